@@ -1,0 +1,1 @@
+"""What Bankbook knows, as plain typed objects and pure functions. No I/O."""

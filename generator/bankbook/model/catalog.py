@@ -1,0 +1,141 @@
+"""All Records and Memories, linked."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from bankbook.model.memory import Memory
+from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
+from bankbook.model.source import Source
+
+MENTIONS = "mentions"
+_TYPE_RANK = {record_type: rank for rank, record_type in enumerate(RecordType)}
+Item = TypeVar("Item")
+
+
+class Backlink(NamedTuple):
+    relation: str
+    record: Record
+
+
+def digest_order(record: Record) -> tuple[int, str, str]:
+    return _TYPE_RANK[record.type], record.title.casefold(), record.id
+
+
+def grouped(items: Iterable[Item], keys: Callable[[Item], Iterable[str]]) -> dict[str, list[Item]]:
+    """Items under each of their keys, in their own order; the keys are sorted."""
+    groups = defaultdict(list)
+    for item in items:
+        for key in dict.fromkeys(keys(item)):
+            groups[key].append(item)
+    return dict(sorted(groups.items()))
+
+
+class Catalog:
+    def __init__(
+        self,
+        records: Iterable[Record],
+        sources: Iterable[Source] = (),
+        memories: Iterable[Memory] = (),
+        mentions: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> None:
+        self.records = sorted(records, key=digest_order)
+        self.by_id = {record.id: record for record in self.records}
+        self.sources = {source.name: source for source in sources}
+        self.memories = sorted(memories, key=lambda memory: (memory.time or "", memory.id), reverse=True)
+        self.mentions = mentions or {}  # the ids that each Record's body links to
+        self._chain_ends: dict[str, Record] = {}
+
+    @cached_property
+    def consumers(self) -> dict[str, tuple[str, ...]]:
+        """Each Consumer repo's Facets, joined over all Sources. Git hosts ignore the case of a repo's name."""
+        listed = [entry for source in self.sources.values() for entry in source.consumers.items()]
+        return {
+            entries[0][0]: tuple(dict.fromkeys(facet for _, facets in entries for facet in facets))
+            for entries in grouped(listed, lambda entry: [entry[0].casefold()]).values()
+        }
+
+    def facets_of(self, repo: str) -> tuple[str, ...] | None:
+        return next((facets for name, facets in self.consumers.items() if name.casefold() == repo.casefold()), None)
+
+    @cached_property
+    def by_facet(self) -> dict[str, list[Record]]:
+        return grouped(self.records, lambda record: record.applies_to)
+
+    @cached_property
+    def facets(self) -> list[str]:
+        return sorted({*self.by_facet, *(facet for facets in self.consumers.values() for facet in facets)})
+
+    @cached_property
+    def by_owner(self) -> dict[str, list[Record]]:
+        return grouped(self.records, lambda record: record.owners)
+
+    def rules_of(self, exception: Record) -> list[Record]:
+        named = (self.by_id.get(rule_id) for rule_id in exception.rule_ids)
+        return [rule for rule in named if rule and rule.type is RecordType.POLICY_RULE]
+
+    def exceptions_to(self, rule_id: str) -> list[Record]:
+        return self._exceptions.get(rule_id, [])
+
+    @cached_property
+    def _exceptions(self) -> dict[str, list[Record]]:
+        return grouped(self.records, lambda record: (rule.id for rule in self.rules_of(record)))
+
+    def backlinks(self, record_id: str) -> list[Backlink]:
+        return self._backlinks.get(record_id, [])
+
+    @cached_property
+    def _backlinks(self) -> dict[str, list[Backlink]]:
+        links = defaultdict(list)
+        for record in self.records:
+            named = dict.fromkeys(self.mentions.get(record.id, ()), MENTIONS)
+            named.update((link.target, link.name) for link in record.related)
+            for target, relation in named.items():
+                if target not in (record.id, record.superseded_by, *record.supersedes):
+                    links[target].append(Backlink(relation, record))
+        return links
+
+    def successor(self, record: Record) -> Record | None:
+        return self.by_id.get(record.superseded_by or "")
+
+    def predecessors(self, record: Record) -> list[Record]:
+        return self._predecessors.get(record.id, [])
+
+    @cached_property
+    def _predecessors(self) -> dict[str, list[Record]]:
+        return grouped(self.records, lambda record: [record.superseded_by] if record.superseded_by else [])
+
+    def chain_end(self, record: Record) -> Record | None:
+        """The last successor. Ends are remembered, so that asking for every link of a long chain stays linear."""
+        walked: dict[str, None] = {}
+        current = record
+        while current.id not in self._chain_ends and current.id not in walked:
+            walked[current.id] = None
+            current = self.successor(current) or current
+        end = self._chain_ends.get(current.id, current)
+        self._chain_ends.update(dict.fromkeys(walked, end))
+        return None if end is record else end
+
+    def chain(self, record: Record, reach: int) -> list[Record]:
+        """The Record amid up to `reach` predecessors and successors, oldest first."""
+        seen = {record.id: record}
+        waiting = [record]
+        for current in waiting:
+            for older in self.predecessors(current)[:reach]:
+                if older.id not in seen and len(seen) <= reach:
+                    seen[older.id] = older
+                    waiting.append(older)
+        chain = waiting[::-1]
+        while len(chain) < len(waiting) + reach and (newer := self.successor(chain[-1])) and newer.id not in seen:
+            seen[newer.id] = newer
+            chain.append(newer)
+        return chain
+
+    def proposed_successors(self, record: Record) -> list[Record]:
+        return self._proposed_successors.get(record.id, [])
+
+    @cached_property
+    def _proposed_successors(self) -> dict[str, list[Record]]:
+        proposals = (record for record in self.records if record.status is Status.PROPOSED)
+        return grouped(proposals, lambda record: (old for old in record.supersedes if old != UNPUBLISHED))

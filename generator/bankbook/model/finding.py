@@ -1,0 +1,61 @@
+"""Problems: those found in a file, and those that stop a job."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Finding:
+    file: str
+    line: int
+    rule: str
+    severity: Severity
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.severity} {self.rule}: {self.message}"
+
+
+class Problem(NamedTuple):
+    """A finding, before it is known which file it is in."""
+
+    line: int
+    rule: str
+    severity: Severity
+    message: str
+
+    def at(self, file: str) -> Finding:
+        return Finding(file, *self)
+
+
+def error(line: int, rule: str, message: str) -> Problem:
+    return Problem(line, rule, Severity.ERROR, message)
+
+
+def warning(line: int, rule: str, message: str) -> Problem:
+    return Problem(line, rule, Severity.WARNING, message)
+
+
+def blocks(findings: Iterable[Finding | Problem], *, strict: bool = False) -> bool:
+    return any(strict or finding.severity is Severity.ERROR for finding in findings)
+
+
+class BankbookError(Exception):
+    """A job can't be done. The message names the cause and the fix, and is shown without a traceback."""
+
+
+class UsageError(BankbookError):
+    """The request itself is wrong."""
+
+
+class InvalidSourcesError(BankbookError):
+    def __init__(self, findings: list[Finding]) -> None:
+        super().__init__("the Sources have findings to mend first; nothing was written")
+        self.findings = findings

@@ -1,0 +1,105 @@
+"""A Record's header."""
+
+import datetime as dt
+import hashlib
+import re
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+ID_PATTERN = re.compile(r"[A-Za-z0-9_-]{10}")
+FACET_PREFIX_PATTERN = re.compile(r"[a-z][a-z0-9-]*")
+FACET_PATTERN = re.compile(rf"{FACET_PREFIX_PATTERN.pattern}:.+")
+REPO_PATTERN = re.compile(r"[^\s/:]+(?:/[^\s/:]+)+")
+CONSTRAINED_BY = "constrained_by"
+# Stands in for the id of a Record that was filtered out. No real id has eleven characters.
+UNPUBLISHED = "unpublished"
+
+
+class RecordType(StrEnum):
+    """Declared in the Digest's order."""
+
+    POLICY_RULE = "PolicyRule"
+    EXCEPTION = "Exception"
+    DECISION = "Decision"
+    CONTEXT = "Context"
+
+    @property
+    def plural(self) -> str:
+        return self.value if self is RecordType.CONTEXT else f"{self.value}s"
+
+    @property
+    def slug(self) -> str:
+        return "policy-rules" if self is RecordType.POLICY_RULE else self.plural.lower()
+
+
+class Status(StrEnum):
+    PROPOSED = "proposed"
+    ACCEPTED = "accepted"
+    SUPERSEDED = "superseded"
+    DEPRECATED = "deprecated"
+    REJECTED = "rejected"
+
+
+RETIRED = frozenset({Status.SUPERSEDED, Status.DEPRECATED, Status.REJECTED})
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    name: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.name}::{self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    id: str
+    type: RecordType
+    title: str
+    status: Status | None
+    source: str
+    path: str
+    summary: str = ""
+    status_text: str = ""  # the author's own words, where the status is unknown
+    number: str = ""  # an ADR's
+    date: dt.date | None = None
+    effective_from: dt.date | None = None
+    effective_to: dt.date | None = None
+    last_confirmed: dt.date | None = None
+    review_by: dt.date | None = None
+    supersedes: tuple[str, ...] = ()
+    superseded_by: str | None = None
+    applies_to: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    source_refs: tuple[str, ...] = ()
+    related: tuple[Relation, ...] = ()
+    promoted_from: str | None = None
+    promoted_to: str | None = None
+    extra: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    withheld: bool = False
+
+    @property
+    def url(self) -> str:
+        return record_url(self.id)
+
+    @property
+    def rule_ids(self) -> tuple[str, ...]:
+        """The ids that an Exception says it departs from."""
+        if self.type is not RecordType.EXCEPTION:
+            return ()
+        return tuple(link.target for link in self.related if link.name == CONSTRAINED_BY)
+
+
+def record_url(record_id: str) -> str:
+    return f"records/{record_id}/"
+
+
+def derive_id(*parts: str, length: int = 10) -> str:
+    """Letters and digits that depend on `parts` alone. Addresses are built on these, so the recipe is fixed."""
+    alphabet = string.digits + string.ascii_letters
+    number = int.from_bytes(hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).digest())
+    return "".join(alphabet[number // len(alphabet) ** place % len(alphabet)] for place in range(length))

@@ -1,0 +1,114 @@
+"""The keys under `plugins: - bankbook:`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from bankbook.model.record import FACET_PATTERN, REPO_PATTERN, Status
+from bankbook.system.git import parse_remote
+from bankbook.text.words import did_you_mean
+
+DEFAULT_MERMAID_URL = "https://cdn.jsdelivr.net/npm/mermaid@11/dist/mermaid.esm.min.mjs"
+
+
+def _facet(value: str) -> str:
+    prefix, _, rest = value.partition(":")
+    facet = f"{prefix.strip()}:{rest.strip()}"
+    if not FACET_PATTERN.fullmatch(facet):
+        raise ValueError(f"{value!r} is not a Facet; write prefix:value, such as team:platform")
+    return facet
+
+
+def _repo(value: str) -> str:
+    if not REPO_PATTERN.fullmatch(value):
+        raise ValueError(f"{value!r} is not a repo's name; write org/repo")
+    return value
+
+
+def web_address(value: str) -> str:
+    if not value.startswith(("https://", "http://")) or any(mark in value for mark in ' \t\n"<>'):
+        raise ValueError("it must be an address that starts with https://, with any space written as %20")
+    if "@" in value.split("/")[2]:
+        raise ValueError("it holds a user name or a token, which would be published; take that out")
+    return value
+
+
+def _without_secret(value: str) -> str:
+    return web_address(value) if value.startswith("http") else value
+
+
+def _remote(value: str) -> str:
+    if not parse_remote(value):
+        raise ValueError("it must be a repository's address, such as https://github.com/org/repo")
+    return value
+
+
+def _one_or_many(value: Any) -> Any:
+    return [value] if isinstance(value, str | int) else value
+
+
+def _rejoined(value: Any) -> Any:
+    """YAML reads `team: platform` in a list as a mapping."""
+    if isinstance(value, dict) and len(value) == 1:
+        return ":".join(map(str, *value.items()))
+    return value
+
+
+Facet = Annotated[str, BeforeValidator(_rejoined), AfterValidator(_facet)]
+Facets = Annotated[tuple[Facet, ...], BeforeValidator(_one_or_many)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+Repo = Annotated[str, AfterValidator(_repo)]
+WebAddress = Annotated[str, AfterValidator(web_address)]
+AdrLabel = Literal["status", "date", "deciders", "tags", "supersedes", "superseded_by", "decision"]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+
+class SourceSettings(_Strict):
+    path: str = "."
+    name: str | None = None
+    git: Annotated[str, AfterValidator(_without_secret)] | None = None
+    branch: str | None = None
+    repo: Repo | None = None
+    repo_url: Annotated[str, AfterValidator(_remote)] | None = None
+    facets: Facets | None = None
+    owners: Facets = ()
+    default_status: Status | None = None
+    statuses: dict[str, Status] = {}
+    exclude: Texts = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        if isinstance(value, dict) and not value.keys() & {"path", "git"}:
+            raise ValueError("a Source needs a path or a git address")
+        return {"path": value} if isinstance(value, str) else value
+
+
+class Settings(_Strict):
+    sources: Annotated[tuple[SourceSettings, ...], BeforeValidator(_one_or_many)] = ()
+    accepted_only: bool = False
+    withhold: Texts = ()
+    mermaid_url: str = DEFAULT_MERMAID_URL
+    digest_link_url: WebAddress | None = None
+    allow_public_site: bool = False
+    status_words: dict[Status, Texts] = {}
+    month_names: dict[str, Annotated[int, Field(ge=1, le=12)]] = {}
+    labels: dict[AdrLabel, Texts] = {}
+
+
+def complaints(invalid: ValidationError, known_keys: set[str]) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """Pydantic's errors in a user's terms, each with the path of its key."""
+    for detail in invalid.errors():
+        key = ".".join(str(step) for step in detail["loc"] if step != "[key]")
+        if detail["type"] == "extra_forbidden":
+            yield detail["loc"], f"{key} is not a known key.{did_you_mean(str(detail['loc'][-1]), known_keys)}"
+        elif detail["type"] == "missing":
+            yield detail["loc"], f"{key} is missing; add it"
+        else:
+            reason = detail["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+            reason = reason.replace("valid tuple", "list").replace("valid dictionary", "mapping of keys to values")
+            yield detail["loc"], f"{key}: {reason}" if key else reason

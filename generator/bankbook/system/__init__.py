@@ -1,0 +1,1 @@
+"""The edge: files, git, the clock and other processes."""

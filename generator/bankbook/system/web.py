@@ -1,0 +1,35 @@
+"""Rules for sending a secret over HTTP."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from requests import PreparedRequest
+from requests.auth import AuthBase
+
+from bankbook.model.finding import BankbookError
+
+
+class BearerToken(AuthBase):
+    """As `auth`, not as a header, which requests would replace with an entry from ~/.netrc."""
+
+    def __init__(self, token: str) -> None:
+        # requests would quote a bad header's value in its error.
+        if not (token.isascii() and token.isprintable()):
+            raise BankbookError("the token holds a line break or another character that no token has; copy it again")
+        self._token = token
+
+    def __call__(self, request: PreparedRequest) -> PreparedRequest:
+        request.headers["Authorization"] = f"Bearer {self._token}"
+        return request
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def is_safe_for_secrets(url: str) -> bool:
+    parts = urlsplit(url)
+    return parts.scheme == "https" or is_loopback(parts.hostname)

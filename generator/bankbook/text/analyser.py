@@ -1,0 +1,57 @@
+"""Text to search terms. Its twin is the portal's analyser.js; tests/data/analyser-cases.json holds both to account."""
+
+import re
+from functools import lru_cache
+
+from lunr.stemmer import PorterStemmer
+
+from bankbook.text.words import fold
+
+_CJK = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"[{_CJK}]+|\b[cf](?:\+\+|#)|[^\W_{_CJK}]+")
+_CJK_START = re.compile(f"[{_CJK}]")
+_LONGEST_WORD = 40
+# Not lunr's list: "must", "not", "may" and "it" carry meaning in a policy.
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an and are as at be been but by can did do does for from had has have how i if in into is its of on or our
+        s should so t than that the their them then there these they this to was we were what when where which who why
+        will with would you""",
+    )
+)
+
+
+class _Stemmer(PorterStemmer):  # type: ignore[misc]
+    b: str  # the word, up to its last letter at k
+
+    def step1c(self) -> None:
+        """As lunr.js has it: a final y becomes i only after a consonant that isn't the first letter."""
+        if self.ends("y") and self.k > 1 and self.b[self.k - 1] not in "aeiou":
+            self.b = self.b[: self.k] + "i" + self.b[self.k + 1 :]
+
+
+def words(text: str, *, is_query: bool = False) -> list[str]:
+    """Chinese and Japanese have no spaces, so they are indexed as pairs of characters, and singly for short queries."""
+    folded = fold(text)
+    found = [word for word in _WORD.findall(folded) if word not in STOP_WORDS]
+    if not folded.isascii():
+        found = [piece for word in found for piece in _pieces(word, is_query)]
+    return [word for word in found if len(word) <= _LONGEST_WORD]
+
+
+def _pieces(word: str, is_query: bool) -> list[str]:
+    if len(word) == 1 or not _CJK_START.match(word):
+        return [word]
+    pairs = [word[start : start + 2] for start in range(len(word) - 1)]
+    return pairs if is_query else [*pairs, *word]
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    # A new stemmer each time, since one keeps state and MCP tools run in threads.
+    return str(_Stemmer().stem(word)) if word.isascii() and word.isalpha() else word
+
+
+def is_correctable(word: str) -> bool:
+    return len(word) >= 3 and word.isalpha() and not _CJK_START.match(word)

@@ -1,0 +1,105 @@
+"""Dates as people write them. A date with two readings is refused, never guessed."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping
+
+from bankbook.text.words import fold
+
+# English, French, German, Spanish and Portuguese, without accents.
+_MONTH_NAMES = (
+    "january jan janvier janv januar janner enero ene janeiro",
+    "february feb fevrier fevr fev februar febrero fevereiro",
+    "march mar mars marz maerz mrz marzo marco",
+    "april apr avril avr abril abr",
+    "may mai mayo maio",
+    "june jun juin juni junio junho",
+    "july jul juillet juil juli julio julho",
+    "august aug aout agosto ago",
+    "september sep sept septembre septiembre setiembre setembro set",
+    "october oct octobre oktober okt octubre outubro out",
+    "november nov novembre noviembre novembro",
+    "december dec decembre dezember dez diciembre dic dezembro",
+)
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+_DAY = r"(?<![\d])(?P<day>\d{1,2})(?:st|nd|rd|th|er|o|°)?"
+_MONTH = r"(?<![^\W\d])(?P<name>[^\W\d_]{3,12})"
+_YEAR = r"(?<!\d)(?P<year>\d{4})"
+_GAP = r"[\s,./-]{0,3}(?:(?:of|del?)\s)?"
+_FORMS = tuple(
+    re.compile(form + r"(?!\d)")
+    for form in (
+        _YEAR + r"[-/.](?P<month>\d{1,2})[-/.](?P<day>\d{1,2})",
+        r"(?<![\d-])(?P<first>\d{1,2})(?P<mark>[-/.])(?P<second>\d{1,2})(?P=mark)" + _YEAR,
+        _DAY + _GAP + _MONTH + _GAP + _YEAR,
+        _MONTH + _GAP + _DAY + _GAP + _YEAR,
+        _YEAR + _GAP + _MONTH + _GAP + _DAY,
+        r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
+    )
+)
+_WEEKDAY = re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
+_TIME = re.compile(r"(?:[t\s,]+(?:at )?\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-][\d:]+)?)?")
+_LONGEST_STATEMENT = 400
+_DASHES = re.compile("[\u2010-\u2015]")
+
+
+class DateError(ValueError):
+    """Its text says what is wrong with the value and how to write it."""
+
+
+def parse_date(text: str, months: Mapping[str, int] = MONTHS, *, dots_are_day_first: bool = False) -> dt.date:
+    """A value that is one date and nothing else. A timestamp gives the day as written."""
+    folded = _prepared(text)
+    for found in _candidates(folded, months):
+        if _WEEKDAY.fullmatch(folded[: found.start()]) and _TIME.fullmatch(folded[found.end() :]):
+            return _to_date(found, months, dots_are_day_first)
+    raise DateError("is not a whole date; write it as YYYY-MM-DD")
+
+
+def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
+    """The dates among other words, in order. 03.04.2026 is read day first, as everywhere that dots are used."""
+    return [_to_date(found, months, True) for found in _candidates(_prepared(text), months)]
+
+
+def without_dates(text: str, months: Mapping[str, int] = MONTHS) -> str:
+    """The folded text, less its dates."""
+    folded = _prepared(text)
+    for found in reversed(_candidates(folded, months)):
+        folded = f"{folded[: found.start()]} {folded[found.end() :]}"
+    return folded
+
+
+def _prepared(text: str) -> str:
+    return _DASHES.sub("-", fold(text[:_LONGEST_STATEMENT])).strip()
+
+
+def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
+    matches = (found for form in _FORMS for found in form.finditer(folded))
+    dates: list[re.Match[str]] = []
+    for found in sorted(matches, key=lambda found: found.start()):
+        is_date = "name" not in found.re.groupindex or found["name"] in months
+        if is_date and (not dates or found.start() >= dates[-1].end()):
+            dates.append(found)
+    return dates
+
+
+def _to_date(found: re.Match[str], months: Mapping[str, int], dots_are_day_first: bool) -> dt.date:
+    parts = found.groupdict()
+    year = int(parts["year"])
+    if "first" in parts:
+        day, month = int(parts["first"]), int(parts["second"])
+        settled = day == month or max(day, month) > 12 or (dots_are_day_first and parts["mark"] == ".")
+        if not settled and min(day, month) > 0:
+            raise DateError(
+                f"is ambiguous, since day and month could be either way round; "
+                f"write {year}-{month:02}-{day:02} or {year}-{day:02}-{month:02}"
+            )
+        if month > 12:
+            day, month = month, day
+    else:
+        day, month = int(parts["day"]), months[parts["name"]] if "name" in parts else int(parts["month"])
+    try:
+        return dt.date(year, month, day)
+    except ValueError as cause:
+        raise DateError("is not a day in the calendar; write a real date as YYYY-MM-DD") from cause

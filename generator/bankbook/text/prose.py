@@ -1,0 +1,111 @@
+"""Sanitised HTML to blocks of prose. Going through HTML means that raw tags and Markdown come out alike."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from lxml.html import HtmlElement
+
+from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_CONTAINERS = {"p", "div", "blockquote", "section", "details", "summary", "figure", "figcaption", "dl", "dt", "dd"}
+_BLOCKS = {*HEADINGS, *_CONTAINERS, "ul", "ol", "li", "pre", "table", "hr"}
+_STRUCK = {"del", "s", "strike"}
+_WHITE_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_KEPT_LINKS = ("http", "mailto:", RECORD_SCHEME)
+
+
+def blocks_of(parent: HtmlElement, depth: int = 0) -> Iterator[Block]:
+    run = [Span(parent.text or "")]
+    for child in parent:
+        if child.tag in _BLOCKS:
+            yield from _block(BlockKind.PARAGRAPH, run, depth)
+            yield from _blocks_of_element(child, depth)
+            run = []
+        else:
+            run += _spans(child)
+        run.append(Span(child.tail or ""))
+    yield from _block(BlockKind.PARAGRAPH, run, depth)
+
+
+def _blocks_of_element(element: HtmlElement, depth: int) -> Iterator[Block]:
+    if element.tag in HEADINGS:
+        yield from _block(BlockKind.HEADING, _spans(element), int(str(element.tag)[1]))
+    elif element.tag == "pre":
+        if code := element.text_content().strip("\n"):
+            yield text_block(BlockKind.CODE, code)
+    elif element.tag in ("ul", "ol"):
+        yield from _list(element, depth)
+    elif element.tag == "table":
+        yield from _labelled_lines(element, depth)
+    else:
+        yield from blocks_of(element, depth)
+
+
+def _list(element: HtmlElement, depth: int) -> Iterator[Block]:
+    kind = BlockKind.NUMBERED if element.tag == "ol" else BlockKind.BULLET
+    start = element.get("start", "")
+    for number, item in enumerate(element, int(start) if re.fullmatch("[0-9]{1,9}", start) else 1):
+        blocks = list(blocks_of(item, depth + 1))
+        if blocks and blocks[0].kind is BlockKind.PARAGRAPH:
+            blocks[0] = Block(kind, blocks[0].spans, depth, number if kind is BlockKind.NUMBERED else 0)
+        yield from blocks
+
+
+def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
+    """Each row names its columns, since a passage is read without the table's head."""
+    for caption in table.findall("caption"):
+        yield from blocks_of(caption, depth)
+    rows = [*table.findall("tr"), *table.findall("*/tr")]
+    labels: list[list[Span]] = []
+    if len(rows) > 1 and all(cell.tag == "th" for cell in rows[0]):
+        labels = [_tidied(_spans(cell)) for cell in rows.pop(0)]
+    for row in rows:
+        line: list[Span] = []
+        for column, cell in enumerate(row):
+            if value := _tidied(_spans(cell)):
+                label = labels[column] if column < len(labels) else []
+                separator = "; " if any(labels) or len(row) > 2 else ": "
+                line += [Span(separator if line else ""), *label, Span(": " if label else ""), *value]
+        yield from _block(BlockKind.BULLET, line, depth)
+
+
+def _spans(element: HtmlElement) -> list[Span]:
+    if element.tag == "img":
+        return [Span(f"[Image: {element.get('alt')}]" if element.get("alt") != "Image" else "[Image]")]
+    if element.tag == "input":
+        return [Span("[x] " if "checked" in element.attrib else "[ ] ")]
+    if element.get("class") == "footnote-backref":
+        return []
+    spans = [Span(element.text or "")]
+    for child in element:
+        spans += [*_spans(child), Span(child.tail or "")]
+    if element.tag == "a" and (href := element.get("href", "")).startswith(_KEPT_LINKS):
+        address = href.partition("#")[0] if href.startswith(RECORD_SCHEME) else href
+        return [Span("".join(span.text for span in spans), address)]
+    if element.tag in _STRUCK:
+        # Plain text has no strike-through, and a struck rule must not read as a live one.
+        return [Span("[struck out: "), *spans, Span("]")]
+    if element.tag in _BLOCKS or element.tag in ("br", "td", "th"):
+        return [Span(" "), *spans, Span(" ")]
+    return spans
+
+
+def _block(kind: BlockKind, spans: Iterable[Span], level: int) -> Iterator[Block]:
+    if tidy := _tidied(spans):
+        yield Block(kind, tuple(tidy), level)
+
+
+def _tidied(spans: Iterable[Span]) -> list[Span]:
+    """Neighbouring words joined, and white space as a browser shows it."""
+    joined: list[Span] = []
+    words: list[str] = []
+    for span in spans:
+        if span.href:
+            joined += [Span("".join(words)), span]
+            words = []
+        else:
+            words.append(span.text)
+    joined.append(Span("".join(words).rstrip()))
+    joined[0] = Span(joined[0].text.lstrip())
+    return [Span(_WHITE_SPACE.sub(" ", span.text), span.href) for span in joined if span.text]

@@ -1,0 +1,158 @@
+"""A body as safe HTML, a table of contents and prose, from one parse."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+import lxml.html
+from lxml.html import HtmlElement
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
+from bankbook.model.record import record_url
+from bankbook.text.decoding import printable
+from bankbook.text.markdown import EMBEDDED_IMAGE, to_html
+from bankbook.text.prose import HEADINGS, blocks_of
+from bankbook.text.sanitise import sanitise
+
+_SITE_ROOT = "../../"  # from records/<id>/
+_EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
+# Some lexers are quadratic, and nobody reads colours in a dump.
+_LONGEST_HIGHLIGHTED = 20_000
+_FORMATTER: HtmlFormatter[str] = HtmlFormatter(nowrap=True)
+
+
+class Heading(NamedTuple):
+    level: int
+    anchor: str
+    text: str
+
+
+class Rendered(NamedTuple):
+    html: str
+    contents: tuple[Heading, ...]
+    blocks: tuple[Block, ...]
+
+
+def render(body: Body) -> Rendered:
+    # Everything after `sanitise` only adds markup of our own, through a tree that escapes text.
+    root = _tree(printable(sanitise(to_html(body.markdown))))
+    targets = dict(body.targets)
+    _resolve_links(root, targets)
+    _resolve_images(root, targets)
+    blocks = tuple(blocks_of(root))
+    _point_at_pages(root)
+    contents = _anchor_headings(root)
+    _dress(root)
+    html = lxml.html.tostring(root, encoding="unicode")
+    return Rendered(html.removeprefix("<div>").removesuffix("</div>"), contents, blocks)
+
+
+def _tree(html: str) -> HtmlElement:
+    return lxml.html.fragment_fromstring(f"<div>{html}</div>", parser=lxml.html.HTMLParser(huge_tree=True))
+
+
+def _resolve_links(root: HtmlElement, targets: Mapping[str, Target]) -> None:
+    for link in list(root.iter("a")):
+        href = link.attrib.pop("href", "").strip()
+        target = targets.get(href)
+        if target is None:
+            if href.startswith("#") or _EXTERNAL.match(href):
+                link.set("href", f"https:{href}" if href.startswith("//") else href)
+            elif href:
+                link.tag = "span"
+        elif target.kind is TargetKind.HIDDEN:
+            _replace_with_words(link, target.value)
+        else:
+            link.set("href", _address(target))
+
+
+def _resolve_images(root: HtmlElement, targets: Mapping[str, Target]) -> None:
+    for image in list(root.iter("img")):
+        source, words = image.get("src", "").strip(), image.get("alt", "").strip()
+        target = targets.get(source)
+        address = _address(target) if target and target.kind is TargetKind.ASSET else source
+        if (address != source and not address.endswith(".pdf")) or EMBEDDED_IMAGE.fullmatch(source):
+            image.attrib.update({"src": address, "alt": words or "Image", "loading": "lazy"})
+            continue
+        # A remote image would tell its host who reads the portal, so it becomes a link.
+        _replace_with_words(image, f"[Image: {words}]" if words else "[Image]")
+        if (address != source or source.lower().startswith("http")) and next(image.iterancestors("a"), None) is None:
+            image.tag = "a"
+            image.set("href", address)
+
+
+def _address(target: Target) -> str:
+    prefix = {TargetKind.RECORD: RECORD_SCHEME, TargetKind.ASSET: _SITE_ROOT}.get(target.kind, "")
+    return prefix + target.value + (f"#{target.anchor}" if target.anchor else "")
+
+
+def _replace_with_words(element: HtmlElement, words: str) -> None:
+    element.clear(keep_tail=True)
+    element.tag, element.text = "span", words
+
+
+def _point_at_pages(root: HtmlElement) -> None:
+    for link in root.iter("a"):
+        if (href := link.get("href", "")).startswith(RECORD_SCHEME):
+            record_id, mark, anchor = href.removeprefix(RECORD_SCHEME).partition("#")
+            link.set("href", _SITE_ROOT + record_url(record_id) + mark + anchor)
+
+
+def _anchor_headings(root: HtmlElement) -> tuple[Heading, ...]:
+    """GitHub's anchors, so that links written for it keep working. The page's title is its only h1."""
+    headings = list(root.iter(*HEADINGS))
+    shift = any(heading.tag == "h1" for heading in headings)
+    used: Counter[str] = Counter()
+    contents = []
+    for heading in headings:
+        text = " ".join(heading.text_content().split())
+        name = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-").lstrip("_") or "section"
+        anchor = f"{name}-{used[name]}" if used[name] else name
+        used[name] += 1
+        level = min(6, int(str(heading.tag)[1]) + shift)
+        heading.tag = f"h{level}"
+        heading.set("id", anchor)
+        permalink = heading.makeelement("a", {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"})
+        permalink.text = "#"
+        heading.append(permalink)
+        if text:
+            contents.append(Heading(level, anchor, text))
+    return tuple(contents)
+
+
+def _dress(root: HtmlElement) -> None:
+    for element in list(root.iter("pre", "input", "table")):
+        if element.tag == "input":
+            element.attrib.update({"disabled": "", "aria-label": "Done" if "checked" in element.attrib else "To do"})
+            continue
+        element.set("tabindex", "0")  # it may scroll, and a keyboard must reach it
+        if element.tag == "table":
+            element.set("class", "bb-table")
+        elif (code := element.find("code")) is not None:
+            _highlight(element, code)
+
+
+def _highlight(block: HtmlElement, code: HtmlElement) -> None:
+    language = code.get("class", "").removeprefix("language-").lower()
+    source = code.text_content()
+    if language == "mermaid":
+        block.set("data-bb-diagram", "")
+    elif language and len(source) <= _LONGEST_HIGHLIGHTED and (lexer := _lexer(language)):
+        coloured = _tree(f"<code>{highlight(source, lexer, _FORMATTER)}</code>")[0]
+        block.replace(code, coloured)
+        block.set("class", "highlight")
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(language, stripnl=False)
+    except ClassNotFound:
+        return None

@@ -1,0 +1,77 @@
+"""Small operations on words: folding, slugs, shortening, counting and near misses."""
+
+import difflib
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNDECOMPOSED = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
+_UNDECOMPOSED_LETTER = re.compile(f"[{''.join(_UNDECOMPOSED)}]")
+_PLAIN_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*(?:[:/][a-z0-9]+(?:-[a-z0-9]+)*)?")
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def fold(text: str) -> str:
+    """Lower case without accents. Its twin is in the portal's analyser.js."""
+    if text.isascii():
+        return text.lower()
+    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
+    return _UNDECOMPOSED_LETTER.sub(lambda letter: _UNDECOMPOSED[letter[0]], bare)
+
+
+def slug(text: str, limit: int = 60) -> str:
+    """Safe in an address and as a file name on every system. It may be empty."""
+    return re.sub(r"[^a-z0-9]+", "-", fold(text))[:limit].strip("-")
+
+
+def address_slug(name: str) -> str:
+    """A slug that no other name has, and that doesn't depend on which others exist."""
+    if _PLAIN_NAME.fullmatch(name) and len(name) <= 60 and not _RESERVED_ON_WINDOWS.fullmatch(name):
+        return re.sub("[:/]", "_", name)
+    return f"{slug(name, 50) or 'x'}--{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def shorten(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    at_word = head.rpartition(" ")[0]
+    return (at_word if len(at_word) > limit // 2 else head).rstrip(" ,;:") + "…"
+
+
+def as_markdown(text: str) -> str:
+    """Text that stays text on one line of Markdown."""
+    return re.sub(r"[\\`*_~|\[\]<>&]", r"\\\g<0>", " ".join(text.split()))
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def nearest(word: str, known: Iterable[str], count: int = 3, cutoff: float = 0.6) -> list[str]:
+    by_folded = {fold(candidate): candidate for candidate in known}
+    return [by_folded[match] for match in difflib.get_close_matches(fold(word[:200]), by_folded, count, cutoff)]
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append, with its leading space, or nothing."""
+    close = nearest(word, known)
+    return f" Did you mean {' or '.join(close)}?" if close else ""
+
+
+def within_edits(first: str, second: str, edits: int) -> bool:
+    """An edit adds, drops or changes a letter, or swaps two neighbours."""
+    if first == second:
+        return True
+    if edits == 0 or abs(len(first) - len(second)) > edits:
+        return False
+    start = 0
+    while start < min(len(first), len(second)) and first[start] == second[start]:
+        start += 1
+    first, second = first[start:], second[start:]
+    rests = [(first[1:], second[1:]), (first[1:], second), (first, second[1:])]
+    if first[:2] == second[:2][::-1]:
+        rests.append((first[2:], second[2:]))
+    return any(within_edits(one, other, edits - 1) for one, other in rests)
