@@ -1,0 +1,1 @@
+"""Records in, Findings out. Each rule is one function that prints nothing."""

@@ -1,0 +1,50 @@
+"""Finds Records that say nearly the same, without comparing all pairs."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bankbook.model.body import BlockKind, Prose
+from bankbook.model.catalog import Catalog
+from bankbook.model.record import Record, Status
+
+# Enough to tell two Records apart, and it bounds the work for a long one.
+_WORDS_COMPARED = 300
+_MOST_CANDIDATES = 20
+_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?()[]\"'“”’-", " "))
+
+
+def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> Iterator[tuple[Record, Record]]:
+    """Pairs of one type and a shared scope whose words and word pairs reach the threshold by Dice's measure.
+
+    Two sets that alike must share one of their rarest members, so only those members are indexed.
+    """
+    accepted = [record for record in records if record.status is Status.ACCEPTED and not record.withheld]
+    features = [_features(record, prose) for record in accepted]
+    frequency = Counter(feature for one in features for feature in one)
+    holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for place, (record, own) in enumerate(zip(accepted, features, strict=True)):
+        threshold = catalog.sources[record.source].thresholds.near_duplicate_threshold
+        rare_count = len(own) - math.ceil(len(own) * threshold / (2 - threshold)) + 1
+        candidates: Counter[int] = Counter()
+        for feature in sorted(sorted(own), key=frequency.__getitem__)[:rare_count]:
+            if frequency[feature] > 1:
+                earlier = holders[record.type, feature]
+                candidates.update(one for one in earlier[-_MOST_CANDIDATES:] if _share_scope(record, accepted[one]))
+                earlier.append(place)
+        for other, _ in candidates.most_common(_MOST_CANDIDATES):
+            if 2 * len(own & features[other]) >= threshold * (len(own) + len(features[other])):
+                yield record, accepted[other]
+                break
+
+
+def _share_scope(first: Record, second: Record) -> bool:
+    return first.applies_to == second.applies_to or not set(first.applies_to).isdisjoint(second.applies_to)
+
+
+def _features(record: Record, prose: Prose) -> set[str]:
+    body = " ".join(block.text for block in prose[record.id] if block.kind is not BlockKind.HEADING)
+    text = f"{record.title} {record.summary} {body}"[: _WORDS_COMPARED * 12]
+    words = text.lower().translate(_PUNCTUATION).split()[:_WORDS_COMPARED]
+    return {*words, *map(" ".join, pairwise(words))}

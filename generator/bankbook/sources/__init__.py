@@ -1,0 +1,1 @@
+"""Reads Banks, ADR folders, snapshots and memory stores. Nothing here changes what it reads."""

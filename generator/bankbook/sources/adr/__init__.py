@@ -1,0 +1,1 @@
+"""ADR folders, read by their conventions. A sloppy file gives warnings, and never a guess that it binds."""

@@ -1,0 +1,251 @@
+"""One ADR's bytes to its header and body. Pure, so that it can be shared among cores and remembered."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from bankbook.model.body import Outline
+from bankbook.model.finding import Problem, Severity, warning
+from bankbook.model.record import RETIRED, Record, RecordType, Status, derive_id
+from bankbook.sources.adr import naming
+from bankbook.sources.adr.layout import FRONT_MATTER, Layout, Line, Statement, lay_out
+from bankbook.sources.adr.status import Verdict, read_status, speaks_of_status
+from bankbook.sources.adr.supersession import Claim, claims_in
+from bankbook.sources.adr.vocabulary import Vocabulary, shared
+from bankbook.sources.reading import CONFLICT_MESSAGE, MarkdownFile, conflict_lines, read_markdown
+from bankbook.text.dates import DateError, find_dates
+from bankbook.text.decoding import NotTextError, decode
+from bankbook.text.markdown import TooComplexError, inline_tokens, plain
+from bankbook.text.words import shorten
+
+_SUMMARY_CHARACTERS = 240
+_NOTHING = re.compile(r"(?i)[\W_]*(?:n/?a|none|tbd)?[\W_]*")
+_SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
+_TITLE_NOTE = re.compile(r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):")
+
+
+class AdrFile(NamedTuple):
+    data: bytes
+    path: str
+    source: str
+    vocabulary: Vocabulary
+
+
+class ParsedAdr(NamedTuple):
+    problems: list[Problem]
+    record: Record | None = None
+    markdown: str = ""
+    outline: Outline = Outline()
+    claims: tuple[Claim, ...] = ()
+    status_line: int = 1
+    states_status: bool = False
+    has_sections: bool = False  # whether it has an ADR's headings
+
+
+def parse_adr(file: AdrFile) -> ParsedAdr:
+    problems: list[Problem] = []
+    try:
+        text = decode(file.data).text
+        content = read_markdown(text, problems)
+    except NotTextError as reason:
+        return ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
+    except TooComplexError as complexity:
+        return ParsedAdr([warning(complexity.line + 1, "limit", f"it is left out, since {complexity.message}")])
+    problems = [one._replace(severity=Severity.WARNING) for one in problems if one.rule != "canonical-form"]
+    reader = _AdrReader(file, content, problems)
+    record = reader.record()
+    if conflicts := [line for line, in_code in conflict_lines(text) if not in_code]:
+        problems.append(warning(conflicts[0], "merge-conflict", CONFLICT_MESSAGE))
+        record = replace(record, status=None, status_text="The file has a merge conflict")
+    stated = reader.stated("status")
+    return ParsedAdr(
+        problems,
+        record,
+        reader.body(),
+        content.outline,
+        claims_in(reader.layout, content.body, content.split.body_line),
+        stated[0].file_line if stated else 1,
+        bool(stated or record.status or record.status_text),
+        any(reader.words.label(one.heading) in ("decision", "context") for one in reader.layout.sections),
+    )
+
+
+class _AdrReader:
+    def __init__(self, file: AdrFile, content: MarkdownFile, problems: list[Problem]) -> None:
+        self.file, self.content, self.problems = file, content, problems
+        self.words = shared(file.vocabulary)
+        self.layout: Layout = lay_out(content, self.words)
+        self.taken: set[int] = set()  # the body's lines that the header now holds
+
+    def stated(self, label: str) -> list[Statement]:
+        return [one for one in self.layout.statements if one.label == label and one.lines]
+
+    def record(self) -> Record:
+        title, number = self._title()
+        verdict, status_text = self._status(title)
+        start, end = self._date("effective_from"), self._date("effective_to")
+        unreadable_period = any(
+            self.stated(key) and not day for key, day in (("effective_from", start), ("effective_to", end))
+        )
+        if verdict.status is Status.ACCEPTED and unreadable_period and self._has_period():
+            verdict, status_text = Verdict(None), f"{status_text}, for a period that can't be read"
+        day = self._date("date")
+        return Record(
+            id=derive_id(self.file.source, self.file.path),
+            type=RecordType.DECISION,
+            title=title,
+            status=verdict.status,
+            source=self.file.source,
+            path=self.file.path,
+            summary=self._summary(),
+            status_text="" if verdict.status else status_text,
+            number=number,
+            date=day if self.stated("date") else verdict.day or self._date("other_date"),
+            effective_from=start,
+            effective_to=end,
+            tags=self._names("tags"),
+            extra=self._extra(),
+        )
+
+    def body(self) -> str:
+        for statement in self.layout.statements:
+            is_empty = all(_NOTHING.fullmatch(line.text) for line in statement.lines)
+            if statement.label in ("supersedes", "superseded_by", "tags", "deciders", "date") and is_empty:
+                self._take(statement)
+        # A line that holds two statements stays if either must.
+        kept = {number for line in self.layout.preamble for number in line.span}
+        lines = self.content.body.split("\n")
+        return "\n".join(line for number, line in enumerate(lines) if number not in self.taken - kept).strip("\n")
+
+    def _take(self, statement: Statement) -> None:
+        self.taken.update(statement.span, (number for line in statement.lines for number in line.span))
+
+    def _is_in_table(self, statement: Statement) -> bool:
+        return any(span == statement.span for section in self.layout.sections for _, span in section.tables)
+
+    def _has_period(self) -> bool:
+        return any(re.search(r"\d", one.text) for key in ("effective_from", "effective_to") for one in self.stated(key))
+
+    def _title(self) -> tuple[str, str]:
+        heading = self.layout.title
+        stated = self.stated("title")
+        written = [plain(one.lines[0].text) for one in stated] + [plain(heading.heading) if heading else ""]
+        title, number = naming.choose_title(written, self.file.path)
+        for statement in stated[:1]:
+            self._take(statement)
+        if heading and (not stated or naming.choose_title(written[-1:], self.file.path)[0] == title):
+            self.taken.update(heading.span)
+        return title, number
+
+    def _status(self, title: str) -> tuple[Verdict, str]:
+        stated = self.stated("status")
+        verdicts = [(read_status(one.lines, self.words), one) for one in stated]
+        if not verdicts:
+            return self._status_elsewhere(title) or (Verdict(None), "")
+        verdict, first = verdicts[0]
+        words = _own_words(first)
+        for other, statement in verdicts:
+            if other.is_plain and other.status is verdict.status:
+                self._take(statement)
+        # A second Status section often reports progress in prose, which contradicts nothing.
+        contrary = [
+            (other, _own_words(one))
+            for other, one in verdicts[1:]
+            if other.status is not verdict.status and (other.status or speaks_of_status(one.lines[0].text, self.words))
+        ]
+        contrary += filter(None, [self._status_elsewhere(title)])
+        if verdict.status is Status.ACCEPTED and contrary:
+            message = f"it says both “{words}” and “{contrary[0][1]}”, so its status is unknown; make them agree"
+            self.problems.append(warning(first.file_line, "adr-status", message))
+            self.taken.difference_update(first.span)
+            return Verdict(None), f"{words}; {contrary[0][1]}"
+        return verdict, words
+
+    def _status_elsewhere(self, title: str) -> tuple[Verdict, str] | None:
+        """A note in the title, a banner or a folder's name can retire an ADR, but never make it bind."""
+        note = _TITLE_NOTE.search(title)
+        banners = [line.text for line in self.layout.preamble[:3]]
+        for text in (*filter(None, note.groups() if note else ()), *banners, *self.file.path.split("/")[:-1]):
+            verdict = read_status([Line(text, FRONT_MATTER)], self.words)
+            if verdict.status in RETIRED:
+                return verdict, shorten(plain(text), 120)
+        return None
+
+    def _date(self, label: str) -> dt.date | None:
+        for statement in self.stated(label)[:1]:
+            text = plain(statement.lines[0].text)
+            try:
+                if days := find_dates(text.strip("{}[] "), self.words.months):
+                    if len(statement.lines) == len(days) == 1:
+                        self._take(statement)
+                    return days[0]
+                reason = "is not a whole date; write it as YYYY-MM-DD"
+            except DateError as unclear:
+                reason = str(unclear)
+            if not _NOTHING.fullmatch(text):
+                self.problems.append(warning(statement.file_line, "adr-date", f"“{shorten(text, 60)}” {reason}"))
+        return None
+
+    def _names(self, label: str) -> tuple[str, ...]:
+        names = []
+        for statement in self.stated(label):
+            if sum(len(line.text) for line in statement.lines) <= 1000:
+                self._take(statement)
+                names += re.split(r"[,;]|\s(?=#\w)", plain(statement.text))
+        return tuple(dict.fromkeys(name.strip(" #{}[]") for name in names if not _NOTHING.fullmatch(name)))
+
+    def _extra(self) -> dict[str, tuple[str, ...]]:
+        """A table goes from the body whole, so its other rows are kept here, like other front matter."""
+        extra = {"deciders": self._names("deciders")}
+        for statement in self.layout.statements:
+            in_table = self._is_in_table(statement)
+            if in_table:
+                self._take(statement)
+            is_own = statement.label in (None, "other", "other_date", "context", "metadata", "decision")
+            if is_own and (in_table or statement.span is FRONT_MATTER) and statement.key.lower() not in _SITE_KEYS:
+                values = (_with_addresses(line.text) for line in statement.lines)
+                extra[statement.key] = tuple(value for value in values if not _NOTHING.fullmatch(value))
+        return {key: values for key, values in extra.items() if values}
+
+    def _summary(self) -> str:
+        for text in self._summary_candidates():
+            if len(text) >= 12:
+                sentences = re.match(r".{40,}?[.!?。](?=\s+[^a-z]|$)", text)
+                return shorten(sentences[0] if sentences else text, _SUMMARY_CHARACTERS)
+        return ""
+
+    def _summary_candidates(self) -> Iterator[str]:
+        yield from (plain(statement.text) for statement in self.stated("summary"))
+        sections = self.layout.sections
+        labels = [self.words.label(section.heading) for section in sections]
+        for wanted in ("decision", "summary", "context", None):
+            for place in (place for place, label in enumerate(labels) if label == wanted):
+                section = sections[place]
+                has_subsection = place + 1 < len(sections) and sections[place + 1].level > section.level
+                if section.level and section is not self.layout.title:
+                    yield _opening(section.paragraphs or (sections[place + 1].paragraphs if has_subsection else []))
+        yield " ".join(plain(line.text) for line in self.layout.preamble[:5])
+
+
+def _own_words(statement: Statement) -> str:
+    first_block = [statement.lines[0], *(line for line in statement.lines[1:6] if len(line.text) < 60)]
+    return shorten("; ".join(plain(line.text.replace("<", "\\<")) or line.text for line in first_block), 200)
+
+
+def _opening(paragraphs: list[tuple[str, bool]]) -> str:
+    """The first paragraph, with the list that it leads into."""
+    texts = [(text, is_item) for written, is_item in paragraphs[:8] if (text := plain(written))]
+    if not texts:
+        return ""
+    lead = texts[0][0]
+    leads_on = lead.endswith((":", ",", "because")) or len(lead) < 30
+    items = [text.rstrip(".") for text, is_item in texts[1:5] if is_item] if leads_on else []
+    return f"{lead} {'; '.join(items)}." if items else lead
+
+
+def _with_addresses(text: str) -> str:
+    addresses = [str(token.attrs["href"]) for token in inline_tokens(text) if token.type == "link_open"]
+    words = plain(text)
+    return " ".join([words, *(f"({one})" for one in addresses if one.startswith("http") and one not in words)])

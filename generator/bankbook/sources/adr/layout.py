@@ -1,0 +1,275 @@
+"""Finds where an ADR states things about itself: front matter, sections, labelled lines and tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.reading import MarkdownFile
+from bankbook.text.dates import DateError, parse_date
+from bankbook.text.markdown import block_tokens, plain
+
+FRONT_MATTER = range(0)
+_OWN_SECTIONS = {"status", "history", "date", "deciders", "tags", "supersedes", "superseded_by", "title"}
+_LABELLED = re.compile(r"(?P<label>[^:：\[\]<>]{1,50}?)[*_\s]*[:：](?!//)(?:[*_]{1,3}(?=\s|$))?(?P<value>.*)")
+_BOLD_LABEL = re.compile(r"[^\w*]*(\*\*|__)(?P<label>[^*_]{1,40})\1[\s–—-]*(?P<value>.*)")
+_NEXT_LABEL = re.compile(
+    r"(?:\s*[|·•;]\s*|\s{2,}|\s+[-–—]\s+|,\s+|\s+(?=\*\*))(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}:)"
+)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
+_HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
+_HTML_CELL = re.compile(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    text: str  # inline Markdown
+    span: range  # the body's lines, from 0
+    starts_block: bool = True
+
+
+class Statement(NamedTuple):
+    label: str | None  # None for a key of the author's own
+    key: str
+    lines: tuple[Line, ...]
+    span: range
+    file_line: int
+
+    @property
+    def text(self) -> str:
+        return ", ".join(line.text for line in self.lines)
+
+
+@dataclass
+class Section:
+    heading: str
+    level: int
+    span: range
+    lines: list[Line] = field(default_factory=list)
+    tables: list[tuple[list[list[str]], range]] = field(default_factory=list)
+    paragraphs: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is a list item
+
+
+@dataclass
+class Layout:
+    sections: list[Section]
+    title: Section | None
+    statements: list[Statement]
+    preamble: list[Line]  # what stands before the first section of content, statements aside
+
+
+def lay_out(file: MarkdownFile, words: Vocabulary) -> Layout:
+    sections = list(_sections(file.body))
+    title = _title_section(sections, words)
+    layout = Layout(sections, title, list(_from_front_matter(file, words)), [])
+    top_level = min((one.level for one in sections[1:] if one is not title), default=0)
+    in_preamble = True
+    for section in sections:
+        heading = _labelled(Line(section.heading, section.span), file, words)
+        label = heading.label if heading else words.label(section.heading)
+        if section is title or not section.level or (label == "metadata" and section.level <= top_level):
+            _read_preamble(section, layout, file, words)
+        elif label in _OWN_SECTIONS and (in_preamble or section.level <= top_level):
+            _read_own_section(section, heading, str(label), layout, file, words)
+        else:
+            in_preamble = False
+    return layout
+
+
+def _sections(body: str) -> Iterator[Section]:
+    """Code is no part of any section, so nothing in a sample is ever read as a statement."""
+    tokens = block_tokens(body)
+    section = Section("", 0, FRONT_MATTER)
+    depth = 0
+    for place, token in enumerate(tokens):
+        span = range(*token.map) if token.map else FRONT_MATTER
+        depth += token.nesting * token.type.startswith("list_item")
+        if token.type == "heading_open" and _is_heading(token, tokens[place + 1]):
+            yield section
+            section = Section(_COMMENT.sub("", tokens[place + 1].content).strip(), int(token.tag[1]), span)
+        elif token.type in ("paragraph_open", "heading_open"):
+            section.lines += _lines(tokens[place + 1].content, span)
+            section.paragraphs.append((tokens[place + 1].content, depth > 0))
+            if depth and (box := tokens[place - 1].meta.get("checked")) is not None:
+                first = len(section.lines) - len(list(_lines(tokens[place + 1].content, span)))
+                section.lines[first:] = [_ticked(line, box) for line in section.lines[first:]]
+        elif token.type == "table_open":
+            section.tables.append((_rows(tokens, place), span))
+        elif token.type == "html_block":
+            _read_html(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), token.content), span, section)
+    yield section
+
+
+def _is_heading(opening: Token, inline: Token) -> bool:
+    """A rule under `Status: accepted` makes it a heading by accident."""
+    return opening.markup != "-" or ":" not in inline.content
+
+
+def _ticked(line: Line, is_ticked: bool) -> Line:
+    return line._replace(text=f"[{'x' if is_ticked else ' '}] {line.text}") if line.starts_block else line
+
+
+def _lines(content: str, span: range) -> Iterator[Line]:
+    content = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), content)
+    for offset, written in enumerate(content.split("\n")):
+        for part in re.split(r"<br\s*/?>", _TAG.sub("", written), flags=re.IGNORECASE):
+            if text := part.strip().removesuffix("\\").strip():
+                yield Line(text, span[offset : offset + 1], offset == 0)
+
+
+def _rows(tokens: list[Token], start: int) -> list[list[str]]:
+    rows: list[list[str]] = []
+    for place in range(start, len(tokens)):
+        if tokens[place].type == "table_close":
+            break
+        if tokens[place].type == "tr_open":
+            rows.append([])
+        elif tokens[place].type == "inline":
+            rows[-1].append(_TAG.sub("", _COMMENT.sub("", tokens[place].content)).strip())
+    return rows
+
+
+def _read_html(html: str, span: range, section: Section) -> None:
+    if rows := [[_TAG.sub("", cell).strip() for cell in _HTML_CELL.findall(row)] for row in _HTML_ROW.findall(html)]:
+        section.tables.append(([row for row in rows if row], span))
+    elif not re.search(r"<(?:pre|code|script|style)\b", html, re.IGNORECASE):
+        section.lines += _lines(html, span)
+
+
+def _title_section(sections: list[Section], words: Vocabulary) -> Section | None:
+    headed = [section for section in sections if section.level]
+    for place, section in enumerate(headed[:3]):
+        label = words.label(section.heading.partition(":")[0])
+        is_numbered_decision = label == "decision" and ":" in section.heading
+        if label is None or is_numbered_decision or (":" in section.heading and label not in ("status", "date")):
+            is_alone = sum(other.level <= section.level for other in headed) == 1
+            return section if section.level == 1 or (place == 0 and (is_alone or ":" in section.heading)) else None
+        if label not in _OWN_SECTIONS:
+            break
+    return None
+
+
+def _from_front_matter(file: MarkdownFile, words: Vocabulary) -> Iterator[Statement]:
+    for written in file.fields:
+        label = words.label(written.name)
+        # `[ADR-5](0005-x.md)` and `a | b` are YAML by accident, so the words are taken as written.
+        is_choice = label == "status" and len(written.values) > 1 and written.line == written.last_line
+        values = (written.raw,) if is_choice else written.values
+        yield Statement(
+            label, written.key, tuple(Line(one, FRONT_MATTER) for one in values), FRONT_MATTER, written.line
+        )
+
+
+def _labelled(line: Line, file: MarkdownFile, words: Vocabulary) -> Statement | None:
+    for pattern in (_LABELLED, _BOLD_LABEL):
+        if (found := pattern.match(line.text)) and (label := words.label(found["label"])):
+            value = (line._replace(text=found["value"].strip()),) if found["value"].strip("*_ ") else ()
+            return Statement(label, plain(found["label"]).strip("*_ "), value, line.span, _line_number(line.span, file))
+    return None
+
+
+def _line_number(span: range, file: MarkdownFile) -> int:
+    return file.line_in_file(span.start)
+
+
+def _side_by_side(line: Line, words: Vocabulary) -> Iterator[Line]:
+    """`Status: accepted | Date: 2026-01-05` is two statements."""
+    start = 0
+    for gap in _NEXT_LABEL.finditer(line.text[:1000]):
+        if words.label(gap[1]):
+            yield line._replace(text=line.text[start : gap.start()])
+            start = gap.end()
+    yield line._replace(text=line.text[start:])
+
+
+def _read_preamble(section: Section, layout: Layout, file: MarkdownFile, words: Vocabulary) -> None:
+    waiting = [part for line in section.lines for part in _side_by_side(line, words)][::-1]
+    while waiting:
+        line = waiting.pop()
+        statement = _labelled(line, file, words) or _bare_date(line, file, words)
+        if statement is None or statement.label in ("context", "decision", "summary", "metadata", "other"):
+            layout.preamble.append(line)
+            continue
+        # The value may be on the next line, or a list of ticks or dated entries.
+        while statement.label == "status" and waiting and _continues(statement, waiting[-1], file, words):
+            more = waiting.pop()
+            statement = statement._replace(lines=(*statement.lines, more), span=range(line.span.start, more.span.stop))
+        layout.statements.append(statement)
+    for rows, span in section.tables:
+        layout.statements += _from_table(rows, span, _line_number(span, file), words)
+
+
+def _continues(status: Statement, line: Line, file: MarkdownFile, words: Vocabulary) -> bool:
+    if _labelled(line, file, words):
+        return False
+    is_list = not status.lines or status.lines[0].span != status.span[:1]
+    is_next = line.span.start == status.span.stop
+    is_wrapped = is_next and not line.starts_block and ":" not in line.text.partition("](")[0]
+    return not status.lines or is_wrapped or (is_list and is_next and not re.match(r"[^\d:\[]{1,30}:", line.text))
+
+
+def _bare_date(line: Line, file: MarkdownFile, words: Vocabulary) -> Statement | None:
+    try:
+        parse_date(line.text.strip("*_ ()"), words.months, dots_are_day_first=True)
+    except DateError:
+        return None
+    return Statement("date", "date", (line,), line.span, _line_number(line.span, file))
+
+
+def _from_table(rows: list[list[str]], span: range, file_line: int, words: Vocabulary) -> list[Statement]:
+    """Keys run down the first column or along the first row, whichever holds more known labels."""
+
+    def known(pairs: list[tuple[str, str]]) -> int:
+        return sum(words.label(key) in (*_OWN_SECTIONS, "other_date") for key, _ in pairs)
+
+    down = [(row[at], row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2)] if rows else []
+    across = list(zip(rows[0], rows[1], strict=False)) if len(rows) == 2 else []
+    is_list_of_others = len(rows) > 2 and known([(cell, "") for cell in rows[0]]) > (
+        words.label(rows[0][0]) is not None
+    )
+    pairs = across if known(across) > known(down) else down
+    if is_list_of_others or not known(pairs):
+        return []
+    if pairs is down and words.label(pairs[0][0]) is None:
+        pairs = pairs[1:] if not re.search(r"[\d\[]", pairs[0][1]) else pairs  # a head such as Field | Value
+    return [
+        Statement(words.label(key), plain(key).strip(": "), tuple(_lines(value, span[:1])), span, file_line)
+        for key, value in pairs
+        if key
+    ]
+
+
+def _read_own_section(
+    section: Section, heading: Statement | None, label: str, layout: Layout, file: MarkdownFile, words: Vocabulary
+) -> None:
+    lines = list(heading.lines if heading else ())
+    file_line = _line_number(section.span, file)
+    for line in (part for whole in section.lines for part in _side_by_side(whole, words)):
+        inner = _labelled(line, file, words)
+        if (inner and inner.label in ("date", "other_date", "deciders", "tags", "supersedes") and lines) or (
+            inner and inner.label == "superseded_by" and lines
+        ):
+            layout.statements.append(inner)
+        elif inner and inner.label == label:
+            lines += inner.lines
+        elif inner and inner.label in ("date", "other_date", "deciders"):
+            layout.statements.append(inner)
+        else:
+            lines.append(line)
+    for rows, span in section.tables:
+        if stated := _from_table(rows, span, file_line, words):
+            layout.statements += stated
+        else:
+            lines += [Line(" ".join(_without_names(row, rows[0], words)), span) for row in rows[1:]]
+    layout.statements.append(
+        Statement("status" if label == "history" else label, "", tuple(lines), section.span, file_line)
+    )
+
+
+def _without_names(row: list[str], head: list[str], words: Vocabulary) -> list[str]:
+    """A row of a history table, as its date and status."""
+    wanted = [cell for cell, name in zip(row, head, strict=False) if words.label(name) in ("date", "status")]
+    return wanted if any(words.label(name) == "status" for name in head) else row

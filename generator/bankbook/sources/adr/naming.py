@@ -1,0 +1,70 @@
+"""What an ADR's file name and heading say: its number, its title, and whether it is a record at all."""
+
+import re
+from pathlib import PurePosixPath
+
+from bankbook.sources.adr.vocabulary import bare, phrases
+
+_INDEX_NAMES = phrases(
+    "readme, index, toc, summary, contents, table of contents, sidebar, changelog, contributing, license"
+)
+_TEMPLATE_WORDS = {"template", "templates", "modele", "gabarit", "vorlage", "plantilla", "modelo", "skeleton"}
+_DATED = r"\d{4}-\d\d-\d\d"
+_FILE_NUMBER = re.compile(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
+_SERIES = re.compile(r"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)")
+_TITLE_NUMBER = re.compile(
+    r"\[?(?:(?:[A-Z]+[- ]){0,2}(?i:adr|rfc|dr|decision(?: record)?)(?:-[A-Za-z]+){0,2}"
+    r"[ _#:-]{0,3}(?P<named>\d+)\]?[\s.:)–—|-]*"
+    rf"|(?P<plain>{_DATED}|\d+)(?:\]\s*|\s*[.:)]\s+|\s+[–—-]\s+|(?<=\d{{3}})-)"
+    r"|(?P<padded>0\d+)\s+"
+    r"|(?i:adr|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
+)
+_PLACEHOLDER = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|adr)")
+
+
+def _own_name(path: str) -> str:
+    """An ADR with a folder of its own is that folder's README."""
+    file = PurePosixPath(path)
+    return file.parent.name if bare(file.stem) in ("readme", "index") else file.stem
+
+
+def split_number(path: str) -> tuple[str, str]:
+    """The number in a file's name, if any, and the rest of the name."""
+    name = _own_name(path)
+    found = _FILE_NUMBER.match(name[:120])
+    if found and (not found["prefix"] or _SERIES.search(found["prefix"]) or found["number"].startswith("0")):
+        return found["number"], name[found.end() :]
+    return "", name
+
+
+def why_not_a_record(path: str) -> str | None:
+    file = PurePosixPath(path)
+    number, rest = split_number(path)
+    words = bare(rest).split()
+    # "0012-prompt-template" is a decision about templates; "0000-template" and "adr-template" are forms.
+    is_form = not _TEMPLATE_WORDS.isdisjoint(words) and (
+        set(words) <= {*_TEMPLATE_WORDS, "adr", "madr"}
+        or (not number.strip("0") and (words[-1] in _TEMPLATE_WORDS or words[0] in {*_TEMPLATE_WORDS, "adr"}))
+    )
+    in_forms_folder = not number.strip("0") and not _TEMPLATE_WORDS.isdisjoint(map(bare, file.parts[:-1]))
+    if is_form or in_forms_folder or re.match(r"(?i)(?:adr\W?)?(?:x{3,}|n{3,}|yyyy)", file.name):
+        return "a template"
+    if file.name.startswith("."):
+        return "a hidden file"
+    if (bare(file.stem) in _INDEX_NAMES and not number) or (not number.strip("0") and bare(rest) in _INDEX_NAMES):
+        return "a README or an index"
+    return None
+
+
+def choose_title(written: list[str], path: str) -> tuple[str, str]:
+    """The first real title, less its numbering, or else the file's name; and the ADR's number."""
+    number, rest = split_number(path)
+    for candidate in written:
+        numbering = _TITLE_NUMBER.match(candidate)
+        title = candidate[numbering.end() :].strip() if numbering else candidate
+        if numbering and not number:
+            number = numbering["named"] or numbering["plain"] or numbering["padded"] or ""
+        if not _PLACEHOLDER.fullmatch(title[:300]):
+            return title, number
+    words = " ".join(re.split(r"[-_\s]+", rest)).strip() or _own_name(path) or "Untitled"
+    return words[0].upper() + words[1:], number

@@ -1,0 +1,200 @@
+"""What an ADR says about replacing or being replaced, and the linking of both sides."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from bankbook.model.catalog import grouped
+from bankbook.model.finding import Finding, warning
+from bankbook.model.record import RETIRED, Record, Relation, Status
+from bankbook.model.source import Document, Source, SourceKind
+from bankbook.sources.adr.layout import Layout, Line
+from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, any_of
+from bankbook.sources.locator import Locator
+from bankbook.text.words import fold
+
+_POINTER = re.compile(
+    r"\[(?P<words>[^\[\]]*)\](?:\(<?(?P<href>[^()<>\"]+?)>?(?: +\"[^\"]*\")?\)|\[(?P<label>[^\[\]]*)\])"
+    r"|<a\s[^<>]*?href=[\"'](?P<html>[^\"']+)[^<>]*>.*?</a>"
+    r"|(?P<file>https?://[^\s<>)]+|(?<![\w./-])[\w./-]+\.md\b)"
+    r"|(?<![\w-])(?P<name>(?:[A-Za-z]+-){0,3}(?:ADR|adr|Adr|RFC|DR|[Dd]ecision)(?:-[A-Za-z]+){0,2}[ _#-]{0,2}\d+"
+    r"|#?\d+(?![\d.]\d))"
+    r"(?P<slug>(?:-\w+)*)"
+)
+_MARK = "\ue000"
+_FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, earlier, older, l, la, le, les, et, das,
+    den, die, und, a, al, el, y, o, e"""
+_FILLER = re.compile(rf"(?:[\W_]|{any_of(_FILLER_WORDS)})*")
+_PHRASE = re.compile(
+    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de)|{any_of(SUPERSEDES)}"
+)
+_OWN_SUBJECT = re.compile(
+    r"(?:(?:note|warning|update|important|status|links?) )*"
+    r"(?:(?:this|it|cette|cet|ce|diese[rs]?|esta|este) (?:(?:\w+ )?(?:adr|decision|record|document|proposal|"
+    r"entscheidung|decisao) )?)?(?:(?:is|was|has|been|now|fully|wholly|completely|hereby|also|therefore|est|a|ete|"
+    rf"ist|wurde|fue|ha|sido|foi|{any_of(PARTLY)}) )*"
+)
+_PARTLY = re.compile(any_of(PARTLY + ", only, except"))
+_NOT_YET = re.compile(any_of("not, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao"))
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
+
+
+class Claim(NamedTuple):
+    is_replaced: bool  # whether the file that says it is the older one
+    is_partial: bool
+    href: str
+    name: str
+    line: int
+
+
+def claims_in(layout: Layout, body: str, first_line: int) -> tuple[Claim, ...]:
+    definitions = {label.lower(): href for label, href in _DEFINITION.findall(body)}
+    claims: list[Claim] = []
+    in_statements: set[int] = set()
+    for statement in layout.statements:
+        in_statements.update(number for line in statement.lines for number in line.span)
+        lead = {"supersedes": "supersedes ", "superseded_by": "superseded by "}.get(statement.label or "")
+        is_reason = re.fullmatch(r"(?:deprecat|supersed)\w*[-_ ]reason", statement.key.lower())
+        for line in _unwrapped(statement.lines) if lead or is_reason or statement.label == "status" else ():
+            text = re.sub(r"(?i)\bsee\b", "in favour of", line.text) if is_reason else (lead or "") + line.text
+            claims += _claims(text, definitions, statement.file_line, is_statement=True)
+    for section in layout.sections:
+        for line in _unwrapped(line for line in section.lines if line.span.start not in in_statements):
+            claims += _claims(line.text, definitions, first_line + line.span.start, is_statement=False)
+    return tuple({claim[:4]: claim for claim in reversed(claims)}.values())[::-1]
+
+
+def _unwrapped(lines: Iterable[Line]) -> list[Line]:
+    """A line that starts in lower case, or with a link, goes on from the one before."""
+    joined: list[Line] = []
+    for line in lines:
+        if joined and not line.starts_block and not line.text[0].isupper() and len(joined[-1].text) < 2000:
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {line.text}")
+        else:
+            joined.append(line)
+    return joined
+
+
+def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: bool) -> Iterator[Claim]:
+    text = re.sub(r"~~[^~]*~~|\d{4}-\d\d-\d\d(?![\w.-])", " ", text[:2000].replace(_MARK, ""))
+    if not _PHRASE.search(fold(text).replace("*", "")):
+        return
+    pointers = list(_POINTER.finditer(text))
+    seen = 0
+    for sentence in re.split(r"[.;!](?: |$)", fold(_POINTER.sub(_MARK, text)).replace("*", "")):
+        phrases = list(_PHRASE.finditer(sentence))
+        for phrase, end in zip(phrases, [*(one.start() for one in phrases[1:]), len(sentence)], strict=False):
+            before, after = sentence[: phrase.start()], sentence[phrase.end() : end]
+            subject = "".join(f"{word} " for word in re.findall(rf"[^\W_]+|{_MARK}", before))
+            if _NOT_YET.search(before) or not (is_statement or _OWN_SUBJECT.fullmatch(subject)):
+                continue
+            first = seen + sentence.count(_MARK, 0, phrase.end())
+            gaps = after.split(_MARK)
+            is_partial = bool(_PARTLY.search(before + after)) or gaps[-1].startswith(("'s", "’s"))
+            for offset, gap in enumerate(gaps[:-1]):
+                is_direct = _FILLER.fullmatch(gap)
+                if not is_direct and offset:
+                    break
+                # "Supersedes the cache design in ADR-5" replaces less than ADR-5.
+                is_partial = is_partial or not (is_direct or phrase["by"])
+                pointer = pointers[first + offset]
+                if is_direct or not (pointer["name"] or "").lstrip("#").isdigit():
+                    yield Claim(bool(phrase["by"]), is_partial, *_destination(pointer, definitions), line)
+        seen += sentence.count(_MARK)
+
+
+def _destination(pointer: re.Match[str], definitions: dict[str, str]) -> tuple[str, str]:
+    defined = definitions.get((pointer["label"] or pointer["words"] or "").lower(), "")
+    href = pointer["href"] or pointer["html"] or pointer["file"] or defined
+    return href, pointer["words"] or (pointer["name"] or "") + (pointer["slug"] or "")
+
+
+class _Linker:
+    def __init__(self, documents: list[Document], sources: list[Source]) -> None:
+        self.locator = Locator(documents, sources)
+        self.records = {document.record.id: document.record for document in documents}
+        self.adrs = [one for one in documents if self.locator.sources[one.record.source].kind is SourceKind.ADR]
+        self.by_number = grouped(self.adrs, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
+        self.findings: list[Finding] = []
+
+    def find(self, document: Document, claim: Claim) -> Document | None:
+        if claim.href:
+            found = self.locator.exactly(document, claim.href)
+            if found or "://" in claim.href:
+                return found
+        if found := self.locator.by_name(document, claim.href or claim.name.replace(" ", "-")):
+            return found
+        number = re.search(r"\d+", claim.name) or re.search(r"\d+", claim.href.rpartition("/")[2])
+        same = self.by_number.get(f"{document.record.source}\0{number[0].lstrip('0')}", []) if number else []
+        same = [other for other in same if other is not document]
+        near = [other for other in same if other.file.parent == document.file.parent]
+        return next((group[0] for group in (near, same) if len(group) == 1), None)
+
+    def change(self, record_id: str, **changes: object) -> None:
+        self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
+
+    def unsettle(self, record: Record, words: str) -> None:
+        if record.status is Status.ACCEPTED:
+            self.change(record.id, status=None, status_text=f"{record.status_text or 'Accepted'}; {words}")
+
+
+def link_supersessions(
+    documents: list[Document], sources: list[Source], claims: dict[str, tuple[Claim, ...]]
+) -> tuple[list[Document], list[Finding]]:
+    linker = _Linker(documents, sources)
+    pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, documents))}
+    adr_ids = {document.record.id for document in linker.adrs}
+    for new_id, olds in grouped(pairs, lambda pair: [pair[1]]).items():
+        linker.change(
+            new_id, supersedes=tuple(dict.fromkeys((*linker.records[new_id].supersedes, *(p[0] for p in olds))))
+        )
+    # Judged by the statuses as written, so that the order of files doesn't matter.
+    written = dict(linker.records)
+    for old_id, news in grouped(pairs, lambda pair: [pair[0]]).items():
+        old, successors = written[old_id], [written[new_id] for _, new_id in news]
+        settled = [new for new in successors if new.status in (Status.ACCEPTED, Status.SUPERSEDED)]
+        if old_id in adr_ids and (settled or old.status in RETIRED):
+            status = old.status if old.status in RETIRED else Status.SUPERSEDED
+            linker.change(old_id, status=status, status_text="", superseded_by=(settled or successors)[-1].id)
+    for old_id, new_id in pairs:
+        says_so = any(claim.is_replaced and not claim.is_partial for claim in claims.get(old_id, ()))
+        if says_so and written[new_id].status not in (Status.PROPOSED, Status.REJECTED):
+            linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
+    return [replace(one, record=linker.records[one.record.id]) for one in documents], linker.findings
+
+
+def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[tuple[str, str]]:
+    """Each whole supersession, as the old id and the new."""
+    for document in linker.adrs:
+        own = document.record.id
+        for claim in claims.get(own, ()):
+            other = linker.find(document, claim)
+            if other is None:
+                if claim.is_replaced:
+                    linker.unsettle(linker.records[own], f"superseded by {claim.name or claim.href}")
+                if "://" not in claim.href:
+                    message = f"no single ADR matches {claim.href or claim.name}; link to its file to join the two"
+                    linker.findings.append(
+                        warning(claim.line, "supersession-missing-target", message).at(document.shown)
+                    )
+            elif other is not document:
+                old, new = (own, other.record.id) if claim.is_replaced else (other.record.id, own)
+                if not claim.is_partial:
+                    yield old, new
+                elif (link := Relation("partly_supersedes", old)) not in linker.records[new].related:
+                    linker.change(new, related=(*linker.records[new].related, link))
+
+
+def _pairs_with_banks(linker: _Linker, documents: list[Document]) -> Iterator[tuple[str, str]]:
+    """An ADR can't hold a Bank's ids, so the Bank's side is enough. Promotion is such a statement."""
+    sources = linker.locator.sources
+    by_reference = grouped(linker.adrs, lambda one: [sources[one.record.source].reference(one.record.path).lower()])
+    adr_ids = {document.record.id for document in linker.adrs}
+    for record in (document.record for document in documents if document.record.id not in adr_ids):
+        origins = by_reference.get((record.promoted_from or "").lower(), [])
+        if len(origins) == 1 and record.status is not Status.REJECTED:
+            yield origins[0].record.id, record.id
+        yield from ((old, record.id) for old in record.supersedes if old in adr_ids)
+        if record.superseded_by in adr_ids:
+            yield record.id, record.superseded_by

@@ -1,0 +1,133 @@
+"""The words that ADRs use, in English, French, German, Spanish and Portuguese: folded, with commas between."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from bankbook.model.record import Status
+from bankbook.settings.schema import Settings
+from bankbook.text.dates import MONTHS
+from bankbook.text.words import fold
+
+
+def phrases(listed: str) -> tuple[str, ...]:
+    return tuple(" ".join(phrase.split()) for phrase in listed.split(","))
+
+
+def any_of(listed: str | Iterable[str]) -> str:
+    """A pattern for whole phrases, longest first."""
+    ordered = sorted(phrases(listed) if isinstance(listed, str) else listed, key=lambda phrase: (-len(phrase), phrase))
+    return rf"(?<![^\W_])(?:{'|'.join(map(re.escape, ordered))})(?![^\W_])"
+
+
+def bare(text: str) -> str:
+    """Words alone, folded: no emphasis, emoji, digits or punctuation."""
+    return " ".join(re.findall(r"[^\W\d_]+", fold(text)))
+
+
+_STATUS_WORDS = {
+    Status.ACCEPTED: """accepted, approved, adopted, agreed, decided, final, living, active, implemented, ratified,
+        in force, in effect, accepte, acceptee, approuve, approuvee, adopte, adoptee, valide, validee, en vigueur,
+        akzeptiert, angenommen, genehmigt, beschlossen, entschieden, freigegeben, umgesetzt, aktiv, gultig, aceptado,
+        aceptada, aprobado, aprobada, adoptado, adoptada, vigente, implementado, implementada, aceito, aceita, aceite,
+        aprovado, aprovada, adotado, adotada, em vigor""",
+    Status.PROPOSED: """proposed, proposal, draft, pending, review, in review, under review, awaiting review,
+        ready for review, awaiting approval, pending approval, pending review, in discussion, under discussion,
+        discussion, rfc, last call, wip, work in progress, open, submitted, propose, proposee, proposition, brouillon,
+        en attente, en discussion, en revue, vorgeschlagen, vorschlag, entwurf, in prufung, in diskussion, offen,
+        ausstehend, propuesto, propuesta, borrador, pendiente, en revision, proposto, proposta, rascunho, pendente,
+        em revisao, em discussao""",
+    Status.SUPERSEDED: """superseded, superceded, superseeded, replaced, remplace, remplacee, supplante, supplantee,
+        ersetzt, abgelost, uberholt, reemplazado, reemplazada, sustituido, sustituida, superado, superada, substituido,
+        substituida""",
+    Status.DEPRECATED: """deprecated, depreciated, obsolete, obsoleted, retired, outdated, revoked, rescinded, reverted,
+        archived, deprecie, depreciee, abroge, abrogee, veraltet, aufgehoben, obsoleto, obsoleta, deprecado, deprecada,
+        en desuso, derogado, derogada, depreciado, depreciada, descontinuado, descontinuada, revogado, revogada""",
+    Status.REJECTED: """rejected, declined, withdrawn, abandoned, refused, cancelled, canceled, denied, rejete, rejetee,
+        refuse, refusee, abandonne, abandonnee, abgelehnt, verworfen, zuruckgezogen, rechazado, rechazada, descartado,
+        descartada, rejeitado, rejeitada, recusado, recusada""",
+}
+
+SUPERSEDED_BY = """superseded by, superceded by, superseeded by, replaced by, obsoleted by, remplace par, remplacee par,
+    supplante par, supplantee par, ersetzt durch, abgelost durch, ersetzt von, abgelost von, reemplazado por,
+    reemplazada por, sustituido por, sustituida por, superado por, superada por, substituido por, substituida por,
+    substituido pelo, substituido pela, substituida pelo, substituida pela"""
+SUPERSEDES = """supersedes, supercedes, superseeds, supersede, replaces, obsoletes, remplace, supplante, ersetzt,
+    reemplaza, sustituye, substitui"""
+
+_LABELS = {
+    "title": "title, titre, titel, titulo",
+    "status": """status, state, adr status, decision status, current status, statut, etat, statut de la decision,
+        zustand, estado, estatus, situacao""",
+    "date": """date, decision date, date decided, date of decision, decided on, accepted on, date accepted,
+        date de decision, date de la decision, datum, entscheidungsdatum, fecha, fecha de decision, data,
+        data da decisao""",
+    "other_date": """created, created on, created at, creation date, date created, updated, last updated, last update,
+        last modified, date de creation, erstellt, erstellt am, creado, criado""",
+    "deciders": """deciders, decider, decision makers, decision maker, decided by, decideurs, decisionnaires,
+        entscheider, entscheidungstrager, decisores, responsables""",
+    "tags": "tags, tag, labels, keywords, etiquettes, mots cles, schlagworte, schlagworter, etiquetas, palavras chave",
+    "supersedes": SUPERSEDES + ", reemplaza a, sustituye a",
+    "superseded_by": SUPERSEDED_BY + ", successor",
+    "effective_from": "effective from, effective date, valid from",
+    "effective_to": "effective to, effective until, valid until, valid to, expires, expires on, expiry date",
+    "summary": "summary, description, abstract, tl dr, tldr, what, resume, zusammenfassung, resumen, resumo",
+    "decision": """decision, decisions, decision outcome, decision made, the decision, outcome, proposed decision,
+        decision prise, resultat de la decision, entscheidung, ergebnis der entscheidung, beschluss, decision tomada,
+        resultado de la decision, decisao, resultado da decisao""",
+    "context": """context, context and problem statement, background, problem, problem statement, introduction,
+        motivation, overview, contexte, kontext, hintergrund, contexto, consequences, konsequenzen, consecuencias,
+        consequencias""",
+    "metadata": """metadata, meta, header, info, information, document information, document control, metadonnees,
+        metadaten, metadatos, metadados""",
+    "history": """status history, status log, historique des statuts, statusverlauf, historial de estados,
+        historico de status""",
+    "other": "author, authors, owner, version, scope, reviewers, consulted, informed, auteur, auteurs, autor, autores",
+}
+
+PARTLY = """partly, partially, in part, part of, parts of, partial, mostly, largely, section, sections, portion,
+    portions, aspects, partiellement, en partie, teilweise, zum teil, parcialmente, en parte, em parte"""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The built-in words with those that settings add."""
+
+    status_words: tuple[tuple[str, Status], ...] = ()
+    label_words: tuple[tuple[str, str], ...] = ()
+    month_words: tuple[tuple[str, int], ...] = ()
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Vocabulary":
+        return cls(
+            tuple((fold(word), status) for status, words in settings.status_words.items() for word in words if word),
+            tuple((bare(word), label) for label, words in settings.labels.items() for word in words if bare(word)),
+            tuple((fold(name), number) for name, number in settings.month_names.items()),
+        )
+
+    @cached_property
+    def statuses(self) -> dict[str, Status]:
+        built_in = {word: status for status, words in _STATUS_WORDS.items() for word in phrases(words)}
+        return built_in | {" ".join(re.findall(r"[^\W_]+", word)): status for word, status in self.status_words}
+
+    @cached_property
+    def status_pattern(self) -> re.Pattern[str]:
+        return re.compile(any_of(self.statuses))
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return {word: label for label, words in _LABELS.items() for word in phrases(words)} | dict(self.label_words)
+
+    @cached_property
+    def months(self) -> dict[str, int]:
+        return MONTHS | dict(self.month_words)
+
+    def label(self, text: str) -> str | None:
+        return self.labels.get(bare(text[:80]))
+
+
+@lru_cache(maxsize=8)
+def shared(vocabulary: Vocabulary) -> Vocabulary:
+    """A worker gets a fresh copy with each file; this keeps its tables built."""
+    return vocabulary

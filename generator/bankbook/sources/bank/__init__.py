@@ -1,0 +1,1 @@
+"""A Bank: memory-bank.yaml and the Records in its folders."""

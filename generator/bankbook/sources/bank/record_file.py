@@ -1,0 +1,65 @@
+"""One Record's bytes to its header, body and problems. Pure, so that it can be shared among cores and remembered."""
+
+from typing import NamedTuple
+
+from bankbook.model.body import Outline
+from bankbook.model.finding import Problem, blocks, error, warning
+from bankbook.model.record import Record, RecordType
+from bankbook.sources.bank.header import FORM, BankRules, HeaderReader
+from bankbook.sources.bank.keys import LINE_BUDGET
+from bankbook.sources.reading import CONFLICT_MESSAGE, conflict_lines, read_markdown
+from bankbook.text.decoding import NotTextError, decode
+from bankbook.text.markdown import TooComplexError
+
+
+class RecordFile(NamedTuple):
+    data: bytes
+    path: str
+    type: RecordType
+    rules: BankRules
+
+
+class ParsedRecord(NamedTuple):
+    problems: list[Problem]
+    record: Record | None = None
+    markdown: str = ""
+    outline: Outline = Outline()
+    key_lines: tuple[tuple[str, int], ...] = ()
+
+
+def parse_record(file: RecordFile) -> ParsedRecord:
+    problems: list[Problem] = []
+    try:
+        text, oddities = decode(file.data)
+        content = read_markdown(text, problems)
+    except NotTextError as reason:
+        return ParsedRecord([error(1, "walk", f"this is not a text file: {reason}; save it as UTF-8")])
+    except TooComplexError as complexity:
+        return ParsedRecord([complexity.problem(1)])
+    conflicts = [
+        (warning if in_code else error)(line, "merge-conflict", CONFLICT_MESSAGE)
+        for line, in_code in conflict_lines(text)
+    ]
+    if content.split.header is None:
+        return ParsedRecord(conflicts if blocks(conflicts) else [_no_front_matter(text, file.path)])
+    if oddities:
+        problems.append(warning(1, FORM, f"it has {' and '.join(oddities)}; save it as UTF-8 with LF line ends"))
+    if content.split.header_line > 2:
+        problems.append(warning(1, FORM, "blank lines come before the front matter; start the file with ---"))
+    if (closing := content.split.body_line - 1) > LINE_BUDGET:
+        message = f"the front matter ends on line {closing}; end it by line {LINE_BUDGET}, with each list on one line"
+        problems.append(warning(closing, "line-budget", message))
+    header = HeaderReader(content.fields, file.rules, problems)
+    record = header.record(file.type, file.path)
+    # A conflict's repeated keys and bad YAML go away with its markers.
+    problems = conflicts if blocks(conflicts) else [*conflicts, *dict.fromkeys(problems)]
+    key_lines = tuple((key, written.line) for key, written in header.fields.items())
+    return ParsedRecord(problems, record, content.body, content.outline, key_lines)
+
+
+def _no_front_matter(text: str, path: str) -> Problem:
+    if text.lstrip().startswith("---"):
+        return error(1, "frontmatter", "the front matter is never closed; end it with a line of ---")
+    if path.rpartition("/")[2].lower() in ("readme.md", "index.md"):
+        return warning(1, "frontmatter", "it has no front matter, so it is not read as a Record; move it if it is one")
+    return error(1, "frontmatter", "it has no front matter; start it with ---, then title, status and date, then ---")

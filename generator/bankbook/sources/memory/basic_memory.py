@@ -1,0 +1,59 @@
+"""Basic Memory."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
+from bankbook.sources.memory.store import Store, read_note
+from bankbook.system.files import relative_name
+from bankbook.text.decoding import printable_name
+from bankbook.text.markdown import code_lines
+from bankbook.text.words import fold
+
+_SAMPLED = 40
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)[^\[\]\n]*\]\]")
+_HASHTAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
+
+
+def recognises(store: Store) -> bool:
+    """Jekyll pages have a permalink too, but theirs is an address, and it comes without a note's type."""
+    files = store.markdown_files()
+    sample = files[:: len(files) // _SAMPLED + 1]
+    return bool(sample) and sum(map(_is_note, sample)) * 3 >= len(sample)
+
+
+def _is_note(path: Path) -> bool:
+    with suppress(BadRowError):
+        fields, _ = read_note(path)
+        is_page = "layout" in fields or ("status" in fields and "type" not in fields)
+        return "permalink" in fields and not is_page and not fields["permalink"].text.startswith("/")
+    return False
+
+
+def read(store: Store, harvest: Harvest) -> None:
+    notes, keys = [], {}
+    for path in store.markdown_files():
+        with harvest.row(name := relative_name(path, store.path)):
+            fields, body = read_note(path)
+            text = {key: written.text for key, written in fields.items() if written.text}
+            title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)
+            tags = [tag.strip("# ") for tag in text.get("tags", "").split(",")]
+            notes.append((key, title, text.get("type", "note"), time_of(text.get("created")), tags, body))
+            keys.update({fold(title): key, fold(key): key})
+    for key, title, kind, time, tags, body in notes:
+        code = code_lines(body)
+        lines = [re.sub(r"`[^`]*`", "", line) for number, line in enumerate(body.split("\n")) if number not in code]
+        items = " ".join(line for line in lines if line.lstrip().startswith(("- ", "* ")))
+        harvest.drafts.append(
+            Draft(
+                key=key,
+                parts=[body.strip().removeprefix(f"# {title}\n")],
+                title=title,
+                kind=kind,
+                project=printable_name(store.path.name),
+                time=time,
+                tags=[*tags, *_HASHTAG.findall(items)],
+                links=[keys.get(fold(target.strip()), "") for target in _WIKI_LINK.findall("\n".join(lines))],
+            )
+        )

@@ -1,0 +1,175 @@
+"""Drafts to Memories: every field is scrubbed, and only then is anything derived from it."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from bankbook.model import limits
+from bankbook.model.memory import KnownFile, Memory, PersonaState, StoreFacts
+from bankbook.model.record import derive_id
+from bankbook.sources.memory.draft import Draft
+from bankbook.sources.memory.systems import harvest
+from bankbook.text.decoding import one_line, printable
+from bankbook.text.scrub import scrub
+from bankbook.text.words import shorten
+
+RAW_TEXT = "summaries that are raw conversation (--allow-raw-text takes them)"
+_TITLE_CHARACTERS = 120
+
+
+class Filters(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    projects: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    since: dt.date | None = None
+    until: dt.date | None = None
+    min_importance: float | None = None
+
+    def why_not(self, memory: Memory) -> str | None:
+        day = (memory.time or "")[:10]
+        if self.projects and set(self.projects).isdisjoint(memory.projects):
+            return "in other projects"
+        if self.kinds and memory.kind not in self.kinds:
+            return "of other kinds"
+        if (self.since and day < str(self.since)) or (self.until and (not day or day > str(self.until))):
+            return "outside the dates"
+        if self.min_importance and memory.importance < self.min_importance:
+            return "less important than asked"
+        return None
+
+
+@dataclass
+class Intake:
+    system: str
+    memories: list[Memory]
+    facts: StoreFacts
+    withheld: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def projects(self) -> Counter[str]:
+        return Counter(project for memory in self.memories for project in memory.projects if project)
+
+    def narrowed(self, filters: Filters, excluded: Set[str]) -> "Intake":
+        memories, facts, withheld = self.memories, self.facts, self.withheld.copy()
+        if len(filters.projects) == 1 and not self.projects:  # the store has no projects, so this names it
+            memories = [replace(memory, project=filters.projects[0]) for memory in memories]
+        kept = []
+        for memory in memories:
+            if reason := "listed in the .exclude file" if memory.id in excluded else filters.why_not(memory):
+                withheld[reason] += 1
+            else:
+                kept.append(memory)
+        if filters.projects:
+            facts = replace(
+                facts, known_files=tuple(one for one in facts.known_files if one.project in filters.projects)
+            )
+        return replace(self, memories=with_live_links(kept), facts=facts, withheld=withheld)
+
+
+class Scrubber:
+    """Scrubs a Memory's fields, and keeps note of the credentials that it met."""
+
+    def __init__(self) -> None:
+        self.credentials: list[str] = []
+
+    def text(self, text: str) -> str:
+        result = scrub(printable(text))
+        self.credentials += [redaction.what for redaction in result.credentials]
+        return result.text.strip()
+
+    def label(self, text: str) -> str:
+        return shorten(one_line(self.text(text)), 300)
+
+    def labels(self, texts: Iterable[str]) -> tuple[str, ...]:
+        # As one text, since a private span can run across a list's items.
+        return tuple(
+            dict.fromkeys(filter(None, map(self.label, self.text("\n".join(map(one_line, texts))).split("\n"))))
+        )
+
+    def facts(self, facts: StoreFacts) -> StoreFacts:
+        def named(numbers: Iterable[tuple[str, float]]) -> dict[str, float]:
+            return {name: value for key, value in numbers if (name := self.label(key))}
+
+        return StoreFacts(
+            tuple(
+                KnownFile(self.label(one.project), self.label(one.path), one.familiarity) for one in facts.known_files
+            ),
+            tuple(
+                PersonaState(self.label(one.time), named(one.traits.items()), named(one.values.items()))
+                for one in facts.persona
+            ),
+        )
+
+    def take_warnings(self, name: str) -> list[str]:
+        found, self.credentials = self.credentials, []
+        return [f"{name} held {what}, which was redacted; revoke it" for what in dict.fromkeys(found)]
+
+
+def memory_id(system: str, key: str) -> str:
+    """Longer than a Record's id, so that the two can't collide."""
+    return f"m-{derive_id(system, key, length=12)}"
+
+
+def read_store(path: Path, *, allow_raw_text: bool = False) -> Intake:
+    system, taken = harvest(path)
+    scrubber = Scrubber()
+    facts = scrubber.facts(StoreFacts(tuple(taken.known_files), tuple(taken.persona)))
+    intake = Intake(system, [], facts, taken.withheld, taken.bad_rows, taken.notes)
+    repeats: Counter[str] = Counter()
+    for draft in taken.drafts:
+        repeats[draft.key] += 1
+        if draft.is_raw and not allow_raw_text:
+            intake.withheld[RAW_TEXT] += 1
+            continue
+        key = draft.key if repeats[draft.key] == 1 else f"{draft.key} {repeats[draft.key]}"
+        memory = _finish(replace(draft, key=key), system, scrubber)
+        intake.warnings += scrubber.take_warnings(memory.id)
+        if memory.title:
+            intake.memories.append(memory)
+        else:
+            intake.withheld["empty, or private in whole"] += 1
+    intake.memories = with_live_links(sorted(intake.memories, key=lambda memory: (memory.time or "", memory.id)))
+    return intake
+
+
+def _finish(draft: Draft, system: str, scrubber: Scrubber) -> Memory:
+    parts = (part for part in map(scrubber.text, draft.parts) if part.strip("- "))
+    text = re.sub(r"\n\s*\n\s*\n", "\n\n", "\n\n".join(parts))
+    text = shorten(re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", text), limits.MEMORY_CHARACTERS)
+    return Memory(
+        id=memory_id(system, draft.key),
+        title=scrubber.label(draft.title) or _first_sentence(text),
+        text=text,
+        kind=scrubber.label(draft.kind).lower() or "note",
+        system=system,
+        project=scrubber.label(draft.project),
+        other_projects=scrubber.labels(draft.other_projects),
+        time=draft.time,
+        importance=round(min(1.0, max(0.0, draft.importance)), 2),
+        tags=scrubber.labels(draft.tags),
+        files=scrubber.labels(draft.files),
+        links=tuple(sorted({memory_id(system, key) for key in draft.links})),
+    )
+
+
+def _first_sentence(text: str) -> str:
+    line = text.lstrip("#-*> ").partition("\n")[0][: _TITLE_CHARACTERS * 2]
+    return shorten(one_line(re.split(r"(?<=\S{2})\.(?:\s|$)|。", line)[0] or line), _TITLE_CHARACTERS)
+
+
+def with_live_links(memories: list[Memory]) -> list[Memory]:
+    ids = {memory.id for memory in memories}
+    return [
+        replace(memory, links=tuple(link for link in memory.links if link in ids and link != memory.id))
+        if memory.links
+        else memory
+        for memory in memories
+    ]

@@ -1,0 +1,50 @@
+"""The MCP reference knowledge-graph server: its JSON Lines file, or a saved `read_graph` result."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, from_json, object_of, required, text_of, texts_of
+from bankbook.sources.memory.store import Store
+from bankbook.system.files import UnreadableError
+
+_LINE = re.compile(r'^\s*\{.*"type"\s*:\s*"(?:entity|relation)"', re.MULTILINE)
+
+
+def recognises(store: Store) -> bool:
+    if isinstance(store.json, dict) and isinstance(store.json.get("entities"), list):
+        return True
+    return bool(_LINE.search(store.text[:20_000]))
+
+
+def read(store: Store, harvest: Harvest) -> None:
+    entities, links = [], defaultdict(list)
+    for name, row in _rows(store):
+        with harvest.row(name):
+            item = object_of(from_json(row, "line"))
+            if item.get("type") == "relation":
+                links[required(item.get("from"), "from")].append(required(item.get("to"), "to"))
+            elif item.get("type") == "entity":
+                kind = text_of(item.get("entityType"), "entityType")
+                entities.append(
+                    (required(item.get("name"), "name"), kind, texts_of(item.get("observations"), "observations"))
+                )
+    harvest.drafts += [Draft(name, said, name, kind, links=links[name]) for name, kind, said in entities]
+
+
+def _rows(store: Store) -> Iterator[tuple[str, Any]]:
+    if isinstance(store.json, dict) and "entities" in store.json:
+        for key, kind in (("entities", "entity"), ("relations", "relation")):
+            rows = store.json.get(key)
+            for place, row in enumerate(rows if isinstance(rows, list) else (), 1):
+                yield f"{kind} {place}", {**row, "type": kind} if isinstance(row, dict) else row
+        return
+    lines = store.text.rstrip().split("\n")
+    try:
+        from_json(lines[-1], "line")
+    except BadRowError as cause:
+        raise UnreadableError(
+            store.path, f"it is cut off in line {len(lines)}; copy it again, or delete that line"
+        ) from cause
+    yield from ((f"line {number}", line) for number, line in enumerate(lines, 1) if line.strip())

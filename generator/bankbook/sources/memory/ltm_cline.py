@@ -1,0 +1,66 @@
+"""LTM-CLINE."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from bankbook.model.memory import PersonaState
+from bankbook.sources.memory.draft import (
+    BadRowError,
+    Draft,
+    Harvest,
+    from_json,
+    number_of,
+    object_of,
+    required,
+    text_of,
+    texts_of,
+    time_of,
+)
+from bankbook.sources.memory.store import Store
+
+
+def recognises(store: Store) -> bool:
+    return bool(store.database and {"persona", "dreamstate_updates"} <= store.database.tables)
+
+
+def read(store: Store, harvest: Harvest) -> None:
+    assert store.database
+    database = store.database
+    # Participants' names are copied into the tags. They are read only to be taken out again.
+    names: set[str] = set()
+    for row in database.rows("conversations", "participants"):
+        with suppress(BadRowError):
+            names.update(texts_of(row["participants"], "participants"))
+    for row in database.rows("memories", "memory_id summary importance timestamp tags"):
+        with harvest.row(f"memory {row['memory_id']}"):
+            tags = texts_of(row["tags"], "tags")
+            harvest.drafts.append(
+                Draft(
+                    key=required(row["memory_id"], "memory_id"),
+                    parts=[text_of(row["summary"], "summary")],
+                    kind="conversation",
+                    time=time_of(row["timestamp"]),
+                    importance=number_of(row["importance"], "importance", 5) / 10,
+                    tags=[tag for tag in tags if tag not in names and not re.fullmatch(r"\d{4}-\d\d-\d\d", tag)],
+                    is_raw=True,
+                )
+            )
+    harvest.withhold("conversations", database.count("conversations"))
+    for row in database.rows("dreamstate_updates", "update_id timestamp new_state"):
+        with harvest.row(f"persona update {row['update_id']}"):
+            harvest.persona.append(_state(row["timestamp"], object_of(from_json(row["new_state"], "new_state"))))
+    for row in database.rows("persona", "persona_id last_updated traits values"):
+        with harvest.row(f"persona {row['persona_id']}"):
+            harvest.persona.append(_state(row["last_updated"], row))
+    harvest.persona = sorted({state.time: state for state in harvest.persona}.values(), key=lambda state: state.time)
+
+
+def _state(time: Any, state: dict[str, Any]) -> PersonaState:
+    """The numbers alone: the biography and preferences beside them hold conversation."""
+
+    def numbers(name: str) -> dict[str, float]:
+        pairs = sorted(object_of(from_json(state.get(name) or {}, name)).items())
+        return {key: round(number_of(value, name, 0), 3) for key, value in pairs if isinstance(value, int | float)}
+
+    return PersonaState(required(time_of(time), "time"), numbers("traits"), numbers("values"))

@@ -1,0 +1,101 @@
+"""lucid-memory."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from bankbook.model.catalog import grouped
+from bankbook.model.memory import KnownFile
+from bankbook.sources.memory.draft import (
+    Draft,
+    Harvest,
+    number_of,
+    path_in_project,
+    required,
+    text_of,
+    texts_of,
+    time_of,
+    without_home,
+)
+from bankbook.sources.memory.store import Database, Store
+
+# Not `gist`: it can end in keywords taken from a private span.
+_MEMORY = "id type content created_at access_count emotional_weight project_id tags consolidation_state"
+_BEST_KNOWN = 10
+
+
+def recognises(store: Store) -> bool:
+    database = store.database
+    return bool(database and "access_history" in database.tables and "emotional_weight" in database.columns("memories"))
+
+
+def read(store: Store, harvest: Harvest) -> None:
+    assert store.database
+    database = store.database
+    projects = _projects(database, harvest)
+    accesses = Counter(row["memory_id"] for row in database.rows("access_history", "memory_id"))
+    links = defaultdict(list)
+    for row in database.rows("associations", "source_id target_id"):
+        links[row["source_id"]].append(str(row["target_id"]))
+        links[row["target_id"]].append(str(row["source_id"]))
+    for row in database.rows("memories", _MEMORY):
+        with harvest.row(f"memory {row['id']}"):
+            kind = text_of(row["type"], "type").strip().lower() or "learning"
+            project = projects.get(row["project_id"], ("", ""))[0]
+            if reason := _why_private(row, kind):
+                harvest.withhold(reason)
+                continue
+            used = accesses[row["id"]] or number_of(row["access_count"], "access_count", 1)
+            harvest.drafts.append(
+                Draft(
+                    key=required(row["id"], "id"),
+                    parts=[text_of(row["content"], "content")],
+                    kind=kind,
+                    project=project,
+                    time=time_of(row["created_at"]),
+                    importance=importance(used, number_of(row["emotional_weight"], "emotional_weight", 0.5)),
+                    tags=texts_of(row["tags"], "tags"),
+                    links=links[row["id"]],
+                )
+            )
+    harvest.withhold("descriptions of images and videos", database.count("visual_memories"))
+    _read_known_files(database, projects, harvest)
+
+
+def importance(accesses: float, emotional_weight: float) -> float:
+    """Lucid's own scores decay by the second. This leaves the clock out, so that a second import agrees."""
+    use = 1 - 1 / (1 + 0.3 * max(accesses - 1, 0))
+    return emotional_weight + (1 - emotional_weight) * use
+
+
+def _why_private(row: dict[str, Any], kind: str) -> str | None:
+    if kind == "conversation":
+        return "prompts"
+    if kind == "learning" and not row["project_id"]:
+        return "learnings without a project, which may be raw replies"
+    if row["consolidation_state"] == "reconsolidating":
+        return "memories being reconsolidated, which a prompt may have overwritten"
+    return None
+
+
+def _projects(database: Database, harvest: Harvest) -> dict[Any, tuple[str, str]]:
+    """Each project's name and path. A shadow row's path is another project's id."""
+    rows = list(database.rows("projects", "id path name"))
+    projects = {}
+    for row in rows:
+        with harvest.row(f"project {row['id']}"):
+            path = text_of(row["path"], "path").replace("\\", "/").rstrip("/")
+            folder = without_home(path).rpartition("/")[2]
+            projects[row["id"]] = ("home" if folder == "~" else text_of(row["name"], "name") or folder, path)
+    return {key: projects.get(path, (name, path)) for key, (name, path) in projects.items()}
+
+
+def _read_known_files(database: Database, projects: dict[Any, tuple[str, str]], harvest: Harvest) -> None:
+    files = []
+    for row in database.rows("location_intuitions", "id project_id path familiarity"):
+        with harvest.row(f"location {row['id']}"):
+            name, root = projects.get(row["project_id"], ("", ""))
+            path = text_of(row["path"], "path").replace("\\", "/").removeprefix(f"{root}/" if root else "")
+            if name and (inside := path_in_project(path, name)):
+                files.append(KnownFile(name, inside, round(number_of(row["familiarity"], "familiarity", 0), 2)))
+    for known in grouped(files, lambda file: [file.project]).values():
+        harvest.known_files += sorted(known, key=lambda file: (-file.familiarity, file.path))[:_BEST_KNOWN]

@@ -1,0 +1,35 @@
+"""MCP Memory Server. Its index.json keeps deleted memories, so only the files are read."""
+
+import re
+
+from bankbook.sources.memory.draft import Draft, Harvest, number_of, time_of
+from bankbook.sources.memory.store import Store, read_note
+from bankbook.system.files import relative_name
+
+_FOLDERS = ("entities", "concepts", "sessions")
+# Each update adds another title, and earlier titles stay below it.
+_TITLES = re.compile(r"\A(?:\s*^# .*$)+", re.MULTILINE)
+
+
+def recognises(store: Store) -> bool:
+    marker = Store(store.path / "metadata.json").json
+    return isinstance(marker, dict) and {"memoryCount", "indexVersion"} <= marker.keys()
+
+
+def read(store: Store, harvest: Harvest) -> None:
+    for path in (file for folder in _FOLDERS for file in store.markdown_files(store.path / folder)):
+        with harvest.row(relative_name(path, store.path)):
+            fields, body = read_note(path)
+            text = {key: written.text for key, written in fields.items() if written.text}
+            harvest.drafts.append(
+                Draft(
+                    key=text.get("id", path.stem),
+                    parts=[_TITLES.sub("", body)],
+                    title=text.get("title", ""),
+                    kind=text.get("type", "concept"),
+                    time=time_of(text.get("created")),
+                    importance=number_of(text.get("importance"), "importance", 0.5),
+                    tags=fields["tags"].values if "tags" in fields else (),
+                    links=fields["related"].values if "related" in fields else (),
+                )
+            )

@@ -1,0 +1,45 @@
+"""mem0: a saved `get_all` result."""
+
+from typing import Any
+
+from bankbook.sources.memory.draft import Draft, Harvest, object_of, required, text_of, time_of
+from bankbook.sources.memory.store import Store
+from bankbook.text.words import counted
+
+_DEFAULT_PAGE = 20
+
+
+def _items(store: Store) -> list[Any]:
+    items = store.json.get("results") if isinstance(store.json, dict) else store.json
+    return items if isinstance(items, list) else []
+
+
+def recognises(store: Store) -> bool:
+    is_empty = isinstance(store.json, dict) and store.json.get("results") == []
+    return is_empty or any(isinstance(item, dict) and {"id", "memory"} <= item.keys() for item in _items(store))
+
+
+def read(store: Store, harvest: Harvest) -> None:
+    items, replies = _items(store), 0
+    for place, item in enumerate(items, 1):
+        with harvest.row(f"item {place}"):
+            metadata = object_of(object_of(item).get("metadata") or {})
+            role = text_of(item.get("role") or metadata.get("role"), "role").lower()
+            if role == "user":
+                harvest.withhold("prompts")
+                continue
+            # The metadata is free-form, so only three labels are taken from it.
+            kind, project = (
+                value if isinstance(value := metadata.get(key), str) else "" for key in ("category", "project")
+            )
+            lists = (value for value in (item.get("categories"), metadata.get("tags")) if isinstance(value, list))
+            tags = [text_of(tag, "tags") for value in lists for tag in value]
+            key, parts = required(item.get("id"), "id"), [required(item.get("memory"), "memory")]
+            harvest.drafts.append(Draft(key, parts, "", kind, project, time=time_of(item.get("created_at")), tags=tags))
+            replies += role == "assistant"
+    if replies:
+        harvest.notes.append(
+            f"{counted(replies, 'item')} may be an assistant's replies word for word; read them closely."
+        )
+    if (isinstance(store.json, dict) and store.json.get("next")) or len(items) == _DEFAULT_PAGE:
+        harvest.notes.append("This looks like one page of several. Save all the pages, or raise get_all's limit.")

@@ -1,0 +1,78 @@
+"""Joins the Memories of several stores."""
+
+import re
+from dataclasses import replace
+
+from bankbook.model.catalog import grouped
+from bankbook.model.memory import Memory
+from bankbook.sources.memory.intake import memory_id
+from bankbook.text.words import fold
+
+
+def merge(memories: list[Memory]) -> list[Memory]:
+    """One story told by several stores becomes one Memory, which answers to all of their ids."""
+    merged = []
+    for alike in grouped(memories, lambda memory: [story(memory)]).values():
+        # A store that says the same thing twice saw it twice, so each of its rows joins a different group.
+        by_store = grouped(alike, lambda memory: memory.sources).values()
+        for turn in range(max(map(len, by_store))):
+            merged.append(_joined([rows[turn] for rows in by_store if turn < len(rows)]))
+    return _with_unique_ids(merged)
+
+
+def story(memory: Memory) -> str:
+    """The title and the opening paragraph, which stores that have no titles run together."""
+    title, opening = _words(memory.title), _words(memory.text.partition("\n\n")[0])
+    return opening if opening.startswith(title) and opening else f"{title} {opening}".strip() or memory.id
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", fold(text)))
+
+
+def _joined(copies: list[Memory]) -> Memory:
+    if len(copies) == 1:
+        return copies[0]
+    first = min(copies, key=lambda memory: (memory.time or "~", memory.id))
+
+    def union(values: list[tuple[str, ...]]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(value for group in values for value in group if value))
+
+    projects = union([first.projects, *(one.projects for one in copies)])
+    details = union([tuple(one.text.split("\n\n")[1:]) for one in (first, *copies)])
+    return replace(
+        first,
+        text="\n\n".join((first.text.partition("\n\n")[0], *details)),
+        kind="decision" if any(one.kind == "decision" for one in copies) else first.kind,
+        project=projects[0] if projects else "",
+        other_projects=projects[1:],
+        importance=max(one.importance for one in copies),
+        tags=union([one.tags for one in copies]),
+        files=union([one.files for one in copies]),
+        links=union([one.links for one in copies]),
+        sources=union([one.sources for one in copies]),
+        aliases=union([(one.id,) for one in copies if one.id != first.id]),
+    )
+
+
+def _with_unique_ids(memories: list[Memory]) -> list[Memory]:
+    """Stores that key by name can give two people's different notes one id. The later snapshot's gives way."""
+    unique: dict[str, Memory] = {}
+    for memory in sorted(memories, key=lambda memory: (memory.sources, memory.id)):
+        own = id_within(memory.sources[0], memory.id) if memory.id in unique else memory.id
+        unique[own] = replace(memory, id=own) if own != memory.id else memory
+    current = {alias: memory.id for memory in unique.values() for alias in memory.aliases} | {
+        one: one for one in unique
+    }
+    return [
+        replace(
+            one, links=tuple(dict.fromkeys(current[link] for link in one.links if current.get(link, one.id) != one.id))
+        )
+        if one.links
+        else one
+        for one in unique.values()
+    ]
+
+
+def id_within(source: str, shared_id: str) -> str:
+    return memory_id(source, shared_id)

@@ -1,0 +1,83 @@
+"""The memory systems, in the order that they are tried. A new one is one file and one row."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.sources.memory import (
+    basic_memory,
+    claude_code,
+    claude_mem,
+    knowledge_graph,
+    ltm_cline,
+    lucid,
+    mcp_memory,
+    mem0,
+    working_memory_kit,
+)
+from bankbook.sources.memory.draft import Harvest
+from bankbook.sources.memory.store import Store, corrupt, is_sqlite
+from bankbook.system.files import UnreadableError
+
+# A folder with one of these holds private notes, so no other reader may take its Markdown.
+NOTE_FOLDER_MARKS = (claude_code.INDEX, working_memory_kit.DECISION_LOG, "activeContext.md")
+
+
+class System(NamedTuple):
+    name: str
+    recognises: Callable[[Store], bool]
+    read: Callable[[Store, Harvest], None]
+
+
+SYSTEMS = (
+    System("claude-mem", claude_mem.recognises, claude_mem.read),
+    System("lucid-memory", lucid.recognises, lucid.read),
+    System("ltm-cline", ltm_cline.recognises, ltm_cline.read),
+    System("mcp-memory", mcp_memory.recognises, mcp_memory.read),
+    System("mem0", mem0.recognises, mem0.read),
+    System("knowledge-graph", knowledge_graph.recognises, knowledge_graph.read),
+    System("claude-code", claude_code.recognises, claude_code.read),
+    System("working-memory-kit", working_memory_kit.recognises, working_memory_kit.read),
+    System("basic-memory", basic_memory.recognises, basic_memory.read),
+)
+
+
+def is_store_folder(path: Path) -> bool:
+    with Store(path) as store:
+        return any(system.recognises(store) for system in SYSTEMS) or (
+            not store.markdown_files() and _only_store_in(path) is not None
+        )
+
+
+def harvest(path: Path) -> tuple[str, Harvest]:
+    """The system's name, and what its reader took. Raises UnreadableError."""
+    try:
+        with Store(path) as store:
+            for system in SYSTEMS:
+                if system.recognises(store):
+                    system.read(store, taken := Harvest())
+                    return system.name, taken
+            reason = _why_unknown(store)
+    except sqlite3.Error as cause:
+        raise corrupt(path, cause) from cause
+    if inner := _only_store_in(path):
+        return harvest(inner)
+    raise UnreadableError(path, reason)
+
+
+def _only_store_in(folder: Path) -> Path | None:
+    files = [file for file in folder.iterdir() if file.is_file()] if folder.is_dir() else []
+    stores = [file for file in files if is_sqlite(file)] or [
+        file for file in files if file.suffix in (".json", ".jsonl")
+    ]
+    return stores[0] if len(stores) == 1 else None
+
+
+def _why_unknown(store: Store) -> str:
+    if not store.path.exists():
+        return "there is no such file or folder; check the path"
+    if store.text.lstrip().startswith(("{", "[")) and store.json is None:
+        return "it starts as JSON but is cut off or corrupt; export it again"
+    known = ", ".join(system.name for system in SYSTEMS)
+    return f"it is not a memory store that Bankbook knows; give the store of one of: {known}"

@@ -1,0 +1,177 @@
+"""The snapshot format: a header line, then one Memory a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bankbook.model import limits
+from bankbook.model.finding import Problem, error, warning
+from bankbook.model.memory import Memory, StoreFacts
+from bankbook.model.source import Source, SourceKind
+from bankbook.settings.schema import complaints
+from bankbook.sources.memory.intake import Filters, Intake, Scrubber
+from bankbook.sources.memory.merging import id_within
+from bankbook.sources.reading import Reading
+from bankbook.system.files import UnreadableError, read_bytes, shown
+from bankbook.text.decoding import NotTextError, decode, printable_name
+from bankbook.text.scrub import scrub
+from bankbook.text.words import shorten
+
+FORMAT_KEY = "bankbook_snapshot"
+SUFFIX = ".jsonl"
+_MEND = "restore the line from git, or run `bankbook import` again"
+_MOST_ERRORS = 20
+
+
+class SnapshotHeader(BaseModel):
+    """A snapshot's first line."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    bankbook_snapshot: Literal[1]
+    system: str
+    filters: Filters = Field(default_factory=Filters)
+    facts: StoreFacts = StoreFacts()
+
+
+class SnapshotLine(BaseModel):
+    """One Memory."""
+
+    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
+
+    id: Annotated[str, Field(pattern=r"^m-[A-Za-z0-9]{12}$")]
+    time: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")] | None = None
+    project: str = ""
+    other_projects: tuple[str, ...] = ()
+    kind: str
+    title: Annotated[str, Field(min_length=1)]
+    text: str = ""
+    importance: Annotated[float, Field(ge=0, le=1)] = 0.5
+    tags: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+
+
+def encode(intake: Intake, filters: Filters) -> bytes:
+    header = SnapshotHeader(bankbook_snapshot=1, system=intake.system, filters=filters, facts=intake.facts)
+    lines = [header.model_dump(mode="json", exclude_defaults=True)]
+    for memory in intake.memories:
+        values = asdict(memory)
+        lines.append(
+            {key: values[key] for key in SnapshotLine.model_fields if values[key] or key in ("text", "importance")}
+        )
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
+
+
+def is_snapshot(path: Path) -> bool:
+    try:
+        with path.open("rb") as stream:
+            return FORMAT_KEY.encode() in stream.read(400).replace(b"\0", b"")
+    except OSError:
+        return False
+
+
+def source_name(path: Path) -> str:
+    return f"{printable_name(path.parent.name)}/{printable_name(path.stem)}"
+
+
+def read_outline(path: Path) -> tuple[SnapshotHeader, set[str]]:
+    """The header and the ids, even where lines are broken: importing again is how they are mended."""
+    (_, first), *lines = _lines(path)
+    return _header(path, first), {found[1] for _, line in lines if (found := re.search(r'"id": ?"(m-\w+)"', line))}
+
+
+def excluded_ids(snapshot: Path) -> set[str]:
+    """The first word of each line of NAME.exclude; # starts a comment."""
+    file = snapshot.with_suffix(".exclude")
+    try:
+        return set(re.findall(r"(?m)^[\s\"'*-]*(m-\w+)", decode(read_bytes(file)).text)) if file.exists() else set()
+    except NotTextError as reason:
+        raise UnreadableError(file, f"{reason}; save it as UTF-8, with one id a line") from reason
+
+
+def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
+    """By its id in the snapshot, or by the one that the portal shows where two snapshots share that."""
+    return bool(excluded) and not excluded.isdisjoint((memory.id, id_within(source, memory.id)))
+
+
+def read_snapshot(path: Path, name: str) -> Reading:
+    file = shown(path)
+    try:
+        (_, first), *lines = _lines(path)
+        header, excluded = _header(path, first), excluded_ids(path)
+    except UnreadableError as cause:
+        return Reading(findings=[error(1, "snapshot", cause.reason).at(file)])
+    scrubber = Scrubber()
+    problems: list[Problem] = []
+    system = scrubber.label(header.system)
+    memories = [
+        replace(memory, sources=(name,))
+        for memory in _memories(lines, system, scrubber, problems)
+        if not is_excluded(memory, name, excluded)
+    ]
+    source = Source(name, SourceKind.SNAPSHOT, facts=scrubber.facts(header.facts))
+    return Reading([source], memories=memories, findings=[problem.at(file) for problem in problems])
+
+
+def _lines(path: Path) -> list[tuple[int, str]]:
+    try:
+        text = decode(read_bytes(path, limits.STORE_FILE_BYTES)).text
+    except NotTextError as reason:
+        raise UnreadableError(path, f"{reason}; {_MEND}") from reason
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()] or [(1, "")]
+
+
+def _header(path: Path, line: str) -> SnapshotHeader:
+    try:
+        return SnapshotHeader.model_validate_json(line)
+    except ValidationError as invalid:
+        if newer := re.search(rf'"{FORMAT_KEY}"\s*:\s*([2-9]|\d\d+)', line):
+            raise UnreadableError(
+                path, f"it is in snapshot format {newer[1]}; upgrade Bankbook to read it"
+            ) from invalid
+        raise UnreadableError(path, f"its first line is not a snapshot's header; {_MEND}") from invalid
+
+
+def _memories(
+    lines: list[tuple[int, str]], system: str, scrubber: Scrubber, problems: list[Problem]
+) -> Iterator[Memory]:
+    """Scrubbed again, since people edit snapshots and the scrubber learns new shapes."""
+    seen: dict[str, int] = {}
+    errors = 0
+    for number, text in lines:
+        try:
+            line = SnapshotLine.model_validate_json(text)
+        except ValidationError as invalid:
+            problems.append(error(number, "snapshot", f"{next(complaints(invalid, set()))[1]}; {_MEND}"))
+            if (errors := errors + 1) == _MOST_ERRORS:
+                return
+            continue
+        if seen.setdefault(line.id, number) != number:
+            problems.append(error(number, "snapshot", f"{line.id} is on line {seen[line.id]} too; delete one"))
+            continue
+        memory = Memory(system=system, **vars(line))
+        # Nearly every line is clean already, and one pass over it all shows that.
+        whole = "\n".join((memory.title, memory.text, memory.kind, *memory.projects, *memory.tags, *memory.files))
+        if "\\u" in text or "\\r" in text or "\\b" in text or "\\f" in text or scrub(whole).text != whole:
+            memory = _scrubbed(memory, scrubber)
+            problems += [warning(number, "credential", message) for message in scrubber.take_warnings(memory.id)]
+        yield replace(memory, text=shorten(memory.text, limits.MEMORY_CHARACTERS))
+
+
+def _scrubbed(memory: Memory, scrubber: Scrubber) -> Memory:
+    return replace(
+        memory,
+        title=scrubber.label(memory.title) or "Untitled",
+        text=scrubber.text(memory.text),
+        kind=scrubber.label(memory.kind) or "note",
+        project=scrubber.label(memory.project),
+        other_projects=scrubber.labels(memory.other_projects),
+        tags=scrubber.labels(memory.tags),
+        files=scrubber.labels(memory.files),
+    )
