@@ -1,0 +1,40 @@
+"""Blocks as plain text, never hard-wrapped."""
+
+from collections.abc import Iterable
+
+from bankbook.digest.entries import ENTRY_LEVEL
+from bankbook.model.body import Block, BlockKind
+
+_TIGHT = (BlockKind.FACT, BlockKind.BULLET, BlockKind.NUMBERED)
+_RULE = "─" * 60
+
+
+def to_text(blocks: Iterable[Block]) -> str:
+    pieces = []
+    before = None
+    for block in blocks:
+        if before:
+            is_tight = block.kind in _TIGHT and (before.kind in _TIGHT or before.kind is BlockKind.HEADING)
+            pieces.append("\n" if is_tight else "\n\n")
+        pieces.append(line_of(block))
+        before = block
+    return "".join(pieces) + "\n"
+
+
+def line_of(block: Block) -> str:
+    text = "".join(
+        span.text if not span.href or span.href.endswith(span.text) else f"{span.text} ({span.href})"
+        for span in block.spans
+    )
+    match block.kind:
+        case BlockKind.HEADING if block.level == 1:
+            return f"\n{text}"
+        case BlockKind.HEADING if block.level == ENTRY_LEVEL:
+            return f"{_RULE}\n{text}"
+        case BlockKind.BULLET:
+            return f"{'  ' * block.level}- {text}"
+        case BlockKind.NUMBERED:
+            return f"{'  ' * block.level}{block.number}. {text}"
+        case BlockKind.CODE:
+            return "\n".join(f"    {line}".rstrip() for line in text.split("\n"))
+    return text

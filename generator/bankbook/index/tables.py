@@ -1,0 +1,86 @@
+"""What the portal's scripts load instead of index.json, worked out so that they only compare dates and join lists.
+
+A Record or a Memory is named by its position in the Catalog.
+"""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.standing import standing
+from bankbook.text.words import shorten
+
+Item = TypeVar("Item")
+_LONGEST_FILTER_VALUE = 100
+
+
+def binding_days(record: Record) -> list[str]:
+    """A standing that no date can change, or else the first and last day in force, either of which may be empty."""
+    if record.status is not Status.ACCEPTED:
+        return [standing(record, dt.date.min).value]
+    return [str(record.effective_from or ""), str(record.effective_to or "")]
+
+
+def card(record: Record, catalog: Catalog) -> dict[str, Any]:
+    is_exception = record.type is RecordType.EXCEPTION
+    return {
+        **({"rules": [binding_days(rule) for rule in catalog.rules_of(record)]} if is_exception else {}),
+        "title": shorten(record.title, 300),
+        "summary": shorten(record.summary, 300),
+        "status": record.status or record.status_text,
+        "scope": record.applies_to,
+        "date": str(record.date or ""),
+    }
+
+
+def for_browser(catalog: Catalog) -> dict[str, Any]:
+    records, memories = catalog.records, catalog.memories
+    position = {record.id: place for place, record in enumerate(records)}
+    extra_keys = sorted({key for record in records for key in record.extra})
+    return {
+        "records.json": [
+            [record.id, record.type, binding_days(record), record.number, end and position[end.id]]
+            for record in records
+            for end in [catalog.chain_end(record)]
+        ],
+        "scope.json": {
+            "facets": _positions(records, lambda record: record.applies_to),
+            "orgWide": [place for place, record in enumerate(records) if not record.applies_to],
+            "repos": list(catalog.consumers.items()),
+            "exceptions": [
+                [place, [position[exception.id] for exception in exceptions]]
+                for place, record in enumerate(records)
+                if (exceptions := catalog.exceptions_to(record.id))
+            ],
+        },
+        "labels.json": {
+            "owner": _positions(records, lambda record: record.owners),
+            "tag": _positions(records, lambda record: record.tags),
+            "source": _positions(records, lambda record: [record.source]),
+            "extra": [[key, _positions(records, _values_under(key))] for key in extra_keys[:50]],
+            "newest": [position[record.id] for record in newest_first(records)],
+        },
+        "memory-labels.json": {
+            "project": _positions(memories, lambda memory: filter(None, memory.projects)),
+            "kind": _positions(memories, lambda memory: [memory.kind]),
+            "tag": _positions(memories, lambda memory: memory.tags),
+            "file": _positions(memories, lambda memory: memory.files),
+            "importance": [memory.importance for memory in memories],
+        },
+        "memory-ids.json": [[memory.id, *memory.aliases] for memory in memories],
+    }
+
+
+def newest_first(records: Iterable[Record]) -> list[Record]:
+    return sorted(records, key=lambda record: (record.date or dt.date.min, record.number.zfill(12)), reverse=True)
+
+
+def _values_under(key: str) -> Callable[[Record], Iterable[str]]:
+    return lambda record: (value for value in record.extra.get(key, ()) if len(value) <= _LONGEST_FILTER_VALUE)
+
+
+def _positions(items: Sequence[Item], values: Callable[[Item], Iterable[str]]) -> list[tuple[str, list[int]]]:
+    """Pairs, not an object: a value may be `__proto__`."""
+    return list(grouped(range(len(items)), lambda place: values(items[place])).items())
