@@ -1,0 +1,1 @@
+"""The whole job: load the Sources, make an Edition of them, and build the site."""

@@ -1,0 +1,99 @@
+"""The MkDocs plugin, so that `mkdocs build` and `mkdocs serve` make the same portal as `bankbook build`."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options
+from mkdocs.config.base import ConfigErrors, ConfigWarnings
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.theme import Theme
+from pathspec.gitignore import GitIgnoreSpec
+
+from bankbook.model.finding import BankbookError, InvalidSourcesError
+from bankbook.pipeline.build import MARKER_TEXT, check_out, own_folders, stage_portal, write_data
+from bankbook.pipeline.compile import compile_edition
+from bankbook.pipeline.load import load
+from bankbook.portal.engines import pin_environment
+from bankbook.portal.staging import DOCS, THEME
+from bankbook.settings.project import project_of
+from bankbook.sources.gather import watched_paths
+from bankbook.system.clock import today
+from bankbook.system.files import SITE_MARKER, write_tree
+from bankbook.system.workers import Workers
+
+log = get_plugin_logger(__name__)
+
+
+class BankbookPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+    def __init__(self) -> None:
+        self._workers = Workers(remember=True)
+        self._watched: list[Path] = []
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """The settings are checked where the CLI checks them, with the same messages."""
+        return super().load_config({}, config_file_path)
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        """Having this hook keeps the plugin, and what it remembers, across the rebuilds of `mkdocs serve`."""
+
+    @event_priority(100)
+    def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
+        """This runs before MkDocs cleans its output, so an error leaves the last site as it was."""
+        try:
+            self._stage(config)
+        except InvalidSourcesError as invalid:
+            raise PluginError("\n".join([*map(str, invalid.findings), str(invalid)])) from invalid
+        except BankbookError as trouble:
+            raise PluginError(str(trouble)) from trouble
+        return config
+
+    def _stage(self, config: MkDocsConfig) -> None:
+        project = project_of(Path(config.config_file_path).resolve()).overridden(site_url=config.site_url)
+        self._watched = [*watched_paths(project), *own_folders(project)]
+        check_out(project, Path(config.site_dir))
+        loaded = load(project, self._workers).checked()
+        for finding in loaded.findings:
+            log.warning(finding)
+        for note in loaded.notes:
+            log.info(note)
+        compiled = compile_edition(loaded, self._workers, today())
+        stage = stage_portal(project, compiled)
+        self.on_shutdown()
+        self._scratch = tempfile.TemporaryDirectory(prefix="bankbook-")
+        staged = Path(self._scratch.name)
+        write_tree(staged, stage.files)
+        write_data(compiled, loaded.assets, staged / DOCS)
+        pin_environment(compiled.edition.day)
+
+        config.docs_dir = str(staged / DOCS)
+        config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
+        config.not_in_nav = GitIgnoreSpec.from_lines([stage.config["not_in_nav"]])
+        scripts = config_options.ListOfItems(config_options.ExtraScript())  # type: ignore[no-untyped-call]
+        scripts.pre_validation(config, "extra_javascript")
+        config.extra_javascript = scripts.validate(stage.config["extra_javascript"])
+        config.extra.update(stage.config["extra"])
+        for key in ("site_name", "nav", "use_directory_urls", "extra_css"):
+            config[key] = stage.config[key]
+        # Marked from the start, so that a build that fails later doesn't leave a folder that the next one refuses.
+        write_tree(Path(config.site_dir), {SITE_MARKER: MARKER_TEXT})
+
+    def on_serve(
+        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
+    ) -> LiveReloadServer:
+        server.unwatch(config.docs_dir)  # it is the staged copy
+        for path in self._watched:
+            if path.exists():
+                server.watch(str(path))
+        return server
+
+    def on_shutdown(self) -> None:
+        if self._scratch:
+            self._scratch.cleanup()

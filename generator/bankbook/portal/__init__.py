@@ -1,0 +1,1 @@
+"""The portal: pages as finished HTML, staged for a site engine that wraps them in the theme."""

@@ -1,0 +1,130 @@
+"""A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
+
+import datetime as dt
+import html
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files as package_files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from bankbook.model.finding import BankbookError
+from bankbook.model.standing import NOT_HISTORY, turning_days
+from bankbook.portal import own_pages
+from bankbook.portal.feed import FEED_FILE, feed
+from bankbook.portal.pages import all_pages, memories
+from bankbook.portal.pages.register import CSV_FILE, register_csv
+from bankbook.portal.writing import OVERRIDES_FOLDER, Page, Portal
+from bankbook.settings.project import PLUGIN, Project, plugin_table
+from bankbook.text import frontmatter
+
+DOCS, THEME = "docs", "theme"
+_ASSETS = "assets/bankbook"
+_RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", FEED_FILE, CSV_FILE)
+_LINKS = (
+    ("What applies", "applies/"),
+    ("Browse", "browse/"),
+    ("Exceptions", "exceptions/"),
+    ("Changes", "changes/"),
+    ("Memories", memories.SECTION),
+    ("Health", "health/"),
+    ("Digest", "digest/"),
+)
+# MkDocs silently blanks a page whose front matter holds one of these unescaped.
+_UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_SCHEMES = (
+    ("default", "light", "material/weather-night", "Switch to dark mode"),
+    ("slate", "dark", "material/white-balance-sunny", "Switch to light mode"),
+)
+
+
+@dataclass(frozen=True)
+class Stage:
+    files: dict[str, bytes]  # under DOCS and THEME
+    config: dict[str, Any]  # mkdocs.yml, without its folders
+    page_count: int
+
+
+def stage(portal: Portal, project: Project, source_paths: Sequence[Path]) -> Stage:
+    own = own_pages.folder_files(own_pages.pages_folder(project), source_paths)
+    introduction = frontmatter.split(own.pop(own_pages.HOME, b"").decode()).body
+    try:
+        pages = list(all_pages(portal))
+    except jinja2.TemplateError as cause:
+        place = f"{cause.filename}:{cause.lineno}" if isinstance(cause, jinja2.TemplateSyntaxError) else "a template"
+        raise BankbookError(f"{place}: {cause.message}; mend it under {OVERRIDES_FOLDER}/ in custom_dir") from cause
+    taken = {page.path for page in pages}
+    for name in own:
+        if name.startswith(_RESERVED) or (name.endswith(".md") and own_pages.page_path(name) in taken):
+            raise BankbookError(f"the hand-written {name} would replace a part of the portal; give it another name")
+    docs = own | {f"{page.path}index.md": _as_source(page, "" if page.path else introduction) for page in pages}
+    docs |= {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
+    theme = own_pages.folder_files(Path(__file__).with_name("theme"))
+    theme[f"{_ASSETS}/lunr.js"] = (
+        package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js").read_bytes()
+    )
+    overrides = own_pages.folder_files(own_pages.overrides_folder(project))
+    theme |= {name: data for name, data in overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
+    staged = {
+        f"{folder}/{name}": data for folder, files in ((DOCS, docs), (THEME, theme)) for name, data in files.items()
+    }
+    return Stage(staged, _config(portal, project, own), len(pages))
+
+
+def _as_source(page: Page, markdown: str) -> bytes:
+    """The HTML rides in the front matter, where no Markdown extension, snippet or macro can touch it."""
+    meta = {"template": "bankbook.html", "title": html.escape(page.title), "section": page.section, "html": page.html}
+    lines = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items())
+    escaped = _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", lines)
+    return f"---\n{escaped}---\n{markdown}".encode()
+
+
+def _config(portal: Portal, project: Project, own: Mapping[str, bytes]) -> dict[str, Any]:
+    given, site = project.mkdocs, portal.edition.site
+    nav = own_pages.navigation(project, own)
+    links = [link for link in _LINKS if link[1] != memories.SECTION or memories.has_section(portal)]
+    turns = turning_days(portal.catalog.records, portal.day)
+    facts = {
+        "day": str(portal.day),
+        "valid_through": str(turns[0] - dt.timedelta(days=1)) if turns else "",
+        "caveat": NOT_HISTORY if portal.edition.is_past else "",
+        "mermaid_url": html.escape(project.settings.mermaid_url),
+        "links": [
+            {"title": html.escape(title), "path": html.escape(path)}
+            for title, path in (*links, *own_pages.header_links(nav, own))
+        ],
+    }
+    plugins = {name: options for name, options in plugin_table(given).items() if name not in (PLUGIN, "search")}
+    validation = dict(given.get("validation") or {})
+    return {
+        **{key: value for key, value in given.items() if key not in ("docs_dir", "site_dir", "strict", "site_url")},
+        **({"site_url": site.url} if site.url else {}),
+        "site_name": html.escape(site.name),  # the theme doesn't escape it
+        "use_directory_urls": True,
+        "nav": [{"Home": own_pages.HOME}, *nav],
+        "not_in_nav": "/*",
+        "validation": validation,
+        "plugins": plugins,
+        "theme": _theme(given.get("theme")),
+        "extra": {**(given.get("extra") or {}), PLUGIN: facts},
+        "extra_css": [f"{_ASSETS}/portal.css", *(given.get("extra_css") or ())],
+        "extra_javascript": [{"path": f"{_ASSETS}/main.js", "type": "module"}, *(given.get("extra_javascript") or ())],
+    }
+
+
+def _theme(given: Any) -> dict[str, Any]:
+    own = {key: value for key, value in given.items() if key != "custom_dir"} if isinstance(given, dict) else {}
+    palette = own.get("palette") or {}
+    if isinstance(palette, dict):  # colours alone keep both schemes
+        palette = [
+            {"primary": "custom", "accent": "custom", **palette}
+            | {"scheme": scheme, "media": f"(prefers-color-scheme: {light})", "toggle": {"icon": icon, "name": name}}
+            for scheme, light, icon, name in _SCHEMES
+        ]
+    logo = {} if "logo" in (own.get("icon") or {}) else {"logo": f"{_ASSETS}/logo.svg"}
+    # Material's default fonts come from a third party.
+    return {"font": False, "favicon": f"{_ASSETS}/logo.svg", **logo, **own, "name": "material", "palette": palette}

@@ -1,0 +1,99 @@
+// What binds some Facets on a day: the picker, and a built page whose day has passed.
+import { address, load, records, withCard } from "./data.js";
+import { TYPES, counted, h, latestInto } from "./dom.js";
+import { addressState, field } from "./filters.js";
+import { link, pageOf, pill, row } from "./rows.js";
+import { banner, isOutdated, standingOn, today } from "./standing.js";
+
+const RECORDS_PER_PAGE = 200;
+const MOST_EXCEPTIONS = 20;
+
+export async function mount(holder) {
+  const fixed = holder.dataset.bbScope && JSON.parse(holder.dataset.bbScope);
+  if (fixed && !isOutdated) return;
+  const results = fixed ? holder : h("div", { "data-bb-results": true });
+  const [state, change] = addressState(() => show());
+  const show = latestInto(results, async () => {
+    const scope = await load("scope.json");
+    const repos = new Map(scope.repos);
+    const facets = fixed || [...new Set([...(repos.get(state.get("repo")) ?? []), ...state.getAll("facet")])];
+    const known = new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)]);
+    const strangers = [...facets.filter((facet) => !known.has(facet)), ...state.getAll("repo").filter((repo) => !repos.has(repo))];
+    const day = /^\d{4}-\d\d-\d\d$/.test(state.get("date")) ? state.get("date") : today;
+    return [
+      day < today && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
+      strangers.length > 0 && banner("proposed", `${strangers.join(", ")} is not known here.`, "It adds nothing to the list below."),
+      await binding(scope, facets, day, state, change),
+    ];
+  });
+  if (!fixed) holder.append(picker(await load("scope.json"), state, change), results);
+  show();
+}
+
+function picker(scope, state, change) {
+  const facets = [...new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)])].sort();
+  const chosen = () => [...boxes.querySelectorAll(":checked")].map((box) => box.value);
+  const box = (facet) =>
+    h("label", { class: "bb-choice" }, h("input", { type: "checkbox", value: facet, checked: state.getAll("facet").includes(facet) }), facet);
+  const boxes = h("fieldset", { change: () => change("facet", ...chosen()) }, h("legend", {}, "Facets"), facets.map(box));
+  const repo = h(
+    "select",
+    { "aria-label": "Repo", change: () => change("repo", repo.value) },
+    h("option", { value: "" }, "None"),
+    scope.repos.map(([name]) => h("option", { value: name, selected: name === state.get("repo") }, name)),
+  );
+  const date = h("input", { type: "date", value: state.get("date") ?? today, change: () => change("date", date.value) });
+  const printer = h("button", { type: "button", class: "bb-button", click: () => print() }, "Print");
+  const controls = h("div", { class: "bb-filters" }, scope.repos.length > 0 && field("Repo", repo), field("Day", date), printer);
+  return h("div", { class: "bb-picker" }, controls, facets.length > 0 && boxes);
+}
+
+async function binding(scope, facets, day, state, change) {
+  const all = await records();
+  const held = new Map(scope.facets);
+  const inScope = new Set([...scope.orgWide, ...facets.flatMap((facet) => held.get(facet) ?? [])]);
+  const standing = (position) => standingOn(all[position].days, day);
+  const inForce = (position) => standing(position) === "in_force";
+  const exceptions = new Map(scope.exceptions);
+  const card = (position) => withCard(all[position]);
+
+  async function relief(label, positions, modifier = "") {
+    if (!positions.length) return null;
+    const terms = (one) => ` for ${one.scope.join(", ") || "everyone"}, ${one.days[1] ? `through ${one.days[1]}` : "with no last day"}`;
+    const item = (one) => h("li", {}, pill(one, day), " ", link(one), h("span", { class: "bb-muted" }, terms(one)));
+    const items = (await Promise.all(positions.slice(0, MOST_EXCEPTIONS).map(card))).map(item);
+    const more = positions.length - items.length;
+    const rest = more > 0 && h("li", {}, h("a", { href: address("exceptions/") }, `${more} more in the register`));
+    return h("div", { class: `bb-relief ${modifier}` }, h("p", { class: "bb-label" }, label), h("ul", { class: "bb-plain" }, items, rest));
+  }
+
+  async function ruleNote(position) {
+    const rules = scope.exceptions.filter(([, granted]) => granted.includes(position)).map(([rule]) => rule);
+    const links = (await Promise.all(rules.map(card))).map((rule, at) => [at > 0 && "; ", link(rule)]);
+    return ["Exception to ", links.length ? links : "an unpublished Record"];
+  }
+
+  async function item(position) {
+    const granted = (exceptions.get(position) ?? []).filter(inForce);
+    return h(
+      "li",
+      {},
+      row(await card(position), day, all[position].type === "Exception" && (await ruleNote(position))),
+      await relief("Exceptions that relieve you", granted.filter((one) => inScope.has(one)), "bb-relief--yours"),
+      await relief("Granted only to others", granted.filter((one) => !inScope.has(one))),
+    );
+  }
+
+  const found = [...inScope].filter(inForce).sort((a, b) => a - b);
+  const unknown = [...inScope].filter((position) => standing(position) === "unknown").length;
+  const [shown, pager] = pageOf(found, state, (number) => change("page", number), RECORDS_PER_PAGE);
+  const sections = [...TYPES].map(async ([type, plural]) => {
+    const items = await Promise.all(shown.filter((position) => all[position].type === type).map(item));
+    return items.length > 0 && [h("h2", {}, plural), h("ol", { class: "bb-rows" }, items)];
+  });
+  const doubt = unknown
+    ? [h("strong", {}, `${counted(unknown, "Record in this scope has", "Records in this scope have")} an unknown status`), ", and may or may not apply."]
+    : "None in this scope has an unknown status.";
+  const summary = `${counted(found.length, "Record")} in force on ${day} for ${facets.join(", ") || "everyone"}. `;
+  return [h("p", { class: "bb-count", role: "status" }, summary, doubt), await Promise.all(sections), pager];
+}

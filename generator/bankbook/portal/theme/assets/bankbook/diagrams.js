@@ -1,0 +1,28 @@
+// Draws Mermaid diagrams. Where one can't be drawn, its source stays.
+import { address, loadScript, pageFacts } from "./data.js";
+import { h } from "./dom.js";
+
+async function loadMermaid(source) {
+  if (new URL(source).pathname.endsWith(".mjs")) return (await import(source)).default;
+  await loadScript(source);
+  return globalThis.mermaid;
+}
+
+export async function mount() {
+  if (!pageFacts.bbMermaid) return;
+  const theme = document.body.dataset.mdColorScheme === "slate" ? "dark" : "neutral";
+  const ready = loadMermaid(address(pageFacts.bbMermaid)).then((mermaid) => {
+    mermaid.initialize({ startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true, theme });
+    return mermaid;
+  });
+  for (const [number, source] of [...document.querySelectorAll("[data-bb-diagram]")].entries()) {
+    try {
+      const { svg } = await (await ready).render(`__diagram${number}`, source.textContent);
+      const picture = h("div", { class: "bb-diagram" });
+      picture.innerHTML = svg; // Mermaid sanitises it at this security level
+      source.replaceWith(picture);
+    } catch {
+      source.before(h("p", { class: "bb-count" }, "This diagram couldn’t be drawn, so here is its source."));
+    }
+  }
+}

@@ -1,0 +1,1 @@
+"""`bankbook serve`: a site on loopback that is rebuilt as its files change."""

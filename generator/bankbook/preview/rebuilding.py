@@ -1,0 +1,91 @@
+"""Keeps a scratch site up to date, redoing only what an edit changed."""
+
+import shutil
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from bankbook.model.finding import BankbookError, InvalidSourcesError
+from bankbook.pipeline.build import config_file_of, own_folders, stage_portal, write_data
+from bankbook.pipeline.compile import Compiled, compile_edition
+from bankbook.pipeline.load import load
+from bankbook.portal import engines
+from bankbook.portal.staging import DOCS, Stage
+from bankbook.settings.project import CONFIG_NAMES, Project, find_project
+from bankbook.sources.gather import RawStores, watched_paths
+from bankbook.system.clock import today
+from bankbook.system.files import fingerprint, write_tree
+from bankbook.system.workers import Workers
+
+
+class Preview:
+    def __init__(self, paths: Sequence[Path], scratch: Path, raw_stores: RawStores, say: Callable[[str], None]) -> None:
+        self.site = scratch / "site"
+        self.version = 0
+        self.troubles: list[str] = []  # why the site is not that of the files as they are now
+        # Pages are done first, so that an edit is on screen while the index is still being written.
+        self.pages_lock, self.data_lock = threading.Lock(), threading.Lock()
+        self._paths, self._scratch, self._raw_stores, self._say = paths, scratch, raw_stores, say
+        self._workers = Workers(parallel=True, remember=True)
+        self._stage: Stage | None = None
+        self._watched = self._inputs(find_project(paths))
+        self._state: object = None
+
+    def refresh(self, url: str) -> bool:
+        """Rebuilds if anything changed, and says whether it did."""
+        state = today(), fingerprint(self._watched)
+        if state == self._state:
+            return False
+        self._state = state
+        try:
+            self._rebuild(find_project(self._paths).overridden(site_url=url))
+        except (BankbookError, OSError) as trouble:
+            findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
+            self.troubles = [*map(str, findings), str(trouble)]
+            self.version += 1
+            self._say("\n".join(self.troubles))
+        return True
+
+    @staticmethod
+    def _inputs(project: Project) -> list[Path]:
+        return [*watched_paths(project), *own_folders(project), *map(Path, CONFIG_NAMES)]
+
+    def _rebuild(self, project: Project) -> None:
+        self._watched = self._inputs(project)
+        loaded = load(project, self._workers, self._raw_stores).checked()
+        compiled = compile_edition(loaded, self._workers, today())
+        stage = stage_portal(project, compiled)
+        with self.data_lock:
+            with self.pages_lock:
+                warnings = self._update_pages(project, stage, compiled)
+                self.troubles = []
+                self.version += 1
+            for folder in ("api", "digest/parts", "files"):
+                shutil.rmtree(self.site / folder, ignore_errors=True)
+            write_data(compiled, loaded.assets, self.site)
+        self._say(
+            "\n".join([*map(str, loaded.findings), *warnings, *loaded.notes, f"Built {stage.page_count:,} pages."])
+        )
+
+    def _update_pages(self, project: Project, stage: Stage, compiled: Compiled) -> list[str]:
+        staged, before, self._stage = self._scratch / "staged", self._stage, None
+        old = before.files if before else {}
+        changed = {name: data for name, data in stage.files.items() if old.get(name) != data}
+        gone = old.keys() - stage.files.keys()
+        # A changed template or setting may show on every page.
+        only_changed = bool(before and before.config == stage.config) and all(
+            name.startswith(f"{DOCS}/") and (name in changed or name.endswith("/index.md"))
+            for name in (*changed, *gone)
+        )
+        if not only_changed:
+            shutil.rmtree(staged, ignore_errors=True)
+        for name in gone if only_changed else ():
+            (staged / name).unlink()
+            (self.site / name.removeprefix(f"{DOCS}/")).with_suffix(".html").unlink(missing_ok=True)
+        write_tree(staged, changed if only_changed else stage.files)
+        engines.pin_environment(compiled.edition.day)
+        warnings = engines.run_mkdocs(
+            stage.config, staged, self.site, config_file_of(project), only_changed=only_changed
+        )
+        self._stage = stage
+        return warnings

@@ -1,0 +1,11 @@
+# The example portal. A portal repo of your own looks the same.
+site_name: Tidewell Ferries
+copyright: Tidewell Ferries is fictional.
+docs_dir: pages
+theme:
+  name: material
+  custom_dir: overrides
+plugins:
+  - bankbook:
+      sources:
+        - bank
