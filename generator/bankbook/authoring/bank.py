@@ -1,0 +1,42 @@
+"""The local Bank that a command writes into."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bankbook.model.finding import BankbookError, InvalidSourcesError, UsageError, blocks
+from bankbook.settings.project import BANK_FILE, Project, SourceSpec, find_project
+from bankbook.sources.bank.config import BankConfig, read_config
+from bankbook.sources.bank.header import BankRules
+from bankbook.system.files import shown
+
+
+@dataclass(frozen=True)
+class LocalBank:
+    spec: SourceSpec
+    config: BankConfig
+
+    @property
+    def rules(self) -> BankRules:
+        return BankRules(
+            self.spec.settings.name or self.config.name, self.config.facet_prefixes, self.config.custom_key_names
+        )
+
+
+def local_banks(project: Project) -> list[LocalBank]:
+    banks = []
+    for spec in project.specs:
+        if (spec.path / BANK_FILE).is_file() and not spec.settings.git:
+            config, problems = read_config(spec.path)
+            if config is None or blocks(problems):
+                raise InvalidSourcesError([problem.at(shown(spec.path / BANK_FILE)) for problem in problems])
+            banks.append(LocalBank(spec, config))
+    if not banks:
+        raise BankbookError(f"there is no Bank here: no Source has a {BANK_FILE}. Name one, or run `bankbook init`")
+    return banks
+
+
+def the_bank(path: Path | None) -> LocalBank:
+    banks = local_banks(find_project([path] if path else []))
+    if len(banks) > 1:
+        raise UsageError(f"choose a Bank with --bank: {', '.join(shown(bank.spec.path) for bank in banks)}")
+    return banks[0]

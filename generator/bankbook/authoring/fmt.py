@@ -1,0 +1,118 @@
+"""Puts a Record's front matter in canonical form. The body's bytes, comments and unknown keys are kept."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.authoring.bank import LocalBank
+from bankbook.authoring.canonical import flow_list, known_lines
+from bankbook.model.finding import Finding, Severity, error
+from bankbook.sources.bank.folder import record_files
+from bankbook.sources.bank.header import HeaderReader
+from bankbook.sources.bank.keys import KNOWN_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
+from bankbook.sources.bank.record_file import RecordFile, parse_record
+from bankbook.system.files import shown
+from bankbook.text import frontmatter
+from bankbook.text.decoding import decode, sniff
+from bankbook.text.frontmatter import Field, Shape, quote
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_COMMENT_START = re.compile(r"(?:^|\s)#")
+
+
+class Rewrite(NamedTuple):
+    path: Path
+    data: bytes
+
+
+def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[Rewrite]:
+    """A file with errors has no one meaning to keep, so it is reported and left alone."""
+    for path, file in record_files(bank.spec.path, bank.config, bank.rules, findings):
+        if only and only.isdisjoint((path, *path.parents)):
+            continue
+        before = parse_record(file)
+        errors = [problem.at(shown(path)) for problem in before.problems if problem.severity is Severity.ERROR]
+        findings += errors
+        if errors or before.record is None or (data := formatted(file)) == file.data:
+            continue
+        after = parse_record(file._replace(data=data))
+        if (after.record, after.markdown) == (before.record, before.markdown):
+            yield Rewrite(path, data)
+        else:
+            message = "its front matter can't be rewritten without changing what it means; tidy it by hand"
+            findings.append(error(1, "fmt", message).at(shown(path)))
+
+
+def formatted(file: RecordFile) -> bytes:
+    decoded = decode(file.data)
+    split = frontmatter.split(decoded.text)
+    text = "".join(f"{line}\n" for line in ("---", *_header_lines(split.header or "", file), "---"))
+    mark, codec = sniff(file.data)
+    # Latin-1 maps bytes to characters one to one, so the body goes through untouched.
+    raw_codec = "latin-1" if codec == "utf-8" else codec
+    raw = file.data[len(mark) :].decode(raw_codec)
+    ends = list(_LINE_END.finditer(raw))[: split.body_line - 1]
+    body = raw[ends[-1].end() :] if len(ends) == split.body_line - 1 else ""
+    text = text.replace("\n", ends[-1][0])
+    is_windows = "Windows-1252 encoding" in decoded.oddities and not body.isascii()
+    if is_windows and text.encode("cp1252", "replace").decode("cp1252") == text:
+        codec = "cp1252"
+    return (mark if raw_codec != "latin-1" else b"") + text.encode(codec) + body.encode(raw_codec)
+
+
+def _header_lines(header: str, file: RecordFile) -> list[str]:
+    # Not scrubbed: a private span belongs in the file, though in no output.
+    fields, _ = frontmatter.parse_fields(header, 0)
+    known = known_lines(HeaderReader(fields, file.rules, []).record(file.type, file.path))
+    lines = header.split("\n")
+    groups = {key: [line] for key, line in known.items()}
+    others: list[str] = []
+    start = 0
+    for field in fields:
+        key = field.name if field.name in KNOWN_KEYS else None
+        above = [line.strip() for line in lines[start : field.line] if line.strip().startswith("#")]
+        start = field.last_line + 1
+        line = known.get(key, f"{key}:{' []' * (key in LIST_KEYS)}") if key else _other_line(field, lines)
+        if line is None:
+            others += [*above, *lines[field.line : start]]
+            continue
+        comments = [one for one in _comments(field, fields, lines) if one[1] not in line.replace('\\"', '"')]
+        beside = "".join(f" {comment}" for number, comment in comments if number == field.line)
+        group = [*above, *(comment for number, comment in comments if number != field.line), line + beside]
+        if key:
+            groups[key] = group
+        else:
+            others += group
+    leading, trailing = (
+        [line for key in keys for line in groups.get(key, ())] for keys in (LEADING_KEYS, TRAILING_KEYS)
+    )
+    return [*leading, *others, *trailing, *(line.strip() for line in lines[start:] if line.strip().startswith("#"))]
+
+
+def _other_line(field: Field, lines: list[str]) -> str | None:
+    """None for a key of the author's own that can stay as written, which keeps a number a number."""
+    is_tall_list = field.shape is Shape.LIST and field.last_line > field.line
+    if not (is_tall_list or field.repaired or field.raw.startswith(("*", "&"))):
+        return None
+    if field.shape is not Shape.LIST:
+        return f"{quote(field.key)}: {quote(field.text)}"
+    bare = {
+        line.strip().removeprefix("- ").partition(" #")[0].strip() for line in lines[field.line : field.last_line + 1]
+    }
+    items = (
+        value if value in bare and re.fullmatch(r"[\w.+-]+", value) else flow_list([value])[1:-1]
+        for value in field.values
+    )
+    return f"{quote(field.key)}: [{', '.join(items)}]"
+
+
+def _comments(field: Field, fields: list[Field], lines: list[str]) -> Iterator[tuple[int, str]]:
+    """A # starts a comment if the front matter reads the same without what follows it."""
+    values = [(one.key, one.values) for one in fields]
+    for number in range(field.line, field.last_line + 1):
+        for mark in list(_COMMENT_START.finditer(lines[number]))[:20]:
+            cut = [*lines[:number], lines[number][: mark.start()], *lines[number + 1 :]]
+            if [(one.key, one.values) for one in frontmatter.parse_fields("\n".join(cut), 0)[0]] == values:
+                yield number, lines[number][mark.start() :].strip()
+                break

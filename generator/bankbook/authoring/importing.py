@@ -1,0 +1,62 @@
+"""A memory store to a snapshot that a person can review."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bankbook.model.finding import BankbookError, UsageError
+from bankbook.sources import snapshot
+from bankbook.sources.memory.intake import Filters, Intake, read_store
+from bankbook.system.files import shown
+from bankbook.text.words import did_you_mean
+
+
+class Import(NamedTuple):
+    intake: Intake
+    filters: Filters
+    data: bytes
+    added: int
+    removed: int
+
+
+def prepare(
+    store: Path,
+    out: Path,
+    given: Mapping[str, Any],
+    choose_projects: Callable[[Mapping[str, int]], tuple[str, ...]],
+    *,
+    allow_raw_text: bool = False,
+    forget: bool = False,
+) -> Import:
+    """`given` holds the filters on the command line. Each replaces the one that the snapshot remembers."""
+    if out.suffix != snapshot.SUFFIX:
+        raise UsageError(f"--out must end in {snapshot.SUFFIX}, such as bank/exports/NAME{snapshot.SUFFIX}")
+    if snapshot.is_snapshot(store):
+        raise BankbookError(f"{shown(store)} is a snapshot already; put it in the Bank's exports folder as it is")
+    intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
+    filters, before = _earlier(out, intake.system)
+    filters = (Filters() if forget else filters).model_copy(update=given)
+    for project in given.get("projects", ()) if intake.projects or len(filters.projects) > 1 else ():
+        if project not in intake.projects:
+            hint = did_you_mean(project, intake.projects)
+            raise BankbookError(
+                f"{shown(store)} has no project {project}; it has {', '.join(intake.projects) or 'none'}.{hint}"
+            )
+    if not filters.projects and len(intake.projects) > 1:
+        filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(intake.projects.items())))})
+    listed, name = snapshot.excluded_ids(out), snapshot.source_name(out.resolve())
+    excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
+    intake = intake.narrowed(filters, excluded)
+    after = {memory.id for memory in intake.memories}
+    return Import(intake, filters, snapshot.encode(intake, filters), len(after - before), len(before - after))
+
+
+def _earlier(out: Path, system: str) -> tuple[Filters, set[str]]:
+    if not out.exists() or (out.is_file() and not out.stat().st_size):
+        return Filters(), set()
+    if not snapshot.is_snapshot(out):
+        raise BankbookError(f"{shown(out)} exists and is not a snapshot, so it is left alone; choose another --out")
+    header, ids = snapshot.read_outline(out)
+    if header.system != system:
+        raise BankbookError(f"{shown(out)} holds Memories from {header.system}, not {system}; choose another --out")
+    return header.filters, ids

@@ -1,0 +1,123 @@
+"""Scaffolds a Bank, or a portal for the Bank or the ADRs that a repo has."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import jinja2
+
+from bankbook.model.finding import UsageError
+from bankbook.settings.project import BANK_FILE, CONFIG_NAMES, read_config
+from bankbook.sources.bank.config import DEFAULT_FOLDERS
+from bankbook.system import git
+from bankbook.system.files import relative_name, walk
+from bankbook.text.decoding import one_line, printable_name
+from bankbook.text.frontmatter import quote
+from bankbook.text.words import slug
+
+WORKFLOWS = ("bankbook-validate.yml", "bankbook-publish.yml")
+_ADR_FOLDER = re.compile(r"(?i)adrs?|decisions|(?:architecture|architectural)?[-_]?decision[-_]?(?:records|log)")
+# Other marks than Jinja's own, which GitHub's expressions use.
+_TEMPLATES = jinja2.Environment(
+    "<%", "%>", "<<", ">>", loader=jinja2.PackageLoader(__package__), keep_trailing_newline=True, trim_blocks=True
+)
+_TEMPLATES.filters["yaml"] = quote
+
+
+@dataclass
+class Scaffold:
+    files: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def scaffold(folder: Path, name: str | None, install_from: str | None) -> Scaffold:
+    """The files that a portal needs, whether or not they exist already."""
+    made = Scaffold()
+    name = one_line(name or "") or printable_name(folder.name)
+    config_file, _, settings = read_config(folder)
+    sources = [source.path for source in settings.sources] or _existing_sources(folder)
+    if not sources:
+        sources = ["."]
+        made.files[BANK_FILE] = _render(BANK_FILE, name=slug(name) or "bank")
+        made.files |= {f"{path}/.gitkeep": "" for path in DEFAULT_FOLDERS.values() if not (folder / path).exists()}
+    if config_file is None:
+        is_taken = any((folder / taken).exists() for taken in CONFIG_NAMES[:-1])
+        pages = next(
+            one
+            for one in ("pages", "portal-pages", "bankbook-pages")
+            if one == "bankbook-pages" or not (folder / one).exists()
+        )
+        made.files[CONFIG_NAMES[-1 if is_taken else 0]] = _render(
+            CONFIG_NAMES[0], name=name, sources=sources, pages=pages
+        )
+        made.files[f"{pages}/.gitkeep"] = ""
+    requirement = _requirement(install_from) if install_from else _own_requirement()
+    branch = git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") or git.ask(
+        folder, "branch", "--show-current"
+    )
+    made.files |= workflows(requirement, (branch or "main").removeprefix("origin/"))
+    made.files[".gitignore"] = "/site/\n/.site.bankbook/\n"
+    if not requirement or "file:" in requirement:
+        made.notes.append(
+            "GitHub can't reach the place that this Bankbook came from. Set BANKBOOK_REQUIREMENT in both workflows, or "
+            "as a repository variable, to git+https://HOST/ORG/bankbook@VERSION."
+        )
+    return made
+
+
+def workflows(requirement: str, branch: str) -> dict[str, str]:
+    if not re.fullmatch(r"[\w./-]+", branch):
+        branch = "main"
+    return {f".github/workflows/{name}": _render(name, requirement=requirement, branch=branch) for name in WORKFLOWS}
+
+
+def _render(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(**values)
+
+
+def _existing_sources(folder: Path) -> list[str]:
+    files = [path for path, trouble in walk(folder) if not trouble] if folder.is_dir() else []
+    banks = [path.parent for path in files if path.name == BANK_FILE]
+    if banks or (folder / "_memory").is_dir():
+        return [relative_name(bank, folder) for bank in banks if not any(other in bank.parents for other in banks)]
+    holders = {
+        parent
+        for path in files
+        if path.suffix.lower() == ".md"
+        for parent in path.parents
+        if parent.is_relative_to(folder) and _ADR_FOLDER.fullmatch(parent.name)
+    }
+    if any(path.parent == folder and re.match(r"(?i)(?:adr-)?\d{3}.*\.md$", path.name) for path in files):
+        holders.add(folder)
+    elif len(holders) > 1:
+        holders.discard(folder)
+    return [relative_name(one, folder) for one in sorted(holders) if holders.isdisjoint(one.parents)]
+
+
+def _requirement(address: str) -> str:
+    """Always an address: the name alone would install a stranger's package from an index."""
+    address = re.sub(r"^bankbook\s*@\s*", "", address.strip())
+    address = re.sub(r"^(git@[\w.-]+):", r"ssh://\1/", address)
+    if not re.fullmatch(r"(?:git\+)?(?:https?|ssh|file)://[\w.~%:/@+=#&-]+", address):
+        raise UsageError(
+            "--install-from must be a git address with a version, such as https://github.com/org/bankbook@v1"
+        )
+    address = re.sub(r"(https?://)[^/]*@", r"\1", address)
+    return address if address.startswith("git+") or address.endswith((".whl", ".tar.gz", ".zip")) else f"git+{address}"
+
+
+def _own_requirement() -> str:
+    """Where pip got this copy, at the very commit."""
+    origin = json.loads(metadata.distribution("bankbook").read_text("direct_url.json") or "{}")
+    url = origin.get("url", "")
+    if "vcs_info" in origin:
+        return _requirement(f"{url}@{origin['vcs_info']['commit_id']}")
+    if "dir_info" in origin:
+        checkout = Path(url2pathname(urlsplit(url).path))
+        remote, commit = git.origin(checkout), git.commit(checkout)
+        return _requirement(f"{remote.web_url}@{commit}") if remote and commit and (checkout / ".git").exists() else ""
+    return _requirement(url) if url.startswith("https://") else ""

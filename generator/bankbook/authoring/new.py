@@ -1,0 +1,83 @@
+"""A new Proposal, as a file in the Bank."""
+
+import datetime as dt
+import secrets
+import string
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.authoring.bank import LocalBank
+from bankbook.authoring.canonical import known_lines
+from bankbook.model.finding import BankbookError, Severity
+from bankbook.model.record import Record, RecordType, Status
+from bankbook.pipeline.load import load
+from bankbook.settings.project import find_project
+from bankbook.sources.bank.record_file import RecordFile, parse_record
+from bankbook.system.files import relative_name
+from bankbook.text.decoding import one_line
+from bankbook.text.words import did_you_mean, slug
+
+# The hints are comments, so that one left in is never published as a rule.
+TEMPLATES = {
+    RecordType.DECISION: {
+        "Context": "What forces a choice, and which options there are.",
+        "Decision": "What was chosen, and why.",
+        "Consequences": "What becomes easier, and what harder.",
+    },
+    RecordType.POLICY_RULE: {
+        "Rule": "What must be true, in words that can be checked.",
+        "Why": "The harm that it prevents.",
+    },
+    RecordType.EXCEPTION: {
+        "Departure": "What is allowed, and what still applies.",
+        "Why": "Why the rule can't be met yet.",
+        "Way back": "How it will be met by the last day.",
+    },
+    RecordType.CONTEXT: {"Background": "What a newcomer needs to know."},
+}
+
+
+class Proposal(NamedTuple):
+    path: Path
+    text: str
+    record: Record
+
+
+def blank(record_type: RecordType, title: str, day: dt.date) -> Record:
+    # It starts with a letter, so that no shell takes it for a flag and no YAML parser for a number.
+    fresh = secrets.choice(string.ascii_letters) + "".join(
+        secrets.choice(string.ascii_letters + string.digits) for _ in range(9)
+    )
+    return Record(fresh, record_type, one_line(title), Status.PROPOSED, source="", path="", date=day)
+
+
+def template(record_type: RecordType, without: frozenset[str] = frozenset()) -> str:
+    return "\n".join(
+        f"## {name}\n\n<!-- {hint} -->\n" for name, hint in TEMPLATES[record_type].items() if name not in without
+    )
+
+
+def check_links(record: Record, paths: list[Path]) -> None:
+    wanted = [*record.supersedes, *(link.target for link in record.related)]
+    known = load(find_project(paths)).documents if wanted else {}
+    for target in wanted:
+        if target not in known:
+            raise BankbookError(f"nothing was written: no Record has the id {target}.{did_you_mean(target, known)}")
+        if target in record.rule_ids and known[target].record.type is not RecordType.POLICY_RULE:
+            raise BankbookError(f"nothing was written: {target} is a {known[target].record.type}, not a PolicyRule")
+
+
+def proposal(bank: LocalBank, record: Record, body: str) -> Proposal:
+    """It is read back before anything is written, and written from what was read, so it is valid and canonical."""
+    path = bank.spec.path / bank.config.type_folders[record.type] / f"{slug(record.title) or 'record'}-{record.id}.md"
+
+    def text_of(header: Record) -> str:
+        return "\n".join(("---", *known_lines(header).values(), "---", "", body.strip(), ""))
+
+    parsed = parse_record(
+        RecordFile(text_of(record).encode(), relative_name(path, bank.spec.path), record.type, bank.rules)
+    )
+    errors = [problem.message for problem in parsed.problems if problem.severity is Severity.ERROR]
+    if errors or parsed.record is None:
+        raise BankbookError(f"nothing was written: {'; '.join(errors)}")
+    return Proposal(path, text_of(parsed.record), parsed.record)

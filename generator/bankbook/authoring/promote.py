@@ -1,0 +1,165 @@
+"""A Memory, an ADR or one entry of a decision log, as a Proposal. What it came from is never changed."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.authoring.bank import LocalBank
+from bankbook.authoring.new import TEMPLATES, Proposal, blank, proposal, template
+from bankbook.index.discovery import bank_records, citations, names_of
+from bankbook.index.queries import find
+from bankbook.model.catalog import Catalog
+from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.memory import Memory
+from bankbook.model.record import Record, RecordType
+from bankbook.model.source import Document, SourceKind
+from bankbook.pipeline.compile import index_of
+from bankbook.pipeline.load import Loaded, load
+from bankbook.settings.project import Project, SourceSpec
+from bankbook.sources.gather import EXPORTS
+from bankbook.sources.locator import SCHEME, Locator
+from bankbook.sources.memory.intake import read_store
+from bankbook.sources.memory.working_memory_kit import DECISION_LOG
+from bankbook.sources.reading import describe
+from bankbook.system.files import relative_name, shown
+from bankbook.system.workers import Workers
+from bankbook.text.decoding import printable_name
+from bankbook.text.markdown import outline, plain
+from bankbook.text.words import fold, shorten, slug
+
+_LABEL = re.compile(r"(?m)^\*\*(Context|Decision|Alternatives considered|Source|Why|How to apply):\*\*\s*")
+
+
+class _Origin(NamedTuple):
+    title: str
+    summary: str
+    body: str
+    references: tuple[str, ...]  # the first is for promoted_from
+    names: Sequence[str]  # by which a Record may cite it already
+    tags: tuple[str, ...] = ()
+    facets: tuple[str, ...] = ()
+
+
+def promote(
+    project: Project,
+    bank: LocalBank,
+    what: str,
+    record_type: RecordType,
+    facets: Sequence[str],
+    owners: Sequence[str],
+    day: dt.date,
+) -> Proposal:
+    path, _, entry = what.partition("#")
+    file = Path(path).resolve()
+    specs = [*project.specs, *([] if bank.spec in project.specs else [bank.spec])]
+    is_loose_adr = (
+        file.is_file()
+        and file.name != DECISION_LOG
+        and not any(file.is_relative_to(spec.path) for spec in specs if spec != bank.spec)
+    )
+    specs += [SourceSpec(file.parent)] * is_loose_adr
+    everything = project.settings.model_copy(update={"accepted_only": False})
+    loaded = load(replace(project, specs=tuple(specs), settings=everything)).checked()
+    origin = _from_log(file, entry) if file.name == DECISION_LOG else _from_catalog(what, file, loaded, bank)
+    as_read = Catalog((document.record for document in loaded.documents.values()), loaded.catalog.sources.values())
+    cited = citations(bank_records(as_read))
+    if earlier := next((cited[name.lower()] for name in origin.names if name.lower() in cited), None):
+        raise BankbookError(
+            f"it is promoted already: {loaded.documents[earlier.id].shown} cites it. Edit that Record instead"
+        )
+    declared = tuple(facet for facet in origin.facets if facet.partition(":")[0] in bank.config.facet_prefixes)
+    record = replace(
+        blank(record_type, origin.title, day),
+        summary=origin.summary,
+        applies_to=tuple(facets) or declared,
+        owners=tuple(owners),
+        tags=origin.tags,
+        promoted_from=origin.references[0],
+        source_refs=origin.references,
+    )
+    return proposal(bank, record, _with_sections(origin.body, record_type))
+
+
+def _from_catalog(what: str, file: Path, loaded: Loaded, bank: LocalBank) -> _Origin:
+    catalog = loaded.catalog
+    if file.is_file():
+        item: Record | Memory | None = next(
+            (catalog.by_id[key] for key, one in loaded.documents.items() if one.file == file), None
+        )
+        if item is None:
+            raise BankbookError(
+                f"{shown(file)} is not read as an ADR; give an ADR, a Memory's id or {DECISION_LOG}#ENTRY"
+            )
+    else:
+        item = find(index_of(loaded, Workers()), what)
+    if isinstance(item, Memory):
+        snapshot = f"{EXPORTS}/{item.sources[0].rpartition('/')[2]}.jsonl"
+        reference = f"{catalog.sources[bank.rules.name].reference(snapshot)}#{item.id}"
+        return _from_memory(item, (reference,), names_of(item, catalog))
+    source = catalog.sources[item.source]
+    if source.kind is not SourceKind.ADR or item.withheld:
+        raise BankbookError(
+            f"{item.id} is {'withheld' if item.withheld else 'a Record in a Bank already'}, so it can't be promoted"
+        )
+    facets = (*item.applies_to, *(catalog.facets_of(source.repo or "") or ()))
+    body = _with_addresses(loaded.documents[item.id], catalog)
+    return _Origin(
+        item.title, item.summary, body, (source.reference(item.path),), names_of(item, catalog), item.tags, facets
+    )
+
+
+def _from_log(file: Path, wanted: str) -> _Origin:
+    entries = [memory for memory in read_store(file).memories if memory.kind == "decision"]
+    anchors = {slug(f"{(entry.time or '')[:10]} {entry.title}", 200): entry for entry in entries}
+    matches = [anchor for anchor in anchors if anchor == slug(wanted, 200)] or [
+        anchor
+        for anchor, entry in anchors.items()
+        if wanted and (fold(wanted) in fold(entry.title) or (slug(wanted) or "?") in anchor)
+    ]
+    if len(matches) != 1:
+        choices = "".join(f"\n  {shown(file)}#{anchor}" for anchor in matches or anchors)
+        raise UsageError(f"name one entry, by its date or by words of its title:{choices or ' this log has none'}")
+    source, _ = describe(SourceSpec(file.parent), printable_name(file.parent.parent.name), SourceKind.ADR)
+    entry = anchors[matches[0]]
+    references = (f"{source.reference(file.name)}#{matches[0]}", f"memory:{entry.id}")
+    return _from_memory(entry, references, (references[0], entry.id))
+
+
+def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[str]) -> _Origin:
+    body = _LABEL.sub(r"\n## \1\n\n", memory.text)
+    if "## Decision\n" not in body:
+        body = f"## Decision\n\n{body}"
+    decision = body.partition("## Decision\n")[2].strip().partition("\n\n")[0]
+    return _Origin(
+        memory.title, shorten(plain(decision), 240), re.sub(r"\n{3,}", "\n\n", body), references, names, memory.tags
+    )
+
+
+def _with_addresses(document: Document, catalog: Catalog) -> str:
+    """A relative link would break in the Bank, so it points at the ADR's repository instead."""
+    source, locator, body = catalog.sources[document.record.source], Locator([], []), document.markdown
+    for href in {
+        href for href, _ in document.outline.references if not SCHEME.match(href) and not href.startswith("#")
+    }:
+        path = locator.local_path(document, href)
+        if path.is_relative_to(document.boundary) and (
+            address := source.web_url(relative_name(path, document.boundary))
+        ):
+            body = body.replace(f"]({href}", f"]({address}").replace(f'="{href}"', f'="{address}"')
+    return body
+
+
+def _with_sections(body: str, record_type: RecordType) -> str:
+    if record_type is not RecordType.DECISION:
+        return body
+    headings = {fold(plain(heading)) for heading in outline(body).headings}
+    present = frozenset(
+        name
+        for name in TEMPLATES[record_type]
+        if headings & {name.lower(), f"{name.lower()} outcome", f"{name.lower()} and problem statement"}
+    )
+    opening = template(record_type, present | {"Decision", "Consequences"})
+    return f"{opening}\n{body.strip()}\n\n{template(record_type, present | {'Context'})}"

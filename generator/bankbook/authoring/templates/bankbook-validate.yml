@@ -1,0 +1,23 @@
+name: Validate Records
+
+on: pull_request
+
+permissions:
+  contents: read
+
+<% include "requirement.yml" %>
+
+jobs:
+  validate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 2 # the merge, and the branch that it goes into
+          persist-credentials: false
+<% include "set-up.yml" %>
+      - name: Validate
+        run: bankbook validate --format github
+      - name: Say what starts or stops binding
+        run: bankbook diff HEAD^1 --format markdown << ">>" >> "$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,2 @@
+env:
+  BANKBOOK_REQUIREMENT: ${{ vars.BANKBOOK_REQUIREMENT<< " || '%s'" % requirement if requirement >> }}

@@ -1,0 +1,81 @@
+"""The `bankbook` command. Commands import their work when they run, so that --help is quick."""
+
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from bankbook.cli import asking, building, memories, publishing, writing
+from bankbook.cli.terminal import handling_errors
+from bankbook.version import __version__
+
+_TASKS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Build the portal": (writing.init, building.build, building.serve, building.validate),
+    "Ask what is in force": (asking.query, asking.show, asking.digest, asking.mcp, writing.connect),
+    "Keep the Bank": (writing.new, writing.fmt, building.doctor, publishing.diff, writing.schema),
+    "Use agents' memories": (memories.import_store, memories.discover, memories.promote),
+    "Publish": (publishing.fetch,),
+}
+_EXAMPLES = """\b
+Examples:
+  bankbook serve docs/adr                  a portal of an ADR folder, as it is
+  bankbook query --repo acme/orders        all that binds a repo today
+  bankbook new Decision "Use Postgres"     start a Proposal
+  bankbook COMMAND --help                  more on one command"""
+
+
+class _ByTask(TyperGroup):
+    """Groups the help without Rich, whose import would double the time that it takes."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for task in _TASKS:
+            commands = [
+                (name, one) for name, one in self.commands.items() if getattr(one, "rich_help_panel", None) == task
+            ]
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(8), one.get_short_help_str(100)) for name, one in commands])
+
+    def invoke(self, ctx: Any) -> Any:
+        with handling_errors():
+            return super().invoke(ctx)
+
+
+app = typer.Typer(
+    cls=_ByTask,
+    epilog=_EXAMPLES,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for _task, _commands in _TASKS.items():
+    for _command in _commands:
+        # An id may start with a dash.
+        _takes_id = {"ignore_unknown_options": _command in (asking.show, memories.promote)}
+        app.command(_command.__name__.partition("_")[0], rich_help_panel=_task, context_settings=_takes_id)(_command)
+app.add_typer(publishing.publish, name="publish", rich_help_panel="Publish")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"bankbook {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _bankbook(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """What is in force for this team or repo today, and why."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Whatever the locale, so that a pipe gets the same bytes everywhere.
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+    app(prog_name="bankbook")

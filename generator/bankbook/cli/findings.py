@@ -1,0 +1,51 @@
+"""Findings as text, as JSON, and as GitHub's annotations and summary."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from bankbook.cli.terminal import print_json
+from bankbook.model.finding import Finding, Severity
+from bankbook.system import git
+from bankbook.text.words import as_markdown, counted, shorten
+
+# GitHub drops a summary of over 1 MiB.
+_MOST_IN_SUMMARY = 800
+
+
+def tally(findings: list[Finding]) -> str:
+    errors = sum(finding.severity is Severity.ERROR for finding in findings)
+    return f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+
+
+def print_findings(findings: list[Finding], form: str) -> None:
+    if form == "json":
+        print_json([asdict(finding) for finding in findings])
+    elif form == "github":
+        _for_github(sorted(findings, key=lambda finding: finding.severity))
+    else:
+        for finding in findings:
+            print(finding)
+
+
+def _for_github(findings: list[Finding]) -> None:
+    root = git.repository_root(Path.cwd()) or Path.cwd()
+    for finding in findings:
+        path = Path(finding.file).resolve()
+        file = path.relative_to(root).as_posix() if path.is_relative_to(root) else finding.file
+        place = f"file={_property(file)},line={finding.line},title={finding.rule}"
+        print(f"::{finding.severity} {place}::{_data(finding.message)}")
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        # A step shows only ten annotations of a kind, so the whole list goes here.
+        lines = [f"- {as_markdown(shorten(str(finding), 600))}" for finding in findings[:_MOST_IN_SUMMARY]]
+        more = ["- The rest are in the log."] * (len(findings) > _MOST_IN_SUMMARY)
+        with Path(summary).open("a", encoding="utf-8") as stream:
+            stream.write("\n".join([f"## Bankbook: {tally(findings)}", "", *lines, *more, "", ""]))
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

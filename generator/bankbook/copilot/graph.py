@@ -1,0 +1,114 @@
+"""Calls to Microsoft Graph that page, wait when told to, and renew their token."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+
+from bankbook.model.finding import BankbookError
+from bankbook.system.web import BearerToken, is_safe_for_secrets
+from bankbook.version import __version__
+
+URL_VARIABLE = "BANKBOOK_GRAPH_URL"
+GRAPH_URL = "https://graph.microsoft.com/v1.0"
+_ATTEMPTS = 6
+_LONGEST_WAIT = 600
+_MOST_PAGES = 1_000
+_PASSING = (423, 429, 500, 502, 503, 504)
+_MISTAKES = {
+    401: "the token is refused. It may have expired, be for another service or tenant, or lack admin consent",
+    403: "the app may not write to this site. Consent to Sites.Selected opens nothing until an admin also grants the "
+    "app the write role on the site",
+    423: "the file is locked; ask whoever has it open or checked out to close it",
+    429: "SharePoint is throttling this app; run it again later",
+    507: "the site is out of storage",
+}
+Json = dict[str, Any]
+
+
+class GraphError(BankbookError):
+    def __init__(self, what: str, status: int, code: str) -> None:
+        super().__init__(f"{what} failed with status {status} {code}: {_MISTAKES.get(status, 'run it again')}")
+        self.status = status
+
+
+class Graph:
+    def __init__(
+        self,
+        fresh_token: Callable[[], str],
+        session: requests.Session,
+        url: str = GRAPH_URL,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        if not is_safe_for_secrets(url):
+            raise BankbookError(f"{URL_VARIABLE} must be an https:// address")
+        self._fresh_token, self._session, self._url, self._sleep = fresh_token, session, url.rstrip("/"), sleep
+        self._token: str | None = None
+
+    def json(self, method: str, path: str, what: str, **options: Any) -> Json:
+        reply = self.call(method, self._url + path, what, **options)
+        return {} if reply.status_code == 204 else self._object(reply, what)
+
+    def items(self, path: str, what: str) -> Iterator[Json]:
+        url = self._url + path
+        for _ in range(_MOST_PAGES):
+            page = self._object(self.call("GET", url, what), what)
+            yield from page.get("value", [])
+            if not (url := page.get("@odata.nextLink", "")):
+                return
+        raise BankbookError(f"{what} never ended; choose a folder with fewer files")
+
+    def download(self, path: str, what: str) -> bytes:
+        reply = self.call("GET", self._url + path, what)
+        if reply.is_redirect:  # to a short-lived address on another host, which needs no token
+            reply = self.call("GET", reply.headers["Location"], what, is_signed=False)
+        return reply.content
+
+    def call(self, method: str, url: str, what: str, *, is_signed: bool = True, **options: Any) -> requests.Response:
+        if is_signed and urlsplit(url)[:2] != urlsplit(self._url)[:2]:
+            raise BankbookError(f"{what} led to another host, where the token may not go; nothing more was done")
+        headers = {"User-Agent": f"NONISV|Bankbook|Bankbook/{__version__}"} | options.pop("headers", {})
+        was_refused = False
+        for attempt in range(1, _ATTEMPTS + 1):
+            self._token = self._token or self._fresh_token()
+            auth = BearerToken(self._token) if is_signed else None
+            try:
+                reply = self._session.request(
+                    method, url, headers=headers, auth=auth, timeout=(10, 120), allow_redirects=not is_signed, **options
+                )
+            except requests.RequestException as cause:
+                # Not the exception's own words: they hold the address, which for a download is a secret.
+                if attempt == _ATTEMPTS:
+                    raise BankbookError(
+                        f"{what} failed: the service can't be reached ({type(cause).__name__})"
+                    ) from None
+                self._sleep(2**attempt)
+                continue
+            if reply.status_code < 300 or (reply.is_redirect and method == "GET"):
+                return reply
+            if reply.status_code == 401 and not was_refused:
+                self._token, was_refused = None, True
+                continue
+            was_refused = False
+            told = reply.headers.get("Retry-After", "")
+            wait = int(told) if told.isdecimal() else 2**attempt
+            if reply.status_code not in _PASSING or wait > _LONGEST_WAIT or attempt == _ATTEMPTS:
+                break
+            self._sleep(wait)
+        raise GraphError(what, reply.status_code, _code(reply))
+
+    @staticmethod
+    def _object(reply: requests.Response, what: str) -> Json:
+        try:
+            return dict(reply.json())
+        except (ValueError, TypeError):
+            raise BankbookError(f"{what} gave an answer that is not Graph's; check for a proxy") from None
+
+
+def _code(reply: requests.Response) -> str:
+    try:
+        return "".join(filter(str.isalnum, reply.json()["error"]["code"]))[:60]
+    except (ValueError, KeyError, TypeError):
+        return ""

@@ -1,0 +1,1 @@
+"""The read-only MCP server: shapes, the answers in them, and the wiring to the SDK."""

@@ -1,0 +1,73 @@
+"""Stateless Streamable HTTP, and who may reach it."""
+
+import hmac
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import uvicorn
+from mcp.server import MCPServer
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from bankbook.model.finding import BankbookError, UsageError
+from bankbook.system.web import is_loopback
+
+TOKEN_VARIABLE = "BANKBOOK_MCP_TOKEN"
+_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+
+
+@dataclass(frozen=True)
+class Access:
+    host: str
+    allowed_hosts: Sequence[str] = ()
+    token: str = ""
+    is_anonymous: bool = False
+
+    def check(self) -> None:
+        if not is_loopback(self.host) and not self.allowed_hosts:
+            raise UsageError(f"on {self.host}, name each host that clients will use, with --allowed-host")
+        # A proxy in front of loopback makes it public too.
+        if self.allowed_hosts and not (self.token or self.is_anonymous):
+            raise UsageError(f"others can reach this server: set {TOKEN_VARIABLE} to a secret, or choose --anonymous")
+
+
+def make_app(server: MCPServer, access: Access) -> ASGIApp:
+    access.check()
+    names = [*access.allowed_hosts, *((access.host, *_LOOPBACK_NAMES) if is_loopback(access.host) else ())]
+    hosts = [spelling for name in names for spelling in (name, f"{name}:*")]
+    origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https")]
+    security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+    app = server.streamable_http_app(
+        stateless_http=True, json_response=True, transport_security=security, host=access.host
+    )
+    return _requiring(access.token, app) if access.token else app
+
+
+def _requiring(token: str, app: ASGIApp) -> ASGIApp:
+    """Not the SDK's own check, which would advertise an OAuth server that doesn't exist."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), token.encode()):
+                refusal = JSONResponse({"error": "a bearer token is required"}, 401, {"WWW-Authenticate": "Bearer"})
+                return await refusal(scope, receive, send)
+        return await app(scope, receive, send)
+
+    return guarded
+
+
+def serve_http(server: MCPServer, access: Access, port: int, announce: Callable[[str], None]) -> None:
+    app = make_app(server, access)
+    is_v6 = ":" in access.host
+    try:
+        listener = socket.create_server((access.host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET)
+    except OSError as cause:
+        raise BankbookError(
+            f"can't listen on {access.host}:{port} ({cause.strerror}); choose another --port"
+        ) from cause
+    announce(f"http://{f'[{access.host}]' if is_v6 else access.host}:{listener.getsockname()[1]}/mcp")
+    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

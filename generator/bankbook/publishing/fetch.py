@@ -1,0 +1,69 @@
+"""Shallow checkouts of the Sources that settings give by git address."""
+
+import base64
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from bankbook.model.finding import BankbookError
+from bankbook.settings.project import CHECKOUTS, checkout_folder
+from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.system import site_folder
+from bankbook.system.files import write_atomically
+from bankbook.system.web import is_safe_for_secrets
+
+TOKEN_VARIABLE = "BANKBOOK_FETCH_TOKEN"
+HOST_VARIABLE = "BANKBOOK_FETCH_HOST"
+_TIMEOUT_SECONDS = 600
+
+
+def fetch(settings: Settings, root: Path) -> Iterator[str]:
+    """Yields each address once it is checked out. A failure leaves the last checkout as it was."""
+    for folder, source in {checkout_folder(one, root): one for one in settings.sources if one.git}.items():
+        write_atomically((root / CHECKOUTS).with_name(".gitignore"), b"*\n")
+        with site_folder.replacing(folder) as (new, _):
+            _clone(source, new, root)
+        yield str(source.git)
+
+
+def _clone(source: SourceSettings, folder: Path, root: Path) -> None:
+    environment, secrets = _environment(str(source.git))
+    # Links are checked out as plain files, so another repo can't point a Source at this machine's files.
+    command = ["git", "clone", "--quiet", "--depth=1", "--no-local", "--no-tags", "--config=core.symlinks=false"]
+    command += [*([f"--branch={source.branch}"] if source.branch else []), "--", str(source.git), str(folder)]
+    try:
+        done = subprocess.run(
+            command, cwd=root, env=environment, capture_output=True, stdin=subprocess.DEVNULL, timeout=_TIMEOUT_SECONDS
+        )
+    except FileNotFoundError as cause:
+        raise BankbookError("git is not installed, and `bankbook fetch` needs it") from cause
+    except subprocess.TimeoutExpired as cause:
+        raise BankbookError(f"{source.git} didn't answer in {_TIMEOUT_SECONDS} seconds; try again") from cause
+    if done.returncode:
+        said = done.stderr.decode("utf-8", "replace").strip()
+        for secret in secrets:
+            said = said.replace(secret, "***")
+        raise BankbookError(
+            f"{source.git} can't be fetched: {said}\nCheck its address and branch. For a private repo, set "
+            f"{TOKEN_VARIABLE} to a token that can read it, and {HOST_VARIABLE} if it is not on {_token_host()}"
+        )
+
+
+def _token_host() -> str:
+    return (os.environ.get(HOST_VARIABLE) or os.environ.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
+
+
+def _environment(address: str) -> tuple[dict[str, str], list[str]]:
+    """The token goes to one host, through the environment: never in a command line, an address or .git/config."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_TRACE", "GIT_CURL"))}
+    environment["GIT_TERMINAL_PROMPT"] = "0"
+    token, host = environment.pop(TOKEN_VARIABLE, "").strip(), _token_host()
+    if not token or not address.startswith(f"{host}/") or not is_safe_for_secrets(address):
+        return environment, []
+    encoded = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    added = {f"http.{host}/.extraHeader": f"Authorization: Basic {encoded}", "http.followRedirects": "false"}
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate(added.items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment | {"GIT_CONFIG_COUNT": str(first + len(added))}, [token, encoded]
