@@ -10,7 +10,7 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import event_priority, get_plugin_logger
 from mkdocs.theme import Theme
 from pathspec.gitignore import GitIgnoreSpec
 
@@ -19,6 +19,7 @@ from bankbook.pipeline.build import MARKER_TEXT, check_out, own_folders, stage_p
 from bankbook.pipeline.compile import compile_edition
 from bankbook.pipeline.load import load
 from bankbook.portal.engines import pin_environment
+from bankbook.portal.finished_pages import FinishedPages
 from bankbook.portal.staging import DOCS, THEME
 from bankbook.settings.project import project_of
 from bankbook.sources.gather import watched_paths
@@ -29,7 +30,7 @@ from bankbook.system.workers import Workers
 log = get_plugin_logger(__name__)
 
 
-class BankbookPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._workers = Workers(remember=True)
         self._watched: list[Path] = []
@@ -70,7 +71,7 @@ class BankbookPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._scratch = tempfile.TemporaryDirectory(prefix="bankbook-")
         staged = Path(self._scratch.name)
         write_tree(staged, stage.files)
-        write_data(compiled, loaded.assets, staged / DOCS)
+        write_data(compiled.edition, loaded.assets, staged / DOCS, self._workers)
         pin_environment(compiled.edition.day)
 
         config.docs_dir = str(staged / DOCS)

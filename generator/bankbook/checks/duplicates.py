@@ -3,16 +3,16 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bankbook.model.body import BlockKind, Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.record import Record, Status
 
 # Enough to tell two Records apart, and it bounds the work for a long one.
-_WORDS_COMPARED = 300
+_WORDS_COMPARED = 200
 _MOST_CANDIDATES = 20
-_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?()[]\"'“”’-", " "))
+_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?()[]\"'-", " "))
 
 
 def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> Iterator[tuple[Record, Record]]:
@@ -22,17 +22,19 @@ def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> It
     """
     accepted = [record for record in records if record.status is Status.ACCEPTED and not record.withheld]
     features = [_features(record, prose) for record in accepted]
-    frequency = Counter(feature for one in features for feature in one)
+    frequency = Counter(chain.from_iterable(features))
+    unique = {feature for feature, count in frequency.items() if count == 1}
     holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for place, (record, own) in enumerate(zip(accepted, features, strict=True)):
         threshold = catalog.sources[record.source].thresholds.near_duplicate_threshold
         rare_count = len(own) - math.ceil(len(own) * threshold / (2 - threshold)) + 1
         candidates: Counter[int] = Counter()
-        for feature in sorted(sorted(own), key=frequency.__getitem__)[:rare_count]:
-            if frequency[feature] > 1:
-                earlier = holders[record.type, feature]
-                candidates.update(one for one in earlier[-_MOST_CANDIDATES:] if _share_scope(record, accepted[one]))
-                earlier.append(place)
+        shared = own - unique
+        rare_count -= len(own) - len(shared)  # what no other Record has is the rarest of all
+        for feature in sorted(sorted(shared), key=frequency.__getitem__)[:rare_count] if rare_count > 0 else ():
+            earlier = holders[record.type, feature]
+            candidates.update(one for one in earlier[-_MOST_CANDIDATES:] if _share_scope(record, accepted[one]))
+            earlier.append(place)
         for other, _ in candidates.most_common(_MOST_CANDIDATES):
             if 2 * len(own & features[other]) >= threshold * (len(own) + len(features[other])):
                 yield record, accepted[other]

@@ -1,5 +1,6 @@
 """The `bankbook` command. Commands import their work when they run, so that --help is quick."""
 
+import gc
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -78,4 +79,9 @@ def main() -> None:
         # Whatever the locale, so that a pipe gets the same bytes everywhere.
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
-    app(prog_name="bankbook")
+    # A build makes millions of small objects and few cycles, so looking for cycles at the usual rate is wasted.
+    gc.set_threshold(200_000, 20, 50)
+    try:
+        app(prog_name="bankbook")
+    finally:
+        gc.freeze()  # or Python looks through them all once more on its way out

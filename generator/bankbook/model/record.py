@@ -79,7 +79,7 @@ class Record:
     related: tuple[Relation, ...] = ()
     promoted_from: str | None = None
     promoted_to: str | None = None
-    extra: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    extra: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     withheld: bool = False
 
     @property

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from bankbook.digest.files import digest_files
 from bankbook.index.writer import index_files
+from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
-from bankbook.pipeline.compile import Compiled
+from bankbook.pipeline.compile import Compiled, analyse_records
 from bankbook.pipeline.load import Loaded
 from bankbook.portal import engines, own_pages
 from bankbook.portal.staging import Stage, stage
@@ -50,7 +51,9 @@ def build(
     size = len(loaded.catalog.records) + len(loaded.catalog.memories)
     with site_folder.replacing(out) as (new, scratch):
         data, staged = scratch / "data", scratch / "staged"
-        with workers.alongside(partial(write_data, compiled, loaded.assets, data), size) as wait_for_data:
+        with workers.alongside(
+            partial(write_data, compiled.edition, loaded.assets, data, Workers()), size
+        ) as wait_for_data:
             progress("Writing pages")
             portal = stage_portal(project, compiled)
             write_tree(staged, portal.files)
@@ -89,10 +92,10 @@ def stage_portal(project: Project, compiled: Compiled) -> Stage:
     return stage(portal, project, watched_paths(project, with_unread=True))
 
 
-def write_data(compiled: Compiled, assets: dict[str, Path], folder: Path) -> None:
+def write_data(edition: Edition, assets: dict[str, Path], folder: Path, workers: Workers) -> None:
     """All that the site engine needn't see: the index, the Digest and the bodies' files."""
-    write_tree(folder, index_files(compiled.edition, compiled.analysed))
-    write_tree(folder, digest_files(compiled.edition))
+    write_tree(folder, index_files(edition, analyse_records(edition.catalog, edition.prose, workers)))
+    write_tree(folder, digest_files(edition))
     for name, path in assets.items():
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(path, folder / name)

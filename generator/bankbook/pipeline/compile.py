@@ -2,14 +2,13 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from bankbook.index.reader import Index, LazyProse, in_memory
 from bankbook.index.search import Analysed, analyse, record_text
-from bankbook.model.body import Body
+from bankbook.model.body import Prose
+from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, InvalidSourcesError, Severity
-from bankbook.model.record import Record
 from bankbook.pipeline.load import Loaded, load
 from bankbook.settings.project import CONFIG_NAMES, Project, find_project
 from bankbook.sources.gather import watched_paths
@@ -18,39 +17,36 @@ from bankbook.system.workers import Workers
 from bankbook.text.render import Rendered, render
 
 
-class _Job(NamedTuple):
-    record: Record
-    body: Body
-
-
 @dataclass(frozen=True)
 class Compiled:
     edition: Edition
     rendered: dict[str, Rendered]
-    analysed: list[Analysed]  # in the Catalog's order
 
 
-def _render_and_analyse(job: _Job) -> tuple[Rendered, Analysed]:
-    rendered = render(job.body)
-    return rendered, analyse(record_text(job.record, rendered.blocks))
-
-
-def _process(loaded: Loaded, workers: Workers) -> list[tuple[Rendered, Analysed]]:
-    return workers.map(_render_and_analyse, [_Job(one, loaded.bodies[one.id]) for one in loaded.catalog.records])
+def _render_all(loaded: Loaded, workers: Workers) -> dict[str, Rendered]:
+    return dict(zip(loaded.bodies, workers.map(render, list(loaded.bodies.values())), strict=True))
 
 
 def compile_edition(loaded: Loaded, workers: Workers, day: dt.date, *, is_past: bool = False) -> Compiled:
-    results = _process(loaded, workers)
-    rendered = {record.id: result[0] for record, result in zip(loaded.catalog.records, results, strict=True)}
+    rendered = _render_all(loaded, workers)
     prose = {record_id: one.blocks for record_id, one in rendered.items()}
-    return Compiled(Edition(loaded.catalog, prose, day, loaded.site, is_past), rendered, [one for _, one in results])
+    return Compiled(Edition(loaded.catalog, prose, day, loaded.site, is_past), rendered)
+
+
+def analyse_records(catalog: Catalog, prose: Prose, workers: Workers) -> list[Analysed]:
+    return workers.map(analyse, [record_text(record, prose[record.id]) for record in catalog.records])
 
 
 def index_of(loaded: Loaded, workers: Workers) -> Index:
     """Bodies are rendered only once a question needs them."""
-    ids = [record.id for record in loaded.catalog.records]
+
+    def analysed() -> list[Analysed]:
+        prose = {record_id: one.blocks for record_id, one in _render_all(loaded, workers).items()}
+        return analyse_records(loaded.catalog, prose, workers)
+
+    ids = list(loaded.bodies)
     prose = LazyProse(ids, lambda position: render(loaded.bodies[ids[position]]).blocks)
-    return in_memory(loaded.catalog, prose, loaded.site, lambda: [one for _, one in _process(loaded, workers)])
+    return in_memory(loaded.catalog, prose, loaded.site, analysed)
 
 
 class LiveSources:

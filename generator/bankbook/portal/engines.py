@@ -35,11 +35,14 @@ def run_mkdocs(
     from mkdocs.config import load_config
     from mkdocs.exceptions import MkDocsException
 
+    from bankbook.portal.finished_pages import FinishedPages
+
     options: dict[str, Any] = copy.deepcopy(config) | {"docs_dir": str(staged / DOCS), "site_dir": str(out)}
     options["theme"]["custom_dir"] = str(staged / THEME)
     with _collected_log() as messages:
         try:
             loaded = load_config(io.StringIO("{}"), config_file_path=str(config_file), **options)
+            loaded.plugins["bankbook/finished-pages"] = FinishedPages()
             loaded.plugins.on_startup(command="build", dirty=only_changed)
             try:
                 build(loaded, dirty=only_changed)

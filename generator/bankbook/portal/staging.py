@@ -3,7 +3,6 @@
 import datetime as dt
 import html
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files as package_files
@@ -35,7 +34,8 @@ _LINKS = (
     ("Digest", "digest/"),
 )
 # MkDocs silently blanks a page whose front matter holds one of these unescaped.
-_UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_UNSAFE_IN_YAML = (*map(chr, range(0x7F, 0xA0)), *"\u2028\u2029\ufeff\ufffe\uffff")
+GENERATED_START = '---\n{"template": "bankbook.html"'
 _SCHEMES = (
     ("default", "light", "material/weather-night", "Switch to dark mode"),
     ("slate", "dark", "material/white-balance-sunny", "Switch to light mode"),
@@ -78,9 +78,11 @@ def stage(portal: Portal, project: Project, source_paths: Sequence[Path]) -> Sta
 def _as_source(page: Page, markdown: str) -> bytes:
     """The HTML rides in the front matter, where no Markdown extension, snippet or macro can touch it."""
     meta = {"template": "bankbook.html", "title": html.escape(page.title), "section": page.section, "html": page.html}
-    lines = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items())
-    escaped = _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", lines)
-    return f"---\n{escaped}---\n{markdown}".encode()
+    line = json.dumps(meta, ensure_ascii=False)
+    for character in _UNSAFE_IN_YAML:
+        if character in line:
+            line = line.replace(character, f"\\u{ord(character):04x}")
+    return f"---\n{line}\n---\n{markdown}".encode()
 
 
 def _config(portal: Portal, project: Project, own: Mapping[str, bytes]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What every kind of page is written with: escaping templates, addresses and paging."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,6 +78,18 @@ class Portal:
             NOT_HISTORY=NOT_HISTORY,
             UNPUBLISHED_WORDS=UNPUBLISHED_WORDS,
         )
+        self._template = cache(self._load)
+
+    def _load(self, name: str) -> jinja2.Template:
+        template = self._templates.get_template(name)
+        # A plain dict, since Jinja's chain of them is slow to copy for every row.
+        template.globals = {**template.globals, **self._macros}
+        return template
+
+    @cached_property
+    def _macros(self) -> dict[str, Any]:
+        macros, picture = (self._templates.get_template(name).module for name in ("macros.html", "picture.html"))
+        return {"bb": macros, "link_picture": vars(picture)["link_picture"]}
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -91,7 +103,7 @@ class Portal:
         return [record for record in records if self.standings[record.id] is Standing.IN_FORCE]
 
     def page(self, template: str, path: str, title: str, section: str = "", **values: Any) -> Page:
-        html = self._templates.get_template(template).render(title=title, **values)
+        html = self._template(template).render(title=title, **values)
         return Page(path, title, html.replace(_ROOT, "../" * path.count("/") or "./"), section)
 
     def paged(
@@ -107,5 +119,5 @@ class Portal:
 
     def _row(self, record: Record) -> Markup:
         if record.id not in self._rows:
-            self._rows[record.id] = Markup(self._templates.get_template("row.html").render(record=record))
+            self._rows[record.id] = Markup(self._template("row.html").render(record=record))
         return self._rows[record.id]

@@ -62,7 +62,7 @@ class Preview:
                 self.version += 1
             for folder in ("api", "digest/parts", "files"):
                 shutil.rmtree(self.site / folder, ignore_errors=True)
-            write_data(compiled, loaded.assets, self.site)
+            write_data(compiled.edition, loaded.assets, self.site, self._workers)
         self._say(
             "\n".join([*map(str, loaded.findings), *warnings, *loaded.notes, f"Built {stage.page_count:,} pages."])
         )

@@ -11,8 +11,6 @@ from bankbook.model.record import derive_id
 from bankbook.model.source import Source, SourceKind
 from bankbook.settings.project import BANK_FILE, Project, SourceSpec, bank_around
 from bankbook.sources import snapshot
-from bankbook.sources.adr import folder as adr
-from bankbook.sources.adr.supersession import Claim, link_supersessions
 from bankbook.sources.bank.config import read_config
 from bankbook.sources.bank.folder import read_bank, record_folders
 from bankbook.sources.memory.intake import RAW_TEXT, read_store
@@ -52,6 +50,9 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
         except UnreadableError as cause:
             reading.findings.append(error(1, "source", cause.reason).at(shown(spec.path)))
     names = _adr_names([spec for spec, kind in kinds if kind is _Kind.ADR])
+    if names:  # its patterns are slow to compile, and a Bank doesn't need them
+        from bankbook.sources.adr import folder as adr
+        from bankbook.sources.adr.supersession import Claim, link_supersessions
     is_alone = sum(kind in (_Kind.BANK, _Kind.ADR) for _, kind in kinds) == 1
     claims: dict[str, tuple[Claim, ...]] = {}
     for spec, kind in kinds:

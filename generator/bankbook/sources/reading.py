@@ -55,12 +55,16 @@ class MarkdownFile:
 
 def read_markdown(text: str, problems: list[Problem]) -> MarkdownFile:
     """Raises TooComplexError, with a line counted from the top of the file."""
-    markdown.check_line_lengths(text)
+    markdown.check_limits(text)
     split = frontmatter.split(text)
     fields, header_problems = frontmatter.parse_fields(split.header or "", split.header_line)
     problems += header_problems
     scrubbed = _scrubbed(split.body, split.body_line, problems)
-    file = MarkdownFile([_scrubbed_field(one, problems) for one in fields], scrubbed.text, Outline(), split, scrubbed)
+    # One pass shows that there is nothing to scrub in the front matter, as there nearly never is.
+    written = "\n".join([split.header or "", *(value for one in fields for value in (one.key, *one.values))])
+    if scrub(written).text != written:
+        fields = [_scrubbed_field(one, problems) for one in fields]
+    file = MarkdownFile(fields, scrubbed.text, Outline(), split, scrubbed)
     try:
         headings, references = markdown.outline(file.body)
     except markdown.TooComplexError as complexity:

@@ -10,6 +10,7 @@ from bankbook.text.words import fold
 _CJK = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_CJK}]+|\b[cf](?:\+\+|#)|[^\W_{_CJK}]+")
 _CJK_START = re.compile(f"[{_CJK}]")
+_ASCII_GAPS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 _LONGEST_WORD = 40
 # Not lunr's list: "must", "not", "may" and "it" carry meaning in a policy.
 STOP_WORDS = frozenset(
@@ -34,10 +35,13 @@ class _Stemmer(PorterStemmer):  # type: ignore[misc]
 def words(text: str, *, is_query: bool = False) -> list[str]:
     """Chinese and Japanese have no spaces, so they are indexed as pairs of characters, and singly for short queries."""
     folded = fold(text)
-    found = [word for word in _WORD.findall(folded) if word not in STOP_WORDS]
     if not folded.isascii():
-        found = [piece for word in found for piece in _pieces(word, is_query)]
-    return [word for word in found if len(word) <= _LONGEST_WORD]
+        found = [piece for word in _WORD.findall(folded) for piece in _pieces(word, is_query)]
+    elif any(name in folded for name in ("c++", "f++", "c#", "f#")):
+        found = _WORD.findall(folded)
+    else:  # the same words, several times faster
+        found = folded.translate(_ASCII_GAPS).split()
+    return [word for word in found if word not in STOP_WORDS and len(word) <= _LONGEST_WORD]
 
 
 def _pieces(word: str, is_query: bool) -> list[str]:

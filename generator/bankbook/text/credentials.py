@@ -64,12 +64,12 @@ SHAPES = (
         rf"[\"']? ?[:=] ?[\"']?(?P<secret>{_MIXED}[\w+/=~!@#%^*-]{{12,}})(?![\w(]|\.\w)",
     ),
 )
+_BY_HINT = [(hint, shape) for shape in SHAPES for hint in shape.hints]
 
 
 def credentials_in(text: str) -> Iterator[tuple[int, int, str]]:
     """The start, end and kind of each."""
     lowered = text.lower()
-    for shape in SHAPES:
-        if any(hint in lowered for hint in shape.hints):
-            for found in shape.pattern.finditer(text):
-                yield *found.span("secret" if "secret" in shape.pattern.groupindex else 0), shape.what
+    for shape in dict.fromkeys([shape for hint, shape in _BY_HINT if hint in lowered]):
+        for found in shape.pattern.finditer(text):
+            yield *found.span("secret" if "secret" in shape.pattern.groupindex else 0), shape.what

@@ -66,6 +66,8 @@ def _from_windows_1252(stray: re.Match[str]) -> str:
 
 
 def printable(text: str) -> str:
+    if text.replace("\n", "").isprintable():  # far quicker than the search below
+        return text
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _UNPRINTABLE.sub(lambda found: " " if found[0] in _SPACE_LIKE else "", text)

@@ -19,6 +19,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _KEY_LINE = re.compile(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
+_KEY_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _BARE = re.compile(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -47,7 +48,7 @@ class Field:
     @property
     def name(self) -> str:
         """The key in its canonical spelling."""
-        return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s-]+", "_", self.key.strip()).lower()
+        return _KEY_GAP.sub("_", self.key.strip()).lower()
 
     @property
     def text(self) -> str:
@@ -155,7 +156,8 @@ class _Reader:
         line = self._line(key)
         value = self._node(next(self.events), depth=1)
         raw = self.lines[min(line - self.first_line, len(self.lines) - 1)].partition(":")[2].strip()
-        return replace(value, key=one_line(key.value), line=line, last_line=max(line, value.last_line), raw=raw)
+        last_line = max(line, value.last_line)
+        return Field(one_line(key.value), line, last_line, value.values, value.shape, raw, value.quoted, value.nested)
 
     def _node(self, event: Any, depth: int) -> Field:
         line = self._line(event)

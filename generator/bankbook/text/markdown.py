@@ -1,147 +1,133 @@
-"""GitHub's Markdown as tokens, and the outline that checks need."""
+"""Markdown as GitHub reads it, by comrak, a port of GitHub's parser."""
 
 import html
 import re
-from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+import comrak
 
 from bankbook.model import limits
 from bankbook.model.body import Outline, Reference
-from bankbook.model.finding import Problem, error
+from bankbook.model.finding import BankbookError, Problem, error
 
-CODE_BLOCKS = ("fence", "code_block")
 # Word processors export their pictures this way.
 EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
-_AUTOLINK_HINT = re.compile(r"www\.|(?<!\()https?://|\w@\w")
-_HTML_REFERENCE = re.compile(
+_GITHUB = comrak.ExtensionOptions()
+_GITHUB.table = _GITHUB.strikethrough = _GITHUB.autolink = _GITHUB.tasklist = _GITHUB.footnotes = _GITHUB.alerts = True
+_TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)[|:-][ \t|:-]*$(?P<rows>(?:\n(?![ \t>]*$).*)*)", re.MULTILINE)
+_DEEP_QUOTE = re.compile(rf"^(?:[ \t*+.)\d-]*+>){{{limits.MARKDOWN_NESTING + 1}}}", re.MULTILINE)
+_POSITION = ' data-sourcepos="'
+_LINE = re.compile(rf"{_POSITION}(\d{{1,9}}):")
+_CODE_BLOCK = re.compile(rf"<pre{_POSITION}(\d{{1,9}}):\d+-(\d{{1,9}}):(\d+)")
+_HEADING = re.compile(rf'<h[1-6]{_POSITION}[^"]*">(.{{0,1000}}?)</h[1-6]>')
+_REFERENCE = re.compile(
     r"""<(?:a|img)\s[^<>]{0,2000}?(?<![\w-])(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE
 )
 _CONTAINER_TAG = re.compile(
-    r"<(/?)(?:b|i|u|s|q|em|strong|div|span|blockquote|details|table|[oud]l|su[bp]|code|kbd|small|section|figure)[\s>]",
+    r"<(/?)([biusq]|em|strong|del|div|span|blockquote|details|table|[oud]l|su[bp]|code|kbd|small|section|figure)[\s>]",
     re.IGNORECASE,
 )
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_MARKUP = re.compile(r"[*_`\[<~&\\]")
+_INLINE_TAG = re.compile(
+    r"<(?:(br)|/?(?:[abiusp]|em|strong|del|ins|code|kbd|mark|span|div|small|su[bp]|font|img))\b[^<>]*>", re.IGNORECASE
+)
+_TOO_DEEP = f"lists, quotes or tags are nested over {limits.MARKDOWN_NESTING} deep; flatten them, or close the tags"
+_TOO_MANY = f"it has over {limits.MARKDOWN_ELEMENTS:,} cells, items and marks; split it"
 
 
-class TooComplexError(Exception):
+class TooComplexError(BankbookError):
     def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
         self.line, self.message = line, message
 
     def problem(self, first_line: int) -> Problem:
         return error(first_line + self.line, "limit", self.message)
 
 
-@cache
-def _parser(*, autolinks: bool = False, inline: bool = True) -> MarkdownIt:
-    options = {"tasklists": True, "alerts": True, "strikethrough_single_tilde": True, "maxNesting": 100}
-    parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
-    if autolinks:
-        parser.use(gfm_autolink_plugin)
-    return parser if inline else parser.disable(["inline", "text_join", "footnote_tail"])
-
-
-def to_html(markdown: str) -> str:
+def to_html(markdown: str, *, with_lines: bool = False) -> str:
     """Not yet safe: see `sanitise`."""
-    # The autolink rules stop at every "w", so they run only where they can match.
-    return str(_parser(autolinks=bool(_AUTOLINK_HINT.search(markdown))).render(markdown))
-
-
-def block_tokens(markdown: str, env: dict[str, Any] | None = None) -> list[Token]:
-    """Inline content is left unparsed, which is several times faster."""
-    return _parser(inline=False).parse(markdown, env)
-
-
-def inline_tokens(text: str, env: dict[str, Any] | None = None) -> list[Token]:
-    return _parser().parseInline(text, env)[0].children or []
+    check_limits(markdown)
+    options = comrak.RenderOptions()
+    options.unsafe_, options.sourcepos = True, with_lines
+    return comrak.render_markdown(markdown, extension_options=_GITHUB, render_options=options)
 
 
 def plain(inline_markdown: str) -> str:
     """The words of one line or paragraph, without their markup."""
-    words = (
-        token.content if token.type in ("text", "code_inline") else " " * _is_break(token)
-        for token in inline_tokens(inline_markdown)
-    )
-    return " ".join("".join(words).split())
+    text = " ".join(inline_markdown.split())[: limits.LINE_CHARACTERS - 2]
+    if not _MARKUP.search(text):
+        return text
+    # Something goes first, so that "1. Title" isn't read as a list.
+    return _words(to_html(f". {text}"))[1:].strip()
 
 
-def _is_break(token: Token) -> bool:
-    return token.type.endswith("break") or (token.type == "html_inline" and token.content.lower().startswith("<br"))
+def _words(inline_html: str) -> str:
+    bare = _INLINE_TAG.sub(lambda tag: " " * bool(tag[1]), _COMMENT.sub("", inline_html))
+    return " ".join(html.unescape(bare).split())
 
 
 def code_lines(markdown: str) -> set[int]:
     """The lines, from 0, that belong to code blocks."""
-    blocks = (token.map for token in block_tokens(markdown) if token.type in CODE_BLOCKS and token.map)
-    return {line for start, end in blocks for line in range(start, end)}
+    count = markdown.count("\n") + 1
+    blocks = _CODE_BLOCK.findall(to_html(markdown, with_lines=True))
+    spans = (range(int(first) - 1, min(count, int(last) - (column == "0"))) for first, last, column in blocks)
+    return {line for span in spans for line in span}
 
 
-def check_line_lengths(text: str) -> None:
+def check_limits(text: str) -> None:
+    """Refuses, before it is parsed, what would take the parser too much time or memory."""
     if len(text) > limits.LINE_CHARACTERS:
         for number, line in enumerate(text.split("\n")):
             if len(line) > limits.LINE_CHARACTERS and len(EMBEDDED_IMAGE.sub("", line)) > limits.LINE_CHARACTERS:
-                raise TooComplexError(
-                    number,
-                    f"this line is over {limits.LINE_CHARACTERS:,} characters; break it, or move the data to a file",
-                )
+                message = f"this line is over {limits.LINE_CHARACTERS:,} characters; break it, or move the data out"
+                raise TooComplexError(number, message)
+    if text.count(">") > limits.MARKDOWN_NESTING and (quote := _DEEP_QUOTE.search(text)):
+        raise TooComplexError(text.count("\n", 0, quote.start()), _TOO_DEEP)
+    # A short row is padded to the table's width, so a small file can hold a vast table.
+    cells = 0
+    for table in _TABLE_RULE.finditer(text) if "|" in text else ():
+        cells += max(line.count("|") + 1 for line in table[0].split("\n")) * (table["rows"].count("\n") + 1)
+        if cells > limits.MARKDOWN_ELEMENTS:
+            raise TooComplexError(text.count("\n", 0, table.start()), _TOO_MANY)
 
 
 def outline(markdown: str) -> Outline:
-    """Headings, and links with their lines from 0. Raises TooComplexError for nesting past the limit."""
-    env: dict[str, Any] = {}
-    tokens = block_tokens(markdown, env)
-    headings: list[str] = []
-    references: list[Reference] = []
-    line = open_tags = 0
-    for position, token in enumerate(tokens):
-        line = token.map[0] if token.map else line
-        if token.level + open_tags > limits.MARKDOWN_NESTING:
-            raise _too_deep(line)
-        if token.type == "heading_open":
-            headings.append(tokens[position + 1].content)
-        elif token.type == "html_block":
-            open_tags = _count_open_tags(token.content, open_tags, line)
-            references += _html_references(token.content, line)
-        elif token.type == "inline" and ("[" in token.content or "<" in token.content):
-            children = inline_tokens(token.content, env)
-            raw_html = "".join(child.content for child in children if child.type == "html_inline")
-            open_tags = _count_open_tags(raw_html, open_tags, line)
-            references += _inline_references(children, line)
-    return Outline(tuple(headings), tuple(references))
-
-
-def _count_open_tags(raw_html: str, open_tags: int, line: int) -> int:
-    for tag in _CONTAINER_TAG.finditer(raw_html):
-        open_tags = max(0, open_tags - 1) if tag[1] else open_tags + 1
-        if open_tags > limits.MARKDOWN_NESTING:
-            raise _too_deep(line)
-    return open_tags
-
-
-def _too_deep(line: int) -> TooComplexError:
-    return TooComplexError(
-        line, f"lists, quotes or tags are nested over {limits.MARKDOWN_NESTING} deep; flatten them, or close the tags"
+    """Headings, and links with their lines from 0. Raises TooComplexError past the limits."""
+    page = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), to_html(markdown, with_lines=True))
+    if page.count("<") > 2 * limits.MARKDOWN_ELEMENTS:
+        raise TooComplexError(0, _TOO_MANY)
+    opened: list[str] = []
+    for tag in _CONTAINER_TAG.finditer(page):
+        if not tag[1]:
+            opened.append(tag[2].lower())
+        elif tag[2].lower() in opened:
+            del opened[-1 - opened[::-1].index(tag[2].lower()) :]
+        if len(opened) > limits.MARKDOWN_NESTING:
+            raise TooComplexError(_Lines(page, markdown).at(tag.start()), _TOO_DEEP)
+    lines = _Lines(page, markdown)
+    references = (
+        Reference(href, lines.at(found.start(), href))
+        for found in _REFERENCE.finditer(page)
+        if (href := html.unescape(found[1] or found[2] or found[3] or "").strip()) and href[0] != "#"
     )
+    return Outline(tuple(map(_words, _HEADING.findall(page))), tuple(references))
 
 
-def _inline_references(tokens: list[Token], line: int) -> Iterator[Reference]:
-    for token in tokens:
-        if token.type in ("softbreak", "hardbreak"):
-            line += 1
-        elif token.type in ("link_open", "image"):
-            yield Reference(str(token.attrs.get("href", token.attrs.get("src"))), line)
-        elif token.type == "html_inline":
-            yield from _html_references(token.content, line)
-            line += token.content.count("\n")
+class _Lines:
+    """The line of the Markdown that a place in its HTML came from. Places are asked for in order."""
 
+    def __init__(self, page: str, markdown: str) -> None:
+        self._page, self._source = page, markdown.split("\n")
+        self._place = self._line = 0
 
-def _html_references(raw_html: str, line: int) -> Iterator[Reference]:
-    visible = re.sub(r"<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), raw_html, flags=re.DOTALL)
-    counted_to = 0
-    for found in _HTML_REFERENCE.finditer(visible):
-        line += visible.count("\n", counted_to, found.start())
-        counted_to = found.start()
-        yield Reference(html.unescape(found[1] or found[2] or found[3] or "").strip(), line)
+    def at(self, place: int, href: str = "") -> int:
+        block = self._page.rfind(_POSITION, self._place, place + 40)
+        if block >= 0 and (stated := _LINE.match(self._page, block)):
+            self._place, self._line = block, int(stated[1]) - 1
+        start = self._line
+        self._line += self._page.count("\n", self._place, place)
+        self._place = max(self._place, place)
+        # Raw HTML has no position of its own, so the count is only near: the link's own text settles it.
+        near = (self._line, *range(start, self._line + 20)) if href else ()
+        found = (line for line in near if 0 <= line < len(self._source) and href[:200] in self._source[line])
+        return next(found, max(0, min(self._line, len(self._source) - 1)))

@@ -11,15 +11,19 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = {"p", "div", "blockquote", "section", "details", "summary", "figure", "figcaption", "dl", "dt", "dd"}
 _BLOCKS = {*HEADINGS, *_CONTAINERS, "ul", "ol", "li", "pre", "table", "hr"}
 _STRUCK = {"del", "s", "strike"}
-_WHITE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _KEPT_LINKS = ("http", "mailto:", RECORD_SCHEME)
 
 
 def blocks_of(parent: HtmlElement, depth: int = 0) -> Iterator[Block]:
+    if not len(parent):  # most paragraphs and items, so worth a short cut
+        if words := " ".join((parent.text or "").split()):
+            yield text_block(BlockKind.PARAGRAPH, words, depth)
+        return
     run = [Span(parent.text or "")]
     for child in parent:
         if child.tag in _BLOCKS:
-            yield from _block(BlockKind.PARAGRAPH, run, depth)
+            if len(run) > 1 or run[0].text.strip():
+                yield from _block(BlockKind.PARAGRAPH, run, depth)
             yield from _blocks_of_element(child, depth)
             run = []
         else:
@@ -83,6 +87,8 @@ def _spans(element: HtmlElement) -> list[Span]:
     if element.tag == "a" and (href := element.get("href", "")).startswith(_KEPT_LINKS):
         address = href.partition("#")[0] if href.startswith(RECORD_SCHEME) else href
         return [Span("".join(span.text for span in spans), address)]
+    if element.get("class") == "footnote-ref":
+        return [Span("["), *spans, Span("]")]
     if element.tag in _STRUCK:
         # Plain text has no strike-through, and a struck rule must not read as a live one.
         return [Span("[struck out: "), *spans, Span("]")]
@@ -108,4 +114,8 @@ def _tidied(spans: Iterable[Span]) -> list[Span]:
             words.append(span.text)
     joined.append(Span("".join(words).rstrip()))
     joined[0] = Span(joined[0].text.lstrip())
-    return [Span(_WHITE_SPACE.sub(" ", span.text), span.href) for span in joined if span.text]
+    return [Span(_single_spaced(span.text), span.href) for span in joined if span.text]
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(f".{text}.".split())[1:-1]

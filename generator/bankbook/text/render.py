@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import lxml.html
+from lxml import etree
 from lxml.html import HtmlElement
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -25,6 +26,7 @@ _SITE_ROOT = "../../"  # from records/<id>/
 _EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
 # Some lexers are quadratic, and nobody reads colours in a dump.
 _LONGEST_HIGHLIGHTED = 20_000
+_IS_TOO_DEEP = etree.XPath(f"boolean({'*/' * 120}*)")
 _FORMATTER: HtmlFormatter[str] = HtmlFormatter(nowrap=True)
 
 
@@ -43,6 +45,8 @@ class Rendered(NamedTuple):
 def render(body: Body) -> Rendered:
     # Everything after `sanitise` only adds markup of our own, through a tree that escapes text.
     root = _tree(printable(sanitise(to_html(body.markdown))))
+    if _IS_TOO_DEEP(root):  # by tags that the checks don't count, since people leave them open
+        root.text, root[:] = root.text_content(), []
     targets = dict(body.targets)
     _resolve_links(root, targets)
     _resolve_images(root, targets)
@@ -131,6 +135,8 @@ def _dress(root: HtmlElement) -> None:
     for element in list(root.iter("pre", "input", "table")):
         if element.tag == "input":
             element.attrib.update({"disabled": "", "aria-label": "Done" if "checked" in element.attrib else "To do"})
+            if (item := element.getparent()) is not None and item.tag == "li":
+                item.set("class", "task-list-item")
             continue
         element.set("tabindex", "0")  # it may scroll, and a keyboard must reach it
         if element.tag == "table":

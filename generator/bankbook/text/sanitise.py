@@ -21,13 +21,9 @@ _UNWRAPPED = _names("article aside audio button center col colgroup embed font f
 _KNOWN = _KEPT | _REMOVED_WITH_CONTENT | _UNWRAPPED
 _TAG_START = re.compile(r"<(/?([A-Za-z][^\s/<>]*))")
 _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
-_CLASSES = _ALERTS | _names(
-    "markdown-alert markdown-alert-title contains-task-list task-list-item footnotes footnotes-sep footnote-ref "
-    "footnote-backref"
-)
+_CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
 # Material's own elements have ids that start with an underscore.
-_ANCHOR = re.compile(r"[^\W_][\w:.-]*")
-_ALIGNMENT = re.compile(r"text-align:(?:left|center|right)")
+_ANCHOR = re.compile(r"[^\W_][\w:.%-]*")
 
 
 def _filter_attribute(element: str, name: str, value: str) -> str | None:
@@ -39,12 +35,10 @@ def _filter_attribute(element: str, name: str, value: str) -> str | None:
         return value if _ANCHOR.fullmatch(value) else None
     if name in ("href", "src") and re.sub(r"[\s\x00-\x1f]", "", value[:200]).lower().startswith("data:"):
         return value if name == "src" and EMBEDDED_IMAGE.fullmatch(value) else None
-    if name == "style":
-        return value if _ALIGNMENT.fullmatch(value) else None
     return value
 
 
-_CELL = {"align", "colspan", "rowspan", "style"}
+_CELL = {"align", "colspan", "rowspan"}
 _CLEANER = nh3.Cleaner(
     tags=_KEPT,
     clean_content_tags=_REMOVED_WITH_CONTENT,

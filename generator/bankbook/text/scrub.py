@@ -1,11 +1,10 @@
 """The one scrubber. All text passes it before anything is derived from that text. It needs no network."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.text.credentials import REDACTED, credentials_in
-from bankbook.text.markdown import CODE_BLOCKS, block_tokens, inline_tokens
+from bankbook.text.markdown import to_html
 
 _PRIVATE = "private"
 # Agents' harnesses wrap injected prompts and tool output in these.
@@ -15,6 +14,7 @@ _RECORD_TAG = re.compile(_TAG.format(_PRIVATE), re.IGNORECASE)
 _MEMORY_TAG = re.compile(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
 _MARKER = "\ue000{}\ue001"
 _MARKED = re.compile(_MARKER.format(r"(\d+)"))
+_CODE = re.compile(r"<code[^<>]*>([^<]*)</code>")
 
 _NAME = r"[^\s/\\:*?\"'`<>|,;()\[\]{}$%]+"
 # A name may hold spaces where a separator shows where it ends.
@@ -85,7 +85,7 @@ def _without_user_names(text: str) -> str:
 def _private_spans(text: str, is_record: bool) -> tuple[list[tuple[int, int]], int | None]:
     """The spans to remove, and where an unclosed one starts: that one runs to the end."""
     tags = list((_RECORD_TAG if is_record else _MEMORY_TAG).finditer(text))
-    quoted = set(_quoted_as_code(text, tags)) if is_record and tags else set()
+    quoted = _quoted_as_code(text, tags) if is_record and tags else set()
     spans: list[tuple[int, int]] = []
     start, depth, name = 0, 0, ""
     for number, tag in enumerate(tags):
@@ -103,14 +103,8 @@ def _private_spans(text: str, is_record: bool) -> tuple[list[tuple[int, int]], i
     return ([*spans, (start, len(text))], start) if depth else (spans, None)
 
 
-def _quoted_as_code(text: str, tags: list[re.Match[str]]) -> Iterator[int]:
+def _quoted_as_code(text: str, tags: list[re.Match[str]]) -> set[int]:
     """Asks the real parser, with each tag swapped for a marker so that the tags can't change the structure."""
     numbers = iter(range(len(tags)))
     marked = _RECORD_TAG.sub(lambda _: _MARKER.format(next(numbers)), text.replace("\ue000", " "))
-    for block in block_tokens(marked):
-        if block.type in CODE_BLOCKS:
-            yield from map(int, _MARKED.findall(block.content))
-        elif block.type == "inline" and _MARKED.search(block.content):
-            for token in inline_tokens(block.content):
-                if token.type == "code_inline":
-                    yield from map(int, _MARKED.findall(token.content))
+    return {int(number) for code in _CODE.findall(to_html(marked)) for number in _MARKED.findall(code)}

@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 from bankbook.model.catalog import digest_order
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import ORG_WIDE, Relief, relief
-from bankbook.portal.writing import Page, Portal, path_under
+from bankbook.portal.writing import PAGE_SIZE, Page, Portal, path_under
 
 _SECTION = "applies/"
 _ORG_WIDE_PATH = "org-wide/"
 # A scope with more Records than this is linked to, not repeated on every page that it is a part of.
-_MOST_REPEATED = 100
+_MOST_REPEATED = PAGE_SIZE
 _CHIPS = 60
 
 

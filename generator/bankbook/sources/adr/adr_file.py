@@ -17,7 +17,7 @@ from bankbook.sources.adr.vocabulary import Vocabulary, shared
 from bankbook.sources.reading import CONFLICT_MESSAGE, MarkdownFile, conflict_lines, read_markdown
 from bankbook.text.dates import DateError, find_dates
 from bankbook.text.decoding import NotTextError, decode
-from bankbook.text.markdown import TooComplexError, inline_tokens, plain
+from bankbook.text.markdown import TooComplexError, plain
 from bankbook.text.words import shorten
 
 _SUMMARY_CHARACTERS = 240
@@ -246,6 +246,6 @@ def _opening(paragraphs: list[tuple[str, bool]]) -> str:
 
 
 def _with_addresses(text: str) -> str:
-    addresses = [str(token.attrs["href"]) for token in inline_tokens(text) if token.type == "link_open"]
+    addresses = re.findall(r"\]\(<?(https?://[^\s()<>]+)", text)
     words = plain(text)
-    return " ".join([words, *(f"({one})" for one in addresses if one.startswith("http") and one not in words)])
+    return " ".join([words, *(f"({one})" for one in addresses if one not in words)])

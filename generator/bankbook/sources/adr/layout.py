@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, NamedTuple
 
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.reading import MarkdownFile
 from bankbook.text.dates import DateError, parse_date
-from bankbook.text.markdown import block_tokens, plain
+from bankbook.text.markdown import plain
+from bankbook.text.structure import block_tokens
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 FRONT_MATTER = range(0)
 _OWN_SECTIONS = {"status", "history", "date", "deciders", "tags", "supersedes", "superseded_by", "title"}
@@ -103,7 +105,7 @@ def _sections(body: str) -> Iterator[Section]:
     yield section
 
 
-def _is_heading(opening: Token, inline: Token) -> bool:
+def _is_heading(opening: "Token", inline: "Token") -> bool:
     """A rule under `Status: accepted` makes it a heading by accident."""
     return opening.markup != "-" or ":" not in inline.content
 
@@ -120,7 +122,7 @@ def _lines(content: str, span: range) -> Iterator[Line]:
                 yield Line(text, span[offset : offset + 1], offset == 0)
 
 
-def _rows(tokens: list[Token], start: int) -> list[list[str]]:
+def _rows(tokens: "list[Token]", start: int) -> list[list[str]]:
     rows: list[list[str]] = []
     for place in range(start, len(tokens)):
         if tokens[place].type == "table_close":

@@ -59,8 +59,9 @@ _ASIDE = re.compile(
     any_of(
         SUPERSEDES
         + """, amends, amended, extends, extended, clarifies, clarified, refines, refined, relates, related, see,
-        updated, last updated, revised, reviewed, last reviewed, edited, created, date, complements, depends, builds,
-        modifie, amende, voir, siehe, aktualisiert, ver, actualizado, atualizado, was, previously, formerly, originally"""
+        updated, last updated, revised, reviewed, last reviewed, edited, created, date, complements, depends,
+        builds, modifie, amende, voir, siehe, aktualisiert, ver, actualizado, atualizado, was, previously, formerly,
+        originally"""
     )
 )
 _PARTLY = re.compile(any_of(PARTLY))

@@ -8,7 +8,7 @@ from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
 from bankbook.text.decoding import printable_name
-from bankbook.text.markdown import code_lines
+from bankbook.text.markdown import TooComplexError, check_limits, code_lines
 from bankbook.text.words import fold
 
 _SAMPLED = 40
@@ -39,6 +39,10 @@ def read(store: Store, harvest: Harvest) -> None:
             text = {key: written.text for key, written in fields.items() if written.text}
             title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)
             tags = [tag.strip("# ") for tag in text.get("tags", "").split(",")]
+            try:
+                check_limits(body)
+            except TooComplexError as reason:
+                raise BadRowError(reason.message) from reason
             notes.append((key, title, text.get("type", "note"), time_of(text.get("created")), tags, body))
             keys.update({fold(title): key, fold(key): key})
     for key, title, kind, time, tags, body in notes:

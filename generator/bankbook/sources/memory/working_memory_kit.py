@@ -7,7 +7,7 @@ from pathlib import Path
 from bankbook.sources.memory.draft import Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.text.decoding import printable_name
-from bankbook.text.markdown import block_tokens
+from bankbook.text.structure import block_tokens
 
 DECISION_LOG = "decisionLog.md"
 _LOGS = {DECISION_LOG: "decision", "antipatterns.md": "antipattern"}

@@ -1,0 +1,149 @@
+"""Banks and memory stores of any size, from a seed."""
+
+import json
+import random
+import sqlite3
+import string
+from contextlib import closing
+from itertools import accumulate
+from pathlib import Path
+
+PLAIN = (
+    "the of to and a in is that for it with as be on not this by we are or from an service will can must each data "
+    "when new use team which all have has if request one should api database change support event client may time"
+)
+SYLLABLES = [start + vowel + end for start in "bcdfglmnprstv" for vowel in "aeiou" for end in ("", "n", "r", "s", "l")]
+ENDINGS = ("", "", "", "s", "ed", "ing", "tion", "er")
+FOLDERS = {"Decision": "decisions", "PolicyRule": "policy-rules", "Exception": "exceptions", "Context": "context"}
+
+
+class Writer:
+    """Words follow Zipf's law, which is what decides the size of a search index."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        made = ("".join(self.random.choices(SYLLABLES, k=self.random.randint(2, 3))) for _ in range(20_000))
+        self.vocabulary = [*PLAIN.split(), *(word + self.random.choice(ENDINGS) for word in made)]
+        self.weights = list(accumulate(1 / (rank + 2) ** 1.15 for rank in range(len(self.vocabulary))))
+
+    def words(self, count):
+        return " ".join(self.random.choices(self.vocabulary, cum_weights=self.weights, k=count))
+
+    def sentence(self):
+        return self.words(self.random.randint(8, 20)).capitalize() + "."
+
+    def marked(self, sentences):
+        text = " ".join(self.sentence() for _ in range(sentences))
+        marks = (("`{}`", 0.33), ("**{}**", 0.11), ("*{}*", 0.03))
+        return " ".join([text, *(form.format(self.words(1)) for form, rate in marks if self.random.random() < rate)])
+
+    def paragraph(self):
+        return self.marked(self.random.randint(1, 3))
+
+    def code(self):
+        lines = "\n".join(f"    {self.words(1)}_x = call('{self.words(2)}', {number})" for number in range(6))
+        return f"```{self.random.choice(('python', 'js', 'java', ''))}\ndef handle(request):\n{lines}\n```"
+
+    def table(self):
+        rows = "\n".join(f"| {self.words(2)} | {self.words(3)} | {self.words(5)} |" for _ in range(5))
+        return f"| Option | Cost | Note |\n|---|---|---|\n{rows}"
+
+    def body(self, links):
+        """As dense in markup as 4 KB of public ADRs: 8 headings, 11 paragraphs, 14 items, 7 cells and 1 code block."""
+        parts = []
+        for heading in ("## Context", "## Drivers", "## Options", "### First", "### Second", "## Decision"):
+            parts += [heading, self.paragraph()]
+            extras = ((self.paragraph, 0.5), (self.code, 0.2), (self.table, 0.08))
+            parts += [extra() for extra, rate in extras if self.random.random() < rate]
+            if self.random.random() < 0.55:
+                parts.append("\n".join(f"- {self.marked(1)}" for _ in range(4)))
+        see = " ".join(f"See [{self.words(3)}]({link})." for link in links)
+        return "\n\n".join([*parts, "## Consequences", self.paragraph(), "## Links", see])
+
+
+def make_bank(root: Path, size: int, seed: int = 1) -> Writer:
+    writer = Writer(seed)
+    chance = writer.random
+    services = [f"service:s{number}" for number in range(max(5, size // 25))]
+    domains = [f"domain:d{number}" for number in range(max(2, size // 100))]
+    root.mkdir(parents=True)
+    consumers = "".join(f"  org/{one[8:]}: [{one}, {chance.choice(domains)}]\n" for one in services)
+    config = f"schema: 1\nname: generated\nfacet_prefixes: [service, domain, team]\nconsumers:\n{consumers}"
+    (root / "memory-bank.yaml").write_text(config)
+    records = []
+    for number in range(size):
+        kind = "PolicyRule" if number == 0 else chance.choices(list(FOLDERS), (60, 20, 10, 10))[0]
+        scope = (
+            [] if chance.random() < 0.1 else [chance.choice(domains), *chance.sample(services, chance.randint(0, 2))]
+        )
+        records.append(
+            {
+                "schema": 1,
+                "id": "".join(chance.choices(string.ascii_letters, k=10)),
+                "memory_type": kind,
+                "title": writer.words(6).capitalize(),
+                "status": chance.choices(("accepted", "proposed", "deprecated"), (85, 10, 5))[0],
+                "date": f"{chance.randint(2022, 2026)}-{chance.randint(1, 11):02}-{chance.randint(1, 28):02}",
+                "summary": writer.sentence(),
+                "applies_to": scope,
+                "owners": [f"team:t{chance.randrange(max(3, size // 50))}"],
+                "tags": [f"tag{chance.randrange(60)}" for _ in range(2)],
+            }
+        )
+    _link(records, chance)
+    paths = [f"{FOLDERS[record['memory_type']]}/record-{record['id']}.md" for record in records]
+    for record, path in zip(records, paths, strict=True):
+        lines = (f"{key}: {_as_yaml(value)}" for key, value in record.items())
+        body = writer.body(f"../{chance.choice(paths)}" for _ in range(3))
+        (root / "_memory" / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / "_memory" / path).write_text("\n".join(["---", *lines, "---", "", body, ""]))
+    return writer
+
+
+def _as_yaml(value):
+    return f"[{', '.join(value)}]" if isinstance(value, list) else value
+
+
+def _link(records, chance):
+    rules = [record["id"] for record in records if record["memory_type"] == "PolicyRule"]
+    older = None
+    for record in records:
+        if record["memory_type"] == "Exception":
+            record["related"] = [f"constrained_by::{chance.choice(rules)}"]
+            record["effective_to"] = f"{chance.randint(2026, 2029)}-{chance.randint(1, 12):02}-28"
+        elif chance.random() < 0.3:
+            record["related"] = [f"see_also::{chance.choice(records)['id']}"]
+        if record["memory_type"] == "Decision" and record["status"] == "accepted":
+            if older and chance.random() < 0.1:
+                older.update(status="superseded", superseded_by=record["id"])
+                record.update(supersedes=[older["id"]], applies_to=older["applies_to"])
+            older = record
+
+
+def make_store(path: Path, size: int, seed: int = 1) -> None:
+    """A claude-mem database."""
+    writer = Writer(seed)
+    chance = writer.random
+    rows = (
+        (
+            number,
+            f"session-{number // 20}",
+            f"project-{chance.randrange(20)}",
+            chance.choice(("decision", "bugfix", "feature", "change", "discovery")),
+            writer.words(7).capitalize(),
+            writer.marked(4),
+            json.dumps([writer.sentence(), writer.sentence()]),
+            json.dumps([f"concept-{chance.randrange(7)}"]),
+            json.dumps([f"src/module{chance.randrange(400)}.py"]),
+            1_770_000_000_000 + number * 400_000,
+        )
+        for number in range(size)
+    )
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("create table sdk_sessions (id)")
+        database.execute(
+            "create table observations "
+            "(id, memory_session_id, project, type, title, narrative, facts, concepts, files_modified, "
+            "created_at_epoch)"
+        )
+        database.executemany(f"insert into observations values ({', '.join('?' * 10)})", rows)
