@@ -168,7 +168,8 @@ def mcp():
                 await client.call_tool("search", {"query": query})
                 times.append(1000 * (time.perf_counter() - start))
         print(
-            f"{size:,} Records: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, median {statistics.median(times):.0f} ms"
+            f"{size:,} Records: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "
+            f"median {statistics.median(times):.0f} ms"
         )
 
     for size in (1000, 10_000):

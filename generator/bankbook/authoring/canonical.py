@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bankbook.model.record import Record
-from bankbook.sources.bank.keys import LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
+from bankbook.sources.bank.keys import DATE_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
 from bankbook.text.frontmatter import quote
 
 
@@ -14,7 +14,7 @@ def known_lines(record: Record) -> dict[str, str]:
     for key in (*LEADING_KEYS, *TRAILING_KEYS):
         if value := own.get(key) or getattr(record, key):
             written = flow_list(map(str, value)) if key in LIST_KEYS else quote(str(value))
-            lines[key] = f"{key}: {'1' if key == 'schema' else written}"
+            lines[key] = f"{key}: {value if key in ('schema', *DATE_KEYS) else written}"
     return lines
 
 

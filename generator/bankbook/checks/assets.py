@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bankbook.model import limits
 from bankbook.system.files import UnreadableError, read_bytes
+from bankbook.text.decoding import printable_name
 from bankbook.text.words import slug
 
 ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg", ".pdf")
@@ -23,7 +24,7 @@ def asset_name(path: Path) -> str:
             raise UnreadableError(path, f"{reason}; export it again as a plain SVG or a PNG")
     elif not _SIGNATURE.match(data):
         raise UnreadableError(path, "its content is not an image or a PDF; if it is in Git LFS, check it out")
-    return f"files/{hashlib.sha256(data).hexdigest()[:12]}-{slug(path.stem, 40) or 'file'}{suffix}"
+    return f"files/{hashlib.sha256(data).hexdigest()[:12]}-{slug(printable_name(path.stem), 40) or 'file'}{suffix}"
 
 
 def _why_svg_is_unsafe(data: bytes) -> str | None:

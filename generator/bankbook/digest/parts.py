@@ -131,10 +131,10 @@ def _cut(block: Block) -> Block:
 
 
 def _shortened(block: Block) -> Iterator[Block]:
-    text = line_of(block._replace(kind=BlockKind.PARAGRAPH))
-    if len(text) <= _PASSAGE_CHARACTERS:
+    if sum([len(words) + len(href) for words, href in block.spans]) <= _PASSAGE_CHARACTERS:
         yield block
         return
+    text = line_of(block._replace(kind=BlockKind.PARAGRAPH))
     start = 0
     while start < len(text):
         limit = start + _PASSAGE_CHARACTERS

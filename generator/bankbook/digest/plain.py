@@ -22,10 +22,9 @@ def to_text(blocks: Iterable[Block]) -> str:
 
 
 def line_of(block: Block) -> str:
-    text = "".join(
-        span.text if not span.href or span.href.endswith(span.text) else f"{span.text} ({span.href})"
-        for span in block.spans
-    )
+    text = "".join([words if not href or href.endswith(words) else f"{words} ({href})" for words, href in block.spans])
+    if block.kind is BlockKind.PARAGRAPH:
+        return text
     match block.kind:
         case BlockKind.HEADING if block.level == 1:
             return f"\n{text}"

@@ -14,7 +14,7 @@ from bankbook.index.local import IndexKeeper
 from bankbook.index.queries import Query, from_one_build
 from bankbook.mcp import resources, shapes
 from bankbook.mcp.answers import Answers
-from bankbook.model.finding import BankbookError
+from bankbook.model.finding import BankbookError, first_error
 from bankbook.model.standing import NOT_HISTORY
 from bankbook.system import clock
 from bankbook.version import __version__
@@ -60,7 +60,7 @@ class _Desk:
             with self._lock:
                 return from_one_build(self._keeper, lambda index: question(Answers(index, judged, notes())))
         except BankbookError as trouble:
-            raise failure(str(trouble)) from trouble
+            raise failure(first_error(trouble)) from trouble
 
 
 def make_server(keeper: IndexKeeper, day: dt.date | None = None, own_repo: str | None = None) -> MCPServer:

@@ -59,3 +59,8 @@ class InvalidSourcesError(BankbookError):
     def __init__(self, findings: list[Finding]) -> None:
         super().__init__("the Sources have findings to mend first; nothing was written")
         self.findings = findings
+
+
+def first_error(trouble: BankbookError) -> str:
+    findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
+    return next((str(finding) for finding in findings if finding.severity is Severity.ERROR), str(trouble))

@@ -1,7 +1,7 @@
 """A loaded Catalog to a site."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -57,6 +57,7 @@ def build(
             progress("Writing pages")
             portal = stage_portal(project, compiled)
             write_tree(staged, portal.files)
+            portal.files.clear()  # they are on disk now, and there may be hundreds of megabytes of them
             progress(f"Building {portal.page_count:,} pages")
             engines.pin_environment(compiled.edition.day)
             if engine is Engine.ZENSICAL:
@@ -87,9 +88,9 @@ def config_file_of(project: Project) -> Path:
     return project.config_file or project.root / CONFIG_NAMES[0]
 
 
-def stage_portal(project: Project, compiled: Compiled) -> Stage:
+def stage_portal(project: Project, compiled: Compiled, only: Set[str] | None = None) -> Stage:
     portal = Portal(compiled.edition, compiled.rendered, own_pages.overrides_folder(project))
-    return stage(portal, project, watched_paths(project, with_unread=True))
+    return stage(portal, project, watched_paths(project, with_unread=True), only)
 
 
 def write_data(edition: Edition, assets: dict[str, Path], folder: Path, workers: Workers) -> None:

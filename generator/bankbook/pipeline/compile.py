@@ -8,7 +8,7 @@ from bankbook.index.search import Analysed, analyse, record_text
 from bankbook.model.body import Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
-from bankbook.model.finding import BankbookError, InvalidSourcesError, Severity
+from bankbook.model.finding import BankbookError, first_error
 from bankbook.pipeline.load import Loaded, load
 from bankbook.settings.project import CONFIG_NAMES, Project, find_project
 from bankbook.sources.gather import watched_paths
@@ -77,8 +77,3 @@ class LiveSources:
 
     def _fingerprint(self) -> object:
         return fingerprint([*self._watched, *(self._project.root / name for name in CONFIG_NAMES)])
-
-
-def first_error(trouble: BankbookError) -> str:
-    findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
-    return next((str(finding) for finding in findings if finding.severity is Severity.ERROR), str(trouble))

@@ -23,7 +23,8 @@ from bankbook.portal.staging import DOCS, THEME
 
 
 def pin_environment(day: dt.date) -> None:
-    os.environ["SOURCE_DATE_EPOCH"] = str(max(0, calendar.timegm(day.timetuple())))  # for the sitemap
+    # For the sitemap, within what its gzip header can hold.
+    os.environ["SOURCE_DATE_EPOCH"] = str(min(max(0, calendar.timegm(day.timetuple())), 2**31))
     os.environ["NO_MKDOCS_2_WARNING"] = "1"  # docs/architecture.md says what that banner says
 
 

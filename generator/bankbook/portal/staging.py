@@ -3,7 +3,7 @@
 import datetime as dt
 import html
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -49,19 +49,20 @@ class Stage:
     page_count: int
 
 
-def stage(portal: Portal, project: Project, source_paths: Sequence[Path]) -> Stage:
+def stage(portal: Portal, project: Project, source_paths: Sequence[Path], only: Set[str] | None = None) -> Stage:
+    """`only` leaves out the generated pages at other paths."""
     own = own_pages.folder_files(own_pages.pages_folder(project), source_paths)
     introduction = frontmatter.split(own.pop(own_pages.HOME, b"").decode()).body
     try:
-        pages = list(all_pages(portal))
+        wanted = (page for page in all_pages(portal) if only is None or page.path in only)
+        pages = {page.path: _as_source(page, "" if page.path else introduction) for page in wanted}
     except jinja2.TemplateError as cause:
         place = f"{cause.filename}:{cause.lineno}" if isinstance(cause, jinja2.TemplateSyntaxError) else "a template"
         raise BankbookError(f"{place}: {cause.message}; mend it under {OVERRIDES_FOLDER}/ in custom_dir") from cause
-    taken = {page.path for page in pages}
     for name in own:
-        if name.startswith(_RESERVED) or (name.endswith(".md") and own_pages.page_path(name) in taken):
+        if name.startswith(_RESERVED) or (name.endswith(".md") and own_pages.page_path(name) in pages):
             raise BankbookError(f"the hand-written {name} would replace a part of the portal; give it another name")
-    docs = own | {f"{page.path}index.md": _as_source(page, "" if page.path else introduction) for page in pages}
+    docs = own | {f"{path}index.md": source for path, source in pages.items()}
     docs |= {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
     theme = own_pages.folder_files(Path(__file__).with_name("theme"))
     theme[f"{_ASSETS}/lunr.js"] = (
@@ -77,7 +78,12 @@ def stage(portal: Portal, project: Project, source_paths: Sequence[Path]) -> Sta
 
 def _as_source(page: Page, markdown: str) -> bytes:
     """The HTML rides in the front matter, where no Markdown extension, snippet or macro can touch it."""
-    meta = {"template": "bankbook.html", "title": html.escape(page.title), "section": page.section, "html": page.html}
+    meta = {
+        "template": "bankbook.html",
+        "title": html.escape(page.title),
+        "section": page.section,
+        "html": page.write(),
+    }
     line = json.dumps(meta, ensure_ascii=False)
     for character in _UNSAFE_IN_YAML:
         if character in line:

@@ -1,7 +1,7 @@
 """What every kind of page is written with: escaping templates, addresses and paging."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ _ROOT = "\x01"
 class Page(NamedTuple):
     path: str  # empty, or ending in a slash
     title: str
-    html: str
+    write: Callable[[], str]  # gives its HTML; a preview writes the open pages first
     section: str = ""  # the path of its link in the header
 
 
@@ -61,7 +61,7 @@ class Portal:
             auto_reload=False,
             undefined=jinja2.StrictUndefined,
         )
-        self._rows: dict[str, Markup] = {}
+        self._snippets: dict[tuple[str, str], Markup] = {}
         self._templates.filters.update(shorten=shorten, counted=counted, binding_days=binding_days)
         self._templates.globals.update(
             root=_ROOT,
@@ -69,7 +69,8 @@ class Portal:
             day=self.day,
             site=edition.site,
             standings=self.standings,
-            row=self._row,
+            row=partial(self._snippet, "row.html"),
+            node=partial(self._snippet, "node.html"),
             days_of=lambda record: ",".join(binding_days(record)),
             path_under=lambda folder, name: _ROOT + path_under(folder, name),
             relieves_nothing=lambda record: relieves_nothing(self.catalog, record, self.day),
@@ -103,8 +104,10 @@ class Portal:
         return [record for record in records if self.standings[record.id] is Standing.IN_FORCE]
 
     def page(self, template: str, path: str, title: str, section: str = "", **values: Any) -> Page:
-        html = self._template(template).render(title=title, **values)
-        return Page(path, title, html.replace(_ROOT, "../" * path.count("/") or "./"), section)
+        root = "../" * path.count("/") or "./"
+        return Page(
+            path, title, lambda: self._template(template).render(title=title, **values).replace(_ROOT, root), section
+        )
 
     def paged(
         self, template: str, path: str, title: str, section: str, items: Sequence[Any], **values: Any
@@ -117,7 +120,8 @@ class Portal:
             page = self.page(template, paging.path_of(number), title, section, items=shown, paging=paging, **values)
             yield page._replace(title=f"{title}, page {number}") if number > 1 else page
 
-    def _row(self, record: Record) -> Markup:
-        if record.id not in self._rows:
-            self._rows[record.id] = Markup(self._template("row.html").render(record=record))
-        return self._rows[record.id]
+    def _snippet(self, template: str, record: Record) -> Markup:
+        """A Record looks the same in every list and picture, so it is rendered once."""
+        if (key := (template, record.id)) not in self._snippets:
+            self._snippets[key] = Markup(self._template(template).render(record=record))
+        return self._snippets[key]

@@ -3,6 +3,7 @@
 import shutil
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError, InvalidSourcesError
@@ -21,9 +22,9 @@ from bankbook.system.workers import Workers
 class Preview:
     def __init__(self, paths: Sequence[Path], scratch: Path, raw_stores: RawStores, say: Callable[[str], None]) -> None:
         self.site = scratch / "site"
-        self.version = 0
+        self.open_pages: set[str] = set()  # by path; they are rebuilt first
         self.troubles: list[str] = []  # why the site is not that of the files as they are now
-        # Pages are done first, so that an edit is on screen while the index is still being written.
+        # Apart, so that an edit is on screen while the index is still being written.
         self.pages_lock, self.data_lock = threading.Lock(), threading.Lock()
         self._paths, self._scratch, self._raw_stores, self._say = paths, scratch, raw_stores, say
         self._workers = Workers(parallel=True, remember=True)
@@ -42,7 +43,6 @@ class Preview:
         except (BankbookError, OSError) as trouble:
             findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
             self.troubles = [*map(str, findings), str(trouble)]
-            self.version += 1
             self._say("\n".join(self.troubles))
         return True
 
@@ -54,12 +54,13 @@ class Preview:
         self._watched = self._inputs(project)
         loaded = load(project, self._workers, self._raw_stores).checked()
         compiled = compile_edition(loaded, self._workers, today())
-        stage = stage_portal(project, compiled)
         with self.data_lock:
-            with self.pages_lock:
-                warnings = self._update_pages(project, stage, compiled)
-                self.troubles = []
-                self.version += 1
+            open_pages, self.open_pages = self.open_pages, set()
+            if self._stage and open_pages:
+                first = stage_portal(project, compiled, open_pages)
+                self._update_pages(project, replace(first, files=self._stage.files | first.files), compiled)
+            stage = stage_portal(project, compiled)
+            warnings = self._update_pages(project, stage, compiled)
             for folder in ("api", "digest/parts", "files"):
                 shutil.rmtree(self.site / folder, ignore_errors=True)
             write_data(compiled.edition, loaded.assets, self.site, self._workers)
@@ -68,6 +69,12 @@ class Preview:
         )
 
     def _update_pages(self, project: Project, stage: Stage, compiled: Compiled) -> list[str]:
+        with self.pages_lock:
+            warnings = self._run_engine(project, stage, compiled)
+            self.troubles = []
+        return warnings
+
+    def _run_engine(self, project: Project, stage: Stage, compiled: Compiled) -> list[str]:
         staged, before, self._stage = self._scratch / "staged", self._stage, None
         old = before.files if before else {}
         changed = {name: data for name, data in stage.files.items() if old.get(name) != data}

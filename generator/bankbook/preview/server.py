@@ -11,10 +11,10 @@ from urllib.parse import unquote, urlsplit
 from bankbook.preview.rebuilding import Preview
 
 LOOPBACK = "127.0.0.1"
-_VERSION_PATH = "/__bankbook/version"
+_VERSION_QUERY = "bankbook-version"
 _DATA = ("/api/", "/digest/", "/files/", "/llms.txt")
 _MOST_TROUBLES = 50
-_RELOADER = """<script>setInterval(() => fetch("{path}").then((reply) => reply.text())
+_RELOADER = """<script>setInterval(() => fetch(location.pathname + "?{query}").then((reply) => reply.text())
 .then((now) => now === "{version}" || location.reload(), () => {{}}), 250)</script>"""
 _NOTICE = """<div role="alert" data-bb-findings style="position:fixed;inset:auto 0 0;z-index:9;max-height:45vh;
 overflow:auto;padding:14px 20px;background:#6d1a15;color:#fff;font:14px/1.5 system-ui">
@@ -42,22 +42,28 @@ class _Handler(BaseHTTPRequestHandler):
         # A preview may hold an unreviewed store, and a web page can point its own name at loopback.
         if urlsplit(f"//{self.headers.get('Host', '')}").hostname not in (LOOPBACK, "localhost"):
             return self._send(HTTPStatus.MISDIRECTED_REQUEST, b"This preview answers on localhost only.")
-        if path == _VERSION_PATH:
-            return self._send(HTTPStatus.OK, str(preview.version).encode())
         is_data = path.startswith(_DATA) and not path.endswith("/")
         with preview.data_lock if is_data else preview.pages_lock:
             file = (preview.site / unquote(path).replace("\0", "").lstrip("/")).resolve()
             if file.is_dir() and not path.endswith("/"):
                 return self._send(HTTPStatus.FOUND, b"", location=f"/{path.strip('/')}/{'?' * bool(query)}{query}")
-            return self._send_file(file / "index.html" if file.is_dir() else file)
+            file = file / "index.html" if file.is_dir() else file
+            is_found = file.is_file() and file.is_relative_to(preview.site.resolve())
+            file = file if is_found else preview.site / "404.html"
+            if file.suffix == ".html":
+                preview.open_pages.add(unquote(path).lstrip("/"))
+            if query == _VERSION_QUERY:
+                return self._send(HTTPStatus.OK, self._version(file).encode())
+            return self._send_file(file, is_found)
 
-    def _send_file(self, file: Path) -> None:
+    def _version(self, file: Path) -> str:
+        return str(hash((file.exists() and file.stat().st_mtime_ns, *self.server.preview.troubles)))
+
+    def _send_file(self, file: Path, is_found: bool) -> None:
         preview = self.server.preview
-        is_found = file.is_file() and file.is_relative_to(preview.site.resolve())
-        file = file if is_found else preview.site / "404.html"
         data = file.read_bytes() if file.exists() else b"<!doctype html><title>Bankbook</title><body></body>"
         if file.suffix == ".html":
-            added = _RELOADER.format(path=_VERSION_PATH, version=preview.version)
+            added = _RELOADER.format(query=_VERSION_QUERY, version=self._version(file))
             if preview.troubles:
                 added += _NOTICE.format(troubles=html.escape("\n".join(preview.troubles[-_MOST_TROUBLES:])))
             data = data.replace(b"</body>", f"{added}</body>".encode())

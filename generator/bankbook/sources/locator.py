@@ -30,17 +30,20 @@ class Locator:
         return [f"{source}\0{name}".lower() for name in (stem, numbered[0] if numbered else stem)]
 
     def local_path(self, document: Document, href: str) -> Path:
+        return Path(self._local_name(document, href))
+
+    def _local_name(self, document: Document, href: str) -> str:
         written = unquote(re.split("[?#]", href)[0]).replace("\\", "/").replace("\0", "")
-        base = document.boundary if written.startswith("/") else document.file.parent
+        base = str(document.boundary) if written.startswith("/") else f"{document.file}/.."
         # Encoded as the system lists names, which under the C locale is not as text.
-        return Path(os.path.normpath(base / os.fsdecode(written.lstrip("/").encode())))
+        return os.path.normpath(f"{base}/{os.fsdecode(written.encode())}")
 
     def exactly(self, document: Document, href: str) -> Document | None:
         if SCHEME.match(href):
             address = re.sub(r"(?:/-)?/(?:blob|tree)/[^/]+/", "/", unquote(re.split("[?#]", href)[0]), count=1)
             return self._by_address.get(address.lower())
-        path = self.local_path(document, href)
-        spellings = (str(path), f"{path}.md", str(path / "README.md"), str(path / "index.md"))
+        path = self._local_name(document, href)
+        spellings = (path, f"{path}.md", f"{path}{os.sep}README.md", f"{path}{os.sep}index.md")
         return next((self._by_file[name] for name in spellings if name in self._by_file), None)
 
     def by_name(self, document: Document, href: str) -> Document | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _REMOTE = re.compile(
     r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/]*@)?(?P<host>[\w.-]+)(?P<port>:\d+(?=/))?[:/]+"
-    r"(?P<path>[\w.~%-]+(?:/[\w.~%-]+)+?)(?:\.git)?/?"
+    r"(?P<path>[\w.~%-]+(?:/[\w.~%-]+?)+)(?:\.git)?/?"
 )
 
 
@@ -33,9 +33,7 @@ def repository_root(folder: Path) -> Path | None:
 def parse_remote(url: str) -> Remote | None:
     """A user name or token in the address is left behind."""
     found = _REMOTE.fullmatch(url.strip())
-    if not found or found["scheme"] == "file" or found["host"].startswith("."):
-        return None
-    if not found["scheme"] and ":" not in url:  # a local path
+    if not found or ":" not in url or re.match(r"file:|[A-Za-z]:|\.", url.strip()):  # a path on this machine
         return None
     is_web = found["scheme"] in ("http", "https")
     origin = f"{found['scheme']}://{found['host']}{found['port'] or ''}" if is_web else f"https://{found['host']}"

@@ -22,7 +22,6 @@ _KEY_LINE = re.compile(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
 _KEY_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _BARE = re.compile(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # YAML 1.2, which ltm reads, has numbers that PyYAML's 1.1 takes for text.
 _NUMBER = re.compile(r"\d*\.?\d+(?:[eE][-+]?\d+)?|0o[0-7]+")
 
@@ -216,7 +215,7 @@ def _flattened(key: Field, value: Field) -> list[str]:
 def quote(value: str, *, in_list: bool = False) -> str:
     """A value as YAML that every parser reads back as the same text."""
     bare = _BARE.fullmatch(value) and ": " not in value and not (in_list and ("," in value or "?" in value))
-    if bare and (_DATE.fullmatch(value) or not (_NUMBER.fullmatch(value) or _is_retyped(value))):
+    if bare and not _NUMBER.fullmatch(value) and not _is_retyped(value):
         return value
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
 

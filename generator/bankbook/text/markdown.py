@@ -121,9 +121,11 @@ class _Lines:
         self._place = self._line = 0
 
     def at(self, place: int, href: str = "") -> int:
-        block = self._page.rfind(_POSITION, self._place, place + 40)
+        block = self._page.rfind(_POSITION, self._place, place + len("<img") + len(_POSITION))
         if block >= 0 and (stated := _LINE.match(self._page, block)):
             self._place, self._line = block, int(stated[1]) - 1
+        if block > place:
+            return self._line
         start = self._line
         self._line += self._page.count("\n", self._place, place)
         self._place = max(self._place, place)

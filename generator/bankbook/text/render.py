@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from html import escape
 from typing import NamedTuple
 
 import lxml.html
 from lxml import etree
 from lxml.html import HtmlElement
-from pygments import highlight
-from pygments.formatters.html import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
+from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
 from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
@@ -20,14 +20,13 @@ from bankbook.model.record import record_url
 from bankbook.text.decoding import printable
 from bankbook.text.markdown import EMBEDDED_IMAGE, to_html
 from bankbook.text.prose import HEADINGS, blocks_of
-from bankbook.text.sanitise import sanitise
+from bankbook.text.sanitise import sanitise, without_tags
 
 _SITE_ROOT = "../../"  # from records/<id>/
 _EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
 # Some lexers are quadratic, and nobody reads colours in a dump.
 _LONGEST_HIGHLIGHTED = 20_000
 _IS_TOO_DEEP = etree.XPath(f"boolean({'*/' * 120}*)")
-_FORMATTER: HtmlFormatter[str] = HtmlFormatter(nowrap=True)
 
 
 class Heading(NamedTuple):
@@ -44,9 +43,10 @@ class Rendered(NamedTuple):
 
 def render(body: Body) -> Rendered:
     # Everything after `sanitise` only adds markup of our own, through a tree that escapes text.
-    root = _tree(printable(sanitise(to_html(body.markdown))))
+    safe = printable(sanitise(to_html(body.markdown)))
+    root = _tree(safe)
     if _IS_TOO_DEEP(root):  # by tags that the checks don't count, since people leave them open
-        root.text, root[:] = root.text_content(), []
+        root = _tree(without_tags(safe))
     targets = dict(body.targets)
     _resolve_links(root, targets)
     _resolve_images(root, targets)
@@ -151,9 +151,19 @@ def _highlight(block: HtmlElement, code: HtmlElement) -> None:
     if language == "mermaid":
         block.set("data-bb-diagram", "")
     elif language and len(source) <= _LONGEST_HIGHLIGHTED and (lexer := _lexer(language)):
-        coloured = _tree(f"<code>{highlight(source, lexer, _FORMATTER)}</code>")[0]
-        block.replace(code, coloured)
+        block.replace(code, _tree(f"<code>{_coloured(source, lexer)}</code>")[0])
         block.set("class", "highlight")
+
+
+def _coloured(source: str, lexer: Lexer) -> str:
+    """As Pygments' own formatter, less the spans that the theme gives no colour: they are most of them."""
+    pieces = []
+    for token, text in lexer.get_tokens(source):
+        name = STANDARD_TYPES.get(token) or STANDARD_TYPES.get(token.parent or token, "")
+        pieces.append(
+            escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
+        )
+    return "".join(pieces)
 
 
 @cache

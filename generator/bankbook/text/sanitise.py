@@ -66,3 +66,7 @@ def sanitise(html: str) -> str:
     # `List<String>` and `<service>-db` are an author's words. Dropping them as tags would change what a rule says.
     html = _TAG_START.sub(lambda tag: tag[0] if tag[2].lower() in _KNOWN else f"&lt;{tag[1]}", html)
     return _CLEANER.clean(html)
+
+
+def without_tags(html: str) -> str:
+    return nh3.clean(html, tags=set())

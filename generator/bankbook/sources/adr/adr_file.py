@@ -23,6 +23,7 @@ from bankbook.text.words import shorten
 _SUMMARY_CHARACTERS = 240
 _NOTHING = re.compile(r"(?i)[\W_]*(?:n/?a|none|tbd)?[\W_]*")
 _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
+_LEADING_RULES = re.compile(r"\A(?:\s*+(?:-{3,}|\*{3,}|_{3,})[ \t]*$)+", re.MULTILINE)
 _TITLE_NOTE = re.compile(r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):")
 
 
@@ -117,7 +118,13 @@ class _AdrReader:
         # A line that holds two statements stays if either must.
         kept = {number for line in self.layout.preamble for number in line.span}
         lines = self.content.body.split("\n")
-        return "\n".join(line for number, line in enumerate(lines) if number not in self.taken - kept).strip("\n")
+        for section in self.layout.sections:
+            is_emptied = all(line.span.start in self.taken for line in section.lines)
+            if self.words.label(section.heading) == "metadata" and is_emptied and self.taken:
+                self.taken.update(section.span)
+        gone = self.taken - kept
+        rest = "\n".join(line for number, line in enumerate(lines) if number not in gone)
+        return _LEADING_RULES.sub("", rest).strip("\n")
 
     def _take(self, statement: Statement) -> None:
         self.taken.update(statement.span, (number for line in statement.lines for number in line.span))

@@ -25,7 +25,7 @@ _PLACEHOLDER = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|a
 def _own_name(path: str) -> str:
     """An ADR with a folder of its own is that folder's README."""
     file = PurePosixPath(path)
-    return file.parent.name if bare(file.stem) in ("readme", "index") else file.stem
+    return file.parent.name if file.stem.lower().lstrip("_") in ("readme", "index") else file.stem
 
 
 def split_number(path: str) -> tuple[str, str]:

@@ -23,10 +23,11 @@ _CLAUSE_END = re.compile(
     r"|[,;()\[\]{}<>]|(?<= )(?:[-–—]|and|but|et|mais|und|aber|y|pero|mas)(?= )|[–—]"
 )
 _SUBJECT = re.compile(
+    r"(?:(?:note|warning|update|important|caution) )?"
     r"(?:(?:this|the|cette|cet|ce|diese[rs]?|esta|este) (?:\w+ )?(?:adr|decision|record|proposal|document|rfc|"
     r"entscheidung|decisao) )?(?:(?:is|was|has been|est|a ete|ist|wurde|esta|fue|ha sido|foi) )?"
     r"(?:(?:currently|now|fully|formally|hereby|unanimously|wholly|completely) )?"
-    r"(?:(?:status|statut|estado|note|warning|update) )?"
+    r"(?:(?:status|statut|estado) )?"
 )
 _JOINER = re.compile(
     any_of(
@@ -186,6 +187,8 @@ def _entries(text: str, words: Vocabulary, *, is_first: bool) -> Iterator[_Entry
             elif opens:
                 yield _Entry(None, day, False, False)
                 return
+            elif is_statement and _DOUBT.match(said):
+                yield _Entry(None, day, False, False)
         elif _unsettles(said, opens=opens, is_statement=is_statement, is_dated=bool(days) and place == 0, words=words):
             yield _Entry(None, day, False, False)
             if opens and not days:
@@ -243,7 +246,7 @@ def _unsettles(said: str, *, opens: bool, is_statement: bool, is_dated: bool, wo
 def _lists_choices(clauses: list[tuple[str, str | None]], words: Vocabulary) -> bool:
     """`Proposed, Accepted, Rejected`, as against `Proposed → Accepted` or `Accepted and implemented`."""
     named = [words.statuses.get(_words_of(clause)) for clause, mark in clauses if mark != "sequence"]
-    return len(set(filter(None, named))) > 1 and Status.PROPOSED in named
+    return len(set(filter(None, named))) > 1 and not {Status.PROPOSED, Status.REJECTED}.isdisjoint(named)
 
 
 def _is_list_of_choices(entries: list[_Entry]) -> bool:

@@ -26,6 +26,7 @@ _MARK = "\ue000"
 _FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, earlier, older, l, la, le, les, et, das,
     den, die, und, a, al, el, y, o, e"""
 _FILLER = re.compile(rf"(?:[\W_]|{any_of(_FILLER_WORDS)})*")
+_COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
 _PHRASE = re.compile(
     rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de)|{any_of(SUPERSEDES)}"
 )
@@ -99,7 +100,9 @@ def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: 
                 # "Supersedes the cache design in ADR-5" replaces less than ADR-5.
                 is_partial = is_partial or not (is_direct or phrase["by"])
                 pointer = pointers[first + offset]
-                if is_direct or not (pointer["name"] or "").lstrip("#").isdigit():
+                # "Replaces 3 servers" names no ADR.
+                is_count = (pointer["name"] or "").isdigit() and (not is_direct or _COUNTED.match(gaps[offset + 1]))
+                if not is_count or pointer["name"].startswith("0"):
                     yield Claim(bool(phrase["by"]), is_partial, *_destination(pointer, definitions), line)
         seen += sentence.count(_MARK)
 

@@ -18,7 +18,7 @@ LINE_BUDGET = 20
 
 # Each key that decides who is bound or until when, with the typos it allows and the other words that people use.
 _BINDING_KEYS = {
-    "applies_to": (2, "applies apply applicable_to applies_for facets facet"),
+    "applies_to": (2, "applies apply apply_to apply_for applies_on applicable_to applies_for facets facet"),
     "effective_to": (
         2,
         "effective_until effective_till effective_through effective_thru effective_end valid_until valid_to "
@@ -39,7 +39,8 @@ _SCOPE_WORDS = ("scope", "scopes", "affects", "audience")
 def likely_binding_key(written: Field, present: set[str]) -> str | None:
     name = written.name
     for key, (_, synonyms) in _BINDING_KEYS.items():
-        if name in synonyms.split() and (key not in present or name.startswith(key[:5])):
+        is_synonym = any(within_edits(name, word, int(len(word) >= 8)) for word in synonyms.split())
+        if is_synonym and (key not in present or name.startswith(key[:5])):
             return key
     for edits in (1, 2):
         for key, (allowed, _) in _BINDING_KEYS.items():

@@ -1,0 +1,32 @@
+name: Validate Records
+
+on: pull_request
+
+permissions:
+  contents: read
+
+env:
+  BANKBOOK_REQUIREMENT: ${{ vars.BANKBOOK_REQUIREMENT || '.' }}
+
+jobs:
+  validate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 2 # the merge, and the branch that it goes into
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install Bankbook
+        run: python -m pip install --quiet "${BANKBOOK_REQUIREMENT:?Set it to the git address of Bankbook}"
+      - name: Fetch the other Sources
+        run: bankbook fetch
+        env:
+          BANKBOOK_FETCH_TOKEN: ${{ secrets.BANKBOOK_FETCH_TOKEN }}
+      - name: Validate
+        run: bankbook validate --format github
+      - name: Say what starts or stops binding
+        run: bankbook diff HEAD^1 --format markdown >> "$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,12 @@
+- id: bankbook-fmt
+  name: Format Records' front matter
+  entry: bankbook fmt
+  language: python
+  pass_filenames: false
+  files: (?i)\.md$
+- id: bankbook-validate
+  name: Validate Records
+  entry: bankbook validate
+  language: python
+  pass_filenames: false
+  always_run: true

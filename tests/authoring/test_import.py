@@ -1,0 +1,118 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from support import stores
+from support.banks import write
+from support.running import COMMAND, run, run_json
+
+OUT = Path("exports/ana.jsonl")
+
+
+def titles():
+    return [json.loads(line)["title"] for line in OUT.read_text().splitlines()[1:]]
+
+
+def test_a_second_import_adds_only_the_new_line():
+    rows = [stores.observation(number) for number in (5, 1, 9)]
+    run("import", stores.claude_mem("one.db", rows), "--out", OUT)
+    before = OUT.read_text().splitlines()
+    result = run("import", stores.claude_mem("two.db", [*rows, stores.observation(7)]), "--out", OUT)
+    assert [line for line in OUT.read_text().splitlines() if "Note 7" not in line] == before
+    assert "1 new, 0 gone" in result.stdout
+    assert "before you push" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept"),
+    [
+        (["--project", "depot"], ["Note 2"]),
+        (["--kind", "decision"], ["Store money as cents"]),
+        (["--since", "2026-03-03"], ["Note 2"]),
+        (["--until", "2026-03-02", "--min-importance", "0.5"], ["Store money as cents"]),
+    ],
+)
+def test_filters_are_remembered(flags, kept):
+    store = stores.claude_mem()
+    run("import", store, "--out", OUT, *flags)
+    run("import", store, "--out", OUT)
+    assert titles() == kept
+    run("import", store, "--out", OUT, "--forget-filters")
+    assert len(titles()) == 3
+
+
+def test_several_projects_are_named_and_a_wrong_one_refused():
+    store = stores.claude_mem()
+    assert "depot, shop" in run("import", store, "--out", OUT, "--dry-run").stderr
+    assert "Did you mean shop" in run("import", store, "--out", OUT, "--project", "shpo", code=1).stderr
+    assert not OUT.exists()
+
+
+def test_on_a_terminal_it_asks_which_projects():
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    os.write(keyboard, b"nonsense\n1\n")
+    subprocess.run(
+        [*COMMAND, "import", stores.claude_mem(), "--out", OUT], stdin=terminal, stderr=terminal, check=True, timeout=60
+    )
+    assert b"Which may be published?" in os.read(keyboard, 10_000)
+    assert titles() == ["Note 2"]
+    os.close(keyboard)
+    os.close(terminal)
+
+
+def test_excluded_ids_stay_out_of_the_import_and_of_the_build(bank):
+    store = stores.claude_mem()
+    run("import", store, "--out", OUT)
+    (memory,) = run_json("query", "--type", "Memory", "kind=bugfix")
+    write("exports/ana.exclude", f"# too candid\r\n{memory['id']}  # why\r\n")
+    assert run_json("query", "--type", "Memory", "kind=bugfix") == []
+    assert "withheld 1: listed in the .exclude file" in run("import", store, "--out", OUT).stdout
+    assert "Note 2" not in titles()
+
+
+def test_it_replaces_only_its_own_snapshot():
+    write(OUT, "precious")
+    run("import", stores.mem0(), "--out", OUT, code=1)
+    assert OUT.read_text() == "precious"
+    OUT.unlink()
+    run("import", stores.mem0(), "--out", OUT)
+    assert "from mem0" in run("import", stores.lucid(), "--out", OUT, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[:-30], "ana.jsonl:4: error snapshot"),
+        (lambda text: text.replace('"importance": 0.8', '"importance": 8'), "importance"),
+        (lambda text: text + text.splitlines()[1], "too; delete one"),
+        (lambda text: text.replace('snapshot": 1', 'snapshot": 2'), "upgrade Bankbook"),
+        (lambda text: text.partition("\n")[2], "header"),
+    ],
+)
+def test_a_broken_snapshot_is_an_error(bank, damage, words):
+    run("import", stores.claude_mem(), "--out", OUT)
+    OUT.write_text(damage(OUT.read_text()))
+    assert words in run("validate", code=1).stdout
+
+
+def test_an_edited_snapshot_is_scrubbed_again(bank):
+    run("import", stores.claude_mem(), "--out", OUT)
+    OUT.write_text(OUT.read_text().replace("Story 2.", "Story <private>CANARY</private>"))
+    assert "CANARY" not in run("query", "--type", "Memory", "--json").stdout
+
+
+def test_a_raw_store_among_the_exports_is_refused(bank):
+    Path("exports").mkdir()
+    stores.claude_mem("exports/raw.db")
+    assert "error raw-store" in run("validate", code=1).stdout
+
+
+def test_every_line_fits_the_schema():
+    validator = jsonschema.Draft202012Validator(json.loads(run("schema", "snapshot").stdout))
+    run("import", stores.lucid(), "--out", OUT, "--project", "shop")
+    assert all(validator.is_valid(json.loads(line)) for line in OUT.read_text().splitlines())
+    assert not validator.is_valid({"id": "m-short", "title": "t", "kind": "k"})

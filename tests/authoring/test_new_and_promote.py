@@ -1,0 +1,102 @@
+from pathlib import Path
+
+import pytest
+
+from bankbook.model.record import RecordType
+from support import stores
+from support.banks import Bank, configure, id_of, write
+from support.running import build, commit, files_holding, run, run_json, tree
+
+
+@pytest.mark.parametrize("record_type", RecordType)
+def test_a_new_record_is_valid_canonical_and_only_proposed(bank, record_type):
+    bank.add("rule", "PolicyRule")
+    path = Path(
+        run("new", record_type.lower(), 'No: "yes" #1', "--facet", "team: web", "--rule", id_of("rule")).stdout.strip()
+    )
+    run("validate", "--strict")
+    run("fmt", "--check")
+    (header,) = run_json("query", "--status", "proposed")
+    assert (header["title"], header["type"], header["applies_to"]) == ('No: "yes" #1', record_type, ["team:web"])
+    assert path.name == f"no-yes-1-{header['id']}.md"
+
+
+@pytest.mark.parametrize("arguments", [["T", "--facet", "squad:a"], ["T", "--rule", "0123456789"], [" "]])
+def test_nothing_invalid_is_written(bank, arguments):
+    before = tree(".")
+    assert "nothing was written" in run("new", "Exception", *arguments, code=1).stderr
+    assert tree(".") == before
+
+
+def promoted(*arguments):
+    path = Path(run("promote", *arguments).stdout.strip())
+    run("validate", "--strict")
+    run("fmt", "--check")
+    assert "promoted already" in run("promote", *arguments, code=1).stderr
+    return path, run_json("query", "--status", "proposed")[0]
+
+
+def test_a_memory(bank):
+    commit(origin="git@github.com:acme/bank.git")
+    bank.add("money", title="Money is never a float")
+    rows = [
+        stores.observation(1),
+        *(
+            stores.observation(number, title="Store money as cents", project=name)
+            for number, name in ((2, "a"), (3, "b"))
+        ),
+    ]
+    run("import", stores.claude_mem(observations=rows), "--out", "exports/ana.jsonl")
+    first, second = run_json("discover")
+    assert (first["title"], first["seen_in"], first["nearest"]["id"], second["title"]) == (
+        "Store money as cents",
+        ["a", "b"],
+        id_of("money"),
+        "Note 1",
+    )
+    assert first["id"] in (build() / "discover/index.html").read_text()
+    before = tree("_memory")
+    assert "status: proposed" in run("promote", first["id"], "--dry-run").stdout
+    assert tree("_memory") == before
+    _, header = promoted(first["id"])
+    assert [header["promoted_from"]] == header["source_refs"] == [f"acme/bank:exports/ana.jsonl#{first['id']}"]
+    assert [one["title"] for one in run_json("discover")] == ["Note 1"]
+
+
+def test_an_adr_is_superseded_once_its_record_is_accepted():
+    Bank("bank")
+    Bank("bank").add("other", title="Unrelated")
+    adr = write(
+        "orders/adr/0001-outbox.md",
+        "# 1. Use an outbox\n\nStatus: accepted\n\n## Decision\n\nSee [notes](../NOTES.md). <private>CANARY</private>",
+    )
+    write("orders/NOTES.md", "Notes")
+    commit("orders", origin="https://github.com/acme/orders")
+    configure(sources=["bank", "orders/adr"])
+    before = adr.read_bytes()
+    path, header = promoted(adr)
+    assert (header["promoted_from"], header["applies_to"]) == (
+        "acme/orders:adr/0001-outbox.md",
+        ["service:orders", "domain:commerce"],
+    )
+    assert "https://github.com/acme/orders/blob/HEAD/NOTES.md" in path.read_text()
+    assert (adr.read_bytes(), files_holding("canary", "bank"), run_json("discover")) == (before, [], [])
+    assert run_json("query", "--all", "number=0001")[0]["standing"] == "in_force"
+    path.write_text(path.read_text().replace("proposed", "accepted"))
+    (old,) = run_json("query", "--all", "number=0001")
+    assert (old["status"], old["superseded_by"]) == ("superseded", header["id"])
+
+
+def test_an_adr_that_is_no_source(bank):
+    adr = write("../orders/adr/0001-outbox.md", "# Use an outbox\n\nStatus: accepted\n\nWords.")
+    assert promoted(adr, "--facet", "domain:commerce")[1]["title"] == "Use an outbox"
+
+
+def test_one_entry_of_a_decision_log(bank):
+    log = stores.working_memory_kit() / "decisionLog.md"
+    assert "#2026-09-01-use-an-outbox" in run("promote", f"{log}#2026-09-01", code=2).stderr
+    path, header = promoted(f"{log}#money")
+    assert header["promoted_from"].endswith("decisionLog.md#2026-09-01-store-money-as-cents")
+    assert "## Context\n\nRounding.\n\n## Decision\n\nPrices are whole cents." in path.read_text()
+    run("import", log, "--out", "exports/log.jsonl")
+    assert [one["title"] for one in run_json("discover")] == ["Use an outbox"]

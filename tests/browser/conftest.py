@@ -1,0 +1,116 @@
+import importlib.util
+import os
+from contextlib import chdir
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import stores
+from support.banks import Bank, configure, every_standing, write
+from support.running import build, missing, program, run
+from support.web import like_pages, serving
+
+PREFIX = "/sub/path/"
+BODY = """## Heading
+
+> [!NOTE]
+> A note[^1] with `code` and [a link](../policy-rules/rule.md).
+
+- [x] Done
+
+| A | B |
+|---|---|
+| 1 | 2 |
+
+```python
+@cache
+def cents(price: float) -> int:  # rounds
+    return round(price * 100) or len("x")
+```
+
+<details><summary>More</summary>Le café du port. 東京倉庫の締め時間</details>
+
+## Pictures
+
+![A square](square.svg) ![Elsewhere](https://images.example/a.png)
+
+[^1]: The footnote.
+"""
+# Draws as Mermaid does, and shows how it was set up.
+MERMAID = """let level;
+export default {
+  initialize: (options) => (level = options.securityLevel),
+  render: async (id, text) => {
+    if (text.includes("broken")) throw new Error("syntax");
+    return { svg: `<svg role="img" aria-label="${level}"></svg>` };
+  },
+};"""
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture(scope="module", params=["mkdocs", "zensical"])
+def portal(request, tmp_path_factory):
+    """The folder and the address of a portal under a sub-path."""
+    if request.param == "zensical" and not importlib.util.find_spec("zensical"):
+        missing("zensical")
+    folder = tmp_path_factory.mktemp("portal")
+    with serving(like_pages(folder / "site", PREFIX)) as server:
+        with chdir(folder):
+            bank = every_standing(Bank("bank"))
+            bank.add("rich", "Context", BODY, title="Everything at once", applies_to="[team:web]", control="SEC-4")
+            bank.add("drawn", "Context", "```mermaid\na --> b\n```\n\n```mermaid\nbroken\n```", applies_to="[team:web]")
+            for number in range(55):
+                bank.add(
+                    f"n{number}", title=f"Filler {number}", status="rejected", body=f"Orders {'queue ' * (number % 7)}"
+                )
+            write("bank/_memory/context/square.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+            write("adr/0007-cache.md", "# 7. Cache prices\n\nStatus: on hold")
+            write("pages/about.md", "# About\n\nWords.")
+            write("pages/mermaid.mjs", MERMAID)
+            for make in (stores.claude_mem, stores.lucid, stores.ltm_cline):
+                run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl")
+            configure(
+                site={"docs_dir": "pages"},
+                sources=["bank", {"path": "adr", "repo": "acme/orders"}],
+                mermaid_url="mermaid.mjs",
+            )
+            site = build("--engine", request.param, "--site-url", server.url + PREFIX)
+        yield site, server.url + PREFIX
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails on any console error, and on any request that would leave this machine."""
+    troubles, contexts = [], []
+
+    def refuse(route):
+        troubles.append(route.request.url)
+        route.abort()
+
+    def open_page(url, day="2026-12-25", **options):
+        contexts.append(context := browser.new_context(**options))
+        context.route(lambda address: not address.startswith("http://127.0.0.1:"), refuse)
+        context.clock.set_system_time(f"{day}T12:00:00Z")
+        page = context.new_page()
+        page.on(
+            "console",
+            lambda message: message.type == "error" and troubles.append(f"{message.text} {message.location['url']}"),
+        )
+        page.on("pageerror", lambda error: troubles.append(str(error)))
+        page.on("dialog", lambda dialog: (troubles.append("a dialog opened"), dialog.dismiss()))
+        page.goto(url)
+        return page
+
+    open_page.troubles = troubles
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert troubles == []

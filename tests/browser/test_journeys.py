@@ -1,0 +1,229 @@
+import json
+import re
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import lxml.html
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from support.banks import id_of
+from support.running import REPO, query_ids
+
+TITLES = ".bb-rows .bb-row__title"
+
+
+def search(page, text):
+    page.locator(".bb-header [role=combobox]").wait_for()
+    page.keyboard.press("/")
+    page.keyboard.type(text)
+    page.locator(".bb-header [role=listbox]:not([aria-busy]) ~ [role=status] a").wait_for()
+    return page.locator(".bb-header .bb-hit")
+
+
+def test_search_as_you_type_and_open_a_hit_by_keyboard(portal, visit):
+    page = visit(portal[1] + "about/")
+    hits = search(page, "relatoinal")
+    expect(hits).to_have_count(1)
+    expect(hits.locator(".bb-pill")).to_have_text("In force")
+    expect(hits.locator("mark")).to_have_text("relational")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Postgres only")
+
+
+def test_search_holds_back_what_is_not_in_force_and_offers_the_successor(portal, visit):
+    page = visit(portal[1])
+    hits = search(page, "oldest")
+    expect(hits).to_have_text([re.compile("“oldest”, was superseded by.*newest")])
+    page.get_by_role("button", name="Show 1 more not in force").click()
+    expect(hits.first).to_contain_text("Superseded")
+    hits = search(page := visit(portal[1]), "cents")
+    expect(hits).to_have_count(1)
+    page.get_by_role("button", name="Memories").click()
+    expect(hits.first).to_contain_text("Not binding")
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [("ADR-7", "Cache prices"), (id_of("idea"), "Try tracing"), ("cafe", "Everything"), ("倉庫", "Everything")],
+)
+def test_exact_hits_accents_and_japanese(portal, visit, text, title):
+    expect(search(visit(portal[1]), text).first).to_contain_text(title)
+
+
+def test_python_and_the_browser_rank_alike(portal, visit):
+    site, url = portal
+    page = visit(url)
+    queries = [
+        "orders",
+        "orders queue",
+        "use redis mysql",
+        "qeue",
+        "ord",
+        "fill 12",
+        "7",
+        "東京",
+        "Café",
+        "C++ a:b -x *",
+        "the",
+        "__proto__",
+        id_of("rule"),
+    ]
+    script = """async ([url, text]) => {
+      const [{ rankRecords }, { records }] = await Promise.all(["ranking", "data"].map((name) => import(`${url}assets/bankbook/${name}.js`)));
+      const all = await records();
+      return (await rankRecords(text)).positions.map((position) => all[position].id);
+    }"""
+    ranked = {text: page.evaluate(script, [url, text]) for text in queries}
+    assert ranked == {text: query_ids("--site", site, "--all", "--text", text) for text in queries}
+    assert len(ranked["orders queue"]) > 55
+
+
+def test_both_analysers_agree(portal, visit):
+    cases = json.loads((REPO / "tests/data/analyser-cases.json").read_text(encoding="utf-8"))
+    script = """async ([url, cases]) => {
+      const { ready, queryWords, stem } = await import(`${url}assets/bankbook/analyser.js`);
+      await ready();
+      return cases.map(([text]) => [text, queryWords(text).map(stem)]);
+    }"""
+    assert visit(portal[1]).evaluate(script, [portal[1], cases]) == cases
+
+
+def test_the_picker_keeps_its_state_in_the_address_and_prints(portal, visit):
+    page = visit(portal[1] + "applies/")
+    page.get_by_label("Repo", exact=True).select_option("acme/orders")
+    expect(page.locator(TITLES)).to_have_text(
+        ["Postgres only", "Orders may use Redis", "Weekly uploads", "newest", "Glossary"]
+    )
+    expect(page.locator(".bb-relief")).to_have_text([re.compile("relieve you.*Redis"), re.compile("others.*MySQL")])
+    expect(page.locator("[data-bb-results]")).to_contain_text("1 Record in this scope has an unknown status")
+    page.get_by_label("service:billing").check()
+    page.get_by_label("Day").fill("2027-01-01")
+    again = visit(page.url)
+    expect(again.locator(".bb-relief")).to_have_text([re.compile("relieve you.*MySQL")])
+    again.get_by_label("Day").fill("2020-01-01")
+    expect(again.locator(".bb-banner")).to_contain_text("not history")
+    again.emulate_media(media="print")
+    expect(again.locator(".bb-picker")).to_be_hidden()
+    expect(again.locator(".bb-count")).to_contain_text("on 2020-01-01 for service:orders")
+
+
+def test_a_page_opened_later_corrects_itself(portal, visit):
+    url, mine = portal[1], f"records/{id_of('mine')}/"
+    expect(visit(url + mine, "2026-12-31").locator(".bb-banner")).to_have_count(0)
+    page = visit(url + mine, "2027-01-01")
+    expect(page.locator(".bb-banner")).to_contain_text("Not in force. This Record expired after 2026-12-31.")
+    expect(page.locator(".bb-eyebrow .bb-pill")).to_have_text("Expired")
+    expect(search(page, "redis")).to_have_count(0)
+    expect(visit(f"{url}records/{id_of('soon')}/", "2099-01-01").locator(".bb-banner")).to_have_count(0)
+    expect(visit(url + "facets/service_orders/", "2027-01-01").locator(TITLES)).to_have_text(["Postgres only"])
+
+
+def test_browse_filters_with_counts(portal, visit):
+    page = visit(portal[1] + "browse/")
+    page.get_by_label("Type", exact=True).select_option("Exception")
+    expect(page.get_by_label("Standing").locator("option")).to_have_text(["Any", "In force (3)", "Expired (1)"])
+    page.get_by_label("Facet").select_option("service:orders")
+    page.get_by_label("Standing").select_option("in_force")
+    expect(visit(page.url).locator(TITLES)).to_have_text(["Orders may use Redis"])
+    for query, count in (
+        ("tag=queue", 3),
+        ("owner=team:data", 1),
+        ("source=adr", 1),
+        ("key=control: SEC-4", 1),
+        ("q=filler&page=2", 5),
+    ):
+        page.goto(f"{portal[1]}browse/?{query}")
+        expect(page.locator(TITLES)).to_have_count(count)
+
+
+def test_reading_and_paging_without_javascript(portal, visit):
+    page = visit(portal[1] + "browse/", java_script_enabled=False)
+    expect(page.locator(TITLES)).to_have_count(50)
+    page.get_by_role("link", name="Next").click()
+    page.locator(TITLES).get_by_text("Cache prices").click()
+    expect(page.locator(".bb-banner")).to_contain_text("“on hold”")
+
+
+def test_the_register_sorts(portal, visit):
+    page = visit(portal[1] + "exceptions/", "2026-12-28")
+    days = page.locator("[data-bb-days-left]")
+    expect(days.first).to_have_text("3")
+    for _ in range(2):
+        page.get_by_role("button", name="Days left").click()
+    expect(days).to_have_text(["26482", "3", "–", "–"])
+
+
+def test_a_memory_has_a_link_of_its_own(portal, visit):
+    page = visit(portal[1] + "memories/")
+    page.get_by_label("Kind").select_option("bug")
+    expect(page.locator(".bb-memory__title")).to_have_text(["Retries charged twice"])
+    page.locator(".bb-memory__title").click()
+    expect(page.locator("h2:text('Related') + ol")).to_contain_text("Store money as cents")
+
+
+def test_mermaid_loads_only_where_it_is_needed(portal, visit):
+    page = visit(f"{portal[1]}records/{id_of('rich')}/")
+    page.wait_for_load_state("networkidle")
+    assert not page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('mermaid'))")
+    page.goto(f"{portal[1]}records/{id_of('drawn')}/")
+    expect(page.get_by_role("img", name="strict")).to_have_count(1)
+    expect(page.locator("p:has-text('couldn’t be drawn') + pre")).to_have_text("broken")
+
+
+def test_the_404_page_works_at_any_depth(portal, visit):
+    page = visit(portal[1] + "records/gone/deeper/")
+    expect(search(page, "redis")).to_have_count(1)
+    assert len(visit.troubles) == 1 and "404" in visit.troubles.pop()
+
+
+def test_no_internal_link_is_broken(portal):
+    site, url = portal
+    pages = {path: lxml.html.parse(path) for path in site.rglob("*.html")}
+    for path, page in pages.items():
+        for href in set(page.xpath("//@href | //@src | //@action")):
+            if (target := urljoin(url + path.relative_to(site).as_posix(), href)).startswith("http://127."):
+                parts = urlsplit(target.removeprefix(url))
+                file = Path(site, unquote(parts.path), "index.html" * (parts.path[-1:] in "/"))
+                assert file.is_file(), (path, href)
+                assert not parts.fragment or pages[file].xpath("//*[@id=$id]", id=unquote(parts.fragment)), (path, href)
+
+
+@pytest.mark.parametrize(
+    ("portal", "scheme", "width"),
+    [("mkdocs", "light", 1280), ("mkdocs", "dark", 1280), ("mkdocs", "light", 375), ("zensical", "dark", 1280)],
+    indirect=["portal"],
+)
+def test_no_serious_accessibility_finding_and_nothing_overflows(portal, visit, scheme, width):
+    records = [f"records/{id_of(name)}/" for name in ("rich", "oldest", "rule", "idea")]
+    others = [
+        "applies/?repo=acme/orders",
+        "repos/acme_orders/",
+        "browse/exceptions/",
+        "exceptions/",
+        "changes/",
+        "health/",
+        "memories/",
+        "about/",
+        "",
+    ]
+    page = visit(portal[1], color_scheme=scheme, viewport={"width": width, "height": 800})
+    found = []
+    for path in [*records, *others]:
+        page.goto(portal[1] + path)
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        if not path:
+            search(page, "orders")
+        expect(page.locator("body")).to_have_attribute(
+            "data-md-color-scheme", "slate" if scheme == "dark" else "default"
+        )
+        serious = [one for one in Axe().run(page).response["violations"] if one["impact"] in ("serious", "critical")]
+        found += [
+            (path, one["id"], node["html"][:120], node["failureSummary"][-150:])
+            for one in serious
+            for node in one["nodes"][:2]
+        ]
+        found += [(path, "wider than the screen")] * page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    assert found == []

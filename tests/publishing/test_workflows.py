@@ -1,0 +1,153 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from bankbook.authoring.init import workflows
+from support.banks import configure, write
+from support.graph import FOLDER_URL, GraphDouble
+from support.running import REPO, commit, program, run, tree
+from support.web import serving
+
+ADDRESS = "https://git.example/acme/bankbook@v1"
+SITE_URL = "https://acme.github.io/bank/"
+
+
+def github(*, private, public_site):
+    def answer(request):
+        assert request.headers["Authorization"] == "Bearer token"
+        if not request.path.endswith("/pages"):
+            return 200, json.dumps({"private": private}).encode()
+        return (
+            public_site
+            if isinstance(public_site, tuple)
+            else (200, json.dumps({"public": public_site, "html_url": SITE_URL}).encode())
+        )
+
+    return serving(answer)
+
+
+@pytest.mark.parametrize(
+    ("private", "public_site", "settings", "words"),
+    [
+        (False, True, {}, None),
+        (True, False, {}, None),
+        (True, True, {"allow_public_site": True}, None),
+        (True, True, {}, "allow_public_site: true"),
+        (None, None, {}, "allow_public_site: true"),
+        (False, True, {"sources": [{"git": "https://git.example/acme/x"}]}, "fetched with a token"),
+        (True, (404, b""), {}, "set the source to GitHub Actions"),
+        (True, (500, b""), {}, "nothing was deployed"),
+    ],
+)
+def test_a_private_repo_is_not_made_public_by_accident(monkeypatch, private, public_site, settings, words):
+    configure(**settings)
+    with github(private=private, public_site=public_site) as server:
+        for name, value in {
+            "GITHUB_API_URL": server.url,
+            "GITHUB_REPOSITORY": "acme/bank",
+            "GITHUB_TOKEN": "token",
+            "BANKBOOK_PRIVATE_SOURCES": "true",
+        }.items():
+            monkeypatch.setenv(name, value)
+        assert (words or SITE_URL) in run("publish", "check", code=int(bool(words))).output
+
+
+def run_job(workflow, job, environment, expressions):
+    """Its shell steps, as the runner would. The install step is only recorded, since tests reach no network."""
+    config = yaml.safe_load(Path(".github/workflows", workflow).read_text())
+    recorder = write("../bin/python", '#!/bin/sh\necho "$@" > ../installed\n')
+    recorder.chmod(0o755)
+    path = os.pathsep.join([str(recorder.parent.resolve()), str(Path(sys.executable).parent), os.environ["PATH"]])
+    outputs, printed = write("../outputs", "").resolve(), ""
+    for step in (step for step in config["jobs"][job]["steps"] if "run" in step):
+        assert "${{" not in step["run"]
+        known = expressions | {
+            f"steps.pages.outputs.{key}": value for key, value in re.findall("(.+?)=(.*)", outputs.read_text())
+        }
+        own = {}
+        for name, value in (config["env"] | step.get("env", {})).items():
+            expression, _, default = value.strip("${} ").partition(" || ")
+            own[name] = known.get(expression, default.strip("'"))
+        env = os.environ | environment | own | {"PATH": path, "GITHUB_OUTPUT": str(outputs)}
+        done = subprocess.run(["bash", "-e", "-c", step["run"]], env=env, capture_output=True, text=True)
+        printed += done.stdout + done.stderr
+        if done.returncode:
+            return done.returncode, printed
+    return 0, printed
+
+
+def test_from_nothing_to_a_published_portal():
+    run("init", "--install-from", ADDRESS)
+    commit()
+    record = Path(run("new", "PolicyRule", "Use Postgres, always").stdout.strip())
+    record.write_text(record.read_text().replace("proposed", "accepted"))
+    commit()
+    summary = Path("../summary").resolve()
+    runner = {"GITHUB_STEP_SUMMARY": str(summary), "GITHUB_REPOSITORY": "acme/bank"}
+    assert run_job("bankbook-validate.yml", "validate", runner, {})[0] == 0
+    assert Path("../installed").read_text() == f"-m pip install --quiet git+{ADDRESS}\n"
+    assert "### Starts binding\n\n- Use Postgres, always" in summary.read_text()
+
+    for private, code in ((True, 1), (False, 0)):
+        with github(private=private, public_site=True) as server:
+            assert (
+                run_job(
+                    "bankbook-publish.yml", "build", runner | {"GITHUB_API_URL": server.url}, {"github.token": "token"}
+                )[0]
+                == code
+            )
+        assert Path("site").exists() == (not private)
+    assert f"Link: {SITE_URL}records/" in Path("site/digest/digest.txt").read_text()
+
+    tenant = GraphDouble()
+    with serving(tenant.answer) as server:
+        graph = {"BANKBOOK_GRAPH_URL": f"{server.url}/v1.0", "BANKBOOK_GRAPH_TOKEN": "ready-token"}
+        assert run_job("bankbook-publish.yml", "sharepoint", graph, {"vars.SHAREPOINT_FOLDER_URL": FOLDER_URL})[0] == 0
+    assert "org-wide.docx" in tenant.files
+
+    write(record.with_name("a,b: 100%.md"), "No front matter")
+    code, printed = run_job("bankbook-validate.yml", "validate", runner, {})
+    assert code == 1
+    assert "::error file=_memory/policy-rules/a%2Cb%3A 100%25.md,line=1,title=frontmatter::" in printed
+    assert "1 error" in summary.read_text()
+
+
+@pytest.mark.parametrize("flags", [["--install-from", ADDRESS], []])
+def test_the_workflows_pass_actionlint(flags):
+    run("init", *flags)
+    done = subprocess.run([program("actionlint"), *Path(".github/workflows").iterdir()], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_this_repo_publishes_its_example_with_the_same_workflows():
+    assert {name: (REPO / name).read_text() for name in workflows(".", "main")} == workflows(".", "main")
+
+
+def test_init_overwrites_nothing_and_finds_the_adrs():
+    write("docs/adr/0001-a.md", "# A\n\nStatus: accepted")
+    write("mkdocs.yml", "site_name: The repo's own manual\n")
+    write(".github/workflows/bankbook-validate.yml", "theirs")
+    before = tree(".")
+    run("init", "--install-from", "https://ana:s3cret@git.example/acme/bankbook@v1")
+    after = tree(".")
+    assert before.items() <= after.items()
+    assert "memory-bank.yaml" not in after
+    assert b"s3cret" not in b"".join(after.values())
+    assert "1 in force" in run("build").stderr
+    assert run("init").stdout == ""
+
+
+def test_init_adds_a_portal_to_a_bank(bank):
+    bank.add("a")
+    run("init")
+    assert "1 in force" in run("build", "--strict").stderr
+
+
+def test_a_bare_name_is_never_installed():
+    assert "git address" in run("init", "--install-from", "bankbook", code=2).stderr

@@ -1,0 +1,229 @@
+import pytest
+
+from bankbook.sources.adr.adr_file import AdrFile, parse_adr
+from bankbook.sources.adr.naming import split_number, why_not_a_record
+from bankbook.sources.adr.vocabulary import Vocabulary
+
+REST = "\n\n## Context\n\nWe rejected the others.\n\n## Decision\n\nWe use a queue for orders.\n"
+
+
+def parsed(text, path="0007-use-a-queue.md"):
+    return parse_adr(AdrFile(text.encode(), path, "docs/adr", Vocabulary()))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "---\ntitle: Use a queue\nstatus: accepted\ndate: 2024-03-15\n---",
+        "---\n# a comment\nStatus: { Accepted }\nDate: { 2024-3-15 }\n---\n# Use a queue",
+        "# 7. Use a queue\n\nDate: 2024-03-15\n\n## Status\n\nAccepted",
+        "# ADR-0007: **Use a queue**\n\n* **Status:** ✅ Approved\n* **Date**: March 15th, 2024",
+        "# [ADR 7] Use a queue\n\n> **Status**: `accepted` | **Date**: 15/03/2024",
+        "Use a queue\n===\n\nStatus: Accepted<br>\nDate: 15 Mar 2024\n---",
+        "# Use a queue\n\n| | |\n|---|---|\n| **Status** | :white_check_mark: Accepted |\n| Date | 2024-03-15 |",
+        "# Use a queue\n\n| Status | Accepted |\n|---|---|\n| Date | 2024-03-15 |",
+        "# Use a queue\n\n| Date | Status |\n|---|---|\n| 2024-03-15 | *Accepted* |",
+        "# Use a queue\n\n<table>\n<tr><th>Status</th><td>Accepted</td></tr>\n<tr><th>Date</th><td>2024-03-15</td></tr>\n</table>",
+        "# Use a queue\n\n## Metadata\n\n- Status: accepted\n- Date: 2024-03-15",
+        "# Use a queue\n\n## Status: Accepted\n\n## Date\n\n2024-03-15",
+        "# Use a queue\n\n### 📌 1. Status\n\n**ACCEPTED**\n\nDate: 2024-03-15",
+        "# Use a queue\n\n**Status**\nAccepted\n\n**Date** 2024-03-15",
+        "# Use a queue\n\n_15 mars 2024_\n\n## Statut\n\n*Acceptée*",
+        "# Use a queue\n\nDatum: 15.03.2024\n\n## Status\n\nAngenommen",
+        "# Use a queue\n\n- Estado: Aceptada\n- Fecha: 15 de marzo de 2024",
+        "# Use a queue\n\n- Situação: Aprovado\n- Data: 15 de março de 2024",
+        "# Title\n\nUse a queue\n\n# Status\n\nAccepted\n\n# Date\n\n2024-03-15",
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_one_record_in_every_layout(head, newline):
+    adr = parsed((head + REST).replace("\n", newline), "0007-x.md")
+    record = adr.record
+    assert (record.title, record.status, str(record.date), record.number) == (
+        "Use a queue",
+        "accepted",
+        "2024-03-15",
+        "0007",
+    )
+    assert record.summary == "We use a queue for orders."
+    assert adr.markdown.strip() == REST.strip()
+
+
+STATEMENTS = {
+    "accepted": [
+        "Accepted. We rejected the alternative, and deprecated nothing.",
+        "Accepted\n\nRejected options are listed below.\n\nProposed by Ana.",
+        "Accepted on 2024-01-05 by the architecture review board",
+        "Accepted (2024-01-05)\n\nSupersedes [the rejected plan](0001-a.md)\n\nAmended by [2](0002-b.md)",
+        "Accepted - replaces ADR-3",
+        "Accepted, not yet implemented",
+        "Accepted and implemented",
+        "Accepted\n\nSuperseded by: N/A",
+        "This decision was accepted.",
+        "~~Proposed~~ Accepted",
+        "Proposed → Accepted",
+        "- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected",
+        "☐ Proposed ☑ Accepted ☐ Rejected",
+        "- 2023-01-01: Proposed\n- 2023-02-01: Accepted",
+        "- Accepted 2023-02-01\n- Proposed 2023-01-01",
+        "Proposed: 2023-01-01\nAccepted: 2023-02-01\nLast updated: 2024-01-01",
+        "Proposed (2023-01-01), accepted (2023-02-01)",
+        "| Date | Status | By |\n|---|---|---|\n| 2023-01-01 | Draft | Ana |\n| 2023-02-01 | Approved | Bo |",
+        "<!-- proposed | accepted | rejected -->\nAccepted",
+        "![status](https://example.org/badge/status-accepted-green)",
+    ],
+    "proposed": [
+        "Draft",
+        "Under review",
+        "Proposed\n\nApproved by: TBD",
+        "Proposed\n\nAccepted once security agrees.",
+        "Proposé",
+        "Pending approval",
+    ],
+    "superseded": [
+        "Superceded by [2](0002-b.md)",
+        "Accepted\n\nSuperseded by [2](0002-b.md)",
+        "Accepted, superseded by ADR-2",
+        "Accepted (now superseded)",
+        "Accepted. This ADR has been superseded by ADR-2.",
+        "Superseded by ADR-2 (was accepted)",
+        "Superseded by ADR-2\n\nAccepted",
+        "~~Accepted~~ Superseded",
+        "Ersetzt durch ADR-2",
+        "Remplacée par l'ADR 2",
+    ],
+    "deprecated": [
+        "Accepted 2020-01-01\nDeprecated 2021-01-01",
+        "Accepted\n\nDeprecated in favour of the new API",
+        "Obsoleta",
+    ],
+    "rejected": ["❌ Rejected", "Withdrawn", "Rejected by the board", "Abgelehnt"],
+    None: [
+        "Not accepted",
+        "Not yet approved",
+        "Unaccepted",
+        "Nicht angenommen",
+        "No aceptado",
+        "Partly superseded",
+        "Superseded in part by ADR-2",
+        "Accepted, partially superseded by ADR-2",
+        "Accepted\n\nPartly superseded by [2](0002-b.md)",
+        "Accepted, but no longer valid",
+        "Accepted in principle",
+        "Accepted, pending a security review",
+        "Accepted if the trial works",
+        "Conditionally accepted",
+        "Accepted?",
+        "To be accepted",
+        "Final draft",
+        "Active discussion",
+        "~~Accepted~~",
+        "On hold",
+        "Accepted\n\nOn hold",
+        "2023-01-01 Accepted\n\n2023-06-01 Frozen",
+        "Deprecated\n\nAccepted",
+        "Proposed | Accepted | Deprecated",
+        "Accepted / Rejected",
+        "[proposed | rejected | accepted | superseded by [ADR-0005](0005-example.md)]",
+        "{accepted, rejected}",
+        "Proposed, Accepted",
+        "Accepted or rejected",
+        "- Proposed\n- Rejected\n- Accepted",
+        "- [ ] Proposed\n- [ ] Accepted",
+        "What is the status, such as proposed, accepted, rejected?",
+        "```\nAccepted\n```",
+        "",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"), [(one, status) for status, all_ in STATEMENTS.items() for one in all_]
+)
+def test_a_status_statement(statement, status):
+    assert parsed(f"# T\n\n## Status\n\n{statement}{REST}").record.status == status
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# T\n\n## Context\n\n```yaml\nstatus: accepted\n```",
+        "# T\n\n    Status: accepted",
+        "# T\n\n<!--\nStatus: accepted\n-->",
+        "# T\n\n## Options\n\n### A\n\nStatus: accepted\n\n### Status\n\nAccepted",
+        "# T\n\n| ADR | Status |\n|---|---|\n| One | Accepted |\n| Two | Rejected |",
+        "---\nstatus: [proposed, accepted]\n---\n# T",
+        "---\nstatus: accepted\n---\n# T\n\n## Status\n\nSuperseded",
+        "# T\n\n> **Warning:** This ADR is deprecated.\n\n## Status\n\nAccepted",
+        "# [DEPRECATED] T\n\nStatus: accepted",
+        "# T\n\nStatus: accepted\nValid until: 03/04/2026",
+        "# T\n\n## Status\n\n<<<<<<< HEAD\nAccepted\n=======\nRejected\n>>>>>>> other",
+    ],
+)
+def test_nothing_else_makes_it_bind(text):
+    assert parsed(text + REST).record.status is None
+
+
+def test_an_unknown_status_is_kept_in_the_authors_words():
+    assert parsed("# T\n\nStatus: *Partly* superseded").record.status_text == "Partly superseded"
+
+
+@pytest.mark.parametrize("written", ["2020-01-45", "03/04/2020", "January 2026", "YYYY-MM-DD"])
+def test_an_unclear_date_is_a_warning_and_stays_missing(written):
+    adr = parsed(f"---\ndate: {written}\nstatus: accepted\n---\n# T", "2020-05-05-t.md")
+    assert (adr.record.date, [(one.severity, one.line) for one in adr.problems]) == (None, [("warning", 2)])
+
+
+def test_deciders_tags_and_other_rows_move_to_the_header():
+    table = "| Field | Value |\n|---|---|\n| Status | Draft |\n| Deciders | Ana, Bo |\n| Tags | db |\n| Ticket | [T-1](https://t.example/1) |"
+    adr = parsed(f"# T\n\n{table}{REST}")
+    assert (adr.record.tags, adr.record.extra) == (
+        ("db",),
+        {"deciders": ("Ana", "Bo"), "Ticket": ("T-1 (https://t.example/1)",)},
+    )
+    assert "Ticket" not in adr.markdown
+
+
+@pytest.mark.parametrize(
+    "text", ["## Context\n\nWords.", "# {short title}\n\nWords.", "---\n# Only a comment\n---\nWords."]
+)
+def test_without_a_title_the_files_name_serves(text):
+    assert parsed(text).record.title == "Use a queue"
+
+
+@pytest.mark.parametrize(
+    ("path", "number"),
+    [
+        ("001-a.md", "001"),
+        ("ADR-10-a.md", "10"),
+        ("adr_00012.md", "00012"),
+        ("20200924-a.md", "20200924"),
+        ("2023-05-23.a.md", "2023-05-23"),
+        ("0004-a/README.md", "0004"),
+        ("use-s3.md", ""),
+    ],
+)
+def test_numbers(path, number):
+    assert split_number(path)[0] == number
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "README.md",
+        "sub/index.md",
+        "template.md",
+        "0000-template.md",
+        "adr-short-template.md",
+        "templates/a.md",
+        "xxxx-title.md",
+        "_index.md",
+    ],
+)
+def test_not_a_record(path):
+    assert why_not_a_record(path)
+
+
+@pytest.mark.parametrize("path", ["0012-prompt-template.md", "0003-index.md", "0004-queue/README.md"])
+def test_a_record_despite_its_name(path):
+    assert why_not_a_record(path) is None

@@ -1,0 +1,38 @@
+import asyncio
+
+from mcp import Client
+
+from bankbook.cli.asking import keeper_for
+from bankbook.mcp.server import make_server
+from support.banks import DAY
+
+
+class Agent:
+    """A client of a server in this process."""
+
+    def __init__(self, site=None, day=DAY):
+        self.server = make_server(keeper_for(site and str(site)), day)
+
+    def ask(self, method, *arguments):
+        async def once():
+            async with Client(self.server) as client:
+                return await getattr(client, method)(*arguments)
+
+        return asyncio.run(once())
+
+    def call(self, tool, **arguments):
+        result = self.ask("call_tool", tool, arguments)
+        assert not result.is_error, result.content
+        return result.structured_content
+
+    def ids(self, tool, **arguments):
+        reply = self.call(tool, **arguments)
+        return [one["id"] for one in reply.get("records", reply.get("results"))]
+
+    def refusal(self, tool, **arguments):
+        result = self.ask("call_tool", tool, arguments)
+        assert result.is_error
+        return result.content[0].text
+
+    def resource(self, name):
+        return self.ask("read_resource", f"bankbook://{name}").contents[0].text

@@ -1,0 +1,97 @@
+import pytest
+
+from bankbook.text.scrub import scrub
+
+# Put together here, so that no scanner takes this file for a leak.
+FILLER = "a1B2c3D4e5" * 4
+KEY_LINE = "-----{} RSA PRIVATE KEY-----"
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("a <private>x</private> b", "a  b"),
+        ("a <PRIVATE why='y'>x\n\ny</Private > b", "a  b"),
+        ("a <private>x <private>y</private> z</private> b", "a  b"),
+        ("a <private>never closed", "a "),
+        ("a `<private>x</private>` b", "a `` b"),
+        ("opened earlier</private> b", " b"),
+        ("a <system-reminder>x</system-reminder> b", "a  b"),
+        ("/Users/ana/code/x and /home/bo.", "~/code/x and ~."),
+        (r"C:\Users\Ana Lima\code and c:/users/bo/x", r"~\code and ~/x"),
+        (r"C:\\Users\\ana\\x", r"~\\x"),
+        ("file:///Users/ana/x /mnt/c/Users/ana/y", "~/x ~/y"),
+        ("~/.claude/projects/-Users-ana-code-shop/memory", "~/.claude/projects/~/memory"),
+    ],
+)
+def test_a_memory(text, clean):
+    assert scrub(text).text == clean
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wrap it in `<private>` tags.",
+        "```\n<private>example</private>\n```",
+        "Text\n\n    <private>example</private>",
+        "GET /api/users/42, https://example.org/home/page and src/home/index.ts",
+        "postgres://app:${PASSWORD}@db, https://user:<token>@host and http://localhost:8080/@scope/x",
+        "password: required, a task-management-with-long-names list, Bearer YOUR_TOKEN_GOES_RIGHT_HERE",
+    ],
+)
+def test_a_record_keeps_what_only_looks_private(text):
+    assert scrub(text, is_record=True).text == text
+
+
+def test_code_inside_a_span_hides_no_later_span():
+    text = "<private>\n```\none\n\ntwo\n```\n</private>\n\nkept <private>three `</private>` four</private> end"
+    assert scrub(text, is_record=True).text == "\n\nkept  end"
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        *(
+            prefix + FILLER
+            for prefix in (
+                "ghp_",
+                "github_pat_",
+                "glpat-",
+                "xoxb-",
+                "sk-",
+                "sk-ant-",
+                "sk_live_",
+                "AIza",
+                "hf_",
+                "npm_",
+            )
+        ),
+        "AKIA" + "A1B2" * 4,
+        f"eyJ{FILLER}.eyJ{FILLER}.{FILLER}",
+        f"{KEY_LINE.format('BEGIN')}\n{FILLER}\n{FILLER}\n{KEY_LINE.format('END')}",
+        f"{KEY_LINE.format('BEGIN')}\n{FILLER}\n{FILLER}",
+    ],
+)
+def test_a_credential_is_redacted_whole(secret):
+    result = scrub(f"One\nuse {secret} here")
+    assert result.text == "One\nuse [redacted] here"
+    assert [line for line, _ in result.credentials] == [1]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "postgres://app:{}@db/x",
+        "redis://:{}@db",
+        "https://{}@host/x",
+        "Authorization: Bearer {}",
+        "API_KEY='{}'",
+        "AccountKey={};",
+    ],
+)
+def test_only_the_secret_part_goes(form):
+    assert scrub(form.format(FILLER)).text == form.format("[redacted]")
+
+
+def test_a_password_may_hold_an_at_sign_or_a_slash():
+    assert scrub("a://u:p@ss@db/x b://u:p/ss@db").text == "a://u:[redacted]@db/x b://u:[redacted]@db"

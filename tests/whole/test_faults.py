@@ -1,0 +1,152 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bankbook.system import site_folder
+from bankbook.system.workers import WORTH_SHARING
+from support.banks import Bank, every_standing, id_of, write
+from support.running import COMMAND, build, commit, git, run, spawn, tree
+
+BUILD = ("build", "--as-of", "2026-12-25")
+
+
+def python(prelude, *arguments, **options):
+    """The command, after some code that sets up a fault."""
+    code = f"{prelude}\nfrom bankbook.cli import main\nmain()"
+    return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, **options)
+
+
+@pytest.fixture
+def last_site(bank):
+    bank.add("a")
+    before = tree(build())
+    bank.add("b")
+    return before
+
+
+def test_an_error_leaves_the_last_site(bank, last_site):
+    bank.add("c", status="live")
+    run(*BUILD, code=1)
+    bank.add("c", status="Accepted")
+    run(*BUILD, "--strict", code=1)
+    assert tree("site") == last_site
+
+
+def test_a_killed_build_leaves_the_last_site_and_the_next_cleans_up(last_site):
+    die = "import os, bankbook.pipeline.build as steps\nsteps.move_into = lambda *_: os._exit(9)"
+    assert python(die, *BUILD).returncode == 9
+    assert tree("site") == last_site
+    assert Path(".site.bankbook").exists()
+    assert (build() / "records" / id_of("b")).exists()
+    assert not Path(".site.bankbook").exists()
+
+
+def test_running_out_of_disk(last_site):
+    pytest.importorskip("resource")
+    done = python("import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))", *BUILD)
+    assert (done.returncode, "Traceback" in done.stderr, "free disk space" in done.stderr) == (1, False, True)
+    assert tree("site") == last_site
+    assert not Path(".site.bankbook").exists()
+
+
+def test_racing_builds_leave_one_whole_site(last_site):
+    racers = [subprocess.Popen([*COMMAND, *BUILD], stderr=subprocess.DEVNULL) for _ in range(2)]
+    assert [racer.wait() for racer in racers] == [0, 0]
+    assert tree("site") == tree(build(out="alone"))
+
+
+def test_where_folders_cant_be_swapped_in_one_step(monkeypatch):
+    monkeypatch.setattr(site_folder, "_exchange", lambda first, second: False)
+    write(".site.bankbook/old/page", "before a crash between the two renames")
+    with pytest.raises(KeyError), site_folder.replacing(Path("site")):
+        raise KeyError
+    assert list(tree("site")) == ["page"]
+    with site_folder.replacing(Path("site")) as (new, _):
+        write(new / "newer", "")
+    assert list(tree(".")) == ["site/newer"]
+
+
+@pytest.mark.parametrize("out", ["mine", "mine/file", ".", "..", "made"])
+def test_out_never_clears_what_is_not_ours(out):
+    write("mine/file", "precious")
+    write("made/.bankbook-site", "")
+    Bank("made/bank").add("a")
+    before = tree(".")
+    assert "--out" in run("build", "made/bank", "--out", out, code=1).stderr
+    assert tree(".") == before
+
+
+def test_the_same_bytes_anywhere(tmp_path):
+    """Enough Records for both cores, and again on one; in another folder, locale, time zone and hash order."""
+    bank = every_standing(Bank(tmp_path / "plain"))
+    for number in range(WORTH_SHARING):
+        bank.add(f"r{number}", "Context", f"Thé {number} [x](été.md) ![](é.png)", tags=f"[t{number % 9}]")
+    bank.add("summer", "Context", id=None).rename(bank.root / "_memory/context/été.md")
+    write(bank.root / "_memory/context/é.png", b"\x89PNG\r\n")
+    odd = shutil.copytree(bank.root, tmp_path / "mes décisions & co")
+    assert spawn(*BUILD, cwd=bank.root, env={"PYTHONHASHSEED": "1"}).returncode == 0
+    bare = {
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+        "PYTHONCOERCECLOCALE": "0",
+        "TZ": "Pacific/Kiritimati",
+        "PYTHONHASHSEED": "2",
+        "PATH": "",
+    }
+    done = python(
+        "import bankbook.system.workers as w\nw._available_cores = lambda: 1",
+        *BUILD,
+        cwd=odd,
+        env=os.environ | bare,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    here, there = tree(bank.root / "site"), tree(odd / "site")
+    assert [name for name in here | there if here.get(name) != there.get(name)] == []
+
+
+def test_a_shallow_clone_builds_as_its_origin_does():
+    Bank("origin").add("a")
+    commit("origin")
+    commit("origin")
+    git("clone", "--depth=1", Path("origin").resolve().as_uri(), "clone")
+    assert tree(build("origin", out="one")) == tree(build("clone", out="two"))
+
+
+def test_an_empty_bank(bank):
+    site = build()
+    assert json.loads((site / "api/index.json").read_text())["records"] == []
+    assert run("query", "--site", site, "--text", "anything", "--json").stdout == "[]\n"
+
+
+def test_every_name_in_a_site_is_legal_on_windows_and_differs_by_more_than_case(bank):
+    bank.add(
+        "a", applies_to='["team:Web", "team:web", "team:../a\\\\b?", "team:con", "team:日本"]', owners='["team:x. "]'
+    )
+    bank.add("b", "Context", "[a](..\\\\decisions\\\\a.md)", id="-_-_-_-_-_")
+    names = list(tree(build("--strict")))
+    assert len({name.lower() for name in names}) == len(names)
+    assert all(name.isascii() and not set(name) & set('<>:"\\|?* ') and "./" not in name for name in names)
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "1969-12-31", "9999-12-31"])
+def test_any_day(bank, day):
+    every_standing(bank).exception("ever", "rule", effective_from="0001-01-01", effective_to="9999-12-31")
+    assert f"As of: {day}" in (build(day=day) / "digest/digest.txt").read_text()
+
+
+def test_help_imports_none_of_the_heavy_libraries():
+    spy = "import atexit, sys\natexit.register(lambda: print({'mkdocs', 'mcp', 'rich', 'lxml', 'requests', 'yaml'} & set(sys.modules)))"
+    printed = python(spy, "--help").stdout
+    assert "Ask what is in force:" in printed and "Examples:" in printed
+    assert printed.endswith("set()\n")
+
+
+def test_the_shell_can_complete():
+    asking = {"_BANKBOOK_COMPLETE": "complete_bash", "COMP_WORDS": "bankbook val", "COMP_CWORD": "1"}
+    assert spawn(env=asking).stdout.split() == ["validate"]

@@ -1,0 +1,70 @@
+"""Files that nobody here wrote. These skip where the data is absent."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.agent import Agent
+from support.banks import Bank
+from support.running import REPO, build, files_holding, query_ids, run, run_json, shared
+
+SAMPLES = {
+    "claude-mem/v9.1.1/claude-mem.db": 21,
+    "claude-mem/v13.15.3/claude-mem.db": 21,
+    "claude-mem/v13.15.3-live-wal/claude-mem.db": 19,
+    "claude-mem/exports/export-v9.1.1.json": 13,
+    "claude-mem/exports/export-v13.15.3.json": 13,
+    "lucid-memory/v0.4.0/memory.db": 16,
+    "lucid-memory/v0.6.5/memory.db": 16,
+    "ltm-cline/ltm-cline.db": 17,
+    "mcp-memory/store": 18,
+    "mcp-knowledge-graph/memory.jsonl": 18,
+    "basic-memory/main": 17,
+    "claude-code-auto-memory/projects/-Users-CANARY-HOME-1-code-storefront": 11,
+    "working-memory-kit/_working-memory": 13,
+    "mem0/get_all.json": 16,
+}
+
+
+@pytest.mark.parametrize(("day", "expired"), [("2026-12-25", set()), ("2027-01-01", {"tZ6qL0vKd1"})])
+def test_ltms_demo_bank(day, expired):
+    site = build(shared("corpora/ltm-demo-bank"), "--strict", day=day)
+    standings = {one["id"]: one["standing"] for one in run_json("query", "--site", site, "--all", "--as-of", day)}
+    assert {key: value for key, value in standings.items() if value != "in_force"} == {
+        **dict.fromkeys(["pL2sG4nVq0", "bU2pR8aXf7"], "proposed"),
+        **dict.fromkeys(["mB3tR9wZe1", "oP4gN8zYa3", "sQ9dW3nHc6", "yF4kP7tNs2"], "retired"),
+        **dict.fromkeys(expired, "expired"),
+    }
+    in_force = set(query_ids("--site", site, "--as-of", day))
+    assert len(in_force | expired) == 15
+    assert set(re.findall(r"(?m)^Id: (.+)", (site / "digest/digest.txt").read_text())) == in_force
+    assert {
+        one for one in standings if "Not in force." not in (site / "records" / one / "index.html").read_text()
+    } == in_force
+    assert set(Agent(site).ids("applies", repo="acme/order-service", as_of=day)) == in_force - {
+        "tZ6qL0vKd1",
+        "eM1xS5gBo8",
+        "uH7rF3kWj6",
+    }
+
+
+def test_every_memory_sample():
+    samples = shutil.copytree(shared("samples/memory"), "../samples", copy_function=shutil.copyfile)
+    Bank(".")
+    for number, (name, count) in enumerate(SAMPLES.items()):
+        assert (
+            f"Took {count} Memories"
+            in run("import", f"{samples}/{name}", "--out", f"exports/{number}.jsonl", "--allow-raw-text").stdout
+        )
+    build()
+    assert files_holding("canary", ".") == []
+
+
+def test_the_adr_corpora():
+    done = subprocess.run(
+        [sys.executable, REPO / "benchmarks/adr_corpora.py", shared("corpora/adr")], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,0 +1,92 @@
+"""The example, the manual and the installs, as a newcomer meets them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from bankbook.cli import app
+from bankbook.model import limits
+from bankbook.settings.schema import Settings, SourceSettings
+from support.running import REPO, build, commit, run_json, tree
+
+MANUAL = [REPO / "README.md", *(REPO / "docs").glob("*.md")]
+
+
+@pytest.mark.parametrize("day", ["2026-12-25", "2028-12-25"])
+def test_the_example_shows_every_type_and_standing_for_years(monkeypatch, tmp_path, day):
+    monkeypatch.chdir(REPO)
+    site = build("--strict", out=tmp_path / "site", day=day)
+    headers = run_json("query", "--site", site, "--all", "--as-of", day)
+    assert {one["standing"] for one in headers} == {"in_force", "upcoming", "expired", "proposed", "retired"}
+    assert len({one["type"] for one in headers if one["standing"] == "in_force"}) == 4
+    assert (site / "about").exists() and not (site / "architecture").exists()
+
+
+def test_the_getting_started_commands():
+    commands = "".join(re.findall(r"(?s)```sh\n(.*?)```", (REPO / "docs/getting-started.md").read_text()))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-e", "-c", commands], env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert "Exception\tin_force" in done.stdout
+    assert Path("my-bank/site/index.html").exists()
+
+
+def test_the_manual_names_every_command_setting_and_limit():
+    commands, settings, formats = (
+        (REPO / f"docs/{name}.md").read_text() for name in ("commands", "settings", "formats")
+    )
+    assert [name for name in typer.main.get_command(app).commands if f"`{name}" not in commands] == []
+    assert [key for key in (*Settings.model_fields, *SourceSettings.model_fields) if f"`{key}`" not in settings] == []
+    for name, value in vars(limits).items():
+        if name.isupper() and name != "MEGABYTE":
+            assert (f"{value // limits.MEGABYTE} MB" if name.endswith("BYTES") else f"{value:,}") in formats
+
+
+def test_the_manuals_links_lead_somewhere():
+    for page in MANUAL:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
+    source, installed = tmp_path / "source", tmp_path / "installed"
+    shutil.copytree(REPO / "generator", source / "generator", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(REPO / name, source)
+    head = commit(source)
+    requirement = f"git+{source.as_uri()}"
+
+    def pip(*arguments):
+        subprocess.run(
+            [sys.executable, "-m", "pip", *arguments, "-q", "--no-deps", "--no-index", "--no-build-isolation"],
+            check=True,
+        )
+
+    def bankbook(*arguments):
+        subprocess.run(
+            [sys.executable, installed / "bin/bankbook", *arguments],
+            env=os.environ | {"PYTHONPATH": str(installed)},
+            check=True,
+        )
+
+    if route == "wheel":
+        pip("wheel", source, "--wheel-dir", tmp_path)
+        (requirement,) = tmp_path.glob("*.whl")
+    pip("install", requirement, "--target", installed)
+    bankbook("build", REPO / "bank", "--as-of", "2026-12-25")
+    assert tree("site") == tree(build(REPO / "bank", out="expected"))
+    assert json.loads(Path("site/api/index.json").read_text())["format"] == 1
+    bankbook("init", "new")
+    assert (f"{requirement}@{head}" in Path("new/.github/workflows/bankbook-publish.yml").read_text()) == (
+        route == "git"
+    )
