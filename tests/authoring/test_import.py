@@ -111,6 +111,11 @@ def test_a_raw_store_among_the_exports_is_refused(bank):
     assert "error raw-store" in run("validate", code=1).stdout
 
 
+def test_another_file_among_the_exports_is_only_a_warning(bank):
+    write("exports/report.json", "{}")
+    assert "warning walk" in run("validate").stdout
+
+
 def test_every_line_fits_the_schema():
     validator = jsonschema.Draft202012Validator(json.loads(run("schema", "snapshot").stdout))
     run("import", stores.lucid(), "--out", OUT, "--project", "shop")

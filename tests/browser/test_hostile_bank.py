@@ -21,7 +21,8 @@ BODY = f"""# {MARKUP}
 
 <svg onload=alert(1)></svg><iframe srcdoc="<script>alert(1)</script>"></iframe><form id=__search><input name=q></form>
 
-<meta http-equiv=refresh content="0;url=https://other.example"><base href="https://other.example"><link rel=stylesheet href=//other.example>
+<meta http-equiv=refresh content="0;url=https://other.example">
+<base href="https://other.example"><link rel=stylesheet href=//other.example>
 
 ```{MARKUP}
 {MARKUP}

@@ -72,7 +72,8 @@ def test_python_and_the_browser_rank_alike(portal, visit):
         id_of("rule"),
     ]
     script = """async ([url, text]) => {
-      const [{ rankRecords }, { records }] = await Promise.all(["ranking", "data"].map((name) => import(`${url}assets/bankbook/${name}.js`)));
+      const { rankRecords } = await import(`${url}assets/bankbook/ranking.js`);
+      const { records } = await import(`${url}assets/bankbook/data.js`);
       const all = await records();
       return (await rankRecords(text)).positions.map((position) => all[position].id);
     }"""

@@ -70,7 +70,10 @@ def test_days_left_uncovered(bank, last_day, first_day, is_gap):
 
 
 def test_near_duplicates_share_a_type_and_a_facet(bank):
-    text = "Every service {} write its logs as one JSON object a line, with a trace id and no personal data, to standard output."
+    text = (
+        "Every service {} write its logs as one JSON object a line, with a trace id and no "
+        "personal data, to standard output."
+    )
     bank.add("a", "PolicyRule", text.format("must"), title="Log JSON", applies_to="[team:x, team:y]")
     bank.add("b", "PolicyRule", text.format("shall"), title="Log JSON", applies_to="[team:y]")
     bank.add("c", "PolicyRule", text.format("must"), title="Log JSON", applies_to="[team:z]")

@@ -110,7 +110,10 @@ def test_a_rule_with_more_exceptions_than_fit(bank):
 
 
 def test_word_has_real_headings_lists_and_links_and_no_tables(bank):
-    body = "## Why\n\n- one\n\n2. two <&> &#xFFFE;\n\n| A | B |\n|---|---|\n| 1 | 2 |\n\n[site](https://a.example/x?a=1&b=é) [odd](http://[bad)"
+    body = (
+        "## Why\n\n- one\n\n2. two <&> &#xFFFE;\n\n| A | B |\n|---|---|\n| 1 | 2 |\n\n"
+        "[site](https://a.example/x?a=1&b=é) [odd](http://[bad)"
+    )
     bank.add("a", "Context", body, title='"A <b> & \\"c\\""')
     configure(site={"site_url": "https://pages.example/"}, digest_link_url="https://intranet.example/bank")
     document = docx.Document(io.BytesIO(files_of(bank)["digest/parts/org-wide.docx"]))

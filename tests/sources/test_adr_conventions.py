@@ -23,7 +23,10 @@ def parsed(text, path="0007-use-a-queue.md"):
         "# Use a queue\n\n| | |\n|---|---|\n| **Status** | :white_check_mark: Accepted |\n| Date | 2024-03-15 |",
         "# Use a queue\n\n| Status | Accepted |\n|---|---|\n| Date | 2024-03-15 |",
         "# Use a queue\n\n| Date | Status |\n|---|---|\n| 2024-03-15 | *Accepted* |",
-        "# Use a queue\n\n<table>\n<tr><th>Status</th><td>Accepted</td></tr>\n<tr><th>Date</th><td>2024-03-15</td></tr>\n</table>",
+        (
+            "# Use a queue\n\n<table>\n<tr><th>Status</th><td>Accepted</td></tr>\n"
+            "<tr><th>Date</th><td>2024-03-15</td></tr>\n</table>"
+        ),
         "# Use a queue\n\n## Metadata\n\n- Status: accepted\n- Date: 2024-03-15",
         "# Use a queue\n\n## Status: Accepted\n\n## Date\n\n2024-03-15",
         "# Use a queue\n\n### 📌 1. Status\n\n**ACCEPTED**\n\nDate: 2024-03-15",
@@ -164,6 +167,17 @@ def test_nothing_else_makes_it_bind(text):
     assert parsed(text + REST).record.status is None
 
 
+def test_a_status_section_keeps_only_what_the_header_lacks():
+    assert parsed("# T\n\n## Status\n\nAccepted\n\nAmended by 9").markdown.split() == [
+        "##",
+        "Status",
+        "Amended",
+        "by",
+        "9",
+    ]
+    assert parsed("# T\n\n## Status\n\nOn hold").markdown == ""
+
+
 def test_an_unknown_status_is_kept_in_the_authors_words():
     assert parsed("# T\n\nStatus: *Partly* superseded").record.status_text == "Partly superseded"
 
@@ -175,7 +189,10 @@ def test_an_unclear_date_is_a_warning_and_stays_missing(written):
 
 
 def test_deciders_tags_and_other_rows_move_to_the_header():
-    table = "| Field | Value |\n|---|---|\n| Status | Draft |\n| Deciders | Ana, Bo |\n| Tags | db |\n| Ticket | [T-1](https://t.example/1) |"
+    table = (
+        "| Field | Value |\n|---|---|\n| Status | Draft |\n| Deciders | Ana, Bo |\n| Tags | db |\n"
+        "| Ticket | [T-1](https://t.example/1) |"
+    )
     adr = parsed(f"# T\n\n{table}{REST}")
     assert (adr.record.tags, adr.record.extra) == (
         ("db",),

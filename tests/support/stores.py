@@ -121,7 +121,10 @@ def ltm_cline():
 def mcp_memory():
     write("store/metadata.json", '{"memoryCount": 9, "indexVersion": 3}')
     write("store/index.json", "CANARY-deleted")
-    header = f'id: "a"\ntitle: "Store money as cents"\ntype: "concept"\ntags: ["money"]\ncreated: "{WHEN}"\nrelated: ["b", "gone"]\nimportance: 0.9'
+    header = (
+        f'id: "a"\ntitle: "Store money as cents"\ntype: "concept"\ntags: ["money"]\ncreated: "{WHEN}"\n'
+        'related: ["b", "gone"]\nimportance: 0.9'
+    )
     write(
         "store/concepts/a.md",
         f"---\n{header}\n---\n\n# New title\n\n# CANARY-old-title\n\n{SPAN}".replace("\n", "\r\n"),
@@ -166,7 +169,10 @@ def claude_code():
 def working_memory_kit():
     specimen = "```\n## 2026-01-01: Specimen\n```\n\n<!--\n## 2026-01-02 — Specimen\n-->\n\n"
     entries = f"## 2026-09-01: Store money as cents\n\n**Context:** Rounding.\n**Decision:** {SPAN}\n\n"
-    hidden = "<private>\n\n## 2026-08-01: CANARY-entry\n\nCANARY-body\n\n</private>\n\n## 2026-09-01 — Use an outbox\n\n**Decision:** Yes."
+    hidden = (
+        "<private>\n\n## 2026-08-01: CANARY-entry\n\nCANARY-body\n\n</private>\n\n"
+        "## 2026-09-01 — Use an outbox\n\n**Decision:** Yes."
+    )
     write("shop/_working-memory/decisionLog.md", f"# Log\n\n{specimen}{entries}{hidden}")
     write("shop/_working-memory/activeContext.md", "CANARY-active")
     return Path("shop/_working-memory")

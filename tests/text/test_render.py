@@ -63,7 +63,8 @@ def test_prose_is_plain():
         "| Data | Days |\n|---|---|\n| Names | 90 |\n\n<table><tr><th>Key</th></tr><tr><td>v</td></tr></table>"
     )
     assert text_of(markdown) == (
-        "A bold link (https://a.org) wrapped, [struck out: never].\n\n3. one\n  - two\n- Data: Names; Days: 90\n- Key: v\n"
+        "A bold link (https://a.org) wrapped, [struck out: never].\n\n3. one\n  - two\n"
+        "- Data: Names; Days: 90\n- Key: v\n"
     )
 
 
@@ -72,5 +73,8 @@ def test_tags_left_open_without_end_become_text():
 
 
 def test_links_know_their_lines():
-    markdown = "# T\n\none\ntwo [a](a.md)\n\n`[no](code.md)`\n\n<div>\n<img src='b.png'>\n</div>\n\n- x\n- ![c][r]\n\n[r]: c.png"
+    markdown = (
+        "# T\n\none\ntwo [a](a.md)\n\n`[no](code.md)`\n\n<div>\n<img src='b.png'>\n</div>\n\n- x\n"
+        "- ![c][r]\n\n[r]: c.png"
+    )
     assert outline(markdown).references == (("a.md", 3), ("b.png", 8), ("c.png", 12))

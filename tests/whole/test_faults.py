@@ -141,7 +141,10 @@ def test_any_day(bank, day):
 
 
 def test_help_imports_none_of_the_heavy_libraries():
-    spy = "import atexit, sys\natexit.register(lambda: print({'mkdocs', 'mcp', 'rich', 'lxml', 'requests', 'yaml'} & set(sys.modules)))"
+    spy = (
+        "import atexit, sys\natexit.register(lambda: print({'mkdocs', 'mcp', 'rich', 'lxml', "
+        "'requests', 'yaml'} & set(sys.modules)))"
+    )
     printed = python(spy, "--help").stdout
     assert "Ask what is in force:" in printed and "Examples:" in printed
     assert printed.endswith("set()\n")

@@ -78,6 +78,8 @@ def _rules(record: Record, edition: Edition) -> Iterator[Block]:
         return
     names = [name_of(rule, edition) for rule in edition.catalog.rules_of(record)]
     yield fact("Exception to PolicyRule", "; ".join(names) or UNPUBLISHED_WORDS)
+    if not in_force(record, edition.day):
+        return
     if relieves_nothing(edition.catalog, record, edition.day):
         yield fact("Effect", "this Exception relieves nothing, because its PolicyRule is not in force")
     else:

@@ -7,6 +7,7 @@ the query's own terms. They are whole thousandths, so that Python and a browser 
 
 import math
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
@@ -40,7 +41,7 @@ class SearchText(NamedTuple):
 
 class Analysed(NamedTuple):
     fields: tuple[Counter[str], ...]  # in the order of FIELD_WEIGHTS
-    words: frozenset[str]
+    words: tuple[str, ...]  # each once, and interned, which saves a large build hundreds of megabytes
 
 
 class Terms(NamedTuple):
@@ -67,7 +68,7 @@ def analyse(text: SearchText) -> Analysed:
     written += words(text.body)
     terms = list(map(stem, written))
     fields = Counter(terms[:title_length]), Counter(terms[: title_length + _LEAD_TERMS]), Counter(terms)
-    return Analysed(fields, frozenset(written))
+    return Analysed(fields, tuple(map(sys.intern, dict.fromkeys(written))))
 
 
 def build_index(documents: Sequence[Analysed]) -> tuple[dict[str, Postings], list[str]]:

@@ -162,8 +162,11 @@ def _read_snapshots(path: Path, before: Reading) -> Reading:
         elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
             taken = {source.name for source in (*before.sources, *reading.sources)}
             reading.add(snapshot.read_snapshot(file, _unused(snapshot.source_name(file), taken)))
-        elif file.suffix.lower() in (".db", ".sqlite", ".sqlite3", ".json", snapshot.SUFFIX):
+        elif _is_store(file):
             reading.add(_read_raw_store(file, RawStores.REFUSE))
+        elif not file.name.startswith(".") and file.suffix != ".exclude" and file.name != "README.md":
+            message = "it is not a snapshot, so it is not read; if it is from a memory store, keep it out of git"
+            reading.findings.append(warning(1, "walk", message).at(shown(file)))
     return reading
 
 

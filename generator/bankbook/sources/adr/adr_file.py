@@ -154,8 +154,8 @@ class _AdrReader:
         verdict, first = verdicts[0]
         words = _own_words(first)
         for other, statement in verdicts:
-            if other.is_plain and other.status is verdict.status:
-                self._take(statement)
+            if other.status is verdict.status:
+                self._take_status(statement, other)
         # A second Status section often reports progress in prose, which contradicts nothing.
         contrary = [
             (other, _own_words(one))
@@ -166,9 +166,19 @@ class _AdrReader:
         if verdict.status is Status.ACCEPTED and contrary:
             message = f"it says both “{words}” and “{contrary[0][1]}”, so its status is unknown; make them agree"
             self.problems.append(warning(first.file_line, "adr-status", message))
-            self.taken.difference_update(first.span)
             return Verdict(None), f"{words}; {contrary[0][1]}"
         return verdict, words
+
+    def _take_status(self, statement: Statement, verdict: Verdict) -> None:
+        """Whatever says more than the header will, such as a history or "Amended by", stays in the body."""
+        opening, *rest = statement.lines
+        is_quoted_whole = not verdict.status and not rest and len(opening.text) < 100 and "](" not in opening.text
+        if verdict.is_plain or is_quoted_whole:
+            self._take(statement)
+        elif not statement.key and opening.span != statement.span:
+            alone = read_status([opening], self.words)
+            if alone.is_plain and alone.status is verdict.status:
+                self.taken.update(opening.span)
 
     def _status_elsewhere(self, title: str) -> tuple[Verdict, str] | None:
         """A note in the title, a banner or a folder's name can retire an ADR, but never make it bind."""
