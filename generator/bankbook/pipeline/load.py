@@ -83,7 +83,7 @@ def _unmatched(withheld: dict[str, list[str]], project: Project, documents: list
 
 def _site(project: Project, sources: list[Source]) -> Site:
     names = [
-        source.repo or source.name if source.kind is SourceKind.ADR else source.name
+        source.name if source.kind is SourceKind.BANK else source.repo or "Decision records"
         for source in sources
         if source.kind is not SourceKind.SNAPSHOT
     ]

@@ -35,7 +35,7 @@ function picker(scope, state, change) {
   const chosen = () => [...boxes.querySelectorAll(":checked")].map((box) => box.value);
   const box = (facet) =>
     h("label", { class: "bb-choice" }, h("input", { type: "checkbox", value: facet, checked: state.getAll("facet").includes(facet) }), facet);
-  const boxes = h("fieldset", { change: () => change("facet", ...chosen()) }, h("legend", {}, "Facets"), facets.map(box));
+  const boxes = h("fieldset", { change: () => change("facet", ...chosen()) }, h("legend", {}, scope.repos.length ? "Facets, besides the repo’s own" : "Facets"), facets.map(box));
   const repo = h(
     "select",
     { "aria-label": "Repo", change: () => change("repo", repo.value) },

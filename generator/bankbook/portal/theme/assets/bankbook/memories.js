@@ -19,7 +19,7 @@ export async function mount(holder) {
   const order = h(
     "select",
     { "aria-label": "Order", change: () => change("order", order.value) },
-    h("option", { value: "" }, "Recent or best match"),
+    h("option", { value: "" }, "Recent"),
     h("option", { value: "important", selected: state.get("order") === "important" }, "Important"),
   );
   const [form, narrow] = filterForm(filters.map(([name, label]) => ({ name, label, values: labels[name] })), state, change, field("Order", order));
