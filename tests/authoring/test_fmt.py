@@ -125,3 +125,11 @@ def test_the_example_is_canonical_and_fits_the_schema():
     headers = [yaml.safe_load(path.read_text().split("---")[1]) for path in (REPO / "bank").rglob("*.md")]
     assert all(validator.is_valid(json.loads(json.dumps(header, default=str))) for header in headers)
     assert not validator.is_valid({"title": "a", "status": "live", "date": "2026-01-01"})
+
+
+def test_an_unknown_key_keeps_its_empty_items_and_anchors(bank):
+    path = bank.add("a", gaps='\n  - ""\n  - b', first="&n 5", second="*n", id=None)
+    run("fmt")
+    assert (
+        yaml.safe_load(path.read_text().split("---")[1]).items() >= {"gaps": ["", "b"], "first": 5, "second": 5}.items()
+    )

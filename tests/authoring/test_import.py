@@ -121,3 +121,21 @@ def test_every_line_fits_the_schema():
     run("import", stores.lucid(), "--out", OUT, "--project", "shop")
     assert all(validator.is_valid(json.loads(line)) for line in OUT.read_text().splitlines())
     assert not validator.is_valid({"id": "m-short", "title": "t", "kind": "k"})
+
+
+def test_excluding_a_merged_memory_names_the_copy_that_remains(bank):
+    for name in ("ana", "bo"):
+        run(
+            "import",
+            stores.claude_mem(f"{name}.db", [stores.observation(1, memory_session_id=name)]),
+            "--out",
+            f"exports/{name}.jsonl",
+        )
+    (merged,) = run_json("query", "--type", "Memory", "kind=decision")
+    own = json.loads(OUT.read_text().splitlines()[1])["id"]
+    (other,) = {merged["id"], *merged["aliases"]} - {own}
+    write("exports/ana.exclude", own)
+    assert (
+        f"bo.jsonl still publishes a copy of an excluded Memory; add {other}"
+        in run("import", "ana.db", "--out", OUT).stderr
+    )

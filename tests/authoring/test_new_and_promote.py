@@ -85,11 +85,16 @@ def test_an_adr_is_superseded_once_its_record_is_accepted():
     path.write_text(path.read_text().replace("proposed", "accepted"))
     (old,) = run_json("query", "--all", "number=0001")
     assert (old["status"], old["superseded_by"]) == ("superseded", header["id"])
+    path.write_text(path.read_text().replace("status: accepted", "status: accepted\neffective_from: 2099-01-01"))
+    assert "0001-outbox.md:1: warning supersession-gap" in run("doctor").stdout
+    path.write_text(path.read_text().replace("status: accepted", "status: deprecated"))
+    assert run_json("query", "--all", "number=0001")[0]["standing"] == "unknown"
 
 
 def test_an_adr_that_is_no_source(bank):
-    adr = write("../orders/adr/0001-outbox.md", "# Use an outbox\n\nStatus: accepted\n\nWords.")
-    assert promoted(adr, "--facet", "domain:commerce")[1]["title"] == "Use an outbox"
+    adr = write("../orders/adr/0001-outbox.md", "# Use an outbox\n\nStatus: accepted until 2027-12-01\n\nWords.")
+    _, header = promoted(adr, "--facet", "domain:commerce")
+    assert (header["title"], header["effective_to"]) == ("Use an outbox", "2027-12-01")
 
 
 def test_one_entry_of_a_decision_log(bank):

@@ -232,3 +232,15 @@ def test_a_page_of_ones_own_cant_replace_the_portals(bank):
     write("docs/browse.md", "# Mine")
     configure()
     assert "browse.md would replace" in run("build", code=1).stderr
+
+
+def test_an_adrs_header_repeats_nothing_of_a_hidden_record():
+    write(
+        "adr/1-a.md",
+        (
+            '---\nstatus: accepted\nsee: "[zebra](2-zebra.md)"\n---\n# A\n\n## Decision\n\n'
+            "We follow [the zebra plan](2-zebra.md)."
+        ),
+    )
+    write("adr/2-zebra.md", "# B\n\nStatus: proposed")
+    assert files_holding("zebra", build("adr", "--accepted-only")) == []

@@ -82,3 +82,16 @@ def test_the_first_bank_of_a_repo_and_an_unknown_base():
     Bank(".").add("rule", "PolicyRule")
     assert id_of("rule") in run("diff", "HEAD").stdout
     assert "fetch it first" in run("diff", "origin/main", code=1).stderr
+
+
+def test_an_exception_moved_to_another_rule_and_a_withheld_rule_reworded(base):
+    base.add("other", "PolicyRule")
+    configure(withhold=[id_of("rule")])
+    commit()
+    base.exception("relief", "other", applies_to="[service:orders]", effective_to="2027-03-31")
+    base.add("rule", "PolicyRule", "The opposite.")
+    assert [change[:2] for change in changes()] == [
+        ("loses_rule", "relief"),
+        ("reworded", "relief"),
+        ("reworded", "rule"),
+    ]

@@ -11,7 +11,7 @@ import yaml
 from bankbook.authoring.init import workflows
 from support.banks import configure, write
 from support.graph import FOLDER_URL, GraphDouble
-from support.running import REPO, commit, program, run, tree
+from support.running import REPO, commit, git, program, run, tree
 from support.web import serving
 
 ADDRESS = "https://git.example/acme/bankbook@v1"
@@ -151,3 +151,11 @@ def test_init_adds_a_portal_to_a_bank(bank):
 
 def test_a_bare_name_is_never_installed():
     assert "git address" in run("init", "--install-from", "bankbook", code=2).stderr
+
+
+def test_init_on_a_branch_publishes_from_main():
+    commit()
+    git("switch", "-c", "add-a-portal")
+    run("init")
+    assert "branches: [main]" in Path(".github/workflows/bankbook-publish.yml").read_text()
+    assert "repository's root" in run("init", "inner").stderr

@@ -28,6 +28,12 @@ def parsed(text, path="0007-use-a-queue.md"):
             "<tr><th>Date</th><td>2024-03-15</td></tr>\n</table>"
         ),
         "# Use a queue\n\n## Metadata\n\n- Status: accepted\n- Date: 2024-03-15",
+        '+++\ntitle = "Use a queue"\ndate = 2024-03-15\n[params]\nstatus = "accepted"\n+++',
+        "---\ntitle: Use a queue\nparams:\n  status: accepted\n  date: 2024-03-15\n---",
+        "## Use a queue\n\nStatus - Accepted\nDate: ~~2023-01-01~~ 2024-03-15",
+        "# ADR 7\n\n## Use a queue {#use}\n\nStatus\n: Accepted\n\nDate: 2024-03-15",
+        "<h1>ADR-7.1: Use a queue</h1>\n\nDate: 2024-03-15\n\n## Status - Accepted",
+        "ADR 7: Use a queue\n---\n\n![](https://a.example/badge/status-accepted-green)\n\nDate: 2024-03-15",
         "# Use a queue\n\n## Status: Accepted\n\n## Date\n\n2024-03-15",
         "# Use a queue\n\n### 📌 1. Status\n\n**ACCEPTED**\n\nDate: 2024-03-15",
         "# Use a queue\n\n**Status**\nAccepted\n\n**Date** 2024-03-15",
@@ -61,6 +67,24 @@ STATEMENTS = {
         "Accepted - replaces ADR-3",
         "Accepted, not yet implemented",
         "Accepted and implemented",
+        "Accepted 2024-03-15 (proposed 2024-01-01)",
+        "Accepted. Review by 2025-01-01",
+        "Accepted\n\nReview date: 2025-01-01",
+        "Accepted\n\nDiscussion: https://a.example/1",
+        "Accepted\n\nProposed by Ana on 2024-01-01",
+        "Proposed in January 2024, accepted in March 2024",
+        "Proposed by Ana\n\nAccepted by the board",
+        "Accepted (supersedes ADR-3, now deprecated)",
+        "Accepted March 2024",
+        "Accepted 15/03/24",
+        "Accepted & Implemented",
+        "Accepted/Implemented",
+        "Accepted retroactively",
+        "Accepted (pending implementation)",
+        "Accepted\n\nNot superseded.",
+        ":::tip\nAccepted\n:::",
+        "### Accepted",
+        "Accepted\n\nThe old API is deprecated, and replaced by this one.",
         "Accepted\n\nSuperseded by: N/A",
         "This decision was accepted.",
         "~~Proposed~~ Accepted",
@@ -78,6 +102,7 @@ STATEMENTS = {
     "proposed": [
         "Draft",
         "Under review",
+        "Proposed\n\n| Reviewer | Status |\n|---|---|\n| Ana | Pending |\n| Bo | Approved |",
         "Proposed\n\nApproved by: TBD",
         "Proposed\n\nAccepted once security agrees.",
         "Proposé",
@@ -93,14 +118,33 @@ STATEMENTS = {
         "Superseded by ADR-2\n\nAccepted",
         "~~Accepted~~ Superseded",
         "Ersetzt durch ADR-2",
+        "Angenommen\n\nWurde durch [ADR-9](0009-x.md) ersetzt.",
+        "Superseded by the handbook, approved on 2024-01-01",
         "Remplacée par l'ADR 2",
     ],
     "deprecated": [
         "Accepted 2020-01-01\nDeprecated 2021-01-01",
         "Accepted\n\nDeprecated in favour of the new API",
         "Obsoleta",
+        "Deprecated on 2024-05-01 (accepted on 2023-01-01)",
+        "Deprecated (accepted 2023-01-01)",
+        "Accepted\n\nThis ADR is now obsolete.",
+        "Accepted\n\nThis decision has since been deprecated.",
+        "Accepted\n\nDeprecated: we use no queues",
+        "Accepted\n\nMade obsolete by ADR-9",
+        "Accepted\n\nOverridden by ADR-9",
+        "Accepted, then rolled back",
+        "Angenommen, widerrufen am 01.05.2024",
     ],
-    "rejected": ["❌ Rejected", "Withdrawn", "Rejected by the board", "Abgelehnt"],
+    "rejected": [
+        "❌ Rejected",
+        "Withdrawn",
+        "Rejected (approved on 2023-01-01)",
+        "Accepted in 2021, rejected in 2023",
+        "Accepté puis annulé",
+        "Rejected by the board",
+        "Abgelehnt",
+    ],
     None: [
         "Not accepted",
         "Not yet approved",
@@ -117,6 +161,20 @@ STATEMENTS = {
         "Accepted if the trial works",
         "Conditionally accepted",
         "Accepted?",
+        "Accepted\n\nWithdrawn by the author",
+        "Accepted\n\nUPDATE: Rejected by the board",
+        "Accepted (expired)",
+        "Proposed\n\nImplemented in PR #12 on 2024-03-01",
+        "Proposed\n\nApproved by Ana on 2024-03-01",
+        "Proposed\n\n- [x] Approved by security\n- [ ] Approved by the CTO",
+        "Approved: No",
+        "Accepted: ❌",
+        "Decided: rejected",
+        "Decided - won't do",
+        "Approved by: ______",
+        "Accepted on merge",
+        "Aprobado con condiciones",
+        "Accepted until 2025",
         "To be accepted",
         "Final draft",
         "Active discussion",
@@ -159,12 +217,39 @@ def test_a_status_statement(statement, status):
         "---\nstatus: accepted\n---\n# T\n\n## Status\n\nSuperseded",
         "# T\n\n> **Warning:** This ADR is deprecated.\n\n## Status\n\nAccepted",
         "# [DEPRECATED] T\n\nStatus: accepted",
+        "# T - DEPRECATED\n\nStatus: accepted",
+        "---\nstatus: accepted\ndeprecated: true\n---\n# T",
+        "---\nstatus: accepted\n---\n# T\n\n> **DEPRECATED** Do not follow this.",
+        "---\nstatus: accepted\n---\n# T\n\n> ⚠️ This decision no longer applies.",
+        "---\nstatus: accepted\n---\n# T\n\n## DEPRECATED",
         "# T\n\nStatus: accepted\nValid until: 03/04/2026",
         "# T\n\n## Status\n\n<<<<<<< HEAD\nAccepted\n=======\nRejected\n>>>>>>> other",
     ],
 )
 def test_nothing_else_makes_it_bind(text):
     assert parsed(text + REST).record.status is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "days"),
+    [
+        ("Accepted 2024-03-15 (updated 2025-01-01)", ("2024-03-15", "None", "None")),
+        ("Accepted (expires 2025-03-15)", ("None", "None", "2025-03-15")),
+        ("Accepted, effective 2027-03-15", ("None", "2027-03-15", "None")),
+        ("Accepted until 2025-03-15", ("None", "None", "2025-03-15")),
+        ("Accepted\n\nValid until: 2025-03-15", ("None", "None", "2025-03-15")),
+        ("Accepted\n\n## Valid until\n\n2025-03-15", ("None", "None", "2025-03-15")),
+    ],
+)
+def test_each_date_belongs_to_its_own_clause(statement, days):
+    record = parsed(f"# T\n\n## Status\n\n{statement}").record
+    assert (record.status, *map(str, (record.date, record.effective_from, record.effective_to))) == ("accepted", *days)
+
+
+@pytest.mark.parametrize("title", ["State: use Redux", "RFC 7807 problem details", "3 tiers are enough"])
+def test_a_title_that_only_looks_like_a_label_or_a_number(title):
+    record = parsed(f"# {title}\n\n## Summary\n\n### Status\n\nAccepted").record
+    assert (record.title, record.status) == (title, "accepted")
 
 
 def test_a_status_section_keeps_only_what_the_header_lacks():
@@ -228,7 +313,6 @@ def test_numbers(path, number):
     "path",
     [
         "README.md",
-        "sub/index.md",
         "template.md",
         "0000-template.md",
         "adr-short-template.md",

@@ -28,6 +28,11 @@ def records(*paths):
         ("Superseded by [it](moved/0002-new.md)", "Accepted", ""),
         ("Accepted", "Accepted\n\nSupersedes [1. Old](../a/0001-old.md)", ""),
         ("Accepted", "Accepted, supersedes ADR 0001", ""),
+        ("Accepted", "Accepted\n\nSupersedes:\n\n- [old](../a/0001-old.md)", ""),
+        ("Accepted", "Accepted, replacing ADR-1", ""),
+        ("Accepted", "Accepted", "ADR-1 is superseded by this ADR."),
+        ("Accepted", "Accepted\n\nSupersedes ADR-1, which covered only Java", ""),
+        ("Accepted", "Angenommen\n\nLöst ADR-1 ab", ""),
         ("Accepted", "Accepted", "## Links\n\n- Supersedes [old][ref]\n\n[ref]: ../a/0001-old.md"),
         ("Accepted", "Accepted", "This decision replaces\n[the old one](../a/0001-old.md)."),
         ("", "Acceptée\n\nRemplace l'ADR-1", ""),
@@ -54,6 +59,10 @@ def test_supersession_on_either_side_is_linked_on_both(old, new, links):
         ("Accepted\n\nPartially supersedes ADR-1", ""),
         ("Accepted\n\nSupersedes the cache design in ADR-1", ""),
         ("Accepted\n\nAmends ADR-1", ""),
+        ("Accepted\n\nDoesn't supersede ADR-1", ""),
+        ("Accepted\n\nSupersedes ADR-1 for mobile clients", ""),
+        ("Accepted\n\nSupersedes ADR-1 §3", ""),
+        ("Accepted\n\nReplaces RFC 1", ""),
         ("Accepted\n\nSupersedes: https://example.org/org/repo/pull/1", ""),
         ("Accepted", "This does not supersede ADR-1. ADR-9 supersedes ADR-1."),
         ("Accepted", "- Replaces 1 server with a cluster"),
@@ -143,6 +152,22 @@ def test_settings_add_words_and_settle_statuses():
     found = records()
     assert [found[path].status for path in sorted(found)] == ["accepted", None, "rejected", "accepted"]
     assert str(found["4-dutch.md"].date) == "2024-05-03"
+
+
+def test_a_default_never_stands_in_for_a_status_that_wasnt_read():
+    write("adr/1-a.md", "# A\n\n## Context\n\nWords.\n\nStatus: rejected")
+    write("adr/2-b.md", "# B\n\n## Where the status stands\n\nRejected")
+    configure(sources=[{"path": "adr", "default_status": "accepted"}])
+    assert query_ids() == []
+
+
+def test_content_settles_a_doubtful_name():
+    for name in ("use-helm-template.md", "use-queue/index.md", "0200-templates.md"):
+        write(f"adr/{name}", "# A real title\n\nStatus: accepted\n\n## Decision\n\nWords.")
+    write("adr/backend-template.md", "# Title\n\nStatus: accepted\n\n## Decision")
+    write("adr/team/README.md", "# Our ADRs")
+    write("adr/y.md", "In the context of orders, we decided for a queue.")
+    assert sorted(records("adr")) == ["0200-templates.md", "use-helm-template.md", "use-queue/index.md", "y.md"]
 
 
 def test_among_several_sources_a_folder_binds_its_own_repo():

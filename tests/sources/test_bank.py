@@ -73,7 +73,17 @@ def test_values_stay_text(bank):
 
 
 @pytest.mark.parametrize(
-    "title", ["Fix #12 first", "[Draft] plan", "[Draft]", "{{ name }}", "`code` wins", "*Bold* move", "@all read"]
+    "title",
+    [
+        "Fix #12 first",
+        "Use #ops for it",
+        "[Draft] plan",
+        "[Draft]",
+        "{{ name }}",
+        "`code` wins",
+        "*Bold* move",
+        "@all read",
+    ],
 )
 def test_a_title_that_yaml_would_eat(bank, title):
     bank.add("a", title=title)
@@ -103,6 +113,14 @@ def test_no_facets_means_org_wide(bank, empty):
         ({"status": "acepted"}, "schema", 6, "Did you mean accepted"),
         ({"status": None}, "schema", 1, "status is required"),
         ({"id": "short"}, "schema", 3, "10 letters"),
+        ({"effective_end_date": "2027-01-01"}, "schema", 8, "looks like effective_to"),
+        ({"start": "2027-01-01"}, "schema", 8, "looks like effective_from"),
+        ({"applies_only_to": "[web]"}, "schema", 8, "looks like applies_to"),
+        ({"applies_to": "\nteam: web"}, "schema", 8, "a Facet seems meant"),
+        ({"applies_to": "#team:web"}, "schema", 8, "a Facet seems meant"),
+        ({"applies_to": "[team:web]]"}, "schema", 8, "prefix:value"),
+        ({"applies_to": "[team:a|team:b]"}, "schema", 8, "two Facets"),
+        ({"body": "applies_to: [team:a]"}, "frontmatter", 9, "below the front matter"),
         ({"schema": 2}, "schema", 2, "upgrade"),
         ({"related": "[abcdefghij]"}, "schema", 8, "relation::id"),
         ({"applies_to": "[orders]"}, "schema", 8, "prefix:value"),
@@ -218,3 +236,11 @@ def test_a_part_of_a_bank_is_never_read_as_adrs(bank):
     path = bank.add("a", effective_to="2020-01-01")
     assert "part of a Bank" in run("build", path.parent, code=1).stderr
     assert "1 expired" in run("validate", path).stderr
+
+
+def test_a_span_that_hides_less_than_its_author_meant(bank):
+    bank.add("a", "Context", "`<private>x</private>`\n\n```\nhost: <private>x</private>\n```", summary="A <private>b")
+    assert [(one.line, one.severity, one.rule) for one in bank.load().findings] == [
+        (8, "error", "private-span"),
+        (14, "warning", "private-span"),
+    ]

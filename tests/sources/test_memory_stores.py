@@ -181,3 +181,12 @@ def test_a_title_is_derived_only_after_scrubbing():
     assert "ghp_" not in Path("a.jsonl").read_text()
     assert "held a GitHub token" in result.stderr
     assert "withheld 1: empty, or private in whole" in result.stdout
+
+
+def test_a_span_across_a_lists_items_goes_whole_and_an_unclosed_one_ends_with_its_field():
+    rows = [
+        stores.observation(1, facts='["<private>a", "CANARY", "b</private>", "Kept"]'),
+        stores.observation(2, narrative="Story <private>CANARY"),
+    ]
+    found = by_title(stores.claude_mem(observations=rows))
+    assert (found["Note 1"].text, found["Note 2"].text) == ("Story 1.\n\n- Kept", "Story\n\n- A fact")

@@ -77,4 +77,4 @@ def test_links_know_their_lines():
         "# T\n\none\ntwo [a](a.md)\n\n`[no](code.md)`\n\n<div>\n<img src='b.png'>\n</div>\n\n- x\n"
         "- ![c][r]\n\n[r]: c.png"
     )
-    assert outline(markdown).references == (("a.md", 3), ("b.png", 8), ("c.png", 12))
+    assert outline(markdown).references == (("a.md", 3, "a"), ("b.png", 8, ""), ("c.png", 12, ""))

@@ -20,6 +20,9 @@ KEY_LINE = "-----{} RSA PRIVATE KEY-----"
         ("/Users/ana/code/x and /home/bo.", "~/code/x and ~."),
         (r"C:\Users\Ana Lima\code and c:/users/bo/x", r"~\code and ~/x"),
         (r"C:\\Users\\ana\\x", r"~\\x"),
+        ("<td>/home/ana/x</td> _/home/ana/x_ cc -I/Users/ana/x", "<td>~/x</td> _~/x_ cc -I~/x"),
+        ("/export/home/ana /Volumes/Macintosh HD/Users/ana ../../Users/ana/x", "~ ~ ../..~/x"),
+        ("?path=%2FUsers%2Fana%2Fx", "?path=~%2Fx"),
         ("file:///Users/ana/x /mnt/c/Users/ana/y", "~/x ~/y"),
         ("~/.claude/projects/-Users-ana-code-shop/memory", "~/.claude/projects/~/memory"),
     ],
@@ -66,6 +69,7 @@ def test_code_inside_a_span_hides_no_later_span():
                 "npm_",
             )
         ),
+        f"ghp\\_{FILLER}",
         "AKIA" + "A1B2" * 4,
         f"eyJ{FILLER}.eyJ{FILLER}.{FILLER}",
         f"{KEY_LINE.format('BEGIN')}\n{FILLER}\n{FILLER}\n{KEY_LINE.format('END')}",
@@ -87,10 +91,21 @@ def test_a_credential_is_redacted_whole(secret):
         "Authorization: Bearer {}",
         "API_KEY='{}'",
         "AccountKey={};",
+        "CI_TOKEN={}",
+        "**password:**  {}",
     ],
 )
 def test_only_the_secret_part_goes(form):
     assert scrub(form.format(FILLER)).text == form.format("[redacted]")
+
+
+def test_a_diagram_quotes_nothing():
+    assert "x" not in scrub("```mermaid\nA[<private>x</private>]\n```", is_record=True).text
+
+
+@pytest.mark.parametrize("password", ["%21abc", "$ecret", "*star"])
+def test_a_password_may_start_with_a_mark(password):
+    assert scrub(f"a://u:{password}@db").text == "a://u:[redacted]@db"
 
 
 def test_a_password_may_hold_an_at_sign_or_a_slash():

@@ -73,7 +73,7 @@ def _header_lines(header: str, file: RecordFile) -> list[str]:
         key = field.name if field.name in KNOWN_KEYS else None
         above = [line.strip() for line in lines[start : field.line] if line.strip().startswith("#")]
         start = field.last_line + 1
-        line = known.get(key, f"{key}:{' []' * (key in LIST_KEYS)}") if key else _other_line(field, lines)
+        line = known.get(key, f"{key}:{' []' * (key in LIST_KEYS)}") if key else _other_line(field, fields, lines)
         if line is None:
             others += [*above, *lines[field.line : start]]
             continue
@@ -90,16 +90,22 @@ def _header_lines(header: str, file: RecordFile) -> list[str]:
     return [*leading, *others, *trailing, *(line.strip() for line in lines[start:] if line.strip().startswith("#"))]
 
 
-def _other_line(field: Field, lines: list[str]) -> str | None:
+def _other_line(field: Field, fields: list[Field], lines: list[str]) -> str | None:
     """None for a key of the author's own that can stay as written, which keeps a number a number."""
-    is_tall_list = field.shape is Shape.LIST and field.last_line > field.line
-    if not (is_tall_list or field.repaired or field.raw.startswith(("*", "&"))):
+    own = lines[field.line : field.last_line + 1]
+    # An empty item would be lost, since fields hold none.
+    has_empty_item = any(
+        re.search(r"""(?:^\s*-|[\[,])\s*(?:""|''|~|null)\s*(?:$|[,\]#])|^\s*-\s*$""", line) for line in own
+    )
+    is_tall_list = field.shape is Shape.LIST and len(own) > 1 and not has_empty_item and not field.raw.startswith("&")
+    loses_anchor = field.raw.startswith("*") and any(
+        f"&{field.raw[1:]}" in one.raw for one in fields if one.name in KNOWN_KEYS
+    )
+    if not (is_tall_list or field.repaired or loses_anchor):
         return None
     if field.shape is not Shape.LIST:
         return f"{quote(field.key)}: {quote(field.text)}"
-    bare = {
-        line.strip().removeprefix("- ").partition(" #")[0].strip() for line in lines[field.line : field.last_line + 1]
-    }
+    bare = {line.strip().removeprefix("- ").partition(" #")[0].strip() for line in own}
     items = (
         value if value in bare and re.fullmatch(r"[\w.+-]+", value) else flow_list([value])[1:-1]
         for value in field.values

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.memory import Memory
 from bankbook.sources import snapshot
 from bankbook.sources.memory.intake import Filters, Intake, read_store
+from bankbook.sources.memory.merging import story
 from bankbook.system.files import shown
 from bankbook.text.words import did_you_mean
 
@@ -46,9 +48,22 @@ def prepare(
         filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(intake.projects.items())))})
     listed, name = snapshot.excluded_ids(out), snapshot.source_name(out.resolve())
     excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
+    intake.notes += _copies_elsewhere([memory for memory in intake.memories if memory.id in excluded], out)
     intake = intake.narrowed(filters, excluded)
     after = {memory.id for memory in intake.memories}
     return Import(intake, filters, snapshot.encode(intake, filters), len(after - before), len(before - after))
+
+
+def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
+    """The portal shows copies from several stores as one Memory, and excluding one leaves the others."""
+    stories = set(map(story, excluded))
+    others = [path for path in sorted(out.parent.glob(f"*{snapshot.SUFFIX}")) if stories and path != out]
+    return [
+        f"warning: {shown(path)} still publishes a copy of an excluded Memory; add {memory.id} to its .exclude file"
+        for path in others
+        for memory in snapshot.read_snapshot(path, snapshot.source_name(path.resolve())).memories
+        if story(memory) in stories
+    ]
 
 
 def _earlier(out: Path, system: str) -> tuple[Filters, set[str]]:

@@ -14,7 +14,7 @@ from bankbook.model.finding import UsageError
 from bankbook.settings.project import BANK_FILE, CONFIG_NAMES, read_config
 from bankbook.sources.bank.config import DEFAULT_FOLDERS
 from bankbook.system import git
-from bankbook.system.files import relative_name, walk
+from bankbook.system.files import relative_name, shown, walk
 from bankbook.text.decoding import one_line, printable_name
 from bankbook.text.frontmatter import quote
 from bankbook.text.words import slug
@@ -56,10 +56,11 @@ def scaffold(folder: Path, name: str | None, install_from: str | None) -> Scaffo
         )
         made.files[f"{pages}/.gitkeep"] = ""
     requirement = _requirement(install_from) if install_from else _own_requirement()
-    branch = git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") or git.ask(
-        folder, "branch", "--show-current"
-    )
-    made.files |= workflows(requirement, (branch or "main").removeprefix("origin/"))
+    made.files |= workflows(requirement, _default_branch(folder))
+    if (root := git.repository_root(folder)) and root != folder:
+        made.notes.append(
+            f"GitHub runs only the workflows at a repository's root; run `bankbook init` in {shown(root)} too."
+        )
     made.files[".gitignore"] = "/site/\n/.site.bankbook/\n"
     if not requirement or "file:" in requirement:
         made.notes.append(
@@ -67,6 +68,14 @@ def scaffold(folder: Path, name: str | None, install_from: str | None) -> Scaffo
             "as a repository variable, to git+https://HOST/ORG/bankbook@VERSION."
         )
     return made
+
+
+def _default_branch(folder: Path) -> str:
+    """Not simply the current one: a portal is usually added on a branch of its own."""
+    if upstream := git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"):
+        return upstream.removeprefix("origin/")
+    usual = git.ask(folder, "branch", "--list", "--format=%(refname:short)", "main", "master", "trunk")
+    return (usual or git.ask(folder, "branch", "--show-current") or "main").split()[0]
 
 
 def workflows(requirement: str, branch: str) -> dict[str, str]:

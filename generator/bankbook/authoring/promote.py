@@ -22,6 +22,7 @@ from bankbook.settings.project import Project, SourceSpec
 from bankbook.sources.gather import EXPORTS
 from bankbook.sources.locator import SCHEME, Locator
 from bankbook.sources.memory.intake import read_store
+from bankbook.sources.memory.merging import story
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import describe
 from bankbook.system.files import relative_name, shown
@@ -41,6 +42,7 @@ class _Origin(NamedTuple):
     names: Sequence[str]  # by which a Record may cite it already
     tags: tuple[str, ...] = ()
     facets: tuple[str, ...] = ()
+    adr: Record | None = None
 
 
 def promote(
@@ -63,7 +65,9 @@ def promote(
     specs += [SourceSpec(file.parent)] * is_loose_adr
     everything = project.settings.model_copy(update={"accepted_only": False})
     loaded = load(replace(project, specs=tuple(specs), settings=everything)).checked()
-    origin = _from_log(file, entry) if file.name == DECISION_LOG else _from_catalog(what, file, loaded, bank)
+    origin = (
+        _from_log(file, entry, loaded.catalog) if file.name == DECISION_LOG else _from_catalog(what, file, loaded, bank)
+    )
     as_read = Catalog((document.record for document in loaded.documents.values()), loaded.catalog.sources.values())
     cited = citations(bank_records(as_read))
     if earlier := next((cited[name.lower()] for name in origin.names if name.lower() in cited), None):
@@ -76,6 +80,8 @@ def promote(
         summary=origin.summary,
         applies_to=tuple(facets) or declared,
         owners=tuple(owners),
+        effective_from=origin.adr.effective_from if origin.adr else None,
+        effective_to=origin.adr.effective_to if origin.adr else None,
         tags=origin.tags,
         promoted_from=origin.references[0],
         source_refs=origin.references,
@@ -107,11 +113,11 @@ def _from_catalog(what: str, file: Path, loaded: Loaded, bank: LocalBank) -> _Or
     facets = (*item.applies_to, *(catalog.facets_of(source.repo or "") or ()))
     body = _with_addresses(loaded.documents[item.id], catalog)
     return _Origin(
-        item.title, item.summary, body, (source.reference(item.path),), names_of(item, catalog), item.tags, facets
+        item.title, item.summary, body, (source.reference(item.path),), names_of(item, catalog), item.tags, facets, item
     )
 
 
-def _from_log(file: Path, wanted: str) -> _Origin:
+def _from_log(file: Path, wanted: str, catalog: Catalog) -> _Origin:
     entries = [memory for memory in read_store(file).memories if memory.kind == "decision"]
     anchors = {slug(f"{(entry.time or '')[:10]} {entry.title}", 200): entry for entry in entries}
     matches = [anchor for anchor in anchors if anchor == slug(wanted, 200)] or [
@@ -125,7 +131,9 @@ def _from_log(file: Path, wanted: str) -> _Origin:
     source, _ = describe(SourceSpec(file.parent), printable_name(file.parent.parent.name), SourceKind.ADR)
     entry = anchors[matches[0]]
     references = (f"{source.reference(file.name)}#{matches[0]}", f"memory:{entry.id}")
-    return _from_memory(entry, references, (references[0], entry.id))
+    # Another repo's entry of the same day and title has the same id, so the id counts only with the same text.
+    is_imported = any(entry.id in (one.id, *one.aliases) and story(one) == story(entry) for one in catalog.memories)
+    return _from_memory(entry, references, [references[0], *[entry.id] * is_imported])
 
 
 def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[str]) -> _Origin:
@@ -142,7 +150,7 @@ def _with_addresses(document: Document, catalog: Catalog) -> str:
     """A relative link would break in the Bank, so it points at the ADR's repository instead."""
     source, locator, body = catalog.sources[document.record.source], Locator([], []), document.markdown
     for href in {
-        href for href, _ in document.outline.references if not SCHEME.match(href) and not href.startswith("#")
+        href for href, _, _ in document.outline.references if not SCHEME.match(href) and not href.startswith("#")
     }:
         path = locator.local_path(document, href)
         if path.is_relative_to(document.boundary) and (

@@ -92,7 +92,7 @@ def _uncovered_days(record: Record, bank: _Bank) -> Iterator[Concern]:
     if start and standing(successor, bank.day) is Standing.UPCOMING:
         message = (
             f"nothing covers the {counted((start - bank.day).days, 'day')} until {successor.id} starts on {start}; "
-            "keep this one accepted, with an effective_to, until then"
+            "start that one now, or keep this one accepted, with an effective_to, until then"
         )
         yield Concern(record, rule, key, message)
     elif successor.status in (Status.PROPOSED, Status.REJECTED):
@@ -140,10 +140,12 @@ _CHECKS: tuple[Callable[[Record, _Bank], Iterable[Concern]], ...] = (
 
 
 def examine(catalog: Catalog, prose: Prose, day: dt.date) -> list[Concern]:
-    """ADRs have no review dates or links to keep up, so only their unknown statuses count."""
+    """ADRs have no review dates or links to keep up, so only their gaps and unknown statuses count."""
     bank = _Bank(catalog, day, _chain_depths(catalog))
     kept = [record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.BANK]
     concerns = [concern for check in _CHECKS for record in kept for concern in check(record, bank)]
+    adrs = (record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.ADR)
+    concerns += [concern for record in adrs for concern in _uncovered_days(record, bank)]
     for record, other in near_duplicates(catalog, kept, prose):
         message = f"it says nearly the same as {other.id}; merge them, or let one supersede the other"
         concerns.append(Concern(record, "near-duplicate", "title", message))

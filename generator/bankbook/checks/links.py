@@ -25,7 +25,7 @@ class LinkResolver:
 
     def body(self, document: Document) -> Body:
         targets = {}
-        for href, line in document.outline.references:
+        for href, line, _ in document.outline.references:
             try:
                 if target := self._target(document, href):
                     targets[href] = target

@@ -84,6 +84,7 @@ def new(
 def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
     from bankbook.model.record import RecordType
     from bankbook.system.files import shown, write_atomically
+    from bankbook.text.markdown import outline
 
     if dry_run:
         print(made.text, end="")
@@ -93,6 +94,8 @@ def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
         print(shown(made.path))
     if not made.record.applies_to:
         note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
+    if any(":" not in reference.href for reference in outline(made.text).references):
+        note("Its relative links were written for another folder; `bankbook validate` lists those to mend.")
     if made.record.type is RecordType.EXCEPTION and not made.record.rule_ids:
         note("Before it is accepted, name its PolicyRule: `related: [constrained_by::ID]`.")
 

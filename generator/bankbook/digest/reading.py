@@ -42,6 +42,7 @@ def _warning(record: Record, edition: Edition) -> str:
 def memory_as_text(memory: Memory) -> tuple[str, str]:
     facts = {
         "Id": memory.id,
+        "Its copies' ids": ", ".join(memory.aliases),
         "Kind": memory.kind,
         "Project": ", ".join(filter(None, memory.projects)),
         "Time": memory.time,

@@ -91,6 +91,7 @@ def memory_header(memory: Memory) -> Json:
         "tags": list(memory.tags),
         "files": list(memory.files),
         "links": list(memory.links),
+        "aliases": list(memory.aliases),
     }
 
 

@@ -14,6 +14,7 @@ class Reference(NamedTuple):
 
     href: str
     line: int
+    words: str = ""
 
 
 class Outline(NamedTuple):

@@ -1,34 +1,38 @@
 """The one filter between what was read and what is published. Every output is written from its result."""
 
+import re
 from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from bankbook.model.body import Body, Target, TargetKind
 from bankbook.model.record import UNPUBLISHED, Record, Relation, Status
+from bankbook.model.source import Document
 
 UNPUBLISHED_WORDS = "an unpublished Record"
 WITHHELD_WORDS = "a withheld Record"
 WITHHELD_NOTICE = "The text of this Record is withheld. Its owners can say what it requires."
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
 _ONCE_ACCEPTED = frozenset({Status.ACCEPTED, Status.SUPERSEDED, Status.DEPRECATED})
 
 
 def publishable(
-    records: list[Record], bodies: Mapping[str, Body], *, accepted_only: bool, withhold: Set[str]
+    documents: list[Document], bodies: Mapping[str, Body], *, accepted_only: bool, withhold: Set[str]
 ) -> tuple[list[Record], dict[str, Body]]:
+    records = [document.record for document in documents]
     dropped = {record.id for record in records if accepted_only and record.status not in _ONCE_ACCEPTED}
     # A link's own words often repeat its target's title, so they go too.
     hidden = dict.fromkeys(withhold, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
-    titles = {record.id: record.title for record in records}
-    kept = [
-        _without_links_to(
-            dropped, _stub(record) if record.id in withhold else _without_titles(record, bodies, hidden, titles)
-        )
-        for record in records
-        if record.id not in dropped
-    ]
-    return kept, {
-        record.id: Body(WITHHELD_NOTICE) if record.withheld else _hiding(hidden, bodies[record.id]) for record in kept
-    }
+    names = {record.path.rpartition("/")[2]: hidden[record.id] for record in records if record.id in hidden}
+    kept, shown = [], {}
+    for document in (document for document in documents if document.record.id not in dropped):
+        record, body = document.record, _hiding(hidden, bodies[document.record.id])
+        if record.id in withhold:
+            record, body = _stub(record), Body(WITHHELD_NOTICE)
+        elif hidden:
+            record = _without_mentions(document, body, names)
+        kept.append(_without_links_to(dropped, record))
+        shown[record.id] = body
+    return kept, shown
 
 
 def _stub(record: Record) -> Record:
@@ -52,16 +56,25 @@ def _stub(record: Record) -> Record:
     )
 
 
-def _without_titles(
-    record: Record, bodies: Mapping[str, Body], hidden: Mapping[str, str], titles: Mapping[str, str]
-) -> Record:
-    """An ADR's summary and status words are taken from its body, links' words included."""
-    for _, target in bodies[record.id].targets:
-        if target.kind is TargetKind.RECORD and target.value in hidden:
-            title, words = titles[target.value], hidden[target.value]
-            summary, status_text = record.summary.replace(title, words), record.status_text.replace(title, words)
-            record = replace(record, summary=summary, status_text=status_text)
-    return record
+def _without_mentions(document: Document, body: Body, names: Mapping[str, str]) -> Record:
+    """A header can name a hidden Record's file, and an ADR's is taken from its body, links' words included."""
+    record = document.record
+    hidden_links = {href for href, target in body.targets if target.kind is TargetKind.HIDDEN}
+    # Their openings, since a summary may be cut short.
+    telling = [words[:20] for href, _, words in document.outline.references if href in hidden_links and words]
+
+    def shown(text: str, instead: str = "") -> str:
+        named = next((names[name] for name in _FILE_NAME.findall(text) if name in names), None)
+        return named or (instead if any(words in text for words in telling) else text)
+
+    return replace(
+        record,
+        summary=shown(record.summary),
+        status_text=shown(record.status_text),
+        source_refs=tuple(shown(reference, reference) for reference in record.source_refs),
+        promoted_from=record.promoted_from and shown(record.promoted_from, record.promoted_from),
+        extra={key: tuple(shown(value, "…") for value in values) for key, values in record.extra.items()},
+    )
 
 
 def _without_links_to(dropped: Set[str], record: Record) -> Record:

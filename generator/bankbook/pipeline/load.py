@@ -46,7 +46,7 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
     findings += _unmatched(withheld, project, documents)
 
     records, bodies = publishable(
-        [document.record for document in documents],
+        documents,
         bodies,
         accepted_only=settings.accepted_only,
         withhold={record_id for ids in withheld.values() for record_id in ids},

@@ -34,6 +34,13 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
         if others:
             notes.append("Sources in other repositories are taken as they are now, on both sides.")
         listed = {(source.git, source.path) for source in project.settings.sources}
+        branches = {(source.git, source.branch) for source in project.settings.sources}
+        moved = (
+            one.git
+            for one in settings.sources
+            if (one.git, one.path) in listed and (one.git, one.branch) not in branches
+        )
+        notes += [f"The Source {name} is on another branch now; what that changes is not listed." for name in moved]
         gone = [one.git or one.path for one in settings.sources if one.git and (one.git, one.path) not in listed]
         notes += [f"The Source {name} is removed, so all of its Records stop binding." for name in gone]
         loaded = load(Project((*present, *_as_configured_then(others, settings.sources)), settings))

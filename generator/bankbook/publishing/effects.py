@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bankbook.model.catalog import Catalog, digest_order
 from bankbook.model.record import Record, Status
 from bankbook.model.scope import ORG_WIDE, in_scope
+from bankbook.model.source import Document
 from bankbook.pipeline.load import Loaded
 
 _ONE_DAY = dt.timedelta(days=1)
@@ -49,12 +50,16 @@ def effects(before: Loaded, after: Loaded, day: dt.date) -> list[Effect]:
         found += _shifts(was, now, moved if was == now else repos, day)
         if was and now:
             found += _lost_rules(was, now, old, new, day)
-            texts = [
-                (one.title, one.summary, side.bodies[record_id].markdown) for one, side in ((was, before), (now, after))
-            ]
-            if texts[0] != texts[1] and _period(was, day) and (period := _period(now, day)):
+            is_reworded = _substance(before.documents[record_id]) != _substance(after.documents[record_id])
+            if is_reworded and _period(was, day) and (period := _period(now, day)):
                 found.append(_for_own_scope(Kind.REWORDED, now, period, new))
     return sorted(found, key=lambda effect: (list(Kind).index(effect.kind), effect.period, digest_order(effect.record)))
+
+
+def _substance(document: Document) -> tuple[object, ...]:
+    """As written, since a withheld Record's stub is the same whatever it says."""
+    record = document.record
+    return record.type, record.title, record.summary, record.rule_ids, document.markdown
 
 
 def _period(record: Record | None, day: dt.date, facets: Set[str] | None = None) -> Period | None:
@@ -101,7 +106,9 @@ def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, day: dt.da
             periods = [rest for period in periods for rest in _outside(period, _period(rule, day))]
         return periods
 
-    lost = without_rule(now, new) if now.rule_ids or was.rule_ids else []
+    if set(was.rule_ids) - set(now.rule_ids) and (period := _period(was, day)):  # it names another rule now
+        return iter([_for_own_scope(Kind.LOSES_RULE, replace(now, related=was.related), period, new)])
+    lost = without_rule(now, new) if now.rule_ids else []
     for already in without_rule(was, old) if lost else ():
         lost = [rest for period in lost for rest in _outside(period, already)]
     return (_for_own_scope(Kind.LOSES_RULE, now, period, new) for period in lost)

@@ -67,6 +67,6 @@ def _sentence(effect: Effect, day: dt.date) -> str:
         f"{record.title[:300]} ({record.type} {record.id}): {when}",
         whom and f"for {whom}",
         effect.repos and f"repos {', '.join(effect.repos[:_MOST_REPOS])}{more}",
-        effect.kind is Kind.LOSES_RULE and f"its rule {', '.join(record.rule_ids)} is then not in force",
+        effect.kind is Kind.LOSES_RULE and f"it then gives no relief from {', '.join(record.rule_ids)}",
     )
     return "; ".join(str(fact) for fact in facts if fact)

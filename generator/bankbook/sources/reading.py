@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bankbook.model.body import Outline, Reference
-from bankbook.model.finding import Finding, Problem, warning
+from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.memory import Memory
 from bankbook.model.source import Document, Source, SourceKind
 from bankbook.settings.project import SourceSpec
@@ -18,6 +18,7 @@ from bankbook.text.frontmatter import Field
 from bankbook.text.scrub import Scrubbed, scrub
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: \S|$)", re.MULTILINE)
+_WHOLE_SPAN = re.compile(r"<private>[^<]{1,2000}</private>", re.IGNORECASE)
 CONFLICT_MESSAGE = "this is a merge-conflict marker; keep one side of the conflict and delete the markers"
 
 
@@ -69,7 +70,7 @@ def read_markdown(text: str, problems: list[Problem]) -> MarkdownFile:
         headings, references = markdown.outline(file.body)
     except markdown.TooComplexError as complexity:
         raise markdown.TooComplexError(file.line_in_file(complexity.line) - 1, complexity.message) from None
-    placed = tuple(Reference(href, file.line_in_file(line)) for href, line in references)
+    placed = tuple(Reference(href, file.line_in_file(line), words) for href, line, words in references)
     return replace(file, outline=Outline(headings, placed))
 
 
@@ -90,8 +91,17 @@ def _scrubbed(text: str, first_line: int, problems: list[Problem], *, one_line: 
         message = f"{what} was redacted from every output; revoke it, and take it out of the file and its history"
         problems.append(warning(first_line + line * (not one_line), "credential", message))
     if result.unclosed_line is not None:
-        message = "<private> is never closed, so all that follows it is left out; end the span with </private>"
-        problems.append(warning(first_line + result.unclosed_line * (not one_line), "private-span", message))
+        message = "<private> is never closed, so the rest of its text is left out; end the span with </private>"
+        # In front matter it can't hide the keys below it, though its author may think so.
+        report = error if one_line else warning
+        problems.append(report(first_line + result.unclosed_line * (not one_line), "private-span", message))
+    if not one_line and (kept := list(_WHOLE_SPAN.finditer(result.text))[:10]):
+        code = markdown.code_lines(result.text)
+        message = "this <private> span is in a code block, so it is published; wrap the whole block to hide it"
+        lines = (result.text.count("\n", 0, span.start()) for span in kept)
+        problems += [
+            warning(first_line + result.original_line(one), "private-span", message) for one in lines if one in code
+        ]
     return result
 
 

@@ -34,7 +34,7 @@ SHAPES = (
         r"|(?:(?:[\s>]|\\n){1,20}[A-Za-z0-9+/=]{16,})+)",
     ),
     _token("an AWS key", "akia asia", r"A[KS]IA[A-Z0-9]{16}\b"),
-    _token("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
+    _token("a GitHub token", "ghp gho ghu ghs ghr _pat", r"(?:gh[pousr]|github\\?_pat)\\?_[\w\\]{20,}"),
     _token("a GitLab token", "glpat- gldt- glrt-", r"gl(?:pat|dt|rt)-[\w.-]{19,}\w"),
     _token("a Slack token", "xox xapp-", r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
     _shape("a Slack webhook", "hooks.slack.com", r"hooks\.slack\.com/\w+/(?P<secret>[\w/]{20,})"),
@@ -52,7 +52,7 @@ SHAPES = (
     _shape(
         "a password in an address",
         "://",
-        r"://[^\s/:\[\]]{0,200}:(?![$<{*%\[]|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
+        r"://[^\s/:\[\]]{0,200}:(?![<{\[]|\$[{(A-Z]|%\w+%@|\*+@|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
     ),
     _shape("a token in an address", "://", rf"https?://(?P<secret>{_MIXED}[\w-]{{20,200}})@"),
     _shape("a bearer token", "bearer", rf"(?i:bearer) +(?P<secret>{_MIXED}[\w+/=.~-]{{20,}})"),
@@ -60,8 +60,8 @@ SHAPES = (
     _shape(
         "an assigned secret",
         "passw secret api_key apikey api-key token access_key",
-        r"(?i:passw(?:or)?d|secret(?:_key)?|api[_-]?key|access_key|(?:access|auth|api|refresh)[_-]?token)"
-        rf"[\"']? ?[:=] ?[\"']?(?P<secret>{_MIXED}[\w+/=~!@#%^*-]{{12,}})(?![\w(]|\.\w)",
+        r"(?i:passw(?:or)?d|secret(?:_key)?|api[_-]?key|access_key|(?:access|auth|api|refresh|(?-i:[A-Z]_))[_-]?token)"
+        rf"[\"'*]{{0,2}} ?[:=]\**[ \t]{{0,8}}[\"'`]?(?P<secret>{_MIXED}[\w+/=~!@#%^*-]{{12,}})(?![\w(]|\.\w)",
     ),
 )
 _BY_HINT = [(hint, shape) for shape in SHAPES for hint in shape.hints]

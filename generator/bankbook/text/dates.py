@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from bankbook.text.words import fold
 
@@ -38,6 +38,7 @@ _FORMS = tuple(
         r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     )
 )
+_VAGUE = re.compile(r"(?:\b([a-z]+) (?:de )?)?(?<![\w#-])(?:\d\d?[/.]\d\d?[/.]\d\d|(?:19|20)\d\d(?:-\d\d)?)(?![\w-])")
 _WEEKDAY = re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
 _TIME = re.compile(r"(?:[t\s,]+(?:at )?\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-][\d:]+)?)?")
 _LONGEST_STATEMENT = 400
@@ -62,12 +63,24 @@ def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
     return [_to_date(found, months, True) for found in _candidates(_prepared(text), months)]
 
 
-def without_dates(text: str, months: Mapping[str, int] = MONTHS) -> str:
-    """The folded text, less its dates."""
+def replace_dates(text: str, months: Mapping[str, int], mark: Callable[[dt.date | None], str]) -> str:
+    """The folded text with a mark for each date. One that is unclear, or only a month or a year, is marked as None."""
     folded = _prepared(text)
-    for found in reversed(_candidates(folded, months)):
-        folded = f"{folded[: found.start()]} {folded[found.end() :]}"
-    return folded
+    pieces, done = [], 0
+    for found in (*_candidates(folded, months), None):
+        between = folded[done : found.start() if found else None]
+        pieces.append(_VAGUE.sub(lambda vague: f"{_unless_month(vague[1], months)} {mark(None)}", between))
+        if found:
+            try:
+                pieces.append(mark(_to_date(found, months, True)))
+            except DateError:
+                pieces.append(mark(None))
+            done = found.end()
+    return "".join(pieces)
+
+
+def _unless_month(word: str | None, months: Mapping[str, int]) -> str:
+    return word if word and word not in months else ""
 
 
 def _prepared(text: str) -> str:

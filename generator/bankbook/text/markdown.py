@@ -106,11 +106,16 @@ def outline(markdown: str) -> Outline:
             raise TooComplexError(_Lines(page, markdown).at(tag.start()), _TOO_DEEP)
     lines = _Lines(page, markdown)
     references = (
-        Reference(href, lines.at(found.start(), href))
+        Reference(href, lines.at(found.start(), href), _link_words(page, found.end()))
         for found in _REFERENCE.finditer(page)
         if (href := html.unescape(found[1] or found[2] or found[3] or "").strip()) and href[0] != "#"
     )
     return Outline(tuple(map(_words, _HEADING.findall(page))), tuple(references))
+
+
+def _link_words(page: str, place: int) -> str:
+    words, closing, _ = page[place : place + 1000].partition(">")[2].partition("</a>")
+    return _words(words) if closing and "<a " not in words else ""
 
 
 class _Lines:

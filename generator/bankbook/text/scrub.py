@@ -14,20 +14,24 @@ _RECORD_TAG = re.compile(_TAG.format(_PRIVATE), re.IGNORECASE)
 _MEMORY_TAG = re.compile(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
 _MARKER = "\ue000{}\ue001"
 _MARKED = re.compile(_MARKER.format(r"(\d+)"))
-_CODE = re.compile(r"<code[^<>]*>([^<]*)</code>")
+# A diagram is drawn, not quoted.
+_CODE = re.compile(r'<code(?! class="language-mermaid")[^<>]*>([^<]*)</code>')
 
 _NAME = r"[^\s/\\:*?\"'`<>|,;()\[\]{}$%]+"
 # A name may hold spaces where a separator shows where it ends.
 _SPACED_NAME = rf"{_NAME}(?: {_NAME}){{1,2}}(?=\\)|{_NAME}(?: (?-i:[A-Z]){_NAME}){{1,2}}(?=/)|{_NAME}(?<!\.)"
+_DRIVE = r"/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/export|/usr|/System/Volumes/Data|/Volumes/[\w -]{1,40}"
+# Not after a word, as in /api/Users/7 or example.org/home/news, unless that word is a compiler's flag.
+_PATH_START = r"file://|\\\\wsl[$.\w]*\\[\w.-]+|(?<![^\W_])(?<![~)}%-])(?<!\w[._])|(?<=\s-[IL])"
 _HOME = re.compile(
-    rf"(?:(?<![a-z])[a-z]:[\\/]+(?:Users|Documents and Settings)[\\/]+"
-    rf"|(?:file://|(?:\\\\wsl[$.\w]*\\[\w.-]+)|(?<![\w.~)}}>%-]))"
-    rf"(?:/mnt/[a-z]|/[a-z]|/var|/System/Volumes/Data)?(?-i:/(?:Users|home)/|\\home\\))(?:{_SPACED_NAME})"
+    r"(?:(?<![a-z])[a-z]:[\\/]+(?:Users|Documents and Settings)[\\/]+"
+    rf"|(?:{_PATH_START})(?:{_DRIVE})?(?-i:/(?:Users|home)/|\\home\\))(?:{_SPACED_NAME})"
+    r"|(?<![^\W_])%2F(?-i:Users|home)%2F[\w.-]+"
     # Claude Code names a project's folder after its path, with dashes for separators.
     r"|(?<=projects[/\\])(?:[a-z]-)?-(?:Users|home)-[^\s/\\]+",
     re.IGNORECASE,
 )
-_HOME_HINT = re.compile(r"[/\\-](?:[Uu]sers|USERS|home|Documents and Settings)[/\\-]")
+_HOME_HINT = re.compile(r"(?:[Uu]sers|USERS|home|Settings)[/\\%-]")
 
 
 class Redaction(NamedTuple):

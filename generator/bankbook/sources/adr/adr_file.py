@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from bankbook.model.body import Outline
 from bankbook.model.finding import Problem, Severity, warning
-from bankbook.model.record import RETIRED, Record, RecordType, Status, derive_id
+from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.sources.adr import naming
-from bankbook.sources.adr.layout import FRONT_MATTER, Layout, Line, Statement, lay_out
-from bankbook.sources.adr.status import Verdict, read_status, speaks_of_status
+from bankbook.sources.adr.layout import FRONT_MATTER, Layout, Statement, lay_out
+from bankbook.sources.adr.notices import may_state_status, retirement_notice
+from bankbook.sources.adr.status import STRUCK, Verdict, read_status, speaks_of_status
 from bankbook.sources.adr.supersession import Claim, claims_in
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
 from bankbook.sources.reading import CONFLICT_MESSAGE, MarkdownFile, conflict_lines, read_markdown
@@ -24,7 +25,7 @@ _SUMMARY_CHARACTERS = 240
 _NOTHING = re.compile(r"(?i)[\W_]*(?:n/?a|none|tbd)?[\W_]*")
 _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
 _LEADING_RULES = re.compile(r"\A(?:\s*+(?:-{3,}|\*{3,}|_{3,})[ \t]*$)+", re.MULTILINE)
-_TITLE_NOTE = re.compile(r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):")
+_TOML = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 class AdrFile(NamedTuple):
@@ -42,13 +43,15 @@ class ParsedAdr(NamedTuple):
     claims: tuple[Claim, ...] = ()
     status_line: int = 1
     states_status: bool = False
-    has_sections: bool = False  # whether it has an ADR's headings
+    has_sections: bool = False  # whether it has an ADR's headings, or is a Y-statement
+    has_title: bool = False
+    may_state_status: bool = False
 
 
 def parse_adr(file: AdrFile) -> ParsedAdr:
     problems: list[Problem] = []
     try:
-        text = decode(file.data).text
+        text = _TOML.sub(_as_yaml, decode(file.data).text)
         content = read_markdown(text, problems)
     except NotTextError as reason:
         return ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
@@ -69,8 +72,16 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
         claims_in(reader.layout, content.body, content.split.body_line),
         stated[0].file_line if stated else 1,
         bool(stated or record.status or record.status_text),
-        any(reader.words.label(one.heading) in ("decision", "context") for one in reader.layout.sections),
+        any(reader.words.label(one.heading) in ("decision", "context") for one in reader.layout.sections)
+        or "we decided" in content.body.lower(),
+        reader.has_title,
+        not stated and may_state_status(reader.layout, reader.words),
     )
+
+
+def _as_yaml(toml: re.Match[str]) -> str:
+    """Hugo's and Zola's front matter, line for line. TOML's strings, dates and arrays are YAML already."""
+    return "---\n" + re.sub(r"(?m)^\[.*\]$", "", re.sub(r"(?m)^[ \t]*([\w-]+) *=", r"\1: ", toml[1])) + "---"
 
 
 class _AdrReader:
@@ -78,6 +89,7 @@ class _AdrReader:
         self.file, self.content, self.problems = file, content, problems
         self.words = shared(file.vocabulary)
         self.layout: Layout = lay_out(content, self.words)
+        self.has_title = False
         self.taken: set[int] = set()  # the body's lines that the header now holds
 
     def stated(self, label: str) -> list[Statement]:
@@ -104,8 +116,8 @@ class _AdrReader:
             status_text="" if verdict.status else status_text,
             number=number,
             date=day if self.stated("date") else verdict.day or self._date("other_date"),
-            effective_from=start,
-            effective_to=end,
+            effective_from=start or verdict.first_day,
+            effective_to=end or verdict.last_day,
             tags=self._names("tags"),
             extra=self._extra(),
         )
@@ -136,21 +148,22 @@ class _AdrReader:
         return any(re.search(r"\d", one.text) for key in ("effective_from", "effective_to") for one in self.stated(key))
 
     def _title(self) -> tuple[str, str]:
-        heading = self.layout.title
         stated = self.stated("title")
-        written = [plain(one.lines[0].text) for one in stated] + [plain(heading.heading) if heading else ""]
-        title, number = naming.choose_title(written, self.file.path)
+        headings = [plain(section.heading) for section in self.layout.titles]
+        title, number = naming.choose_title([*(plain(one.lines[0].text) for one in stated), *headings], self.file.path)
+        self.has_title = any(title in one for one in (*headings, *(plain(one.text) for one in stated)))
         for statement in stated[:1]:
             self._take(statement)
-        if heading and (not stated or naming.choose_title(written[-1:], self.file.path)[0] == title):
-            self.taken.update(heading.span)
+        if not stated or naming.choose_title(headings, self.file.path)[0] == title:
+            self.taken.update(line for section in self.layout.titles for line in section.span)
         return title, number
 
     def _status(self, title: str) -> tuple[Verdict, str]:
         stated = self.stated("status")
-        verdicts = [(read_status(one.lines, self.words), one) for one in stated]
+        verdicts = [(read_status([line.text for line in one.lines], self.words), one) for one in stated]
+        notice = retirement_notice(self.layout, title, self.file.path, self.words)
         if not verdicts:
-            return self._status_elsewhere(title) or (Verdict(None), "")
+            return (Verdict(notice[0]), notice[1]) if notice else (Verdict(None), "")
         verdict, first = verdicts[0]
         words = _own_words(first)
         for other, statement in verdicts:
@@ -162,7 +175,7 @@ class _AdrReader:
             for other, one in verdicts[1:]
             if other.status is not verdict.status and (other.status or speaks_of_status(one.lines[0].text, self.words))
         ]
-        contrary += filter(None, [self._status_elsewhere(title)])
+        contrary += [(Verdict(notice[0]), notice[1])] if notice else []
         if verdict.status is Status.ACCEPTED and contrary:
             message = f"it says both “{words}” and “{contrary[0][1]}”, so its status is unknown; make them agree"
             self.problems.append(warning(first.file_line, "adr-status", message))
@@ -176,23 +189,13 @@ class _AdrReader:
         if verdict.is_plain or is_quoted_whole:
             self._take(statement)
         elif not statement.key and opening.span != statement.span:
-            alone = read_status([opening], self.words)
+            alone = read_status([opening.text], self.words)
             if alone.is_plain and alone.status is verdict.status:
                 self.taken.update(opening.span)
 
-    def _status_elsewhere(self, title: str) -> tuple[Verdict, str] | None:
-        """A note in the title, a banner or a folder's name can retire an ADR, but never make it bind."""
-        note = _TITLE_NOTE.search(title)
-        banners = [line.text for line in self.layout.preamble[:3]]
-        for text in (*filter(None, note.groups() if note else ()), *banners, *self.file.path.split("/")[:-1]):
-            verdict = read_status([Line(text, FRONT_MATTER)], self.words)
-            if verdict.status in RETIRED:
-                return verdict, shorten(plain(text), 120)
-        return None
-
     def _date(self, label: str) -> dt.date | None:
         for statement in self.stated(label)[:1]:
-            text = plain(statement.lines[0].text)
+            text = plain(STRUCK.sub(" ", statement.lines[0].text))
             try:
                 if days := find_dates(text.strip("{}[] "), self.words.months):
                     if len(statement.lines) == len(days) == 1:
@@ -241,7 +244,7 @@ class _AdrReader:
             for place in (place for place, label in enumerate(labels) if label == wanted):
                 section = sections[place]
                 has_subsection = place + 1 < len(sections) and sections[place + 1].level > section.level
-                if section.level and section is not self.layout.title:
+                if section.level and section not in self.layout.titles:
                     yield _opening(section.paragraphs or (sections[place + 1].paragraphs if has_subsection else []))
         yield " ".join(plain(line.text) for line in self.layout.preamble[:5])
 
@@ -263,6 +266,6 @@ def _opening(paragraphs: list[tuple[str, bool]]) -> str:
 
 
 def _with_addresses(text: str) -> str:
-    addresses = re.findall(r"\]\(<?(https?://[^\s()<>]+)", text)
+    addresses = re.findall(r"\]\(<?([^\s()<>@]+)", text)
     words = plain(text)
     return " ".join([words, *(f"({one})" for one in addresses if one not in words)])

@@ -40,6 +40,10 @@ def read_adr_folder(
     claims = {}
     for path, one in parsed.items():
         record = one.record
+        doubt = naming.why_doubtful(files[path].path) if files[path].path not in spec.settings.statuses else None
+        if doubt and not (record and record.status and one.has_sections and one.has_title):
+            skipped[files[path].path] = doubt
+            continue
         if record and has_clear_records and _is_supporting(record, one, spec.settings):
             skipped[record.path] = "no number, status or decision"
             continue
@@ -102,7 +106,9 @@ def _is_supporting(record: Record, parsed: ParsedAdr, settings: SourceSettings) 
 def _settled(record: Record, parsed: ParsedAdr, settings: SourceSettings) -> Record:
     if record.path in settings.statuses:
         return replace(record, status=settings.statuses[record.path], status_text="")
-    return record if parsed.states_status else replace(record, status=settings.default_status)
+    return (
+        record if parsed.states_status or parsed.may_state_status else replace(record, status=settings.default_status)
+    )
 
 
 def _check_settings(spec: SourceSpec, reading: Reading, skipped: dict[str, str]) -> None:

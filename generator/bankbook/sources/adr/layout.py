@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.adr.vocabulary import Vocabulary, bare
 from bankbook.sources.reading import MarkdownFile
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.markdown import plain
@@ -15,14 +16,20 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 FRONT_MATTER = range(0)
-_OWN_SECTIONS = {"status", "history", "date", "deciders", "tags", "supersedes", "superseded_by", "title"}
+
+_FACTS = {"date", "other_date", "deciders", "tags", "supersedes", "effective_from", "effective_to"}
+_OWN_SECTIONS = {"status", "history", "superseded_by", "title", *_FACTS}
+_NESTING_KEYS = ("params", "extra", "metadata")
+_DASHED = re.compile(r"(?P<label>[^:\[\]<>]{1,30}?)(?: [-–—] |$)(?P<value>.*)")
 _LABELLED = re.compile(r"(?P<label>[^:：\[\]<>]{1,50}?)[*_\s]*[:：](?!//)(?:[*_]{1,3}(?=\s|$))?(?P<value>.*)")
 _BOLD_LABEL = re.compile(r"[^\w*]*(\*\*|__)(?P<label>[^*_]{1,40})\1[\s–—-]*(?P<value>.*)")
+_STATUS_BADGE = re.compile(r"\[?!\[[^\[\]]*\]\([^()]*/status-", re.IGNORECASE)
 _NEXT_LABEL = re.compile(
     r"(?:\s*[|·•;]\s*|\s{2,}|\s+[-–—]\s+|,\s+|\s+(?=\*\*))(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}:)"
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
+_HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
 _HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
 
@@ -58,30 +65,39 @@ class Section:
 @dataclass
 class Layout:
     sections: list[Section]
-    title: Section | None
+    titles: list[Section]  # two, where the first heading is only a number
     statements: list[Statement]
     preamble: list[Line]  # what stands before the first section of content, statements aside
 
 
 def lay_out(file: MarkdownFile, words: Vocabulary) -> Layout:
-    sections = list(_sections(file.body))
-    title = _title_section(sections, words)
-    layout = Layout(sections, title, list(_from_front_matter(file, words)), [])
-    top_level = min((one.level for one in sections[1:] if one is not title), default=0)
+    sections = list(_sections(file.body, words))
+    titles = _title_sections(sections, file, words)
+    layout = Layout(sections, titles, list(_from_front_matter(file, words)), [])
+    others = [section for section in sections[1:] if all(section is not title for title in titles)]
+    top_level = min((section.level for section in others), default=0)
+    for section in (sections[0], *titles):
+        _read_preamble(section, layout, file, words)
     in_preamble = True
-    for section in sections:
+    for section, following in zip(others, [*others[1:], None], strict=False):
         heading = _labelled(Line(section.heading, section.span), file, words)
         label = heading.label if heading else words.label(section.heading)
-        if section is title or not section.level or (label == "metadata" and section.level <= top_level):
-            _read_preamble(section, layout, file, words)
-        elif label in _OWN_SECTIONS and (in_preamble or section.level <= top_level):
+        if label in _OWN_SECTIONS and (in_preamble or section.level <= top_level):
+            if following and following.level > section.level and not section.lines and label == "status":
+                section.lines.append(Line(following.heading, following.span))
             _read_own_section(section, heading, str(label), layout, file, words)
-        else:
+        elif label == "metadata" and section.level <= top_level:
+            _read_preamble(section, layout, file, words)
+        elif in_preamble and (label == "summary" or bare(section.heading) == "overview"):
+            # Some templates put the status in an opening summary.
+            _read_preamble(section, Layout(sections, titles, layout.statements, []), file, words)
+        elif section.level <= top_level:
             in_preamble = False
+
     return layout
 
 
-def _sections(body: str) -> Iterator[Section]:
+def _sections(body: str, words: Vocabulary) -> Iterator[Section]:
     """Code is no part of any section, so nothing in a sample is ever read as a statement."""
     tokens = block_tokens(body)
     section = Section("", 0, FRONT_MATTER)
@@ -89,7 +105,7 @@ def _sections(body: str) -> Iterator[Section]:
     for place, token in enumerate(tokens):
         span = range(*token.map) if token.map else FRONT_MATTER
         depth += token.nesting * token.type.startswith("list_item")
-        if token.type == "heading_open" and _is_heading(token, tokens[place + 1]):
+        if token.type == "heading_open" and _is_heading(token, tokens[place + 1], words):
             yield section
             section = Section(_COMMENT.sub("", tokens[place + 1].content).strip(), int(token.tag[1]), span)
         elif token.type in ("paragraph_open", "heading_open"):
@@ -100,14 +116,18 @@ def _sections(body: str) -> Iterator[Section]:
                 section.lines[first:] = [_ticked(line, box) for line in section.lines[first:]]
         elif token.type == "table_open":
             section.tables.append((_rows(tokens, place), span))
+        elif token.type == "html_block" and (title := _HTML_TITLE.fullmatch(token.content.strip())):
+            yield section
+            section = Section(title[1].strip(), 1, span)
         elif token.type == "html_block":
             _read_html(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), token.content), span, section)
     yield section
 
 
-def _is_heading(opening: "Token", inline: "Token") -> bool:
+def _is_heading(opening: "Token", inline: "Token", words: Vocabulary) -> bool:
     """A rule under `Status: accepted` makes it a heading by accident."""
-    return opening.markup != "-" or ":" not in inline.content
+    labels = (line.partition(":")[0] for line in inline.content.split("\n") if ":" in line)
+    return opening.markup != "-" or not any(map(words.label, labels))
 
 
 def _ticked(line: Line, is_ticked: bool) -> Line:
@@ -141,33 +161,52 @@ def _read_html(html: str, span: range, section: Section) -> None:
         section.lines += _lines(html, span)
 
 
-def _title_section(sections: list[Section], words: Vocabulary) -> Section | None:
-    headed = [section for section in sections if section.level]
-    for place, section in enumerate(headed[:3]):
-        label = words.label(section.heading.partition(":")[0])
-        is_numbered_decision = label == "decision" and ":" in section.heading
-        if label is None or is_numbered_decision or (":" in section.heading and label not in ("status", "date")):
-            is_alone = sum(other.level <= section.level for other in headed) == 1
-            return section if section.level == 1 or (place == 0 and (is_alone or ":" in section.heading)) else None
-        if label not in _OWN_SECTIONS:
-            break
-    return None
+def _title_sections(sections: list[Section], file: MarkdownFile, words: Vocabulary) -> list[Section]:
+    def is_label(section: Section) -> bool:
+        stated = _labelled(Line(section.heading, section.span), file, words)
+        # "State: use Redux" and "Decision: use Redux" are titles.
+        is_value = stated and (words.status_pattern.match(bare(stated.text)) or stated.label == "date")
+        return bool(is_value or words.label(section.heading))
+
+    headed = sections[1:]
+    first = next((place for place, section in enumerate(headed[:3]) if not is_label(section)), None)
+    if first is None or any(words.label(one.heading.partition(":")[0]) not in _OWN_SECTIONS for one in headed[:first]):
+        return []
+    title, after = headed[first], headed[first + 1 : first + 2]
+    has_header = any(_labelled(line, file, words) for line in title.lines[:3]) or any(
+        words.label(section.heading) == "status" for section in after
+    )
+    is_alone = sum(other.level <= title.level for other in headed) == 1
+    if title.level > 1 and (first or not (is_alone or has_header or re.match(r"(?i)adr\b|\w+ ?\d*:", title.heading))):
+        return []
+    is_only_a_number = bare(title.heading) in ("", "adr") and after and not is_label(after[0])
+    return [title, *after] if is_only_a_number else [title]
 
 
 def _from_front_matter(file: MarkdownFile, words: Vocabulary) -> Iterator[Statement]:
     for written in file.fields:
         label = words.label(written.name)
+        if written.name in _NESTING_KEYS:
+            for key, _, value in (pair.partition(": ") for pair in written.values):
+                yield Statement(words.label(key), key, (Line(value, FRONT_MATTER),), FRONT_MATTER, written.line)
+            continue
         # `[ADR-5](0005-x.md)` and `a | b` are YAML by accident, so the words are taken as written.
         is_choice = label == "status" and len(written.values) > 1 and written.line == written.last_line
         values = (written.raw,) if is_choice else written.values
+        if written.nested and len(values) > 1:  # a form with a line for each status, of which some are blank
+            values = tuple(value for value in values if ": " in value)
         yield Statement(
             label, written.key, tuple(Line(one, FRONT_MATTER) for one in values), FRONT_MATTER, written.line
         )
 
 
 def _labelled(line: Line, file: MarkdownFile, words: Vocabulary) -> Statement | None:
-    for pattern in (_LABELLED, _BOLD_LABEL):
-        if (found := pattern.match(line.text)) and (label := words.label(found["label"])):
+    if _STATUS_BADGE.match(line.text):
+        return Statement("status", "status", (line,), line.span, _line_number(line.span, file))
+    for pattern in (_LABELLED, _BOLD_LABEL, _DASHED):
+        found = pattern.match(line.text)
+        label = words.label(found["label"]) if found else None
+        if found and label and (pattern is not _DASHED or label in ("status", "date")):
             value = (line._replace(text=found["value"].strip()),) if found["value"].strip("*_ ") else ()
             return Statement(label, plain(found["label"]).strip("*_ "), value, line.span, _line_number(line.span, file))
     return None
@@ -196,7 +235,11 @@ def _read_preamble(section: Section, layout: Layout, file: MarkdownFile, words: 
             layout.preamble.append(line)
             continue
         # The value may be on the next line, or a list of ticks or dated entries.
-        while statement.label == "status" and waiting and _continues(statement, waiting[-1], file, words):
+        while (
+            statement.label in ("status", "supersedes", "superseded_by")
+            and waiting
+            and _continues(statement, waiting[-1], file, words)
+        ):
             more = waiting.pop()
             statement = statement._replace(lines=(*statement.lines, more), span=range(line.span.start, more.span.stop))
         layout.statements.append(statement)
@@ -205,7 +248,7 @@ def _read_preamble(section: Section, layout: Layout, file: MarkdownFile, words: 
 
 
 def _continues(status: Statement, line: Line, file: MarkdownFile, words: Vocabulary) -> bool:
-    if _labelled(line, file, words):
+    if _labelled(line, file, words) or (status.label != "status" and not re.search(r"\d|\]\(", line.text)):
         return False
     is_list = not status.lines or status.lines[0].span != status.span[:1]
     is_next = line.span.start == status.span.stop
@@ -225,7 +268,7 @@ def _from_table(rows: list[list[str]], span: range, file_line: int, words: Vocab
     """Keys run down the first column or along the first row, whichever holds more known labels."""
 
     def known(pairs: list[tuple[str, str]]) -> int:
-        return sum(words.label(key) in (*_OWN_SECTIONS, "other_date") for key, _ in pairs)
+        return sum(words.label(key) in _OWN_SECTIONS for key, _ in pairs)
 
     down = [(row[at], row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2)] if rows else []
     across = list(zip(rows[0], rows[1], strict=False)) if len(rows) == 2 else []
@@ -251,24 +294,27 @@ def _read_own_section(
     file_line = _line_number(section.span, file)
     for line in (part for whole in section.lines for part in _side_by_side(whole, words)):
         inner = _labelled(line, file, words)
-        if (inner and inner.label in ("date", "other_date", "deciders", "tags", "supersedes") and lines) or (
-            inner and inner.label == "superseded_by" and lines
-        ):
+        # On its own, "Superseded by: …" is the status; after another line it is one more fact.
+        if inner and inner.lines and (inner.label in _FACTS or (inner.label == "superseded_by" and lines)):
             layout.statements.append(inner)
-        elif inner and inner.label == label:
-            lines += inner.lines
-        elif inner and inner.label in ("date", "other_date", "deciders"):
-            layout.statements.append(inner)
+        elif inner and inner.label == "supersedes" and not inner.lines:
+            layout.statements.append(inner._replace(lines=tuple(_items_after(line, section))))
         else:
-            lines.append(line)
+            lines += inner.lines if inner and inner.label == label else [line]
     for rows, span in section.tables:
-        if stated := _from_table(rows, span, file_line, words):
+        is_history = bool(rows) and any(words.label(name) == "date" for name in rows[0])
+        if not (lines and label == "status") and (stated := _from_table(rows, span, file_line, words)):
             layout.statements += stated
-        else:
+        elif is_history:  # and not a table of sign-offs
             lines += [Line(" ".join(_without_names(row, rows[0], words)), span) for row in rows[1:]]
     layout.statements.append(
         Statement("status" if label == "history" else label, "", tuple(lines), section.span, file_line)
     )
+
+
+def _items_after(label: Line, section: Section) -> Iterator[Line]:
+    following = (line for line in section.lines if line.span.start > label.span.start)
+    return takewhile(lambda line: re.match(r"(?i)\[|adr|\d", line.text), following)
 
 
 def _without_names(row: list[str], head: list[str], words: Vocabulary) -> list[str]:

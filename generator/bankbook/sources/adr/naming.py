@@ -9,12 +9,14 @@ _INDEX_NAMES = phrases(
     "readme, index, toc, summary, contents, table of contents, sidebar, changelog, contributing, license"
 )
 _TEMPLATE_WORDS = {"template", "templates", "modele", "gabarit", "vorlage", "plantilla", "modelo", "skeleton"}
+_FORM_WORDS = {"adr", "madr", "decision", "record", "short", "long", "full", "minimal", "bare", "simple", "new"}
+_INDEX = "a README or an index"
 _DATED = r"\d{4}-\d\d-\d\d"
 _FILE_NUMBER = re.compile(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
 _SERIES = re.compile(r"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)")
 _TITLE_NUMBER = re.compile(
-    r"\[?(?:(?:[A-Z]+[- ]){0,2}(?i:adr|rfc|dr|decision(?: record)?)(?:-[A-Za-z]+){0,2}"
-    r"[ _#:-]{0,3}(?P<named>\d+)\]?[\s.:)–—|-]*"
+    r"\[?(?:(?:[A-Z]+[- ]){0,2}(?i:adr|rfc(?=[ -]?\d+ ?[:.–—-])|dr|decision(?: record)?)(?:-[A-Za-z]+){0,2}"
+    r"[ _#:-]{0,3}(?P<named>\d+(?:[.-]\d+(?=[\]:. -]))*)\]?[\s.:)–—|-]*"
     rf"|(?P<plain>{_DATED}|\d+)(?:\]\s*|\s*[.:)]\s+|\s+[–—-]\s+|(?<=\d{{3}})-)"
     r"|(?P<padded>0\d+)\s+"
     r"|(?i:adr|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
@@ -25,7 +27,7 @@ _PLACEHOLDER = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|a
 def _own_name(path: str) -> str:
     """An ADR with a folder of its own is that folder's README."""
     file = PurePosixPath(path)
-    return file.parent.name if file.stem.lower().lstrip("_") in ("readme", "index") else file.stem
+    return (file.stem.lower().lstrip("_") in ("readme", "index") and file.parent.name) or file.stem
 
 
 def split_number(path: str) -> tuple[str, str]:
@@ -40,26 +42,33 @@ def split_number(path: str) -> tuple[str, str]:
 def why_not_a_record(path: str) -> str | None:
     file = PurePosixPath(path)
     number, rest = split_number(path)
-    words = bare(rest).split()
+    words, is_numbered = set(bare(rest).split()), bool(number.strip("0"))
     # "0012-prompt-template" is a decision about templates; "0000-template" and "adr-template" are forms.
-    is_form = not _TEMPLATE_WORDS.isdisjoint(words) and (
-        set(words) <= {*_TEMPLATE_WORDS, "adr", "madr"}
-        or (not number.strip("0") and (words[-1] in _TEMPLATE_WORDS or words[0] in {*_TEMPLATE_WORDS, "adr"}))
+    is_form = words & _TEMPLATE_WORDS and (
+        words <= {"template", "adr"} or (not is_numbered and (number or words <= _TEMPLATE_WORDS | _FORM_WORDS))
     )
-    in_forms_folder = not number.strip("0") and not _TEMPLATE_WORDS.isdisjoint(map(bare, file.parts[:-1]))
+    in_forms_folder = not is_numbered and not _TEMPLATE_WORDS.isdisjoint(map(bare, file.parts[:-1]))
     if is_form or in_forms_folder or re.match(r"(?i)(?:adr\W?)?(?:x{3,}|n{3,}|yyyy)", file.name):
         return "a template"
     if file.name.startswith("."):
         return "a hidden file"
-    if (bare(file.stem) in _INDEX_NAMES and not number) or (not number.strip("0") and bare(rest) in _INDEX_NAMES):
-        return "a README or an index"
-    return None
+    return _INDEX if not is_numbered and bare(rest or file.stem) in _INDEX_NAMES else None
+
+
+def why_doubtful(path: str) -> str | None:
+    """For a name that a real ADR may have too: `use-helm-template.md`, or `use-queue/index.md`."""
+    number, rest = split_number(path)
+    if number.strip("0"):
+        return None
+    if not _TEMPLATE_WORDS.isdisjoint(bare(rest).split()):
+        return "a template"
+    return _INDEX if bare(PurePosixPath(path).stem) in _INDEX_NAMES else None
 
 
 def choose_title(written: list[str], path: str) -> tuple[str, str]:
     """The first real title, less its numbering, or else the file's name; and the ADR's number."""
     number, rest = split_number(path)
-    for candidate in written:
+    for candidate in (re.sub(r"\s*\{#[\w-]+\}$", "", one) for one in written):
         numbering = _TITLE_NUMBER.match(candidate)
         title = candidate[numbering.end() :].strip() if numbering else candidate
         if numbering and not number:

@@ -1,259 +1,212 @@
-"""Reads a status statement. Whatever leaves doubt that a decision binds is unknown."""
+"""Reads a status statement. It takes little to unsettle an acceptance, and a plain entry to make one."""
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.layout import Line
+from bankbook.sources.adr.clauses import Clause, clauses_of
 from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of
-from bankbook.text.dates import DateError, find_dates, without_dates
-from bankbook.text.markdown import plain
 
-_LINK = re.compile(r"(?<!!)\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]+\])|<a\s.*?</a>|https?://\S+")
-_STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
-_BADGE = re.compile(r"!\[([^\[\]]*)\]\(([^()]*)\)")
+STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
 _BOX = re.compile(r"(?P<ticked>\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")
-_SHORT_CODE = re.compile(r"(?<!\w):[a-z_]{1,30}:(?!\w)")
-_CLAUSE_END = re.compile(
-    r"(?P<sequence>→|⇒|➡|-+>|=>|(?<= )(?:then|later|now|puis|dann|luego|depois)(?= ))"
-    r"|(?P<sentence>[.!](?: |$))"
-    r"|(?P<choice>[|/]|(?<= )(?:or|ou|oder|o)(?= ))"
-    r"|[,;()\[\]{}<>]|(?<= )(?:[-–—]|and|but|et|mais|und|aber|y|pero|mas)(?= )|[–—]"
-)
-_SUBJECT = re.compile(
-    r"(?:(?:note|warning|update|important|caution) )?"
-    r"(?:(?:this|the|cette|cet|ce|diese[rs]?|esta|este) (?:\w+ )?(?:adr|decision|record|proposal|document|rfc|"
-    r"entscheidung|decisao) )?(?:(?:is|was|has been|est|a ete|ist|wurde|esta|fue|ha sido|foi) )?"
-    r"(?:(?:currently|now|fully|formally|hereby|unanimously|wholly|completely) )?"
-    r"(?:(?:status|statut|estado) )?"
-)
-_JOINER = re.compile(
-    any_of(
-        """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously, par, le,
-        en, depuis, lors, avec, am, von, vom, durch, seit, im, mit, por, pelo, pela, el, em, desde, con, com, no dia"""
-    )
-)
-_DOUBT = re.compile(
-    any_of(
-        PARTLY
-        + """, not, never, no longer, if, unless, once, when, until, subject to, pending, awaiting, in principle,
-        provisional, provisionally, tentative, tentatively, conditional, conditionally, condition, conditions,
-        reservations, maybe, probably, tbd, tbc, todo, to be, will be, on hold, only, except, for review,
-        for discussion, for comment, trial, pas, non, si, sous reserve, provisoirement, nicht, wenn, falls, vorlaufig,
-        unter vorbehalt, vorbehaltlich, nao, provisionalmente, provisoriamente"""
-    )
-)
-_UNCLEAR = re.compile(
-    any_of(
-        """on hold, paused, suspended, stagnant, deferred, postponed, reopened, disputed, under reconsideration,
-        experimental, in progress, inactive, tbd, unknown, en pause, suspendu, pausiert, zuruckgestellt, suspendido,
-        suspenso"""
-    )
-)
-_NEGATION = re.compile(
-    rf"(?:{any_of('not, not yet, never, no longer, non, pas, pas encore, nicht, noch nicht, no, nao, ya no')}) "
-)
-_NO_LONGER = re.compile(r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding)")
-_ASIDE = re.compile(
-    any_of(
-        SUPERSEDES
-        + """, amends, amended, extends, extended, clarifies, clarified, refines, refined, relates, related, see,
-        updated, last updated, revised, reviewed, last reviewed, edited, created, date, complements, depends,
-        builds, modifie, amende, voir, siehe, aktualisiert, ver, actualizado, atualizado, was, previously, formerly,
-        originally"""
-    )
-)
-_PARTLY = re.compile(any_of(PARTLY))
+_JOINERS = """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously,
+    retroactively, retrospectively, par, le, en, depuis, lors, avec, am, von, vom, durch, seit, im, mit, por, pelo,
+    pela, el, em, desde, con, com"""
+_DOUBTS = """not, never, no longer, false, won t, if, unless, once, when, until, upon, on merge, subject to, pending,
+    awaiting, in principle, provisional, provisionally, tentative, tentatively, conditional, conditionally, condition,
+    conditions, reservations, maybe, probably, tbd, tbc, todo, to be, will be, on hold, only, except, for review,
+    for discussion, for comment, trial, pas, non, si, sous reserve, reserves, provisoirement, nicht, nein, wenn, falls,
+    vorlaufig, vorbehalt, vorbehaltlich, auflagen, nao, condiciones, reservas, ressalvas, condicoes, provisionalmente,
+    provisoriamente"""
+_UNCLEAR_WORDS = """on hold, paused, suspended, stagnant, deferred, postponed, reopened, disputed, expired, lapsed,
+    under reconsideration, experimental, in progress, inactive, tbd, unknown, en pause, suspendu, pausiert,
+    zuruckgestellt, suspendido, suspenso"""
+_ASIDES = """amends, amended, extends, extended, clarifies, clarified, refines, refined, relates, related, see, updated,
+    last updated, revised, reviewed, last reviewed, next review, edited, created, date, complements, depends, builds,
+    modifie, amende, voir, siehe, aktualisiert, ver, actualizado, atualizado, previously, formerly, originally"""
+_NEGATIONS = "not, not yet, never, non, pas, pas encore, nicht, noch nicht, no, nao, ya no"
+
+_JOINER, _UNCLEAR, _PARTLY = (re.compile(any_of(words)) for words in (_JOINERS, _UNCLEAR_WORDS, PARTLY))
+_DOUBT = re.compile(any_of(f"{PARTLY}, {_DOUBTS}"))
+_ASIDE = re.compile(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDES}, superseding, replacing, {_ASIDES}')}")
+_QUALIFIER = re.compile(rf"(?:(?P<negation>{any_of(_NEGATIONS)})|{any_of(PARTLY)}) ")
 _SUPERSEDED_BY = re.compile(any_of(SUPERSEDED_BY))
-_SUPERSEDES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
 _NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|tbd|adr|x+|n+|adr x+|adr n+))?$")
-_LONGEST_ENTRY = 8  # words; anything longer on a later line is prose
+_REPLACES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
+NO_LONGER = re.compile(r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding|used)")
+_ENDS = re.compile(rf"{any_of('expires, until, valid until, effective until, effective to, valid to, through')}$")
+_STARTS = re.compile(rf"{any_of('effective, effective from, valid from, starting, starts, from')}$")
+_PROGRESS = re.compile(r"implement|umgesetzt")
+# After a status has been given, these head a note or a link, and are no step back.
+_NOTE_WORDS = {"review", "discussion", "proposal", "rfc", "open", "proposition", "vorschlag"}
+_SHORT = 8  # words
 
 
 class Verdict(NamedTuple):
     status: Status | None
     day: dt.date | None = None
     is_plain: bool = False  # the statement says nothing but the status, so the body needn't repeat it
+    first_day: dt.date | None = None
+    last_day: dt.date | None = None
 
 
 class _Entry(NamedTuple):
     status: Status | None
-    day: dt.date | None
-    is_bare: bool  # one word, as in a template's list of choices
-    in_sequence: bool
+    day: dt.date | None = None
+    is_bare: bool = False  # one word, as in a template's list of choices
+    in_sequence: bool = False
+    is_signed: bool = False  # "by" someone
 
 
-def read_status(lines: Sequence[Line], words: Vocabulary) -> Verdict:
-    texts = _chosen([_STRUCK.sub(" ", line.text[:1000]) for line in lines[:60]])
-    entries: list[_Entry] = []
-    for text in texts:
-        found = list(_entries(text, words, is_first=not entries))
-        entries += found
-        if found and found[0].status is None and len(entries) == 1 and not found[0].day:
-            break
-    if not entries or _is_list_of_choices(entries):
-        return Verdict(None)
-    last = (
-        max(reversed(entries), key=lambda one: one.day or dt.date.min)
-        if all(one.day for one in entries)
-        else entries[-1]
-    )
-    retired = [entry for entry in entries if entry.status in RETIRED]
-    if last.status is Status.ACCEPTED and retired and not (last.in_sequence or (last.day and retired[-1].day)):
-        # Some histories run newest first, so without dates this may or may not be a revival.
-        return Verdict(retired[-1].status if retired[-1].status is Status.SUPERSEDED else None)
-    is_plain = len(entries) == len(texts) == 1 and (last.is_bare or _is_only_a_pointer(texts[0], words))
-    return Verdict(last.status, last.day, is_plain)
+@dataclass
+class _History:
+    words: Vocabulary
+    entries: list[_Entry] = field(default_factory=list)
+    first_day: dt.date | None = None
+    last_day: dt.date | None = None
+
+    def read(self, clauses: list[Clause]) -> None:
+        named = {self.words.statuses.get(one.said) for one in clauses if one.mark != "sequence" and not one.is_timed}
+        if len(named - {None}) > 1 and not named.isdisjoint({Status.PROPOSED, Status.REJECTED}):
+            self.entries.append(_Entry(None))  # "Proposed, Accepted, Rejected"
+            return
+        follows = is_prose = False  # whether this sentence has given a status, or has turned to something else
+        for clause in clauses:
+            if clause.mark == "sentence":
+                follows = is_prose = False
+            if is_prose and not (follows and _SUPERSEDED_BY.match(clause.said)):
+                continue
+            count = len(self.entries)
+            is_about_it = self._read_clause(clause, follows, is_alone=len(clauses) == 1)
+            follows = follows or len(self.entries) > count
+            is_prose = not is_about_it and (not follows or bool(_ASIDE.match(clause.said)))
+
+    def _read_clause(self, clause: Clause, follows: bool, *, is_alone: bool) -> bool:
+        said = clause.said
+        if _NOBODY.match(said) or _REPLACES_ANOTHER.match(said):
+            return False
+        if clause.is_timed and (period := _ENDS.search(said) or _STARTS.search(said)):
+            self.last_day, self.first_day = (
+                (clause.day, self.first_day) if period.re is _ENDS else (self.last_day, clause.day)
+            )
+            if lead := said[: period.start()].strip():
+                self._read_clause(
+                    Clause(lead, lead, clause.mark, clause.is_aside, False, None), follows, is_alone=False
+                )
+            if clause.day is None:
+                self.entries.append(_Entry(None))
+            return True
+        word = self.words.status_pattern.match(said)
+        entry = self._stated(word, clause, follows, is_alone) if word else None
+        if entry is None and self._unsettles(clause, follows, has_status_word=bool(word)):
+            entry = _Entry(None, clause.day)
+        self.entries += [entry] if entry else []
+        return bool(entry or word)
+
+    def _stated(self, word: re.Match[str], clause: Clause, follows: bool, is_alone: bool) -> _Entry | None:
+        status, rest = self.words.statuses[word[0]], clause.said[word.end() :].strip()
+        is_clean = not rest or bool(re.fullmatch(r"link|(?:adr|pr|v) ?\d[\d ]*", rest))
+        has_colon = ":" in clause.written and not (is_clean and clause.is_timed)
+        # "Rejected options are below" is prose.
+        if not (is_clean or _JOINER.match(rest) or re.match(rf"\W*(?:\w+\W+)?{word[0]}\W*:", clause.written)):
+            return None
+        entry = _Entry(
+            status,
+            clause.day,
+            is_bare=is_alone and not rest and not clause.is_timed,
+            in_sequence=clause.mark == "sequence",
+            is_signed=rest.startswith(("by ", "par ", "von ", "por ")),
+        )
+        unknown = entry._replace(status=None, is_bare=False)
+        is_same = bool(self.entries) and self.entries[-1].status is status
+        if _PARTLY.search(rest) or (clause.mark == "choice" and follows and not is_same and not clause.is_timed):
+            return unknown
+        if status is Status.ACCEPTED:
+            if self.entries and (clause.is_aside or is_same):
+                return None
+            if self._is_doubtful(rest, clause, has_colon):
+                return None if self.entries else unknown
+            # After "Proposed", "Approved by Ana" may be one sign-off of several.
+            return (
+                entry if not self.entries or is_clean or (entry.is_signed and self.entries[-1].is_signed) else unknown
+            )
+        if not self.entries:
+            return entry
+        if status is Status.PROPOSED:
+            is_step = is_clean and not (has_colon or clause.is_aside or word[0] in _NOTE_WORDS)
+            return entry if is_step and not (follows and word[0].startswith("pending")) else None
+        # "Rejected: option B" may be about an option.
+        return unknown if status is Status.REJECTED and (has_colon or not is_clean) else entry
+
+    def _is_doubtful(self, rest: str, clause: Clause, has_colon: bool) -> bool:
+        is_blank = (has_colon and not rest) or (_JOINER.fullmatch(rest) and not rest.endswith("ly"))
+        named = (self.words.statuses[found[0]] for found in self.words.status_pattern.finditer(rest))
+        is_denied = rest == "no" or (has_colon and any(status in RETIRED for status in named))
+        return bool(is_blank or is_denied or _DOUBT.search(rest) or re.search("[?❌✗✘⛔]", clause.written))
+
+    def _unsettles(self, clause: Clause, follows: bool, *, has_status_word: bool) -> bool:
+        """Whether a clause that is no entry leaves the status unknown."""
+        said = clause.said
+        is_short = len(said.split()) <= _SHORT
+        if NO_LONGER.search(said) and (follows or is_short or "this" in clause.written):
+            return True
+        if _SUPERSEDED_BY.search(said) and not _ASIDE.match(said) and (follows or _PARTLY.search(said)):
+            return not said.startswith("not ")
+        if _ASIDE.match(said):
+            return False
+        if not self.entries:
+            return True
+        if _PROGRESS.search(said):
+            return False
+        qualifier = _QUALIFIER.match(said)
+        if qualifier and (word := self.words.status_pattern.match(said, qualifier.end())):
+            return not qualifier["negation"] or self.words.statuses[word[0]] is Status.ACCEPTED
+        is_step = clause.is_timed and len(said.split()) <= 3 and not (follows or has_status_word)
+        return bool((follows and _DOUBT.match(said)) or is_step or (is_short and _UNCLEAR.match(said)))
+
+    def outcome(self) -> _Entry:
+        entries = self.entries
+        bare = {entry.status for entry in entries if entry.is_bare}
+        if not entries or len(bare) > 2 or bare >= {Status.ACCEPTED, Status.REJECTED}:
+            return _Entry(None)
+        if all(entry.day for entry in entries):
+            return max(reversed(entries), key=lambda entry: entry.day or dt.date.min)
+        last, earlier = entries[-1], [entry.status for entry in entries[:-1]]
+        if last.status is Status.ACCEPTED and not last.in_sequence and set(earlier) - {Status.PROPOSED}:
+            # Some histories run newest first, so without dates this may or may not be a revival.
+            return _Entry(Status.SUPERSEDED if Status.SUPERSEDED in earlier else None)
+        return last
+
+
+def read_status(lines: Sequence[str], words: Vocabulary) -> Verdict:
+    history = _History(words)
+    statement = [clauses_of(text, words) for text in _chosen([STRUCK.sub(" ", line[:1000]) for line in lines[:60]])]
+    for clauses in statement:
+        history.read(clauses)
+        if history.entries and history.entries[0] == _Entry(None):  # it doesn't open with a status
+            return Verdict(None)
+    outcome = history.outcome()
+    said = [clause.said for clauses in statement for clause in clauses]
+    is_pointer = len(said) == 1 and _SUPERSEDED_BY.sub("", said[0]) == " link"
+    is_plain = len(said) == len(history.entries) == 1 and (outcome.is_bare or is_pointer)
+    return Verdict(outcome.status, outcome.day, is_plain, history.first_day, history.last_day)
 
 
 def speaks_of_status(text: str, words: Vocabulary) -> bool:
-    said = _words_of(_normalised(text[:1000], words))
-    return bool(words.status_pattern.search(said) or _UNCLEAR.match(said) or _NO_LONGER.search(said))
+    said = [clause.said for clause in clauses_of(text[:1000], words)]
+    return any(words.status_pattern.search(one) or _UNCLEAR.match(one) or NO_LONGER.search(one) for one in said)
 
 
 def _chosen(texts: list[str]) -> list[str]:
-    """Among boxes, only the ticked ones count. Two ticks are a history."""
-    if not any(_BOX.search(text) for text in texts):
-        return texts
+    """Among boxes, only the ticked ones count."""
     chosen = []
     for text in texts:
         boxes = list(_BOX.finditer(text))
         ends = [box.start() for box in boxes[1:]] + [len(text)]
-        chosen += [text[box.end() : end] for box, end in zip(boxes, ends, strict=False) if box["ticked"]]
-    return [" → ".join(one.strip(" ,|/") for one in chosen)] if chosen else []
-
-
-def _normalised(text: str, words: Vocabulary) -> str:
-    text = _BADGE.sub(lambda badge: _badge_words(badge, words), text)
-    text = _LINK.sub(lambda link: _link_words(link[0], words), _SHORT_CODE.sub(" ", text))
-    return " " + without_dates(plain(text.replace("<", "\\<")), words.months).replace("n/a", "none") + " "
-
-
-def _badge_words(badge: re.Match[str], words: Vocabulary) -> str:
-    painted = re.search(r"status-([\w%]+)-", badge[2], re.IGNORECASE)
-    return re.sub("%20|_", " ", painted[1]) if painted else badge[1]
-
-
-def _link_words(link: str, words: Vocabulary) -> str:
-    """Another record's title says nothing about this one's status, but `[Accepted](the pull request)` does."""
-    return text if (text := plain(link).lower()) in words.statuses else " link "
-
-
-def _words_of(clause: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", clause))
-
-
-def _clauses(text: str) -> Iterator[tuple[str, str | None]]:
-    """Each clause, with the kind of mark that came before it."""
-    start, kind = 0, None
-    for mark in _CLAUSE_END.finditer(text):
-        if _words_of(text[start : mark.start()]):
-            yield text[start : mark.start()], kind
-            kind = None
-        start, kind = mark.end(), mark.lastgroup or kind
-    if _words_of(text[start:]):
-        yield text[start:], kind
-
-
-def _entries(text: str, words: Vocabulary, *, is_first: bool) -> Iterator[_Entry]:
-    try:
-        days = find_dates(_LINK.sub(" ", text), words.months)
-    except DateError:
-        days = []
-    normalised = _normalised(text, words)
-    clauses = list(_clauses(normalised))
-    is_statement = False  # whether the sentence so far has stated a status
-    for place, (clause, mark) in enumerate(clauses):
-        said = _words_of(clause)
-        said = said[_end_of(_SUBJECT, said) :] if not said.startswith("was ") or place == 0 else said
-        is_statement = is_statement and mark != "sentence"
-        opens = is_first and place == 0
-        day = days[-1] if days else None
-        if _NOBODY.match(said) or _SUPERSEDES_ANOTHER.match(said):
-            is_statement = False
-        elif word := words.status_pattern.match(said):
-            status, rest = words.statuses[word[0]], said[word.end() :].strip()
-            if _is_entry(status, rest, clause, opens=opens, is_dated=bool(days), follows=is_statement, words=words):
-                is_doubtful = _PARTLY.search(rest) or (status is Status.ACCEPTED and _in_doubt(rest, clause, words))
-                is_choice = mark == "choice" and is_statement and not days and not rest
-                is_pending = is_statement and word[0] in ("pending", "pending review", "pending approval")
-                certain = None if is_doubtful or is_choice or is_pending else status
-                yield _Entry(certain, day, not rest and not days and len(clauses) == 1, mark == "sequence")
-                is_statement = True
-                if is_choice:
-                    return
-            elif opens:
-                yield _Entry(None, day, False, False)
-                return
-            elif is_statement and _DOUBT.match(said):
-                yield _Entry(None, day, False, False)
-        elif _unsettles(said, opens=opens, is_statement=is_statement, is_dated=bool(days) and place == 0, words=words):
-            yield _Entry(None, day, False, False)
-            if opens and not days:
-                return
-        elif not is_statement and mark != "sentence" and not opens and place == 0 and len(clauses) > 1:
-            # Prose. Only a sentence of its own can still be a statement.
-            later = normalised.partition(". ")[2]
-            yield from _entries(later, words, is_first=False) if later.strip() else ()
-            return
-    if is_statement and len(clauses) > 1 and _lists_choices(clauses, words) and not days:
-        yield _Entry(None, None, False, False)
-
-
-def _end_of(pattern: re.Pattern[str], text: str) -> int:
-    found = pattern.match(text)
-    return found.end() if found else 0
-
-
-def _is_entry(
-    status: Status, rest: str, clause: str, *, opens: bool, is_dated: bool, follows: bool, words: Vocabulary
-) -> bool:
-    """Tells "Rejected on 5 May" from "Rejected options are below", and from a sign-off such as "Approved by: Ana"."""
-    if not rest or re.fullmatch(r"(?:link|(?:adr|pr|v) ?\d[\d ]*)", rest):
-        return opens or is_dated or follows or not clause.rstrip(" *_").endswith(":")
-    if opens and re.match(r"[^:]{1,25}:", clause) and not _JOINER.match(rest):
-        return True
-    if not _JOINER.match(rest) and not (is_dated and rest.split()[0] in ("date", "de")):
-        return False
-    return opens or status in (Status.SUPERSEDED, Status.DEPRECATED) or (is_dated and ":" not in clause.strip(" :"))
-
-
-def _in_doubt(rest: str, clause: str, words: Vocabulary) -> bool:
-    return "?" in clause or bool(_DOUBT.search(rest.replace("not ", "", ":" in clause.strip(" :"))))
-
-
-def _unsettles(said: str, *, opens: bool, is_statement: bool, is_dated: bool, words: Vocabulary) -> bool:
-    """Whether a clause that names no status leaves the status unknown."""
-    if _NO_LONGER.search(said) and (is_statement or opens or len(said.split()) <= _LONGEST_ENTRY):
-        return True
-    if _PARTLY.search(said) and _SUPERSEDED_BY.search(said):
-        return True
-    if _ASIDE.match(said) or _ASIDE.match(said[_end_of(_PARTLY, said) :].strip()):
-        return False
-    negated = words.status_pattern.match(said[_end_of(_NEGATION, said) :]) if _NEGATION.match(said) else None
-    if negated and negated[0].startswith(("implement", "umgesetzt")):
-        return opens
-    is_short = len(said.split()) <= _LONGEST_ENTRY
-    partly = words.status_pattern.match(said[_end_of(_PARTLY, said) :].strip()) if _PARTLY.match(said) else None
-    retires = is_statement and _SUPERSEDED_BY.search(said)
-    doubts = is_statement and _DOUBT.match(said)
-    is_history = is_dated and len(said.split()) <= 3
-    return bool(opens or negated or partly or retires or doubts or is_history or (is_short and _UNCLEAR.match(said)))
-
-
-def _lists_choices(clauses: list[tuple[str, str | None]], words: Vocabulary) -> bool:
-    """`Proposed, Accepted, Rejected`, as against `Proposed → Accepted` or `Accepted and implemented`."""
-    named = [words.statuses.get(_words_of(clause)) for clause, mark in clauses if mark != "sequence"]
-    return len(set(filter(None, named))) > 1 and not {Status.PROPOSED, Status.REJECTED}.isdisjoint(named)
-
-
-def _is_list_of_choices(entries: list[_Entry]) -> bool:
-    bare = {entry.status for entry in entries if entry.is_bare}
-    return len(bare) > 2 or bare >= {Status.ACCEPTED, Status.REJECTED}
-
-
-def _is_only_a_pointer(text: str, words: Vocabulary) -> bool:
-    said = _words_of(_normalised(text, words))
-    return bool(_SUPERSEDED_BY.match(said)) and said[_end_of(_SUPERSEDED_BY, said) :] == " link"
+        chosen += (
+            [text[box.end() : end] for box, end in zip(boxes, ends, strict=False) if box["ticked"]] if boxes else [text]
+        )
+    return chosen

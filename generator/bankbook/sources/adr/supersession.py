@@ -10,7 +10,7 @@ from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
 from bankbook.model.source import Document, Source, SourceKind
 from bankbook.sources.adr.layout import Layout, Line
-from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, any_of
+from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, any_of, in_usual_order
 from bankbook.sources.locator import Locator
 from bankbook.text.words import fold
 
@@ -18,7 +18,7 @@ _POINTER = re.compile(
     r"\[(?P<words>[^\[\]]*)\](?:\(<?(?P<href>[^()<>\"]+?)>?(?: +\"[^\"]*\")?\)|\[(?P<label>[^\[\]]*)\])"
     r"|<a\s[^<>]*?href=[\"'](?P<html>[^\"']+)[^<>]*>.*?</a>"
     r"|(?P<file>https?://[^\s<>)]+|(?<![\w./-])[\w./-]+\.md\b)"
-    r"|(?<![\w-])(?P<name>(?:[A-Za-z]+-){0,3}(?:ADR|adr|Adr|RFC|DR|[Dd]ecision)(?:-[A-Za-z]+){0,2}[ _#-]{0,2}\d+"
+    r"|(?<![\w-])(?P<name>(?:[A-Za-z]+-){0,3}(?:ADR|adr|Adr|DR|[Dd]ecision)(?:-[A-Za-z]+){0,2}[ _#-]{0,2}\d+"
     r"|#?\d+(?![\d.]\d))"
     r"(?P<slug>(?:-\w+)*)"
 )
@@ -28,7 +28,8 @@ _FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, ea
 _FILLER = re.compile(rf"(?:[\W_]|{any_of(_FILLER_WORDS)})*")
 _COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
 _PHRASE = re.compile(
-    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de)|{any_of(SUPERSEDES)}"
+    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de)|"
+    + any_of(f"{SUPERSEDES}, superseding, replacing")
 )
 _OWN_SUBJECT = re.compile(
     r"(?:(?:note|warning|update|important|status|links?) )*"
@@ -37,7 +38,10 @@ _OWN_SUBJECT = re.compile(
     rf"ist|wurde|fue|ha|sido|foi|{any_of(PARTLY)}) )*"
 )
 _PARTLY = re.compile(any_of(PARTLY + ", only, except"))
-_NOT_YET = re.compile(any_of("not, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao"))
+_NARROWING = re.compile(rf"['’]s| *§| +{any_of('for, of, regarding, where, as to, pour, fur, para')}")
+_NOT_YET = re.compile(
+    any_of("not, t, never, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao")
+)
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 
@@ -78,7 +82,7 @@ def _unwrapped(lines: Iterable[Line]) -> list[Line]:
 
 
 def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: bool) -> Iterator[Claim]:
-    text = re.sub(r"~~[^~]*~~|\d{4}-\d\d-\d\d(?![\w.-])", " ", text[:2000].replace(_MARK, ""))
+    text = re.sub(r"~~[^~]*~~|\d{4}-\d\d-\d\d(?![\w.-])", " ", in_usual_order(text[:2000]).replace(_MARK, ""))
     if not _PHRASE.search(fold(text).replace("*", "")):
         return
     pointers = list(_POINTER.finditer(text))
@@ -92,7 +96,9 @@ def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: 
                 continue
             first = seen + sentence.count(_MARK, 0, phrase.end())
             gaps = after.split(_MARK)
-            is_partial = bool(_PARTLY.search(before + after)) or gaps[-1].startswith(("'s", "’s"))
+            # What follows a comma describes the other ADR, and not how much of it is replaced.
+            is_partial = bool(_PARTLY.search(before + re.split(r", (?:which|whose|that|as|because)", after)[0]))
+            is_partial = is_partial or bool(not phrase["by"] and any(map(_NARROWING.match, gaps[1:])))
             for offset, gap in enumerate(gaps[:-1]):
                 is_direct = _FILLER.fullmatch(gap)
                 if not is_direct and offset:
@@ -162,7 +168,8 @@ def link_supersessions(
             linker.change(old_id, status=status, status_text="", superseded_by=(settled or successors)[-1].id)
     for old_id, new_id in pairs:
         says_so = any(claim.is_replaced and not claim.is_partial for claim in claims.get(old_id, ()))
-        if says_so and written[new_id].status not in (Status.PROPOSED, Status.REJECTED):
+        # Retiring a successor doesn't bring back what it replaced.
+        if written[new_id].status is Status.DEPRECATED or (says_so and written[new_id].status is None):
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
     return [replace(one, record=linker.records[one.record.id]) for one in documents], linker.findings
 

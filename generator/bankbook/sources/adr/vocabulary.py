@@ -30,7 +30,8 @@ _STATUS_WORDS = {
     Status.ACCEPTED: """accepted, approved, adopted, agreed, decided, final, living, active, implemented, ratified,
         in force, in effect, accepte, acceptee, approuve, approuvee, adopte, adoptee, valide, validee, en vigueur,
         akzeptiert, angenommen, genehmigt, beschlossen, entschieden, freigegeben, umgesetzt, aktiv, gultig, aceptado,
-        aceptada, aprobado, aprobada, adoptado, adoptada, vigente, implementado, implementada, aceito, aceita, aceite,
+        aceptada, aprobado, aprobada, adoptado, adoptada, vigente,
+        validado, validada, implementado, implementada, aceito, aceita, aceite,
         aprovado, aprovada, adotado, adotada, em vigor""",
     Status.PROPOSED: """proposed, proposal, draft, pending, review, in review, under review, awaiting review,
         ready for review, awaiting approval, pending approval, pending review, in discussion, under discussion,
@@ -42,9 +43,11 @@ _STATUS_WORDS = {
         ersetzt, abgelost, uberholt, reemplazado, reemplazada, sustituido, sustituida, superado, superada, substituido,
         substituida""",
     Status.DEPRECATED: """deprecated, depreciated, obsolete, obsoleted, retired, outdated, revoked, rescinded, reverted,
-        archived, deprecie, depreciee, abroge, abrogee, veraltet, aufgehoben, obsoleto, obsoleta, deprecado, deprecada,
+        archived, reversed, rolled back, overridden, widerrufen, revocado, revocada,
+        deprecie, depreciee, abroge, abrogee, veraltet, aufgehoben, obsoleto, obsoleta, deprecado, deprecada,
         en desuso, derogado, derogada, depreciado, depreciada, descontinuado, descontinuada, revogado, revogada""",
-    Status.REJECTED: """rejected, declined, withdrawn, abandoned, refused, cancelled, canceled, denied, rejete, rejetee,
+    Status.REJECTED: """rejected, declined, withdrawn, abandoned, refused, cancelled, canceled, denied,
+        annule, annulee, cancelado, cancelada, rejete, rejetee,
         refuse, refusee, abandonne, abandonnee, abgelehnt, verworfen, zuruckgezogen, rechazado, rechazada, descartado,
         descartada, rejeitado, rejeitada, recusado, recusada""",
 }
@@ -59,6 +62,7 @@ SUPERSEDES = """supersedes, supercedes, superseeds, supersede, replaces, obsolet
 _LABELS = {
     "title": "title, titre, titel, titulo",
     "status": """status, state, adr status, decision status, current status, statut, etat, statut de la decision,
+        etat de la decision, estado de la decision, status da decisao, entscheidungsstatus, status and date,
         zustand, estado, estatus, situacao""",
     "date": """date, decision date, date decided, date of decision, decided on, accepted on, date accepted,
         date de decision, date de la decision, datum, entscheidungsdatum, fecha, fecha de decision, data,
@@ -131,3 +135,21 @@ class Vocabulary:
 def shared(vocabulary: Vocabulary) -> Vocabulary:
     """A worker gets a fresh copy with each file; this keeps its tables built."""
     return vocabulary
+
+
+_ANOTHER = r"(\[[^\[\]]*\]\([^()]*\)|ADR[ -]?\d+)"
+_REORDERINGS = (
+    (re.compile(rf"(?:durch|von) {_ANOTHER} (?:ersetzt|abgelöst)", re.IGNORECASE), r"ersetzt durch \1"),
+    (re.compile(rf"löst {_ANOTHER} ab", re.IGNORECASE), r"ersetzt \1"),
+    (
+        re.compile(rf"{_ANOTHER} is (?:now |hereby )?(?:superseded|replaced) by this \w+", re.IGNORECASE),
+        r"supersedes \1",
+    ),
+)
+
+
+def in_usual_order(text: str) -> str:
+    """With the verb before the ADR that it names."""
+    for pattern, usual in _REORDERINGS:
+        text = pattern.sub(usual, text)
+    return text

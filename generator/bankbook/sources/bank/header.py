@@ -42,6 +42,7 @@ class HeaderReader:
 
     def record(self, folder_type: RecordType, path: str) -> Record:
         self._check_presence()
+        self._check_empty_scope()
         self._check_schema_and_type(folder_type)
         start, end = self._date("effective_from"), self._date("effective_to")
         if start and end and end < start:
@@ -95,6 +96,16 @@ class HeaderReader:
                 missing[0], f"it has no {', '.join(missing)}; `bankbook fmt` adds what is missing.{moves}", "schema"
             )
 
+    def _check_empty_scope(self) -> None:
+        """A Facet that YAML took for something else would leave the Record binding everyone."""
+        written = self.fields.get("applies_to")
+        if written is None or written.values:
+            return
+        strays = [key for key in self.fields if key in self.rules.facet_prefixes and key not in self.rules.custom_keys]
+        if strays or re.match(r"[!#&]\w", written.raw):
+            message = "applies_to is empty, which means org-wide, but a Facet seems meant; write it as [prefix:value]"
+            self._fail("applies_to", message)
+
     def _check_schema_and_type(self, folder_type: RecordType) -> None:
         if (version := self._text("schema")) not in ("", "1"):
             self._fail("schema", f"schema {version} is not known; write `schema: 1`, or upgrade Bankbook")
@@ -122,7 +133,7 @@ class HeaderReader:
         written = self.fields.get(key)
         if not written or written.quoted or written.repaired or written.line != written.last_line or not written.raw:
             return self._text(key)
-        if written.shape is not Shape.SCALAR or written.raw[0] in "!&" or re.search(r"(?:^|\s)#\d", written.raw):
+        if written.shape is not Shape.SCALAR or written.raw[0] in "!&" or re.search(r"(?:^|\s)#\w", written.raw):
             self._warn(key, f"YAML does not read all of this {key} as text; put it in quotes")
             return written.raw
         return written.text or (written.raw if key == "title" and written.raw.lower() == "null" else "")
@@ -179,9 +190,10 @@ class HeaderReader:
         facets = []
         declared = self.rules.facet_prefixes
         for written in self._list(key):
-            prefix, colon, value = (part.strip() for part in written.partition(":"))
+            prefix, colon, value = (part.strip(" \u200b\u2060") for part in written.partition(":"))
             facet = f"{prefix.lower()}:{value}"
-            if not colon or not FACET_PATTERN.fullmatch(facet):
+            has_stray_bracket = self.fields[key].repaired and value.count("[") != value.count("]")
+            if not colon or has_stray_bracket or not FACET_PATTERN.fullmatch(facet):
                 example = f"{declared[0] if declared else 'team'}:name"
                 advice = f"; for org-wide, leave {key} out" * (key == "applies_to")
                 self._fail(key, f"{written!r} in {key} is not a Facet; write prefix:value, such as {example}{advice}")
@@ -190,7 +202,7 @@ class HeaderReader:
                     f"{prefix} is not a declared prefix; use one of {', '.join(declared)}, or add it to facet_prefixes"
                 )
                 self._fail(key, f"{facet}: {message}", "facet-prefix")
-            elif any(re.search(rf"[\s,;]{other}:", value) for other in declared):
+            elif any(re.search(rf"[\s,;|/&+]{other}:", value) for other in declared):
                 self._fail(key, f"{written!r} in {key} looks like two Facets; write them as [first, second]")
             else:
                 facets.append(facet)

@@ -1,6 +1,7 @@
 """A Record's keys: their order, and the near misses that would silently change who is bound."""
 
 from bankbook.model.record import FACET_PATTERN
+from bankbook.text.dates import DateError, parse_date
 from bankbook.text.frontmatter import Field
 from bankbook.text.words import within_edits
 
@@ -33,6 +34,10 @@ _BINDING_KEYS = {
     "superseded_by": (1, "supercededby replaced_by obsoleted_by"),
     "supersedes": (1, "supercede"),
 }
+_PERIOD_WORDS = {
+    "effective_to": "to until till thru through end ends expire expires expiry expiration",
+    "effective_from": "from start starts effective",
+}
 _SCOPE_WORDS = ("scope", "scopes", "affects", "audience")
 
 
@@ -46,10 +51,26 @@ def likely_binding_key(written: Field, present: set[str]) -> str | None:
         for key, (allowed, _) in _BINDING_KEYS.items():
             if edits <= allowed and within_edits(name, key, edits):
                 return key
+    words = set(name.split("_"))
+    if _is_date(written.text):
+        for key, telling in _PERIOD_WORDS.items():
+            if key not in present and not words.isdisjoint(telling.split()):
+                return key
+    if name.startswith(("applies_", "applicab")) and "applies_to" not in present:
+        return "applies_to"
     holds_facets = written.values and all(FACET_PATTERN.fullmatch(value) for value in written.values)
     return "applies_to" if name in _SCOPE_WORDS and holds_facets and "applies_to" not in present else None
 
 
 def likely_other_key(written: Field, present: set[str]) -> str | None:
+    if written.name == "scope" and "applies_to" not in present:
+        return "applies_to"
     candidates = (key for key in KNOWN_KEYS if key not in present and key not in ("id", "date"))
     return next((key for key in candidates if within_edits(written.name, key, 1)), None)
+
+
+def _is_date(text: str) -> bool:
+    try:
+        return bool(parse_date(text))
+    except DateError as reason:
+        return "whole date" not in str(reason)

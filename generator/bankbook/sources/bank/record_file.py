@@ -1,5 +1,6 @@
 """One Record's bytes to its header, body and problems. Pure, so that it can be shared among cores and remembered."""
 
+import re
 from typing import NamedTuple
 
 from bankbook.model.body import Outline
@@ -10,6 +11,8 @@ from bankbook.sources.bank.keys import LINE_BUDGET
 from bankbook.sources.reading import CONFLICT_MESSAGE, conflict_lines, read_markdown
 from bankbook.text.decoding import NotTextError, decode
 from bankbook.text.markdown import TooComplexError
+
+_STRAY_KEY = re.compile(r"\n*(applies_to|effective_from|effective_to|superseded_by):")
 
 
 class RecordFile(NamedTuple):
@@ -49,6 +52,9 @@ def parse_record(file: RecordFile) -> ParsedRecord:
     if (closing := content.split.body_line - 1) > LINE_BUDGET:
         message = f"the front matter ends on line {closing}; end it by line {LINE_BUDGET}, with each list on one line"
         problems.append(warning(closing, "line-budget", message))
+    if stray := _STRAY_KEY.match(content.body):
+        message = f"{stray[1]} is below the front matter, where it has no effect; move it above the closing ---"
+        problems.append(error(content.split.body_line, "frontmatter", message))
     header = HeaderReader(content.fields, file.rules, problems)
     record = header.record(file.type, file.path)
     # A conflict's repeated keys and bad YAML go away with its markers.

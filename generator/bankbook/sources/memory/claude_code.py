@@ -10,7 +10,7 @@ from bankbook.text.decoding import printable_name
 
 INDEX = "MEMORY.md"
 _CODE_FOLDER = re.compile(
-    r"(?i).*-(?:code|src|dev|projects|repos|git|github|work|workspace|documents|desktop|sites)-(?P<project>.+)"
+    r"(?i)(?:[a-z]-)?-[^-]+-[^-]+(?:-.*)?-(?:code|src|dev|projects|repos|git|github|work|workspace|documents|desktop|sites)-(?P<project>.+)"
 )
 
 

@@ -21,7 +21,7 @@ class BadRowError(ValueError):
 @dataclass(frozen=True)
 class Draft:
     key: str  # names it within its system, the same on every import
-    parts: Sequence[str]  # each is scrubbed alone, so that an unclosed <private> ends with its field
+    parts: Sequence[str]  # the fields that make its text
     title: str = ""
     kind: str = "note"
     project: str = ""
@@ -117,7 +117,7 @@ def time_of(value: Any) -> str | None:
 def path_in_project(path: str, project: str) -> str | None:
     """An absolute path says where someone keeps things, so only the part inside the project is kept."""
     path = path.replace("\\", "/")
-    if not re.match(r"/|~|[A-Za-z]:/|file:", path):
+    if not re.match(r"/|~|\.\./|[A-Za-z]:/|file:", path):
         return path
     _, found, inside = without_home(path).partition(f"/{project.rpartition('/')[2]}/")
     return inside if found and project else None

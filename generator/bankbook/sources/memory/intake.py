@@ -141,7 +141,10 @@ def read_store(path: Path, *, allow_raw_text: bool = False) -> Intake:
 
 
 def _finish(draft: Draft, system: str, scrubber: Scrubber) -> Memory:
-    parts = (part for part in map(scrubber.text, draft.parts) if part.strip("- "))
+    # A span or a key may run across parts; one that is never closed ends with its own.
+    whole = "\n\n".join(draft.parts)
+    pieces = [whole] if scrub(whole).unclosed_line is None else draft.parts
+    parts = (part for piece in pieces for part in scrubber.text(piece).split("\n\n") if part.strip("- "))
     text = re.sub(r"\n\s*\n\s*\n", "\n\n", "\n\n".join(parts))
     text = shorten(re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", text), limits.MEMORY_CHARACTERS)
     return Memory(

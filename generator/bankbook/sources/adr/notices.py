@@ -1,0 +1,52 @@
+"""What an ADR says of its status outside a status statement. This can retire it, but never make it bind."""
+
+import re
+from collections.abc import Iterator
+
+from bankbook.model.record import RETIRED, Status
+from bankbook.sources.adr.layout import Layout
+from bankbook.sources.adr.status import NO_LONGER, read_status, speaks_of_status
+from bankbook.sources.adr.vocabulary import Vocabulary, bare
+from bankbook.text.markdown import plain
+from bankbook.text.words import shorten
+
+_TITLE_NOTE = re.compile(
+    r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):|[-–—:] ([A-Z]{7,12})$"
+)
+_STRESSED_OPENING = re.compile(r"\W*?(?:\*\*([^*]{4,40})\*\*|([A-Z]{7,12})\b)")
+
+
+def retirement_notice(layout: Layout, title: str, path: str, words: Vocabulary) -> tuple[Status | None, str] | None:
+    """The status that a flag, a title, a banner, a heading or a folder's name gives, and its words."""
+    for text in _candidates(layout, title, path, words):
+        status = read_status([text], words).status
+        if status in RETIRED or (NO_LONGER.search(text.lower()) and bare(text).startswith(("this", "no longer"))):
+            return status, shorten(plain(text), 120)
+    return None
+
+
+def _candidates(layout: Layout, title: str, path: str, words: Vocabulary) -> Iterator[str]:
+    yield from (one.key for one in layout.statements if one.text.lower() in ("true", "yes"))
+    yield from filter(None, note.groups()) if (note := _TITLE_NOTE.search(title)) else ()
+    for line in layout.preamble[:3]:
+        yield line.text
+        yield from filter(None, opening.groups()) if (opening := _STRESSED_OPENING.match(line.text)) else ()
+    # Further down, "Rejected" heads a list of options.
+    opening_headings = [section.heading for section in layout.sections[1:3] if section not in layout.titles]
+    yield from (heading for heading in opening_headings[:1] if bare(heading) in words.statuses)
+    yield from path.split("/")[:-1]
+
+
+def may_state_status(layout: Layout, words: Vocabulary) -> bool:
+    """Whether a status seems to be written somewhere that isn't read, so that no default may stand in for it."""
+
+    def names_status(text: str) -> bool:
+        return any(words.label(word) == "status" for word in bare(text[:40]).split()[:3])
+
+    for section in layout.sections:
+        rows = [" ".join(row) for table, _ in section.tables for row in table]
+        texts = [*(line.text for line in section.lines), *rows]
+        is_headed = names_status(section.heading) or any(map(names_status, rows))
+        if any(speaks_of_status(text, words) for text in (section.heading, *texts) if is_headed or names_status(text)):
+            return True
+    return any(names_status(line.text) for statement in layout.statements for line in statement.lines)
