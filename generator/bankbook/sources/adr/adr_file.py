@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,9 +9,11 @@ from bankbook.model.body import Outline
 from bankbook.model.finding import Problem, Severity, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.sources.adr import naming
-from bankbook.sources.adr.layout import FRONT_MATTER, Layout, Statement, lay_out
-from bankbook.sources.adr.notices import may_state_status, retirement_notice
+from bankbook.sources.adr.layout import Layout, Statement, lay_out
+from bankbook.sources.adr.notices import may_state_status, notice_in
+from bankbook.sources.adr.sections import FRONT_MATTER
 from bankbook.sources.adr.status import STRUCK, Verdict, read_status, speaks_of_status
+from bankbook.sources.adr.summary import summary_of
 from bankbook.sources.adr.supersession import Claim, claims_in
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
 from bankbook.sources.reading import CONFLICT_MESSAGE, MarkdownFile, conflict_lines, read_markdown
@@ -21,7 +22,6 @@ from bankbook.text.decoding import NotTextError, decode
 from bankbook.text.markdown import TooComplexError, plain
 from bankbook.text.words import shorten
 
-_SUMMARY_CHARACTERS = 240
 _NOTHING = re.compile(r"(?i)[\W_]*(?:n/?a|none|tbd)?[\W_]*")
 _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
 _LEADING_RULES = re.compile(r"\A(?:\s*+(?:-{3,}|\*{3,}|_{3,})[ \t]*$)+", re.MULTILINE)
@@ -112,7 +112,7 @@ class _AdrReader:
             status=verdict.status,
             source=self.file.source,
             path=self.file.path,
-            summary=self._summary(),
+            summary=summary_of(self.layout, self.words),
             status_text="" if verdict.status else status_text,
             number=number,
             date=day if self.stated("date") else verdict.day or self._date("other_date"),
@@ -161,7 +161,7 @@ class _AdrReader:
     def _status(self, title: str) -> tuple[Verdict, str]:
         stated = self.stated("status")
         verdicts = [(read_status([line.text for line in one.lines], self.words), one) for one in stated]
-        notice = retirement_notice(self.layout, title, self.file.path, self.words)
+        notice = notice_in(self.layout, title, self.file.path, self.words)
         if not verdicts:
             return (Verdict(notice[0]), notice[1]) if notice else (Verdict(None), "")
         verdict, first = verdicts[0]
@@ -229,40 +229,10 @@ class _AdrReader:
                 extra[statement.key] = tuple(value for value in values if not _NOTHING.fullmatch(value))
         return {key: values for key, values in extra.items() if values}
 
-    def _summary(self) -> str:
-        for text in self._summary_candidates():
-            if len(text) >= 12:
-                sentences = re.match(r".{40,}?[.!?。](?=\s+[^a-z]|$)", text)
-                return shorten(sentences[0] if sentences else text, _SUMMARY_CHARACTERS)
-        return ""
-
-    def _summary_candidates(self) -> Iterator[str]:
-        yield from (plain(statement.text) for statement in self.stated("summary"))
-        sections = self.layout.sections
-        labels = [self.words.label(section.heading) for section in sections]
-        for wanted in ("decision", "summary", "context", None):
-            for place in (place for place, label in enumerate(labels) if label == wanted):
-                section = sections[place]
-                has_subsection = place + 1 < len(sections) and sections[place + 1].level > section.level
-                if section.level and section not in self.layout.titles:
-                    yield _opening(section.paragraphs or (sections[place + 1].paragraphs if has_subsection else []))
-        yield " ".join(plain(line.text) for line in self.layout.preamble[:5])
-
 
 def _own_words(statement: Statement) -> str:
     first_block = [statement.lines[0], *(line for line in statement.lines[1:6] if len(line.text) < 60)]
     return shorten("; ".join(plain(line.text.replace("<", "\\<")) or line.text for line in first_block), 200)
-
-
-def _opening(paragraphs: list[tuple[str, bool]]) -> str:
-    """The first paragraph, with the list that it leads into."""
-    texts = [(text, is_item) for written, is_item in paragraphs[:8] if (text := plain(written))]
-    if not texts:
-        return ""
-    lead = texts[0][0]
-    leads_on = lead.endswith((":", ",", "because")) or len(lead) < 30
-    items = [text.rstrip(".") for text, is_item in texts[1:5] if is_item] if leads_on else []
-    return f"{lead} {'; '.join(items)}." if items else lead
 
 
 def _with_addresses(text: str) -> str:

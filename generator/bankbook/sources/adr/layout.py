@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from bankbook.sources.adr.sections import FRONT_MATTER, Line, Section, lines_of, sections_of
 from bankbook.sources.adr.vocabulary import Vocabulary, bare
 from bankbook.sources.reading import MarkdownFile
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.markdown import plain
-from bankbook.text.structure import block_tokens
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
-FRONT_MATTER = range(0)
 
 _FACTS = {"date", "other_date", "deciders", "tags", "supersedes", "effective_from", "effective_to"}
 _OWN_SECTIONS = {"status", "history", "superseded_by", "title", *_FACTS}
@@ -27,17 +22,6 @@ _STATUS_BADGE = re.compile(r"\[?!\[[^\[\]]*\]\([^()]*/status-", re.IGNORECASE)
 _NEXT_LABEL = re.compile(
     r"(?:\s*[|·•;]\s*|\s{2,}|\s+[-–—]\s+|,\s+|\s+(?=\*\*))(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}:)"
 )
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
-_HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
-_HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
-_HTML_CELL = re.compile(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
-
-
-class Line(NamedTuple):
-    text: str  # inline Markdown
-    span: range  # the body's lines, from 0
-    starts_block: bool = True
 
 
 class Statement(NamedTuple):
@@ -53,16 +37,6 @@ class Statement(NamedTuple):
 
 
 @dataclass
-class Section:
-    heading: str
-    level: int
-    span: range
-    lines: list[Line] = field(default_factory=list)
-    tables: list[tuple[list[list[str]], range]] = field(default_factory=list)
-    paragraphs: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is a list item
-
-
-@dataclass
 class Layout:
     sections: list[Section]
     titles: list[Section]  # two, where the first heading is only a number
@@ -71,7 +45,7 @@ class Layout:
 
 
 def lay_out(file: MarkdownFile, words: Vocabulary) -> Layout:
-    sections = list(_sections(file.body, words))
+    sections = list(sections_of(file.body, words))
     titles = _title_sections(sections, file, words)
     layout = Layout(sections, titles, list(_from_front_matter(file, words)), [])
     others = [section for section in sections[1:] if all(section is not title for title in titles)]
@@ -82,7 +56,9 @@ def lay_out(file: MarkdownFile, words: Vocabulary) -> Layout:
     for section, following in zip(others, [*others[1:], None], strict=False):
         heading = _labelled(Line(section.heading, section.span), file, words)
         label = heading.label if heading else words.label(section.heading)
-        if label in _OWN_SECTIONS and (in_preamble or section.level <= top_level):
+        # Among sections of content, "State" is more likely about software.
+        is_placed = in_preamble or (section.level <= top_level and bare(section.heading) != "state")
+        if label in _OWN_SECTIONS and is_placed:
             if following and following.level > section.level and not section.lines and label == "status":
                 section.lines.append(Line(following.heading, following.span))
             _read_own_section(section, heading, str(label), layout, file, words)
@@ -95,70 +71,6 @@ def lay_out(file: MarkdownFile, words: Vocabulary) -> Layout:
             in_preamble = False
 
     return layout
-
-
-def _sections(body: str, words: Vocabulary) -> Iterator[Section]:
-    """Code is no part of any section, so nothing in a sample is ever read as a statement."""
-    tokens = block_tokens(body)
-    section = Section("", 0, FRONT_MATTER)
-    depth = 0
-    for place, token in enumerate(tokens):
-        span = range(*token.map) if token.map else FRONT_MATTER
-        depth += token.nesting * token.type.startswith("list_item")
-        if token.type == "heading_open" and _is_heading(token, tokens[place + 1], words):
-            yield section
-            section = Section(_COMMENT.sub("", tokens[place + 1].content).strip(), int(token.tag[1]), span)
-        elif token.type in ("paragraph_open", "heading_open"):
-            section.lines += _lines(tokens[place + 1].content, span)
-            section.paragraphs.append((tokens[place + 1].content, depth > 0))
-            if depth and (box := tokens[place - 1].meta.get("checked")) is not None:
-                first = len(section.lines) - len(list(_lines(tokens[place + 1].content, span)))
-                section.lines[first:] = [_ticked(line, box) for line in section.lines[first:]]
-        elif token.type == "table_open":
-            section.tables.append((_rows(tokens, place), span))
-        elif token.type == "html_block" and (title := _HTML_TITLE.fullmatch(token.content.strip())):
-            yield section
-            section = Section(title[1].strip(), 1, span)
-        elif token.type == "html_block":
-            _read_html(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), token.content), span, section)
-    yield section
-
-
-def _is_heading(opening: "Token", inline: "Token", words: Vocabulary) -> bool:
-    """A rule under `Status: accepted` makes it a heading by accident."""
-    labels = (line.partition(":")[0] for line in inline.content.split("\n") if ":" in line)
-    return opening.markup != "-" or not any(map(words.label, labels))
-
-
-def _ticked(line: Line, is_ticked: bool) -> Line:
-    return line._replace(text=f"[{'x' if is_ticked else ' '}] {line.text}") if line.starts_block else line
-
-
-def _lines(content: str, span: range) -> Iterator[Line]:
-    content = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), content)
-    for offset, written in enumerate(content.split("\n")):
-        for part in re.split(r"<br\s*/?>", _TAG.sub("", written), flags=re.IGNORECASE):
-            if text := part.strip().removesuffix("\\").strip():
-                yield Line(text, span[offset : offset + 1], offset == 0)
-
-
-def _rows(tokens: "list[Token]", start: int) -> list[list[str]]:
-    rows: list[list[str]] = []
-    for place in range(start, len(tokens)):
-        if tokens[place].type == "table_close":
-            break
-        if tokens[place].type == "tr_open":
-            rows.append([])
-        elif tokens[place].type == "inline":
-            rows[-1].append(_TAG.sub("", _COMMENT.sub("", tokens[place].content)).strip())
-    return rows
-
-
-def _read_html(html: str, span: range, section: Section) -> None:
-    if rows := [[_TAG.sub("", cell).strip() for cell in _HTML_CELL.findall(row)] for row in _HTML_ROW.findall(html)]:
-        section.tables.append(([row for row in rows if row], span))
-    elif not re.search(r"<(?:pre|code|script|style)\b", html, re.IGNORECASE):
-        section.lines += _lines(html, span)
 
 
 def _title_sections(sections: list[Section], file: MarkdownFile, words: Vocabulary) -> list[Section]:
@@ -276,12 +188,13 @@ def _from_table(rows: list[list[str]], span: range, file_line: int, words: Vocab
         words.label(rows[0][0]) is not None
     )
     pairs = across if known(across) > known(down) else down
-    if is_list_of_others or not known(pairs):
+    is_sign_off = pairs is across and any(bare(key) in ("reviewer", "approver", "name") for key, _ in pairs)
+    if is_list_of_others or is_sign_off or not known(pairs):
         return []
     if pairs is down and words.label(pairs[0][0]) is None:
         pairs = pairs[1:] if not re.search(r"[\d\[]", pairs[0][1]) else pairs  # a head such as Field | Value
     return [
-        Statement(words.label(key), plain(key).strip(": "), tuple(_lines(value, span[:1])), span, file_line)
+        Statement(words.label(key), plain(key).strip(": "), tuple(lines_of(value, span[:1])), span, file_line)
         for key, value in pairs
         if key
     ]

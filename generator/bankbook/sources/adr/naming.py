@@ -19,7 +19,7 @@ _TITLE_NUMBER = re.compile(
     r"[ _#:-]{0,3}(?P<named>\d+(?:[.-]\d+(?=[\]:. -]))*)\]?[\s.:)–—|-]*"
     rf"|(?P<plain>{_DATED}|\d+)(?:\]\s*|\s*[.:)]\s+|\s+[–—-]\s+|(?<=\d{{3}})-)"
     r"|(?P<padded>0\d+)\s+"
-    r"|(?i:adr|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
+    r"|(?i:adr|architecture decision record|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
 )
 _PLACEHOLDER = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|adr)")
 
@@ -69,6 +69,8 @@ def choose_title(written: list[str], path: str) -> tuple[str, str]:
     """The first real title, less its numbering, or else the file's name; and the ADR's number."""
     number, rest = split_number(path)
     for candidate in (re.sub(r"\s*\{#[\w-]+\}$", "", one) for one in written):
+        if number.isdigit():  # "7 Use a queue" in 0007, but not "3 tiers"
+            candidate = re.sub(rf"^0*{int(number)} (?=[A-Z])", "", candidate)
         numbering = _TITLE_NUMBER.match(candidate)
         title = candidate[numbering.end() :].strip() if numbering else candidate
         if numbering and not number:

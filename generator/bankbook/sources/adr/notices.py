@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.layout import Layout
-from bankbook.sources.adr.status import NO_LONGER, read_status, speaks_of_status
+from bankbook.sources.adr.status import NO_LONGER, STRUCK, read_status, speaks_of_status
 from bankbook.sources.adr.vocabulary import Vocabulary, bare
 from bankbook.text.markdown import plain
 from bankbook.text.words import shorten
@@ -13,27 +13,36 @@ from bankbook.text.words import shorten
 _TITLE_NOTE = re.compile(
     r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):|[-–—:] ([A-Z]{7,12})$"
 )
+_LOGS = ("changelog", "change log", "history", "revision history")
 _STRESSED_OPENING = re.compile(r"\W*?(?:\*\*([^*]{4,40})\*\*|([A-Z]{7,12})\b)")
 
 
-def retirement_notice(layout: Layout, title: str, path: str, words: Vocabulary) -> tuple[Status | None, str] | None:
+def notice_in(layout: Layout, title: str, path: str, words: Vocabulary) -> tuple[Status | None, str] | None:
     """The status that a flag, a title, a banner, a heading or a folder's name gives, and its words."""
-    for text in _candidates(layout, title, path, words):
+    # Only a flag or the title can say "draft": elsewhere the word is as likely to be history.
+    marks = [one.key for one in layout.statements if one.text.lower() in ("true", "yes")]
+    marks += filter(None, note.groups()) if (note := _TITLE_NOTE.search(title)) else ()
+    for mark in marks:
+        if (status := read_status([mark], words).status) in RETIRED or mark.lower() == "draft":
+            return status, mark
+    if any(STRUCK.fullmatch(section.heading) for section in layout.titles):
+        return None, "Its title is struck out"
+    for text in _candidates(layout, path, words):
         status = read_status([text], words).status
         if status in RETIRED or (NO_LONGER.search(text.lower()) and bare(text).startswith(("this", "no longer"))):
             return status, shorten(plain(text), 120)
     return None
 
 
-def _candidates(layout: Layout, title: str, path: str, words: Vocabulary) -> Iterator[str]:
-    yield from (one.key for one in layout.statements if one.text.lower() in ("true", "yes"))
-    yield from filter(None, note.groups()) if (note := _TITLE_NOTE.search(title)) else ()
+def _candidates(layout: Layout, path: str, words: Vocabulary) -> Iterator[str]:
     for line in layout.preamble[:3]:
         yield line.text
         yield from filter(None, opening.groups()) if (opening := _STRESSED_OPENING.match(line.text)) else ()
     # Further down, "Rejected" heads a list of options.
     opening_headings = [section.heading for section in layout.sections[1:3] if section not in layout.titles]
     yield from (heading for heading in opening_headings[:1] if bare(heading) in words.statuses)
+    for log in (section for section in layout.sections if bare(section.heading) in _LOGS):
+        yield from (line.text for line in log.lines[:60] if bare(line.text) in words.statuses)
     yield from path.split("/")[:-1]
 
 

@@ -15,12 +15,12 @@ _BOX = re.compile(r"(?P<ticked>\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\
 _JOINERS = """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously,
     retroactively, retrospectively, par, le, en, depuis, lors, avec, am, von, vom, durch, seit, im, mit, por, pelo,
     pela, el, em, desde, con, com"""
-_DOUBTS = """not, never, no longer, false, won t, if, unless, once, when, until, upon, on merge, subject to, pending,
-    awaiting, in principle, provisional, provisionally, tentative, tentatively, conditional, conditionally, condition,
-    conditions, reservations, maybe, probably, tbd, tbc, todo, to be, will be, on hold, only, except, for review,
-    for discussion, for comment, trial, pas, non, si, sous reserve, reserves, provisoirement, nicht, nein, wenn, falls,
-    vorlaufig, vorbehalt, vorbehaltlich, auflagen, nao, condiciones, reservas, ressalvas, condicoes, provisionalmente,
-    provisoriamente"""
+_DOUBTS = """not, never, no longer, false, won t, if, unless, once, when, until, upon, on merge, subject to,
+    or not, pending, awaiting, in principle, provisional, provisionally, tentative, tentatively, conditional,
+    conditionally, condition, conditions, reservations, maybe, probably, tbd, tbc, todo, to be, will be, on hold, only,
+    except, for review, for discussion, for comment, trial, pas, non, si, sous reserve, reserves, provisoirement, nicht,
+    nein, wenn, falls, vorlaufig, vorbehalt, vorbehaltlich, auflagen, nao, condiciones, reservas, ressalvas, condicoes,
+    provisionalmente, provisoriamente"""
 _UNCLEAR_WORDS = """on hold, paused, suspended, stagnant, deferred, postponed, reopened, disputed, expired, lapsed,
     under reconsideration, experimental, in progress, inactive, tbd, unknown, en pause, suspendu, pausiert,
     zuruckgestellt, suspendido, suspenso"""
@@ -135,6 +135,8 @@ class _History:
             )
         if not self.entries:
             return entry
+        if rest in ("no", "false", "none"):
+            return None
         if status is Status.PROPOSED:
             is_step = is_clean and not (has_colon or clause.is_aside or word[0] in _NOTE_WORDS)
             return entry if is_step and not (follows and word[0].startswith("pending")) else None

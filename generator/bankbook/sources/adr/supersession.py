@@ -9,7 +9,8 @@ from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
 from bankbook.model.source import Document, Source, SourceKind
-from bankbook.sources.adr.layout import Layout, Line
+from bankbook.sources.adr.layout import Layout
+from bankbook.sources.adr.sections import Line
 from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, any_of, in_usual_order
 from bankbook.sources.locator import Locator
 from bankbook.text.words import fold

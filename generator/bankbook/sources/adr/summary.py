@@ -1,0 +1,40 @@
+"""An ADR's summary, taken from the decision itself where it has one."""
+
+import re
+from collections.abc import Iterator
+
+from bankbook.sources.adr.layout import Layout
+from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.text.markdown import plain
+from bankbook.text.words import shorten
+
+_SHORTEST, _LONGEST = 12, 240
+_FIRST_SENTENCES = re.compile(r".{40,}?[.!?。](?=\s+[^a-z]|$)")
+
+
+def summary_of(layout: Layout, words: Vocabulary) -> str:
+    text = next((text for text in _candidates(layout, words) if len(text) >= _SHORTEST), "")
+    sentences = _FIRST_SENTENCES.match(text)
+    return shorten(sentences[0] if sentences else text, _LONGEST)
+
+
+def _candidates(layout: Layout, words: Vocabulary) -> Iterator[str]:
+    yield from (plain(statement.text) for statement in layout.statements if statement.label == "summary")
+    sections = [section for section in layout.sections[1:] if section not in layout.titles]
+    for wanted in ("decision", "summary", "context", None):
+        for section, following in zip(sections, [*sections[1:], None], strict=False):
+            if words.label(section.heading) == wanted:
+                inner = following.paragraphs if following and following.level > section.level else []
+                yield _opening(section.paragraphs or inner)
+    yield " ".join(plain(line.text) for line in layout.preamble[:5])
+
+
+def _opening(paragraphs: list[tuple[str, bool]]) -> str:
+    """The first paragraph, with the list that it leads into."""
+    texts = [(text, is_item) for written, is_item in paragraphs[:8] if (text := plain(written))]
+    if not texts:
+        return ""
+    lead = texts[0][0]
+    leads_on = lead.endswith((":", ",", "because")) or len(lead) < 30
+    items = [text.rstrip(".") for text, is_item in texts[1:5] if is_item] if leads_on else []
+    return f"{lead} {'; '.join(items)}." if items else lead
