@@ -60,7 +60,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         project = project_of(Path(config.config_file_path).resolve()).overridden(site_url=config.site_url)
         self._watched = [*watched_paths(project), *own_folders(project)]
         check_out(project, Path(config.site_dir))
-        loaded = load(project, self._workers).checked()
+        loaded = load(project, self._workers).checked(strict=config.strict)
         for finding in loaded.findings:
             log.warning(finding)
         for note in loaded.notes:

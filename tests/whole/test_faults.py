@@ -1,3 +1,4 @@
+import datetime as dt
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from bankbook.cli import building
 from bankbook.system import site_folder
 from bankbook.system.workers import WORTH_SHARING
 from support.banks import Bank, every_standing, id_of, write
@@ -153,3 +155,13 @@ def test_help_imports_none_of_the_heavy_libraries():
 def test_the_shell_can_complete():
     asking = {"_BANKBOOK_COMPLETE": "complete_bash", "COMP_WORDS": "bankbook val", "COMP_CWORD": "1"}
     assert spawn(env=asking).stdout.split() == ["validate"]
+
+
+def test_the_clock_changes_no_byte_of_a_named_day(bank, monkeypatch):
+    every_standing(bank)
+    sites = []
+    for year in (2020, 2030):
+        monkeypatch.setattr(building, "today", lambda year=year: dt.date(year, 1, 1))
+        sites.append(tree(build()))
+    assert sites[0] == sites[1]
+    assert b"not history" in sites[0]["digest/digest.txt"]

@@ -160,7 +160,7 @@ def digest(
         scope = queries.known_facets(index.catalog, facets or (), notes) | queries.facets_of_repos(
             index.catalog, repos or (), notes
         )
-        edition = Edition(index.catalog, index.prose, day, index.site, is_past=day < today())
+        edition = Edition(index.catalog, index.prose, day, index.site)
         chosen = scope if facets or repos else None
         blocks = outline(edition, entries_in_force(edition, chosen), chosen)
         if out:

@@ -47,7 +47,7 @@ def build(
     loaded = load(project, workers).checked(strict=strict)
     note(*loaded.findings)
     progress(f"Rendering {counted(len(loaded.catalog.records), 'Record')}")
-    compiled = compile_edition(loaded, workers, day, is_past=day < now)
+    compiled = compile_edition(loaded, workers, day)
     built = pipeline.build(
         project, loaded, compiled, out, workers, engine=pipeline.Engine(engine), strict=strict, progress=progress
     )

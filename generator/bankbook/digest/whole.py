@@ -10,7 +10,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import Record
 from bankbook.model.scope import in_scope
 from bankbook.model.source import SourceKind
-from bankbook.model.standing import NOT_HISTORY, Standing, in_force, standing, turning_days
+from bankbook.model.standing import Standing, in_force, standing, turning_days
 from bankbook.text.words import counted
 
 TITLE_LEVEL = 0
@@ -43,7 +43,7 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
     for source in edition.catalog.sources.values():
         if source.kind is not SourceKind.SNAPSHOT:
             yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")
-    yield fact("As of", f"{edition.day}. {NOT_HISTORY}" if edition.is_past else str(edition.day))
+    yield fact("As of", str(edition.day))
     # An Exception's rule, or a rule's Exception, may be outside the scope and still be named in it.
     if turns := turning_days(edition.catalog.records, edition.day):
         yield fact(
@@ -57,7 +57,8 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
     yield text_block(
         BlockKind.PARAGRAPH,
         f"This Digest holds {counted(count, 'Record')} in force on that day. A Record binds the teams and repos that "
-        "share one of its Facets, or all of them if it is org-wide."
+        "share one of its Facets, or all of them if it is org-wide. Statuses are those of these commits, so for an "
+        "earlier day this is not history."
         + f" It leaves out {counted(unknown, 'Record')} of unknown status."
         * bool(unknown),
     )

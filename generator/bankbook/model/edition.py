@@ -28,7 +28,6 @@ class Edition:
     prose: Prose
     day: dt.date
     site: Site
-    is_past: bool = False
 
 
 def as_folder_url(url: str | None) -> str | None:

@@ -27,10 +27,10 @@ def _render_all(loaded: Loaded, workers: Workers) -> dict[str, Rendered]:
     return dict(zip(loaded.bodies, workers.map(render, list(loaded.bodies.values())), strict=True))
 
 
-def compile_edition(loaded: Loaded, workers: Workers, day: dt.date, *, is_past: bool = False) -> Compiled:
+def compile_edition(loaded: Loaded, workers: Workers, day: dt.date) -> Compiled:
     rendered = _render_all(loaded, workers)
     prose = {record_id: one.blocks for record_id, one in rendered.items()}
-    return Compiled(Edition(loaded.catalog, prose, day, loaded.site, is_past), rendered)
+    return Compiled(Edition(loaded.catalog, prose, day, loaded.site), rendered)
 
 
 def analyse_records(catalog: Catalog, prose: Prose, workers: Workers) -> list[Analysed]:

@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 
 from bankbook.model.finding import BankbookError
-from bankbook.model.standing import NOT_HISTORY, turning_days
+from bankbook.model.standing import turning_days
 from bankbook.portal import own_pages
 from bankbook.portal.feed import FEED_FILE, feed
 from bankbook.portal.pages import all_pages, memories
@@ -99,7 +99,6 @@ def _config(portal: Portal, project: Project, own: Mapping[str, bytes]) -> dict[
     facts = {
         "day": str(portal.day),
         "valid_through": str(turns[0] - dt.timedelta(days=1)) if turns else "",
-        "caveat": NOT_HISTORY if portal.edition.is_past else "",
         "mermaid_url": html.escape(project.settings.mermaid_url),
         "links": [
             {"title": html.escape(title), "path": html.escape(path)}

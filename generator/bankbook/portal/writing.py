@@ -16,7 +16,7 @@ from bankbook.model.memory import NOT_BINDING
 from bankbook.model.publication import UNPUBLISHED_WORDS
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
-from bankbook.model.standing import NOT_HISTORY, Standing, standing
+from bankbook.model.standing import Standing, standing
 from bankbook.text.render import Rendered
 from bankbook.text.words import address_slug, counted, shorten
 
@@ -76,7 +76,6 @@ class Portal:
             relieves_nothing=lambda record: relieves_nothing(self.catalog, record, self.day),
             RecordType=RecordType,
             NOT_BINDING=NOT_BINDING,
-            NOT_HISTORY=NOT_HISTORY,
             UNPUBLISHED_WORDS=UNPUBLISHED_WORDS,
         )
         self._template = cache(self._load)
