@@ -1,3 +1,4 @@
+import datetime as dt
 import json
 import re
 from pathlib import Path
@@ -9,7 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from support.banks import id_of
-from support.running import REPO, query_ids
+from support.running import REPO, build, query_ids
+from support.web import like_pages, serving
 
 TITLES = ".bb-rows .bb-row__title"
 
@@ -155,6 +157,21 @@ def test_the_register_sorts(portal, visit):
     for _ in range(2):
         page.get_by_role("button", name="Days left").click()
     expect(days).to_have_text(["26482", "3", "–", "–"])
+
+
+def test_sorting_takes_in_every_page_of_the_register(bank, visit):
+    bank.add("rule", "PolicyRule")
+    for number in range(60):
+        last_day = dt.date(2027, 1, 1) + dt.timedelta(days=number)
+        bank.exception(f"e{number}", "rule", applies_to="[team:web]", effective_to=last_day)
+    with serving(like_pages(build(), "/sub/")) as server:
+        page = visit(f"{server.url}/sub/exceptions/", "2027-01-01")
+        page.get_by_role("link", name="Next").click()
+        page.get_by_role("button", name="Days left").click()
+        expect(page.locator("[data-bb-days-left]")).to_have_text([str(number) for number in range(60)])
+        expect(page.locator(".bb-pager")).to_have_count(0)
+        page.locator(".bb-register a").first.click()
+        expect(page).to_have_url(f"{server.url}/sub/records/{id_of('e0')}/")
 
 
 def test_a_memory_has_a_link_of_its_own(portal, visit):

@@ -16,19 +16,24 @@ export function standingOn(days, day = today) {
 export const banner = (tone, lead, text) =>
   h("div", { class: `bb-banner bb-banner--${tone}`, role: "note", "data-bb-banner": true }, h("p", {}, h("strong", {}, lead), ` ${text}`));
 
-export function correctStandings() {
-  for (const cell of document.querySelectorAll("[data-bb-days-left]")) {
+export function correctDays(within) {
+  for (const cell of within.querySelectorAll("[data-bb-days-left]")) {
     const days = cell.dataset.bbDaysLeft.split(",");
     const isRunning = standingOn(days) === "in_force" && days[1];
     cell.textContent = isRunning ? Math.round((Date.parse(days[1]) - Date.parse(today)) / 864e5) : "–";
   }
   if (!isOutdated) return;
-  for (const element of document.querySelectorAll("[data-bb-days]")) {
+  for (const element of within.querySelectorAll("[data-bb-days]")) {
     const standing = standingOn(element.dataset.bbDays.split(","));
     element.setAttribute("class", element.getAttribute("class").replace(/--\w+/, `--${standing}`));
     const words = element.matches(".bb-pill") ? element : element.querySelector("tspan");
     if (words) words.textContent = capitalised(standing);
   }
+}
+
+export function correctStandings() {
+  correctDays(document);
+  if (!isOutdated) return;
   const record = document.querySelector("[data-bb-record]");
   if (record) correctBanner(record);
   else if (document.querySelector(".bb-pill") && !document.querySelector("[data-bb-scope], [data-bb-memories]")) {
