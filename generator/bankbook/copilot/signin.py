@@ -48,7 +48,7 @@ def token_source(
         )
 
     def ask() -> dict[str, Any]:
-        credential = secret or {"client_assertion": _github_token(environment, session)}
+        credential = secret or {"client_assertion": lambda: _github_token(environment, session)}
         try:
             # A new app each time: its cache would hand back the token that Graph has just refused.
             app = msal.ConfidentialClientApplication(
