@@ -66,7 +66,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         for note in loaded.notes:
             log.info(note)
         compiled = compile_edition(loaded, self._workers, today())
-        stage = stage_portal(project, compiled)
+        stage = stage_portal(project, loaded, compiled)
         self.on_shutdown()
         self._scratch = tempfile.TemporaryDirectory(prefix="bankbook-")
         staged = Path(self._scratch.name)

@@ -245,3 +245,30 @@ def test_no_serious_accessibility_finding_and_nothing_overflows(portal, visit, s
         ]
         found += [(path, "wider than the screen")] * page.evaluate("document.documentElement.scrollWidth > innerWidth")
     assert found == []
+
+
+def test_a_site_built_for_a_later_day_says_so(portal, visit):
+    expect(visit(portal[1], "2026-12-01").locator("[data-bb-banner]")).to_contain_text("a preview of 2026-12-25")
+
+
+def test_the_picker_forgives_a_repos_case_and_names_a_day_that_is_none(portal, visit):
+    page = visit(portal[1] + "applies/?repo=Acme/Orders&date=2027-02-30")
+    expect(page.locator(".bb-count")).to_contain_text("on 2026-12-25 for service:orders")
+    expect(page.locator("[data-bb-banner]")).to_have_text(re.compile("^2027-02-30 is not a day"))
+
+
+def test_paper_is_light_in_the_dark_scheme(portal, visit):
+    page = visit(portal[1], color_scheme="dark")
+    expect(page.locator("h1")).to_have_css("color", "rgb(227, 233, 230)")
+    page.emulate_media(media="print")
+    expect(page.locator("h1")).to_have_css("color", "rgb(27, 36, 34)")
+
+
+def test_an_old_register_marks_an_exception_whose_rule_has_ended(bank, visit):
+    bank.add("rule", "PolicyRule", effective_to="2027-01-10")
+    bank.exception("relief", "rule", effective_to="2027-06-01")
+    with serving(like_pages(build(), "/sub/")) as server:
+        expect(visit(f"{server.url}/sub/exceptions/").locator(".bb-register")).not_to_contain_text("relieves nothing")
+        for path in ("exceptions/", "browse/exceptions/"):
+            expect(visit(f"{server.url}/sub/{path}", "2027-02-05").locator("main")).to_contain_text("relieves nothing")
+        expect(visit(f"{server.url}/sub/digest/", "2027-02-05").locator("[data-bb-banner]")).to_be_visible()

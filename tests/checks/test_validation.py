@@ -112,3 +112,53 @@ def test_only_real_images_and_pdfs_inside_the_repository_are_copied():
     bank.add("a", "Context", "\n".join(f"[x]({name})" for name in names))
     assert sorted(path.name for path in bank.load().assets.values()) == ["a.png", "b.pdf", "c.svg"]
     assert bank.findings() == [("warning", "broken-link")] * 5
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"applies_to": "[<private>service:a</private>]"},
+        {"applies_to": "[team:a, <private>service:a</private>]"},
+        {"effective_to": "<private>2026-01-01</private>"},
+        {"applies_to": '[""]'},
+        {"applies_to": "\n  -"},
+    ],
+)
+def test_a_bound_that_comes_out_empty_never_widens_a_record(bank, keys):
+    bank.add("a", "PolicyRule", **keys)
+    assert [severity for severity, _ in bank.findings()] == ["error"]
+
+
+def test_a_facet_in_another_case_than_its_repos(bank):
+    for name in "ab":
+        bank.add(name, applies_to="[domain:Commerce]")
+    bank.add("c", applies_to="[domain:commerce, team:Web]")
+    assert [(one.file[-4:], one.rule) for one in bank.load().findings] == [
+        ("a.md", "facet-case"),
+        ("b.md", "facet-case"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [("Press the ` key. <private>x</private> Run `make`.", 1), ("Write `<private>x</private>`.", 0)],
+)
+def test_a_private_span_that_a_stray_backtick_makes_code(bank, body, count):
+    bank.add("a", "Context", body)
+    assert bank.findings() == [("warning", "private-span")] * count
+
+
+def test_a_link_to_a_heading_that_is_not_there(bank):
+    bank.add("b", "Context", '## Déjà vu?\n\n## Déjà vu?\n\n<a name="Own"></a>')
+    sound = "[a](#here) [a](#top) [a](b.md#déjà-vu-1) [a](b.md#Own) [a](b.md#L3) a[^1]"
+    bank.add("a", "Context", f"## Here\n\n{sound}\n\n[a](#nope)\n\n[a](b.md#here)\n\n[^1]: Note.")
+    assert [(one.line, one.message.partition(":")[0]) for one in bank.load().findings] == [
+        (14, "#nope"),
+        (16, "b.md#here"),
+    ]
+
+
+def test_a_pdfs_page_number_is_kept(bank):
+    write("_memory/context/a.pdf", b"%PDF-1.4")
+    bank.add("a", "Context", "[a](a.pdf#page=2)")
+    assert [target.anchor for _, target in bank.load().bodies[id_of("a")].targets] == ["page=2"]

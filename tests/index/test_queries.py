@@ -90,8 +90,8 @@ def test_wrong_usage(full, arguments):
 
 
 def test_show(full):
-    full.add("dash", id="-a_b-cdefg")
-    assert run("show", "-a_b-cdefg").stdout.startswith("dash\nId: -a_b-cdefg")
+    full.add("dash", id="-a_b-cdefh")
+    assert run("show", "-a_b-cdefh", "--as-of", "2026-12-25").stdout.startswith("dash\nId: -a_b-cdefh")
     first = run("show", id_of("oldest")).stdout.splitlines()[0]
     assert first.startswith("NOT IN FORCE")
     assert id_of("older") in first and id_of("newest") in first

@@ -26,6 +26,7 @@ def text_of(markdown):
         ("```python\nimport os\n```", "//pre[@class='highlight']//span[.='import']"),
         ("```mermaid\na --> b\n```", "//pre[@data-bb-diagram]"),
         ("# Why, then?\n\n# Why, then?", "//h2[@id='why-then']/following::h2[@id='why-then-1']"),
+        (":x: No, `:x:` arn:aws:x:1 :nosuch:", "//p[starts-with(., '❌ No, :x: arn:aws:x:1 :nosuch:')]"),
         ("www.example.org", "//a[@href='http://www.example.org']"),
         ("![logo](https://example.org/a.png)", "//a[@href='https://example.org/a.png'][not(//img)]"),
         ("![](data:image/png;base64,AAAA)", "//img[@src='data:image/png;base64,AAAA']"),
@@ -78,3 +79,10 @@ def test_links_know_their_lines():
         "- ![c][r]\n\n[r]: c.png"
     )
     assert outline(markdown).references == (("a.md", 3, "a"), ("b.png", 8, ""), ("c.png", 12, ""))
+
+
+def test_an_exponent_and_a_spanning_cell_keep_their_meaning_in_plain_text():
+    assert text_of("10<sup>3</sup> on the 1<sup>st</sup>").strip() == "10^3 on the 1st"
+    rows = "<tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td colspan=2>f<td>g"
+    lines = text_of(f"<table><tr><th>K<th>V<th>W{rows}</table>").strip().split("\n")
+    assert lines == ["- K: a; V: b; W: c", "- K: a; V: d; W: e", "- K: f; W: g"]

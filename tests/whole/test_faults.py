@@ -131,7 +131,8 @@ def test_every_name_in_a_site_is_legal_on_windows_and_differs_by_more_than_case(
         "a", applies_to='["team:Web", "team:web", "team:../a\\\\b?", "team:con", "team:日本"]', owners='["team:x. "]'
     )
     bank.add("b", "Context", "[a](..\\\\decisions\\\\a.md)", id="-_-_-_-_-_")
-    names = list(tree(build("--strict")))
+    assert bank.findings() == [("warning", "facet-case")]
+    names = list(tree(build()))
     assert len({name.lower() for name in names}) == len(names)
     assert all(name.isascii() and not set(name) & set('<>:"\\|?* ') and "./" not in name for name in names)
 
@@ -140,6 +141,12 @@ def test_every_name_in_a_site_is_legal_on_windows_and_differs_by_more_than_case(
 def test_any_day(bank, day):
     every_standing(bank).exception("ever", "rule", effective_from="0001-01-01", effective_to="9999-12-31")
     assert f"As of: {day}" in (build(day=day) / "digest/digest.txt").read_text()
+
+
+def test_a_site_that_became_a_git_checkout_is_left_alone(bank):
+    head = write(build() / ".git/HEAD", "ref: refs/heads/gh-pages")
+    assert "is a git checkout" in run("build", code=1).stderr
+    assert head.exists()
 
 
 def test_help_imports_none_of_the_heavy_libraries():

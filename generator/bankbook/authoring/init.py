@@ -11,7 +11,8 @@ from urllib.request import url2pathname
 import jinja2
 
 from bankbook.model.finding import UsageError
-from bankbook.settings.project import BANK_FILE, CONFIG_NAMES, read_config
+from bankbook.settings.config_file import CONFIG_NAMES, read_config
+from bankbook.settings.project import BANK_FILE
 from bankbook.sources.bank.config import DEFAULT_FOLDERS
 from bankbook.system import git
 from bankbook.system.files import relative_name, shown, walk

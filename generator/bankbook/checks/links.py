@@ -1,6 +1,7 @@
 """Resolves each body's links to Records, files and addresses. A link that leads nowhere is a warning."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -10,6 +11,11 @@ from bankbook.model.finding import Finding, warning
 from bankbook.model.source import Document, Source
 from bankbook.sources.locator import SCHEME, Locator
 from bankbook.system.files import UnreadableError, passes_through_link, relative_name
+from bankbook.text.markdown import heading_anchors
+
+# The top, GitHub's line numbers, a browser's text search and footnotes.
+_NEEDS_NO_HEADING = re.compile(r"top|readme|l\d+(?:-l\d+)?|:~:.*|fn(?:ref)?-.*")
+_NAMED_ANCHOR = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
 
 
 class _BrokenLinkError(Exception):
@@ -21,7 +27,8 @@ class LinkResolver:
         self.locator = Locator(documents, sources)
         self.assets: dict[str, Path] = {}
         self.findings: list[Finding] = []
-        self._asset_names: dict[Path, str] = {}
+        self.asset_names: dict[Path, str] = {}
+        self._anchors: dict[Path, set[str]] = {}
 
     def body(self, document: Document) -> Body:
         targets = {}
@@ -29,6 +36,8 @@ class LinkResolver:
             try:
                 if target := self._target(document, href):
                     targets[href] = target
+                if heading := self._missing_heading(document, href):
+                    self.findings.append(warning(line, "broken-link", heading).at(document.shown))
             except _BrokenLinkError as broken:
                 self.findings.append(warning(line, "broken-link", f"{unquote(href)}: {broken}").at(document.shown))
                 if not href.lower().endswith(ASSET_SUFFIXES) and (moved := self.locator.by_name(document, href)):
@@ -38,7 +47,7 @@ class LinkResolver:
     def _target(self, document: Document, href: str) -> Target | None:
         if not href or href.startswith("#"):
             return None
-        anchor = quote(unquote(href.partition("#")[2]))
+        anchor = quote(unquote(href.partition("#")[2]), safe="/=&,")
         if other := self.locator.exactly(document, href):
             return Target(TargetKind.RECORD, other.record.id, anchor)
         if SCHEME.match(href):
@@ -59,11 +68,25 @@ class LinkResolver:
         address = source.web_url(relative_name(path, document.boundary))
         return Target(TargetKind.WEB, address, anchor) if address else None
 
+    def _missing_heading(self, document: Document, href: str) -> str | None:
+        path, _, fragment = href.partition("#")
+        wanted = unquote(fragment).lower().removeprefix("user-content-")
+        if not wanted or _NEEDS_NO_HEADING.fullmatch(wanted):
+            return None
+        if not (other := self.locator.exactly(document, href) if path else document):
+            return None
+        if other.file not in self._anchors:
+            named = (name.lower() for name in _NAMED_ANCHOR.findall(other.markdown))
+            self._anchors[other.file] = {*heading_anchors(other.outline.headings), *named}
+        if wanted.lstrip("_") in self._anchors[other.file]:
+            return None
+        return f"{unquote(href)}: there is no such heading; correct what follows the #"
+
     def _asset(self, path: Path) -> str:
-        if path not in self._asset_names:
+        if path not in self.asset_names:
             try:
-                self._asset_names[path] = asset_name(path)
+                self.asset_names[path] = asset_name(path)
             except UnreadableError as refusal:
                 raise _BrokenLinkError(f"it is not published, since {refusal.reason}") from refusal
-            self.assets[self._asset_names[path]] = path
-        return self._asset_names[path]
+            self.assets[self.asset_names[path]] = path
+        return self.asset_names[path]

@@ -1,6 +1,7 @@
 """The rules that look past one key: at a body, or at other Records. They run on Banks, not on ADRs."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -143,7 +144,7 @@ def validate(documents: list[Document], sources: list[Source]) -> list[Finding]:
     )
     checked = [one for one in documents if one.is_sound and known.sources[one.record.source].kind is SourceKind.BANK]
     findings = [problem.at(one.shown) for one in checked for rule in _RULES for problem in rule(one, known)]
-    return [*findings, *_shared_ids(documents), *_cycles(known)]
+    return [*findings, *_shared_ids(documents), *_cycles(known), *_facet_spellings(checked, sources)]
 
 
 def _shared_ids(documents: list[Document]) -> Iterator[Finding]:
@@ -154,6 +155,18 @@ def _shared_ids(documents: list[Document]) -> Iterator[Finding]:
                 clash = f"differs only in case, which macOS and Windows ignore, from {first.record.id} in"
             message = f"{other.record.id} {clash} {first.shown}; delete the newer one's id and run `bankbook fmt`"
             yield error(other.line_of("id"), "unique-id", message).at(other.shown)
+
+
+def _facet_spellings(documents: list[Document], sources: list[Source]) -> Iterator[Finding]:
+    """Facets match exactly, so one in another case binds nobody. A Consumer repo's spelling is the right one."""
+    held = {facet for source in sources for facets in source.consumers.values() for facet in facets}
+    uses = Counter(facet for document in documents for facet in document.record.applies_to)
+    usual = {facet.casefold(): facet for facet in (*sorted(uses, key=lambda one: (uses[one], one)), *sorted(held))}
+    for document in documents:
+        for facet in document.record.applies_to:
+            if facet not in held and (other := usual[facet.casefold()]) != facet:
+                message = f"{facet} differs only in case from {other}, and Facets match exactly; use one spelling"
+                yield warning(document.line_of("applies_to"), "facet-case", message).at(document.shown)
 
 
 def _cycles(known: _Everything) -> Iterator[Finding]:

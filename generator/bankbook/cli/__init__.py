@@ -1,12 +1,13 @@
 """The `bankbook` command. Commands import their work when they run, so that --help is quick."""
 
 import gc
+import re
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from bankbook.cli import asking, building, memories, publishing, writing
 from bankbook.cli.terminal import handling_errors
@@ -43,6 +44,14 @@ class _ByTask(TyperGroup):
             return super().invoke(ctx)
 
 
+class _TakingAnId(TyperCommand):
+    """An id may start with a dash, and is no option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ids = [word for word in args if re.fullmatch(r"-[\w-]{9}", word) and "--" not in args]
+        return super().parse_args(ctx, [*(word for word in args if word not in ids), "--", *ids] if ids else args)
+
+
 app = typer.Typer(
     cls=_ByTask,
     epilog=_EXAMPLES,
@@ -53,9 +62,8 @@ app = typer.Typer(
 )
 for _task, _commands in _TASKS.items():
     for _command in _commands:
-        # An id may start with a dash.
-        _takes_id = {"ignore_unknown_options": _command in (asking.show, memories.promote)}
-        app.command(_command.__name__.partition("_")[0], rich_help_panel=_task, context_settings=_takes_id)(_command)
+        _class = _TakingAnId if _command in (asking.show, memories.promote) else None
+        app.command(_command.__name__.partition("_")[0], cls=_class, rich_help_panel=_task)(_command)
 app.add_typer(publishing.publish, name="publish", rich_help_panel="Publish")
 
 

@@ -136,7 +136,8 @@ def promote(
     """
     from bankbook.authoring.bank import the_bank
     from bankbook.authoring.promote import promote as make_proposal
-    from bankbook.settings.project import find_project, read_config
+    from bankbook.settings.config_file import read_config
+    from bankbook.settings.project import find_project
 
     has_settings = read_config(Path.cwd())[0] is not None
     project = find_project([bank] if bank and not has_settings else [])

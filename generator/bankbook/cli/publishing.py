@@ -24,7 +24,7 @@ def fetch() -> None:
     For private repos, set BANKBOOK_FETCH_TOKEN to a read-only token. It is never printed or stored.
     """
     from bankbook.publishing.fetch import fetch as fetch_sources
-    from bankbook.settings.project import read_config
+    from bankbook.settings.config_file import read_config
 
     settings = read_config(Path.cwd())[2]
     for address in fetch_sources(settings, Path.cwd()):
@@ -105,7 +105,7 @@ def agent(
     """Write a Copilot agent that answers from that folder."""
     from bankbook.copilot.agent import agent_package
     from bankbook.copilot.folder_url import parse_folder_url
-    from bankbook.settings.project import read_config
+    from bankbook.settings.config_file import read_config
     from bankbook.system.files import shown, write_atomically
 
     mkdocs = read_config(Path.cwd())[1]
@@ -119,7 +119,7 @@ def agent(
 def check() -> None:
     """In GitHub Actions, refuse to deploy a private repo to a public site."""
     from bankbook.publishing.disclosure import check_pages
-    from bankbook.settings.project import read_config
+    from bankbook.settings.config_file import read_config
 
     address = check_pages(read_config(Path.cwd())[2], os.environ)
     print(address)

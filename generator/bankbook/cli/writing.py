@@ -94,7 +94,7 @@ def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
         print(shown(made.path))
     if not made.record.applies_to:
         note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
-    if any(":" not in reference.href for reference in outline(made.text).references):
+    if any(":" not in href and href[0] != "#" for href, _, _ in outline(made.text).references):
         note("Its relative links were written for another folder; `bankbook validate` lists those to mend.")
     if made.record.type is RecordType.EXCEPTION and not made.record.rule_ids:
         note("Before it is accepted, name its PolicyRule: `related: [constrained_by::ID]`.")
@@ -147,7 +147,8 @@ def connect(
     """
     from bankbook.authoring.connect import client_settings, section, with_section
     from bankbook.model.edition import as_folder_url
-    from bankbook.settings.project import bank_around, read_config
+    from bankbook.settings.config_file import read_config
+    from bankbook.settings.project import bank_around
     from bankbook.system import git
     from bankbook.system.files import write_atomically
 

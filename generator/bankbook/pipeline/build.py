@@ -14,9 +14,11 @@ from bankbook.model.finding import BankbookError
 from bankbook.pipeline.compile import Compiled, analyse_records
 from bankbook.pipeline.load import Loaded
 from bankbook.portal import engines, own_pages
+from bankbook.portal.own_links import OwnLinks
 from bankbook.portal.staging import Stage, stage
 from bankbook.portal.writing import Portal
-from bankbook.settings.project import CONFIG_NAMES, Project
+from bankbook.settings.config_file import CONFIG_NAMES
+from bankbook.settings.project import Project
 from bankbook.sources.gather import watched_paths
 from bankbook.system import site_folder
 from bankbook.system.files import SITE_MARKER, write_tree
@@ -55,7 +57,7 @@ def build(
             partial(write_data, compiled.edition, loaded.assets, data, Workers()), size
         ) as wait_for_data:
             progress("Writing pages")
-            portal = stage_portal(project, compiled)
+            portal = stage_portal(project, loaded, compiled)
             write_tree(staged, portal.files)
             portal.files.clear()  # they are on disk now, and there may be hundreds of megabytes of them
             progress(f"Building {portal.page_count:,} pages")
@@ -88,9 +90,12 @@ def config_file_of(project: Project) -> Path:
     return project.config_file or project.root / CONFIG_NAMES[0]
 
 
-def stage_portal(project: Project, compiled: Compiled, only: Set[str] | None = None) -> Stage:
+def stage_portal(project: Project, loaded: Loaded, compiled: Compiled, only: Set[str] | None = None) -> Stage:
     portal = Portal(compiled.edition, compiled.rendered, own_pages.overrides_folder(project))
-    return stage(portal, project, watched_paths(project, with_unread=True), only)
+    not_pages = [*watched_paths(project, with_unread=True), *loaded.hidden_assets]
+    pages = own_pages.folder_files(own_pages.pages_folder(project), not_pages)
+    files = {document.file: record_id for record_id, document in loaded.documents.items()}
+    return stage(portal, project, OwnLinks(own_pages.pages_folder(project), files, loaded.catalog), pages, only)
 
 
 def write_data(edition: Edition, assets: dict[str, Path], folder: Path, workers: Workers) -> None:

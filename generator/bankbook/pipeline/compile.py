@@ -10,7 +10,8 @@ from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, first_error
 from bankbook.pipeline.load import Loaded, load
-from bankbook.settings.project import CONFIG_NAMES, Project, find_project
+from bankbook.settings.config_file import CONFIG_NAMES
+from bankbook.settings.project import Project, find_project
 from bankbook.sources.gather import watched_paths
 from bankbook.system.files import fingerprint
 from bankbook.system.workers import Workers
@@ -76,4 +77,6 @@ class LiveSources:
         return self._index
 
     def _fingerprint(self) -> object:
-        return fingerprint([*self._watched, *(self._project.root / name for name in CONFIG_NAMES)])
+        return fingerprint(
+            [*self._watched, *(self._project.root / name for name in CONFIG_NAMES), *self._project.borrowed]
+        )

@@ -75,7 +75,7 @@ def header_links(nav: list[Any], files: Mapping[str, bytes]) -> Iterator[tuple[s
     for entry in nav:
         if target := _first_target(entry):
             title = str(next(iter(entry))) if isinstance(entry, dict) else _title(target, files.get(target, b""))
-            yield title, page_path(target) if target in files else target
+            yield title, page_path(target) if target in files or target.endswith("/index.md") else target
 
 
 def page_path(name: str) -> str:

@@ -3,7 +3,7 @@
 import datetime as dt
 import html
 import json
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -15,10 +15,12 @@ from bankbook.model.finding import BankbookError
 from bankbook.model.standing import turning_days
 from bankbook.portal import own_pages
 from bankbook.portal.feed import FEED_FILE, feed
+from bankbook.portal.own_links import OwnLinks
 from bankbook.portal.pages import all_pages, memories
 from bankbook.portal.pages.register import CSV_FILE, register_csv
 from bankbook.portal.writing import OVERRIDES_FOLDER, Page, Portal
-from bankbook.settings.project import PLUGIN, Project, plugin_table
+from bankbook.settings.config_file import PLUGIN, plugin_table
+from bankbook.settings.project import Project
 from bankbook.text import frontmatter
 
 DOCS, THEME = "docs", "theme"
@@ -49,9 +51,11 @@ class Stage:
     page_count: int
 
 
-def stage(portal: Portal, project: Project, source_paths: Sequence[Path], only: Set[str] | None = None) -> Stage:
+def stage(
+    portal: Portal, project: Project, links: OwnLinks, own_files: Mapping[str, bytes], only: Set[str] | None = None
+) -> Stage:
     """`only` leaves out the generated pages at other paths."""
-    own = own_pages.folder_files(own_pages.pages_folder(project), source_paths)
+    own = {name: links.in_page(name, data) if name.endswith(".md") else data for name, data in own_files.items()}
     introduction = frontmatter.split(own.pop(own_pages.HOME, b"").decode()).body
     try:
         wanted = (page for page in all_pages(portal) if only is None or page.path in only)
@@ -73,7 +77,7 @@ def stage(portal: Portal, project: Project, source_paths: Sequence[Path], only: 
     staged = {
         f"{folder}/{name}": data for folder, files in ((DOCS, docs), (THEME, theme)) for name, data in files.items()
     }
-    return Stage(staged, _config(portal, project, own), len(pages))
+    return Stage(staged, _config(portal, project, own, links.in_nav(own_pages.navigation(project, own))), len(pages))
 
 
 def _as_source(page: Page, markdown: str) -> bytes:
@@ -91,9 +95,8 @@ def _as_source(page: Page, markdown: str) -> bytes:
     return f"---\n{line}\n---\n{markdown}".encode()
 
 
-def _config(portal: Portal, project: Project, own: Mapping[str, bytes]) -> dict[str, Any]:
+def _config(portal: Portal, project: Project, own: Mapping[str, bytes], nav: list[Any]) -> dict[str, Any]:
     given, site = project.mkdocs, portal.edition.site
-    nav = own_pages.navigation(project, own)
     links = [link for link in _LINKS if link[1] != memories.SECTION or memories.has_section(portal)]
     turns = turning_days(portal.catalog.records, portal.day)
     facts = {

@@ -12,7 +12,8 @@ from bankbook.pipeline.compile import Compiled, compile_edition
 from bankbook.pipeline.load import load
 from bankbook.portal import engines
 from bankbook.portal.staging import DOCS, Stage
-from bankbook.settings.project import CONFIG_NAMES, Project, find_project
+from bankbook.settings.config_file import CONFIG_NAMES
+from bankbook.settings.project import Project, find_project
 from bankbook.sources.gather import RawStores, watched_paths
 from bankbook.system.clock import today
 from bankbook.system.files import fingerprint, write_tree
@@ -48,7 +49,7 @@ class Preview:
 
     @staticmethod
     def _inputs(project: Project) -> list[Path]:
-        return [*watched_paths(project), *own_folders(project), *map(Path, CONFIG_NAMES)]
+        return [*watched_paths(project), *own_folders(project), *map(Path, CONFIG_NAMES), *project.borrowed]
 
     def _rebuild(self, project: Project) -> None:
         self._watched = self._inputs(project)
@@ -57,9 +58,9 @@ class Preview:
         with self.data_lock:
             open_pages, self.open_pages = self.open_pages, set()
             if self._stage and open_pages:
-                first = stage_portal(project, compiled, open_pages)
+                first = stage_portal(project, loaded, compiled, open_pages)
                 self._update_pages(project, replace(first, files=self._stage.files | first.files), compiled)
-            stage = stage_portal(project, compiled)
+            stage = stage_portal(project, loaded, compiled)
             warnings = self._update_pages(project, stage, compiled)
             for folder in ("api", "digest/parts", "files"):
                 shutil.rmtree(self.site / folder, ignore_errors=True)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.pipeline.load import Loaded, load
-from bankbook.settings.project import Project, SourceSpec, configured_specs, read_config
+from bankbook.settings.config_file import read_config
+from bankbook.settings.project import Project, SourceSpec, configured_specs
 from bankbook.settings.schema import SourceSettings
 from bankbook.system import git
 
@@ -22,7 +23,7 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
         raise BankbookError(f"{revision} is not a commit of a git repository here; in a shallow clone, fetch it first")
     with _checkout(root, commit) as copy:
         folder = copy / project.root.resolve().relative_to(root)
-        _, _, settings = read_config(folder)
+        settings = project.settings if project.borrowed else read_config(folder)[2]
         if settings.sources and any(spec.configured for spec in project.specs) and not project.unread:
             own = list(configured_specs(settings, folder))
         else:

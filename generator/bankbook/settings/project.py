@@ -7,20 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-from pydantic import ValidationError
-
 from bankbook.model.finding import BankbookError
-from bankbook.settings.schema import Settings, SourceSettings, complaints, web_address
-from bankbook.system.files import read_bytes, relative_name, shown
-from bankbook.text.decoding import NotTextError, decode
+from bankbook.settings.config_file import CONFIG_NAMES, read_config
+from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.system.files import relative_name
 from bankbook.text.words import slug
 
 BANK_FILE = "memory-bank.yaml"
-# The last is for a repo whose mkdocs.yml already belongs to another site.
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "bankbook.yml")
 CHECKOUTS = ".bankbook/checkouts"
-PLUGIN = "bankbook"
 
 
 @dataclass(frozen=True)
@@ -38,6 +32,7 @@ class Project:
     config_file: Path | None = None
     mkdocs: Mapping[str, Any] = field(default_factory=dict)
     unread: tuple[SourceSpec, ...] = ()  # configured Sources that the command line left out
+    borrowed: tuple[Path, ...] = ()  # settings elsewhere that name these Sources
 
     @property
     def root(self) -> Path:
@@ -53,91 +48,50 @@ def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Proj
     folder = (folder or Path.cwd()).resolve()
     config_file, mkdocs, settings = read_config(folder)
     if not paths:
-        return Project(configured_specs(settings, folder), settings, config_file, mkdocs)
+        return _with_own_settings(Project(configured_specs(settings, folder), settings, config_file, mkdocs), folder)
     known = [spec for source in settings.sources for spec in _expand(source, folder)]
     wanted = dict.fromkeys(path.resolve().parent if path.name == BANK_FILE else path.resolve() for path in paths)
     specs = tuple(next((spec for spec in known if spec.path == path), SourceSpec(path)) for path in wanted)
     project = Project(specs, settings, config_file, mkdocs, tuple(spec for spec in known if spec.path not in wanted))
     if known and not any(spec.configured for spec in specs):
         # Another project's Sources don't get this portal's name and pages. What it withholds stays withheld.
-        return replace(project, config_file=None, mkdocs={})
-    return project
+        project = replace(project, config_file=None, mkdocs={})
+    return _with_own_settings(project, folder)
+
+
+def _with_own_settings(project: Project, folder: Path) -> Project:
+    """A Source that is read from another folder is read as its own portal reads it, and publishes no more."""
+    specs, settings, borrowed = [], project.settings, []
+    for spec in project.specs:
+        if not spec.configured and (home := _home_of(spec.path, folder)):
+            file, own, known = home
+            borrowed.append(file)
+            spec = replace(known, configured=False) if known.path == spec.path else spec
+            withhold = (*settings.withhold, *own.withhold, *(str(file.parent / name) for name in own.withhold))
+            words = {
+                key: getattr(own, key) | getattr(settings, key) for key in ("status_words", "month_names", "labels")
+            }
+            accepted_only = settings.accepted_only or own.accepted_only
+            settings = settings.model_copy(update={"withhold": withhold, "accepted_only": accepted_only, **words})
+        specs.append(spec)
+    return replace(project, specs=tuple(specs), settings=settings, borrowed=tuple(dict.fromkeys(borrowed)))
+
+
+def _home_of(path: Path, working_folder: Path) -> tuple[Path, Settings, SourceSpec] | None:
+    """The nearest settings at or above a Source that name it, a part of it or a folder that holds it."""
+    for folder in (path, *path.parents):
+        file, _, settings = read_config(folder, is_trusted=False)
+        if file and (settings.sources or bank_around(folder)):
+            known = sorted(configured_specs(settings, folder), key=lambda spec: spec.path != path)
+            spec = next((one for one in known if one.path.is_relative_to(path) or path.is_relative_to(one.path)), None)
+            if spec:
+                return None if folder == working_folder else (file, settings, spec)
+    return None
 
 
 def project_of(config_file: Path) -> Project:
     _, mkdocs, settings = read_config(config_file.parent, (config_file.name,))
     return Project(configured_specs(settings, config_file.parent), settings, config_file, mkdocs)
-
-
-def read_config(folder: Path, names: Sequence[str] = CONFIG_NAMES) -> tuple[Path | None, dict[str, Any], Settings]:
-    """A mkdocs.yml that doesn't list the plugin belongs to some other site."""
-    for name in names:
-        if (file := folder / name).is_file() and (mkdocs := _load_yaml(file)):
-            plugins = plugin_table(mkdocs)
-            if PLUGIN in plugins:
-                _check_site_keys(mkdocs, file)
-                return file, mkdocs, parse_settings(plugins[PLUGIN], file)
-    return None, {}, Settings()
-
-
-def _check_site_keys(mkdocs: Mapping[str, Any], file: Path) -> None:
-    """The keys of MkDocs' own that are read before MkDocs can check them."""
-    for key, kind in (("extra", dict), ("validation", dict), ("extra_css", list), ("extra_javascript", list)):
-        if not isinstance(mkdocs.get(key) or kind(), kind):
-            raise BankbookError(f"{shown(file)}: {key} must be a {'list' if kind is list else 'mapping'}")
-    try:
-        web_address(str(mkdocs.get("site_url") or "https://unset"))
-    except ValueError as reason:
-        raise BankbookError(f"{shown(file)}: site_url: {reason}") from reason
-
-
-def _load_yaml(file: Path) -> dict[str, Any]:
-    try:
-        text = decode(read_bytes(file)).text
-        if PLUGIN not in text and "INHERIT" not in text:
-            return {}
-        try:
-            loaded = yaml.safe_load(text)
-        except yaml.constructor.ConstructorError:
-            loaded = {"INHERIT": None}
-        if isinstance(loaded, dict) and "INHERIT" in loaded:
-            loaded = _load_as_mkdocs_does(file)
-    except (yaml.YAMLError, NotTextError, ValueError, RecursionError) as cause:
-        mark = getattr(cause, "problem_mark", None)
-        place = f"{shown(file)}:{mark.line + 1}" if mark else shown(file)
-        raise BankbookError(f"{place}: not valid YAML ({getattr(cause, 'problem', cause)}); mend it") from cause
-    return loaded if isinstance(loaded, dict) else {}
-
-
-def _load_as_mkdocs_does(file: Path) -> dict[str, Any]:
-    """For INHERIT and tags such as !ENV. Importing MkDocs is slow, so plain files do without."""
-    from mkdocs.config.defaults import MkDocsConfig
-    from mkdocs.exceptions import ConfigurationError
-    from mkdocs.utils.yaml import get_yaml_loader, yaml_load
-
-    try:
-        with file.open("rb") as stream:
-            return yaml_load(stream, get_yaml_loader(config=MkDocsConfig(str(file))))
-    except ConfigurationError as cause:
-        raise BankbookError(f"{shown(file)}: {cause}") from cause
-
-
-def plugin_table(mkdocs: Mapping[str, Any]) -> dict[str, Any]:
-    """MkDocs takes its plugins as a mapping, or as a list of names and one-key mappings."""
-    plugins = mkdocs.get("plugins")
-    table: dict[str, Any] = {}
-    for entry in plugins if isinstance(plugins, list) else [plugins]:
-        table.update(entry if isinstance(entry, dict) else {entry: {}} if isinstance(entry, str) else {})
-    return {name: options or {} for name, options in table.items()}
-
-
-def parse_settings(options: Any, file: Path) -> Settings:
-    try:
-        return Settings.model_validate(options)
-    except ValidationError as invalid:
-        known = {*Settings.model_fields, *SourceSettings.model_fields}
-        lines = (f"{shown(file)}: under {PLUGIN}, {message}" for _, message in complaints(invalid, known))
-        raise BankbookError("\n".join(lines)) from invalid
 
 
 def configured_specs(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]:

@@ -10,12 +10,14 @@ from bankbook.model.catalog import grouped
 from bankbook.model.source import Document, Source
 
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+PAGE_ADDRESS = re.compile(r"(?:^|/)records/([\w-]{10})(?:/(?:index\.(?:html|md))?)?(?:$|[?#])")
 
 
 class Locator:
     def __init__(self, documents: list[Document], sources: Iterable[Source]) -> None:
         self.sources = {source.name: source for source in sources}
         self._by_file = {str(document.file): document for document in documents}
+        self._by_id = {document.record.id: document for document in documents}
         self._by_name = grouped(self._by_file.values(), lambda one: self._names(one.record.source, one.file.stem))
         self._by_address = {
             f"{source.repo_url}/{source.repo_path(one.record.path)}".lower(): one
@@ -39,6 +41,8 @@ class Locator:
         return os.path.normpath(f"{base}/{os.fsdecode(written.encode())}")
 
     def exactly(self, document: Document, href: str) -> Document | None:
+        if (page := PAGE_ADDRESS.search(href)) and page[1] in self._by_id:
+            return self._by_id[page[1]]
         if SCHEME.match(href):
             address = re.sub(r"(?:/-)?/(?:blob|tree)/[^/]+/", "/", unquote(re.split("[?#]", href)[0]), count=1)
             return self._by_address.get(address.lower())

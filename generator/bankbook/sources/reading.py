@@ -82,6 +82,7 @@ def _scrubbed_field(written: Field, problems: list[Problem]) -> Field:
         key=scrub(written.key).text,
         values=tuple(filter(None, (" ".join(value.split()) for value in values.split("\n")))),
         raw=scrub(written.raw, is_record=True).text.strip(),
+        scrubbed=values != "\n".join(written.values),
     )
 
 
@@ -97,11 +98,12 @@ def _scrubbed(text: str, first_line: int, problems: list[Problem], *, one_line: 
         problems.append(report(first_line + result.unclosed_line * (not one_line), "private-span", message))
     if not one_line and (kept := list(_WHOLE_SPAN.finditer(result.text))[:10]):
         code = markdown.code_lines(result.text)
-        message = "this <private> span is in a code block, so it is published; wrap the whole block to hide it"
-        lines = (result.text.count("\n", 0, span.start()) for span in kept)
-        problems += [
-            warning(first_line + result.original_line(one), "private-span", message) for one in lines if one in code
-        ]
+        message = "this <private> span is inside code, so it is published; wrap the code whole, or mend a stray `"
+        for span in kept:
+            line = result.text.count("\n", 0, span.start())
+            is_quoted_alone = result.text[span.start() - 1 : span.start()] == result.text[span.end() :][:1] == "`"
+            if line in code or not is_quoted_alone:
+                problems.append(warning(first_line + result.original_line(line), "private-span", message))
     return result
 
 

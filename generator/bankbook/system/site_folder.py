@@ -28,6 +28,8 @@ def check_replaceable(out: Path, protected: Iterable[Path]) -> None:
             raise BankbookError(f"{shown(out)} holds {shown(path)}, and a build replaces the whole folder; {advice}")
     if out.exists() and not out.is_dir():
         raise BankbookError(f"{shown(out)} is a file; {advice}")
+    if os.path.lexists(out / ".git"):
+        raise BankbookError(f"{shown(out)} is a git checkout, and a build replaces the whole folder; {advice}")
     if out.exists() and any(out.iterdir()) and not is_site(out):
         raise BankbookError(f"{shown(out)} holds files that Bankbook didn't make, so it is left alone; {advice}")
 

@@ -43,6 +43,7 @@ class Field:
     quoted: bool = False
     nested: bool = False
     repaired: bool = False
+    scrubbed: bool = False
 
     @property
     def name(self) -> str:

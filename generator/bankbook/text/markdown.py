@@ -2,6 +2,9 @@
 
 import html
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import comrak
 
@@ -13,6 +16,9 @@ from bankbook.model.finding import BankbookError, Problem, error
 EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 _GITHUB = comrak.ExtensionOptions()
 _GITHUB.table = _GITHUB.strikethrough = _GITHUB.autolink = _GITHUB.tasklist = _GITHUB.footnotes = _GITHUB.alerts = True
+_EMOJI = comrak.ExtensionOptions()
+_EMOJI.shortcodes = True
+SHORTCODE = re.compile(r":(?<![\w:]:)[a-z0-9_+-]{1,40}:(?![\w:])")
 _TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)[|:-][ \t|:-]*$(?P<rows>(?:\n(?![ \t>]*$).*)*)", re.MULTILINE)
 _DEEP_QUOTE = re.compile(rf"^(?:[ \t*+.)\d-]*+>){{{limits.MARKDOWN_NESTING + 1}}}", re.MULTILINE)
 _POSITION = ' data-sourcepos="'
@@ -66,6 +72,26 @@ def _words(inline_html: str) -> str:
     return " ".join(html.unescape(bare).split())
 
 
+def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
+    """GitHub's anchors, so that links written for it keep working."""
+    used: Counter[str] = Counter()
+    for text in headings:
+        name = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-").lstrip("_") or "section"
+        yield f"{name}-{used[name]}" if used[name] else name
+        used[name] += 1
+
+
+def with_emoji(text: str) -> str:
+    """Only a shortcode that stands alone: `arn:aws:cloud:1` has none."""
+    return SHORTCODE.sub(lambda code: _emoji(code[0]), text)
+
+
+@lru_cache(maxsize=1000)
+def _emoji(code: str) -> str:
+    shown = comrak.render_markdown(code, extension_options=_EMOJI).strip().removeprefix("<p>").removesuffix("</p>")
+    return code if ":" in shown else shown
+
+
 def code_lines(markdown: str) -> set[int]:
     """The lines, from 0, that belong to code blocks."""
     count = markdown.count("\n") + 1
@@ -108,7 +134,7 @@ def outline(markdown: str) -> Outline:
     references = (
         Reference(href, lines.at(found.start(), href), _link_words(page, found.end()))
         for found in _REFERENCE.finditer(page)
-        if (href := html.unescape(found[1] or found[2] or found[3] or "").strip()) and href[0] != "#"
+        if (href := html.unescape(found[1] or found[2] or found[3] or "").strip()) and not href.startswith("#fn")
     )
     return Outline(tuple(map(_words, _HEADING.findall(page))), tuple(references))
 

@@ -6,12 +6,16 @@ from collections.abc import Iterable, Iterator
 from lxml.html import HtmlElement
 
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.text.words import shorten
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = {"p", "div", "blockquote", "section", "details", "summary", "figure", "figcaption", "dl", "dt", "dd"}
 _BLOCKS = {*HEADINGS, *_CONTAINERS, "ul", "ol", "li", "pre", "table", "hr"}
 _STRUCK = {"del", "s", "strike"}
 _KEPT_LINKS = ("http", "mailto:", RECORD_SCHEME)
+_MOST_SPANNED = 50
+_LONGEST_REPEATED = 200
+_EXPONENT = re.compile(r"[-+−]?\d[\d.]*|[a-z]")
 
 
 def blocks_of(parent: HtmlElement, depth: int = 0) -> Iterator[Block]:
@@ -63,15 +67,44 @@ def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
     rows = [*table.findall("tr"), *table.findall("*/tr")]
     labels: list[list[Span]] = []
     if len(rows) > 1 and all(cell.tag == "th" for cell in rows[0]):
-        labels = [_tidied(_spans(cell)) for cell in rows.pop(0)]
-    for row in rows:
+        labels = [_brief(_tidied(_spans(cell))) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
+    for cells in _grid(rows):
         line: list[Span] = []
-        for column, cell in enumerate(row):
-            if value := _tidied(_spans(cell)):
+        for column, value in cells:
+            if value:
                 label = labels[column] if column < len(labels) else []
-                separator = "; " if any(labels) or len(row) > 2 else ": "
+                separator = "; " if any(labels) or len(cells) > 2 else ": "
                 line += [Span(separator if line else ""), *label, Span(": " if label else ""), *value]
         yield from _block(BlockKind.BULLET, line, depth)
+
+
+def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, list[Span]]]]:
+    """Each row's cells with their columns. A cell that spans rows is in each of them."""
+    carried: dict[int, tuple[list[Span], int, int]] = {}  # by column: the words, the width and the last row
+    for number, row in enumerate(rows):
+        carried = {column: cell for column, cell in carried.items() if cell[2] >= number}
+        cells = [(column, cell[0]) for column, cell in carried.items()]
+        column = 0
+        for cell in row:
+            while column in carried:
+                column += carried[column][1]
+            words, width, height = _tidied(_spans(cell)), _extent(cell, "colspan"), _extent(cell, "rowspan")
+            cells.append((column, words))
+            if height > 1 and len(carried) < _MOST_SPANNED:
+                carried[column] = _brief(words), width, number + height - 1
+            column += width
+        yield sorted(cells)
+
+
+def _extent(cell: HtmlElement, name: str) -> int:
+    written = cell.get(name, "")
+    return min(int(written), _MOST_SPANNED) if written and re.fullmatch("[1-9][0-9]{0,8}", written) else 1
+
+
+def _brief(spans: list[Span]) -> list[Span]:
+    """For words that every row repeats."""
+    is_long = sum(len(span.text) + len(span.href) for span in spans) > _LONGEST_REPEATED
+    return [Span(shorten("".join(span.text for span in spans), _LONGEST_REPEATED))] if is_long else spans
 
 
 def _spans(element: HtmlElement) -> list[Span]:
@@ -89,6 +122,8 @@ def _spans(element: HtmlElement) -> list[Span]:
         return [Span("".join(span.text for span in spans), address)]
     if element.get("class") == "footnote-ref":
         return [Span("["), *spans, Span("]")]
+    if element.tag == "sup" and _EXPONENT.fullmatch(element.text_content()):
+        return [Span("^"), *spans]
     if element.tag in _STRUCK:
         # Plain text has no strike-through, and a struck rule must not read as a live one.
         return [Span("[struck out: "), *spans, Span("]")]

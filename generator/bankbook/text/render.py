@@ -1,7 +1,6 @@
 """A body as safe HTML, a table of contents and prose, from one parse."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from html import escape
@@ -18,7 +17,7 @@ from pygments.util import ClassNotFound
 from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
 from bankbook.model.record import record_url
 from bankbook.text.decoding import printable
-from bankbook.text.markdown import EMBEDDED_IMAGE, to_html
+from bankbook.text.markdown import EMBEDDED_IMAGE, SHORTCODE, heading_anchors, to_html, with_emoji
 from bankbook.text.prose import HEADINGS, blocks_of
 from bankbook.text.sanitise import sanitise, without_tags
 
@@ -53,6 +52,8 @@ def render(body: Body) -> Rendered:
     blocks = tuple(blocks_of(root))
     _point_at_pages(root)
     contents = _anchor_headings(root)
+    if SHORTCODE.search(safe):
+        _show_emoji(root)
     _dress(root)
     html = lxml.html.tostring(root, encoding="unicode")
     return Rendered(html.removeprefix("<div>").removesuffix("</div>"), contents, blocks)
@@ -110,16 +111,12 @@ def _point_at_pages(root: HtmlElement) -> None:
 
 
 def _anchor_headings(root: HtmlElement) -> tuple[Heading, ...]:
-    """GitHub's anchors, so that links written for it keep working. The page's title is its only h1."""
+    """The page's title is its only h1."""
     headings = list(root.iter(*HEADINGS))
     shift = any(heading.tag == "h1" for heading in headings)
-    used: Counter[str] = Counter()
+    texts = [" ".join(heading.text_content().split()) for heading in headings]
     contents = []
-    for heading in headings:
-        text = " ".join(heading.text_content().split())
-        name = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-").lstrip("_") or "section"
-        anchor = f"{name}-{used[name]}" if used[name] else name
-        used[name] += 1
+    for heading, text, anchor in zip(headings, texts, heading_anchors(texts), strict=True):
         level = min(6, int(str(heading.tag)[1]) + shift)
         heading.tag = f"h{level}"
         heading.set("id", anchor)
@@ -127,8 +124,16 @@ def _anchor_headings(root: HtmlElement) -> tuple[Heading, ...]:
         permalink.text = "#"
         heading.append(permalink)
         if text:
-            contents.append(Heading(level, anchor, text))
+            contents.append(Heading(level, anchor, with_emoji(text)))
     return tuple(contents)
+
+
+def _show_emoji(element: HtmlElement) -> None:
+    if element.tag not in ("code", "pre", "kbd", "samp", "tt"):
+        element.text = element.text and with_emoji(element.text)
+        for child in element:
+            _show_emoji(child)
+            child.tail = child.tail and with_emoji(child.tail)
 
 
 def _dress(root: HtmlElement) -> None:

@@ -130,6 +130,9 @@ def _oddities(config: BankConfig, lines: dict[KeyPath, int]) -> list[Problem]:
     tables: list[tuple[KeyPath, _Open]] = [((), config), (("doctor",), config.doctor), (("query",), config.query)]
     for path, table in tables:
         for key in table.model_extra or {}:
+            if key in ("withhold", "accepted_only"):
+                problems.append(error(lines[(*path, key)], RULE, f"{key} has no effect here; move it to mkdocs.yml"))
+                continue
             message = f"{key} is not a key of {BANK_FILE}, and ltm refuses it; remove it."
             problems.append(warning(lines[(*path, key)], RULE, message + did_you_mean(key, type(table).model_fields)))
     if len(set(config.type_folders.values())) < len(RecordType):

@@ -43,6 +43,7 @@ class HeaderReader:
     def record(self, folder_type: RecordType, path: str) -> Record:
         self._check_presence()
         self._check_empty_scope()
+        self._check_hidden_bounds()
         self._check_schema_and_type(folder_type)
         start, end = self._date("effective_from"), self._date("effective_to")
         if start and end and end < start:
@@ -99,12 +100,19 @@ class HeaderReader:
     def _check_empty_scope(self) -> None:
         """A Facet that YAML took for something else would leave the Record binding everyone."""
         written = self.fields.get("applies_to")
-        if written is None or written.values:
+        if written is None or written.values or written.scrubbed:
             return
         strays = [key for key in self.fields if key in self.rules.facet_prefixes and key not in self.rules.custom_keys]
-        if strays or re.match(r"[!#&]\w", written.raw):
+        has_blank_item = written.shape is Shape.LIST and not re.match(r"\[\s*\]", written.raw)
+        if strays or has_blank_item or re.match(r"[!#&]\w", written.raw):
             message = "applies_to is empty, which means org-wide, but a Facet seems meant; write it as [prefix:value]"
-            self._fail("applies_to", message)
+            self._fail("applies_to", f"{message}, or leave the key out")
+
+    def _check_hidden_bounds(self) -> None:
+        for key in ("status", "applies_to", "effective_from", "effective_to", "superseded_by"):
+            if key in self.fields and self.fields[key].scrubbed:
+                message = f"{key} decides who is bound and when, so none of it can be private; state it openly"
+                self._fail(key, f"{message}, and hide the Record's text with the withhold setting", "private-span")
 
     def _check_schema_and_type(self, folder_type: RecordType) -> None:
         if (version := self._text("schema")) not in ("", "1"):

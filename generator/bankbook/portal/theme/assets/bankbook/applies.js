@@ -8,6 +8,8 @@ import { banner, isOutdated, standingOn, today } from "./standing.js";
 const RECORDS_PER_PAGE = 200;
 const MOST_EXCEPTIONS = 20;
 
+const isDay = (text) => Boolean(text) && new Date(`${text}T00:00:00Z`).toJSON()?.slice(0, 10) === text;
+
 export async function mount(holder) {
   const fixed = holder.dataset.bbScope && JSON.parse(holder.dataset.bbScope);
   if (fixed && !isOutdated) return;
@@ -15,12 +17,14 @@ export async function mount(holder) {
   const [state, change] = addressState(() => show());
   const show = latestInto(results, async () => {
     const scope = await load("scope.json");
-    const repos = new Map(scope.repos);
-    const facets = fixed || [...new Set([...(repos.get(state.get("repo")) ?? []), ...state.getAll("facet")])];
+    const repos = new Map(scope.repos.map(([name, own]) => [name.toLowerCase(), own]));
+    const facets = fixed || [...new Set([...(repos.get(state.get("repo")?.toLowerCase()) ?? []), ...state.getAll("facet")])];
     const known = new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)]);
-    const strangers = [...facets.filter((facet) => !known.has(facet)), ...state.getAll("repo").filter((repo) => !repos.has(repo))];
-    const day = /^\d{4}-\d\d-\d\d$/.test(state.get("date")) ? state.get("date") : today;
+    const strangers = [...facets.filter((facet) => !known.has(facet)), ...state.getAll("repo").filter((repo) => !repos.has(repo.toLowerCase()))];
+    const asked = state.get("date");
+    const day = isDay(asked) ? asked : today;
     return [
+      asked && asked !== day && banner("proposed", `${asked} is not a day.`, `The list below is for ${day}.`),
       day < today && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
       strangers.length > 0 && banner("proposed", `${strangers.join(", ")} is not known here.`, "It adds nothing to the list below."),
       await binding(scope, facets, day, state, change),
@@ -40,9 +44,9 @@ function picker(scope, state, change) {
     "select",
     { "aria-label": "Repo", change: () => change("repo", repo.value) },
     h("option", { value: "" }, "None"),
-    scope.repos.map(([name]) => h("option", { value: name, selected: name === state.get("repo") }, name)),
+    scope.repos.map(([name]) => h("option", { value: name, selected: name.toLowerCase() === state.get("repo")?.toLowerCase() }, name)),
   );
-  const date = h("input", { type: "date", value: state.get("date") ?? today, change: () => change("date", date.value) });
+  const date = h("input", { type: "date", value: isDay(state.get("date")) ? state.get("date") : today, change: () => change("date", date.value) });
   const printer = h("button", { type: "button", class: "bb-button", click: () => print() }, "Print");
   const controls = h("div", { class: "bb-filters" }, scope.repos.length > 0 && field("Repo", repo), field("Day", date), printer);
   return h("div", { class: "bb-picker" }, controls, facets.length > 0 && boxes);

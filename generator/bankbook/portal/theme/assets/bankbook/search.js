@@ -43,7 +43,9 @@ async function recordHits(text, type, everyStanding) {
   if (found[0]?.end != null) {
     const [old, successor] = await Promise.all([found[0], all[found[0].end]].map(withCard));
     const lead = `The best match, “${old.title}”, was superseded by`;
-    const offer = hit(recordAddress(successor), lead, successor.title, pill(successor), null, "bb-hit--successor");
+    const offer = hit(recordAddress(successor), lead, successor.title, pill(successor), successor.summary, "bb-hit--successor");
+    const twice = hits.findIndex((one) => one.href === offer.href);
+    if (twice >= 0) hits.splice(twice, 1);
     hits.splice(kept[0] === found[0] ? 1 : 0, 0, offer);
   }
   const summary = `${counted(kept.length, "Record")}${everyStanding || exact.length ? "" : " in force"}`;

@@ -23,6 +23,10 @@ export function correctDays(within) {
     cell.textContent = isRunning ? Math.round((Date.parse(days[1]) - Date.parse(today)) / 864e5) : "–";
   }
   if (!isOutdated) return;
+  for (const note of within.querySelectorAll("[data-bb-relief]")) {
+    const isIdle = !JSON.parse(note.dataset.bbRelief).some((rule) => standingOn(rule) === "in_force");
+    note.textContent = isIdle ? "It relieves nothing: that rule is not in force." : "";
+  }
   for (const element of within.querySelectorAll("[data-bb-days]")) {
     const standing = standingOn(element.dataset.bbDays.split(","));
     element.setAttribute("class", element.getAttribute("class").replace(/--\w+/, `--${standing}`));
@@ -33,12 +37,14 @@ export function correctDays(within) {
 
 export function correctStandings() {
   correctDays(document);
+  const announce = (lead, text) => document.querySelector(".md-content__inner").prepend(banner("upcoming", lead, text));
+  if (today > clockDay) announce(`This is a preview of ${today}.`, "It shows what will be in force on that day, not today.");
   if (!isOutdated) return;
   const record = document.querySelector("[data-bb-record]");
   if (record) correctBanner(record);
-  else if (document.querySelector(".bb-pill") && !document.querySelector("[data-bb-scope], [data-bb-memories]")) {
-    const text = `Badges are corrected to ${today}. Counts and order are those of ${pageFacts.bbDay}.`;
-    document.querySelector(".md-content__inner").prepend(banner("upcoming", "Dates have passed since this page was built.", text));
+  else if (document.querySelector(".bb-pill, .bb-downloads") && !document.querySelector("[data-bb-scope], [data-bb-memories]")) {
+    const text = `Badges are corrected to ${today}. Counts, order and downloads are those of ${pageFacts.bbDay}.`;
+    announce("Dates have passed since this page was built.", text);
   }
 }
 

@@ -1,0 +1,89 @@
+"""What is withheld stays so from any folder, past any slip in the settings, and in hand-written pages."""
+
+import json
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from support.banks import Bank, configure, id_of, write
+from support.running import build, commit, files_holding, run, run_json
+
+PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
+
+
+@pytest.mark.parametrize("name", [id_of("a"), "_memory/context/a.md", "bank/_memory/context/a.md"])
+def test_withhold_holds_from_any_folder(name):
+    Bank("repo/bank").add("a", "Context", "Zebra.")
+    Bank("repo/bank").add("b", "Context", "Zebra.", status="proposed")
+    configure("repo", sources=["bank"], withhold=[name], accepted_only=True)
+    assert files_holding("zebra", build("repo/bank")) == []
+    with chdir("repo/bank/_memory"):
+        assert "Zebra" not in run("digest").stdout
+        assert "mkdocs.yml says of its Sources" in run("validate").stderr
+
+
+def test_a_source_keeps_its_own_settings_but_runs_nothing_from_them():
+    write("repo/adr/0001-a.md", "# A\n\nStatus: aanvaard")
+    write("repo/base.yml", "plugins:\n  bankbook:\n    status_words: {accepted: [aanvaard]}\n")
+    tagged = "INHERIT: base.yml\nextra: {a: !!python/object/apply:os.mkdir [ran]}\nhooks: [missing.py]\n"
+    write("repo/mkdocs.yml", tagged + "plugins:\n  bankbook:\n    sources: [{path: adr, name: mine}]\n")
+    (header,) = json.loads((build("repo/adr") / "api/index.json").read_text())["records"]
+    assert (header["status"], header["source"]) == ("accepted", "mine")
+    assert not list(Path().rglob("ran"))
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        ("mkdocs.yml", "plugins:\n- bankbook:\n    withhold: [a]\n    withhold: []", ":4: not valid YAML (withhold is"),
+        ("mkdocs.yml", "plugins:\n- bankbook: {withhold: [a]}\n- bankbook", "list bankbook once"),
+        ("mkdocs.yml", "plugins: [bankbook]\nplugins: [search]", "plugins is given twice"),
+        ("mkdocs.yml", "plugins: [bankbook]\nwithhold: [a]", "withhold has no effect where it is"),
+        ("mkdocs.yml", "plugins:\n- bankbook:\n  accepted-only: true", "accepted-only has no effect where it is"),
+        ("bankbook.yml", "withhold: [a]", "withhold has no effect where it is"),
+        ("memory-bank.yaml", "schema: 1\nname: a\nfacet_prefixes: [team]\nwithhold: [a]", "move it to mkdocs.yml"),
+    ],
+)
+def test_a_setting_that_would_go_unread_is_an_error(bank, file, text, said):
+    bank.add("a")
+    write(file, text)
+    assert said in run("digest", code=1).stderr
+
+
+def test_settings_in_two_files_are_an_error(bank):
+    write("bankbook.yml", configure().read_text())
+    assert "keep one file" in run("digest", code=1).stderr
+
+
+@pytest.fixture
+def docs():
+    write("docs/adr/0001-zebra.md", "# Zebra\n\nStatus: accepted\n\n![](../img/zebra.png) ![](../img/both.png)")
+    write("docs/adr/0002-open.md", "# Open\n\nStatus: accepted\n\n![](../img/both.png)")
+    write("docs/img/zebra.png", PNG + b"zebra")
+    write("docs/img/both.png", PNG)
+    commit()
+    nav = [{"Zebra": "adr/0001-zebra.md"}, {"Open": "adr/0002-open.md"}, {"More": ["guide/a.md", "adr/0001-zebra.md"]}]
+    configure(site={"docs_dir": "docs", "nav": nav}, sources=["docs/adr"], withhold=["0001-zebra.md"])
+
+
+def test_hand_written_pages_lead_to_records_and_give_no_hidden_one_away(docs):
+    write("docs/guide/a.md", "# A\n\n[Zebra](../adr/0001-zebra.md) and [Open](../adr/0002-open.md).")
+    site = build("--strict")
+    assert files_holding("zebra", site) == []
+    assert (site / "img/both.png").exists()
+    page, url = (site / "guide/a/index.html").read_text(), run_json("query", "--text", "open")[0]["url"]
+    assert f'a withheld Record and <a href="../../{url}">Open</a>' in page
+    assert "index.md" not in page
+
+
+def test_a_link_that_cannot_be_reworded_stops_the_build(docs):
+    write("docs/guide/a.md", "# A\n\n[Zebra][z]\n\n[z]: ../adr/0001-zebra.md")
+    assert "a.md:3: this links to a Record that is not published" in run("build", code=1).stderr
+
+
+def test_a_link_to_the_portals_own_address_is_a_link_to_its_record(bank):
+    bank.add("idea", status="proposed")
+    bank.add("kept", "Context", f"See [Zebra](https://acme.example/bank/records/{id_of('idea')}/).")
+    site = build("--accepted-only")
+    assert files_holding("zebra", site) == files_holding(id_of("idea"), site) == []
