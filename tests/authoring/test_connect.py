@@ -37,3 +37,8 @@ def test_a_lone_marker_is_left_for_a_person():
     file = write("AGENTS.md", "<!-- bankbook:connect:begin -->\nMine")
     run("connect", "--site", "https://a.example", "--write", code=1)
     assert file.read_text().endswith("Mine")
+
+
+def test_an_address_as_people_copy_it():
+    assert "index.html" not in run("connect", "--site", "https://acme.example/bank/index.html").stdout
+    assert "write https://acme.example/bank" in run("connect", "--site", "acme.example/bank", code=2).stderr

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -139,3 +140,55 @@ def test_excluding_a_merged_memory_names_the_copy_that_remains(bank):
         f"bo.jsonl still publishes a copy of an excluded Memory; add {other}"
         in run("import", "ana.db", "--out", OUT).stderr
     )
+
+
+def test_an_exclude_file_takes_links_and_refuses_a_line_that_hides_nothing(bank):
+    store = stores.claude_mem()
+    run("import", store, "--out", OUT)
+    first, second, _ = (json.loads(line)["id"] for line in OUT.read_text().splitlines()[1:])
+    listed = f"# {second} may stay\nhttps://acme.example/memories/?id={first}#top\n- m-000000000000 # mistyped\n"
+    write(OUT.with_suffix(".exclude"), listed)
+    result = run("import", store, "--out", OUT)
+    assert (first in OUT.read_text(), second in OUT.read_text()) == (False, True)
+    assert "lists m-000000000000, which is not in this store" in result.stderr
+    assert "No Source here" not in result.stderr
+    write(OUT.with_suffix(".exclude"), f"\n{second[:-1]}")
+    assert "ana.exclude: line 2 holds no Memory's id" in run("import", store, "--out", OUT, code=1).stderr
+    assert "ana.exclude:1: error" in run("build", code=1).output
+
+
+def test_advice_leads_to_a_folder_that_is_read(bank):
+    store = stores.claude_mem()
+    assert "--out exports/claude-mem.jsonl" in run("build", store, code=1).output
+    assert "No Source here holds bank/exports/a.jsonl" in run("import", store, "--out", "bank/exports/a.jsonl").stderr
+
+
+def claude_project(name):
+    write(f"{name}/memory/MEMORY.md", "")
+    write(f"{name}/memory/note.md", "# A note\n\nWords.")
+
+
+def projects():
+    return {line["id"]: line.get("project") for line in map(json.loads, OUT.read_text().splitlines()[1:])}
+
+
+def test_each_claude_code_folder_is_a_project_of_its_own_and_keeps_its_ids():
+    claude_project("projects/-Users-CANARY-diary")
+    run("import", "projects", "--out", OUT)
+    (first,) = projects()
+    for path in ("code-orders", "code-client-src-orders", "Documents-GitHub-shop", "code-api", "work-api"):
+        claude_project(f"projects/-Users-CANARY-{path}")
+    run("import", "projects", "--out", OUT)
+    names = sorted(projects().values())
+    assert [name[:4] for name in names[:2]] == ["api-", "api-"] and len(set(names)) == 6
+    assert names[2:5] == ["client-src-orders", "orders", "shop"]
+    assert projects()[first].startswith("unnamed-")
+    assert "CANARY" not in OUT.read_text()
+
+
+def test_a_claude_code_project_is_named_by_its_path_below_the_home_folder():
+    home = re.sub(r"[^A-Za-z0-9]", "-", str(Path("CANARY.lee").resolve()))
+    for path in ("diary", "code-orders"):
+        claude_project(f"CANARY.lee/.claude/projects/{home}-{path}")
+    run("import", "CANARY.lee/.claude/projects", "--out", OUT)
+    assert sorted(projects().values()) == ["diary", "orders"]

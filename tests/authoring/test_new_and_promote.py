@@ -65,7 +65,6 @@ def test_a_memory(bank):
 
 def test_an_adr_is_superseded_once_its_record_is_accepted():
     Bank("bank")
-    Bank("bank").add("other", title="Unrelated")
     adr = write(
         "orders/adr/0001-outbox.md",
         "# 1. Use an outbox\n\nStatus: accepted\n\n## Decision\n\nSee [notes](../NOTES.md). <private>CANARY</private>",
@@ -74,11 +73,9 @@ def test_an_adr_is_superseded_once_its_record_is_accepted():
     commit("orders", origin="https://github.com/acme/orders")
     configure(sources=["bank", "orders/adr"])
     before = adr.read_bytes()
-    path, header = promoted(adr)
-    assert (header["promoted_from"], header["applies_to"]) == (
-        "acme/orders:adr/0001-outbox.md",
-        ["service:orders", "domain:commerce"],
-    )
+    assert "applies_to: [service:orders]" in run("promote", adr, "--dry-run").stdout
+    path, header = promoted(adr, "--facet", "domain:commerce")
+    assert header["promoted_from"] == "acme/orders:adr/0001-outbox.md"
     assert "https://github.com/acme/orders/blob/HEAD/NOTES.md" in path.read_text()
     assert (adr.read_bytes(), files_holding("canary", "bank"), run_json("discover")) == (before, [], [])
     assert run_json("query", "--all", "number=0001")[0]["standing"] == "in_force"
@@ -105,3 +102,45 @@ def test_one_entry_of_a_decision_log(bank):
     assert "## Context\n\nRounding.\n\n## Decision\n\nPrices are whole cents." in path.read_text()
     run("import", log, "--out", "exports/log.jsonl")
     assert [one["title"] for one in run_json("discover")] == ["Use an outbox"]
+
+
+def test_a_files_name_holds_nothing_private(bank):
+    assert "canary" not in run("new", "Decision", "Drop <private>CANARY</private> in /Users/CANARY/x").stdout.lower()
+
+
+def test_a_proposal_that_could_never_be_accepted_is_refused(bank):
+    bank.chain("old", "new", applies_to="[team:web]")
+    assert f"supersede {id_of('new')}" in run("new", "Decision", "T", "--supersedes", id_of("old"), code=1).stderr
+    arguments = ("new", "Decision", "T", "--supersedes", id_of("new"), "--facet")
+    assert "shares no Facet" in run(*arguments, "team:data", code=1).stderr
+    run(*arguments, "team: web")
+
+
+def test_promotion_says_what_it_widens_and_what_it_revives():
+    Bank("bank", config="  acme/shop: [domain:commerce]\n")
+    adr = write("shop/adr/0001-a.md", "# Use FTP\n\nStatus: deprecated")
+    commit("shop", origin="https://github.com/acme/shop")
+    configure(sources=["bank", "shop/adr"])
+    said = run("promote", adr, "--dry-run").stderr
+    assert "domain:commerce, also binds acme/billing, acme/orders" in said
+    assert "status is deprecated" in said
+
+
+def test_a_promoted_copy_of_an_adr_that_is_later_replaced_is_reported():
+    Bank("bank")
+    adr = write("adr/0001-a.md", "# Use FTP\n\nStatus: accepted")
+    configure(sources=["bank", "adr"])
+    path, _ = promoted(adr)
+    path.write_text(path.read_text().replace("proposed", "accepted"))
+    write("adr/0002-b.md", "# Use HTTPS\n\nStatus: accepted\n\nSupersedes ADR-1")
+    assert f"{path}:1: warning supersession-fork" in run("validate").output
+
+
+def test_an_adr_repo_is_led_to_its_first_record():
+    adr = write("docs/adr/0001-a.md", "# Use FTP\n\nStatus: accepted")
+    run("init")
+    assert "bankbook init --bank bank" in run("promote", adr, code=1).stderr
+    assert "Add bank to `sources` in mkdocs.yml" in run("init", "--bank", "bank").stderr
+    configure(sources=["bank", "docs/adr"])
+    assert promoted(adr)[1]["title"] == "Use FTP"
+    run("init", "--bank", "../elsewhere", code=2)

@@ -211,3 +211,14 @@ def test_the_command_removes_a_dead_rules_part(bank, tenant, monkeypatch):
     assert tenant.files == before
     run("publish", "sharepoint", FOLDER_URL)
     assert set(tenant.files) == {"consumer-repos.docx", STATUS, LEDGER}
+
+
+def test_old_parts_are_named_when_the_ledger_is_lost(tenant):
+    mirror(tenant, FIRST)
+    del tenant.files[LEDGER]
+    assert mirror(tenant, SECOND, adopt=True).strangers == ["c.docx", "d.docx", "e.docx"]
+
+
+def test_a_page_is_no_folder():
+    with pytest.raises(UsageError, match="folder in a document library"):
+        parse_folder_url("https://contoso.sharepoint.com/sites/Engineering/SitePages/Home.aspx")

@@ -100,3 +100,16 @@ def test_too_large_an_index(monkeypatch):
         pytest.raises(BankbookError, match="limit of 1 MB"),
     ):
         SiteAddress(server.url).current()
+
+
+@pytest.mark.parametrize("length", [0, 100])
+def test_a_cut_off_index_gives_the_last_good_copy(site, length):
+    with serving(like_pages(site)) as server:
+        run("query", "--site", f"{server.url}/index.html")
+        (site / "api/index.json").write_bytes((site / "api/index.json").read_bytes()[:length])
+        assert "last good copy" in run("query", "--site", server.url).stderr
+
+
+@pytest.mark.parametrize("command", ["query", "connect"])
+def test_an_address_that_cannot_be_read(command):
+    assert "can't be read" in run(command, "--site", "http://[bad", code=2).stderr

@@ -159,3 +159,13 @@ def test_init_on_a_branch_publishes_from_main():
     run("init")
     assert "branches: [main]" in Path(".github/workflows/bankbook-publish.yml").read_text()
     assert "repository's root" in run("init", "inner").stderr
+
+
+def test_init_takes_only_the_repos_own_adrs():
+    for folder in ("docs/adr", "vendor/lib/docs/adr", "tests/fixtures/adr", "scratch/decisions"):
+        write(f"{folder}/0001-a.md", "# A\n\nStatus: accepted")
+    write(".gitignore", "scratch/\n.site.bankbook\n")
+    commit()
+    said = run("init").stderr
+    assert "Found docs/adr. " in said
+    assert "Add /site/ to .gitignore" in said and "Add /.site" not in said

@@ -190,3 +190,13 @@ def test_a_span_across_a_lists_items_goes_whole_and_an_unclosed_one_ends_with_it
     ]
     found = by_title(stores.claude_mem(observations=rows))
     assert (found["Note 1"].text, found["Note 2"].text) == ("Story 1.\n\n- Kept", "Story\n\n- A fact")
+
+
+def test_a_stores_notes_are_not_adrs_from_above_or_from_inside():
+    store = stores.mcp_memory()
+    write(store / "concepts/0001-note.md", "# CANARY\n\nStatus: accepted")
+    assert "part of a memory store" in run("build", store / "concepts", code=1).output
+    Path("repo").mkdir()
+    store.rename("repo/notes")
+    write("repo/0001-a.md", "# A\n\nStatus: accepted")
+    assert files_holding("canary", build("repo")) == []

@@ -25,6 +25,12 @@ KEY_LINE = "-----{} RSA PRIVATE KEY-----"
         ("?path=%2FUsers%2Fana%2Fx", "?path=~%2Fx"),
         ("file:///Users/ana/x /mnt/c/Users/ana/y", "~/x ~/y"),
         ("~/.claude/projects/-Users-ana-code-shop/memory", "~/.claude/projects/~/memory"),
+        ("/run/claude/-Users-ana-code-shop/tasks", "/run/claude/~/tasks"),
+        ("jdbc:mysql://db/x?user=a&password=hunter22&ssl=1", "jdbc:mysql://db/x?user=a&password=[redacted]&ssl=1"),
+        (
+            "Server=db;Pwd=hunter22; PGPASSWORD='hunter22' psql",
+            "Server=db;Pwd=[redacted]; PGPASSWORD='[redacted]' psql",
+        ),
     ],
 )
 def test_a_memory(text, clean):
@@ -39,6 +45,7 @@ def test_a_memory(text, clean):
         "Text\n\n    <private>example</private>",
         "GET /api/users/42, https://example.org/home/page and src/home/index.ts",
         "postgres://app:${PASSWORD}@db, https://user:<token>@host and http://localhost:8080/@scope/x",
+        "?password=${DB_PASSWORD_1} and PGPASSWORD=$SECRET_V2 and DB_PASSWORD=changeme",
         "password: required, a task-management-with-long-names list, Bearer YOUR_TOKEN_GOES_RIGHT_HERE",
     ],
 )

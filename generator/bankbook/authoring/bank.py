@@ -31,7 +31,9 @@ def local_banks(project: Project) -> list[LocalBank]:
                 raise InvalidSourcesError([problem.at(shown(spec.path / BANK_FILE)) for problem in problems])
             banks.append(LocalBank(spec, config))
     if not banks:
-        raise BankbookError(f"there is no Bank here: no Source has a {BANK_FILE}. Name one, or run `bankbook init`")
+        raise BankbookError(
+            f"there is no Bank here: no Source has a {BANK_FILE}. Name one, or run `bankbook init --bank bank`"
+        )
     return banks
 
 

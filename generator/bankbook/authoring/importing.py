@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import Memory
+from bankbook.settings.project import BANK_FILE, find_project
 from bankbook.sources import snapshot
+from bankbook.sources.gather import EXPORTS
 from bankbook.sources.memory.intake import Filters, Intake, read_store
-from bankbook.sources.memory.merging import story
+from bankbook.sources.memory.merging import id_within, story
 from bankbook.system.files import shown
 from bankbook.text.words import did_you_mean
 
@@ -49,9 +51,28 @@ def prepare(
     listed, name = snapshot.excluded_ids(out), snapshot.source_name(out.resolve())
     excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
     intake.notes += _copies_elsewhere([memory for memory in intake.memories if memory.id in excluded], out)
+    intake.notes += [
+        f"warning: {shown(out.with_suffix('.exclude'))} lists {unused}, which is not in this store; check the id"
+        for unused in sorted(listed - excluded - {id_within(name, one) for one in excluded})
+    ]
+    if not _is_read(out.resolve()):
+        intake.notes.append(
+            f"No Source here holds {shown(out)}. To publish it, put it in a Bank's {EXPORTS} folder, "
+            "or list it under `sources`."
+        )
     intake = intake.narrowed(filters, excluded)
     after = {memory.id for memory in intake.memories}
     return Import(intake, filters, snapshot.encode(intake, filters), len(after - before), len(before - after))
+
+
+def _is_read(out: Path) -> bool:
+    if any(folder.name == EXPORTS and (folder.parent / BANK_FILE).is_file() for folder in out.parents):
+        return True
+    try:
+        paths = [spec.path for spec in find_project([]).specs]
+    except BankbookError:
+        return False
+    return any(out.is_relative_to(path) and not (path / BANK_FILE).is_file() for path in paths)
 
 
 def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:

@@ -22,6 +22,12 @@ from bankbook.text.words import slug
 
 WORKFLOWS = ("bankbook-validate.yml", "bankbook-publish.yml")
 _ADR_FOLDER = re.compile(r"(?i)adrs?|decisions|(?:architecture|architectural)?[-_]?decision[-_]?(?:records|log)")
+_NOT_OURS = {"vendor", "third_party", "third-party", "fixtures", "testdata", "site-packages"}
+_BUILT = ("site/", ".site.bankbook/")
+_BESIDE_OTHERS = (
+    "Write the Bank's first Record with `bankbook new` or `bankbook promote`. Beside a Bank, an ADR folder binds only "
+    "its own repo, unless you give it `facets: []`."
+)
 # Other marks than Jinja's own, which GitHub's expressions use.
 _TEMPLATES = jinja2.Environment(
     "<%", "%>", "<<", ">>", loader=jinja2.PackageLoader(__package__), keep_trailing_newline=True, trim_blocks=True
@@ -35,16 +41,27 @@ class Scaffold:
     notes: list[str] = field(default_factory=list)
 
 
-def scaffold(folder: Path, name: str | None, install_from: str | None) -> Scaffold:
+def scaffold(folder: Path, name: str | None, install_from: str | None, bank: Path | None = None) -> Scaffold:
     """The files that a portal needs, whether or not they exist already."""
     made = Scaffold()
     name = one_line(name or "") or printable_name(folder.name)
     config_file, _, settings = read_config(folder)
     sources = [source.path for source in settings.sources] or _existing_sources(folder)
-    if not sources:
-        sources = ["."]
-        made.files[BANK_FILE] = _render(BANK_FILE, name=slug(name) or "bank")
-        made.files |= {f"{path}/.gitkeep": "" for path in DEFAULT_FOLDERS.values() if not (folder / path).exists()}
+    if sources and config_file is None:
+        made.notes.append(f"Found {', '.join(sources)}. Take out of the settings any that must not be published.")
+    if bank or not sources:
+        root = (folder / (bank or ".")).resolve()
+        if not root.is_relative_to(folder):
+            raise UsageError(f"--bank must be a folder inside {shown(folder)}")
+        made.files[relative_name(root / BANK_FILE, folder)] = _render(BANK_FILE, name=slug(name) or "bank")
+        missing = (root / path for path in DEFAULT_FOLDERS.values() if not (root / path).exists())
+        made.files |= {relative_name(path / ".gitkeep", folder): "" for path in missing}
+        if sources and all((folder / source).resolve() != root for source in sources):
+            made.notes.append(_BESIDE_OTHERS)
+            made.notes += (
+                [f"Add {relative_name(root, folder)} to `sources` in {shown(config_file)}."] if config_file else []
+            )
+        sources = list(dict.fromkeys([relative_name(root, folder), *sources]))
     if config_file is None:
         is_taken = any((folder / taken).exists() for taken in CONFIG_NAMES[:-1])
         pages = next(
@@ -58,11 +75,14 @@ def scaffold(folder: Path, name: str | None, install_from: str | None) -> Scaffo
         made.files[f"{pages}/.gitkeep"] = ""
     requirement = _requirement(install_from) if install_from else _own_requirement()
     made.files |= workflows(requirement, _default_branch(folder))
-    if (root := git.repository_root(folder)) and root != folder:
+    if (top := git.repository_root(folder)) and top != folder:
         made.notes.append(
-            f"GitHub runs only the workflows at a repository's root; run `bankbook init` in {shown(root)} too."
+            f"GitHub runs only the workflows at a repository's root; run `bankbook init` in {shown(top)} too."
         )
-    made.files[".gitignore"] = "/site/\n/.site.bankbook/\n"
+    made.files[".gitignore"] = "".join(f"/{path}\n" for path in _BUILT)
+    if (folder / ".gitignore").exists() and git.repository_root(folder):
+        unignored = [path for path in _BUILT if not git.ask(folder, "check-ignore", path)]
+        made.notes += [f"Add /{path} to .gitignore." for path in unignored]
     if not requirement or "file:" in requirement:
         made.notes.append(
             "GitHub can't reach the place that this Bankbook came from. Set BANKBOOK_REQUIREMENT in both workflows, or "
@@ -89,8 +109,21 @@ def _render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(**values)
 
 
+def _own_files(folder: Path) -> list[Path]:
+    """Not other projects' files, and not those that git ignores, which CI never sees and which may be private."""
+    listed = git.ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") or ""
+    ignored = {folder / name for name in listed.split("\0") if name}
+    return [
+        path
+        for path, trouble in walk(folder)
+        if not trouble
+        and _NOT_OURS.isdisjoint(path.relative_to(folder).parts)
+        and ignored.isdisjoint((path, *path.parents))
+    ]
+
+
 def _existing_sources(folder: Path) -> list[str]:
-    files = [path for path, trouble in walk(folder) if not trouble] if folder.is_dir() else []
+    files = _own_files(folder) if folder.is_dir() else []
     banks = [path.parent for path in files if path.name == BANK_FILE]
     if banks or (folder / "_memory").is_dir():
         return [relative_name(bank, folder) for bank in banks if not any(other in bank.parents for other in banks)]

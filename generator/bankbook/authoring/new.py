@@ -10,11 +10,13 @@ from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.canonical import known_lines
 from bankbook.model.finding import BankbookError, Severity
 from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.source import SourceKind
 from bankbook.pipeline.load import load
 from bankbook.settings.project import find_project
 from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.system.files import relative_name
 from bankbook.text.decoding import one_line
+from bankbook.text.scrub import scrub
 from bankbook.text.words import did_you_mean, slug
 
 # The hints are comments, so that one left in is never published as a rule.
@@ -41,6 +43,7 @@ class Proposal(NamedTuple):
     path: Path
     text: str
     record: Record
+    notes: tuple[str, ...] = ()
 
 
 def blank(record_type: RecordType, title: str, day: dt.date) -> Record:
@@ -59,17 +62,29 @@ def template(record_type: RecordType, without: frozenset[str] = frozenset()) -> 
 
 def check_links(record: Record, paths: list[Path]) -> None:
     wanted = [*record.supersedes, *(link.target for link in record.related)]
-    known = load(find_project(paths)).documents if wanted else {}
+    if not wanted:
+        return
+    loaded = load(find_project(paths))
+    known = loaded.documents
     for target in wanted:
         if target not in known:
             raise BankbookError(f"nothing was written: no Record has the id {target}.{did_you_mean(target, known)}")
         if target in record.rule_ids and known[target].record.type is not RecordType.POLICY_RULE:
             raise BankbookError(f"nothing was written: {target} is a {known[target].record.type}, not a PolicyRule")
+    for old in (known[target].record for target in record.supersedes):
+        if old.superseded_by:
+            raise BankbookError(f"nothing was written: {old.id} is superseded already; supersede {old.superseded_by}")
+        is_in_bank = loaded.catalog.sources[old.source].kind is SourceKind.BANK
+        if is_in_bank and record.applies_to and old.applies_to and set(record.applies_to).isdisjoint(old.applies_to):
+            raise BankbookError(
+                f"nothing was written: it shares no Facet with {old.id}; add one of {', '.join(old.applies_to)}"
+            )
 
 
 def proposal(bank: LocalBank, record: Record, body: str) -> Proposal:
     """It is read back before anything is written, and written from what was read, so it is valid and canonical."""
-    path = bank.spec.path / bank.config.type_folders[record.type] / f"{slug(record.title) or 'record'}-{record.id}.md"
+    name = slug(scrub(record.title, is_record=True).text) or "record"  # a file's name is published too
+    path = bank.spec.path / bank.config.type_folders[record.type] / f"{name}-{record.id}.md"
 
     def text_of(header: Record) -> str:
         return "\n".join(("---", *known_lines(header).values(), "---", "", body.strip(), ""))

@@ -14,7 +14,7 @@ from bankbook.index.queries import find
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import Memory
-from bankbook.model.record import Record, RecordType
+from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.source import Document, SourceKind
 from bankbook.pipeline.compile import index_of
 from bankbook.pipeline.load import Loaded, load
@@ -41,7 +41,6 @@ class _Origin(NamedTuple):
     references: tuple[str, ...]  # the first is for promoted_from
     names: Sequence[str]  # by which a Record may cite it already
     tags: tuple[str, ...] = ()
-    facets: tuple[str, ...] = ()
     adr: Record | None = None
 
 
@@ -56,11 +55,13 @@ def promote(
 ) -> Proposal:
     path, _, entry = what.partition("#")
     file = Path(path).resolve()
-    specs = [*project.specs, *([] if bank.spec in project.specs else [bank.spec])]
+    # The Bank may be new and empty, which is an error only in one that the settings list.
+    own = replace(bank.spec, configured=False)
+    specs = [own if spec == bank.spec else spec for spec in project.specs] + [own] * (bank.spec not in project.specs)
     is_loose_adr = (
         file.is_file()
         and file.name != DECISION_LOG
-        and not any(file.is_relative_to(spec.path) for spec in specs if spec != bank.spec)
+        and not any(file.is_relative_to(spec.path) for spec in specs if spec != own)
     )
     specs += [SourceSpec(file.parent)] * is_loose_adr
     everything = project.settings.model_copy(update={"accepted_only": False})
@@ -74,11 +75,13 @@ def promote(
         raise BankbookError(
             f"it is promoted already: {loaded.documents[earlier.id].shown} cites it. Edit that Record instead"
         )
-    declared = tuple(facet for facet in origin.facets if facet.partition(":")[0] in bank.config.facet_prefixes)
+    scope, notes = (tuple(facets), []) if facets else _same_scope(origin.adr, loaded.catalog, bank)
+    if origin.adr and origin.adr.status is not Status.ACCEPTED:
+        notes.append(f"The ADR's status is {origin.adr.status or 'unknown'}; check that the decision still holds.")
     record = replace(
         blank(record_type, origin.title, day),
         summary=origin.summary,
-        applies_to=tuple(facets) or declared,
+        applies_to=scope,
         owners=tuple(owners),
         effective_from=origin.adr.effective_from if origin.adr else None,
         effective_to=origin.adr.effective_to if origin.adr else None,
@@ -86,7 +89,26 @@ def promote(
         promoted_from=origin.references[0],
         source_refs=origin.references,
     )
-    return proposal(bank, record, _with_sections(origin.body, record_type))
+    return proposal(bank, record, _with_sections(origin.body, record_type))._replace(notes=tuple(notes))
+
+
+def _same_scope(adr: Record | None, catalog: Catalog, bank: LocalBank) -> tuple[tuple[str, ...], list[str]]:
+    """The Bank's nearest Facets to an ADR's own, and a note if they bind more repos than the ADR did."""
+
+    def declared(facets: Sequence[str]) -> tuple[str, ...]:
+        return tuple(facet for facet in facets if facet.partition(":")[0] in bank.config.facet_prefixes)
+
+    def bound_by(facet: str) -> list[str]:
+        return sorted(repo for repo, facets in catalog.consumers.items() if facet in facets)
+
+    if adr is None or declared(adr.applies_to):
+        return declared(adr.applies_to if adr else ()), []
+    repo = catalog.sources[adr.source].repo or ""
+    narrowest = min(declared(catalog.facets_of(repo) or ()), key=lambda facet: len(bound_by(facet)), default=None)
+    if narrowest is None:
+        return (), []
+    others = [other for other in bound_by(narrowest) if other.casefold() != repo.casefold()]
+    return (narrowest,), [f"Its Facet, {narrowest}, also binds {', '.join(others)}."] * bool(others)
 
 
 def _from_catalog(what: str, file: Path, loaded: Loaded, bank: LocalBank) -> _Origin:
@@ -110,10 +132,9 @@ def _from_catalog(what: str, file: Path, loaded: Loaded, bank: LocalBank) -> _Or
         raise BankbookError(
             f"{item.id} is {'withheld' if item.withheld else 'a Record in a Bank already'}, so it can't be promoted"
         )
-    facets = (*item.applies_to, *(catalog.facets_of(source.repo or "") or ()))
     body = _with_addresses(loaded.documents[item.id], catalog)
     return _Origin(
-        item.title, item.summary, body, (source.reference(item.path),), names_of(item, catalog), item.tags, facets, item
+        item.title, item.summary, body, (source.reference(item.path),), names_of(item, catalog), item.tags, item
     )
 
 

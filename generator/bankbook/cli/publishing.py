@@ -93,6 +93,11 @@ def sharepoint(
         for file in names:
             print(f"would {verb} {file}" if dry_run else f"{past} {file}")
     note(f"{len(plan.upload):,} new or changed, {len(plan.remove):,} dropped, {plan.unchanged:,} unchanged.")
+    if plan.strangers:
+        note(
+            f"warning: Copilot also reads these files, which Bankbook leaves alone: {', '.join(plan.strangers[:20])}. "
+            "Remove any that is an old Digest part."
+        )
 
 
 @publish.command()

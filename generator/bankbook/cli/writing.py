@@ -2,6 +2,7 @@
 
 import datetime as dt
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -25,6 +26,9 @@ def init(
             metavar="GIT_URL@VERSION", help="Where the workflows get Bankbook. Default: where this copy came from."
         ),
     ] = None,
+    bank: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Start a Bank in this folder of DIR, beside other Sources.")
+    ] = None,
 ) -> None:
     """Start a Bank, or add a portal to a Bank or an ADR repo.
 
@@ -33,7 +37,7 @@ def init(
     from bankbook.authoring.init import scaffold
     from bankbook.system.files import shown, write_atomically
 
-    made = scaffold(folder.resolve(), name, install_from)
+    made = scaffold(folder.resolve(), name, install_from, bank)
     for path, text in ((folder / name, text) for name, text in made.files.items()):
         if os.path.lexists(path):
             note(f"kept {shown(path)}, which exists")
@@ -77,8 +81,9 @@ def new(
         supersedes=tuple(supersedes or ()),
     )
     local = the_bank(bank)
-    check_links(record, [bank] if bank else [])
-    write_proposal(proposal(local, record, template(record.type)))
+    made = proposal(local, record, template(record.type))
+    check_links(made.record, [bank] if bank else [])
+    write_proposal(made)
 
 
 def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
@@ -92,6 +97,7 @@ def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
     else:
         write_atomically(made.path, made.text.encode())
         print(shown(made.path))
+    note(*made.notes)
     if not made.record.applies_to:
         note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
     if any(":" not in href and href[0] != "#" for href, _, _ in outline(made.text).references):
@@ -157,6 +163,8 @@ def connect(
     if not (site or server or config_file or bank_around(Path.cwd())):
         raise UsageError("give the portal's address with --site")
     remote = git.origin(Path.cwd())
+    if site and "://" not in site and re.match(r"\w[\w-]*(?:\.[\w-]+)+(?:/|$)", site) and not Path(site).exists():
+        raise UsageError(f"there is no folder {site}; for an address, write https://{site}")
     url = as_folder_url(options.address(site)) if site and "://" in site else None
     text = section(url, remote.repo if remote else None)
     if write:

@@ -44,6 +44,7 @@ def parse_folder_url(url: str) -> FolderUrl:
         or not segments
         or len(segments) <= folder.site_length
         or ".." in segments
+        or segments[-1].lower().endswith((".aspx", ".docx"))
     ):
         raise UsageError(f"give the address of a folder in a document library, such as {_EXAMPLE}")
     return folder

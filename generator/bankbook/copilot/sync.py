@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     upload: list[str]
     remove: list[str]
     unchanged: int
+    strangers: list[str]  # Word files that are not ours, which Copilot reads too
 
 
 def sync(
@@ -53,7 +54,8 @@ def sync(
     changed = [
         name for name in sorted(files) if name not in ours or ledger.files[name] != _entry(files[name], present[name])
     ]
-    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed))
+    strangers = sorted(name for name in present.keys() - ours - files.keys() if name.endswith(".docx"))
+    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), strangers)
     if dry_run:
         return plan
     if listing is None:

@@ -13,7 +13,7 @@ from bankbook.model.standing import standing, why_not_in_force
 def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
     """The warning, which may be empty, and the rest."""
     written = entry(record, edition)
-    state = fact("Standing", f"{standing(record, edition.day).label.lower()} on {edition.day}")
+    state = fact("Standing", f"{standing(record, edition.day).label.lower()}, as of {edition.day}")
     blocks = [*written.head[1:3], state, *written.head[3:], *written.exceptions, *written.body]
     return _warning(record, edition), f"{record.title}\n{to_text(blocks)}"
 

@@ -123,7 +123,7 @@ def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
     except _MALFORMED:
         manifest = None
     if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
-        raise BankbookError(
+        raise UnavailableError(
             f"{where}: {layout.INDEX_FILE} is cut off, or is not a Bankbook index; build the site again"
         )
     if manifest["format"] > layout.FORMAT:

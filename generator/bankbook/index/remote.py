@@ -30,9 +30,13 @@ _TIMEOUT = (5, 20)
 
 class SiteAddress:
     def __init__(self, url: str, fresh_seconds: float = _FRESH_SECONDS) -> None:
-        if "@" in urlsplit(url).netloc:
+        try:
+            host = urlsplit(url).netloc
+        except ValueError:
+            raise UsageError("the host in the site's address can't be read; copy it from the browser") from None
+        if "@" in host:
             raise UsageError(f"the site's address holds a user name or a token; put the token in {TOKEN_VARIABLE}")
-        self._url = url.removesuffix(layout.INDEX_FILE).rstrip("/") + "/"
+        self._url = url.removesuffix(layout.INDEX_FILE).removesuffix("/index.html").rstrip("/") + "/"
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"Bankbook/{__version__}"
         if token := os.environ.get(TOKEN_VARIABLE, "").strip():

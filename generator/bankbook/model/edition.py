@@ -31,4 +31,4 @@ class Edition:
 
 
 def as_folder_url(url: str | None) -> str | None:
-    return url.rstrip("/") + "/" if url else None
+    return url.removesuffix("/index.html").rstrip("/") + "/" if url else None

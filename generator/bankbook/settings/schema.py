@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -29,6 +30,12 @@ def _repo(value: str) -> str:
 def web_address(value: str) -> str:
     if not value.startswith(("https://", "http://")) or any(mark in value for mark in ' \t\n"<>'):
         raise ValueError("it must be an address that starts with https://, with any space written as %20")
+    try:
+        host = urlsplit(value).hostname
+    except ValueError:
+        host = None
+    if not host:
+        raise ValueError("its host can't be read; copy the address from the browser")
     if "@" in value.split("/")[2]:
         raise ValueError("it holds a user name or a token, which would be published; take that out")
     return value

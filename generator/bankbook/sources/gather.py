@@ -15,7 +15,7 @@ from bankbook.sources.bank.config import read_config
 from bankbook.sources.bank.folder import read_bank, record_folders
 from bankbook.sources.memory.intake import RAW_TEXT, read_store
 from bankbook.sources.memory.merging import merge
-from bankbook.sources.memory.systems import harvest, is_store_folder
+from bankbook.sources.memory.systems import harvest, is_store_folder, store_around
 from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, shown, walk
@@ -55,6 +55,8 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
         from bankbook.sources.adr.supersession import Claim, link_supersessions
     is_alone = sum(kind in (_Kind.BANK, _Kind.ADR) for _, kind in kinds) == 1
     claims: dict[str, tuple[Claim, ...]] = {}
+    banks = [spec.path for spec in (*project.specs, *project.unread) if (spec.path / BANK_FILE).is_file()]
+    exports = (next(iter(banks), None) or bank_around(Path.cwd()) or Path("bank").resolve()) / EXPORTS
     for spec, kind in kinds:
         if kind is _Kind.BANK:
             read = read_bank(spec, workers)
@@ -65,7 +67,7 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
         elif kind is _Kind.SNAPSHOTS:
             read = _read_snapshots(spec.path, reading)
         else:
-            read = _read_raw_store(spec.path, raw_stores)
+            read = _read_raw_store(spec.path, raw_stores, exports)
         _check_source(spec, kind, read, reading, is_only=len(project.specs) == 1)
         reading.add(read)
     if names:
@@ -113,7 +115,11 @@ def _recognise(spec: SourceSpec) -> _Kind:
         raise UnreadableError(path, f"it has a Bank's folders but no {BANK_FILE}; `bankbook init` writes one")
     if any(map(snapshot.is_snapshot, path.glob(f"*{snapshot.SUFFIX}"))):
         return _Kind.SNAPSHOTS
-    return _Kind.STORE if is_store_folder(path) else _Kind.ADR
+    if is_store_folder(path):
+        return _Kind.STORE
+    if store := store_around(path):
+        raise UnreadableError(path, f"it is part of a memory store, which is never published; import {shown(store)}")
+    return _Kind.ADR
 
 
 def _adr_names(specs: list[SourceSpec]) -> dict[Path, str]:
@@ -163,7 +169,7 @@ def _read_snapshots(path: Path, before: Reading) -> Reading:
             taken = {source.name for source in (*before.sources, *reading.sources)}
             reading.add(snapshot.read_snapshot(file, _unused(snapshot.source_name(file), taken)))
         elif _is_store(file):
-            reading.add(_read_raw_store(file, RawStores.REFUSE))
+            reading.add(_read_raw_store(file, RawStores.REFUSE, file.parent))
         elif not file.name.startswith(".") and file.suffix != ".exclude" and file.name != "README.md":
             message = "it is not a snapshot, so it is not read; if it is from a memory store, keep it out of git"
             reading.findings.append(warning(1, "walk", message).at(shown(file)))
@@ -181,7 +187,7 @@ def _is_store(path: Path) -> bool:
         return False
 
 
-def _read_raw_store(path: Path, raw_stores: RawStores) -> Reading:
+def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading:
     # Not the folder's own name, which for some systems holds the user's.
     file, name = shown(path), derive_id(str(path), length=4)
     try:
@@ -189,9 +195,10 @@ def _read_raw_store(path: Path, raw_stores: RawStores) -> Reading:
     except UnreadableError as cause:
         return Reading(findings=[error(1, "source", cause.reason).at(file)])
     if raw_stores is RawStores.REFUSE:
+        out = exports / f"{intake.system}{snapshot.SUFFIX}"
         message = (
             f"this is a raw {intake.system} store, which holds private material and is never published. Keep it out "
-            f"of git, and run: bankbook import {shlex.quote(file)} --out bank/{EXPORTS}/{intake.system}.jsonl"
+            f"of git, and run: bankbook import {shlex.quote(file)} --out {shlex.quote(shown(out))}"
         )
         return Reading(findings=[error(1, "raw-store", message).at(file)])
     withheld = [f"  withheld {count:,}: {reason}" for reason, count in intake.withheld.items() if reason == RAW_TEXT]

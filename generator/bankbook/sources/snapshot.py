@@ -26,6 +26,7 @@ FORMAT_KEY = "bankbook_snapshot"
 SUFFIX = ".jsonl"
 _MEND = "restore the line from git, or run `bankbook import` again"
 _MOST_ERRORS = 20
+_ID = "m-[A-Za-z0-9]{12}"
 
 
 class SnapshotHeader(BaseModel):
@@ -44,7 +45,7 @@ class SnapshotLine(BaseModel):
 
     model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
 
-    id: Annotated[str, Field(pattern=r"^m-[A-Za-z0-9]{12}$")]
+    id: Annotated[str, Field(pattern=f"^{_ID}$")]
     time: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")] | None = None
     project: str = ""
     other_projects: tuple[str, ...] = ()
@@ -87,12 +88,22 @@ def read_outline(path: Path) -> tuple[SnapshotHeader, set[str]]:
 
 
 def excluded_ids(snapshot: Path) -> set[str]:
-    """The first word of each line of NAME.exclude; # starts a comment."""
+    """The ids in NAME.exclude, bare or in links. A line without one is an error: it was meant to hide something."""
     file = snapshot.with_suffix(".exclude")
     try:
-        return set(re.findall(r"(?m)^[\s\"'*-]*(m-\w+)", decode(read_bytes(file)).text)) if file.exists() else set()
+        lines = decode(read_bytes(file)).text.split("\n") if file.exists() else []
     except NotTextError as reason:
         raise UnreadableError(file, f"{reason}; save it as UTF-8, with one id a line") from reason
+    listed: set[str] = set()
+    for number, line in enumerate(lines, 1):
+        entry = re.sub(r"(?:^|\s)#.*", "", line).strip()
+        found = re.findall(rf"(?<![\w-]){_ID}(?!\w)", entry)
+        if entry and not found:
+            raise UnreadableError(
+                file, f"line {number} holds no Memory's id; write one such as m-VymkAcy9JuyN, or start the line with #"
+            )
+        listed.update(found)
+    return listed
 
 
 def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
@@ -106,7 +117,7 @@ def read_snapshot(path: Path, name: str) -> Reading:
         (_, first), *lines = _lines(path)
         header, excluded = _header(path, first), excluded_ids(path)
     except UnreadableError as cause:
-        return Reading(findings=[error(1, "snapshot", cause.reason).at(file)])
+        return Reading(findings=[error(1, "snapshot", cause.reason).at(shown(cause.path))])
     scrubber = Scrubber()
     problems: list[Problem] = []
     system = scrubber.label(header.system)

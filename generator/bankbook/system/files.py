@@ -18,7 +18,7 @@ _NEVER_SOURCES = {"node_modules", "__pycache__"}
 class UnreadableError(BankbookError):
     def __init__(self, path: Path, reason: str, rule: str = "walk") -> None:
         super().__init__(f"{shown(path)}: {reason}")
-        self.reason, self.rule = reason, rule
+        self.path, self.reason, self.rule = path, reason, rule
 
 
 class Entry(NamedTuple):

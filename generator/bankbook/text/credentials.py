@@ -54,6 +54,12 @@ SHAPES = (
         "://",
         r"://[^\s/:\[\]]{0,200}:(?![<{\[]|\$[{(A-Z]|%\w+%@|\*+@|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
     ),
+    _shape(
+        "a password in a connection string",
+        "password= pwd=",
+        r"(?:[?&;](?i:password|pwd)|(?-i:(?<![\w$])[A-Z_]{0,30}PASSWORD))=[\"']?"
+        r"(?P<secret>(?=[^\s&;]{0,80}\d)(?=[^\s&;]{0,80}[A-Za-z])(?![$%<{\[])[^\s&;\"'`()<>]{8,200})",
+    ),
     _shape("a token in an address", "://", rf"https?://(?P<secret>{_MIXED}[\w-]{{20,200}})@"),
     _shape("a bearer token", "bearer", rf"(?i:bearer) +(?P<secret>{_MIXED}[\w+/=.~-]{{20,}})"),
     _shape("a Basic password", "authorization", r"(?i:authorization)\W{1,5}Basic +(?P<secret>[A-Za-z0-9+/=]{12,})"),

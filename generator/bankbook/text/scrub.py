@@ -28,7 +28,7 @@ _HOME = re.compile(
     rf"|(?:{_PATH_START})(?:{_DRIVE})?(?-i:/(?:Users|home)/|\\home\\))(?:{_SPACED_NAME})"
     r"|(?<![^\W_])%2F(?-i:Users|home)%2F[\w.-]+"
     # Claude Code names a project's folder after its path, with dashes for separators.
-    r"|(?<=projects[/\\])(?:[a-z]-)?-(?:Users|home)-[^\s/\\]+",
+    r"|(?<=[/\\])(?:[a-z]-)?-(?:Users|home)-[^\s/\\]+",
     re.IGNORECASE,
 )
 _HOME_HINT = re.compile(r"(?:[Uu]sers|USERS|home|Settings)[/\\%-]")

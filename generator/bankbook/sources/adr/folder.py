@@ -14,7 +14,7 @@ from bankbook.sources.adr import naming
 from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adr
 from bankbook.sources.adr.supersession import Claim
 from bankbook.sources.adr.vocabulary import Vocabulary
-from bankbook.sources.memory.systems import NOTE_FOLDER_MARKS
+from bankbook.sources.memory.systems import marks_notes
 from bankbook.sources.reading import Reading, describe
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
@@ -75,7 +75,7 @@ def _candidates(
     spec: SourceSpec, name: str, vocabulary: Vocabulary, reading: Reading, skipped: dict[str, str]
 ) -> Iterator[tuple[Path, AdrFile]]:
     entries = list(walk(spec.path))
-    foreign = {path.parent for path, _ in entries if path.name in (BANK_FILE, *NOTE_FOLDER_MARKS)}
+    foreign = {path.parent for path, _ in entries if path.name == BANK_FILE or marks_notes(path)}
     for path, trouble in entries:
         relative, suffix = relative_name(path, spec.path), path.suffix.lower()
         if not foreign.isdisjoint(path.parents):

@@ -124,6 +124,7 @@ class _Linker:
     def __init__(self, documents: list[Document], sources: list[Source]) -> None:
         self.locator = Locator(documents, sources)
         self.records = {document.record.id: document.record for document in documents}
+        self.shown = {document.record.id: document.shown for document in documents}
         self.adrs = [one for one in documents if self.locator.sources[one.record.source].kind is SourceKind.ADR]
         self.by_number = grouped(self.adrs, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
         self.findings: list[Finding] = []
@@ -143,6 +144,17 @@ class _Linker:
 
     def change(self, record_id: str, **changes: object) -> None:
         self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
+
+    def check_fork(self, old_id: str, accepted: list[Record]) -> None:
+        """An ADR may be split into several. But a promoted copy would keep alive what another ADR has replaced."""
+        copy = next((new for new in accepted if new.promoted_from), None)
+        rival = next((new for new in accepted if not new.promoted_from), None)
+        if copy and rival:
+            message = (
+                f"its ADR, {self.shown[old_id]}, is also superseded by {self.shown[rival.id]}; "
+                "retire this Record if that is the later decision"
+            )
+            self.findings.append(warning(1, "supersession-fork", message).at(self.shown[copy.id]))
 
     def unsettle(self, record: Record, words: str) -> None:
         if record.status is Status.ACCEPTED:
@@ -164,6 +176,8 @@ def link_supersessions(
     for old_id, news in grouped(pairs, lambda pair: [pair[0]]).items():
         old, successors = written[old_id], [written[new_id] for _, new_id in news]
         settled = [new for new in successors if new.status in (Status.ACCEPTED, Status.SUPERSEDED)]
+        if old_id in adr_ids:
+            linker.check_fork(old_id, [new for new in settled if new.status is Status.ACCEPTED])
         if old_id in adr_ids and (settled or old.status in RETIRED):
             status = old.status if old.status in RETIRED else Status.SUPERSEDED
             linker.change(old_id, status=status, status_text="", superseded_by=(settled or successors)[-1].id)

@@ -1,17 +1,18 @@
 """Claude Code's auto-memory."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
+from bankbook.model.record import derive_id
 from bankbook.sources.memory.draft import Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
 from bankbook.text.decoding import printable_name
 
 INDEX = "MEMORY.md"
-_CODE_FOLDER = re.compile(
-    r"(?i)(?:[a-z]-)?-[^-]+-[^-]+(?:-.*)?-(?:code|src|dev|projects|repos|git|github|work|workspace|documents|desktop|sites)-(?P<project>.+)"
-)
+_ENCODED_PATH = re.compile(r"(?:[A-Za-z]-)?-.+")
+_CODE_FOLDERS = "(?:(?:code|src|dev|projects|repos|git|github|work|workspace|documents|desktop|sites)-)"
 
 
 def recognises(store: Store) -> bool:
@@ -27,18 +28,32 @@ def _folders(path: Path) -> list[Path]:
 
 
 def read(store: Store, harvest: Harvest) -> None:
-    for folder in _folders(store.path):
-        # The folder's name is a path with dashes, where the user's name can't be told from the rest.
-        named = _CODE_FOLDER.fullmatch(printable_name(folder.parent.name))
-        project = named["project"] if named else ""
+    names = {folder: _project_name(folder.parent) for folder in _folders(store.path)}
+    uses = Counter(names.values())
+    for folder, project in names.items():
+        # Neither an id nor a name may pass to another project when one is added, or filters would stop holding.
+        mark = derive_id(folder.parent.name, length=6) if _ENCODED_PATH.fullmatch(folder.parent.name) else ""
+        if len(names) > 1 and (not project or uses[project] > 1):
+            project = f"{project or 'unnamed'}-{mark or derive_id(folder.parent.name, length=6)}"
         for path in store.markdown_files(folder):
             if path == folder / INDEX:
                 continue  # its lines repeat the topics, private ones included
             with harvest.row(name := relative_name(path, folder)):
-                _read_topic(path, name, project, harvest)
+                _read_topic(path, f"{mark} {name}", project, harvest)
 
 
-def _read_topic(path: Path, name: str, project: str, harvest: Harvest) -> None:
+def _project_name(folder: Path) -> str:
+    """The folder's name is a path with dashes, so the user's name must be told from the rest, or all is dropped."""
+    name = printable_name(folder.name)
+    is_in_home = folder.parent.parent.name == ".claude"
+    home = re.sub(r"[^A-Za-z0-9]", "-", str(folder.parent.parent.parent)) + "-"
+    if is_in_home and name.startswith(home):
+        return re.sub(rf"(?i)^{_CODE_FOLDERS}+", "", name.removeprefix(home))
+    named = re.fullmatch(rf"(?i)(?:[a-z]-)?-[^-]+-[^-]+-(?:.*?-)??{_CODE_FOLDERS}+(?P<project>.+)", name)
+    return named["project"] if named else ""
+
+
+def _read_topic(path: Path, key: str, project: str, harvest: Harvest) -> None:
     fields, body = read_note(path)
     nested = (value.partition(": ") for value in fields["metadata"].values) if "metadata" in fields else ()
     text = {key: written.text for key, written in fields.items()}
@@ -50,7 +65,7 @@ def _read_topic(path: Path, name: str, project: str, harvest: Harvest) -> None:
     heading = re.match(r"\s*# (.+)", body)
     harvest.drafts.append(
         Draft(
-            key=f"{project} {name}",
+            key=key,
             parts=[body[heading.end() :] if heading else body],
             title=text.get("description") or (heading[1] if heading else text.get("name", "")),
             kind=kinds[0] if kinds else "note",

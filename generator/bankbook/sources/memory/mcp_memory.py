@@ -6,13 +6,14 @@ from bankbook.sources.memory.draft import Draft, Harvest, number_of, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
 
+MARKER = "metadata.json"
 _FOLDERS = ("entities", "concepts", "sessions")
 # Each update adds another title, and earlier titles stay below it.
 _TITLES = re.compile(r"\A(?:\s*^# .*$)+", re.MULTILINE)
 
 
 def recognises(store: Store) -> bool:
-    marker = Store(store.path / "metadata.json").json
+    marker = Store(store.path / MARKER).json
     return isinstance(marker, dict) and {"memoryCount", "indexVersion"} <= marker.keys()
 
 

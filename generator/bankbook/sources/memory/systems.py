@@ -20,8 +20,7 @@ from bankbook.sources.memory.draft import Harvest
 from bankbook.sources.memory.store import Store, corrupt, is_sqlite
 from bankbook.system.files import UnreadableError
 
-# A folder with one of these holds private notes, so no other reader may take its Markdown.
-NOTE_FOLDER_MARKS = (claude_code.INDEX, working_memory_kit.DECISION_LOG, "activeContext.md")
+_NOTE_FOLDER_MARKS = (claude_code.INDEX, working_memory_kit.DECISION_LOG, "activeContext.md")
 
 
 class System(NamedTuple):
@@ -41,6 +40,23 @@ SYSTEMS = (
     System("working-memory-kit", working_memory_kit.recognises, working_memory_kit.read),
     System("basic-memory", basic_memory.recognises, basic_memory.read),
 )
+
+
+def marks_notes(file: Path) -> bool:
+    """A folder with such a file holds private notes, so no other reader may take its Markdown."""
+    return file.name in _NOTE_FOLDER_MARKS or (
+        file.name == mcp_memory.MARKER and mcp_memory.recognises(Store(file.parent))
+    )
+
+
+def store_around(path: Path) -> Path | None:
+    """A repository's root may have a MEMORY.md and still hold ADRs, so only a store's own folder counts."""
+    for folder in path.parents:
+        is_named = folder.name in ("memory", "_working-memory")
+        marks = (mcp_memory.MARKER, *(_NOTE_FOLDER_MARKS if is_named else ()))
+        if any((folder / name).is_file() and marks_notes(folder / name) for name in marks):
+            return folder
+    return None
 
 
 def is_store_folder(path: Path) -> bool:
