@@ -41,6 +41,9 @@ def parsed(text, path="0007-use-a-queue.md"):
         "# Use a queue\n\nDatum: 15.03.2024\n\n## Status\n\nAngenommen",
         "# Use a queue\n\n- Estado: Aceptada\n- Fecha: 15 de marzo de 2024",
         "# Use a queue\n\n- Situação: Aprovado\n- Data: 15 de março de 2024",
+        "# 007 · Use a queue\n\nDate: 2024-03-15. Status: accepted.",
+        "# ARCH-0007 Use a ~~bus~~ queue\n\n!!! info\n\n    Status: accepted\n\n    Date: 2024-03-15",
+        "---\ntitle: use-a-queue\nstatus: accepted\ndate: 2024-03-15\n---\n# Use a queue",
         "# Title\n\nUse a queue\n\n# Status\n\nAccepted\n\n# Date\n\n2024-03-15",
     ],
 )
@@ -81,6 +84,13 @@ STATEMENTS = {
         "Accepted & Implemented",
         "Accepted/Implemented",
         "Accepted retroactively",
+        "Accepted (proposed during the 2026-10-12 session)",
+        "Accepted (proposed by Ana)",
+        "Accepted, legacy clients keep working",
+        "Accepted, not superseded",
+        "Decided: 2024-01-05",
+        "Implementable",
+        "!!! success\n\n    Accepted",
         "Accepted (pending implementation)",
         "Accepted\n\nNot superseded.",
         ":::tip\nAccepted\n:::",
@@ -166,6 +176,14 @@ STATEMENTS = {
         "Accepted\n\nWithdrawn by the author",
         "Accepted\n\nUPDATE: Rejected by the board",
         "Accepted (expired)",
+        "Accepted (proposed for maintainer sign-off)",
+        "Accepted (proposed detail)",
+        "Accepted (first stack; persistence superseded)",
+        "Accepted, later dropped",
+        "Implemented, then removed",
+        "Accepted; needs team approval",
+        "Acceptée, mais n'est plus en vigueur",
+        "Angenommen\n\nGilt nicht mehr.",
         "Proposed\n\nImplemented in PR #12 on 2024-03-01",
         "Proposed\n\nApproved by Ana on 2024-03-01",
         "Proposed\n\n- [x] Approved by security\n- [ ] Approved by the CTO",
@@ -225,6 +243,16 @@ def test_a_status_statement(statement, status):
         "# T\n\n| Reviewer | Status |\n|---|---|\n| Bo | Approved |",
         "# T\n\nStatus: accepted\n\n## Changelog\n\n- 2024-06-01: Deprecated",
         "# T\n\n## Options\n\n## State\n\nActive",
+        "# T\n\nStatus: accepted\n\n## Changelog\n\n- 2024-06-01: Superseded by the handbook",
+        "# T\n\nStatus: accepted\n\n## Notes\n\n> **Status: Superseded (2026).**",
+        "# T\n\nStatus: accepted\n\n## Notes\n\n**Update:** This ADR is deprecated.",
+        "# T\n\n> Historical note: this page is no longer the current source of truth.\n\nStatus: accepted",
+        "# T\n\n**LEGACY DOCUMENT**\n\nStatus: accepted",
+        "# T\n\n> Cette décision n'est plus en vigueur.\n\nStatut : acceptée",
+        "# T\n\n> Diese Entscheidung gilt nicht mehr.\n\nStatus: angenommen",
+        '# T\n\n!!! warning "Deprecated"\n\n    Do not follow it.\n\nStatus: accepted',
+        "# T\n\n!!! warning\n\n    This ADR is deprecated.\n\nStatus: accepted",
+        "# T\n\n:::danger[Deprecated]\nDo not follow it.\n:::\n\nStatus: accepted",
         "# T - DEPRECATED\n\nStatus: accepted",
         "---\nstatus: accepted\ndeprecated: true\n---\n# T",
         "---\nstatus: accepted\n---\n# T\n\n> **DEPRECATED** Do not follow this.",
@@ -336,3 +364,52 @@ def test_not_a_record(path):
 @pytest.mark.parametrize("path", ["0012-prompt-template.md", "0003-index.md", "0004-queue/README.md"])
 def test_a_record_despite_its_name(path):
     assert why_not_a_record(path) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> The old API no longer applies.",
+        "> Historical note: we first tried a bus.",
+        "## Options\n\n### A bus\n\nStatus: deprecated",
+        "## Changelog\n\n- 2024-06-01: Deprecated the old flag",
+        "## Notes\n\nThis decision is superseded if the vendor leaves.",
+    ],
+)
+def test_what_is_said_of_other_things_unsettles_nothing(text):
+    assert parsed(f"# T\n\nStatus: accepted\n\n{text}{REST}").record.status == "accepted"
+
+
+def test_an_archive_folder_unsettles():
+    assert parsed("# T\n\nStatus: accepted", "archive/0007-t.md").record.status is None
+
+
+@pytest.mark.parametrize(
+    ("head", "day"),
+    [
+        ("Status: accepted\nDecided: 2024-03-15", "2024-03-15"),
+        ("Status: accepted\n\n- Start Date: 2024-03-15", "2024-03-15"),
+        ("## Status\n\nAccepted 2024-03-15\n\nDeprecated 2025-01-01", "2024-03-15"),
+        ("## Status\n\nDeprecated 2025-01-01", "None"),
+    ],
+)
+def test_the_date_is_the_decisions(head, day):
+    assert str(parsed(f"# T\n\n{head}").record.date) == day
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Authors: Ana and Bo\n\nWe decided for a queue.",
+        "## Context\n\nOrders come in bursts.\n\n## Recommendation\n\nWe decided for a queue.",
+        "## Decision\n\nIn the context of orders,\n\nfacing bursts,\n\nwe decided for a queue,\n\nto stay up.",
+    ],
+)
+def test_the_summary_is_the_decision(body):
+    assert parsed(f"# T\n\n{body}").record.summary == "We decided for a queue."
+
+
+def test_callouts_become_alerts_but_not_in_code():
+    sample = "```\n!!! note\n    Kept\n:::tip\n:::\n```"
+    text = f'# T\n\n## Decision\n\n!!! danger "Mind"\n\n    One\n\n:::note\nTwo\n:::\n{sample}'
+    assert parsed(text).markdown == f"## Decision\n\n> [!CAUTION] Mind\n> \n> One\n\n> [!NOTE]\n> Two\n\n{sample}"

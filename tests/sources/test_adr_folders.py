@@ -35,6 +35,7 @@ def records(*paths):
         ("Accepted", "Angenommen\n\nLöst ADR-1 ab", ""),
         ("Accepted", "Accepted", "## Links\n\n- Supersedes [old][ref]\n\n[ref]: ../a/0001-old.md"),
         ("Accepted", "Accepted", "This decision replaces\n[the old one](../a/0001-old.md)."),
+        ("Accepted", "Accepted\n\nSupersedes: 0001 (22/10/2026)", ""),
         ("", "Acceptée\n\nRemplace l'ADR-1", ""),
     ],
 )
@@ -220,3 +221,58 @@ def test_private_notes_inside_the_folder_are_never_adrs():
     write("repo/notes/MEMORY.md", "- index")
     write("repo/notes/0001-me.md", "CANARY")
     assert not files_holding("canary", build("repo"))
+
+
+def test_a_date_names_no_adr():
+    for name in ("0007-a", "0010-b", "0022-c"):
+        adr(f"adr/{name}.md")
+    adr("adr/0030-d.md", "Accepted\n\nSupersedes: 0007 (22/10/2026)")
+    assert [path for path, record in records("adr").items() if record.status == "superseded"] == ["0007-a.md"]
+
+
+def test_a_bare_number_means_the_same_folders():
+    adr("adr/a/0003-near.md")
+    adr("adr/b/ADR-0003.md")
+    adr("adr/b/ADR-0003-far.md")
+    adr("adr/a/0004-new.md", "Accepted\n\nSupersedes: ADR-0003")
+    assert [path for path, record in records("adr").items() if record.status == "superseded"] == ["a/0003-near.md"]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Angenommen\n\nErsetzt ADR-1 (Queue) für die Lager",
+        "Acceptée\n\nRemplace ADR-1 en ce qui concerne le cache",
+        "Aceito\n\nSubstitui ADR-1 na parte de cache",
+        "Aceito\n\nSubstitui ADR-1; o resto continua valendo",
+        "Accepted\n\nSupersedes ADR-1. Its other rules still apply.",
+    ],
+)
+def test_a_part_is_not_the_whole_in_any_language(statement):
+    adr("adr/0001-old.md")
+    adr("adr/0002-new.md", statement)
+    assert [record.status for record in records("adr").values()] == ["accepted", "accepted"]
+
+
+def test_a_relative_clause_is_about_the_other_adr():
+    adr("adr/0001-a.md")
+    adr("adr/0002-b.md", "Acceptée\n\nAmende ADR-1, dont le cache est remplacé par ADR-3")
+    adr("adr/0003-c.md")
+    assert records("adr")["0002-b.md"].status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("notice", "status"),
+    [("> **Note:** Partly overridden by [2](0002-new.md)", None), ("## Links\n\n- Overridden by ADR-2", "superseded")],
+)
+def test_a_pointer_anywhere_to_what_overrides_it(notice, status):
+    adr("adr/0001-old.md", more=notice)
+    adr("adr/0002-new.md")
+    assert records("adr")["0001-old.md"].status == status
+
+
+def test_no_numbered_document_vanishes():
+    adr("adr/0001-a.qmd")
+    adr("adr/0002-b")
+    said = run("validate", "adr").output
+    assert "Read 1 ADR" in said and "skipped adr/0002-b: not Markdown" in said

@@ -9,6 +9,7 @@ from bankbook.model.body import Outline
 from bankbook.model.finding import Problem, Severity, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.sources.adr import naming
+from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.layout import Layout, Statement, lay_out
 from bankbook.sources.adr.notices import may_state_status, notice_in
 from bankbook.sources.adr.sections import FRONT_MATTER
@@ -25,6 +26,8 @@ from bankbook.text.words import shorten
 _NOTHING = re.compile(r"(?i)[\W_]*(?:n/?a|none|tbd)?[\W_]*")
 _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
 _LEADING_RULES = re.compile(r"\A(?:\s*+(?:-{3,}|\*{3,}|_{3,})[ \t]*$)+", re.MULTILINE)
+_EMPTIED_ALERT = re.compile(r"^> ?\[![A-Za-z]+\][ \t]*$(?:\n>[ \t]*$)*+(?!\n>)", re.MULTILINE)
+_SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)+")
 _TOML = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -51,7 +54,7 @@ class ParsedAdr(NamedTuple):
 def parse_adr(file: AdrFile) -> ParsedAdr:
     problems: list[Problem] = []
     try:
-        text = _TOML.sub(_as_yaml, decode(file.data).text)
+        text = as_alerts(_TOML.sub(_as_yaml, decode(file.data).text))
         content = read_markdown(text, problems)
     except NotTextError as reason:
         return ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
@@ -136,7 +139,7 @@ class _AdrReader:
                 self.taken.update(section.span)
         gone = self.taken - kept
         rest = "\n".join(line for number, line in enumerate(lines) if number not in gone)
-        return _LEADING_RULES.sub("", rest).strip("\n")
+        return _LEADING_RULES.sub("", _EMPTIED_ALERT.sub("", rest)).strip("\n")
 
     def _take(self, statement: Statement) -> None:
         self.taken.update(statement.span, (number for line in statement.lines for number in line.span))
@@ -149,8 +152,9 @@ class _AdrReader:
 
     def _title(self) -> tuple[str, str]:
         stated = self.stated("title")
-        headings = [plain(section.heading) for section in self.layout.titles]
-        title, number = naming.choose_title([*(plain(one.lines[0].text) for one in stated), *headings], self.file.path)
+        headings = [plain(STRUCK.sub("", one.heading)) or plain(one.heading) for one in self.layout.titles]
+        written = [*(plain(one.lines[0].text) for one in stated), *headings]
+        title, number = naming.choose_title(sorted(written, key=lambda one: bool(_SLUG.fullmatch(one))), self.file.path)
         self.has_title = any(title in one for one in (*headings, *(plain(one.text) for one in stated)))
         for statement in stated[:1]:
             self._take(statement)

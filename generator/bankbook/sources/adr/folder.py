@@ -22,8 +22,8 @@ from bankbook.system.workers import Workers
 from bankbook.text.decoding import printable_name
 from bankbook.text.words import counted, did_you_mean
 
-_MARKDOWN = (".md", ".markdown", ".mdx")
-_OTHER_MARKUP = (".adoc", ".asciidoc", ".rst", ".txt")
+_MARKDOWN = (".md", ".markdown", ".mdx", ".qmd")
+_OTHER_MARKUP = (".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx", ".pdf", "")
 _MOST_LISTED = 12
 
 

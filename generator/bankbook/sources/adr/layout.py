@@ -20,7 +20,7 @@ _LABELLED = re.compile(r"(?P<label>[^:：\[\]<>]{1,50}?)[*_\s]*[:：](?!//)(?:[*
 _BOLD_LABEL = re.compile(r"[^\w*]*(\*\*|__)(?P<label>[^*_]{1,40})\1[\s–—-]*(?P<value>.*)")
 _STATUS_BADGE = re.compile(r"\[?!\[[^\[\]]*\]\([^()]*/status-", re.IGNORECASE)
 _NEXT_LABEL = re.compile(
-    r"(?:\s*[|·•;]\s*|\s{2,}|\s+[-–—]\s+|,\s+|\s+(?=\*\*))(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}:)"
+    r"(?:\s*[|·•;]\s*|\s{2,}|\s+[-–—]\s+|[,.]\s+|\s+(?=\*\*))(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}:)"
 )
 
 
@@ -208,7 +208,9 @@ def _read_own_section(
     for line in (part for whole in section.lines for part in _side_by_side(whole, words)):
         inner = _labelled(line, file, words)
         # On its own, "Superseded by: …" is the status; after another line it is one more fact.
-        if inner and inner.lines and (inner.label in _FACTS or (inner.label == "superseded_by" and lines)):
+        if inner and bare(inner.key) in words.statuses and label in ("status", "history"):  # "Decided: 2026-01-05"
+            lines.append(line)
+        elif inner and inner.lines and (inner.label in _FACTS or (inner.label == "superseded_by" and lines)):
             layout.statements.append(inner)
         elif inner and inner.label == "supersedes" and not inner.lines:
             layout.statements.append(inner._replace(lines=tuple(_items_after(line, section))))

@@ -16,8 +16,8 @@ _FILE_NUMBER = re.compile(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>
 _SERIES = re.compile(r"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)")
 _TITLE_NUMBER = re.compile(
     r"\[?(?:(?:[A-Z]+[- ]){0,2}(?i:adr|rfc(?=[ -]?\d+ ?[:.–—-])|dr|decision(?: record)?)(?:-[A-Za-z]+){0,2}"
-    r"[ _#:-]{0,3}(?P<named>\d+(?:[.-]\d+(?=[\]:. -]))*)\]?[\s.:)–—|-]*"
-    rf"|(?P<plain>{_DATED}|\d+)(?:\]\s*|\s*[.:)]\s+|\s+[–—-]\s+|(?<=\d{{3}})-)"
+    r"[ _#:-]{0,3}(?P<named>\d+(?:[.-]\d+(?=[\]:. -]))*)\]?[\s.:)–—·|-]*"
+    rf"|(?P<plain>{_DATED}|\d+)(?:\]\s*|\s*[.:)]\s+|\s+[–—·|-]\s+|(?<=\d{{3}})-)"
     r"|(?P<padded>0\d+)\s+"
     r"|(?i:adr|architecture decision record|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
 )
@@ -70,7 +70,7 @@ def choose_title(written: list[str], path: str) -> tuple[str, str]:
     number, rest = split_number(path)
     for candidate in (re.sub(r"\s*\{#[\w-]+\}$", "", one) for one in written):
         if number.isdigit():  # "7 Use a queue" in 0007, but not "3 tiers"
-            candidate = re.sub(rf"^0*{int(number)} (?=[A-Z])", "", candidate)
+            candidate = re.sub(rf"^(?:0*{int(number)} |[A-Z]+-0*{int(number)}[ :.–—·-]+)(?=[A-Z])", "", candidate)
         numbering = _TITLE_NUMBER.match(candidate)
         title = candidate[numbering.end() :].strip() if numbering else candidate
         if numbering and not number:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from bankbook.model.record import RETIRED, Status
+from bankbook.sources.adr.clauses import clauses_of
 from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.status import NO_LONGER, STRUCK, read_status, speaks_of_status
-from bankbook.sources.adr.vocabulary import Vocabulary, bare
+from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, Vocabulary, any_of, bare
 from bankbook.text.markdown import plain
 from bankbook.text.words import shorten
 
@@ -14,6 +15,11 @@ _TITLE_NOTE = re.compile(
     r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):|[-–—:] ([A-Z]{7,12})$"
 )
 _LOGS = ("changelog", "change log", "history", "revision history")
+_ARCHIVES = ("archive", "archives", "archiv", "archivo", "arquivo")
+_NOTE_LABEL = re.compile(r"^[^:]{1,30}:\s+")
+_ITSELF = re.compile(any_of("this, cette, cet, ce, diese, dieser, dieses, esta, este"))
+_THIS_RECORD = re.compile(r"(?i)\W*(?:\w+\W*:\W*)?this (?:adr|decision|record) (?:is|was|has)\b")
+_SUPERSEDED_BY = re.compile(any_of(SUPERSEDED_BY))
 _STRESSED_OPENING = re.compile(r"\W*?(?:\*\*([^*]{4,40})\*\*|([A-Z]{7,12})\b)")
 
 
@@ -29,9 +35,32 @@ def notice_in(layout: Layout, title: str, path: str, words: Vocabulary) -> tuple
         return None, "Its title is struck out"
     for text in _candidates(layout, path, words):
         status = read_status([text], words).status
-        if status in RETIRED or (NO_LONGER.search(text.lower()) and bare(text).startswith(("this", "no longer"))):
+        if status in RETIRED or _disowns_itself(text, words):
+            return status if status in RETIRED else None, shorten(plain(text), 120)
+    for text in _late_candidates(layout, words):
+        if (status := read_status([text], words).status) in (Status.SUPERSEDED, Status.DEPRECATED):
             return status, shorten(plain(text), 120)
-    return None
+    return next(((None, f"It is in {name}/") for name in path.split("/")[:-1] if bare(name) in _ARCHIVES), None)
+
+
+def _disowns_itself(text: str, words: Vocabulary) -> bool:
+    """As in "This ADR no longer applies", and not "The old API no longer applies"."""
+    return any(
+        NO_LONGER.match(clause.said) or (NO_LONGER.search(clause.said) and _ITSELF.match(clause.said))
+        for clause in clauses_of(_NOTE_LABEL.sub("", plain(text[:1000])), words)
+    )
+
+
+def _late_candidates(layout: Layout, words: Vocabulary) -> Iterator[str]:
+    """A notice added at the foot. Subsections are left out, since each option may have a status there."""
+    for section in (section for section in layout.sections if section.level <= 2):
+        is_log = bare(section.heading) in _LOGS
+        for line in section.lines:
+            label, colon, rest = line.text[:300].partition(":")
+            if colon and words.label(label) == "status":
+                yield rest
+            elif _THIS_RECORD.match(line.text) or (is_log and _SUPERSEDED_BY.match(bare(line.text[:100]))):
+                yield line.text
 
 
 def _candidates(layout: Layout, path: str, words: Vocabulary) -> Iterator[str]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 FRONT_MATTER = range(0)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
+_ALERT = re.compile(r"^\[![A-Za-z]+\]")
 _HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
 _HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
@@ -76,7 +77,7 @@ def lines_of(content: str, span: range) -> Iterator[Line]:
     content = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), content)
     for offset, written in enumerate(content.split("\n")):
         for part in re.split(r"<br\s*/?>", _TAG.sub("", written), flags=re.IGNORECASE):
-            if text := part.strip().removesuffix("\\").strip():
+            if text := _ALERT.sub("", part).strip().removesuffix("\\").strip():
                 yield Line(text, span[offset : offset + 1], offset == 0)
 
 

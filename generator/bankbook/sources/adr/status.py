@@ -36,7 +36,16 @@ _QUALIFIER = re.compile(rf"(?:(?P<negation>{any_of(_NEGATIONS)})|{any_of(PARTLY)
 _SUPERSEDED_BY = re.compile(any_of(SUPERSEDED_BY))
 _NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|tbd|adr|x+|n+|adr x+|adr n+))?$")
 _REPLACES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
-NO_LONGER = re.compile(r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding|used)")
+NO_LONGER = re.compile(
+    r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding|used|accurate|authoritative"
+    r"|reflects|describes|(?:the|a|our) (?:\w+ ){0,3}source of truth)"
+    r"|(?:n est|ne s applique) plus(?: en vigueur| valable| valide| d actualite|$)|gilt nicht mehr|nicht mehr gultig"
+    r"|ya no (?:es valid|esta vigente|(?:se )?aplica)|nao (?:e mais valid|esta mais em vigor|se aplica mais)"
+    r"|^(?:legacy|historical|archived) (?:document|adr|record|decision)$"
+)
+_GONE = re.compile(any_of("dropped, removed, undone, discontinued, shelved, historical, legacy"))
+_AWAITS = re.compile(r"(?:needs|requires|waiting (?:for|on)) (?:\w+ ){0,3}(?:approval|sign ?off|ratification)")
+_HISTORY = re.compile(any_of("by, on, in, at, during, from, via, par, le, en, lors, am, von, vom, im, por, el, em"))
 _ENDS = re.compile(rf"{any_of('expires, until, valid until, effective until, effective to, valid to, through')}$")
 _STARTS = re.compile(rf"{any_of('effective, effective from, valid from, starting, starts, from')}$")
 _PROGRESS = re.compile(r"implement|umgesetzt")
@@ -101,6 +110,8 @@ class _History:
             return True
         word = self.words.status_pattern.match(said)
         entry = self._stated(word, clause, follows, is_alone) if word else None
+        if entry is None and follows and self.entries[-1].status is Status.ACCEPTED and self._takes_back(clause):
+            entry = _Entry(None, clause.day)
         if entry is None and self._unsettles(clause, follows, has_status_word=bool(word)):
             entry = _Entry(None, clause.day)
         self.entries += [entry] if entry else []
@@ -149,6 +160,21 @@ class _History:
         is_denied = rest == "no" or (has_colon and any(status in RETIRED for status in named))
         return bool(is_blank or is_denied or _DOUBT.search(rest) or re.search("[?❌✗✘⛔]", clause.written))
 
+    def _takes_back(self, clause: Clause) -> bool:
+        """Whether the rest of an acceptance's own sentence qualifies it: "(proposed detail)", "later dropped"."""
+        said = clause.said
+        if _ASIDE.match(said) or _QUALIFIER.match(said):
+            return False
+        if _GONE.fullmatch(said) or _AWAITS.match(said) or said.startswith("historical"):
+            return True
+        for word in self.words.status_pattern.finditer(said):
+            status, rest = self.words.statuses[word[0]], said[word.end() :].strip()
+            if status in (Status.SUPERSEDED, Status.DEPRECATED) and not rest:
+                return True
+            if status is Status.PROPOSED and word[0].startswith(("propos", "draft")) and word[0] not in _NOTE_WORDS:
+                return bool(rest) and not (word.start() or clause.is_timed or _HISTORY.match(rest))
+        return False
+
     def _unsettles(self, clause: Clause, follows: bool, *, has_status_word: bool) -> bool:
         """Whether a clause that is no entry leaves the status unknown."""
         said = clause.said
@@ -194,7 +220,10 @@ def read_status(lines: Sequence[str], words: Vocabulary) -> Verdict:
     said = [clause.said for clauses in statement for clause in clauses]
     is_pointer = len(said) == 1 and _SUPERSEDED_BY.sub("", said[0]) == " link"
     is_plain = len(said) == len(history.entries) == 1 and (outcome.is_bare or is_pointer)
-    return Verdict(outcome.status, outcome.day, is_plain, history.first_day, history.last_day)
+    day = outcome.day
+    if outcome.status in (Status.SUPERSEDED, Status.DEPRECATED):  # the day that it ended is not the day of the decision
+        day = next((entry.day for entry in history.entries if entry.status is Status.ACCEPTED), None)
+    return Verdict(outcome.status, day, is_plain, history.first_day, history.last_day)
 
 
 def speaks_of_status(text: str, words: Vocabulary) -> bool:

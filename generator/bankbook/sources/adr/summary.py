@@ -9,6 +9,7 @@ from bankbook.text.markdown import plain
 from bankbook.text.words import shorten
 
 _SHORTEST, _LONGEST = 12, 240
+_FIELD = re.compile(r"[*_]*\w[\w -]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,3}")  # such as "Authors: Ana and Bo"
 _FIRST_SENTENCES = re.compile(r".{40,}?[.!?。](?=\s+[^a-z]|$)")
 
 
@@ -26,7 +27,7 @@ def _candidates(layout: Layout, words: Vocabulary) -> Iterator[str]:
             if words.label(section.heading) == wanted:
                 inner = following.paragraphs if following and following.level > section.level else []
                 yield _opening(section.paragraphs or inner)
-    yield " ".join(plain(line.text) for line in layout.preamble[:5])
+    yield " ".join(plain(line.text) for line in layout.preamble[:12] if not _FIELD.fullmatch(line.text))
 
 
 def _opening(paragraphs: list[tuple[str, bool]]) -> str:
@@ -35,6 +36,9 @@ def _opening(paragraphs: list[tuple[str, bool]]) -> str:
     if not texts:
         return ""
     lead = texts[0][0]
+    if lead.lower().startswith("in the context of") and lead.endswith(","):  # a Y-statement, a paragraph to each part
+        chosen = next((text for text, _ in texts if text.lower().startswith("we decided")), lead)
+        return chosen[0].upper() + chosen[1:].rstrip(",.") + "."
     leads_on = lead.endswith((":", ",", "because")) or len(lead) < 30
     items = [text.rstrip(".") for text, is_item in texts[1:5] if is_item] if leads_on else []
     return f"{lead} {'; '.join(items)}." if items else lead

@@ -39,7 +39,15 @@ _OWN_SUBJECT = re.compile(
     rf"ist|wurde|fue|ha|sido|foi|{any_of(PARTLY)}) )*"
 )
 _PARTLY = re.compile(any_of(PARTLY + ", only, except"))
-_NARROWING = re.compile(rf"['’]s| *§| +{any_of('for, of, regarding, where, as to, pour, fur, para')}")
+_LIMITING_WORDS = """for, of, regarding, where, as to, with respect to, pour, concernant, en ce qui, quant a, fur,
+    hinsichtlich, bezuglich, in bezug, para, en cuanto, respecto, en la parte, na parte, no que, quanto"""
+_NARROWING = re.compile(rf"['’]s| *§|(?: *\([^()]*\))? +{any_of(_LIMITING_WORDS)}")
+_REST_HOLDS = re.compile(
+    r"remains? (?:valid|in force|in effect)|still (?:appl|stand|hold)|(?:gilt|gelten) weiter|bleib\w+ gultig"
+    r"|reste(?:nt)? (?:val|en vigueur)|continuam? (?:val|em vigor)|siguen? (?:vigente|valid)"
+)
+_ABOUT_ANOTHER = re.compile(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
 _NOT_YET = re.compile(
     any_of("not, t, never, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao")
 )
@@ -83,23 +91,27 @@ def _unwrapped(lines: Iterable[Line]) -> list[Line]:
 
 
 def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: bool) -> Iterator[Claim]:
-    text = re.sub(r"~~[^~]*~~|\d{4}-\d\d-\d\d(?![\w.-])", " ", in_usual_order(text[:2000]).replace(_MARK, ""))
+    text = re.sub(rf"~~[^~]*~~|{_DATE.pattern}", " ", in_usual_order(text[:2000]).replace(_MARK, ""))
     if not _PHRASE.search(fold(text).replace("*", "")):
         return
     pointers = list(_POINTER.finditer(text))
     seen = 0
-    for sentence in re.split(r"[.;!](?: |$)", fold(_POINTER.sub(_MARK, text)).replace("*", "")):
+    sentences = re.split(r"[.;!](?: |$)", fold(_POINTER.sub(_MARK, text)).replace("*", ""))
+    for sentence, following in zip(sentences, [*sentences[1:], ""], strict=True):
         phrases = list(_PHRASE.finditer(sentence))
         for phrase, end in zip(phrases, [*(one.start() for one in phrases[1:]), len(sentence)], strict=False):
             before, after = sentence[: phrase.start()], sentence[phrase.end() : end]
             subject = "".join(f"{word} " for word in re.findall(rf"[^\W_]+|{_MARK}", before))
-            if _NOT_YET.search(before) or not (is_statement or _OWN_SUBJECT.fullmatch(subject)):
+            if _NOT_YET.search(before) or _ABOUT_ANOTHER.search(before):
+                continue
+            if not (is_statement or _OWN_SUBJECT.fullmatch(subject)):
                 continue
             first = seen + sentence.count(_MARK, 0, phrase.end())
             gaps = after.split(_MARK)
             # What follows a comma describes the other ADR, and not how much of it is replaced.
             is_partial = bool(_PARTLY.search(before + re.split(r", (?:which|whose|that|as|because)", after)[0]))
-            is_partial = is_partial or bool(not phrase["by"] and any(map(_NARROWING.match, gaps[1:])))
+            rest_holds = _REST_HOLDS.search(gaps[-1] + ("" if _MARK in following else following))
+            is_partial = is_partial or bool(not phrase["by"] and (rest_holds or any(map(_NARROWING.match, gaps[1:]))))
             for offset, gap in enumerate(gaps[:-1]):
                 is_direct = _FILLER.fullmatch(gap)
                 if not is_direct and offset:
@@ -134,13 +146,14 @@ class _Linker:
             found = self.locator.exactly(document, claim.href)
             if found or "://" in claim.href:
                 return found
-        if found := self.locator.by_name(document, claim.href or claim.name.replace(" ", "-")):
-            return found
         number = re.search(r"\d+", claim.name) or re.search(r"\d+", claim.href.rpartition("/")[2])
         same = self.by_number.get(f"{document.record.source}\0{number[0].lstrip('0')}", []) if number else []
         same = [other for other in same if other is not document]
         near = [other for other in same if other.file.parent == document.file.parent]
-        return next((group[0] for group in (near, same) if len(group) == 1), None)
+        if len(near) == 1 and not claim.href and re.fullmatch(r"(?i)(?:adr)?[ _#-]*\d+", claim.name):
+            return near[0]  # a bare number means this folder's, however another folder names its files
+        named = self.locator.by_name(document, claim.href or claim.name.replace(" ", "-"))
+        return named or next((group[0] for group in (near, same) if len(group) == 1), None)
 
     def change(self, record_id: str, **changes: object) -> None:
         self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
@@ -207,7 +220,10 @@ def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iter
                 old, new = (own, other.record.id) if claim.is_replaced else (other.record.id, own)
                 if not claim.is_partial:
                     yield old, new
-                elif (link := Relation("partly_supersedes", old)) not in linker.records[new].related:
+                    continue
+                if claim.is_replaced:
+                    linker.unsettle(linker.records[own], f"partly superseded by {claim.name or claim.href}")
+                if (link := Relation("partly_supersedes", old)) not in linker.records[new].related:
                     linker.change(new, related=(*linker.records[new].related, link))
 
 

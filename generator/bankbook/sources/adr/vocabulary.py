@@ -28,10 +28,10 @@ def bare(text: str) -> str:
 
 _STATUS_WORDS = {
     Status.ACCEPTED: """accepted, approved, adopted, agreed, decided, final, living, active, implemented, ratified,
-        in force, in effect, accepte, acceptee, approuve, approuvee, adopte, adoptee, valide, validee, en vigueur,
-        akzeptiert, angenommen, genehmigt, beschlossen, entschieden, freigegeben, umgesetzt, aktiv, gultig, aceptado,
-        aceptada, aprobado, aprobada, adoptado, adoptada, vigente,
-        validado, validada, implementado, implementada, aceito, aceita, aceite,
+        implementable, in force, in effect, accepte, acceptee, approuve, approuvee, adopte, adoptee, valide, validee,
+        en vigueur, akzeptiert, angenommen, genehmigt, beschlossen, entschieden, freigegeben, umgesetzt, aktiv, gultig,
+        aceptado, aceptada, aprobado, aprobada, adoptado, adoptada, vigente, validado,
+        validada, implementado, implementada, aceito, aceita, aceite,
         aprovado, aprovada, adotado, adotada, em vigor""",
     Status.PROPOSED: """proposed, proposal, draft, pending, review, in review, under review, awaiting review,
         ready for review, awaiting approval, pending approval, pending review, in discussion, under discussion,
@@ -56,7 +56,7 @@ _STATUS_WORDS = {
 SUPERSEDED_BY = """superseded by, superceded by, superseeded by, replaced by, obsoleted by, remplace par, remplacee par,
     supplante par, supplantee par, ersetzt durch, abgelost durch, ersetzt von, abgelost von, reemplazado por,
     reemplazada por, sustituido por, sustituida por, superado por, superada por, substituido por, substituida por,
-    substituido pelo, substituido pela, substituida pelo, substituida pela"""
+    substituido pelo, substituido pela, substituida pelo, substituida pela, overridden by, reverted by, reversed by"""
 SUPERSEDES = """supersedes, supercedes, superseeds, supersede, replaces, obsoletes, remplace, supplante, ersetzt,
     reemplaza, sustituye, substitui"""
 
@@ -69,7 +69,7 @@ _LABELS = {
         date de decision, date de la decision, datum, entscheidungsdatum, fecha, fecha de decision, data,
         data da decisao""",
     "other_date": """created, created on, created at, creation date, date created, updated, last updated, last update,
-        last modified, date de creation, erstellt, erstellt am, creado, criado""",
+        last modified, start date, decided, date de creation, erstellt, erstellt am, creado, criado""",
     "deciders": """deciders, decider, decision makers, decision maker, decided by, decideurs, decisionnaires,
         entscheider, entscheidungstrager, decisores, responsables""",
     "tags": "tags, tag, labels, keywords, etiquettes, mots cles, schlagworte, schlagworter, etiquetas, palavras chave",
@@ -79,8 +79,8 @@ _LABELS = {
     "effective_to": "effective to, effective until, valid until, valid to, expires, expires on, expiry date",
     "summary": "summary, description, abstract, tl dr, tldr, what, resume, zusammenfassung, resumen, resumo",
     "decision": """decision, decisions, decision outcome, decision made, the decision, outcome, proposed decision,
-        decision prise, resultat de la decision, entscheidung, ergebnis der entscheidung, beschluss, decision tomada,
-        resultado de la decision, decisao, resultado da decisao""",
+        recommendation, decision prise, resultat de la decision, entscheidung, ergebnis der entscheidung, beschluss,
+        decision tomada, resultado de la decision, decisao, resultado da decisao""",
     "context": """context, context and problem statement, background, problem, problem statement, introduction,
         motivation, overview, contexte, kontext, hintergrund, contexto, consequences, konsequenzen, consecuencias,
         consequencias""",
