@@ -6,6 +6,7 @@ from pathlib import Path
 from bankbook.model.finding import BankbookError, InvalidSourcesError, UsageError, blocks
 from bankbook.settings.project import BANK_FILE, Project, SourceSpec, find_project
 from bankbook.sources.bank.config import BankConfig, read_config
+from bankbook.sources.bank.folder import rules_of
 from bankbook.sources.bank.header import BankRules
 from bankbook.system.files import shown
 
@@ -17,9 +18,7 @@ class LocalBank:
 
     @property
     def rules(self) -> BankRules:
-        return BankRules(
-            self.spec.settings.name or self.config.name, self.config.facet_prefixes, self.config.custom_key_names
-        )
+        return rules_of(self.spec, self.config)
 
 
 def local_banks(project: Project) -> list[LocalBank]:

@@ -51,28 +51,14 @@ def scaffold(folder: Path, name: str | None, install_from: str | None, bank: Pat
         made.notes.append(f"Found {', '.join(sources)}. Take out of the settings any that must not be published.")
     if bank or not sources:
         root = (folder / (bank or ".")).resolve()
-        if not root.is_relative_to(folder):
-            raise UsageError(f"--bank must be a folder inside {shown(folder)}")
-        made.files[relative_name(root / BANK_FILE, folder)] = _render(BANK_FILE, name=slug(name) or "bank")
-        missing = (root / path for path in DEFAULT_FOLDERS.values() if not (root / path).exists())
-        made.files |= {relative_name(path / ".gitkeep", folder): "" for path in missing}
+        made.files |= _new_bank(root, folder, name)
         if sources and all((folder / source).resolve() != root for source in sources):
             made.notes.append(_BESIDE_OTHERS)
-            made.notes += (
-                [f"Add {relative_name(root, folder)} to `sources` in {shown(config_file)}."] if config_file else []
-            )
+            if config_file:
+                made.notes.append(f"Add {relative_name(root, folder)} to `sources` in {shown(config_file)}.")
         sources = list(dict.fromkeys([relative_name(root, folder), *sources]))
     if config_file is None:
-        is_taken = any((folder / taken).exists() for taken in CONFIG_NAMES[:-1])
-        pages = next(
-            one
-            for one in ("pages", "portal-pages", "bankbook-pages")
-            if one == "bankbook-pages" or not (folder / one).exists()
-        )
-        made.files[CONFIG_NAMES[-1 if is_taken else 0]] = _render(
-            CONFIG_NAMES[0], name=name, sources=sources, pages=pages
-        )
-        made.files[f"{pages}/.gitkeep"] = ""
+        made.files |= _new_settings(folder, name, sources)
     requirement = _requirement(install_from) if install_from else _own_requirement()
     made.files |= workflows(requirement, _default_branch(folder))
     if (top := git.repository_root(folder)) and top != folder:
@@ -89,6 +75,25 @@ def scaffold(folder: Path, name: str | None, install_from: str | None, bank: Pat
             "as a repository variable, to git+https://HOST/ORG/bankbook@VERSION."
         )
     return made
+
+
+def _new_bank(root: Path, folder: Path, name: str) -> dict[str, str]:
+    if not root.is_relative_to(folder):
+        raise UsageError(f"--bank must be a folder inside {shown(folder)}")
+    missing = (root / path for path in DEFAULT_FOLDERS.values() if not (root / path).exists())
+    return {
+        relative_name(root / BANK_FILE, folder): _render(BANK_FILE, name=slug(name) or "bank"),
+        **{relative_name(path / ".gitkeep", folder): "" for path in missing},
+    }
+
+
+def _new_settings(folder: Path, name: str, sources: list[str]) -> dict[str, str]:
+    is_taken = any((folder / taken).exists() for taken in CONFIG_NAMES[:-1])
+    pages = next((one for one in ("pages", "portal-pages") if not (folder / one).exists()), "bankbook-pages")
+    return {
+        CONFIG_NAMES[-1 if is_taken else 0]: _render(CONFIG_NAMES[0], name=name, sources=sources, pages=pages),
+        f"{pages}/.gitkeep": "",
+    }
 
 
 def _default_branch(folder: Path) -> str:

@@ -10,6 +10,7 @@ from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.canonical import known_lines
 from bankbook.model.finding import BankbookError, Severity
 from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.scope import scopes_are_apart
 from bankbook.model.source import SourceKind
 from bankbook.pipeline.load import load
 from bankbook.settings.project import find_project
@@ -75,7 +76,7 @@ def check_links(record: Record, paths: list[Path]) -> None:
         if old.superseded_by:
             raise BankbookError(f"nothing was written: {old.id} is superseded already; supersede {old.superseded_by}")
         is_in_bank = loaded.catalog.sources[old.source].kind is SourceKind.BANK
-        if is_in_bank and record.applies_to and old.applies_to and set(record.applies_to).isdisjoint(old.applies_to):
+        if is_in_bank and scopes_are_apart(record, old):
             raise BankbookError(
                 f"nothing was written: it shares no Facet with {old.id}; add one of {', '.join(old.applies_to)}"
             )

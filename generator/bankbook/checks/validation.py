@@ -1,6 +1,5 @@
 """The rules that look past one key: at a body, or at other Records. They run on Banks, not on ADRs."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,8 +7,9 @@ from dataclasses import dataclass
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Status
+from bankbook.model.scope import scopes_are_apart
 from bankbook.model.source import Document, Source, SourceKind
-from bankbook.text.words import fold
+from bankbook.text.words import bare
 
 _SECTIONS = {
     "Context": ("Context and Problem Statement",),
@@ -76,8 +76,7 @@ def _superseded_status(document: Document, known: _Everything) -> Iterator[Probl
 def _superseded_facets(document: Document, known: _Everything) -> Iterator[Problem]:
     record = document.record
     for old in filter(None, map(known.record, record.supersedes)):
-        both_scoped = record.applies_to and old.applies_to and known.must_answer(old)
-        if both_scoped and set(record.applies_to).isdisjoint(old.applies_to):
+        if known.must_answer(old) and scopes_are_apart(record, old):
             message = (
                 f"it shares no Facet with {old.id}, which it supersedes and which applies to "
                 f"{', '.join(old.applies_to)}; add one of those, or deprecate that Record instead"
@@ -100,19 +99,15 @@ def _body_sections(document: Document, known: _Everything) -> Iterator[Problem]:
     if document.record.type is not RecordType.DECISION:
         return
     aliases = known.sources[document.record.source].heading_aliases
-    present = set(map(_heading_key, document.outline.headings))
+    present = set(map(bare, document.outline.headings))
     missing = [
         section
         for section, others in _SECTIONS.items()
-        if present.isdisjoint(map(_heading_key, (section, *others, *aliases.get(section, ()))))
+        if present.isdisjoint(map(bare, (section, *others, *aliases.get(section, ()))))
     ]
     if missing:
         message = f"a Decision needs the heading {' and '.join(missing)}; add it, or name yours under heading_aliases"
         yield warning(document.line_of("title"), "body-sections", message)
-
-
-def _heading_key(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", fold(heading)))
 
 
 def _bright_line(document: Document, known: _Everything) -> Iterator[Problem]:

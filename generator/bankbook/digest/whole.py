@@ -10,7 +10,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import Record
 from bankbook.model.scope import in_scope
 from bankbook.model.source import SourceKind
-from bankbook.model.standing import Standing, in_force, standing, turning_days
+from bankbook.model.standing import Standing, in_force, standing, valid_through
 from bankbook.text.words import counted
 
 TITLE_LEVEL = 0
@@ -45,10 +45,8 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
             yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")
     yield fact("As of", str(edition.day))
     # An Exception's rule, or a rule's Exception, may be outside the scope and still be named in it.
-    if turns := turning_days(edition.catalog.records, edition.day):
-        yield fact(
-            "Valid through", f"{turns[0] - dt.timedelta(days=1)}. On the next day a Record starts or stops binding."
-        )
+    if last := valid_through(edition.catalog.records, edition.day):
+        yield fact("Valid through", f"{last}. On the next day a Record starts or stops binding.")
     else:
         yield fact("Valid through", "no set day. No date in the Records changes this Digest.")
     if facets is not None:

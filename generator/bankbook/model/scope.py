@@ -15,6 +15,11 @@ def in_scope(record: Record, facets: Set[str]) -> bool:
     return not record.applies_to or not facets.isdisjoint(record.applies_to)
 
 
+def scopes_are_apart(first: Record, second: Record) -> bool:
+    """Neither is org-wide, and they share no Facet."""
+    return bool(second.applies_to) and not in_scope(first, set(second.applies_to))
+
+
 def scope_label(record: Record) -> str:
     return ", ".join(record.applies_to) or ORG_WIDE
 

@@ -68,3 +68,9 @@ def turning_days(records: Iterable[Record], after: dt.date) -> list[dt.date]:
             if record.effective_to and record.effective_to < dt.date.max:
                 days.add(record.effective_to + dt.timedelta(days=1))
     return sorted(day for day in days if day > after)
+
+
+def valid_through(records: Iterable[Record], day: dt.date) -> dt.date | None:
+    """The last day on which every standing is still that of `day`. None if no date changes one."""
+    turns = turning_days(records, day)
+    return turns[0] - dt.timedelta(days=1) if turns else None

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.digest.files import digest_files
+from bankbook.digest.files import PARTS_FOLDER, digest_files
 from bankbook.index.writer import index_files
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
@@ -74,7 +74,7 @@ def build(
             wait_for_data()
         move_into(data, new)
         (new / SITE_MARKER).write_bytes(MARKER_TEXT)
-        return Built(portal.page_count, len(list(new.glob("digest/parts/*.docx"))), warnings)
+        return Built(portal.page_count, len(list(new.glob(f"{PARTS_FOLDER}/*.docx"))), warnings)
 
 
 def check_out(project: Project, out: Path) -> None:

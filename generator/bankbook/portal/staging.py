@@ -1,6 +1,5 @@
 """A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
 
-import datetime as dt
 import html
 import json
 from collections.abc import Mapping, Set
@@ -12,7 +11,7 @@ from typing import Any
 import jinja2
 
 from bankbook.model.finding import BankbookError
-from bankbook.model.standing import turning_days
+from bankbook.model.standing import valid_through
 from bankbook.portal import own_pages
 from bankbook.portal.feed import FEED_FILE, feed
 from bankbook.portal.own_links import OwnLinks
@@ -98,10 +97,9 @@ def _as_source(page: Page, markdown: str) -> bytes:
 def _config(portal: Portal, project: Project, own: Mapping[str, bytes], nav: list[Any]) -> dict[str, Any]:
     given, site = project.mkdocs, portal.edition.site
     links = [link for link in _LINKS if link[1] != memories.SECTION or memories.has_section(portal)]
-    turns = turning_days(portal.catalog.records, portal.day)
     facts = {
         "day": str(portal.day),
-        "valid_through": str(turns[0] - dt.timedelta(days=1)) if turns else "",
+        "valid_through": str(valid_through(portal.catalog.records, portal.day) or ""),
         "mermaid_url": html.escape(project.settings.mermaid_url),
         "links": [
             {"title": html.escape(title), "path": html.escape(path)}

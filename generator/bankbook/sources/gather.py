@@ -16,6 +16,7 @@ from bankbook.sources.bank.folder import read_bank, record_folders
 from bankbook.sources.memory.intake import RAW_TEXT, read_store
 from bankbook.sources.memory.merging import merge
 from bankbook.sources.memory.systems import harvest, is_store_folder, store_around
+from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, shown, walk
@@ -52,11 +53,10 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
     names = _adr_names([spec for spec, kind in kinds if kind is _Kind.ADR])
     if names:  # its patterns are slow to compile, and a Bank doesn't need them
         from bankbook.sources.adr import folder as adr
-        from bankbook.sources.adr.supersession import Claim, link_supersessions
+        from bankbook.sources.adr.claims import Claim
+        from bankbook.sources.adr.supersession import link_supersessions
     is_alone = sum(kind in (_Kind.BANK, _Kind.ADR) for _, kind in kinds) == 1
     claims: dict[str, tuple[Claim, ...]] = {}
-    banks = [spec.path for spec in (*project.specs, *project.unread) if (spec.path / BANK_FILE).is_file()]
-    exports = (next(iter(banks), None) or bank_around(Path.cwd()) or Path("bank").resolve()) / EXPORTS
     for spec, kind in kinds:
         if kind is _Kind.BANK:
             read = read_bank(spec, workers)
@@ -67,7 +67,7 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
         elif kind is _Kind.SNAPSHOTS:
             read = _read_snapshots(spec.path, reading)
         else:
-            read = _read_raw_store(spec.path, raw_stores, exports)
+            read = _read_raw_store(spec.path, raw_stores, _exports_folder(project))
         _check_source(spec, kind, read, reading, is_only=len(project.specs) == 1)
         reading.add(read)
     if names:
@@ -108,7 +108,7 @@ def _recognise(spec: SourceSpec) -> _Kind:
     if bank := bank_holding(path):
         raise UnreadableError(path, f"it is part of a Bank, whose Records are read together; name {shown(bank)}")
     if not path.is_dir():
-        if path.suffix.lower() == ".md" and path.name != "decisionLog.md":
+        if path.suffix.lower() == ".md" and path.name != DECISION_LOG:
             raise UnreadableError(path, "a Source is a folder, not one document; name the folder that holds it")
         return _Kind.SNAPSHOTS if snapshot.is_snapshot(path) else _Kind.STORE
     if (path / "_memory").is_dir():
@@ -185,6 +185,11 @@ def _is_store(path: Path) -> bool:
         return bool(harvest(path))
     except UnreadableError:
         return False
+
+
+def _exports_folder(project: Project) -> Path:
+    banks = (spec.path for spec in (*project.specs, *project.unread) if (spec.path / BANK_FILE).is_file())
+    return (next(banks, None) or bank_around(Path.cwd()) or Path("bank").resolve()) / EXPORTS
 
 
 def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading:

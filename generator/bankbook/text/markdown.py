@@ -68,8 +68,17 @@ def plain(inline_markdown: str) -> str:
 
 
 def _words(inline_html: str) -> str:
-    bare = _INLINE_TAG.sub(lambda tag: " " * bool(tag[1]), _COMMENT.sub("", inline_html))
+    bare = _INLINE_TAG.sub(lambda tag: " " * bool(tag[1]), without_comments(inline_html))
     return " ".join(html.unescape(bare).split())
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text)
+
+
+def comments_blanked(text: str) -> str:
+    """Their line ends stay, so that lines keep their numbers."""
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
 
 def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
@@ -119,7 +128,7 @@ def check_limits(text: str) -> None:
 
 def outline(markdown: str) -> Outline:
     """Headings, and links with their lines from 0. Raises TooComplexError past the limits."""
-    page = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), to_html(markdown, with_lines=True))
+    page = comments_blanked(to_html(markdown, with_lines=True))
     if page.count("<") > 2 * limits.MARKDOWN_ELEMENTS:
         raise TooComplexError(0, _TOO_MANY)
     opened: list[str] = []

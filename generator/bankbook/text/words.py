@@ -17,8 +17,13 @@ def fold(text: str) -> str:
     """Lower case without accents. Its twin is in the portal's analyser.js."""
     if text.isascii():
         return text.lower()
-    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
-    return _UNDECOMPOSED_LETTER.sub(lambda letter: _UNDECOMPOSED[letter[0]], bare)
+    lowered = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
+    return _UNDECOMPOSED_LETTER.sub(lambda letter: _UNDECOMPOSED[letter[0]], lowered)
+
+
+def bare(text: str) -> str:
+    """Words alone, folded: no emphasis, emoji, digits or punctuation."""
+    return " ".join(re.findall(r"[^\W\d_]+", fold(text)))
 
 
 def slug(text: str, limit: int = 60) -> str:

@@ -10,12 +10,12 @@ from bankbook.model.finding import Problem, Severity, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.sources.adr import naming
 from bankbook.sources.adr.callouts import as_alerts
+from bankbook.sources.adr.claims import Claim, claims_in
 from bankbook.sources.adr.layout import Layout, Statement, lay_out
 from bankbook.sources.adr.notices import may_state_status, notice_in
 from bankbook.sources.adr.sections import FRONT_MATTER
 from bankbook.sources.adr.status import STRUCK, Verdict, read_status, speaks_of_status
 from bankbook.sources.adr.summary import summary_of
-from bankbook.sources.adr.supersession import Claim, claims_in
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
 from bankbook.sources.reading import CONFLICT_MESSAGE, MarkdownFile, conflict_lines, read_markdown
 from bankbook.text.dates import DateError, find_dates

@@ -12,7 +12,7 @@ from bankbook.settings.project import BANK_FILE, SourceSpec
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.sources.adr import naming
 from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adr
-from bankbook.sources.adr.supersession import Claim
+from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.memory.systems import marks_notes
 from bankbook.sources.reading import Reading, describe

@@ -7,10 +7,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bankbook.sources.adr.sections import FRONT_MATTER, Line, Section, lines_of, sections_of
-from bankbook.sources.adr.vocabulary import Vocabulary, bare
+from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.reading import MarkdownFile
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.markdown import plain
+from bankbook.text.words import bare
 
 _FACTS = {"date", "other_date", "deciders", "tags", "supersedes", "effective_from", "effective_to"}
 _OWN_SECTIONS = {"status", "history", "superseded_by", "title", *_FACTS}

@@ -3,7 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
-from bankbook.sources.adr.vocabulary import bare, phrases
+from bankbook.sources.adr.vocabulary import phrases
+from bankbook.text.words import bare
 
 _INDEX_NAMES = phrases(
     "readme, index, toc, summary, contents, table of contents, sidebar, changelog, contributing, license"

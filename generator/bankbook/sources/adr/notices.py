@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.clauses import clauses_of
 from bankbook.sources.adr.layout import Layout
-from bankbook.sources.adr.status import NO_LONGER, STRUCK, read_status, speaks_of_status
-from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, Vocabulary, any_of, bare
+from bankbook.sources.adr.status import ENDED, NAMES_SUCCESSOR, NO_LONGER, STRUCK, read_status, speaks_of_status
+from bankbook.sources.adr.vocabulary import Vocabulary, any_of
 from bankbook.text.markdown import plain
-from bankbook.text.words import shorten
+from bankbook.text.words import bare, shorten
 
 _TITLE_NOTE = re.compile(
     r"^[\[(]([^\[\]()]{4,40})[\])]|[\[(]([^\[\]()]{4,40})[\])]$|^([A-Z]{7,12}):|[-–—:] ([A-Z]{7,12})$"
@@ -19,7 +19,6 @@ _ARCHIVES = ("archive", "archives", "archiv", "archivo", "arquivo")
 _NOTE_LABEL = re.compile(r"^[^:]{1,30}:\s+")
 _ITSELF = re.compile(any_of("this, cette, cet, ce, diese, dieser, dieses, esta, este"))
 _THIS_RECORD = re.compile(r"(?i)\W*(?:\w+\W*:\W*)?this (?:adr|decision|record) (?:is|was|has)\b")
-_SUPERSEDED_BY = re.compile(any_of(SUPERSEDED_BY))
 _STRESSED_OPENING = re.compile(r"\W*?(?:\*\*([^*]{4,40})\*\*|([A-Z]{7,12})\b)")
 
 
@@ -38,7 +37,7 @@ def notice_in(layout: Layout, title: str, path: str, words: Vocabulary) -> tuple
         if status in RETIRED or _disowns_itself(text, words):
             return status if status in RETIRED else None, shorten(plain(text), 120)
     for text in _late_candidates(layout, words):
-        if (status := read_status([text], words).status) in (Status.SUPERSEDED, Status.DEPRECATED):
+        if (status := read_status([text], words).status) in ENDED:
             return status, shorten(plain(text), 120)
     return next(((None, f"It is in {name}/") for name in path.split("/")[:-1] if bare(name) in _ARCHIVES), None)
 
@@ -59,7 +58,7 @@ def _late_candidates(layout: Layout, words: Vocabulary) -> Iterator[str]:
             label, colon, rest = line.text[:300].partition(":")
             if colon and words.label(label) == "status":
                 yield rest
-            elif _THIS_RECORD.match(line.text) or (is_log and _SUPERSEDED_BY.match(bare(line.text[:100]))):
+            elif _THIS_RECORD.match(line.text) or (is_log and NAMES_SUCCESSOR.match(bare(line.text[:100]))):
                 yield line.text
 
 

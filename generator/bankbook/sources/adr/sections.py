@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.text.markdown import comments_blanked, without_comments
 from bankbook.text.structure import block_tokens
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 FRONT_MATTER = range(0)
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
 _ALERT = re.compile(r"^\[![A-Za-z]+\]")
 _HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
@@ -46,7 +46,7 @@ def sections_of(body: str, words: Vocabulary) -> Iterator[Section]:
         depth += token.nesting * token.type.startswith("list_item")
         if token.type == "heading_open" and _is_heading(token, tokens[place + 1], words):
             yield section
-            section = Section(_COMMENT.sub("", tokens[place + 1].content).strip(), int(token.tag[1]), span)
+            section = Section(without_comments(tokens[place + 1].content).strip(), int(token.tag[1]), span)
         elif token.type in ("paragraph_open", "heading_open"):
             section.lines += lines_of(tokens[place + 1].content, span)
             section.paragraphs.append((tokens[place + 1].content, depth > 0))
@@ -59,7 +59,7 @@ def sections_of(body: str, words: Vocabulary) -> Iterator[Section]:
             yield section
             section = Section(title[1].strip(), 1, span)
         elif token.type == "html_block":
-            _read_html(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), token.content), span, section)
+            _read_html(comments_blanked(token.content), span, section)
     yield section
 
 
@@ -74,7 +74,7 @@ def _ticked(line: Line, is_ticked: bool) -> Line:
 
 
 def lines_of(content: str, span: range) -> Iterator[Line]:
-    content = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), content)
+    content = comments_blanked(content)
     for offset, written in enumerate(content.split("\n")):
         for part in re.split(r"<br\s*/?>", _TAG.sub("", written), flags=re.IGNORECASE):
             if text := _ALERT.sub("", part).strip().removesuffix("\\").strip():
@@ -89,7 +89,7 @@ def _rows(tokens: "list[Token]", start: int) -> list[list[str]]:
         if tokens[place].type == "tr_open":
             rows.append([])
         elif tokens[place].type == "inline":
-            rows[-1].append(_TAG.sub("", _COMMENT.sub("", tokens[place].content)).strip())
+            rows[-1].append(_TAG.sub("", without_comments(tokens[place].content)).strip())
     return rows
 
 

@@ -10,6 +10,7 @@ from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.clauses import Clause, clauses_of
 from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of
 
+ENDED = (Status.SUPERSEDED, Status.DEPRECATED)  # unlike a rejection, these are seldom said of an option
 STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
 _BOX = re.compile(r"(?P<ticked>\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")
 _JOINERS = """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously,
@@ -33,7 +34,7 @@ _JOINER, _UNCLEAR, _PARTLY = (re.compile(any_of(words)) for words in (_JOINERS, 
 _DOUBT = re.compile(any_of(f"{PARTLY}, {_DOUBTS}"))
 _ASIDE = re.compile(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDES}, superseding, replacing, {_ASIDES}')}")
 _QUALIFIER = re.compile(rf"(?:(?P<negation>{any_of(_NEGATIONS)})|{any_of(PARTLY)}) ")
-_SUPERSEDED_BY = re.compile(any_of(SUPERSEDED_BY))
+NAMES_SUCCESSOR = re.compile(any_of(SUPERSEDED_BY))
 _NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|tbd|adr|x+|n+|adr x+|adr n+))?$")
 _REPLACES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
 NO_LONGER = re.compile(
@@ -86,7 +87,7 @@ class _History:
         for clause in clauses:
             if clause.mark == "sentence":
                 follows = is_prose = False
-            if is_prose and not (follows and _SUPERSEDED_BY.match(clause.said)):
+            if is_prose and not (follows and NAMES_SUCCESSOR.match(clause.said)):
                 continue
             count = len(self.entries)
             is_about_it = self._read_clause(clause, follows, is_alone=len(clauses) == 1)
@@ -169,7 +170,7 @@ class _History:
             return True
         for word in self.words.status_pattern.finditer(said):
             status, rest = self.words.statuses[word[0]], said[word.end() :].strip()
-            if status in (Status.SUPERSEDED, Status.DEPRECATED) and not rest:
+            if status in ENDED and not rest:
                 return True
             if status is Status.PROPOSED and word[0].startswith(("propos", "draft")) and word[0] not in _NOTE_WORDS:
                 return bool(rest) and not (word.start() or clause.is_timed or _HISTORY.match(rest))
@@ -181,7 +182,7 @@ class _History:
         is_short = len(said.split()) <= _SHORT
         if NO_LONGER.search(said) and (follows or is_short or "this" in clause.written):
             return True
-        if _SUPERSEDED_BY.search(said) and not _ASIDE.match(said) and (follows or _PARTLY.search(said)):
+        if NAMES_SUCCESSOR.search(said) and not _ASIDE.match(said) and (follows or _PARTLY.search(said)):
             return not said.startswith("not ")
         if _ASIDE.match(said):
             return False
@@ -218,10 +219,10 @@ def read_status(lines: Sequence[str], words: Vocabulary) -> Verdict:
             return Verdict(None)
     outcome = history.outcome()
     said = [clause.said for clauses in statement for clause in clauses]
-    is_pointer = len(said) == 1 and _SUPERSEDED_BY.sub("", said[0]) == " link"
+    is_pointer = len(said) == 1 and NAMES_SUCCESSOR.sub("", said[0]) == " link"
     is_plain = len(said) == len(history.entries) == 1 and (outcome.is_bare or is_pointer)
     day = outcome.day
-    if outcome.status in (Status.SUPERSEDED, Status.DEPRECATED):  # the day that it ended is not the day of the decision
+    if outcome.status in ENDED:  # the day that it ended is not the day of the decision
         day = next((entry.day for entry in history.entries if entry.status is Status.ACCEPTED), None)
     return Verdict(outcome.status, day, is_plain, history.first_day, history.last_day)
 

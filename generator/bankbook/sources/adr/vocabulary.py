@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from bankbook.model.record import Status
 from bankbook.settings.schema import Settings
 from bankbook.text.dates import MONTHS
-from bankbook.text.words import fold
+from bankbook.text.words import bare, fold
 
 
 def phrases(listed: str) -> tuple[str, ...]:
@@ -19,11 +19,6 @@ def any_of(listed: str | Iterable[str]) -> str:
     """A pattern for whole phrases, longest first."""
     ordered = sorted(phrases(listed) if isinstance(listed, str) else listed, key=lambda phrase: (-len(phrase), phrase))
     return rf"(?<![^\W_])(?:{'|'.join(map(re.escape, ordered))})(?![^\W_])"
-
-
-def bare(text: str) -> str:
-    """Words alone, folded: no emphasis, emoji, digits or punctuation."""
-    return " ".join(re.findall(r"[^\W\d_]+", fold(text)))
 
 
 _STATUS_WORDS = {

@@ -24,7 +24,8 @@ def read_bank(spec: SourceSpec, workers: Workers) -> Reading:
     reading = Reading(findings=[problem.at(shown(root / BANK_FILE)) for problem in problems])
     if config is None:
         return reading
-    source, boundary = describe(spec, spec.settings.name or config.name, SourceKind.BANK)
+    rules = rules_of(spec, config)
+    source, boundary = describe(spec, rules.name, SourceKind.BANK)
     consumers = {repo: facets or () for repo, facets in config.consumers.items()}
     reading.sources.append(
         replace(
@@ -35,7 +36,6 @@ def read_bank(spec: SourceSpec, workers: Workers) -> Reading:
             heading_aliases={str(section): names for section, names in config.heading_aliases.items()},
         )
     )
-    rules = BankRules(source.name, config.facet_prefixes, config.custom_key_names)
     files = dict(record_files(root, config, rules, reading.findings))
     for path, parsed in zip(files, workers.map(parse_record, list(files.values()), source.name), strict=True):
         name = shown(path)
@@ -47,6 +47,10 @@ def read_bank(spec: SourceSpec, workers: Workers) -> Reading:
                 Document(record, path, name, boundary, parsed.markdown, parsed.outline, lines, is_sound)
             )
     return reading
+
+
+def rules_of(spec: SourceSpec, config: BankConfig) -> BankRules:
+    return BankRules(spec.settings.name or config.name, config.facet_prefixes, config.custom_key_names)
 
 
 def record_folders(root: Path, config: BankConfig) -> dict[Path, RecordType]:

@@ -32,9 +32,10 @@ def read(store: Store, harvest: Harvest) -> None:
     uses = Counter(names.values())
     for folder, project in names.items():
         # Neither an id nor a name may pass to another project when one is added, or filters would stop holding.
-        mark = derive_id(folder.parent.name, length=6) if _ENCODED_PATH.fullmatch(folder.parent.name) else ""
+        hashed = derive_id(folder.parent.name, length=6)
+        mark = hashed if _ENCODED_PATH.fullmatch(folder.parent.name) else ""
         if len(names) > 1 and (not project or uses[project] > 1):
-            project = f"{project or 'unnamed'}-{mark or derive_id(folder.parent.name, length=6)}"
+            project = f"{project or 'unnamed'}-{hashed}"
         for path in store.markdown_files(folder):
             if path == folder / INDEX:
                 continue  # its lines repeat the topics, private ones included

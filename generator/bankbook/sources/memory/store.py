@@ -36,7 +36,8 @@ class Database:
     def rows(self, table: str, wanted: str) -> Iterator[dict[str, Any]]:
         """Only the named columns are read, so whatever a newer version adds stays private. A missing one is None."""
         names = wanted.split()
-        present = [name for name in names if name in self.columns(table)] if table in self.tables else []
+        columns = self.columns(table) if table in self.tables else set()
+        present = [name for name in names if name in columns]
         selected = ", ".join(f'"{name}"' for name in present)
         for row in self._connection.execute(f'select {selected} from "{table}"') if present else ():
             yield dict.fromkeys(names) | dict(zip(present, row, strict=True))

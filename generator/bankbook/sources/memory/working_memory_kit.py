@@ -7,6 +7,7 @@ from pathlib import Path
 from bankbook.sources.memory.draft import Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.text.decoding import printable_name
+from bankbook.text.markdown import without_comments
 from bankbook.text.structure import block_tokens
 
 DECISION_LOG = "decisionLog.md"
@@ -54,4 +55,4 @@ def _sections(body: str) -> Iterator[tuple[str, str]]:
     ]
     ends = [span[0] for span, _ in headings[1:]] + [len(lines)]
     for (span, heading), end in zip(headings, ends, strict=False):
-        yield heading, re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(lines[span[1] : end]))
+        yield heading, without_comments("\n".join(lines[span[1] : end]))

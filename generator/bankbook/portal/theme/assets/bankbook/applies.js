@@ -8,6 +8,7 @@ import { banner, isOutdated, standingOn, today } from "./standing.js";
 const RECORDS_PER_PAGE = 200;
 const MOST_EXCEPTIONS = 20;
 
+const knownFacets = (scope) => new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)]);
 const isDay = (text) => Boolean(text) && new Date(`${text}T00:00:00Z`).toJSON()?.slice(0, 10) === text;
 
 export async function mount(holder) {
@@ -19,7 +20,7 @@ export async function mount(holder) {
     const scope = await load("scope.json");
     const repos = new Map(scope.repos.map(([name, own]) => [name.toLowerCase(), own]));
     const facets = fixed || [...new Set([...(repos.get(state.get("repo")?.toLowerCase()) ?? []), ...state.getAll("facet")])];
-    const known = new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)]);
+    const known = knownFacets(scope);
     const strangers = [...facets.filter((facet) => !known.has(facet)), ...state.getAll("repo").filter((repo) => !repos.has(repo.toLowerCase()))];
     const asked = state.get("date");
     const day = isDay(asked) ? asked : today;
@@ -35,7 +36,7 @@ export async function mount(holder) {
 }
 
 function picker(scope, state, change) {
-  const facets = [...new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)])].sort();
+  const facets = [...knownFacets(scope)].sort();
   const chosen = () => [...boxes.querySelectorAll(":checked")].map((box) => box.value);
   const box = (facet) =>
     h("label", { class: "bb-choice" }, h("input", { type: "checkbox", value: facet, checked: state.getAll("facet").includes(facet) }), facet);
