@@ -253,6 +253,8 @@ def test_a_status_statement(statement, status):
         '# T\n\n!!! warning "Deprecated"\n\n    Do not follow it.\n\nStatus: accepted',
         "# T\n\n!!! warning\n\n    This ADR is deprecated.\n\nStatus: accepted",
         "# T\n\n:::danger[Deprecated]\nDo not follow it.\n:::\n\nStatus: accepted",
+        "# T\n\n> This ADR records an approach that is no longer used.\n\nStatus: accepted",
+        "# T\n\n> No longer valid: see the handbook.\n\nStatus: accepted",
         "# T - DEPRECATED\n\nStatus: accepted",
         "---\nstatus: accepted\ndeprecated: true\n---\n# T",
         "---\nstatus: accepted\n---\n# T\n\n> **DEPRECATED** Do not follow this.",

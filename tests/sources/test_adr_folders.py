@@ -36,6 +36,7 @@ def records(*paths):
         ("Accepted", "Accepted", "## Links\n\n- Supersedes [old][ref]\n\n[ref]: ../a/0001-old.md"),
         ("Accepted", "Accepted", "This decision replaces\n[the old one](../a/0001-old.md)."),
         ("Accepted", "Accepted\n\nSupersedes: 0001 (22/10/2026)", ""),
+        ("Accepted", "Accepted\n\nSupersedes ADR-1. The GDPR still applies.", ""),
         ("", "Acceptée\n\nRemplace l'ADR-1", ""),
     ],
 )

@@ -40,6 +40,7 @@ _REST_HOLDS = re.compile(
     r"remains? (?:valid|in force|in effect)|still (?:appl|stand|hold)|(?:gilt|gelten) weiter|bleib\w+ gultig"
     r"|reste(?:nt)? (?:val|en vigueur)|continuam? (?:val|em vigor)|siguen? (?:vigente|valid)"
 )
+_THE_REST = re.compile(any_of("rest, remainder, remaining, its other, ubrige, ubrigen, reste, resto, demas, demais"))
 _ABOUT_ANOTHER = re.compile(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
 _NOT_YET = re.compile(
@@ -104,7 +105,9 @@ def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: 
             gaps = after.split(_MARK)
             # What follows a comma describes the other ADR, and not how much of it is replaced.
             is_partial = bool(_PARTLY.search(before + re.split(r", (?:which|whose|that|as|because)", after)[0]))
-            rest_holds = _REST_HOLDS.search(gaps[-1] + ("" if _MARK in following else following))
+            # "The GDPR still applies" says nothing of the ADR.
+            tail = gaps[-1] + ("" if _MARK in following else f" {following}")
+            rest_holds = _THE_REST.search(tail) and _REST_HOLDS.search(tail)
             is_partial = is_partial or bool(not phrase["by"] and (rest_holds or any(map(_NARROWING.match, gaps[1:]))))
             for offset, gap in enumerate(gaps[:-1]):
                 is_direct = _FILLER.fullmatch(gap)

@@ -44,6 +44,8 @@ def notice_in(layout: Layout, title: str, path: str, words: Vocabulary) -> tuple
 
 def _disowns_itself(text: str, words: Vocabulary) -> bool:
     """As in "This ADR no longer applies", and not "The old API no longer applies"."""
+    if NO_LONGER.search(text.lower()) and bare(text).startswith(("this", "no longer")):
+        return True
     return any(
         NO_LONGER.match(clause.said) or (NO_LONGER.search(clause.said) and _ITSELF.match(clause.said))
         for clause in clauses_of(_NOTE_LABEL.sub("", plain(text[:1000])), words)
