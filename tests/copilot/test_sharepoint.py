@@ -1,5 +1,7 @@
 import copy
+import hashlib
 import io
+import json
 
 import docx
 import pytest
@@ -222,3 +224,15 @@ def test_old_parts_are_named_when_the_ledger_is_lost(tenant):
 def test_a_page_is_no_folder():
     with pytest.raises(UsageError, match="folder in a document library"):
         parse_folder_url("https://contoso.sharepoint.com/sites/Engineering/SitePages/Home.aspx")
+
+
+def test_a_ledger_in_the_released_format_is_followed(tenant):
+    mirror(tenant, FIRST)
+    entries = {
+        name: {"sha256": hashlib.sha256(data).hexdigest(), "item_id": stored.id, "content_tag": stored.tag}
+        for name, data in FIRST.items()
+        for stored in [tenant.files[name]]
+    }
+    tenant.put(LEDGER, json.dumps({"format": 1, "portal": "Acme", "files": entries}).encode())
+    plan = mirror(tenant, SECOND)
+    assert (plan.unchanged, plan.remove) == (1, ["c.docx", "d.docx", "e.docx"])
