@@ -139,13 +139,13 @@ def test_a_facet_in_another_case_than_its_repos(bank):
     ]
 
 
-@pytest.mark.parametrize(
-    ("body", "count"),
-    [("Press the ` key. <private>x</private> Run `make`.", 1), ("Write `<private>x</private>`.", 0)],
-)
-def test_a_private_span_that_a_stray_backtick_makes_code(bank, body, count):
-    bank.add("a", "Context", body)
-    assert bank.findings() == [("warning", "private-span")] * count
+def test_what_the_scrubber_changes_is_reported_with_its_line(bank):
+    bank.add("a", "Context", "Write `<private>x</private>`.\n\nSee /Users/ana/x.", summary="In /Users/ana/y")
+    assert [(one.line, one.rule) for one in bank.load().findings] == [
+        (8, "home-folder"),
+        (11, "private-span"),
+        (13, "home-folder"),
+    ]
 
 
 def test_a_link_to_a_heading_that_is_not_there(bank):

@@ -151,9 +151,7 @@ def test_a_withheld_record_leaves_a_stub_that_still_binds(bank):
 
 def test_a_records_private_parts_reach_no_output(bank):
     token = "ghp_" + "CANARY1" * 5
-    body = (
-        f"## <private>CANARY</private>A\n\n`<private>` is the tag. /home/canary/x {token} [a](https://u:CANARY@host/)"
-    )
+    body = f"## <private>CANARY</private>A\n\n`<private>` is the tag. /home/canary/code {token} [a](https://u:CANARY@host/)"
     bank.add(
         "a", "Context", body, title="A <private>CANARY</private>", tags="[a, <private>b, CANARY</private>]", note=token
     )

@@ -242,5 +242,6 @@ def test_a_span_that_hides_less_than_its_author_meant(bank):
     bank.add("a", "Context", "`<private>x</private>`\n\n```\nhost: <private>x</private>\n```", summary="A <private>b")
     assert [(one.line, one.severity, one.rule) for one in bank.load().findings] == [
         (8, "error", "private-span"),
+        (11, "warning", "private-span"),
         (14, "warning", "private-span"),
     ]

@@ -41,8 +41,11 @@ def test_a_memory(text, clean):
     "text",
     [
         "Wrap it in `<private>` tags.",
-        "```\n<private>example</private>\n```",
-        "Text\n\n    <private>example</private>",
+        "Open it with `<private>`, and close it with `</private>`.",
+        "Always ssh to <private IP> through the bastion, with your <private key>.\n\nNever expose port 22.",
+        "WORKDIR /home/app\nCOPY . /home/node/src and /home/runner/work, /home/payments/data or /home/ec2-user/code",
+        "GET /Users/42, PATCH /Users/bjensen, /Users/me, /Users/Edit/5, /Users/.search and /Users/Shared/x",
+        r"The route /home/dashboard, /home/index.html, /home/LogFiles and C:\Users\Public\x",
         "GET /api/users/42, https://example.org/home/page and src/home/index.ts",
         "postgres://app:${PASSWORD}@db, https://user:<token>@host and http://localhost:8080/@scope/x",
         "?password=${DB_PASSWORD_1} and PGPASSWORD=$SECRET_V2 and DB_PASSWORD=changeme",
@@ -50,7 +53,47 @@ def test_a_memory(text, clean):
     ],
 )
 def test_a_record_keeps_what_only_looks_private(text):
-    assert scrub(text, is_record=True).text == text
+    assert scrub(text, is_record=True) == (text, (), ())
+
+
+def found(text):
+    result = scrub(text, is_record=True)
+    return result.text, [(problem.line, problem.rule) for problem in result.problems(1)]
+
+
+@pytest.mark.parametrize(
+    "home", ["/Users/ana", "/home/ana.lima", r"C:\Users\Ana Lima", "/mnt/c/Users/ana", "file:///Users/ana"]
+)
+def test_a_persons_home_folder_is_shortened_and_reported(home):
+    assert found(f"One\n{home}/x\n/home/bo/projects") == (
+        "One\n~/x\n~/projects",
+        [(2, "home-folder"), (3, "home-folder")],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "clean", "line"),
+    [
+        ("a\n```sh\n<private>\nssh <user>@x\n</private>\n```\nb", "a\n```sh\n\n```\nb", 3),
+        ("```\n<private>\n" + "a long log\n" * 5000 + "</private>\n```", "```\n\n```", 2),
+        ("Text\n\n    <private>x</private>", "Text\n\n    ", 3),
+        ("a `<PRIVATE>x</private>` b", "a `` b", 1),
+        ("Press ` once. <private>x</private> Run `make`.", "Press ` once.  Run `make`.", 1),
+        ("```\nuser=<private>\n```\n\n<private>x</private> b", "```\nuser=<private>\n```\n\n b", 2),
+        ("a\n\n<privat>x</private> b", "a\n\n b", 3),
+        ("<private>x</private>\n\n[private]y</private> b", " b", 3),
+        ("a <private note> x <private IP> y</private> b", "a  b", 1),
+        ("a\n<private>x\n\ny", "a\n", 2),
+    ],
+    ids=range(10),
+)
+def test_a_flawed_span_always_gives_a_finding(text, clean, line):
+    assert found(text) == (clean, [(line, "private-span")])
+
+
+def test_a_placeholder_opens_a_span_only_if_it_is_closed():
+    assert found("<private IP> <private>x</private> b") == ("<private IP>  b", [])
+    assert found("a <private note>x</private> b") == ("a  b", [])
 
 
 def test_code_inside_a_span_hides_no_later_span():
@@ -86,7 +129,7 @@ def test_code_inside_a_span_hides_no_later_span():
 def test_a_credential_is_redacted_whole(secret):
     result = scrub(f"One\nuse {secret} here")
     assert result.text == "One\nuse [redacted] here"
-    assert [line for line, _ in result.credentials] == [1]
+    assert [edit.line for edit in result.edits] == [1]
 
 
 @pytest.mark.parametrize(

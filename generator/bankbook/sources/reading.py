@@ -8,6 +8,7 @@ from pathlib import Path
 from bankbook.model.body import Outline, Reference
 from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.memory import Memory
+from bankbook.model.secret import Secret
 from bankbook.model.source import Document, Source, SourceKind
 from bankbook.settings.project import SourceSpec
 from bankbook.system import git
@@ -18,7 +19,6 @@ from bankbook.text.frontmatter import Field
 from bankbook.text.scrub import Scrubbed, scrub
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: \S|$)", re.MULTILINE)
-_WHOLE_SPAN = re.compile(r"<private>[^<]{1,2000}</private>", re.IGNORECASE)
 CONFLICT_MESSAGE = "this is a merge-conflict marker; keep one side of the conflict and delete the markers"
 
 
@@ -30,6 +30,7 @@ class Reading:
     findings: list[Finding] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # files that are not Records, with the reason
     notes: list[str] = field(default_factory=list)  # for the person who runs the command; never published
+    secrets: list[Secret] = field(default_factory=list)
 
     def add(self, other: "Reading") -> None:
         self.sources += other.sources
@@ -38,6 +39,7 @@ class Reading:
         self.findings += other.findings
         self.skipped |= other.skipped
         self.notes += other.notes
+        self.secrets += other.secrets
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class MarkdownFile:
     outline: Outline
     split: frontmatter.Split
     scrubbed: Scrubbed
+    secrets: tuple[Secret, ...]
 
     def line_in_file(self, body_line: int) -> int:
         return self.split.body_line + self.scrubbed.original_line(body_line)
@@ -59,13 +62,14 @@ def read_markdown(text: str, problems: list[Problem]) -> MarkdownFile:
     markdown.check_limits(text)
     split = frontmatter.split(text)
     fields, header_problems = frontmatter.parse_fields(split.header or "", split.header_line)
-    problems += header_problems
-    scrubbed = _scrubbed(split.body, split.body_line, problems)
-    # One pass shows that there is nothing to scrub in the front matter, as there nearly never is.
-    written = "\n".join([split.header or "", *(value for one in fields for value in (one.key, *one.values))])
-    if scrub(written).text != written:
-        fields = [_scrubbed_field(one, problems) for one in fields]
-    file = MarkdownFile(fields, scrubbed.text, Outline(), split, scrubbed)
+    scrubbed = scrub(split.body, is_record=True)
+    problems += [*header_problems, *scrubbed.problems(split.body_line)]
+    secrets = list(scrubbed.secrets(split.body_line))
+    # One pass, by the stricter rules for Memories, shows that there is nothing to scrub in the front matter.
+    written = "\n".join([split.header or "", *(f"{one.key}: {value}" for one in fields for value in one.values)])
+    if scrub(written).edits:
+        fields = [_scrubbed_field(one, problems, secrets) for one in fields]
+    file = MarkdownFile(fields, scrubbed.text, Outline(), split, scrubbed, tuple(secrets))
     try:
         headings, references = markdown.outline(file.body)
     except markdown.TooComplexError as complexity:
@@ -74,37 +78,26 @@ def read_markdown(text: str, problems: list[Problem]) -> MarkdownFile:
     return replace(file, outline=Outline(headings, placed))
 
 
-def _scrubbed_field(written: Field, problems: list[Problem]) -> Field:
-    # Scrubbed as one text, since a private span can hold the commas that part a list.
-    values = _scrubbed("\n".join(written.values), written.line, problems, one_line=True).text
+def _scrubbed_field(written: Field, problems: list[Problem], secrets: list[Secret]) -> Field:
+    key = scrub(written.key, is_record=True)
+    # After its key, which may say that the value is a password. As one text, since a private span can hold the
+    # commas that part a list.
+    lead = f"{key.text}: "
+    values, raw = (scrub(lead + text, is_record=True) for text in ("\n".join(written.values), written.raw))
+    for result in (key, values):
+        secrets += (secret._replace(line=written.line) for secret in result.secrets(0))
+        for problem in result.problems(0):
+            # In front matter an open span can't hide the keys below it, though its author may think so.
+            is_fatal = result.has_unclosed_span and problem.rule == "private-span"
+            problems.append((error if is_fatal else warning)(written.line, problem.rule, problem.message))
+    lines = values.text.removeprefix(lead).split("\n")
     return replace(
         written,
-        key=scrub(written.key).text,
-        values=tuple(filter(None, (" ".join(value.split()) for value in values.split("\n")))),
-        raw=scrub(written.raw, is_record=True).text.strip(),
-        scrubbed=values != "\n".join(written.values),
+        key=key.text,
+        values=tuple(filter(None, (" ".join(line.split()) for line in lines))),
+        raw=raw.text.removeprefix(lead).strip(),
+        scrubbed=bool(values.edits),
     )
-
-
-def _scrubbed(text: str, first_line: int, problems: list[Problem], *, one_line: bool = False) -> Scrubbed:
-    result = scrub(text, is_record=True)
-    for line, what in result.credentials:
-        message = f"{what} was redacted from every output; revoke it, and take it out of the file and its history"
-        problems.append(warning(first_line + line * (not one_line), "credential", message))
-    if result.unclosed_line is not None:
-        message = "<private> is never closed, so the rest of its text is left out; end the span with </private>"
-        # In front matter it can't hide the keys below it, though its author may think so.
-        report = error if one_line else warning
-        problems.append(report(first_line + result.unclosed_line * (not one_line), "private-span", message))
-    if not one_line and (kept := list(_WHOLE_SPAN.finditer(result.text))[:10]):
-        code = markdown.code_lines(result.text)
-        message = "this <private> span is inside code, so it is published; wrap the code whole, or mend a stray `"
-        for span in kept:
-            line = result.text.count("\n", 0, span.start())
-            is_quoted_alone = result.text[span.start() - 1 : span.start()] == result.text[span.end() :][:1] == "`"
-            if line in code or not is_quoted_alone:
-                problems.append(warning(first_line + result.original_line(line), "private-span", message))
-    return result
 
 
 def conflict_lines(text: str) -> Iterator[tuple[int, bool]]:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from bankbook.model import limits
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.memory import Memory, StoreFacts
+from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceKind
 from bankbook.settings.schema import complaints
 from bankbook.sources.memory.intake import Filters, Intake, Scrubber
@@ -120,14 +121,20 @@ def read_snapshot(path: Path, name: str) -> Reading:
         return Reading(findings=[error(1, "snapshot", cause.reason).at(shown(cause.path))])
     scrubber = Scrubber()
     problems: list[Problem] = []
+    secrets: list[Secret] = []
     system = scrubber.label(header.system)
     memories = [
         replace(memory, sources=(name,))
-        for memory in _memories(lines, system, scrubber, problems)
+        for memory in _memories(lines, system, problems, secrets)
         if not is_excluded(memory, name, excluded)
     ]
     source = Source(name, SourceKind.SNAPSHOT, facts=scrubber.facts(header.facts))
-    return Reading([source], memories=memories, findings=[problem.at(file) for problem in problems])
+    return Reading(
+        [source],
+        memories=memories,
+        findings=[problem.at(file) for problem in problems],
+        secrets=[secret.at(file) for secret in secrets],
+    )
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:
@@ -150,7 +157,7 @@ def _header(path: Path, line: str) -> SnapshotHeader:
 
 
 def _memories(
-    lines: list[tuple[int, str]], system: str, scrubber: Scrubber, problems: list[Problem]
+    lines: list[tuple[int, str]], system: str, problems: list[Problem], secrets: list[Secret]
 ) -> Iterator[Memory]:
     """Scrubbed again, since people edit snapshots and the scrubber learns new shapes."""
     seen: dict[str, int] = {}
@@ -170,7 +177,8 @@ def _memories(
         # Nearly every line is clean already, and one pass over it all shows that.
         whole = "\n".join((memory.title, memory.text, memory.kind, *memory.projects, *memory.tags, *memory.files))
         if "\\u" in text or "\\r" in text or "\\b" in text or "\\f" in text or scrub(whole).text != whole:
-            memory = _scrubbed(memory, scrubber)
+            memory = _scrubbed(memory, scrubber := Scrubber())
+            secrets += (secret._replace(line=number) for secret in scrubber.secrets)
             problems += [warning(number, "credential", message) for message in scrubber.take_warnings(memory.id)]
         yield replace(memory, text=shorten(memory.text, limits.MEMORY_CHARACTERS))
 

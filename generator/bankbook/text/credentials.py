@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bankbook.text.assignments import assigned_secrets
+
 REDACTED = "[redacted]"
 
 
@@ -24,6 +26,8 @@ def _token(what: str, hints: str, pattern: str) -> Shape:
 _KEY_BLOCK = "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 # Letters and digits together: prose and placeholders such as YOUR_TOKEN_HERE have no digit.
 _MIXED = r"(?=[\w+/=.~-]{0,80}\d)(?=[\w+/=.~-]{0,80}[A-Za-z])"
+# A digit between letters, which a name such as OAuth2 or token-v2 lacks.
+_RANDOM = r"(?=[\w+/=~-]{0,80}[A-Za-z]\d+[A-Za-z])(?=[\w+/=~-]{16})"
 
 SHAPES = (
     _shape(
@@ -54,28 +58,25 @@ SHAPES = (
         "://",
         r"://[^\s/:\[\]]{0,200}:(?![<{\[]|\$[{(A-Z]|%\w+%@|\*+@|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
     ),
-    _shape(
-        "a password in a connection string",
-        "password= pwd=",
-        r"(?:[?&;](?i:password|pwd)|(?-i:(?<![\w$])[A-Z_]{0,30}PASSWORD))=[\"']?"
-        r"(?P<secret>(?=[^\s&;]{0,80}\d)(?=[^\s&;]{0,80}[A-Za-z])(?![$%<{\[])[^\s&;\"'`()<>]{8,200})",
-    ),
     _shape("a token in an address", "://", rf"https?://(?P<secret>{_MIXED}[\w-]{{20,200}})@"),
     _shape("a bearer token", "bearer", rf"(?i:bearer) +(?P<secret>{_MIXED}[\w+/=.~-]{{20,}})"),
-    _shape("a Basic password", "authorization", r"(?i:authorization)\W{1,5}Basic +(?P<secret>[A-Za-z0-9+/=]{12,})"),
     _shape(
-        "an assigned secret",
-        "passw secret api_key apikey api-key token access_key",
-        r"(?i:passw(?:or)?d|secret(?:_key)?|api[_-]?key|access_key|(?:access|auth|api|refresh|(?-i:[A-Z]_))[_-]?token)"
-        rf"[\"'*]{{0,2}} ?[:=]\**[ \t]{{0,8}}[\"'`]?(?P<secret>{_MIXED}[\w+/=~!@#%^*-]{{12,}})(?![\w(]|\.\w)",
+        "an Authorization header's secret",
+        "authorization",
+        # A word such as "authentication" has neither a digit nor a capital inside it.
+        r"(?i:authorization)\W{1,8}(?:Basic +(?=[A-Za-z0-9+/]{1,80}[A-Z\d=])"
+        rf"|(?:[A-Za-z-]{{3,20}} +(?:token=\W?)?)?{_RANDOM})(?P<secret>[\w+/=~-]{{12,}}(?:\.[\w+/=~-]+)*)",
     ),
 )
 _BY_HINT = [(hint, shape) for shape in SHAPES for hint in shape.hints]
 
 
-def credentials_in(text: str) -> Iterator[tuple[int, int, str]]:
-    """The start, end and kind of each."""
-    lowered = text.lower()
+def credentials_in(text: str, *, keep_names: bool) -> Iterator[tuple[int, int, str]]:
+    """The start, end and kind of each. With `keep_names`, the name of a secret is not taken for one."""
+    # Through Latin-1, since lower() alone can change a text's length.
+    lowered = text.encode("latin-1", "replace").lower().decode("latin-1")
     for shape in dict.fromkeys([shape for hint, shape in _BY_HINT if hint in lowered]):
         for found in shape.pattern.finditer(text):
             yield *found.span("secret" if "secret" in shape.pattern.groupindex else 0), shape.what
+    for start, end in assigned_secrets(text, lowered, keep_names=keep_names):
+        yield start, end, "an assigned secret"

@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import comrak
@@ -11,6 +11,10 @@ import comrak
 from bankbook.model import limits
 from bankbook.model.body import Outline, Reference
 from bankbook.model.finding import BankbookError, Problem, error
+from bankbook.text.decoding import one_line
+
+# Markdown in, HTML out.
+Renderer = Callable[[str], str]
 
 # Word processors export their pictures this way.
 EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
@@ -37,6 +41,10 @@ _MARKUP = re.compile(r"[*_`\[<~&\\]")
 _INLINE_TAG = re.compile(
     r"<(?:(br)|/?(?:[abiusp]|em|strong|del|ins|code|kbd|mark|span|div|small|su[bp]|font|img))\b[^<>]*>", re.IGNORECASE
 )
+# One word to any parser or highlighter.
+_MARKER = "bankbookmark{}x"
+_MARKED = re.compile(_MARKER.format(r"(\d{1,9})"))
+_CODE = re.compile(r"(<pre\b[^<>]*>(?:<span></span>)?)?(<code\b[^<>]*>)((?:[^<]++|<(?!/?code\b))*+)</code>")
 _TOO_DEEP = f"lists, quotes or tags are nested over {limits.MARKDOWN_NESTING} deep; flatten them, or close the tags"
 _TOO_MANY = f"it has over {limits.MARKDOWN_ELEMENTS:,} cells, items and marks; split it"
 
@@ -53,6 +61,11 @@ class TooComplexError(BankbookError):
 def to_html(markdown: str, *, with_lines: bool = False) -> str:
     """Not yet safe: see `sanitise`."""
     check_limits(markdown)
+    return unchecked_html(markdown, with_lines=with_lines)
+
+
+def unchecked_html(markdown: str, *, with_lines: bool = False) -> str:
+    """For text that has passed `check_limits`, and has since grown by markers of our own."""
     options = comrak.RenderOptions()
     options.unsafe_, options.sourcepos = True, with_lines
     return comrak.render_markdown(markdown, extension_options=_GITHUB, render_options=options)
@@ -69,7 +82,7 @@ def plain(inline_markdown: str) -> str:
 
 def _words(inline_html: str) -> str:
     bare = _INLINE_TAG.sub(lambda tag: " " * bool(tag[1]), without_comments(inline_html))
-    return " ".join(html.unescape(bare).split())
+    return one_line(html.unescape(bare))  # an entity can name a control character
 
 
 def without_comments(text: str) -> str:
@@ -107,6 +120,22 @@ def code_lines(markdown: str) -> set[int]:
     blocks = _CODE_BLOCK.findall(to_html(markdown, with_lines=True))
     spans = (range(int(first) - 1, min(count, int(last) - (column == "0"))) for first, last, column in blocks)
     return {line for span in spans for line in span}
+
+
+def code_around(markdown: str, spans: Sequence[tuple[int, int]], render: Renderer) -> list[str | None]:
+    """For each span, the code that it is a part of: None if it is not in code, and empty if it is all of that code.
+
+    Each span is swapped for a marker before rendering, so that it can't change the structure around it.
+    """
+    edges = [0, *(edge for span in spans for edge in span), len(markdown)]
+    between = (_MARKED.sub("x", markdown[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+    marked = "".join(text + _MARKER.format(number) for number, text in enumerate(between))
+    around: dict[int, str] = {}
+    for block, opening, inner in _CODE.findall(render(marked.removesuffix(_MARKER.format(len(spans))))):
+        code = re.sub("<[^<>]*>", "", inner).strip()
+        if "mermaid" not in block + opening:  # a diagram is drawn, not quoted
+            around |= dict.fromkeys(map(int, _MARKED.findall(code)), "" if _MARKED.fullmatch(code) else code)
+    return [around.get(number) for number in range(len(spans))]
 
 
 def check_limits(text: str) -> None:

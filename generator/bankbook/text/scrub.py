@@ -1,114 +1,118 @@
 """The one scrubber. All text passes it before anything is derived from that text. It needs no network."""
 
-import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from bankbook.model.finding import Problem, warning
+from bankbook.model.secret import Secret, SecretKind
 from bankbook.text.credentials import REDACTED, credentials_in
-from bankbook.text.markdown import to_html
+from bankbook.text.home_folders import home_folders_in
+from bankbook.text.markdown import Renderer, unchecked_html
+from bankbook.text.private_spans import Flaw, PrivateSpan, spans_in_memory, spans_in_record
 
-_PRIVATE = "private"
-# Agents' harnesses wrap injected prompts and tool output in these.
-_HARNESS = "claude-mem-context|system-reminder|system[_-]instruction|persisted-output"
-_TAG = r"<(?P<closing>/?)(?P<name>{})(?:\s[^<>]{{0,500}})?/?>"
-_RECORD_TAG = re.compile(_TAG.format(_PRIVATE), re.IGNORECASE)
-_MEMORY_TAG = re.compile(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
-_MARKER = "\ue000{}\ue001"
-_MARKED = re.compile(_MARKER.format(r"(\d+)"))
-# A diagram is drawn, not quoted.
-_CODE = re.compile(r'<code(?! class="language-mermaid")[^<>]*>([^<]*)</code>')
-
-_NAME = r"[^\s/\\:*?\"'`<>|,;()\[\]{}$%]+"
-# A name may hold spaces where a separator shows where it ends.
-_SPACED_NAME = rf"{_NAME}(?: {_NAME}){{1,2}}(?=\\)|{_NAME}(?: (?-i:[A-Z]){_NAME}){{1,2}}(?=/)|{_NAME}(?<!\.)"
-_DRIVE = r"/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/export|/usr|/System/Volumes/Data|/Volumes/[\w -]{1,40}"
-# Not after a word, as in /api/Users/7 or example.org/home/news, unless that word is a compiler's flag.
-_PATH_START = r"file://|\\\\wsl[$.\w]*\\[\w.-]+|(?<![^\W_])(?<![~)}%-])(?<!\w[._])|(?<=\s-[IL])"
-_HOME = re.compile(
-    r"(?:(?<![a-z])[a-z]:[\\/]+(?:Users|Documents and Settings)[\\/]+"
-    rf"|(?:{_PATH_START})(?:{_DRIVE})?(?-i:/(?:Users|home)/|\\home\\))(?:{_SPACED_NAME})"
-    r"|(?<![^\W_])%2F(?-i:Users|home)%2F[\w.-]+"
-    # Claude Code names a project's folder after its path, with dashes for separators.
-    r"|(?<=[/\\])(?:[a-z]-)?-(?:Users|home)-[^\s/\\]+",
-    re.IGNORECASE,
-)
-_HOME_HINT = re.compile(r"(?:[Uu]sers|USERS|home|Settings)[/\\%-]")
+_FLAWS = {
+    Flaw.UNCLOSED: "<private> is never closed, so the rest of its text is left out; end the span with </private>",
+    Flaw.UNOPENED: "a </private> has no clear opening, so the text from here to it is left out; mend its <private>",
+    Flaw.IN_CODE: (
+        "this <private> span is inside code, and is left out; put the tags around the whole code, or mend a stray `. "
+        "To show a tag, quote it alone"
+    ),
+    Flaw.HALF_IN_CODE: (
+        "this private tag is inside code and has no partner, so it hides nothing; put both tags around the whole code. "
+        "To show a tag, quote it alone"
+    ),
+}
 
 
-class Redaction(NamedTuple):
+class Edit(NamedTuple):
+    """One change to a text. Unless it says otherwise, a private span was removed."""
+
     line: int  # from 0, in the original text
-    what: str
+    removed: str
+    credential: str = ""  # its kind, such as "a GitHub token"
+    flaw: Flaw | None = None
+    is_home_folder: bool = False
 
 
 class Scrubbed(NamedTuple):
     text: str
-    credentials: tuple[Redaction, ...] = ()
-    unclosed_line: int | None = None
+    edits: tuple[Edit, ...] = ()
     removed_lines: tuple[tuple[int, int], ...] = ()  # after this line of the result, so many lines are gone
+
+    @property
+    def has_unclosed_span(self) -> bool:
+        return any(edit.flaw is Flaw.UNCLOSED for edit in self.edits)
 
     def original_line(self, line: int) -> int:
         return line + sum(count for after, count in self.removed_lines if after < line)
 
+    def problems(self, first_line: int) -> Iterator[Problem]:
+        """A warning for each change that the author didn't plainly ask for."""
+        for edit in self.edits:
+            if edit.credential:
+                mend = "revoke it, and take it out of the file and its history"
+                yield warning(
+                    first_line + edit.line, "credential", f"{edit.credential} was redacted from every output; {mend}"
+                )
+            elif edit.is_home_folder:
+                message = "a person's home folder was shortened to ~ in every output; write ~ or a placeholder instead"
+                yield warning(first_line + edit.line, "home-folder", message)
+            elif edit.flaw:
+                yield warning(first_line + edit.line, "private-span", _FLAWS[edit.flaw])
 
-def scrub(text: str, *, is_record: bool = False) -> Scrubbed:
-    """In a Record, a tag quoted as code is a mention of the tag. In a Memory, nothing is given that doubt."""
-    spans, unclosed = _private_spans(text, is_record) if "<" in text else ([], None)
-    found = list(credentials_in(text))
-    if not spans and not found:
-        return Scrubbed(_without_user_names(text))
-    edits = [(start, end, "", "") for start, end in spans]
-    edits += [(start, end, REDACTED, what) for start, end, what in found]
-    pieces, redactions, removed = [], [], []
+    def secrets(self, first_line: int) -> Iterator[Secret]:
+        for edit in self.edits:
+            if edit.removed and not edit.is_home_folder:
+                kind = SecretKind.CREDENTIAL if edit.credential else SecretKind.PRIVATE_SPAN
+                yield Secret(kind, edit.removed, first_line + edit.line)
+
+
+class _Cut(NamedTuple):
+    start: int
+    end: int
+    replacement: str
+    why: Edit
+
+
+def scrub(text: str, *, is_record: bool = False, render: Renderer = unchecked_html) -> Scrubbed:
+    """Takes out private spans, credentials and home folders.
+
+    A Record's words are its author's, so there only what is plainly private goes. In a Memory, all that may be does.
+    """
+    spans = _private_spans(text, is_record, render)
+    cuts = [_Cut(start, end, "", Edit(0, "", flaw=flaw)) for start, end, flaw in spans]
+    for start, end, what in credentials_in(text, keep_names=is_record):
+        cuts.append(_Cut(start, end, REDACTED, Edit(0, "", credential=what)))
+    for start, end in home_folders_in(text, only_plain=is_record):
+        cuts.append(_Cut(start, end, "~", Edit(0, "", is_home_folder=True)))
+    return _applied(text, cuts) if cuts else Scrubbed(text)
+
+
+def without_private_spans(text: str) -> str:
+    """For a Memory's text that must be cut up before it is scrubbed."""
+    edges = [0, *(edge for span in spans_in_memory(text) for edge in (span.start, span.end)), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _private_spans(text: str, is_record: bool, render: Renderer) -> list[PrivateSpan]:
+    if "<" not in text:
+        return []
+    return list(spans_in_record(text, render)) if is_record else spans_in_memory(text)
+
+
+def _applied(text: str, cuts: list[_Cut]) -> Scrubbed:
+    pieces, edits, removed = [], [], []
     position = line = gone = 0
-    for start, end, replacement, what in sorted(edits):
-        if end <= position:
+    for start, end, replacement, why in sorted(cuts, key=lambda cut: (cut.start, -cut.end)):
+        if start < position and end <= position:  # inside the last cut
             continue
         start = max(start, position)
         line += text.count("\n", position, start)
-        if what:
-            redactions.append(Redaction(line, what))
+        blank_lines = text.count("\n", start, end - len(text[start:end].lstrip()))
+        edits.append(why._replace(line=line + blank_lines, removed=text[start:end]))
         if lines := text.count("\n", start, end):
             removed.append((line - gone, lines))
             line, gone = line + lines, gone + lines
         pieces += [text[position:start], replacement]
         position = end
-    result = _without_user_names("".join([*pieces, text[position:]]))
-    unclosed_line = None if unclosed is None else text.count("\n", 0, unclosed)
-    return Scrubbed(result, tuple(redactions), unclosed_line, tuple(removed))
-
-
-def without_private_spans(text: str) -> str:
-    """For a Memory's text that must be cut up before it is scrubbed."""
-    edges = [0, *(edge for span in _private_spans(text, False)[0] for edge in span), len(text)]
-    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-
-
-def _without_user_names(text: str) -> str:
-    return _HOME.sub("~", text) if _HOME_HINT.search(text) else text
-
-
-def _private_spans(text: str, is_record: bool) -> tuple[list[tuple[int, int]], int | None]:
-    """The spans to remove, and where an unclosed one starts: that one runs to the end."""
-    tags = list((_RECORD_TAG if is_record else _MEMORY_TAG).finditer(text))
-    quoted = _quoted_as_code(text, tags) if is_record and tags else set()
-    spans: list[tuple[int, int]] = []
-    start, depth, name = 0, 0, ""
-    for number, tag in enumerate(tags):
-        if number in quoted or (depth and tag["name"].lower() != name):
-            continue
-        if not tag["closing"]:
-            start, name = (start, name) if depth else (tag.start(), tag["name"].lower())
-            depth += 1
-        elif depth:
-            depth -= 1
-            if not depth:
-                spans.append((start, tag.end()))
-        elif not is_record and tag["name"].lower() == _PRIVATE:
-            spans = [(0, tag.end())]  # it was opened in an earlier field
-    return ([*spans, (start, len(text))], start) if depth else (spans, None)
-
-
-def _quoted_as_code(text: str, tags: list[re.Match[str]]) -> set[int]:
-    """Asks the real parser, with each tag swapped for a marker so that the tags can't change the structure."""
-    numbers = iter(range(len(tags)))
-    marked = _RECORD_TAG.sub(lambda _: _MARKER.format(next(numbers)), text.replace("\ue000", " "))
-    return {int(number) for code in _CODE.findall(to_html(marked)) for number in _MARKED.findall(code)}
+    return Scrubbed("".join([*pieces, text[position:]]), tuple(edits), tuple(removed))

@@ -40,6 +40,7 @@ def read_bank(spec: SourceSpec, workers: Workers) -> Reading:
     for path, parsed in zip(files, workers.map(parse_record, list(files.values()), source.name), strict=True):
         name = shown(path)
         reading.findings += [problem.at(name) for problem in parsed.problems]
+        reading.secrets += [secret.at(name) for secret in parsed.secrets]
         if parsed.record:
             record = replace(parsed.record, owners=spec.settings.owners) if not parsed.record.owners else parsed.record
             lines, is_sound = dict(parsed.key_lines), not blocks(parsed.problems)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bankbook.model.body import Outline
 from bankbook.model.finding import Problem, blocks, error, warning
 from bankbook.model.record import Record, RecordType
+from bankbook.model.secret import Secret
 from bankbook.sources.bank.header import FORM, BankRules, HeaderReader
 from bankbook.sources.bank.keys import LINE_BUDGET
 from bankbook.sources.reading import CONFLICT_MESSAGE, conflict_lines, read_markdown
@@ -28,6 +29,7 @@ class ParsedRecord(NamedTuple):
     markdown: str = ""
     outline: Outline = Outline()
     key_lines: tuple[tuple[str, int], ...] = ()
+    secrets: tuple[Secret, ...] = ()
 
 
 def parse_record(file: RecordFile) -> ParsedRecord:
@@ -60,7 +62,7 @@ def parse_record(file: RecordFile) -> ParsedRecord:
     # A conflict's repeated keys and bad YAML go away with its markers.
     problems = conflicts if blocks(conflicts) else [*conflicts, *dict.fromkeys(problems)]
     key_lines = tuple((key, written.line) for key, written in header.fields.items())
-    return ParsedRecord(problems, record, content.body, content.outline, key_lines)
+    return ParsedRecord(problems, record, content.body, content.outline, key_lines, content.secrets)
 
 
 def _no_front_matter(text: str, path: str) -> Problem:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from bankbook.model import limits
 from bankbook.model.memory import KnownFile, Memory, PersonaState, StoreFacts
 from bankbook.model.record import derive_id
+from bankbook.model.secret import Secret
 from bankbook.sources.memory.draft import Draft
 from bankbook.sources.memory.systems import harvest
 from bankbook.text.decoding import one_line, printable
@@ -75,14 +76,16 @@ class Intake:
 
 
 class Scrubber:
-    """Scrubs a Memory's fields, and keeps note of the credentials that it met."""
+    """Scrubs a Memory's fields, and keeps note of what it took out."""
 
     def __init__(self) -> None:
         self.credentials: list[str] = []
+        self.secrets: list[Secret] = []
 
     def text(self, text: str) -> str:
         result = scrub(printable(text))
-        self.credentials += [redaction.what for redaction in result.credentials]
+        self.credentials += [edit.credential for edit in result.edits if edit.credential]
+        self.secrets += result.secrets(0)
         return result.text.strip()
 
     def label(self, text: str) -> str:
@@ -143,7 +146,7 @@ def read_store(path: Path, *, allow_raw_text: bool = False) -> Intake:
 def _finish(draft: Draft, system: str, scrubber: Scrubber) -> Memory:
     # A span or a key may run across parts; one that is never closed ends with its own.
     whole = "\n\n".join(draft.parts)
-    pieces = [whole] if scrub(whole).unclosed_line is None else draft.parts
+    pieces = draft.parts if scrub(whole).has_unclosed_span else [whole]
     parts = (part for piece in pieces for part in scrubber.text(piece).split("\n\n") if part.strip("- "))
     text = re.sub(r"\n\s*\n\s*\n", "\n\n", "\n\n".join(parts))
     text = shorten(re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", text), limits.MEMORY_CHARACTERS)

@@ -1,0 +1,20 @@
+"""Text that was held back. It is kept only so that the finished site can be searched for it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class SecretKind(StrEnum):
+    CREDENTIAL = "a redacted credential"
+    PRIVATE_SPAN = "the text of a private span"
+    WITHHELD_TITLE = "the title of a withheld Record"
+
+
+class Secret(NamedTuple):
+    kind: SecretKind
+    text: str
+    line: int
+    file: str = ""  # empty until it is known which file was read
+
+    def at(self, file: str) -> "Secret":
+        return self._replace(file=file)

@@ -1,0 +1,63 @@
+"""Finds paths that give away a person's user name."""
+
+import re
+from collections.abc import Iterator
+
+_NAME = r"[^\s/\\:*?\"'`<>|,;()\[\]{}$%]+"
+# A name may hold spaces where a separator shows where it ends.
+_SPACED_NAME = rf"{_NAME}(?: {_NAME}){{1,2}}(?=\\)|{_NAME}(?: (?-i:[A-Z]){_NAME}){{1,2}}(?=/)|{_NAME}(?<!\.)"
+_DRIVE = r"/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/export|/usr|/System/Volumes/Data|/Volumes/[\w -]{1,40}"
+# Not after a word, as in /api/Users/7 or example.org/home/news, unless that word is a compiler's flag.
+_PATH_START = r"file://|\\\\wsl[$.\w]*\\[\w.-]+|(?<![^\W_])(?<![~)}%-])(?<!\w[._])|(?<=\s-[IL])"
+_HOME = re.compile(
+    r"(?:(?P<windows>(?<![a-z])[a-z]:[\\/]+(?:Users|Documents and Settings)[\\/]+)"
+    rf"|(?:{_PATH_START})(?:{_DRIVE})?(?-i:/(?:Users|home)/|\\home\\))(?P<name>{_SPACED_NAME})"
+    r"|(?<![^\W_])%2F(?-i:Users|home)%2F(?P<encoded_name>[\w.-]+)"
+    # Claude Code names a project's folder after its path, with dashes for separators.
+    r"|(?<=[/\\])(?:[a-z]-)?-(?:Users|home)-(?P<dashed_name>[^\s/\\]+)",
+    re.IGNORECASE,
+)
+_HINT = re.compile(r"(?:[Uu]sers|USERS|home|Settings)[/\\%-]")
+
+# Accounts that belong to a system, a service or a role; stand-ins for a name; and the usual steps of a /Users/ route.
+_NOBODY = frozenset(
+    re.findall(
+        r"\w+",
+        """admin administrator agent airflow all app application azureuser bot build builder cd ci circleci coder
+        codespace containeradministrator containeruser daemon default deploy deployer dev developer docker git gitlab
+        gitpod gradle guest jenkins jovyan linuxbrew node nonroot operator postgres public root runner runneradmin
+        service shared site svc system test travis ubuntu vagrant vscode vsts web worker www
+        example me name user username you your yourname
+        active bulk count create current delete details edit export id import index invite list login logout new
+        profile register roles search self settings update""",
+    )
+)
+_PERSONAL_FOLDER = re.compile(
+    r"(?:[/\\]+|%2F)(?:code|desktop|dev|development|documents|downloads|dropbox|git|github|library|notes|onedrive"
+    r"|pictures|projects?|repos?|src|work|workspace|\.aws|\.claude|\.cursor|\.vscode|\.ssh/id)(?![^\W_])",
+    re.IGNORECASE,
+)
+_FULL_NAME = re.compile(r"[^\W\d_]+[. ][^\W\d_]{2,}")
+_SUBFOLDER = re.compile(r"/\.?[^\W\d]")
+_REQUEST_OR_IMAGE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|WORKDIR|VOLUME|mountPath)\W{1,4}$")
+
+
+def home_folders_in(text: str, *, only_plain: bool) -> Iterator[tuple[int, int]]:
+    """The start and end of each. `only_plain` passes over any that may be a service's folder or a route."""
+    for found in _HOME.finditer(text) if _HINT.search(text) else ():
+        if not only_plain or _is_plainly_a_persons(found):
+            yield found.span()
+
+
+def _is_plainly_a_persons(found: re.Match[str]) -> bool:
+    text, name = found.string, found["name"] or found["encoded_name"] or found["dashed_name"].partition("-")[0]
+    if not name[:1].isalpha() or not _NOBODY.isdisjoint(re.findall("[a-z]+", name.lower())):
+        return False
+    if _REQUEST_OR_IMAGE.search(text[max(0, found.start() - 20) : found.start()]):
+        return False
+    if found["windows"] or _PERSONAL_FOLDER.match(text, found.end()):
+        return True
+    # macOS keeps only people under /Users, mostly in lower case. On Linux, /home holds services' folders too.
+    if "Users" in found[0]:
+        return name.islower() or bool(_FULL_NAME.fullmatch(name) or _SUBFOLDER.match(text, found.end()))
+    return bool(_FULL_NAME.fullmatch(name)) and text.startswith("/", found.end())
