@@ -76,9 +76,9 @@ def test_the_old_one_still_binds(new, prose):
     assert records("adr")["0001-old.md"].status == "accepted"
 
 
-def test_a_successor_that_cant_be_found_leaves_the_status_unknown():
+def test_a_successor_that_cant_be_found_still_supersedes():
     write("adr/0001-old.md", "# Old\n\n- Status: accepted\n- Superseded by: ADR-9\n")
-    assert records("adr")["0001-old.md"].status is None
+    assert records("adr")["0001-old.md"].status == "superseded"
 
 
 def test_a_loop_is_only_a_warning():

@@ -158,9 +158,11 @@ def _chain_depths(catalog: Catalog) -> dict[str, int]:
     depths = {}
     for record in catalog.records:
         if not record.superseded_by:
-            depth, generation = 0, [record]
+            depth, generation, seen = 0, [record], {record.id}
             while generation:
                 depth += 1
-                generation = [old for one in generation for old in catalog.predecessors(one)]
+                older = {old.id: old for one in generation for old in catalog.predecessors(one) if old.id not in seen}
+                generation = list(older.values())
+                seen.update(older)
             depths[record.id] = depth
     return depths

@@ -28,6 +28,7 @@ def _warning(record: Record, edition: Edition) -> str:
     successor, end = catalog.successor(record), catalog.chain_end(record)
     for lead, other in (
         ("Its successor is", successor),
+        *(("It is also superseded by", other) for other in catalog.successors(record) if other is not successor),
         ("The chain of successors ends at", end if end is not successor else None),
     ):
         if other:

@@ -33,6 +33,7 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
             key: [item for item in getattr(record, key) if item != UNPUBLISHED or key != "supersedes"] for key in _LISTS
         },
         "superseded_by": None if record.superseded_by == UNPUBLISHED else record.superseded_by,
+        "successors": [one for one in record.successors if one != UNPUBLISHED],
         "related": [str(link) for link in record.related],
         "extra": {key: list(values) for key, values in record.extra.items()},
         "withheld": record.withheld,
@@ -59,6 +60,7 @@ def record_from(header: Json) -> Record:
         type=RecordType(header["type"]),
         status=header["status"] and Status(header["status"]),
         superseded_by=UNPUBLISHED if header.get("successor_is_unpublished") else header["superseded_by"],
+        also_superseded_by=tuple(header.get("successors", ())[:-1]),
         related=tuple(Relation(*link.split("::")) for link in header["related"]),
         extra={key: tuple(values) for key, values in header["extra"].items()},
         withheld=header["withheld"],
@@ -82,6 +84,7 @@ def memory_header(memory: Memory) -> Json:
         "effective_to": None,
         "applies_to": [],
         "superseded_by": None,
+        "successors": [],
         "url": memory.url,
         "time": memory.time,
         "kind": memory.kind,

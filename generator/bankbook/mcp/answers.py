@@ -127,10 +127,11 @@ class Answers:
             self.notes.append(
                 f"{counted(len(answer.held_back), 'match', 'matches')} not in force, left out; all=true shows them."
             )
-        if answer.best and (end := self.index.catalog.chain_end(answer.best)):
-            self.notes.append(
-                f"The best match, {answer.best.id}, was superseded by {end.id} ({standing(end, self.day)})."
-            )
+        catalog = self.index.catalog
+        if answer.best and (successors := catalog.successors(answer.best)):
+            ends = (catalog.chain_end(one) or one for one in successors)
+            names = " and ".join(dict.fromkeys(f"{end.id} ({standing(end, self.day)})" for end in ends))
+            self.notes.append(f"The best match, {answer.best.id}, was superseded by {names}.")
         if any(isinstance(item, Memory) for item in answer.items):
             self.notes.append(NOT_BINDING)
         if not answer.items:

@@ -57,6 +57,7 @@ class Header(BaseModel):
     effective_to: str | None
     applies_to: list[str] = Field(description="A Record's Facets. None means org-wide.")
     superseded_by: str | None
+    successors: list[str] = Field(description="All that replace it. There may be more than superseded_by.")
     source: str
     path: str
     url: str = Field(description="Relative to the site.")

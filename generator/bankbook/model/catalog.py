@@ -92,19 +92,23 @@ class Catalog:
             named = dict.fromkeys(self.mentions.get(record.id, ()), MENTIONS)
             named.update((link.target, link.name) for link in record.related)
             for target, relation in named.items():
-                if target not in (record.id, record.superseded_by, *record.supersedes):
+                if target not in (record.id, *record.successors, *record.supersedes):
                     links[target].append(Backlink(relation, record))
         return links
 
     def successor(self, record: Record) -> Record | None:
         return self.by_id.get(record.superseded_by or "")
 
+    def successors(self, record: Record) -> list[Record]:
+        """All that replace it and are published."""
+        return [self.by_id[one] for one in record.successors if one in self.by_id]
+
     def predecessors(self, record: Record) -> list[Record]:
         return self._predecessors.get(record.id, [])
 
     @cached_property
     def _predecessors(self) -> dict[str, list[Record]]:
-        return grouped(self.records, lambda record: [record.superseded_by] if record.superseded_by else [])
+        return grouped(self.records, lambda record: record.successors)
 
     def chain_end(self, record: Record) -> Record | None:
         """The last successor. Ends are remembered, so that asking for every link of a long chain stays linear."""
@@ -130,7 +134,8 @@ class Catalog:
         while len(chain) < len(waiting) + reach and (newer := self.successor(chain[-1])) and newer.id not in seen:
             seen[newer.id] = newer
             chain.append(newer)
-        return chain
+        beside = [other for other in self.successors(record)[:reach] if other.id not in seen]
+        return [*chain[: len(waiting)], *beside, *chain[len(waiting) :]]
 
     def proposed_successors(self, record: Record) -> list[Record]:
         return self._proposed_successors.get(record.id, [])

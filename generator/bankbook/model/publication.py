@@ -49,6 +49,7 @@ def _stub(record: Record) -> Record:
         effective_to=record.effective_to,
         supersedes=record.supersedes,
         superseded_by=record.superseded_by,
+        also_superseded_by=record.also_superseded_by,
         applies_to=record.applies_to,
         owners=record.owners,
         related=record.related,
@@ -83,10 +84,13 @@ def _without_links_to(dropped: Set[str], record: Record) -> Record:
 
     if not dropped:
         return record
+    # A published successor comes last, so that it is the one that `superseded_by` names.
+    successors = sorted(dict.fromkeys(map(shown, record.successors)), key=lambda one: one != UNPUBLISHED)
     return replace(
         record,
         supersedes=tuple(dict.fromkeys(map(shown, record.supersedes))),
-        superseded_by=record.superseded_by and shown(record.superseded_by),
+        superseded_by=successors[-1] if successors else None,
+        also_superseded_by=tuple(successors[:-1]),
         related=tuple(dict.fromkeys(Relation(link.name, shown(link.target)) for link in record.related)),
     )
 

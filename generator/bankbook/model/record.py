@@ -72,6 +72,7 @@ class Record:
     review_by: dt.date | None = None
     supersedes: tuple[str, ...] = ()
     superseded_by: str | None = None
+    also_superseded_by: tuple[str, ...] = ()  # an ADR may be split into several
     applies_to: tuple[str, ...] = ()
     owners: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
@@ -85,6 +86,11 @@ class Record:
     @property
     def url(self) -> str:
         return record_url(self.id)
+
+    @property
+    def successors(self) -> tuple[str, ...]:
+        """The ids of all that replace it. `superseded_by` is the last of them."""
+        return (*self.also_superseded_by, self.superseded_by) if self.superseded_by else ()
 
     @property
     def rule_ids(self) -> tuple[str, ...]:

@@ -53,17 +53,17 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
     names = _adr_names([spec for spec, kind in kinds if kind is _Kind.ADR])
     if names:  # its patterns are slow to compile, and a Bank doesn't need them
         from bankbook.sources.adr import folder as adr
-        from bankbook.sources.adr.claims import Claim
-        from bankbook.sources.adr.supersession import link_supersessions
+        from bankbook.sources.adr.supersession import Statements, link_supersessions
+
+        statements = Statements()
     is_alone = sum(kind in (_Kind.BANK, _Kind.ADR) for _, kind in kinds) == 1
-    claims: dict[str, tuple[Claim, ...]] = {}
     for spec, kind in kinds:
         if kind is _Kind.BANK:
             read = read_bank(spec, workers)
             read.add(_read_snapshots(spec.path / EXPORTS, reading))
         elif kind is _Kind.ADR:
             read, stated = adr.read_adr_folder(spec, names[spec.path], project.settings, workers, is_alone=is_alone)
-            claims |= stated
+            statements.add(stated)
         elif kind is _Kind.SNAPSHOTS:
             read = _read_snapshots(spec.path, reading)
         else:
@@ -71,9 +71,11 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
         _check_source(spec, kind, read, reading, is_only=len(project.specs) == 1)
         reading.add(read)
     if names:
-        reading.documents, findings = link_supersessions(reading.documents, reading.sources, claims)
+        reading.documents, findings = link_supersessions(reading.documents, reading.sources, statements)
         reading.findings += findings
-        reading.notes += adr.summary([one for one in reading.documents if one.record.id in claims], reading.skipped)
+        reading.notes += adr.summary(
+            [one for one in reading.documents if one.record.id in statements.claims], reading.skipped
+        )
     reading.memories = merge(reading.memories)
     return reading
 

@@ -63,9 +63,11 @@ def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
     return [_to_date(found, months, True) for found in _candidates(_prepared(text), months)]
 
 
-def replace_dates(text: str, months: Mapping[str, int], mark: Callable[[dt.date | None], str]) -> str:
+def replace_dates(
+    text: str, months: Mapping[str, int], mark: Callable[[dt.date | None], str], longest: int = _LONGEST_STATEMENT
+) -> str:
     """The folded text with a mark for each date. One that is unclear, or only a month or a year, is marked as None."""
-    folded = _prepared(text)
+    folded = _prepared(text, longest)
     pieces, done = [], 0
     for found in (*_candidates(folded, months), None):
         between = folded[done : found.start() if found else None]
@@ -83,8 +85,8 @@ def _unless_month(word: str | None, months: Mapping[str, int]) -> str:
     return word if word and word not in months else ""
 
 
-def _prepared(text: str) -> str:
-    return _DASHES.sub("-", fold(text[:_LONGEST_STATEMENT])).strip()
+def _prepared(text: str, longest: int = _LONGEST_STATEMENT) -> str:
+    return _DASHES.sub("-", fold(text[:longest])).strip()
 
 
 def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:

@@ -56,7 +56,7 @@ def pages(portal: Portal) -> Iterator[Page]:
 def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> list[list[Link]]:
     """What points at the Record, and what it points at."""
     older = [Link("superseded by", old.id, old) for old in catalog.predecessors(record)[:_PICTURED_PER_SIDE]]
-    newer = [Link("superseded by", record.superseded_by or "", catalog.successor(record))]
+    newer = [Link("superseded by", new.id, new) for new in catalog.successors(record)]
     mentioned = [Link(MENTIONS, one, catalog.by_id.get(one)) for one in catalog.mentions.get(record.id, ())]
     sides = []
     for links in ([*older, *incoming[:_PICTURED_PER_SIDE]], [*newer, *outgoing, *mentioned]):

@@ -8,14 +8,18 @@ from typing import NamedTuple
 from bankbook.model.body import Outline
 from bankbook.model.finding import Problem, Severity, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
+from bankbook.model.secret import Secret
 from bankbook.sources.adr import naming
 from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.claims import Claim, claims_in
+from bankbook.sources.adr.finder import serial_of
 from bankbook.sources.adr.layout import Layout, Statement, lay_out
-from bankbook.sources.adr.notices import may_state_status, notice_in
-from bankbook.sources.adr.sections import FRONT_MATTER
+from bankbook.sources.adr.passages import may_state_status
+from bankbook.sources.adr.sections import FRONT_MATTER, unwrapped
 from bankbook.sources.adr.status import STRUCK, Verdict, read_status, speaks_of_status
 from bankbook.sources.adr.summary import summary_of
+from bankbook.sources.adr.unread import possible_claims
+from bankbook.sources.adr.veto import Veto, veto
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
 from bankbook.sources.reading import CONFLICT_MESSAGE, MarkdownFile, conflict_lines, read_markdown
 from bankbook.text.dates import DateError, find_dates
@@ -28,6 +32,9 @@ _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_pos
 _LEADING_RULES = re.compile(r"\A(?:\s*+(?:-{3,}|\*{3,}|_{3,})[ \t]*$)+", re.MULTILINE)
 _EMPTIED_ALERT = re.compile(r"^> ?\[![A-Za-z]+\][ \t]*$(?:\n>[ \t]*$)*+(?!\n>)", re.MULTILINE)
 _SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)+")
+# On a Mac, the Option key that types # also makes the next space a no-break one.
+_ODD_SPACE_IN_HEADING = re.compile(r"^(#{1,6})[\u00a0\u2000-\u200a\u202f\u3000]", re.MULTILINE)
+_HIDES_A_PART = ("frontmatter", "limit", "merge-conflict", "private-span")
 _TOML = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -49,17 +56,32 @@ class ParsedAdr(NamedTuple):
     has_sections: bool = False  # whether it has an ADR's headings, or is a Y-statement
     has_title: bool = False
     may_state_status: bool = False
+    serials: tuple[str, ...] = ()  # what it calls itself, such as POL-18
+    possible_claims: tuple[Claim, ...] = ()  # what it may supersede, if some of it couldn't be read
+    secrets: tuple[Secret, ...] = ()
 
 
 def parse_adr(file: AdrFile) -> ParsedAdr:
-    problems: list[Problem] = []
+    """Never raises: one file that can't be read must not stop a folder from building."""
     try:
-        text = as_alerts(_TOML.sub(_as_yaml, decode(file.data).text))
-        content = read_markdown(text, problems)
+        parsed = _parse(file)
     except NotTextError as reason:
-        return ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
+        parsed = ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
     except TooComplexError as complexity:
-        return ParsedAdr([warning(complexity.line + 1, "limit", f"it is left out, since {complexity.message}")])
+        parsed = ParsedAdr([warning(complexity.line + 1, "limit", f"it is left out, since {complexity.message}")])
+    except Exception as failure:
+        # The failure's own message may quote private text.
+        message = f"it is left out, since Bankbook failed on it ({type(failure).__name__}); simplify its opening lines"
+        parsed = ParsedAdr([warning(1, "adr-failure", f"{message}, and report this as a fault in Bankbook")])
+    if parsed.record and not any(problem.rule in _HIDES_A_PART for problem in parsed.problems):
+        return parsed
+    return parsed._replace(possible_claims=possible_claims(file.data))
+
+
+def _parse(file: AdrFile) -> ParsedAdr:
+    problems: list[Problem] = []
+    text = as_alerts(_TOML.sub(_as_yaml, _ODD_SPACE_IN_HEADING.sub(r"\1 ", decode(file.data).text)))
+    content = read_markdown(text, problems)
     problems = [one._replace(severity=Severity.WARNING) for one in problems if one.rule != "canonical-form"]
     reader = _AdrReader(file, content, problems)
     record = reader.record()
@@ -72,13 +94,15 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
         record,
         reader.body(),
         content.outline,
-        claims_in(reader.layout, content.body, content.split.body_line),
+        claims_in(reader.layout, content.body, content.split.body_line, reader.words),
         stated[0].file_line if stated else 1,
         bool(stated or record.status or record.status_text),
         any(reader.words.label(one.heading) in ("decision", "context") for one in reader.layout.sections)
         or "we decided" in content.body.lower(),
         reader.has_title,
         not stated and may_state_status(reader.layout, reader.words),
+        reader.serials(),
+        secrets=content.secrets,
     )
 
 
@@ -141,6 +165,11 @@ class _AdrReader:
         rest = "\n".join(line for number, line in enumerate(lines) if number not in gone)
         return _LEADING_RULES.sub("", _EMPTIED_ALERT.sub("", rest)).strip("\n")
 
+    def serials(self) -> tuple[str, ...]:
+        ids = (one.text for one in self.layout.statements if one.label == "title" or one.key.lower() == "id")
+        names = (self.file.path.rpartition("/")[2], *(section.heading for section in self.layout.titles), *ids)
+        return tuple(filter(None, map(serial_of, names)))
+
     def _take(self, statement: Statement) -> None:
         self.taken.update(statement.span, (number for line in statement.lines for number in line.span))
 
@@ -163,28 +192,42 @@ class _AdrReader:
         return title, number
 
     def _status(self, title: str) -> tuple[Verdict, str]:
-        stated = self.stated("status")
-        verdicts = [(read_status([line.text for line in one.lines], self.words), one) for one in stated]
-        notice = notice_in(self.layout, title, self.file.path, self.words)
+        """The status, and the author's words for it."""
+        verdicts = [
+            (read_status([line.text for line in unwrapped(one.lines, self.words)], self.words), one)
+            for one in self.stated("status")
+        ]
         if not verdicts:
-            return (Verdict(notice[0]), notice[1]) if notice else (Verdict(None), "")
+            doubt = self._veto(title, None)
+            return (Verdict(doubt.status), doubt.words) if doubt else (Verdict(None), "")
         verdict, first = verdicts[0]
         words = _own_words(first)
         for other, statement in verdicts:
             if other.status is verdict.status:
                 self._take_status(statement, other)
+        if verdict.status is not Status.ACCEPTED:
+            return verdict, words
         # A second Status section often reports progress in prose, which contradicts nothing.
-        contrary = [
-            (other, _own_words(one))
+        contrary = (
+            Veto(other.status, _own_words(one), one.file_line)
             for other, one in verdicts[1:]
             if other.status is not verdict.status and (other.status or speaks_of_status(one.lines[0].text, self.words))
-        ]
-        contrary += [(Verdict(notice[0]), notice[1])] if notice else []
-        if verdict.status is Status.ACCEPTED and contrary:
-            message = f"it says both “{words}” and “{contrary[0][1]}”, so its status is unknown; make them agree"
-            self.problems.append(warning(first.file_line, "adr-status", message))
-            return Verdict(None), f"{words}; {contrary[0][1]}"
-        return verdict, words
+        )
+        days = (one.day for one, _ in verdicts if one.day and one.status is Status.ACCEPTED)
+        doubt = self._veto(title, max(days, default=None)) or next(contrary, None)
+        if doubt is None:
+            return verdict, words
+        if doubt.status is Status.SUPERSEDED:
+            return verdict._replace(status=Status.SUPERSEDED), words
+        message = (
+            f"it is said to be accepted, but also “{doubt.words}”, so its status is unknown; "
+            "make the two agree, or give it a status under statuses in the settings"
+        )
+        self.problems.append(warning(doubt.line, "adr-status", message))
+        return Verdict(None, verdict.day), words if doubt.words in words else f"{words}; {doubt.words}"
+
+    def _veto(self, title: str, accepted_on: dt.date | None) -> Veto | None:
+        return veto(self.layout, self.content, title, self.file.path, self.words, accepted_on)
 
     def _take_status(self, statement: Statement, verdict: Verdict) -> None:
         """Whatever says more than the header will, such as a history or "Amended by", stays in the body."""

@@ -1,29 +1,31 @@
 """What an ADR says about replacing another, or being replaced."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.sources.adr.layout import Layout
-from bankbook.sources.adr.sections import Line
-from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, any_of, in_usual_order
+from bankbook.sources.adr.sections import unwrapped
+from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of, in_usual_order
 from bankbook.text.words import fold
 
 _POINTER = re.compile(
-    r"\[(?P<words>[^\[\]]*)\](?:\(<?(?P<href>[^()<>\"]+?)>?(?: +\"[^\"]*\")?\)|\[(?P<label>[^\[\]]*)\])"
+    r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\](?![(\[]))*+)\]"
+    r"(?:\(<?(?P<href>[^()<>\"]+?)>?(?: +\"[^\"]*\")?\)|\[(?P<label>[^\[\]]*)\])"
     r"|<a\s[^<>]*?href=[\"'](?P<html>[^\"']+)[^<>]*>.*?</a>"
     r"|(?P<file>https?://[^\s<>)]+|(?<![\w./-])[\w./-]+\.md\b)"
     r"|(?<![\w-])(?P<name>(?:[A-Za-z]+-){0,3}(?:ADR|adr|Adr|DR|[Dd]ecision)(?:-[A-Za-z]+){0,2}[ _#-]{0,2}\d+"
-    r"|#?\d+(?![\d.]\d))"
+    r"|[A-Z]{2,10}(?:-[A-Z]{1,10}){0,2}-\d+|#?\d+(?![\d.]\d))"
     r"(?P<slug>(?:-\w+)*)"
 )
 _MARK = "\ue000"
 _FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, earlier, older, l, la, le, les, et, das,
     den, die, und, a, al, el, y, o, e"""
-_FILLER = re.compile(rf"(?:[\W_]|{any_of(_FILLER_WORDS)})*")
+_FILLER = re.compile(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WORDS)})*")
 _COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
 _PHRASE = re.compile(
-    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de)|"
+    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de"
+    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|"
     + any_of(f"{SUPERSEDES}, superseding, replacing")
 )
 _OWN_SUBJECT = re.compile(
@@ -42,6 +44,10 @@ _REST_HOLDS = re.compile(
 )
 _THE_REST = re.compile(any_of("rest, remainder, remaining, its other, ubrige, ubrigen, reste, resto, demas, demais"))
 _ABOUT_ANOTHER = re.compile(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
+_ANOTHER_SUBJECT = re.compile(
+    rf"(?:(?:^|[,(]|\band) *(?:the|an?|our|its) (?!(?:adr|decision|record|document) )[\w -]+|{_MARK}) "
+    r"(?:is|are|was|were|has been|have been) [\w ,]*$"
+)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
 _NOT_YET = re.compile(
     any_of("not, t, never, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao")
@@ -57,7 +63,7 @@ class Claim(NamedTuple):
     line: int
 
 
-def claims_in(layout: Layout, body: str, first_line: int) -> tuple[Claim, ...]:
+def claims_in(layout: Layout, body: str, first_line: int, words: Vocabulary) -> tuple[Claim, ...]:
     definitions = {label.lower(): href for label, href in _DEFINITION.findall(body)}
     claims: list[Claim] = []
     in_statements: set[int] = set()
@@ -65,24 +71,18 @@ def claims_in(layout: Layout, body: str, first_line: int) -> tuple[Claim, ...]:
         in_statements.update(number for line in statement.lines for number in line.span)
         lead = {"supersedes": "supersedes ", "superseded_by": "superseded by "}.get(statement.label or "")
         is_reason = re.fullmatch(r"(?:deprecat|supersed)\w*[-_ ]reason", statement.key.lower())
-        for line in _unwrapped(statement.lines) if lead or is_reason or statement.label == "status" else ():
+        for line in unwrapped(statement.lines, words) if lead or is_reason or statement.label == "status" else ():
             text = re.sub(r"(?i)\bsee\b", "in favour of", line.text) if is_reason else (lead or "") + line.text
             claims += _claims(text, definitions, statement.file_line, is_statement=True)
     for section in layout.sections:
-        for line in _unwrapped(line for line in section.lines if line.span.start not in in_statements):
+        for line in unwrapped((line for line in section.lines if line.span.start not in in_statements), words):
             claims += _claims(line.text, definitions, first_line + line.span.start, is_statement=False)
     return tuple({claim[:4]: claim for claim in reversed(claims)}.values())[::-1]
 
 
-def _unwrapped(lines: Iterable[Line]) -> list[Line]:
-    """A line that starts in lower case, or with a link, goes on from the one before."""
-    joined: list[Line] = []
-    for line in lines:
-        if joined and not line.starts_block and not line.text[0].isupper() and len(joined[-1].text) < 2000:
-            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {line.text}")
-        else:
-            joined.append(line)
-    return joined
+def pointers_in(text: str) -> Iterator[tuple[str, str]]:
+    """The address and the name of everything in the text that may be another ADR."""
+    return (_destination(pointer, {}) for pointer in _POINTER.finditer(_DATE.sub(" ", text)))
 
 
 def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: bool) -> Iterator[Claim]:
@@ -100,6 +100,8 @@ def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: 
             if _NOT_YET.search(before) or _ABOUT_ANOTHER.search(before):
                 continue
             if not (is_statement or _OWN_SUBJECT.fullmatch(subject)):
+                continue
+            if phrase["by"] and _ANOTHER_SUBJECT.search(before) and not _PARTLY.search(before):
                 continue
             first = seen + sentence.count(_MARK, 0, phrase.end())
             gaps = after.split(_MARK)

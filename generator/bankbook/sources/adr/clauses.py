@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from bankbook.sources.adr.vocabulary import Vocabulary, any_of, in_usual_order
 from bankbook.text.dates import replace_dates
 from bankbook.text.markdown import plain
+from bankbook.text.words import fold
 
-_LINK = re.compile(r"(?<!!)\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]+\])|<a\s.*?</a>|https?://\S+")
+_LINK = re.compile(r"(?<!!)\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]+\])|<a\s.*?</a>|https?://\S+")
 _BADGE = re.compile(r"!\[([^\[\]]*)\]\(([^()]*)\)")
 _SHORT_CODE = re.compile(r"(?<!\w):[a-z_]{1,30}:(?!\w)|^:::\w*")
-_DAY = re.compile(r"@(\d{4})(\d\d)(\d\d)@|@@")
+DAY = re.compile(r"@(\d{4})(\d\d)(\d\d)@|@@")
 _END = re.compile(
     r"(?P<sequence>→|⇒|➡|-+>|=>|(?<= )(?:then|later|now|puis|dann|luego|depois)(?= ))"
     r"|(?P<sentence>[.!](?: |$))"
@@ -21,7 +22,7 @@ _END = re.compile(
 )
 _SUBJECT = re.compile(
     r"(?:(?:note|warning|update|important|caution) )?"
-    r"(?:(?:this|the|cette|cet|ce|diese[rs]?|esta|este) (?:\w+ )?"
+    r"(?:(?:this|the|cette|cet|ce|diese[rs]?|esta|este) (?!(?:previous|old|older|earlier|former|prior|other) )(?:\w+ )?"
     r"(?:adr|decision|record|proposal|document|rfc|entscheidung|decisao) ?)?"
     r"(?:(?:is|was|has|been|est|a ete|ist|wurde|esta|fue|ha sido|foi|since|currently|fully|formally|hereby|made|"
     r"now|later|unanimously|wholly|completely|status|statut|estado)(?: |$))*"
@@ -40,7 +41,7 @@ class Clause:
 
 
 def clauses_of(line: str, words: Vocabulary) -> list[Clause]:
-    text = _normalised(line, words)
+    text = normalised(line, words)
     clauses: list[Clause] = []
     waiting: Clause | None = None  # a date that comes before its status
     start, mark, depth = 0, None, 0
@@ -62,18 +63,25 @@ def clauses_of(line: str, words: Vocabulary) -> list[Clause]:
 
 
 def _clause(written: str, mark: str | None, is_aside: bool) -> Clause:
-    stamp = _DAY.search(written)
-    day = dt.date(*map(int, stamp.groups())) if stamp and stamp[1] else None
-    *before, last = _DAY.split(written)[::4]
+    stamp = DAY.search(written)
+    day = day_in(stamp) if stamp else None
+    *before, last = DAY.split(written)[::4]
     said = " ".join(re.findall(r"[^\W_]+", " ".join([*(_BEFORE_A_DATE.sub("", part) for part in before), last])))
     subject = _SUBJECT.match(said)
     return Clause(written, said[subject.end() :] if subject else said, mark, is_aside, bool(stamp), day)
 
 
-def _normalised(line: str, words: Vocabulary) -> str:
+def day_in(stamp: re.Match[str]) -> dt.date | None:
+    """The day of a match of DAY, unless it was unclear."""
+    return dt.date(*map(int, stamp.groups())) if stamp[1] else None
+
+
+def normalised(line: str, words: Vocabulary, longest: int = 400) -> str:
+    """Folded and without markup, with `link` for each link and a stamp that DAY matches for each date."""
     text = _BADGE.sub(_badge_words, in_usual_order(line.removeprefix(": ")))
     text = _LINK.sub(lambda link: _link_words(link[0], words), _SHORT_CODE.sub(" ", text))
-    dated = replace_dates(plain(text.replace("<", "\\<")).replace("@", " "), words.months, _stamp)
+    # Folded first, since other characters fold to the @ that only a stamp may hold.
+    dated = replace_dates(fold(plain(text.replace("<", "\\<"))).replace("@", " "), words.months, _stamp, longest)
     return f" {dated.replace('n/a', 'none')} "
 
 
@@ -88,4 +96,5 @@ def _badge_words(badge: re.Match[str]) -> str:
 
 def _link_words(link: str, words: Vocabulary) -> str:
     """Another record's title says nothing about this one's status, but `[Accepted](the pull request)` does."""
-    return text if (text := plain(link).lower()) in words.statuses else " link "
+    text = plain(link).lower()
+    return text if text in words.statuses or text.startswith(("superseded by", "replaced by")) else " link "

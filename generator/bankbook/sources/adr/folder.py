@@ -5,14 +5,17 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from bankbook.model.body import Outline
 from bankbook.model.finding import error, warning
-from bankbook.model.record import Record
+from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import Document, Source, SourceKind
 from bankbook.settings.project import BANK_FILE, SourceSpec
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.sources.adr import naming
 from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adr
 from bankbook.sources.adr.claims import Claim
+from bankbook.sources.adr.supersession import Statements, Unread
+from bankbook.sources.adr.unread import both_ends_of, possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.memory.systems import marks_notes
 from bankbook.sources.reading import Reading, describe
@@ -29,15 +32,25 @@ _MOST_LISTED = 12
 
 def read_adr_folder(
     spec: SourceSpec, name: str, settings: Settings, workers: Workers, *, is_alone: bool
-) -> tuple[Reading, dict[str, tuple[Claim, ...]]]:
+) -> tuple[Reading, Statements]:
     source, boundary = describe(spec, name, SourceKind.ADR)
     source, facets = _scoped(source, spec, is_alone)
     reading = Reading([source])
     skipped: dict[str, str] = {}
-    files = dict(_candidates(spec, name, Vocabulary.of(settings), reading, skipped))
+    unopened: list[Path] = []
+    files = dict(_candidates(spec, name, Vocabulary.of(settings), reading, skipped, unopened))
     parsed = dict(zip(files, workers.map(parse_adr, list(files.values()), name), strict=True))
     has_clear_records = any(one.record and (one.record.number or one.states_status) for one in parsed.values())
-    claims = {}
+    statements = Statements()
+
+    def note_unread(path: Path, claims: tuple[Claim, ...] | None) -> None:
+        relative = relative_name(path, spec.path)
+        number = naming.split_number(relative)[0]
+        stand_in = Record(derive_id(name, relative), RecordType.DECISION, "", None, name, relative, number=number)
+        statements.unread.append(Unread(Document(stand_in, path, shown(path), boundary, "", Outline()), claims))
+
+    for path in unopened:
+        note_unread(path, None if (data := both_ends_of(path)) is None else possible_claims(data))
     for path, one in parsed.items():
         record = one.record
         doubt = naming.why_doubtful(files[path].path) if files[path].path not in spec.settings.statuses else None
@@ -48,16 +61,19 @@ def read_adr_folder(
             skipped[record.path] = "no number, status or decision"
             continue
         reading.findings += [problem.at(shown(path)) for problem in one.problems]
+        reading.secrets += [secret.at(shown(path)) for secret in one.secrets]
+        if one.possible_claims and not (record and record.status in (Status.PROPOSED, Status.REJECTED)):
+            note_unread(path, one.possible_claims)
         if record is None:
             skipped[files[path].path] = "unreadable"
             continue
         record = replace(_settled(record, one, spec.settings), applies_to=facets, owners=spec.settings.owners)
         lines = {"status": one.status_line}
         reading.documents.append(Document(record, path, shown(path), boundary, one.markdown, one.outline, lines))
-        claims[record.id] = one.claims
+        statements.claims[record.id], statements.serials[record.id] = one.claims, one.serials
     _check_settings(spec, reading, skipped)
     reading.skipped = {f"{shown(spec.path)}/{path}": reason for path, reason in sorted(skipped.items())}
-    return reading, claims
+    return reading, statements
 
 
 def _scoped(source: Source, spec: SourceSpec, is_alone: bool) -> tuple[Source, tuple[str, ...]]:
@@ -72,20 +88,23 @@ def _scoped(source: Source, spec: SourceSpec, is_alone: bool) -> tuple[Source, t
 
 
 def _candidates(
-    spec: SourceSpec, name: str, vocabulary: Vocabulary, reading: Reading, skipped: dict[str, str]
+    spec: SourceSpec, name: str, vocabulary: Vocabulary, reading: Reading, skipped: dict[str, str], unopened: list[Path]
 ) -> Iterator[tuple[Path, AdrFile]]:
+    """The files to parse. The others are added to `skipped`, and also to `unopened` if they may be ADRs."""
     entries = list(walk(spec.path))
     foreign = {path.parent for path, _ in entries if path.name == BANK_FILE or marks_notes(path)}
     for path, trouble in entries:
         relative, suffix = relative_name(path, spec.path), path.suffix.lower()
+        is_excluded = any(fnmatchcase(relative, pattern) for pattern in spec.settings.exclude)
         if not foreign.isdisjoint(path.parents):
             holder = next(folder for folder in path.parents if folder in foreign)
             skipped[relative_name(holder, spec.path)] = "a Bank or a memory store, which is a Source of its own"
         elif suffix in _OTHER_MARKUP and naming.split_number(relative)[0]:
             skipped[relative] = "not Markdown"
+            unopened += [path] if path.is_file() and not (is_excluded or naming.why_not_a_record(relative)) else []
         elif not trouble and suffix not in _MARKDOWN:
             continue
-        elif any(fnmatchcase(relative, pattern) for pattern in spec.settings.exclude):
+        elif is_excluded:
             skipped[relative] = "excluded by the settings"
         elif relative not in spec.settings.statuses and not trouble and (reason := naming.why_not_a_record(relative)):
             skipped[relative] = reason
@@ -97,6 +116,7 @@ def _candidates(
             except UnreadableError as cause:
                 reading.findings.append(warning(1, cause.rule, cause.reason).at(shown(path)))
                 skipped[relative] = "unreadable"
+                unopened += [path] if suffix in _MARKDOWN and not naming.why_not_a_record(relative) else []
 
 
 def _is_supporting(record: Record, parsed: ParsedAdr, settings: SourceSettings) -> bool:

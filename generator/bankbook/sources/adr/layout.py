@@ -134,7 +134,8 @@ def _side_by_side(line: Line, words: Vocabulary) -> Iterator[Line]:
     start = 0
     for gap in _NEXT_LABEL.finditer(line.text[:1000]):
         if words.label(gap[1]):
-            yield line._replace(text=line.text[start : gap.start()])
+            if gap.start() > start:  # a bullet such as • has nothing before it
+                yield line._replace(text=line.text[start : gap.start()])
             start = gap.end()
     yield line._replace(text=line.text[start:])
 
@@ -213,8 +214,9 @@ def _read_own_section(
             lines.append(line)
         elif inner and inner.lines and (inner.label in _FACTS or (inner.label == "superseded_by" and lines)):
             layout.statements.append(inner)
-        elif inner and inner.label == "supersedes" and not inner.lines:
+        elif inner and inner.label in ("supersedes", "superseded_by") and not inner.lines:
             layout.statements.append(inner._replace(lines=tuple(_items_after(line, section))))
+            lines += [line] if inner.label == "superseded_by" else []
         else:
             lines += inner.lines if inner and inner.label == label else [line]
     for rows, span in section.tables:
@@ -230,7 +232,7 @@ def _read_own_section(
 
 def _items_after(label: Line, section: Section) -> Iterator[Line]:
     following = (line for line in section.lines if line.span.start > label.span.start)
-    return takewhile(lambda line: re.match(r"(?i)\[|adr|\d", line.text), following)
+    return takewhile(lambda line: re.match(r"(?i)\[|adr|\d|[a-z]+-\d", line.text), following)
 
 
 def _without_names(row: list[str], head: list[str], words: Vocabulary) -> list[str]:

@@ -1,19 +1,22 @@
 """An ADR's body as sections of lines and tables, with their text as written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.text.markdown import comments_blanked, without_comments
 from bankbook.text.structure import block_tokens
+from bankbook.text.words import bare
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 FRONT_MATTER = range(0)
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
+_LABEL = re.compile(r"[\W_]*\w[\w -]{0,30}[*_]*:(?!//)")
+_UNFINISHED = re.compile(r"(?:,|\b(?:is|are|was|were|be|been|has|have|not|now|the|an?|and|or|by|of|that|which))$")
 _ALERT = re.compile(r"^\[![A-Za-z]+\]")
 _HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
 _HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -79,6 +82,38 @@ def lines_of(content: str, span: range) -> Iterator[Line]:
         for part in re.split(r"<br\s*/?>", _TAG.sub("", written), flags=re.IGNORECASE):
             if text := _ALERT.sub("", part).strip().removesuffix("\\").strip():
                 yield Line(text, span[offset : offset + 1], offset == 0)
+
+
+def unwrapped(lines: Iterable[Line], words: Vocabulary) -> list[Line]:
+    """Joins the lines of a sentence that was wrapped, so that the start of a line isn't taken for a statement."""
+    joined: list[Line] = []
+    for line in lines:
+        if (
+            joined
+            and not line.starts_block
+            and len(joined[-1].text) < 2000
+            and _goes_on(joined[-1].text, line.text, words)
+        ):
+            last = joined[-1]
+            joined[-1] = last._replace(text=f"{last.text} {line.text}", span=range(last.span.start, line.span.stop))
+        else:
+            joined.append(line)
+    return joined
+
+
+def _goes_on(previous: str, line: str, words: Vocabulary) -> bool:
+    if _LABEL.match(line) and words.label(line.partition(":")[0]):
+        return False
+    if _UNFINISHED.search(previous[-20:]) or line.startswith(("and ", "or ")):
+        return True
+    # "Accepted" or "Date: …" is whole without a full stop.
+    last_sentence = previous.rpartition(". ")[2]
+    is_entry = (_LABEL.match(last_sentence) and len(last_sentence) < 50) or words.status_pattern.match(
+        bare(last_sentence)
+    )
+    return not (
+        is_entry or line[0].isupper() or line[0].isdigit() or _LABEL.match(line) or previous.endswith((".", "!", "?"))
+    )
 
 
 def _rows(tokens: "list[Token]", start: int) -> list[list[str]]:

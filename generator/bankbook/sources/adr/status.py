@@ -35,7 +35,7 @@ _DOUBT = re.compile(any_of(f"{PARTLY}, {_DOUBTS}"))
 _ASIDE = re.compile(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDES}, superseding, replacing, {_ASIDES}')}")
 _QUALIFIER = re.compile(rf"(?:(?P<negation>{any_of(_NEGATIONS)})|{any_of(PARTLY)}) ")
 NAMES_SUCCESSOR = re.compile(any_of(SUPERSEDED_BY))
-_NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|tbd|adr|x+|n+|adr x+|adr n+))?$")
+_NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|not applicable|tbd|adr|x+|n+|adr x+|adr n+))?$")
 _REPLACES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
 NO_LONGER = re.compile(
     r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding|used|accurate|authoritative"
@@ -212,7 +212,7 @@ class _History:
 
 def read_status(lines: Sequence[str], words: Vocabulary) -> Verdict:
     history = _History(words)
-    statement = [clauses_of(text, words) for text in _chosen([STRUCK.sub(" ", line[:1000]) for line in lines[:60]])]
+    statement = [clauses_of(text, words) for text in ticked_only([STRUCK.sub(" ", line[:1000]) for line in lines[:60]])]
     for clauses in statement:
         history.read(clauses)
         if history.entries and history.entries[0] == _Entry(None):  # it doesn't open with a status
@@ -232,7 +232,7 @@ def speaks_of_status(text: str, words: Vocabulary) -> bool:
     return any(words.status_pattern.search(one) or _UNCLEAR.match(one) or NO_LONGER.search(one) for one in said)
 
 
-def _chosen(texts: list[str]) -> list[str]:
+def ticked_only(texts: list[str]) -> list[str]:
     """Among boxes, only the ticked ones count."""
     chosen = []
     for text in texts:

@@ -1,39 +1,47 @@
 """Links both sides of each supersession that an ADR or a Bank's Record states."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
 from bankbook.model.source import Document, Source, SourceKind
 from bankbook.sources.adr.claims import Claim
+from bankbook.sources.adr.finder import AdrFinder
 from bankbook.sources.locator import Locator
 
 
+class Unread(NamedTuple):
+    """A file that may be an ADR, and couldn't be read whole."""
+
+    document: Document  # only its place and its number
+    claims: tuple[Claim, ...] | None  # None if not a byte of it could be read
+
+
+@dataclass
+class Statements:
+    """What the ADRs say of each other."""
+
+    claims: dict[str, tuple[Claim, ...]] = field(default_factory=dict)  # by id
+    serials: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    unread: list[Unread] = field(default_factory=list)
+
+    def add(self, other: "Statements") -> None:
+        self.claims |= other.claims
+        self.serials |= other.serials
+        self.unread += other.unread
+
+
 class _Linker:
-    def __init__(self, documents: list[Document], sources: list[Source]) -> None:
+    def __init__(self, documents: list[Document], sources: list[Source], statements: Statements) -> None:
         self.locator = Locator(documents, sources)
         self.records = {document.record.id: document.record for document in documents}
         self.shown = {document.record.id: document.shown for document in documents}
         self.adrs = [one for one in documents if self.locator.sources[one.record.source].kind is SourceKind.ADR]
-        self.by_number = grouped(self.adrs, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
+        self.find = AdrFinder(self.adrs, self.locator, statements.serials).find
         self.findings: list[Finding] = []
-
-    def find(self, document: Document, claim: Claim) -> Document | None:
-        if claim.href:
-            found = self.locator.exactly(document, claim.href)
-            if found or "://" in claim.href:
-                return found
-        number = re.search(r"\d+", claim.name) or re.search(r"\d+", claim.href.rpartition("/")[2])
-        same = self.by_number.get(f"{document.record.source}\0{number[0].lstrip('0')}", []) if number else []
-        same = [other for other in same if other is not document]
-        near = [other for other in same if other.file.parent == document.file.parent]
-        if len(near) == 1 and not claim.href and re.fullmatch(r"(?i)(?:adr)?[ _#-]*\d+", claim.name):
-            return near[0]  # a bare number means this folder's, however another folder names its files
-        named = self.locator.by_name(document, claim.href or claim.name.replace(" ", "-"))
-        return named or next((group[0] for group in (near, same) if len(group) == 1), None)
 
     def change(self, record_id: str, **changes: object) -> None:
         self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
@@ -55,9 +63,9 @@ class _Linker:
 
 
 def link_supersessions(
-    documents: list[Document], sources: list[Source], claims: dict[str, tuple[Claim, ...]]
+    documents: list[Document], sources: list[Source], statements: Statements
 ) -> tuple[list[Document], list[Finding]]:
-    linker = _Linker(documents, sources)
+    linker, claims = _Linker(documents, sources, statements), statements.claims
     pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, documents))}
     adr_ids = {document.record.id for document in linker.adrs}
     for new_id, olds in grouped(pairs, lambda pair: [pair[1]]).items():
@@ -73,13 +81,30 @@ def link_supersessions(
             linker.check_fork(old_id, [new for new in settled if new.status is Status.ACCEPTED])
         if old_id in adr_ids and (settled or old.status in RETIRED):
             status = old.status if old.status in RETIRED else Status.SUPERSEDED
-            linker.change(old_id, status=status, status_text="", superseded_by=(settled or successors)[-1].id)
+            *others, last = (new.id for new in settled or successors)
+            linker.change(old_id, status=status, status_text="", superseded_by=last, also_superseded_by=tuple(others))
     for old_id, new_id in pairs:
-        says_so = any(claim.is_replaced and not claim.is_partial for claim in claims.get(old_id, ()))
-        # Retiring a successor doesn't bring back what it replaced.
-        if written[new_id].status is Status.DEPRECATED or (says_so and written[new_id].status is None):
+        # Retiring a successor, or doubting it, doesn't bring back what it replaced.
+        if written[new_id].status in (Status.DEPRECATED, None):
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
+    for unread in statements.unread:
+        _doubt_what_it_may_supersede(linker, unread)
     return [replace(one, record=linker.records[one.record.id]) for one in documents], linker.findings
+
+
+def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
+    own = unread.document
+    if unread.claims is None:
+        beside = (one for one in linker.adrs if one.file.parent == own.file.parent)
+        place = own.record.number.zfill(12) if own.record.number else "~"
+        suspects = [one for one in beside if one.record.number.zfill(12) < place]
+    else:
+        suspects = [one for claim in unread.claims if (one := linker.find(own, claim)) and one.file != own.file]
+    for suspect in suspects:
+        if (record := linker.records[suspect.record.id]).status is Status.ACCEPTED:
+            linker.unsettle(record, "it may be superseded by a file that can't be read")
+            message = f"{own.shown} may supersede it and can't be read whole, so its status is unknown; mend that file"
+            linker.findings.append(warning(suspect.line_of("status"), "adr-status", message).at(suspect.shown))
 
 
 def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,94 @@
+"""Finds the ADR that a claim names. A number alone counts only where nothing else in the name speaks against it."""
+
+import re
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from bankbook.model.catalog import grouped
+from bankbook.model.source import Document
+from bankbook.sources.adr.claims import Claim
+from bankbook.sources.locator import Locator
+from bankbook.text.analyser import stem, words
+
+# Words that every ADR's name may have.
+_COMMON = frozenset(map(stem, ("adr", "dr", "decision", "record", "use", "adopt", "see", "here", "link", "new", "old")))
+_PLAIN_NUMBER = re.compile(r"(?i)(?:adr)?[ _#-]*\d+")
+_IN_A_SERIES = re.compile(r"\W*(?P<series>[A-Za-z]+(?:-[A-Za-z]+)*)[ _#-]{0,2}0*(?P<number>\d+)")
+_USUAL_SERIES = re.compile(r"(?i)(?:^|-)(?:adr|dr|decision)(?:-|$)")
+
+
+def serial_of(name: str) -> str:
+    """`POL-018: Receipts` gives `pol 18`. A name in no series gives nothing."""
+    found = _IN_A_SERIES.match(name[:80])
+    return f"{found['series'].lower()} {found['number']}" if found else ""
+
+
+class AdrFinder:
+    def __init__(self, adrs: list[Document], locator: Locator, serials: dict[str, tuple[str, ...]]) -> None:
+        """`serials` has the names that each ADR gives itself, by its id, as `serial_of` writes them."""
+        self._locator, self._serials = locator, serials
+        self._by_number = grouped(adrs, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
+        self._by_serial = grouped(adrs, lambda one: (f"{one.record.source}\0{name}" for name in serials[one.record.id]))
+        self._by_words = grouped(adrs, lambda one: [_words_key(one.record.source, one.file.stem)])
+
+    def find(self, document: Document, claim: Claim) -> Document | None:
+        if claim.href:
+            found = self._locator.exactly(document, claim.href)
+            return found if found or "://" in claim.href else self._for_stale_link(document, claim)
+        series = _IN_A_SERIES.match(claim.name)
+        if series and not _USUAL_SERIES.search(series["series"]):
+            return self._in_own_series(document, claim.name)
+        same = self._numbered(document, claim.name)
+        near = [other for other in same if other.file.parent == document.file.parent]
+        if len(near) == 1 and _PLAIN_NUMBER.fullmatch(claim.name):
+            return near[0]  # a bare number means this folder's, however another folder names its files
+        named = self._locator.by_name(document, claim.name.replace(" ", "-"))
+        return named or self._fitting(document, same, re.split(r"\d+", claim.name, maxsplit=1)[-1])
+
+    def _for_stale_link(self, document: Document, claim: Claim) -> Document | None:
+        """The file may have moved, been renumbered or been renamed, and another may have its number now."""
+        name = re.sub(r"\.[a-z]+$", "", PurePosixPath(unquote(re.split("[?#]", claim.href)[0])).name)
+        if _telling_words(name) and (moved := self._locator.by_name(document, claim.href)):
+            return moved
+        same_words = self._by_words.get(_words_key(document.record.source, name), []) if _telling_words(name) else []
+        renumbered = [other for other in same_words if other is not document]
+        same_number = self._numbered(document, claim.name) or self._numbered(document, name)
+        description = name if _telling_words(name) else claim.name
+        return self._fitting(document, same_number, description) or _only(renumbered)
+
+    def _in_own_series(self, document: Document, name: str) -> Document | None:
+        """`POL-18` is the ADR that calls itself so. `RFC-18` is not ADR 18, unless the folder's own are RFCs."""
+        serial = serial_of(name)
+        named = [one for one in self._by_serial.get(f"{document.record.source}\0{serial}", []) if one is not document]
+        own_series = {own.partition(" ")[0] for own in self._serials.get(document.record.id, ())}
+        if not named and serial.partition(" ")[0] in own_series:
+            named = self._numbered(document, name)
+        return _only(named) or self._locator.by_name(document, name)
+
+    def _numbered(self, document: Document, name: str) -> list[Document]:
+        number = re.search(r"\d+", name)
+        same = self._by_number.get(f"{document.record.source}\0{number[0].lstrip('0')}", []) if number else []
+        return [other for other in same if other is not document]
+
+    def _fitting(self, document: Document, candidates: list[Document], description: str) -> Document | None:
+        """The one whose name or title has most of the description's words, the nearer folder first."""
+        wanted = _telling_words(description)
+
+        def fits(other: Document) -> bool:
+            own = _telling_words(f"{other.file.stem} {other.record.title}")
+            return not wanted or not own or 2 * len(wanted & own) > min(len(wanted), len(own))
+
+        fitting = list(filter(fits, candidates))
+        return _only([other for other in fitting if other.file.parent == document.file.parent]) or _only(fitting)
+
+
+def _only(documents: list[Document]) -> Document | None:
+    return documents[0] if len(documents) == 1 else None
+
+
+def _telling_words(name: str) -> set[str]:
+    return {stem(word) for word in words(name) if not word.isdigit()} - _COMMON
+
+
+def _words_key(source: str, name: str) -> str:
+    return "\0".join([source, *sorted(_telling_words(name))])

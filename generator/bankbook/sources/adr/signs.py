@@ -1,0 +1,216 @@
+"""Whether a sentence says that its own document was replaced, has ended or should not be followed.
+
+It looks for words of ending, not for wordings. Any such word counts, unless it is plainly harmless: denied, left
+blank, only supposed, or said of something else. Patterns here match folded words with single spaces between.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+
+from bankbook.model.record import RETIRED, Status
+from bankbook.sources.adr.status import NO_LONGER
+from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of
+
+
+class Sign(Enum):
+    SUPERSEDED = auto()
+    DEPRECATED = auto()
+    REJECTED = auto()
+    UNCLEAR = auto()
+
+
+# Words of ending, besides the words for statuses.
+_REPLACED = f"""{SUPERSEDED_BY}, supplanted, succeeded by, subsumed by, displaced by, made obsolete by, successor,
+    successors, replacement, newer version, nachfolger, successeur, sucesor, sucessor"""
+_ENDED = """sunset, sunsetted, expired, lapsed, void, voided, invalidated, nullified, annulled, discontinued,
+    decommissioned, phased out, out of date, outmoded, defunct, end of life, eol, overruled, overturned, overtaken,
+    repealed, retracted, terminated, undone, shelved, suspended, on hold, deprecation date, deprecation reason,
+    deprecation notice, retirement date, made redundant, now covered by, never implemented, never adopted"""
+# These are as often said of other things, so they count only alone or with the document as their subject.
+_VAGUE = """dropped, removed, ended, dead, stale, invalid, inactive, paused, legacy, historic, historical, history,
+    moot, wrong, moved to, merged into, merged with, folded into, absorbed into, absorbed by, consolidated into,
+    split into, rewritten as, redirect to, continued in, lifted, redundant, changed in, changed by"""
+_HOLDING = """valid, current, active, applicable, binding, relevant, in force, in effect, in use, maintained, enforced,
+    followed, recommended, up to date, apply, applies, hold, holds, stand, stands"""
+_DENIED = (
+    r"no longer(?: \w+)+?(?= (?:see|since|as of|because)\b|$)"
+    rf"|(?:not|\w+n t) (?:\w+ly )?{any_of(_HOLDING)}(?= any ?(?:more|longer)| since| as of|$)"
+    r"|(?:not|\w+n t) (?:\w+ ){1,4}any ?(?:more|longer)|(?:ceased|stopped) (?:to apply|applying|being \w+)"
+    r"|(?:(?:should|must|shall|can) ?(?:not|no longer)|\w+n t|not to) be (?:followed|used|applied|relied|implemented)"
+    r"|(?:should|can|must|may) be (?:ignored|disregarded)"
+    r"|(?:kept|retained|preserved|remains|left|here) (?:\w+ ){0,2}(?:for|as) (?:an? |the )?"
+    r"(?:histor|reference|posterity|record|archiv|context)[\w ]*"
+    r"|(?:for|of) (?:historical (?:\w+ ){0,2}\w+|reference only)"
+)
+
+_DOCUMENT = "adr|decision|record|decision record|document|doc|rfc|page|entscheidung|decisao"
+_ITS_CONTENT = (
+    "one|proposal|approach|policy|standard|rule|guidance|guideline|advice|content|information|recommendation|design"
+    "|practice|process|convention|plan|spec|specification|strategy|solution|pattern|version|text|choice"
+    "|experiment|trial|pilot|exception|waiver|requirement|agreement|architecture|direction|setup|memo|file"
+)
+_THIS = "this|cette|cet|ce|diese[rs]?|esta|este"
+THIS_DOCUMENT = rf"\b(?:{_THIS}) (?:(?!{_DOCUMENT})\w+ )?(?:{_DOCUMENT})\b"
+_ITSELF = (
+    rf"\b(?:(?:(?:{_THIS}|these) (?:(?!{_DOCUMENT})\w+ )?|(?:the|its) (?:whole |entire |following |original )?)"
+    rf"(?:{_DOCUMENT}|{_ITS_CONTENT})s?(?: below| above| here| in this \w+)?|this|what follows"
+    r"|(?:the|everything|all|described|documented|outlined|recorded) (?:here|below|above|in this \w+))\b"
+)
+_VERBS = "is|are|was|were|has|have|had|been|be|being|became|got|does|do|est|a|ete|ist|wurde|fue|ha|sido|foi|esta"
+_FILLER_WORDS = f"""{PARTLY}, now, since, also, later, then, already, hereby, therefore, thus, long, again, as, of, on,
+    in, at, by now, date, made, rendered, marked, declared, considered, should be, treated, regarded, reached, status,
+    state, stage, lifecycle, validity, note, nb, warning, caution, important, attention, update, updated, edit,
+    heads up, please, that, notice, to, changed, set, desormais, maintenant, inzwischen, jetzt, ahora, agora"""
+_FILLER = rf"(?:(?:{_VERBS}|{any_of(_FILLER_WORDS)}|(?!previous|former|original|initial)\w+ly|v?\d+) ){{0,12}}"
+_NO_SUBJECT = re.compile(_FILLER)
+_ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?=(?:{_VERBS}) ))?"
+_DESCRIBES = r"(?:(?:describes|records|documents|covers|concerns) (?:\w+ ){1,4}(?:that|which) (?:we )?)?"
+_UP_TO_THE_WORD = rf" {_ABOUT}{_DESCRIBES}{_FILLER}(?:an? |(?:durch|von) (?:\w+ )+)?$"
+_ITSELF_AS_SUBJECT, _DOCUMENT_AS_SUBJECT = (
+    re.compile(rf"(?<!\bby )(?<!\bin )(?<!\bbefore ){subject}{_UP_TO_THE_WORD}") for subject in (_ITSELF, THIS_DOCUMENT)
+)
+_PART_AS_SUBJECT = re.compile(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w ]*")
+# What may follow a word of ending. Anything else makes it a verb or an adjective: "deprecated the old flag".
+_SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through, via, when,
+    see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully, anymore,
+    any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela, el, em"""
+_SEQUEL = re.compile(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
+_VAGUE_SEQUEL = re.compile(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
+_BY_THIS = re.compile(r"(?:by|with|in favou?r of) (?:this|the present)\b")
+_NOUNS = ("successor", "successors", "replacement", "newer version")
+_OF_ANOTHER = re.compile(r"(?:for|of|to) (?!this)")
+_BLANK = re.compile(
+    r"(?:none|n a|na|no|nil|null|nothing|nobody|never|false|tbd|tba|tbc|todo|not applicable|not yet|not \w+ed|0"
+    r"|(?:\w+ )?(?:x{2,}|n{3,})|adr|if \w+|link to [\w ]+|yyyy mm dd|keine?|nein|aucune?|non|ninguno|nenhum|nao)"
+    r"(?: yet| so far| at present| at this time| currently)?"
+)
+_SUPPOSED = re.compile(r"\b(?:if|unless|when|whenever|once|until|as soon as)\b")
+_HAPPENED = re.compile(r"\b(?:was|were|been|had|date)\b|\bif you\b")
+_NARROWED = re.compile(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
+_KEEPS_THE_SUBJECT = re.compile(
+    r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by) |\w+ed(?: date)?$"
+)
+_NAMES_ANOTHER = re.compile(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
+_REPLACES = re.compile(any_of(f"{SUPERSEDES}, superseding, replacing, amends, extends"))
+_CLAUSE_BREAK = re.compile(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
+
+# Sentences in which the document is not the subject.
+_AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for|when|because|any\w*|entirely|now)\b|$)"
+_REPLACING = "supersedes|supercedes|superseded|replaces|replaced|obsoletes|obsoleted|supplants|takes over from"
+_UNDOING = r"(?:revers|revok|retir|deprecat|overrul|abandon|rescind|overturn|revert|cancell?|dropp?|repeal)(?:e?s|ed)"
+_REPLACED_BY_ANOTHER = re.compile(rf"\b(?:{_REPLACING}) (?:{_AS_OBJECT})|(?:link|\d) (?:\w+ )?(?:{_REPLACING}) it$")
+_TURNED_AWAY = re.compile(
+    rf"\b(?:{_UNDOING}|overrides|withdrew|rolled back|moved (?:away|on) from|ignore|disregard|stopped \w+ing"
+    rf"|precedence over|instead of|decided to (?:drop|reverse|abandon)) {_AS_OBJECT}"
+    rf"|^we (?:have |later |since )*(?:{_UNDOING} it|changed our minds?)$"
+    r"|\bnewer (?:version of this|decision|adr)\b"
+    r"|\b(?:do not|don t|no longer|should not|must not)"
+    r" (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
+    rf"(?: {_AS_OBJECT}| it$|(?: for new \w+| any ?more)?$)"
+)
+_SENT_ELSEWHERE = re.compile(
+    r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
+    r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?P<now>(?:current|latest|up to date|new) "
+    r"(?:guidance|decision|policy|approach|rules?|standard|position))"
+    r"|^(?:for )?(?:the |our )?(?:current|latest|new) (?:guidance|decision|policy|approach|rules?|standard|position) "
+    r"(?:please )?(?:see|refer to|link|(?:is |lives )(?:now )?(?:\w+ed )?(?:in|at) (?!this|the \w+ below))"
+)
+_NOT_SO_YET = re.compile(r"\b(?:not|never|nothing|no|none|will|would|may|might|could|should|future|any|if|when|once)\b")
+
+
+def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
+    """`sentence` is folded, with `link` and `date` for each. `topic` has words that stand for the document itself."""
+    said = _words(sentence)
+    if _SUPPOSED.search(said) and not _HAPPENED.search(said) and not NO_LONGER.search(said):
+        return
+    yield from _signs_in_clauses(sentence, words, is_notice, topic)
+    if not (is_notice or re.search(THIS_DOCUMENT, said)):
+        return
+    if (replaced := _REPLACED_BY_ANOTHER.search(said)) and not _NOT_SO_YET.search(said[: replaced.start()]):
+        yield Sign.UNCLEAR if _NARROWED.search(said) else Sign.SUPERSEDED
+    clauses = map(_words, _CLAUSE_BREAK.split(sentence)[::2])
+    if any(map(_TURNED_AWAY.search, clauses)) or (is_notice and _SENT_ELSEWHERE.search(said)):
+        yield Sign.UNCLEAR
+
+
+def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
+    pieces = _CLAUSE_BREAK.split(sentence)
+    clauses, breaks = [_words(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
+    is_itself = outside_brackets = is_notice  # whether a clause that names no subject is about this document
+    for place, (clause, mark) in enumerate(zip(clauses, breaks, strict=True)):
+        following = next(filter(None, clauses[place + 1 :]), "")
+        is_blank_value = place and breaks[place - 1] == ":" and _BLANK.fullmatch(clause)
+        for word in () if is_blank_value else _ending_words(words).finditer(clause):
+            lead, rest = clause[: word.start()], clause[word.end() :].strip()
+            is_named = _is_its_own_subject(lead, is_notice, topic)
+            opens_with_successor = place == 0 and word[0] == "superseded by"
+            is_implied = bool(_NO_SUBJECT.fullmatch(lead)) and (is_itself or opens_with_successor)
+            if word.lastgroup == "vague":
+                is_alone = all(_NO_SUBJECT.fullmatch(f"{one} ") for one in clauses[:place] if one)
+                is_implied = is_implied and is_alone and bool(_VAGUE_SEQUEL.fullmatch(rest)) and word[0] != "history"
+                is_implied = is_implied and not (
+                    mark == ":" and not rest and following not in ("date", "true", "link") and word[0] != "historical"
+                )
+            if (is_named or is_implied) and not _is_harmless(word[0], rest, mark, following):
+                yield _kind(word, f"{lead}{rest}", words)
+        if mark in ("(", "["):
+            outside_brackets = _is_still_itself(clause, mark, is_itself, is_notice, words)
+        is_itself = (
+            outside_brackets if mark in (")", "]") else _is_still_itself(clause, mark, is_itself, is_notice, words)
+        )
+
+
+def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bool:
+    if not is_notice:
+        return bool(_DOCUMENT_AS_SUBJECT.search(lead))
+    subject = set(re.sub(rf"\b(?:the |{_VERBS}|now)\b", " ", lead).split())
+    is_topic = bool(subject) and subject <= topic
+    return bool(is_topic or _ITSELF_AS_SUBJECT.search(lead) or _PART_AS_SUBJECT.fullmatch(lead))
+
+
+def _is_still_itself(clause: str, mark: str, is_itself: bool, is_notice: bool, words: Vocabulary) -> bool:
+    """Whether the document is what the sentence is about, once this clause has been read."""
+    if _REPLACES.search(clause):
+        return False
+    if re.match(_ITSELF if is_notice else THIS_DOCUMENT, clause):
+        return mark in ("and", "but") or not _NAMES_ANOTHER.search(clause)
+    is_label = mark == ":" and len(clause.split()) <= 3 and not re.search(r"^(?:the|old|option|alternative)", clause)
+    is_neutral = (
+        not clause
+        or _NO_SUBJECT.fullmatch(f"{clause} ")
+        or _KEEPS_THE_SUBJECT.match(clause)
+        or ((status := words.status_pattern.match(clause)) and status[0] != "rfc")
+    )
+    return is_itself and bool(is_neutral or (is_label and not _NAMES_ANOTHER.search(clause)))
+
+
+def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
+    takes_a_name = word.endswith((" by", " to", " into", " as", " with", " par", " durch", " von", " por", " pelo"))
+    if _BY_THIS.match(f"by {rest}" if word.endswith(" by") else rest) or (word in _NOUNS and _OF_ANOTHER.match(rest)):
+        return True
+    value = re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
+    if not value and (mark == ":" or takes_a_name or rest):
+        return not following or bool(_BLANK.fullmatch(following))
+    return bool(_BLANK.fullmatch(value)) or not (takes_a_name or _SEQUEL.match(rest) or " " in word)
+
+
+def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
+    status = Status.SUPERSEDED if word.lastgroup == "replaced" else words.statuses.get(word[0])
+    if status is None or _NARROWED.search(around):
+        return Sign.UNCLEAR
+    return Sign[status.name]
+
+
+@lru_cache(maxsize=8)
+def _ending_words(words: Vocabulary) -> re.Pattern[str]:
+    statuses = any_of(word for word, status in words.statuses.items() if status in RETIRED)
+    return re.compile(
+        rf"(?P<replaced>{any_of(_REPLACED)})|{statuses}|{any_of(_ENDED)}|\b(?:{_DENIED})|(?:{NO_LONGER.pattern})[\w ]*"
+        rf"|(?P<vague>{any_of(_VAGUE)})"
+    )
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text))
