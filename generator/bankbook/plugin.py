@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,12 @@ from pathspec.gitignore import GitIgnoreSpec
 from bankbook.model.finding import BankbookError, InvalidSourcesError
 from bankbook.pipeline.build import MARKER_TEXT, check_out, own_folders, stage_portal, write_data
 from bankbook.pipeline.compile import compile_edition
+from bankbook.pipeline.last_check import LeakError, check_site
 from bankbook.pipeline.load import load
+from bankbook.portal.engine_markdown import without_appended_snippets
 from bankbook.portal.engines import pin_environment
 from bankbook.portal.finished_pages import FinishedPages
+from bankbook.portal.own_files import EXCLUDING_KEYS
 from bankbook.portal.staging import DOCS, THEME
 from bankbook.settings.project import project_of
 from bankbook.sources.gather import watched_paths
@@ -35,6 +39,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         self._workers = Workers(remember=True)
         self._watched: list[Path] = []
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._check_site: Callable[[Path], None]  # set with each build
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -67,6 +72,11 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             log.info(note)
         compiled = compile_edition(loaded, self._workers, today())
         stage = stage_portal(project, loaded, compiled)
+        for message in stage.own.report.warnings:
+            log.warning(message)
+        for note in stage.own.report.notes:
+            log.info(note)
+        self._check_site = partial(check_site, secrets=loaded.secrets, edition=compiled.edition, own=stage.own)
         self.on_shutdown()
         self._scratch = tempfile.TemporaryDirectory(prefix="bankbook-")
         staged = Path(self._scratch.name)
@@ -77,6 +87,9 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         config.docs_dir = str(staged / DOCS)
         config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
         config.not_in_nav = GitIgnoreSpec.from_lines([stage.config["not_in_nav"]])
+        for key in stage.config.keys() & EXCLUDING_KEYS:
+            config[key] = GitIgnoreSpec.from_lines(stage.config[key].splitlines())
+        config.mdx_configs = without_appended_snippets(config.mdx_configs)
         scripts = config_options.ListOfItems(config_options.ExtraScript())  # type: ignore[no-untyped-call]
         scripts.pre_validation(config, "extra_javascript")
         config.extra_javascript = scripts.validate(stage.config["extra_javascript"])
@@ -85,6 +98,16 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             config[key] = stage.config[key]
         # Marked from the start, so that a build that fails later doesn't leave a folder that the next one refuses.
         write_tree(Path(config.site_dir), {SITE_MARKER: MARKER_TEXT})
+
+    @event_priority(-1000)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """MkDocs writes in place, so a file that holds private text is deleted before the build fails."""
+        try:
+            self._check_site(Path(config.site_dir))
+        except LeakError as leak:
+            for name in leak.files:
+                Path(config.site_dir, name).unlink()
+            raise PluginError(str(leak)) from leak
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]

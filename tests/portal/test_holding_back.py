@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from support import stores
 from support.banks import Bank, configure, id_of, write
 from support.running import build, commit, files_holding, run, run_json
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
+MEMORY = '{"id": "m-dKk4rQ6ZBzL4", "kind": "note", "title": "Zebra"}'
 
 
 @pytest.mark.parametrize("name", [id_of("a"), "_memory/context/a.md", "bank/_memory/context/a.md"])
@@ -79,7 +81,7 @@ def test_hand_written_pages_lead_to_records_and_give_no_hidden_one_away(docs):
 
 def test_a_link_that_cannot_be_reworded_stops_the_build(docs):
     write("docs/guide/a.md", "# A\n\n[Zebra][z]\n\n[z]: ../adr/0001-zebra.md")
-    assert "a.md:3: this links to a Record that is not published" in run("build", code=1).stderr
+    assert "a.md: it links to ../adr/0001-zebra.md, a Record that is not published" in run("build", code=1).stderr
 
 
 def test_a_link_to_the_portals_own_address_is_a_link_to_its_record(bank):
@@ -87,3 +89,96 @@ def test_a_link_to_the_portals_own_address_is_a_link_to_its_record(bank):
     bank.add("kept", "Context", f"See [Zebra](https://acme.example/bank/records/{id_of('idea')}/).")
     site = build("--accepted-only")
     assert files_holding("zebra", site) == files_holding(id_of("idea"), site) == []
+
+
+@pytest.fixture
+def team():
+    """A portal with two Sources, and a hub that reads one of them."""
+    Bank("team/bank").add("a", "Context", "Zebra.")
+    write("team/docs/adr/0001-open.md", "# Open\n\nStatus: accepted")
+    write("team/docs/adr/inner/0002-giraffe.md", "# Giraffe\n\nStatus: accepted\n\n![](../../giraffe.png)")
+    write("team/docs/giraffe.png", PNG)
+    commit("team")
+    configure("hub", sources=["../team/bank"])
+    return lambda site=None, **settings: configure("team", site, sources=["bank", "docs/adr"], **settings)
+
+
+WAYS_TO_READ_THE_BANK = [("team", []), ("team", ["bank"]), ("hub", []), (".", ["team/bank"])]
+
+
+@pytest.mark.parametrize(("folder", "paths"), WAYS_TO_READ_THE_BANK)
+def test_withhold_holds_or_stops_every_build_that_reads_its_source(team, folder, paths):
+    team(withhold=["bank/_memory/context/a.md", "inner/0002-giraffe.md"])
+    with chdir(folder):
+        assert files_holding("zebra", build(*paths, "--strict")) == []
+    for stale in ("bank/_memory/context/gone.md", "gone______", "gone.md"):
+        team(withhold=[stale])
+        with chdir(folder):
+            assert f"withhold names {stale}" in run("build", *paths, code=1).stderr
+
+
+def test_a_stale_entry_in_a_source_that_is_not_read_stops_nothing_unless_its_file_moved_here(team):
+    team(withhold=["docs/adr/gone.md"])
+    build("team/bank")
+    team(withhold=["docs/adr/a.md"])
+    run("build", "team/bank", code=1)
+
+
+def test_withhold_holds_where_a_part_of_a_source_is_read_under_other_ids(team):
+    team()
+    with chdir("team"):
+        giraffe = run_json("query", "--text", "giraffe")[0]["id"]
+    team(withhold=[giraffe])
+    assert files_holding("giraffe", build("team/docs/adr/inner")) == []
+
+
+def test_a_hub_publishes_no_more_of_a_source_than_its_own_portal(team):
+    Bank("team/bank").add("idea", "Context", "Zebra two.", status="proposed")
+    write("team/bank/exports/a.jsonl", '{"bankbook_snapshot": 1, "system": "a"}\n' + MEMORY)
+    Bank("hub/own", "own").add("mine", status="proposed")
+    adrs = {"path": "docs/adr", "exclude": ["inner/*"], "statuses": {"0001-open.md": "deprecated"}}
+    configure("team", sources=["bank", adrs], accepted_only=True, withhold=[id_of("a")])
+    configure("hub", sources=["own", "../team/bank", "../team/docs/adr"])
+    with chdir("hub"):
+        assert files_holding("zebra", build()) == files_holding("giraffe", "site") == []
+        assert {one["title"]: one["standing"] for one in run_json("query", "--all")} == {
+            "Withheld Context": "in_force",
+            "mine": "proposed",
+            "Open": "retired",
+        }
+
+
+@pytest.mark.parametrize("paths", [[], ["bank"]])
+@pytest.mark.parametrize(
+    "target",
+    [
+        "adr/inner/0002-giraffe.md",
+        "./adr/inner/0002-giraffe.md#decision",
+        "/adr/inner/0002-giraffe/",
+        "adr/inner/0002-giraffes-old-name.md",
+        "https://git.example/acme/team/blob/main/docs/adr/inner/0002-giraffe.md",
+    ],
+)
+def test_nav_never_reveals_a_withheld_record(team, paths, target):
+    write("team/docs/about.md", "# About\n\n[Giraffe](adr/inner/0002-giraffe.md)")
+    nav = [{"Giraffe": target}, {"Giraffes": [target]}, "about.md", {"Mine": "applies/index.md"}]
+    team({"nav": nav}, withhold=["docs/adr/inner/0002-giraffe.md"])
+    with chdir("team"):
+        site = build(*paths, "--strict")
+    assert files_holding("giraffe", site) == []
+    assert all(f">{title}</a>" in (site / "index.html").read_text() for title in ("About", "Mine"))
+
+
+@pytest.mark.parametrize(
+    "name", ["exports/a.jsonl.exclude", "exports/b.exclude", "exports/a.exclude.txt", "exports/.exclude", "a.exclude"]
+)
+def test_an_exclude_file_that_belongs_to_no_snapshot_is_an_error(bank, name):
+    write("exports/a.jsonl", '{"bankbook_snapshot": 1, "system": "a"}\n' + MEMORY)
+    write(name, "m-dKk4rQ6ZBzL4\n")
+    assert f"{name}:1: error snapshot: it belongs to no snapshot" in run("build", code=1).stderr
+    if "/" in name:
+        assert "belongs to no snapshot" in run("build", "exports/a.jsonl", code=1).stderr
+        assert "belongs to no snapshot" in run("import", stores.mem0(), "--out", "exports/c.jsonl", code=1).stderr
+    Path(name).rename("exports/a.exclude")
+    write("rsync.exclude", "*.tmp")
+    assert files_holding("zebra", build("--strict")) == []

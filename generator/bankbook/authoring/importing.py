@@ -37,6 +37,8 @@ def prepare(
         raise UsageError(f"--out must end in {snapshot.SUFFIX}, such as bank/exports/NAME{snapshot.SUFFIX}")
     if snapshot.is_snapshot(store):
         raise BankbookError(f"{shown(store)} is a snapshot already; put it in the Bank's exports folder as it is")
+    for stray in snapshot.stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")):
+        raise BankbookError(f"{stray.file}: {stray.message}")
     intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
     filters, before = _earlier(out, intake.system)
     filters = (Filters() if forget else filters).model_copy(update=given)

@@ -52,7 +52,8 @@ def build(
         project, loaded, compiled, out, workers, engine=pipeline.Engine(engine), strict=strict, progress=progress
     )
     made = f"{counted(built.pages, 'page')}, the index, and the Digest in {counted(built.digest_parts, 'part')}"
-    note(*built.warnings, f"Built {shown(out)}: {made}.", *contents(loaded.catalog, day, now), *loaded.notes)
+    note(*built.warnings, f"Built {shown(out)}: {made}.", *contents(loaded.catalog, day, now))
+    note(*loaded.notes, *built.notes)
 
 
 def serve(

@@ -16,10 +16,11 @@ _ONCE_ACCEPTED = frozenset({Status.ACCEPTED, Status.SUPERSEDED, Status.DEPRECATE
 
 
 def publishable(
-    documents: list[Document], bodies: Mapping[str, Body], *, accepted_only: bool, withhold: Set[str]
+    documents: list[Document], bodies: Mapping[str, Body], *, accepted_only: Set[str], withhold: Set[str]
 ) -> tuple[list[Record], dict[str, Body]]:
+    """`accepted_only` has the ids that are published only if they were once accepted, and `withhold` those of stubs."""
     records = [document.record for document in documents]
-    dropped = {record.id for record in records if accepted_only and record.status not in _ONCE_ACCEPTED}
+    dropped = {record.id for record in records if record.id in accepted_only and record.status not in _ONCE_ACCEPTED}
     # A link's own words often repeat its target's title, so they go too.
     hidden = dict.fromkeys(withhold, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
     names = {record.path.rpartition("/")[2]: hidden[record.id] for record in records if record.id in hidden}

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Set
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from bankbook.index.writer import index_files
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.pipeline.compile import Compiled, analyse_records
+from bankbook.pipeline.last_check import check_site
 from bankbook.pipeline.load import Loaded
 from bankbook.portal import engines, own_pages
 from bankbook.portal.own_links import OwnLinks
@@ -36,6 +38,7 @@ class Built(NamedTuple):
     pages: int
     digest_parts: int
     warnings: list[str]
+    notes: list[str]
 
 
 def build(
@@ -66,6 +69,7 @@ def build(
                 warnings = engines.run_zensical(portal.config, staged, new)
             else:
                 warnings = engines.run_mkdocs(portal.config, staged, new, config_file_of(project))
+            warnings = [*portal.own.report.warnings, *warnings]
             if warnings and strict:
                 raise BankbookError(
                     "\n".join(["--strict stops at these warnings about the site's own pages:", *warnings])
@@ -73,8 +77,12 @@ def build(
             progress("Writing the index and the Digest")
             wait_for_data()
         move_into(data, new)
+        progress("Checking the site")
+        check_site(new, loaded.secrets, compiled.edition, portal.own)
         (new / SITE_MARKER).write_bytes(MARKER_TEXT)
-        return Built(portal.page_count, len(list(new.glob(f"{PARTS_FOLDER}/*.docx"))), warnings)
+        return Built(
+            portal.page_count, len(list(new.glob(f"{PARTS_FOLDER}/*.docx"))), warnings, portal.own.report.notes
+        )
 
 
 def check_out(project: Project, out: Path) -> None:
@@ -92,10 +100,10 @@ def config_file_of(project: Project) -> Path:
 
 def stage_portal(project: Project, loaded: Loaded, compiled: Compiled, only: Set[str] | None = None) -> Stage:
     portal = Portal(compiled.edition, compiled.rendered, own_pages.overrides_folder(project))
-    not_pages = [*watched_paths(project, with_unread=True), *loaded.hidden_assets]
-    pages = own_pages.folder_files(own_pages.pages_folder(project), not_pages)
-    files = {document.file: record_id for record_id, document in loaded.documents.items()}
-    return stage(portal, project, OwnLinks(own_pages.pages_folder(project), files, loaded.catalog), pages, only)
+    files = {document.file: document.record.id for document in (*loaded.withheld, *loaded.documents.values())}
+    read, unread = (watched_paths(replace(project, specs=specs)) for specs in (project.specs, project.unread))
+    links = OwnLinks(files, loaded.catalog, [*read, *unread], unread)
+    return stage(portal, project, own_pages.read_own_pages(project, links, list(loaded.hidden_assets)), links, only)
 
 
 def write_data(edition: Edition, assets: dict[str, Path], folder: Path, workers: Workers) -> None:

@@ -1,20 +1,32 @@
-"""A site's hand-written pages and their place in the navigation."""
+"""A site's hand-written pages and other files, made ready for the engine."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path, PurePosixPath
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from bankbook.model import limits
-from bankbook.model.finding import BankbookError
+from bankbook.model.finding import BankbookError, warning
+from bankbook.model.publication import UNPUBLISHED_WORDS
+from bankbook.portal.engine_markdown import EngineMarkdown
+from bankbook.portal.own_files import PAGE_SUFFIXES, Exclusions, Report, is_page, own_files, read_text, scrubbed_copy
+from bankbook.portal.own_links import OwnLinks
 from bankbook.settings.project import Project
-from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
-from bankbook.text import frontmatter
-from bankbook.text.decoding import NotTextError, decode
-from bankbook.text.markdown import outline, plain
+from bankbook.sources.memory.strays import memory_files
+from bankbook.system.files import UnreadableError, shown
+from bankbook.text.decoding import one_line
 from bankbook.text.scrub import scrub
 
 HOME = "index.md"
+_HOME_NAMES = [stem + suffix for stem in ("index", "README") for suffix in PAGE_SUFFIXES]
+
+
+@dataclass
+class OwnPages:
+    exclusions: Exclusions
+    files: dict[str, bytes] = field(default_factory=dict)  # by their name under docs_dir
+    introduction: bytes = b""  # the home page's part
+    overrides: dict[str, bytes] = field(default_factory=dict)
+    wording: list[str] = field(default_factory=list)  # what the published pages say themselves, without snippets
+    report: Report = field(default_factory=Report)
 
 
 def pages_folder(project: Project) -> Path | None:
@@ -39,57 +51,54 @@ def overrides_folder(project: Project) -> Path | None:
     return folder
 
 
-def folder_files(folder: Path | None, sources: Sequence[Path] = ()) -> dict[str, bytes]:
-    """A Source inside the folder is left out, or its files would be published around every filter."""
-    files = {}
-    for path, trouble in walk(folder) if folder else ():
-        if not folder or path.name.startswith(".") or any(path.is_relative_to(source) for source in sources):
-            continue
-        if trouble:
-            raise UnreadableError(path, trouble)
-        data = read_bytes(path, limits.INDEX_FILE_BYTES)
+def read_own_pages(project: Project, links: OwnLinks, hidden_assets: Sequence[Path]) -> OwnPages:
+    own = OwnPages(Exclusions(project.mkdocs))
+    left_out = [*links.sources, *hidden_assets]
+    if folder := pages_folder(project):
+        reader = _PageReader(folder, links, EngineMarkdown(project.mkdocs), own)
+        for name, path in own_files(folder, left_out, own.exclusions, own.report).items():
+            # An excluded file is not published, so its findings mustn't fail --strict.
+            report = Report(secrets=own.report.secrets) if own.exclusions.covers(name) else own.report
+            own.files[name] = reader.page(name, path, report) if is_page(name) else scrubbed_copy(path, report)
+        home = next((name for name in _HOME_NAMES if name in own.files and not own.exclusions.covers(name)), None)
+        own.introduction = own.files.pop(home) if home else b""
+    if overrides := overrides_folder(project):
+        files = own_files(overrides.resolve(), left_out, Exclusions({"exclude_docs": "!/templates/"}), own.report)
+        own.overrides = {name: scrubbed_copy(path, own.report) for name, path in files.items()}
+    return own
+
+
+@dataclass
+class _PageReader:
+    folder: Path
+    links: OwnLinks
+    markdown: EngineMarkdown
+    own: OwnPages
+
+    def page(self, name: str, path: Path, report: Report) -> bytes:
         try:
-            files[relative_name(path, folder)] = (
-                scrub(decode(data).text, is_record=True).text.encode() if path.suffix == ".md" else data
-            )
-        except NotTextError as reason:
-            raise UnreadableError(path, f"{reason}; save it as UTF-8") from reason
-    if "README.md" in files and HOME not in files:
-        files[HOME] = files.pop("README.md")
-    return files
+            return self._page(name, path, report).encode()
+        except BankbookError:
+            raise
+        except Exception as cause:  # the site's own extensions ran, and may raise anything
+            reason = f"a Markdown extension failed on it ({one_line(str(cause))}); mend the page or the extension"
+            raise UnreadableError(path, reason) from cause
 
+    def _page(self, name: str, path: Path, report: Report) -> str:
+        render, is_published = self.markdown.render, not self.own.exclusions.covers(name)
 
-def navigation(project: Project, files: Mapping[str, bytes]) -> list[Any]:
-    """The site's own `nav`, or else its pages by folder."""
-    if isinstance(nav := project.mkdocs.get("nav"), list):
-        return [entry for entry in nav if _first_target(entry) != HOME]
-    folders: dict[str, list[str]] = {}
-    for name in sorted((name for name in files if name.endswith(".md") and name != HOME), key=page_path):
-        folders.setdefault(name.partition("/")[0], []).append(name)
-    return [
-        {top.replace("-", " ").capitalize(): names} if "/" in names[0] else names[0] for top, names in folders.items()
-    ]
+        def cleaned_snippet(file: Path, text: str) -> str:
+            if not self.links.may_include(file) or memory_files([file], file.parent):
+                message = f"it includes {shown(file)}, which is not published, so that is left out; remove the snippet"
+                report.findings.append(warning(1, "snippet", message).at(shown(path)))
+                return UNPUBLISHED_WORDS
+            report.add(result := scrub(text, is_record=True, render=render), file)
+            return self.links.in_page(result.with_every_line(), path, name.count("/"), render)
 
-
-def header_links(nav: list[Any], files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
-    for entry in nav:
-        if target := _first_target(entry):
-            title = str(next(iter(entry))) if isinstance(entry, dict) else _title(target, files.get(target, b""))
-            yield title, page_path(target) if target in files or target.endswith("/index.md") else target
-
-
-def page_path(name: str) -> str:
-    return re.sub(r"(?:^|(?<=/))(?:index|README)/$", "", name.removesuffix(".md") + "/")
-
-
-def _first_target(entry: Any) -> str | None:
-    if isinstance(entry, dict | list):
-        return next(filter(None, map(_first_target, entry.values() if isinstance(entry, dict) else entry)), None)
-    return entry if isinstance(entry, str) else None
-
-
-def _title(name: str, data: bytes) -> str:
-    split = frontmatter.split(data.decode())
-    stated = [field.text for field in frontmatter.parse_fields(split.header or "", 1)[0] if field.key == "title"]
-    headings = map(plain, outline(split.body[:500]).headings)
-    return next(iter([*stated, *headings]), PurePosixPath(name).stem.replace("-", " ").capitalize())
+        report.add(scrubbed := scrub(read_text(path), is_record=True, render=render), path)
+        text = self.links.in_page(scrubbed.text, path, name.count("/"), render)
+        whole = self.markdown.with_snippets(text, path, self.folder, cleaned_snippet)
+        if is_published:
+            self.own.wording += [name, text]
+            self.links.refuse_other_links(whole, path, render)
+        return whole

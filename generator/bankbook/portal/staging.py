@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from dataclasses import dataclass
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -12,14 +12,18 @@ import jinja2
 
 from bankbook.model.finding import BankbookError
 from bankbook.model.standing import valid_through
-from bankbook.portal import own_pages
+from bankbook.portal.engine_markdown import without_appended_snippets
 from bankbook.portal.feed import FEED_FILE, feed
+from bankbook.portal.navigation import header_links, navigation, page_path
+from bankbook.portal.own_files import EXCLUDING_KEYS, is_page
 from bankbook.portal.own_links import OwnLinks
+from bankbook.portal.own_pages import HOME, OwnPages
 from bankbook.portal.pages import all_pages, memories
 from bankbook.portal.pages.register import CSV_FILE, register_csv
 from bankbook.portal.writing import OVERRIDES_FOLDER, Page, Portal
 from bankbook.settings.config_file import PLUGIN, plugin_table
 from bankbook.settings.project import Project
+from bankbook.system.files import relative_name, walk
 from bankbook.text import frontmatter
 
 DOCS, THEME = "docs", "theme"
@@ -48,35 +52,51 @@ class Stage:
     files: dict[str, bytes]  # under DOCS and THEME
     config: dict[str, Any]  # mkdocs.yml, without its folders
     page_count: int
+    own: OwnPages
 
 
-def stage(
-    portal: Portal, project: Project, links: OwnLinks, own_files: Mapping[str, bytes], only: Set[str] | None = None
-) -> Stage:
+def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only: Set[str] | None = None) -> Stage:
     """`only` leaves out the generated pages at other paths."""
-    own = {name: links.in_page(name, data) if name.endswith(".md") else data for name, data in own_files.items()}
-    introduction = frontmatter.split(own.pop(own_pages.HOME, b"").decode()).body
+    introduction = frontmatter.split(own.introduction.decode()).body
     try:
-        wanted = (page for page in all_pages(portal) if only is None or page.path in only)
-        pages = {page.path: _as_source(page, "" if page.path else introduction) for page in wanted}
+        everything = list(all_pages(portal))
+        wanted = (page for page in everything if only is None or page.path in only)
+        pages = {f"{page.path}index.md": _as_source(page, "" if page.path else introduction) for page in wanted}
     except jinja2.TemplateError as cause:
         place = f"{cause.filename}:{cause.lineno}" if isinstance(cause, jinja2.TemplateSyntaxError) else "a template"
         raise BankbookError(f"{place}: {cause.message}; mend it under {OVERRIDES_FOLDER}/ in custom_dir") from cause
-    for name in own:
-        if name.startswith(_RESERVED) or (name.endswith(".md") and own_pages.page_path(name) in pages):
-            raise BankbookError(f"the hand-written {name} would replace a part of the portal; give it another name")
-    docs = own | {f"{path}index.md": source for path, source in pages.items()}
-    docs |= {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
-    theme = own_pages.folder_files(Path(__file__).with_name("theme"))
-    theme[f"{_ASSETS}/lunr.js"] = (
-        package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js").read_bytes()
-    )
-    overrides = own_pages.folder_files(own_pages.overrides_folder(project))
-    theme |= {name: data for name, data in overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
+    paths = {page.path for page in everything}
+    docs = _beside_the_portal(own, paths) | pages | {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
+    theme = _built_in_theme()
+    theme |= {name: data for name, data in own.overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
     staged = {
         f"{folder}/{name}": data for folder, files in ((DOCS, docs), (THEME, theme)) for name, data in files.items()
     }
-    return Stage(staged, _config(portal, project, own, links.in_nav(own_pages.navigation(project, own))), len(pages))
+    generated = {*(f"{path}index.md" for path in paths), FEED_FILE, CSV_FILE}
+    config = _config(portal, project, own.files, navigation(project, own, links, generated))
+    return Stage(staged, config | _exclusions(project, own, generated), len(pages), own)
+
+
+def _beside_the_portal(own: OwnPages, paths: Set[str]) -> dict[str, bytes]:
+    """The hand-written files, none of which may take the place of a generated one."""
+    clashes = {name for name in own.files if name.startswith(_RESERVED) or (is_page(name) and page_path(name) in paths)}
+    for name in sorted(name for name in clashes if not own.exclusions.covers(name)):
+        raise BankbookError(f"the hand-written {name} would replace a part of the portal; give it another name")
+    return {name: data for name, data in own.files.items() if name not in clashes}
+
+
+def _exclusions(project: Project, own: OwnPages, generated: Set[str]) -> dict[str, str]:
+    """The site's own patterns, which are about its own files and so must spare the generated ones."""
+    patterns = {key: project.mkdocs[key] for key in EXCLUDING_KEYS if project.mkdocs.get(key)}
+    spared = sorted(f"!/{name}" for name in generated if own.exclusions.covers(name)) if patterns else []
+    return {key: "\n".join([lines, *spared]) for key, lines in patterns.items()}
+
+
+def _built_in_theme() -> dict[str, bytes]:
+    folder = Path(__file__).with_name("theme")
+    lunr = package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js")
+    theme = {relative_name(path, folder): path.read_bytes() for path, _ in walk(folder)}
+    return theme | {f"{_ASSETS}/lunr.js": lunr.read_bytes()}
 
 
 def _as_source(page: Page, markdown: str) -> bytes:
@@ -94,7 +114,7 @@ def _as_source(page: Page, markdown: str) -> bytes:
     return f"---\n{line}\n---\n{markdown}".encode()
 
 
-def _config(portal: Portal, project: Project, own: Mapping[str, bytes], nav: list[Any]) -> dict[str, Any]:
+def _config(portal: Portal, project: Project, own: dict[str, bytes], nav: list[Any]) -> dict[str, Any]:
     given, site = project.mkdocs, portal.edition.site
     links = [link for link in _LINKS if link[1] != memories.SECTION or memories.has_section(portal)]
     facts = {
@@ -103,17 +123,18 @@ def _config(portal: Portal, project: Project, own: Mapping[str, bytes], nav: lis
         "mermaid_url": html.escape(project.settings.mermaid_url),
         "links": [
             {"title": html.escape(title), "path": html.escape(path)}
-            for title, path in (*links, *own_pages.header_links(nav, own))
+            for title, path in (*links, *header_links(nav, own))
         ],
     }
     plugins = {name: options for name, options in plugin_table(given).items() if name not in (PLUGIN, "search")}
     validation = dict(given.get("validation") or {})
     return {
         **{key: value for key, value in given.items() if key not in ("docs_dir", "site_dir", "strict", "site_url")},
+        **{key: without_appended_snippets(given[key]) for key in ("markdown_extensions",) if key in given},
         **({"site_url": site.url} if site.url else {}),
         "site_name": html.escape(site.name),  # the theme doesn't escape it
         "use_directory_urls": True,
-        "nav": [{"Home": own_pages.HOME}, *nav],
+        "nav": [{"Home": HOME}, *nav],
         "not_in_nav": "/*",
         "validation": validation,
         "plugins": plugins,

@@ -65,9 +65,8 @@ class Preview:
             for folder in ("api", "digest/parts", "files"):
                 shutil.rmtree(self.site / folder, ignore_errors=True)
             write_data(compiled.edition, loaded.assets, self.site, self._workers)
-        self._say(
-            "\n".join([*map(str, loaded.findings), *warnings, *loaded.notes, f"Built {stage.page_count:,} pages."])
-        )
+        said = [*loaded.findings, *stage.own.report.warnings, *warnings, *loaded.notes, *stage.own.report.notes]
+        self._say("\n".join([*map(str, said), f"Built {stage.page_count:,} pages."]))
 
     def _update_pages(self, project: Project, stage: Stage, compiled: Compiled) -> list[str]:
         with self.pages_lock:

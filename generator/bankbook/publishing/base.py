@@ -23,7 +23,7 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
         raise BankbookError(f"{revision} is not a commit of a git repository here; in a shallow clone, fetch it first")
     with _checkout(root, commit) as copy:
         folder = copy / project.root.resolve().relative_to(root)
-        settings = project.settings if project.borrowed else read_config(folder)[2]
+        settings = project.settings if project.borrowed and not project.config_file else read_config(folder)[2]
         if settings.sources and any(spec.configured for spec in project.specs) and not project.unread:
             own = list(configured_specs(settings, folder))
         else:
@@ -44,7 +44,9 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
         notes += [f"The Source {name} is on another branch now; what that changes is not listed." for name in moved]
         gone = [one.git or one.path for one in settings.sources if one.git and (one.git, one.path) not in listed]
         notes += [f"The Source {name} is removed, so all of its Records stop binding." for name in gone]
-        loaded = load(Project((*present, *_as_configured_then(others, settings.sources)), settings))
+        specs = (*present, *_as_configured_then(others, settings.sources))
+        borrowed = tuple(portal for portal in project.portals if portal.file in project.borrowed)
+        loaded = load(Project(specs, settings, borrowed=project.borrowed, portals=borrowed))
     if blocks(loaded.findings):
         notes.append(f"{revision} has errors of its own, so its side may be incomplete.")
     return loaded

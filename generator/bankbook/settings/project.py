@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bankbook.model.finding import BankbookError
+from bankbook.model.record import RETIRED
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.system.files import relative_name
@@ -23,6 +24,16 @@ class SourceSpec:
     settings: SourceSettings = field(default_factory=lambda: SourceSettings(path="."))
     configured: bool = False
     checkout: str | None = None  # the folder that a glob matched, or that `fetch` makes
+    accepted_only: bool = False  # by the settings of its own portal
+
+
+@dataclass(frozen=True)
+class PortalSettings:
+    """A settings file, with the Sources that it names."""
+
+    file: Path
+    settings: Settings
+    specs: tuple[SourceSpec, ...]
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class Project:
     mkdocs: Mapping[str, Any] = field(default_factory=dict)
     unread: tuple[SourceSpec, ...] = ()  # configured Sources that the command line left out
     borrowed: tuple[Path, ...] = ()  # settings elsewhere that name these Sources
+    portals: tuple[PortalSettings, ...] = ()  # those and the working folder's: all that may withhold a Record
 
     @property
     def root(self) -> Path:
@@ -55,43 +67,62 @@ def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Proj
     project = Project(specs, settings, config_file, mkdocs, tuple(spec for spec in known if spec.path not in wanted))
     if known and not any(spec.configured for spec in specs):
         # Another project's Sources don't get this portal's name and pages. What it withholds stays withheld.
-        project = replace(project, config_file=None, mkdocs={})
+        return replace(_with_own_settings(project, folder), config_file=None, mkdocs={})
     return _with_own_settings(project, folder)
 
 
 def _with_own_settings(project: Project, folder: Path) -> Project:
-    """A Source that is read from another folder is read as its own portal reads it, and publishes no more."""
-    specs, settings, borrowed = [], project.settings, []
+    """A Source that has a portal of its own elsewhere publishes no more here than it does there."""
+    specs, settings, homes = [], project.settings, {}
     for spec in project.specs:
-        if not spec.configured and (home := _home_of(spec.path, folder)):
-            file, own, known = home
-            borrowed.append(file)
-            spec = replace(known, configured=False) if known.path == spec.path else spec
-            withhold = (*settings.withhold, *own.withhold, *(str(file.parent / name) for name in own.withhold))
-            words = {
-                key: getattr(own, key) | getattr(settings, key) for key in ("status_words", "month_names", "labels")
-            }
-            accepted_only = settings.accepted_only or own.accepted_only
-            settings = settings.model_copy(update={"withhold": withhold, "accepted_only": accepted_only, **words})
+        if home := _home_of(spec, folder):
+            homes[home.file], own = home, home.settings
+            there = next((one for one in home.specs if one.path == spec.path), None)
+            if spec.configured:
+                spec = replace(_held_back_as(there, spec) if there else spec, accepted_only=own.accepted_only)
+            else:
+                spec = replace(there, configured=False) if there else spec
+                keys = ("status_words", "month_names", "labels")
+                words = {key: getattr(own, key) | getattr(settings, key) for key in keys}
+                accepted_only = settings.accepted_only or own.accepted_only
+                settings = settings.model_copy(update={"accepted_only": accepted_only, **words})
         specs.append(spec)
-    return replace(project, specs=tuple(specs), settings=settings, borrowed=tuple(dict.fromkeys(borrowed)))
+    portals = list(homes.values())
+    if project.config_file:
+        portals.append(PortalSettings(project.config_file, project.settings, _specs_if_any(project.settings, folder)))
+    return replace(project, specs=tuple(specs), settings=settings, borrowed=tuple(homes), portals=tuple(portals))
 
 
-def _home_of(path: Path, working_folder: Path) -> tuple[Path, Settings, SourceSpec] | None:
+def _held_back_as(there: SourceSpec, here: SourceSpec) -> SourceSpec:
+    """This portal's entry for a Source, with the files that its own portal excludes or retires."""
+    retired = {path: status for path, status in there.settings.statuses.items() if status in RETIRED}
+    held = {"exclude": (*here.settings.exclude, *there.settings.exclude), "statuses": retired | here.settings.statuses}
+    return replace(here, settings=here.settings.model_copy(update=held))
+
+
+def _home_of(spec: SourceSpec, working_folder: Path) -> PortalSettings | None:
     """The nearest settings at or above a Source that name it, a part of it or a folder that holds it."""
-    for folder in (path, *path.parents):
+    for folder in (spec.path, *spec.path.parents):
+        if folder == working_folder and spec.configured:
+            return None
         file, _, settings = read_config(folder, is_trusted=False)
-        if file and (settings.sources or bank_around(folder)):
-            known = sorted(configured_specs(settings, folder), key=lambda spec: spec.path != path)
-            spec = next((one for one in known if one.path.is_relative_to(path) or path.is_relative_to(one.path)), None)
-            if spec:
-                return None if folder == working_folder else (file, settings, spec)
+        if file and any(overlap(one.path, spec.path) for one in _specs_if_any(settings, folder)):
+            return None if folder == working_folder else PortalSettings(file, settings, _specs_if_any(settings, folder))
     return None
+
+
+def _specs_if_any(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]:
+    return configured_specs(settings, folder) if settings.sources or bank_around(folder) else ()
+
+
+def overlap(first: Path, second: Path) -> bool:
+    return first.is_relative_to(second) or second.is_relative_to(first)
 
 
 def project_of(config_file: Path) -> Project:
     _, mkdocs, settings = read_config(config_file.parent, (config_file.name,))
-    return Project(configured_specs(settings, config_file.parent), settings, config_file, mkdocs)
+    project = Project(configured_specs(settings, config_file.parent), settings, config_file, mkdocs)
+    return _with_own_settings(project, config_file.parent)
 
 
 def configured_specs(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]:

@@ -61,14 +61,18 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
         if kind is _Kind.BANK:
             read = read_bank(spec, workers)
             read.add(_read_snapshots(spec.path / EXPORTS, reading))
+            read.findings += snapshot.stray_exclude_files(spec.path)
         elif kind is _Kind.ADR:
             read, stated = adr.read_adr_folder(spec, names[spec.path], project.settings, workers, is_alone=is_alone)
             statements.add(stated)
         elif kind is _Kind.SNAPSHOTS:
             read = _read_snapshots(spec.path, reading)
+            read.findings += snapshot.stray_exclude_files(spec.path.parent) if spec.path.is_file() else ()
         else:
             read = _read_raw_store(spec.path, raw_stores, _exports_folder(project))
         _check_source(spec, kind, read, reading, is_only=len(project.specs) == 1)
+        if spec.accepted_only:
+            read.sources, read.memories = [one for one in read.sources if one.kind is not SourceKind.SNAPSHOT], []
         reading.add(read)
     if names:
         reading.documents, findings = link_supersessions(reading.documents, reading.sources, statements)
@@ -170,9 +174,11 @@ def _read_snapshots(path: Path, before: Reading) -> Reading:
         elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
             taken = {source.name for source in (*before.sources, *reading.sources)}
             reading.add(snapshot.read_snapshot(file, _unused(snapshot.source_name(file), taken)))
+        elif snapshot.is_named_as_an_exclude_file(file):
+            reading.findings += [] if snapshot.has_a_snapshot(file) else [snapshot.stray_exclude_file(file)]
         elif _is_store(file):
             reading.add(_read_raw_store(file, RawStores.REFUSE, file.parent))
-        elif not file.name.startswith(".") and file.suffix != ".exclude" and file.name != "README.md":
+        elif not file.name.startswith(".") and file.name != "README.md":
             message = "it is not a snapshot, so it is not read; if it is from a memory store, keep it out of git"
             reading.findings.append(warning(1, "walk", message).at(shown(file)))
     return reading

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,20 +11,20 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bankbook.model import limits
-from bankbook.model.finding import Problem, error, warning
+from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceKind
 from bankbook.settings.schema import complaints
 from bankbook.sources.memory.intake import Filters, Intake, Scrubber
 from bankbook.sources.memory.merging import id_within
+from bankbook.sources.memory.strays import SNAPSHOT_KEY
 from bankbook.sources.reading import Reading
 from bankbook.system.files import UnreadableError, read_bytes, shown
 from bankbook.text.decoding import NotTextError, decode, printable_name
 from bankbook.text.scrub import scrub
 from bankbook.text.words import shorten
 
-FORMAT_KEY = "bankbook_snapshot"
 SUFFIX = ".jsonl"
 _MEND = "restore the line from git, or run `bankbook import` again"
 _MOST_ERRORS = 20
@@ -72,8 +73,10 @@ def encode(intake: Intake, filters: Filters) -> bytes:
 
 def is_snapshot(path: Path) -> bool:
     try:
+        if not path.is_file():
+            return False
         with path.open("rb") as stream:
-            return FORMAT_KEY.encode() in stream.read(400).replace(b"\0", b"")
+            return SNAPSHOT_KEY.encode() in stream.read(400).replace(b"\0", b"")
     except OSError:
         return False
 
@@ -105,6 +108,33 @@ def excluded_ids(snapshot: Path) -> set[str]:
             )
         listed.update(found)
     return listed
+
+
+def is_named_as_an_exclude_file(path: Path) -> bool:
+    """Rightly or nearly: ana.exclude, and also ana.jsonl.exclude, ana.exclude.txt or ana.Excludes."""
+    return bool(re.search(r"(?i)(?:^|[._-])exclu\w*(?:\.txt)?$", path.name))
+
+
+def has_a_snapshot(exclude_file: Path) -> bool:
+    siblings = (path for path in exclude_file.parent.iterdir() if path.suffix == SUFFIX or is_snapshot(path))
+    return any(path.with_suffix(".exclude").name == exclude_file.name != path.name for path in siblings)
+
+
+def stray_exclude_file(path: Path) -> Finding:
+    message = (
+        "it belongs to no snapshot, so it holds nothing back; put it beside its snapshot and name it as that is, "
+        f"NAME.exclude for NAME{SUFFIX}, or delete it"
+    )
+    return error(1, "snapshot", message).at(shown(path))
+
+
+def stray_exclude_files(folder: Path, *, but_for: Path | None = None) -> Iterator[Finding]:
+    """In a folder that holds other things too, such a file is ours only if it lists a Memory."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if is_named_as_an_exclude_file(path) and path != but_for and path.is_file() and not has_a_snapshot(path):
+            with suppress(UnreadableError, NotTextError):
+                if re.search(_ID, decode(read_bytes(path)).text):
+                    yield stray_exclude_file(path)
 
 
 def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
@@ -149,7 +179,7 @@ def _header(path: Path, line: str) -> SnapshotHeader:
     try:
         return SnapshotHeader.model_validate_json(line)
     except ValidationError as invalid:
-        if newer := re.search(rf'"{FORMAT_KEY}"\s*:\s*([2-9]|\d\d+)', line):
+        if newer := re.search(rf'"{SNAPSHOT_KEY}"\s*:\s*([2-9]|\d\d+)', line):
             raise UnreadableError(
                 path, f"it is in snapshot format {newer[1]}; upgrade Bankbook to read it"
             ) from invalid

@@ -12,7 +12,7 @@ from bankbook.model.finding import BankbookError
 from bankbook.text.decoding import printable_name
 
 SITE_MARKER = ".bankbook-site"
-_NEVER_SOURCES = {"node_modules", "__pycache__"}
+_NEVER_SOURCES = {".git", "node_modules", "__pycache__"}
 
 
 class UnreadableError(BankbookError):
@@ -59,7 +59,7 @@ def _cannot_read(cause: OSError) -> str:
     return f"it can't be read ({cause.strerror}); check its name and permissions"
 
 
-def walk(folder: Path) -> Iterator[Entry]:
+def walk(folder: Path, *, with_hidden: bool = False) -> Iterator[Entry]:
     """Every file, in an order that is the same on every system. Links are reported and never followed."""
     try:
         with os.scandir(folder) as listing:
@@ -75,8 +75,8 @@ def walk(folder: Path) -> Iterator[Entry]:
             yield Entry(path, "it is a symbolic link, and links are not followed; put the real thing here")
         elif not entry.is_dir():
             yield Entry(path)
-        elif not (entry.name.startswith(".") or entry.name in _NEVER_SOURCES or is_site(path)):
-            yield from walk(path)
+        elif (with_hidden or not entry.name.startswith(".")) and not (entry.name in _NEVER_SOURCES or is_site(path)):
+            yield from walk(path, with_hidden=with_hidden)
 
 
 def is_site(folder: Path) -> bool:

@@ -46,6 +46,13 @@ class Scrubbed(NamedTuple):
     def original_line(self, line: int) -> int:
         return line + sum(count for after, count in self.removed_lines if after < line)
 
+    def with_every_line(self) -> str:
+        """The text with an empty line for each that was removed, so that lines keep their numbers."""
+        lines = self.text.split("\n")
+        for after, count in self.removed_lines:
+            lines[after] += "\n" * count
+        return "\n".join(lines)
+
     def problems(self, first_line: int) -> Iterator[Problem]:
         """A warning for each change that the author didn't plainly ask for."""
         for edit in self.edits:

@@ -73,9 +73,10 @@ _ITSELF_AS_SUBJECT, _DOCUMENT_AS_SUBJECT = (
 )
 _PART_AS_SUBJECT = re.compile(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w ]*")
 # What may follow a word of ending. Anything else makes it a verb or an adjective: "deprecated the old flag".
-_SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through, via, when,
-    see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully, anymore,
-    any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela, el, em"""
+_SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through,
+    via, when, see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully,
+    anymore, any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela,
+    el, em"""
 _SEQUEL = re.compile(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
 _VAGUE_SEQUEL = re.compile(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
 _BY_THIS = re.compile(r"(?:by|with|in favou?r of) (?:this|the present)\b")

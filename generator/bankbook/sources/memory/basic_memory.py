@@ -31,6 +31,11 @@ def _is_note(path: Path) -> bool:
     return False
 
 
+def is_typed_note(path: Path) -> bool:
+    """Surer than `recognises`, for one file among a site's pages: only Basic Memory writes both of these keys."""
+    return _is_note(path) and "type" in read_note(path)[0]
+
+
 def read(store: Store, harvest: Harvest) -> None:
     notes, keys = [], {}
     for path in store.markdown_files():

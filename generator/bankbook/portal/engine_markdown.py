@@ -1,0 +1,101 @@
+"""Markdown as the site engine reads a hand-written page, with the site's own extensions."""
+
+import copy
+import tempfile
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bankbook.model.finding import BankbookError
+
+if TYPE_CHECKING:
+    from markdown import Markdown
+
+SNIPPETS = "pymdownx.snippets"
+
+
+class EngineMarkdown:
+    def __init__(self, mkdocs: Mapping[str, Any]) -> None:
+        self._given = mkdocs.get("markdown_extensions") or []
+
+    @cached_property
+    def _extensions(self) -> dict[str, dict[str, Any]]:
+        """Each one's options by its name, as MkDocs itself settles them."""
+        from mkdocs.config import config_options
+        from mkdocs.config.base import LegacyConfig
+
+        option = config_options.MarkdownExtensions(builtins=["toc", "tables", "fenced_code"])
+        config = LegacyConfig([("markdown_extensions", option)])
+        config.load_dict({"markdown_extensions": copy.deepcopy(self._given)})
+        for _, failure in config.validate()[0]:
+            raise BankbookError(f"markdown_extensions: {failure}")
+        return {name: config["mdx_configs"].get(name, {}) for name in config["markdown_extensions"]}
+
+    def render(self, text: str) -> str:
+        """Without snippets, which `with_snippets` has put in already."""
+        extensions = {name: options for name, options in self._extensions.items() if not name.startswith(SNIPPETS)}
+        return _parser(extensions).convert(text)
+
+    def with_snippets(self, text: str, page: Path, docs_dir: Path, cleaned: Callable[[Path, str], str]) -> str:
+        """The text with its snippets put in by the engine's own extension, so that nothing is left for it to read.
+
+        `cleaned` gets each included file with its text, and gives the text to use, line for line.
+        """
+        name = next((name for name in self._extensions if name.startswith(SNIPPETS)), None)
+        if name is None:
+            return text
+        options = self._extensions[name] | {"base_path": _base_paths(self._extensions[name], page, docs_dir)}
+        snippets: Any = _parser({name: options}).preprocessors["snippet"]
+        locate = snippets.get_snippet_path
+        with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+            copies: dict[str, str] = {}
+
+            # A file is cleaned whole, since a range of its lines could lie between the tags of a private span.
+            def clean_copy(written: str) -> str | None:
+                found = locate(written)
+                if found and found not in copies:
+                    clean = cleaned(Path(found).resolve(), Path(found).read_text(encoding=snippets.encoding))
+                    copies[found] = f"{scratch}/{len(copies)}"
+                    Path(copies[found]).write_text(clean, encoding=snippets.encoding)
+                return copies.get(found)
+
+            snippets.get_snippet_path = clean_copy
+            lines = snippets.run(text.split("\n"))
+        return "\n".join(_escaped_again(line, snippets) for line in lines)
+
+
+def without_appended_snippets(extensions: Any) -> Any:
+    """`markdown_extensions` for the engine, which must not append again what `with_snippets` has."""
+    if isinstance(extensions, list):
+        return list(map(without_appended_snippets, extensions))
+    if not isinstance(extensions, dict):
+        return extensions
+    return {
+        name: options | {"auto_append": []} if str(name).startswith(SNIPPETS) and isinstance(options, dict) else options
+        for name, options in extensions.items()
+    }
+
+
+def _parser(extensions: dict[str, dict[str, Any]]) -> "Markdown":
+    from markdown import Markdown
+
+    return Markdown(extensions=list(extensions), extension_configs=extensions)
+
+
+def _base_paths(options: Mapping[str, Any], page: Path, docs_dir: Path) -> list[Any]:
+    """MkDocs fills in the tag !relative only while it builds."""
+    from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
+
+    given = options.get("base_path", ["."])
+    folders = {DocsDirPlaceholder: docs_dir, RelativeDirPlaceholder: page.parent}
+    return [
+        folders[type(path)] / path.suffix if type(path) in folders else path
+        for path in (given if isinstance(given, list) else [given])
+    ]
+
+
+def _escaped_again(line: str, snippets: Any) -> str:
+    """A marker that is still there was escaped by its author, and the engine will unescape it once more."""
+    marker = "8<" in line and (snippets.RE_ALL_SNIPPETS.match(line) or snippets.RE_SNIPPET_SECTION.match(line))
+    return f"{line[: marker.start('escape')]};{line[marker.start('escape') :]}" if marker else line
