@@ -18,6 +18,7 @@ def _own_folder(tmp_path, monkeypatch):
         if name.startswith(("BANKBOOK_", "AZURE_", "ACTIONS_", "GITHUB_", "GIT_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BANKBOOK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("BASIC_MEMORY_CONFIG_DIR", str(tmp_path / "basic-memory"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")

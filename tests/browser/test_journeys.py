@@ -272,3 +272,19 @@ def test_an_old_register_marks_an_exception_whose_rule_has_ended(bank, visit):
         for path in ("exceptions/", "browse/exceptions/"):
             expect(visit(f"{server.url}/sub/{path}", "2027-02-05").locator("main")).to_contain_text("relieves nothing")
         expect(visit(f"{server.url}/sub/digest/", "2027-02-05").locator("[data-bb-banner]")).to_be_visible()
+
+
+def test_another_repo_drops_the_first_ones_facets(portal, visit):
+    page = visit(portal[1] + "repos/acme_billing/")
+    page.get_by_role("link", name="Change the Facets or the day").click()
+    expect(page.get_by_label("Repo", exact=True)).to_have_value("acme/billing")
+    page.get_by_label("team:web").check()
+    page.get_by_label("service:billing").check()
+    page.get_by_label("Repo", exact=True).select_option("acme/orders")
+    expect(page).to_have_url(portal[1] + "applies/?facet=team%3Aweb&repo=acme%2Forders")
+    expect(page.locator(".bb-relief--yours")).not_to_contain_text("MySQL")
+
+    bookmarked = visit(portal[1] + "applies/?facet=service:billing&facet=domain:commerce")
+    bookmarked.get_by_label("Repo", exact=True).select_option("acme/orders")
+    expect(bookmarked.locator(".bb-picker input:checked")).to_have_count(0)
+    expect(bookmarked.locator(".bb-relief--yours")).to_have_text(re.compile("Redis.*2026-12-31$"))

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import requests
 from playwright.sync_api import expect
 
 from support import stores
-from support.banks import configure, id_of, write
+from support.banks import Bank, configure, id_of, write
 from support.running import COMMAND
 
 
@@ -58,5 +59,16 @@ def test_mkdocs_serve_rebuilds_too(bank, visit):
     with started(sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", f"127.0.0.1:{port}") as url:
         page = visit(f"{url}records/{id_of('a')}/")
         bank.add("a", "Context", "Second words")
+        expect(page.locator(".bb-body")).to_have_text("Second words")
+        page.close()
+
+
+def test_it_follows_a_checkout_that_is_deleted_and_cloned_again(bank, visit):
+    bank.add("a", "Context", "First words")
+    with started(*COMMAND, "serve", "--port", "0") as url:
+        page = visit(f"{url}records/{id_of('a')}/")
+        shutil.rmtree(bank.root)
+        expect(page.locator("[data-bb-findings]")).to_contain_text("the working folder is gone")
+        Bank(bank.root).add("a", "Context", "Second words")
         expect(page.locator(".bb-body")).to_have_text("Second words")
         page.close()

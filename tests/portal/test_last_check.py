@@ -78,6 +78,7 @@ def test_a_credential_that_another_record_repeats_bare(bank):
 def test_words_that_are_published_in_their_own_right(bank, title):
     bank.add("held", "Context", title=title)
     bank.add("b", "Context", f"We will not {TITLE.lower()}.\n\n{SPAN}\n\npostgres://app:postgres@db runs postgres.")
+    bank.add("c", "Context", "<private>Applies to: service:orders</private>", applies_to="[service:orders]")
     write("docs/about.md", "# About our fleet")
     configure(withhold=[id_of("held")])
     assert files_holding("northern depot", build())

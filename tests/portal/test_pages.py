@@ -242,3 +242,16 @@ def test_an_adrs_header_repeats_nothing_of_a_hidden_record():
     )
     write("adr/2-zebra.md", "# B\n\nStatus: proposed")
     assert files_holding("zebra", build("adr", "--accepted-only")) == []
+
+
+@pytest.mark.parametrize("scope", ["[service:orders]", "[domain:commerce]", "[]"])
+def test_a_repos_page_shows_its_exceptions_at_any_size(bank, scope):
+    bank.add("rule", "PolicyRule", title="Zulu rule")
+    bank.exception("relief", "rule", title="Zulu relief", applies_to=scope)
+    for number in range(PAGE_SIZE + 5):
+        bank.add(f"a{number}", "PolicyRule", applies_to=scope)
+        bank.add(f"b{number}", "PolicyRule", applies_to="[]")
+    pages = pages_of(bank)
+    (yours,) = pages["repos/acme_orders/"].find_class("bb-relief--yours")
+    assert "Zulu relief" in words(yours)
+    assert not any("only to others" in words(page) for path, page in pages.items() if not path.startswith("repos/"))

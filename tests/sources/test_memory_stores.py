@@ -200,3 +200,40 @@ def test_a_stores_notes_are_not_adrs_from_above_or_from_inside():
     store.rename("repo/notes")
     write("repo/0001-a.md", "# A\n\nStatus: accepted")
     assert files_holding("canary", build("repo")) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "pattern", "ignored"),
+    [
+        ("notes/.gitignore", "# Mine\r\nprivate/\r\n!private/a.md\r\n", "private/a.md"),
+        ("notes/.gitignore", "\ufeff*.secret.md", "a/b.secret.md"),
+        ("notes/.bmignore", "/people/*.md", "people/team/ana.md"),
+        ("../basic-memory/.bmignore", "journal", "a/journal/day.md"),
+        ("notes/.gitignore", "", "build/a.md"),
+        ("notes/.gitignore", "", ".draft.md"),
+    ],
+)
+def test_what_basic_memory_ignores_is_not_taken(file, pattern, ignored):
+    store = stores.basic_memory()
+    write(file, pattern)
+    write(store / ignored, "---\ntitle: CANARY\npermalink: a\n---\nCANARY")
+    said = run("import", store, "--out", "out/a.jsonl").stdout
+    assert "Took 2 Memories" in said and "withheld 1: notes that .gitignore" in said
+    assert files_holding("canary", "out") == []
+
+
+def test_a_replaced_mem0_item_is_not_taken():
+    items = [{"id": number, "memory": f"Fact {number}", "replaced_by": None} for number in range(18)]
+    items += [
+        {"id": "a", "memory": "Old", "replaced_by": "1"},
+        {"id": "b", "memory": "Old", "metadata": {"replaced_by": "1"}},
+    ]
+    result = run("import", write("mem0.json", json.dumps({"results": items})), "--out", "a.jsonl")
+    assert "Took 18 Memories" in result.stdout and "withheld 2: items that another has replaced" in result.stdout
+    assert "top_k" in result.stderr
+
+
+def test_claude_mems_lists_may_be_plain_text():
+    row = stores.observation(1, facts="[stock] holds lapse, by themselves", concepts="gotcha, trade-off")
+    (memory,) = (one for one in by_title(stores.claude_mem(observations=[row])).values() if one.kind == "decision")
+    assert (memory.text, memory.tags) == ("Story 1.\n\n- [stock] holds lapse, by themselves", ("gotcha", "trade-off"))

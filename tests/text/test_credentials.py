@@ -131,6 +131,11 @@ def test_a_record_keeps_names_variables_and_words(text):
     assert scrub(text, is_record=True).text == text
 
 
+def test_a_generated_secret_goes_wherever_its_text_repeats_it():
+    result = scrub(f"token: {RANDOM}\nLog in with {RANDOM}.", is_record=True)
+    assert (result.text.count("[redacted]"), [problem.line for problem in result.problems(1)]) == (2, [1, 2])
+
+
 def test_a_memory_gives_a_name_no_such_benefit():
     assert scrub("secret: prod-db-2024-main").text == "secret: [redacted]"
 

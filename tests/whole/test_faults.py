@@ -11,8 +11,9 @@ import pytest
 from bankbook.cli import building
 from bankbook.system import site_folder
 from bankbook.system.workers import WORTH_SHARING
-from support.banks import Bank, every_standing, id_of, write
-from support.running import COMMAND, build, commit, git, run, spawn, tree
+from support.agent import Agent
+from support.banks import Bank, configure, every_standing, id_of, write
+from support.running import COMMAND, build, commit, git, run, run_json, spawn, tree
 
 BUILD = ("build", "--as-of", "2026-12-25")
 
@@ -172,3 +173,69 @@ def test_the_clock_changes_no_byte_of_a_named_day(bank, monkeypatch):
         sites.append(tree(build()))
     assert sites[0] == sites[1]
     assert b"not history" in sites[0]["digest/digest.txt"]
+
+
+@pytest.fixture
+def enough_for_workers(bank, last_site):
+    if sys.platform != "linux":
+        pytest.skip("these faults are set up by forking")
+    for number in range(WORTH_SHARING):
+        bank.add(f"r{number}")
+    return "import os, signal\nos.sched_getaffinity = lambda _: {0, 1}\n"
+
+
+@pytest.mark.parametrize("from_fork", [1, 3, 5], ids=["reading", "rendering", "writing"])
+def test_a_killed_worker(enough_for_workers, last_site, from_fork):
+    kill = f"lambda: len(forks) >= {from_fork} and os.kill(os.getpid(), signal.SIGKILL)"
+    fault = f"forks = []\nos.register_at_fork(before=lambda: forks.append(1), after_in_child={kill})"
+    done = python(enough_for_workers + fault, *BUILD)
+    assert (done.returncode, done.stderr.count("\n"), "processes was killed" in done.stderr) == (1, 1, True), (
+        done.stderr
+    )
+    assert tree("site") == last_site
+
+
+def test_ctrl_c_as_the_pool_starts(enough_for_workers, last_site):
+    fault = "os.register_at_fork(after_in_child=lambda: os.killpg(0, signal.SIGINT))"
+    usual = "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    done = python(enough_for_workers + usual + fault, *BUILD, start_new_session=True)
+    assert (done.returncode, done.stderr.strip()) == (130, "")
+    assert tree("site") == last_site
+
+
+def test_a_failure_that_nothing_foresaw_is_one_line(last_site):
+    write("hook.py", "def on_post_build(config):\n    raise KeyError('ours')")
+    configure(site={"hooks": ["hook.py"]})
+    done = spawn(*BUILD)
+    assert (done.returncode, done.stderr.count("\n"), "unexpected KeyError: 'ours'" in done.stderr) == (1, 1, True)
+    assert "Traceback" in spawn(*BUILD, env={"BANKBOOK_DEBUG": "1"}).stderr
+    assert tree("site") == last_site
+
+
+@pytest.mark.parametrize("site", [None, "site"])
+def test_mcp_follows_a_checkout_that_is_deleted_and_cloned_again(bank, site):
+    bank.add("a")
+    build()
+    agent = Agent(site)
+    assert agent.ids("query") == [id_of("a")]
+    shutil.rmtree(bank.root)
+    reply = agent.call("query")
+    assert reply["total"] == 1 and "last good copy" in reply["notes"][0]
+    Bank(bank.root).add("b")
+    assert spawn(*BUILD, cwd=bank.root).returncode == 0
+    assert (agent.ids("query"), agent.call("query")["notes"]) == ([id_of("b")], [])
+
+
+def test_a_bad_escape_in_the_banks_own_file(bank):
+    write("memory-bank.yaml", 'schema: 1\nname: "\\U99999999"\nfacet_prefixes: [team]')
+    assert "memory-bank.yaml:2: error config-schema" in run("validate", code=1).stdout
+
+
+@pytest.mark.parametrize(
+    "head",
+    ["# 2. Use it\n\n• Status: Accepted\n• Date: 2026-01-01", "#\u00a02. Use&#1; it\n\nStatus: Accepted 2026-01-01"],
+)
+def test_characters_that_editors_put_in(head):
+    write("adr/0002-b.md", head)
+    (header,) = run_json("query", "--site", build("adr"))
+    assert (header["title"], header["date"]) == ("Use it", "2026-01-01")

@@ -17,6 +17,20 @@ from bankbook.settings.schema import Settings, SourceSettings
 from support.running import REPO, build, commit, run_json, tree
 
 MANUAL = [REPO / "README.md", *(REPO / "docs").glob("*.md")]
+LIMIT_ROWS = {
+    "FILE_BYTES": "A Record or",
+    "LINE_CHARACTERS": "A line",
+    "FRONT_MATTER_CHARACTERS": "Front matter",
+    "YAML_ALIASES": "Front matter",
+    "YAML_DEPTH": "Front matter",
+    "MARKDOWN_NESTING": "Nested lists",
+    "MARKDOWN_ELEMENTS": "Table cells",
+    "ASSET_BYTES": "An image",
+    "STORE_FILE_BYTES": "A snapshot",
+    "MEMORY_CHARACTERS": "A Memory's text",
+    "QUERY_CHARACTERS": "A query",
+    "INDEX_FILE_BYTES": "A file of an index",
+}
 
 
 @pytest.mark.parametrize("day", ["2026-12-25", "2028-12-25"])
@@ -48,7 +62,9 @@ def test_the_manual_names_every_command_setting_and_limit():
     assert [key for key in (*Settings.model_fields, *SourceSettings.model_fields) if f"`{key}`" not in settings] == []
     for name, value in vars(limits).items():
         if name.isupper() and name != "MEGABYTE":
-            assert (f"{value // limits.MEGABYTE} MB" if name.endswith("BYTES") else f"{value:,}") in formats
+            figure = f"{value // limits.MEGABYTE} MB" if name.endswith("BYTES") else f"{value:,}"
+            row = next(line for line in formats.splitlines() if line.startswith(f"| {LIMIT_ROWS[name]}"))
+            assert re.search(rf"(?<![\d,]){figure}(?![\d,])", row.split("|")[2]), name
 
 
 def test_the_manuals_links_lead_somewhere():

@@ -154,6 +154,8 @@ def _readable(name: str, data: bytes) -> str:
         text = f"{_TAG.sub(' ¦ ', _INLINE_TAG.sub('', text))} ¦ {values}"
     elif name.endswith((".json", ".csv")):
         text = re.sub(r'"[\],:]+\[*"', " ¦ ", text)
+    elif name.startswith("digest/") or name == "llms.txt":  # these are never wrapped
+        text = text.replace("\n", " ¦ ")
     text = re.sub(r"\\u([0-9a-fA-F]{4})|\\[nrt]", lambda escape: chr(int(escape[1] or "20", 16)), text)
     return f"{html.unescape(text)} ¦ {unquote(text) if '%' in text else ''}"
 

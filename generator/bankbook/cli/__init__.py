@@ -1,6 +1,7 @@
 """The `bankbook` command. Commands import their work when they run, so that --help is quick."""
 
 import gc
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -10,7 +11,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from bankbook.cli import asking, building, memories, publishing, writing
-from bankbook.cli.terminal import handling_errors
+from bankbook.cli.terminal import handling_errors, note
+from bankbook.model.finding import DEBUG_VARIABLE, unexpected
 from bankbook.version import __version__
 
 _TASKS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -91,5 +93,12 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 50)
     try:
         app(prog_name="bankbook")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as failure:
+        if os.environ.get(DEBUG_VARIABLE):
+            raise
+        note(f"Error: {unexpected(failure)}")
+        sys.exit(1)
     finally:
         gc.freeze()  # or Python looks through them all once more on its way out

@@ -27,6 +27,7 @@ class SiteFolder:
             raise BankbookError(
                 f"{shown(folder)} has no {layout.INDEX_FILE}; run `bankbook build`, or give the site's folder"
             )
+        self._folder = self._folder.absolute()  # the working folder may be deleted and made again
         self._state: object = None
         self._index: Index | None = None
         self.warning: str | None = None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+DEBUG_VARIABLE = "BANKBOOK_DEBUG"
+
 
 class Severity(StrEnum):
     ERROR = "error"
@@ -61,6 +63,14 @@ class InvalidSourcesError(BankbookError):
         self.findings = findings
 
 
-def first_error(trouble: BankbookError) -> str:
+def unexpected(failure: Exception) -> str:
+    """What to say of a failure that nothing foresaw, in place of its traceback."""
+    return (
+        f"unexpected {type(failure).__name__}: {failure}. If no hook or plugin of yours raised it, "
+        f"it is a fault in Bankbook; set {DEBUG_VARIABLE}=1 to see where, and report it"
+    )
+
+
+def first_error(trouble: Exception) -> str:
     findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
     return next((str(finding) for finding in findings if finding.severity is Severity.ERROR), str(trouble))

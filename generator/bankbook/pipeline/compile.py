@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from pathlib import Path
 
 from bankbook.index.reader import Index, LazyProse, in_memory
 from bankbook.index.search import Analysed, analyse, record_text
@@ -13,7 +14,7 @@ from bankbook.pipeline.load import Loaded, load
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
 from bankbook.sources.gather import watched_paths
-from bankbook.system.files import fingerprint
+from bankbook.system.files import fingerprint, return_to
 from bankbook.system.workers import Workers
 from bankbook.text.render import Rendered, render
 
@@ -55,6 +56,7 @@ class LiveSources:
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
+        self._folder = Path.cwd()
         self._project: Project = find_project()
         self._watched = watched_paths(self._project)
         self._state: object = None
@@ -65,11 +67,12 @@ class LiveSources:
         state = self._fingerprint()
         if self._index is None or state != self._state:
             try:
+                return_to(self._folder)
                 self._project = find_project()
                 self._watched = watched_paths(self._project)
                 state = self._fingerprint()
                 self._index, self.warning = index_of(load(self._project, self._workers).checked(), self._workers), None
-            except BankbookError as trouble:
+            except (BankbookError, OSError) as trouble:
                 if self._index is None:
                     raise
                 self.warning = f"This is the last good copy, since the Sources now have errors: {first_error(trouble)}"
@@ -77,6 +80,4 @@ class LiveSources:
         return self._index
 
     def _fingerprint(self) -> object:
-        return fingerprint(
-            [*self._watched, *(self._project.root / name for name in CONFIG_NAMES), *self._project.borrowed]
-        )
+        return fingerprint([*self._watched, *(self._folder / name for name in CONFIG_NAMES), *self._project.borrowed])

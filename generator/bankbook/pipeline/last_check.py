@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from bankbook.checks.leaks import Leak, find_leaks
+from bankbook.digest.entries import entry
 from bankbook.model.edition import Edition, Site
 from bankbook.model.finding import BankbookError
 from bankbook.model.memory import Memory
@@ -49,6 +50,9 @@ def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
     for blocks in edition.prose.values():
         yield " ".join(block.text for block in blocks)
         yield from (span.href for block in blocks for span in block.spans if span.href)
+    for record in catalog.records:  # labels beside their values, as in "Applies to: org-wide"
+        written = entry(record, edition)
+        yield from (*(block.text for block in (*written.head, *written.exceptions)), f"Summary: {record.summary}")
     yield from own.wording
     yield from (file.read_text(encoding="utf-8") for file in _files_with_built_in_wording())
 

@@ -1,12 +1,13 @@
 """Keeps a scratch site up to date, redoing only what an edit changed."""
 
+import os
 import shutil
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bankbook.model.finding import BankbookError, InvalidSourcesError
+from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, unexpected
 from bankbook.pipeline.build import config_file_of, own_folders, stage_portal, write_data
 from bankbook.pipeline.compile import Compiled, compile_edition
 from bankbook.pipeline.load import load
@@ -16,7 +17,7 @@ from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
 from bankbook.sources.gather import RawStores, watched_paths
 from bankbook.system.clock import today
-from bankbook.system.files import fingerprint, write_tree
+from bankbook.system.files import fingerprint, return_to, write_tree
 from bankbook.system.workers import Workers
 
 
@@ -30,6 +31,7 @@ class Preview:
         self._paths, self._scratch, self._raw_stores, self._say = paths, scratch, raw_stores, say
         self._workers = Workers(parallel=True, remember=True)
         self._stage: Stage | None = None
+        self._folder = Path.cwd()
         self._watched = self._inputs(find_project(paths))
         self._state: object = None
 
@@ -40,16 +42,20 @@ class Preview:
             return False
         self._state = state
         try:
+            return_to(self._folder)
             self._rebuild(find_project(self._paths).overridden(site_url=url))
-        except (BankbookError, OSError) as trouble:
+        except Exception as trouble:  # whatever went wrong, the next edit may mend it
             findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
-            self.troubles = [*map(str, findings), str(trouble)]
+            is_expected = isinstance(trouble, BankbookError | OSError)
+            self.troubles = [*map(str, findings), str(trouble) if is_expected else unexpected(trouble)]
             self._say("\n".join(self.troubles))
+            if not is_expected and os.environ.get(DEBUG_VARIABLE):
+                raise
         return True
 
-    @staticmethod
-    def _inputs(project: Project) -> list[Path]:
-        return [*watched_paths(project), *own_folders(project), *map(Path, CONFIG_NAMES), *project.borrowed]
+    def _inputs(self, project: Project) -> list[Path]:
+        settings = [*(self._folder / name for name in CONFIG_NAMES), *project.borrowed]
+        return [*watched_paths(project), *own_folders(project), *settings]
 
     def _rebuild(self, project: Project) -> None:
         self._watched = self._inputs(project)

@@ -11,6 +11,7 @@ from bankbook.model.finding import BankbookError
 from bankbook.settings.schema import Settings, SourceSettings, complaints, web_address
 from bankbook.system.files import read_bytes, shown
 from bankbook.text.decoding import NotTextError, decode
+from bankbook.text.frontmatter import BAD_ESCAPE
 
 PLUGIN = "bankbook"
 # For a repo whose mkdocs.yml already belongs to another site.
@@ -91,6 +92,8 @@ def _load_yaml(file: Path, is_trusted: bool, depth: int = 0) -> dict[str, Any]:
             return {}
         if is_trusted and (loader.has_tags or "INHERIT" in loaded):
             return _load_as_mkdocs_does(file)
+    except OverflowError as cause:
+        raise BankbookError(f"{shown(file)}: not valid YAML ({BAD_ESCAPE}); mend it") from cause
     except (yaml.YAMLError, NotTextError, ValueError, RecursionError) as cause:
         mark = getattr(cause, "problem_mark", None)
         place = f"{shown(file)}:{mark.line + 1}" if mark else shown(file)

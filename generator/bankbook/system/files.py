@@ -28,14 +28,22 @@ class Entry(NamedTuple):
 
 def shown(path: Path) -> str:
     """A path as a user would type it here."""
-    absolute = path.absolute()
+    absolute = path
     try:
-        relative = os.path.relpath(absolute)
-    except ValueError:  # another drive on Windows
+        relative = os.path.relpath(absolute := path.absolute())
+    except (ValueError, OSError):  # another drive on Windows, or a working folder that has been deleted
         relative = str(absolute)
     return printable_name(min(relative, str(absolute), key=len) if relative.startswith("..") else relative).replace(
         os.sep, "/"
     )
+
+
+def return_to(folder: Path) -> None:
+    """For a server whose working folder may have been deleted and made again, as by a fresh clone."""
+    try:
+        os.chdir(folder)
+    except OSError as cause:
+        raise UnreadableError(folder, "the working folder is gone; put it back") from cause
 
 
 def relative_name(path: Path, root: Path) -> str:

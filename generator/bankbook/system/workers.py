@@ -8,8 +8,11 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+from bankbook.model.finding import BankbookError
 
 Item = TypeVar("Item", bound=Hashable)
 Result = TypeVar("Result")
@@ -39,7 +42,9 @@ class Workers:
         if self._cores == 1 or len(items) < WORTH_SHARING:
             return [function(item) for item in items]
         with _pool(self._cores) as pool:
-            return list(pool.map(function, items, chunksize=32))
+            with _interrupts_held():
+                results = pool.map(function, items, chunksize=32)
+            return list(results)
 
     @contextmanager
     def alongside(self, job: Callable[[], Result], size: int) -> Iterator[Callable[[], Result]]:
@@ -48,17 +53,43 @@ class Workers:
             yield job
             return
         with _pool(1, job) as pool:
-            yield pool.submit(_run_inherited_job).result
+            with _interrupts_held():
+                started = pool.submit(_run_inherited_job)
+            yield started.result
 
 
 def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _pool(size: int, job: Callable[[], Any] | None = None) -> ProcessPoolExecutor:
+@contextmanager
+def _pool(size: int, job: Callable[[], Any] | None = None) -> Iterator[ProcessPoolExecutor]:
     # Forking skips imports and copies nothing, but is safe only on Linux and without other threads.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    return ProcessPoolExecutor(size, multiprocessing.get_context(method), _start_worker, (job,))
+    pool = ProcessPoolExecutor(size, multiprocessing.get_context(method), _start_worker, (job,))
+    try:
+        yield pool
+    except BrokenProcessPool as cause:
+        raise BankbookError(
+            "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
+            "Free some memory, and run it again"
+        ) from cause
+    finally:
+        with _interrupts_held():
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Puts Ctrl-C off until the block ends. A process started meanwhile inherits that, until it can ignore it."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(job: Callable[[], Any] | None) -> None:

@@ -1,14 +1,16 @@
 """Finds secrets that have no shape of their own, by the key or the flag that they are given to."""
 
 import re
+import string
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from bankbook.text.secret_values import SHORTEST, could_be_secret, is_a_name, looks_random
 
 # Each is looked for in lower case, and the key around it is then read as a whole.
 _HINT = re.compile(r"pass|pw|secret|token|key|cred|auth|identified by")
-_KEY_START = re.compile(r"[\w.-]{0,60}$")
+_KEY_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _KEY_END = re.compile(r"[\w.-]{0,60}(?<![.-])")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _KINDS_OF_KEY = (
@@ -53,9 +55,11 @@ _TAKES_A_VALUE = re.compile(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$")
 _VALUE = re.compile(
     r"""\\"(?P<a>[^\n"\\]{1,4000})\\"|"(?P<b>(?:[^\n"\\]|\\.){1,4000}+)"|'(?P<c>[^\n']{1,4000})'|`(?P<d>[^\n`]{1,4000})`"""
     r"|[“‘](?P<e>[^\n”’]{1,4000})[”’]|&quot;(?P<f>[^\n&]{1,4000})&quot;|\{(?P<g>[^\s{}:]{1,4000})\}(?=;)"
-    # A bare value ends where the next setting of a connection string or an address begins.
-    r"""|["'`]?(?P<bare>(?:(?![;&,][\w .-]{1,40}=|</|<br|\]\]>|\\[n"]|\*\*)[^\s"'`]){1,4000})"""
+    r"""|["'`]?(?P<bare>[^\s"'`]{1,4000})"""
 )
+# A bare value ends at markup, or where the next setting of a connection string or an address begins.
+_BARE_END = re.compile(r'[;&,][\w .-]{1,40}=|</|<br|\]\]>|\\[n"]|\*\*')
+_LONGEST_JUDGED = 100
 # Flags of one letter mean a password only to certain programs.
 _COMMANDS = tuple(
     (programs.split(), re.compile(rf"\b(?:{programs.replace(' ', '|')})\w*\b(?:[^\n|]|\\\n){{0,400}}?\s{flag}"))
@@ -71,52 +75,59 @@ _COMMANDS = tuple(
 
 
 class _Key(NamedTuple):
-    end: int
     is_password: bool
     names_are_usual: bool  # as after `secret:`, and not after `password:` or `JWT_SECRET=`
-    takes_a_value: bool  # as a flag does, with only a space between
+    takes_a_value: bool = False  # as a flag does, with only a space between
+
+
+_PASSWORD_FLAG = _Key(is_password=True, names_are_usual=False, takes_a_value=True)
 
 
 def assigned_secrets(text: str, lowered: str, *, keep_names: bool) -> Iterator[tuple[int, int]]:
     """The start and end of each. `lowered` is the text in lower case, with every character in its place."""
     done = 0
     for hint in _HINT.finditer(lowered):
-        if hint.start() >= done and (key := _key_at(text, hint)):
-            value = _value_of(key, text, keep_names)
-            done = value[1] if value else key.end
-            yield from filter(None, [value])
-    password_flag = _Key(0, is_password=True, names_are_usual=False, takes_a_value=True)
+        if hint.start() < done:
+            continue
+        key, done = _key_around(text, hint)
+        if key and (value := _value_of(key, text, done, keep_names)):
+            done = value[1]
+            yield value
     for programs, pattern in _COMMANDS:
         for flag in pattern.finditer(text) if any(program in lowered for program in programs) else ():
-            yield from filter(None, [_secret_at(text, flag.end(), password_flag, keep_names)])
+            if value := _secret_at(text, flag.end(), _PASSWORD_FLAG, keep_names):
+                yield value
 
 
-def _key_at(text: str, hint: re.Match[str]) -> _Key | None:
-    before, after = _KEY_START.search(text, max(0, hint.start() - 60), hint.start()), _KEY_END.match(text, hint.end())
-    if not before or not after:
-        return None
-    written = text[before.start() : after.end()]
+def _key_around(text: str, hint: re.Match[str]) -> tuple[_Key | None, int]:
+    """The key that a hint is a part of, if it is one for secrets, and where it ends."""
+    before, after = text[max(0, hint.start() - 80) : hint.start()], _KEY_END.match(text, hint.end())
+    lead, end = before.rstrip(_KEY_CHARACTERS), after.end() if after else hint.end()
+    written = text[hint.start() - len(before) + len(lead) : end]
+    if written.lower() == "key":  # as in "API key: …"
+        written = f"{lead.rstrip().rpartition(' ')[2].lower()} key"
+    key = _as_key(written)
+    is_flag = key and (written.startswith("-") or _TAKES_A_VALUE.search(lead))
+    return key._replace(takes_a_value=True) if key and is_flag else key, end
+
+
+@lru_cache(maxsize=1000)
+def _as_key(written: str) -> _Key | None:
     words = " ".join(_WORD.findall(written)).lower()
-    lead = text[max(0, before.start() - 40) : before.start()]
-    if words == "key":  # as in "API key: …"
-        words = f"{lead.rstrip().rpartition(' ')[2].lower()} key"
-    is_password = bool(_PASSWORD_KEY.search(words))
-    is_variable = written.isupper() and "_" in written
-    is_other = _OTHER_KEY.search(words) or (is_variable and words.endswith(" key"))
-    if not (is_password or is_other) or _ABOUT_A_SECRET.search(words):
+    if _ABOUT_A_SECRET.search(words):
         return None
-    if words.endswith(" key") and not (is_password or _OTHER_KEY.search(words)):  # STRIPE_KEY, but CACHE_KEY too
-        return _Key(after.end(), is_password=False, names_are_usual=True, takes_a_value=False)
-    is_password = is_password and not words.endswith("secret")
-    names_are_usual = not (is_password or written.isupper() or _HOLDS_THE_VALUE.search(words))
-    return _Key(after.end(), is_password, names_are_usual, written[0] == "-" or bool(_TAKES_A_VALUE.search(lead)))
+    is_password = bool(_PASSWORD_KEY.search(words)) and not words.endswith("secret")
+    if is_password or _OTHER_KEY.search(words):
+        return _Key(is_password, not (is_password or written.isupper() or _HOLDS_THE_VALUE.search(words)))
+    # STRIPE_KEY holds a secret, and CACHE_KEY a name.
+    return _Key(is_password=False, names_are_usual=True) if written.endswith("_KEY") else None
 
 
-def _value_of(key: _Key, text: str, keep_names: bool) -> tuple[int, int] | None:
+def _value_of(key: _Key, text: str, end: int, keep_names: bool) -> tuple[int, int] | None:
     for pattern in _JOINTS:
-        if (joint := pattern.match(text, key.end)) and (secret := _secret_at(text, joint.end(), key, keep_names)):
+        if (joint := pattern.match(text, end)) and (secret := _secret_at(text, joint.end(), key, keep_names)):
             return secret
-    gap = _GAP.match(text, key.end)
+    gap = _GAP.match(text, end)
     secret = _secret_at(text, gap.end(), key, keep_names) if gap and not text.startswith("-", gap.end()) else None
     # With only a space between, this may be a sentence, so the value must speak for itself.
     return secret if secret and (key.takes_a_value or _is_one_random_word(text[slice(*secret)])) else None
@@ -130,17 +141,19 @@ def _secret_at(text: str, place: int, key: _Key, keep_names: bool) -> tuple[int,
     found = _VALUE.match(text, place)
     if not found or not found.lastgroup:
         return None
-    value = found[found.lastgroup]
+    start, end = found.span(found.lastgroup)
+    if end - start < SHORTEST:
+        return None
     if found.lastgroup == "bare":
-        value = value.rstrip(".,;:)]}>|\\")
-    start = found.start(found.lastgroup)
-    return (start, start + len(value)) if _is_secret(value, key, keep_names) else None
+        cut = _BARE_END.search(text, start, end + 42)
+        end = start + len(text[start : min(end, cut.start()) if cut else end].rstrip(".,;:)]}>|\\"))
+    return (start, end) if _is_secret(text[start : min(end, start + _LONGEST_JUDGED)], key, keep_names) else None
 
 
 def _is_secret(value: str, key: _Key, keep_names: bool) -> bool:
     if " " in value:  # a pass phrase, or else a message such as "must have 12 characters"
         is_phrase = key.is_password and value[0].isalnum()
         return is_phrase and any(could_be_secret(word) for word in value.split())
-    if keep_names and is_a_name(value, where_names_are_usual=key.names_are_usual):
-        return False
-    return could_be_secret(value) or (key.is_password and value.isdigit() and len(value) >= SHORTEST)
+    if key.is_password and value.isdigit():
+        return len(value) >= SHORTEST
+    return could_be_secret(value) and not (keep_names and is_a_name(value, where_names_are_usual=key.names_are_usual))

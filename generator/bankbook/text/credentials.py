@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.text.assignments import assigned_secrets
+from bankbook.text.secret_values import looks_random
 
 REDACTED = "[redacted]"
+_MOST_LOOKED_FOR = 100
 
 
 class Shape(NamedTuple):
@@ -27,7 +29,7 @@ _KEY_BLOCK = "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 # Letters and digits together: prose and placeholders such as YOUR_TOKEN_HERE have no digit.
 _MIXED = r"(?=[\w+/=.~-]{0,80}\d)(?=[\w+/=.~-]{0,80}[A-Za-z])"
 # A digit between letters, which a name such as OAuth2 or token-v2 lacks.
-_RANDOM = r"(?=[\w+/=~-]{0,80}[A-Za-z]\d+[A-Za-z])(?=[\w+/=~-]{16})"
+_RANDOM = r"(?=[\w+/=~-]{0,80}[A-Za-z]\d+[A-Za-z])(?=[\w+/=~-]{12})"
 
 SHAPES = (
     _shape(
@@ -73,6 +75,15 @@ _BY_HINT = [(hint, shape) for shape in SHAPES for hint in shape.hints]
 
 def credentials_in(text: str, *, keep_names: bool) -> Iterator[tuple[int, int, str]]:
     """The start, end and kind of each. With `keep_names`, the name of a secret is not taken for one."""
+    found = list(_recognised(text, keep_names))
+    yield from found
+    # A generated value is as secret where the text repeats it with nothing to announce it.
+    values = {text[start:end]: what for start, end, what in found if looks_random(text[start:end][:100])}
+    for value, what in list(values.items())[:_MOST_LOOKED_FOR]:
+        yield from ((*again.span(), what) for again in re.finditer(re.escape(value), text))
+
+
+def _recognised(text: str, keep_names: bool) -> Iterator[tuple[int, int, str]]:
     # Through Latin-1, since lower() alone can change a text's length.
     lowered = text.encode("latin-1", "replace").lower().decode("latin-1")
     for shape in dict.fromkeys([shape for hint, shape in _BY_HINT if hint in lowered]):

@@ -15,6 +15,7 @@ from bankbook.model import limits
 from bankbook.model.finding import Problem, error, warning
 from bankbook.text.decoding import one_line
 
+BAD_ESCAPE = "an escape that starts with \\U names no character"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
@@ -134,7 +135,7 @@ class _Reader:
     def fields(self) -> list[Field]:
         try:
             return list(self._top_level())
-        except yaml.YAMLError as cause:
+        except (yaml.YAMLError, ValueError, OverflowError) as cause:
             mark = getattr(cause, "context_mark", None) or getattr(cause, "problem_mark", None)
             line = self.first_line + (min(mark.line, len(self.lines) - 1) if mark else 0)
             reason = getattr(cause, "problem", None) or "an unreadable character"

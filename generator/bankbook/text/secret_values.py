@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 SHORTEST = 8
+_MORE_THAN_A_WORD = re.compile(r"[\d!#$%^&*]|.[A-Z]")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Their digits are no sign of a secret.
 _TERM = re.compile(
@@ -27,7 +28,7 @@ _SURELY_A_NAME = re.compile(r".*(?:/|cred|[-_.]v\d+$)|(?:your|example|sample|pla
 
 def could_be_secret(value: str) -> bool:
     """Whether it is long enough, mixes kinds of character as words don't, and isn't a pointer to the real value."""
-    if len(value) < SHORTEST or _POINTS_ELSEWHERE.match(value):
+    if len(value) < SHORTEST or not _MORE_THAN_A_WORD.search(value) or _POINTS_ELSEWHERE.match(value):
         return False
     code = _CALL.match(value) or _PLACEHOLDER.match(value) or _DOTTED.fullmatch(value)
     if code and reads_as_words(code[0]):

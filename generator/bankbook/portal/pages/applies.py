@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from bankbook.model.catalog import digest_order
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import ORG_WIDE, Relief, relief
+from bankbook.model.scope import ORG_WIDE, Relief, in_scope, relief
 from bankbook.portal.writing import PAGE_SIZE, Page, Portal, path_under
 
 _SECTION = "applies/"
@@ -30,23 +30,32 @@ class _Scopes:
         org_wide = [record for record in portal.catalog.records if not record.applies_to]
         everything = {**portal.catalog.by_facet, ORG_WIDE: org_wide}
         self.in_force = {facet: portal.in_force(records) for facet, records in everything.items()}
+        self.exceptions = {
+            facet: [one for one in records if one.type is RecordType.EXCEPTION]
+            for facet, records in self.in_force.items()
+        }
         self.unknown = {facet: {one.id for one in records if not one.status} for facet, records in everything.items()}
 
-    def pages(self, path: str, title: str, kind: str, facets: Sequence[str], own: str | None) -> Iterator[Page]:
+    def pages(self, path: str, title: str, facets: Sequence[str], *, repo: str | None = None) -> Iterator[Page]:
+        """The pages of one reader: a repo, one Facet, or everyone."""
         portal, reader = self.portal, frozenset(facets)
+        own = None if repo else next(iter(facets), ORG_WIDE)
         records: dict[str, Record] = {}
         elsewhere = []
         for facet in (*facets, ORG_WIDE):
             binding = self.in_force.get(facet, [])
-            if facet == own or len(binding) <= _MOST_REPEATED:
-                records.update((record.id, record) for record in binding)
-            else:
+            if facet != own and len(binding) > _MOST_REPEATED:
                 there = _ORG_WIDE_PATH if facet == ORG_WIDE else path_under("facets", facet)
                 elsewhere.append(Elsewhere(facet, there, len(binding)))
+                # The page that is linked to can't know that these are this repo's.
+                binding = self.exceptions[facet] if repo else []
+            records.update((record.id, record) for record in binding)
         # A rule that this reader is relieved of is always shown here, with that relief.
-        for rule in [rule for record in records.values() for rule in portal.in_force(portal.catalog.rules_of(record))]:
-            if not rule.applies_to or not reader.isdisjoint(rule.applies_to):
-                records[rule.id] = rule
+        rules = (rule for record in records.values() for rule in portal.in_force(portal.catalog.rules_of(record)))
+        relieved = {rule.id: rule for rule in rules if in_scope(rule, reader)}
+        records |= relieved
+        # On several pages, the relieved rules go first.
+        leading = relieved if len(records) > PAGE_SIZE else {}
 
         def relief_of(record: Record) -> Relief | None:
             return relief(portal.catalog, record, reader, portal.day) if record.type is RecordType.POLICY_RULE else None
@@ -56,13 +65,18 @@ class _Scopes:
             path,
             title,
             _SECTION,
-            sorted(records.values(), key=digest_order),
-            kind=kind,
+            sorted(records.values(), key=lambda record: (record.id not in leading, digest_order(record))),
+            kind="What applies to the repo"
+            if repo
+            else "What applies to the Facet"
+            if facets
+            else "What applies to everyone",
+            repo=repo,
             facets=list(facets),
             elsewhere=elsewhere,
             relief_of=relief_of,
             unknown=len(set().union(*(self.unknown.get(facet, ()) for facet in (*facets, ORG_WIDE)))),
-            query=urlencode([("facet", facet) for facet in facets]),
+            query=urlencode([("repo", repo)] if repo else [("facet", facet) for facet in facets]),
         )
 
 
@@ -72,11 +86,11 @@ def pages(portal: Portal) -> Iterator[Page]:
     yield portal.page(
         "applies.html", _SECTION, "What applies to me", _SECTION, facets=catalog.facets[:_CHIPS], repos=repos[:_CHIPS]
     )
-    yield from scopes.pages(_ORG_WIDE_PATH, "Org-wide", "What applies to everyone", (), ORG_WIDE)
+    yield from scopes.pages(_ORG_WIDE_PATH, "Org-wide", ())
     for facet in catalog.facets:
-        yield from scopes.pages(path_under("facets", facet), facet, "What applies to the Facet", [facet], facet)
+        yield from scopes.pages(path_under("facets", facet), facet, [facet])
     for repo, facets in catalog.consumers.items():
-        yield from scopes.pages(path_under("repos", repo), repo, "What applies to the repo", facets, None)
+        yield from scopes.pages(path_under("repos", repo), repo, facets, repo=repo)
     by_facet = [
         (facet, f"{len(scopes.in_force.get(facet, ())):,} in force, besides org-wide") for facet in catalog.facets
     ]

@@ -108,7 +108,7 @@ def _with_their_values(lines: list[Line] | tuple[Line, ...], words: Vocabulary) 
     """Whole paragraphs, with a label that stands alone put before each item of the list below it."""
     label = ""
     for line in unwrapped(lines, words):
-        is_labelled = bool(re.match(r"[\W_]*[^\W\d][\w ]{0,30}[*_]*:(?!//)", line.text))
+        is_labelled = bool(re.match(r"[\W_]*+[^\W\d][\w ]{0,30}[*_]*:(?!//)", line.text))
         label = "" if is_labelled else label
         yield line._replace(text=f"{label} {line.text}") if label else line
         is_item = bool(re.search(r"\d|\]\(", line.text))

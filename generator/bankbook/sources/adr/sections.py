@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 FRONT_MATTER = range(0)
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
-_LABEL = re.compile(r"[\W_]*\w[\w -]{0,30}[*_]*:(?!//)")
+_LABEL = re.compile(r"[\W_]*+\w[\w -]{0,30}[*_]*:(?!//)")
 _UNFINISHED = re.compile(r"(?:,|\b(?:is|are|was|were|be|been|has|have|not|now|the|an?|and|or|by|of|that|which))$")
 _ALERT = re.compile(r"^\[![A-Za-z]+\]")
 _HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)

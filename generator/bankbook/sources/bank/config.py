@@ -15,6 +15,7 @@ from bankbook.settings.project import BANK_FILE
 from bankbook.settings.schema import Facets, Repo, Texts, complaints
 from bankbook.system.files import UnreadableError, read_bytes
 from bankbook.text.decoding import NotTextError, decode, one_line
+from bankbook.text.frontmatter import BAD_ESCAPE
 from bankbook.text.words import did_you_mean
 
 RULE = "config-schema"
@@ -101,6 +102,8 @@ def read_config(root: Path) -> tuple[BankConfig | None, list[Problem]]:
         mark = getattr(cause, "problem_mark", None)
         reason = one_line(str(getattr(cause, "problem", cause)))
         return None, [error(mark.line + 1 if mark else 1, RULE, f"this is not valid YAML ({reason}); mend it")]
+    except (ValueError, OverflowError):  # PyYAML's answer to an escape that names no character
+        return None, [error(max(lines.values(), default=1), RULE, f"this is not valid YAML ({BAD_ESCAPE}); mend it")]
     if not isinstance(written, dict):
         return None, [error(1, RULE, "it must hold the keys schema, name and facet_prefixes")]
     written = {key: value for key, value in written.items() if value is not None}

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
+from bankbook.sources.memory.ignored_notes import ignore_test
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
 from bankbook.text.decoding import printable_name
@@ -37,9 +38,12 @@ def is_typed_note(path: Path) -> bool:
 
 
 def read(store: Store, harvest: Harvest) -> None:
-    notes, keys = [], {}
+    notes, keys, is_ignored = [], {}, ignore_test(store.path)
     for path in store.markdown_files():
-        with harvest.row(name := relative_name(path, store.path)):
+        if is_ignored(name := relative_name(path, store.path)):
+            harvest.withhold("notes that .gitignore or .bmignore skips")
+            continue
+        with harvest.row(name):
             fields, body = read_note(path)
             text = {key: written.text for key, written in fields.items() if written.text}
             title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)

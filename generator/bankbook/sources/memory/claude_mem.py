@@ -1,5 +1,6 @@
 """claude-mem: its database, and its export, which holds the same rows."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -61,10 +62,18 @@ def _observation(row: dict[str, Any]) -> Draft:
     parts = [
         story,
         subtitle * (subtitle != "Manual memory"),
-        *(f"- {fact}" for fact in texts_of(row.get("facts"), "facts")),
+        *(f"- {fact}" for fact in _list_or_text(row.get("facts"), "facts", "\n")),
     ]
     title, kind = text_of(row.get("title"), "title"), required(row.get("type"), "type")
-    return _draft(row, kind, title, parts, texts_of(row.get("concepts"), "concepts"), "files_modified")
+    return _draft(row, kind, title, parts, _list_or_text(row.get("concepts"), "concepts", ","), "files_modified")
+
+
+def _list_or_text(value: Any, name: str, separator: str) -> list[str]:
+    """These should hold a JSON list, but some rows have plain text there."""
+    if not isinstance(value, str) or re.match(r'\s*(?:\[\s*["\]]|\[[^\]]*$|null\s*$)', value):
+        return texts_of(value, name)
+    items = (item.strip().removeprefix("- ") for item in text_of(value, name).split(separator))
+    return [item for item in items if item]
 
 
 def _summary(row: dict[str, Any]) -> Draft:

@@ -28,6 +28,9 @@ def read(store: Store, harvest: Harvest) -> None:
             if role == "user":
                 harvest.withhold("prompts")
                 continue
+            if item.get("replaced_by") or metadata.get("replaced_by"):
+                harvest.withhold("items that another has replaced")
+                continue
             # The metadata is free-form, so only three labels are taken from it.
             kind, project = (
                 value if isinstance(value := metadata.get(key), str) else "" for key in ("category", "project")
@@ -42,4 +45,4 @@ def read(store: Store, harvest: Harvest) -> None:
             f"{counted(replies, 'item')} may be an assistant's replies word for word; read them closely."
         )
     if (isinstance(store.json, dict) and store.json.get("next")) or len(items) == _DEFAULT_PAGE:
-        harvest.notes.append("This looks like one page of several. Save all the pages, or raise get_all's limit.")
+        harvest.notes.append("This looks like one page of several. Save all the pages, or raise get_all's top_k.")

@@ -28,7 +28,7 @@ export async function mount(holder) {
       asked && asked !== day && banner("proposed", `${asked} is not a day.`, `The list below is for ${day}.`),
       day < today && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
       strangers.length > 0 && banner("proposed", `${strangers.join(", ")} is not known here.`, "It adds nothing to the list below."),
-      await binding(scope, facets, day, state, change),
+      await binding(scope, facets, day, state, change, holder.dataset.bbOthers),
     ];
   });
   if (!fixed) holder.append(picker(await load("scope.json"), state, change), results);
@@ -41,9 +41,20 @@ function picker(scope, state, change) {
   const box = (facet) =>
     h("label", { class: "bb-choice" }, h("input", { type: "checkbox", value: facet, checked: state.getAll("facet").includes(facet) }), facet);
   const boxes = h("fieldset", { change: () => change("facet", ...chosen()) }, h("legend", {}, scope.repos.length ? "Facets, besides the repo’s own" : "Facets"), facets.map(box));
+  // An address may name a repo by its Facets alone. Those are that repo's, and must not pass to the next.
+  function chooseRepo() {
+    const ticked = chosen();
+    const isLast = ([name, own]) =>
+      state.has("repo") ? name.toLowerCase() === state.get("repo").toLowerCase() : own.length === ticked.length && own.every((facet) => ticked.includes(facet));
+    const [, dropped = []] = scope.repos.find(isLast) ?? [];
+    for (const input of boxes.querySelectorAll(":checked")) input.checked = !dropped.includes(input.value);
+    state.delete("facet");
+    for (const facet of chosen()) state.append("facet", facet);
+    change("repo", repo.value);
+  }
   const repo = h(
     "select",
-    { "aria-label": "Repo", change: () => change("repo", repo.value) },
+    { "aria-label": "Repo", change: chooseRepo },
     h("option", { value: "" }, "None"),
     scope.repos.map(([name]) => h("option", { value: name, selected: name.toLowerCase() === state.get("repo")?.toLowerCase() }, name)),
   );
@@ -53,7 +64,7 @@ function picker(scope, state, change) {
   return h("div", { class: "bb-picker" }, controls, facets.length > 0 && boxes);
 }
 
-async function binding(scope, facets, day, state, change) {
+async function binding(scope, facets, day, state, change, others = "Granted only to others") {
   const all = await records();
   const held = new Map(scope.facets);
   const inScope = new Set([...scope.orgWide, ...facets.flatMap((facet) => held.get(facet) ?? [])]);
@@ -85,7 +96,7 @@ async function binding(scope, facets, day, state, change) {
       {},
       row(await card(position), day, all[position].type === "Exception" && (await ruleNote(position))),
       await relief("Exceptions that relieve you", granted.filter((one) => inScope.has(one)), "bb-relief--yours"),
-      await relief("Granted only to others", granted.filter((one) => !inScope.has(one))),
+      await relief(others, granted.filter((one) => !inScope.has(one))),
     );
   }
 
