@@ -10,7 +10,7 @@ from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.vocabulary import Vocabulary
 from support.agent import Agent
 from support.banks import configure, write
-from support.running import REPO, build, run, run_json
+from support.running import REPO, build, files_holding, run, run_json
 
 DECISION = "## Context\n\nOrders come in bursts.\n\n## Decision\n\nWe use a queue.\n"
 PLACES = {
@@ -115,6 +115,20 @@ def test_a_default_status_is_vetoed_too_and_a_named_one_is_not():
         write(f"adr/{name}", f"# T\n\n> Do not follow this.\n\n{DECISION}")
     configure(sources=[{"path": "adr", "default_status": "accepted", "statuses": {"2-b.md": "accepted"}}])
     assert {path: one["status"] for path, one in headers().items()} == {"1-a.md": None, "2-b.md": "accepted"}
+
+
+def test_the_settings_can_overrule_a_veto():
+    adr("1-a.md", more="## Update\n\nDo not use.")
+    configure(sources=[{"path": "adr", "statuses": {"1-a.md": "accepted"}}])
+    assert run_json("query", "--site", build("--strict"))[0]["standing"] == "in_force"
+
+
+@pytest.mark.parametrize("keys", ["status: accepted\nnote: Retired, see {}", "status: Partly superseded by {}"])
+def test_the_quoted_words_give_no_withheld_title_away(keys):
+    write("adr/1-a.md", f"---\n{keys.format('[Zebra](2-b.md)')}\n---\n# A\n\n{DECISION}")
+    write("adr/2-b.md", "# Zebra\n\nStatus: accepted")
+    configure(sources=["adr"], withhold=["2-b.md"])
+    assert files_holding("zebra", build()) == []
 
 
 SUCCESSOR = "# New\n\n## Status\n\nAccepted\n\nSupersedes [1](0001-old.md)\n\n## Decision\n\n"

@@ -12,6 +12,7 @@ from bankbook.model.secret import Secret
 from bankbook.sources.adr import naming
 from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.claims import Claim, claims_in
+from bankbook.sources.adr.clauses import without_links
 from bankbook.sources.adr.finder import serial_of
 from bankbook.sources.adr.layout import Layout, Statement, lay_out
 from bankbook.sources.adr.passages import may_state_status
@@ -279,7 +280,9 @@ class _AdrReader:
 
 def _own_words(statement: Statement) -> str:
     first_block = [statement.lines[0], *(line for line in statement.lines[1:6] if len(line.text) < 60)]
-    return shorten("; ".join(plain(line.text.replace("<", "\\<")) or line.text for line in first_block), 200)
+    # The filter knows a body's links, and not those in front matter.
+    texts = (without_links(line.text) if line.span is FRONT_MATTER else line.text for line in first_block)
+    return shorten("; ".join(plain(text.replace("<", "\\<")) or text for text in texts), 200)
 
 
 def _with_addresses(text: str) -> str:

@@ -85,6 +85,11 @@ def normalised(line: str, words: Vocabulary, longest: int = 400) -> str:
     return f" {dated.replace('n/a', 'none')} "
 
 
+def without_links(text: str) -> str:
+    """For words that are quoted in a header. A link's own words may be the title of a Record that is withheld."""
+    return _LINK.sub("(a link)", text)
+
+
 def _stamp(day: dt.date | None) -> str:
     return f" @{str(day or '').replace('-', '')}@ "
 

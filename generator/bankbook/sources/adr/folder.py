@@ -60,7 +60,9 @@ def read_adr_folder(
         if record and has_clear_records and _is_supporting(record, one, spec.settings):
             skipped[record.path] = "no number, status or decision"
             continue
-        reading.findings += [problem.at(shown(path)) for problem in one.problems]
+        is_settled = files[path].path in spec.settings.statuses
+        problems = (problem for problem in one.problems if not (is_settled and problem.rule == "adr-status"))
+        reading.findings += [problem.at(shown(path)) for problem in problems]
         reading.secrets += [secret.at(shown(path)) for secret in one.secrets]
         if one.possible_claims and not (record and record.status in (Status.PROPOSED, Status.REJECTED)):
             note_unread(path, one.possible_claims)

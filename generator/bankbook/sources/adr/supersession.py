@@ -127,7 +127,7 @@ def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iter
                     yield old, new
                     continue
                 if claim.is_replaced:
-                    linker.unsettle(linker.records[own], f"partly superseded by {claim.name or claim.href}")
+                    linker.unsettle(linker.records[own], "partly superseded")
                 if (link := Relation("partly_supersedes", old)) not in linker.records[new].related:
                     linker.change(new, related=(*linker.records[new].related, link))
 

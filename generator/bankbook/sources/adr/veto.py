@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.clauses import DAY, day_in, normalised
+from bankbook.sources.adr.clauses import DAY, day_in, normalised, without_links
 from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.naming import split_number
 from bankbook.sources.adr.passages import Passage, marks_of, passages_of, why_set_aside
@@ -42,7 +42,7 @@ def veto(
     for passage in passages_of(layout, file, words):
         signs = list(_signs(passage, title, split_number(path)[0], words, accepted_on))
         for sign in [Sign.SUPERSEDED] if Sign.SUPERSEDED in signs else signs[:1]:
-            found.append(Veto(_STATUSES.get(sign), shorten(plain(passage.text), 120), passage.line))
+            found.append(Veto(_STATUSES.get(sign), shorten(plain(without_links(passage.text)), 120), passage.line))
     if reason := why_set_aside(layout, path):
         found.append(Veto(None, reason, 1))
     return min(found, key=lambda one: one.status is not Status.SUPERSEDED, default=None)
