@@ -124,6 +124,13 @@ def test_a_stale_entry_in_a_source_that_is_not_read_stops_nothing_unless_its_fil
     run("build", "team/bank", code=1)
 
 
+@pytest.mark.parametrize("name", ["docs/adr/0001-open.md", "0001-open.md"])
+def test_a_source_that_was_renamed_keeps_its_withhold(team, name):
+    team(withhold=[name])
+    Path("team/docs/adr").rename("team/docs/decisions")
+    assert f"withhold names {name}" in run("build", "team/docs/decisions", code=1).stderr
+
+
 def test_withhold_holds_where_a_part_of_a_source_is_read_under_other_ids(team):
     team()
     with chdir("team"):

@@ -46,6 +46,7 @@ def built(request):
 def test_pages_backups_and_other_text(built):
     for name in ("a.markdown", "b.mdown", "c.MD", "d.txt", "e.html", "f.json"):
         write(f"docs/{name}", f"Kept {SPAN}")
+    write("docs/go.json", r'"\u003cprivate\u003eCANARY\u003c/private\u003e"')
     write("docs/wide.txt", f"Kept {SPAN}".encode("utf-16"))
     for name in ("a.md~", "a.md.orig", "a.md.bak", "#a.md#", "a.md.1", "a_REMOTE_123.md", "d.txt.swp"):
         write(f"docs/{name}", "CANARY")
@@ -84,6 +85,9 @@ def test_memory_stores_stay_behind(monkeypatch):
         made = [stores.claude_mem(), stores.claude_mem_export(), stores.mem0(), stores.knowledge_graph()]
         made += [stores.claude_code(), stores.working_memory_kit(), stores.mcp_memory()]
         write("note.md", "---\ntitle: A\ntype: note\npermalink: main/a\n---\nCANARY")
+        write("lines.jsonl", '{"memory": "CANARY", "user_id": "a"}\n' * 2)
+        write("table.csv", "id,memory,user_id\n1,CANARY,a")
+        write("dump.sql", "BEGIN TRANSACTION;\nINSERT INTO user_prompts VALUES('CANARY');")
         write("copy.txt", made[1].read_text())
         write("old.jsonl", '{"bankbook_snapshot": 1, "system": "a"}\n{"title": "CANARY"}')
     settings()
@@ -107,13 +111,16 @@ def test_snippets_are_scrubbed_and_still_work(built):
     assert "First" not in page
 
 
-@pytest.mark.parametrize("file", ["bank/_memory/context/held.md", "bank/exports/a.jsonl", "export.json"])
+@pytest.mark.parametrize(
+    "file", ["bank/_memory/context/held.md", "bank/exports/a.jsonl", "export.json", "docs/draft.md"]
+)
 def test_a_snippet_never_brings_in_what_is_held_back(file):
     stores.claude_mem_export()
     write("bank/exports/a.jsonl", '{"bankbook_snapshot": 1, "system": "a", "note": "CANARY"}')
     write("outer.txt", f'--8<-- "{file}"')
     write("docs/a.md", '# A\n\n--8<-- "outer.txt"')
-    settings(markdown_extensions=EXTENSIONS)
+    write("docs/draft.md", "CANARY")
+    settings(markdown_extensions=EXTENSIONS, draft_docs="draft.md")
     assert "docs/a.md:1: warning snippet" in run("build").stderr
     assert files_holding("canary", "site") == []
 
@@ -161,6 +168,12 @@ def test_a_blogs_drafts_and_authors(built):
     site = built()
     assert files_holding("canary", site) == files_holding("draft: true", site) == []
     assert "Ana Lima" in (site / "blog/index.html").read_text()
+
+
+def test_a_title_in_nav_is_scrubbed():
+    settings(nav=[{f"Wiki {SPAN}": "https://wiki.example/"}])
+    assert ">Wiki</a>" in (build() / "index.html").read_text()
+    assert files_holding("canary", "site") == []
 
 
 def test_exclusions_that_are_not_patterns():

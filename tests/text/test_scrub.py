@@ -44,6 +44,7 @@ def test_a_memory(text, clean):
         "Open it with `<private>`, and close it with `</private>`.",
         "Always ssh to <private IP> through the bastion, with your <private key>.\n\nNever expose port 22.",
         "WORKDIR /home/app\nCOPY . /home/node/src and /home/runner/work, /home/payments/data or /home/ec2-user/code",
+        "COPY . /home/shop/src",
         "GET /Users/42, PATCH /Users/bjensen, /Users/me, /Users/Edit/5, /Users/.search and /Users/Shared/x",
         r"The route /home/dashboard, /home/index.html, /home/LogFiles and C:\Users\Public\x",
         "GET /api/users/42, https://example.org/home/page and src/home/index.ts",

@@ -43,7 +43,7 @@ class Leak(NamedTuple):
 
     def __str__(self) -> str:
         if self.secret is None:
-            return f"{self.file} holds a <private> tag, from a file that a plugin or a hook put in"
+            return f"{self.file} holds a <private> tag, from a setting or from a file that a plugin put in"
         return f"{self.file} holds {self.secret.kind}, from {self.secret.file}:{self.secret.line}"
 
 

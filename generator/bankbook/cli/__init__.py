@@ -93,8 +93,6 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 50)
     try:
         app(prog_name="bankbook")
-    except KeyboardInterrupt:
-        sys.exit(130)
     except Exception as failure:
         if os.environ.get(DEBUG_VARIABLE):
             raise

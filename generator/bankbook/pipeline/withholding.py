@@ -51,7 +51,10 @@ def _may_be_read(name: str, portal: PortalSettings, project: Project, documents:
     # An id says nothing of its Source, even where a Bank is the portal's own folder.
     holders = [spec for spec in portal.specs if file.is_relative_to(spec.path) and file.suffix] or portal.specs
     is_in_reach = not holders or any(overlap(holder.path, spec.path) for holder in holders for spec in project.specs)
-    return is_in_reach or any(one.file.name == file.name for one in documents)
+    named = {spec.path for spec in portal.specs}
+    has_unnamed = any(spec.path not in named and spec.path.is_relative_to(portal.file.parent) for spec in project.specs)
+    may_be_renamed = has_unnamed and any(holder.is_lost for holder in holders)
+    return is_in_reach or may_be_renamed or any(one.file.name == file.name for one in documents)
 
 
 def _unmatched(name: str, portal: PortalSettings, documents: list[Document]) -> Finding:

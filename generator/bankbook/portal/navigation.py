@@ -14,6 +14,7 @@ from bankbook.settings.project import Project
 from bankbook.sources.locator import PAGE_ADDRESS, SCHEME
 from bankbook.text import frontmatter
 from bankbook.text.markdown import outline, plain
+from bankbook.text.scrub import scrub
 
 
 def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[str]) -> list[Any]:
@@ -35,7 +36,11 @@ def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[
         if isinstance(entry, list):
             return [one for one in map(kept, entry) if one]
         if isinstance(entry, dict):
-            return {title: one for title, inner in entry.items() if (one := kept(inner))}
+            return {
+                scrub(str(title), is_record=True).text.strip(): one
+                for title, inner in entry.items()
+                if (one := kept(inner))
+            }
         return published(entry) if isinstance(entry, str) else entry
 
     if isinstance(nav := project.mkdocs.get("nav"), list):

@@ -24,6 +24,7 @@ _BACKUP = re.compile(
     r"(?i)~$|^#.*#$|^~\$|\.(?:orig|rej|bak|backup|old|save|sw[a-p]|tmp)(?:\.\d+)?$|\.(?:md|markdown)\.\w+$(?<!\.md)"
     r"|[._](?:BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$"  # left by git mergetool
 )
+_TAG_IN_JSON = re.compile(r"(?i)\\u003c(/?private)\\u003e")  # as Go and .NET write it
 # A library's code looks like secrets to any scanner, and a change would break it.
 _NEVER_SCRUBBED = (".js", ".mjs", ".cjs", ".css", ".map", ".pdf")
 
@@ -62,6 +63,9 @@ class Exclusions:
 
     def covers(self, name: str) -> bool:
         return any(spec.match_file(name) for spec in self._specs)
+
+    def is_draft(self, name: str) -> bool:
+        return self._specs[1].match_file(name)
 
     def is_read_by_a_plugin(self, name: str) -> bool:
         return PurePosixPath(name).name in self._read_by_plugins
@@ -122,7 +126,7 @@ def scrubbed_copy(path: Path, report: Report) -> bytes:
     if is_binary or path.suffix.lower() in _NEVER_SCRUBBED:
         return data
     try:
-        text = decode(data).text
+        text = _TAG_IN_JSON.sub(r"<\1>", decode(data).text)
     except NotTextError:
         return data
     # It is published as it is, so nothing in it is code.

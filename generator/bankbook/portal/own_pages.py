@@ -11,7 +11,7 @@ from bankbook.portal.own_files import PAGE_SUFFIXES, Exclusions, Report, is_page
 from bankbook.portal.own_links import OwnLinks
 from bankbook.settings.project import Project
 from bankbook.sources.memory.strays import memory_files
-from bankbook.system.files import UnreadableError, shown
+from bankbook.system.files import UnreadableError, relative_name, shown
 from bankbook.text.decoding import one_line
 from bankbook.text.scrub import scrub
 
@@ -88,7 +88,11 @@ class _PageReader:
         render, is_published = self.markdown.render, not self.own.exclusions.covers(name)
 
         def cleaned_snippet(file: Path, text: str) -> str:
-            if not self.links.may_include(file) or memory_files([file], file.parent):
+            # An excluded file is often made to be included, and a draft never is.
+            is_draft = file.is_relative_to(self.folder) and self.own.exclusions.is_draft(
+                relative_name(file, self.folder)
+            )
+            if (is_draft and is_published) or not self.links.may_include(file) or memory_files([file], file.parent):
                 message = f"it includes {shown(file)}, which is not published, so that is left out; remove the snippet"
                 report.findings.append(warning(1, "snippet", message).at(shown(path)))
                 return UNPUBLISHED_WORDS

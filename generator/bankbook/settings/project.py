@@ -26,6 +26,11 @@ class SourceSpec:
     checkout: str | None = None  # the folder that a glob matched, or that `fetch` makes
     accepted_only: bool = False  # by the settings of its own portal
 
+    @property
+    def is_lost(self) -> bool:
+        """Whether its folder is missing, though it is not one that `fetch` makes."""
+        return not (self.settings.git or self.path.exists())
+
 
 @dataclass(frozen=True)
 class PortalSettings:
@@ -106,8 +111,10 @@ def _home_of(spec: SourceSpec, working_folder: Path) -> PortalSettings | None:
         if folder == working_folder and spec.configured:
             return None
         file, _, settings = read_config(folder, is_trusted=False)
-        if file and any(overlap(one.path, spec.path) for one in _specs_if_any(settings, folder)):
-            return None if folder == working_folder else PortalSettings(file, settings, _specs_if_any(settings, folder))
+        named = _specs_if_any(settings, folder) if file else ()
+        # A Source that its settings have lost may be this one under a new name.
+        if file and any(overlap(one.path, spec.path) or (settings.withhold and one.is_lost) for one in named):
+            return None if folder == working_folder else PortalSettings(file, settings, named)
     return None
 
 

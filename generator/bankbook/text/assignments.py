@@ -17,7 +17,9 @@ _KINDS_OF_KEY = (
     "access|account|admin|api|app|application|auth|client|consumer|crypto|deploy|encryption|hmac|jwt|licen[cs]e|master"
     "|private|secret|security|service|session|shared|signing|storage|subscription|webhook"
 )
-_PASSWORD_KEY = re.compile(r"pass ?(?:word|wd|phrase|code)s?\b|(?:\b|db|pg|smtp|user)(?:pass|pwd?)\b|identified by")
+_PASSWORD_KEY = re.compile(
+    r"pass ?(?:word|wd|phrase|code)s?\b|(?:\b|db|pg|smtp|user|store|key|require)(?:pass|pwd?)\b|identified by"
+)
 _OTHER_KEY = re.compile(rf"(?:secret|token|credential|(?:{_KINDS_OF_KEY}) ?key)s?\b|\b(?:auth|creds)$")
 # A key such as `secretName` or `token_url` says something about a secret, and doesn't hold it.
 _ABOUT_A_SECRET = re.compile(
@@ -36,22 +38,31 @@ _NEXT_LINE = r"(?:\\?\n[ \t>]{0,200}+)"
 _JOINTS = tuple(
     re.compile(joint)
     for joint in (
-        # <password>…, perhaps with attributes
-        r"(?:\s[^<>]{0,200})?>\s{0,200}(?:<value>|<!\[CDATA\[)?(?=[^<]{1,4000}<[/!])",
-        # key="Password" value=…, or Kubernetes' name: DB_PASSWORD above value: …
-        rf"{_QUOTE}?(?:</\w+>)?[\s,]{{0,200}}+[<\"']?(?i:value)(?:>|[\"']?{_SPACE}[=:]){_SPACE}",
+        # <password>…, <entry key="password">…, <key>Password</key><string>…
+        rf"{_QUOTE}?(?:\s[^<>]{{0,200}})?(?:</\w+)?>\s{{0,200}}+(?:<value>|<string>|<!\[CDATA\[)?(?=[^<]{{1,4000}}<[/!])",
+        # key="Password" value=…, name: DB_PASSWORD above value: …, variable "password" { default = …
+        rf"{_QUOTE}?(?:[\s:]*\{{[^{{}}]{{0,200}}?|[\s,]{{0,200}}+)[\"']?(?i:\w*value|default)[\"']?{_SPACE}[=:]{_SPACE}",
         # password: str = …
         rf"{_SPACE}:{_SPACE}&?[\w\[\]|?. ]{{1,30}}={_SPACE}(?={_QUOTE})",
-        # password: |, with the value below
-        rf"{_KEY_CLOSE}{_SPACE}{_SIGN}{_SPACE}(?:[|>][+-]?)?{_NEXT_LINE}(?=\S+[ \t]*(?:\n|$))",
-        # password = …, "password": …, **Password:** …, env["PASSWORD"] = …
-        rf"{_KEY_CLOSE}{_SPACE}{_SIGN}(?:[*_]{{2}}(?=\s))?{_SPACE}(?:[*]{{2}}|[@bru\[](?=[\"']))?",
+        # password:, with the value below
+        rf"{_KEY_CLOSE}{_SPACE}{_SIGN}{_SPACE}(?:[|>][+-]?{_SPACE})?(?:#.*)?{_NEXT_LINE}(?=\S+[ \t]*(?:\n|$))",
+        # password = …, "password": …, **Password:** …, env["PASSWORD"] = …, password: &anchor …
+        rf"{_KEY_CLOSE}{_SPACE}{_SIGN}(?:[*_]{{2}}(?=\s))?{_SPACE}(?:(?:&|!!)\w+ +)?"
+        r"(?:\*\*|[@bru\[](?=[\"'])|\"\"(?=\")|''(?='))?",
         # define("DB_PASSWORD", "…"), setPassword("…"), PASSWORD '…'
-        rf"(?:{_QUOTE},|\(| ){_SPACE}(?=[\"'])",
+        rf"(?:{_QUOTE}[, ]|\(| ){_SPACE}(?=[\"'])",
     )
 )
-_GAP = re.compile(rf"[ \t]{_SPACE}{_NEXT_LINE}?")
-_TAKES_A_VALUE = re.compile(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$")
+# A space, the next cell of a table, or the next item of a list of arguments.
+_GAP = re.compile(rf"[*`]{{0,2}}{_SPACE}\|{_SPACE}|{_SPACE}{_NEXT_LINE}- +|[ \t]{_SPACE}{_NEXT_LINE}?")
+_TAKES_A_VALUE = re.compile(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$|\bset \S+$")
+# value="…" key="Password", or value: … above name: DB_PASSWORD
+_VALUE_BEFORE = re.compile(r"""\bvalue["']?[ \t]*[=:][ \t]*(?=\S+[\s,]+["']?(?:key|name)["']?[ \t]*[=:][ \t]*["']?$)""")
+# The indented lines below `password: |` or `passwords:`.
+_BLOCK = re.compile(
+    r"[\"']?:[ \t]*(?P<is_text>[|>][+-]?)?[ \t]*(?P<lines>\n(?P<indent>[ \t]+).*(?:\n(?P=indent).*){0,100})"
+)
+_VALUE = re.compile(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$")
 _VALUE = re.compile(
     r"""\\"(?P<a>[^\n"\\]{1,4000})\\"|"(?P<b>(?:[^\n"\\]|\\.){1,4000}+)"|'(?P<c>[^\n']{1,4000})'|`(?P<d>[^\n`]{1,4000})`"""
     r"|[“‘](?P<e>[^\n”’]{1,4000})[”’]|&quot;(?P<f>[^\n&]{1,4000})&quot;|\{(?P<g>[^\s{}:]{1,4000})\}(?=;)"
@@ -60,9 +71,9 @@ _VALUE = re.compile(
 # A bare value ends at markup, or where the next setting of a connection string or an address begins.
 _BARE_END = re.compile(r'[;&,][\w .-]{1,40}=|</|<br|\]\]>|\\[n"]|\*\*')
 _LONGEST_JUDGED = 100
-# Flags of one letter mean a password only to certain programs.
+# What comes just before a password in the arguments of certain programs.
 _COMMANDS = tuple(
-    (programs.split(), re.compile(rf"\b(?:{programs.replace(' ', '|')})\w*\b(?:[^\n|]|\\\n){{0,400}}?\s{flag}"))
+    (programs.split(), re.compile(rf"(?i:\b(?:{programs.replace(' ', '|')}))\w*\b(?:[^\n|]|\\\n){{0,400}}?\s{flag}"))
     for programs, flag in (
         ("curl", r"(?:-[A-Za-z]{0,4}[uU]|--(?:proxy-)?user)[ =]*[\"']?[^\s:\"']{0,100}:"),
         ("mysql mariadb", "-p"),
@@ -70,6 +81,10 @@ _COMMANDS = tuple(
         ("sqlcmd", "-P[ \t]*"),
         ("redis-cli", "-a[ \t]+"),
         ("ldap", "-w[ \t]+"),
+        ("secret", r"(?:--body|--value|--secret-string)[ =]+"),
+        ("vault", r"login +(?!-)"),
+        ("securestring", r"(?=[\"'])"),
+        ("echo printf", r"(?=[^\s|]+ *\|[^\n|]{0,200}-password-stdin)"),
     )
 )
 
@@ -90,8 +105,11 @@ def assigned_secrets(text: str, lowered: str, *, keep_names: bool) -> Iterator[t
         if hint.start() < done:
             continue
         key, done = _key_around(text, hint)
-        if key and (value := _value_of(key, text, done, keep_names)):
-            done = value[1]
+        if key is None:
+            continue
+        yield from _secrets_in_block(key, text, hint.start(), done)
+        if value := _value_of(key, text, done, keep_names) or _value_before(key, text, hint.start(), keep_names):
+            done = max(done, value[1])
             yield value
     for programs, pattern in _COMMANDS:
         for flag in pattern.finditer(text) if any(program in lowered for program in programs) else ():
@@ -133,8 +151,30 @@ def _value_of(key: _Key, text: str, end: int, keep_names: bool) -> tuple[int, in
     return secret if secret and (key.takes_a_value or _is_one_random_word(text[slice(*secret)])) else None
 
 
+def _value_before(key: _Key, text: str, hint: int, keep_names: bool) -> tuple[int, int] | None:
+    start = max(0, hint - 300)
+    lead = text[start:hint].rstrip(_KEY_CHARACTERS)
+    found = _VALUE_BEFORE.search(lead) if "value" in lead else None
+    return _secret_at(text, start + found.end(), key, keep_names) if found else None
+
+
+def _secrets_in_block(key: _Key, text: str, hint: int, end: int) -> Iterator[tuple[int, int]]:
+    """Below a key such as `credentials:` there are ids too, so only a password's or a text's lines count."""
+    block = _BLOCK.match(text, end)
+    if not block or not (key.is_password or block["is_text"]):
+        return
+    own_line = text[max(0, hint - 200) : hint].rpartition("\n")[2]
+    if len(block["indent"]) > len(own_line) - len(own_line.lstrip(" \t-")):
+        words = re.finditer(r"[^\s\"']+", block["lines"])
+        yield from (
+            (block.start("lines") + word.start(), block.start("lines") + word.end())
+            for word in words
+            if _is_one_random_word(word[0])
+        )
+
+
 def _is_one_random_word(value: str) -> bool:
-    return looks_random(value) and bool(re.fullmatch(r"[\w+/=-]{16,}", value))
+    return looks_random(value) and bool(re.fullmatch(r"[\w+/=-]{12,}", value))
 
 
 def _secret_at(text: str, place: int, key: _Key, keep_names: bool) -> tuple[int, int] | None:

@@ -53,12 +53,23 @@ SHAPES = (
     _token("a Vault token", "hvs.", r"hvs\.[\w-]{20,}"),
     _shape("an Entra client secret", "q~", r"(?<![\w.~-])[\w.~-]{3}\dQ~[\w.~-]{31,34}"),
     _shape("an Azure key", "accountkey= accesskey=", r"(?:Account|SharedAccess)Key=(?P<secret>[A-Za-z0-9+/=]{20,})"),
-    _shape("a signed address", "sig= signature=", r"[?&](?:sig|X-Amz-Signature)=(?P<secret>[\w%+/=-]{20,})"),
+    _shape("a signed address", "sig= signature=", r"[?&](?:sig|X-Amz-Signature)=(?P<secret>[\w%+/=-]{12,})"),
     _shape("a JSON Web Token", "eyj", r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"),
     _shape(
         "a password in an address",
         "://",
-        r"://[^\s/:\[\]]{0,200}:(?![<{\[]|\$[{(A-Z]|%\w+%@|\*+@|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
+        r"://[^\s/:\[\]]{0,200}:(?!(?i:pass(?:word)?|secret|token)@)"
+        r"(?![<{\[]|\$[{(A-Z]|%\w+%@|\*+@|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
+    ),
+    _shape(
+        "a password in a connection string",
+        "@tcp( @unix(",
+        r":(?![$<{%]|pass(?:word)?@)(?P<secret>[^\s:@]{1,200})@(?:tcp|unix)\(",
+    ),
+    _shape(
+        "a password in a connection string",
+        "oracle sqlplus",
+        r"(?:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/(?![$<{%]|password@)(?P<secret>[^\s@]{1,200})@",
     ),
     _shape("a token in an address", "://", rf"https?://(?P<secret>{_MIXED}[\w-]{{20,200}})@"),
     _shape("a bearer token", "bearer", rf"(?i:bearer) +(?P<secret>{_MIXED}[\w+/=.~-]{{20,}})"),

@@ -23,10 +23,10 @@ _HINT = re.compile(r"(?:[Uu]sers|USERS|home|Settings)[/\\%-]")
 _NOBODY = frozenset(
     re.findall(
         r"\w+",
-        """admin administrator agent airflow all app application azureuser bot build builder cd ci circleci coder
-        codespace containeradministrator containeruser daemon default deploy deployer dev developer docker git gitlab
-        gitpod gradle guest jenkins jovyan linuxbrew node nonroot operator postgres public root runner runneradmin
-        service shared site svc system test travis ubuntu vagrant vscode vsts web worker www
+        """admin administrator agent airflow all api app application azureuser bot build builder cd ci circleci coder
+        codespace containeradministrator containeruser daemon dashboard data default deploy deployer dev developer
+        docker git gitlab gitpod gradle guest jenkins jovyan linuxbrew node nonroot operator postgres public root
+        runner runneradmin service sftp shared site svc system test travis ubuntu vagrant vscode vsts web worker www
         example me name user username you your yourname
         active bulk count create current delete details edit export id import index invite list login logout new
         profile register roles search self settings update""",
@@ -39,7 +39,9 @@ _PERSONAL_FOLDER = re.compile(
 )
 _FULL_NAME = re.compile(r"[^\W\d_]+[. ][^\W\d_]{2,}")
 _SUBFOLDER = re.compile(r"/\.?[^\W\d]")
-_REQUEST_OR_IMAGE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|WORKDIR|VOLUME|mountPath)\W{1,4}$")
+_REQUEST_OR_IMAGE = re.compile(
+    r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|mountPath)\W{1,4}$|\b(?:WORKDIR|VOLUME|COPY|ADD|RUN) .*$"
+)
 
 
 def home_folders_in(text: str, *, only_plain: bool) -> Iterator[tuple[int, int]]:
@@ -53,7 +55,7 @@ def _is_plainly_a_persons(found: re.Match[str]) -> bool:
     text, name = found.string, found["name"] or found["encoded_name"] or found["dashed_name"].partition("-")[0]
     if not name[:1].isalpha() or not _NOBODY.isdisjoint(re.findall("[a-z]+", name.lower())):
         return False
-    if _REQUEST_OR_IMAGE.search(text[max(0, found.start() - 20) : found.start()]):
+    if _REQUEST_OR_IMAGE.search(text[max(0, found.start() - 100) : found.start()]):
         return False
     if found["windows"] or _PERSONAL_FOLDER.match(text, found.end()):
         return True

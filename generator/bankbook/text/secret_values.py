@@ -8,8 +8,8 @@ _MORE_THAN_A_WORD = re.compile(r"[\d!#$%^&*]|.[A-Z]")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Their digits are no sign of a secret.
 _TERM = re.compile(
-    r"(?:sha3?|md|aes|rsa?|hs|es|ps|tls ?v?|base|utf|x|ed|pkcs|fido|oauth|saml|pbkdf|argon|chacha|poly|ipv)-?\d+(?:id)?"
-    r"(?![a-z\d])|\b(?:s3|k8s|ec2|2fa|b2[bc]|b64\w*|auth0|1password|bcrypt-\d+)\b"
+    r"(?:sha3?|md|aes|rsa?|hs|es|ps|tls ?v?|base|utf|x|ed|pkcs|fido|oauth|saml|pbkdf|argon|chacha|poly|ipv)"
+    r"-?\d+(?:id|url)?(?![a-z\d])|\b(?:s3|k8s|ec2|2fa|b2[bc]|b64\w*|auth0|1password|bcrypt-\d+)\b"
     r"|\b\d+\+?[-_]?(?:char|bit|byte|digit|word|day|hour|min|sec|month|year)[a-z]*\b",
     re.IGNORECASE,
 )

@@ -1,4 +1,4 @@
-"""MkDocs' and Docusaurus' callouts as GitHub's alerts, line for line, so that a banner in one is read and shown."""
+"""Other tools' callouts as GitHub's alerts, line for line, so that a banner in one is read and shown."""
 
 import re
 from bisect import bisect
@@ -8,6 +8,7 @@ from bankbook.text.markdown import code_lines
 
 _OPENING = re.compile(r"(?P<mark>!!!|\?\?\?\+?|:::+) ?(?P<kind>[A-Za-z]+)(?P<title>[ \[].*)?")
 _HINT = re.compile(r"^(?:!!!|\?\?\?|:::)", re.MULTILINE)
+_MYST = re.compile(r"^(`{3,})\{(warning|caution|danger|attention|important|note)\}((?:.*\n){1,40}?)\1$", re.MULTILINE)
 _ALERTS = {
     "TIP": ("tip", "hint", "success"),
     "IMPORTANT": ("important",),
@@ -17,6 +18,7 @@ _ALERTS = {
 
 
 def as_alerts(text: str) -> str:
+    text = _MYST.sub(r":::\2\3:::", text) if "```{" in text else text
     if not _HINT.search(text):
         return text
     lines, in_code = text.split("\n"), code_lines(text)

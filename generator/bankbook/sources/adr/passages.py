@@ -22,6 +22,8 @@ _UPDATE_WORDS = """update, updates, updated, edit, amendment, amendments, addend
 _LINK_WORDS = """link, links, related, relations, relationships, references, see also, more information, note, notes,
     further reading, liens, verweise, enlaces, referencias"""
 _UPDATE, _LINKS = re.compile(any_of(_UPDATE_WORDS)), re.compile(any_of(_LINK_WORDS))
+_DATED_OR_A_LOG = re.compile(r"(?i)\d{4}|change ?log|revision history|amendment")
+_TYPED_LINK = re.compile(r"\w+: (\w+ed)[-_ ]?[Bb]y")  # as in links: [{type: superseded-by, target: …}]
 _ABOUT_OTHERS = ("title", "supersedes", "deciders", "other")
 # An ADR without headings is all opening, so only its start counts as a notice.
 _OPENING_LINES = 12
@@ -34,6 +36,7 @@ class Passage(NamedTuple):
     is_notice: bool = True
     is_update: bool = False
     is_status: bool = False
+    is_aside: bool = False  # among links or notes, which are mostly about other things
 
 
 def marks_of(layout: Layout, title: str, path: str) -> Iterator[str]:
@@ -73,7 +76,9 @@ def _stated(statement: Statement, file: MarkdownFile, words: Vocabulary) -> Iter
     key = re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", statement.key or statement.label or "")
     for line in _with_their_values(statement.lines, words):
         number = statement.file_line if line.span is FRONT_MATTER else file.line_in_file(line.span.start)
-        yield Passage(line.text if is_status else f"{key}: {line.text}", number, is_status=is_status)
+        typed = _TYPED_LINK.fullmatch(line.text)
+        text = f"{typed[1]} by another" if typed else line.text if is_status else f"{key}: {line.text}"
+        yield Passage(text, number, is_status=is_status)
 
 
 def _section(
@@ -81,8 +86,8 @@ def _section(
 ) -> Iterator[Passage]:
     heading = bare(section.heading)
     is_update = bool(_UPDATE.search(heading)) or words.label(heading) in ("status", "history")
-    # Each option may have a status or notes of its own, so a subsection counts only if it opens the file or is dated.
-    is_own = section.level <= 2 or is_first or (is_update and bool(re.search(r"\d{4}", section.heading)))
+    # Each option may have a status or notes of its own, so a subsection counts only if it opens the file or is a log.
+    is_own = section.level <= 2 or is_first or (is_update and bool(_DATED_OR_A_LOG.search(section.heading)))
     is_notice = is_own and (is_update or bool(_LINKS.match(heading)))
     if is_first or (is_own and is_update):
         yield Passage(section.heading, file.line_in_file(section.span.start))
@@ -91,7 +96,13 @@ def _section(
         is_news = bool(colon and _UPDATE.match(bare(label)))
         is_labelled = is_own and (words.label(label) in ("status", "superseded_by") if colon else False)
         number = file.line_in_file(line.span.start)
-        yield Passage(line.text, number, is_notice or is_labelled or (is_own and is_news), is_update or is_news)
+        yield Passage(
+            line.text,
+            number,
+            is_notice or is_labelled or (is_own and is_news),
+            is_update or is_news,
+            is_aside=not (is_update or is_news or is_labelled),
+        )
     yield from _rows(section, stated, file, words) if is_notice else ()
 
 

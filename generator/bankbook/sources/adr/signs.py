@@ -27,7 +27,8 @@ _REPLACED = f"""{SUPERSEDED_BY}, supplanted, succeeded by, subsumed by, displace
 _ENDED = """sunset, sunsetted, expired, lapsed, void, voided, invalidated, nullified, annulled, discontinued,
     decommissioned, phased out, out of date, outmoded, defunct, end of life, eol, overruled, overturned, overtaken,
     repealed, retracted, terminated, undone, shelved, suspended, on hold, deprecation date, deprecation reason,
-    deprecation notice, retirement date, made redundant, now covered by, never implemented, never adopted"""
+    deprecation notice, retirement date, made redundant, now covered by, never implemented, never adopted,
+    won t do, wont do, superceeded by"""
 # These are as often said of other things, so they count only alone or with the document as their subject.
 _VAGUE = """dropped, removed, ended, dead, stale, invalid, inactive, paused, legacy, historic, historical, history,
     moot, wrong, moved to, merged into, merged with, folded into, absorbed into, absorbed by, consolidated into,
@@ -63,8 +64,9 @@ _FILLER_WORDS = f"""{PARTLY}, now, since, also, later, then, already, hereby, th
     in, at, by now, date, made, rendered, marked, declared, considered, should be, treated, regarded, reached, status,
     state, stage, lifecycle, validity, note, nb, warning, caution, important, attention, update, updated, edit,
     heads up, please, that, notice, to, changed, set, desormais, maintenant, inzwischen, jetzt, ahora, agora"""
-_FILLER = rf"(?:(?:{_VERBS}|{any_of(_FILLER_WORDS)}|(?!previous|former|original|initial)\w+ly|v?\d+) ){{0,12}}"
-_NO_SUBJECT = re.compile(_FILLER)
+_ADVERB = r"(?!previous|former|original|initial|easi|readi|cheap|rare|trivial)\w+ly"
+_FILLER = rf"(?:(?:{_VERBS}|{any_of(_FILLER_WORDS)}|{_ADVERB}|v?\d+) ){{0,12}}"
+_NO_SUBJECT = re.compile(rf"(?:(?:{_DOCUMENT}) (?!\d))?{_FILLER}")
 _ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?=(?:{_VERBS}) ))?"
 _DESCRIBES = r"(?:(?:describes|records|documents|covers|concerns) (?:\w+ ){1,4}(?:that|which) (?:we )?)?"
 _UP_TO_THE_WORD = rf" {_ABOUT}{_DESCRIBES}{_FILLER}(?:an? |(?:durch|von) (?:\w+ )+)?$"
@@ -76,36 +78,41 @@ _PART_AS_SUBJECT = re.compile(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w 
 _SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through,
     via, when, see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully,
     anymore, any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela,
-    el, em"""
+    el, em, along, together, altogether"""
 _SEQUEL = re.compile(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
 _VAGUE_SEQUEL = re.compile(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
 _BY_THIS = re.compile(r"(?:by|with|in favou?r of) (?:this|the present)\b")
+_NEVER_LABELS = ("historical", "moot", " to", " into")  # these count before a colon too
 _NOUNS = ("successor", "successors", "replacement", "newer version")
 _OF_ANOTHER = re.compile(r"(?:for|of|to) (?!this)")
 _BLANK = re.compile(
     r"(?:none|n a|na|no|nil|null|nothing|nobody|never|false|tbd|tba|tbc|todo|not applicable|not yet|not \w+ed|0"
     r"|(?:\w+ )?(?:x{2,}|n{3,})|adr|if \w+|link to [\w ]+|yyyy mm dd|keine?|nein|aucune?|non|ninguno|nenhum|nao)"
-    r"(?: yet| so far| at present| at this time| currently)?"
+    r"(?: yet| planned| set| so far| at present| at this time| currently)?"
 )
+_A_HISTORY = re.compile(r"→|->|\b(?:date|then|later|now|since)\b")
 _SUPPOSED = re.compile(r"\b(?:if|unless|when|whenever|once|until|as soon as)\b")
 _HAPPENED = re.compile(r"\b(?:was|were|been|had|date)\b|\bif you\b")
 _NARROWED = re.compile(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
 _KEEPS_THE_SUBJECT = re.compile(
-    r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by) |\w+ed(?: date)?$"
+    r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by|which) |\w+ed(?: date)?$"
 )
 _NAMES_ANOTHER = re.compile(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
 _REPLACES = re.compile(any_of(f"{SUPERSEDES}, superseding, replacing, amends, extends"))
 _CLAUSE_BREAK = re.compile(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
 
 # Sentences in which the document is not the subject.
-_AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for|when|because|any\w*|entirely|now)\b|$)"
+_AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for new|and|when|because|any\w*|entirely|now)\b|$)"
 _REPLACING = "supersedes|supercedes|superseded|replaces|replaced|obsoletes|obsoleted|supplants|takes over from"
 _UNDOING = r"(?:revers|revok|retir|deprecat|overrul|abandon|rescind|overturn|revert|cancell?|dropp?|repeal)(?:e?s|ed)"
 _REPLACED_BY_ANOTHER = re.compile(rf"\b(?:{_REPLACING}) (?:{_AS_OBJECT})|(?:link|\d) (?:\w+ )?(?:{_REPLACING}) it$")
 _TURNED_AWAY = re.compile(
-    rf"\b(?:{_UNDOING}|overrides|withdrew|rolled back|moved (?:away|on) from|ignore|disregard|stopped \w+ing"
+    rf"\b(?:{_UNDOING}|overrides|withdrew|rolled back"
+    r"|(?:moved|migrated|switched) (?:away from|on from|off(?: of)?)|(?:replacement|successor) (?:for|of|to)"
+    r"|ignore|disregard|stopped \w+ing"
     rf"|precedence over|instead of|decided to (?:drop|reverse|abandon)) {_AS_OBJECT}"
     rf"|^we (?:have |later |since )*(?:{_UNDOING} it|changed our minds?)$"
+    r"|^we (?:have |later |since )*(?:went|gone|ended up going|switched) back to "
     r"|\bnewer (?:version of this|decision|adr)\b"
     r"|\b(?:do not|don t|no longer|should not|must not)"
     r" (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
@@ -125,6 +132,9 @@ def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozen
     """`sentence` is folded, with `link` and `date` for each. `topic` has words that stand for the document itself."""
     said = _words(sentence)
     if _SUPPOSED.search(said) and not _HAPPENED.search(said) and not NO_LONGER.search(said):
+        return
+    named = {words.statuses[word] for word in words.status_pattern.findall(said)}
+    if len(named) > 2 and Status.ACCEPTED in named and not _A_HISTORY.search(sentence):  # a legend of the statuses
         return
     yield from _signs_in_clauses(sentence, words, is_notice, topic)
     if not (is_notice or re.search(THIS_DOCUMENT, said)):
@@ -152,7 +162,10 @@ def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: 
                 is_alone = all(_NO_SUBJECT.fullmatch(f"{one} ") for one in clauses[:place] if one)
                 is_implied = is_implied and is_alone and bool(_VAGUE_SEQUEL.fullmatch(rest)) and word[0] != "history"
                 is_implied = is_implied and not (
-                    mark == ":" and not rest and following not in ("date", "true", "link") and word[0] != "historical"
+                    mark == ":"
+                    and not rest
+                    and following not in ("date", "true", "link")
+                    and not word[0].endswith(_NEVER_LABELS)
                 )
             if (is_named or is_implied) and not _is_harmless(word[0], rest, mark, following):
                 yield _kind(word, f"{lead}{rest}", words)
@@ -191,7 +204,11 @@ def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
     takes_a_name = word.endswith((" by", " to", " into", " as", " with", " par", " durch", " von", " por", " pelo"))
     if _BY_THIS.match(f"by {rest}" if word.endswith(" by") else rest) or (word in _NOUNS and _OF_ANOTHER.match(rest)):
         return True
-    value = re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
+    value = (
+        ""
+        if (rest, mark) == ("date", ":") and _BLANK.fullmatch(following)
+        else re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
+    )
     if not value and (mark == ":" or takes_a_name or rest):
         return not following or bool(_BLANK.fullmatch(following))
     return bool(_BLANK.fullmatch(value)) or not (takes_a_name or _SEQUEL.match(rest) or " " in word)

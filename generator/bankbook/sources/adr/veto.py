@@ -25,6 +25,8 @@ _SWITCHED_OFF = re.compile(r"^ (?:is )?(active|current|valid|applicable|binding|
 _MAY_SPEAK_OF_ITSELF = re.compile(rf"{THIS_DOCUMENT}|^\W*superseded by")
 _IT_AT_THE_START = re.compile(r"(^|: )\s*it(?:['’]s)?\b")
 _IT_ANYWHERE = re.compile(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
+_TAG = re.compile(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
+_LABELS_CODE = re.compile(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
 _LONGEST_READ = 2000
 
 
@@ -59,9 +61,12 @@ def _marks(layout: Layout, title: str, path: str, words: Vocabulary) -> Iterator
 
 
 def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepted_on: dt.date | None) -> Iterator[Sign]:
-    if not (passage.is_notice or _MAY_SPEAK_OF_ITSELF.search(fold(passage.text).replace("*", ""))):
+    if not (passage.is_notice or _MAY_SPEAK_OF_ITSELF.search(re.sub("[*_]", "", fold(passage.text)))):
         return
-    text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only([STRUCK.sub(" ", passage.text[:_LONGEST_READ])])))
+    if passage.is_aside and _LABELS_CODE.match(passage.text):
+        return
+    text = _TAG.sub(". ", STRUCK.sub(" ", passage.text[:_LONGEST_READ])).lstrip(". ")
+    text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only([text])))
     text = _SWITCHED_OFF.sub(r"not \1", normalised(text, words, _LONGEST_READ))
     if passage.is_status and _is_history(text, words, accepted_on):
         return
@@ -72,6 +77,8 @@ def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepte
     for sentence in _SENTENCE_BREAK.split(DAY.sub(" date ", text)):
         if follows_itself and passage.is_notice:
             sentence = (_IT_ANYWHERE if "this" in sentence else _IT_AT_THE_START).sub(r"\1this ", sentence)
+        elif passage.is_aside:  # "We considered gRPC. This was rejected."
+            sentence = re.sub(r"^\s*this (?=is|was|has)", "the other ", sentence)
         if number.isdigit():
             sentence = re.sub(rf"^\W*adr\W?0*{number.lstrip('0')} (?=is|was|has)", "this adr ", sentence)
         yield from signs_in(sentence, words, is_notice=passage.is_notice, topic=topic)

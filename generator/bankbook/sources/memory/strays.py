@@ -1,5 +1,6 @@
 """Finds files of memory stores that lie among other files."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +11,14 @@ from bankbook.system.files import UnreadableError
 
 SNAPSHOT_KEY = "bankbook_snapshot"
 _DATABASE_SIDE_FILES = ("-wal", "-shm", "-journal")
+_SAMPLED_BYTES = 20_000
+# What shows in a store that no reader takes: one that is cut off, or saved as lines, as a table or as SQL.
+_SIGN_OF_A_STORE = re.compile(
+    rb'(?=[{\[]).*?"(?:' + SNAPSHOT_KEY.encode() + rb'|exportedAtEpoch|prompt_text)"\s*:'
+    rb'|(?=[{\[])(?=.*"memory"\s*:\s*").*"(?:user_id|hash)"\s*:'
+    rb'|"?id"?,"?memory"?,|(?:PRAGMA|BEGIN|CREATE|INSERT|--).*INSERT INTO "?(?:user_prompts|sdk_sessions)\b',
+    re.DOTALL,
+)
 
 
 def memory_files(files: list[Path], top: Path) -> set[Path]:
@@ -32,9 +41,9 @@ def is_memory_file(file: Path) -> bool:
     if file.suffix.lower() == ".md":
         return basic_memory.is_typed_note(file)
     with suppress(OSError), file.open("rb") as stream:
-        start = stream.read(400).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        if start.startswith((b"{", b"[")) or is_sqlite(file):
-            return SNAPSHOT_KEY.encode() in start or b'"exportedAtEpoch"' in start or _holds_memories(file)
+        start = stream.read(_SAMPLED_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        may_be_a_store = start.startswith((b"{", b"[")) or is_sqlite(file)
+        return bool(_SIGN_OF_A_STORE.match(start)) or (may_be_a_store and _holds_memories(file))
     return False
 
 
