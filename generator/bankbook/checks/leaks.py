@@ -6,6 +6,7 @@ Text is compared by its words, since each output escapes, wraps and marks it up 
 import html
 import io
 import json
+import os
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -59,12 +60,20 @@ def find_leaks(site: Path, secrets: Iterable[Secret], own_wording: Callable[[], 
     phrases = {phrase.words: phrase for secret in secrets for phrase in _phrases(secret)}
     search = _Search(list(phrases.values()), cache(lambda: " ".join(map(_words, own_wording()))))
     leaks = []
-    for path in sorted(site.rglob("*" if phrases else "*.html")):
-        name = path.relative_to(site).as_posix()
-        if path.is_file() and not name.lower().endswith(_NOT_TEXT) and not _LIBRARY.search(name):
-            found = (secret for part in _unpacked(name, path.read_bytes()) for secret in search.secrets_in(*part))
+    for name in _files_in(site):
+        is_read = not name.lower().endswith(_NOT_TEXT) if phrases else name.endswith(".html")
+        if is_read and not _LIBRARY.search(name):
+            found = (
+                secret for part in _unpacked(name, (site / name).read_bytes()) for secret in search.secrets_in(*part)
+            )
             leaks += [Leak(name, secret) for secret in dict.fromkeys(found)]
     return leaks
+
+
+def _files_in(site: Path) -> list[str]:
+    start = len(str(site)) + 1
+    paths = (f"{folder}/{name}" for folder, _, names in os.walk(site) for name in names)
+    return sorted(path[start:].replace(os.sep, "/") for path in paths)
 
 
 class _Search:

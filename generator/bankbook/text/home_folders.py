@@ -17,7 +17,8 @@ _HOME = re.compile(
     r"|(?<=[/\\])(?:[a-z]-)?-(?:Users|home)-(?P<dashed_name>[^\s/\\]+)",
     re.IGNORECASE,
 )
-_HINT = re.compile(r"(?:[Uu]sers|USERS|home|Settings)[/\\%-]")
+# Apart, since a pattern that starts with fixed letters is found many times faster.
+_HINTS = tuple(re.compile(rf"{letters}[/\\%-]") for letters in ("sers", "SERS", "home", "Settings"))
 
 # Accounts that belong to a system, a service or a role; stand-ins for a name; and the usual steps of a /Users/ route.
 _NOBODY = frozenset(
@@ -46,7 +47,7 @@ _REQUEST_OR_IMAGE = re.compile(
 
 def home_folders_in(text: str, *, only_plain: bool) -> Iterator[tuple[int, int]]:
     """The start and end of each. `only_plain` passes over any that may be a service's folder or a route."""
-    for found in _HOME.finditer(text) if _HINT.search(text) else ():
+    for found in _HOME.finditer(text) if any(hint.search(text) for hint in _HINTS) else ():
         if not only_plain or _is_plainly_a_persons(found):
             yield found.span()
 
