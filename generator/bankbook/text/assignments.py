@@ -87,6 +87,7 @@ _COMMANDS = tuple(
         ("echo printf", r"(?=[^\s|]+ *\|[^\n|]{0,200}-password-stdin)"),
     )
 )
+_COMMAND_BY_PROGRAM = [(program, pattern) for programs, pattern in _COMMANDS for program in programs]
 
 
 class _Key(NamedTuple):
@@ -111,8 +112,8 @@ def assigned_secrets(text: str, lowered: str, *, keep_names: bool) -> Iterator[t
         if value := _value_of(key, text, done, keep_names) or _value_before(key, text, hint.start(), keep_names):
             done = max(done, value[1])
             yield value
-    for programs, pattern in _COMMANDS:
-        for flag in pattern.finditer(text) if any(program in lowered for program in programs) else ():
+    for pattern in dict.fromkeys([pattern for program, pattern in _COMMAND_BY_PROGRAM if program in lowered]):
+        for flag in pattern.finditer(text):
             if value := _secret_at(text, flag.end(), _PASSWORD_FLAG, keep_names):
                 yield value
 

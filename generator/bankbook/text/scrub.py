@@ -86,6 +86,8 @@ def scrub(text: str, *, is_record: bool = False, render: Renderer = unchecked_ht
 
     A Record's words are its author's, so there only what is plainly private goes. In a Memory, all that may be does.
     """
+    if not text or (text.isalpha() and text.islower()):  # most of a Memory's labels
+        return Scrubbed(text)
     spans = _private_spans(text, is_record, render)
     cuts = [_Cut(start, end, "", Edit(0, "", flaw=flaw)) for start, end, flaw in spans]
     for start, end, what in credentials_in(text, keep_names=is_record):
