@@ -81,7 +81,7 @@ _SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, be
     el, em, along, together, altogether"""
 _SEQUEL = re.compile(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
 _VAGUE_SEQUEL = re.compile(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
-_BY_THIS = re.compile(r"(?:by|with|in favou?r of) (?:this|the present)\b")
+_BY_THIS = re.compile(rf"(?:by|with|in favou?r of) (?:this$|(?:this|the present) (?:{_DOCUMENT}|one)\b)")
 _NEVER_LABELS = ("historical", "moot", " to", " into")  # these count before a colon too
 _NOUNS = ("successor", "successors", "replacement", "newer version")
 _OF_ANOTHER = re.compile(r"(?:for|of|to) (?!this)")
@@ -91,7 +91,7 @@ _BLANK = re.compile(
     r"(?: yet| planned| set| so far| at present| at this time| currently)?"
 )
 _A_HISTORY = re.compile(r"→|->|\b(?:date|then|later|now|since)\b")
-_SUPPOSED = re.compile(r"\b(?:if|unless|when|whenever|once|until|as soon as)\b")
+_SUPPOSED = re.compile(r"\b(?:if|unless|when|whenever|once|until (?:it|this|the)|as soon as)\b")
 _HAPPENED = re.compile(r"\b(?:was|were|been|had|date)\b|\bif you\b")
 _NARROWED = re.compile(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
 _KEEPS_THE_SUBJECT = re.compile(
@@ -120,7 +120,7 @@ _TURNED_AWAY = re.compile(
 )
 _SENT_ELSEWHERE = re.compile(
     r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
-    r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?P<now>(?:current|latest|up to date|new) "
+    r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?:(?:current|latest|up to date|new) "
     r"(?:guidance|decision|policy|approach|rules?|standard|position))"
     r"|^(?:for )?(?:the |our )?(?:current|latest|new) (?:guidance|decision|policy|approach|rules?|standard|position) "
     r"(?:please )?(?:see|refer to|link|(?:is |lives )(?:now )?(?:\w+ed )?(?:in|at) (?!this|the \w+ below))"
@@ -130,9 +130,8 @@ _NOT_SO_YET = re.compile(r"\b(?:not|never|nothing|no|none|will|would|may|might|c
 
 def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
     """`sentence` is folded, with `link` and `date` for each. `topic` has words that stand for the document itself."""
+    sentence = _without_suppositions(sentence)
     said = _words(sentence)
-    if _SUPPOSED.search(said) and not _HAPPENED.search(said) and not NO_LONGER.search(said):
-        return
     named = {words.statuses[word] for word in words.status_pattern.findall(said)}
     if len(named) > 2 and Status.ACCEPTED in named and not _A_HISTORY.search(sentence):  # a legend of the statuses
         return
@@ -144,6 +143,18 @@ def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozen
     clauses = map(_words, _CLAUSE_BREAK.split(sentence)[::2])
     if any(map(_TURNED_AWAY.search, clauses)) or (is_notice and _SENT_ELSEWHERE.search(said)):
         yield Sign.UNCLEAR
+
+
+def _without_suppositions(sentence: str) -> str:
+    """Drops each clause such as "it is superseded if the vendor leaves", and all that follows an opening "if"."""
+    pieces = _CLAUSE_BREAK.split(sentence)
+    for place, clause in enumerate(map(_words, pieces)):
+        if (condition := _SUPPOSED.search(clause)) and not (_HAPPENED.search(clause) or NO_LONGER.search(clause)):
+            if condition.start() == 0 and not _words("".join(pieces[:place])):
+                return ""
+            if not _BLANK.fullmatch(clause):  # "(if any)" stays, as the blank that it is
+                pieces[place] = " supposed "
+    return "".join(pieces)
 
 
 def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
@@ -159,14 +170,7 @@ def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: 
             opens_with_successor = place == 0 and word[0] == "superseded by"
             is_implied = bool(_NO_SUBJECT.fullmatch(lead)) and (is_itself or opens_with_successor)
             if word.lastgroup == "vague":
-                is_alone = all(_NO_SUBJECT.fullmatch(f"{one} ") for one in clauses[:place] if one)
-                is_implied = is_implied and is_alone and bool(_VAGUE_SEQUEL.fullmatch(rest)) and word[0] != "history"
-                is_implied = is_implied and not (
-                    mark == ":"
-                    and not rest
-                    and following not in ("date", "true", "link")
-                    and not word[0].endswith(_NEVER_LABELS)
-                )
+                is_implied = is_implied and _stands_alone(word[0], clauses[:place], rest, mark, following)
             if (is_named or is_implied) and not _is_harmless(word[0], rest, mark, following):
                 yield _kind(word, f"{lead}{rest}", words)
         if mark in ("(", "["):
@@ -174,6 +178,15 @@ def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: 
         is_itself = (
             outside_brackets if mark in (")", "]") else _is_still_itself(clause, mark, is_itself, is_notice, words)
         )
+
+
+def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following: str) -> bool:
+    """Whether a vague word is all that its sentence says, and is not the label of something else."""
+    is_first = all(_NO_SUBJECT.fullmatch(f"{clause} ") for clause in earlier if clause)
+    is_label = (
+        mark == ":" and not rest and following not in ("date", "true", "link") and not word.endswith(_NEVER_LABELS)
+    )
+    return is_first and not is_label and word != "history" and bool(_VAGUE_SEQUEL.fullmatch(rest))
 
 
 def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bool:

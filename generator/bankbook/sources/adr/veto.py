@@ -27,6 +27,8 @@ _IT_AT_THE_START = re.compile(r"(^|: )\s*it(?:['’]s)?\b")
 _IT_ANYWHERE = re.compile(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
 _TAG = re.compile(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
 _LABELS_CODE = re.compile(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
+# What a template leaves for its user to fill in, such as {ADR link, if any}.
+_UNFILLED = re.compile(r"(?i)[{<\[][^{}<>\[\]/]{0,40}\b(?:link|number|id|if any)\b[^{}<>\[\]/]{0,40}[}>\]](?![(\[])")
 _LONGEST_READ = 2000
 
 
@@ -66,6 +68,7 @@ def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepte
     if passage.is_aside and _LABELS_CODE.match(passage.text):
         return
     text = _TAG.sub(". ", STRUCK.sub(" ", passage.text[:_LONGEST_READ])).lstrip(". ")
+    text = _UNFILLED.sub("none", text)
     text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only([text])))
     text = _SWITCHED_OFF.sub(r"not \1", normalised(text, words, _LONGEST_READ))
     if passage.is_status and _is_history(text, words, accepted_on):
