@@ -15,16 +15,16 @@ from mkdocs.plugins import event_priority, get_plugin_logger
 from mkdocs.theme import Theme
 from pathspec.gitignore import GitIgnoreSpec
 
+from bankbook.corpus.load import load
 from bankbook.model.finding import BankbookError, InvalidSourcesError
-from bankbook.pipeline.build import MARKER_TEXT, check_out, own_folders, stage_portal, write_data
-from bankbook.pipeline.compile import compile_edition
-from bankbook.pipeline.last_check import LeakError, check_site
-from bankbook.pipeline.load import load
-from bankbook.portal.engine_markdown import without_appended_snippets
-from bankbook.portal.engines import pin_environment
-from bankbook.portal.finished_pages import FinishedPages
-from bankbook.portal.own_files import EXCLUDING_KEYS
-from bankbook.portal.staging import DOCS, THEME
+from bankbook.outputs.index.live import compile_edition
+from bankbook.outputs.last_check import LeakError, check_site
+from bankbook.outputs.portal.engine_markdown import without_appended_snippets
+from bankbook.outputs.portal.engines import pin_environment
+from bankbook.outputs.portal.finished_pages import FinishedPages
+from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
+from bankbook.outputs.portal.staging import DOCS, THEME
+from bankbook.outputs.site import MARKER_TEXT, check_out, own_folders, stage_portal, write_data
 from bankbook.settings.project import project_of
 from bankbook.sources.gather import watched_paths
 from bankbook.system.clock import today

@@ -7,12 +7,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from bankbook.authoring.fmt import formatted
+from bankbook.markup.frontmatter import quote
 from bankbook.model.finding import blocks
 from bankbook.model.record import RecordType
 from bankbook.sources.bank.header import BankRules
 from bankbook.sources.bank.record_file import RecordFile, parse_record
-from bankbook.text.decoding import one_line
-from bankbook.text.frontmatter import quote
+from bankbook.text.printable import one_line
 from support.running import REPO, query_ids, run
 
 MESSY = """

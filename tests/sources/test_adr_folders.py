@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.pipeline.load import load
+from bankbook.corpus.load import load
 from bankbook.settings.project import find_project
 from support.banks import Bank, configure, id_of, write
 from support.running import build, commit, files_holding, query_ids, run, run_json

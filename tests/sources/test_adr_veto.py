@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.sources.adr import adr_file
+from bankbook.sources.adr import header
 from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.vocabulary import Vocabulary
 from support.agent import Agent
@@ -183,7 +183,7 @@ def test_an_unexpected_failure_in_one_adr_is_a_warning(monkeypatch):
     def summary_of(layout, words):
         return 1 / (layout.titles[0].heading != "New") and "Words."
 
-    monkeypatch.setattr(adr_file, "summary_of", summary_of)
+    monkeypatch.setattr(header, "summary_of", summary_of)
     adr("0001-old.md")
     write("adr/0002-new.md", SUCCESSOR)
     assert "adr/0002-new.md:1: warning adr-failure" in run("build", "adr").stderr

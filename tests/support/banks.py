@@ -3,9 +3,9 @@ from pathlib import Path
 
 import yaml
 
+from bankbook.corpus.load import load
 from bankbook.model.record import RecordType
-from bankbook.pipeline.compile import compile_edition
-from bankbook.pipeline.load import load
+from bankbook.outputs.index.live import compile_edition
 from bankbook.settings.project import find_project
 from bankbook.system.workers import Workers
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from bankbook.cli import app
+from bankbook.markup.render import render
 from bankbook.model.body import Body
 from bankbook.model.finding import blocks
 from bankbook.model.record import RecordType
@@ -22,7 +23,6 @@ from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.sources.memory.intake import read_store
 from bankbook.sources.snapshot import read_snapshot
 from bankbook.system.files import UnreadableError
-from bankbook.text.render import render
 from support import stores
 from support.banks import Bank, configure, write
 from support.running import build, files_holding, run, run_json

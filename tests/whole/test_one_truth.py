@@ -7,10 +7,10 @@ import lxml.html
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bankbook.digest.files import digest_files
-from bankbook.pipeline.compile import compile_edition
-from bankbook.portal.pages import all_pages
-from bankbook.portal.writing import Portal
+from bankbook.outputs.digest.files import digest_files
+from bankbook.outputs.index.live import compile_edition
+from bankbook.outputs.portal.page_writer import Portal
+from bankbook.outputs.portal.pages import all_pages
 from bankbook.system.workers import Workers
 from support.agent import Agent
 from support.banks import Bank, id_of

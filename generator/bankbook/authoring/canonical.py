@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from bankbook.markup.frontmatter import quote
 from bankbook.model.record import Record
 from bankbook.sources.bank.keys import DATE_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
-from bankbook.text.frontmatter import quote
 
 
 def known_lines(record: Record) -> dict[str, str]:

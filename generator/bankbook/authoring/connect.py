@@ -5,9 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
+from bankbook.markup.decoding import sniff
 from bankbook.model.finding import BankbookError
 from bankbook.system.files import read_bytes, shown
-from bankbook.text.decoding import sniff
 
 BEGIN, END = "<!-- bankbook:connect:begin -->", "<!-- bankbook:connect:end -->"
 

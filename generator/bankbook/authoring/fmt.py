@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.canonical import flow_list, known_lines
+from bankbook.markup import frontmatter
+from bankbook.markup.decoding import decode, sniff
+from bankbook.markup.frontmatter import Field, Shape, quote
 from bankbook.model.finding import Finding, Severity, error
 from bankbook.sources.bank.folder import record_files
 from bankbook.sources.bank.header import HeaderReader
 from bankbook.sources.bank.keys import KNOWN_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
 from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.system.files import shown
-from bankbook.text import frontmatter
-from bankbook.text.decoding import decode, sniff
-from bankbook.text.frontmatter import Field, Shape, quote
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _COMMENT_START = re.compile(r"(?:^|\s)#")

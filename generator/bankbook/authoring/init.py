@@ -10,14 +10,14 @@ from urllib.request import url2pathname
 
 import jinja2
 
+from bankbook.markup.frontmatter import quote
 from bankbook.model.finding import UsageError
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
 from bankbook.settings.project import BANK_FILE
 from bankbook.sources.bank.config import DEFAULT_FOLDERS
 from bankbook.system import git
 from bankbook.system.files import relative_name, shown, walk
-from bankbook.text.decoding import one_line, printable_name
-from bankbook.text.frontmatter import quote
+from bankbook.text.printable import one_line, printable_name
 from bankbook.text.words import slug
 
 WORKFLOWS = ("bankbook-validate.yml", "bankbook-publish.yml")

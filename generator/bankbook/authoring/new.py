@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.canonical import known_lines
+from bankbook.corpus.load import load
+from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.finding import BankbookError, Severity
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.scope import scopes_are_apart
 from bankbook.model.source import SourceKind
-from bankbook.pipeline.load import load
 from bankbook.settings.project import find_project
 from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.system.files import relative_name
-from bankbook.text.decoding import one_line
-from bankbook.text.scrub import scrub
+from bankbook.text.printable import one_line
 from bankbook.text.words import did_you_mean, slug
 
 # The hints are comments, so that one left in is never published as a rule.

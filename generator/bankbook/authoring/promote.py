@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.new import TEMPLATES, Proposal, blank, proposal, template
-from bankbook.index.discovery import bank_records, citations, names_of
-from bankbook.index.queries import find
+from bankbook.corpus.load import Loaded, load
+from bankbook.markup.markdown import outline, plain
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record, RecordType, Status
-from bankbook.model.source import Document, SourceKind
-from bankbook.pipeline.compile import index_of
-from bankbook.pipeline.load import Loaded, load
+from bankbook.model.source import SourceKind, SourceRecord
+from bankbook.outputs.index.discovery import bank_records, citations, names_of
+from bankbook.outputs.index.live import index_of
+from bankbook.outputs.index.queries import find
 from bankbook.settings.project import Project, SourceSpec
 from bankbook.sources.gather import EXPORTS
 from bankbook.sources.locator import SCHEME, Locator
@@ -27,8 +28,7 @@ from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import describe
 from bankbook.system.files import relative_name, shown
 from bankbook.system.workers import Workers
-from bankbook.text.decoding import printable_name
-from bankbook.text.markdown import outline, plain
+from bankbook.text.printable import printable_name
 from bankbook.text.words import fold, shorten, slug
 
 _LABEL = re.compile(r"(?m)^\*\*(Context|Decision|Alternatives considered|Source|Why|How to apply):\*\*\s*")
@@ -167,7 +167,7 @@ def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[st
     )
 
 
-def _with_addresses(document: Document, catalog: Catalog) -> str:
+def _with_addresses(document: SourceRecord, catalog: Catalog) -> str:
     """A relative link would break in the Bank, so it points at the ADR's repository instead."""
     source, locator, body = catalog.sources[document.record.source], Locator([], []), document.markdown
     for href in {

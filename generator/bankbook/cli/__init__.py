@@ -10,17 +10,17 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from bankbook.cli import asking, building, memories, publishing, writing
+from bankbook.cli.commands import ask, memories, portal, publish, upkeep
 from bankbook.cli.terminal import handling_errors, note
 from bankbook.model.finding import DEBUG_VARIABLE, unexpected
 from bankbook.version import __version__
 
 _TASKS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Build the portal": (writing.init, building.build, building.serve, building.validate),
-    "Ask what is in force": (asking.query, asking.show, asking.digest, asking.mcp, writing.connect),
-    "Keep the Bank": (writing.new, writing.fmt, building.doctor, publishing.diff, writing.schema),
+    "Build the portal": (portal.init, portal.build, portal.serve, portal.validate),
+    "Ask what is in force": (ask.query, ask.show, ask.digest, ask.mcp, ask.connect),
+    "Keep the Bank": (upkeep.new, upkeep.fmt, upkeep.doctor, upkeep.diff, upkeep.schema),
     "Use agents' memories": (memories.import_store, memories.discover, memories.promote),
-    "Publish": (publishing.fetch,),
+    "Publish": (publish.fetch,),
 }
 _EXAMPLES = """\b
 Examples:
@@ -64,9 +64,9 @@ app = typer.Typer(
 )
 for _task, _commands in _TASKS.items():
     for _command in _commands:
-        _class = _TakingAnId if _command in (asking.show, memories.promote) else None
+        _class = _TakingAnId if _command in (ask.show, memories.promote) else None
         app.command(_command.__name__.partition("_")[0], cls=_class, rich_help_panel=_task)(_command)
-app.add_typer(publishing.publish, name="publish", rich_help_panel="Publish")
+app.add_typer(publish.publish, name="publish", rich_help_panel="Publish")
 
 
 def _print_version(is_asked: bool) -> None:

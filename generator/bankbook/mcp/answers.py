@@ -7,10 +7,6 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from bankbook.digest.reading import memory_as_text, record_as_text
-from bankbook.index import queries
-from bankbook.index.queries import Query
-from bankbook.index.reader import BuildReplacedError, Index, UnavailableError
 from bankbook.mcp import shapes
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
@@ -19,6 +15,10 @@ from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, exceptions_in_force, in_scope, unknown_in_scope
 from bankbook.model.standing import in_force, standing
+from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
+from bankbook.outputs.index import queries
+from bankbook.outputs.index.queries import Query
+from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
 from bankbook.text.words import counted, shorten
 
 # About 20,000 tokens, which coding agents take in one reply.

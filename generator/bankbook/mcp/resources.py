@@ -3,14 +3,14 @@
 import json
 from dataclasses import replace
 
-from bankbook.digest.plain import to_text
-from bankbook.digest.whole import entries_in_force, outline
-from bankbook.index import queries
-from bankbook.index.queries import Query
-from bankbook.index.reader import BuildReplacedError, UnavailableError
 from bankbook.mcp.answers import Answers
 from bankbook.model.memory import MEMORY_TYPE, NOT_BINDING, Memory
 from bankbook.model.standing import Standing, in_force, standing
+from bankbook.outputs.digest.plain import to_text
+from bankbook.outputs.digest.whole import entries_in_force, outline
+from bankbook.outputs.index import queries
+from bankbook.outputs.index.queries import Query
+from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
 from bankbook.text.words import counted
 from bankbook.version import __version__
 

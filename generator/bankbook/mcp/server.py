@@ -10,12 +10,12 @@ from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from bankbook.index.local import IndexKeeper
-from bankbook.index.queries import Query, from_one_build
 from bankbook.mcp import resources, shapes
 from bankbook.mcp.answers import Answers
 from bankbook.model.finding import BankbookError, first_error
 from bankbook.model.standing import NOT_HISTORY
+from bankbook.outputs.index.local import IndexKeeper
+from bankbook.outputs.index.queries import Query, from_one_build
 from bankbook.system import clock
 from bankbook.version import __version__
 

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from bankbook.model.body import Prose
 from bankbook.model.catalog import Catalog
 
+# What stands in for the title of a Record that is held back.
+UNPUBLISHED_WORDS = "an unpublished Record"
+WITHHELD_WORDS = "a withheld Record"
+
 
 @dataclass(frozen=True)
 class Site:

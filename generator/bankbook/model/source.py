@@ -55,7 +55,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class SourceRecord:
     record: Record
     file: Path
     shown: str  # the file's name in findings

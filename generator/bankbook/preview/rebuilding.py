@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from bankbook.corpus.load import load
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, unexpected
-from bankbook.pipeline.build import config_file_of, own_folders, stage_portal, write_data
-from bankbook.pipeline.compile import Compiled, compile_edition
-from bankbook.pipeline.load import load
-from bankbook.portal import engines
-from bankbook.portal.staging import DOCS, Stage
+from bankbook.outputs.index.live import Compiled, compile_edition
+from bankbook.outputs.portal import engines
+from bankbook.outputs.portal.staging import DOCS, Stage
+from bankbook.outputs.site import config_file_of, own_folders, stage_portal, write_data
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
 from bankbook.sources.gather import RawStores, watched_paths

@@ -7,11 +7,11 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.frontmatter import BAD_ESCAPE
 from bankbook.model.finding import BankbookError
 from bankbook.settings.schema import Settings, SourceSettings, complaints, web_address
 from bankbook.system.files import read_bytes, shown
-from bankbook.text.decoding import NotTextError, decode
-from bankbook.text.frontmatter import BAD_ESCAPE
 
 PLUGIN = "bankbook"
 # For a repo whose mkdocs.yml already belongs to another site.

@@ -21,7 +21,7 @@ from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, shown, walk
 from bankbook.system.workers import Workers
-from bankbook.text.decoding import printable_name
+from bankbook.text.printable import printable_name
 from bankbook.text.words import counted
 
 EXPORTS = "exports"

@@ -10,6 +10,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model import limits
 from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.memory import Memory, StoreFacts
@@ -21,8 +23,7 @@ from bankbook.sources.memory.merging import id_within
 from bankbook.sources.memory.strays import SNAPSHOT_KEY
 from bankbook.sources.reading import Reading
 from bankbook.system.files import UnreadableError, read_bytes, shown
-from bankbook.text.decoding import NotTextError, decode, printable_name
-from bankbook.text.scrub import scrub
+from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
 
 SUFFIX = ".jsonl"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bankbook.model import limits
 from bankbook.model.finding import BankbookError
-from bankbook.text.decoding import printable_name
+from bankbook.text.printable import printable_name
 
 SITE_MARKER = ".bankbook-site"
 _NEVER_SOURCES = {".git", "node_modules", "__pycache__"}

@@ -1,1 +1,1 @@
-"""Pure functions from bytes and text to values: decoding, front matter, dates, Markdown, search terms, scrubbing."""
+"""Pure functions on words: printable characters, dates, search terms and slugs."""

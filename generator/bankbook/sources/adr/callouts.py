@@ -3,8 +3,8 @@
 import re
 from bisect import bisect
 
+from bankbook.markup.markdown import code_lines
 from bankbook.model.catalog import grouped
-from bankbook.text.markdown import code_lines
 
 _OPENING = re.compile(r"(?P<mark>!!!|\?\?\?\+?|:::+) ?(?P<kind>[A-Za-z]+)(?P<title>[ \[].*)?")
 _HINT = re.compile(r"^(?:!!!|\?\?\?|:::)", re.MULTILINE)

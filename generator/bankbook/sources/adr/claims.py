@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.sections import unwrapped
+from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of, in_usual_order
 from bankbook.text.words import fold
 

@@ -4,9 +4,9 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
+from bankbook.markup.markdown import plain
 from bankbook.sources.adr.vocabulary import Vocabulary, any_of, in_usual_order
 from bankbook.text.dates import replace_dates
-from bankbook.text.markdown import plain
 from bankbook.text.words import fold
 
 _LINK = re.compile(r"(?<!!)\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]+\])|<a\s.*?</a>|https?://\S+")

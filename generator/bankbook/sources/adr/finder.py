@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from bankbook.model.catalog import grouped
-from bankbook.model.source import Document
+from bankbook.model.source import SourceRecord
 from bankbook.sources.adr.claims import Claim
 from bankbook.sources.locator import Locator
 from bankbook.text.analyser import stem, words
@@ -24,14 +24,14 @@ def serial_of(name: str) -> str:
 
 
 class AdrFinder:
-    def __init__(self, adrs: list[Document], locator: Locator, serials: dict[str, tuple[str, ...]]) -> None:
+    def __init__(self, adrs: list[SourceRecord], locator: Locator, serials: dict[str, tuple[str, ...]]) -> None:
         """`serials` has the names that each ADR gives itself, by its id, as `serial_of` writes them."""
         self._locator, self._serials = locator, serials
         self._by_number = grouped(adrs, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
         self._by_serial = grouped(adrs, lambda one: (f"{one.record.source}\0{name}" for name in serials[one.record.id]))
         self._by_words = grouped(adrs, lambda one: [_words_key(one.record.source, one.file.stem)])
 
-    def find(self, document: Document, claim: Claim) -> Document | None:
+    def find(self, document: SourceRecord, claim: Claim) -> SourceRecord | None:
         if claim.href:
             found = self._locator.exactly(document, claim.href)
             return found if found or "://" in claim.href else self._for_stale_link(document, claim)
@@ -45,7 +45,7 @@ class AdrFinder:
         named = self._locator.by_name(document, claim.name.replace(" ", "-"))
         return named or self._fitting(document, same, re.split(r"\d+", claim.name, maxsplit=1)[-1])
 
-    def _for_stale_link(self, document: Document, claim: Claim) -> Document | None:
+    def _for_stale_link(self, document: SourceRecord, claim: Claim) -> SourceRecord | None:
         """The file may have moved, been renumbered or been renamed, and another may have its number now."""
         name = re.sub(r"\.[a-z]+$", "", PurePosixPath(unquote(re.split("[?#]", claim.href)[0])).name)
         if _telling_words(name) and (moved := self._locator.by_name(document, claim.href)):
@@ -56,7 +56,7 @@ class AdrFinder:
         description = name if _telling_words(name) else claim.name
         return self._fitting(document, same_number, description) or _only(renumbered)
 
-    def _in_own_series(self, document: Document, name: str) -> Document | None:
+    def _in_own_series(self, document: SourceRecord, name: str) -> SourceRecord | None:
         """`POL-18` is the ADR that calls itself so. `RFC-18` is not ADR 18, unless the folder's own are RFCs."""
         serial = serial_of(name)
         named = [one for one in self._by_serial.get(f"{document.record.source}\0{serial}", []) if one is not document]
@@ -65,16 +65,16 @@ class AdrFinder:
             named = self._numbered(document, name)
         return _only(named) or self._locator.by_name(document, name)
 
-    def _numbered(self, document: Document, name: str) -> list[Document]:
+    def _numbered(self, document: SourceRecord, name: str) -> list[SourceRecord]:
         number = re.search(r"\d+", name)
         same = self._by_number.get(f"{document.record.source}\0{number[0].lstrip('0')}", []) if number else []
         return [other for other in same if other is not document]
 
-    def _fitting(self, document: Document, candidates: list[Document], description: str) -> Document | None:
+    def _fitting(self, document: SourceRecord, candidates: list[SourceRecord], description: str) -> SourceRecord | None:
         """The one whose name or title has most of the description's words, the nearer folder first."""
         wanted = _telling_words(description)
 
-        def fits(other: Document) -> bool:
+        def fits(other: SourceRecord) -> bool:
             own = _telling_words(f"{other.file.stem} {other.record.title}")
             return not wanted or not own or 2 * len(wanted & own) > min(len(wanted), len(own))
 
@@ -82,7 +82,7 @@ class AdrFinder:
         return _only([other for other in fitting if other.file.parent == document.file.parent]) or _only(fitting)
 
 
-def _only(documents: list[Document]) -> Document | None:
+def _only(documents: list[SourceRecord]) -> SourceRecord | None:
     return documents[0] if len(documents) == 1 else None
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from bankbook.model.body import Outline
 from bankbook.model.finding import error, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
-from bankbook.model.source import Document, Source, SourceKind
+from bankbook.model.source import Source, SourceKind, SourceRecord
 from bankbook.settings.project import BANK_FILE, SourceSpec
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.sources.adr import naming
@@ -22,7 +22,7 @@ from bankbook.sources.reading import Reading, describe
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
 from bankbook.system.workers import Workers
-from bankbook.text.decoding import printable_name
+from bankbook.text.printable import printable_name
 from bankbook.text.words import counted, did_you_mean
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd")
@@ -47,7 +47,7 @@ def read_adr_folder(
         relative = relative_name(path, spec.path)
         number = naming.split_number(relative)[0]
         stand_in = Record(derive_id(name, relative), RecordType.DECISION, "", None, name, relative, number=number)
-        statements.unread.append(Unread(Document(stand_in, path, shown(path), boundary, "", Outline()), claims))
+        statements.unread.append(Unread(SourceRecord(stand_in, path, shown(path), boundary, "", Outline()), claims))
 
     for path in unopened:
         note_unread(path, None if (data := both_ends_of(path)) is None else possible_claims(data))
@@ -71,7 +71,7 @@ def read_adr_folder(
             continue
         record = replace(_settled(record, one, spec.settings), applies_to=facets, owners=spec.settings.owners)
         lines = {"status": one.status_line}
-        reading.documents.append(Document(record, path, shown(path), boundary, one.markdown, one.outline, lines))
+        reading.documents.append(SourceRecord(record, path, shown(path), boundary, one.markdown, one.outline, lines))
         statements.claims[record.id], statements.serials[record.id] = one.claims, one.serials
     _check_settings(spec, reading, skipped)
     reading.skipped = {f"{shown(spec.path)}/{path}": reason for path, reason in sorted(skipped.items())}
@@ -141,7 +141,7 @@ def _check_settings(spec: SourceSpec, reading: Reading, skipped: dict[str, str])
             reading.findings.append(error(1, "settings", message + did_you_mean(path, paths)).at(shown(spec.path)))
 
 
-def summary(documents: list[Document], skipped: dict[str, str]) -> list[str]:
+def summary(documents: list[SourceRecord], skipped: dict[str, str]) -> list[str]:
     unknown = [document for document in documents if document.record.status is None]
     read, passed = counted(len(documents), "ADR"), counted(len(skipped), "file")
     lines = [f"Read {read}, skipped {passed}, and couldn't classify {len(unknown):,}."]

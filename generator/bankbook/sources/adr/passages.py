@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bankbook.sources.adr.layout import Layout, Statement
+from bankbook.markup.document import Document
 from bankbook.sources.adr.sections import FRONT_MATTER, Line, Section, unwrapped
+from bankbook.sources.adr.statements import Layout, Statement
 from bankbook.sources.adr.status import STRUCK, speaks_of_status
 from bankbook.sources.adr.vocabulary import Vocabulary, any_of
-from bankbook.sources.reading import MarkdownFile
 from bankbook.text.words import bare
 
 _TITLE_NOTE = re.compile(
@@ -53,7 +53,7 @@ def why_set_aside(layout: Layout, path: str) -> str | None:
     return next((f"It is in {name}/" for name in path.split("/")[:-1] if bare(name) in _ARCHIVES), None)
 
 
-def passages_of(layout: Layout, file: MarkdownFile, words: Vocabulary) -> Iterator[Passage]:
+def passages_of(layout: Layout, file: Document, words: Vocabulary) -> Iterator[Passage]:
     """Front matter keys, labelled lines, the status, the opening, and then the rest, section by section."""
     for statement in layout.statements:
         yield from _stated(statement, file, words)
@@ -68,7 +68,7 @@ def passages_of(layout: Layout, file: MarkdownFile, words: Vocabulary) -> Iterat
             yield from _section(section, stated, file, words, is_first=place == 0)
 
 
-def _stated(statement: Statement, file: MarkdownFile, words: Vocabulary) -> Iterator[Passage]:
+def _stated(statement: Statement, file: Document, words: Vocabulary) -> Iterator[Passage]:
     is_last_day = statement.label == "effective_to" and re.search(r"\d", statement.text)
     if statement.label in _ABOUT_OTHERS or is_last_day:
         return
@@ -82,7 +82,7 @@ def _stated(statement: Statement, file: MarkdownFile, words: Vocabulary) -> Iter
 
 
 def _section(
-    section: Section, stated: set[range], file: MarkdownFile, words: Vocabulary, *, is_first: bool
+    section: Section, stated: set[range], file: Document, words: Vocabulary, *, is_first: bool
 ) -> Iterator[Passage]:
     heading = bare(section.heading)
     is_update = bool(_UPDATE.search(heading)) or words.label(heading) in ("status", "history")
@@ -106,7 +106,7 @@ def _section(
     yield from _rows(section, stated, file, words) if is_notice else ()
 
 
-def _rows(section: Section, stated: set[range], file: MarkdownFile, words: Vocabulary) -> Iterator[Passage]:
+def _rows(section: Section, stated: set[range], file: Document, words: Vocabulary) -> Iterator[Passage]:
     """The tables that weren't read as statements. A row that starts with a date is a log's, and each cell counts."""
     for rows, span in (table for table in section.tables if table[1] not in stated):
         is_pairs = all(len(row) == 2 for row in rows) and not any(words.label(row[1]) for row in rows[:1])

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from bankbook.markup.document import Document
+from bankbook.markup.markdown import comments_blanked, without_comments
+from bankbook.markup.structure import block_tokens
 from bankbook.sources.adr.vocabulary import Vocabulary
-from bankbook.text.markdown import comments_blanked, without_comments
-from bankbook.text.structure import block_tokens
 from bankbook.text.words import bare
 
 if TYPE_CHECKING:
@@ -39,9 +40,9 @@ class Section:
     paragraphs: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is a list item
 
 
-def sections_of(body: str, words: Vocabulary) -> Iterator[Section]:
+def sections_of(document: Document, words: Vocabulary) -> Iterator[Section]:
     """Code is no part of any section, so nothing in a sample is ever read as a statement."""
-    tokens = block_tokens(body)
+    tokens = block_tokens(document.body)
     section = Section("", 0, FRONT_MATTER)
     depth = 0
     for place, token in enumerate(tokens):

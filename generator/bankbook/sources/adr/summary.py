@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from bankbook.sources.adr.layout import Layout
+from bankbook.markup.markdown import plain
+from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.vocabulary import Vocabulary
-from bankbook.text.markdown import plain
 from bankbook.text.words import shorten
 
 _SHORTEST, _LONGEST = 12, 240

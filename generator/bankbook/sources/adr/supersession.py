@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
-from bankbook.model.source import Document, Source, SourceKind
+from bankbook.model.source import Source, SourceKind, SourceRecord
 from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.finder import AdrFinder
 from bankbook.sources.locator import Locator
@@ -16,7 +16,7 @@ from bankbook.sources.locator import Locator
 class Unread(NamedTuple):
     """A file that may be an ADR, and couldn't be read whole."""
 
-    document: Document  # only its place and its number
+    document: SourceRecord  # only its place and its number
     claims: tuple[Claim, ...] | None  # None if not a byte of it could be read
 
 
@@ -35,7 +35,7 @@ class Statements:
 
 
 class _Linker:
-    def __init__(self, documents: list[Document], sources: list[Source], statements: Statements) -> None:
+    def __init__(self, documents: list[SourceRecord], sources: list[Source], statements: Statements) -> None:
         self.locator = Locator(documents, sources)
         self.records = {document.record.id: document.record for document in documents}
         self.shown = {document.record.id: document.shown for document in documents}
@@ -63,8 +63,8 @@ class _Linker:
 
 
 def link_supersessions(
-    documents: list[Document], sources: list[Source], statements: Statements
-) -> tuple[list[Document], list[Finding]]:
+    documents: list[SourceRecord], sources: list[Source], statements: Statements
+) -> tuple[list[SourceRecord], list[Finding]]:
     linker, claims = _Linker(documents, sources, statements), statements.claims
     pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, documents))}
     adr_ids = {document.record.id for document in linker.adrs}
@@ -132,7 +132,7 @@ def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iter
                     linker.change(new, related=(*linker.records[new].related, link))
 
 
-def _pairs_with_banks(linker: _Linker, documents: list[Document]) -> Iterator[tuple[str, str]]:
+def _pairs_with_banks(linker: _Linker, documents: list[SourceRecord]) -> Iterator[tuple[str, str]]:
     """An ADR can't hold a Bank's ids, so the Bank's side is enough. Promotion is such a statement."""
     sources = linker.locator.sources
     by_reference = grouped(linker.adrs, lambda one: [sources[one.record.source].reference(one.record.path).lower()])

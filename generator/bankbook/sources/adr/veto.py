@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bankbook.markup.document import Document
+from bankbook.markup.markdown import plain
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.clauses import DAY, day_in, normalised, without_links
-from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.naming import split_number
 from bankbook.sources.adr.passages import Passage, marks_of, passages_of, why_set_aside
 from bankbook.sources.adr.signs import THIS_DOCUMENT, Sign, signs_in
+from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.status import STRUCK, read_status, ticked_only
 from bankbook.sources.adr.vocabulary import Vocabulary
-from bankbook.sources.reading import MarkdownFile
-from bankbook.text.markdown import plain
 from bankbook.text.words import bare, fold, shorten
 
 _STATUSES = {Sign.SUPERSEDED: Status.SUPERSEDED, Sign.DEPRECATED: Status.DEPRECATED, Sign.REJECTED: Status.REJECTED}
@@ -39,7 +39,7 @@ class Veto(NamedTuple):
 
 
 def veto(
-    layout: Layout, file: MarkdownFile, title: str, path: str, words: Vocabulary, accepted_on: dt.date | None
+    layout: Layout, file: Document, title: str, path: str, words: Vocabulary, accepted_on: dt.date | None
 ) -> Veto | None:
     """The first sign that the ADR was superseded, or else the first sign of any other doubt."""
     found = [*_marks(layout, title, path, words)]

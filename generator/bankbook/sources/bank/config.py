@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.frontmatter import BAD_ESCAPE
 from bankbook.model import limits
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PREFIX_PATTERN, RecordType
@@ -14,8 +16,7 @@ from bankbook.model.source import Thresholds
 from bankbook.settings.project import BANK_FILE
 from bankbook.settings.schema import Facets, Repo, Texts, complaints
 from bankbook.system.files import UnreadableError, read_bytes
-from bankbook.text.decoding import NotTextError, decode, one_line
-from bankbook.text.frontmatter import BAD_ESCAPE
+from bankbook.text.printable import one_line
 from bankbook.text.words import did_you_mean
 
 RULE = "config-schema"

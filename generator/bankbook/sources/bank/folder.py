@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bankbook.model.finding import Finding, blocks, error, warning
 from bankbook.model.record import RecordType
-from bankbook.model.source import Document, SourceKind
+from bankbook.model.source import SourceKind, SourceRecord
 from bankbook.settings.project import BANK_FILE, SourceSpec
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
@@ -45,7 +45,7 @@ def read_bank(spec: SourceSpec, workers: Workers) -> Reading:
             record = replace(parsed.record, owners=spec.settings.owners) if not parsed.record.owners else parsed.record
             lines, is_sound = dict(parsed.key_lines), not blocks(parsed.problems)
             reading.documents.append(
-                Document(record, path, name, boundary, parsed.markdown, parsed.outline, lines, is_sound)
+                SourceRecord(record, path, name, boundary, parsed.markdown, parsed.outline, lines, is_sound)
             )
     return reading
 

@@ -4,11 +4,11 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
+from bankbook.markup.frontmatter import Field, Shape
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PATTERN, ID_PATTERN, Record, RecordType, Relation, Status, derive_id
 from bankbook.sources.bank import keys
 from bankbook.text.dates import DateError, parse_date
-from bankbook.text.frontmatter import Field, Shape
 from bankbook.text.words import did_you_mean
 
 FORM = "canonical-form"

@@ -1,8 +1,8 @@
 """A Record's keys: their order, and the near misses that would silently change who is bound."""
 
+from bankbook.markup.frontmatter import Field
 from bankbook.model.record import FACET_PATTERN
 from bankbook.text.dates import DateError, parse_date
-from bankbook.text.frontmatter import Field
 from bankbook.text.words import within_edits
 
 DATE_KEYS = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")

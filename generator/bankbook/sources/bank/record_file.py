@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
+from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.document import CONFLICT_MESSAGE, conflict_lines, parse_document
+from bankbook.markup.markdown import TooComplexError
 from bankbook.model.body import Outline
 from bankbook.model.finding import Problem, blocks, error, warning
 from bankbook.model.record import Record, RecordType
 from bankbook.model.secret import Secret
 from bankbook.sources.bank.header import FORM, BankRules, HeaderReader
 from bankbook.sources.bank.keys import LINE_BUDGET
-from bankbook.sources.reading import CONFLICT_MESSAGE, conflict_lines, read_markdown
-from bankbook.text.decoding import NotTextError, decode
-from bankbook.text.markdown import TooComplexError
 
 _STRAY_KEY = re.compile(r"\n*(applies_to|effective_from|effective_to|superseded_by):")
 
@@ -36,7 +36,7 @@ def parse_record(file: RecordFile) -> ParsedRecord:
     problems: list[Problem] = []
     try:
         text, oddities = decode(file.data)
-        content = read_markdown(text, problems)
+        content = parse_document(text, problems)
     except NotTextError as reason:
         return ParsedRecord([error(1, "walk", f"this is not a text file: {reason}; save it as UTF-8")])
     except TooComplexError as complexity:

@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from bankbook.markup.markdown import TooComplexError, check_limits, code_lines
 from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
 from bankbook.sources.memory.ignored_notes import ignore_test
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
-from bankbook.text.decoding import printable_name
-from bankbook.text.markdown import TooComplexError, check_limits, code_lines
+from bankbook.text.printable import printable_name
 from bankbook.text.words import fold
 
 _SAMPLED = 40

@@ -8,7 +8,7 @@ from bankbook.model.record import derive_id
 from bankbook.sources.memory.draft import Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
-from bankbook.text.decoding import printable_name
+from bankbook.text.printable import printable_name
 
 INDEX = "MEMORY.md"
 _ENCODED_PATH = re.compile(r"(?:[A-Za-z]-)?-.+")

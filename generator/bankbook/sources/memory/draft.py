@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bankbook.model.memory import KnownFile, PersonaState
-from bankbook.text.decoding import printable
+from bankbook.text.printable import printable
 
 
 class BadRowError(ValueError):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pathspec.gitignore import GitIgnoreSpec
 
+from bankbook.markup.decoding import NotTextError, decode
 from bankbook.system.files import UnreadableError, read_bytes
-from bankbook.text.decoding import NotTextError, decode
 
 _OWN_FILE = ".bmignore"
 # Of what it ignores while the user's own file is missing or empty, the part that can hold Markdown.

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
+from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model import limits
 from bankbook.model.memory import KnownFile, Memory, PersonaState, StoreFacts
 from bankbook.model.record import derive_id
 from bankbook.model.secret import Secret
 from bankbook.sources.memory.draft import Draft
 from bankbook.sources.memory.systems import harvest
-from bankbook.text.decoding import one_line, printable
-from bankbook.text.scrub import scrub
+from bankbook.text.printable import one_line, printable
 from bankbook.text.words import shorten
 
 RAW_TEXT = "summaries that are raw conversation (--allow-raw-text takes them)"

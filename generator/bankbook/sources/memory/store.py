@@ -11,13 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from bankbook.markup import frontmatter
+from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.frontmatter import Field
+from bankbook.markup.scrubbing.scrub import without_private_spans
 from bankbook.model import limits
 from bankbook.sources.memory.draft import BadRowError
 from bankbook.system.files import UnreadableError, read_bytes, walk
-from bankbook.text import frontmatter
-from bankbook.text.decoding import NotTextError, decode
-from bankbook.text.frontmatter import Field
-from bankbook.text.scrub import without_private_spans
 
 _SQLITE = b"SQLite format 3\0"
 _ATTEMPTS = 20

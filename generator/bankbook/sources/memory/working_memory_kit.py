@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from bankbook.markup.markdown import without_comments
+from bankbook.markup.structure import block_tokens
 from bankbook.sources.memory.draft import Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
-from bankbook.text.decoding import printable_name
-from bankbook.text.markdown import without_comments
-from bankbook.text.structure import block_tokens
+from bankbook.text.printable import printable_name
 
 DECISION_LOG = "decisionLog.md"
 _LOGS = {DECISION_LOG: "decision", "antipatterns.md": "antipattern"}

@@ -1,1 +1,0 @@
-"""Records in, Findings out. Each rule is one function that prints nothing."""

@@ -1,0 +1,1 @@
+"""The commands, one module for each group in --help. A command's docstring is its help."""

@@ -1,0 +1,246 @@
+"""Ask what is in force: query, show, digest, mcp and connect."""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.terminal import note, print_json, print_rows
+from bankbook.model.finding import UsageError
+from bankbook.system.clock import today
+
+if TYPE_CHECKING:
+    import datetime as dt
+    from collections.abc import Callable
+
+    from bankbook.outputs.index.local import IndexKeeper
+    from bankbook.outputs.index.reader import Index
+
+
+def keeper_for(site: str | None) -> "IndexKeeper":
+    if site is None:
+        from bankbook.outputs.index.live import LiveSources
+        from bankbook.system.workers import Workers
+
+        return LiveSources(Workers(parallel=True, remember=True))
+    if site.startswith(("http://", "https://")):
+        from bankbook.outputs.index.remote import SiteAddress
+
+        return SiteAddress(site)
+    from bankbook.outputs.index.local import SiteFolder
+
+    return SiteFolder(Path(site))
+
+
+def answer(site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]") -> None:
+    from bankbook.cli.summary import caveats
+    from bankbook.outputs.index.queries import from_one_build
+
+    keeper, now = keeper_for(site), today()
+    from_one_build(keeper, lambda index: question(index, as_of or now))
+    note(*filter(None, [keeper.warning]), *caveats(as_of or now, now))
+
+
+def query(
+    pairs: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Values that keys must hold.")
+    ] = None,
+    site: options.Site = None,
+    text: Annotated[str, typer.Option(metavar="Q", help="Words, an id or an ADR's number.")] = "",
+    types: Annotated[list[str] | None, typer.Option("--type", metavar="T", help="A Record's type, or Memory.")] = None,
+    facets: options.Facets = None,
+    repos: options.Repos = None,
+    statuses: Annotated[list[str] | None, typer.Option("--status", metavar="S", help="A status or a standing.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Admit Records that are not in force.")] = False,
+    as_of: options.AsOf = None,
+    limit: Annotated[int | None, typer.Option(min=0, metavar="N", help="The most to print.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the Records in force that match.
+
+    Different filters must all match; a repeated one matches any. --facet and --repo include org-wide Records.
+
+    Example: bankbook query tags=database --repo acme/orders --text "read replica"
+    """
+    from bankbook.model.memory import NOT_BINDING, Memory
+    from bankbook.outputs.index import queries
+    from bankbook.text.words import counted
+
+    keys: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
+        if not equals or not key:
+            raise UsageError(f"{pair!r} is not KEY=VALUE; to search for words, use --text")
+        keys.setdefault(key, []).append(value)
+
+    def question(index: "Index", day: "dt.date") -> None:
+        found = queries.run(
+            index, queries.Query(day, text, types or (), facets or (), repos or (), statuses or (), keys, everything)
+        )
+        headers = [queries.header(item, index, day) for item in found.items[:limit]]
+        if as_json:
+            print_json(headers)
+        else:
+            rows = (
+                (
+                    one["id"],
+                    one["type"],
+                    one["standing"],
+                    one["title"] + " (relieves nothing)" * bool(one.get("relieves_nothing")),
+                    one.get("project", ", ".join(one["applies_to"]) or "org-wide"),
+                )
+                for one in headers
+            )
+            print_rows(("Id", "Type", "Standing", "Title", "Scope"), rows)
+            more = f" {len(found.held_back):,} more are not in force; --all shows them." * bool(found.held_back)
+            found.notes.append(f"{len(headers):,} of {counted(len(found.items), 'match', 'matches')}.{more}")
+        note(*found.notes, *[NOT_BINDING] * any(isinstance(item, Memory) for item in found.items))
+
+    answer(site, as_of, question)
+
+
+def show(
+    wanted: Annotated[str, typer.Argument(metavar="ID", help="A Record's or a Memory's id, or an ADR's number.")],
+    site: options.Site = None,
+    as_of: options.AsOf = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print one Record or Memory, with its standing."""
+    from bankbook.model.edition import Edition
+    from bankbook.model.memory import Memory
+    from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
+    from bankbook.outputs.index import queries
+
+    def question(index: "Index", day: "dt.date") -> None:
+        item = queries.find(index, wanted)
+        edition = Edition(index.catalog, index.prose, day, index.site)
+        lead, text = memory_as_text(item) if isinstance(item, Memory) else record_as_text(item, edition)
+        if as_json:
+            print_json(queries.header(item, index, day) | {"text": lead + text})
+        elif sys.stdout.isatty():
+            from rich.console import Console
+            from rich.text import Text
+
+            title, _, rest = text.partition("\n")
+            page = Text.assemble((lead, "bold red"), (title, "bold"), "\n", rest)
+            page.highlight_regex(r"(?m)^[A-Z][A-Za-z ]{1,24}(?=: )", "cyan")
+            Console().print(page, width=100, end="")
+        else:
+            print(lead + text, end="")
+
+    answer(site, as_of, question)
+
+
+def digest(
+    site: options.Site = None,
+    facets: options.Facets = None,
+    repos: options.Repos = None,
+    as_of: options.AsOf = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .txt or .docx file. Default: print it.")] = None,
+) -> None:
+    """Write the Digest, whole or for a repo or Facet.
+
+    Example: bankbook digest --repo acme/orders --out orders.docx
+    """
+    from bankbook.model.edition import Edition
+    from bankbook.outputs.digest.plain import to_text
+    from bankbook.outputs.digest.whole import entries_in_force, outline
+    from bankbook.outputs.digest.word import to_word
+    from bankbook.outputs.index import queries
+    from bankbook.system.files import write_atomically
+
+    if out and out.suffix.lower() not in (".txt", ".docx"):
+        raise UsageError("--out must end in .txt or .docx")
+
+    def question(index: "Index", day: "dt.date") -> None:
+        notes: list[str] = []
+        scope = queries.known_facets(index.catalog, facets or (), notes) | queries.facets_of_repos(
+            index.catalog, repos or (), notes
+        )
+        edition = Edition(index.catalog, index.prose, day, index.site)
+        chosen = scope if facets or repos else None
+        blocks = outline(edition, entries_in_force(edition, chosen), chosen)
+        if out:
+            write_atomically(
+                out, to_word(blocks, blocks[0].text) if out.suffix.lower() == ".docx" else to_text(blocks).encode()
+            )
+            notes.append(f"Wrote {out}.")
+        else:
+            print(to_text(blocks), end="")
+        note(*notes)
+
+    answer(site, as_of, question)
+
+
+def mcp(
+    site: options.Site = None,
+    as_of: options.AsOf = None,
+    http: Annotated[bool, typer.Option("--http", help="Serve Streamable HTTP instead of stdio.")] = False,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="With --http, where to listen.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="With --http; 0 takes any free port.")
+    ] = 8000,
+    allowed_hosts: Annotated[
+        list[str] | None,
+        typer.Option("--allowed-host", metavar="NAME", help="A name that clients use. Needed off loopback."),
+    ] = None,
+    anonymous: Annotated[bool, typer.Option("--anonymous", help="Let anyone in, without BANKBOOK_MCP_TOKEN.")] = False,
+) -> None:
+    """Run the read-only MCP server.
+
+    Example: bankbook mcp --site https://acme.github.io/bank/
+    """
+    from bankbook.mcp.server import make_server
+    from bankbook.system import git
+
+    keeper = keeper_for(site)
+    if not http:
+        remote = git.origin(Path.cwd())
+        make_server(keeper, as_of, remote.repo if remote else None).run()
+        return
+    from bankbook.mcp.http import TOKEN_VARIABLE, Access, serve_http
+
+    access = Access(host, allowed_hosts or (), os.environ.get(TOKEN_VARIABLE, "").strip(), anonymous)
+    serve_http(make_server(keeper, as_of), access, port, lambda url: note(f"Serving MCP at {url}"))
+
+
+def connect(
+    site: Annotated[
+        str | None, typer.Option(metavar="DIR|URL", help="The portal. Default: site_url in mkdocs.yml.")
+    ] = None,
+    server: Annotated[
+        str | None, typer.Option(parser=options.address, metavar="URL", help="A shared `mcp --http` server.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Put the section in the file instead of printing it.")] = False,
+    file: Annotated[Path, typer.Option(help="The agents' instructions.")] = Path("AGENTS.md"),
+) -> None:
+    """Point this repo's coding agents at the portal and the server.
+
+    Example: bankbook connect --site https://acme.github.io/bank/ --write
+    """
+    from bankbook.authoring.connect import client_settings, section, with_section
+    from bankbook.model.edition import as_folder_url
+    from bankbook.settings.config_file import read_config
+    from bankbook.settings.project import bank_around
+    from bankbook.system import git
+    from bankbook.system.files import write_atomically
+
+    config_file, mkdocs, _ = read_config(Path.cwd())
+    site = site or mkdocs.get("site_url")
+    if not (site or server or config_file or bank_around(Path.cwd())):
+        raise UsageError("give the portal's address with --site")
+    remote = git.origin(Path.cwd())
+    if site and "://" not in site and re.match(r"\w[\w-]*(?:\.[\w-]+)+(?:/|$)", site) and not Path(site).exists():
+        raise UsageError(f"there is no folder {site}; for an address, write https://{site}")
+    url = as_folder_url(options.address(site)) if site and "://" in site else None
+    text = section(url, remote.repo if remote else None)
+    if write:
+        write_atomically(file, with_section(file, text))
+        note(f"Wrote Bankbook's section in {file}.")
+    else:
+        print(text, end="\n\n")
+    print(client_settings(url or site, server))

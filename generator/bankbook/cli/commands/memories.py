@@ -1,0 +1,147 @@
+"""Use agents' memories: import, discover and promote."""
+
+import datetime as dt
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.commands.ask import answer
+from bankbook.cli.commands.upkeep import write_proposal
+from bankbook.cli.terminal import note, print_json, print_rows, progress
+from bankbook.system.clock import today
+
+if TYPE_CHECKING:
+    from bankbook.outputs.index.reader import Index
+
+
+def import_store(
+    store: Annotated[
+        Path, typer.Argument(metavar="STORE", help="A memory database, export or folder. It is only read.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE.jsonl", help="The snapshot, such as bank/exports/ana.jsonl.")],
+    projects: Annotated[
+        list[str] | None, typer.Option("--project", metavar="P", help="A project to take. May be repeated.")
+    ] = None,
+    kinds: Annotated[
+        list[str] | None, typer.Option("--kind", metavar="K", help="A kind to take. May be repeated.")
+    ] = None,
+    since: Annotated[dt.date | None, options.day_option("The first day to take.")] = None,
+    until: Annotated[dt.date | None, options.day_option("The last day to take.")] = None,
+    min_importance: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="0..1", help="The least importance to take.")
+    ] = None,
+    forget: Annotated[
+        bool, typer.Option("--forget-filters", help="Drop the filters that the snapshot remembers.")
+    ] = False,
+    allow_raw_text: options.AllowRawText = False,
+    dry_run: options.DryRun = False,
+) -> None:
+    """Write the publishable part of a memory store as a snapshot.
+
+    Filters are remembered in the snapshot. Ids listed in NAME.exclude beside it stay out.
+
+    Example: bankbook import ~/.claude-mem/claude-mem.db --out bank/exports/ana.jsonl --project orders
+    """
+    from bankbook.authoring.importing import prepare
+    from bankbook.system.files import shown, write_atomically
+    from bankbook.text.words import counted
+
+    lists = {"projects": tuple(projects or ()), "kinds": tuple(kind.lower() for kind in kinds or ())}
+    filters = lists | {"since": since, "until": until, "min_importance": min_importance}
+    given = {key: value for key, value in filters.items() if value not in (None, ())}
+    progress("Reading the store")
+    done = prepare(store, out, given, _choose_projects, allow_raw_text=allow_raw_text, forget=forget)
+    if not dry_run:
+        write_atomically(out, done.data)
+    progress("")
+    note(*(f"{shown(store)}: warning: {message}" for message in done.intake.warnings), *done.intake.notes)
+    taken = counted(len(done.intake.memories), "Memory", "Memories")
+    verb = "Would take" if dry_run else "Took"
+    print(f"{verb} {taken} from {done.intake.system}: {done.added:,} new, {done.removed:,} gone.")
+    for key, value in done.filters.model_dump(mode="json", exclude_defaults=True).items():
+        print(f"  only {key}: {', '.join(value) if isinstance(value, list) else value}")
+    for reason, count in sorted(done.intake.withheld.items()):
+        print(f"  withheld {count:,}: {reason}")
+    note(
+        "Nothing was written." if dry_run else f"Review {shown(out)} before you push it: no filter catches everything."
+    )
+
+
+def _choose_projects(counts: Mapping[str, int]) -> tuple[str, ...]:
+    """One store often holds every project on a laptop."""
+    names = list(counts)
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        note(f"warning: taking all {len(names)} projects in this store: {', '.join(names)}. Choose with --project.")
+        return ()
+    note(
+        "This store holds several projects:",
+        *(f"  {number}. {name} ({counts[name]:,})" for number, name in enumerate(names, 1)),
+    )
+    by_answer = {name: name for name in names} | {str(number): name for number, name in enumerate(names, 1)}
+    while True:
+        said = typer.prompt("Which may be published? Numbers, or all", err=True).replace(",", " ").split()
+        if said == ["all"]:
+            return tuple(names)  # by name, so that a later project isn't taken unasked
+        if said and all(word in by_answer for word in said):
+            return tuple(dict.fromkeys(by_answer[word] for word in said))
+
+
+def discover(
+    site: options.Site = None,
+    limit: Annotated[int | None, typer.Option(min=0, metavar="N", help="The most to print.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the decisions among Memories and ADRs that no Record cites."""
+    from bankbook.outputs.index import discovery, queries
+
+    def question(index: "Index", day: dt.date) -> None:
+        nearest_to = discovery.nearest_finder(index.catalog)
+        found = [(*one, nearest_to(one.item)) for one in discovery.candidates(index.catalog, index.memories())[:limit]]
+        if as_json:
+            print_json(
+                [
+                    queries.header(item, index, day)
+                    | {"seen_in": seen_in, "nearest": nearest and queries.header(nearest, index, day)}
+                    for item, seen_in, nearest in found
+                ]
+            )
+            return
+        rows = (
+            (item.id, item.title, ", ".join(seen_in), f"{nearest.title} ({nearest.id})" if nearest else "")
+            for item, seen_in, nearest in found
+        )
+        print_rows(("Id", "Title", "Seen in", "Nearest Record"), rows)
+        note("`bankbook promote ID` makes a Proposal of one." if found else "No decision is waiting to be promoted.")
+
+    answer(site, None, question)
+
+
+def promote(
+    what: Annotated[
+        str, typer.Argument(metavar="WHAT", help="A Memory's id, an ADR's id or file, or decisionLog.md#ENTRY.")
+    ],
+    record_type: Annotated[str, typer.Option("--type", metavar="T", help="The new Record's type.")] = "Decision",
+    facets: options.Facets = None,
+    owners: options.Owners = None,
+    bank: options.Bank = None,
+    dry_run: options.DryRun = False,
+) -> None:
+    """Turn a Memory, an ADR or a decision-log entry into a Proposal.
+
+    Example: bankbook promote ../orders/docs/adr/0007-outbox.md --facet domain:commerce
+    """
+    from bankbook.authoring.bank import the_bank
+    from bankbook.authoring.promote import promote as make_proposal
+    from bankbook.settings.config_file import read_config
+    from bankbook.settings.project import find_project
+
+    has_settings = read_config(Path.cwd())[0] is not None
+    project = find_project([bank] if bank and not has_settings else [])
+    made = make_proposal(
+        project, the_bank(bank), what, options.record_type(record_type), facets or (), owners or (), today()
+    )
+    write_proposal(made, dry_run=dry_run)

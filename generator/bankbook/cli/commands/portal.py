@@ -1,0 +1,158 @@
+"""Build the portal: init, build, serve and validate."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.terminal import note, progress
+from bankbook.model.finding import BankbookError, blocks
+from bankbook.system.clock import today
+
+_POLL_SECONDS = 0.15
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The repository's root.")] = Path(),
+    name: Annotated[str | None, typer.Option(help="The portal's name. Default: the folder's.")] = None,
+    install_from: Annotated[
+        str | None,
+        typer.Option(
+            metavar="GIT_URL@VERSION", help="Where the workflows get Bankbook. Default: where this copy came from."
+        ),
+    ] = None,
+    bank: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Start a Bank in this folder of DIR, beside other Sources.")
+    ] = None,
+) -> None:
+    """Start a Bank, or add a portal to a Bank or an ADR repo.
+
+    It writes the settings and the GitHub workflows, and overwrites nothing.
+    """
+    from bankbook.authoring.init import scaffold
+    from bankbook.system.files import shown, write_atomically
+
+    made = scaffold(folder.resolve(), name, install_from, bank)
+    for path, text in ((folder / name, text) for name, text in made.files.items()):
+        if os.path.lexists(path):
+            note(f"kept {shown(path)}, which exists")
+        else:
+            write_atomically(path, text.encode())
+            print(f"wrote {shown(path)}")
+    note(*made.notes, "Next: `bankbook serve` to look. Then set Settings, Pages, Source to GitHub Actions, and push.")
+
+
+def build(
+    paths: options.Paths = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The site's folder. It is replaced whole.")] = Path("site"),
+    as_of: options.AsOf = None,
+    site_url: Annotated[
+        str | None, typer.Option(parser=options.address, metavar="URL", help="Where it will be published.")
+    ] = None,
+    strict: options.Strict = False,
+    accepted_only: Annotated[
+        bool, typer.Option("--accepted-only", help="Leave out Memories, and proposed, rejected and unknown Records.")
+    ] = False,
+    engine: Annotated[Literal["mkdocs", "zensical"], typer.Option(help="The site engine.")] = "mkdocs",
+) -> None:
+    """Build the portal, the index and the Digest.
+
+    Example: bankbook build bank docs/adr --site-url https://acme.github.io/bank/
+    """
+    from bankbook.cli.summary import contents
+    from bankbook.corpus.load import load
+    from bankbook.outputs import site as pipeline
+    from bankbook.outputs.index.live import compile_edition
+    from bankbook.settings.project import find_project
+    from bankbook.system.files import shown
+    from bankbook.system.workers import Workers
+    from bankbook.text.words import counted
+
+    now, workers = today(), Workers(parallel=True)
+    day = as_of or now
+    project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
+    pipeline.check_out(project, out)
+    progress("Reading the Sources")
+    loaded = load(project, workers).checked(strict=strict)
+    note(*loaded.findings)
+    progress(f"Rendering {counted(len(loaded.catalog.records), 'Record')}")
+    compiled = compile_edition(loaded, workers, day)
+    built = pipeline.build(
+        project, loaded, compiled, out, workers, engine=pipeline.Engine(engine), strict=strict, progress=progress
+    )
+    made = f"{counted(built.pages, 'page')}, the index, and the Digest in {counted(built.digest_parts, 'part')}"
+    note(*built.warnings, f"Built {shown(out)}: {made}.", *contents(loaded.catalog, day, now))
+    note(*loaded.notes, *built.notes)
+
+
+def serve(
+    paths: options.Paths = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
+    allow_raw_text: options.AllowRawText = False,
+) -> None:
+    """Preview the portal on this machine, rebuilding as files change.
+
+    It also takes a raw memory store, and shows what an import would publish.
+    """
+    import signal
+    import tempfile
+    import threading
+    import time
+
+    from bankbook.preview.rebuilding import Preview
+    from bankbook.preview.server import PreviewServer
+    from bankbook.sources.gather import RawStores
+
+    # So that the scratch site, which may hold an unreviewed store, is removed on a plain kill too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+        preview = Preview(
+            paths or (), Path(scratch), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW, note
+        )
+        try:
+            server = PreviewServer(preview, port)
+        except OSError as cause:
+            raise BankbookError(
+                f"can't listen on port {port} ({cause.strerror}); choose another with --port"
+            ) from cause
+        try:
+            progress("Building")
+            preview.refresh(server.url)
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            note(f"Serving at {server.url} (Ctrl+C stops it)")
+            while True:
+                time.sleep(_POLL_SECONDS)
+                preview.refresh(server.url)
+        except KeyboardInterrupt:
+            server.server_close()
+
+
+def validate(
+    paths: options.Paths = None,
+    as_of: options.AsOf = None,
+    strict: options.Strict = False,
+    form: options.FindingsFormat = "text",
+    allow_raw_text: options.AllowRawText = False,
+) -> None:
+    """Report every finding, with its line and how to mend it.
+
+    A path inside a Bank checks that whole Bank. A raw memory store is read as an import would read it.
+    """
+    from bankbook.cli.findings import print_findings, tally
+    from bankbook.cli.summary import contents
+    from bankbook.corpus.load import load
+    from bankbook.settings.project import find_project
+    from bankbook.sources.gather import RawStores, bank_holding
+    from bankbook.system.workers import Workers
+
+    project = find_project([bank_holding(path.resolve()) or path for path in paths or ()])
+    progress("Reading the Sources")
+    loaded = load(project, Workers(parallel=True), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW)
+    progress("")
+    print_findings(loaded.findings, form)
+    now = today()
+    note(*contents(loaded.catalog, as_of or now, now), *loaded.notes, f"{tally(loaded.findings)}.")
+    if blocks(loaded.findings, strict=strict):
+        raise typer.Exit(1)

@@ -1,0 +1,107 @@
+"""Publish: fetch, and the publish commands."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.terminal import note, progress
+from bankbook.system.clock import today
+
+publish = typer.Typer(
+    help="Send the Digest to Copilot, and guard the Pages deploy.", no_args_is_help=True, rich_markup_mode=None
+)
+FolderAddress = Annotated[
+    str, typer.Argument(metavar="FOLDER_URL", help="The SharePoint folder, as the browser shows it.")
+]
+
+
+def fetch() -> None:
+    """Check out the Sources that the settings give by git address.
+
+    For private repos, set BANKBOOK_FETCH_TOKEN to a read-only token. It is never printed or stored.
+    """
+    from bankbook.services.fetch import fetch as fetch_sources
+    from bankbook.settings.config_file import read_config
+
+    settings = read_config(Path.cwd())[2]
+    for address in fetch_sources(settings, Path.cwd()):
+        note(f"Fetched {address}")
+    if not any(source.git for source in settings.sources):
+        note("No Source is given by a git address, so there is nothing to fetch.")
+
+
+@publish.command()
+def sharepoint(
+    folder_url: FolderAddress,
+    site: Annotated[Path, typer.Option(metavar="DIR", help="The built site.")] = Path("site"),
+    adopt: Annotated[
+        bool, typer.Option("--adopt", help="Take over files in the folder that have the Digest's names.")
+    ] = False,
+    dry_run: options.DryRun = False,
+) -> None:
+    """Mirror the Digest's Word parts into a SharePoint folder.
+
+    It signs in with AZURE_TENANT_ID and AZURE_CLIENT_ID, by GitHub's OIDC or AZURE_CLIENT_SECRET, or takes a ready
+    token from BANKBOOK_GRAPH_TOKEN.
+    """
+    import requests
+
+    from bankbook.services.copilot.drive import Folder
+    from bankbook.services.copilot.folder_url import parse_folder_url
+    from bankbook.services.copilot.graph import GRAPH_URL, URL_VARIABLE, Graph
+    from bankbook.services.copilot.payload import payload
+    from bankbook.services.copilot.signin import token_source
+    from bankbook.services.copilot.sync import sync
+
+    url = parse_folder_url(folder_url)
+    name, files = payload(site, today())
+    progress("Syncing")
+    with requests.Session() as session:
+        graph = Graph(token_source(os.environ, session), session, os.environ.get(URL_VARIABLE) or GRAPH_URL)
+        plan = sync(Folder(graph, url), name, files, dry_run=dry_run, adopt=adopt)
+    progress("")
+    for verb, past, names in (("upload", "uploaded", plan.upload), ("remove", "removed", plan.remove)):
+        for file in names:
+            print(f"would {verb} {file}" if dry_run else f"{past} {file}")
+    note(f"{len(plan.upload):,} new or changed, {len(plan.remove):,} dropped, {plan.unchanged:,} unchanged.")
+    if plan.strangers:
+        note(
+            f"warning: Copilot also reads these files, which Bankbook leaves alone: {', '.join(plan.strangers[:20])}. "
+            "Remove any that is an old Digest part."
+        )
+
+
+@publish.command()
+def agent(
+    folder_url: FolderAddress,
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The package.")] = Path("bankbook-agent.zip"),
+    name: Annotated[str | None, typer.Option(help="The agent's name. Default: site_name in mkdocs.yml.")] = None,
+    app_version: Annotated[str, typer.Option(metavar="X.Y.Z", help="Raise it for each new upload.")] = "1.0.0",
+) -> None:
+    """Write a Copilot agent that answers from that folder."""
+    from bankbook.services.copilot.agent import agent_package
+    from bankbook.services.copilot.folder_url import parse_folder_url
+    from bankbook.settings.config_file import read_config
+    from bankbook.system.files import shown, write_atomically
+
+    mkdocs = read_config(Path.cwd())[1]
+    name = name or str(mkdocs.get("site_name") or "Bankbook")
+    write_atomically(out, agent_package(parse_folder_url(folder_url), name, app_version, mkdocs.get("site_url")))
+    print(shown(out))
+    note("Have a Microsoft 365 admin publish this package.")
+
+
+@publish.command()
+def check() -> None:
+    """In GitHub Actions, refuse to deploy a private repo to a public site."""
+    from bankbook.services.github_pages import check_pages
+    from bankbook.settings.config_file import read_config
+
+    address = check_pages(read_config(Path.cwd())[2], os.environ)
+    print(address)
+    if outputs := os.environ.get("GITHUB_OUTPUT"):
+        with Path(outputs).open("a", encoding="utf-8") as stream:
+            stream.write(f"site_url={address}\n")

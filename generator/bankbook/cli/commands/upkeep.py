@@ -1,0 +1,166 @@
+"""Keep the Bank: new, fmt, doctor, diff and schema."""
+
+import datetime as dt
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.terminal import note, print_json, progress
+from bankbook.model.finding import BankbookError, Finding, blocks, warning
+from bankbook.system.clock import today
+
+if TYPE_CHECKING:
+    from bankbook.authoring.new import Proposal
+
+
+def new(
+    record_type: Annotated[str, typer.Argument(metavar="TYPE", help="Decision, PolicyRule, Exception or Context.")],
+    title: Annotated[str, typer.Argument(metavar="TITLE")],
+    summary: Annotated[str, typer.Option(metavar="TEXT", help="One sentence.")] = "",
+    facets: options.Facets = None,
+    owners: options.Owners = None,
+    rule: Annotated[
+        str | None, typer.Option(metavar="ID", help="The PolicyRule that an Exception departs from.")
+    ] = None,
+    until: Annotated[dt.date | None, options.day_option("Its last day.")] = None,
+    supersedes: Annotated[list[str] | None, typer.Option(metavar="ID", help="A Record that it would replace.")] = None,
+    bank: options.Bank = None,
+) -> None:
+    """Write a new Proposal from its type's template.
+
+    Example: bankbook new Exception "Keep MySQL" --rule nR5hB2yTq8 --facet service:billing --until 2027-06-30
+    """
+    from dataclasses import replace
+
+    from bankbook.authoring.bank import the_bank
+    from bankbook.authoring.new import blank, check_links, proposal, template
+    from bankbook.model.record import CONSTRAINED_BY, Relation
+    from bankbook.text.printable import one_line
+
+    record = replace(
+        blank(options.record_type(record_type), title, today()),
+        summary=one_line(summary),
+        applies_to=tuple(facets or ()),
+        owners=tuple(owners or ()),
+        related=(Relation(CONSTRAINED_BY, rule),) if rule else (),
+        effective_to=until,
+        supersedes=tuple(supersedes or ()),
+    )
+    local = the_bank(bank)
+    made = proposal(local, record, template(record.type))
+    check_links(made.record, [bank] if bank else [])
+    write_proposal(made)
+
+
+def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
+    from bankbook.markup.markdown import outline
+    from bankbook.model.record import RecordType
+    from bankbook.system.files import shown, write_atomically
+
+    if dry_run:
+        print(made.text, end="")
+        note(f"Nothing was written. It would be {shown(made.path)}.")
+    else:
+        write_atomically(made.path, made.text.encode())
+        print(shown(made.path))
+    note(*made.notes)
+    if not made.record.applies_to:
+        note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
+    if any(":" not in href and href[0] != "#" for href, _, _ in outline(made.text).references):
+        note("Its relative links were written for another folder; `bankbook validate` lists those to mend.")
+    if made.record.type is RecordType.EXCEPTION and not made.record.rule_ids:
+        note("Before it is accepted, name its PolicyRule: `related: [constrained_by::ID]`.")
+
+
+def fmt(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Banks, or files and folders in them.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Change nothing; exit 1 if a file would change.")] = False,
+) -> None:
+    """Put front matter in canonical form, and add missing ids.
+
+    The body's bytes, comments and unknown keys are kept. An added id is the one that the portal already used.
+    """
+    from bankbook.authoring.bank import local_banks
+    from bankbook.authoring.fmt import rewrites
+    from bankbook.settings.project import bank_around, find_project
+    from bankbook.system.files import shown, write_atomically
+    from bankbook.text.words import counted
+
+    only = {path.resolve() for path in paths or ()}
+    if missing := [path for path in only if not path.exists()]:
+        raise BankbookError(f"{shown(missing[0])} doesn't exist; check the path")
+    findings: list[Finding] = []
+    banks = local_banks(find_project(sorted({bank_around(path) or path for path in only})))
+    changes = [change for bank in banks for change in rewrites(bank, only, findings)]
+    for path, data in changes:
+        if not check:
+            write_atomically(path, data)
+        print(shown(path))
+    note(*findings, f"{counted(len(changes), 'file')} {'would change' if check else 'changed'}.")
+    if blocks(findings) or (check and changes):
+        raise typer.Exit(1)
+
+
+def doctor(paths: options.Paths = None, as_of: options.AsOf = None, form: options.FindingsFormat = "text") -> None:
+    """Report what is stale, due, ending, orphaned or said twice.
+
+    It exits 0 whatever it finds. The portal's Health page shows the same.
+    """
+    from bankbook.cli.findings import print_findings
+    from bankbook.cli.summary import caveats
+    from bankbook.corpus.health import examine
+    from bankbook.corpus.load import load
+    from bankbook.outputs.index.live import compile_edition
+    from bankbook.settings.project import find_project
+    from bankbook.system.workers import Workers
+    from bankbook.text.words import counted
+
+    now, workers = today(), Workers(parallel=True)
+    progress("Reading the Sources")
+    loaded = load(find_project(paths or ()), workers).checked()
+    edition = compile_edition(loaded, workers, as_of or now).edition
+    findings = sorted(
+        warning(document.line_of(concern.key), concern.rule, concern.message).at(document.shown)
+        for concern in examine(edition.catalog, edition.prose, edition.day)
+        for document in [loaded.documents[concern.record.id]]
+    )
+    progress("")
+    print_findings(findings, form)
+    note(f"{counted(len(findings), 'thing')} to look at on {edition.day}.", *caveats(edition.day, now))
+
+
+def diff(
+    base: Annotated[
+        str, typer.Argument(metavar="BASE", help="The commit or branch to compare the working files with.")
+    ],
+    paths: options.Paths = None,
+    as_of: options.AsOf = None,
+    form: Annotated[Literal["text", "json", "markdown"], typer.Option("--format", help="How to print it.")] = "text",
+) -> None:
+    """Say which Records start or stop binding, and for whom.
+
+    Example: bankbook diff origin/main
+    """
+    from bankbook.cli import effects_report as report
+    from bankbook.cli.summary import caveats
+    from bankbook.corpus.effects import effects
+    from bankbook.corpus.load import load
+    from bankbook.corpus.past_commit import load_base
+    from bankbook.settings.project import find_project
+
+    now, project = today(), find_project(paths or ())
+    day = as_of or now
+    notes = caveats(day, now)
+    found = effects(load_base(project, base, notes), load(project).checked(), day)
+    print({"text": report.as_text, "json": report.as_json, "markdown": report.as_summary}[form](found, notes, day))
+
+
+def schema(kind: Annotated[Literal["record", "snapshot"], typer.Argument(help="Which schema.")] = "record") -> None:
+    """Print the JSON Schema of a Record or of a snapshot's lines."""
+    from bankbook.authoring.schemas import record_schema, snapshot_schema
+
+    print_json(record_schema() if kind == "record" else snapshot_schema())

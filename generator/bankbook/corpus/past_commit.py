@@ -1,0 +1,81 @@
+"""The Sources as they were at another commit."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from bankbook.corpus.load import Loaded, load
+from bankbook.model.finding import BankbookError, blocks
+from bankbook.settings.config_file import read_config
+from bankbook.settings.project import Project, SourceSpec, configured_specs
+from bankbook.settings.schema import SourceSettings
+from bankbook.system import git
+
+
+def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
+    root = git.repository_root(project.root.resolve())
+    commit = root and git.ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    if not root or not commit:
+        raise BankbookError(f"{revision} is not a commit of a git repository here; in a shallow clone, fetch it first")
+    with _checkout(root, commit) as copy:
+        folder = copy / project.root.resolve().relative_to(root)
+        settings = project.settings if project.borrowed and not project.config_file else read_config(folder)[2]
+        if settings.sources and any(spec.configured for spec in project.specs) and not project.unread:
+            own = list(configured_specs(settings, folder))
+        else:
+            own = [
+                replace(spec, path=copy / spec.path.relative_to(root)) for spec in project.specs if _is_in(root, spec)
+            ]
+        present = [spec for spec in own if spec.path.is_relative_to(copy) and spec.path.exists()]
+        others = [spec for spec in project.specs if not _is_in(root, spec)]
+        if others:
+            notes.append("Sources in other repositories are taken as they are now, on both sides.")
+        listed = {(source.git, source.path) for source in project.settings.sources}
+        branches = {(source.git, source.branch) for source in project.settings.sources}
+        moved = (
+            one.git
+            for one in settings.sources
+            if (one.git, one.path) in listed and (one.git, one.branch) not in branches
+        )
+        notes += [f"The Source {name} is on another branch now; what that changes is not listed." for name in moved]
+        gone = [one.git or one.path for one in settings.sources if one.git and (one.git, one.path) not in listed]
+        notes += [f"The Source {name} is removed, so all of its Records stop binding." for name in gone]
+        specs = (*present, *_as_configured_then(others, settings.sources))
+        borrowed = tuple(portal for portal in project.portals if portal.file in project.borrowed)
+        loaded = load(Project(specs, settings, borrowed=project.borrowed, portals=borrowed))
+    if blocks(loaded.findings):
+        notes.append(f"{revision} has errors of its own, so its side may be incomplete.")
+    return loaded
+
+
+def _is_in(root: Path, spec: SourceSpec) -> bool:
+    return git.repository_root(spec.path) == root
+
+
+def _as_configured_then(specs: list[SourceSpec], sources: Sequence[SourceSettings]) -> Iterator[SourceSpec]:
+    then = {(source.git, source.path): source for source in sources}
+    for spec in specs:
+        if not spec.configured:
+            yield spec
+        elif (key := (spec.settings.git, spec.settings.path)) in then:
+            yield replace(spec, settings=then[key])
+
+
+@contextmanager
+def _checkout(root: Path, commit: str) -> Iterator[Path]:
+    """Through an index of its own, so that the repository is left as it was."""
+    with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+        # With the same name and origin, since ids and Facets are derived from those.
+        copy = Path(scratch).resolve() / "tree" / root.name
+        copy.mkdir(parents=True)
+        environment = os.environ | {"GIT_INDEX_FILE": str(Path(scratch, "index")), "GIT_LFS_SKIP_SMUDGE": "1"}
+        for step in (["read-tree", commit], ["checkout-index", "--all", f"--prefix={copy}/"]):
+            done = subprocess.run(["git", *step], cwd=root, env=environment, capture_output=True)
+            if done.returncode:
+                raise BankbookError(f"git can't read {commit}: {done.stderr.decode('utf-8', 'replace').strip()}")
+        (copy / ".git").write_text(f"gitdir: {git.ask(root, 'rev-parse', '--absolute-git-dir')}\n", encoding="utf-8")
+        yield copy

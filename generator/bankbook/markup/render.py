@@ -1,0 +1,179 @@
+"""A body as safe HTML, a table of contents and prose, from one parse."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from html import escape
+from typing import NamedTuple
+
+import lxml.html
+from lxml import etree
+from lxml.html import HtmlElement
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.token import STANDARD_TYPES
+from pygments.util import ClassNotFound
+
+from bankbook.markup.markdown import EMBEDDED_IMAGE, SHORTCODE, heading_anchors, to_html, with_emoji
+from bankbook.markup.prose import HEADINGS, blocks_of
+from bankbook.markup.sanitise import sanitise, without_tags
+from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
+from bankbook.model.record import record_url
+from bankbook.text.printable import printable
+
+_SITE_ROOT = "../../"  # from records/<id>/
+_EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
+# Some lexers are quadratic, and nobody reads colours in a dump.
+_LONGEST_HIGHLIGHTED = 20_000
+_IS_TOO_DEEP = etree.XPath(f"boolean({'*/' * 120}*)")
+
+
+class Heading(NamedTuple):
+    level: int
+    anchor: str
+    text: str
+
+
+class Rendered(NamedTuple):
+    html: str
+    contents: tuple[Heading, ...]
+    blocks: tuple[Block, ...]
+
+
+def render(body: Body) -> Rendered:
+    # Everything after `sanitise` only adds markup of our own, through a tree that escapes text.
+    safe = printable(sanitise(to_html(body.markdown)))
+    root = _tree(safe)
+    if _IS_TOO_DEEP(root):  # by tags that the checks don't count, since people leave them open
+        root = _tree(without_tags(safe))
+    targets = dict(body.targets)
+    _resolve_links(root, targets)
+    _resolve_images(root, targets)
+    blocks = tuple(blocks_of(root))
+    _point_at_pages(root)
+    contents = _anchor_headings(root)
+    if SHORTCODE.search(safe):
+        _show_emoji(root)
+    _dress(root)
+    html = lxml.html.tostring(root, encoding="unicode")
+    return Rendered(html.removeprefix("<div>").removesuffix("</div>"), contents, blocks)
+
+
+def _tree(html: str) -> HtmlElement:
+    return lxml.html.fragment_fromstring(f"<div>{html}</div>", parser=lxml.html.HTMLParser(huge_tree=True))
+
+
+def _resolve_links(root: HtmlElement, targets: Mapping[str, Target]) -> None:
+    for link in list(root.iter("a")):
+        href = link.attrib.pop("href", "").strip()
+        target = targets.get(href)
+        if target is None:
+            if href.startswith("#") or _EXTERNAL.match(href):
+                link.set("href", f"https:{href}" if href.startswith("//") else href)
+            elif href:
+                link.tag = "span"
+        elif target.kind is TargetKind.HIDDEN:
+            _replace_with_words(link, target.value)
+        else:
+            link.set("href", _address(target))
+
+
+def _resolve_images(root: HtmlElement, targets: Mapping[str, Target]) -> None:
+    for image in list(root.iter("img")):
+        source, words = image.get("src", "").strip(), image.get("alt", "").strip()
+        target = targets.get(source)
+        address = _address(target) if target and target.kind is TargetKind.ASSET else source
+        if (address != source and not address.endswith(".pdf")) or EMBEDDED_IMAGE.fullmatch(source):
+            image.attrib.update({"src": address, "alt": words or "Image", "loading": "lazy"})
+            continue
+        # A remote image would tell its host who reads the portal, so it becomes a link.
+        _replace_with_words(image, f"[Image: {words}]" if words else "[Image]")
+        if (address != source or source.lower().startswith("http")) and next(image.iterancestors("a"), None) is None:
+            image.tag = "a"
+            image.set("href", address)
+
+
+def _address(target: Target) -> str:
+    prefix = {TargetKind.RECORD: RECORD_SCHEME, TargetKind.ASSET: _SITE_ROOT}.get(target.kind, "")
+    return prefix + target.value + (f"#{target.anchor}" if target.anchor else "")
+
+
+def _replace_with_words(element: HtmlElement, words: str) -> None:
+    element.clear(keep_tail=True)
+    element.tag, element.text = "span", words
+
+
+def _point_at_pages(root: HtmlElement) -> None:
+    for link in root.iter("a"):
+        if (href := link.get("href", "")).startswith(RECORD_SCHEME):
+            record_id, mark, anchor = href.removeprefix(RECORD_SCHEME).partition("#")
+            link.set("href", _SITE_ROOT + record_url(record_id) + mark + anchor)
+
+
+def _anchor_headings(root: HtmlElement) -> tuple[Heading, ...]:
+    """The page's title is its only h1."""
+    headings = list(root.iter(*HEADINGS))
+    shift = any(heading.tag == "h1" for heading in headings)
+    texts = [" ".join(heading.text_content().split()) for heading in headings]
+    contents = []
+    for heading, text, anchor in zip(headings, texts, heading_anchors(texts), strict=True):
+        level = min(6, int(str(heading.tag)[1]) + shift)
+        heading.tag = f"h{level}"
+        heading.set("id", anchor)
+        permalink = heading.makeelement("a", {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"})
+        permalink.text = "#"
+        heading.append(permalink)
+        if text:
+            contents.append(Heading(level, anchor, with_emoji(text)))
+    return tuple(contents)
+
+
+def _show_emoji(element: HtmlElement) -> None:
+    if element.tag not in ("code", "pre", "kbd", "samp", "tt"):
+        element.text = element.text and with_emoji(element.text)
+        for child in element:
+            _show_emoji(child)
+            child.tail = child.tail and with_emoji(child.tail)
+
+
+def _dress(root: HtmlElement) -> None:
+    for element in list(root.iter("pre", "input", "table")):
+        if element.tag == "input":
+            element.attrib.update({"disabled": "", "aria-label": "Done" if "checked" in element.attrib else "To do"})
+            if (item := element.getparent()) is not None and item.tag == "li":
+                item.set("class", "task-list-item")
+            continue
+        element.set("tabindex", "0")  # it may scroll, and a keyboard must reach it
+        if element.tag == "table":
+            element.set("class", "bb-table")
+        elif (code := element.find("code")) is not None:
+            _highlight(element, code)
+
+
+def _highlight(block: HtmlElement, code: HtmlElement) -> None:
+    language = code.get("class", "").removeprefix("language-").lower()
+    source = code.text_content()
+    if language == "mermaid":
+        block.set("data-bb-diagram", "")
+    elif language and len(source) <= _LONGEST_HIGHLIGHTED and (lexer := _lexer(language)):
+        block.replace(code, _tree(f"<code>{_coloured(source, lexer)}</code>")[0])
+        block.set("class", "highlight")
+
+
+def _coloured(source: str, lexer: Lexer) -> str:
+    """As Pygments' own formatter, less the spans that the theme gives no colour: they are most of them."""
+    pieces = []
+    for token, text in lexer.get_tokens(source):
+        name = STANDARD_TYPES.get(token) or STANDARD_TYPES.get(token.parent or token, "")
+        pieces.append(
+            escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
+        )
+    return "".join(pieces)
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(language, stripnl=False)
+    except ClassNotFound:
+        return None

@@ -1,0 +1,72 @@
+"""The allow-list that every body's HTML passes."""
+
+import re
+
+import nh3
+
+from bankbook.markup.markdown import EMBEDDED_IMAGE
+
+
+def _names(names: str) -> set[str]:
+    return set(names.split())
+
+
+_KEPT = _names(
+    "a abbr b blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i "
+    "img input ins kbd li mark ol p pre q s samp section small span strike strong sub summary sup table tbody td tfoot "
+    "th thead tr tt u ul var wbr"
+)
+_REMOVED_WITH_CONTENT = _names("script style svg math iframe noscript")
+_UNWRAPPED = _names("article aside audio button center col colgroup embed font form nav picture source video")
+_KNOWN = _KEPT | _REMOVED_WITH_CONTENT | _UNWRAPPED
+_TAG_START = re.compile(r"<(/?([A-Za-z][^\s/<>]*))")
+_ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
+_CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
+# Material's own elements have ids that start with an underscore.
+_ANCHOR = re.compile(r"[^\W_][\w:.%-]*")
+
+
+def _filter_attribute(element: str, name: str, value: str) -> str | None:
+    if name == "class":
+        if element == "code":
+            return value if re.fullmatch(r"language-[\w+#.-]+", value) else None
+        return " ".join(word for word in value.split() if word in _CLASSES) or None
+    if name in ("id", "name"):
+        return value if _ANCHOR.fullmatch(value) else None
+    if name in ("href", "src") and re.sub(r"[\s\x00-\x1f]", "", value[:200]).lower().startswith("data:"):
+        return value if name == "src" and EMBEDDED_IMAGE.fullmatch(value) else None
+    return value
+
+
+_CELL = {"align", "colspan", "rowspan"}
+_CLEANER = nh3.Cleaner(
+    tags=_KEPT,
+    clean_content_tags=_REMOVED_WITH_CONTENT,
+    attributes={
+        "*": {"class", "title"},
+        "a": {"href", "id", "name"},
+        "details": {"open"},
+        "div": {"align"},
+        "img": {"src", "alt", "width", "height"},
+        "input": {"checked"},
+        "li": {"id"},
+        "ol": {"start"},
+        "p": {"align"},
+        "td": _CELL,
+        "th": _CELL,
+    },
+    attribute_filter=_filter_attribute,
+    set_tag_attribute_values={"input": {"type": "checkbox"}},
+    url_schemes={"http", "https", "mailto", "data"},
+    link_rel=None,
+)
+
+
+def sanitise(html: str) -> str:
+    # `List<String>` and `<service>-db` are an author's words. Dropping them as tags would change what a rule says.
+    html = _TAG_START.sub(lambda tag: tag[0] if tag[2].lower() in _KNOWN else f"&lt;{tag[1]}", html)
+    return _CLEANER.clean(html)
+
+
+def without_tags(html: str) -> str:
+    return nh3.clean(html, tags=set())

@@ -1,0 +1,1 @@
+"""Takes private spans, credentials and home folders out of text."""

@@ -1,0 +1,117 @@
+"""Finds the text between <private> and </private>. Where the tags don't pair up, more is hidden rather than less."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bankbook.markup.markdown import Renderer, code_around
+from bankbook.text.words import within_edits
+
+_PRIVATE = "private"
+# Agents' harnesses wrap injected prompts and tool output in these.
+_HARNESS = "claude-mem-context|system-reminder|system[_-]instruction|persisted-output"
+_TAG = r"< ?(?P<closing>/ ?)?(?P<name>{})(?P<attributes>\s[^<>]{{0,500}})?/?>"
+_MEMORY_TAG = re.compile(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
+_ANY_TAG = re.compile(_TAG.format("[a-z]{5,9}"), re.IGNORECASE)
+
+
+class Flaw(Enum):
+    """Why the author should hear of a span."""
+
+    IN_CODE = auto()
+    UNCLOSED = auto()
+    UNOPENED = auto()
+    HALF_IN_CODE = auto()  # one tag among other code. It hides nothing
+
+
+class PrivateSpan(NamedTuple):
+    start: int
+    end: int
+    flaw: Flaw | None = None
+
+
+class _Role(Enum):
+    """What a tag in a Record is taken for."""
+
+    TAG = auto()
+    MENTION = auto()  # quoted alone, as in "wrap it in `<private>`"
+    IN_CODE = auto()
+    PLACEHOLDER = auto()  # such as <private IP>. It opens a span only if a closing tag needs it
+    MISSPELT = auto()
+
+
+_Tag = tuple[re.Match[str], _Role]
+
+
+def spans_in_memory(text: str) -> list[PrivateSpan]:
+    """Nobody wrote a Memory for readers, so every tag counts, even inside code."""
+    spans: list[PrivateSpan] = []
+    start, depth, name = 0, 0, ""
+    for tag in _MEMORY_TAG.finditer(text):
+        if depth and tag["name"].lower() != name:
+            continue
+        if not tag["closing"]:
+            start, name = (start, name) if depth else (tag.start(), tag["name"].lower())
+            depth += 1
+        elif depth:
+            depth -= 1
+            if not depth:
+                spans.append(PrivateSpan(start, tag.end()))
+        elif tag["name"].lower() == _PRIVATE:
+            spans = [PrivateSpan(0, tag.end(), Flaw.UNOPENED)]  # it was opened in an earlier field
+    return [*spans, PrivateSpan(start, len(text), Flaw.UNCLOSED)] if depth else spans
+
+
+def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
+    """`render` is whatever will turn this text into a page, since only it can say what is code. Spans may nest."""
+    start = depth = last_end = 0
+    doubtful: list[_Tag] = []  # openings that count only once a closing tag is left over for them
+    for tag, role in _tags(text, render):
+        if role is _Role.TAG and not tag["closing"]:
+            start, depth = start if depth else tag.start(), depth + 1
+        elif depth and role is _Role.TAG:
+            depth -= 1
+            if not depth:
+                yield PrivateSpan(start, last_end := tag.end())
+        elif depth or role is _Role.MENTION:
+            continue
+        elif not tag["closing"]:
+            doubtful.append((tag, role))
+        elif doubtful:
+            yield _closed_by(tag, role, doubtful)
+            last_end = tag.end()
+        elif role is _Role.IN_CODE:
+            yield PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE)
+        else:
+            yield PrivateSpan(last_end, last_end := tag.end(), Flaw.UNOPENED)
+    yield from (
+        PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE) for tag, role in doubtful if role is _Role.IN_CODE
+    )
+    if depth:
+        yield PrivateSpan(start, len(text), Flaw.UNCLOSED)
+
+
+def _closed_by(closing: re.Match[str], closing_role: _Role, doubtful: list[_Tag]) -> PrivateSpan:
+    """Takes the opening that this closing tag most likely belongs to off the list."""
+    opening, role = doubtful.pop()
+    flaw = Flaw.IN_CODE if _Role.IN_CODE in (role, closing_role) else Flaw.UNOPENED if role is _Role.MISSPELT else None
+    while role is _Role.PLACEHOLDER and doubtful and doubtful[-1][1] is _Role.PLACEHOLDER:
+        opening, flaw = doubtful.pop()[0], Flaw.UNOPENED
+    return PrivateSpan(opening.start(), closing.end(), flaw)
+
+
+def _tags(text: str, render: Renderer) -> Iterator[_Tag]:
+    tags = [tag for tag in _ANY_TAG.finditer(text) if within_edits(tag["name"].lower(), _PRIVATE, 2)]
+    if not any(tag["name"].lower() == _PRIVATE for tag in tags):
+        return
+    for tag, code in zip(tags, code_around(text, [tag.span() for tag in tags], render), strict=True):
+        words = (tag["attributes"] or "").strip(" \t\n/")
+        if code == "":
+            yield tag, _Role.MENTION
+        elif tag["name"].lower() != _PRIVATE:
+            yield tag, _Role.MENTION if tag["closing"] else _Role.MISSPELT
+        elif words and "=" not in words and not tag["closing"]:
+            yield tag, _Role.PLACEHOLDER
+        else:
+            yield tag, _Role.TAG if code is None else _Role.IN_CODE

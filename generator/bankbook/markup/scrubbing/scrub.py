@@ -1,0 +1,127 @@
+"""The one scrubber. All text passes it before anything is derived from that text. It needs no network."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bankbook.markup.markdown import Renderer, unchecked_html
+from bankbook.markup.scrubbing.credentials import REDACTED, credentials_in
+from bankbook.markup.scrubbing.home_folders import home_folders_in
+from bankbook.markup.scrubbing.private_spans import Flaw, PrivateSpan, spans_in_memory, spans_in_record
+from bankbook.model.finding import Problem, warning
+from bankbook.model.secret import Secret, SecretKind
+
+_FLAWS = {
+    Flaw.UNCLOSED: "<private> is never closed, so the rest of its text is left out; end the span with </private>",
+    Flaw.UNOPENED: "a </private> has no clear opening, so the text from here to it is left out; mend its <private>",
+    Flaw.IN_CODE: (
+        "this <private> span is inside code, and is left out; put the tags around the whole code, or mend a stray `. "
+        "To show a tag, quote it alone"
+    ),
+    Flaw.HALF_IN_CODE: (
+        "this private tag is inside code and has no partner, so it hides nothing; put both tags around the whole code. "
+        "To show a tag, quote it alone"
+    ),
+}
+
+
+class Edit(NamedTuple):
+    """One change to a text. Unless it says otherwise, a private span was removed."""
+
+    line: int  # from 0, in the original text
+    removed: str
+    credential: str = ""  # its kind, such as "a GitHub token"
+    flaw: Flaw | None = None
+    is_home_folder: bool = False
+
+
+class Scrubbed(NamedTuple):
+    text: str
+    edits: tuple[Edit, ...] = ()
+    removed_lines: tuple[tuple[int, int], ...] = ()  # after this line of the result, so many lines are gone
+
+    @property
+    def has_unclosed_span(self) -> bool:
+        return any(edit.flaw is Flaw.UNCLOSED for edit in self.edits)
+
+    def original_line(self, line: int) -> int:
+        return line + sum(count for after, count in self.removed_lines if after < line)
+
+    def with_every_line(self) -> str:
+        """The text with an empty line for each that was removed, so that lines keep their numbers."""
+        lines = self.text.split("\n")
+        for after, count in self.removed_lines:
+            lines[after] += "\n" * count
+        return "\n".join(lines)
+
+    def problems(self, first_line: int) -> Iterator[Problem]:
+        """A warning for each change that the author didn't plainly ask for."""
+        for edit in self.edits:
+            if edit.credential:
+                mend = "revoke it, and take it out of the file and its history"
+                yield warning(
+                    first_line + edit.line, "credential", f"{edit.credential} was redacted from every output; {mend}"
+                )
+            elif edit.is_home_folder:
+                message = "a person's home folder was shortened to ~ in every output; write ~ or a placeholder instead"
+                yield warning(first_line + edit.line, "home-folder", message)
+            elif edit.flaw:
+                yield warning(first_line + edit.line, "private-span", _FLAWS[edit.flaw])
+
+    def secrets(self, first_line: int) -> Iterator[Secret]:
+        for edit in self.edits:
+            if edit.removed and not edit.is_home_folder:
+                kind = SecretKind.CREDENTIAL if edit.credential else SecretKind.PRIVATE_SPAN
+                yield Secret(kind, edit.removed, first_line + edit.line)
+
+
+class _Cut(NamedTuple):
+    start: int
+    end: int
+    replacement: str
+    why: Edit
+
+
+def scrub(text: str, *, is_record: bool = False, render: Renderer = unchecked_html) -> Scrubbed:
+    """Takes out private spans, credentials and home folders.
+
+    A Record's words are its author's, so there only what is plainly private goes. In a Memory, all that may be does.
+    """
+    if not text or (text.isalpha() and text.islower()):  # most of a Memory's labels
+        return Scrubbed(text)
+    spans = _private_spans(text, is_record, render)
+    cuts = [_Cut(start, end, "", Edit(0, "", flaw=flaw)) for start, end, flaw in spans]
+    for start, end, what in credentials_in(text, keep_names=is_record):
+        cuts.append(_Cut(start, end, REDACTED, Edit(0, "", credential=what)))
+    for start, end in home_folders_in(text, only_plain=is_record):
+        cuts.append(_Cut(start, end, "~", Edit(0, "", is_home_folder=True)))
+    return _applied(text, cuts) if cuts else Scrubbed(text)
+
+
+def without_private_spans(text: str) -> str:
+    """For a Memory's text that must be cut up before it is scrubbed."""
+    edges = [0, *(edge for span in spans_in_memory(text) for edge in (span.start, span.end)), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _private_spans(text: str, is_record: bool, render: Renderer) -> list[PrivateSpan]:
+    if "<" not in text:
+        return []
+    return list(spans_in_record(text, render)) if is_record else spans_in_memory(text)
+
+
+def _applied(text: str, cuts: list[_Cut]) -> Scrubbed:
+    pieces, edits, removed = [], [], []
+    position = line = gone = 0
+    for start, end, replacement, why in sorted(cuts, key=lambda cut: (cut.start, -cut.end)):
+        if start < position and end <= position:  # inside the last cut
+            continue
+        start = max(start, position)
+        line += text.count("\n", position, start)
+        blank_lines = text.count("\n", start, end - len(text[start:end].lstrip()))
+        edits.append(why._replace(line=line + blank_lines, removed=text[start:end]))
+        if lines := text.count("\n", start, end):
+            removed.append((line - gone, lines))
+            line, gone = line + lines, gone + lines
+        pieces += [text[position:start], replacement]
+        position = end
+    return Scrubbed("".join([*pieces, text[position:]]), tuple(edits), tuple(removed))

@@ -1,0 +1,1 @@
+"""What is written from an Edition: the portal, the index and the Digest."""

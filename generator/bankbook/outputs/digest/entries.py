@@ -1,0 +1,118 @@
+"""One Record as blocks that stand alone. Our own wording is statements, since Copilot filters out orders."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import exceptions_in_force, relieves_nothing, scope_label
+from bankbook.model.standing import in_force
+from bankbook.text.words import shorten
+
+ENTRY_LEVEL = 2
+_LONGEST_TITLE = 300
+
+
+class Entry(NamedTuple):
+    record: Record
+    head: list[Block]
+    exceptions: list[Block]
+    body: list[Block]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.head, *self.exceptions, *self.body]
+
+
+def entry(record: Record, edition: Edition) -> Entry:
+    head = [
+        text_block(BlockKind.HEADING, title_of(record), ENTRY_LEVEL),
+        fact("Id", record.id),
+        fact("Type", record.type),
+        fact("Source", record.source),
+        fact("Applies to", scope_label(record)),
+        fact("Owners", ", ".join(record.owners) or "none named"),
+        fact("Dates", dates_of(record)),
+        link_to(record, edition),
+        *_rules(record, edition),
+    ]
+    summary = [text_block(BlockKind.PARAGRAPH, f"Summary: {record.summary}")] if record.summary else []
+    return Entry(record, head, list(_exceptions(record, edition)), [*summary, *body_of(record, edition)])
+
+
+def title_of(record: Record) -> str:
+    return shorten(record.title, _LONGEST_TITLE)
+
+
+def fact(label: str, value: str) -> Block:
+    return text_block(BlockKind.FACT, f"{label}: {value}")
+
+
+def link_to(record: Record, edition: Edition) -> Block:
+    address = edition.site.digest_address(record.url)
+    return Block(BlockKind.FACT, (Span("Link: "), Span(address, address if "://" in address else "")))
+
+
+def dates_of(record: Record) -> str:
+    dates = [
+        f"dated {record.date}" if record.date else "undated",
+        f"first day {record.effective_from}" if record.effective_from else "",
+        last_day_of(record),
+    ]
+    return "; ".join(filter(None, dates))
+
+
+def last_day_of(record: Record) -> str:
+    return f"last day {record.effective_to}" if record.effective_to else "no last day"
+
+
+def name_of(record: Record, edition: Edition) -> str:
+    """A Record that isn't in force is named by its id alone, so that its words can't be quoted as a rule."""
+    return f"{title_of(record)} ({record.id})" if in_force(record, edition.day) else f"{record.id} (not in force)"
+
+
+def _rules(record: Record, edition: Edition) -> Iterator[Block]:
+    if record.type is not RecordType.EXCEPTION:
+        return
+    names = [name_of(rule, edition) for rule in edition.catalog.rules_of(record)]
+    yield fact("Exception to PolicyRule", "; ".join(names) or UNPUBLISHED_WORDS)
+    if not in_force(record, edition.day):
+        return
+    if relieves_nothing(edition.catalog, record, edition.day):
+        yield fact("Effect", "this Exception relieves nothing, because its PolicyRule is not in force")
+    else:
+        yield fact("Effect", "it relieves only the scope above, and the PolicyRule still binds everyone else")
+
+
+def _exceptions(record: Record, edition: Edition) -> Iterator[Block]:
+    if record.type is not RecordType.POLICY_RULE:
+        return
+    granted = exceptions_in_force(edition.catalog, record, edition.day)
+    yield fact("Exceptions", f"{len(granted)} in force, each only for its own scope" if granted else "none in force")
+    for one in granted:
+        yield text_block(
+            BlockKind.BULLET, f"{name_of(one, edition)}; applies to {scope_label(one)}; {last_day_of(one)}"
+        )
+
+
+def body_of(record: Record, edition: Edition) -> list[Block]:
+    blocks = edition.prose[record.id]
+    top = min((block.level for block in blocks if block.kind is BlockKind.HEADING), default=0)
+    body = []
+    for block in blocks:
+        if block.kind is BlockKind.HEADING:
+            block = block._replace(level=min(6, block.level - top + ENTRY_LEVEL + 1))
+        if any(span.href.startswith(RECORD_SCHEME) for span in block.spans):
+            block = block._replace(spans=tuple(_worded(span, edition) for span in block.spans))
+        body.append(block)
+    return body
+
+
+def _worded(span: Span, edition: Edition) -> Span:
+    other = edition.catalog.by_id.get(span.href.removeprefix(RECORD_SCHEME))
+    if other is None:
+        return span
+    return Span(
+        f"{span.text} (Record {other.id})" if in_force(other, edition.day) else f"Record {name_of(other, edition)}"
+    )

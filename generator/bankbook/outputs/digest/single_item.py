@@ -1,0 +1,54 @@
+"""Any one Record or Memory as text, for `show` and for agents. What keeps it from binding is said first."""
+
+from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
+from bankbook.model.memory import NOT_BINDING, Memory
+from bankbook.model.record import UNPUBLISHED, Record, RecordType
+from bankbook.model.scope import relieves_nothing
+from bankbook.model.standing import standing, why_not_in_force
+from bankbook.outputs.digest.entries import entry, fact
+from bankbook.outputs.digest.plain import to_text
+
+
+def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
+    """The warning, which may be empty, and the rest."""
+    written = entry(record, edition)
+    state = fact("Standing", f"{standing(record, edition.day).label.lower()}, as of {edition.day}")
+    blocks = [*written.head[1:3], state, *written.head[3:], *written.exceptions, *written.body]
+    return _warning(record, edition), f"{record.title}\n{to_text(blocks)}"
+
+
+def _warning(record: Record, edition: Edition) -> str:
+    catalog, day = edition.catalog, edition.day
+    why_not = why_not_in_force(record, day)
+    if not why_not:
+        is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day)
+        return "This Exception relieves nothing, because its PolicyRule is not in force.\n\n" * is_idle
+    sentences = [f"NOT IN FORCE ({standing(record, day)}): this {record.type} {why_not}."]
+    successor, end = catalog.successor(record), catalog.chain_end(record)
+    for lead, other in (
+        ("Its successor is", successor),
+        *(("It is also superseded by", other) for other in catalog.successors(record) if other is not successor),
+        ("The chain of successors ends at", end if end is not successor else None),
+    ):
+        if other:
+            sentences.append(
+                f"{lead} {other.id}, “{other.title}”, which {why_not_in_force(other, day) or 'is in force'}."
+            )
+    if (end or record).superseded_by == UNPUBLISHED:
+        sentences.append(f"The chain of successors leads to {UNPUBLISHED_WORDS}.")
+    return " ".join(sentences) + "\n\n"
+
+
+def memory_as_text(memory: Memory) -> tuple[str, str]:
+    facts = {
+        "Id": memory.id,
+        "Its copies' ids": ", ".join(memory.aliases),
+        "Kind": memory.kind,
+        "Project": ", ".join(filter(None, memory.projects)),
+        "Time": memory.time,
+        "Tags": ", ".join(memory.tags),
+        "Files": ", ".join(memory.files),
+        "Related": ", ".join(memory.links),
+    }
+    lines = "".join(f"{label}: {value}\n" for label, value in facts.items() if value)
+    return f"NOT BINDING. {NOT_BINDING}\n\n", f"{memory.title}\n{lines}\n{memory.text}\n"

@@ -1,0 +1,62 @@
+"""The whole Digest, or the Digest for some Facets."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence, Set
+from itertools import groupby
+
+from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.edition import Edition
+from bankbook.model.record import Record
+from bankbook.model.scope import in_scope
+from bankbook.model.source import SourceKind
+from bankbook.model.standing import Standing, in_force, standing, valid_through
+from bankbook.outputs.digest.entries import Entry, entry, fact, title_of
+from bankbook.text.words import counted
+
+TITLE_LEVEL = 0
+
+
+def entries_in_force(edition: Edition, facets: Set[str] | None = None) -> list[Entry]:
+    return [entry(record, edition) for record in _in_scope(edition, facets) if in_force(record, edition.day)]
+
+
+def outline(edition: Edition, entries: Sequence[Entry], facets: Set[str] | None = None) -> list[Block]:
+    records = _in_scope(edition, facets)
+    blocks = list(_header(edition, records, len(entries), facets))
+    for record_type, same_type in groupby(entries, lambda one: one.record.type):
+        blocks.append(text_block(BlockKind.HEADING, record_type.plural, 1))
+        blocks += (block for one in same_type for block in one.blocks)
+    upcoming = [record for record in records if standing(record, edition.day) is Standing.UPCOMING]
+    if upcoming:
+        blocks.append(text_block(BlockKind.HEADING, "Not yet in force", 1))
+        for record in sorted(upcoming, key=lambda record: record.effective_from or dt.date.min):
+            blocks.append(text_block(BlockKind.BULLET, f"{title_of(record)}; first day {record.effective_from}"))
+    return blocks
+
+
+def _in_scope(edition: Edition, facets: Set[str] | None) -> list[Record]:
+    return [record for record in edition.catalog.records if facets is None or in_scope(record, facets)]
+
+
+def _header(edition: Edition, records: list[Record], count: int, facets: Set[str] | None) -> Iterator[Block]:
+    yield text_block(BlockKind.HEADING, f"{edition.site.name}: Digest", TITLE_LEVEL)
+    for source in edition.catalog.sources.values():
+        if source.kind is not SourceKind.SNAPSHOT:
+            yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")
+    yield fact("As of", str(edition.day))
+    # An Exception's rule, or a rule's Exception, may be outside the scope and still be named in it.
+    if last := valid_through(edition.catalog.records, edition.day):
+        yield fact("Valid through", f"{last}. On the next day a Record starts or stops binding.")
+    else:
+        yield fact("Valid through", "no set day. No date in the Records changes this Digest.")
+    if facets is not None:
+        yield fact("Scope", ", ".join([*sorted(facets), "org-wide"]))
+    unknown = sum(record.status is None for record in records)
+    yield text_block(
+        BlockKind.PARAGRAPH,
+        f"This Digest holds {counted(count, 'Record')} in force on that day. A Record binds the teams and repos that "
+        "share one of its Facets, or all of them if it is org-wide. Statuses are those of these commits, so for an "
+        "earlier day this is not history."
+        + f" It leaves out {counted(unknown, 'Record')} of unknown status."
+        * bool(unknown),
+    )

@@ -1,0 +1,159 @@
+"""Blocks as a Word file with real headings, lists and links, and no tables.
+
+The package is written directly, since python-docx's object API is far too slow. The tests read it back with that.
+"""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+from xml.sax.saxutils import escape, quoteattr
+
+from bankbook.model.body import Block, BlockKind, Span
+from bankbook.system.archive import zipped
+from bankbook.text.printable import printable
+
+_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_FORMATS = "http://schemas.openxmlformats.org"
+_RELATIONS = f"{_FORMATS}/officeDocument/2006/relationships"
+_NAMESPACES = f'xmlns:w="{_FORMATS}/wordprocessingml/2006/main" xmlns:r="{_RELATIONS}"'
+_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+_BULLETS, _NUMBERS = 1, 2
+_DEEPEST_LIST = 8
+# Word calls the whole file corrupt if one link isn't a well-formed address.
+_SOUND_ADDRESS = re.compile(r"https?://[A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,4})?(?:[/?#].*)?|mailto:[\w.+-]+@[\w.-]+")
+
+
+def _style(name: str, paragraph: str = "", run: str = "") -> str:
+    return (
+        f'<w:style w:type="paragraph" w:styleId="{name.title().replace(" ", "")}"><w:name w:val="{name}"/>'
+        f'<w:basedOn w:val="Normal"/><w:qFormat/><w:pPr>{paragraph}</w:pPr><w:rPr>{run}</w:rPr></w:style>'
+    )
+
+
+def _heading_style(level: int, half_points: int) -> str:
+    spacing = f'<w:keepNext/><w:spacing w:before="{360 if level < 3 else 200}" w:after="80"/>'
+    look = f'<w:b/><w:color w:val="1F3A5F"/><w:sz w:val="{half_points}"/>'
+    return _style(f"heading {level}", f'{spacing}<w:outlineLvl w:val="{level - 1}"/>', look)
+
+
+def _list_definition(number: int, form: str) -> str:
+    levels = "".join(
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{form}"/>'
+        f'<w:lvlText w:val="{"•" if form == "bullet" else f"%{level + 1}."}"/>'
+        f'<w:pPr><w:ind w:left="{400 * (level + 1)}" w:hanging="320"/></w:pPr></w:lvl>'
+        for level in range(_DEEPEST_LIST + 1)
+    )
+    return f'<w:abstractNum w:abstractNumId="{number}">{levels}</w:abstractNum>'
+
+
+_STYLES = "".join(
+    (
+        f"{_XML}<w:styles {_NAMESPACES}><w:docDefaults><w:rPrDefault><w:rPr>",
+        '<w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:cs="Calibri"/><w:sz w:val="22"/></w:rPr></w:rPrDefault>',
+        '<w:pPrDefault><w:pPr><w:spacing w:before="100" w:after="100"/></w:pPr></w:pPrDefault></w:docDefaults>',
+        '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>',
+        _style("Title", run='<w:b/><w:color w:val="1F3A5F"/><w:sz w:val="48"/>'),
+        *(_heading_style(level, size) for level, size in enumerate((36, 28, 24, 22, 22, 22), 1)),
+        _style("Fact", '<w:spacing w:before="0" w:after="0"/>', '<w:color w:val="404040"/><w:sz w:val="20"/>'),
+        _style("List Bullet", '<w:spacing w:before="20" w:after="20"/>'),
+        _style("List Number", '<w:spacing w:before="20" w:after="20"/>'),
+        _style("Code", '<w:ind w:left="400"/>', '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="18"/>'),
+        '<w:style w:type="character" w:styleId="Hyperlink"><w:name w:val="Hyperlink"/>',
+        '<w:rPr><w:color w:val="0B5CAD"/><w:u w:val="single"/></w:rPr></w:style></w:styles>',
+    )
+)
+_LIST_DEFINITIONS = _list_definition(_BULLETS, "bullet") + _list_definition(_NUMBERS, "decimal")
+_CONTENT_TYPES = (
+    f'{_XML}<Types xmlns="{_FORMATS}/package/2006/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="xml" ContentType="application/xml"/>'
+    f'<Override PartName="/word/document.xml" ContentType="{_WORD_TYPE}.document.main+xml"/>'
+    f'<Override PartName="/word/styles.xml" ContentType="{_WORD_TYPE}.styles+xml"/>'
+    f'<Override PartName="/word/numbering.xml" ContentType="{_WORD_TYPE}.numbering+xml"/>'
+    '<Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>'
+    "</Types>"
+)
+
+
+def to_word(blocks: Iterable[Block], title: str) -> bytes:
+    document = _Document()
+    body = printable("".join(map(document.paragraph, blocks)))
+    links = [(key, f"{_RELATIONS}/hyperlink", address) for address, key in document.links.items()]
+    lists = _LIST_DEFINITIONS + "".join(document.lists)
+    files = {
+        "[Content_Types].xml": _CONTENT_TYPES,
+        "_rels/.rels": _relationships(
+            ("document", f"{_RELATIONS}/officeDocument", "word/document.xml"),
+            ("core", f"{_FORMATS}/package/2006/relationships/metadata/core-properties", "docProps/core.xml"),
+        ),
+        "docProps/core.xml": (
+            f'{_XML}<cp:coreProperties xmlns:cp="{_FORMATS}/package/2006/metadata/core-properties" '
+            f'xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{escape(printable(title[:250]))}</dc:title>'
+            "<dc:creator>Bankbook</dc:creator></cp:coreProperties>"
+        ),
+        "word/document.xml": f"{_XML}<w:document {_NAMESPACES}><w:body>{body}<w:sectPr/></w:body></w:document>",
+        "word/_rels/document.xml.rels": _relationships(
+            ("styles", f"{_RELATIONS}/styles", "styles.xml"),
+            ("numbering", f"{_RELATIONS}/numbering", "numbering.xml"),
+            *links,
+        ),
+        "word/styles.xml": _STYLES,
+        "word/numbering.xml": f"{_XML}<w:numbering {_NAMESPACES}>{lists}</w:numbering>",
+    }
+    return zipped({name: text.encode() for name, text in files.items()})
+
+
+def _relationships(*relationships: tuple[str, str, str]) -> str:
+    external = ' TargetMode="External"'
+    items = "".join(
+        f'<Relationship Id="{key}" Type="{kind}" Target={quoteattr(target)}{external * kind.endswith("hyperlink")}/>'
+        for key, kind, target in relationships
+    )
+    return f'{_XML}<Relationships xmlns="{_FORMATS}/package/2006/relationships">{items}</Relationships>'
+
+
+class _Document:
+    def __init__(self) -> None:
+        self.links: dict[str, str] = {}
+        self.lists = [f'<w:num w:numId="{_BULLETS}"><w:abstractNumId w:val="{_BULLETS}"/></w:num>']
+        self._open_lists: dict[int, tuple[int, int]] = {}  # by depth: the list's id and its last number
+
+    def paragraph(self, block: Block) -> str:
+        return f"<w:p>{self._properties(block)}{''.join(map(self._run, block.spans))}</w:p>"
+
+    def _properties(self, block: Block) -> str:
+        numbering = ""
+        match block.kind:
+            case BlockKind.PARAGRAPH:
+                return ""
+            case BlockKind.HEADING:
+                style = f"Heading{block.level}" if block.level else "Title"
+            case BlockKind.BULLET | BlockKind.NUMBERED:
+                depth = min(block.level, _DEEPEST_LIST)
+                is_bullet = block.kind is BlockKind.BULLET
+                style = "ListBullet" if is_bullet else "ListNumber"
+                list_id = _BULLETS if is_bullet else self._numbered_list(depth, block.number)
+                numbering = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>'
+            case _:
+                style = block.kind.capitalize()
+        return f'<w:pPr><w:pStyle w:val="{style}"/>{numbering}</w:pPr>'
+
+    def _numbered_list(self, depth: int, number: int) -> int:
+        """Word counts by itself, so a list that doesn't go on from the last needs a definition of its own."""
+        list_id, last = self._open_lists.get(depth, (0, -2))
+        if number != last + 1:
+            list_id = len(self.lists) + 1
+            self.lists.append(
+                f'<w:num w:numId="{list_id}"><w:abstractNumId w:val="{_NUMBERS}"/>'
+                f'<w:lvlOverride w:ilvl="{depth}"><w:startOverride w:val="{number}"/></w:lvlOverride></w:num>'
+            )
+        self._open_lists[depth] = list_id, number
+        return list_id
+
+    def _run(self, span: Span) -> str:
+        opening = '<w:t xml:space="preserve">'
+        text = opening + escape(span.text).replace("\n", f"</w:t><w:br/>{opening}") + "</w:t>"
+        if not span.href or not _SOUND_ADDRESS.fullmatch(span.href):
+            return f"<w:r>{text}</w:r>"
+        key = self.links.setdefault(quote(span.href, safe="%/:?#@!$&'()*+,;=~"), f"link{len(self.links)}")
+        return f'<w:hyperlink r:id="{key}"><w:r><w:rPr><w:rStyle w:val="Hyperlink"/></w:rPr>{text}</w:r></w:hyperlink>'

@@ -1,0 +1,64 @@
+"""Decisions among Memories and ADRs that no Record in a Bank cites yet."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.memory import Memory
+from bankbook.model.record import RETIRED, Record
+from bankbook.model.source import SourceKind
+from bankbook.outputs.index.search import Terms, analyse, record_text, scores, terms_of
+from bankbook.text.analyser import words
+
+
+class Candidate(NamedTuple):
+    item: Record | Memory
+    projects: tuple[str, ...]  # where the same decision was seen
+
+
+def citations(records: Iterable[Record]) -> dict[str, Record]:
+    """What these Records cite, in lower case: each reference whole, and any Memory's id within one."""
+    references = [(ref.lower(), one) for one in records for ref in (*one.source_refs, one.promoted_from) if ref]
+    return {key: one for ref, one in references for key in (ref, *re.findall(r"\bm-[a-z0-9]{12}\b", ref))}
+
+
+def names_of(item: Record | Memory, catalog: Catalog) -> list[str]:
+    """Every way in which a Record may cite it."""
+    if isinstance(item, Memory):
+        return [name.lower() for name in (item.id, *item.aliases)]
+    source = catalog.sources[item.source]
+    path = source.repo_path(item.path)
+    return [name.lower() for name in (source.reference(item.path), source.web_url(path) or path)]
+
+
+def bank_records(catalog: Catalog) -> list[Record]:
+    return [record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.BANK]
+
+
+def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
+    """Those seen in the most projects come first."""
+    cited = citations(bank_records(catalog))
+    adrs = (record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.ADR)
+    decisions: list[Record | Memory] = [
+        *(record for record in adrs if record.status not in RETIRED and not record.withheld),
+        *(memory for memory in memories if memory.kind == "decision" or "decision" in memory.tags),
+    ]
+    found = []
+    for same in grouped(decisions, lambda item: [" ".join(words(item.title)) or item.id]).values():
+        if not any(name in cited for item in same for name in names_of(item, catalog)):
+            seen_in = (place for one in same for place in (one.projects if isinstance(one, Memory) else [one.source]))
+            found.append(Candidate(same[0], tuple(sorted(set(filter(None, seen_in))))))
+    return sorted(found, key=lambda candidate: -len(candidate.projects))
+
+
+def nearest_finder(catalog: Catalog) -> Callable[[Record | Memory], Record | None]:
+    """By titles and summaries, which say what a Record is about."""
+    records = bank_records(catalog)
+    terms = Terms(terms_of([analyse(record_text(record, ())) for record in records]).postings, vocabulary=list)
+
+    def nearest(item: Record | Memory) -> Record | None:
+        totals = scores(f"{item.title} {item.text if isinstance(item, Memory) else item.summary}"[:400], terms)
+        return records[max(sorted(totals), key=totals.__getitem__)] if totals else None
+
+    return nearest

@@ -1,0 +1,102 @@
+"""Records and Memories as JSON, and back."""
+
+import datetime as dt
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bankbook.model.catalog import Catalog
+from bankbook.model.memory import MEMORY_TYPE, Memory
+from bankbook.model.record import UNPUBLISHED, Record, RecordType, Relation, Status
+from bankbook.model.scope import exceptions_in_force, relieves_nothing
+from bankbook.model.source import Source
+from bankbook.model.standing import standing
+from bankbook.text.printable import one_line
+from bankbook.text.words import shorten
+
+Json = dict[str, Any]
+MEMORY_STANDING = "not_binding"
+_DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
+_LISTS = ("supersedes", "applies_to", "owners", "tags", "source_refs")
+_TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
+
+
+def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
+    header: Json = {
+        "id": record.id,
+        "type": record.type.value,
+        "status": record.status and record.status.value,
+        "standing": standing(record, day).value,
+        **{key: getattr(record, key) for key in _TEXTS},
+        **{key: (value := getattr(record, key)) and value.isoformat() for key in _DATES},
+        **{
+            key: [item for item in getattr(record, key) if item != UNPUBLISHED or key != "supersedes"] for key in _LISTS
+        },
+        "superseded_by": None if record.superseded_by == UNPUBLISHED else record.superseded_by,
+        "successors": [one for one in record.successors if one != UNPUBLISHED],
+        "related": [str(link) for link in record.related],
+        "extra": {key: list(values) for key, values in record.extra.items()},
+        "withheld": record.withheld,
+        "url": record.url,
+    }
+    if record.superseded_by == UNPUBLISHED:
+        header["successor_is_unpublished"] = True
+    if record.type is RecordType.EXCEPTION:
+        rules = catalog.rules_of(record)
+        header["policy_rules"] = [{"id": rule.id, "standing": standing(rule, day).value} for rule in rules]
+        header["relieves_nothing"] = relieves_nothing(catalog, record, day)
+    if record.type is RecordType.POLICY_RULE:
+        header["exceptions"] = [exception.id for exception in exceptions_in_force(catalog, record, day)]
+    return header
+
+
+def record_from(header: Json) -> Record:
+    """The stored standing is left behind: it was true on the day of the build."""
+    plain: Json = {key: header[key] for key in _TEXTS}
+    plain |= {key: header[key] and dt.date.fromisoformat(header[key]) for key in _DATES}
+    plain |= {key: tuple(header[key]) for key in _LISTS}
+    return Record(
+        id=header["id"],
+        type=RecordType(header["type"]),
+        status=header["status"] and Status(header["status"]),
+        superseded_by=UNPUBLISHED if header.get("successor_is_unpublished") else header["superseded_by"],
+        also_superseded_by=tuple(header.get("successors", ())[:-1]),
+        related=tuple(Relation(*link.split("::")) for link in header["related"]),
+        extra={key: tuple(values) for key, values in header["extra"].items()},
+        withheld=header["withheld"],
+        **plain,
+    )
+
+
+def memory_header(memory: Memory) -> Json:
+    """It has a Record's keys too, so that one script reads both."""
+    return {
+        "id": memory.id,
+        "type": MEMORY_TYPE,
+        "status": None,
+        "standing": MEMORY_STANDING,
+        "title": memory.title,
+        "summary": shorten(one_line(memory.text[:400]), 200),
+        "source": ", ".join(memory.sources),
+        "path": "",
+        "date": memory.time and memory.time[:10],
+        "effective_from": None,
+        "effective_to": None,
+        "applies_to": [],
+        "superseded_by": None,
+        "successors": [],
+        "url": memory.url,
+        "time": memory.time,
+        "kind": memory.kind,
+        "system": memory.system,
+        "project": memory.project,
+        "importance": memory.importance,
+        "tags": list(memory.tags),
+        "files": list(memory.files),
+        "links": list(memory.links),
+        "aliases": list(memory.aliases),
+    }
+
+
+SOURCES = TypeAdapter(list[Source])
+MEMORIES = TypeAdapter(list[Memory])

@@ -1,0 +1,198 @@
+"""The questions that the CLI and MCP both ask."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from bankbook.model.catalog import Catalog
+from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.memory import MEMORY_TYPE, Memory
+from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.scope import in_scope
+from bankbook.model.standing import Standing, in_force, standing
+from bankbook.outputs.index.headers import Json, memory_header, record_header
+from bankbook.outputs.index.local import IndexKeeper
+from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
+from bankbook.outputs.index.search import exact_records, rank
+from bankbook.system.git import parse_remote
+from bankbook.text.words import did_you_mean, fold, nearest
+
+Result = TypeVar("Result")
+_KEY_ALIASES = {"memory_type": "type", "tag": "tags", "concept": "tags", "owner": "owners", "file": "files"}
+
+
+@dataclass(frozen=True)
+class Query:
+    day: dt.date
+    text: str = ""
+    types: Sequence[str] = ()
+    facets: Sequence[str] = ()
+    repos: Sequence[str] = ()
+    statuses: Sequence[str] = ()
+    keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    every_standing: bool = False
+    min_importance: float = 0
+
+
+@dataclass
+class Answer:
+    items: list[Record | Memory] = field(default_factory=list)
+    held_back: list[Record] = field(default_factory=list)  # matches that are not in force
+    best: Record | None = None  # the best match for the text, whatever its standing
+    notes: list[str] = field(default_factory=list)
+
+
+def from_one_build(keeper: IndexKeeper, ask: Callable[[Index], Result]) -> Result:
+    """If the site is published again midway, the whole question is asked again of the new build."""
+    try:
+        return ask(keeper.current())
+    except BuildReplacedError:
+        return ask(keeper.current(recheck=True))
+
+
+def header(item: Record | Memory, index: Index, day: dt.date) -> Json:
+    return record_header(item, index.catalog, day) if isinstance(item, Record) else memory_header(item)
+
+
+def run(index: Index, query: Query) -> Answer:
+    keys: dict[str, set[str]] = {}
+    for key, values in query.keys.items():
+        keys.setdefault(_KEY_ALIASES.get(_key(key), _key(key)), set()).update(map(fold, values))
+    types = [_choice("type", word, [*RecordType, MEMORY_TYPE]) for word in (*query.types, *keys.pop("type", ()))]
+    answer = Answer()
+    if set(types) != {MEMORY_TYPE}:
+        _add_records(index, query, types, keys, answer)
+    if MEMORY_TYPE in types:
+        answer.items += _memories(index, query, keys)
+    return answer
+
+
+def _key(key: str) -> str:
+    return fold(key).strip().replace("-", "_").replace(" ", "_")
+
+
+def _choice(what: str, word: str, choices: Iterable[str]) -> str:
+    by_spelling = {_key(choice).replace("_", ""): str(choice) for choice in choices}
+    if chosen := by_spelling.get(_key(word).replace("_", "")):
+        return chosen
+    raise UsageError(f"{word!r} is not a {what}; use one of {', '.join(by_spelling.values())}")
+
+
+def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, set[str]], answer: Answer) -> None:
+    catalog, day = index.catalog, query.day
+    records = _ranked(index, query.text, answer.notes) if query.text.strip() else catalog.records
+    if types:
+        records = [record for record in records if record.type in types]
+    if statuses := {_choice("status", word, [*Status, *Standing]) for word in query.statuses}:
+        records = [record for record in records if not statuses.isdisjoint((record.status, standing(record, day)))]
+    if query.facets:
+        records = _for_facets(records, known_facets(catalog, query.facets, answer.notes), catalog)
+    if query.repos:
+        records = _for_facets(records, facets_of_repos(catalog, query.repos, answer.notes), catalog)
+    if keys:
+        headers = [record_header(record, catalog, day) for record in records]
+        _note_unknown_keys(keys, headers, answer.notes)
+        records = [record for record, one in zip(records, headers, strict=True) if _has_values(one, keys)]
+    answer.best = records[0] if records and query.text.strip() else None
+    if query.every_standing or statuses or keys.keys() & {"status", "standing"}:
+        answer.items += records
+        return
+    for record in records:
+        if in_force(record, day):
+            answer.items.append(record)
+        else:
+            answer.held_back.append(record)
+
+
+def _ranked(index: Index, text: str, notes: list[str]) -> list[Record]:
+    records = index.catalog.records
+    exact = exact_records(text, records)
+    try:
+        positions = rank(text, index.record_terms(), exact)
+    except BuildReplacedError:
+        raise
+    except UnavailableError as trouble:
+        notes.append(f"Only titles and summaries were searched. {trouble}")
+        positions = rank(text, index.header_terms, exact)
+    return [records[position] for position in positions]
+
+
+def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> list[Record]:
+    """A Bank may ask that its org-wide Records be left out of a filtered query. They still bind."""
+    narrow = {name for name, source in catalog.sources.items() if not source.query_org_wide and facets}
+    return [one for one in records if in_scope(one, facets) and (one.applies_to or one.source not in narrow)]
+
+
+def _has_values(item: Json, keys: dict[str, set[str]]) -> bool:
+    values = {_key(key): value for key, value in item.get("extra", {}).items()} | item
+    for key, wanted in keys.items():
+        held = values.get(key)
+        if wanted.isdisjoint(
+            fold(str(one)) for one in (held if isinstance(held, list) else ["" if held is None else held])
+        ):
+            return False
+    return True
+
+
+def _note_unknown_keys(keys: Iterable[str], headers: list[Json], notes: list[str]) -> None:
+    known = {_key(key) for one in headers for key in (*one, *one["extra"])}
+    notes += [
+        f"No Record here has the key {key}.{did_you_mean(key, known)}" for key in keys if headers and key not in known
+    ]
+
+
+def _memories(index: Index, query: Query, keys: dict[str, set[str]]) -> list[Memory]:
+    """Newest first, without text. A Memory has no status or scope, so those filters match none."""
+    if query.statuses or query.facets or query.repos:
+        return []
+    memories = index.memories()
+    if text := query.text.strip():
+        exact = [index.memory_positions[text]] if text in index.memory_positions else []
+        memories = [memories[position] for position in rank(query.text, index.memory_terms(), exact)]
+    return [
+        memory
+        for memory in memories
+        if memory.importance >= query.min_importance
+        and (not keys or _has_values(memory_header(memory) | {"project": list(memory.projects)}, keys))
+    ]
+
+
+def known_facets(catalog: Catalog, asked: Iterable[str], notes: list[str]) -> set[str]:
+    facets = {":".join(part.strip() for part in facet.split(":", 1)) for facet in asked}
+    for facet in sorted(facets.difference(catalog.facets)):
+        same_value = [known for known in catalog.facets if fold(known.partition(":")[2]) == fold(facet)]
+        hint = f" Did you mean {' or '.join(same_value)}?" if same_value else did_you_mean(facet, catalog.facets)
+        notes.append(f"No Record or repo has the Facet {facet}, so it adds nothing to the org-wide Records.{hint}")
+    return facets
+
+
+def facets_of_repos(catalog: Catalog, repos: Iterable[str], notes: list[str]) -> set[str]:
+    facets: set[str] = set()
+    for written in repos:
+        repo = remote.repo if (remote := parse_remote(written)) else written.strip()
+        listed = catalog.facets_of(repo)
+        if listed is None:
+            hint = did_you_mean(repo, catalog.consumers)
+            notes.append(f"{repo} is not a listed Consumer repo, so only org-wide Records are known to bind it.{hint}")
+        facets.update(listed or ())
+    return facets
+
+
+def find(index: Index, wanted: str) -> Record | Memory:
+    """By id in any case, by address, or by an ADR's number if only one has it."""
+    records = index.catalog.records
+    asked = wanted.strip().rstrip("/").rpartition("/")[2].removeprefix("?id=")[:200]
+    if asked in index.catalog.by_id:
+        return index.catalog.by_id[asked]
+    if asked.startswith("m-") and asked in index.memory_positions:
+        return index.memories()[index.memory_positions[asked]]
+    close = [records[position] for position in exact_records(asked, records)]
+    if len(close) == 1:
+        return close[0]
+    close = close or [index.catalog.by_id[one] for one in nearest(asked, index.catalog.by_id)]
+    hints = [f"{one.id} ({one.title})" for one in close[:5]]
+    if asked.startswith("m-"):
+        hints += nearest(asked, index.memory_positions)
+    advice = f"Nearest: {'; '.join(hints)}" if hints else "Search for it by its words instead"
+    raise BankbookError(f"nothing has the id {asked!r}. {advice}")

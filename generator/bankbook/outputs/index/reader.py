@@ -1,0 +1,150 @@
+"""An index to ask, whether compiled in memory or read from a site's files as they are needed."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from bankbook.model.body import Block, BlockKind, Prose, Span
+from bankbook.model.catalog import Catalog
+from bankbook.model.edition import Site
+from bankbook.model.finding import BankbookError
+from bankbook.model.memory import Memory
+from bankbook.outputs.index import file_names
+from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_from
+from bankbook.outputs.index.search import (
+    Analysed,
+    Postings,
+    Terms,
+    analyse,
+    memory_text,
+    record_text,
+    shard_of,
+    terms_of,
+)
+
+_MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
+
+
+class UnavailableError(BankbookError):
+    """A file of the index can't be had just now."""
+
+
+class BuildReplacedError(UnavailableError):
+    """The site has been published again since its index.json was read."""
+
+
+@dataclass
+class Index:
+    catalog: Catalog  # its Memories are asked for through `memories`
+    prose: Prose
+    site: Site
+    record_terms: Callable[[], Terms]
+    memories: Callable[[], list[Memory]]
+    memory_terms: Callable[[], Terms]
+    memory_count: int
+    built_for: str | None = None
+
+    @cached_property
+    def memory_positions(self) -> dict[str, int]:
+        return {one: place for place, memory in enumerate(self.memories()) for one in (*memory.aliases, memory.id)}
+
+    @cached_property
+    def header_terms(self) -> Terms:
+        """Titles and summaries alone, for when the shards are out of reach."""
+        return terms_of([analyse(record_text(record, ())) for record in self.catalog.records])
+
+
+class LazyProse(Mapping[str, Sequence[Block]]):
+    def __init__(self, ids: Sequence[str], load: Callable[[int], Sequence[Block]]) -> None:
+        self._positions = {record_id: position for position, record_id in enumerate(ids)}
+        self._load = cache(load)
+
+    def __getitem__(self, record_id: str) -> Sequence[Block]:
+        return self._load(self._positions[record_id])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._positions)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+
+def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:
+    return Index(
+        catalog,
+        prose,
+        site,
+        record_terms=cache(lambda: terms_of(analysed())),
+        memories=lambda: catalog.memories,
+        memory_terms=cache(lambda: terms_of([analyse(memory_text(memory)) for memory in catalog.memories])),
+        memory_count=len(catalog.memories),
+    )
+
+
+def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str | None = None) -> Index:
+    """`read` gives a file of the site by its path."""
+    manifest = _manifest(index_json, where)
+
+    def load(name: str, convert: Callable[[Any], Any]) -> Any:
+        try:
+            return convert(json.loads(read(file_names.in_build(manifest["build"], name))))
+        except _MALFORMED as cause:
+            raise UnavailableError(f"{where}: {name} in the index is damaged; build the site again") from cause
+
+    def terms(collection: str) -> Terms:
+        shard = cache(lambda number: load(file_names.shard_file(collection, number), dict))
+
+        def postings(term: str) -> Postings:
+            found: Postings = shard(shard_of(term, manifest["shards"][collection])).get(term, [])
+            return found
+
+        return Terms(postings, cache(lambda: load(file_names.vocabulary_file(collection), list)))
+
+    def memories() -> list[Memory]:
+        count = -(-manifest["memories"] // manifest["memories_per_file"])
+        return [
+            one for number in range(count) for one in load(file_names.memories_file(number), MEMORIES.validate_python)
+        ]
+
+    try:
+        if not manifest["build"].isalnum():
+            raise ValueError("build")
+        records = list(map(record_from, manifest["records"]))
+        catalog = Catalog(records, SOURCES.validate_python(manifest["sources"]))
+        catalog.records = records  # the other files name Records by these positions
+        return Index(
+            catalog,
+            LazyProse(
+                [record.id for record in records], lambda position: load(file_names.prose_file(position), _blocks)
+            ),
+            Site(manifest["name"], manifest["site_url"] or url),
+            record_terms=cache(lambda: terms(file_names.RECORDS)),
+            memories=cache(memories),
+            memory_terms=cache(lambda: terms(file_names.MEMORIES)),
+            memory_count=manifest["memories"],
+            built_for=manifest["as_of"],
+        )
+    except _MALFORMED as cause:
+        raise BankbookError(f"{where}: {file_names.INDEX_FILE} is damaged; build the site again") from cause
+
+
+def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
+    try:
+        manifest = json.loads(index_json)
+    except _MALFORMED:
+        manifest = None
+    if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+        raise UnavailableError(
+            f"{where}: {file_names.INDEX_FILE} is cut off, or is not a Bankbook index; build the site again"
+        )
+    if manifest["format"] > file_names.FORMAT:
+        raise BankbookError(
+            f"{where}: the index is in format {manifest['format']}, newer than this Bankbook reads; upgrade Bankbook"
+        )
+    return manifest
+
+
+def _blocks(stored_blocks: Any) -> list[Block]:
+    return [Block(BlockKind(kind), tuple(Span(*span) for span in spans), *rest) for kind, spans, *rest in stored_blocks]

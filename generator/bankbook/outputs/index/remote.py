@@ -1,0 +1,147 @@
+"""A published site's index over HTTP: fetched as needed, kept on disk, and served from there when the site is down."""
+
+import datetime as dt
+import hashlib
+import json
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import requests
+from platformdirs import user_cache_path
+
+from bankbook.model import limits
+from bankbook.model.finding import BankbookError, UsageError
+from bankbook.outputs.index import file_names
+from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError, stored
+from bankbook.system.files import write_atomically
+from bankbook.system.web import BearerToken, is_safe_for_secrets
+from bankbook.text.words import counted
+from bankbook.version import __version__
+
+TOKEN_VARIABLE = "BANKBOOK_SITE_TOKEN"
+CACHE_VARIABLE = "BANKBOOK_CACHE"
+_FRESH_SECONDS = 10
+_TIMEOUT = (5, 20)
+
+
+class SiteAddress:
+    def __init__(self, url: str, fresh_seconds: float = _FRESH_SECONDS) -> None:
+        try:
+            host = urlsplit(url).netloc
+        except ValueError:
+            raise UsageError("the host in the site's address can't be read; copy it from the browser") from None
+        if "@" in host:
+            raise UsageError(f"the site's address holds a user name or a token; put the token in {TOKEN_VARIABLE}")
+        self._url = url.removesuffix(file_names.INDEX_FILE).removesuffix("/index.html").rstrip("/") + "/"
+        self._session = requests.Session()
+        self._session.headers["User-Agent"] = f"Bankbook/{__version__}"
+        if token := os.environ.get(TOKEN_VARIABLE, "").strip():
+            if not is_safe_for_secrets(self._url):
+                raise UsageError(f"{TOKEN_VARIABLE} would be sent in the clear; use the site's https:// address")
+            self._session.auth = BearerToken(token)  # requests drops it on a redirect to another host
+        root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook"))
+        self._cache = root / hashlib.sha256(self._url.encode()).hexdigest()[:20]
+        self._fresh_seconds = fresh_seconds
+        self._index: Index | None = None
+        self._etag: str | None = None
+        self._asked_at = self._confirmed_at = 0.0
+        self._trouble: str | None = None
+
+    @property
+    def warning(self) -> str | None:
+        if self._trouble is None:
+            return None
+        when = dt.datetime.fromtimestamp(self._confirmed_at, dt.UTC)
+        age = _age(time.time() - self._confirmed_at)
+        return f"This is the last good copy, {age} old, from {when:%Y-%m-%d %H:%M} UTC. {self._trouble}"
+
+    def current(self, *, recheck: bool = False) -> Index:
+        if self._index is None:
+            self._restore()
+        if self._index is None or recheck or time.time() - self._asked_at >= self._fresh_seconds:
+            try:
+                self._refresh()
+            except UnavailableError as trouble:
+                if self._index is None:
+                    raise
+                self._trouble = str(trouble)
+            self._asked_at = time.time()
+        assert self._index
+        return self._index
+
+    def _refresh(self) -> None:
+        headers = {"Cache-Control": "no-cache"} | ({"If-None-Match": self._etag} if self._etag else {})
+        status, data, etag = self._get(file_names.INDEX_FILE, headers)
+        if status == 404:
+            raise UnavailableError(
+                f"{self._url} has no {file_names.INDEX_FILE}; check the address, and that it is published."
+            )
+        if status != 304 or self._index is None:
+            self._index, self._etag = self._open(data), etag
+            self._keep(file_names.INDEX_FILE, data)
+            self._forget_other_builds(json.loads(data)["build"])
+        self._confirmed_at, self._trouble = time.time(), None
+        self._keep("state.json", file_names.to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
+
+    def _open(self, index_json: bytes) -> Index:
+        return stored(index_json, self._read, self._url, self._url)
+
+    def _restore(self) -> None:
+        with suppress(OSError, ValueError, KeyError, BankbookError):
+            state = json.loads((self._cache / "state.json").read_bytes())
+            self._index = self._open((self._cache / file_names.INDEX_FILE).read_bytes())
+            self._etag, self._confirmed_at = state["etag"], state["confirmed_at"]
+
+    def _read(self, name: str) -> bytes:
+        """A build's files never change, so a kept one needs no second look."""
+        with suppress(OSError):
+            return (self._cache / name).read_bytes()
+        if self._trouble:
+            raise UnavailableError(self._trouble)
+        status, data, _ = self._get(name, {})
+        if status == 404:
+            raise BuildReplacedError(f"{self._url} is being published again; try again in a minute.")
+        json.loads(data)  # a damaged file must not be kept
+        self._keep(name, data)
+        return data
+
+    def _get(self, name: str, headers: dict[str, str]) -> tuple[int, bytes, str | None]:
+        data = bytearray()
+        try:
+            with self._session.get(self._url + name, headers=headers, timeout=_TIMEOUT, stream=True) as reply:
+                for piece in reply.iter_content(1 << 16):
+                    data += piece
+                    if len(data) > limits.INDEX_FILE_BYTES:
+                        limit = limits.INDEX_FILE_BYTES // limits.MEGABYTE
+                        raise BankbookError(f"{self._url}{name} is over the limit of {limit} MB; check the address")
+        except requests.RequestException as cause:
+            raise UnavailableError(f"{self._url} can't be reached ({type(cause).__name__}).") from cause
+        if reply.status_code in (401, 403) or (reply.ok and data[:200].lstrip().startswith(b"<")):
+            raise BankbookError(
+                f"{self._url} answers with a sign-in page or a refusal, not the index. "
+                f"Set {TOKEN_VARIABLE} to a token that the site accepts, or run in a checkout without --site"
+            )
+        if reply.status_code not in (200, 304, 404):
+            raise UnavailableError(f"{self._url} answers with status {reply.status_code}.")
+        return reply.status_code, bytes(data), reply.headers.get("ETag")
+
+    def _keep(self, name: str, data: bytes) -> None:
+        with suppress(OSError):  # without a cache, everything still works while the site is up
+            self._cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_atomically(self._cache / name, data)
+
+    def _forget_other_builds(self, build: str) -> None:
+        for folder in self._cache.glob("api/*/"):
+            if folder.name != build:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _age(seconds: float) -> str:
+    for size, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
+        if seconds >= size:
+            return counted(int(seconds // size), unit)
+    return counted(max(0, int(seconds)), "second")

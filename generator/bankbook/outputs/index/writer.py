@@ -1,0 +1,69 @@
+"""An Edition as the files of site/api/."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bankbook.model.edition import Edition
+from bankbook.outputs.index import file_names, tables
+from bankbook.outputs.index.file_names import to_json
+from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
+from bankbook.outputs.index.search import Analysed, Postings, analyse, build_index, memory_text, shard_of
+
+# About 10 KB gzipped.
+_POSTINGS_PER_SHARD = 3_000
+
+
+def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, bytes]:
+    """`analysed` has the Records' search terms, in the Catalog's order."""
+    catalog = edition.catalog
+    files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
+    for number, memories in enumerate(_in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
+        files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)
+    for number, records in enumerate(_in_batches(catalog.records, file_names.CARDS_PER_FILE)):
+        files[f"cards/{number}.json"] = to_json([tables.card(record, catalog) for record in records])
+    files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
+    shards = {
+        file_names.RECORDS: _add_search(file_names.RECORDS, analysed, files),
+        file_names.MEMORIES: _add_search(
+            file_names.MEMORIES, [analyse(memory_text(one)) for one in catalog.memories], files
+        ),
+    }
+    content = hashlib.sha256()
+    for name, data in sorted(files.items()):
+        content.update(name.encode() + hashlib.sha256(data).digest())
+    build = content.hexdigest()[:16]
+    manifest = {
+        "format": file_names.FORMAT,
+        "as_of": edition.day.isoformat(),
+        "build": build,
+        "shards": shards,
+        "memories": len(catalog.memories),
+        "memories_per_file": file_names.MEMORIES_PER_FILE,
+    }
+    index = manifest | {
+        "name": edition.site.name,
+        "site_url": edition.site.url,
+        "sources": SOURCES.dump_python(list(catalog.sources.values()), mode="json"),
+        "records": [record_header(record, catalog, edition.day) for record in catalog.records],
+    }
+    return {
+        **{file_names.in_build(build, name): data for name, data in files.items()},
+        file_names.PORTAL_FILE: to_json(manifest | {"cards_per_file": file_names.CARDS_PER_FILE}),
+        file_names.INDEX_FILE: to_json(index),
+    }
+
+
+def _in_batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, bytes]) -> int:
+    postings, vocabulary = build_index(analysed)
+    count = sum(map(len, postings.values())) // 2 // _POSTINGS_PER_SHARD + 1
+    shards: list[list[tuple[str, Postings]]] = [[] for _ in range(count)]
+    for term in sorted(postings):
+        shards[shard_of(term, count)].append((term, postings[term]))
+    files.update((file_names.shard_file(collection, number), to_json(shard)) for number, shard in enumerate(shards))
+    files[file_names.vocabulary_file(collection)] = to_json(vocabulary)
+    return count

@@ -1,0 +1,71 @@
+"""The last check of a finished site, before it is published."""
+
+import importlib.util
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+
+from bankbook.model.edition import Edition, Site
+from bankbook.model.finding import BankbookError
+from bankbook.model.memory import Memory
+from bankbook.model.record import Record
+from bankbook.model.secret import Secret
+from bankbook.model.source import Source
+from bankbook.outputs.digest.entries import entry
+from bankbook.outputs.leaks import Leak, find_leaks
+from bankbook.outputs.portal.own_pages import OwnPages
+
+_MOST_NAMED = 10
+# The packages whose own sentences, labels and keys are in every site.
+_WRITING_PACKAGES = ("corpus", "model", "outputs")
+
+
+class LeakError(BankbookError):
+    def __init__(self, leaks: list[Leak]) -> None:
+        more = [f"and {len(leaks) - _MOST_NAMED:,} more"] if len(leaks) > _MOST_NAMED else []
+        super().__init__(
+            "\n  ".join(
+                [
+                    "the site holds text that is held back, so it was not published:",
+                    *map(str, leaks[:_MOST_NAMED]),
+                    *more,
+                ]
+            )
+            + "\nTake that text out of the Record, page, setting, override or plugin that puts it there"
+        )
+        self.files = {leak.file for leak in leaks}
+
+
+def check_site(site: Path, secrets: Sequence[Secret], edition: Edition, own: OwnPages) -> None:
+    """Raises LeakError if the site holds any of `secrets`, or anything that was taken out of its own pages."""
+    if leaks := find_leaks(site, [*secrets, *own.report.secrets], lambda: _own_wording(edition, own)):
+        raise LeakError(leaks)
+
+
+def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
+    """All the text that is published in its own right."""
+    catalog = edition.catalog
+    for items in ([edition.site], catalog.sources.values(), catalog.records, catalog.memories):
+        yield from (value for item in items for value in _values_of(item))
+    for blocks in edition.prose.values():
+        yield " ".join(block.text for block in blocks)
+        yield from (span.href for block in blocks for span in block.spans if span.href)
+    for record in catalog.records:  # labels beside their values, as in "Applies to: org-wide"
+        written = entry(record, edition)
+        yield from (*(block.text for block in (*written.head, *written.exceptions)), f"Summary: {record.summary}")
+    yield from own.wording
+    yield from (file.read_text(encoding="utf-8") for file in _files_with_built_in_wording())
+
+
+def _values_of(item: Site | Source | Record | Memory) -> Iterator[str]:
+    return (str(getattr(item, field.name)) for field in fields(item))
+
+
+def _files_with_built_in_wording() -> Iterator[Path]:
+    for package in _WRITING_PACKAGES:
+        files = (Path(__file__).parents[1] / package).rglob("*")
+        yield from (file for file in files if file.suffix in (".py", ".html", ".js"))
+    material = importlib.util.find_spec("material")
+    for folder in (material and material.submodule_search_locations) or ():
+        templates = Path(folder, "templates").rglob("*.html")
+        yield from (file for file in templates if file.parent.name != "languages" or file.stem == "en")

@@ -1,0 +1,43 @@
+"""Spares MkDocs its YAML and Markdown passes over generated pages, and from holding all their HTML at once."""
+
+import json
+import re
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import TableOfContents
+
+from bankbook.outputs.portal.staging import GENERATED_START
+
+_HTML_GOES_HERE = "\x02"
+# The theme's templates leave several kilobytes of these on each page.
+_BLANK_LINES = re.compile(r"\n\s*\n[ \t]*")
+
+
+class _FinishedPage(Page):
+    def staged(self) -> dict[str, Any]:
+        return dict(json.loads(self.file.content_bytes.split(b"\n")[1]))
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown, self.meta = "", self.staged() | {"html": _HTML_GOES_HERE}
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content, self.toc = "", TableOfContents([])
+
+
+class FinishedPages(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        for file in files.documentation_pages():
+            # The home page may have hand-written Markdown, and takes its title from the navigation.
+            if file.src_uri.endswith("/index.md") and file.content_bytes.startswith(GENERATED_START.encode()):
+                _FinishedPage(None, file, config)
+        return files
+
+    @event_priority(100)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        if not isinstance(page, _FinishedPage):
+            return output
+        return _BLANK_LINES.sub("\n", output).replace(_HTML_GOES_HERE, page.staged()["html"])

@@ -1,0 +1,87 @@
+"""The hand-written pages' place in the navigation and the header. Only what is published is named there."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Set
+from pathlib import PurePosixPath
+from typing import Any
+
+from bankbook.markup import frontmatter
+from bankbook.markup.markdown import outline, plain
+from bankbook.markup.scrubbing.scrub import scrub
+from bankbook.outputs.portal.own_files import is_page
+from bankbook.outputs.portal.own_links import OwnLinks, local_path
+from bankbook.outputs.portal.own_pages import HOME, OwnPages, pages_folder
+from bankbook.settings.config_file import plugin_table
+from bankbook.settings.project import Project
+from bankbook.sources.locator import PAGE_ADDRESS, SCHEME
+
+
+def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[str]) -> list[Any]:
+    """The site's own `nav`, or else its pages by folder. `generated` has the names of the portal's own files."""
+    folder, posts = pages_folder(project) or project.root / "docs", _blog_posts_folders(project)
+
+    def published(target: str) -> str | None:
+        name, path = posixpath.normpath(target.partition("#")[0]), local_path(folder, target)
+        if links.names_a_record(folder, target):
+            return links.page_of(folder, target)
+        if SCHEME.match(target) or (name in generated and name != HOME):
+            return target
+        is_left_out = path.is_file() and name not in own.files
+        # A blog lists its own posts, and only it knows which are drafts.
+        is_unlisted = own.exclusions.covers(name.lstrip("/")) or name.startswith(posts) or PAGE_ADDRESS.search(name)
+        return None if is_left_out or is_unlisted or links.is_in_a_source(path) or name == HOME else target
+
+    def kept(entry: Any) -> Any:
+        if isinstance(entry, list):
+            return [one for one in map(kept, entry) if one]
+        if isinstance(entry, dict):
+            return {
+                scrub(str(title), is_record=True).text.strip(): one
+                for title, inner in entry.items()
+                if (one := kept(inner))
+            }
+        return published(entry) if isinstance(entry, str) else entry
+
+    if isinstance(nav := project.mkdocs.get("nav"), list):
+        return list(kept(nav))
+    folders: dict[str, list[str]] = {}
+    for name in sorted((name for name in own.files if is_page(name) and published(name)), key=page_path):
+        folders.setdefault(name.partition("/")[0], []).append(name)
+    return [
+        {top.replace("-", " ").capitalize(): names} if "/" in names[0] else names[0] for top, names in folders.items()
+    ]
+
+
+def header_links(nav: list[Any], files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
+    for entry in nav:
+        if target := _first_target(entry):
+            title = str(next(iter(entry))) if isinstance(entry, dict) else _title(target, files.get(target, b""))
+            is_a_page = is_page(target) and (target in files or target.endswith("/index.md"))
+            yield title, page_path(target) if is_a_page else target
+
+
+def page_path(name: str) -> str:
+    """Where in the site the engine puts a page."""
+    return re.sub(r"(?:^|(?<=/))(?:index|README)/$", "", name.rpartition(".")[0] + "/")
+
+
+def _blog_posts_folders(project: Project) -> tuple[str, ...]:
+    blogs = (options for name, options in plugin_table(project.mkdocs).items() if name in ("blog", "material/blog"))
+    folders = (
+        str(one.get("post_dir", "{blog}/posts")).replace("{blog}", str(one.get("blog_dir", "blog"))) for one in blogs
+    )
+    return tuple(f"{posixpath.normpath(folder)}/" for folder in folders)
+
+
+def _first_target(entry: Any) -> str | None:
+    if isinstance(entry, dict | list):
+        return next(filter(None, map(_first_target, entry.values() if isinstance(entry, dict) else entry)), None)
+    return entry if isinstance(entry, str) else None
+
+
+def _title(name: str, data: bytes) -> str:
+    split = frontmatter.split(data.decode() if is_page(name) else "")
+    stated = [field.text for field in frontmatter.parse_fields(split.header or "", 1)[0] if field.key == "title"]
+    headings = map(plain, outline(split.body[:500]).headings)
+    return next(iter([*stated, *headings]), PurePosixPath(name).stem.replace("-", " ").capitalize())

@@ -1,0 +1,135 @@
+"""Which files of a site's own folders may be published. Everything under docs_dir is a way out."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from pathspec.gitignore import GitIgnoreSpec
+
+from bankbook.markup.decoding import NotTextError, decode, sniff
+from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
+from bankbook.model import limits
+from bankbook.model.finding import BankbookError, Finding, warning
+from bankbook.model.secret import Secret
+from bankbook.settings.config_file import plugin_table
+from bankbook.sources.memory.strays import memory_files
+from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
+
+PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # MkDocs' own list
+EXCLUDING_KEYS = ("exclude_docs", "draft_docs")
+_EXCLUDED_BY_DEFAULT = (".*", "/templates/")
+_BACKUP = re.compile(
+    r"(?i)~$|^#.*#$|^~\$|\.(?:orig|rej|bak|backup|old|save|sw[a-p]|tmp)(?:\.\d+)?$|\.(?:md|markdown)\.\w+$(?<!\.md)"
+    r"|[._](?:BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$"  # left by git mergetool
+)
+_TAG_IN_JSON = re.compile(r"(?i)\\u003c(/?private)\\u003e")  # as Go and .NET write it
+# A library's code looks like secrets to any scanner, and a change would break it.
+_NEVER_SCRUBBED = (".js", ".mjs", ".cjs", ".css", ".map", ".pdf")
+
+
+@dataclass
+class Report:
+    """What became of a site's own files."""
+
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    secrets: list[Secret] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each finding once, though many pages may include its file."""
+        return list(map(str, sorted(set(self.findings))))
+
+    def add(self, scrubbed: Scrubbed, path: Path) -> None:
+        self.findings += (problem.at(shown(path)) for problem in scrubbed.problems(1))
+        self.secrets += (secret.at(shown(path)) for secret in scrubbed.secrets(1))
+
+
+class Exclusions:
+    """What MkDocs leaves out of a built site: by default, by exclude_docs and by draft_docs."""
+
+    def __init__(self, mkdocs: Mapping[str, Any]) -> None:
+        excluded, drafts = (_patterns(mkdocs, key) for key in EXCLUDING_KEYS)
+        self.takes_some_back = any(line.startswith("!") for line in excluded)
+        try:
+            self._specs = [GitIgnoreSpec.from_lines(lines) for lines in ([*_EXCLUDED_BY_DEFAULT, *excluded], drafts)]
+        except ValueError as cause:
+            raise BankbookError(f"{' or '.join(EXCLUDING_KEYS)}: {cause}; write patterns as in .gitignore") from cause
+        options = [one for one in plugin_table(mkdocs).values() if isinstance(one, dict)]
+        named = (str(one[key]) for one in options for key in ("meta_file", "authors_file") if key in one)
+        self._read_by_plugins = {".meta.yml", ".authors.yml", *(PurePosixPath(name).name for name in named)}
+
+    def covers(self, name: str) -> bool:
+        return any(spec.match_file(name) for spec in self._specs)
+
+    def is_draft(self, name: str) -> bool:
+        return self._specs[1].match_file(name)
+
+    def is_read_by_a_plugin(self, name: str) -> bool:
+        return PurePosixPath(name).name in self._read_by_plugins
+
+
+def _patterns(mkdocs: Mapping[str, Any], key: str) -> list[str]:
+    if not isinstance(written := mkdocs.get(key) or "", str):
+        raise BankbookError(f"{key} must be text with one pattern a line; start it with `{key}: |`")
+    return written.splitlines()
+
+
+def is_page(name: str) -> bool:
+    return name.endswith(PAGE_SUFFIXES)
+
+
+def own_files(folder: Path, sources: Sequence[Path], exclusions: Exclusions, report: Report) -> dict[str, Path]:
+    """The files to hand to the engine, by name. It gets the excluded ones too, since a plugin may include them.
+
+    A Source inside the folder is left out, or its files would be published around every filter.
+    """
+    files = dict(_listed(folder, sources, exclusions))
+    strays = memory_files(list(files.values()), folder)
+    kept = {}
+    for name, path in files.items():
+        if path not in strays and not _BACKUP.search(path.name):
+            kept[name] = path
+        elif path not in strays:
+            report.notes += [f"{shown(path)} is not published, since it is a backup."]
+        elif not exclusions.covers(name):
+            message = "it is from a memory store, so it is not published; move it away, or list it under exclude_docs"
+            report.findings.append(warning(1, "raw-store", message).at(shown(path)))
+    return kept
+
+
+def _listed(folder: Path, sources: Sequence[Path], exclusions: Exclusions) -> Iterator[tuple[str, Path]]:
+    for path, trouble in walk(folder, with_hidden=exclusions.takes_some_back):
+        name = relative_name(path, folder)
+        is_hidden = any(step.startswith(".") for step in name.split("/"))
+        is_unused = exclusions.covers(name) and (is_hidden or trouble) and not exclusions.is_read_by_a_plugin(name)
+        if is_unused or any(path.is_relative_to(source) for source in sources):
+            continue
+        if trouble:
+            raise UnreadableError(path, trouble)
+        yield name, path
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(read_bytes(path, limits.INDEX_FILE_BYTES)).text
+    except NotTextError as reason:
+        raise UnreadableError(path, f"{reason}; save it as UTF-8") from reason
+
+
+def scrubbed_copy(path: Path, report: Report) -> bytes:
+    """A file that is no page. It keeps its bytes unless it is text that holds something private."""
+    data = read_bytes(path, limits.INDEX_FILE_BYTES)
+    is_binary = b"\0" in data and sniff(data)[1] == "utf-8"
+    if is_binary or path.suffix.lower() in _NEVER_SCRUBBED:
+        return data
+    try:
+        text = _TAG_IN_JSON.sub(r"<\1>", decode(data).text)
+    except NotTextError:
+        return data
+    # It is published as it is, so nothing in it is code.
+    result = scrub(text, is_record=True, render=lambda text: "")
+    report.add(result, path)
+    return result.text.encode() if result.edits else data

@@ -1,0 +1,106 @@
+"""What hand-written pages and `nav` may say of Records. A link to a hidden one loses its words, as in a body."""
+
+import html
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from bankbook.markup.markdown import Renderer, code_around
+from bankbook.model.catalog import Catalog
+from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS
+from bankbook.model.record import record_url
+from bankbook.sources.locator import PAGE_ADDRESS, SCHEME
+from bankbook.system.files import UnreadableError
+
+_INLINE_LINK = re.compile(r"(?<!!)\[(?P<words>[^\[\]]*)\]\(<?(?P<href>[^\s()<>]+)>?(?: \"[^\"\n]*\")?\)")
+_HREF = re.compile(r"""<a\s[^<>]*?href=["']?([^"'\s>]+)""", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class OwnLinks:
+    ids_by_file: Mapping[Path, str]  # of all that was read, and of all that is withheld
+    catalog: Catalog
+    sources: Sequence[Path]  # every Source's files and folders
+    unread: Sequence[Path]  # those that this run leaves out
+
+    def in_page(self, text: str, page: Path, depth: int, render: Renderer) -> str:
+        """`depth` is the number of folders between the site's root and the page."""
+        links = [link for link in _INLINE_LINK.finditer(text) if self.names_a_record(page.parent, link["href"])]
+        code = code_around(text, [link.span() for link in links], render) if links else []
+        quoted = {link.start() for link, around in zip(links, code, strict=True) if around is not None}
+
+        def rewritten(link: re.Match[str]) -> str:
+            # Even in code, a link's words may repeat a hidden title.
+            if words := self.hidden_words(page.parent, link["href"]):
+                return words + "\n" * link[0].count("\n")
+            if link.start() in quoted or not (target := self.page_of(page.parent, link["href"])):
+                return link[0]
+            return f"[{link['words']}]({'../' * depth}{target}{''.join(link['href'].partition('#')[1:])})"
+
+        return _INLINE_LINK.sub(rewritten, text) if links else text
+
+    def refuse_other_links(self, text: str, page: Path, render: Renderer) -> None:
+        """Stops at a link to a hidden Record that is written in a way that `in_page` can't reword."""
+        for href in map(html.unescape, _HREF.findall(render(text)) if self._hidden_by_tail or self.unread else ()):
+            if self.hidden_words(page.parent, href):
+                advice = "remove the link, or write it as [words](file)"
+                reason = f"it links to {href}, a Record that is not published, and may give its title away; {advice}"
+                raise UnreadableError(page, reason)
+
+    def names_a_record(self, folder: Path, href: str) -> bool:
+        return bool(self._record_id(folder, href) or self.hidden_words(folder, href))
+
+    def page_of(self, folder: Path, href: str) -> str | None:
+        """The staged page of the published Record that an address names."""
+        record_id = self._record_id(folder, href)
+        return f"{record_url(record_id)}index.md" if record_id and not self._words_for(record_id) else None
+
+    def hidden_words(self, folder: Path, href: str) -> str | None:
+        """What stands in for the words of a link, if it leads to a Record that is not published."""
+        if record_id := self._record_id(folder, href):
+            return self._words_for(record_id)
+        path = local_path(folder, href)
+        if not SCHEME.match(href) and any(path.is_relative_to(source) for source in self.unread):
+            return UNPUBLISHED_WORDS
+        # The address of its file on a git host, or of the page that MkDocs would have made of it.
+        return None if os.path.lexists(path) else self._hidden_by_tail.get(_tail(path))
+
+    def is_in_a_source(self, path: Path) -> bool:
+        return any(path.is_relative_to(source) for source in self.sources)
+
+    def may_include(self, file: Path) -> bool:
+        """Of a Source's files, only a published Record's has passed the filter."""
+        if record_id := self.ids_by_file.get(file):
+            return not self._words_for(record_id)
+        return not self.is_in_a_source(file)
+
+    def _record_id(self, folder: Path, href: str) -> str | None:
+        if (address := PAGE_ADDRESS.search(href)) and address[1] in self._ids:
+            return address[1]
+        return self.ids_by_file.get(local_path(folder, href))
+
+    def _words_for(self, record_id: str) -> str | None:
+        record = self.catalog.by_id.get(record_id)
+        return UNPUBLISHED_WORDS if record is None else WITHHELD_WORDS if record.withheld else None
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        return set(self.ids_by_file.values())
+
+    @cached_property
+    def _hidden_by_tail(self) -> dict[tuple[str, ...], str]:
+        return {_tail(file): words for file, one in self.ids_by_file.items() if (words := self._words_for(one))}
+
+
+def local_path(folder: Path, href: str) -> Path:
+    written = unquote(re.split("[?#]", href)[0]).replace("\\", "/").replace("\0", "")
+    return Path(os.path.normpath(f"{folder}/{written}"))
+
+
+def _tail(path: Path) -> tuple[str, ...]:
+    """A file's folder and its name, which are the same in every kind of address."""
+    return PurePosixPath(re.sub(r"(?:/index|/README)?(?:\.html|\.md|\.markdown)?$", "", path.as_posix())).parts[-2:]

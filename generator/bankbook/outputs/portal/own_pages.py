@@ -1,0 +1,116 @@
+"""A site's hand-written pages and other files, made ready for the engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bankbook.markup.scrubbing.scrub import scrub
+from bankbook.model.edition import UNPUBLISHED_WORDS
+from bankbook.model.finding import BankbookError, warning
+from bankbook.outputs.portal.engine_markdown import EngineMarkdown
+from bankbook.outputs.portal.own_files import (
+    PAGE_SUFFIXES,
+    Exclusions,
+    Report,
+    is_page,
+    own_files,
+    read_text,
+    scrubbed_copy,
+)
+from bankbook.outputs.portal.own_links import OwnLinks
+from bankbook.settings.project import Project
+from bankbook.sources.memory.strays import memory_files
+from bankbook.system.files import UnreadableError, relative_name, shown
+from bankbook.text.printable import one_line
+
+HOME = "index.md"
+_HOME_NAMES = [stem + suffix for stem in ("index", "README") for suffix in PAGE_SUFFIXES]
+
+
+@dataclass
+class OwnPages:
+    exclusions: Exclusions
+    files: dict[str, bytes] = field(default_factory=dict)  # by their name under docs_dir
+    introduction: bytes = b""  # the home page's part
+    overrides: dict[str, bytes] = field(default_factory=dict)
+    wording: list[str] = field(default_factory=list)  # what the published pages say themselves, without snippets
+    report: Report = field(default_factory=Report)
+
+
+def pages_folder(project: Project) -> Path | None:
+    if not project.config_file:
+        return None
+    folder = (project.root / str(project.mkdocs.get("docs_dir", "docs"))).resolve()
+    if project.root.is_relative_to(folder) or ("docs_dir" in project.mkdocs and not folder.is_dir()):
+        raise BankbookError(
+            f"{shown(project.config_file)}: docs_dir must be a folder of pages beside it, such as pages"
+        )
+    return folder if folder.is_dir() else None
+
+
+def overrides_folder(project: Project) -> Path | None:
+    theme = project.mkdocs.get("theme")
+    if not project.config_file or not isinstance(theme, dict) or not theme.get("custom_dir"):
+        return None
+    if not (folder := project.root / str(theme["custom_dir"])).is_dir():
+        raise BankbookError(
+            f"{shown(project.config_file)}: custom_dir {shown(folder)} doesn't exist; make it, or drop the key"
+        )
+    return folder
+
+
+def read_own_pages(project: Project, links: OwnLinks, hidden_assets: Sequence[Path]) -> OwnPages:
+    own = OwnPages(Exclusions(project.mkdocs))
+    left_out = [*links.sources, *hidden_assets]
+    if folder := pages_folder(project):
+        reader = _PageReader(folder, links, EngineMarkdown(project.mkdocs), own)
+        for name, path in own_files(folder, left_out, own.exclusions, own.report).items():
+            # An excluded file is not published, so its findings mustn't fail --strict.
+            report = Report(secrets=own.report.secrets) if own.exclusions.covers(name) else own.report
+            own.files[name] = reader.page(name, path, report) if is_page(name) else scrubbed_copy(path, report)
+        home = next((name for name in _HOME_NAMES if name in own.files and not own.exclusions.covers(name)), None)
+        own.introduction = own.files.pop(home) if home else b""
+    if overrides := overrides_folder(project):
+        files = own_files(overrides.resolve(), left_out, Exclusions({"exclude_docs": "!/templates/"}), own.report)
+        own.overrides = {name: scrubbed_copy(path, own.report) for name, path in files.items()}
+    return own
+
+
+@dataclass
+class _PageReader:
+    folder: Path
+    links: OwnLinks
+    markdown: EngineMarkdown
+    own: OwnPages
+
+    def page(self, name: str, path: Path, report: Report) -> bytes:
+        try:
+            return self._page(name, path, report).encode()
+        except BankbookError:
+            raise
+        except Exception as cause:  # the site's own extensions ran, and may raise anything
+            reason = f"a Markdown extension failed on it ({one_line(str(cause))}); mend the page or the extension"
+            raise UnreadableError(path, reason) from cause
+
+    def _page(self, name: str, path: Path, report: Report) -> str:
+        render, is_published = self.markdown.render, not self.own.exclusions.covers(name)
+
+        def cleaned_snippet(file: Path, text: str) -> str:
+            # An excluded file is often made to be included, and a draft never is.
+            is_draft = file.is_relative_to(self.folder) and self.own.exclusions.is_draft(
+                relative_name(file, self.folder)
+            )
+            if (is_draft and is_published) or not self.links.may_include(file) or memory_files([file], file.parent):
+                message = f"it includes {shown(file)}, which is not published, so that is left out; remove the snippet"
+                report.findings.append(warning(1, "snippet", message).at(shown(path)))
+                return UNPUBLISHED_WORDS
+            report.add(result := scrub(text, is_record=True, render=render), file)
+            return self.links.in_page(result.with_every_line(), path, name.count("/"), render)
+
+        report.add(scrubbed := scrub(read_text(path), is_record=True, render=render), path)
+        text = self.links.in_page(scrubbed.text, path, name.count("/"), render)
+        whole = self.markdown.with_snippets(text, path, self.folder, cleaned_snippet)
+        if is_published:
+            self.own.wording += [name, text]
+            self.links.refuse_other_links(whole, path, render)
+        return whole

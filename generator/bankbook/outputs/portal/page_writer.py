@@ -1,0 +1,125 @@
+"""What every kind of page is written with: escaping templates, addresses and paging."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from bankbook.corpus.health import Concern, examine
+from bankbook.markup.render import Rendered
+from bankbook.model.changes import Change, changes
+from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
+from bankbook.model.memory import NOT_BINDING
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import relieves_nothing
+from bankbook.model.standing import Standing, standing
+from bankbook.outputs.index.tables import binding_days
+from bankbook.text.words import address_slug, counted, shorten
+
+PAGE_SIZE = 50
+OVERRIDES_FOLDER = "bankbook"
+# Stands for the way up to the site's root, so that one rendered row serves pages at any depth. No text holds it.
+_ROOT = "\x01"
+
+
+class Page(NamedTuple):
+    path: str  # empty, or ending in a slash
+    title: str
+    write: Callable[[], str]  # gives its HTML; a preview writes the open pages first
+    section: str = ""  # the path of its link in the header
+
+
+class Paging(NamedTuple):
+    path: str
+    number: int
+    pages: int
+    total: int
+
+    def path_of(self, number: int) -> str:
+        return self.path if number == 1 else f"{self.path}page-{number}/"
+
+
+def path_under(folder: str, name: str) -> str:
+    return f"{folder}/{address_slug(name)}/"
+
+
+class Portal:
+    def __init__(self, edition: Edition, rendered: Mapping[str, Rendered], overrides: Path | None = None) -> None:
+        self.edition, self.rendered = edition, rendered
+        self.catalog, self.day = edition.catalog, edition.day
+        self.standings = {record.id: standing(record, self.day) for record in self.catalog.records}
+        folders = [*([overrides / OVERRIDES_FOLDER] if overrides else []), Path(__file__).with_name("templates")]
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(folders),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            undefined=jinja2.StrictUndefined,
+        )
+        self._snippets: dict[tuple[str, str], Markup] = {}
+        self._templates.filters.update(shorten=shorten, counted=counted, binding_days=binding_days)
+        self._templates.globals.update(
+            root=_ROOT,
+            catalog=self.catalog,
+            day=self.day,
+            site=edition.site,
+            standings=self.standings,
+            row=partial(self._snippet, "row.html"),
+            node=partial(self._snippet, "node.html"),
+            days_of=lambda record: ",".join(binding_days(record)),
+            path_under=lambda folder, name: _ROOT + path_under(folder, name),
+            relieves_nothing=lambda record: relieves_nothing(self.catalog, record, self.day),
+            RecordType=RecordType,
+            NOT_BINDING=NOT_BINDING,
+            UNPUBLISHED_WORDS=UNPUBLISHED_WORDS,
+        )
+        self._template = cache(self._load)
+
+    def _load(self, name: str) -> jinja2.Template:
+        template = self._templates.get_template(name)
+        # A plain dict, since Jinja's chain of them is slow to copy for every row.
+        template.globals = {**template.globals, **self._macros}
+        return template
+
+    @cached_property
+    def _macros(self) -> dict[str, Any]:
+        macros, picture = (self._templates.get_template(name).module for name in ("macros.html", "picture.html"))
+        return {"bb": macros, "link_picture": vars(picture)["link_picture"]}
+
+    @cached_property
+    def concerns(self) -> list[Concern]:
+        return examine(self.catalog, self.edition.prose, self.day)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return changes(self.catalog)
+
+    def in_force(self, records: Sequence[Record]) -> list[Record]:
+        return [record for record in records if self.standings[record.id] is Standing.IN_FORCE]
+
+    def page(self, template: str, path: str, title: str, section: str = "", **values: Any) -> Page:
+        root = "../" * path.count("/") or "./"
+        return Page(
+            path, title, lambda: self._template(template).render(title=title, **values).replace(_ROOT, root), section
+        )
+
+    def paged(
+        self, template: str, path: str, title: str, section: str, items: Sequence[Any], **values: Any
+    ) -> Iterator[Page]:
+        """No page grows with the Bank."""
+        count = max(1, -(-len(items) // PAGE_SIZE))
+        for number in range(1, count + 1):
+            paging = Paging(path, number, count, len(items))
+            shown = items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
+            page = self.page(template, paging.path_of(number), title, section, items=shown, paging=paging, **values)
+            yield page._replace(title=f"{title}, page {number}") if number > 1 else page
+
+    def _snippet(self, template: str, record: Record) -> Markup:
+        """A Record looks the same in every list and picture, so it is rendered once."""
+        if (key := (template, record.id)) not in self._snippets:
+            self._snippets[key] = Markup(self._template(template).render(record=record))
+        return self._snippets[key]

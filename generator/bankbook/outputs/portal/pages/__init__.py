@@ -1,0 +1,23 @@
+"""Each kind of page is one function from the Portal to Pages, and one row here."""
+
+from collections.abc import Iterator
+
+from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.outputs.portal.pages import applies, home, lists, memories, record, register, upkeep
+
+_KINDS = (
+    home.pages,
+    applies.pages,
+    lists.browse_pages,
+    lists.change_pages,
+    register.pages,
+    upkeep.health_pages,
+    upkeep.owner_pages,
+    upkeep.discover_pages,
+    memories.pages,
+    record.pages,
+)
+
+
+def all_pages(portal: Portal) -> Iterator[Page]:
+    return (page for kind in _KINDS for page in kind(portal))

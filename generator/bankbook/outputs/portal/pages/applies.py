@@ -1,0 +1,99 @@
+"""What applies to me: the picker, and a page for each Facet and Consumer repo."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from bankbook.model.catalog import digest_order
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import ORG_WIDE, Relief, in_scope, relief
+from bankbook.outputs.portal.page_writer import PAGE_SIZE, Page, Portal, path_under
+
+_SECTION = "applies/"
+_ORG_WIDE_PATH = "org-wide/"
+# A scope with more Records than this is linked to, not repeated on every page that it is a part of.
+_MOST_REPEATED = PAGE_SIZE
+_CHIPS = 60
+
+
+class Elsewhere(NamedTuple):
+    name: str
+    path: str
+    size: int
+
+
+class _Scopes:
+    """Each Facet's Records, worked out once."""
+
+    def __init__(self, portal: Portal) -> None:
+        self.portal = portal
+        org_wide = [record for record in portal.catalog.records if not record.applies_to]
+        everything = {**portal.catalog.by_facet, ORG_WIDE: org_wide}
+        self.in_force = {facet: portal.in_force(records) for facet, records in everything.items()}
+        self.exceptions = {
+            facet: [one for one in records if one.type is RecordType.EXCEPTION]
+            for facet, records in self.in_force.items()
+        }
+        self.unknown = {facet: {one.id for one in records if not one.status} for facet, records in everything.items()}
+
+    def pages(self, path: str, title: str, facets: Sequence[str], *, repo: str | None = None) -> Iterator[Page]:
+        """The pages of one reader: a repo, one Facet, or everyone."""
+        portal, reader = self.portal, frozenset(facets)
+        own = None if repo else next(iter(facets), ORG_WIDE)
+        records: dict[str, Record] = {}
+        elsewhere = []
+        for facet in (*facets, ORG_WIDE):
+            binding = self.in_force.get(facet, [])
+            if facet != own and len(binding) > _MOST_REPEATED:
+                there = _ORG_WIDE_PATH if facet == ORG_WIDE else path_under("facets", facet)
+                elsewhere.append(Elsewhere(facet, there, len(binding)))
+                # The page that is linked to can't know that these are this repo's.
+                binding = self.exceptions[facet] if repo else []
+            records.update((record.id, record) for record in binding)
+        # A rule that this reader is relieved of is always shown here, with that relief.
+        rules = (rule for record in records.values() for rule in portal.in_force(portal.catalog.rules_of(record)))
+        relieved = {rule.id: rule for rule in rules if in_scope(rule, reader)}
+        records |= relieved
+        # On several pages, the relieved rules go first.
+        leading = relieved if len(records) > PAGE_SIZE else {}
+
+        def relief_of(record: Record) -> Relief | None:
+            return relief(portal.catalog, record, reader, portal.day) if record.type is RecordType.POLICY_RULE else None
+
+        return portal.paged(
+            "scope.html",
+            path,
+            title,
+            _SECTION,
+            sorted(records.values(), key=lambda record: (record.id not in leading, digest_order(record))),
+            kind="What applies to the repo"
+            if repo
+            else "What applies to the Facet"
+            if facets
+            else "What applies to everyone",
+            repo=repo,
+            facets=list(facets),
+            elsewhere=elsewhere,
+            relief_of=relief_of,
+            unknown=len(set().union(*(self.unknown.get(facet, ()) for facet in (*facets, ORG_WIDE)))),
+            query=urlencode([("repo", repo)] if repo else [("facet", facet) for facet in facets]),
+        )
+
+
+def pages(portal: Portal) -> Iterator[Page]:
+    catalog, scopes = portal.catalog, _Scopes(portal)
+    repos = list(catalog.consumers)
+    yield portal.page(
+        "applies.html", _SECTION, "What applies to me", _SECTION, facets=catalog.facets[:_CHIPS], repos=repos[:_CHIPS]
+    )
+    yield from scopes.pages(_ORG_WIDE_PATH, "Org-wide", ())
+    for facet in catalog.facets:
+        yield from scopes.pages(path_under("facets", facet), facet, [facet])
+    for repo, facets in catalog.consumers.items():
+        yield from scopes.pages(path_under("repos", repo), repo, facets, repo=repo)
+    by_facet = [
+        (facet, f"{len(scopes.in_force.get(facet, ())):,} in force, besides org-wide") for facet in catalog.facets
+    ]
+    by_repo = [(repo, ", ".join(facets)) for repo, facets in catalog.consumers.items()]
+    yield from portal.paged("directory.html", "facets/", "Facets", _SECTION, by_facet, folder="facets")
+    yield from portal.paged("directory.html", "repos/", "Consumer repos", _SECTION, by_repo, folder="repos")

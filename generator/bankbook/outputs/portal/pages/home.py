@@ -1,0 +1,30 @@
+"""The home page, and the Digest's downloads."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.outputs.portal.pages.lists import past_changes
+
+_SHOWN = 6
+_CHIPS = 12
+
+
+def pages(portal: Portal) -> Iterator[Page]:
+    catalog, day = portal.catalog, portal.day
+    facets = sorted(catalog.facets, key=lambda facet: -len(catalog.by_facet.get(facet, ())))
+    coming = [one for one in portal.changes if one.what.endswith(" day") and one.day >= day]
+    types = {record.type for record in catalog.records}
+    yield portal.page(
+        "home.html",
+        "",
+        "Home",
+        in_force=Counter(record.type for record in portal.in_force(catalog.records)),
+        by_standing=Counter(portal.standings.values()),
+        only_type=types.pop() if len(types) == 1 else None,  # as in a portal of ADRs alone
+        soon=coming[:_SHOWN],
+        recent=past_changes(portal)[:_SHOWN],
+        facets=sorted(facets[:_CHIPS]),
+        repos=list(catalog.consumers)[:_CHIPS],
+    )
+    yield portal.page("digest.html", "digest/", "The Digest", "digest/")

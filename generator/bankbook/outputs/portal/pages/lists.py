@@ -1,0 +1,28 @@
+"""All Records, each type's Records, and what changed."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bankbook.model.changes import Change
+from bankbook.model.record import RecordType
+from bankbook.outputs.index.tables import newest_first
+from bankbook.outputs.portal.page_writer import Page, Portal
+
+
+def browse_pages(portal: Portal) -> Iterator[Page]:
+    records = newest_first(portal.catalog.records)
+    counts = Counter(record.type for record in records)
+    yield from portal.paged("browse.html", "browse/", "All Records", "browse/", records, counts=counts, type=None)
+    for kind in RecordType:
+        same = [record for record in records if record.type is kind]
+        yield from portal.paged(
+            "browse.html", f"browse/{kind.slug}/", kind.plural, "browse/", same, counts=counts, type=kind
+        )
+
+
+def past_changes(portal: Portal) -> list[Change]:
+    return [change for change in reversed(portal.changes) if change.day <= portal.day]
+
+
+def change_pages(portal: Portal) -> Iterator[Page]:
+    return portal.paged("changes.html", "changes/", "What changed", "changes/", past_changes(portal))

@@ -1,0 +1,68 @@
+"""A page for each Record."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from bankbook.model.catalog import MENTIONS, Catalog
+from bankbook.model.record import UNPUBLISHED, Record
+from bankbook.model.standing import Standing, why_not_in_force
+from bankbook.outputs.portal.page_writer import Page, Portal
+
+_CHAIN_REACH = 6
+_PICTURED_PER_SIDE = 4
+_MOST_CONTENTS = 60
+
+
+class Link(NamedTuple):
+    relation: str
+    id: str
+    record: Record | None  # None if it is unpublished, or nobody has the id
+
+
+def pages(portal: Portal) -> Iterator[Page]:
+    catalog = portal.catalog
+    for record in catalog.records:
+        rendered, source = portal.rendered[record.id], catalog.sources[record.source]
+        outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
+        incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
+        top = min((heading.level for heading in rendered.contents), default=0)
+        end = catalog.chain_end(record)
+        yield portal.page(
+            "record.html",
+            record.url,
+            record.title,
+            "browse/",
+            record=record,
+            body=Markup(rendered.html),
+            contents=[(one, one.level - top) for one in rendered.contents if one.level <= top + 1][:_MOST_CONTENTS],
+            why_not=why_not_in_force(record, portal.day),
+            end=end,
+            ends_unpublished=(end or record).superseded_by == UNPUBLISHED,
+            replaces_unpublished=UNPUBLISHED in record.supersedes,
+            chain=catalog.chain(record, _CHAIN_REACH),
+            exceptions=sorted(
+                catalog.exceptions_to(record.id), key=lambda one: list(Standing).index(portal.standings[one.id])
+            ),
+            outgoing=outgoing,
+            incoming=incoming,
+            picture=_picture(record, catalog, incoming, outgoing),
+            source=source,
+            file=source.repo_path(record.path) if record.path else "",
+        )
+
+
+def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> list[list[Link]]:
+    """What points at the Record, and what it points at."""
+    older = [Link("superseded by", old.id, old) for old in catalog.predecessors(record)[:_PICTURED_PER_SIDE]]
+    newer = [Link("superseded by", new.id, new) for new in catalog.successors(record)]
+    mentioned = [Link(MENTIONS, one, catalog.by_id.get(one)) for one in catalog.mentions.get(record.id, ())]
+    sides = []
+    for links in ([*older, *incoming[:_PICTURED_PER_SIDE]], [*newer, *outgoing, *mentioned]):
+        first_of_each: dict[str, Link] = {}
+        for link in links:
+            if link.record and link.id != record.id and (link.relation != MENTIONS or link.id not in record.supersedes):
+                first_of_each.setdefault(link.id, link)
+        sides.append(list(first_of_each.values())[:_PICTURED_PER_SIDE])
+    return sides

@@ -1,1 +1,0 @@
-"""The whole job: load the Sources, make an Edition of them, and build the site."""

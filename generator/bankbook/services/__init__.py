@@ -1,0 +1,1 @@
+"""Everything that calls out: SharePoint, Copilot, GitHub and other git hosts."""

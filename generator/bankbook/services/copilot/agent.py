@@ -1,0 +1,84 @@
+"""A Copilot declarative agent over the Digest's folder, as an app package."""
+
+import json
+import re
+import uuid
+
+from bankbook.model.finding import UsageError
+from bankbook.services.copilot.folder_url import FolderUrl
+from bankbook.services.copilot.icons import color_icon, outline_icon
+from bankbook.services.copilot.sync import STATUS
+from bankbook.system.archive import zipped
+from bankbook.text.printable import one_line
+from bankbook.text.words import shorten
+
+_SCHEMAS = "https://developer.microsoft.com/json-schemas"
+_AGENT_FILE = "declarativeAgent.json"
+_INSTRUCTIONS = f"""\
+You answer questions about the organisation's decisions, policies and exceptions, from the Digest: the Word files in \
+your SharePoint folder.
+
+# What binds
+- Only the Digest binds. Do not present anything from chats, mail, other files or your general knowledge as a rule.
+- A PolicyRule is a standard. An Exception is a bounded departure from one PolicyRule. A Decision is a choice with its \
+reasons. Context is background.
+- A Record that the Digest names by its id alone is not in force.
+
+# Steps
+1. If the question doesn't say which team, service or repo is meant, ask which before you answer.
+2. Find that repo's Facets in the file on Consumer repos.
+3. Check scope. A Record binds only if it is org-wide or its "Applies to" line shares one of those Facets.
+4. For each PolicyRule, check its list of Exceptions. An Exception relieves only its own Facets, and only while its \
+PolicyRule is in force.
+5. Check each Record's last day against today. After its last day it does not apply, even if it is still in a file. \
+If {STATUS} says that the last sync was over three days ago, say that the Digest may be out of date.
+6. Cite each Record that you rely on by its title and id, with its link.
+
+# When you find nothing
+Never treat finding nothing as permission. Say that you found no Record, that one may still exist, and that the \
+owners or the portal can confirm.
+"""
+_STARTERS = (
+    ("What binds my team", "Which PolicyRules apply to my team?"),
+    ("Check a plan", "Is my plan allowed? Ask me for the repo and the plan."),
+    ("Exceptions ending", "Which Exceptions end in the next two months?"),
+)
+
+
+def agent_package(folder: FolderUrl, name: str, version: str, website: str | None = None) -> bytes:
+    if not re.fullmatch(r"(?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*)){2}", version):
+        raise UsageError("--app-version must be three numbers, such as 1.0.0")
+    name = one_line(re.sub(r"[\[\]]", " ", name)) or "Bankbook"  # the schema takes [[ ]] for a placeholder
+    description = f"Says which decisions, policies and exceptions of {shorten(name, 200)} are in force for your team."
+    agent = {
+        "$schema": f"{_SCHEMAS}/copilot/declarative-agent/v1.8/schema.json",
+        "version": "v1.8",
+        "name": shorten(name, 30),
+        "description": description,
+        "instructions": _INSTRUCTIONS,
+        "conversation_starters": [{"title": title, "text": text} for title, text in _STARTERS],
+        "capabilities": [{"name": "OneDriveAndSharePoint", "items_by_url": [{"url": str(folder)}]}],
+        "behavior_overrides": {"special_instructions": {"discourage_model_knowledge": True}},
+        "disclaimer": {"text": "Answers can be incomplete. Check the cited Record before you act on it."},
+    }
+    address = website or str(folder)
+    manifest = {
+        "$schema": f"{_SCHEMAS}/teams/v1.30/MicrosoftTeams.schema.json",
+        "manifestVersion": "1.30",
+        "version": version,
+        "id": str(uuid.uuid5(uuid.NAMESPACE_URL, str(folder).lower())),  # so that a new package updates the old
+        "developer": {
+            "name": shorten(name, 32),
+            "websiteUrl": address,
+            "privacyUrl": address,
+            "termsOfUseUrl": address,
+        },
+        "name": {"short": shorten(name, 30), "full": shorten(name, 100)},
+        "description": {"short": "What is in force for your team, and why.", "full": description},
+        "icons": {"color": "color.png", "outline": "outline.png"},
+        "accentColor": "#14352F",
+        "copilotAgents": {"declarativeAgents": [{"id": "bankbook", "file": _AGENT_FILE}]},
+    }
+    documents = {"manifest.json": manifest, _AGENT_FILE: agent}
+    files = {file: json.dumps(content, ensure_ascii=False, indent=2).encode() for file, content in documents.items()}
+    return zipped(files | {"color.png": color_icon(), "outline.png": outline_icon()})

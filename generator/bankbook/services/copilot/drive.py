@@ -1,0 +1,92 @@
+"""One folder of a SharePoint library."""
+
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from bankbook.model.finding import BankbookError
+from bankbook.services.copilot.folder_url import FolderUrl, encoded
+from bankbook.services.copilot.graph import Graph, GraphError, Json
+
+
+class Item(NamedTuple):
+    id: str
+    name: str
+    content_tag: str
+
+    @classmethod
+    def of(cls, item: Json) -> "Item":
+        return cls(item["id"], item["name"], item.get("cTag") or item.get("eTag", ""))
+
+
+class Folder:
+    def __init__(self, graph: Graph, url: FolderUrl) -> None:
+        self._graph = graph
+        self._drive, self._path = _find_library(graph, url)
+
+    def files(self) -> dict[str, Item] | None:
+        """By name in lower case, as SharePoint compares them. None if the folder doesn't exist."""
+        found: dict[str, Item] = {}
+        try:
+            for item in self._graph.items(f"{self._address(self._path)}/children", "listing the folder"):
+                found[item["name"].lower()] = Item.of(item)
+        except GraphError as failure:
+            if failure.status != 404 or found:
+                raise
+            return None
+        return found
+
+    def make(self) -> None:
+        parent = "root"
+        for depth, name in enumerate(self._path, 1):
+            what = f"making the folder {name}"
+            try:
+                made = self._graph.json(
+                    "POST", f"{self._drive}/items/{parent}/children", what, json={"name": name, "folder": {}}
+                )
+            except GraphError as failure:
+                if failure.status != 409:
+                    raise
+                made = self._graph.json("GET", self._address(self._path[:depth]).removesuffix(":"), what)
+            parent = made["id"]
+
+    def upload(self, name: str, data: bytes) -> Item:
+        address = f"{self._address((*self._path, name))}/content"
+        headers = {"Content-Type": "application/octet-stream"}
+        return Item.of(self._graph.json("PUT", address, f"uploading {name}", data=data, headers=headers))
+
+    def download(self, item: Item) -> bytes:
+        return self._graph.download(f"{self._drive}/items/{item.id}/content", f"reading {item.name}")
+
+    def delete(self, item: Item) -> None:
+        try:
+            self._graph.json("DELETE", f"{self._drive}/items/{item.id}", f"removing {item.name}")
+        except GraphError as failure:
+            if failure.status != 404:  # a retried delete finds it gone
+                raise
+
+    def _address(self, path: tuple[str, ...]) -> str:
+        return f"{self._drive}/root:/{encoded(path)}:" if path else f"{self._drive}/root"
+
+
+def _find_library(graph: Graph, url: FolderUrl) -> tuple[str, tuple[str, ...]]:
+    """A library's name differs from its address ("Documents" is at Shared Documents), so addresses are compared."""
+    lowered = tuple(segment.lower() for segment in url.segments)
+    libraries: list[str] = []
+    for length in range(url.site_length, len(url.segments)):  # deeper, for a subsite
+        site_path = f":/{encoded(url.segments[:length])}" if length else ""
+        try:
+            site = graph.json("GET", f"/sites/{url.host}{site_path}", "finding the site")
+        except GraphError as failure:
+            if failure.status not in (400, 404) and not libraries:
+                raise
+            break
+        for drive in graph.items(f"/sites/{site['id']}/drives", "listing the site's libraries"):
+            own = tuple(unquote(urlsplit(drive["webUrl"]).path).lower().strip("/").split("/"))
+            if lowered[: len(own)] == own:
+                return f"/drives/{drive['id']}", url.segments[len(own) :]
+            libraries.append(drive["webUrl"])
+    if libraries:
+        raise BankbookError(f"{url} is in none of the site's libraries, which are: {', '.join(libraries)}")
+    raise BankbookError(
+        f"{url}: there is no such site in this tenant, or the app can see none of its libraries; check the address"
+    )

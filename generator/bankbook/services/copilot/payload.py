@@ -1,0 +1,63 @@
+"""What goes to SharePoint: a built site's Word parts, and one small status document."""
+
+import datetime as dt
+from pathlib import Path
+
+from bankbook.model.body import BlockKind, text_block
+from bankbook.model.edition import Edition
+from bankbook.model.finding import BankbookError
+from bankbook.model.record import RecordType
+from bankbook.model.scope import scope_label
+from bankbook.model.standing import Standing, in_force, standing
+from bankbook.outputs.digest.entries import name_of
+from bankbook.outputs.digest.files import PARTS_FOLDER
+from bankbook.outputs.digest.word import to_word
+from bankbook.outputs.index.local import SiteFolder
+from bankbook.services.copilot.sync import STATUS
+from bankbook.system.files import read_bytes, shown
+
+_LATELY_DAYS = 60
+_MOST_ENDED = 50
+
+
+def payload(site: Path, day: dt.date) -> tuple[str, dict[str, bytes]]:
+    """The portal's name, and the files by name."""
+    index = SiteFolder(site).current()
+    built_for = dt.date.fromisoformat(index.built_for or str(day))
+    if any(in_force(record, built_for) != in_force(record, day) for record in index.catalog.records):
+        raise BankbookError(
+            f"{shown(site)} was built for {built_for}, and other Records bind today; run `bankbook build` again"
+        )
+    files = {path.name: read_bytes(path) for path in (site / PARTS_FOLDER).glob("*.docx")}
+    if not files:
+        raise BankbookError(f"{shown(site / PARTS_FOLDER)} has no Word files; run `bankbook build` again")
+    return index.site.name, files | {STATUS: _status(Edition(index.catalog, {}, day, index.site))}
+
+
+def _status(edition: Edition) -> bytes:
+    day = edition.day
+    ended = [
+        (record.effective_to, record)
+        for record in edition.catalog.records
+        if record.type is RecordType.EXCEPTION and standing(record, day) is Standing.EXPIRED and record.effective_to
+    ]
+    lately = sorted(
+        (pair for pair in ended if (day - pair[0]).days <= _LATELY_DAYS), key=lambda pair: pair[0], reverse=True
+    )
+    lines = [
+        f"Exception {record.id} for {scope_label(record)} ended after {last_day}, and no longer gives relief from "
+        f"{'; '.join(name_of(rule, edition) for rule in edition.catalog.rules_of(record)) or 'its PolicyRule'}."
+        for last_day, record in lately[:_MOST_ENDED]
+    ]
+    more = [f"{len(lately) - _MOST_ENDED} more ended before these."] * (len(lately) > _MOST_ENDED)
+    title = f"{edition.site.name}: status of the Digest"
+    blocks = [
+        text_block(BlockKind.HEADING, title, 1),
+        text_block(
+            BlockKind.PARAGRAPH,
+            f"The last sync was on {day}. The Digest in this folder holds the Records in force on that day.",
+        ),
+        text_block(BlockKind.HEADING, f"Exceptions that ended in the {_LATELY_DAYS} days before", 2),
+        *(text_block(BlockKind.BULLET, line) for line in [*lines, *more] or ["None."]),
+    ]
+    return to_word(blocks, title)

@@ -1,0 +1,106 @@
+"""Mirrors the Digest's Word parts into a folder.
+
+SharePoint rewrites Word files and CI remembers nothing, so a ledger in the folder holds the hash of what was sent and
+the tag that came back. A file is entered there before it is first uploaded and struck only after it is removed, so a
+run that stops anywhere leaves no file of ours unaccounted for.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from bankbook.model.finding import BankbookError
+from bankbook.services.copilot.drive import Folder, Item
+
+LEDGER = "bankbook-ledger.json"
+STATUS = "digest-status.docx"
+_SAVE_EVERY = 50
+
+
+class _Entry(BaseModel):
+    sha256: str = ""
+    item_id: str = ""  # empty until an upload is known to have arrived
+    content_tag: str = ""
+
+
+class _Ledger(BaseModel):
+    format: int = 1
+    portal: str
+    files: dict[str, _Entry] = {}
+
+
+class Plan(NamedTuple):
+    upload: list[str]
+    remove: list[str]
+    unchanged: int
+    strangers: list[str]  # Word files that are not ours, which Copilot reads too
+
+
+def sync(
+    folder: Folder, portal: str, files: Mapping[str, bytes], *, dry_run: bool = False, adopt: bool = False
+) -> Plan:
+    """`files` has names in lower case, and includes STATUS."""
+    listing = folder.files()
+    present = listing or {}
+    ledger = _read_ledger(folder, present, portal, adopt)
+    ours = {name for name, entry in ledger.files.items() if name in present and entry.item_id in ("", present[name].id)}
+    if not adopt and (theirs := sorted(files.keys() & present.keys() - ours)):
+        raise BankbookError(
+            f"the folder has files with the Digest's names that Bankbook didn't put there: {', '.join(theirs[:10])}. "
+            "Nothing was changed. Move them away, or pass --adopt to replace them"
+        )
+    changed = [
+        name for name in sorted(files) if name not in ours or ledger.files[name] != _entry(files[name], present[name])
+    ]
+    strangers = sorted(name for name in present.keys() - ours - files.keys() if name.endswith(".docx"))
+    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), strangers)
+    if dry_run:
+        return plan
+    if listing is None:
+        folder.make()
+    saved = ledger.model_dump_json() if LEDGER in present and not adopt else ""
+
+    def save() -> None:
+        nonlocal saved
+        if saved != (text := ledger.model_dump_json()):
+            folder.upload(LEDGER, text.encode())
+            saved = text
+
+    def upload(names: list[str]) -> None:
+        for count, name in enumerate(names, 1):
+            ledger.files[name] = _entry(files[name], folder.upload(name, files[name]))
+            if count % _SAVE_EVERY == 0:
+                save()
+
+    ledger.files = {name: _Entry() if name in changed else ledger.files[name] for name in sorted({*ours, *files})}
+    save()
+    upload([name for name in changed if name != STATUS])
+    for name in plan.remove:
+        folder.delete(present[name])
+        del ledger.files[name]
+    upload([name for name in changed if name == STATUS])  # last, since it says that the sync is done
+    save()
+    return plan
+
+
+def _entry(data: bytes, item: Item) -> _Entry:
+    return _Entry(sha256=hashlib.sha256(data).hexdigest(), item_id=item.id, content_tag=item.content_tag)
+
+
+def _read_ledger(folder: Folder, present: Mapping[str, Item], portal: str, adopt: bool) -> _Ledger:
+    if LEDGER not in present:
+        return _Ledger(portal=portal)
+    try:
+        ledger = _Ledger.model_validate_json(folder.download(present[LEDGER]))
+    except ValidationError:
+        if adopt:
+            return _Ledger(portal=portal)
+        raise BankbookError(f"{LEDGER} in the folder is damaged; restore its last version, or pass --adopt") from None
+    if ledger.portal != portal and not adopt:
+        raise BankbookError(
+            f"this folder holds the Digest of {ledger.portal}, not of {portal}; use a folder for each portal, "
+            "or pass --adopt if this one was renamed"
+        )
+    return ledger.model_copy(update={"portal": portal})

@@ -1,0 +1,257 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import lxml.etree
+import lxml.html
+import pytest
+
+from bankbook.outputs.index.live import compile_edition
+from bankbook.outputs.portal.page_writer import PAGE_SIZE, Portal
+from bankbook.outputs.portal.pages import all_pages
+from bankbook.outputs.portal.pages.register import as_text_cell
+from bankbook.system.workers import Workers
+from support import stores
+from support.banks import DAY, Bank, configure, every_standing, id_of, write
+from support.running import build, commit, files_holding, run, run_json, tree
+
+PNG = b"\x89PNG\r\n\x1a\n"
+
+
+def pages_of(bank):
+    compiled = compile_edition(bank.load().checked(), Workers(), DAY)
+    return {
+        page.path: lxml.html.fromstring(f"<div>{page.write()}</div>")
+        for page in all_pages(Portal(compiled.edition, compiled.rendered))
+    }
+
+
+def words(element):
+    return " ".join(element.text_content().split())
+
+
+def test_whatever_is_not_in_force_opens_with_a_banner(bank):
+    pages = pages_of(every_standing(bank))
+    openings = {
+        name: words(pages[f"records/{id_of(name)}/"][0]) for name in ("rule", "oldest", "soon", "ended", "idea", "idle")
+    }
+    assert openings == {
+        "rule": "",
+        "oldest": "Not in force. This Decision was superseded. Its chain of successors ends at newest In force",
+        "soon": "Not in force. This Decision starts on 2099-01-01.",
+        "ended": "Not in force. This Exception expired after 2026-11-30.",
+        "idea": "Not in force. This Decision is only proposed.",
+        "idle": "This Exception relieves nothing. Its PolicyRule is not in force.",
+    }
+
+
+def test_a_record_page(bank):
+    commit(origin="https://github.com/acme/bank")
+    every_standing(bank).add("words", "Context", "## One\n\n[a](../policy-rules/rule.md)\n\n## Two", control="SEC-4")
+    pages = pages_of(bank)
+    rule, context = (pages[f"records/{id_of(name)}/"] for name in ("rule", "words"))
+    assert "Orders may use Redis for service:orders, through 2026-12-31" in words(rule)
+    assert "words (mentions)" in words(rule)
+    assert len(rule.xpath("//svg//a")) == 4
+    assert context.xpath("//dt[.='control']/following-sibling::dd/text()") == ["SEC-4"]
+    assert context.xpath("//nav//a/@href") == ["#one", "#two"]
+    assert context.xpath("//a[.='Source']/@href") == ["https://github.com/acme/bank/blob/HEAD/_memory/context/words.md"]
+
+
+def test_a_repos_page_parts_its_own_exceptions_from_others(bank):
+    yours, others = pages_of(every_standing(bank))["repos/acme_orders/"].find_class("bb-relief")
+    assert (
+        words(yours)
+        == "Exceptions that relieve you In force Orders may use Redis for service:orders, through 2026-12-31"
+    )
+    assert "Granted only to others In force Billing may use MySQL" in words(others)
+
+
+def test_no_page_grows_with_the_bank(bank):
+    bank.add("rule", "PolicyRule", owners="[team:a]")
+    for number in range(130):
+        bank.exception(f"e{number}", "rule", owners="[team:a]", applies_to="[domain:commerce]")
+    pages = pages_of(bank)
+    assert max(len(page.find_class("bb-row")) for page in pages.values()) == PAGE_SIZE
+    assert max(len(page.xpath("//a[contains(@href, 'records/')]")) for page in pages.values()) <= 2 * PAGE_SIZE + 25
+    assert "All 130 Records for domain:commerce bind you too" in words(pages["repos/acme_orders/"])
+    assert (
+        sum(
+            len(page.find_class("bb-row")) for path, page in pages.items() if path.startswith("facets/domain_commerce/")
+        )
+        == 131
+    )
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "＝1"])
+def test_no_cell_can_act_as_a_formula(text):
+    assert as_text_cell(text) == f"'{text}"
+    assert as_text_cell(f"a;{text}") == f"a;'{text}"
+
+
+def test_the_csv_and_the_feed(bank):
+    every_standing(bank).exception(
+        "mine", "rule", title='"=HYPERLINK(1) <&>"', effective_to="2026-12-31", date="2026-12-24"
+    )
+    site = build("--site-url", "https://acme.example/bank")
+    first = next(csv.DictReader(io.StringIO((site / "exceptions/exceptions.csv").read_text(encoding="utf-8-sig"))))
+    assert (first["title"], first["rule"], first["days_left"]) == ("'=HYPERLINK(1) <&>", "Postgres only", "6")
+    entries = lxml.etree.parse(site / "feed.xml").findall("{*}entry")
+    assert entries[0].findtext("{*}title") == "Accepted: =HYPERLINK(1) <&>"
+    assert entries[0].find("{*}link").get("href") == "https://acme.example/bank/records/mine______/"
+    assert "Proposed: Try tracing (not in force)" in [entry.findtext("{*}title") for entry in entries]
+
+
+def test_accepted_only_leaves_no_trace(bank):
+    write("_memory/decisions/zebra.png", PNG)
+    bank.add(
+        "idea",
+        body="Zebra ![](zebra.png)",
+        title="Zebra plan",
+        status="proposed",
+        supersedes=f"[{id_of('old')}]",
+        tags="[zebra]",
+    )
+    bank.add("old", status="superseded", superseded_by=id_of("idea"))
+    bank.add("kept", "Context", "See [the zebra plan](../decisions/idea.md).", related=f"[see::{id_of('idea')}]")
+    run(
+        "import", stores.claude_mem(observations=[stores.observation(1, title="Zebra")]), "--out", "exports/zebra.jsonl"
+    )
+    site = build("--accepted-only")
+    assert files_holding("zebra", site) == files_holding(id_of("idea"), site) == []
+    assert "See an unpublished Record." in (site / "digest/digest.txt").read_text()
+    assert all(
+        "an unpublished Record" in (site / f"records/{id_of(name)}/index.html").read_text() for name in ("old", "kept")
+    )
+    assert [(one["title"], one["superseded_by"]) for one in run_json("query", "--all", "--site", site)] == [
+        ("old", None),
+        ("kept", None),
+    ]
+    configure(accepted_only=True)
+    assert tree(build(out="again")).keys() == tree(site).keys()
+
+
+def test_a_withheld_record_leaves_a_stub_that_still_binds(bank):
+    write("_memory/policy-rules/zebra.png", PNG)
+    bank.add(
+        "zebra", "PolicyRule", "Zebra ![](zebra.png)", id="1234567890", summary="Zebra", tags="[zebra]", note="zebra"
+    )
+    bank.add("kept", "Context", "See [Zebra](../policy-rules/zebra.md).")
+    configure(withhold=[1234567890])
+    site = build()
+    assert files_holding("zebra", site) == files_holding("zebra", build(".", out="by-path")) == []
+    assert "zebra" not in run("show", "1234567890").stdout.lower()
+    assert run_json("query")[0]["title"] == "Withheld PolicyRule"
+    configure(withhold=["1234567891"])
+    assert "Did you mean 1234567890" in run("build", code=1).stderr
+
+
+def test_a_records_private_parts_reach_no_output(bank):
+    token = "ghp_" + "CANARY1" * 5
+    body = f"## <private>CANARY</private>A\n\n`<private>` is the tag. /home/canary/code {token} [a](https://u:CANARY@host/)"
+    bank.add(
+        "a", "Context", body, title="A <private>CANARY</private>", tags="[a, <private>b, CANARY</private>]", note=token
+    )
+    result = run("build")
+    assert files_holding("canary", "site") == []
+    assert "a.md:14: warning credential" in result.stderr and "CANARY" not in result.output
+    assert "<private> is the tag" in Path("site/digest/digest.txt").read_text()
+
+
+@pytest.fixture
+def own_site():
+    Bank("bank").add("a", "Context", '{{ 7*7 }} {% include "x" %}\n\n--8<-- "secret.txt"')
+    write("secret.txt", "CANARY")
+    write("docs/adr/0001-a.md", "# Draft\n\nStatus: proposed\n\nCANARY")
+    write("docs/index.md", "Welcome aboard.")
+    write("docs/guide/start.md", "# Start here\n\n[Browse](../browse/index.md) <private>CANARY</private>")
+    write("docs/logo.png", PNG)
+    write("theme/main.html", '{% extends "base.html" %}{% block announce %}Our notice{% endblock %}')
+    write("theme/bankbook/digest.html", "<h1>Our {{ title }}</h1>")
+    theme = {"name": "material", "custom_dir": "theme", "logo": "logo.png", "palette": {"primary": "red"}}
+    site = {
+        "site_name": "Ours",
+        "theme": theme,
+        "markdown_extensions": ["pymdownx.snippets"],
+        "repo_url": "https://github.com/a/b",
+    }
+    configure(site=site, sources=["bank", "docs/adr"], accepted_only=True)
+
+
+def test_a_site_of_ones_own(own_site):
+    site = build("--strict")
+    home = (site / "index.html").read_text()
+    for part in (
+        "Ours",
+        "logo.png",
+        'data-md-color-primary="red"',
+        "Our notice",
+        "Welcome aboard.",
+        'href="guide/start/"',
+    ):
+        assert part in home
+    assert "Our The Digest" in (site / "digest/index.html").read_text()
+    assert "{{ 7*7 }} {% include" in (site / f"records/{id_of('a')}/index.html").read_text()
+    assert files_holding("canary", site) == files_holding('component="source"', site / "guide") == []
+
+
+def test_mkdocs_builds_the_same_and_keeps_the_last_site_on_an_error(own_site):
+    def mkdocs():
+        return subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], capture_output=True, text=True)
+
+    assert mkdocs().returncode == 0
+    theirs = tree("site")
+    Bank("bank").add("b", date="never")
+    assert "b.md:7: error" in mkdocs().stderr
+    assert tree("site") == theirs
+    Path("bank/_memory/decisions/b.md").unlink()
+    assert tree(build(day=json.loads(theirs["api/index.json"])["as_of"])) == theirs
+
+
+@pytest.mark.parametrize(
+    ("settings", "site", "words"),
+    [
+        ({"acepted_only": True}, {}, "Did you mean accepted_only"),
+        ({"sources": [{"path": ".", "facets": ["web"]}]}, {}, "prefix:value"),
+        ({}, {"docs_dir": "gone"}, "docs_dir"),
+        ({}, {"site_url": "acme.example"}, "https://"),
+        ({}, {"markdown_extensions": ["nope"]}, "nope"),
+    ],
+)
+def test_bad_settings_name_their_cause(bank, settings, site, words):
+    configure(site=site, **settings)
+    assert words in run("build", code=1).stderr
+
+
+def test_a_page_of_ones_own_cant_replace_the_portals(bank):
+    write("docs/browse.md", "# Mine")
+    configure()
+    assert "browse.md would replace" in run("build", code=1).stderr
+
+
+def test_an_adrs_header_repeats_nothing_of_a_hidden_record():
+    write(
+        "adr/1-a.md",
+        (
+            '---\nstatus: accepted\nsee: "[zebra](2-zebra.md)"\n---\n# A\n\n## Decision\n\n'
+            "We follow [the zebra plan](2-zebra.md)."
+        ),
+    )
+    write("adr/2-zebra.md", "# B\n\nStatus: proposed")
+    assert files_holding("zebra", build("adr", "--accepted-only")) == []
+
+
+@pytest.mark.parametrize("scope", ["[service:orders]", "[domain:commerce]", "[]"])
+def test_a_repos_page_shows_its_exceptions_at_any_size(bank, scope):
+    bank.add("rule", "PolicyRule", title="Zulu rule")
+    bank.exception("relief", "rule", title="Zulu relief", applies_to=scope)
+    for number in range(PAGE_SIZE + 5):
+        bank.add(f"a{number}", "PolicyRule", applies_to=scope)
+        bank.add(f"b{number}", "PolicyRule", applies_to="[]")
+    pages = pages_of(bank)
+    (yours,) = pages["repos/acme_orders/"].find_class("bb-relief--yours")
+    assert "Zulu relief" in words(yours)
+    assert not any("only to others" in words(page) for path, page in pages.items() if not path.startswith("repos/"))
