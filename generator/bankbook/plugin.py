@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from bankbook.model.finding import BankbookError, InvalidSourcesError
 from bankbook.outputs.index.live import compile_edition
 from bankbook.outputs.last_check import LeakError, check_site
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
-from bankbook.outputs.portal.engines import pin_environment
+from bankbook.outputs.portal.engines import pinned_environment
 from bankbook.outputs.portal.finished_pages import FinishedPages
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
 from bankbook.outputs.portal.staging import DOCS, THEME
@@ -39,6 +40,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         self._workers = Workers(remember=True)
         self._watched: list[Path] = []
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._environment = ExitStack()  # pinned from on_config until the build ends
         self._check_site: Callable[[Path], None]  # set with each build
 
     def load_config(
@@ -82,7 +84,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         staged = Path(self._scratch.name)
         write_tree(staged, stage.files)
         write_data(compiled.edition, loaded.assets, staged / DOCS, self._workers)
-        pin_environment(compiled.edition.day)
+        self._environment.enter_context(pinned_environment(compiled.edition.day))
 
         config.docs_dir = str(staged / DOCS)
         config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
@@ -102,12 +104,17 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs writes in place, so a file that holds private text is deleted before the build fails."""
+        self._environment.close()
         try:
             self._check_site(Path(config.site_dir))
         except LeakError as leak:
             for name in leak.files:
                 Path(config.site_dir, name).unlink()
             raise PluginError(str(leak)) from leak
+
+    def on_build_error(self, *, error: Exception) -> None:
+        """Restores the environment after a build that failed."""
+        self._environment.close()
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
@@ -119,5 +126,6 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         return server
 
     def on_shutdown(self) -> None:
+        self._environment.close()
         if self._scratch:
             self._scratch.cleanup()

@@ -64,11 +64,10 @@ def build(
             write_tree(staged, portal.files)
             portal.files.clear()  # they are on disk now, and there may be hundreds of megabytes of them
             progress(f"Building {portal.page_count:,} pages")
-            engines.pin_environment(compiled.edition.day)
             if engine is Engine.ZENSICAL:
-                warnings = engines.run_zensical(portal.config, staged, new)
+                warnings = engines.run_zensical(portal.config, staged, new, compiled.edition.day)
             else:
-                warnings = engines.run_mkdocs(portal.config, staged, new, config_file_of(project))
+                warnings = engines.run_mkdocs(portal.config, staged, new, config_file_of(project), compiled.edition.day)
             warnings = [*portal.own.report.warnings, *warnings]
             if warnings and strict:
                 raise BankbookError(

@@ -96,9 +96,8 @@ class Preview:
             (staged / name).unlink()
             (self.site / name.removeprefix(f"{DOCS}/")).with_suffix(".html").unlink(missing_ok=True)
         write_tree(staged, changed if only_changed else stage.files)
-        engines.pin_environment(compiled.edition.day)
         warnings = engines.run_mkdocs(
-            stage.config, staged, self.site, config_file_of(project), only_changed=only_changed
+            stage.config, staged, self.site, config_file_of(project), compiled.edition.day, only_changed=only_changed
         )
         self._stage = stage
         return warnings

@@ -1,15 +1,17 @@
 """Runs pure functions on several cores when there is enough work, and can remember their results."""
 
 import multiprocessing
-import multiprocessing.connection
 import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import cache, partial
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from bankbook.model.finding import BankbookError
@@ -20,16 +22,21 @@ Result = TypeVar("Result")
 # Below this, starting processes costs more than it saves.
 WORTH_SHARING = 150
 _MOST_PROCESSES = 8
-_inherited_job: Callable[[], Any] | None = None
+_KILLED = (
+    "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
+    "Free some memory, and run it again"
+)
 
 
 class Workers:
+    """Shares work between processes if `parallel`, and keeps the results of `map` for next time if `remember`."""
+
     def __init__(self, *, parallel: bool = False, remember: bool = False) -> None:
         self._cores = min(_available_cores(), _MOST_PROCESSES) if parallel else 1
         self._remembered: dict[Hashable, dict[Any, Any]] | None = {} if remember else None
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item], group: str = "") -> list[Result]:
-        """An item is all that its result depends on, so a remembered result equals a fresh one."""
+        """Calls `function` on each item; its result must depend on nothing else, since it may be remembered."""
         if self._remembered is None:
             return self._compute(function, items)
         known = self._remembered.get((function, group), {})
@@ -41,42 +48,67 @@ class Workers:
     def _compute(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         if self._cores == 1 or len(items) < WORTH_SHARING:
             return [function(item) for item in items]
-        with _pool(self._cores) as pool:
+        pool = ProcessPoolExecutor(self._cores, _context(), _start_worker)
+        try:
             with _interrupts_held():
                 results = pool.map(function, items, chunksize=32)
             return list(results)
+        except BrokenProcessPool as cause:
+            raise BankbookError(_KILLED) from cause
+        finally:
+            with _interrupts_held():
+                pool.shutdown(cancel_futures=True)
 
     @contextmanager
     def alongside(self, job: Callable[[], Result], size: int) -> Iterator[Callable[[], Result]]:
-        """Starts `job` beside the caller's own work, and gives the function that waits for its result."""
+        """Starts `job` beside the caller's own work, and gives the function that waits for its result.
+
+        A job that is still running when the block ends is stopped.
+        """
         if self._cores == 1 or size < WORTH_SHARING:
             yield job
             return
-        with _pool(1, job) as pool:
-            with _interrupts_held():
-                started = pool.submit(_run_inherited_job)
-            yield started.result
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        process = _context().Process(target=_send_outcome, args=(job, sender))
+        try:
+            # Closing our copy of the sender makes the worker's death show as the end of the pipe.
+            with _interrupts_held(), sender:
+                process.start()
+            yield cache(partial(_receive_outcome, receiver))
+        finally:
+            with _interrupts_held(), receiver:
+                if process.is_alive():
+                    process.kill()
+                    process.join()
+
+
+def _send_outcome(job: Callable[[], Any], sender: Connection) -> None:
+    _start_worker()
+    try:
+        sender.send((job(), None))
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # pickling drops the traceback
+        sender.send((None, error))
+
+
+def _receive_outcome(receiver: Connection) -> Any:
+    try:
+        result, error = receiver.recv()
+    except (EOFError, OSError) as cause:
+        raise BankbookError(_KILLED) from cause
+    if error:
+        raise error
+    return result
 
 
 def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def _pool(size: int, job: Callable[[], Any] | None = None) -> Iterator[ProcessPoolExecutor]:
+def _context() -> Any:
     # Forking skips imports and copies nothing, but is safe only on Linux and without other threads.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    pool = ProcessPoolExecutor(size, multiprocessing.get_context(method), _start_worker, (job,))
-    try:
-        yield pool
-    except BrokenProcessPool as cause:
-        raise BankbookError(
-            "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
-            "Free some memory, and run it again"
-        ) from cause
-    finally:
-        with _interrupts_held():
-            pool.shutdown(cancel_futures=True)
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    return multiprocessing.get_context("fork" if can_fork else "spawn")
 
 
 @contextmanager
@@ -92,20 +124,13 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(job: Callable[[], Any] | None) -> None:
-    global _inherited_job
-    _inherited_job = job
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _run_inherited_job() -> Any:
-    assert _inherited_job
-    return _inherited_job()
 
 
 def _exit_with_parent() -> None:
     """A killed build must not leave workers writing files."""
     if parent := multiprocessing.parent_process():
-        multiprocessing.connection.wait([parent.sentinel])
+        wait([parent.sentinel])
         os._exit(1)

@@ -22,16 +22,28 @@ from bankbook.model.finding import BankbookError
 from bankbook.outputs.portal.staging import DOCS, THEME
 
 
-def pin_environment(day: dt.date) -> None:
-    # For the sitemap, within what its gzip header can hold.
-    os.environ["SOURCE_DATE_EPOCH"] = str(min(max(0, calendar.timegm(day.timetuple())), 2**31))
-    os.environ["NO_MKDOCS_2_WARNING"] = "1"  # docs/architecture.md says what that banner says
+@contextmanager
+def pinned_environment(day: dt.date) -> Iterator[None]:
+    """Sets the environment variables that make an engine date its output `day`, until the block ends."""
+    pinned = {
+        # For the sitemap, within what its gzip header can hold.
+        "SOURCE_DATE_EPOCH": str(min(max(0, calendar.timegm(day.timetuple())), 2**31)),
+        "NO_MKDOCS_2_WARNING": "1",  # docs/architecture.md says what that banner says
+    }
+    before = {name: os.environ[name] for name in pinned if name in os.environ}
+    os.environ.update(pinned)
+    try:
+        yield
+    finally:
+        for name in pinned:
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 def run_mkdocs(
-    config: dict[str, Any], staged: Path, out: Path, config_file: Path, *, only_changed: bool = False
+    config: dict[str, Any], staged: Path, out: Path, config_file: Path, day: dt.date, *, only_changed: bool = False
 ) -> list[str]:
-    """Gives MkDocs' warnings, which are about hand-written pages and settings."""
+    """Builds the staged folder into `out` with MkDocs, and gives its warnings about own pages and settings."""
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
     from mkdocs.exceptions import MkDocsException
@@ -40,7 +52,7 @@ def run_mkdocs(
 
     options: dict[str, Any] = copy.deepcopy(config) | {"docs_dir": str(staged / DOCS), "site_dir": str(out)}
     options["theme"]["custom_dir"] = str(staged / THEME)
-    with _collected_log() as messages:
+    with pinned_environment(day), _collected_log() as messages:
         try:
             loaded = load_config(io.StringIO("{}"), config_file_path=str(config_file), **options)
             loaded.plugins["bankbook/finished-pages"] = FinishedPages()
@@ -70,7 +82,8 @@ def _collected_log() -> Iterator[list[str]]:
         log.removeHandler(collector)
 
 
-def run_zensical(config: dict[str, Any], staged: Path, out: Path) -> list[str]:
+def run_zensical(config: dict[str, Any], staged: Path, out: Path, day: dt.date) -> list[str]:
+    """Builds the staged folder into `out` with Zensical, which gives no warnings."""
     if importlib.util.find_spec("zensical") is None:
         raise BankbookError("Zensical is not installed; install Bankbook again with its extra, as bankbook[zensical]")
     options = config | {
@@ -80,9 +93,9 @@ def run_zensical(config: dict[str, Any], staged: Path, out: Path) -> list[str]:
         "validation": False,  # slow, and ours has run already
     }
     (staged / "mkdocs.yml").write_text(yaml.dump(options, allow_unicode=True), encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, "-m", "zensical", "build"], cwd=staged, capture_output=True, encoding="utf-8", errors="replace"
-    )
+    command = [sys.executable, "-m", "zensical", "build"]
+    with pinned_environment(day):
+        done = subprocess.run(command, cwd=staged, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode or not (staged / "built/index.html").exists():
         raise BankbookError(f"Zensical can't build the portal:\n{(done.stderr or done.stdout)[-2000:]}")
     for entry in (staged / "built").iterdir():
