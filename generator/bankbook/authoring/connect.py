@@ -5,9 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
-from bankbook.markup.decoding import sniff
+from bankbook.markup.decoding import NotTextError, decode
 from bankbook.model.finding import BankbookError
-from bankbook.system.files import read_bytes, shown
+from bankbook.system.files import UnreadableError, read_bytes, shown
 
 BEGIN, END = "<!-- bankbook:connect:begin -->", "<!-- bankbook:connect:end -->"
 
@@ -33,7 +33,15 @@ def section(site_url: str | None, repo: str | None) -> str:
 def with_section(file: Path, text: str) -> bytes:
     """The file's bytes with our section added or replaced. All else, ltm's section included, stays as it is."""
     data = read_bytes(file) if file.exists() else b""
-    codec = sniff(data)[1]
+    try:
+        decoded = decode(data)
+    except NotTextError as reason:
+        raise UnreadableError(file, f"{reason}; save it as UTF-8") from reason
+    # Where the encoding is a guess, only ASCII is added, and every other byte passes through unread.
+    if not decoded.codec and (b"\0" in data or not text.isascii()):
+        message = f"it is left as it is, since its encoding is a guess ({decoded.encoding}); save it as UTF-8 first"
+        raise BankbookError(f"{shown(file)}: {message}")
+    codec = decoded.codec or "ascii"
     old = data.decode(codec, "surrogateescape")
     newline = "\r\n" if "\r\n" in old else "\n"
     text = text.replace("\n", newline)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.canonical import flow_list, known_lines
 from bankbook.markup import frontmatter
-from bankbook.markup.decoding import decode, sniff
+from bankbook.markup.decoding import decode
 from bankbook.markup.frontmatter import Field, Shape, quote
 from bankbook.model.finding import Finding, Severity, error
 from bankbook.sources.bank.folder import record_files
@@ -21,7 +22,16 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _COMMENT_START = re.compile(r"(?:^|\s)#")
 
 
+class GuessedEncodingError(Exception):
+    """Tidying the file would write back text that was read by a guess, which could garble it for good."""
+
+    def __init__(self, encoding: str) -> None:
+        super().__init__(f"it is left as it is, since its encoding is a guess ({encoding}); save it as UTF-8 first")
+
+
 class Rewrite(NamedTuple):
+    """A file and its new bytes."""
+
     path: Path
     data: bytes
 
@@ -34,7 +44,14 @@ def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Itera
         before = parse_record(file)
         errors = [problem.at(shown(path)) for problem in before.problems if problem.severity is Severity.ERROR]
         findings += errors
-        if errors or before.record is None or (data := formatted(file)) == file.data:
+        if errors or before.record is None:
+            continue
+        try:
+            data = formatted(file)
+        except GuessedEncodingError as refusal:
+            findings.append(error(1, "fmt", str(refusal)).at(shown(path)))
+            continue
+        if data == file.data:
             continue
         after = parse_record(file._replace(data=data))
         if (after.record, after.markdown) == (before.record, before.markdown):
@@ -45,20 +62,30 @@ def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Itera
 
 
 def formatted(file: RecordFile) -> bytes:
+    """The file's bytes with its front matter in canonical form. Raises GuessedEncodingError."""
     decoded = decode(file.data)
     split = frontmatter.split(decoded.text)
-    text = "".join(f"{line}\n" for line in ("---", *_header_lines(split.header or "", file), "---"))
-    mark, codec = sniff(file.data)
-    # Latin-1 maps bytes to characters one to one, so the body goes through untouched.
-    raw_codec = "latin-1" if codec == "utf-8" else codec
-    raw = file.data[len(mark) :].decode(raw_codec)
-    ends = list(_LINE_END.finditer(raw))[: split.body_line - 1]
-    body = raw[ends[-1].end() :] if len(ends) == split.body_line - 1 else ""
-    text = text.replace("\n", ends[-1][0])
-    is_windows = "Windows-1252 encoding" in decoded.oddities and not body.isascii()
-    if is_windows and text.encode("cp1252", "replace").decode("cp1252") == text:
-        codec = "cp1252"
-    return (mark if raw_codec != "latin-1" else b"") + text.encode(codec) + body.encode(raw_codec)
+    codec = decoded.codec or decoded.encoding
+    old = file.data.decode(codec)
+    ends = list(islice(_LINE_END.finditer(old), split.body_line - 1))
+    old_header = old[: ends[-1].end()] if len(ends) == split.body_line - 1 else old
+    mark = "\ufeff" if old.startswith("\ufeff") and codec != "utf-8" else ""
+    lines = ("---", *_header_lines(split.header or "", file), "---")
+    header = mark + "".join(line + ends[-1][0] for line in lines)
+    if header == old_header:
+        return file.data
+    try:
+        data = (header + old[len(old_header) :]).encode(codec)
+    except UnicodeEncodeError as cause:
+        raise GuessedEncodingError(decoded.encoding) from cause
+    if not decoded.codec and _lines_beyond_ascii(data) != _lines_beyond_ascii(file.data):
+        raise GuessedEncodingError(decoded.encoding)
+    return data
+
+
+def _lines_beyond_ascii(data: bytes) -> list[bytes]:
+    """The lines whose meaning depends on the encoding. They may be moved, but not changed."""
+    return sorted(line for line in data.splitlines() if not line.isascii() or b"\0" in line)
 
 
 def _header_lines(header: str, file: RecordFile) -> list[str]:

@@ -1,64 +1,53 @@
 """Bytes, as editors save them, to clean text."""
 
 import codecs
-import re
 from typing import NamedTuple
 
+from bankbook.model.finding import Problem, warning
 from bankbook.text.printable import printable
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# These are made of ASCII bytes, so a UTF-8 file could be taken for one of them.
+_LIKE_ASCII = ("iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext")
 
 
 class NotTextError(ValueError):
-    pass
+    """The bytes are not text. The message says why, as a clause."""
 
 
 class Decoded(NamedTuple):
-    text: str
-    oddities: tuple[str, ...]  # how the file differs from UTF-8 with LF line ends
+    """A file's text, and how it was saved."""
 
-
-def sniff(data: bytes) -> tuple[bytes, str]:
-    """The byte order mark, if any, and the Unicode encoding."""
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return mark, codec
-    if len(data) >= 4 and data[1] == data[3] == 0 and data[0] and data[2]:
-        return b"", "utf-16-le"
-    if len(data) >= 4 and data[0] == data[2] == 0 and data[1] and data[3]:
-        return b"", "utf-16-be"
-    return b"", "utf-8"
+    text: str  # printable, with LF line ends
+    encoding: str  # a name that both people and Python's codecs know
+    problems: list[Problem]
+    codec: str | None  # to write the file back with, byte order mark and all; None if the encoding is a guess
 
 
 def decode(data: bytes) -> Decoded:
-    mark, codec = sniff(data)
-    oddities = []
-    if codec != "utf-8":
-        oddities.append(f"{codec[:6].upper()} encoding")
-    elif mark:
-        oddities.append("a byte order mark")
+    """Reads bytes as text, with a warning that names any encoding but UTF-8. Raises NotTextError."""
+    import chardet  # Here, since it takes 70 ms to import and many commands read no file.
+
+    detected = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=_LIKE_ASCII,
+        prefer_superset=True,
+    )
+    # There is no answer for text that holds terminal colours, or that starts as an image does ("BM", "GIF8").
+    encoding = (detected["encoding"] or "utf-8").upper().replace("WINDOWS", "Windows")
     try:
-        text = data[len(mark) :].decode(codec)
+        text = data.decode(encoding)
     except UnicodeDecodeError as cause:
-        if codec != "utf-8":
-            raise NotTextError(f"it is cut off or is not valid {codec[:6].upper()}") from cause
-        # Byte by byte, so that one pasted character doesn't garble a file that is otherwise UTF-8.
-        text = _STRAY_BYTE.sub(_from_windows_1252, data[len(mark) :].decode(codec, "surrogateescape"))
-        oddities.append("Windows-1252 encoding")
+        reason = f"it is cut off or is not valid {encoding}" if detected["encoding"] else "it holds binary data"
+        raise NotTextError(reason) from cause
     if "\0" in text:
         raise NotTextError("it holds binary data")
-    if "\r" in text:
-        oddities.append("CRLF line ends" if "\r\n" in text else "CR line ends")
-    return Decoded(printable(text), tuple(oddities))
-
-
-def _from_windows_1252(stray: re.Match[str]) -> str:
-    return bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", "replace")
+    # Plain ASCII comes back under the name of any encoding that contains it.
+    if encoding.startswith("UTF-8") or text.encode() == data:
+        return Decoded(printable(text), "UTF-8", [], "utf-8")
+    message = f"it is not UTF-8, and was read as {encoding}; check its text, and save it as UTF-8"
+    # These two names are given only to a file with a byte order mark, which leaves no doubt.
+    byte_order = "LE" if data.startswith(codecs.BOM_LE) else "BE"
+    codec = f"{encoding}-{byte_order}" if encoding in ("UTF-16", "UTF-32") else None
+    return Decoded(printable(text), encoding, [warning(1, "encoding", message)], codec)

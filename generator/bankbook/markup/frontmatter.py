@@ -1,9 +1,11 @@
-"""YAML front matter, read as text with line numbers.
+"""YAML or TOML front matter, read as text with line numbers.
 
 PyYAML's loaders retype `No` and `1.10`, hide a repeated key and expand aliases, so this reads its events instead.
 """
 
+import json
 import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -19,6 +21,8 @@ BAD_ESCAPE = "an escape that starts with \\U names no character"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_TOML = re.compile(r"[ \t]*(?P<header>\+\+\+[ \t]*\n.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_TOML_KEY = re.compile(r"""[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
 _KEY_LINE = re.compile(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
 _KEY_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
@@ -57,10 +61,17 @@ class Field:
 
 
 class Split(NamedTuple):
-    header: str | None
+    """A file's front matter and body, each with the line that it starts on."""
+
+    header: str | None  # TOML keeps its opening +++, which tells `parse_fields` what it is
     header_line: int
     body: str
     body_line: int
+
+    @property
+    def is_toml(self) -> bool:
+        """Whether the front matter is between lines of +++, as Hugo and Zola write it."""
+        return (self.header or "").startswith("+++")
 
 
 class _UnreadableError(Exception):
@@ -69,8 +80,12 @@ class _UnreadableError(Exception):
 
 
 def split(text: str) -> Split:
-    start = len(text) - len(text.lstrip())
-    opening = _OPENING.match(text, text.rfind("\n", 0, start) + 1)
+    """Parts the front matter, if there is any, from the body."""
+    start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+    if toml := _TOML.match(text, start):
+        header_line = text.count("\n", 0, start) + 1
+        return Split(toml["header"], header_line, text[toml.end() :], header_line + toml["header"].count("\n") + 1)
+    opening = _OPENING.match(text, start)
     closing = opening and _CLOSING.search(text, opening.end())
     if not opening or not closing:
         return Split(None, 1, text, 1)
@@ -83,6 +98,8 @@ def parse_fields(header: str, first_line: int) -> tuple[list[Field], list[Proble
     if len(header) > limits.FRONT_MATTER_CHARACTERS:
         message = f"the front matter is over {limits.FRONT_MATTER_CHARACTERS:,} characters; move prose to the body"
         return [], [error(first_line, "limit", message)]
+    if header.startswith("+++"):
+        return _parse_toml(header.partition("\n")[2], first_line + 1)
     try:
         return _Reader(header, first_line).fields(), []
     except _UnreadableError as whole:
@@ -101,6 +118,44 @@ def parse_fields(header: str, first_line: int) -> tuple[list[Field], list[Proble
             else:
                 problems.append(unreadable.problem)
     return fields, problems
+
+
+def _parse_toml(header: str, first_line: int) -> tuple[list[Field], list[Problem]]:
+    # tomllib gives no lines, so each key's are looked up.
+    key_lines: dict[str, list[int]] = {}
+    for number, line in enumerate(header.split("\n"), first_line):
+        if written := _TOML_KEY.match(line):
+            key_lines.setdefault(written["key"].strip(), []).append(number)
+    try:
+        return list(_toml_fields(tomllib.loads(header, parse_float=str), key_lines, first_line)), []
+    except (ValueError, RecursionError) as cause:
+        place = re.search(r"at line (\d+)", str(cause))
+        message = 'this is not valid TOML; write one `key = "value"` a line, closing quotes and brackets'
+        return [], [error(first_line + (int(place[1]) - 1 if place else 0), "frontmatter", message)]
+
+
+def _toml_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_line: int) -> Iterator[Field]:
+    """The keys under a [heading] count as top-level ones, since Hugo and Zola keep a status in [params] or [extra]."""
+    for key, value in table.items():
+        items = value if isinstance(value, list) else [value]
+        nested = any(isinstance(item, dict) for item in items)
+        if nested and not key_lines.get(key):
+            for item in items:
+                yield from _toml_fields(item if isinstance(item, dict) else {}, key_lines, first_line)
+            continue
+        line = key_lines[key].pop(0) if key_lines.get(key) else first_line
+        values = tuple(filter(None, _toml_texts(value)))
+        shape = Shape.LIST if isinstance(value, list) else Shape.MAPPING if nested else Shape.SCALAR
+        raw = json.dumps(value, ensure_ascii=False, default=str)
+        yield Field(one_line(key), line, line, values, shape, raw, quoted=isinstance(value, str), nested=nested)
+
+
+def _toml_texts(value: object) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{one_line(key)[:200]}: {text}" for key, item in value.items() for text in _toml_texts(item)]
+    if isinstance(value, list):
+        return [text for item in value for text in _toml_texts(item)]
+    return [str(value).lower() if isinstance(value, bool) else one_line(str(value))]
 
 
 def _chunks(header: str, first_line: int) -> Iterator[tuple[int, str]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pathspec.gitignore import GitIgnoreSpec
 
-from bankbook.markup.decoding import NotTextError, decode, sniff
+from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
 from bankbook.model import limits
 from bankbook.model.finding import BankbookError, Finding, warning
@@ -122,13 +122,14 @@ def read_text(path: Path) -> str:
 def scrubbed_copy(path: Path, report: Report) -> bytes:
     """A file that is no page. It keeps its bytes unless it is text that holds something private."""
     data = read_bytes(path, limits.INDEX_FILE_BYTES)
-    is_binary = b"\0" in data and sniff(data)[1] == "utf-8"
-    if is_binary or path.suffix.lower() in _NEVER_SCRUBBED:
+    if path.suffix.lower() in _NEVER_SCRUBBED:
         return data
     try:
         text = _TAG_IN_JSON.sub(r"<\1>", decode(data).text)
     except NotTextError:
-        return data
+        if b"\0" in data:
+            return data
+        text = data.decode("utf-8", "replace")
     # It is published as it is, so nothing in it is code.
     result = scrub(text, is_record=True, render=lambda text: "")
     report.add(result, path)

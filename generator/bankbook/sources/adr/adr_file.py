@@ -22,7 +22,6 @@ _EMPTIED_ALERT = re.compile(r"^> ?\[![A-Za-z]+\][ \t]*$(?:\n>[ \t]*$)*+(?!\n>)",
 # On a Mac, the Option key that types # also makes the next space a no-break one.
 _ODD_SPACE_IN_HEADING = re.compile(r"^(#{1,6})[\u00a0\u2000-\u200a\u202f\u3000]", re.MULTILINE)
 _HIDES_A_PART = ("frontmatter", "limit", "merge-conflict", "private-span")
-_TOML = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 class AdrFile(NamedTuple):
@@ -66,13 +65,18 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
 
 
 def _parse(file: AdrFile) -> ParsedAdr:
-    problems: list[Problem] = []
-    text = as_alerts(_TOML.sub(_as_yaml, _ODD_SPACE_IN_HEADING.sub(r"\1 ", decode(file.data).text)))
+    decoded = decode(file.data)
+    problems = list(decoded.problems)
+    text = as_alerts(_ODD_SPACE_IN_HEADING.sub(r"\1 ", decoded.text))
     content = parse_document(text, problems)
     problems = [one._replace(severity=Severity.WARNING) for one in problems if one.rule != "canonical-form"]
     header = read_header(content, file.source, file.path, shared(file.vocabulary))
     record, problems = header.record, [*problems, *header.problems]
     rest = "\n".join(line for number, line in enumerate(content.body.split("\n")) if number not in header.taken_lines)
+    is_broken_toml = content.split.is_toml and any(one.rule in ("frontmatter", "limit") for one in problems)
+    if is_broken_toml:
+        # None of its keys were read, and one of them may retire it.
+        record = replace(record, status=None, status_text="The front matter can't be read")
     if conflicts := [line for line, in_code in conflict_lines(text) if not in_code]:
         problems.append(warning(conflicts[0], "merge-conflict", CONFLICT_MESSAGE))
         record = replace(record, status=None, status_text="The file has a merge conflict")
@@ -86,12 +90,7 @@ def _parse(file: AdrFile) -> ParsedAdr:
         header.states_status,
         header.has_sections,
         header.has_title,
-        header.may_state_status,
+        header.may_state_status or is_broken_toml,
         header.serials,
         secrets=content.secrets,
     )
-
-
-def _as_yaml(toml: re.Match[str]) -> str:
-    """Hugo's and Zola's front matter, line for line. TOML's strings, dates and arrays are YAML already."""
-    return "---\n" + re.sub(r"(?m)^\[.*\]$", "", re.sub(r"(?m)^[ \t]*([\w-]+) *=", r"\1: ", toml[1])) + "---"

@@ -1,5 +1,6 @@
 """One Record's bytes to its header, body and problems. Pure, so that it can be shared among cores and remembered."""
 
+import codecs
 import re
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ class ParsedRecord(NamedTuple):
 def parse_record(file: RecordFile) -> ParsedRecord:
     problems: list[Problem] = []
     try:
-        text, oddities = decode(file.data)
+        decoded = decode(file.data)
+        text = decoded.text
         content = parse_document(text, problems)
     except NotTextError as reason:
         return ParsedRecord([error(1, "walk", f"this is not a text file: {reason}; save it as UTF-8")])
@@ -45,9 +47,10 @@ def parse_record(file: RecordFile) -> ParsedRecord:
         (warning if in_code else error)(line, "merge-conflict", CONFLICT_MESSAGE)
         for line, in_code in conflict_lines(text)
     ]
-    if content.split.header is None:
+    if content.split.header is None or content.split.is_toml:
         return ParsedRecord(conflicts if blocks(conflicts) else [_no_front_matter(text, file.path)])
-    if oddities:
+    problems += decoded.problems
+    if not decoded.problems and (oddities := _oddities(file.data)):
         problems.append(warning(1, FORM, f"it has {' and '.join(oddities)}; save it as UTF-8 with LF line ends"))
     if content.split.header_line > 2:
         problems.append(warning(1, FORM, "blank lines come before the front matter; start the file with ---"))
@@ -63,6 +66,13 @@ def parse_record(file: RecordFile) -> ParsedRecord:
     problems = conflicts if blocks(conflicts) else [*conflicts, *dict.fromkeys(problems)]
     key_lines = tuple((key, written.line) for key, written in header.fields.items())
     return ParsedRecord(problems, record, content.body, content.outline, key_lines, content.secrets)
+
+
+def _oddities(utf8: bytes) -> list[str]:
+    oddities = ["a byte order mark"] if utf8.startswith(codecs.BOM_UTF8) else []
+    if b"\r" in utf8:
+        oddities.append("CRLF line ends" if b"\r\n" in utf8 else "CR line ends")
+    return oddities
 
 
 def _no_front_matter(text: str, path: str) -> Problem:
