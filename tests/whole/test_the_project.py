@@ -14,6 +14,7 @@ import typer.main
 from bankbook.cli import app
 from bankbook.model import limits
 from bankbook.settings.schema import Settings, SourceSettings
+from support.graph import FOLDER_URL
 from support.running import REPO, build, commit, run_json, tree
 
 MANUAL = [REPO / "README.md", *(REPO / "docs").glob("*.md")]
@@ -102,6 +103,7 @@ def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
     bankbook("build", REPO / "bank", "--as-of", "2026-12-25")
     assert tree("site") == tree(build(REPO / "bank", out="expected"))
     assert json.loads(Path("site/api/index.json").read_text())["format"] == 1
+    bankbook("publish", "agent", FOLDER_URL)  # it needs the icons
     bankbook("init", "new")
     assert (f"{requirement}@{head}" in Path("new/.github/workflows/bankbook-publish.yml").read_text()) == (
         route == "git"

@@ -3,10 +3,10 @@
 import json
 import re
 import uuid
+from pathlib import Path
 
 from bankbook.model.finding import UsageError
 from bankbook.services.copilot.folder_url import FolderUrl
-from bankbook.services.copilot.icons import color_icon, outline_icon
 from bankbook.services.copilot.sync import STATUS
 from bankbook.system.archive import zipped
 from bankbook.text.printable import one_line
@@ -14,6 +14,7 @@ from bankbook.text.words import shorten
 
 _SCHEMAS = "https://developer.microsoft.com/json-schemas"
 _AGENT_FILE = "declarativeAgent.json"
+_ICONS = {"color": "color.png", "outline": "outline.png"}  # beside this file; 192 and 32 pixels square
 _INSTRUCTIONS = f"""\
 You answer questions about the organisation's decisions, policies and exceptions, from the Digest: the Word files in \
 your SharePoint folder.
@@ -75,10 +76,10 @@ def agent_package(folder: FolderUrl, name: str, version: str, website: str | Non
         },
         "name": {"short": shorten(name, 30), "full": shorten(name, 100)},
         "description": {"short": "What is in force for your team, and why.", "full": description},
-        "icons": {"color": "color.png", "outline": "outline.png"},
+        "icons": _ICONS,
         "accentColor": "#14352F",
         "copilotAgents": {"declarativeAgents": [{"id": "bankbook", "file": _AGENT_FILE}]},
     }
     documents = {"manifest.json": manifest, _AGENT_FILE: agent}
     files = {file: json.dumps(content, ensure_ascii=False, indent=2).encode() for file, content in documents.items()}
-    return zipped(files | {"color.png": color_icon(), "outline.png": outline_icon()})
+    return zipped(files | {file: Path(__file__).with_name(file).read_bytes() for file in _ICONS.values()})
