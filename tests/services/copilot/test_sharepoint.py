@@ -128,6 +128,20 @@ def test_oidc_waits_for_a_new_credential(tenant):
     assert (contents(tenant), tenant.waits) == (FIRST, [15])
 
 
+def test_signing_in_gives_up_on_a_credential_that_never_works(tenant):
+    tenant.sign_in_errors = [70021] * 9
+    with pytest.raises(BankbookError, match="no federated credential"):
+        mirror(tenant, FIRST)
+    assert tenant.waits == [15, 30, 45, 60]
+
+
+def test_a_refused_token_is_renewed_once(tenant):
+    tenant.token_life = 0
+    with pytest.raises(BankbookError, match="token is refused"):
+        mirror(tenant, FIRST)
+    assert (len(tenant.tokens.keys() - {"ready-token"}), tenant.waits) == (2, [])
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
@@ -151,6 +165,8 @@ def test_set_up_mistakes_are_named_without_the_secret(tenant, options, words):
     [
         (failure(403, "accessDenied"), "grants the app the write role", []),
         (failure(503, "busy", {"Retry-After": "1"}), "status 503", [1] * 5),
+        (failure(502, "busy"), "status 502", [2, 4, 8, 16, 32]),
+        (None, r"can't be reached \(ConnectionError\)$", [2, 4, 8, 16, 32]),
         (failure(429, "busy", {"Retry-After": "86400"}), "throttling", []),
         (reply(200, {"id": "x", "value": [], "@odata.nextLink": "http://127.0.0.1:9/more"}), "another host", []),
     ],

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+import tenacity
 
 from bankbook.model.finding import BankbookError
 from bankbook.system.web import BearerToken, is_safe_for_secrets
@@ -16,7 +17,7 @@ GRAPH_URL = "https://graph.microsoft.com/v1.0"
 _ATTEMPTS = 6
 _LONGEST_WAIT = 600
 _MOST_PAGES = 1_000
-_PASSING = (423, 429, 500, 502, 503, 504)
+_TEMPORARY = (423, 429, 500, 502, 503, 504)
 _MISTAKES = {
     401: "the token is refused. It may have expired, be for another service or tenant, or lack admin consent",
     403: "the app may not write to this site. Consent to Sites.Selected opens nothing until an admin also grants the "
@@ -29,12 +30,17 @@ Json = dict[str, Any]
 
 
 class GraphError(BankbookError):
-    def __init__(self, what: str, status: int, code: str) -> None:
-        super().__init__(f"{what} failed with status {status} {code}: {_MISTAKES.get(status, 'run it again')}")
-        self.status = status
+    """Graph answered a request with a status that means failure."""
+
+    def __init__(self, what: str, reply: requests.Response) -> None:
+        self.status, self.retry_after = reply.status_code, reply.headers.get("Retry-After", "")
+        advice = _MISTAKES.get(self.status, "run it again")
+        super().__init__(f"{what} failed with status {self.status} {_code(reply)}: {advice}")
 
 
 class Graph:
+    """A client of Microsoft Graph. Each method's `what` names the step in error messages."""
+
     def __init__(
         self,
         fresh_token: Callable[[], str],
@@ -44,8 +50,15 @@ class Graph:
     ) -> None:
         if not is_safe_for_secrets(url):
             raise BankbookError(f"{URL_VARIABLE} must be an https:// address")
-        self._fresh_token, self._session, self._url, self._sleep = fresh_token, session, url.rstrip("/"), sleep
+        self._fresh_token, self._session, self._url = fresh_token, session, url.rstrip("/")
         self._token: str | None = None
+        self._retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(_is_temporary),
+            wait=_seconds_to_wait,
+            stop=lambda state: state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT,
+            sleep=sleep,
+            reraise=True,
+        )
 
     def json(self, method: str, path: str, what: str, **options: Any) -> Json:
         reply = self.call(method, self._url + path, what, **options)
@@ -67,37 +80,32 @@ class Graph:
         return reply.content
 
     def call(self, method: str, url: str, what: str, *, is_signed: bool = True, **options: Any) -> requests.Response:
-        if is_signed and urlsplit(url)[:2] != urlsplit(self._url)[:2]:
+        """Sends a request, and tries again after a failure that may be temporary."""
+        if is_signed and _origin(url) != _origin(self._url):
             raise BankbookError(f"{what} led to another host, where the token may not go; nothing more was done")
         headers = {"User-Agent": f"NONISV|Bankbook|Bankbook/{__version__}"} | options.pop("headers", {})
-        was_refused = False
-        for attempt in range(1, _ATTEMPTS + 1):
+
+        def send() -> requests.Response:
             self._token = self._token or self._fresh_token()
             auth = BearerToken(self._token) if is_signed else None
-            try:
-                reply = self._session.request(
-                    method, url, headers=headers, auth=auth, timeout=(10, 120), allow_redirects=not is_signed, **options
-                )
-            except requests.RequestException as cause:
-                # Not the exception's own words: they hold the address, which for a download is a secret.
-                if attempt == _ATTEMPTS:
-                    raise BankbookError(
-                        f"{what} failed: the service can't be reached ({type(cause).__name__})"
-                    ) from None
-                self._sleep(2**attempt)
-                continue
+            return self._session.request(
+                method, url, headers=headers, auth=auth, timeout=(10, 120), allow_redirects=not is_signed, **options
+            )
+
+        def attempt() -> requests.Response:
+            reply = send()
+            if reply.status_code == 401:  # the token may have expired
+                self._token = None
+                reply = send()
             if reply.status_code < 300 or (reply.is_redirect and method == "GET"):
                 return reply
-            if reply.status_code == 401 and not was_refused:
-                self._token, was_refused = None, True
-                continue
-            was_refused = False
-            told = reply.headers.get("Retry-After", "")
-            wait = int(told) if told.isdecimal() else 2**attempt
-            if reply.status_code not in _PASSING or wait > _LONGEST_WAIT or attempt == _ATTEMPTS:
-                break
-            self._sleep(wait)
-        raise GraphError(what, reply.status_code, _code(reply))
+            raise GraphError(what, reply)
+
+        try:
+            return self._retrying(attempt)
+        except requests.RequestException as cause:
+            # Not the exception's own words: they hold the address, which for a download is a secret.
+            raise BankbookError(f"{what} failed: the service can't be reached ({type(cause).__name__})") from None
 
     @staticmethod
     def _object(reply: requests.Response, what: str) -> Json:
@@ -105,6 +113,24 @@ class Graph:
             return dict(reply.json())
         except (ValueError, TypeError):
             raise BankbookError(f"{what} gave an answer that is not Graph's; check for a proxy") from None
+
+
+def _origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc
+
+
+def _is_temporary(failure: BaseException) -> bool:
+    if isinstance(failure, GraphError):
+        return failure.status in _TEMPORARY
+    return isinstance(failure, requests.RequestException)
+
+
+def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
+    failure = state.outcome and state.outcome.exception()
+    if isinstance(failure, GraphError) and failure.retry_after.isdecimal():
+        return int(failure.retry_after)
+    return 2.0**state.attempt_number
 
 
 def _code(reply: requests.Response) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msal
 import requests
+import tenacity
 
 from bankbook.model.finding import BankbookError
 from bankbook.system.web import BearerToken, is_safe_for_secrets
@@ -34,7 +35,7 @@ _MISTAKES = {
 def token_source(
     environment: Mapping[str, str], session: requests.Session, sleep: Callable[[float], None] = time.sleep
 ) -> Callable[[], str]:
-    """A function that gives a fresh token each time it is called."""
+    """Gives a function that signs in, as the environment says to, and returns a fresh token each time."""
     if ready := environment.get(TOKEN_VARIABLE, "").strip():
         return lambda: ready
     tenant, client, secret = (
@@ -55,7 +56,7 @@ def token_source(
                 client,
                 credential,
                 authority=f"{_LOGIN}/{tenant}",
-                http_client=_Impatient(session),
+                http_client=_SessionWithTimeout(session),
                 instance_discovery=False,
             )
             return dict(app.acquire_token_for_client([_SCOPE]))
@@ -67,17 +68,19 @@ def token_source(
         except (ValueError, RuntimeError, msal.exceptions.MsalError) as cause:
             raise BankbookError(f"signing in failed ({type(cause).__name__}); check AZURE_TENANT_ID") from None
 
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_result(_is_temporary),
+        wait=_seconds_to_wait,
+        stop=tenacity.stop_after_attempt(_ATTEMPTS),
+        sleep=sleep,
+        retry_error_callback=_last_reply,
+    )
+
     def fresh() -> str:
-        for attempt in range(1, _ATTEMPTS + 1):
-            reply = ask()
-            codes = reply.get("error_codes") or []
-            if "access_token" in reply:
-                return str(reply["access_token"])
-            if attempt == _ATTEMPTS or not (
-                _NEW_CREDENTIAL in codes or reply.get("error") == "temporarily_unavailable"
-            ):
-                break
-            sleep(15 * attempt if codes else attempt)
+        reply = retrying(ask)
+        if "access_token" in reply:
+            return str(reply["access_token"])
+        codes = reply.get("error_codes") or []
         said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
         advice = next((_MISTAKES[code] for code in codes if code in _MISTAKES), "check the app's registration")
         raise BankbookError(
@@ -87,8 +90,21 @@ def token_source(
     return fresh
 
 
-class _Impatient:
-    """msal sets no timeout on a session that it is given."""
+def _is_temporary(reply: dict[str, Any]) -> bool:
+    return _NEW_CREDENTIAL in (reply.get("error_codes") or []) or reply.get("error") == "temporarily_unavailable"
+
+
+def _last_reply(state: tenacity.RetryCallState) -> Any:
+    return state.outcome and state.outcome.result()
+
+
+def _seconds_to_wait(state: tenacity.RetryCallState) -> int:
+    # An error code means that the service is up and needs time; without one, the network may be back at once.
+    return state.attempt_number * (15 if _last_reply(state).get("error_codes") else 1)
+
+
+class _SessionWithTimeout:
+    """Adds a timeout to each request, since msal sets none on a session that it is given."""
 
     def __init__(self, session: requests.Session) -> None:
         self._session = session
@@ -102,7 +118,7 @@ class _Impatient:
         return self._session.post(url, **options)
 
     def close(self) -> None:
-        """The session is the caller's."""
+        """Leaves the session open, since it belongs to the caller."""
 
 
 def _github_token(environment: Mapping[str, str], session: requests.Session) -> str:
