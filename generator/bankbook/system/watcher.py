@@ -1,0 +1,70 @@
+"""Waits for files to change, using the operating system's notifications."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Set
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+
+# Network drives and some containers' mounts send no notifications, and neither does midnight.
+RECHECK_SECONDS = 5
+_SETTLE_SECONDS = 0.05  # an editor saves a file in several steps
+_SLICE_SECONDS = 0.25  # on Windows, Ctrl-C takes effect only once a wait has ended
+_WRITES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+    events.DirCreatedEvent,
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+]
+
+
+def wait_until(has_changed: Callable[[], bool], paths: Iterable[Path]) -> None:
+    """Returns once `has_changed` is true, asking it whenever something at or under `paths` is written.
+
+    The paths need not exist. The first question is asked after the watching starts, so no change is missed.
+    """
+    targets = {Path(os.path.realpath(path)) for path in paths}
+    while True:
+        folders = _folders_to_watch(targets)
+        with _watching(folders, targets) as written:
+            while folders == _folders_to_watch(targets):
+                if has_changed():
+                    return
+                if any(written.wait(_SLICE_SECONDS) for _ in range(int(RECHECK_SECONDS / _SLICE_SECONDS))):
+                    time.sleep(_SETTLE_SECONDS)
+                    written.clear()
+
+
+def _folders_to_watch(targets: Set[Path]) -> set[Path]:
+    """The targets that are folders, and the nearest folder above each target, which sees it come and go."""
+    above = {next(filter(Path.is_dir, target.parents), target) for target in targets}
+    return set(filter(Path.is_dir, above | targets))
+
+
+@contextmanager
+def _watching(folders: Set[Path], targets: Set[Path]) -> Iterator[threading.Event]:
+    written = threading.Event()
+
+    class Handler(events.FileSystemEventHandler):
+        def on_any_event(self, event: events.FileSystemEvent) -> None:
+            for path in (Path(os.fsdecode(name)) for name in (event.src_path, event.dest_path) if name):
+                if any(path.is_relative_to(target) or target.is_relative_to(path) for target in targets):
+                    written.set()
+
+    observer = Observer()
+    observer.start()
+    try:
+        for folder in folders:
+            with suppress(OSError):  # it has just gone, or the system is out of watches; the recheck covers it
+                observer.schedule(Handler(), str(folder), recursive=folder in targets, event_filter=_WRITES)
+        yield written
+    finally:
+        observer.stop()
+        observer.join()
