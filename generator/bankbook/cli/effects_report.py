@@ -21,6 +21,7 @@ _MOST_IN_SUMMARY = 500
 
 
 def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
+    """Gives the effects as the JSON that `bankbook diff` prints."""
     changes = [
         {
             "change": one.kind,
@@ -40,15 +41,16 @@ def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
 
 
 def as_text(found: list[Effect], notes: list[str], day: dt.date) -> str:
+    """Gives the effects as plain text, under a heading for each kind."""
     return "\n\n".join([*_sections(found, day, "{}:", str), *notes])
 
 
 def as_summary(found: list[Effect], notes: list[str], day: dt.date) -> str:
-    more = [f"{len(found) - _MOST_IN_SUMMARY:,} more are left out; `bankbook diff` lists them."] * (
-        len(found) > _MOST_IN_SUMMARY
-    )
+    """Gives the effects as Markdown that fits in a GitHub job summary."""
     sections = _sections(found[:_MOST_IN_SUMMARY], day, "### {}\n", as_markdown)
-    return "\n\n".join(["## What this change does", *sections, *more, *map(as_markdown, notes)])
+    if len(found) > _MOST_IN_SUMMARY:
+        sections.append(f"{len(found) - _MOST_IN_SUMMARY:,} more are left out; `bankbook diff` lists them.")
+    return "\n\n".join(["## What this change does", *sections, *map(as_markdown, notes)])
 
 
 def _sections(found: list[Effect], day: dt.date, heading: str, escaped: Callable[[str], str]) -> list[str]:
@@ -61,8 +63,10 @@ def _sections(found: list[Effect], day: dt.date, heading: str, escaped: Callable
 def _sentence(effect: Effect, day: dt.date) -> str:
     record, (first, last) = effect.record, effect.period
     when = ("now" if first == day else f"from {first}") + (f" through {last}" if last != dt.date.max else "")
-    whom = ", ".join(effect.facets) + f" except {', '.join(effect.except_facets)}" * bool(effect.except_facets)
-    more = f" and {len(effect.repos) - _MOST_REPOS} more" * (len(effect.repos) > _MOST_REPOS)
+    whom = ", ".join(effect.facets)
+    if effect.except_facets:
+        whom += f" except {', '.join(effect.except_facets)}"
+    more = f" and {len(effect.repos) - _MOST_REPOS} more" if len(effect.repos) > _MOST_REPOS else ""
     facts = (
         f"{record.title[:300]} ({record.type} {record.id}): {when}",
         whom and f"for {whom}",

@@ -14,11 +14,13 @@ _MOST_IN_SUMMARY = 800
 
 
 def tally(findings: list[Finding]) -> str:
+    """Counts the errors and warnings, as in "1 error, 2 warnings"."""
     errors = sum(finding.severity is Severity.ERROR for finding in findings)
     return f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
 
 
 def print_findings(findings: list[Finding], form: str) -> None:
+    """Prints the findings in the given form: text, json or github."""
     if form == "json":
         print_json([asdict(finding) for finding in findings])
     elif form == "github":
@@ -38,9 +40,10 @@ def _for_github(findings: list[Finding]) -> None:
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         # A step shows only ten annotations of a kind, so the whole list goes here.
         lines = [f"- {as_markdown(shorten(str(finding), 600))}" for finding in findings[:_MOST_IN_SUMMARY]]
-        more = ["- The rest are in the log."] * (len(findings) > _MOST_IN_SUMMARY)
+        if len(findings) > _MOST_IN_SUMMARY:
+            lines.append("- The rest are in the log.")
         with Path(summary).open("a", encoding="utf-8") as stream:
-            stream.write("\n".join([f"## Bankbook: {tally(findings)}", "", *lines, *more, "", ""]))
+            stream.write("\n".join([f"## Bankbook: {tally(findings)}", "", *lines, "", ""]))
 
 
 def _data(text: str) -> str:

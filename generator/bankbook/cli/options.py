@@ -19,6 +19,7 @@ def _day(text: str) -> dt.date:
 
 
 def address(text: str) -> str:
+    """Parses an option's value as a web address."""
     from bankbook.settings.schema import web_address
 
     try:
@@ -28,6 +29,7 @@ def address(text: str) -> str:
 
 
 def record_type(text: str) -> RecordType:
+    """Parses an option's value as a Record type, ignoring case, hyphens and underscores."""
     wanted = text.lower().replace("-", "").replace("_", "")
     for one in RecordType:
         if one.lower() == wanted:
@@ -36,6 +38,7 @@ def record_type(text: str) -> RecordType:
 
 
 def day_option(words: str) -> typer.models.OptionInfo:
+    """Makes an option that takes a date, with `words` as its help."""
     option: typer.models.OptionInfo = typer.Option(parser=_day, metavar="DATE", help=words)
     return option
 

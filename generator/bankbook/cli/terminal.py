@@ -12,25 +12,28 @@ import typer
 from bankbook.model.finding import BankbookError, InvalidSourcesError, UsageError
 
 _CLEAR_LINE = "\r\x1b[K"
+_COLOURS = {"in_force": "green", "upcoming": "blue", "proposed": "yellow", "expired": "red", "unknown": "magenta"}
 
 
 def note(*lines: object) -> None:
+    """Prints lines to stderr, replacing any progress line."""
     for line in lines:
-        print(f"{_CLEAR_LINE * sys.stderr.isatty()}{line}", file=sys.stderr, flush=True)
+        print(f"{_CLEAR_LINE}{line}" if sys.stderr.isatty() else line, file=sys.stderr, flush=True)
 
 
 def progress(step: str) -> None:
-    """One line that the next overwrites, on a terminal only."""
+    """Shows the current step on a line that the next one overwrites, if stderr is a terminal."""
     if sys.stderr.isatty():
-        print(f"{_CLEAR_LINE}{step}{'…' * bool(step)}", end="", file=sys.stderr, flush=True)
+        print(f"{_CLEAR_LINE}{step}…" if step else _CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
 def print_json(value: Any) -> None:
+    """Prints a value as indented JSON."""
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
 
 def print_rows(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
-    """A table on a terminal, and tab-separated lines in a pipe."""
+    """Prints a table on a terminal, and tab-separated lines in a pipe."""
     if not sys.stdout.isatty():
         for row in rows:
             print("\t".join(cell.replace("\t", " ") for cell in row))
@@ -39,22 +42,24 @@ def print_rows(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> No
     from rich.table import Table
     from rich.text import Text
 
-    colours = {"in_force": "green", "upcoming": "blue", "proposed": "yellow", "expired": "red", "unknown": "magenta"}
     table = Table(box=None, header_style="bold", pad_edge=False)
     for heading in headings:
         table.add_column(heading, no_wrap=heading in ("Id", "Type", "Standing"), overflow="fold")
     for row in rows:
-        styles = (
-            colours.get(cell, "dim") if name == "Standing" else "dim" * (name == "Id")
-            for name, cell in zip(headings, row, strict=True)
-        )
-        table.add_row(*map(Text, row, styles))
+        table.add_row(*map(Text, row, map(_style, headings, row)))
     if table.row_count:
         Console().print(table)
 
 
+def _style(heading: str, cell: str) -> str:
+    if heading == "Standing":
+        return _COLOURS.get(cell, "dim")
+    return "dim" if heading == "Id" else ""
+
+
 @contextmanager
 def handling_errors() -> Iterator[None]:
+    """Turns an expected error in the block into a message and an exit code."""
     try:
         yield
         sys.stdout.flush()

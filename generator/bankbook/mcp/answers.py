@@ -31,23 +31,29 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 @dataclass
 class Answers:
+    """Answers one MCP call, and collects the notes that go with the reply."""
+
     index: Index
     day: dt.date
     notes: list[str] = field(default_factory=list)
 
     @property
     def edition(self) -> Edition:
+        """The index as an Edition for the day asked about."""
         return Edition(self.index.catalog, self.index.prose, self.day, self.index.site)
 
     def search(self, query: Query, offset: int, limit: int) -> shapes.SearchReply:
+        """Gives one page of a query's matches, each with a snippet."""
         results, paging = self._page(self._run(query), self._hit, offset, limit)
         return shapes.SearchReply(results=results, **paging)
 
     def query(self, query: Query, offset: int, limit: int) -> shapes.HeadersReply:
+        """Gives one page of a query's matches, each as a header."""
         records, paging = self._page(self._run(query), self._header, offset, limit)
         return shapes.HeadersReply(records=records, **paging)
 
     def applies(self, repo: str | None, asked: Sequence[str], offset: int) -> shapes.AppliesReply:
+        """Gives one page of the Records that bind a repo and the Facets asked for."""
         catalog = self.index.catalog
         facets = queries.known_facets(catalog, asked, self.notes)
         facets |= queries.facets_of_repos(catalog, [repo] if repo else [], self.notes)
@@ -60,6 +66,7 @@ class Answers:
         return shapes.AppliesReply(records=records, repo=repo, facets=sorted(facets), unknown_status=unknown, **paging)
 
     def fetch(self, wanted: str, offset: int = 0) -> shapes.Fetched:
+        """Gives the text of one Record or Memory from `offset` on, as far as it fits."""
         item = queries.find(self.index, wanted)
         metadata = queries.header(item, self.index, self.day) | {"as_of": str(self.day), "notes": self.notes}
         lead, text = self._text(item)
@@ -74,6 +81,7 @@ class Answers:
         )
 
     def read(self, ids: Sequence[str]) -> shapes.ReadReply:
+        """Fetches as many of the ids as fit in one reply, and lists the rest as unread."""
         documents: list[shapes.Fetched] = []
         waiting, size = list(dict.fromkeys(ids)), 0
         while waiting:
@@ -92,6 +100,7 @@ class Answers:
         return shapes.ReadReply(documents=documents, unread=waiting, as_of=str(self.day), notes=self.notes)
 
     def timeline(self, wanted: str, depth: int) -> shapes.TimelineReply:
+        """Gives a Record's chain of supersession, or a Memory's neighbours in its project."""
         item, catalog = queries.find(self.index, wanted), self.index.catalog
         items: list[Record | Memory]
         if isinstance(item, Memory):
@@ -110,6 +119,7 @@ class Answers:
         return shapes.TimelineReply(records=list(map(self._header, items)), as_of=str(self.day), notes=self.notes)
 
     def facets(self, offset: int) -> shapes.FacetsReply:
+        """Gives one page of the Facets, each with its repos and its count of Records in force."""
         catalog = self.index.catalog
         repos = grouped(catalog.consumers, catalog.consumers.__getitem__)
 
@@ -156,8 +166,9 @@ class Answers:
 
     def _hit(self, item: Record | Memory) -> shapes.Hit:
         header = queries.header(item, self.index, self.day)
-        idle = "It relieves nothing, since its PolicyRule is not in force. " * bool(header.get("relieves_nothing"))
-        snippet = idle + shorten(header["summary"], 300)
+        snippet = shorten(header["summary"], 300)
+        if header.get("relieves_nothing"):
+            snippet = f"It relieves nothing, since its PolicyRule is not in force. {snippet}"
         return shapes.Hit.model_validate(header | {"url": self.index.site.address(item.url), "snippet": snippet})
 
     def _header(self, item: Record | Memory, reader: Set[str] | None = None) -> shapes.Header:

@@ -21,12 +21,15 @@ _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 
 @dataclass(frozen=True)
 class Access:
+    """Where the server listens, and who may call it."""
+
     host: str
     allowed_hosts: Sequence[str] = ()
     token: str = ""
     is_anonymous: bool = False
 
     def check(self) -> None:
+        """Refuses a set-up that would open the server to others by accident."""
         if not is_loopback(self.host) and not self.allowed_hosts:
             raise UsageError(f"on {self.host}, name each host that clients will use, with --allowed-host")
         # A proxy in front of loopback makes it public too.
@@ -35,6 +38,7 @@ class Access:
 
 
 def make_app(server: MCPServer, access: Access) -> ASGIApp:
+    """Makes the web application, which checks each request's host, origin and token."""
     access.check()
     names = [*access.allowed_hosts, *((access.host, *_LOOPBACK_NAMES) if is_loopback(access.host) else ())]
     hosts = [spelling for name in names for spelling in (name, f"{name}:*")]
@@ -47,7 +51,7 @@ def make_app(server: MCPServer, access: Access) -> ASGIApp:
 
 
 def _requiring(token: str, app: ASGIApp) -> ASGIApp:
-    """Not the SDK's own check, which would advertise an OAuth server that doesn't exist."""
+    """Wraps `app` in a bearer token check; the SDK's own would advertise an OAuth server that doesn't exist."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
@@ -61,6 +65,7 @@ def _requiring(token: str, app: ASGIApp) -> ASGIApp:
 
 
 def serve_http(server: MCPServer, access: Access, port: int, announce: Callable[[str], None]) -> None:
+    """Serves until interrupted, and calls `announce` with the address once the port is open."""
     app = make_app(server, access)
     is_v6 = ":" in access.host
     try:
@@ -69,5 +74,6 @@ def serve_http(server: MCPServer, access: Access, port: int, announce: Callable[
         raise BankbookError(
             f"can't listen on {access.host}:{port} ({cause.strerror}); choose another --port"
         ) from cause
-    announce(f"http://{f'[{access.host}]' if is_v6 else access.host}:{listener.getsockname()[1]}/mcp")
+    _, bound_port, *_ = listener.getsockname()
+    announce(f"http://{f'[{access.host}]' if is_v6 else access.host}:{bound_port}/mcp")
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

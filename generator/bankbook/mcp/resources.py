@@ -20,7 +20,7 @@ _MEMORIES = 20
 
 
 def digest(answers: Answers) -> str:
-    """Written afresh, since the site's own file was true only on the day of its build."""
+    """Writes the Digest for the day asked about, since the site's own file is true only for the day of its build."""
     edition, notes = answers.edition, answers.notes
     entries = None
     if sum(in_force(record, edition.day) for record in edition.catalog.records) <= _MOST_BODIES:
@@ -39,11 +39,12 @@ def digest(answers: Answers) -> str:
         notes.append(
             "This Digest is too long, and is cut off before its end. The applies tool lists all that binds a repo."
         )
-        text = text[:_DIGEST_CHARACTERS].rpartition("\n─")[0]
+        text, _, _ = text[:_DIGEST_CHARACTERS].rpartition("\n─")  # at the start of an entry
     return "\n\n".join([*notes, text])
 
 
 def status(answers: Answers) -> str:
+    """Describes the index as JSON: its Sources, its day and its counts."""
     index = answers.index
     standings = [standing(record, answers.day) for record in index.catalog.records]
     facts = {
@@ -63,6 +64,7 @@ def status(answers: Answers) -> str:
 
 
 def memories(answers: Answers, *, tag: str | None = None, by_importance: bool = False) -> str:
+    """Lists the newest or the most important Memories as JSON."""
     query = Query(answers.day, types=[MEMORY_TYPE], keys={"tags": [tag]} if tag else {})
     found = [item for item in queries.run(answers.index, query).items if isinstance(item, Memory)]
     if by_importance:
@@ -74,6 +76,7 @@ def memories(answers: Answers, *, tag: str | None = None, by_importance: bool = 
 
 
 def briefing(answers: Answers, repo: str | None) -> str:
+    """Writes the prompt that tells an agent what binds a repo."""
     reply = answers.applies(repo, (), 0)
     lines = [
         f"On {reply.as_of}, {repo or 'every repo'} is bound by {counted(reply.total, 'Record')}.",
@@ -81,8 +84,8 @@ def briefing(answers: Answers, repo: str | None) -> str:
         "",
     ]
     for record in reply.records:
-        ending = f" Last day {record.effective_to}." * bool(record.effective_to)
-        idle = " It relieves nothing: its PolicyRule is not in force." * bool(record.relieves_nothing)
+        ending = f" Last day {record.effective_to}." if record.effective_to else ""
+        idle = " It relieves nothing: its PolicyRule is not in force." if record.relieves_nothing else ""
         lines.append(f"- {record.type} {record.id}: {record.title}. {record.summary}{ending}{idle}")
         lines += [f"  - Relieved here by Exception {one.id}: {one.title}" for one in record.exceptions or ()]
     advice = (

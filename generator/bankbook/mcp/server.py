@@ -50,6 +50,7 @@ class _Desk:
     def ask(
         self, question: Callable[[Answers], Result], day: dt.date | None = None, failure: type[Exception] = ToolError
     ) -> Result:
+        """Answers a question from the current index, and raises `failure` if it can't be answered."""
         today = clock.today()
         judged = day or self._fixed_day or today
 
@@ -64,7 +65,7 @@ class _Desk:
 
 
 def make_server(keeper: IndexKeeper, day: dt.date | None = None, own_repo: str | None = None) -> MCPServer:
-    """`own_repo` is the repo that the client works in, where that is known."""
+    """Makes the MCP server; `own_repo` is the repo that the client works in, where that is known."""
     server = MCPServer("bankbook", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     desk = _Desk(keeper, day)
     _add_tools(server, desk, own_repo)

@@ -1,4 +1,7 @@
-"""What the tools return. These are their output schemas."""
+"""What the tools return. These are their output schemas.
+
+The classes have no docstrings, since pydantic would publish each one to clients as part of a schema.
+"""
 
 from typing import Any
 

@@ -39,6 +39,8 @@ _ASCII_WORDS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code
 
 
 class Leak(NamedTuple):
+    """A file of the site that holds something private."""
+
     file: str  # within the site
     secret: Secret | None  # None for a private tag that the engine was given from elsewhere
 
@@ -56,7 +58,10 @@ class _Phrase(NamedTuple):
 
 
 def find_leaks(site: Path, secrets: Iterable[Secret], own_wording: Callable[[], Iterable[str]]) -> list[Leak]:
-    """`own_wording` gives the text that is published in its own right. It is asked only once something is found."""
+    """Finds the site's files that hold a secret.
+
+    `own_wording` gives the text that is published in its own right. It is called only once something is found.
+    """
     phrases = {phrase.words: phrase for secret in secrets for phrase in _phrases(secret)}
     search = _Search(list(phrases.values()), cache(lambda: " ".join(map(_words, own_wording()))))
     leaks = []
@@ -77,7 +82,7 @@ def _files_in(site: Path) -> list[str]:
 
 
 class _Search:
-    """Cheap tests on a file's bytes come first, so that few files are ever read word by word."""
+    """Searches files for phrases, with cheap tests on their bytes first, so that few are read word by word."""
 
     def __init__(self, phrases: list[_Phrase], own_words: Callable[[], str]) -> None:
         with_clues = grouped((one for one in phrases if one.clues), lambda one: [one.clues[0].decode()])
@@ -87,6 +92,7 @@ class _Search:
         self._innocent: set[str] = set()
 
     def secrets_in(self, name: str, data: bytes) -> Iterator[Secret | None]:
+        """Yields each secret that a file holds, and None for a <private> tag in a page."""
         lowered = f"{name}\n".encode(errors="replace").lower() + data.lower()
         if name.endswith(".html") and b"private>" in lowered and re.search(b"</?private>", lowered):
             yield None
@@ -131,12 +137,12 @@ def _is_near(phrase: _Phrase, lowered: bytes) -> bool:
 
 
 def _is_unmistakable(phrase: _Phrase) -> bool:
-    """No text holds a generated credential in its own right."""
+    """Whether the phrase is a generated credential, which no published text holds by chance."""
     return phrase.secret.kind is SecretKind.CREDENTIAL and looks_random(phrase.written)
 
 
 def _phrases(secret: Secret) -> Iterator[_Phrase]:
-    """The whole, and each of its lines and sentences, as written and as rendered."""
+    """Yields the phrases to search for: the whole secret, and its lines and sentences, as written and as rendered."""
     pieces = [secret.text]
     if secret.kind is SecretKind.CREDENTIAL:
         pieces = [line for line in secret.text.split("\n") if "-----" not in line]

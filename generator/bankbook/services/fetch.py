@@ -19,7 +19,7 @@ _TIMEOUT_SECONDS = 600
 
 
 def fetch(settings: Settings, root: Path) -> Iterator[str]:
-    """Yields each address once it is checked out. A failure leaves the last checkout as it was."""
+    """Checks out each Source given by a git address, and yields the address; a failure keeps the last checkout."""
     for folder, source in {checkout_folder(one, root): one for one in settings.sources if one.git}.items():
         write_atomically((root / CHECKOUTS).with_name(".gitignore"), b"*\n")
         with site_folder.replacing(folder) as (new, _):

@@ -11,7 +11,7 @@ from bankbook.system.web import BearerToken, is_safe_for_secrets
 
 
 def check_pages(settings: Settings, environment: Mapping[str, str]) -> str:
-    """Gives the site's address. Whatever GitHub doesn't say clearly is taken the careful way."""
+    """Gives the Pages site's address, or refuses if deploying might make private Records public."""
     repo = environment.get("GITHUB_REPOSITORY")
     if not repo or not environment.get("GITHUB_TOKEN"):
         raise BankbookError("this check runs in GitHub Actions; it needs GITHUB_REPOSITORY and GITHUB_TOKEN")

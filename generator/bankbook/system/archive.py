@@ -1,10 +1,12 @@
+"""Reproducible zip files."""
+
 import io
 import zipfile
 from collections.abc import Mapping
 
 
 def zipped(files: Mapping[str, bytes], *, compress: bool = True) -> bytes:
-    """A zip that carries neither the clock nor the platform, so the same files give the same bytes."""
+    """Makes a zip that carries neither the clock nor the platform, so the same files give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():

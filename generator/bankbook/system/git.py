@@ -12,11 +12,14 @@ _REMOTE = re.compile(
 
 
 class Remote(NamedTuple):
+    """A repository's name, and its address in a browser."""
+
     repo: str  # org/repo
     web_url: str
 
 
 def ask(folder: Path, *arguments: str) -> str | None:
+    """Runs git in a folder, and gives its output, or None if it fails or prints nothing."""
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments], capture_output=True, stdin=subprocess.DEVNULL, timeout=30
@@ -27,11 +30,12 @@ def ask(folder: Path, *arguments: str) -> str | None:
 
 
 def repository_root(folder: Path) -> Path | None:
+    """Finds the nearest folder, at or above this one, that holds .git."""
     return next((step for step in (folder, *folder.parents) if (step / ".git").exists()), None)
 
 
 def parse_remote(url: str) -> Remote | None:
-    """A user name or token in the address is left behind."""
+    """Reads a git address, dropping any user name or token; a local path gives None."""
     found = _REMOTE.fullmatch(url.strip())
     if not found or ":" not in url or re.match(r"file:|[A-Za-z]:|\.", url.strip()):  # a path on this machine
         return None
@@ -41,9 +45,11 @@ def parse_remote(url: str) -> Remote | None:
 
 
 def origin(folder: Path) -> Remote | None:
+    """Gives the remote named origin."""
     url = ask(folder, "config", "--get", "remote.origin.url")
     return parse_remote(url) if url else None
 
 
 def commit(folder: Path) -> str | None:
+    """Gives the hash of the commit that is checked out."""
     return ask(folder, "rev-parse", "--verify", "--quiet", "HEAD")

@@ -21,6 +21,7 @@ _RENAME_SWAP = 2  # macOS
 
 
 def check_replaceable(out: Path, protected: Iterable[Path]) -> None:
+    """Refuses an output folder that holds a protected path, or files that Bankbook didn't make."""
     out = out.resolve()
     advice = "choose a new or empty folder with --out"
     for path in (*protected, Path.cwd()):
@@ -63,7 +64,7 @@ def _tidy(work: Path, old: Path, out: Path) -> None:
 
 @contextmanager
 def _locked(out: Path) -> Iterator[None]:
-    """The system frees this lock when its holder dies, so a killed build never blocks the next."""
+    """Holds a lock on the site; the system frees it when its holder dies, so a killed build blocks nothing."""
     name = hashlib.sha256(os.fsencode(out) + os.fsencode(os.path.expanduser("~"))).hexdigest()[:20]  # noqa: PTH111
     try:
         with FileLock(Path(tempfile.gettempdir(), f"bankbook-{name}.lock"), timeout=_WAIT_SECONDS):

@@ -10,7 +10,7 @@ from bankbook.model.finding import BankbookError
 
 
 class BearerToken(AuthBase):
-    """As `auth`, not as a header, which requests would replace with an entry from ~/.netrc."""
+    """Sends a token as requests' `auth`, since an entry in ~/.netrc would replace a plain header."""
 
     def __init__(self, token: str) -> None:
         # requests would quote a bad header's value in its error.
@@ -24,6 +24,7 @@ class BearerToken(AuthBase):
 
 
 def is_loopback(host: str | None) -> bool:
+    """Whether a host name or address means this machine."""
     try:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
@@ -31,5 +32,6 @@ def is_loopback(host: str | None) -> bool:
 
 
 def is_safe_for_secrets(url: str) -> bool:
+    """Whether a request to this address is encrypted, or stays on this machine."""
     parts = urlsplit(url)
     return parts.scheme == "https" or is_loopback(parts.hostname)

@@ -130,7 +130,7 @@ def _start_worker() -> None:
 
 
 def _exit_with_parent() -> None:
-    """A killed build must not leave workers writing files."""
+    """Ends this process when its parent ends, so that a killed build leaves no worker writing files."""
     if parent := multiprocessing.parent_process():
         wait([parent.sentinel])
         os._exit(1)

@@ -26,7 +26,7 @@ def fetch() -> None:
     from bankbook.services.fetch import fetch as fetch_sources
     from bankbook.settings.config_file import read_config
 
-    settings = read_config(Path.cwd())[2]
+    _, _, settings = read_config(Path.cwd())
     for address in fetch_sources(settings, Path.cwd()):
         note(f"Fetched {address}")
     if not any(source.git for source in settings.sources):
@@ -87,7 +87,7 @@ def agent(
     from bankbook.settings.config_file import read_config
     from bankbook.system.files import shown, write_atomically
 
-    mkdocs = read_config(Path.cwd())[1]
+    _, mkdocs, _ = read_config(Path.cwd())
     name = name or str(mkdocs.get("site_name") or "Bankbook")
     write_atomically(out, agent_package(parse_folder_url(folder_url), name, app_version, mkdocs.get("site_url")))
     print(shown(out))
@@ -100,7 +100,8 @@ def check() -> None:
     from bankbook.services.github_pages import check_pages
     from bankbook.settings.config_file import read_config
 
-    address = check_pages(read_config(Path.cwd())[2], os.environ)
+    _, _, settings = read_config(Path.cwd())
+    address = check_pages(settings, os.environ)
     print(address)
     if outputs := os.environ.get("GITHUB_OUTPUT"):
         with Path(outputs).open("a", encoding="utf-8") as stream:

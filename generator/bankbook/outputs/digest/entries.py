@@ -1,4 +1,4 @@
-"""One Record as blocks that stand alone. Our own wording is statements, since Copilot filters out orders."""
+"""One Record as blocks that stand alone. We word them as statements, since Copilot filters out instructions."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,6 +15,8 @@ _LONGEST_TITLE = 300
 
 
 class Entry(NamedTuple):
+    """One Record in the Digest: its title and facts, the Exceptions to it, and its body."""
+
     record: Record
     head: list[Block]
     exceptions: list[Block]
@@ -22,10 +24,12 @@ class Entry(NamedTuple):
 
     @property
     def blocks(self) -> list[Block]:
+        """All the entry's blocks, in reading order."""
         return [*self.head, *self.exceptions, *self.body]
 
 
 def entry(record: Record, edition: Edition) -> Entry:
+    """Writes a Record's entry in the Digest."""
     head = [
         text_block(BlockKind.HEADING, title_of(record), ENTRY_LEVEL),
         fact("Id", record.id),
@@ -42,19 +46,23 @@ def entry(record: Record, edition: Edition) -> Entry:
 
 
 def title_of(record: Record) -> str:
+    """Gives a Record's title, shortened to fit a heading."""
     return shorten(record.title, _LONGEST_TITLE)
 
 
 def fact(label: str, value: str) -> Block:
+    """Makes a line of the form "Label: value"."""
     return text_block(BlockKind.FACT, f"{label}: {value}")
 
 
 def link_to(record: Record, edition: Edition) -> Block:
+    """Makes the line that links to a Record's page."""
     address = edition.site.digest_address(record.url)
     return Block(BlockKind.FACT, (Span("Link: "), Span(address, address if "://" in address else "")))
 
 
 def dates_of(record: Record) -> str:
+    """Puts a Record's date, first day and last day into words."""
     dates = [
         f"dated {record.date}" if record.date else "undated",
         f"first day {record.effective_from}" if record.effective_from else "",
@@ -64,11 +72,12 @@ def dates_of(record: Record) -> str:
 
 
 def last_day_of(record: Record) -> str:
+    """Puts a Record's last day, or its lack of one, into words."""
     return f"last day {record.effective_to}" if record.effective_to else "no last day"
 
 
 def name_of(record: Record, edition: Edition) -> str:
-    """A Record that isn't in force is named by its id alone, so that its words can't be quoted as a rule."""
+    """Names a Record by title and id, or by id alone if it isn't in force, so it can't be quoted as a rule."""
     return f"{title_of(record)} ({record.id})" if in_force(record, edition.day) else f"{record.id} (not in force)"
 
 
@@ -97,6 +106,7 @@ def _exceptions(record: Record, edition: Edition) -> Iterator[Block]:
 
 
 def body_of(record: Record, edition: Edition) -> list[Block]:
+    """Gives a Record's body, with its headings below the entry's own and its links to Records put into words."""
     blocks = edition.prose[record.id]
     top = min((block.level for block in blocks if block.kind is BlockKind.HEADING), default=0)
     body = []

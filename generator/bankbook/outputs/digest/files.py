@@ -15,6 +15,7 @@ PARTS_ARCHIVE = "digest/parts.zip"
 
 
 def digest_files(edition: Edition) -> dict[str, bytes]:
+    """Gives every file of the Digest, by its path in the site."""
     entries = entries_in_force(edition)
     whole, divided = outline(edition, entries), parts(edition, entries)
     word_parts = {f"{part.name}.docx": to_word(part.blocks, part.blocks[0].text) for part in divided}

@@ -23,13 +23,15 @@ _LONGEST_FACT = 1_500
 
 
 class Part(NamedTuple):
+    """One file of the divided Digest; `name` has no extension."""
+
     name: str
     subject: str
     blocks: list[Block]
 
 
 class _Piece(NamedTuple):
-    """What is never divided between parts."""
+    """Blocks that must stay together in one part."""
 
     key: str
     type: RecordType | None
@@ -38,6 +40,7 @@ class _Piece(NamedTuple):
 
 
 def parts(edition: Edition, entries: Sequence[Entry]) -> list[Part]:
+    """Divides the entries into parts by Facet, after the parts that list the Consumer repos."""
     found = list(_consumer_parts(edition))
     for facet, same in grouped(entries, lambda one: [min(one.record.applies_to, default=ORG_WIDE)]).items():
         name = address_slug(facet)
@@ -71,7 +74,7 @@ def _part(name: str, subject: str, pieces: list[_Piece], edition: Edition) -> Pa
 def _divided(
     name: str, subject: str, pieces: list[_Piece], edition: Edition, bits: str | None = None
 ) -> Iterator[Part]:
-    """Too large a subject divides by type, and then in halves by a hash, so that no Record moves for another's sake."""
+    """Divides a large subject by type and then in halves by a hash, so adding a Record moves few others."""
     if sum(piece.size for piece in pieces) <= _ROOM or len(pieces) == 1:
         if pieces:
             yield _part(f"{name}--{bits}" if bits else name, subject, pieces, edition)
@@ -88,7 +91,7 @@ def _divided(
 
 
 def _pieces(entry: Entry, edition: Edition) -> Iterator[_Piece]:
-    """An entry too long for one part goes on in others, each of which opens with its whole head again."""
+    """Cuts an entry that is too long for one part into pieces, each of which repeats the entry's head."""
     record = entry.record
     head = [_cut(block) for block in entry.head]
     body = entry.body
@@ -117,8 +120,9 @@ def _reminder(entry: Entry, edition: Edition) -> list[Block]:
     record = entry.record
     words = f"{title_of(record)} ({record.type} {record.id}); applies to {scope_label(record)}; {dates_of(record)}"
     granted = exceptions_in_force(edition.catalog, record, edition.day)
-    exceptions = [fact("Exceptions", "; ".join(f"{one.id} for {scope_label(one)}" for one in granted))] * bool(granted)
-    lines = [text_block(BlockKind.PARAGRAPH, f"Continued: {words}"), link_to(record, edition), *exceptions]
+    lines = [text_block(BlockKind.PARAGRAPH, f"Continued: {words}"), link_to(record, edition)]
+    if granted:
+        lines.append(fact("Exceptions", "; ".join(f"{one.id} for {scope_label(one)}" for one in granted)))
     return [_cut(line) for line in lines]
 
 

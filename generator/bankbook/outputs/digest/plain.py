@@ -10,6 +10,7 @@ _RULE = "─" * 60
 
 
 def to_text(blocks: Iterable[Block]) -> str:
+    """Joins blocks into plain text, with blank lines between paragraphs."""
     pieces = []
     before = None
     for block in blocks:
@@ -22,6 +23,7 @@ def to_text(blocks: Iterable[Block]) -> str:
 
 
 def line_of(block: Block) -> str:
+    """Gives one block as plain text, with its bullet, number or indent."""
     text = "".join([words if not href or href.endswith(words) else f"{words} ({href})" for words, href in block.spans])
     if block.kind is BlockKind.PARAGRAPH:
         return text

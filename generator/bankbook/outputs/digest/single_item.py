@@ -10,7 +10,7 @@ from bankbook.outputs.digest.plain import to_text
 
 
 def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
-    """The warning, which may be empty, and the rest."""
+    """Gives a warning if the Record doesn't bind (otherwise an empty string), and the Record's text."""
     written = entry(record, edition)
     state = fact("Standing", f"{standing(record, edition.day).label.lower()}, as of {edition.day}")
     blocks = [*written.head[1:3], state, *written.head[3:], *written.exceptions, *written.body]
@@ -22,7 +22,7 @@ def _warning(record: Record, edition: Edition) -> str:
     why_not = why_not_in_force(record, day)
     if not why_not:
         is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day)
-        return "This Exception relieves nothing, because its PolicyRule is not in force.\n\n" * is_idle
+        return "This Exception relieves nothing, because its PolicyRule is not in force.\n\n" if is_idle else ""
     sentences = [f"NOT IN FORCE ({standing(record, day)}): this {record.type} {why_not}."]
     successor, end = catalog.successor(record), catalog.chain_end(record)
     for lead, other in (
@@ -40,6 +40,7 @@ def _warning(record: Record, edition: Edition) -> str:
 
 
 def memory_as_text(memory: Memory) -> tuple[str, str]:
+    """Gives the warning that a Memory doesn't bind, and the Memory's text."""
     facts = {
         "Id": memory.id,
         "Its copies' ids": ", ".join(memory.aliases),

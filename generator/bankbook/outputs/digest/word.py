@@ -76,6 +76,7 @@ _CONTENT_TYPES = (
 
 
 def to_word(blocks: Iterable[Block], title: str) -> bytes:
+    """Writes blocks as the bytes of a .docx file."""
     document = _Document()
     body = printable("".join(map(document.paragraph, blocks)))
     links = [(key, f"{_RELATIONS}/hyperlink", address) for address, key in document.links.items()]
@@ -104,12 +105,11 @@ def to_word(blocks: Iterable[Block], title: str) -> bytes:
 
 
 def _relationships(*relationships: tuple[str, str, str]) -> str:
-    external = ' TargetMode="External"'
-    items = "".join(
-        f'<Relationship Id="{key}" Type="{kind}" Target={quoteattr(target)}{external * kind.endswith("hyperlink")}/>'
-        for key, kind, target in relationships
-    )
-    return f'{_XML}<Relationships xmlns="{_FORMATS}/package/2006/relationships">{items}</Relationships>'
+    items = []
+    for key, kind, target in relationships:
+        mode = ' TargetMode="External"' if kind.endswith("hyperlink") else ""
+        items.append(f'<Relationship Id="{key}" Type="{kind}" Target={quoteattr(target)}{mode}/>')
+    return f'{_XML}<Relationships xmlns="{_FORMATS}/package/2006/relationships">{"".join(items)}</Relationships>'
 
 
 class _Document:
@@ -119,6 +119,7 @@ class _Document:
         self._open_lists: dict[int, tuple[int, int]] = {}  # by depth: the list's id and its last number
 
     def paragraph(self, block: Block) -> str:
+        """Gives a block as XML, and records the links and lists that it needs."""
         return f"<w:p>{self._properties(block)}{''.join(map(self._run, block.spans))}</w:p>"
 
     def _properties(self, block: Block) -> str:
@@ -139,7 +140,7 @@ class _Document:
         return f'<w:pPr><w:pStyle w:val="{style}"/>{numbering}</w:pPr>'
 
     def _numbered_list(self, depth: int, number: int) -> int:
-        """Word counts by itself, so a list that doesn't go on from the last needs a definition of its own."""
+        """Gives the id of an item's list, starting a new list where Word's own count would be wrong."""
         list_id, last = self._open_lists.get(depth, (0, -2))
         if number != last + 1:
             list_id = len(self.lists) + 1

@@ -12,25 +12,30 @@ CARDS_PER_FILE = 20
 
 
 def in_build(build: str, name: str) -> str:
-    """A build's files are under the hash of their content, so a reader can't mix two builds."""
+    """Gives a file's path under its build's hash, which keeps a reader from mixing two builds."""
     return f"api/{build}/{name}"
 
 
 def prose_file(position: int) -> str:
+    """Names the file with the body of the Record at this position."""
     return f"prose/{position}.json"
 
 
 def memories_file(number: int) -> str:
+    """Names the file with one batch of Memories."""
     return f"{MEMORIES}/{number}.json"
 
 
 def shard_file(collection: str, shard: int) -> str:
+    """Names the file with one shard of a collection's search index."""
     return f"search/{collection}-{shard}.json"
 
 
 def vocabulary_file(collection: str) -> str:
+    """Names the file with a collection's words, for completing and correcting queries."""
     return f"search/{collection}-words.json"
 
 
 def to_json(value: Any) -> bytes:
+    """Encodes a value as compact JSON in UTF-8."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()

@@ -22,6 +22,7 @@ _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promot
 
 
 def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
+    """Gives all but a Record's body as JSON, with its standing on `day`."""
     header: Json = {
         "id": record.id,
         "type": record.type.value,
@@ -51,7 +52,7 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
 
 
 def record_from(header: Json) -> Record:
-    """The stored standing is left behind: it was true on the day of the build."""
+    """Rebuilds a Record from its header, ignoring the stored standing, which held only on the day of the build."""
     plain: Json = {key: header[key] for key in _TEXTS}
     plain |= {key: header[key] and dt.date.fromisoformat(header[key]) for key in _DATES}
     plain |= {key: tuple(header[key]) for key in _LISTS}
@@ -69,7 +70,7 @@ def record_from(header: Json) -> Record:
 
 
 def memory_header(memory: Memory) -> Json:
-    """It has a Record's keys too, so that one script reads both."""
+    """Gives a Memory as JSON, with a Record's main keys too, so that one script reads both."""
     return {
         "id": memory.id,
         "type": MEMORY_TYPE,

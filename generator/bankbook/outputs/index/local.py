@@ -17,10 +17,13 @@ class IndexKeeper(Protocol):
     def warning(self) -> str | None:
         """Why the last index given may be out of date."""
 
-    def current(self, *, recheck: bool = False) -> Index: ...
+    def current(self, *, recheck: bool = False) -> Index:
+        """Gives the newest index; `recheck` looks again even if the last one seems fresh."""
 
 
 class SiteFolder:
+    """Keeps the index of a site in a folder current."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.parents[1] if folder.as_posix().endswith(f"/{file_names.INDEX_FILE}") else folder
         if not (self._folder / file_names.INDEX_FILE).is_file():
@@ -33,6 +36,7 @@ class SiteFolder:
         self.warning: str | None = None
 
     def current(self, *, recheck: bool = False) -> Index:
+        """Gives the index, read again if its file changed, or the last good one if that fails."""
         file = self._folder / file_names.INDEX_FILE
         state = fingerprint([file])
         if self._index is None or recheck or state != self._state:

@@ -1,6 +1,7 @@
 """The questions that the CLI and MCP both ask."""
 
 import datetime as dt
+import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -24,6 +25,8 @@ _KEY_ALIASES = {"memory_type": "type", "tag": "tags", "concept": "tags", "owner"
 
 @dataclass(frozen=True)
 class Query:
+    """Words to search for and filters to apply, with standing judged on `day`."""
+
     day: dt.date
     text: str = ""
     types: Sequence[str] = ()
@@ -37,6 +40,8 @@ class Query:
 
 @dataclass
 class Answer:
+    """What a Query found, and the notes to show with it."""
+
     items: list[Record | Memory] = field(default_factory=list)
     held_back: list[Record] = field(default_factory=list)  # matches that are not in force
     best: Record | None = None  # the best match for the text, whatever its standing
@@ -44,7 +49,7 @@ class Answer:
 
 
 def from_one_build(keeper: IndexKeeper, ask: Callable[[Index], Result]) -> Result:
-    """If the site is published again midway, the whole question is asked again of the new build."""
+    """Asks a question of the current index, and once more if the site is published again midway."""
     try:
         return ask(keeper.current())
     except BuildReplacedError:
@@ -52,10 +57,12 @@ def from_one_build(keeper: IndexKeeper, ask: Callable[[Index], Result]) -> Resul
 
 
 def header(item: Record | Memory, index: Index, day: dt.date) -> Json:
+    """Gives the JSON header of a Record or a Memory."""
     return record_header(item, index.catalog, day) if isinstance(item, Record) else memory_header(item)
 
 
 def run(index: Index, query: Query) -> Answer:
+    """Finds the Records and Memories that match a Query."""
     keys: dict[str, set[str]] = {}
     for key, values in query.keys.items():
         keys.setdefault(_KEY_ALIASES.get(_key(key), _key(key)), set()).update(map(fold, values))
@@ -119,7 +126,7 @@ def _ranked(index: Index, text: str, notes: list[str]) -> list[Record]:
 
 
 def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> list[Record]:
-    """A Bank may ask that its org-wide Records be left out of a filtered query. They still bind."""
+    """Keeps the Records in scope, less the org-wide ones of a Bank that asks to leave them out of queries."""
     narrow = {name for name, source in catalog.sources.items() if not source.query_org_wide and facets}
     return [one for one in records if in_scope(one, facets) and (one.applies_to or one.source not in narrow)]
 
@@ -143,7 +150,7 @@ def _note_unknown_keys(keys: Iterable[str], headers: list[Json], notes: list[str
 
 
 def _memories(index: Index, query: Query, keys: dict[str, set[str]]) -> list[Memory]:
-    """Newest first, without text. A Memory has no status or scope, so those filters match none."""
+    """Finds Memories, newest first if there is no text; a filter by status or scope matches none."""
     if query.statuses or query.facets or query.repos:
         return []
     memories = index.memories()
@@ -159,15 +166,22 @@ def _memories(index: Index, query: Query, keys: dict[str, set[str]]) -> list[Mem
 
 
 def known_facets(catalog: Catalog, asked: Iterable[str], notes: list[str]) -> set[str]:
+    """Tidies the Facets asked for, and adds a note for each that the Catalog doesn't have."""
     facets = {":".join(part.strip() for part in facet.split(":", 1)) for facet in asked}
     for facet in sorted(facets.difference(catalog.facets)):
-        same_value = [known for known in catalog.facets if fold(known.partition(":")[2]) == fold(facet)]
+        same_value = [known for known in catalog.facets if fold(_value_of(known)) == fold(facet)]
         hint = f" Did you mean {' or '.join(same_value)}?" if same_value else did_you_mean(facet, catalog.facets)
         notes.append(f"No Record or repo has the Facet {facet}, so it adds nothing to the org-wide Records.{hint}")
     return facets
 
 
+def _value_of(facet: str) -> str:
+    _, _, value = facet.partition(":")
+    return value
+
+
 def facets_of_repos(catalog: Catalog, repos: Iterable[str], notes: list[str]) -> set[str]:
+    """Gives the Facets of Consumer repos, and adds a note for each repo that isn't listed."""
     facets: set[str] = set()
     for written in repos:
         repo = remote.repo if (remote := parse_remote(written)) else written.strip()
@@ -180,9 +194,9 @@ def facets_of_repos(catalog: Catalog, repos: Iterable[str], notes: list[str]) ->
 
 
 def find(index: Index, wanted: str) -> Record | Memory:
-    """By id in any case, by address, or by an ADR's number if only one has it."""
+    """Finds one Record or Memory by its id in any case, its address, or an ADR number that only it has."""
     records = index.catalog.records
-    asked = wanted.strip().rstrip("/").rpartition("/")[2].removeprefix("?id=")[:200]
+    asked = posixpath.basename(wanted.strip().rstrip("/")).removeprefix("?id=")[:200]
     if asked in index.catalog.by_id:
         return index.catalog.by_id[asked]
     if asked.startswith("m-") and asked in index.memory_positions:

@@ -29,6 +29,8 @@ _TIMEOUT = (5, 20)
 
 
 class SiteAddress:
+    """Keeps the index of a site at a web address current."""
+
     def __init__(self, url: str, fresh_seconds: float = _FRESH_SECONDS) -> None:
         try:
             host = urlsplit(url).netloc
@@ -53,6 +55,7 @@ class SiteAddress:
 
     @property
     def warning(self) -> str | None:
+        """Why the last index given may be out of date, and how old it is."""
         if self._trouble is None:
             return None
         when = dt.datetime.fromtimestamp(self._confirmed_at, dt.UTC)
@@ -60,6 +63,7 @@ class SiteAddress:
         return f"This is the last good copy, {age} old, from {when:%Y-%m-%d %H:%M} UTC. {self._trouble}"
 
     def current(self, *, recheck: bool = False) -> Index:
+        """Gives the index, checked against the site every few seconds, or the last good one if that fails."""
         if self._index is None:
             self._restore()
         if self._index is None or recheck or time.time() - self._asked_at >= self._fresh_seconds:
@@ -97,7 +101,7 @@ class SiteAddress:
             self._etag, self._confirmed_at = state["etag"], state["confirmed_at"]
 
     def _read(self, name: str) -> bytes:
-        """A build's files never change, so a kept one needs no second look."""
+        """Reads a build's file from the cache, since such files never change, or else fetches it."""
         with suppress(OSError):
             return (self._cache / name).read_bytes()
         if self._trouble:

@@ -35,11 +35,15 @@ Postings = list[int]
 
 
 class SearchText(NamedTuple):
+    """The text by which a Record or a Memory is found."""
+
     title: str
     body: str
 
 
 class Analysed(NamedTuple):
+    """One document's counts of terms in each field, and its words as written."""
+
     fields: tuple[Counter[str], ...]  # in the order of FIELD_WEIGHTS
     words: tuple[str, ...]  # each once, and interned, which saves a large build hundreds of megabytes
 
@@ -52,17 +56,20 @@ class Terms(NamedTuple):
 
 
 def record_text(record: Record, blocks: Iterable[Block]) -> SearchText:
+    """Gives the text by which a Record is found: its title, summary, body and labels."""
     labels = (*record.tags, *record.applies_to, *record.owners)
     return SearchText(record.title, "\n".join((record.summary, *(block.text for block in blocks), *labels)))
 
 
 def memory_text(memory: Memory) -> SearchText:
+    """Gives the text by which a Memory is found: its title, text and labels."""
     return SearchText(
         memory.title, "\n".join((memory.text, memory.kind, *memory.projects, *memory.tags, *memory.files))
     )
 
 
 def analyse(text: SearchText) -> Analysed:
+    """Cuts a text into stemmed terms, and counts them in each field."""
     written = words(text.title)
     title_length = len(written)
     written += words(text.body)
@@ -72,6 +79,7 @@ def analyse(text: SearchText) -> Analysed:
 
 
 def build_index(documents: Sequence[Analysed]) -> tuple[dict[str, Postings], list[str]]:
+    """Gives each term's postings, and the vocabulary with the commonest word first."""
     spread: Counter[str] = Counter()
     vocabulary: Counter[str] = Counter()
     for document in documents:
@@ -80,7 +88,8 @@ def build_index(documents: Sequence[Analysed]) -> tuple[dict[str, Postings], lis
             spread.update(counts.keys())
     total = len(documents)
     rarity = {term: math.log(1 + abs((total - count + 0.5) / (count + 0.5))) for term, count in spread.items()}
-    averages = [sum(one.fields[field].total() for one in documents) / (total or 1) or 1 for field in range(3)]
+    by_field = zip(*(document.fields for document in documents), strict=True)
+    averages = [sum(counts.total() for counts in field) / total or 1 for field in by_field]
     postings: defaultdict[str, Postings] = defaultdict(list)
     last_position: dict[str, int] = {}
     for position, document in enumerate(documents):
@@ -98,12 +107,13 @@ def build_index(documents: Sequence[Analysed]) -> tuple[dict[str, Postings], lis
 
 
 def terms_of(documents: Sequence[Analysed]) -> Terms:
+    """Builds a search index in memory."""
     postings, vocabulary = build_index(documents)
     return Terms(lambda term: postings.get(term, []), lambda: vocabulary)
 
 
 def shard_of(term: str, shards: int) -> int:
-    """FNV-1a over code points."""
+    """Gives the shard that holds a term, by FNV-1a over its code points."""
     value = 0x811C9DC5
     for character in term:
         value = (value ^ ord(character)) * 0x01000193 & 0xFFFFFFFF
@@ -111,7 +121,7 @@ def shard_of(term: str, shards: int) -> int:
 
 
 def query_terms(text: str, terms: Terms) -> list[str]:
-    """A word that no document has is taken as unfinished if it is the last, and otherwise as one typo."""
+    """Gives a query's terms, completing an unknown last word and correcting one typo in any unknown word."""
     if len(text) > limits.QUERY_CHARACTERS:
         raise UsageError(f"the query is over {limits.QUERY_CHARACTERS:,} characters; search for its key words")
     asked = words(text, is_query=True)[:_MOST_QUERY_WORDS]
@@ -138,6 +148,7 @@ def _corrections(word: str, terms: Terms) -> list[str]:
 
 
 def scores(text: str, terms: Terms) -> dict[int, int]:
+    """Gives the score of each document that matches, by its position."""
     totals: dict[int, int] = {}
     for term in query_terms(text, terms):
         postings = terms.postings(term)
@@ -147,13 +158,13 @@ def scores(text: str, terms: Terms) -> dict[int, int]:
 
 
 def rank(text: str, terms: Terms, exact: Sequence[int] = ()) -> list[int]:
-    """Positions, best first. A tie keeps the documents' own order."""
+    """Gives the matches' positions: `exact` first, then the best first, with ties in the documents' own order."""
     totals = scores(text, terms)
     return list(dict.fromkeys([*exact, *sorted(sorted(totals), key=totals.__getitem__, reverse=True)]))
 
 
 def exact_records(text: str, records: Sequence[Record]) -> list[int]:
-    """The Record with this id, or the ADRs with this number."""
+    """Gives the position of the Record with this id, or of each ADR with this number."""
     asked = text.strip().lower()
     if len(asked) > 40:
         return []

@@ -15,7 +15,7 @@ _POSTINGS_PER_SHARD = 3_000
 
 
 def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, bytes]:
-    """`analysed` has the Records' search terms, in the Catalog's order."""
+    """Gives the index's files by path; `analysed` has the Records' search terms, in the Catalog's order."""
     catalog = edition.catalog
     files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
     for number, memories in enumerate(_in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):

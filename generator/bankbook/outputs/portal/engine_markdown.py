@@ -16,6 +16,8 @@ SNIPPETS = "pymdownx.snippets"
 
 
 class EngineMarkdown:
+    """Renders Markdown with the extensions that a mkdocs.yml lists."""
+
     def __init__(self, mkdocs: Mapping[str, Any]) -> None:
         self._given = mkdocs.get("markdown_extensions") or []
 
@@ -28,12 +30,13 @@ class EngineMarkdown:
         option = config_options.MarkdownExtensions(builtins=["toc", "tables", "fenced_code"])
         config = LegacyConfig([("markdown_extensions", option)])
         config.load_dict({"markdown_extensions": copy.deepcopy(self._given)})
-        for _, failure in config.validate()[0]:
-            raise BankbookError(f"markdown_extensions: {failure}")
+        failures, _ = config.validate()
+        if failures:
+            raise BankbookError(f"markdown_extensions: {dict(failures)['markdown_extensions']}")
         return {name: config["mdx_configs"].get(name, {}) for name in config["markdown_extensions"]}
 
     def render(self, text: str) -> str:
-        """Without snippets, which `with_snippets` has put in already."""
+        """Renders text as HTML, leaving snippets alone, since `with_snippets` has put them in already."""
         extensions = {name: options for name, options in self._extensions.items() if not name.startswith(SNIPPETS)}
         return _parser(extensions).convert(text)
 
@@ -66,7 +69,7 @@ class EngineMarkdown:
 
 
 def without_appended_snippets(extensions: Any) -> Any:
-    """`markdown_extensions` for the engine, which must not append again what `with_snippets` has."""
+    """Turns off the snippets' `auto_append` in `markdown_extensions`, since `with_snippets` has done it."""
     if isinstance(extensions, list):
         return list(map(without_appended_snippets, extensions))
     if not isinstance(extensions, dict):
@@ -84,7 +87,7 @@ def _parser(extensions: dict[str, dict[str, Any]]) -> "Markdown":
 
 
 def _base_paths(options: Mapping[str, Any], page: Path, docs_dir: Path) -> list[Any]:
-    """MkDocs fills in the tag !relative only while it builds."""
+    """Gives the snippets' base paths with the tag !relative filled in, which MkDocs does only while it builds."""
     from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
 
     given = options.get("base_path", ["."])
@@ -96,6 +99,6 @@ def _base_paths(options: Mapping[str, Any], page: Path, docs_dir: Path) -> list[
 
 
 def _escaped_again(line: str, snippets: Any) -> str:
-    """A marker that is still there was escaped by its author, and the engine will unescape it once more."""
+    """Escapes a snippet marker again: its author escaped it, and the engine will unescape it once more."""
     marker = "8<" in line and (snippets.RE_ALL_SNIPPETS.match(line) or snippets.RE_SNIPPET_SECTION.match(line))
     return f"{line[: marker.start('escape')]};{line[marker.start('escape') :]}" if marker else line

@@ -14,6 +14,7 @@ _ENTRIES = 50
 
 
 def feed(portal: Portal) -> bytes:
+    """Writes the Atom feed of the latest changes."""
     site, changes = portal.edition.site, past_changes(portal)[:_ENTRIES]
 
     def add(parent: etree._Element, tag: str, text: str | None = None, **attributes: str) -> etree._Element:
@@ -33,7 +34,7 @@ def feed(portal: Portal) -> bytes:
         state = f"Not in force on {portal.day}: it {why_not}." if why_not else f"In force on {portal.day}."
         entry = add(root, "entry")
         add(entry, "id", f"urn:bankbook:{record.id}:{day}:{what.lower().replace(' ', '-')}")
-        add(entry, "title", f"{what}: {record.title}{' (not in force)' * bool(why_not)}")
+        add(entry, "title", f"{what}: {record.title}" + (" (not in force)" if why_not else ""))
         add(entry, "updated", f"{day}T00:00:00Z")
         add(entry, "link", href=site.address(record.url))
         add(entry, "category", term=record.type)

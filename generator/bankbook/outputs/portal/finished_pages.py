@@ -19,17 +19,23 @@ _BLANK_LINES = re.compile(r"\n\s*\n[ \t]*")
 
 class _FinishedPage(Page):
     def staged(self) -> dict[str, Any]:
+        """Reads the page's data, which is the JSON on the second line of its file."""
         return dict(json.loads(self.file.content_bytes.split(b"\n")[1]))
 
     def read_source(self, config: MkDocsConfig) -> None:
+        """Takes the page's data as its metadata, with a placeholder for the HTML."""
         self.markdown, self.meta = "", self.staged() | {"html": _HTML_GOES_HERE}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
+        """Renders nothing, since the page is HTML already."""
         self.content, self.toc = "", TableOfContents([])
 
 
 class FinishedPages(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+    """A MkDocs plugin that puts generated HTML straight into the theme."""
+
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        """Marks each generated page as finished."""
         for file in files.documentation_pages():
             # The home page may have hand-written Markdown, and takes its title from the navigation.
             if file.src_uri.endswith("/index.md") and file.content_bytes.startswith(GENERATED_START.encode()):
@@ -38,6 +44,7 @@ class FinishedPages(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @event_priority(100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        """Replaces a finished page's placeholder with its HTML."""
         if not isinstance(page, _FinishedPage):
             return output
         return _BLANK_LINES.sub("\n", output).replace(_HTML_GOES_HERE, page.staged()["html"])

@@ -26,6 +26,8 @@ _ROOT = "\x01"
 
 
 class Page(NamedTuple):
+    """One page of the portal, whose HTML is written on demand."""
+
     path: str  # empty, or ending in a slash
     title: str
     write: Callable[[], str]  # gives its HTML; a preview writes the open pages first
@@ -33,20 +35,26 @@ class Page(NamedTuple):
 
 
 class Paging(NamedTuple):
+    """Where one page stands in a list that runs over several."""
+
     path: str
     number: int
     pages: int
     total: int
 
     def path_of(self, number: int) -> str:
+        """Gives the path of the list's page with this number, counting from 1."""
         return self.path if number == 1 else f"{self.path}page-{number}/"
 
 
 def path_under(folder: str, name: str) -> str:
+    """Gives the path of the page for a name, such as an owner's, under a folder."""
     return f"{folder}/{address_slug(name)}/"
 
 
 class Portal:
+    """An Edition, with the templates that turn it into pages."""
+
     def __init__(self, edition: Edition, rendered: Mapping[str, Rendered], overrides: Path | None = None) -> None:
         self.edition, self.rendered = edition, rendered
         self.catalog, self.day = edition.catalog, edition.day
@@ -92,16 +100,20 @@ class Portal:
 
     @cached_property
     def concerns(self) -> list[Concern]:
+        """What the Records' owners should look at."""
         return examine(self.catalog, self.edition.prose, self.day)
 
     @cached_property
     def changes(self) -> list[Change]:
+        """The dated events of every Record, past and future."""
         return changes(self.catalog)
 
     def in_force(self, records: Sequence[Record]) -> list[Record]:
+        """Keeps the Records that are in force on the portal's day."""
         return [record for record in records if self.standings[record.id] is Standing.IN_FORCE]
 
     def page(self, template: str, path: str, title: str, section: str = "", **values: Any) -> Page:
+        """Makes a Page that renders `template` with `values`."""
         root = "../" * path.count("/") or "./"
         return Page(
             path, title, lambda: self._template(template).render(title=title, **values).replace(_ROOT, root), section
@@ -110,7 +122,7 @@ class Portal:
     def paged(
         self, template: str, path: str, title: str, section: str, items: Sequence[Any], **values: Any
     ) -> Iterator[Page]:
-        """No page grows with the Bank."""
+        """Spreads `items` over as many Pages as they need, so that no page grows with the Bank."""
         count = max(1, -(-len(items) // PAGE_SIZE))
         for number in range(1, count + 1):
             paging = Paging(path, number, count, len(items))
@@ -119,7 +131,7 @@ class Portal:
             yield page._replace(title=f"{title}, page {number}") if number > 1 else page
 
     def _snippet(self, template: str, record: Record) -> Markup:
-        """A Record looks the same in every list and picture, so it is rendered once."""
+        """Renders a Record's row or node only once, since it looks the same in every list and picture."""
         if (key := (template, record.id)) not in self._snippets:
             self._snippets[key] = Markup(self._template(template).render(record=record))
         return self._snippets[key]

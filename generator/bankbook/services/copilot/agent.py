@@ -47,6 +47,7 @@ _STARTERS = (
 
 
 def agent_package(folder: FolderUrl, name: str, version: str, website: str | None = None) -> bytes:
+    """Writes the zip that a Microsoft 365 admin uploads to publish the agent."""
     if not re.fullmatch(r"(?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*)){2}", version):
         raise UsageError("--app-version must be three numbers, such as 1.0.0")
     name = one_line(re.sub(r"[\[\]]", " ", name)) or "Bankbook"  # the schema takes [[ ]] for a placeholder

@@ -9,22 +9,27 @@ from bankbook.services.copilot.graph import Graph, GraphError, Json
 
 
 class Item(NamedTuple):
+    """A file in SharePoint; its `content_tag` changes whenever its content does."""
+
     id: str
     name: str
     content_tag: str
 
     @classmethod
     def of(cls, item: Json) -> "Item":
+        """Reads an Item from Graph's JSON."""
         return cls(item["id"], item["name"], item.get("cTag") or item.get("eTag", ""))
 
 
 class Folder:
+    """Lists, uploads, downloads and deletes the files of one SharePoint folder."""
+
     def __init__(self, graph: Graph, url: FolderUrl) -> None:
         self._graph = graph
         self._drive, self._path = _find_library(graph, url)
 
     def files(self) -> dict[str, Item] | None:
-        """By name in lower case, as SharePoint compares them. None if the folder doesn't exist."""
+        """Lists the files by name in lower case, as SharePoint compares them, or gives None if there is no folder."""
         found: dict[str, Item] = {}
         try:
             for item in self._graph.items(f"{self._address(self._path)}/children", "listing the folder"):
@@ -36,6 +41,7 @@ class Folder:
         return found
 
     def make(self) -> None:
+        """Makes the folder, and any missing folder above it."""
         parent = "root"
         for depth, name in enumerate(self._path, 1):
             what = f"making the folder {name}"
@@ -50,14 +56,17 @@ class Folder:
             parent = made["id"]
 
     def upload(self, name: str, data: bytes) -> Item:
+        """Adds or replaces the file with this name."""
         address = f"{self._address((*self._path, name))}/content"
         headers = {"Content-Type": "application/octet-stream"}
         return Item.of(self._graph.json("PUT", address, f"uploading {name}", data=data, headers=headers))
 
     def download(self, item: Item) -> bytes:
+        """Gives a file's content."""
         return self._graph.download(f"{self._drive}/items/{item.id}/content", f"reading {item.name}")
 
     def delete(self, item: Item) -> None:
+        """Deletes a file, unless it is gone already."""
         try:
             self._graph.json("DELETE", f"{self._drive}/items/{item.id}", f"removing {item.name}")
         except GraphError as failure:
@@ -69,7 +78,7 @@ class Folder:
 
 
 def _find_library(graph: Graph, url: FolderUrl) -> tuple[str, tuple[str, ...]]:
-    """A library's name differs from its address ("Documents" is at Shared Documents), so addresses are compared."""
+    """Finds the folder's library, and its path there, by address: "Documents" is at Shared Documents."""
     lowered = tuple(segment.lower() for segment in url.segments)
     libraries: list[str] = []
     for length in range(url.site_length, len(url.segments)):  # deeper, for a subsite

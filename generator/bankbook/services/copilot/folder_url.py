@@ -11,11 +11,14 @@ _MANAGED_PATHS = ("sites", "teams", "personal")
 
 
 class FolderUrl(NamedTuple):
+    """A SharePoint folder's host, and the decoded segments of its path."""
+
     host: str
     segments: tuple[str, ...]
 
     @property
     def site_length(self) -> int:
+        """How many of the segments name the site: two for /sites/NAME, none for the root site."""
         return 2 if self.segments[0].lower() in _MANAGED_PATHS else 0
 
     def __str__(self) -> str:
@@ -23,10 +26,12 @@ class FolderUrl(NamedTuple):
 
 
 def encoded(segments: tuple[str, ...]) -> str:
+    """Joins segments into a percent-encoded path."""
     return "/".join(quote(segment, safe="") for segment in segments)
 
 
 def parse_folder_url(url: str) -> FolderUrl:
+    """Reads a folder's address as copied from the browser or from "Copy link"."""
     try:
         parts = urlsplit(url.strip())
     except ValueError:

@@ -61,10 +61,12 @@ class Graph:
         )
 
     def json(self, method: str, path: str, what: str, **options: Any) -> Json:
+        """Sends a request, and gives the JSON object in the reply."""
         reply = self.call(method, self._url + path, what, **options)
         return {} if reply.status_code == 204 else self._object(reply, what)
 
     def items(self, path: str, what: str) -> Iterator[Json]:
+        """Yields the items of a collection, page after page."""
         url = self._url + path
         for _ in range(_MOST_PAGES):
             page = self._object(self.call("GET", url, what), what)
@@ -74,6 +76,7 @@ class Graph:
         raise BankbookError(f"{what} never ended; choose a folder with fewer files")
 
     def download(self, path: str, what: str) -> bytes:
+        """Gives a file's content."""
         reply = self.call("GET", self._url + path, what)
         if reply.is_redirect:  # to a short-lived address on another host, which needs no token
             reply = self.call("GET", reply.headers["Location"], what, is_signed=False)

@@ -1,6 +1,7 @@
 """What goes to SharePoint: a built site's Word parts, and one small status document."""
 
 import datetime as dt
+from operator import attrgetter
 from pathlib import Path
 
 from bankbook.model.body import BlockKind, text_block
@@ -21,7 +22,7 @@ _MOST_ENDED = 50
 
 
 def payload(site: Path, day: dt.date) -> tuple[str, dict[str, bytes]]:
-    """The portal's name, and the files by name."""
+    """Gives the portal's name and the files to upload by name, unless the built site is out of date."""
     index = SiteFolder(site).current()
     built_for = dt.date.fromisoformat(index.built_for or str(day))
     if any(in_force(record, built_for) != in_force(record, day) for record in index.catalog.records):
@@ -36,20 +37,21 @@ def payload(site: Path, day: dt.date) -> tuple[str, dict[str, bytes]]:
 
 def _status(edition: Edition) -> bytes:
     day = edition.day
-    ended = [
-        (record.effective_to, record)
+    lately = [
+        record
         for record in edition.catalog.records
-        if record.type is RecordType.EXCEPTION and standing(record, day) is Standing.EXPIRED and record.effective_to
+        if record.type is RecordType.EXCEPTION and standing(record, day) is Standing.EXPIRED
+        if record.effective_to and (day - record.effective_to).days <= _LATELY_DAYS
     ]
-    lately = sorted(
-        (pair for pair in ended if (day - pair[0]).days <= _LATELY_DAYS), key=lambda pair: pair[0], reverse=True
-    )
+    lately.sort(key=attrgetter("effective_to"), reverse=True)
     lines = [
-        f"Exception {record.id} for {scope_label(record)} ended after {last_day}, and no longer gives relief from "
+        f"Exception {record.id} for {scope_label(record)} ended after {record.effective_to}, "
+        "and no longer gives relief from "
         f"{'; '.join(name_of(rule, edition) for rule in edition.catalog.rules_of(record)) or 'its PolicyRule'}."
-        for last_day, record in lately[:_MOST_ENDED]
+        for record in lately[:_MOST_ENDED]
     ]
-    more = [f"{len(lately) - _MOST_ENDED} more ended before these."] * (len(lately) > _MOST_ENDED)
+    if len(lately) > _MOST_ENDED:
+        lines.append(f"{len(lately) - _MOST_ENDED} more ended before these.")
     title = f"{edition.site.name}: status of the Digest"
     blocks = [
         text_block(BlockKind.HEADING, title, 1),
@@ -58,6 +60,6 @@ def _status(edition: Edition) -> bytes:
             f"The last sync was on {day}. The Digest in this folder holds the Records in force on that day.",
         ),
         text_block(BlockKind.HEADING, f"Exceptions that ended in the {_LATELY_DAYS} days before", 2),
-        *(text_block(BlockKind.BULLET, line) for line in [*lines, *more] or ["None."]),
+        *(text_block(BlockKind.BULLET, line) for line in lines or ["None."]),
     ]
     return to_word(blocks, title)

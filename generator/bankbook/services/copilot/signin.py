@@ -110,10 +110,12 @@ class _SessionWithTimeout:
         self._session = session
 
     def get(self, url: str, **options: Any) -> requests.Response:
+        """Sends a GET."""
         options.update(timeout=30)
         return self._session.get(url, **options)
 
     def post(self, url: str, **options: Any) -> requests.Response:
+        """Sends a POST, and follows no redirect, since it carries the credential."""
         options.update(timeout=30, allow_redirects=False)
         return self._session.post(url, **options)
 

@@ -32,6 +32,8 @@ class _Ledger(BaseModel):
 
 
 class Plan(NamedTuple):
+    """What a sync does, or would do in a dry run."""
+
     upload: list[str]
     remove: list[str]
     unchanged: int
@@ -41,7 +43,7 @@ class Plan(NamedTuple):
 def sync(
     folder: Folder, portal: str, files: Mapping[str, bytes], *, dry_run: bool = False, adopt: bool = False
 ) -> Plan:
-    """`files` has names in lower case, and includes STATUS."""
+    """Makes the folder hold `files`, whose names are in lower case and include STATUS."""
     listing = folder.files()
     present = listing or {}
     ledger = _read_ledger(folder, present, portal, adopt)

@@ -20,4 +20,5 @@ _KINDS = (
 
 
 def all_pages(portal: Portal) -> Iterator[Page]:
+    """Yields every generated page of the portal."""
     return (page for kind in _KINDS for page in kind(portal))

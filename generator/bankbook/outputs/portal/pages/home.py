@@ -11,6 +11,7 @@ _CHIPS = 12
 
 
 def pages(portal: Portal) -> Iterator[Page]:
+    """Yields the home page and the Digest's page."""
     catalog, day = portal.catalog, portal.day
     facets = sorted(catalog.facets, key=lambda facet: -len(catalog.by_facet.get(facet, ())))
     coming = [one for one in portal.changes if one.what.endswith(" day") and one.day >= day]

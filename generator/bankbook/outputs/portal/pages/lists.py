@@ -10,6 +10,7 @@ from bankbook.outputs.portal.page_writer import Page, Portal
 
 
 def browse_pages(portal: Portal) -> Iterator[Page]:
+    """Yields the list of all Records, and a list for each type."""
     records = newest_first(portal.catalog.records)
     counts = Counter(record.type for record in records)
     yield from portal.paged("browse.html", "browse/", "All Records", "browse/", records, counts=counts, type=None)
@@ -21,8 +22,10 @@ def browse_pages(portal: Portal) -> Iterator[Page]:
 
 
 def past_changes(portal: Portal) -> list[Change]:
+    """Gives the changes up to the portal's day, newest first."""
     return [change for change in reversed(portal.changes) if change.day <= portal.day]
 
 
 def change_pages(portal: Portal) -> Iterator[Page]:
+    """Yields the list of what changed."""
     return portal.paged("changes.html", "changes/", "What changed", "changes/", past_changes(portal))

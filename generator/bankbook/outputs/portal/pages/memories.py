@@ -17,16 +17,20 @@ _POINTS = 40
 
 
 class Series(NamedTuple):
+    """One trait or value of a persona over time, from 0 to 1."""
+
     group: str
     name: str
     values: list[float]
 
 
 def has_section(portal: Portal) -> bool:
+    """Whether the portal has any Memories or personas to show."""
     return bool(portal.catalog.memories) or any(source.facts.persona for source in portal.catalog.sources.values())
 
 
 def pages(portal: Portal) -> Iterator[Page]:
+    """Yields the overview of Memories, the list of projects, and each project's timeline."""
     if not has_section(portal):
         return
     catalog = portal.catalog

@@ -16,12 +16,15 @@ _MOST_CONTENTS = 60
 
 
 class Link(NamedTuple):
+    """A relation between the page's Record and another."""
+
     relation: str
     id: str
     record: Record | None  # None if it is unpublished, or nobody has the id
 
 
 def pages(portal: Portal) -> Iterator[Page]:
+    """Yields a page for each Record."""
     catalog = portal.catalog
     for record in catalog.records:
         rendered, source = portal.rendered[record.id], catalog.sources[record.source]

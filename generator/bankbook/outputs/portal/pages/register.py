@@ -19,12 +19,16 @@ _DAYS_BACK, _DAYS_AHEAD = 730, 1830
 
 
 class Bar(NamedTuple):
+    """One Exception's span on the timeline."""
+
     record: Record
     left: float  # in hundredths of the picture's width
     width: float
 
 
 class Timeline(NamedTuple):
+    """The picture of when Exceptions run; places are in hundredths of its width."""
+
     bars: list[Bar]
     today: float
     ticks: list[tuple[float, str]]
@@ -41,6 +45,7 @@ def _days_left(record: Record, portal: Portal) -> int | None:
 
 
 def pages(portal: Portal) -> Iterator[Page]:
+    """Yields the pages of the Exceptions register."""
     return portal.paged(
         "register.html",
         "exceptions/",
@@ -81,6 +86,7 @@ def _timeline(records: Sequence[Record], day: dt.date) -> Timeline:
 
 
 def register_csv(portal: Portal) -> bytes:
+    """Writes the Exceptions register as CSV."""
     output = io.StringIO()
     table = csv.writer(output, quoting=csv.QUOTE_ALL)
     table.writerow(
@@ -120,7 +126,7 @@ def register_csv(portal: Portal) -> bytes:
 
 
 def as_text_cell(value: str) -> str:
-    """Where a spreadsheet splits at semicolons, what follows one starts a cell too."""
+    """Keeps a spreadsheet from running a value as a formula, even one that splits cells at semicolons."""
 
     def defused(piece: str) -> str:
         return (

@@ -13,18 +13,19 @@ _MOST_CANDIDATES = 500
 
 
 def health_pages(portal: Portal) -> Iterator[Page]:
-    items = [
-        (owner, same[0].record, same)
-        for owner, concerns in grouped(portal.concerns, lambda one: one.record.owners or [""]).items()
-        for same in grouped(concerns, lambda one: [one.record.id]).values()
-    ]
-    urgency = {concern.record.id: -place for place, concern in enumerate(reversed(portal.concerns))}
-    items.sort(key=lambda item: (not item[0], item[0], urgency[item[1].id]))
+    """Yields the list of Records with concerns, by owner and then by urgency."""
+    # The concerns come most urgent first, so a Record takes the place of its first.
+    by_record = grouped(portal.concerns, lambda one: [one.record.id])
+    records = {concern.record.id: concern.record for concern in portal.concerns}
+    by_owner = grouped(records.values(), lambda record: record.owners or [""])
+    owners = sorted(by_owner, key=lambda owner: (not owner, owner))
+    items = [(owner, record, by_record[record.id]) for owner in owners for record in by_owner[owner]]
     by_rule = {rule: len(same) for rule, same in grouped(portal.concerns, lambda one: [one.rule]).items()}
     return portal.paged("health.html", _SECTION, "Health", _SECTION, items, by_rule=by_rule)
 
 
 def owner_pages(portal: Portal) -> Iterator[Page]:
+    """Yields each owner's Records, those to review first, and the list of owners."""
     concerns = grouped(portal.concerns, lambda one: [one.record.id])
     directory = []
     for owner, records in portal.catalog.by_owner.items():
@@ -39,6 +40,7 @@ def owner_pages(portal: Portal) -> Iterator[Page]:
 
 
 def discover_pages(portal: Portal) -> Iterator[Page]:
+    """Yields the list of decisions that could be promoted to Records."""
     catalog = portal.catalog
     found = candidates(catalog, catalog.memories)
     nearest = nearest_finder(catalog) if found and bank_records(catalog) else lambda item: None
