@@ -2,7 +2,7 @@ import datetime as dt
 
 import pytest
 
-from bankbook.text.dates import DateError, parse_date
+from bankbook.text.dates import MONTHS, DateError, Unclear, parse_date, split_at_dates
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,9 @@ def test_one_reading(text):
 def test_refused(text, cause):
     with pytest.raises(DateError, match=cause):
         parse_date(text)
+
+
+def test_a_text_is_cut_at_its_dates():
+    parts, dates = split_at_dates("Drafted March 2024, met 03/04/2025, agreed 26 October 2026.", MONTHS)
+    assert parts == ["drafted ", ", met ", ", agreed ", "."]
+    assert dates == [Unclear.DATE, Unclear.DATE, dt.date(2026, 10, 26)]

@@ -2,7 +2,9 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import NamedTuple
 
 from bankbook.text.words import fold
 
@@ -38,6 +40,7 @@ _FORMS = tuple(
         r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     )
 )
+_ANY_YEAR = re.compile(_YEAR)
 _VAGUE = re.compile(r"(?:\b([a-z]+) (?:de )?)?(?<![\w#-])(?:\d\d?[/.]\d\d?[/.]\d\d|(?:19|20)\d\d(?:-\d\d)?)(?![\w-])")
 _WEEKDAY = re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
 _TIME = re.compile(r"(?:[t\s,]+(?:at )?\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-][\d:]+)?)?")
@@ -46,11 +49,24 @@ _DASHES = re.compile("[\u2010-\u2015]")
 
 
 class DateError(ValueError):
-    """Its text says what is wrong with the value and how to write it."""
+    """A value is not one clear date. The message says why, and how to write it."""
+
+
+class Unclear(Enum):
+    """Stands for a date that has two readings, is not in the calendar, or is only a month or a year."""
+
+    DATE = auto()
+
+
+class DatedText(NamedTuple):
+    """A text that is cut at its dates. Each date stood between two parts."""
+
+    parts: list[str]
+    dates: list[dt.date | Unclear]
 
 
 def parse_date(text: str, months: Mapping[str, int] = MONTHS, *, dots_are_day_first: bool = False) -> dt.date:
-    """A value that is one date and nothing else. A timestamp gives the day as written."""
+    """Reads a value that is one date and nothing else. A timestamp gives the day as written."""
     folded = _prepared(text)
     for found in _candidates(folded, months):
         if _WEEKDAY.fullmatch(folded[: found.start()]) and _TIME.fullmatch(folded[found.end() :]):
@@ -59,30 +75,27 @@ def parse_date(text: str, months: Mapping[str, int] = MONTHS, *, dots_are_day_fi
 
 
 def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
-    """The dates among other words, in order. 03.04.2026 is read day first, as everywhere that dots are used."""
+    """Finds the dates among other words, in order. 03.04.2026 is read day first, as wherever dots are used."""
     return [_to_date(found, months, True) for found in _candidates(_prepared(text), months)]
 
 
-def replace_dates(
-    text: str, months: Mapping[str, int], mark: Callable[[dt.date | None], str], longest: int = _LONGEST_STATEMENT
-) -> str:
-    """The folded text with a mark for each date. One that is unclear, or only a month or a year, is marked as None."""
+def split_at_dates(text: str, months: Mapping[str, int], longest: int = _LONGEST_STATEMENT) -> DatedText:
+    """Folds a text and takes its dates out, the unclear ones too."""
     folded = _prepared(text, longest)
-    pieces, done = [], 0
+    dated, done = DatedText([], []), 0
     for found in (*_candidates(folded, months), None):
-        between = folded[done : found.start() if found else None]
-        pieces.append(_VAGUE.sub(lambda vague: f"{_unless_month(vague[1], months)} {mark(None)}", between))
+        *pieces, last = _VAGUE.split(folded[done : found.start() if found else None])
+        for part, word_before in zip(pieces[::2], pieces[1::2], strict=True):
+            dated.parts.append(part + word_before if word_before and word_before not in months else part)
+            dated.dates.append(Unclear.DATE)
+        dated.parts.append(last)
         if found:
             try:
-                pieces.append(mark(_to_date(found, months, True)))
+                dated.dates.append(_to_date(found, months, True))
             except DateError:
-                pieces.append(mark(None))
+                dated.dates.append(Unclear.DATE)
             done = found.end()
-    return "".join(pieces)
-
-
-def _unless_month(word: str | None, months: Mapping[str, int]) -> str:
-    return word if word and word not in months else ""
+    return dated
 
 
 def _prepared(text: str, longest: int = _LONGEST_STATEMENT) -> str:
@@ -90,6 +103,8 @@ def _prepared(text: str, longest: int = _LONGEST_STATEMENT) -> str:
 
 
 def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
+    if not _ANY_YEAR.search(folded):  # most lines have none, and the forms are slow
+        return []
     matches = (found for form in _FORMS for found in form.finditer(folded))
     dates: list[re.Match[str]] = []
     for found in sorted(matches, key=lambda found: found.start()):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from bankbook.sources.adr.sections import unwrapped
-from bankbook.sources.adr.statements import Layout
-from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of, in_usual_order
+from bankbook.sources.adr.statements import Layout, Statement
+from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, any_of, in_usual_order
 from bankbook.text.words import fold
 
 _POINTER = re.compile(
@@ -56,6 +57,8 @@ _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 
 class Claim(NamedTuple):
+    """One ADR's word that it replaces another, or is replaced by it."""
+
     is_replaced: bool  # whether the file that says it is the older one
     is_partial: bool
     href: str
@@ -63,66 +66,95 @@ class Claim(NamedTuple):
     line: int
 
 
-def claims_in(layout: Layout, body: str, first_line: int, words: Vocabulary) -> tuple[Claim, ...]:
-    definitions = {label.lower(): href for label, href in _DEFINITION.findall(body)}
+class _Phrase(NamedTuple):
+    """Words such as "supersedes" in their sentence, which is folded and has _MARK in place of each pointer."""
+
+    is_replaced: bool
+    before: str
+    after: str  # up to the next such phrase
+    next_sentence: str
+    first_pointer: int  # how many pointers come before `after` in the whole text
+
+
+def claims_in(layout: Layout) -> tuple[Claim, ...]:
+    """Finds an ADR's claims, in its statements and then in its other lines. A repeated claim counts once."""
+    definitions = {label.lower(): href for label, href in _DEFINITION.findall(layout.document.body)}
     claims: list[Claim] = []
-    in_statements: set[int] = set()
     for statement in layout.statements:
-        in_statements.update(number for line in statement.lines for number in line.span)
-        lead = {"supersedes": "supersedes ", "superseded_by": "superseded by "}.get(statement.label or "")
-        is_reason = re.fullmatch(r"(?:deprecat|supersed)\w*[-_ ]reason", statement.key.lower())
-        for line in unwrapped(statement.lines, words) if lead or is_reason or statement.label == "status" else ():
-            text = re.sub(r"(?i)\bsee\b", "in favour of", line.text) if is_reason else (lead or "") + line.text
+        for text in _as_sentences(statement, layout):
             claims += _claims(text, definitions, statement.file_line, is_statement=True)
+    stated = {number for statement in layout.statements for line in statement.lines for number in line.span}
     for section in layout.sections:
-        for line in unwrapped((line for line in section.lines if line.span.start not in in_statements), words):
-            claims += _claims(line.text, definitions, first_line + line.span.start, is_statement=False)
-    return tuple({claim[:4]: claim for claim in reversed(claims)}.values())[::-1]
+        for line in unwrapped((line for line in section.lines if line.span.start not in stated), layout.words):
+            claims += _claims(line.text, definitions, layout.document.split.body_line + line.span.start)
+    return tuple(reversed({claim._replace(line=0): claim for claim in reversed(claims)}.values()))
 
 
 def pointers_in(text: str) -> Iterator[tuple[str, str]]:
-    """The address and the name of everything in the text that may be another ADR."""
+    """Yields the address and the name of everything in the text that may be another ADR."""
     return (_destination(pointer, {}) for pointer in _POINTER.finditer(_DATE.sub(" ", text)))
 
 
-def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: bool) -> Iterator[Claim]:
+def _as_sentences(statement: Statement, layout: Layout) -> list[str]:
+    """Rewrites a statement that may name another ADR as the sentences that it stands for."""
+    if re.fullmatch(r"(?:deprecat|supersed)\w*[-_ ]reason", statement.key.lower()):
+        return [re.sub(r"(?i)\bsee\b", "in favour of", text) for text in statement.sentences(layout.words)]
+    lead = {"supersedes": "supersedes ", "superseded_by": "superseded by ", "status": ""}.get(statement.label or "")
+    return [] if lead is None else [lead + text for text in statement.sentences(layout.words)]
+
+
+def _claims(text: str, definitions: dict[str, str], line: int, *, is_statement: bool = False) -> Iterator[Claim]:
     text = re.sub(rf"~~[^~]*~~|{_DATE.pattern}", " ", in_usual_order(text[:2000]).replace(_MARK, ""))
     if not _PHRASE.search(fold(text).replace("*", "")):
         return
     pointers = list(_POINTER.finditer(text))
-    seen = 0
+    for phrase in _phrases(text):
+        if not _is_said_of_itself(phrase, is_statement):
+            continue
+        is_partial = _is_partial(phrase)
+        for offset, (lead, tail) in enumerate(pairwise(phrase.after.split(_MARK))):
+            is_direct = _FILLER.fullmatch(lead)
+            if offset and not is_direct:
+                break
+            # "Supersedes the cache design in ADR-5" replaces less than ADR-5.
+            is_partial = is_partial or not (is_direct or phrase.is_replaced)
+            pointer = pointers[phrase.first_pointer + offset]
+            # "Replaces 3 servers" names no ADR.
+            is_count = (pointer["name"] or "").isdigit() and (not is_direct or _COUNTED.match(tail))
+            if not is_count or pointer["name"].startswith("0"):
+                yield Claim(phrase.is_replaced, is_partial, *_destination(pointer, definitions), line)
+
+
+def _phrases(text: str) -> Iterator[_Phrase]:
     sentences = re.split(r"[.;!](?: |$)", fold(_POINTER.sub(_MARK, text)).replace("*", ""))
-    for sentence, following in zip(sentences, [*sentences[1:], ""], strict=True):
-        phrases = list(_PHRASE.finditer(sentence))
-        for phrase, end in zip(phrases, [*(one.start() for one in phrases[1:]), len(sentence)], strict=False):
-            before, after = sentence[: phrase.start()], sentence[phrase.end() : end]
-            subject = "".join(f"{word} " for word in re.findall(rf"[^\W_]+|{_MARK}", before))
-            if _NOT_YET.search(before) or _ABOUT_ANOTHER.search(before):
-                continue
-            if not (is_statement or _OWN_SUBJECT.fullmatch(subject)):
-                continue
-            if phrase["by"] and _ANOTHER_SUBJECT.search(before) and not _PARTLY.search(before):
-                continue
-            first = seen + sentence.count(_MARK, 0, phrase.end())
-            gaps = after.split(_MARK)
-            # What follows a comma describes the other ADR, and not how much of it is replaced.
-            is_partial = bool(_PARTLY.search(before + re.split(r", (?:which|whose|that|as|because)", after)[0]))
-            # "The GDPR still applies" says nothing of the ADR.
-            tail = gaps[-1] + ("" if _MARK in following else f" {following}")
-            rest_holds = _THE_REST.search(tail) and _REST_HOLDS.search(tail)
-            is_partial = is_partial or bool(not phrase["by"] and (rest_holds or any(map(_NARROWING.match, gaps[1:]))))
-            for offset, gap in enumerate(gaps[:-1]):
-                is_direct = _FILLER.fullmatch(gap)
-                if not is_direct and offset:
-                    break
-                # "Supersedes the cache design in ADR-5" replaces less than ADR-5.
-                is_partial = is_partial or not (is_direct or phrase["by"])
-                pointer = pointers[first + offset]
-                # "Replaces 3 servers" names no ADR.
-                is_count = (pointer["name"] or "").isdigit() and (not is_direct or _COUNTED.match(gaps[offset + 1]))
-                if not is_count or pointer["name"].startswith("0"):
-                    yield Claim(bool(phrase["by"]), is_partial, *_destination(pointer, definitions), line)
+    seen = 0
+    for sentence, following in pairwise([*sentences, ""]):
+        found = list(_PHRASE.finditer(sentence))
+        for one, end in zip(found, [*(one.start() for one in found[1:]), None], strict=False):
+            first = seen + sentence.count(_MARK, 0, one.end())
+            yield _Phrase(bool(one["by"]), sentence[: one.start()], sentence[one.end() : end], following, first)
         seen += sentence.count(_MARK)
+
+
+def _is_said_of_itself(phrase: _Phrase, is_statement: bool) -> bool:
+    """Whether the phrase is about this ADR, and is neither denied nor only foreseen."""
+    before = phrase.before
+    has_other_subject = phrase.is_replaced and _ANOTHER_SUBJECT.search(before) and not _PARTLY.search(before)
+    if has_other_subject or _NOT_YET.search(before) or _ABOUT_ANOTHER.search(before):
+        return False
+    subject = "".join(f"{word} " for word in re.findall(rf"[^\W_]+|{_MARK}", before))
+    return is_statement or bool(_OWN_SUBJECT.fullmatch(subject))
+
+
+def _is_partial(phrase: _Phrase) -> bool:
+    """Whether the words around the phrase say that only a part is replaced."""
+    # What follows a comma describes the other ADR, and not how much of it is replaced.
+    if _PARTLY.search(phrase.before + re.split(r", (?:which|whose|that|as|because)", phrase.after)[0]):
+        return True
+    gaps = phrase.after.split(_MARK)
+    tail = gaps[-1] if _MARK in phrase.next_sentence else f"{gaps[-1]} {phrase.next_sentence}"
+    rest_holds = _THE_REST.search(tail) and _REST_HOLDS.search(tail)  # "The GDPR still applies" is not enough
+    return not phrase.is_replaced and bool(rest_holds or any(map(_NARROWING.match, gaps[1:])))
 
 
 def _destination(pointer: re.Match[str], definitions: dict[str, str]) -> tuple[str, str]:

@@ -2,17 +2,20 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from bankbook.markup.markdown import plain
-from bankbook.sources.adr.vocabulary import Vocabulary, any_of, in_usual_order
-from bankbook.text.dates import replace_dates
+from bankbook.sources.adr.vocabulary import Vocabulary, any_of, in_usual_order, words_only
+from bankbook.text.dates import DatedText, Unclear, split_at_dates
 from bankbook.text.words import fold
 
+STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
+_BOX = re.compile(r"(\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")  # the group is a ticked one
 _LINK = re.compile(r"(?<!!)\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]+\])|<a\s.*?</a>|https?://\S+")
 _BADGE = re.compile(r"!\[([^\[\]]*)\]\(([^()]*)\)")
 _SHORT_CODE = re.compile(r"(?<!\w):[a-z_]{1,30}:(?!\w)|^:::\w*")
-DAY = re.compile(r"@(\d{4})(\d\d)(\d\d)@|@@")
 _END = re.compile(
     r"(?P<sequence>→|⇒|➡|-+>|=>|(?<= )(?:then|later|now|puis|dann|luego|depois)(?= ))"
     r"|(?P<sentence>[.!](?: |$))"
@@ -32,66 +35,80 @@ _BEFORE_A_DATE = re.compile(rf"(?:{any_of('on, in, at, as of, since, le, en, am,
 
 @dataclass
 class Clause:
+    """The words between two commas, brackets, arrows or the like, and the date that goes with them."""
+
     written: str  # folded, with its punctuation
     said: str  # its words alone, less a subject such as "this ADR is"
     mark: str | None  # what came before it: a sequence, a sentence or a choice
     is_aside: bool  # in brackets
-    is_timed: bool
-    day: dt.date | None
+    date: dt.date | Unclear | None
+
+    @property
+    def day(self) -> dt.date | None:
+        """The clause's date, if it has a clear one."""
+        return self.date if isinstance(self.date, dt.date) else None
 
 
 def clauses_of(line: str, words: Vocabulary) -> list[Clause]:
-    text = normalised(line, words)
+    """Cuts a line into clauses. A date that stands alone goes to the clause before it, or else to the next."""
     clauses: list[Clause] = []
-    waiting: Clause | None = None  # a date that comes before its status
-    start, mark, depth = 0, None, 0
-    for end in (*_END.finditer(text), None):
-        clause = _clause(text[start : end.start() if end else None], mark, depth > 0 and bool(clauses))
+    mark, waiting_date, depth = None, None, 0
+    for text, end in _cut(normalised(line, words)):
+        clause = _clause(text, mark, depth > 0 and bool(clauses))
         if clause.said:
-            if waiting and not clause.is_timed:
-                clause.is_timed, clause.day = True, waiting.day
+            clause.date = clause.date or waiting_date
             clauses.append(clause)
-            mark = waiting = None
-        elif clause.is_timed and clauses and not clauses[-1].is_timed:
-            clauses[-1].is_timed, clauses[-1].day = True, clause.day
-        elif clause.is_timed:
-            waiting = clause
-        if end:
-            depth += {"opening": 1, "closing": -1}.get(end.lastgroup or "", 0)
-            start, mark = end.end(), end.lastgroup if end.lastgroup in ("sequence", "sentence", "choice") else mark
+            mark = waiting_date = None
+        elif clauses and not clauses[-1].date:
+            clauses[-1].date = clause.date
+        else:
+            waiting_date = clause.date or waiting_date
+        depth += {"opening": 1, "closing": -1}.get(end or "", 0)
+        mark = end if end in ("sequence", "sentence", "choice") else mark
     return clauses
 
 
-def _clause(written: str, mark: str | None, is_aside: bool) -> Clause:
-    stamp = DAY.search(written)
-    day = day_in(stamp) if stamp else None
-    *before, last = DAY.split(written)[::4]
-    said = " ".join(re.findall(r"[^\W_]+", " ".join([*(_BEFORE_A_DATE.sub("", part) for part in before), last])))
+def _cut(text: DatedText) -> Iterator[tuple[DatedText, str | None]]:
+    """Yields the text of each clause, and the name of the group of _END that ended it."""
+    held = DatedText([], [])
+    for part, date in zip_longest(text.parts, text.dates):
+        start = 0
+        for end in _END.finditer(part):
+            held.parts.append(part[start : end.start()])
+            yield held, end.lastgroup
+            held, start = DatedText([], []), end.end()
+        held.parts.append(part[start:])
+        if date:
+            held.dates.append(date)
+    yield held, None
+
+
+def _clause(text: DatedText, mark: str | None, is_aside: bool) -> Clause:
+    *before, last = text.parts
+    said = words_only(" ".join([*(_BEFORE_A_DATE.sub("", part) for part in before), last]))
     subject = _SUBJECT.match(said)
-    return Clause(written, said[subject.end() :] if subject else said, mark, is_aside, bool(stamp), day)
+    # A whole date counts as a word: "Accepted 2024: …" has a label before its colon, and "Accepted 2024-01-05: …" not.
+    written = "".join(part + "date" if isinstance(date, dt.date) else part for part, date in zip_longest(*text))
+    return Clause(written, said[subject.end() :] if subject else said, mark, is_aside, next(iter(text.dates), None))
 
 
-def day_in(stamp: re.Match[str]) -> dt.date | None:
-    """The day of a match of DAY, unless it was unclear."""
-    return dt.date(*map(int, stamp.groups())) if stamp[1] else None
-
-
-def normalised(line: str, words: Vocabulary, longest: int = 400) -> str:
-    """Folded and without markup, with `link` for each link and a stamp that DAY matches for each date."""
+def normalised(line: str, words: Vocabulary, longest: int = 400) -> DatedText:
+    """Folds a line, drops its markup, writes `link` for each link, and takes its dates out."""
     text = _BADGE.sub(_badge_words, in_usual_order(line.removeprefix(": ")))
     text = _LINK.sub(lambda link: _link_words(link[0], words), _SHORT_CODE.sub(" ", text))
-    # Folded first, since other characters fold to the @ that only a stamp may hold.
-    dated = replace_dates(fold(plain(text.replace("<", "\\<"))).replace("@", " "), words.months, _stamp, longest)
-    return f" {dated.replace('n/a', 'none')} "
+    parts, dates = split_at_dates(fold(plain(text.replace("<", "\\<"))).replace("@", " "), words.months, longest)
+    return DatedText([f" {part.replace('n/a', 'none')} " for part in parts], dates)
+
+
+def ticked_only(text: str) -> list[str]:
+    """Returns what follows each ticked box, or the whole text if it has no boxes."""
+    _, *pieces = _BOX.split(text)
+    return [after for tick, after in zip(pieces[::2], pieces[1::2], strict=True) if tick] if pieces else [text]
 
 
 def without_links(text: str) -> str:
-    """For words that are quoted in a header. A link's own words may be the title of a Record that is withheld."""
+    """Hides the links in words that a header will quote, since a link's text may be a withheld Record's title."""
     return _LINK.sub("(a link)", text)
-
-
-def _stamp(day: dt.date | None) -> str:
-    return f" @{str(day or '').replace('-', '')}@ "
 
 
 def _badge_words(badge: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from bankbook.sources.adr.vocabulary import phrases
 from bankbook.text.words import bare
@@ -25,22 +26,30 @@ _TITLE_NUMBER = re.compile(
 _PLACEHOLDER = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|adr)")
 
 
+class Numbered(NamedTuple):
+    """A file's name, as its number (which may be empty) and the rest."""
+
+    number: str
+    rest: str
+
+
 def _own_name(path: str) -> str:
-    """An ADR with a folder of its own is that folder's README."""
+    """The file's name, or its folder's if the ADR is that folder's README."""
     file = PurePosixPath(path)
     return (file.stem.lower().lstrip("_") in ("readme", "index") and file.parent.name) or file.stem
 
 
-def split_number(path: str) -> tuple[str, str]:
-    """The number in a file's name, if any, and the rest of the name."""
+def split_number(path: str) -> Numbered:
+    """Splits a file's name after its number."""
     name = _own_name(path)
     found = _FILE_NUMBER.match(name[:120])
     if found and (not found["prefix"] or _SERIES.search(found["prefix"]) or found["number"].startswith("0")):
-        return found["number"], name[found.end() :]
-    return "", name
+        return Numbered(found["number"], name[found.end() :])
+    return Numbered("", name)
 
 
 def why_not_a_record(path: str) -> str | None:
+    """Says what a file is, if its name shows that it is no ADR."""
     file = PurePosixPath(path)
     number, rest = split_number(path)
     words, is_numbered = set(bare(rest).split()), bool(number.strip("0"))
@@ -57,7 +66,7 @@ def why_not_a_record(path: str) -> str | None:
 
 
 def why_doubtful(path: str) -> str | None:
-    """For a name that a real ADR may have too: `use-helm-template.md`, or `use-queue/index.md`."""
+    """Says what a file may be, if an ADR could have its name too: `use-helm-template.md`, `use-queue/index.md`."""
     number, rest = split_number(path)
     if number.strip("0"):
         return None
@@ -67,7 +76,7 @@ def why_doubtful(path: str) -> str | None:
 
 
 def choose_title(written: list[str], path: str) -> tuple[str, str]:
-    """The first real title, less its numbering, or else the file's name; and the ADR's number."""
+    """Returns the first real title without its numbering (or else the file's name), and the ADR's number."""
     number, rest = split_number(path)
     for candidate in (re.sub(r"\s*\{#[\w-]+\}$", "", one) for one in written):
         if number.isdigit():  # "7 Use a queue" in 0007, but not "3 tiers"

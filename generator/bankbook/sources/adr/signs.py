@@ -6,20 +6,13 @@ blank, only supposed, or said of something else. Patterns here match folded word
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import lru_cache
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.status import NO_LONGER
-from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of
+from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of, words_only
 
-
-class Sign(Enum):
-    SUPERSEDED = auto()
-    DEPRECATED = auto()
-    REJECTED = auto()
-    UNCLEAR = auto()
-
+Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
 
 # Words of ending, besides the words for statuses.
 _REPLACED = f"""{SUPERSEDED_BY}, supplanted, succeeded by, subsumed by, displaced by, made obsolete by, successor,
@@ -129,28 +122,32 @@ _NOT_SO_YET = re.compile(r"\b(?:not|never|nothing|no|none|will|would|may|might|c
 
 
 def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
-    """`sentence` is folded, with `link` and `date` for each. `topic` has words that stand for the document itself."""
+    """Yields each sign in a sentence that its own document has ended.
+
+    The sentence is folded, and has the word `link` or `date` in place of each link or date. `topic` holds words that
+    stand for the document itself.
+    """
     sentence = _without_suppositions(sentence)
-    said = _words(sentence)
-    named = {words.statuses[word] for word in words.status_pattern.findall(said)}
+    said = words_only(sentence)
+    named = words.statuses_in(said)
     if len(named) > 2 and Status.ACCEPTED in named and not _A_HISTORY.search(sentence):  # a legend of the statuses
         return
     yield from _signs_in_clauses(sentence, words, is_notice, topic)
     if not (is_notice or re.search(THIS_DOCUMENT, said)):
         return
     if (replaced := _REPLACED_BY_ANOTHER.search(said)) and not _NOT_SO_YET.search(said[: replaced.start()]):
-        yield Sign.UNCLEAR if _NARROWED.search(said) else Sign.SUPERSEDED
-    clauses = map(_words, _CLAUSE_BREAK.split(sentence)[::2])
+        yield None if _NARROWED.search(said) else Status.SUPERSEDED
+    clauses = map(words_only, _CLAUSE_BREAK.split(sentence)[::2])
     if any(map(_TURNED_AWAY.search, clauses)) or (is_notice and _SENT_ELSEWHERE.search(said)):
-        yield Sign.UNCLEAR
+        yield None
 
 
 def _without_suppositions(sentence: str) -> str:
     """Drops each clause such as "it is superseded if the vendor leaves", and all that follows an opening "if"."""
     pieces = _CLAUSE_BREAK.split(sentence)
-    for place, clause in enumerate(map(_words, pieces)):
+    for place, clause in enumerate(map(words_only, pieces)):
         if (condition := _SUPPOSED.search(clause)) and not (_HAPPENED.search(clause) or NO_LONGER.search(clause)):
-            if condition.start() == 0 and not _words("".join(pieces[:place])):
+            if condition.start() == 0 and not words_only("".join(pieces[:place])):
                 return ""
             if not _BLANK.fullmatch(clause):  # "(if any)" stays, as the blank that it is
                 pieces[place] = " supposed "
@@ -159,7 +156,7 @@ def _without_suppositions(sentence: str) -> str:
 
 def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
     pieces = _CLAUSE_BREAK.split(sentence)
-    clauses, breaks = [_words(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
+    clauses, breaks = [words_only(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
     is_itself = outside_brackets = is_notice  # whether a clause that names no subject is about this document
     for place, (clause, mark) in enumerate(zip(clauses, breaks, strict=True)):
         following = next(filter(None, clauses[place + 1 :]), "")
@@ -173,11 +170,11 @@ def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: 
                 is_implied = is_implied and _stands_alone(word[0], clauses[:place], rest, mark, following)
             if (is_named or is_implied) and not _is_harmless(word[0], rest, mark, following):
                 yield _kind(word, f"{lead}{rest}", words)
-        if mark in ("(", "["):
-            outside_brackets = _is_still_itself(clause, mark, is_itself, is_notice, words)
-        is_itself = (
-            outside_brackets if mark in (")", "]") else _is_still_itself(clause, mark, is_itself, is_notice, words)
-        )
+        if mark in (")", "]"):
+            is_itself = outside_brackets
+        else:
+            is_itself = _is_still_itself(clause, mark, is_itself, is_notice, words)
+            outside_brackets = is_itself if mark in ("(", "[") else outside_brackets
 
 
 def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following: str) -> bool:
@@ -214,14 +211,13 @@ def _is_still_itself(clause: str, mark: str, is_itself: bool, is_notice: bool, w
 
 
 def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
+    """Whether a word of ending is left blank, is done by this document, or is only a verb or an adjective."""
     takes_a_name = word.endswith((" by", " to", " into", " as", " with", " par", " durch", " von", " por", " pelo"))
     if _BY_THIS.match(f"by {rest}" if word.endswith(" by") else rest) or (word in _NOUNS and _OF_ANOTHER.match(rest)):
         return True
-    value = (
-        ""
-        if (rest, mark) == ("date", ":") and _BLANK.fullmatch(following)
-        else re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
-    )
+    if (rest, mark) == ("date", ":") and _BLANK.fullmatch(following):
+        return True
+    value = re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
     if not value and (mark == ":" or takes_a_name or rest):
         return not following or bool(_BLANK.fullmatch(following))
     return bool(_BLANK.fullmatch(value)) or not (takes_a_name or _SEQUEL.match(rest) or " " in word)
@@ -229,9 +225,7 @@ def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
 
 def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
     status = Status.SUPERSEDED if word.lastgroup == "replaced" else words.statuses.get(word[0])
-    if status is None or _NARROWED.search(around):
-        return Sign.UNCLEAR
-    return Sign[status.name]
+    return status if status in RETIRED and not _NARROWED.search(around) else None
 
 
 @lru_cache(maxsize=8)
@@ -241,7 +235,3 @@ def _ending_words(words: Vocabulary) -> re.Pattern[str]:
         rf"(?P<replaced>{any_of(_REPLACED)})|{statuses}|{any_of(_ENDED)}|\b(?:{_DENIED})|(?:{NO_LONGER.pattern})[\w ]*"
         rf"|(?P<vague>{any_of(_VAGUE)})"
     )
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text))

@@ -1,18 +1,21 @@
-"""Reads a status statement. It takes little to unsettle an acceptance, and a plain entry to make one."""
+"""Step 2, read: turns a status statement into a history of entries, clause by clause.
+
+Each clause is tried against CLAUSE_RULES, and a note also against NOTE_RULES. In both tables, the first rule that
+applies decides. The rules lean one way: only a plain clause makes an acceptance, and any doubt undoes one.
+"""
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.clauses import Clause, clauses_of
+from bankbook.sources.adr.clauses import STRUCK, Clause, clauses_of, ticked_only
 from bankbook.sources.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of
 
 ENDED = (Status.SUPERSEDED, Status.DEPRECATED)  # unlike a rejection, these are seldom said of an option
-STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
-_BOX = re.compile(r"(?P<ticked>\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")
 _JOINERS = """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously,
     retroactively, retrospectively, par, le, en, depuis, lors, avec, am, von, vom, durch, seit, im, mit, por, pelo,
     pela, el, em, desde, con, com"""
@@ -33,7 +36,7 @@ _NEGATIONS = "not, not yet, never, non, pas, pas encore, nicht, noch nicht, no, 
 _JOINER, _UNCLEAR, _PARTLY = (re.compile(any_of(words)) for words in (_JOINERS, _UNCLEAR_WORDS, PARTLY))
 _DOUBT = re.compile(any_of(f"{PARTLY}, {_DOUBTS}"))
 _ASIDE = re.compile(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDES}, superseding, replacing, {_ASIDES}')}")
-_QUALIFIER = re.compile(rf"(?:(?P<negation>{any_of(_NEGATIONS)})|{any_of(PARTLY)}) ")
+_NEGATION, _QUALIFIER = (re.compile(f"{any_of(words)} ") for words in (_NEGATIONS, f"{_NEGATIONS}, {PARTLY}"))
 NAMES_SUCCESSOR = re.compile(any_of(SUPERSEDED_BY))
 _NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|not applicable|tbd|adr|x+|n+|adr x+|adr n+))?$")
 _REPLACES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
@@ -44,201 +47,343 @@ NO_LONGER = re.compile(
     r"|ya no (?:es valid|esta vigente|(?:se )?aplica)|nao (?:e mais valid|esta mais em vigor|se aplica mais)"
     r"|^(?:legacy|historical|archived) (?:document|adr|record|decision)$"
 )
-_GONE = re.compile(any_of("dropped, removed, undone, discontinued, shelved, historical, legacy"))
+_GONE = ("dropped", "removed", "undone", "discontinued", "shelved", "legacy")
 _AWAITS = re.compile(r"(?:needs|requires|waiting (?:for|on)) (?:\w+ ){0,3}(?:approval|sign ?off|ratification)")
 _HISTORY = re.compile(any_of("by, on, in, at, during, from, via, par, le, en, lors, am, von, vom, im, por, el, em"))
-_ENDS = re.compile(rf"{any_of('expires, until, valid until, effective until, effective to, valid to, through')}$")
-_STARTS = re.compile(rf"{any_of('effective, effective from, valid from, starting, starts, from')}$")
-_PROGRESS = re.compile(r"implement|umgesetzt")
+_PERIOD = re.compile(
+    rf"(?P<ends>{any_of('expires, until, valid until, effective until, effective to, valid to, through')})$"
+    rf"|{any_of('effective, effective from, valid from, starting, starts, from')}$"
+)
+_NAME = re.compile(r"link|(?:adr|pr|v) ?\d[\d ]*")
 # After a status has been given, these head a note or a link, and are no step back.
 _NOTE_WORDS = {"review", "discussion", "proposal", "rfc", "open", "proposition", "vorschlag"}
 _SHORT = 8  # words
 
 
-class Verdict(NamedTuple):
-    status: Status | None
-    day: dt.date | None = None
-    is_plain: bool = False  # the statement says nothing but the status, so the body needn't repeat it
-    first_day: dt.date | None = None
-    last_day: dt.date | None = None
+class Entry(NamedTuple):
+    """One step in an ADR's history. Its status is None if it is unknown."""
 
-
-class _Entry(NamedTuple):
     status: Status | None
     day: dt.date | None = None
     is_bare: bool = False  # one word, as in a template's list of choices
-    in_sequence: bool = False
+    in_sequence: bool = False  # after an arrow, or a word such as "then"
     is_signed: bool = False  # "by" someone
 
 
 @dataclass
-class _History:
-    words: Vocabulary
-    entries: list[_Entry] = field(default_factory=list)
+class History:
+    """What one status statement says, in the order in which it is written."""
+
+    clauses: list[Clause] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     first_day: dt.date | None = None
     last_day: dt.date | None = None
 
-    def read(self, clauses: list[Clause]) -> None:
-        named = {self.words.statuses.get(one.said) for one in clauses if one.mark != "sequence" and not one.is_timed}
-        if len(named - {None}) > 1 and not named.isdisjoint({Status.PROPOSED, Status.REJECTED}):
-            self.entries.append(_Entry(None))  # "Proposed, Accepted, Rejected"
-            return
-        follows = is_prose = False  # whether this sentence has given a status, or has turned to something else
-        for clause in clauses:
-            if clause.mark == "sentence":
-                follows = is_prose = False
-            if is_prose and not (follows and NAMES_SUCCESSOR.match(clause.said)):
-                continue
-            count = len(self.entries)
-            is_about_it = self._read_clause(clause, follows, is_alone=len(clauses) == 1)
-            follows = follows or len(self.entries) > count
-            is_prose = not is_about_it and (not follows or bool(_ASIDE.match(clause.said)))
 
-    def _read_clause(self, clause: Clause, follows: bool, *, is_alone: bool) -> bool:
-        said = clause.said
-        if _NOBODY.match(said) or _REPLACES_ANOTHER.match(said):
-            return False
-        if clause.is_timed and (period := _ENDS.search(said) or _STARTS.search(said)):
-            self.last_day, self.first_day = (
-                (clause.day, self.first_day) if period.re is _ENDS else (self.last_day, clause.day)
-            )
-            if lead := said[: period.start()].strip():
-                self._read_clause(
-                    Clause(lead, lead, clause.mark, clause.is_aside, False, None), follows, is_alone=False
-                )
-            if clause.day is None:
-                self.entries.append(_Entry(None))
-            return True
-        word = self.words.status_pattern.match(said)
-        entry = self._stated(word, clause, follows, is_alone) if word else None
-        if entry is None and follows and self.entries[-1].status is Status.ACCEPTED and self._takes_back(clause):
-            entry = _Entry(None, clause.day)
-        if entry is None and self._unsettles(clause, follows, has_status_word=bool(word)):
-            entry = _Entry(None, clause.day)
-        self.entries += [entry] if entry else []
-        return bool(entry or word)
+class Context:
+    """A clause, with all that a rule may ask about it."""
 
-    def _stated(self, word: re.Match[str], clause: Clause, follows: bool, is_alone: bool) -> _Entry | None:
-        status, rest = self.words.statuses[word[0]], clause.said[word.end() :].strip()
-        is_clean = not rest or bool(re.fullmatch(r"link|(?:adr|pr|v) ?\d[\d ]*", rest))
-        has_colon = ":" in clause.written and not (is_clean and clause.is_timed)
-        # "Rejected options are below" is prose.
-        if not (is_clean or _JOINER.match(rest) or re.match(rf"\W*(?:\w+\W+)?{word[0]}\W*:", clause.written)):
-            return None
-        entry = _Entry(
-            status,
-            clause.day,
-            is_bare=is_alone and not rest and not clause.is_timed,
-            in_sequence=clause.mark == "sequence",
-            is_signed=rest.startswith(("by ", "par ", "von ", "por ")),
-        )
-        unknown = entry._replace(status=None, is_bare=False)
-        is_same = bool(self.entries) and self.entries[-1].status is status
-        if _PARTLY.search(rest) or (clause.mark == "choice" and follows and not is_same and not clause.is_timed):
-            return unknown
-        if status is Status.ACCEPTED:
-            if self.entries and (clause.is_aside or is_same):
-                return None
-            if self._is_doubtful(rest, clause, has_colon):
-                return None if self.entries else unknown
-            # After "Proposed", "Approved by Ana" may be one sign-off of several.
-            return (
-                entry if not self.entries or is_clean or (entry.is_signed and self.entries[-1].is_signed) else unknown
-            )
-        if not self.entries:
-            return entry
-        if rest in ("no", "false", "none"):
-            return None
-        if status is Status.PROPOSED:
-            is_step = is_clean and not (has_colon or clause.is_aside or word[0] in _NOTE_WORDS)
-            return entry if is_step and not (follows and word[0].startswith("pending")) else None
-        # "Rejected: option B" may be about an option.
-        return unknown if status is Status.REJECTED and (has_colon or not is_clean) else entry
-
-    def _is_doubtful(self, rest: str, clause: Clause, has_colon: bool) -> bool:
-        is_blank = (has_colon and not rest) or (_JOINER.fullmatch(rest) and not rest.endswith("ly"))
-        named = (self.words.statuses[found[0]] for found in self.words.status_pattern.finditer(rest))
-        is_denied = rest == "no" or (has_colon and any(status in RETIRED for status in named))
-        return bool(is_blank or is_denied or _DOUBT.search(rest) or re.search("[?❌✗✘⛔]", clause.written))
-
-    def _takes_back(self, clause: Clause) -> bool:
-        """Whether the rest of an acceptance's own sentence qualifies it: "(proposed detail)", "later dropped"."""
-        said = clause.said
-        if _ASIDE.match(said) or _QUALIFIER.match(said):
-            return False
-        if _GONE.fullmatch(said) or _AWAITS.match(said) or said.startswith("historical"):
-            return True
-        for word in self.words.status_pattern.finditer(said):
-            status, rest = self.words.statuses[word[0]], said[word.end() :].strip()
-            if status in ENDED and not rest:
-                return True
-            if status is Status.PROPOSED and word[0].startswith(("propos", "draft")) and word[0] not in _NOTE_WORDS:
-                return bool(rest) and not (word.start() or clause.is_timed or _HISTORY.match(rest))
-        return False
-
-    def _unsettles(self, clause: Clause, follows: bool, *, has_status_word: bool) -> bool:
-        """Whether a clause that is no entry leaves the status unknown."""
-        said = clause.said
-        is_short = len(said.split()) <= _SHORT
-        if NO_LONGER.search(said) and (follows or is_short or "this" in clause.written):
-            return True
-        if NAMES_SUCCESSOR.search(said) and not _ASIDE.match(said) and (follows or _PARTLY.search(said)):
-            return not said.startswith("not ")
-        if _ASIDE.match(said):
-            return False
-        if not self.entries:
-            return True
-        if _PROGRESS.search(said):
-            return False
-        qualifier = _QUALIFIER.match(said)
-        if qualifier and (word := self.words.status_pattern.match(said, qualifier.end())):
-            return not qualifier["negation"] or self.words.statuses[word[0]] is Status.ACCEPTED
-        is_step = clause.is_timed and len(said.split()) <= 3 and not (follows or has_status_word)
-        return bool((follows and _DOUBT.match(said)) or is_step or (is_short and _UNCLEAR.match(said)))
-
-    def outcome(self) -> _Entry:
-        entries = self.entries
-        bare = {entry.status for entry in entries if entry.is_bare}
-        if not entries or len(bare) > 2 or bare >= {Status.ACCEPTED, Status.REJECTED}:
-            return _Entry(None)
-        if all(entry.day for entry in entries):
-            return max(reversed(entries), key=lambda entry: entry.day or dt.date.min)
-        last, earlier = entries[-1], [entry.status for entry in entries[:-1]]
-        if last.status is Status.ACCEPTED and not last.in_sequence and set(earlier) - {Status.PROPOSED}:
-            # Some histories run newest first, so without dates this may or may not be a revival.
-            return _Entry(Status.SUPERSEDED if Status.SUPERSEDED in earlier else None)
-        return last
+    def __init__(self, clause: Clause, history: History, words: Vocabulary, follows: bool) -> None:
+        self.clause, self.said, self.words = clause, clause.said, words
+        self.follows = follows  # whether its own sentence has already made an entry
+        self.previous = history.entries[-1] if history.entries else None
+        opening = words.status_pattern.match(clause.said)
+        self.word = opening[0] if opening else ""  # the word for a status that it opens with, if any
+        self.status = words.statuses[self.word] if opening else None
+        self.rest = clause.said.removeprefix(self.word).strip()  # what follows that word
+        self.is_clean = not self.rest or bool(_NAME.fullmatch(self.rest))  # at most a name such as ADR-3 follows
+        self.has_colon = ":" in clause.written and not (self.is_clean and clause.date)
+        self.is_signed = self.rest.startswith(("by ", "par ", "von ", "por "))
+        self.repeats = self.previous is not None and self.previous.status is self.status
 
 
-def read_status(lines: Sequence[str], words: Vocabulary) -> Verdict:
-    history = _History(words)
-    statement = [clauses_of(text, words) for text in ticked_only([STRUCK.sub(" ", line[:1000]) for line in lines[:60]])]
-    for clauses in statement:
-        history.read(clauses)
-        if history.entries and history.entries[0] == _Entry(None):  # it doesn't open with a status
-            return Verdict(None)
-    outcome = history.outcome()
-    said = [clause.said for clauses in statement for clause in clauses]
-    is_pointer = len(said) == 1 and NAMES_SUCCESSOR.sub("", said[0]) == " link"
-    is_plain = len(said) == len(history.entries) == 1 and (outcome.is_bare or is_pointer)
-    day = outcome.day
-    if outcome.status in ENDED:  # the day that it ended is not the day of the decision
-        day = next((entry.day for entry in history.entries if entry.status is Status.ACCEPTED), None)
-    return Verdict(outcome.status, day, is_plain, history.first_day, history.last_day)
+class Effect(Enum):
+    """What a clause adds to the history."""
+
+    NOTHING = auto()
+    PERIOD = auto()  # a first or a last day
+    STATUS = auto()  # an entry with the status that it opens with
+    UNKNOWN = auto()  # an entry that leaves the status unknown
+    NOTE = auto()  # no status of its own, so NOTE_RULES decide whether it casts doubt
+
+
+# A table's row is a test of a clause, and the clause's effect if that test returns anything true.
+Rules = dict[Callable[[Context], object], Effect]
+
+
+def read_history(lines: Sequence[str], words: Vocabulary) -> History:
+    """Reads the lines of one status statement. What is struck out or not ticked doesn't count."""
+    history = History()
+    for line in lines[:60]:
+        for text in ticked_only(STRUCK.sub(" ", line[:1000])):
+            _read_line(clauses_of(text, words), history, words)
+    return history
 
 
 def speaks_of_status(text: str, words: Vocabulary) -> bool:
+    """Whether a text has any word for a status, known or unclear."""
     said = [clause.said for clause in clauses_of(text[:1000], words)]
     return any(words.status_pattern.search(one) or _UNCLEAR.match(one) or NO_LONGER.search(one) for one in said)
 
 
-def ticked_only(texts: list[str]) -> list[str]:
-    """Among boxes, only the ticked ones count."""
-    chosen = []
-    for text in texts:
-        boxes = list(_BOX.finditer(text))
-        ends = [box.start() for box in boxes[1:]] + [len(text)]
-        chosen += (
-            [text[box.end() : end] for box, end in zip(boxes, ends, strict=False) if box["ticked"]] if boxes else [text]
-        )
-    return chosen
+def _read_line(clauses: list[Clause], history: History, words: Vocabulary) -> None:
+    history.clauses += clauses
+    named = {words.statuses.get(one.said) for one in clauses if one.mark != "sequence" and not one.date}
+    if len(named - {None}) > 1 and named & {Status.PROPOSED, Status.REJECTED}:
+        history.entries.append(Entry(None))  # a template's choices: "Proposed, Accepted, Rejected"
+        return
+    follows = is_prose = False  # whether this sentence has made an entry, or has turned to something else
+    for clause in clauses:
+        if clause.mark == "sentence":
+            follows = is_prose = False
+        if not is_prose or (follows and NAMES_SUCCESSOR.match(clause.said)):
+            count = len(history.entries)
+            is_about_status = _read_clause(Context(clause, history, words, follows), history, len(clauses) == 1)
+            follows = follows or len(history.entries) > count
+            is_prose = not is_about_status and (not follows or bool(_ASIDE.match(clause.said)))
+
+
+def _read_clause(at: Context, history: History, is_alone: bool) -> bool:
+    """Adds the clause's effect to the history, and returns whether the clause is about the status at all."""
+    clause = at.clause
+    match next((effect for applies, effect in CLAUSE_RULES.items() if applies(at)), Effect.STATUS):
+        case Effect.NOTHING:
+            return False
+        case Effect.PERIOD:
+            _read_period(at, history)
+        case Effect.STATUS:
+            is_bare = is_alone and not at.rest and not clause.date
+            history.entries.append(Entry(at.status, clause.day, is_bare, clause.mark == "sequence", at.is_signed))
+        case Effect.UNKNOWN:
+            history.entries.append(Entry(None, clause.day, False, clause.mark == "sequence", at.is_signed))
+        case Effect.NOTE:
+            if (
+                next((effect for applies, effect in NOTE_RULES.items() if applies(at)), Effect.NOTHING)
+                is Effect.NOTHING
+            ):
+                return at.status is not None
+            history.entries.append(Entry(None, clause.day))
+    return True
+
+
+def _read_period(at: Context, history: History) -> None:
+    if (period := _PERIOD.search(at.said)) and period["ends"]:
+        history.last_day = at.clause.day
+    else:
+        history.first_day = at.clause.day
+    if lead := _PERIOD.sub("", at.said).strip():  # the "Accepted" of "Accepted until 2025-03-15"
+        clause = Clause(lead, lead, at.clause.mark, at.clause.is_aside, None)
+        _read_clause(Context(clause, history, at.words, at.follows), history, is_alone=False)
+    if at.clause.day is None:
+        history.entries.append(Entry(None))
+
+
+# Rules for any clause. Each docstring is an example.
+
+
+def _names_no_successor(at: Context) -> object:
+    """Superseded by N/A"""
+    return _NOBODY.match(at.said)
+
+
+def _replaces_another(at: Context) -> object:
+    """Ersetzt ADR-3"""
+    return _REPLACES_ANOTHER.match(at.said)  # in German and French, the same word can mean "superseded"
+
+
+def _gives_a_period(at: Context) -> object:
+    """Accepted until 2025-03-15"""
+    return at.clause.date and _PERIOD.search(at.said)
+
+
+def _opens_with_no_status(at: Context) -> object:
+    """Amended by ADR-2"""
+    return at.status is None
+
+
+def _is_prose(at: Context) -> object:
+    """Rejected options are listed below"""
+    return not (at.is_clean or _JOINER.match(at.rest) or re.match(rf"\W*(?:\w+\W+)?{at.word}\W*:", at.clause.written))
+
+
+def _is_partial(at: Context) -> object:
+    """Superseded in part by ADR-2"""
+    return _PARTLY.search(at.rest)
+
+
+def _is_another_choice(at: Context) -> object:
+    """Accepted / Deprecated"""
+    return at.clause.mark == "choice" and at.follows and not at.repeats and not at.clause.date
+
+
+def _recalls_acceptance(at: Context) -> object:
+    """Deprecated (accepted 2023-01-01)"""
+    return at.status is Status.ACCEPTED and at.previous and (at.clause.is_aside or at.repeats)
+
+
+def _is_doubtful_acceptance(at: Context) -> object:
+    """Accepted in principle"""
+    if at.status is not Status.ACCEPTED:
+        return False
+    is_blank = (at.has_colon and not at.rest) or (_JOINER.fullmatch(at.rest) and not at.rest.endswith("ly"))
+    is_denied = at.rest == "no" or (at.has_colon and RETIRED & at.words.statuses_in(at.rest))
+    return is_blank or is_denied or _DOUBT.search(at.rest) or set("?❌✗✘⛔") & set(at.clause.written)
+
+
+def _is_acceptance_to_come(at: Context) -> object:
+    """Proposed. Approved by: TBD"""
+    return at.previous and _is_doubtful_acceptance(at)
+
+
+def _may_be_one_sign_off(at: Context) -> object:
+    """Proposed. Approved by Ana"""
+    return (
+        at.status is Status.ACCEPTED and at.previous and not (at.is_clean or (at.is_signed and at.previous.is_signed))
+    )
+
+
+def _is_answered_no(at: Context) -> object:
+    """Accepted. Superseded: No"""
+    return at.previous and at.rest in ("no", "false", "none")
+
+
+def _recalls_proposal(at: Context) -> object:
+    """Accepted. Proposed by Ana"""
+    is_note = at.has_colon or at.clause.is_aside or at.word in _NOTE_WORDS or not at.is_clean
+    return at.status is Status.PROPOSED and at.previous and (is_note or (at.follows and at.word.startswith("pending")))
+
+
+def _may_reject_an_option(at: Context) -> object:
+    """Accepted. Rejected: option B"""
+    return at.status is Status.REJECTED and at.previous and (at.has_colon or not at.is_clean)
+
+
+# A clause that no rule takes is an entry, with the status that it opens with.
+CLAUSE_RULES: Rules = {
+    _names_no_successor: Effect.NOTHING,
+    _replaces_another: Effect.NOTHING,
+    _gives_a_period: Effect.PERIOD,
+    _opens_with_no_status: Effect.NOTE,
+    _is_prose: Effect.NOTE,
+    _is_partial: Effect.UNKNOWN,
+    _is_another_choice: Effect.UNKNOWN,
+    _recalls_acceptance: Effect.NOTE,
+    _is_acceptance_to_come: Effect.NOTE,
+    _is_doubtful_acceptance: Effect.UNKNOWN,
+    _may_be_one_sign_off: Effect.UNKNOWN,
+    _is_answered_no: Effect.NOTE,
+    _recalls_proposal: Effect.NOTE,
+    _may_reject_an_option: Effect.UNKNOWN,
+}
+
+
+# Rules for a note: a clause that gives no status of its own.
+
+
+def _qualifies_acceptance(at: Context) -> object:
+    """Whether the note is in an acceptance's own sentence, and opens with no word such as "amends" or "not"."""
+    is_accepted = at.follows and at.previous and at.previous.status is Status.ACCEPTED
+    return is_accepted and not (_ASIDE.match(at.said) or _QUALIFIER.match(at.said))
+
+
+def _means_proposed(word: str, words: Vocabulary) -> bool:
+    return word.startswith(("propos", "draft")) and word not in _NOTE_WORDS and words.statuses[word] is Status.PROPOSED
+
+
+def _says_it_is_gone(at: Context) -> object:
+    """Accepted, later dropped"""
+    return (at.said in _GONE or at.said.startswith("historical")) and _qualifies_acceptance(at)
+
+
+def _awaits_approval(at: Context) -> object:
+    """Accepted; needs team approval"""
+    return _AWAITS.match(at.said) and _qualifies_acceptance(at)
+
+
+def _is_still_proposed(at: Context) -> object:
+    """Accepted (proposed detail), unlike Accepted (proposed by Ana)"""
+    is_history = at.clause.date or _HISTORY.match(at.rest)
+    return _means_proposed(at.word, at.words) and at.rest and not is_history and _qualifies_acceptance(at)
+
+
+def _says_a_part_has_ended(at: Context) -> object:
+    """Accepted (persistence superseded)"""
+    found = list(at.words.status_pattern.finditer(at.said)) if _qualifies_acceptance(at) else []
+    has_ended = any(word.end() == len(at.said) and at.words.statuses[word[0]] in ENDED for word in found)
+    return has_ended and not any(_means_proposed(word[0], at.words) for word in found)
+
+
+def _no_longer_holds(at: Context) -> object:
+    """Accepted, but no longer valid"""
+    return NO_LONGER.search(at.said) and (at.follows or len(at.said.split()) <= _SHORT or "this" in at.clause.written)
+
+
+def _is_an_aside(at: Context) -> object:
+    """Supersedes ADR-3. Accepted"""
+    return _ASIDE.match(at.said)
+
+
+def _mentions_a_successor(at: Context) -> object:
+    """Accepted, with its cache replaced by ADR-2"""
+    return NAMES_SUCCESSOR.search(at.said) and (at.follows or _PARTLY.search(at.said))
+
+
+def _denies_a_successor(at: Context) -> object:
+    """Accepted, not superseded by ADR-2"""
+    return at.said.startswith("not ") and _mentions_a_successor(at)
+
+
+def _comes_before_any_status(at: Context) -> object:
+    """To be decided. Accepted"""
+    return not at.previous
+
+
+def _reports_progress(at: Context) -> object:
+    """Accepted, not yet implemented"""
+    return "implement" in at.said or "umgesetzt" in at.said
+
+
+def _qualifies_a_status(at: Context) -> object:
+    """Accepted. Partly deprecated"""
+    return (qualifier := _QUALIFIER.match(at.said)) and at.words.status_pattern.match(at.said, qualifier.end())
+
+
+def _denies_another_status(at: Context) -> object:
+    """Accepted, not superseded"""
+    word = (negation := _NEGATION.match(at.said)) and at.words.status_pattern.match(at.said, negation.end())
+    return word and at.words.statuses[word[0]] is not Status.ACCEPTED
+
+
+def _sets_a_condition(at: Context) -> object:
+    """Accepted, pending a security review"""
+    return at.follows and _DOUBT.match(at.said)
+
+
+def _is_an_unknown_step(at: Context) -> object:
+    """2023-01-01 Accepted. 2023-06-01 Frozen"""
+    return at.clause.date and len(at.said.split()) <= 3 and not (at.follows or at.status)
+
+
+def _is_an_unclear_status(at: Context) -> object:
+    """Accepted. On hold"""
+    return len(at.said.split()) <= _SHORT and _UNCLEAR.match(at.said)
+
+
+# A note that no rule takes adds nothing.
+NOTE_RULES: Rules = {
+    _says_it_is_gone: Effect.UNKNOWN,
+    _awaits_approval: Effect.UNKNOWN,
+    _is_still_proposed: Effect.UNKNOWN,
+    _says_a_part_has_ended: Effect.UNKNOWN,
+    _no_longer_holds: Effect.UNKNOWN,
+    _is_an_aside: Effect.NOTHING,
+    _denies_a_successor: Effect.NOTHING,
+    _mentions_a_successor: Effect.UNKNOWN,
+    _comes_before_any_status: Effect.UNKNOWN,
+    _reports_progress: Effect.NOTHING,
+    _denies_another_status: Effect.NOTHING,
+    _qualifies_a_status: Effect.UNKNOWN,
+    _sets_a_condition: Effect.UNKNOWN,
+    _is_an_unknown_step: Effect.UNKNOWN,
+    _is_an_unclear_status: Effect.UNKNOWN,
+}

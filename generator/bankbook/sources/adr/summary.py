@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bankbook.markup.markdown import plain
+from bankbook.sources.adr.sections import Section
 from bankbook.sources.adr.statements import Layout
-from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.text.words import shorten
 
 _SHORTEST, _LONGEST = 12, 240
@@ -13,29 +13,30 @@ _FIELD = re.compile(r"[*_]*\w[\w -]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,3}")  # such
 _FIRST_SENTENCES = re.compile(r".{40,}?[.!?。](?=\s+[^a-z]|$)")
 
 
-def summary_of(layout: Layout, words: Vocabulary) -> str:
-    text = next((text for text in _candidates(layout, words) if len(text) >= _SHORTEST), "")
+def summary_of(layout: Layout) -> str:
+    """Takes the first sentence or two of the stated summary, or else of the decision, the context or any text."""
+    text = next((text for text in _candidates(layout) if len(text) >= _SHORTEST), "")
     sentences = _FIRST_SENTENCES.match(text)
     return shorten(sentences[0] if sentences else text, _LONGEST)
 
 
-def _candidates(layout: Layout, words: Vocabulary) -> Iterator[str]:
+def _candidates(layout: Layout) -> Iterator[str]:
     yield from (plain(statement.text) for statement in layout.statements if statement.label == "summary")
-    sections = [section for section in layout.sections[1:] if section not in layout.titles]
+    sections = layout.content
     for wanted in ("decision", "summary", "context", None):
         for section, following in zip(sections, [*sections[1:], None], strict=False):
-            if words.label(section.heading) == wanted:
-                inner = following.paragraphs if following and following.level > section.level else []
-                yield _opening(section.paragraphs or inner)
+            if layout.words.label(section.heading) == wanted:
+                inner = following if following and following.level > section.level else section
+                yield _opening(section if section.paragraphs else inner)
     yield " ".join(plain(line.text) for line in layout.preamble[:12] if not _FIELD.fullmatch(line.text))
 
 
-def _opening(paragraphs: list[tuple[str, bool]]) -> str:
+def _opening(section: Section) -> str:
     """The first paragraph, with the list that it leads into."""
-    texts = [(text, is_item) for written, is_item in paragraphs[:8] if (text := plain(written))]
+    texts = [(text, is_item) for written, is_item in section.paragraphs[:8] if (text := plain(written))]
     if not texts:
         return ""
-    lead = texts[0][0]
+    lead, _ = texts[0]
     if lead.lower().startswith("in the context of") and lead.endswith(","):  # a Y-statement, a paragraph to each part
         chosen = next((text for text, _ in texts if text.lower().startswith("we decided")), lead)
         return chosen[0].upper() + chosen[1:].rstrip(",.") + "."

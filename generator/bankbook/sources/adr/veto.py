@@ -1,23 +1,23 @@
-"""The last word on an ADR that seems to be accepted. It can take an ADR out of force, and never put one in."""
+"""Step 4, the veto: looks through the whole ADR for doubt. It can take an ADR out of force, and never put one in."""
 
 import datetime as dt
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from bankbook.markup.document import Document
 from bankbook.markup.markdown import plain
+from bankbook.model.finding import warning
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.clauses import DAY, day_in, normalised, without_links
+from bankbook.sources.adr.clauses import STRUCK, normalised, ticked_only, without_links
+from bankbook.sources.adr.fields import date_of
 from bankbook.sources.adr.naming import split_number
 from bankbook.sources.adr.passages import Passage, marks_of, passages_of, why_set_aside
+from bankbook.sources.adr.settle import Doubt, Ruling, Verdict, read_status
 from bankbook.sources.adr.signs import THIS_DOCUMENT, Sign, signs_in
 from bankbook.sources.adr.statements import Layout
-from bankbook.sources.adr.status import STRUCK, read_status, ticked_only
-from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.adr.vocabulary import Label, Vocabulary
+from bankbook.text.dates import DatedText
 from bankbook.text.words import bare, fold, shorten
 
-_STATUSES = {Sign.SUPERSEDED: Status.SUPERSEDED, Sign.DEPRECATED: Status.DEPRECATED, Sign.REJECTED: Status.REJECTED}
 _SENTENCE_BREAK = re.compile(r"[.!?](?: |$)|[;|·•]")
 # In "**DEPRECATED** Do not follow this", the stress ends a sentence as a full stop would.
 _STRESSED_OPENING = re.compile(r"^\W*?(?:\*\*[^*:]{4,40}\*\*|[A-Z]{7,12}\b)(?= +[A-Z])")
@@ -29,37 +29,52 @@ _TAG = re.compile(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[
 _LABELS_CODE = re.compile(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
 # What a template leaves for its user to fill in, such as {ADR link, if any}.
 _UNFILLED = re.compile(r"(?i)[{<\[][^{}<>\[\]/]{0,40}\b(?:link|number|id|if any)\b[^{}<>\[\]/]{0,40}[}>\]](?![(\[])")
+_PERIOD: tuple[Label, ...] = ("effective_from", "effective_to")
 _LONGEST_READ = 2000
 
 
-class Veto(NamedTuple):
-    status: Status | None  # what the sign says that the ADR is, if it says so plainly
-    words: str
-    line: int
+def veto(ruling: Ruling, layout: Layout, title: str) -> Ruling:
+    """Overrules an acceptance, or the lack of any status, if something else in the ADR speaks against it."""
+    is_accepted = ruling.verdict.status is Status.ACCEPTED
+    if layout.stated("status") and not is_accepted:
+        return ruling
+    doubts = _doubts(layout, title, ruling.accepted_on)
+    # The first that says "superseded" wins, or else the first of all.
+    doubt = min(doubts, key=lambda one: one.status is not Status.SUPERSEDED, default=ruling.contradiction)
+    if doubt is None:
+        is_unclear = is_accepted and _has_unreadable_period(layout)
+        return Ruling(Verdict(None), f"{ruling.words}, for a period that can't be read") if is_unclear else ruling
+    if not is_accepted:
+        return Ruling(Verdict(doubt.status), doubt.words)
+    if doubt.status is Status.SUPERSEDED:
+        return Ruling(ruling.verdict._replace(status=Status.SUPERSEDED))
+    message = (
+        f"it is said to be accepted, but also “{doubt.words}”, so its status is unknown; "
+        "make the two agree, or give it a status under statuses in the settings"
+    )
+    both = ruling.words if doubt.words in ruling.words else f"{ruling.words}; {doubt.words}"
+    return Ruling(Verdict(None, ruling.verdict.day), both, problems=(warning(doubt.line, "adr-status", message),))
 
 
-def veto(
-    layout: Layout, file: Document, title: str, path: str, words: Vocabulary, accepted_on: dt.date | None
-) -> Veto | None:
-    """The first sign that the ADR was superseded, or else the first sign of any other doubt."""
-    found = [*_marks(layout, title, path, words)]
-    for passage in passages_of(layout, file, words):
-        signs = list(_signs(passage, title, split_number(path)[0], words, accepted_on))
-        for sign in [Sign.SUPERSEDED] if Sign.SUPERSEDED in signs else signs[:1]:
-            found.append(Veto(_STATUSES.get(sign), shorten(plain(without_links(passage.text)), 120), passage.line))
-    if reason := why_set_aside(layout, path):
-        found.append(Veto(None, reason, 1))
-    return min(found, key=lambda one: one.status is not Status.SUPERSEDED, default=None)
+def _has_unreadable_period(layout: Layout) -> bool:
+    has_digits = any(re.search(r"\d", one.text) for label in _PERIOD for one in layout.stated(label))
+    return has_digits and any(layout.stated(label) and not date_of(layout, label).day for label in _PERIOD)
 
 
-def _marks(layout: Layout, title: str, path: str, words: Vocabulary) -> Iterator[Veto]:
-    # Only a mark can say "draft": elsewhere the word is as likely to be history.
-    for mark in marks_of(layout, title, path):
-        status = read_status([mark], words).status
-        if status in RETIRED or (mark.lower() == "draft" and f"{mark}/" not in path):
-            yield Veto(status, mark, 1)
-        elif f"{mark}/" not in path and any(_signs(Passage(mark, 1), "", "", words, None)):
-            yield Veto(None, mark, 1)
+def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator[Doubt]:
+    words, number = layout.words, split_number(layout.path).number
+    for mark in marks_of(layout, title):
+        status, is_folder = read_status([mark], words).status, f"{mark}/" in layout.path
+        # Only a mark can say "draft": elsewhere the word is as likely to be history.
+        if status in RETIRED or (mark.lower() == "draft" and not is_folder):
+            yield Doubt(status, mark, 1)
+        elif not is_folder and list(_signs(Passage(mark, 1), "", "", words, None)):
+            yield Doubt(None, mark, 1)
+    for passage in passages_of(layout):
+        for sign in dict.fromkeys(_signs(passage, title, number, words, accepted_on)):
+            yield Doubt(sign, shorten(plain(without_links(passage.text)), 120), passage.line)
+    if reason := why_set_aside(layout):
+        yield Doubt(None, reason, 1)
 
 
 def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepted_on: dt.date | None) -> Iterator[Sign]:
@@ -69,15 +84,15 @@ def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepte
         return
     text = _TAG.sub(". ", STRUCK.sub(" ", passage.text[:_LONGEST_READ])).lstrip(". ")
     text = _UNFILLED.sub("none", text)
-    text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only([text])))
-    text = _SWITCHED_OFF.sub(r"not \1", normalised(text, words, _LONGEST_READ))
-    if passage.is_status and _is_history(text, words, accepted_on):
+    text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only(text)))
+    dated = normalised(text, words, _LONGEST_READ)
+    if passage.is_status and _is_history(dated, words, accepted_on):
         return
     # "Update: MySQL is no longer used" ends "Use MySQL", unless ending things is what the ADR is about.
     is_about_endings = re.search(r"(?i)deprecat|retir|replac|remov|drop|migrat|instead| from | over ", title)
     topic = frozenset(bare(title).split() if (passage.is_update or passage.is_status) and not is_about_endings else ())
     follows_itself = True  # whether "it" would mean this document
-    for sentence in _SENTENCE_BREAK.split(DAY.sub(" date ", text)):
+    for sentence in _SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts))):
         if follows_itself and passage.is_notice:
             sentence = (_IT_ANYWHERE if "this" in sentence else _IT_AT_THE_START).sub(r"\1this ", sentence)
         elif passage.is_aside:  # "We considered gRPC. This was rejected."
@@ -88,10 +103,10 @@ def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepte
         follows_itself = bool(re.search(r"\bthis\b", sentence) or words.status_pattern.match(bare(sentence)))
 
 
-def _is_history(text: str, words: Vocabulary, accepted_on: dt.date | None) -> bool:
+def _is_history(text: DatedText, words: Vocabulary, accepted_on: dt.date | None) -> bool:
     """Whether an entry of a status was overtaken by the acceptance, as in "Rejected → Accepted"."""
-    last_step = re.split(r"→|⇒|-+>|=>", text)[1:][-1:]
+    last_step = re.split(r"→|⇒|-+>|=>", " ".join(text.parts))[1:][-1:]
     if any(words.statuses.get(bare(step)) is Status.ACCEPTED for step in last_step):
         return True
-    days = [day_in(stamp) for stamp in DAY.finditer(text)]
-    return bool(days and accepted_on) and all(day and accepted_on and day < accepted_on for day in days)
+    is_earlier = (isinstance(day, dt.date) and accepted_on and day < accepted_on for day in text.dates)
+    return bool(text.dates) and all(is_earlier)

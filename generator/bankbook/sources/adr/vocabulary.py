@@ -4,19 +4,31 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Literal
 
 from bankbook.model.record import Status
 from bankbook.settings.schema import Settings
 from bankbook.text.dates import MONTHS
 from bankbook.text.words import bare, fold
 
+# What a heading, a key or a label announces, whatever its language.
+Fact = Literal["date", "other_date", "deciders", "tags", "supersedes", "effective_from", "effective_to"]
+Content = Literal["summary", "decision", "context", "metadata", "other"]
+Label = Literal["title", "status", "history", "superseded_by", Fact, Content]
+
 
 def phrases(listed: str) -> tuple[str, ...]:
+    """Splits a list at its commas."""
     return tuple(" ".join(phrase.split()) for phrase in listed.split(","))
 
 
+def words_only(text: str) -> str:
+    """Drops the punctuation, and leaves single spaces between words and numbers."""
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
 def any_of(listed: str | Iterable[str]) -> str:
-    """A pattern for whole phrases, longest first."""
+    """Makes a pattern that matches any of the phrases as whole words, longest first."""
     ordered = sorted(phrases(listed) if isinstance(listed, str) else listed, key=lambda phrase: (-len(phrase), phrase))
     return rf"(?<![^\W_])(?:{'|'.join(map(re.escape, ordered))})(?![^\W_])"
 
@@ -25,28 +37,24 @@ _STATUS_WORDS = {
     Status.ACCEPTED: """accepted, approved, adopted, agreed, decided, final, living, active, implemented, ratified,
         implementable, in force, in effect, accepte, acceptee, approuve, approuvee, adopte, adoptee, valide, validee,
         en vigueur, akzeptiert, angenommen, genehmigt, beschlossen, entschieden, freigegeben, umgesetzt, aktiv, gultig,
-        aceptado, aceptada, aprobado, aprobada, adoptado, adoptada, vigente, validado,
-        validada, implementado, implementada, aceito, aceita, aceite,
-        aprovado, aprovada, adotado, adotada, em vigor""",
+        aceptado, aceptada, aprobado, aprobada, adoptado, adoptada, vigente, validado, validada, implementado,
+        implementada, aceito, aceita, aceite, aprovado, aprovada, adotado, adotada, em vigor""",
     Status.PROPOSED: """proposed, proposal, draft, pending, review, in review, under review, awaiting review,
         ready for review, awaiting approval, pending approval, pending review, in discussion, under discussion,
         discussion, rfc, last call, wip, work in progress, open, submitted, propose, proposee, proposition, brouillon,
         en attente, en discussion, en revue, vorgeschlagen, vorschlag, entwurf, in prufung, in diskussion, offen,
         ausstehend, propuesto, propuesta, borrador, pendiente, en revision, proposto, proposta, rascunho, pendente,
         em revisao, em discussao""",
-    Status.SUPERSEDED: """superseded, superceded, superseeded, superceeded, replaced,
-        remplace, remplacee, supplante, supplantee,
-        ersetzt, abgelost, uberholt, reemplazado, reemplazada, sustituido, sustituida, superado, superada, substituido,
-        substituida""",
+    Status.SUPERSEDED: """superseded, superceded, superseeded, superceeded, replaced, remplace, remplacee, supplante,
+        supplantee, ersetzt, abgelost, uberholt, reemplazado, reemplazada, sustituido, sustituida, superado, superada,
+        substituido, substituida""",
     Status.DEPRECATED: """deprecated, depreciated, obsolete, obsoleted, retired, outdated, revoked, rescinded, reverted,
-        archived, reversed, rolled back, overridden, widerrufen, revocado, revocada,
-        deprecie, depreciee, abroge, abrogee, caduc, caduque,
-        veraltet, aufgehoben, obsoleto, obsoleta, deprecado, deprecada,
-        en desuso, derogado, derogada, depreciado, depreciada, descontinuado, descontinuada, revogado, revogada""",
-    Status.REJECTED: """rejected, declined, withdrawn, abandoned, refused, cancelled, canceled, denied,
-        annule, annulee, cancelado, cancelada, rejete, rejetee,
-        refuse, refusee, abandonne, abandonnee, abgelehnt, verworfen, zuruckgezogen, rechazado, rechazada, descartado,
-        descartada, rejeitado, rejeitada, recusado, recusada""",
+        archived, reversed, rolled back, overridden, widerrufen, revocado, revocada, deprecie, depreciee, abroge,
+        abrogee, caduc, caduque, veraltet, aufgehoben, obsoleto, obsoleta, deprecado, deprecada, en desuso, derogado,
+        derogada, depreciado, depreciada, descontinuado, descontinuada, revogado, revogada""",
+    Status.REJECTED: """rejected, declined, withdrawn, abandoned, refused, cancelled, canceled, denied, annule, annulee,
+        cancelado, cancelada, rejete, rejetee, refuse, refusee, abandonne, abandonnee, abgelehnt, verworfen,
+        zuruckgezogen, rechazado, rechazada, descartado, descartada, rejeitado, rejeitada, recusado, recusada""",
 }
 
 SUPERSEDED_BY = """superseded by, superceded by, superseeded by, replaced by, obsoleted by, remplace par, remplacee par,
@@ -56,7 +64,7 @@ SUPERSEDED_BY = """superseded by, superceded by, superseeded by, replaced by, ob
 SUPERSEDES = """supersedes, supercedes, superseeds, supersede, replaces, obsoletes, remplace, supplante, ersetzt,
     reemplaza, sustituye, substitui"""
 
-_LABELS = {
+_LABELS: dict[Label, str] = {
     "title": "title, titre, titel, titulo",
     "status": """status, state, adr status, decision status, current status, statut, etat, statut de la decision,
         etat de la decision, estado de la decision, status da decisao, entscheidungsstatus, status and date,
@@ -97,11 +105,12 @@ class Vocabulary:
     """The built-in words with those that settings add."""
 
     status_words: tuple[tuple[str, Status], ...] = ()
-    label_words: tuple[tuple[str, str], ...] = ()
+    label_words: tuple[tuple[str, Label], ...] = ()
     month_words: tuple[tuple[str, int], ...] = ()
 
     @classmethod
     def of(cls, settings: Settings) -> "Vocabulary":
+        """Takes the added words from the settings."""
         return cls(
             tuple((fold(word), status) for status, words in settings.status_words.items() for word in words if word),
             tuple((bare(word), label) for label, words in settings.labels.items() for word in words if bare(word)),
@@ -110,28 +119,37 @@ class Vocabulary:
 
     @cached_property
     def statuses(self) -> dict[str, Status]:
+        """The status that each word or phrase means."""
         built_in = {word: status for status, words in _STATUS_WORDS.items() for word in phrases(words)}
-        return built_in | {" ".join(re.findall(r"[^\W_]+", word)): status for word, status in self.status_words}
+        return built_in | {words_only(word): status for word, status in self.status_words}
 
     @cached_property
     def status_pattern(self) -> re.Pattern[str]:
+        """Matches any word or phrase for a status."""
         return re.compile(any_of(self.statuses))
 
     @cached_property
-    def labels(self) -> dict[str, str]:
+    def labels(self) -> dict[str, Label]:
+        """The label that each word or phrase means."""
         return {word: label for label, words in _LABELS.items() for word in phrases(words)} | dict(self.label_words)
 
     @cached_property
     def months(self) -> dict[str, int]:
+        """The number of each month's name."""
         return MONTHS | dict(self.month_words)
 
-    def label(self, text: str) -> str | None:
+    def label(self, text: str) -> Label | None:
+        """Looks up a heading or a key, as it is written."""
         return self.labels.get(bare(text[:80]))
+
+    def statuses_in(self, text: str) -> set[Status]:
+        """Finds the statuses that folded words name."""
+        return {self.statuses[word] for word in self.status_pattern.findall(text)}
 
 
 @lru_cache(maxsize=8)
 def shared(vocabulary: Vocabulary) -> Vocabulary:
-    """A worker gets a fresh copy with each file; this keeps its tables built."""
+    """Returns an equal Vocabulary whose tables are already built, since a worker gets a fresh copy with each file."""
     return vocabulary
 
 
@@ -147,7 +165,7 @@ _REORDERINGS = (
 
 
 def in_usual_order(text: str) -> str:
-    """With the verb before the ADR that it names."""
+    """Rewrites wordings such as "ADR-3 is superseded by this one" so that the verb comes before the other ADR."""
     for pattern, usual in _REORDERINGS:
         text = pattern.sub(usual, text)
     return text

@@ -1,111 +1,15 @@
-"""Doubt never resolves towards binding."""
+"""Doubt never resolves towards binding, in a whole folder. The cases for a single file are in tests/data/adr/."""
 
-import re
 from pathlib import Path
 
 import pytest
 
 from bankbook.sources.adr import header
-from bankbook.sources.adr.adr_file import AdrFile, parse_adr
-from bankbook.sources.adr.vocabulary import Vocabulary
 from support.agent import Agent
 from support.banks import configure, write
-from support.running import REPO, build, files_holding, run, run_json
+from support.running import build, files_holding, run, run_json
 
 DECISION = "## Context\n\nOrders come in bursts.\n\n## Decision\n\nWe use a queue.\n"
-PLACES = {
-    "opening": f"---\nstatus: accepted\n---\n# Use a queue\n\n> {{}}\n\n{DECISION}",
-    "under the labels": f"# Use a queue\n\n- Status: accepted\n- Date: 2020-01-06\n\n{{}}\n\n{DECISION}",
-    "status": f"# Use a queue\n\n## Status\n\nAccepted\n\n{{}}\n\n{DECISION}",
-    "update": f"# Use a queue\n\nStatus: accepted\n\n{DECISION}\n## Update (2025)\n\n{{}}\n",
-    "links": f"# Use a queue\n\nStatus: accepted\n\n{DECISION}\n## Links\n\n- {{}}\n",
-}
-_, *SECTIONS = re.split(r"(?m)^\[([a-z ]+)\]\n", (REPO / "tests/data/adr/vetoes.txt").read_text(encoding="utf-8"))
-CASES = [
-    (line, status)
-    for status, lines in zip(SECTIONS[::2], SECTIONS[1::2], strict=True)
-    for line in lines.split("\n")
-    if line
-]
-
-
-def parsed(text):
-    return parse_adr(AdrFile(text.encode(), "0007-use-a-queue.md", "adr", Vocabulary()))
-
-
-@pytest.mark.parametrize(("line", "status"), CASES)
-def test_a_line_in_each_place(line, status):
-    found = {place: parsed(form.format(line)).record.status for place, form in PLACES.items()}
-    allowed = {None, "deprecated", "rejected", "superseded"} if status == "not accepted" else {status}
-    assert {place: one for place, one in found.items() if one not in allowed} == {}
-
-
-@pytest.mark.parametrize(
-    ("keys", "status"),
-    [
-        ("superseded-by: [TEP-0031]", "superseded"),
-        ("supersededBy:\n  - the handbook", "superseded"),
-        ("replaced_by: scs-0002-v2.md", "superseded"),
-        ("note: Replaced by the handbook", "superseded"),
-        ("deprecated_at: 2024-05-01", None),
-        ("archived: true", None),
-        ("moved_to: handbook/db.md", None),
-        ("links: [{type: superseded-by, target: RFC-12}]", "superseded"),
-        ("active: false", None),
-        ("lifecycle: retired", None),
-        ("tags: [queues, deprecated]", None),
-        ("metadata:\n  withdrawn: 2024-05-01", None),
-        ("superseded-by: []\nreplaced_by: ~\ndeprecated: false\nobsoleted-by: N/A", "accepted"),
-        ("replaces: [TEP-0001]\nsee-also: [TEP-0002 (deprecated)]\ntags: [legacy, deprecation]", "accepted"),
-    ],
-)
-def test_front_matter(keys, status):
-    assert parsed(f"---\nstatus: implemented\n{keys}\n---\n# Use a queue\n\n{DECISION}").record.status == status
-
-
-@pytest.mark.parametrize(
-    ("text", "status"),
-    [
-        ("| | |\n|---|---|\n| Date | 2020-01-06 |\n| Superseded by | POL-18 |", "superseded"),
-        ("| | |\n|---|---|\n| Retired | 2024-05-01 |", None),
-        ("## Superseded by\n\nThe handbook", "superseded"),
-        ("## Superseded by\n\nN/A", "accepted"),
-        ("> Status legend: Proposed, Accepted, Deprecated, Superseded", "accepted"),
-        ("```{warning}\nThis ADR is superseded by RFC-12.\n```", "superseded"),
-        ("<details><summary>Deprecated</summary>", None),
-        (f"{DECISION}\n---\n\n_This ADR was retired in 2025._", None),
-        (f"{DECISION}\n### Revision history\n\n- v2: marked obsolete", None),
-        (f"{DECISION}\n## Notes\n\nWe considered gRPC. This was rejected.\n\n- Deprecated: `poll()`", "accepted"),
-        ("## Status\n\nSuperseded", "superseded"),
-        ("## Changelog\n\n- 2024-06-01: Superseded by the handbook", "superseded"),
-        ("## Notes\n\n> **Status: Superseded (2026).**", "superseded"),
-        (f"{DECISION}\n## Links\n\nReplaced by:\n\n- the handbook", "superseded"),
-        (f"{DECISION}\n## Update 2024: superseded by the handbook", "superseded"),
-        (f"{DECISION}\n## History\n\n| Date | By | Change |\n|---|---|---|\n| 2024-05-01 | Ana | Retired |", None),
-        (f"{DECISION}\n## Related\n\n| ADR | Status |\n|---|---|\n| ADR-3 | Superseded |", "accepted"),
-        (f"{DECISION}\n**Update 2024:** the queue is no longer used.", None),
-        (f"{DECISION}\nThis decision was reversed in 2024.", None),
-        (
-            f"{DECISION}\n## Options\n\n### A bus\n\nRejected. This approach was abandoned.\n\nStatus: rejected",
-            "accepted",
-        ),
-        ("The first drawing is\nsuperseded by the second.", "accepted"),
-        (
-            "## Status\n\nAccepted\n\nThe table was redrawn, and its first form is\nsuperseded for batch jobs.",
-            "accepted",
-        ),
-        ("## Status\n\nAccepted\nsuperseded by the handbook", "superseded"),
-        ("## Status\n\n- 2020-01-06: Rejected\n- 2021-01-04: Accepted", "accepted"),
-    ],
-)
-def test_other_layouts(text, status):
-    assert parsed(f"---\nstatus: accepted\n---\n# Use a queue\n\n{text}\n").record.status == status
-
-
-def test_a_veto_gives_its_line_and_its_words():
-    adr = parsed(f"# T\n\nStatus: accepted\n\n{DECISION}\n## Update\n\nWe *no longer* do this.")
-    assert adr.record.status_text == "accepted; We no longer do this."
-    assert [(one.line, one.rule) for one in adr.problems] == [(15, "adr-status")]
 
 
 def adr(name, status="Accepted", more=""):
@@ -129,6 +33,12 @@ def test_the_settings_can_overrule_a_veto():
     adr("1-a.md", more="## Update\n\nDo not use.")
     configure(sources=[{"path": "adr", "statuses": {"1-a.md": "accepted"}}])
     assert run_json("query", "--site", build("--strict"))[0]["standing"] == "in_force"
+
+
+def test_a_word_of_ending_that_the_settings_call_proposed_still_casts_doubt():
+    adr("1-a.md", more="## Update\n\nThis ADR is on hold.")
+    configure(sources=["adr"], status_words={"proposed": ["on hold"]})
+    assert headers()["1-a.md"]["standing"] == "unknown"
 
 
 @pytest.mark.parametrize("keys", ["status: accepted\nnote: Retired, see {}", "status: Partly superseded by {}"])
@@ -180,7 +90,7 @@ def test_a_file_that_cant_be_opened_may_supersede_any_before_it():
 
 
 def test_an_unexpected_failure_in_one_adr_is_a_warning(monkeypatch):
-    def summary_of(layout, words):
+    def summary_of(layout):
         return 1 / (layout.titles[0].heading != "New") and "Words."
 
     monkeypatch.setattr(header, "summary_of", summary_of)

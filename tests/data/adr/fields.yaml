@@ -1,0 +1,164 @@
+# An ADR's title, summary and other fields, and what stays in its body.
+# Model-labelled. tests/sources/adr/test_cases.py explains the keys.
+
+- about: A title that only looks like a label or a number
+  forms:
+    - |-
+      # {}
+
+      ## Summary
+
+      ### Status
+
+      Accepted
+  expect: {status: accepted}
+  cases:
+    - "State: use Redux": {title: 'State: use Redux'}
+    - RFC 7807 problem details: {title: RFC 7807 problem details}
+    - 3 tiers are enough: {title: 3 tiers are enough}
+
+- about: Without a title, the file's name serves
+  expect: {title: Use a queue}
+  cases:
+    - |-
+      ## Context
+
+      Words.
+    - |-
+      # {short title}
+
+      Words.
+    - |-
+      ---
+      # Only a comment
+      ---
+      Words.
+
+- about: The summary is the decision
+  forms:
+    - |-
+      # T
+
+      {}
+  expect: {summary: We decided for a queue.}
+  cases:
+    - |-
+      Authors: Ana and Bo
+
+      We decided for a queue.
+    - |-
+      ## Context
+
+      Orders come in bursts.
+
+      ## Recommendation
+
+      We decided for a queue.
+    - |-
+      ## Decision
+
+      In the context of orders,
+
+      facing bursts,
+
+      we decided for a queue,
+
+      to stay up.
+
+- about: A Status section keeps what the header lacks
+  forms:
+    - |-
+      # T
+
+      ## Status
+
+      {}
+  expect:
+    markdown: |-
+      ## Status
+
+
+      Amended by 9
+  cases:
+    - |-
+      Accepted
+
+      Amended by 9
+
+- about: A Status section that the header quotes whole leaves the body
+  forms:
+    - |-
+      # T
+
+      ## Status
+
+      {}
+  expect:
+    markdown: ""
+  cases:
+    - On hold
+
+- about: An unknown status is kept in the author's words
+  expect: {status_text: Partly superseded}
+  cases:
+    - |-
+      # T
+
+      Status: *Partly* superseded
+
+- about: Deciders, tags and a table's other rows move to the header
+  forms:
+    - |
+      # T
+
+      {}
+
+      ## Context
+
+      We rejected the others.
+
+      ## Decision
+
+      We use a queue for orders.
+  expect:
+    tags: [db]
+    extra: {deciders: [Ana, Bo], Ticket: ['T-1 (https://t.example/1)']}
+    markdown: |-
+      ## Context
+
+      We rejected the others.
+
+      ## Decision
+
+      We use a queue for orders.
+  cases:
+    - |-
+      | Field | Value |
+      |---|---|
+      | Status | Draft |
+      | Deciders | Ana, Bo |
+      | Tags | db |
+      | Ticket | [T-1](https://t.example/1) |
+
+- about: Callouts become alerts, but not in code
+  expect:
+    markdown: "## Decision\n\n> [!CAUTION] Mind\n> \n> One\n\n> [!NOTE]\n> Two\n\n```\n!!! note\n    Kept\n:::tip\n:::\n```"
+  cases:
+    - |-
+      # T
+
+      ## Decision
+
+      !!! danger "Mind"
+
+          One
+
+      :::note
+      Two
+      :::
+      ```
+      !!! note
+          Kept
+      :::tip
+      :::
+      ```
