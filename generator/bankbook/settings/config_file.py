@@ -1,15 +1,16 @@
 """Reads mkdocs.yml. A slip that would leave a setting unread is an error, since the setting may hold something back."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from pydantic import ValidationError
 
 from bankbook.markup.decoding import NotTextError, decode
-from bankbook.markup.frontmatter import BAD_ESCAPE
-from bankbook.model.finding import BankbookError
+from bankbook.markup.yaml_reader import YamlError, line_of, read_yaml, typed_value
+from bankbook.model.finding import BankbookError, Finding
 from bankbook.settings.schema import Settings, SourceSettings, complaints, web_address
 from bankbook.system.files import read_bytes, shown
 
@@ -19,46 +20,56 @@ _OWN_NAME = "bankbook.yml"
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", _OWN_NAME)
 _PLACE = f"`plugins:`, `  - {PLUGIN}:`"
 _MOST_INHERITED = 10
+_DEEPEST = 100  # each level of a site's `nav` takes two
+_OUR_KEYS = {*Settings.model_fields, *SourceSettings.model_fields}
 
 
-class _Loader(yaml.SafeLoader):
-    """Runs nothing that a tag names."""
+class Config(NamedTuple):
+    """A folder's settings file, if it has one, with all of its keys and with Bankbook's own settings."""
 
-    has_tags = False
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen: set[str] = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen and key.value in (
-                "plugins",
-                PLUGIN,
-                *Settings.model_fields,
-                *SourceSettings.model_fields,
-            ):
-                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-            seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-    def construct_unknown(self, node: yaml.Node) -> None:
-        self.has_tags = True
+    file: Path | None
+    mkdocs: dict[str, Any]
+    settings: Settings
 
 
-_Loader.add_constructor(None, _Loader.construct_unknown)
+class _Loaded(NamedTuple):
+    keys: dict[str, Any]
+    findings: tuple[Finding, ...] = ()
+    is_guess: bool = False  # whether its encoding, or that of a file that it inherits, is a guess
 
 
 def read_config(
-    folder: Path, names: Sequence[str] = CONFIG_NAMES, *, is_trusted: bool = True
-) -> tuple[Path | None, dict[str, Any], Settings]:
-    """A mkdocs.yml that doesn't list the plugin belongs to some other site. An untrusted one's tags are ignored."""
-    loaded = {file: _load_yaml(file, is_trusted) for name in names if (file := folder / name).is_file()}
-    ours = [file for file, mkdocs in loaded.items() if PLUGIN in plugin_table(mkdocs) or file.name == _OWN_NAME]
+    folder: Path,
+    names: Sequence[str] = CONFIG_NAMES,
+    *,
+    is_trusted: bool = True,
+    findings: list[Finding] | None = None,
+) -> Config:
+    """Reads a folder's settings, and adds any warnings about them to `findings`.
+
+    A mkdocs.yml that doesn't list the plugin belongs to some other site. An untrusted file's tags are ignored.
+    """
+    loaded = {file: _load(file, is_trusted) for name in names if (file := folder / name).is_file()}
+    ours = [file for file, one in loaded.items() if PLUGIN in plugin_table(one.keys) or file.name == _OWN_NAME]
     if not ours:
-        return None, {}, Settings()
-    file, mkdocs = ours[0], loaded[ours[0]]
-    troubles = [f"{other.name} has settings too, which would not be read; keep one file" for other in ours[1:]]
+        return Config(None, {}, Settings())
+    file, *others = ours
+    mkdocs, warnings, is_guess = loaded[file]
+    troubles = [f"{other.name} has settings too, which would not be read; keep one file" for other in others]
     if troubles := [*troubles, *_misplaced(mkdocs), *_unusable_site_keys(mkdocs)]:
         raise BankbookError("\n".join(f"{shown(file)}: {trouble}" for trouble in troubles))
-    return file, mkdocs, _parse_settings(plugin_table(mkdocs)[PLUGIN], file)
+    config = Config(file, mkdocs, _parse_settings(plugin_table(mkdocs)[PLUGIN], file))
+    if is_guess and not all(pattern.isascii() for pattern in _excluded(config)):
+        message = "a name that it excludes may be misread, which would publish that file; save it as UTF-8"
+        raise BankbookError("\n".join([*map(str, warnings), f"{shown(file)}: {message}"]))
+    if findings is not None:
+        findings += warnings
+    return config
+
+
+def _excluded(config: Config) -> Iterator[str]:
+    yield from (str(config.mkdocs.get(key)) for key in ("exclude_docs", "draft_docs"))
+    yield from (pattern for source in config.settings.sources for pattern in source.exclude)
 
 
 def _misplaced(mkdocs: Mapping[str, Any]) -> Iterator[str]:
@@ -81,26 +92,39 @@ def _unusable_site_keys(mkdocs: Mapping[str, Any]) -> Iterator[str]:
         yield f"site_url: {reason}"
 
 
-def _load_yaml(file: Path, is_trusted: bool, depth: int = 0) -> dict[str, Any]:
+def _load(file: Path, is_trusted: bool, depth: int = 0) -> _Loaded:
+    """A file's keys, over those of the file that its INHERIT names."""
     try:
-        text = decode(read_bytes(file)).text
-        if not (depth or PLUGIN in text or "INHERIT" in text or file.name == _OWN_NAME):
-            return {}
-        loader = _Loader(text)
-        loaded = loader.get_single_data()
-        if not isinstance(loaded, dict):
-            return {}
-        if is_trusted and (loader.has_tags or "INHERIT" in loaded):
-            return _load_as_mkdocs_does(file)
-    except OverflowError as cause:
-        raise BankbookError(f"{shown(file)}: not valid YAML ({BAD_ESCAPE}); mend it") from cause
-    except (yaml.YAMLError, NotTextError, ValueError, RecursionError) as cause:
-        mark = getattr(cause, "problem_mark", None)
-        place = f"{shown(file)}:{mark.line + 1}" if mark else shown(file)
-        raise BankbookError(f"{place}: not valid YAML ({getattr(cause, 'problem', cause)}); mend it") from cause
-    if (parent := file.parent / str(loaded.get("INHERIT"))).is_file() and depth < _MOST_INHERITED:
-        return _merged(_load_yaml(parent, is_trusted, depth + 1), loaded)
-    return loaded
+        decoded = decode(read_bytes(file))
+        if not (depth or PLUGIN in decoded.text or "INHERIT" in decoded.text or file.name == _OWN_NAME):
+            return _Loaded({})
+        keys = _keys_in(decoded.text, file, is_trusted)
+    except NotTextError as reason:
+        raise BankbookError(f"{shown(file)}: this is not a text file: {reason}; save it as UTF-8") from reason
+    except YamlError as cause:
+        place = f"{shown(file)}:{cause.line}" if cause.line else shown(file)
+        raise BankbookError(f"{place}: not valid YAML ({cause.reason}); mend it") from cause
+    own = _Loaded(keys, tuple(problem.at(shown(file)) for problem in decoded.problems), decoded.codec is None)
+    if "INHERIT" not in keys:
+        return own
+    parent = Path(os.path.normpath(file.parent / str(keys.pop("INHERIT"))))
+    if parent.is_file() and depth < _MOST_INHERITED:
+        base = _load(parent, is_trusted, depth + 1)
+        return _Loaded(_merged(base.keys, keys), own.findings + base.findings, own.is_guess or base.is_guess)
+    if is_trusted:
+        trouble = f"is in a loop, or over {_MOST_INHERITED} files deep" if parent.is_file() else "does not exist"
+        raise BankbookError(f"{shown(file)}: INHERIT names {shown(parent)}, which {trouble}; correct it")
+    return own
+
+
+def _keys_in(text: str, file: Path, is_trusted: bool) -> dict[str, Any]:
+    tree = read_yaml(text, max_depth=_DEEPEST)
+    if repeat := next((key for key in tree.repeated_keys if key.value in ("plugins", PLUGIN, *_OUR_KEYS)), None):
+        raise YamlError(f"{repeat.value} is given twice", line_of(repeat))
+    if not isinstance(tree.root, yaml.MappingNode):
+        return {}
+    keys = typed_value(tree.root, _mkdocs_constructor(file) if is_trusted and tree.has_tags else None)
+    return keys if isinstance(keys, dict) else {}
 
 
 def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
@@ -108,17 +132,12 @@ def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
     return parent | child | {key: _merged(parent[key], child[key]) for key in both}
 
 
-def _load_as_mkdocs_does(file: Path) -> dict[str, Any]:
-    """For INHERIT and tags such as !ENV. Importing MkDocs is slow, so plain files do without."""
+def _mkdocs_constructor(file: Path) -> Any:
+    """What MkDocs makes values with, for tags such as !ENV. Importing MkDocs is slow, so plain files do without."""
     from mkdocs.config.defaults import MkDocsConfig
-    from mkdocs.exceptions import ConfigurationError
-    from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+    from mkdocs.utils.yaml import get_yaml_loader
 
-    try:
-        with file.open("rb") as stream:
-            return yaml_load(stream, get_yaml_loader(config=MkDocsConfig(str(file))))
-    except ConfigurationError as cause:
-        raise BankbookError(f"{shown(file)}: {cause}") from cause
+    return get_yaml_loader(config=MkDocsConfig(str(file)))("")
 
 
 def _plugin_entries(mkdocs: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -129,6 +148,7 @@ def _plugin_entries(mkdocs: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 
 def plugin_table(mkdocs: Mapping[str, Any]) -> dict[str, Any]:
+    """Each plugin's options, by its name."""
     return {name: options or {} for entry in _plugin_entries(mkdocs) for name, options in entry.items()}
 
 
@@ -136,6 +156,5 @@ def _parse_settings(options: Any, file: Path) -> Settings:
     try:
         return Settings.model_validate(options)
     except ValidationError as invalid:
-        known = {*Settings.model_fields, *SourceSettings.model_fields}
-        lines = (f"{shown(file)}: under {PLUGIN}, {message}" for _, message in complaints(invalid, known))
+        lines = (f"{shown(file)}: under {PLUGIN}, {message}" for _, message in complaints(invalid, _OUR_KEYS))
         raise BankbookError("\n".join(lines)) from invalid

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from bankbook.model.finding import BankbookError
+from bankbook.model.finding import BankbookError, Finding
 from bankbook.model.record import RETIRED
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
 from bankbook.settings.schema import Settings, SourceSettings
@@ -20,6 +20,8 @@ CHECKOUTS = ".bankbook/checkouts"
 
 @dataclass(frozen=True)
 class SourceSpec:
+    """Where one Source is, and the settings that it is read with."""
+
     path: Path
     settings: SourceSettings = field(default_factory=lambda: SourceSettings(path="."))
     configured: bool = False
@@ -39,10 +41,13 @@ class PortalSettings:
     file: Path
     settings: Settings
     specs: tuple[SourceSpec, ...]
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
 class Project:
+    """The Sources and the settings of one run."""
+
     specs: tuple[SourceSpec, ...]
     settings: Settings = field(default_factory=Settings)
     config_file: Path | None = None
@@ -50,26 +55,31 @@ class Project:
     unread: tuple[SourceSpec, ...] = ()  # configured Sources that the command line left out
     borrowed: tuple[Path, ...] = ()  # settings elsewhere that name these Sources
     portals: tuple[PortalSettings, ...] = ()  # those and the working folder's: all that may withhold a Record
+    findings: tuple[Finding, ...] = ()  # warnings about the settings files
 
     @property
     def root(self) -> Path:
+        """The folder that the settings' paths are relative to."""
         return self.config_file.parent if self.config_file else Path.cwd()
 
     def overridden(self, *, site_url: str | None = None, accepted_only: bool = False) -> "Project":
-        """With what the command line says."""
+        """The project with the command line's options applied over its settings."""
         settings = self.settings.model_copy(update={"accepted_only": True}) if accepted_only else self.settings
         return replace(self, settings=settings, mkdocs={**self.mkdocs, **({"site_url": site_url} if site_url else {})})
 
 
 def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Project:
+    """The project for the Sources at `paths`, or else for those that the folder's settings name."""
     folder = (folder or Path.cwd()).resolve()
-    config_file, mkdocs, settings = read_config(folder)
+    findings: list[Finding] = []
+    config_file, mkdocs, settings = read_config(folder, findings=findings)
+    project = Project((), settings, config_file, mkdocs, findings=tuple(findings))
     if not paths:
-        return _with_own_settings(Project(configured_specs(settings, folder), settings, config_file, mkdocs), folder)
+        return _with_own_settings(replace(project, specs=configured_specs(settings, folder)), folder)
     known = [spec for source in settings.sources for spec in _expand(source, folder)]
     wanted = dict.fromkeys(path.resolve().parent if path.name == BANK_FILE else path.resolve() for path in paths)
     specs = tuple(next((spec for spec in known if spec.path == path), SourceSpec(path)) for path in wanted)
-    project = Project(specs, settings, config_file, mkdocs, tuple(spec for spec in known if spec.path not in wanted))
+    project = replace(project, specs=specs, unread=tuple(spec for spec in known if spec.path not in wanted))
     if known and not any(spec.configured for spec in specs):
         # Another project's Sources don't get this portal's name and pages. What it withholds stays withheld.
         return replace(_with_own_settings(project, folder), config_file=None, mkdocs={})
@@ -77,10 +87,12 @@ def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Proj
 
 
 def _with_own_settings(project: Project, folder: Path) -> Project:
-    """A Source that has a portal of its own elsewhere publishes no more here than it does there."""
+    """Applies the settings of each Source's own portal, so that it publishes no more here than it does there."""
     specs, settings, homes = [], project.settings, {}
+    findings = list(project.findings)
     for spec in project.specs:
         if home := _home_of(spec, folder):
+            findings += home.findings
             homes[home.file], own = home, home.settings
             there = next((one for one in home.specs if one.path == spec.path), None)
             if spec.configured:
@@ -95,7 +107,14 @@ def _with_own_settings(project: Project, folder: Path) -> Project:
     portals = list(homes.values())
     if project.config_file:
         portals.append(PortalSettings(project.config_file, project.settings, _specs_if_any(project.settings, folder)))
-    return replace(project, specs=tuple(specs), settings=settings, borrowed=tuple(homes), portals=tuple(portals))
+    return replace(
+        project,
+        specs=tuple(specs),
+        settings=settings,
+        borrowed=tuple(homes),
+        portals=tuple(portals),
+        findings=tuple(dict.fromkeys(findings)),
+    )
 
 
 def _held_back_as(there: SourceSpec, here: SourceSpec) -> SourceSpec:
@@ -110,11 +129,12 @@ def _home_of(spec: SourceSpec, working_folder: Path) -> PortalSettings | None:
     for folder in (spec.path, *spec.path.parents):
         if folder == working_folder and spec.configured:
             return None
-        file, _, settings = read_config(folder, is_trusted=False)
+        findings: list[Finding] = []
+        file, _, settings = read_config(folder, is_trusted=False, findings=findings)
         named = _specs_if_any(settings, folder) if file else ()
         # A Source that its settings have lost may be this one under a new name.
         if file and any(overlap(one.path, spec.path) or (settings.withhold and one.is_lost) for one in named):
-            return None if folder == working_folder else PortalSettings(file, settings, named)
+            return None if folder == working_folder else PortalSettings(file, settings, named, tuple(findings))
     return None
 
 
@@ -123,16 +143,21 @@ def _specs_if_any(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]:
 
 
 def overlap(first: Path, second: Path) -> bool:
+    """Whether either path is the other or lies inside it."""
     return first.is_relative_to(second) or second.is_relative_to(first)
 
 
 def project_of(config_file: Path) -> Project:
-    _, mkdocs, settings = read_config(config_file.parent, (config_file.name,))
-    project = Project(configured_specs(settings, config_file.parent), settings, config_file, mkdocs)
+    """The project that one settings file describes, whatever the file's name."""
+    findings: list[Finding] = []
+    _, mkdocs, settings = read_config(config_file.parent, (config_file.name,), findings=findings)
+    specs = configured_specs(settings, config_file.parent)
+    project = Project(specs, settings, config_file, mkdocs, findings=tuple(findings))
     return _with_own_settings(project, config_file.parent)
 
 
 def configured_specs(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]:
+    """The Sources that the settings name, or else the Bank that holds the folder."""
     if settings.sources:
         # The first entry to name a folder wins, so one checkout of a glob can have settings of its own.
         specs: dict[Path, SourceSpec] = {}
@@ -149,10 +174,12 @@ def configured_specs(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]
 
 
 def bank_around(path: Path) -> Path | None:
+    """The root of the nearest Bank at or above a path."""
     return next((step for step in (path, *path.parents) if (step / BANK_FILE).is_file()), None)
 
 
 def checkout_folder(source: SourceSettings, root: Path) -> Path:
+    """Where `fetch` keeps its checkout of a git Source."""
     address = f"{source.git}\0{source.branch}"
     return root / CHECKOUTS / f"{_checkout_name(source)}-{hashlib.sha256(address.encode()).hexdigest()[:8]}"
 
@@ -175,7 +202,8 @@ def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
     parts = Path(source.path).parts
     wild = [place for place, part in enumerate(parts) if any(mark in part for mark in "*?[")]
     fixed, tail = base.joinpath(*parts[: wild[0]]), parts[wild[-1] + 1 :]
-    found = [base / match for match in matches if (base / match).is_dir() or match.endswith(".jsonl")]
+    suffixes = {".jsonl", Path(source.path).suffix} - {""}
+    found = [base / match for match in matches if (base / match).is_dir() or Path(match).suffix in suffixes]
     # A repository without the folder may be a failed checkout, so it is reported rather than passed over.
     for repository in glob.glob(str(Path(*parts[: wild[-1] + 1], ".git")), root_dir=base) if tail else []:  # noqa: PTH207
         if (expected := (base / repository).parent.joinpath(*tail)) not in found:

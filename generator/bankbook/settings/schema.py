@@ -28,6 +28,7 @@ def _repo(value: str) -> str:
 
 
 def web_address(value: str) -> str:
+    """Returns an address that is fit to publish, and raises ValueError for any other."""
     if not value.startswith(("https://", "http://")) or any(mark in value for mark in ' \t\n"<>'):
         raise ValueError("it must be an address that starts with https://, with any space written as %20")
     try:
@@ -75,6 +76,8 @@ class _Strict(BaseModel):
 
 
 class SourceSettings(_Strict):
+    """One entry under `sources`."""
+
     path: str = "."
     name: str | None = None
     git: Annotated[str, AfterValidator(_without_secret)] | None = None
@@ -96,6 +99,8 @@ class SourceSettings(_Strict):
 
 
 class Settings(_Strict):
+    """All of Bankbook's settings in mkdocs.yml."""
+
     sources: Annotated[tuple[SourceSettings, ...], BeforeValidator(_one_or_many)] = ()
     accepted_only: bool = False
     withhold: Texts = ()

@@ -1,22 +1,20 @@
-"""memory-bank.yaml."""
+"""Reads and checks memory-bank.yaml."""
 
 from dataclasses import fields
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from bankbook.markup.decoding import NotTextError, decode
-from bankbook.markup.frontmatter import BAD_ESCAPE
-from bankbook.model import limits
+from bankbook.markup.yaml_reader import YamlError, line_of, read_yaml, text_of
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PREFIX_PATTERN, RecordType
 from bankbook.model.source import Thresholds
 from bankbook.settings.project import BANK_FILE
 from bankbook.settings.schema import Facets, Repo, Texts, complaints
 from bankbook.system.files import UnreadableError, read_bytes
-from bankbook.text.printable import one_line
 from bankbook.text.words import did_you_mean
 
 RULE = "config-schema"
@@ -57,6 +55,8 @@ class _Query(_Open):
 
 
 class BankConfig(_Open):
+    """The settings in a Bank's memory-bank.yaml."""
+
     version: Literal["1"] = Field(alias="schema")
     name: Annotated[str, Field(min_length=1)]
     facet_prefixes: Annotated[tuple[Annotated[str, AfterValidator(_prefix)], ...], Field(min_length=1)]
@@ -71,15 +71,17 @@ class BankConfig(_Open):
 
     @property
     def type_folders(self) -> dict[RecordType, str]:
+        """The folder of each type of Record, relative to the Bank."""
         return DEFAULT_FOLDERS | self.folders
 
     @property
     def thresholds(self) -> Thresholds:
+        """The figures that `doctor` judges by."""
         return Thresholds(**{one.name: getattr(self.doctor, one.name) for one in fields(Thresholds)})
 
     @property
     def custom_key_names(self) -> frozenset[str]:
-        """ltm owns the shape of this setting, so a name anywhere in it counts."""
+        """Every name under custom_keys, at any depth, since ltm decides the shape of that setting."""
         names, waiting = set(), [self.custom_keys]
         for value in waiting:
             if isinstance(value, dict):
@@ -91,22 +93,32 @@ class BankConfig(_Open):
         return frozenset(names)
 
 
-def read_config(root: Path) -> tuple[BankConfig | None, list[Problem]]:
-    """A broken key is reported and left out, so that the Records' findings come in the same run."""
+class ConfigReading(NamedTuple):
+    """A Bank's settings, or None if they can't be used, and what is wrong with them."""
+
+    config: BankConfig | None
+    problems: list[Problem]
+
+
+def read_config(root: Path) -> ConfigReading:
+    """Reads a Bank's settings. A broken key is reported and left out, so that the Records are still checked."""
     problems: list[Problem] = []
-    lines: dict[KeyPath, int] = {}
     try:
-        written = _Loader(decode(read_bytes(root / BANK_FILE)).text, lines, problems).load()
+        decoded = decode(read_bytes(root / BANK_FILE))
+        problems += decoded.problems
+        tree = read_yaml(decoded.text)
     except UnreadableError as cause:
-        return None, [error(1, cause.rule, cause.reason)]
-    except (yaml.YAMLError, NotTextError) as cause:
-        mark = getattr(cause, "problem_mark", None)
-        reason = one_line(str(getattr(cause, "problem", cause)))
-        return None, [error(mark.line + 1 if mark else 1, RULE, f"this is not valid YAML ({reason}); mend it")]
-    except (ValueError, OverflowError):  # PyYAML's answer to an escape that names no character
-        return None, [error(max(lines.values(), default=1), RULE, f"this is not valid YAML ({BAD_ESCAPE}); mend it")]
-    if not isinstance(written, dict):
-        return None, [error(1, RULE, "it must hold the keys schema, name and facet_prefixes")]
+        return ConfigReading(None, [error(1, cause.rule, cause.reason)])
+    except NotTextError as reason:
+        return ConfigReading(None, [error(1, RULE, f"this is not a text file: {reason}; save it as UTF-8")])
+    except YamlError as cause:
+        problems.append(error(cause.line, RULE, f"this is not valid YAML ({cause.reason}); mend it"))
+        return ConfigReading(None, problems)
+    if not isinstance(tree.root, yaml.MappingNode):
+        return ConfigReading(None, [*problems, error(1, RULE, "it must hold the keys schema, name and facet_prefixes")])
+    problems += (error(line_of(key), RULE, f"{text_of(key)} is given twice; keep one") for key in tree.repeated_keys)
+    lines: dict[KeyPath, int] = {}
+    written = _as_text(tree.root, (), lines)
     written = {key: value for key, value in written.items() if value is not None}
     try:
         config = BankConfig.model_validate(written)
@@ -115,14 +127,14 @@ def read_config(root: Path) -> tuple[BankConfig | None, list[Problem]]:
         problems += [error(_line_of(path, lines), RULE, message) for path, message in broken]
         broken_keys = {path[0] for path, _ in broken if path}
         if "folders" in broken_keys:
-            return None, problems
+            return ConfigReading(None, problems)
         sound = {key: value for key, value in written.items() if key not in broken_keys}
         config = BankConfig.model_validate(
             {"schema": "1", "name": root.name or "bank", "facet_prefixes": ["x"]} | sound
         )
         if "facet_prefixes" in broken_keys:
             config = config.model_copy(update={"facet_prefixes": ()})
-    return config, problems + _oddities(config, lines)
+    return ConfigReading(config, problems + _oddities(config, lines))
 
 
 def _line_of(path: KeyPath, lines: dict[KeyPath, int]) -> int:
@@ -152,46 +164,15 @@ def _oddities(config: BankConfig, lines: dict[KeyPath, int]) -> list[Problem]:
     return problems
 
 
-class _Loader:
-    """YAML as nested text, with each key's line, within the limits on depth and aliases."""
-
-    def __init__(self, text: str, lines: dict[KeyPath, int], problems: list[Problem]) -> None:
-        self.events = iter(yaml.parse(text, Loader=yaml.BaseLoader))
-        self.lines, self.problems = lines, problems
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.size = 0
-
-    def load(self) -> Any:
-        return next((self._node(event, ()) for event in self.events if isinstance(event, yaml.NodeEvent)), None)
-
-    def _node(self, event: Any, path: KeyPath) -> Any:
-        size_before = self.size
-        self.size += 1
-        if isinstance(event, yaml.AliasEvent):
-            value, size = self.anchors.get(event.anchor or "", (f"*{event.anchor}", 0))
-            self.size += size
-        if len(path) > limits.YAML_DEPTH or self.size > limits.FILE_BYTES:
-            raise yaml.MarkedYAMLError(problem="it nests or expands past the limit", problem_mark=event.start_mark)
-        if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null") else one_line(event.value)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._node(item, (*path, place)) for place, item in enumerate(self._until_end())]
-        elif isinstance(event, yaml.MappingStartEvent):
-            value = self._mapping(path)
-        if event.anchor and not isinstance(event, yaml.AliasEvent):
-            self.anchors[event.anchor] = value, self.size - size_before
-        return value
-
-    def _mapping(self, path: KeyPath) -> dict[str, Any]:
-        mapping = {}
-        for event in self._until_end():
-            key, line = str(self._node(event, (*path, ""))), event.start_mark.line + 1
-            if key in mapping:
-                self.problems.append(error(line, RULE, f"{key} is given twice; keep one"))
-            self.lines[(*path, key)] = line
-            mapping[key] = self._node(next(self.events), (*path, key))
-        return mapping
-
-    def _until_end(self) -> Any:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            yield event
+def _as_text(node: yaml.Node, path: KeyPath, lines: dict[KeyPath, int]) -> Any:
+    """A node as lists and mappings of text. Each key's line is added to `lines`."""
+    if isinstance(node, yaml.ScalarNode):
+        return text_of(node)
+    if isinstance(node, yaml.SequenceNode):
+        return [_as_text(item, (*path, place), lines) for place, item in enumerate(node.value)]
+    mapping = {}
+    for key, value in node.value:
+        name = str(_as_text(key, path, {}))
+        lines[(*path, name)] = line_of(key)
+        mapping[name] = _as_text(value, (*path, name), lines)
+    return mapping
