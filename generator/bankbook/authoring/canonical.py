@@ -19,4 +19,5 @@ def known_lines(record: Record) -> dict[str, str]:
 
 
 def flow_list(values: Iterable[str]) -> str:
+    """Values as a YAML list on one line, quoted where they need it."""
     return f"[{', '.join(quote(value, in_list=True) for value in values)}]"

@@ -13,6 +13,7 @@ BEGIN, END = "<!-- bankbook:connect:begin -->", "<!-- bankbook:connect:end -->"
 
 
 def section(site_url: str | None, repo: str | None) -> str:
+    """The Markdown that tells an agent how to use the Records, between our two markers."""
     lines = [
         BEGIN,
         "## Decisions and policies",
@@ -57,6 +58,7 @@ def with_section(file: Path, text: str) -> bytes:
 
 
 def client_settings(site: str | None, server_url: str | None) -> str:
+    """The settings that add the MCP server to Claude Code, VS Code and Cursor, as text to print."""
     arguments = ["mcp", *(["--site", site] if site else [])]
     server = (
         {"type": "http", "url": server_url}

@@ -37,7 +37,7 @@ class Rewrite(NamedTuple):
 
 
 def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[Rewrite]:
-    """A file with errors has no one meaning to keep, so it is reported and left alone."""
+    """The Records that `fmt` would change. One that can't be rewritten safely is added to `findings` instead."""
     for path, file in record_files(bank.spec.path, bank.config, bank.rules, findings):
         if only and only.isdisjoint((path, *path.parents)):
             continue
@@ -100,11 +100,13 @@ def _header_lines(header: str, file: RecordFile) -> list[str]:
         key = field.name if field.name in KNOWN_KEYS else None
         above = [line.strip() for line in lines[start : field.line] if line.strip().startswith("#")]
         start = field.last_line + 1
-        line = known.get(key, f"{key}:{' []' * (key in LIST_KEYS)}") if key else _other_line(field, fields, lines)
+        empty = f"{key}: []" if key in LIST_KEYS else f"{key}:"
+        line = known.get(key, empty) if key else _other_line(field, fields, lines)
         if line is None:
             others += [*above, *lines[field.line : start]]
             continue
-        comments = [one for one in _comments(field, fields, lines) if one[1] not in line.replace('\\"', '"')]
+        unescaped = line.replace('\\"', '"')
+        comments = [(number, text) for number, text in _comments(field, fields, lines) if text not in unescaped]
         beside = "".join(f" {comment}" for number, comment in comments if number == field.line)
         group = [*above, *(comment for number, comment in comments if number != field.line), line + beside]
         if key:
@@ -118,7 +120,7 @@ def _header_lines(header: str, file: RecordFile) -> list[str]:
 
 
 def _other_line(field: Field, fields: list[Field], lines: list[str]) -> str | None:
-    """None for a key of the author's own that can stay as written, which keeps a number a number."""
+    """The new line for a custom key, or None if it can stay as written, which keeps a number a number."""
     own = lines[field.line : field.last_line + 1]
     # An empty item would be lost, since fields hold none.
     has_empty_item = any(
@@ -141,11 +143,11 @@ def _other_line(field: Field, fields: list[Field], lines: list[str]) -> str | No
 
 
 def _comments(field: Field, fields: list[Field], lines: list[str]) -> Iterator[tuple[int, str]]:
-    """A # starts a comment if the front matter reads the same without what follows it."""
+    """A field's comments, with their lines. A # starts one if the front matter reads the same without it."""
     values = [(one.key, one.values) for one in fields]
     for number in range(field.line, field.last_line + 1):
         for mark in list(_COMMENT_START.finditer(lines[number]))[:20]:
             cut = [*lines[:number], lines[number][: mark.start()], *lines[number + 1 :]]
-            if [(one.key, one.values) for one in frontmatter.parse_fields("\n".join(cut), 0)[0]] == values:
+            if [(one.key, one.values) for one in frontmatter.parse_fields("\n".join(cut), 0).fields] == values:
                 yield number, lines[number][mark.start() :].strip()
                 break

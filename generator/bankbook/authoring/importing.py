@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.finding import BankbookError, Finding, UsageError
 from bankbook.model.memory import Memory
 from bankbook.settings.project import BANK_FILE, find_project
 from bankbook.sources import snapshot
@@ -16,6 +16,8 @@ from bankbook.text.words import did_you_mean
 
 
 class Import(NamedTuple):
+    """A snapshot that is ready to write, and how many Memories it gains and loses."""
+
     intake: Intake
     filters: Filters
     data: bytes
@@ -32,12 +34,15 @@ def prepare(
     allow_raw_text: bool = False,
     forget: bool = False,
 ) -> Import:
-    """`given` holds the filters on the command line. Each replaces the one that the snapshot remembers."""
+    """Reads a store and makes the snapshot for `out`, without writing it.
+
+    `given` holds the filters on the command line. Each replaces the one that the snapshot remembers.
+    """
     if out.suffix != snapshot.SUFFIX:
         raise UsageError(f"--out must end in {snapshot.SUFFIX}, such as bank/exports/NAME{snapshot.SUFFIX}")
     if snapshot.is_snapshot(store):
         raise BankbookError(f"{shown(store)} is a snapshot already; put it in the Bank's exports folder as it is")
-    for stray in snapshot.stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")):
+    if stray := next(snapshot.stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")), None):
         raise BankbookError(f"{stray.file}: {stray.message}")
     intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
     filters, before = _earlier(out, intake.system)
@@ -50,7 +55,9 @@ def prepare(
             )
     if not filters.projects and len(intake.projects) > 1:
         filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(intake.projects.items())))})
-    listed, name = snapshot.excluded_ids(out), snapshot.source_name(out.resolve())
+    findings: list[Finding] = []
+    listed, name = snapshot.excluded_ids(out, findings), snapshot.source_name(out.resolve())
+    intake.notes += map(str, findings)
     excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
     intake.notes += _copies_elsewhere([memory for memory in intake.memories if memory.id in excluded], out)
     intake.notes += [
@@ -78,7 +85,7 @@ def _is_read(out: Path) -> bool:
 
 
 def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
-    """The portal shows copies from several stores as one Memory, and excluding one leaves the others."""
+    """Warns of other snapshots' copies of an excluded Memory, which the portal would still show."""
     stories = set(map(story, excluded))
     others = [path for path in sorted(out.parent.glob(f"*{snapshot.SUFFIX}")) if stories and path != out]
     return [

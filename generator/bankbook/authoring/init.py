@@ -37,6 +37,8 @@ _TEMPLATES.filters["yaml"] = quote
 
 @dataclass
 class Scaffold:
+    """The files that `init` would write, by their paths, and what to tell the user."""
+
     files: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -97,7 +99,7 @@ def _new_settings(folder: Path, name: str, sources: list[str]) -> dict[str, str]
 
 
 def _default_branch(folder: Path) -> str:
-    """Not simply the current one: a portal is usually added on a branch of its own."""
+    """The repository's main branch, which is rarely the current one while a portal is being added."""
     if upstream := git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"):
         return upstream.removeprefix("origin/")
     usual = git.ask(folder, "branch", "--list", "--format=%(refname:short)", "main", "master", "trunk")
@@ -105,6 +107,7 @@ def _default_branch(folder: Path) -> str:
 
 
 def workflows(requirement: str, branch: str) -> dict[str, str]:
+    """The two GitHub workflows, by their paths."""
     if not re.fullmatch(r"[\w./-]+", branch):
         branch = "main"
     return {f".github/workflows/{name}": _render(name, requirement=requirement, branch=branch) for name in WORKFLOWS}
@@ -115,7 +118,7 @@ def _render(template: str, **values: object) -> str:
 
 
 def _own_files(folder: Path) -> list[Path]:
-    """Not other projects' files, and not those that git ignores, which CI never sees and which may be private."""
+    """A folder's files, without vendored ones and those that git ignores, which may be private."""
     listed = git.ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") or ""
     ignored = {folder / name for name in listed.split("\0") if name}
     return [
@@ -147,7 +150,7 @@ def _existing_sources(folder: Path) -> list[str]:
 
 
 def _requirement(address: str) -> str:
-    """Always an address: the name alone would install a stranger's package from an index."""
+    """What pip is to install. It is always an address, since the name alone would fetch a stranger's package."""
     address = re.sub(r"^bankbook\s*@\s*", "", address.strip())
     address = re.sub(r"^(git@[\w.-]+):", r"ssh://\1/", address)
     if not re.fullmatch(r"(?:git\+)?(?:https?|ssh|file)://[\w.~%:/@+=#&-]+", address):

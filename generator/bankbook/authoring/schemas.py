@@ -10,6 +10,8 @@ _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 
 def record_schema() -> dict[str, Any]:
+    """The JSON Schema of a Record's front matter."""
+
     def matching(pattern: str) -> dict[str, Any]:
         return {"type": "string", "pattern": f"^{pattern}$"}
 
@@ -46,6 +48,7 @@ def record_schema() -> dict[str, Any]:
 
 
 def snapshot_schema() -> dict[str, Any]:
+    """The JSON Schema of one line of a snapshot."""
     header = SnapshotHeader.model_json_schema()
     return {
         "$schema": _DRAFT,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -20,13 +20,13 @@ from bankbook.model.source import Source, SourceKind
 from bankbook.settings.schema import complaints
 from bankbook.sources.memory.intake import Filters, Intake, Scrubber
 from bankbook.sources.memory.merging import id_within
-from bankbook.sources.memory.strays import SNAPSHOT_KEY
 from bankbook.sources.reading import Reading
 from bankbook.system.files import UnreadableError, read_bytes, shown
 from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
 
 SUFFIX = ".jsonl"
+SNAPSHOT_KEY = "bankbook_snapshot"  # in the header; it tells a snapshot from any other file
 _MEND = "restore the line from git, or run `bankbook import` again"
 _MOST_ERRORS = 20
 _ID = "m-[A-Za-z0-9]{12}"
@@ -62,6 +62,7 @@ class SnapshotLine(BaseModel):
 
 
 def encode(intake: Intake, filters: Filters) -> bytes:
+    """The bytes of a snapshot that holds these Memories and remembers these filters."""
     header = SnapshotHeader(bankbook_snapshot=1, system=intake.system, filters=filters, facts=intake.facts)
     lines = [header.model_dump(mode="json", exclude_defaults=True)]
     for memory in intake.memories:
@@ -73,6 +74,7 @@ def encode(intake: Intake, filters: Filters) -> bytes:
 
 
 def is_snapshot(path: Path) -> bool:
+    """Whether a file starts with a snapshot's header, whatever its name or encoding."""
     try:
         if not path.is_file():
             return False
@@ -83,24 +85,34 @@ def is_snapshot(path: Path) -> bool:
 
 
 def source_name(path: Path) -> str:
+    """A snapshot's name as a Source, such as exports/ana."""
     return f"{printable_name(path.parent.name)}/{printable_name(path.stem)}"
 
 
-def read_outline(path: Path) -> tuple[SnapshotHeader, set[str]]:
-    """The header and the ids, even where lines are broken: importing again is how they are mended."""
-    (_, first), *lines = _lines(path)
-    return _header(path, first), {found[1] for _, line in lines if (found := re.search(r'"id": ?"(m-\w+)"', line))}
+class SnapshotOutline(NamedTuple):
+    """A snapshot's header, and the ids of its Memories."""
+
+    header: SnapshotHeader
+    ids: set[str]
 
 
-def excluded_ids(snapshot: Path) -> set[str]:
+def read_outline(path: Path) -> SnapshotOutline:
+    """Reads the header and the ids even where lines are broken, since importing again is how those are mended."""
+    (_, first), *lines = _lines(path, [])
+    ids = {found[1] for _, line in lines if (found := re.search(r'"id": ?"(m-\w+)"', line))}
+    return SnapshotOutline(_header(path, first), ids)
+
+
+def excluded_ids(snapshot: Path, findings: list[Finding]) -> set[str]:
     """The ids in NAME.exclude, bare or in links. A line without one is an error: it was meant to hide something."""
     file = snapshot.with_suffix(".exclude")
     try:
-        lines = decode(read_bytes(file)).text.split("\n") if file.exists() else []
+        decoded = decode(read_bytes(file) if file.exists() else b"")
     except NotTextError as reason:
         raise UnreadableError(file, f"{reason}; save it as UTF-8, with one id a line") from reason
+    findings += (problem.at(shown(file)) for problem in decoded.problems)
     listed: set[str] = set()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(decoded.text.split("\n"), 1):
         entry = re.sub(r"(?:^|\s)#.*", "", line).strip()
         found = re.findall(rf"(?<![\w-]){_ID}(?!\w)", entry)
         if entry and not found:
@@ -112,16 +124,18 @@ def excluded_ids(snapshot: Path) -> set[str]:
 
 
 def is_named_as_an_exclude_file(path: Path) -> bool:
-    """Rightly or nearly: ana.exclude, and also ana.jsonl.exclude, ana.exclude.txt or ana.Excludes."""
+    """Whether a name is like ana.exclude, or a slip for it such as ana.jsonl.exclude or ana.exclude.txt."""
     return bool(re.search(r"(?i)(?:^|[._-])exclu\w*(?:\.txt)?$", path.name))
 
 
 def has_a_snapshot(exclude_file: Path) -> bool:
+    """Whether an exclude file lies beside a snapshot of the same name."""
     siblings = (path for path in exclude_file.parent.iterdir() if path.suffix == SUFFIX or is_snapshot(path))
     return any(path.with_suffix(".exclude").name == exclude_file.name != path.name for path in siblings)
 
 
 def stray_exclude_file(path: Path) -> Finding:
+    """The error for an exclude file that belongs to no snapshot."""
     message = (
         "it belongs to no snapshot, so it holds nothing back; put it beside its snapshot and name it as that is, "
         f"NAME.exclude for NAME{SUFFIX}, or delete it"
@@ -130,7 +144,7 @@ def stray_exclude_file(path: Path) -> Finding:
 
 
 def stray_exclude_files(folder: Path, *, but_for: Path | None = None) -> Iterator[Finding]:
-    """In a folder that holds other things too, such a file is ours only if it lists a Memory."""
+    """An error for each exclude file in a folder that lists a Memory but belongs to no snapshot."""
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():
         if is_named_as_an_exclude_file(path) and path != but_for and path.is_file() and not has_a_snapshot(path):
             with suppress(UnreadableError, NotTextError):
@@ -139,17 +153,19 @@ def stray_exclude_files(folder: Path, *, but_for: Path | None = None) -> Iterato
 
 
 def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
-    """By its id in the snapshot, or by the one that the portal shows where two snapshots share that."""
+    """Whether a Memory is listed by its id, or by the id that the portal gives it when two snapshots share one."""
     return bool(excluded) and not excluded.isdisjoint((memory.id, id_within(source, memory.id)))
 
 
 def read_snapshot(path: Path, name: str) -> Reading:
+    """Reads a snapshot's Memories as the Source `name`, without those that its .exclude file lists."""
     file = shown(path)
+    findings: list[Finding] = []
     try:
-        (_, first), *lines = _lines(path)
-        header, excluded = _header(path, first), excluded_ids(path)
+        (_, first), *lines = _lines(path, findings)
+        header, excluded = _header(path, first), excluded_ids(path, findings)
     except UnreadableError as cause:
-        return Reading(findings=[error(1, "snapshot", cause.reason).at(shown(cause.path))])
+        return Reading(findings=[*findings, error(1, "snapshot", cause.reason).at(shown(cause.path))])
     scrubber = Scrubber()
     problems: list[Problem] = []
     secrets: list[Secret] = []
@@ -163,17 +179,18 @@ def read_snapshot(path: Path, name: str) -> Reading:
     return Reading(
         [source],
         memories=memories,
-        findings=[problem.at(file) for problem in problems],
+        findings=[*findings, *(problem.at(file) for problem in problems)],
         secrets=[secret.at(file) for secret in secrets],
     )
 
 
-def _lines(path: Path) -> list[tuple[int, str]]:
+def _lines(path: Path, findings: list[Finding]) -> list[tuple[int, str]]:
     try:
-        text = decode(read_bytes(path, limits.STORE_FILE_BYTES)).text
+        decoded = decode(read_bytes(path, limits.STORE_FILE_BYTES))
     except NotTextError as reason:
         raise UnreadableError(path, f"{reason}; {_MEND}") from reason
-    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()] or [(1, "")]
+    findings += (problem.at(shown(path)) for problem in decoded.problems)
+    return [(number, line) for number, line in enumerate(decoded.text.split("\n"), 1) if line.strip()] or [(1, "")]
 
 
 def _header(path: Path, line: str) -> SnapshotHeader:
@@ -190,7 +207,7 @@ def _header(path: Path, line: str) -> SnapshotHeader:
 def _memories(
     lines: list[tuple[int, str]], system: str, problems: list[Problem], secrets: list[Secret]
 ) -> Iterator[Memory]:
-    """Scrubbed again, since people edit snapshots and the scrubber learns new shapes."""
+    """Each line's Memory, scrubbed again, since people edit snapshots and the scrubber learns new shapes."""
     seen: dict[str, int] = {}
     errors = 0
     for number, text in lines:

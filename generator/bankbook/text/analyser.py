@@ -1,4 +1,4 @@
-"""Text to search terms. Its twin is the portal's analyser.js; tests/data/analyser-cases.json holds both to account."""
+"""Text to search terms. The portal's analyser.js must do the same; tests/data/analyser-cases.json checks both."""
 
 import re
 from functools import lru_cache
@@ -33,7 +33,7 @@ class _Stemmer(PorterStemmer):  # type: ignore[misc]
 
 
 def words(text: str, *, is_query: bool = False) -> list[str]:
-    """Chinese and Japanese have no spaces, so they are indexed as pairs of characters, and singly for short queries."""
+    """Splits text into folded search words. Chinese and Japanese have no spaces, so they give pairs of characters."""
     folded = fold(text)
     if not folded.isascii():
         found = [piece for word in _WORD.findall(folded) for piece in _pieces(word, is_query)]
@@ -53,9 +53,11 @@ def _pieces(word: str, is_query: bool) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
+    """A word's Porter stem, as lunr.js makes it. A word with digits or other scripts stays as it is."""
     # A new stemmer each time, since one keeps state and MCP tools run in threads.
     return str(_Stemmer().stem(word)) if word.isascii() and word.isalpha() else word
 
 
 def is_correctable(word: str) -> bool:
+    """Whether a search may try other spellings of a word."""
     return len(word) >= 3 and word.isalpha() and not _CJK_START.match(word)

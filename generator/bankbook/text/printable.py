@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 
 
 def printable_name(name: str) -> str:
-    """A file's name. Under the C locale, Python hands over its UTF-8 bytes one by one."""
+    """A file's name as printable text, even under the C locale, where Python gives its UTF-8 bytes one by one."""
     return one_line(name.encode("utf-8", "surrogateescape").decode("utf-8", "replace"), collapse=False)
 
 

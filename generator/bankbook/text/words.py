@@ -14,7 +14,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def fold(text: str) -> str:
-    """Lower case without accents. Its twin is in the portal's analyser.js."""
+    """A text in lower case without accents. The portal's analyser.js must do the same."""
     if text.isascii():
         return text.lower()
     lowered = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
@@ -27,7 +27,7 @@ def bare(text: str) -> str:
 
 
 def slug(text: str, limit: int = 60) -> str:
-    """Safe in an address and as a file name on every system. It may be empty."""
+    """A text as lower-case letters, digits and dashes, for an address or a file name. It may be empty."""
     return re.sub(r"[^a-z0-9]+", "-", fold(text))[:limit].strip("-")
 
 
@@ -39,6 +39,7 @@ def address_slug(name: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
+    """Cuts a text to `limit` characters, at a space if one is near, and ends it with an ellipsis."""
     if len(text) <= limit:
         return text
     head = text[: limit - 1]
@@ -52,22 +53,24 @@ def as_markdown(text: str) -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun, such as "1 file" or "1,200 files"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def nearest(word: str, known: Iterable[str], count: int = 3, cutoff: float = 0.6) -> list[str]:
+    """The known words that are most like a word, closest first."""
     by_folded = {fold(candidate): candidate for candidate in known}
     return [by_folded[match] for match in difflib.get_close_matches(fold(word[:200]), by_folded, count, cutoff)]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence to append, with its leading space, or nothing."""
+    """A sentence that suggests the nearest known words, with a leading space, or nothing if none is near."""
     close = nearest(word, known)
     return f" Did you mean {' or '.join(close)}?" if close else ""
 
 
 def within_edits(first: str, second: str, edits: int) -> bool:
-    """An edit adds, drops or changes a letter, or swaps two neighbours."""
+    """Whether two words are at most so many edits apart. An edit adds, drops, changes or swaps letters."""
     if first == second:
         return True
     if edits == 0 or abs(len(first) - len(second)) > edits:

@@ -62,7 +62,6 @@ _VALUE_BEFORE = re.compile(r"""\bvalue["']?[ \t]*[=:][ \t]*(?=\S+[\s,]+["']?(?:k
 _BLOCK = re.compile(
     r"[\"']?:[ \t]*(?P<is_text>[|>][+-]?)?[ \t]*(?P<lines>\n(?P<indent>[ \t]+).*(?:\n(?P=indent).*){0,100})"
 )
-_VALUE = re.compile(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$")
 _VALUE = re.compile(
     r"""\\"(?P<a>[^\n"\\]{1,4000})\\"|"(?P<b>(?:[^\n"\\]|\\.){1,4000}+)"|'(?P<c>[^\n']{1,4000})'|`(?P<d>[^\n`]{1,4000})`"""
     r"|[“‘](?P<e>[^\n”’]{1,4000})[”’]|&quot;(?P<f>[^\n&]{1,4000})&quot;|\{(?P<g>[^\s{}:]{1,4000})\}(?=;)"
@@ -100,7 +99,7 @@ _PASSWORD_FLAG = _Key(is_password=True, names_are_usual=False, takes_a_value=Tru
 
 
 def assigned_secrets(text: str, lowered: str, *, keep_names: bool) -> Iterator[tuple[int, int]]:
-    """The start and end of each. `lowered` is the text in lower case, with every character in its place."""
+    """Finds each assigned secret's start and end. `lowered` is the text in lower case, at the same length."""
     done = 0
     for hint in _HINT.finditer(lowered):
         if hint.start() < done:
@@ -110,8 +109,9 @@ def assigned_secrets(text: str, lowered: str, *, keep_names: bool) -> Iterator[t
             continue
         yield from _secrets_in_block(key, text, hint.start(), done)
         if value := _value_of(key, text, done, keep_names) or _value_before(key, text, hint.start(), keep_names):
-            done = max(done, value[1])
-            yield value
+            start, end = value
+            done = max(done, end)
+            yield start, end
     for pattern in dict.fromkeys([pattern for program, pattern in _COMMAND_BY_PROGRAM if program in lowered]):
         for flag in pattern.finditer(text):
             if value := _secret_at(text, flag.end(), _PASSWORD_FLAG, keep_names):

@@ -12,6 +12,8 @@ _MOST_LOOKED_FOR = 100
 
 
 class Shape(NamedTuple):
+    """One kind of credential, and how to find it."""
+
     what: str
     hints: tuple[str, ...]  # in lower case; the pattern runs only on text that holds one
     pattern: re.Pattern[str]  # its group `secret`, if it has one, is the part to redact
@@ -85,7 +87,7 @@ _BY_HINT = [(hint, shape) for shape in SHAPES for hint in shape.hints]
 
 
 def credentials_in(text: str, *, keep_names: bool) -> Iterator[tuple[int, int, str]]:
-    """The start, end and kind of each. With `keep_names`, the name of a secret is not taken for one."""
+    """Finds each credential's start, end and kind. With `keep_names`, the name of a secret is not taken for one."""
     found = list(_recognised(text, keep_names))
     yield from found
     # A generated value is as secret where the text repeats it with nothing to announce it.

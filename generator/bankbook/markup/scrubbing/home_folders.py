@@ -46,7 +46,7 @@ _REQUEST_OR_IMAGE = re.compile(
 
 
 def home_folders_in(text: str, *, only_plain: bool) -> Iterator[tuple[int, int]]:
-    """The start and end of each. `only_plain` passes over any that may be a service's folder or a route."""
+    """Finds each home folder's start and end. `only_plain` skips any that may be a service's folder or a route."""
     for found in _HOME.finditer(text) if any(hint.search(text) for hint in _HINTS) else ():
         if not only_plain or _is_plainly_a_persons(found):
             yield found.span()

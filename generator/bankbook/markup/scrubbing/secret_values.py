@@ -44,7 +44,7 @@ def looks_random(value: str) -> bool:
 
 
 def reads_as_words(value: str) -> bool:
-    """As `db-password-v2` and `newToken2` do. Random text changes between cases and digits every letter or two."""
+    """Whether it is made of words, like `db-password-v2`. Random text changes case or has a digit every few letters."""
     for part in re.split(r"[\W_]+", _TERM.sub("", value)):
         pieces = _PIECE.findall(part)
         has_inner_digits = any(first.isdigit() and second.isalpha() for first, second in pairwise(pieces))

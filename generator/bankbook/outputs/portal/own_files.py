@@ -25,6 +25,7 @@ _BACKUP = re.compile(
     r"|[._](?:BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$"  # left by git mergetool
 )
 _TAG_IN_JSON = re.compile(r"(?i)\\u003c(/?private)\\u003e")  # as Go and .NET write it
+_CONTROL_BYTE = re.compile(rb"[\x01-\x08]")
 # A library's code looks like secrets to any scanner, and a change would break it.
 _NEVER_SCRUBBED = (".js", ".mjs", ".cjs", ".css", ".map", ".pdf")
 
@@ -43,6 +44,7 @@ class Report:
         return list(map(str, sorted(set(self.findings))))
 
     def add(self, scrubbed: Scrubbed, path: Path) -> None:
+        """Notes what the scrubber found in a file."""
         self.findings += (problem.at(shown(path)) for problem in scrubbed.problems(1))
         self.secrets += (secret.at(shown(path)) for secret in scrubbed.secrets(1))
 
@@ -62,12 +64,15 @@ class Exclusions:
         self._read_by_plugins = {".meta.yml", ".authors.yml", *(PurePosixPath(name).name for name in named)}
 
     def covers(self, name: str) -> bool:
+        """Whether a file is left out of the built site."""
         return any(spec.match_file(name) for spec in self._specs)
 
     def is_draft(self, name: str) -> bool:
+        """Whether draft_docs lists a file."""
         return self._specs[1].match_file(name)
 
     def is_read_by_a_plugin(self, name: str) -> bool:
+        """Whether a plugin needs a file, such as .meta.yml, though it is not published."""
         return PurePosixPath(name).name in self._read_by_plugins
 
 
@@ -78,6 +83,7 @@ def _patterns(mkdocs: Mapping[str, Any], key: str) -> list[str]:
 
 
 def is_page(name: str) -> bool:
+    """Whether MkDocs takes a file for a Markdown page."""
     return name.endswith(PAGE_SUFFIXES)
 
 
@@ -112,25 +118,44 @@ def _listed(folder: Path, sources: Sequence[Path], exclusions: Exclusions) -> It
         yield name, path
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, report: Report | None = None) -> str:
+    """A hand-written page's text. Any warning about its encoding is added to `report`."""
     try:
-        return decode(read_bytes(path, limits.INDEX_FILE_BYTES)).text
+        decoded = decode(read_bytes(path, limits.INDEX_FILE_BYTES))
     except NotTextError as reason:
         raise UnreadableError(path, f"{reason}; save it as UTF-8") from reason
+    if report:
+        report.findings += (problem.at(shown(path)) for problem in decoded.problems)
+    return decoded.text
 
 
 def scrubbed_copy(path: Path, report: Report) -> bytes:
-    """A file that is no page. It keeps its bytes unless it is text that holds something private."""
+    """The bytes to publish for a file that is not a page: its own, unless it is text that holds something private."""
     data = read_bytes(path, limits.INDEX_FILE_BYTES)
     if path.suffix.lower() in _NEVER_SCRUBBED:
         return data
     try:
-        text = _TAG_IN_JSON.sub(r"<\1>", decode(data).text)
-    except NotTextError:
-        if b"\0" in data:
-            return data
-        text = data.decode("utf-8", "replace")
+        decoded = decode(data)
+    except NotTextError as reason:
+        if _scrub_static(_possible_text(data)).edits:
+            message = f"it holds something private, which can't be taken out since {reason}; save it as UTF-8"
+            raise UnreadableError(path, message) from reason
+        return data
+    report.add(result := _scrub_static(decoded.text), path)
+    if not result.edits:
+        return data
+    if not decoded.codec:  # the copy is in UTF-8, so a wrong guess would show
+        report.findings += (problem.at(shown(path)) for problem in decoded.problems)
+    return result.text.encode()
+
+
+def _scrub_static(text: str) -> Scrubbed:
     # It is published as it is, so nothing in it is code.
-    result = scrub(text, is_record=True, render=lambda text: "")
-    report.add(result, path)
-    return result.text.encode() if result.edits else data
+    return scrub(_TAG_IN_JSON.sub(r"<\1>", text), is_record=True, render=lambda text: "")
+
+
+def _possible_text(data: bytes) -> str:
+    """What can be read of a damaged text file, such as UTF-16 that is cut off. Nothing for an image or the like."""
+    narrow = data.replace(b"\0", b"")
+    is_binary = narrow != data and _CONTROL_BYTE.search(narrow, 0, 1000) and b"<private>" not in narrow.lower()
+    return "" if is_binary else narrow.decode("utf-8", "replace")

@@ -12,7 +12,7 @@ from bankbook.text.dates import DateError, parse_date
 from bankbook.text.words import did_you_mean
 
 FORM = "canonical-form"
-_RELATION = re.compile(r"([A-Za-z_-]+) ?:: ?(\S+)")
+_RELATION = re.compile(r"(?P<name>[A-Za-z_-]+) ?:: ?(?P<id>\S+)")
 _REQUIRED = {"title": "title: What was decided", "status": "status: proposed", "date": "date: YYYY-MM-DD"}
 
 
@@ -26,6 +26,8 @@ class BankRules:
 
 
 class HeaderReader:
+    """Reads one Record's fields, and adds what is wrong with them to `problems`."""
+
     def __init__(self, fields: list[Field], rules: BankRules, problems: list[Problem]) -> None:
         self.rules, self.problems = rules, problems
         self.is_garbled = any(problem.rule in ("frontmatter", "limit") for problem in problems)
@@ -41,6 +43,7 @@ class HeaderReader:
                 self._warn(name, f"write the key {written.key} as {name}")
 
     def record(self, folder_type: RecordType, path: str) -> Record:
+        """The Record that the fields describe, without any value that can't be read."""
         self._check_presence()
         self._check_empty_scope()
         self._check_hidden_bounds()
@@ -92,7 +95,7 @@ class HeaderReader:
             if not self._values(key) and not (key == "title" and self._prose(key)):
                 self._fail(key, f"{key} is required; add a line such as `{example}`")
         if missing := [key for key in ("schema", "id", "memory_type") if not self._values(key)]:
-            moves = " Until then its id, and so its address, changes if the file moves." * ("id" in missing)
+            moves = " Until then its id, and so its address, changes if the file moves." if "id" in missing else ""
             self._warn(
                 missing[0], f"it has no {', '.join(missing)}; `bankbook fmt` adds what is missing.{moves}", "schema"
             )
@@ -203,7 +206,7 @@ class HeaderReader:
             has_stray_bracket = self.fields[key].repaired and value.count("[") != value.count("]")
             if not colon or has_stray_bracket or not FACET_PATTERN.fullmatch(facet):
                 example = f"{declared[0] if declared else 'team'}:name"
-                advice = f"; for org-wide, leave {key} out" * (key == "applies_to")
+                advice = f"; for org-wide, leave {key} out" if key == "applies_to" else ""
                 self._fail(key, f"{written!r} in {key} is not a Facet; write prefix:value, such as {example}{advice}")
             elif declared and prefix.lower() not in declared:
                 message = (
@@ -222,12 +225,12 @@ class HeaderReader:
         links = []
         for written in self._list("related"):
             parts = _RELATION.fullmatch(written)
-            if not parts or not ID_PATTERN.fullmatch(parts[2]):
+            if not parts or not ID_PATTERN.fullmatch(parts["id"]):
                 self._fail(
                     "related", f"{written!r} in related must be relation::id, such as constrained_by::a1B2c3D4e5"
                 )
                 continue
-            links.append(Relation(parts[1].lower().replace("-", "_"), parts[2]))
+            links.append(Relation(parts["name"].lower().replace("-", "_"), parts["id"]))
             if str(links[-1]) != written:
                 self._warn("related", f"write {written!r} as {links[-1]}")
         return tuple(dict.fromkeys(links))

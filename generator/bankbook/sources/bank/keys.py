@@ -42,6 +42,7 @@ _SCOPE_WORDS = ("scope", "scopes", "affects", "audience")
 
 
 def likely_binding_key(written: Field, present: set[str]) -> str | None:
+    """The key that an unknown one was probably meant as, if that key decides who is bound or when."""
     name = written.name
     for key, (_, synonyms) in _BINDING_KEYS.items():
         is_synonym = any(within_edits(name, word, int(len(word) >= 8)) for word in synonyms.split())
@@ -63,6 +64,7 @@ def likely_binding_key(written: Field, present: set[str]) -> str | None:
 
 
 def likely_other_key(written: Field, present: set[str]) -> str | None:
+    """The known key that an unknown one may be a slip for, where that deserves only a warning."""
     if written.name == "scope" and "applies_to" not in present:
         return "applies_to"
     candidates = (key for key in KNOWN_KEYS if key not in present and key not in ("id", "date"))

@@ -16,6 +16,7 @@ _CODE_FOLDERS = "(?:(?:code|src|dev|projects|repos|git|github|work|workspace|doc
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store is, or holds, a memory folder with a MEMORY.md."""
     return bool(_folders(store.path))
 
 
@@ -28,6 +29,7 @@ def _folders(path: Path) -> list[Path]:
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes each topic file as a draft, except notes about the user."""
     names = {folder: _project_name(folder.parent) for folder in _folders(store.path)}
     uses = Counter(names.values())
     for folder, project in names.items():
@@ -44,7 +46,7 @@ def read(store: Store, harvest: Harvest) -> None:
 
 
 def _project_name(folder: Path) -> str:
-    """The folder's name is a path with dashes, so the user's name must be told from the rest, or all is dropped."""
+    """The project in a folder's name, which is a path with dashes. Empty if it can't be told from the user's name."""
     name = printable_name(folder.name)
     is_in_home = folder.parent.parent.name == ".claude"
     home = re.sub(r"[^A-Za-z0-9]", "-", str(folder.parent.parent.parent)) + "-"
@@ -55,7 +57,7 @@ def _project_name(folder: Path) -> str:
 
 
 def _read_topic(path: Path, key: str, project: str, harvest: Harvest) -> None:
-    fields, body = read_note(path)
+    fields, body = read_note(path, harvest)
     nested = (value.partition(": ") for value in fields["metadata"].values) if "metadata" in fields else ()
     text = {key: written.text for key, written in fields.items()}
     metadata = {key: value for key, _, value in nested}

@@ -26,6 +26,7 @@ _IMPORTANCE = {"decision": 0.8, "bugfix": 0.6, "summary": 0.4}
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store is claude-mem's database or its JSON export."""
     if store.database:
         return {"sdk_sessions", "observations"} <= store.database.tables
     return (
@@ -34,6 +35,7 @@ def recognises(store: Store) -> bool:
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes observations and session summaries, and counts the prompts that it leaves."""
     if database := store.database:
         _read_rows(database.rows("observations", _OBSERVATION), database.rows("session_summaries", _SUMMARY), harvest)
         harvest.withhold("prompts", database.count("user_prompts"))
@@ -61,7 +63,7 @@ def _observation(row: dict[str, Any]) -> Draft:
     story = text_of(row.get("narrative") or row.get("text"), "narrative")
     parts = [
         story,
-        subtitle * (subtitle != "Manual memory"),
+        "" if subtitle == "Manual memory" else subtitle,
         *(f"- {fact}" for fact in _list_or_text(row.get("facts"), "facts", "\n")),
     ]
     title, kind = text_of(row.get("title"), "title"), required(row.get("type"), "type")

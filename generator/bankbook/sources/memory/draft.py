@@ -15,11 +15,13 @@ from bankbook.text.printable import printable
 
 
 class BadRowError(ValueError):
-    """Its text must not quote the row, which may be private."""
+    """A row of a store can't be read. The message must not quote the row, which may be private."""
 
 
 @dataclass(frozen=True)
 class Draft:
+    """One Memory as its store has it, before scrubbing."""
+
     key: str  # names it within its system, the same on every import
     parts: Sequence[str]  # the fields that make its text
     title: str = ""
@@ -36,45 +38,52 @@ class Draft:
 
 @dataclass
 class Harvest:
+    """What a reader took from one store, and what it left."""
+
     drafts: list[Draft] = field(default_factory=list)
     withheld: Counter[str] = field(default_factory=Counter)
-    bad_rows: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     known_files: list[KnownFile] = field(default_factory=list)
     persona: list[PersonaState] = field(default_factory=list)
 
     def withhold(self, reason: str, count: int = 1) -> None:
+        """Counts items that are left out for a reason."""
         if count:
             self.withheld[reason] += count
 
     @contextmanager
     def row(self, name: str) -> Iterator[None]:
-        """A bad row is named and left out, and the rest is kept."""
+        """Turns a BadRowError into a warning that names the row, so that the other rows are still read."""
         try:
             yield
         except BadRowError as reason:
-            self.bad_rows.append(f"{name} is left out, since {reason}")
+            self.warnings.append(f"{name} is left out, since {reason}")
 
 
 def text_of(value: Any, name: str) -> str:
+    """A value as printable text, or empty for None. `name` is the field's, for the BadRowError."""
     if isinstance(value, bytes | list | dict):
         raise BadRowError(f"its {name} is not text")
     return "" if value is None else printable(str(value))
 
 
 def required(value: Any, name: str) -> str:
+    """A value as text that must not be empty."""
     if not (text := text_of(value, name)):
         raise BadRowError(f"it has no {name}")
     return text
 
 
 def object_of(value: Any) -> dict[str, Any]:
+    """A value that must be a JSON object."""
     if not isinstance(value, dict):
         raise BadRowError("it is not an object")
     return value
 
 
 def from_json(value: Any, name: str) -> Any:
+    """Parses a value that is JSON text, and returns any other as it is."""
     try:
         return json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError) as cause:
@@ -90,6 +99,7 @@ def texts_of(value: Any, name: str) -> list[str]:
 
 
 def number_of(value: Any, name: str, default: float) -> float:
+    """A value as a finite number, or `default` for None."""
     try:
         number = default if value is None else float(value)
     except (TypeError, ValueError, OverflowError):
@@ -115,7 +125,7 @@ def time_of(value: Any) -> str | None:
 
 
 def path_in_project(path: str, project: str) -> str | None:
-    """An absolute path says where someone keeps things, so only the part inside the project is kept."""
+    """The part of a path inside the project, if any. The rest would say where someone keeps things."""
     path = path.replace("\\", "/")
     if not re.match(r"/|~|\.\./|[A-Za-z]:/|file:", path):
         return path
@@ -124,4 +134,5 @@ def path_in_project(path: str, project: str) -> str | None:
 
 
 def without_home(path: str) -> str:
+    """A path with its home folder, which names a person, written as ~."""
     return re.sub(r"(?i)^.*?/(?:Users|home)/[^/]+", "~", path.replace("\\", "/"))

@@ -36,9 +36,13 @@ def _settings_folder() -> Path:
 
 
 def _patterns(file: Path) -> list[str]:
-    """Without those that start with !, since Basic Memory never takes a file back."""
+    """A file's patterns, without those that start with !, since Basic Memory never takes a file back."""
     try:
-        lines = decode(read_bytes(file)).text.split("\n") if os.path.lexists(file) else []
+        decoded = decode(read_bytes(file) if os.path.lexists(file) else b"")
     except NotTextError as reason:
         raise UnreadableError(file, f"{reason}; save it as UTF-8") from reason
-    return [line.strip() for line in lines if line.strip() and not line.startswith(("#", "!"))]
+    patterns = [line.strip() for line in decoded.text.split("\n") if line.strip() and not line.startswith(("#", "!"))]
+    # A misread name would match nothing, and its notes would be taken.
+    if not decoded.codec and not all(map(str.isascii, patterns)):
+        raise UnreadableError(file, f"its encoding is a guess ({decoded.encoding}); save it as UTF-8")
+    return patterns

@@ -24,6 +24,8 @@ _TITLE_CHARACTERS = 120
 
 
 class Filters(BaseModel):
+    """Which of a store's Memories an import takes."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     projects: tuple[str, ...] = ()
@@ -33,6 +35,7 @@ class Filters(BaseModel):
     min_importance: float | None = None
 
     def why_not(self, memory: Memory) -> str | None:
+        """Why the filters leave a Memory out, or None if they take it."""
         day = (memory.time or "")[:10]
         if self.projects and set(self.projects).isdisjoint(memory.projects):
             return "in other projects"
@@ -47,6 +50,8 @@ class Filters(BaseModel):
 
 @dataclass
 class Intake:
+    """A store's scrubbed Memories, with what to tell the user about the rest."""
+
     system: str
     memories: list[Memory]
     facts: StoreFacts
@@ -56,9 +61,11 @@ class Intake:
 
     @property
     def projects(self) -> Counter[str]:
+        """How many Memories each project has."""
         return Counter(project for memory in self.memories for project in memory.projects if project)
 
     def narrowed(self, filters: Filters, excluded: Set[str]) -> "Intake":
+        """Only the Memories that pass the filters and are not excluded by id."""
         memories, facts, withheld = self.memories, self.facts, self.withheld.copy()
         if len(filters.projects) == 1 and not self.projects:  # the store has no projects, so this names it
             memories = [replace(memory, project=filters.projects[0]) for memory in memories]
@@ -83,21 +90,26 @@ class Scrubber:
         self.secrets: list[Secret] = []
 
     def text(self, text: str) -> str:
+        """Scrubs a text of any length."""
         result = scrub(printable(text))
         self.credentials += [edit.credential for edit in result.edits if edit.credential]
         self.secrets += result.secrets(0)
         return result.text.strip()
 
     def label(self, text: str) -> str:
+        """Scrubs a text, and cuts it to one short line."""
         return shorten(one_line(self.text(text)), 300)
 
     def labels(self, texts: Iterable[str]) -> tuple[str, ...]:
+        """Scrubs a list of labels, and drops empty and repeated ones."""
         # As one text, since a private span can run across a list's items.
         return tuple(
             dict.fromkeys(filter(None, map(self.label, self.text("\n".join(map(one_line, texts))).split("\n"))))
         )
 
     def facts(self, facts: StoreFacts) -> StoreFacts:
+        """Scrubs the names in a store's known files and persona."""
+
         def named(numbers: Iterable[tuple[str, float]]) -> dict[str, float]:
             return {name: value for key, value in numbers if (name := self.label(key))}
 
@@ -112,20 +124,22 @@ class Scrubber:
         )
 
     def take_warnings(self, name: str) -> list[str]:
+        """A warning for each kind of credential that was redacted since the last call."""
         found, self.credentials = self.credentials, []
         return [f"{name} held {what}, which was redacted; revoke it" for what in dict.fromkeys(found)]
 
 
 def memory_id(system: str, key: str) -> str:
-    """Longer than a Record's id, so that the two can't collide."""
+    """A Memory's id, which is longer than a Record's so that the two can't collide."""
     return f"m-{derive_id(system, key, length=12)}"
 
 
 def read_store(path: Path, *, allow_raw_text: bool = False) -> Intake:
+    """Reads a memory store of any known system into scrubbed Memories. Raises UnreadableError."""
     system, taken = harvest(path)
     scrubber = Scrubber()
     facts = scrubber.facts(StoreFacts(tuple(taken.known_files), tuple(taken.persona)))
-    intake = Intake(system, [], facts, taken.withheld, taken.bad_rows, taken.notes)
+    intake = Intake(system, [], facts, taken.withheld, taken.warnings, taken.notes)
     repeats: Counter[str] = Counter()
     for draft in taken.drafts:
         repeats[draft.key] += 1
@@ -172,6 +186,7 @@ def _first_sentence(text: str) -> str:
 
 
 def with_live_links(memories: list[Memory]) -> list[Memory]:
+    """The Memories, with only their links to one another."""
     ids = {memory.id for memory in memories}
     return [
         replace(memory, links=tuple(link for link in memory.links if link in ids and link != memory.id))

@@ -13,12 +13,14 @@ _LINE = re.compile(r'^\s*\{.*"type"\s*:\s*"(?:entity|relation)"', re.MULTILINE)
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store lists entities, as JSON or as JSON Lines."""
     if isinstance(store.json, dict) and isinstance(store.json.get("entities"), list):
         return True
     return bool(_LINE.search(store.text[:20_000]))
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes each entity as a draft, with its relations as links."""
     entities, links = [], defaultdict(list)
     for name, row in _rows(store):
         with harvest.row(name):

@@ -21,10 +21,12 @@ from bankbook.sources.memory.store import Store
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store is a database with LTM-CLINE's tables."""
     return bool(store.database and {"persona", "dreamstate_updates"} <= store.database.tables)
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes the summaries, marked as raw conversation, and the persona's numbers."""
     assert store.database
     database = store.database
     # Participants' names are copied into the tags. They are read only to be taken out again.

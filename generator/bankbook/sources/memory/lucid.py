@@ -24,11 +24,13 @@ _BEST_KNOWN = 10
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store is a database with lucid-memory's tables."""
     database = store.database
     return bool(database and "access_history" in database.tables and "emotional_weight" in database.columns("memories"))
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes the memories that can't hold a prompt, and each project's best-known files."""
     assert store.database
     database = store.database
     projects = _projects(database, harvest)
@@ -40,7 +42,7 @@ def read(store: Store, harvest: Harvest) -> None:
     for row in database.rows("memories", _MEMORY):
         with harvest.row(f"memory {row['id']}"):
             kind = text_of(row["type"], "type").strip().lower() or "learning"
-            project = projects.get(row["project_id"], ("", ""))[0]
+            project, _ = projects.get(row["project_id"], ("", ""))
             if reason := _why_private(row, kind):
                 harvest.withhold(reason)
                 continue
@@ -62,7 +64,7 @@ def read(store: Store, harvest: Harvest) -> None:
 
 
 def importance(accesses: float, emotional_weight: float) -> float:
-    """Lucid's own scores decay by the second. This leaves the clock out, so that a second import agrees."""
+    """A memory's importance from 0 to 1. Unlike Lucid's own score it ignores the clock, so that two imports agree."""
     use = 1 - 1 / (1 + 0.3 * max(accesses - 1, 0))
     return emotional_weight + (1 - emotional_weight) * use
 

@@ -13,14 +13,16 @@ _TITLES = re.compile(r"\A(?:\s*^# .*$)+", re.MULTILINE)
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store is a folder with this server's metadata.json."""
     marker = Store(store.path / MARKER).json
     return isinstance(marker, dict) and {"memoryCount", "indexVersion"} <= marker.keys()
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes each entity, concept and session note as a draft."""
     for path in (file for folder in _FOLDERS for file in store.markdown_files(store.path / folder)):
         with harvest.row(relative_name(path, store.path)):
-            fields, body = read_note(path)
+            fields, body = read_note(path, harvest)
             text = {key: written.text for key, written in fields.items() if written.text}
             harvest.drafts.append(
                 Draft(

@@ -15,11 +15,13 @@ def _items(store: Store) -> list[Any]:
 
 
 def recognises(store: Store) -> bool:
+    """Whether the store is a JSON list of mem0's items."""
     is_empty = isinstance(store.json, dict) and store.json.get("results") == []
     return is_empty or any(isinstance(item, dict) and {"id", "memory"} <= item.keys() for item in _items(store))
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes each item as a draft, except prompts and replaced items."""
     items, replies = _items(store), 0
     for place, item in enumerate(items, 1):
         with harvest.row(f"item {place}"):

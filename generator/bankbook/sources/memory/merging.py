@@ -10,7 +10,7 @@ from bankbook.text.words import fold
 
 
 def merge(memories: list[Memory]) -> list[Memory]:
-    """One story told by several stores becomes one Memory, which answers to all of their ids."""
+    """Joins the copies of a Memory from several stores into one, which keeps all of their ids."""
     merged = []
     for alike in grouped(memories, lambda memory: [story(memory)]).values():
         # A store that says the same thing twice saw it twice, so each of its rows joins a different group.
@@ -21,7 +21,7 @@ def merge(memories: list[Memory]) -> list[Memory]:
 
 
 def story(memory: Memory) -> str:
-    """The title and the opening paragraph, which stores that have no titles run together."""
+    """The words that copies of a Memory share: its title and its opening paragraph."""
     title, opening = _words(memory.title), _words(memory.text.partition("\n\n")[0])
     return opening if opening.startswith(title) and opening else f"{title} {opening}".strip() or memory.id
 
@@ -56,7 +56,7 @@ def _joined(copies: list[Memory]) -> Memory:
 
 
 def _with_unique_ids(memories: list[Memory]) -> list[Memory]:
-    """Stores that key by name can give two people's different notes one id. The later snapshot's gives way."""
+    """Gives the later of two different Memories with one id a new id. Stores that key by name cause this."""
     unique: dict[str, Memory] = {}
     for memory in sorted(memories, key=lambda memory: (memory.sources, memory.id)):
         own = id_within(memory.sources[0], memory.id) if memory.id in unique else memory.id
@@ -75,4 +75,5 @@ def _with_unique_ids(memories: list[Memory]) -> list[Memory]:
 
 
 def id_within(source: str, shared_id: str) -> str:
+    """The id that a Memory gets in one Source when another Source has the same id."""
     return memory_id(source, shared_id)

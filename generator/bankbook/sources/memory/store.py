@@ -9,15 +9,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bankbook.markup import frontmatter
 from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.frontmatter import Field
 from bankbook.markup.scrubbing.scrub import without_private_spans
 from bankbook.model import limits
-from bankbook.sources.memory.draft import BadRowError
+from bankbook.model.finding import Problem
+from bankbook.sources.memory.draft import BadRowError, Harvest
 from bankbook.system.files import UnreadableError, read_bytes, walk
+from bankbook.text.printable import printable_name
 
 _SQLITE = b"SQLite format 3\0"
 _ATTEMPTS = 20
@@ -25,16 +27,19 @@ _CORRUPT = "copy it again from the machine that wrote it, with its -wal file if 
 
 
 class Database:
+    """A private copy of a store's SQLite database."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         connection.text_factory = lambda data: data.decode("utf-8", "replace")
-        self.tables = {row[0] for row in connection.execute("select name from sqlite_master where type = 'table'")}
+        self.tables = {name for (name,) in connection.execute("select name from sqlite_master where type = 'table'")}
 
     def columns(self, table: str) -> set[str]:
-        return {row[1] for row in self._connection.execute(f'pragma table_info("{table}")')}
+        """The names of a table's columns."""
+        return {name for _, name, *_ in self._connection.execute(f'pragma table_info("{table}")')}
 
     def rows(self, table: str, wanted: str) -> Iterator[dict[str, Any]]:
-        """Only the named columns are read, so whatever a newer version adds stays private. A missing one is None."""
+        """A table's rows with only the wanted columns, so that any newer one stays private. A missing one is None."""
         names = wanted.split()
         columns = self.columns(table) if table in self.tables else set()
         present = [name for name in names if name in columns]
@@ -43,69 +48,96 @@ class Database:
             yield dict.fromkeys(names) | dict(zip(present, row, strict=True))
 
     def count(self, table: str) -> int:
-        return self._connection.execute(f'select count(*) from "{table}"').fetchone()[0] if table in self.tables else 0
+        """How many rows a table has, or 0 if there is no such table."""
+        if table not in self.tables:
+            return 0
+        (rows,) = self._connection.execute(f'select count(*) from "{table}"').fetchone()
+        return int(rows)
 
 
 class Store(ExitStack):
+    """A file or folder that may be a memory store. Closing it deletes any copy that was made."""
+
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path = path
+        self.problems: list[Problem] = []  # from reading it as text
 
     @cached_property
     def database(self) -> Database | None:
+        """The store as a database, or None if it is not SQLite."""
         if not is_sqlite(self.path):
             return None
         copy = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bankbook-")), "store.db")
         _copy_consistently(self.path, copy)
         connection = self.enter_context(closing(sqlite3.connect(copy)))
-        if connection.execute("pragma quick_check(1)").fetchone()[0] != "ok":
+        if connection.execute("pragma quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it fails its own check")
         return Database(connection)
 
     @cached_property
     def text(self) -> str:
+        """The store as text, or empty if it is not a text file."""
         if not self.path.is_file() or is_sqlite(self.path):
             return ""
         try:
-            return decode(read_bytes(self.path, limits.STORE_FILE_BYTES)).text
+            decoded = decode(read_bytes(self.path, limits.STORE_FILE_BYTES))
         except NotTextError:
             return ""
+        self.problems += decoded.problems
+        return decoded.text
 
     @cached_property
     def json(self) -> Any:
+        """The store as parsed JSON, or None if it is not JSON."""
         try:
             return json.loads(self.text)
         except (ValueError, RecursionError):
             return None
 
     def markdown_files(self, folder: Path | None = None) -> list[Path]:
+        """The Markdown files in the store, or in one of its folders."""
         entries = walk(folder or self.path) if (folder or self.path).is_dir() else ()
         return [path for path, trouble in entries if not trouble and path.suffix.lower() == ".md"]
 
 
 def corrupt(path: Path, cause: sqlite3.Error) -> UnreadableError:
+    """The error for a database that SQLite can't read."""
     return UnreadableError(path, f"the database is corrupt or cut off ({cause}); {_CORRUPT}")
 
 
 def is_sqlite(path: Path) -> bool:
+    """Whether a file starts as a SQLite database does."""
     return path.is_file() and _head(path, len(_SQLITE)) == _SQLITE
 
 
-def read_note(path: Path) -> tuple[dict[str, Field], str]:
-    """A Markdown note's front matter by key, and its body.
+class Note(NamedTuple):
+    """A Markdown note's front matter by key, and its body."""
 
-    The body's private spans go at once, since a reader that cut it up first could part a tag from its text.
+    fields: dict[str, Field]
+    body: str
+
+
+def read_note(path: Path, harvest: Harvest | None = None) -> Note:
+    """Reads a Markdown note, and adds any warning about its encoding to `harvest`. Raises BadRowError.
+
+    The body's private spans are removed here, since a reader that cut it up first could separate a tag from its text.
     """
     try:
-        split = frontmatter.split(decode(read_bytes(path)).text)
+        decoded = decode(read_bytes(path))
     except (UnreadableError, NotTextError) as cause:
         raise BadRowError(getattr(cause, "reason", str(cause))) from cause
+    if harvest:
+        harvest.warnings += (f"{printable_name(path.name)}: {problem.message}" for problem in decoded.problems)
+    split = frontmatter.split(decoded.text)
     fields, problems = frontmatter.parse_fields(split.header or "", split.header_line)
     is_unclosed = split.header is None and split.body.lstrip().startswith("---")
     # What couldn't be read may be the very key that marks the note as private.
+    if split.is_toml and problems:
+        raise BadRowError("its front matter is not valid TOML")
     if is_unclosed or any(problem.rule != "canonical-form" for problem in problems):
         fields = _split_at_colons(split.header)
-    return {written.key: written for written in fields}, without_private_spans(split.body)
+    return Note({written.key: written for written in fields}, without_private_spans(split.body))
 
 
 def _split_at_colons(header: str | None) -> list[Field]:

@@ -7,9 +7,9 @@ from pathlib import Path
 from bankbook.sources.memory import basic_memory, claude_code
 from bankbook.sources.memory.store import is_sqlite
 from bankbook.sources.memory.systems import harvest, marks_notes
+from bankbook.sources.snapshot import SNAPSHOT_KEY
 from bankbook.system.files import UnreadableError
 
-SNAPSHOT_KEY = "bankbook_snapshot"
 _DATABASE_SIDE_FILES = ("-wal", "-shm", "-journal")
 _SAMPLED_BYTES = 20_000
 # What shows in a store that no reader takes: one that is cut off, or saved as lines, as a table or as SQL.
@@ -37,7 +37,7 @@ def memory_files(files: list[Path], top: Path) -> set[Path]:
 
 
 def is_memory_file(file: Path) -> bool:
-    """By its content, whatever its name."""
+    """Whether a file is from a memory store, judged by its content and not by its name."""
     if file.suffix.lower() == ".md":
         return basic_memory.is_typed_note(file)
     with suppress(OSError), file.open("rb") as stream:

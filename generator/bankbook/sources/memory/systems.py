@@ -24,6 +24,8 @@ _NOTE_FOLDER_MARKS = (claude_code.INDEX, working_memory_kit.DECISION_LOG, "activ
 
 
 class System(NamedTuple):
+    """One memory system: how to recognise its store, and how to read it."""
+
     name: str
     recognises: Callable[[Store], bool]
     read: Callable[[Store, Harvest], None]
@@ -43,14 +45,14 @@ SYSTEMS = (
 
 
 def marks_notes(file: Path) -> bool:
-    """A folder with such a file holds private notes, so no other reader may take its Markdown."""
+    """Whether a file marks its folder as one of private notes, whose Markdown no other reader may take."""
     return file.name in _NOTE_FOLDER_MARKS or (
         file.name == mcp_memory.MARKER and mcp_memory.recognises(Store(file.parent))
     )
 
 
 def store_around(path: Path) -> Path | None:
-    """A repository's root may have a MEMORY.md and still hold ADRs, so only a store's own folder counts."""
+    """The store that holds a path. Only a store's own folder counts: a repository's root may have a MEMORY.md too."""
     for folder in path.parents:
         is_named = folder.name in ("memory", "_working-memory")
         marks = (mcp_memory.MARKER, *(_NOTE_FOLDER_MARKS if is_named else ()))
@@ -60,6 +62,7 @@ def store_around(path: Path) -> Path | None:
 
 
 def is_store_folder(path: Path) -> bool:
+    """Whether a folder is a memory store, or holds just one and no Markdown."""
     with Store(path) as store:
         return any(system.recognises(store) for system in SYSTEMS) or (
             not store.markdown_files() and _only_store_in(path) is not None
@@ -72,7 +75,8 @@ def harvest(path: Path) -> tuple[str, Harvest]:
         with Store(path) as store:
             for system in SYSTEMS:
                 if system.recognises(store):
-                    system.read(store, taken := Harvest())
+                    taken = Harvest(warnings=[problem.message for problem in store.problems])
+                    system.read(store, taken)
                     return system.name, taken
             reason = _why_unknown(store)
     except sqlite3.Error as cause:
