@@ -76,3 +76,10 @@ def test_a_damaged_static_file_that_holds_something_private_stops_the_build(data
 def test_an_image_keeps_its_bytes():
     data = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08 /Users/ana/Desktop/a.png"
     assert scrubbed_copy(write("a.png", data), Report()) == data
+
+
+@pytest.mark.parametrize("gap", ["\n", "\t", "\u00a0"])
+def test_a_title_in_an_edited_snapshot_stays_on_one_line(gap):
+    line = json.dumps({"id": "m-aaaaaaaaaaaa", "kind": "a", "title": f"One{gap}two"}, ensure_ascii=False)
+    path = write("a.jsonl", f'{{"bankbook_snapshot": 1, "system": "a"}}\n{line}')
+    assert [memory.title for memory in read_snapshot(path, "a").memories] == ["One two"]

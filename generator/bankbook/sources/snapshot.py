@@ -223,8 +223,10 @@ def _memories(
             continue
         memory = Memory(system=system, **vars(line))
         # Nearly every line is clean already, and one pass over it all shows that.
-        whole = "\n".join((memory.title, memory.text, memory.kind, *memory.projects, *memory.tags, *memory.files))
-        if "\\u" in text or "\\r" in text or "\\b" in text or "\\f" in text or scrub(whole).text != whole:
+        labels = (memory.kind, *memory.projects, *memory.tags, *memory.files)
+        whole = "\n".join((memory.title, memory.text, *labels))
+        has_control_escape = any(escape in text for escape in ("\\u", "\\r", "\\b", "\\f"))
+        if has_control_escape or not "".join((memory.title, *labels)).isprintable() or scrub(whole).text != whole:
             memory = _scrubbed(memory, scrubber := Scrubber())
             secrets += (secret._replace(line=number) for secret in scrubber.secrets)
             problems += [warning(number, "credential", message) for message in scrubber.take_warnings(memory.id)]
