@@ -40,7 +40,6 @@ _FORMS = tuple(
         r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     )
 )
-_ANY_YEAR = re.compile(_YEAR)
 _VAGUE = re.compile(r"(?:\b([a-z]+) (?:de )?)?(?<![\w#-])(?:\d\d?[/.]\d\d?[/.]\d\d|(?:19|20)\d\d(?:-\d\d)?)(?![\w-])")
 _WEEKDAY = re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
 _TIME = re.compile(r"(?:[t\s,]+(?:at )?\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-][\d:]+)?)?")
@@ -82,6 +81,8 @@ def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
 def split_at_dates(text: str, months: Mapping[str, int], longest: int = _LONGEST_STATEMENT) -> DatedText:
     """Folds a text and takes its dates out, the unclear ones too."""
     folded = _prepared(text, longest)
+    if not any(map(str.isdigit, folded)):  # most lines, which are spared the slow patterns
+        return DatedText([folded], [])
     dated, done = DatedText([], []), 0
     for found in (*_candidates(folded, months), None):
         *pieces, last = _VAGUE.split(folded[done : found.start() if found else None])
@@ -103,8 +104,6 @@ def _prepared(text: str, longest: int = _LONGEST_STATEMENT) -> str:
 
 
 def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
-    if not _ANY_YEAR.search(folded):  # most lines have none, and the forms are slow
-        return []
     matches = (found for form in _FORMS for found in form.finditer(folded))
     dates: list[re.Match[str]] = []
     for found in sorted(matches, key=lambda found: found.start()):

@@ -81,7 +81,7 @@ class History:
 
 
 class Context:
-    """A clause, with all that a rule may ask about it."""
+    """A clause, with what the rules ask about it and about the entries before it."""
 
     def __init__(self, clause: Clause, history: History, words: Vocabulary, follows: bool) -> None:
         self.clause, self.said, self.words = clause, clause.said, words
@@ -146,7 +146,7 @@ def _read_line(clauses: list[Clause], history: History, words: Vocabulary) -> No
 def _read_clause(at: Context, history: History, is_alone: bool) -> bool:
     """Adds the clause's effect to the history, and returns whether the clause is about the status at all."""
     clause = at.clause
-    match next((effect for applies, effect in CLAUSE_RULES.items() if applies(at)), Effect.STATUS):
+    match _first_effect(CLAUSE_RULES, at) or Effect.STATUS:
         case Effect.NOTHING:
             return False
         case Effect.PERIOD:
@@ -157,13 +157,14 @@ def _read_clause(at: Context, history: History, is_alone: bool) -> bool:
         case Effect.UNKNOWN:
             history.entries.append(Entry(None, clause.day, False, clause.mark == "sequence", at.is_signed))
         case Effect.NOTE:
-            if (
-                next((effect for applies, effect in NOTE_RULES.items() if applies(at)), Effect.NOTHING)
-                is Effect.NOTHING
-            ):
+            if _first_effect(NOTE_RULES, at) is not Effect.UNKNOWN:
                 return at.status is not None
             history.entries.append(Entry(None, clause.day))
     return True
+
+
+def _first_effect(rules: Rules, at: Context) -> Effect | None:
+    return next((effect for applies, effect in rules.items() if applies(at)), None)
 
 
 def _read_period(at: Context, history: History) -> None:
@@ -302,13 +303,15 @@ def _awaits_approval(at: Context) -> object:
 
 def _is_still_proposed(at: Context) -> object:
     """Accepted (proposed detail), unlike Accepted (proposed by Ana)"""
-    is_history = at.clause.date or _HISTORY.match(at.rest)
-    return _means_proposed(at.word, at.words) and at.rest and not is_history and _qualifies_acceptance(at)
+    is_open = _means_proposed(at.word, at.words) and at.rest and not (at.clause.date or _HISTORY.match(at.rest))
+    return is_open and _qualifies_acceptance(at)
 
 
 def _says_a_part_has_ended(at: Context) -> object:
     """Accepted (persistence superseded)"""
-    found = list(at.words.status_pattern.finditer(at.said)) if _qualifies_acceptance(at) else []
+    if not _qualifies_acceptance(at):
+        return False
+    found = list(at.words.status_pattern.finditer(at.said))
     has_ended = any(word.end() == len(at.said) and at.words.statuses[word[0]] in ENDED for word in found)
     return has_ended and not any(_means_proposed(word[0], at.words) for word in found)
 
