@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +15,19 @@ from mkdocs.plugins import event_priority, get_plugin_logger
 from mkdocs.theme import Theme
 from pathspec.gitignore import GitIgnoreSpec
 
+from bankbook.corpus.account import account_of
 from bankbook.corpus.load import load
 from bankbook.model.finding import BankbookError, InvalidSourcesError
-from bankbook.outputs.index.live import compile_edition
-from bankbook.outputs.last_check import LeakError, check_site
+from bankbook.outputs.build import MARKER_TEXT, check_out, own_folders
+from bankbook.outputs.last_check import LeakError
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.engines import pinned_environment
 from bankbook.outputs.portal.finished_pages import FinishedPages
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
 from bankbook.outputs.portal.staging import DOCS, THEME
-from bankbook.outputs.site import MARKER_TEXT, check_out, own_folders, stage_portal, write_data
+from bankbook.outputs.site import MadeSite, make_site
 from bankbook.settings.project import project_of
-from bankbook.sources.gather import watched_paths
+from bankbook.sources.gather import inputs_of
 from bankbook.system.clock import today
 from bankbook.system.files import SITE_MARKER, write_tree
 from bankbook.system.workers import Workers
@@ -36,12 +36,14 @@ log = get_plugin_logger(__name__)
 
 
 class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
+    """Hands MkDocs the generated portal in place of docs_dir, and checks what it made of it."""
+
     def __init__(self) -> None:
         self._workers = Workers(remember=True)
         self._watched: list[Path] = []
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._environment = ExitStack()  # pinned from on_config until the build ends
-        self._check_site: Callable[[Path], None]  # set with each build
+        self._site: MadeSite  # set with each build
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -54,7 +56,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
-        """This runs before MkDocs cleans its output, so an error leaves the last site as it was."""
+        """Makes the site's files. MkDocs cleans its output later, so an error here leaves the last site as it was."""
         try:
             self._stage(config)
         except InvalidSourcesError as invalid:
@@ -65,26 +67,26 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
 
     def _stage(self, config: MkDocsConfig) -> None:
         project = project_of(Path(config.config_file_path).resolve()).overridden(site_url=config.site_url)
-        self._watched = [*watched_paths(project), *own_folders(project)]
+        self._watched = [*inputs_of(project.specs), *own_folders(project)]
         check_out(project, Path(config.site_dir))
-        loaded = load(project, self._workers).checked(strict=config.strict)
-        for finding in loaded.findings:
-            log.warning(finding)
-        for note in loaded.notes:
-            log.info(note)
-        compiled = compile_edition(loaded, self._workers, today())
-        stage = stage_portal(project, loaded, compiled)
-        for message in stage.own.report.warnings:
-            log.warning(message)
-        for note in stage.own.report.notes:
-            log.info(note)
-        self._check_site = partial(check_site, secrets=loaded.secrets, edition=compiled.edition, own=stage.own)
+        corpus = load(project, self._workers).checked(strict=config.strict)
         self.on_shutdown()
         self._scratch = tempfile.TemporaryDirectory(prefix="bankbook-")
         staged = Path(self._scratch.name)
-        write_tree(staged, stage.files)
-        write_data(compiled.edition, loaded.assets, staged / DOCS, self._workers)
-        self._environment.enter_context(pinned_environment(compiled.edition.day))
+        self._site = make_site(
+            project,
+            corpus,
+            today(),
+            self._workers,
+            take_pages=lambda stage: write_tree(staged, stage.files),
+            data_folder=staged / DOCS,
+        )
+        stage = self._site.stage
+        for message in (*corpus.findings, *stage.own.report.warnings):
+            log.warning(message)
+        for note in (*account_of(corpus), *stage.own.report.notes):
+            log.info(note)
+        self._environment.enter_context(pinned_environment(self._site.edition.day))
 
         config.docs_dir = str(staged / DOCS)
         config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
@@ -106,7 +108,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         """MkDocs writes in place, so a file that holds private text is deleted before the build fails."""
         self._environment.close()
         try:
-            self._check_site(Path(config.site_dir))
+            self._site.check(Path(config.site_dir))
         except LeakError as leak:
             for name in leak.files:
                 Path(config.site_dir, name).unlink()
@@ -119,6 +121,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> LiveReloadServer:
+        """Watches the Sources and the site's own folders."""
         server.unwatch(config.docs_dir)  # it is the staged copy
         for path in self._watched:
             if path.exists():
@@ -126,6 +129,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         return server
 
     def on_shutdown(self) -> None:
+        """Restores the environment, and removes the staged copy."""
         self._environment.close()
         if self._scratch:
             self._scratch.cleanup()

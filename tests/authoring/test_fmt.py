@@ -115,7 +115,7 @@ def test_twice_is_once_and_the_meaning_is_kept(title, items, key, form, has_comm
     before = parse_record(file)
     assume(not blocks(before.problems))
     once = file._replace(data=formatted(file))
-    assert (parse_record(once).record, parse_record(once).markdown) == (before.record, before.markdown)
+    assert (parse_record(once).record, parse_record(once).body.markdown) == (before.record, before.body.markdown)
     assert formatted(once) == once.data
 
 

@@ -110,7 +110,7 @@ def test_only_real_images_and_pdfs_inside_the_repository_are_copied():
         "/linked/outside.png",
     ]
     bank.add("a", "Context", "\n".join(f"[x]({name})" for name in names))
-    assert sorted(path.name for path in bank.load().assets.values()) == ["a.png", "b.pdf", "c.svg"]
+    assert sorted(path.name for path in bank.load().assets) == ["a.png", "b.pdf", "c.svg"]
     assert bank.findings() == [("warning", "broken-link")] * 5
 
 

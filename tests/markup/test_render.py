@@ -1,18 +1,18 @@
 import lxml.html
 import pytest
 
-from bankbook.markup.markdown import outline
+from bankbook.markup.outline import parse_body
 from bankbook.markup.render import render
 from bankbook.model.body import Body
 from bankbook.outputs.digest.plain import to_text
 
 
 def html_of(markdown):
-    return lxml.html.fromstring(f"<div>{render(Body(markdown)).html}</div>")
+    return lxml.html.fromstring(f"<div>{render(Body(parse_body(markdown).html)).html}</div>")
 
 
 def text_of(markdown):
-    return to_text(render(Body(markdown)).blocks)
+    return to_text(render(Body(parse_body(markdown).html)).blocks)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_links_know_their_lines():
         "# T\n\none\ntwo [a](a.md)\n\n`[no](code.md)`\n\n<div>\n<img src='b.png'>\n</div>\n\n- x\n"
         "- ![c][r]\n\n[r]: c.png"
     )
-    assert outline(markdown).references == (("a.md", 3, "a"), ("b.png", 8, ""), ("c.png", 12, ""))
+    assert parse_body(markdown).references == (("a.md", 3, "a"), ("b.png", 8, ""), ("c.png", 12, ""))
 
 
 def test_an_exponent_and_a_spanning_cell_keep_their_meaning_in_plain_text():

@@ -3,11 +3,10 @@ from pathlib import Path
 
 import yaml
 
+from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.load import load
 from bankbook.model.record import RecordType
-from bankbook.outputs.index.live import compile_edition
 from bankbook.settings.project import find_project
-from bankbook.system.workers import Workers
 
 DAY = dt.date(2026, 12, 25)
 DECISION_BODY = "## Context\n\nWhy.\n\n## Decision\n\nWhat.\n\n## Consequences\n\nThen.\n"
@@ -65,7 +64,7 @@ class Bank:
         return [(one.severity, one.rule) for one in self.load().findings]
 
     def edition(self, day=DAY):
-        return compile_edition(self.load().checked(), Workers(), day).edition
+        return edition_of(self.load().checked(), day)
 
 
 def every_standing(bank):

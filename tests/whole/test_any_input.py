@@ -15,6 +15,7 @@ from bankbook.markup.render import render
 from bankbook.model.body import Body
 from bankbook.model.finding import blocks
 from bankbook.model.record import RecordType
+from bankbook.model.source import Source
 from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.bank.config import read_config
@@ -71,7 +72,7 @@ def test_any_bytes_give_a_record_or_findings(data):
     assert record.record or blocks(record.problems)
     assert (adr.record and adr.record.title) or adr.problems
     assert not blocks(adr.problems) and "adr-failure" not in [problem.rule for problem in adr.problems]
-    assert not runs_script(render(Body(adr.markdown)).html)
+    assert not runs_script(render(Body(adr.body.html)).html)
 
 
 @settings(max_examples=12, phases=WITHOUT_SHRINKING)
@@ -120,7 +121,9 @@ def test_any_bytes_give_a_banks_settings_or_a_snapshot_or_findings(data):
     write("memory-bank.yaml", b"schema: 1\nname: a\nfacet_prefixes: [a]\n" * (len(data) % 2) + data)
     config, problems = read_config(Path.cwd())
     assert config or blocks(problems)
-    reading = read_snapshot(write("a.jsonl", b'{"bankbook_snapshot": 1, "system": "a"}\n' + data), "a")
+    reading = read_snapshot(
+        write("a.jsonl", b'{"bankbook_snapshot": 1, "system": "a"}\n' + data), Source("a", "snapshot")
+    )
     assert reading.findings or not reading.memories
 
 

@@ -41,7 +41,7 @@ def test_an_error_leaves_the_last_site(bank, last_site):
 
 
 def test_a_killed_build_leaves_the_last_site_and_the_next_cleans_up(last_site):
-    die = "import os, bankbook.outputs.site as steps\nsteps.move_into = lambda *_: os._exit(9)"
+    die = "import os, bankbook.outputs.build as steps\nsteps.move_into = lambda *_: os._exit(9)"
     assert python(die, *BUILD).returncode == 9
     assert tree("site") == last_site
     assert Path(".site.bankbook").exists()

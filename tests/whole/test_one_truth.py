@@ -7,8 +7,8 @@ import lxml.html
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bankbook.corpus.rendering import render_all
 from bankbook.outputs.digest.files import digest_files
-from bankbook.outputs.index.live import compile_edition
 from bankbook.outputs.portal.page_writer import Portal
 from bankbook.outputs.portal.pages import all_pages
 from bankbook.system.workers import Workers
@@ -51,15 +51,15 @@ def test_every_output_names_the_same_records_as_in_force(drawn, rule_status, day
                 in_force.add(id_of(f"r{number}"))
                 for_orders.update([id_of(f"r{number}")] * (facets != {"service:billing"}))
 
-        compiled = compile_edition(bank.load().checked(), Workers(), day)
+        edition = bank.edition(day)
         digest = {
             name: re.findall(r"(?m)^Id: (.+)", data.decode())
-            for name, data in digest_files(compiled.edition).items()
+            for name, data in digest_files(edition).items()
             if name.endswith(".txt")
         }
         pages = {
             page.path: lxml.html.fromstring(f"<div>{page.write()}</div>")
-            for page in all_pages(Portal(compiled.edition, compiled.rendered))
+            for page in all_pages(Portal(edition, render_all(edition.bodies, Workers())))
         }
         badged = {
             path[8:-1]

@@ -16,6 +16,7 @@ from bankbook.sources.bank.folder import record_files
 from bankbook.sources.bank.header import HeaderReader
 from bankbook.sources.bank.keys import KNOWN_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
 from bankbook.sources.bank.record_file import RecordFile, parse_record
+from bankbook.sources.reading import Reading
 from bankbook.system.files import shown
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -38,7 +39,7 @@ class Rewrite(NamedTuple):
 
 def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[Rewrite]:
     """The Records that `fmt` would change. One that can't be rewritten safely is added to `findings` instead."""
-    for path, file in record_files(bank.spec.path, bank.config, bank.rules, findings):
+    for path, file in record_files(bank.spec.path, bank.config, bank.rules, Reading(findings=findings)):
         if only and only.isdisjoint((path, *path.parents)):
             continue
         before = parse_record(file)
@@ -54,7 +55,7 @@ def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Itera
         if data == file.data:
             continue
         after = parse_record(file._replace(data=data))
-        if (after.record, after.markdown) == (before.record, before.markdown):
+        if (after.record, after.body.markdown) == (before.record, before.body.markdown):
             yield Rewrite(path, data)
         else:
             message = "its front matter can't be rewritten without changing what it means; tidy it by hand"

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from bankbook.model.finding import BankbookError, Finding, UsageError
 from bankbook.model.memory import Memory
+from bankbook.model.source import Source
 from bankbook.settings.project import BANK_FILE, find_project
 from bankbook.sources import snapshot
-from bankbook.sources.gather import EXPORTS
 from bankbook.sources.memory.intake import Filters, Intake, read_store
 from bankbook.sources.memory.merging import id_within, story
+from bankbook.sources.memory_kinds import EXPORTS
 from bankbook.system.files import shown
 from bankbook.text.words import did_you_mean
 
@@ -91,7 +92,7 @@ def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
     return [
         f"warning: {shown(path)} still publishes a copy of an excluded Memory; add {memory.id} to its .exclude file"
         for path in others
-        for memory in snapshot.read_snapshot(path, snapshot.source_name(path.resolve())).memories
+        for memory in snapshot.read_snapshot(path, Source(snapshot.source_name(path.resolve()), "snapshot")).memories
         if story(memory) in stories
     ]
 

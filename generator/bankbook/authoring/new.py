@@ -13,7 +13,6 @@ from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.finding import BankbookError, Severity
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.scope import scopes_are_apart
-from bankbook.model.source import SourceKind
 from bankbook.settings.project import find_project
 from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.system.files import relative_name
@@ -65,18 +64,17 @@ def check_links(record: Record, paths: list[Path]) -> None:
     wanted = [*record.supersedes, *(link.target for link in record.related)]
     if not wanted:
         return
-    loaded = load(find_project(paths))
-    known = loaded.documents
+    catalog = load(find_project(paths)).catalog
+    known = catalog.by_id
     for target in wanted:
         if target not in known:
             raise BankbookError(f"nothing was written: no Record has the id {target}.{did_you_mean(target, known)}")
-        if target in record.rule_ids and known[target].record.type is not RecordType.POLICY_RULE:
-            raise BankbookError(f"nothing was written: {target} is a {known[target].record.type}, not a PolicyRule")
-    for old in (known[target].record for target in record.supersedes):
+        if target in record.rule_ids and known[target].type is not RecordType.POLICY_RULE:
+            raise BankbookError(f"nothing was written: {target} is a {known[target].type}, not a PolicyRule")
+    for old in (known[target] for target in record.supersedes):
         if old.superseded_by:
             raise BankbookError(f"nothing was written: {old.id} is superseded already; supersede {old.superseded_by}")
-        is_in_bank = loaded.catalog.sources[old.source].kind is SourceKind.BANK
-        if is_in_bank and scopes_are_apart(record, old):
+        if catalog.traits_of(old).is_strict and scopes_are_apart(record, old):
             raise BankbookError(
                 f"nothing was written: it shares no Facet with {old.id}; add one of {', '.join(old.applies_to)}"
             )

@@ -9,25 +9,24 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.new import TEMPLATES, Proposal, blank, proposal, template
-from bankbook.corpus.load import Loaded, load
-from bankbook.markup.markdown import outline, plain
+from bankbook.corpus.load import Corpus, load
+from bankbook.markup.markdown import plain
+from bankbook.markup.outline import parse_body
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record, RecordType, Status
-from bankbook.model.source import SourceKind, SourceRecord
+from bankbook.model.source import SourceRecord, alone_in_their_files
 from bankbook.outputs.index.discovery import bank_records, citations, names_of
-from bankbook.outputs.index.live import index_of
 from bankbook.outputs.index.queries import find
+from bankbook.outputs.index.reader import in_memory
 from bankbook.settings.project import Project, SourceSpec
-from bankbook.sources.gather import EXPORTS
-from bankbook.sources.locator import SCHEME, Locator
+from bankbook.sources.locator import SCHEME, linked_path
 from bankbook.sources.memory.intake import read_store
 from bankbook.sources.memory.merging import story
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
-from bankbook.sources.reading import describe
+from bankbook.sources.memory_kinds import EXPORTS, RawStore
 from bankbook.system.files import relative_name, shown
-from bankbook.system.workers import Workers
 from bankbook.text.printable import printable_name
 from bankbook.text.words import fold, shorten, slug
 
@@ -53,29 +52,29 @@ def promote(
     owners: Sequence[str],
     day: dt.date,
 ) -> Proposal:
+    """Makes a Proposal of `what`, which is an id, an ADR's file or an entry of a decision log. Nothing is written."""
     path, _, entry = what.partition("#")
     file = Path(path).resolve()
     # The Bank may be new and empty, which is an error only in one that the settings list.
     own = replace(bank.spec, configured=False)
-    specs = [own if spec == bank.spec else spec for spec in project.specs] + [own] * (bank.spec not in project.specs)
+    specs = [own if spec == bank.spec else spec for spec in project.specs]
+    specs += [] if own in specs else [own]
     is_loose_adr = (
         file.is_file()
         and file.name != DECISION_LOG
         and not any(file.is_relative_to(spec.path) for spec in specs if spec != own)
     )
-    specs += [SourceSpec(file.parent)] * is_loose_adr
-    everything = project.settings.model_copy(update={"accepted_only": False})
-    loaded = load(replace(project, specs=tuple(specs), settings=everything)).checked()
+    specs += [SourceSpec(file.parent)] if is_loose_adr else []
+    corpus = load(replace(project, specs=tuple(specs))).checked()
     origin = (
-        _from_log(file, entry, loaded.catalog) if file.name == DECISION_LOG else _from_catalog(what, file, loaded, bank)
+        _from_log(file, entry, corpus.catalog) if file.name == DECISION_LOG else _from_catalog(what, file, corpus, bank)
     )
-    as_read = Catalog((document.record for document in loaded.documents.values()), loaded.catalog.sources.values())
-    cited = citations(bank_records(as_read))
+    cited = citations(bank_records(corpus.catalog))
     if earlier := next((cited[name.lower()] for name in origin.names if name.lower() in cited), None):
         raise BankbookError(
-            f"it is promoted already: {loaded.documents[earlier.id].shown} cites it. Edit that Record instead"
+            f"it is promoted already: {corpus.entries[earlier.id].shown} cites it. Edit that Record instead"
         )
-    scope, notes = (tuple(facets), []) if facets else _same_scope(origin.adr, loaded.catalog, bank)
+    scope, notes = (tuple(facets), []) if facets else _same_scope(origin.adr, corpus.catalog, bank)
     if origin.adr and origin.adr.status is not Status.ACCEPTED:
         notes.append(f"The ADR's status is {origin.adr.status or 'unknown'}; check that the decision still holds.")
     record = replace(
@@ -108,31 +107,28 @@ def _same_scope(adr: Record | None, catalog: Catalog, bank: LocalBank) -> tuple[
     if narrowest is None:
         return (), []
     others = [other for other in bound_by(narrowest) if other.casefold() != repo.casefold()]
-    return (narrowest,), [f"Its Facet, {narrowest}, also binds {', '.join(others)}."] * bool(others)
+    return (narrowest,), [f"Its Facet, {narrowest}, also binds {', '.join(others)}."] if others else []
 
 
-def _from_catalog(what: str, file: Path, loaded: Loaded, bank: LocalBank) -> _Origin:
-    catalog = loaded.catalog
+def _from_catalog(what: str, file: Path, corpus: Corpus, bank: LocalBank) -> _Origin:
+    catalog = corpus.catalog
     if file.is_file():
-        item: Record | Memory | None = next(
-            (catalog.by_id[key] for key, one in loaded.documents.items() if one.file == file), None
-        )
-        if item is None:
-            raise BankbookError(
-                f"{shown(file)} is not read as an ADR; give an ADR, a Memory's id or {DECISION_LOG}#ENTRY"
-            )
+        entry = alone_in_their_files(corpus.entries.values()).get(file)
+        if entry is None:
+            raise BankbookError(f"{shown(file)} is not read as one ADR; give an ADR, an id or {DECISION_LOG}#ENTRY")
+        item: Record | Memory = entry.record
     else:
-        item = find(index_of(loaded, Workers()), what)
+        item = find(in_memory(catalog, {}, corpus.site, list), what)
     if isinstance(item, Memory):
         snapshot = f"{EXPORTS}/{item.sources[0].rpartition('/')[2]}.jsonl"
         reference = f"{catalog.sources[bank.rules.name].reference(snapshot)}#{item.id}"
         return _from_memory(item, (reference,), names_of(item, catalog))
     source = catalog.sources[item.source]
-    if source.kind is not SourceKind.ADR or item.withheld:
-        raise BankbookError(
-            f"{item.id} is {'withheld' if item.withheld else 'a Record in a Bank already'}, so it can't be promoted"
-        )
-    body = _with_addresses(loaded.documents[item.id], catalog)
+    if item.id in corpus.restrictions.withheld_ids:
+        raise BankbookError(f"{item.id} is withheld, so it can't be promoted")
+    if not source.traits.can_be_promoted:
+        raise BankbookError(f"{item.id} is a Record in a Bank already, so it can't be promoted")
+    body = _with_addresses(corpus.entries[item.id], catalog)
     return _Origin(
         item.title, item.summary, body, (source.reference(item.path),), names_of(item, catalog), item.tags, item
     )
@@ -149,12 +145,12 @@ def _from_log(file: Path, wanted: str, catalog: Catalog) -> _Origin:
     if len(matches) != 1:
         choices = "".join(f"\n  {shown(file)}#{anchor}" for anchor in matches or anchors)
         raise UsageError(f"name one entry, by its date or by words of its title:{choices or ' this log has none'}")
-    source, _ = describe(SourceSpec(file.parent), printable_name(file.parent.parent.name), SourceKind.ADR)
+    source = RawStore.describe(SourceSpec(file.parent), printable_name(file.parent.parent.name))
     entry = anchors[matches[0]]
     references = (f"{source.reference(file.name)}#{matches[0]}", f"memory:{entry.id}")
     # Another repo's entry of the same day and title has the same id, so the id counts only with the same text.
     is_imported = any(entry.id in (one.id, *one.aliases) and story(one) == story(entry) for one in catalog.memories)
-    return _from_memory(entry, references, [references[0], *[entry.id] * is_imported])
+    return _from_memory(entry, references, [references[0], entry.id] if is_imported else references[:1])
 
 
 def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[str]) -> _Origin:
@@ -167,16 +163,12 @@ def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[st
     )
 
 
-def _with_addresses(document: SourceRecord, catalog: Catalog) -> str:
+def _with_addresses(entry: SourceRecord, catalog: Catalog) -> str:
     """A relative link would break in the Bank, so it points at the ADR's repository instead."""
-    source, locator, body = catalog.sources[document.record.source], Locator([], []), document.markdown
-    for href in {
-        href for href, _, _ in document.outline.references if not SCHEME.match(href) and not href.startswith("#")
-    }:
-        path = locator.local_path(document, href)
-        if path.is_relative_to(document.boundary) and (
-            address := source.web_url(relative_name(path, document.boundary))
-        ):
+    source, body = catalog.sources[entry.record.source], entry.body.markdown
+    for href in {href for href, _, _ in entry.body.references if not SCHEME.match(href) and not href.startswith("#")}:
+        path = linked_path(entry, href)
+        if path.is_relative_to(entry.boundary) and (address := source.web_url(relative_name(path, entry.boundary))):
             body = body.replace(f"]({href}", f"]({address}").replace(f'="{href}"', f'="{address}"')
     return body
 
@@ -184,7 +176,7 @@ def _with_addresses(document: SourceRecord, catalog: Catalog) -> str:
 def _with_sections(body: str, record_type: RecordType) -> str:
     if record_type is not RecordType.DECISION:
         return body
-    headings = {fold(plain(heading)) for heading in outline(body).headings}
+    headings = {fold(heading) for heading in parse_body(body).headings}
     present = frozenset(
         name
         for name in TEMPLATES[record_type]

@@ -1,42 +1,64 @@
 """The one filter between what was read and what is published. Every output is written from its result."""
 
+import datetime as dt
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 
+from bankbook.corpus.load import Corpus, catalog_of
+from bankbook.corpus.rendering import prose_on_demand
 from bankbook.model.body import Body, Target, TargetKind
-from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS
+from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
 from bankbook.model.record import UNPUBLISHED, Record, Relation, Status
-from bankbook.model.source import SourceRecord
+from bankbook.model.source import SourceRecord, alone_in_their_files
+from bankbook.sources.memory.merging import merge
+from bankbook.text.printable import printable_name
 
 WITHHELD_NOTICE = "The text of this Record is withheld. Its owners can say what it requires."
-_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
+_DOTTED_WORD, _SUFFIX = re.compile(r"[\w.-]+"), re.compile(r"\.\w+")
 _ONCE_ACCEPTED = frozenset({Status.ACCEPTED, Status.SUPERSEDED, Status.DEPRECATED})
 
 
-def publishable(
-    documents: list[SourceRecord], bodies: Mapping[str, Body], *, accepted_only: Set[str], withhold: Set[str]
-) -> tuple[list[Record], dict[str, Body]]:
-    """`accepted_only` has the ids that are published only if they were once accepted, and `withhold` those of stubs."""
-    records = [document.record for document in documents]
-    dropped = {record.id for record in records if record.id in accepted_only and record.status not in _ONCE_ACCEPTED}
+def edition_of(corpus: Corpus, day: dt.date) -> Edition:
+    """What may be published: a stub for each withheld Record, and nothing of what `accepted_only` leaves out."""
+    restrictions, catalog = corpus.restrictions, corpus.catalog
+    dropped = {one for one in restrictions.accepted_only_ids if catalog.by_id[one].status not in _ONCE_ACCEPTED}
+    records, bodies = _records(corpus, dropped)
+    sources = {
+        name: source
+        for name, source in catalog.sources.items()
+        if source.traits.holds_records or name not in restrictions.accepted_only_sources
+    }
+    # Merged again, since a merged Memory holds the words of all its copies.
+    allowed = [memory for memory in corpus.memories if sources.keys() >= set(memory.sources)]
+    memories = catalog.memories if len(allowed) == len(corpus.memories) else merge(allowed)
+    files = {name: path for path, name in corpus.assets.items()}
+    assets = {name: files[name] for body in bodies.values() for name in body.targets_of(TargetKind.ASSET)}
+    published = catalog_of(records, sources.values(), memories, bodies)
+    return Edition(published, prose_on_demand(bodies), day, corpus.site, bodies, assets)
+
+
+def _records(corpus: Corpus, dropped: Set[str]) -> tuple[list[Record], dict[str, Body]]:
+    withheld = corpus.restrictions.withheld_ids
     # A link's own words often repeat its target's title, so they go too.
-    hidden = dict.fromkeys(withhold, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
-    names = {record.path.rpartition("/")[2]: hidden[record.id] for record in records if record.id in hidden}
-    kept, shown = [], {}
-    for document in (document for document in documents if document.record.id not in dropped):
-        record, body = document.record, _hiding(hidden, bodies[document.record.id])
-        if record.id in withhold:
-            record, body = _stub(record), Body(WITHHELD_NOTICE)
+    hidden = dict.fromkeys(withheld, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
+    alone = alone_in_their_files(corpus.entries.values()).values() if hidden else ()
+    names = {printable_name(one.file.name): hidden[one.record.id] for one in alone if one.record.id in hidden}
+    records, bodies = [], {}
+    for entry in (entry for entry in corpus.entries.values() if entry.record.id not in dropped):
+        record, body = entry.record, corpus.bodies[entry.record.id]
+        if record.id in withheld:
+            record, body = stub_of(record), Body(f"<p>{WITHHELD_NOTICE}</p>\n")
         elif hidden:
-            record = _without_mentions(document, body, names)
-        kept.append(_without_links_to(dropped, record))
-        shown[record.id] = body
-    return kept, shown
+            body = _hiding(hidden, body)
+            record = _without_mentions(entry, body, names)
+        records.append(_without_links_to(dropped, record))
+        bodies[record.id] = body
+    return records, bodies
 
 
-def _stub(record: Record) -> Record:
-    """Keeps what standing and scope need, so that nobody concludes that no rule exists."""
+def stub_of(record: Record) -> Record:
+    """A withheld Record's stand-in, with what standing and scope need, so that nobody concludes there is no rule."""
     return Record(
         id=record.id,
         type=record.type,
@@ -57,15 +79,15 @@ def _stub(record: Record) -> Record:
     )
 
 
-def _without_mentions(document: SourceRecord, body: Body, names: Mapping[str, str]) -> Record:
-    """A header can name a hidden Record's file, and an ADR's is taken from its body, links' words included."""
-    record = document.record
+def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str]) -> Record:
+    """The header without the file names of hidden Records, or the words of links to them that it took from the body."""
+    record = entry.record
     hidden_links = {href for href, target in body.targets if target.kind is TargetKind.HIDDEN}
     # Their openings, since a summary may be cut short.
-    telling = [words[:20] for href, _, words in document.outline.references if href in hidden_links and words]
+    telling = [words[:20] for href, _, words in entry.body.references if href in hidden_links and words]
 
     def shown(text: str, instead: str = "") -> str:
-        named = next((names[name] for name in _FILE_NAME.findall(text) if name in names), None)
+        named = next((names[name] for name in _file_names_in(text) if name in names), None)
         return named or (instead if any(words in text for words in telling) else text)
 
     return replace(
@@ -76,6 +98,12 @@ def _without_mentions(document: SourceRecord, body: Body, names: Mapping[str, st
         promoted_from=record.promoted_from and shown(record.promoted_from, record.promoted_from),
         extra={key: tuple(shown(value, "…") for value in values) for key, values in record.extra.items()},
     )
+
+
+def _file_names_in(text: str) -> Iterator[str]:
+    """Each word that may be a file's name, with and without what follows a suffix, as in plan.md.bak."""
+    for word in _DOTTED_WORD.findall(text):
+        yield from (word[: suffix.end()] for suffix in _SUFFIX.finditer(word[:255]))
 
 
 def _without_links_to(dropped: Set[str], record: Record) -> Record:

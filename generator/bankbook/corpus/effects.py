@@ -1,27 +1,24 @@
 """What a change does to who is bound, from a day onwards."""
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
 
-from bankbook.corpus.load import Loaded
+from bankbook.corpus.edition_filter import stub_of
+from bankbook.corpus.load import Corpus
 from bankbook.model.catalog import Catalog, digest_order
-from bankbook.model.record import Record, Status
-from bankbook.model.scope import ORG_WIDE, in_scope
+from bankbook.model.record import Record
+from bankbook.model.scope import ORG_WIDE, in_scope, scopes_of
 from bankbook.model.source import SourceRecord
+from bankbook.model.standing import Period, binding_period
 
 _ONE_DAY = dt.timedelta(days=1)
 
 
-class Period(NamedTuple):
-    first: dt.date
-    last: dt.date  # date.max if it has no end
-
-
 class Kind(StrEnum):
+    """What a change does to a Record. Declared in the order of the report."""
+
     STOPS = "stops"
     STARTS = "starts"
     LOSES_RULE = "loses_rule"
@@ -30,6 +27,8 @@ class Kind(StrEnum):
 
 @dataclass
 class Effect:
+    """One thing that happens to one Record, for some days and some readers."""
+
     kind: Kind
     record: Record
     period: Period
@@ -38,35 +37,36 @@ class Effect:
     repos: list[str] = field(default_factory=list)
 
 
-def effects(before: Loaded, after: Loaded, day: dt.date) -> list[Effect]:
+def effects(before: Corpus, after: Corpus, day: dt.date) -> list[Effect]:
+    """Compares two Corpora. A withheld Record is named by its stub, since the report goes into pull requests."""
     old, new = before.catalog, after.catalog
     repos = {
         repo: (set(old.facets_of(repo) or ()), set(new.facets_of(repo) or ())) for repo in old.consumers | new.consumers
     }
-    moved = {repo: facets for repo, facets in repos.items() if facets[0] != facets[1]}
+    moved = {repo: (then, later) for repo, (then, later) in repos.items() if then != later}
     found: list[Effect] = []
     for record_id in old.by_id | new.by_id:
         was, now = old.by_id.get(record_id), new.by_id.get(record_id)
         found += _shifts(was, now, moved if was == now else repos, day)
         if was and now:
             found += _lost_rules(was, now, old, new, day)
-            is_reworded = _substance(before.documents[record_id]) != _substance(after.documents[record_id])
+            is_reworded = _substance(before.entries[record_id]) != _substance(after.entries[record_id])
             if is_reworded and _period(was, day) and (period := _period(now, day)):
                 found.append(_for_own_scope(Kind.REWORDED, now, period, new))
+    for effect in found:
+        if effect.record.id in (after if effect.record.id in new.by_id else before).restrictions.withheld_ids:
+            effect.record = stub_of(effect.record)
     return sorted(found, key=lambda effect: (list(Kind).index(effect.kind), effect.period, digest_order(effect.record)))
 
 
-def _substance(document: SourceRecord) -> tuple[object, ...]:
-    """As written, since a withheld Record's stub is the same whatever it says."""
-    record = document.record
-    return record.type, record.title, record.summary, record.rule_ids, document.markdown
+def _substance(entry: SourceRecord) -> tuple[object, ...]:
+    record = entry.record
+    return record.type, record.title, record.summary, record.rule_ids, entry.body.markdown
 
 
 def _period(record: Record | None, day: dt.date, facets: Set[str] | None = None) -> Period | None:
-    if not record or record.status is not Status.ACCEPTED or (facets is not None and not in_scope(record, facets)):
-        return None
-    period = Period(max(day, record.effective_from or day), record.effective_to or dt.date.max)
-    return period if period.first <= period.last else None
+    period = binding_period(record) if record and (facets is None or in_scope(record, facets)) else None
+    return period.since(day) if period else None
 
 
 def _outside(period: Period | None, other: Period | None) -> list[Period]:
@@ -86,17 +86,16 @@ def _shifts(
     record = now or was
     assert record
     named = sorted({facet for one in (was, now) if one for facet in one.applies_to})
-    audiences: defaultdict[tuple[Kind, Period], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    found: dict[tuple[Kind, Period], Effect] = {}
     for facet in (ORG_WIDE, *named):
-        for shift in shifts({facet}, {facet}):
-            audiences[shift][0].append(facet)
-    for repo, (then, later) in repos.items():
-        for shift in shifts(then, later):
-            audiences[shift][1].append(repo)
-    for (kind, period), (facets, reached) in audiences.items():
-        effect = Effect(kind, record, period, facets, repos=sorted(reached))
-        spared = [facet for facet in named if facet not in facets]
-        yield replace(effect, facets=[ORG_WIDE], except_facets=spared) if ORG_WIDE in facets else effect
+        for kind, period in shifts({facet}, {facet}):
+            found.setdefault((kind, period), Effect(kind, record, period)).facets.append(facet)
+    for repo, (then, later) in sorted(repos.items()):
+        for kind, period in shifts(then, later):
+            found.setdefault((kind, period), Effect(kind, record, period)).repos.append(repo)
+    for effect in found.values():
+        spared = [facet for facet in named if facet not in effect.facets]
+        yield replace(effect, facets=[ORG_WIDE], except_facets=spared) if ORG_WIDE in effect.facets else effect
 
 
 def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, day: dt.date) -> Iterator[Effect]:
@@ -116,4 +115,4 @@ def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, day: dt.da
 
 def _for_own_scope(kind: Kind, record: Record, period: Period, catalog: Catalog) -> Effect:
     repos = [repo for repo, facets in catalog.consumers.items() if in_scope(record, set(facets))]
-    return Effect(kind, record, period, list(record.applies_to) or [ORG_WIDE], repos=repos)
+    return Effect(kind, record, period, list(scopes_of(record)), repos=repos)

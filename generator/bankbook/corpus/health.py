@@ -8,12 +8,14 @@ from bankbook.corpus.duplicates import near_duplicates
 from bankbook.model.body import Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
-from bankbook.model.source import SourceKind, Thresholds
+from bankbook.model.source import Thresholds
 from bankbook.model.standing import ENDS_SOON_DAYS, Standing, standing
 from bankbook.text.words import counted
 
 
 class Concern(NamedTuple):
+    """One thing to look at in a Record."""
+
     record: Record
     rule: str
     key: str  # the front matter key to look at
@@ -34,7 +36,8 @@ class _Bank(NamedTuple):
 
 def _stale_confirmed(record: Record, bank: _Bank) -> Iterator[Concern]:
     age = bank.age(record.last_confirmed or record.date)
-    if record.status is Status.ACCEPTED and age > bank.thresholds(record).stale_confirmed_days:
+    # A withheld Record's stub doesn't say when it was confirmed, or what its text links to.
+    if record.status is Status.ACCEPTED and not record.withheld and age > bank.thresholds(record).stale_confirmed_days:
         message = f"nobody has confirmed it for {counted(age, 'day')}; check it and set last_confirmed"
         yield Concern(record, "stale-confirmed", "last_confirmed" if record.last_confirmed else "date", message)
 
@@ -62,7 +65,13 @@ def _long_chain(record: Record, bank: _Bank) -> Iterator[Concern]:
 
 def _orphan(record: Record, bank: _Bank) -> Iterator[Concern]:
     catalog = bank.catalog
-    links_out = record.related or record.supersedes or record.superseded_by or catalog.mentions.get(record.id)
+    links_out = (
+        record.withheld
+        or record.related
+        or record.supersedes
+        or record.superseded_by
+        or catalog.mentions.get(record.id)
+    )
     links_in = catalog.backlinks(record.id) or catalog.proposed_successors(record)
     is_old = bank.age(record.date) > bank.thresholds(record).orphan_days
     if record.status not in RETIRED and is_old and not links_out and not links_in:
@@ -140,12 +149,12 @@ _CHECKS: tuple[Callable[[Record, _Bank], Iterable[Concern]], ...] = (
 
 
 def examine(catalog: Catalog, prose: Prose, day: dt.date) -> list[Concern]:
-    """ADRs have no review dates or links to keep up, so only their gaps and unknown statuses count."""
+    """Every concern on a day. In a Source without upkeep, such as ADRs, only gaps and unknown statuses count."""
     bank = _Bank(catalog, day, _chain_depths(catalog))
-    kept = [record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.BANK]
+    kept = [record for record in catalog.records if catalog.traits_of(record).has_upkeep]
     concerns = [concern for check in _CHECKS for record in kept for concern in check(record, bank)]
-    adrs = (record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.ADR)
-    concerns += [concern for record in adrs for concern in _uncovered_days(record, bank)]
+    others = (record for record in catalog.records if not catalog.traits_of(record).has_upkeep)
+    concerns += [concern for record in others for concern in _uncovered_days(record, bank)]
     for record, other in near_duplicates(catalog, kept, prose):
         message = f"it says nearly the same as {other.id}; merge them, or let one supersede the other"
         concerns.append(Concern(record, "near-duplicate", "title", message))

@@ -6,16 +6,14 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from bankbook.corpus.assets import ASSET_SUFFIXES, asset_name
-from bankbook.markup.markdown import heading_anchors
 from bankbook.model.body import Body, Target, TargetKind
 from bankbook.model.finding import Finding, warning
 from bankbook.model.source import Source, SourceRecord
-from bankbook.sources.locator import SCHEME, Locator
+from bankbook.sources.locator import SCHEME, Locator, linked_path
 from bankbook.system.files import UnreadableError, passes_through_link, relative_name
 
-# The top, GitHub's line numbers, a browser's text search and footnotes.
-_NEEDS_NO_HEADING = re.compile(r"top|readme|l\d+(?:-l\d+)?|:~:.*|fn(?:ref)?-.*")
-_NAMED_ANCHOR = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
+# The top, GitHub's line numbers and a browser's text search.
+_NEEDS_NO_ANCHOR = re.compile(r"|top|readme|l\d+(?:-l\d+)?|:~:.*", re.IGNORECASE)
 
 
 class _BrokenLinkError(Exception):
@@ -23,70 +21,76 @@ class _BrokenLinkError(Exception):
 
 
 class LinkResolver:
-    def __init__(self, documents: list[SourceRecord], sources: list[Source]) -> None:
-        self.locator = Locator(documents, sources)
-        self.assets: dict[str, Path] = {}
+    """Resolves bodies one by one, and collects their findings and the files that they bring into the site."""
+
+    def __init__(self, entries: list[SourceRecord], sources: list[Source]) -> None:
+        self.assets: dict[Path, str] = {}  # each file's path in the site
         self.findings: list[Finding] = []
-        self.asset_names: dict[Path, str] = {}
-        self._anchors: dict[Path, set[str]] = {}
+        self._locator = Locator(entries, sources)
+        self._anchors: dict[str, dict[str, str]] = {}
 
-    def body(self, document: SourceRecord) -> Body:
+    def body(self, entry: SourceRecord) -> Body:
+        """The Record's body, with where each of its links leads."""
         targets = {}
-        for href, line, _ in document.outline.references:
+        for href, line, _ in entry.body.references:
             try:
-                if target := self._target(document, href):
-                    targets[href] = target
-                if heading := self._missing_heading(document, href):
-                    self.findings.append(warning(line, "broken-link", heading).at(document.shown))
+                target = self._target(entry, href)
             except _BrokenLinkError as broken:
-                self.findings.append(warning(line, "broken-link", f"{unquote(href)}: {broken}").at(document.shown))
-                if not href.lower().endswith(ASSET_SUFFIXES) and (moved := self.locator.by_name(document, href)):
-                    targets[href] = Target(TargetKind.RECORD, moved.record.id)
-        return Body(document.markdown, tuple(targets.items()))
+                self.findings.append(warning(line, "broken-link", f"{unquote(href)}: {broken}").at(entry.shown))
+                target = self._best_guess(entry, href)
+            if target:
+                targets[href] = target
+        return Body(entry.body.html, tuple(targets.items()))
 
-    def _target(self, document: SourceRecord, href: str) -> Target | None:
-        if not href or href.startswith("#"):
-            return None
-        anchor = quote(unquote(href.partition("#")[2]), safe="/=&,")
-        if other := self.locator.exactly(document, href):
-            return Target(TargetKind.RECORD, other.record.id, anchor)
+    def _target(self, entry: SourceRecord, href: str) -> Target | None:
+        fragment = unquote(href.partition("#")[2])
+        if href.startswith("#"):
+            return Target(TargetKind.WEB, "", self._anchor(entry, fragment)) if fragment else None
+        if other := self._locator.exactly(entry, href):
+            return Target(TargetKind.RECORD, other.record.id, self._anchor(other, fragment))
         if SCHEME.match(href):
             return None
-        path = self.locator.local_path(document, href)
-        if not path.is_relative_to(document.boundary):
+        path, anchor = linked_path(entry, href), _encoded(fragment)
+        if not path.is_relative_to(entry.boundary):
             raise _BrokenLinkError("it leads outside the Source's repository; move the file in, or use an address")
         if not os.path.lexists(path):
-            was_for_a_site = href.startswith("/") or path.suffix.lower() != ".md"
-            if was_for_a_site and (other := self.locator.by_name(document, href)):
-                return Target(TargetKind.RECORD, other.record.id, anchor)
+            was_for_a_site = href.startswith("/") or path.suffix.lower() not in self._locator.suffixes
+            if was_for_a_site and (other := self._locator.by_name(entry, href)):
+                return Target(TargetKind.RECORD, other.record.id, self._anchor(other, fragment))
             raise _BrokenLinkError("there is no such file; correct the path")
-        if passes_through_link(path, document.boundary):
+        if passes_through_link(path, entry.boundary):
             raise _BrokenLinkError("it passes through a symbolic link, which is never followed; link to the real file")
         if path.suffix.lower() in ASSET_SUFFIXES:
             return Target(TargetKind.ASSET, self._asset(path), anchor)
-        source = self.locator.sources[document.record.source]
-        address = source.web_url(relative_name(path, document.boundary))
+        address = self._locator.sources[entry.record.source].web_url(relative_name(path, entry.boundary))
         return Target(TargetKind.WEB, address, anchor) if address else None
 
-    def _missing_heading(self, document: SourceRecord, href: str) -> str | None:
-        path, _, fragment = href.partition("#")
-        wanted = unquote(fragment).lower().removeprefix("user-content-")
-        if not wanted or _NEEDS_NO_HEADING.fullmatch(wanted):
+    def _best_guess(self, entry: SourceRecord, href: str) -> Target | None:
+        """The top of the Record that a broken link most likely meant."""
+        if href.startswith("#") or href.lower().endswith(ASSET_SUFFIXES):
             return None
-        if not (other := self.locator.exactly(document, href) if path else document):
-            return None
-        if other.file not in self._anchors:
-            named = (name.lower() for name in _NAMED_ANCHOR.findall(other.markdown))
-            self._anchors[other.file] = {*heading_anchors(other.outline.headings), *named}
-        if wanted.lstrip("_") in self._anchors[other.file]:
-            return None
-        return f"{unquote(href)}: there is no such heading; correct what follows the #"
+        other = self._locator.exactly(entry, href) or self._locator.by_name(entry, href)
+        return Target(TargetKind.RECORD, other.record.id) if other else None
+
+    def _anchor(self, entry: SourceRecord, fragment: str) -> str:
+        """The anchor on a Record's page that a fragment means. GitHub forgives its case, and a browser doesn't."""
+        if fragment in entry.body.anchors:
+            return _encoded(fragment)
+        if entry.record.id not in self._anchors:
+            self._anchors[entry.record.id] = {anchor.lower(): anchor for anchor in entry.body.anchors}
+        meant = self._anchors[entry.record.id].get(fragment.lower().removeprefix("user-content-").lstrip("_"))
+        if meant is None and not _NEEDS_NO_ANCHOR.fullmatch(fragment):
+            raise _BrokenLinkError("there is no such heading on its page; correct what follows the #")
+        return _encoded(meant or fragment)
 
     def _asset(self, path: Path) -> str:
-        if path not in self.asset_names:
+        if path not in self.assets:
             try:
-                self.asset_names[path] = asset_name(path)
+                self.assets[path] = asset_name(path)
             except UnreadableError as refusal:
                 raise _BrokenLinkError(f"it is not published, since {refusal.reason}") from refusal
-            self.assets[self.asset_names[path]] = path
-        return self.asset_names[path]
+        return self.assets[path]
+
+
+def _encoded(fragment: str) -> str:
+    return quote(fragment, safe="/=&,:")

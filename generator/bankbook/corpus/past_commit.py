@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from bankbook.corpus.load import Loaded, load
+from bankbook.corpus.load import Corpus, load
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.settings.config_file import read_config
 from bankbook.settings.project import Project, SourceSpec, configured_specs
@@ -16,14 +16,15 @@ from bankbook.settings.schema import SourceSettings
 from bankbook.system import git
 
 
-def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
+def load_base(project: Project, revision: str, notes: list[str]) -> Corpus:
+    """Loads the project as it was at a commit, and adds to `notes` whatever that can't show."""
     root = git.repository_root(project.root.resolve())
     commit = root and git.ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
     if not root or not commit:
         raise BankbookError(f"{revision} is not a commit of a git repository here; in a shallow clone, fetch it first")
     with _checkout(root, commit) as copy:
         folder = copy / project.root.resolve().relative_to(root)
-        settings = project.settings if project.borrowed and not project.config_file else read_config(folder)[2]
+        settings = project.settings if project.borrowed and not project.config_file else read_config(folder).settings
         if settings.sources and any(spec.configured for spec in project.specs) and not project.unread:
             own = list(configured_specs(settings, folder))
         else:
@@ -46,10 +47,10 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Loaded:
         notes += [f"The Source {name} is removed, so all of its Records stop binding." for name in gone]
         specs = (*present, *_as_configured_then(others, settings.sources))
         borrowed = tuple(portal for portal in project.portals if portal.file in project.borrowed)
-        loaded = load(Project(specs, settings, borrowed=project.borrowed, portals=borrowed))
-    if blocks(loaded.findings):
+        corpus = load(Project(specs, settings, borrowed=project.borrowed, portals=borrowed))
+    if blocks(corpus.findings):
         notes.append(f"{revision} has errors of its own, so its side may be incomplete.")
-    return loaded
+    return corpus
 
 
 def _is_in(root: Path, spec: SourceSpec) -> bool:

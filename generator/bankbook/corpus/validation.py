@@ -1,4 +1,4 @@
-"""The rules that look past one key: at a body, or at other Records. They run on Banks, not on ADRs."""
+"""The rules that look past one key: at a body, or at other Records. They run on strict Sources, such as Banks."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,7 +8,7 @@ from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Status
 from bankbook.model.scope import scopes_are_apart
-from bankbook.model.source import Source, SourceKind, SourceRecord
+from bankbook.model.source import Source, SourceRecord
 from bankbook.text.words import bare
 
 _SECTIONS = {
@@ -20,86 +20,86 @@ _SECTIONS = {
 
 @dataclass(frozen=True)
 class _Everything:
-    documents: Mapping[str, SourceRecord]
+    entries: Mapping[str, SourceRecord]
     sources: Mapping[str, Source]
     linked_from_rules: frozenset[str]
 
     def record(self, record_id: str | None) -> Record | None:
-        document = self.documents.get(record_id or "")
-        return document.record if document else None
+        entry = self.entries.get(record_id or "")
+        return entry.record if entry else None
 
     def must_answer(self, record: Record) -> bool:
         """An ADR can't name a Bank's ids, and a broken header has its own findings."""
-        return self.sources[record.source].kind is SourceKind.BANK and self.documents[record.id].is_sound
+        return self.sources[record.source].traits.is_strict and self.entries[record.id].is_sound
 
     def is_rule(self, record_id: str) -> bool:
         record = self.record(record_id)
         return record is not None and record.type is RecordType.POLICY_RULE
 
 
-def _missing_target(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    record = document.record
+def _missing_target(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    record = entry.record
     named = [("supersedes", old) for old in record.supersedes] + [("superseded_by", record.superseded_by or "")]
     for key, target in named:
-        if target and target not in known.documents:
+        if target and target not in known.entries:
             message = f"{key} names {target}, and no Record has that id; correct the id, or add its Source"
-            yield error(document.line_of(key), "supersession-missing-target", message)
+            yield error(entry.line_of(key), "supersession-missing-target", message)
 
 
-def _one_sided(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    record, rule = document.record, "supersession-incomplete"
+def _one_sided(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    record, rule = entry.record, "supersession-incomplete"
     for old in filter(None, map(known.record, record.supersedes)):
         is_proposal = record.status is Status.PROPOSED and not old.superseded_by
         if old.superseded_by != record.id and not is_proposal and known.must_answer(old):
-            other = known.documents[old.id].shown
+            other = known.entries[old.id].shown
             mend = (
                 f"{other} names {old.superseded_by} as its successor; make the two agree"
                 if old.superseded_by
                 else f"add `superseded_by: {record.id}` and `status: superseded` to {other}, or drop it here"
             )
-            yield error(document.line_of("supersedes"), rule, f"it supersedes {old.id}, on this side only: {mend}")
+            yield error(entry.line_of("supersedes"), rule, f"it supersedes {old.id}, on this side only: {mend}")
     new = known.record(record.superseded_by)
     if new and record.id not in new.supersedes and known.must_answer(new):
-        message = f"{new.id} doesn't name this Record; add {record.id} to supersedes in {known.documents[new.id].shown}"
-        yield error(document.line_of("superseded_by"), rule, message)
+        message = f"{new.id} doesn't name this Record; add {record.id} to supersedes in {known.entries[new.id].shown}"
+        yield error(entry.line_of("superseded_by"), rule, message)
 
 
-def _superseded_status(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    record = document.record
+def _superseded_status(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    record = entry.record
     if record.superseded_by and record.status is not Status.SUPERSEDED:
         message = (
             f"superseded_by is set, but the status is {record.status}; write `status: superseded`, or remove the key"
         )
-        yield error(document.line_of("status"), "supersession-status", message)
+        yield error(entry.line_of("status"), "supersession-status", message)
 
 
-def _superseded_facets(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    record = document.record
+def _superseded_facets(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    record = entry.record
     for old in filter(None, map(known.record, record.supersedes)):
         if known.must_answer(old) and scopes_are_apart(record, old):
             message = (
                 f"it shares no Facet with {old.id}, which it supersedes and which applies to "
                 f"{', '.join(old.applies_to)}; add one of those, or deprecate that Record instead"
             )
-            yield error(document.line_of("supersedes"), "supersession-facets", message)
+            yield error(entry.line_of("supersedes"), "supersession-facets", message)
 
 
-def _exception_link(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    record = document.record
+def _exception_link(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    record = entry.record
     report = {Status.ACCEPTED: error, Status.PROPOSED: warning}.get(record.status or Status.REJECTED)
     if report and record.type is RecordType.EXCEPTION and not any(map(known.is_rule, record.rule_ids)):
         cause = (
             f"no PolicyRule has the id {', '.join(record.rule_ids)}" if record.rule_ids else "it names no PolicyRule"
         )
         message = f"{cause}; an Exception needs `related: [{CONSTRAINED_BY}::<the rule's id>]`"
-        yield report(document.line_of("related"), "exception-link", message)
+        yield report(entry.line_of("related"), "exception-link", message)
 
 
-def _body_sections(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    if document.record.type is not RecordType.DECISION:
+def _body_sections(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    if entry.record.type is not RecordType.DECISION:
         return
-    aliases = known.sources[document.record.source].heading_aliases
-    present = set(map(bare, document.outline.headings))
+    aliases = known.sources[entry.record.source].heading_aliases
+    present = set(map(bare, entry.body.headings))
     missing = [
         section
         for section, others in _SECTIONS.items()
@@ -107,16 +107,16 @@ def _body_sections(document: SourceRecord, known: _Everything) -> Iterator[Probl
     ]
     if missing:
         message = f"a Decision needs the heading {' and '.join(missing)}; add it, or name yours under heading_aliases"
-        yield warning(document.line_of("title"), "body-sections", message)
+        yield warning(entry.line_of("title"), "body-sections", message)
 
 
-def _bright_line(document: SourceRecord, known: _Everything) -> Iterator[Problem]:
-    record = document.record
+def _bright_line(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+    record = entry.record
     is_local = len(record.applies_to) == 1 and record.applies_to[0].startswith("service:")
     is_tied = record.id in known.linked_from_rules or any(known.is_rule(link.target) for link in record.related)
     if is_local and not is_tied:
         message = "it concerns one service and no PolicyRule; keep it in that service's repo, or relate it to a rule"
-        yield warning(document.line_of("applies_to"), "bright-line", message)
+        yield warning(entry.line_of("applies_to"), "bright-line", message)
 
 
 _RULES: tuple[Callable[[SourceRecord, _Everything], Iterable[Problem]], ...] = (
@@ -130,20 +130,21 @@ _RULES: tuple[Callable[[SourceRecord, _Everything], Iterable[Problem]], ...] = (
 )
 
 
-def validate(documents: list[SourceRecord], sources: list[Source]) -> list[Finding]:
-    rules = (document.record for document in documents if document.record.type is RecordType.POLICY_RULE)
+def validate(entries: list[SourceRecord], sources: list[Source]) -> list[Finding]:
+    """Runs each rule on each Record that must pass it, and then the checks that span all Records."""
+    rules = (entry.record for entry in entries if entry.record.type is RecordType.POLICY_RULE)
     known = _Everything(
-        {document.record.id: document for document in documents},
+        {entry.record.id: entry for entry in entries},
         {source.name: source for source in sources},
         frozenset(link.target for rule in rules for link in rule.related),
     )
-    checked = [one for one in documents if one.is_sound and known.sources[one.record.source].kind is SourceKind.BANK]
+    checked = [one for one in entries if one.is_sound and known.sources[one.record.source].traits.is_strict]
     findings = [problem.at(one.shown) for one in checked for rule in _RULES for problem in rule(one, known)]
-    return [*findings, *_shared_ids(documents), *_cycles(known), *_facet_spellings(checked, sources)]
+    return [*findings, *_shared_ids(entries), *_cycles(known), *_facet_spellings(checked, sources)]
 
 
-def _shared_ids(documents: list[SourceRecord]) -> Iterator[Finding]:
-    for first, *others in grouped(documents, lambda document: [document.record.id.lower()]).values():
+def _shared_ids(entries: list[SourceRecord]) -> Iterator[Finding]:
+    for first, *others in grouped(entries, lambda entry: [entry.record.id.lower()]).values():
         for other in others:
             clash = "is also the id of"
             if other.record.id != first.record.id:
@@ -152,24 +153,24 @@ def _shared_ids(documents: list[SourceRecord]) -> Iterator[Finding]:
             yield error(other.line_of("id"), "unique-id", message).at(other.shown)
 
 
-def _facet_spellings(documents: list[SourceRecord], sources: list[Source]) -> Iterator[Finding]:
+def _facet_spellings(entries: list[SourceRecord], sources: list[Source]) -> Iterator[Finding]:
     """Facets match exactly, so one in another case binds nobody. A Consumer repo's spelling is the right one."""
     held = {facet for source in sources for facets in source.consumers.values() for facet in facets}
-    uses = Counter(facet for document in documents for facet in document.record.applies_to)
+    uses = Counter(facet for entry in entries for facet in entry.record.applies_to)
     usual = {facet.casefold(): facet for facet in (*sorted(uses, key=lambda one: (uses[one], one)), *sorted(held))}
-    for document in documents:
-        for facet in document.record.applies_to:
+    for entry in entries:
+        for facet in entry.record.applies_to:
             if facet not in held and (other := usual[facet.casefold()]) != facet:
                 message = f"{facet} differs only in case from {other}, and Facets match exactly; use one spelling"
-                yield warning(document.line_of("applies_to"), "facet-case", message).at(document.shown)
+                yield warning(entry.line_of("applies_to"), "facet-case", message).at(entry.shown)
 
 
 def _cycles(known: _Everything) -> Iterator[Finding]:
-    successors = {record_id: one.record.superseded_by for record_id, one in known.documents.items()}
-    for document in known.documents.values():
-        for old in document.record.supersedes:
+    successors = {record_id: one.record.superseded_by for record_id, one in known.entries.items()}
+    for entry in known.entries.values():
+        for old in entry.record.supersedes:
             if old in successors and not successors[old]:
-                successors[old] = document.record.id
+                successors[old] = entry.record.id
     done: set[str] = set()
     for start in sorted(successors):
         trail: dict[str, None] = {}
@@ -180,10 +181,10 @@ def _cycles(known: _Everything) -> Iterator[Finding]:
         done.update(trail)
         if current in trail:
             loop = list(trail)[list(trail).index(current) :]
-            document = known.documents[current]
-            in_bank = known.sources[document.record.source].kind is SourceKind.BANK
+            entry = known.entries[current]
+            is_strict = known.sources[entry.record.source].traits.is_strict
             message = (
                 f"supersession runs in a loop ({' → '.join([*loop[:10], current])}); remove the link that is wrong"
             )
-            line = document.line_of("superseded_by" if document.record.superseded_by else "supersedes")
-            yield (error if in_bank else warning)(line, "supersession-cycle", message).at(document.shown)
+            line = entry.line_of("superseded_by" if entry.record.superseded_by else "supersedes")
+            yield (error if is_strict else warning)(line, "supersession-cycle", message).at(entry.shown)

@@ -3,52 +3,74 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from bankbook.markup import frontmatter, markdown
+from bankbook.markup import frontmatter
+from bankbook.markup.complexity import TooComplexError, check_line_lengths
 from bankbook.markup.frontmatter import Field
+from bankbook.markup.markdown import code_lines, parse
+from bankbook.markup.outline import body_of
 from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
-from bankbook.model.body import Outline, Reference
+from bankbook.markup.tree import Tree
+from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.secret import Secret
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: \S|$)", re.MULTILINE)
 CONFLICT_MESSAGE = "this is a merge-conflict marker; keep one side of the conflict and delete the markers"
+_MOST_CONFLICTS = 10
 
 
 @dataclass(frozen=True)
 class Document:
-    """A file's front matter and body, scrubbed."""
+    """One file, scrubbed and parsed once: its front matter's fields, and the tree of its body."""
 
     fields: list[Field]
-    body: str
-    outline: Outline
+    tree: Tree
     split: frontmatter.Split
     scrubbed: Scrubbed
     secrets: tuple[Secret, ...]
 
+    @property
+    def body(self) -> str:
+        """The body's Markdown."""
+        return self.scrubbed.text
+
     def line_in_file(self, body_line: int) -> int:
+        """The file's line, from 1, for a line of the body, from 0."""
         return self.split.body_line + self.scrubbed.original_line(body_line)
+
+    def parsed_body(self, tree: Tree | None = None) -> ParsedBody:
+        """The body as safe HTML with its anchors and links. `tree` is a part of its own, if not all is wanted."""
+        return body_of(tree or self.tree, self.line_in_file)
+
+
+class Conflict(NamedTuple):
+    """A marker that git left in a file."""
+
+    line: int
+    is_in_code: bool  # where it may be an example
 
 
 def parse_document(text: str, problems: list[Problem]) -> Document:
-    """Raises TooComplexError, with a line counted from the top of the file."""
-    markdown.check_limits(text)
+    """Parses a file's text, and adds what is wrong with it to `problems`. Raises TooComplexError past the limits."""
+    check_line_lengths(text)
     split = frontmatter.split(text)
     fields, header_problems = frontmatter.parse_fields(split.header or "", split.header_line)
-    scrubbed = scrub(split.body, is_record=True)
+    scrubbed = Scrubbed(split.body)
+    try:
+        scrubbed = scrub(split.body, is_record=True)
+        tree = parse(scrubbed.text)
+    except TooComplexError as complexity:
+        line = split.body_line - 1 + scrubbed.original_line(complexity.line)
+        raise TooComplexError(line, complexity.message) from None
     problems += [*header_problems, *scrubbed.problems(split.body_line)]
     secrets = list(scrubbed.secrets(split.body_line))
     # One pass, by the stricter rules for Memories, shows that there is nothing to scrub in the front matter.
     written = "\n".join([split.header or "", *(f"{one.key}: {value}" for one in fields for value in one.values)])
     if scrub(written).edits:
         fields = [_scrubbed_field(one, problems, secrets) for one in fields]
-    file = Document(fields, scrubbed.text, Outline(), split, scrubbed, tuple(secrets))
-    try:
-        headings, references = markdown.outline(file.body)
-    except markdown.TooComplexError as complexity:
-        raise markdown.TooComplexError(file.line_in_file(complexity.line) - 1, complexity.message) from None
-    placed = tuple(Reference(href, file.line_in_file(line), words) for href, line, words in references)
-    return replace(file, outline=Outline(headings, placed))
+    return Document(fields, tree, split, scrubbed, tuple(secrets))
 
 
 def _scrubbed_field(written: Field, problems: list[Problem], secrets: list[Secret]) -> Field:
@@ -73,10 +95,10 @@ def _scrubbed_field(written: Field, problems: list[Problem], secrets: list[Secre
     )
 
 
-def conflict_lines(text: str) -> Iterator[tuple[int, bool]]:
-    """Each marker's line, and whether it is in a code block, where it may be an example."""
+def conflicts_in(text: str) -> Iterator[Conflict]:
+    """The first merge-conflict markers in a file's whole text, where one may be in front matter or a private span."""
     markers = list(_CONFLICT_MARKER.finditer(text)) if "<<<<<<<" in text or ">>>>>>>" in text else []
-    code = markdown.code_lines(text) if markers else set()
-    for marker in markers[:10]:
+    code = code_lines(parse(text)) if markers else set()
+    for marker in markers[:_MOST_CONFLICTS]:
         line = text.count("\n", 0, marker.start())
-        yield line + 1, line in code
+        yield Conflict(line + 1, line in code)

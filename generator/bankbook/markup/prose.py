@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -18,7 +19,14 @@ _LONGEST_REPEATED = 200
 _EXPONENT = re.compile(r"[-+−]?\d[\d.]*|[a-z]")
 
 
+class _TallCell(NamedTuple):
+    words: list[Span]
+    width: int
+    last_row: int
+
+
 def blocks_of(parent: HtmlElement, depth: int = 0) -> Iterator[Block]:
+    """The prose of an element's content. `depth` is the number of lists around it."""
     if not len(parent):  # most paragraphs and items, so worth a short cut
         if words := " ".join((parent.text or "").split()):
             yield text_block(BlockKind.PARAGRAPH, words, depth)
@@ -80,18 +88,18 @@ def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
 
 def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, list[Span]]]]:
     """Each row's cells with their columns. A cell that spans rows is in each of them."""
-    carried: dict[int, tuple[list[Span], int, int]] = {}  # by column: the words, the width and the last row
+    carried: dict[int, _TallCell] = {}  # by column
     for number, row in enumerate(rows):
-        carried = {column: cell for column, cell in carried.items() if cell[2] >= number}
-        cells = [(column, cell[0]) for column, cell in carried.items()]
+        carried = {column: cell for column, cell in carried.items() if cell.last_row >= number}
+        cells = [(column, cell.words) for column, cell in carried.items()]
         column = 0
         for cell in row:
             while column in carried:
-                column += carried[column][1]
+                column += carried[column].width
             words, width, height = _tidied(_spans(cell)), _extent(cell, "colspan"), _extent(cell, "rowspan")
             cells.append((column, words))
             if height > 1 and len(carried) < _MOST_SPANNED:
-                carried[column] = _brief(words), width, number + height - 1
+                carried[column] = _TallCell(_brief(words), width, number + height - 1)
             column += width
         yield sorted(cells)
 

@@ -1,4 +1,4 @@
-"""A body as safe HTML, a table of contents and prose, from one parse."""
+"""A body with its links resolved, as a page's HTML, a table of contents and prose."""
 
 import re
 from collections.abc import Mapping
@@ -14,53 +14,53 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
-from bankbook.markup.markdown import EMBEDDED_IMAGE, SHORTCODE, heading_anchors, to_html, with_emoji
+from bankbook.markup.complexity import EMBEDDED_IMAGE
+from bankbook.markup.html_writer import LINE
+from bankbook.markup.outline import elements_of, heading_anchors, words_of
 from bankbook.markup.prose import HEADINGS, blocks_of
-from bankbook.markup.sanitise import sanitise, without_tags
 from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
 from bankbook.model.record import record_url
-from bankbook.text.printable import printable
 
 _SITE_ROOT = "../../"  # from records/<id>/
 _EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
 # Some lexers are quadratic, and nobody reads colours in a dump.
 _LONGEST_HIGHLIGHTED = 20_000
-_IS_TOO_DEEP = etree.XPath(f"boolean({'*/' * 120}*)")
+# Only one that stands alone: `arn:aws:cloud:1` has none.
+_SHORTCODE = re.compile(r":(?<![\w:]:)[a-z0-9_+-]{1,40}:(?![\w:])")
 
 
 class Heading(NamedTuple):
+    """One line of a page's table of contents."""
+
     level: int
     anchor: str
     text: str
 
 
 class Rendered(NamedTuple):
+    """All that the outputs take from a body."""
+
     html: str
     contents: tuple[Heading, ...]
     blocks: tuple[Block, ...]
 
 
 def render(body: Body) -> Rendered:
-    # Everything after `sanitise` only adds markup of our own, through a tree that escapes text.
-    safe = printable(sanitise(to_html(body.markdown)))
-    root = _tree(safe)
-    if _IS_TOO_DEEP(root):  # by tags that the checks don't count, since people leave them open
-        root = _tree(without_tags(safe))
-    targets = dict(body.targets)
+    """Finishes a body. Its HTML is sanitised already, and only markup of our own is added, through a tree."""
+    root, targets = elements_of(body.html), dict(body.targets)
+    etree.strip_attributes(root, LINE)
     _resolve_links(root, targets)
+    # After the links, since an anchor must not repeat the words of one that is hidden.
+    anchors = list(heading_anchors(map(words_of, root.iter(*HEADINGS))))
     _resolve_images(root, targets)
     blocks = tuple(blocks_of(root))
     _point_at_pages(root)
-    contents = _anchor_headings(root)
-    if SHORTCODE.search(safe):
+    contents = _anchor_headings(root, anchors)
+    if _SHORTCODE.search(body.html):
         _show_emoji(root)
     _dress(root)
     html = lxml.html.tostring(root, encoding="unicode")
     return Rendered(html.removeprefix("<div>").removesuffix("</div>"), contents, blocks)
-
-
-def _tree(html: str) -> HtmlElement:
-    return lxml.html.fragment_fromstring(f"<div>{html}</div>", parser=lxml.html.HTMLParser(huge_tree=True))
 
 
 def _resolve_links(root: HtmlElement, targets: Mapping[str, Target]) -> None:
@@ -110,13 +110,15 @@ def _point_at_pages(root: HtmlElement) -> None:
             link.set("href", _SITE_ROOT + record_url(record_id) + mark + anchor)
 
 
-def _anchor_headings(root: HtmlElement) -> tuple[Heading, ...]:
+def _anchor_headings(root: HtmlElement, anchors: list[str]) -> tuple[Heading, ...]:
     """The page's title is its only h1."""
     headings = list(root.iter(*HEADINGS))
     shift = any(heading.tag == "h1" for heading in headings)
-    texts = [" ".join(heading.text_content().split()) for heading in headings]
     contents = []
-    for heading, text, anchor in zip(headings, texts, heading_anchors(texts), strict=True):
+    for heading, anchor in zip(headings, anchors, strict=True):
+        text = words_of(heading)
+        if (own := heading.get("id", anchor)) != anchor:
+            heading.append(heading.makeelement("span", {"id": own}))
         level = min(6, int(str(heading.tag)[1]) + shift)
         heading.tag = f"h{level}"
         heading.set("id", anchor)
@@ -124,16 +126,26 @@ def _anchor_headings(root: HtmlElement) -> tuple[Heading, ...]:
         permalink.text = "#"
         heading.append(permalink)
         if text:
-            contents.append(Heading(level, anchor, with_emoji(text)))
+            contents.append(Heading(level, anchor, _with_emoji(text)))
     return tuple(contents)
 
 
 def _show_emoji(element: HtmlElement) -> None:
     if element.tag not in ("code", "pre", "kbd", "samp", "tt"):
-        element.text = element.text and with_emoji(element.text)
+        element.text = element.text and _with_emoji(element.text)
         for child in element:
             _show_emoji(child)
-            child.tail = child.tail and with_emoji(child.tail)
+            child.tail = child.tail and _with_emoji(child.tail)
+
+
+def _with_emoji(text: str) -> str:
+    return _SHORTCODE.sub(lambda code: _emoji(code[0]), text)
+
+
+def _emoji(code: str) -> str:
+    from emoji import emojize  # its tables are slow to load, and most builds meet no shortcode
+
+    return emojize(code, language="alias")
 
 
 def _dress(root: HtmlElement) -> None:
@@ -156,7 +168,7 @@ def _highlight(block: HtmlElement, code: HtmlElement) -> None:
     if language == "mermaid":
         block.set("data-bb-diagram", "")
     elif language and len(source) <= _LONGEST_HIGHLIGHTED and (lexer := _lexer(language)):
-        block.replace(code, _tree(f"<code>{_coloured(source, lexer)}</code>")[0])
+        block.replace(code, elements_of(f"<code>{_coloured(source, lexer)}</code>")[0])
         block.set("class", "highlight")
 
 

@@ -4,7 +4,8 @@ import re
 
 import nh3
 
-from bankbook.markup.markdown import EMBEDDED_IMAGE
+from bankbook.markup.complexity import EMBEDDED_IMAGE
+from bankbook.markup.html_writer import LINE
 
 
 def _names(names: str) -> set[str]:
@@ -27,6 +28,8 @@ _ANCHOR = re.compile(r"[^\W_][\w:.%-]*")
 
 
 def _filter_attribute(element: str, name: str, value: str) -> str | None:
+    if name == LINE:
+        return value if value.isdecimal() and len(value) < 10 else None
     if name == "class":
         if element == "code":
             return value if re.fullmatch(r"language-[\w+#.-]+", value) else None
@@ -43,13 +46,12 @@ _CLEANER = nh3.Cleaner(
     tags=_KEPT,
     clean_content_tags=_REMOVED_WITH_CONTENT,
     attributes={
-        "*": {"class", "title"},
-        "a": {"href", "id", "name"},
+        "*": {"class", "id", "title"},
+        "a": {"href", "name", LINE},
         "details": {"open"},
         "div": {"align"},
-        "img": {"src", "alt", "width", "height"},
+        "img": {"src", "alt", "width", "height", LINE},
         "input": {"checked"},
-        "li": {"id"},
         "ol": {"start"},
         "p": {"align"},
         "td": _CELL,
@@ -63,10 +65,12 @@ _CLEANER = nh3.Cleaner(
 
 
 def sanitise(html: str) -> str:
+    """The HTML with only the tags, attributes and addresses that are allowed."""
     # `List<String>` and `<service>-db` are an author's words. Dropping them as tags would change what a rule says.
     html = _TAG_START.sub(lambda tag: tag[0] if tag[2].lower() in _KNOWN else f"&lt;{tag[1]}", html)
     return _CLEANER.clean(html)
 
 
 def without_tags(html: str) -> str:
+    """The HTML as text alone, still escaped."""
     return nh3.clean(html, tags=set())

@@ -1,8 +1,9 @@
-"""A Record's body: as Markdown with resolved links, and as prose."""
+"""A Record's body: as it was parsed, with its links resolved, and as prose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 # Marks a link to a Record in prose, where its wording depends on the day.
@@ -17,19 +18,29 @@ class Reference(NamedTuple):
     words: str = ""
 
 
-class Outline(NamedTuple):
+class ParsedBody(NamedTuple):
+    """A body as its author wrote it, less what the scrubber took out."""
+
+    markdown: str = ""
+    # Sanitised. Kept as text, since a tree of elements takes many times the memory and can't pass between processes.
+    html: str = ""
     headings: tuple[str, ...] = ()
+    anchors: tuple[str, ...] = ()  # all that may follow the # in a link to its page
     references: tuple[Reference, ...] = ()
 
 
 class TargetKind(StrEnum):
+    """What a link leads to."""
+
     RECORD = "record"  # the value is an id
     ASSET = "asset"  # a path in the site
-    WEB = "web"  # an address
+    WEB = "web"  # an address, which is empty for the same page
     HIDDEN = "hidden"  # the words that replace the link
 
 
 class Target(NamedTuple):
+    """Where a link leads."""
+
     kind: TargetKind
     value: str
     anchor: str = ""
@@ -37,11 +48,19 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Body:
-    markdown: str
+    """A body's safe HTML, with where each of its links leads."""
+
+    html: str
     targets: tuple[tuple[str, Target], ...] = ()  # by href
+
+    def targets_of(self, kind: TargetKind) -> tuple[str, ...]:
+        """The value of each target of one kind, once."""
+        return tuple(dict.fromkeys(target.value for _, target in self.targets if target.kind is kind))
 
 
 class BlockKind(StrEnum):
+    """The kinds of prose."""
+
     HEADING = "heading"
     PARAGRAPH = "paragraph"
     FACT = "fact"  # a labelled line of our own
@@ -51,6 +70,8 @@ class BlockKind(StrEnum):
 
 
 class Span(NamedTuple):
+    """A run of words, which may be a link."""
+
     text: str
     href: str = ""
 
@@ -65,11 +86,29 @@ class Block(NamedTuple):
 
     @property
     def text(self) -> str:
+        """Its words alone."""
         return "".join(span.text for span in self.spans)
 
 
-Prose = Mapping[str, Sequence[Block]]
+Prose = Mapping[str, Sequence[Block]]  # by a Record's id
+
+
+class LazyProse(Prose):
+    """Prose in which each Record's is loaded when it is first asked for."""
+
+    def __init__(self, ids: Collection[str], load: Callable[[str], Sequence[Block]]) -> None:
+        self._ids, self._load = ids, cache(load)
+
+    def __getitem__(self, record_id: str) -> Sequence[Block]:
+        return self._load(record_id)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)
 
 
 def text_block(kind: BlockKind, text: str, level: int = 0) -> Block:
+    """A block without links."""
     return Block(kind, (Span(text),), level)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from bankbook.model.memory import Memory
 from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
-from bankbook.model.source import Source
+from bankbook.model.source import Source, Traits
 
 MENTIONS = "mentions"
 _TYPE_RANK = {record_type: rank for rank, record_type in enumerate(RecordType)}
@@ -70,6 +70,10 @@ class Catalog:
     @cached_property
     def by_owner(self) -> dict[str, list[Record]]:
         return grouped(self.records, lambda record: record.owners)
+
+    def traits_of(self, record: Record) -> Traits:
+        """The traits of the Source that a Record came from."""
+        return self.sources[record.source].traits
 
     def rules_of(self, exception: Record) -> list[Record]:
         named = (self.by_id.get(rule_id) for rule_id in exception.rule_ids)

@@ -1,25 +1,37 @@
 """What is published about a Source, and a Record as it was read from one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
-from bankbook.model.body import Outline
+from bankbook.model.body import ParsedBody
 from bankbook.model.memory import StoreFacts
 from bankbook.model.record import Record
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd")
+# How the index names a Source's kind. Released readers refuse any other word, so a new kind takes the nearest.
+ListedKind = Literal["bank", "adr", "snapshot"]
 
-class SourceKind(StrEnum):
-    BANK = "bank"
-    ADR = "adr"
-    SNAPSHOT = "snapshot"
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """How a kind of Source is treated. Code outside `sources` asks these, and never which kind it is."""
+
+    noun: str = "Record"  # what messages call one of its Records
+    holds_records: bool = True  # or else Memories
+    is_strict: bool = False  # its Records must pass every rule of validation, and can name others by id
+    has_upkeep: bool = False  # its Records have reviews and links to keep up
+    can_be_promoted: bool = False  # its Records may be taken into a Bank
+    names_the_site: bool = False  # its own name is fit to be the portal's
 
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
+    """When `doctor` speaks up. A Bank may set its own."""
+
     stale_confirmed_days: int = 90
     proposal_age_days: int = 30
     max_chain_length: int = 3
@@ -29,8 +41,11 @@ class Thresholds:
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """What is published about something that was read."""
+
     name: str
-    kind: SourceKind
+    kind: ListedKind
+    traits: Traits = Traits()
     repo: str | None = None  # org/repo
     repo_url: str | None = None
     folder: str = ""  # within the repo
@@ -43,9 +58,11 @@ class Source:
     facts: StoreFacts = field(default_factory=StoreFacts)
 
     def repo_path(self, path: str) -> str:
+        """A path within the Source as one within its repo."""
         return f"{self.folder}/{path}" if self.folder else path
 
     def web_url(self, repo_path: str, view: str = "blob") -> str | None:
+        """A file's address on the git host, if that is known."""
         return f"{self.repo_url}/{view}/{quote(self.branch)}/{quote(repo_path)}" if self.repo_url else None
 
     def reference(self, path: str) -> str:
@@ -56,14 +73,25 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class SourceRecord:
+    """A Record as it was read, with its body and its place. One file may hold several."""
+
     record: Record
     file: Path
     shown: str  # the file's name in findings
     boundary: Path  # links never reach outside this folder
-    markdown: str
-    outline: Outline
+    body: ParsedBody
     key_lines: Mapping[str, int] = field(default_factory=dict)
     is_sound: bool = True  # False if its header has errors, so that other rules don't pile onto them
+    first_line: int = 1  # where it starts in its file
 
     def line_of(self, key: str) -> int:
-        return self.key_lines.get(key, 1)
+        """The line to point at in a finding about a key."""
+        return self.key_lines.get(key, self.first_line)
+
+
+def alone_in_their_files(records: Iterable[SourceRecord]) -> dict[Path, SourceRecord]:
+    """By file, each Record that has one to itself. Only then does naming the file name the Record."""
+    listed = list(records)
+    starts = {one.file: one.first_line for one in listed}
+    shared = {one.file for one in listed if one.first_line != starts[one.file]}
+    return {one.file: one for one in listed if one.file not in shared}

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from bankbook.model.record import Record, Status
 
@@ -11,6 +12,8 @@ NOT_HISTORY = "A past day is judged by today's statuses, so this is not history.
 
 
 class Standing(StrEnum):
+    """What a Record is on a day. Only IN_FORCE binds."""
+
     IN_FORCE = "in_force"
     UPCOMING = "upcoming"
     EXPIRED = "expired"
@@ -20,24 +23,43 @@ class Standing(StrEnum):
 
     @property
     def label(self) -> str:
+        """The words for readers."""
         return self.value.replace("_", " ").capitalize()
 
 
-def standing(record: Record, day: dt.date) -> Standing:
-    if record.status is None:
-        return Standing.UNKNOWN
-    if record.status is Status.PROPOSED:
-        return Standing.PROPOSED
+_BY_STATUS: dict[Status | None, Standing] = {None: Standing.UNKNOWN, Status.PROPOSED: Standing.PROPOSED}
+
+
+class Period(NamedTuple):
+    """A run of days, both ends included. An open end is the calendar's own."""
+
+    first: dt.date = dt.date.min
+    last: dt.date = dt.date.max
+
+    def since(self, day: dt.date) -> "Period | None":
+        """The part of it from a day onwards, if any."""
+        return Period(max(day, self.first), self.last) if max(day, self.first) <= self.last else None
+
+
+def binding_period(record: Record) -> Period | None:
+    """The days on which a Record binds. None if its status keeps it from ever doing so."""
     if record.status is not Status.ACCEPTED:
-        return Standing.RETIRED
-    if record.effective_from and day < record.effective_from:
+        return None
+    return Period(record.effective_from or dt.date.min, record.effective_to or dt.date.max)
+
+
+def standing(record: Record, day: dt.date) -> Standing:
+    """What a Record is on a day."""
+    period = binding_period(record)
+    if period is None:
+        return _BY_STATUS.get(record.status, Standing.RETIRED)
+    if day < period.first:
         return Standing.UPCOMING
-    if record.effective_to and day > record.effective_to:
-        return Standing.EXPIRED
-    return Standing.IN_FORCE
+    return Standing.EXPIRED if day > period.last else Standing.IN_FORCE
 
 
 def in_force(record: Record, day: dt.date) -> bool:
+    """Whether a Record binds on a day."""
     return standing(record, day) is Standing.IN_FORCE
 
 
@@ -60,13 +82,9 @@ def why_not_in_force(record: Record, day: dt.date) -> str | None:
 
 def turning_days(records: Iterable[Record], after: dt.date) -> list[dt.date]:
     """The later days on which some Record's standing differs from the day before."""
-    days = set()
-    for record in records:
-        if record.status is Status.ACCEPTED:
-            if record.effective_from:
-                days.add(record.effective_from)
-            if record.effective_to and record.effective_to < dt.date.max:
-                days.add(record.effective_to + dt.timedelta(days=1))
+    periods = list(filter(None, map(binding_period, records)))
+    days = {period.first for period in periods}
+    days |= {period.last + dt.timedelta(days=1) for period in periods if period.last < dt.date.max}
     return sorted(day for day in days if day > after)
 
 

@@ -1,5 +1,6 @@
 """Keeps a scratch site up to date, redoing only what an edit changed."""
 
+import datetime as dt
 import os
 import shutil
 import threading
@@ -7,15 +8,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from bankbook.corpus.account import account_of
 from bankbook.corpus.load import load
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, unexpected
-from bankbook.outputs.index.live import Compiled, compile_edition
+from bankbook.outputs.build import config_file_of, own_folders
 from bankbook.outputs.portal import engines
 from bankbook.outputs.portal.staging import DOCS, Stage
-from bankbook.outputs.site import config_file_of, own_folders, stage_portal, write_data
+from bankbook.outputs.site import make_site
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
-from bankbook.sources.gather import RawStores, watched_paths
+from bankbook.sources.gather import inputs_of
+from bankbook.sources.kind import RawStores
 from bankbook.system.clock import today
 from bankbook.system.files import fingerprint, return_to, write_tree
 from bankbook.system.workers import Workers
@@ -55,32 +58,30 @@ class Preview:
 
     def _inputs(self, project: Project) -> list[Path]:
         settings = [*(self._folder / name for name in CONFIG_NAMES), *project.borrowed]
-        return [*watched_paths(project), *own_folders(project), *settings]
+        return [*inputs_of(project.specs), *own_folders(project), *settings]
 
     def _rebuild(self, project: Project) -> None:
         self._watched = self._inputs(project)
-        loaded = load(project, self._workers, self._raw_stores).checked()
-        compiled = compile_edition(loaded, self._workers, today())
+        corpus, day = load(project, self._workers, self._raw_stores).checked(), today()
+        warnings: list[str] = []
+
+        def update_pages(stage: Stage) -> None:
+            if self._stage and not stage.is_whole:
+                stage = replace(stage, files=self._stage.files | stage.files)
+            with self.pages_lock:
+                warnings[:] = self._run_engine(project, stage, day)
+                self.troubles = []
+
         with self.data_lock:
-            open_pages, self.open_pages = self.open_pages, set()
-            if self._stage and open_pages:
-                first = stage_portal(project, loaded, compiled, open_pages)
-                self._update_pages(project, replace(first, files=self._stage.files | first.files), compiled)
-            stage = stage_portal(project, loaded, compiled)
-            warnings = self._update_pages(project, stage, compiled)
-            for folder in ("api", "digest/parts", "files"):
-                shutil.rmtree(self.site / folder, ignore_errors=True)
-            write_data(compiled.edition, loaded.assets, self.site, self._workers)
-        said = [*loaded.findings, *stage.own.report.warnings, *warnings, *loaded.notes, *stage.own.report.notes]
-        self._say("\n".join([*map(str, said), f"Built {stage.page_count:,} pages."]))
+            first, self.open_pages = self.open_pages if self._stage else set(), set()
+            site = make_site(
+                project, corpus, day, self._workers, take_pages=update_pages, data_folder=self.site, first_pages=first
+            )
+        report = site.stage.own.report
+        said = [*corpus.findings, *report.warnings, *warnings, *account_of(corpus), *report.notes]
+        self._say("\n".join([*map(str, said), f"Built {site.stage.page_count:,} pages."]))
 
-    def _update_pages(self, project: Project, stage: Stage, compiled: Compiled) -> list[str]:
-        with self.pages_lock:
-            warnings = self._run_engine(project, stage, compiled)
-            self.troubles = []
-        return warnings
-
-    def _run_engine(self, project: Project, stage: Stage, compiled: Compiled) -> list[str]:
+    def _run_engine(self, project: Project, stage: Stage, day: dt.date) -> list[str]:
         staged, before, self._stage = self._scratch / "staged", self._stage, None
         old = before.files if before else {}
         changed = {name: data for name, data in stage.files.items() if old.get(name) != data}
@@ -97,7 +98,7 @@ class Preview:
             (self.site / name.removeprefix(f"{DOCS}/")).with_suffix(".html").unlink(missing_ok=True)
         write_tree(staged, changed if only_changed else stage.files)
         warnings = engines.run_mkdocs(
-            stage.config, staged, self.site, config_file_of(project), compiled.edition.day, only_changed=only_changed
+            stage.config, staged, self.site, config_file_of(project), day, only_changed=only_changed
         )
         self._stage = stage
         return warnings

@@ -7,51 +7,66 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from bankbook.model.catalog import grouped
-from bankbook.model.source import Source, SourceRecord
+from bankbook.model.source import MARKDOWN_SUFFIXES, Source, SourceRecord, alone_in_their_files
 
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 PAGE_ADDRESS = re.compile(r"(?:^|/)records/([\w-]{10})(?:/(?:index\.(?:html|md))?)?(?:$|[?#])")
 
 
 class Locator:
-    def __init__(self, documents: list[SourceRecord], sources: Iterable[Source]) -> None:
+    """Finds Records by their pages' addresses and by their files. A file that holds several names none of them."""
+
+    def __init__(self, records: list[SourceRecord], sources: Iterable[Source]) -> None:
         self.sources = {source.name: source for source in sources}
-        self._by_file = {str(document.file): document for document in documents}
-        self._by_id = {document.record.id: document for document in documents}
-        self._by_name = grouped(self._by_file.values(), lambda one: self._names(one.record.source, one.file.stem))
+        alone = alone_in_their_files(records).values()
+        self.suffixes = {*MARKDOWN_SUFFIXES, *(one.file.suffix.lower() for one in alone)} - {""}
+        self._by_id = {one.record.id: one for one in records}
+        self._by_name = grouped(alone, lambda one: _names(one.record.source, one.file.stem))
+        # Site generators drop a file's suffix, and serve a README or an index at its folder. Later rows win.
+        self._by_path = {
+            **{str(one.file.parent): one for stem in ("index", "README") for one in alone if one.file.stem == stem},
+            **{str(one.file).removesuffix(one.file.suffix): one for one in alone},
+            **{str(one.file): one for one in alone},
+        }
         self._by_address = {
             f"{source.repo_url}/{source.repo_path(one.record.path)}".lower(): one
-            for one in self._by_file.values()
+            for one in alone
             if (source := self.sources[one.record.source]).repo_url
         }
 
-    @staticmethod
-    def _names(source: str, stem: str) -> list[str]:
-        """The whole name, and its numbered start: sites serve ADR-45-entities.md at /adr/ADR-45."""
-        numbered = re.match(r"\D{0,40}\d+", stem)
-        return [f"{source}\0{name}".lower() for name in (stem, numbered[0] if numbered else stem)]
-
-    def local_path(self, document: SourceRecord, href: str) -> Path:
-        return Path(self._local_name(document, href))
-
-    def _local_name(self, document: SourceRecord, href: str) -> str:
-        written = unquote(re.split("[?#]", href)[0]).replace("\\", "/").replace("\0", "")
-        base = str(document.boundary) if written.startswith("/") else f"{document.file}/.."
-        # Encoded as the system lists names, which under the C locale is not as text.
-        return os.path.normpath(f"{base}/{os.fsdecode(written.encode())}")
-
-    def exactly(self, document: SourceRecord, href: str) -> SourceRecord | None:
+    def exactly(self, origin: SourceRecord, href: str) -> SourceRecord | None:
+        """The Record whose page, file or address on a git host a link in `origin` gives."""
         if (page := PAGE_ADDRESS.search(href)) and page[1] in self._by_id:
             return self._by_id[page[1]]
         if SCHEME.match(href):
-            address = re.sub(r"(?:/-)?/(?:blob|tree)/[^/]+/", "/", unquote(re.split("[?#]", href)[0]), count=1)
-            return self._by_address.get(address.lower())
-        path = self._local_name(document, href)
-        spellings = (path, f"{path}.md", f"{path}{os.sep}README.md", f"{path}{os.sep}index.md")
-        return next((self._by_file[name] for name in spellings if name in self._by_file), None)
+            return self._by_address.get(re.sub(r"(?:/-)?/(?:blob|tree)/[^/]+/", "/", _path_in(href), count=1).lower())
+        return self._by_path.get(str(linked_path(origin, href)))
 
-    def by_name(self, document: SourceRecord, href: str) -> SourceRecord | None:
-        """For a file that moved, or a link written for another site. Only a unique name counts."""
-        name = re.sub(r"\.(?:md|html)$", "", self.local_path(document, href).name, flags=re.IGNORECASE)
-        matches = self._by_name.get(f"{document.record.source}\0{name}".lower(), [])
+    def by_name(self, origin: SourceRecord, href: str) -> SourceRecord | None:
+        """The only Record of that file name in the Source, for a file that moved or a link meant for another site."""
+        path = linked_path(origin, href)
+        name = path.stem if path.suffix.lower() in (*self.suffixes, ".html") else path.name
+        matches = self._by_name.get(f"{origin.record.source}\0{name}".lower(), [])
         return matches[0] if len(matches) == 1 else None
+
+
+def linked_path(origin: SourceRecord, href: str) -> Path:
+    """The file that a link in a Record names. One that starts with a slash starts at the repository's root."""
+    return local_path(origin.boundary if _path_in(href).startswith(("/", "\\")) else origin.file.parent, href)
+
+
+def local_path(folder: Path, href: str) -> Path:
+    """The file that a link names from a folder, whether or not it exists."""
+    written = _path_in(href).replace("\\", "/").replace("\0", "")
+    # Encoded as the system lists names, which under the C locale is not as text.
+    return Path(os.path.normpath(f"{folder}/{os.fsdecode(written.encode())}"))
+
+
+def _path_in(href: str) -> str:
+    return unquote(href.partition("#")[0].partition("?")[0])
+
+
+def _names(source: str, stem: str) -> list[str]:
+    """The whole name, and its numbered start: sites serve ADR-45-entities.md at /adr/ADR-45."""
+    numbered = re.match(r"\D{0,40}\d+", stem)
+    return [f"{source}\0{name}".lower() for name in (stem, numbered[0] if numbered else stem)]

@@ -1,12 +1,12 @@
-"""What reading a Source gives, and the steps that every Markdown reader shares."""
+"""What reading a Source gives, and what git and the settings say of one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bankbook.model.finding import Finding
 from bankbook.model.memory import Memory
 from bankbook.model.secret import Secret
-from bankbook.model.source import Source, SourceKind, SourceRecord
+from bankbook.model.source import Source, SourceRecord
 from bankbook.settings.project import SourceSpec
 from bankbook.system import git
 from bankbook.system.files import relative_name
@@ -15,43 +15,58 @@ from bankbook.text.printable import printable_name
 
 @dataclass
 class Reading:
+    """What was found in one Source or in several, before anything is linked or checked."""
+
     sources: list[Source] = field(default_factory=list)
-    documents: list[SourceRecord] = field(default_factory=list)
+    records: list[SourceRecord] = field(default_factory=list)
     memories: list[Memory] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    skipped: dict[str, str] = field(default_factory=dict)  # files that are not Records, with the reason
+    skipped: dict[Path, str] = field(default_factory=dict)  # files and folders that were not read, with the reason
     notes: list[str] = field(default_factory=list)  # for the person who runs the command; never published
     secrets: list[Secret] = field(default_factory=list)
+    specs: dict[str, SourceSpec] = field(default_factory=dict)  # by a Source's name; `gather` fills this in
+
+    def skip(self, path: Path, reason: str) -> None:
+        """Notes a file that is not read. One that only keeps an empty folder in git is not worth a word."""
+        if path.name != ".gitkeep":
+            self.skipped[path] = reason
 
     def add(self, other: "Reading") -> None:
+        """Takes in all that another reading found."""
         self.sources += other.sources
-        self.documents += other.documents
+        self.records += other.records
         self.memories += other.memories
         self.findings += other.findings
         self.skipped |= other.skipped
         self.notes += other.notes
         self.secrets += other.secrets
+        self.specs |= other.specs
 
 
-def describe(spec: SourceSpec, name: str, kind: SourceKind) -> tuple[Source, Path]:
-    """A Source with what its settings and git say of it, and the folder that its links may not leave."""
+def describe(spec: SourceSpec, source: Source) -> Source:
+    """The Source with what its settings and git say of it."""
     settings = spec.settings
     root = git.repository_root(spec.path)
     address = settings.repo_url or settings.git
     remote = git.parse_remote(address) if address else git.origin(root) if root else None
-    source = Source(
-        name=name,
-        kind=kind,
+    folder = spec.path if spec.path.is_dir() else spec.path.parent
+    return replace(
+        source,
         repo=settings.repo or (remote.repo if remote else None),
         repo_url=remote.web_url if remote else None,
-        folder=folder_in_repo(spec.path) if root else _folder_without_git(spec),
+        folder=folder_in_repo(folder) if root else _folder_without_git(spec),
         commit=git.commit(root) if root else None,
         branch=settings.branch or "HEAD",
     )
-    return source, root or spec.path
+
+
+def boundary_of(spec: SourceSpec) -> Path:
+    """The folder that a Source's links may not leave."""
+    return git.repository_root(spec.path) or spec.path
 
 
 def folder_in_repo(path: Path) -> str:
+    """A folder's path within its repository, or else its own name."""
     root = git.repository_root(path)
     if root is None:
         return printable_name(path.name)

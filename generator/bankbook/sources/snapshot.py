@@ -16,7 +16,7 @@ from bankbook.model import limits
 from bankbook.model.finding import Finding, Problem, error, warning
 from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.secret import Secret
-from bankbook.model.source import Source, SourceKind
+from bankbook.model.source import Source
 from bankbook.settings.schema import complaints
 from bankbook.sources.memory.intake import Filters, Intake, Scrubber
 from bankbook.sources.memory.merging import id_within
@@ -157,8 +157,8 @@ def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
     return bool(excluded) and not excluded.isdisjoint((memory.id, id_within(source, memory.id)))
 
 
-def read_snapshot(path: Path, name: str) -> Reading:
-    """Reads a snapshot's Memories as the Source `name`, without those that its .exclude file lists."""
+def read_snapshot(path: Path, source: Source) -> Reading:
+    """Reads a snapshot's Memories as those of `source`, without those that its .exclude file lists."""
     file = shown(path)
     findings: list[Finding] = []
     try:
@@ -171,11 +171,11 @@ def read_snapshot(path: Path, name: str) -> Reading:
     secrets: list[Secret] = []
     system = scrubber.label(header.system)
     memories = [
-        replace(memory, sources=(name,))
+        replace(memory, sources=(source.name,))
         for memory in _memories(lines, system, problems, secrets)
-        if not is_excluded(memory, name, excluded)
+        if not is_excluded(memory, source.name, excluded)
     ]
-    source = Source(name, SourceKind.SNAPSHOT, facts=scrubber.facts(header.facts))
+    source = replace(source, facts=scrubber.facts(header.facts))
     return Reading(
         [source],
         memories=memories,

@@ -16,12 +16,16 @@ _NEVER_SOURCES = {".git", "node_modules", "__pycache__"}
 
 
 class UnreadableError(BankbookError):
+    """A file can't be used. `reason` says why and what to do, and `rule` names the finding that it becomes."""
+
     def __init__(self, path: Path, reason: str, rule: str = "walk") -> None:
         super().__init__(f"{shown(path)}: {reason}")
         self.path, self.reason, self.rule = path, reason, rule
 
 
 class Entry(NamedTuple):
+    """A file that `walk` met, and why it can't be read if it can't."""
+
     path: Path
     trouble: str | None = None
 
@@ -39,7 +43,7 @@ def shown(path: Path) -> str:
 
 
 def return_to(folder: Path) -> None:
-    """For a server whose working folder may have been deleted and made again, as by a fresh clone."""
+    """Enters the working folder again. It may have been deleted and made anew under a server, as by a fresh clone."""
     try:
         os.chdir(folder)
     except OSError as cause:
@@ -47,10 +51,12 @@ def return_to(folder: Path) -> None:
 
 
 def relative_name(path: Path, root: Path) -> str:
+    """A path below `root`, printable and with forward slashes."""
     return printable_name(path.relative_to(root).as_posix())
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    """An ordinary file's content. Raises UnreadableError, also past the limit."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -67,39 +73,57 @@ def _cannot_read(cause: OSError) -> str:
     return f"it can't be read ({cause.strerror}); check its name and permissions"
 
 
-def walk(folder: Path, *, with_hidden: bool = False) -> Iterator[Entry]:
-    """Every file, in an order that is the same on every system. Links are reported and never followed."""
+def walk(path: Path, *, with_hidden: bool = False, passed_over: dict[Path, str] | None = None) -> Iterator[Entry]:
+    """Every file at or under a path, in an order that is the same on every system.
+
+    Links are reported and never followed. What is left out is added to `passed_over`, with the reason.
+    """
     try:
-        with os.scandir(folder) as listing:
+        with os.scandir(path) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
+    except NotADirectoryError:
+        yield Entry(path)
+        return
     except OSError as cause:
-        yield Entry(folder, _cannot_read(cause))
+        yield Entry(path, _cannot_read(cause))
         return
     for entry in entries:
-        path = Path(entry.path)
-        if entry.name.startswith(("._", ".#")):  # macOS metadata and editors' locks
-            continue
-        if entry.is_symlink():
-            yield Entry(path, "it is a symbolic link, and links are not followed; put the real thing here")
-        elif not entry.is_dir():
-            yield Entry(path)
-        elif (with_hidden or not entry.name.startswith(".")) and not (entry.name in _NEVER_SOURCES or is_site(path)):
-            yield from walk(path, with_hidden=with_hidden)
+        if reason := _why_passed_over(entry, with_hidden):
+            if passed_over is not None and entry.name != ".git":
+                passed_over[Path(entry.path)] = reason
+        elif entry.is_symlink():
+            yield Entry(Path(entry.path), "it is a symbolic link, and links are not followed; put the real thing here")
+        elif entry.is_dir():
+            yield from walk(Path(entry.path), with_hidden=with_hidden, passed_over=passed_over)
+        else:
+            yield Entry(Path(entry.path))
+
+
+def _why_passed_over(entry: os.DirEntry[str], with_hidden: bool) -> str | None:
+    if entry.name.startswith(("._", ".#")):
+        return "macOS metadata or an editor's lock"
+    if not entry.is_dir(follow_symlinks=False):
+        return None
+    if entry.name in _NEVER_SOURCES or is_site(Path(entry.path)):
+        return "a folder that a tool made"
+    return "a hidden folder" if entry.name.startswith(".") and not with_hidden else None
 
 
 def is_site(folder: Path) -> bool:
+    """Whether a build made this folder."""
     return os.path.lexists(folder / SITE_MARKER)
 
 
 def passes_through_link(path: Path, root: Path) -> bool:
+    """Whether any step from `root` down to the path is a symbolic link."""
     return any(step.is_symlink() for step in (path, *path.parents) if step != root and step.is_relative_to(root))
 
 
 def fingerprint(paths: Iterable[Path]) -> frozenset[tuple[Path, int, int]]:
-    """Differs once any file at or under these paths is changed, added or removed."""
+    """A value that differs once any file at or under these paths is changed, added or removed."""
     marks = set()
     for top in paths:
-        for entry in walk(top) if top.is_dir() else [Entry(top)]:
+        for entry in walk(top):
             try:
                 status = entry.path.stat()
             except OSError:
@@ -109,7 +133,7 @@ def fingerprint(paths: Iterable[Path]) -> frozenset[tuple[Path, int, int]]:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """A reader, or a crash, finds the old file or the new one and never half of one."""
+    """Writes a file so that a reader, or a crash, finds the old one or the new one and never half of one."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".bankbook-") as scratch:
@@ -121,6 +145,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Writes files by their names below a folder."""
     for parent in {name.rpartition("/")[0] for name in files}:
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for name, data in files.items():

@@ -9,23 +9,23 @@ import lxml.etree
 import lxml.html
 import pytest
 
-from bankbook.outputs.index.live import compile_edition
+from bankbook.corpus.rendering import render_all
 from bankbook.outputs.portal.page_writer import PAGE_SIZE, Portal
 from bankbook.outputs.portal.pages import all_pages
 from bankbook.outputs.portal.pages.register import as_text_cell
 from bankbook.system.workers import Workers
 from support import stores
-from support.banks import DAY, Bank, configure, every_standing, id_of, write
+from support.banks import Bank, configure, every_standing, id_of, write
 from support.running import build, commit, files_holding, run, run_json, tree
 
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
 def pages_of(bank):
-    compiled = compile_edition(bank.load().checked(), Workers(), DAY)
+    edition = bank.edition()
     return {
         page.path: lxml.html.fromstring(f"<div>{page.write()}</div>")
-        for page in all_pages(Portal(compiled.edition, compiled.rendered))
+        for page in all_pages(Portal(edition, render_all(edition.bodies, Workers())))
     }
 
 

@@ -43,7 +43,7 @@ STATUS_CASES = list(cases_in(DATA / "statuses.yaml"))
 def observed(case, text):
     adr = parse_adr(AdrFile(text.encode(), case.path, "adr", Vocabulary()))
     found = {
-        "markdown": adr.markdown,
+        "markdown": adr.body.markdown,
         "problems": [f"{one.line} {one.severity} {one.rule}" for one in adr.problems],
         "tags": list(adr.record.tags),
         "extra": {key: list(values) for key, values in adr.record.extra.items()},

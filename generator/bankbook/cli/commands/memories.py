@@ -139,7 +139,7 @@ def promote(
     from bankbook.settings.config_file import read_config
     from bankbook.settings.project import find_project
 
-    has_settings = read_config(Path.cwd())[0] is not None
+    has_settings = read_config(Path.cwd()).file is not None
     project = find_project([bank] if bank and not has_settings else [])
     made = make_proposal(
         project, the_bank(bank), what, options.record_type(record_type), facets or (), owners or (), today()

@@ -62,9 +62,10 @@ def build(
     Example: bankbook build bank docs/adr --site-url https://acme.github.io/bank/
     """
     from bankbook.cli.summary import contents
+    from bankbook.corpus.account import account_of
     from bankbook.corpus.load import load
-    from bankbook.outputs import site as pipeline
-    from bankbook.outputs.index.live import compile_edition
+    from bankbook.outputs.build import build as build_site
+    from bankbook.outputs.build import check_out
     from bankbook.settings.project import find_project
     from bankbook.system.files import shown
     from bankbook.system.workers import Workers
@@ -73,18 +74,16 @@ def build(
     now, workers = today(), Workers(parallel=True)
     day = as_of or now
     project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
-    pipeline.check_out(project, out)
+    check_out(project, out)
     progress("Reading the Sources")
-    loaded = load(project, workers).checked(strict=strict)
-    note(*loaded.findings)
-    progress(f"Rendering {counted(len(loaded.catalog.records), 'Record')}")
-    compiled = compile_edition(loaded, workers, day)
-    built = pipeline.build(
-        project, loaded, compiled, out, workers, engine=pipeline.Engine(engine), strict=strict, progress=progress
+    corpus = load(project, workers).checked(strict=strict)
+    note(*corpus.findings)
+    site, parts, warnings = build_site(
+        project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
     )
-    made = f"{counted(built.pages, 'page')}, the index, and the Digest in {counted(built.digest_parts, 'part')}"
-    note(*built.warnings, f"Built {shown(out)}: {made}.", *contents(loaded.catalog, day, now))
-    note(*loaded.notes, *built.notes)
+    made = f"{counted(site.stage.page_count, 'page')}, the index, and the Digest in {counted(parts, 'part')}"
+    note(*warnings, f"Built {shown(out)}: {made}.", *contents(site.edition.catalog, day, now))
+    note(*account_of(corpus), *site.stage.own.report.notes)
 
 
 def serve(
@@ -103,7 +102,7 @@ def serve(
 
     from bankbook.preview.rebuilding import Preview
     from bankbook.preview.server import PreviewServer
-    from bankbook.sources.gather import RawStores
+    from bankbook.sources.kind import RawStores
 
     # So that the scratch site, which may hold an unreviewed store, is removed on a plain kill too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -142,17 +141,19 @@ def validate(
     """
     from bankbook.cli.findings import print_findings, tally
     from bankbook.cli.summary import contents
+    from bankbook.corpus.account import account_of
     from bankbook.corpus.load import load
     from bankbook.settings.project import find_project
-    from bankbook.sources.gather import RawStores, bank_holding
+    from bankbook.sources.bank.folder import bank_holding
+    from bankbook.sources.kind import RawStores
     from bankbook.system.workers import Workers
 
     project = find_project([bank_holding(path.resolve()) or path for path in paths or ()])
     progress("Reading the Sources")
-    loaded = load(project, Workers(parallel=True), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW)
+    corpus = load(project, Workers(parallel=True), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW)
     progress("")
-    print_findings(loaded.findings, form)
+    print_findings(corpus.findings, form)
     now = today()
-    note(*contents(loaded.catalog, as_of or now, now), *loaded.notes, f"{tally(loaded.findings)}.")
-    if blocks(loaded.findings, strict=strict):
+    note(*contents(corpus.catalog, as_of or now, now), *account_of(corpus, in_full=True), f"{tally(corpus.findings)}.")
+    if blocks(corpus.findings, strict=strict):
         raise typer.Exit(1)

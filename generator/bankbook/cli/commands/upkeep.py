@@ -55,7 +55,7 @@ def new(
 
 
 def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
-    from bankbook.markup.markdown import outline
+    from bankbook.markup.outline import parse_body
     from bankbook.model.record import RecordType
     from bankbook.system.files import shown, write_atomically
 
@@ -68,7 +68,7 @@ def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
     note(*made.notes)
     if not made.record.applies_to:
         note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
-    if any(":" not in href and href[0] != "#" for href, _, _ in outline(made.text).references):
+    if any(":" not in href and href[0] != "#" for href, _, _ in parse_body(made.text).references):
         note("Its relative links were written for another folder; `bankbook validate` lists those to mend.")
     if made.record.type is RecordType.EXCEPTION and not made.record.rule_ids:
         note("Before it is accepted, name its PolicyRule: `related: [constrained_by::ID]`.")
@@ -108,29 +108,27 @@ def fmt(
 def doctor(paths: options.Paths = None, as_of: options.AsOf = None, form: options.FindingsFormat = "text") -> None:
     """Report what is stale, due, ending, orphaned or said twice.
 
-    It exits 0 whatever it finds. The portal's Health page shows the same.
+    It exits 0 whatever it finds. The portal's Health page shows the same of what is published.
     """
     from bankbook.cli.findings import print_findings
     from bankbook.cli.summary import caveats
     from bankbook.corpus.health import examine
     from bankbook.corpus.load import load
-    from bankbook.outputs.index.live import compile_edition
+    from bankbook.corpus.rendering import prose_of, render_all
     from bankbook.settings.project import find_project
     from bankbook.system.workers import Workers
     from bankbook.text.words import counted
 
     now, workers = today(), Workers(parallel=True)
     progress("Reading the Sources")
-    loaded = load(find_project(paths or ()), workers).checked()
-    edition = compile_edition(loaded, workers, as_of or now).edition
-    findings = sorted(
-        warning(document.line_of(concern.key), concern.rule, concern.message).at(document.shown)
-        for concern in examine(edition.catalog, edition.prose, edition.day)
-        for document in [loaded.documents[concern.record.id]]
-    )
+    corpus, day = load(find_project(paths or ()), workers).checked(), as_of or now
+    findings = []
+    for concern in examine(corpus.catalog, prose_of(render_all(corpus.bodies, workers)), day):
+        entry = corpus.entries[concern.record.id]
+        findings.append(warning(entry.line_of(concern.key), concern.rule, concern.message).at(entry.shown))
     progress("")
-    print_findings(findings, form)
-    note(f"{counted(len(findings), 'thing')} to look at on {edition.day}.", *caveats(edition.day, now))
+    print_findings(sorted(findings), form)
+    note(f"{counted(len(findings), 'thing')} to look at on {day}.", *caveats(day, now))
 
 
 def diff(

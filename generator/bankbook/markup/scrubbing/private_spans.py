@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bankbook.markup.markdown import Renderer, code_around
+from bankbook.markup.scrubbing.code_spans import Renderer, code_around
 from bankbook.text.words import within_edits
 
 _PRIVATE = "private"
@@ -26,6 +26,8 @@ class Flaw(Enum):
 
 
 class PrivateSpan(NamedTuple):
+    """The place of private text, with its tags."""
+
     start: int
     end: int
     flaw: Flaw | None = None
@@ -41,11 +43,13 @@ class _Role(Enum):
     MISSPELT = auto()
 
 
-_Tag = tuple[re.Match[str], _Role]
+class _Tag(NamedTuple):
+    found: re.Match[str]
+    role: _Role
 
 
 def spans_in_memory(text: str) -> list[PrivateSpan]:
-    """Nobody wrote a Memory for readers, so every tag counts, even inside code."""
+    """The private spans of a Memory. There, a tag inside code still marks private text."""
     spans: list[PrivateSpan] = []
     start, depth, name = 0, 0, ""
     for tag in _MEMORY_TAG.finditer(text):
@@ -64,7 +68,7 @@ def spans_in_memory(text: str) -> list[PrivateSpan]:
 
 
 def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
-    """`render` is whatever will turn this text into a page, since only it can say what is code. Spans may nest."""
+    """The private spans of a Record or a page. `render` makes its HTML, and so says what is code. Spans may nest."""
     start = depth = last_end = 0
     doubtful: list[_Tag] = []  # openings that count only once a closing tag is left over for them
     for tag, role in _tags(text, render):
@@ -77,7 +81,7 @@ def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
         elif depth or role is _Role.MENTION:
             continue
         elif not tag["closing"]:
-            doubtful.append((tag, role))
+            doubtful.append(_Tag(tag, role))
         elif doubtful:
             yield _closed_by(tag, role, doubtful)
             last_end = tag.end()
@@ -96,8 +100,8 @@ def _closed_by(closing: re.Match[str], closing_role: _Role, doubtful: list[_Tag]
     """Takes the opening that this closing tag most likely belongs to off the list."""
     opening, role = doubtful.pop()
     flaw = Flaw.IN_CODE if _Role.IN_CODE in (role, closing_role) else Flaw.UNOPENED if role is _Role.MISSPELT else None
-    while role is _Role.PLACEHOLDER and doubtful and doubtful[-1][1] is _Role.PLACEHOLDER:
-        opening, flaw = doubtful.pop()[0], Flaw.UNOPENED
+    while role is _Role.PLACEHOLDER and doubtful and doubtful[-1].role is _Role.PLACEHOLDER:
+        opening, flaw = doubtful.pop().found, Flaw.UNOPENED
     return PrivateSpan(opening.start(), closing.end(), flaw)
 
 
@@ -108,10 +112,10 @@ def _tags(text: str, render: Renderer) -> Iterator[_Tag]:
     for tag, code in zip(tags, code_around(text, [tag.span() for tag in tags], render), strict=True):
         words = (tag["attributes"] or "").strip(" \t\n/")
         if code == "":
-            yield tag, _Role.MENTION
+            yield _Tag(tag, _Role.MENTION)
         elif tag["name"].lower() != _PRIVATE:
-            yield tag, _Role.MENTION if tag["closing"] else _Role.MISSPELT
+            yield _Tag(tag, _Role.MENTION if tag["closing"] else _Role.MISSPELT)
         elif words and "=" not in words and not tag["closing"]:
-            yield tag, _Role.PLACEHOLDER
+            yield _Tag(tag, _Role.PLACEHOLDER)
         else:
-            yield tag, _Role.TAG if code is None else _Role.IN_CODE
+            yield _Tag(tag, _Role.TAG if code is None else _Role.IN_CODE)

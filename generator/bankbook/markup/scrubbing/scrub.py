@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bankbook.markup.markdown import Renderer, unchecked_html
+from bankbook.markup.scrubbing.code_spans import Renderer, as_a_record
 from bankbook.markup.scrubbing.credentials import REDACTED, credentials_in
 from bankbook.markup.scrubbing.home_folders import home_folders_in
 from bankbook.markup.scrubbing.private_spans import Flaw, PrivateSpan, spans_in_memory, spans_in_record
@@ -35,15 +35,19 @@ class Edit(NamedTuple):
 
 
 class Scrubbed(NamedTuple):
+    """A scrubbed text, with what was done to it."""
+
     text: str
     edits: tuple[Edit, ...] = ()
     removed_lines: tuple[tuple[int, int], ...] = ()  # after this line of the result, so many lines are gone
 
     @property
     def has_unclosed_span(self) -> bool:
+        """Whether the end of the text went because a <private> was never closed."""
         return any(edit.flaw is Flaw.UNCLOSED for edit in self.edits)
 
     def original_line(self, line: int) -> int:
+        """Where a line of the result stood before the text was scrubbed."""
         return line + sum(count for after, count in self.removed_lines if after < line)
 
     def with_every_line(self) -> str:
@@ -68,6 +72,7 @@ class Scrubbed(NamedTuple):
                 yield warning(first_line + edit.line, "private-span", _FLAWS[edit.flaw])
 
     def secrets(self, first_line: int) -> Iterator[Secret]:
+        """What was taken out, so that the finished site can be searched for it."""
         for edit in self.edits:
             if edit.removed and not edit.is_home_folder:
                 kind = SecretKind.CREDENTIAL if edit.credential else SecretKind.PRIVATE_SPAN
@@ -81,7 +86,7 @@ class _Cut(NamedTuple):
     why: Edit
 
 
-def scrub(text: str, *, is_record: bool = False, render: Renderer = unchecked_html) -> Scrubbed:
+def scrub(text: str, *, is_record: bool = False, render: Renderer = as_a_record) -> Scrubbed:
     """Takes out private spans, credentials and home folders.
 
     A Record's words are its author's, so there only what is plainly private goes. In a Memory, all that may be does.
@@ -98,7 +103,7 @@ def scrub(text: str, *, is_record: bool = False, render: Renderer = unchecked_ht
 
 
 def without_private_spans(text: str) -> str:
-    """For a Memory's text that must be cut up before it is scrubbed."""
+    """A Memory's text without its private spans, for a reader that must cut it up before it is scrubbed."""
     edges = [0, *(edge for span in spans_in_memory(text) for edge in (span.start, span.end)), len(text)]
     return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 

@@ -8,7 +8,6 @@ from bankbook.model.body import Block, BlockKind, text_block
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record
 from bankbook.model.scope import in_scope
-from bankbook.model.source import SourceKind
 from bankbook.model.standing import Standing, in_force, standing, valid_through
 from bankbook.outputs.digest.entries import Entry, entry, fact, title_of
 from bankbook.text.words import counted
@@ -41,7 +40,7 @@ def _in_scope(edition: Edition, facets: Set[str] | None) -> list[Record]:
 def _header(edition: Edition, records: list[Record], count: int, facets: Set[str] | None) -> Iterator[Block]:
     yield text_block(BlockKind.HEADING, f"{edition.site.name}: Digest", TITLE_LEVEL)
     for source in edition.catalog.sources.values():
-        if source.kind is not SourceKind.SNAPSHOT:
+        if source.traits.holds_records:
             yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")
     yield fact("As of", str(edition.day))
     # An Exception's rule, or a rule's Exception, may be outside the scope and still be named in it.

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.memory import Memory
 from bankbook.model.record import RETIRED, Record
-from bankbook.model.source import SourceKind
 from bankbook.outputs.index.search import Terms, analyse, record_text, scores, terms_of
 from bankbook.text.analyser import words
 
@@ -33,13 +32,14 @@ def names_of(item: Record | Memory, catalog: Catalog) -> list[str]:
 
 
 def bank_records(catalog: Catalog) -> list[Record]:
-    return [record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.BANK]
+    """The Records that others are promoted into, and that so may cite them."""
+    return [record for record in catalog.records if not catalog.traits_of(record).can_be_promoted]
 
 
 def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
     """Those seen in the most projects come first."""
     cited = citations(bank_records(catalog))
-    adrs = (record for record in catalog.records if catalog.sources[record.source].kind is SourceKind.ADR)
+    adrs = (record for record in catalog.records if catalog.traits_of(record).can_be_promoted)
     decisions: list[Record | Memory] = [
         *(record for record in adrs if record.status not in RETIRED and not record.withheld),
         *(memory for memory in memories if memory.kind == "decision" or "decision" in memory.tags),

@@ -1,54 +1,36 @@
-"""Each body rendered once, for every output; and an index compiled in memory."""
+"""An index made in memory from the Sources, for questions asked without a built site."""
 
-import datetime as dt
-from dataclasses import dataclass
 from pathlib import Path
 
-from bankbook.corpus.load import Loaded, load
-from bankbook.markup.render import Rendered, render
+from bankbook.corpus.edition_filter import edition_of
+from bankbook.corpus.load import load
+from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.model.body import Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, first_error
-from bankbook.outputs.index.reader import Index, LazyProse, in_memory
+from bankbook.outputs.index.reader import Index, in_memory
 from bankbook.outputs.index.search import Analysed, analyse, record_text
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
-from bankbook.sources.gather import watched_paths
+from bankbook.sources.gather import inputs_of
+from bankbook.system.clock import today
 from bankbook.system.files import fingerprint, return_to
 from bankbook.system.workers import Workers
 
 
-@dataclass(frozen=True)
-class Compiled:
-    edition: Edition
-    rendered: dict[str, Rendered]
-
-
-def _render_all(loaded: Loaded, workers: Workers) -> dict[str, Rendered]:
-    return dict(zip(loaded.bodies, workers.map(render, list(loaded.bodies.values())), strict=True))
-
-
-def compile_edition(loaded: Loaded, workers: Workers, day: dt.date) -> Compiled:
-    rendered = _render_all(loaded, workers)
-    prose = {record_id: one.blocks for record_id, one in rendered.items()}
-    return Compiled(Edition(loaded.catalog, prose, day, loaded.site), rendered)
-
-
 def analyse_records(catalog: Catalog, prose: Prose, workers: Workers) -> list[Analysed]:
+    """Each Record's search terms, in the Catalog's order."""
     return workers.map(analyse, [record_text(record, prose[record.id]) for record in catalog.records])
 
 
-def index_of(loaded: Loaded, workers: Workers) -> Index:
-    """Bodies are rendered only once a question needs them."""
+def index_of(edition: Edition, workers: Workers) -> Index:
+    """An index of an Edition. Its bodies are rendered only once a question needs them."""
 
     def analysed() -> list[Analysed]:
-        prose = {record_id: one.blocks for record_id, one in _render_all(loaded, workers).items()}
-        return analyse_records(loaded.catalog, prose, workers)
+        return analyse_records(edition.catalog, prose_of(render_all(edition.bodies, workers)), workers)
 
-    ids = list(loaded.bodies)
-    prose = LazyProse(ids, lambda position: render(loaded.bodies[ids[position]]).blocks)
-    return in_memory(loaded.catalog, prose, loaded.site, analysed)
+    return in_memory(edition.catalog, edition.prose, edition.site, analysed)
 
 
 class LiveSources:
@@ -58,20 +40,22 @@ class LiveSources:
         self._workers = workers
         self._folder = Path.cwd()
         self._project: Project = find_project()
-        self._watched = watched_paths(self._project)
+        self._watched = inputs_of(self._project.specs)
         self._state: object = None
         self._index: Index | None = None
         self.warning: str | None = None
 
     def current(self, *, recheck: bool = False) -> Index:
+        """The index of the files as they are now, or the last good one if they have errors."""
         state = self._fingerprint()
         if self._index is None or state != self._state:
             try:
                 return_to(self._folder)
                 self._project = find_project()
-                self._watched = watched_paths(self._project)
+                self._watched = inputs_of(self._project.specs)
                 state = self._fingerprint()
-                self._index, self.warning = index_of(load(self._project, self._workers).checked(), self._workers), None
+                edition = edition_of(load(self._project, self._workers).checked(), today())
+                self._index, self.warning = index_of(edition, self._workers), None
             except (BankbookError, OSError) as trouble:
                 if self._index is None:
                     raise

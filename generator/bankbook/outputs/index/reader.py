@@ -1,12 +1,12 @@
 """An index to ask, whether compiled in memory or read from a site's files as they are needed."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from bankbook.model.body import Block, BlockKind, Prose, Span
+from bankbook.model.body import Block, BlockKind, LazyProse, Prose, Span
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Site
 from bankbook.model.finding import BankbookError
@@ -37,6 +37,8 @@ class BuildReplacedError(UnavailableError):
 
 @dataclass
 class Index:
+    """All that a question can be answered from. The larger parts are loaded when they are first needed."""
+
     catalog: Catalog  # its Memories are asked for through `memories`
     prose: Prose
     site: Site
@@ -48,6 +50,7 @@ class Index:
 
     @cached_property
     def memory_positions(self) -> dict[str, int]:
+        """Each Memory's place in the list, by its id and by those of its copies."""
         return {one: place for place, memory in enumerate(self.memories()) for one in (*memory.aliases, memory.id)}
 
     @cached_property
@@ -56,22 +59,8 @@ class Index:
         return terms_of([analyse(record_text(record, ())) for record in self.catalog.records])
 
 
-class LazyProse(Mapping[str, Sequence[Block]]):
-    def __init__(self, ids: Sequence[str], load: Callable[[int], Sequence[Block]]) -> None:
-        self._positions = {record_id: position for position, record_id in enumerate(ids)}
-        self._load = cache(load)
-
-    def __getitem__(self, record_id: str) -> Sequence[Block]:
-        return self._load(self._positions[record_id])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._positions)
-
-    def __len__(self) -> int:
-        return len(self._positions)
-
-
 def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:
+    """An index that no site holds. `analysed` is called for the Records' terms at the first search."""
     return Index(
         catalog,
         prose,
@@ -84,7 +73,7 @@ def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[],
 
 
 def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str | None = None) -> Index:
-    """`read` gives a file of the site by its path."""
+    """Opens a built site's index. `read` gives a file of the site by its path."""
     manifest = _manifest(index_json, where)
 
     def load(name: str, convert: Callable[[Any], Any]) -> Any:
@@ -112,13 +101,12 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
         if not manifest["build"].isalnum():
             raise ValueError("build")
         records = list(map(record_from, manifest["records"]))
-        catalog = Catalog(records, SOURCES.validate_python(manifest["sources"]))
+        catalog = Catalog(records, SOURCES.validate_python(list(map(_with_traits, manifest["sources"]))))
+        positions = {record.id: position for position, record in enumerate(records)}
         catalog.records = records  # the other files name Records by these positions
         return Index(
             catalog,
-            LazyProse(
-                [record.id for record in records], lambda position: load(file_names.prose_file(position), _blocks)
-            ),
+            LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), _blocks)),
             Site(manifest["name"], manifest["site_url"] or url),
             record_terms=cache(lambda: terms(file_names.RECORDS)),
             memories=cache(memories),
@@ -144,6 +132,15 @@ def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
             f"{where}: the index is in format {manifest['format']}, newer than this Bankbook reads; upgrade Bankbook"
         )
     return manifest
+
+
+def _with_traits(source: dict[str, Any]) -> dict[str, Any]:
+    """The first release wrote only a Source's kind, which was then always the kind that it was listed as."""
+    if "traits" in source:
+        return source
+    from bankbook.sources.kinds import KINDS  # a newer index is read without the readers, which are slow to import
+
+    return source | {"traits": {kind.listed_as: kind.traits for kind in KINDS}[source["kind"]]}
 
 
 def _blocks(stored_blocks: Any) -> list[Block]:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from bankbook.model.catalog import Catalog, grouped
-from bankbook.model.record import Record, RecordType, Status
-from bankbook.model.standing import standing
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import in_scope
+from bankbook.model.standing import Period, binding_period, standing
 from bankbook.text.words import shorten
 
 Item = TypeVar("Item")
@@ -18,12 +19,14 @@ _LONGEST_FILTER_VALUE = 100
 
 def binding_days(record: Record) -> list[str]:
     """A standing that no date can change, or else the first and last day in force, either of which may be empty."""
-    if record.status is not Status.ACCEPTED:
+    period = binding_period(record)
+    if period is None:
         return [standing(record, dt.date.min).value]
-    return [str(record.effective_from or ""), str(record.effective_to or "")]
+    return ["" if day == open_end else str(day) for day, open_end in zip(period, Period(), strict=True)]
 
 
 def card(record: Record, catalog: Catalog) -> dict[str, Any]:
+    """What a script needs to show one Record in a list."""
     is_exception = record.type is RecordType.EXCEPTION
     return {
         **({"rules": [binding_days(rule) for rule in catalog.rules_of(record)]} if is_exception else {}),
@@ -36,6 +39,7 @@ def card(record: Record, catalog: Catalog) -> dict[str, Any]:
 
 
 def for_browser(catalog: Catalog) -> dict[str, Any]:
+    """The tables, by the names of their files."""
     records, memories = catalog.records, catalog.memories
     position = {record.id: place for place, record in enumerate(records)}
     extra_keys = sorted({key for record in records for key in record.extra})
@@ -47,7 +51,7 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
         ],
         "scope.json": {
             "facets": _positions(records, lambda record: record.applies_to),
-            "orgWide": [place for place, record in enumerate(records) if not record.applies_to],
+            "orgWide": [place for place, record in enumerate(records) if in_scope(record, frozenset())],
             "repos": list(catalog.consumers.items()),
             "exceptions": [
                 [place, [position[exception.id] for exception in exceptions]]
@@ -74,6 +78,7 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
 
 
 def newest_first(records: Iterable[Record]) -> list[Record]:
+    """By date, and then by an ADR's number."""
     return sorted(records, key=lambda record: (record.date or dt.date.min, record.number.zfill(12)), reverse=True)
 
 

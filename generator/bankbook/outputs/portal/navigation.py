@@ -7,14 +7,14 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from bankbook.markup import frontmatter
-from bankbook.markup.markdown import outline, plain
+from bankbook.markup.outline import parse_body
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.outputs.portal.own_files import is_page
-from bankbook.outputs.portal.own_links import OwnLinks, local_path
+from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages, pages_folder
 from bankbook.settings.config_file import plugin_table
 from bankbook.settings.project import Project
-from bankbook.sources.locator import PAGE_ADDRESS, SCHEME
+from bankbook.sources.locator import PAGE_ADDRESS, SCHEME, local_path
 
 
 def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[str]) -> list[Any]:
@@ -54,6 +54,7 @@ def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[
 
 
 def header_links(nav: list[Any], files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
+    """The title and the path of a link for each top entry of the navigation."""
     for entry in nav:
         if target := _first_target(entry):
             title = str(next(iter(entry))) if isinstance(entry, dict) else _title(target, files.get(target, b""))
@@ -83,5 +84,5 @@ def _first_target(entry: Any) -> str | None:
 def _title(name: str, data: bytes) -> str:
     split = frontmatter.split(data.decode() if is_page(name) else "")
     stated = [field.text for field in frontmatter.parse_fields(split.header or "", 1)[0] if field.key == "title"]
-    headings = map(plain, outline(split.body[:500]).headings)
+    headings = parse_body(split.body[:500]).headings
     return next(iter([*stated, *headings]), PurePosixPath(name).stem.replace("-", " ").capitalize())

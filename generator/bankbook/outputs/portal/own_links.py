@@ -3,17 +3,17 @@
 import html
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote
 
-from bankbook.markup.markdown import Renderer, code_around
+from bankbook.markup.scrubbing.code_spans import Renderer, code_around
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS
 from bankbook.model.record import record_url
-from bankbook.sources.locator import PAGE_ADDRESS, SCHEME
+from bankbook.model.source import SourceRecord, alone_in_their_files
+from bankbook.sources.locator import PAGE_ADDRESS, SCHEME, local_path
 from bankbook.system.files import UnreadableError
 
 _INLINE_LINK = re.compile(r"(?<!!)\[(?P<words>[^\[\]]*)\]\(<?(?P<href>[^\s()<>]+)>?(?: \"[^\"\n]*\")?\)")
@@ -22,13 +22,15 @@ _HREF = re.compile(r"""<a\s[^<>]*?href=["']?([^"'\s>]+)""", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class OwnLinks:
-    ids_by_file: Mapping[Path, str]  # of all that was read, and of all that is withheld
+    """Knows which Records a link or a snippet names, and which of those are published."""
+
+    known: Sequence[SourceRecord]  # all that was read, and all that is withheld
     catalog: Catalog
     sources: Sequence[Path]  # every Source's files and folders
     unread: Sequence[Path]  # those that this run leaves out
 
     def in_page(self, text: str, page: Path, depth: int, render: Renderer) -> str:
-        """`depth` is the number of folders between the site's root and the page."""
+        """The page with its links to Records pointed at their pages. `depth` counts the folders above it."""
         links = [link for link in _INLINE_LINK.finditer(text) if self.names_a_record(page.parent, link["href"])]
         code = code_around(text, [link.span() for link in links], render) if links else []
         quoted = {link.start() for link, around in zip(links, code, strict=True) if around is not None}
@@ -52,6 +54,7 @@ class OwnLinks:
                 raise UnreadableError(page, reason)
 
     def names_a_record(self, folder: Path, href: str) -> bool:
+        """Whether a link from a folder leads to a Record, published or not."""
         return bool(self._record_id(folder, href) or self.hidden_words(folder, href))
 
     def page_of(self, folder: Path, href: str) -> str | None:
@@ -70,18 +73,19 @@ class OwnLinks:
         return None if os.path.lexists(path) else self._hidden_by_tail.get(_tail(path))
 
     def is_in_a_source(self, path: Path) -> bool:
+        """Whether a file belongs to a Source, read or not."""
         return any(path.is_relative_to(source) for source in self.sources)
 
     def may_include(self, file: Path) -> bool:
-        """Of a Source's files, only a published Record's has passed the filter."""
-        if record_id := self.ids_by_file.get(file):
+        """Whether a page may include a file. Of a Source's files, it may include only a published Record's own."""
+        if record_id := self._ids_by_file.get(file):
             return not self._words_for(record_id)
         return not self.is_in_a_source(file)
 
     def _record_id(self, folder: Path, href: str) -> str | None:
         if (address := PAGE_ADDRESS.search(href)) and address[1] in self._ids:
             return address[1]
-        return self.ids_by_file.get(local_path(folder, href))
+        return self._ids_by_file.get(local_path(folder, href))
 
     def _words_for(self, record_id: str) -> str | None:
         record = self.catalog.by_id.get(record_id)
@@ -89,18 +93,22 @@ class OwnLinks:
 
     @cached_property
     def _ids(self) -> set[str]:
-        return set(self.ids_by_file.values())
+        return {one.record.id for one in self.known}
+
+    @cached_property
+    def _ids_by_file(self) -> dict[Path, str]:
+        return {file: one.record.id for file, one in alone_in_their_files(self.known).items()}
 
     @cached_property
     def _hidden_by_tail(self) -> dict[tuple[str, ...], str]:
-        return {_tail(file): words for file, one in self.ids_by_file.items() if (words := self._words_for(one))}
-
-
-def local_path(folder: Path, href: str) -> Path:
-    written = unquote(re.split("[?#]", href)[0]).replace("\\", "/").replace("\0", "")
-    return Path(os.path.normpath(f"{folder}/{written}"))
+        return {
+            _tail(served): words
+            for file, one in self._ids_by_file.items()
+            if (words := self._words_for(one))
+            for served in (file, file.with_suffix(""))
+        }
 
 
 def _tail(path: Path) -> tuple[str, ...]:
-    """A file's folder and its name, which are the same in every kind of address."""
+    """A file's folder and its name, which are the same in every kind of address. A page's has no suffix."""
     return PurePosixPath(re.sub(r"(?:/index|/README)?(?:\.html|\.md|\.markdown)?$", "", path.as_posix())).parts[-2:]

@@ -107,7 +107,7 @@ class _PageReader:
             report.add(result := scrub(text, is_record=True, render=render), file)
             return self.links.in_page(result.with_every_line(), path, name.count("/"), render)
 
-        report.add(scrubbed := scrub(read_text(path), is_record=True, render=render), path)
+        report.add(scrubbed := scrub(read_text(path, report), is_record=True, render=render), path)
         text = self.links.in_page(scrubbed.text, path, name.count("/"), render)
         whole = self.markdown.with_snippets(text, path, self.folder, cleaned_snippet)
         if is_published:

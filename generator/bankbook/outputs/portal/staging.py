@@ -49,14 +49,17 @@ _SCHEMES = (
 
 @dataclass(frozen=True)
 class Stage:
+    """All that a site engine needs."""
+
     files: dict[str, bytes]  # under DOCS and THEME
     config: dict[str, Any]  # mkdocs.yml, without its folders
     page_count: int
     own: OwnPages
+    is_whole: bool  # False if it holds only some of the generated pages
 
 
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only: Set[str] | None = None) -> Stage:
-    """`only` leaves out the generated pages at other paths."""
+    """Gathers the pages, the theme and the settings. `only` leaves out the generated pages at other paths."""
     introduction = frontmatter.split(own.introduction.decode()).body
     try:
         everything = list(all_pages(portal))
@@ -74,14 +77,16 @@ def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only
     }
     generated = {*(f"{path}index.md" for path in paths), FEED_FILE, CSV_FILE}
     config = _config(portal, project, own.files, navigation(project, own, links, generated))
-    return Stage(staged, config | _exclusions(project, own, generated), len(pages), own)
+    return Stage(staged, config | _exclusions(project, own, generated), len(pages), own, only is None)
 
 
 def _beside_the_portal(own: OwnPages, paths: Set[str]) -> dict[str, bytes]:
     """The hand-written files, none of which may take the place of a generated one."""
     clashes = {name for name in own.files if name.startswith(_RESERVED) or (is_page(name) and page_path(name) in paths)}
-    for name in sorted(name for name in clashes if not own.exclusions.covers(name)):
-        raise BankbookError(f"the hand-written {name} would replace a part of the portal; give it another name")
+    if published := [name for name in clashes if not own.exclusions.covers(name)]:
+        raise BankbookError(
+            f"the hand-written {min(published)} would replace a part of the portal; give it another name"
+        )
     return {name: data for name, data in own.files.items() if name not in clashes}
 
 
@@ -116,7 +121,7 @@ def _as_source(page: Page, markdown: str) -> bytes:
 
 def _config(portal: Portal, project: Project, own: dict[str, bytes], nav: list[Any]) -> dict[str, Any]:
     given, site = project.mkdocs, portal.edition.site
-    links = [link for link in _LINKS if link[1] != memories.SECTION or memories.has_section(portal)]
+    links = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
     facts = {
         "day": str(portal.day),
         "valid_through": str(valid_through(portal.catalog.records, portal.day) or ""),

@@ -2,29 +2,31 @@
 
 import re
 from dataclasses import replace
+from itertools import dropwhile
 from typing import NamedTuple
 
+from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.decoding import NotTextError, decode
-from bankbook.markup.document import CONFLICT_MESSAGE, conflict_lines, parse_document
-from bankbook.markup.markdown import TooComplexError
-from bankbook.model.body import Outline
+from bankbook.markup.document import CONFLICT_MESSAGE, Document, conflicts_in, parse_document
+from bankbook.markup.tree import Node, Tree
+from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, Severity, warning
 from bankbook.model.record import Record
 from bankbook.model.secret import Secret
 from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.claims import Claim
-from bankbook.sources.adr.header import read_header
+from bankbook.sources.adr.header import AdrHeader, read_header
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
 
-_LEADING_RULES = re.compile(r"\A(?:\s*+(?:-{3,}|\*{3,}|_{3,})[ \t]*$)+", re.MULTILINE)
-_EMPTIED_ALERT = re.compile(r"^> ?\[![A-Za-z]+\][ \t]*$(?:\n>[ \t]*$)*+(?!\n>)", re.MULTILINE)
 # On a Mac, the Option key that types # also makes the next space a no-break one.
 _ODD_SPACE_IN_HEADING = re.compile(r"^(#{1,6})[\u00a0\u2000-\u200a\u202f\u3000]", re.MULTILINE)
 _HIDES_A_PART = ("frontmatter", "limit", "merge-conflict", "private-span")
 
 
 class AdrFile(NamedTuple):
+    """All that reading one ADR depends on."""
+
     data: bytes
     path: str
     source: str
@@ -32,23 +34,22 @@ class AdrFile(NamedTuple):
 
 
 class ParsedAdr(NamedTuple):
+    """What one file holds. It has no header if it couldn't be read."""
+
     problems: list[Problem]
-    record: Record | None = None
-    markdown: str = ""
-    outline: Outline = Outline()
-    claims: tuple[Claim, ...] = ()
-    status_line: int = 1
-    states_status: bool = False
-    has_sections: bool = False  # whether it has an ADR's headings, or is a Y-statement
-    has_title: bool = False
-    may_state_status: bool = False
-    serials: tuple[str, ...] = ()  # what it calls itself, such as POL-18
-    possible_claims: tuple[Claim, ...] = ()  # what it may supersede, if some of it couldn't be read
+    header: AdrHeader | None = None
+    body: ParsedBody = ParsedBody()
     secrets: tuple[Secret, ...] = ()
+    possible_claims: tuple[Claim, ...] = ()  # what it may supersede, if some of it couldn't be read
+
+    @property
+    def record(self) -> Record | None:
+        """The Record as the file alone states it."""
+        return self.header.record if self.header else None
 
 
 def parse_adr(file: AdrFile) -> ParsedAdr:
-    """Never raises: one file that can't be read must not stop a folder from building."""
+    """Reads one ADR. It never raises, since one file that can't be read must not stop a folder from building."""
     try:
         parsed = _parse(file)
     except NotTextError as reason:
@@ -68,29 +69,36 @@ def _parse(file: AdrFile) -> ParsedAdr:
     decoded = decode(file.data)
     problems = list(decoded.problems)
     text = as_alerts(_ODD_SPACE_IN_HEADING.sub(r"\1 ", decoded.text))
-    content = parse_document(text, problems)
+    document = parse_document(text, problems)
     problems = [one._replace(severity=Severity.WARNING) for one in problems if one.rule != "canonical-form"]
-    header = read_header(content, file.source, file.path, shared(file.vocabulary))
-    record, problems = header.record, [*problems, *header.problems]
-    rest = "\n".join(line for number, line in enumerate(content.body.split("\n")) if number not in header.taken_lines)
-    is_broken_toml = content.split.is_toml and any(one.rule in ("frontmatter", "limit") for one in problems)
-    if is_broken_toml:
+    header = read_header(document, file.source, file.path, shared(file.vocabulary))
+    if document.split.is_toml and any(one.rule in ("frontmatter", "limit") for one in problems):
         # None of its keys were read, and one of them may retire it.
-        record = replace(record, status=None, status_text="The front matter can't be read")
-    if conflicts := [line for line, in_code in conflict_lines(text) if not in_code]:
-        problems.append(warning(conflicts[0], "merge-conflict", CONFLICT_MESSAGE))
-        record = replace(record, status=None, status_text="The file has a merge conflict")
-    return ParsedAdr(
-        problems,
-        record,
-        _LEADING_RULES.sub("", _EMPTIED_ALERT.sub("", rest)).strip("\n"),
-        content.outline,
-        header.claims,
-        header.status_line,
-        header.states_status,
-        header.has_sections,
-        header.has_title,
-        header.may_state_status or is_broken_toml,
-        header.serials,
-        secrets=content.secrets,
-    )
+        header = _in_doubt(header, "The front matter can't be read")._replace(may_state_status=True)
+    if conflict := next((one for one in conflicts_in(text) if not one.is_in_code), None):
+        problems.append(warning(conflict.line, "merge-conflict", CONFLICT_MESSAGE))
+        header = _in_doubt(header, "The file has a merge conflict")
+    return ParsedAdr([*problems, *header.problems], header, _body(document, header.taken_lines), document.secrets)
+
+
+def _in_doubt(header: AdrHeader, reason: str) -> AdrHeader:
+    return header._replace(record=replace(header.record, status=None, status_text=reason))
+
+
+def _body(document: Document, taken: frozenset[int]) -> ParsedBody:
+    """The body without the lines that the header now holds. Their links are still checked, and still count."""
+    tree = document.tree.keeping(lambda line: line not in taken)
+    blocks = (block for block in tree.root.children if not _is_emptied_alert(block, tree))
+    tree.root.children = list(dropwhile(lambda block: block.kind == "Rule", blocks))
+    starts = {block.start for block in tree.root.children}
+    gone = taken.union(*(tree.lines_of(block) for block in document.tree.root.children if block.start not in starts))
+    body, in_header = document.parsed_body(tree), document.parsed_body(document.tree.keeping(taken.__contains__))
+    markdown = "\n".join(line for number, line in enumerate(document.body.split("\n")) if number not in gone)
+    references = sorted((*in_header.references, *body.references), key=lambda reference: reference.line)
+    return body._replace(markdown=markdown.strip("\n"), references=tuple(references))
+
+
+def _is_emptied_alert(block: Node, tree: Tree) -> bool:
+    marker = tree.alert_in(block)
+    leaves = (node.value for node in block.walk() if not node.children)
+    return marker is not None and list(leaves) == [marker[0]]

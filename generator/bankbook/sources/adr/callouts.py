@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 
-from bankbook.markup.markdown import code_lines
+from bankbook.markup.markdown import code_lines, parse
 from bankbook.model.catalog import grouped
 
 _OPENING = re.compile(r"(?P<mark>!!!|\?\?\?\+?|:::+) ?(?P<kind>[A-Za-z]+)(?P<title>[ \[].*)?")
@@ -18,10 +18,11 @@ _ALERTS = {
 
 
 def as_alerts(text: str) -> str:
+    """The text with the callouts of MkDocs, Docusaurus and MyST rewritten. Those inside code stay."""
     text = _MYST.sub(r":::\2\3:::", text) if "```{" in text else text
     if not _HINT.search(text):
         return text
-    lines, in_code = text.split("\n"), code_lines(text)
+    lines, in_code = text.split("\n"), code_lines(parse(text))
     fences = (number for number, line in enumerate(lines) if line.startswith(":::") and number not in in_code)
     closings = grouped(fences, lambda number: [lines[number].rstrip()])
     for start, line in enumerate(lines):

@@ -24,6 +24,8 @@ def serial_of(name: str) -> str:
 
 
 class AdrFinder:
+    """Looks ADRs up by link, number, series and the words of their names."""
+
     def __init__(self, adrs: list[SourceRecord], locator: Locator, serials: dict[str, tuple[str, ...]]) -> None:
         """`serials` has the names that each ADR gives itself, by its id, as `serial_of` writes them."""
         self._locator, self._serials = locator, serials
@@ -31,46 +33,47 @@ class AdrFinder:
         self._by_serial = grouped(adrs, lambda one: (f"{one.record.source}\0{name}" for name in serials[one.record.id]))
         self._by_words = grouped(adrs, lambda one: [_words_key(one.record.source, one.file.stem)])
 
-    def find(self, document: SourceRecord, claim: Claim) -> SourceRecord | None:
+    def find(self, entry: SourceRecord, claim: Claim) -> SourceRecord | None:
+        """The one ADR that a claim in `entry` names, if just one fits."""
         if claim.href:
-            found = self._locator.exactly(document, claim.href)
-            return found if found or "://" in claim.href else self._for_stale_link(document, claim)
+            found = self._locator.exactly(entry, claim.href)
+            return found if found or "://" in claim.href else self._for_stale_link(entry, claim)
         series = _IN_A_SERIES.match(claim.name)
         if series and not _USUAL_SERIES.search(series["series"]):
-            return self._in_own_series(document, claim.name)
-        same = self._numbered(document, claim.name)
-        near = [other for other in same if other.file.parent == document.file.parent]
+            return self._in_own_series(entry, claim.name)
+        same = self._numbered(entry, claim.name)
+        near = [other for other in same if other.file.parent == entry.file.parent]
         if len(near) == 1 and _PLAIN_NUMBER.fullmatch(claim.name):
             return near[0]  # a bare number means this folder's, however another folder names its files
-        named = self._locator.by_name(document, claim.name.replace(" ", "-"))
-        return named or self._fitting(document, same, re.split(r"\d+", claim.name, maxsplit=1)[-1])
+        named = self._locator.by_name(entry, claim.name.replace(" ", "-"))
+        return named or self._fitting(entry, same, re.split(r"\d+", claim.name, maxsplit=1)[-1])
 
-    def _for_stale_link(self, document: SourceRecord, claim: Claim) -> SourceRecord | None:
+    def _for_stale_link(self, entry: SourceRecord, claim: Claim) -> SourceRecord | None:
         """The file may have moved, been renumbered or been renamed, and another may have its number now."""
         name = re.sub(r"\.[a-z]+$", "", PurePosixPath(unquote(re.split("[?#]", claim.href)[0])).name)
-        if _telling_words(name) and (moved := self._locator.by_name(document, claim.href)):
+        if _telling_words(name) and (moved := self._locator.by_name(entry, claim.href)):
             return moved
-        same_words = self._by_words.get(_words_key(document.record.source, name), []) if _telling_words(name) else []
-        renumbered = [other for other in same_words if other is not document]
-        same_number = self._numbered(document, claim.name) or self._numbered(document, name)
+        same_words = self._by_words.get(_words_key(entry.record.source, name), []) if _telling_words(name) else []
+        renumbered = [other for other in same_words if other is not entry]
+        same_number = self._numbered(entry, claim.name) or self._numbered(entry, name)
         description = name if _telling_words(name) else claim.name
-        return self._fitting(document, same_number, description) or _only(renumbered)
+        return self._fitting(entry, same_number, description) or _only(renumbered)
 
-    def _in_own_series(self, document: SourceRecord, name: str) -> SourceRecord | None:
+    def _in_own_series(self, entry: SourceRecord, name: str) -> SourceRecord | None:
         """`POL-18` is the ADR that calls itself so. `RFC-18` is not ADR 18, unless the folder's own are RFCs."""
         serial = serial_of(name)
-        named = [one for one in self._by_serial.get(f"{document.record.source}\0{serial}", []) if one is not document]
-        own_series = {own.partition(" ")[0] for own in self._serials.get(document.record.id, ())}
+        named = [one for one in self._by_serial.get(f"{entry.record.source}\0{serial}", []) if one is not entry]
+        own_series = {own.partition(" ")[0] for own in self._serials.get(entry.record.id, ())}
         if not named and serial.partition(" ")[0] in own_series:
-            named = self._numbered(document, name)
-        return _only(named) or self._locator.by_name(document, name)
+            named = self._numbered(entry, name)
+        return _only(named) or self._locator.by_name(entry, name)
 
-    def _numbered(self, document: SourceRecord, name: str) -> list[SourceRecord]:
+    def _numbered(self, entry: SourceRecord, name: str) -> list[SourceRecord]:
         number = re.search(r"\d+", name)
-        same = self._by_number.get(f"{document.record.source}\0{number[0].lstrip('0')}", []) if number else []
-        return [other for other in same if other is not document]
+        same = self._by_number.get(f"{entry.record.source}\0{number[0].lstrip('0')}", []) if number else []
+        return [other for other in same if other is not entry]
 
-    def _fitting(self, document: SourceRecord, candidates: list[SourceRecord], description: str) -> SourceRecord | None:
+    def _fitting(self, entry: SourceRecord, candidates: list[SourceRecord], description: str) -> SourceRecord | None:
         """The one whose name or title has most of the description's words, the nearer folder first."""
         wanted = _telling_words(description)
 
@@ -79,11 +82,11 @@ class AdrFinder:
             return not wanted or not own or 2 * len(wanted & own) > min(len(wanted), len(own))
 
         fitting = list(filter(fits, candidates))
-        return _only([other for other in fitting if other.file.parent == document.file.parent]) or _only(fitting)
+        return _only([other for other in fitting if other.file.parent == entry.file.parent]) or _only(fitting)
 
 
-def _only(documents: list[SourceRecord]) -> SourceRecord | None:
-    return documents[0] if len(documents) == 1 else None
+def _only(entries: list[SourceRecord]) -> SourceRecord | None:
+    return entries[0] if len(entries) == 1 else None
 
 
 def _telling_words(name: str) -> set[str]:

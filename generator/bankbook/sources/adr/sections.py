@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bankbook.markup.document import Document
 from bankbook.markup.markdown import comments_blanked, without_comments
-from bankbook.markup.structure import block_tokens
+from bankbook.markup.tree import Node, Tree
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.text.words import bare
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
 
 FRONT_MATTER = range(0)
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
@@ -25,59 +22,103 @@ _HTML_CELL = re.compile(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | r
 
 
 class Line(NamedTuple):
+    """One line of a paragraph, a list item or a cell."""
+
     text: str  # inline Markdown
     span: range  # the body's lines, from 0
     starts_block: bool = True
 
 
+class Table(NamedTuple):
+    """A table in Markdown or in HTML, with each cell as inline Markdown."""
+
+    rows: list[list[str]]
+    span: range
+
+
+class Paragraph(NamedTuple):
+    """A whole paragraph, as inline Markdown."""
+
+    text: str
+    is_item: bool
+
+
 @dataclass
 class Section:
+    """A heading, and all that stands between it and the next. What comes before the first has no heading."""
+
     heading: str
     level: int
-    span: range
+    span: range  # of the heading
     lines: list[Line] = field(default_factory=list)
-    tables: list[tuple[list[list[str]], range]] = field(default_factory=list)
-    paragraphs: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is a list item
+    tables: list[Table] = field(default_factory=list)
+    paragraphs: list[Paragraph] = field(default_factory=list)
+
+
+class _Block(NamedTuple):
+    node: Node
+    is_item: bool
+    is_ticked: bool | None  # None without a box
 
 
 def sections_of(document: Document, words: Vocabulary) -> Iterator[Section]:
-    """Code is no part of any section, so nothing in a sample is ever read as a statement."""
-    tokens = block_tokens(document.body)
-    section = Section("", 0, FRONT_MATTER)
-    depth = 0
-    for place, token in enumerate(tokens):
-        span = range(*token.map) if token.map else FRONT_MATTER
-        depth += token.nesting * token.type.startswith("list_item")
-        if token.type == "heading_open" and _is_heading(token, tokens[place + 1], words):
+    """Cuts a body at its headings. Code is no part of any section, so a sample is never read as a statement."""
+    tree, section = document.tree, Section("", 0, FRONT_MATTER)
+    for node, is_item, is_ticked in _blocks(tree.root):
+        span = tree.lines_of(node)
+        if heading := _as_heading(node, tree, words):
             yield section
-            section = Section(without_comments(tokens[place + 1].content).strip(), int(token.tag[1]), span)
-        elif token.type in ("paragraph_open", "heading_open"):
-            section.lines += lines_of(tokens[place + 1].content, span)
-            section.paragraphs.append((tokens[place + 1].content, depth > 0))
-            if depth and (box := tokens[place - 1].meta.get("checked")) is not None:
-                first = len(section.lines) - len(list(lines_of(tokens[place + 1].content, span)))
-                section.lines[first:] = [_ticked(line, box) for line in section.lines[first:]]
-        elif token.type == "table_open":
-            section.tables.append((_rows(tokens, place), span))
-        elif token.type == "html_block" and (title := _HTML_TITLE.fullmatch(token.content.strip())):
-            yield section
-            section = Section(title[1].strip(), 1, span)
-        elif token.type == "html_block":
-            _read_html(comments_blanked(token.content), span, section)
+            section = heading
+        elif node.kind == "Table":
+            rows = [[_cell(tree.written(cell).replace("\\|", "|")) for cell in row.children] for row in node.children]
+            section.tables.append(Table(rows, span))
+        elif node.kind == "HtmlBlock":
+            _read_html(comments_blanked(node.value), span, section)
+        else:
+            text = _heading_text(node, tree) if node.kind == "Heading" else tree.written(node)
+            section.lines += (_with_box(line, is_ticked) for line in lines_of(text, span))
+            if words_alone := _ALERT.sub("", text).strip():
+                section.paragraphs.append(Paragraph(words_alone, is_item))
     yield section
 
 
-def _is_heading(opening: "Token", inline: "Token", words: Vocabulary) -> bool:
-    """A rule under `Status: accepted` makes it a heading by accident."""
-    labels = (line.partition(":")[0] for line in inline.content.split("\n") if ":" in line)
-    return opening.markup != "-" or not any(map(words.label, labels))
+def _blocks(parent: Node, is_item: bool = False) -> Iterator[_Block]:
+    for place, node in enumerate(parent.children):
+        if node.kind in ("BlockQuote", "List", "Item", "FootnoteDefinition"):
+            yield from _blocks(node, is_item or node.kind == "Item")
+        elif node.kind not in ("CodeBlock", "Rule"):
+            yield _Block(node, is_item, parent.value if parent.kind == "Item" and place == 0 else None)
 
 
-def _ticked(line: Line, is_ticked: bool) -> Line:
-    return line._replace(text=f"[{'x' if is_ticked else ' '}] {line.text}") if line.starts_block else line
+def _as_heading(node: Node, tree: Tree, words: Vocabulary) -> Section | None:
+    if node.kind == "HtmlBlock" and (title := _HTML_TITLE.fullmatch(node.value.strip())):
+        return Section(title[1].strip(), 1, tree.lines_of(node))
+    if node.kind != "Heading":
+        return None
+    text, level, span = _heading_text(node, tree), int(node.value["level"][1]), tree.lines_of(node)
+    labels = (line.partition(":")[0] for line in text.split("\n") if ":" in line)
+    # A rule under `Status: accepted` makes it a heading by accident.
+    is_accident = level == 2 and len(span) > 1 and any(map(words.label, labels))
+    return None if is_accident else Section(without_comments(text).strip(), level, span)
+
+
+def _heading_text(heading: Node, tree: Tree) -> str:
+    """Without its # marks, or the line under it."""
+    above_line, _, last = tree.written(heading).rpartition("\n")
+    if above_line:
+        return above_line.strip()
+    unclosed = last.lstrip("#").rstrip("#")
+    return (unclosed if unclosed[-1:].isspace() else last.lstrip("#")).strip()
+
+
+def _with_box(line: Line, is_ticked: bool | None) -> Line:
+    if is_ticked is None or not line.starts_block:
+        return line
+    return line._replace(text=f"[{'x' if is_ticked else ' '}] {line.text}")
 
 
 def lines_of(content: str, span: range) -> Iterator[Line]:
+    """Cuts inline Markdown at its line ends and <br> tags, and drops comments and tags that only style it."""
     content = comments_blanked(content)
     for offset, written in enumerate(content.split("\n")):
         for part in re.split(r"<br\s*/?>", _TAG.sub("", written), flags=re.IGNORECASE):
@@ -117,20 +158,13 @@ def _goes_on(previous: str, line: str, words: Vocabulary) -> bool:
     )
 
 
-def _rows(tokens: "list[Token]", start: int) -> list[list[str]]:
-    rows: list[list[str]] = []
-    for place in range(start, len(tokens)):
-        if tokens[place].type == "table_close":
-            break
-        if tokens[place].type == "tr_open":
-            rows.append([])
-        elif tokens[place].type == "inline":
-            rows[-1].append(_TAG.sub("", without_comments(tokens[place].content)).strip())
-    return rows
+def _cell(written: str) -> str:
+    return _TAG.sub("", without_comments(written)).strip()
 
 
 def _read_html(html: str, span: range, section: Section) -> None:
-    if rows := [[_TAG.sub("", cell).strip() for cell in _HTML_CELL.findall(row)] for row in _HTML_ROW.findall(html)]:
-        section.tables.append(([row for row in rows if row], span))
+    """The parser leaves raw HTML as text. Its cells are wanted as written, since they may hold Markdown."""
+    if rows := [list(map(_cell, _HTML_CELL.findall(row))) for row in _HTML_ROW.findall(html)]:
+        section.tables.append(Table([row for row in rows if row], span))
     elif not re.search(r"<(?:pre|code|script|style)\b", html, re.IGNORECASE):
         section.lines += lines_of(html, span)

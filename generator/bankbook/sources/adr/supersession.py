@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
-from bankbook.model.source import Source, SourceKind, SourceRecord
+from bankbook.model.source import Source, SourceRecord
 from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.finder import AdrFinder
 from bankbook.sources.locator import Locator
@@ -16,7 +16,7 @@ from bankbook.sources.locator import Locator
 class Unread(NamedTuple):
     """A file that may be an ADR, and couldn't be read whole."""
 
-    document: SourceRecord  # only its place and its number
+    entry: SourceRecord  # only its place and its number
     claims: tuple[Claim, ...] | None  # None if not a byte of it could be read
 
 
@@ -28,18 +28,20 @@ class Statements:
     serials: dict[str, tuple[str, ...]] = field(default_factory=dict)
     unread: list[Unread] = field(default_factory=list)
 
-    def add(self, other: "Statements") -> None:
-        self.claims |= other.claims
-        self.serials |= other.serials
-        self.unread += other.unread
+
+class _Pair(NamedTuple):
+    """A whole supersession, by ids."""
+
+    old: str
+    new: str
 
 
 class _Linker:
-    def __init__(self, documents: list[SourceRecord], sources: list[Source], statements: Statements) -> None:
-        self.locator = Locator(documents, sources)
-        self.records = {document.record.id: document.record for document in documents}
-        self.shown = {document.record.id: document.shown for document in documents}
-        self.adrs = [one for one in documents if self.locator.sources[one.record.source].kind is SourceKind.ADR]
+    def __init__(self, entries: list[SourceRecord], sources: list[Source], statements: Statements) -> None:
+        self.locator = Locator(entries, sources)
+        self.records = {entry.record.id: entry.record for entry in entries}
+        self.shown = {entry.record.id: entry.shown for entry in entries}
+        self.adrs = [one for one in entries if one.record.id in statements.claims]
         self.find = AdrFinder(self.adrs, self.locator, statements.serials).find
         self.findings: list[Finding] = []
 
@@ -63,18 +65,18 @@ class _Linker:
 
 
 def link_supersessions(
-    documents: list[SourceRecord], sources: list[Source], statements: Statements
+    entries: list[SourceRecord], sources: list[Source], statements: Statements
 ) -> tuple[list[SourceRecord], list[Finding]]:
-    linker, claims = _Linker(documents, sources, statements), statements.claims
-    pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, documents))}
-    adr_ids = {document.record.id for document in linker.adrs}
-    for new_id, olds in grouped(pairs, lambda pair: [pair[1]]).items():
-        linker.change(
-            new_id, supersedes=tuple(dict.fromkeys((*linker.records[new_id].supersedes, *(p[0] for p in olds))))
-        )
+    """The Records with both sides of each supersession filled in, and the ADRs that were replaced retired."""
+    linker, claims = _Linker(entries, sources, statements), statements.claims
+    pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, entries))}
+    adr_ids = {entry.record.id for entry in linker.adrs}
+    for new_id, olds in grouped(pairs, lambda pair: [pair.new]).items():
+        supersedes = (*linker.records[new_id].supersedes, *(pair.old for pair in olds))
+        linker.change(new_id, supersedes=tuple(dict.fromkeys(supersedes)))
     # Judged by the statuses as written, so that the order of files doesn't matter.
     written = dict(linker.records)
-    for old_id, news in grouped(pairs, lambda pair: [pair[0]]).items():
+    for old_id, news in grouped(pairs, lambda pair: [pair.old]).items():
         old, successors = written[old_id], [written[new_id] for _, new_id in news]
         settled = [new for new in successors if new.status in (Status.ACCEPTED, Status.SUPERSEDED)]
         if old_id in adr_ids:
@@ -89,11 +91,11 @@ def link_supersessions(
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
     for unread in statements.unread:
         _doubt_what_it_may_supersede(linker, unread)
-    return [replace(one, record=linker.records[one.record.id]) for one in documents], linker.findings
+    return [replace(one, record=linker.records[one.record.id]) for one in entries], linker.findings
 
 
 def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
-    own = unread.document
+    own = unread.entry
     if unread.claims is None:
         beside = (one for one in linker.adrs if one.file.parent == own.file.parent)
         place = own.record.number.zfill(12) if own.record.number else "~"
@@ -107,24 +109,21 @@ def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
             linker.findings.append(warning(suspect.line_of("status"), "adr-status", message).at(suspect.shown))
 
 
-def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[tuple[str, str]]:
-    """Each whole supersession, as the old id and the new."""
-    for document in linker.adrs:
-        own = document.record.id
+def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[_Pair]:
+    for entry in linker.adrs:
+        own = entry.record.id
         for claim in claims.get(own, ()):
-            other = linker.find(document, claim)
+            other = linker.find(entry, claim)
             if other is None:
                 if claim.is_replaced:
                     linker.unsettle(linker.records[own], f"superseded by {claim.name or claim.href}")
                 if "://" not in claim.href:
                     message = f"no single ADR matches {claim.href or claim.name}; link to its file to join the two"
-                    linker.findings.append(
-                        warning(claim.line, "supersession-missing-target", message).at(document.shown)
-                    )
-            elif other is not document:
+                    linker.findings.append(warning(claim.line, "supersession-missing-target", message).at(entry.shown))
+            elif other is not entry:
                 old, new = (own, other.record.id) if claim.is_replaced else (other.record.id, own)
                 if not claim.is_partial:
-                    yield old, new
+                    yield _Pair(old, new)
                     continue
                 if claim.is_replaced:
                     linker.unsettle(linker.records[own], "partly superseded")
@@ -132,15 +131,15 @@ def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iter
                     linker.change(new, related=(*linker.records[new].related, link))
 
 
-def _pairs_with_banks(linker: _Linker, documents: list[SourceRecord]) -> Iterator[tuple[str, str]]:
+def _pairs_with_banks(linker: _Linker, entries: list[SourceRecord]) -> Iterator[_Pair]:
     """An ADR can't hold a Bank's ids, so the Bank's side is enough. Promotion is such a statement."""
     sources = linker.locator.sources
     by_reference = grouped(linker.adrs, lambda one: [sources[one.record.source].reference(one.record.path).lower()])
-    adr_ids = {document.record.id for document in linker.adrs}
-    for record in (document.record for document in documents if document.record.id not in adr_ids):
+    adr_ids = {entry.record.id for entry in linker.adrs}
+    for record in (entry.record for entry in entries if entry.record.id not in adr_ids):
         origins = by_reference.get((record.promoted_from or "").lower(), [])
         if len(origins) == 1 and record.status is not Status.REJECTED:
-            yield origins[0].record.id, record.id
-        yield from ((old, record.id) for old in record.supersedes if old in adr_ids)
+            yield _Pair(origins[0].record.id, record.id)
+        yield from (_Pair(old, record.id) for old in record.supersedes if old in adr_ids)
         if record.superseded_by in adr_ids:
-            yield record.id, record.superseded_by
+            yield _Pair(record.id, record.superseded_by)

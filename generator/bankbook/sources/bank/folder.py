@@ -1,74 +1,121 @@
-"""Walks a Bank."""
+"""The Bank as a kind of Source, and the walk over its folders."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from bankbook.model.finding import Finding, blocks, error, warning
+from bankbook.model.finding import blocks, error, warning
 from bankbook.model.record import RecordType
-from bankbook.model.source import SourceKind, SourceRecord
-from bankbook.settings.project import BANK_FILE, SourceSpec
+from bankbook.model.source import Source, SourceRecord, Traits
+from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around, overlap
+from bankbook.sources import snapshot
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
 from bankbook.sources.bank.record_file import RecordFile, parse_record
-from bankbook.sources.reading import Reading, describe
+from bankbook.sources.kind import SourceKind
+from bankbook.sources.memory_kinds import EXPORTS, Snapshots
+from bankbook.sources.reading import Reading, boundary_of
 from bankbook.system.files import UnreadableError, passes_through_link, read_bytes, relative_name, shown, walk
-from bankbook.system.workers import Workers
 
 _MISNAMED = (".markdown", ".mdown", ".mdx", ".txt")
 
 
-def read_bank(spec: SourceSpec, workers: Workers) -> Reading:
-    root = spec.path
-    config, problems = read_config(root)
-    reading = Reading(findings=[problem.at(shown(root / BANK_FILE)) for problem in problems])
-    if config is None:
+class Bank(SourceKind):
+    """A folder with a memory-bank.yaml, its Records, and the snapshots in its exports folder."""
+
+    traits = Traits(is_strict=True, has_upkeep=True, names_the_site=True)
+    listed_as = "bank"
+
+    @staticmethod
+    def recognises(path: Path) -> bool:
+        """By its memory-bank.yaml. A part of a Bank is refused, or it would be read as ADRs."""
+        if (path / BANK_FILE).exists():
+            return True
+        if bank := bank_holding(path):
+            raise UnreadableError(path, f"it is part of a Bank, whose Records are read together; name {shown(bank)}")
+        if (path / "_memory").is_dir():
+            raise UnreadableError(path, f"it has a Bank's folders but no {BANK_FILE}; `bankbook init` writes one")
+        return False
+
+    @staticmethod
+    def inputs(path: Path) -> list[Path]:
+        """A Bank's root may be a whole repository, so only its own parts count."""
+        if not (path / BANK_FILE).is_file():
+            return []
+        config = read_config(path).config
+        return [path / BANK_FILE, path / EXPORTS, *(record_folders(path, config) if config else ())]
+
+    def may_be_empty(self, spec: SourceSpec) -> bool:
+        """A new Bank may, unless the settings list it beside other Sources or it was fetched."""
+        return (len(self.run.project.specs) == 1 or not spec.configured) and not spec.settings.git
+
+    def read(self, spec: SourceSpec) -> Reading:
+        """Reads the Records, unless memory-bank.yaml is too broken to say where they are, and the snapshots."""
+        config, problems = read_config(spec.path)
+        reading = Reading(findings=[problem.at(shown(spec.path / BANK_FILE)) for problem in problems])
+        if spec.settings.facets or spec.settings.default_status or spec.settings.statuses:
+            message = "facets, default_status and statuses are for ADR folders; a Bank's Records state their own"
+            reading.findings.append(error(1, "source", message).at(shown(spec.path)))
+        if config:
+            reading.sources.append(self._source(spec, config))
+            self._read_records(spec, config, reading)
+        reading.add(Snapshots(self.run).read_at(spec.path / EXPORTS))
+        reading.findings += snapshot.stray_exclude_files(spec.path)
         return reading
-    rules = rules_of(spec, config)
-    source, boundary = describe(spec, rules.name, SourceKind.BANK)
-    consumers = {repo: facets or () for repo, facets in config.consumers.items()}
-    reading.sources.append(
-        replace(
-            source,
-            consumers=consumers,
+
+    def _source(self, spec: SourceSpec, config: BankConfig) -> Source:
+        return replace(
+            self.describe(spec, rules_of(spec, config).name),
+            consumers={repo: facets or () for repo, facets in config.consumers.items()},
             query_org_wide=config.query.org_wide == "include",
             thresholds=config.thresholds,
             heading_aliases={str(section): names for section, names in config.heading_aliases.items()},
         )
-    )
-    files = dict(record_files(root, config, rules, reading.findings))
-    for path, parsed in zip(files, workers.map(parse_record, list(files.values()), source.name), strict=True):
-        name = shown(path)
-        reading.findings += [problem.at(name) for problem in parsed.problems]
-        reading.secrets += [secret.at(name) for secret in parsed.secrets]
-        if parsed.record:
-            record = replace(parsed.record, owners=spec.settings.owners) if not parsed.record.owners else parsed.record
-            lines, is_sound = dict(parsed.key_lines), not blocks(parsed.problems)
-            reading.documents.append(
-                SourceRecord(record, path, name, boundary, parsed.markdown, parsed.outline, lines, is_sound)
-            )
-    return reading
+
+    def _read_records(self, spec: SourceSpec, config: BankConfig, reading: Reading) -> None:
+        rules, boundary = rules_of(spec, config), boundary_of(spec)
+        files = dict(record_files(spec.path, config, rules, reading))
+        results = self.run.workers.map(parse_record, list(files.values()), rules.name)
+        for path, parsed in zip(files, results, strict=True):
+            name = shown(path)
+            reading.findings += [problem.at(name) for problem in parsed.problems]
+            reading.secrets += [secret.at(name) for secret in parsed.secrets]
+            if record := parsed.record:
+                record = record if record.owners else replace(record, owners=spec.settings.owners)
+                lines, is_sound = dict(parsed.key_lines), not blocks(parsed.problems)
+                reading.records.append(SourceRecord(record, path, name, boundary, parsed.body, lines, is_sound))
+
+
+def bank_holding(path: Path) -> Path | None:
+    """The Bank among whose Records a path lies."""
+    bank = bank_around(path)
+    config = read_config(bank).config if bank and bank != path else None
+    folders = record_folders(bank, config) if bank and config else {}
+    return bank if any(overlap(path, folder) for folder in folders) else None
 
 
 def rules_of(spec: SourceSpec, config: BankConfig) -> BankRules:
+    """What reading one of the Bank's Records needs to know."""
     return BankRules(spec.settings.name or config.name, config.facet_prefixes, config.custom_key_names)
 
 
 def record_folders(root: Path, config: BankConfig) -> dict[Path, RecordType]:
+    """The type of the Records in each of the Bank's folders."""
     return {root / folder: record_type for record_type, folder in config.type_folders.items()}
 
 
 def record_files(
-    root: Path, config: BankConfig, rules: BankRules, findings: list[Finding]
+    root: Path, config: BankConfig, rules: BankRules, reading: Reading
 ) -> Iterator[tuple[Path, RecordFile]]:
-    owners = record_folders(root, config)
+    """Each Record's file. Every other file becomes a finding of `reading`, or is noted there as skipped."""
+    owners, findings = record_folders(root, config), reading.findings
     # `_memory` is walked whole, so that a Record in a misspelt folder doesn't vanish.
     tops = {*owners, *(folder.parent for folder in owners if folder.parent == root / "_memory")}
     for top in sorted(top for top in tops if tops.isdisjoint(top.parents)):
         if passes_through_link(top, root):
             findings.append(error(1, "walk", "it is behind a symbolic link; put the real folder here").at(shown(top)))
             continue
-        for path, trouble in walk(top) if top.exists() else ():
+        for path, trouble in walk(top, passed_over=reading.skipped) if top.exists() else ():
             record_type = next((owners[folder] for folder in path.parents if folder in owners), None)
             try:
                 if trouble:
@@ -77,6 +124,8 @@ def record_files(
                     yield path, RecordFile(read_bytes(path), relative_name(path, root), record_type, rules)
                 elif reason := _why_unread(path, record_type, config):
                     findings.append(warning(1, "walk", reason).at(shown(path)))
+                else:
+                    reading.skip(path, "a README or an index" if path.suffix.lower() == ".md" else "not Markdown")
             except UnreadableError as cause:
                 findings.append(error(1, cause.rule, cause.reason).at(shown(path)))
 

@@ -4,10 +4,10 @@ import codecs
 import re
 from typing import NamedTuple
 
+from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.decoding import NotTextError, decode
-from bankbook.markup.document import CONFLICT_MESSAGE, conflict_lines, parse_document
-from bankbook.markup.markdown import TooComplexError
-from bankbook.model.body import Outline
+from bankbook.markup.document import CONFLICT_MESSAGE, conflicts_in, parse_document
+from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, blocks, error, warning
 from bankbook.model.record import Record, RecordType
 from bankbook.model.secret import Secret
@@ -18,6 +18,8 @@ _STRAY_KEY = re.compile(r"\n*(applies_to|effective_from|effective_to|superseded_
 
 
 class RecordFile(NamedTuple):
+    """All that reading one Record depends on."""
+
     data: bytes
     path: str
     type: RecordType
@@ -25,28 +27,28 @@ class RecordFile(NamedTuple):
 
 
 class ParsedRecord(NamedTuple):
+    """What one file holds. It has no Record if its problems leave nothing to read."""
+
     problems: list[Problem]
     record: Record | None = None
-    markdown: str = ""
-    outline: Outline = Outline()
+    body: ParsedBody = ParsedBody()
     key_lines: tuple[tuple[str, int], ...] = ()
     secrets: tuple[Secret, ...] = ()
 
 
 def parse_record(file: RecordFile) -> ParsedRecord:
+    """Reads one file of a Bank, and finds all that is wrong with it on its own."""
     problems: list[Problem] = []
     try:
         decoded = decode(file.data)
         text = decoded.text
         content = parse_document(text, problems)
+        body, markers = content.parsed_body(), list(conflicts_in(text))
     except NotTextError as reason:
         return ParsedRecord([error(1, "walk", f"this is not a text file: {reason}; save it as UTF-8")])
     except TooComplexError as complexity:
-        return ParsedRecord([complexity.problem(1)])
-    conflicts = [
-        (warning if in_code else error)(line, "merge-conflict", CONFLICT_MESSAGE)
-        for line, in_code in conflict_lines(text)
-    ]
+        return ParsedRecord([complexity.problem])
+    conflicts = [(warning if in_code else error)(line, "merge-conflict", CONFLICT_MESSAGE) for line, in_code in markers]
     if content.split.header is None or content.split.is_toml:
         return ParsedRecord(conflicts if blocks(conflicts) else [_no_front_matter(text, file.path)])
     problems += decoded.problems
@@ -65,7 +67,7 @@ def parse_record(file: RecordFile) -> ParsedRecord:
     # A conflict's repeated keys and bad YAML go away with its markers.
     problems = conflicts if blocks(conflicts) else [*conflicts, *dict.fromkeys(problems)]
     key_lines = tuple((key, written.line) for key, written in header.fields.items())
-    return ParsedRecord(problems, record, content.body, content.outline, key_lines, content.secrets)
+    return ParsedRecord(problems, record, body, key_lines, content.secrets)
 
 
 def _oddities(utf8: bytes) -> list[str]:

@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from bankbook.markup.markdown import TooComplexError, check_limits, code_lines
+from bankbook.markup.complexity import TooComplexError, check_line_lengths
+from bankbook.markup.markdown import code_lines, parse
 from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
 from bankbook.sources.memory.ignored_notes import ignore_test
 from bankbook.sources.memory.store import Store, read_note
@@ -18,7 +19,7 @@ _HASHTAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 
 
 def recognises(store: Store) -> bool:
-    """Jekyll pages have a permalink too, but theirs is an address, and it comes without a note's type."""
+    """Whether a third of the sampled files are notes. A Jekyll page has a permalink too, but it is an address."""
     files = store.markdown_files()
     sample = files[:: len(files) // _SAMPLED + 1]
     return bool(sample) and sum(map(_is_note, sample)) * 3 >= len(sample)
@@ -33,29 +34,30 @@ def _is_note(path: Path) -> bool:
 
 
 def is_typed_note(path: Path) -> bool:
-    """Surer than `recognises`, for one file among a site's pages: only Basic Memory writes both of these keys."""
-    return _is_note(path) and "type" in read_note(path)[0]
+    """Whether one file has both a permalink and a type, which only Basic Memory writes together."""
+    return _is_note(path) and "type" in read_note(path).fields
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes each note that Basic Memory itself would, with its tags and its links to others."""
     notes, keys, is_ignored = [], {}, ignore_test(store.path)
     for path in store.markdown_files():
         if is_ignored(name := relative_name(path, store.path)):
             harvest.withhold("notes that .gitignore or .bmignore skips")
             continue
         with harvest.row(name):
-            fields, body = read_note(path)
+            fields, body = read_note(path, harvest)
             text = {key: written.text for key, written in fields.items() if written.text}
             title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)
             tags = [tag.strip("# ") for tag in text.get("tags", "").split(",")]
             try:
-                check_limits(body)
+                check_line_lengths(body)
+                code = code_lines(parse(body))
             except TooComplexError as reason:
                 raise BadRowError(reason.message) from reason
-            notes.append((key, title, text.get("type", "note"), time_of(text.get("created")), tags, body))
+            notes.append((key, title, text.get("type", "note"), time_of(text.get("created")), tags, body, code))
             keys.update({fold(title): key, fold(key): key})
-    for key, title, kind, time, tags, body in notes:
-        code = code_lines(body)
+    for key, title, kind, time, tags, body, code in notes:
         lines = [re.sub(r"`[^`]*`", "", line) for number, line in enumerate(body.split("\n")) if number not in code]
         items = " ".join(line for line in lines if line.lstrip().startswith(("- ", "* ")))
         harvest.drafts.append(

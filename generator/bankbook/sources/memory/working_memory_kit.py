@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
-from bankbook.markup.markdown import without_comments
-from bankbook.markup.structure import block_tokens
-from bankbook.sources.memory.draft import Draft, Harvest, time_of
+from bankbook.markup.complexity import TooComplexError
+from bankbook.markup.markdown import parse, without_comments
+from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
 from bankbook.sources.memory.store import Store, read_note
 from bankbook.text.printable import printable_name
 
 DECISION_LOG = "decisionLog.md"
 _LOGS = {DECISION_LOG: "decision", "antipatterns.md": "antipattern"}
 _FOLDERS = ("_working-memory", "working-memory")
+_HEADING = re.compile(r"##?(?:[ \t]+|$)(.*?)(?: #+)?")
 _ENTRY = re.compile(r"(\d{4}-\d\d-\d\d)\s*(?::|[—–-])\s*(.+)")
 
 
 def recognises(store: Store) -> bool:
+    """Whether there is a decision log here."""
     return folder_of(store.path) is not None
 
 
 def folder_of(path: Path) -> Path | None:
+    """The kit's folder, given its decision log, the folder itself or the project."""
     if path.name == DECISION_LOG:
         return path.parent
     return next(
@@ -29,12 +33,13 @@ def folder_of(path: Path) -> Path | None:
 
 
 def read(store: Store, harvest: Harvest) -> None:
+    """Takes each dated entry of the two logs."""
     folder = folder_of(store.path)
     assert folder
     project = printable_name((folder.parent if folder.name in _FOLDERS else folder).name)
     for name, kind in _LOGS.items():
         with harvest.row(name):
-            for heading, text in _sections(read_note(folder / name)[1]) if (folder / name).exists() else ():
+            for heading, text in _sections(read_note(folder / name, harvest).body) if (folder / name).exists() else ():
                 with harvest.row(f"{name}, the entry of {heading[:10]}"):
                     if entry := _ENTRY.fullmatch(heading):
                         day, title = entry.groups()
@@ -47,12 +52,11 @@ def read(store: Store, harvest: Harvest) -> None:
 
 def _sections(body: str) -> Iterator[tuple[str, str]]:
     """A heading in a code fence or a comment is the template's specimen, and the parser passes over it."""
-    tokens, lines = block_tokens(body), body.split("\n")
-    headings = [
-        (token.map, tokens[place + 1].content)
-        for place, token in enumerate(tokens)
-        if token.type == "heading_open" and token.tag in ("h1", "h2") and token.markup[0] == "#" and token.map
-    ]
-    ends = [span[0] for span, _ in headings[1:]] + [len(lines)]
-    for (span, heading), end in zip(headings, ends, strict=False):
-        yield heading, without_comments("\n".join(lines[span[1] : end]))
+    try:
+        tree, lines = parse(body), body.split("\n")
+    except TooComplexError as reason:
+        raise BadRowError(reason.message) from reason
+    blocks = (node for node in tree.root.walk() if node.kind == "Heading")
+    headings = [(tree.line_of(node), found[1]) for node in blocks if (found := _HEADING.fullmatch(tree.written(node)))]
+    for (start, heading), (end, _) in pairwise([*headings, (len(lines), "")]):
+        yield heading, without_comments("\n".join(lines[start + 1 : end]))

@@ -6,7 +6,8 @@ from urllib.parse import urlencode
 
 from bankbook.model.catalog import digest_order
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import ORG_WIDE, Relief, in_scope, relief
+from bankbook.model.scope import ORG_WIDE, Relief, by_scope, in_scope, relief, scopes_reaching
+from bankbook.model.standing import Standing
 from bankbook.outputs.portal.page_writer import PAGE_SIZE, Page, Portal, path_under
 
 _SECTION = "applies/"
@@ -17,6 +18,8 @@ _CHIPS = 60
 
 
 class Elsewhere(NamedTuple):
+    """A scope too large to repeat, and the page that lists it."""
+
     name: str
     path: str
     size: int
@@ -27,22 +30,26 @@ class _Scopes:
 
     def __init__(self, portal: Portal) -> None:
         self.portal = portal
-        org_wide = [record for record in portal.catalog.records if not record.applies_to]
-        everything = {**portal.catalog.by_facet, ORG_WIDE: org_wide}
+        everything = by_scope(portal.catalog.records)
         self.in_force = {facet: portal.in_force(records) for facet, records in everything.items()}
         self.exceptions = {
             facet: [one for one in records if one.type is RecordType.EXCEPTION]
             for facet, records in self.in_force.items()
         }
-        self.unknown = {facet: {one.id for one in records if not one.status} for facet, records in everything.items()}
+        self.unknown = {
+            facet: {one.id for one in records if portal.standings[one.id] is Standing.UNKNOWN}
+            for facet, records in everything.items()
+        }
 
-    def pages(self, path: str, title: str, facets: Sequence[str], *, repo: str | None = None) -> Iterator[Page]:
+    def pages(
+        self, path: str, title: str, whom: str, facets: Sequence[str], *, repo: str | None = None
+    ) -> Iterator[Page]:
         """The pages of one reader: a repo, one Facet, or everyone."""
         portal, reader = self.portal, frozenset(facets)
         own = None if repo else next(iter(facets), ORG_WIDE)
         records: dict[str, Record] = {}
         elsewhere = []
-        for facet in (*facets, ORG_WIDE):
+        for facet in scopes_reaching(facets):
             binding = self.in_force.get(facet, [])
             if facet != own and len(binding) > _MOST_REPEATED:
                 there = _ORG_WIDE_PATH if facet == ORG_WIDE else path_under("facets", facet)
@@ -66,31 +73,28 @@ class _Scopes:
             title,
             _SECTION,
             sorted(records.values(), key=lambda record: (record.id not in leading, digest_order(record))),
-            kind="What applies to the repo"
-            if repo
-            else "What applies to the Facet"
-            if facets
-            else "What applies to everyone",
+            kind=f"What applies to {whom}",
             repo=repo,
             facets=list(facets),
             elsewhere=elsewhere,
             relief_of=relief_of,
-            unknown=len(set().union(*(self.unknown.get(facet, ()) for facet in (*facets, ORG_WIDE)))),
+            unknown=len(set().union(*(self.unknown.get(facet, ()) for facet in scopes_reaching(facets)))),
             query=urlencode([("repo", repo)] if repo else [("facet", facet) for facet in facets]),
         )
 
 
 def pages(portal: Portal) -> Iterator[Page]:
+    """The picker, each reader's pages, and the directories of Facets and repos."""
     catalog, scopes = portal.catalog, _Scopes(portal)
     repos = list(catalog.consumers)
     yield portal.page(
         "applies.html", _SECTION, "What applies to me", _SECTION, facets=catalog.facets[:_CHIPS], repos=repos[:_CHIPS]
     )
-    yield from scopes.pages(_ORG_WIDE_PATH, "Org-wide", ())
+    yield from scopes.pages(_ORG_WIDE_PATH, "Org-wide", "everyone", ())
     for facet in catalog.facets:
-        yield from scopes.pages(path_under("facets", facet), facet, [facet])
+        yield from scopes.pages(path_under("facets", facet), facet, "the Facet", [facet])
     for repo, facets in catalog.consumers.items():
-        yield from scopes.pages(path_under("repos", repo), repo, facets, repo=repo)
+        yield from scopes.pages(path_under("repos", repo), repo, "the repo", facets, repo=repo)
     by_facet = [
         (facet, f"{len(scopes.in_force.get(facet, ())):,} in force, besides org-wide") for facet in catalog.facets
     ]

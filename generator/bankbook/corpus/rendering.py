@@ -1,0 +1,22 @@
+"""Renders a set of bodies: all at once for a build, or one by one as questions need them."""
+
+from collections.abc import Mapping
+
+from bankbook.markup.render import Rendered, render
+from bankbook.model.body import Body, LazyProse, Prose
+from bankbook.system.workers import Workers
+
+
+def render_all(bodies: Mapping[str, Body], workers: Workers) -> dict[str, Rendered]:
+    """Each body's HTML, contents and prose, by id."""
+    return dict(zip(bodies, workers.map(render, list(bodies.values())), strict=True))
+
+
+def prose_of(rendered: Mapping[str, Rendered]) -> Prose:
+    """The prose alone."""
+    return {record_id: one.blocks for record_id, one in rendered.items()}
+
+
+def prose_on_demand(bodies: Mapping[str, Body]) -> Prose:
+    """The same prose, with each body rendered when it is first asked for."""
+    return LazyProse(bodies.keys(), lambda record_id: render(bodies[record_id]).blocks)

@@ -1,0 +1,173 @@
+"""A Tree as the HTML that GitHub would make of it. It is not yet safe: see `sanitise`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from urllib.parse import quote
+
+from bankbook.markup.tree import BREAKS, Node, Tree
+
+# Each link and image carries its line in this attribute, so that a finding can point at it.
+LINE = "data-line"
+_RAW_LINK = re.compile(r"<(?:a|img)(?=[\s/])", re.IGNORECASE)
+# The kinds of node that only put markup around their children.
+_AROUND = {
+    "Paragraph": ("<p>", "</p>\n"),
+    "TightParagraph": ("", ""),
+    "Emphasis": ("<em>", "</em>"),
+    "Strong": ("<strong>", "</strong>"),
+    "Strikethrough": ("<del>", "</del>"),
+    "SoftBreak": ("\n", ""),
+    "HardBreak": ("<br>\n", ""),
+    "Rule": ("<hr>\n", ""),
+}
+
+
+def to_html(tree: Tree) -> str:
+    """Writes a whole tree, with its footnotes at the end."""
+    writer = _Writer(tree)
+    return writer.inside(tree.root) + writer.footnotes()
+
+
+class _Writer:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.notes: dict[str, Node] = {}  # each footnote's definition, by its label
+        self.citations: dict[str, list[str]] = {}  # the ids of the marks that cite each, in the order of first use
+        self.numbers: dict[str, int] = {}
+
+    def inside(self, parent: Node) -> str:
+        pieces = []
+        for node in parent.children:
+            if node.kind == "Text":
+                pieces.append(escape(node.value, quote=False))
+            elif node.kind in _AROUND:
+                before, after = _AROUND[node.kind]
+                pieces += before, self.inside(node), after
+            else:
+                pieces.append(_WRITERS[node.kind](self, node))
+        return "".join(pieces)
+
+    def heading(self, node: Node) -> str:
+        tag = node.value["level"].lower()
+        return f"<{tag}>{self.inside(node)}</{tag}>\n"
+
+    def quote(self, node: Node) -> str:
+        marker = self.tree.alert_in(node)
+        if marker is None:
+            return f"<blockquote>\n{self.inside(node)}</blockquote>\n"
+        # What follows the marker on its line is the title.
+        opening, *blocks = node.children
+        first, *words = opening.children
+        words.insert(0, replace(first, value=first.value[marker.end() :]))
+        cut = next((place for place, one in enumerate(words) if one.kind in BREAKS), len(words))
+        title = self.inside(replace(opening, children=words[:cut])) or marker[1].capitalize()
+        if rest := words[cut + 1 :]:
+            blocks.insert(0, replace(opening, children=rest))
+        return (
+            f'<div class="markdown-alert markdown-alert-{marker[1].lower()}">\n'
+            f'<p class="markdown-alert-title">{title}</p>\n{self.inside(replace(node, children=blocks))}</div>\n'
+        )
+
+    def code_block(self, node: Node) -> str:
+        info = node.value["Fenced"].split() if isinstance(node.value, dict) else []
+        language = f' class="language-{escape(info[0])}"' if info else ""
+        return f"<pre><code{language}>{self.inside(node)}</code></pre>\n"
+
+    def code(self, node: Node) -> str:
+        return f"<code>{escape(node.value, quote=False)}</code>"
+
+    def raw_html(self, node: Node) -> str:
+        if not _RAW_LINK.search(node.value):
+            return str(node.value)
+        lines = enumerate(node.value.split("\n"), self.tree.line_of(node))
+        return "\n".join(_RAW_LINK.sub(rf"\g<0> {LINE}={number}", f"{line}\n")[:-1] for number, line in lines)
+
+    def list_of_items(self, node: Node) -> str:
+        if node.value is None:
+            return f"<ul>\n{self.inside(node)}</ul>\n"
+        start = "" if node.value == 1 else f' start="{node.value}"'
+        return f"<ol{start}>\n{self.inside(node)}</ol>\n"
+
+    def item(self, node: Node) -> str:
+        box = {True: '<input type="checkbox" checked> ', False: '<input type="checkbox"> ', None: ""}[node.value]
+        return f"<li>{box}{self.inside(node)}</li>\n"
+
+    def table(self, node: Node) -> str:
+        alignments = ["" if side == "None" else f' align="{side.lower()}"' for side in node.value]
+
+        def row_of(row: Node, tag: str) -> str:
+            cells = zip(row.children, alignments, strict=False)
+            return "<tr>\n{}</tr>\n".format(
+                "".join(f"<{tag}{side}>{self.inside(one)}</{tag}>\n" for one, side in cells)
+            )
+
+        head, *rows = node.children
+        body = "<tbody>\n{}</tbody>\n".format("".join(row_of(row, "td") for row in rows)) if rows else ""
+        return f"<table>\n<thead>\n{row_of(head, 'th')}</thead>\n{body}</table>\n"
+
+    def link(self, node: Node) -> str:
+        return f"<a{self._address(node, 'href')}{_title(node)}>{self.inside(node)}</a>"
+
+    def image(self, node: Node) -> str:
+        words = (" " if one.kind in BREAKS else one.value for one in node.walk() if not one.children)
+        alt = "".join(word for word in words if isinstance(word, str))
+        return f'<img{self._address(node, "src")} alt="{escape(alt)}"{_title(node)}>'
+
+    def _address(self, node: Node, attribute: str) -> str:
+        scheme = "mailto:" if node.value.get("link_type") == "Email" else ""
+        address = escape(scheme + quote(node.value["dest_url"], safe="!*(),%#@?=;:/+&$'"))
+        return f' {LINE}={self.tree.line_of(node)} {attribute}="{address}"'
+
+    def footnote_mark(self, node: Node) -> str:
+        label = _label(node)
+        marks, number = self.citations.setdefault(label, []), self.numbers.setdefault(label, len(self.numbers) + 1)
+        marks.append(f"fnref-{label}-{len(marks) + 1}" if marks else f"fnref-{label}")
+        return f'<sup class="footnote-ref"><a href="#fn-{label}" id="{marks[-1]}">{number}</a></sup>'
+
+    def footnote(self, node: Node) -> str:
+        self.notes.setdefault(_label(node), node)
+        return ""
+
+    def footnotes(self) -> str:
+        """The footnotes that are cited, each with its ways back. One footnote may cite another."""
+        texts: dict[str, str] = {}
+        while waiting := [label for label in self.citations if label not in texts]:
+            texts |= {label: self.inside(self.notes[label]) if label in self.notes else "" for label in waiting}
+        items = []
+        for label, text in texts.items():
+            words = text.removesuffix("</p>\n")
+            back = "".join(_way_back(mark, count) for count, mark in enumerate(self.citations[label], 1))
+            items.append(f'<li id="fn-{label}">\n{words}{back}{text[len(words) :]}</li>\n')
+        return '<section class="footnotes">\n<ol>\n{}</ol>\n</section>\n'.format("".join(items)) if items else ""
+
+
+_WRITERS: dict[str, Callable[[_Writer, Node], str]] = {
+    "Heading": _Writer.heading,
+    "BlockQuote": _Writer.quote,
+    "CodeBlock": _Writer.code_block,
+    "Code": _Writer.code,
+    "HtmlBlock": _Writer.raw_html,
+    "InlineHtml": _Writer.raw_html,
+    "List": _Writer.list_of_items,
+    "Item": _Writer.item,
+    "Table": _Writer.table,
+    "Link": _Writer.link,
+    "Image": _Writer.image,
+    "FootnoteReference": _Writer.footnote_mark,
+    "FootnoteDefinition": _Writer.footnote,
+}
+
+
+def _title(node: Node) -> str:
+    return f' title="{escape(node.value["title"])}"' if node.value["title"] else ""
+
+
+def _label(node: Node) -> str:
+    return quote(node.value.lower(), safe="")
+
+
+def _way_back(mark: str, count: int) -> str:
+    which = f'<sup class="footnote-ref">{count}</sup>' if count > 1 else ""
+    return f' <a href="#{mark}" class="footnote-backref">↩{which}</a>'

@@ -1,0 +1,66 @@
+"""A Tree as safe HTML, with the headings, anchors and links that its page will have."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+import lxml.html
+from lxml import etree
+from lxml.html import HtmlElement
+
+from bankbook.markup.complexity import TOO_MANY, TooComplexError
+from bankbook.markup.html_writer import LINE, to_html
+from bankbook.markup.markdown import parse
+from bankbook.markup.prose import HEADINGS
+from bankbook.markup.sanitise import sanitise, without_tags
+from bankbook.markup.tree import Tree
+from bankbook.model import limits
+from bankbook.model.body import ParsedBody, Reference
+from bankbook.text.printable import printable
+
+_IS_TOO_DEEP = etree.XPath(f"boolean({'*/' * 120}*)")
+_NAMED_ANCHORS = etree.XPath(".//@id | .//a/@name", smart_strings=False)
+_NOT_IN_AN_ANCHOR = re.compile(r"[^\w -]")
+
+
+def body_of(tree: Tree, line_in_file: Callable[[int], int] = int) -> ParsedBody:
+    """Writes and sanitises a tree. Its anchors and links are read from that HTML, so checks agree with the page."""
+    html = to_html(tree)
+    if html.count("<") > 2 * limits.MARKDOWN_ELEMENTS:
+        raise TooComplexError(0, TOO_MANY)
+    html = printable(sanitise(html))
+    root = elements_of(html)
+    if _IS_TOO_DEEP(root):  # by tags that the parser doesn't count, since people leave them open
+        root = elements_of(html := without_tags(html))
+    headings = tuple(map(words_of, root.iter(*HEADINGS)))
+    references = tuple(
+        Reference(href, line_in_file(int(element.attrib[LINE])), words_of(element))
+        for element in root.iter("a", "img")
+        if LINE in element.attrib and (href := element.get("href" if element.tag == "a" else "src", "").strip())
+    )
+    named: list[str] = _NAMED_ANCHORS(root)
+    return ParsedBody(tree.source.decode(), html, headings, (*heading_anchors(headings), *named), references)
+
+
+def parse_body(markdown: str) -> ParsedBody:
+    """Parses a text that is not a Source's, and so needs no scrubbing. Its lines count from 0."""
+    return body_of(parse(markdown))
+
+
+def elements_of(html: str) -> HtmlElement:
+    """Opens HTML as the children of one element."""
+    return lxml.html.fragment_fromstring(f"<div>{html}</div>", parser=lxml.html.HTMLParser(huge_tree=True))
+
+
+def words_of(element: HtmlElement) -> str:
+    """An element's text, on one line."""
+    return " ".join((element.text_content() if len(element) else element.text or "").split())
+
+
+def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
+    """The anchor of each heading, made as GitHub makes it, so that links written for it keep working."""
+    used: Counter[str] = Counter()
+    for text in headings:
+        name = _NOT_IN_AN_ANCHOR.sub("", text.lower()).replace(" ", "-").lstrip("_") or "section"
+        yield f"{name}-{used[name]}" if used[name] else name
+        used[name] += 1

@@ -1,0 +1,133 @@
+"""The Sources that hold Memories: reviewed snapshots, and raw stores, which can only be previewed."""
+
+import shlex
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from bankbook.model.finding import error, warning
+from bankbook.model.record import derive_id
+from bankbook.model.source import MARKDOWN_SUFFIXES, Source, Traits
+from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around
+from bankbook.sources import snapshot
+from bankbook.sources.kind import RawStores, SourceKind
+from bankbook.sources.memory.intake import RAW_TEXT, read_store
+from bankbook.sources.memory.systems import harvest, is_store_folder, store_around
+from bankbook.sources.memory.working_memory_kit import DECISION_LOG
+from bankbook.sources.reading import Reading
+from bankbook.system.files import UnreadableError, shown, walk
+from bankbook.text.words import counted
+
+EXPORTS = "exports"  # a Bank's folder of snapshots
+
+
+class Snapshots(SourceKind):
+    """One snapshot, or a folder of them. Each file is a Source of its own."""
+
+    traits = Traits(holds_records=False)
+    listed_as = "snapshot"
+
+    @staticmethod
+    def recognises(path: Path) -> bool:
+        """By a snapshot's first line."""
+        return any(map(snapshot.is_snapshot, path.glob(f"*{snapshot.SUFFIX}") if path.is_dir() else [path]))
+
+    @staticmethod
+    def inputs(path: Path) -> list[Path]:
+        """A snapshot's .exclude file lies beside it."""
+        return [path, path.with_name(f"{path.stem}.exclude")] if snapshot.is_snapshot(path) else []
+
+    def read(self, spec: SourceSpec) -> Reading:
+        """Reads the snapshots, and reports an .exclude file beside a single one that holds nothing back."""
+        reading = self.read_at(spec.path)
+        reading.findings += snapshot.stray_exclude_files(spec.path.parent) if spec.path.is_file() else ()
+        return reading
+
+    def read_at(self, path: Path) -> Reading:
+        """Reads the snapshots at or under a path, if it exists."""
+        reading = Reading()
+        for file, trouble in walk(path, passed_over=reading.skipped) if path.exists() else ():
+            if trouble:
+                reading.findings.append(error(1, "walk", trouble).at(shown(file)))
+            elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
+                name = _unused(snapshot.source_name(file), [*self.run.reading.sources, *reading.sources])
+                reading.add(snapshot.read_snapshot(file, Source(name, self.listed_as, self.traits)))
+            elif snapshot.is_named_as_an_exclude_file(file):
+                reading.findings += [] if snapshot.has_a_snapshot(file) else [snapshot.stray_exclude_file(file)]
+            elif _is_store(file):
+                reading.add(_read_raw_store(file, RawStores.REFUSE, file.parent))
+            elif file.name.startswith(".") or file.name == "README.md":
+                reading.skip(file, "not a snapshot")
+            else:
+                message = "it is not a snapshot, so it is not read; if it is from a memory store, keep it out of git"
+                reading.findings.append(warning(1, "walk", message).at(shown(file)))
+        return reading
+
+
+class RawStore(SourceKind):
+    """An agent's own store. It is never published: a run either refuses it or previews what an import would take."""
+
+    traits, listed_as = Snapshots.traits, Snapshots.listed_as
+
+    @staticmethod
+    def recognises(path: Path) -> bool:
+        """A store's folder, or any file but a document, so that reading it can say why it is no store."""
+        if not path.is_dir():
+            return path.suffix.lower() not in MARKDOWN_SUFFIXES or path.name == DECISION_LOG
+        if is_store_folder(path):
+            return True
+        if store := store_around(path):
+            advice = f"import {shown(store)}"
+            raise UnreadableError(path, f"it is part of a memory store, which is never published; {advice}")
+        return False
+
+    @staticmethod
+    def inputs(path: Path) -> list[Path]:
+        """A database's latest rows are in its log."""
+        return [] if path.is_dir() else [path, path.with_name(f"{path.name}-wal")]
+
+    def read(self, spec: SourceSpec) -> Reading:
+        """Gives the store's Memories for a preview, or else an error that says how to import it."""
+        project = self.run.project
+        banks = (one.path for one in (*project.specs, *project.unread) if (one.path / BANK_FILE).is_file())
+        bank = next(banks, None) or bank_around(Path.cwd()) or Path("bank").resolve()
+        return _read_raw_store(spec.path, self.run.raw_stores, bank / EXPORTS)
+
+
+def _unused(name: str, sources: list[Source]) -> str:
+    taken = {source.name for source in sources}
+    return name if name not in taken else next(f"{name}-{n}" for n in count(2) if f"{name}-{n}" not in taken)
+
+
+def _is_store(path: Path) -> bool:
+    try:
+        return bool(harvest(path))
+    except UnreadableError:
+        return False
+
+
+def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading:
+    # Not the folder's own name, which for some systems holds the user's.
+    file, name = shown(path), derive_id(str(path), length=4)
+    try:
+        intake = read_store(path, allow_raw_text=raw_stores is RawStores.PREVIEW_RAW_TEXT)
+    except UnreadableError as cause:
+        return Reading(findings=[error(1, "source", cause.reason).at(file)])
+    if raw_stores is RawStores.REFUSE:
+        out = exports / f"{intake.system}{snapshot.SUFFIX}"
+        message = (
+            f"this is a raw {intake.system} store, which holds private material and is never published. Keep it out "
+            f"of git, and run: bankbook import {shlex.quote(file)} --out {shlex.quote(shown(out))}"
+        )
+        return Reading(findings=[error(1, "raw-store", message).at(file)])
+    withheld = [f"  withheld {count:,}: {reason}" for reason, count in intake.withheld.items() if reason == RAW_TEXT]
+    return Reading(
+        [Source(f"{intake.system}/{name}", RawStore.listed_as, RawStore.traits, facts=intake.facts)],
+        memories=[replace(memory, sources=(f"{intake.system}/{name}",)) for memory in intake.memories],
+        findings=[warning(1, "memory", message).at(file) for message in intake.warnings],
+        notes=[
+            f"{file}: {counted(len(intake.memories), 'Memory', 'Memories')} could be published.",
+            *withheld,
+            *intake.notes,
+        ],
+    )
