@@ -86,3 +86,39 @@ def test_an_exponent_and_a_spanning_cell_keep_their_meaning_in_plain_text():
     rows = "<tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td colspan=2>f<td>g"
     lines = text_of(f"<table><tr><th>K<th>V<th>W{rows}</table>").strip().split("\n")
     assert lines == ["- K: a; V: b; W: c", "- K: a; V: d; W: e", "- K: f; W: g"]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "addresses"),
+    [
+        ("(See https://a.org/x_(y).) Or www.b.org, or", ["https://a.org/x_(y)", "http://www.b.org"]),
+        ("https://a.org/pkg/__init__.py and *https://b.org*", ["https://a.org/pkg/__init__.py", "https://b.org"]),
+        ("Ask ana@a.org. Not pkg@1.2.3", ["mailto:ana@a.org"]),
+        ("`https://a.org` [https://b.org](https://c.org) [https://d.org] http://localhost", ["https://c.org"]),
+        ("```\nhttps://a.org\n```", []),
+    ],
+)
+def test_bare_addresses_become_links(markdown, addresses):
+    assert html_of(markdown).xpath("//a/@href") == addresses
+
+
+def test_a_table_without_outer_pipes_may_follow_a_paragraph():
+    assert text_of("Limits:\nData | Days\n--|--\nNames | 90") == "Limits:\n\n- Data: Names; Days: 90\n"
+    assert text_of("Not one:\na | b | c\n--|--") == "Not one: a | b | c --|--\n"
+
+
+def test_footnotes_are_numbered_by_first_use_and_an_unused_one_is_left_out():
+    markdown = "a[^z] b[^Y] c[^z]\n\n[^y]: why[^x]\n[^z]: zed\n[^x]: ex\n[^w]: unused"
+    assert text_of(markdown) == "a[1] b[2] c[1]\n\n1. zed\n2. why[3]\n3. ex\n"
+    page = html_of(markdown)
+    assert {href[1:] for href in page.xpath("//a/@href")} == set(page.xpath("//@id"))
+
+
+def test_an_alert_may_have_a_title_and_an_escaped_marker_makes_none():
+    assert html_of("> [!tip] Mind *this*\n> Words").xpath("//p[@class='markdown-alert-title'][.='Mind this']")
+    assert html_of("> \\[!TIP]\n> Words").xpath("//blockquote")
+
+
+def test_lines_are_right_after_letters_of_several_bytes():
+    references = parse_body("日本語" * 50 + "\n\n[a](a.md)\n\n<p>é\n<a data-line=9 href=b.md>b</a></p>").references
+    assert [(one.href, one.line) for one in references] == [("a.md", 2), ("b.md", 5)]

@@ -245,3 +245,7 @@ def test_a_span_that_hides_less_than_its_author_meant(bank):
         (11, "warning", "private-span"),
         (14, "warning", "private-span"),
     ]
+
+
+def test_settings_that_the_first_release_forgave_still_open():
+    assert Bank(".", config="subject: *unnamed\n---\nname: other\n").load().checked(strict=True).site.name == "acme"

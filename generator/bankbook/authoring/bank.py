@@ -13,15 +13,19 @@ from bankbook.system.files import shown
 
 @dataclass(frozen=True)
 class LocalBank:
+    """A Bank whose files are here to be edited."""
+
     spec: SourceSpec
     config: BankConfig
 
     @property
     def rules(self) -> BankRules:
+        """What reading one of its Records needs to know."""
         return rules_of(self.spec, self.config)
 
 
 def local_banks(project: Project) -> list[LocalBank]:
+    """The project's Banks, but for those that `fetch` checks out. Raises if there is none, or one is broken."""
     banks = []
     for spec in project.specs:
         if (spec.path / BANK_FILE).is_file() and not spec.settings.git:
@@ -37,6 +41,7 @@ def local_banks(project: Project) -> list[LocalBank]:
 
 
 def the_bank(path: Path | None) -> LocalBank:
+    """The Bank at a path, or else the project's only one."""
     banks = local_banks(find_project([path] if path else []))
     if len(banks) > 1:
         raise UsageError(f"choose a Bank with --bank: {', '.join(shown(bank.spec.path) for bank in banks)}")

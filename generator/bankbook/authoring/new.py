@@ -40,6 +40,8 @@ TEMPLATES = {
 
 
 class Proposal(NamedTuple):
+    """A new Record's file, not yet written."""
+
     path: Path
     text: str
     record: Record
@@ -47,6 +49,7 @@ class Proposal(NamedTuple):
 
 
 def blank(record_type: RecordType, title: str, day: dt.date) -> Record:
+    """A proposed Record with a new random id, and nothing but its title and date."""
     # It starts with a letter, so that no shell takes it for a flag and no YAML parser for a number.
     fresh = secrets.choice(string.ascii_letters) + "".join(
         secrets.choice(string.ascii_letters + string.digits) for _ in range(9)
@@ -55,12 +58,14 @@ def blank(record_type: RecordType, title: str, day: dt.date) -> Record:
 
 
 def template(record_type: RecordType, without: frozenset[str] = frozenset()) -> str:
+    """The headings of a type's body, each with a hint."""
     return "\n".join(
         f"## {name}\n\n<!-- {hint} -->\n" for name, hint in TEMPLATES[record_type].items() if name not in without
     )
 
 
 def check_links(record: Record, paths: list[Path]) -> None:
+    """Raises if a new Record names one that doesn't exist, or that it can't depart from or supersede."""
     wanted = [*record.supersedes, *(link.target for link in record.related)]
     if not wanted:
         return
@@ -81,7 +86,7 @@ def check_links(record: Record, paths: list[Path]) -> None:
 
 
 def proposal(bank: LocalBank, record: Record, body: str) -> Proposal:
-    """It is read back before anything is written, and written from what was read, so it is valid and canonical."""
+    """Makes a Record's file. It is read back and written from what was read, so it is valid and canonical."""
     name = slug(scrub(record.title, is_record=True).text) or "record"  # a file's name is published too
     path = bank.spec.path / bank.config.type_folders[record.type] / f"{name}-{record.id}.md"
 

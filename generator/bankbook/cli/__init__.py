@@ -85,6 +85,7 @@ def _bankbook(
 
 
 def main() -> None:
+    """Runs the command, and turns a failure that nothing foresaw into one line."""
     for stream in (sys.stdout, sys.stderr):
         # Whatever the locale, so that a pipe gets the same bytes everywhere.
         if reconfigure := getattr(stream, "reconfigure", None):

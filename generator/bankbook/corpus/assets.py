@@ -16,7 +16,7 @@ _ACTIVE_VALUE = re.compile(r"(?:java|vb)script:|^data:(?!image/(?:png|jpe?g|gif|
 
 
 def asset_name(path: Path) -> str:
-    """Its path in the site, from its content. Raises UnreadableError if it may not be published."""
+    """A file's path in the site, from its content. Raises UnreadableError if it may not be published."""
     data = read_bytes(path, limits.ASSET_BYTES)
     suffix = path.suffix.lower()
     if suffix == ".svg":

@@ -43,13 +43,19 @@ class Tree(NamedTuple):
 
 
 def read_yaml(
-    text: str, *, fast: bool = False, max_depth: int = limits.YAML_DEPTH, max_aliases: int | None = None
+    text: str,
+    *,
+    fast: bool = False,
+    max_depth: int = limits.YAML_DEPTH,
+    max_aliases: int | None = None,
+    forgiving: bool = False,
 ) -> Tree:
     """Parses YAML, and runs nothing that it names. Raises YamlError.
 
     `fast` uses libyaml, whose errors say less, and gives nodes that are good only for text, not for `typed_value`.
+    `forgiving` reads a * that names no anchor as text, and passes over any document after the first.
     """
-    composer = _Composer(text, fast, max_depth, max_aliases)
+    composer = _Composer(text, fast, max_depth, max_aliases, forgiving)
     try:
         return composer.tree()
     except yaml.YAMLError as cause:
@@ -109,9 +115,9 @@ def _children(node: yaml.Node) -> list[yaml.Node]:
 
 
 class _Composer:
-    def __init__(self, text: str, fast: bool, max_depth: int, max_aliases: int | None) -> None:
+    def __init__(self, text: str, fast: bool, max_depth: int, max_aliases: int | None, forgiving: bool) -> None:
         self.events: Iterator[Any] = yaml.parse(text, Loader=_FAST_PARSER if fast else yaml.BaseLoader)
-        self.fast, self.max_depth, self.max_aliases = fast, max_depth, max_aliases
+        self.fast, self.max_depth, self.max_aliases, self.forgiving = fast, max_depth, max_aliases, forgiving
         self.anchors: dict[str, yaml.Node] = {}
         self.repeated_keys: list[yaml.ScalarNode] = []
         self.has_tags = False
@@ -120,7 +126,7 @@ class _Composer:
 
     def tree(self) -> Tree:
         roots = [self._node(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent)]
-        if later := [root for root in roots[1:] if root.value]:
+        if later := [root for root in roots[1:] if root.value and not self.forgiving]:
             raise YamlError("a second document follows a line of ---", line_of(later[0]))
         return Tree(roots[0] if roots else None, self.repeated_keys, self.has_tags)
 
@@ -161,6 +167,8 @@ class _Composer:
 
     def _alias(self, event: Any, depth: int) -> yaml.Node:
         if event.anchor not in self.anchors:
+            if self.forgiving:
+                return yaml.ScalarNode("", f"*{event.anchor}", event.start_mark, event.end_mark)
             raise YamlError(f"no anchor is named {event.anchor}; text that starts with * needs quotes", self.line)
         self.aliases += 1
         if self.max_aliases is not None and self.aliases > self.max_aliases:

@@ -15,11 +15,14 @@ Item = TypeVar("Item")
 
 
 class Backlink(NamedTuple):
+    """A Record that points at another, and by which relation."""
+
     relation: str
     record: Record
 
 
 def digest_order(record: Record) -> tuple[int, str, str]:
+    """The key that sorts Records as the Digest lists them: by type, and then by title."""
     return _TYPE_RANK[record.type], record.title.casefold(), record.id
 
 
@@ -33,6 +36,8 @@ def grouped(items: Iterable[Item], keys: Callable[[Item], Iterable[str]]) -> dic
 
 
 class Catalog:
+    """Records, their Sources and Memories, with look-ups for the links between them."""
+
     def __init__(
         self,
         records: Iterable[Record],
@@ -50,25 +55,31 @@ class Catalog:
     @cached_property
     def consumers(self) -> dict[str, tuple[str, ...]]:
         """Each Consumer repo's Facets, joined over all Sources. Git hosts ignore the case of a repo's name."""
-        listed = [entry for source in self.sources.values() for entry in source.consumers.items()]
-        return {
-            entries[0][0]: tuple(dict.fromkeys(facet for _, facets in entries for facet in facets))
-            for entries in grouped(listed, lambda entry: [entry[0].casefold()]).values()
-        }
+        spellings: dict[str, str] = {}
+        joined: dict[str, tuple[str, ...]] = {}
+        for source in self.sources.values():
+            for repo, facets in source.consumers.items():
+                name = spellings.setdefault(repo.casefold(), repo)
+                joined[name] = tuple(dict.fromkeys((*joined.get(name, ()), *facets)))
+        return {name: joined[name] for name in sorted(joined, key=str.casefold)}
 
     def facets_of(self, repo: str) -> tuple[str, ...] | None:
+        """A Consumer repo's Facets, or None if it is not listed."""
         return next((facets for name, facets in self.consumers.items() if name.casefold() == repo.casefold()), None)
 
     @cached_property
     def by_facet(self) -> dict[str, list[Record]]:
+        """The Records that name each Facet."""
         return grouped(self.records, lambda record: record.applies_to)
 
     @cached_property
     def facets(self) -> list[str]:
+        """Every Facet that a Record or a Consumer repo has."""
         return sorted({*self.by_facet, *(facet for facets in self.consumers.values() for facet in facets)})
 
     @cached_property
     def by_owner(self) -> dict[str, list[Record]]:
+        """Each owner's Records."""
         return grouped(self.records, lambda record: record.owners)
 
     def traits_of(self, record: Record) -> Traits:
@@ -76,10 +87,12 @@ class Catalog:
         return self.sources[record.source].traits
 
     def rules_of(self, exception: Record) -> list[Record]:
+        """The PolicyRules that an Exception departs from."""
         named = (self.by_id.get(rule_id) for rule_id in exception.rule_ids)
         return [rule for rule in named if rule and rule.type is RecordType.POLICY_RULE]
 
     def exceptions_to(self, rule_id: str) -> list[Record]:
+        """The Exceptions that name a PolicyRule, whatever their standing."""
         return self._exceptions.get(rule_id, [])
 
     @cached_property
@@ -87,6 +100,7 @@ class Catalog:
         return grouped(self.records, lambda record: (rule.id for rule in self.rules_of(record)))
 
     def backlinks(self, record_id: str) -> list[Backlink]:
+        """The Records that relate to one or mention it, but for its successors and predecessors."""
         return self._backlinks.get(record_id, [])
 
     @cached_property
@@ -101,6 +115,7 @@ class Catalog:
         return links
 
     def successor(self, record: Record) -> Record | None:
+        """The Record that `superseded_by` names, if it is here."""
         return self.by_id.get(record.superseded_by or "")
 
     def successors(self, record: Record) -> list[Record]:
@@ -108,6 +123,7 @@ class Catalog:
         return [self.by_id[one] for one in record.successors if one in self.by_id]
 
     def predecessors(self, record: Record) -> list[Record]:
+        """The Records that it has replaced."""
         return self._predecessors.get(record.id, [])
 
     @cached_property
@@ -142,6 +158,7 @@ class Catalog:
         return [*chain[: len(waiting)], *beside, *chain[len(waiting) :]]
 
     def proposed_successors(self, record: Record) -> list[Record]:
+        """The Proposals that would replace it."""
         return self._proposed_successors.get(record.id, [])
 
     @cached_property

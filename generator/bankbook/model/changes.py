@@ -9,13 +9,15 @@ from bankbook.model.record import Record, Status
 
 
 class Change(NamedTuple):
+    """One dated event in a Record's life."""
+
     day: dt.date
     what: str
     record: Record
 
 
 def changes(catalog: Catalog) -> list[Change]:
-    """Past and future, oldest first."""
+    """Every Record's events, past and future, oldest first."""
     found = [change for record in catalog.records for change in _changes_of(record, catalog)]
     return sorted(found, key=lambda change: change.day)
 

@@ -9,12 +9,16 @@ DEBUG_VARIABLE = "BANKBOOK_DEBUG"
 
 
 class Severity(StrEnum):
+    """An error stops a build. A warning does so only with --strict."""
+
     ERROR = "error"
     WARNING = "warning"
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Finding:
+    """Something wrong at one line of one file, with how to mend it."""
+
     file: str
     line: int
     rule: str
@@ -34,18 +38,22 @@ class Problem(NamedTuple):
     message: str
 
     def at(self, file: str) -> Finding:
+        """The finding that it is in a file."""
         return Finding(file, *self)
 
 
 def error(line: int, rule: str, message: str) -> Problem:
+    """A problem that stops a build."""
     return Problem(line, rule, Severity.ERROR, message)
 
 
 def warning(line: int, rule: str, message: str) -> Problem:
+    """A problem that stops only a strict build."""
     return Problem(line, rule, Severity.WARNING, message)
 
 
 def blocks(findings: Iterable[Finding | Problem], *, strict: bool = False) -> bool:
+    """Whether these stop a build."""
     return any(strict or finding.severity is Severity.ERROR for finding in findings)
 
 
@@ -58,6 +66,8 @@ class UsageError(BankbookError):
 
 
 class InvalidSourcesError(BankbookError):
+    """The Sources have findings that stop the job."""
+
     def __init__(self, findings: list[Finding]) -> None:
         super().__init__("the Sources have findings to mend first; nothing was written")
         self.findings = findings
@@ -72,5 +82,6 @@ def unexpected(failure: Exception) -> str:
 
 
 def first_error(trouble: Exception) -> str:
+    """A failure in one line: its first error if it has findings, or else its message."""
     findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
     return next((str(finding) for finding in findings if finding.severity is Severity.ERROR), str(trouble))

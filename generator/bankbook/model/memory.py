@@ -9,6 +9,8 @@ NOT_BINDING = "A Memory is an agent's note. Nobody has accepted it, and it binds
 
 @dataclass(frozen=True, slots=True)
 class Memory:
+    """One note from an agent's store, scrubbed."""
+
     id: str
     title: str
     text: str
@@ -27,15 +29,19 @@ class Memory:
 
     @property
     def url(self) -> str:
+        """Where the portal shows it."""
         return f"memories/?id={self.id}"
 
     @property
     def projects(self) -> tuple[str, ...]:
+        """Its own project, and any others that it was seen in."""
         return (self.project, *self.other_projects)
 
 
 @dataclass(frozen=True, slots=True)
 class KnownFile:
+    """A file that an agent has worked in, and how well it knows it, from 0 to 1."""
+
     project: str
     path: str
     familiarity: float
@@ -43,6 +49,8 @@ class KnownFile:
 
 @dataclass(frozen=True, slots=True)
 class PersonaState:
+    """The numbers that described an agent's persona at one time."""
+
     time: str
     traits: Mapping[str, float]
     values: Mapping[str, float]

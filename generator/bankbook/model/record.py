@@ -18,7 +18,7 @@ UNPUBLISHED = "unpublished"
 
 
 class RecordType(StrEnum):
-    """Declared in the Digest's order."""
+    """The four types of Record, in the Digest's order."""
 
     POLICY_RULE = "PolicyRule"
     EXCEPTION = "Exception"
@@ -27,14 +27,18 @@ class RecordType(StrEnum):
 
     @property
     def plural(self) -> str:
+        """The word for several of them."""
         return self.value if self is RecordType.CONTEXT else f"{self.value}s"
 
     @property
     def slug(self) -> str:
+        """The name of its folder in a Bank, and of its list in the portal."""
         return "policy-rules" if self is RecordType.POLICY_RULE else self.plural.lower()
 
 
 class Status(StrEnum):
+    """What a Record's author says it is. Whether it binds also depends on its dates: see `standing`."""
+
     PROPOSED = "proposed"
     ACCEPTED = "accepted"
     SUPERSEDED = "superseded"
@@ -47,6 +51,8 @@ RETIRED = frozenset({Status.SUPERSEDED, Status.DEPRECATED, Status.REJECTED})
 
 @dataclass(frozen=True, slots=True)
 class Relation:
+    """A named link to another Record, written name::id."""
+
     name: str
     target: str
 
@@ -56,6 +62,8 @@ class Relation:
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """One decision, policy, exception or piece of context, without its body."""
+
     id: str
     type: RecordType
     title: str
@@ -85,6 +93,7 @@ class Record:
 
     @property
     def url(self) -> str:
+        """Its page's path in the site."""
         return record_url(self.id)
 
     @property
@@ -101,6 +110,7 @@ class Record:
 
 
 def record_url(record_id: str) -> str:
+    """The path of a Record's page in the site."""
     return f"records/{record_id}/"
 
 

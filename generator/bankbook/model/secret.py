@@ -5,16 +5,21 @@ from typing import NamedTuple
 
 
 class SecretKind(StrEnum):
+    """Why a text was held back, in words that a message can use."""
+
     CREDENTIAL = "a redacted credential"
     PRIVATE_SPAN = "the text of a private span"
     WITHHELD_TITLE = "the title of a withheld Record"
 
 
 class Secret(NamedTuple):
+    """One text that was held back, and where it stood."""
+
     kind: SecretKind
     text: str
     line: int
     file: str = ""  # empty until it is known which file was read
 
     def at(self, file: str) -> "Secret":
+        """The same, in a file."""
         return self._replace(file=file)

@@ -21,6 +21,8 @@ _WRITING_PACKAGES = ("corpus", "model", "outputs")
 
 
 class LeakError(BankbookError):
+    """The finished site holds text that is held back, in `files`."""
+
     def __init__(self, leaks: list[Leak]) -> None:
         more = [f"and {len(leaks) - _MOST_NAMED:,} more"] if len(leaks) > _MOST_NAMED else []
         super().__init__(

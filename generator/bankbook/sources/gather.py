@@ -6,7 +6,7 @@ from pathlib import Path
 from bankbook.model.finding import error
 from bankbook.settings.project import Project, SourceSpec
 from bankbook.sources.kind import RawStores, Run, SourceKind
-from bankbook.sources.kinds import KINDS, kind_of
+from bankbook.sources.kinds import inputs_at, kind_of
 from bankbook.sources.reading import Reading
 from bankbook.system.files import UnreadableError, shown
 from bankbook.system.workers import Workers
@@ -34,8 +34,7 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
 
 def inputs_of(specs: Iterable[SourceSpec]) -> list[Path]:
     """The files and folders that reading these Sources depends on."""
-    own = (next(filter(None, (kind.inputs(spec.path) for kind in KINDS)), [spec.path]) for spec in specs)
-    return [path for paths in own for path in paths]
+    return [path for spec in specs for path in inputs_at(spec.path)]
 
 
 def _recognised(spec: SourceSpec) -> type[SourceKind]:

@@ -19,3 +19,8 @@ KINDS: list[type[SourceKind]] = [
 def kind_of(path: Path) -> type[SourceKind]:
     """The first kind that recognises a path. Raises UnreadableError if it can't be a Source."""
     return next(kind for kind in KINDS if kind.recognises(path))
+
+
+def inputs_at(path: Path) -> list[Path]:
+    """What reading a path depends on. It need not exist yet, so it is not first recognised."""
+    return next(filter(None, (kind.inputs(path) for kind in KINDS)), [path])

@@ -214,7 +214,8 @@ def _memories(
         try:
             line = SnapshotLine.model_validate_json(text)
         except ValidationError as invalid:
-            problems.append(error(number, "snapshot", f"{next(complaints(invalid, set()))[1]}; {_MEND}"))
+            _, complaint = next(complaints(invalid, set()))
+            problems.append(error(number, "snapshot", f"{complaint}; {_MEND}"))
             if (errors := errors + 1) == _MOST_ERRORS:
                 return
             continue

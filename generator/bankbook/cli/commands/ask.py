@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def keeper_for(site: str | None) -> "IndexKeeper":
+    """What keeps the index current for --site: an address, a folder, or else the Sources."""
     if site is None:
         from bankbook.outputs.index.live import LiveSources
         from bankbook.system.workers import Workers
@@ -37,6 +38,7 @@ def keeper_for(site: str | None) -> "IndexKeeper":
 
 
 def answer(site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]") -> None:
+    """Asks a question of one build of the index, and prints the caveats."""
     from bankbook.cli.summary import caveats
     from bankbook.outputs.index.queries import from_one_build
 
@@ -85,22 +87,20 @@ def query(
         if as_json:
             print_json(headers)
         else:
-            rows = (
-                (
-                    one["id"],
-                    one["type"],
-                    one["standing"],
-                    one["title"] + " (relieves nothing)" * bool(one.get("relieves_nothing")),
-                    one.get("project", ", ".join(one["applies_to"]) or "org-wide"),
-                )
-                for one in headers
-            )
-            print_rows(("Id", "Type", "Standing", "Title", "Scope"), rows)
-            more = f" {len(found.held_back):,} more are not in force; --all shows them." * bool(found.held_back)
+            print_rows(("Id", "Type", "Standing", "Title", "Scope"), map(_row_of, headers))
+            more = f" {len(found.held_back):,} more are not in force; --all shows them." if found.held_back else ""
             found.notes.append(f"{len(headers):,} of {counted(len(found.items), 'match', 'matches')}.{more}")
-        note(*found.notes, *[NOT_BINDING] * any(isinstance(item, Memory) for item in found.items))
+        if any(isinstance(item, Memory) for item in found.items):
+            found.notes.append(NOT_BINDING)
+        note(*found.notes)
 
     answer(site, as_of, question)
+
+
+def _row_of(header: dict[str, Any]) -> tuple[str, ...]:
+    title = f"{header['title']} (relieves nothing)" if header.get("relieves_nothing") else header["title"]
+    scope = header.get("project", ", ".join(header["applies_to"]) or "org-wide")
+    return header["id"], header["type"], header["standing"], title, scope
 
 
 def show(

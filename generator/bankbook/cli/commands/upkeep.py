@@ -55,6 +55,7 @@ def new(
 
 
 def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
+    """Writes or prints a Proposal, and says what it still needs."""
     from bankbook.markup.outline import parse_body
     from bankbook.model.record import RecordType
     from bankbook.system.files import shown, write_atomically

@@ -89,7 +89,7 @@ class _Cut(NamedTuple):
 def scrub(text: str, *, is_record: bool = False, render: Renderer = as_a_record) -> Scrubbed:
     """Takes out private spans, credentials and home folders.
 
-    A Record's words are its author's, so there only what is plainly private goes. In a Memory, all that may be does.
+    In a Record only what is plainly private goes, since its words are its author's. In a Memory, what may be goes too.
     """
     if not text or (text.isalpha() and text.islower()):  # most of a Memory's labels
         return Scrubbed(text)

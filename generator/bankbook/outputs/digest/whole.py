@@ -16,10 +16,12 @@ TITLE_LEVEL = 0
 
 
 def entries_in_force(edition: Edition, facets: Set[str] | None = None) -> list[Entry]:
+    """The entry of each Record in force, for a reader with these Facets or else for all."""
     return [entry(record, edition) for record in _in_scope(edition, facets) if in_force(record, edition.day)]
 
 
 def outline(edition: Edition, entries: Sequence[Entry], facets: Set[str] | None = None) -> list[Block]:
+    """The Digest's blocks: its header, the entries by type, and what is not yet in force."""
     records = _in_scope(edition, facets)
     blocks = list(_header(edition, records, len(entries), facets))
     for record_type, same_type in groupby(entries, lambda one: one.record.type):
@@ -51,11 +53,10 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
     if facets is not None:
         yield fact("Scope", ", ".join([*sorted(facets), "org-wide"]))
     unknown = sum(record.status is None for record in records)
+    left_out = f" It leaves out {counted(unknown, 'Record')} of unknown status." if unknown else ""
     yield text_block(
         BlockKind.PARAGRAPH,
         f"This Digest holds {counted(count, 'Record')} in force on that day. A Record binds the teams and repos that "
         "share one of its Facets, or all of them if it is org-wide. Statuses are those of these commits, so for an "
-        "earlier day this is not history."
-        + f" It leaves out {counted(unknown, 'Record')} of unknown status."
-        * bool(unknown),
+        f"earlier day this is not history.{left_out}",
     )

@@ -12,6 +12,8 @@ from bankbook.text.analyser import words
 
 
 class Candidate(NamedTuple):
+    """A decision that could be promoted."""
+
     item: Record | Memory
     projects: tuple[str, ...]  # where the same decision was seen
 
@@ -37,7 +39,7 @@ def bank_records(catalog: Catalog) -> list[Record]:
 
 
 def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
-    """Those seen in the most projects come first."""
+    """The decisions that no Record cites yet, those seen in the most projects first."""
     cited = citations(bank_records(catalog))
     adrs = (record for record in catalog.records if catalog.traits_of(record).can_be_promoted)
     decisions: list[Record | Memory] = [
@@ -53,7 +55,7 @@ def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
 
 
 def nearest_finder(catalog: Catalog) -> Callable[[Record | Memory], Record | None]:
-    """By titles and summaries, which say what a Record is about."""
+    """Gives a function that finds the Bank's Record most like a decision, by titles and summaries."""
     records = bank_records(catalog)
     terms = Terms(terms_of([analyse(record_text(record, ())) for record in records]).postings, vocabulary=list)
 

@@ -83,6 +83,6 @@ def _first_target(entry: Any) -> str | None:
 
 def _title(name: str, data: bytes) -> str:
     split = frontmatter.split(data.decode() if is_page(name) else "")
-    stated = [field.text for field in frontmatter.parse_fields(split.header or "", 1)[0] if field.key == "title"]
+    stated = [field.text for field in frontmatter.parse_fields(split.header or "", 1).fields if field.key == "title"]
     headings = parse_body(split.body[:500]).headings
     return next(iter([*stated, *headings]), PurePosixPath(name).stem.replace("-", " ").capitalize())

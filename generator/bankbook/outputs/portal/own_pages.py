@@ -29,6 +29,8 @@ _HOME_NAMES = [stem + suffix for stem in ("index", "README") for suffix in PAGE_
 
 @dataclass
 class OwnPages:
+    """A site's own files, scrubbed and with their links rewritten."""
+
     exclusions: Exclusions
     files: dict[str, bytes] = field(default_factory=dict)  # by their name under docs_dir
     introduction: bytes = b""  # the home page's part
@@ -38,6 +40,7 @@ class OwnPages:
 
 
 def pages_folder(project: Project) -> Path | None:
+    """The site's docs_dir, if it has one."""
     if not project.config_file:
         return None
     folder = (project.root / str(project.mkdocs.get("docs_dir", "docs"))).resolve()
@@ -49,6 +52,7 @@ def pages_folder(project: Project) -> Path | None:
 
 
 def overrides_folder(project: Project) -> Path | None:
+    """The theme's custom_dir, if the settings name one."""
     theme = project.mkdocs.get("theme")
     if not project.config_file or not isinstance(theme, dict) or not theme.get("custom_dir"):
         return None
@@ -60,6 +64,7 @@ def overrides_folder(project: Project) -> Path | None:
 
 
 def read_own_pages(project: Project, links: OwnLinks, hidden_assets: Sequence[Path]) -> OwnPages:
+    """Reads docs_dir and custom_dir, leaving out the Sources' files and those of Records that are held back."""
     own = OwnPages(Exclusions(project.mkdocs))
     left_out = [*links.sources, *hidden_assets]
     if folder := pages_folder(project):

@@ -106,7 +106,7 @@ def read_config(root: Path) -> ConfigReading:
     try:
         decoded = decode(read_bytes(root / BANK_FILE))
         problems += decoded.problems
-        tree = read_yaml(decoded.text)
+        tree = read_yaml(decoded.text, forgiving=True)  # as the first release was, so that every Bank still opens
     except UnreadableError as cause:
         return ConfigReading(None, [error(1, cause.rule, cause.reason)])
     except NotTextError as reason:
