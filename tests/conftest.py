@@ -20,6 +20,7 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("BANKBOOK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("BASIC_MEMORY_CONFIG_DIR", str(tmp_path / "basic-memory"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")  # on Windows it turns on autocrlf
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
 

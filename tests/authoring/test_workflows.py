@@ -11,7 +11,7 @@ import yaml
 from bankbook.authoring.init import workflows
 from support.banks import configure, write
 from support.graph import FOLDER_URL, GraphDouble
-from support.running import REPO, commit, git, program, run, tree
+from support.running import REPO, commit, git, needs_bash, program, run, tree
 from support.web import serving
 
 ADDRESS = "https://git.example/acme/bankbook@v1"
@@ -82,6 +82,7 @@ def run_job(workflow, job, environment, expressions):
     return 0, printed
 
 
+@needs_bash
 def test_from_nothing_to_a_published_portal():
     run("init", "--install-from", ADDRESS)
     commit()
@@ -121,7 +122,8 @@ def test_from_nothing_to_a_published_portal():
 @pytest.mark.parametrize("flags", [["--install-from", ADDRESS], []])
 def test_the_workflows_pass_actionlint(flags):
     run("init", *flags)
-    done = subprocess.run([program("actionlint"), *Path(".github/workflows").iterdir()], capture_output=True, text=True)
+    files = [*Path(".github/workflows").iterdir(), REPO / ".github/workflows/tests.yml"]
+    done = subprocess.run([program("actionlint"), *files], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
 
 

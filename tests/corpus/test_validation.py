@@ -1,6 +1,7 @@
 import pytest
 
 from support.banks import Bank, id_of, write
+from support.running import needs_symlinks
 
 OLD, NEW = id_of("old"), id_of("new")
 SUPERSEDED = {"status": "superseded", "superseded_by": NEW}
@@ -83,6 +84,7 @@ def test_an_svg_with_script_is_not_copied(bank, svg):
     assert (bank.load().assets, bank.findings()) == ({}, [("warning", "broken-link")])
 
 
+@needs_symlinks
 def test_only_real_images_and_pdfs_inside_the_repository_are_copied():
     bank = Bank("bank")
     folder = bank.root / "_memory/context"

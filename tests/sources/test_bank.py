@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.banks import DECISION_BODY, Bank, configure, id_of, write
-from support.running import query_ids, run
+from support.running import needs_symlinks, query_ids, run
 
 CLEAN = f"""---
 schema: 1
@@ -157,7 +157,7 @@ def test_a_declared_custom_key_is_no_typo():
 def test_a_bare_record_gets_a_stable_id(bank):
     path = bank.add("a", schema=None, id=None, memory_type=None)
     (first,) = bank.load().catalog.records
-    path.write_text(path.read_text().replace("title: a", "title: Another"))
+    write(path, path.read_text().replace("title: a", "title: Another"))
     assert [record.id for record in bank.load().catalog.records] == [first.id]
     assert (first.type, first.date, bank.findings()) == ("Decision", dt.date(2026, 12, 1), [("warning", "schema")])
 
@@ -167,6 +167,7 @@ def test_a_long_header_is_a_warning(bank):
     assert bank.findings() == [("warning", "line-budget")]
 
 
+@needs_symlinks
 def test_no_file_vanishes_without_a_word(bank):
     bank.raw("a.markdown", CLEAN)
     bank.raw("README.md", "# About")

@@ -15,6 +15,9 @@ from bankbook.cli import app
 REPO = Path(__file__).parents[2]
 SHARED = REPO.parent / "shared"
 COMMAND = (sys.executable, "-m", "bankbook")
+needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="it runs a bash script with POSIX paths")
+needs_symlinks = pytest.mark.skipif(sys.platform == "win32", reason="on Windows, making a link takes a privilege")
+deletes_working_folder = pytest.mark.skipif(sys.platform == "win32", reason="Windows won't delete a folder in use")
 
 
 def run(*arguments, code=0):

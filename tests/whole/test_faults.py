@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,7 +14,7 @@ from bankbook.system import site_folder
 from bankbook.system.workers import WORTH_SHARING
 from support.agent import Agent
 from support.banks import Bank, configure, every_standing, id_of, write
-from support.running import COMMAND, build, commit, git, run, run_json, spawn, tree
+from support.running import COMMAND, build, commit, deletes_working_folder, git, run, run_json, spawn, tree
 
 BUILD = ("build", "--as-of", "2026-12-25")
 
@@ -64,7 +65,8 @@ def test_racing_builds_leave_one_whole_site(last_site):
 
 
 def test_where_folders_cant_be_swapped_in_one_step(monkeypatch):
-    monkeypatch.setattr(site_folder, "_exchange", lambda first, second: False)
+    refusing_libc = SimpleNamespace(renameat2=lambda *_: -1, renamex_np=lambda *_: -1)
+    monkeypatch.setattr("ctypes.CDLL", lambda _: refusing_libc)
     write(".site.bankbook/old/page", "before a crash between the two renames")
     with pytest.raises(KeyError), site_folder.replacing(Path("site")):
         raise KeyError
@@ -102,7 +104,7 @@ def test_the_same_bytes_anywhere(tmp_path):
         "PATH": "",
     }
     done = python(
-        "import bankbook.system.workers as w\nw._available_cores = lambda: 1",
+        "import os\nos.sched_getaffinity = lambda _: {0}",
         *BUILD,
         cwd=odd,
         env=os.environ | bare,
@@ -213,6 +215,7 @@ def test_a_failure_that_nothing_foresaw_is_one_line(last_site):
 
 
 @pytest.mark.parametrize("site", [None, "site"])
+@deletes_working_folder
 def test_mcp_follows_a_checkout_that_is_deleted_and_cloned_again(bank, site):
     bank.add("a")
     build()

@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,8 @@ def capped(*arguments):
     resource = pytest.importorskip("resource")
 
     def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+        if sys.platform == "linux":  # macOS refuses so low a cap
+            resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
     return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, preexec_fn=cap)

@@ -15,7 +15,7 @@ from bankbook.cli import app
 from bankbook.model import limits
 from bankbook.settings.schema import Settings, SourceSettings
 from support.graph import FOLDER_URL
-from support.running import REPO, build, commit, run_json, tree
+from support.running import REPO, build, commit, needs_bash, run_json, tree
 
 MANUAL = [REPO / "README.md", *(REPO / "docs").glob("*.md")]
 LIMIT_ROWS = {
@@ -44,6 +44,7 @@ def test_the_example_shows_every_type_and_standing_for_years(monkeypatch, tmp_pa
     assert (site / "about").exists() and not (site / "architecture").exists()
 
 
+@needs_bash
 def test_the_getting_started_commands():
     commands = "".join(re.findall(r"(?s)```sh\n(.*?)```", (REPO / "docs/getting-started.md").read_text()))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -91,7 +92,7 @@ def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
 
     def bankbook(*arguments):
         subprocess.run(
-            [sys.executable, installed / "bin/bankbook", *arguments],
+            [sys.executable, *installed.glob("bin/bankbook*"), *arguments],
             env=os.environ | {"PYTHONPATH": str(installed)},
             check=True,
         )

@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -59,6 +60,9 @@ def replacing(out: Path) -> Iterator[tuple[Path, Path]]:
 def _tidy(work: Path, old: Path, out: Path) -> None:
     if old.exists() and not out.exists():  # a swap stopped between its two renames
         old.rename(out)
+    if sys.platform == "win32":  # it won't delete a read-only file, which each object in a fetched checkout is
+        for file in work.glob("*/.git/objects/*/*"):
+            file.chmod(stat.S_IWRITE)
     shutil.rmtree(work, ignore_errors=True)
 
 

@@ -7,7 +7,7 @@ import pytest
 from bankbook.sources.adr import header
 from support.agent import Agent
 from support.banks import configure, write
-from support.running import build, files_holding, run, run_json
+from support.running import build, files_holding, needs_symlinks, run, run_json
 
 DECISION = "## Context\n\nOrders come in bursts.\n\n## Decision\n\nWe use a queue.\n"
 
@@ -79,6 +79,7 @@ def test_a_successor_in_another_markup_brings_nothing_back():
     assert headers()["0001-old.md"]["standing"] == "unknown"
 
 
+@needs_symlinks
 def test_a_file_that_cant_be_opened_may_supersede_any_before_it():
     adr("0001-old.md")
     Path("adr/0002-gone.md").symlink_to("nowhere")
