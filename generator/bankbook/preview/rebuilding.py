@@ -21,29 +21,33 @@ from bankbook.sources.gather import inputs_of
 from bankbook.sources.kind import RawStores
 from bankbook.system.clock import today
 from bankbook.system.files import fingerprint, return_to, write_tree
+from bankbook.system.watcher import wait_until
 from bankbook.system.workers import Workers
 
 
 class Preview:
+    """A site in a scratch folder, and what is needed to build it again quickly."""
+
     def __init__(self, paths: Sequence[Path], scratch: Path, raw_stores: RawStores, say: Callable[[str], None]) -> None:
         self.site = scratch / "site"
         self.open_pages: set[str] = set()  # by path; they are rebuilt first
         self.troubles: list[str] = []  # why the site is not that of the files as they are now
-        # Apart, so that an edit is on screen while the index is still being written.
+        # Two locks, so that an edit is on screen while the index is still being written.
         self.pages_lock, self.data_lock = threading.Lock(), threading.Lock()
         self._paths, self._scratch, self._raw_stores, self._say = paths, scratch, raw_stores, say
         self._workers = Workers(parallel=True, remember=True)
         self._stage: Stage | None = None
         self._folder = Path.cwd()
         self._watched = self._inputs(find_project(paths))
-        self._state: object = None
+        self._built_from: object = None
 
-    def refresh(self, url: str) -> bool:
-        """Rebuilds if anything changed, and says whether it did."""
-        state = today(), fingerprint(self._watched)
-        if state == self._state:
-            return False
-        self._state = state
+    def wait_for_change(self) -> None:
+        """Returns once the files or the day differ from those of the last build."""
+        wait_until(lambda: self._state() != self._built_from, self._watched)
+
+    def refresh(self, url: str) -> None:
+        """Builds the site, or keeps the last good one and says what went wrong."""
+        self._built_from = self._state()
         try:
             return_to(self._folder)
             self._rebuild(find_project(self._paths).overridden(site_url=url))
@@ -54,7 +58,9 @@ class Preview:
             self._say("\n".join(self.troubles))
             if not is_expected and os.environ.get(DEBUG_VARIABLE):
                 raise
-        return True
+
+    def _state(self) -> object:
+        return today(), fingerprint(self._watched)
 
     def _inputs(self, project: Project) -> list[Path]:
         settings = [*(self._folder / name for name in CONFIG_NAMES), *project.borrowed]

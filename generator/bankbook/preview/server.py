@@ -23,22 +23,26 @@ overflow:auto;padding:14px 20px;background:#6d1a15;color:#fff;font:14px/1.5 syst
 
 
 class PreviewServer(ThreadingHTTPServer):
+    """Serves a Preview on loopback; port 0 takes any free port."""
+
     request_queue_size = 64
 
     def __init__(self, preview: Preview, port: int) -> None:
         super().__init__((LOOPBACK, port), _Handler)
         self.preview = preview
-        self.url = f"http://{LOOPBACK}:{self.server_address[1]}/"
+        self.url = f"http://{LOOPBACK}:{self.server_port}/"
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """Browsers drop connections all the time."""
+        """Says nothing, since browsers drop connections all the time."""
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: PreviewServer
 
     def do_GET(self) -> None:
-        preview, (_, _, path, query, _) = self.server.preview, urlsplit(self.path)
+        """Sends a file of the site, or its version if the reloading script asks."""
+        preview, address = self.server.preview, urlsplit(self.path)
+        path, query = address.path, address.query
         # A preview may hold an unreviewed store, and a web page can point its own name at loopback.
         if urlsplit(f"//{self.headers.get('Host', '')}").hostname not in (LOOPBACK, "localhost"):
             return self._send(HTTPStatus.MISDIRECTED_REQUEST, b"This preview answers on localhost only.")
@@ -46,7 +50,8 @@ class _Handler(BaseHTTPRequestHandler):
         with preview.data_lock if is_data else preview.pages_lock:
             file = (preview.site / unquote(path).replace("\0", "").lstrip("/")).resolve()
             if file.is_dir() and not path.endswith("/"):
-                return self._send(HTTPStatus.FOUND, b"", location=f"/{path.strip('/')}/{'?' * bool(query)}{query}")
+                location = f"/{path.strip('/')}/" + (f"?{query}" if query else "")
+                return self._send(HTTPStatus.FOUND, b"", location=location)
             file = file / "index.html" if file.is_dir() else file
             is_found = file.is_file() and file.is_relative_to(preview.site.resolve())
             file = file if is_found else preview.site / "404.html"
@@ -67,7 +72,9 @@ class _Handler(BaseHTTPRequestHandler):
             if preview.troubles:
                 added += _NOTICE.format(troubles=html.escape("\n".join(preview.troubles[-_MOST_TROUBLES:])))
             data = data.replace(b"</body>", f"{added}</body>".encode())
-        kind = "text/javascript" if file.suffix in (".js", ".mjs") else mimetypes.guess_type(file.name)[0]
+        kind, _ = mimetypes.guess_type(file.name)
+        if file.suffix in (".js", ".mjs"):  # a machine's own table may give a type that browsers won't run
+            kind = "text/javascript"
         self._send(HTTPStatus.OK if is_found else HTTPStatus.NOT_FOUND, data, kind or "application/octet-stream")
 
     def _send(self, status: HTTPStatus, data: bytes, kind: str = "text/plain", location: str | None = None) -> None:
@@ -81,4 +88,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The terminal is for findings."""
+        """Logs nothing, since the terminal is for findings."""

@@ -11,8 +11,6 @@ from bankbook.cli.terminal import note, progress
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.system.clock import today
 
-_POLL_SECONDS = 0.15
-
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The repository's root.")] = Path(),
@@ -98,7 +96,6 @@ def serve(
     import signal
     import tempfile
     import threading
-    import time
 
     from bankbook.preview.rebuilding import Preview
     from bankbook.preview.server import PreviewServer
@@ -118,11 +115,11 @@ def serve(
             ) from cause
         try:
             progress("Building")
-            preview.refresh(server.url)
+            preview.refresh(server.url)  # before any thread starts, so that its workers can fork
             threading.Thread(target=server.serve_forever, daemon=True).start()
             note(f"Serving at {server.url} (Ctrl+C stops it)")
             while True:
-                time.sleep(_POLL_SECONDS)
+                preview.wait_for_change()
                 preview.refresh(server.url)
         except KeyboardInterrupt:
             server.server_close()

@@ -1,0 +1,66 @@
+import datetime as dt
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from bankbook.preview import rebuilding
+from bankbook.sources.kind import RawStores
+from bankbook.system import watcher
+from support.banks import configure, write
+from support.running import COMMAND
+
+
+@pytest.fixture
+def preview(bank, tmp_path):
+    bank.add("a")
+    preview = rebuilding.Preview((), tmp_path / "scratch", RawStores.PREVIEW, print)
+    preview.refresh("http://127.0.0.1:8000/")
+    return preview
+
+
+def assert_waits_for(preview, change):
+    waiting = threading.Thread(target=preview.wait_for_change, daemon=True)
+    waiting.start()
+    waiting.join(0.7)
+    assert waiting.is_alive()
+    change()
+    waiting.join(30)
+    assert not waiting.is_alive()
+
+
+def test_a_new_day_is_a_change(preview, monkeypatch):
+    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.5)
+    assert_waits_for(preview, lambda: monkeypatch.setattr(rebuilding, "today", lambda: dt.date(2099, 1, 1)))
+
+
+def test_a_source_that_the_settings_add_is_watched(preview, monkeypatch):
+    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 3600)
+    assert_waits_for(preview, lambda: configure(sources=[".", "later/adr"]))
+    preview.refresh("http://127.0.0.1:8000/")
+    assert "missing" in "".join(preview.troubles)
+    assert_waits_for(preview, lambda: write("later/adr/0001-a.md", "# A\n\nStatus: accepted"))
+    preview.refresh("http://127.0.0.1:8000/")
+    assert preview.troubles == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send these signals to one process")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_it_quietly_and_removes_the_scratch_site(bank, tmp_path, monkeypatch, stop):
+    bank.add("a")
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    with subprocess.Popen(
+        [*COMMAND, "serve", "--port", "0"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as server:
+        next(line for line in server.stderr if line.startswith("Serving"))
+        bank.add("b")
+        next(line for line in server.stderr if line.startswith("Built"))
+        server.send_signal(stop)
+        assert (server.wait(30), server.stderr.read()) == (0, "")
+    assert list((tmp_path / "temporary").iterdir()) == []
