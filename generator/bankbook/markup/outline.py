@@ -18,6 +18,9 @@ from bankbook.model import limits
 from bankbook.model.body import ParsedBody, Reference
 from bankbook.text.printable import printable
 
+_PARSER = lxml.html.HTMLParser(huge_tree=True)
+# One class for all elements, since choosing a class for each in Python is a large part of the time to walk them.
+_PARSER.set_element_class_lookup(etree.ElementDefaultClassLookup(HtmlElement))
 _IS_TOO_DEEP = etree.XPath(f"boolean({'*/' * 120}*)")
 _NAMED_ANCHORS = etree.XPath(".//@id | .//a/@name", smart_strings=False)
 _NOT_IN_AN_ANCHOR = re.compile(r"[^\w -]")
@@ -49,7 +52,8 @@ def parse_body(markdown: str) -> ParsedBody:
 
 def elements_of(html: str) -> HtmlElement:
     """Opens HTML as the children of one element."""
-    return lxml.html.fragment_fromstring(f"<div>{html}</div>", parser=lxml.html.HTMLParser(huge_tree=True))
+    (body,) = etree.fromstring(f"<div>{html}</div>", _PARSER)
+    return body[0]
 
 
 def words_of(element: HtmlElement) -> str:

@@ -20,7 +20,7 @@ _KEPT = _names(
 _REMOVED_WITH_CONTENT = _names("script style svg math iframe noscript")
 _UNWRAPPED = _names("article aside audio button center col colgroup embed font form nav picture source video")
 _KNOWN = _KEPT | _REMOVED_WITH_CONTENT | _UNWRAPPED
-_TAG_START = re.compile(r"<(/?([A-Za-z][^\s/<>]*))")
+_UNKNOWN_TAG = re.compile(rf"<(?=/?[a-z])(?!/?(?:{'|'.join(sorted(_KNOWN))})(?![^\s/<>]))", re.IGNORECASE | re.ASCII)
 _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
 _CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
 # Material's own elements have ids that start with an underscore.
@@ -67,8 +67,7 @@ _CLEANER = nh3.Cleaner(
 def sanitise(html: str) -> str:
     """The HTML with only the tags, attributes and addresses that are allowed."""
     # `List<String>` and `<service>-db` are an author's words. Dropping them as tags would change what a rule says.
-    html = _TAG_START.sub(lambda tag: tag[0] if tag[2].lower() in _KNOWN else f"&lt;{tag[1]}", html)
-    return _CLEANER.clean(html)
+    return _CLEANER.clean(_UNKNOWN_TAG.sub("&lt;", html))
 
 
 def without_tags(html: str) -> str:

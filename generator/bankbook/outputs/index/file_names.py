@@ -38,4 +38,4 @@ def vocabulary_file(collection: str) -> str:
 
 def to_json(value: Any) -> bytes:
     """Encodes a value as compact JSON in UTF-8."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+    return json.dumps(value, ensure_ascii=False, check_circular=False, separators=(",", ":")).encode()
