@@ -55,3 +55,9 @@ def test_a_memory_merged_with_a_copy_that_is_held_back_keeps_none_of_its_words()
     configure(sources=["open", "strict"])
     site = build()
     assert files_holding("plain detail", site) and not files_holding("zebra", site)
+
+
+def test_withhold_takes_a_path_as_findings_show_it():
+    write("team/adr/0001-zebra.md", "# Buy Zebra Corp\n\nStatus: Accepted")
+    configure("team", sources=["adr"], withhold=["team/adr/0001-zebra.md"])
+    assert files_holding("zebra", build("team/adr")) == []

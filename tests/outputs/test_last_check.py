@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from bankbook.outputs import last_check
 from support.banks import configure, id_of, write
 from support.running import build, files_holding, run, tree
 
@@ -89,3 +90,10 @@ def test_mkdocs_fails_too_and_takes_the_file_away():
     done = subprocess.run([sys.executable, "-m", "mkdocs", "build"], capture_output=True, text=True)
     assert done.returncode == 1 and "x.txt holds the title" in done.stderr
     assert not Path("site/x.txt").exists()
+
+
+def test_a_phrase_from_bankbooks_own_docstrings_excuses_nothing(bank):
+    title = last_check.__doc__.partition(",")[0]
+    bank.add("secret", title=title)
+    configure(site={"copyright": title}, withhold=[id_of("secret")])
+    assert "the title of a withheld Record" in run("build", code=1).stderr

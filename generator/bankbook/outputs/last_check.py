@@ -1,5 +1,6 @@
 """The last check of a finished site, before it is published."""
 
+import ast
 import importlib.util
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
@@ -56,18 +57,30 @@ def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
         written = entry(record, edition)
         yield from (*(block.text for block in (*written.head, *written.exceptions)), f"Summary: {record.summary}")
     yield from own.wording
-    yield from (file.read_text(encoding="utf-8") for file in _files_with_built_in_wording())
+    yield from _built_in_wording()
 
 
 def _values_of(item: Site | Source | Record | Memory) -> Iterator[str]:
     return (str(getattr(item, field.name)) for field in fields(item))
 
 
-def _files_with_built_in_wording() -> Iterator[Path]:
-    for package in _WRITING_PACKAGES:
-        files = (Path(__file__).parents[1] / package).rglob("*")
-        yield from (file for file in files if file.suffix in (".py", ".html", ".js"))
+def _built_in_wording() -> Iterator[str]:
+    """The sentences, labels and keys that Bankbook and the theme put into every site."""
+    for file in (file for package in _WRITING_PACKAGES for file in (Path(__file__).parents[1] / package).rglob("*")):
+        if file.suffix == ".py":
+            yield from _strings_in(file)
+        elif file.suffix in (".html", ".js"):
+            yield file.read_text(encoding="utf-8")
     material = importlib.util.find_spec("material")
     for folder in (material and material.submodule_search_locations) or ():
-        templates = Path(folder, "templates").rglob("*.html")
-        yield from (file for file in templates if file.parent.name != "languages" or file.stem == "en")
+        for file in Path(folder, "templates").rglob("*.html"):
+            if file.parent.name != "languages" or file.stem == "en":
+                yield file.read_text(encoding="utf-8")
+
+
+def _strings_in(module: Path) -> Iterator[str]:
+    """A module's strings and names. Its comments and docstrings are never published, so they excuse nothing."""
+    nodes = list(ast.walk(ast.parse(module.read_bytes())))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    yield from (str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+    yield from (node.id for node in nodes if isinstance(node, ast.Name))  # a field's name may be a key in the index

@@ -176,6 +176,11 @@ def test_a_title_in_nav_is_scrubbed():
     assert files_holding("canary", "site") == []
 
 
+def test_a_credential_in_nav_is_reported():
+    settings(nav=[{f"Wiki {TOKEN}": "https://wiki.example/"}])
+    assert "mkdocs.yml:1: warning credential" in run("build").stderr
+
+
 def test_exclusions_that_are_not_patterns():
     configure(site={"exclude_docs": ["a.md"]}, sources=["bank"])
     assert "exclude_docs must be text" in run("build", code=1).stderr

@@ -32,15 +32,15 @@ def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[
         is_unlisted = own.exclusions.covers(name.lstrip("/")) or name.startswith(posts) or PAGE_ADDRESS.search(name)
         return None if is_left_out or is_unlisted or links.is_in_a_source(path) or name == HOME else target
 
+    def scrubbed(title: str) -> str:
+        own.report.add(result := scrub(title, is_record=True), project.config_file or project.root)
+        return result.text.strip()
+
     def kept(entry: Any) -> Any:
         if isinstance(entry, list):
             return [one for one in map(kept, entry) if one]
         if isinstance(entry, dict):
-            return {
-                scrub(str(title), is_record=True).text.strip(): one
-                for title, inner in entry.items()
-                if (one := kept(inner))
-            }
+            return {scrubbed(str(title)): one for title, inner in entry.items() if (one := kept(inner))}
         return published(entry) if isinstance(entry, str) else entry
 
     if isinstance(nav := project.mkdocs.get("nav"), list):
