@@ -35,3 +35,22 @@ def test_an_error_in_the_caller_stops_the_job(alongside):
     with pytest.raises(KeyError), alongside(partial(time.sleep, 3600)):
         raise KeyError
     assert multiprocessing.active_children() == []
+
+
+@pytest.mark.parametrize("parallel", [False, True])
+def test_results_keep_the_order_of_their_items(parallel):
+    numbers = range(WORTH_SHARING + 7)
+    workers = Workers(parallel=parallel)
+    assert workers.map(str, numbers) == [str(number) for number in numbers]
+    assert workers.map_batches(list, numbers) == list(numbers)
+
+
+def test_only_new_items_are_worked_on_again():
+    seen = []
+
+    def doubled(number):
+        seen.append(number)
+        return 2 * number
+
+    workers = Workers(remember=True)
+    assert (workers.map(doubled, [1, 2]), workers.map(doubled, [2, 3]), seen) == ([2, 4], [4, 6], [1, 2, 3])

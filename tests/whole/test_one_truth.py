@@ -3,17 +3,13 @@ import re
 import tempfile
 from contextlib import chdir
 
-import lxml.html
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bankbook.corpus.rendering import render_all
 from bankbook.outputs.digest.files import digest_files
-from bankbook.outputs.portal.page_writer import Portal
-from bankbook.outputs.portal.pages import all_pages
-from bankbook.system.workers import Workers
 from support.agent import Agent
 from support.banks import Bank, id_of
+from support.pages import written_pages
 from support.running import query_ids
 
 days = st.dates(dt.date(2026, 1, 1), dt.date(2026, 1, 8))
@@ -57,10 +53,7 @@ def test_every_output_names_the_same_records_as_in_force(drawn, rule_status, day
             for name, data in digest_files(edition).items()
             if name.endswith(".txt")
         }
-        pages = {
-            page.path: lxml.html.fromstring(f"<div>{page.write()}</div>")
-            for page in all_pages(Portal(edition, render_all(edition.bodies, Workers())))
-        }
+        pages = written_pages(edition)
         badged = {
             path[8:-1]
             for path, page in pages.items()

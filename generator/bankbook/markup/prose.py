@@ -31,17 +31,20 @@ def blocks_of(parent: HtmlElement, depth: int = 0) -> Iterator[Block]:
         if words := " ".join((parent.text or "").split()):
             yield text_block(BlockKind.PARAGRAPH, words, depth)
         return
-    run = [Span(parent.text or "")]
+    run = _opening_words(parent.text)
     for child in parent:
         if child.tag in _BLOCKS:
-            if len(run) > 1 or run[0].text.strip():
+            if run:
                 yield from _block(BlockKind.PARAGRAPH, run, depth)
             yield from _blocks_of_element(child, depth)
-            run = []
+            run = _opening_words(child.tail)
         else:
-            run += _spans(child)
-        run.append(Span(child.tail or ""))
+            run += [*_spans(child), Span(child.tail or "")]
     yield from _block(BlockKind.PARAGRAPH, run, depth)
+
+
+def _opening_words(text: str | None) -> list[Span]:
+    return [Span(text)] if text and not text.isspace() else []
 
 
 def _blocks_of_element(element: HtmlElement, depth: int) -> Iterator[Block]:
@@ -78,10 +81,10 @@ def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
         labels = [_brief(_tidied(_spans(cell))) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
     for cells in _grid(rows):
         line: list[Span] = []
+        separator = "; " if any(labels) or len(cells) > 2 else ": "
         for column, value in cells:
             if value:
                 label = labels[column] if column < len(labels) else []
-                separator = "; " if any(labels) or len(cells) > 2 else ": "
                 line += [Span(separator if line else ""), *label, Span(": " if label else ""), *value]
         yield from _block(BlockKind.BULLET, line, depth)
 
@@ -155,6 +158,9 @@ def _tidied(spans: Iterable[Span]) -> list[Span]:
             words = []
         else:
             words.append(span.text)
+    if not joined:  # most text holds no link
+        text = " ".join("".join(words).split())
+        return [Span(text)] if text else []
     joined.append(Span("".join(words).rstrip()))
     joined[0] = Span(joined[0].text.lstrip())
     return [Span(_single_spaced(span.text), span.href) for span in joined if span.text]

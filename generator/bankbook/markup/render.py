@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import lxml.html
 from lxml import etree
@@ -174,13 +175,13 @@ def _highlight(block: HtmlElement, code: HtmlElement) -> None:
 
 def _coloured(source: str, lexer: Lexer) -> str:
     """As Pygments' own formatter, less the spans that the theme gives no colour: they are most of them."""
-    pieces = []
-    for token, text in lexer.get_tokens(source):
-        name = STANDARD_TYPES.get(token) or STANDARD_TYPES.get(token.parent or token, "")
-        pieces.append(
-            escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
-        )
-    return "".join(pieces)
+    return "".join(starmap(_token_as_html, lexer.get_tokens(source)))
+
+
+@lru_cache(maxsize=2_000)  # most tokens are spaces, signs and keywords
+def _token_as_html(kind: Any, text: str) -> str:
+    name = STANDARD_TYPES.get(kind) or STANDARD_TYPES.get(kind.parent or kind, "")
+    return escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
 
 
 @cache

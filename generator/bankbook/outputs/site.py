@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from bankbook.corpus.edition_filter import edition_of
+from bankbook.corpus.health import examine
 from bankbook.corpus.held_back import HeldBack, held_back
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import prose_of, render_all
@@ -63,11 +64,14 @@ def make_site(
     # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
     size = len(edition.catalog.records) + len(edition.catalog.memories)
-    with outer.alongside(partial(_write_data, edition, data_folder, inner), size) as finish_data:
+    with (
+        outer.alongside(partial(_write_data, edition, data_folder, inner), size) as finish_data,
+        outer.alongside(partial(examine, edition.catalog, edition.prose, day), size) as find_concerns,
+    ):
         unread = inputs_of(project.unread)
         links = OwnLinks(hidden.known, edition.catalog, [*inputs_of(project.specs), *unread], unread)
         own = read_own_pages(project, links, list(hidden.assets))
-        portal = Portal(edition, rendered, overrides_folder(project))
+        portal = Portal(edition, rendered, find_concerns, overrides_folder(project))
         if first_pages:
             take_pages(stage(portal, project, own, links, first_pages))
         take_pages(whole := stage(portal, project, own, links))

@@ -10,9 +10,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bankbook.model.finding import BankbookError
 
@@ -22,10 +24,21 @@ Result = TypeVar("Result")
 # Below this, starting processes costs more than it saves.
 WORTH_SHARING = 150
 _MOST_PROCESSES = 8
+_BATCH_SIZE = 32
 _KILLED = (
     "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
     "Free some memory, and run it again"
 )
+
+
+@dataclass(frozen=True)
+class _OneByOne(Generic[Item, Result]):
+    """A function of one item, as a function of a batch. Unlike a lambda, it can be sent to a worker and compared."""
+
+    function: Callable[[Item], Result]
+
+    def __call__(self, batch: Sequence[Item]) -> list[Result]:
+        return [self.function(item) for item in batch]
 
 
 class Workers:
@@ -37,6 +50,12 @@ class Workers:
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item], group: str = "") -> list[Result]:
         """Calls `function` on each item; its result must depend on nothing else, since it may be remembered."""
+        return self.map_batches(_OneByOne(function), items, group)
+
+    def map_batches(
+        self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], group: str = ""
+    ) -> list[Result]:
+        """As `map`, for a function that takes several items at a time and gives a result for each."""
         if self._remembered is None:
             return self._compute(function, items)
         known = self._remembered.get((function, group), {})
@@ -45,14 +64,15 @@ class Workers:
         self._remembered[function, group] = {item: known[item] for item in items}
         return [known[item] for item in items]
 
-    def _compute(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def _compute(self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
+        batches = [items[start : start + _BATCH_SIZE] for start in range(0, len(items), _BATCH_SIZE)]
         if self._cores == 1 or len(items) < WORTH_SHARING:
-            return [function(item) for item in items]
+            return list(chain.from_iterable(map(function, batches)))
         pool = ProcessPoolExecutor(self._cores, _context(), _start_worker)
         try:
             with _interrupts_held():
-                results = pool.map(function, items, chunksize=32)
-            return list(results)
+                results = pool.map(function, batches)
+            return list(chain.from_iterable(results))
         except BrokenProcessPool as cause:
             raise BankbookError(_KILLED) from cause
         finally:

@@ -9,24 +9,18 @@ import lxml.etree
 import lxml.html
 import pytest
 
-from bankbook.corpus.rendering import render_all
-from bankbook.outputs.portal.page_writer import PAGE_SIZE, Portal
-from bankbook.outputs.portal.pages import all_pages
+from bankbook.outputs.portal.page_writer import PAGE_SIZE
 from bankbook.outputs.portal.pages.register import as_text_cell
-from bankbook.system.workers import Workers
 from support import stores
 from support.banks import Bank, configure, every_standing, id_of, write
+from support.pages import written_pages
 from support.running import build, commit, files_holding, run, run_json, tree
 
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
 def pages_of(bank):
-    edition = bank.edition()
-    return {
-        page.path: lxml.html.fromstring(f"<div>{page.write()}</div>")
-        for page in all_pages(Portal(edition, render_all(edition.bodies, Workers())))
-    }
+    return written_pages(bank.edition())
 
 
 def words(element):

@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from bankbook.sources.adr import status
-from bankbook.sources.adr.adr_file import AdrFile, parse_adr
+from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
 from bankbook.sources.adr.naming import why_not_a_record
 from bankbook.sources.adr.vocabulary import Vocabulary
 from support.running import REPO
@@ -41,7 +41,7 @@ STATUS_CASES = list(cases_in(DATA / "statuses.yaml"))
 
 
 def observed(case, text):
-    adr = parse_adr(AdrFile(text.encode(), case.path, "adr", Vocabulary()))
+    (adr,) = parse_adrs([AdrFile(text.encode(), case.path, "adr", Vocabulary())])
     found = {
         "markdown": adr.body.markdown,
         "problems": [f"{one.line} {one.severity} {one.rule}" for one in adr.problems],

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from bankbook.model.edition import Edition
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.file_names import to_json
@@ -12,6 +14,8 @@ from bankbook.outputs.index.search import Analysed, Postings, analyse, build_ind
 
 # About 10 KB gzipped.
 _POSTINGS_PER_SHARD = 3_000
+# pydantic writes long lists of numbers twice as fast as `json` does.
+_SHARD = TypeAdapter(list[tuple[str, Postings]])
 
 
 def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, bytes]:
@@ -64,6 +68,7 @@ def _add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, 
     shards: list[list[tuple[str, Postings]]] = [[] for _ in range(count)]
     for term in sorted(postings):
         shards[shard_of(term, count)].append((term, postings[term]))
-    files.update((file_names.shard_file(collection, number), to_json(shard)) for number, shard in enumerate(shards))
+    for number, shard in enumerate(shards):
+        files[file_names.shard_file(collection, number)] = _SHARD.dump_json(shard)
     files[file_names.vocabulary_file(collection)] = to_json(vocabulary)
     return count

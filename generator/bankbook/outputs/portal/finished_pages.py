@@ -1,8 +1,6 @@
 """Spares MkDocs its YAML and Markdown passes over generated pages, and from holding all their HTML at once."""
 
-import json
 import re
-from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
@@ -10,7 +8,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import TableOfContents
 
-from bankbook.outputs.portal.staging import GENERATED_START
+from bankbook.outputs.portal.staging import GENERATED_START, PAGE_DATA
 
 _HTML_GOES_HERE = "\x02"
 # The theme's templates leave several kilobytes of these on each page.
@@ -18,9 +16,9 @@ _BLANK_LINES = re.compile(r"\n\s*\n[ \t]*")
 
 
 class _FinishedPage(Page):
-    def staged(self) -> dict[str, Any]:
+    def staged(self) -> dict[str, str]:
         """Reads the page's data, which is the JSON on the second line of its file."""
-        return dict(json.loads(self.file.content_bytes.split(b"\n")[1]))
+        return PAGE_DATA.validate_json(self.file.content_bytes.split(b"\n", 2)[1])
 
     def read_source(self, config: MkDocsConfig) -> None:
         """Takes the page's data as its metadata, with a placeholder for the HTML."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from bankbook.corpus.health import Concern, examine
+from bankbook.corpus.health import Concern
 from bankbook.markup.render import Rendered
 from bankbook.model.changes import Change, changes
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
@@ -53,10 +53,16 @@ def path_under(folder: str, name: str) -> str:
 
 
 class Portal:
-    """An Edition, with the templates that turn it into pages."""
+    """An Edition, with the templates that turn it into pages. `find_concerns` waits until a page needs them."""
 
-    def __init__(self, edition: Edition, rendered: Mapping[str, Rendered], overrides: Path | None = None) -> None:
-        self.edition, self.rendered = edition, rendered
+    def __init__(
+        self,
+        edition: Edition,
+        rendered: Mapping[str, Rendered],
+        find_concerns: Callable[[], list[Concern]],
+        overrides: Path | None = None,
+    ) -> None:
+        self.edition, self.rendered, self._find_concerns = edition, rendered, find_concerns
         self.catalog, self.day = edition.catalog, edition.day
         self.standings = {record.id: standing(record, self.day) for record in self.catalog.records}
         folders = [*([overrides / OVERRIDES_FOLDER] if overrides else []), Path(__file__).with_name("templates")]
@@ -101,7 +107,7 @@ class Portal:
     @cached_property
     def concerns(self) -> list[Concern]:
         """What the Records' owners should look at."""
-        return examine(self.catalog, self.edition.prose, self.day)
+        return self._find_concerns()
 
     @cached_property
     def changes(self) -> list[Change]:

@@ -1,7 +1,6 @@
 """A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
 
 import html
-import json
 from collections.abc import Set
 from dataclasses import dataclass
 from importlib.resources import files as package_files
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from pydantic import TypeAdapter
 
 from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
@@ -40,7 +40,9 @@ _LINKS = (
 )
 # MkDocs silently blanks a page whose front matter holds one of these unescaped.
 _UNSAFE_IN_YAML = (*map(chr, range(0x7F, 0xA0)), *"\u2028\u2029\ufeff\ufffe\uffff")
-GENERATED_START = '---\n{"template": "bankbook.html"'
+GENERATED_START = '---\n{"template":"bankbook.html"'
+# A generated page's front matter, as JSON. pydantic reads and writes long texts much faster than `json` does.
+PAGE_DATA = TypeAdapter(dict[str, str])
 _SCHEMES = (
     ("default", "light", "material/weather-night", "Switch to dark mode"),
     ("slate", "dark", "material/white-balance-sunny", "Switch to light mode"),
@@ -61,14 +63,15 @@ class Stage:
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only: Set[str] | None = None) -> Stage:
     """Gathers the pages, the theme and the settings. `only` leaves out the generated pages at other paths."""
     introduction = frontmatter.split(own.introduction.decode()).body
+    paths, pages = set(), {}
     try:
-        everything = list(all_pages(portal))
-        wanted = (page for page in everything if only is None or page.path in only)
-        pages = {f"{page.path}index.md": _as_source(page, "" if page.path else introduction) for page in wanted}
+        for page in all_pages(portal):
+            paths.add(page.path)
+            if only is None or page.path in only:
+                pages[f"{page.path}index.md"] = _as_source(page, "" if page.path else introduction)
     except jinja2.TemplateError as cause:
         place = f"{cause.filename}:{cause.lineno}" if isinstance(cause, jinja2.TemplateSyntaxError) else "a template"
         raise BankbookError(f"{place}: {cause.message}; mend it under {OVERRIDES_FOLDER}/ in custom_dir") from cause
-    paths = {page.path for page in everything}
     docs = _beside_the_portal(own, paths) | pages | {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
     theme = _built_in_theme()
     theme |= {name: data for name, data in own.overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
@@ -112,7 +115,7 @@ def _as_source(page: Page, markdown: str) -> bytes:
         "section": page.section,
         "html": page.write(),
     }
-    line = json.dumps(meta, ensure_ascii=False)
+    line = PAGE_DATA.dump_json(meta).decode()
     for character in _UNSAFE_IN_YAML:
         if character in line:
             line = line.replace(character, f"\\u{ord(character):04x}")

@@ -1,12 +1,13 @@
 """One ADR's bytes to its header and body. Pure, so that it can be shared among cores and remembered."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
-from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.decoding import Decoded, NotTextError, decode_all
 from bankbook.markup.document import CONFLICT_MESSAGE, Document, conflicts_in, parse_document
 from bankbook.markup.tree import Node, Tree
 from bankbook.model.body import ParsedBody
@@ -48,12 +49,14 @@ class ParsedAdr(NamedTuple):
         return self.header.record if self.header else None
 
 
-def parse_adr(file: AdrFile) -> ParsedAdr:
-    """Reads one ADR. It never raises, since one file that can't be read must not stop a folder from building."""
+def parse_adrs(files: Sequence[AdrFile]) -> list[ParsedAdr]:
+    """Reads ADRs. It never raises, since one file that can't be read must not stop a folder from building."""
+    return list(map(_parse_or_report, files, decode_all(file.data for file in files)))
+
+
+def _parse_or_report(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
     try:
-        parsed = _parse(file)
-    except NotTextError as reason:
-        parsed = ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
+        parsed = _parse(file, decoded)
     except TooComplexError as complexity:
         parsed = ParsedAdr([warning(complexity.line + 1, "limit", f"it is left out, since {complexity.message}")])
     except Exception as failure:
@@ -65,8 +68,9 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
     return parsed._replace(possible_claims=possible_claims(file.data))
 
 
-def _parse(file: AdrFile) -> ParsedAdr:
-    decoded = decode(file.data)
+def _parse(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
+    if isinstance(decoded, NotTextError):
+        return ParsedAdr([warning(1, "walk", f"it is left out, since {decoded}; save it as UTF-8")])
     problems = list(decoded.problems)
     text = as_alerts(_ODD_SPACE_IN_HEADING.sub(r"\1 ", decoded.text))
     document = parse_document(text, problems)

@@ -11,7 +11,7 @@ from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import MARKDOWN_SUFFIXES, Source, SourceRecord
 from bankbook.settings.project import BANK_FILE, SourceSpec
 from bankbook.sources.adr import naming
-from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adr
+from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adrs
 from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.header import AdrHeader
 from bankbook.sources.adr.supersession import Statements, Unread
@@ -33,7 +33,7 @@ def read_adr_folder(spec: SourceSpec, source: Source, run: Run, statements: Stat
     """Reads the folder's ADRs, and adds what they say of each other to `statements`."""
     folder = _Folder(spec, source, run, statements)
     files = dict(folder.candidates(Vocabulary.of(run.project.settings)))
-    results = run.workers.map(parse_adr, list(files.values()), source.name)
+    results = run.workers.map_batches(parse_adrs, list(files.values()), source.name)
     has_clear_records = any(one.header and (one.header.record.number or one.header.states_status) for one in results)
     for (path, file), parsed in zip(files.items(), results, strict=True):
         is_settled = file.path in spec.settings.statuses

@@ -11,7 +11,7 @@ from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around, overla
 from bankbook.sources import snapshot
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
-from bankbook.sources.bank.record_file import RecordFile, parse_record
+from bankbook.sources.bank.record_file import RecordFile, parse_records
 from bankbook.sources.kind import SourceKind
 from bankbook.sources.memory_kinds import EXPORTS, Snapshots
 from bankbook.sources.reading import Reading, boundary_of
@@ -75,7 +75,7 @@ class Bank(SourceKind):
     def _read_records(self, spec: SourceSpec, config: BankConfig, reading: Reading) -> None:
         rules, boundary = rules_of(spec, config), boundary_of(spec)
         files = dict(record_files(spec.path, config, rules, reading))
-        results = self.run.workers.map(parse_record, list(files.values()), rules.name)
+        results = self.run.workers.map_batches(parse_records, list(files.values()), rules.name)
         for path, parsed in zip(files, results, strict=True):
             name = shown(path)
             reading.findings += [problem.at(name) for problem in parsed.problems]

@@ -11,11 +11,12 @@ _KINDS = (
     lists.browse_pages,
     lists.change_pages,
     register.pages,
-    upkeep.health_pages,
-    upkeep.owner_pages,
-    upkeep.discover_pages,
     memories.pages,
     record.pages,
+    upkeep.discover_pages,
+    # Last, since they wait for the health checks, which a build runs meanwhile.
+    upkeep.health_pages,
+    upkeep.owner_pages,
 )
 
 
