@@ -1,7 +1,6 @@
 """A Tree as safe HTML, with the headings, anchors and links that its page will have."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 import lxml.html
@@ -63,8 +62,9 @@ def words_of(element: HtmlElement) -> str:
 
 def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
     """The anchor of each heading, made as GitHub makes it, so that links written for it keep working."""
-    used: Counter[str] = Counter()
+    used: dict[str, int] = {}
     for text in headings:
         name = _NOT_IN_AN_ANCHOR.sub("", text.lower()).replace(" ", "-").lstrip("_") or "section"
-        yield f"{name}-{used[name]}" if used[name] else name
-        used[name] += 1
+        earlier = used.get(name, 0)
+        used[name] = earlier + 1
+        yield f"{name}-{earlier}" if earlier else name

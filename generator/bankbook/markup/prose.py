@@ -48,14 +48,15 @@ def _opening_words(text: str | None) -> list[Span]:
 
 
 def _blocks_of_element(element: HtmlElement, depth: int) -> Iterator[Block]:
-    if element.tag in HEADINGS:
-        yield from _block(BlockKind.HEADING, _spans(element), int(str(element.tag)[1]))
-    elif element.tag == "pre":
+    tag = str(element.tag)
+    if tag in HEADINGS:
+        yield from _block(BlockKind.HEADING, _spans(element), int(tag[1]))
+    elif tag == "pre":
         if code := element.text_content().strip("\n"):
             yield text_block(BlockKind.CODE, code)
-    elif element.tag in ("ul", "ol"):
+    elif tag in ("ul", "ol"):
         yield from _list(element, depth)
-    elif element.tag == "table":
+    elif tag == "table":
         yield from _labelled_lines(element, depth)
     else:
         yield from blocks_of(element, depth)
@@ -119,26 +120,27 @@ def _brief(spans: list[Span]) -> list[Span]:
 
 
 def _spans(element: HtmlElement) -> list[Span]:
-    if element.tag == "img":
+    tag, css_class = element.tag, element.get("class")
+    if tag == "img":
         return [Span(f"[Image: {element.get('alt')}]" if element.get("alt") != "Image" else "[Image]")]
-    if element.tag == "input":
+    if tag == "input":
         return [Span("[x] " if "checked" in element.attrib else "[ ] ")]
-    if element.get("class") == "footnote-backref":
+    if css_class == "footnote-backref":
         return []
     spans = [Span(element.text or "")]
     for child in element:
         spans += [*_spans(child), Span(child.tail or "")]
-    if element.tag == "a" and (href := element.get("href", "")).startswith(_KEPT_LINKS):
+    if tag == "a" and (href := element.get("href", "")).startswith(_KEPT_LINKS):
         address = href.partition("#")[0] if href.startswith(RECORD_SCHEME) else href
         return [Span("".join(span.text for span in spans), address)]
-    if element.get("class") == "footnote-ref":
+    if css_class == "footnote-ref":
         return [Span("["), *spans, Span("]")]
-    if element.tag == "sup" and _EXPONENT.fullmatch(element.text_content()):
+    if tag == "sup" and _EXPONENT.fullmatch(element.text_content()):
         return [Span("^"), *spans]
-    if element.tag in _STRUCK:
+    if tag in _STRUCK:
         # Plain text has no strike-through, and a struck rule must not read as a live one.
         return [Span("[struck out: "), *spans, Span("]")]
-    if element.tag in _BLOCKS or element.tag in ("br", "td", "th"):
+    if tag in _BLOCKS or tag in ("br", "td", "th"):
         return [Span(" "), *spans, Span(" ")]
     return spans
 

@@ -1,6 +1,7 @@
 """`bankbook build`: makes a site beside the last one, checks it, and swaps it in."""
 
 import datetime as dt
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -54,6 +55,7 @@ def build(
                 warnings.extend(engines.run_zensical(stage.config, staged, new, day))
             else:
                 warnings.extend(engines.run_mkdocs(stage.config, staged, new, config_file_of(project), day))
+            shutil.rmtree(staged, ignore_errors=True)  # now, while the index may still be being written
             if warnings and strict:
                 lead = "--strict stops at these warnings about the site's own pages:"
                 raise BankbookError("\n".join([lead, *warnings]))

@@ -1,5 +1,6 @@
 """Runs pure functions on several cores when there is enough work, and can remember their results."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -24,7 +25,7 @@ Result = TypeVar("Result")
 # Below this, starting processes costs more than it saves.
 WORTH_SHARING = 150
 _MOST_PROCESSES = 8
-_BATCH_SIZE = 32
+_BATCH_SIZE = 50
 _KILLED = (
     "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
     "Free some memory, and run it again"
@@ -145,6 +146,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _start_worker() -> None:
+    gc.freeze()  # or the collector would go through the parent's objects, and so copy the memory that they share
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -58,8 +58,13 @@ def parts(edition: Edition, entries: Sequence[Entry]) -> list[Part]:
 
 
 def _size(blocks: Iterable[Block]) -> int:
-    # In UTF-16 units, as Word and SharePoint count.
-    return sum(len(line_of(block).encode("utf-16-le")) // 2 + 2 for block in blocks)
+    return sum(map(_length, blocks))
+
+
+def _length(block: Block) -> int:
+    """A block's length with the blank line after it, in UTF-16 units, as Word and SharePoint count."""
+    line = line_of(block)
+    return 2 + (len(line) if line.isascii() else len(line.encode("utf-16-le")) // 2)
 
 
 def _key(name: str) -> str:
@@ -103,7 +108,7 @@ def _pieces(entry: Entry, edition: Edition) -> Iterator[_Piece]:
     blocks, size = list(head), _size(head)
     since_named, reminder_size = 0, _size(reminder)
     for block in (short for long in body for short in _shortened(long)):
-        length = _size([block])
+        length = _length(block)
         if size + reminder_size + length > _ROOM:
             yield _Piece(_key(record.id), record.type, blocks, size)
             blocks = [text_block(BlockKind.HEADING, f"{title_of(record)} (continued)", ENTRY_LEVEL), *head[1:]]
@@ -155,6 +160,6 @@ def _consumer_parts(edition: Edition) -> Iterator[Part]:
         repo: _cut(text_block(BlockKind.BULLET, f"The repo {repo} has these Facets: {', '.join(facets) or 'none'}."))
         for repo, facets in edition.catalog.consumers.items()
     } or {"": text_block(BlockKind.PARAGRAPH, "No Consumer repos are listed.")}
-    pieces = [_Piece(_key(repo), None, [line], _size([line])) for repo, line in lines.items()]
+    pieces = [_Piece(_key(repo), None, [line], _length(line)) for repo, line in lines.items()]
     for part in _divided("consumer-repos", "Consumer repos and their Facets", pieces, edition, ""):
         yield part._replace(blocks=[part.blocks[0], text_block(BlockKind.PARAGRAPH, statement), *part.blocks[1:]])

@@ -5,8 +5,8 @@ The package is written directly, since python-docx's object API is far too slow.
 
 import re
 from collections.abc import Iterable
+from html import escape
 from urllib.parse import quote
-from xml.sax.saxutils import escape, quoteattr
 
 from bankbook.model.body import Block, BlockKind, Span
 from bankbook.system.archive import zipped
@@ -19,6 +19,7 @@ _NAMESPACES = f'xmlns:w="{_FORMATS}/wordprocessingml/2006/main" xmlns:r="{_RELAT
 _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
 _BULLETS, _NUMBERS = 1, 2
 _DEEPEST_LIST = 8
+_LINE_BREAK = '</w:t><w:br/><w:t xml:space="preserve">'
 # Word calls the whole file corrupt if one link isn't a well-formed address.
 _SOUND_ADDRESS = re.compile(r"https?://[A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,4})?(?:[/?#].*)?|mailto:[\w.+-]+@[\w.-]+")
 
@@ -89,7 +90,8 @@ def to_word(blocks: Iterable[Block], title: str) -> bytes:
         ),
         "docProps/core.xml": (
             f'{_XML}<cp:coreProperties xmlns:cp="{_FORMATS}/package/2006/metadata/core-properties" '
-            f'xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{escape(printable(title[:250]))}</dc:title>'
+            'xmlns:dc="http://purl.org/dc/elements/1.1/">'
+            f"<dc:title>{escape(printable(title[:250]), quote=False)}</dc:title>"
             "<dc:creator>Bankbook</dc:creator></cp:coreProperties>"
         ),
         "word/document.xml": f"{_XML}<w:document {_NAMESPACES}><w:body>{body}<w:sectPr/></w:body></w:document>",
@@ -108,7 +110,7 @@ def _relationships(*relationships: tuple[str, str, str]) -> str:
     items = []
     for key, kind, target in relationships:
         mode = ' TargetMode="External"' if kind.endswith("hyperlink") else ""
-        items.append(f'<Relationship Id="{key}" Type="{kind}" Target={quoteattr(target)}{mode}/>')
+        items.append(f'<Relationship Id="{key}" Type="{kind}" Target="{escape(target)}"{mode}/>')
     return f'{_XML}<Relationships xmlns="{_FORMATS}/package/2006/relationships">{"".join(items)}</Relationships>'
 
 
@@ -152,8 +154,8 @@ class _Document:
         return list_id
 
     def _run(self, span: Span) -> str:
-        opening = '<w:t xml:space="preserve">'
-        text = opening + escape(span.text).replace("\n", f"</w:t><w:br/>{opening}") + "</w:t>"
+        lines = escape(span.text, quote=False).replace("\n", _LINE_BREAK)
+        text = f'<w:t xml:space="preserve">{lines}</w:t>'
         if not span.href or not _SOUND_ADDRESS.fullmatch(span.href):
             return f"<w:r>{text}</w:r>"
         key = self.links.setdefault(quote(span.href, safe="%/:?#@!$&'()*+,;=~"), f"link{len(self.links)}")

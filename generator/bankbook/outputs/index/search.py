@@ -93,17 +93,25 @@ def build_index(documents: Sequence[Analysed]) -> tuple[dict[str, Postings], lis
     postings: defaultdict[str, Postings] = defaultdict(list)
     last_position: dict[str, int] = {}
     for position, document in enumerate(documents):
-        weights: dict[str, int] = {}
-        for counts, boost, average in zip(document.fields, FIELD_WEIGHTS.values(), averages, strict=True):
-            damping = _K1 * (1 - _B + _B * counts.total() / average)
-            scale = 1000 * boost * (_K1 + 1)
-            for term, count in counts.items():
-                weights[term] = weights.get(term, 0) + int(rarity[term] * scale * count / (damping + count) + 0.5)
+        *short_fields, weights = (
+            _weights(counts, boost, average, rarity)
+            for counts, boost, average in zip(document.fields, FIELD_WEIGHTS.values(), averages, strict=True)
+        )
+        for field_weights in short_fields:
+            for term, weight in field_weights.items():
+                weights[term] += weight  # the body has every term
         for term, weight in weights.items():
             postings[term] += (position - last_position.get(term, 0), weight)
             last_position[term] = position
     correctable = sorted(filter(is_correctable, vocabulary))
     return dict(postings), sorted(correctable, key=vocabulary.__getitem__, reverse=True)
+
+
+def _weights(counts: Counter[str], boost: float, average_length: float, rarity: dict[str, float]) -> dict[str, int]:
+    """The BM25 weight of each term in one field of one document."""
+    damping = _K1 * (1 - _B + _B * counts.total() / average_length)
+    scale = 1000 * boost * (_K1 + 1)
+    return {term: int(rarity[term] * scale * count / (damping + count) + 0.5) for term, count in counts.items()}
 
 
 def terms_of(documents: Sequence[Analysed]) -> Terms:
