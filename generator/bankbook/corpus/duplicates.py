@@ -21,22 +21,22 @@ def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> It
     Two sets that alike must share one of their rarest members, so only those members are indexed.
     """
     accepted = [record for record in records if record.status is Status.ACCEPTED and not record.withheld]
-    features = [_features(record, prose) for record in accepted]
+    features = [tuple(_features(record, prose)) for record in accepted]  # sets would take several times the memory
     frequency = Counter(chain.from_iterable(features))
-    unique = {feature for feature, count in frequency.items() if count == 1}
+    repeated = {feature for feature, count in frequency.items() if count > 1}
     holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for place, (record, own) in enumerate(zip(accepted, features, strict=True)):
         threshold = catalog.sources[record.source].thresholds.near_duplicate_threshold
         rare_count = len(own) - math.ceil(len(own) * threshold / (2 - threshold)) + 1
         candidates: Counter[int] = Counter()
-        shared = own - unique
+        shared = repeated.intersection(own)
         rare_count -= len(own) - len(shared)  # what no other Record has is the rarest of all
         for feature in sorted(sorted(shared), key=frequency.__getitem__)[:rare_count] if rare_count > 0 else ():
             earlier = holders[record.type, feature]
             candidates.update(one for one in earlier[-_MOST_CANDIDATES:] if _share_scope(record, accepted[one]))
             earlier.append(place)
         for other, _ in candidates.most_common(_MOST_CANDIDATES):
-            if 2 * len(own & features[other]) >= threshold * (len(own) + len(features[other])):
+            if 2 * len(shared.intersection(features[other])) >= threshold * (len(own) + len(features[other])):
                 yield record, accepted[other]
                 break
 
