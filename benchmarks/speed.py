@@ -130,9 +130,8 @@ def serve():
 
 class Counting(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
-        self.server.sent += len(
-            gzip.compress(Path(self.translate_path(self.path), "index.html" * (self.path == "/")).read_bytes())
-        )
+        file = Path(self.translate_path("/index.html" if self.path == "/" else self.path))
+        self.server.sent += len(gzip.compress(file.read_bytes()))
 
 
 def browser():

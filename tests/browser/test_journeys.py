@@ -204,7 +204,7 @@ def test_no_internal_link_is_broken(portal):
         for href in set(page.xpath("//@href | //@src | //@action")):
             if (target := urljoin(url + path.relative_to(site).as_posix(), href)).startswith("http://127."):
                 parts = urlsplit(target.removeprefix(url))
-                file = Path(site, unquote(parts.path), "index.html" * (parts.path[-1:] in "/"))
+                file = Path(site, unquote(parts.path), "index.html" if parts.path[-1:] in "/" else "")
                 assert file.is_file(), (path, href)
                 assert not parts.fragment or pages[file].xpath("//*[@id=$id]", id=unquote(parts.fragment)), (path, href)
 

@@ -74,7 +74,7 @@ def test_no_rule_is_dropped_silently_to_fit(bank):
         bank.add(
             f"r{number}",
             "PolicyRule",
-            "Words. " * (6000 if number < 3 else 1) + ("\n\n" + "More. " * 5000) * (number < 3),
+            "Words. " * 6000 + "\n\n" + "More. " * 5000 if number < 3 else "Words. ",
             summary="Long. " * 60,
         )
     agent, seen, offset = Agent(), [], 0

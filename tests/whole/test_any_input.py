@@ -118,7 +118,8 @@ def test_any_page_or_setting_builds_or_is_refused(page, name):
 @example(b'subject: "\\U99999999"')
 @example(b'subject: "\\U00110000"')
 def test_any_bytes_give_a_banks_settings_or_a_snapshot_or_findings(data):
-    write("memory-bank.yaml", b"schema: 1\nname: a\nfacet_prefixes: [a]\n" * (len(data) % 2) + data)
+    sound_start = b"schema: 1\nname: a\nfacet_prefixes: [a]\n" if len(data) % 2 else b""
+    write("memory-bank.yaml", sound_start + data)
     config, problems = read_config(Path.cwd())
     assert config or blocks(problems)
     reading = read_snapshot(

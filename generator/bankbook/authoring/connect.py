@@ -5,9 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
-from bankbook.markup.decoding import NotTextError, decode
 from bankbook.model.finding import BankbookError
-from bankbook.system.files import UnreadableError, read_bytes, shown
+from bankbook.sources.text_file import decode_file
+from bankbook.system.files import read_bytes, shown
 
 BEGIN, END = "<!-- bankbook:connect:begin -->", "<!-- bankbook:connect:end -->"
 
@@ -34,10 +34,7 @@ def section(site_url: str | None, repo: str | None) -> str:
 def with_section(file: Path, text: str) -> bytes:
     """The file's bytes with our section added or replaced. All else, ltm's section included, stays as it is."""
     data = read_bytes(file) if file.exists() else b""
-    try:
-        decoded = decode(data)
-    except NotTextError as reason:
-        raise UnreadableError(file, f"{reason}; save it as UTF-8") from reason
+    decoded = decode_file(file, data)
     # Where the encoding is a guess, only ASCII is added, and every other byte passes through unread.
     if not decoded.codec and (b"\0" in data or not text.isascii()):
         message = f"it is left as it is, since its encoding is a guess ({decoded.encoding}); save it as UTF-8 first"

@@ -34,7 +34,7 @@ class YamlLimitError(YamlError):
     """The YAML is too deep, or its aliases expand too far."""
 
 
-class Tree(NamedTuple):
+class YamlTree(NamedTuple):
     """A YAML text as nodes. An alias is a copy of the node that it names."""
 
     root: yaml.Node | None
@@ -49,7 +49,7 @@ def read_yaml(
     max_depth: int = limits.YAML_DEPTH,
     max_aliases: int | None = None,
     forgiving: bool = False,
-) -> Tree:
+) -> YamlTree:
     """Parses YAML, and runs nothing that it names. Raises YamlError.
 
     `fast` uses libyaml, whose errors say less, and gives nodes that are good only for text, not for `typed_value`.
@@ -124,11 +124,11 @@ class _Composer:
         self.line = 1
         self.aliases = self.aliased_size = 0
 
-    def tree(self) -> Tree:
+    def tree(self) -> YamlTree:
         roots = [self._node(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent)]
         if later := [root for root in roots[1:] if root.value and not self.forgiving]:
             raise YamlError("a second document follows a line of ---", line_of(later[0]))
-        return Tree(roots[0] if roots else None, self.repeated_keys, self.has_tags)
+        return YamlTree(roots[0] if roots else None, self.repeated_keys, self.has_tags)
 
     def _node(self, event: Any, depth: int) -> yaml.Node:
         self.line = event.start_mark.line + 1

@@ -1,7 +1,7 @@
 """All Records and Memories, linked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -24,6 +24,11 @@ class Backlink(NamedTuple):
 def digest_order(record: Record) -> tuple[int, str, str]:
     """The key that sorts Records as the Digest lists them: by type, and then by title."""
     return _TYPE_RANK[record.type], record.title.casefold(), record.id
+
+
+def in_batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    """Cuts items into runs of `size`, in their own order. The last run may be shorter."""
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def grouped(items: Iterable[Item], keys: Callable[[Item], Iterable[str]]) -> dict[str, list[Item]]:

@@ -21,6 +21,7 @@ from bankbook.settings.schema import complaints
 from bankbook.sources.memory.intake import Filters, Intake, Scrubber
 from bankbook.sources.memory.merging import id_within
 from bankbook.sources.reading import Reading
+from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes, shown
 from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
@@ -106,10 +107,7 @@ def read_outline(path: Path) -> SnapshotOutline:
 def excluded_ids(snapshot: Path, findings: list[Finding]) -> set[str]:
     """The ids in NAME.exclude, bare or in links. A line without one is an error: it was meant to hide something."""
     file = snapshot.with_suffix(".exclude")
-    try:
-        decoded = decode(read_bytes(file) if file.exists() else b"")
-    except NotTextError as reason:
-        raise UnreadableError(file, f"{reason}; save it as UTF-8, with one id a line") from reason
+    decoded = decode_file(file, read_bytes(file) if file.exists() else b"", "save it as UTF-8, with one id a line")
     findings += (problem.at(shown(file)) for problem in decoded.problems)
     listed: set[str] = set()
     for number, line in enumerate(decoded.text.split("\n"), 1):
@@ -185,10 +183,7 @@ def read_snapshot(path: Path, source: Source) -> Reading:
 
 
 def _lines(path: Path, findings: list[Finding]) -> list[tuple[int, str]]:
-    try:
-        decoded = decode(read_bytes(path, limits.STORE_FILE_BYTES))
-    except NotTextError as reason:
-        raise UnreadableError(path, f"{reason}; {_MEND}") from reason
+    decoded = decode_file(path, read_bytes(path, limits.STORE_FILE_BYTES), _MEND)
     findings += (problem.at(shown(path)) for problem in decoded.problems)
     return [(number, line) for number, line in enumerate(decoded.text.split("\n"), 1) if line.strip()] or [(1, "")]
 

@@ -17,6 +17,7 @@ from itertools import chain
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
+from bankbook.model.catalog import in_batches
 from bankbook.model.finding import BankbookError
 
 Item = TypeVar("Item", bound=Hashable)
@@ -66,7 +67,7 @@ class Workers:
         return [known[item] for item in items]
 
     def _compute(self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
-        batches = [items[start : start + _BATCH_SIZE] for start in range(0, len(items), _BATCH_SIZE)]
+        batches = in_batches(items, _BATCH_SIZE)
         if self._cores == 1 or len(items) < WORTH_SHARING:
             return list(chain.from_iterable(map(function, batches)))
         pool = ProcessPoolExecutor(self._cores, _context(), _start_worker)

@@ -1,11 +1,11 @@
 """An Edition as the files of site/api/."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from pydantic import TypeAdapter
 
+from bankbook.model.catalog import in_batches
 from bankbook.model.edition import Edition
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.file_names import to_json
@@ -22,9 +22,9 @@ def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, byt
     """Gives the index's files by path; `analysed` has the Records' search terms, in the Catalog's order."""
     catalog = edition.catalog
     files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
-    for number, memories in enumerate(_in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
+    for number, memories in enumerate(in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
         files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)
-    for number, records in enumerate(_in_batches(catalog.records, file_names.CARDS_PER_FILE)):
+    for number, records in enumerate(in_batches(catalog.records, file_names.CARDS_PER_FILE)):
         files[f"cards/{number}.json"] = to_json([tables.card(record, catalog) for record in records])
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
     shards = {
@@ -56,10 +56,6 @@ def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, byt
         file_names.PORTAL_FILE: to_json(manifest | {"cards_per_file": file_names.CARDS_PER_FILE}),
         file_names.INDEX_FILE: to_json(index),
     }
-
-
-def _in_batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, bytes]) -> int:

@@ -15,6 +15,7 @@ from bankbook.model.finding import BankbookError, Finding, warning
 from bankbook.model.secret import Secret
 from bankbook.settings.config_file import plugin_table
 from bankbook.sources.memory.strays import memory_files
+from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # MkDocs' own list
@@ -120,10 +121,7 @@ def _listed(folder: Path, sources: Sequence[Path], exclusions: Exclusions) -> It
 
 def read_text(path: Path, report: Report | None = None) -> str:
     """A hand-written page's text. Any warning about its encoding is added to `report`."""
-    try:
-        decoded = decode(read_bytes(path, limits.INDEX_FILE_BYTES))
-    except NotTextError as reason:
-        raise UnreadableError(path, f"{reason}; save it as UTF-8") from reason
+    decoded = decode_file(path, read_bytes(path, limits.INDEX_FILE_BYTES))
     if report:
         report.findings += (problem.at(shown(path)) for problem in decoded.problems)
     return decoded.text

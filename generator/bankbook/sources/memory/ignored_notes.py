@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pathspec.gitignore import GitIgnoreSpec
 
-from bankbook.markup.decoding import NotTextError, decode
+from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes
 
 _OWN_FILE = ".bmignore"
@@ -37,10 +37,7 @@ def _settings_folder() -> Path:
 
 def _patterns(file: Path) -> list[str]:
     """A file's patterns, without those that start with !, since Basic Memory never takes a file back."""
-    try:
-        decoded = decode(read_bytes(file) if os.path.lexists(file) else b"")
-    except NotTextError as reason:
-        raise UnreadableError(file, f"{reason}; save it as UTF-8") from reason
+    decoded = decode_file(file, read_bytes(file) if os.path.lexists(file) else b"")
     patterns = [line.strip() for line in decoded.text.split("\n") if line.strip() and not line.startswith(("#", "!"))]
     # A misread name would match nothing, and its notes would be taken.
     if not decoded.codec and not all(map(str.isascii, patterns)):

@@ -23,6 +23,13 @@ class Link(NamedTuple):
     record: Record | None  # None if it is unpublished, or nobody has the id
 
 
+class Picture(NamedTuple):
+    """The links that are drawn on each side of a Record."""
+
+    left: list[Link]
+    right: list[Link]
+
+
 def pages(portal: Portal) -> Iterator[Page]:
     """Yields a page for each Record."""
     catalog = portal.catalog
@@ -56,7 +63,7 @@ def pages(portal: Portal) -> Iterator[Page]:
         )
 
 
-def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> list[list[Link]]:
+def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> Picture:
     """What points at the Record, and what it points at."""
     older = [Link("superseded by", old.id, old) for old in catalog.predecessors(record)[:_PICTURED_PER_SIDE]]
     newer = [Link("superseded by", new.id, new) for new in catalog.successors(record)]
@@ -68,4 +75,4 @@ def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: l
             if link.record and link.id != record.id and (link.relation != MENTIONS or link.id not in record.supersedes):
                 first_of_each.setdefault(link.id, link)
         sides.append(list(first_of_each.values())[:_PICTURED_PER_SIDE])
-    return sides
+    return Picture(*sides)
