@@ -41,7 +41,7 @@ class Corpus:
     secrets: list[Secret]  # what the scrubber took out
 
     def checked(self, *, strict: bool = False) -> "Corpus":
-        """Itself, unless it has errors, or with `strict` any finding. Then it raises InvalidSourcesError."""
+        """Returns this Corpus, or raises InvalidSourcesError if it has errors. With `strict`, warnings count too."""
         if blocks(self.findings, strict=strict):
             raise InvalidSourcesError(self.findings)
         return self

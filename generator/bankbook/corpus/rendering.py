@@ -13,10 +13,10 @@ def render_all(bodies: Mapping[str, Body], workers: Workers) -> dict[str, Render
 
 
 def prose_of(rendered: Mapping[str, Rendered]) -> Prose:
-    """The prose alone."""
+    """Takes the prose of each rendered body, by id."""
     return {record_id: one.blocks for record_id, one in rendered.items()}
 
 
 def prose_on_demand(bodies: Mapping[str, Body]) -> Prose:
-    """The same prose, with each body rendered when it is first asked for."""
+    """Gives the prose by id, and renders each body only when it is first asked for."""
     return LazyProse(bodies.keys(), lambda record_id: render(bodies[record_id]).blocks)

@@ -26,7 +26,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     """Reads bytes as text, with a warning that names any encoding but UTF-8. Raises NotTextError."""
-    import chardet  # Here, since it takes 70 ms to import and many commands read no file.
+    import chardet  # Here, since it is slow to import and many commands read no file.
 
     detected = chardet.detect(
         data,

@@ -41,7 +41,7 @@ class Document:
         return self.split.body_line + self.scrubbed.original_line(body_line)
 
     def parsed_body(self, tree: Tree | None = None) -> ParsedBody:
-        """The body as safe HTML with its anchors and links. `tree` is a part of its own, if not all is wanted."""
+        """The body as safe HTML with its anchors and links. Pass a cut-down `tree` to get only a part of it."""
         return body_of(tree or self.tree, self.line_in_file)
 
 

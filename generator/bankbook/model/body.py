@@ -94,7 +94,7 @@ Prose = Mapping[str, Sequence[Block]]  # by a Record's id
 
 
 class LazyProse(Prose):
-    """Prose in which each Record's is loaded when it is first asked for."""
+    """Loads each Record's prose when it is first asked for."""
 
     def __init__(self, ids: Collection[str], load: Callable[[str], Sequence[Block]]) -> None:
         self._ids, self._load = ids, cache(load)

@@ -38,7 +38,7 @@ class Problem(NamedTuple):
     message: str
 
     def at(self, file: str) -> Finding:
-        """The finding that it is in a file."""
+        """Makes a Finding of this problem, in the named file."""
         return Finding(file, *self)
 
 

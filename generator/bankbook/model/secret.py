@@ -21,5 +21,5 @@ class Secret(NamedTuple):
     file: str = ""  # empty until it is known which file was read
 
     def at(self, file: str) -> "Secret":
-        """The same, in a file."""
+        """This secret, with the name of the file that held it."""
         return self._replace(file=file)

@@ -55,8 +55,9 @@ def make_site(
 ) -> MadeSite:
     """Filters the Corpus into an Edition, and makes every file of the site from that.
 
-    The pages go to `take_pages`, for a site engine to wrap in the theme; those at `first_pages` go ahead on their own
-    too. All that no engine need see goes into `data_folder`: afterwards, or meanwhile with `data_beside_pages`.
+    `take_pages` is given the pages, for a site engine to wrap in the theme. If `first_pages` names some paths, it is
+    first given just those, so that a preview can show them early. The index, the Digest and the bodies' files are
+    written to `data_folder`: after the pages, or in another process meanwhile if `data_beside_pages`.
     """
     edition = edition_of(corpus, day)
     rendered = render_all(edition.bodies, workers)

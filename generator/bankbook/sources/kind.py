@@ -55,7 +55,7 @@ class SourceKind(ABC):
 
     @staticmethod
     def inputs(path: Path) -> list[Path]:
-        """What reading `path` depends on, if it looks like this kind and that is not simply `path` itself."""
+        """The files and folders to watch for a Source at `path`. Empty if that is just `path`, or for another kind."""
         return []
 
     def may_be_empty(self, spec: SourceSpec) -> bool:

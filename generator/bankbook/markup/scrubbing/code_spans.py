@@ -16,7 +16,7 @@ _MARKED = re.compile(_MARKER.format(r"(\d{1,9})"))
 
 
 def as_a_record(markdown: str) -> str:
-    """The Renderer for Records. A hand-written page has the site engine's instead."""
+    """Renders Markdown as a Record's body. A hand-written page is rendered by the site engine instead."""
     return to_html(parse(markdown))
 
 

@@ -135,7 +135,7 @@ def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
 
 
 def _with_traits(source: dict[str, Any]) -> dict[str, Any]:
-    """The first release wrote only a Source's kind, which was then always the kind that it was listed as."""
+    """Fills in a Source's traits from its kind, for an index of the first release, which wrote none."""
     if "traits" in source:
         return source
     from bankbook.sources.kinds import KINDS  # a newer index is read without the readers, which are slow to import

@@ -53,7 +53,10 @@ def path_under(folder: str, name: str) -> str:
 
 
 class Portal:
-    """An Edition, with the templates that turn it into pages. `find_concerns` waits until a page needs them."""
+    """An Edition, with the templates that turn it into pages.
+
+    `find_concerns` gives the results of the health checks. It is called once, when a page first needs them.
+    """
 
     def __init__(
         self,
