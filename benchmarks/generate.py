@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 import string
+import subprocess
 from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
@@ -118,6 +119,41 @@ def _link(records, chance):
                 older.update(status="superseded", superseded_by=record["id"])
                 record.update(supersedes=[older["id"]], applies_to=older["applies_to"])
             older = record
+
+
+def make_history(root: Path, size: int, revisions: int, seed: int = 1) -> None:
+    """A Bank in git, with a commit for nearly every Revision, spread over four years.
+
+    One Revision in ten may change a status, and the others change a sentence.
+    """
+    writer = make_bank(root, size, seed)
+    chance = writer.random
+    texts = {path.relative_to(root).as_posix(): path.read_text() for path in sorted(root.rglob("*.md"))}
+    names = sorted(texts)
+    commits = []  # newest first, since each earlier version is made from the later one
+    for name in chance.sample(names + chance.choices(names, k=revisions - size), revisions):
+        commits.append((name, texts[name]))
+        head, _, body = texts[name].partition("\n---\n")
+        if chance.random() < 0.1 and "status: accepted" in head and "supersedes" not in head:
+            head = head.replace("status: accepted", "status: proposed")
+        else:
+            paragraphs = body.split("\n\n")
+            place = chance.choice([at for at, one in enumerate(paragraphs) if one[:1].isalpha() and "](" not in one])
+            paragraphs[place] = f"{writer.sentence()} {paragraphs[place].partition('. ')[2]}"
+            body = "\n\n".join(paragraphs)
+        texts[name] = f"{head}\n---\n{body}"
+    # So that every commit validates, the Records that others name are in the first.
+    named = {name: text for name, text in commits if "policy-rules/" in name or "\nsupersede" in text}
+    first = {"memory-bank.yaml": (root / "memory-bank.yaml").read_text(), **named}
+    later = [{name: text} for name, text in reversed(commits) if named.get(name) is not text]
+    stream = "".join(
+        f"commit refs/heads/main\ncommitter Keeper <keeper@example.org> {1_650_000_000 + at * 126_000_000 // revisions}"
+        " +0000\ndata 0\n"
+        + "".join(f"M 644 inline {name}\ndata {len(text.encode())}\n{text}\n" for name, text in files.items())
+        for at, files in enumerate([first, *later])
+    )
+    for command in (["init", "--initial-branch=main"], ["fast-import"], ["reset"]):
+        subprocess.run(["git", *command, "--quiet"], cwd=root, input=stream.encode(), check=True)
 
 
 def make_store(path: Path, size: int, seed: int = 1) -> None:

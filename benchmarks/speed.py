@@ -1,6 +1,6 @@
 """Speed and size against MkDocs Material on the same files: python benchmarks/speed.py [PART...]
 
-The parts are build, large, serve, browser, mcp and memories; the default is all. It needs Linux and Chromium.
+The parts are build, large, serve, browser, mcp, memories and history; the default is all. It needs Linux and Chromium.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import sync_playwright
 
-from generate import Writer, make_bank, make_store
+from generate import Writer, make_bank, make_history, make_store
 
 BANKBOOK = (sys.executable, "-m", "bankbook")
 RUNS = 5
@@ -187,8 +187,28 @@ def memories():
         )
 
 
+def history():
+    seconds = {}
+    for revisions in (5000, 50_000):
+        make_history(folder := Path(f"history-{revisions}"), 1000, revisions)
+        for is_on in (False, True):
+            (folder / "mkdocs.yml").write_text(f"site_name: Past\nplugins: [{{bankbook: {{history: {is_on}}}}}]\n")
+            runs = [run([*BANKBOOK, "build"], folder, watch_memory=True) for _ in range(3 if revisions == 5000 else 1)]
+            seconds[revisions, is_on], peak = sorted(runs)[len(runs) // 2]
+            size = sum(file.stat().st_size for file in (folder / "site").rglob("*") if file.is_file()) / 1e6
+            figures = f"{seconds[revisions, is_on]:.1f} s, {peak:.0f} MB, site {size:.0f} MB"
+            print(f"1,000 Records, {revisions:,} Revisions, history {is_on}: {figures}")
+            shutil.rmtree(folder / "site")
+    asking, _ = run([*BANKBOOK, "query", "--at", "2024-03-03"], "history-5000")
+    shutil.rmtree("history-5000/.git")
+    plain = statistics.median(run([*BANKBOOK, "build"], "history-5000")[0] for _ in range(3))
+    print(f"history: true takes {seconds[5000, True] / seconds[5000, False]:.1f} times as long as without")
+    print(f"Ten times the Revisions take {seconds[50_000, True] / seconds[5000, True]:.1f} times as long")
+    print(f"The same files without git: {plain:.1f} s. query --at over 5,000 Revisions: {asking:.1f} s")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (build, large, serve, browser, mcp, memories)}
+    parts = {part.__name__: part for part in (build, large, serve, browser, mcp, memories, history)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     os.environ["NO_MKDOCS_2_WARNING"] = "1"

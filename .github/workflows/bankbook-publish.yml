@@ -29,6 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0 # what changed, and when, is read from git's history
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
@@ -88,6 +89,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0 # what changed, and when, is read from git's history
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:

@@ -95,3 +95,29 @@ def test_an_exception_moved_to_another_rule_and_a_withheld_rule_reworded(base):
         ("reworded", "relief"),
         ("reworded", "rule"),
     ]
+
+
+def test_the_changed_words_in_each_format(base):
+    base.add("rule", "PolicyRule", "Keep logs for 30 days.")
+    commit()
+    base.add("rule", "PolicyRule", "Keep logs for `<b>90</b>` days.")
+    expected = "Keep logs for [removed: 30] [added: <b>90</b>] days."
+    assert f"\n  - {expected}" in run("diff", "HEAD").stdout
+    assert json.loads(run("diff", "HEAD", "--format", "json").stdout)["changes"][0]["words"] == [expected]
+    assert r"<del>30</del> <ins>\<b\>90\</b\></ins> days." in run("diff", "HEAD", "--format", "markdown").stdout
+    configure(withhold=[id_of("rule")])
+    assert "days" not in run("diff", "HEAD").stdout
+
+
+def test_one_repos_changes(base):
+    base.add("for_orders", applies_to="[service:orders]")
+    base.add("for_all")
+    base.exception("relief", "rule", body="Other words.", applies_to="[service:orders]", effective_to="2027-03-31")
+
+    def changed(repo):
+        report = json.loads(run("diff", "HEAD", "--repo", repo, "--format", "json").stdout)
+        return [(one["id"].rstrip("_"), *one["repos"]) for one in report["changes"]], len(report["notes"])
+
+    assert changed("Acme/Billing") == ([("for_all", "acme/billing")], 0)
+    assert changed("acme/orders") == ([(name, "acme/orders") for name in ("for_all", "for_orders", "relief")], 0)
+    assert changed("acme/unlisted") == ([("for_all", "acme/unlisted")], 1)

@@ -2,6 +2,7 @@ import base64
 from pathlib import Path
 
 from support.banks import configure, write
+from support.history import commit_on, titles_at
 from support.running import commit, files_holding, git, query_ids, run
 from support.web import serving
 
@@ -52,3 +53,19 @@ def test_a_token_in_the_settings_is_refused_unprinted():
     configure(sources=[{"git": "https://ana:s3cret@git.example/acme/orders"}])
     said = run("fetch", code=1).stderr
     assert "take that out" in said and "s3cret" not in said
+
+
+def test_history_is_fetched_when_the_settings_or_the_command_ask_for_it():
+    repo = Path("../orders").resolve()
+    for month, status in ((1, "accepted"), (6, "deprecated")):
+        write(repo / "adr/0001-a.md", f"# A\n\nStatus: {status}")
+        commit_on(f"2026-0{month}-10", repo)
+    sources = [{"git": repo.as_uri(), "path": "adr"}]
+    configure(sources=sources)
+    run("fetch")
+    assert "bankbook fetch --history" in run("query", "--at", "2026-03-03", code=1).stderr
+    run("fetch", "--history")
+    assert titles_at("2026-03-03") == ["A"]
+    configure(sources=sources, history=True)
+    run("fetch")
+    assert titles_at("2026-03-03") == ["A"]

@@ -23,7 +23,7 @@ deletes_working_folder = pytest.mark.skipif(sys.platform == "win32", reason="Win
 
 def run(*arguments, code=0):
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == code, result.output
+    assert code in (result.exit_code, None), result.output
     return result
 
 

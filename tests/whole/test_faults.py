@@ -115,12 +115,15 @@ def test_the_same_bytes_anywhere(tmp_path):
     assert [name for name in here | there if here.get(name) != there.get(name)] == []
 
 
-def test_a_shallow_clone_builds_as_its_origin_does():
+def test_a_shallow_clone_builds_as_its_origin_does_but_for_what_changed():
     Bank("origin").add("a")
     commit("origin")
     commit("origin")
     git("clone", "--depth=1", Path("origin").resolve().as_uri(), "clone")
-    assert tree(build("origin", out="one")) == tree(build("clone", out="two"))
+    one, two = (tree(build(name, out=f"site-{name}")) for name in ("origin", "clone"))
+    differing = {name for name in one | two if one.get(name) != two.get(name) and not name.startswith("api/")}
+    assert differing == {"index.html", "changes/index.html", "feed.xml"}
+    assert json.loads(one["api/index.json"])["records"] == json.loads(two["api/index.json"])["records"]
 
 
 def test_an_empty_bank(bank):
@@ -182,7 +185,7 @@ def enough_for_workers(bank, last_site):
     if sys.platform != "linux":
         pytest.skip("these faults are set up by forking")
     for number in range(WORTH_SHARING):
-        bank.add(f"r{number}")
+        bank.add(f"r{number}", "Context", f"Words of its own: {number}.")
     return "import os, signal\nos.sched_getaffinity = lambda _: {0, 1}\n"
 
 

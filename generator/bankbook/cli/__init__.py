@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from bankbook.cli.commands import ask, lifecycle, memories, portal, publish, upkeep
+from bankbook.cli.commands import ask, lifecycle, memories, past, portal, publish, upkeep
 from bankbook.cli.terminal import handling_errors, note
 from bankbook.model.finding import DEBUG_VARIABLE, unexpected
 from bankbook.model.record import ID_PATTERN
@@ -19,6 +19,7 @@ _CHANGES = (lifecycle.accept, lifecycle.supersede, lifecycle.deprecate, lifecycl
 _TASKS: dict[str, tuple[Callable[..., None], ...]] = {
     "Build the portal": (portal.init, portal.build, portal.serve, portal.validate),
     "Ask what is in force": (ask.query, ask.show, ask.digest, ask.mcp, ask.connect),
+    "Look into the past": (past.history, past.audit),
     "Keep the Bank": (upkeep.new, upkeep.fmt, upkeep.doctor, upkeep.diff, upkeep.schema),
     "Change a Record": _CHANGES,
     "Use agents' memories": (memories.import_store, memories.discover, memories.promote),
@@ -78,7 +79,7 @@ app = typer.Typer(
 )
 for _task, _commands in _TASKS.items():
     for _command in _commands:
-        _class = _TakingAnId if _command in (ask.show, memories.promote, *_CHANGES) else None
+        _class = _TakingAnId if _command in (ask.show, past.history, memories.promote, *_CHANGES) else None
         app.command(_command.__name__.partition("_")[0], cls=_class, rich_help_panel=_task)(_command)
 app.add_typer(publish.publish, name="publish", rich_help_panel="Publish")
 

@@ -2,10 +2,13 @@
 
 import datetime as dt
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from bankbook.corpus.effects import Effect, Kind
+from bankbook.model.body import Block, Span
+from bankbook.text.comparison import MARK_TAGS, is_comparison, marked
 from bankbook.text.words import as_markdown, first_few
 
 _HEADINGS = {
@@ -16,8 +19,11 @@ _HEADINGS = {
 }
 _NOTHING = "No Record starts or stops binding."
 _MOST_REPOS = 15
+_MOST_PASSAGES = 20
+_WORDS_AROUND = 10
 # GitHub drops a summary of over 1 MiB.
 _MOST_IN_SUMMARY = 500
+_MOST_SUMMARY_BYTES = 900_000
 
 
 def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
@@ -34,6 +40,7 @@ def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
             "except_facets": one.except_facets,
             "repos": one.repos,
             "policy_rules": one.record.rule_ids,
+            "words": [marked(block) for block in one.words if is_comparison(block)],
         }
         for one in found
     ]
@@ -42,22 +49,53 @@ def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
 
 def as_text(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as plain text, under a heading for each kind."""
-    return "\n\n".join([*_sections(found, day, "{}:", str), *notes])
+    return "\n\n".join([*_sections(found, day, "{}:", str, marked), *notes])
 
 
 def as_summary(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as Markdown that fits in a GitHub job summary."""
-    sections = _sections(found[:_MOST_IN_SUMMARY], day, "### {}\n", as_markdown)
+    sections = _sections(found[:_MOST_IN_SUMMARY], day, "### {}\n", as_markdown, _as_markdown)
+    if sum(len(section.encode()) for section in sections) > _MOST_SUMMARY_BYTES and any(one.words for one in found):
+        too_many = "The changed words are too many to show here; `bankbook diff` lists them."
+        return as_summary([replace(effect, words=[]) for effect in found], [*notes, too_many], day)
     if len(found) > _MOST_IN_SUMMARY:
         sections.append(f"{len(found) - _MOST_IN_SUMMARY:,} more are left out; `bankbook diff` lists them.")
     return "\n\n".join(["## What this change does", *sections, *map(as_markdown, notes)])
 
 
-def _sections(found: list[Effect], day: dt.date, heading: str, escaped: Callable[[str], str]) -> list[str]:
+def _sections(
+    found: list[Effect], day: dt.date, heading: str, escaped: Callable[[str], str], shown: Callable[[Block], str]
+) -> list[str]:
+    def lines(effect: Effect) -> Iterator[str]:
+        yield f"- {escaped(_sentence(effect, day))}"
+        passages = list(filter(is_comparison, effect.words))
+        yield from (f"  - {' '.join(shown(_in_brief(block)).split())}" for block in passages[:_MOST_PASSAGES])
+        if len(passages) > _MOST_PASSAGES:
+            yield f"  - and {len(passages) - _MOST_PASSAGES:,} more passages, which `--format json` gives"
+
     return [
-        "\n".join([heading.format(_HEADINGS[kind]), *(f"- {escaped(_sentence(effect, day))}" for effect in same)])
+        "\n".join([heading.format(_HEADINGS[kind]), *(line for effect in same for line in lines(effect))])
         for kind, same in groupby(found, lambda effect: effect.kind)
     ] or [_NOTHING]
+
+
+def _in_brief(block: Block) -> Block:
+    """A passage with the middle of each long run of words left out."""
+
+    def cut(span: Span) -> Span:
+        words, most = span.text.split(" "), _WORDS_AROUND if type(span) is Span else 4 * _WORDS_AROUND
+        return span._replace(text=" ".join([*words[:most], "…", *words[-most:]])) if len(words) > 2 * most + 1 else span
+
+    return block._replace(spans=tuple(map(cut, block.spans)))
+
+
+def _as_markdown(block: Block) -> str:
+    """GitHub shows <del> and <ins>. Spaces stay as they are, so that punctuation keeps its place."""
+    pieces = []
+    for span in block.spans:
+        words, tag = as_markdown(span.text), MARK_TAGS.get(type(span))
+        pieces += [f"<{tag}>{words}</{tag}>" if tag else words, " " if span.text[-1:].isspace() else ""]
+    return "".join(pieces)
 
 
 def _sentence(effect: Effect, day: dt.date) -> str:

@@ -50,6 +50,7 @@ Paths = Annotated[
     ),
 ]
 AsOf = Annotated[dt.date | None, day_option("The day to judge standing by. Default: today in UTC.")]
+At = Annotated[dt.date | None, day_option("A past day: answer from the Sources as git had them at its end, in UTC.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 FindingsFormat = Annotated[Literal["text", "json", "github"], typer.Option("--format", help="How to print findings.")]
 Site = Annotated[

@@ -2,15 +2,16 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
+from typing import NamedTuple
 
 from bankbook.corpus.load import Corpus, catalog_of
 from bankbook.corpus.rendering import prose_on_demand
 from bankbook.model.body import Body, Target, TargetKind
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
 from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
-from bankbook.model.source import SourceRecord, alone_in_their_files
+from bankbook.model.source import SourceRecord
 from bankbook.sources.memory.merging import merge
 from bankbook.text.printable import printable_name
 
@@ -37,22 +38,42 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     return Edition(published, prose_on_demand(bodies), day, corpus.site, bodies, assets)
 
 
+class Hiding(NamedTuple):
+    """Takes the Records that are held back out of those that are published."""
+
+    dropped: Set[str]  # the ids of those that get no stub
+    words: Mapping[str, str]  # what replaces a link to each, by its id. A link's own words often repeat a title
+    file_names: Mapping[str, str]  # the same, by the name of its file
+
+    @classmethod
+    def of(cls, withheld: Set[str], dropped: Set[str], entries: Iterable[SourceRecord]) -> "Hiding":
+        """Hides the Records with these ids, whose files are among `entries`."""
+        words = dict.fromkeys(withheld, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
+        hidden = (one for one in entries if one.record.id in words and one.first_line == 1)
+        return cls(dropped, words, {printable_name(one.file.name): words[one.record.id] for one in hidden})
+
+    def applied(self, entry: SourceRecord, body: Body) -> tuple[Record, Body]:
+        """A Record and its body, with no word of those that are hidden."""
+        if not self.words:
+            return entry.record, body
+        body = _hiding(self.words, body)
+        return _without_links_to(self.dropped, _without_mentions(entry, body, self.file_names)), body
+
+    def stub(self, record: Record, notice: str = WITHHELD_NOTICE) -> tuple[Record, Body]:
+        """What stands in for a Record and its body."""
+        return _without_links_to(self.dropped, stub_of(record)), Body(f"<p>{notice}</p>\n")
+
+
 def _records(corpus: Corpus, dropped: Set[str]) -> tuple[list[Record], dict[str, Body]]:
     withheld = corpus.restrictions.withheld_ids
-    # A link's own words often repeat its target's title, so they go too.
-    hidden = dict.fromkeys(withheld, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
-    alone = alone_in_their_files(corpus.entries.values()).values() if hidden else ()
-    names = {printable_name(one.file.name): hidden[one.record.id] for one in alone if one.record.id in hidden}
+    hiding = Hiding.of(withheld, dropped, corpus.entries.values())
     records, bodies = [], {}
-    for entry in (entry for entry in corpus.entries.values() if entry.record.id not in dropped):
-        record, body = entry.record, corpus.bodies[entry.record.id]
-        if record.id in withheld:
-            record, body = stub_of(record), Body(f"<p>{WITHHELD_NOTICE}</p>\n")
-        elif hidden:
-            body = _hiding(hidden, body)
-            record = _without_mentions(entry, body, names)
-        records.append(_without_links_to(dropped, record))
-        bodies[record.id] = body
+    for record_id, entry in corpus.entries.items():
+        if record_id not in dropped:
+            is_withheld = record_id in withheld
+            record, body = hiding.stub(entry.record) if is_withheld else hiding.applied(entry, corpus.bodies[record_id])
+            records.append(record)
+            bodies[record_id] = body
     return records, bodies
 
 

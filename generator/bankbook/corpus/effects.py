@@ -1,16 +1,17 @@
 """What a change does to who is bound, from a day onwards."""
 
 import datetime as dt
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bankbook.corpus.edition_filter import stub_of
+from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
+from bankbook.model.body import Block
 from bankbook.model.catalog import Catalog, digest_order
 from bankbook.model.record import Record
 from bankbook.model.scope import ORG_WIDE, in_scope, scopes_of
-from bankbook.model.source import SourceRecord
 from bankbook.model.standing import Period, binding_period
 
 _ONE_DAY = dt.timedelta(days=1)
@@ -36,22 +37,31 @@ class Effect:
     facets: list[str] = field(default_factory=list)
     except_facets: list[str] = field(default_factory=list)
     repos: list[str] = field(default_factory=list)
+    words: list[Block] = field(default_factory=list)  # the passages of a rewording, which `with_words` adds
 
 
-def effects(before: Corpus, after: Corpus, day: dt.date) -> list[Effect]:
-    """Compares two Corpora. A withheld Record is named by its stub, since the report goes into pull requests."""
+def effects(before: Corpus, after: Corpus, day: dt.date, only_repos: Sequence[str] = ()) -> list[Effect]:
+    """Compares two Corpora. A withheld Record is named by its stub, since the report goes into pull requests.
+
+    With `only_repos`, it gives what changes for those repos. One that is not listed has no Facets.
+    """
     old, new = before.catalog, after.catalog
     repos = _facets_on_both_sides(old, new)
+    if only_repos:
+        listed = {repo.casefold(): repo for repo in repos}
+        repos = {(name := listed.get(one.casefold(), one)): repos.get(name, (set(), set())) for one in only_repos}
     moved = {repo: (then, later) for repo, (then, later) in repos.items() if then != later}
     found: list[Effect] = []
     for record_id in old.by_id | new.by_id:
         was, now = old.by_id.get(record_id), new.by_id.get(record_id)
         found += _shifts(was, now, _crossing(now, moved) if now and was == now else repos, day)
         if was and now:
-            found += _lost_rules(was, now, old, new, day)
-            is_reworded = _substance(before.entries[record_id]) != _substance(after.entries[record_id])
+            found += _lost_rules(was, now, old, new, repos, day)
+            has_same_body = has_same_words(before.bodies[record_id], after.bodies[record_id])
+            is_reworded = _substance(was) != _substance(now) or not has_same_body
             if is_reworded and _period(was, day) and (period := _period(now, day)):
-                found.append(_for_own_scope(Kind.REWORDED, now, period, new))
+                found.append(_for_own_scope(Kind.REWORDED, now, period, repos))
+    found = [effect for effect in found if effect.repos or not only_repos]
     for effect in found:
         if effect.record.id in (after if effect.record.id in new.by_id else before).restrictions.withheld_ids:
             effect.record = stub_of(effect.record)
@@ -70,9 +80,8 @@ def _crossing(record: Record, repos: _Repos) -> _Repos:
     return {repo: sides for repo, sides in repos.items() if in_scope(record, sides[0]) != in_scope(record, sides[1])}
 
 
-def _substance(entry: SourceRecord) -> tuple[object, ...]:
-    record = entry.record
-    return record.type, record.title, record.summary, record.rule_ids, entry.body.markdown
+def _substance(record: Record) -> tuple[object, ...]:
+    return record.type, record.title, record.summary, record.rule_ids
 
 
 def _period(record: Record | None, day: dt.date, facets: Set[str] | None = None) -> Period | None:
@@ -107,7 +116,7 @@ def _shifts(was: Record | None, now: Record | None, repos: _Repos, day: dt.date)
         yield replace(effect, facets=[ORG_WIDE], except_facets=spared) if ORG_WIDE in effect.facets else effect
 
 
-def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, day: dt.date) -> Iterator[Effect]:
+def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, repos: _Repos, day: dt.date) -> Iterator[Effect]:
     def without_rule(exception: Record, catalog: Catalog) -> list[Period]:
         periods = _outside(_period(now, day), None)
         for rule in catalog.rules_of(exception):
@@ -115,13 +124,13 @@ def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, day: dt.da
         return periods
 
     if set(was.rule_ids) - set(now.rule_ids) and (period := _period(was, day)):  # it names another rule now
-        return iter([_for_own_scope(Kind.LOSES_RULE, replace(now, related=was.related), period, new)])
+        return iter([_for_own_scope(Kind.LOSES_RULE, replace(now, related=was.related), period, repos)])
     lost = without_rule(now, new) if now.rule_ids else []
     for already in without_rule(was, old) if lost else ():
         lost = [rest for period in lost for rest in _outside(period, already)]
-    return (_for_own_scope(Kind.LOSES_RULE, now, period, new) for period in lost)
+    return (_for_own_scope(Kind.LOSES_RULE, now, period, repos) for period in lost)
 
 
-def _for_own_scope(kind: Kind, record: Record, period: Period, catalog: Catalog) -> Effect:
-    repos = [repo for repo, facets in catalog.consumers.items() if in_scope(record, set(facets))]
-    return Effect(kind, record, period, list(scopes_of(record)), repos=repos)
+def _for_own_scope(kind: Kind, record: Record, period: Period, repos: _Repos) -> Effect:
+    bound = sorted((repo for repo, (_, facets) in repos.items() if in_scope(record, facets)), key=str.casefold)
+    return Effect(kind, record, period, list(scopes_of(record)), repos=bound)

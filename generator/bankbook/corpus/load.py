@@ -15,7 +15,7 @@ from bankbook.model.memory import Memory
 from bankbook.model.record import Record
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
-from bankbook.settings.project import Project
+from bankbook.settings.project import Project, SourceSpec
 from bankbook.sources.backstage.patterns import FilePattern
 from bankbook.sources.gather import gather
 from bankbook.sources.kind import RawStores
@@ -42,6 +42,7 @@ class Corpus:
     secrets: list[Secret]  # what the scrubber took out
     remarks: dict[str, list[str]]  # notes that are lists, by heading
     catalogue_patterns: list[FilePattern]  # for a server to watch
+    specs: dict[str, SourceSpec]  # by a Source's name
 
     def checked(self, *, strict: bool = False) -> "Corpus":
         """Returns this Corpus, or raises InvalidSourcesError if it has errors. With `strict`, warnings count too."""
@@ -79,6 +80,7 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         reading.secrets,
         reading.remarks,
         reading.catalogue_patterns,
+        reading.specs,
     )
 
 

@@ -7,9 +7,9 @@ from bankbook.model.body import Body, LazyProse, Prose
 from bankbook.system.workers import Workers
 
 
-def render_all(bodies: Mapping[str, Body], workers: Workers) -> dict[str, Rendered]:
-    """Each body's HTML, contents and prose, by id."""
-    return dict(zip(bodies, workers.map(render, list(bodies.values())), strict=True))
+def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") -> dict[str, Rendered]:
+    """Each body's HTML, contents and prose, by its key."""
+    return dict(zip(bodies, workers.map(render, list(bodies.values()), group), strict=True))
 
 
 def prose_of(rendered: Mapping[str, Rendered]) -> Prose:

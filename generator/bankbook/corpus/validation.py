@@ -8,7 +8,7 @@ from functools import cached_property
 from bankbook.corpus.aliases import shared_aliases
 from bankbook.corpus.demands import unmet_demands
 from bankbook.model.catalog import grouped
-from bankbook.model.finding import Finding, Problem, error, warning
+from bankbook.model.finding import Finding, Problem, Severity, error, warning
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Status
 from bankbook.model.scope import scopes_are_apart
 from bankbook.model.source import Source, SourceRecord
@@ -147,6 +147,7 @@ _RULES: tuple[Callable[[SourceRecord, _Everything], Iterable[Problem]], ...] = (
     _body_sections,
     _bright_line,
 )
+_MERE_ADVICE = (_body_sections, _bright_line)
 
 
 def validate(entries: list[SourceRecord], sources: list[Source], project: Project) -> list[Finding]:
@@ -168,6 +169,17 @@ def validate(entries: list[SourceRecord], sources: list[Source], project: Projec
         *_facet_spellings(checked, sources),
         *unmet_demands(entries, project),
     ]
+
+
+def first_error_of(
+    entry: SourceRecord, entries: Mapping[str, SourceRecord], sources: Mapping[str, Source]
+) -> Problem | None:
+    """The first rule that one Record fails, given the others by id. Only those that it names are looked at."""
+    if not sources[entry.record.source].traits.is_strict:
+        return None
+    known = _Everything(entries, sources, frozenset(), Project(()))
+    problems = (problem for rule in _RULES if rule not in _MERE_ADVICE for problem in rule(entry, known))
+    return next((problem for problem in problems if problem.severity is Severity.ERROR), None)
 
 
 def _shared_ids(entries: list[SourceRecord]) -> Iterator[Finding]:

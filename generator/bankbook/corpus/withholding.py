@@ -29,7 +29,7 @@ class Restrictions:
 def find_restrictions(project: Project, reading: Reading, workers: Workers) -> Restrictions:
     """Applies `withhold` and `accepted_only`, from this portal's settings and from each Source's own portal's."""
     entries = reading.records
-    withheld, findings = _find_withheld(project, entries, workers)
+    withheld, findings = _find_withheld(project, reading, workers)
     # By place too, since an ADR has another id when it is read through another folder.
     ids, places = {one.record.id for one in withheld}, {(one.file, one.first_line) for one in withheld}
     strict = {
@@ -45,12 +45,10 @@ def find_restrictions(project: Project, reading: Reading, workers: Workers) -> R
     )
 
 
-def _find_withheld(
-    project: Project, entries: list[SourceRecord], workers: Workers
-) -> tuple[list[SourceRecord], list[Finding]]:
-    """`entries` are the Records of this run. A portal's names are matched in its own Sources, read its own way."""
-    findings = []
-    matched_here = {name: _named(name, project.root, entries) for name in project.settings.withhold}
+def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tuple[list[SourceRecord], list[Finding]]:
+    """A portal's names are matched in its own Sources, read its own way."""
+    entries, findings = reading.records, []
+    matched_here = {name: records_named(name, project.root, entries) for name in project.settings.withhold}
     withheld = [one for matches in matched_here.values() for one in matches]
     for portal in (portal for portal in project.portals if portal.settings.withhold):
         is_own = portal.file not in project.borrowed
@@ -58,15 +56,31 @@ def _find_withheld(
         its_project = Project(portal.specs, portal.settings, catalogues=(portal.catalogue,))
         theirs = entries if is_this_run else gather(its_project, workers).records
         for name in portal.settings.withhold:
-            withheld += (matches := _named(name, portal.file.parent, theirs))
+            withheld += (matches := records_named(name, portal.file.parent, theirs))
             if len(matches) > 1 and matches == _with_alias(name, theirs):
                 findings.append(_shared(name, portal, matches))
-            if not (matches or (is_own and matched_here[name])) and _may_be_read(name, portal, project, entries):
+            is_matched = matches or (is_own and matched_here[name]) or not _may_be_read(name, portal, project, entries)
+            if not (
+                is_matched
+                or (portal.settings.history and _names_a_removed_record(name, portal, project, reading, workers))
+            ):
                 findings.append(_unmatched(name, portal, theirs))
     return withheld, findings
 
 
-def _named(name: str, folder: Path, entries: list[SourceRecord]) -> list[SourceRecord]:
+def _names_a_removed_record(
+    name: str, portal: PortalSettings, project: Project, reading: Reading, workers: Workers
+) -> bool:
+    """With `history`, a Record that was deleted is still published, so it can still be withheld."""
+    from bankbook.corpus.history.replay import replay
+    from bankbook.corpus.history.survey import Today
+
+    past = replay(Today(project, reading.sources, reading.specs, reading.catalogue_patterns), workers)
+    return bool(past.named(name, portal.file.parent))
+
+
+def records_named(name: str, folder: Path, entries: list[SourceRecord]) -> list[SourceRecord]:
+    """The Records that a setting in `folder` means by an id, a path or an alias."""
     file = Path(os.path.normpath(folder / name))
     named = [one for one in entries if name in (one.record.id, one.record.path, one.shown) or one.file == file]
     return named or _with_alias(name, entries)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -40,7 +40,7 @@ class Answers:
     @property
     def edition(self) -> Edition:
         """The index as an Edition for the day asked about."""
-        return Edition(self.index.catalog, self.index.prose, self.day, self.index.site)
+        return self.index.edition_on(self.day)
 
     def search(self, query: Query, offset: int, limit: int) -> shapes.SearchReply:
         """Gives one page of a query's matches, each with a snippet."""
@@ -190,5 +190,5 @@ class Answers:
         except BuildReplacedError:
             raise
         except UnavailableError as trouble:
-            lead, text = record_as_text(item, Edition(self.index.catalog, {item.id: ()}, self.day, self.index.site))
+            lead, text = record_as_text(item, replace(self.edition, prose={item.id: ()}))
             return lead, f"{text}\n[The body is missing from this answer. {trouble}]"

@@ -15,7 +15,9 @@ from bankbook.mcp.answers import Answers
 from bankbook.model.finding import BankbookError, first_error
 from bankbook.model.standing import NOT_HISTORY
 from bankbook.outputs.index.local import IndexKeeper
+from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import Query, from_one_build
+from bankbook.outputs.index.reader import Index
 from bankbook.system import clock
 from bankbook.version import __version__
 
@@ -36,6 +38,9 @@ Repo = Annotated[str | None, Field(description="A Consumer repo, as org/repo.")]
 Facets = Annotated[list[str] | None, Field(description="Facets such as service:orders. Org-wide Records match too.")]
 Everything = Annotated[bool, Field(description="Also give Records that are not in force.")]
 Day = Annotated[dt.date | None, Field(description="The day to judge by, as YYYY-MM-DD. Default: today.")]
+At = Annotated[
+    dt.date | None, Field(description="A past day, as YYYY-MM-DD: answer from the Records as they stood then, in git.")
+]
 Limit = Annotated[int, Field(description="The most to give.", ge=1, le=1000)]
 Offset = Annotated[int, Field(description="Where to go on from: an earlier reply's next_offset.", ge=0)]
 
@@ -48,20 +53,35 @@ class _Desk:
         self._lock = threading.Lock()
 
     def ask(
-        self, question: Callable[[Answers], Result], day: dt.date | None = None, failure: type[Exception] = ToolError
+        self,
+        question: Callable[[Answers], Result],
+        day: dt.date | None = None,
+        at: dt.date | None = None,
+        failure: type[Exception] = ToolError,
     ) -> Result:
-        """Answers a question from the current index, and raises `failure` if it can't be answered."""
+        """Answers from the current index, or from its Records on the day `at`. Raises `failure` if it can't."""
         today = clock.today()
-        judged = day or self._fixed_day or today
+        judged = at or day or self._fixed_day or today
+        if at and day:
+            raise failure("give at for a past day's Records, or as_of to judge today's on another day, but not both")
 
-        def notes() -> list[str]:
-            return [note for note in (self._keeper.warning, judged < today and NOT_HISTORY) if note]
+        def answer(index: Index) -> Result:
+            index = index_at(index, at, today) if at else index
+            caveats = index.past_notes or [NOT_HISTORY if judged < today else ""]
+            return question(
+                Answers(index, judged, [_for_tools(note) for note in (self._keeper.warning, *caveats) if note])
+            )
 
         try:
             with self._lock:
-                return from_one_build(self._keeper, lambda index: question(Answers(index, judged, notes())))
+                return from_one_build(self._keeper, answer)
         except BankbookError as trouble:
-            raise failure(first_error(trouble)) from trouble
+            raise failure(_for_tools(first_error(trouble))) from trouble
+
+
+def _for_tools(message: str) -> str:
+    """A message with the tools' names for the command's options."""
+    return message.replace("use --at", "use the argument at").replace("--as-of", "as_of")
 
 
 def make_server(keeper: IndexKeeper, day: dt.date | None = None, own_repo: str | None = None) -> MCPServer:
@@ -83,28 +103,30 @@ def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
     tool = server.tool(annotations=_READ_ONLY)
 
     @tool
-    def applies(repo: Repo = None, facets: Facets = None, as_of: Day = None, offset: Offset = 0) -> shapes.AppliesReply:
+    def applies(
+        repo: Repo = None, facets: Facets = None, as_of: Day = None, offset: Offset = 0, at: At = None
+    ) -> shapes.AppliesReply:
         """All that binds a repo or some Facets: PolicyRules first, each with the Exceptions that relieve this reader.
         With no arguments, the repo is the one that the server was started in."""
         return desk.ask(
-            lambda answers: answers.applies(repo or (None if facets else own_repo), facets or (), offset), as_of
+            lambda answers: answers.applies(repo or (None if facets else own_repo), facets or (), offset), as_of, at
         )
 
     @tool
     def search(
-        query: Words, type: Type = None, all: Everything = False, limit: Limit = 10, offset: Offset = 0
+        query: Words, type: Type = None, all: Everything = False, limit: Limit = 10, offset: Offset = 0, at: At = None
     ) -> shapes.SearchReply:
         """Search the Records in force, best first. With type=Memory, search agents' notes; an empty query gives the
         most recent."""
         types = [type] if type else []
         return desk.ask(
-            lambda answers: answers.search(Query(answers.day, query, types, every_standing=all), offset, limit)
+            lambda answers: answers.search(Query(answers.day, query, types, every_standing=all), offset, limit), at=at
         )
 
     @tool
-    def fetch(id: Id, offset: Offset = 0) -> shapes.Fetched:
+    def fetch(id: Id, offset: Offset = 0, at: At = None) -> shapes.Fetched:
         """The full text of one Record or Memory. If it doesn't bind, the text says so first."""
-        return desk.ask(lambda answers: answers.fetch(id, offset))
+        return desk.ask(lambda answers: answers.fetch(id, offset), at=at)
 
     @tool
     def query(
@@ -124,6 +146,7 @@ def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
         as_of: Day = None,
         limit: Limit = 25,
         offset: Offset = 0,
+        at: At = None,
     ) -> shapes.HeadersReply:
         """The headers of the Records in force, or of Memories, that match every filter given."""
 
@@ -133,26 +156,27 @@ def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
             asked = Query(answers.day, text, types, facets or (), repos, statuses, keys, all, min_importance)
             return answers.query(asked, offset, limit)
 
-        return desk.ask(question, as_of)
+        return desk.ask(question, as_of, at)
 
     @tool
     def read(
         ids: Annotated[list[str], Field(description="Records' or Memories' ids.", max_length=200)],
+        at: At = None,
     ) -> shapes.ReadReply:
         """The full text of several Records or Memories in one call."""
-        return desk.ask(lambda answers: answers.read(ids))
+        return desk.ask(lambda answers: answers.read(ids), at=at)
 
     @tool
     def timeline(
-        id: Id, depth: Annotated[int, Field(description="How many on each side.", ge=1, le=40)] = 10
+        id: Id, depth: Annotated[int, Field(description="How many on each side.", ge=1, le=40)] = 10, at: At = None
     ) -> shapes.TimelineReply:
         """A Record's chain of supersession, or the Memories of the same project just before and after one."""
-        return desk.ask(lambda answers: answers.timeline(id, depth))
+        return desk.ask(lambda answers: answers.timeline(id, depth), at=at)
 
     @tool
-    def facets(offset: Offset = 0) -> shapes.FacetsReply:
+    def facets(offset: Offset = 0, at: At = None) -> shapes.FacetsReply:
         """Every Facet, with how many Records are in force for it and the repos that fall under it."""
-        return desk.ask(lambda answers: answers.facets(offset))
+        return desk.ask(lambda answers: answers.facets(offset), at=at)
 
 
 def _add_resources(server: MCPServer, desk: _Desk) -> None:

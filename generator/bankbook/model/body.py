@@ -77,6 +77,14 @@ class Span(NamedTuple):
     href: str = ""
 
 
+class Removed(Span):
+    """In a comparison, words that only the earlier text has."""
+
+
+class Added(Span):
+    """In a comparison, words that only the later text has."""
+
+
 class Block(NamedTuple):
     """One piece of prose. The Digest, search and MCP are all written from these, never from raw Markdown."""
 

@@ -1,35 +1,217 @@
-"""What happened on which day, by the Records' own dates. Git's dates would differ between clones."""
+"""What happened on which day: by git's Revisions, and where git has nothing, by the dates that Records state."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog
-from bankbook.model.record import Record, Status
+from bankbook.model.history import Aspect, History, Revision
+from bankbook.model.record import RETIRED, Record, Status
+from bankbook.model.scope import scope_label, scopes_of
+from bankbook.model.standing import Period, binding_period
+
+_ONE_DAY = dt.timedelta(days=1)
+# Only a Revision with one of these can make a Record start or stop binding.
+_TURNING = {Aspect.ADDED, Aspect.STATUS, Aspect.DATES, Aspect.REMOVED}
+
+
+class Kind(StrEnum):
+    """What the Changes page can be filtered by. A change may be of several kinds."""
+
+    ADDED = "added"
+    ACCEPTED = "accepted"
+    STARTED = "started binding"
+    REWORDED = "reworded"
+    RESCOPED = "rescoped"
+    DATES = "dates moved"
+    RETIRED = "retired"
+    STOPPED = "stopped binding"
+    MOVED = "moved"
+    REMOVED = "removed"
+    OTHER = "other"
 
 
 class Change(NamedTuple):
-    """One dated event in a Record's life."""
+    """One dated event in the life of a Record, or of a Consumer repo."""
 
     day: dt.date
     what: str
-    record: Record
+    kinds: tuple[Kind, ...]
+    subject: str  # a Record's id, or a repo's name
+    scopes: tuple[str, ...] = ()  # the Record's, before and after. Empty for a repo
+    owners: tuple[str, ...] = ()
+    commit: str = ""  # empty if a date brought it about
+    order: int = 0  # of its commit
+    has_wording: bool = False  # whether its commit left the Record there to be read
+    is_stated: bool = False  # whether its day is only the Record's own word
 
 
-def changes(catalog: Catalog) -> list[Change]:
-    """Every Record's events, past and future, oldest first."""
-    found = [change for record in catalog.records for change in _changes_of(record, catalog)]
-    return sorted(found, key=lambda change: change.day)
+def changes(catalog: Catalog, history: History, *, with_words: bool) -> list[Change]:
+    """Every event, past and future, oldest first. Without `with_words`, none quotes an earlier Facet."""
+    found = [change for record_id in history.revisions for change in changes_of(record_id, history, with_words)]
+    for record in catalog.records:
+        first = next(iter(history.revisions.get(record.id, ())), None)
+        if first is None or Aspect.EARLIEST in first.changes:
+            found += (one for one in _stated(record, catalog) if first is None or one.day <= first.day)
+    found += (
+        one for one in repo_changes(history, with_words) if with_words or catalog.facets_of(one.subject) is not None
+    )
+    return sorted(found, key=lambda change: (change.day, change.order))
 
 
-def _changes_of(record: Record, catalog: Catalog) -> Iterator[Change]:
-    if record.date:
-        is_current = record.status in (Status.ACCEPTED, Status.PROPOSED)
-        yield Change(record.date, str(record.status).capitalize() if is_current else "Written", record)
-    if record.status is Status.ACCEPTED:
-        if record.effective_from:
-            yield Change(record.effective_from, "First day", record)
-        if record.effective_to:
-            yield Change(record.effective_to, "Last day", record)
+def first_and_last_days(catalog: Catalog) -> list[Change]:
+    """The first and last days that accepted Records state, oldest first."""
+    return sorted((one for record in catalog.records for one in _bounds(record)), key=lambda change: change.day)
+
+
+def changes_of(record_id: str, history: History, with_words: bool = True) -> list[Change]:
+    """One Record's events by git, oldest first: each Revision, and each day on which a date started or ended it."""
+    revisions, turns = history.revisions[record_id], dict(_turns(record_id, history))
+    last_of_day = {one.day: one for one in revisions if not _TURNING.isdisjoint(one.changes)}
+    found = []
+    for before, revision in pairwise([revisions[0], *revisions]):
+        parts = list(_parts(before.record, revision, with_words))
+        if last_of_day.get(revision.day) is revision and (turn := turns.pop(revision.day, None)):
+            parts.append((turn, turn.value))
+        if not revision.is_dropped and Aspect.EARLIEST not in revision.changes:
+            what, kinds = _sentence(parts), tuple(dict.fromkeys(kind for kind, _ in parts))
+            scopes, owners = _concerned(before.record, revision.record)
+            found.append(
+                Change(
+                    revision.day,
+                    what,
+                    kinds,
+                    record_id,
+                    scopes,
+                    owners,
+                    revision.commit,
+                    revision.order,
+                    revision.is_present,
+                )
+            )
+    for day, turn in turns.items():
+        standing = history.revision_on(record_id, day)
+        if standing and not (standing.day == day and Aspect.EARLIEST in standing.changes):
+            reason = "on its first day" if turn is Kind.STARTED else "after its last day"
+            found.append(
+                Change(day, _sentence([(turn, f"{turn} {reason}")]), (turn,), record_id, *_concerned(standing.record))
+            )
+    return sorted(found, key=lambda change: (change.day, change.order))
+
+
+def described(before: Revision | None, revision: Revision) -> str:
+    """What a Revision did, in a few words."""
+    return _sentence(list(_parts((before or revision).record, revision, with_words=True)))
+
+
+def repo_changes(history: History, with_words: bool = True) -> Iterator[Change]:
+    """Each change to a Consumer repo's Facets, which alters what binds it though no Record changes."""
+    for repo, listings in history.repos.items():
+        for (_, old), (day, new) in pairwise(listings):
+            sides = (("gained", set(new or ()) - set(old or ())), ("lost", set(old or ()) - set(new or ())))
+            detail = " and ".join(f"{verb} {', '.join(sorted(facets))}" for verb, facets in sides if facets)
+            what = "No longer listed" if new is None else "Listed again" if old is None else "Its Facets changed"
+            yield Change(day, f"{what}: it {detail}" if with_words and detail else what, (Kind.RESCOPED,), repo)
+
+
+def _concerned(*records: Record) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    scopes = dict.fromkeys(scope for record in records for scope in scopes_of(record))
+    return tuple(scopes), tuple(dict.fromkeys(owner for record in records for owner in record.owners))
+
+
+def _sentence(parts: Sequence[tuple[Kind, str]]) -> str:
+    words = "; ".join(words for _, words in parts)
+    return words[:1].upper() + words[1:]
+
+
+def _turns(record_id: str, history: History) -> Iterator[tuple[dt.date, Kind]]:
+    """The days on which a Record started or stopped binding. Days when its file had errors count as the day before."""
+    runs: list[Period] = []
+    for revision, first, last in history.stays(record_id):
+        period = None if Aspect.REMOVED in revision.changes else binding_period(revision.record)
+        if period and (start := max(first, period.first)) <= (end := min(last, period.last)):
+            is_unbroken = runs and runs[-1].last + _ONE_DAY == start
+            runs.append(Period(runs.pop().first if is_unbroken else start, end))
+    for run in runs:
+        yield run.first, Kind.STARTED
+        if run.last < dt.date.max:
+            yield run.last + _ONE_DAY, Kind.STOPPED
+
+
+def _parts(old: Record, revision: Revision, with_words: bool) -> Iterator[tuple[Kind, str]]:
+    new = revision.record
+    for aspect in revision.changes:
+        match aspect:
+            case Aspect.ADDED:
+                yield Kind.ADDED, "added" if new.status is not Status.PROPOSED else "added as a Proposal"
+                yield from [(Kind.ACCEPTED, "accepted")] if new.status is Status.ACCEPTED else ()
+            case Aspect.STATUS:
+                kind = (
+                    Kind.RETIRED
+                    if new.status in RETIRED
+                    else Kind.ACCEPTED
+                    if new.status is Status.ACCEPTED
+                    else Kind.OTHER
+                )
+                yield kind, new.status or "its status became unclear"
+            case Aspect.SCOPE if set(old.applies_to) == set(new.applies_to):
+                yield Kind.RESCOPED, "rescoped to another rule"
+            case Aspect.SCOPE:
+                yield (
+                    Kind.RESCOPED,
+                    f"rescoped from {scope_label(old)} to {scope_label(new)}" if with_words else "rescoped",
+                )
+            case Aspect.DATES:
+                yield from _moved_day("first day", old.effective_from, new.effective_from)
+                yield from _moved_day("last day", old.effective_to, new.effective_to)
+            case Aspect.DETAILS if new.last_confirmed and new.last_confirmed != old.last_confirmed:
+                yield Kind.OTHER, "confirmed"
+            case _:
+                yield _PLAIN[aspect]
+
+
+_PLAIN = {
+    Aspect.EARLIEST: (Kind.OTHER, "the earliest that this clone has"),
+    Aspect.TEXT: (Kind.REWORDED, "reworded"),
+    Aspect.OWNERS: (Kind.OTHER, "owners changed"),
+    Aspect.MOVED: (Kind.MOVED, "file moved"),
+    Aspect.DETAILS: (Kind.OTHER, "details changed"),
+    Aspect.UNSOUND: (Kind.OTHER, "couldn't be read, for errors"),
+    Aspect.MENDED: (Kind.OTHER, "errors mended"),
+    Aspect.REMOVED: (Kind.REMOVED, "removed"),
+}
+
+
+def _moved_day(name: str, old: dt.date | None, new: dt.date | None) -> Iterator[tuple[Kind, str]]:
+    if old and new and old != new:
+        yield Kind.DATES, f"{name} moved from {old} to {new}"
+    elif old != new:
+        yield Kind.DATES, f"{name} set to {new}" if new else f"{name} of {old} dropped"
+
+
+def _stated_change(record: Record, day: dt.date, what: str, kind: Kind) -> Change:
+    return Change(day, what, (kind,), record.id, *_concerned(record), is_stated=True)
+
+
+def _bounds(record: Record) -> Iterator[Change]:
+    if record.status is Status.ACCEPTED and record.effective_from:
+        yield _stated_change(record, record.effective_from, "First day", Kind.STARTED)
+    if record.status is Status.ACCEPTED and record.effective_to:
+        yield _stated_change(record, record.effective_to, "Last day", Kind.STOPPED)
+
+
+def _stated(record: Record, catalog: Catalog) -> Iterator[Change]:
+    if record.date and record.status is Status.ACCEPTED:
+        yield _stated_change(record, record.date, "Accepted", Kind.ACCEPTED)
+    elif record.date:
+        yield _stated_change(
+            record, record.date, "Proposed" if record.status is Status.PROPOSED else "Written", Kind.ADDED
+        )
+    yield from _bounds(record)
     if record.status is Status.SUPERSEDED and (successor := catalog.successor(record)) and successor.date:
-        yield Change(successor.date, "Superseded", record)
+        yield _stated_change(record, successor.date, "Superseded", Kind.RETIRED)
+    elif record.status in RETIRED and (days := list(filter(None, (record.date, record.last_confirmed)))):
+        # No key holds the day on which a Record was retired, so its latest date is only a bound.
+        yield _stated_change(record, max(days), f"{record.status.capitalize()} on or after this day", Kind.RETIRED)

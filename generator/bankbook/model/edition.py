@@ -1,12 +1,15 @@
 """What every output is written from."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bankbook.model.body import Body, Prose
 from bankbook.model.catalog import Catalog
+from bankbook.model.changes import Change
+from bankbook.model.history import History, revision_url
+from bankbook.model.record import record_url
 
 # What stands in for the title of a Record that is held back.
 UNPUBLISHED_WORDS = "an unpublished Record"
@@ -41,6 +44,33 @@ class Edition:
     # An Edition that is read back from a built site has neither of these.
     bodies: Mapping[str, Body] = field(default_factory=dict)  # by id
     assets: Mapping[str, Path] = field(default_factory=dict)  # the bodies' files, by their paths in the site
+    changes: Sequence[Change] = ()  # past and future, oldest first
+    earlier_ids: Mapping[str, str] = field(default_factory=dict)  # of files that moved, with today's id of each
+    # For each of today's Consumer repos, every Facet that it has had. They are never shown, but decide what it is told.
+    facets_ever: Mapping[str, Set[str]] = field(default_factory=dict)
+    history: History | None = None  # only under `history: true`
+    # If the Records are those of a past day: the commits that they come from, and what they lack.
+    past_notes: Sequence[str] = ()
+
+    @property
+    def past_changes(self) -> list[Change]:
+        """The changes up to the Edition's day, newest first."""
+        return [change for change in reversed(self.changes) if change.day <= self.day]
+
+    def name_of(self, change: Change) -> str:
+        """What to call the subject of a change. A removed Record's title is an old word."""
+        if not change.scopes:
+            return change.subject
+        if record := self.catalog.by_id.get(change.subject):
+            return record.title
+        return self.history.revisions[change.subject][-1].record.title if self.history else f"Record {change.subject}"
+
+    def page_of(self, change: Change) -> str:
+        """The path of the page that best shows a change to a Record, or nothing if there is none."""
+        if not change.scopes or not (self.history or change.subject in self.catalog.by_id):
+            return ""
+        has_page = self.history and change.has_wording
+        return revision_url(change.subject, change.commit) if has_page else record_url(change.subject)
 
 
 def as_folder_url(url: str | None) -> str | None:

@@ -12,6 +12,10 @@ class SecretKind(StrEnum):
     WITHHELD_TITLE = "the title of a withheld Record"
 
 
+# The fewest bytes of letters and digits that are unlikely to come together by chance.
+SHORTEST = {SecretKind.CREDENTIAL: 8, SecretKind.PRIVATE_SPAN: 16, SecretKind.WITHHELD_TITLE: 6}
+
+
 class Secret(NamedTuple):
     """One text that was held back, and where it stood."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bankbook.model.record import Record, Status
 
 ENDS_SOON_DAYS = 60
-NOT_HISTORY = "A past day is judged by today's statuses, so this is not history."
+NOT_HISTORY = "A past day is judged by today's statuses, so this is not history. For that, use --at."
 
 
 class Standing(StrEnum):

@@ -19,11 +19,9 @@ from urllib.parse import unquote
 from bankbook.markup.markdown import plain
 from bankbook.markup.scrubbing.secret_values import looks_random
 from bankbook.model.catalog import grouped
-from bankbook.model.secret import Secret, SecretKind
+from bankbook.model.secret import SHORTEST, Secret, SecretKind
 from bankbook.text.words import fold, shorten
 
-# The fewest bytes of letters and digits that are unlikely to come together by chance.
-SHORTEST = {SecretKind.CREDENTIAL: 8, SecretKind.PRIVATE_SPAN: 16, SecretKind.WITHHELD_TITLE: 6}
 _LONGEST_PHRASE = 200
 _MOST_PHRASES = 200  # of one secret
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".woff", ".woff2", ".ttf", ".gz", ".mp4")

@@ -10,6 +10,7 @@ from pathlib import Path
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.health import examine_edition
 from bankbook.corpus.held_back import HeldBack, held_back
+from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.model.edition import Edition
@@ -62,6 +63,8 @@ def make_site(
     edition = edition_of(corpus, day)
     rendered = render_all(edition.bodies, workers)
     edition, hidden = replace(edition, prose=prose_of(rendered)), held_back(corpus, edition)
+    edition, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
+    hidden.secrets.extend(old_secrets)
     # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
     size = len(edition.catalog.records) + len(edition.catalog.memories)
@@ -72,7 +75,7 @@ def make_site(
         unread = inputs_of(project.unread)
         links = OwnLinks(hidden.known, edition.catalog, [*inputs_of(project.specs), *unread], unread)
         own = read_own_pages(project, links, list(hidden.assets))
-        portal = Portal(edition, rendered, find_concerns, overrides_folder(project))
+        portal = Portal(edition, rendered, find_concerns, overrides_folder(project), old_rendered)
         if first_pages:
             take_pages(stage(portal, project, own, links, first_pages))
         take_pages(whole := stage(portal, project, own, links))

@@ -1,4 +1,4 @@
-"""Shallow checkouts of the Sources that settings give by git address."""
+"""Checkouts of the Sources that settings give by git address."""
 
 import base64
 import os
@@ -18,19 +18,22 @@ HOST_VARIABLE = "BANKBOOK_FETCH_HOST"
 _TIMEOUT_SECONDS = 600
 
 
-def fetch(settings: Settings, root: Path) -> Iterator[str]:
-    """Checks out each Source given by a git address, and yields the address; a failure keeps the last checkout."""
+def fetch(settings: Settings, root: Path, *, with_history: bool = False) -> Iterator[str]:
+    """Checks out each Source given by a git address, and yields the address; a failure keeps the last checkout.
+
+    It brings only the latest commit, unless `with_history` or the settings ask for history.
+    """
     for folder, source in {checkout_folder(one, root): one for one in settings.sources if one.git}.items():
         write_atomically((root / CHECKOUTS).with_name(".gitignore"), b"*\n")
         with site_folder.replacing(folder) as (new, _):
-            _clone(source, new, root)
+            _clone(source, new, root, "--single-branch" if with_history or settings.history else "--depth=1")
         yield str(source.git)
 
 
-def _clone(source: SourceSettings, folder: Path, root: Path) -> None:
+def _clone(source: SourceSettings, folder: Path, root: Path, extent: str) -> None:
     environment, secrets = _environment(str(source.git))
     # Links are checked out as plain files, so another repo can't point a Source at this machine's files.
-    command = ["git", "clone", "--quiet", "--depth=1", "--no-local", "--no-tags", "--config=core.symlinks=false"]
+    command = ["git", "clone", "--quiet", extent, "--no-local", "--no-tags", "--config=core.symlinks=false"]
     command += [*([f"--branch={source.branch}"] if source.branch else []), "--", str(source.git), str(folder)]
     try:
         done = subprocess.run(

@@ -1,5 +1,6 @@
 """The keys under `plugins: - bankbook:`."""
 
+import datetime as dt
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -144,6 +145,8 @@ class Settings(_Strict):
     require: dict[RecordType, Demands] = {}
     accepted_only: bool = False
     withhold: Texts = ()
+    history: bool = False
+    forget_before: dict[str, dt.date] = {}
     mermaid_url: str = DEFAULT_MERMAID_URL
     digest_link_url: WebAddress | None = None
     allow_public_site: bool = False

@@ -1,12 +1,13 @@
 """What every kind of Source can do. The kinds themselves are listed in `kinds`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import ClassVar
 
-from bankbook.model.source import ListedKind, Source, Traits
+from bankbook.model.source import ListedKind, Source, SourceRecord, Traits
 from bankbook.settings.project import Project, SourceSpec
 from bankbook.sources.reading import Reading, describe
 from bankbook.system.workers import Workers
@@ -54,6 +55,37 @@ class SourceKind(ABC):
     def finish(self) -> None:
         """Runs once every Source has been read, and may change `run.reading`."""
         return
+
+    # The next six let history follow a Source from commit to commit. A kind that has none of them is read whole and
+    # finished again whenever it changes, which is slower but as right.
+
+    @staticmethod
+    def may_read(name: str) -> bool:
+        """Whether a file of this name could be opened for its Records. History fetches no others from git."""
+        return True
+
+    def parse_ahead(self, spec: SourceSpec, files: Iterable[tuple[Path, bytes]]) -> None:
+        """Parses versions of a Source's files that are soon to be read, so that all cores can share the work."""
+        return
+
+    def read_again(self, spec: SourceSpec, path: Path, data: bytes | None) -> Reading | None:
+        """Reads one file of a Source that was read before, with these bytes or else as deleted.
+
+        None says that the change may alter how other files are read, so the Source must be read whole.
+        """
+        return None
+
+    def forget(self, spec: SourceSpec) -> None:
+        """Drops whatever was kept from reading a Source."""
+        return
+
+    def state_for_finish(self, changed: Iterable[SourceRecord]) -> object:
+        """All that `finish` takes from the kind itself, once these Records have been read anew."""
+        return None
+
+    def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
+        """All that `finish` takes from a Record. It runs again only when a fact appears or goes."""
+        return set() if type(self).finish is SourceKind.finish else {(entry.file, repr(entry.record))}
 
     @staticmethod
     def inputs(path: Path) -> list[Path]:

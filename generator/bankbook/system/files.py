@@ -14,6 +14,7 @@ from bankbook.text.printable import printable_name
 
 SITE_MARKER = ".bankbook-site"
 _NEVER_SOURCES = {".git", "node_modules", "__pycache__"}
+_NOT_CONTENT = ("._", ".#")
 
 
 class UnreadableError(BankbookError):
@@ -109,13 +110,19 @@ def walk(path: Path, *, with_hidden: bool = False, passed_over: dict[Path, str] 
 
 
 def _why_passed_over(entry: os.DirEntry[str], with_hidden: bool) -> str | None:
-    if entry.name.startswith(("._", ".#")):
+    if entry.name.startswith(_NOT_CONTENT):
         return "macOS metadata or an editor's lock"
     if not entry.is_dir(follow_symlinks=False):
         return None
     if entry.name in _NEVER_SOURCES or is_site(Path(entry.path)):
         return "a folder that a tool made"
     return "a hidden folder" if entry.name.startswith(".") and not with_hidden else None
+
+
+def is_passed_over(file: Path, top: Path) -> bool:
+    """Whether a file's name, or that of a folder between `top` and it, makes `walk` pass over it."""
+    folders = file.parts[len(top.parts) : -1]
+    return file.name.startswith(_NOT_CONTENT) or any(one.startswith(".") or one in _NEVER_SOURCES for one in folders)
 
 
 def is_site(folder: Path) -> bool:

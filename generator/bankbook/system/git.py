@@ -2,6 +2,9 @@
 
 import re
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +12,7 @@ _REMOTE = re.compile(
     r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/]*@)?(?P<host>[\w.-]+)(?P<port>:\d+(?=/))?[:/]+"
     r"(?P<path>[\w.~%-]+(?:/[\w.~%-]+?)+)(?:\.git)?/?"
 )
+_answers: ContextVar[dict[tuple[str, ...], str | None] | None] = ContextVar("answers", default=None)
 
 
 class Remote(NamedTuple):
@@ -20,6 +24,15 @@ class Remote(NamedTuple):
 
 def ask(folder: Path, *arguments: str) -> str | None:
     """Runs git in a folder, and gives its output, or None if it fails or prints nothing."""
+    answers, question = _answers.get(), (str(folder), *arguments)
+    if answers is None:
+        return _ask(folder, arguments)
+    if question not in answers:
+        answers[question] = _ask(folder, arguments)
+    return answers[question]
+
+
+def _ask(folder: Path, arguments: tuple[str, ...]) -> str | None:
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments], capture_output=True, stdin=subprocess.DEVNULL, timeout=30
@@ -42,6 +55,16 @@ def parse_remote(url: str) -> Remote | None:
     is_web = found["scheme"] in ("http", "https")
     origin = f"{found['scheme']}://{found['host']}{found['port'] or ''}" if is_web else f"https://{found['host']}"
     return Remote(found["path"], f"{origin}/{found['path']}")
+
+
+@contextmanager
+def assuming_no_change() -> Iterator[None]:
+    """Within the block, git is asked each question only once. History reads the same folders many times over."""
+    token = _answers.set({})
+    try:
+        yield
+    finally:
+        _answers.reset(token)
 
 
 def origin(folder: Path) -> Remote | None:

@@ -49,6 +49,22 @@ class Workers:
     def __init__(self, *, parallel: bool = False, remember: bool = False) -> None:
         self._cores = min(_available_cores(), _MOST_PROCESSES) if parallel else 1
         self._remembered: dict[Hashable, dict[Any, Any]] | None = {} if remember else None
+        self._forgets = True  # whether `map` keeps only the results of its latest call
+        self._latest: dict[str, tuple[object, Any]] = {}
+
+    def never_forgetting(self) -> "Workers":
+        """Gives Workers that start with all that these remember, and add every result to it."""
+        twin = Workers()
+        twin._cores, twin._forgets = self._cores, False
+        twin._remembered = {job: dict(results) for job, results in (self._remembered or {}).items()}
+        return twin
+
+    def unless_done(self, name: str, inputs: object, job: Callable[[], Result]) -> Result:
+        """Runs `job`, unless the last job of that name had equal inputs, whose result is then given."""
+        if name not in self._latest or self._latest[name][0] != inputs:
+            self._latest[name] = inputs, job()
+        result: Result = self._latest[name][1]
+        return result
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item], group: str = "") -> list[Result]:
         """Calls `function` on each item; its result must depend on nothing else, since it may be remembered."""
@@ -58,12 +74,22 @@ class Workers:
         self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], group: str = ""
     ) -> list[Result]:
         """As `map`, for a function that takes several items at a time and gives a result for each."""
+        return self._recall((function, group), items, partial(self._compute, function))
+
+    def map_in_threads(self, function: Callable[[Item], Result], items: Sequence[Item], group: str) -> list[Result]:
+        """As `map`, for work that waits for another program. `group` must name the function."""
+        return self._recall(group, items, partial(_in_threads, function))
+
+    def _recall(
+        self, job: Hashable, items: Sequence[Item], compute: Callable[[Sequence[Item]], list[Result]]
+    ) -> list[Result]:
         if self._remembered is None:
-            return self._compute(function, items)
-        known = self._remembered.get((function, group), {})
-        new = [item for item in items if item not in known]
-        known.update(zip(new, self._compute(function, new), strict=True))
-        self._remembered[function, group] = {item: known[item] for item in items}
+            return compute(items)
+        known = self._remembered.setdefault(job, {})
+        if new := [item for item in dict.fromkeys(items) if item not in known]:
+            known.update(zip(new, compute(new), strict=True))
+        if self._forgets:
+            self._remembered[job] = {item: known[item] for item in items}
         return [known[item] for item in items]
 
     def _compute(self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
@@ -104,8 +130,7 @@ class Workers:
                     process.join()
 
 
-def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """Calls `function` on each item, one for each core at a time. It suits work that waits for another program."""
+def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     pool = ThreadPoolExecutor(min(_available_cores(), _MOST_PROCESSES))
     try:
         return list(pool.map(function, items))

@@ -28,6 +28,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0 # what changed, and when, is read from git's history
           persist-credentials: false
 <% include "set-up.yml" %>
       - name: Refuse to make private Records public
@@ -70,6 +71,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0 # what changed, and when, is read from git's history
           persist-credentials: false
 <% include "set-up.yml" %>
       - name: Build

@@ -14,7 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 2 # the merge, and the branch that it goes into
+          fetch-depth: 0 # the branch that it goes into, and any removed Record that the settings name
           persist-credentials: false
 <% include "set-up.yml" %>
       - name: Validate

@@ -22,6 +22,7 @@ plugins:
       << off >>  - << find.path | yaml >>
 <% endfor %>
 <% endif %>
+      # history: true  # would publish earlier wording, removed Records and committers' names
       # A private repo's Pages site is public unless the organisation restricts it.
       # The workflow won't deploy one until this is true.
       allow_public_site: false

@@ -17,17 +17,18 @@ if TYPE_CHECKING:
     import datetime as dt
     from collections.abc import Callable
 
+    from bankbook.model.body import Block
     from bankbook.outputs.index.local import IndexKeeper
     from bankbook.outputs.index.reader import Index
 
 
-def keeper_for(site: str | None) -> "IndexKeeper":
+def keeper_for(site: str | None, *, is_shared: bool = False) -> "IndexKeeper":
     """What keeps the index current for --site: an address, a folder, or else the Sources."""
     if site is None:
         from bankbook.outputs.index.live import LiveSources
         from bankbook.system.workers import Workers
 
-        return LiveSources(Workers(parallel=True, remember=True))
+        return LiveSources(Workers(parallel=True, remember=True), is_shared=is_shared)
     if site.startswith(("http://", "https://")):
         from bankbook.outputs.index.remote import SiteAddress
 
@@ -37,14 +38,42 @@ def keeper_for(site: str | None) -> "IndexKeeper":
     return SiteFolder(Path(site))
 
 
-def answer(site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]") -> None:
-    """Asks a question of one build of the index, and prints the caveats."""
+def answer(
+    site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]", at: "dt.date | None" = None
+) -> None:
+    """Asks a question of one build of the index, or of its Records on the day `at`, and prints the caveats."""
     from bankbook.cli.summary import caveats
+    from bankbook.outputs.index.past import index_at
     from bankbook.outputs.index.queries import from_one_build
 
+    if at and as_of:
+        raise UsageError("give --at for a past day's Records, or --as-of to judge today's on another day, but not both")
     keeper, now = keeper_for(site), today()
-    from_one_build(keeper, lambda index: question(index, as_of or now))
-    note(*filter(None, [keeper.warning]), *caveats(as_of or now, now))
+
+    def ask(index: "Index") -> list[str]:
+        index = index_at(index, at, now) if at else index
+        question(index, at or as_of or now)
+        return index.past_notes
+
+    past_notes = from_one_build(keeper, ask)
+    note(*filter(None, [keeper.warning]), *past_notes, *caveats(as_of or now, now))
+
+
+def check_document_name(out: Path) -> None:
+    """Refuses a file that is neither text nor Word."""
+    if out.suffix.lower() not in (".txt", ".docx"):
+        raise UsageError("--out must end in .txt or .docx")
+
+
+def write_document(out: Path, blocks: "list[Block]") -> None:
+    """Writes blocks, of which the first is the title, as text or as Word, by the file's name."""
+    from bankbook.outputs.digest.plain import to_text
+    from bankbook.outputs.digest.word import to_word
+    from bankbook.system.files import write_atomically
+
+    write_atomically(
+        out, to_word(blocks, blocks[0].text) if out.suffix.lower() == ".docx" else to_text(blocks).encode()
+    )
 
 
 def query(
@@ -59,6 +88,7 @@ def query(
     statuses: Annotated[list[str] | None, typer.Option("--status", metavar="S", help="A status or a standing.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Admit Records that are not in force.")] = False,
     as_of: options.AsOf = None,
+    at: options.At = None,
     limit: Annotated[int | None, typer.Option(min=0, metavar="N", help="The most to print.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -94,7 +124,7 @@ def query(
             found.notes.append(NOT_BINDING)
         note(*found.notes)
 
-    answer(site, as_of, question)
+    answer(site, as_of, question, at)
 
 
 def _row_of(header: dict[str, Any]) -> tuple[str, ...]:
@@ -107,17 +137,17 @@ def show(
     wanted: Annotated[str, typer.Argument(metavar="ID", help="An id, an alias such as POL-7, or an ADR's number.")],
     site: options.Site = None,
     as_of: options.AsOf = None,
+    at: options.At = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Print one Record or Memory, with its standing."""
-    from bankbook.model.edition import Edition
     from bankbook.model.memory import Memory
     from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
     from bankbook.outputs.index import queries
 
     def question(index: "Index", day: "dt.date") -> None:
         item = queries.find(index, wanted)
-        edition = Edition(index.catalog, index.prose, day, index.site)
+        edition = index.edition_on(day)
         lead, text = memory_as_text(item) if isinstance(item, Memory) else record_as_text(item, edition)
         if as_json:
             print_json(queries.header(item, index, day) | {"text": lead + text})
@@ -132,7 +162,7 @@ def show(
         else:
             print(lead + text, end="")
 
-    answer(site, as_of, question)
+    answer(site, as_of, question, at)
 
 
 def digest(
@@ -140,40 +170,36 @@ def digest(
     facets: options.Facets = None,
     repos: options.Repos = None,
     as_of: options.AsOf = None,
+    at: options.At = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .txt or .docx file. Default: print it.")] = None,
 ) -> None:
     """Write the Digest, whole or for a repo or Facet.
 
     Example: bankbook digest --repo acme/orders --out orders.docx
     """
-    from bankbook.model.edition import Edition
     from bankbook.outputs.digest.plain import to_text
     from bankbook.outputs.digest.whole import entries_in_force, outline
-    from bankbook.outputs.digest.word import to_word
     from bankbook.outputs.index import queries
-    from bankbook.system.files import write_atomically
 
-    if out and out.suffix.lower() not in (".txt", ".docx"):
-        raise UsageError("--out must end in .txt or .docx")
+    if out:
+        check_document_name(out)
 
     def question(index: "Index", day: "dt.date") -> None:
         notes: list[str] = []
         scope = queries.known_facets(index.catalog, facets or (), notes) | queries.facets_of_repos(
             index.catalog, repos or (), notes
         )
-        edition = Edition(index.catalog, index.prose, day, index.site)
+        edition = index.edition_on(day)
         chosen = scope if facets or repos else None
         blocks = outline(edition, entries_in_force(edition, chosen), chosen)
         if out:
-            write_atomically(
-                out, to_word(blocks, blocks[0].text) if out.suffix.lower() == ".docx" else to_text(blocks).encode()
-            )
+            write_document(out, blocks)
             notes.append(f"Wrote {out}.")
         else:
             print(to_text(blocks), end="")
         note(*notes)
 
-    answer(site, as_of, question)
+    answer(site, as_of, question, at)
 
 
 def mcp(
@@ -197,7 +223,7 @@ def mcp(
     from bankbook.mcp.server import make_server
     from bankbook.system import git
 
-    keeper = keeper_for(site)
+    keeper = keeper_for(site, is_shared=http)
     if not http:
         remote = git.origin(Path.cwd())
         make_server(keeper, as_of, remote.repo if remote else None).run()

@@ -69,7 +69,7 @@ def build(
     from bankbook.system.workers import Workers
     from bankbook.text.words import counted
 
-    now, workers = today(), Workers(parallel=True)
+    now, workers = today(), Workers(parallel=True, remember=True)  # history needn't parse today's files again
     day = as_of or now
     project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
     check_out(project, out)

@@ -139,8 +139,9 @@ def diff(
     paths: options.Paths = None,
     as_of: options.AsOf = None,
     form: Annotated[Literal["text", "json", "markdown"], typer.Option("--format", help="How to print it.")] = "text",
+    repos: options.Repos = None,
 ) -> None:
-    """Say which Records start or stop binding, and for whom.
+    """Say which Records start or stop binding, for whom, and which words change.
 
     Example: bankbook diff origin/main
     """
@@ -149,12 +150,18 @@ def diff(
     from bankbook.corpus.effects import effects
     from bankbook.corpus.load import load
     from bankbook.corpus.past_commit import load_base
+    from bankbook.outputs.index.queries import facets_of_repos, repo_named
+    from bankbook.outputs.rewording import with_words
     from bankbook.settings.project import find_project
 
     now, project = today(), find_project(paths or ())
     day = as_of or now
     notes = caveats(day, now)
-    found = effects(load_base(project, base, notes), load(project).checked(), day)
+    before, after = load_base(project, base, notes), load(project).checked()
+    names = list(map(repo_named, repos or ()))
+    # For its note on each repo that neither side lists.
+    facets_of_repos(after.catalog, (name for name in names if before.catalog.facets_of(name) is None), notes)
+    found = with_words(effects(before, after, day, names), before, after, day)
     print({"text": report.as_text, "json": report.as_json, "markdown": report.as_summary}[form](found, notes, day))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bankbook.model.body import Block, BlockKind
 from bankbook.outputs.digest.entries import ENTRY_LEVEL
+from bankbook.text.comparison import is_comparison, marked
 
 _TIGHT = (BlockKind.FACT, BlockKind.BULLET, BlockKind.NUMBERED)
 _RULE = "─" * 60
@@ -25,6 +26,8 @@ def to_text(blocks: Iterable[Block]) -> str:
 def line_of(block: Block) -> str:
     """Gives one block as plain text, with its bullet, number or indent."""
     text = "".join([words if not href or href.endswith(words) else f"{words} ({href})" for words, href in block.spans])
+    if is_comparison(block):
+        text = marked(block)
     if block.kind is BlockKind.PARAGRAPH:
         return text
     match block.kind:

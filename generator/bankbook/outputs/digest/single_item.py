@@ -14,7 +14,11 @@ def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
     written = entry(record, edition)
     state = fact("Standing", f"{standing(record, edition.day).label.lower()}, as of {edition.day}")
     blocks = [*written.head[1:3], state, *written.head[3:], *written.exceptions, *written.body]
-    return _warning(record, edition), f"{record.title}\n{to_text(blocks)}"
+    lead = _warning(record, edition)
+    if edition.past_notes:
+        commit = edition.catalog.sources[record.source].commit
+        lead = f"HISTORY: this is how it stood on {edition.day}, at commit {commit}. It may differ today.\n\n{lead}"
+    return lead, f"{record.title}\n{to_text(blocks)}"
 
 
 def _warning(record: Record, edition: Edition) -> str:

@@ -40,13 +40,16 @@ def _in_scope(edition: Edition, facets: Set[str] | None) -> list[Record]:
 
 
 def _header(edition: Edition, records: list[Record], count: int, facets: Set[str] | None) -> Iterator[Block]:
-    yield text_block(BlockKind.HEADING, f"{edition.site.name}: Digest", TITLE_LEVEL)
+    of_day = f" of {edition.day}, a past day" if edition.past_notes else ""
+    yield text_block(BlockKind.HEADING, f"{edition.site.name}: Digest{of_day}", TITLE_LEVEL)
     for source in edition.catalog.sources.values():
         if source.traits.holds_records:
             yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")
     yield fact("As of", str(edition.day))
+    if edition.past_notes:
+        yield from (text_block(BlockKind.PARAGRAPH, note) for note in edition.past_notes)
     # An Exception's rule, or a rule's Exception, may be outside the scope and still be named in it.
-    if last := valid_through(edition.catalog.records, edition.day):
+    elif last := valid_through(edition.catalog.records, edition.day):
         yield fact("Valid through", f"{last}. On the next day a Record starts or stops binding.")
     else:
         yield fact("Valid through", "no set day. No date in the Records changes this Digest.")
@@ -54,9 +57,12 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
         yield fact("Scope", ", ".join([*sorted(facets), "org-wide"]))
     unknown = sum(record.status is None for record in records)
     left_out = f" It leaves out {counted(unknown, 'Record')} of unknown status." if unknown else ""
+    caveat = "Statuses are those of these commits, so for an earlier day this is not history."
+    if edition.past_notes:
+        caveat = "They are in that day's words, and may not bind today."
     yield text_block(
         BlockKind.PARAGRAPH,
         f"This Digest holds {counted(count, 'Record')} in force on that day. A Record binds the teams and repos that "
-        "share one of its Facets, or all of them if it is org-wide. Statuses are those of these commits, so for an "
-        f"earlier day this is not history.{left_out}",
+        "share one of its Facets, or all of them if it is org-wide. "
+        f"{caveat}{left_out}",
     )

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from html import escape
 from urllib.parse import quote
 
-from bankbook.model.body import Block, BlockKind, Span
+from bankbook.model.body import Added, Block, BlockKind, Removed, Span
 from bankbook.system.archive import zipped
+from bankbook.text.comparison import bracketed
 from bankbook.text.printable import printable
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -20,6 +21,7 @@ _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
 _BULLETS, _NUMBERS = 1, 2
 _DEEPEST_LIST = 8
 _LINE_BREAK = '</w:t><w:br/><w:t xml:space="preserve">'
+_MARKS = {Removed: '<w:strike/><w:color w:val="A52F28"/>', Added: '<w:color w:val="17683F"/><w:u w:val="single"/>'}
 # Word calls the whole file corrupt if one link isn't a well-formed address.
 _SOUND_ADDRESS = re.compile(r"https?://[A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,4})?(?:[/?#].*)?|mailto:[\w.+-]+@[\w.-]+")
 
@@ -154,8 +156,10 @@ class _Document:
         return list_id
 
     def _run(self, span: Span) -> str:
-        lines = escape(span.text, quote=False).replace("\n", _LINE_BREAK)
+        lines = escape(bracketed(span), quote=False).replace("\n", _LINE_BREAK)
         text = f'<w:t xml:space="preserve">{lines}</w:t>'
+        if look := _MARKS.get(type(span)):
+            return f"<w:r><w:rPr>{look}</w:rPr>{text}</w:r>"
         if not span.href or not _SOUND_ADDRESS.fullmatch(span.href):
             return f"<w:r>{text}</w:r>"
         key = self.links.setdefault(quote(span.href, safe="%/:?#@!$&'()*+,;=~"), f"link{len(self.links)}")

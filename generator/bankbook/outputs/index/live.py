@@ -1,14 +1,17 @@
 """An index made in memory from the Sources, for questions asked without a built site."""
 
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from bankbook.corpus.edition_filter import edition_of
-from bankbook.corpus.load import load
+from bankbook.corpus.load import Corpus, load
 from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.model.body import Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, first_error
+from bankbook.model.history import History
 from bankbook.outputs.index.reader import Index, in_memory
 from bankbook.outputs.index.search import Analysed, analyse, record_text
 from bankbook.settings.config_file import CONFIG_NAMES
@@ -37,8 +40,9 @@ def index_of(edition: Edition, workers: Workers) -> Index:
 class LiveSources:
     """The Sources around the working folder, compiled again when they change."""
 
-    def __init__(self, workers: Workers) -> None:
-        self._workers = workers
+    def __init__(self, workers: Workers, *, is_shared: bool = False) -> None:
+        """`is_shared` says that answers go to people who may not be able to read the repositories."""
+        self._workers, self._is_shared = workers, is_shared
         self._folder = Path.cwd()
         self._project: Project = find_project()
         self._watched = inputs_of(self._project.specs)
@@ -60,12 +64,34 @@ class LiveSources:
                 self._catalogue = corpus.catalogue_patterns  # before the check, so that mending a file is seen
                 edition = edition_of(corpus.checked(), today())
                 self._index, self.warning = index_of(edition, self._workers), None
+                self._index.history = partial(self._history, self._project, corpus, edition)
+                self._index.earlier_ids = partial(self._earlier_ids, self._project, corpus, edition)
             except (BankbookError, OSError) as trouble:
                 if self._index is None:
                     raise
                 self.warning = f"This is the last good copy, since the Sources now have errors: {first_error(trouble)}"
             self._state = state
         return self._index
+
+    def _history(self, project: Project, corpus: Corpus, edition: Edition) -> History:
+        """It is read only when a question needs it, and again after a commit."""
+        from bankbook.corpus.history.history_filter import history_of, past_of
+
+        if self._is_shared and not project.settings.history:
+            raise BankbookError(
+                "earlier wording is private, so this server answers for past days only under `history: true`"
+            )
+        past = past_of(project, corpus, self._workers)
+        return self._workers.unless_done(
+            "history", (past, self._state), lambda: history_of(past, project, corpus, edition)
+        )
+
+    def _earlier_ids(self, project: Project, corpus: Corpus, edition: Edition) -> Mapping[str, str]:
+        from bankbook.corpus.history.history_filter import history_of, past_of
+
+        return history_of(
+            past_of(project, corpus, self._workers), project, corpus, edition, with_words=False
+        ).earlier_ids
 
     def _fingerprint(self) -> object:
         settings = [*(self._folder / name for name in CONFIG_NAMES), *self._project.borrowed]

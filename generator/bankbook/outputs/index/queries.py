@@ -9,7 +9,7 @@ from typing import TypeVar
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import MEMORY_TYPE, Memory
-from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.record import ID_PATTERN, Record, RecordType, Status
 from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.index.headers import Json, memory_header, record_header
@@ -64,8 +64,11 @@ def from_one_build(keeper: IndexKeeper, ask: Callable[[Index], Result]) -> Resul
 
 
 def header(item: Record | Memory, index: Index, day: dt.date) -> Json:
-    """Gives the JSON header of a Record or a Memory."""
-    return record_header(item, index.catalog, day) if isinstance(item, Record) else memory_header(item)
+    """Gives the JSON header of a Record or a Memory. That of a past day names the day and its Source's commit."""
+    if isinstance(item, Memory):
+        return memory_header(item)
+    past = {"at": str(day), "commit": index.catalog.sources[item.source].commit} if index.past_notes else {}
+    return record_header(item, index.catalog, day) | past
 
 
 def run(index: Index, query: Query) -> Answer:
@@ -77,7 +80,9 @@ def run(index: Index, query: Query) -> Answer:
     answer = Answer()
     if set(types) != {MEMORY_TYPE}:
         _add_records(index, query, types, keys, answer)
-    if MEMORY_TYPE in types:
+    if MEMORY_TYPE in types and index.past_notes:
+        answer.notes.append("Memories have no history, since they never bound and may have been taken down.")
+    elif MEMORY_TYPE in types:
         answer.items += _memories(index, query, keys)
     return answer
 
@@ -187,11 +192,16 @@ def _value_of(facet: str) -> str:
     return value
 
 
+def repo_named(written: str) -> str:
+    """Gives a repo's name as org/repo, from that or from its address."""
+    return remote.repo if (remote := parse_remote(written)) else written.strip()
+
+
 def facets_of_repos(catalog: Catalog, repos: Iterable[str], notes: list[str]) -> set[str]:
     """Gives the Facets of Consumer repos, and adds a note for each repo that isn't listed."""
     facets: set[str] = set()
     for written in repos:
-        repo = remote.repo if (remote := parse_remote(written)) else written.strip()
+        repo = repo_named(written)
         listed = catalog.facets_of(repo)
         if listed is None:
             hint = did_you_mean(repo, catalog.consumers)
@@ -213,6 +223,10 @@ def find(index: Index, wanted: str) -> Record | Memory:
     close = [records[position] for position in exact_records(asked, records)]
     if len(close) == 1:
         return close[0]
+    if not close and index.explain_absence:
+        return index.catalog.by_id[index.explain_absence(asked)]
+    if ID_PATTERN.fullmatch(asked) and (moved := index.catalog.by_id.get(index.earlier_ids().get(asked, ""))):
+        return moved
     known = {name: record for record in records for name in (record.id, *record.aliases)}
     names = [one.id for one in close] or nearest(asked, known)
     hints = [f"{name} ({known[name].title})" for name in names[:5]]

@@ -1,15 +1,17 @@
 """An index to ask, whether compiled in memory or read from a site's files as they are needed."""
 
+import datetime as dt
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from typing import Any
 
 from bankbook.model.body import Block, BlockKind, LazyProse, Prose, Span
 from bankbook.model.catalog import Catalog
-from bankbook.model.edition import Site
+from bankbook.model.edition import Edition, Site
 from bankbook.model.finding import BankbookError
+from bankbook.model.history import History
 from bankbook.model.memory import Memory
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_from
@@ -35,6 +37,13 @@ class BuildReplacedError(UnavailableError):
     """The site has been published again since its index.json was read."""
 
 
+def _no_history() -> History:
+    raise BankbookError(
+        "this site holds no history, since earlier wording is private by default. Ask in a checkout of the Sources, "
+        "without --site, or publish the site with `history: true`"
+    )
+
+
 @dataclass
 class Index:
     """All that a question can be answered from. The larger parts are loaded when they are first needed."""
@@ -47,6 +56,16 @@ class Index:
     memory_terms: Callable[[], Terms]
     memory_count: int
     built_for: str | None = None
+    history: Callable[[], History] = _no_history
+    earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
+    latest_past: "tuple[dt.date, int, Index] | None" = None  # the last day that was asked for, with its index
+    # Only the index of a past day has these: its caveats, and what finds a Record by a name that it got later.
+    past_notes: list[str] = field(default_factory=list)
+    explain_absence: Callable[[str], str] | None = None
+
+    def edition_on(self, day: dt.date) -> Edition:
+        """The index as an Edition, with standing judged on a day."""
+        return Edition(self.catalog, self.prose, day, self.site, past_notes=self.past_notes)
 
     @cached_property
     def memory_positions(self) -> dict[str, int]:
@@ -104,18 +123,27 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
         catalog = Catalog(records, SOURCES.validate_python(list(map(_with_traits, manifest["sources"]))))
         positions = {record.id: position for position, record in enumerate(records)}
         catalog.records = records  # the other files name Records by these positions
+        prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), _blocks))
         return Index(
             catalog,
-            LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), _blocks)),
+            prose,
             Site(manifest["name"], manifest["site_url"] or url),
             record_terms=cache(lambda: terms(file_names.RECORDS)),
             memories=cache(memories),
             memory_terms=cache(lambda: terms(file_names.MEMORIES)),
             memory_count=manifest["memories"],
             built_for=manifest["as_of"],
+            history=cache(lambda: _stored_history(load, prose)) if manifest.get("history") else _no_history,
+            earlier_ids=partial(dict, dict(manifest.get("earlier_ids", {}))),
         )
     except _MALFORMED as cause:
         raise BankbookError(f"{where}: {file_names.INDEX_FILE} is damaged; build the site again") from cause
+
+
+def _stored_history(load: Callable[[str, Callable[[Any], Any]], Any], prose: Prose) -> History:
+    from bankbook.outputs.index.history_files import read_history  # its schemas take time to make
+
+    return read_history(load, _blocks, prose)
 
 
 def _manifest(index_json: bytes, where: str) -> dict[str, Any]:

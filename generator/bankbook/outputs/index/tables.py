@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.changes import Change
+from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import in_scope
+from bankbook.model.scope import ORG_WIDE, in_scope
 from bankbook.model.standing import Period, binding_period, standing
 from bankbook.text.words import shorten
 
@@ -74,6 +76,44 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
             "importance": [memory.importance for memory in memories],
         },
         "memory-ids.json": [[memory.id, *memory.aliases] for memory in memories],
+    }
+
+
+def of_changes(edition: Edition) -> dict[str, Any]:
+    """The changes so far, newest first, with the positions that each filter of the Changes page keeps."""
+    catalog, changes = edition.catalog, edition.past_changes
+    position = {record.id: place for place, record in enumerate(catalog.records)}
+    repos_with = grouped(edition.facets_ever, edition.facets_ever.__getitem__)
+
+    def repos_of(change: Change) -> Iterable[str]:
+        if not change.scopes:
+            return [repo for repo in catalog.consumers if repo.casefold() == change.subject.casefold()]
+        return (
+            () if ORG_WIDE in change.scopes else (repo for facet in change.scopes for repo in repos_with.get(facet, ()))
+        )
+
+    def owners_of(change: Change) -> Iterable[str]:
+        now = catalog.by_id[change.subject].owners if change.subject in position else ()
+        # An earlier owner's name is an old word, unless some Record has it today.
+        return (one for one in (*change.owners, *now) if edition.history or one in catalog.by_owner)
+
+    def row(change: Change) -> list[Any]:
+        subject = position.get(change.subject) if change.scopes else None
+        return [
+            str(change.day),
+            change.what,
+            change.is_stated,
+            edition.page_of(change),
+            edition.name_of(change) if subject is None else subject,
+        ]
+
+    by_repo = dict(_positions(changes, repos_of))
+    return {
+        "rows": list(map(row, changes)),
+        "orgWide": [place for place, change in enumerate(changes) if ORG_WIDE in change.scopes],
+        "repo": [(repo, by_repo.get(repo, [])) for repo in catalog.consumers],
+        "owner": _positions(changes, owners_of),
+        "kind": _positions(changes, lambda change: change.kinds),
     }
 
 

@@ -27,6 +27,11 @@ def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, byt
     for number, records in enumerate(in_batches(catalog.records, file_names.CARDS_PER_FILE)):
         files[f"cards/{number}.json"] = to_json([tables.card(record, catalog) for record in records])
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
+    files["changes.json"] = to_json(tables.of_changes(edition))
+    if edition.history:
+        from bankbook.outputs.index.history_files import history_files
+
+        files |= history_files(edition.history)
     shards = {
         file_names.RECORDS: _add_search(file_names.RECORDS, analysed, files),
         file_names.MEMORIES: _add_search(
@@ -44,11 +49,13 @@ def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, byt
         "shards": shards,
         "memories": len(catalog.memories),
         "memories_per_file": file_names.MEMORIES_PER_FILE,
+        "history": edition.history is not None,
     }
     index = manifest | {
         "name": edition.site.name,
         "site_url": edition.site.url,
         "sources": SOURCES.dump_python(list(catalog.sources.values()), mode="json"),
+        "earlier_ids": {old: new for old, new in edition.earlier_ids.items() if new in catalog.by_id},
         "records": [record_header(record, catalog, edition.day) for record in catalog.records],
     }
     return {

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from bankbook.corpus.health import Concern
 from bankbook.markup.render import Rendered
-from bankbook.model.changes import Change, changes
+from bankbook.model.catalog import grouped
+from bankbook.model.changes import Change
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.memory import NOT_BINDING
 from bankbook.model.record import Record, RecordType
@@ -32,6 +33,7 @@ class Page(NamedTuple):
     title: str
     write: Callable[[], str]  # gives its HTML; a preview writes the open pages first
     section: str = ""  # the path of its link in the header
+    head: str = ""  # HTML of our own for its <head>
 
 
 class Paging(NamedTuple):
@@ -64,7 +66,9 @@ class Portal:
         rendered: Mapping[str, Rendered],
         find_concerns: Callable[[], list[Concern]],
         overrides: Path | None = None,
+        old_rendered: Mapping[str, Rendered] | None = None,
     ) -> None:
+        self.old_rendered = old_rendered or {}  # by a Revision's `wording`
         self.edition, self.rendered, self._find_concerns = edition, rendered, find_concerns
         self.catalog, self.day = edition.catalog, edition.day
         self.standings = {record.id: standing(record, self.day) for record in self.catalog.records}
@@ -84,6 +88,7 @@ class Portal:
             catalog=self.catalog,
             day=self.day,
             site=edition.site,
+            edition=edition,
             standings=self.standings,
             row=partial(self._snippet, "row.html"),
             node=partial(self._snippet, "node.html"),
@@ -113,9 +118,9 @@ class Portal:
         return self._find_concerns()
 
     @cached_property
-    def changes(self) -> list[Change]:
-        """The dated events of every Record, past and future."""
-        return changes(self.catalog)
+    def changes_by_subject(self) -> dict[str, list[Change]]:
+        """The changes so far to each Record and repo, newest first."""
+        return grouped(self.edition.past_changes, lambda change: [change.subject])
 
     def in_force(self, records: Sequence[Record]) -> list[Record]:
         """Keeps the Records that are in force on the portal's day."""

@@ -113,6 +113,7 @@ def _as_source(page: Page, markdown: str) -> bytes:
         "template": "bankbook.html",
         "title": html.escape(page.title),
         "section": page.section,
+        **({"head": page.head} if page.head else {}),
         "html": page.write(),
     }
     line = PAGE_DATA.dump_json(meta).decode()

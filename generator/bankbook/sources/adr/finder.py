@@ -102,5 +102,10 @@ def _telling_words(name: str) -> set[str]:
     return {stem(word) for word in words(name.lower()) if not word.isdigit()} - _COMMON
 
 
+def words_in_name(name: str) -> str:
+    """The words that tell a file's name from others, in a fixed order."""
+    return "\0".join(sorted(_telling_words(name)))
+
+
 def _words_key(source: str, name: str) -> str:
-    return "\0".join([source, *sorted(_telling_words(name))])
+    return f"{source}\0{words_in_name(name)}"

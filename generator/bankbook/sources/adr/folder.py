@@ -1,9 +1,9 @@
 """Walks an ADR folder, and applies its settings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from bankbook.model import limits
 from bankbook.model.body import ParsedBody
@@ -22,10 +22,10 @@ from bankbook.sources.adr.supersession import Statements, Unread
 from bankbook.sources.adr.unread import both_ends_of, possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.kind import Run
-from bankbook.sources.memory.systems import marks_notes
-from bankbook.sources.reading import Reading, boundary_of
+from bankbook.sources.memory.systems import NOTE_MARKS, marks_notes
+from bankbook.sources.reading import EXCLUDED, Reading, boundary_of
 from bankbook.system import git
-from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
+from bankbook.system.files import Entry, UnreadableError, is_passed_over, read_bytes, relative_name, shown, walk
 from bankbook.text.printable import printable_name
 from bankbook.text.words import did_you_mean
 
@@ -33,24 +33,27 @@ from bankbook.text.words import did_you_mean
 _OTHER_MARKUP = (".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx", ".pdf", "")
 # These findings guard neither privacy nor a standing.
 _MERE_ADVICE = ("adr-date", "encoding", "conversion", "pandoc")
+_MARKDOWN = "Markdown"
 
 
-def read_adr_folder(spec: SourceSpec, source: Source, run: Run, statements: Statements) -> Reading:
-    """Reads the folder's ADRs, and adds what they say of each other to `statements`."""
-    folder = _Folder(spec, source, run, statements)
-    files = dict(folder.candidates(Vocabulary.of(run.project.settings)))
-    others = {path: file for path, file in files.items() if path.suffix.lower() in CONVERTED_SUFFIXES}
-    folder.read({path: file for path, file in files.items() if path not in others}, "Markdown")
-    if others or folder.unconverted:
-        folder.read_other_formats(others)
-    folder.check_settings()
-    return folder.reading
+def may_read(name: str) -> bool:
+    """Whether reading a folder could open a file of this name."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES) or name in (BANK_FILE, *NOTE_MARKS):
+        return True
+    return suffix in _OTHER_MARKUP and bool(naming.split_number(name).number)
 
 
-class _Folder:
+class Folder:
+    """One folder of documents. What they say of each other is added to `statements`."""
+
     def __init__(self, spec: SourceSpec, source: Source, run: Run, statements: Statements) -> None:
         self.spec, self.name, self.statements, self.boundary = spec, source.name, statements, boundary_of(spec)
-        self.workers = run.workers
+        self.workers, self.vocabulary = run.workers, Vocabulary.of(run.project.settings)
+        self.present: set[Path] = set()
+        self.foreign: set[Path] = set()  # folders that are Sources of another kind
+        self.clear_records: set[Path] = set()  # the Markdown files that are plainly ADRs
+        self.is_all_markdown = True
         # A policy needs no number, status or decision, so one without them doesn't stand out from its neighbours.
         self.holds_decisions = spec.settings.type in (None, RecordType.DECISION)
         # Among ADRs in Markdown, a file in another format is often an attachment, and must not stop a strict build.
@@ -68,20 +71,61 @@ class _Folder:
                 source = replace(source, consumers={repo: self.facets})
         self.reading = Reading([source])
 
-    def candidates(self, vocabulary: Vocabulary) -> Iterator[tuple[Path, AdrFile]]:
-        """The files to parse. Every other is noted as skipped."""
+    def read_whole(self) -> Reading:
+        """Reads every file."""
         entries = list(walk(self.spec.path, passed_over=self.reading.skipped))
-        foreign = {path.parent for path, _ in entries if path.name == BANK_FILE or marks_notes(path)}
-        present = {path for path, _ in entries}
+        self.foreign = {path.parent for path, _ in entries if path.name == BANK_FILE or marks_notes(path)}
+        self.present = {path for path, _ in entries}
+        self.is_all_markdown = not any(map(self._may_be_converted, self.present))
+        files = dict(self.candidates(entries, read_bytes))
+        others = {path: file for path, file in files.items() if path.suffix.lower() in CONVERTED_SUFFIXES}
+        self.read({path: file for path, file in files.items() if path not in others}, _MARKDOWN)
+        if others or self.unconverted:
+            self.read_other_formats(others)
+        self.check_settings()
+        return self.reading
+
+    def parse_ahead(self, files: Iterable[tuple[Path, bytes]]) -> None:
+        """Parses versions of the folder's Markdown files, for the workers to remember."""
+        ahead = [self._file(path, data) for path, data in files if path.suffix.lower() in MARKDOWN_SUFFIXES]
+        self.workers.map_batches(parse_adrs, ahead, f"{self.name}\0{_MARKDOWN}")
+
+    def read_again(self, path: Path, data: bytes | None) -> Reading | None:
+        """Reads one file with these bytes, or as deleted. None if that may change how the others are read."""
+        self.reading = Reading()
+        if path.name in (BANK_FILE, *NOTE_MARKS) or self._may_be_converted(path):
+            return None
+        if is_passed_over(path, self.spec.path):
+            return self.reading
+        if path.suffix.lower() not in MARKDOWN_SUFFIXES:
+            return None if may_read(path.name) else self.reading
+        if not self.is_all_markdown or len(data or b"") > limits.FILE_BYTES:
+            return None
+        had_clear_records = bool(self.clear_records)
+        self.clear_records.discard(path)
+        self.statements.unread = [one for one in self.statements.unread if one.entry.file != path]
+        if data is not None:
+            self.read(dict(self.candidates([Entry(path)], lambda *_: data)), _MARKDOWN)
+        return self.reading if bool(self.clear_records) == had_clear_records else None
+
+    def _may_be_converted(self, path: Path) -> bool:
+        suffix = path.suffix.lower()
+        return suffix in CONVERTED_SUFFIXES and (suffix != WORD_SUFFIX or self.spec.settings.word_files)
+
+    def _file(self, path: Path, data: bytes) -> AdrFile:
+        return AdrFile(data, relative_name(path, self.spec.path), self.name, self.vocabulary)
+
+    def candidates(self, entries: list[Entry], read: Callable[[Path, int], bytes]) -> Iterator[tuple[Path, AdrFile]]:
+        """The files to parse. Every other is noted as skipped."""
         for path, trouble in entries:
             name, suffix = relative_name(path, self.spec.path), path.suffix.lower()
             is_read = suffix in MARKDOWN_SUFFIXES or (suffix in CONVERTED_SUFFIXES and not trouble)
             is_numbered_text = suffix in _OTHER_MARKUP and bool(naming.split_number(name).number)
-            if holder := next((folder for folder in path.parents if folder in foreign), None):
+            if holder := next((folder for folder in path.parents if folder in self.foreign), None):
                 self.reading.skip(holder, "a Bank or a memory store, which is a Source of its own")
             elif any(fnmatchcase(name, pattern) for pattern in self.spec.settings.exclude):
-                self.reading.skip(path, "excluded by the settings")
-            elif reason := why_not_converted(path, present, word_files=self.spec.settings.word_files):
+                self.reading.skip(path, EXCLUDED)
+            elif reason := why_not_converted(path, self.present, word_files=self.spec.settings.word_files):
                 self._leave_unopened(path, reason, may_be_an_adr=is_numbered_text and path.is_file())
             elif is_numbered_text and not is_read:
                 self._leave_unopened(path, "not Markdown", may_be_an_adr=path.is_file())
@@ -94,7 +138,7 @@ class _Folder:
                     if trouble:
                         raise UnreadableError(path, trouble)
                     limit = limits.WORD_FILE_BYTES if suffix == WORD_SUFFIX else limits.FILE_BYTES
-                    yield path, AdrFile(read_bytes(path, limit), name, self.name, vocabulary)
+                    yield path, self._file(path, read(path, limit))
                 except UnreadableError as cause:
                     if is_read and suffix in CONVERTED_SUFFIXES:
                         self.unconverted[path] = cause.reason
@@ -105,9 +149,14 @@ class _Folder:
     def read(self, files: dict[Path, AdrFile], group: str) -> None:
         """Parses files that are Markdown, or have been converted to it, and takes those that are Records."""
         results = self.workers.map_batches(parse_adrs, list(files.values()), f"{self.name}\0{group}")
-        has_clear_records = self.holds_decisions and any(
-            one.header and (one.header.record.number or one.header.states_status) for one in results
-        )
+        headers = (one.header for one in results)
+        clear = {
+            path for path, one in zip(files, headers, strict=True) if one and (one.record.number or one.states_status)
+        }
+        if group == _MARKDOWN and self.holds_decisions:
+            self.clear_records |= clear
+            clear = self.clear_records
+        has_clear_records = self.holds_decisions and bool(clear)
         for (path, file), parsed in zip(files.items(), results, strict=True):
             is_settled = file.path in self.spec.settings.statuses
             beside = None if is_settled else self.markdown_adrs
@@ -124,7 +173,7 @@ class _Folder:
 
         if self.holds_decisions and self.reading.records:
             self.markdown_adrs = MarkdownAdrs(self.reading.records, files)
-        conversions = convert_all(files, self.boundary, keep_broken_links=not self.markdown_adrs)
+        conversions = convert_all(files, self.boundary, self.workers, keep_broken_links=not self.markdown_adrs)
         self.read(conversions.files, "converted")
         for path, reason in (self.unconverted | conversions.failures).items():
             self._report(path, warning(1, "conversion", f"it is left out, since {reason}"))

@@ -1,17 +1,22 @@
 """The folder of ADRs or policies as a kind of Source."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable, Set
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bankbook.model.record import RecordType
-from bankbook.model.source import Traits
+from bankbook.model.source import SourceRecord, Traits
 from bankbook.settings.project import SourceSpec
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git
 from bankbook.system.files import UnreadableError
 from bankbook.text.printable import printable_name
+
+if TYPE_CHECKING:
+    from bankbook.sources.adr.folder import Folder
 
 _POLICY_TRAITS = Traits(noun="document", has_upkeep=True, can_be_promoted=True)
 
@@ -23,10 +28,13 @@ class AdrFolder(SourceKind):
     listed_as = "adr"
 
     def __init__(self, run: Run) -> None:
+        from bankbook.sources.adr.reach import Reach
         from bankbook.sources.adr.supersession import Statements
 
         super().__init__(run)
         self._statements = Statements()
+        self._reach = Reach(self._statements)
+        self._folders: dict[Path, Folder] = {}
         self._names = _adr_names([spec for spec in run.project.specs if run.kinds.get(spec.path) is type(self)])
 
     @staticmethod
@@ -38,12 +46,43 @@ class AdrFolder(SourceKind):
 
     def read(self, spec: SourceSpec) -> Reading:
         """Reads the folder's ADRs, and keeps what they say of each other for `finish`."""
-        from bankbook.sources.adr.folder import read_adr_folder
+        from bankbook.sources.adr.folder import Folder
 
         source = self.describe(spec, self._names[spec.path])
         if spec.settings.type not in (None, RecordType.DECISION):
             source = replace(source, traits=_POLICY_TRAITS)
-        return read_adr_folder(spec, source, self.run, self._statements)
+        self._folders[spec.path] = Folder(spec, source, self.run, self._statements)
+        return self._folders[spec.path].read_whole()
+
+    @staticmethod
+    def may_read(name: str) -> bool:
+        """Documents, and the files that mark a folder as another Source."""
+        from bankbook.sources.adr.folder import may_read
+
+        return may_read(name)
+
+    def parse_ahead(self, spec: SourceSpec, files: Iterable[tuple[Path, bytes]]) -> None:
+        """Parses those that are Markdown."""
+        if folder := self._folders.get(spec.path):
+            folder.parse_ahead(files)
+
+    def read_again(self, spec: SourceSpec, path: Path, data: bytes | None) -> Reading | None:
+        """Most changes to a Markdown file leave the others as they were."""
+        folder = self._folders.get(spec.path)
+        return folder.read_again(path, data) if folder else None
+
+    def forget(self, spec: SourceSpec) -> None:
+        """Drops the folder, and what its unreadable files may have said."""
+        if folder := self._folders.pop(spec.path, None):
+            self._statements.unread = [one for one in self._statements.unread if one.entry.record.source != folder.name]
+
+    def state_for_finish(self, changed: Iterable[SourceRecord]) -> object:
+        """The files that can't be read, and the names that any Record has given."""
+        return self._reach.widen(changed), list(self._statements.unread)
+
+    def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
+        """Only a Record that names another, or that some name may fit, takes part in a supersession."""
+        return self._reach.facts_of(entry)
 
     def finish(self) -> None:
         """Links both sides of each supersession, which may cross Sources."""

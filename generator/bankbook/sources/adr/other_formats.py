@@ -1,5 +1,6 @@
 """Converts a folder's AsciiDoc, reStructuredText and Word files, so that they can be read as Markdown."""
 
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from bankbook.sources.adr.adr_file import AdrFile, Original
 from bankbook.sources.adr.cross_references import CrossReferences
 from bankbook.system.files import shown
 from bankbook.system.pandoc import HOW_TO_INSTALL, Pandoc, PandocError
-from bankbook.system.workers import in_threads
+from bankbook.system.workers import Workers
 from bankbook.text.words import counted, first_few
 
 _MOST_NAMED = 10
@@ -33,13 +34,17 @@ class Conversions:
     notes: list[tuple[Path, str]] = field(default_factory=list)
 
 
-def convert_all(files: Mapping[Path, AdrFile], boundary: Path, *, keep_broken_links: bool) -> Conversions:
+def convert_all(
+    files: Mapping[Path, AdrFile], boundary: Path, workers: Workers, *, keep_broken_links: bool
+) -> Conversions:
     """Converts the files on all cores, and resolves their references to each other."""
-    pandoc, result = Pandoc(), Conversions()
+    pandoc, result = workers.unless_done("pandoc", shutil.which("pandoc"), Pandoc), Conversions()
     readable = {path: file for path, file in files.items() if pandoc.reads(READERS[path.suffix.lower()])}
     result.need_pandoc = [path for path in files if path not in readable]
     result.pandoc_message = _pandoc_message(result.need_pandoc, pandoc.version)
-    outcomes = dict(zip(readable, in_threads(partial(_convert, pandoc), list(readable.items())), strict=True))
+    contents = [(path.suffix.lower(), file.data) for path, file in readable.items()]
+    group = f"pandoc {pandoc.version} for {next((file.source for file in files.values()), '')}"
+    outcomes = dict(zip(readable, workers.map_in_threads(partial(_convert, pandoc), contents, group), strict=True))
     result.failures = {path: outcome for path, outcome in outcomes.items() if isinstance(outcome, str)}
     documents = {path: outcome for path, outcome in outcomes.items() if isinstance(outcome, Converted)}
     result.unread = {path: _words_in(path, file.data) for path, file in files.items() if path not in documents}
@@ -55,11 +60,11 @@ def convert_all(files: Mapping[Path, AdrFile], boundary: Path, *, keep_broken_li
     return result
 
 
-def _convert(pandoc: Pandoc, item: tuple[Path, AdrFile]) -> Converted | str:
+def _convert(pandoc: Pandoc, item: tuple[str, bytes]) -> Converted | str:
     """Gives the document, or the reason why there is none. One file must not stop a folder from building."""
-    path, file = item
+    suffix, data = item
     try:
-        return convert(file.data, path.suffix.lower(), pandoc.tree_of)
+        return convert(data, suffix, pandoc.tree_of)
     except (ConversionError, PandocError) as cause:
         return str(cause)
     except Exception as failure:  # its own message may quote private text

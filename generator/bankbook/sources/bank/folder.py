@@ -1,9 +1,12 @@
 """The Bank as a kind of Source, and the walk over its folders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
+from typing import NamedTuple
 
+from bankbook.model import limits
 from bankbook.model.finding import blocks, error, warning
 from bankbook.model.record import RecordType
 from bankbook.model.source import Source, SourceRecord, Traits
@@ -12,12 +15,36 @@ from bankbook.sources import snapshot
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
 from bankbook.sources.bank.record_file import RecordFile, parse_records
-from bankbook.sources.kind import SourceKind
+from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory_kinds import EXPORTS, Snapshots
 from bankbook.sources.reading import Reading, boundary_of
-from bankbook.system.files import UnreadableError, passes_through_link, read_bytes, relative_name, shown, walk
+from bankbook.system.files import (
+    UnreadableError,
+    is_passed_over,
+    passes_through_link,
+    read_bytes,
+    relative_name,
+    shown,
+    walk,
+)
 
 _MISNAMED = (".markdown", ".mdown", ".mdx", ".txt")
+
+
+class _Layout(NamedTuple):
+    """What a Bank's settings say about reading its files."""
+
+    root: Path
+    boundary: Path
+    folders: dict[Path, RecordType]
+    rules: BankRules
+
+    def record_file(self, path: Path, data: bytes | None) -> RecordFile | None:
+        """The file as a Record's, if that is what its place and name make it."""
+        record_type = _type_at(path, self.folders)
+        if data is None or record_type is None or path.suffix.lower() != ".md":
+            return None
+        return RecordFile(data, relative_name(path, self.root), record_type, self.rules)
 
 
 class Bank(SourceKind):
@@ -25,6 +52,10 @@ class Bank(SourceKind):
 
     traits = Traits(is_strict=True, has_upkeep=True, names_the_site=True)
     listed_as = "bank"
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self._layouts: dict[Path, _Layout] = {}  # by each Bank's root
 
     @staticmethod
     def recognises(path: Path) -> bool:
@@ -58,10 +89,38 @@ class Bank(SourceKind):
             reading.findings.append(error(1, "source", message).at(shown(spec.path)))
         if config:
             reading.sources.append(self._source(spec, config))
-            self._read_records(spec, config, reading)
+            layout = _Layout(spec.path, boundary_of(spec), record_folders(spec.path, config), rules_of(spec, config))
+            self._layouts[spec.path] = layout
+            self._read_records(spec, dict(record_files(spec.path, config, layout.rules, reading)), reading)
         reading.add(Snapshots(self.run).read_at(spec.path / EXPORTS))
         reading.findings += snapshot.stray_exclude_files(spec.path)
         return reading
+
+    @staticmethod
+    def may_read(name: str) -> bool:
+        """Only Markdown and the Bank's settings."""
+        return name == BANK_FILE or name.lower().endswith(".md")
+
+    def parse_ahead(self, spec: SourceSpec, files: Iterable[tuple[Path, bytes]]) -> None:
+        """Parses those that are Records under the Bank's present settings."""
+        if layout := self._layouts.get(spec.path):
+            records = filter(None, starmap(layout.record_file, files))
+            self.run.workers.map_batches(parse_records, list(records), layout.rules.name)
+
+    def read_again(self, spec: SourceSpec, path: Path, data: bytes | None) -> Reading | None:
+        """A Record's file depends on nothing but memory-bank.yaml."""
+        layout, reading = self._layouts.get(spec.path), Reading()
+        if layout is None or path == spec.path / BANK_FILE:
+            return None
+        if (file := layout.record_file(path, data)) and _is_walked(path, layout.folders):
+            if len(file.data) > limits.FILE_BYTES:
+                return None
+            self._read_records(spec, {path: file}, reading)
+        return reading
+
+    def forget(self, spec: SourceSpec) -> None:
+        """Drops the Bank's settings."""
+        self._layouts.pop(spec.path, None)
 
     def _source(self, spec: SourceSpec, config: BankConfig) -> Source:
         return replace(
@@ -72,9 +131,8 @@ class Bank(SourceKind):
             heading_aliases={str(section): names for section, names in config.heading_aliases.items()},
         )
 
-    def _read_records(self, spec: SourceSpec, config: BankConfig, reading: Reading) -> None:
-        rules, boundary = rules_of(spec, config), boundary_of(spec)
-        files = dict(record_files(spec.path, config, rules, reading))
+    def _read_records(self, spec: SourceSpec, files: dict[Path, RecordFile], reading: Reading) -> None:
+        _, boundary, _, rules = self._layouts[spec.path]
         results = self.run.workers.map_batches(parse_records, list(files.values()), rules.name)
         for path, parsed in zip(files, results, strict=True):
             name = shown(path)
@@ -116,7 +174,7 @@ def record_files(
             findings.append(error(1, "walk", "it is behind a symbolic link; put the real folder here").at(shown(top)))
             continue
         for path, trouble in walk(top, passed_over=reading.skipped) if top.exists() else ():
-            record_type = next((owners[folder] for folder in path.parents if folder in owners), None)
+            record_type = _type_at(path, owners)
             try:
                 if trouble:
                     raise UnreadableError(path, trouble)
@@ -128,6 +186,14 @@ def record_files(
                     reading.skip(path, "a README or an index" if path.suffix.lower() == ".md" else "not Markdown")
             except UnreadableError as cause:
                 findings.append(error(1, cause.rule, cause.reason).at(shown(path)))
+
+
+def _type_at(path: Path, folders: dict[Path, RecordType]) -> RecordType | None:
+    return next((folders[folder] for folder in path.parents if folder in folders), None)
+
+
+def _is_walked(path: Path, folders: dict[Path, RecordType]) -> bool:
+    return not is_passed_over(path, next(folder for folder in path.parents if folder in folders))
 
 
 def _why_unread(path: Path, record_type: RecordType | None, config: BankConfig) -> str | None:

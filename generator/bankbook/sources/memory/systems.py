@@ -21,6 +21,7 @@ from bankbook.sources.memory.store import Store, corrupt, is_sqlite
 from bankbook.system.files import UnreadableError
 
 _NOTE_FOLDER_MARKS = (claude_code.INDEX, working_memory_kit.DECISION_LOG, "activeContext.md")
+NOTE_MARKS = (*_NOTE_FOLDER_MARKS, mcp_memory.MARKER)  # every name for which `marks_notes` may hold
 
 
 class System(NamedTuple):

@@ -1,9 +1,11 @@
 """The register of Exceptions as a kind of Source."""
 
+from collections.abc import Hashable, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bankbook.model.source import Traits
+from bankbook.model.record import RecordType
+from bankbook.model.source import SourceRecord, Traits
 from bankbook.settings.project import SourceSpec
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.reading import Reading
@@ -22,7 +24,7 @@ class Register(SourceKind):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._open: list[OpenRegister] = []
+        self._open: dict[Path, OpenRegister] = {}
 
     @staticmethod
     def recognises(path: Path) -> bool:
@@ -42,14 +44,28 @@ class Register(SourceKind):
         name = _name_of(spec)
         reading = Reading([self.describe(spec, name)])
         if table := read_table(spec, reading):
-            self._open.append(OpenRegister(spec, name, table))
+            self._open[spec.path] = OpenRegister(spec, name, table)
         return reading
 
     def finish(self) -> None:
         """Makes the Exceptions, whose rules and scopes are in other Sources."""
         from bankbook.sources.register.reader import add_records
 
-        add_records(self._open, self.run.reading, self.run.project.settings)
+        add_records(list(self._open.values()), self.run.reading, self.run.project.settings)
+
+    def forget(self, spec: SourceSpec) -> None:
+        """Drops the register's rows."""
+        self._open.pop(spec.path, None)
+
+    def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
+        """A row names a rule, Facets and owners. Which other Record has a Facet or an owner doesn't matter."""
+        one = entry.record
+        facts: set[Hashable] = {*one.applies_to, *(("owner", owner) for owner in one.owners)}
+        if one.type is RecordType.POLICY_RULE:
+            facts.add(
+                (one.id, one.title, one.aliases, one.promoted_from and (one.status, one.supersedes), one.successors)
+            )
+        return facts
 
 
 def _name_of(spec: SourceSpec) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bankbook.outputs.portal.page_writer import Page, Portal
-from bankbook.outputs.portal.pages import applies, home, lists, memories, record, register, upkeep
+from bankbook.outputs.portal.pages import applies, home, lists, memories, record, register, revisions, upkeep
 
 _KINDS = (
     home.pages,
@@ -13,6 +13,7 @@ _KINDS = (
     register.pages,
     memories.pages,
     record.pages,
+    revisions.pages,
     upkeep.discover_pages,
     # Last, since they wait for the health checks, which a build runs meanwhile.
     upkeep.health_pages,

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bankbook.model.changes import Change
 from bankbook.model.record import RecordType
 from bankbook.outputs.index.tables import newest_first
 from bankbook.outputs.portal.page_writer import Page, Portal
@@ -21,11 +20,16 @@ def browse_pages(portal: Portal) -> Iterator[Page]:
         )
 
 
-def past_changes(portal: Portal) -> list[Change]:
-    """Gives the changes up to the portal's day, newest first."""
-    return [change for change in reversed(portal.changes) if change.day <= portal.day]
-
-
 def change_pages(portal: Portal) -> Iterator[Page]:
     """Yields the list of what changed."""
-    return portal.paged("changes.html", "changes/", "What changed", "changes/", past_changes(portal))
+    changes = portal.edition.past_changes
+    kinds = {change.is_stated for change in changes}
+    return portal.paged(
+        "changes.html",
+        "changes/",
+        "What changed",
+        "changes/",
+        changes,
+        has_stated=True in kinds,
+        has_merged=False in kinds,
+    )

@@ -11,6 +11,7 @@ from bankbook.model.catalog import MENTIONS, Catalog
 from bankbook.model.record import UNPUBLISHED, Record, RecordType
 from bankbook.model.standing import Standing, why_not_in_force
 from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.outputs.portal.pages.revisions import timeline_of
 
 _CHAIN_REACH = 6
 _PICTURED_PER_SIDE = 4
@@ -64,6 +65,7 @@ def pages(portal: Portal) -> Iterator[Page]:
             outgoing=outgoing,
             incoming=incoming,
             picture=_picture(record, catalog, incoming, outgoing),
+            timeline=timeline_of(record.id, portal),
             source=source,
             file=source.repo_path(record.path) if record.path else "",
         )

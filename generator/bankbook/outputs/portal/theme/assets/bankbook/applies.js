@@ -1,5 +1,5 @@
 // What binds some Facets on a day: the picker, and a built page whose day has passed.
-import { address, load, records, withCard } from "./data.js";
+import { address, load, manifest, pageFacts, records, withCard } from "./data.js";
 import { TYPES, counted, h, latestInto } from "./dom.js";
 import { addressState, field } from "./filters.js";
 import { link, pageOf, pill, row } from "./rows.js";
@@ -16,27 +16,51 @@ export async function mount(holder) {
   if (fixed && !isOutdated) return;
   const results = fixed ? holder : h("div", { "data-bb-results": true });
   const [state, change] = addressState(() => show());
+  const hasHistory = !fixed && (await manifest()).history;
   const show = latestInto(results, async () => {
-    const scope = await load("scope.json");
-    const repos = new Map(scope.repos.map(([name, own]) => [name.toLowerCase(), own]));
-    const facets = fixed || [...new Set([...(repos.get(state.get("repo")?.toLowerCase()) ?? []), ...state.getAll("facet")])];
-    const known = knownFacets(scope);
-    const strangers = [...facets.filter((facet) => !known.has(facet)), ...state.getAll("repo").filter((repo) => !repos.has(repo.toLowerCase()))];
     const asked = state.get("date");
     const day = isDay(asked) ? asked : today;
+    const isHistory = hasHistory && day < today;
+    const world = isHistory ? await (await import("./past.js")).dayInThePast(day) : await thePresent();
+    const fatal = isHistory ? world.gaps.filter((gap) => gap.is_fatal) : [];
+    if (fatal.length) return banner("expired", `There is no answer for ${day}.`, fatal.map((gap) => gap.words).join(" "));
+    const repos = new Map(world.scope.repos.map(([name, own]) => [name.toLowerCase(), own]));
+    const facets = fixed || [...new Set([...(repos.get(state.get("repo")?.toLowerCase()) ?? []), ...state.getAll("facet")])];
+    const known = knownFacets(world.scope);
+    const strangers = [...facets.filter((facet) => !known.has(facet)), ...state.getAll("repo").filter((repo) => !repos.has(repo.toLowerCase()))];
     return [
       asked && asked !== day && banner("proposed", `${asked} is not a day.`, `The list below is for ${day}.`),
-      day < today && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
-      strangers.length > 0 && banner("proposed", `${strangers.join(", ")} is not known here.`, "It adds nothing to the list below."),
-      await binding(scope, facets, day, state, change, holder.dataset.bbOthers),
+      isHistory ? aboutHistory(world, day) : day < today && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
+      strangers.length > 0 && banner("proposed", `${strangers.join(", ")} ${isHistory ? "was not known on that day" : "is not known here"}.`, "It adds nothing to the list below."),
+      await binding(world, facets, day, state, change, holder.dataset.bbOthers),
     ];
   });
   if (!fixed) holder.append(picker(await load("scope.json"), state, change), results);
   show();
 }
 
+async function thePresent() {
+  const [all, scope] = await Promise.all([records(), load("scope.json")]);
+  return { all, scope, card: (position) => withCard(all[position]) };
+}
+
+function aboutHistory({ commits, gaps }, day) {
+  const used = commits.map(([sources, commit]) => `${sources.join(", ")} at commit ${commit.slice(0, 10)}`).join("; ");
+  const lacks = new Set(gaps.map((gap) => gap.words));
+  if (day >= pageFacts.bbDay) lacks.add(`This site was built for ${pageFacts.bbDay}, and knows of no later commit.`);
+  return [
+    banner("past", `This is ${day}, not today.`, `Each Record is in that day’s words, and may not bind now.`),
+    h("p", { class: "bb-count" }, `As git had it at the end of that day in UTC: ${used || "no commit yet"}.`),
+    [...lacks].map((words) => h("p", { class: "bb-note" }, words)),
+  ];
+}
+
 function picker(scope, state, change) {
-  const facets = [...knownFacets(scope)].sort();
+  // A past day's address may name a repo or a Facet that is gone.
+  const facets = [...new Set([...knownFacets(scope), ...state.getAll("facet")])].sort();
+  const isAsked = (name) => name.toLowerCase() === state.get("repo")?.toLowerCase();
+  const repos = scope.repos.map(([name]) => name);
+  if (state.has("repo") && !repos.some(isAsked)) repos.push(state.get("repo"));
   const chosen = () => [...boxes.querySelectorAll(":checked")].map((box) => box.value);
   const box = (facet) =>
     h("label", { class: "bb-choice" }, h("input", { type: "checkbox", value: facet, checked: state.getAll("facet").includes(facet) }), facet);
@@ -56,7 +80,7 @@ function picker(scope, state, change) {
     "select",
     { "aria-label": "Repo", change: chooseRepo },
     h("option", { value: "" }, "None"),
-    scope.repos.map(([name]) => h("option", { value: name, selected: name.toLowerCase() === state.get("repo")?.toLowerCase() }, name)),
+    repos.map((name) => h("option", { value: name, selected: isAsked(name) }, name)),
   );
   const date = h("input", { type: "date", value: isDay(state.get("date")) ? state.get("date") : today, change: () => change("date", date.value) });
   const printer = h("button", { type: "button", class: "bb-button", click: () => print() }, "Print");
@@ -64,14 +88,12 @@ function picker(scope, state, change) {
   return h("div", { class: "bb-picker" }, controls, facets.length > 0 && boxes);
 }
 
-async function binding(scope, facets, day, state, change, others = "Granted only to others") {
-  const all = await records();
+async function binding({ all, scope, card }, facets, day, state, change, others = "Granted only to others") {
   const held = new Map(scope.facets);
   const inScope = new Set([...scope.orgWide, ...facets.flatMap((facet) => held.get(facet) ?? [])]);
   const standing = (position) => standingOn(all[position].days, day);
   const inForce = (position) => standing(position) === "in_force";
   const exceptions = new Map(scope.exceptions);
-  const card = (position) => withCard(all[position]);
 
   async function relief(label, positions, modifier = "") {
     if (!positions.length) return null;

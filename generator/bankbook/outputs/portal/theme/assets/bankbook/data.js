@@ -31,7 +31,7 @@ export async function records() {
   return tables.get(rows);
 }
 
-async function inBatch(folder, size, position) {
+export async function inBatch(folder, size, position) {
   return (await load(`${folder}/${Math.floor(position / size)}.json`))[position % size];
 }
 

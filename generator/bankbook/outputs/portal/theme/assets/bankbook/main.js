@@ -8,6 +8,7 @@ document.querySelectorAll("[data-bb-search]").forEach(mountSearch);
 const features = [
   ["[data-bb-browse]", "./browse.js"],
   ["[data-bb-picker], [data-bb-scope]", "./applies.js"],
+  ["[data-bb-changes]", "./changes.js"],
   ["[data-bb-memories]", "./memories.js"],
   ["[data-bb-sortable]", "./sorting.js"],
   ["[data-bb-diagram]", "./diagrams.js"],

@@ -4,7 +4,7 @@ import { capitalised, h } from "./dom.js";
 import { standingOn } from "./standing.js";
 
 export const PAGE_SIZE = 50;
-export const recordAddress = (record) => address(`records/${record.id}/`);
+export const recordAddress = (record) => address(record.page ?? `records/${record.id}/`);
 export const link = (record, words = record.title) => h("a", { href: recordAddress(record) }, words);
 export const memoryPill = () => h("span", { class: "bb-pill bb-pill--memory" }, "Not binding");
 

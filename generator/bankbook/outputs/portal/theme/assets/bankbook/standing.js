@@ -42,7 +42,7 @@ export function correctStandings() {
   if (!isOutdated) return;
   const record = document.querySelector("[data-bb-record]");
   if (record) correctBanner(record);
-  else if (document.querySelector(".bb-pill, .bb-downloads") && !document.querySelector("[data-bb-scope], [data-bb-memories]")) {
+  else if (document.querySelector(".bb-pill, .bb-downloads") && !document.querySelector("[data-bb-scope], [data-bb-memories], .bb-banner--past")) {
     const text = `Badges are corrected to ${today}. Counts, order and downloads are those of ${pageFacts.bbDay}.`;
     announce("Dates have passed since this page was built.", text);
   }

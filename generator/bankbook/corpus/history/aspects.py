@@ -1,0 +1,55 @@
+"""Says what changed between two versions of a Record. A new layout, or a new order in a list, is no change."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from bankbook.markup.words import wording_of
+from bankbook.model.body import Body, TargetKind
+from bankbook.model.history import Aspect
+from bankbook.model.record import Record
+
+_wording_of = lru_cache(maxsize=8)(wording_of)  # each body is compared with the one before and the one after
+
+
+class Form(NamedTuple):
+    """A Record as one commit had it."""
+
+    record: Record
+    body: Body
+    file: str
+
+
+def has_same_words(old: Body, new: Body) -> bool:
+    """Whether two bodies say the same, and link to the same Records."""
+    if set(old.targets_of(TargetKind.RECORD)) != set(new.targets_of(TargetKind.RECORD)):
+        return False
+    return old.html == new.html or _wording_of(old.html) == _wording_of(new.html)
+
+
+def aspects_of(old: Form, new: Form) -> tuple[Aspect, ...]:
+    """What differs between two forms of one Record."""
+    found = [aspect for aspect, read in _READERS.items() if read(old.record) != read(new.record)]
+    if Aspect.TEXT not in found and not has_same_words(old.body, new.body):
+        found.append(Aspect.TEXT)
+    if old.file != new.file:
+        found.append(Aspect.MOVED)
+    if not found and list(_details(old.record)) != list(_details(new.record)):
+        found.append(Aspect.DETAILS)
+    return tuple(aspect for aspect in Aspect if aspect in found)
+
+
+_READERS: dict[Aspect, Callable[[Record], object]] = {
+    Aspect.STATUS: lambda record: record.status,
+    Aspect.TEXT: lambda record: (record.type, record.title.split(), record.summary.split()),
+    Aspect.SCOPE: lambda record: (set(record.applies_to), set(record.rule_ids)),
+    Aspect.DATES: lambda record: (record.effective_from, record.effective_to),
+    Aspect.OWNERS: lambda record: set(record.owners),
+}
+
+
+def _details(record: Record) -> Iterator[object]:
+    yield from (record.date, record.last_confirmed, record.review_by, record.status_text, record.number)
+    yield from map(set, (record.aliases, record.tags, record.source_refs, record.supersedes, record.successors))
+    yield from (set(record.related), record.promoted_from, record.promoted_to)
+    yield {key: set(values) for key, values in record.extra.items()}

@@ -1,0 +1,104 @@
+"""Works out which Records of the past today's settings hold back."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from bankbook.corpus.history.lives import Life
+from bankbook.corpus.history.past import Past
+from bankbook.corpus.load import Corpus
+from bankbook.corpus.withholding import records_named
+from bankbook.model.catalog import grouped
+from bankbook.model.finding import BankbookError
+from bankbook.model.record import ONCE_ACCEPTED, Record, alias_key
+from bankbook.model.source import SourceRecord
+from bankbook.settings.project import Project
+from bankbook.system.files import shown
+from bankbook.text.words import did_you_mean, fold
+
+
+class Holding:
+    """Today's `withhold`, `accepted_only`, `exclude` and `forget_before`, as they bear on each Life."""
+
+    def __init__(self, past: Past, corpus: Corpus, project: Project, ids: dict[Life, str]) -> None:
+        self._past, self._corpus, self._project, self._ids = past, corpus, project, ids
+        self._gone = {life for life in past.lives if ids[life] not in corpus.entries}
+        self._gone_by_name = grouped(
+            self._gone, lambda life: (name for one in life.versions for name in _names(one.entry))
+        )
+        self._by_id = {record_id: life for life, record_id in ids.items()}
+        self._replaced_by = grouped(past.lives, lambda life: [ids[life.heir]] if life.heir else [])
+        self.withheld = set(self._withheld())
+        self.excluded = {life for life in self._gone if self._is_excluded(life)}
+        self.forgotten: dict[Life, dt.date] = {}  # the day before which each one's Revisions are dropped
+        self._unmatched: list[str] = []
+        self._forget()
+
+    def kin(self, entry: SourceRecord) -> list[Life]:
+        """One of today's Records in the past, with any removed one that it may be under another name.
+
+        git sees no move where a file is renamed and rewritten at once.
+        """
+        own = filter(None, [self._by_id.get(entry.record.id)])
+        namesakes = (life for name in _names(entry) for life in self._gone_by_name.get(name, ()))
+        return list(dict.fromkeys([*own, *self._replaced_by.get(entry.record.id, ()), *namesakes]))
+
+    def is_unaccepted(self, life: Life, record: Record) -> bool:
+        """Whether `accepted_only` holds back this version of a Record."""
+        restrictions = self._corpus.restrictions
+        applies = (
+            life.trail.name in restrictions.accepted_only_sources or self._ids[life] in restrictions.accepted_only_ids
+        )
+        return record.status not in ONCE_ACCEPTED and (applies or self._project.settings.accepted_only)
+
+    def is_unpublished_now(self, life: Life) -> bool:
+        """Whether `accepted_only` holds the Record back as it is now, or as it was when it was removed."""
+        return self.is_unaccepted(life, self._corpus.entries.get(self._ids[life], life.entry).record)
+
+    def check(self) -> None:
+        """Raises BankbookError for a name under `forget_before` that fits nothing, since its words would be shown."""
+        if self._unmatched:
+            raise BankbookError("\n".join(self._unmatched))
+
+    def _withheld(self) -> Iterator[Life]:
+        for entry in self._corpus.restrictions.withheld:
+            yield from self.kin(entry)
+        yield from (life for life in self._past.lives if self._ids[life] in self._corpus.restrictions.withheld_ids)
+        # Deleting a withheld Record, and then its line in the settings, must not publish it.
+        names = [(name, self._project.root) for name in self._past.ever_withheld]
+        names += ((name, one.file.parent) for one in self._project.portals for name in one.settings.withhold)
+        yield from (life for name, folder in names for life in self._past.named(name, folder) if life in self._gone)
+
+    def _is_excluded(self, life: Life) -> bool:
+        """Whether its file was last at a path that the settings exclude, or once did."""
+        specs = (life.trail.spec, *filter(None, life.trail.entries))
+        file = self._past.real_path(life.file)
+        names = [life.entry.record.path, *_relative(file, [life.trail.spec.path])]
+        return any(fnmatchcase(name, pattern) for spec in specs for pattern in spec.settings.exclude for name in names)
+
+    def _forget(self) -> None:
+        entries = list(self._corpus.entries.values())
+        for portal in self._project.portals:
+            is_whole = {spec.path for spec in portal.specs} <= {spec.path for spec in self._project.specs}
+            for name, day in portal.settings.forget_before.items():
+                lives = self._past.named(name, portal.file.parent)
+                named = records_named(name, portal.file.parent, entries)
+                now = (self._corpus.entries.get(self._ids[life]) for life in lives)
+                for life in (*lives, *(life for entry in (*named, *filter(None, now)) for life in self.kin(entry))):
+                    self.forgotten[life] = max(day, self.forgotten.get(life, day))
+                if not (lives or named) and (is_whole or not self._project.unread):
+                    hint = did_you_mean(name, self._corpus.catalog.names)
+                    self._unmatched.append(
+                        f"{shown(portal.file)}: forget_before names {name}, and no Record has had that id, alias or "
+                        f"path in the commits that this clone has; correct it, in quotes, or remove it.{hint}"
+                    )
+
+
+def _names(entry: SourceRecord) -> Iterator[str]:
+    yield from filter(None, [fold(entry.record.title)])
+    yield from map(alias_key, entry.record.aliases)
+
+
+def _relative(file: Path, folders: Iterable[Path]) -> Iterator[str]:
+    return (file.relative_to(folder).as_posix() for folder in folders if file.is_relative_to(folder))

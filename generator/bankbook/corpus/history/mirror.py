@@ -1,0 +1,47 @@
+"""A scratch copy of the files as they were at a commit, for the readers that take today's files from disk."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from bankbook.system import git
+
+
+class Mirror:
+    """Holds each file at its real path below a scratch folder. Nothing is written until a reader needs it."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch.resolve()
+        self._pending: dict[Path, bytes | None] = {}
+
+    def path_of(self, real: Path) -> Path:
+        """Where a real file or folder is in the copy. Its folders keep their names, since ids come from them."""
+        return self._scratch.joinpath("".join(filter(str.isalnum, real.anchor)), *real.parts[1:])
+
+    def add_repository(self, root: Path) -> Path:
+        """Makes the copy of a repository's root, in which git gives the same origin, and returns it."""
+        (copy := self.path_of(root)).mkdir(parents=True, exist_ok=True)
+        (copy / ".git").write_text(f"gitdir: {git.ask(root, 'rev-parse', '--absolute-git-dir')}\n", encoding="utf-8")
+        return copy
+
+    def put(self, file: Path, data: bytes | None) -> None:
+        """Notes a file's new bytes, or its deletion."""
+        self._pending[file] = data
+
+    def flush(self) -> None:
+        """Brings the disk up to date. Deletions go first, since a folder may take a file's place."""
+        for file in (file for file, data in self._pending.items() if data is None):
+            with suppress(OSError):  # it was never written; or, in the end, a folder is not empty
+                file.unlink()
+                for folder in file.parents:
+                    folder.rmdir()
+        for file, data in self._pending.items():
+            if data is not None:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(data)
+        self._pending.clear()
+
+
+def is_safe(path: str) -> bool:
+    """Whether git would check out a file of this name. A forged commit can hold one that leads out of its folder."""
+    steps = path.lower().replace("\\", "/").split("/")
+    return ":" not in steps[0][1:2] and {"", ".", "..", ".git"}.isdisjoint(steps)

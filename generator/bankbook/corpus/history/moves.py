@@ -1,0 +1,78 @@
+"""Follows a Source's folder or file back through the places that it has had."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from bankbook.system.git_log import FileChange, MainLine, changes_in, files_in, literal
+
+# Given a file's path within a place, it says whether that file shows the Source to be there.
+Sign = Callable[[str], bool]
+
+
+class Whereabouts(NamedTuple):
+    """Where a Source was in its repository, from one commit on."""
+
+    since: int  # the commit's number
+    path: str
+
+
+def within(path: str, place: str) -> str | None:
+    """A path relative to a place: empty for the place itself, and None if it lies elsewhere."""
+    if not place or path == place:
+        return path[len(place) :]
+    return path[len(place) + 1 :] if path.startswith(f"{place}/") else None
+
+
+def follow(line: MainLine, place: str, changes: Mapping[int, list[FileChange]], is_sign: Sign) -> list[Whereabouts]:
+    """The places that a Source has had, oldest first, or none if git never had it. `changes` must cover `place`."""
+    found: list[Whereabouts] = []
+    while arrivals := list(_arrivals(changes, place, is_sign)):
+        moves = ((number, _came_from(line, number, place, is_sign)) for number in reversed(arrivals) if number)
+        number, earlier = next((move for move in moves if move[1] is not None), (arrivals[0], None))
+        found.insert(0, Whereabouts(number, place))
+        if earlier is None:
+            break
+        place, changes = earlier, changes_in(line, range(number), [literal(earlier)])
+    return found
+
+
+def _shows(path: str, place: str, is_sign: Sign) -> bool:
+    inner = within(path, place)
+    return inner is not None and (not inner or is_sign(inner))
+
+
+def _arrivals(changes: Mapping[int, list[FileChange]], place: str, is_sign: Sign) -> Iterator[int]:
+    """The commits after which the Source is at a place, and before which it was not."""
+    signs: set[str] = set()
+    for number, of_commit in changes.items():
+        was_there = bool(signs)
+        signs -= {one.moved_from for one in of_commit} | {one.path for one in of_commit if not one.blob}
+        signs |= {one.path for one in of_commit if one.blob and _shows(one.path, place, is_sign)}
+        if signs and not was_there:
+            yield number
+
+
+def _came_from(line: MainLine, number: int, place: str, is_sign: Sign) -> str | None:
+    """The place that a commit emptied to fill this one.
+
+    A folder that only gave up some files is not it, or the rest of its files would be taken for Records.
+    """
+    changes = changes_in(line, [number]).get(number, [])
+    origins: Counter[str] = Counter()
+    for change in changes:
+        inner = within(change.path, place)
+        if change.moved_from and inner is not None:
+            steps = change.moved_from.split("/")
+            origins["/".join(steps[: max(0, len(steps) - len(inner.split("/")))]) if inner else change.moved_from] += 1
+        elif not change.blob and posixpath.splitext(change.path)[0] == posixpath.splitext(place)[0]:
+            origins[change.path] += 1  # as when a register is saved in another format
+    for origin, _ in origins.most_common(3):
+        before, after = (files_in(line, at, origin) for at in (number - 1, number))
+        left = (path for path in after if not place or within(path, place) is None)
+        if any(_shows(path, origin, is_sign) for path in before) and not any(
+            _shows(one, origin, is_sign) for one in left
+        ):
+            return origin
+    return None

@@ -1,0 +1,198 @@
+"""What a replay found. It is private: only `history_of` may choose what is shown of it."""
+
+import datetime as dt
+import os
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.corpus.history.lives import Life, Lives, Scene
+from bankbook.corpus.history.survey import CATALOGUE, Repository, Survey, Trail
+from bankbook.model.catalog import Catalog
+from bankbook.model.history import Gap, Line
+from bankbook.model.record import alias_key
+from bankbook.model.secret import Secret
+from bankbook.model.source import Source
+from bankbook.system.files import relative_name, shown
+
+_ONE_DAY = dt.timedelta(days=1)
+_DEEPEN = "run `git fetch --unshallow`, or in a workflow check out with `fetch-depth: 0`"
+_DEEPEN_FETCHED = "run `bankbook fetch --history`"
+
+
+class Flaw(NamedTuple):
+    """An error that some days' commits had."""
+
+    first: dt.date
+    last: dt.date
+    life: Life | None  # the Record that is left out for it, if that is known
+    file: Path
+    line: int
+    rule: str
+
+
+@dataclass(eq=False)
+class Past:
+    """Every Record that the main lines have had, with what is known of each day."""
+
+    lives: list[Life] = field(default_factory=list)
+    sources: dict[Trail, Source] = field(default_factory=dict)  # as each last was
+    repos: dict[str, list[tuple[dt.date, tuple[str, ...] | None]]] = field(default_factory=dict)
+    lines: list[Line] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    flaws: list[Flaw] = field(default_factory=list)
+    # What the scrubber took out of each Record, and under None out of any file, by its text.
+    secrets: dict[Life | None, dict[str, Secret]] = field(default_factory=dict)
+    ever_withheld: set[str] = field(default_factory=set)  # what any earlier settings had under `withhold`
+    repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
+
+    @classmethod
+    def unknown(cls, why: str) -> "Past":
+        """A Past that answers for no day."""
+        return cls(gaps=[Gap(why, is_fatal=True)])
+
+    def named(self, name: str, folder: Path) -> list[Life]:
+        """The Records that ever had this id, alias or path, as a setting in `folder` would write it."""
+        file = Path(os.path.normpath(folder / name))
+        keys = (name, file, ("alias", alias_key(name)))
+        return list(dict.fromkeys(life for key in keys for life in self._by_name.get(key, ())))
+
+    @cached_property
+    def _by_name(self) -> dict[Hashable, dict[Life, None]]:
+        lives: dict[Hashable, dict[Life, None]] = {}
+        for life in self.lives:
+            records = [version.entry.record for version in life.versions]
+            files = map(self.real_path, {version.entry.file for version in life.versions})
+            aliases = (("alias", alias_key(alias)) for record in records for alias in record.aliases)
+            for key in {*(one.id for one in records), *(one.path for one in records), *files, *aliases}:
+                lives.setdefault(key, {})[life] = None
+        return lives
+
+    def real_path(self, file: Path) -> Path:
+        """Where a file of the replay would be in the working folder."""
+        copy = next((folder for folder in file.parents if folder in self.repositories), None)
+        return self.repositories[copy].line.root / file.relative_to(copy) if copy else file
+
+    def name_of(self, file: Path) -> str:
+        """A file of the replay as its repository names it."""
+        copy = next((folder for folder in file.parents if folder in self.repositories), file.parent)
+        return relative_name(file, copy)
+
+
+class Recorder:
+    """Notes, commit by commit, all that is not a Record: the Consumer repos, errors, and missing Sources."""
+
+    def __init__(self, survey: Survey, lives: Lives, repositories: Mapping[Path, Repository]) -> None:
+        self.has_catalogue = False
+        self._survey, self._lives = survey, lives
+        self._past = Past(lives.all, repositories=repositories)
+        self._sources: Mapping[str, Source] = {}
+        self._spellings: dict[str, str] = {}
+        self._faults: dict[Hashable, dt.date] = {}  # each with its first day
+        self._missing = dict.fromkeys([one.name for one in survey.trails if one.kind and one.repository], dt.date.min)
+        if survey.catalogue_places:
+            self._missing[CATALOGUE] = dt.date.min
+        self._followed = list(self._missing)
+
+    def take(self, scene: Scene, secrets: list[Secret]) -> None:
+        """Takes in what stands after a commit, and empties `secrets`."""
+        day, past = scene.moment.day, self._past
+        holders = self._lives.in_file() if secrets else {}
+        for secret in secrets:
+            file = _path_of(secret.file)
+            own = [one for one in holders.get(file, ()) if one.entry.first_line in (1, secret.line)]
+            for life in (*own, None):
+                past.secrets.setdefault(life, {})[secret.text] = secret._replace(file=shown(past.real_path(file)))
+        secrets.clear()
+        self._take_faults(scene)
+        there = {*(trail.name for trail in scene.trails.values()), CATALOGUE if self.has_catalogue else ""}
+        for name in self._followed:
+            if name in there and (first := self._missing.pop(name, day)) < day:
+                past.gaps.append(_not_there(name, first, day - _ONE_DAY))
+            elif name not in there:
+                self._missing.setdefault(name, day)
+        if scene.sources != self._sources:
+            self._sources = scene.sources
+            past.sources |= {trail: scene.sources[name] for name, trail in scene.trails.items()}
+            self._take_consumers(Catalog((), scene.sources.values()).consumers, day)
+
+    def _take_faults(self, scene: Scene) -> None:
+        day, left_out = scene.moment.day, self._lives.faults
+        told = {one.file for one in left_out.values()}
+        faults = [(key if isinstance(key, Life) else None, one) for key, one in left_out.items()]
+        faults += ((None, one) for one in scene.errors if one.file not in told)
+        now = {(life, one.file, one.line, one.rule): None for life, one in faults}
+        for key in [key for key in self._faults if key not in now]:
+            self._close(key, day)
+        for key in now:
+            self._faults.setdefault(key, day)
+
+    def _close(self, key: Hashable, mended: dt.date | None) -> None:
+        assert isinstance(key, tuple)
+        life, file, line, rule = key
+        if (first := self._faults.pop(key)) != mended:
+            last = mended - _ONE_DAY if mended else dt.date.max
+            self._past.flaws.append(Flaw(first, last, life, _path_of(file), line, rule))
+
+    def _take_consumers(self, consumers: Mapping[str, tuple[str, ...]], day: dt.date) -> None:
+        """Only the end of each day counts. Git hosts ignore the case of a repo's name."""
+        now = {self._spellings.setdefault(repo.casefold(), repo): facets for repo, facets in consumers.items()}
+        for repo in self._spellings.values():
+            listings, facets = self._past.repos.setdefault(repo, []), now.get(repo)
+            if listings and listings[-1][0] == day:
+                listings.pop()
+            before = listings[-1][1] if listings else None
+            if (before is None, set(before or ())) != (facets is None, set(facets or ())):
+                listings.append((day, facets))
+
+    def finish(self) -> Past:
+        """Gives the Past, once the last commit has been taken."""
+        past, survey = self._past, self._survey
+        for key in list(self._faults):
+            self._close(key, None)
+        past.gaps += (_not_there(name, first, dt.date.max) for name, first in self._missing.items())
+        past.gaps += (
+            Gap(f"{_named(name)} has no history: {why}.", is_fatal=True) for name, why in survey.troubles.items()
+        )
+        past.gaps += self._delisted()
+        past.ever_withheld = {name for one in survey.settings for name in one.settings.withhold}
+        for repository in survey.repositories:
+            line, trails = repository.line, [one for one in survey.trails if one.repository is repository]
+            names = [*(one.name for one in trails), *([CATALOGUE] if repository.has_catalogue else [])]
+            past.lines.append(
+                Line(tuple(names or ["the settings"]), tuple({one.day: one.name for one in line.commits}.items()))
+            )
+            if line.is_shallow and (first := line.commits[0].day) > dt.date.min:
+                mend = _DEEPEN_FETCHED if any(one.spec.settings.git for one in trails) else _DEEPEN
+                held = ", ".join(past.lines[-1].sources)
+                words = f"The clone that holds {held} is shallow, and starts on {first}; {mend}."
+                past.gaps.append(Gap(words, last=first - _ONE_DAY, is_fatal=True))
+        return past
+
+    def _delisted(self) -> Iterator[Gap]:
+        """A Source that was taken out of the settings is not read, since that may have been to keep it private."""
+        survey = self._survey
+        if not survey.settings_repository:
+            return
+        days = [survey.settings_repository.line.commits[one.since].day for one in survey.settings]
+        for spec in (one for one in survey.delisted() if one.settings.git or one.path.exists()):
+            words = "That day's settings name a Source that is not read now, so its Records are missing."
+            for settings, first, end in zip(survey.settings, days, [*days[1:], None], strict=True):
+                if spec.path in settings.specs and first != end:
+                    last = end - _ONE_DAY if end else dt.date.max
+                    yield Gap(words, first, last, detail=f"It is {spec.settings.git or shown(spec.path)}.")
+
+
+def _path_of(name_in_findings: str) -> Path:
+    return Path(os.path.normpath(Path.cwd() / name_in_findings))
+
+
+def _named(name: str) -> str:
+    return name.replace("the", "The", 1) if name == CATALOGUE else f"The Source {name}"
+
+
+def _not_there(name: str, first: dt.date, last: dt.date) -> Gap:
+    state = "didn't exist yet" if first == dt.date.min else "was not there, or couldn't be read,"
+    return Gap(f"{_named(name)} {state} on that day, so nothing comes from it.", first, last)

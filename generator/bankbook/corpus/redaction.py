@@ -1,0 +1,190 @@
+"""Takes text that is private now out of earlier wording, in which it may have stood unmarked."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from html import unescape
+from urllib.parse import unquote
+
+import lxml.html
+from lxml.html import HtmlElement
+
+from bankbook.markup.markdown import plain
+from bankbook.markup.outline import elements_of
+from bankbook.markup.words import wording_of
+from bankbook.model.body import Body, TargetKind
+from bankbook.model.record import Record
+from bankbook.model.secret import SHORTEST, Secret, SecretKind
+from bankbook.model.source import SourceRecord
+from bankbook.text.words import fold
+
+PRIVATE = "[private]"
+# Outside Latin, each letter is a word, since many scripts put no spaces between theirs.
+_WORD = re.compile(r"[0-9A-Za-z\u00c0-\u024f\u0300-\u036f]+|[^\W_]")
+_SENTENCE = re.compile(r"(?:[^.!?。\x00]|[.!?](?![\s\x00]))*[.!?。]?")
+_PRIVATE_TAG = re.compile(r"(?i)</? ?priv[^<>]*>")
+_INLINE = {"a", "b", "i", "u", "s", "em", "strong", "span", "code", "kbd", "mark", "del", "ins", "sub", "sup", "br"}
+_RUN = 4  # so many words in a row show that a sentence is an earlier form of a private one
+Words = tuple[str, ...]
+
+
+def _words(text: str) -> Words:
+    return tuple(map(fold, _WORD.findall(text)))
+
+
+def _phrases(secret: Secret) -> Iterator[Words]:
+    """A secret whole and by its sentences, as written and as rendered."""
+    text = _PRIVATE_TAG.sub("\n", secret.text)
+    pieces = dict.fromkeys((text, *re.split(r"\n\s*\n|\n\s*(?:[-*+|#>]|\d+\.)\s|(?<=[.!?])\s|\|", text)))
+    is_markdown = secret.kind is SecretKind.PRIVATE_SPAN
+    return filter(None, (_words(form) for one in pieces for form in ((one, plain(one)) if is_markdown else (one,))))
+
+
+def secrets_of(entry: SourceRecord, secrets: Iterable[Secret]) -> list[Secret]:
+    """Those that were taken out of a Record's own file, or its own row."""
+    return [one for one in secrets if one.file == entry.shown and entry.first_line in (1, one.line)]
+
+
+class PublishedText:
+    """Some of today's published text, in which a phrase can be looked up."""
+
+    def __init__(self, records: Iterable[Record], bodies: Iterable[Body]) -> None:
+        self._records, self._bodies = list(records), list(bodies)
+        self._words: str | None = None
+        self._known: dict[Words, bool] = {}
+
+    def holds(self, secret: Secret) -> bool:
+        """Whether the whole of what was once a secret is published."""
+        return _words(plain(_PRIVATE_TAG.sub(" ", secret.text))) in self
+
+    def __contains__(self, phrase: Words) -> bool:
+        if self._words is None:
+            texts = [
+                *(f"{one.title} {one.summary}" for one in self._records),
+                *(wording_of(one.html) for one in self._bodies),
+            ]
+            self._words = " | ".join(["", *(" ".join(_words(text)) for text in texts), ""])
+        if phrase not in self._known:
+            self._known[phrase] = f" {' '.join(phrase)} " in self._words
+        return self._known[phrase]
+
+
+class Phrases:
+    """What to look for in any Record's past: each secret that is too long to turn up by chance."""
+
+    def __init__(self, secrets: Iterable[Secret], published: PublishedText) -> None:
+        self.published = published
+        self.by_opening: dict[Words, set[Words]] = {}
+        for secret in secrets:
+            for phrase in _phrases(secret):
+                if len("".join(phrase).encode()) >= SHORTEST[secret.kind]:
+                    self.by_opening.setdefault(phrase[:2], set()).add(phrase)
+
+
+class Redactor:
+    """Redacts the past of one Record.
+
+    Its `own` secrets go however short they are, and so does any sentence that is part of one or shares a run of words
+    with one, unless it is in `published`, its text of today. Others' secrets go where they are repeated exactly.
+    """
+
+    def __init__(self, everyones: Phrases, own: Sequence[Secret], published: PublishedText) -> None:
+        self._everyones, self._published = everyones, published
+        self._own: dict[str, set[Words]] = {}  # by their first words
+        self._runs: set[Words] = set()
+        for phrase in (phrase for secret in own for phrase in _phrases(secret)):
+            self._own.setdefault(phrase[0], set()).add(phrase)
+            self._runs.update(phrase[at : at + _RUN] for at in range(len(phrase) - _RUN + 1))
+        self._all_own = " | ".join(["", *(" ".join(one) for same in self._own.values() for one in same), ""])
+        self._written = "\n".join(secret.text for secret in own)
+
+    def applied(self, record: Record, body: Body) -> tuple[Record, Body]:
+        """A Record and its body, with a mark in the place of whatever is private."""
+        if not (self._own or self._everyones.by_opening):
+            return record, body
+        redacted = self._body(body)
+        # A summary that was cut short may end in the first few words of a secret.
+        summary = "" if redacted is not body and record.summary.endswith("…") else self.text(record.summary)
+        lists = {
+            key: tuple(map(self.text, getattr(record, key))) for key in ("aliases", "owners", "tags", "source_refs")
+        }
+        texts = {key: self.text(getattr(record, key)) for key in ("title", "status_text", "path")}
+        links = {key: (value := getattr(record, key)) and self.text(value) for key in ("promoted_from", "promoted_to")}
+        extra = {self.text(key): tuple(map(self.text, values)) for key, values in record.extra.items()}
+        return replace(record, summary=summary, extra=extra, **lists, **texts, **links), redacted  # type: ignore[arg-type]
+
+    def text(self, text: str) -> str:
+        """Plain text with a mark in the place of whatever is private."""
+        return _without([text], self._private_parts(text))[0]
+
+    def _body(self, body: Body) -> Body:
+        root = elements_of(body.html)
+        slots = list(_slots(root))
+        texts = [getattr(element, side) or "" if side else "\x00" for element, side in slots]
+        parts = self._private_parts("".join(texts))
+        is_changed, targets = bool(parts), dict(body.targets)
+        # A link to a hidden Record must keep its address, by which all its words are replaced later.
+        hidden = {href for href, target in body.targets if target.kind is TargetKind.HIDDEN}
+        for (element, side), old, new in zip(slots, texts, _without(texts, parts), strict=True):
+            if side and new != old:
+                setattr(element, side, new)
+                # Where a link's words are private, so is where it leads.
+                for link in (*([element] if side == "text" else []), *element.iterancestors("a")):
+                    if link.get("href", "").strip() not in hidden:
+                        link.attrib.pop("href", None)
+        for element in root.iter():
+            for name, value in (one for one in element.items() if one[1].strip() not in targets):
+                is_address = name in ("href", "src") and len(value) > 1 and unescape(value) in self._written
+                if is_address or (name != "class" and self._private_parts(unquote(value))):
+                    del element.attrib[name]
+                    is_changed = True
+        html = lxml.html.tostring(root, encoding="unicode").removeprefix("<div>").removesuffix("</div>")
+        return replace(body, html=html) if is_changed else body
+
+    def _private_parts(self, text: str) -> list[tuple[int, int]]:
+        """The start and the end of each private part of a text."""
+        found = list(_WORD.finditer(text))
+        words = tuple(fold(word[0]) for word in found)
+        exact = [(at, at + len(phrase)) for at, phrase in self._exact_matches(words)]
+        parts = [(found[start].start(), found[end - 1].end()) for start, end in exact]
+        covered = {at for start, end in exact for at in range(start, end)}
+        runs = (range(at, at + _RUN) for at in range(len(words)) if self._runs and words[at : at + _RUN] in self._runs)
+        suspects = sorted({found[at].start() for run in runs for at in run if at not in covered})
+        for sentence in _SENTENCE.finditer(text) if self._own else ():
+            start, end, its_words = sentence.end() - len(sentence[0].lstrip()), sentence.end(), _words(sentence[0])
+            has_run = bisect_left(suspects, start) < bisect_left(suspects, end)
+            is_part = bool(its_words) and f" {' '.join(its_words)} " in self._all_own
+            if (has_run or is_part) and its_words not in self._published:
+                parts.append((start, end))
+        return parts
+
+    def _exact_matches(self, words: Words) -> Iterator[tuple[int, Words]]:
+        others = self._everyones.by_opening
+        for at, word in enumerate(words):
+            for phrase in self._own.get(word, ()):
+                if words[at : at + len(phrase)] == phrase:
+                    yield at, phrase
+            for phrase in (*others.get((word,), ()), *others.get(words[at : at + 2], ())):
+                if words[at : at + len(phrase)] == phrase and phrase not in self._everyones.published:
+                    yield at, phrase
+
+
+def _slots(element: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
+    """Each place that holds text, in reading order, with an empty name at the edges of a block."""
+    edge = [] if element.tag in _INLINE else [(element, "")]
+    yield from (*edge, (element, "text"))
+    for child in element:
+        yield from (*_slots(child), (child, "tail"))
+    yield from edge
+
+
+def _without(texts: Sequence[str], parts: list[tuple[int, int]]) -> list[str]:
+    """Cuts parts out of texts that are counted as one, and leaves a mark where each stretch began."""
+    hidden = {at for start, end in parts for at in range(start, end)}
+    results, start = [], 0
+    for text in texts:
+        places = range(start, start := start + len(text))
+        marks = (text[at - places.start] if at not in hidden else "" if at - 1 in hidden else PRIVATE for at in places)
+        results.append(text if hidden.isdisjoint(places) else "".join(marks))
+    return results

@@ -1,0 +1,159 @@
+"""Each Record's Revisions, and from them the Records of any past day."""
+
+import datetime as dt
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from bankbook.model.body import Body, LazyProse, Prose
+from bankbook.model.catalog import Catalog
+from bankbook.model.finding import BankbookError
+from bankbook.model.record import Record
+from bankbook.model.source import Source
+
+SHORT_COMMIT = 10
+TODAYS_WORDING = "today:"  # with an id after it, the key of the body that the Record has now
+
+
+class Aspect(StrEnum):
+    """What a Revision changed."""
+
+    ADDED = "added"
+    EARLIEST = "earliest"  # the first that is known, since the clone is shallow or earlier ones are dropped
+    STATUS = "status"
+    TEXT = "text"
+    SCOPE = "scope"
+    DATES = "dates"  # its first or last day
+    OWNERS = "owners"
+    MOVED = "moved"
+    DETAILS = "details"  # any other key, where nothing above changed
+    UNSOUND = "unsound"  # it had errors, and so is in no answer until its next Revision
+    MENDED = "mended"
+    REMOVED = "removed"
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """A Record as it stood from one commit of its Source's main line until the next that changed it."""
+
+    record: Record  # with today's ids. If the commit removed or broke it, as it was before
+    changes: tuple[Aspect, ...]
+    day: dt.date
+    commit: str
+    order: int  # among the commits of all repositories
+    wording: str = ""  # the key of its body in the History
+    file: str = ""  # within its repository
+    committer: str = ""
+    is_dropped: bool = False  # by `forget_before`: it is in no list, and a stub answers for its days
+
+    @property
+    def is_present(self) -> bool:
+        """Whether the Record was there to be read."""
+        return Aspect.REMOVED not in self.changes and Aspect.UNSOUND not in self.changes
+
+    @property
+    def url(self) -> str:
+        """Its page's path in the site."""
+        return revision_url(self.record.id, self.commit)
+
+
+def revision_url(record_id: str, commit: str) -> str:
+    """The path of a Revision's page in the site. It is as deep as a Record's, so that a body's links serve both."""
+    return f"revisions/{record_id}-{commit[:SHORT_COMMIT]}/"
+
+
+class Stay(NamedTuple):
+    """The days at whose end a Revision was its Record's latest."""
+
+    revision: Revision
+    first: dt.date
+    last: dt.date
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """The main line of one repository."""
+
+    sources: tuple[str, ...]  # the names of those that it holds
+    commits: tuple[tuple[dt.date, str], ...]  # the last of each day, oldest first
+
+    def commit_on(self, day: dt.date) -> str | None:
+        """The commit that stood at the end of a day, or None if the repository didn't exist yet."""
+        count = bisect_right(self.commits, day, key=lambda one: one[0])
+        return self.commits[count - 1][1] if count else None
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something that answers for some days lack, in a sentence for their readers."""
+
+    words: str
+    first: dt.date = dt.date.min
+    last: dt.date = dt.date.max
+    is_fatal: bool = False  # then there is no answer for those days
+    detail: str = ""  # names a file, so it is never published
+
+
+@dataclass(frozen=True)
+class History:
+    """All that git knows of the Records, less what today's settings hold back."""
+
+    revisions: Mapping[str, Sequence[Revision]] = field(default_factory=dict)  # by id, oldest first
+    earlier_ids: Mapping[str, str] = field(default_factory=dict)  # with today's id of each
+    # Each Consumer repo's Facets from a day onwards, oldest first. None says that it was no longer listed.
+    repos: Mapping[str, Sequence[tuple[dt.date, tuple[str, ...] | None]]] = field(default_factory=dict)
+    sources: Sequence[Source] = ()
+    lines: Sequence[Line] = ()
+    gaps: Sequence[Gap] = ()
+    prose: Prose = field(default_factory=dict)  # by a Revision's `wording`
+    bodies: Mapping[str, Body] = field(default_factory=dict)  # the same; a built site has only the prose
+
+    def revision_on(self, record_id: str, day: dt.date) -> Revision | None:
+        """A Record's latest Revision at the end of a day, which may be its removal."""
+        revisions = self.revisions.get(record_id, ())
+        count = bisect_right(revisions, day, key=lambda revision: revision.day)
+        return revisions[count - 1] if count else None
+
+    def stays(self, record_id: str) -> Iterator[Stay]:
+        """Each of a Record's Revisions that lasted to the end of a day."""
+        revisions = self.revisions[record_id]
+        for revision, following in zip(revisions, [*revisions[1:], None], strict=True):
+            if following is None:
+                yield Stay(revision, revision.day, dt.date.max)
+            elif following.day > revision.day:
+                yield Stay(revision, revision.day, following.day - dt.timedelta(days=1))
+
+    def consumers_on(self, day: dt.date) -> dict[str, tuple[str, ...]]:
+        """Each Consumer repo's Facets at the end of a day."""
+        consumers = {}
+        for repo, listings in self.repos.items():
+            count = bisect_right(listings, day, key=lambda listing: listing[0])
+            if count and (facets := listings[count - 1][1]) is not None:
+                consumers[repo] = facets
+        return consumers
+
+    def on(self, day: dt.date) -> tuple[Catalog, Prose]:
+        """The Records and their words at the end of a day. Raises BankbookError if history doesn't reach it."""
+        if fatal := [gap.words for gap in self._gaps_on(day) if gap.is_fatal]:
+            raise BankbookError("\n".join([f"there is no answer for {day}.", *fatal]))
+        latest = (self.revision_on(record_id, day) for record_id in self.revisions)
+        present = {one.record.id: one for one in latest if one and one.is_present}
+        commits = {name: line.commit_on(day) for line in self.lines for name in line.sources}
+        # A Catalog joins all Sources' Consumer repos, so the first may as well hold them all.
+        sources = [
+            replace(source, commit=commits.get(source.name), consumers={} if place else self.consumers_on(day))
+            for place, source in enumerate(self.sources)
+        ]
+        prose = LazyProse(present.keys(), lambda record_id: self.prose[present[record_id].wording])
+        return Catalog((one.record for one in present.values()), sources), prose
+
+    def notes_on(self, day: dt.date) -> list[str]:
+        """Names the commits that a day's answer comes from, and says what it lacks."""
+        used = (f"{', '.join(line.sources)} at commit {name}" for line in self.lines if (name := line.commit_on(day)))
+        lead = f"This is history, as git had it at the end of {day} in UTC: {'; '.join(used) or 'no commit yet'}."
+        return [lead, *dict.fromkeys(f"{gap.words} {gap.detail}".strip() for gap in self._gaps_on(day))]
+
+    def _gaps_on(self, day: dt.date) -> list[Gap]:
+        return [gap for gap in self.gaps if gap.first <= day <= gap.last]

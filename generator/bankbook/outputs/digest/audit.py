@@ -1,0 +1,202 @@
+"""One file for an auditor: what bound a reader on a day, in that day's words, and all that has changed since."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.catalog import digest_order
+from bankbook.model.changes import Change, Kind, changes_of, repo_changes
+from bankbook.model.edition import Edition
+from bankbook.model.history import SHORT_COMMIT, Aspect, History, Revision
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import ORG_WIDE, binding, in_scope, relief, scope_label
+from bankbook.model.standing import Standing, in_force, standing
+from bankbook.outputs.digest.compared import changed_facts, changed_words
+from bankbook.outputs.digest.entries import ENTRY_LEVEL, entry, fact, last_day_of, name_of, title_of
+from bankbook.outputs.digest.whole import TITLE_LEVEL
+from bankbook.text.words import counted
+
+
+@dataclass
+class Audit:
+    """An audit of some Consumer repos and Facets on the day of `then`, with the changes through `today`."""
+
+    then: Edition
+    history: History
+    today: dt.date
+    repos: Sequence[str]
+    facets: Set[str]  # those of the repos on that day, and those that were asked for
+    asked_facets: Set[str]
+    notes: Sequence[str]
+
+    @property
+    def title(self) -> str:
+        """The file's title."""
+        return f"What bound {', '.join([*self.repos, *sorted(self.asked_facets)])} on {self.then.day}"
+
+    def blocks(self) -> list[Block]:
+        """The whole file."""
+        blocks = [*self._opening(), *self._overview()]
+        for record_type, records in groupby(self._bound, lambda record: record.type):
+            blocks.append(_heading(f"{record_type.plural}, as worded on {self.then.day}", 1))
+            blocks += (block for record in records for block in self._entry(record))
+        return [*blocks, *self._since()]
+
+    @cached_property
+    def _bound(self) -> list[Record]:
+        return binding(self.then.catalog, self.facets, self.then.day)
+
+    @cached_property
+    def _later_facets(self) -> set[str]:
+        """Every Facet that the reader has had from that day on."""
+        listings = (one for repo, all_its in self.history.repos.items() if self._is_ours(repo) for one in all_its)
+        return {*self.facets, *(facet for day, facets in listings if day > self.then.day for facet in facets or ())}
+
+    def _is_ours(self, repo: str) -> bool:
+        return repo.casefold() in map(str.casefold, self.repos)
+
+    def _opening(self) -> Iterator[Block]:
+        yield _heading(self.title, TITLE_LEVEL)
+        yield fact("Register", self.then.site.name)
+        yield fact("Day", f"{self.then.day}, at its end in UTC")
+        yield fact("Scope", ", ".join([*sorted(self.facets), ORG_WIDE]))
+        for line in self.history.lines:
+            then, now = line.commit_on(self.then.day), line.commit_on(self.today)
+            yield fact("Sources", f"{', '.join(line.sources)}; commit {then or 'none yet'} then, and {now} now")
+        yield fact("Changes are listed through", str(self.today))
+        yield _paragraph(
+            "This is history, and not what binds today. Each Record is given as its Source's main line had it on that "
+            "day, and a change counts from when it was merged."
+        )
+        yield from map(_paragraph, self.notes)
+
+    def _overview(self) -> Iterator[Block]:
+        day = self.then.day
+        yield _heading(f"{counted(len(self._bound), 'Record')} in force", 1)
+        for record in self._bound:
+            changed = "; changed since" if self._changes_since.get(record.id) else ""
+            yield _bullet(f"{record.type}: {name_of(record, self.then)}{changed}")
+        in_scope_then = (one for one in self.then.catalog.records if in_scope(one, self.facets))
+        if unknown := [one for one in in_scope_then if standing(one, day) is Standing.UNKNOWN]:
+            yield _paragraph(
+                "These had no clear status, so they are not counted as binding, though they may have been:"
+            )
+            yield from (_bullet(f"{title_of(one)} ({one.id})") for one in unknown)
+
+    def _entry(self, record: Record) -> Iterator[Block]:
+        written = entry(record, self.then)
+        yield from written.head
+        if not record.approvers:
+            yield fact("Approved by", "nobody is named in it")
+        yield from self._provenance(record)
+        if record.type is RecordType.POLICY_RULE:
+            yours = relief(self.then.catalog, record, self.facets, self.then.day).yours
+            yield fact("Exceptions for this scope", f"{len(yours)} in force" if yours else "none in force")
+            for one in yours:
+                approved = f"; approved by {', '.join(one.approvers)}" if one.approvers else ""
+                yield _bullet(f"{name_of(one, self.then)}; for {scope_label(one)}; {last_day_of(one)}{approved}")
+        yield from written.body
+
+    def _provenance(self, record: Record) -> Iterator[Block]:
+        """The commit since which it had been accepted without a break, and those of its words and its terms."""
+        revisions = [one for one in self.history.revisions[record.id] if one.day <= self.then.day]
+
+        def latest(*aspects: Aspect) -> Revision:
+            return next(
+                one for one in reversed(revisions) if {Aspect.ADDED, Aspect.EARLIEST, *aspects} & {*one.changes}
+            )
+
+        brought_in = latest(Aspect.STATUS)
+        yield fact("Brought in by", _commit_of(brought_in))
+        for label, revision in (
+            ("These words by", latest(Aspect.TEXT)),
+            ("This scope and term by", latest(Aspect.SCOPE, Aspect.DATES)),
+        ):
+            if revision.order > brought_in.order:
+                yield fact(label, _commit_of(revision))
+        if revisions[-1].file:
+            yield fact("File", revisions[-1].file)
+
+    @cached_property
+    def _changes_since(self) -> dict[str, list[Change]]:
+        """By id, the later events of each Record that bound the reader on that day or on any since."""
+        day, found = self.then.day, {}
+        for record_id, revisions in self.history.revisions.items():
+            if not any(in_scope(one.record, self._later_facets) for one in revisions):
+                continue
+            later = [one for one in changes_of(record_id, self.history) if day < one.day <= self.today]
+            then = self.then.catalog.by_id.get(record_id)
+            has_bound = (then and in_force(then, day)) or any(Kind.STARTED in one.kinds for one in later)
+            is_ours = any(not {ORG_WIDE, *self._later_facets}.isdisjoint(one.scopes) for one in later)
+            if has_bound and is_ours:
+                found[record_id] = later
+        return found
+
+    def _since(self) -> Iterator[Block]:
+        day = self.then.day
+        yield _heading(f"What has changed since {day}", 1)
+        relistings = [
+            one for one in repo_changes(self.history) if self._is_ours(one.subject) and day < one.day <= self.today
+        ]
+        if not (relistings or self._changes_since):
+            yield _paragraph("Nothing that bears on this scope has changed.")
+        if relistings:
+            yield _heading("The scope itself", ENTRY_LEVEL)
+            yield from (_bullet(f"{one.day}: {one.subject}. {one.what}.") for one in relistings)
+            yield from self._by_new_facets()
+        latest = [
+            revision
+            for record_id in self._changes_since
+            if (revision := self.history.revision_on(record_id, self.today))
+        ]
+        bound = {record.id for record in self._bound}
+        for revision in sorted(latest, key=lambda one: (one.record.id not in bound, digest_order(one.record))):
+            yield from self._record_since(revision, bound_then=revision.record.id in bound)
+
+    def _by_new_facets(self) -> Iterator[Block]:
+        """The Records that have entered or left the scope, whether or not they changed."""
+        catalog, _ = self.history.on(self.today)
+        now = {*self.asked_facets, *(facet for repo in self.repos for facet in catalog.facets_of(repo) or ())}
+        for record in (one for one in catalog.records if in_force(one, self.today)):
+            if in_scope(record, now) != in_scope(record, self.facets):
+                effect = "now binds" if in_scope(record, now) else "no longer binds"
+                yield _bullet(f"By that, {title_of(record)} ({record.id}) {effect}.")
+
+    def _record_since(self, latest: Revision, *, bound_then: bool) -> Iterator[Block]:
+        record, history = latest.record, self.history
+        yield _heading(f"{title_of(record)} ({record.id})", ENTRY_LEVEL)
+        yield fact(f"On {self.then.day}", "it bound this scope" if bound_then else "it did not bind this scope")
+        state = standing(record, self.today).label.lower() if latest.is_present else "removed, or not readable"
+        yield fact(f"On {self.today}", f"{state}; for {scope_label(record)}")
+        for change in self._changes_since[record.id]:
+            commit = f" (commit {change.commit[:SHORT_COMMIT]})" if change.commit else ""
+            yield _bullet(f"{change.day}: {change.what}{commit}")
+        then = history.revision_on(record.id, self.then.day)
+        if then and then.is_present and not (then.record.withheld or record.withheld):
+            words = changed_words(then.record, history.prose[then.wording], record, history.prose[latest.wording])
+            if differences := [*changed_facts(then.record, record), *words]:
+                yield _heading("Then and now", ENTRY_LEVEL + 1)
+                yield from (
+                    one._replace(level=ENTRY_LEVEL + 2) if one.kind is BlockKind.HEADING else one for one in differences
+                )
+
+
+def _commit_of(revision: Revision) -> str:
+    if Aspect.EARLIEST in revision.changes:
+        return f"a commit on or before {revision.day}, where this shallow clone starts"
+    return f"commit {revision.commit}, on {revision.day}" + (f", by {revision.committer}" if revision.committer else "")
+
+
+def _heading(text: str, level: int) -> Block:
+    return text_block(BlockKind.HEADING, text, level)
+
+
+def _paragraph(text: str) -> Block:
+    return text_block(BlockKind.PARAGRAPH, text)
+
+
+def _bullet(text: str) -> Block:
+    return text_block(BlockKind.BULLET, text)

@@ -1,0 +1,99 @@
+"""A History as files of the index, and back. They exist only under `history: true`."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bankbook.model.body import Block, LazyProse, Prose
+from bankbook.model.catalog import Catalog, digest_order, in_batches
+from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
+from bankbook.model.record import RecordType
+from bankbook.outputs.index.file_names import CARDS_PER_FILE, to_json
+from bankbook.outputs.index.headers import SOURCES
+from bankbook.outputs.index.tables import binding_days, card
+
+_HISTORY_FILE = "past/history.json"
+_BODIES_PER_FILE = 20
+_REVISIONS = TypeAdapter(dict[str, list[Revision]])
+_REPOS = TypeAdapter(dict[str, list[tuple[dt.date, tuple[str, ...] | None]]])
+_LINES, _GAPS = TypeAdapter(list[Line]), TypeAdapter(list[Gap])
+_NO_OTHERS = Catalog(())
+
+
+def history_files(history: History) -> dict[str, bytes]:
+    """Gives the files for `--site` readers and for the portal's scripts, by their names within a build."""
+    keys = [key for key in history.prose if not key.startswith(TODAYS_WORDING)]
+    gaps = list(dict.fromkeys(replace(gap, detail="") for gap in history.gaps))
+    shared = {
+        "repos": _REPOS.dump_python({repo: list(listings) for repo, listings in history.repos.items()}, mode="json"),
+        "lines": _LINES.dump_python(list(history.lines), mode="json"),
+        "gaps": _GAPS.dump_python(gaps, mode="json"),
+    }
+    revisions = {record_id: list(found) for record_id, found in history.revisions.items()}
+    whole = shared | {
+        "revisions": _REVISIONS.dump_python(revisions, mode="json", exclude_defaults=True),
+        "earlier_ids": history.earlier_ids,
+        "sources": SOURCES.dump_python(list(history.sources), mode="json"),
+        "wordings": keys,
+    }
+    stays = [one for record_id in revisions for one in history.stays(record_id) if one.revision.is_present]
+    stays.sort(key=lambda one: digest_order(one.revision.record))
+    files = {
+        _HISTORY_FILE: whole,
+        "past/stays.json": shared | {"repos": list(shared["repos"].items()), "stays": list(map(_row, stays))},
+    }
+    tables: dict[str, Any] = dict(files)
+    for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
+        tables[_prose_file(number)] = [history.prose[key] for key in batch]
+    for number, some in enumerate(in_batches(stays, CARDS_PER_FILE)):
+        tables[f"past/cards/{number}.json"] = [_card(one.revision) for one in some]
+    return {name: to_json(table) for name, table in tables.items()}
+
+
+def read_history(
+    load: Callable[[str, Callable[[Any], Any]], Any], as_blocks: Callable[[Any], list[Block]], today: Prose
+) -> History:
+    """Reads a site's History. `load` gives a file of the build, as the function that it is given converts it."""
+    batch = cache(lambda number: load(_prose_file(number), lambda bodies: list(map(as_blocks, bodies))))
+
+    def convert(stored: Any) -> History:
+        places = {key: place for place, key in enumerate(stored["wordings"])}
+
+        def prose(key: str) -> Any:
+            if key.startswith(TODAYS_WORDING):
+                return today[key.removeprefix(TODAYS_WORDING)]
+            return batch(places[key] // _BODIES_PER_FILE)[places[key] % _BODIES_PER_FILE]
+
+        return History(
+            _REVISIONS.validate_python(stored["revisions"]),
+            dict(stored["earlier_ids"]),
+            _REPOS.validate_python(stored["repos"]),
+            SOURCES.validate_python(stored["sources"]),
+            _LINES.validate_python(stored["lines"]),
+            _GAPS.validate_python(stored["gaps"]),
+            LazyProse(places.keys(), prose),
+        )
+
+    history: History = load(_HISTORY_FILE, convert)
+    return history
+
+
+def _prose_file(number: int) -> str:
+    return f"past/prose/{number}.json"
+
+
+def _row(stay: Stay) -> list[Any]:
+    """What the browser needs to tell whether a Revision bound a reader on a day. They are in the Digest's order."""
+    record = stay.revision.record
+    rules = [record.rule_ids] if record.type is RecordType.EXCEPTION else []
+    return [str(stay.first), str(stay.last), record.id, record.type, binding_days(record), record.applies_to, *rules]
+
+
+def _card(revision: Revision) -> dict[str, Any]:
+    record = revision.record
+    page = record.url if revision.is_dropped else revision.url
+    return card(record, _NO_OTHERS) | {"number": record.number, "aliases": record.aliases[:1], "page": page}

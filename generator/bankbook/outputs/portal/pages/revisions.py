@@ -1,0 +1,100 @@
+"""The portal's past: a page for each Revision and each removed Record, and one at each earlier address."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from bankbook.model.body import Block, BlockKind
+from bankbook.model.changes import Change, described
+from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision
+from bankbook.model.record import Record, record_url
+from bankbook.outputs.digest.compared import changed_facts, changed_words
+from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.text.comparison import GAP, MARK_TAGS
+
+_SECTION = "changes/"
+# Search engines and assistants that read the site must not take old words for the rule.
+_NOT_FOR_ROBOTS = '<meta name="robots" content="noindex, nosnippet">'
+
+
+class Entry(NamedTuple):
+    """One line of a Record's timeline."""
+
+    day: dt.date
+    what: str
+    revision: Revision | None  # None if a date brought it about
+
+
+def timeline_of(record_id: str, portal: Portal) -> list[Entry]:
+    """A Record's Revisions and the days on which its dates took effect, newest first. Empty without `history`."""
+    history = portal.edition.history
+    revisions = history.revisions.get(record_id, ()) if history else ()
+    by_commit = {one.commit: one for one in revisions}
+    events: list[Change] = portal.changes_by_subject.get(record_id, []) if revisions else []
+    entries = [Entry(one.day, one.what, by_commit.get(one.commit)) for one in events if not one.is_stated]
+    if revisions and Aspect.EARLIEST in revisions[0].changes and not revisions[0].is_dropped:
+        entries.append(Entry(revisions[0].day, described(None, revisions[0]), revisions[0]))
+    return entries
+
+
+def pages(portal: Portal) -> Iterator[Page]:
+    """Yields the pages at earlier addresses, and under `history: true` those of Revisions and removed Records."""
+    edition, history = portal.edition, portal.edition.history
+    for old, new in edition.earlier_ids.items():
+        page = portal.page("moved.html", record_url(old), "This Record has moved", "browse/", target=record_url(new))
+        yield page._replace(
+            head=f'{_NOT_FOR_ROBOTS}<meta http-equiv="refresh" content="0; url=../../{record_url(new)}">'
+        )
+    for record_id, revisions in history.revisions.items() if history else ():
+        assert history
+        yield from _revision_pages(portal, history, revisions)
+        if record_id not in portal.catalog.by_id:
+            last = revisions[-1].record
+            values = {"record": last, "timeline": timeline_of(record_id, portal)}
+            yield portal.page("removed.html", last.url, f"Removed: {last.title}", _SECTION, **values)._replace(
+                head=_NOT_FOR_ROBOTS
+            )
+
+
+def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revision]) -> Iterator[Page]:
+    ends = {revision.order: following.day for revision, following in pairwise(revisions)}
+    shown = [one for one in revisions if one.is_present and not one.is_dropped]
+    for before, revision, after in zip([None, *shown], shown, [*shown[1:], None], strict=False):
+        record, now = revision.record, portal.catalog.by_id.get(revision.record.id)
+        is_todays = after is None and record == now and revision.wording == TODAYS_WORDING + record.id
+
+        def comparison(old: Record, old_wording: str, new: Record, new_wording: str) -> Markup:
+            words = changed_words(old, history.prose[old_wording], new, history.prose[new_wording])
+            return Markup("".join(map(_as_html, [*changed_facts(old, new), *words])))
+
+        page = portal.page(
+            "revision.html",
+            revision.url,
+            f"As of {revision.day}: {record.title}",
+            _SECTION,
+            revision=revision,
+            record=record,
+            now=now,
+            is_todays=is_todays,
+            until=ends.get(revision.order),
+            before=before,
+            after=after,
+            body=Markup(portal.old_rendered[revision.wording].html),
+            comparison=comparison,
+            todays_wording=TODAYS_WORDING + record.id,
+        )
+        yield page._replace(head=_NOT_FOR_ROBOTS)
+
+
+def _as_html(block: Block) -> str:
+    if block is GAP:
+        return '<p class="bb-compared__gap">⋯</p>'
+    pieces = []
+    for span in block.spans:
+        words, tag = span.text.rstrip(), MARK_TAGS.get(type(span))
+        pieces.append(f"<{tag}>{escape(words)}</{tag}>{span.text[len(words) :]}" if tag else escape(span.text))
+    tag = "pre" if block.kind is BlockKind.CODE else "p"
+    return f'<{tag} class="bb-compared__{block.kind}">{"".join(pieces)}</{tag}>'

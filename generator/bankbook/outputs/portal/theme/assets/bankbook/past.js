@@ -1,0 +1,32 @@
+// The Records of a past day, in the shape of today's, from the days for which each Revision stood.
+import { inBatch, load, manifest } from "./data.js";
+
+// The value of the last pair of day and value that had begun by a day.
+const standingAt = (pairs, day) => pairs.findLast(([first]) => first <= day)?.[1];
+
+export async function dayInThePast(day) {
+  const { stays, repos, lines, gaps } = await load("past/stays.json");
+  const all = stays.flatMap(([first, last, id, type, days, facets, ruleIds], row) => (first <= day && day <= last ? [{ id, type, days, facets, ruleIds, row }] : []));
+  const positions = new Map(all.map(({ id }, position) => [id, position]));
+  const rulesOf = ({ ruleIds = [] }) => ruleIds.map((id) => positions.get(id)).filter((rule) => all[rule]?.type === "PolicyRule");
+  const facets = new Map();
+  const exceptions = new Map();
+  const file = (map, key, position) => map.get(key)?.push(position) ?? map.set(key, [position]);
+  all.forEach((one, position) => {
+    for (const facet of one.facets) file(facets, facet, position);
+    for (const rule of rulesOf(one)) file(exceptions, rule, position);
+  });
+  const scope = {
+    facets: [...facets],
+    orgWide: [...all.keys()].filter((position) => !all[position].facets.length),
+    repos: repos.map(([repo, listings]) => [repo, standingAt(listings, day)]).filter(([, own]) => own),
+    exceptions: [...exceptions],
+  };
+  async function card(position) {
+    const one = all[position];
+    const stored = await inBatch("past/cards", (await manifest()).cards_per_file, one.row);
+    return { ...one, ...stored, rules: one.ruleIds && rulesOf(one).map((rule) => all[rule].days) };
+  }
+  const commits = lines.map(({ sources, commits }) => [sources, standingAt(commits, day)]).filter(([, commit]) => commit);
+  return { all, scope, card, commits, gaps: gaps.filter(({ first, last }) => first <= day && day <= last) };
+}

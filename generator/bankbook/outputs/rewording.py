@@ -1,0 +1,36 @@
+"""The changed words of each Record that a change rewords, as far as they may be published."""
+
+import datetime as dt
+from dataclasses import replace
+
+from bankbook.corpus.edition_filter import Hiding, edition_of
+from bankbook.corpus.effects import Effect, Kind
+from bankbook.corpus.held_back import held_back
+from bankbook.corpus.load import Corpus
+from bankbook.corpus.redaction import Phrases, PublishedText, Redactor, secrets_of
+from bankbook.markup.render import render
+from bankbook.outputs.digest.compared import changed_words
+
+
+def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date) -> list[Effect]:
+    """The effects with their passages. A change may be the very one that makes some words private."""
+    old, new = edition_of(before, day), edition_of(after, day)
+    withheld = {*before.restrictions.withheld_ids, *after.restrictions.withheld_ids}
+    unpublished = {
+        one for corpus, edition in ((before, old), (after, new)) for one in corpus.entries.keys() - edition.bodies
+    }
+    hiding = Hiding.of(withheld, unpublished, [*before.entries.values(), *after.entries.values()])
+    phrases = Phrases(held_back(after, new).secrets, PublishedText(new.catalog.records, new.bodies.values()))
+
+    def reworded(effect: Effect) -> Effect:
+        record_id = effect.record.id
+        if effect.kind is not Kind.REWORDED or record_id in hiding.words:
+            return effect
+        (was, old_body), (now, new_body) = (
+            hiding.applied(one.entries[record_id], one.bodies[record_id]) for one in (before, after)
+        )
+        own = secrets_of(after.entries[record_id], after.secrets)
+        was, old_body = Redactor(phrases, own, PublishedText([now], [new_body])).applied(was, old_body)
+        return replace(effect, words=changed_words(was, render(old_body).blocks, now, render(new_body).blocks))
+
+    return list(map(reworded, found))

@@ -1,0 +1,132 @@
+"""Reads a repository's main line: its commits, what each changed, and the files' bytes. It writes nothing.
+
+Only plumbing commands are used, so that a user's git settings can't change an answer.
+"""
+
+import datetime as dt
+import os
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.model.finding import BankbookError
+
+# A partial clone would otherwise download what it lacks, and a build uses no network.
+_GIT = ("git", "-c", "protocol.allow=never", "-c", "i18n.logOutputEncoding=UTF-8")
+_ORDINARY_FILE = b"100"  # how the mode starts for what is neither a link nor a submodule
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
+_MOST_RENAME_CANDIDATES = 10_000
+_LAST_SECOND = 253_402_300_799  # of the year 9999
+
+
+class GitError(BankbookError):
+    """git can't give a repository's history. The message is its reason."""
+
+
+class Commit(NamedTuple):
+    """One commit of the first-parent line."""
+
+    name: str
+    # From when it counts: its own time, or that of a later commit whose clock was behind. The last commit that counts
+    # at any moment is then the one that `git rev-list -1 --first-parent --before` gives.
+    time: int
+    committer: str
+
+    @property
+    def day(self) -> dt.date:
+        """The day in UTC from which it counts."""
+        return dt.date(1970, 1, 1) + dt.timedelta(seconds=self.time)
+
+
+class FileChange(NamedTuple):
+    """What one commit did to one file. Paths are within the repository."""
+
+    path: str
+    blob: str | None  # None if no ordinary file is there afterwards
+    moved_from: str | None = None
+
+
+class MainLine(NamedTuple):
+    """The first-parent line of the branch that is checked out."""
+
+    root: Path
+    commits: list[Commit]  # oldest first
+    is_shallow: bool  # whether the first of them has parents that this clone lacks
+
+
+def main_line(root: Path) -> MainLine:
+    """Lists the commits. Raises GitError if there are none."""
+    form = "--format=%H%x00%ct%x00%P%x00%ce%x00%cn%x00%an"
+    rows = _run(root, "rev-list", "--first-parent", form, "HEAD", "--").split(b"\n")[1::2]
+    commits: list[Commit] = []
+    time = _LAST_SECOND
+    for row in rows:
+        name, stamp, parents, email, committer, author = row.decode("utf-8", "replace").split("\0")
+        time = min(time, max(0, int(stamp or 0)))
+        # GitHub signs a merge itself, and names whoever pressed the button as its author.
+        commits.append(Commit(name, time, author if email == "noreply@github.com" and " " in parents else committer))
+    header = _run(root, "cat-file", "commit", commits[-1].name).partition(b"\n\n")[0]
+    return MainLine(root, commits[::-1], b"\nparent " in header)
+
+
+def changes_in(line: MainLine, numbers: Sequence[int], pathspecs: Sequence[str] = ()) -> dict[int, list[FileChange]]:
+    """What the commits with these numbers changed, each against its first parent. It takes one process for all."""
+    names = [commit.name for commit in line.commits]
+    asked = "".join(f"{names[number]} {names[number - 1]}\n" if number else f"{names[0]}\n" for number in numbers)
+    options = ("--stdin", "-r", "-z", "--root", "--raw", "--no-abbrev", "-M", f"-l{_MOST_RENAME_CANDIDATES}")
+    words = iter(_run(line.root, "diff-tree", *options, "--", *pathspecs, given=asked.encode()).split(b"\0")[:-1])
+    number_of = {names[number]: number for number in numbers}
+    changes: dict[int, list[FileChange]] = {}
+    of_commit: list[FileChange] = []
+    for word in words:
+        if not word.startswith(b":"):
+            of_commit = changes.setdefault(number_of[word.decode()], [])
+            continue
+        _, mode, _, blob, status = word.split()
+        moved_from = os.fsdecode(next(words)) if status.startswith(b"R") else None
+        path = os.fsdecode(next(words))
+        of_commit.append(FileChange(path, blob.decode() if mode.startswith(_ORDINARY_FILE) else None, moved_from))
+    return changes
+
+
+def files_in(line: MainLine, number: int, folder: str) -> list[str]:
+    """The paths of all the files at or under a path, in one commit."""
+    within = [literal(folder)] if folder else []
+    listing = _run(line.root, "ls-tree", "-r", "-z", "--name-only", line.commits[number].name, "--", *within)
+    return list(map(os.fsdecode, listing.split(b"\0")[:-1]))
+
+
+def literal(path: str) -> str:
+    """The pathspec for a file or a folder, whatever marks its name holds. An empty path is the whole repository."""
+    return f":(literal){path}" if path else "."
+
+
+def read_blobs(root: Path, names: Sequence[str]) -> Iterator[bytes]:
+    """The bytes of each blob. A file in Git LFS is taken from the clone's own store, if it is there."""
+    output, position = _run(root, "cat-file", "--batch", given="".join(f"{one}\n" for one in names).encode()), 0
+    for _ in names:
+        start = output.index(b"\n", position) + 1
+        size = output[position:start].split()[-1]
+        if not size.isdigit():
+            raise GitError("some files of earlier commits are not in this clone")
+        position = start + int(size) + 1
+        data = output[start : position - 1]
+        yield _from_lfs(root, pointer[1].decode()) or data if (pointer := _LFS_POINTER.match(data)) else data
+
+
+def _from_lfs(root: Path, digest: str) -> bytes | None:
+    store = root / os.fsdecode(_run(root, "rev-parse", "--git-common-dir").strip()) / "lfs/objects"
+    file = store / digest[:2] / digest[2:4] / digest
+    return file.read_bytes() if file.is_file() else None
+
+
+def _run(root: Path, *arguments: str, given: bytes = b"") -> bytes:
+    try:
+        done = subprocess.run([*_GIT, "-C", str(root), *arguments], input=given, capture_output=True)
+    except OSError as cause:
+        raise GitError("git is not installed") from cause
+    if done.returncode:
+        raise GitError(done.stderr.decode("utf-8", "replace").strip().partition("\n")[0])
+    return done.stdout

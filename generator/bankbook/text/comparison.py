@@ -1,0 +1,120 @@
+"""Compares two texts word by word. How they are cut into lines and paragraphs makes no difference."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
+
+from bankbook.model.body import RECORD_SCHEME, Added, Block, BlockKind, Removed, Span, text_block
+
+GAP = text_block(BlockKind.PARAGRAPH, "…")
+MARK_TAGS: dict[type[Span], str] = {Removed: "del", Added: "ins"}  # in HTML
+# A word with the space after it. Punctuation stands alone, and so does each letter of a script without spaces.
+_TOKEN = re.compile(r"(?:[\u3000-\u9fff\uac00-\ud7af]|[^\W\u3000-\u9fff]+(?:[.,'’-][^\W\u3000-\u9fff]+)*|\S)\s*")
+# Matching takes time with the product of the two lengths. Past this, a passage is shown as replaced whole.
+_MOST_PAIRS = 4_000_000
+_LONGEST_COINCIDENCE = 2  # so few shared words between two long changes are chance, and would break both up
+
+
+class _Word(NamedTuple):
+    text: str
+    block: int  # its block's place in its own text
+
+
+def changed_passages(old: Sequence[Block], new: Sequence[Block]) -> list[Block]:
+    """The blocks that differ, with Removed and Added spans, each under its heading. GAP stands for what is the same."""
+    old_texts, new_texts = list(map(_text_of, old)), list(map(_text_of, new))
+    passages: list[Block] = []
+    shown_until = 0  # in the new text
+    for tag, old_start, old_end, start, end in SequenceMatcher(
+        None, old_texts, new_texts, autojunk=False
+    ).get_opcodes():
+        if tag == "equal":
+            continue
+        blocks = list(_compared(old[old_start:old_end], new[start:end]))
+        if not any(map(is_comparison, blocks)):
+            continue
+        headings = [at for at in range(shown_until, start) if new[at].kind is BlockKind.HEADING]
+        if headings and blocks[0].kind is not BlockKind.HEADING:
+            passages.append(text_block(BlockKind.HEADING, new[headings[-1]].text, new[headings[-1]].level))
+            shown_until = headings[-1] + 1
+        passages += [GAP, *blocks] if passages and shown_until < start else blocks
+        shown_until = end
+    return passages
+
+
+def is_comparison(block: Block) -> bool:
+    """Whether a block has removed or added words."""
+    return any(type(span) is not Span for span in block.spans)
+
+
+def marked(block: Block) -> str:
+    """A compared block as plain text, with its changes in brackets."""
+    return "".join(map(bracketed, block.spans)).strip()
+
+
+def bracketed(span: Span) -> str:
+    """A span's words, which say that they were removed or added where colour can't."""
+    if type(span) is Span:
+        return span.text
+    words = span.text.rstrip()
+    return f"[{'removed' if isinstance(span, Removed) else 'added'}: {words}]{span.text[len(words) :]}"
+
+
+def _text_of(block: Block) -> str:
+    """With each link's address, since a rule can change by pointing elsewhere."""
+    return "".join(
+        [words if not href or href.endswith(words) else f"{words} ({_named(href)})" for words, href in block.spans]
+    )
+
+
+def _named(href: str) -> str:
+    return f"Record {href.removeprefix(RECORD_SCHEME)}" if href.startswith(RECORD_SCHEME) else href
+
+
+def _words_in(blocks: Sequence[Block]) -> list[_Word]:
+    return [_Word(text, place) for place, block in enumerate(blocks) for text in _TOKEN.findall(f"{_text_of(block)} ")]
+
+
+def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
+    """The new blocks with the removed words put back. A block that went whole stands alone."""
+    old_words, new_words = _words_in(old), _words_in(new)
+    edits = _edits([word.text.rstrip() for word in old_words], [word.text.rstrip() for word in new_words])
+    # For each old block that has words left, the new blocks that they are in.
+    heirs: dict[int, int] = {}
+    for is_same, removed, added in edits:
+        for at, other in zip(removed, added, strict=False) if is_same else ():
+            heirs.setdefault(old_words[at].block, new_words[other].block)
+    placed: list[tuple[tuple[bool, int], type[Span], str]] = []  # by whether its block is an old one, and which
+    latest = 0
+    for is_same, removed, added in edits:
+        for word in () if is_same else (old_words[at] for at in removed):
+            home = (False, max(latest, heirs[word.block])) if word.block in heirs else (True, word.block)
+            placed.append((home, Removed, word.text))
+        for word in (new_words[at] for at in added):
+            placed.append(((False, latest := word.block), Span if is_same else Added, word.text))
+    for (is_old, place), in_block in groupby(placed, lambda one: one[0]):
+        runs = groupby(in_block, lambda one: one[1])
+        *spans, last = (mark("".join(text for _, _, text in run)) for mark, run in runs)
+        yield (old if is_old else new)[place]._replace(spans=(*spans, last._replace(text=last.text.rstrip())))
+
+
+def _edits(old: list[str], new: list[str]) -> list[tuple[bool, range, range]]:
+    """Runs of old and new words, each pair either the same or replaced."""
+    if len(old) * len(new) > _MOST_PAIRS:
+        return [(False, range(len(old)), range(len(new)))]
+    edits: list[tuple[bool, range, range]] = []
+    for tag, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        edit = (tag == "equal", range(old_start, old_end), range(start, end))
+        if len(edits) > 1 and len(edits[-1][1]) <= _LONGEST_COINCIDENCE and _is_long(edits[-2]) and _is_long(edit):
+            _, removed, added = edits[-2]
+            edits[-2:] = [(False, range(removed.start, old_end), range(added.start, end))]
+        else:
+            edits.append(edit)
+    return edits
+
+
+def _is_long(edit: tuple[bool, range, range]) -> bool:
+    is_same, removed, added = edit
+    return not is_same and len(removed) + len(added) > 2 * _LONGEST_COINCIDENCE
