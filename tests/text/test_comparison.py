@@ -16,6 +16,7 @@ def blocks(text):
     [
         ("Keep 30 days.", "Keep 90 days.", ["Keep [removed: 30] [added: 90] days."]),
         ("You must go.", "You must not go.", ["You must [added: not] go."]),
+        ("A, b and c", "A and c", ["A[removed: , b] and c"]),
         ("One. Two.", "One.|Two.", []),
         ("A|Gone now|B", "A|B", ["[removed: Gone now]"]),
         ("#Terms|Same|Old end", "#Terms|Same|New end", ["Terms", "…", "[removed: Old] [added: New] end"]),

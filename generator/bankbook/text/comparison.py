@@ -89,6 +89,8 @@ def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
     placed: list[tuple[tuple[bool, int], type[Span], str]] = []  # by whether its block is an old one, and which
     latest = 0
     for is_same, removed, added in edits:
+        if removed and not (is_same or added) and placed and old_words[removed[0] - 1].text == placed[-1][2].rstrip():
+            placed[-1] = (*placed[-1][:2], old_words[removed[0] - 1].text)  # no space before a removed comma
         for word in () if is_same else (old_words[at] for at in removed):
             home = (False, max(latest, heirs[word.block])) if word.block in heirs else (True, word.block)
             placed.append((home, Removed, word.text))

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from bankbook.model.body import Block, BlockKind, text_block
 from bankbook.model.catalog import digest_order
-from bankbook.model.changes import Change, Kind, changes_of, repo_changes
+from bankbook.model.changes import Change, Kind, changes_of, described, repo_changes
 from bankbook.model.edition import Edition
 from bankbook.model.history import SHORT_COMMIT, Aspect, History, Revision
 from bankbook.model.record import Record, RecordType
@@ -64,8 +64,9 @@ class Audit:
         yield fact("Day", f"{self.then.day}, at its end in UTC")
         yield fact("Scope", ", ".join([*sorted(self.facets), ORG_WIDE]))
         for line in self.history.lines:
-            then, now = line.commit_on(self.then.day), line.commit_on(self.today)
-            yield fact("Sources", f"{', '.join(line.sources)}; commit {then or 'none yet'} then, and {now} now")
+            yield fact("Sources", ", ".join(line.sources))
+            yield fact("Their commit on that day", line.commit_on(self.then.day) or "none yet")
+            yield fact(f"Their commit on {self.today}", line.commit_on(self.today) or "none yet")
         yield fact("Changes are listed through", str(self.today))
         yield _paragraph(
             "This is history, and not what binds today. Each Record is given as its Source's main line had it on that "
@@ -90,7 +91,7 @@ class Audit:
         written = entry(record, self.then)
         yield from written.head
         if not record.approvers:
-            yield fact("Approved by", "nobody is named in it")
+            yield fact("Approved by", "withheld" if record.withheld else "nobody is named in it")
         yield from self._provenance(record)
         if record.type is RecordType.POLICY_RULE:
             yours = relief(self.then.catalog, record, self.facets, self.then.day).yours
@@ -169,8 +170,8 @@ class Audit:
         record, history = latest.record, self.history
         yield _heading(f"{title_of(record)} ({record.id})", ENTRY_LEVEL)
         yield fact(f"On {self.then.day}", "it bound this scope" if bound_then else "it did not bind this scope")
-        state = standing(record, self.today).label.lower() if latest.is_present else "removed, or not readable"
-        yield fact(f"On {self.today}", f"{state}; for {scope_label(record)}")
+        state = f"{standing(record, self.today).label.lower()}; for {scope_label(record)}"
+        yield fact(f"On {self.today}", state if latest.is_present else described(None, latest).lower())
         for change in self._changes_since[record.id]:
             commit = f" (commit {change.commit[:SHORT_COMMIT]})" if change.commit else ""
             yield _bullet(f"{change.day}: {change.what}{commit}")

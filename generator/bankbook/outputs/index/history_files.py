@@ -95,5 +95,5 @@ def _row(stay: Stay) -> list[Any]:
 
 def _card(revision: Revision) -> dict[str, Any]:
     record = revision.record
-    page = record.url if revision.is_dropped else revision.url
+    page = record.url if revision.is_dropped else f"{revision.url}#bb-wording"
     return card(record, _NO_OTHERS) | {"number": record.number, "aliases": record.aliases[:1], "page": page}
