@@ -65,7 +65,9 @@ def test_history_is_fetched_when_the_settings_or_the_command_ask_for_it():
     run("fetch")
     assert "bankbook fetch --history" in run("query", "--at", "2026-03-03", code=1).stderr
     run("fetch", "--history")
+    run("fetch")
     assert titles_at("2026-03-03") == ["A"]
+    Path(".bankbook").rename("../earlier")
     configure(sources=sources, history=True)
     run("fetch")
     assert titles_at("2026-03-03") == ["A"]

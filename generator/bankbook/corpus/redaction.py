@@ -26,6 +26,7 @@ _SENTENCE = re.compile(r"(?:[^.!?。\x00]|[.!?](?![\s\x00]))*[.!?。]?")
 _PRIVATE_TAG = re.compile(r"(?i)</? ?priv[^<>]*>")
 _INLINE = {"a", "b", "i", "u", "s", "em", "strong", "span", "code", "kbd", "mark", "del", "ins", "sub", "sup", "br"}
 _RUN = 4  # so many words in a row show that a sentence is an earlier form of a private one
+_SHORTEST_WITHIN_A_WORD = 4
 Words = tuple[str, ...]
 
 
@@ -61,13 +62,18 @@ class PublishedText:
     def __contains__(self, phrase: Words) -> bool:
         if self._words is None:
             texts = [
-                *(f"{one.title} {one.summary}" for one in self._records),
+                *(" ".join(_texts_of(one)) for one in self._records),
                 *(wording_of(one.html) for one in self._bodies),
             ]
             self._words = " | ".join(["", *(" ".join(_words(text)) for text in texts), ""])
         if phrase not in self._known:
             self._known[phrase] = f" {' '.join(phrase)} " in self._words
         return self._known[phrase]
+
+
+def _texts_of(record: Record) -> Iterator[str]:
+    yield from (record.title, record.summary, *record.aliases, *record.owners, *record.tags)
+    yield from (value for values in record.extra.values() for value in values)
 
 
 class Phrases:
@@ -97,6 +103,8 @@ class Redactor:
             self._own.setdefault(phrase[0], set()).add(phrase)
             self._runs.update(phrase[at : at + _RUN] for at in range(len(phrase) - _RUN + 1))
         self._all_own = " | ".join(["", *(" ".join(one) for same in self._own.values() for one in same), ""])
+        joined = ("".join(one) for same in self._own.values() for one in same if len(one) <= _RUN)
+        self._run_together = {one for one in joined if len(one) >= _SHORTEST_WITHIN_A_WORD}
         self._written = "\n".join(secret.text for secret in own)
 
     def applied(self, record: Record, body: Body) -> tuple[Record, Body]:
@@ -148,6 +156,7 @@ class Redactor:
         words = tuple(fold(word[0]) for word in found)
         exact = [(at, at + len(phrase)) for at, phrase in self._exact_matches(words)]
         parts = [(found[start].start(), found[end - 1].end()) for start, end in exact]
+        parts += (word.span() for word, folded in zip(found, words, strict=True) if self._holds_a_secret(folded))
         covered = {at for start, end in exact for at in range(start, end)}
         runs = (range(at, at + _RUN) for at in range(len(words)) if self._runs and words[at : at + _RUN] in self._runs)
         suspects = sorted({found[at].start() for run in runs for at in run if at not in covered})
@@ -158,6 +167,10 @@ class Redactor:
             if (has_run or is_part) and its_words not in self._published:
                 parts.append((start, end))
         return parts
+
+    def _holds_a_secret(self, word: str) -> bool:
+        """As in zebra99, or the ZebraCorp of an address."""
+        return any(one in word for one in self._run_together) and (word,) not in self._published
 
     def _exact_matches(self, words: Words) -> Iterator[tuple[int, Words]]:
         others = self._everyones.by_opening

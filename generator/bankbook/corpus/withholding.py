@@ -59,11 +59,9 @@ def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tupl
             withheld += (matches := records_named(name, portal.file.parent, theirs))
             if len(matches) > 1 and matches == _with_alias(name, theirs):
                 findings.append(_shared(name, portal, matches))
-            is_matched = matches or (is_own and matched_here[name]) or not _may_be_read(name, portal, project, entries)
-            if not (
-                is_matched
-                or (portal.settings.history and _names_a_removed_record(name, portal, project, reading, workers))
-            ):
+            if matches or (is_own and matched_here[name]) or not _may_be_read(name, portal, project, entries):
+                continue
+            if not (portal.settings.history and _names_a_removed_record(name, portal, project, reading, workers)):
                 findings.append(_unmatched(name, portal, theirs))
     return withheld, findings
 
@@ -71,12 +69,22 @@ def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tupl
 def _names_a_removed_record(
     name: str, portal: PortalSettings, project: Project, reading: Reading, workers: Workers
 ) -> bool:
-    """With `history`, a Record that was deleted is still published, so it can still be withheld."""
+    """With `history`, a Record that was deleted is still published, so it can still be withheld.
+
+    A name that a Record may have lost in a move doesn't count, since that Record would be published under its new one.
+    """
+    from bankbook.corpus.history.lives import names_of
     from bankbook.corpus.history.replay import replay
     from bankbook.corpus.history.survey import Today
 
     past = replay(Today(project, reading.sources, reading.specs, reading.catalogue_patterns), workers)
-    return bool(past.named(name, portal.file.parent))
+    lives = past.named(name, portal.file.parent)
+    arrivals = {life.versions[0].moment for life in past.lives}
+    names_now = {one for entry in reading.records for one in names_of(entry.record)}
+    return bool(lives) and not any(
+        life.is_present or life.versions[-1].moment in arrivals or not names_now.isdisjoint(names_of(life.entry.record))
+        for life in lives
+    )
 
 
 def records_named(name: str, folder: Path, entries: list[SourceRecord]) -> list[SourceRecord]:
@@ -116,6 +124,8 @@ def _unmatched(name: str, portal: PortalSettings, entries: list[SourceRecord]) -
         *(alias for one in records for alias in one.aliases),
     ]
     message = f"withhold names {name}, and no Record has that id, alias or path; correct it, in quotes, or remove it."
+    if portal.settings.history:
+        message += " If it was deleted, move it under `forget_before`, with a day after that."
     if missing := [shown(spec.path) for spec in portal.specs if not spec.path.exists()]:
         message += f" If it is in {missing[0]}, which is missing, check that Source out or name the Record by its path."
     return error(1, "settings", message + did_you_mean(name, known)).at(shown(portal.file))

@@ -72,7 +72,7 @@ def changes_of(record_id: str, history: History, with_words: bool = True) -> lis
     last_of_day = {one.day: one for one in revisions if not _TURNING.isdisjoint(one.changes)}
     found = []
     for before, revision in pairwise([revisions[0], *revisions]):
-        parts = list(_parts(before.record, revision, with_words))
+        parts = list(_parts(before.record, revision, with_words and not before.is_dropped))
         if last_of_day.get(revision.day) is revision and (turn := turns.pop(revision.day, None)):
             parts.append((turn, turn.value))
         if not revision.is_dropped and Aspect.EARLIEST not in revision.changes:

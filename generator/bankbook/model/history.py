@@ -93,7 +93,10 @@ class Gap:
     first: dt.date = dt.date.min
     last: dt.date = dt.date.max
     is_fatal: bool = False  # then there is no answer for those days
-    detail: str = ""  # names a file, so it is never published
+    detail: str = ""  # it may name a file, so it is never published
+
+    def __str__(self) -> str:
+        return f"{self.words} {self.detail}".strip()
 
 
 @dataclass(frozen=True)
@@ -136,7 +139,7 @@ class History:
 
     def on(self, day: dt.date) -> tuple[Catalog, Prose]:
         """The Records and their words at the end of a day. Raises BankbookError if history doesn't reach it."""
-        if fatal := [gap.words for gap in self._gaps_on(day) if gap.is_fatal]:
+        if fatal := [str(gap) for gap in self._gaps_on(day) if gap.is_fatal]:
             raise BankbookError("\n".join([f"there is no answer for {day}.", *fatal]))
         latest = (self.revision_on(record_id, day) for record_id in self.revisions)
         present = {one.record.id: one for one in latest if one and one.is_present}
@@ -153,7 +156,7 @@ class History:
         """Names the commits that a day's answer comes from, and says what it lacks."""
         used = (f"{', '.join(line.sources)} at commit {name}" for line in self.lines if (name := line.commit_on(day)))
         lead = f"This is history, as git had it at the end of {day} in UTC: {'; '.join(used) or 'no commit yet'}."
-        return [lead, *dict.fromkeys(f"{gap.words} {gap.detail}".strip() for gap in self._gaps_on(day))]
+        return [lead, *dict.fromkeys(map(str, self._gaps_on(day)))]
 
     def _gaps_on(self, day: dt.date) -> list[Gap]:
         return [gap for gap in self.gaps if gap.first <= day <= gap.last]

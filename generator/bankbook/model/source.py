@@ -85,6 +85,7 @@ class SourceRecord:
     key_lines: Mapping[str, int] = field(default_factory=dict)
     is_sound: bool = True  # False if its header has errors, so that other rules don't pile onto them
     first_line: int = 1  # where it starts in its file
+    private_cells: tuple[str, ...] = ()  # of a register's row, to be kept out of its earlier Revisions
 
     def line_of(self, key: str) -> int:
         """The line to point at in a finding about a key."""

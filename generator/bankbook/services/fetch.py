@@ -21,12 +21,14 @@ _TIMEOUT_SECONDS = 600
 def fetch(settings: Settings, root: Path, *, with_history: bool = False) -> Iterator[str]:
     """Checks out each Source given by a git address, and yields the address; a failure keeps the last checkout.
 
-    It brings only the latest commit, unless `with_history` or the settings ask for history.
+    It brings only the latest commit, unless `with_history` or the settings ask for all, or the last checkout had them.
     """
     for folder, source in {checkout_folder(one, root): one for one in settings.sources if one.git}.items():
         write_atomically((root / CHECKOUTS).with_name(".gitignore"), b"*\n")
+        had_history = (folder / ".git").is_dir() and not (folder / ".git/shallow").exists()
+        extent = "--single-branch" if with_history or settings.history or had_history else "--depth=1"
         with site_folder.replacing(folder) as (new, _):
-            _clone(source, new, root, "--single-branch" if with_history or settings.history else "--depth=1")
+            _clone(source, new, root, extent)
         yield str(source.git)
 
 

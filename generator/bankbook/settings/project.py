@@ -5,6 +5,7 @@ import hashlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -215,11 +216,19 @@ def _checkout_name(source: SourceSettings) -> str:
 
 
 def _is_glob(source: SourceSettings, root: Path) -> bool:
-    return any(mark in source.path for mark in "*?[") and not (root / source.path).exists()
+    return _is_wild(source.path) and not (root / source.path).exists()
+
+
+def _is_wild(path: str) -> bool:
+    return any(mark in path for mark in "*?[")
+
+
+def _base_of(source: SourceSettings, root: Path) -> Path:
+    return checkout_folder(source, root) if source.git else root
 
 
 def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
-    base = checkout_folder(source, root) if source.git else root
+    base = _base_of(source, root)
     matches = sorted(glob.glob(source.path, root_dir=base, recursive=True)) if _is_glob(source, base) else []  # noqa: PTH207
     if not matches:
         checkout = _checkout_name(source) if source.git else None
@@ -227,15 +236,45 @@ def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
         yield SourceSpec((base / os.path.expanduser(source.path)).resolve(), source, True, checkout)  # noqa: PTH111
         return
     parts = Path(source.path).parts
-    wild = [place for place, part in enumerate(parts) if any(mark in part for mark in "*?[")]
-    fixed, tail = base.joinpath(*parts[: wild[0]]), parts[wild[-1] + 1 :]
+    last_wild = max(place for place, part in enumerate(parts) if _is_wild(part))
     suffixes = {".jsonl", Path(source.path).suffix} - {""}
     found = [base / match for match in matches if (base / match).is_dir() or Path(match).suffix in suffixes]
     # A repository without the folder may be a failed checkout, so it is reported rather than passed over.
-    for repository in glob.glob(str(Path(*parts[: wild[-1] + 1], ".git")), root_dir=base) if tail else []:  # noqa: PTH207
+    tail = parts[last_wild + 1 :]
+    for repository in glob.glob(str(Path(*parts[: last_wild + 1], ".git")), root_dir=base) if tail else []:  # noqa: PTH207
         if (expected := (base / repository).parent.joinpath(*tail)) not in found:
             found.append(expected)
-    for path in sorted(found) or [base / source.path]:
-        checkout = relative_name(path.parents[len(tail) - 1] if tail else path, fixed)
-        if checkout not in source.exclude:
-            yield SourceSpec(path.resolve(), source, True, checkout)
+    yield from filter(None, (_matched(source, base, path) for path in sorted(found) or [base / source.path]))
+
+
+def _matched(source: SourceSettings, base: Path, path: Path) -> SourceSpec | None:
+    """The Source at a path that its glob matches, unless its entry excludes that checkout."""
+    parts = Path(source.path).parts
+    wild = [place for place, part in enumerate(parts) if _is_wild(part)]
+    fixed, tail = base.joinpath(*parts[: wild[0]]), parts[wild[-1] + 1 :]
+    matched = path.parents[len(tail) - 1] if tail else path
+    checkout = relative_name(Path(os.path.normpath(matched)), Path(os.path.normpath(fixed)))
+    return None if checkout in source.exclude else SourceSpec(path.resolve(), source, True, checkout)
+
+
+def globs_in(settings: Settings, folder: Path) -> dict[Path, SourceSettings]:
+    """The entries whose path is a glob, by that glob as an absolute path."""
+    bases = ((source, _base_of(source, folder)) for source in reversed(settings.sources))  # the first one wins
+    return {Path(os.path.normpath(base / source.path)): source for source, base in bases if _is_glob(source, base)}
+
+
+def matching_glob(settings: Settings, folder: Path, path: Path) -> SourceSpec | None:
+    """The Source that a glob in the settings would make of a path, whether or not anything is there."""
+    fitting = (source for pattern, source in globs_in(settings, folder).items() if _fits(path.parts, pattern.parts))
+    return next(filter(None, (_matched(source, _base_of(source, folder), path) for source in fitting)), None)
+
+
+def _fits(steps: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
+    if pattern[:1] == ("**",):
+        return any(_fits(steps[skipped:], pattern[1:]) for skipped in range(len(steps) + 1))
+    if not (steps and pattern):
+        return steps == pattern
+    is_hidden = steps[0].startswith(".") and not pattern[0].startswith(".")
+    return (steps[0] == pattern[0] or (fnmatch(steps[0], pattern[0]) and not is_hidden)) and _fits(
+        steps[1:], pattern[1:]
+    )

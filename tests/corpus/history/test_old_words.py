@@ -9,7 +9,7 @@ import pytest
 from bankbook.cli.commands.ask import keeper_for
 from bankbook.model.finding import BankbookError
 from support import registers
-from support.banks import configure, id_of, write
+from support.banks import Bank, configure, id_of, write
 from support.documents import TOKEN
 from support.history import at, changes_of, commit_on, on, titles_at
 from support.running import build, files_holding, git, run, run_json
@@ -85,6 +85,8 @@ NOW_PRIVATE = {
     "one word": ("Ask Zebra first.", "Ask <private>Zebra</private> first."),
     "in another layout": ("The **zebra**\nvault is `here`.", "<private>The zebra vault is here.</private>"),
     "an earlier form of it": ("The vault code is zebra.", "<private>The vault code is now lion.</private>"),
+    "part of a word": ("Log in as zebra99.", "Log in as <private>zebra</private>99."),
+    "a name in an address": ("Ask [them](https://wiki.example/ZebraCorp).", "Ask <private>Zebra Corp</private>."),
     "a link": ("See [it](https://zebra.example/x).", "See <private>[it](https://zebra.example/x)</private>."),
     "a picture": (
         "![A zebra map](https://maps.example/a.png)",
@@ -231,3 +233,111 @@ def test_old_words_stay_text(bank):
     pages = [page.read_text() for page in build().rglob("*.html")]
     assert not any("<script>alert" in page or "<img src=x" in page for page in pages)
     assert any("&lt;img src=x" in page for page in pages)
+
+
+@pytest.mark.parametrize("move", ["seen by git", "with new words", "in two commits", "not committed"])
+def test_a_withheld_file_that_moved_still_stops_the_build(move):
+    configure(sources=["adr"], history=True, withhold=["0001-a.md"])
+    write("adr/0002-b.md", "# B\n\nStatus: accepted\n")
+    words = "# Zebra plan\n\nStatus: accepted\n\nThe zebra herd is to be sold in spring.\n"
+    old = write("adr/0001-a.md", words)
+    commit_on("2026-01-10")
+    old.unlink()
+    if move == "in two commits":
+        commit_on("2026-02-01")
+    write("adr/0001-new.md", "Zebra sale\n===\n\n* Status: proposed" if move == "with new words" else words)
+    if move != "not committed":
+        commit_on("2026-02-10")
+    assert "withhold names 0001-a.md" in run("build", code=1).stderr
+
+
+def test_a_sources_own_portal_can_refuse_history():
+    theirs = Bank("../theirs")
+    configure("../theirs", history=False)
+    for day, words in (("2026-01-10", "Zebra words."), ("2026-02-10", "New words.")):
+        theirs.add("rule", "PolicyRule", words)
+        commit_on(day, "../theirs")
+    configure(sources=["../theirs"], history=True)
+    assert files_holding("zebra", build()) == []
+    configure("../theirs")
+    assert files_holding("zebra", build())
+
+
+def two_adrs(folder="adr"):
+    write(f"{folder}/0001-a.md", "# A\n\nStatus: accepted\n")
+    return write(f"{folder}/0002-b.md", "# Zebra sale\n\nStatus: accepted\n\nSell the zebra herd.\n")
+
+
+@pytest.mark.parametrize("fate", ["renamed later", "deleted later", "renamed at once"])
+def test_a_source_that_was_taken_out_of_the_settings_stays_out(fate):
+    write("adr/0001-a.md", "# Another\n\nStatus: accepted\n")
+    two_adrs("hr")
+    configure(sources=["adr", "hr"], history=True)
+    commit_on("2026-01-10")
+    configure(sources=["adr"], history=True)
+    if fate.endswith("later"):
+        commit_on("2026-02-10")
+    git(*(("rm", "-r", "hr") if fate.startswith("deleted") else ("mv", "hr", "private")))
+    commit_on("2026-03-10")
+    assert files_holding("zebra", build()) == []
+    assert "its Records are missing" in run("query", "--at", "2026-01-10").stderr
+
+
+@pytest.mark.parametrize("holding", [{"withhold": ["0002-b.md"]}, {"sources": [{"path": "adr", "exclude": "*-b.md"}]}])
+@pytest.mark.parametrize("reader", ["renamed", "moved", "another portal"])
+def test_what_any_settings_held_back_stays_so_once_it_is_deleted(holding, reader, monkeypatch):
+    file = two_adrs("team/adr")
+    configure("team", **{"sources": ["adr"], "history": True} | holding)
+    commit_on("2026-01-10")
+    file.unlink()
+    configure("team", sources=["adr"], history=True)
+    commit_on("2026-02-10")
+    if reader == "renamed":
+        git("mv", "team/mkdocs.yml", "team/bankbook.yml")
+    else:
+        configure(sources=["team/adr"], history=True)
+    if reader == "moved":
+        Path("team/mkdocs.yml").unlink()
+    commit_on("2026-03-10")
+    monkeypatch.chdir("team" if reader == "renamed" else ".")
+    assert files_holding("zebra", build()) == []
+
+
+def test_forgetting_reaches_a_file_that_was_renamed_and_rewritten_at_once():
+    old = two_adrs()
+    commit_on("2026-01-10")
+    old.unlink()
+    write("adr/0002-new.md", "Quite new\n===\n\n* Status: proposed")
+    configure(sources=["adr"], history=True, forget_before={"0002-new.md": "2026-02-10"})
+    commit_on("2026-02-10")
+    assert files_holding("zebra", build()) == []
+
+
+def test_a_cell_that_is_now_under_a_private_heading():
+    registers.organisation(settings={"history": True})
+    registers.save(registers.table({"Reason": "The zebra team is leaving.", "Title": "Thirty days"}))
+    commit_on("2026-04-01")
+    registers.save(registers.table({"Reason": None, "Internal notes": "The zebra team is leaving."}))
+    commit_on("2026-05-01")
+    shown = everything_about("2026-04-01", "EX-1")
+    assert files_holding("zebra", shown) == [] != files_holding("thirty", shown)
+
+
+def test_a_forgotten_scope_is_not_quoted(bank):
+    rewritten(bank, "Words.", "Words.", applies_to="[service:zebra]")
+    configure(history=True, forget_before={RULE: "2026-02-10"})
+    assert [name for name in files_holding("zebra", build()) if "/past/" not in name] == []
+
+
+def test_a_removed_record_to_forget_in_a_shallow_clone(bank, monkeypatch):
+    bank.add("gone").rename(gone := bank.raw("x.md", ""))
+    commit_on("2026-01-01")
+    gone.unlink()
+    configure(history=True, forget_before={id_of("gone"): "2026-03-01"})
+    rewritten(bank, "One.", "Two.")
+    origin = Path.cwd()
+    for depth in (1, 2):
+        git("clone", f"--depth={depth}", origin.as_uri(), str(clone := origin.with_name(f"clone{depth}")))
+        monkeypatch.chdir(clone)
+        said = run("build", code=depth - 1).stderr
+    assert "is shallow" in said and "remove it" not in said

@@ -11,7 +11,7 @@ from support.agent import Agent
 from support.backstage import component
 from support.banks import CONFIG, Bank, configure, id_of, write
 from support.documents import OPENINGS
-from support.history import at, changes_of, commit_on, on, titles_at
+from support.history import at, changes_of, commit_on, facts_of, in_a_plain_checkout, on, titles_at
 from support.running import build, git, run, run_json, tree
 
 
@@ -326,3 +326,45 @@ def test_each_version_of_a_file_is_parsed_once(monkeypatch):
         )
     build()
     assert len(parsed) == len(set(parsed)) == 3 + 3 + 4
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_the_folders_that_a_glob_matched_then(is_tracked):
+    configure(sources=["svc/*/adr"])
+    write(".gitignore", "" if is_tracked else "mkdocs.yml")
+    for name in "abc":
+        adr(1, f"Choice of {name}", folder=f"svc/{name}/adr", more=name * 300)
+    commit_on("2026-01-10")
+    git("rm", "-r", "svc/b")
+    commit_on("2026-02-10")
+    git("mv", "svc/c", "svc/d")
+    commit_on("2026-03-10")
+    git("rm", "-r", "svc/d")
+    commit_on("2026-04-10")
+    for day in ("2026-01-10", "2026-02-10", "2026-03-10", "2026-04-10"):
+        assert facts_of(at(day)) == facts_of(in_a_plain_checkout(day)), day
+
+
+def test_a_source_that_was_listed_later_is_read_with_a_note_and_narrows_no_other():
+    adr(1, "Queues")
+    adr(1, "Passwords", folder="policies")
+    configure(sources=["adr"])
+    commit_on("2026-01-10")
+    configure(sources=["adr", {"path": "policies", "facets": []}])
+    commit_on("2026-04-01")
+    assert titles_at("2026-03-01", "--facet", "team:web") == ["Passwords", "Queues"]
+    assert "didn't list the Source policies" in run("query", "--at", "2026-03-01").stderr
+    assert titles_at("2026-04-01", "--facet", "team:web") == ["Passwords"]
+
+
+def test_that_days_words_for_a_status_and_settings_that_were_broken():
+    adr(1, "Queues", status="prima")
+    configure(sources=["adr"], status_words={"accepted": ["prima"]})
+    commit_on("2026-01-10")
+    configure(sources=["a\0b"])
+    commit_on("2026-02-10")
+    adr(1, "Queues")
+    configure(sources=["adr"])
+    commit_on("2026-03-10")
+    assert titles_at("2026-02-01") == ["Queues"]
+    assert changes_of("1") == [("2026-01-10", "added")]

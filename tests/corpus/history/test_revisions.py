@@ -191,3 +191,22 @@ def test_the_same_history_gives_the_same_bytes(bank):
     for seed in "12":
         spawn("build", "--out", f"../site{seed}", "--as-of", "2026-12-25", env={"PYTHONHASHSEED": seed}, check=True)
     assert tree("../site1") == tree("../site2")
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "changes"),
+    [
+        ("0002-kafka", "Use Kafka", ["added"]),
+        ("0002-b", "Use Postgres", ["added", "moved"]),
+        ("0001-b", "Use Kafka", ["added", "text"]),
+    ],
+)
+def test_two_adrs_from_one_template_are_one_only_if_the_number_or_the_title_stays(name, title, changes):
+    template = "# {}\n\nStatus: accepted\n\n## Context\n\n" + "The usual words.\n\n" * 9
+    configure(sources=["adr"])
+    old = write("adr/0001-postgres.md", template.format("Use Postgres"))
+    commit_on("2026-01-10")
+    old.unlink()
+    write(f"adr/{name}.md", template.format(title))
+    commit_on("2026-02-10")
+    assert [one[1] for one in changes_of(name[3])] == changes

@@ -31,11 +31,11 @@ def history(
 
     def question(index: "Index") -> None:
         record_id, revisions = revisions_of(index, wanted)
-        fatal = [gap.words for gap in index.history().gaps if gap.is_fatal]
+        fatal = [str(gap) for gap in index.history().gaps if gap.is_fatal]
+        if not revisions and record_id in index.history().revisions:
+            raise BankbookError(f"`forget_before` drops every Revision of {record_id}")
         if not revisions:
-            raise BankbookError(
-                "\n".join([f"git has no Revision of {record_id} that can be shown.", *(fatal or ["Commit it first."])])
-            )
+            raise BankbookError("\n".join([f"git has no Revision of {record_id}.", *(fatal or ["Commit it first."])]))
         rows = list(map(revision_as_json, revisions, [None, *revisions]))
         if as_json:
             print_json(rows)

@@ -181,11 +181,13 @@ class _Filter:
         return not all(self._holding.is_unaccepted(life, one.entry.record) for one in life.versions)
 
     def _redactor_for(self, life: Life) -> Redactor:
-        """What was private in any version stays so, unless today's text has it in the clear."""
+        """What was private in any version, or is in a private column now, stays so unless it is published today."""
         record_id, edition = self._ids[life], self._edition
         records = filter(None, [edition.catalog.by_id.get(record_id)])
         published = PublishedText(records, filter(None, [edition.bodies.get(record_id)]))
-        once = (one for one in self._past.secrets.get(life, {}).values() if not published.holds(one))
+        cells = entry.private_cells if (entry := self._corpus.entries.get(record_id)) else ()
+        in_cells = (Secret(SecretKind.PRIVATE_SPAN, cell, 1) for cell in cells if sum(map(str.isalpha, cell)) > 3)
+        once = (one for one in (*self._past.secrets.get(life, {}).values(), *in_cells) if not published.holds(one))
         return Redactor(self._phrases, [*self._todays_secrets.get(life, ()), *once], published)
 
     @cached_property

@@ -1,21 +1,20 @@
 """Works out which Records of the past today's settings hold back."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from pathlib import Path
 
-from bankbook.corpus.history.lives import Life
+from bankbook.corpus.history.lives import Life, names_of
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.withholding import records_named
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import BankbookError
-from bankbook.model.record import ONCE_ACCEPTED, Record, alias_key
+from bankbook.model.record import ONCE_ACCEPTED, Record
 from bankbook.model.source import SourceRecord
-from bankbook.settings.project import Project
+from bankbook.settings.project import PortalSettings, Project, overlap
 from bankbook.system.files import shown
-from bankbook.text.words import did_you_mean, fold
+from bankbook.text.words import did_you_mean
 
 
 class Holding:
@@ -25,11 +24,13 @@ class Holding:
         self._past, self._corpus, self._project, self._ids = past, corpus, project, ids
         self._gone = {life for life in past.lives if ids[life] not in corpus.entries}
         self._gone_by_name = grouped(
-            self._gone, lambda life: (name for one in life.versions for name in _names(one.entry))
+            self._gone, lambda life: (name for one in life.versions for name in names_of(one.entry.record))
         )
         self._by_id = {record_id: life for life, record_id in ids.items()}
         self._replaced_by = grouped(past.lives, lambda life: [ids[life.heir]] if life.heir else [])
         self.withheld = set(self._withheld())
+        specs = (spec for one in past.old_settings for spec in one.specs.values())
+        self._old_exclusions = {(spec.path, spec.settings.exclude) for spec in specs if spec.settings.exclude}
         self.excluded = {life for life in self._gone if self._is_excluded(life)}
         self.forgotten: dict[Life, dt.date] = {}  # the day before which each one's Revisions are dropped
         self._unmatched: list[str] = []
@@ -41,7 +42,7 @@ class Holding:
         git sees no move where a file is renamed and rewritten at once.
         """
         own = filter(None, [self._by_id.get(entry.record.id)])
-        namesakes = (life for name in _names(entry) for life in self._gone_by_name.get(name, ()))
+        namesakes = (life for name in names_of(entry.record) for life in self._gone_by_name.get(name, ()))
         return list(dict.fromkeys([*own, *self._replaced_by.get(entry.record.id, ()), *namesakes]))
 
     def is_unaccepted(self, life: Life, record: Record) -> bool:
@@ -66,20 +67,34 @@ class Holding:
             yield from self.kin(entry)
         yield from (life for life in self._past.lives if self._ids[life] in self._corpus.restrictions.withheld_ids)
         # Deleting a withheld Record, and then its line in the settings, must not publish it.
-        names = [(name, self._project.root) for name in self._past.ever_withheld]
+        names = list(
+            dict.fromkeys((name, one.file.parent) for one in self._past.old_settings for name in one.settings.withhold)
+        )
         names += ((name, one.file.parent) for one in self._project.portals for name in one.settings.withhold)
         yield from (life for name, folder in names for life in self._past.named(name, folder) if life in self._gone)
 
     def _is_excluded(self, life: Life) -> bool:
         """Whether its file was last at a path that the settings exclude, or once did."""
-        specs = (life.trail.spec, *filter(None, life.trail.entries))
-        file = self._past.real_path(life.file)
-        names = [life.entry.record.path, *_relative(file, [life.trail.spec.path])]
-        return any(fnmatchcase(name, pattern) for spec in specs for pattern in spec.settings.exclude for name in names)
+        files = {self._past.real_path(one) for one in (life.file, life.entry.file)}
+        exclusions = [*self._old_exclusions, *((path, life.trail.spec.settings.exclude) for path in life.trail.paths)]
+        return any(
+            fnmatchcase(file.relative_to(folder).as_posix(), pattern)
+            for folder, patterns in exclusions
+            for file in files
+            if file.is_relative_to(folder)
+            for pattern in patterns
+        )
 
     def _forget(self) -> None:
         entries = list(self._corpus.entries.values())
         for portal in self._project.portals:
+            if self._project.settings.history and _refuses_history(portal):
+                theirs = (
+                    one
+                    for one in self._past.lives
+                    if any(overlap(one.trail.spec.path, spec.path) for spec in portal.specs)
+                )
+                self.forgotten |= dict.fromkeys(theirs, dt.date.max)
             is_whole = {spec.path for spec in portal.specs} <= {spec.path for spec in self._project.specs}
             for name, day in portal.settings.forget_before.items():
                 lives = self._past.named(name, portal.file.parent)
@@ -88,17 +103,18 @@ class Holding:
                 for life in (*lives, *(life for entry in (*named, *filter(None, now)) for life in self.kin(entry))):
                     self.forgotten[life] = max(day, self.forgotten.get(life, day))
                 if not (lives or named) and (is_whole or not self._project.unread):
-                    hint = did_you_mean(name, self._corpus.catalog.names)
-                    self._unmatched.append(
-                        f"{shown(portal.file)}: forget_before names {name}, and no Record has had that id, alias or "
-                        f"path in the commits that this clone has; correct it, in quotes, or remove it.{hint}"
-                    )
+                    self._unmatched += self._complaints(name, day, portal)
+
+    def _complaints(self, name: str, day: dt.date, portal: PortalSettings) -> Iterator[str]:
+        """Where history is cut off, the name may be a removed Record's. That is harmless with nothing to drop."""
+        lead = f"{shown(portal.file)}: forget_before names {name}, and no Record has had that id, alias or path"
+        cut_off = [str(gap) for gap in self._past.gaps if gap.is_fatal]
+        if not cut_off:
+            yield f"{lead}; correct it, in quotes, or remove it.{did_you_mean(name, self._corpus.catalog.names)}"
+        elif any(len(life.versions) > 1 and life.versions[0].moment.day < day for life in self._past.lives):
+            yield " ".join([f"{lead} in the history that can be read here. Mend that first.", *cut_off])
 
 
-def _names(entry: SourceRecord) -> Iterator[str]:
-    yield from filter(None, [fold(entry.record.title)])
-    yield from map(alias_key, entry.record.aliases)
-
-
-def _relative(file: Path, folders: Iterable[Path]) -> Iterator[str]:
-    return (file.relative_to(folder).as_posix() for folder in folders if file.is_relative_to(folder))
+def _refuses_history(portal: PortalSettings) -> bool:
+    """Whether a Source's own portal says `history: false` in so many words."""
+    return "history" in portal.settings.model_fields_set and not portal.settings.history

@@ -7,13 +7,14 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.survey import Trail
+from bankbook.corpus.history.trails import Trail
 from bankbook.corpus.validation import first_error_of
 from bankbook.model.finding import Finding, error
 from bankbook.model.record import Record, alias_key, derive_id
 from bankbook.model.source import Source, SourceRecord
 from bankbook.sources.follower import Changed, Place, place_of
 from bankbook.system.files import shown
+from bankbook.text.words import bare, fold
 
 
 class Moment(NamedTuple):
@@ -68,6 +69,12 @@ class Scene(NamedTuple):
 def name_in_source(record: Record, *, is_row: bool) -> str:
     """What tells a Record from the others of its Source: a row's reference, or a file's path."""
     return alias_key(record.aliases[0]) if is_row and record.aliases else record.path
+
+
+def names_of(record: Record) -> set[str]:
+    """Its title, aliases and number, any of which a file may keep through a move that git doesn't see."""
+    number = record.number and f"{record.source}\0{record.number.lstrip('0')}"
+    return {fold(record.title), *map(alias_key, record.aliases), number} - {""}
 
 
 class Lives:
@@ -140,8 +147,7 @@ class Lives:
     def _earlier_life(self, entry: SourceRecord, trail: Trail) -> Life:
         """The absent Record that this one continues, or else a new Life."""
         candidates = [one for key in _keys_of(entry, trail) if (one := self._absent.get(key))]
-        # A Record that states its id is another one if that differs, however alike git finds their files.
-        life = next((one for one in candidates if one.entry.record.id == entry.record.id or _lacks_id(one.entry)), None)
+        life = next((one for one in candidates if _is_same_record(one.entry, entry)), None)
         if life is None:
             self.all.append(life := Life(entry, trail, entry.file))
             for replaced in candidates:
@@ -191,6 +197,13 @@ def _keys_of(entry: SourceRecord, trail: Trail) -> Iterator[Hashable]:
     yield trail, name_in_source(entry.record, is_row=entry.first_line > 1)
 
 
-def _lacks_id(entry: SourceRecord) -> bool:
-    """Whether its id is derived, and so changes when its file moves or its Source is renamed."""
-    return entry.first_line > 1 or entry.record.id == derive_id(entry.record.source, entry.record.path)
+def _is_same_record(old: SourceRecord, new: SourceRecord) -> bool:
+    """git takes any two short files from one template for a rename, so what the Records say comes first."""
+    was, now = old.record, new.record
+    if was.id == now.id or old.first_line > 1:
+        return True
+    if was.id != derive_id(was.source, was.path):  # it stated its id
+        return False
+    old_words, new_words = (set(bare(one.title).split()) for one in (was, now))
+    is_retitled = 2 * len(old_words & new_words) <= min(len(old_words), len(new_words)) and was.title != now.title
+    return not (is_retitled and was.number and now.number and was.number.lstrip("0") != now.number.lstrip("0"))

@@ -1,8 +1,9 @@
 """Follows a Source's folder or file back through the places that it has had."""
 
 import posixpath
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bankbook.system.git_log import FileChange, MainLine, changes_in, files_in, literal
@@ -23,6 +24,11 @@ def within(path: str, place: str) -> str | None:
     if not place or path == place:
         return path[len(place) :]
     return path[len(place) + 1 :] if path.startswith(f"{place}/") else None
+
+
+def path_at(places: Sequence[Whereabouts], number: int) -> str:
+    """Where something was after a commit. Before it arrived, that is its first place."""
+    return places[max(0, bisect_right(places, number, key=lambda one: one.since) - 1)].path
 
 
 def follow(line: MainLine, place: str, changes: Mapping[int, list[FileChange]], is_sign: Sign) -> list[Whereabouts]:

@@ -1,43 +1,61 @@
-"""The settings file as earlier commits had it, since it says which files were accepted and whom they bound."""
+"""Settings files as earlier commits had them."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from bankbook.corpus.history.trails import Repository
 from bankbook.model.finding import BankbookError
 from bankbook.settings.config_file import read_config
-from bankbook.settings.project import SourceSpec, configured_specs
+from bankbook.settings.project import SourceSpec, configured_specs, matching_glob
 from bankbook.settings.schema import Settings, SourceSettings
-from bankbook.system.git_log import MainLine, changes_in, literal, read_blobs
+from bankbook.system.git_log import changes_in, literal, read_blobs
 
 # If a column is no longer named for one of these, that may be to keep it private.
 _COLUMNS_OF_WORDS = ("title", "reason", "owners", "approved_by")
 
 
 class OldSettings(NamedTuple):
-    """The settings from one commit on."""
+    """One version of a settings file."""
 
-    since: int  # the commit's number
+    since: int  # the number of its commit
+    file: Path  # this and the other paths are as they would be in the working folder
     settings: Settings
-    specs: dict[Path, SourceSpec]  # by path, as it would be in today's working folder
+    specs: dict[Path, SourceSpec]
+
+    @classmethod
+    def of(cls, since: int, file: Path, settings: Settings) -> "OldSettings":
+        """The version with the Sources that it names."""
+        specs = configured_specs(settings, file.parent) if settings.sources else ()
+        return cls(since, file, settings, {one.path: one for one in specs})
+
+    def entry_for(self, path: Path) -> SourceSpec | None:
+        """How it lists the Source at a path, which need not exist any more."""
+        return self.specs.get(path) or matching_glob(self.settings, self.file.parent, path)
 
 
-def old_settings(line: MainLine, file: Path) -> Iterator[OldSettings]:
-    """Each version of the settings file that names some Sources and can be read, oldest first."""
-    path = file.relative_to(line.root).as_posix()
-    changes = changes_in(line, range(len(line.commits)), [literal(path)])
-    blobs = {number: one.blob for number, of_commit in changes.items() for one in of_commit if one.blob}
+def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldSettings]:
+    """Each version of these files that holds settings and can be read, oldest first."""
+    line, wanted = repository.line, {repository.name_of(file): file for file in files}
+    changes = changes_in(line, range(len(line.commits)), list(map(literal, wanted)))
+    versions = [
+        (number, wanted[one.path], one.blob)
+        for number, same in changes.items()
+        for one in same
+        if one.blob and one.path in wanted
+    ]
     with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
-        for number, data in zip(blobs, read_blobs(line.root, list(blobs.values())), strict=True):
+        for (number, file, _), data in zip(
+            versions, read_blobs(line.root, [blob for _, _, blob in versions]), strict=True
+        ):
             Path(scratch, file.name).write_bytes(data)
             try:
                 # Untrusted, so that no tag of a past commit is run.
-                settings = read_config(Path(scratch), (file.name,), is_trusted=False).settings
-            except BankbookError:
+                config = read_config(Path(scratch), (file.name,), is_trusted=False)
+                yield from [OldSettings.of(number, file, config.settings)] if config.file else ()
+            except (BankbookError, ValueError):  # the second, for a path that no system allows
                 continue
-            if settings.sources:
-                yield OldSettings(number, settings, {one.path: one for one in configured_specs(settings, file.parent)})
 
 
 def publishing_no_more(then: SourceSettings, now: SourceSettings) -> SourceSettings:

@@ -2,14 +2,16 @@
 
 import datetime as dt
 import os
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.history.lives import Life, Lives, Scene
-from bankbook.corpus.history.survey import CATALOGUE, Repository, Survey, Trail
+from bankbook.corpus.history.old_settings import OldSettings
+from bankbook.corpus.history.survey import CATALOGUE, Survey
+from bankbook.corpus.history.trails import Repository, Trail
 from bankbook.model.catalog import Catalog
 from bankbook.model.history import Gap, Line
 from bankbook.model.record import alias_key
@@ -45,13 +47,13 @@ class Past:
     flaws: list[Flaw] = field(default_factory=list)
     # What the scrubber took out of each Record, and under None out of any file, by its text.
     secrets: dict[Life | None, dict[str, Secret]] = field(default_factory=dict)
-    ever_withheld: set[str] = field(default_factory=set)  # what any earlier settings had under `withhold`
+    old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
 
     @classmethod
-    def unknown(cls, why: str) -> "Past":
+    def unknown(cls, why: str, detail: str) -> "Past":
         """A Past that answers for no day."""
-        return cls(gaps=[Gap(why, is_fatal=True)])
+        return cls(gaps=[Gap(why, is_fatal=True, detail=detail)])
 
     def named(self, name: str, folder: Path) -> list[Life]:
         """The Records that ever had this id, alias or path, as a setting in `folder` would write it."""
@@ -154,10 +156,11 @@ class Recorder:
             self._close(key, None)
         past.gaps += (_not_there(name, first, dt.date.max) for name, first in self._missing.items())
         past.gaps += (
-            Gap(f"{_named(name)} has no history: {why}.", is_fatal=True) for name, why in survey.troubles.items()
+            Gap(f"{_named(name)} has no history: {why}.", is_fatal=True, detail=detail)
+            for name, (why, detail) in survey.troubles.items()
         )
-        past.gaps += self._delisted()
-        past.ever_withheld = {name for one in survey.settings for name in one.settings.withhold}
+        past.gaps += survey.listings.gaps()
+        past.old_settings = survey.listings.every
         for repository in survey.repositories:
             line, trails = repository.line, [one for one in survey.trails if one.repository is repository]
             names = [*(one.name for one in trails), *([CATALOGUE] if repository.has_catalogue else [])]
@@ -170,19 +173,6 @@ class Recorder:
                 words = f"The clone that holds {held} is shallow, and starts on {first}; {mend}."
                 past.gaps.append(Gap(words, last=first - _ONE_DAY, is_fatal=True))
         return past
-
-    def _delisted(self) -> Iterator[Gap]:
-        """A Source that was taken out of the settings is not read, since that may have been to keep it private."""
-        survey = self._survey
-        if not survey.settings_repository:
-            return
-        days = [survey.settings_repository.line.commits[one.since].day for one in survey.settings]
-        for spec in (one for one in survey.delisted() if one.settings.git or one.path.exists()):
-            words = "That day's settings name a Source that is not read now, so its Records are missing."
-            for settings, first, end in zip(survey.settings, days, [*days[1:], None], strict=True):
-                if spec.path in settings.specs and first != end:
-                    last = end - _ONE_DAY if end else dt.date.max
-                    yield Gap(words, first, last, detail=f"It is {spec.settings.git or shown(spec.path)}.")
 
 
 def _path_of(name_in_findings: str) -> Path:

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import tempfile
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,10 +10,12 @@ from typing import NamedTuple
 from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.history.lives import Lives, Moment, Scene
 from bankbook.corpus.history.mirror import Mirror, is_safe
-from bankbook.corpus.history.moves import Whereabouts, within
+from bankbook.corpus.history.moves import path_at, within
 from bankbook.corpus.history.past import Past, Recorder
-from bankbook.corpus.history.survey import Repository, Survey, Today, Trail
+from bankbook.corpus.history.survey import Survey, Today
+from bankbook.corpus.history.trails import Repository, Trail
 from bankbook.settings.project import Catalogue, Project, SourceSpec
+from bankbook.settings.schema import Settings
 from bankbook.sources.backstage.patterns import SUFFIXES, files_of
 from bankbook.sources.follower import Changed, Follower
 from bankbook.sources.kind import SourceKind
@@ -46,11 +47,9 @@ def _replay(today: Today, workers: Workers) -> Past:
         with git.assuming_no_change(), tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
             return _Replay(Survey(today), today.project, Mirror(Path(scratch)), workers).run()
     except GitError as cause:
-        return Past.unknown(f"git can't read the history ({cause}); make a full clone, with no --filter.")
+        return Past.unknown("git can't read the history; make a full clone, with no --filter.", f"git said: {cause}")
     except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold; today's files still build
-        return Past.unknown(
-            f"The files of earlier commits can't be copied to a scratch folder ({type(cause).__name__})."
-        )
+        return Past.unknown("The files of earlier commits can't be copied to a temporary folder.", str(cause))
 
 
 class _File(NamedTuple):
@@ -72,13 +71,21 @@ class _Step:
     moves: dict[Path, Path] = field(default_factory=dict)
 
 
+class _Frame(NamedTuple):
+    """What the readers are set up with. They start again whenever it changes."""
+
+    specs: dict[Trail, SourceSpec]
+    words: Settings
+
+
 class _Replay:
     def __init__(self, survey: Survey, project: Project, mirror: Mirror, workers: Workers) -> None:
         self._survey, self._project, self._mirror, self._workers = survey, project, mirror, workers
         self._copies = {one: mirror.add_repository(one.line.root) for one in survey.repositories}
         self._reached = dict.fromkeys(survey.repositories, -1)  # the number of each one's latest commit
         self._trails_in = {one: [trail for trail in survey.trails if trail.repository is one] for one in self._copies}
-        self._specs: dict[Trail, SourceSpec] = {}
+        self._frame: _Frame | None = None
+        self._specs: dict[Trail, SourceSpec] = {}  # with their paths in the mirror
         self._kinds: dict[Trail, type[SourceKind]] = {one: one.kind for one in survey.trails if one.kind}
         self._follower: Follower | None = None
         self._names: dict[str, Trail] = {}
@@ -145,11 +152,10 @@ class _Replay:
         files = {file: None if file.blob is None else blobs[file.blob] for file in step.files}
         for file, data in files.items():
             self._mirror.put(file.path, data)
-        may_be_new = self._follower is None or self._is_turning_point(repository, step.number)
         changed: Changed = {}
-        if may_be_new and ((specs := self._specs_now()) != self._specs or self._follower is None):
+        if self._is_turning_point(repository, step.number) and (frame := self._frame_now()) != self._frame:
             changed = dict.fromkeys(self._lives.places)
-            self._start_again(specs)
+            self._start_again(frame)
         else:
             self._read_changes(repository, files)
         assert self._follower
@@ -162,42 +168,35 @@ class _Replay:
         self._recorder.take(scene, self._follower.secrets)
 
     def _is_turning_point(self, repository: Repository, number: int) -> bool:
-        """Whether a commit changed the settings, or brought or moved a Source."""
-        if repository is self._survey.settings_repository and any(one.since == number for one in self._survey.settings):
+        """Whether a commit is the first, changed the settings, or brought, moved or deleted a Source."""
+        if self._frame is None or self._survey.listings.changed_in(repository, number):
             return True
-        return any(one.since == number for trail in self._trails_in[repository] for one in trail.places)
+        trails = self._trails_in[repository]
+        return any(number in (trail.deleted_in, *(one.since for one in trail.places)) for trail in trails)
 
-    def _specs_now(self) -> dict[Trail, SourceSpec]:
-        """Each Source with its place and its settings at this point."""
-        survey, specs = self._survey, {}
-        reached = self._reached.get(survey.settings_repository, -1) if survey.settings_repository else -1
-        versions = bisect_right(survey.settings, reached, key=lambda one: one.since)
-        for trail in survey.trails:
-            is_unlisted = bool(versions) and trail.entries[versions - 1] is None
-            if is_unlisted and not (self._has_begun(trail) and trail.kind):
-                continue
-            # Where the settings didn't list it, it has the entry that it last had, or else the first that it got.
-            entries = [*reversed(trail.entries[:versions]), *trail.entries[versions:], trail.spec]
-            path = self._copies[trail.repository] / self._place_of(trail) if trail.repository else trail.spec.path
-            specs[trail] = replace(next(filter(None, entries)), path=path)
-        return specs
-
-    def _has_begun(self, trail: Trail) -> bool:
-        return not trail.repository or any(one.since <= self._reached[trail.repository] for one in trail.places)
+    def _frame_now(self) -> _Frame:
+        listings = self._survey.listings
+        then = listings.settings_at(self._reached)
+        words = Settings(status_words=then.status_words, month_names=then.month_names, labels=then.labels)
+        return _Frame(listings.specs_at(self._reached), words)
 
     def _place_of(self, trail: Trail) -> str:
         assert trail.repository
-        reached = self._reached[trail.repository]
-        return _path_at(trail.places, reached) if trail.places else trail.repository.name_of(trail.spec.path)
+        return trail.repository.name_of(trail.path_after(self._reached[trail.repository]))
 
-    def _start_again(self, specs: dict[Trail, SourceSpec]) -> None:
+    def _start_again(self, frame: _Frame) -> None:
         """Reads everything anew. Files that were parsed before are remembered."""
+        self._frame = frame
+        specs = {
+            trail: replace(spec, path=self._mirror.path_of(spec.path)) if trail.repository else spec
+            for trail, spec in frame.specs.items()
+        }
         self._mirror.flush()
         for trail in (one for one in specs if one not in self._kinds):
             if kind := _kind_at(specs[trail].path):
                 self._kinds[trail] = kind
         self._specs = specs = {trail: spec for trail, spec in specs.items() if trail in self._kinds}
-        project = Project(tuple(specs.values()), self._project.settings)
+        project = Project(tuple(specs.values()), frame.words)
         self._follower = Follower(project, {spec.path: self._kinds[one] for one, spec in specs.items()}, self._workers)
         self._names, self._unreadable = {}, set()
         self._parsed_ahead.clear()
@@ -220,7 +219,7 @@ class _Replay:
         """A folder that was of another kind is not read, or a repository's every page might be taken for an ADR."""
         assert self._follower
         spec, is_there = self._specs[trail], False
-        if self._has_begun(trail):
+        if not trail.repository or trail.is_there_after(self._reached[trail.repository]):
             self._mirror.flush()
             is_there = _kind_at(spec.path) is self._kinds[trail]
         self._follower.read_whole(spec, is_there=is_there)
@@ -238,15 +237,11 @@ class _Replay:
         self._mirror.flush()
         files = list(self._survey.unfollowed_catalogue)
         for pattern, repository, places in self._survey.catalogue_places:
-            start = repository.line.root / _path_at(places, self._reached[repository]) if places else pattern.start
+            start = repository.line.root / path_at(places, self._reached[repository]) if places else pattern.start
             files += pattern._replace(start=self._mirror.path_of(start)).files()
         assert self._follower
         self._follower.read_catalogue((Catalogue(self._project.catalogues[0].settings_file, tuple(map(str, files))),))
         self._recorder.has_catalogue = bool(files)
-
-
-def _path_at(places: Sequence[Whereabouts], number: int) -> str:
-    return places[max(0, bisect_right(places, number, key=lambda one: one.since) - 1)].path
 
 
 def _kind_at(path: Path) -> type[SourceKind] | None:

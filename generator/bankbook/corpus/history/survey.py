@@ -2,24 +2,32 @@
 
 import glob
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.moves import Sign, Whereabouts, follow
-from bankbook.corpus.history.old_settings import OldSettings, old_settings, publishing_no_more
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, Source
-from bankbook.settings.project import BANK_FILE, Project, SourceSpec
+from bankbook.corpus.history.listings import Listings
+from bankbook.corpus.history.moves import Whereabouts, follow
+from bankbook.corpus.history.trails import Repository, Trail, follow_trails
+from bankbook.model.source import Source
+from bankbook.settings.project import Project, SourceSpec
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
-from bankbook.sources.kind import SourceKind
 from bankbook.sources.kinds import kind_of
 from bankbook.system import git
-from bankbook.system.git_log import FileChange, GitError, MainLine, changes_in, literal, main_line
+from bankbook.system.git_log import GitError, literal, main_line
 
 CATALOGUE = "the Backstage catalogue"
-_NO_GIT = "it is not in a git repository; commit it to one, or leave it out of the settings"
-_IGNORED = "git ignores it; commit it, or leave it out of the settings"
+
+
+class Trouble(NamedTuple):
+    """Why something has no history."""
+
+    why: str
+    detail: str = ""  # git's own words, which may name a path
+
+
+_NO_GIT = Trouble("it is not in a git repository; commit it to one, or leave it out of the settings")
+_IGNORED = Trouble("git ignores it; commit it, or leave it out of the settings")
 
 
 class Today(NamedTuple):
@@ -29,39 +37,6 @@ class Today(NamedTuple):
     sources: Sequence[Source]
     specs: Mapping[str, SourceSpec]  # by a Source's name
     catalogue_patterns: Sequence[FilePattern]
-
-
-@dataclass(eq=False)
-class Repository:
-    """A repository that holds something to follow."""
-
-    line: MainLine
-    pathspecs: dict[str, None] = field(default_factory=dict)
-    changes: dict[int, list[FileChange]] = field(default_factory=dict)  # by a commit's number
-    has_catalogue: bool = False
-
-    def watch(self, pathspecs: Sequence[str]) -> None:
-        """Has `changes` cover these paths too. All are read together, so that a move between two is seen as one."""
-        if not self.pathspecs.keys() >= set(pathspecs):
-            self.pathspecs |= dict.fromkeys(pathspecs)
-            self.changes = changes_in(self.line, range(len(self.line.commits)), list(self.pathspecs))
-
-    def name_of(self, path: Path) -> str:
-        """A path as git writes it."""
-        return "" if path == self.line.root else path.relative_to(self.line.root).as_posix()
-
-
-@dataclass(eq=False)
-class Trail:
-    """One Source through time. Without a repository, it is taken as it is today."""
-
-    name: str
-    spec: SourceSpec
-    kind: type[SourceKind] | None  # None for one that has since been deleted
-    repository: Repository | None = None
-    places: list[Whereabouts] = field(default_factory=list)
-    # Its entry in each of the Survey's settings, or None where that didn't list it.
-    entries: list[SourceSpec | None] = field(default_factory=list)
 
 
 class CataloguePlace(NamedTuple):
@@ -76,20 +51,20 @@ class Survey:
     """All that a replay follows, and why anything can't be followed."""
 
     def __init__(self, today: Today) -> None:
-        self.troubles: dict[str, str] = {}  # by a Source's name
+        self.troubles: dict[str, Trouble] = {}  # by a Source's name
         self.trails: list[Trail] = []
         self.catalogue_places: list[CataloguePlace] = []
         self.unfollowed_catalogue: list[Path] = []
-        self.settings: list[OldSettings] = []
-        self.settings_repository: Repository | None = None
-        self._opened: dict[Path, Repository | str] = {}
+        self._opened: dict[Path, Repository | Trouble] = {}
         for source in (one for one in today.sources if one.traits.holds_records):
             spec = today.specs[source.name]
             self.trails.append(Trail(source.name, spec, kind_of(spec.path)))
         for trail in self.trails:
             trail.repository = self._repository_of(trail.spec.path, trail.name)
-        self._follow_trails(self.trails)
-        self._add_settings(today.project)
+        follow_trails(self.trails)
+        file = today.project.config_file
+        self.listings = Listings(today.project, self._repository_of(file, None) if file else None, self.trails)
+        self.trails += self.listings.deleted
         self._add_catalogue(today)
 
     @property
@@ -104,51 +79,15 @@ class Survey:
             try:
                 self._opened[root] = Repository(main_line(root))
             except GitError as cause:
-                self._opened[root] = f"git can't list its commits ({cause}); commit it, or mend the repository"
+                self._opened[root] = Trouble(
+                    "git can't list its commits; commit it, or mend the repository", f"git said: {cause}"
+                )
         opened = self._opened[root] if root else _NO_GIT
         if root and root != path and git.ask(root, "check-ignore", "--", str(path)):
             opened = _IGNORED
-        if isinstance(opened, str) and name:
+        if isinstance(opened, Trouble) and name:
             self.troubles[name] = opened
-        return None if isinstance(opened, str) else opened
-
-    def _follow_trails(self, trails: list[Trail]) -> None:
-        for repository in dict.fromkeys(one.repository for one in trails if one.repository):
-            here = [(one, repository.name_of(one.spec.path)) for one in trails if one.repository is repository]
-            repository.watch([literal(place) for _, place in here])
-            for trail, place in here:
-                trail.places = follow(repository.line, place, repository.changes, _sign_of(trail.spec.path))
-            repository.watch([literal(one.path) for trail, _ in here for one in trail.places])
-
-    def _add_settings(self, project: Project) -> None:
-        file = project.config_file
-        repository = self._repository_of(file, None) if file and any(one.configured for one in project.specs) else None
-        self.settings = list(old_settings(repository.line, file)) if file and repository else []
-        if not (file and repository and self.settings):
-            return
-        self.settings_repository = repository
-        repository.watch([literal(repository.name_of(file))])
-        deleted = [] if project.unread else list(self._deleted_sources(repository))
-        self._follow_trails(deleted)
-        self.trails += (one for one in deleted if one.places)
-        for trail in self.trails:
-            entries = (next(filter(None, map(one.specs.get, _paths_of(trail))), None) for one in self.settings)
-            trail.entries = [
-                entry and replace(entry, settings=publishing_no_more(entry.settings, trail.spec.settings))
-                for entry in entries
-            ]
-
-    def _deleted_sources(self, repository: Repository) -> Iterator[Trail]:
-        """Those that earlier settings name and that are gone. One that is still there was taken out on purpose."""
-        for spec in self.delisted():
-            if git.repository_root(spec.path) == repository.line.root and not (spec.settings.git or spec.path.exists()):
-                yield Trail(repository.name_of(spec.path), spec, None, repository)
-
-    def delisted(self) -> list[SourceSpec]:
-        """The latest entry of each Source that earlier settings name and that is not followed."""
-        followed = {path for trail in self.trails for path in _paths_of(trail)}
-        latest = {path: spec for one in self.settings for path, spec in one.specs.items()}
-        return [spec for path, spec in latest.items() if path not in followed]
+        return None if isinstance(opened, Trouble) else opened
 
     def _add_catalogue(self, today: Today) -> None:
         named = patterns_of(today.project.catalogues)
@@ -171,24 +110,6 @@ class Survey:
             places = follow(repository.line, start, repository.changes, lambda path: path.endswith(SUFFIXES))
         repository.watch([_pathspec_of(pattern, one.path) for one in places] or [_pathspec_of(pattern, "")])
         self.catalogue_places.append(CataloguePlace(pattern, repository, places))
-
-
-def _paths_of(trail: Trail) -> list[Path]:
-    """Every place that a Source has had, today's first."""
-    root = trail.repository.line.root if trail.repository else Path()
-    return [trail.spec.path, *(root / one.path for one in reversed(trail.places))]
-
-
-def _sign_of(place: Path) -> Sign:
-    """A Bank is where its settings file is. Any other folder is where its documents are, but for a README."""
-    if (place / BANK_FILE).is_file():
-        return lambda path: path == BANK_FILE
-
-    def is_document(path: str) -> bool:
-        stem, suffix = posixpath.splitext(path.lower())
-        return suffix in (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES) and stem not in ("readme", "index")
-
-    return is_document
 
 
 def _pathspec_of(pattern: FilePattern, start: str) -> str:

@@ -80,7 +80,13 @@ class RecordMaker:
         """A Record for each row that has a reference of its own."""
         place = self._spec.path, shown(self._spec.path), boundary_of(self._spec)
         entries = [
-            SourceRecord(self._record(row, reference), *place, _body(row.text("reason")), first_line=row.number)
+            SourceRecord(
+                self._record(row, reference),
+                *place,
+                _body(row.text("reason")),
+                first_line=row.number,
+                private_cells=row.private,
+            )
             for row in self._table.rows
             if (reference := self._reference(row))
         ]

@@ -33,6 +33,7 @@ class Row:
     cells: dict[RegisterColumn, str] = field(default_factory=dict)
     published: dict[str, str] = field(default_factory=dict)
     unusable: dict[RegisterColumn, str] = field(default_factory=dict)  # why, for the reference and deciding cells
+    private: tuple[str, ...] = ()  # the cells that are not published
 
     def text(self, meaning: RegisterColumn) -> str:
         """A cell's text, which is empty if there is no such column. Raises CellError if it is unusable."""
@@ -138,7 +139,8 @@ def _is_exception(cells: list[str], columns: Columns) -> bool:
 
 
 def _row(number: int, cells: list[str], table: Table) -> Row:
-    row = Row(number)
+    read = {column.place for column in (*table.columns.known.values(), *table.columns.published.values())}
+    row = Row(number, private=tuple(cell for place, cell in enumerate(cells) if cell and place not in read))
     for meaning, column in table.columns.known.items():
         written = cells[column.place]
         if meaning not in ("ref", *DECIDING):

@@ -1,0 +1,187 @@
+"""Which Sources the settings listed at each commit, and how. That says what was accepted, and whom it bound."""
+
+import datetime as dt
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
+
+from bankbook.corpus.history.moves import follow, path_at, within
+from bankbook.corpus.history.old_settings import OldSettings, old_settings, publishing_no_more
+from bankbook.corpus.history.trails import Repository, Trail, follow_trails, repositories_of
+from bankbook.model.history import Gap
+from bankbook.settings.config_file import CONFIG_NAMES
+from bankbook.settings.project import Project, SourceSpec, globs_in
+from bankbook.settings.schema import Settings
+from bankbook.system import git
+from bankbook.system.files import shown
+from bankbook.system.git_log import changes_in, literal
+
+Reached = Mapping[Repository, int]  # the number of each repository's latest commit so far
+
+
+class Listings:
+    """The versions of the project's settings file, and of any other at or above a Source."""
+
+    def __init__(self, project: Project, repository: Repository | None, trails: Sequence[Trail]) -> None:
+        """`repository` is the one that holds the settings file, if any does."""
+        self._project, self._trails = project, list(trails)
+        file = project.config_file if any(spec.configured for spec in project.specs) else None
+        self._today = OldSettings.of(0, file, project.settings) if file else None
+        self.every: list[OldSettings] = []  # what any of them held back stays so once its Record is gone
+        self._own: list[OldSettings] = []
+        for holder in dict.fromkeys(filter(None, (repository, *repositories_of(trails)))):
+            self._read_versions(holder, project.config_file if holder is repository else None)
+        if not file:
+            self._own = []
+        self._repository = repository if self._own else None
+        self._delisted: list[SourceSpec] = []
+        self.deleted = [] if project.unread else self._deleted_sources(repository)
+
+    def changed_in(self, repository: Repository, number: int) -> bool:
+        """Whether a commit changed the project's settings."""
+        return repository is self._repository and any(one.since == number for one in self._own)
+
+    def settings_at(self, reached: Reached) -> Settings:
+        """The settings at some point. Before there were any, they are the first."""
+        return self._own[max(0, self._count(reached) - 1)].settings if self._own else self._project.settings
+
+    def specs_at(self, reached: Reached) -> dict[Trail, SourceSpec]:
+        """Each Source that is read at some point, with its place and its entry."""
+        count, specs, listed = self._count(reached), {}, []
+        for trail in (*self._trails, *self.deleted):
+            number = reached[trail.repository] if trail.repository else 0
+            path, is_there = trail.path_after(number), trail.is_there_after(number)
+            versions = [*reversed(self._own[:count]), *self._own[count:], *filter(None, [self._today])]
+            # Where the settings didn't list it, it has the entry that it last had, or else the first that it got.
+            entries = (
+                (one, entry) for one in versions for place in (path, *trail.paths) if (entry := one.entry_for(place))
+            )
+            version, entry = next(entries, (None, trail.spec))
+            is_listed = not count or version is versions[0]
+            # A Source that is listed and not there yet still counts among those that keep ADRs to their own repo.
+            is_awaited = is_listed and bool(trail.kind) and not (entry.is_from_glob and self._is_beside_settings(trail))
+            if is_awaited or (is_there and (is_listed or trail.kind)):
+                specs[trail] = replace(self._as_today_allows(entry, trail), path=path)
+                listed += [trail] if is_listed and not (trail.kind and trail.kind.is_dependent) else []
+        if len(listed) == 1 < len(specs) and (only := specs[listed[0]]).settings.facets is None:
+            # The only Source that was listed bound everyone, whatever else is read for that day.
+            has_peers = any(one.kind and not one.kind.is_dependent for one in specs if one is not listed[0])
+            specs[listed[0]] = (
+                replace(only, settings=only.settings.model_copy(update={"facets": ()})) if has_peers else only
+            )
+        return specs
+
+    def gaps(self) -> Iterator[Gap]:
+        """Notes for the days on which the settings listed other Sources than are read."""
+        if not self._repository:
+            return
+        days = [self._repository.line.commits[one.since].day for one in self._own]
+        for version, (first, end) in zip(self._own, pairwise([*days, None]), strict=True):
+            if first is None or first == end:
+                continue
+            last = end - dt.timedelta(days=1) if end else dt.date.max
+            for spec in (one for one in self._delisted if version.entry_for(one.path)):
+                words = "That day's settings name a Source that is not read now, so its Records are missing."
+                yield Gap(words, first, last, detail=f"It is {spec.settings.git or shown(spec.path)}.")
+            for trail in (
+                one
+                for one in self._trails
+                if one.repository and one.places and not any(map(version.entry_for, one.paths))
+            ):
+                assert trail.repository
+                since = max(first, trail.repository.line.commits[trail.places[0].since].day)
+                words = f"That day's settings didn't list the Source {trail.name}. It is read as git had it."
+                yield from [Gap(words, since, last)] if since <= last else ()
+
+    def _count(self, reached: Reached) -> int:
+        """How many versions of the project's settings there have been."""
+        return bisect_right(self._own, reached[self._repository], key=lambda one: one.since) if self._repository else 0
+
+    def _is_beside_settings(self, trail: Trail) -> bool:
+        return bool(trail.repository and self._project.root.is_relative_to(trail.repository.line.root))
+
+    def _as_today_allows(self, entry: SourceSpec, trail: Trail) -> SourceSpec:
+        """Today's entry may hold back more than the file says, by the settings of the Source's own portal."""
+        today = self._today.entry_for(trail.spec.path) if self._today else None
+        is_same = today is not None and today.settings == entry.settings
+        return replace(
+            entry, settings=trail.spec.settings if is_same else publishing_no_more(entry.settings, trail.spec.settings)
+        )
+
+    def _read_versions(self, repository: Repository, own_file: Path | None) -> None:
+        root, places = repository.line.root, []
+        if own_file:
+            name = repository.name_of(own_file)
+            changes = changes_in(repository.line, range(len(repository.line.commits)), [literal(name)])
+            places = follow(repository.line, name, changes, lambda _: False)
+        own_files = [root / one.path for one in places]
+        held = [*own_files, *(path for trail in self._trails if trail.repository is repository for path in trail.paths)]
+        folders = {folder for path in held for folder in (path, *path.parents) if folder.is_relative_to(root)}
+        versions = list(
+            old_settings(repository, [*own_files, *sorted(one / name for one in folders for name in CONFIG_NAMES)])
+        )
+        self.every += versions
+        for version in (one for one in versions if one.settings.sources and places):
+            then = root / path_at(places, version.since)
+            if version.file == then or (version.file.parent == then.parent and then.name in CONFIG_NAMES):
+                self._own.append(version)
+        if own_file and self._own:
+            repository.watch([literal(repository.name_of(one.file)) for one in self._own])
+
+    def _deleted_sources(self, home: Repository | None) -> list[Trail]:
+        """The Sources that were deleted while they were listed. Any other that is no longer listed may be private."""
+        repositories = {one.line.root: one for one in filter(None, (home, *repositories_of(self._trails)))}
+        versions = [*self._own, *filter(None, [self._today])]
+        named = {path: spec for one in versions for path, spec in one.specs.items()}
+        named |= {spec.path: spec for one in repositories.values() for spec in _ever_matched(one, versions)}
+        followed = {path for trail in self._trails for path in trail.paths}
+        gone = []
+        for path, spec in ((path, spec) for path, spec in named.items() if path not in followed):
+            repository = repositories.get(git.repository_root(path) or Path())
+            if repository and not path.exists() and not (spec.settings.git and repository is home):
+                gone.append(Trail(repository.name_of(path), spec, None, repository))
+            elif spec.settings.git or path.is_dir() or spec.settings.path.endswith(path.name):
+                self._delisted.append(spec)
+        follow_trails(gone)
+        # A folder that was moved and then deleted is one Source.
+        earlier = {path for trail in gone for path in trail.paths if path != trail.spec.path}
+        gone = [one for one in gone if one.places and one.spec.path not in earlier]
+        deleted = [one for one in gone if self._was_deleted_while_listed(one, [*self._trails, *gone])]
+        self._delisted += (one.spec for one in gone if one not in deleted)
+        return deleted
+
+    def _was_deleted_while_listed(self, trail: Trail, others: Sequence[Trail]) -> bool:
+        assert trail.repository
+        repository, place = trail.repository, trail.places[-1].path
+        touching = (
+            number
+            for number, same in repository.changes.items()
+            for one in same
+            if within(one.moved_from or one.path, place) is not None
+        )
+        trail.deleted_in = number = max(touching)
+        count = self._count({repository: number - 1}) if repository is self._repository else len(self._own)
+        version = self._own[max(0, count - 1)] if self._own else self._today
+        moves = changes_in(repository.line, [number]).get(number, [])
+        arrivals = [
+            repository.line.root / one.path for one in moves if within(one.moved_from or "/", place) is not None
+        ]
+        is_put_away = any(not any(path.is_relative_to(to) for one in others for to in one.paths) for path in arrivals)
+        return bool(version and version.entry_for(trail.spec.path)) and not is_put_away
+
+
+def _ever_matched(repository: Repository, versions: Sequence[OldSettings]) -> Iterator[SourceSpec]:
+    """The Sources that a glob in the settings has matched in some commit."""
+    root = repository.line.root
+    patterns = {pattern: one for one in versions for pattern in globs_in(one.settings, one.file.parent)}
+    for pattern, version in ((pattern, one) for pattern, one in patterns.items() if pattern.is_relative_to(root)):
+        pathspec = f":(glob){repository.name_of(pattern)}"
+        changes = changes_in(repository.line, range(len(repository.line.commits)), [pathspec, f"{pathspec}/**"])
+        files = {PurePosixPath(one.path) for same in changes.values() for one in same}
+        places = {
+            *(folder for file in files for folder in file.parents),
+            *(one for one in files if one.suffix == pattern.suffix != ""),
+        }
+        yield from filter(None, (version.entry_for(root / place) for place in sorted(places)))

@@ -1,0 +1,90 @@
+"""A Source's way through the commits of its repository."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bankbook.corpus.history.moves import Sign, Whereabouts, follow, path_at
+from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
+from bankbook.settings.project import BANK_FILE, SourceSpec
+from bankbook.sources.kind import SourceKind
+from bankbook.system.git_log import FileChange, MainLine, changes_in, literal
+
+
+@dataclass(eq=False)
+class Repository:
+    """A repository that holds something to follow."""
+
+    line: MainLine
+    pathspecs: dict[str, None] = field(default_factory=dict)
+    changes: dict[int, list[FileChange]] = field(default_factory=dict)  # by a commit's number
+    has_catalogue: bool = False
+
+    def watch(self, pathspecs: Sequence[str]) -> None:
+        """Has `changes` cover these paths too. All are read together, so that a move between two is seen as one."""
+        if not self.pathspecs.keys() >= set(pathspecs):
+            self.pathspecs |= dict.fromkeys(pathspecs)
+            self.changes = changes_in(self.line, range(len(self.line.commits)), list(self.pathspecs))
+
+    def name_of(self, path: Path) -> str:
+        """A path as git writes it."""
+        return "" if path == self.line.root else path.relative_to(self.line.root).as_posix()
+
+
+@dataclass(eq=False)
+class Trail:
+    """One Source through time. Without a repository, it is taken as it is today."""
+
+    name: str
+    spec: SourceSpec
+    kind: type[SourceKind] | None  # None for one that has since been deleted
+    repository: Repository | None = None
+    places: list[Whereabouts] = field(default_factory=list)
+    deleted_in: int | None = None  # the commit's number
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every place that it has had, as it would be in the working folder, latest first."""
+        root = self.repository.line.root if self.repository else Path()
+        return [self.spec.path, *(root / one.path for one in reversed(self.places))]
+
+    def path_after(self, number: int) -> Path:
+        """Its place after a commit, as it would be in the working folder."""
+        return (
+            self.repository.line.root / path_at(self.places, number)
+            if self.repository and self.places
+            else self.spec.path
+        )
+
+    def is_there_after(self, number: int) -> bool:
+        """Whether it had arrived by a commit, and had not been deleted for good."""
+        has_arrived = not self.repository or any(one.since <= number for one in self.places)
+        return has_arrived and (self.deleted_in is None or number < self.deleted_in)
+
+
+def follow_trails(trails: Sequence[Trail]) -> None:
+    """Finds the places that each Source has had, and has its repository watch them."""
+    for repository in repositories_of(trails):
+        here = [(one, repository.name_of(one.spec.path)) for one in trails if one.repository is repository]
+        repository.watch([literal(place) for _, place in here])
+        for trail, place in here:
+            trail.places = follow(repository.line, place, repository.changes, _sign_of(trail.spec.path))
+        repository.watch([literal(one.path) for trail, _ in here for one in trail.places])
+
+
+def repositories_of(trails: Iterable[Trail]) -> list[Repository]:
+    """The repositories that hold these Sources, once each."""
+    return list(dict.fromkeys(one.repository for one in trails if one.repository))
+
+
+def _sign_of(place: Path) -> Sign:
+    """A Bank is where its settings file is. Any other folder is where its documents are, but for a README."""
+    if (place / BANK_FILE).is_file():
+        return lambda path: path == BANK_FILE
+
+    def is_document(path: str) -> bool:
+        stem, suffix = posixpath.splitext(path.lower())
+        return suffix in (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES) and stem not in ("readme", "index")
+
+    return is_document
