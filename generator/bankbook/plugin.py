@@ -86,7 +86,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         stage = self._site.stage
         for message in (*corpus.findings, *stage.own.report.warnings):
             log.warning(message)
-        for note in (*account_of(corpus), *stage.own.report.notes):
+        for note in (*account_of(corpus), *self._site.notes):
             log.info(note)
         self._environment.enter_context(pinned_environment(self._site.edition.day))
 

@@ -37,6 +37,7 @@ class MadeSite:
     edition: Edition
     stage: Stage
     held_back: HeldBack
+    notes: list[str]  # for the person who runs the build
 
     def check(self, folder: Path) -> None:
         """Searches the finished site for what was held back. Raises LeakError if any of it is there."""
@@ -63,7 +64,7 @@ def make_site(
     edition = edition_of(corpus, day)
     rendered = render_all(edition.bodies, workers)
     edition, hidden = replace(edition, prose=prose_of(rendered)), held_back(corpus, edition)
-    edition, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
+    edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
     # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
@@ -80,7 +81,7 @@ def make_site(
             take_pages(stage(portal, project, own, links, first_pages))
         take_pages(whole := stage(portal, project, own, links))
         finish_data()
-    return MadeSite(edition, whole, hidden)
+    return MadeSite(edition, whole, hidden, [*own.report.notes, *notes])
 
 
 def _write_data(edition: Edition, folder: Path, workers: Workers) -> None:

@@ -88,8 +88,7 @@ class Preview:
             site = make_site(
                 project, corpus, day, self._workers, take_pages=update_pages, data_folder=self.site, first_pages=first
             )
-        report = site.stage.own.report
-        said = [*corpus.findings, *report.warnings, *warnings, *account_of(corpus), *report.notes]
+        said = [*corpus.findings, *site.stage.own.report.warnings, *warnings, *account_of(corpus), *site.notes]
         self._say("\n".join([*map(str, said), f"Built {site.stage.page_count:,} pages."]))
 
     def _run_engine(self, project: Project, stage: Stage, day: dt.date) -> list[str]:

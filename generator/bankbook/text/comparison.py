@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def changed_passages(old: Sequence[Block], new: Sequence[Block]) -> list[Block]:
     ).get_opcodes():
         if tag == "equal":
             continue
-        blocks = list(_compared(old[old_start:old_end], new[start:end]))
+        blocks = _compared_once(tuple(old[old_start:old_end]), tuple(new[start:end]))
         if not any(map(is_comparison, blocks)):
             continue
         headings = [at for at in range(shown_until, start) if new[at].kind is BlockKind.HEADING]
@@ -75,6 +76,12 @@ def _named(href: str) -> str:
 
 def _words_in(blocks: Sequence[Block]) -> list[_Word]:
     return [_Word(text, place) for place, block in enumerate(blocks) for text in _TOKEN.findall(f"{_text_of(block)} ")]
+
+
+@lru_cache(maxsize=256)
+def _compared_once(old: tuple[Block, ...], new: tuple[Block, ...]) -> tuple[Block, ...]:
+    """Neighbouring Revisions differ from today's text in mostly the same passages."""
+    return tuple(_compared(old, new))
 
 
 def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:

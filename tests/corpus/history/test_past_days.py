@@ -161,6 +161,7 @@ def test_a_shallow_clone_answers_only_for_the_days_that_it_reaches(march, monkey
     assert "git fetch --unshallow" in run("query", "--at", "2026-03-31", code=1).stderr
     assert titles_at("2026-04-01") == ["Keep logs longer", "Orders keeps none"]
     assert changes_of(id_of("old")) == [("2026-04-01", "earliest"), ("2026-12-01", "status")]
+    assert "fetch-depth: 0" in run("build", "--strict").stderr
     configure(history=True)
     assert "is shallow" in run("query", "--site", build(), "--at", "2026-03-31", code=1).stderr
 
@@ -368,3 +369,12 @@ def test_that_days_words_for_a_status_and_settings_that_were_broken():
     commit_on("2026-03-10")
     assert titles_at("2026-02-01") == ["Queues"]
     assert changes_of("1") == [("2026-01-10", "added")]
+
+
+def test_a_fault_on_an_earlier_commit_stops_no_build(march, monkeypatch):
+    parse = record_file._parse
+    monkeypatch.setattr(
+        record_file, "_parse", lambda file, text: 1 / 0 if b"30 days" in file.data else parse(file, text)
+    )
+    assert "failed on an earlier commit" in run("build").stderr
+    assert "ZeroDivisionError" in run("query", "--at", "2026-03-03", code=1).stderr

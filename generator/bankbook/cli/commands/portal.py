@@ -81,7 +81,7 @@ def build(
     )
     made = f"{counted(site.stage.page_count, 'page')}, the index, and the Digest in {counted(parts, 'part')}"
     note(*warnings, f"Built {shown(out)}: {made}.", *contents(site.edition.catalog, day, now))
-    note(*account_of(corpus), *site.stage.own.report.notes)
+    note(*account_of(corpus), *site.notes)
 
 
 def serve(

@@ -50,28 +50,31 @@ class Listings:
     def specs_at(self, reached: Reached) -> dict[Trail, SourceSpec]:
         """Each Source that is read at some point, with its place and its entry."""
         count, specs, listed = self._count(reached), {}, []
+        # Where the settings didn't list a Source, it has the entry that it last had, or else the first that it got.
+        versions = [*reversed(self._own[:count]), *self._own[count:], *filter(None, [self._today])]
         for trail in (*self._trails, *self.deleted):
             number = reached[trail.repository] if trail.repository else 0
-            path, is_there = trail.path_after(number), trail.is_there_after(number)
-            versions = [*reversed(self._own[:count]), *self._own[count:], *filter(None, [self._today])]
-            # Where the settings didn't list it, it has the entry that it last had, or else the first that it got.
-            entries = (
-                (one, entry) for one in versions for place in (path, *trail.paths) if (entry := one.entry_for(place))
-            )
-            version, entry = next(entries, (None, trail.spec))
-            is_listed = not count or version is versions[0]
-            # A Source that is listed and not there yet still counts among those that keep ADRs to their own repo.
-            is_awaited = is_listed and bool(trail.kind) and not (entry.is_from_glob and self._is_beside_settings(trail))
-            if is_awaited or (is_there and (is_listed or trail.kind)):
+            path = trail.path_after(number)
+            entries = (_entry_in(version, [path, *trail.paths]) for version in versions)
+            entry = next(filter(None, entries), trail.spec)
+            is_listed = not count or _entry_in(versions[0], trail.paths) is not None
+            if self._is_read(trail, entry, is_listed=is_listed, is_there=trail.is_there_after(number)):
                 specs[trail] = replace(self._as_today_allows(entry, trail), path=path)
-                listed += [trail] if is_listed and not (trail.kind and trail.kind.is_dependent) else []
-        if len(listed) == 1 < len(specs) and (only := specs[listed[0]]).settings.facets is None:
+                listed += [trail] if is_listed else []
+        peers = [one for one in specs if not (one.kind and one.kind.is_dependent)]
+        listed_peers = [one for one in peers if one in listed]
+        if len(listed_peers) == 1 < len(peers) and (only := specs[listed_peers[0]]).settings.facets is None:
             # The only Source that was listed bound everyone, whatever else is read for that day.
-            has_peers = any(one.kind and not one.kind.is_dependent for one in specs if one is not listed[0])
-            specs[listed[0]] = (
-                replace(only, settings=only.settings.model_copy(update={"facets": ()})) if has_peers else only
-            )
+            specs[listed_peers[0]] = replace(only, settings=only.settings.model_copy(update={"facets": ()}))
         return specs
+
+    def _is_read(self, trail: Trail, entry: SourceSpec, *, is_listed: bool, is_there: bool) -> bool:
+        """A listed Source counts before it is there, or the others would bind everyone until then."""
+        if trail.kind is None:
+            return is_listed and is_there
+        root = trail.repository.line.root if trail.repository else None
+        is_matched_once_there = entry.is_from_glob and root is not None and self._project.root.is_relative_to(root)
+        return is_there or (is_listed and not is_matched_once_there)
 
     def gaps(self) -> Iterator[Gap]:
         """Notes for the days on which the settings listed other Sources than are read."""
@@ -85,22 +88,15 @@ class Listings:
             for spec in (one for one in self._delisted if version.entry_for(one.path)):
                 words = "That day's settings name a Source that is not read now, so its Records are missing."
                 yield Gap(words, first, last, detail=f"It is {spec.settings.git or shown(spec.path)}.")
-            for trail in (
-                one
-                for one in self._trails
-                if one.repository and one.places and not any(map(version.entry_for, one.paths))
-            ):
-                assert trail.repository
-                since = max(first, trail.repository.line.commits[trail.places[0].since].day)
-                words = f"That day's settings didn't list the Source {trail.name}. It is read as git had it."
-                yield from [Gap(words, since, last)] if since <= last else ()
+            for trail in self._trails:
+                if trail.repository and trail.places and not _entry_in(version, trail.paths):
+                    since = max(first, trail.repository.line.commits[trail.places[0].since].day)
+                    words = f"That day's settings didn't list the Source {trail.name}. It is read as git had it."
+                    yield from [Gap(words, since, last)] if since <= last else ()
 
     def _count(self, reached: Reached) -> int:
         """How many versions of the project's settings there have been."""
         return bisect_right(self._own, reached[self._repository], key=lambda one: one.since) if self._repository else 0
-
-    def _is_beside_settings(self, trail: Trail) -> bool:
-        return bool(trail.repository and self._project.root.is_relative_to(trail.repository.line.root))
 
     def _as_today_allows(self, entry: SourceSpec, trail: Trail) -> SourceSpec:
         """Today's entry may hold back more than the file says, by the settings of the Source's own portal."""
@@ -142,7 +138,7 @@ class Listings:
             repository = repositories.get(git.repository_root(path) or Path())
             if repository and not path.exists() and not (spec.settings.git and repository is home):
                 gone.append(Trail(repository.name_of(path), spec, None, repository))
-            elif spec.settings.git or path.is_dir() or spec.settings.path.endswith(path.name):
+            elif spec.settings.git or path.exists() or not spec.is_from_glob:
                 self._delisted.append(spec)
         follow_trails(gone)
         # A folder that was moved and then deleted is one Source.
@@ -170,6 +166,11 @@ class Listings:
         ]
         is_put_away = any(not any(path.is_relative_to(to) for one in others for to in one.paths) for path in arrivals)
         return bool(version and version.entry_for(trail.spec.path)) and not is_put_away
+
+
+def _entry_in(version: OldSettings, paths: Sequence[Path]) -> SourceSpec | None:
+    """How a version lists a Source, at the first of its places that it names."""
+    return next(filter(None, map(version.entry_for, paths)), None)
 
 
 def _ever_matched(repository: Repository, versions: Sequence[OldSettings]) -> Iterator[SourceSpec]:

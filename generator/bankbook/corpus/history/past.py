@@ -49,11 +49,12 @@ class Past:
     secrets: dict[Life | None, dict[str, Secret]] = field(default_factory=dict)
     old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
+    has_failed: bool = False
 
     @classmethod
     def unknown(cls, why: str, detail: str) -> "Past":
         """A Past that answers for no day."""
-        return cls(gaps=[Gap(why, is_fatal=True, detail=detail)])
+        return cls(gaps=[Gap(why, is_fatal=True, detail=detail)], has_failed=True)
 
     def named(self, name: str, folder: Path) -> list[Life]:
         """The Records that ever had this id, alias or path, as a setting in `folder` would write it."""

@@ -1,10 +1,12 @@
 """Adds to an Edition as much of the past as a site may hold."""
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from bankbook.corpus.history.history_filter import history_of, past_of
+from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.markup.render import Rendered
@@ -15,11 +17,14 @@ from bankbook.model.secret import Secret
 from bankbook.settings.project import Project
 from bankbook.system.workers import Workers
 
+_MOST_NAMED = 3
+
 
 class WithThePast(NamedTuple):
-    """An Edition with its changes. The rest is empty but under `history: true`."""
+    """An Edition with its changes. `rendered` and `secrets` are empty but under `history: true`."""
 
     edition: Edition
+    notes: list[str]  # for the person who runs the build
     rendered: Mapping[str, Rendered]  # by a Revision's `wording`
     secrets: list[Secret]  # of earlier commits, for the finished site to be searched for
 
@@ -39,9 +44,19 @@ def with_the_past(
             repo: set(now).union(*listings.get(repo.casefold(), ())) for repo, now in catalog.consumers.items()
         },
     )
+    notes = _notes(past, is_published=with_words)
     if not with_words:
-        return WithThePast(edition, {}, [])
+        return WithThePast(edition, notes, {}, [])
     old = {key: body for key, body in history.bodies.items() if not key.startswith(TODAYS_WORDING)}
     every = render_all(old, workers, "history") | {TODAYS_WORDING + key: one for key, one in rendered.items()}
     history = replace(history, prose=prose_of(every), bodies={})
-    return WithThePast(replace(edition, history=history), every, list(past.secrets.get(None, {}).values()))
+    return WithThePast(replace(edition, history=history), notes, every, list(past.secrets.get(None, {}).values()))
+
+
+def _notes(past: Past, *, is_published: bool) -> list[str]:
+    """Says where history is missing. Unless it was asked for, a Source that is simply not in git is no surprise."""
+    missing = [gap for gap in past.gaps if gap.is_fatal and (is_published or past.has_failed or gap.last < dt.date.max)]
+    lead = "Where git has no history, the Changes page gives the dates that Records state"
+    lead += ", and past days have no answer:" if is_published else ":"
+    more = [f"  and {len(missing) - _MOST_NAMED:,} more"] if len(missing) > _MOST_NAMED else []
+    return [lead, *(f"  {gap}" for gap in missing[:_MOST_NAMED]), *more] if missing else []

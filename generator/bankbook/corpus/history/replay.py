@@ -1,6 +1,7 @@
 """Reads the Sources at every commit of their main lines, oldest first, with the readers that read today's files."""
 
 import datetime as dt
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from bankbook.corpus.history.moves import path_at, within
 from bankbook.corpus.history.past import Past, Recorder
 from bankbook.corpus.history.survey import Survey, Today
 from bankbook.corpus.history.trails import Repository, Trail
+from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, unexpected
 from bankbook.settings.project import Catalogue, Project, SourceSpec
 from bankbook.settings.schema import Settings
 from bankbook.sources.backstage.patterns import SUFFIXES, files_of
@@ -48,8 +50,12 @@ def _replay(today: Today, workers: Workers) -> Past:
             return _Replay(Survey(today), today.project, Mirror(Path(scratch)), workers).run()
     except GitError as cause:
         return Past.unknown("git can't read the history; make a full clone, with no --filter.", f"git said: {cause}")
-    except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold; today's files still build
+    except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold
         return Past.unknown("The files of earlier commits can't be copied to a temporary folder.", str(cause))
+    except Exception as failure:  # nobody can mend a past commit, so none may stop today's files from building
+        if isinstance(failure, BankbookError | MemoryError) or os.environ.get(DEBUG_VARIABLE):
+            raise
+        return Past.unknown("Bankbook failed on an earlier commit.", unexpected(failure))
 
 
 class _File(NamedTuple):
