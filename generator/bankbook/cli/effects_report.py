@@ -4,11 +4,12 @@ import datetime as dt
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from bankbook.corpus.effects import Effect, Kind
 from bankbook.model.body import Block, Span
-from bankbook.text.comparison import MARK_TAGS, is_comparison, marked
+from bankbook.text.comparison import is_comparison, marked, tagged
 from bankbook.text.words import as_markdown, first_few
 
 _HEADINGS = {
@@ -54,7 +55,7 @@ def as_text(found: list[Effect], notes: list[str], day: dt.date) -> str:
 
 def as_summary(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as Markdown that fits in a GitHub job summary."""
-    sections = _sections(found[:_MOST_IN_SUMMARY], day, "### {}\n", as_markdown, _as_markdown)
+    sections = _sections(found[:_MOST_IN_SUMMARY], day, "### {}\n", as_markdown, partial(tagged, escaped=as_markdown))
     if sum(len(section.encode()) for section in sections) > _MOST_SUMMARY_BYTES and any(one.words for one in found):
         too_many = "The changed words are too many to show here; `bankbook diff` lists them."
         return as_summary([replace(effect, words=[]) for effect in found], [*notes, too_many], day)
@@ -87,15 +88,6 @@ def _in_brief(block: Block) -> Block:
         return span._replace(text=" ".join([*words[:most], "…", *words[-most:]])) if len(words) > 2 * most + 1 else span
 
     return block._replace(spans=tuple(map(cut, block.spans)))
-
-
-def _as_markdown(block: Block) -> str:
-    """GitHub shows <del> and <ins>. Spaces stay as they are, so that punctuation keeps its place."""
-    pieces = []
-    for span in block.spans:
-        words, tag = as_markdown(span.text), MARK_TAGS.get(type(span))
-        pieces += [f"<{tag}>{words}</{tag}>" if tag else words, " " if span.text[-1:].isspace() else ""]
-    return "".join(pieces)
 
 
 def _sentence(effect: Effect, day: dt.date) -> str:

@@ -7,15 +7,14 @@ from dataclasses import replace
 from html import unescape
 from urllib.parse import unquote
 
-import lxml.html
 from lxml.html import HtmlElement
 
 from bankbook.markup.markdown import plain
-from bankbook.markup.outline import elements_of
+from bankbook.markup.outline import elements_of, html_of
 from bankbook.markup.words import wording_of
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.record import Record
-from bankbook.model.secret import SHORTEST, Secret, SecretKind
+from bankbook.model.secret import PRIVATE_TAG, SHORTEST, Secret, SecretKind
 from bankbook.model.source import SourceRecord
 from bankbook.text.words import fold
 
@@ -23,7 +22,6 @@ PRIVATE = "[private]"
 # Outside Latin, each letter is a word, since many scripts put no spaces between theirs.
 _WORD = re.compile(r"[0-9A-Za-z\u00c0-\u024f\u0300-\u036f]+|[^\W_]")
 _SENTENCE = re.compile(r"(?:[^.!?。\x00]|[.!?](?![\s\x00]))*[.!?。]?")
-_PRIVATE_TAG = re.compile(r"(?i)</? ?priv[^<>]*>")
 _INLINE = {"a", "b", "i", "u", "s", "em", "strong", "span", "code", "kbd", "mark", "del", "ins", "sub", "sup", "br"}
 _RUN = 4  # so many words in a row show that a sentence is an earlier form of a private one
 _SHORTEST_WITHIN_A_WORD = 4
@@ -36,14 +34,14 @@ def _words(text: str) -> Words:
 
 def _phrases(secret: Secret) -> Iterator[Words]:
     """A secret whole and by its sentences, as written and as rendered."""
-    text = _PRIVATE_TAG.sub("\n", secret.text)
+    text = PRIVATE_TAG.sub("\n", secret.text)
     pieces = dict.fromkeys((text, *re.split(r"\n\s*\n|\n\s*(?:[-*+|#>]|\d+\.)\s|(?<=[.!?])\s|\|", text)))
     is_markdown = secret.kind is SecretKind.PRIVATE_SPAN
     return filter(None, (_words(form) for one in pieces for form in ((one, plain(one)) if is_markdown else (one,))))
 
 
 def secrets_of(entry: SourceRecord, secrets: Iterable[Secret]) -> list[Secret]:
-    """Those that were taken out of a Record's own file, or its own row."""
+    """The secrets that were taken out of a Record's own file, or its own row."""
     return [one for one in secrets if one.file == entry.shown and entry.first_line in (1, one.line)]
 
 
@@ -57,7 +55,7 @@ class PublishedText:
 
     def holds(self, secret: Secret) -> bool:
         """Whether the whole of what was once a secret is published."""
-        return _words(plain(_PRIVATE_TAG.sub(" ", secret.text))) in self
+        return _words(plain(PRIVATE_TAG.sub(" ", secret.text))) in self
 
     def __contains__(self, phrase: Words) -> bool:
         if self._words is None:
@@ -147,8 +145,7 @@ class Redactor:
                 if is_address or (name != "class" and self._private_parts(unquote(value))):
                     del element.attrib[name]
                     is_changed = True
-        html = lxml.html.tostring(root, encoding="unicode").removeprefix("<div>").removesuffix("</div>")
-        return replace(body, html=html) if is_changed else body
+        return replace(body, html=html_of(root)) if is_changed else body
 
     def _private_parts(self, text: str) -> list[tuple[int, int]]:
         """The start and the end of each private part of a text."""
@@ -169,7 +166,7 @@ class Redactor:
         return parts
 
     def _holds_a_secret(self, word: str) -> bool:
-        """As in zebra99, or the ZebraCorp of an address."""
+        """Whether a word has a secret inside it, as "acme99" has "Acme", and "AcmeCorp" has "Acme Corp"."""
         return any(one in word for one in self._run_together) and (word,) not in self._published
 
     def _exact_matches(self, words: Words) -> Iterator[tuple[int, Words]]:

@@ -55,6 +55,11 @@ def elements_of(html: str) -> HtmlElement:
     return body[0]
 
 
+def html_of(root: HtmlElement) -> str:
+    """Writes out the children of an element that `elements_of` made."""
+    return lxml.html.tostring(root, encoding="unicode").removeprefix("<div>").removesuffix("</div>")
+
+
 def words_of(element: HtmlElement) -> str:
     """An element's text, on one line."""
     return " ".join((element.text_content() if len(element) else element.text or "").split())

@@ -7,7 +7,6 @@ from html import escape
 from itertools import starmap
 from typing import Any, NamedTuple
 
-import lxml.html
 from lxml import etree
 from lxml.html import HtmlElement
 from pygments.lexer import Lexer
@@ -17,7 +16,7 @@ from pygments.util import ClassNotFound
 
 from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
-from bankbook.markup.outline import elements_of, heading_anchors, words_of
+from bankbook.markup.outline import elements_of, heading_anchors, html_of, words_of
 from bankbook.markup.prose import HEADINGS, blocks_of
 from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
 from bankbook.model.record import record_url
@@ -60,8 +59,7 @@ def render(body: Body) -> Rendered:
     if _SHORTCODE.search(body.html):
         _show_emoji(root)
     _dress(root)
-    html = lxml.html.tostring(root, encoding="unicode")
-    return Rendered(html.removeprefix("<div>").removesuffix("</div>"), contents, blocks)
+    return Rendered(html_of(root), contents, blocks)
 
 
 def _resolve_links(root: HtmlElement, targets: Mapping[str, Target]) -> None:

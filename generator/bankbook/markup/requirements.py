@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import lxml.html
 from lxml.html import HtmlElement
 
-from bankbook.markup.outline import elements_of
+from bankbook.markup.outline import elements_of, html_of
 from bankbook.markup.passages import STRUCK_OUT, Passage, passages_of
 from bankbook.text.words import bare
 
@@ -60,7 +59,7 @@ def find_requirements(html: str) -> tuple[str, list[Requirement]]:
     found = list(_Picker(root).requirements())
     if all(_PLAIN_HEADING.fullmatch(bare(one.section)) for one in found):
         found = [one._replace(section="") for one in found]
-    return lxml.html.tostring(root, encoding="unicode").removeprefix("<div>").removesuffix("</div>"), found
+    return html_of(root), found
 
 
 class _Picker:

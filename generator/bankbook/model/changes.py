@@ -146,16 +146,10 @@ def _parts(old: Record, revision: Revision, with_words: bool) -> Iterator[tuple[
         match aspect:
             case Aspect.ADDED:
                 yield Kind.ADDED, "added" if new.status is not Status.PROPOSED else "added as a Proposal"
-                yield from [(Kind.ACCEPTED, "accepted")] if new.status is Status.ACCEPTED else ()
+                if new.status is Status.ACCEPTED:
+                    yield Kind.ACCEPTED, "accepted"
             case Aspect.STATUS:
-                kind = (
-                    Kind.RETIRED
-                    if new.status in RETIRED
-                    else Kind.ACCEPTED
-                    if new.status is Status.ACCEPTED
-                    else Kind.OTHER
-                )
-                yield kind, new.status or "its status became unclear"
+                yield _KIND_OF_STATUS.get(new.status, Kind.OTHER), new.status or "its status became unclear"
             case Aspect.SCOPE if set(old.applies_to) == set(new.applies_to):
                 yield Kind.RESCOPED, "rescoped to another rule"
             case Aspect.SCOPE:
@@ -172,6 +166,7 @@ def _parts(old: Record, revision: Revision, with_words: bool) -> Iterator[tuple[
                 yield _PLAIN[aspect]
 
 
+_KIND_OF_STATUS: dict[Status | None, Kind] = {Status.ACCEPTED: Kind.ACCEPTED, **dict.fromkeys(RETIRED, Kind.RETIRED)}
 _PLAIN = {
     Aspect.EARLIEST: (Kind.OTHER, "the earliest that this clone has"),
     Aspect.TEXT: (Kind.REWORDED, "reworded"),

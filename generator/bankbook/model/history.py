@@ -99,7 +99,7 @@ class Gap:
         return f"{self.words} {self.detail}".strip()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class History:
     """All that git knows of the Records, less what today's settings hold back."""
 

@@ -1,7 +1,10 @@
 """Text that was held back. It is kept only so that the finished site can be searched for it."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
+
+PRIVATE_TAG = re.compile(r"(?i)</? ?priv[^<>]*>")  # as it stands in a private span's text, misspelt or not
 
 
 class SecretKind(StrEnum):

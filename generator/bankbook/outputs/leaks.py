@@ -19,7 +19,7 @@ from urllib.parse import unquote
 from bankbook.markup.markdown import plain
 from bankbook.markup.scrubbing.secret_values import looks_random
 from bankbook.model.catalog import grouped
-from bankbook.model.secret import SHORTEST, Secret, SecretKind
+from bankbook.model.secret import PRIVATE_TAG, SHORTEST, Secret, SecretKind
 from bankbook.text.words import fold, shorten
 
 _LONGEST_PHRASE = 200
@@ -145,7 +145,7 @@ def _phrases(secret: Secret) -> Iterator[_Phrase]:
     if secret.kind is SecretKind.CREDENTIAL:
         pieces = [line for line in secret.text.split("\n") if "-----" not in line]
     elif secret.kind is SecretKind.PRIVATE_SPAN:
-        text = re.sub(r"(?i)</? ?priv[^<>]*>", "\n", secret.text)
+        text = PRIVATE_TAG.sub("\n", secret.text)
         written = dict.fromkeys(shorten(one, _LONGEST_PHRASE) for one in (text, *re.split(r"\n|(?<=[.!?]) ", text)))
         pieces = [form for piece in list(written)[:_MOST_PHRASES] for form in (piece, plain(piece))]
     for piece in pieces:

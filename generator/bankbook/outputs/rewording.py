@@ -13,7 +13,9 @@ from bankbook.outputs.digest.compared import changed_words
 
 
 def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date) -> list[Effect]:
-    """The effects with their passages. A change may be the very one that makes some words private."""
+    """Adds its changed passages to each rewording. Old words that the change itself makes private are left out."""
+    if not any(effect.kind is Kind.REWORDED for effect in found):
+        return found
     old, new = edition_of(before, day), edition_of(after, day)
     withheld = {*before.restrictions.withheld_ids, *after.restrictions.withheld_ids}
     unpublished = {

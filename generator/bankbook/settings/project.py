@@ -216,10 +216,11 @@ def _checkout_name(source: SourceSettings) -> str:
 
 
 def _is_glob(source: SourceSettings, root: Path) -> bool:
-    return _is_wild(source.path) and not (root / source.path).exists()
+    return is_wild(source.path) and not (root / source.path).exists()
 
 
-def _is_wild(path: str) -> bool:
+def is_wild(path: str) -> bool:
+    """Whether a path, or one step of it, holds a glob's wildcard."""
     return any(mark in path for mark in "*?[")
 
 
@@ -236,7 +237,7 @@ def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
         yield SourceSpec((base / os.path.expanduser(source.path)).resolve(), source, True, checkout)  # noqa: PTH111
         return
     parts = Path(source.path).parts
-    last_wild = max(place for place, part in enumerate(parts) if _is_wild(part))
+    last_wild = max(place for place, part in enumerate(parts) if is_wild(part))
     suffixes = {".jsonl", Path(source.path).suffix} - {""}
     found = [base / match for match in matches if (base / match).is_dir() or Path(match).suffix in suffixes]
     # A repository without the folder may be a failed checkout, so it is reported rather than passed over.
@@ -250,7 +251,7 @@ def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
 def _matched(source: SourceSettings, base: Path, path: Path) -> SourceSpec | None:
     """The Source at a path that its glob matches, unless its entry excludes that checkout."""
     parts = Path(source.path).parts
-    wild = [place for place, part in enumerate(parts) if _is_wild(part)]
+    wild = [place for place, part in enumerate(parts) if is_wild(part)]
     fixed, tail = base.joinpath(*parts[: wild[0]]), parts[wild[-1] + 1 :]
     matched = path.parents[len(tail) - 1] if tail else path
     checkout = relative_name(Path(os.path.normpath(matched)), Path(os.path.normpath(fixed)))

@@ -13,8 +13,6 @@ from bankbook.system import git
 from bankbook.system.files import relative_name
 from bankbook.text.printable import printable_name
 
-EXCLUDED = "excluded by the settings"
-
 
 @dataclass
 class Reading:

@@ -1,7 +1,7 @@
 """Compares two texts word by word. How they are cut into lines and paragraphs makes no difference."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bankbook.model.body import RECORD_SCHEME, Added, Block, BlockKind, Removed, Span, text_block
 
 GAP = text_block(BlockKind.PARAGRAPH, "…")
-MARK_TAGS: dict[type[Span], str] = {Removed: "del", Added: "ins"}  # in HTML
+_TAGS: dict[type[Span], str] = {Removed: "del", Added: "ins"}
 # A word with the space after it. Punctuation stands alone, and so does each letter of a script without spaces.
 _TOKEN = re.compile(r"(?:[\u3000-\u9fff\uac00-\ud7af]|[^\W\u3000-\u9fff]+(?:[.,'’-][^\W\u3000-\u9fff]+)*|\S)\s*")
 # Matching takes time with the product of the two lengths. Past this, a passage is shown as replaced whole.
@@ -53,6 +53,15 @@ def is_comparison(block: Block) -> bool:
 def marked(block: Block) -> str:
     """A compared block as plain text, with its changes in brackets."""
     return "".join(map(bracketed, block.spans)).strip()
+
+
+def tagged(block: Block, escaped: Callable[[str], str]) -> str:
+    """A compared block with <del> and <ins> around its changes, for HTML or for GitHub's Markdown."""
+    pieces = []
+    for span in block.spans:
+        words, tag = span.text.rstrip(), _TAGS.get(type(span))
+        pieces += [f"<{tag}>{escaped(words)}</{tag}>" if tag else escaped(words), span.text[len(words) :]]
+    return "".join(pieces)
 
 
 def bracketed(span: Span) -> str:

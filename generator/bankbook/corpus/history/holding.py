@@ -106,7 +106,10 @@ class Holding:
                     self._unmatched += self._complaints(name, day, portal)
 
     def _complaints(self, name: str, day: dt.date, portal: PortalSettings) -> Iterator[str]:
-        """Where history is cut off, the name may be a removed Record's. That is harmless with nothing to drop."""
+        """Says what is wrong with a name under `forget_before` that fits nothing.
+
+        A shallow clone may lack the Record that it means. That is an error only if the clone has older wording too.
+        """
         lead = f"{shown(portal.file)}: forget_before names {name}, and no Record has had that id, alias or path"
         cut_off = [str(gap) for gap in self._past.gaps if gap.is_fatal]
         if not cut_off:

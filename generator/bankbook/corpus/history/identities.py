@@ -44,12 +44,10 @@ class Identities:
         record, order = version.entry.record, version.moment.order
 
         def today(old: str) -> str:
-            holders = self._holders.get(old)
-            return (
-                self.ids[holders[max(0, bisect_right(holders, order, key=lambda one: one[0]) - 1)][1]]
-                if holders
-                else old
-            )
+            if not (holders := self._holders.get(old)):
+                return old
+            _, holder = holders[max(0, bisect_right(holders, order, key=lambda one: one[0]) - 1)]
+            return self.ids[holder]
 
         renamed = replace(
             record,
@@ -71,11 +69,8 @@ class Identities:
         if (key := (entry.file, href)) not in self._targets:
             locator = self._locator
             other = locator.exactly(entry, href)
-            if not (
-                other
-                or SCHEME.match(href)
-                or linked_path(entry, href).suffix.lower() not in ("", ".html", *locator.suffixes)
-            ):
+            may_be_a_record = linked_path(entry, href).suffix.lower() in ("", ".html", *locator.suffixes)
+            if not other and may_be_a_record and not SCHEME.match(href):
                 other = locator.on_site(entry, href) or locator.by_name(entry, href)
             self._targets[key] = Target(TargetKind.RECORD, other.record.id) if other else None
         return self._targets[key]

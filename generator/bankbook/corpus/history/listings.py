@@ -92,7 +92,8 @@ class Listings:
                 if trail.repository and trail.places and not _entry_in(version, trail.paths):
                     since = max(first, trail.repository.line.commits[trail.places[0].since].day)
                     words = f"That day's settings didn't list the Source {trail.name}. It is read as git had it."
-                    yield from [Gap(words, since, last)] if since <= last else ()
+                    if since <= last:
+                        yield Gap(words, since, last)
 
     def _count(self, reached: Reached) -> int:
         """How many versions of the project's settings there have been."""

@@ -53,7 +53,8 @@ def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldS
             try:
                 # Untrusted, so that no tag of a past commit is run.
                 config = read_config(Path(scratch), (file.name,), is_trusted=False)
-                yield from [OldSettings.of(number, file, config.settings)] if config.file else ()
+                if config.file:
+                    yield OldSettings.of(number, file, config.settings)
             except (BankbookError, ValueError):  # the second, for a path that no system allows
                 continue
 

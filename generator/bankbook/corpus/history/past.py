@@ -23,6 +23,8 @@ _ONE_DAY = dt.timedelta(days=1)
 _DEEPEN = "run `git fetch --unshallow`, or in a workflow check out with `fetch-depth: 0`"
 _DEEPEN_FETCHED = "run `bankbook fetch --history`"
 
+_Fault = tuple[Life | None, str, int, str]  # as in a Flaw, with the file as findings name it
+
 
 class Flaw(NamedTuple):
     """An error that some days' commits had."""
@@ -49,7 +51,7 @@ class Past:
     secrets: dict[Life | None, dict[str, Secret]] = field(default_factory=dict)
     old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
-    has_failed: bool = False
+    has_failed: bool = False  # whether the replay itself could not be done
 
     @classmethod
     def unknown(cls, why: str, detail: str) -> "Past":
@@ -93,7 +95,7 @@ class Recorder:
         self._past = Past(lives.all, repositories=repositories)
         self._sources: Mapping[str, Source] = {}
         self._spellings: dict[str, str] = {}
-        self._faults: dict[Hashable, dt.date] = {}  # each with its first day
+        self._faults: dict[_Fault, dt.date] = {}  # each with its first day
         self._missing = dict.fromkeys([one.name for one in survey.trails if one.kind and one.repository], dt.date.min)
         if survey.catalogue_places:
             self._missing[CATALOGUE] = dt.date.min
@@ -132,8 +134,7 @@ class Recorder:
         for key in now:
             self._faults.setdefault(key, day)
 
-    def _close(self, key: Hashable, mended: dt.date | None) -> None:
-        assert isinstance(key, tuple)
+    def _close(self, key: _Fault, mended: dt.date | None) -> None:
         life, file, line, rule = key
         if (first := self._faults.pop(key)) != mended:
             last = mended - _ONE_DAY if mended else dt.date.max

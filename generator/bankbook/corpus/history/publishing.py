@@ -21,7 +21,7 @@ _MOST_NAMED = 3
 
 
 class WithThePast(NamedTuple):
-    """An Edition with its changes. `rendered` and `secrets` are empty but under `history: true`."""
+    """An Edition with its changes. Without `history: true`, `rendered` and `secrets` are empty."""
 
     edition: Edition
     notes: list[str]  # for the person who runs the build

@@ -117,7 +117,7 @@ class _Replay:
         for number, changes in repository.changes.items():
             # What a shallow clone starts with had been there for longer, and other repositories may depend on it.
             step = _Step(repository, number, -1 if line.is_shallow and not number else line.commits[number].time)
-            for change in (one for one in changes if is_safe(one.path) and is_safe(one.moved_from or "x")):
+            for change in (one for one in changes if is_safe(one.path) and is_safe(one.moved_from or one.path)):
                 if change.moved_from:
                     step.moves[copy / change.moved_from] = copy / change.path
                     step.files.append(_File(copy / change.moved_from, change.moved_from, None))
@@ -222,7 +222,10 @@ class _Replay:
             self._read_catalogue()
 
     def _read_whole(self, trail: Trail) -> None:
-        """A folder that was of another kind is not read, or a repository's every page might be taken for an ADR."""
+        """Reads a Source from the mirror, if it is there and of today's kind.
+
+        Otherwise every page of a repository, from before it became a Bank, would be taken for an ADR.
+        """
         assert self._follower
         spec, is_there = self._specs[trail], False
         if not trail.repository or trail.is_there_after(self._reached[trail.repository]):
@@ -238,7 +241,7 @@ class _Replay:
             self._unreadable.add(trail)
 
     def _read_catalogue(self) -> None:
-        if not self._project.catalogues or not any(one.patterns for one in self._project.catalogues):
+        if not any(one.patterns for one in self._project.catalogues):
             return
         self._mirror.flush()
         files = list(self._survey.unfollowed_catalogue)

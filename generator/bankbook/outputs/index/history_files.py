@@ -42,11 +42,10 @@ def history_files(history: History) -> dict[str, bytes]:
     }
     stays = [one for record_id in revisions for one in history.stays(record_id) if one.revision.is_present]
     stays.sort(key=lambda one: digest_order(one.revision.record))
-    files = {
+    tables: dict[str, Any] = {
         _HISTORY_FILE: whole,
         "past/stays.json": shared | {"repos": list(shared["repos"].items()), "stays": list(map(_row, stays))},
     }
-    tables: dict[str, Any] = dict(files)
     for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
         tables[_prose_file(number)] = [history.prose[key] for key in batch]
     for number, some in enumerate(in_batches(stays, CARDS_PER_FILE)):

@@ -1,6 +1,5 @@
 """An index made in memory from the Sources, for questions asked without a built site."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -64,8 +63,7 @@ class LiveSources:
                 self._catalogue = corpus.catalogue_patterns  # before the check, so that mending a file is seen
                 edition = edition_of(corpus.checked(), today())
                 self._index, self.warning = index_of(edition, self._workers), None
-                self._index.history = partial(self._history, self._project, corpus, edition)
-                self._index.earlier_ids = partial(self._earlier_ids, self._project, corpus, edition)
+                self._add_history(self._index, corpus, edition)
             except (BankbookError, OSError) as trouble:
                 if self._index is None:
                     raise
@@ -73,25 +71,23 @@ class LiveSources:
             self._state = state
         return self._index
 
-    def _history(self, project: Project, corpus: Corpus, edition: Edition) -> History:
-        """It is read only when a question needs it, and again after a commit."""
-        from bankbook.corpus.history.history_filter import history_of, past_of
+    def _add_history(self, index: Index, corpus: Corpus, edition: Edition) -> None:
+        """Lets an index read git's history when a question first needs it, and again after a commit."""
+        project = self._project
 
-        if self._is_shared and not project.settings.history:
-            raise BankbookError(
-                "earlier wording is private, so this server answers for past days only under `history: true`"
-            )
-        past = past_of(project, corpus, self._workers)
-        return self._workers.unless_done(
-            "history", (past, self._state), lambda: history_of(past, project, corpus, edition)
-        )
+        def read(*, with_words: bool) -> History:
+            from bankbook.corpus.history.history_filter import history_of, past_of
 
-    def _earlier_ids(self, project: Project, corpus: Corpus, edition: Edition) -> Mapping[str, str]:
-        from bankbook.corpus.history.history_filter import history_of, past_of
+            if with_words and self._is_shared and not project.settings.history:
+                raise BankbookError(
+                    "earlier wording is private, so this server answers for past days only under `history: true`"
+                )
+            past = past_of(project, corpus, self._workers)
+            job = partial(history_of, past, project, corpus, edition, with_words=with_words)
+            return self._workers.unless_done(f"history, with words: {with_words}", (past, self._state), job)
 
-        return history_of(
-            past_of(project, corpus, self._workers), project, corpus, edition, with_words=False
-        ).earlier_ids
+        index.history = partial(read, with_words=True)
+        index.earlier_ids = lambda: read(with_words=False).earlier_ids
 
     def _fingerprint(self) -> object:
         settings = [*(self._folder / name for name in CONFIG_NAMES), *self._project.borrowed]

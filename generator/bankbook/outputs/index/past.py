@@ -18,17 +18,16 @@ def index_at(index: Index, day: dt.date, today: dt.date) -> Index:
     if day > today:
         raise UsageError(f"{day} has not come yet, so it has no history; judge today's Records on it with --as-of")
     history = index.history()
-    if index.latest_past is None or index.latest_past[:2] != (day, id(history)):
+    if index.latest_past is None or index.latest_past[:2] != (day, history):
         catalog, prose = history.on(day)
         past = in_memory(
             catalog, prose, index.site, lambda: [analyse(record_text(one, prose[one.id])) for one in catalog.records]
         )
         past.built_for, past.past_notes = index.built_for, history.notes_on(day)
-        past.earlier_ids = lambda: history.earlier_ids
         past.explain_absence = partial(_explain_absence, index, history, day)
         if index.built_for and index.built_for <= str(day):
             past.past_notes.append(f"The site was built for {index.built_for}, and knows of no later commit.")
-        index.latest_past = day, id(history), past
+        index.latest_past = day, history, past
     return index.latest_past[2]
 
 

@@ -58,7 +58,7 @@ class Index:
     built_for: str | None = None
     history: Callable[[], History] = _no_history
     earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
-    latest_past: "tuple[dt.date, int, Index] | None" = None  # the last day that was asked for, with its index
+    latest_past: "tuple[dt.date, History, Index] | None" = None  # the last day that was asked for, with its index
     # Only the index of a past day has these: its caveats, and what finds a Record by a name that it got later.
     past_notes: list[str] = field(default_factory=list)
     explain_absence: Callable[[str], str] | None = None

@@ -23,7 +23,7 @@ from bankbook.sources.adr.unread import both_ends_of, possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.kind import Run
 from bankbook.sources.memory.systems import NOTE_MARKS, marks_notes
-from bankbook.sources.reading import EXCLUDED, Reading, boundary_of
+from bankbook.sources.reading import Reading, boundary_of
 from bankbook.system import git
 from bankbook.system.files import Entry, UnreadableError, is_passed_over, read_bytes, relative_name, shown, walk
 from bankbook.text.printable import printable_name
@@ -124,7 +124,7 @@ class Folder:
             if holder := next((folder for folder in path.parents if folder in self.foreign), None):
                 self.reading.skip(holder, "a Bank or a memory store, which is a Source of its own")
             elif any(fnmatchcase(name, pattern) for pattern in self.spec.settings.exclude):
-                self.reading.skip(path, EXCLUDED)
+                self.reading.skip(path, "excluded by the settings")
             elif reason := why_not_converted(path, self.present, word_files=self.spec.settings.word_files):
                 self._leave_unopened(path, reason, may_be_an_adr=is_numbered_text and path.is_file())
             elif is_numbered_text and not is_read:

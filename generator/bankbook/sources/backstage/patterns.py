@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.settings.project import Catalogue
+from bankbook.settings.project import Catalogue, is_wild
 from bankbook.system.files import is_site
 
 USUAL_NAMES = ("catalog-info.yaml", "catalog-info.yml")
@@ -49,7 +49,7 @@ def pattern_of(written: str, folder: Path) -> FilePattern:
     """The pattern for a path or a glob that is relative to a folder."""
     path = Path(os.path.expanduser(written.replace("\\", "/")))  # noqa: PTH111
     is_literal = os.path.lexists(folder / path)  # a real name may hold a bracket
-    fixed = next((at for at, step in enumerate(path.parts) if _is_wild(step) and not is_literal), len(path.parts))
+    fixed = next((at for at, step in enumerate(path.parts) if is_wild(step) and not is_literal), len(path.parts))
     return FilePattern(Path(os.path.realpath(folder.joinpath(*path.parts[:fixed]))), path.parts[fixed:])
 
 
@@ -74,10 +74,6 @@ def places_to_watch(patterns: Iterable[FilePattern], project_root: Path) -> list
     return sorted(place for place in places if places.isdisjoint(place.parents))
 
 
-def _is_wild(step: str) -> bool:
-    return any(mark in step for mark in "*?[")
-
-
 def _matches(path: Path, steps: Sequence[str]) -> Iterator[Path]:
     """As glob.glob, but a wildcard never enters node_modules or a built site, and ** follows no link."""
     if not steps:
@@ -87,7 +83,7 @@ def _matches(path: Path, steps: Sequence[str]) -> Iterator[Path]:
         for entry in _listing(path):
             if entry.is_dir(follow_symlinks=False):
                 yield from _matches(path / entry.name, steps)
-    elif _is_wild(steps[0]):
+    elif is_wild(steps[0]):
         for entry in _listing(path):
             if fnmatchcase(entry.name, steps[0]):
                 yield from _matches(path / entry.name, steps[1:])

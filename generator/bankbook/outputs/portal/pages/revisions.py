@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision
 from bankbook.model.record import Record, record_url
 from bankbook.outputs.digest.compared import changed_facts, changed_words
 from bankbook.outputs.portal.page_writer import Page, Portal
-from bankbook.text.comparison import GAP, MARK_TAGS
+from bankbook.text.comparison import GAP, tagged
 
 _SECTION = "changes/"
 # Search engines and assistants that read the site must not take old words for the rule.
@@ -48,8 +49,9 @@ def pages(portal: Portal) -> Iterator[Page]:
         yield page._replace(
             head=f'{_NOT_FOR_ROBOTS}<meta http-equiv="refresh" content="0; url=../../{record_url(new)}">'
         )
-    for record_id, revisions in history.revisions.items() if history else ():
-        assert history
+    if history is None:
+        return
+    for record_id, revisions in history.revisions.items():
         yield from _revision_pages(portal, history, revisions)
         if record_id not in portal.catalog.by_id:
             last = revisions[-1].record
@@ -65,11 +67,6 @@ def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revisi
     for before, revision, after in zip([None, *shown], shown, [*shown[1:], None], strict=False):
         record, now = revision.record, portal.catalog.by_id.get(revision.record.id)
         is_todays = after is None and record == now and revision.wording == TODAYS_WORDING + record.id
-
-        def comparison(old: Record, old_wording: str, new: Record, new_wording: str) -> Markup:
-            words = changed_words(old, history.prose[old_wording], new, history.prose[new_wording])
-            return Markup("".join(map(_as_html, [*changed_facts(old, new), *words])))
-
         page = portal.page(
             "revision.html",
             revision.url,
@@ -83,18 +80,19 @@ def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revisi
             before=before,
             after=after,
             body=Markup(portal.old_rendered[revision.wording].html),
-            comparison=comparison,
+            comparison=partial(_comparison, history),
             todays_wording=TODAYS_WORDING + record.id,
         )
         yield page._replace(head=_NOT_FOR_ROBOTS)
 
 
+def _comparison(history: History, old: Record, old_wording: str, new: Record, new_wording: str) -> Markup:
+    words = changed_words(old, history.prose[old_wording], new, history.prose[new_wording])
+    return Markup("".join(map(_as_html, [*changed_facts(old, new), *words])))
+
+
 def _as_html(block: Block) -> str:
     if block is GAP:
         return '<p class="bb-compared__gap">⋯</p>'
-    pieces = []
-    for span in block.spans:
-        words, tag = span.text.rstrip(), MARK_TAGS.get(type(span))
-        pieces.append(f"<{tag}>{escape(words)}</{tag}>{span.text[len(words) :]}" if tag else escape(span.text))
     tag = "pre" if block.kind is BlockKind.CODE else "p"
-    return f'<{tag} class="bb-compared__{block.kind}">{"".join(pieces)}</{tag}>'
+    return f'<{tag} class="bb-compared__{block.kind}">{tagged(block, escape)}</{tag}>'
