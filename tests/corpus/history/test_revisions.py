@@ -210,3 +210,13 @@ def test_two_adrs_from_one_template_are_one_only_if_the_number_or_the_title_stay
     write(f"adr/{name}.md", template.format(title))
     commit_on("2026-02-10")
     assert [one[1] for one in changes_of(name[3])] == changes
+
+
+@pytest.mark.parametrize("link", ["![The zones]({}.png)", "[The form]({}.xlsx#top)"])
+@pytest.mark.parametrize(("new", "is_change"), [("zones-2026", True), ("../moved/zones-2025", False)])
+def test_another_picture_or_attachment_is_a_rewording(bank, link, new, is_change):
+    for day, name in (("2026-01-10", "zones-2025"), ("2026-02-10", new)):
+        bank.add("rule", "PolicyRule", link.format(name))
+        commit_on(day)
+    assert changes_of(RULE)[1:] == ([("2026-02-10", "text")] if is_change else [])
+    assert ("reworded" in run("diff", "HEAD^").stdout) == is_change
