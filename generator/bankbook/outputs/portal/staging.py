@@ -149,7 +149,7 @@ def _config(portal: Portal, project: Project, own: dict[str, bytes], nav: list[A
         "plugins": plugins,
         "theme": _theme(given.get("theme")),
         "extra": {**(given.get("extra") or {}), PLUGIN: facts},
-        "extra_css": [f"{_ASSETS}/portal.css", *(given.get("extra_css") or ())],
+        "extra_css": [f"{_ASSETS}/portal.css", f"{_ASSETS}/search.css", *(given.get("extra_css") or ())],
         "extra_javascript": [{"path": f"{_ASSETS}/main.js", "type": "module"}, *(given.get("extra_javascript") or ())],
     }
 

@@ -1,9 +1,13 @@
 // What binds some Facets on a day: the picker, and a built page whose day has passed.
-import { address, load, manifest, pageFacts, records, withCard } from "./data.js";
-import { TYPES, counted, h, latestInto } from "./dom.js";
+import { address, latestIndex, pageFacts } from "./data.js";
+import { h, latestInto } from "./dom.js";
 import { addressState, field } from "./filters.js";
 import { link, pageOf, pill, row } from "./rows.js";
-import { banner, isOutdated, standingOn, today } from "./standing.js";
+import { banner, isOutdated, today } from "./standing.js";
+import { standingOn } from "./today.js";
+import { TYPES, counted, typePlural } from "./words.js";
+
+const index = await latestIndex();
 
 const RECORDS_PER_PAGE = 200;
 const MOST_EXCEPTIONS = 20;
@@ -16,12 +20,12 @@ export async function mount(holder) {
   if (fixed && !isOutdated) return;
   const results = fixed ? holder : h("div", { "data-bb-results": true });
   const [state, change] = addressState(() => show());
-  const hasHistory = !fixed && (await manifest()).history;
+  const hasHistory = !fixed && index.manifest.history;
   const show = latestInto(results, async () => {
     const asked = state.get("date");
     const day = isDay(asked) ? asked : today;
     const isHistory = hasHistory && day < today;
-    const world = isHistory ? await (await import("./past.js")).dayInThePast(day) : await thePresent();
+    const world = isHistory ? await (await import("./past.js")).dayInThePast(index, day) : await thePresent();
     const fatal = isHistory ? world.gaps.filter((gap) => gap.is_fatal) : [];
     if (fatal.length) return banner("expired", `There is no answer for ${day}.`, fatal.map((gap) => gap.words).join(" "));
     const repos = new Map(world.scope.repos.map(([name, own]) => [name.toLowerCase(), own]));
@@ -35,13 +39,13 @@ export async function mount(holder) {
       await binding(world, facets, day, state, change, holder.dataset.bbOthers),
     ];
   });
-  if (!fixed) holder.append(picker(await load("scope.json"), state, change), results);
+  if (!fixed) holder.append(picker(await index.load("scope.json"), state, change), results);
   show();
 }
 
 async function thePresent() {
-  const [all, scope] = await Promise.all([records(), load("scope.json")]);
-  return { all, scope, card: (position) => withCard(all[position]) };
+  const [all, scope] = await Promise.all([index.records(), index.load("scope.json")]);
+  return { all, scope, card: (position) => index.card(position) };
 }
 
 function aboutHistory({ commits, gaps }, day) {
@@ -125,9 +129,9 @@ async function binding({ all, scope, card }, facets, day, state, change, others 
   const found = [...inScope].filter(inForce).sort((a, b) => a - b);
   const unknown = [...inScope].filter((position) => standing(position) === "unknown").length;
   const [shown, pager] = pageOf(found, state, (number) => change("page", number), RECORDS_PER_PAGE);
-  const sections = [...TYPES].map(async ([type, plural]) => {
+  const sections = TYPES.map(async (type) => {
     const items = await Promise.all(shown.filter((position) => all[position].type === type).map(item));
-    return items.length > 0 && [h("h2", {}, plural), h("ol", { class: "bb-rows" }, items)];
+    return items.length > 0 && [h("h2", {}, typePlural(type)), h("ol", { class: "bb-rows" }, items)];
   });
   const doubt = unknown
     ? [h("strong", {}, `${counted(unknown, "Record in this scope has", "Records in this scope have")} an unknown status`), ", and may or may not apply."]

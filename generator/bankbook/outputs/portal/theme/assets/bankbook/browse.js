@@ -1,21 +1,25 @@
 // Filters over the list of Records.
-import { load, records, withCard } from "./data.js";
-import { TYPES, capitalised, counted, h, latestInto } from "./dom.js";
+import { latestIndex } from "./data.js";
+import { h, latestInto } from "./dom.js";
 import { addressState, filterForm } from "./filters.js";
 import { rankRecords } from "./ranking.js";
 import { pageOf, row } from "./rows.js";
-import { standingOn, today } from "./standing.js";
+import { today } from "./standing.js";
+import { standingOn } from "./today.js";
+import { TYPES, capitalised, counted } from "./words.js";
+
+const index = await latestIndex();
 
 const STANDINGS = ["in_force", "upcoming", "expired", "proposed", "retired", "unknown"];
 
 export async function mount(holder) {
-  const [all, labels, scope] = await Promise.all([records(), load("labels.json"), load("scope.json")]);
+  const [all, labels, scope] = await Promise.all([index.records(), index.load("labels.json"), index.load("scope.json")]);
   const type = holder.dataset.bbBrowse;
   const by = (values, read) => values.map((value) => [value, all.filter((one) => read(one) === value).map((one) => one.position)]);
   const [state, change] = addressState(() => show());
   const keys = labels.extra.flatMap(([key, values]) => values.map(([value, held]) => [`${key}: ${value}`, held]));
   const filters = [
-    !type && { name: "type", label: "Type", values: by([...TYPES.keys()], (one) => one.type) },
+    !type && { name: "type", label: "Type", values: by(TYPES, (one) => one.type) },
     { name: "standing", label: "Standing", values: by(STANDINGS, (one) => standingOn(one.days)), wording: capitalised },
     { name: "facet", label: "Facet", values: [["org-wide", scope.orgWide], ...scope.facets] },
     { name: "owner", label: "Owner", values: labels.owner },
@@ -28,10 +32,10 @@ export async function mount(holder) {
 
   const show = latestInto(holder.querySelector("[data-bb-results]"), async () => {
     const text = state.get("q")?.trim();
-    const ordered = text ? (await rankRecords(text)).positions : labels.newest;
+    const ordered = text ? (await rankRecords(index, text)).positions : labels.newest;
     const found = narrow(ofType(ordered));
     const [shown, pager] = pageOf(found, state, (number) => change("page", number));
-    const cards = await Promise.all(shown.map((position) => withCard(all[position])));
+    const cards = await Promise.all(shown.map((position) => index.card(position)));
     return [
       h("p", { class: "bb-count", role: "status" }, `${counted(found.length, "Record")}, ${text ? "best match" : "newest"} first`),
       h("ol", { class: "bb-rows" }, cards.map((card) => h("li", {}, row(card, today)))),

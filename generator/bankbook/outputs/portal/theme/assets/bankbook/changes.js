@@ -1,13 +1,16 @@
 // Filters over what changed.
-import { address, load, records, withCard } from "./data.js";
-import { capitalised, counted, h, latestInto } from "./dom.js";
+import { address, latestIndex } from "./data.js";
+import { h, latestInto } from "./dom.js";
 import { addressState, filterForm } from "./filters.js";
 import { rankRecords } from "./ranking.js";
 import { pageOf, pill } from "./rows.js";
 import { today } from "./standing.js";
 
+import { capitalised, counted } from "./words.js";
+const index = await latestIndex();
+
 export async function mount(holder) {
-  const table = await load("changes.json");
+  const table = await index.load("changes.json");
   if (!table.rows.length) return;
   const [state, change] = addressState(() => show());
   const filters = [
@@ -20,7 +23,7 @@ export async function mount(holder) {
 
   // A row's subject is a Record's position, or else the name of a repo or of a removed Record.
   async function item([day, what, isStated, page, subject]) {
-    const card = typeof subject === "number" && (await withCard((await records())[subject]));
+    const card = typeof subject === "number" && (await index.card(subject));
     const name = card ? card.title : subject;
     const facts = [what, card && card.type, isStated && "as the Record states"].filter(Boolean).join(" · ");
     const named = page ? h("a", { href: address(page) }, name) : h("strong", {}, name);
@@ -29,7 +32,7 @@ export async function mount(holder) {
 
   const show = latestInto(holder.querySelector("[data-bb-results]"), async () => {
     const text = state.get("q")?.trim();
-    const matches = text && new Set((await rankRecords(text)).positions);
+    const matches = text && new Set((await rankRecords(index, text)).positions);
     const found = narrow(matches ? everything.filter((at) => matches.has(table.rows[at][4])) : everything);
     const [shown, pager] = pageOf(found, state, (number) => change("page", number));
     return [

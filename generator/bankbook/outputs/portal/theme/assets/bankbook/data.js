@@ -1,49 +1,77 @@
-// The index's files, each fetched once and all from one build.
+// The index's files. Each is fetched once, and an answer is made from those of one build.
 export const root = new URL("../../", import.meta.url);
 export const address = (path) => new URL(path, root).href;
 export const pageFacts = document.querySelector("[data-bb-day]")?.dataset ?? {};
 
-const files = new Map();
+export async function fetchJson(path, options) {
+  const reply = await fetch(address(path), options);
+  if (!reply.ok) throw new Error(`${path}: ${reply.status}`);
+  return reply.json();
+}
 
-function json(path, options) {
-  if (!files.has(path)) {
-    const loading = fetch(address(path), options).then((reply) => {
-      if (!reply.ok) throw new Error(`${path}: ${reply.status}`);
-      return reply.json();
-    });
-    // The site may have been published again, so the next try starts from its new build.
-    loading.catch(() => files.clear());
-    files.set(path, loading);
+// One build of the index. Its tables name a Record or a Memory by its position, which means nothing in another build.
+class Index {
+  #made = new Map();
+
+  constructor(manifest) {
+    this.manifest = manifest;
   }
-  return files.get(path);
-}
 
-export const manifest = () => json("api/portal.json", { cache: "no-cache" });
-export const load = async (name) => json(`api/${(await manifest()).build}/${name}`);
-
-const tables = new WeakMap();
-
-export async function records() {
-  const rows = await load("records.json");
-  if (!tables.has(rows)) {
-    tables.set(rows, rows.map(([id, type, days, number, end, ...aliases], position) => ({ id, type, days, number, end, aliases, position })));
+  // Makes a value once. A failure is forgotten, so that the next call tries again.
+  once(key, make) {
+    if (!this.#made.has(key)) {
+      const making = make();
+      making.catch(() => this.#made.delete(key));
+      this.#made.set(key, making);
+    }
+    return this.#made.get(key);
   }
-  return tables.get(rows);
+
+  load(name) {
+    return this.once(name, () => fetchJson(`api/${this.manifest.build}/${name}`));
+  }
+
+  records() {
+    const named = ([id, type, days, number, end, ...aliases], position) => ({ id, type, days, number, end, aliases, position });
+    return this.once("records", async () => (await this.load("records.json")).map(named));
+  }
+
+  async inBatch(folder, size, position) {
+    return (await this.load(`${folder}/${Math.floor(position / size)}.json`))[position % size];
+  }
+
+  // A Record with all that a list shows of it.
+  async card(position) {
+    const [all, card] = await Promise.all([this.records(), this.inBatch("cards", this.manifest.cards_per_file, position)]);
+    return { ...all[position], ...card };
+  }
+
+  memory(position) {
+    return this.inBatch("memories", this.manifest.memories_per_file, position);
+  }
 }
 
-export async function inBatch(folder, size, position) {
-  return (await load(`${folder}/${Math.floor(position / size)}.json`))[position % size];
+let known;
+let opening;
+
+// Asks the site which build it has now.
+export function latestIndex() {
+  opening ??= fetchJson("api/portal.json", { cache: "no-cache" })
+    .then((manifest) => (known = manifest.build === known?.manifest.build ? known : new Index(manifest)))
+    .finally(() => (opening = null));
+  return opening;
 }
 
-export async function withCard(record) {
-  return { ...record, ...(await inBatch("cards", (await manifest()).cards_per_file, record.position)) };
-}
-
-export const memoryAt = async (position) => inBatch("memories", (await manifest()).memories_per_file, position);
-
-export async function proseOf(record) {
-  const blocks = await load(`prose/${record.position}.json`);
-  return blocks.filter(([kind]) => kind !== "heading").map(([, spans]) => spans.map(([text]) => text).join("")).join(" ");
+// Asks a question of the index, and once more if the site has been published again and the old files are gone.
+export async function withIndex(ask) {
+  const index = known ?? (await latestIndex());
+  try {
+    return await ask(index);
+  } catch (trouble) {
+    const latest = await latestIndex();
+    if (latest === index) throw trouble;
+    return ask(latest);
+  }
 }
 
 export function loadScript(source) {

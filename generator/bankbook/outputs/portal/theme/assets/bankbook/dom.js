@@ -1,11 +1,5 @@
 // Builds elements. Text only ever goes in as text.
-export const TYPES = new Map([
-  ["PolicyRule", "PolicyRules"],
-  ["Exception", "Exceptions"],
-  ["Decision", "Decisions"],
-  ["Context", "Context"],
-]);
-export const FAILED = "The index can’t be loaded just now, so this is not an answer. Reload the page to try again.";
+import { FAILED } from "./words.js";
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
@@ -20,8 +14,6 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 export const fill = (element, ...children) => element.replaceChildren(...present(children));
-export const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace("_", " ");
-export const counted = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 
 // Shows only the latest request's result, however the replies race.
 export function latestInto(element, compute) {

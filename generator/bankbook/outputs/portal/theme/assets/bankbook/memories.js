@@ -1,10 +1,14 @@
 // Search and filters over Memories, and the view of one among its neighbours in time.
-import { address, load, memoryAt } from "./data.js";
-import { counted, h, latestInto } from "./dom.js";
+import { address, latestIndex } from "./data.js";
+import { h, latestInto } from "./dom.js";
 import { addressState, field, filterForm } from "./filters.js";
 import { rank } from "./ranking.js";
 import { memoryPill, pageOf } from "./rows.js";
 
+import { counted } from "./words.js";
+const index = await latestIndex();
+
+const memoryAt = (position) => index.memory(position);
 const PER_PAGE = 20;
 const NEIGHBOURS = 3;
 const linkTo = (name, value, words, attributes) => h("a", { href: address(`memories/?${new URLSearchParams({ [name]: value })}`), ...attributes }, words);
@@ -13,7 +17,7 @@ export async function mount(holder) {
   const results = holder.querySelector("[data-bb-results]");
   const id = new URLSearchParams(location.search).get("id");
   if (id) return latestInto(results, single)(id);
-  const labels = await load("memory-labels.json");
+  const labels = await index.load("memory-labels.json");
   const [state, change] = addressState(() => show());
   const filters = [["project", "Project"], ["kind", "Kind"], ["tag", "Tag"], ["file", "File"]];
   const order = h(
@@ -25,7 +29,7 @@ export async function mount(holder) {
   const [form, narrow] = filterForm(filters.map(([name, label]) => ({ name, label, values: labels[name] })), state, change, field("Order", order));
   const show = latestInto(results, async () => {
     const text = state.get("q")?.trim();
-    const found = narrow(text ? (await rank("memories", text)).positions : [...labels.importance.keys()]);
+    const found = narrow(text ? (await rank(index, "memories", text)).positions : [...labels.importance.keys()]);
     if (state.get("order") === "important") found.sort((a, b) => labels.importance[b] - labels.importance[a]);
     const [shown, pager] = pageOf(found, state, (number) => change("page", number), PER_PAGE);
     return [h("p", { class: "bb-count", role: "status" }, counted(found.length, "Memory", "Memories")), await list(shown), pager];
@@ -35,7 +39,7 @@ export async function mount(holder) {
 }
 
 async function single(id) {
-  const [ids, labels] = await Promise.all([load("memory-ids.json"), load("memory-labels.json")]);
+  const [ids, labels] = await Promise.all([index.load("memory-ids.json"), index.load("memory-labels.json")]);
   const positionOf = (wanted) => ids.findIndex((known) => known.includes(wanted));
   const position = positionOf(id);
   const back = h("p", {}, h("a", { class: "bb-more", href: address("memories/") }, "All Memories"));

@@ -1,11 +1,10 @@
 // The Records of a past day, in the shape of today's, from the days for which each Revision stood.
-import { inBatch, load, manifest } from "./data.js";
 
 // The value of the last pair of day and value that had begun by a day.
 const standingAt = (pairs, day) => pairs.findLast(([first]) => first <= day)?.[1];
 
-export async function dayInThePast(day) {
-  const { stays, repos, lines, gaps } = await load("past/stays.json");
+export async function dayInThePast(index, day) {
+  const { stays, repos, lines, gaps } = await index.load("past/stays.json");
   const all = stays.flatMap(([first, last, id, type, days, facets, ruleIds], row) => (first <= day && day <= last ? [{ id, type, days, facets, ruleIds, row }] : []));
   const positions = new Map(all.map(({ id }, position) => [id, position]));
   const rulesOf = ({ ruleIds = [] }) => ruleIds.map((id) => positions.get(id)).filter((rule) => all[rule]?.type === "PolicyRule");
@@ -24,7 +23,7 @@ export async function dayInThePast(day) {
   };
   async function card(position) {
     const one = all[position];
-    const stored = await inBatch("past/cards", (await manifest()).cards_per_file, one.row);
+    const stored = await index.inBatch("past/cards", index.manifest.cards_per_file, one.row);
     return { ...one, ...stored, rules: one.ruleIds && rulesOf(one).map((rule) => all[rule].days) };
   }
   const commits = lines.map(({ sources, commits }) => [sources, standingAt(commits, day)]).filter(([, commit]) => commit);

@@ -1,6 +1,5 @@
 // Ranks with the index's shards: the twin of index/search.py.
 import { isCorrectable, isLetters, queryWords, ready, stem } from "./analyser.js";
-import { load, manifest, records } from "./data.js";
 
 const MOST_COMPLETIONS = 5;
 const MOST_CORRECTIONS = 2;
@@ -15,8 +14,8 @@ function shardOf(term, shards) {
   return value % shards;
 }
 
-async function postingsOf(collection, term) {
-  const shard = await load(`search/${collection}-${shardOf(term, (await manifest()).shards[collection])}.json`);
+async function postingsOf(index, collection, term) {
+  const shard = await index.load(`search/${collection}-${shardOf(term, index.manifest.shards[collection])}.json`);
   return shard.find(([known]) => known === term)?.[1] ?? [];
 }
 
@@ -29,23 +28,23 @@ function withinOneEdit(word, known) {
   return sameFrom(1, 1) || sameFrom(1, 0) || sameFrom(0, 1) || (isSwap && sameFrom(2, 2));
 }
 
-async function meantBy(collection, word, isLast) {
-  if ((await postingsOf(collection, stem(word))).length) return [word];
+async function meantBy(index, collection, word, isLast) {
+  if ((await postingsOf(index, collection, stem(word))).length) return [word];
   if (!isLetters(word)) return [];
-  const vocabulary = await load(`search/${collection}-words.json`);
+  const vocabulary = await index.load(`search/${collection}-words.json`);
   const completions = isLast ? vocabulary.filter((known) => known.startsWith(word)).slice(0, MOST_COMPLETIONS) : [];
   if (completions.length || !isCorrectable(word) || [...word].length < SHORTEST_CORRECTED) return completions;
   return vocabulary.filter((known) => Math.abs(known.length - word.length) <= 2 && withinOneEdit(word, known)).slice(0, MOST_CORRECTIONS);
 }
 
 // Positions, best first, and the terms that were looked for.
-export async function rank(collection, text, exact = []) {
+export async function rank(index, collection, text, exact = []) {
   await ready();
   const asked = queryWords(text).slice(0, MOST_QUERY_WORDS);
-  const meant = await Promise.all(asked.map((word, at) => meantBy(collection, word, at === asked.length - 1)));
+  const meant = await Promise.all(asked.map((word, at) => meantBy(index, collection, word, at === asked.length - 1)));
   const terms = new Set(meant.flat().map(stem));
   const totals = new Map();
-  for (const postings of await Promise.all([...terms].map((term) => postingsOf(collection, term)))) {
+  for (const postings of await Promise.all([...terms].map((term) => postingsOf(index, collection, term)))) {
     for (let at = 0, position = 0; at < postings.length; at += 2) {
       position += postings[at];
       totals.set(position, (totals.get(position) ?? 0) + postings[at + 1]);
@@ -55,12 +54,12 @@ export async function rank(collection, text, exact = []) {
   return { positions: [...new Set([...exact, ...ranked])], terms };
 }
 
-export async function rankRecords(text) {
+export async function rankRecords(index, text) {
   const asked = text.trim().toLowerCase();
   const number = asked.length <= 40 && NUMBER.exec(asked)?.[1];
-  const all = await records();
+  const all = await index.records();
   const named = all.filter((one) => one.id.toLowerCase() === asked || one.aliases.map(aliasKey).includes(aliasKey(asked)));
   const hasNumber = (one) => one.number && (one.number.replace(/^0+/, "") || "0") === number;
   const exact = (named.length ? named : all.filter(hasNumber)).map((one) => one.position);
-  return { ...(await rank("records", text, exact)), exact };
+  return { ...(await rank(index, "records", text, exact)), exact };
 }

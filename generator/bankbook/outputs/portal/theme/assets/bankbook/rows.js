@@ -1,7 +1,8 @@
 // Records as the built pages show them, for lists that are filtered in the browser.
 import { address } from "./data.js";
-import { capitalised, h } from "./dom.js";
-import { standingOn } from "./standing.js";
+import { h } from "./dom.js";
+import { standingOn } from "./today.js";
+import { capitalised, typeName } from "./words.js";
 
 export const PAGE_SIZE = 50;
 export const recordAddress = (record) => address(record.page ?? `records/${record.id}/`);
@@ -17,8 +18,8 @@ export const relievesNothing = (card, day) => Boolean(card.rules) && !card.rules
 const isNumberedAdr = (record) => record.type === "Decision" && record.number && record.number.length < 7;
 
 export function kindOf(record) {
-  if (record.aliases.length) return `${record.type} ${record.aliases[0]}`;
-  return isNumberedAdr(record) ? `ADR ${record.number}` : record.type;
+  if (record.aliases.length) return `${typeName(record.type)} ${record.aliases[0]}`;
+  return isNumberedAdr(record) ? `ADR ${record.number}` : typeName(record.type);
 }
 
 export function row(record, day, ...notes) {

@@ -1,11 +1,12 @@
 // The search box: results as you type.
 import { ready } from "./analyser.js";
-import { address, manifest, memoryAt, proseOf, records, withCard } from "./data.js";
-import { FAILED, TYPES, counted, fill, h } from "./dom.js";
+import { address, withIndex } from "./data.js";
+import { fill, h } from "./dom.js";
 import { excerpt, marked } from "./highlight.js";
 import { rank, rankRecords } from "./ranking.js";
 import { kindOf, memoryPill, pill, recordAddress, relievesNothing } from "./rows.js";
-import { standingOn } from "./standing.js";
+import { standingOn } from "./today.js";
+import { FAILED, TYPES, counted, typePlural } from "./words.js";
 
 const SHOWN = 8;
 const MEMORY = "Memory";
@@ -19,30 +20,35 @@ const hit = (href, lead, title, badge, words, modifier = "") =>
     h("span", { class: "bb-hit__excerpt" }, words),
   );
 
-async function memoryHits(text) {
-  const { positions, terms } = await rank("memories", text);
-  const hits = (await Promise.all(positions.slice(0, SHOWN).map(memoryAt))).map((one) =>
+async function proseOf(index, record) {
+  const blocks = await index.load(`prose/${record.position}.json`);
+  return blocks.filter(([kind]) => kind !== "heading").map(([, spans]) => spans.map(([text]) => text).join("")).join(" ");
+}
+
+async function memoryHits(index, text) {
+  const { positions, terms } = await rank(index, "memories", text);
+  const hits = (await Promise.all(positions.slice(0, SHOWN).map((position) => index.memory(position)))).map((one) =>
     hit(address(`memories/?id=${one.id}`), `Memory · ${one.project ?? one.kind}`, marked(one.title, terms), memoryPill(), excerpt(one.text, terms)),
   );
   return { hits, summary: counted(positions.length, "Memory", "Memories"), heldBack: 0 };
 }
 
-async function recordHits(text, type, everyStanding) {
-  const [all, { positions, terms, exact }] = await Promise.all([records(), rankRecords(text)]);
+async function recordHits(index, text, type, everyStanding) {
+  const [all, { positions, terms, exact }] = await Promise.all([index.records(), rankRecords(index, text)]);
   const found = positions.map((position) => all[position]).filter((one) => !type || one.type === type);
   // Whoever types an id wants that Record, whatever its standing.
   const kept = found.filter((one) => everyStanding || exact.includes(one.position) || standingOn(one.days) === "in_force");
-  const hits = (await Promise.all(kept.slice(0, SHOWN).map(withCard))).map((one) => {
+  const hits = (await Promise.all(kept.slice(0, SHOWN).map((one) => index.card(one.position)))).map((one) => {
     const lead = `${kindOf(one)} · ${one.scope.join(", ") || "org-wide"}${relievesNothing(one) ? " · relieves nothing" : ""}`;
     const element = hit(recordAddress(one), lead, marked(one.title, terms), pill(one), marked(one.summary, terms));
     if (!element.lastChild.querySelector("mark")) {
       const withSummary = (prose) => (prose.includes(one.summary) ? prose : `${one.summary} ${prose}`.trim());
-      proseOf(one).then((prose) => fill(element.lastChild, excerpt(withSummary(prose), terms)), () => {});
+      proseOf(index, one).then((prose) => fill(element.lastChild, excerpt(withSummary(prose), terms)), () => {});
     }
     return element;
   });
   if (found[0]?.end != null) {
-    const [old, successor] = await Promise.all([found[0], all[found[0].end]].map(withCard));
+    const [old, successor] = await Promise.all([found[0], all[found[0].end]].map((one) => index.card(one.position)));
     const lead = `The best match, “${old.title}”, was superseded by`;
     const offer = hit(recordAddress(successor), lead, successor.title, pill(successor), successor.summary, "bb-hit--successor");
     const twice = hits.findIndex((one) => one.href === offer.href);
@@ -93,10 +99,10 @@ export function mountSearch(form, number) {
     if (!text) return open(false);
     const { type, everyStanding } = choice;
     list.setAttribute("aria-busy", "true");
-    const asking = Promise.all([type === MEMORY ? memoryHits(text) : recordHits(text, type, everyStanding), manifest()]);
+    const asking = withIndex((index) => Promise.all([type === MEMORY ? memoryHits(index, text) : recordHits(index, text, type, everyStanding), index.manifest]));
     const [{ hits, summary, heldBack }, { memories }] = await asking.catch(() => [{ hits: [], summary: FAILED }, {}]);
     if (mine !== latest) return;
-    const types = [["", "All"], ...TYPES, ...(memories ? [[MEMORY, "Memories"]] : [])];
+    const types = [["", "All"], ...TYPES.map((one) => [one, typePlural(one)]), ...(memories ? [[MEMORY, "Memories"]] : [])];
     const page = type === MEMORY ? `memories/?${new URLSearchParams({ q: text })}` : `browse/?${new URLSearchParams({ q: text, ...(type && { type }) })}`;
     hits.forEach((option, place) => (option.id = `__hit${number}-${place}`));
     fill(bar, types.map(([value, words]) => button(words, { type: value }, value === type)));
@@ -136,7 +142,7 @@ export function mountSearch(form, number) {
   input.addEventListener("input", update);
   input.addEventListener("keydown", onKey);
   input.addEventListener("focus", () => {
-    Promise.all([ready(), records()]).catch(() => {});
+    Promise.all([ready(), withIndex((index) => index.records())]).catch(() => {});
     if (panel.hidden) update();
   });
   form.addEventListener("focusout", (event) => form.contains(event.relatedTarget) || open(false));

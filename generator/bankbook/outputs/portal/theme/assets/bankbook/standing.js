@@ -1,17 +1,12 @@
 // A page is built for one day and may be opened on a later one.
 import { pageFacts } from "./data.js";
-import { capitalised, h } from "./dom.js";
+import { h } from "./dom.js";
+import { standingOn } from "./today.js";
+import { capitalised } from "./words.js";
 
 const clockDay = new Date().toISOString().slice(0, 10);
 export const today = pageFacts.bbDay > clockDay ? pageFacts.bbDay : clockDay;
 export const isOutdated = Boolean(pageFacts.bbValidThrough) && today > pageFacts.bbValidThrough;
-
-// `days` is a standing that no date can change, or else the first and last day in force.
-export function standingOn(days, day = today) {
-  if (days.length === 1) return days[0];
-  if (days[0] && day < days[0]) return "upcoming";
-  return days[1] && day > days[1] ? "expired" : "in_force";
-}
 
 export const banner = (tone, lead, text) =>
   h("div", { class: `bb-banner bb-banner--${tone}`, role: "note", "data-bb-banner": true }, h("p", {}, h("strong", {}, lead), ` ${text}`));

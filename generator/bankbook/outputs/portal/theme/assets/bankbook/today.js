@@ -1,0 +1,32 @@
+// The one place that knows what day it is. A page is built for one day, and may be open on any later one.
+import { pageFacts } from "./data.js";
+
+const CHECK_EVERY_MS = 30_000;
+const clockDay = () => new Date().toISOString().slice(0, 10);
+// A site that was built for a later day is a preview of that day.
+const latestDay = () => (pageFacts.bbDay > clockDay() ? pageFacts.bbDay : clockDay());
+const listeners = [];
+let day = latestDay();
+
+export const today = () => day;
+export const isPreview = () => day > clockDay();
+export const isLaterThanBuilt = () => day > pageFacts.bbDay;
+export const onNewDay = (listener) => listeners.push(listener);
+export const daysUntil = (later) => Math.round((Date.parse(later) - Date.parse(day)) / 864e5);
+
+// `days` is a standing that no date can change, or else the first and last day in force.
+export function standingOn(days, asked = day) {
+  if (days.length === 1) return days[0];
+  if (days[0] && asked < days[0]) return "upcoming";
+  return days[1] && asked > days[1] ? "expired" : "in_force";
+}
+
+function checkTheClock() {
+  if (latestDay() === day) return;
+  day = latestDay();
+  for (const listener of listeners) listener();
+}
+
+// No timer runs while a computer sleeps or a page waits behind Back, so each way of returning checks too.
+setInterval(checkTheClock, CHECK_EVERY_MS);
+for (const event of ["visibilitychange", "pageshow", "focus", "beforeprint"]) addEventListener(event, checkTheClock);

@@ -1,0 +1,14 @@
+// The portal's words for readers: the twin of portal/wording.py. Files and JSON keep their own.
+const TYPE_WORDS = new Map([
+  ["PolicyRule", ["Policy", "Policies"]],
+  ["Exception", ["Exception", "Exceptions"]],
+  ["Decision", ["Decision", "Decisions"]],
+  ["Context", ["Context", "Context"]],
+]);
+
+export const TYPES = [...TYPE_WORDS.keys()];
+export const typeName = (type) => TYPE_WORDS.get(type)?.[0] ?? type;
+export const typePlural = (type) => TYPE_WORDS.get(type)?.[1] ?? type;
+export const FAILED = "The index can’t be loaded just now, so there is no answer here.";
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace("_", " ");
+export const counted = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
