@@ -4,6 +4,7 @@ CORPORA holds one folder for each corpus, with an expected.tsv and perhaps a que
 """
 
 import csv
+import datetime as dt
 import json
 import re
 import subprocess
@@ -12,15 +13,22 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from bankbook.outputs.index import queries
+from bankbook.outputs.index.local import SiteFolder
+from bankbook.text.words import fold
+
 TARGETS = {
     "records kept": 1,
     "not falsely accepted": 1,
     "status": 0.97,
     "title": 0.97,
     "date": 0.97,
-    "first": 0.75,
-    "top five": 0.95,
+    "first": 49 / 60,
+    "top five": 57 / 60,
+    "title prefixes in the top eight": 0.97,
+    "aliases first": 1,
 }
+SHORTEST_PREFIX = 4
 NUMBERING = re.compile(r"^\W*(?:(?:[a-z]+-)?adr[\w-]*?[ -]*|[a-z]{2,5}-)?\d+\W+|^\W*adr\W+")
 
 
@@ -84,6 +92,27 @@ def checks(corpus, scratch):
         ids, wanted = [hit["id"] for hit in hits], headers[row["path"]]["id"]
         yield "first", ids[:1] == [wanted], row["query"]
         yield "top five", wanted in ids, row["query"]
+    yield from typing_checks(site)
+
+
+def title_prefixes(title):
+    words = re.findall(r"[^\W_]+", fold(title))
+    return {word[:length] for word in words for length in range(SHORTEST_PREFIX, len(word) + 1)}
+
+
+def typing_checks(site):
+    """Asks for every prefix of every title word, and for every alias. They are too many for a command each."""
+    index = SiteFolder(site).current()
+    records = index.catalog.records
+    prefixes = {record.id: title_prefixes(record.title) for record in records}
+
+    def found(text):
+        return queries.run(index, queries.Query(dt.date.min, text, every_standing=True)).items
+
+    for prefix in sorted(set().union(*prefixes.values())):
+        yield "title prefixes in the top eight", any(prefix in prefixes[one.id] for one in found(prefix)[:8]), prefix
+    for alias in sorted({alias for record in records for alias in record.aliases}):
+        yield "aliases first", all(alias in found(text)[0].aliases for text in (alias, f"why {alias} matters")), alias
 
 
 def main(folder):
@@ -97,7 +126,8 @@ def main(folder):
                     print(f"  {labels.parent.name}: {what}: {detail}")
     for what, total in asked.items():
         print(f"{what}: {right[what]} of {total} ({right[what] / total:.1%})")
-    faults = [f"{what} is under {TARGETS[what]:.0%}" for what in TARGETS if right[what] < TARGETS[what] * asked[what]]
+    missed = [what for what in TARGETS if asked[what] and right[what] / asked[what] < TARGETS[what]]
+    faults = [f"{what} is under {TARGETS[what]:.0%}" for what in missed]
     print("\n".join(faults) or "No record is lost, and none that isn't accepted is read as accepted.")
     return bool(faults or not asked)
 

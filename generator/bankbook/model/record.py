@@ -126,7 +126,7 @@ def record_url(record_id: str) -> str:
 def alias_key(alias: str) -> str:
     """An alias as it is compared. People type POL-7 in either case, and Word changes its hyphen.
 
-    The portal's ranking.js must do the same.
+    The portal's naming.js must do the same.
     """
     return _GAP_IN_ALIAS.sub("-", alias.strip().lower())
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import shutil
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from bankbook.corpus.health import examine_edition
 from bankbook.corpus.held_back import HeldBack, held_back
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.rendering import prose_of, render_all
+from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.model.edition import Edition
 from bankbook.outputs.digest.files import PARTS_FOLDER, digest_files
 from bankbook.outputs.index.live import analyse_records
@@ -70,7 +70,7 @@ def make_site(
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
     size = len(edition.catalog.records) + len(edition.catalog.memories)
     with (
-        outer.alongside(partial(_write_data, edition, data_folder, inner), size) as finish_data,
+        outer.alongside(partial(_write_data, edition, anchors_of(rendered), data_folder, inner), size) as finish_data,
         outer.alongside(partial(examine_edition, corpus, edition), size) as find_concerns,
     ):
         unread = inputs_of(project.unread)
@@ -84,11 +84,11 @@ def make_site(
     return MadeSite(edition, whole, hidden, [*own.report.notes, *notes])
 
 
-def _write_data(edition: Edition, folder: Path, workers: Workers) -> None:
+def _write_data(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: Path, workers: Workers) -> None:
     """Writes the index, the Digest and the bodies' files, in place of those of an earlier build."""
     for name in _DATA_FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
-    write_tree(folder, index_files(edition, analyse_records(edition.catalog, edition.prose, workers)))
+    write_tree(folder, index_files(edition, analyse_records(edition.catalog, edition.prose, workers), anchors))
     write_tree(folder, digest_files(edition))
     for name, path in edition.assets.items():
         (folder / name).parent.mkdir(exist_ok=True)

@@ -14,6 +14,9 @@ _CJK_START = re.compile(f"[{_CJK}]")
 _ASCII_GAPS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 _INNER_CAPITAL = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][a-z0-9]*+[A-Z][A-Za-z0-9]*")
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # URLs, HTTP, Server
+_CONTRACTION = re.compile(r"['’][st]$")
+# As oauth2 and k8s are. More runs of digits than two make a hash.
+_NAME_WITH_DIGITS = re.compile(r"(?:[a-z]+[0-9]+){1,2}[a-z]*")
 _LONGEST_WORD = 40
 _LONGEST_NAME = 80  # anything longer is encoded data
 # Not lunr's list: "must", "not", "may" and "it" carry meaning in a policy.
@@ -25,6 +28,7 @@ STOP_WORDS = frozenset(
         will with would you""",
     )
 )
+_COMMON_WORDS_IN_CAPITALS = frozenset(word.upper() for word in (*STOP_WORDS, "it", "us"))
 
 
 class _Stemmer(PorterStemmer):  # type: ignore[misc]
@@ -36,29 +40,53 @@ class _Stemmer(PorterStemmer):  # type: ignore[misc]
             self.b = self.b[: self.k] + "i" + self.b[self.k + 1 :]
 
 
-def words(text: str, *, is_query: bool = False) -> list[str]:
-    """Splits text into folded search words. Chinese and Japanese have no spaces, so they give pairs of characters.
+def words(text: str) -> list[str]:
+    """Splits a document into folded search words. Chinese and Japanese have no spaces, so they give character pairs.
 
-    A stop word in capitals is kept, as the acronym that it may be: WHO, CAN. A document's words are followed by the
-    parts of its names in camel case. A query's names stay whole, so that GitHub doesn't find git.
+    The words are followed by the parts of names in camel case, and by the acronyms that are also common words. Those
+    stay in capitals, so that IT is not "it".
     """
-    found = _every_word(fold(text), is_query)
-    # The pattern is slow, so it sees only the words that have a capital.
-    capitalised = _INNER_CAPITAL.findall(" ".join(filterfalse(str.islower, text.split())))
-    if is_query and len(found) == 1:  # alone, "who" can only mean the acronym
-        return [word for word in found if len(word) <= _LONGEST_WORD and (len(word) > 1 or word not in STOP_WORDS)]
-    acronyms = [word.lower() for word in capitalised if word.isupper() and word.lower() in STOP_WORDS]
-    if is_query:
-        return [word for word in found if (word in acronyms or word not in STOP_WORDS) and len(word) <= _LONGEST_WORD]
+    found = _every_word(fold(text), is_query=False)
+    capitalised = _with_inner_capitals(text)
+    acronyms = [word for word in capitalised if word in _COMMON_WORDS_IN_CAPITALS]
+    # In lower case too, which is how an earlier Bankbook looks for WHO in this index.
+    acronyms += [word.lower() for word in acronyms if word.lower() in STOP_WORDS]
     # Each part counts once, so that a page of code doesn't outrank a page about the word.
-    parts = {part for name in set(capitalised) if len(name) <= _LONGEST_NAME for part in _parts(name)}
+    parts = {part for name in set(capitalised) for part in _parts(name)}
     found += sorted(parts.difference(found) if parts else ())
     return [word for word in found if word not in STOP_WORDS and len(word) <= _LONGEST_WORD] + acronyms
 
 
+def query_words(text: str) -> list[str]:
+    """Splits a query into folded search words. Its names stay whole, so that GitHub doesn't find git.
+
+    A stop word is kept if it is in capitals, as the acronym that it may be, or is last, and so may be half typed.
+    """
+    found = _every_word(_CONTRACTION.sub("", fold(text)), is_query=True)
+    acronyms = {word.lower(): word for word in _with_inner_capitals(text) if word in _COMMON_WORDS_IN_CAPITALS}
+    kept = [word for word in found[:-1] if word in acronyms or word not in STOP_WORDS] + found[-1:]
+    return [acronyms.get(word, word) for word in kept if len(word) <= _LONGEST_WORD]
+
+
+def stop_words_in(text: str) -> list[str]:
+    """Gives the words of a text that `words` leaves out for being common."""
+    return [word for word in _every_word(fold(text), is_query=False) if word in STOP_WORDS]
+
+
+def parts_of_names(text: str) -> dict[str, list[str]]:
+    """Gives the parts of each name in camel case, by the name in lower case."""
+    return {name.lower(): parts for name in _with_inner_capitals(text) if (parts := _parts(name))}
+
+
+def _with_inner_capitals(text: str) -> list[str]:
+    # The pattern is slow, so it sees only the words that have a capital.
+    return _INNER_CAPITAL.findall(" ".join(filterfalse(str.islower, text.split())))
+
+
 def _parts(name: str) -> list[str]:
-    parts = _CAMEL_PART.findall(name)
-    return [] if name.isupper() else [part.lower() for part in parts if len(part) > 1 and part != name]
+    if name.isupper() or len(name) > _LONGEST_NAME:
+        return []
+    return [part.lower() for part in _CAMEL_PART.findall(name) if len(part) > 1 and part != name]
 
 
 def _every_word(folded: str, is_query: bool) -> list[str]:
@@ -78,9 +106,14 @@ def _pieces(word: str, is_query: bool) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    """A word's Porter stem, as lunr.js makes it. A word with digits or other scripts stays as it is."""
+    """A word's Porter stem, as lunr.js makes it. An acronym, or a word with digits or other scripts, stays as it is."""
     # A new stemmer each time, since one keeps state and MCP tools run in threads.
-    return str(_Stemmer().stem(word)) if word.isascii() and word.isalpha() else word
+    return str(_Stemmer().stem(word)) if word.isascii() and word.isalpha() and word.islower() else word
+
+
+def is_completable(word: str) -> bool:
+    """Whether a search may offer a word for one that is half typed."""
+    return (is_correctable(word) and not word.isupper()) or bool(_NAME_WITH_DIGITS.fullmatch(word))
 
 
 def is_correctable(word: str) -> bool:

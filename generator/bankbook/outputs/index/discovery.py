@@ -1,14 +1,21 @@
 """Decisions among Memories and ADRs that no Record in a Bank cites yet."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.memory import Memory
 from bankbook.model.record import RETIRED, Record, RecordType
-from bankbook.outputs.index.search import Terms, analyse, record_text, scores, terms_of
+from bankbook.outputs.index.search_index import Analysed, SearchText, analyse, rarity_of_terms
 from bankbook.text.analyser import words
+
+# The least cosine at which two texts are taken to be about one subject. docs/search.md says how it was chosen.
+_NEAR = 0.2
+_TITLE_WEIGHT = 3
+_OPENING_CHARACTERS = 400
 
 
 class Candidate(NamedTuple):
@@ -57,12 +64,36 @@ def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
 
 
 def nearest_finder(catalog: Catalog) -> Callable[[Record | Memory], Record | None]:
-    """Gives a function that finds the Bank's Record most like a decision, by titles and summaries."""
+    """Gives a function that finds the Bank's Record most like a decision, or None if no Record is near.
+
+    It compares titles and opening words by their cosine. A search's score says only which Record is nearest.
+    """
     records = bank_records(catalog)
-    terms = Terms(terms_of([analyse(record_text(record, ())) for record in records]).postings, vocabulary=list)
+    analysed = {record.id: _opening_of(record) for record in catalog.records}
+    rarity = rarity_of_terms(list(analysed.values()))
+    holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
+    for position, record in enumerate(records):
+        for term, weight in _unit_vector(analysed[record.id], rarity).items():
+            holders[term].append((position, weight))
 
     def nearest(item: Record | Memory) -> Record | None:
-        totals = scores(f"{item.title} {item.text if isinstance(item, Memory) else item.summary}"[:400], terms)
-        return records[max(sorted(totals), key=totals.__getitem__)] if totals else None
+        cosines: defaultdict[int, float] = defaultdict(float)
+        for term, weight in _unit_vector(_opening_of(item), rarity).items():
+            for position, its_weight in holders.get(term, ()):
+                cosines[position] += weight * its_weight
+        best = max(sorted(cosines), key=cosines.__getitem__, default=None)
+        return records[best] if best is not None and cosines[best] >= _NEAR else None
 
     return nearest
+
+
+def _opening_of(item: Record | Memory) -> Analysed:
+    text = item.text if isinstance(item, Memory) else item.summary
+    return analyse(SearchText(item.title, text[:_OPENING_CHARACTERS]))
+
+
+def _unit_vector(text: Analysed, rarity: dict[str, float]) -> dict[str, float]:
+    title, _, whole = text.fields
+    weights = {term: rarity.get(term, 1) * (_TITLE_WEIGHT if term in title else 1) for term in whole}
+    length = math.hypot(*weights.values())
+    return {term: weight / length for term, weight in weights.items()}

@@ -36,6 +36,11 @@ def vocabulary_file(collection: str) -> str:
     return f"search/{collection}-words.json"
 
 
+def title_words_file(collection: str) -> str:
+    """Names the file with the words of a collection's titles."""
+    return f"search/{collection}-titles.json"
+
+
 def to_json(value: Any) -> bytes:
     """Encodes a value as compact JSON in UTF-8."""
     return json.dumps(value, ensure_ascii=False, check_circular=False, separators=(",", ":")).encode()

@@ -12,7 +12,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, first_error
 from bankbook.model.history import History
 from bankbook.outputs.index.reader import Index, in_memory
-from bankbook.outputs.index.search import Analysed, analyse, record_text
+from bankbook.outputs.index.search_index import Analysed, analyse, record_text
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
 from bankbook.sources.backstage.patterns import files_of, patterns_of

@@ -10,7 +10,7 @@ from bankbook.model.history import History, Revision
 from bankbook.model.record import Record, alias_key
 from bankbook.outputs.index.queries import find
 from bankbook.outputs.index.reader import Index, in_memory
-from bankbook.outputs.index.search import analyse, record_text
+from bankbook.outputs.index.search_index import analyse, record_text
 
 
 def index_at(index: Index, day: dt.date, today: dt.date) -> Index:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from bankbook.model import limits
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import MEMORY_TYPE, Memory
@@ -14,8 +15,9 @@ from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.index.headers import Json, memory_header, record_header
 from bankbook.outputs.index.local import IndexKeeper
+from bankbook.outputs.index.naming import exact_records
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
-from bankbook.outputs.index.search import exact_records, rank
+from bankbook.outputs.index.search import rank
 from bankbook.system.git import parse_remote
 from bankbook.text.words import did_you_mean, fold, nearest
 
@@ -28,6 +30,7 @@ _KEY_ALIASES = {
     "alias": "aliases",
     "file": "files",
 }
+_LABEL_KEYS = ("applies_to", "owners", "tags")
 
 
 @dataclass(frozen=True)
@@ -100,15 +103,18 @@ def _choice(what: str, word: str, choices: Iterable[str]) -> str:
 
 def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, set[str]], answer: Answer) -> None:
     catalog, day = index.catalog, query.day
-    records = _ranked(index, query.text, answer.notes) if query.text.strip() else catalog.records
+    facets = known_facets(catalog, query.facets, answer.notes)
+    repos_facets = facets_of_repos(catalog, query.repos, answer.notes)
+    labels = {*facets, *repos_facets, *(value for key in _LABEL_KEYS for value in keys.get(key, ()))}
+    records = _ranked(index, query.text, labels, answer.notes) if query.text.strip() else catalog.records
     if types:
         records = [record for record in records if record.type in types]
     if statuses := {_choice("status", word, [*Status, *Standing]) for word in query.statuses}:
         records = [record for record in records if not statuses.isdisjoint((record.status, standing(record, day)))]
     if query.facets:
-        records = _for_facets(records, known_facets(catalog, query.facets, answer.notes), catalog)
+        records = _for_facets(records, facets, catalog)
     if query.repos:
-        records = _for_facets(records, facets_of_repos(catalog, query.repos, answer.notes), catalog)
+        records = _for_facets(records, repos_facets, catalog)
     if keys:
         headers = [record_header(record, catalog, day) for record in records]
         _note_unknown_keys(keys, headers, answer.notes)
@@ -124,17 +130,18 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
             answer.held_back.append(record)
 
 
-def _ranked(index: Index, text: str, notes: list[str]) -> list[Record]:
-    records = index.catalog.records
-    exact = exact_records(text, records)
+def _ranked(index: Index, text: str, filtered_by: set[str], notes: list[str]) -> list[Record]:
+    named = index.names.named_in(text[: limits.QUERY_CHARACTERS])
     try:
-        positions = rank(text, index.record_terms(), exact)
+        ranking = rank(text, index.record_terms(), named.positions, filtered_by)
     except BuildReplacedError:
         raise
     except UnavailableError as trouble:
         notes.append(f"Only titles and summaries were searched. {trouble}")
-        positions = rank(text, index.header_terms, exact)
-    return [records[position] for position in positions]
+        # Its notes would say that nothing has a word, when a body may.
+        ranking = rank(text, index.header_terms, named.positions, filtered_by)._replace(notes=[])
+    notes += named.notes or ranking.notes
+    return [index.catalog.records[position] for position in ranking.positions]
 
 
 def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> list[Record]:
@@ -168,7 +175,7 @@ def _memories(index: Index, query: Query, keys: dict[str, set[str]]) -> list[Mem
     memories = index.memories()
     if text := query.text.strip():
         exact = [index.memory_positions[text]] if text in index.memory_positions else []
-        memories = [memories[position] for position in rank(query.text, index.memory_terms(), exact)]
+        memories = [memories[position] for position in rank(query.text, index.memory_terms(), exact).positions]
     return [
         memory
         for memory in memories

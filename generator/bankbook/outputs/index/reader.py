@@ -15,16 +15,9 @@ from bankbook.model.history import History
 from bankbook.model.memory import Memory
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_from
-from bankbook.outputs.index.search import (
-    Analysed,
-    Postings,
-    Terms,
-    analyse,
-    memory_text,
-    record_text,
-    shard_of,
-    terms_of,
-)
+from bankbook.outputs.index.naming import Names
+from bankbook.outputs.index.search_index import Analysed, Terms, analyse, memory_text, record_text, terms_of
+from bankbook.outputs.index.shards import postings_in
 
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
@@ -73,6 +66,11 @@ class Index:
         return {one: place for place, memory in enumerate(self.memories()) for one in (*memory.aliases, memory.id)}
 
     @cached_property
+    def names(self) -> Names:
+        """The Records' ids, aliases and numbers, to look for in a query."""
+        return Names(self.catalog.records)
+
+    @cached_property
     def header_terms(self) -> Terms:
         """Titles and summaries alone, for when the shards are out of reach."""
         return terms_of([analyse(record_text(record, ())) for record in self.catalog.records])
@@ -103,12 +101,12 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
 
     def terms(collection: str) -> Terms:
         shard = cache(lambda number: load(file_names.shard_file(collection, number), dict))
-
-        def postings(term: str) -> Postings:
-            found: Postings = shard(shard_of(term, manifest["shards"][collection])).get(term, [])
-            return found
-
-        return Terms(postings, cache(lambda: load(file_names.vocabulary_file(collection), list)))
+        has_titles = manifest.get("title_words")  # the first release wrote none
+        return Terms(
+            partial(postings_in, shard, manifest["shards"][collection]),
+            cache(lambda: load(file_names.vocabulary_file(collection), list)),
+            cache(lambda: load(file_names.title_words_file(collection), list) if has_titles else []),
+        )
 
     def memories() -> list[Memory]:
         count = -(-manifest["memories"] // manifest["memories_per_file"])

@@ -1,7 +1,7 @@
 """An Edition as the files of site/api/."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import TypeAdapter
 
@@ -10,22 +10,27 @@ from bankbook.model.edition import Edition
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
-from bankbook.outputs.index.search import Analysed, Postings, analyse, build_index, memory_text, shard_of
+from bankbook.outputs.index.search_index import Analysed, Postings, analyse, build_index, memory_text
+from bankbook.outputs.index.shards import in_shards
 
-# About 10 KB gzipped.
-_POSTINGS_PER_SHARD = 3_000
 # pydantic writes long lists of numbers twice as fast as `json` does.
 _SHARD = TypeAdapter(list[tuple[str, Postings]])
 
 
-def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, bytes]:
-    """Gives the index's files by path; `analysed` has the Records' search terms, in the Catalog's order."""
+def index_files(
+    edition: Edition, analysed: Sequence[Analysed], anchors: Mapping[str, Sequence[str]]
+) -> dict[str, bytes]:
+    """Gives the index's files by path.
+
+    `analysed` has the Records' search terms, in the Catalog's order. `anchors` has their headings' anchors, by id.
+    """
     catalog = edition.catalog
     files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
     for number, memories in enumerate(in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
         files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)
     for number, records in enumerate(in_batches(catalog.records, file_names.CARDS_PER_FILE)):
-        files[f"cards/{number}.json"] = to_json([tables.card(record, catalog) for record in records])
+        cards = [tables.card(record, catalog) | {"anchors": anchors.get(record.id, ())} for record in records]
+        files[f"cards/{number}.json"] = to_json(cards)
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
     files["changes.json"] = to_json(tables.of_changes(edition))
     if edition.history:
@@ -47,6 +52,7 @@ def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, byt
         "as_of": edition.day.isoformat(),
         "build": build,
         "shards": shards,
+        "title_words": True,
         "memories": len(catalog.memories),
         "memories_per_file": file_names.MEMORIES_PER_FILE,
         "history": edition.history is not None,
@@ -66,12 +72,10 @@ def index_files(edition: Edition, analysed: Sequence[Analysed]) -> dict[str, byt
 
 
 def _add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, bytes]) -> int:
-    postings, vocabulary = build_index(analysed)
-    count = sum(map(len, postings.values())) // 2 // _POSTINGS_PER_SHARD + 1
-    shards: list[list[tuple[str, Postings]]] = [[] for _ in range(count)]
-    for term in sorted(postings):
-        shards[shard_of(term, count)].append((term, postings[term]))
+    index = build_index(analysed)
+    shards = in_shards(index)
     for number, shard in enumerate(shards):
-        files[file_names.shard_file(collection, number)] = _SHARD.dump_json(shard)
-    files[file_names.vocabulary_file(collection)] = to_json(vocabulary)
-    return count
+        files[file_names.shard_file(collection, number)] = _SHARD.dump_json(list(shard.items()))
+    files[file_names.vocabulary_file(collection)] = to_json(index.vocabulary)
+    files[file_names.title_words_file(collection)] = to_json(index.title_words)
+    return len(shards)

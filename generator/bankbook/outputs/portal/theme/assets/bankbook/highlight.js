@@ -1,30 +1,38 @@
-// Marks a query's terms in text.
-import { CJK_START, WORD, fold, stem } from "./analyser.js";
+// Finds and marks a query's terms in text. `terms` is as ranking.js gives it.
+import { CJK_START, STOP_WORDS, WORD, fold, isAcronym, partsOf, stem } from "./analyser.js";
 import { h } from "./dom.js";
 
 const EXCERPT_LENGTH = 170;
 const LEAD_IN = 45;
 const LONGEST_SEARCHED = 30000;
+const MOST_STRETCHES = 200;
 
-function matches(text, terms) {
-  const found = [];
-  for (const { 0: word, index } of text.slice(0, LONGEST_SEARCHED).matchAll(WORD)) {
-    if (!CJK_START.test(word)) {
-      if (terms.has(stem(fold(word)))) found.push([index, index + word.length, fold(word)]);
-      continue;
-    }
-    for (let at = 0; at < word.length; at += 1) {
-      const piece = [word.slice(at, at + 2), word[at]].find((one) => terms.has(one));
-      if (piece) found.push([index + at, index + at + piece.length, piece]);
-    }
+// Each piece of a word that may be a term, with its offset and length.
+function piecesOf(word, terms) {
+  if (CJK_START.test(word)) {
+    const longestAt = (at) => [word.slice(at, at + 2), word[at]].find((one) => terms.has(one)) ?? "";
+    return [...word].map((_, at) => [longestAt(at), at, longestAt(at).length]);
   }
-  return found;
+  if (isAcronym(word) && terms.has(word)) return [[word, 0, word.length]];
+  const folded = fold(word);
+  // "its" has the stem of "it", but is in no index.
+  if (STOP_WORDS.has(folded) && !terms.has(folded)) return [];
+  if (terms.has(stem(folded))) return [[stem(folded), 0, word.length]];
+  return partsOf(word).map(({ 0: part, index }) => [stem(part.toLowerCase()), index, part.length]);
+}
+
+export function matchesIn(text, terms) {
+  return [...text.slice(0, LONGEST_SEARCHED).matchAll(WORD)].flatMap(({ 0: word, index }) =>
+    piecesOf(word, terms)
+      .filter(([term]) => terms.has(term))
+      .map(([term, offset, length]) => ({ start: index + offset, end: index + offset + length, ...terms.get(term) })),
+  );
 }
 
 export function marked(text, terms) {
   const pieces = [];
   let done = 0;
-  for (const [start, end] of matches(text, terms)) {
+  for (const { start, end } of matchesIn(text, terms)) {
     if (end <= done) continue;
     pieces.push(text.slice(done, Math.max(start, done)), h("mark", {}, text.slice(Math.max(start, done), end)));
     done = end;
@@ -32,13 +40,28 @@ export function marked(text, terms) {
   return [...pieces, text.slice(done)];
 }
 
-// The stretch that holds the most different matches.
+// What some matches are worth together. Each word of the query counts once.
+function worthOf(matches) {
+  const byWord = new Map();
+  for (const { word, worth } of matches) byWord.set(word, Math.max(worth, byWord.get(word) ?? 0));
+  return [...byWord.values()].reduce((sum, worth) => sum + worth, 0);
+}
+
+// Where the best stretch of a text starts, and its worth. `beside` has matches that count for every stretch.
+export function bestStretch(text, terms, beside = []) {
+  const found = matchesIn(text, terms).slice(0, MOST_STRETCHES);
+  const within = (from) => found.filter(({ start }) => start >= from && start < from + EXCERPT_LENGTH - LEAD_IN);
+  const stretches = (found.length ? found : [{ start: 0 }]).map(({ start }) => ({ start, worth: worthOf([...within(start), ...beside]) }));
+  return stretches.reduce((best, one) => (one.worth > best.worth ? one : best));
+}
+
+// The best stretch of a text, marked.
 export function excerpt(text, terms) {
-  const found = matches(text, terms).slice(0, 200);
-  const variety = ([from]) => new Set(found.filter(([at]) => at >= from && at < from + EXCERPT_LENGTH - LEAD_IN).map(([, , word]) => word)).size;
-  const best = found.reduce((winner, one) => (variety(one) > variety(winner) ? one : winner), found[0] ?? [0]);
-  const space = text.indexOf(" ", best[0] - LEAD_IN);
-  const start = best[0] <= LEAD_IN * 2 ? 0 : space >= 0 && space < best[0] ? space + 1 : best[0] - LEAD_IN;
-  const end = start + EXCERPT_LENGTH;
-  return [start > 0 && "…", marked(text.slice(start, end), terms), end < text.length && "…"];
+  const first = bestStretch(text, terms).start;
+  const space = text.indexOf(" ", first - LEAD_IN);
+  const start = first <= LEAD_IN || text.length <= EXCERPT_LENGTH ? 0 : space >= 0 && space < first ? space + 1 : first - LEAD_IN;
+  const limit = start + EXCERPT_LENGTH;
+  const lastSpace = text.lastIndexOf(" ", limit);
+  const end = limit < text.length && lastSpace > limit - LEAD_IN / 3 ? lastSpace : limit;
+  return [start > 0 && "…", ...marked(text.slice(start, end), terms), end < text.length && "…"].filter(Boolean);
 }

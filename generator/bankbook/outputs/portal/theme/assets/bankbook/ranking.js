@@ -1,65 +1,87 @@
-// Ranks with the index's shards: the twin of index/search.py.
-import { isCorrectable, isLetters, queryWords, ready, stem } from "./analyser.js";
+// Ranks the documents of a collection for a query: the twin of index/search.py.
+import { ready } from "./analyser.js";
+import { meaningsOf } from "./meanings.js";
+import { namedIn } from "./naming.js";
+import { Terms } from "./shards.js";
 
-const MOST_COMPLETIONS = 5;
-const MOST_CORRECTIONS = 2;
-const MOST_QUERY_WORDS = 40;
-const SHORTEST_CORRECTED = 4;
-const NUMBER = /^(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)$/;
-const aliasKey = (alias) => alias.trim().toLowerCase().replace(/[\s_\u2010-\u2015\u2212-]+/g, "-");
+// How well a title answers: it has every word, or it has the last only as the start of a word.
+const HAS_THE_WORD = 2;
+const HAS_ITS_START = 1;
 
-function shardOf(term, shards) {
-  let value = 0x811c9dc5;
-  for (const character of term) value = Math.imul(value ^ character.codePointAt(0), 0x01000193) >>> 0;
-  return value % shards;
+// Starts to load what every search of a collection needs.
+export function prepare(index, collection) {
+  const terms = new Terms(index, collection);
+  return Promise.all([ready(), terms.vocabulary(), terms.titleWords()]);
 }
 
-async function postingsOf(index, collection, term) {
-  const shard = await index.load(`search/${collection}-${shardOf(term, index.manifest.shards[collection])}.json`);
-  return shard.find(([known]) => known === term)?.[1] ?? [];
-}
-
-function withinOneEdit(word, known) {
-  const [first, second] = [[...word], [...known]];
-  let at = 0;
-  while (at < first.length && first[at] === second[at]) at += 1;
-  const sameFrom = (one, other) => first.slice(at + one).join("") === second.slice(at + other).join("");
-  const isSwap = first[at] === second[at + 1] && first[at + 1] === second[at];
-  return sameFrom(1, 1) || sameFrom(1, 0) || sameFrom(0, 1) || (isSwap && sameFrom(2, 2));
-}
-
-async function meantBy(index, collection, word, isLast) {
-  if ((await postingsOf(index, collection, stem(word))).length) return [word];
-  if (!isLetters(word)) return [];
-  const vocabulary = await index.load(`search/${collection}-words.json`);
-  const completions = isLast ? vocabulary.filter((known) => known.startsWith(word)).slice(0, MOST_COMPLETIONS) : [];
-  if (completions.length || !isCorrectable(word) || [...word].length < SHORTEST_CORRECTED) return completions;
-  return vocabulary.filter((known) => Math.abs(known.length - word.length) <= 2 && withinOneEdit(word, known)).slice(0, MOST_CORRECTIONS);
-}
-
-// Positions, best first, and the terms that were looked for.
-export async function rank(index, collection, text, exact = []) {
-  await ready();
-  const asked = queryWords(text).slice(0, MOST_QUERY_WORDS);
-  const meant = await Promise.all(asked.map((word, at) => meantBy(index, collection, word, at === asked.length - 1)));
-  const terms = new Set(meant.flat().map(stem));
+// Gives `positions`, best first, with those in `exact` before all; `notes` for the reader; and `terms` to highlight.
+// That is a Map from each term to the query's `word` that it stands for, and its `worth` as a sign of a good passage.
+// `filteredBy` has the labels that the reader has filtered by. Carrying one of those is no reason to rank.
+export async function rank(index, collection, text, exact = [], filteredBy = []) {
+  const stored = new Terms(index, collection);
+  const [, , titleWords] = await prepare(index, collection);
+  const meanings = await meaningsOf(text, stored);
   const totals = new Map();
-  for (const postings of await Promise.all([...terms].map((term) => postingsOf(index, collection, term)))) {
-    for (let at = 0, position = 0; at < postings.length; at += 2) {
-      position += postings[at];
-      totals.set(position, (totals.get(position) ?? 0) + postings[at + 1]);
+  const terms = new Map();
+  for (const { best, worths, word } of await Promise.all(meanings.map((meaning) => scoresOf(meaning, stored, filteredBy)))) {
+    for (const [position, score] of best) totals.set(position, (totals.get(position) ?? 0) + score);
+    for (const [term, worth] of worths) terms.set(term, { word, worth });
+  }
+  for (const meaning of meanings) {
+    const begun = titleWords.filter(([word, term]) => !terms.has(term) && hasStart(word, meaning));
+    for (const [, term] of begun) terms.set(term, { word: meaning.word, worth: 0 });
+  }
+  const titles = titleFits(meanings, titleWords);
+  const named = new Set(exact);
+  const higherFirst = (values, a, b) => (values.get(b) ?? 0) - (values.get(a) ?? 0);
+  const positions = [...new Set([...totals.keys(), ...titles.keys(), ...named])];
+  positions.sort((a, b) => named.has(b) - named.has(a) || higherFirst(titles, a, b) || higherFirst(totals, a, b) || a - b);
+  const typos = named.size ? [] : meanings.filter((one) => one.correctedTo);
+  return { positions, terms, notes: typos.map((one) => `Nothing has “${one.word}”, so it was read as “${one.correctedTo}”.`) };
+}
+
+// As `rank`, and also gives `exact`: the Records that the text names by an id, an alias or a number.
+export async function rankRecords(index, text, filteredBy = []) {
+  const named = await namedIn(index, text);
+  const { positions, terms, notes } = await rank(index, "records", text, named.positions, filteredBy);
+  const exact = positions.slice(0, new Set(named.positions).size);
+  return { positions, terms, exact, notes: named.notes.length ? named.notes : notes };
+}
+
+// Each document's score for one word, which is that of its best term, and the highest score of each term.
+async function scoresOf({ word, shares, wholeTerms, correctedTo }, stored, filteredBy) {
+  const best = new Map();
+  const worths = new Map();
+
+  async function add([term, share]) {
+    worths.set(term, 0);
+    for (const [position, weight] of await stored.weights(term, wholeTerms.has(term) || correctedTo ? "" : word, filteredBy)) {
+      if (weight * share > (best.get(position) ?? 0)) best.set(position, weight * share);
+      worths.set(term, Math.max(worths.get(term), weight * share));
     }
   }
-  const ranked = [...totals.keys()].sort((a, b) => totals.get(b) - totals.get(a) || a - b);
-  return { positions: [...new Set([...exact, ...ranked])], terms };
+
+  await Promise.all([...shares].map(add));
+  // A rare completion weighs more than a common word, but a passage with the word itself is the better one.
+  const ofTheWord = Math.max(0, ...[...wholeTerms].map((term) => worths.get(term)));
+  for (const [term, worth] of worths) {
+    if (ofTheWord && !wholeTerms.has(term)) worths.set(term, Math.min(worth, ofTheWord / 2));
+  }
+  return { best, worths, word };
 }
 
-export async function rankRecords(index, text) {
-  const asked = text.trim().toLowerCase();
-  const number = asked.length <= 40 && NUMBER.exec(asked)?.[1];
-  const all = await index.records();
-  const named = all.filter((one) => one.id.toLowerCase() === asked || one.aliases.map(aliasKey).includes(aliasKey(asked)));
-  const hasNumber = (one) => one.number && (one.number.replace(/^0+/, "") || "0") === number;
-  const exact = (named.length ? named : all.filter(hasNumber)).map((one) => one.position);
-  return { ...(await rank(index, "records", text, exact)), exact };
+const hasStart = (word, meaning) => meaning.starts.some((start) => word.startsWith(start));
+
+// The documents whose titles have every word, each with how well its title answers.
+function titleFits(meanings, titleWords) {
+  const [first = new Map(), ...others] = meanings.map((meaning) => {
+    const own = new Map();
+    for (const [word, term, positions] of titleWords) {
+      const fit = meaning.wholeTerms.has(term) ? HAS_THE_WORD : hasStart(word, meaning) && HAS_ITS_START;
+      if (fit) for (const position of positions) own.set(position, Math.max(fit, own.get(position) ?? 0));
+    }
+    return own;
+  });
+  const worstFits = [...first].map(([position, fit]) => [position, Math.min(fit, ...others.map((own) => own.get(position) ?? 0))]);
+  return new Map(worstFits.filter(([, fit]) => fit));
 }

@@ -1,152 +1,213 @@
 // The search box: results as you type.
-import { ready } from "./analyser.js";
 import { address, withIndex } from "./data.js";
 import { fill, h } from "./dom.js";
-import { excerpt, marked } from "./highlight.js";
-import { rank, rankRecords } from "./ranking.js";
-import { kindOf, memoryPill, pill, recordAddress, relievesNothing } from "./rows.js";
-import { standingOn } from "./today.js";
-import { FAILED, TYPES, counted, typePlural } from "./words.js";
+import { rememberRepo } from "./my-repo.js";
+import { prepare } from "./ranking.js";
+import { listedRepo, memoryHits, recordHits } from "./search-hits.js";
+import { onNewDay } from "./today.js";
+import { FAILED, TYPES, typePlural } from "./words.js";
 
-const SHOWN = 8;
 const MEMORY = "Memory";
 
-const hit = (href, lead, title, badge, words, modifier = "") =>
-  h(
-    "a",
-    { class: `bb-hit ${modifier}`, href, role: "option", tabindex: -1 },
-    h("span", { class: "bb-kind" }, lead),
-    h("span", { class: "bb-hit__head" }, h("span", {}, title), badge),
-    h("span", { class: "bb-hit__excerpt" }, words),
-  );
-
-async function proseOf(index, record) {
-  const blocks = await index.load(`prose/${record.position}.json`);
-  return blocks.filter(([kind]) => kind !== "heading").map(([, spans]) => spans.map(([text]) => text).join("")).join(" ");
+// All that the panel shows for a choice.
+async function answerTo(index, choice) {
+  const [results, scope] = await Promise.all([(choice.type === MEMORY ? memoryHits : recordHits)(index, choice), index.load("scope.json")]);
+  return { ...results, repos: scope.repos.map(([name]) => name), repo: listedRepo(scope)?.name, hasMemories: index.manifest.memories > 0 };
 }
 
-async function memoryHits(index, text) {
-  const { positions, terms } = await rank(index, "memories", text);
-  const hits = (await Promise.all(positions.slice(0, SHOWN).map((position) => index.memory(position)))).map((one) =>
-    hit(address(`memories/?id=${one.id}`), `Memory · ${one.project ?? one.kind}`, marked(one.title, terms), memoryPill(), excerpt(one.text, terms)),
-  );
-  return { hits, summary: counted(positions.length, "Memory", "Memories"), heldBack: 0 };
+function allResultsAddress({ text, type, everyRepo }, repo) {
+  if (type === MEMORY) return address(`memories/?${new URLSearchParams({ q: text })}`);
+  return address(`browse/?${new URLSearchParams({ q: text, ...(repo && !everyRepo && { repo }), ...(type && { type }) })}`);
 }
 
-async function recordHits(index, text, type, everyStanding) {
-  const [all, { positions, terms, exact }] = await Promise.all([index.records(), rankRecords(index, text)]);
-  const found = positions.map((position) => all[position]).filter((one) => !type || one.type === type);
-  // Whoever types an id wants that Record, whatever its standing.
-  const kept = found.filter((one) => everyStanding || exact.includes(one.position) || standingOn(one.days) === "in_force");
-  const hits = (await Promise.all(kept.slice(0, SHOWN).map((one) => index.card(one.position)))).map((one) => {
-    const lead = `${kindOf(one)} · ${one.scope.join(", ") || "org-wide"}${relievesNothing(one) ? " · relieves nothing" : ""}`;
-    const element = hit(recordAddress(one), lead, marked(one.title, terms), pill(one), marked(one.summary, terms));
-    if (!element.lastChild.querySelector("mark")) {
-      const withSummary = (prose) => (prose.includes(one.summary) ? prose : `${one.summary} ${prose}`.trim());
-      proseOf(index, one).then((prose) => fill(element.lastChild, excerpt(withSummary(prose), terms)), () => {});
+// Keeps an open search with the page's entry in the browser's history, so that Back can open it again.
+function keepInHistory(key, search) {
+  if (JSON.stringify(history.state?.[key] ?? null) === JSON.stringify(search)) return;
+  try {
+    history.replaceState({ ...history.state, [key]: search }, "");
+  } catch {
+    // Safari refuses too many changes in a row. The next one will do.
+  }
+}
+
+class SearchBox {
+  choice = { text: "", type: "", everyStanding: false, everyRepo: false };
+  active = -1;
+  latest = 0;
+
+  constructor(form, number) {
+    this.form = form;
+    this.input = form.querySelector("input");
+    this.historyKey = `bbSearch${number}`;
+    this.tabs = h("div", { class: "bb-panel__tabs", role: "group", "aria-label": "Filters" });
+    this.repos = h("select", { change: () => this.chooseRepo() });
+    this.repoField = h("label", { class: "bb-panel__repo", hidden: true }, "My repo", this.repos);
+    this.notes = h("div", { class: "bb-panel__notes", "aria-live": "polite" });
+    this.list = h("div", { role: "listbox", id: `__hits${number}`, "aria-label": "Results" });
+    this.foot = h("div", { class: "bb-panel__foot", role: "status" });
+    // Pressing inside keeps the focus in the box, but a list can't open without it.
+    const mousedown = (event) => event.target.closest("select") || event.preventDefault();
+    const bar = h("div", { class: "bb-panel__bar" }, this.tabs, this.repoField);
+    this.panel = h("div", { class: "bb-panel", hidden: true, mousedown, click: (event) => this.onClick(event) }, bar, this.notes, this.list, this.foot);
+  }
+
+  mount() {
+    const { form, input } = this;
+    for (const [name, value] of Object.entries({ role: "combobox", "aria-expanded": false, "aria-controls": this.list.id, "aria-autocomplete": "list" })) {
+      input.setAttribute(name, value);
     }
-    return element;
-  });
-  if (found[0]?.end != null) {
-    const [old, successor] = await Promise.all([found[0], all[found[0].end]].map((one) => index.card(one.position)));
-    const lead = `The best match, “${old.title}”, was superseded by`;
-    const offer = hit(recordAddress(successor), lead, successor.title, pill(successor), successor.summary, "bb-hit--successor");
-    const twice = hits.findIndex((one) => one.href === offer.href);
-    if (twice >= 0) hits.splice(twice, 1);
-    hits.splice(kept[0] === found[0] ? 1 : 0, 0, offer);
-  }
-  const summary = `${counted(kept.length, "Record")}${everyStanding || exact.length ? "" : " in force"}`;
-  return { hits, summary, heldBack: found.length - kept.length };
-}
-
-export function mountSearch(form, number) {
-  const input = form.querySelector("input");
-  const bar = h("div", { class: "bb-panel__bar", role: "group", "aria-label": "Filters" });
-  const list = h("div", { role: "listbox", id: `__hits${number}`, "aria-label": "Results" });
-  const foot = h("div", { class: "bb-panel__foot", role: "status" });
-  // Pressing inside keeps the focus in the box.
-  const panel = h("div", { class: "bb-panel", hidden: true, mousedown: (event) => event.preventDefault() }, bar, list, foot);
-  const choice = { type: "", everyStanding: false };
-  let active = -1;
-  let latest = 0;
-
-  function open(isOpen) {
-    panel.hidden = !isOpen;
-    input.setAttribute("aria-expanded", isOpen);
-    if (!isOpen) select(-1);
+    form.append(this.panel);
+    input.addEventListener("input", () => this.update());
+    input.addEventListener("keydown", (event) => this.onKey(event));
+    input.addEventListener("focus", () => {
+      withIndex((index) => Promise.all([prepare(index, "records"), index.records(), index.load("scope.json")])).catch(() => {});
+      if (this.panel.hidden) this.update();
+    });
+    form.addEventListener("submit", (event) => this.onSubmit(event));
+    // When the window loses the focus, or the page is left, the box is still the active element.
+    form.addEventListener("focusout", (event) => form.contains(event.relatedTarget ?? document.activeElement) || this.dismiss());
+    onNewDay(() => this.panel.hidden || this.update());
+    addEventListener("popstate", () => this.restore());
+    addEventListener("pageshow", (event) => event.persisted && this.restore());
+    this.restore();
   }
 
-  function select(at) {
-    active = at;
-    [...list.children].forEach((option, place) => option.setAttribute("aria-selected", place === at));
-    if (at < 0) return input.removeAttribute("aria-activedescendant");
-    input.setAttribute("aria-activedescendant", list.children[at].id);
-    list.children[at].scrollIntoView({ block: "nearest" });
+  remember() {
+    keepInHistory(this.historyKey, { choice: { ...this.choice, text: this.input.value.trim() }, active: this.active });
   }
 
-  function button(words, change, isPressed) {
-    const click = () => {
-      Object.assign(choice, change);
-      input.focus();
-      update();
-    };
-    return h("button", { type: "button", "aria-pressed": isPressed == null ? null : String(isPressed), click }, words);
+  restore() {
+    const { choice, active } = history.state?.[this.historyKey] ?? {};
+    if (!choice) return;
+    this.choice = { ...choice };
+    this.input.value = choice.text;
+    this.input.focus({ preventScroll: true });
+    this.update(active);
   }
 
-  async function update() {
-    const text = input.value.trim();
-    const mine = ++latest;
-    if (!text) return open(false);
-    const { type, everyStanding } = choice;
-    list.setAttribute("aria-busy", "true");
-    const asking = withIndex((index) => Promise.all([type === MEMORY ? memoryHits(index, text) : recordHits(index, text, type, everyStanding), index.manifest]));
-    const [{ hits, summary, heldBack }, { memories }] = await asking.catch(() => [{ hits: [], summary: FAILED }, {}]);
-    if (mine !== latest) return;
-    const types = [["", "All"], ...TYPES.map((one) => [one, typePlural(one)]), ...(memories ? [[MEMORY, "Memories"]] : [])];
-    const page = type === MEMORY ? `memories/?${new URLSearchParams({ q: text })}` : `browse/?${new URLSearchParams({ q: text, ...(type && { type }) })}`;
-    hits.forEach((option, place) => (option.id = `__hit${number}-${place}`));
-    fill(bar, types.map(([value, words]) => button(words, { type: value }, value === type)));
-    fill(list, hits);
-    fill(
-      foot,
-      h(
-        "span",
-        {},
-        `${summary}${summary === FAILED ? "" : "."} `,
-        heldBack > 0 && button(`Show ${heldBack} more not in force`, { everyStanding: true }),
-        everyStanding && type !== MEMORY && button("Show only what is in force", { everyStanding: false }),
-      ),
-      h("a", { href: address(page) }, "All results and filters"),
-    );
-    list.hidden = !hits.length;
-    list.removeAttribute("aria-busy");
-    open(form.contains(document.activeElement));
-    select(-1);
+  setOpen(isOpen) {
+    this.panel.hidden = !isOpen;
+    this.input.setAttribute("aria-expanded", isOpen);
   }
 
-  function onKey(event) {
-    const count = panel.hidden ? 0 : list.children.length;
+  // Closes the panel, and drops any answer that is on its way.
+  close() {
+    this.latest += 1;
+    this.setOpen(false);
+    this.select(-1);
+  }
+
+  // Closes the panel so that Back won't open it.
+  dismiss() {
+    this.close();
+    keepInHistory(this.historyKey, null);
+  }
+
+  select(at) {
+    const options = [...this.list.children];
+    this.active = options[at] ? at : -1;
+    options.forEach((option, place) => option.setAttribute("aria-selected", place === at));
+    if (this.active < 0) return this.input.removeAttribute("aria-activedescendant");
+    this.input.setAttribute("aria-activedescendant", options[at].id);
+    options[at].scrollIntoView({ block: "nearest" });
+  }
+
+  choose(change) {
+    Object.assign(this.choice, change);
+    this.input.focus();
+    this.update();
+  }
+
+  // The focus stays in the list, since its arrow keys choose at every step.
+  chooseRepo() {
+    rememberRepo(this.repos.value);
+    this.choice.everyRepo = false;
+    this.update();
+  }
+
+  async update(active = -1) {
+    this.choice.text = this.input.value.trim();
+    if (!this.choice.text) return this.dismiss();
+    const mine = ++this.latest;
+    const choice = { ...this.choice };
+    this.select(-1);
+    this.list.setAttribute("aria-busy", "true");
+    const answer = await withIndex((index) => answerTo(index, choice)).catch(() => null);
+    if (mine !== this.latest) return;
+    this.draw(answer ?? { hits: [], notes: [], repos: [], hasMemories: choice.type === MEMORY });
+    this.list.removeAttribute("aria-busy");
+    if (!this.form.contains(document.activeElement)) return this.close();
+    this.setOpen(true);
+    this.panel.scrollTop = 0;
+    this.select(active);
+    this.remember();
+  }
+
+  draw(answer) {
+    const { type } = this.choice;
+    const types = [["", "All"], ...TYPES.map((one) => [one, typePlural(one)]), ...(answer.hasMemories ? [[MEMORY, "Memories"]] : [])];
+    fill(this.tabs, types.map(([value, words]) => this.button(words, { type: value }, String(value === type))));
+    fill(this.repos, h("option", { value: "" }, "Any"), answer.repos.map((name) => h("option", { value: name }, name)));
+    this.repos.value = answer.repo ?? "";
+    this.repoField.hidden = !answer.repos.length || type === MEMORY;
+    this.repoField.classList.toggle("bb-panel__repo--on", Boolean(answer.repo) && !this.choice.everyRepo);
+    fill(this.notes, answer.notes.map((note) => h("p", {}, note)));
+    answer.hits.forEach((option, place) => (option.id = `${this.list.id}-${place}`));
+    fill(this.list, answer.hits);
+    this.list.hidden = !answer.hits.length;
+    const words = answer.summary ? [h("span", {}, `${answer.summary}. `), this.waysToWiden(answer)] : h("span", {}, FAILED);
+    fill(this.foot, words, h("a", { href: allResultsAddress(this.choice, answer.repo) }, "All results and filters"));
+  }
+
+  waysToWiden({ notInForce, inOtherRepos, repo }) {
+    const { type, everyStanding, everyRepo } = this.choice;
+    if (type === MEMORY) return [];
+    return [
+      notInForce > 0 && this.button(`Show ${notInForce} more not in force`, { everyStanding: true }),
+      everyStanding && this.button("Show only what is in force", { everyStanding: false }),
+      inOtherRepos > 0 && this.button(`Show ${inOtherRepos} more for other repos`, { everyRepo: true }),
+      everyRepo && repo && this.button("Show only my repo", { everyRepo: false }),
+    ];
+  }
+
+  button(words, change, isPressed) {
+    return h("button", { type: "button", "aria-pressed": isPressed, click: () => this.choose(change) }, words);
+  }
+
+  onKey(event) {
+    const count = this.panel.hidden ? 0 : this.list.children.length;
     if (event.isComposing) return;
-    if (event.key === "Escape" && !panel.hidden) open(false);
-    else if (event.key === "ArrowDown" && count) select((active + 1) % count);
-    else if (event.key === "ArrowUp" && count) select((Math.max(active, 0) + count - 1) % count);
-    else if (event.key === "Enter" && active >= 0) list.children[active].click();
+    if (event.key === "Escape" && !this.panel.hidden) this.dismiss();
+    else if (event.key === "ArrowDown" && count) this.select((this.active + 1) % count);
+    else if (event.key === "ArrowUp" && count) this.select((Math.max(this.active, 0) + count - 1) % count);
+    else if (event.key === "Enter" && this.active >= 0) this.list.children[this.active].click();
     else return;
     event.preventDefault();
   }
 
-  for (const [name, value] of Object.entries({ role: "combobox", "aria-expanded": false, "aria-controls": list.id, "aria-autocomplete": "list" })) {
-    input.setAttribute(name, value);
+  onClick(event) {
+    const link = event.target.closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    this.select([...this.list.children].indexOf(link));
+    this.remember();
+    // A link to a section of this page loads no other, and the panel would hide the section.
+    if (link.hash && link.pathname === location.pathname) this.close();
   }
-  form.append(panel);
-  input.addEventListener("input", update);
-  input.addEventListener("keydown", onKey);
-  input.addEventListener("focus", () => {
-    Promise.all([ready(), withIndex((index) => index.records())]).catch(() => {});
-    if (panel.hidden) update();
-  });
-  form.addEventListener("focusout", (event) => form.contains(event.relatedTarget) || open(false));
-  if (number === 0) document.addEventListener("keydown", (event) => focusOnSlash(event, input));
+
+  // Enter may come before the results do, so the repo is looked up here too.
+  async onSubmit(event) {
+    event.preventDefault();
+    const choice = { ...this.choice, text: this.input.value.trim() };
+    if (choice.text) this.remember();
+    const repo = await withIndex(async (index) => listedRepo(await index.load("scope.json"))).catch(() => null);
+    location.assign(allResultsAddress(choice, repo?.name));
+  }
+}
+
+export function mountSearch(form, number) {
+  const box = new SearchBox(form, number);
+  box.mount();
+  if (number === 0) document.addEventListener("keydown", (event) => focusOnSlash(event, box.input));
 }
 
 function focusOnSlash(event, input) {

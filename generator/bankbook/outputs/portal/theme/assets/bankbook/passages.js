@@ -1,0 +1,34 @@
+// Finds the passage of a Record that best answers a query.
+import { bestStretch, excerpt, matchesIn } from "./highlight.js";
+
+// Beyond this a Record is a dump, and typing must stay quick.
+const MOST_CHARACTERS = 100_000;
+// A sentence says more than a line of code, or than a heading with no such word under it.
+const CODE_SHARE = 0.7;
+const HEADING_SHARE = 0.9;
+
+// Each block that is not a heading, with the heading above it and that heading's number.
+function* passagesOf(blocks) {
+  let section = { heading: "", number: -1 };
+  let characters = 0;
+  for (const [kind, spans] of blocks) {
+    const text = spans.map(([words]) => words).join("");
+    if (kind === "heading") section = { heading: text, number: section.number + 1 };
+    else yield { section, text, isCode: kind === "code" };
+    if ((characters += text.length) > MOST_CHARACTERS) return;
+  }
+}
+
+// Gives `{ anchor, heading, words }`, or null if the body has none of the terms. `words` is a list of text and <mark>s.
+// Before the first heading, `anchor` and `heading` are empty.
+export async function bestPassage(index, position, terms) {
+  const [blocks, card] = await Promise.all([index.load(`prose/${position}.json`), index.card(position)]);
+  let best = { worth: 0 };
+  for (const { section, text, isCode } of passagesOf(blocks)) {
+    section.matches ??= matchesIn(section.heading, terms).map((match) => ({ ...match, worth: match.worth * HEADING_SHARE }));
+    const worth = bestStretch(text, terms, section.matches).worth * (isCode ? CODE_SHARE : 1);
+    if (worth > best.worth) best = { worth, section, text };
+  }
+  if (!best.worth) return null;
+  return { anchor: card.anchors[best.section.number] ?? "", heading: best.section.heading, words: excerpt(best.text, terms) };
+}

@@ -1,0 +1,85 @@
+// The results of the search box, as links. `choice` holds the box's text, its tab and what it has been asked to show.
+import { address } from "./data.js";
+import { h } from "./dom.js";
+import { excerpt, marked } from "./highlight.js";
+import { myRepo } from "./my-repo.js";
+import { bestPassage } from "./passages.js";
+import { rank, rankRecords } from "./ranking.js";
+import { kindOf, memoryPill, pill, recordAddress, relievesNothing } from "./rows.js";
+import { standingOn } from "./today.js";
+import { counted } from "./words.js";
+
+const SHOWN = 8;
+
+const hit = (href, lead, title, badge, words, modifier = "") =>
+  h(
+    "a",
+    { class: `bb-hit ${modifier}`, href, role: "option", tabindex: -1 },
+    h("span", { class: "bb-kind" }, lead),
+    h("span", { class: "bb-hit__head" }, h("span", {}, title), badge),
+    h("span", { class: "bb-hit__excerpt" }, words),
+  );
+
+// The reader's repo with its Facets, or null if they have chosen none or the site no longer lists it.
+export function listedRepo(scope) {
+  const [name, facets] = scope.repos.find(([listed]) => listed.toLowerCase() === myRepo().toLowerCase()) ?? [];
+  return name ? { name, facets } : null;
+}
+
+function positionsFor(repo, scope) {
+  const facets = new Set(repo.facets);
+  return new Set([...scope.orgWide, ...scope.facets.flatMap(([facet, positions]) => (facets.has(facet) ? positions : []))]);
+}
+
+export async function memoryHits(index, { text }) {
+  const { positions, terms, notes } = await rank(index, "memories", text);
+  const hits = (await Promise.all(positions.slice(0, SHOWN).map((position) => index.memory(position)))).map((one) =>
+    hit(address(`memories/?id=${one.id}`), `Memory · ${one.project ?? one.kind}`, marked(one.title, terms), memoryPill(), excerpt(one.text, terms)),
+  );
+  return { hits, notes, summary: counted(positions.length, "Memory", "Memories") };
+}
+
+export async function recordHits(index, { text, type, everyStanding, everyRepo }) {
+  const [all, scope] = await Promise.all([index.records(), index.load("scope.json")]);
+  const repo = everyRepo ? null : listedRepo(scope);
+  const { positions, terms, exact, notes } = await rankRecords(index, text, repo?.facets);
+  const isExact = (one) => exact.includes(one.position);
+  // Whoever types an id wants that Record, whatever its standing, and in another repo if theirs has none.
+  const stands = (one) => everyStanding || isExact(one) || standingOn(one.days) === "in_force";
+  const mine = repo && positionsFor(repo, scope);
+  const namesMine = repo && exact.some((position) => mine.has(position));
+  const isNear = (one) => !repo || mine.has(one.position) || (isExact(one) && !namesMine);
+  const matches = positions.map((position) => all[position]).filter((one) => !type || one.type === type);
+  const found = matches.filter(isNear);
+  const kept = found.filter(stands);
+  const hits = await Promise.all(kept.slice(0, SHOWN).map((one) => recordHit(index, one.position, terms, isExact(one))));
+  if (found[0]?.end != null) {
+    const twice = kept.slice(0, SHOWN).findIndex((one) => one.position === found[0].end);
+    if (twice >= 0) hits.splice(twice, 1);
+    hits.splice(kept[0] === found[0] ? 1 : 0, 0, await successorHit(index, found[0]));
+  }
+  const inForce = !everyStanding && kept.every((one) => standingOn(one.days) === "in_force");
+  const isForRepo = repo && kept.every((one) => mine.has(one.position));
+  return {
+    hits,
+    notes: repo && !isForRepo ? [...notes, `The Record that this names is not for ${repo.name}.`] : notes,
+    summary: `${counted(kept.length, "Record")}${inForce ? " in force" : ""}${isForRepo ? ` for ${repo.name}` : ""}`,
+    notInForce: found.length - kept.length,
+    inOtherRepos: matches.filter(stands).length - kept.length,
+  };
+}
+
+async function recordHit(index, position, terms, isNamed) {
+  // A named Record is wanted whole. And a hit is still of use if its passage can't be loaded.
+  const [card, passage] = await Promise.all([index.card(position), isNamed ? null : bestPassage(index, position, terms).catch(() => null)]);
+  const lead = `${kindOf(card)} · ${card.scope.join(", ") || "org-wide"}${relievesNothing(card) ? " · relieves nothing" : ""}`;
+  const section = passage?.heading && [h("span", { class: "bb-hit__section" }, marked(passage.heading, terms)), " "];
+  const href = recordAddress(card) + (passage?.anchor ? `#${encodeURIComponent(passage.anchor)}` : "");
+  return hit(href, lead, marked(card.title, terms), pill(card), passage ? [section, passage.words] : excerpt(card.summary, terms));
+}
+
+async function successorHit(index, best) {
+  const [old, successor] = await Promise.all([index.card(best.position), index.card(best.end)]);
+  const lead = `The best match, “${old.title}”, was superseded by`;
+  return hit(recordAddress(successor), lead, successor.title, pill(successor), successor.summary, "bb-hit--successor");
+}
