@@ -15,6 +15,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -134,23 +135,35 @@ class Counting(http.server.SimpleHTTPRequestHandler):
         self.server.sent += len(gzip.compress(file.read_bytes()))
 
 
+def crowded_prefixes(count):
+    """The four letters that begin the most words. They have the most completions to load."""
+    starts = Counter(word[:4] for word in Writer(1).vocabulary)
+    return [start for start, _ in starts.most_common(count)]
+
+
 def browser():
+    kinds = {
+        "three words": [query[:-1] for query in queries(RUNS)],
+        "a crowded prefix": crowded_prefixes(RUNS),
+    }
     for size in (1000, 10_000):
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Counting, directory=site(size)))
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        sizes = []
-        for query in queries(RUNS):
-            with browser_page() as page:
-                server.sent = 0
-                page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
-                server.sent = 0
-                page.keyboard.press("/")
-                page.keyboard.insert_text(query[:-1])  # an unfinished word loads the vocabulary too
-                page.locator(".bb-hit").first.wait_for()
-                page.wait_for_timeout(500)  # and the excerpts
-                sizes.append(server.sent / 1000)
+        for kind, texts in kinds.items():
+            most = max(kilobytes_to_search(server, text) for text in texts)
+            print(f"{size:,} Records, {kind}: first results cost at most {most:.0f} KB gzipped")
         server.shutdown()
-        print(f"{size:,} Records: first results cost at most {max(sizes):.0f} KB gzipped")
+
+
+def kilobytes_to_search(server, text):
+    with browser_page() as page:
+        server.sent = 0
+        page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
+        server.sent = 0
+        page.keyboard.press("/")
+        page.keyboard.insert_text(text)
+        page.locator(".bb-hit").first.wait_for()
+        return server.sent / 1000
 
 
 def mcp():

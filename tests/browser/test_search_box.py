@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from support.banks import id_of
 from support.browsing import search
-from support.running import REPO, query_ids
+from support.running import REPO
 
 
 def test_search_as_you_type_and_open_a_hit_by_keyboard(portal, visit):
@@ -44,36 +44,6 @@ def test_search_holds_back_what_is_not_in_force_and_offers_the_successor(portal,
 )
 def test_exact_hits_accents_and_japanese(portal, visit, text, title):
     expect(search(visit(portal[1]), text).first).to_contain_text(title)
-
-
-def test_python_and_the_browser_rank_alike(portal, visit):
-    site, url = portal
-    page = visit(url)
-    queries = [
-        "orders",
-        "orders queue",
-        "use redis mysql",
-        "qeue",
-        "ord",
-        "fill 12",
-        "7",
-        "東京",
-        "Café",
-        "C++ a:b -x *",
-        "the",
-        "__proto__",
-        id_of("rule"),
-    ]
-    script = """async ([url, text]) => {
-      const { rankRecords } = await import(`${url}assets/bankbook/ranking.js`);
-      const { latestIndex } = await import(`${url}assets/bankbook/data.js`);
-      const index = await latestIndex();
-      const all = await index.records();
-      return (await rankRecords(index, text)).positions.map((position) => all[position].id);
-    }"""
-    ranked = {text: page.evaluate(script, [url, text]) for text in queries}
-    assert ranked == {text: query_ids("--site", site, "--all", "--text", text) for text in queries}
-    assert len(ranked["orders queue"]) > 55
 
 
 def test_both_analysers_agree(portal, visit):

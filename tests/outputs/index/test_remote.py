@@ -33,6 +33,8 @@ def test_it_loads_lazily_and_refreshes_by_etag(site):
     assert [(one.path.rpartition("/")[2], one.status) for one in server.requests] == [
         ("index.json", 200),
         ("records-0.json", 200),
+        ("records-words.json", 200),
+        ("records-titles.json", 200),
         ("index.json", 304),
         ("index.json", 304),
     ]

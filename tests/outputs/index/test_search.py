@@ -1,28 +1,34 @@
 import json
+import math
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lunr.builder import Builder
 
-from bankbook.outputs.index import search
-from bankbook.outputs.index.file_names import INDEX_FILE
-from bankbook.outputs.index.live import analyse_records
-from bankbook.outputs.index.reader import stored
-from bankbook.outputs.index.writer import index_files
-from bankbook.system.workers import Workers
-from bankbook.text.analyser import stem, words
+from bankbook.outputs.index import search_index, shards
+from bankbook.outputs.index.meanings import meanings_of
+from bankbook.outputs.index.search import rank, scores
+from bankbook.outputs.index.search_index import SearchText, Terms, analyse, terms_of
+from bankbook.text.analyser import query_words, stem, words
 from bankbook.text.words import within_edits
-from support.banks import id_of, write
+from support.agent import Agent
+from support.banks import configure, id_of, write
 from support.running import REPO, build, query_ids, run, run_json
+
+
+def ranked(text, documents):
+    """The titles that a query finds, among documents given as titles with their bodies."""
+    terms = terms_of([analyse(SearchText(*one)) for one in documents.items()])
+    return [list(documents)[position] for position in rank(text, terms).positions]
 
 
 @pytest.mark.parametrize(
     ("text", "terms"), json.loads((REPO / "tests/data/analyser-cases.json").read_text(encoding="utf-8"))
 )
 def test_the_analyser(text, terms):
-    assert list(map(stem, words(text, is_query=True))) == terms
+    assert list(map(stem, query_words(text))) == terms
 
 
 @given(st.text(st.characters(max_codepoint=127)))
@@ -30,32 +36,188 @@ def test_the_short_cut_for_ascii_gives_the_same_words(text):
     assert words(text) == words(f"{text} →")
 
 
-def test_shards_score_as_lunrs_whole_index_does(bank):
-    chance = random.Random(1)
-    vocabulary = [f"w{number}" for number in range(3000)]
-    for number in range(60):
-        body = " ".join(chance.choices(vocabulary, [1 / (rank + 5) for rank in range(3000)], k=chance.randint(5, 500)))
-        bank.add(f"r{number}", "Context", body, title=" ".join(chance.sample(vocabulary[:80], 3)))
-    edition = bank.edition()
-    analysed = analyse_records(edition.catalog, edition.prose, Workers())
-    files = index_files(edition, analysed)
-    assert json.loads(files[INDEX_FILE])["shards"]["records"] > 2
-    sharded = stored(files[INDEX_FILE], files.__getitem__, "memory").record_terms()
+def test_a_weight_is_bm25_with_each_document_counted_once():
+    documents = [SearchText("Ferry", "ferry deck"), SearchText("Quay", "rope"), SearchText("Tide", "ferry")]
+    terms = terms_of(list(map(analyse, documents)))
 
-    builder = Builder()
-    builder.ref("id")
-    for field, boost in search.FIELD_WEIGHTS.items():
-        builder.field(field, boost)
-    for position, document in enumerate(analysed):
-        builder.add(
-            {"id": position}
-            | {name: list(terms.elements()) for name, terms in zip(search.FIELD_WEIGHTS, document.fields, strict=True)}
-        )
-    whole = builder.build()
-    for size in (1, 2, 3, 5) * 5:
-        query = " ".join(chance.sample(vocabulary[:80], size))
-        ours = {position: score / 1000 / size**0.5 for position, score in search.scores(query, sharded).items()}
-        assert ours == pytest.approx({int(hit["ref"]): hit["score"] for hit in whole.search(query)}, abs=0.002)
+    def saturated(count, length, average):
+        return count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length / average))
+
+    rarity = math.log(1 + (3 - 2 + 0.5) / (2 + 0.5))
+    expected = {
+        0: rarity * (0.5 * saturated(1, 1, 1) + 1.5 * saturated(2, 3, 7 / 3)),
+        2: rarity * 1.5 * saturated(1, 2, 7 / 3),
+    }
+    found = scores(meanings_of("ferry", terms), terms)
+    assert {position: score / 10_000 for position, score in found.items()} == pytest.approx(expected, abs=0.003)
+
+
+def test_a_half_typed_word_loads_few_shards_and_ranks_as_in_memory():
+    chance = random.Random(1)
+    completions = [f"cont{one}{other}x" for one in "bcdfghjk" for other in "bcdfghjk"]
+    filler = [f"w{number}" for number in range(2000)]
+    documents = [
+        analyse(SearchText("", " ".join([word, *chance.sample(filler, 1000)]), (f"team:{word}", "team:contbb")))
+        for word in completions
+    ]
+    stored, loaded = shards.in_shards(search_index.build_index(documents)), set()
+
+    def load(number):
+        loaded.add(number)
+        return stored[number]
+
+    whole = terms_of(documents)
+    sharded = whole._replace(postings=lambda key, typed: shards.postings_in(load, len(stored), key, typed))
+    labels = ["team:contbb", *(f"team:{word}" for word in completions[::2])]
+    assert rank("cont", sharded, (), labels) == rank("cont", whole, (), labels) != rank("cont", whole)
+    assert len(rank("cont", sharded).positions) == 64
+    assert len(stored) > 20 and len(loaded) <= 6
+
+
+TYPED = {
+    "Bridges": "The arch holds. An arch is an arch.",
+    "Layers": "Our architecture has three layers, and we deploy it daily.",
+    "Archive old orders": "After a year they move to cold storage, where they stay for a long while.",
+    "Sign-in": "We use oauth2 from one repository, without theatre.",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("arch", ["Archive old orders", "Bridges", "Layers"]),
+        ("arch zebra", ["Bridges"]),
+        ("reposit", ["Sign-in"]),
+        ("repsoi", ["Sign-in"]),
+        ("repsoi zebra", []),
+        ("oaut", ["Sign-in"]),
+        ("zebra with", ["Sign-in"]),
+        ("with zebra", []),
+        ("deployin", ["Layers"]),
+    ],
+)
+def test_the_last_word_is_also_a_prefix(text, titles):
+    assert ranked(text, TYPED) == titles
+
+
+@pytest.mark.parametrize("word", ["architecture", "repository", "deploying", "oauth2", "theatre"])
+def test_no_result_comes_and_goes_while_a_word_is_typed(word):
+    found = [set(ranked(word[:length], TYPED)) for length in range(4, len(word) + 1)]
+    assert found[-1]
+    assert all(longer <= shorter for shorter, longer in pairwise(found))
+
+
+def test_only_the_best_completion_counts():
+    documents = {"Many": "contour contest contact", "One": "context context context"}
+    assert ranked("cont", documents)[0] == "One"
+
+
+def test_a_title_with_every_word_comes_first():
+    documents = {"Notes": "retry payments " * 9, "Retry a payment that has failed twice in one day": "Wait. " * 50}
+    assert ranked("retry paym", documents)[0].startswith("Retry")
+
+
+@pytest.mark.parametrize("acronym", ["IT", "US", "WHO", "CAN"])
+def test_an_acronym_is_not_the_common_word(acronym):
+    plain = {"Habits": f"A policy: {f'{acronym.lower()} ' * 5}", "Canned whole items we use": "A policy."}
+    documents = plain | {"Kit": f"The policy of {acronym} is to lend laptops."}
+    assert ranked(f"{acronym} policy", documents)[0] == ranked(acronym, documents)[0] == "Kit"
+
+
+def test_an_acronym_that_nothing_has_is_the_common_word():
+    assert ranked("IT zebra", {"Habits": "Do it.", "Kit": "Laptops."}) == ["Habits"]
+
+
+def test_a_correction_is_said(library):
+    assert "Nothing has “pagnat”, so it was read as “pagination”." in run("query", "--text", "pagnat").stderr
+    assert "Nothing has" not in run("query", "--text", "paginat").stderr
+
+
+@pytest.mark.parametrize(
+    "by",
+    [
+        ("--repo", "acme/orders"),
+        ("--facet", "service:orders"),
+        ("owner=Team:Harbour",),
+        ("tag=ferries",),
+    ],
+)
+def test_a_label_that_is_filtered_by_is_no_reason_to_rank(bank, by):
+    labels = {"applies_to": "[service:orders]", "owners": "[team:harbour]", "tags": "[ferries]"}
+    bank.add("carries", body="Nothing else.", **labels)
+    bank.add("says", body="Orders for ferries leave the harbour.", **labels)
+    word = {"owner=Team:Harbour": "harbour", "tag=ferries": "ferr"}.get(by[0], "orders")
+    assert query_ids("--text", word) == [id_of("says"), id_of("carries")]
+    assert query_ids("--text", word, *by) == query_ids("--text", word, *by, "--site", build()) == [id_of("says")]
+
+
+def test_another_label_with_the_same_word_still_counts(bank):
+    bank.add("tagged", applies_to="[service:orders]", tags="[orders]")
+    assert query_ids("--text", "orders", "--repo", "acme/orders") == [id_of("tagged")]
+
+
+@pytest.fixture
+def numbered():
+    noise = "See ODH-ADR-DSP-0001, ADR 7, 0007 and 7 in the billing decisions, on upgrades. " * 3
+    files = {
+        "hub/ODH-ADR-DSP-0001-tests.md": ("Pipelines", ""),
+        "hub/ODH-ADR-0001-licence.md": ("Licence", ""),
+        "hub/ODH-ADR-0007-noise.md": ("Noise", noise),
+        "billing/0007-cents.md": ("Cents", ""),
+        "billing/0002-tax.md": ("Tax", ""),
+        "decisions/0007-queue.md": ("Queue", ""),
+    }
+    for path, (title, body) in files.items():
+        write(path, f"# {title}\n\nStatus: accepted\n\n{body}")
+    configure(sources=[{"path": "hub", "name": "architecture-decision-records"}, "billing", "decisions"])
+
+
+def test_a_name_is_first_even_among_other_words(numbered):
+    site = build()
+    cents = next(one["id"] for one in run_json("query") if one["title"] == "Cents")
+    expected = {
+        "ODH-ADR-DSP-0001": "Pipelines",
+        "what does odh-adr-dsp-1 say on upgrades?": "Pipelines",
+        "ODH-ADR-0001-licence.md": "Licence",
+        f"upgrades ({cents})": "Cents",
+        "billing 7": "Cents",
+        "7 billing": "Cents",
+        "upgrades in billing ADR-0007": "Cents",
+        "decisions #7": "Queue",
+        "architecture-decision-records 7": "Noise",
+        "upgrades and ADR 2": "Tax",
+        "2 upgrades": "Noise",
+    }
+    assert {text: run_json("query", "--site", site, "--text", text)[0]["title"] for text in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("ADR-0099", "No ADR has the number 99."),
+        ("decisions 2", "No ADR in decisions has the number 2."),
+        ("ODH-ADR-DSP-0002", "No Record has the id ODH-ADR-DSP-0002."),
+    ],
+)
+def test_a_number_that_does_not_exist_says_so(numbered, text, note):
+    site = build()
+    assert note in run("query", "--site", site, "--text", text).stderr
+    assert note in Agent(site).call("search", query=text)["notes"]
+
+
+@pytest.mark.parametrize("text", ["billing 7", "about ODH-ADR-DSP-0001", "7"])
+def test_show_takes_no_name_from_among_words(numbered, text):
+    assert "nothing has the id" in run("show", text, code=1).stderr
+
+
+def test_discover_names_a_nearest_record_only_when_it_is_near(bank):
+    bank.add("money", title="Use whole cents for money", body="Every service stores an amount as an integer.")
+    write("adr/1-a.md", "# Store money in cents\n\nStatus: accepted")
+    write("adr/2-b.md", "# Use Kafka\n\nStatus: accepted\n\nEvery service sends its events there.")
+    configure(sources=[str(bank.root), "adr"])
+    nearest = {one["title"]: one["nearest"] and one["nearest"]["id"] for one in run_json("discover")}
+    assert nearest == {"Store money in cents": id_of("money"), "Use Kafka": None}
+    assert (build() / "discover/index.html").read_text().count(f"records/{id_of('money')}/") == 1
 
 
 @pytest.fixture
@@ -109,9 +271,9 @@ def test_an_adrs_number_is_an_exact_hit(text):
 
 @given(st.text("abc", min_size=4, max_size=7), st.lists(st.text("abc", min_size=3, max_size=8)))
 def test_the_quick_filter_loses_no_correction(word, known):
-    terms = search.Terms(lambda term: [], lambda: known)
+    terms = Terms(lambda key, typed: [], lambda: known, list)
     expected = [one for one in known if within_edits(word, one, 1)][:2]
-    assert search.query_terms(f"{word} 0", terms) == list(dict.fromkeys(map(stem, expected)))
+    assert meanings_of(f"{word} 0", terms)[0].whole_terms == set(map(stem, expected))
 
 
 @pytest.mark.parametrize(
@@ -119,6 +281,8 @@ def test_the_quick_filter_loses_no_correction(word, known):
     [
         ("snapshot", ["Nightly job"]),
         ("LedgerSnapshotWriter", ["Nightly job"]),
+        ("SnapshotWriter", ["Nightly job"]),
+        ("SnapshotWri", ["Nightly job"]),
         ("http", ["Nightly job"]),
         ("urls", ["Nightly job"]),
         ("WHO", ["Disease codes"]),

@@ -2,20 +2,22 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.memory import Memory
 from bankbook.model.record import RETIRED, Record, RecordType
-from bankbook.outputs.index.search_index import Analysed, SearchText, analyse, rarity_of_terms
-from bankbook.text.analyser import words
+from bankbook.text.analyser import stem, words
 
 # The least cosine at which two texts are taken to be about one subject. docs/search.md says how it was chosen.
-_NEAR = 0.2
+_NEAR = 0.3
 _TITLE_WEIGHT = 3
 _OPENING_CHARACTERS = 400
+# A few Records can't show which words are common. So these are left out, and rarity is judged as among at least 100.
+_NO_SUBJECT = frozenset(map(stem, ("add", "adopt", "adr", "decision", "it", "may", "must", "not", "record", "use")))
+_FEWEST_RECORDS = 100
 
 
 class Candidate(NamedTuple):
@@ -69,16 +71,23 @@ def nearest_finder(catalog: Catalog) -> Callable[[Record | Memory], Record | Non
     It compares titles and opening words by their cosine. A search's score says only which Record is nearest.
     """
     records = bank_records(catalog)
-    analysed = {record.id: _opening_of(record) for record in catalog.records}
-    rarity = rarity_of_terms(list(analysed.values()))
+    subjects = {record.id: _subject_of(record) for record in catalog.records}
+    spread = Counter(term for subject in subjects.values() for term in subject)
+
+    def unit_vector(subject: dict[str, int]) -> dict[str, float]:
+        total = max(len(subjects), _FEWEST_RECORDS)
+        weights = {term: weight * math.log(1 + total / (spread[term] or 1)) for term, weight in subject.items()}
+        length = math.hypot(*weights.values())
+        return {term: weight / length for term, weight in weights.items()}
+
     holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
     for position, record in enumerate(records):
-        for term, weight in _unit_vector(analysed[record.id], rarity).items():
+        for term, weight in unit_vector(subjects[record.id]).items():
             holders[term].append((position, weight))
 
     def nearest(item: Record | Memory) -> Record | None:
         cosines: defaultdict[int, float] = defaultdict(float)
-        for term, weight in _unit_vector(_opening_of(item), rarity).items():
+        for term, weight in unit_vector(_subject_of(item)).items():
             for position, its_weight in holders.get(term, ()):
                 cosines[position] += weight * its_weight
         best = max(sorted(cosines), key=cosines.__getitem__, default=None)
@@ -87,13 +96,8 @@ def nearest_finder(catalog: Catalog) -> Callable[[Record | Memory], Record | Non
     return nearest
 
 
-def _opening_of(item: Record | Memory) -> Analysed:
-    text = item.text if isinstance(item, Memory) else item.summary
-    return analyse(SearchText(item.title, text[:_OPENING_CHARACTERS]))
-
-
-def _unit_vector(text: Analysed, rarity: dict[str, float]) -> dict[str, float]:
-    title, _, whole = text.fields
-    weights = {term: rarity.get(term, 1) * (_TITLE_WEIGHT if term in title else 1) for term in whole}
-    length = math.hypot(*weights.values())
-    return {term: weight / length for term, weight in weights.items()}
+def _subject_of(item: Record | Memory) -> dict[str, int]:
+    """Gives the terms of a title and of the opening words, each with its weight."""
+    opening = (item.text if isinstance(item, Memory) else item.summary)[:_OPENING_CHARACTERS]
+    weights = dict.fromkeys(map(stem, words(opening)), 1) | dict.fromkeys(map(stem, words(item.title)), _TITLE_WEIGHT)
+    return {term: weight for term, weight in weights.items() if term not in _NO_SUBJECT}

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import posixpath
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ from bankbook.outputs.index.headers import Json, memory_header, record_header
 from bankbook.outputs.index.local import IndexKeeper
 from bankbook.outputs.index.naming import exact_records
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
-from bankbook.outputs.index.search import rank
+from bankbook.outputs.index.search import Ranking, rank
 from bankbook.system.git import parse_remote
 from bankbook.text.words import did_you_mean, fold, nearest
 
@@ -105,8 +105,12 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
     catalog, day = index.catalog, query.day
     facets = known_facets(catalog, query.facets, answer.notes)
     repos_facets = facets_of_repos(catalog, query.repos, answer.notes)
-    labels = {*facets, *repos_facets, *(value for key in _LABEL_KEYS for value in keys.get(key, ()))}
-    records = _ranked(index, query.text, labels, answer.notes) if query.text.strip() else catalog.records
+    records = catalog.records
+    if query.text.strip():
+        labels = {*facets, *repos_facets, *(value for key in _LABEL_KEYS for value in keys.get(key, ()))}
+        ranking = ranked_records(index, query.text, labels)
+        records = [records[position] for position in ranking.positions]
+        answer.notes += ranking.notes
     if types:
         records = [record for record in records if record.type in types]
     if statuses := {_choice("status", word, [*Status, *Standing]) for word in query.statuses}:
@@ -130,18 +134,17 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
             answer.held_back.append(record)
 
 
-def _ranked(index: Index, text: str, filtered_by: set[str], notes: list[str]) -> list[Record]:
+def ranked_records(index: Index, text: str, filtered_by: Collection[str]) -> Ranking:
+    """Ranks the Records for a query, with those that it names first. Its twin is `rankRecords` in ranking.js."""
     named = index.names.named_in(text[: limits.QUERY_CHARACTERS])
     try:
         ranking = rank(text, index.record_terms(), named.positions, filtered_by)
     except BuildReplacedError:
         raise
     except UnavailableError as trouble:
-        notes.append(f"Only titles and summaries were searched. {trouble}")
-        # Its notes would say that nothing has a word, when a body may.
-        ranking = rank(text, index.header_terms, named.positions, filtered_by)._replace(notes=[])
-    notes += named.notes or ranking.notes
-    return [index.catalog.records[position] for position in ranking.positions]
+        ranking = rank(text, index.header_terms, named.positions, filtered_by)
+        return Ranking(ranking.positions, [f"Only titles and summaries were searched. {trouble}", *named.notes])
+    return Ranking(ranking.positions, list(named.notes or ranking.notes))
 
 
 def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> list[Record]:

@@ -124,7 +124,7 @@ def terms_of(documents: Sequence[Analysed]) -> Terms:
     return Terms(lambda key, _: index.postings.get(key, []), lambda: index.vocabulary, lambda: index.title_words)
 
 
-def rarity_of_terms(documents: Sequence[Analysed]) -> dict[str, float]:
+def _rarity_of_terms(documents: Sequence[Analysed]) -> dict[str, float]:
     """Gives each term's inverse document frequency. A document counts once, however many fields have the term."""
     spread: Counter[str] = Counter()
     for document in documents:
@@ -135,7 +135,7 @@ def rarity_of_terms(documents: Sequence[Analysed]) -> dict[str, float]:
 
 
 def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
-    rarity = rarity_of_terms(documents)
+    rarity = _rarity_of_terms(documents)
     by_field = zip(*(document.fields for document in documents), strict=True)
     averages = [sum(counts.total() for counts in field) / len(documents) or 1 for field in by_field]
     postings: defaultdict[str, Postings] = defaultdict(list)
