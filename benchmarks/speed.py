@@ -159,6 +159,7 @@ def kilobytes_to_search(server, text):
     with browser_page() as page:
         server.sent = 0
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
+        page.locator(".bb-header [role=combobox]").wait_for()
         server.sent = 0
         page.keyboard.press("/")
         page.keyboard.insert_text(text)

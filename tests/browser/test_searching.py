@@ -174,8 +174,10 @@ def test_back_restores_the_query_the_tab_and_the_results(harbour, visit):
     assert (page.url, page.evaluate("history.state.other")) == (harbour[1], 1)
 
     page.keyboard.press("Escape")
-    page.reload()
-    expect(page.locator(".bb-header [role=combobox]")).to_have_value("")
+    page.go_forward()
+    page.go_back()
+    expect(page.locator(".bb-header [role=combobox]")).to_have_attribute("aria-expanded", "false")
+    expect(page.locator(".bb-header [role=combobox]")).not_to_be_focused()
 
 
 @pytest.mark.parametrize(

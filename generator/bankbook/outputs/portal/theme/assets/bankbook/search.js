@@ -69,7 +69,10 @@ class SearchBox {
     onNewDay(() => this.panel.hidden || this.update());
     addEventListener("popstate", () => this.restore());
     addEventListener("pageshow", (event) => event.persisted && this.restore());
-    this.restore();
+    if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") this.restore();
+    // On a slow connection, the reader may have typed before this script came.
+    else if (document.activeElement === input) this.update();
+    else this.dismiss();
   }
 
   remember() {
