@@ -1,5 +1,6 @@
 """The MkDocs plugin, so that `mkdocs build` and `mkdocs serve` make the same portal as `bankbook build`."""
 
+import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,23 +13,28 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.theme import Theme
 from pathspec.gitignore import GitIgnoreSpec
 
 from bankbook.corpus.account import account_of
 from bankbook.corpus.load import load
 from bankbook.model.finding import BankbookError, InvalidSourcesError
-from bankbook.outputs.build import MARKER_TEXT, check_out, own_folders
+from bankbook.outputs.build import MARKER_TEXT, check_out, move_into
 from bankbook.outputs.last_check import LeakError
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
-from bankbook.outputs.portal.engines import pinned_environment
+from bankbook.outputs.portal.engines import collected_log, pinned_environment
 from bankbook.outputs.portal.finished_pages import FinishedPages
+from bankbook.outputs.portal.other_plugins import GIT_PLUGINS
+from bankbook.outputs.portal.override_errors import override_error
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
-from bankbook.outputs.portal.staging import DOCS, THEME
+from bankbook.outputs.portal.settled_header import SettledHeader
+from bankbook.outputs.portal.staging import THEME, Stage
 from bankbook.outputs.site import MadeSite, make_site
+from bankbook.preview.inputs import Inputs
+from bankbook.preview.mkdocs_serve import MkDocsServe
 from bankbook.settings.project import project_of
-from bankbook.sources.backstage.patterns import places_to_watch
-from bankbook.sources.gather import inputs_of
 from bankbook.system.clock import today
 from bankbook.system.files import SITE_MARKER, write_tree
 from bankbook.system.workers import Workers
@@ -41,10 +47,11 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._workers = Workers(remember=True)
-        self._watched: list[Path] = []
+        self._inputs: Inputs | None = None  # what `mkdocs serve` watches
+        self._logged: list[str] = []
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._environment = ExitStack()  # pinned from on_config until the build ends
-        self._site: MadeSite  # set with each build
+        self._site: MadeSite | None = None  # set with each build
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -58,6 +65,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
         """Makes the site's files. MkDocs cleans its output later, so an error here leaves the last site as it was."""
+        self._site, self._logged = None, self._environment.enter_context(collected_log())
         try:
             self._stage(config)
         except InvalidSourcesError as invalid:
@@ -66,49 +74,57 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             raise PluginError(str(trouble)) from trouble
         return config
 
+    @property
+    def _staged(self) -> Path:
+        """The same folder for each build, since other plugins remember what they know of a page by its path."""
+        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="bankbook-")
+        return Path(self._scratch.name).resolve() / "staged"
+
     def _stage(self, config: MkDocsConfig) -> None:
         project = project_of(Path(config.config_file_path).resolve()).overridden(site_url=config.site_url)
-        self._watched = [*inputs_of(project.specs), *own_folders(project)]
+        inputs = self._inputs or self._first_inputs(Path(config.config_file_path).resolve())
+        inputs.note_project(project)
         check_out(project, Path(config.site_dir))
-        corpus = load(project, self._workers).checked(strict=config.strict)
-        self._watched += places_to_watch(corpus.catalogue_patterns, project.root)
-        self.on_shutdown()
-        self._scratch = tempfile.TemporaryDirectory(prefix="bankbook-")
-        staged = Path(self._scratch.name)
-        self._site = make_site(
+        corpus, staged = load(project, self._workers), self._staged
+        inputs.note_corpus(corpus)
+        corpus.checked(strict=config.strict)
+        shutil.rmtree(staged, ignore_errors=True)
+        self._site = site = make_site(
             project,
             corpus,
             today(),
             self._workers,
             take_pages=lambda stage: write_tree(staged, stage.files),
-            data_folder=staged / DOCS,
+            data_folder=staged / "data",
+            note_input=inputs.note_file,
         )
-        stage = self._site.stage
-        for message in (*corpus.findings, *stage.own.report.warnings):
+        move_into(staged / "data", staged / site.stage.docs)
+        for message in (*corpus.findings, *site.stage.own.report.warnings):
             log.warning(message)
-        for note in (*account_of(corpus), *self._site.notes):
+        for note in (*account_of(corpus), *site.notes):
             log.info(note)
-        self._environment.enter_context(pinned_environment(self._site.edition.day))
-
-        config.docs_dir = str(staged / DOCS)
-        config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
-        config.not_in_nav = GitIgnoreSpec.from_lines([stage.config["not_in_nav"]])
-        for key in stage.config.keys() & EXCLUDING_KEYS:
-            config[key] = GitIgnoreSpec.from_lines(stage.config[key].splitlines())
-        config.mdx_configs = without_appended_snippets(config.mdx_configs)
-        scripts = config_options.ListOfItems(config_options.ExtraScript())  # type: ignore[no-untyped-call]
-        scripts.pre_validation(config, "extra_javascript")
-        config.extra_javascript = scripts.validate(stage.config["extra_javascript"])
-        config.extra.update(stage.config["extra"])
-        for key in ("site_name", "nav", "use_directory_urls", "extra_css"):
-            config[key] = stage.config[key]
+        self._environment.enter_context(pinned_environment(site.edition.day))
+        _apply(site.stage, staged, config)
         # Marked from the start, so that a build that fails later doesn't leave a folder that the next one refuses.
         write_tree(Path(config.site_dir), {SITE_MARKER: MARKER_TEXT})
+
+    def _first_inputs(self, config_file: Path) -> Inputs:
+        self._inputs = Inputs(config_file.parent, [config_file])
+        self._inputs.begin()
+        return self._inputs
+
+    @event_priority(-200)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> Navigation:
+        """Also takes the header's links from the navigation, once other plugins have made that."""
+        assert self._site
+        SettledHeader(self._site.stage).on_nav(nav, config=config, files=files)
+        return super().on_nav(nav, config=config, files=files)
 
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs writes in place, so a file that holds private text is deleted before the build fails."""
         self._environment.close()
+        assert self._site
         try:
             self._site.check(Path(config.site_dir))
         except LeakError as leak:
@@ -117,17 +133,19 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             raise PluginError(str(leak)) from leak
 
     def on_build_error(self, *, error: Exception) -> None:
-        """Restores the environment after a build that failed."""
+        """Restores the environment, and names the site's own file if an override failed."""
         self._environment.close()
+        if self._site and (traced := override_error(error, self._site.stage.own, self._staged / THEME)):
+            raise PluginError(str(traced)) from error
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> LiveReloadServer:
-        """Watches the Sources and the site's own folders."""
+        """Watches all that the site is made from, shows findings in the page, and keeps the last good site."""
+        assert self._inputs
         server.unwatch(config.docs_dir)  # it is the staged copy
-        for path in self._watched:
-            if path.exists():
-                server.watch(str(path))
+        config_file, spare = Path(config.config_file_path).resolve(), self._staged.with_name("last-good")
+        MkDocsServe(server, config_file, self._inputs, spare).start(self._logged)
         return server
 
     def on_shutdown(self) -> None:
@@ -135,3 +153,21 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         self._environment.close()
         if self._scratch:
             self._scratch.cleanup()
+        self._scratch = self._inputs = None
+
+
+def _apply(stage: Stage, staged: Path, config: MkDocsConfig) -> None:
+    """Changes the settings that MkDocs has loaded to those of the staged site."""
+    config.docs_dir = str(staged / stage.docs)
+    config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
+    for key in stage.config.keys() & {*EXCLUDING_KEYS, "not_in_nav"}:
+        config[key] = GitIgnoreSpec.from_lines(stage.config[key].splitlines())
+    config.mdx_configs = without_appended_snippets(config.mdx_configs)
+    scripts = config_options.ListOfItems(config_options.ExtraScript())  # type: ignore[no-untyped-call]
+    scripts.pre_validation(config, "extra_javascript")
+    config.extra_javascript = scripts.validate(stage.config["extra_javascript"])
+    config.extra.update(stage.config["extra"])
+    for key in ("site_name", "nav", "use_directory_urls", "extra_css"):
+        config[key] = stage.config.get(key)
+    for name in config.plugins.keys() & GIT_PLUGINS:
+        config.plugins[name].config["exclude"] = stage.config["plugins"][name]["exclude"]

@@ -4,12 +4,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 import requests
 from playwright.sync_api import expect
 
 from support import stores
 from support.banks import Bank, configure, id_of, write
-from support.running import COMMAND
+from support.running import COMMAND, commit
 
 
 @contextmanager
@@ -50,16 +51,121 @@ def test_a_raw_store_is_previewed_through_the_filters_and_on_loopback_only():
         assert requests.get(url, headers={"Host": "other.example"}, timeout=30).status_code == 421
 
 
-def test_mkdocs_serve_rebuilds_too(bank, visit):
-    bank.add("a", "Context", "First words")
-    write("pages/about.md", "# About")
-    configure(site={"docs_dir": "pages"})
+@pytest.fixture(params=["bankbook", "mkdocs"])
+def either_server(request):
+    if request.param == "bankbook":
+        return (*COMMAND, "serve", "--port", "0")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with started(sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", f"127.0.0.1:{port}") as url:
+    return (sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", f"127.0.0.1:{port}")
+
+
+def square(side):
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}"/>'
+
+
+def test_a_page_reloads_for_whatever_it_is_made_from(bank, visit):
+    bank.add("a", "Context", "![Plan](../../plans/plan.svg)")
+    write("plans/plan.svg", square(10))
+    write("pages/logo.svg", square(10))
+    write("pages/brand.css", "")
+    write("pages/brand.js", "")
+    write("pages/about.md", '# About\n\n--8<-- "parts/note.md"')
+    write("parts/note.md", "First note")
+    hook = "def on_page_markdown(markdown, **_):\n    return markdown + '\\n\\n{} hook'"
+    write("hook.py", hook.format("First"))
+    site = {"docs_dir": "pages", "extra_css": ["brand.css"], "extra_javascript": ["brand.js"], "hooks": ["hook.py"]}
+    configure(site=site | {"theme": {"logo": "logo.svg"}, "markdown_extensions": ["pymdownx.snippets"]})
+    with started(*COMMAND, "serve", "--port", "0") as url:
+        page = visit(f"{url}about/")
+        write("pages/brand.css", "h1 { outline-color: rgb(1, 2, 3) }")
+        expect(page.locator("h1")).to_have_css("outline-color", "rgb(1, 2, 3)")
+        write("pages/brand.js", "document.body.dataset.brand = 'new'")
+        expect(page.locator("body")).to_have_attribute("data-brand", "new")
+        write("pages/logo.svg", square(20))
+        expect(page.locator(".bb-header__name img")).to_have_js_property("naturalWidth", 20)
+        write("parts/note.md", "Second note")
+        expect(page.locator("article")).to_contain_text("Second note")
+        write("hook.py", hook.format("Later"))
+        expect(page.locator("article")).to_contain_text("Later hook")
+        page.goto(f"{url}records/{id_of('a')}/")
+        write("plans/plan.svg", square(30))
+        expect(page.get_by_alt_text("Plan")).to_have_js_property("naturalWidth", 30)
+        # This page's own bytes stay the same, but its search has loaded the old index.
+        page.evaluate("document.body.dataset.old = 'yes'")
+        bank.add("b")
+        expect(page.locator("body")).not_to_have_attribute("data-old", "yes")
+        page.close()
+
+
+def test_warnings_show_and_a_broken_override_keeps_the_last_good_site(bank, visit, either_server):
+    bank.add("a", "Context", "First words")
+    write("pages/about.md", "# About\n\n[Gone](gone&lt;b&gt;.md)")
+    write("overrides/partials/footer.html", "<footer>First footer</footer>")
+    configure(site={"docs_dir": "pages", "theme": {"name": "material", "custom_dir": "overrides"}})
+    with started(*either_server) as url:
         page = visit(f"{url}records/{id_of('a')}/")
+        page.get_by_text("1 warning").click()
+        expect(page.locator("[data-bb-warnings] li")).to_contain_text("gone&lt;b&gt;.md")  # as it was written
+        data = {name: requests.get(url + name, timeout=30).text for name in ("api/portal.json", "digest/digest.txt")}
+        assert "First words" in data["digest/digest.txt"]
+
+        write("overrides/partials/footer.html", "<footer>\n{{ no.such }}</footer>")
+        expect(page.locator("[data-bb-findings]")).to_contain_text("overrides/partials/footer.html:2:")
+        bank.add("a", "Context", "Second words")
+        write("overrides/partials/footer.html", "<footer>\n\n{% if %}</footer>")
+        expect(page.locator("[data-bb-findings]")).to_contain_text("overrides/partials/footer.html:3:")
+        expect(page.locator(".bb-body")).to_have_text("First words")
+        assert {name: requests.get(url + name, timeout=30).text for name in data} == data
+
+        write("pages/about.md", "# About")
+        write("overrides/partials/footer.html", "<footer>Second footer</footer>")
+        expect(page.get_by_text("Second footer")).to_be_visible()
+        expect(page.locator(".bb-body")).to_have_text("Second words")
+        expect(page.locator("[data-bb-notice]")).to_have_count(0)
+        page.close()
+
+
+def test_it_notices_each_folder_that_was_missing(bank, visit, either_server):
+    bank.add("a")
+    write("docs/index.md", "Welcome")
+    configure()
+    with started(*either_server) as url:
+        page = visit(url)
+        site = {"docs_dir": "later/pages", "theme": {"name": "material", "custom_dir": "later/theme"}}
+        write("later/theme/partials/footer.html", "<footer>Our footer</footer>")
+        configure(site=site, sources=[".", "later/adr"])
+        errors = page.locator("[data-bb-findings]")
+        expect(errors).to_contain_text("later/")
+        write("later/adr/0001-a.md", "# A\n\nStatus: accepted")
+        expect(errors).to_contain_text("later/pages")
+        write("later/pages/index.md", "Welcome again")
+        expect(page.locator("article")).to_contain_text("Welcome again")
+        shutil.move("later/theme", "away")
+        expect(errors).to_contain_text("later/theme")
+        shutil.move("away", "later/theme")
+        expect(errors).to_have_count(0)
+        expect(page.get_by_text("Our footer")).to_be_visible()
+        page.close()
+
+
+def test_other_plugins_keep_working_as_files_change(bank, visit, either_server):
+    bank.add("a", "Context", "First words")
+    write("docs/about.md", "# About")
+    write("docs/.nav.yml", "nav: [First title: about.md]")
+    write("mkdocs.yml", "site_name: Acme\nplugins: [awesome-nav, git-revision-date-localized, bankbook]")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GIT_AUTHOR_DATE", "2020-01-02T12:00:00Z")
+        commit()
+    with started(*either_server) as url:
+        page = visit(f"{url}records/{id_of('a')}/")
+        write("docs/.nav.yml", "nav: [Second title: about.md]")
+        expect(page.locator(".bb-header__links")).to_contain_text("Second title")
         bank.add("a", "Context", "Second words")
         expect(page.locator(".bb-body")).to_have_text("Second words")
+        page.locator(".bb-header__links").get_by_text("Second title").click()
+        expect(page.locator("article")).to_contain_text("January 2, 2020")
+        expect(page.locator("[data-bb-notice]")).to_have_count(0)
         page.close()
 
 

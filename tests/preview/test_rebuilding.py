@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from bankbook.preview import rebuilding
+from bankbook.preview import inputs, rebuilding
 from bankbook.sources.kind import RawStores
 from bankbook.system import watcher
 from support.banks import configure, write
@@ -33,17 +33,37 @@ def assert_waits_for(preview, change):
 
 def test_a_new_day_is_a_change(preview, monkeypatch):
     monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.5)
-    assert_waits_for(preview, lambda: monkeypatch.setattr(rebuilding, "today", lambda: dt.date(2099, 1, 1)))
+    assert_waits_for(preview, lambda: monkeypatch.setattr(inputs, "today", lambda: dt.date(2099, 1, 1)))
 
 
 def test_a_source_that_the_settings_add_is_watched(preview, monkeypatch):
     monkeypatch.setattr(watcher, "RECHECK_SECONDS", 3600)
     assert_waits_for(preview, lambda: configure(sources=[".", "later/adr"]))
     preview.refresh("http://127.0.0.1:8000/")
-    assert "missing" in "".join(preview.troubles)
+    assert "missing" in "".join(preview.showing.notice.errors)
     assert_waits_for(preview, lambda: write("later/adr/0001-a.md", "# A\n\nStatus: accepted"))
     preview.refresh("http://127.0.0.1:8000/")
-    assert preview.troubles == []
+    assert preview.showing.notice.errors == ()
+
+
+def test_private_text_that_a_hook_puts_back_is_a_warning(preview, bank):
+    bank.add("b", "Context", "<private>The merger closes on a Tuesday</private>")
+    write("hook.py", "def on_post_page(output, **_):\n    return output + 'The merger closes on a Tuesday'")
+    configure(site={"hooks": ["hook.py"]})
+    preview.refresh("http://127.0.0.1:8000/")
+    assert preview.showing.notice.errors == ()
+    assert "A build would stop" in preview.showing.notice.warnings[-1]
+
+
+def test_inherited_settings_and_a_new_match_of_a_glob_are_watched(preview, monkeypatch):
+    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 3600)
+    write("base.yml", "copyright: Acme")
+    write("repos/one/adr/0001-a.md", "# A\n\nStatus: accepted")
+    configure(site={"INHERIT": "base.yml"}, sources=["repos/*/adr"])
+    preview.refresh("http://127.0.0.1:8000/")
+    assert_waits_for(preview, lambda: write("base.yml", "copyright: Acme Ltd"))
+    preview.refresh("http://127.0.0.1:8000/")
+    assert_waits_for(preview, lambda: write("repos/two/adr/0001-b.md", "# B\n\nStatus: accepted"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send these signals to one process")

@@ -52,9 +52,9 @@ def build(
             progress(f"Building {stage.page_count:,} pages")
             warnings.extend(stage.own.report.warnings)
             if engine == "zensical":
-                warnings.extend(engines.run_zensical(stage.config, staged, new, day))
+                warnings.extend(engines.run_zensical(stage, staged, new, day))
             else:
-                warnings.extend(engines.run_mkdocs(stage.config, staged, new, config_file_of(project), day))
+                warnings.extend(engines.run_mkdocs(stage, staged, new, config_file_of(project), day))
             shutil.rmtree(staged, ignore_errors=True)  # now, while the index may still be being written
             if warnings and strict:
                 lead = "--strict stops at these warnings about the site's own pages:"

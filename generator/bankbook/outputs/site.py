@@ -54,12 +54,14 @@ def make_site(
     data_folder: Path,
     first_pages: Set[str] = frozenset(),
     data_beside_pages: bool = False,
+    note_input: Callable[[Path], None] = lambda path: None,
 ) -> MadeSite:
     """Filters the Corpus into an Edition, and makes every file of the site from that.
 
     `take_pages` is given the pages, for a site engine to wrap in the theme. If `first_pages` names some paths, it is
     first given just those, so that a preview can show them early. The index, the Digest and the bodies' files are
     written to `data_folder`: after the pages, or in another process meanwhile if `data_beside_pages`.
+    `note_input` is told of the files that hand-written pages include, so that a preview can watch them.
     """
     edition = edition_of(corpus, day)
     rendered = render_all(edition.bodies, workers)
@@ -75,7 +77,7 @@ def make_site(
     ):
         unread = inputs_of(project.unread)
         links = OwnLinks(hidden.known, edition.catalog, [*inputs_of(project.specs), *unread], unread)
-        own = read_own_pages(project, links, list(hidden.assets))
+        own = read_own_pages(project, links, list(hidden.assets), note_input)
         portal = Portal(edition, rendered, find_concerns, overrides_folder(project), old_rendered)
         if first_pages:
             take_pages(stage(portal, project, own, links, first_pages))

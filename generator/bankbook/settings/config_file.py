@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -107,7 +108,7 @@ def _load(file: Path, is_trusted: bool, depth: int = 0) -> _Loaded:
     own = _Loaded(keys, tuple(problem.at(shown(file)) for problem in decoded.problems), decoded.codec is None)
     if "INHERIT" not in keys:
         return own
-    parent = Path(os.path.normpath(file.parent / str(keys.pop("INHERIT"))))
+    parent = _parent_of(file, keys.pop("INHERIT"))
     if parent.is_file() and depth < _MOST_INHERITED:
         base = _load(parent, is_trusted, depth + 1)
         return _Loaded(_merged(base.keys, keys), own.findings + base.findings, own.is_guess or base.is_guess)
@@ -115,6 +116,21 @@ def _load(file: Path, is_trusted: bool, depth: int = 0) -> _Loaded:
         trouble = f"is in a loop, or over {_MOST_INHERITED} files deep" if parent.is_file() else "does not exist"
         raise BankbookError(f"{shown(file)}: INHERIT names {shown(parent)}, which {trouble}; correct it")
     return own
+
+
+def inherited_files(file: Path) -> list[Path]:
+    """The chain of files that a settings file's INHERIT names, up to one that is missing or can't be read."""
+    chain = [file]
+    with suppress(BankbookError, NotTextError, YamlError):
+        while len(chain) <= _MOST_INHERITED and "INHERIT" in (text := decode(read_bytes(chain[-1])).text):
+            if (named := _keys_in(text, chain[-1], is_trusted=False).get("INHERIT")) is None:
+                break
+            chain.append(_parent_of(chain[-1], named))
+    return chain[1:]
+
+
+def _parent_of(file: Path, named: object) -> Path:
+    return Path(os.path.normpath(file.parent / str(named)))
 
 
 def _keys_in(text: str, file: Path, is_trusted: bool) -> dict[str, Any]:

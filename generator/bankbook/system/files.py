@@ -135,11 +135,11 @@ def passes_through_link(path: Path, root: Path) -> bool:
     return any(step.is_symlink() for step in (path, *path.parents) if step != root and step.is_relative_to(root))
 
 
-def fingerprint(paths: Iterable[Path]) -> frozenset[tuple[Path, int, int]]:
+def fingerprint(paths: Iterable[Path], *, with_hidden: bool = False) -> frozenset[tuple[Path, int, int]]:
     """A value that differs once any file at or under these paths is changed, added or removed."""
     marks = set()
     for top in paths:
-        for entry in walk(top):
+        for entry in walk(top, with_hidden=with_hidden):
             try:
                 status = entry.path.stat()
             except OSError:

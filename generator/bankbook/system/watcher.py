@@ -44,8 +44,9 @@ def wait_until(has_changed: Callable[[], bool], paths: Iterable[Path]) -> None:
 
 def _folders_to_watch(targets: Set[Path]) -> set[Path]:
     """The targets that are folders, and the nearest folder above each target, which sees it come and go."""
-    above = {next(filter(Path.is_dir, target.parents), target) for target in targets}
-    return set(filter(Path.is_dir, above | targets))
+    # Path.is_dir raises for a name that is too long, and a link in a body may give any name.
+    above = {next(filter(os.path.isdir, target.parents), target) for target in targets}
+    return set(filter(os.path.isdir, above | targets))
 
 
 @contextmanager

@@ -16,9 +16,10 @@ SNIPPETS = "pymdownx.snippets"
 
 
 class EngineMarkdown:
-    """Renders Markdown with the extensions that a mkdocs.yml lists."""
+    """Renders Markdown with the extensions that a mkdocs.yml lists. `note_input` is told where snippets are sought."""
 
-    def __init__(self, mkdocs: Mapping[str, Any]) -> None:
+    def __init__(self, mkdocs: Mapping[str, Any], note_input: Callable[[Path], None]) -> None:
+        self._note_input = note_input
         self._given = mkdocs.get("markdown_extensions") or []
 
     @cached_property
@@ -56,6 +57,8 @@ class EngineMarkdown:
 
             # A file is cleaned whole, since a range of its lines could lie between the tags of a private span.
             def clean_copy(written: str) -> str | None:
+                for base in map(Path, snippets.base_path):  # a file that is missing may come later
+                    self._note_input(base if base.is_file() else base / written)
                 found = locate(written)
                 if found and found not in copies:
                     clean = cleaned(Path(found).resolve(), Path(found).read_text(encoding=snippets.encoding))

@@ -13,13 +13,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 import yaml
 
 from bankbook.model.finding import BankbookError
-from bankbook.outputs.portal.staging import DOCS, THEME
+from bankbook.outputs.portal.override_errors import override_error, zensical_override_error
+from bankbook.outputs.portal.plugin_errors import plugin_failure
+from bankbook.outputs.portal.staging import THEME, Stage
+from bankbook.system.files import shown
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
 
 
 @contextmanager
@@ -41,38 +47,71 @@ def pinned_environment(day: dt.date) -> Iterator[None]:
 
 
 def run_mkdocs(
-    config: dict[str, Any], staged: Path, out: Path, config_file: Path, day: dt.date, *, only_changed: bool = False
+    stage: Stage, staged: Path, out: Path, config_file: Path, day: dt.date, *, only_changed: bool = False
 ) -> list[str]:
     """Builds the staged folder into `out` with MkDocs, and gives its warnings about own pages and settings."""
     from mkdocs.commands.build import build
-    from mkdocs.config import load_config
     from mkdocs.exceptions import MkDocsException
 
     from bankbook.outputs.portal.finished_pages import FinishedPages
+    from bankbook.outputs.portal.settled_header import SettledHeader
 
-    options: dict[str, Any] = copy.deepcopy(config) | {"docs_dir": str(staged / DOCS), "site_dir": str(out)}
+    options: dict[str, Any] = copy.deepcopy(stage.config) | {"docs_dir": str(staged / stage.docs), "site_dir": str(out)}
     options["theme"]["custom_dir"] = str(staged / THEME)
-    with pinned_environment(day), _collected_log() as messages:
+    with pinned_environment(day), collected_log() as messages:
         try:
-            loaded = load_config(io.StringIO("{}"), config_file_path=str(config_file), **options)
+            loaded = _loaded_afresh(options, config_file)
             loaded.plugins["bankbook/finished-pages"] = FinishedPages()
+            loaded.plugins["bankbook/header"] = SettledHeader(stage)
             loaded.plugins.on_startup(command="build", dirty=only_changed)
             try:
                 build(loaded, dirty=only_changed)
             finally:
                 loaded.plugins.on_shutdown()
-        except (MkDocsException, jinja2.TemplateError) as cause:
-            raise BankbookError("\n".join([f"MkDocs can't build the portal: {cause}", *messages])) from cause
-    return [message for message in messages if "'dirty' build" not in message]
+        except Exception as cause:
+            if error := override_error(cause, stage.own, staged / THEME):
+                raise error from cause
+            lead = plugin_failure(cause, stage.config, config_file.parent)
+            if not (lead or isinstance(cause, MkDocsException | jinja2.TemplateError)):
+                raise
+            lead = lead or f"MkDocs can't build the portal: {cause}"
+            raise BankbookError(_with_real_paths("\n".join([lead, *messages]), stage, staged)) from cause
+    return [_with_real_paths(message, stage, staged) for message in messages if "'dirty' build" not in message]
+
+
+def _loaded_afresh(options: dict[str, Any], config_file: Path) -> "MkDocsConfig":
+    """Loads settings as a new process would. MkDocs keeps hooks and plugins, so an edited hook would not be read."""
+    from mkdocs.config import config_options, load_config
+    from mkdocs.config.defaults import MkDocsConfig
+
+    config_options.Hooks._load_hook.cache_clear()
+    MkDocsConfig.plugins.plugin_cache.clear()  # type: ignore[attr-defined]
+    # Python trusts its compiled copy of a hook that is saved twice in one second with the same size.
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        return load_config(io.StringIO("{}"), config_file_path=str(config_file), **options)
+    finally:
+        sys.dont_write_bytecode = before
+
+
+def _with_real_paths(message: str, stage: Stage, staged: Path) -> str:
+    """A plugin's message, naming the site's docs_dir in place of the staged copy."""
+    docs, real = staged / stage.docs, shown(stage.own.folder) if stage.own.folder else "docs"
+    spellings = {str(docs), *([os.path.relpath(docs)] if docs.anchor == Path.cwd().anchor else [])}
+    for spelling in sorted(spellings, key=len, reverse=True):  # one may hold the other
+        message = message.replace(spelling, real)
+    return message
 
 
 @contextmanager
-def _collected_log() -> Iterator[list[str]]:
+def collected_log() -> Iterator[list[str]]:
+    """Gives a list that takes the warnings and errors of MkDocs and its plugins, until the block ends."""
     messages: list[str] = []
 
     class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            messages.append(record.getMessage())
+            if record.name != "mkdocs.livereload":  # which warns of each request for a missing file
+                messages.append(record.getMessage())
 
     log, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)
     log.addHandler(collector)
@@ -82,14 +121,14 @@ def _collected_log() -> Iterator[list[str]]:
         log.removeHandler(collector)
 
 
-def run_zensical(config: dict[str, Any], staged: Path, out: Path, day: dt.date) -> list[str]:
+def run_zensical(stage: Stage, staged: Path, out: Path, day: dt.date) -> list[str]:
     """Builds the staged folder into `out` with Zensical, which gives no warnings."""
     if importlib.util.find_spec("zensical") is None:
         raise BankbookError("Zensical is not installed; install Bankbook again with its extra, as bankbook[zensical]")
-    options = config | {
-        "docs_dir": DOCS,
+    options = stage.config | {
+        "docs_dir": stage.docs,
         "site_dir": "built",  # it must be inside the project
-        "theme": config["theme"] | {"custom_dir": THEME, "variant": "classic"},
+        "theme": stage.config["theme"] | {"custom_dir": THEME, "variant": "classic"},
         "validation": False,  # slow, and ours has run already
     }
     (staged / "mkdocs.yml").write_text(yaml.dump(options, allow_unicode=True), encoding="utf-8")
@@ -97,7 +136,9 @@ def run_zensical(config: dict[str, Any], staged: Path, out: Path, day: dt.date) 
     with pinned_environment(day):
         done = subprocess.run(command, cwd=staged, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode or not (staged / "built/index.html").exists():
-        raise BankbookError(f"Zensical can't build the portal:\n{(done.stderr or done.stdout)[-2000:]}")
+        output = done.stderr or done.stdout
+        error = zensical_override_error(output, stage.own)
+        raise error or BankbookError(f"Zensical can't build the portal:\n{output[-2000:]}")
     for entry in (staged / "built").iterdir():
         shutil.move(entry, out / entry.name)
     return []

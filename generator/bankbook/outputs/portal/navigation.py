@@ -1,36 +1,26 @@
 """The hand-written pages' place in the navigation and the header. Only what is published is named there."""
 
-import posixpath
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
 from bankbook.markup import frontmatter
 from bankbook.markup.outline import parse_body
 from bankbook.markup.scrubbing.scrub import scrub
+from bankbook.outputs.portal.nav_targets import NavTargets, name_of
 from bankbook.outputs.portal.own_files import is_page
-from bankbook.outputs.portal.own_links import OwnLinks
-from bankbook.outputs.portal.own_pages import HOME, OwnPages, pages_folder
-from bankbook.settings.config_file import plugin_table
-from bankbook.settings.project import Project
-from bankbook.sources.locator import PAGE_ADDRESS, SCHEME, local_path
+from bankbook.outputs.portal.own_pages import HOME
 
 
-def navigation(project: Project, own: OwnPages, links: OwnLinks, generated: Set[str]) -> list[Any]:
-    """The site's own `nav`, or else its pages by folder. `generated` has the names of the portal's own files."""
-    folder, posts = pages_folder(project) or project.root / "docs", _blog_posts_folders(project)
+def navigation(targets: NavTargets) -> list[Any]:
+    """The site's own `nav`, or else its pages by folder. The home page is left out."""
+    project, own = targets.project, targets.own
 
     def published(target: str) -> str | None:
-        name, path = posixpath.normpath(target.partition("#")[0]), local_path(folder, target)
-        if links.names_a_record(folder, target):
-            return links.page_of(folder, target)
-        if SCHEME.match(target) or (name in generated and name != HOME):
-            return target
-        is_left_out = path.is_file() and name not in own.files
-        # A blog lists its own posts, and only it knows which are drafts.
-        is_unlisted = own.exclusions.covers(name.lstrip("/")) or name.startswith(posts) or PAGE_ADDRESS.search(name)
-        return None if is_left_out or is_unlisted or links.is_in_a_source(path) or name == HOME else target
+        if name_of(target) == HOME or not targets.is_published(target):
+            return None
+        return targets.links.page_of(targets.folder, target) or target
 
     def scrubbed(title: str) -> str:
         own.report.add(result := scrub(title, is_record=True), project.config_file or project.root)
@@ -65,14 +55,6 @@ def header_links(nav: list[Any], files: dict[str, bytes]) -> Iterator[tuple[str,
 def page_path(name: str) -> str:
     """Where in the site the engine puts a page."""
     return re.sub(r"(?:^|(?<=/))(?:index|README)/$", "", name.rpartition(".")[0] + "/")
-
-
-def _blog_posts_folders(project: Project) -> tuple[str, ...]:
-    blogs = (options for name, options in plugin_table(project.mkdocs).items() if name in ("blog", "material/blog"))
-    folders = (
-        str(one.get("post_dir", "{blog}/posts")).replace("{blog}", str(one.get("blog_dir", "blog"))) for one in blogs
-    )
-    return tuple(f"{posixpath.normpath(folder)}/" for folder in folders)
 
 
 def _first_target(entry: Any) -> str | None:

@@ -13,6 +13,7 @@ from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
 from bankbook.model import limits
 from bankbook.model.finding import BankbookError, Finding, warning
 from bankbook.model.secret import Secret
+from bankbook.outputs.portal.other_plugins import nav_plugins
 from bankbook.settings.config_file import plugin_table
 from bankbook.sources.memory.strays import memory_files
 from bankbook.sources.text_file import decode_file
@@ -63,6 +64,7 @@ class Exclusions:
         options = [one for one in plugin_table(mkdocs).values() if isinstance(one, dict)]
         named = (str(one[key]) for one in options for key in ("meta_file", "authors_file") if key in one)
         self._read_by_plugins = {".meta.yml", ".authors.yml", *(PurePosixPath(name).name for name in named)}
+        self._read_by_plugins.update(plugin.file_name for plugin in nav_plugins(mkdocs) if plugin.file_name)
 
     def covers(self, name: str) -> bool:
         """Whether a file is left out of the built site."""
@@ -127,8 +129,11 @@ def read_text(path: Path, report: Report | None = None) -> str:
     return decoded.text
 
 
-def scrubbed_copy(path: Path, report: Report) -> bytes:
-    """The bytes to publish for a file that is not a page: its own, unless it is text that holds something private."""
+def scrubbed_copy(path: Path, report: Report, *, keep_lines: bool = False) -> bytes:
+    """The bytes to publish for a file that is not a page: its own, unless it is text that holds something private.
+
+    With `keep_lines`, what is taken out leaves its line ends behind, so that an error in the copy gives the right line.
+    """
     data = read_bytes(path, limits.INDEX_FILE_BYTES)
     if path.suffix.lower() in _NEVER_SCRUBBED:
         return data
@@ -144,7 +149,7 @@ def scrubbed_copy(path: Path, report: Report) -> bytes:
         return data
     if not decoded.codec:  # the copy is in UTF-8, so a wrong guess would show
         report.findings += (problem.at(shown(path)) for problem in decoded.problems)
-    return result.text.encode()
+    return (result.with_every_line() if keep_lines else result.text).encode()
 
 
 def _scrub_static(text: str) -> Scrubbed:

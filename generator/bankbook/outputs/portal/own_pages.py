@@ -1,6 +1,6 @@
 """A site's hand-written pages and other files, made ready for the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from bankbook.text.printable import one_line
 
 HOME = "index.md"
 _HOME_NAMES = [stem + suffix for stem in ("index", "README") for suffix in PAGE_SUFFIXES]
+_OVERRIDES_TAKEN_BACK = "!/templates/\n!/.icons/"  # the theme reads these, though MkDocs leaves them out of docs_dir
 
 
 @dataclass
@@ -32,9 +33,12 @@ class OwnPages:
     """A site's own files, scrubbed and with their links rewritten."""
 
     exclusions: Exclusions
+    folder: Path | None = None  # docs_dir
     files: dict[str, bytes] = field(default_factory=dict)  # by their name under docs_dir
     introduction: bytes = b""  # the home page's part
-    overrides: dict[str, bytes] = field(default_factory=dict)
+    home: str | None = None  # the name of the file that it came from
+    overrides_folder: Path | None = None
+    overrides: dict[str, bytes] = field(default_factory=dict)  # by their name under that folder
     wording: list[str] = field(default_factory=list)  # what the published pages say themselves, without snippets
     report: Report = field(default_factory=Report)
 
@@ -43,41 +47,72 @@ def pages_folder(project: Project) -> Path | None:
     """The site's docs_dir, if it has one."""
     if not project.config_file:
         return None
-    folder = (project.root / str(project.mkdocs.get("docs_dir", "docs"))).resolve()
-    if project.root.is_relative_to(folder) or ("docs_dir" in project.mkdocs and not folder.is_dir()):
+    folder = _docs_dir(project)
+    if project.root.is_relative_to(folder):
         raise BankbookError(
             f"{shown(project.config_file)}: docs_dir must be a folder of pages beside it, such as pages"
+        )
+    if "docs_dir" in project.mkdocs and not folder.is_dir():
+        raise BankbookError(
+            f"{shown(project.config_file)}: docs_dir must be a folder, and {shown(folder)} is not one; "
+            "make it, or drop the key"
         )
     return folder if folder.is_dir() else None
 
 
 def overrides_folder(project: Project) -> Path | None:
     """The theme's custom_dir, if the settings name one."""
-    theme = project.mkdocs.get("theme")
-    if not project.config_file or not isinstance(theme, dict) or not theme.get("custom_dir"):
+    if not project.config_file or not (folder := _custom_dir(project)):
         return None
-    if not (folder := project.root / str(theme["custom_dir"])).is_dir():
+    if not folder.is_dir():
         raise BankbookError(
             f"{shown(project.config_file)}: custom_dir {shown(folder)} doesn't exist; make it, or drop the key"
         )
     return folder
 
 
-def read_own_pages(project: Project, links: OwnLinks, hidden_assets: Sequence[Path]) -> OwnPages:
-    """Reads docs_dir and custom_dir, leaving out the Sources' files and those of Records that are held back."""
+def named_folders(project: Project) -> list[Path]:
+    """Where docs_dir and custom_dir are looked for, whether or not they are there."""
+    folders = (_docs_dir(project), _custom_dir(project)) if project.config_file else ()
+    return [folder for folder in folders if folder and not project.root.is_relative_to(folder)]
+
+
+def _docs_dir(project: Project) -> Path:
+    return (project.root / str(project.mkdocs.get("docs_dir", "docs"))).resolve()
+
+
+def _custom_dir(project: Project) -> Path | None:
+    theme = project.mkdocs.get("theme")
+    return project.root / str(theme["custom_dir"]) if isinstance(theme, dict) and theme.get("custom_dir") else None
+
+
+def read_own_pages(
+    project: Project, links: OwnLinks, hidden_assets: Sequence[Path], note_input: Callable[[Path], None]
+) -> OwnPages:
+    """Reads docs_dir and custom_dir, leaving out the Sources' files and those of Records that are held back.
+
+    `note_input` is told of each place where a snippet is looked for.
+    """
     own = OwnPages(Exclusions(project.mkdocs))
     left_out = [*links.sources, *hidden_assets]
     if folder := pages_folder(project):
-        reader = _PageReader(folder, links, EngineMarkdown(project.mkdocs), own)
+        own.folder = folder
+        reader = _PageReader(folder, links, EngineMarkdown(project.mkdocs, note_input), own)
         for name, path in own_files(folder, left_out, own.exclusions, own.report).items():
             # An excluded file is not published, so its findings mustn't fail --strict.
-            report = Report(secrets=own.report.secrets) if own.exclusions.covers(name) else own.report
-            own.files[name] = reader.page(name, path, report) if is_page(name) else scrubbed_copy(path, report)
-        home = next((name for name in _HOME_NAMES if name in own.files and not own.exclusions.covers(name)), None)
-        own.introduction = own.files.pop(home) if home else b""
+            is_unused = own.exclusions.covers(name) and not own.exclusions.is_read_by_a_plugin(name)
+            report = Report(secrets=own.report.secrets) if is_unused else own.report
+            if is_page(name):
+                own.files[name] = reader.page(name, path, report)
+            else:
+                own.files[name] = scrubbed_copy(path, report, keep_lines=own.exclusions.is_read_by_a_plugin(name))
+        own.home = next((name for name in _HOME_NAMES if name in own.files and not own.exclusions.covers(name)), None)
+        own.introduction = own.files.pop(own.home) if own.home else b""
     if overrides := overrides_folder(project):
-        files = own_files(overrides.resolve(), left_out, Exclusions({"exclude_docs": "!/templates/"}), own.report)
-        own.overrides = {name: scrubbed_copy(path, own.report) for name, path in files.items()}
+        own.overrides_folder = overrides
+        exclusions = Exclusions({"exclude_docs": _OVERRIDES_TAKEN_BACK})
+        files = own_files(overrides.resolve(), left_out, exclusions, own.report)
+        own.overrides = {name: scrubbed_copy(path, own.report, keep_lines=True) for name, path in files.items()}
     return own
 
 

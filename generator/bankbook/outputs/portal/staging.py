@@ -1,7 +1,7 @@
 """A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
 
 import html
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -15,18 +15,23 @@ from bankbook.model.finding import BankbookError
 from bankbook.model.standing import valid_through
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.feed import FEED_FILE, feed
+from bankbook.outputs.portal.git_view import git_view
+from bankbook.outputs.portal.nav_files import nav_files
+from bankbook.outputs.portal.nav_targets import NavTargets
 from bankbook.outputs.portal.navigation import header_links, navigation, page_path
+from bankbook.outputs.portal.other_plugins import nav_plugins, other_plugins, patterns_for, with_git_sparing
+from bankbook.outputs.portal.override_errors import override_error
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS, is_page
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
 from bankbook.outputs.portal.page_writer import OVERRIDES_FOLDER, Page, Portal
 from bankbook.outputs.portal.pages import all_pages, memories
 from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
-from bankbook.settings.config_file import PLUGIN, plugin_table
+from bankbook.settings.config_file import PLUGIN
 from bankbook.settings.project import Project
-from bankbook.system.files import relative_name, walk
+from bankbook.system.files import relative_name, shown, walk
 
-DOCS, THEME = "docs", "theme"
+THEME = "theme"
 _ASSETS = "assets/bankbook"
 _RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", FEED_FILE, CSV_FILE)
 _LINKS = (
@@ -53,34 +58,59 @@ _SCHEMES = (
 class Stage:
     """All that a site engine needs."""
 
-    files: dict[str, bytes]  # under DOCS and THEME
+    files: dict[str, bytes]
+    docs: str  # the folder of those that are pages, or lie beside them; the theme's are under THEME
     config: dict[str, Any]  # mkdocs.yml, without its folders
     page_count: int
     own: OwnPages
     is_whole: bool  # False if it holds only some of the generated pages
+    portal_links: list[tuple[str, str]]  # the header's links, but for those to hand-written pages
+    has_nav_plugin: bool
 
 
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only: Set[str] | None = None) -> Stage:
     """Gathers the pages, the theme and the settings. `only` leaves out the generated pages at other paths."""
-    introduction = frontmatter.split(own.introduction.decode()).body
-    paths, pages = set(), {}
-    try:
-        for page in all_pages(portal):
-            paths.add(page.path)
-            if only is None or page.path in only:
-                pages[f"{page.path}index.md"] = _as_source(page, "" if page.path else introduction)
-    except jinja2.TemplateError as cause:
-        place = f"{cause.filename}:{cause.lineno}" if isinstance(cause, jinja2.TemplateSyntaxError) else "a template"
-        raise BankbookError(f"{place}: {cause.message}; mend it under {OVERRIDES_FOLDER}/ in custom_dir") from cause
-    docs = _beside_the_portal(own, paths) | pages | {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
+    titles, pages = _generated_pages(portal, own, only)
+    generated = {f"{path}index.md": title for path, title in titles.items()} | {FEED_FILE: "Feed", CSV_FILE: "Register"}
+    targets = NavTargets(project, own, links, generated)
+    docs = _beside_the_portal(own, titles.keys()) | nav_files(targets)
+    docs |= pages | {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
     theme = _built_in_theme()
     theme |= {name: data for name, data in own.overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
-    staged = {
-        f"{folder}/{name}": data for folder, files in ((DOCS, docs), (THEME, theme)) for name, data in files.items()
-    }
-    generated = {*(f"{path}index.md" for path in paths), FEED_FILE, CSV_FILE}
-    config = _config(portal, project, own.files, navigation(project, own, links, generated))
-    return Stage(staged, config | _exclusions(project, own, generated), len(pages), own, only is None)
+    may_ask_git = other_plugins(project.mkdocs) or project.mkdocs.get("hooks")
+    view = git_view((own.folder or project.root) if may_ask_git else None)
+    folders = ((view.docs, docs), (THEME, theme))
+    staged = view.files | {f"{folder}/{name}": data for folder, files in folders for name, data in files.items()}
+    nav = navigation(targets)
+    sections = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
+    config = _config(portal, project, [*sections, *header_links(nav, own.files)])
+    config |= _exclusions(project, own, generated.keys()) | _nav_and_plugins(project, own, generated.keys(), nav)
+    return Stage(staged, view.docs, config, len(pages), own, only is None, sections, bool(nav_plugins(project.mkdocs)))
+
+
+def as_header_links(links: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
+    """Titles and paths, as the header's template takes them. The theme doesn't escape them."""
+    return [{"title": html.escape(title), "path": html.escape(path)} for title, path in links]
+
+
+def _generated_pages(portal: Portal, own: OwnPages, only: Set[str] | None) -> tuple[dict[str, str], dict[str, bytes]]:
+    """Every page's title by its path, and the files of those that are wanted."""
+    introduction = frontmatter.split(own.introduction.decode()).body
+    titles, pages = {}, {}
+    try:
+        for page in all_pages(portal):
+            titles[page.path] = page.title
+            if only is None or page.path in only:
+                pages[f"{page.path}index.md"] = _as_source(page, "" if page.path else introduction)
+    except Exception as cause:  # an override may raise anything
+        if error := override_error(cause, own, own.overrides_folder):
+            raise error from cause
+        if own.overrides_folder and isinstance(cause, jinja2.TemplateError):
+            folder = shown(own.overrides_folder / OVERRIDES_FOLDER)
+            message = f"{folder}: an override here lacks what another template needs ({cause.message}); add that"
+            raise BankbookError(message) from cause
+        raise
+    return titles, pages
 
 
 def _beside_the_portal(own: OwnPages, paths: Set[str]) -> dict[str, bytes]:
@@ -98,6 +128,18 @@ def _exclusions(project: Project, own: OwnPages, generated: Set[str]) -> dict[st
     patterns = {key: project.mkdocs[key] for key in EXCLUDING_KEYS if project.mkdocs.get(key)}
     spared = sorted(f"!/{name}" for name in generated if own.exclusions.covers(name)) if patterns else []
     return {key: "\n".join([lines, *spared]) for key, lines in patterns.items()}
+
+
+def _nav_and_plugins(project: Project, own: OwnPages, generated: Set[str], nav: list[Any]) -> dict[str, Any]:
+    """The settings that keep generated pages out of the navigation, and away from plugins that ask git."""
+    given, patterns = project.mkdocs, patterns_for(generated, own.files)
+    not_in_git = patterns if own.home == HOME else [*patterns, HOME]
+    settings = {"plugins": with_git_sparing(other_plugins(given), not_in_git), "nav": [{"Home": HOME}, *nav]}
+    if not nav_plugins(given):
+        return settings | {"not_in_nav": "/*"}
+    # The plugin lists each page that is not ruled out, and a `nav` that the site didn't write would overrule it.
+    not_in_nav = "\n".join([str(given.get("not_in_nav") or ""), *(f"/{pattern}" for pattern in patterns)])
+    return (settings if given.get("nav") else {"plugins": settings["plugins"]}) | {"not_in_nav": not_in_nav}
 
 
 def _built_in_theme() -> dict[str, bytes]:
@@ -123,19 +165,14 @@ def _as_source(page: Page, markdown: str) -> bytes:
     return f"---\n{line}\n---\n{markdown}".encode()
 
 
-def _config(portal: Portal, project: Project, own: dict[str, bytes], nav: list[Any]) -> dict[str, Any]:
+def _config(portal: Portal, project: Project, links: list[tuple[str, str]]) -> dict[str, Any]:
     given, site = project.mkdocs, portal.edition.site
-    links = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
     facts = {
         "day": str(portal.day),
         "valid_through": str(valid_through(portal.catalog.records, portal.day) or ""),
         "mermaid_url": html.escape(project.settings.mermaid_url),
-        "links": [
-            {"title": html.escape(title), "path": html.escape(path)}
-            for title, path in (*links, *header_links(nav, own))
-        ],
+        "links": as_header_links(links),
     }
-    plugins = {name: options for name, options in plugin_table(given).items() if name not in (PLUGIN, "search")}
     validation = dict(given.get("validation") or {})
     return {
         **{key: value for key, value in given.items() if key not in ("docs_dir", "site_dir", "strict", "site_url")},
@@ -143,10 +180,7 @@ def _config(portal: Portal, project: Project, own: dict[str, bytes], nav: list[A
         **({"site_url": site.url} if site.url else {}),
         "site_name": html.escape(site.name),  # the theme doesn't escape it
         "use_directory_urls": True,
-        "nav": [{"Home": HOME}, *nav],
-        "not_in_nav": "/*",
         "validation": validation,
-        "plugins": plugins,
         "theme": _theme(given.get("theme")),
         "extra": {**(given.get("extra") or {}), PLUGIN: facts},
         "extra_css": [f"{_ASSETS}/portal.css", f"{_ASSETS}/search.css", *(given.get("extra_css") or ())],
