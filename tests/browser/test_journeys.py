@@ -1,4 +1,3 @@
-import datetime as dt
 import re
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -8,99 +7,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from support.banks import id_of
+from support.banks import configure, id_of, write
 from support.browsing import search
 from support.running import build
-
-TITLES = ".bb-rows .bb-row__title"
-
-
-def test_the_picker_keeps_its_state_in_the_address_and_prints(portal, visit):
-    page = visit(portal[1] + "applies/")
-    page.get_by_label("Repo", exact=True).select_option("acme/orders")
-    expect(page.locator(TITLES)).to_have_text(
-        ["Postgres only", "Orders may use Redis", "Weekly uploads", "newest", "Glossary"]
-    )
-    expect(page.locator(".bb-relief")).to_have_text([re.compile("relieve you.*Redis"), re.compile("others.*MySQL")])
-    expect(page.locator("[data-bb-results]")).to_contain_text("1 Record in this scope has an unknown status")
-    page.get_by_label("service:billing").check()
-    page.get_by_label("Day").fill("2027-01-01")
-    again = visit(page.url)
-    expect(again.locator(".bb-relief")).to_have_text([re.compile("relieve you.*MySQL")])
-    again.get_by_label("Day").fill("2020-01-01")
-    expect(again.locator(".bb-banner")).to_contain_text("not history")
-    again.emulate_media(media="print")
-    expect(again.locator(".bb-picker")).to_be_hidden()
-    expect(again.locator(".bb-count")).to_contain_text("on 2020-01-01 for service:orders")
-
-
-def test_a_page_opened_later_corrects_itself(portal, visit):
-    url, mine = portal[1], f"records/{id_of('mine')}/"
-    expect(visit(url + mine, "2026-12-31").locator(".bb-banner")).to_have_count(0)
-    page = visit(url + mine, "2027-01-01")
-    expect(page.locator(".bb-banner")).to_contain_text("Not in force. This Record expired after 2026-12-31.")
-    expect(page.locator(".bb-eyebrow .bb-pill")).to_have_text("Expired")
-    expect(search(page, "redis")).to_have_count(0)
-    expect(visit(f"{url}records/{id_of('soon')}/", "2099-01-01").locator(".bb-banner")).to_have_count(0)
-    expect(visit(url + "facets/service_orders/", "2027-01-01").locator(TITLES)).to_have_text(["Postgres only"])
-
-
-def test_browse_filters_with_counts(portal, visit):
-    page = visit(portal[1] + "browse/")
-    page.get_by_label("Type", exact=True).select_option("Exception")
-    expect(page.get_by_label("Standing").locator("option")).to_have_text(["Any", "In force (3)", "Expired (1)"])
-    page.get_by_label("Facet").select_option("service:orders")
-    page.get_by_label("Standing").select_option("in_force")
-    expect(visit(page.url).locator(TITLES)).to_have_text(["Orders may use Redis"])
-    for query, count in (
-        ("tag=queue", 3),
-        ("owner=team:data", 1),
-        ("source=adr", 1),
-        ("key=control: SEC-4", 1),
-        ("q=filler&page=2", 5),
-    ):
-        page.goto(f"{portal[1]}browse/?{query}")
-        expect(page.locator(TITLES)).to_have_count(count)
-
-
-def test_reading_and_paging_without_javascript(portal, visit):
-    page = visit(portal[1] + "browse/", java_script_enabled=False)
-    expect(page.locator(TITLES)).to_have_count(50)
-    page.get_by_role("link", name="Next").click()
-    page.locator(TITLES).get_by_text("Cache prices").click()
-    expect(page.locator(".bb-banner")).to_contain_text("“on hold”")
-
-
-def test_the_register_sorts(portal, visit):
-    page = visit(portal[1] + "exceptions/", "2026-12-28")
-    days = page.locator("[data-bb-days-left]")
-    expect(days.first).to_have_text("3")
-    for _ in range(2):
-        page.get_by_role("button", name="Days left").click()
-    expect(days).to_have_text(["26482", "3", "–", "–"])
-
-
-def test_sorting_takes_in_every_page_of_the_register(bank, host, visit):
-    bank.add("rule", "PolicyRule")
-    for number in range(60):
-        last_day = dt.date(2027, 1, 1) + dt.timedelta(days=number)
-        bank.exception(f"e{number}", "rule", applies_to="[team:web]", effective_to=last_day)
-    address = host(build(), "/sub/")
-    page = visit(f"{address}/sub/exceptions/", "2027-01-01")
-    page.get_by_role("link", name="Next").click()
-    page.get_by_role("button", name="Days left").click()
-    expect(page.locator("[data-bb-days-left]")).to_have_text([str(number) for number in range(60)])
-    expect(page.locator(".bb-pager")).to_have_count(0)
-    page.locator(".bb-register a").first.click()
-    expect(page).to_have_url(f"{address}/sub/records/{id_of('e0')}/")
-
-
-def test_a_memory_has_a_link_of_its_own(portal, visit):
-    page = visit(portal[1] + "memories/")
-    page.get_by_label("Kind").select_option("bug")
-    expect(page.locator(".bb-memory__title")).to_have_text(["Retries charged twice"])
-    page.locator(".bb-memory__title").click()
-    expect(page.locator("h2:text('Related') + ol")).to_contain_text("Store money as cents")
 
 
 def test_mermaid_loads_only_where_it_is_needed(portal, visit):
@@ -168,16 +77,6 @@ def test_no_serious_accessibility_finding_and_nothing_overflows(portal, visit, s
     assert found == []
 
 
-def test_a_site_built_for_a_later_day_says_so(portal, visit):
-    expect(visit(portal[1], "2026-12-01").locator("[data-bb-banner]")).to_contain_text("a preview of 2026-12-25")
-
-
-def test_the_picker_forgives_a_repos_case_and_names_a_day_that_is_none(portal, visit):
-    page = visit(portal[1] + "applies/?repo=Acme/Orders&date=2027-02-30")
-    expect(page.locator(".bb-count")).to_contain_text("on 2026-12-25 for service:orders")
-    expect(page.locator("[data-bb-banner]")).to_have_text(re.compile("^2027-02-30 is not a day"))
-
-
 def test_paper_is_light_in_the_dark_scheme(portal, visit):
     page = visit(portal[1], color_scheme="dark")
     expect(page.locator("h1")).to_have_css("color", "rgb(227, 233, 230)")
@@ -185,27 +84,59 @@ def test_paper_is_light_in_the_dark_scheme(portal, visit):
     expect(page.locator("h1")).to_have_css("color", "rgb(27, 36, 34)")
 
 
-def test_an_old_register_marks_an_exception_whose_rule_has_ended(bank, host, visit):
-    bank.add("rule", "PolicyRule", effective_to="2027-01-10")
-    bank.exception("relief", "rule", effective_to="2027-06-01")
-    address = host(build(), "/sub/")
-    expect(visit(f"{address}/sub/exceptions/").locator(".bb-register")).not_to_contain_text("relieves nothing")
-    for path in ("exceptions/", "browse/exceptions/"):
-        expect(visit(f"{address}/sub/{path}", "2027-02-05").locator("main")).to_contain_text("relieves nothing")
-    expect(visit(f"{address}/sub/digest/", "2027-02-05").locator("[data-bb-banner]")).to_be_visible()
+@pytest.mark.parametrize(("width", "words"), [(375, "Menu"), (900, "More")])
+def test_links_that_do_not_fit_the_header_are_in_a_menu(portal, visit, width, words):
+    page = visit(portal[1], viewport={"width": 1400, "height": 700})
+    links = page.locator(".bb-header__links a")
+    expect(links.last).to_be_visible()
+    expect(page.locator(".bb-menu")).to_be_hidden()
+    page.set_viewport_size({"width": width, "height": 700})
+    expect(links.last).to_be_hidden()
+    page.locator(".bb-menu summary", has_text=words).click()
+    for link in links.all():
+        expect(link).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
+    expect(links.last).to_be_hidden()
+    page.keyboard.press("Enter")
+    links.get_by_text("About").click()
+    expect(page).to_have_url(portal[1] + "about/")
 
 
-def test_another_repo_drops_the_first_ones_facets(portal, visit):
-    page = visit(portal[1] + "repos/acme_billing/")
-    page.get_by_role("link", name="Change the Facets or the day").click()
-    expect(page.get_by_label("Repo", exact=True)).to_have_value("acme/billing")
-    page.get_by_label("team:web").check()
-    page.get_by_label("service:billing").check()
-    page.get_by_label("Repo", exact=True).select_option("acme/orders")
-    expect(page).to_have_url(portal[1] + "applies/?facet=team%3Aweb&repo=acme%2Forders")
-    expect(page.locator(".bb-relief--yours")).not_to_contain_text("MySQL")
+def test_without_javascript_the_headers_links_wrap(portal, visit):
+    page = visit(portal[1], java_script_enabled=False, viewport={"width": 375, "height": 700})
+    boxes = [link.bounding_box() for link in page.locator(".bb-header__links a").all()]
+    assert len(boxes) == 8 and all(box["x"] + box["width"] <= 375 for box in boxes)
 
-    bookmarked = visit(portal[1] + "applies/?facet=service:billing&facet=domain:commerce")
-    bookmarked.get_by_label("Repo", exact=True).select_option("acme/orders")
-    expect(bookmarked.locator(".bb-picker input:checked")).to_have_count(0)
-    expect(bookmarked.locator(".bb-relief--yours")).to_have_text(re.compile("Redis.*2026-12-31$"))
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_a_link_to_a_section_of_a_dead_record_shows_its_standing_and_successor(bank, host, visit, width):
+    filler = "Words.\n\n" * 60
+    bank.chain("old", "new", body=f"## Context\n\n{filler}## Decision\n\n{filler}## Consequences\n\n{filler}")
+    address = f"{host(build())}/records/{id_of('old')}/#decision"
+    page = visit(address, viewport={"width": width, "height": 600})
+    banner, heading = page.locator(".bb-banner"), page.locator("#decision")
+    expect(heading).to_be_in_viewport()
+    expect(banner.get_by_role("link", name="new")).to_be_in_viewport(ratio=1)
+    assert banner.bounding_box()["y"] + banner.bounding_box()["height"] <= heading.bounding_box()["y"]
+    assert page.title().startswith("Superseded: old")
+    banner.get_by_role("link").click()
+    expect(page).to_have_title(re.compile("^new"))
+
+
+def test_a_wide_picture_opens_larger_and_a_small_one_does_not(bank, host, visit):
+    for name, size in (("wide", 3000), ("small", 90)):
+        write(f"_memory/context/{name}.svg", f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="90"/>')
+    bank.add("a", "Context", "![Wide](wide.svg)\n\n![Small](small.svg)\n\n```mermaid\na --> b\n```")
+    drawing = '<svg role="img" aria-label="Drawn" width="100%" viewBox="0 0 2000 90"></svg>'
+    write("docs/mermaid.mjs", f"export default {{ initialize() {{}}, render: async () => ({{ svg: `{drawing}` }}) }};")
+    configure(mermaid_url="mermaid.mjs")
+    page = visit(f"{host(build())}/records/{id_of('a')}/")
+    expect(page.get_by_role("button", name="Enlarge")).to_have_count(2)
+    for name, own_width in (("Wide", 3000), ("Drawn", 2000)):
+        picture, enlarged = page.locator(".bb-body").get_by_role("img", name=name), page.locator("dialog :is(img, svg)")
+        picture.click()
+        assert enlarged.bounding_box()["width"] > picture.bounding_box()["width"]
+        page.get_by_role("button", name="Full size").click()
+        assert enlarged.bounding_box()["width"] == own_width
+        page.keyboard.press("Escape")
+        expect(enlarged).to_have_count(0)

@@ -28,10 +28,10 @@ def test_a_past_days_answer_is_the_commands(seed, visit, host):
         page.get_by_label("Day").fill(day)
         expect(page.locator("[data-bb-results]")).to_contain_text(f"in force on {day}")
         expected = at(day, "--repo", "acme/orders", "--site", site)
-        assert settled(page, ".bb-row__title") == [header["title"] for header in expected], day
+        assert sorted(settled(page, ".bb-row__title")) == sorted(header["title"] for header in expected), day
         reliefs = {header["id"]: header["title"] for header in expected}
         yours = [reliefs[one] for header in expected for one in header.get("exceptions", ()) if one in reliefs]
-        assert page.locator(".bb-relief--yours li a").all_inner_texts() == yours, day
+        assert sorted(page.locator(".bb-relief--yours li a").all_inner_texts()) == sorted(yours), day
     assert expected == at(day, "--repo", "acme/orders")
 
 

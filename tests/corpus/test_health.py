@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bankbook.corpus.health import examine
+from bankbook.corpus.health import examine, holding_on
 from bankbook.model.record import RecordType
 from support.banks import DAY, Bank, configure, id_of, write
 from support.running import build, files_holding, run
@@ -12,7 +12,8 @@ LINKED = {"related": f"[see::{id_of('rule')}]"}
 
 def concerns(bank, name="a"):
     edition = bank.edition()
-    return [one.rule for one in examine(edition.catalog, edition.prose, DAY) if one.record.id == id_of(name)]
+    found = holding_on(DAY, examine(edition.catalog, edition.prose))
+    return [one.rule for one in found if one.record.id == id_of(name)]
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,10 @@ def concerns(bank, name="a"):
         (LINKED | {"date": "2026-09-26"}, []),
         (LINKED | {"date": "2026-09-25"}, ["stale-confirmed"]),
         (LINKED | {"date": "2020-01-01", "last_confirmed": "2026-12-01"}, []),
-        ({"review_by": "2026-12-25"}, []),
+        ({"review_by": "2027-01-25"}, []),
+        ({"review_by": "2027-01-24"}, ["review-soon"]),
+        ({"review_by": "2026-12-25"}, ["review-soon"]),
+        ({"review_by": "9999-12-31", "last_confirmed": "2026-12-01"}, []),
         ({"review_by": "2026-12-24"}, ["review-due"]),
         ({"review_by": "2020-01-01", "date": "2020-01-01", "status": "deprecated"}, []),
         ({"status": "proposed", "date": "2026-11-25"}, []),

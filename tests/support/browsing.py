@@ -1,5 +1,7 @@
 """Steps that several browser tests take."""
 
+TITLES = ".bb-rows .bb-row__title"
+
 
 def search(page, text):
     page.locator(".bb-header [role=combobox]").wait_for()

@@ -1,4 +1,8 @@
-"""What a Bank's keepers should look at. None of it stops a build."""
+"""What a Bank's keepers should look at. None of it stops a build.
+
+No check is told what day it is. Each concern has the days on which it holds, so a page that is opened later can show
+those of its own day.
+"""
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator
@@ -14,10 +18,12 @@ from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
 from bankbook.model.source import Thresholds
-from bankbook.model.standing import ENDS_SOON_DAYS, Standing, standing
+from bankbook.model.standing import ENDS_SOON_DAYS, Period, binding_period
 from bankbook.text.placeholders import is_placeholder
 from bankbook.text.words import counted
 
+REVIEW_SOON_DAYS = 30
+_ALWAYS = Period()
 # Our own hints are comments and ltm's template has none, but those of adr-tools are ordinary text.
 _TEMPLATE_HINTS = (
     "The issue motivating this decision",
@@ -33,11 +39,11 @@ class Concern(NamedTuple):
     rule: str
     key: str  # the front matter key to look at
     message: str
+    period: Period = _ALWAYS  # the days on which it holds
 
 
 class _Bank(NamedTuple):
     catalog: Catalog
-    day: dt.date
     depths: dict[str, int]
     prose: Prose
     held: HeldFacets
@@ -45,38 +51,53 @@ class _Bank(NamedTuple):
     def thresholds(self, record: Record) -> Thresholds:
         return self.catalog.sources[record.source].thresholds
 
-    def age(self, since: dt.date | None) -> int:
-        return (self.day - since).days if since else 0
-
-    def is_history(self, record: Record) -> bool:
-        return standing(record, self.day) in (Standing.RETIRED, Standing.EXPIRED)
-
     def command(self, record: Record, template: str) -> str:
         """Words that give the command for a fix, such as "renew {}". Only a Bank's Records have one."""
         return f" with `bankbook {template.format(record.id)}`" if self.catalog.traits_of(record).is_strict else ""
 
 
+def _once_older_than(days: int, since: dt.date | None) -> Period | None:
+    """The days on which a date is over `days` old. None without a date, or if the calendar ends first."""
+    if since is None or (dt.date.max - since).days <= days:
+        return None
+    return Period(first=since + dt.timedelta(days=days + 1))
+
+
+def _run_up_to(last: dt.date, days: int) -> Period:
+    """A day, and so many days before it."""
+    return Period(dt.date.fromordinal(max(1, last.toordinal() - days)), last)
+
+
+def _until_it_ends(record: Record) -> Period | None:
+    """The days on which a Record is neither retired nor expired."""
+    return None if record.status in RETIRED else Period(last=(binding_period(record) or _ALWAYS).last)
+
+
 def _stale_confirmed(record: Record, bank: _Bank) -> Iterator[Concern]:
-    age = bank.age(record.last_confirmed or record.date)
+    since = record.last_confirmed or record.date
+    stale = _once_older_than(bank.thresholds(record).stale_confirmed_days, since)
     # A withheld Record's stub doesn't say when it was confirmed, or what its text links to.
-    if record.status is Status.ACCEPTED and not record.withheld and age > bank.thresholds(record).stale_confirmed_days:
-        mend = f"check it, and confirm it{bank.command(record, 'confirm {}')}"
-        message = f"nobody has confirmed it for {counted(age, 'day')}; {mend}"
-        yield Concern(record, "stale-confirmed", "last_confirmed" if record.last_confirmed else "date", message)
+    if record.status is Status.ACCEPTED and not record.withheld and stale:
+        message = f"nobody has confirmed it since {since}; check it, and confirm it{bank.command(record, 'confirm {}')}"
+        yield Concern(record, "stale-confirmed", "last_confirmed" if record.last_confirmed else "date", message, stale)
 
 
-def _review_due(record: Record, bank: _Bank) -> Iterator[Concern]:
-    if record.status not in RETIRED and bank.age(record.review_by) > 0:
-        command = bank.command(record, "confirm {} --review-by DATE") if record.status is Status.ACCEPTED else ""
-        message = f"its review was due by {record.review_by}; review it, and set the next review{command}"
-        yield Concern(record, "review-due", "review_by", message)
+def _review_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
+    if record.status in RETIRED or not (due := record.review_by):
+        return
+    command = bank.command(record, "confirm {} --review-by DATE") if record.status is Status.ACCEPTED else ""
+    mend = f"review it, and set the next review{command}"
+    soon = _run_up_to(due, REVIEW_SOON_DAYS)
+    yield Concern(record, "review-soon", "review_by", f"its review is due by {due}; {mend}", soon)
+    if overdue := _once_older_than(0, due):
+        yield Concern(record, "review-due", "review_by", f"its review was due by {due}; {mend}", overdue)
 
 
 def _stale_proposal(record: Record, bank: _Bank) -> Iterator[Concern]:
-    age = bank.age(record.date)
-    if record.status is Status.PROPOSED and age > bank.thresholds(record).proposal_age_days:
-        message = f"it was proposed {counted(age, 'day')} ago; reject it, or accept it"
-        yield Concern(record, "stale-proposal", "date", message + bank.command(record, "accept {}"))
+    stale = _once_older_than(bank.thresholds(record).proposal_age_days, record.date)
+    if record.status is Status.PROPOSED and stale:
+        message = f"it has been a Proposal since {record.date}; reject it, or accept it"
+        yield Concern(record, "stale-proposal", "date", message + bank.command(record, "accept {}"), stale)
 
 
 def _long_chain(record: Record, bank: _Bank) -> Iterator[Concern]:
@@ -96,9 +117,9 @@ def _orphan(record: Record, bank: _Bank) -> Iterator[Concern]:
         or catalog.mentions.get(record.id)
     )
     links_in = catalog.backlinks(record.id) or catalog.proposed_successors(record)
-    is_old = bank.age(record.date) > bank.thresholds(record).orphan_days
-    if record.status not in RETIRED and is_old and not links_out and not links_in:
-        yield Concern(record, "orphan", "title", "no Record links to it, and it links to none; relate it to one")
+    old = _once_older_than(bank.thresholds(record).orphan_days, record.date)
+    if record.status not in RETIRED and old and not links_out and not links_in:
+        yield Concern(record, "orphan", "title", "no Record links to it, and it links to none; relate it to one", old)
 
 
 def _broken_related(record: Record, bank: _Bank) -> Iterator[Concern]:
@@ -121,19 +142,24 @@ def _uncovered_days(record: Record, bank: _Bank) -> Iterator[Concern]:
     if not successor:
         return
     start, key, rule = successor.effective_from, "superseded_by", "supersession-gap"
-    if start and standing(successor, bank.day) is Standing.UPCOMING:
-        message = (
-            f"nothing covers the {counted((start - bank.day).days, 'day')} until {successor.id} starts on {start}; "
-            "start that one now, or keep this one accepted, with an effective_to, until then"
-        )
-        yield Concern(record, rule, key, message)
-    elif successor.status in (Status.PROPOSED, Status.REJECTED):
+    if successor.status in (Status.PROPOSED, Status.REJECTED):
         yield Concern(
             record, rule, key, f"its successor {successor.id} is {successor.status}, so neither binds; settle it"
         )
-    elif start and record.effective_to and (gap := (start - record.effective_to).days - 1) > 0:
+        return
+    if not start:
+        return
+    afterwards = _ALWAYS
+    if successor.status is Status.ACCEPTED and start > dt.date.min:
+        message = (
+            f"nothing covers the days until {successor.id} starts on {start}; "
+            "start that one now, or keep this one accepted, with an effective_to, until then"
+        )
+        yield Concern(record, rule, key, message, Period(last=start - dt.timedelta(days=1)))
+        afterwards = Period(first=start)
+    if record.effective_to and (gap := (start - record.effective_to).days - 1) > 0:
         message = f"nothing covers the {counted(gap, 'day')} between its last day and the start of {successor.id}"
-        yield Concern(record, rule, key, f"{message}; check both dates")
+        yield Concern(record, rule, key, f"{message}; check both dates", afterwards)
 
 
 def _exception_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
@@ -142,44 +168,45 @@ def _exception_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
     last, renewal = record.effective_to, bank.command(record, "renew {} --until DATE")
     if last is None:
         yield Concern(record, "exception-never-ends", "status", f"it has no last day; give it one{renewal}")
-    elif last < bank.day:
+        return
+    message = f"its last day is {last}; meet the rule by then, or ask to renew it"
+    yield Concern(record, "exception-ends-soon", "effective_to", message, _run_up_to(last, ENDS_SOON_DAYS))
+    if ended := _once_older_than(0, last):
         message = f"it ended on {last}; deprecate it, or renew it{renewal}"
-        yield Concern(record, "expired-exception", "effective_to", message)
-    elif (last - bank.day).days <= ENDS_SOON_DAYS:
-        message = f"its last day is {last}; meet the rule by then, or ask to renew it"
-        yield Concern(record, "exception-ends-soon", "effective_to", message)
+        yield Concern(record, "expired-exception", "effective_to", message, ended)
 
 
 def _exception_rule(record: Record, bank: _Bank) -> Iterator[Concern]:
     for rule in bank.catalog.rules_of(record) if record.status is Status.ACCEPTED else ():
-        if (state := standing(rule, bank.day)) not in (Standing.IN_FORCE, Standing.UPCOMING):
-            words = "expired" if state is Standing.EXPIRED else rule.status
-            message = f"its PolicyRule {rule.id} is {words}, so it relieves nothing; deprecate it, or name another rule"
-            yield Concern(record, "exception-rule-not-accepted", "related", message)
+        is_accepted = rule.status is Status.ACCEPTED
+        if idle := _once_older_than(0, rule.effective_to) if is_accepted else _ALWAYS:
+            words = "expired" if is_accepted else rule.status or "of unknown status"
+            message = f"its rule {rule.id} is {words}, so it relieves nothing; deprecate it, or name another rule"
+            yield Concern(record, "exception-rule-not-accepted", "related", message, idle)
 
 
 def _org_wide_exception(record: Record, bank: _Bank) -> Iterator[Concern]:
-    if record.type is RecordType.EXCEPTION and not record.applies_to and not bank.is_history(record):
+    if record.type is RecordType.EXCEPTION and not record.applies_to and (period := _until_it_ends(record)):
         message = "it has no Facets, so it is a waiver for everyone; name those that it is for, or change the rule"
-        yield Concern(record, "org-wide-exception", "applies_to", message)
+        yield Concern(record, "org-wide-exception", "applies_to", message, period)
 
 
 def _binds_no_repo(record: Record, bank: _Bank) -> Iterator[Concern]:
-    if bank.held.bind_nobody(record) and not bank.is_history(record):
+    if bank.held.bind_nobody(record) and (period := _until_it_ends(record)):
         message = (
             f"it binds no known repo, since none has {' or '.join(record.applies_to)}; the nearest Facet is "
             f"{' or '.join(bank.held.nearest_to(record))}. Correct it, or list its repos under consumers"
         )
-        yield Concern(record, "binds-no-repo", "applies_to", message)
+        yield Concern(record, "binds-no-repo", "applies_to", message, period)
 
 
 def _only_template(record: Record, bank: _Bank) -> Iterator[Concern]:
-    if bank.is_history(record) or not all(map(_is_template, blocks := bank.prose[record.id])):
+    if not (period := _until_it_ends(record)) or not all(map(_is_template, blocks := bank.prose[record.id])):
         return
     # A register's row needs no text, and a summary may be all that a short Record has to say.
     if blocks or (bank.catalog.traits_of(record).is_strict and not record.summary):
         message = "its body is empty, or only a template; write what it says, or retire it"
-        yield Concern(record, "only-template", "title", message)
+        yield Concern(record, "only-template", "title", message, period)
 
 
 def _is_template(block: Block) -> bool:
@@ -195,7 +222,7 @@ _CHECKS: tuple[_Check, ...] = (
     _binds_no_repo,
     _only_template,
     _uncovered_days,
-    _review_due,
+    _review_dates,
     _broken_related,
     _stale_proposal,
     _stale_confirmed,
@@ -205,16 +232,22 @@ _CHECKS: tuple[_Check, ...] = (
 )
 # These ask for keys that only a Bank's Records have, and go by thresholds that only a Bank can set.
 _FOR_BANKS_ONLY: frozenset[_Check] = frozenset({_stale_confirmed, _orphan})
-_FOR_EVERY_SOURCE: frozenset[_Check] = frozenset({_org_wide_exception, _binds_no_repo, _only_template, _uncovered_days})
+_FOR_EVERY_SOURCE: frozenset[_Check] = frozenset(
+    {_org_wide_exception, _binds_no_repo, _only_template, _uncovered_days, _review_dates}
+)
 
 
 def examine_corpus(corpus: Corpus, prose: Prose, day: dt.date) -> list[Concern]:
     """Every concern on a day, private ones included."""
-    return [*(one for drift in drifts(corpus) for one in _drifted(drift)), *examine(corpus.catalog, prose, day)]
+    drifted = [concern for drift in drifts(corpus) for concern in _drifted(drift)]
+    return drifted + holding_on(day, examine(corpus.catalog, prose))
 
 
 def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:
-    """The concerns that may be published. Drift counts only between Records that are both published whole."""
+    """The concerns that may be published, of the Edition's day and later ones.
+
+    Drift counts only between Records that are both published whole.
+    """
     whole = {record.id: record for record in edition.catalog.records if not record.withheld}
     published = (
         drift._replace(copy=whole[drift.copy.id])
@@ -222,12 +255,17 @@ def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:
         if drift.copy.id in whole and (drift.original is None or drift.original.record.id in whole)
     )
     concerns = [concern for drift in published for concern in _drifted(drift)]
-    return concerns + examine(edition.catalog, edition.prose, edition.day)
+    return concerns + [one for one in examine(edition.catalog, edition.prose) if one.period.since(edition.day)]
 
 
-def examine(catalog: Catalog, prose: Prose, day: dt.date) -> list[Concern]:
-    """The concerns that need no file, only the Records and their prose."""
-    bank = _Bank(catalog, day, _chain_depths(catalog), prose, HeldFacets(catalog))
+def holding_on(day: dt.date, concerns: Iterable[Concern]) -> list[Concern]:
+    """Keeps the concerns that hold on a day."""
+    return [one for one in concerns if one.period.first <= day <= one.period.last]
+
+
+def examine(catalog: Catalog, prose: Prose) -> list[Concern]:
+    """The concerns of all days that need no file, only the Records and their prose."""
+    bank = _Bank(catalog, _chain_depths(catalog), prose, HeldFacets(catalog))
     kept = [record for record in catalog.records if catalog.traits_of(record).has_upkeep]
     in_banks = [record for record in kept if catalog.traits_of(record).is_strict]
     checked = dict.fromkeys(_FOR_EVERY_SOURCE, catalog.records) | dict.fromkeys(_FOR_BANKS_ONLY, in_banks)

@@ -112,7 +112,7 @@ def repo_changes(history: History, with_words: bool = True) -> Iterator[Change]:
         for (_, old), (day, new) in pairwise(listings):
             sides = (("gained", set(new or ()) - set(old or ())), ("lost", set(old or ()) - set(new or ())))
             detail = " and ".join(f"{verb} {', '.join(sorted(facets))}" for verb, facets in sides if facets)
-            what = "No longer listed" if new is None else "Listed again" if old is None else "Its Facets changed"
+            what = "No longer listed" if new is None else "Listed again" if old is None else "Its scope changed"
             yield Change(day, f"{what}: it {detail}" if with_words and detail else what, (Kind.RESCOPED,), repo)
 
 

@@ -26,6 +26,7 @@ class Memory:
     sources: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     other_projects: tuple[str, ...] = ()
+    other_kinds: tuple[str, ...] = ()
 
     @property
     def url(self) -> str:
@@ -36,6 +37,11 @@ class Memory:
     def projects(self) -> tuple[str, ...]:
         """Its own project, and any others that it was seen in."""
         return (self.project, *self.other_projects)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """Its own kind, and any others that its copies in other stores have."""
+        return (self.kind, *self.other_kinds)
 
 
 @dataclass(frozen=True, slots=True)

@@ -107,7 +107,7 @@ def test_a_repo_that_changed_its_facets(bank):
     commit_on("2026-01-10")
     write("memory-bank.yaml", CONFIG.format(name="acme").replace("domain:commerce", "domain:new", 1))
     commit_on("2026-02-10")
-    assert feed_of(build()) == [("2026-02-10", "Its Facets changed: acme/orders")]
+    assert feed_of(build()) == [("2026-02-10", "Its scope changed: acme/orders")]
 
 
 @pytest.mark.parametrize("git_has", ["no repository", "one commit of many", "not these files"])

@@ -29,16 +29,16 @@ def words(element):
 
 def test_whatever_is_not_in_force_opens_with_a_banner(bank):
     pages = pages_of(every_standing(bank))
+    assert not pages[f"records/{id_of('rule')}/"].find_class("bb-banner")
     openings = {
-        name: words(pages[f"records/{id_of(name)}/"][0]) for name in ("rule", "oldest", "soon", "ended", "idea", "idle")
+        name: words(pages[f"records/{id_of(name)}/"][0]) for name in ("oldest", "soon", "ended", "idea", "idle")
     }
     assert openings == {
-        "rule": "",
         "oldest": "Not in force. This Decision was superseded. Its chain of successors ends at newest In force",
         "soon": "Not in force. This Decision starts on 2099-01-01.",
         "ended": "Not in force. This Exception expired after 2026-11-30.",
         "idea": "Not in force. This Decision is only proposed.",
-        "idle": "This Exception relieves nothing. Its PolicyRule is not in force.",
+        "idle": "This Exception relieves nothing. Its Policy is not in force.",
     }
 
 
@@ -56,12 +56,10 @@ def test_a_record_page(bank):
 
 
 def test_a_repos_page_parts_its_own_exceptions_from_others(bank):
-    yours, others = pages_of(every_standing(bank))["repos/acme_orders/"].find_class("bb-relief")
-    assert (
-        words(yours)
-        == "Exceptions that relieve you In force Orders may use Redis for service:orders, through 2026-12-31"
-    )
-    assert "Granted only to others In force Billing may use MySQL" in words(others)
+    page = pages_of(every_standing(bank))["repos/acme_orders/"]
+    (yours,), (others,) = page.find_class("bb-relief"), page.find_class("bb-others")
+    assert words(yours) == "Exceptions that relieve you Orders may use Redis for service:orders, through 2026-12-31"
+    assert "1 Exception granted only to others Billing may use MySQL" in words(others)
 
 
 def test_no_page_grows_with_the_bank(bank):
@@ -249,3 +247,46 @@ def test_a_repos_page_shows_its_exceptions_at_any_size(bank, scope):
     (yours,) = pages["repos/acme_orders/"].find_class("bb-relief--yours")
     assert "Zulu relief" in words(yours)
     assert not any("only to others" in words(page) for path, page in pages.items() if not path.startswith("repos/"))
+
+
+def test_the_tabs_title_warns_of_whatever_does_not_bind(bank):
+    write("adr/1-a.md", "# Cache\n\nStatus: on hold")
+    every_standing(bank)
+    configure(sources=[".", "adr"])
+    titles = {lxml.html.parse(page).findtext(".//title") for page in build().glob("records/*/index.html")}
+    assert {title.removesuffix(" - Acme") for title in titles} >= {
+        "Postgres only",
+        "Deprecated: Files by FTP",
+        "Superseded: oldest",
+        "Expired: Orders used Mongo",
+        "Upcoming: Rotate keys monthly",
+        "Proposed: Try tracing",
+        "Relieves nothing: Weekly uploads",
+        "Status unknown: Cache",
+    }
+
+
+def test_no_list_is_cut_without_a_sign(bank):
+    repos = "".join(f"  acme/r{number}: [team:t{number}]\n" for number in range(68))
+    Bank(".", config=repos).add("rule", "PolicyRule", "".join(f"## Part {number}\n\n" for number in range(62)))
+    for number in range(31):
+        bank.exception(
+            f"e{number}", "rule", applies_to="[team:t1, team:t2, team:t3, team:t4]", effective_to="2027-01-01"
+        )
+    bank.chain(*(f"c{number}" for number in range(9)))
+    pages = {path: words(page) for path, page in pages_of(bank).items()}
+    signs = {
+        "": ["58 more By scope", "59 more Pick any mix", "25 more after these"],
+        "applies/": ["10 more All scopes"],
+        "exceptions/": ["+1 more"],
+        "repos/acme_orders/": ["28 more in the register"],
+        f"records/{id_of('rule')}/": [
+            "2 more sections",
+            "1 more in the register",
+            "only some of the links",
+            "and 1 more",
+        ],
+        f"records/{id_of('c8')}/": ["Earlier ones are named"],
+    }
+    assert [(path, sign) for path in signs for sign in signs[path] if sign not in pages[path]] == []
+    assert "Earlier ones" not in pages[f"records/{id_of('c6')}/"]

@@ -48,7 +48,7 @@ def memory_as_text(memory: Memory) -> tuple[str, str]:
     facts = {
         "Id": memory.id,
         "Its copies' ids": ", ".join(memory.aliases),
-        "Kind": memory.kind,
+        "Kind": ", ".join(memory.kinds),
         "Project": ", ".join(filter(None, memory.projects)),
         "Time": memory.time,
         "Tags": ", ".join(memory.tags),

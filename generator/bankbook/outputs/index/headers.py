@@ -91,6 +91,7 @@ def memory_header(memory: Memory) -> Json:
         "url": memory.url,
         "time": memory.time,
         "kind": memory.kind,
+        "kinds": list(memory.kinds),
         "system": memory.system,
         "project": memory.project,
         "importance": memory.importance,

@@ -183,7 +183,10 @@ def _memories(index: Index, query: Query, keys: dict[str, set[str]]) -> list[Mem
         memory
         for memory in memories
         if memory.importance >= query.min_importance
-        and (not keys or _has_values(memory_header(memory) | {"project": list(memory.projects)}, keys))
+        and (
+            not keys
+            or _has_values(memory_header(memory) | {"project": list(memory.projects), "kind": list(memory.kinds)}, keys)
+        )
     ]
 
 

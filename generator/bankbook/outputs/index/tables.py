@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from bankbook.model.catalog import Catalog, grouped
-from bankbook.model.changes import Change
+from bankbook.model.changes import Change, first_and_last_days
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import ORG_WIDE, in_scope
 from bankbook.model.standing import Period, binding_period, standing
-from bankbook.text.words import shorten
+from bankbook.text.words import address_slug, shorten
 
 Item = TypeVar("Item")
 _LONGEST_FILTER_VALUE = 100
+EVENTS_AT_HOME = 6  # in each of the home page's lists
 
 
 def binding_days(record: Record) -> list[str]:
@@ -29,9 +30,14 @@ def binding_days(record: Record) -> list[str]:
 
 def card(record: Record, catalog: Catalog) -> dict[str, Any]:
     """What a script needs to show one Record in a list."""
-    is_exception = record.type is RecordType.EXCEPTION
+    rules = catalog.rules_of(record)
+    of_an_exception = {
+        "rules": [binding_days(rule) for rule in rules],
+        "ruleLinks": [{"id": rule.id, "title": shorten(rule.title, 300)} for rule in rules],
+        "namesARule": bool(record.rule_ids),
+    }
     return {
-        **({"rules": [binding_days(rule) for rule in catalog.rules_of(record)]} if is_exception else {}),
+        **(of_an_exception if record.type is RecordType.EXCEPTION else {}),
         "title": shorten(record.title, 300),
         "summary": shorten(record.summary, 300),
         "status": record.status or record.status_text,
@@ -44,7 +50,6 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
     """The tables, by the names of their files."""
     records, memories = catalog.records, catalog.memories
     position = {record.id: place for place, record in enumerate(records)}
-    extra_keys = sorted({key for record in records for key in record.extra})
     return {
         "records.json": [
             [record.id, record.type, binding_days(record), record.number, end and position[end.id], *record.aliases]
@@ -63,15 +68,15 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
         },
         "labels.json": {
             "owner": _positions(records, lambda record: record.owners),
-            "tag": _positions(records, lambda record: record.tags),
+            "tag": _positions_in_any_case(records, lambda record: record.tags),
             "source": _positions(records, lambda record: [record.source]),
-            "extra": [[key, _positions(records, _values_under(key))] for key in extra_keys[:50]],
+            "key": _positions(records, _other_keys),
             "newest": [position[record.id] for record in newest_first(records)],
         },
         "memory-labels.json": {
             "project": _positions(memories, lambda memory: filter(None, memory.projects)),
-            "kind": _positions(memories, lambda memory: [memory.kind]),
-            "tag": _positions(memories, lambda memory: memory.tags),
+            "kind": _positions(memories, lambda memory: memory.kinds),
+            "tag": _positions_in_any_case(memories, lambda memory: memory.tags),
             "file": _positions(memories, lambda memory: memory.files),
             "importance": [memory.importance for memory in memories],
         },
@@ -79,23 +84,9 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
     }
 
 
-def of_changes(edition: Edition) -> dict[str, Any]:
-    """The changes so far, newest first, with the positions that each filter of the Changes page keeps."""
-    catalog, changes = edition.catalog, edition.past_changes
-    position = {record.id: place for place, record in enumerate(catalog.records)}
-    repos_with = grouped(edition.facets_ever, edition.facets_ever.__getitem__)
-
-    def repos_of(change: Change) -> Iterable[str]:
-        if not change.scopes:
-            return [repo for repo in catalog.consumers if repo.casefold() == change.subject.casefold()]
-        return (
-            () if ORG_WIDE in change.scopes else (repo for facet in change.scopes for repo in repos_with.get(facet, ()))
-        )
-
-    def owners_of(change: Change) -> Iterable[str]:
-        now = catalog.by_id[change.subject].owners if change.subject in position else ()
-        # An earlier owner's name is an old word, unless some Record has it today.
-        return (one for one in (*change.owners, *now) if edition.history or one in catalog.by_owner)
+def of_edition(edition: Edition) -> dict[str, Any]:
+    """The tables that need more than the Catalog. Each has the days to come too, for a page that is opened later."""
+    position = {record.id: place for place, record in enumerate(edition.catalog.records)}
 
     def row(change: Change) -> list[Any]:
         subject = position.get(change.subject) if change.scopes else None
@@ -107,13 +98,69 @@ def of_changes(edition: Edition) -> dict[str, Any]:
             edition.name_of(change) if subject is None else subject,
         ]
 
+    changes = edition.changes[::-1]
+    rows = list(map(row, changes))
+    still_to_come = sum(change.day > edition.day for change in changes)
+    return {
+        "changes.json": {"rows": rows, **_filters_of_changes(edition, changes)},
+        "home.json": {
+            "changes": rows[: still_to_come + EVENTS_AT_HOME],
+            "coming": [row(one) for one in first_and_last_days(edition.catalog) if one.day >= edition.day],
+        },
+        "register.json": _register(edition, position),
+    }
+
+
+def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str, Any]:
+    """The positions that each filter of the Changes page keeps."""
+    catalog = edition.catalog
+    repos_with = grouped(edition.facets_ever, edition.facets_ever.__getitem__)
+
+    def repos_of(change: Change) -> Iterable[str]:
+        if not change.scopes:
+            return [repo for repo in catalog.consumers if repo.casefold() == change.subject.casefold()]
+        return (
+            () if ORG_WIDE in change.scopes else (repo for facet in change.scopes for repo in repos_with.get(facet, ()))
+        )
+
+    def owners_of(change: Change) -> Iterable[str]:
+        now = catalog.by_id[change.subject].owners if change.subject in catalog.by_id else ()
+        # An earlier owner's name is an old word, unless some Record has it today.
+        return (one for one in (*change.owners, *now) if edition.history or one in catalog.by_owner)
+
     by_repo = dict(_positions(changes, repos_of))
     return {
-        "rows": list(map(row, changes)),
         "orgWide": [place for place, change in enumerate(changes) if ORG_WIDE in change.scopes],
         "repo": [(repo, by_repo.get(repo, [])) for repo in catalog.consumers],
         "owner": _positions(changes, owners_of),
         "kind": _positions(changes, lambda change: change.kinds),
+    }
+
+
+def _register(edition: Edition, position: dict[str, int]) -> dict[str, Any]:
+    """All that the register's table and its CSV show, in one file, since any sort or filter needs every row."""
+    catalog = edition.catalog
+    exceptions = [record for record in catalog.records if record.type is RecordType.EXCEPTION]
+    rules = {rule.id: rule for exception in exceptions for rule in catalog.rules_of(exception)}
+    return {
+        "site": edition.site.address(""),
+        "rules": [[position[rule.id], rule.title] for rule in rules.values()],
+        "owners": [[owner, address_slug(owner)] for owner in grouped(exceptions, lambda one: one.owners)],
+        "rows": [
+            {
+                "position": position[one.id],
+                "title": one.title,
+                "status": one.status or one.status_text,
+                "rules": [position[rule.id] for rule in catalog.rules_of(one)],
+                "namesARule": bool(one.rule_ids),
+                "scope": one.applies_to,
+                "owners": one.owners,
+                "approvers": one.approvers,
+                "first": str(one.effective_from or ""),
+                "last": str(one.effective_to or ""),
+            }
+            for one in exceptions
+        ],
     }
 
 
@@ -122,8 +169,17 @@ def newest_first(records: Iterable[Record]) -> list[Record]:
     return sorted(records, key=lambda record: (record.date or dt.date.min, record.number.zfill(12)), reverse=True)
 
 
-def _values_under(key: str) -> Callable[[Record], Iterable[str]]:
-    return lambda record: (value for value in record.extra.get(key, ()) if len(value) <= _LONGEST_FILTER_VALUE)
+def _other_keys(record: Record) -> Iterable[str]:
+    pairs = ((key, value) for key, values in record.extra.items() for value in values)
+    return (f"{key}: {value}" for key, value in pairs if len(value) <= _LONGEST_FILTER_VALUE)
+
+
+def _positions_in_any_case(
+    items: Sequence[Item], values: Callable[[Item], Iterable[str]]
+) -> list[tuple[str, list[int]]]:
+    """Counts Security and security as one value, which is spelled as the first item has it."""
+    spellings = {value.lower(): value for item in reversed(items) for value in values(item)}
+    return [(spellings[value], held) for value, held in _positions(items, lambda item: map(str.lower, values(item)))]
 
 
 def _positions(items: Sequence[Item], values: Callable[[Item], Iterable[str]]) -> list[tuple[str, list[int]]]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import TypeAdapter
 
+from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
 from bankbook.model.edition import Edition
 from bankbook.outputs.index import file_names, tables
@@ -28,11 +29,12 @@ def index_files(
     files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
     for number, memories in enumerate(in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
         files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)
+        files[f"memory-html/{number}.json"] = to_json([note_html(one.text) for one in memories])
     for number, records in enumerate(in_batches(catalog.records, file_names.CARDS_PER_FILE)):
         cards = [tables.card(record, catalog) | {"anchors": anchors.get(record.id, ())} for record in records]
         files[f"cards/{number}.json"] = to_json(cards)
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
-    files["changes.json"] = to_json(tables.of_changes(edition))
+    files |= {name: to_json(table) for name, table in tables.of_edition(edition).items()}
     if edition.history:
         from bankbook.outputs.index.history_files import history_files
 

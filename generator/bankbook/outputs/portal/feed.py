@@ -10,6 +10,7 @@ from bankbook.model.record import Record, derive_id
 from bankbook.model.scope import scope_label
 from bankbook.model.standing import in_force, why_not_in_force
 from bankbook.outputs.portal.page_writer import Portal
+from bankbook.outputs.portal.wording import type_name
 from bankbook.text.words import slug
 
 FEED_FILE = "feed.xml"
@@ -54,4 +55,6 @@ def _summary(change: Change, record: Record | None, day: dt.date) -> str:
     why_not = why_not_in_force(record, day)
     state = f"Not in force on {day}: it {why_not}." if why_not else f"In force on {day}."
     basis = "git has no history for this, so the day is one that the Record states." if change.is_stated else ""
-    return " ".join(filter(None, (state, f"{record.type} for {scope_label(record)}.", record.summary, basis)))
+    return " ".join(
+        filter(None, (state, f"{type_name(record.type)} for {scope_label(record)}.", record.summary, basis))
+    )

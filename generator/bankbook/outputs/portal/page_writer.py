@@ -9,6 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from bankbook.corpus.health import Concern
+from bankbook.markup.notes import note_html
 from bankbook.markup.render import Rendered
 from bankbook.model.catalog import grouped
 from bankbook.model.changes import Change
@@ -16,8 +17,9 @@ from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.memory import NOT_BINDING
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
-from bankbook.model.standing import Standing, standing
-from bankbook.outputs.index.tables import binding_days
+from bankbook.model.standing import Standing, standing, turning_days, why_not_in_force
+from bankbook.outputs.portal import wording
+from bankbook.outputs.portal.dated import dated
 from bankbook.text.words import address_slug, counted, shorten
 
 PAGE_SIZE = 50
@@ -82,7 +84,9 @@ class Portal:
             undefined=jinja2.StrictUndefined,
         )
         self._snippets: dict[tuple[str, str], Markup] = {}
-        self._templates.filters.update(shorten=shorten, counted=counted, binding_days=binding_days)
+        self._templates.filters.update(
+            shorten=shorten, counted=counted, type_name=wording.type_name, type_plural=wording.type_plural
+        )
         self._templates.globals.update(
             root=_ROOT,
             catalog=self.catalog,
@@ -91,10 +95,17 @@ class Portal:
             edition=edition,
             standings=self.standings,
             row=partial(self._snippet, "row.html"),
+            binding_row=partial(self._snippet, "binding_row.html"),
             node=partial(self._snippet, "node.html"),
-            days_of=lambda record: ",".join(binding_days(record)),
+            pill=partial(self._snippet, "pill.html"),
+            dated=partial(dated, self.day),
+            turning_days=partial(turning_days, after=self.day),
+            standing=standing,
+            standing_word=wording.standing_word,
+            why_not_in_force=why_not_in_force,
+            relieves_nothing=partial(relieves_nothing, self.catalog),
+            note_html=note_html,
             path_under=lambda folder, name: _ROOT + path_under(folder, name),
-            relieves_nothing=lambda record: relieves_nothing(self.catalog, record, self.day),
             RecordType=RecordType,
             NOT_BINDING=NOT_BINDING,
             UNPUBLISHED_WORDS=UNPUBLISHED_WORDS,
@@ -114,13 +125,13 @@ class Portal:
 
     @cached_property
     def concerns(self) -> list[Concern]:
-        """What the Records' owners should look at."""
+        """What the Records' owners should look at, on the portal's day and on later ones."""
         return self._find_concerns()
 
     @cached_property
     def changes_by_subject(self) -> dict[str, list[Change]]:
-        """The changes so far to each Record and repo, newest first."""
-        return grouped(self.edition.past_changes, lambda change: [change.subject])
+        """The changes to each Record and repo, those to come included, newest first."""
+        return grouped(reversed(self.edition.changes), lambda change: [change.subject])
 
     def in_force(self, records: Sequence[Record]) -> list[Record]:
         """Keeps the Records that are in force on the portal's day."""
@@ -145,7 +156,7 @@ class Portal:
             yield page._replace(title=f"{title}, page {number}") if number > 1 else page
 
     def _snippet(self, template: str, record: Record) -> Markup:
-        """Renders a Record's row or node only once, since it looks the same in every list and picture."""
+        """Renders a Record's row, pill or node only once, since it looks the same in every list and picture."""
         if (key := (template, record.id)) not in self._snippets:
             self._snippets[key] = Markup(self._template(template).render(record=record))
         return self._snippets[key]

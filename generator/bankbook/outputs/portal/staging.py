@@ -12,7 +12,6 @@ from pydantic import TypeAdapter
 
 from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
-from bankbook.model.standing import valid_through
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.feed import FEED_FILE, feed
 from bankbook.outputs.portal.git_view import git_view
@@ -27,13 +26,16 @@ from bankbook.outputs.portal.own_pages import HOME, OwnPages
 from bankbook.outputs.portal.page_writer import OVERRIDES_FOLDER, Page, Portal
 from bankbook.outputs.portal.pages import all_pages, memories
 from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
+from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE, concerns_table
 from bankbook.settings.config_file import PLUGIN
 from bankbook.settings.project import Project
 from bankbook.system.files import relative_name, shown, walk
 
 THEME = "theme"
 _ASSETS = "assets/bankbook"
-_RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", FEED_FILE, CSV_FILE)
+_OTHER_FILES = {FEED_FILE: "Feed", CSV_FILE: "Register", CONCERNS_FILE: "Health"}
+"""The generated files that are not pages, with the title that each has in a navigation."""
+_RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", *_OTHER_FILES)
 _LINKS = (
     ("What applies", "applies/"),
     ("Browse", "browse/"),
@@ -71,10 +73,12 @@ class Stage:
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only: Set[str] | None = None) -> Stage:
     """Gathers the pages, the theme and the settings. `only` leaves out the generated pages at other paths."""
     titles, pages = _generated_pages(portal, own, only)
-    generated = {f"{path}index.md": title for path, title in titles.items()} | {FEED_FILE: "Feed", CSV_FILE: "Register"}
+    generated = {f"{path}index.md": title for path, title in titles.items()} | _OTHER_FILES
     targets = NavTargets(project, own, links, generated)
     docs = _beside_the_portal(own, titles.keys()) | nav_files(targets)
     docs |= pages | {FEED_FILE: feed(portal), CSV_FILE: register_csv(portal)}
+    if only is None:  # it needs the health checks, which a quick preview leaves out
+        docs[CONCERNS_FILE] = concerns_table(portal)
     theme = _built_in_theme()
     theme |= {name: data for name, data in own.overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
     may_ask_git = other_plugins(project.mkdocs) or project.mkdocs.get("hooks")
@@ -169,7 +173,6 @@ def _config(portal: Portal, project: Project, links: list[tuple[str, str]]) -> d
     given, site = project.mkdocs, portal.edition.site
     facts = {
         "day": str(portal.day),
-        "valid_through": str(valid_through(portal.catalog.records, portal.day) or ""),
         "mermaid_url": html.escape(project.settings.mermaid_url),
         "links": as_header_links(links),
     }

@@ -39,11 +39,14 @@ def _joined(copies: list[Memory]) -> Memory:
         return tuple(dict.fromkeys(value for group in values for value in group if value))
 
     projects = union([first.projects, *(one.projects for one in copies)])
+    kinds = union([first.kinds, *(one.kinds for one in copies)])
+    kind = "decision" if "decision" in kinds else first.kind
     details = union([tuple(one.text.split("\n\n")[1:]) for one in (first, *copies)])
     return replace(
         first,
         text="\n\n".join((first.text.partition("\n\n")[0], *details)),
-        kind="decision" if any(one.kind == "decision" for one in copies) else first.kind,
+        kind=kind,
+        other_kinds=tuple(other for other in kinds if other != kind),
         project=projects[0] if projects else "",
         other_projects=projects[1:],
         importance=max(one.importance for one in copies),

@@ -1,5 +1,6 @@
 """What applies to me: the picker, and a page for each Facet and Consumer repo."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -7,14 +8,15 @@ from urllib.parse import urlencode
 from bankbook.model.catalog import digest_order
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import ORG_WIDE, Relief, by_scope, in_scope, relief, scopes_reaching
-from bankbook.model.standing import Standing
+from bankbook.model.standing import Standing, binding_period
+from bankbook.outputs.portal.dated import dated_count
 from bankbook.outputs.portal.page_writer import PAGE_SIZE, Page, Portal, path_under
+from bankbook.text.words import shorten
 
 _SECTION = "applies/"
 _ORG_WIDE_PATH = "org-wide/"
 # A scope with more Records than this is linked to, not repeated on every page that it is a part of.
 _MOST_REPEATED = PAGE_SIZE
-_CHIPS = 60
 
 
 class Elsewhere(NamedTuple):
@@ -30,7 +32,7 @@ class _Scopes:
 
     def __init__(self, portal: Portal) -> None:
         self.portal = portal
-        everything = by_scope(portal.catalog.records)
+        self.records = everything = by_scope(portal.catalog.records)
         self.in_force = {facet: portal.in_force(records) for facet, records in everything.items()}
         self.exceptions = {
             facet: [one for one in records if one.type is RecordType.EXCEPTION]
@@ -61,8 +63,7 @@ class _Scopes:
         rules = (rule for record in records.values() for rule in portal.in_force(portal.catalog.rules_of(record)))
         relieved = {rule.id: rule for rule in rules if in_scope(rule, reader)}
         records |= relieved
-        # On several pages, the relieved rules go first.
-        leading = relieved if len(records) > PAGE_SIZE else {}
+        listed = sorted(records.values(), key=lambda record: _reading_order(record, is_relieved=record.id in relieved))
 
         def relief_of(record: Record) -> Relief | None:
             return relief(portal.catalog, record, reader, portal.day) if record.type is RecordType.POLICY_RULE else None
@@ -72,7 +73,8 @@ class _Scopes:
             path,
             title,
             _SECTION,
-            sorted(records.values(), key=lambda record: (record.id not in leading, digest_order(record))),
+            listed,
+            by_type=Counter(record.type for record in listed),
             kind=f"What applies to {whom}",
             repo=repo,
             facets=list(facets),
@@ -83,21 +85,29 @@ class _Scopes:
         )
 
 
+def _reading_order(record: Record, *, is_relieved: bool) -> tuple[int, bool, bool, str, str]:
+    """Within each type, the rules that the reader is relieved of, then those for their own scope, then everyone's.
+
+    The portal's binding.js must do the same.
+    """
+    type_rank, title, record_id = digest_order(record)
+    return type_rank, not is_relieved, not record.applies_to, title, record_id
+
+
 def pages(portal: Portal) -> Iterator[Page]:
     """The picker, each reader's pages, and the directories of Facets and repos."""
     catalog, scopes = portal.catalog, _Scopes(portal)
     repos = list(catalog.consumers)
-    yield portal.page(
-        "applies.html", _SECTION, "What applies to me", _SECTION, facets=catalog.facets[:_CHIPS], repos=repos[:_CHIPS]
-    )
+    yield portal.page("applies.html", _SECTION, "What applies to me", _SECTION, repos=repos)
     yield from scopes.pages(_ORG_WIDE_PATH, "Org-wide", "everyone", ())
     for facet in catalog.facets:
-        yield from scopes.pages(path_under("facets", facet), facet, "the Facet", [facet])
+        yield from scopes.pages(path_under("facets", facet), facet, "the scope", [facet])
     for repo, facets in catalog.consumers.items():
         yield from scopes.pages(path_under("repos", repo), repo, "the repo", facets, repo=repo)
+    counts = (dated_count(portal.day, map(binding_period, scopes.records.get(one, ()))) for one in catalog.facets)
     by_facet = [
-        (facet, f"{len(scopes.in_force.get(facet, ())):,} in force, besides org-wide") for facet in catalog.facets
+        (facet, count + " in force, besides org-wide") for facet, count in zip(catalog.facets, counts, strict=True)
     ]
-    by_repo = [(repo, ", ".join(facets)) for repo, facets in catalog.consumers.items()]
-    yield from portal.paged("directory.html", "facets/", "Facets", _SECTION, by_facet, folder="facets")
-    yield from portal.paged("directory.html", "repos/", "Consumer repos", _SECTION, by_repo, folder="repos")
+    by_repo = [(repo, shorten(", ".join(facets), 200)) for repo, facets in catalog.consumers.items()]
+    yield from portal.paged("directory.html", "facets/", "Scopes", _SECTION, by_facet, folder="facets")
+    yield from portal.paged("directory.html", "repos/", "Repos", _SECTION, by_repo, folder="repos")

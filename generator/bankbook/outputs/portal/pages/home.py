@@ -3,29 +3,39 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bankbook.model.changes import first_and_last_days
-from bankbook.outputs.portal.page_writer import Page, Portal
+from markupsafe import Markup
 
-_SHOWN = 6
-_CHIPS = 12
+from bankbook.model.changes import first_and_last_days
+from bankbook.model.record import RecordType
+from bankbook.model.standing import binding_period, turning_days
+from bankbook.outputs.index.tables import EVENTS_AT_HOME
+from bankbook.outputs.portal.dated import dated_count
+from bankbook.outputs.portal.page_writer import Page, Portal
 
 
 def pages(portal: Portal) -> Iterator[Page]:
     """Yields the home page and the Digest's page."""
     catalog, day = portal.catalog, portal.day
-    facets = sorted(catalog.facets, key=lambda facet: -len(catalog.by_facet.get(facet, ())))
     coming = [one for one in first_and_last_days(catalog) if one.day >= day]
     types = {record.type for record in catalog.records}
+    # The Digest's files are out of date from the first day on which any standing changes.
+    digest_days = turning_days(catalog.records, day)[:1]
+
+    def in_force(record_type: RecordType) -> Markup:
+        return dated_count(day, (binding_period(one) for one in catalog.records if one.type is record_type))
+
     yield portal.page(
         "home.html",
         "",
         "Home",
-        in_force=Counter(record.type for record in portal.in_force(catalog.records)),
+        in_force=in_force,
         by_standing=Counter(portal.standings.values()),
         only_type=types.pop() if len(types) == 1 else None,  # as in a portal of ADRs alone
-        soon=coming[:_SHOWN],
-        recent=portal.edition.past_changes[:_SHOWN],
-        facets=sorted(facets[:_CHIPS]),
-        repos=list(catalog.consumers)[:_CHIPS],
+        soon=coming[:EVENTS_AT_HOME],
+        later=len(coming[EVENTS_AT_HOME:]),
+        recent=portal.edition.past_changes[:EVENTS_AT_HOME],
+        facets=sorted(catalog.facets, key=lambda facet: -len(catalog.by_facet.get(facet, ()))),
+        repos=list(catalog.consumers),
+        digest_days=digest_days,
     )
-    yield portal.page("digest.html", "digest/", "The Digest", "digest/")
+    yield portal.page("digest.html", "digest/", "The Digest", "digest/", digest_days=digest_days)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bankbook.model.record import RecordType
 from bankbook.outputs.index.tables import newest_first
 from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.outputs.portal.wording import type_plural
 
 
 def browse_pages(portal: Portal) -> Iterator[Page]:
@@ -16,14 +17,14 @@ def browse_pages(portal: Portal) -> Iterator[Page]:
     for kind in RecordType:
         same = [record for record in records if record.type is kind]
         yield from portal.paged(
-            "browse.html", f"browse/{kind.slug}/", kind.plural, "browse/", same, counts=counts, type=kind
+            "browse.html", f"browse/{kind.slug}/", type_plural(kind), "browse/", same, counts=counts, type=kind
         )
 
 
 def change_pages(portal: Portal) -> Iterator[Page]:
     """Yields the list of what changed."""
     changes = portal.edition.past_changes
-    kinds = {change.is_stated for change in changes}
+    kinds = {change.is_stated for change in portal.edition.changes}
     return portal.paged(
         "changes.html",
         "changes/",

@@ -12,7 +12,6 @@ SECTION = "memories/"
 NO_PROJECT = "No project"
 _PROJECTS = "memories/projects"
 _RECENT = 10
-_CHIPS = 40
 _POINTS = 40
 
 
@@ -48,8 +47,8 @@ def pages(portal: Portal) -> Iterator[Page]:
         SECTION,
         items=catalog.memories[:_RECENT],
         titles=titles,
-        projects=[(name, len(memories)) for name, memories in projects.items()][:_CHIPS],
-        personas=[(name, states, _series(states)) for name, states in personas[:5]],
+        projects=[(name, len(memories)) for name, memories in projects.items()],
+        personas=[(name, states, _series(states)) for name, states in personas],
     )
     directory = [(name, counted(len(memories), "Memory", "Memories")) for name, memories in projects.items()]
     yield from portal.paged("directory.html", f"{_PROJECTS}/", "Projects", SECTION, directory, folder=_PROJECTS)
@@ -63,7 +62,7 @@ def pages(portal: Portal) -> Iterator[Page]:
             SECTION,
             memories,
             titles=titles,
-            files=best_known[:10],
+            files=best_known,
             named=name != NO_PROJECT,
         )
 
@@ -71,6 +70,6 @@ def pages(portal: Portal) -> Iterator[Page]:
 def _series(states: Sequence[PersonaState]) -> list[Series]:
     series = []
     for group, tables in (("Trait", [one.traits for one in states]), ("Value", [one.values for one in states])):
-        for name in list(tables[-1])[:20]:
+        for name in tables[-1]:
             series.append(Series(group, name, [min(1, max(0, table[name])) for table in tables if name in table]))
     return series

@@ -1,6 +1,8 @@
 """A page for each Record."""
 
+import datetime as dt
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -8,10 +10,10 @@ from markupsafe import Markup
 from bankbook.corpus.drift import PROMOTED_HASH
 from bankbook.markup.requirements import find_requirements
 from bankbook.model.catalog import MENTIONS, Catalog
-from bankbook.model.record import UNPUBLISHED, Record, RecordType
-from bankbook.model.standing import Standing, why_not_in_force
+from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of
+from bankbook.outputs.portal.wording import tab_warning
 
 _CHAIN_REACH = 6
 _PICTURED_PER_SIDE = 4
@@ -31,6 +33,7 @@ class Picture(NamedTuple):
 
     left: list[Link]
     right: list[Link]
+    is_cut: bool  # whether there are more than it has room for
 
 
 def pages(portal: Portal) -> Iterator[Page]:
@@ -44,7 +47,10 @@ def pages(portal: Portal) -> Iterator[Page]:
         end = catalog.chain_end(record)
         is_rule = record.type is RecordType.POLICY_RULE
         html, requirements = find_requirements(rendered.html) if is_rule else (rendered.html, [])
-        yield portal.page(
+        contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
+        chain = catalog.chain(record, _CHAIN_REACH)
+        warning_on = partial(tab_warning, catalog, record)
+        page = portal.page(
             "record.html",
             record.url,
             record.title,
@@ -53,15 +59,15 @@ def pages(portal: Portal) -> Iterator[Page]:
             body=Markup(html),
             requirements=requirements,
             other_facts=_other_facts(record),
-            contents=[(one, one.level - top) for one in rendered.contents if one.level <= top + 1][:_MOST_CONTENTS],
-            why_not=why_not_in_force(record, portal.day),
+            contents=contents[:_MOST_CONTENTS],
+            more_contents=len(contents[_MOST_CONTENTS:]),
+            tab_warning=warning_on,
             end=end,
             ends_unpublished=(end or record).superseded_by == UNPUBLISHED,
             replaces_unpublished=UNPUBLISHED in record.supersedes,
-            chain=catalog.chain(record, _CHAIN_REACH),
-            exceptions=sorted(
-                catalog.exceptions_to(record.id), key=lambda one: list(Standing).index(portal.standings[one.id])
-            ),
+            chain=chain,
+            has_earlier=_leaves_out_earlier(chain, record, catalog),
+            exceptions=sorted(catalog.exceptions_to(record.id), key=_longest_lasting_first),
             outgoing=outgoing,
             incoming=incoming,
             picture=_picture(record, catalog, incoming, outgoing),
@@ -69,6 +75,18 @@ def pages(portal: Portal) -> Iterator[Page]:
             source=source,
             file=source.repo_path(record.path) if record.path else "",
         )
+        yield page._replace(title=warning_on(portal.day) + page.title)
+
+
+def _leaves_out_earlier(chain: list[Record], record: Record, catalog: Catalog) -> bool:
+    """Whether the part of a chain that is shown lacks some of the Record's forerunners."""
+    shown = [one.id for one in chain]
+    return any(old.id not in shown for one in chain[: shown.index(record.id) + 1] for old in catalog.predecessors(one))
+
+
+def _longest_lasting_first(exception: Record) -> tuple[bool, int]:
+    """An order that keeps ended Exceptions below live ones on any day."""
+    return exception.status is not Status.ACCEPTED, -(exception.effective_to or dt.date.max).toordinal()
 
 
 def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
@@ -90,14 +108,15 @@ def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
 
 def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> Picture:
     """What points at the Record, and what it points at."""
-    older = [Link("superseded by", old.id, old) for old in catalog.predecessors(record)[:_PICTURED_PER_SIDE]]
+    older = [Link("superseded by", old.id, old) for old in catalog.predecessors(record)]
     newer = [Link("superseded by", new.id, new) for new in catalog.successors(record)]
     mentioned = [Link(MENTIONS, one, catalog.by_id.get(one)) for one in catalog.mentions.get(record.id, ())]
     sides = []
-    for links in ([*older, *incoming[:_PICTURED_PER_SIDE]], [*newer, *outgoing, *mentioned]):
+    for links in ([*older, *incoming], [*newer, *outgoing, *mentioned]):
         first_of_each: dict[str, Link] = {}
         for link in links:
             if link.record and link.id != record.id and (link.relation != MENTIONS or link.id not in record.supersedes):
                 first_of_each.setdefault(link.id, link)
-        sides.append(list(first_of_each.values())[:_PICTURED_PER_SIDE])
-    return Picture(*sides)
+        sides.append(list(first_of_each.values()))
+    left, right = (side[:_PICTURED_PER_SIDE] for side in sides)
+    return Picture(left, right, is_cut=[left, right] != sides)

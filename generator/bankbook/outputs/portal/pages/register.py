@@ -1,37 +1,18 @@
-"""The Exceptions register: a timeline, a table and its CSV."""
+"""The Exceptions register: a table and its CSV. The portal's register.js and register-csv.js must do the same."""
 
 import csv
 import datetime as dt
 import io
 import unicodedata
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing, scope_label
 from bankbook.model.standing import Standing
 from bankbook.outputs.portal.page_writer import Page, Portal
 
 CSV_FILE = "exceptions/exceptions.csv"
 _ORDER = list(Standing)
-_MOST_BARS = 25
-_DAYS_BACK, _DAYS_AHEAD = 730, 1830
-
-
-class Bar(NamedTuple):
-    """One Exception's span on the timeline."""
-
-    record: Record
-    left: float  # in hundredths of the picture's width
-    width: float
-
-
-class Timeline(NamedTuple):
-    """The picture of when Exceptions run; places are in hundredths of its width."""
-
-    bars: list[Bar]
-    today: float
-    ticks: list[tuple[float, str]]
 
 
 def _exceptions(portal: Portal) -> list[Record]:
@@ -40,8 +21,8 @@ def _exceptions(portal: Portal) -> list[Record]:
 
 
 def _days_left(record: Record, portal: Portal) -> int | None:
-    is_running = portal.standings[record.id] is Standing.IN_FORCE
-    return (record.effective_to - portal.day).days if is_running and record.effective_to else None
+    is_live = portal.standings[record.id] in (Standing.IN_FORCE, Standing.UPCOMING)
+    return (record.effective_to - portal.day).days if is_live and record.effective_to else None
 
 
 def pages(portal: Portal) -> Iterator[Page]:
@@ -54,34 +35,6 @@ def pages(portal: Portal) -> Iterator[Page]:
         _exceptions(portal),
         csv_file=CSV_FILE,
         days_left=lambda record: _days_left(record, portal),
-        timeline_of=lambda records: _timeline(records, portal.day),
-    )
-
-
-def _timeline(records: Sequence[Record], day: dt.date) -> Timeline:
-    shown = [record for record in records if record.status is Status.ACCEPTED][:_MOST_BARS]
-    today = day.toordinal()
-    spans = [
-        ((one.effective_from or one.date or day).toordinal(), (one.effective_to or dt.date.max).toordinal())
-        for one in shown
-    ]
-    # One far-off date must not flatten the rest.
-    near = [mark for span in spans for mark in span if today - _DAYS_BACK <= mark <= today + _DAYS_AHEAD]
-    first, last = max(1, min([today, *near]) - 45), min(dt.date.max.toordinal(), max([today, *near]) + 75)
-
-    def place(ordinal: int) -> float:
-        return round(100 * (min(max(ordinal, first), last) - first) / (last - first), 2)
-
-    months = (1, 7) if last - first > 500 else (1, 4, 7, 10)
-    years = range(dt.date.fromordinal(first).year, dt.date.fromordinal(last).year + 1)
-    ticks = [dt.date(year, month, 1) for year in years for month in (months if last - first < 1200 else (1,))]
-    return Timeline(
-        [
-            Bar(one, min(place(start), place(end), 99), max(1, round(place(end) - place(start), 2)))
-            for one, (start, end) in zip(shown, spans, strict=True)
-        ],
-        place(today),
-        [(place(tick.toordinal()), str(tick)[:7]) for tick in ticks if 0 < place(tick.toordinal()) < 88],
     )
 
 
@@ -106,6 +59,7 @@ def register_csv(portal: Portal) -> bytes:
             "approved_by",
             "aliases",
             "rule_aliases",
+            "as_of",
         ]
     )
     for record in _exceptions(portal):
@@ -126,6 +80,7 @@ def register_csv(portal: Portal) -> bytes:
             ", ".join(record.approvers),
             ", ".join(record.aliases),
             "; ".join(alias for rule in rules for alias in rule.aliases),
+            portal.day,
         )
         table.writerow(as_text_cell("" if cell is None else str(cell)) for cell in cells)
     return output.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8

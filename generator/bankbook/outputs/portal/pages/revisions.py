@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 
 def timeline_of(record_id: str, portal: Portal) -> list[Entry]:
-    """A Record's Revisions and the days on which its dates took effect, newest first. Empty without `history`."""
+    """A Record's Revisions and the days on which its dates take effect, newest first. Empty without `history`."""
     history = portal.edition.history
     revisions = history.revisions.get(record_id, ()) if history else ()
     by_commit = {one.commit: one for one in revisions}

@@ -1,6 +1,7 @@
 // Draws Mermaid diagrams. Where one can't be drawn, its source stays.
 import { address, loadScript, pageFacts } from "./data.js";
 import { h } from "./dom.js";
+import { offerToEnlarge } from "./enlarge.js";
 
 async function loadMermaid(source) {
   if (new URL(source).pathname.endsWith(".mjs")) return (await import(source)).default;
@@ -21,6 +22,8 @@ export async function mount() {
       const picture = h("div", { class: "bb-diagram" });
       picture.innerHTML = svg; // Mermaid sanitises it at this security level
       source.replaceWith(picture);
+      const drawing = picture.querySelector("svg");
+      offerToEnlarge(drawing, () => drawing.viewBox.baseVal?.width ?? 0);
     } catch {
       source.before(h("p", { class: "bb-count" }, "This diagram couldn’t be drawn, so here is its source."));
     }

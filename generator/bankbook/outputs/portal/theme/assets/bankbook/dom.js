@@ -4,7 +4,14 @@ import { FAILED } from "./words.js";
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+  return dressed(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function dressed(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
@@ -14,16 +21,6 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 export const fill = (element, ...children) => element.replaceChildren(...present(children));
-
-// Shows only the latest request's result, however the replies race.
-export function latestInto(element, compute) {
-  let latest = 0;
-  return async (...values) => {
-    const mine = ++latest;
-    element.setAttribute("aria-busy", "true");
-    const content = await compute(...values).catch(() => h("p", { class: "bb-note", role: "alert" }, FAILED));
-    if (mine !== latest) return;
-    fill(element, content);
-    element.removeAttribute("aria-busy");
-  };
-}
+export const button = (words, click) => h("button", { type: "button", class: "bb-button", click }, words);
+export const banner = (tone, lead, text) => h("div", { class: `bb-banner bb-banner--${tone}`, role: "note" }, h("p", {}, h("strong", {}, lead), ` ${text}`));
+export const failure = (retry, words = FAILED) => h("p", { class: "bb-note bb-failure", role: "alert" }, `${words} `, button("Try again", retry));

@@ -1,51 +1,82 @@
-// A form of filters whose state lives in the address.
-import { fill, h } from "./dom.js";
+// The fields of a list's form. Each has its `name` in the address, and may `follow` the address or `offer` options.
+import { ask, asked } from "./address-state.js";
+import { queryWords } from "./analyser.js";
+import { button, fill, h } from "./dom.js";
+import { rankRecords } from "./ranking.js";
 
 const MOST_OPTIONS = 300;
 
-export function addressState(onChange) {
-  const state = new URLSearchParams(location.search);
-  const change = (name, ...values) => {
-    state.delete(name);
-    state.delete("page");
-    for (const value of values.filter(Boolean)) state.append(name, value);
-    history.replaceState(null, "", `${location.pathname}${state.size ? `?${state}` : ""}`);
-    if (name === "page") scrollTo(0, 0);
-    onChange();
-  };
-  return [state, change];
+export const field = (label, control) => h("label", {}, label, control);
+export const printButton = () => ({ name: "", element: button("Print", () => print()) });
+
+export function wordsBox() {
+  const input = h("input", { type: "search", name: "q", maxlength: 2000, input: () => ask({ q: input.value }, { typedIn: "q" }) });
+  const follow = () => input.value === asked("q") || (input.value = asked("q"));
+  return { name: "q", element: field("Words", input), follow };
 }
 
-export const field = (label, control) => h("label", {}, label, control);
+// People type a tag, a repo or an owner in any case.
+export function chosenAmong(options, name) {
+  const wanted = asked(name);
+  return options.find(([value]) => value === wanted) ?? options.find(([value]) => value.toLowerCase() === wanted.toLowerCase());
+}
 
-// `filters` holds each one's name, label, and values with their positions.
-export function filterForm(filters, state, change, ...others) {
-  const text = h("input", { type: "search", name: "q", value: state.get("q"), maxlength: 2000, input: () => change("q", text.value) });
-  const selects = filters
-    .filter(({ name, values }) => values.length > 0 || state.has(name))
-    .map((filter) => [filter, h("select", { name: filter.name, "aria-label": filter.label, change: (event) => change(filter.name, event.target.value) })]);
-  const form = h(
-    "form",
-    { class: "bb-filters", submit: (event) => event.preventDefault() },
-    field("Words", text),
-    selects.map(([filter, select]) => field(filter.label, select)),
-    others,
-  );
+// A menu's options are each a value, a count if it has one, and its words if they aren't the value.
+export function menu(name, label, { any = "Any", choose = (value) => ask({ [name]: value }) } = {}) {
+  const showAll = h("option");
+  const select = h("select", { name, "aria-label": label, change });
+  const element = field(label, select);
+  let offered = [];
+  let most = MOST_OPTIONS;
 
-  // Keeps the positions that pass. Each option counts what choosing it would leave.
-  function narrow(positions) {
-    const chosen = selects.map(([{ name, values }]) => state.has(name) && new Set(new Map(values).get(state.get(name))));
-    const passing = (except) => positions.filter((position) => chosen.every((set, at) => !set || at === except || set.has(position)));
-    selects.forEach(([{ name, values, wording = (value) => value }, select], at) => {
-      const rest = new Set(passing(at));
-      const current = state.get(name);
-      const counts = new Map(values.map(([value, held]) => [value, held.filter((position) => rest.has(position)).length]));
-      const shown = [...counts.keys()].filter((value) => counts.get(value)).slice(0, MOST_OPTIONS);
-      if (current && !shown.includes(current)) shown.push(current);
-      const option = (value) => h("option", { value, selected: value === current }, `${wording(value)} (${counts.get(value) ?? 0})`);
-      fill(select, h("option", { value: "" }, "Any"), shown.map(option));
-    });
-    return passing(-1);
+  function change() {
+    if (!showAll.selected) return choose(select.value);
+    most = Infinity;
+    offer(offered);
   }
-  return [form, narrow];
+
+  function offer(options) {
+    offered = options;
+    const chosen = asked(name) && (chosenAmong(options, name) ?? [asked(name), options[0]?.[1] == null ? null : 0]);
+    const useful = options.filter(([, count]) => count !== 0);
+    const shown = [...new Set([...useful.slice(0, most), ...(chosen ? [chosen] : [])])];
+    const option = (one) => {
+      const [value, count, words = value] = one;
+      return h("option", { value, selected: one === chosen }, count == null ? words : `${words} (${count.toLocaleString("en")})`);
+    };
+    showAll.selected = false;
+    showAll.textContent = `Show all ${useful.length.toLocaleString("en")}…`;
+    fill(select, h("option", { value: "" }, any), shown.map(option), useful.length > most && showAll);
+    element.hidden = !options.length && !chosen;
+  }
+
+  element.hidden = true;
+  return { name, element, offer };
+}
+
+/*
+Keeps the positions that pass every menu. `choices` gives each menu's values by its name, each with the positions that it
+keeps and perhaps its words. In the `menus` that come back, each option counts what choosing it would leave.
+*/
+export function narrow(positions, choices) {
+  const active = Object.keys(choices).filter(asked);
+  const keeps = new Map(active.map((name) => [name, new Set(chosenAmong(choices[name], name)?.[1])]));
+  const passing = (except) => positions.filter((position) => active.every((name) => name === except || keeps.get(name).has(position)));
+  const menus = Object.entries(choices).map(([name, values]) => {
+    const rest = new Set(passing(name));
+    const count = (held) => held.reduce((sum, position) => sum + rest.has(position), 0);
+    return [name, values.map(([value, held, words]) => [value, count(held), words])];
+  });
+  return { kept: passing(null), menus: Object.fromEntries(menus) };
+}
+
+// For a list that keeps its own order: a test of whether the Record at a position has all the words that were typed.
+export async function hasTheWords(index, filteredBy = []) {
+  const text = asked("q").trim();
+  if (!text) return () => true;
+  const whole = await rankRecords(index, text, filteredBy);
+  if (whole.exact.length) return (position) => whole.exact.includes(position);
+  const each = await Promise.all(queryWords(text).slice(0, 10).map((word) => rankRecords(index, word, filteredBy)));
+  const sets = [whole, ...each].map(({ positions }) => new Set(positions));
+  return (position) => sets.every((set) => set.has(position));
 }

@@ -1,19 +1,33 @@
 // Starts whatever this page has. Every page can be read without any of it.
-import { correctStandings } from "./standing.js";
+import { keepPageDated } from "./dated.js";
+import { failure, fill } from "./dom.js";
+import { mountHeaderMenu } from "./header-menu.js";
+import { reloadWhenPublishedAgain } from "./republished.js";
 import { mountSearch } from "./search.js";
 
-correctStandings();
+keepPageDated();
+reloadWhenPublishedAgain();
+document.querySelectorAll("[data-bb-sections]").forEach(mountHeaderMenu);
 document.querySelectorAll("[data-bb-search]").forEach(mountSearch);
 
 const features = [
+  ["[data-bb-home]", "./home.js"],
   ["[data-bb-browse]", "./browse.js"],
   ["[data-bb-picker], [data-bb-scope]", "./applies.js"],
+  ["[data-bb-register]", "./register.js"],
   ["[data-bb-changes]", "./changes.js"],
+  ["[data-bb-upkeep]", "./upkeep.js"],
   ["[data-bb-memories]", "./memories.js"],
-  ["[data-bb-sortable]", "./sorting.js"],
   ["[data-bb-diagram]", "./diagrams.js"],
+  [".md-content img", "./enlarge.js"],
 ];
 for (const [selector, module] of features) {
   const element = document.querySelector(selector);
-  if (element) import(module).then(({ mount }) => mount(element));
+  if (element) import(module).then(({ mount }) => mount(element), () => sayThatItFailed(element));
+}
+
+// Without its script, a list can't tell whether what it was built with answers this address on this day.
+function sayThatItFailed(element) {
+  const results = element.querySelector("[data-bb-results]");
+  if (results) fill(results, failure(() => location.reload()));
 }

@@ -24,7 +24,8 @@ export async function dayInThePast(index, day) {
   async function card(position) {
     const one = all[position];
     const stored = await index.inBatch("past/cards", index.manifest.cards_per_file, one.row);
-    return { ...one, ...stored, rules: one.ruleIds && rulesOf(one).map((rule) => all[rule].days) };
+    const rules = one.ruleIds && rulesOf(one);
+    return { ...one, ...stored, rules: rules?.map((rule) => all[rule].days), ruleLinks: rules && (await Promise.all(rules.map(card))) };
   }
   const commits = lines.map(({ sources, commits }) => [sources, standingAt(commits, day)]).filter(([, commit]) => commit);
   return { all, scope, card, commits, gaps: gaps.filter(({ first, last }) => first <= day && day <= last) };

@@ -2,28 +2,29 @@
 import { pageFacts } from "./data.js";
 
 const CHECK_EVERY_MS = 30_000;
-const clockDay = () => new Date().toISOString().slice(0, 10);
-// A site that was built for a later day is a preview of that day.
-const latestDay = () => (pageFacts.bbDay > clockDay() ? pageFacts.bbDay : clockDay());
+const readClock = () => new Date().toISOString().slice(0, 10);
 const listeners = [];
-let day = latestDay();
+let clockDay = readClock();
 
-export const today = () => day;
-export const isPreview = () => day > clockDay();
-export const isLaterThanBuilt = () => day > pageFacts.bbDay;
+// A site that was built for a later day is a preview of that day.
+export const isPreview = () => pageFacts.bbDay > clockDay;
+export const today = () => (isPreview() ? pageFacts.bbDay : clockDay);
+export const isLaterThanBuilt = () => clockDay > pageFacts.bbDay;
 export const onNewDay = (listener) => listeners.push(listener);
-export const daysUntil = (later) => Math.round((Date.parse(later) - Date.parse(day)) / 864e5);
+export const daysUntil = (later) => Math.round((Date.parse(later) - Date.parse(today())) / 864e5);
+
+export const STANDINGS = ["in_force", "upcoming", "expired", "proposed", "retired", "unknown"];
 
 // `days` is a standing that no date can change, or else the first and last day in force.
-export function standingOn(days, asked = day) {
+export function standingOn(days, asked = today()) {
   if (days.length === 1) return days[0];
   if (days[0] && asked < days[0]) return "upcoming";
   return days[1] && asked > days[1] ? "expired" : "in_force";
 }
 
 function checkTheClock() {
-  if (latestDay() === day) return;
-  day = latestDay();
+  if (readClock() === clockDay) return;
+  clockDay = readClock();
   for (const listener of listeners) listener();
 }
 

@@ -1,0 +1,98 @@
+// Every Record that binds one reader on a day: the twin of pages/applies.py and scope.html. It has no pages, so it prints whole.
+import { asked } from "./address-state.js";
+import { address } from "./data.js";
+import { h } from "./dom.js";
+import { narrow } from "./filters.js";
+import { countLine } from "./live-list.js";
+import { bindingRow, link } from "./rows.js";
+import { standingOn } from "./today.js";
+import { TYPES, counted, typeName, typePlural } from "./words.js";
+
+const MOST_OF_YOURS = 20;
+const MOST_OF_OTHERS = 3;
+// A browser refuses thousands of requests at once.
+const AT_ONCE = 200;
+
+async function inTurns(items, work) {
+  const done = [];
+  for (let start = 0; start < items.length; start += AT_ONCE) done.push(...(await Promise.all(items.slice(start, start + AT_ONCE).map(work))));
+  return done;
+}
+
+/*
+`world` has the Records of today or of a past day. `reader` has the `repo` if any, the `facets`, the `day`, and the
+words for `whom` the list is.
+`isWholeScope` is false on one Facet's page, whose readers have other Facets too.
+*/
+export async function whatBinds(world, reader) {
+  const { all, scope, matches } = world;
+  const held = new Map(scope.facets);
+  const orgWide = new Set(scope.orgWide);
+  const inScope = new Set([...orgWide, ...reader.facets.flatMap((facet) => held.get(facet) ?? [])]);
+  const withStanding = (positions, standing) => [...positions].filter((position) => standingOn(all[position].days, reader.day) === standing);
+  const exceptions = new Map(scope.exceptions);
+
+  function reliefOf(position) {
+    const granted = withStanding(exceptions.get(position) ?? [], "in_force");
+    return { yours: granted.filter((one) => inScope.has(one)), others: granted.filter((one) => !inScope.has(one)) };
+  }
+
+  const binding = withStanding(inScope, "in_force");
+  const relieved = new Set(binding.filter((position) => reliefOf(position).yours.length));
+  binding.sort((a, b) => relieved.has(b) - relieved.has(a) || orgWide.has(a) - orgWide.has(b) || a - b);
+  const ofType = (positions, type) => positions.filter((position) => all[position].type === type);
+  const hasWords = await inTurns(binding, matches);
+  const matching = binding.filter((_, at) => hasWords[at]);
+  const { kept, menus } = narrow(matching, { type: TYPES.map((type) => [type, ofType(binding, type), typePlural(type)]) });
+
+  async function content() {
+    const sections = [];
+    for (const type of TYPES) {
+      const items = await inTurns(ofType(kept, type), (position) => item(world, reader, position, reliefOf(position)));
+      if (items.length) sections.push(h("h2", {}, type === "Exception" ? "Your Exceptions" : typePlural(type)), h("ol", { class: "bb-rows" }, items));
+    }
+    const totals = TYPES.map((type) => [type, ofType(binding, type).length]).filter(([, count]) => count);
+    return [summary(reader, totals, withStanding(inScope, "unknown").length), filterNote(kept.length, binding.length), sections];
+  }
+  return { content, menus };
+}
+
+function summary({ site, repo, whom, day, isHistory }, totals, unknown) {
+  const total = totals.reduce((sum, [, count]) => sum + count, 0);
+  const byType = totals.map(([type, count]) => counted(count, typeName(type), typePlural(type))).join(", ");
+  const which = h("a", { class: "bb-screen-only", href: address(`browse/?${new URLSearchParams({ standing: "unknown", repo: repo ?? "" })}`) }, "See which");
+  const doubt = unknown
+    ? [h("strong", {}, `${counted(unknown, "Record in this scope has", "Records in this scope have")} an unknown status`), ", and may or may not apply. ", !isHistory && which]
+    : "None in this scope has an unknown status.";
+  return [
+    h("p", { class: "bb-print-only" }, `${site}: what applies to ${whom} on ${day}`),
+    countLine(`${counted(total, "Record")} in force on ${day} for ${whom}${byType && `: ${byType}`}. `, doubt),
+  ];
+}
+
+// Paper has no form, so the list itself says that it is filtered.
+function filterNote(shown, total) {
+  const filters = [asked("type") && `the type ${typeName(asked("type"))}`, asked("q").trim() && `the words “${asked("q").trim()}”`].filter(Boolean);
+  return filters.length > 0 && h("p", { class: "bb-note" }, `Filtered by ${filters.join(" and ")}: ${shown.toLocaleString("en")} of ${total.toLocaleString("en")} shown. The others apply too.`);
+}
+
+async function item({ card }, { day, isWholeScope }, position, { yours, others }) {
+  const record = await card(position);
+
+  async function listed(positions, most) {
+    const terms = (one) => `for ${one.scope.join(", ") || "everyone"}, ${one.days[1] ? `through ${one.days[1]}` : "with no last day"}`;
+    const cards = await Promise.all(positions.slice(0, most).map(card));
+    const more = positions.length - cards.length;
+    const rest = more > 0 && h("li", {}, h("a", { href: address(`exceptions/?rule=${record.id}`) }, `${more.toLocaleString("en")} more in the register`));
+    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, terms(one)))), rest);
+  }
+
+  const grantedTo = `${counted(others.length, "Exception")} granted ${isWholeScope ? "only to others" : "to other scopes, which may include yours"}`;
+  return h(
+    "li",
+    {},
+    bindingRow(record, day),
+    yours.length > 0 && h("div", { class: "bb-relief bb-relief--yours" }, h("p", { class: "bb-label" }, "Exceptions that relieve you"), await listed(yours, MOST_OF_YOURS)),
+    others.length > 0 && h("details", { class: "bb-others" }, h("summary", {}, grantedTo), await listed(others, MOST_OF_OTHERS)),
+  );
+}

@@ -1,0 +1,31 @@
+// Brings the built parts of a page up to today: the twin of portal/dated.py, which wrote them for each later day.
+import { banner } from "./dom.js";
+import { isPreview, onNewDay, today } from "./today.js";
+
+const FROM = "data-from-";
+
+export function showToday(within) {
+  for (const element of within.querySelectorAll("[data-bb-dated]")) {
+    const begun = element.getAttributeNames().filter((name) => name.startsWith(FROM) && name <= FROM + today());
+    if (!begun.length) continue;
+    element.innerHTML = element.getAttribute(begun.sort().at(-1)); // the build escaped every text in it
+    for (const name of begun) element.removeAttribute(name);
+    showToday(element);
+  }
+  for (const element of within.querySelectorAll("[data-bb-today]")) element.textContent = today();
+}
+
+export function keepPageDated() {
+  const tabWarning = () => document.querySelector("[data-bb-tab-warning]")?.dataset.bbTabWarning ?? "";
+  const preview = banner("upcoming", `This is a preview of ${today()}.`, "It shows what will be in force on that day, not today.");
+  if (isPreview()) document.querySelector(".md-content__inner").prepend(preview);
+
+  function correct() {
+    const before = tabWarning();
+    showToday(document);
+    if (tabWarning() !== before) document.title = tabWarning() + document.title.replace(before, "");
+    if (!isPreview()) preview.remove();
+  }
+  correct();
+  onNewDay(correct);
+}

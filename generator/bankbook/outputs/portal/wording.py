@@ -1,0 +1,37 @@
+"""The portal's words for readers. Files and JSON keep their own. Its twin is the portal's words.js."""
+
+import datetime as dt
+
+from bankbook.model.catalog import Catalog
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import relieves_nothing
+from bankbook.model.standing import Standing, standing
+
+
+def type_name(record_type: RecordType) -> str:
+    """The word for one Record of a type."""
+    return "Policy" if record_type is RecordType.POLICY_RULE else record_type.value
+
+
+def type_plural(record_type: RecordType) -> str:
+    """The word for several Records of a type."""
+    return "Policies" if record_type is RecordType.POLICY_RULE else record_type.plural
+
+
+def standing_word(record: Record, day: dt.date) -> str:
+    """What a Record's badge says. A retired one says how it was retired."""
+    state = standing(record, day)
+    return str(record.status).capitalize() if state is Standing.RETIRED else state.label
+
+
+def tab_warning(catalog: Catalog, record: Record, day: dt.date) -> str:
+    """What goes before a Record's title in the browser's tab, bookmarks and link previews. Nothing, if it binds."""
+    match standing(record, day):
+        case Standing.IN_FORCE if record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day):
+            return "Relieves nothing: "
+        case Standing.IN_FORCE:
+            return ""
+        case Standing.UNKNOWN:
+            return "Status unknown: "
+        case _:
+            return f"{standing_word(record, day)}: "
