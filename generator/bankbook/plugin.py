@@ -22,6 +22,7 @@ from bankbook.corpus.account import account_of
 from bankbook.corpus.load import load
 from bankbook.model.finding import BankbookError, InvalidSourcesError
 from bankbook.outputs.build import MARKER_TEXT, check_out, move_into
+from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.last_check import LeakError
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.engines import collected_log, pinned_environment
@@ -131,6 +132,8 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             for name in leak.files:
                 Path(config.site_dir, name).unlink()
             raise PluginError(str(leak)) from leak
+        # Only now, or the index would keep the words of a page that the check deletes.
+        write_page_search(Path(config.site_dir), self._site.stage.generated_paths)
 
     def on_build_error(self, *, error: Exception) -> None:
         """Restores the environment, and names the site's own file if an override failed."""

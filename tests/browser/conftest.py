@@ -1,6 +1,7 @@
 import importlib.util
 import os
 from contextlib import ExitStack, chdir
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -53,38 +54,55 @@ expect.set_options(timeout=15_000)
 def browser():
     path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        # No other host can be reached, and a page that tries one gets an error on its console.
+        offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=path, args=[*offline, "--no-proxy-server"])
 
 
-@pytest.fixture(scope="module", params=["mkdocs", "zensical"])
-def portal(request, tmp_path_factory):
+@pytest.fixture(scope="session")
+def built_portal(tmp_path_factory):
+    """Gives the portal's folder for an engine. Each is built once."""
+    return cache(lambda engine: build_portal(engine, tmp_path_factory.mktemp("portal")))
+
+
+@pytest.fixture
+def portal(built_portal, host):
     """The folder and the address of a portal under a sub-path."""
+    site = built_portal("mkdocs")
+    return site, host(site, PREFIX) + PREFIX
+
+
+@pytest.fixture(params=["mkdocs", "zensical"])
+def either_portal(request, built_portal, host):
+    """As `portal`, for what depends on the engine: the theme around a page, and where its files are put."""
     if request.param == "zensical" and not importlib.util.find_spec("zensical"):
         missing("zensical")
-    folder = tmp_path_factory.mktemp("portal")
-    with serving(like_pages(folder / "site", PREFIX)) as server:
-        with chdir(folder):
-            bank = every_standing(Bank("bank"))
-            bank.add("rich", "Context", BODY, title="Everything at once", applies_to="[team:web]", control="SEC-4")
-            bank.add("named", "PolicyRule", "You must knock.", title="Doors", status="rejected", aliases="[X-ADR-7]")
-            bank.add("drawn", "Context", "```mermaid\na --> b\n```\n\n```mermaid\nbroken\n```", applies_to="[team:web]")
-            for number in range(55):
-                bank.add(
-                    f"n{number}", title=f"Filler {number}", status="rejected", body=f"Orders {'queue ' * (number % 7)}"
-                )
-            write("bank/_memory/context/square.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
-            write("adr/0007-cache.md", "# 7. Cache prices\n\nStatus: on hold")
-            write("pages/about.md", "# About\n\nWords.")
-            write("pages/mermaid.mjs", MERMAID)
-            for make in (stores.claude_mem, stores.lucid, stores.ltm_cline):
-                run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl")
-            configure(
-                site={"docs_dir": "pages"},
-                sources=["bank", {"path": "adr", "repo": "acme/orders"}],
-                mermaid_url="mermaid.mjs",
+    site = built_portal(request.param)
+    return site, host(site, PREFIX) + PREFIX
+
+
+def build_portal(engine, folder):
+    with chdir(folder):
+        bank = every_standing(Bank("bank"))
+        bank.add("rich", "Context", BODY, title="Everything at once", applies_to="[team:web]", control="SEC-4")
+        bank.add("named", "PolicyRule", "You must knock.", title="Doors", status="rejected", aliases="[X-ADR-7]")
+        bank.add("drawn", "Context", "```mermaid\na --> b\n```\n\n```mermaid\nbroken\n```", applies_to="[team:web]")
+        for number in range(55):
+            bank.add(
+                f"n{number}", title=f"Filler {number}", status="rejected", body=f"Orders {'queue ' * (number % 7)}"
             )
-            site = build("--engine", request.param, "--site-url", server.url + PREFIX)
-        yield site, server.url + PREFIX
+        write("bank/_memory/context/square.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+        write("adr/0007-cache.md", "# 7. Cache prices\n\nStatus: on hold")
+        write("pages/about.md", "# About\n\nWords.")
+        write("pages/mermaid.mjs", MERMAID)
+        for make in (stores.claude_mem, stores.lucid, stores.ltm_cline):
+            run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl")
+        configure(
+            site={"docs_dir": "pages"},
+            sources=["bank", {"path": "adr", "repo": "acme/orders"}],
+            mermaid_url="mermaid.mjs",
+        )
+        return build("--engine", engine, "--site-url", f"https://rules.example{PREFIX}")
 
 
 @pytest.fixture
@@ -100,13 +118,8 @@ def visit(browser, host):
     """Opens a page. The test fails on any console error, and on any request that would leave this machine."""
     troubles, contexts = [], []
 
-    def refuse(route):
-        troubles.append(route.request.url)
-        route.abort()
-
     def open_page(url, day="2026-12-25", **options):
         contexts.append(context := browser.new_context(**options))
-        context.route(lambda address: not address.startswith("http://127.0.0.1:"), refuse)
         context.clock.set_system_time(f"{day}T12:00:00Z")
         page = context.new_page()
         page.on(

@@ -12,23 +12,24 @@ from support.browsing import search
 from support.running import build
 
 
-def test_mermaid_loads_only_where_it_is_needed(portal, visit):
-    page = visit(f"{portal[1]}records/{id_of('rich')}/")
-    page.wait_for_load_state("networkidle")
-    assert not page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('mermaid'))")
-    page.goto(f"{portal[1]}records/{id_of('drawn')}/")
+def test_mermaid_loads_only_where_it_is_needed(either_portal, visit):
+    page, fetched = visit("about:blank"), []
+    page.on("request", lambda request: fetched.append(request.url.rpartition("/")[2]))
+    page.goto(f"{either_portal[1]}records/{id_of('rich')}/", wait_until="networkidle")
+    assert "main.js" in fetched and "mermaid.mjs" not in fetched
+    page.goto(f"{either_portal[1]}records/{id_of('drawn')}/")
     expect(page.get_by_role("img", name="strict")).to_have_count(1)
     expect(page.locator("p:has-text('couldn’t be drawn') + pre")).to_have_text("broken")
 
 
-def test_the_404_page_works_at_any_depth(portal, visit):
-    page = visit(portal[1] + "records/gone/deeper/")
+def test_the_404_page_works_at_any_depth(either_portal, visit):
+    page = visit(either_portal[1] + "records/gone/deeper/")
     expect(search(page, "redis")).to_have_count(1)
     assert len(visit.troubles) == 1 and "404" in visit.troubles.pop()
 
 
-def test_no_internal_link_is_broken(portal):
-    site, url = portal
+def test_no_internal_link_is_broken(either_portal):
+    site, url = either_portal
     pages = {path: lxml.html.parse(path) for path in site.rglob("*.html")}
     for path, page in pages.items():
         for href in set(page.xpath("//@href | //@src | //@action")):
@@ -40,11 +41,12 @@ def test_no_internal_link_is_broken(portal):
 
 
 @pytest.mark.parametrize(
-    ("portal", "scheme", "width"),
-    [("mkdocs", "light", 1280), ("mkdocs", "dark", 1280), ("mkdocs", "light", 375), ("zensical", "dark", 1280)],
-    indirect=["portal"],
+    ("either_portal", "scheme", "width"),
+    [("mkdocs", "light", 1280), ("mkdocs", "dark", 375), ("zensical", "dark", 1280)],
+    indirect=["either_portal"],
 )
-def test_no_serious_accessibility_finding_and_nothing_overflows(portal, visit, scheme, width):
+def test_no_serious_accessibility_finding_and_nothing_overflows(either_portal, visit, scheme, width):
+    portal = either_portal
     records = [f"records/{id_of(name)}/" for name in ("rich", "oldest", "rule", "idea")]
     others = [
         "applies/?repo=acme/orders",
@@ -85,8 +87,8 @@ def test_paper_is_light_in_the_dark_scheme(portal, visit):
 
 
 @pytest.mark.parametrize(("width", "words"), [(375, "Menu"), (900, "More")])
-def test_links_that_do_not_fit_the_header_are_in_a_menu(portal, visit, width, words):
-    page = visit(portal[1], viewport={"width": 1400, "height": 700})
+def test_links_that_do_not_fit_the_header_are_in_a_menu(either_portal, visit, width, words):
+    page = visit(either_portal[1], viewport={"width": 1400, "height": 700})
     links = page.locator(".bb-header__links a")
     expect(links.last).to_be_visible()
     expect(page.locator(".bb-menu")).to_be_hidden()
@@ -99,7 +101,7 @@ def test_links_that_do_not_fit_the_header_are_in_a_menu(portal, visit, width, wo
     expect(links.last).to_be_hidden()
     page.keyboard.press("Enter")
     links.get_by_text("About").click()
-    expect(page).to_have_url(portal[1] + "about/")
+    expect(page).to_have_url(either_portal[1] + "about/")
 
 
 def test_without_javascript_the_headers_links_wrap(portal, visit):

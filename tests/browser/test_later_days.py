@@ -15,7 +15,8 @@ BUILT, LATER = "2026-12-25", "2027-03-10"
 # All that a reader can tell from a page, but for what says when it was built.
 AS_READ = """async () => {
   const list = document.querySelector("[data-bb-results]");
-  while (list && list.dataset.bbShownFor !== new Date().toISOString().slice(0, 10)) {
+  for (let tries = 0; list && list.dataset.bbShownFor !== new Date().toISOString().slice(0, 10); tries += 1) {
+    if (tries > 5000) throw new Error("the list was never drawn for today");
     await new Promise((resolve) => setTimeout(resolve, 5));
   }
   const main = document.querySelector("main").cloneNode(true);
@@ -107,7 +108,7 @@ def test_a_page_opened_later_corrects_itself(portal, visit):
     url, mine = portal[1], f"records/{id_of('mine')}/"
     expect(visit(url + mine, "2026-12-31").locator(".bb-banner")).to_have_count(0)
     page = visit(url + mine, "2027-01-01")
-    expect(page.locator(".bb-banner")).to_contain_text("Not in force. This Record expired after 2026-12-31.")
+    expect(page.locator(".bb-banner")).to_contain_text("Not in force. This Exception expired after 2026-12-31.")
     expect(page.locator(".bb-eyebrow .bb-pill")).to_have_text("Expired")
     expect(search(page, "redis")).to_have_count(0)
     expect(visit(f"{url}records/{id_of('soon')}/", "2099-01-01").locator(".bb-banner")).to_have_count(0)

@@ -24,7 +24,7 @@ def test_browse_filters_with_counts(portal, visit):
         ("owner=team:data", 1),
         ("source=adr", 1),
         ("key=control: SEC-4", 1),
-        ("q=filler&page=2", 5),
+        ("q=filler&page=3", 15),
     ):
         page.goto(f"{portal[1]}browse/?{query}")
         expect(page.locator(TITLES)).to_have_count(count)
@@ -103,10 +103,12 @@ def test_memories_render_their_markdown_and_a_merged_one_keeps_both_kinds(bank, 
         store.unlink()
     site = build()
     address = host(site)
-    (merged,) = run_json("query", "--site", site, "--type", "Memory", "--key", "kind=bugfix")
+    (merged,) = run_json("query", "--site", site, "--type", "Memory", "kind=bugfix")
     for path in ("memories/?kind=bugfix", "memories/?kind=decision", merged["url"], "memories/projects/orders/"):
         body = visit(f"{address}/{path}").locator(".bb-memories > li", has_text="Money").first
         expect(body.locator(".bb-memory__facts")).to_contain_text("decision, bugfix")
-        expect(body.locator(".bb-body :is(code, strong, li)")).to_have_text(["cents", "never", "rounding", "tax"])
+        expect(body.locator(".bb-body :is(code, strong, li)")).to_have_text(
+            ["cents", "never", "rounding", "tax", "A fact"]
+        )
         expect(body).to_contain_text("a <script> tag.")
         expect(body.locator(":is(h1, h2, [href^=javascript])")).to_have_count(0)

@@ -9,8 +9,8 @@ from support.browsing import search
 from support.running import REPO
 
 
-def test_search_as_you_type_and_open_a_hit_by_keyboard(portal, visit):
-    page = visit(portal[1] + "about/")
+def test_search_as_you_type_and_open_a_hit_by_keyboard(either_portal, visit):
+    page = visit(either_portal[1] + "about/")
     hits = search(page, "relatoinal")
     expect(hits).to_have_count(1)
     expect(hits.locator(".bb-pill")).to_have_text("In force")

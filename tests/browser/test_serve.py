@@ -36,8 +36,9 @@ def test_it_rebuilds_on_change_and_survives_a_broken_edit(bank, visit):
         bank.add("a", "Context", "Third words")
         expect(page.locator(".bb-body")).to_have_text("Third words")
         expect(page.locator("[data-bb-findings]")).to_have_count(0)
-        assert requests.get(f"{url}records/{id_of('b')}/", timeout=30).status_code == 404
+        # The open page is shown early. A request for the Digest waits for the rest.
         assert "Third words" in requests.get(f"{url}digest/digest.txt", timeout=30).text
+        assert requests.get(f"{url}records/{id_of('b')}/", timeout=30).status_code == 404
         configure(site={"site_name": "Renamed"})
         expect(page.locator(".bb-header__name")).to_have_text("Renamed")
         page.close()

@@ -89,7 +89,7 @@ def test_the_filters_of_the_changes_page(amended, visit, host):
         ("Owner", "team:data", ["Keep logs"] * 3),
         ("Kind of change", "reworded", ["Keep logs"] * 2),
     ):
-        page.get_by_label(label).select_option(value)
+        page.get_by_label(label, exact=True).select_option(value)
         expect(page.locator(".bb-events li")).to_have_count(len(titles))
         assert sorted(settled(page, ".bb-events a")) == sorted(titles)
     page.reload()

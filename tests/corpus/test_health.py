@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from lxml import html
 
 from bankbook.corpus.health import examine, holding_on
 from bankbook.model.record import RecordType
@@ -93,7 +94,8 @@ def test_doctor_and_the_portal_say_the_same(bank):
     assert (finding["file"], finding["line"], finding["rule"]) == ("_memory/decisions/a.md", 8, "review-due")
     site = build()
     assert all(
-        finding["message"][1:] in (site / page / "index.html").read_text() for page in ("health", "owners/team_data")
+        finding["message"][1:].replace("`", "") in html.parse(site / page / "index.html").getroot().text_content()
+        for page in ("health", "owners/team_data")
     )
 
 

@@ -64,6 +64,7 @@ def like_pages(folder, prefix="/"):
             return 404, page.read_bytes() if page.exists() else b"", {"Content-Type": "text/html"}
         data = file.read_bytes()
         headers = {"ETag": f'"{hashlib.sha256(data).hexdigest()}"', "Content-Type": mimetypes.guess_type(file)[0]}
+        headers["Cache-Control"] = "max-age=600"
         return (304, b"", headers) if request.headers.get("If-None-Match") == headers["ETag"] else (200, data, headers)
 
     return answer

@@ -209,7 +209,8 @@ def test_ctrl_c_as_the_pool_starts(enough_for_workers, last_site):
 
 
 def test_a_failure_that_nothing_foresaw_is_one_line(last_site):
-    write("hook.py", "def on_post_build(config):\n    raise KeyError('ours')")
+    # A hook's own failure is foreseen, so this one breaks a part of Bankbook that runs after it.
+    write("hook.py", "import bankbook.outputs.build as build\nbuild.move_into = lambda *_: {}['ours']")
     configure(site={"hooks": ["hook.py"]})
     done = spawn(*BUILD)
     assert (done.returncode, done.stderr.count("\n"), "unexpected KeyError: 'ours'" in done.stderr) == (1, 1, True)

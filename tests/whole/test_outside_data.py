@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from lxml import html
 
 from support.agent import Agent
 from support.banks import Bank
@@ -42,7 +43,9 @@ def test_ltms_demo_bank(day, expired):
     assert len(in_force | expired) == 15
     assert set(re.findall(r"(?m)^Id: (.+)", (site / "digest/digest.txt").read_text())) == in_force
     assert {
-        one for one in standings if "Not in force." not in (site / "records" / one / "index.html").read_text()
+        one
+        for one in standings
+        if not html.parse(site / "records" / one / "index.html").getroot().find_class("bb-banner")
     } == in_force
     assert set(Agent(site).ids("applies", repo="acme/order-service", as_of=day)) == in_force - {
         "tZ6qL0vKd1",

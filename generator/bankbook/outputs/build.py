@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from bankbook.corpus.load import Corpus
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.digest.files import PARTS_FOLDER
+from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.portal import engines, own_pages
 from bankbook.outputs.portal.staging import Stage
 from bankbook.outputs.site import MadeSite, make_site
@@ -64,6 +65,7 @@ def build(
         progress("Writing pages")
         site = make_site(project, corpus, day, workers, take_pages=run_engine, data_folder=data, data_beside_pages=True)
         move_into(data, new)
+        write_page_search(new, site.stage.generated_paths)
         progress("Checking the site")
         site.check(new)
         (new / SITE_MARKER).write_bytes(MARKER_TEXT)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.portal import engines
 from bankbook.outputs.portal.staging import Stage
 from bankbook.system.files import write_tree
@@ -39,6 +40,7 @@ class PageBuilder:
             shutil.rmtree(self._staged, ignore_errors=True)
             write_tree(self._staged, whole.files)
             self.warnings = engines.run_mkdocs(whole, self._staged, self.out, config_file, day)
+            write_page_search(self.out, whole.generated_paths)  # any change to a hand-written page leads here
             self._stage, self._shared = whole, shared
 
     def _build_changed(self, stage: Stage, before: Stage, config_file: Path, day: dt.date) -> bool:

@@ -129,8 +129,8 @@ def test_an_acronym_that_nothing_has_is_the_common_word():
 
 
 def test_a_correction_is_said(library):
-    assert "Nothing has “pagnat”, so it was read as “pagination”." in run("query", "--text", "pagnat").stderr
-    assert "Nothing has" not in run("query", "--text", "paginat").stderr
+    assert "No Record has “pagnat”, so it was read as “pagination”." in run("query", "--text", "pagnat").stderr
+    assert "No Record has" not in run("query", "--text", "paginat").stderr
 
 
 @pytest.mark.parametrize(

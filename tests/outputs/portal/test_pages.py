@@ -276,8 +276,8 @@ def test_no_list_is_cut_without_a_sign(bank):
     bank.chain(*(f"c{number}" for number in range(9)))
     pages = {path: words(page) for path, page in pages_of(bank).items()}
     signs = {
-        "": ["58 more By scope", "59 more Pick any mix", "25 more after these"],
-        "applies/": ["10 more All scopes"],
+        "": ["58 more", "59 more Pick any mix", "25 more after these"],
+        "applies/": ["10 more"],
         "exceptions/": ["+1 more"],
         "repos/acme_orders/": ["28 more in the register"],
         f"records/{id_of('rule')}/": [

@@ -6,7 +6,8 @@ from typing import Any
 FORMAT = 1
 INDEX_FILE = "api/index.json"
 PORTAL_FILE = "api/portal.json"
-RECORDS, MEMORIES = "records", "memories"
+PAGES_FILE = "api/pages.json"
+RECORDS, MEMORIES, PAGES = "records", "memories", "pages"
 MEMORIES_PER_FILE = 50
 CARDS_PER_FILE = 20
 
@@ -19,6 +20,11 @@ def in_build(build: str, name: str) -> str:
 def prose_file(position: int) -> str:
     """Names the file with the body of the Record at this position."""
     return f"prose/{position}.json"
+
+
+def cards_file(number: int) -> str:
+    """Names the file with what a list shows of one batch of Records or pages."""
+    return f"cards/{number}.json"
 
 
 def memories_file(number: int) -> str:

@@ -33,7 +33,7 @@ def rank(text: str, terms: Terms, exact: Sequence[int] = (), filtered_by: Collec
         {*totals, *titles, *named}, key=lambda one: (one not in named, -titles.get(one, 0), -totals.get(one, 0), one)
     )
     typos = [] if named else [meaning for meaning in meanings if meaning.corrected_to]
-    return Ranking(positions, [f"Nothing has “{one.word}”, so it was read as “{one.corrected_to}”." for one in typos])
+    return Ranking(positions, [f"No Record has “{one.word}”, so it was read as “{one.corrected_to}”." for one in typos])
 
 
 def scores(meanings: Sequence[Meaning], terms: Terms, filtered_by: Collection[str] = ()) -> dict[int, int]:

@@ -70,7 +70,7 @@ def record_text(record: Record, blocks: Iterable[Block]) -> SearchText:
 def memory_text(memory: Memory) -> SearchText:
     """Gives the text by which a Memory is found: its title, text, kind, projects, tags and files."""
     return SearchText(
-        memory.title, "\n".join((memory.text, memory.kind, *memory.projects, *memory.tags, *memory.files))
+        memory.title, "\n".join((memory.text, *memory.kinds, *memory.projects, *memory.tags, *memory.files))
     )
 
 

@@ -32,7 +32,7 @@ def index_files(
         files[f"memory-html/{number}.json"] = to_json([note_html(one.text) for one in memories])
     for number, records in enumerate(in_batches(catalog.records, file_names.CARDS_PER_FILE)):
         cards = [tables.card(record, catalog) | {"anchors": anchors.get(record.id, ())} for record in records]
-        files[f"cards/{number}.json"] = to_json(cards)
+        files[file_names.cards_file(number)] = to_json(cards)
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
     files |= {name: to_json(table) for name, table in tables.of_edition(edition).items()}
     if edition.history:
@@ -40,15 +40,12 @@ def index_files(
 
         files |= history_files(edition.history)
     shards = {
-        file_names.RECORDS: _add_search(file_names.RECORDS, analysed, files),
-        file_names.MEMORIES: _add_search(
+        file_names.RECORDS: add_search(file_names.RECORDS, analysed, files),
+        file_names.MEMORIES: add_search(
             file_names.MEMORIES, [analyse(memory_text(one)) for one in catalog.memories], files
         ),
     }
-    content = hashlib.sha256()
-    for name, data in sorted(files.items()):
-        content.update(name.encode() + hashlib.sha256(data).digest())
-    build = content.hexdigest()[:16]
+    build = build_hash(files)
     manifest = {
         "format": file_names.FORMAT,
         "as_of": edition.day.isoformat(),
@@ -73,7 +70,16 @@ def index_files(
     }
 
 
-def _add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, bytes]) -> int:
+def build_hash(files: Mapping[str, bytes]) -> str:
+    """Names a set of files by their names and content."""
+    content = hashlib.sha256()
+    for name, data in sorted(files.items()):
+        content.update(name.encode() + hashlib.sha256(data).digest())
+    return content.hexdigest()[:16]
+
+
+def add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, bytes]) -> int:
+    """Adds a collection's search index to `files`, and gives its number of shards."""
     index = build_index(analysed)
     shards = in_shards(index)
     for number, shard in enumerate(shards):

@@ -7,7 +7,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure import StructureItem
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
@@ -15,6 +15,8 @@ from bankbook.outputs.portal.navigation import header_links
 from bankbook.outputs.portal.own_pages import HOME
 from bankbook.outputs.portal.staging import Stage, as_header_links
 from bankbook.settings.config_file import PLUGIN
+
+_LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 
 
 class SettledHeader(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -37,7 +39,7 @@ def _as_settings(items: Iterable[StructureItem]) -> list[Any]:
     entries: list[Any] = []
     for item in items:
         title = html.unescape(item.title or "")  # MkDocs holds it as HTML
-        if isinstance(item, Page) and item.file.src_uri != HOME and not item.file.inclusion.is_excluded():
+        if isinstance(item, Page) and item.file.src_uri != HOME and item.file.inclusion not in _LEFT_OUT:
             entries.append({title: item.file.src_uri} if title else item.file.src_uri)
         elif isinstance(item, Section):
             entries.append({title: _as_settings(item.children)})

@@ -64,6 +64,7 @@ class Stage:
     docs: str  # the folder of those that are pages, or lie beside them; the theme's are under THEME
     config: dict[str, Any]  # mkdocs.yml, without its folders
     page_count: int
+    generated_paths: Set[str]
     own: OwnPages
     is_whole: bool  # False if it holds only some of the generated pages
     portal_links: list[tuple[str, str]]  # the header's links, but for those to hand-written pages
@@ -89,7 +90,8 @@ def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only
     sections = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
     config = _config(portal, project, [*sections, *header_links(nav, own.files)])
     config |= _exclusions(project, own, generated.keys()) | _nav_and_plugins(project, own, generated.keys(), nav)
-    return Stage(staged, view.docs, config, len(pages), own, only is None, sections, bool(nav_plugins(project.mkdocs)))
+    has_nav_plugin = bool(nav_plugins(project.mkdocs))
+    return Stage(staged, view.docs, config, len(pages), titles.keys(), own, only is None, sections, has_nav_plugin)
 
 
 def as_header_links(links: Iterable[tuple[str, str]]) -> list[dict[str, str]]:

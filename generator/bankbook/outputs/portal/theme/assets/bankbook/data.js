@@ -40,9 +40,13 @@ class Index {
     return (await this.load(`${folder}/${Math.floor(position / size)}.json`))[position % size];
   }
 
+  cardAlone(position) {
+    return this.inBatch("cards", this.manifest.cards_per_file, position);
+  }
+
   // A Record with all that a list shows of it.
   async card(position) {
-    const [all, card] = await Promise.all([this.records(), this.inBatch("cards", this.manifest.cards_per_file, position)]);
+    const [all, card] = await Promise.all([this.records(), this.cardAlone(position)]);
     return { ...all[position], ...card };
   }
 
@@ -51,28 +55,35 @@ class Index {
   }
 }
 
-let known;
-let opening;
+// The two ways to reach the index that a manifest describes.
+function publishedAt(manifestPath) {
+  let known;
+  let opening;
 
-// Asks the site which build it has now.
-export function latestIndex() {
-  opening ??= fetchJson("api/portal.json", { cache: "no-cache" })
-    .then((manifest) => (known = manifest.build === known?.manifest.build ? known : new Index(manifest)))
-    .finally(() => (opening = null));
-  return opening;
-}
-
-// Asks a question of the index, and once more if the site has been published again and the old files are gone.
-export async function withIndex(ask) {
-  const index = known ?? (await latestIndex());
-  try {
-    return await ask(index);
-  } catch (trouble) {
-    const latest = await latestIndex();
-    if (latest === index) throw trouble;
-    return ask(latest);
+  // Asks the site which build it has now.
+  function latest() {
+    opening ??= fetchJson(manifestPath, { cache: "no-cache" })
+      .then((manifest) => (known = manifest.build === known?.manifest.build ? known : new Index(manifest)))
+      .finally(() => (opening = null));
+    return opening;
   }
+
+  // Asks a question of the index, and once more if the site has been published again and the old files are gone.
+  async function answering(ask) {
+    const index = known ?? (await latest());
+    try {
+      return await ask(index);
+    } catch (trouble) {
+      const newest = await latest();
+      if (newest === index) throw trouble;
+      return ask(newest);
+    }
+  }
+  return { latest, answering };
 }
+
+export const { latest: latestIndex, answering: withIndex } = publishedAt("api/portal.json");
+export const { answering: withPagesIndex } = publishedAt("api/pages.json");
 
 export function loadScript(source) {
   return new Promise((resolve, reject) => {

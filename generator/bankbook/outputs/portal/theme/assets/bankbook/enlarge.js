@@ -30,7 +30,7 @@ export function offerToEnlarge(picture, ownWidth) {
 function openLarger(picture, width) {
   const copy = picture.cloneNode(true);
   const own = `width: ${width}px; height: auto; max-width: none`;
-  const fitted = `width: min(100%, ${width}px); height: auto; max-width: none`;
+  const fitted = `width: min(95vw, ${width}px); height: auto; max-width: none`;
   // It opens fitted to the window, unless that would be no larger than it was.
   let isFitted = width > innerWidth && 0.9 * innerWidth > WORTHWHILE * picture.getBoundingClientRect().width;
   const size = button("", () => show(!isFitted));

@@ -1,5 +1,6 @@
-// Finds the passage of a Record that best answers a query.
-import { bestStretch, excerpt, matchesIn } from "./highlight.js";
+// Finds the passage of a Record or a page that best answers a query.
+import { h } from "./dom.js";
+import { bestStretch, excerpt, marked, matchesIn } from "./highlight.js";
 
 // Beyond this a Record is a dump, and typing must stay quick.
 const MOST_CHARACTERS = 100_000;
@@ -19,10 +20,10 @@ function* passagesOf(blocks) {
   }
 }
 
-// Gives `{ anchor, heading, words }`, or null if the body has none of the terms. `words` is a list of text and <mark>s.
-// Before the first heading, `anchor` and `heading` are empty.
+// Gives the end of a link to the passage's section as `fragment`, and `words` to show, which begin with the section's name.
+// Gives null if the body has none of the terms.
 export async function bestPassage(index, position, terms) {
-  const [blocks, card] = await Promise.all([index.load(`prose/${position}.json`), index.card(position)]);
+  const [blocks, card] = await Promise.all([index.load(`prose/${position}.json`), index.cardAlone(position)]);
   let best = { worth: 0 };
   for (const { section, text, isCode } of passagesOf(blocks)) {
     section.matches ??= matchesIn(section.heading, terms).map((match) => ({ ...match, worth: match.worth * HEADING_SHARE }));
@@ -30,5 +31,7 @@ export async function bestPassage(index, position, terms) {
     if (worth > best.worth) best = { worth, section, text };
   }
   if (!best.worth) return null;
-  return { anchor: card.anchors[best.section.number] ?? "", heading: best.section.heading, words: excerpt(best.text, terms) };
+  const { heading, number } = best.section;
+  const name = heading && [h("span", { class: "bb-hit__section" }, marked(heading, terms)), " "];
+  return { fragment: card.anchors[number] ? `#${encodeURIComponent(card.anchors[number])}` : "", words: [name, excerpt(best.text, terms)] };
 }

@@ -7,6 +7,7 @@ import { Terms } from "./shards.js";
 // How well a title answers: it has every word, or it has the last only as the start of a word.
 const HAS_THE_WORD = 2;
 const HAS_ITS_START = 1;
+const NOUNS = { records: "Record", memories: "Memory", pages: "page" };
 
 // Starts to load what every search of a collection needs.
 export function prepare(index, collection) {
@@ -16,6 +17,7 @@ export function prepare(index, collection) {
 
 // Gives `positions`, best first, with those in `exact` before all; `notes` for the reader; and `terms` to highlight.
 // That is a Map from each term to the query's `word` that it stands for, and its `worth` as a sign of a good passage.
+// `byTitle` counts the leading positions that are named, or whose titles have every word.
 // `filteredBy` has the labels that the reader has filtered by. Carrying one of those is no reason to rank.
 export async function rank(index, collection, text, exact = [], filteredBy = []) {
   const stored = new Terms(index, collection);
@@ -37,15 +39,16 @@ export async function rank(index, collection, text, exact = [], filteredBy = [])
   const positions = [...new Set([...totals.keys(), ...titles.keys(), ...named])];
   positions.sort((a, b) => named.has(b) - named.has(a) || higherFirst(titles, a, b) || higherFirst(totals, a, b) || a - b);
   const typos = named.size ? [] : meanings.filter((one) => one.correctedTo);
-  return { positions, terms, notes: typos.map((one) => `Nothing has “${one.word}”, so it was read as “${one.correctedTo}”.`) };
+  const notes = typos.map((one) => `No ${NOUNS[collection]} has “${one.word}”, so it was read as “${one.correctedTo}”.`);
+  return { positions, terms, notes, hasTypo: typos.length > 0, byTitle: new Set([...named, ...titles.keys()]).size };
 }
 
 // As `rank`, and also gives `exact`: the Records that the text names by an id, an alias or a number.
 export async function rankRecords(index, text, filteredBy = []) {
   const named = await namedIn(index, text);
-  const { positions, terms, notes } = await rank(index, "records", text, named.positions, filteredBy);
-  const exact = positions.slice(0, new Set(named.positions).size);
-  return { positions, terms, exact, notes: named.notes.length ? named.notes : notes };
+  const ranking = await rank(index, "records", text, named.positions, filteredBy);
+  const exact = ranking.positions.slice(0, new Set(named.positions).size);
+  return { ...ranking, exact, notes: named.notes.length ? named.notes : ranking.notes };
 }
 
 // Each document's score for one word, which is that of its best term, and the highest score of each term.

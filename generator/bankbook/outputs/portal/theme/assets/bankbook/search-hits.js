@@ -3,6 +3,7 @@ import { address } from "./data.js";
 import { h } from "./dom.js";
 import { excerpt, marked } from "./highlight.js";
 import { myRepo } from "./my-repo.js";
+import { findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rank, rankRecords } from "./ranking.js";
 import { kindOf, memoryPill, pill, recordAddress, relievesNothing } from "./rows.js";
@@ -10,6 +11,7 @@ import { standingOn } from "./today.js";
 import { counted } from "./words.js";
 
 const SHOWN = 8;
+const PAGES_AMONG_RECORDS = 3;
 
 const hit = (href, lead, title, badge, words, modifier = "") =>
   h(
@@ -39,10 +41,28 @@ export async function memoryHits(index, { text }) {
   return { hits, notes, summary: counted(positions.length, "Memory", "Memories") };
 }
 
+export async function pageHits({ text }, most = SHOWN) {
+  const { shown, count, ...rest } = await findPages(text, (positions) => positions.slice(0, most));
+  const hits = shown.map(({ href, path, title, passage }) => hit(href, `Page · /${path}`, title, null, passage.words));
+  return { ...rest, hits, count, summary: counted(count, "page") };
+}
+
+// Records, with a few pages. A page comes before the Records that answer less well by their titles, or only as a typo.
+export async function mixedHits(index, choice) {
+  const unloaded = { hits: [], notes: [], hasFailed: true };
+  const [records, pages] = await Promise.all([recordHits(index, choice), pageHits(choice, PAGES_AMONG_RECORDS).catch(() => unloaded)]);
+  if (pages.hasFailed) return { ...records, notes: [...records.notes, "The site’s other pages can’t be searched just now."] };
+  if (!pages.count || (pages.notes.length && records.hits.length)) return records;
+  const pagesFirst = records.hasTypo ? pages.hits.length : pages.byTitle;
+  const recordsFirst = records.hasTypo ? 0 : records.byTitle;
+  const hits = [records.hits.slice(0, recordsFirst), pages.hits.slice(0, pagesFirst), records.hits.slice(recordsFirst), pages.hits.slice(pagesFirst)];
+  return { ...records, hits: hits.flat(), notes: [...records.notes, ...pages.notes], summary: `${records.summary}, and ${pages.summary}` };
+}
+
 export async function recordHits(index, { text, type, everyStanding, everyRepo }) {
   const [all, scope] = await Promise.all([index.records(), index.load("scope.json")]);
   const repo = everyRepo ? null : listedRepo(scope);
-  const { positions, terms, exact, notes } = await rankRecords(index, text, repo?.facets);
+  const { positions, terms, exact, notes, byTitle, hasTypo } = await rankRecords(index, text, repo?.facets);
   const isExact = (one) => exact.includes(one.position);
   // Whoever types an id wants that Record, whatever its standing, and in another repo if theirs has none.
   const stands = (one) => everyStanding || isExact(one) || standingOn(one.days) === "in_force";
@@ -60,8 +80,11 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
   }
   const inForce = !everyStanding && kept.every((one) => standingOn(one.days) === "in_force");
   const isForRepo = repo && kept.every((one) => mine.has(one.position));
+  const leading = new Set(positions.slice(0, byTitle));
   return {
     hits,
+    hasTypo,
+    byTitle: kept.filter((one) => leading.has(one.position)).length,
     notes: repo && !isForRepo ? [...notes, `The Record that this names is not for ${repo.name}.`] : notes,
     summary: `${counted(kept.length, "Record")}${inForce ? " in force" : ""}${isForRepo ? ` for ${repo.name}` : ""}`,
     notInForce: found.length - kept.length,
@@ -73,9 +96,8 @@ async function recordHit(index, position, terms, isNamed) {
   // A named Record is wanted whole. And a hit is still of use if its passage can't be loaded.
   const [card, passage] = await Promise.all([index.card(position), isNamed ? null : bestPassage(index, position, terms).catch(() => null)]);
   const lead = `${kindOf(card)} · ${card.scope.join(", ") || "org-wide"}${relievesNothing(card) ? " · relieves nothing" : ""}`;
-  const section = passage?.heading && [h("span", { class: "bb-hit__section" }, marked(passage.heading, terms)), " "];
-  const href = recordAddress(card) + (passage?.anchor ? `#${encodeURIComponent(passage.anchor)}` : "");
-  return hit(href, lead, marked(card.title, terms), pill(card), passage ? [section, passage.words] : excerpt(card.summary, terms));
+  const href = recordAddress(card) + (passage?.fragment ?? "");
+  return hit(href, lead, marked(card.title, terms), pill(card), passage?.words ?? excerpt(card.summary, terms));
 }
 
 async function successorHit(index, best) {

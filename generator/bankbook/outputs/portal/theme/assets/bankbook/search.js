@@ -1,23 +1,34 @@
 // The search box: results as you type.
-import { address, withIndex } from "./data.js";
+import { address, withIndex, withPagesIndex } from "./data.js";
 import { fill, h } from "./dom.js";
 import { rememberRepo } from "./my-repo.js";
+import { PAGE } from "./own-pages.js";
 import { prepare } from "./ranking.js";
-import { listedRepo, memoryHits, recordHits } from "./search-hits.js";
+import { listedRepo, memoryHits, mixedHits, pageHits, recordHits } from "./search-hits.js";
 import { onNewDay } from "./today.js";
 import { FAILED, TYPES, typePlural } from "./words.js";
 
 const MEMORY = "Memory";
+// The tabs that are not for a type of Record.
+const OTHER_TABS = new Map([[PAGE, "Pages"], [MEMORY, "Memories"]]);
 
 // All that the panel shows for a choice.
 async function answerTo(index, choice) {
-  const [results, scope] = await Promise.all([(choice.type === MEMORY ? memoryHits : recordHits)(index, choice), index.load("scope.json")]);
-  return { ...results, repos: scope.repos.map(([name]) => name), repo: listedRepo(scope)?.name, hasMemories: index.manifest.memories > 0 };
+  const hasPages = withPagesIndex((pages) => pages.manifest.pages > 0).catch(() => false);
+  const [results, scope] = await Promise.all([hitsFor(index, choice), index.load("scope.json")]);
+  const otherTypes = [(await hasPages) && PAGE, index.manifest.memories > 0 && MEMORY].filter(Boolean);
+  return { ...results, repos: scope.repos.map(([name]) => name), repo: listedRepo(scope)?.name, otherTypes };
+}
+
+function hitsFor(index, choice) {
+  if (choice.type === PAGE) return pageHits(choice);
+  if (choice.type === MEMORY) return memoryHits(index, choice);
+  return choice.type ? recordHits(index, choice) : mixedHits(index, choice);
 }
 
 function allResultsAddress({ text, type, everyRepo }, repo) {
   if (type === MEMORY) return address(`memories/?${new URLSearchParams({ q: text })}`);
-  return address(`browse/?${new URLSearchParams({ q: text, ...(repo && !everyRepo && { repo }), ...(type && { type }) })}`);
+  return address(`browse/?${new URLSearchParams({ q: text, ...(repo && !everyRepo && type !== PAGE && { repo }), ...(type && { type }) })}`);
 }
 
 // Keeps an open search with the page's entry in the browser's history, so that Back can open it again.
@@ -69,10 +80,9 @@ class SearchBox {
     onNewDay(() => this.panel.hidden || this.update());
     addEventListener("popstate", () => this.restore());
     addEventListener("pageshow", (event) => event.persisted && this.restore());
-    if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") this.restore();
     // On a slow connection, the reader may have typed before this script came.
-    else if (document.activeElement === input) this.update();
-    else this.dismiss();
+    if (document.activeElement === input) this.update();
+    else this.restore();
   }
 
   remember() {
@@ -137,7 +147,7 @@ class SearchBox {
     this.list.setAttribute("aria-busy", "true");
     const answer = await withIndex((index) => answerTo(index, choice)).catch(() => null);
     if (mine !== this.latest) return;
-    this.draw(answer ?? { hits: [], notes: [], repos: [], hasMemories: choice.type === MEMORY });
+    this.draw(answer ?? { hits: [], notes: [], repos: [], otherTypes: [choice.type].filter((one) => OTHER_TABS.has(one)) });
     this.list.removeAttribute("aria-busy");
     if (!this.form.contains(document.activeElement)) return this.close();
     this.setOpen(true);
@@ -148,11 +158,11 @@ class SearchBox {
 
   draw(answer) {
     const { type } = this.choice;
-    const types = [["", "All"], ...TYPES.map((one) => [one, typePlural(one)]), ...(answer.hasMemories ? [[MEMORY, "Memories"]] : [])];
+    const types = [["", "All"], ...TYPES.map((one) => [one, typePlural(one)]), ...answer.otherTypes.map((one) => [one, OTHER_TABS.get(one)])];
     fill(this.tabs, types.map(([value, words]) => this.button(words, { type: value }, String(value === type))));
     fill(this.repos, h("option", { value: "" }, "Any"), answer.repos.map((name) => h("option", { value: name }, name)));
     this.repos.value = answer.repo ?? "";
-    this.repoField.hidden = !answer.repos.length || type === MEMORY;
+    this.repoField.hidden = !answer.repos.length || OTHER_TABS.has(type);
     this.repoField.classList.toggle("bb-panel__repo--on", Boolean(answer.repo) && !this.choice.everyRepo);
     fill(this.notes, answer.notes.map((note) => h("p", {}, note)));
     answer.hits.forEach((option, place) => (option.id = `${this.list.id}-${place}`));
@@ -164,7 +174,7 @@ class SearchBox {
 
   waysToWiden({ notInForce, inOtherRepos, repo }) {
     const { type, everyStanding, everyRepo } = this.choice;
-    if (type === MEMORY) return [];
+    if (OTHER_TABS.has(type)) return [];
     return [
       notInForce > 0 && this.button(`Show ${notInForce} more not in force`, { everyStanding: true }),
       everyStanding && this.button("Show only what is in force", { everyStanding: false }),
