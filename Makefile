@@ -8,7 +8,7 @@ serve: .venv/run.stamp
 	$(BIN)/bankbook serve
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

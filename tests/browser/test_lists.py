@@ -104,7 +104,7 @@ def test_memories_render_their_markdown_and_a_merged_one_keeps_both_kinds(bank, 
     site = build()
     address = host(site)
     (merged,) = run_json("query", "--site", site, "--type", "Memory", "kind=bugfix")
-    for path in ("memories/?kind=bugfix", "memories/?kind=decision", merged["url"], "memories/projects/orders/"):
+    for path in ("memories/?kind=bugfix", "memories/?kind=decision", merged["url"], "memories/projects/shop/"):
         body = visit(f"{address}/{path}").locator(".bb-memories > li", has_text="Money").first
         expect(body.locator(".bb-memory__facts")).to_contain_text("decision, bugfix")
         expect(body.locator(".bb-body :is(code, strong, li)")).to_have_text(

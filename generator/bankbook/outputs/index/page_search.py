@@ -4,6 +4,7 @@ It is made from the finished HTML, since plugins may move a page, add to it or h
 index of Records, so that no assistant can take such a page for a rule.
 """
 
+import io
 import os
 import shutil
 from collections.abc import Iterator, Set
@@ -20,7 +21,7 @@ from bankbook.outputs.index import file_names
 from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.index.search_index import SearchText, analyse
 from bankbook.outputs.index.writer import add_search, build_hash
-from bankbook.system.files import relative_name, write_tree
+from bankbook.system.files import write_tree
 from bankbook.text.words import shorten
 
 _SUMMARY_LENGTH = 200
@@ -67,14 +68,14 @@ def _html_files(site: Path, generated: Set[str]) -> Iterator[str]:
     """The home page, and each HTML file that Bankbook didn't write, in a fixed order."""
     for folder, subfolders, names in os.walk(site):
         subfolders[:] = sorted(set(subfolders).difference(_PORTALS_OWN_FOLDERS if folder == str(site) else ()))
-        for name in sorted(relative_name(Path(folder, name), site) for name in names if name.endswith(".html")):
+        for name in sorted(Path(folder, name).relative_to(site).as_posix() for name in names if name.endswith(".html")):
             if name == "index.html" or (name != "404.html" and name.removesuffix("index.html") not in generated):
                 yield name
 
 
 def _read_page(site: Path, name: str) -> _Page | None:
     """Gives None for a page that asks not to be found, or is not in the theme, such as a redirect."""
-    document = lxml.html.parse(site / name, _UTF_8).getroot()
+    document = lxml.html.parse(io.BytesIO((site / name).read_bytes()), _UTF_8).getroot()
     is_home = name == "index.html"
     found = [] if document is None else document.xpath(_HOME_CONTENT if is_home else _CONTENT)
     if not found or document.xpath(_IS_EXCLUDED):
@@ -83,12 +84,12 @@ def _read_page(site: Path, name: str) -> _Page | None:
     _remove_excluded_sections(content)
     for element in content.xpath(_NOT_TEXT):
         element.drop_tree()
-    title = "Home" if is_home else document.findtext("head/title", name)
+    title = "Home" if is_home else document.findtext("head/title", "")
     if (heading := content.find(".//h1")) is not None and heading.text_content().strip():
         title = heading.text_content()
         heading.drop_tree()
     blocks = list(blocks_of(content))
-    address = quote(name.removesuffix("index.html"))
+    address = quote(os.fsencode(name.removesuffix("index.html")))
     return _Page(address, " ".join(title.split()), blocks, _anchors(content, blocks))
 
 
