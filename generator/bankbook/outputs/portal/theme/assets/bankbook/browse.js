@@ -2,6 +2,7 @@
 import { asked, queryWith } from "./address-state.js";
 import { h } from "./dom.js";
 import { chosenAmong, menu, narrow, wordsBox } from "./filters.js";
+import { marked } from "./highlight.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
 import { PAGE, findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
@@ -87,7 +88,7 @@ async function answer(index, type) {
 // A Record's row, with its best passage if words were asked for. The row is still of use if that can't be loaded.
 async function hitRow(index, position, terms) {
   const [card, passage] = await Promise.all([index.card(position), terms && bestPassage(index, position, terms).catch(() => null)]);
-  if (!passage) return h("li", {}, row(card));
+  if (!passage) return h("li", {}, row(terms && card.summary ? { ...card, summary: marked(card.summary, terms) } : card));
   return h("li", {}, row({ ...card, summary: "", page: `records/${card.id}/${passage.fragment}` }, passage.words));
 }
 
