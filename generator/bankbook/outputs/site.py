@@ -16,6 +16,7 @@ from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.model.edition import Edition
 from bankbook.outputs.digest.files import PARTS_FOLDER, digest_files
 from bankbook.outputs.index.live import analyse_records
+from bankbook.outputs.index.search_index import build_index
 from bankbook.outputs.index.writer import index_files
 from bankbook.outputs.last_check import check_site
 from bankbook.outputs.portal.own_links import OwnLinks
@@ -90,7 +91,10 @@ def _write_data(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: 
     """Writes the index, the Digest and the bodies' files, in place of those of an earlier build."""
     for name in _DATA_FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
-    write_tree(folder, index_files(edition, analyse_records(edition.catalog, edition.prose, workers), anchors))
+    # The analysed Records get no name here, so that their memory is free again before the files are made.
+    write_tree(
+        folder, index_files(edition, build_index(analyse_records(edition.catalog, edition.prose, workers)), anchors)
+    )
     write_tree(folder, digest_files(edition))
     for name, path in edition.assets.items():
         (folder / name).parent.mkdir(exist_ok=True)

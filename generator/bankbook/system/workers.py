@@ -3,8 +3,10 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -14,7 +16,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from bankbook.model.catalog import in_batches
@@ -116,18 +120,19 @@ class Workers:
         if self._cores == 1 or size < WORTH_SHARING:
             yield job
             return
-        receiver, sender = multiprocessing.Pipe(duplex=False)
-        process = _context().Process(target=_send_outcome, args=(job, sender))
-        try:
-            # Closing our copy of the sender makes the worker's death show as the end of the pipe.
-            with _interrupts_held(), sender:
-                process.start()
-            yield cache(partial(_receive_outcome, receiver))
-        finally:
-            with _interrupts_held(), receiver:
-                if process.is_alive():
-                    process.kill()
-                    process.join()
+        # Through a pipe, a finished worker would keep all its memory until the caller came for the result.
+        with tempfile.TemporaryDirectory(prefix="bankbook-") as folder:
+            outcome_file = Path(folder, "outcome")
+            process = _context().Process(target=_save_outcome, args=(job, outcome_file))
+            try:
+                with _interrupts_held():
+                    process.start()
+                yield cache(partial(_wait_for_outcome, process, outcome_file))
+            finally:
+                with _interrupts_held():
+                    if process.is_alive():
+                        process.kill()
+                        process.join()
 
 
 def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -138,20 +143,22 @@ def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> li
         pool.shutdown(cancel_futures=True)
 
 
-def _send_outcome(job: Callable[[], Any], sender: Connection) -> None:
+def _save_outcome(job: Callable[[], Any], file: Path) -> None:
     _start_worker()
+    outcome: tuple[Any, Exception | None]
     try:
-        sender.send((job(), None))
+        outcome = job(), None
     except Exception as error:
         error.add_note(traceback.format_exc())  # pickling drops the traceback
-        sender.send((None, error))
+        outcome = None, error
+    file.write_bytes(pickle.dumps(outcome))
 
 
-def _receive_outcome(receiver: Connection) -> Any:
-    try:
-        result, error = receiver.recv()
-    except (EOFError, OSError) as cause:
-        raise BankbookError(_KILLED) from cause
+def _wait_for_outcome(process: BaseProcess, file: Path) -> Any:
+    process.join()
+    if process.exitcode:
+        raise BankbookError(_KILLED)
+    result, error = pickle.loads(file.read_bytes())
     if error:
         raise error
     return result

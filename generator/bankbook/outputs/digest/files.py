@@ -17,11 +17,13 @@ PARTS_ARCHIVE = "digest/parts.zip"
 def digest_files(edition: Edition) -> dict[str, bytes]:
     """Gives every file of the Digest, by its path in the site."""
     entries = entries_in_force(edition)
-    whole, divided = outline(edition, entries), parts(edition, entries)
+    whole = outline(edition, entries)
+    whole_word = to_word(whole, whole[0].text)  # first, since making it takes the most memory
+    divided = parts(edition, entries)
     word_parts = {f"{part.name}.docx": to_word(part.blocks, part.blocks[0].text) for part in divided}
     return {
         TEXT_FILE: to_text(whole).encode(),
-        WORD_FILE: to_word(whole, whole[0].text),
+        WORD_FILE: whole_word,
         PARTS_ARCHIVE: zipped(word_parts, compress=False),
         **{f"{PARTS_FOLDER}/{name}": data for name, data in word_parts.items()},
         **{f"{PARTS_FOLDER}/{part.name}.txt": to_text(part.blocks).lstrip().encode() for part in divided},

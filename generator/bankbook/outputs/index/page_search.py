@@ -19,7 +19,7 @@ from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import in_batches
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.file_names import to_json
-from bankbook.outputs.index.search_index import SearchText, analyse
+from bankbook.outputs.index.search_index import SearchText, analyse, build_index
 from bankbook.outputs.index.writer import add_search, build_hash
 from bankbook.system.files import write_tree
 from bankbook.text.words import shorten
@@ -51,7 +51,7 @@ def write_page_search(site: Path, generated: Set[str]) -> None:
     for number, batch in enumerate(in_batches(pages, file_names.CARDS_PER_FILE)):
         files[file_names.cards_file(number)] = to_json([_card(page) for page in batch])
     texts = [SearchText(page.title, "\n".join(block.text for block in page.blocks)) for page in pages]
-    shards = add_search(file_names.PAGES, [analyse(text) for text in texts], files) if pages else 0
+    shards = add_search(file_names.PAGES, build_index([analyse(text) for text in texts]), files) if pages else 0
     build = f"{file_names.PAGES}/{build_hash(files)}"
     manifest = {
         "build": build,

@@ -11,19 +11,17 @@ from bankbook.model.edition import Edition
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
-from bankbook.outputs.index.search_index import Analysed, Postings, analyse, build_index, memory_text
+from bankbook.outputs.index.search_index import Postings, SearchIndex, analyse, build_index, memory_text
 from bankbook.outputs.index.shards import in_shards
 
 # pydantic writes long lists of numbers twice as fast as `json` does.
 _SHARD = TypeAdapter(list[tuple[str, Postings]])
 
 
-def index_files(
-    edition: Edition, analysed: Sequence[Analysed], anchors: Mapping[str, Sequence[str]]
-) -> dict[str, bytes]:
+def index_files(edition: Edition, search: SearchIndex, anchors: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
     """Gives the index's files by path.
 
-    `analysed` has the Records' search terms, in the Catalog's order. `anchors` has their headings' anchors, by id.
+    `search` is the Records' search index, in the Catalog's order. `anchors` has their headings' anchors, by id.
     """
     catalog = edition.catalog
     files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
@@ -40,9 +38,9 @@ def index_files(
 
         files |= history_files(edition.history)
     shards = {
-        file_names.RECORDS: add_search(file_names.RECORDS, analysed, files),
+        file_names.RECORDS: add_search(file_names.RECORDS, search, files),
         file_names.MEMORIES: add_search(
-            file_names.MEMORIES, [analyse(memory_text(one)) for one in catalog.memories], files
+            file_names.MEMORIES, build_index([analyse(memory_text(one)) for one in catalog.memories]), files
         ),
     }
     build = build_hash(files)
@@ -78,9 +76,8 @@ def build_hash(files: Mapping[str, bytes]) -> str:
     return content.hexdigest()[:16]
 
 
-def add_search(collection: str, analysed: Sequence[Analysed], files: dict[str, bytes]) -> int:
+def add_search(collection: str, index: SearchIndex, files: dict[str, bytes]) -> int:
     """Adds a collection's search index to `files`, and gives its number of shards."""
-    index = build_index(analysed)
     shards = in_shards(index)
     for number, shard in enumerate(shards):
         files[file_names.shard_file(collection, number)] = _SHARD.dump_json(list(shard.items()))
