@@ -120,7 +120,8 @@ def visit(browser, host):
 
     def open_page(url, day="2026-12-25", **options):
         contexts.append(context := browser.new_context(**options))
-        context.clock.set_system_time(f"{day}T12:00:00Z")
+        if day:
+            context.clock.set_system_time(f"{day}T12:00:00Z")
         page = context.new_page()
         page.on(
             "console",

@@ -142,3 +142,15 @@ def test_a_wide_picture_opens_larger_and_a_small_one_does_not(bank, host, visit)
         assert enlarged.bounding_box()["width"] == own_width
         page.keyboard.press("Escape")
         expect(enlarged).to_have_count(0)
+
+
+@pytest.mark.parametrize("tall", ["![Tall](tall.svg)", "```mermaid\na --> b\n```"])
+def test_a_link_to_a_section_below_a_tall_picture_lands_on_it(bank, host, visit, tall):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="Tall" width="300" height="3000"></svg>'
+    write("_memory/context/tall.svg", picture)
+    write("docs/mermaid.mjs", f"export default {{ initialize() {{}}, render: async () => ({{ svg: `{picture}` }}) }};")
+    bank.add("a", "Context", f"{tall}\n\n## Storage\n\nWords.")
+    configure(mermaid_url="mermaid.mjs")
+    page = visit(f"{host(build())}/records/{id_of('a')}/#storage")
+    expect(page.get_by_role("img", name="Tall")).to_have_css("height", "3000px")
+    expect(page.locator("#storage")).to_be_in_viewport()

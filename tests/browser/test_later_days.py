@@ -165,3 +165,43 @@ def test_a_page_left_open_recovers_when_the_site_is_published_again(bank, host, 
     expect(record.locator(".bb-banner")).to_contain_text("Its successor is new")
     assert all("404" in trouble for trouble in visit.troubles)
     visit.troubles.clear()
+
+
+def test_filters_and_search_do_not_answer_from_an_index_that_is_loaded_but_old(bank, host, visit):
+    bank.add("rule", "PolicyRule", title="Ropes")
+    page = visit(f"{host(build())}/repos/acme_orders/")
+    page.get_by_label("Type").select_option("PolicyRule")
+    expect(search(page, "ropes")).to_have_count(1)
+    bank.add("rule", "PolicyRule", title="Ropes", status="deprecated")
+    build()
+    page.clock.set_system_time(f"{BUILT}T12:05:00Z")
+    page.keyboard.press("Backspace")
+    expect(page.locator(".bb-hit")).to_have_count(0)
+    page.get_by_label("Type").select_option("")
+    expect(page.locator("[data-bb-results] [role=status]")).to_contain_text("0 Records in force")
+
+
+def test_a_page_from_the_browsers_cache_is_replaced_if_it_is_old(bank, host, visit):
+    bank.add("a")
+    address = host(build())
+    page = visit(f"{address}/records/{id_of('a')}/", day=None)  # a set clock hides how a page arrived
+    page.goto(address)
+    bank.add("a", status="deprecated")
+    build()
+    page.goto(f"{address}/records/{id_of('a')}/")
+    expect(page.locator(".bb-standing")).to_contain_text("Not in force.")
+
+
+@pytest.mark.parametrize("script", ["dom.js", "browse.js"])
+def test_when_a_script_fails_no_list_passes_for_the_answer(portal, visit, script):
+    page = visit("about:blank")
+    page.route(f"**/{script}", lambda route: route.abort())
+    page.goto(portal[1] + "browse/?q=redis")
+    if script == "dom.js":  # no script runs without it
+        assert "can’t be loaded" in page.locator("article").evaluate(
+            "(one) => getComputedStyle(one, '::before').content"
+        )
+    else:
+        expect(page.get_by_role("alert")).to_contain_text("can’t be loaded")
+    expect(page.locator(f"{TITLES}:visible")).to_have_count(0)
+    visit.troubles.clear()

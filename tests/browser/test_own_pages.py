@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from support.banks import configure, write
 from support.browsing import search
-from support.running import build
+from support.running import build, run
 
 TITLES = ".bb-header .bb-hit__head > :first-child"
 
@@ -41,6 +41,7 @@ def test_a_sites_own_pages_are_found_beside_its_records(bank, host, visit):
 
 def test_a_word_that_a_page_has_comes_before_its_reading_as_a_typo(bank, host, visit):
     bank.add("a", title="Ferries")
+    bank.add("b", title="Fruity", status="rejected")
     write("docs/fruit.md", "# Fruit\n\nBerries.")
     configure(site={"docs_dir": "docs"})
     page = visit(host(build()))
@@ -48,6 +49,9 @@ def test_a_word_that_a_page_has_comes_before_its_reading_as_a_typo(bank, host, v
     expect(page.locator(TITLES)).to_have_text(["Fruit", "Ferries"])
     page.locator(".bb-header [role=combobox]").fill("ferries")
     expect(page.locator(TITLES)).to_have_text(["Ferries"])
+    page.locator(".bb-header [role=combobox]").fill("fruity")
+    expect(page.get_by_role("button", name="Show 1 more not in force")).to_be_visible()
+    expect(page.locator(TITLES)).to_have_count(0)
 
 
 def test_records_are_found_when_the_pages_index_fails(portal, visit):
@@ -56,3 +60,16 @@ def test_records_are_found_when_the_pages_index_fails(portal, visit):
     expect(search(page, "redis")).to_have_count(1)
     expect(page.locator(".bb-header .bb-panel__notes")).to_have_text(re.compile("other pages can’t be searched"))
     visit.troubles.clear()
+
+
+def test_features_of_the_theme_that_would_break_the_portal_are_off(bank, host, visit):
+    bank.add("a")
+    write("docs/guide.md", "# Guide")
+    address = host("site")
+    features = ["navigation.instant", "navigation.instant.prefetch", "navigation.tabs", "navigation.tabs.sticky"]
+    configure(site={"site_url": address, "theme": {"name": "material", "features": features}})
+    assert "off: navigation.instant, navigation.instant.prefetch, navigation.tabs.sticky." in run("build").output
+    page = visit(f"{address}/guide/")
+    expect(page.locator(".md-tabs")).to_be_visible()
+    page.locator(".bb-header").get_by_role("link", name="Browse").click()
+    expect(page.get_by_label("Standing")).to_be_visible()

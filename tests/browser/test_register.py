@@ -70,3 +70,18 @@ def test_filters_and_sorting_take_in_every_page_and_the_csv_follows_them(registe
     expect(page.locator(TITLES)).to_have_text(["e16"])
     page.locator(TITLES).click()
     expect(page).to_have_url(f"{address}/sub/records/{id_of('e16')}/")
+
+
+def test_words_find_an_exception_by_its_rule_and_a_typo_is_said(bank, host, visit):
+    bank.add("rule", "PolicyRule", title="Nightly backups", aliases="[POL-1]")
+    bank.add("other", "PolicyRule")
+    bank.exception("ours", "rule")
+    bank.exception("theirs", "other")
+    address = host(build())
+    page = visit(address)
+    for words in ("nightly", "POL-1", "nigthly"):
+        page.goto(f"{address}/exceptions/?q={words}")
+        expect(page.locator(TITLES)).to_have_text(["ours"])
+    for path in ("exceptions", "applies", "changes"):
+        page.goto(f"{address}/{path}/?q=nigthly")
+        expect(page.locator("[data-bb-results]")).to_contain_text("so it was read as “nightly”")

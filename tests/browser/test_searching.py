@@ -47,7 +47,7 @@ def harbour(tmp_path_factory):
         bank.add("ours", body="Rope for orders.", title="Ours", applies_to="[service:orders]", effective_to=DAY)
         bank.add("label", body="We deploy it with oauth2.", title="Labelled", applies_to="[service:orders]")
         bank.add("theirs", body="Rope.", title="Theirs", applies_to="[service:billing]", aliases="[POL-4.2]")
-        bank.add("arch", body="An arch is an arch. 東京倉庫, café and C++.", title="Bridges")
+        bank.add("arch", body="An arch is an arch. 東京倉庫, café and C++.", title="Bridges", aliases="[SEC-120]")
         bank.add("layers", body="Three layers.", title="Architecture")
         for word in COMPLETIONS:  # with enough other words to need several shards
             filler = " ".join(f"w{number}" for number in chance.sample(range(2000), chance.randint(400, 900)))
@@ -76,7 +76,7 @@ def test_python_and_the_browser_rank_alike(harbour, visit, labels):
         *("orders rope", "architecture layers", "arhcitecture", "deploying with oauth2", "contfgx", "w12 w7 w1999"),
         *("IT rope", "Ask US who", "SnapshotWriter crane", "LedgerZebra", "the crane's", "東京 Café", "C++ a:b -x *"),
         *("POL-4.2 rope", "pol 09", "web ADR-7 rope", "7 decisions", "acme/web 8", "0007-queue", "__proto__"),
-        f"see {id_of('ours')}",
+        *("web2 7", "adr7 web", "acme web 7x", "007a", "SEC-120", "acme/web-2 adr 7", f"see {id_of('ours')}"),
     ]
     queries = sorted({text[:length].strip() for text in whole for length in range(1, len(text) + 1)})
     script = """async ([url, queries, labels]) => {

@@ -83,7 +83,8 @@ def _resolve_images(root: HtmlElement, targets: Mapping[str, Target]) -> None:
         target = targets.get(source)
         address = _address(target) if target and target.kind is TargetKind.ASSET else source
         if (address != source and not address.endswith(".pdf")) or EMBEDDED_IMAGE.fullmatch(source):
-            image.attrib.update({"src": address, "alt": words or "Image", "loading": "lazy"})
+            # Not loaded lazily: it would push away the section that a link has just jumped to.
+            image.attrib.update({"src": address, "alt": words or "Image"})
             continue
         # A remote image would tell its host who reads the portal, so it becomes a link.
         _replace_with_words(image, f"[Image: {words}]" if words else "[Image]")

@@ -22,7 +22,7 @@ from bankbook.outputs.last_check import check_site
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import overrides_folder, read_own_pages
 from bankbook.outputs.portal.page_writer import Portal
-from bankbook.outputs.portal.staging import Stage, stage
+from bankbook.outputs.portal.staging import Stage, features_left_out, stage
 from bankbook.settings.project import Project
 from bankbook.sources.gather import inputs_of
 from bankbook.system.files import write_tree
@@ -84,6 +84,11 @@ def make_site(
             take_pages(stage(portal, project, own, links, first_pages))
         take_pages(whole := stage(portal, project, own, links))
         finish_data()
+    if left_out := features_left_out(project.mkdocs.get("theme")):
+        notes = [
+            *notes,
+            f"The portal can't work with these features of the theme, so they are off: {', '.join(left_out)}.",
+        ]
     return MadeSite(edition, whole, hidden, [*own.report.notes, *notes])
 
 

@@ -296,3 +296,22 @@ def test_a_part_of_a_name_and_an_acronym_are_found(query, titles):
     write("adr/2-b.md", "# Disease codes\n\nStatus: accepted\n\nUse the WHO list.")
     write("adr/3-c.md", "# Rotas\n\nStatus: accepted\n\nThe person who is on call decides.")
     assert [hit["title"] for hit in run_json("query", "--site", build("adr"), "--text", query)] == titles
+
+
+def test_an_adr_is_found_by_its_repos_name_and_a_digit_in_a_word_is_no_number():
+    write("a/docs/adr/0004-a.md", "# Ours\n\nStatus: accepted")
+    write("b/decisions/0004-b.md", "# Theirs\n\nStatus: accepted\n\nWe use log4brains, as log4brains 4 does.")
+    configure(sources=[{"path": "a/docs/adr", "repo": "acme/log4brains"}, {"path": "b/decisions", "repo": "acme/web"}])
+    assert run_json("query", "--text", "log4brains 4")[0]["title"] == "Ours"
+    assert run_json("query", "--text", "log4brains")[0]["title"] == "Theirs"
+    assert "No ADR in acme/web has the number 9." in run("query", "--text", "web 9").stderr
+
+
+def test_results_stay_while_an_alias_is_typed(bank):
+    bank.add("a", aliases="[EX-2026-01]")
+    bank.add("b", aliases="[EX-2026-12]")
+    for length in range(len("EX-2"), len("EX-2026-01") + 1):
+        assert query_ids("--text", "EX-2026-01"[:length])[0] == id_of("a")
+    assert query_ids("--text", "EX-20") == [id_of("a"), id_of("b")]
+    assert query_ids("--text", "EX-2026-1")[0] == id_of("b")
+    assert "No Record has the id EX-2026-1." in run("query", "--text", "EX-2026-1").stderr

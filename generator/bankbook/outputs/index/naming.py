@@ -13,6 +13,10 @@ _NUMBER = re.compile(r"(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)")
 _LONGEST_NUMBER = 40
 # Some ADRs are numbered by their dates.
 _PIECE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+|[^\W\d_]+")
+# A number that is not part of a word, as the 4 in log4brains is. ADR7 counts.
+_FREE_NUMBER = re.compile(r"(?:(?<![^\W_])|(?<=adr))(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+)(?![^\W_])")
+_START_OF_AN_ALIAS = re.compile(r"[a-z]+[0-9][a-z0-9]*")
+_REPO = "repo:"
 _NUMBERED_FILE = re.compile(r"0[0-9]{2}")
 _BETWEEN_IDS = re.compile(r"[^A-Za-z0-9_-]+")
 _MOST_PIECES = 8
@@ -20,7 +24,7 @@ _ADR = "adr"
 
 
 class Named(NamedTuple):
-    """The positions of the Records that a query names, or else a note that what it names isn't there."""
+    """The positions of the Records that a query names or begins to, and a note if what it names isn't there."""
 
     positions: Sequence[int] = ()
     notes: Sequence[str] = ()
@@ -45,10 +49,20 @@ class Names:
         self._by_alias = grouped(positions, lambda place: _coded_aliases(records[place]))
         self._series = {alias.rpartition(" ")[0] for alias in self._by_alias if alias[-1].isdigit()} - {_ADR}
         self._by_number = grouped(numbered, lambda place: [_unpadded(records[place].number)])
-        self._sources = {name: _pieces(name) for name in sorted({records[place].source for place in numbered})}
+        self._sources = {
+            name: _pieces(name) for name in sorted({one for place in numbered for one in _homes(records[place])})
+        }
+        self._squashed_aliases = [(_squashed(alias), place) for place in positions for alias in records[place].aliases]
 
     def named_in(self, text: str) -> Named:
-        """Finds what a query names. An id or an alias counts before a number."""
+        """Finds what a query names, or else the Records whose aliases begin with it, as a half-typed one does."""
+        named = self._named_in_full(text)
+        if named.positions or not _START_OF_AN_ALIAS.fullmatch(start := _squashed(text)):
+            return named
+        return named._replace(positions=[place for alias, place in self._squashed_aliases if alias.startswith(start)])
+
+    def _named_in_full(self, text: str) -> Named:
+        """An id or an alias counts before a number."""
         if whole := _with_whole_name(text, self._records):
             return Named(whole)
         pieces = _pieces(text)
@@ -68,8 +82,8 @@ class Names:
 
     def _numbered(self, text: str, pieces: list[str]) -> Named:
         """Finds the ADRs with the number in a query, in the Source that it names, if it names one."""
-        numbers = [piece for piece in pieces if piece[0].isdigit()]
-        if not numbers or not self._by_number:
+        numbers = list(map(_unpadded, _FREE_NUMBER.findall(fold(text))))
+        if not self._by_number:
             return Named()
         if number := _whole_number(text):
             return self._in_sources(number, [])
@@ -77,7 +91,7 @@ class Names:
             if sources := self._sources_called(_without(pieces, number)):
                 return self._in_sources(number, sources)
         labelled = [number for before, number in pairwise(pieces) if before == _ADR and number in numbers]
-        if labelled or _NUMBERED_FILE.match(text.strip()):
+        if labelled or (numbers and _NUMBERED_FILE.match(text.strip())):
             spelt_out = [name for name, own in self._sources.items() if own != [_ADR] and own in _runs(pieces)]
             return self._in_sources((labelled or numbers)[0], spelt_out)
         return Named()
@@ -90,7 +104,8 @@ class Names:
         return [name for name, own in self._sources.items() if wanted and wanted.issubset(own)]
 
     def _in_sources(self, number: str, sources: list[str]) -> Named:
-        found = [one for one in self._by_number.get(number, ()) if not sources or self._records[one].source in sources]
+        numbered = self._by_number.get(number, ())
+        found = [one for one in numbered if not sources or _homes(self._records[one]).intersection(sources)]
         where = f" in {' or '.join(sources)}" if sources else ""
         return Named(found, [] if found else [f"No ADR{where} has the number {number}."])
 
@@ -102,6 +117,15 @@ def _with_whole_name(text: str, records: Sequence[Record]) -> list[int]:
         for position, record in enumerate(records)
         if record.id.lower() == asked or alias in map(alias_key, record.aliases)
     ]
+
+
+def _homes(record: Record) -> set[str]:
+    """Gives the names by which people know an ADR's folder: its Source's, and its repo's."""
+    return {record.source, *(facet.removeprefix(_REPO) for facet in record.applies_to if facet.startswith(_REPO))}
+
+
+def _squashed(text: str) -> str:
+    return "".join(_PIECE.findall(fold(text))).replace("-", "")
 
 
 def _whole_number(text: str) -> str | None:

@@ -50,6 +50,8 @@ _UNSAFE_IN_YAML = (*map(chr, range(0x7F, 0xA0)), *"\u2028\u2029\ufeff\ufffe\ufff
 GENERATED_START = '---\n{"template":"bankbook.html"'
 # A generated page's front matter, as JSON. pydantic reads and writes long texts much faster than `json` does.
 PAGE_DATA = TypeAdapter(dict[str, str])
+# Instant navigation swaps pages without starting their scripts. Sticky tabs belong to a header that ours replaces.
+_UNWORKABLE_FEATURES = ("navigation.instant", "navigation.tabs.sticky")
 _SCHEMES = (
     ("default", "light", "material/weather-night", "Switch to dark mode"),
     ("slate", "dark", "material/white-balance-sunny", "Switch to light mode"),
@@ -193,6 +195,12 @@ def _config(portal: Portal, project: Project, links: list[tuple[str, str]]) -> d
     }
 
 
+def features_left_out(theme: Any) -> list[str]:
+    """Gives those of the theme's features that the portal can't work with."""
+    features = theme.get("features") if isinstance(theme, dict) else None
+    return [one for one in features if str(one).startswith(_UNWORKABLE_FEATURES)] if isinstance(features, list) else []
+
+
 def _theme(given: Any) -> dict[str, Any]:
     own = {key: value for key, value in given.items() if key != "custom_dir"} if isinstance(given, dict) else {}
     palette = own.get("palette") or {}
@@ -203,5 +211,7 @@ def _theme(given: Any) -> dict[str, Any]:
             for scheme, light, icon, name in _SCHEMES
         ]
     logo = {} if "logo" in (own.get("icon") or {}) else {"logo": f"{_ASSETS}/logo.svg"}
+    if left_out := features_left_out(given):
+        own["features"] = [feature for feature in own["features"] if feature not in left_out]
     # Material's default fonts come from a third party.
     return {"font": False, "favicon": f"{_ASSETS}/logo.svg", **logo, **own, "name": "material", "palette": palette}

@@ -3,8 +3,8 @@ import { allAsked, ask, asked, assume } from "./address-state.js";
 import { fold, queryWords } from "./analyser.js";
 import { whatBinds } from "./binding.js";
 import { pageFacts } from "./data.js";
-import { banner, fill, h } from "./dom.js";
-import { chosenAmong, field, hasTheWords, menu, printButton, wordsBox } from "./filters.js";
+import { banner, fill, h, note } from "./dom.js";
+import { chosenAmong, field, menu, printButton, wordFilter, wordsBox } from "./filters.js";
 import { liveList } from "./live-list.js";
 import { myRepo } from "./my-repo.js";
 import { dayInThePast } from "./past.js";
@@ -33,8 +33,8 @@ export function mount(holder) {
 }
 
 async function thePresent(index, facets) {
-  const [all, scope, matches] = await Promise.all([index.records(), index.load("scope.json"), hasTheWords(index, facets)]);
-  return { all, scope, card: (position) => index.card(position), matches };
+  const [all, scope, words] = await Promise.all([index.records(), index.load("scope.json"), wordFilter(index, facets)]);
+  return { all, scope, card: (position) => index.card(position), ...words };
 }
 
 // The search index has only today's words, so a past day is filtered by what its rows show.
@@ -76,7 +76,7 @@ function aboutHistory({ commits, gaps }, day) {
   return [
     banner("past", `This is ${day}, not today.`, `Each Record is in that day’s words, and may not bind now.`),
     h("p", { class: "bb-count" }, `As git had it at the end of that day in UTC: ${used || "no commit yet"}.`),
-    [...lacks].map((words) => h("p", { class: "bb-note" }, words)),
+    [...lacks].map(note),
   ];
 }
 

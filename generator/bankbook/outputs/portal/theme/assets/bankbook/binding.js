@@ -52,7 +52,7 @@ export async function whatBinds(world, reader) {
       if (items.length) sections.push(h("h2", {}, type === "Exception" ? "Your Exceptions" : typePlural(type)), h("ol", { class: "bb-rows" }, items));
     }
     const totals = TYPES.map((type) => [type, ofType(binding, type).length]).filter(([, count]) => count);
-    return [summary(reader, totals, withStanding(inScope, "unknown").length), filterNote(kept.length, binding.length), sections];
+    return [summary(reader, totals, withStanding(inScope, "unknown").length), filterNote(kept.length, binding.length), world.notes, sections];
   }
   return { content, menus };
 }

@@ -1,6 +1,6 @@
 // Filters over the list of Records.
 import { asked, queryWith } from "./address-state.js";
-import { h } from "./dom.js";
+import { h, note } from "./dom.js";
 import { chosenAmong, menu, narrow, wordsBox } from "./filters.js";
 import { marked } from "./highlight.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
@@ -14,8 +14,6 @@ import { TYPES, capitalised, counted, typePlural } from "./words.js";
 const MENUS = { standing: "Standing", repo: "Repo", facet: "Scope", owner: "Owner", tag: "Tag", source: "Source", key: "Other keys" };
 // Each hit costs a download, for its passage.
 const HITS_PER_PAGE = 20;
-
-const asNote = (words) => h("p", { class: "bb-note" }, words);
 
 export function mount(holder) {
   // The search box names a type in the address. A type's own page has it already.
@@ -75,7 +73,7 @@ async function answer(index, type) {
     const drawing = shown.map((position) => hitRow(index, position, !exact.includes(position) && terms));
     const [pages, ...rows] = await Promise.all([!type && text && pagesNote(text), ...drawing]);
     return [
-      notes.map(asNote),
+      notes.map(note),
       pages,
       countLine(`${counted(kept.length, "Record")}, ${text ? "best match" : "newest"} first`),
       h("ol", { class: "bb-rows" }, rows),
@@ -94,9 +92,9 @@ async function hitRow(index, position, terms) {
 
 // Hand-written pages have no standing, scope or owner, so they have a list of their own.
 async function pagesNote(text) {
-  const { count, notes } = await findPages(text, () => []).catch(() => ({}));
-  const words = count > 0 && !notes.length && counted(count, "other page of this site matches", "other pages of this site match");
-  return words && asNote(linkTo({ type: PAGE }, {}, words));
+  const { count, hasTypo } = await findPages(text, () => []).catch(() => ({}));
+  const words = count > 0 && !hasTypo && counted(count, "other page of this site matches", "other pages of this site match");
+  return words && note(linkTo({ type: PAGE }, {}, words));
 }
 
 async function pagesAnswer() {
@@ -106,5 +104,5 @@ async function pagesAnswer() {
     return h("li", {}, h("div", { class: "bb-row bb-row--binding" }, words, h("span", { class: "bb-muted" }, `/${path}`)));
   };
   const total = countLine(asked("q").trim() ? `${counted(count, "page")}, best match first. These are not Records.` : "Type some words to find a page.");
-  return { content: () => [notes.map(asNote), total, h("ol", { class: "bb-rows" }, shown.map(pageRow)), pageOf(Array(count), HITS_PER_PAGE)[1]] };
+  return { content: () => [notes.map(note), total, h("ol", { class: "bb-rows" }, shown.map(pageRow)), pageOf(Array(count), HITS_PER_PAGE)[1]] };
 }

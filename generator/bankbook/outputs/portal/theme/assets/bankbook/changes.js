@@ -1,13 +1,13 @@
 // What changed, up to today and by the filters.
 import { h } from "./dom.js";
-import { hasTheWords, menu, narrow, wordsBox } from "./filters.js";
+import { menu, narrow, wordFilter, wordsBox } from "./filters.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { events, runsOf } from "./rows.js";
 import { today } from "./today.js";
 import { capitalised, counted } from "./words.js";
 
 async function answer(index) {
-  const [{ rows, orgWide, repo, owner, kind }, matches] = await Promise.all([index.load("changes.json"), hasTheWords(index)]);
+  const [{ rows, orgWide, repo, owner, kind }, { matches, notes }] = await Promise.all([index.load("changes.json"), wordFilter(index)]);
   const happened = [...rows.keys()].filter((at) => rows[at][0] <= today() && matches(rows[at][4]));
   const { kept, menus } = narrow(happened, {
     repo: await index.once("changes by repo", async () => repo.map(([name, own]) => [name, [...own, ...orgWide]])),
@@ -18,7 +18,7 @@ async function answer(index) {
   async function content() {
     const [shown, pager] = pageOf(kept.map((at) => rows[at]));
     const years = runsOf(shown, ([day]) => day.slice(0, 4)).map(async ([year, some]) => [h("h2", { class: "bb-label" }, year), await events(index, some)]);
-    return [countLine(`${counted(kept.length, "change")}, newest first`), await Promise.all(years), pager];
+    return [notes, countLine(`${counted(kept.length, "change")}, newest first`), await Promise.all(years), pager];
   }
   return { content, menus };
 }

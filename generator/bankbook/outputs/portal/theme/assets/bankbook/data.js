@@ -13,8 +13,9 @@ export async function fetchJson(path, options) {
 class Index {
   #made = new Map();
 
-  constructor(manifest) {
+  constructor(manifest, isNewerThanThePage) {
     this.manifest = manifest;
+    this.isNewerThanThePage = isNewerThanThePage;
   }
 
   // Makes a value once. A failure is forgotten, so that the next call tries again.
@@ -55,22 +56,32 @@ class Index {
   }
 }
 
+const TRUSTED_FOR_MS = 10_000;
+
 // The two ways to reach the index that a manifest describes.
 function publishedAt(manifestPath) {
   let known;
   let opening;
+  let askedAt = 0;
 
   // Asks the site which build it has now.
   function latest() {
+    askedAt = Date.now();
     opening ??= fetchJson(manifestPath, { cache: "no-cache" })
-      .then((manifest) => (known = manifest.build === known?.manifest.build ? known : new Index(manifest)))
+      .then((manifest) => (known = manifest.build === known?.manifest.build ? known : new Index(manifest, Boolean(known))))
       .finally(() => (opening = null));
     return opening;
   }
 
+  // Files that are loaded already never fail, so only asking shows that they are old. With no answer, they are the best there is.
+  async function current() {
+    if (!known) return latest();
+    return (opening || Date.now() - askedAt > TRUSTED_FOR_MS ? latest() : Promise.resolve(known)).catch(() => known);
+  }
+
   // Asks a question of the index, and once more if the site has been published again and the old files are gone.
   async function answering(ask) {
-    const index = known ?? (await latest());
+    const index = await current();
     try {
       return await ask(index);
     } catch (trouble) {

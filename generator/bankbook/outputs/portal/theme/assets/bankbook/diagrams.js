@@ -9,6 +9,14 @@ async function loadMermaid(source) {
   return globalThis.mermaid;
 }
 
+// A drawing is seldom as tall as its source, and would push away the section that a link has jumped to.
+function keepingTargetInView(change) {
+  const target = document.querySelector(":target");
+  const before = target?.getBoundingClientRect().top;
+  change();
+  if (before >= 0 && before < innerHeight) scrollBy(0, target.getBoundingClientRect().top - before);
+}
+
 export async function mount() {
   if (!pageFacts.bbMermaid) return;
   const theme = document.body.dataset.mdColorScheme === "slate" ? "dark" : "neutral";
@@ -21,7 +29,7 @@ export async function mount() {
       const { svg } = await (await ready).render(`__diagram${number}`, source.textContent);
       const picture = h("div", { class: "bb-diagram" });
       picture.innerHTML = svg; // Mermaid sanitises it at this security level
-      source.replaceWith(picture);
+      keepingTargetInView(() => source.replaceWith(picture));
       const drawing = picture.querySelector("svg");
       offerToEnlarge(drawing, () => drawing.viewBox.baseVal?.width ?? 0);
     } catch {

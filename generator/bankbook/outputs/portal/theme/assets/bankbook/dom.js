@@ -23,4 +23,5 @@ function dressed(element, attributes, children) {
 export const fill = (element, ...children) => element.replaceChildren(...present(children));
 export const button = (words, click) => h("button", { type: "button", class: "bb-button", click }, words);
 export const banner = (tone, lead, text) => h("div", { class: `bb-banner bb-banner--${tone}`, role: "note" }, h("p", {}, h("strong", {}, lead), ` ${text}`));
+export const note = (words) => h("p", { class: "bb-note" }, words);
 export const failure = (retry, words = FAILED) => h("p", { class: "bb-note bb-failure", role: "alert" }, `${words} `, button("Try again", retry));

@@ -1,10 +1,11 @@
 // The fields of a list's form. Each has its `name` in the address, and may `follow` the address or `offer` options.
 import { ask, asked } from "./address-state.js";
 import { queryWords } from "./analyser.js";
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, note } from "./dom.js";
 import { rankRecords } from "./ranking.js";
 
 const MOST_OPTIONS = 300;
+const MOST_WORDS = 10;
 
 export const field = (label, control) => h("label", {}, label, control);
 export const printButton = () => ({ name: "", element: button("Print", () => print()) });
@@ -70,13 +71,17 @@ export function narrow(positions, choices) {
   return { kept: passing(null), menus: Object.fromEntries(menus) };
 }
 
-// For a list that keeps its own order: a test of whether the Record at a position has all the words that were typed.
-export async function hasTheWords(index, filteredBy = []) {
+/*
+For a list that keeps its own order. `matches` tests whether the Record at a position has all the words that were typed,
+and `notes` are paragraphs that say how those were read.
+*/
+export async function wordFilter(index, filteredBy = []) {
   const text = asked("q").trim();
-  if (!text) return () => true;
+  if (!text) return { matches: () => true, notes: [] };
   const whole = await rankRecords(index, text, filteredBy);
-  if (whole.exact.length) return (position) => whole.exact.includes(position);
-  const each = await Promise.all(queryWords(text).slice(0, 10).map((word) => rankRecords(index, word, filteredBy)));
+  const notes = whole.notes.map(note);
+  if (whole.exact.length) return { matches: (position) => whole.exact.includes(position), notes };
+  const each = await Promise.all(queryWords(text).slice(0, MOST_WORDS).map((word) => rankRecords(index, word, filteredBy)));
   const sets = [whole, ...each].map(({ positions }) => new Set(positions));
-  return (position) => sets.every((set) => set.has(position));
+  return { matches: (position) => sets.every((set) => set.has(position)), notes };
 }

@@ -26,7 +26,7 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
 
   async function drawn(index, keepsBuilt) {
     const { content, menus = {} } = await answer(index);
-    return { nodes: keepsBuilt ? built : await content(), menus };
+    return { nodes: keepsBuilt && !index.isNewerThanThePage ? built : await content(), menus };
   }
 
   async function show() {

@@ -29,5 +29,7 @@ for (const [selector, module] of features) {
 // Without its script, a list can't tell whether what it was built with answers this address on this day.
 function sayThatItFailed(element) {
   const results = element.querySelector("[data-bb-results]");
-  if (results) fill(results, failure(() => location.reload()));
+  if (!results) return;
+  fill(results, failure(() => location.reload()));
+  results.dataset.bbShownFor = "";
 }

@@ -4,6 +4,10 @@ import { fold } from "./analyser.js";
 const NUMBER = /^(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)$/;
 const LONGEST_NUMBER = 40;
 const PIECE = /[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+|\p{L}+/gu;
+// A number that is not part of a word, as the 4 in log4brains is. ADR7 counts.
+const FREE_NUMBER = /(?:(?<![\p{L}\p{N}])|(?<=adr))(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+)(?![\p{L}\p{N}])/gu;
+const START_OF_AN_ALIAS = /^[a-z]+[0-9][a-z0-9]*$/;
+const REPO = "repo:";
 const NUMBERED_FILE = /^0[0-9]{2}/;
 const BETWEEN_IDS = /[^A-Za-z0-9_-]+/;
 const MOST_PIECES = 8;
@@ -14,13 +18,22 @@ const unpadded = (number) => number.replace(/^0+/, "") || "0";
 const isNumber = (piece) => /^[0-9]/.test(piece);
 // Words and numbers, so that POL-007, pol7 and POL 7 come out alike.
 const piecesOf = (text) => (fold(text).match(PIECE) ?? []).map(unpadded);
+const squashed = (text) => (fold(text).match(PIECE) ?? []).join("").replaceAll("-", "");
 const runsOf = (pieces) => pieces.flatMap((_, start) => pieces.slice(start, start + MOST_PIECES).map((_, more) => pieces.slice(start, start + more + 1)));
 const holds = (longer, shorter) => ` ${longer} `.includes(` ${shorter} `);
 const found = (records, notes = []) => ({ positions: records.map((one) => one.position), notes });
 
-// Gives the `positions` of what a query names, or else `notes` that say it isn't there. An id or an alias counts before a number.
+// Gives the `positions` of what a query names, or else of the aliases that begin with it, and `notes` if it isn't there.
 export async function namedIn(index, text) {
   const all = await index.records();
+  const named = await namedInFull(index, all, text);
+  const start = squashed(text);
+  if (named.positions.length || !START_OF_AN_ALIAS.test(start)) return named;
+  return found(all.filter((one) => one.aliases.some((alias) => squashed(alias).startsWith(start))), named.notes);
+}
+
+// An id or an alias counts before a number.
+async function namedInFull(index, all, text) {
   const [asked, alias] = [text.trim().toLowerCase(), aliasKey(text)];
   const whole = all.filter((one) => one.id.toLowerCase() === asked || one.aliases.some((own) => aliasKey(own) === alias));
   if (whole.length) return found(whole);
@@ -54,8 +67,8 @@ function codedAliases(all) {
 
 // The ADRs with the number in a query, in the Source that it names, if it names one.
 async function numbered(index, all, text, pieces) {
-  const numbers = pieces.filter(isNumber);
-  if (!numbers.length || !all.some((one) => one.number)) return found([]);
+  const numbers = (fold(text).match(FREE_NUMBER) ?? []).map(unpadded);
+  if (!all.some((one) => one.number)) return found([]);
 
   function inSources(number, sources) {
     const isThere = (one) => !sources.length || sources.some(({ positions }) => positions.includes(one.position));
@@ -67,16 +80,26 @@ async function numbered(index, all, text, pieces) {
   const asked = text.trim().toLowerCase();
   const alone = asked.length <= LONGEST_NUMBER && NUMBER.exec(asked)?.[1];
   if (alone) return inSources(alone, []);
-  const sources = (await index.load("labels.json")).source
-    .filter(([, positions]) => positions.some((position) => all[position].number))
-    .map(([name, positions]) => ({ name, positions, words: piecesOf(name).join(" ") }));
+  if (!numbers.length) return found([]);
+  const sources = await index.once("homes of ADRs", () => homesOfAdrs(index, all));
   for (const number of numbers) {
     const called = sourcesCalled(sources, pieces.filter((_, at) => at !== pieces.indexOf(number)));
     if (called.length) return inSources(number, called);
   }
-  const labelled = pieces.find((piece, at) => pieces[at - 1] === ADR && isNumber(piece));
+  const labelled = pieces.find((piece, at) => pieces[at - 1] === ADR && numbers.includes(piece));
   if (!labelled && !NUMBERED_FILE.test(asked)) return found([]);
   return inSources(labelled ?? numbers[0], sources.filter(({ words }) => words !== ADR && holds(pieces.join(" "), words)));
+}
+
+// The names by which people know a folder of ADRs: its Source's, and its repo's.
+async function homesOfAdrs(index, all) {
+  const [labels, scope] = await Promise.all([index.load("labels.json"), index.load("scope.json")]);
+  const repos = scope.facets.filter(([facet]) => facet.startsWith(REPO)).map(([facet, positions]) => [facet.slice(REPO.length), positions]);
+  const homes = new Map();
+  for (const [name, positions] of [...labels.source, ...repos]) {
+    if (positions.some((position) => all[position].number)) homes.set(name, [...(homes.get(name) ?? []), ...positions]);
+  }
+  return [...homes.keys()].sort().map((name) => ({ name, positions: homes.get(name), words: piecesOf(name).join(" ") }));
 }
 
 // The Sources whose names are these words, or else those whose names have them all.

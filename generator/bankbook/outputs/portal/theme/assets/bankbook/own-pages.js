@@ -12,10 +12,9 @@ Gives the matches' `count`, how many of those lead `byTitle`, `notes` for the re
 */
 export function findPages(text, choose) {
   return withPagesIndex(async (index) => {
-    const hasPages = index.manifest.pages > 0;
-    const { positions = [], terms, byTitle = 0, notes = [] } = hasPages && text ? await rank(index, "pages", text) : {};
+    const { positions = [], terms, byTitle = 0, hasTypo, notes = [] } = index.manifest.pages && text ? await rank(index, "pages", text) : {};
     const shown = await Promise.all(choose(positions).map((position) => found(index, position, terms)));
-    return { hasPages, count: positions.length, byTitle, notes, shown };
+    return { count: positions.length, byTitle, hasTypo, notes, shown };
   });
 }
 

@@ -1,7 +1,7 @@
 // The Exceptions register, for today and by the filters: the twin of pages/register.py and register.html.
 import { ask, asked } from "./address-state.js";
 import { h } from "./dom.js";
-import { hasTheWords, menu, narrow, wordsBox } from "./filters.js";
+import { menu, narrow, wordFilter, wordsBox } from "./filters.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { csvLink } from "./register-csv.js";
 import { timeline } from "./register-timeline.js";
@@ -73,16 +73,18 @@ function sorted(exceptions) {
 }
 
 async function answer(index) {
-  const [table, all, matches] = await Promise.all([index.load("register.json"), index.records(), hasTheWords(index)]);
+  const [table, all, { matches, notes }] = await Promise.all([index.load("register.json"), index.records(), wordFilter(index)]);
   const exceptions = exceptionsToday(table, all);
-  const { kept, menus } = narrow([...exceptions.keys()].filter((at) => matches(exceptions[at].position)), choicesAmong(exceptions));
+  // People look for an Exception by its rule as often as by its own words.
+  const hasTheWords = (one) => [one, ...one.ruleLinks].some(({ position }) => matches(position));
+  const { kept, menus } = narrow([...exceptions.keys()].filter((at) => hasTheWords(exceptions[at])), choicesAmong(exceptions));
   const found = sorted(kept.map((at) => exceptions[at]));
   const isFiltered = ["q", ...Object.keys(MENUS)].some(asked);
 
   function content() {
     const [shown, pager] = pageOf(found);
     const count = `${isFiltered ? `${found.length.toLocaleString("en")} of ` : ""}${counted(exceptions.length, "Exception")} on ${today()}. `;
-    return [countLine(count, csvLink(found, table.site, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
+    return [notes, countLine(count, csvLink(found, table.site, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
   }
   return { content, menus };
 }

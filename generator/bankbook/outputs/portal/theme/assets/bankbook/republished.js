@@ -1,24 +1,30 @@
-// A page that is left open loads itself again once the site has been published with other Records.
+// A page loads itself again once the site has been published with other Records.
 import { latestIndex } from "./data.js";
 import { onNewDay } from "./today.js";
 
-const CHECK_EVERY_MS = 600_000;
+const CHECK_EVERY_MS = 60_000;
 
 export function reloadWhenPublishedAgain() {
-  let firstBuild;
+  let wasTyping = false;
 
-  async function check() {
-    if (document.hidden && firstBuild) return;
-    // With no answer the page stays as it is. Whatever needs the index says so itself.
-    const build = await latestIndex().then((index) => index.manifest.build, () => firstBuild);
-    firstBuild ??= build;
-    if (build !== firstBuild) location.reload();
-  }
+  // With no answer the page stays as it is. Whatever needs the index says so itself.
+  const check = () => latestIndex().then((index) => index.isNewerThanThePage && location.reload(), () => {});
+  const checkIfSeen = () => document.hidden || check();
 
-  const isTyping = () => document.activeElement?.matches("input, select, textarea");
   check();
-  onNewDay(check);
-  setInterval(() => isTyping() || check(), CHECK_EVERY_MS);
-  document.addEventListener("visibilitychange", check);
+  reloadIfCachedAndOld().catch(() => {});
+  onNewDay(checkIfSeen);
+  addEventListener("input", () => (wasTyping = true));
+  setInterval(() => (wasTyping ? (wasTyping = false) : checkIfSeen()), CHECK_EVERY_MS);
+  document.addEventListener("visibilitychange", checkIfSeen);
   addEventListener("pageshow", (event) => event.persisted && check());
+}
+
+// A host may let the browser keep a page for minutes, so a page can be older than the first index that it is given.
+async function reloadIfCachedAndOld() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  if (arrival?.transferSize !== 0 || arrival.type === "reload") return;
+  const read = (cache) => fetch(location.href, { cache }).then((reply) => reply.text());
+  const shown = await read("force-cache");
+  if (shown !== (await read("no-cache"))) location.reload();
 }

@@ -52,7 +52,8 @@ export async function mixedHits(index, choice) {
   const unloaded = { hits: [], notes: [], hasFailed: true };
   const [records, pages] = await Promise.all([recordHits(index, choice), pageHits(choice, PAGES_AMONG_RECORDS).catch(() => unloaded)]);
   if (pages.hasFailed) return { ...records, notes: [...records.notes, "The site’s other pages can’t be searched just now."] };
-  if (!pages.count || (pages.notes.length && records.hits.length)) return records;
+  const hasRecords = records.hits.length + records.notInForce + records.inOtherRepos > 0;
+  if (!pages.count || (pages.hasTypo && hasRecords)) return records;
   const pagesFirst = records.hasTypo ? pages.hits.length : pages.byTitle;
   const recordsFirst = records.hasTypo ? 0 : records.byTitle;
   const hits = [records.hits.slice(0, recordsFirst), pages.hits.slice(0, pagesFirst), records.hits.slice(recordsFirst), pages.hits.slice(pagesFirst)];
