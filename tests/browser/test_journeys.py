@@ -1,4 +1,5 @@
 import re
+import time
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -149,8 +150,10 @@ def test_a_link_to_a_section_below_a_tall_picture_lands_on_it(bank, host, visit,
     picture = '<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="Tall" width="300" height="3000"></svg>'
     write("_memory/context/tall.svg", picture)
     write("docs/mermaid.mjs", f"export default {{ initialize() {{}}, render: async () => ({{ svg: `{picture}` }}) }};")
-    bank.add("a", "Context", f"{tall}\n\n## Storage\n\nWords.")
+    bank.add("a", "Context", f"{'Words. ' * 3000}\n\n{tall}\n\n## Storage\n\nWords.")
     configure(mermaid_url="mermaid.mjs")
-    page = visit(f"{host(build())}/records/{id_of('a')}/#storage")
+    page = visit("about:blank")
+    page.route("**/files/*", lambda route: (time.sleep(1), route.continue_()))  # it comes after the page has jumped
+    page.goto(f"{host(build())}/records/{id_of('a')}/#storage")
     expect(page.get_by_role("img", name="Tall")).to_have_css("height", "3000px")
     expect(page.locator("#storage")).to_be_in_viewport()

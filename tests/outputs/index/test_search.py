@@ -309,9 +309,9 @@ def test_an_adr_is_found_by_its_repos_name_and_a_digit_in_a_word_is_no_number():
 
 def test_results_stay_while_an_alias_is_typed(bank):
     bank.add("a", aliases="[EX-2026-01]")
-    bank.add("b", aliases="[EX-2026-12]")
+    bank.add("b", aliases="[EX-2026-23]")
     for length in range(len("EX-2"), len("EX-2026-01") + 1):
         assert query_ids("--text", "EX-2026-01"[:length])[0] == id_of("a")
     assert query_ids("--text", "EX-20") == [id_of("a"), id_of("b")]
-    assert query_ids("--text", "EX-2026-1")[0] == id_of("b")
-    assert "No Record has the id EX-2026-1." in run("query", "--text", "EX-2026-1").stderr
+    assert query_ids("--text", "EX-2026-2")[0] == id_of("b")
+    assert "No Record has the id EX-2026-2." in run("query", "--text", "EX-2026-2").stderr
