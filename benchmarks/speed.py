@@ -132,7 +132,7 @@ def serve():
 class Counting(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         file = Path(self.translate_path("/index.html" if self.path == "/" else self.path))
-        self.server.sent += len(gzip.compress(file.read_bytes()))
+        self.server.sent.append(file)  # a running total would lose requests, since each has a thread of its own
 
 
 def crowded_prefixes(count):
@@ -157,14 +157,15 @@ def browser():
 
 def kilobytes_to_search(server, text):
     with browser_page() as page:
-        server.sent = 0
+        server.sent = []
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
         page.locator(".bb-header [role=combobox]").wait_for()
-        server.sent = 0
+        server.sent = []
         page.keyboard.press("/")
         page.keyboard.insert_text(text)
         page.locator(".bb-hit").first.wait_for()
-        return server.sent / 1000
+        page.wait_for_timeout(500)  # for any request that the first results didn't wait for
+        return sum(len(gzip.compress(file.read_bytes())) for file in server.sent) / 1000
 
 
 def mcp():
