@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from bankbook.markup.render import Rendered, render
-from bankbook.model.body import BlockKind, Body, LazyProse, Prose
+from bankbook.markup.render import Rendered, anchors_in_prose, render
+from bankbook.model.body import Body, LazyProse, Prose
 from bankbook.system.workers import Workers
 
 
@@ -19,20 +19,7 @@ def prose_of(rendered: Mapping[str, Rendered]) -> Prose:
 
 def anchors_of(rendered: Mapping[str, Rendered]) -> dict[str, list[str]]:
     """Gives the anchor on the page of each heading in each body's prose, by id."""
-    return {record_id: _anchors_of_prose(one) for record_id, one in rendered.items()}
-
-
-def _anchors_of_prose(rendered: Rendered) -> list[str]:
-    headings = [block.text for block in rendered.blocks if block.kind is BlockKind.HEADING]
-    if len(headings) == len(rendered.contents):
-        return [heading.anchor for heading in rendered.contents]
-    # Prose has no heading for one within a table, and the contents have none for a picture alone. So go by the words.
-    anchors, waiting = [], list(rendered.contents)
-    for text in headings:
-        place = next((place for place, heading in enumerate(waiting) if heading.text == text), None)
-        anchors.append("" if place is None else waiting[place].anchor)
-        waiting = waiting if place is None else waiting[place + 1 :]
-    return anchors
+    return {record_id: anchors_in_prose(one.blocks, one.contents) for record_id, one in rendered.items()}
 
 
 def prose_on_demand(bodies: Mapping[str, Body]) -> Prose:

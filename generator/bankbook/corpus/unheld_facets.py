@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from bankbook.model.catalog import Catalog, grouped
-from bankbook.model.record import Record
+from bankbook.model.record import REPO_FACET_PREFIX, Record
 from bankbook.text.words import fold, nearest
 
-_OWN_REPO = "repo:"  # the Facet that a folder of documents gives its repo by itself
 _MOST_COMPARED = 10
 
 
@@ -17,13 +16,15 @@ class HeldFacets:
 
     def __init__(self, catalog: Catalog) -> None:
         self._held = {facet for facets in catalog.consumers.values() for facet in facets}
-        self._is_listed = any(not facet.startswith(_OWN_REPO) for facet in self._held)
+        self._is_listed = any(not facet.startswith(REPO_FACET_PREFIX) for facet in self._held)
         self._by_trigram = grouped(sorted(self._held), _trigrams)
         self._candidates = cache(self._sharing_letters)
 
     def bind_nobody(self, record: Record) -> bool:
         """Whether it has Facets and no repo has one. Until someone lists a repo's Facets, that says nothing."""
-        can_tell = self._is_listed or (self._held and all(one.startswith(_OWN_REPO) for one in record.applies_to))
+        can_tell = self._is_listed or (
+            self._held and all(one.startswith(REPO_FACET_PREFIX) for one in record.applies_to)
+        )
         return bool(can_tell and record.applies_to) and self._held.isdisjoint(record.applies_to)
 
     def nearest_to(self, record: Record) -> list[str]:

@@ -1,7 +1,7 @@
 """A body with its links resolved, as a page's HTML, a table of contents and prose."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from html import escape
 from itertools import starmap
@@ -18,7 +18,7 @@ from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
 from bankbook.markup.outline import elements_of, heading_anchors, html_of, words_of
 from bankbook.markup.prose import HEADINGS, blocks_of
-from bankbook.model.body import RECORD_SCHEME, Block, Body, Target, TargetKind
+from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Body, Target, TargetKind
 from bankbook.model.record import record_url
 
 _SITE_ROOT = "../../"  # from records/<id>/
@@ -189,3 +189,17 @@ def _lexer(language: str) -> Lexer | None:
         return get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
         return None
+
+
+def anchors_in_prose(blocks: Iterable[Block], contents: Sequence[Heading]) -> list[str]:
+    """Gives the anchor of each heading in a page's prose, from the page's own headings. It is empty if none fits."""
+    headings = [block.text for block in blocks if block.kind is BlockKind.HEADING]
+    if len(headings) == len(contents):
+        return [heading.anchor for heading in contents]
+    # Prose has no heading for one within a table, and the contents have none for a picture alone. So go by the words.
+    anchors, waiting = [], list(contents)
+    for text in headings:
+        place = next((place for place, heading in enumerate(waiting) if heading.text == text), None)
+        anchors.append("" if place is None else waiting[place].anchor)
+        waiting = waiting if place is None else waiting[place + 1 :]
+    return anchors

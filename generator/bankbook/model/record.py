@@ -11,6 +11,7 @@ from enum import StrEnum
 ID_PATTERN = re.compile(r"[A-Za-z0-9_-]{10}")
 FACET_PREFIX_PATTERN = re.compile(r"[a-z][a-z0-9-]*")
 FACET_PATTERN = re.compile(rf"{FACET_PREFIX_PATTERN.pattern}:.+")
+REPO_FACET_PREFIX = "repo:"  # begins the Facet that a folder of documents gives its repo
 REPO_PATTERN = re.compile(r"[^\s/:]+(?:/[^\s/:]+)+")
 _GAP_IN_ALIAS = re.compile(r"[\s_\u2010-\u2015\u2212-]+")
 CONSTRAINED_BY = "constrained_by"

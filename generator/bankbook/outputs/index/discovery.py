@@ -55,7 +55,7 @@ def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
     )
     decisions: list[Record | Memory] = [
         *(record for record in adrs if record.status not in RETIRED and not record.withheld),
-        *(memory for memory in memories if "decision" in (*memory.kinds, *memory.tags)),
+        *(memory for memory in memories if memory.kind == "decision" or "decision" in memory.tags),
     ]
     found = []
     for same in grouped(decisions, lambda item: [" ".join(words(item.title.lower())) or item.id]).values():

@@ -6,17 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bankbook.model.catalog import grouped
-from bankbook.model.record import ID_PATTERN, Record, alias_key
+from bankbook.model.record import ID_PATTERN, REPO_FACET_PREFIX, Record, alias_key
 from bankbook.text.words import fold
 
 _NUMBER = re.compile(r"(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)")
 _LONGEST_NUMBER = 40
 # Some ADRs are numbered by their dates.
 _PIECE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+|[^\W\d_]+")
-# A number that is not part of a word, as the 4 in log4brains is. ADR7 counts.
+# A number that stands alone or follows "adr". The 4 in log4brains is not one.
 _FREE_NUMBER = re.compile(r"(?:(?<![^\W_])|(?<=adr))(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+)(?![^\W_])")
 _START_OF_AN_ALIAS = re.compile(r"[a-z]+[0-9][a-z0-9]*")
-_REPO = "repo:"
 _NUMBERED_FILE = re.compile(r"0[0-9]{2}")
 _BETWEEN_IDS = re.compile(r"[^A-Za-z0-9_-]+")
 _MOST_PIECES = 8
@@ -121,7 +120,8 @@ def _with_whole_name(text: str, records: Sequence[Record]) -> list[int]:
 
 def _homes(record: Record) -> set[str]:
     """Gives the names by which people know an ADR's folder: its Source's, and its repo's."""
-    return {record.source, *(facet.removeprefix(_REPO) for facet in record.applies_to if facet.startswith(_REPO))}
+    repo_facets = (facet for facet in record.applies_to if facet.startswith(REPO_FACET_PREFIX))
+    return {record.source, *(facet.removeprefix(REPO_FACET_PREFIX) for facet in repo_facets)}
 
 
 def _squashed(text: str) -> str:

@@ -15,6 +15,7 @@ from urllib.parse import quote
 import lxml.html
 
 from bankbook.markup.prose import HEADINGS, blocks_of
+from bankbook.markup.render import Heading, anchors_in_prose
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import in_batches
 from bankbook.outputs.index import file_names
@@ -90,7 +91,7 @@ def _read_page(site: Path, name: str) -> _Page | None:
         heading.drop_tree()
     blocks = list(blocks_of(content))
     address = quote(os.fsencode(name.removesuffix("index.html")))
-    return _Page(address, " ".join(title.split()), blocks, _anchors(content, blocks))
+    return _Page(address, " ".join(title.split()), blocks, anchors_in_prose(blocks, _headings(content)))
 
 
 def _remove_excluded_sections(content: lxml.html.HtmlElement) -> None:
@@ -103,11 +104,12 @@ def _remove_excluded_sections(content: lxml.html.HtmlElement) -> None:
                 later.drop_tree()
 
 
-def _anchors(content: lxml.html.HtmlElement, blocks: list[Block]) -> list[str]:
-    """Each heading's anchor. Prose has no heading for one in a table, nor for an empty one."""
-    headings = [one for one in content.iter(*HEADINGS) if not one.xpath("ancestor::table") and any(blocks_of(one))]
-    is_in_step = len(headings) == sum(block.kind is BlockKind.HEADING for block in blocks)
-    return [heading.get("id", "") for heading in headings] if is_in_step else []
+def _headings(content: lxml.html.HtmlElement) -> list[Heading]:
+    return [
+        Heading(int(str(one.tag)[1]), one.get("id", ""), words)
+        for one in content.iter(*HEADINGS)
+        if (words := " ".join(one.text_content().split()))
+    ]
 
 
 def _card(page: _Page) -> dict[str, object]:

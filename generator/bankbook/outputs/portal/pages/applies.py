@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from markupsafe import Markup
+
 from bankbook.model.catalog import digest_order
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import ORG_WIDE, Relief, by_scope, in_scope, relief, scopes_reaching
@@ -32,7 +34,7 @@ class _Scopes:
 
     def __init__(self, portal: Portal) -> None:
         self.portal = portal
-        self.records = everything = by_scope(portal.catalog.records)
+        self._records = everything = by_scope(portal.catalog.records)
         self.in_force = {facet: portal.in_force(records) for facet, records in everything.items()}
         self.exceptions = {
             facet: [one for one in records if one.type is RecordType.EXCEPTION]
@@ -42,6 +44,10 @@ class _Scopes:
             facet: {one.id for one in records if portal.standings[one.id] is Standing.UNKNOWN}
             for facet, records in everything.items()
         }
+
+    def count_in_force(self, facet: str) -> Markup:
+        """How many of a Facet's Records are in force, as HTML that stays true on later days."""
+        return dated_count(self.portal.day, map(binding_period, self._records.get(facet, ())))
 
     def pages(
         self, path: str, title: str, whom: str, facets: Sequence[str], *, repo: str | None = None
@@ -104,10 +110,7 @@ def pages(portal: Portal) -> Iterator[Page]:
         yield from scopes.pages(path_under("facets", facet), facet, "the scope", [facet])
     for repo, facets in catalog.consumers.items():
         yield from scopes.pages(path_under("repos", repo), repo, "the repo", facets, repo=repo)
-    counts = (dated_count(portal.day, map(binding_period, scopes.records.get(one, ()))) for one in catalog.facets)
-    by_facet = [
-        (facet, count + " in force, besides org-wide") for facet, count in zip(catalog.facets, counts, strict=True)
-    ]
+    by_facet = [(facet, scopes.count_in_force(facet) + " in force, besides org-wide") for facet in catalog.facets]
     by_repo = [(repo, shorten(", ".join(facets), 200)) for repo, facets in catalog.consumers.items()]
     yield from portal.paged("directory.html", "facets/", "Scopes", _SECTION, by_facet, folder="facets")
     yield from portal.paged("directory.html", "repos/", "Repos", _SECTION, by_repo, folder="repos")

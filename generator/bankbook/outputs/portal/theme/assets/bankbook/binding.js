@@ -1,10 +1,11 @@
 // Every Record that binds one reader on a day: the twin of pages/applies.py and scope.html. It has no pages, so it prints whole.
 import { asked } from "./address-state.js";
 import { address } from "./data.js";
-import { h } from "./dom.js";
+import { h, note } from "./dom.js";
 import { narrow } from "./filters.js";
 import { countLine } from "./live-list.js";
 import { bindingRow, link } from "./rows.js";
+import { inScopeOf } from "./scope.js";
 import { standingOn } from "./today.js";
 import { TYPES, counted, typeName, typePlural } from "./words.js";
 
@@ -26,9 +27,8 @@ words for `whom` the list is.
 */
 export async function whatBinds(world, reader) {
   const { all, scope, matches } = world;
-  const held = new Map(scope.facets);
   const orgWide = new Set(scope.orgWide);
-  const inScope = new Set([...orgWide, ...reader.facets.flatMap((facet) => held.get(facet) ?? [])]);
+  const inScope = inScopeOf(scope)(reader.facets);
   const withStanding = (positions, standing) => [...positions].filter((position) => standingOn(all[position].days, reader.day) === standing);
   const exceptions = new Map(scope.exceptions);
 
@@ -73,7 +73,7 @@ function summary({ site, repo, whom, day, isHistory }, totals, unknown) {
 // Paper has no form, so the list itself says that it is filtered.
 function filterNote(shown, total) {
   const filters = [asked("type") && `the type ${typeName(asked("type"))}`, asked("q").trim() && `the words “${asked("q").trim()}”`].filter(Boolean);
-  return filters.length > 0 && h("p", { class: "bb-note" }, `Filtered by ${filters.join(" and ")}: ${shown.toLocaleString("en")} of ${total.toLocaleString("en")} shown. The others apply too.`);
+  return filters.length > 0 && note(`Filtered by ${filters.join(" and ")}: ${shown.toLocaleString("en")} of ${total.toLocaleString("en")} shown. The others apply too.`);
 }
 
 async function item({ card }, { day, isWholeScope }, position, { yours, others }) {

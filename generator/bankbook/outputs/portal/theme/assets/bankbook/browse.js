@@ -8,6 +8,7 @@ import { PAGE, findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rankRecords } from "./ranking.js";
 import { row } from "./rows.js";
+import { inScopeOf } from "./scope.js";
 import { STANDINGS, standingOn } from "./today.js";
 import { TYPES, capitalised, counted, typePlural } from "./words.js";
 
@@ -44,8 +45,8 @@ function typeTabs(holder, chosenType) {
 }
 
 function bindingEachRepo(scope) {
-  const held = new Map(scope.facets);
-  return scope.repos.map(([name, facets]) => [name, [...new Set([...scope.orgWide, ...facets.flatMap((facet) => held.get(facet) ?? [])])]]);
+  const positionsFor = inScopeOf(scope);
+  return scope.repos.map(([name, facets]) => [name, [...positionsFor(facets)]]);
 }
 
 async function answer(index, type) {

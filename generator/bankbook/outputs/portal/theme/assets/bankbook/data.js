@@ -41,6 +41,7 @@ class Index {
     return (await this.load(`${folder}/${Math.floor(position / size)}.json`))[position % size];
   }
 
+  // Only what the cards' file has. A hand-written page has no more than that.
   cardAlone(position) {
     return this.inBatch("cards", this.manifest.cards_per_file, position);
   }
@@ -58,7 +59,7 @@ class Index {
 
 const TRUSTED_FOR_MS = 10_000;
 
-// The two ways to reach the index that a manifest describes.
+// Gives the functions that reach one index: that of the Records, or that of the hand-written pages.
 function publishedAt(manifestPath) {
   let known;
   let opening;
@@ -73,10 +74,11 @@ function publishedAt(manifestPath) {
     return opening;
   }
 
-  // Files that are loaded already never fail, so only asking shows that they are old. With no answer, they are the best there is.
+  // The index to answer from. Its files stay in memory after the site is published again, so now and then it is checked.
   async function current() {
     if (!known) return latest();
-    return (opening || Date.now() - askedAt > TRUSTED_FOR_MS ? latest() : Promise.resolve(known)).catch(() => known);
+    if (!opening && Date.now() - askedAt <= TRUSTED_FOR_MS) return known;
+    return latest().catch(() => known);
   }
 
   // Asks a question of the index, and once more if the site has been published again and the old files are gone.

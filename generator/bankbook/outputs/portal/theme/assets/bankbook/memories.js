@@ -1,7 +1,7 @@
 // Search and filters over Memories, and the view of one among its neighbours in time.
 import { asked } from "./address-state.js";
 import { address } from "./data.js";
-import { h } from "./dom.js";
+import { h, note } from "./dom.js";
 import { menu, narrow, wordsBox } from "./filters.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { rank } from "./ranking.js";
@@ -39,7 +39,7 @@ async function single(index, id) {
   const positionOf = (wanted) => ids.findIndex((known) => known.includes(wanted));
   const position = positionOf(id);
   const back = h("p", {}, h("a", { class: "bb-more", href: address("memories/") }, "All Memories"));
-  if (position < 0) return [h("p", { class: "bb-note" }, "No Memory here has that id. It may have been taken down."), back];
+  if (position < 0) return [note("No Memory here has that id. It may have been taken down."), back];
   const memory = await index.memory(position);
   const timeline = new Map(labels.project).get(memory.project) ?? [...ids.keys()];
   const at = timeline.indexOf(position);

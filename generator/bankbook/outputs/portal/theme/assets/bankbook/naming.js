@@ -4,7 +4,7 @@ import { fold } from "./analyser.js";
 const NUMBER = /^(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)$/;
 const LONGEST_NUMBER = 40;
 const PIECE = /[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+|\p{L}+/gu;
-// A number that is not part of a word, as the 4 in log4brains is. ADR7 counts.
+// A number that stands alone or follows "adr". The 4 in log4brains is not one.
 const FREE_NUMBER = /(?:(?<![\p{L}\p{N}])|(?<=adr))(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+)(?![\p{L}\p{N}])/gu;
 const START_OF_AN_ALIAS = /^[a-z]+[0-9][a-z0-9]*$/;
 const REPO = "repo:";

@@ -1,4 +1,5 @@
 // The Records of a past day, in the shape of today's, from the days for which each Revision stood.
+import { grouped } from "./grouping.js";
 
 // The value of the last pair of day and value that had begun by a day.
 const standingAt = (pairs, day) => pairs.findLast(([first]) => first <= day)?.[1];
@@ -8,18 +9,11 @@ export async function dayInThePast(index, day) {
   const all = stays.flatMap(([first, last, id, type, days, facets, ruleIds], row) => (first <= day && day <= last ? [{ id, type, days, facets, ruleIds, row }] : []));
   const positions = new Map(all.map(({ id }, position) => [id, position]));
   const rulesOf = ({ ruleIds = [] }) => ruleIds.map((id) => positions.get(id)).filter((rule) => all[rule]?.type === "PolicyRule");
-  const facets = new Map();
-  const exceptions = new Map();
-  const file = (map, key, position) => map.get(key)?.push(position) ?? map.set(key, [position]);
-  all.forEach((one, position) => {
-    for (const facet of one.facets) file(facets, facet, position);
-    for (const rule of rulesOf(one)) file(exceptions, rule, position);
-  });
   const scope = {
-    facets: [...facets],
+    facets: [...grouped(all.keys(), (position) => all[position].facets)],
     orgWide: [...all.keys()].filter((position) => !all[position].facets.length),
     repos: repos.map(([repo, listings]) => [repo, standingAt(listings, day)]).filter(([, own]) => own),
-    exceptions: [...exceptions],
+    exceptions: [...grouped(all.keys(), (position) => rulesOf(all[position]))],
   };
   async function card(position) {
     const one = all[position];

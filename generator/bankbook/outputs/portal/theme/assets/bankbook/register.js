@@ -2,6 +2,7 @@
 import { ask, asked } from "./address-state.js";
 import { h } from "./dom.js";
 import { menu, narrow, wordFilter, wordsBox } from "./filters.js";
+import { grouped } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { csvLink } from "./register-csv.js";
 import { timeline } from "./register-timeline.js";
@@ -45,21 +46,17 @@ function exceptionsToday(table, all) {
 }
 
 function choicesAmong(exceptions) {
-  function by(valuesOf) {
-    const groups = new Map();
-    exceptions.forEach((one, at) => {
-      for (const [value, words = value] of valuesOf(one)) groups.get(value)?.[1].push(at) ?? groups.set(value, [value, [at], words]);
-    });
-    return [...groups.values()];
-  }
+  const ruleNames = new Map(exceptions.flatMap((one) => one.ruleLinks).map(({ id, title, aliases }) => [id, [aliases[0], title].filter(Boolean).join(" ")]));
+  const by = (valuesOf, wordsFor = (value) => value) =>
+    [...grouped(exceptions.keys(), (at) => valuesOf(exceptions[at]))].map(([value, held]) => [value, held, wordsFor(value)]);
   const alphabetical = (choices) => choices.sort((a, b) => collator.compare(a[2], b[2]));
   const endingWithin = (days) => [...exceptions.keys()].filter((at) => exceptions[at].daysLeft !== null && exceptions[at].daysLeft <= days);
   return {
     ends: ENDS_WITHIN.map((days) => [String(days), endingWithin(days), `${days} days`]),
-    standing: by(({ standing }) => [[standing, capitalised(standing)]]),
-    rule: alphabetical(by(({ ruleLinks }) => ruleLinks.map(({ id, title, aliases }) => [id, [aliases[0], title].filter(Boolean).join(" ")]))),
-    facet: alphabetical(by(({ scope }) => (scope.length ? scope : ["org-wide"]).map((facet) => [facet]))),
-    owner: alphabetical(by(({ owners }) => owners.map((owner) => [owner]))),
+    standing: by(({ standing }) => [standing], capitalised),
+    rule: alphabetical(by(({ ruleLinks }) => ruleLinks.map(({ id }) => id), (id) => ruleNames.get(id))),
+    facet: alphabetical(by(({ scope }) => (scope.length ? scope : ["org-wide"]))),
+    owner: alphabetical(by(({ owners }) => owners)),
   };
 }
 

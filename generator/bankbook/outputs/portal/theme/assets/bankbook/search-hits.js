@@ -7,6 +7,7 @@ import { findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rank, rankRecords } from "./ranking.js";
 import { kindOf, memoryPill, pill, recordAddress, relievesNothing } from "./rows.js";
+import { inScopeOf } from "./scope.js";
 import { standingOn } from "./today.js";
 import { counted } from "./words.js";
 
@@ -28,11 +29,6 @@ export function listedRepo(scope) {
   return name ? { name, facets } : null;
 }
 
-function positionsFor(repo, scope) {
-  const facets = new Set(repo.facets);
-  return new Set([...scope.orgWide, ...scope.facets.flatMap(([facet, positions]) => (facets.has(facet) ? positions : []))]);
-}
-
 export async function memoryHits(index, { text }) {
   const { positions, terms, notes } = await rank(index, "memories", text);
   const hits = (await Promise.all(positions.slice(0, SHOWN).map((position) => index.memory(position)))).map((one) =>
@@ -47,7 +43,8 @@ export async function pageHits({ text }, most = SHOWN) {
   return { ...rest, hits, count, summary: counted(count, "page") };
 }
 
-// Records, with a few pages. A page comes before the Records that answer less well by their titles, or only as a typo.
+// The "All" tab: Records, and a few pages. First come the Records and then the pages whose titles have every word.
+// If Records match only once a typo is corrected, all the pages come first.
 export async function mixedHits(index, choice) {
   const unloaded = { hits: [], notes: [], hasFailed: true };
   const [records, pages] = await Promise.all([recordHits(index, choice), pageHits(choice, PAGES_AMONG_RECORDS).catch(() => unloaded)]);
@@ -67,7 +64,7 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
   const isExact = (one) => exact.includes(one.position);
   // Whoever types an id wants that Record, whatever its standing, and in another repo if theirs has none.
   const stands = (one) => everyStanding || isExact(one) || standingOn(one.days) === "in_force";
-  const mine = repo && positionsFor(repo, scope);
+  const mine = repo && inScopeOf(scope)(repo.facets);
   const namesMine = repo && exact.some((position) => mine.has(position));
   const isNear = (one) => !repo || mine.has(one.position) || (isExact(one) && !namesMine);
   const matches = positions.map((position) => all[position]).filter((one) => !type || one.type === type);

@@ -2,6 +2,7 @@
 import { asked } from "./address-state.js";
 import { address, fetchJson } from "./data.js";
 import { h } from "./dom.js";
+import { grouped } from "./grouping.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
 import { link, row, runsOf } from "./rows.js";
 import { today } from "./today.js";
@@ -18,12 +19,6 @@ async function upkeep(index) {
   const concerns = table.concerns.filter(([, , first, last]) => first <= today() && today() <= last).map(([id, check, , , pieces]) => ({ id, check, pieces }));
   // The table is no part of the index, so an id that the index lacks fails here, and a later build is looked for.
   return { ...table, concerns, card: (id) => index.card(positions.get(id)) };
-}
-
-function groupedBy(items, keysOf) {
-  const groups = new Map();
-  for (const item of items) for (const key of keysOf(item)) groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  return groups;
 }
 
 function concernList(concerns) {
@@ -43,11 +38,11 @@ async function underHeadings(items, card, headingOf) {
 }
 
 async function health({ concerns, owners, card }) {
-  const byCheck = groupedBy(concerns, ({ check }) => [check]);
+  const byCheck = grouped(concerns, ({ check }) => [check]);
   const chosen = asked("check");
-  const byRecord = groupedBy(chosen ? (byCheck.get(chosen) ?? []) : concerns, ({ id }) => [id]);
-  const ownersOf = groupedBy(owners, ([, , ids]) => ids);
-  const byOwner = groupedBy([...byRecord.keys()], (id) => ownersOf.get(id) ?? [null]);
+  const byRecord = grouped(chosen ? (byCheck.get(chosen) ?? []) : concerns, ({ id }) => [id]);
+  const ownersOf = grouped(owners, ([, , ids]) => ids);
+  const byOwner = grouped([...byRecord.keys()], (id) => ownersOf.get(id) ?? [null]);
   const items = [...owners, null].flatMap((group) => (byOwner.get(group) ?? []).map((id) => ({ group, id, below: () => concernList(byRecord.get(id)) })));
   const chips = [...byCheck.keys()].sort().map((check) => {
     const attributes = { class: "bb-chip", "aria-current": check === chosen && "true", "data-bb-key": check };
@@ -62,7 +57,7 @@ async function health({ concerns, owners, card }) {
 }
 
 function ofOwner({ concerns, owners, reviews, card }, owner) {
-  const byRecord = groupedBy(concerns, ({ id }) => [id]);
+  const byRecord = grouped(concerns, ({ id }) => [id]);
   const reviewDays = new Map(reviews);
   const [, , ids = []] = owners.find(([name]) => name === owner) ?? [];
   const nextReview = (id) => reviewDays.has(id) && h("ul", { class: "bb-concerns" }, h("li", {}, `Review by ${reviewDays.get(id)}.`));
