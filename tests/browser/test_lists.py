@@ -112,3 +112,8 @@ def test_memories_render_their_markdown_and_a_merged_one_keeps_both_kinds(bank, 
         )
         expect(body).to_contain_text("a <script> tag.")
         expect(body.locator(":is(h1, h2, [href^=javascript])")).to_have_count(0)
+
+
+def test_the_list_of_memories_says_how_it_read_a_typo(portal, visit):
+    page = visit(portal[1] + "memories/?q=stroy")
+    expect(page.locator("[data-bb-results]")).to_contain_text("No Memory has “stroy”, so it was read as “story”.")

@@ -75,3 +75,10 @@ def test_a_blogs_posts_are_found_at_their_addresses_and_its_lists_are_not(bank):
     write("docs/blog/posts/one.md", "---\ndate: 2026-01-02\n---\n# Launch\n\nWe launched.")
     write("mkdocs.yml", "site_name: Acme\ntheme: material\nplugins: [blog, bankbook]")
     assert list(indexed(build())) == ["blog/2026/01/02/launch/"]
+
+
+def test_a_page_in_the_folder_that_the_theme_uses_too_is_found(bank):
+    bank.add("a")
+    write("docs/assets/laptops.md", "# Laptops")
+    configure(site={"docs_dir": "docs"})
+    assert list(indexed(build())) == ["assets/laptops/"]

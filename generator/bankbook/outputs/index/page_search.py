@@ -26,7 +26,7 @@ from bankbook.system.files import write_tree
 from bankbook.text.words import shorten
 
 _SUMMARY_LENGTH = 200
-_PORTALS_OWN_FOLDERS = ("api", "assets", "digest", "files", "records")
+_PORTALS_OWN_FOLDERS = ("api", "digest", "files", "records")
 # A blog's lists of posts have no such article, and on the home page only a part is hand-written.
 _CONTENT = "//article[contains(@class, 'md-content__inner')]"
 _HOME_CONTENT = "//*[@data-bb-introduction]"

@@ -24,12 +24,13 @@ export function mount(holder) {
 async function answer(index) {
   const { importance, ...choices } = await index.load("memory-labels.json");
   const text = asked("q").trim();
-  const { kept, menus } = narrow(text ? (await rank(index, "memories", text)).positions : [...importance.keys()], choices);
+  const { positions, notes = [] } = text ? await rank(index, "memories", text) : { positions: [...importance.keys()] };
+  const { kept, menus } = narrow(positions, choices);
   if (asked("order") === "important") kept.sort((a, b) => importance[b] - importance[a]);
 
   async function content() {
     const [shown, pager] = pageOf(kept, PER_PAGE);
-    return [countLine(counted(kept.length, "Memory", "Memories")), await list(index, shown), pager];
+    return [notes.map(note), countLine(counted(kept.length, "Memory", "Memories")), await list(index, shown), pager];
   }
   return { content, menus: { ...menus, order: [["important", null, "Important"]] } };
 }
