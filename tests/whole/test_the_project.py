@@ -34,6 +34,8 @@ LIMIT_ROWS = {
     "STORE_FILE_BYTES": "A snapshot",
     "MEMORY_CHARACTERS": "A Memory's text",
     "QUERY_CHARACTERS": "A query",
+    "TASK_CHARACTERS": "A task",
+    **dict.fromkeys(("GLOB_CHARACTERS", "GLOB_STARS", "GLOB_CHOICES"), "A glob"),
     "INDEX_FILE_BYTES": "A file of an index",
 }
 

@@ -7,6 +7,7 @@ from bankbook.markup.frontmatter import quote
 from bankbook.model.record import Record
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.bank.keys import DATE_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
+from bankbook.sources.path_keys import PATHS
 
 
 def known_lines(record: Record) -> dict[str, str]:
@@ -21,7 +22,7 @@ def known_lines(record: Record) -> dict[str, str]:
 
 def key_line(key: str, values: tuple[str, ...]) -> str:
     """One key with its values, in canonical form."""
-    if key in (*LIST_KEYS, ALIASES) or len(values) != 1:
+    if key in (*LIST_KEYS, ALIASES, PATHS) or len(values) != 1:
         return f"{quote(key)}: {flow_list(values)}"
     is_bare = key in ("schema", *DATE_KEYS, RENEWED_ON)
     return f"{quote(key)}: {values[0] if is_bare else quote(values[0])}"

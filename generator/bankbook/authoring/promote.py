@@ -31,6 +31,7 @@ from bankbook.sources.memory.intake import read_store
 from bankbook.sources.memory.merging import story
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.memory_kinds import EXPORTS, RawStore
+from bankbook.sources.path_keys import PATHS
 from bankbook.system.files import relative_name, shown
 from bankbook.text.printable import printable_name
 from bankbook.text.words import fold, shorten, slug
@@ -115,7 +116,12 @@ def _folder_of(file: Path, record_type: RecordType | None) -> SourceSpec:
 def _with_particulars(record: Record, document: SourceRecord, bank: LocalBank) -> Record:
     """The Record with what its document states of itself, and the fingerprint by which `doctor` sees that change."""
     original = document.record
-    others = {ALIASES: original.aliases, APPROVED_BY: original.approvers, PROMOTED_HASH: (fingerprint(document),)}
+    others = {
+        ALIASES: original.aliases,
+        PATHS: original.paths,
+        APPROVED_BY: original.approvers,
+        PROMOTED_HASH: (fingerprint(document),),
+    }
     return replace(
         record,
         owners=record.owners or _declared(original.owners, bank),

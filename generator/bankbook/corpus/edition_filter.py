@@ -115,6 +115,7 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
         summary=shown(record.summary),
         status_text=shown(record.status_text),
         source_refs=tuple(shown(reference, reference) for reference in record.source_refs),
+        paths=tuple(glob for glob in record.paths if shown(glob, glob) == glob),
         promoted_from=record.promoted_from and shown(record.promoted_from, record.promoted_from),
         extra={key: tuple(shown(value, "…") for value in values) for key, values in record.extra.items()},
     )

@@ -19,8 +19,9 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
 from bankbook.model.source import Thresholds
 from bankbook.model.standing import ENDS_SOON_DAYS, Period, binding_period
+from bankbook.text.globs import flawed_globs
 from bankbook.text.placeholders import is_placeholder
-from bankbook.text.words import counted
+from bankbook.text.words import counted, shorten
 
 REVIEW_SOON_DAYS = 30
 _ALWAYS = Period()
@@ -209,6 +210,12 @@ def _only_template(record: Record, bank: _Bank) -> Iterator[Concern]:
         yield Concern(record, "only-template", "title", message, period)
 
 
+def _flawed_globs(record: Record, bank: _Bank) -> Iterator[Concern]:
+    if record.paths and (period := _until_it_ends(record)):
+        for glob in flawed_globs(record.paths):
+            yield Concern(record, "path-glob", "paths", f"the glob {shorten(glob.written, 80)} {glob.flaw}", period)
+
+
 def _is_template(block: Block) -> bool:
     return block.kind is BlockKind.HEADING or block.text.startswith(_TEMPLATE_HINTS) or is_placeholder(block.text)
 
@@ -221,6 +228,7 @@ _CHECKS: tuple[_Check, ...] = (
     _org_wide_exception,
     _binds_no_repo,
     _only_template,
+    _flawed_globs,
     _uncovered_days,
     _review_dates,
     _broken_related,
@@ -233,7 +241,7 @@ _CHECKS: tuple[_Check, ...] = (
 # These ask for keys that only a Bank's Records have, and go by thresholds that only a Bank can set.
 _FOR_BANKS_ONLY: frozenset[_Check] = frozenset({_stale_confirmed, _orphan})
 _FOR_EVERY_SOURCE: frozenset[_Check] = frozenset(
-    {_org_wide_exception, _binds_no_repo, _only_template, _uncovered_days, _review_dates}
+    {_org_wide_exception, _binds_no_repo, _only_template, _flawed_globs, _uncovered_days, _review_dates}
 )
 
 

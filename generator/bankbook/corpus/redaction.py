@@ -70,7 +70,7 @@ class PublishedText:
 
 
 def _texts_of(record: Record) -> Iterator[str]:
-    yield from (record.title, record.summary, *record.aliases, *record.owners, *record.tags)
+    yield from (record.title, record.summary, *record.aliases, *record.paths, *record.owners, *record.tags)
     yield from (value for values in record.extra.values() for value in values)
 
 
@@ -112,9 +112,8 @@ class Redactor:
         redacted = self._body(body)
         # A summary that was cut short may end in the first few words of a secret.
         summary = "" if redacted is not body and record.summary.endswith("…") else self.text(record.summary)
-        lists = {
-            key: tuple(map(self.text, getattr(record, key))) for key in ("aliases", "owners", "tags", "source_refs")
-        }
+        list_keys = ("aliases", "paths", "owners", "tags", "source_refs")
+        lists = {key: tuple(map(self.text, getattr(record, key))) for key in list_keys}
         texts = {key: self.text(getattr(record, key)) for key in ("title", "status_text", "path")}
         links = {key: (value := getattr(record, key)) and self.text(value) for key in ("promoted_from", "promoted_to")}
         extra = {self.text(key): tuple(map(self.text, values)) for key, values in record.extra.items()}

@@ -21,6 +21,7 @@ _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _TOML = re.compile(r"[ \t]*(?P<header>\+\+\+[ \t]*\n.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _TOML_KEY = re.compile(r"""[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
 _KEY_LINE = re.compile(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
+_STARTS_WITH_A_STAR = re.compile(r"(?:- |: )\*[*./]")  # as a glob may, which YAML takes for an alias
 _KEY_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
 _BARE = re.compile(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
 # YAML 1.2, which ltm reads, has numbers that PyYAML's 1.1 takes for text.
@@ -52,6 +53,7 @@ class Field:
     nested: bool = False
     repaired: bool = False
     scrubbed: bool = False
+    item_sizes: tuple[int, ...] = ()  # in a list of mappings, how many of the values each item gave
 
     @property
     def name(self) -> str:
@@ -136,6 +138,8 @@ def _problem(cause: YamlError, header: str, first_line: int) -> Problem:
     if isinstance(cause, YamlLimitError):
         return error(line, "limit", f"the YAML is not read, since {cause.reason}; keep it flat, and write values out")
     advice = "write one `key: value` a line, closing quotes and brackets"
+    if _STARTS_WITH_A_STAR.search(header):
+        advice = 'put each value that starts with * in quotes, as in "**/*.py"'
     return error(line, "frontmatter", f"this is not valid YAML ({cause.reason}); {advice}")
 
 
@@ -186,6 +190,7 @@ def _yaml_fields(header: str, first_line: int) -> list[Field]:
                 raw=lines[min(line, len(lines)) - 1].partition(":")[2].strip(),
                 quoted=shape is Shape.SCALAR and bool(value.style),
                 nested=shape is Shape.MAPPING or holds_collections,
+                item_sizes=tuple(len(list(_yaml_texts(one))) for one in value.value) if holds_collections else (),
             )
         )
     return fields
@@ -238,7 +243,9 @@ def table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_l
         values = tuple(filter(None, _texts(value)))
         shape = Shape.LIST if isinstance(value, list) else Shape.MAPPING if nested else Shape.SCALAR
         raw = json.dumps(value, ensure_ascii=False, default=str)
-        yield Field(one_line(key), line, line, values, shape, raw, quoted=isinstance(value, str), nested=nested)
+        sizes = tuple(len(_texts(item)) for item in items) if nested else ()
+        is_text = isinstance(value, str)
+        yield Field(one_line(key), line, line, values, shape, raw, quoted=is_text, nested=nested, item_sizes=sizes)
 
 
 def _texts(value: object) -> list[str]:

@@ -87,6 +87,7 @@ class Record:
     superseded_by: str | None = None
     also_superseded_by: tuple[str, ...] = ()  # an ADR may be split into several
     applies_to: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # globs of the files that it governs. They never change whom it binds
     owners: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     source_refs: tuple[str, ...] = ()

@@ -15,6 +15,7 @@ from bankbook.sources.adr.sections import FRONT_MATTER
 from bankbook.sources.adr.settle import Verdict, read_status
 from bankbook.sources.adr.statements import Layout, Statement
 from bankbook.sources.adr.vocabulary import LAST_CHANGED, MINOR_DATES, Label, phrases
+from bankbook.sources.path_keys import AFFECTS, PATHS
 from bankbook.text.dates import DateError, find_dates
 from bankbook.text.words import bare, shorten
 
@@ -121,7 +122,8 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
             and (statement.in_table or statement.span is FRONT_MATTER)
             and statement.key.lower() not in _SITE_KEYS
         ):
-            values = (_with_addresses(line.text) for line in statement.lines)
+            holds_globs = statement.key.lower() in (PATHS, AFFECTS)  # whose stars are not Markdown's
+            values = (line.text if holds_globs else _with_addresses(line.text) for line in statement.lines)
             extra[statement.key] = tuple(value for value in values if not _NOTHING.fullmatch(value))
     return {key: values for key, values in extra.items() if values}
 

@@ -16,6 +16,7 @@ from bankbook.sources.adr.summary import summary_of
 from bankbook.sources.adr.unread_status import may_state_status
 from bankbook.sources.adr.veto import veto
 from bankbook.sources.adr.vocabulary import Vocabulary, phrases
+from bankbook.sources.path_keys import paths_in
 from bankbook.text.words import bare
 
 # Other documents have these headings too, so it takes two to show a proposal.
@@ -72,6 +73,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         date=date.day,
         effective_from=start.day or verdict.first_day,
         effective_to=end.day or verdict.last_day,
+        paths=paths_in(document.fields),
         tags=fields.names_of(layout, "tags"),
         extra=fields.extra_of(layout, title.text),
     )

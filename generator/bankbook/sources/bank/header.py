@@ -4,10 +4,11 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from bankbook.markup.frontmatter import Field, Shape
+from bankbook.markup.frontmatter import Field, Shape, quote
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PATTERN, ID_PATTERN, Record, RecordType, Relation, Status, derive_id
 from bankbook.sources.bank import keys
+from bankbook.sources.path_keys import AFFECTS, PATHS, paths_in
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.words import did_you_mean
 
@@ -72,6 +73,7 @@ class HeaderReader:
             supersedes=self._ids("supersedes"),
             superseded_by=successors[0] if successors else None,
             applies_to=self._facets("applies_to"),
+            paths=paths_in(self.fields.values()),
             owners=self._facets("owners"),
             tags=self._list("tags"),
             source_refs=self._list("source_refs"),
@@ -240,7 +242,10 @@ class HeaderReader:
     def _extra(self) -> dict[str, tuple[str, ...]]:
         others = {key: written for key, written in self.fields.items() if key not in keys.KNOWN_KEYS}
         for key, written in others.items():
-            if written.nested:
+            if written.nested and written.name == AFFECTS and (globs := paths_in([written])):
+                flat = f"{PATHS}: [{', '.join(quote(glob, in_list=True) for glob in globs)}]"
+                self._fail(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "frontmatter")
+            elif written.nested:
                 self._fail(key, f"{key} is nested; give it one value, or a list of values", "frontmatter")
             elif written.shape is Shape.LIST and written.line != written.last_line:
                 self._warn(key, f"write {key} on one line in brackets; `bankbook fmt` does it", "canonical-list")

@@ -14,6 +14,7 @@ from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of
 from bankbook.outputs.portal.wording import tab_warning
+from bankbook.sources.path_keys import PATHS
 
 _CHAIN_REACH = 6
 _PICTURED_PER_SIDE = 4
@@ -102,6 +103,7 @@ def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
         key: values
         for key, values in record.extra.items()
         if key != PROMOTED_HASH
+        and not (record.paths and key.lower() == PATHS)
         and not any(stem in key.lower() and set(values) <= set(known) for stem, known in shown.items())
     }
 
