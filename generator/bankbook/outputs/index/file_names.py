@@ -7,6 +7,7 @@ FORMAT = 1
 INDEX_FILE = "api/index.json"
 PORTAL_FILE = "api/portal.json"
 PAGES_FILE = "api/pages.json"
+HISTORY_FILE = "past/history.json"  # within a build
 RECORDS, MEMORIES, PAGES = "records", "memories", "pages"
 MEMORIES_PER_FILE = 50
 CARDS_PER_FILE = 20

@@ -12,11 +12,10 @@ from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import Catalog, digest_order, in_batches
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
-from bankbook.outputs.index.file_names import CARDS_PER_FILE, to_json
+from bankbook.outputs.index.file_names import CARDS_PER_FILE, HISTORY_FILE, to_json
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days, card
 
-_HISTORY_FILE = "past/history.json"
 _BODIES_PER_FILE = 20
 _REVISIONS = TypeAdapter(dict[str, list[Revision]])
 _REPOS = TypeAdapter(dict[str, list[tuple[dt.date, tuple[str, ...] | None]]])
@@ -43,7 +42,7 @@ def history_files(history: History) -> dict[str, bytes]:
     stays = [one for record_id in revisions for one in history.stays(record_id) if one.revision.is_present]
     stays.sort(key=lambda one: digest_order(one.revision.record))
     tables: dict[str, Any] = {
-        _HISTORY_FILE: whole,
+        HISTORY_FILE: whole,
         "past/stays.json": shared | {"repos": list(shared["repos"].items()), "stays": list(map(_row, stays))},
     }
     for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
@@ -77,7 +76,7 @@ def read_history(
             LazyProse(places.keys(), prose),
         )
 
-    history: History = load(_HISTORY_FILE, convert)
+    history: History = load(HISTORY_FILE, convert)
     return history
 
 

@@ -3,6 +3,7 @@
 import datetime as dt
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -59,11 +60,14 @@ class Answer:
 
 
 def from_one_build(keeper: IndexKeeper, ask: Callable[[Index], Result]) -> Result:
-    """Asks a question of the current index, and once more if the site is published again midway."""
-    try:
-        return ask(keeper.current())
-    except BuildReplacedError:
-        return ask(keeper.current(recheck=True))
+    """Asks a question of the current index, and again if the site is published again midway.
+
+    There is a third try, since a host may have the new index before it has the new files.
+    """
+    for recheck in (False, True):
+        with suppress(BuildReplacedError):
+            return ask(keeper.current(recheck=recheck))
+    return ask(keeper.current(recheck=True))
 
 
 def header(item: Record | Memory, index: Index, day: dt.date) -> Json:

@@ -49,6 +49,7 @@ class Index:
     memory_terms: Callable[[], Terms]
     memory_count: int
     built_for: str | None = None
+    build: str = ""  # the name of a site's build
     history: Callable[[], History] = _no_history
     earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
     latest_past: "tuple[dt.date, History, Index] | None" = None  # the last day that was asked for, with its index
@@ -131,6 +132,7 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
             memory_terms=cache(lambda: terms(file_names.MEMORIES)),
             memory_count=manifest["memories"],
             built_for=manifest["as_of"],
+            build=manifest["build"],
             history=cache(lambda: _stored_history(load, prose)) if manifest.get("history") else _no_history,
             earlier_ids=partial(dict, dict(manifest.get("earlier_ids", {}))),
         )

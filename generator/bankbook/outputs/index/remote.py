@@ -4,6 +4,7 @@ import datetime as dt
 import hashlib
 import json
 import os
+import re
 import shutil
 import time
 from contextlib import suppress
@@ -26,6 +27,8 @@ TOKEN_VARIABLE = "BANKBOOK_SITE_TOKEN"
 CACHE_VARIABLE = "BANKBOOK_CACHE"
 _FRESH_SECONDS = 10
 _TIMEOUT = (5, 20)
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
+_ADVICE = f"If it wants a sign-in, set {TOKEN_VARIABLE} to a token that it accepts, or run in a checkout without --site"
 
 
 class SiteAddress:
@@ -63,19 +66,29 @@ class SiteAddress:
         return f"This is the last good copy, {age} old, from {when:%Y-%m-%d %H:%M} UTC. {self._trouble}"
 
     def current(self, *, recheck: bool = False) -> Index:
-        """Gives the index, checked against the site every few seconds, or the last good one if that fails."""
+        """Gives the index, checked against the site every few seconds, or the last good one if that fails.
+
+        `recheck` says that a file of the last index given was missing.
+        """
         if self._index is None:
             self._restore()
         if self._index is None or recheck or time.time() - self._asked_at >= self._fresh_seconds:
+            before = self._index
             try:
                 self._refresh()
             except UnavailableError as trouble:
                 if self._index is None:
                     raise
                 self._trouble = str(trouble)
+            if recheck and not self._trouble and before and self._index and self._index.build == before.build:
+                self._trouble = self._being_published  # so answers make do with the files that are cached
             self._asked_at = time.time()
         assert self._index
         return self._index
+
+    @property
+    def _being_published(self) -> str:
+        return f"{self._url} lacks some of its files, as while it is being published again; try again in a minute."
 
     def _refresh(self) -> None:
         headers = {"Cache-Control": "no-cache"} | ({"If-None-Match": self._etag} if self._etag else {})
@@ -84,10 +97,15 @@ class SiteAddress:
             raise UnavailableError(
                 f"{self._url} has no {file_names.INDEX_FILE}; check the address, and that it is published."
             )
+        # Some hosts say 403 for a missing file, and a maintenance page looks no different from a sign-in page.
+        if status == 403 or _WEB_PAGE.match(data):
+            raise UnavailableError(
+                f"{self._url} answers with a refusal, a maintenance page or a sign-in page. {_ADVICE}."
+            )
         if status != 304 or self._index is None:
             self._index, self._etag = self._open(data), etag
             self._keep(file_names.INDEX_FILE, data)
-            self._forget_other_builds(json.loads(data)["build"])
+            self._forget_other_builds(self._index.build)
         self._confirmed_at, self._trouble = time.time(), None
         self._keep("state.json", file_names.to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
 
@@ -107,9 +125,9 @@ class SiteAddress:
         if self._trouble:
             raise UnavailableError(self._trouble)
         status, data, _ = self._get(name, {})
-        if status == 404:
-            raise BuildReplacedError(f"{self._url} is being published again; try again in a minute.")
-        json.loads(data)  # a damaged file must not be kept
+        # For a file of a build that it has dropped, a host may answer 403, or its home page. That must not be kept.
+        if status != 200 or not _is_file_of_a_build(name, data):
+            raise BuildReplacedError(self._being_published)
         self._keep(name, data)
         return data
 
@@ -124,12 +142,9 @@ class SiteAddress:
                         raise BankbookError(f"{self._url}{name} is over the limit of {limit} MB; check the address")
         except requests.RequestException as cause:
             raise UnavailableError(f"{self._url} can't be reached ({type(cause).__name__}).") from cause
-        if reply.status_code in (401, 403) or (reply.ok and data[:200].lstrip().startswith(b"<")):
-            raise BankbookError(
-                f"{self._url} answers with a sign-in page or a refusal, not the index. "
-                f"Set {TOKEN_VARIABLE} to a token that the site accepts, or run in a checkout without --site"
-            )
-        if reply.status_code not in (200, 304, 404):
+        if reply.status_code == 401:
+            raise BankbookError(f"{self._url} asks who you are. {_ADVICE}")
+        if reply.status_code not in (200, 304, 403, 404):
             raise UnavailableError(f"{self._url} answers with status {reply.status_code}.")
         return reply.status_code, bytes(data), reply.headers.get("ETag")
 
@@ -142,6 +157,15 @@ class SiteAddress:
         for folder in self._cache.glob("api/*/"):
             if folder.name != build:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_file_of_a_build(name: str, data: bytes) -> bool:
+    """A gateway's own message may be JSON too, but it is an object, and all our files but one are lists."""
+    try:
+        content = json.loads(data)
+    except ValueError:
+        return False
+    return isinstance(content, list) or (name.endswith(file_names.HISTORY_FILE) and b'"revisions":' in data)
 
 
 def _age(seconds: float) -> str:
