@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bankbook.authoring.init import workflows
+from bankbook.authoring.workflows import workflows
 from support.banks import configure, write
 from support.graph import FOLDER_URL, GraphDouble
 from support.running import REPO, commit, git, needs_bash, program, run, tree

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from bankbook.mcp.answers import REPLY_CHARACTERS
+from bankbook.mcp.sizes import REPLY_CHARACTERS
 from bankbook.system import clock
 from support import stores
 from support.agent import Agent
@@ -80,14 +80,17 @@ def test_no_rule_is_dropped_silently_to_fit(bank):
     agent, seen, offset = Agent(), [], 0
     while offset is not None:
         reply = agent.call("applies", offset=offset)
-        assert len(json.dumps(reply, separators=(",", ":"))) < REPLY_CHARACTERS + 2000
+        assert len(json.dumps(reply)) <= REPLY_CHARACTERS
         assert reply["next_offset"] is None or "not complete" in reply["notes"][-1]
         seen, offset = seen + [one["id"] for one in reply["records"]], reply["next_offset"]
     assert len(set(seen)) == 200
     reply = agent.call("read", ids=[id_of("r0"), id_of("r1")])
     assert reply["unread"] == [id_of("r1")]
-    rest = reply["documents"][0]["metadata"]["next_offset"]
-    assert agent.call("fetch", id=id_of("r0"), offset=rest)["text"].endswith("More.\n")
+    pages = [reply["documents"][0]]
+    while rest := pages[-1]["metadata"].get("next_offset"):
+        pages.append(agent.call("fetch", id=id_of("r0"), offset=rest))
+    text = "".join(page["text"].partition("\n\n[Cut here.")[0] for page in pages)
+    assert (text.count("Words."), text.count("More.")) == (6000, 5000)
 
 
 def test_memories_are_asked_for_by_type_and_never_bind(agent):

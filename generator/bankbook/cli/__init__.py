@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from bankbook.cli.commands import ask, lifecycle, memories, past, portal, publish, upkeep
+from bankbook.cli.commands import agents, ask, connecting, lifecycle, memories, past, portal, publish, upkeep
 from bankbook.cli.terminal import handling_errors, note
 from bankbook.model.finding import DEBUG_VARIABLE, unexpected
 from bankbook.model.record import ID_PATTERN
@@ -18,7 +18,8 @@ from bankbook.version import __version__
 _CHANGES = (lifecycle.accept, lifecycle.supersede, lifecycle.deprecate, lifecycle.confirm, lifecycle.renew)
 _TASKS: dict[str, tuple[Callable[..., None], ...]] = {
     "Build the portal": (portal.init, portal.build, portal.serve, portal.validate),
-    "Ask what is in force": (ask.query, ask.show, ask.digest, ask.mcp, ask.connect),
+    "Ask what is in force": (ask.query, ask.show, ask.digest),
+    "Give coding agents their rules": (agents.applies, connecting.connect, agents.mcp, agents.brief),
     "Look into the past": (past.history, past.audit),
     "Keep the Bank": (upkeep.new, upkeep.fmt, upkeep.doctor, upkeep.diff, upkeep.schema),
     "Change a Record": _CHANGES,

@@ -60,6 +60,9 @@ Facets = Annotated[list[str] | None, typer.Option("--facet", metavar="PREFIX:VAL
 Repos = Annotated[
     list[str] | None, typer.Option("--repo", metavar="ORG/REPO", help="A Consumer repo. May be repeated.")
 ]
+OwnRepo = Annotated[
+    str | None, typer.Option("--repo", metavar="ORG/REPO", help="A Consumer repo. Default: the git origin.")
+]
 Owners = Annotated[list[str] | None, typer.Option("--owner", metavar="PREFIX:VALUE", help="An owner. May be repeated.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and change nothing.")]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 from lxml.html import HtmlElement
 
-from bankbook.markup.prose import HEADINGS, blocks_of
+from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section
 
 # A paragraph that its author numbered by hand, as "(a)", "b)" or "4.2".
 LETTERED = re.compile(r"(?:\(?(?:[a-zA-Z]|[ivx]{1,5}|\d{1,2})\)|[a-z]\.|\d{1,2}(?:\.\d{1,2})+\.?) ")
@@ -66,7 +66,8 @@ def _passages(parent: HtmlElement) -> Iterator[Passage]:
         elif element.tag in (*HEADINGS, "p", "dd", "li"):
             parts = [item for inner in element if inner.tag in _LISTS for item in _passages(inner)]
             text = _own_words(element)
-            if STRUCK_OUT.sub("", text).strip(" .") and not _is_link_to_a_section(element, text):
+            is_in_contents = element.tag == "li" and is_link_to_a_section(element, text)
+            if STRUCK_OUT.sub("", text).strip(" .") and not is_in_contents:
                 yield Passage(element, text, parts)
         elif element.tag not in ("pre", "del", "s", "strike"):
             yield from _passages(element)
@@ -91,11 +92,6 @@ def _own_words(element: HtmlElement) -> str:
     if element.tag == "li":  # its inner items are passages of their own
         etree.strip_elements(own, *_LISTS, "pre", "table", with_tail=False)
     return " ".join(block.text for block in blocks_of(own))
-
-
-def _is_link_to_a_section(element: HtmlElement, text: str) -> bool:
-    link = element.find(".//a") if element.tag == "li" else None
-    return link is not None and link.get("href", "").startswith("#") and _own_words(link) == text
 
 
 def _under_lead_ins(passages: Iterator[Passage]) -> list[Passage]:

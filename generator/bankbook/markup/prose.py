@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.model.body import RECORD_SCHEME, SECTION_LINK, TABLE_ROW, Block, BlockKind, Span, text_block
 from bankbook.text.words import shorten
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -68,8 +68,17 @@ def _list(element: HtmlElement, depth: int) -> Iterator[Block]:
     for number, item in enumerate(element, int(start) if re.fullmatch("[0-9]{1,9}", start) else 1):
         blocks = list(blocks_of(item, depth + 1))
         if blocks and blocks[0].kind is BlockKind.PARAGRAPH:
-            blocks[0] = Block(kind, blocks[0].spans, depth, number if kind is BlockKind.NUMBERED else 0)
+            mark = SECTION_LINK if is_link_to_a_section(item, blocks[0].text) else 0
+            blocks[0] = Block(kind, blocks[0].spans, depth, number if kind is BlockKind.NUMBERED else mark)
         yield from blocks
+
+
+def is_link_to_a_section(item: HtmlElement, words: str) -> bool:
+    """Whether a list's item, which has these words, is just a link within the page. A full stop may follow it."""
+    link = item.find(".//a") if len(item) else None
+    if link is None or not link.get("href", "").startswith("#"):
+        return False
+    return " ".join(link.text_content().split()) in (words, words.removesuffix("."))
 
 
 def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
@@ -87,7 +96,7 @@ def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
             if value:
                 label = labels[column] if column < len(labels) else []
                 line += [Span(separator if line else ""), *label, Span(": " if label else ""), *value]
-        yield from _block(BlockKind.BULLET, line, depth)
+        yield from (row._replace(number=TABLE_ROW) for row in _block(BlockKind.BULLET, line, depth))
 
 
 def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, list[Span]]]]:

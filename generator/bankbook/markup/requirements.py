@@ -56,15 +56,21 @@ class Requirement(NamedTuple):
 def find_requirements(html: str) -> tuple[str, list[Requirement]]:
     """A rendered body with an anchor at each of its requirements, and those in their own order."""
     root = elements_of(html)
+    found = requirements_in(root)
+    return html_of(root), found
+
+
+def requirements_in(root: HtmlElement) -> list[Requirement]:
+    """The requirements in a body's elements, each of which gets an anchor."""
     found = list(_Picker(root).requirements())
     if all(_PLAIN_HEADING.fullmatch(bare(one.section)) for one in found):
-        found = [one._replace(section="") for one in found]
-    return html_of(root), found
+        return [one._replace(section="") for one in found]
+    return found
 
 
 class _Picker:
     def __init__(self, root: HtmlElement) -> None:
-        self._passages = [(one, above) for one, above in passages_of(root) if not any(map(_heads_an_aside, above))]
+        self._passages = [(one, above) for one, above in passages_of(root) if not any(map(heads_an_aside, above))]
         self._section = ""
         self._taken_anchors = {element.get("id") for element in root.iter()}
         self._anchors_made = 0
@@ -124,7 +130,8 @@ def _heads_statements(heading: str) -> bool:
     return bool(_PLAIN_HEADING.fullmatch(words := bare(heading)) or _TELLING_HEADING.fullmatch(words))
 
 
-def _heads_an_aside(heading: str) -> bool:
+def heads_an_aside(heading: str) -> bool:
+    """Whether what stands under a heading is not asked of anyone."""
     return bool(_ASIDE_HEADING.fullmatch(bare(heading)))
 
 

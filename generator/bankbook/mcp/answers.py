@@ -1,29 +1,31 @@
 """The tools' answers, from one index on one day."""
 
 import datetime as dt
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from bankbook.mcp import shapes
+from bankbook.mcp.sizes import ITEMS_ROOM, ONE_ITEM_ROOM, fitting_notes, size_as_json, trimmed, trimmed_shape
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
-from bankbook.model.finding import BankbookError
+from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import binding, exceptions_in_force, in_scope, unknown_in_scope
+from bankbook.model.scope import binding, exceptions_in_force, in_scope
 from bankbook.model.standing import in_force, standing
 from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.queries import Query
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.fitting import most_that_fits
 from bankbook.text.words import counted, shorten
 
-# About 20,000 tokens, which coding agents take in one reply.
-REPLY_CHARACTERS = 75_000
-_TEXT_CHARACTERS = 60_000
+_LEAD_ROOM, _IDS_ROOM = 5_000, 10_000
+_LONGEST_TITLE = 1_000
 _MOST_EXCEPTIONS = 50
 Item = TypeVar("Item")
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -42,64 +44,83 @@ class Answers:
         """The index as an Edition for the day asked about."""
         return self.index.edition_on(self.day)
 
-    def search(self, query: Query, offset: int, limit: int) -> shapes.SearchReply:
-        """Gives one page of a query's matches, each with a snippet."""
-        results, paging = self._page(self._run(query), self._hit, offset, limit)
-        return shapes.SearchReply(results=results, **paging)
+    def search(self, query: Query, offset: int, limit: int, repo: str | None = None) -> shapes.SearchReply:
+        """Gives one page of a query's matches, each with a snippet, and with whether it binds `repo`."""
+        facets = queries.facets_of_repos(self.index.catalog, [repo], self.notes) if repo else None
+        results, paging = self._page(self._run(query), lambda item: self._hit(item, facets), offset, limit)
+        return shapes.SearchReply(results=results, repo=repo and shorten(queries.repo_named(repo), 200), **paging)
 
     def query(self, query: Query, offset: int, limit: int) -> shapes.HeadersReply:
         """Gives one page of a query's matches, each as a header."""
         records, paging = self._page(self._run(query), self._header, offset, limit)
         return shapes.HeadersReply(records=records, **paging)
 
-    def applies(self, repo: str | None, asked: Sequence[str], offset: int) -> shapes.AppliesReply:
+    def applies(self, audience: Audience, offset: int) -> shapes.AppliesReply:
         """Gives one page of the Records that bind a repo and the Facets asked for."""
-        catalog = self.index.catalog
-        facets = queries.known_facets(catalog, asked, self.notes)
-        facets |= queries.facets_of_repos(catalog, [repo] if repo else [], self.notes)
-        if not repo and not asked:
-            self.notes.append("No repo or Facets were given, so these are the org-wide Records only.")
-        if unknown := unknown_in_scope(catalog, facets, self.day):
-            self.notes.append(f"Not listed: {counted(unknown, 'Record')} in this scope whose status is unknown.")
-        found = binding(catalog, facets, self.day)
-        records, paging = self._page(found, lambda record: self._header(record, facets), offset, len(found))
-        return shapes.AppliesReply(records=records, repo=repo, facets=sorted(facets), unknown_status=unknown, **paging)
+        found, facets = audience.binding, audience.facets
+        reader = trimmed({"repo": audience.repo, "facets": sorted(facets)}, ONE_ITEM_ROOM)
+        if len(reader["facets"]) < len(facets):
+            self.notes.append(f"Only the first of {len(facets):,} Facets are named here, but all of them count.")
+        room = ITEMS_ROOM - size_as_json(reader)
+        records, paging = self._page(found, lambda record: self._header(record, facets), offset, len(found), room)
+        return shapes.AppliesReply(records=records, unknown_status=audience.unknown_count, **reader, **paging)
 
-    def fetch(self, wanted: str, offset: int = 0) -> shapes.Fetched:
+    def audience(self, repo: str | None, facets: Sequence[str] = ()) -> Audience:
+        """Who is asking. Its caveats join this reply's notes."""
+        return Audience.of(self.index, self.day, repo, facets, self.notes)
+
+    def fetch(self, wanted: str, offset: int = 0, room: int = ITEMS_ROOM) -> shapes.Fetched:
         """Gives the text of one Record or Memory from `offset` on, as far as it fits."""
         item = queries.find(self.index, wanted)
-        metadata = queries.header(item, self.index, self.day) | {"as_of": str(self.day), "notes": self.notes}
+        header = queries.header(item, self.index, self.day)
+        if (metadata := trimmed(header, ONE_ITEM_ROOM)) is not header:
+            self.notes.append("Some long values in metadata are cut short.")
+        metadata |= {"as_of": str(self.day), "notes": fitting_notes(self.notes)}
         lead, text = self._text(item)
-        end = offset + _TEXT_CHARACTERS
-        more = ""
-        if end < len(text):
-            metadata["next_offset"] = end
-            more = f"\n\n[Cut here. The rest comes from fetch with offset {end}.]"
         url = self.index.site.address(item.url)
-        return shapes.Fetched(
-            id=item.id, title=item.title, text=lead + text[offset:end] + more, url=url, metadata=metadata
-        )
+
+        def fetched(length: int) -> shapes.Fetched:
+            end = offset + length
+            is_cut = end < len(text)
+            more = f"\n\n[Cut here. The rest comes from fetch with offset {end}.]" if is_cut else ""
+            return shapes.Fetched(
+                id=item.id,
+                title=shorten(item.title, _LONGEST_TITLE),
+                text=trimmed(lead, _LEAD_ROOM) + text[offset:end] + more,
+                url=url,
+                metadata=metadata | ({"next_offset": end} if is_cut else {}),
+            )
+
+        return fetched(most_that_fits(room, lambda length: size_as_json(fetched(length)) <= room))
 
     def read(self, ids: Sequence[str]) -> shapes.ReadReply:
         """Fetches as many of the ids as fit in one reply, and lists the rest as unread."""
         documents: list[shapes.Fetched] = []
-        waiting, size = list(dict.fromkeys(ids)), 0
+        waiting = list(dict.fromkeys(ids))
+        if (size := size_as_json(waiting)) > _IDS_ROOM:
+            raise UsageError(f"the ids are over {_IDS_ROOM:,} characters in all; ask for fewer at a time")
+        room = ITEMS_ROOM - size
+        size = size_as_json(self.notes)
         while waiting:
+            found: shapes.Fetched | str
             try:
-                document = Answers(self.index, self.day).fetch(waiting[0])
-                size += len(document.model_dump_json())
-                if documents and size > REPLY_CHARACTERS:
-                    self.notes.append(f"{counted(len(waiting), 'id')} didn't fit in this reply; they are under unread.")
-                    break
-                documents.append(document)
+                found = Answers(self.index, self.day).fetch(waiting[0], room=room)
             except BuildReplacedError:
                 raise
             except BankbookError as trouble:
-                self.notes.append(str(trouble))
+                found = shorten(str(trouble), _LONGEST_TITLE)
+            size += size_as_json(found) + 2
+            if size > room and len(waiting) < len(set(ids)):
+                self.notes.append(f"{counted(len(waiting), 'id')} didn't fit in this reply; they are under unread.")
+                break
+            if isinstance(found, str):
+                self.notes.append(found)
+            else:
+                documents.append(found)
             waiting.pop(0)
         return shapes.ReadReply(documents=documents, unread=waiting, as_of=str(self.day), notes=self.notes)
 
-    def timeline(self, wanted: str, depth: int) -> shapes.TimelineReply:
+    def timeline(self, wanted: str, depth: int, offset: int = 0) -> shapes.TimelineReply:
         """Gives a Record's chain of supersession, or a Memory's neighbours in its project."""
         item, catalog = queries.find(self.index, wanted), self.index.catalog
         items: list[Record | Memory]
@@ -116,18 +137,22 @@ class Answers:
                 self.notes.append(f"Records between {chain[-1].id} and the last, {end.id}, are left out.")
                 chain.append(end)
             items = list(chain)
-        return shapes.TimelineReply(records=list(map(self._header, items)), as_of=str(self.day), notes=self.notes)
+        records, paging = self._page(items, self._header, offset, len(items))
+        return shapes.TimelineReply(records=records, **paging)
 
     def facets(self, offset: int) -> shapes.FacetsReply:
         """Gives one page of the Facets, each with its repos and its count of Records in force."""
         catalog = self.index.catalog
         repos = grouped(catalog.consumers, catalog.consumers.__getitem__)
+        rows = [(facet, some) for facet in catalog.facets for some in _in_rows(repos.get(facet, []))]
+        if len(rows) > len(catalog.facets):
+            self.notes.append("A Facet with very many repos is given several times, each with some of them.")
 
-        def count(facet: str) -> shapes.FacetCount:
-            binds = sum(in_force(record, self.day) for record in catalog.by_facet.get(facet, ()))
-            return shapes.FacetCount(facet=facet, in_force=binds, repos=repos.get(facet, []))
+        def count(row: tuple[str, Sequence[str]]) -> shapes.FacetCount:
+            binds = sum(in_force(record, self.day) for record in catalog.by_facet.get(row[0], ()))
+            return shapes.FacetCount(facet=row[0], in_force=binds, repos=list(row[1]))
 
-        facets, paging = self._page(catalog.facets, count, offset, len(catalog.facets))
+        facets, paging = self._page(rows, count, offset, len(rows))
         return shapes.FacetsReply(facets=facets, org_wide_in_force=len(binding(catalog, set(), self.day)), **paging)
 
     def _run(self, query: Query) -> list[Record | Memory]:
@@ -149,26 +174,28 @@ class Answers:
         return answer.items
 
     def _page(
-        self, items: Sequence[Item], shaped: Callable[[Item], Shape], offset: int, limit: int
+        self, items: Sequence[Item], shaped: Callable[[Item], Shape], offset: int, limit: int, room: int = ITEMS_ROOM
     ) -> tuple[list[Shape], dict[str, Any]]:
         page: list[Shape] = []
         size = 0
         for shape in map(shaped, items[offset : offset + limit]):
-            size += len(shape.model_dump_json())
-            if page and size > REPLY_CHARACTERS:
+            size += size_as_json(shape) + 2
+            if size > room and page:
                 break
-            page.append(shape)
+            page.append(trimmed_shape(shape, room, self.notes) if size > room else shape)
         end = offset + len(page)
         if end < len(items):
             self.notes.append(f"This list is not complete: {len(items) - end:,} more. Call again with offset={end}.")
         paging = {"total": len(items), "next_offset": end if end < len(items) else None}
-        return page, paging | {"as_of": str(self.day), "notes": self.notes}
+        return page, paging | {"as_of": str(self.day), "notes": fitting_notes(self.notes)}
 
-    def _hit(self, item: Record | Memory) -> shapes.Hit:
+    def _hit(self, item: Record | Memory, facets: Set[str] | None) -> shapes.Hit:
         header = queries.header(item, self.index, self.day)
         snippet = shorten(header["summary"], 300)
         if header.get("relieves_nothing"):
             snippet = f"It relieves nothing, since its PolicyRule is not in force. {snippet}"
+        if facets is not None:
+            header["binds_repo"] = isinstance(item, Record) and in_force(item, self.day) and in_scope(item, facets)
         return shapes.Hit.model_validate(header | {"url": self.index.site.address(item.url), "snippet": snippet})
 
     def _header(self, item: Record | Memory, reader: Set[str] | None = None) -> shapes.Header:
@@ -192,3 +219,16 @@ class Answers:
         except UnavailableError as trouble:
             lead, text = record_as_text(item, replace(self.edition, prose={item.id: ()}))
             return lead, f"{text}\n[The body is missing from this answer. {trouble}]"
+
+
+def for_tools(message: str) -> str:
+    """A message with the tools' names for the command's options."""
+    return message.replace("use --at", "use the argument at").replace("--as-of", "as_of")
+
+
+def _in_rows(repos: Sequence[str]) -> Iterator[Sequence[str]]:
+    """A Facet's repos, in halves and so on until each part fits in a reply."""
+    if len(repos) < 2 or size_as_json(repos) < ITEMS_ROOM - 1_000:
+        yield repos
+    else:
+        yield from (*_in_rows(repos[: len(repos) // 2]), *_in_rows(repos[len(repos) // 2 :]))

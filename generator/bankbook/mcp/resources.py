@@ -1,9 +1,12 @@
-"""The text of the server's resources and of its prompt."""
+"""The text of the server's resources."""
 
 import json
 from dataclasses import replace
+from typing import Any
 
 from bankbook.mcp.answers import Answers
+from bankbook.mcp.sizes import ITEMS_ROOM, fitting_notes, trimmed
+from bankbook.model.finding import UsageError
 from bankbook.model.memory import MEMORY_TYPE, NOT_BINDING, Memory
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.digest.plain import to_text
@@ -14,33 +17,45 @@ from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
 from bankbook.text.words import counted
 from bankbook.version import __version__
 
-_DIGEST_CHARACTERS = 400_000
 _MOST_BODIES = 150
 _MEMORIES = 20
 
 
-def digest(answers: Answers) -> str:
-    """Writes the Digest for the day asked about, since the site's own file is true only for the day of its build."""
-    edition, notes = answers.edition, answers.notes
-    entries = None
+def digest(answers: Answers, page: int = 1) -> str:
+    """Writes a page of the Digest for the day asked about. The site's own file is true only for its build's day."""
+    pages = _in_pages(_digest_text(answers))
+    if not 1 <= page <= len(pages):
+        raise UsageError(f"the Digest has {counted(len(pages), 'page')}; ask for one from 1 to {len(pages)}")
+    if len(pages) > 1:
+        onwards = f" It goes on at bankbook://digest/{page + 1}." if page < len(pages) else ""
+        answers.notes.append(f"This is page {page} of {len(pages)} of the Digest of {answers.day}.{onwards}")
+    return "\n\n".join([*fitting_notes(answers.notes), pages[page - 1]])
+
+
+def _digest_text(answers: Answers) -> str:
+    edition = answers.edition
     if sum(in_force(record, edition.day) for record in edition.catalog.records) <= _MOST_BODIES:
         try:
-            entries = entries_in_force(edition)
+            return to_text(outline(edition, entries_in_force(edition)))
         except BuildReplacedError:
             raise
         except UnavailableError as trouble:
-            notes.append(str(trouble))
-    text = to_text(outline(edition, entries)) if entries is not None else ""
-    if not text or len(text) > _DIGEST_CHARACTERS:
-        notes.append("The Records' bodies are left out here; the read tool gives them.")
-        edition = replace(edition, prose=dict.fromkeys(edition.catalog.by_id, ()))
-        text = to_text(outline(edition, entries_in_force(edition)))
-    if len(text) > _DIGEST_CHARACTERS:
-        notes.append(
-            "This Digest is too long, and is cut off before its end. The applies tool lists all that binds a repo."
-        )
-        text, _, _ = text[:_DIGEST_CHARACTERS].rpartition("\n─")  # at the start of an entry
-    return "\n\n".join([*notes, text])
+            answers.notes.append(str(trouble))
+    answers.notes.append("The Records' bodies are left out here; the read tool gives them.")
+    edition = replace(edition, prose=dict.fromkeys(edition.catalog.by_id, ()))
+    return to_text(outline(edition, entries_in_force(edition)))
+
+
+def _in_pages(text: str) -> list[str]:
+    """Cuts the Digest where an entry starts, or within one that is longer than a page."""
+    pages, start = [], 0
+    while start < len(text):
+        end = start + len(text[start : start + ITEMS_ROOM].encode()[:ITEMS_ROOM].decode(errors="ignore"))
+        if end < len(text):
+            end = next((found + 1 for mark in ("\n─", "\n") if (found := text.rfind(mark, start, end)) > start), end)
+        pages.append(text[start:end])
+        start = end
+    return pages
 
 
 def status(answers: Answers) -> str:
@@ -58,9 +73,14 @@ def status(answers: Answers) -> str:
         ],
         "records": {state.value: standings.count(state) for state in Standing},
         "memories": index.memory_count,
-        "notes": answers.notes,
     }
-    return json.dumps(facts, ensure_ascii=False)
+    return _as_json(facts, answers.notes)
+
+
+def _as_json(facts: dict[str, Any], notes: list[str]) -> str:
+    fitting = trimmed(facts, ITEMS_ROOM)
+    cut = [] if fitting is facts else ["The longest values and lists here are cut short."]
+    return json.dumps(fitting | {"notes": fitting_notes([*notes, *cut])}, ensure_ascii=False)
 
 
 def memories(answers: Answers, *, tag: str | None = None, by_importance: bool = False) -> str:
@@ -70,25 +90,4 @@ def memories(answers: Answers, *, tag: str | None = None, by_importance: bool = 
     if by_importance:
         found.sort(key=lambda memory: -memory.importance)
     headers = [queries.header(memory, answers.index, answers.day) for memory in found[:_MEMORIES]]
-    return json.dumps(
-        {"notes": [NOT_BINDING, *answers.notes], "total": len(found), "memories": headers}, ensure_ascii=False
-    )
-
-
-def briefing(answers: Answers, repo: str | None) -> str:
-    """Writes the prompt that tells an agent what binds a repo."""
-    reply = answers.applies(repo, (), 0)
-    lines = [
-        f"On {reply.as_of}, {repo or 'every repo'} is bound by {counted(reply.total, 'Record')}.",
-        *reply.notes,
-        "",
-    ]
-    for record in reply.records:
-        ending = f" Last day {record.effective_to}." if record.effective_to else ""
-        idle = " It relieves nothing: its PolicyRule is not in force." if record.relieves_nothing else ""
-        lines.append(f"- {record.type} {record.id}: {record.title}. {record.summary}{ending}{idle}")
-        lines += [f"  - Relieved here by Exception {one.id}: {one.title}" for one in record.exceptions or ()]
-    advice = (
-        "Fetch a Record before relying on its details, and cite its id. If your work would break one, say so first."
-    )
-    return "\n".join([*lines, "", advice])
+    return _as_json({"total": len(found), "memories": headers}, [NOT_BINDING, *answers.notes])

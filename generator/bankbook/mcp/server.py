@@ -11,38 +11,44 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from bankbook.mcp import resources, shapes
-from bankbook.mcp.answers import Answers
-from bankbook.model.finding import BankbookError, first_error
+from bankbook.mcp.answers import Answers, for_tools
+from bankbook.mcp.for_clients import ServerForClients, argument_notes
+from bankbook.mcp.sizes import ITEMS_ROOM
+from bankbook.mcp.task_reply import task_reply
+from bankbook.model.finding import BankbookError, UsageError, first_error
 from bankbook.model.standing import NOT_HISTORY
 from bankbook.outputs.index.local import IndexKeeper
 from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import Query, from_one_build
 from bankbook.outputs.index.reader import Index
+from bankbook.outputs.rules.briefing import briefing
+from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.system import clock
+from bankbook.system.git import Checkout
+from bankbook.text.words import shorten
 from bankbook.version import __version__
 
 Result = TypeVar("Result")
 _INSTRUCTIONS = (
-    "The organisation's decisions, policies and exceptions. Call applies at the start of work in a repo. Only a Record "
-    "whose standing is in_force binds, and an Exception relieves only its own Facets. Memories never bind. Search or "
-    "query first, then fetch or read the few that matter. Cite ids. Finding nothing is not permission."
+    "The organisation's decisions, policies and exceptions. Before changing code, call applies with your task and the "
+    "files' paths. Only a Record whose standing is in_force binds, and an Exception relieves only its own Facets. "
+    "Memories never bind. Search or query first, then fetch or read the few that matter. Cite ids. Finding nothing is "
+    "not permission."
 )
+_LONGEST_REFUSAL = 5_000  # it may quote an argument of any length
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
-Id = Annotated[str, Field(description="A Record's or a Memory's id.")]
+# A model reads the tools' descriptions and input schemas at every turn, so they stay under 8,000 characters in all.
+Id = Annotated[str, Field(description="An id or an alias.")]
 Words = Annotated[str, Field(description="Words, an id or an ADR's number. No operators.")]
-Type = Annotated[
-    str | None, Field(description="PolicyRule, Exception, Decision, Context or Memory. Default: any Record.")
-]
-Repo = Annotated[str | None, Field(description="A Consumer repo, as org/repo.")]
-Facets = Annotated[list[str] | None, Field(description="Facets such as service:orders. Org-wide Records match too.")]
-Everything = Annotated[bool, Field(description="Also give Records that are not in force.")]
-Day = Annotated[dt.date | None, Field(description="The day to judge by, as YYYY-MM-DD. Default: today.")]
-At = Annotated[
-    dt.date | None, Field(description="A past day, as YYYY-MM-DD: answer from the Records as they stood then, in git.")
-]
+Type = Annotated[str | None, Field(description="PolicyRule, Exception, Decision, Context or Memory.")]
+Repo = Annotated[str | None, Field(description="A repo, as org/repo.")]
+Facets = Annotated[list[str] | None, Field(description="Such as service:orders. Org-wide Records match too.")]
+Everything = Annotated[bool, Field(description="Also give Records not in force.")]
+Day = Annotated[dt.date | None, Field(description="The day to judge by. Default: today.")]
+At = Annotated[dt.date | None, Field(description="A past day: use the Records as they were then.")]
 Limit = Annotated[int, Field(description="The most to give.", ge=1, le=1000)]
-Offset = Annotated[int, Field(description="Where to go on from: an earlier reply's next_offset.", ge=0)]
+Offset = Annotated[int, Field(description="An earlier reply's next_offset.", ge=0)]
 
 
 class _Desk:
@@ -68,60 +74,78 @@ class _Desk:
         def answer(index: Index) -> Result:
             index = index_at(index, at, today) if at else index
             caveats = index.past_notes or [NOT_HISTORY if judged < today else ""]
-            return question(
-                Answers(index, judged, [_for_tools(note) for note in (self._keeper.warning, *caveats) if note])
-            )
+            notes = [for_tools(note) for note in (self._keeper.warning, *caveats) if note]
+            return question(Answers(index, judged, [*argument_notes.get(), *notes]))
 
         try:
             with self._lock:
                 return from_one_build(self._keeper, answer)
         except BankbookError as trouble:
-            raise failure(_for_tools(first_error(trouble))) from trouble
+            raise failure(shorten(for_tools(first_error(trouble)), _LONGEST_REFUSAL)) from trouble
 
 
-def _for_tools(message: str) -> str:
-    """A message with the tools' names for the command's options."""
-    return message.replace("use --at", "use the argument at").replace("--as-of", "as_of")
-
-
-def make_server(keeper: IndexKeeper, day: dt.date | None = None, own_repo: str | None = None) -> MCPServer:
-    """Makes the MCP server; `own_repo` is the repo that the client works in, where that is known."""
-    server = MCPServer("bankbook", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    desk = _Desk(keeper, day)
-    _add_tools(server, desk, own_repo)
+def make_server(keeper: IndexKeeper, day: dt.date | None = None, own: Checkout | None = None) -> MCPServer:
+    """Makes the MCP server; `own` is the checkout that the client works in, where there is one."""
+    server = ServerForClients("bankbook", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    desk, own = _Desk(keeper, day), own or Checkout()
+    _add_tools(server, desk, own)
     _add_resources(server, desk)
 
     @server.prompt()
     def brief(repo: Repo = None) -> str:
         """Brief an agent, at the start of its work, on all that binds a repo."""
-        return desk.ask(lambda answers: resources.briefing(answers, repo or own_repo))
+        return desk.ask(lambda answers: briefing(answers.audience(repo or own.repo), ITEMS_ROOM))
 
     return server
 
 
-def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
+def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
     tool = server.tool(annotations=_READ_ONLY)
 
     @tool
     def applies(
-        repo: Repo = None, facets: Facets = None, as_of: Day = None, offset: Offset = 0, at: At = None
+        task: Annotated[str, Field(description="What you are about to do, in a sentence or two.")] = "",
+        paths: Annotated[list[str] | None, Field(description="Files or folders that you will change.")] = None,
+        repo: Repo = None,
+        facets: Facets = None,
+        as_of: Day = None,
+        offset: Offset = 0,
+        at: At = None,
     ) -> shapes.AppliesReply:
-        """All that binds a repo or some Facets: PolicyRules first, each with the Exceptions that relieve this reader.
-        With no arguments, the repo is the one that the server was started in."""
-        return desk.ask(
-            lambda answers: answers.applies(repo or (None if facets else own_repo), facets or (), offset), as_of, at
-        )
+        """Call this before changing code. With a task or paths: the few rules that matter, with their requirements
+        and your Exceptions, then the other rules by title. With neither: all that binds. The repo defaults to the one
+        that the server was started in."""
+
+        def question(answers: Answers) -> shapes.AppliesReply:
+            audience = answers.audience(repo or (None if facets else own.repo), facets or ())
+            if not (task.strip() or paths):
+                return answers.applies(audience, offset)
+            return task_reply(
+                audience, task, from_the_root(paths or (), own.root, audience.repo, answers.notes), offset
+            )
+
+        return desk.ask(question, as_of, at)
 
     @tool
     def search(
-        query: Words, type: Type = None, all: Everything = False, limit: Limit = 10, offset: Offset = 0, at: At = None
+        query: Words,
+        type: Type = None,
+        repo: Repo = None,
+        facets: Facets = None,
+        all: Everything = False,
+        as_of: Day = None,
+        limit: Limit = 10,
+        offset: Offset = 0,
+        at: At = None,
     ) -> shapes.SearchReply:
-        """Search the Records in force, best first. With type=Memory, search agents' notes; an empty query gives the
-        most recent."""
-        types = [type] if type else []
-        return desk.ask(
-            lambda answers: answers.search(Query(answers.day, query, types, every_standing=all), offset, limit), at=at
-        )
+        """Search the Records in force, best first. repo and facets narrow it to their scope. With type=Memory, search
+        agents' notes; an empty query gives the most recent."""
+
+        def question(answers: Answers) -> shapes.SearchReply:
+            asked = Query(answers.day, query, _listed(type), facets or (), _listed(repo), every_standing=all)
+            return answers.search(asked, offset, limit, repo or own.repo)
+
+        return desk.ask(question, as_of, at)
 
     @tool
     def fetch(id: Id, offset: Offset = 0, at: At = None) -> shapes.Fetched:
@@ -135,12 +159,13 @@ def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
         repo: Repo = None,
         facets: Facets = None,
         status: Annotated[
-            str | None, Field(description="A status or a standing. It admits Records not in force.")
+            list[str] | str | None, Field(description="Statuses or standings. Admits Records not in force.")
         ] = None,
         where: Annotated[
             dict[str, str] | None,
             Field(description="Values that keys must hold: tags, owners, source; for Memories, project, kind, files."),
         ] = None,
+        filters: Annotated[dict[str, str] | None, Field(description="The same as where.")] = None,
         min_importance: Annotated[float, Field(description="For Memories, from 0 to 1.")] = 0,
         all: Everything = False,
         as_of: Day = None,
@@ -151,8 +176,8 @@ def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
         """The headers of the Records in force, or of Memories, that match every filter given."""
 
         def question(answers: Answers) -> shapes.HeadersReply:
-            types, repos, statuses = ([value] if value else [] for value in (type, repo, status))
-            keys = {key: [value] for key, value in (where or {}).items()}
+            types, repos, statuses = map(_listed, (type, repo, status))
+            keys = {key: [value] for key, value in _joined(where or {}, filters or {}).items()}
             asked = Query(answers.day, text, types, facets or (), repos, statuses, keys, all, min_importance)
             return answers.query(asked, offset, limit)
 
@@ -160,23 +185,40 @@ def _add_tools(server: MCPServer, desk: _Desk, own_repo: str | None) -> None:
 
     @tool
     def read(
-        ids: Annotated[list[str], Field(description="Records' or Memories' ids.", max_length=200)],
+        ids: Annotated[list[str] | None, Field(description="Ids or aliases.", max_length=200)] = None,
+        id: Annotated[str | None, Field(description="Just one, instead of ids.")] = None,
         at: At = None,
     ) -> shapes.ReadReply:
         """The full text of several Records or Memories in one call."""
-        return desk.ask(lambda answers: answers.read(ids), at=at)
+        if ids is None and not id:
+            raise ToolError(" ".join(["Give ids, or one id.", *argument_notes.get()]))
+        return desk.ask(lambda answers: answers.read([*_listed(id), *(ids or ())]), at=at)
 
     @tool
     def timeline(
-        id: Id, depth: Annotated[int, Field(description="How many on each side.", ge=1, le=40)] = 10, at: At = None
+        id: Id,
+        depth: Annotated[int, Field(description="How many on each side.", ge=1, le=40)] = 10,
+        offset: Offset = 0,
+        at: At = None,
     ) -> shapes.TimelineReply:
         """A Record's chain of supersession, or the Memories of the same project just before and after one."""
-        return desk.ask(lambda answers: answers.timeline(id, depth), at=at)
+        return desk.ask(lambda answers: answers.timeline(id, depth, offset), at=at)
 
     @tool
     def facets(offset: Offset = 0, at: At = None) -> shapes.FacetsReply:
         """Every Facet, with how many Records are in force for it and the repos that fall under it."""
         return desk.ask(lambda answers: answers.facets(offset), at=at)
+
+
+def _listed(given: list[str] | str | None) -> list[str]:
+    return given if isinstance(given, list) else [given] if given else []
+
+
+def _joined(where: dict[str, str], filters: dict[str, str]) -> dict[str, str]:
+    """One set of filters from both spellings: ours, and ltm's."""
+    if differing := [key for key in where if filters.get(key, where[key]) != where[key]]:
+        raise UsageError(f"where and filters give different values for {differing[0]}; give one")
+    return where | filters
 
 
 def _add_resources(server: MCPServer, desk: _Desk) -> None:
@@ -191,6 +233,11 @@ def _add_resources(server: MCPServer, desk: _Desk) -> None:
     def digest() -> str:
         """Every Record in force today."""
         return desk.ask(resources.digest, failure=ResourceError)
+
+    @server.resource("bankbook://digest/{page}", mime_type="text/plain")
+    def digest_page(page: int) -> str:
+        """A later page of a long Digest, from 2 on."""
+        return desk.ask(lambda answers: resources.digest(answers, page), failure=ResourceError)
 
     @server.resource("bankbook://status", mime_type="application/json")
     def status() -> str:

@@ -12,8 +12,12 @@ def _optional(description: str) -> Any:
     return Field(default=None, description=description, exclude_if=lambda value: value is None)
 
 
+def _if_any(description: str) -> Any:
+    return Field(default=[], description=description, exclude_if=lambda value: not value)
+
+
 def _aliases() -> Any:
-    return Field(default=[], description="Other ids for it, such as POL-7.", exclude_if=lambda value: not value)
+    return _if_any("Other ids for it, such as POL-7.")
 
 
 class Reply(BaseModel):
@@ -35,10 +39,12 @@ class Hit(BaseModel):
     applies_to: list[str] = Field(description="A Record's Facets. None means org-wide.")
     snippet: str
     aliases: list[str] = _aliases()
+    binds_repo: bool | None = _optional("Whether it binds the reply's repo on that day.")
 
 
 class SearchReply(Paged):
     results: list[Hit]
+    repo: str | None = _optional("The repo that binds_repo is about, where one is known.")
 
 
 class Relieving(BaseModel):
@@ -70,6 +76,7 @@ class Header(BaseModel):
     path: str
     url: str = Field(description="Relative to the site.")
     aliases: list[str] = _aliases()
+    paths: list[str] = _if_any("Globs of the files that it governs.")
     exceptions: list[Relieving] | None = _optional("A PolicyRule's Exceptions in force; from applies, only yours.")
     policy_rules: list[RuleStanding] | None = _optional("The rules that an Exception departs from.")
     relieves_nothing: bool | None = _optional("True for an Exception whose rule is not in force.")
@@ -82,13 +89,50 @@ class HeadersReply(Paged):
     records: list[Header]
 
 
-class AppliesReply(HeadersReply):
+class OwnException(BaseModel):
+    id: str
+    title: str
+    effective_to: str | None
+    summary: str | None = _optional("Its conditions may be here, or in its full text.")
+
+
+class Picked(BaseModel):
+    id: str
+    type: str
+    title: str
+    standing: str
+    aliases: list[str] = _aliases()
+    why: str = Field(description="Why it was picked.")
+    summary: str | None = _optional("Left out where it only repeats the opening of the text.")
+    requirements: list[str] = Field(description="In the author's words. The whole text binds.")
+    more_requirements: int | None = _optional("How many more the full text has; fetch gives it.")
+    effective_to: str | None = Field(description="Its last day, if it has one.")
+    exceptions: list[OwnException] = Field(description="Those that relieve you of it.")
+    more_exceptions: int | None = _optional("How many more relieve you; applies without a task gives them.")
+    url: str
+
+
+class Named(BaseModel):
+    id: str
+    title: str
+
+
+class Tried(Named):
+    status: str
+    replaced_by: str | None = _optional("The id of its last successor, if that binds you.")
+
+
+class AppliesReply(Paged):
+    records: list[Header] | list[Picked] = Field(description="With a task or paths: those that matter, best first.")
+    already_tried: list[Tried] = _if_any("Rejected or superseded Records that match the task. They don't bind.")
+    other_rules: list[Named] | None = _optional("With a task or paths: the other PolicyRules that bind.")
+    others: int | None = _optional("How many more Records bind, beyond records and other_rules.")
     repo: str | None
     facets: list[str]
     unknown_status: int = Field(description="Records in this scope whose status is unknown. They are not listed.")
 
 
-class TimelineReply(Reply):
+class TimelineReply(Paged):
     records: list[Header] = Field(description="Oldest first.")
 
 

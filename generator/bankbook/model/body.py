@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 # Marks a link to a Record in prose, where its wording depends on the day.
 RECORD_SCHEME = "record:"
+# The numbers that mark a bullet as a table's row, or as just a link to one of the body's own sections. A new BlockKind
+# would stop the released readers of an index.
+TABLE_ROW, SECTION_LINK = -1, -2
 
 
 class Reference(NamedTuple):
@@ -91,7 +94,7 @@ class Block(NamedTuple):
     kind: BlockKind
     spans: tuple[Span, ...]
     level: int = 0  # a heading's rank, or a list item's depth
-    number: int = 0
+    number: int = 0  # a numbered item's; or TABLE_ROW or SECTION_LINK
 
     @property
     def text(self) -> str:

@@ -76,3 +76,16 @@ def origin(folder: Path) -> Remote | None:
 def commit(folder: Path) -> str | None:
     """Gives the hash of the commit that is checked out."""
     return ask(folder, "rev-parse", "--verify", "--quiet", "HEAD")
+
+
+class Checkout(NamedTuple):
+    """The repo that someone works in, as far as it is known."""
+
+    repo: str | None = None  # org/repo
+    root: Path | None = None
+
+
+def checkout_around(folder: Path) -> Checkout:
+    """Gives the name and the root of the repo that a folder is in."""
+    remote = origin(folder)
+    return Checkout(remote.repo if remote else None, repository_root(folder))

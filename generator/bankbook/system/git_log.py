@@ -59,7 +59,7 @@ class MainLine(NamedTuple):
 def main_line(root: Path) -> MainLine:
     """Lists the commits. Raises GitError if there are none."""
     form = "--format=%H%x00%ct%x00%P%x00%ce%x00%cn%x00%an"
-    rows = _run(root, "rev-list", "--first-parent", form, "HEAD", "--").split(b"\n")[1::2]
+    rows = run_git(root, "rev-list", "--first-parent", form, "HEAD", "--").split(b"\n")[1::2]
     commits: list[Commit] = []
     time = _LAST_SECOND
     for row in rows:
@@ -67,7 +67,7 @@ def main_line(root: Path) -> MainLine:
         time = min(time, max(0, int(stamp or 0)))
         # GitHub signs a merge itself, and names whoever pressed the button as its author.
         commits.append(Commit(name, time, author if email == "noreply@github.com" and " " in parents else committer))
-    header = _run(root, "cat-file", "commit", commits[-1].name).partition(b"\n\n")[0]
+    header = run_git(root, "cat-file", "commit", commits[-1].name).partition(b"\n\n")[0]
     return MainLine(root, commits[::-1], b"\nparent " in header)
 
 
@@ -76,7 +76,7 @@ def changes_in(line: MainLine, numbers: Sequence[int], pathspecs: Sequence[str] 
     names = [commit.name for commit in line.commits]
     asked = "".join(f"{names[number]} {names[number - 1]}\n" if number else f"{names[0]}\n" for number in numbers)
     options = ("--stdin", "-r", "-z", "--root", "--raw", "--no-abbrev", "-M", f"-l{_MOST_RENAME_CANDIDATES}")
-    words = iter(_run(line.root, "diff-tree", *options, "--", *pathspecs, given=asked.encode()).split(b"\0")[:-1])
+    words = iter(run_git(line.root, "diff-tree", *options, "--", *pathspecs, given=asked.encode()).split(b"\0")[:-1])
     number_of = {names[number]: number for number in numbers}
     changes: dict[int, list[FileChange]] = {}
     of_commit: list[FileChange] = []
@@ -94,7 +94,7 @@ def changes_in(line: MainLine, numbers: Sequence[int], pathspecs: Sequence[str] 
 def files_in(line: MainLine, number: int, folder: str) -> list[str]:
     """The paths of all the files at or under a path, in one commit."""
     within = [literal(folder)] if folder else []
-    listing = _run(line.root, "ls-tree", "-r", "-z", "--name-only", line.commits[number].name, "--", *within)
+    listing = run_git(line.root, "ls-tree", "-r", "-z", "--name-only", line.commits[number].name, "--", *within)
     return list(map(os.fsdecode, listing.split(b"\0")[:-1]))
 
 
@@ -105,7 +105,7 @@ def literal(path: str) -> str:
 
 def read_blobs(root: Path, names: Sequence[str]) -> Iterator[bytes]:
     """The bytes of each blob. A file in Git LFS is taken from the clone's own store, if it is there."""
-    output, position = _run(root, "cat-file", "--batch", given="".join(f"{one}\n" for one in names).encode()), 0
+    output, position = run_git(root, "cat-file", "--batch", given="".join(f"{one}\n" for one in names).encode()), 0
     for _ in names:
         start = output.index(b"\n", position) + 1
         size = output[position:start].split()[-1]
@@ -117,12 +117,13 @@ def read_blobs(root: Path, names: Sequence[str]) -> Iterator[bytes]:
 
 
 def _from_lfs(root: Path, digest: str) -> bytes | None:
-    store = root / os.fsdecode(_run(root, "rev-parse", "--git-common-dir").strip()) / "lfs/objects"
+    store = root / os.fsdecode(run_git(root, "rev-parse", "--git-common-dir").strip()) / "lfs/objects"
     file = store / digest[:2] / digest[2:4] / digest
     return file.read_bytes() if file.is_file() else None
 
 
-def _run(root: Path, *arguments: str, given: bytes = b"") -> bytes:
+def run_git(root: Path, *arguments: str, given: bytes = b"") -> bytes:
+    """Runs git in a repository, without the network, and gives its output. Raises GitError."""
     try:
         done = subprocess.run([*_GIT, "-C", str(root), *arguments], input=given, capture_output=True)
     except OSError as cause:

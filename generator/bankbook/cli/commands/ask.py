@@ -1,7 +1,5 @@
-"""Ask what is in force: query, show, digest, mcp and connect."""
+"""Ask what is in force: query, show and digest."""
 
-import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -42,6 +40,21 @@ def answer(
     site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]", at: "dt.date | None" = None
 ) -> None:
     """Asks a question of one build of the index, or of its Records on the day `at`, and prints the caveats."""
+
+    def ask(index: "Index", day: "dt.date", caveats: list[str]) -> None:
+        question(index, day)
+        note(*caveats)
+
+    answer_with_caveats(site, as_of, ask, at)
+
+
+def answer_with_caveats(
+    site: str | None,
+    as_of: "dt.date | None",
+    question: "Callable[[Index, dt.date, list[str]], None]",
+    at: "dt.date | None" = None,
+) -> None:
+    """As `answer`, for a question that puts the caveats into its own output."""
     from bankbook.cli.summary import caveats
     from bankbook.outputs.index.past import index_at
     from bankbook.outputs.index.queries import from_one_build
@@ -50,13 +63,13 @@ def answer(
         raise UsageError("give --at for a past day's Records, or --as-of to judge today's on another day, but not both")
     keeper, now = keeper_for(site), today()
 
-    def ask(index: "Index") -> list[str]:
+    def ask(index: "Index") -> None:
         index = index_at(index, at, now) if at else index
-        question(index, at or as_of or now)
-        return index.past_notes
+        question(
+            index, at or as_of or now, [*filter(None, [keeper.warning]), *index.past_notes, *caveats(as_of or now, now)]
+        )
 
-    past_notes = from_one_build(keeper, ask)
-    note(*filter(None, [keeper.warning]), *past_notes, *caveats(as_of or now, now))
+    from_one_build(keeper, ask)
 
 
 def check_document_name(out: Path) -> None:
@@ -200,73 +213,3 @@ def digest(
         note(*notes)
 
     answer(site, as_of, question, at)
-
-
-def mcp(
-    site: options.Site = None,
-    as_of: options.AsOf = None,
-    http: Annotated[bool, typer.Option("--http", help="Serve Streamable HTTP instead of stdio.")] = False,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="With --http, where to listen.")] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="With --http; 0 takes any free port.")
-    ] = 8000,
-    allowed_hosts: Annotated[
-        list[str] | None,
-        typer.Option("--allowed-host", metavar="NAME", help="A name that clients use. Needed off loopback."),
-    ] = None,
-    anonymous: Annotated[bool, typer.Option("--anonymous", help="Let anyone in, without BANKBOOK_MCP_TOKEN.")] = False,
-) -> None:
-    """Run the read-only MCP server.
-
-    Example: bankbook mcp --site https://acme.github.io/bank/
-    """
-    from bankbook.mcp.server import make_server
-    from bankbook.system import git
-
-    keeper = keeper_for(site, is_shared=http)
-    if not http:
-        remote = git.origin(Path.cwd())
-        make_server(keeper, as_of, remote.repo if remote else None).run()
-        return
-    from bankbook.mcp.http import TOKEN_VARIABLE, Access, serve_http
-
-    access = Access(host, allowed_hosts or (), os.environ.get(TOKEN_VARIABLE, "").strip(), anonymous)
-    serve_http(make_server(keeper, as_of), access, port, lambda url: note(f"Serving MCP at {url}"))
-
-
-def connect(
-    site: Annotated[
-        str | None, typer.Option(metavar="DIR|URL", help="The portal. Default: site_url in mkdocs.yml.")
-    ] = None,
-    server: Annotated[
-        str | None, typer.Option(parser=options.address, metavar="URL", help="A shared `mcp --http` server.")
-    ] = None,
-    write: Annotated[bool, typer.Option("--write", help="Put the section in the file instead of printing it.")] = False,
-    file: Annotated[Path, typer.Option(help="The agents' instructions.")] = Path("AGENTS.md"),
-) -> None:
-    """Point this repo's coding agents at the portal and the server.
-
-    Example: bankbook connect --site https://acme.github.io/bank/ --write
-    """
-    from bankbook.authoring.connect import client_settings, section, with_section
-    from bankbook.model.edition import as_folder_url
-    from bankbook.settings.config_file import read_config
-    from bankbook.settings.project import bank_around
-    from bankbook.system import git
-    from bankbook.system.files import write_atomically
-
-    config_file, mkdocs, _ = read_config(Path.cwd())
-    site = site or mkdocs.get("site_url")
-    if not (site or server or config_file or bank_around(Path.cwd())):
-        raise UsageError("give the portal's address with --site")
-    remote = git.origin(Path.cwd())
-    if site and "://" not in site and re.match(r"\w[\w-]*(?:\.[\w-]+)+(?:/|$)", site) and not Path(site).exists():
-        raise UsageError(f"there is no folder {site}; for an address, write https://{site}")
-    url = as_folder_url(options.address(site)) if site and "://" in site else None
-    text = section(url, remote.repo if remote else None)
-    if write:
-        write_atomically(file, with_section(file, text))
-        note(f"Wrote Bankbook's section in {file}.")
-    else:
-        print(text, end="\n\n")
-    print(client_settings(url or site, server))

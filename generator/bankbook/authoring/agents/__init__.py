@@ -1,0 +1,1 @@
+"""What `connect` writes into a Consumer repo, for its coding agents."""

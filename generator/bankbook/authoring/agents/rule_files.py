@@ -1,0 +1,175 @@
+"""Plans the files that put a repo's rules before its coding agents. Nothing is written here."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bankbook.authoring.agents.clients import CLIENTS, Client
+from bankbook.authoring.agents.section import RULES_MARK, InstructionFile, claude_import, pointer, section
+from bankbook.model.finding import BankbookError
+from bankbook.model.record import Record, RecordType, derive_id
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.listing import Listing, Room, listing
+from bankbook.system.files import UnreadableError, read_bytes, shown
+from bankbook.text.globs import Globs, flawed_globs
+from bankbook.text.inline_markdown import as_code
+from bankbook.text.words import counted, first_few, shorten, slug
+
+AGENTS = "agents"
+# Codex cuts all of a repo's AGENTS.md files at 32 KiB, and Claude Code advises under 200 lines a file.
+_CODEX_BYTES, _MOST_BYTES, _MOST_LINES = 32 * 1024, 24 * 1024, 190
+_STEP = 4 * 1024  # by which our room shrinks, so that a small edit to the rest of AGENTS.md doesn't change it
+_SCOPED_BYTES = 12 * 1024  # several such files may be loaded at once, beside AGENTS.md
+_MOST_SCOPED_FILES, _MOST_PATTERNS = 100, 100
+_CLOSING_ROOM = ["", " " * 700]  # for the line that says what is left out
+_MOST_NAMED = 30
+_NAME = "bankbook"
+
+
+@dataclass
+class RuleFiles:
+    """The files as they should be."""
+
+    wanted: dict[Path, bytes] = field(default_factory=dict)
+    outdated: list[Path] = field(default_factory=list)  # ours, and no longer wanted
+    shown_as: dict[Path, str] = field(default_factory=dict)  # our own text in each wanted file
+    notes: list[str] = field(default_factory=list)
+
+
+def rule_files(audience: Audience, root: Path, agents_file: Path, readers: Collection[str]) -> RuleFiles:
+    """Plans the files for some of `agents`, `claude`, `copilot` and `cursor`, in the checkout at `root`."""
+    return _Planner(audience, root).plan(agents_file, readers)
+
+
+class _Planner:
+    def __init__(self, audience: Audience, root: Path) -> None:
+        self._audience, self._root = audience, root
+        self._files = RuleFiles()
+        # Where room runs out, what was written for this repo's own Facets is kept before what is org-wide.
+        records = (one for one in audience.binding if one.type is not RecordType.EXCEPTION)
+        self._records = sorted(records, key=lambda one: (list(RecordType).index(one.type), not one.applies_to))
+
+    def plan(self, agents_file: Path, readers: Collection[str]) -> RuleFiles:
+        has_agents_file = AGENTS in readers or "claude" in readers  # Claude Code imports it
+        if has_agents_file:
+            self._add_section(agents_file)
+        if "claude" in readers:
+            for path, data in claude_import(agents_file).items():
+                self._want(path, data, f"@{agents_file.name}")
+        groups = self._by_patterns() if set(readers) - {AGENTS} else {}
+        for name, client in CLIENTS.items():
+            if name in readers:
+                self._add_own_files(client, groups if has_agents_file else {(): self._records} | groups)
+            elif any(_ours_in(self._root / client.folder, client)):
+                self._files.notes.append(
+                    f"Bankbook's files in {client.folder} are not kept current without --for {name}."
+                )
+        return self._files
+
+    def _add_section(self, path: Path) -> None:
+        file = InstructionFile(path)
+        size = max(_STEP, min(_MOST_BYTES, (_CODEX_BYTES - file.own_size - _MOST_LINES) // _STEP * _STEP))
+        opening = [*pointer(self._audience.index.site.url, self._audience.repo), "", RULES_MARK]
+        room = Room(size, _MOST_LINES).less(section(opening).split("\n"))
+        text = section([*opening, *self._rules(path, "### What binds", self._records, room)])
+        self._want(path, file.with_section(text), text)
+        if len(self._files.wanted[path]) > _CODEX_BYTES:
+            self._files.notes.append(f"{shown(path)} is over the 32 KiB that Codex reads; shorten your own part of it.")
+        if (override := path.with_name("AGENTS.override.md")).exists():
+            self._files.notes.append(f"Codex reads {shown(override)} in place of {shown(path)}, so it sees no rules.")
+
+    def _by_patterns(self) -> dict[tuple[str, ...], list[Record]]:
+        """The Records that are kept to some paths, under the patterns that load them."""
+        groups: dict[tuple[str, ...], list[Record]] = {}
+        for record in self._records:
+            globs = Globs.of(record.paths, self._audience.repo).wanted
+            patterns = tuple(sorted({pattern for glob in globs for pattern in glob.patterns}))
+            flaws = [f"its glob {shorten(glob.written, 80)} {glob.flaw}" for glob in flawed_globs(record.paths)]
+            if len(patterns) > _MOST_PATTERNS:
+                flaws.append(f"its paths make over {_MOST_PATTERNS} patterns")
+            if patterns and patterns not in groups and len(groups) == _MOST_SCOPED_FILES:
+                flaws.append(f"there are {_MOST_SCOPED_FILES} such files already")
+            if flaws:
+                self._files.notes.append(f"{record.id} gets no file for its paths: {flaws[0]}.")
+            elif patterns:
+                groups.setdefault(patterns, []).append(record)
+        return groups
+
+    def _add_own_files(self, client: Client, groups: dict[tuple[str, ...], list[Record]]) -> None:
+        folder = self._root / client.folder
+        self._check_inside(folder)
+        for patterns, records in groups.items():
+            path = folder / f"{_name_for(patterns)}{client.suffix}"
+            if (path.exists() or path.is_symlink()) and not _is_ours(path):
+                raise BankbookError(f"{shown(path)}: Bankbook needs this name, but didn't write the file; rename it")
+            opening = [*client.front_matter(patterns), _signature(path)]
+            room = Room(_SCOPED_BYTES if patterns else _MOST_BYTES, _MOST_LINES).less(opening)
+            heading = "# What binds these files in" if patterns else "# What binds"
+            text = "\n".join([*opening, *self._rules(path, heading, records, room)])
+            # git may have given the file Windows' line ends, which is no drift.
+            newline = "\r\n" if path.exists() and b"\r\n" in read_bytes(path) else "\n"
+            self._want(path, f"{text}\n".replace("\n", newline).encode(), text)
+        self._files.outdated += (path for path in _ours_in(folder, client) if path not in self._files.wanted)
+
+    def _rules(self, path: Path, heading: str, records: Sequence[Record], room: Room) -> list[str]:
+        repo = self._audience.repo
+        opening = [
+            f"{heading} {as_code(shorten(repo, 200)) if repo else 'this repo'}",
+            "",
+            "The requirements are in their authors' words, and each Record's whole text binds. A Record or an "
+            "Exception stops binding after its last day, even if it is still listed here.",
+            "",
+        ]
+        if not repo or self._audience.index.catalog.facets_of(repo) is None:
+            opening += ["This is not a listed Consumer repo, so only the org-wide Records are known to bind it.", ""]
+        listed = listing(self._audience, records, room.less([*opening, *_CLOSING_ROOM]))
+        self._files.notes += _what_did_not_fit(path, listed)
+        if not listed.left_out:
+            return [*opening, *(listed.lines or ["No Record is in force for it."])]
+        ids = first_few((as_code(one.id) for one in listed.left_out), _MOST_NAMED)
+        closing = f"No room here for {_by_type(listed.left_out)}, which also bind; `applies` gives them: {ids}."
+        return [*opening, *listed.lines, "", closing]
+
+    def _want(self, path: Path, data: bytes, own_text: str) -> None:
+        self._check_inside(path)
+        self._files.wanted[path], self._files.shown_as[path] = data, own_text
+
+    def _check_inside(self, path: Path) -> None:
+        """A linked file or folder may be shared with other repos, whose rules differ."""
+        root = self._root.resolve()
+        if path.absolute().is_relative_to(root) and not path.resolve().is_relative_to(root):
+            raise BankbookError(f"{shown(path)}: a symbolic link leads it out of this repo; put the real thing here")
+
+
+def _name_for(patterns: Sequence[str]) -> str:
+    """A file's name, which depends on its own patterns alone."""
+    words = [slug(patterns[0], 30), derive_id(*patterns, length=6).lower()] if patterns else []
+    return "-".join(filter(None, [_NAME, *words]))
+
+
+def _what_did_not_fit(path: Path, listed: Listing) -> Iterator[str]:
+    for words, records in (("no room for", listed.left_out), ("room for only part of", listed.cut_short)):
+        if records:
+            yield f"{shown(path)} has {words} {_by_type(records)}: {first_few((one.id for one in records), 10)}."
+
+
+def _by_type(records: Sequence[Record]) -> str:
+    counts = {kind: sum(one.type is kind for one in records) for kind in RecordType}
+    nouns = {kind: "Context Record" if kind is RecordType.CONTEXT else str(kind) for kind in RecordType}
+    return " and ".join(counted(count, nouns[kind]) for kind, count in counts.items() if count)
+
+
+def _signature(path: Path) -> str:
+    """The line that marks a file as ours. It names the file, so that a person's copy of one is theirs."""
+    return f"<!-- {path.name} is written by `bankbook connect --rules`; change the Records, not this file -->"
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        return not path.is_symlink() and _signature(path).encode() in read_bytes(path).splitlines()
+    except UnreadableError:
+        return False
+
+
+def _ours_in(folder: Path, client: Client) -> Iterator[Path]:
+    return filter(_is_ours, sorted(folder.glob(f"{_NAME}*{client.suffix}")))

@@ -1,0 +1,90 @@
+name: Rules that bind this repo
+
+on:
+  pull_request:
+  schedule:
+    - cron: "47 2 * * *" # daily, since the files can't expire by themselves
+  workflow_dispatch:
+
+permissions: {}
+
+<% include "requirement.yml" %>
+  BANKBOOK_SITE: << site | yaml >>
+
+jobs:
+<% macro set_up() %>
+      # Anyone can read a public repo's summaries and files.
+      - name: Refuse to publish the rules by accident
+        run: |
+          if [ "$IS_PRIVATE" != true ] && [ "$IS_ALLOWED" != true ]; then
+            echo "::error::This repo is public, so this would publish the rules. To allow that, set the repository variable BANKBOOK_PUBLIC_RULES to true."
+            exit 1
+          fi
+        env:
+          IS_PRIVATE: ${{ github.event.repository.private }}
+          IS_ALLOWED: ${{ vars.BANKBOOK_PUBLIC_RULES }}
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install Bankbook
+        run: python -m pip install --quiet "${BANKBOOK_REQUIREMENT:?Set it to the git address of Bankbook}"
+<%- endmacro %>
+  summary:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 2 # the merge, and the branch that it goes into
+          persist-credentials: false
+<< set_up() >>
+      - name: Say which rules govern the changed files
+        run: bankbook applies --site "$BANKBOOK_SITE" --changed HEAD^1 --format markdown<< repo_flag >> << ">>" >> "$GITHUB_STEP_SUMMARY"
+        env:
+          BANKBOOK_SITE_TOKEN: ${{ secrets.BANKBOOK_SITE_TOKEN }}
+
+  # It needs "Allow GitHub Actions to create and approve pull requests", under Settings, Actions, General.
+  drift:
+    if: github.event_name != 'pull_request' && github.ref == 'refs/heads/<< branch >>'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    concurrency: bankbook-rules
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+<< set_up() >>
+      - name: Write today's rules
+        run: bankbook connect --rules --site "$BANKBOOK_SITE" --write<< repo_flag >><< other_flags >>
+        env:
+          BANKBOOK_SITE_TOKEN: ${{ secrets.BANKBOOK_SITE_TOKEN }}
+      - name: Open, update or close the pull request
+        run: |
+          gh auth setup-git
+          open=$(gh pr list --head "$BRANCH" --json number,isCrossRepository --jq 'map(select(.isCrossRepository | not))[0].number // empty')
+          git add --all
+          if git diff --cached --quiet; then
+            # One that is still open would bring back rules that have changed again.
+            if [ -n "$open" ]; then gh pr close "$open" --delete-branch --comment "The files are current."; fi
+            exit 0
+          fi
+          git -c user.name="github-actions[bot]" -c user.email="41898282+github-actions[bot]@users.noreply.github.com" \
+            commit --quiet --message "$TITLE"
+          # Pushing the same files again would only dismiss the reviews.
+          if ! git fetch --quiet --depth 1 origin "$BRANCH" 2>/dev/null || ! git diff --quiet FETCH_HEAD HEAD; then
+            git push --quiet --force origin "HEAD:refs/heads/$BRANCH"
+          fi
+          if [ -z "$open" ]; then
+            gh pr create --base "$GITHUB_REF_NAME" --head "$BRANCH" --title "$TITLE" \
+              --body "The Records at $BANKBOOK_SITE have changed, or one has reached its first or last day."
+          fi
+        env:
+          GH_TOKEN: ${{ github.token }}
+          BRANCH: bankbook/rules
+          TITLE: Update the rules that bind this repo

@@ -1,0 +1,90 @@
+"""The GitHub workflows: two for a portal's repo, and one for a Consumer repo."""
+
+import json
+import re
+import shlex
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from bankbook.authoring.templating import render
+from bankbook.model.finding import UsageError
+from bankbook.system import git
+
+PORTAL_WORKFLOWS = ("bankbook-validate.yml", "bankbook-publish.yml")
+CONSUMER_WORKFLOW = "bankbook-rules.yml"
+FOLDER = ".github/workflows"
+_PLAIN_NAME = re.compile(r"[\w./-]+")
+
+
+def workflows(requirement: str, branch: str) -> dict[str, str]:
+    """A portal's two workflows, by their paths."""
+    return {f"{FOLDER}/{name}": render(name, requirement=requirement, branch=branch) for name in PORTAL_WORKFLOWS}
+
+
+def consumer_workflow(requirement: str, branch: str, site: str, repo: str | None, flags: Sequence[str]) -> str:
+    """The workflow that summarises pull requests and keeps the rule files current. `flags` are for `connect`."""
+    # These go into a shell command within YAML, in which GitHub also expands expressions.
+    for value in filter(None, (repo, *flags)):
+        if not _PLAIN_NAME.fullmatch(value):
+            raise UsageError(f"{value!r} can't go into a workflow; use only letters, digits and . / _ -")
+    return render(
+        CONSUMER_WORKFLOW,
+        requirement=requirement,
+        branch=branch,
+        site=site.replace("{", "%7B"),
+        repo_flag=f" --repo {repo}" if repo else "",
+        other_flags=f" {shlex.join(flags)}" if flags else "",
+    )
+
+
+def requirement_for(install_from: str | None) -> str:
+    """What a workflow is to install: the address given, or else where this copy came from, if that is known."""
+    return _requirement(install_from) if install_from else _own_requirement()
+
+
+def install_notes(requirement: str, where: str) -> list[str]:
+    """What to tell the user if GitHub can't install a requirement. `where` names the workflows."""
+    if requirement and "file:" not in requirement:
+        return []
+    return [
+        f"GitHub can't reach the place that this Bankbook came from. Set BANKBOOK_REQUIREMENT in {where}, or "
+        "as a repository variable, to git+https://HOST/ORG/bankbook@VERSION."
+    ]
+
+
+def default_branch(folder: Path) -> str:
+    """The repository's main branch, which is rarely the current one while a workflow is being added."""
+    upstream = git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
+    usual = git.ask(folder, "branch", "--list", "--format=%(refname:short)", "main", "master", "trunk")
+    name = (upstream.removeprefix("origin/") or usual or git.ask(folder, "branch", "--show-current") or "main").split()[
+        0
+    ]
+    return name if _PLAIN_NAME.fullmatch(name) else "main"
+
+
+def _requirement(address: str) -> str:
+    """What pip is to install. It is always an address, since the name alone would fetch a stranger's package."""
+    address = re.sub(r"^bankbook\s*@\s*", "", address.strip())
+    address = re.sub(r"^(git@[\w.-]+):", r"ssh://\1/", address)
+    if not re.fullmatch(r"(?:git\+)?(?:https?|ssh|file)://[\w.~%:/@+=#&-]+", address):
+        raise UsageError(
+            "--install-from must be a git address with a version, such as https://github.com/org/bankbook@v1"
+        )
+    address = re.sub(r"(https?://)[^/]*@", r"\1", address)
+    return address if address.startswith("git+") or address.endswith((".whl", ".tar.gz", ".zip")) else f"git+{address}"
+
+
+def _own_requirement() -> str:
+    """Where pip got this copy, at the very commit."""
+    origin = json.loads(metadata.distribution("bankbook").read_text("direct_url.json") or "{}")
+    url = origin.get("url", "")
+    if "vcs_info" in origin:
+        return _requirement(f"{url}@{origin['vcs_info']['commit_id']}")
+    if "dir_info" in origin:
+        checkout = Path(url2pathname(urlsplit(url).path))
+        remote, commit = git.origin(checkout), git.commit(checkout)
+        return _requirement(f"{remote.web_url}@{commit}") if remote and commit and (checkout / ".git").exists() else ""
+    return _requirement(url) if url.startswith("https://") else ""

@@ -1,0 +1,103 @@
+"""What `bankbook applies` prints, as text, JSON or Markdown."""
+
+import datetime as dt
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from bankbook.cli.terminal import note
+from bankbook.mcp.answers import Answers, for_tools
+from bankbook.mcp.task_reply import task_reply
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import relieves_nothing
+from bankbook.model.standing import ENDS_SOON_DAYS
+from bankbook.outputs.index.reader import Index
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.picking import Picks, pick
+from bankbook.outputs.rules.repo_paths import from_the_root
+from bankbook.outputs.rules.summary import summary
+from bankbook.text.words import counted
+
+
+class Question(NamedTuple):
+    """What was asked on the command line."""
+
+    repo: str | None
+    facets: Sequence[str]
+    task: str
+    paths: Sequence[str]
+    changed: Sequence[str] | None  # None without --changed
+    root: Path | None
+    offset: int
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it asks for what matters, and not for all that binds."""
+        return bool(self.task.strip() or self.paths or self.changed is not None)
+
+
+def report(asked: Question, index: Index, day: dt.date, caveats: list[str], output: str) -> str:
+    """The answer in a format. JSON and Markdown hold their caveats, and for text they go to stderr."""
+    answers = Answers(index, day, list(map(for_tools, caveats)) if output == "json" else caveats)
+    audience = answers.audience(asked.repo, asked.facets)
+    paths = list(
+        dict.fromkeys([*from_the_root(asked.paths, asked.root, audience.repo, answers.notes), *(asked.changed or ())])
+    )
+    if output == "json":
+        narrow = asked.is_narrow
+        reply = (
+            task_reply(audience, asked.task, paths, asked.offset) if narrow else answers.applies(audience, asked.offset)
+        )
+        return json.dumps(reply.model_dump(mode="json"), ensure_ascii=False) + "\n"
+    picks = pick(audience, asked.task, paths) if asked.is_narrow else None
+    if output == "markdown":
+        files = counted(len(paths), "path" if asked.changed is None else "changed file")
+        return summary(audience, picks, "this task" if asked.task.strip() else files)
+    lines = [*(_for_a_task(audience, picks) if picks else _everything(audience)), *_ending_soon(audience)]
+    note(*audience.notes)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _everything(audience: Audience) -> Iterator[str]:
+    whom = audience.repo or ", ".join(sorted(audience.facets)) or "every repo"
+    yield f"On {audience.day}, {whom} is bound by {counted(len(audience.binding), 'Record')}."
+    for record in audience.binding:
+        is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(audience.index.catalog, record, audience.day)
+        yield f"{_named(record)}{' (relieves nothing)' if is_idle else ''}"
+        yield from _exceptions(audience, record)
+
+
+def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
+    for record, why, _ in picks.shown_in_full:
+        yield from (_named(record), f"  Why: {why}", f"  Link: {audience.index.site.address(record.url)}")
+        requirements = audience.requirements_of(record)
+        if record.summary and (audience.has_own_summary(record) or not requirements):
+            yield f"  Summary: {record.summary}"
+        yield from (f"  - {requirement}" for requirement in requirements)
+        yield from (*_exceptions(audience, record), "")
+    if not picks.relevant:
+        yield from ("No Record matched, which is not permission.", "")
+    if picks.tried:
+        yield "Already tried, and not binding:"
+        yield from (*(f"  {one.id}  {one.title} ({one.status})" for one in picks.tried), "")
+    shown = {one.record.id for one in picks.shown_in_full}
+    if others := [rule for rule in picks.rules if rule.id not in shown]:
+        yield "Other PolicyRules that bind:"
+        yield from (f"  {rule.id}  {rule.title}" for rule in others)
+    if rest := len(audience.binding) - len(shown) - len(others):
+        yield f"Also binding: {counted(rest, 'more Record')}. Without a task or paths, all are listed."
+
+
+def _ending_soon(audience: Audience) -> Iterator[str]:
+    if ending := audience.exceptions_ending_soon():
+        yield from ("", f"Exceptions that end within {ENDS_SOON_DAYS} days:", *(f"  {_named(one)}" for one in ending))
+
+
+def _exceptions(audience: Audience, record: Record) -> Iterator[str]:
+    return (f"  Relieved here by {_named(one)}" for one in audience.exceptions_to(record))
+
+
+def _named(record: Record) -> str:
+    names = ", ".join((record.id, *record.aliases[:2]))
+    return f"{record.type} {names}: {record.title}{f' (last day {record.effective_to})' if record.effective_to else ''}"

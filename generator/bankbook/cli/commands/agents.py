@@ -1,0 +1,121 @@
+"""Give coding agents their rules: applies, brief and mcp."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.commands.ask import answer_with_caveats, keeper_for
+from bankbook.cli.terminal import note
+from bankbook.model.finding import BankbookError, UsageError, first_error
+
+if TYPE_CHECKING:
+    import datetime as dt
+
+    from bankbook.outputs.index.reader import Index
+    from bankbook.system.git import Checkout
+
+# Past 10,000 characters, Claude Code gives its model only a preview of a hook's output.
+_BRIEF_ROOM = 9_500
+
+
+def applies(
+    site: options.Site = None,
+    repo: options.OwnRepo = None,
+    facets: options.Facets = None,
+    task: Annotated[str, typer.Option(metavar="TEXT", help="What you are about to do.")] = "",
+    paths: Annotated[
+        list[str] | None, typer.Option("--path", metavar="P", help="A file or folder to change. May be repeated.")
+    ] = None,
+    changed: Annotated[
+        str | None, typer.Option(metavar="BASE", help="Take the files that differ from a branch or commit.")
+    ] = None,
+    as_of: options.AsOf = None,
+    at: options.At = None,
+    output: Annotated[
+        Literal["text", "json", "markdown"], typer.Option("--format", help="json is the MCP tool's reply.")
+    ] = "text",
+    offset: Annotated[int, typer.Option(min=0, metavar="N", help="With json, an earlier reply's next_offset.")] = 0,
+) -> None:
+    """Give the rules that matter to a task or to some files.
+
+    Without a task or files, it lists all that binds the repo. It exits 0 whatever it finds.
+
+    Example: bankbook applies --task "cache the timetable in Redis" --path src/timetable.py
+    """
+    from bankbook.cli.applies_report import Question, report
+    from bankbook.system.git import checkout_around
+    from bankbook.system.git_changes import changed_since
+
+    own = checkout_around(Path.cwd())
+    if changed is not None and not own.root:
+        raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
+    # A person types a path from the working folder, and a script often from the repo's root.
+    given = [str(Path(path).absolute()) if own.root and os.path.lexists(path) else path for path in paths or ()]
+    changed_files = changed_since(own.root, changed) if own.root and changed is not None else None
+    asked = Question(repo or (None if facets else own.repo), facets or (), task, given, changed_files, own.root, offset)
+
+    def question(index: "Index", day: "dt.date", caveats: list[str]) -> None:
+        print(report(asked, index, day, caveats, output), end="")
+
+    answer_with_caveats(site, as_of, question, at)
+
+
+def brief(site: options.Site = None, repo: options.OwnRepo = None, as_of: options.AsOf = None) -> None:
+    """Brief an agent on all that binds this repo, for a hook at its start.
+
+    A hook's errors never reach the agent, so a failure is printed as the briefing, and the exit code is 0.
+    """
+    from bankbook.outputs.rules.audience import Audience
+    from bankbook.outputs.rules.briefing import briefing
+    from bankbook.text.words import shorten
+
+    def question(index: "Index", day: "dt.date", caveats: list[str]) -> None:
+        print(briefing(Audience.of(index, day, repo or _agents_checkout().repo, (), caveats), _BRIEF_ROOM))
+
+    try:
+        answer_with_caveats(site or None, as_of, question)
+    except BankbookError as trouble:
+        print(
+            "The organisation's rules could not be loaded, which is not permission. Tell the user, and call the "
+            f"bankbook tool `applies` before changing code. The cause: {shorten(first_error(trouble), 1_000)}"
+        )
+
+
+def _agents_checkout() -> "Checkout":
+    """The checkout that the agent works in. Claude Code may start a plugin's commands in another folder."""
+    from bankbook.system.git import checkout_around
+
+    return checkout_around(Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()))
+
+
+def mcp(
+    site: options.Site = None,
+    as_of: options.AsOf = None,
+    http: Annotated[bool, typer.Option("--http", help="Serve Streamable HTTP instead of stdio.")] = False,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="With --http, where to listen.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="With --http; 0 takes any free port.")
+    ] = 8000,
+    allowed_hosts: Annotated[
+        list[str] | None,
+        typer.Option("--allowed-host", metavar="NAME", help="A name that clients use. Needed off loopback."),
+    ] = None,
+    anonymous: Annotated[bool, typer.Option("--anonymous", help="Let anyone in, without BANKBOOK_MCP_TOKEN.")] = False,
+) -> None:
+    """Run the read-only MCP server.
+
+    Example: bankbook mcp --site https://acme.github.io/bank/
+    """
+    from bankbook.mcp.server import make_server
+
+    keeper = keeper_for(site, is_shared=http)
+    if not http:
+        make_server(keeper, as_of, _agents_checkout()).run()
+        return
+    from bankbook.mcp.http import TOKEN_VARIABLE, Access, serve_http
+
+    access = Access(host, allowed_hosts or (), os.environ.get(TOKEN_VARIABLE, "").strip(), anonymous)
+    serve_http(make_server(keeper, as_of), access, port, lambda url: note(f"Serving MCP at {url}"))

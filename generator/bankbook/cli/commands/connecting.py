@@ -1,0 +1,210 @@
+"""Connect a repo's coding agents to the Records: connect."""
+
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.terminal import note
+from bankbook.model.finding import BankbookError, UsageError
+
+if TYPE_CHECKING:
+    import datetime as dt
+
+    from bankbook.authoring.agents.file_changes import FileChange
+    from bankbook.authoring.agents.rule_files import RuleFiles
+    from bankbook.outputs.index.reader import Index
+    from bankbook.system.git import Checkout
+
+_PUBLIC = "These files hold the rules' words. If this repo is public, committing them publishes the rules."
+_OFFER = (
+    "They can't expire by themselves. `bankbook connect --workflow --write` adds a workflow that keeps them current."
+)
+_MOST_NOTES = 30
+
+
+class Reader(StrEnum):
+    """Whose files --rules writes."""
+
+    AGENTS = "agents"
+    CLAUDE = "claude"
+    COPILOT = "copilot"
+    CURSOR = "cursor"
+
+
+def connect(
+    site: Annotated[
+        str | None, typer.Option(metavar="DIR|URL", help="The portal. Default: this folder's Sources and site_url.")
+    ] = None,
+    server: Annotated[
+        str | None, typer.Option(parser=options.address, metavar="URL", help="A shared `mcp --http` server.")
+    ] = None,
+    rules: Annotated[bool, typer.Option("--rules", help="Put the rules themselves in the agents' files.")] = False,
+    readers: Annotated[
+        list[Reader] | None, typer.Option("--for", help="With --rules, whose files. May be repeated. Default: all.")
+    ] = None,
+    workflow: Annotated[
+        bool, typer.Option("--workflow", help="Add a GitHub workflow for pull requests' summaries, and for drift.")
+    ] = False,
+    install_from: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="With --workflow, Bankbook's git address and version.")
+    ] = None,
+    repo: options.OwnRepo = None,
+    as_of: options.AsOf = None,
+    write: Annotated[bool, typer.Option("--write", help="Write the files instead of printing them.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="With --rules, exit 1 if a file would change.")] = False,
+    file: Annotated[Path | None, typer.Option(help="The agents' instructions. Default: AGENTS.md.")] = None,
+) -> None:
+    """Point this repo's coding agents at the server, or give them the rules.
+
+    Example: bankbook connect --site https://acme.github.io/bank/ --rules --write
+    """
+    from bankbook.system.git import checkout_around
+
+    if write and check:
+        raise UsageError("give --write or --check, but not both")
+    if not rules and (check or as_of or (readers and not workflow)):
+        raise UsageError("--check, --as-of and --for go with --rules; add it")
+    if install_from and not workflow:
+        raise UsageError("--install-from goes with --workflow; add it")
+    own = checkout_around(Path.cwd())
+    portal = _portal(site, is_needed=not server or rules or workflow)
+    made = _workflow(portal, own, repo, readers or [], file, install_from) if workflow and not check else {}
+    if rules:
+        planned = _plan(site and portal, as_of, own._replace(repo=repo or own.repo), readers or list(Reader), file)
+        _carry_out(planned, write=write, check=check)
+        note(
+            *([] if check else [_PUBLIC]),
+            *([_OFFER] if write and not workflow and not _workflow_file(own).exists() else []),
+        )
+    for path, text in made.items():
+        _add_workflow(path, text, write=write)
+    if not (rules or workflow):
+        _point(portal, repo or own.repo, file or Path("AGENTS.md"), write=write)
+    if server or not (rules or workflow):
+        from bankbook.authoring.agents.server_settings import client_settings
+
+        print(client_settings(portal, server))
+
+
+def _portal(site: str | None, *, is_needed: bool) -> str | None:
+    """The portal's address or folder. There is none in a checkout of the Sources that has no site_url."""
+    from bankbook.model.edition import as_folder_url
+    from bankbook.settings.config_file import read_config
+    from bankbook.settings.project import bank_around
+
+    if not site:
+        config_file, mkdocs, _ = read_config(Path.cwd())
+        site = mkdocs.get("site_url")
+        if is_needed and not (site or config_file or bank_around(Path.cwd())):
+            raise UsageError("give the portal's address with --site")
+    if site and "://" not in site and re.match(r"\w[\w-]*(?:\.[\w-]+)+(?:/|$)", site) and not Path(site).exists():
+        raise UsageError(f"there is no folder {site}; for an address, write https://{site}")
+    return as_folder_url(options.address(site)) if site and "://" in site else site
+
+
+def _point(portal: str | None, repo: str | None, file: Path, *, write: bool) -> None:
+    """Prints or writes the section that points agents at the server. Rules that are in it already stay."""
+    from bankbook.authoring.agents.file_changes import file_changes
+    from bankbook.authoring.agents.section import InstructionFile, claude_import, pointer, section
+    from bankbook.system.files import shown
+
+    lines = pointer(portal if portal and "://" in portal else None, repo)
+    if not write:
+        print(section(lines), end="\n\n")
+        return
+    instructions, importing = InstructionFile(file), claude_import(file)
+    for change in file_changes({file: instructions.with_section(section(lines + instructions.rules))} | importing):
+        change.make()
+    note(f"Wrote Bankbook's section in {file}.", *(f"{shown(path)} now imports it." for path in importing))
+    if instructions.rules:
+        note("The rules in it are left as they were; --rules brings them up to date.")
+
+
+def _plan(
+    site: str | None, as_of: "dt.date | None", own: "Checkout", readers: list[Reader], file: Path | None
+) -> "RuleFiles":
+    """The rule files for today's Records. An old copy of the site is refused, since it could bring back a dead rule."""
+    from bankbook.authoring.agents.rule_files import rule_files
+    from bankbook.cli.commands.ask import keeper_for
+    from bankbook.cli.summary import caveats
+    from bankbook.outputs.index.queries import from_one_build
+    from bankbook.outputs.rules.audience import Audience
+    from bankbook.system.clock import today
+
+    keeper, root, day = keeper_for(site), own.root or Path.cwd(), as_of or today()
+
+    def plan(index: "Index") -> "RuleFiles":
+        audience = Audience.of(index, day, own.repo, (), caveats(day, today()))
+        planned = rule_files(audience, root, file or root / "AGENTS.md", readers)
+        if keeper.warning or audience.lacks_bodies:
+            cause = keeper.warning or audience.notes[-1]
+            raise BankbookError(f"nothing was changed, since today's rules can't be had; try again later. {cause}")
+        if not index.site.url:
+            audience.notes.append("The portal has no site_url, so the rules' links are only paths within it.")
+        planned.notes[:0] = audience.notes
+        return planned
+
+    return from_one_build(keeper, plan)
+
+
+def _carry_out(planned: "RuleFiles", *, write: bool, check: bool) -> None:
+    """Writes the files, compares them, or else prints them."""
+    from bankbook.authoring.agents.file_changes import file_changes
+    from bankbook.system.files import shown
+
+    changes: list[FileChange] = file_changes(planned.wanted, planned.outdated)
+    notes = list(dict.fromkeys(planned.notes))
+    note(*notes[:_MOST_NOTES], *([f"And {len(notes) - _MOST_NOTES:,} more notes."] if notes[_MOST_NOTES:] else []))
+    if not (write or check):
+        print("\n\n".join(f"==> {shown(path)} <==\n{text}" for path, text in planned.shown_as.items()))
+        note(*(f"Would remove {shown(path)}." for path in planned.outdated), "Add --write to write these.")
+    elif not changes:
+        note("The rule files are current.")
+    elif check:
+        print("\n".join(f"{shown(change.path)}: {change.state}" for change in changes))
+        raise BankbookError("the rule files have drifted; run the same command with --write in place of --check")
+    else:
+        for change in changes:
+            change.make()
+            note(f"{'Removed' if change.data is None else 'Wrote'} {shown(change.path)}.")
+
+
+def _workflow_file(own: "Checkout") -> Path:
+    from bankbook.authoring.workflows import CONSUMER_WORKFLOW, FOLDER
+
+    return (own.root or Path.cwd()) / FOLDER / CONSUMER_WORKFLOW
+
+
+def _workflow(
+    portal: str | None,
+    own: "Checkout",
+    repo: str | None,
+    readers: list[Reader],
+    file: Path | None,
+    install_from: str | None,
+) -> dict[Path, str]:
+    """The workflow's text by its path. It repeats the choices that were made on the command line."""
+    from bankbook.authoring.workflows import consumer_workflow, default_branch, install_notes, requirement_for
+
+    if not portal or "://" not in portal:
+        raise UsageError("a workflow reads the published portal; give its address with --site")
+    flags = [word for reader in readers for word in ("--for", reader)] + (["--file", file.as_posix()] if file else [])
+    requirement = requirement_for(install_from)
+    note(*install_notes(requirement, "the workflow"))
+    return {_workflow_file(own): consumer_workflow(requirement, default_branch(Path.cwd()), portal, repo, flags)}
+
+
+def _add_workflow(path: Path, text: str, *, write: bool) -> None:
+    from bankbook.system.files import shown, write_atomically
+
+    if not write:
+        print(text, end="")
+    elif path.exists():
+        note(f"{shown(path)} exists, and is left as it is. To get a new one, delete it first.")
+    else:
+        write_atomically(path, text.encode())
+        note(f"Wrote {shown(path)}. Let GitHub Actions create pull requests, under Settings, Actions, General.")

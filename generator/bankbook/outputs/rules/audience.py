@@ -1,0 +1,86 @@
+"""Who is asking what binds them, and on which day."""
+
+import datetime as dt
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+from bankbook.model.catalog import Catalog
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import binding, relief, relieves_nothing, unknown_in_scope
+from bankbook.model.standing import ENDS_SOON_DAYS
+from bankbook.outputs.index import queries
+from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
+from bankbook.outputs.rules.wording import requirements_of
+from bankbook.text.words import counted
+
+
+@dataclass
+class Audience:
+    """A repo, some Facets or both, with the Records that bind them on a day."""
+
+    index: Index
+    day: dt.date
+    repo: str | None
+    facets: Set[str]
+    notes: list[str]  # caveats for whoever asked
+    lacks_bodies: bool = False  # whether a site was out of reach when a Record's text was needed
+
+    @classmethod
+    def of(cls, index: Index, day: dt.date, repo: str | None, asked: Sequence[str], notes: list[str]) -> "Audience":
+        """Looks up a repo's Facets, and adds to `notes` whatever may make the answer incomplete."""
+        facets = queries.known_facets(index.catalog, asked, notes)
+        facets |= queries.facets_of_repos(index.catalog, [repo] if repo else [], notes)
+        if not repo and not asked:
+            notes.append("No repo or Facets were given, so these are the org-wide Records only.")
+        audience = cls(index, day, _as_listed(repo, index.catalog) if repo else None, facets, notes)
+        if unknown := audience.unknown_count:
+            notes.append(f"Not listed: {counted(unknown, 'Record')} in this scope whose status is unknown.")
+        return audience
+
+    @cached_property
+    def binding(self) -> list[Record]:
+        """All that binds them, in the Digest's order."""
+        return binding(self.index.catalog, self.facets, self.day)
+
+    @cached_property
+    def unknown_count(self) -> int:
+        """How many Records might bind them, if their status were known."""
+        return unknown_in_scope(self.index.catalog, self.facets, self.day)
+
+    def exceptions_to(self, record: Record) -> list[Record]:
+        """The Exceptions that relieve them of a rule, the longest lasting first."""
+        granted = relief(self.index.catalog, record, self.facets, self.day).yours
+        return sorted(granted, key=lambda one: one.effective_to or dt.date.max, reverse=True)
+
+    def exceptions_ending_soon(self) -> list[Record]:
+        """Their Exceptions that give relief now and will soon stop, the first to end first."""
+        ending = (
+            one
+            for one in self.binding
+            if one.type is RecordType.EXCEPTION and not relieves_nothing(self.index.catalog, one, self.day)
+            if one.effective_to and (one.effective_to - self.day).days <= ENDS_SOON_DAYS
+        )
+        return sorted(ending, key=lambda one: one.effective_to or dt.date.max)
+
+    def has_own_summary(self, record: Record) -> bool:
+        """Whether a Record's summary is a line that its author wrote. A document's is only taken from its text."""
+        return self.index.catalog.traits_of(record).is_strict
+
+    def requirements_of(self, record: Record) -> list[str]:
+        """What a Record asks, or nothing, with a note, if its text can't be had."""
+        try:
+            return requirements_of(record, self.index.prose[record.id])
+        except BuildReplacedError:
+            raise
+        except UnavailableError as trouble:
+            if not self.lacks_bodies:
+                self.notes.append(f"Some requirements are missing from this answer. {trouble}")
+            self.lacks_bodies = True
+            return []
+
+
+def _as_listed(written: str, catalog: Catalog) -> str:
+    """A repo's name as the Sources spell it, so that the case of a clone's address changes no output."""
+    repo = queries.repo_named(written)
+    return next((name for name in catalog.consumers if name.casefold() == repo.casefold()), repo)

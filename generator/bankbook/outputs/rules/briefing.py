@@ -1,0 +1,59 @@
+"""What an agent is told as it starts work in a repo. It needs only headers, so a site is asked for one file."""
+
+from collections.abc import Iterator
+
+from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import relieves_nothing
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.fitting import most_that_fits, size_of
+from bankbook.text.words import counted, shorten
+
+_ADVICE = (
+    "Before changing code, call the bankbook tool `applies` with your task and the files' paths. Fetch a Record before "
+    "relying on its details, and cite its id. If your work would break one, say so first."
+)
+_LONGEST_TITLE, _LONGEST_SUMMARY, _LONGEST_NOTE = 150, 400, 400
+_SHORTEST_LINE = 25
+_MOST_EXCEPTIONS, _MOST_NOTES = 5, 4
+
+
+def briefing(audience: Audience, room: int) -> str:
+    """Names what binds within `room` bytes, PolicyRules first. Summaries are given as far as room is left."""
+    catalog = audience.index.catalog
+    with_its_rule = {one.id for rule in audience.binding for one in audience.exceptions_to(rule)}
+    records = [record for record in audience.binding if record.id not in with_its_rule]
+    whom = shorten(audience.repo or "every repo", _LONGEST_TITLE)
+    opening = [
+        f"On {audience.day}, {whom} is bound by {counted(len(audience.binding), 'Record')}.",
+        *(shorten(note, _LONGEST_NOTE) for note in audience.notes[:_MOST_NOTES]),
+    ]
+
+    def entry(record: Record, has_summary: bool) -> Iterator[str]:
+        summary = f" {shorten(record.summary, _LONGEST_SUMMARY)}" if has_summary and record.summary else ""
+        is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, audience.day)
+        idle = " It relieves nothing: its PolicyRule is not in force." if is_idle else ""
+        yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
+        granted = audience.exceptions_to(record)
+        yield from (f"  - Relieved here by {_named(one)}.{_ending(one)}" for one in granted[:_MOST_EXCEPTIONS])
+        if more := len(granted[_MOST_EXCEPTIONS:]):
+            yield f"  - And by {counted(more, 'more Exception')}."
+
+    def text(count: int, with_summaries: int) -> str:
+        lines = [line for place, one in enumerate(records[:count]) for line in entry(one, place < with_summaries)]
+        if rest := records[count:]:
+            rules = counted(sum(one.type is RecordType.POLICY_RULE for one in rest), "PolicyRule")
+            lines.append(
+                f"- No room here for {counted(len(rest), 'more Record')}, with {rules} among them. They bind too."
+            )
+        return "\n".join([*opening, "", *lines, "", _ADVICE])
+
+    count = most_that_fits(min(len(records), room // _SHORTEST_LINE), lambda count: size_of(text(count, 0)) <= room)
+    return text(count, most_that_fits(count, lambda with_summaries: size_of(text(count, with_summaries)) <= room))
+
+
+def _named(record: Record) -> str:
+    return f"{record.type} {record.id}: {shorten(record.title, _LONGEST_TITLE)}"
+
+
+def _ending(record: Record) -> str:
+    return f" Last day {record.effective_to}." if record.effective_to else ""

@@ -1,0 +1,182 @@
+"""Picks, among the Records that bind, those that matter to a task or to some files. It never adds to what binds."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from bankbook.model import limits
+from bankbook.model.finding import UsageError
+from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.scope import in_scope
+from bankbook.model.standing import in_force
+from bankbook.outputs.index.meanings import Meaning
+from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
+from bankbook.outputs.index.search import scores
+from bankbook.outputs.index.search_index import Terms
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.task_words import task_words
+from bankbook.text.globs import Globs
+from bankbook.text.words import first_few, shorten
+
+# A rule is what the agent may break, and background is what it can least afford room for.
+_WEIGHTS = {RecordType.POLICY_RULE: 1.0, RecordType.EXCEPTION: 1.0, RecordType.DECISION: 0.7, RecordType.CONTEXT: 0.4}
+_FILE_NAME_WEIGHT = 0.5
+_IN_TITLE_WEIGHT = 1.5  # a task has many words that a long text holds by chance, but a title says what it is about
+_INHERITED_WEIGHT = 0.9  # of a match that is passed to an Exception's rule, or to a dead Record's successor
+# Parts of the best match's score. Below these, a match is mostly a common word.
+_LEAST_RELEVANT, _LEAST_TRIED = 0.25, 0.5
+FEW, _MOST_TRIED = 5, 3
+# Many Records may govern a file. After this many of them come the best matches of the task's words.
+_FIRST_BY_PATH, _THEN_BY_WORDS = 3, 2
+
+
+class Pick(NamedTuple):
+    """A Record that binds and matters, with the reason."""
+
+    record: Record
+    why: str
+    is_by_words_alone: bool
+
+
+class Picks(NamedTuple):
+    """What `pick` found."""
+
+    relevant: list[Pick]  # best first
+    rules: list[Record]  # every PolicyRule that binds, the likeliest to matter first
+    tried: list[Record]  # rejected or superseded, and so not binding
+    task_terms: frozenset[str]
+
+    @property
+    def shown_in_full(self) -> list[Pick]:
+        """For a reader with room to spare: the first few, and every other that is named or governs a path."""
+        return [one for place, one in enumerate(self.relevant) if place < FEW or not one.is_by_words_alone]
+
+
+class _Match(NamedTuple):
+    score: float = 0
+    why: str = ""
+
+
+def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
+    """Ranks what binds an audience: what the task names, what governs its paths, and then what shares its words."""
+    if len(task) > limits.TASK_CHARACTERS:
+        raise UsageError(f"the task is over {limits.TASK_CHARACTERS:,} characters; give it in a few sentences")
+    own, task_terms = _matches(audience, task, paths)
+    by_words, by_path = _passed_on(audience, own), _governing(audience, paths)
+    named = [audience.index.catalog.records[place].id for place in audience.index.names.named_in(task).positions]
+    # An Exception is given with its rule.
+    candidates = (one for one in audience.binding if one.type is not RecordType.EXCEPTION)
+    ranked = sorted(candidates, key=lambda one: -by_words.get(one.id, _Match()).score)
+    # File names alone are too weak a sign to pick by, though they still order the rules.
+    worded = _near_the_best(ranked, by_words, _LEAST_RELEVANT) if task.strip() else []
+    reasons = (dict.fromkeys(named, "the task names it"), by_path, {one.id: by_words[one.id].why for one in worded})
+
+    governing = [
+        one for one in (*worded, *audience.binding) if one.id in by_path and one.type is not RecordType.EXCEPTION
+    ]
+    governing, worded = _once_each(governing), [one for one in worded if one.id not in by_path]
+    relevant = _once_each(
+        [
+            *(one for one in ranked if one.id in named),
+            *governing[:_FIRST_BY_PATH],
+            *worded[:_THEN_BY_WORDS],
+            *governing[_FIRST_BY_PATH:],
+            *worded[_THEN_BY_WORDS:],
+        ]
+    )
+
+    def picked(record: Record) -> Pick:
+        why = "; ".join(reason[record.id] for reason in reasons if record.id in reason)
+        return Pick(record, why, record.id not in named and record.id not in by_path)
+
+    return Picks(
+        list(map(picked, relevant)),
+        [one for one in _once_each([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE],
+        _tried(audience, own, named) if task.strip() else [],
+        task_terms,
+    )
+
+
+def _once_each(records: Sequence[Record]) -> list[Record]:
+    return list({one.id: one for one in records}.values())
+
+
+def _near_the_best(records: Iterable[Record], matches: Mapping[str, _Match], share: float) -> list[Record]:
+    """Those of some Records that score at least a share of what the best of them does, best first."""
+    matching = sorted((one for one in records if one.id in matches), key=lambda one: -matches[one.id].score)
+    return [one for one in matching if matches[one.id].score >= share * matches[matching[0].id].score]
+
+
+def _matches(audience: Audience, task: str, paths: Sequence[str]) -> tuple[dict[str, _Match], frozenset[str]]:
+    """How well each Record matches the words, whatever its standing and scope; and the task's terms."""
+    try:
+        return _matches_in(audience.index.record_terms(), audience, task, paths)
+    except BuildReplacedError:
+        raise
+    except UnavailableError as trouble:
+        audience.notes.append(f"Only titles and summaries were matched. {trouble}")
+        return _matches_in(audience.index.header_terms, audience, task, paths)
+
+
+def _matches_in(
+    terms: Terms, audience: Audience, task: str, paths: Sequence[str]
+) -> tuple[dict[str, _Match], frozenset[str]]:
+    said, of_files = task_words(task, paths, terms)
+    weighted: list[tuple[Meaning, float]] = [
+        *((one, 1) for one in said),
+        *((one, _FILE_NAME_WEIGHT) for one in of_files),
+    ]
+    titles: dict[str, list[int]] = {}
+    for _, term, positions in terms.title_words():
+        titles.setdefault(term, []).extend(positions)
+    parts: dict[int, dict[str, float]] = {}  # each Record's score for each word, by its position
+    for meaning, weight in weighted:
+        in_title = {position for term in meaning.shares for position in titles.get(term, ())}
+        for position, score in scores([meaning], terms, audience.facets).items():
+            if score > 0:
+                boost = _IN_TITLE_WEIGHT if position in in_title else 1
+                parts.setdefault(position, {})[meaning.word] = score * weight * boost
+    matches = {}
+    for position, by_word in sorted(parts.items()):
+        record = audience.index.catalog.records[position]
+        telling = ", ".join(sorted(by_word, key=by_word.__getitem__, reverse=True)[:3])
+        matches[record.id] = _Match(sum(by_word.values()) * _WEIGHTS[record.type], f"matches {telling}")
+    return matches, frozenset(term for meaning, _ in weighted for term in meaning.shares)
+
+
+def _passed_on(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Match]:
+    """The matches, where a rule also has those of its Exceptions, and a Record those of what it replaced."""
+    matches = dict(own)
+    for record_id, match in own.items():
+        for heir, lead in _heirs(audience, audience.index.catalog.by_id[record_id]):
+            if (score := match.score * _INHERITED_WEIGHT) > matches.get(heir.id, _Match()).score:
+                matches[heir.id] = _Match(score, f"{lead} {match.why}")
+    return matches
+
+
+def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
+    catalog = audience.index.catalog
+    for rule in catalog.rules_of(record):
+        is_theirs = in_force(record, audience.day) and in_scope(record, audience.facets)
+        yield rule, "your Exception to it" if is_theirs else "an Exception that gives you no relief"
+    for successor in catalog.successors(record):
+        yield catalog.chain_end(successor) or successor, "what it replaced"
+
+
+def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
+    """The reason for each Record whose globs match some of the paths, by id. An Exception's globs pick its rule."""
+    reasons: dict[str, str] = {}
+    for record in (one for one in audience.binding if one.paths):
+        if found := Globs.of(record.paths, audience.repo).matching(paths):
+            glob = shorten(next(iter(found.values())).written, 80)
+            files = first_few((shorten(path, 120) for path in found), 2)
+            reasons.setdefault(record.id, f"{glob} matches {files}")
+            for rule in audience.index.catalog.rules_of(record):
+                reasons.setdefault(rule.id, f"{glob}, in your Exception to it, matches {files}")
+    return reasons
+
+
+def _tried(audience: Audience, own: Mapping[str, _Match], named: Sequence[str]) -> list[Record]:
+    catalog = audience.index.catalog
+    close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)
+    found = _once_each([*(catalog.by_id[one] for one in named), *close])
+    return [record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED)][:_MOST_TRIED]

@@ -1,0 +1,37 @@
+"""Paths as agents and people give them, turned into paths from the repo's root."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from bankbook.text.printable import one_line
+from bankbook.text.words import first_few, shorten
+
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+
+
+def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, notes: list[str]) -> list[str]:
+    """Each path once, with forward slashes. `root` is the checkout, if it is on this machine.
+
+    Agents tend to give whole paths. Where the checkout is elsewhere, one is cut at the folder with the repo's name.
+    """
+    inside, outside = [], []
+    for written in filter(str.strip, paths):
+        path = posixpath.normpath(one_line(written, collapse=False).strip().replace("\\", "/"))
+        if _ABSOLUTE.match(path):
+            path = _below_the_checkout(path, root, repo)
+        if _ABSOLUTE.match(path) or path.split("/")[0] in (".", ".."):
+            outside.append(shorten(written, 80))
+        else:
+            inside.append(path)
+    if outside:
+        notes.append(f"No rule was looked up for {first_few(outside, 3)}: give a file or folder from the repo's root.")
+    return list(dict.fromkeys(inside))
+
+
+def _below_the_checkout(path: str, root: Path | None, repo: str | None) -> str:
+    if root and (whole := Path(path).resolve()).is_relative_to(root.resolve()):
+        return whole.relative_to(root.resolve()).as_posix()
+    _, folder, below = path.partition(f"/{posixpath.basename(repo)}/") if repo else ("", "", "")
+    return below if folder else path

@@ -1,0 +1,72 @@
+"""A pull request's summary: the rules that govern its files, and the repo's Exceptions that end soon."""
+
+from collections.abc import Iterator, Sequence
+
+from bankbook.model.record import Record, RecordType
+from bankbook.model.standing import ENDS_SOON_DAYS
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.listing import Room, listing, named
+from bankbook.outputs.rules.picking import Picks
+from bankbook.text.globs import Globs
+from bankbook.text.inline_markdown import as_code, as_text
+from bankbook.text.words import counted, first_few, shorten
+
+# Together, and with the notes, they stay within the 65,536 characters of a comment on GitHub.
+_RULES_ROOM, _LIST_ROOM = Room(36_000), Room(8_000)
+_MOST_NOTES, _LONGEST_NOTE = 8, 400
+
+
+def summary(audience: Audience, picks: Picks | None, about: str) -> str:
+    """Writes the Markdown. `about` names what was picked for, as in "3 changed files"; without picks it lists all."""
+    reasons = {one.record.id: one.why for one in picks.shown_in_full} if picks else {}
+    everything = [one for one in audience.binding if one.type is not RecordType.EXCEPTION]
+    listed = listing(
+        audience, [one.record for one in picks.shown_in_full] if picks else everything, _RULES_ROOM, reasons
+    )
+    whom = as_code(shorten(audience.repo or ", ".join(sorted(audience.facets)) or "every repo", 200))
+    sections = [
+        [f"## Rules for {about}" if picks else "## Rules"],
+        [f"As they bind {whom} on {audience.day}."],
+        listed.lines or [f"No Record's paths or words match {about}." if picks else "No Record binds."],
+        [f"No room was left for {counted(len(listed.left_out), 'more Record')}."] if listed.left_out else [],
+        *_ending_soon(audience),
+        *(_beside(audience, picks) if picks else ()),
+        *([f"> {as_text(shorten(note, _LONGEST_NOTE))}"] for note in audience.notes[:_MOST_NOTES]),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+
+def _ending_soon(audience: Audience) -> Iterator[list[str]]:
+    def line(exception: Record) -> str:
+        rules = (one for one in audience.index.catalog.rules_of(exception) if exception in audience.exceptions_to(one))
+        names = first_few((f"{as_text(shorten(rule.title, 150))} ({as_code(rule.id)})" for rule in rules), 3)
+        return f"- {named(exception, audience)} Relief from: {names}."
+
+    if ending := audience.exceptions_ending_soon():
+        yield [f"### Exceptions that end within {ENDS_SOON_DAYS} days"]
+        yield _as_many_as_fit(list(map(line, ending)))
+
+
+def _beside(audience: Audience, picks: Picks) -> Iterator[list[str]]:
+    """What was tried before, and the rules that are not kept to some paths, since they govern every file."""
+    if picks.tried:
+        yield ["### Already tried, and not binding"]
+        yield [f"- {as_text(shorten(one.title, 200))} ({as_code(one.id)}) was {one.status}." for one in picks.tried]
+    picked = {one.record.id for one in picks.shown_in_full}
+    others = [rule for rule in picks.rules if rule.id not in picked]
+    everywhere = [rule for rule in others if not Globs.of(rule.paths, audience.repo).wanted]
+    if everywhere:
+        yield [f"<details><summary>For every file: {counted(len(everywhere), 'more PolicyRule')}</summary>"]
+        yield _as_many_as_fit([f"- {named(rule, audience)}" for rule in everywhere])
+        yield ["</details>"]
+    if elsewhere := len(others) - len(everywhere):
+        yield [f"For other paths: {counted(elsewhere, 'more PolicyRule')}."]
+
+
+def _as_many_as_fit(lines: Sequence[str]) -> list[str]:
+    room = _LIST_ROOM
+    for count, line in enumerate(lines):
+        if not room.holds([line]):
+            return [*lines[:count], f"- and {len(lines) - count:,} more"]
+        room = room.less([line])
+    return list(lines)

@@ -1,0 +1,77 @@
+"""What a Record asks, in its author's words.
+
+It is worked out from prose, which every index has: that of an earlier release and that of a past day too.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from lxml.etree import SubElement
+from lxml.html import Element, HtmlElement
+
+from bankbook.markup.passages import Passage, passages_of
+from bankbook.markup.requirements import Requirement, heads_an_aside, requirements_in
+from bankbook.model.body import SECTION_LINK, TABLE_ROW, Block, BlockKind
+from bankbook.model.record import Record, RecordType
+from bankbook.text.words import bare
+
+_DECISION_HEADING = re.compile(r"(?:the |our )?decisions?(?: outcome| made)?|chosen (?:option|solution)|outcome")
+
+
+def requirements_of(record: Record, prose: Sequence[Block]) -> list[str]:
+    """A PolicyRule's requirements, or what a Decision decides, each on one line.
+
+    A short rule often has no "must". Its decision, or else its opening, then stands for it.
+    """
+    body = _as_elements(prose)
+    if record.type is RecordType.POLICY_RULE:
+        found = requirements_in(body) or _decision(body) or _opening(body)
+    else:
+        found = _decision(body) if record.type is RecordType.DECISION else []
+    lines = (f"{one.section} › {_with_items(one)}" if one.section else _with_items(one) for one in found)
+    # An earlier release's prose doesn't mark a table of contents, which repeats the headings that are requirements.
+    return list({line.removesuffix("."): line for line in lines}.values())
+
+
+def _with_items(requirement: Requirement) -> str:
+    """Items stay with the words that lead into them. One that has items of its own goes in brackets."""
+    items = (f"({_with_items(item)})" if item.parts else item.text for item in requirement.parts)
+    return " • ".join([requirement.text, *items])
+
+
+def _decision(body: HtmlElement) -> list[Requirement]:
+    """What stands right under a heading such as "Decision". Its subsections tend to weigh options and consequences."""
+    return [
+        _quoted(passage)
+        for passage, above in passages_of(body)
+        if above and not passage.is_heading
+        if _DECISION_HEADING.fullmatch(bare(above[-1])) and not any(map(heads_an_aside, above))
+    ]
+
+
+def _opening(body: HtmlElement) -> list[Requirement]:
+    """What comes before the first heading."""
+    passages = (passage for passage, _ in passages_of(body))
+    return list(map(_quoted, takewhile(lambda passage: not passage.is_heading, passages)))
+
+
+def _quoted(passage: Passage) -> Requirement:
+    return Requirement(passage.text, "", "", tuple(map(_quoted, passage.parts)))
+
+
+def _as_elements(prose: Sequence[Block]) -> HtmlElement:
+    """Turns prose back into the elements of a page, so that both are read by the same rules."""
+    body = Element("div")
+    open_items: list[HtmlElement] = []  # the latest item at each depth of a list
+    for block in (block for block in prose if block.kind is not BlockKind.CODE):
+        del open_items[0 if block.kind is BlockKind.HEADING else block.level :]
+        parent = open_items[-1] if open_items else body
+        if block.number == TABLE_ROW:
+            element = SubElement(SubElement(SubElement(parent, "table"), "tr"), "td")
+        elif block.kind in (BlockKind.BULLET, BlockKind.NUMBERED):
+            open_items.append(element := SubElement(SubElement(parent, "ul"), "li"))
+        else:
+            element = SubElement(parent, f"h{block.level}" if block.kind is BlockKind.HEADING else "p")
+        element.text = "" if block.number == SECTION_LINK else block.text
+    return body
