@@ -1,7 +1,9 @@
 """Microsoft's sign-in service and Graph, as far as the sync needs them, with their awkward habits."""
 
+import io
 import itertools
 import json
+import zipfile
 from types import SimpleNamespace
 from urllib.parse import parse_qs
 
@@ -32,16 +34,35 @@ class GraphDouble:
         self.throttle_every = 0
         self.calls_until_outage = float("inf")
         self.sign_in_errors = []
+        self.outages = {}  # by the end of a path: the answers that come before the real one
         self.writes = []
+        self.downloads = []
         self._numbers = itertools.count(1)
         self._calls = itertools.count(1)
 
     def put(self, name, data):
         item_id = self.files[name].id if name in self.files else f"item{next(self._numbers)}"
-        stored = data + b"rewritten by SharePoint" * name.endswith(".docx")
-        self.files[name] = SimpleNamespace(id=item_id, data=stored, tag=f"c:{next(self._numbers)}")
+        self.files[name] = SimpleNamespace(id=item_id, sent=data, data=data)
+        self.rewrite(name)
+
+    def rewrite(self, name):
+        """SharePoint adds its properties to a Word file as it arrives, and may do so again at any later time."""
+        file = self.files[name]
+        file.tag = f"c:{next(self._numbers)}"
+        if zipfile.is_zipfile(io.BytesIO(file.data)):
+            rewritten = io.BytesIO()
+            with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(rewritten, "w") as new:
+                new.writestr(f"customXml/item{next(self._numbers)}.xml", "<properties>Document</properties>")
+                link = b'<Relationship Id="%s" Type="customXml" Target="../customXml"/>' % file.tag.encode()
+                for inner in old.namelist():
+                    new.writestr(inner, old.read(inner).replace(b"</Relationships>", link + b"</Relationships>"))
+            file.data = rewritten.getvalue()
+        elif name.endswith(".docx"):
+            file.data += b"rewritten by SharePoint"
 
     def answer(self, request):
+        if waiting := self.outages.get(request.path.rpartition("/")[2]):
+            return waiting.pop(0)
         if request.path == "/oidc":
             is_right = request.headers["Authorization"] == "Bearer runner" and request.query["audience"] == [
                 "api://AzureADTokenExchange"
@@ -127,6 +148,7 @@ class GraphDouble:
             return reply(200, {"id": folder.replace("/", "~")})
         for name, file in self.files.items():
             if path == f"/drives/d/items/{file.id}/content":
+                self.downloads.append(name)
                 return 302, b"", {"Location": f"{self.download_url}/{file.id}"}
             if path == f"/drives/d/items/{file.id}" and request.method == "DELETE":
                 self.writes.append(("DELETE", name))

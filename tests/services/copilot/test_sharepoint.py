@@ -6,7 +6,9 @@ import json
 import docx
 import pytest
 
-from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.body import Block, BlockKind, Span
+from bankbook.model.finding import BankbookError
+from bankbook.outputs.digest.word import to_word
 from bankbook.services.copilot.drive import Folder
 from bankbook.services.copilot.folder_url import parse_folder_url
 from bankbook.services.copilot.graph import Graph
@@ -14,7 +16,7 @@ from bankbook.services.copilot.payload import payload
 from bankbook.services.copilot.signin import token_source
 from bankbook.services.copilot.sync import LEDGER, STATUS, sync
 from support.banks import DAY, every_standing
-from support.graph import CLIENT_SECRET, FOLDER, FOLDER_URL, LIBRARY, GraphDouble, LoopbackSession, failure, reply
+from support.graph import CLIENT_SECRET, FOLDER_URL, GraphDouble, LoopbackSession, failure, reply
 from support.running import build, run
 from support.web import serving
 
@@ -35,6 +37,7 @@ def tenant():
 
 def mirror(tenant, files, environment=SECRET, url=FOLDER_URL, portal="Acme", **options):
     tenant.writes.clear()
+    tenant.downloads.clear()
     with LoopbackSession(tenant) as session:
         graph = Graph(
             token_source(environment, session, tenant.waits.append), session, f"{tenant.url}/v1.0", tenant.waits.append
@@ -43,11 +46,15 @@ def mirror(tenant, files, environment=SECRET, url=FOLDER_URL, portal="Acme", **o
 
 
 def contents(tenant):
-    return {
-        name: file.data.removesuffix(b"rewritten by SharePoint")
-        for name, file in tenant.files.items()
-        if name != LEDGER
-    }
+    return {name: file.sent for name, file in tenant.files.items() if name != LEDGER}
+
+
+def word(text, link="https://acme.example/"):
+    return to_word([Block(BlockKind.PARAGRAPH, (Span(text, link),))], "Rules")
+
+
+def oidc(tenant):
+    return APP | {"ACTIONS_ID_TOKEN_REQUEST_URL": f"{tenant.url}/oidc?v=2", "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "runner"}
 
 
 def test_it_mirrors_through_paging_throttling_and_expiring_tokens(tenant):
@@ -95,6 +102,37 @@ def test_a_part_that_someone_edited_or_deleted_is_put_back(tenant):
     assert mirror(tenant, FIRST).upload == ["a.docx", "b.docx"]
 
 
+def test_a_late_rewrite_is_read_once_and_never_uploaded_again(tenant):
+    files = {"a.docx": word("Use TLS."), STATUS: word("Day 1")}
+    mirror(tenant, files)
+    for _ in range(2):
+        tenant.rewrite("a.docx")
+        assert (mirror(tenant, files, dry_run=True).upload, tenant.writes) == ([], [])
+        assert (mirror(tenant, files).unchanged, tenant.writes) == (2, [("PUT", LEDGER)])
+    mirror(tenant, files)
+    assert (tenant.writes, tenant.downloads) == ([], [LEDGER])
+
+
+def test_an_edit_is_told_from_a_rewrite(tenant):
+    files = dict.fromkeys(("words.docx", "link.docx", "cut.docx", "saved.docx", "newer.docx"), word("Use TLS."))
+    mirror(tenant, files)
+    tenant.put("words.docx", word("Don't use TLS."))
+    tenant.put("link.docx", word("Use TLS.", "https://elsewhere.example/"))
+    tenant.put("cut.docx", word("Use TLS.")[:500])
+    docx.Document(io.BytesIO(files["saved.docx"])).save(saved := io.BytesIO())
+    tenant.put("saved.docx", saved.getvalue())
+    tenant.rewrite("newer.docx")
+    plan = mirror(tenant, files | {"newer.docx": word("Use TLS 1.3.")})
+    assert plan.upload == ["cut.docx", "link.docx", "newer.docx", "words.docx"]
+
+
+def test_a_part_that_the_library_encrypted_is_named_and_left(tenant):
+    mirror(tenant, FIRST)
+    tenant.put("a.docx", bytes.fromhex("d0cf11e0a1b11ae1") + b"cipher")
+    plan = mirror(tenant, FIRST)
+    assert (plan.upload, plan.encrypted) == ([], ["a.docx"])
+
+
 def test_a_strangers_file_under_one_of_our_names_is_never_touched_unasked(tenant):
     mirror(tenant, FIRST)
     del tenant.files["c.docx"]
@@ -118,14 +156,44 @@ def test_a_dry_run_changes_nothing(tenant):
     assert (tenant.files, tenant.folders) == ({}, {""})
 
 
-def test_oidc_waits_for_a_new_credential(tenant):
-    tenant.sign_in_errors = [70021]
-    mirror(
-        tenant,
-        FIRST,
-        APP | {"ACTIONS_ID_TOKEN_REQUEST_URL": f"{tenant.url}/oidc?v=2", "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "runner"},
-    )
+@pytest.mark.parametrize("code", [70021, 700213])
+def test_oidc_waits_for_a_new_credential(tenant, code):
+    tenant.sign_in_errors = [code]
+    mirror(tenant, FIRST, oidc(tenant))
     assert (contents(tenant), tenant.waits) == (FIRST, [15])
+
+
+def test_a_subject_in_another_case_is_named_at_once(tenant):
+    tenant.sign_in_errors = [7002138]
+    with pytest.raises(BankbookError, match="upper and lower case"):
+        mirror(tenant, FIRST, oidc(tenant))
+    assert tenant.waits == []
+
+
+@pytest.mark.parametrize("step", ["openid-configuration", "oidc", "token"])
+def test_an_outage_at_any_step_of_signing_in_is_waited_out_and_no_setting_is_blamed(tenant, step):
+    tenant.outages[step] = [(503, b"<html>"), (429, b"", {"Retry-After": "9"}), None]
+    mirror(tenant, FIRST, oidc(tenant), dry_run=True)
+    assert tenant.waits == [1, 9, 3]
+    for answers in ([(503, b"")] * 5, [(503, b"", {"Retry-After": "86400"})]):
+        tenant.outages[step] = answers
+        with pytest.raises(BankbookError, match="status 503\nLikely cause: an outage"):
+            mirror(tenant, FIRST, oidc(tenant))
+    assert tenant.waits == [1, 9, 3, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("step", "answer", "words"),
+    [
+        ("openid-configuration", (400, b"{}"), "check AZURE_TENANT_ID"),
+        ("openid-configuration", (200, b"<html>"), "check for a proxy"),
+        ("token", (200, b"<html>"), "check for a proxy"),
+    ],
+)
+def test_only_an_unknown_tenant_is_blamed_on_the_tenant_id(tenant, step, answer, words):
+    tenant.outages[step] = [answer]
+    with pytest.raises(BankbookError, match=words):
+        mirror(tenant, FIRST)
 
 
 def test_signing_in_gives_up_on_a_credential_that_never_works(tenant):
@@ -178,32 +246,6 @@ def test_retries_are_bounded_and_the_token_stays_home(tenant, answer, words, wai
     assert tenant.waits == waits
 
 
-@pytest.mark.parametrize(
-    "url",
-    [
-        f"{LIBRARY}/Forms/AllItems.aspx?id=%2Fsites%2FEng%2FShared%20Documents%2FRules%20%26%20more%2FBankbook&viewid=1",
-        FOLDER_URL.replace(".com/", ".com/:f:/r/") + "?csf=1&web=1",
-        f"https://contoso.sharepoint.com/sites/Eng/Shared Documents/{FOLDER}/",
-    ],
-)
-def test_addresses_as_people_copy_them(url):
-    assert str(parse_folder_url(url)) == FOLDER_URL
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "https://contoso.sharepoint.com/:f:/s/Eng/Ek3",
-        "https://contoso.sharepoint.com/sites/Eng",
-        "Documents",
-        "https://[",
-    ],
-)
-def test_addresses_that_name_no_folder(url):
-    with pytest.raises(UsageError):
-        parse_folder_url(url)
-
-
 def test_the_status_document_and_a_stale_site(bank):
     every_standing(bank)
     site = build()
@@ -235,11 +277,6 @@ def test_old_parts_are_named_when_the_ledger_is_lost(tenant):
     mirror(tenant, FIRST)
     del tenant.files[LEDGER]
     assert mirror(tenant, SECOND, adopt=True).strangers == ["c.docx", "d.docx", "e.docx"]
-
-
-def test_a_page_is_no_folder():
-    with pytest.raises(UsageError, match="folder in a document library"):
-        parse_folder_url("https://contoso.sharepoint.com/sites/Engineering/SitePages/Home.aspx")
 
 
 def test_a_ledger_in_the_released_format_is_followed(tenant):

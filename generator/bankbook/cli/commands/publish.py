@@ -76,6 +76,11 @@ def sharepoint(
             f"warning: Copilot also reads these files, which Bankbook leaves alone: {', '.join(plan.strangers[:20])}. "
             "Remove any that is an old Digest part."
         )
+    if plan.encrypted:
+        note(
+            f"warning: these files were encrypted after their upload: {', '.join(plan.encrypted[:20])}. Bankbook can't "
+            "see an edit to them, and Copilot may not read them. Check the library's sensitivity label."
+        )
 
 
 @publish.command()

@@ -1,5 +1,6 @@
 """Tokens for Microsoft Graph: a ready one, a client secret, or GitHub's OIDC."""
 
+import json
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -16,20 +17,33 @@ TOKEN_VARIABLE = "BANKBOOK_GRAPH_TOKEN"
 _LOGIN = "https://login.microsoftonline.com"
 _SCOPE = "https://graph.microsoft.com/.default"
 _ATTEMPTS = 5
-_NEW_CREDENTIAL = 70021  # it can take some minutes to work
+_LONGEST_WAIT = 120
+_NEW_CREDENTIAL = (70021, 700213)  # it can take some minutes to work
+_OUTAGES = ("temporarily_unavailable", "server_error")
 _SUBJECT = (
     "no federated credential of the app matches this workflow. Its subject must equal the one in the message: "
     "repo:OWNER/REPO:ref:refs/heads/BRANCH, or repo:OWNER@ID/REPO@ID:… "
     "for repositories made, renamed or moved after 2026-07-15"
 )
 _MISTAKES = {
-    _NEW_CREDENTIAL: _SUBJECT,
-    700213: _SUBJECT,
+    **dict.fromkeys(_NEW_CREDENTIAL, _SUBJECT),
+    7002138: "the federated credential's subject differs from the one in the message only in upper and lower case; "
+    "make it the same, letter for letter",
+    700211: "the federated credential's issuer must be https://token.actions.githubusercontent.com",
+    700212: "the federated credential's audience must be api://AzureADTokenExchange",
     700016: "AZURE_CLIENT_ID is not an app in this tenant; copy the Application (client) ID",
     7000215: "AZURE_CLIENT_SECRET is wrong; copy the secret's value, not its id",
     7000222: "AZURE_CLIENT_SECRET has expired; make a new one",
     90002: "AZURE_TENANT_ID is not a tenant; copy the Directory (tenant) ID",
 }
+
+
+class _OutageError(Exception):
+    """A service is busy or out of reach, which says nothing about the settings."""
+
+    def __init__(self, words: str, retry_after: str = "") -> None:
+        super().__init__(words)
+        self.retry_after = int(retry_after) if retry_after.isdecimal() else 0
 
 
 def token_source(
@@ -56,22 +70,21 @@ def token_source(
                 client,
                 credential,
                 authority=f"{_LOGIN}/{tenant}",
-                http_client=_SessionWithTimeout(session),
+                http_client=_MsalSession(session),
                 instance_discovery=False,
             )
             return dict(app.acquire_token_for_client([_SCOPE]))
-        except requests.RequestException as cause:
-            return {
-                "error": "temporarily_unavailable",
-                "error_description": f"{_LOGIN} can't be reached ({type(cause).__name__})",
-            }
+        except _OutageError as outage:
+            return {"error": _OUTAGES[0], "error_description": str(outage), "retry_after": outage.retry_after}
         except (ValueError, RuntimeError, msal.exceptions.MsalError) as cause:
+            if any(isinstance(one, json.JSONDecodeError) for one in (cause, cause.__context__)):
+                raise BankbookError("signing in gave an answer that is not Microsoft's; check for a proxy") from None
             raise BankbookError(f"signing in failed ({type(cause).__name__}); check AZURE_TENANT_ID") from None
 
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_result(_is_temporary),
         wait=_seconds_to_wait,
-        stop=tenacity.stop_after_attempt(_ATTEMPTS),
+        stop=lambda state: state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT,
         sleep=sleep,
         retry_error_callback=_last_reply,
     )
@@ -82,7 +95,9 @@ def token_source(
             return str(reply["access_token"])
         codes = reply.get("error_codes") or []
         said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
-        advice = next((_MISTAKES[code] for code in codes if code in _MISTAKES), "check the app's registration")
+        is_outage = reply.get("error") in _OUTAGES
+        otherwise = "an outage or the network; run it again later" if is_outage else "check the app's registration"
+        advice = next((_MISTAKES[code] for code in codes if code in _MISTAKES), otherwise)
         raise BankbookError(
             f"signing in failed: {said.replace(secret, '***') if secret else said}\nLikely cause: {advice}"
         )
@@ -91,7 +106,7 @@ def token_source(
 
 
 def _is_temporary(reply: dict[str, Any]) -> bool:
-    return _NEW_CREDENTIAL in (reply.get("error_codes") or []) or reply.get("error") == "temporarily_unavailable"
+    return any(code in _NEW_CREDENTIAL for code in reply.get("error_codes") or []) or reply.get("error") in _OUTAGES
 
 
 def _last_reply(state: tenacity.RetryCallState) -> Any:
@@ -100,24 +115,38 @@ def _last_reply(state: tenacity.RetryCallState) -> Any:
 
 def _seconds_to_wait(state: tenacity.RetryCallState) -> int:
     # An error code means that the service is up and needs time; without one, the network may be back at once.
-    return state.attempt_number * (15 if _last_reply(state).get("error_codes") else 1)
+    reply = _last_reply(state)
+    return int(reply.get("retry_after") or state.attempt_number * (15 if reply.get("error_codes") else 1))
 
 
-class _SessionWithTimeout:
-    """Adds a timeout to each request, since msal sets none on a session that it is given."""
+def _send(session: requests.Session, method: str, url: str, service: str, **options: Any) -> requests.Response:
+    """Sends a request with a timeout, and raises _OutageError for a failure that may pass."""
+    options.update(timeout=30)
+    try:
+        reply = session.request(method, url, **options)
+    except requests.RequestException as cause:
+        raise _OutageError(f"{service} can't be reached ({type(cause).__name__})") from None
+    if reply.status_code == 429 or reply.status_code >= 500:
+        raise _OutageError(f"{service} answered with status {reply.status_code}", reply.headers.get("Retry-After", ""))
+    return reply
+
+
+class _MsalSession:
+    """The session as msal gets it, with a timeout, and with outages caught before msal sees them.
+
+    For a 503 msal raises MsalServiceError, which drops Retry-After. It takes a 429 for a tenant that doesn't exist.
+    """
 
     def __init__(self, session: requests.Session) -> None:
         self._session = session
 
     def get(self, url: str, **options: Any) -> requests.Response:
         """Sends a GET."""
-        options.update(timeout=30)
-        return self._session.get(url, **options)
+        return _send(self._session, "GET", url, _LOGIN, **options)
 
     def post(self, url: str, **options: Any) -> requests.Response:
         """Sends a POST, and follows no redirect, since it carries the credential."""
-        options.update(timeout=30, allow_redirects=False)
-        return self._session.post(url, **options)
+        return _send(self._session, "POST", url, _LOGIN, **options | {"allow_redirects": False})
 
     def close(self) -> None:
         """Leaves the session open, since it belongs to the caller."""
@@ -129,8 +158,7 @@ def _github_token(environment: Mapping[str, str], session: requests.Session) -> 
         if not is_safe_for_secrets(url):
             raise ValueError(url)
         bearer = BearerToken(environment.get("ACTIONS_ID_TOKEN_REQUEST_TOKEN", ""))
-        return str(
-            session.get(url, params={"audience": "api://AzureADTokenExchange"}, auth=bearer, timeout=30).json()["value"]
-        )
-    except (requests.RequestException, ValueError, KeyError):
+        audience = {"audience": "api://AzureADTokenExchange"}
+        return str(_send(session, "GET", url, "GitHub's OIDC service", params=audience, auth=bearer).json()["value"])
+    except (ValueError, KeyError):
         raise BankbookError("GitHub gave no OIDC token; give the job the permission `id-token: write`") from None

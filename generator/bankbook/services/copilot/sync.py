@@ -2,7 +2,8 @@
 
 SharePoint rewrites Word files and CI remembers nothing, so a ledger in the folder holds the hash of what was sent and
 the tag that came back. A file is entered there before it is first uploaded and struck only after it is removed, so a
-run that stops anywhere leaves no file of ours unaccounted for.
+run that stops anywhere leaves no file of ours unaccounted for. A file whose tag has changed since is read back, and
+sent again only if it says something else.
 """
 
 import hashlib
@@ -13,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from bankbook.model.finding import BankbookError
 from bankbook.services.copilot.drive import Folder, Item
+from bankbook.services.copilot.word_content import is_encrypted, say_the_same
 
 LEDGER = "bankbook-ledger.json"
 STATUS = "digest-status.docx"
@@ -38,6 +40,7 @@ class Plan(NamedTuple):
     remove: list[str]
     unchanged: int
     strangers: list[str]  # Word files that are not ours, which Copilot reads too
+    encrypted: list[str]  # ours, but encrypted since the last run, so that an edit can't be seen
 
 
 def sync(
@@ -47,22 +50,23 @@ def sync(
     listing = folder.files()
     present = listing or {}
     ledger = _read_ledger(folder, present, portal, adopt)
+    saved = ledger.model_dump_json() if LEDGER in present and not adopt else ""
     ours = {name for name, entry in ledger.files.items() if name in present and entry.item_id in ("", present[name].id)}
     if not adopt and (theirs := sorted(files.keys() & present.keys() - ours)):
         raise BankbookError(
             f"the folder has files with the Digest's names that Bankbook didn't put there: {', '.join(theirs[:10])}. "
             "Nothing was changed. Move them away, or pass --adopt to replace them"
         )
+    encrypted = _accept_rewrites(folder, ledger, {name: files[name] for name in sorted(ours & files.keys())}, present)
     changed = [
         name for name in sorted(files) if name not in ours or ledger.files[name] != _entry(files[name], present[name])
     ]
     strangers = sorted(name for name in present.keys() - ours - files.keys() if name.endswith(".docx"))
-    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), strangers)
+    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), strangers, encrypted)
     if dry_run:
         return plan
     if listing is None:
         folder.make()
-    saved = ledger.model_dump_json() if LEDGER in present and not adopt else ""
 
     def save() -> None:
         nonlocal saved
@@ -85,6 +89,24 @@ def sync(
     upload([name for name in changed if name == STATUS])  # last, since it says that the sync is done
     save()
     return plan
+
+
+def _accept_rewrites(
+    folder: Folder, ledger: _Ledger, files: Mapping[str, bytes], present: Mapping[str, Item]
+) -> list[str]:
+    """Enters the new tag of each file that only SharePoint has changed. Returns those that it has encrypted."""
+    encrypted = []
+    for name, data in files.items():
+        then, now = ledger.files[name], _entry(data, present[name])
+        if then.sha256 != now.sha256 or then.content_tag == now.content_tag:
+            continue
+        stored = folder.download(present[name])
+        if is_encrypted(stored):  # a new upload would only be encrypted again
+            encrypted.append(name)
+            ledger.files[name] = now
+        elif say_the_same(data, stored):
+            ledger.files[name] = now
+    return encrypted
 
 
 def _entry(data: bytes, item: Item) -> _Entry:
