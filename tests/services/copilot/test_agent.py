@@ -1,10 +1,13 @@
 import json
+import re
 import struct
 import zipfile
 
 import pytest
 from jsonschema import Draft7Validator
 
+from bankbook.outputs.digest.files import digest_files
+from support.banks import every_standing
 from support.graph import FOLDER_URL
 from support.running import run, shared
 
@@ -33,6 +36,19 @@ def test_it_is_scoped_to_the_folder_and_told_what_binds(package):
         assert words in agent["instructions"]
     sizes = {kind: struct.unpack(">II", package[file][16:24]) for kind, file in manifest["icons"].items()}
     assert sizes == {"color": (192, 192), "outline": (32, 32)}
+
+
+def test_the_labels_that_it_is_sent_to_are_in_the_parts(package, bank):
+    every_standing(bank)
+    for number in range(13):
+        bank.add(f"wide{number}", "PolicyRule")
+    bank.exception("january", "rule", effective_to="2030-01-31")
+    parts = "".join(
+        data.decode() for name, data in digest_files(bank.edition()).items() if re.search("parts/.*txt", name)
+    )
+    labels = re.findall(r'"(.+?)"', json.loads(package["declarativeAgent.json"])["instructions"])
+    assert {"What binds the repo", "Replaces", "Exceptions with no last day"} < set(labels)
+    assert [label for label in labels if label not in parts] == []
 
 
 @pytest.mark.parametrize(

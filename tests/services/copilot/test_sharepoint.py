@@ -270,7 +270,7 @@ def test_the_command_removes_a_dead_rules_part(bank, tenant, monkeypatch):
     assert "would remove team_web.docx" in run("publish", "sharepoint", FOLDER_URL, "--dry-run").stdout
     assert tenant.files == before
     run("publish", "sharepoint", FOLDER_URL)
-    assert set(tenant.files) == {"consumer-repos.docx", STATUS, LEDGER}
+    assert set(tenant.files) == {"consumer-repos.docx", "repo-lists.docx", STATUS, LEDGER}
 
 
 def test_old_parts_are_named_when_the_ledger_is_lost(tenant):

@@ -1,6 +1,6 @@
 """One Record as blocks that stand alone. We word them as statements, since Copilot filters out instructions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
@@ -8,10 +8,14 @@ from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import exceptions_in_force, relieves_nothing, scope_label
 from bankbook.model.standing import in_force
-from bankbook.text.words import shorten
+from bankbook.text.words import first_few, shorten
 
 ENTRY_LEVEL = 2
+_RELIEVES_NOTHING = "relieves nothing, because its PolicyRule is not in force"
 _LONGEST_TITLE = 300
+_LONGEST_ALIAS = 60
+_MOST_ALIASES = 3
+_MOST_RULES = 3
 
 
 class Entry(NamedTuple):
@@ -59,7 +63,12 @@ def fact(label: str, value: str) -> Block:
 
 def link_to(record: Record, edition: Edition) -> Block:
     """Makes the line that links to a Record's page."""
-    address = edition.site.digest_address(record.url)
+    return link_line(record.url, edition)
+
+
+def link_line(path: str, edition: Edition) -> Block:
+    """Makes the line that links to a page of the site."""
+    address = edition.site.digest_address(path)
     return Block(BlockKind.FACT, (Span("Link: "), Span(address, address if "://" in address else "")))
 
 
@@ -82,7 +91,32 @@ def name_of(record: Record, edition: Edition) -> str:
     """Names a Record by title and id, or by id alone if it isn't in force, so it can't be quoted as a rule."""
     if not in_force(record, edition.day):
         return f"{record.id} (not in force)"
-    return f"{title_of(record)} ({', '.join((record.id, *record.aliases[:1]))})"
+    return f"{title_of(record)} ({ids_of(record)})"
+
+
+def ids_of(record: Record) -> str:
+    """A Record's id with its first aliases, by which staff know it: "kQ7vN2xLp4, POL-7"."""
+    return ", ".join([record.id, *_aliases(record)])
+
+
+def short_name_of(record: Record) -> str:
+    """Names a Record without its title: "kQ7vN2xLp4 (POL-7)"."""
+    return f"{record.id} ({', '.join(_aliases(record))})" if record.aliases else record.id
+
+
+def _aliases(record: Record) -> list[str]:
+    return [shorten(alias, _LONGEST_ALIAS) for alias in record.aliases[:_MOST_ALIASES]]
+
+
+def effect_of(exception: Record, edition: Edition) -> str:
+    """Says, for a line of a list, which rules an Exception in force gives relief from, or that there are none."""
+    names = [name_of(rule, edition) for rule in edition.catalog.rules_of(exception) if in_force(rule, edition.day)]
+    return relief_from(names) if names else _RELIEVES_NOTHING
+
+
+def relief_from(rule_names: Iterable[str]) -> str:
+    """Says that an Exception gives relief from these rules. It is a bounded departure, and doesn't lift them whole."""
+    return f"relief, on its own terms, from {first_few(rule_names, _MOST_RULES)}"
 
 
 def _rules(record: Record, edition: Edition) -> Iterator[Block]:
@@ -93,7 +127,7 @@ def _rules(record: Record, edition: Edition) -> Iterator[Block]:
     if not in_force(record, edition.day):
         return
     if relieves_nothing(edition.catalog, record, edition.day):
-        yield fact("Effect", "this Exception relieves nothing, because its PolicyRule is not in force")
+        yield fact("Effect", f"this Exception {_RELIEVES_NOTHING}")
     else:
         yield fact("Effect", "it relieves only the scope above, and the PolicyRule still binds everyone else")
 
@@ -128,5 +162,5 @@ def _worded(span: Span, edition: Edition) -> Span:
     if other is None:
         return span
     return Span(
-        f"{span.text} (Record {other.id})" if in_force(other, edition.day) else f"Record {name_of(other, edition)}"
+        f"{span.text} (Record {ids_of(other)})" if in_force(other, edition.day) else f"Record {name_of(other, edition)}"
     )

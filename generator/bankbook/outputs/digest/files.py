@@ -1,7 +1,8 @@
 """The Digest's files in the site."""
 
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.parts import Part, parts
+from bankbook.outputs.digest.packing import Part
+from bankbook.outputs.digest.parts import parts
 from bankbook.outputs.digest.plain import to_text
 from bankbook.outputs.digest.whole import entries_in_force, outline
 from bankbook.outputs.digest.word import to_word

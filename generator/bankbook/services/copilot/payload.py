@@ -10,7 +10,7 @@ from bankbook.model.finding import BankbookError
 from bankbook.model.record import RecordType
 from bankbook.model.scope import scope_label
 from bankbook.model.standing import Standing, in_force, standing
-from bankbook.outputs.digest.entries import name_of
+from bankbook.outputs.digest.entries import name_of, short_name_of
 from bankbook.outputs.digest.files import PARTS_FOLDER
 from bankbook.outputs.digest.word import to_word
 from bankbook.outputs.index.local import SiteFolder
@@ -45,7 +45,7 @@ def _status(edition: Edition) -> bytes:
     ]
     lately.sort(key=attrgetter("effective_to"), reverse=True)
     lines = [
-        f"Exception {record.id} for {scope_label(record)} ended after {record.effective_to}, "
+        f"Exception {short_name_of(record)} for {scope_label(record)} ended after {record.effective_to}, "
         "and no longer gives relief from "
         f"{'; '.join(name_of(rule, edition) for rule in edition.catalog.rules_of(record)) or 'its PolicyRule'}."
         for record in lately[:_MOST_ENDED]

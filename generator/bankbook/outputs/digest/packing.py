@@ -1,0 +1,85 @@
+"""Packs blocks into parts of bounded size, in such a way that one edit moves little else."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.edition import Edition
+from bankbook.outputs.digest.plain import line_of
+from bankbook.text.words import shorten
+
+PART_CHARACTERS = 36_000
+ROOM = PART_CHARACTERS - 1_000  # the rest is for the part's own heading
+PASSAGE_CHARACTERS = 2_500
+_LONGEST_LINE = 1_500
+
+
+class Part(NamedTuple):
+    """One file of the divided Digest; `name` has no extension."""
+
+    name: str
+    subject: str
+    blocks: list[Block]
+
+
+class Piece(NamedTuple):
+    """Blocks that must stay together in one part. Its key, from `key_of`, decides which part that is."""
+
+    key: str
+    blocks: list[Block]
+    size: int
+
+
+def key_of(name: str) -> str:
+    """The hash by which something of this name is placed."""
+    return hashlib.sha256(name.encode()).hexdigest()
+
+
+def half_of(key: str, depth: int) -> int:
+    """The half, 0 or 1, that a key falls in once its group has been halved `depth` times."""
+    return int(key, 16) >> depth & 1
+
+
+def size_of(blocks: Iterable[Block]) -> int:
+    """The room that blocks take up in a part."""
+    return sum(map(length_of, blocks))
+
+
+def length_of(block: Block) -> int:
+    """A block's length with the blank line after it, in UTF-16 units, as Word and SharePoint count."""
+    return 2 + _units(line_of(block))
+
+
+def _units(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def cut(block: Block) -> Block:
+    """Shortens a line of our own, such as a list of owners, that would crowd out the rest."""
+    text = block.text
+    if _units(text) <= _LONGEST_LINE:
+        return block
+    kept = shorten(text, _LONGEST_LINE if _units(text) == len(text) else _LONGEST_LINE // 2)
+    return text_block(block.kind, f"{kept} (the rest is in the portal)", block.level)
+
+
+def fit_in_one(pieces: Iterable[Piece]) -> bool:
+    """Whether one part has room for all the pieces."""
+    return sum(piece.size for piece in pieces) <= ROOM
+
+
+def part_of(name: str, subject: str, pieces: Iterable[Piece], edition: Edition) -> Part:
+    """Puts pieces under a part's heading."""
+    heading = text_block(BlockKind.HEADING, f"{shorten(edition.site.name, 100)}: {subject}", 1)
+    return Part(name, subject, [heading, *(block for piece in pieces for block in piece.blocks)])
+
+
+def packed(name: str, subject: str, pieces: Sequence[Piece], edition: Edition, bits: str = "") -> Iterator[Part]:
+    """Gives one part, or halves the pieces by their keys until they fit, so that adding one moves few others."""
+    if len(pieces) > 1 and not fit_in_one(pieces):
+        for bit in (0, 1):
+            half = [piece for piece in pieces if half_of(piece.key, len(bits)) == bit]
+            yield from packed(name, subject, half, edition, f"{bits}{bit}")
+    elif pieces:
+        yield part_of(f"{name}--{bits}" if bits else name, subject, pieces, edition)
