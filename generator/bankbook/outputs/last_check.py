@@ -13,6 +13,8 @@ from bankbook.model.record import Record
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source
 from bankbook.outputs.digest.entries import entry
+from bankbook.outputs.digest.register import register_parts
+from bankbook.outputs.digest.repo_lists import repo_list_parts
 from bankbook.outputs.leaks import Leak, find_leaks
 from bankbook.outputs.portal.own_pages import OwnPages
 
@@ -56,6 +58,7 @@ def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
     for record in catalog.records:  # labels beside their values, as in "Applies to: org-wide"
         written = entry(record, edition)
         yield from (*(block.text for block in (*written.head, *written.exceptions)), f"Summary: {record.summary}")
+    yield from (block.text for part in (*repo_list_parts(edition), *register_parts(edition)) for block in part.blocks)
     yield from own.wording
     yield from _built_in_wording()
 

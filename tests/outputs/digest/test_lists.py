@@ -17,6 +17,7 @@ from bankbook.outputs.digest.plain import to_text
 from bankbook.outputs.digest.whole import entries_in_force
 from bankbook.outputs.portal.page_writer import path_under
 from support.banks import DAY, configure, every_standing, id_of
+from support.running import build
 
 JANUARY = dt.date(2027, 1, 20)
 REPOS = {f"acme/r{n}": (f"service:s{n}", f"team:t{n // 5}", f"domain:d{n % 10}", f"cloud:c{n % 3}") for n in range(500)}
@@ -108,6 +109,13 @@ def test_the_lists_keep_back_what_is_withheld(bank):
     assert "Merger" not in texts["org-wide"]
     assert "owners: withheld; approved by: withheld" in texts["exceptions-register"]
     assert "no longer binds: a withheld Record (old_______)" in texts["org-wide"]
+
+
+def test_a_withheld_title_that_a_lists_line_spells_by_chance_is_no_leak(bank):
+    bank.add("rule", "PolicyRule", title="Retention of logs")
+    bank.add("hidden", title="Orders retention")
+    configure(withhold=[id_of("hidden")])
+    assert "acme/orders: Retention" in (build() / "digest/parts/repo-lists.txt").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
