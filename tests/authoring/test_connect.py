@@ -2,8 +2,10 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from support.banks import write
-from support.running import commit, run
+from support.running import commit, run, tree
 
 THEIRS = b"# Agents\r\n\r\n<!-- ltm:connect:begin -->\r\nCaf\xe9\r\n<!-- ltm:connect:end -->"
 
@@ -42,3 +44,31 @@ def test_a_lone_marker_is_left_for_a_person():
 def test_an_address_as_people_copy_it():
     assert "index.html" not in run("connect", "--site", "https://acme.example/bank/index.html").stdout
     assert "write https://acme.example/bank" in run("connect", "--site", "acme.example/bank", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("CLAUDE.md", "Ours\r\n", "Ours\r\n\r\n@AGENTS.md\r\n"),
+        ("CLAUDE.md", "```\n@AGENTS.md\n```\n", "```\n@AGENTS.md\n```\n\n@AGENTS.md\n"),
+        ("CLAUDE.md", "See @./AGENTS.md first", "See @./AGENTS.md first"),
+        (".claude/CLAUDE.md", "@../AGENTS.md\n", "@../AGENTS.md\n"),
+    ],
+)
+def test_claude_md_imports_it_once(name, before, after):
+    write(name, before)
+    for _ in range(2):
+        run("connect", "--site", "https://acme.example", "--write")
+    assert {one: data.decode() for one, data in tree(".").items() if one != "AGENTS.md"} == {name: after}
+
+
+def test_a_shared_servers_settings_name_the_token_and_never_show_it(monkeypatch):
+    monkeypatch.setenv("BANKBOOK_MCP_TOKEN", "s3cret")
+    printed = run("connect", "--server", "https://rules.example/mcp").stdout
+    assert re.findall(r'"Authorization"?: "?Bearer (.+)"', printed) == [
+        "${BANKBOOK_MCP_TOKEN}",
+        "${env:BANKBOOK_MCP_TOKEN}",
+        "${env:BANKBOOK_MCP_TOKEN}",
+        "$BANKBOOK_MCP_TOKEN",
+    ]
+    assert "s3cret" not in printed

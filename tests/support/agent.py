@@ -10,8 +10,8 @@ from support.banks import DAY
 class Agent:
     """A client of a server in this process."""
 
-    def __init__(self, site=None, day=DAY):
-        self.server = make_server(keeper_for(site and str(site)), day)
+    def __init__(self, site=None, day=DAY, own=None):
+        self.server = make_server(keeper_for(site and str(site)), day, own)
 
     def ask(self, method, *arguments):
         async def once():

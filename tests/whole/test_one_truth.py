@@ -2,6 +2,7 @@ import datetime as dt
 import re
 import tempfile
 from contextlib import chdir
+from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from bankbook.outputs.digest.files import digest_files
 from support.agent import Agent
 from support.banks import Bank, id_of
 from support.pages import written_pages
-from support.running import query_ids
+from support.running import query_ids, run
 
 days = st.dates(dt.date(2026, 1, 1), dt.date(2026, 1, 8))
 headers = st.tuples(
@@ -29,7 +30,7 @@ def test_every_output_names_the_same_records_as_in_force(drawn, rule_status, day
         bank = Bank(".")
         bank.add("rule", "PolicyRule", status=rule_status)
         in_force = {id_of("rule")} if rule_status == "accepted" else set()
-        for_orders = set(in_force)
+        for_orders, kinds = set(in_force), {id_of("rule"): "PolicyRule"}
         for number, (kind, status, period, has_dates, facets) in enumerate(drawn):
             first, last = (date if has else None for date, has in zip(period, has_dates, strict=True))
             scope = f"[{', '.join(sorted(facets))}]"
@@ -42,17 +43,16 @@ def test_every_output_names_the_same_records_as_in_force(drawn, rule_status, day
                 effective_to=last,
                 applies_to=scope,
                 related=link,
+                paths="[src/**]" if number % 2 else None,
             )
+            kinds[id_of(f"r{number}")] = kind
             if status == "accepted" and (first or day) <= day <= (last or day):
                 in_force.add(id_of(f"r{number}"))
                 for_orders.update([id_of(f"r{number}")] * (facets != {"service:billing"}))
 
         edition = bank.edition(day)
-        digest = {
-            name: re.findall(r"(?m)^Id: (.+)", data.decode())
-            for name, data in digest_files(edition).items()
-            if name.endswith(".txt")
-        }
+        texts = {name: data.decode() for name, data in digest_files(edition).items() if name.endswith(".txt")}
+        digest = {name: re.findall(r"(?m)^Id: (.+)", text) for name, text in texts.items()}
         pages = written_pages(edition)
         badged = {
             path[8:-1]
@@ -66,4 +66,26 @@ def test_every_output_names_the_same_records_as_in_force(drawn, rule_status, day
         assert set(digest.pop("digest/digest.txt")) == {one for ids in digest.values() for one in ids} == in_force
         assert badged == set(query_ids("--as-of", day)) == in_force
         assert listed == set(query_ids("--as-of", day, "--repo", "acme/orders")) == for_orders
-        assert set(Agent(day=day).ids("applies", repo="acme/orders")) == for_orders
+        agent = Agent(day=day)
+        assert set(agent.ids("applies", repo="acme/orders")) == for_orders
+
+        def of_kinds(*wanted):
+            return {one for one in for_orders if kinds[one] in wanted}
+
+        own_list = re.findall(r"(?m)^- .*? acme/orders: .*?\((\w{10})\)", texts["digest/parts/repo-lists.txt"])
+        assert set(own_list) == of_kinds("PolicyRule", "Exception")
+
+        # An agent's files give an Exception only with its rule.
+        relieving = of_kinds("Exception") if rule_status == "accepted" else set()
+        run("connect", "--rules", "--write", "--repo", "acme/orders", "--as-of", day)
+        assert ids_in("AGENTS.md") == for_orders - of_kinds("Exception") | relieving
+        with_paths = {id_of(f"r{number}") for number in range(1, len(drawn), 2)} & for_orders - of_kinds("Exception")
+        assert ids_in(".claude/rules/*") == ids_in(".cursor/rules/*") == ids_in(".github/instructions/*") == with_paths
+
+        reply = agent.call("applies", repo="acme/orders", task="rule what", paths=["src/a.py"])
+        named = {one["id"] for one in reply["records"] + reply["other_rules"]}
+        assert of_kinds("PolicyRule") <= named <= for_orders and len(named) + reply["others"] == len(for_orders)
+
+
+def ids_in(pattern):
+    return {one for file in Path().glob(pattern) for one in re.findall(r"`(r\w+__)`", file.read_text(encoding="utf-8"))}

@@ -63,16 +63,28 @@ def test_the_examples_spreadsheet_relieves_a_catalogued_repo_of_a_policy(monkeyp
     assert not files_holding("Cost to fix", site)
 
 
-@needs_bash
-def test_the_getting_started_commands():
-    commands = "".join(re.findall(r"(?s)```sh\n(.*?)```", (REPO / "docs/getting-started.md").read_text()))
+def follow(guide):
+    """Runs a page's shell commands, and gives what they print."""
+    commands = "".join(re.findall(r"(?s)```sh\n(.*?)```", (REPO / "docs" / guide).read_text()))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         ["bash", "-e", "-c", commands], env=os.environ | {"PATH": path}, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert "Exception\tin_force" in done.stdout
+    return done.stdout
+
+
+@needs_bash
+def test_the_getting_started_commands():
+    assert "Exception\tin_force" in follow("getting-started.md")
     assert Path("my-bank/site/index.html").exists()
+
+
+@needs_bash
+def test_the_guide_from_nothing_to_an_agent():
+    assert "  - Every migration must have a down step." in follow("agents.md")
+    assert "down step" in next(Path("orders/.claude/rules").iterdir()).read_text()
+    assert Path("orders/.github/workflows/bankbook-rules.yml").exists()
 
 
 def test_the_manual_names_every_command_setting_and_limit():

@@ -115,3 +115,37 @@ def test_a_cut_off_index_gives_the_last_good_copy(site, length):
 @pytest.mark.parametrize("command", ["query", "connect"])
 def test_an_address_that_cannot_be_read(command):
     assert "can't be read" in run(command, "--site", "http://[bad", code=2).stderr
+
+
+MISSING = [(403, b"<Error>AccessDenied</Error>"), (200, b"\xef\xbb\xbf<!doctype html>Home"), (200, b'{"error": 1}')]
+
+
+@pytest.mark.parametrize("missing", MISSING)
+def test_a_redeploy_on_a_host_that_never_says_404(bank, site, missing):
+    def host(request):
+        reply = like_pages(site)(request)
+        return missing if reply[0] == 404 else reply
+
+    with serving(host) as server:
+        keeper = SiteAddress(server.url, fresh_seconds=3600)
+        keeper.current()
+        bank.add("first", "PolicyRule", "Redis redis.", title="New")
+        build()
+        shards = next(site.glob("api/*/search"))
+        held_back = shards.rename(site / "not-uploaded-yet")
+        assert titles(keeper, "redis") == ["Orders may use Redis"] and "published again" in keeper.warning
+        held_back.rename(shards)
+        assert sorted(titles(SiteAddress(server.url), "redis")) == ["New", "Orders may use Redis"]
+
+
+def test_the_cached_copy_is_served_behind_a_maintenance_page(site):
+    down = []
+    with serving(lambda request: down[-1] if down else like_pages(site)(request)) as server:
+        running = SiteAddress(server.url, fresh_seconds=3600)
+        running.current()
+        for reply in (*MISSING, (200, b"Back soon"), (503, b"<h1>Back soon</h1>")):
+            down.append(reply)
+            for keeper in (running, SiteAddress(server.url)):
+                assert titles(keeper, "redis") == ["Orders may use Redis"] and "last good copy" in keeper.warning
+        down.append((401, b""))
+        assert "BANKBOOK_SITE_TOKEN" in run("query", "--site", server.url, code=1).stderr

@@ -31,7 +31,9 @@ def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, not
 
 
 def _below_the_checkout(path: str, root: Path | None, repo: str | None) -> str:
-    if root and (whole := Path(path).resolve()).is_relative_to(root.resolve()):
-        return whole.relative_to(root.resolve()).as_posix()
+    if root and (given := Path(path)).is_absolute():
+        # The checkout may be reached through a link, as /tmp is on macOS. A link within it keeps its own name.
+        if folder := next((one for one in (given, *given.parents) if one.resolve() == root.resolve()), None):
+            return given.relative_to(folder).as_posix()
     _, folder, below = path.partition(f"/{posixpath.basename(repo)}/") if repo else ("", "", "")
     return below if folder else path
