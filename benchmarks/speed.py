@@ -173,7 +173,7 @@ def mcp():
         parameters = StdioServerParameters(
             command=sys.executable, args=[*BANKBOOK[1:], "mcp", "--site", str(site(size))]
         )
-        start, times = time.perf_counter(), []
+        start, times, task_times = time.perf_counter(), [], []
         async with Client(parameters) as client:
             await client.list_tools()
             ready = time.perf_counter() - start
@@ -181,9 +181,13 @@ def mcp():
                 start = time.perf_counter()
                 await client.call_tool("search", {"query": query})
                 times.append(1000 * (time.perf_counter() - start))
+            for task in queries(20):
+                start = time.perf_counter()
+                await client.call_tool("applies", {"repo": "org/s1", "task": task, "paths": ["src/app.py"]})
+                task_times.append(1000 * (time.perf_counter() - start))
         print(
             f"{size:,} Records: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "
-            f"median {statistics.median(times):.0f} ms"
+            f"median {statistics.median(times):.0f} ms; applies with a task {statistics.median(task_times):.0f} ms"
         )
 
     for size in (1000, 10_000):

@@ -47,6 +47,7 @@ def _facts(record: Record) -> dict[str, object]:
         "Approved by": ", ".join(record.approvers),
         "Superseded by": ", ".join(record.successors),
         "Also known as": ", ".join(record.aliases),
+        "Paths": ", ".join(sorted(record.paths)),
         "Tags": ", ".join(sorted(record.tags)),
         "File": record.path,
     }

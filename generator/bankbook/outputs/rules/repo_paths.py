@@ -31,9 +31,10 @@ def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, not
 
 
 def _below_the_checkout(path: str, root: Path | None, repo: str | None) -> str:
-    if root and (given := Path(path)).is_absolute():
-        # The checkout may be reached through a link, as /tmp is on macOS. A link within it keeps its own name.
-        if folder := next((one for one in (given, *given.parents) if one.resolve() == root.resolve()), None):
-            return given.relative_to(folder).as_posix()
+    given = Path(path)
+    # The checkout may be reached through a link, as /tmp is on macOS. A link within it keeps its own name.
+    for step in (given, *given.parents) if given.is_absolute() else ():
+        if root and step.resolve() == root.resolve():
+            return given.relative_to(step).as_posix()
     _, folder, below = path.partition(f"/{posixpath.basename(repo)}/") if repo else ("", "", "")
     return below if folder else path
