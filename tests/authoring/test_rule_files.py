@@ -115,7 +115,7 @@ def test_it_writes_at_the_repos_root(monkeypatch):
 def test_it_keeps_within_each_size_and_says_what_did_not_fit(bank, own_size):
     body = "\n\n".join(f"Point {number} must hold, and {'so on ' * 9}." for number in range(20))
     for number in range(80):
-        bank.add(f"r{number:02}", "PolicyRule", body, paths="[src/**]")
+        bank.add(f"a{number:02}", "PolicyRule", body, paths="[src/**]")
     bank.add("zlocal", "PolicyRule", applies_to="[service:orders]")
     write("AGENTS.md", "x" * own_size)
     said = connect("--write").stderr
@@ -123,7 +123,7 @@ def test_it_keeps_within_each_size_and_says_what_did_not_fit(bank, own_size):
     files = written()
     assert all(len(text.encode()) <= 32 * 1024 and text.count("\n") < 200 for text in files.values())
     agents = files["AGENTS.md"]
-    assert id_of("zlocal") in agents and "more points in the full text" in agents
+    assert id_of("zlocal") in agents and id_of("mine") in agents and "more points in the full text" in agents
     assert f"No room here for {83 - agents.count('(PolicyRule ')} PolicyRules" in agents
 
 
@@ -161,3 +161,10 @@ def test_links(tmp_path):
 @pytest.mark.parametrize("flags", [["--check"], ["--for", "cursor"], ["--rules", "--write", "--check"]])
 def test_flags_that_do_not_go_together(flags):
     run("connect", *flags, code=2)
+
+
+def test_the_number_of_files_is_bounded(bank):
+    for number in range(102):
+        bank.add(f"d{number:03}", paths=f"[part{number}/**]")
+    assert f"none for 3 Decisions: {id_of('d099')}" in connect("--write", "--for", "claude").stderr
+    assert len(list(Path(".claude/rules").iterdir())) == 100

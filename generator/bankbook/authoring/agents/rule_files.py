@@ -45,9 +45,12 @@ class _Planner:
     def __init__(self, audience: Audience, root: Path) -> None:
         self._audience, self._root = audience, root
         self._files = RuleFiles()
-        # Where room runs out, what was written for this repo's own Facets is kept before what is org-wide.
         records = (one for one in audience.binding if one.type is not RecordType.EXCEPTION)
-        self._records = sorted(records, key=lambda one: (list(RecordType).index(one.type), not one.applies_to))
+        self._records = sorted(records, key=self._turn)
+
+    def _turn(self, record: Record) -> tuple[int, bool, bool]:
+        """Where room runs out, what sets this repo apart is kept before what is org-wide."""
+        return list(RecordType).index(record.type), not self._audience.exceptions_to(record), not record.applies_to
 
     def plan(self, agents_file: Path, readers: Collection[str]) -> RuleFiles:
         has_agents_file = AGENTS in readers or "claude" in readers  # Claude Code imports it
@@ -87,12 +90,14 @@ class _Planner:
             flaws = [f"its glob {shorten(glob.written, 80)} {glob.flaw}" for glob in flawed_globs(record.paths)]
             if len(patterns) > _MOST_PATTERNS:
                 flaws.append(f"its paths make over {_MOST_PATTERNS} patterns")
-            if patterns and patterns not in groups and len(groups) == _MOST_SCOPED_FILES:
-                flaws.append(f"there are {_MOST_SCOPED_FILES} such files already")
             if flaws:
                 self._files.notes.append(f"{record.id} gets no file for its paths: {flaws[0]}.")
             elif patterns:
                 groups.setdefault(patterns, []).append(record)
+        if too_many := [record for patterns in list(groups)[_MOST_SCOPED_FILES:] for record in groups.pop(patterns)]:
+            self._files.notes.append(
+                f"Past {_MOST_SCOPED_FILES} files for paths, there is none for {_named(too_many)}."
+            )
         return groups
 
     def _add_own_files(self, client: Client, groups: dict[tuple[str, ...], list[Record]]) -> None:
@@ -150,7 +155,11 @@ def _name_for(patterns: Sequence[str]) -> str:
 def _what_did_not_fit(path: Path, listed: Listing) -> Iterator[str]:
     for words, records in (("no room for", listed.left_out), ("room for only part of", listed.cut_short)):
         if records:
-            yield f"{shown(path)} has {words} {_by_type(records)}: {first_few((one.id for one in records), 10)}."
+            yield f"{shown(path)} has {words} {_named(records)}."
+
+
+def _named(records: Sequence[Record]) -> str:
+    return f"{_by_type(records)}: {first_few((one.id for one in records), 10)}"
 
 
 def _by_type(records: Sequence[Record]) -> str:
