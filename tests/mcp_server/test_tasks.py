@@ -64,6 +64,12 @@ def test_an_exception_picks_its_rule_and_only_this_repos_are_given(agent):
     assert agent.call("applies", task="Redis", as_of="2027-01-01", **ORDERS)["records"][0]["exceptions"] == []
 
 
+def test_naming_an_exception_or_a_dead_record_picks_what_stands_for_it(agent):
+    for name, heir in (("mine", "rule"), ("older", "newest")):
+        first = agent.call("applies", task=f"do as {id_of(name)} says", **ORDERS)["records"][0]
+        assert first["id"] == id_of(heir) and first["why"].startswith("the task names")
+
+
 def test_what_was_tried_is_named_apart_and_leads_to_its_successor(bank, agent):
     bank.add("faces", title="Board by face scan", status="rejected")
     bank.add("irises", title="Bill by face scan", status="rejected", applies_to="[service:billing]")

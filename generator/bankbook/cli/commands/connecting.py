@@ -14,7 +14,6 @@ from bankbook.model.finding import BankbookError, UsageError
 if TYPE_CHECKING:
     import datetime as dt
 
-    from bankbook.authoring.agents.file_changes import FileChange
     from bankbook.authoring.agents.rule_files import RuleFiles
     from bankbook.outputs.index.reader import Index
     from bankbook.system.git import Checkout
@@ -72,16 +71,18 @@ def connect(
         raise UsageError("--install-from goes with --workflow; add it")
     own = checkout_around(Path.cwd())
     portal = _portal(site, is_needed=not server or rules or workflow)
-    made = _workflow(portal, own, repo, readers or [], file, install_from) if workflow and not check else {}
+    # Made first, so that a refusal comes before any file is written.
+    workflow_text = _workflow(portal, repo, readers or [], file, install_from) if workflow and not check else ""
     if rules:
-        planned = _plan(site and portal, as_of, own._replace(repo=repo or own.repo), readers or list(Reader), file)
+        source = portal if site else None  # without --site, the Sources here are read, and not their site_url
+        planned = _plan(source, as_of, own._replace(repo=repo or own.repo), readers or list(Reader), file)
         _carry_out(planned, write=write, check=check)
-        note(
-            *([] if check else [_PUBLIC]),
-            *([_OFFER] if write and not workflow and not _workflow_file(own).exists() else []),
-        )
-    for path, text in made.items():
-        _add_workflow(path, text, write=write)
+        if not check:
+            note(_PUBLIC)
+    if workflow_text:
+        _add_workflow(_workflow_file(own), workflow_text, write=write)
+    elif rules and write and not _workflow_file(own).exists():
+        note(_OFFER)
     if not (rules or workflow):
         _point(portal, repo or own.repo, file or Path("AGENTS.md"), write=write)
     if server or not (rules or workflow):
@@ -156,7 +157,7 @@ def _carry_out(planned: "RuleFiles", *, write: bool, check: bool) -> None:
     from bankbook.authoring.agents.file_changes import file_changes
     from bankbook.system.files import shown
 
-    changes: list[FileChange] = file_changes(planned.wanted, planned.outdated)
+    changes = file_changes(planned.wanted, planned.outdated)
     notes = list(dict.fromkeys(planned.notes))
     note(*notes[:_MOST_NOTES], *([f"And {len(notes) - _MOST_NOTES:,} more notes."] if notes[_MOST_NOTES:] else []))
     if not (write or check):
@@ -180,14 +181,9 @@ def _workflow_file(own: "Checkout") -> Path:
 
 
 def _workflow(
-    portal: str | None,
-    own: "Checkout",
-    repo: str | None,
-    readers: list[Reader],
-    file: Path | None,
-    install_from: str | None,
-) -> dict[Path, str]:
-    """The workflow's text by its path. It repeats the choices that were made on the command line."""
+    portal: str | None, repo: str | None, readers: list[Reader], file: Path | None, install_from: str | None
+) -> str:
+    """The workflow's text. It repeats the choices that were made on the command line."""
     from bankbook.authoring.workflows import consumer_workflow, default_branch, install_notes, requirement_for
 
     if not portal or "://" not in portal:
@@ -195,7 +191,7 @@ def _workflow(
     flags = [word for reader in readers for word in ("--for", reader)] + (["--file", file.as_posix()] if file else [])
     requirement = requirement_for(install_from)
     note(*install_notes(requirement, "the workflow"))
-    return {_workflow_file(own): consumer_workflow(requirement, default_branch(Path.cwd()), portal, repo, flags)}
+    return consumer_workflow(requirement, default_branch(Path.cwd()), portal, repo, flags)
 
 
 def _add_workflow(path: Path, text: str, *, write: bool) -> None:

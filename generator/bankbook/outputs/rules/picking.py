@@ -25,7 +25,6 @@ _INHERITED_WEIGHT = 0.9  # of a match that is passed to an Exception's rule, or 
 # Parts of the best match's score. Below these, a match is mostly a common word.
 _LEAST_RELEVANT, _LEAST_TRIED = 0.25, 0.5
 FEW, _MOST_TRIED = 5, 3
-# Many Records may govern a file. After this many of them come the best matches of the task's words.
 _FIRST_BY_PATH, _THEN_BY_WORDS = 3, 2
 
 
@@ -61,39 +60,44 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
     if len(task) > limits.TASK_CHARACTERS:
         raise UsageError(f"the task is over {limits.TASK_CHARACTERS:,} characters; give it in a few sentences")
     own, task_terms = _matches(audience, task, paths)
-    by_words, by_path = _passed_on(audience, own), _governing(audience, paths)
-    named = [audience.index.catalog.records[place].id for place in audience.index.names.named_in(task).positions]
+    matches = _passed_on(audience, own)
     # An Exception is given with its rule.
-    candidates = (one for one in audience.binding if one.type is not RecordType.EXCEPTION)
-    ranked = sorted(candidates, key=lambda one: -by_words.get(one.id, _Match()).score)
+    candidates = [one for one in audience.binding if one.type is not RecordType.EXCEPTION]
+    ranked = sorted(candidates, key=lambda one: -matches.get(one.id, _Match()).score)
     # File names alone are too weak a sign to pick by, though they still order the rules.
-    worded = _near_the_best(ranked, by_words, _LEAST_RELEVANT) if task.strip() else []
-    reasons = (dict.fromkeys(named, "the task names it"), by_path, {one.id: by_words[one.id].why for one in worded})
+    close = _near_the_best(ranked, matches, _LEAST_RELEVANT) if task.strip() else []
 
-    governing = [
-        one for one in (*worded, *audience.binding) if one.id in by_path and one.type is not RecordType.EXCEPTION
-    ]
-    governing, worded = _once_each(governing), [one for one in worded if one.id not in by_path]
-    relevant = _once_each(
-        [
-            *(one for one in ranked if one.id in named),
-            *governing[:_FIRST_BY_PATH],
-            *worded[:_THEN_BY_WORDS],
-            *governing[_FIRST_BY_PATH:],
-            *worded[_THEN_BY_WORDS:],
-        ]
+    by_name, by_path = _named_in(audience, task), _governing(audience, paths)
+    by_words = {one.id: matches[one.id].why for one in close}
+    relevant = _in_order(
+        [one for one in candidates if one.id in by_name],
+        _once_each([one for one in (*close, *candidates) if one.id in by_path]),
+        [one for one in close if one.id not in by_path],
     )
 
     def picked(record: Record) -> Pick:
-        why = "; ".join(reason[record.id] for reason in reasons if record.id in reason)
-        return Pick(record, why, record.id not in named and record.id not in by_path)
+        why = "; ".join(reasons[record.id] for reasons in (by_name, by_path, by_words) if record.id in reasons)
+        return Pick(record, why, record.id not in by_name and record.id not in by_path)
 
     return Picks(
         list(map(picked, relevant)),
         [one for one in _once_each([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE],
-        _tried(audience, own, named) if task.strip() else [],
+        _tried(audience, own, by_name) if task.strip() else [],
         task_terms,
     )
+
+
+def _in_order(named: list[Record], governing: list[Record], worded: list[Record]) -> list[Record]:
+    """Many Records may govern a file, so the best matches of the task's words come in among them."""
+    first = [*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS]]
+    return _once_each([*first, *governing, *worded])
+
+
+def _named_in(audience: Audience, task: str) -> dict[str, str]:
+    """The reason for each Record that a task names by its id or alias, or that takes the place of one, by id."""
+    named = [audience.index.catalog.records[place] for place in audience.index.names.named_in(task).positions]
+    reasons = {heir.id: f"the task names {words}" for one in named for heir, words in _heirs(audience, one)}
+    return reasons | {one.id: "the task names it" for one in named}
 
 
 def _once_each(records: Sequence[Record]) -> list[Record]:
@@ -154,6 +158,7 @@ def _passed_on(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Matc
 
 
 def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
+    """The Records for which a match with this one counts, each with words for what this one is to it."""
     catalog = audience.index.catalog
     for rule in catalog.rules_of(record):
         is_theirs = in_force(record, audience.day) and in_scope(record, audience.facets)
@@ -175,7 +180,7 @@ def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
     return reasons
 
 
-def _tried(audience: Audience, own: Mapping[str, _Match], named: Sequence[str]) -> list[Record]:
+def _tried(audience: Audience, own: Mapping[str, _Match], named: Iterable[str]) -> list[Record]:
     catalog = audience.index.catalog
     close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)
     found = _once_each([*(catalog.by_id[one] for one in named), *close])
