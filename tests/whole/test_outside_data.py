@@ -1,9 +1,8 @@
 """Files that nobody here wrote. These skip where the data is absent."""
 
+import importlib.util
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 from lxml import html
@@ -66,20 +65,29 @@ def test_every_memory_sample():
     assert files_holding("canary", ".") == []
 
 
-def measured(corpora):
-    done = subprocess.run(
-        [sys.executable, REPO / "benchmarks/adr_corpora.py", shared(corpora)], capture_output=True, encoding="utf-8"
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+@pytest.fixture
+def measured(capsys):
+    """Runs the benchmark with its commands in this process, since starting each takes longer than its work."""
+    spec = importlib.util.spec_from_file_location("adr_corpora", REPO / "benchmarks/adr_corpora.py")
+    benchmark = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(benchmark)
+    benchmark.bankbook = lambda *arguments: run(*arguments).stdout
+
+    def measure(corpora):
+        missed_a_target = benchmark.main(shared(corpora))
+        printed = capsys.readouterr().out
+        assert not missed_a_target, printed
+        return printed
+
+    return measure
 
 
-def test_the_adr_corpora():
+def test_the_adr_corpora(measured):
     figures = measured("corpora/adr").splitlines()
     for line in ("status: 382 of 382", "title: 387 of 387", "date: 392 of 392", "non-records left out: 15 of 15"):
         assert f"{line} (100.0%)" in figures
 
 
-def test_the_corpora_of_other_conventions():
+def test_the_corpora_of_other_conventions(measured):
     program("pandoc")
     assert "records kept: 245 of 245" in measured("corpora/more")
