@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test lint constraints
+.PHONY: serve test lint bytecode constraints
 
 serve: .venv/run.stamp
 	$(BIN)/bankbook build
 	$(BIN)/bankbook serve
 
-test: .venv/dev.stamp
+test: bytecode
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/dev.stamp
@@ -15,6 +15,10 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Tests start hundreds of processes, and under PYTHONDONTWRITEBYTECODE each would compile all that it imports.
+bytecode: .venv/bytecode.stamp
+	$(BIN)/python -m compileall -q generator
 
 # Pins whatever .venv holds now.
 constraints:
@@ -28,5 +32,10 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install -q -c constraints.txt -e '.[dev,zensical]'
+	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[dev,zensical]'
+	touch $@
+
+# pip would compile the libraries on one core.
+.venv/bytecode.stamp: .venv/dev.stamp
+	$(BIN)/python -m compileall -q -j 0 .venv/lib
 	touch $@
