@@ -11,6 +11,8 @@ from support.banks import Bank, configure, every_standing, write
 from support.running import build, missing, program, run
 from support.web import like_pages, serving
 
+# The first is the same engine without the browser's own interface, and takes half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PREFIX = "/sub/path/"
 BODY = """## Heading
 
@@ -52,7 +54,7 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or program(*BROWSERS)
     with sync_playwright() as playwright:
         # No other host can be reached, and a page that tries one gets an error on its console.
         offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
