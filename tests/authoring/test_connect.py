@@ -50,6 +50,7 @@ def test_an_address_as_people_copy_it():
     ("name", "before", "after"),
     [
         ("CLAUDE.md", "Ours\r\n", "Ours\r\n\r\n@AGENTS.md\r\n"),
+        ("CLAUDE.md", "Ours\r", "Ours\r\r\n\r\n@AGENTS.md\r\n"),
         ("CLAUDE.md", "```\n@AGENTS.md\n```\n", "```\n@AGENTS.md\n```\n\n@AGENTS.md\n"),
         ("CLAUDE.md", "See @./AGENTS.md first", "See @./AGENTS.md first"),
         (".claude/CLAUDE.md", "@../AGENTS.md\n", "@../AGENTS.md\n"),

@@ -3,6 +3,8 @@
 import importlib.util
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from lxml import html
@@ -91,3 +93,11 @@ def test_the_adr_corpora(measured):
 def test_the_corpora_of_other_conventions(measured):
     program("pandoc")
     assert "records kept: 245 of 245" in measured("corpora/more")
+
+
+def test_the_right_rule_for_a_coding_task_is_always_named():
+    command = [sys.executable, REPO / "benchmarks/coding_tasks.py", shared("corpora")]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    tasks, found = re.search(r"tuning, (\d+) tasks: .* top five (\d+)", done.stdout).groups()
+    assert int(found) >= 0.9 * int(tasks)

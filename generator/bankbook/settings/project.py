@@ -20,6 +20,10 @@ BANK_FILE = "memory-bank.yaml"
 CHECKOUTS = ".bankbook/checkouts"
 
 
+class NothingToReadError(BankbookError):
+    """No Sources are named, and none are around the working folder."""
+
+
 @dataclass(frozen=True)
 class SourceSpec:
     """Where one Source is, and the settings that it is read with."""
@@ -194,7 +198,7 @@ def configured_specs(settings: Settings, folder: Path) -> tuple[SourceSpec, ...]
         return tuple(specs.values())
     if bank := bank_around(folder):
         return (SourceSpec(bank),)
-    raise BankbookError(
+    raise NothingToReadError(
         f"there is nothing to read: no Sources in {CONFIG_NAMES[0]} here, and no {BANK_FILE} here or above. "
         "Name a Bank or an ADR folder, or start one with `bankbook init`"
     )

@@ -101,3 +101,7 @@ def test_the_marketplace_lists_the_plugin_whose_server_takes_the_address():
     server = json.loads((PLUGIN / ".mcp.json").read_text())["mcpServers"]["bankbook"]
     (key,) = manifest["userConfig"]
     assert [server["command"], *server["args"]] == ["bankbook", "mcp", "--site", f"${{user_config.{key}}}"]
+
+
+def test_without_a_site_it_says_how_to_give_one():
+    assert "--site" in run("applies", "--task", "add a cache", code=1).stderr

@@ -49,7 +49,7 @@ class InstructionFile:
         # Where the encoding is a guess, only ASCII is added, and every other byte passes through unread.
         self._codec = self._decoded.codec or "ascii"
         self._text = self._data.decode(self._codec, "surrogateescape")
-        self._newline = "\r\n" if "\r\n" in self._text else "\n"
+        self._newline = "\r\n" if "\r" in self._text else "\n"
 
     @property
     def own_size(self) -> int:

@@ -24,9 +24,13 @@ def keeper_for(site: str | None, *, is_shared: bool = False) -> "IndexKeeper":
     """What keeps the index current for --site: an address, a folder, or else the Sources."""
     if site is None:
         from bankbook.outputs.index.live import LiveSources
+        from bankbook.settings.project import NothingToReadError
         from bankbook.system.workers import Workers
 
-        return LiveSources(Workers(parallel=True, remember=True), is_shared=is_shared)
+        try:
+            return LiveSources(Workers(parallel=True, remember=True), is_shared=is_shared)
+        except NothingToReadError as trouble:
+            raise NothingToReadError(f"{trouble}. In a Consumer repo, give the portal's address with --site") from None
     if site.startswith(("http://", "https://")):
         from bankbook.outputs.index.remote import SiteAddress
 
