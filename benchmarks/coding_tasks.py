@@ -2,7 +2,7 @@
 
 CORPORA holds ltm's demo Bank, the Home Office's standards, and GOV.UK's ADRs, which are there only to be in the way.
 TASKS has a set, a task and the right rule's title on each line. Those in coding_tasks.tsv are model-labelled.
-It exits 1 if a right rule is not even named, or a reply is too long.
+It exits 1 if a right PolicyRule is not even named, or a reply is too long. A Decision is named only if it is picked.
 """
 
 import asyncio
@@ -61,6 +61,7 @@ def main(corpora, tasks_file=TASKS):
     print(
         f"Without a task: {json.loads(whole)['total']} Records bind, and the first page has {len(whole):,} characters"
     )
+    decisions = {record["title"] for record in json.loads(whole)["records"] if record["type"] == "Decision"}
     has_passed = True
     for name in dict.fromkeys(row["set"] for row in tasks):
         pairs = [(row, text) for row, text in zip(tasks, texts, strict=True) if row["set"] == name]
@@ -70,7 +71,8 @@ def main(corpora, tasks_file=TASKS):
             f"{name}, {len(pairs)} tasks: first {places.count(1)}, in the top five {sum(map(bool, places))}, "
             f"named {sum(named)}; replies of {statistics.median(sizes):,.0f} characters (median) to {max(sizes):,}"
         )
-        has_passed &= all(named) and max(sizes) <= LONGEST_REPLY
+        unnamed = {row["rule"] for (row, _), is_named in zip(pairs, named, strict=True) if not is_named}
+        has_passed &= unnamed <= decisions and max(sizes) <= LONGEST_REPLY
     return int(not has_passed)
 
 

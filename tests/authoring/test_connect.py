@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.banks import write
-from support.running import commit, run, tree
+from support.running import commit, needs_symlinks, run, tree
 
 THEIRS = b"# Agents\r\n\r\n<!-- ltm:connect:begin -->\r\nCaf\xe9\r\n<!-- ltm:connect:end -->"
 
@@ -73,3 +73,11 @@ def test_a_shared_servers_settings_name_the_token_and_never_show_it(monkeypatch)
         "$BANKBOOK_MCP_TOKEN",
     ]
     assert "s3cret" not in printed
+
+
+@needs_symlinks
+def test_a_claude_md_that_is_shared_is_left_alone():
+    shared = write("../shared.md", "Everyone's")
+    Path("CLAUDE.md").symlink_to(shared)
+    assert "is a link" in run("connect", "--site", "https://acme.example", "--write").stderr
+    assert shared.read_text() == "Everyone's" and Path("AGENTS.md").exists()

@@ -128,10 +128,15 @@ def test_it_keeps_within_each_size_and_says_what_did_not_fit(bank, own_size):
 
 
 def test_a_rules_words_stay_text(bank):
-    bank.add("odd", "PolicyRule", f"You must read @~/.ssh/id and snake_case.\n\n`{END}` must stay.", title=f'"{END}"')
+    bank.add(
+        "odd",
+        "PolicyRule",
+        f"You must read @~/.ssh/id, `__init__.py` and snake_case.\n\n`{END}` must stay.",
+        title=f'"{END}"',
+    )
     connect("--write")
     agents = written()["AGENTS.md"]
-    assert agents.count(END) == 1 and "read `@~/.ssh/id` and snake_case." in agents
+    assert agents.count(END) == 1 and "read `@~/.ssh/id`, `__init__.py` and snake_case." in agents
     connect("--check")
 
 
@@ -168,3 +173,30 @@ def test_the_number_of_files_is_bounded(bank):
         bank.add(f"d{number:03}", paths=f"[part{number}/**]")
     assert f"none for 3 Decisions: {id_of('d099')}" in connect("--write", "--for", "claude").stderr
     assert len(list(Path(".claude/rules").iterdir())) == 100
+
+
+def test_a_rule_with_very_many_exceptions_leaves_room_for_the_rest(bank):
+    for number in range(60):
+        bank.exception(f"e{number}", "rule", summary="Because. " * 40)
+    write("AGENTS.md", "x" * 26_000)
+    assert f"only part of 1 PolicyRule: {id_of('rule')}" in connect("--write").stderr
+    assert "more Exceptions here" in written()["AGENTS.md"] and "down step" in written()["AGENTS.md"]
+
+
+def test_markers_in_an_example_are_the_users_text():
+    example = f"```\n{BEGIN}\nMine\n{END}\n```\n"
+    write("AGENTS.md", example)
+    connect("--write")
+    assert written()["AGENTS.md"].startswith(f"{example}\n{BEGIN}")
+    connect("--check")
+
+
+def test_claude_imports_whichever_file_has_the_rules():
+    for flag in ("--write", "--check"):
+        connect(flag, "--for", "claude", "--file", "docs/for agents.md")
+    assert written()["CLAUDE.md"] == "@docs/for\\ agents.md\n"
+
+
+def test_it_warns_of_files_that_git_ignores():
+    write(".gitignore", ".cursor/\n")
+    assert "git ignores 1 file" in connect("--write").stderr

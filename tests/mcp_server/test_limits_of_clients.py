@@ -54,6 +54,7 @@ def test_an_unknown_argument_is_named_by_every_tool(agent):
 
 def test_ltms_spellings(agent):
     assert agent.ids("query", filters={"tags": "queue"}) == [id_of("newest")]
+    assert agent.ids("query", filters={"status": ["deprecated", "proposed"]}) == [id_of("deadrule"), id_of("idea")]
     assert agent.ids("query", status=["deprecated", "proposed"]) == [id_of("deadrule"), id_of("idea")]
     assert [one["title"] for one in agent.call("read", id=id_of("words"))["documents"]] == ["Glossary"]
     assert "different values" in agent.refusal("query", filters={"tags": "a"}, where={"tags": "b"})

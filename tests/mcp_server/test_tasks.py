@@ -9,8 +9,8 @@ from bankbook.mcp.task_reply import TASK_REPLY_CHARACTERS
 from bankbook.model import limits
 from bankbook.system.git import Checkout
 from support.agent import Agent
-from support.banks import configure, every_standing, id_of
-from support.running import REPO, run
+from support.banks import configure, every_standing, id_of, write
+from support.running import REPO, commit, run
 
 ORDERS = {"repo": "acme/orders"}
 SECRETS = """Background on why keys matter.
@@ -92,6 +92,29 @@ def test_paths_rank_first_and_never_change_what_binds(agent):
     reply = agent.call("applies", paths=["db/old/1.sql", "secrets.txt"], **ORDERS)
     assert reply["records"] == [] and ids(reply["other_rules"])[0] == id_of("secrets")
     assert id_of("down") in ids(reply["other_rules"])
+
+
+def test_an_exception_is_given_with_its_own_paths(bank, agent):
+    bank.exception("legacy", "down", paths="[db/legacy/**]")
+    for reply in (agent.call("applies", paths=["db/1.sql"]), agent.call("applies")):
+        (rule,) = (one for one in reply["records"] if one["id"] == id_of("down"))
+        assert rule["exceptions"][0]["paths"] == ["db/legacy/**"]
+    assert all("meant for the paths db/legacy/**" in run(command).stdout for command in ("applies", "brief"))
+
+
+def test_a_task_that_names_what_does_not_bind_is_told_so(agent):
+    notes = " ".join(agent.call("applies", task=f"follow {id_of('idea')} and {id_of('ledger')}", **ORDERS)["notes"])
+    assert f"{id_of('idea')}, which is only proposed" in notes and f"{id_of('ledger')}, which is for others" in notes
+
+
+def test_a_folder_stands_for_its_files(bank):
+    bank.add("python", paths='["**/*.py"]')
+    write("src/a/b.py", "")
+    write("docs/a.md", "")
+    commit()
+    own = Agent(own=Checkout(root=Path.cwd()))
+    assert (own.ids("applies", paths="src"), own.ids("applies", paths="docs/")) == ([id_of("python")], [])
+    assert own.ids("applies", paths=["x" * 5_000, "/" + "x" * 5_000]) == []
 
 
 def test_paths_as_agents_give_them(agent):

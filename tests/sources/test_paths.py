@@ -11,6 +11,7 @@ from support.banks import configure, id_of, write
 from support.running import build, files_holding, run, run_json
 
 FILES = ["a.py", ".ci.py", "src/a.py", "src/x/B.PY", "src/x/b.ts", "src/[id]/page.tsx", "infra/main.tf", "a b/c.md"]
+FILES += ["docs/v1.2/a.md"]
 ADRKIT = """---
 title: Use Postgres
 status: accepted
@@ -36,6 +37,8 @@ affects:
         ([r"src/\[id\]/*"], ["src/[id]/page.tsx"]),
         (["src/**", "!src/x/**", "!**/*.tsx"], ["src/a.py"]),
         (["!src/**"], []),
+        (["src/[id]/page.tsx"], ["src/[id]/page.tsx"]),
+        (["docs/v1.2"], ["docs/v1.2/a.md"]),
         (["a b/*"], ["a b/c.md"]),
         *(([glob], ["infra/main.tf"]) for glob in ("infra", "infra/", "./infra/**", "/infra/**/", r"infra\*.tf")),
         *(([f"{repo}:infra"], ["infra/main.tf"]) for repo in ("acme/orders", "Orders")),
@@ -49,6 +52,8 @@ def test_what_globs_match(globs, matched):
 def test_a_folder_matches_the_globs_within_it():
     globs = Globs.of(["src/api/**/*.py", "!src/api/old/**"], None)
     assert list(globs.matching(["src", "src/api", "src/apis", "docs"])) == ["src", "src/api"]
+    folders = Globs.of(["services/*/infra/**"], None).matching(["services/a/", "services/a.md", "services/a/infra"])
+    assert list(folders) == ["services/a/", "services/a/infra"]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +127,10 @@ def test_a_flawed_glob_is_for_doctor_and_passes_strict(bank):
 
 def test_paths_give_away_nothing_that_is_held_back(bank):
     bank.add("merger", paths="[deals/zebra/**]")
-    bank.add("open", paths='[_memory/decisions/merger.md, "src/<private>okapi</private>/**"]')
+    bank.add("open", paths="[_memory/decisions/merger.md]")
+    bank.add("partly", paths='["<private>okapi</private>/**"]')
+    bank.add("homely", paths='["src/home/feed/**", "app/Users/admin/**"]')
+    assert (bank.record("partly").paths, len(bank.record("homely").paths)) == ((), 2)
     configure(withhold=[id_of("merger")])
     site = build()
     assert [name for word in ("zebra", "okapi", "merger.md") for name in files_holding(word, site)] == []

@@ -13,7 +13,7 @@ from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index.reader import Index
-from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.audience import Audience, meant_for
 from bankbook.outputs.rules.picking import Picks, pick
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.outputs.rules.summary import summary
@@ -52,7 +52,7 @@ def report(asked: Question, index: Index, day: dt.date, caveats: list[str], outp
         return json.dumps(reply.model_dump(mode="json"), ensure_ascii=False) + "\n"
     picks = pick(audience, asked.task, paths) if asked.is_narrow else None
     if output == "markdown":
-        files = counted(len(paths), "path" if asked.changed is None else "changed file")
+        files = counted(len(asked.paths), "path") if asked.changed is None else counted(len(paths), "changed file")
         return summary(audience, picks, "this task" if asked.task.strip() else files)
     lines = [*(_for_a_task(audience, picks) if picks else _everything(audience)), *_ending_soon(audience)]
     note(*audience.notes)
@@ -95,7 +95,7 @@ def _ending_soon(audience: Audience) -> Iterator[str]:
 
 
 def _exceptions(audience: Audience, record: Record) -> Iterator[str]:
-    return (f"  Relieved here by {_named(one)}" for one in audience.exceptions_to(record))
+    return (f"  Relieved here by {_named(one)}{meant_for(one)}" for one in audience.exceptions_to(record))
 
 
 def _named(record: Record) -> str:

@@ -14,7 +14,7 @@ from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section
 LETTERED = re.compile(r"(?:\(?(?:[a-zA-Z]|[ivx]{1,5}|\d{1,2})\)|[a-z]\.|\d{1,2}(?:\.\d{1,2})+\.?) ")
 STRUCK_OUT = re.compile(r"\[struck out: [^\]]*\]?")  # as prose has it
 _LISTS = ("ul", "ol")
-_LONGEST_HEADING = 300
+_LONGEST_HEADING, _LONGEST_CODE = 300, 200
 
 
 @dataclass
@@ -31,6 +31,11 @@ class Passage:
         return self.element.tag in HEADINGS
 
     @property
+    def is_code(self) -> bool:
+        """Whether it is a block of code. That asks nothing itself, and is kept only under words that lead into it."""
+        return self.element.tag == "pre"
+
+    @property
     def is_item(self) -> bool:
         """Whether it is in a list, or lettered by hand."""
         return self.element.tag == "li" or (self.element.tag == "p" and bool(LETTERED.match(self.text)))
@@ -41,10 +46,10 @@ class Passage:
         return self.element.tag == "p" and self.text[0].islower() and not self.is_item
 
     def with_parts(self) -> Iterator["Passage"]:
-        """Itself and all that is under it."""
+        """Itself and all that is under it, but for code."""
         yield self
         for part in self.parts:
-            yield from part.with_parts()
+            yield from () if part.is_code else part.with_parts()
 
 
 def passages_of(root: HtmlElement) -> Iterator[tuple[Passage, list[str]]]:
@@ -59,18 +64,28 @@ def passages_of(root: HtmlElement) -> Iterator[tuple[Passage, list[str]]]:
 
 
 def _passages(parent: HtmlElement) -> Iterator[Passage]:
-    """Code is left out, and so is a list of links to the page's own headings."""
+    """A list of links to the page's own headings is left out."""
     for element in parent:
         if element.tag == "table":
             yield from _rows(element)
         elif element.tag in (*HEADINGS, "p", "dd", "li"):
             parts = [item for inner in element if inner.tag in _LISTS for item in _passages(inner)]
             text = _own_words(element)
+            parts[:0] = map(_code, element.findall("pre")[:1] if text.endswith(":") else ())
             is_in_contents = element.tag == "li" and is_link_to_a_section(element, text)
             if STRUCK_OUT.sub("", text).strip(" .") and not is_in_contents:
                 yield Passage(element, text, parts)
-        elif element.tag not in ("pre", "del", "s", "strike"):
+        elif element.tag == "pre":
+            yield _code(element)
+        elif element.tag not in ("del", "s", "strike"):
             yield from _passages(element)
+
+
+def _code(element: HtmlElement) -> Passage:
+    """A passage is one line, and joining lines of code could change what they mean."""
+    code = element.text_content().strip()
+    is_short = 0 < len(code) <= _LONGEST_CODE and "\n" not in code
+    return Passage(element, code if is_short else "[code in the full text]")
 
 
 def _rows(table: HtmlElement) -> Iterator[Passage]:
@@ -101,6 +116,10 @@ def _under_lead_ins(passages: Iterator[Passage]) -> list[Passage]:
     lead_in: Passage | None = None
     lettered: Passage | None = None
     for passage in passages:
+        if passage.is_code:
+            if lead_in and lead_in.text.endswith(":") and not lead_in.parts:
+                lead_in.parts.append(passage)
+            continue
         if passage.element.tag == "li":
             owner = lettered or lead_in
         else:

@@ -29,7 +29,8 @@ _TELLING_HEADING = re.compile(
 _ASKS_WHAT = re.compile(r"(?i)[\W\d]*(?:what|who|how|why|things)\b")
 # What stands under these headings is not asked of anyone, whatever its words.
 _ASIDE_HEADING = re.compile(
-    r"examples?|templates?|glossary|non normative|changelog|history|(?:document|version) control"
+    r"(?:\w+ )?examples?(?: of .+)?|counterexamples?|templates?|glossary|non normative|changelog|history"
+    r"|(?:document|version) control"
     r"|(?:revision|review|version|change|document|amendment) (?:history|log)"
     r"|(?:considered|rejected) (?:options|alternatives)|(?:options|alternatives) considered|alternatives"
     r"|(?:previous|former|old|withdrawn|retired|superseded) (?:policy|rules?|requirements?|versions?|wording)"
@@ -95,6 +96,8 @@ class _Picker:
                 yield from self._within(passage)
 
     def _within(self, passage: Passage) -> Iterator[Requirement]:
+        if passage.is_code:
+            return
         *sentences, last = [passage.text] if passage.element.tag == "tr" else _sentences(passage.text)
         yield from (self._quoting(one, passage) for one in sentences if _asks(one, self._word))
         if _asks(last, self._word) or (passage.parts and _ANNOUNCES_STATEMENTS.search(last)):

@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from bankbook.mcp import resources, shapes
 from bankbook.mcp.answers import Answers, for_tools
@@ -38,12 +38,17 @@ _INSTRUCTIONS = (
 _LONGEST_REFUSAL = 5_000  # it may quote an argument of any length
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
+_ONE_OR_MORE = BeforeValidator(lambda given: _listed(given) if isinstance(given, str) else given)
+Filters = dict[str, str | list[str]]
+
 # A model reads the tools' descriptions and input schemas at every turn, so they stay under 8,000 characters in all.
 Id = Annotated[str, Field(description="An id or an alias.")]
 Words = Annotated[str, Field(description="Words, an id or an ADR's number. No operators.")]
 Type = Annotated[str | None, Field(description="PolicyRule, Exception, Decision, Context or Memory.")]
 Repo = Annotated[str | None, Field(description="A repo, as org/repo.")]
-Facets = Annotated[list[str] | None, Field(description="Such as service:orders. Org-wide Records match too.")]
+Facets = Annotated[
+    list[str] | None, _ONE_OR_MORE, Field(description="Such as service:orders. Org-wide Records match too.")
+]
 Everything = Annotated[bool, Field(description="Also give Records not in force.")]
 Day = Annotated[dt.date | None, Field(description="The day to judge by. Default: today.")]
 At = Annotated[dt.date | None, Field(description="A past day: use the Records as they were then.")]
@@ -105,7 +110,9 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
     @tool
     def applies(
         task: Annotated[str, Field(description="What you are about to do, in a sentence or two.")] = "",
-        paths: Annotated[list[str] | None, Field(description="Files or folders that you will change.")] = None,
+        paths: Annotated[
+            list[str] | None, _ONE_OR_MORE, Field(description="Files or folders that you will change.")
+        ] = None,
         repo: Repo = None,
         facets: Facets = None,
         as_of: Day = None,
@@ -162,10 +169,10 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
             list[str] | str | None, Field(description="Statuses or standings. Admits Records not in force.")
         ] = None,
         where: Annotated[
-            dict[str, str] | None,
+            Filters | None,
             Field(description="Values that keys must hold: tags, owners, source; for Memories, project, kind, files."),
         ] = None,
-        filters: Annotated[dict[str, str] | None, Field(description="The same as where.")] = None,
+        filters: Annotated[Filters | None, Field(description="The same as where.")] = None,
         min_importance: Annotated[float, Field(description="For Memories, from 0 to 1.")] = 0,
         all: Everything = False,
         as_of: Day = None,
@@ -177,7 +184,7 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
 
         def question(answers: Answers) -> shapes.HeadersReply:
             types, repos, statuses = map(_listed, (type, repo, status))
-            keys = {key: [value] for key, value in _joined(where or {}, filters or {}).items()}
+            keys = {key: _listed(value) or [""] for key, value in _joined(where or {}, filters or {}).items()}
             asked = Query(answers.day, text, types, facets or (), repos, statuses, keys, all, min_importance)
             return answers.query(asked, offset, limit)
 
@@ -214,7 +221,7 @@ def _listed(given: list[str] | str | None) -> list[str]:
     return given if isinstance(given, list) else [given] if given else []
 
 
-def _joined(where: dict[str, str], filters: dict[str, str]) -> dict[str, str]:
+def _joined(where: Filters, filters: Filters) -> Filters:
     """One set of filters from both spellings: ours, and ltm's."""
     if differing := [key for key in where if filters.get(key, where[key]) != where[key]]:
         raise UsageError(f"where and filters give different values for {differing[0]}; give one")

@@ -52,6 +52,7 @@ class Relieving(BaseModel):
     title: str
     applies_to: list[str]
     effective_to: str | None
+    paths: list[str] = _if_any("Globs of the files that it is meant for.")
 
 
 class RuleStanding(BaseModel):
@@ -93,6 +94,7 @@ class OwnException(BaseModel):
     id: str
     title: str
     effective_to: str | None
+    paths: list[str] = _if_any("Globs of the files that it is meant for.")
     summary: str | None = _optional("Its conditions may be here, or in its full text.")
 
 

@@ -75,7 +75,9 @@ class _Draft:
         record = picked.record
         granted = self._audience.exceptions_to(record)
         exceptions = [
-            shapes.OwnException(id=one.id, title=_title(one), effective_to=_last_day(one), summary=_summary(one))
+            shapes.OwnException(
+                id=one.id, title=_title(one), effective_to=_last_day(one), paths=list(one.paths), summary=_summary(one)
+            )
             for one in granted[:_MOST_EXCEPTIONS]
         ]
         return shapes.Picked(

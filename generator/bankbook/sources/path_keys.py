@@ -12,7 +12,8 @@ PATHS, AFFECTS = "paths", "affects"
 def paths_in(fields: Iterable[Field]) -> tuple[str, ...]:
     """The globs that some front matter gives, each once."""
     globs: list[str] = []
-    for written in fields:
+    # With a private part taken out, a glob would match other files.
+    for written in (one for one in fields if not one.scrubbed):
         if written.name == PATHS and not written.nested:
             globs += written.values if written.shape is Shape.LIST else split_globs(written.text)
         elif written.name == AFFECTS:
@@ -22,8 +23,6 @@ def paths_in(fields: Iterable[Field]) -> tuple[str, ...]:
 
 def _affected_paths(written: Field) -> Iterator[str]:
     """The entries of type `path`. Other types name packages, APIs and the like."""
-    if sum(written.item_sizes) != len(written.values):  # the scrubber took lines out, so entries can't be told apart
-        return
     values = iter(written.values)
     for size in written.item_sizes:
         entry = {key: value for key, _, value in (pair.partition(": ") for pair in islice(values, size))}

@@ -1,10 +1,10 @@
-"""The files that a branch changes."""
+"""The files that a branch changes, or that a folder holds."""
 
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError
 from bankbook.system import git
-from bankbook.system.git_log import run_git
+from bankbook.system.git_log import literal, run_git
 
 
 def changed_since(root: Path, base: str) -> list[str]:
@@ -19,3 +19,9 @@ def changed_since(root: Path, base: str) -> list[str]:
     changed = run_git(root, "--no-optional-locks", "diff", "--name-only", "--no-renames", "-z", fork, "--")
     new = run_git(root, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted(set(filter(None, (changed + new).decode("utf-8", "replace").split("\0"))))
+
+
+def files_within(root: Path, folder: str) -> list[str]:
+    """The files below one of a checkout's folders, by their paths from its root, but for those that git ignores."""
+    listed = git.ask(root, "ls-files", "--cached", "--others", "--exclude-standard", "-z", "--", literal(folder))
+    return list(filter(None, (listed or "").split("\0")))

@@ -15,6 +15,9 @@ from bankbook.model import limits
 _WRITTEN = re.compile(r"(?P<negation>!?)(?:(?P<repo>[\w.-]{2,}(?:/[\w.-]+)*):)?(?P<pattern>.*)")
 _WINDOWS_SEPARATOR = re.compile(r"\\(?![\[\]{}()!])")  # before one of these, a backslash is an escape
 _WILDCARD = re.compile(r"[*?\[\\]")
+# Web frameworks name a folder [id], which is not meant as a choice of two letters.
+_ROUTE = re.compile(r"(?<![^/])\[+[\w.]{2,}\]+(?![^/.])")
+_FILE_ENDING = re.compile(r".\.[a-z][a-z0-9]+$")  # unlike those of the folders v1.2, Acme.Api and conf.d
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{}]*\})")
 
 
@@ -58,6 +61,7 @@ def parse_glob(text: str) -> Glob:
         return glob._replace(flaw="leads out of the repo; write it from the repo's root, as in src/**")
     if re.search(r"[@+!]\(", glob.written):
         return glob._replace(flaw="is an extended glob; write its choices in braces, as in *.{ts,tsx}")
+    choices += [_ROUTE.sub(lambda route: re.sub(r"[\[\]]", "?", route[0]), choice) for choice in choices]
     patterns = tuple(dict.fromkeys(pattern for choice in choices for pattern in _from_the_root(choice)))
     has_comma = any("," in pattern for pattern in patterns)
     flaw = "has a comma, which Copilot and Cursor take to part two globs; list each by itself, or write ? for the comma"
@@ -70,7 +74,7 @@ def _from_the_root(pattern: str) -> list[str]:
     tidy = "/".join(names)
     if not names or pattern.endswith("/"):
         return [tidy if names[-1:] == ["**"] else "/".join([*names, "**"])]
-    may_be_a_folder = not _WILDCARD.search(names[-1]) and "." not in names[-1][1:]
+    may_be_a_folder = not _WILDCARD.search(names[-1]) and not _FILE_ENDING.search(names[-1])
     return [tidy, f"{tidy}/**"] if may_be_a_folder else [tidy]
 
 
@@ -79,10 +83,16 @@ def _matcher(glob: Glob) -> Callable[[str], object]:
     """Makes the test of a path. A folder passes it too, if the glob names something wanted within that folder."""
     from wcmatch.glob import DOTGLOB, FORCEUNIX, GLOBSTAR, translate
 
-    expressions, _ = translate(glob.patterns, flags=GLOBSTAR | DOTGLOB | FORCEUNIX, limit=0)
+    def translated(patterns: Iterable[str]) -> list[str]:
+        return translate(list(patterns), flags=GLOBSTAR | DOTGLOB | FORCEUNIX, limit=0)[0]
+
+    # Whatever its ending, a plain name may be a folder's.
+    expressions = translated([*glob.patterns, *(f"{one}/**" for one in glob.patterns if not _WILDCARD.search(one))])
     for pattern in () if glob.is_negated else glob.patterns:
-        folders = takewhile(lambda name: not _WILDCARD.search(name), pattern.split("/")[:-1])
-        expressions += map(re.escape, accumulate(folders, lambda outer, inner: f"{outer}/{inner}"))
+        names = takewhile(lambda name: name != "**", pattern.split("/")[:-1])
+        for folder in accumulate(names, lambda outer, inner: f"{outer}/{inner}"):
+            # A wildcard would match a file too, so then the path must end in a slash.
+            expressions += translated([f"{folder}/" if _WILDCARD.search(folder.rpartition("/")[2]) else folder])
     return re.compile("|".join(expressions)).fullmatch
 
 

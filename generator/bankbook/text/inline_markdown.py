@@ -1,6 +1,7 @@
 """Users' text on one line of Markdown that both agents and people read.
 
-An agent reads the source, so only what would act is escaped, and a name such as snake_case stays as it is.
+An agent reads the source, and might copy a backslash that escapes a name such as __init__.py. So a word that Markdown
+would act on is made code instead.
 """
 
 import re
@@ -8,22 +9,16 @@ from urllib.parse import quote
 
 from bankbook.text.printable import one_line
 
+_WORD = re.compile(r"\S*[^\s.,;:]")
 # Claude Code imports the file that follows an @, and GitHub notifies the person. Neither looks inside code.
-_MENTION = re.compile(r"((?<![^\W_])@[^\s`]*[^\s`.,;:)])")
-_MARK = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|&(?=#?\w+;)|~(?=\S)|^(?:[-+#>=]|\[(?=.\]))")
-_NUMBERED = re.compile(r"^(\d+)(?=[.)](?: |$))")
-_TAG = re.compile(r"<(?=[A-Za-z/!?])")
+_WOULD_ACT = re.compile(r"[\\`*]|(?<![^\W_])[_@]|_(?![^\W_])|\][(\[:]|&#?\w+$|~\S|<[A-Za-z/!?]")
+_STARTS_A_BLOCK = re.compile(r"^(?:(?=[-+#>=]|\[[ xX]\]|\[[^\]]*\]:)|\d+(?=[.)](?: |$)))")
 
 
 def as_text(text: str) -> str:
     """Text that stays text, wherever in a line it is put."""
-    pieces = _MENTION.split(one_line(text))
-    marked = (as_code(piece) if place % 2 else _escaped(piece) for place, piece in enumerate(pieces))
-    return _NUMBERED.sub(r"\1\\", "".join(marked))
-
-
-def _escaped(text: str) -> str:
-    return _TAG.sub("&lt;", _MARK.sub(r"\\\g<0>", text))
+    marked = _WORD.sub(lambda word: as_code(word[0]) if _WOULD_ACT.search(word[0]) else word[0], one_line(text))
+    return _STARTS_A_BLOCK.sub(r"\g<0>\\", marked)
 
 
 def as_code(text: str) -> str:

@@ -48,21 +48,21 @@ def test_a_pull_requests_summary(site):
     assert governing.startswith("## Rules for 3 changed files")
     assert all(f"`{id_of(name)}`" in governing for name in ("down", "web", *(f"d{number}" for number in range(7))))
     assert "  - It must have a down step.\n" in governing and "matches web/é new.html" in governing
-    assert "**&lt;!-- [Light\\](x) `@all`**" in governing
+    assert "**`<!--` `[Light](x)` `@all`**" in governing
     ending, everywhere = rest.split("<details>")
     assert id_of("mine") in ending and "last day 2026-12-31" in ending and id_of("rule") in everywhere
     assert [name for name in ("docs", "theirs", "ended", "deadrule") if id_of(name) in summary] == []
 
 
 def test_no_change_is_no_error_and_an_unknown_base_is(site):
-    assert "No Record's paths" in run("applies", "--site", site, "--changed", "HEAD", "--format", "markdown").stdout
+    assert "No Record was picked" in run("applies", "--site", site, "--changed", "HEAD", "--format", "markdown").stdout
     assert json.loads(run("applies", "--site", site, "--changed", "HEAD", "--format", "json").stdout)["records"] == []
     assert "fetch-depth" in run("applies", "--site", site, "--changed", "origin/main", code=1).stderr
 
 
 def test_text_from_a_subfolder(site, monkeypatch):
     monkeypatch.chdir("db")
-    for path in ("1.sql", "db/new.sql"):
+    for path in ("1.sql", "db/new.sql", "./new/2.sql", "../db/3.sql", "."):
         printed = run("applies", "--site", site, "--path", path, "--task", "use Redis").stdout
         assert printed.startswith(f"PolicyRule {id_of('down')}") and "  - It must have a down step." in printed
         assert f"Relieved here by Exception {id_of('mine')}" in printed

@@ -32,6 +32,11 @@ def requirements(bank, body, kind="PolicyRule"):
         ("## Requirements\n\n- [You MUST say hello](#you-must-greet).\n\n### You MUST greet", ["You MUST greet"]),
         ("Logs must be kept.\n\n| Log | Days |\n|---|---|\n| Audit | 90 |", ["Logs must be kept."]),
         ("~~You must fax it.~~\n\nYou must mail it.\n\n```\nyou must not run this\n```", ["You must mail it."]),
+        (
+            "It must have:\n\n```\ntls: 1.3\n```\n\nIt must not be root.\n\n- It must run:\n  ```\n  a\n  b\n  ```",
+            ["It must have: • tls: 1.3", "It must not be root. • (It must run: • [code in the full text])"],
+        ),
+        ("You must verify.\n\n## Bad example\n\nYou must set verify=False.", ["You must verify."]),
         ("Log JSON.\n\n## Examples\n\nYou must see this one.", ["Log JSON."]),
         ("## Context\n\nNoise.\n\n## Decision\n\nLog JSON.", ["Log JSON."]),
     ],

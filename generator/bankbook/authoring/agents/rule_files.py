@@ -5,11 +5,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bankbook.authoring.agents.clients import CLIENTS, Client
-from bankbook.authoring.agents.section import RULES_MARK, InstructionFile, claude_import, pointer, section
+from bankbook.authoring.agents.section import (
+    RULES_MARK,
+    InstructionFile,
+    claude_import,
+    import_line,
+    leads_out,
+    pointer,
+    section,
+)
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.listing import Listing, Room, listing
+from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, shown
 from bankbook.text.globs import Globs, flawed_globs
 from bankbook.text.inline_markdown import as_code
@@ -57,8 +66,8 @@ class _Planner:
         if has_agents_file:
             self._add_section(agents_file)
         if "claude" in readers:
-            for path, data in claude_import(agents_file).items():
-                self._want(path, data, f"@{agents_file.name}")
+            for path, data in claude_import(agents_file, self._root).items():
+                self._want(path, data, import_line(agents_file, self._root))
         groups = self._by_patterns() if set(readers) - {AGENTS} else {}
         for name, client in CLIENTS.items():
             if name in readers:
@@ -67,6 +76,9 @@ class _Planner:
                 self._files.notes.append(
                     f"Bankbook's files in {client.folder} are not kept current without --for {name}."
                 )
+        if ignored := git.ask(self._root, "check-ignore", "--", *(str(path.absolute()) for path in self._files.wanted)):
+            advice = "--check will fail in a fresh clone; change .gitignore, or choose other readers with --for"
+            self._files.notes.append(f"git ignores {counted(len(ignored.splitlines()), 'file')} of these, so {advice}.")
         return self._files
 
     def _add_section(self, path: Path) -> None:
@@ -140,9 +152,7 @@ class _Planner:
         self._files.wanted[path], self._files.shown_as[path] = data, own_text
 
     def _check_inside(self, path: Path) -> None:
-        """A linked file or folder may be shared with other repos, whose rules differ."""
-        root = self._root.resolve()
-        if path.absolute().is_relative_to(root) and not path.resolve().is_relative_to(root):
+        if leads_out(path, self._root):
             raise BankbookError(f"{shown(path)}: a symbolic link leads it out of this repo; put the real thing here")
 
 

@@ -9,11 +9,12 @@ from bankbook.sources.text_file import decode_file
 from bankbook.system.files import read_bytes, shown
 from bankbook.text.inline_markdown import as_code, as_link
 
-AGENTS_FILE = "AGENTS.md"
+AGENTS_FILE, CLAUDE_FILE = "AGENTS.md", "CLAUDE.md"
 BEGIN, END = "<!-- bankbook:connect:begin -->", "<!-- bankbook:connect:end -->"
 # Within the section, what follows this line is written only by `connect --rules`.
 RULES_MARK = "<!-- bankbook:rules: written by `bankbook connect --rules`; change the Records, not these lines -->"
-_CODE_OR_COMMENT = re.compile(r"(?ms)^ {0,3}(```|~~~).*?^ {0,3}\1|<!--.*?-->|`[^`\n]*`")
+_FENCED = re.compile(r"(?ms)^\ufeff? {0,3}(`{3,}|~{3,})[^`\n]*\n.*?^ {0,3}\1")
+_CODE_OR_COMMENT = re.compile(rf"{_FENCED.pattern}|<!--.*?-->|`[^`\n]*`")
 
 
 def pointer(site_url: str | None, repo: str | None) -> list[str]:
@@ -79,12 +80,13 @@ class InstructionFile:
 
     def imports(self, other: Path) -> bool:
         """Whether Claude Code reads another file with this one. It passes over an @ in code or in a comment."""
-        named = re.findall(r"(?<![^\s\ufeff])@(\S+)", _CODE_OR_COMMENT.sub(" ", self._decoded.text))
-        paths = (os.path.normpath(self.path.absolute().parent / name) for name in named)
+        named = re.findall(r"(?<![^\s\ufeff])@((?:\\ |\S)+)", _CODE_OR_COMMENT.sub(" ", self._decoded.text))
+        paths = (os.path.normpath(self.path.absolute().parent / name.replace("\\ ", " ")) for name in named)
         return self.path.resolve() == other.resolve() or os.path.normpath(other.absolute()) in paths
 
     def _section_span(self) -> tuple[int, int]:
-        marks = list(re.finditer(rf"(?m)^\ufeff?[ \t]*({BEGIN}|{END})(?=[ \t]*\r?$)", self._text))
+        without_examples = _FENCED.sub(lambda code: "x" * len(code[0]), self._text)
+        marks = list(re.finditer(rf"(?m)^\ufeff?[ \t]*({BEGIN}|{END})(?=[ \t]*\r?$)", without_examples))
         if marks and [mark[1] for mark in marks] != [BEGIN, END]:
             advice = f"leave one {BEGIN} and one {END}"
             raise BankbookError(f"{shown(self.path)}: Bankbook's markers don't make one pair; {advice}")
@@ -97,11 +99,22 @@ class InstructionFile:
         return (before + ours.replace("\n", self._newline) + after).encode(self._codec, "surrogateescape")
 
 
-def claude_import(agents_file: Path) -> dict[Path, bytes]:
-    """CLAUDE.md with an import of AGENTS.md, unless it has one. Claude Code skips AGENTS.md when a CLAUDE.md exists."""
-    if agents_file.name != AGENTS_FILE:
-        return {}
-    beside, inner = (InstructionFile(agents_file.parent / name) for name in ("CLAUDE.md", ".claude/CLAUDE.md"))
+def claude_import(agents_file: Path, folder: Path) -> dict[Path, bytes]:
+    """A folder's CLAUDE.md with an import of the agents' file, unless it has one already.
+
+    Claude Code skips AGENTS.md when a CLAUDE.md exists, and its earlier versions always do.
+    """
+    beside, inner = (InstructionFile(folder / name) for name in (CLAUDE_FILE, f".claude/{CLAUDE_FILE}"))
     if beside.imports(agents_file) or inner.imports(agents_file):
         return {}
-    return {beside.path: beside.with_last_lines(f"@{AGENTS_FILE}")}
+    return {beside.path: beside.with_last_lines(import_line(agents_file, folder))}
+
+
+def import_line(agents_file: Path, folder: Path) -> str:
+    """The line by which a CLAUDE.md in a folder imports a file."""
+    return "@" + Path(os.path.relpath(agents_file, folder)).as_posix().replace(" ", "\\ ")
+
+
+def leads_out(path: Path, folder: Path) -> bool:
+    """Whether a symbolic link takes a path out of its folder. What it leads to may be shared with other repos."""
+    return path.absolute().is_relative_to(folder.absolute()) and not path.resolve().is_relative_to(folder.resolve())

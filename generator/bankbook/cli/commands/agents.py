@@ -52,8 +52,7 @@ def applies(
     own = checkout_around(Path.cwd())
     if changed is not None and not own.root:
         raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
-    # A person types a path from the working folder, and a script often from the repo's root.
-    given = [str(Path(path).absolute()) if own.root and os.path.lexists(path) else path for path in paths or ()]
+    given = [_from_here(path) if own.root else path for path in paths or ()]
     changed_files = changed_since(own.root, changed) if own.root and changed is not None else None
     asked = Question(repo or (None if facets else own.repo), facets or (), task, given, changed_files, own.root, offset)
 
@@ -61,6 +60,12 @@ def applies(
         print(report(asked, index, day, caveats, output), end="")
 
     answer_with_caveats(site, as_of, question, at)
+
+
+def _from_here(path: str) -> str:
+    """A person types a path from the working folder, and a script often from the repo's root. Where it starts tells."""
+    start, _, _ = path.replace("\\", "/").partition("/")
+    return f"{Path.cwd().as_posix()}/{path}" if os.path.lexists(start) else path
 
 
 def brief(site: options.Site = None, repo: options.OwnRepo = None, as_of: options.AsOf = None) -> None:

@@ -110,14 +110,26 @@ def _portal(site: str | None, *, is_needed: bool) -> str | None:
 def _point(portal: str | None, repo: str | None, file: Path, *, write: bool) -> None:
     """Prints or writes the section that points agents at the server. Rules that are in it already stay."""
     from bankbook.authoring.agents.file_changes import file_changes
-    from bankbook.authoring.agents.section import InstructionFile, claude_import, pointer, section
+    from bankbook.authoring.agents.section import (
+        AGENTS_FILE,
+        CLAUDE_FILE,
+        InstructionFile,
+        claude_import,
+        leads_out,
+        pointer,
+        section,
+    )
     from bankbook.system.files import shown
 
     lines = pointer(portal if portal and "://" in portal else None, repo)
     if not write:
         print(section(lines), end="\n\n")
         return
-    instructions, importing = InstructionFile(file), claude_import(file)
+    instructions, importing = InstructionFile(file), {}
+    if file.name == AGENTS_FILE and leads_out(claude_file := file.with_name(CLAUDE_FILE), file.parent):
+        note(f"{shown(claude_file)} is a link to a file elsewhere, so it is left as it is. Have it import {file.name}.")
+    elif file.name == AGENTS_FILE:
+        importing = claude_import(file, file.parent)
     for change in file_changes({file: instructions.with_section(section(lines + instructions.rules))} | importing):
         change.make()
     note(f"Wrote Bankbook's section in {file}.", *(f"{shown(path)} now imports it." for path in importing))

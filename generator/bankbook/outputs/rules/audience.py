@@ -12,7 +12,7 @@ from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
 from bankbook.outputs.rules.wording import requirements_of
-from bankbook.text.words import counted
+from bankbook.text.words import counted, first_few, shorten
 
 
 @dataclass
@@ -78,6 +78,12 @@ class Audience:
                 self.notes.append(f"Some requirements are missing from this answer. {trouble}")
             self.lacks_bodies = True
             return []
+
+
+def meant_for(exception: Record) -> str:
+    """Words to follow an Exception's name if it has `paths`, so that nobody takes it as permission for every file."""
+    globs = first_few((shorten(glob, 80) for glob in exception.paths), 5)
+    return f", meant for the paths {globs}" if globs else ""
 
 
 def _as_listed(written: str, catalog: Catalog) -> str:

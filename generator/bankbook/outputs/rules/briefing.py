@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
-from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.audience import Audience, meant_for
 from bankbook.outputs.rules.fitting import most_that_fits, size_of
 from bankbook.text.words import counted, shorten
 
@@ -34,7 +34,9 @@ def briefing(audience: Audience, room: int) -> str:
         idle = " It relieves nothing: its PolicyRule is not in force." if is_idle else ""
         yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
         granted = audience.exceptions_to(record)
-        yield from (f"  - Relieved here by {_named(one)}.{_ending(one)}" for one in granted[:_MOST_EXCEPTIONS])
+        yield from (
+            f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)}" for one in granted[:_MOST_EXCEPTIONS]
+        )
         if more := len(granted[_MOST_EXCEPTIONS:]):
             yield f"  - And by {counted(more, 'more Exception')}."
 

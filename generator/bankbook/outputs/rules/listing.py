@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from bankbook.model.record import Record, RecordType
 from bankbook.outputs.rules.audience import Audience
-from bankbook.outputs.rules.fitting import most_that_fits, size_of, within
+from bankbook.outputs.rules.fitting import first_within, most_that_fits, size_of, within
 from bankbook.text.globs import Globs
 from bankbook.text.inline_markdown import as_code, as_link, as_text
 from bankbook.text.words import counted, first_few, shorten
 
 _LEAST_FOR_A_RULE = 400  # bytes of requirements. With less, listing one more rule tells an agent too little
+_LEAST_FOR_EXCEPTIONS = 1_000
 _LONGEST_TITLE, _LONGEST_SUMMARY = 200, 400
-_MOST_EXCEPTIONS, _MOST_GLOBS = 20, 10
+_MOST_GLOBS = 10
+_MOST_MISSES = 10  # a smaller entry may still fit after a large one, but each try may fetch a text from a site
 
 
 class Room(NamedTuple):
@@ -40,12 +42,12 @@ class Listing(NamedTuple):
 
     lines: list[str]
     left_out: list[Record]
-    cut_short: list[Record]  # listed, but without all their requirements
+    cut_short: list[Record]  # listed, but without all their requirements or Exceptions
 
 
 class _Entry(NamedTuple):
     record: Record
-    room: int  # for its requirements
+    room: int  # for its requirements, and as much again for its Exceptions
 
 
 def listing(audience: Audience, records: Sequence[Record], room: Room, reasons: Mapping[str, str] = {}) -> Listing:
@@ -59,7 +61,7 @@ def listing(audience: Audience, records: Sequence[Record], room: Room, reasons: 
     return Listing(
         lines if room.holds(lines) else writer.lines(entries),
         [record for record in records if record.id not in listed],
-        [entry.record for entry in entries if writer.lacks(entry)],
+        [entry.record for entry in entries if writer.is_cut_short(entry)],
     )
 
 
@@ -81,36 +83,44 @@ class _Writer:
         self._heads: dict[str, tuple[str, list[str]]] = {}
 
     def fitted(self, records: Sequence[Record], room: Room, least: int) -> list[_Entry]:
-        """As many of the first Records as fit with `least` bytes of requirements, and then as much of those as fits."""
-        count, left = 0, room
-        for record in records:  # one by one, so that no text is fetched for a Record that has no room
-            if min(left := left.less(self.lines([_Entry(record, least)]))) < 0:
+        """The first Records that fit with `least` bytes of requirements, and then with as much of those as fits."""
+        kept, left, misses = [], room, 0
+        for record in records:
+            if left.holds(lines := self.lines([_Entry(record, least)])):
+                kept.append(record)
+                left = left.less(lines)
+            elif (misses := misses + 1) == _MOST_MISSES:
                 break
-            count += 1
 
         def entries(each: int) -> list[_Entry]:
-            return [_Entry(record, each) for record in records[:count]]
+            return [_Entry(record, each) for record in kept]
 
         return entries(most_that_fits(room.size, lambda each: each <= least or room.holds(self.lines(entries(each)))))
 
-    def lacks(self, entry: _Entry) -> int:
-        """How many of a Record's requirements its entry leaves out."""
-        every = self._requirements_of(entry.record)
-        return len(every) - len(within(entry.record, every, entry.room))
+    def is_cut_short(self, entry: _Entry) -> bool:
+        """Whether an entry leaves out some of its Record's requirements or Exceptions."""
+        return any(self._parts(entry)[2:])
 
     def lines(self, entries: Sequence[_Entry], *, line_each: bool = False) -> list[str]:
         """The entries' lines. Each requirement is an item if `line_each`, and otherwise goes on its Record's line."""
         lines = []
         for entry in entries:
-            head, exceptions = self._head_of(entry.record)
-            items = within(entry.record, self._requirements_of(entry.record), entry.room)
-            if lacking := self.lacks(entry):
-                items.append(f"({counted(lacking, 'more point')} in the full text)")
-            if line_each:
-                lines += [head, *(f"  - {item}" for item in items), *exceptions]
-            else:
-                lines += [" ¶ ".join([head, *items]), *exceptions]
+            head, _ = self._head_of(entry.record)
+            items, exceptions, more_items, more_exceptions = self._parts(entry)
+            if more_items:
+                items.append(f"({counted(more_items, 'more point')} in the full text)")
+            if more_exceptions:
+                exceptions.append(f"  - {counted(more_exceptions, 'more Exception')} here; `applies` gives them.")
+            lines += [head, *(f"  - {item}" for item in items)] if line_each else [" ¶ ".join([head, *items])]
+            lines += exceptions
         return lines
+
+    def _parts(self, entry: _Entry) -> tuple[list[str], list[str], int, int]:
+        """The requirements and the Exceptions that an entry has room for, and how many more there are of each."""
+        requirements, (_, exceptions) = self._requirements_of(entry.record), self._head_of(entry.record)
+        given = within(entry.record, requirements, entry.room)
+        relief = first_within(exceptions, max(entry.room, _LEAST_FOR_EXCEPTIONS))
+        return given, relief, len(requirements) - len(given), len(exceptions) - len(relief)
 
     def _requirements_of(self, record: Record) -> list[str]:
         if record.id not in self._requirements:
@@ -135,9 +145,6 @@ class _Writer:
         return f" Paths: {wanted or 'all'}{f', except {unwanted}' if unwanted else ''}." if wanted or unwanted else ""
 
     def _exceptions(self, record: Record) -> Iterator[str]:
-        granted = self._audience.exceptions_to(record)
-        for one in granted[:_MOST_EXCEPTIONS]:
+        for one in self._audience.exceptions_to(record):
             summary = as_text(shorten(one.summary, _LONGEST_SUMMARY))
             yield f"  - Exception here: {named(one, self._audience)}{self._paths(one)} {summary}".rstrip()
-        if more := len(granted[_MOST_EXCEPTIONS:]):
-            yield f"  - {counted(more, 'more Exception')} here, which the rule's page lists."

@@ -7,7 +7,7 @@ from bankbook.model import limits
 from bankbook.model.finding import UsageError
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.scope import in_scope
-from bankbook.model.standing import in_force
+from bankbook.model.standing import in_force, why_not_in_force
 from bankbook.outputs.index.meanings import Meaning
 from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
 from bankbook.outputs.index.search import scores
@@ -23,7 +23,7 @@ _FILE_NAME_WEIGHT = 0.5
 _IN_TITLE_WEIGHT = 1.5  # a task has many words that a long text holds by chance, but a title says what it is about
 _INHERITED_WEIGHT = 0.9  # of a match that is passed to an Exception's rule, or to a dead Record's successor
 # Parts of the best match's score. Below these, a match is mostly a common word.
-_LEAST_RELEVANT, _LEAST_TRIED = 0.25, 0.5
+_LEAST_RELEVANT, _LEAST_TRIED = 0.15, 0.5
 FEW, _MOST_TRIED = 5, 3
 _FIRST_BY_PATH, _THEN_BY_WORDS = 3, 2
 
@@ -96,6 +96,11 @@ def _in_order(named: list[Record], governing: list[Record], worded: list[Record]
 def _named_in(audience: Audience, task: str) -> dict[str, str]:
     """The reason for each Record that a task names by its id or alias, or that takes the place of one, by id."""
     named = [audience.index.catalog.records[place] for place in audience.index.names.named_in(task).positions]
+    for record in named[:_MOST_TRIED]:
+        if why_not := why_not_in_force(record, audience.day) or (
+            "" if in_scope(record, audience.facets) else "is for others"
+        ):
+            audience.notes.append(f"The task names {record.id}, which {shorten(why_not, 100)}. It does not bind you.")
     reasons = {heir.id: f"the task names {words}" for one in named for heir, words in _heirs(audience, one)}
     return reasons | {one.id: "the task names it" for one in named}
 

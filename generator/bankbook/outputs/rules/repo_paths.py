@@ -1,10 +1,12 @@
 """Paths as agents and people give them, turned into paths from the repo's root."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from bankbook.system.git_changes import files_within
 from bankbook.text.printable import one_line
 from bankbook.text.words import first_few, shorten
 
@@ -12,8 +14,9 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
 def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, notes: list[str]) -> list[str]:
-    """Each path once, with forward slashes. `root` is the checkout, if it is on this machine.
+    """Each path once, with forward slashes. A folder's ends in one.
 
+    `root` is the checkout, if it is on this machine. A folder there also stands for the files in it.
     Agents tend to give whole paths. Where the checkout is elsewhere, one is cut at the folder with the repo's name.
     """
     inside, outside = [], []
@@ -23,8 +26,10 @@ def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, not
             path = _below_the_checkout(path, root, repo)
         if _ABSOLUTE.match(path) or path.split("/")[0] in (".", ".."):
             outside.append(shorten(written, 80))
+        elif root and os.path.isdir(root / path):  # noqa: PTH112 (Path's own raises for a very long name)
+            inside += [f"{path}/", *files_within(root, path)]
         else:
-            inside.append(path)
+            inside.append(f"{path}/" if written.rstrip().endswith(("/", "\\")) else path)
     if outside:
         notes.append(f"No rule was looked up for {first_few(outside, 3)}: give a file or folder from the repo's root.")
     return list(dict.fromkeys(inside))
@@ -34,7 +39,7 @@ def _below_the_checkout(path: str, root: Path | None, repo: str | None) -> str:
     given = Path(path)
     # The checkout may be reached through a link, as /tmp is on macOS. A link within it keeps its own name.
     for step in (given, *given.parents) if given.is_absolute() else ():
-        if root and step.resolve() == root.resolve():
+        if root and os.path.realpath(step) == os.path.realpath(root):
             return given.relative_to(step).as_posix()
     _, folder, below = path.partition(f"/{posixpath.basename(repo)}/") if repo else ("", "", "")
     return below if folder else path

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from bankbook.model.record import Record, RecordType
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.fitting import first_within
 from bankbook.outputs.rules.listing import Room, listing, named
 from bankbook.outputs.rules.picking import Picks
 from bankbook.text.globs import Globs
@@ -12,7 +13,7 @@ from bankbook.text.inline_markdown import as_code, as_text
 from bankbook.text.words import counted, first_few, shorten
 
 # Together, and with the notes, they stay within the 65,536 characters of a comment on GitHub.
-_RULES_ROOM, _LIST_ROOM = Room(36_000), Room(8_000)
+_RULES_ROOM, _LIST_ROOM = Room(36_000), 8_000
 _MOST_NOTES, _LONGEST_NOTE = 8, 400
 
 
@@ -27,7 +28,7 @@ def summary(audience: Audience, picks: Picks | None, about: str) -> str:
     sections = [
         [f"## Rules for {about}" if picks else "## Rules"],
         [f"As they bind {whom} on {audience.day}."],
-        listed.lines or [f"No Record's paths or words match {about}." if picks else "No Record binds."],
+        listed.lines or ["No Record was picked, which is not permission." if picks else "No Record binds."],
         [f"No room was left for {counted(len(listed.left_out), 'more Record')}."] if listed.left_out else [],
         *_ending_soon(audience),
         *(_beside(audience, picks) if picks else ()),
@@ -64,9 +65,5 @@ def _beside(audience: Audience, picks: Picks) -> Iterator[list[str]]:
 
 
 def _as_many_as_fit(lines: Sequence[str]) -> list[str]:
-    room = _LIST_ROOM
-    for count, line in enumerate(lines):
-        if not room.holds([line]):
-            return [*lines[:count], f"- and {len(lines) - count:,} more"]
-        room = room.less([line])
-    return list(lines)
+    given = first_within(lines, _LIST_ROOM)
+    return given if len(given) == len(lines) else [*given, f"- and {len(lines) - len(given):,} more"]

@@ -4,6 +4,7 @@ A task names tools and chores, such as Terraform, while a rule names its subject
 also stands, at a lower weight, for the subjects that it belongs to.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -15,17 +16,20 @@ from bankbook.text.analyser import STOP_WORDS, parts_of_names, query_words, stem
 _AS_A_LONGER_WORD, _AS_ITS_SUBJECT = 5, 7  # in tenths, as IN_FULL
 _SHORTEST_LENGTHENED = 5  # "postgres" finds PostgreSQL, but "car" must not find cargo
 _MOST_WORDS, _MOST_LONGER_WORDS = 100, 5
+_CONTRACTION = re.compile(r"(?<=\w)['’](?:re|ve|ll|d|m|s)\b|\b\w+n['’]t\b")
 # What any task may say, whatever it is about.
 _CHORES = """about add after all also any before better between build change choose could create current each every
     existing feature fix get give going help implement improve instead it just keep let like make me more must my need
     new no not now off one only other out own please put remove replace same set some start straight support switch take
-    those try turn up update us use using via want way while without work write"""
+    those try turn up update us use using via want way while without work write
+    again already ask back because check come down here know mean much old people ready really something still sure
+    there thing think too very"""
 # The words that policies use for a subject, and the words that developers use within it.
 _SUBJECTS = {
     "accessibility": """a11y aria wcag contrast colour color keyboard screenreader alt font ui frontend css html react
         screen modal dialog button form dropdown menu icon tooltip widget""",
     "ai": "llm gpt chatgpt openai claude copilot gemini chatbot genai",
-    "api": "endpoint rest graphql grpc openapi swagger route webhook json payload",
+    "api": "endpoint rest graphql grpc openapi swagger route webhook payload response",
     "authentication access": "auth login logon signin sso oauth oidc saml jwt mfa rbac permission role admin",
     "backup": "snapshot restore dump recovery",
     "cache": "redis memcached valkey varnish memoise memoize",
@@ -34,17 +38,19 @@ _SUBJECTS = {
     "database relational": "db sql postgres postgresql mysql mariadb sqlite oracle mongodb dynamodb table schema orm",
     "dependency": "library package sdk npm pip maven gradle nuget cargo gem lockfile dependabot sbom upgrade bump",
     "deploy": "release rollout pipeline cd canary rollback",
-    "documentation": "readme docs runbook wiki diagram guide",
-    "encrypt": "tls ssl https http certificate cipher kms aes plaintext unencrypted",
+    "documentation": "readme docs runbook wiki diagram guide howto onboarding",
+    "encrypt": "tls mtls ssl https http cert certificate cipher kms aes plaintext unencrypted",
     "health": "liveness readiness probe healthz healthcheck",
+    "identifier": "uuid uuid4 guid ulid increment autoincrement sequence",
     "infrastructure": """terraform tf cloudformation pulumi bicep ansible cdk helm iac provision aws azure gcp bucket
         vpc subnet vm ec2 s3 cluster dns""",
     "licence license": "mit gpl apache copyright opensource",
-    "log": "logger print println stdout stderr syslog log4j debug",
+    "log": "logger print println stdout stderr syslog debug log4j logback slf4j serilog winston pino",
     "monitor": "alert alarm dashboard metric prometheus grafana datadog cloudwatch observability telemetry",
     "personal privacy": "pii gdpr email phone passport birth retention consent",
     "queue message event": "kafka rabbitmq sqs sns pubsub nats broker subscribe",
-    "reliability resilience": "retry timeout failover outage uptime slo sla autoscale redundancy breaker crash",
+    "reliability resilience": "retry timeout failover outage uptime slo sla autoscale hpa peak breaker crash",
+    "review": "pr reviewer approver codeowners",
     "secret": "password credential token key apikey passphrase env dotenv vault",
     "test": "pytest jest junit cypress playwright selenium mock coverage e2e spec tdd flaky",
     "vulnerability security": "cve exploit xss injection csrf owasp",
@@ -73,7 +79,7 @@ def terms_in(text: str) -> set[str]:
 def _words_of(task: str, terms: Terms) -> Iterator[str]:
     """A name such as MySQL stays whole if some Record has it. Any other, such as retryPolicy, gives its parts too."""
     parts = parts_of_names(task)
-    for word in query_words(task):
+    for word in query_words(_CONTRACTION.sub("", task)):
         yield word
         if word in parts and not terms.postings(stem(word), ""):
             yield from parts[word]

@@ -64,7 +64,10 @@ def _as_elements(prose: Sequence[Block]) -> HtmlElement:
     """Turns prose back into the elements of a page, so that both are read by the same rules."""
     body = Element("div")
     open_items: list[HtmlElement] = []  # the latest item at each depth of a list
-    for block in (block for block in prose if block.kind is not BlockKind.CODE):
+    for block in prose:
+        if block.kind is BlockKind.CODE:  # prose doesn't say how deep in a list it stands
+            SubElement(open_items[-1] if open_items else body, "pre").text = block.text
+            continue
         del open_items[0 if block.kind is BlockKind.HEADING else block.level :]
         parent = open_items[-1] if open_items else body
         if block.number == TABLE_ROW:
