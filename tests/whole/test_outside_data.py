@@ -100,4 +100,4 @@ def test_the_right_rule_for_a_coding_task_is_always_named():
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
     tasks, found = re.search(r"tuning, (\d+) tasks: .* top five (\d+)", done.stdout).groups()
-    assert int(found) >= 0.8 * int(tasks)
+    assert int(found) >= 0.85 * int(tasks)

@@ -11,7 +11,6 @@ from bankbook.model.scope import binding, relief, relieves_nothing, unknown_in_s
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
-from bankbook.outputs.rules.wording import requirements_of
 from bankbook.text.words import counted, first_few, shorten
 
 
@@ -69,6 +68,8 @@ class Audience:
 
     def requirements_of(self, record: Record) -> list[str]:
         """What a Record asks, or nothing, with a note, if its text can't be had."""
+        from bankbook.outputs.rules.wording import requirements_of  # slow to import, and a server should start quickly
+
         try:
             return requirements_of(record, self.index.prose[record.id])
         except BuildReplacedError:
