@@ -58,7 +58,7 @@ class Answers:
     def applies(self, audience: Audience, offset: int) -> shapes.AppliesReply:
         """Gives one page of the Records that bind a repo and the Facets asked for."""
         found, facets = audience.binding, audience.facets
-        reader = trimmed({"repo": audience.repo, "facets": sorted(facets)}, ONE_ITEM_ROOM)
+        reader = trimmed({"repo": audience.asked_repo, "facets": sorted(facets)}, ONE_ITEM_ROOM)
         if len(reader["facets"]) < len(facets):
             self.notes.append(f"Only the first of {len(facets):,} Facets are named here, but all of them count.")
         room = ITEMS_ROOM - size_as_json(reader)

@@ -66,7 +66,7 @@ class _Draft:
             already_tried=list(map(self._tried, picks.tried)),
             other_rules=[shapes.Named(id=rule.id, title=_title(rule)) for rule in other_rules[:names]],
             others=len(audience.binding) - len(records) - len(other_rules[:names]),
-            repo=audience.repo and shorten(audience.repo, _LONGEST_TITLE),
+            repo=audience.asked_repo and shorten(audience.asked_repo, _LONGEST_TITLE),
             facets=trimmed(sorted(audience.facets), _FACETS_ROOM),
             unknown_status=audience.unknown_count,
         )

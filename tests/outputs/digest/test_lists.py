@@ -58,6 +58,13 @@ def ids_in(*passages):
     return [re.search(r"\((\w{10})[,)]", line)[1] for line in lines_in(*passages)]
 
 
+def test_a_small_organisations_list_names_every_rule_with_the_repos_own_first():
+    records = [*(rule(f"org{n:02}") for n in range(25)), rule("zown", "service:s0")]
+    texts = texts_of(edition_of(records, {"acme/r0": ("service:s0",)}))
+    assert ids_in(*passages(texts, "What binds the repo acme/r0")) == [one.id for one in (records[-1], *records[:-1])]
+    assert "shared-lists" not in texts
+
+
 def test_one_passage_says_what_binds_a_repo(bank):
     every_standing(bank).add("web", "PolicyRule", applies_to="[team:web]")
     bank.exception("astray", "web", applies_to="[service:orders]")
@@ -161,7 +168,7 @@ def test_a_large_organisations_lists_hold_all_that_binds_a_repo_and_nothing_else
     shared = {label: ids_in(*passages(texts, heading)) for heading, label in shared_headings(texts)}
     for repo in ("acme/r0", "acme/r9", "acme/r499"):
         (own,) = passages(texts, f"What binds the repo {repo}")
-        assert f"Every org-wide PolicyRule binds {repo}" in own
+        assert f"{repo} is bound by every org-wide PolicyRule" in own
         assert ("Exceptions for more than 8." in own) == ("domain:d9" in REPOS[repo])
         more = [
             one for label, ids in shared.items() if {*label.split(", ")} & {"org-wide", *REPOS[repo]} for one in ids

@@ -38,7 +38,7 @@ from bankbook.text.words import address_slug, first_few, shorten
 
 _FEW_REPOS = 8  # a rule is repeated for at most so many, so that is how many lists an edit to it can change
 _SOME_REPOS = 50  # the same for an Exception, which is what sets a repo apart from the rest
-_FEW_ORG_WIDE = 12  # with more, no list would fit in a passage
+_FEW_ORG_WIDE = 50  # they come last in a list, and more would take it past a few passages
 _FEW_PARTS = 4
 _USUAL_HEAD, _USUAL_LINE = 500, 130  # in characters; a line's without its title
 _FACETS_IN_A_HEADING = 8
@@ -109,7 +109,7 @@ class _Lists:
 
     def _statement(self, repo: str, *, is_empty: bool, is_crowded: bool) -> str:
         """Says what binds a repo, and how much of that its list holds."""
-        sentences = [f"Every org-wide PolicyRule binds {repo}, and so does every PolicyRule for one of its Facets."]
+        sentences = [f"The repo {repo} is bound by every org-wide PolicyRule, and by each for one of its Facets."]
         if self._repeats_all:
             what = "PolicyRules and Exceptions in force"
         else:

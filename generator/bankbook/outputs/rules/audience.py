@@ -5,7 +5,6 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from bankbook.model.catalog import Catalog
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, relief, relieves_nothing, unknown_in_scope
 from bankbook.model.standing import ENDS_SOON_DAYS
@@ -20,7 +19,7 @@ class Audience:
 
     index: Index
     day: dt.date
-    repo: str | None
+    asked_repo: str | None
     facets: Set[str]
     notes: list[str]  # caveats for whoever asked
     lacks_bodies: bool = False  # whether a site was out of reach when a Record's text was needed
@@ -32,10 +31,16 @@ class Audience:
         facets |= queries.facets_of_repos(index.catalog, [repo] if repo else [], notes)
         if not repo and not asked:
             notes.append("No repo or Facets were given, so these are the org-wide Records only.")
-        audience = cls(index, day, _as_listed(repo, index.catalog) if repo else None, facets, notes)
+        audience = cls(index, day, repo, facets, notes)
         if unknown := audience.unknown_count:
             notes.append(f"Not listed: {counted(unknown, 'Record')} in this scope whose status is unknown.")
         return audience
+
+    @cached_property
+    def repo(self) -> str | None:
+        """The repo's name as the Sources spell it, so that the case of a clone's address changes no file."""
+        name = queries.repo_named(self.asked_repo or "")
+        return next((one for one in self.index.catalog.consumers if one.casefold() == name.casefold()), name or None)
 
     @cached_property
     def binding(self) -> list[Record]:
@@ -85,9 +90,3 @@ def meant_for(exception: Record) -> str:
     """Words to follow an Exception's name if it has `paths`, so that nobody takes it as permission for every file."""
     globs = first_few((shorten(glob, 80) for glob in exception.paths), 5)
     return f", meant for the paths {globs}" if globs else ""
-
-
-def _as_listed(written: str, catalog: Catalog) -> str:
-    """A repo's name as the Sources spell it, so that the case of a clone's address changes no output."""
-    repo = queries.repo_named(written)
-    return next((name for name in catalog.consumers if name.casefold() == repo.casefold()), repo)
