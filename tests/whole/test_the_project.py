@@ -12,9 +12,14 @@ import pytest
 import typer.main
 
 from bankbook.cli import app
+from bankbook.corpus.edition_filter import edition_of
+from bankbook.corpus.load import load
 from bankbook.model import limits
+from bankbook.outputs.rules.wording import requirements_of
+from bankbook.settings.project import find_project
 from bankbook.settings.schema import Settings, SourceSettings
 from support.agent import Agent
+from support.banks import DAY
 from support.graph import FOLDER_URL
 from support.running import REPO, build, commit, files_holding, needs_bash, run_json, tree
 
@@ -140,3 +145,10 @@ def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
     assert (f"{requirement}@{head}" in Path("new/.github/workflows/bankbook-publish.yml").read_text()) == (
         route == "git"
     )
+
+
+def test_every_rule_of_the_example_gives_an_agent_its_requirements(monkeypatch):
+    monkeypatch.chdir(REPO)
+    edition = edition_of(load(find_project()), DAY)
+    rules = [one for one in edition.catalog.records if one.type == "PolicyRule"]
+    assert rules and [one.title for one in rules if not requirements_of(one, edition.prose[one.id])] == []

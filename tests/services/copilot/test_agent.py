@@ -40,7 +40,7 @@ def test_it_is_scoped_to_the_folder_and_told_what_binds(package):
 
 def test_the_labels_that_it_is_sent_to_are_in_the_parts(package, bank):
     every_standing(bank)
-    for number in range(13):
+    for number in range(51):  # enough for a shared list
         bank.add(f"wide{number}", "PolicyRule")
     bank.exception("january", "rule", effective_to="2030-01-31")
     parts = "".join(

@@ -16,19 +16,18 @@ from bankbook.model.body import SECTION_LINK, TABLE_ROW, Block, BlockKind
 from bankbook.model.record import Record, RecordType
 from bankbook.text.words import bare
 
+_RULE_HEADING = re.compile(r"(?:the )?rule")  # as `bankbook new` writes it
+_POLICY_HEADING = re.compile(r"(?:the |our )?(?:policy|standard|rules|requirements?|(?:policy )?statements?)")
 _DECISION_HEADING = re.compile(r"(?:the |our )?decisions?(?: outcome| made)?|chosen (?:option|solution)|outcome")
 
 
 def requirements_of(record: Record, prose: Sequence[Block]) -> list[str]:
-    """A PolicyRule's requirements, or what a Decision decides, each on one line.
-
-    A short rule often has no "must". Its decision, or else its opening, then stands for it.
-    """
+    """A PolicyRule's requirements, or what a Decision decides, each on one line."""
     body = _as_elements(prose)
     if record.type is RecordType.POLICY_RULE:
-        found = requirements_in(body) or _decision(body) or _opening(body)
+        found = _of_a_rule(body)
     else:
-        found = _decision(body) if record.type is RecordType.DECISION else []
+        found = _under(_DECISION_HEADING, body) if record.type is RecordType.DECISION else []
     lines = (f"{one.section} › {_with_items(one)}" if one.section else _with_items(one) for one in found)
     # An earlier release's prose doesn't mark a table of contents, which repeats the headings that are requirements.
     return list({line.removesuffix("."): line for line in lines}.values())
@@ -40,13 +39,21 @@ def _with_items(requirement: Requirement) -> str:
     return " • ".join([requirement.text, *items])
 
 
-def _decision(body: HtmlElement) -> list[Requirement]:
-    """What stands right under a heading such as "Decision". Its subsections tend to weigh options and consequences."""
+def _of_a_rule(body: HtmlElement) -> list[Requirement]:
+    """A section called "Rule" counts whole, with or without a "must". A rule that has neither gives its next best."""
+    stated = _under(_RULE_HEADING, body)
+    in_stated = " ".join(map(_with_items, stated))
+    found = stated + [one for one in requirements_in(body) if not stated or _with_items(one) not in in_stated]
+    return found or _under(_POLICY_HEADING, body) or _under(_DECISION_HEADING, body) or _opening(body)
+
+
+def _under(heading: re.Pattern[str], body: HtmlElement) -> list[Requirement]:
+    """What stands right under such a heading. Its subsections tend to weigh options and consequences."""
     return [
         _quoted(passage)
         for passage, above in passages_of(body)
         if above and not passage.is_heading
-        if _DECISION_HEADING.fullmatch(bare(above[-1])) and not any(map(heads_an_aside, above))
+        if heading.fullmatch(bare(above[-1])) and not any(map(heads_an_aside, above))
     ]
 
 
