@@ -45,10 +45,10 @@ def report(asked: Question, index: Index, day: dt.date, caveats: list[str], outp
         dict.fromkeys([*from_the_root(asked.paths, asked.root, audience.repo, answers.notes), *(asked.changed or ())])
     )
     if output == "json":
-        narrow = asked.is_narrow
-        reply = (
-            task_reply(audience, asked.task, paths, asked.offset) if narrow else answers.applies(audience, asked.offset)
-        )
+        if asked.is_narrow:
+            reply = task_reply(audience, asked.task, paths, asked.offset)
+        else:
+            reply = answers.applies(audience, asked.offset)
         return json.dumps(reply.model_dump(mode="json"), ensure_ascii=False) + "\n"
     picks = pick(audience, asked.task, paths) if asked.is_narrow else None
     if output == "markdown":
@@ -60,8 +60,7 @@ def report(asked: Question, index: Index, day: dt.date, caveats: list[str], outp
 
 
 def _everything(audience: Audience) -> Iterator[str]:
-    whom = audience.repo or ", ".join(sorted(audience.facets)) or "every repo"
-    yield f"On {audience.day}, {whom} is bound by {counted(len(audience.binding), 'Record')}."
+    yield f"On {audience.day}, {audience.name} is bound by {counted(len(audience.binding), 'Record')}."
     for record in audience.binding:
         is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(audience.index.catalog, record, audience.day)
         yield f"{_named(record)}{' (relieves nothing)' if is_idle else ''}"

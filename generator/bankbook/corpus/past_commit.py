@@ -20,7 +20,7 @@ from bankbook.system import git
 def load_base(project: Project, revision: str, notes: list[str]) -> Corpus:
     """Loads the project as it was at a commit, and adds to `notes` whatever that can't show."""
     root = git.repository_root(project.root.resolve())
-    commit = root and git.ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    commit = root and git.commit_named(root, revision)
     if not root or not commit:
         raise BankbookError(f"{revision} is not a commit of a git repository here; in a shallow clone, fetch it first")
     with _checkout(root, commit) as copy:
@@ -66,8 +66,7 @@ def _catalogue_then(catalogue: Catalogue, root: Path, copy: Path, notes: list[st
         catalogue = Catalogue(file, read_config(copy / file.parent.relative_to(root)).settings.backstage)
     if not catalogue.patterns:
         return catalogue
-    listing = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or ""
-    ours = {root / name for name in listing.split("\0")}
+    ours = {root / name for name in git.files(root)}
     patterns = patterns_of([catalogue])
     others = [one for one in files_of(patterns) if one not in ours]
     if others:

@@ -14,7 +14,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import binding, exceptions_in_force, in_scope
+from bankbook.model.scope import binding, binds, exceptions_in_force, in_scope
 from bankbook.model.standing import in_force, standing
 from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
 from bankbook.outputs.index import queries
@@ -77,7 +77,7 @@ class Answers:
             self.notes.append("Some long values in metadata are cut short.")
         metadata |= {"as_of": str(self.day), "notes": fitting_notes(self.notes)}
         lead, text = self._text(item)
-        url = self.index.site.address(item.url)
+        lead, url = trimmed(lead, _LEAD_ROOM), self.index.site.address(item.url)
 
         def fetched(length: int) -> shapes.Fetched:
             end = offset + length
@@ -86,7 +86,7 @@ class Answers:
             return shapes.Fetched(
                 id=item.id,
                 title=shorten(item.title, _LONGEST_TITLE),
-                text=trimmed(lead, _LEAD_ROOM) + text[offset:end] + more,
+                text=lead + text[offset:end] + more,
                 url=url,
                 metadata=metadata | ({"next_offset": end} if is_cut else {}),
             )
@@ -97,9 +97,10 @@ class Answers:
         """Fetches as many of the ids as fit in one reply, and lists the rest as unread."""
         documents: list[shapes.Fetched] = []
         waiting = list(dict.fromkeys(ids))
-        if (size := size_as_json(waiting)) > _IDS_ROOM:
+        asked, size_of_ids = len(waiting), size_as_json(waiting)
+        if size_of_ids > _IDS_ROOM:
             raise UsageError(f"the ids are over {_IDS_ROOM:,} characters in all; ask for fewer at a time")
-        room = ITEMS_ROOM - size
+        room = ITEMS_ROOM - size_of_ids  # they may all come back as unread
         size = size_as_json(self.notes)
         while waiting:
             found: shapes.Fetched | str
@@ -110,7 +111,7 @@ class Answers:
             except BankbookError as trouble:
                 found = shorten(str(trouble), _LONGEST_TITLE)
             size += size_as_json(found) + 2
-            if size > room and len(waiting) < len(set(ids)):
+            if size > room and len(waiting) < asked:  # the first is always answered
                 self.notes.append(f"{counted(len(waiting), 'id')} didn't fit in this reply; they are under unread.")
                 break
             if isinstance(found, str):
@@ -149,8 +150,8 @@ class Answers:
             self.notes.append("A Facet with very many repos is given several times, each with some of them.")
 
         def count(row: tuple[str, Sequence[str]]) -> shapes.FacetCount:
-            binds = sum(in_force(record, self.day) for record in catalog.by_facet.get(row[0], ()))
-            return shapes.FacetCount(facet=row[0], in_force=binds, repos=list(row[1]))
+            how_many = sum(in_force(record, self.day) for record in catalog.by_facet.get(row[0], ()))
+            return shapes.FacetCount(facet=row[0], in_force=how_many, repos=list(row[1]))
 
         facets, paging = self._page(rows, count, offset, len(rows))
         return shapes.FacetsReply(facets=facets, org_wide_in_force=len(binding(catalog, set(), self.day)), **paging)
@@ -195,7 +196,7 @@ class Answers:
         if header.get("relieves_nothing"):
             snippet = f"It relieves nothing, since its PolicyRule is not in force. {snippet}"
         if facets is not None:
-            header["binds_repo"] = isinstance(item, Record) and in_force(item, self.day) and in_scope(item, facets)
+            header["binds_repo"] = isinstance(item, Record) and binds(item, facets, self.day)
         return shapes.Hit.model_validate(header | {"url": self.index.site.address(item.url), "snippet": snippet})
 
     def _header(self, item: Record | Memory, reader: Set[str] | None = None) -> shapes.Header:

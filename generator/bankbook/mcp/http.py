@@ -13,9 +13,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bankbook.model.finding import BankbookError, UsageError
-from bankbook.system.web import is_loopback
+from bankbook.system.web import MCP_TOKEN_VARIABLE, is_loopback
 
-TOKEN_VARIABLE = "BANKBOOK_MCP_TOKEN"
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 
 
@@ -34,7 +33,9 @@ class Access:
             raise UsageError(f"on {self.host}, name each host that clients will use, with --allowed-host")
         # A proxy in front of loopback makes it public too.
         if self.allowed_hosts and not (self.token or self.is_anonymous):
-            raise UsageError(f"others can reach this server: set {TOKEN_VARIABLE} to a secret, or choose --anonymous")
+            raise UsageError(
+                f"others can reach this server: set {MCP_TOKEN_VARIABLE} to a secret, or choose --anonymous"
+            )
 
 
 def make_app(server: MCPServer, access: Access) -> ASGIApp:

@@ -10,7 +10,7 @@ from bankbook.text.words import shorten
 
 REPLY_CHARACTERS = 40_000
 # What a reply's items may take. The rest is for its notes and its own keys.
-ITEMS_ROOM = 34_000
+ITEMS_ROOM = REPLY_CHARACTERS - 6_000
 ONE_ITEM_ROOM = 15_000
 CUT_SHORT = "Some long values are cut short in this reply; fetch gives a Record's whole text."
 _NOTES_ROOM = 3_000

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bankbook.mcp import shapes
 from bankbook.mcp.sizes import fitting_notes, size_as_json, trimmed, trimmed_shape
 from bankbook.model.record import Record
+from bankbook.model.scope import binds
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.fitting import most_that_fits, within
 from bankbook.outputs.rules.picking import FEW, Pick, Picks, pick
@@ -14,8 +15,8 @@ TASK_REPLY_CHARACTERS = 8_000  # past 8 KB, Copilot in VS Code puts a reply in a
 _ROOM = TASK_REPLY_CHARACTERS - 200  # a client may escape quotes and dashes
 _MOST_EXCEPTIONS = 10
 _ONE_PICK_ROOM, _NOTES_ROOM, _FACETS_ROOM = 2_500, 1_400, 600
-# The picks may take this much before any requirement, and then keep this much for those, however many rules bind.
-_BARE_PICKS_ROOM, _KEPT_FOR_REQUIREMENTS = 5_000, 2_000
+_BARE_PICKS_ROOM = 5_000  # for the reply without any requirement or other rule
+_KEPT_FOR_REQUIREMENTS = 2_000  # however many other rules there are to name
 _LONGEST_TITLE, _LONGEST_SUMMARY = 150, 250
 _HOW_TO_READ = "Picked by words and paths, so check other_rules too: they bind. Fetch a Record for its whole text."
 _NOTHING_PICKED = "No Record matched, which is not permission. Check other_rules, or ask without a task or paths."
@@ -107,7 +108,7 @@ class _Draft:
 
     def _tried(self, record: Record) -> shapes.Tried:
         end = self._audience.index.catalog.chain_end(record)
-        replaced_by = end.id if end and end in self._audience.binding else None
+        replaced_by = end.id if end and binds(end, self._audience.facets, self._audience.day) else None
         return shapes.Tried(id=record.id, title=_title(record), status=str(record.status), replaced_by=replaced_by)
 
 

@@ -78,9 +78,13 @@ class Catalog:
                 joined[name] = tuple(dict.fromkeys((*joined.get(name, ()), *facets)))
         return {name: joined[name] for name in sorted(joined, key=str.casefold)}
 
+    def listed_name(self, repo: str) -> str | None:
+        """A Consumer repo's name as the Sources spell it, or None if it is not listed."""
+        return next((name for name in self.consumers if name.casefold() == repo.casefold()), None)
+
     def facets_of(self, repo: str) -> tuple[str, ...] | None:
         """A Consumer repo's Facets, or None if it is not listed."""
-        return next((facets for name, facets in self.consumers.items() if name.casefold() == repo.casefold()), None)
+        return None if (name := self.listed_name(repo)) is None else self.consumers[name]
 
     @cached_property
     def by_facet(self) -> dict[str, list[Record]]:

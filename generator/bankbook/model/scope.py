@@ -71,9 +71,14 @@ def relieves_nothing(catalog: Catalog, exception: Record, day: dt.date) -> bool:
     return not any(in_force(rule, day) for rule in catalog.rules_of(exception))
 
 
+def binds(record: Record, facets: Set[str], day: dt.date) -> bool:
+    """Whether a Record binds a reader with these Facets on a day."""
+    return in_scope(record, facets) and in_force(record, day)
+
+
 def binding(catalog: Catalog, facets: Set[str], day: dt.date) -> list[Record]:
     """All that binds a reader with these Facets on a day."""
-    return [record for record in catalog.records if in_scope(record, facets) and in_force(record, day)]
+    return [record for record in catalog.records if binds(record, facets, day)]
 
 
 def unknown_in_scope(catalog: Catalog, facets: Set[str], day: dt.date) -> int:

@@ -78,6 +78,17 @@ def commit(folder: Path) -> str | None:
     return ask(folder, "rev-parse", "--verify", "--quiet", "HEAD")
 
 
+def commit_named(folder: Path, revision: str) -> str | None:
+    """Gives the hash of the commit that a user names, as by a branch or a tag."""
+    return ask(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+
+def files(root: Path, below: str = ".") -> list[str]:
+    """Lists the files in a folder of a checkout that git doesn't ignore, by their paths from its root."""
+    listed = ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", f":(literal){below}")
+    return list(filter(None, (listed or "").split("\0")))
+
+
 class Checkout(NamedTuple):
     """The repo that someone works in, as far as it is known."""
 

@@ -1,16 +1,16 @@
-"""The files that a branch changes, or that a folder holds."""
+"""The files that a branch changes."""
 
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError
 from bankbook.system import git
-from bankbook.system.git_log import literal, run_git
+from bankbook.system.git_log import run_git
 
 
 def changed_since(root: Path, base: str) -> list[str]:
     """The files that differ from where this branch left `base`, committed or not. A moved file has both its names."""
     advice = "In a shallow clone, fetch more history first; in GitHub Actions, give checkout `fetch-depth: 0`"
-    commit = git.ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
+    commit = git.commit_named(root, base)
     if not commit:
         raise BankbookError(f"{base} is not a commit of the repository here; give one such as origin/main. {advice}")
     fork = git.ask(root, "merge-base", commit, "HEAD")
@@ -19,9 +19,3 @@ def changed_since(root: Path, base: str) -> list[str]:
     changed = run_git(root, "--no-optional-locks", "diff", "--name-only", "--no-renames", "-z", fork, "--")
     new = run_git(root, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted(set(filter(None, (changed + new).decode("utf-8", "replace").split("\0"))))
-
-
-def files_within(root: Path, folder: str) -> list[str]:
-    """The files below one of a checkout's folders, by their paths from its root, but for those that git ignores."""
-    listed = git.ask(root, "ls-files", "--cached", "--others", "--exclude-standard", "-z", "--", literal(folder))
-    return list(filter(None, (listed or "").split("\0")))

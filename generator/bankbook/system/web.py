@@ -8,6 +8,8 @@ from requests.auth import AuthBase
 
 from bankbook.model.finding import BankbookError
 
+MCP_TOKEN_VARIABLE = "BANKBOOK_MCP_TOKEN"  # the server reads it, and clients' settings name it
+
 
 class BearerToken(AuthBase):
     """Sends a token as requests' `auth`, since an entry in ~/.netrc would replace a plain header."""

@@ -23,6 +23,8 @@ _MONTH_NAMES = (
     "november nov novembre noviembre novembro",
     "december dec decembre dezember dez diciembre dic dezembro",
 )
+# The calendar module's names follow the locale.
+ENGLISH_MONTHS = tuple(names.split()[0].capitalize() for names in _MONTH_NAMES)
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 _DAY = r"(?<![\d])(?P<day>\d{1,2})(?:st|nd|rd|th|er|o|°)?"

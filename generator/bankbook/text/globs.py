@@ -69,7 +69,7 @@ def parse_glob(text: str) -> Glob:
 
 
 def _from_the_root(pattern: str) -> list[str]:
-    """The patterns that a client needs for one, since a folder's name stands for all that is in it."""
+    """Tidies a pattern. If it may name a folder, one for the folder's content is added, since clients need that."""
     names = [name for name in pattern.split("/") if name not in ("", ".")]
     tidy = "/".join(names)
     if not names or pattern.endswith("/"):
@@ -80,7 +80,7 @@ def _from_the_root(pattern: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _matcher(glob: Glob) -> Callable[[str], object]:
-    """Makes the test of a path. A folder passes it too, if the glob names something wanted within that folder."""
+    """Makes the function that says whether a path matches. So does a folder within which the glob names files."""
     from wcmatch.glob import DOTGLOB, FORCEUNIX, GLOBSTAR, translate
 
     def translated(patterns: Iterable[str]) -> list[str]:

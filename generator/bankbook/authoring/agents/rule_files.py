@@ -54,11 +54,10 @@ class _Planner:
     def __init__(self, audience: Audience, root: Path) -> None:
         self._audience, self._root = audience, root
         self._files = RuleFiles()
-        records = (one for one in audience.binding if one.type is not RecordType.EXCEPTION)
-        self._records = sorted(records, key=self._turn)
+        self._records = sorted(audience.binding_but_exceptions, key=self._priority)
 
-    def _turn(self, record: Record) -> tuple[int, bool, bool]:
-        """Where room runs out, what sets this repo apart is kept before what is org-wide."""
+    def _priority(self, record: Record) -> tuple[int, bool, bool]:
+        """The order in which Records get room: by type; those with an Exception here first; org-wide last."""
         return list(RecordType).index(record.type), not self._audience.exceptions_to(record), not record.applies_to
 
     def plan(self, agents_file: Path, readers: Collection[str]) -> RuleFiles:

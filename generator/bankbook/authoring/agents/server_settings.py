@@ -4,12 +4,13 @@ import json
 import shlex
 from typing import Any
 
-_TOKEN = "BANKBOOK_MCP_TOKEN"
+from bankbook.system.web import MCP_TOKEN_VARIABLE
+
 # Each client's file, its key for servers, and how it names a variable of the environment.
 _CLIENTS = (
-    ("Claude Code", ".mcp.json", "mcpServers", f"${{{_TOKEN}}}"),
-    ("VS Code", ".vscode/mcp.json", "servers", f"${{env:{_TOKEN}}}"),
-    ("Cursor", ".cursor/mcp.json", "mcpServers", f"${{env:{_TOKEN}}}"),
+    ("Claude Code", ".mcp.json", "mcpServers", f"${{{MCP_TOKEN_VARIABLE}}}"),
+    ("VS Code", ".vscode/mcp.json", "servers", f"${{env:{MCP_TOKEN_VARIABLE}}}"),
+    ("Cursor", ".cursor/mcp.json", "mcpServers", f"${{env:{MCP_TOKEN_VARIABLE}}}"),
 )
 
 
@@ -27,11 +28,11 @@ def client_settings(site: str | None, server_url: str | None) -> str:
         for client, file, key, token in _CLIENTS
     ]
     if not server_url:
-        return "\n\n".join(
-            [*settings, f"Or, for Claude Code: claude mcp add bankbook -- bankbook {shlex.join(arguments)}"]
-        )
-    command = (
-        f'claude mcp add --transport http bankbook {shlex.quote(server_url)} --header "Authorization: Bearer ${_TOKEN}"'
-    )
-    advice = f"Set {_TOKEN} to the server's token. If the server runs with --anonymous, leave the header out."
-    return "\n\n".join([*settings, f"Or, for Claude Code: {command}", advice])
+        settings.append(f"Or, for Claude Code: claude mcp add bankbook -- bankbook {shlex.join(arguments)}")
+    else:
+        header = f'--header "Authorization: Bearer ${MCP_TOKEN_VARIABLE}"'
+        settings += [
+            f"Or, for Claude Code: claude mcp add --transport http bankbook {shlex.quote(server_url)} {header}",
+            f"Set {MCP_TOKEN_VARIABLE} to the server's token. If it runs with --anonymous, leave the header out.",
+        ]
+    return "\n\n".join(settings)

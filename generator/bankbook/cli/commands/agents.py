@@ -63,7 +63,7 @@ def applies(
 
 
 def _from_here(path: str) -> str:
-    """A person types a path from the working folder, and a script often from the repo's root. Where it starts tells."""
+    """Makes a path absolute if its first part is in the working folder. Any other is taken from the repo's root."""
     start, _, _ = path.replace("\\", "/").partition("/")
     return f"{Path.cwd().as_posix()}/{path}" if os.path.lexists(start) else path
 
@@ -120,7 +120,8 @@ def mcp(
     if not http:
         make_server(keeper, as_of, _agents_checkout()).run()
         return
-    from bankbook.mcp.http import TOKEN_VARIABLE, Access, serve_http
+    from bankbook.mcp.http import Access, serve_http
+    from bankbook.system.web import MCP_TOKEN_VARIABLE
 
-    access = Access(host, allowed_hosts or (), os.environ.get(TOKEN_VARIABLE, "").strip(), anonymous)
+    access = Access(host, allowed_hosts or (), os.environ.get(MCP_TOKEN_VARIABLE, "").strip(), anonymous)
     serve_http(make_server(keeper, as_of), access, port, lambda url: note(f"Serving MCP at {url}"))

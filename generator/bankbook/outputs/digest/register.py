@@ -11,26 +11,12 @@ from bankbook.model.standing import in_force
 from bankbook.outputs.digest.entries import effect_of, last_day_of, name_of
 from bankbook.outputs.digest.listing import list_pieces
 from bankbook.outputs.digest.packing import Part, Piece, fit_in_one, key_of, packed
+from bankbook.text.dates import ENGLISH_MONTHS
 from bankbook.text.words import shorten
 
 _NAME, _SUBJECT = "exceptions-register", "Exceptions register, by last day"
 _NO_LAST_DAY = "no-last-day"  # sorts after every year
 _LONGEST_VALUE = 200
-# Not the calendar module's, which follow the locale.
-_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
 
 
 def register_parts(edition: Edition) -> Iterator[Part]:
@@ -61,7 +47,7 @@ def _month(exception: Record) -> list[str]:
 def _list(exceptions: list[Record], edition: Edition) -> Iterator[Piece]:
     """The list of one month's Exceptions, or of those that have no last day."""
     if last := exceptions[0].effective_to:
-        month = f"{_MONTHS[last.month - 1]} {last.year}"
+        month = f"{ENGLISH_MONTHS[last.month - 1]} {last.year}"
         heading = f"Exceptions that end in {month}"
         words = f"These Exceptions in force expire in {month}. Each gives no relief after its last day."
     else:

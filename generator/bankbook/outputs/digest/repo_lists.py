@@ -13,9 +13,9 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import (
     ORG_WIDE,
+    binds,
     by_scope,
     exceptions_in_force,
-    in_scope,
     relief,
     scope_label,
     scopes_of,
@@ -125,7 +125,7 @@ class _Lists:
     def _rules_relieved(self, record: Record, facets: Set[str]) -> list[Record]:
         """The rules that bind a repo and that this Record, if it is one of the repo's Exceptions, departs from."""
         rules = self._edition.catalog.rules_of(record)
-        return [one for one in rules if in_force(one, self._edition.day) and in_scope(one, facets)]
+        return [one for one in rules if binds(one, facets, self._edition.day)]
 
     def _rule_line(self, rule: Record, repo: str, facets: Set[str]) -> str:
         edition = self._edition

@@ -19,6 +19,7 @@ from bankbook.outputs.index.local import IndexKeeper
 from bankbook.outputs.index.naming import exact_records
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
 from bankbook.outputs.index.search import Ranking, rank
+from bankbook.outputs.index.search_index import Terms
 from bankbook.system.git import parse_remote
 from bankbook.text.words import did_you_mean, fold, nearest
 
@@ -141,14 +142,18 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
 def ranked_records(index: Index, text: str, filtered_by: Collection[str]) -> Ranking:
     """Ranks the Records for a query, with those that it names first. Its twin is `rankRecords` in ranking.js."""
     named = index.names.named_in(text[: limits.QUERY_CHARACTERS])
+    ranking, caveat = search_records(index, lambda terms: rank(text, terms, named.positions, filtered_by))
+    return Ranking(ranking.positions, [caveat, *named.notes] if caveat else list(named.notes or ranking.notes))
+
+
+def search_records(index: Index, search: Callable[[Terms], Result]) -> tuple[Result, str]:
+    """Runs a search on the Records' terms. If those are out of reach, it uses their headers, and gives a caveat too."""
     try:
-        ranking = rank(text, index.record_terms(), named.positions, filtered_by)
+        return search(index.record_terms()), ""
     except BuildReplacedError:
         raise
     except UnavailableError as trouble:
-        ranking = rank(text, index.header_terms, named.positions, filtered_by)
-        return Ranking(ranking.positions, [f"Only titles and summaries were searched. {trouble}", *named.notes])
-    return Ranking(ranking.positions, list(named.notes or ranking.notes))
+        return search(index.header_terms), f"Only titles and summaries were searched. {trouble}"
 
 
 def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> list[Record]:

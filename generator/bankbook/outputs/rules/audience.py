@@ -40,12 +40,22 @@ class Audience:
     def repo(self) -> str | None:
         """The repo's name as the Sources spell it, so that the case of a clone's address changes no file."""
         name = queries.repo_named(self.asked_repo or "")
-        return next((one for one in self.index.catalog.consumers if one.casefold() == name.casefold()), name or None)
+        return self.index.catalog.listed_name(name) or name or None
+
+    @property
+    def name(self) -> str:
+        """What to call them in a sentence."""
+        return self.repo or ", ".join(sorted(self.facets)) or "every repo"
 
     @cached_property
     def binding(self) -> list[Record]:
         """All that binds them, in the Digest's order."""
         return binding(self.index.catalog, self.facets, self.day)
+
+    @property
+    def binding_but_exceptions(self) -> list[Record]:
+        """What binds them, for a list in which each Exception is given under its rule instead."""
+        return [record for record in self.binding if record.type is not RecordType.EXCEPTION]
 
     @cached_property
     def unknown_count(self) -> int:

@@ -22,7 +22,7 @@ def briefing(audience: Audience, room: int) -> str:
     catalog = audience.index.catalog
     with_its_rule = {one.id for rule in audience.binding for one in audience.exceptions_to(rule)}
     records = [record for record in audience.binding if record.id not in with_its_rule]
-    whom = shorten(audience.repo or "every repo", _LONGEST_TITLE)
+    whom = shorten(audience.name, _LONGEST_TITLE)
     opening = [
         f"On {audience.day}, {whom} is bound by {counted(len(audience.binding), 'Record')}.",
         *(shorten(note, _LONGEST_NOTE) for note in audience.notes[:_MOST_NOTES]),

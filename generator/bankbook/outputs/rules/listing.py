@@ -50,6 +50,15 @@ class _Entry(NamedTuple):
     room: int  # for its requirements, and as much again for its Exceptions
 
 
+class _Parts(NamedTuple):
+    """The requirements and the Exceptions that an entry has room for, and how many more there are of each."""
+
+    requirements: list[str]
+    exceptions: list[str]
+    more_requirements: int
+    more_exceptions: int
+
+
 def listing(audience: Audience, records: Sequence[Record], room: Room, reasons: Mapping[str, str] = {}) -> Listing:
     """Lists Records. PolicyRules get room first, and share it equally; other Records get what is left."""
     writer = _Writer(audience, reasons)
@@ -99,7 +108,8 @@ class _Writer:
 
     def is_cut_short(self, entry: _Entry) -> bool:
         """Whether an entry leaves out some of its Record's requirements or Exceptions."""
-        return any(self._parts(entry)[2:])
+        parts = self._parts(entry)
+        return bool(parts.more_requirements or parts.more_exceptions)
 
     def lines(self, entries: Sequence[_Entry], *, line_each: bool = False) -> list[str]:
         """The entries' lines. Each requirement is an item if `line_each`, and otherwise goes on its Record's line."""
@@ -115,12 +125,11 @@ class _Writer:
             lines += exceptions
         return lines
 
-    def _parts(self, entry: _Entry) -> tuple[list[str], list[str], int, int]:
-        """The requirements and the Exceptions that an entry has room for, and how many more there are of each."""
+    def _parts(self, entry: _Entry) -> _Parts:
         requirements, (_, exceptions) = self._requirements_of(entry.record), self._head_of(entry.record)
         given = within(entry.record, requirements, entry.room)
         relief = first_within(exceptions, max(entry.room, _LEAST_FOR_EXCEPTIONS))
-        return given, relief, len(requirements) - len(given), len(exceptions) - len(relief)
+        return _Parts(given, relief, len(requirements) - len(given), len(exceptions) - len(relief))
 
     def _requirements_of(self, record: Record) -> list[str]:
         if record.id not in self._requirements:

@@ -1,15 +1,16 @@
 """Picks, among the Records that bind, those that matter to a task or to some files. It never adds to what binds."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bankbook.model import limits
 from bankbook.model.finding import UsageError
 from bankbook.model.record import Record, RecordType, Status
-from bankbook.model.scope import in_scope
-from bankbook.model.standing import in_force, why_not_in_force
+from bankbook.model.scope import binds, in_scope
+from bankbook.model.standing import why_not_in_force
 from bankbook.outputs.index.meanings import Meaning
-from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
+from bankbook.outputs.index.queries import search_records
 from bankbook.outputs.index.search import scores
 from bankbook.outputs.index.search_index import Terms
 from bankbook.outputs.rules.audience import Audience
@@ -17,7 +18,7 @@ from bankbook.outputs.rules.task_words import task_words
 from bankbook.text.globs import Globs
 from bankbook.text.words import first_few, shorten
 
-# A rule is what the agent may break, and background is what it can least afford room for.
+# A match with a rule counts most, since that is what an agent may break. Background counts least.
 _WEIGHTS = {RecordType.POLICY_RULE: 1.0, RecordType.EXCEPTION: 1.0, RecordType.DECISION: 0.7, RecordType.CONTEXT: 0.4}
 _FILE_NAME_WEIGHT = 0.5
 _IN_TITLE_WEIGHT = 1.5  # a task has many words that a long text holds by chance, but a title says what it is about
@@ -59,10 +60,11 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
     """Ranks what binds an audience: what the task names, what governs its paths, and then what shares its words."""
     if len(task) > limits.TASK_CHARACTERS:
         raise UsageError(f"the task is over {limits.TASK_CHARACTERS:,} characters; give it in a few sentences")
-    own, task_terms = _matches(audience, task, paths)
+    (own, task_terms), caveat = search_records(audience.index, partial(_matches, audience, task, paths))
+    if caveat:
+        audience.notes.append(caveat)
     matches = _passed_on(audience, own)
-    # An Exception is given with its rule.
-    candidates = [one for one in audience.binding if one.type is not RecordType.EXCEPTION]
+    candidates = audience.binding_but_exceptions
     ranked = sorted(candidates, key=lambda one: -matches.get(one.id, _Match()).score)
     # File names alone are too weak a sign to pick by, though they still order the rules.
     close = _near_the_best(ranked, matches, _LEAST_RELEVANT) if task.strip() else []
@@ -88,18 +90,20 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
 
 
 def _in_order(named: list[Record], governing: list[Record], worded: list[Record]) -> list[Record]:
-    """Many Records may govern a file, so the best matches of the task's words come in among them."""
+    """Joins the three lists. The best matches by words go before most matches by path, which could crowd them out."""
     first = [*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS]]
     return _once_each([*first, *governing, *worded])
 
 
 def _named_in(audience: Audience, task: str) -> dict[str, str]:
-    """The reason for each Record that a task names by its id or alias, or that takes the place of one, by id."""
+    """Finds the Records that a task names by id or alias, and their heirs. Gives the reason for each, by id.
+
+    If a named Record doesn't bind, a note says so.
+    """
     named = [audience.index.catalog.records[place] for place in audience.index.names.named_in(task).positions]
     for record in named[:_MOST_TRIED]:
-        if why_not := why_not_in_force(record, audience.day) or (
-            "" if in_scope(record, audience.facets) else "is for others"
-        ):
+        if not binds(record, audience.facets, audience.day):
+            why_not = why_not_in_force(record, audience.day) or "is for others"
             audience.notes.append(f"The task names {record.id}, which {shorten(why_not, 100)}. It does not bind you.")
     reasons = {heir.id: f"the task names {words}" for one in named for heir, words in _heirs(audience, one)}
     return reasons | {one.id: "the task names it" for one in named}
@@ -115,20 +119,10 @@ def _near_the_best(records: Iterable[Record], matches: Mapping[str, _Match], sha
     return [one for one in matching if matches[one.id].score >= share * matches[matching[0].id].score]
 
 
-def _matches(audience: Audience, task: str, paths: Sequence[str]) -> tuple[dict[str, _Match], frozenset[str]]:
-    """How well each Record matches the words, whatever its standing and scope; and the task's terms."""
-    try:
-        return _matches_in(audience.index.record_terms(), audience, task, paths)
-    except BuildReplacedError:
-        raise
-    except UnavailableError as trouble:
-        audience.notes.append(f"Only titles and summaries were matched. {trouble}")
-        return _matches_in(audience.index.header_terms, audience, task, paths)
-
-
-def _matches_in(
-    terms: Terms, audience: Audience, task: str, paths: Sequence[str]
+def _matches(
+    audience: Audience, task: str, paths: Sequence[str], terms: Terms
 ) -> tuple[dict[str, _Match], frozenset[str]]:
+    """Scores each Record on the task's words, whatever its standing and scope. Also gives the task's terms."""
     said, of_files = task_words(task, paths, terms)
     weighted: list[tuple[Meaning, float]] = [
         *((one, 1) for one in said),
@@ -166,7 +160,7 @@ def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
     """The Records for which a match with this one counts, each with words for what this one is to it."""
     catalog = audience.index.catalog
     for rule in catalog.rules_of(record):
-        is_theirs = in_force(record, audience.day) and in_scope(record, audience.facets)
+        is_theirs = binds(record, audience.facets, audience.day)
         yield rule, "your Exception to it" if is_theirs else "an Exception that gives you no relief"
     for successor in catalog.successors(record):
         yield catalog.chain_end(successor) or successor, "what it replaced"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from bankbook.system.git_changes import files_within
+from bankbook.system import git
 from bankbook.text.printable import one_line
 from bankbook.text.words import first_few, shorten
 
@@ -14,10 +14,10 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
 def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, notes: list[str]) -> list[str]:
-    """Each path once, with forward slashes. A folder's ends in one.
+    """Gives each path once, from the repo's root and with forward slashes. A folder's path ends in a slash.
 
     `root` is the checkout, if it is on this machine. A folder there also stands for the files in it.
-    Agents tend to give whole paths. Where the checkout is elsewhere, one is cut at the folder with the repo's name.
+    Agents tend to give absolute paths. Where the checkout is elsewhere, one is cut at the folder with the repo's name.
     """
     inside, outside = [], []
     for written in filter(str.strip, paths):
@@ -27,7 +27,7 @@ def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, not
         if _ABSOLUTE.match(path) or path.split("/")[0] in (".", ".."):
             outside.append(shorten(written, 80))
         elif root and os.path.isdir(root / path):  # noqa: PTH112 (Path's own raises for a very long name)
-            inside += [f"{path}/", *files_within(root, path)]
+            inside += [f"{path}/", *git.files(root, path)]
         else:
             inside.append(f"{path}/" if written.rstrip().endswith(("/", "\\")) else path)
     if outside:
@@ -36,10 +36,12 @@ def from_the_root(paths: Iterable[str], root: Path | None, repo: str | None, not
 
 
 def _below_the_checkout(path: str, root: Path | None, repo: str | None) -> str:
-    given = Path(path)
-    # The checkout may be reached through a link, as /tmp is on macOS. A link within it keeps its own name.
-    for step in (given, *given.parents) if given.is_absolute() else ():
-        if root and os.path.realpath(step) == os.path.realpath(root):
-            return given.relative_to(step).as_posix()
+    """Cuts the checkout's own folder off an absolute path. If that isn't found in it, the path is given back."""
+    if root and (given := Path(path)).is_absolute():
+        real_root = os.path.realpath(root)
+        # The checkout may be reached through a link, as /tmp is on macOS. A link within it keeps its own name.
+        for step in (given, *given.parents):
+            if os.path.realpath(step) == real_root:
+                return given.relative_to(step).as_posix()
     _, folder, below = path.partition(f"/{posixpath.basename(repo)}/") if repo else ("", "", "")
     return below if folder else path

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bankbook.model.record import Record, RecordType
+from bankbook.model.record import Record
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.fitting import first_within
@@ -20,11 +20,9 @@ _MOST_NOTES, _LONGEST_NOTE = 8, 400
 def summary(audience: Audience, picks: Picks | None, about: str) -> str:
     """Writes the Markdown. `about` names what was picked for, as in "3 changed files"; without picks it lists all."""
     reasons = {one.record.id: one.why for one in picks.shown_in_full} if picks else {}
-    everything = [one for one in audience.binding if one.type is not RecordType.EXCEPTION]
-    listed = listing(
-        audience, [one.record for one in picks.shown_in_full] if picks else everything, _RULES_ROOM, reasons
-    )
-    whom = as_code(shorten(audience.repo or ", ".join(sorted(audience.facets)) or "every repo", 200))
+    records = [one.record for one in picks.shown_in_full] if picks else audience.binding_but_exceptions
+    listed = listing(audience, records, _RULES_ROOM, reasons)
+    whom = as_code(shorten(audience.name, 200))
     sections = [
         [f"## Rules for {about}" if picks else "## Rules"],
         [f"As they bind {whom} on {audience.day}."],

@@ -40,7 +40,7 @@ def _with_items(requirement: Requirement) -> str:
 
 
 def _of_a_rule(body: HtmlElement) -> list[Requirement]:
-    """A section called "Rule" counts whole, with or without a "must". A rule that has neither gives its next best."""
+    """All of a section called "Rule", and the page's other requirements. Failing those, the likeliest section."""
     stated = _under(_RULE_HEADING, body)
     in_stated = " ".join(map(_with_items, stated))
     found = stated + [one for one in requirements_in(body) if not stated or _with_items(one) not in in_stated]
@@ -48,7 +48,7 @@ def _of_a_rule(body: HtmlElement) -> list[Requirement]:
 
 
 def _under(heading: re.Pattern[str], body: HtmlElement) -> list[Requirement]:
-    """What stands right under such a heading. Its subsections tend to weigh options and consequences."""
+    """What stands right under a heading. Its subsections are left out, as they tend to weigh other options."""
     return [
         _quoted(passage)
         for passage, above in passages_of(body)
