@@ -134,3 +134,10 @@ def test_paths_give_away_nothing_that_is_held_back(bank):
     configure(withhold=[id_of("merger")])
     site = build()
     assert [name for word in ("zebra", "okapi", "merger.md") for name in files_holding(word, site)] == []
+
+
+def test_a_tables_row_called_affects_is_still_read_as_words():
+    write("adr/0001-a.md", "# A\n\n| | |\n|---|---|\n| Status | Accepted |\n| Affects | The **payments** team |\n")
+    configure(sources=["adr"])
+    (header,) = run_json("query")
+    assert (header["paths"], header["extra"]["Affects"]) == ([], ["The payments team"])

@@ -122,7 +122,8 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
             and (statement.in_table or statement.span is FRONT_MATTER)
             and statement.key.lower() not in _SITE_KEYS
         ):
-            holds_globs = statement.key.lower() in (PATHS, AFFECTS)  # whose stars are not Markdown's
+            # A glob's stars are not Markdown's.
+            holds_globs = statement.span is FRONT_MATTER and statement.key.lower() in (PATHS, AFFECTS)
             values = (line.text if holds_globs else _with_addresses(line.text) for line in statement.lines)
             extra[statement.key] = tuple(value for value in values if not _NOTHING.fullmatch(value))
     return {key: values for key, values in extra.items() if values}
