@@ -62,7 +62,8 @@ class Writer:
         return "\n\n".join([*parts, "## Consequences", self.paragraph(), "## Links", see])
 
 
-def make_bank(root: Path, size: int, seed: int = 1) -> Writer:
+def make_bank(root: Path, size: int, seed: int = 1, prose=None) -> Writer:
+    """A Bank whose bodies come from `prose`, or else are made of invented words."""
     writer = Writer(seed)
     chance = writer.random
     services = [f"service:s{number}" for number in range(max(5, size // 25))]
@@ -95,9 +96,9 @@ def make_bank(root: Path, size: int, seed: int = 1) -> Writer:
     paths = [f"{FOLDERS[record['memory_type']]}/record-{record['id']}.md" for record in records]
     for record, path in zip(records, paths, strict=True):
         lines = (f"{key}: {_as_yaml(value)}" for key, value in record.items())
-        body = writer.body(f"../{chance.choice(paths)}" for _ in range(3))
+        body = (prose or writer).body(f"../{chance.choice(paths)}" for _ in range(3))
         (root / "_memory" / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / "_memory" / path).write_text("\n".join(["---", *lines, "---", "", body, ""]))
+        (root / "_memory" / path).write_text("\n".join(["---", *lines, "---", "", body, ""]), encoding="utf-8")
     return writer
 
 
