@@ -15,7 +15,6 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import event_priority, get_plugin_logger
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
-from mkdocs.theme import Theme
 from pathspec.gitignore import GitIgnoreSpec
 
 from bankbook.corpus.account import account_of
@@ -31,6 +30,7 @@ from bankbook.outputs.portal.finished_pages import FinishedPages
 from bankbook.outputs.portal.other_plugins import GIT_PLUGINS
 from bankbook.outputs.portal.override_errors import override_error
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
+from bankbook.outputs.portal.quick_theme import QuickTheme
 from bankbook.outputs.portal.settled_header import SettledHeader
 from bankbook.outputs.portal.staging import THEME, Stage
 from bankbook.outputs.site import MadeSite, make_site
@@ -48,6 +48,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     """Hands MkDocs the generated portal in place of docs_dir, and checks what it made of it."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._workers = Workers(remember=True)
         self._inputs: Inputs | None = None  # what `mkdocs serve` watches
         self._logged: list[str] = []
@@ -101,10 +102,11 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             corpus,
             today(),
             self._workers,
-            take_pages=lambda stage: write_tree(staged, stage.files),
+            take_pages=lambda stage: write_tree(staged, stage.all_files()),
             data_folder=staged / "data",
             note_input=inputs.note_file,
         )
+        self.shares_frames = site.stage.shares_frames
         self._azure_files = azure_files(project.settings, site.stage.own)
         move_into(staged / "data", staged / site.stage.docs)
         for message in (*corpus.findings, *site.stage.own.report.warnings):
@@ -170,7 +172,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
 def _apply(stage: Stage, staged: Path, config: MkDocsConfig) -> None:
     """Changes the settings that MkDocs has loaded to those of the staged site."""
     config.docs_dir = str(staged / stage.docs)
-    config.theme = Theme(**stage.config["theme"], custom_dir=str(staged / THEME))
+    config.theme = QuickTheme(**stage.config["theme"], custom_dir=str(staged / THEME))
     for key in stage.config.keys() & {*EXCLUDING_KEYS, "not_in_nav"}:
         config[key] = GitIgnoreSpec.from_lines(stage.config[key].splitlines())
     config.mdx_configs = without_appended_snippets(config.mdx_configs)

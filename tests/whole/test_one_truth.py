@@ -7,9 +7,9 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bankbook.outputs.digest.files import digest_files
 from support.agent import Agent
 from support.banks import Bank, id_of
+from support.digests import digest_files
 from support.pages import written_pages
 from support.running import query_ids, run
 

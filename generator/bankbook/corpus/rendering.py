@@ -1,25 +1,43 @@
 """Renders a set of bodies: all at once for a build, or one by one as questions need them."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from bankbook.markup.render import Rendered, anchors_in_prose, render
+from pydantic_core import to_json
+
+from bankbook.markup.render import Heading, anchors_in_prose, render
 from bankbook.model.body import Body, LazyProse, Prose
+from bankbook.model.stored_prose import StoredProse
 from bankbook.system.workers import Workers
 
 
-def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") -> dict[str, Rendered]:
+class FinishedBody(NamedTuple):
+    """A rendered body, in the form that takes the least memory and passes most quickly between processes."""
+
+    html: bytes  # as text, one curly quote would double its size
+    contents: tuple[Heading, ...]
+    prose: bytes  # its blocks, as JSON
+    anchors: list[str]  # on the page, of each heading in its prose
+
+
+def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") -> dict[str, FinishedBody]:
     """Each body's HTML, contents and prose, by its key."""
-    return dict(zip(bodies, workers.map(render, list(bodies.values()), group), strict=True))
+    return dict(zip(bodies, workers.map(_finished, list(bodies.values()), group), strict=True))
 
 
-def prose_of(rendered: Mapping[str, Rendered]) -> Prose:
+def _finished(body: Body) -> FinishedBody:
+    html, contents, blocks = render(body)
+    return FinishedBody(html.encode(), contents, to_json(blocks), anchors_in_prose(blocks, contents))
+
+
+def prose_of(rendered: Mapping[str, FinishedBody]) -> Prose:
     """Takes the prose of each rendered body, by id."""
-    return {record_id: one.blocks for record_id, one in rendered.items()}
+    return StoredProse({record_id: one.prose for record_id, one in rendered.items()})
 
 
-def anchors_of(rendered: Mapping[str, Rendered]) -> dict[str, list[str]]:
+def anchors_of(rendered: Mapping[str, FinishedBody]) -> dict[str, list[str]]:
     """Gives the anchor on the page of each heading in each body's prose, by id."""
-    return {record_id: anchors_in_prose(one.blocks, one.contents) for record_id, one in rendered.items()}
+    return {record_id: one.anchors for record_id, one in rendered.items()}
 
 
 def prose_on_demand(bodies: Mapping[str, Body]) -> Prose:

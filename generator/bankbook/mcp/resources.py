@@ -10,7 +10,7 @@ from bankbook.model.finding import UsageError
 from bankbook.model.memory import MEMORY_TYPE, NOT_BINDING, Memory
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.digest.plain import to_text
-from bankbook.outputs.digest.whole import entries_in_force, outline
+from bankbook.outputs.digest.whole import whole_digest
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.queries import Query
 from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
@@ -36,14 +36,14 @@ def _digest_text(answers: Answers) -> str:
     edition = answers.edition
     if sum(in_force(record, edition.day) for record in edition.catalog.records) <= _MOST_BODIES:
         try:
-            return to_text(outline(edition, entries_in_force(edition)))
+            return to_text(whole_digest(edition))
         except BuildReplacedError:
             raise
         except UnavailableError as trouble:
             answers.notes.append(str(trouble))
     answers.notes.append("The Records' bodies are left out here; the read tool gives them.")
     edition = replace(edition, prose=dict.fromkeys(edition.catalog.by_id, ()))
-    return to_text(outline(edition, entries_in_force(edition)))
+    return to_text(whole_digest(edition))
 
 
 def _in_pages(text: str) -> list[str]:

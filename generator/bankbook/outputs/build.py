@@ -49,14 +49,9 @@ def build(
         data, staged = scratch / "data", scratch / "staged"
 
         def run_engine(stage: Stage) -> None:
-            write_tree(staged, stage.files)
-            stage.files.clear()  # they are on disk now, and there may be hundreds of megabytes of them
             progress(f"Building {stage.page_count:,} pages")
             warnings.extend(stage.own.report.warnings)
-            if engine == "zensical":
-                warnings.extend(engines.run_zensical(stage, staged, new, day))
-            else:
-                warnings.extend(engines.run_mkdocs(stage, staged, new, config_file_of(project), day))
+            warnings.extend(engines.build_pages(engine, stage, staged, new, config_file_of(project), day))
             shutil.rmtree(staged, ignore_errors=True)  # now, while the index may still be being written
             if warnings and strict:
                 lead = "--strict stops at these warnings about the site's own pages:"
@@ -68,7 +63,7 @@ def build(
         move_into(data, new)
         write_page_search(new, site.stage.generated_paths)
         progress("Checking the site")
-        site.check(new)
+        site.check(new, workers.forgetful())
         write_tree(new, azure_files(project.settings, site.stage.own))
         (new / SITE_MARKER).write_bytes(MARKER_TEXT)
         return Built(site, len(list(new.glob(f"{PARTS_FOLDER}/*.docx"))), warnings)

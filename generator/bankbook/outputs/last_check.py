@@ -13,10 +13,10 @@ from bankbook.model.record import Record
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source
 from bankbook.outputs.digest.entries import entry
-from bankbook.outputs.digest.register import register_parts
-from bankbook.outputs.digest.repo_lists import repo_list_parts
+from bankbook.outputs.digest.parts import list_parts
 from bankbook.outputs.leaks import Leak, find_leaks
 from bankbook.outputs.portal.own_pages import OwnPages
+from bankbook.system.workers import Workers
 
 _MOST_NAMED = 10
 # The packages whose own sentences, labels and keys are in every site.
@@ -41,9 +41,9 @@ class LeakError(BankbookError):
         self.files = {leak.file for leak in leaks}
 
 
-def check_site(site: Path, secrets: Sequence[Secret], edition: Edition, own: OwnPages) -> None:
+def check_site(site: Path, secrets: Sequence[Secret], edition: Edition, own: OwnPages, workers: Workers) -> None:
     """Raises LeakError if the site holds any of `secrets`, or anything that was taken out of its own pages."""
-    if leaks := find_leaks(site, [*secrets, *own.report.secrets], lambda: _own_wording(edition, own)):
+    if leaks := find_leaks(site, [*secrets, *own.report.secrets], lambda: _own_wording(edition, own), workers):
         raise LeakError(leaks)
 
 
@@ -58,7 +58,7 @@ def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
     for record in catalog.records:  # labels beside their values, as in "Applies to: org-wide"
         written = entry(record, edition)
         yield from (*(block.text for block in (*written.head, *written.exceptions)), f"Summary: {record.summary}")
-    yield from (block.text for part in (*repo_list_parts(edition), *register_parts(edition)) for block in part.blocks)
+    yield from (block.text for part in list_parts(edition) for block in (part.heading, *part.content))
     yield from own.wording
     yield from _built_in_wording()
 

@@ -4,28 +4,33 @@ Text is compared by its words, since each output escapes, wraps and marks it up 
 """
 
 import html
-import io
 import json
 import os
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from itertools import filterfalse, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 from urllib.parse import unquote
 
 from bankbook.markup.markdown import plain
 from bankbook.markup.scrubbing.secret_values import looks_random
 from bankbook.model.catalog import grouped
 from bankbook.model.secret import PRIVATE_TAG, SHORTEST, Secret, SecretKind
+from bankbook.system.workers import Workers
 from bankbook.text.words import fold, shorten
 
 _LONGEST_PHRASE = 200
 _MOST_PHRASES = 200  # of one secret
+_LONGEST_TAG = 500  # such as a link's, between two words
+_BYTES_AT_ONCE = 100_000
+_TEXTS_AT_ONCE = 200
+_FEW_CLUES = 40  # up to so many, looking for each is quicker than cutting the file into words
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".woff", ".woff2", ".ttf", ".gz", ".mp4")
 _LIBRARY = re.compile(r"\.min\.(?:m?js|css)$|\.map$|^assets/javascripts/lunr/")
+_SAME_IN_EVERY_WORD_FILE = re.compile("word/(?:styles|numbering|settings)")
 _CODE = (".js", ".mjs", ".css")
 # Outside Latin, each letter is a word, since many scripts put no spaces between theirs.
 _WORD = re.compile(r"[a-z0-9]+|[^\W_]|¦")
@@ -54,23 +59,35 @@ class _Phrase(NamedTuple):
     written: str
     secret: Secret
 
+    @property
+    def reach(self) -> int:
+        """How many bytes it may take up in a file, with room for markup between its words."""
+        return 100 + 6 * len(self.words)
 
-def find_leaks(site: Path, secrets: Iterable[Secret], own_wording: Callable[[], Iterable[str]]) -> list[Leak]:
+
+def find_leaks(
+    site: Path, secrets: Iterable[Secret], own_wording: Callable[[], Iterable[str]], workers: Workers | None = None
+) -> list[Leak]:
     """Finds the site's files that hold a secret.
 
     `own_wording` gives the text that is published in its own right. It is called only once something is found.
     """
     phrases = {phrase.words: phrase for secret in secrets for phrase in _phrases(secret)}
-    search = _Search(list(phrases.values()), cache(lambda: " ".join(map(_words, own_wording()))))
-    leaks = []
-    for name in _files_in(site):
-        is_read = not name.lower().endswith(_NOT_TEXT) if phrases else name.endswith(".html")
-        if is_read and not _LIBRARY.search(name):
-            found = (
-                secret for part in _unpacked(name, (site / name).read_bytes()) for secret in search.secrets_in(*part)
-            )
-            leaks += [Leak(name, secret) for secret in dict.fromkeys(found)]
-    return leaks
+    names = [
+        name
+        for name in _files_in(site)
+        if (not name.lower().endswith(_NOT_TEXT) if phrases else name.endswith(".html")) and not _LIBRARY.search(name)
+    ]
+    finds = (workers or Workers()).map(_Search(site, list(phrases.values())).phrases_in, names)
+    doubtful = {words for words in set().union(*finds) if words and not _is_unmistakable(phrases[words])}
+    innocent = _found_in(own_wording(), doubtful) if doubtful else set()
+    leaks = (
+        Leak(name, phrases[words].secret if words else None)
+        for name, found in zip(names, finds, strict=True)
+        for words in found
+        if words not in innocent
+    )
+    return list(dict.fromkeys(leaks))
 
 
 def _files_in(site: Path) -> list[str]:
@@ -79,61 +96,68 @@ def _files_in(site: Path) -> list[str]:
     return sorted(path[start:].replace(os.sep, "/") for path in paths)
 
 
-class _Search:
-    """Searches files for phrases, with cheap tests on their bytes first, so that few are read word by word."""
+def _found_in(texts: Iterable[str], phrases: set[str]) -> set[str]:
+    """Those of the phrases that some text holds. It reads no more of the texts than it must."""
+    missing, rest = set(phrases), iter(texts)
+    while missing and (some := list(islice(rest, _TEXTS_AT_ONCE))):
+        words = " ".join(map(_words, some))
+        missing = {phrase for phrase in missing if phrase.strip() not in words}
+    return phrases - missing
 
-    def __init__(self, phrases: list[_Phrase], own_words: Callable[[], str]) -> None:
+
+class _Search:
+    """Searches files for phrases, with cheap tests on their bytes first, so that little is read word by word."""
+
+    def __init__(self, site: Path, phrases: list[_Phrase]) -> None:
+        self._site = site
         with_clues = grouped((one for one in phrases if one.clues), lambda one: [one.clues[0].decode()])
         self._by_clue = {clue.encode(): same for clue, same in with_clues.items()}
-        self._without_clues = [one for one in phrases if not one.clues]
-        self._own_words = own_words
-        self._innocent: set[str] = set()
+        self._without_clues = [(one, _spellings_of_longest_word(one)) for one in phrases if not one.clues]
+        self._overlap = 2 * (max((one.reach for one in phrases), default=0) + _LONGEST_TAG)
 
-    def secrets_in(self, name: str, data: bytes) -> Iterator[Secret | None]:
-        """Yields each secret that a file holds, and None for a <private> tag in a page."""
+    def phrases_in(self, name: str) -> tuple[str | None, ...]:
+        """Gives the words of each phrase that a file holds, and None for a <private> tag in a page."""
+        pieces = _pieces_of_file(name, self._site / name, self._overlap)
+        return tuple(dict.fromkeys(words for piece in pieces for words in self._phrases_in_piece(*piece)))
+
+    def _phrases_in_piece(self, name: str, data: bytes) -> Iterator[str | None]:
         if name.endswith(".ics"):  # a calendar's long lines are folded, even within a word
             data = data.replace(b"\r\n ", b"")
-        lowered = f"{name}\n".encode(errors="replace").lower() + data.lower()
+        lowered = data.lower()
         if name.endswith(".html") and b"private>" in lowered and re.search(b"</?private>", lowered):
             yield None
-        words = cache(lambda: _words(f"{name} ¦ {_readable(name, data)}"))
-        for phrase in self._candidates(lowered):
+        for phrase, clue in self._candidates(lowered):
             # Any word may be a name in a script.
             is_telling = not name.endswith(_CODE) or _is_unmistakable(phrase) or phrase.words.count(" ") > 3
-            if phrase.words in self._innocent or not is_telling or phrase.words not in words():
-                continue
-            if not _is_unmistakable(phrase) and phrase.words.strip() in self._own_words():
-                self._innocent.add(phrase.words)
-            else:
-                yield phrase.secret
+            stretches = _stretches_with(phrase, clue, lowered)
+            if is_telling and any(phrase.words in _words(_readable(name, data[part])) for part in stretches):
+                yield phrase.words
 
-    def _candidates(self, lowered: bytes) -> Iterator[_Phrase]:
-        for phrase in self._without_clues:
-            longest = max(re.findall(r"\w+", phrase.written), key=len)
-            if longest.encode().lower() in lowered or json.dumps(longest)[1:-1].encode().lower() in lowered:
-                yield phrase
-        if not self._by_clue:
-            return
-        # With few phrases, looking for each is quicker than cutting the file into words.
-        if len(self._by_clue) <= 20:
+    def _candidates(self, lowered: bytes) -> Iterator[tuple[_Phrase, bytes]]:
+        """Yields each phrase whose longest word is there, with that word."""
+        for phrase, spellings in self._without_clues:
+            yield from ((phrase, spelling) for spelling in spellings if spelling in lowered)
+        if len(self._by_clue) <= _FEW_CLUES:
             present = [clue for clue in self._by_clue if clue in lowered]
         else:
             present = sorted(self._by_clue.keys() & _ESCAPE.sub(b" ", lowered).translate(_ASCII_WORDS).split())
-        for clue in present:
-            yield from (
-                one for one in self._by_clue[clue] if one.words not in self._innocent and _is_near(one, lowered)
-            )
+        yield from ((phrase, clue) for clue in present for phrase in self._by_clue[clue])
 
 
-def _is_near(phrase: _Phrase, lowered: bytes) -> bool:
-    """Whether all its clues lie close together, with room for markup between them."""
-    reach = 100 + 6 * len(phrase.words)
-    place = lowered.find(phrase.clues[0])
+def _spellings_of_longest_word(phrase: _Phrase) -> set[bytes]:
+    longest = max(re.findall(r"\w+", phrase.written), key=len)
+    return {longest.encode().lower(), json.dumps(longest)[1:-1].encode().lower()}
+
+
+def _stretches_with(phrase: _Phrase, clue: bytes, lowered: bytes) -> Iterator[slice]:
+    """Yields the stretches of a file in which a phrase's other clues lie close to its first."""
+    reach, place = phrase.reach, lowered.find(clue)
     while place >= 0:
-        if all(lowered.find(clue, max(0, place - reach), place + reach) >= 0 for clue in phrase.clues[1:]):
-            return True
-        place = lowered.find(phrase.clues[0], place + 1)
-    return False
+        if all(lowered.find(other, max(0, place - reach), place + reach) >= 0 for other in phrase.clues[1:]):
+            # It has room for the phrase's short words too, and for any other place within one reach of this one.
+            yield slice(max(0, place - reach - _LONGEST_TAG), place + 2 * reach + _LONGEST_TAG)
+            place += reach - 1
+        place = lowered.find(clue, place + 1)
 
 
 def _is_unmistakable(phrase: _Phrase) -> bool:
@@ -175,12 +199,21 @@ def _readable(name: str, data: bytes) -> str:
     return f"{html.unescape(text)} ¦ {unquote(text) if '%' in text else ''}"
 
 
-def _unpacked(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
-    """The file, or else the files inside it: a Word file is a zip."""
-    if data.startswith(b"PK\3\4"):
-        with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # Word's own styles and settings are the same in every file.
-            members = [one for one in archive.namelist() if not re.match(r"word/(?:styles|numbering|settings)", one)]
-            yield from ((f"{name}/{member}", archive.read(member)) for member in members)
-            return
-    yield name, data
+def _pieces_of_file(name: str, file: Path, overlap: int) -> Iterator[tuple[str, bytes]]:
+    """Yields a file's content, or else that of the files inside it, with their names. A Word file is a zip."""
+    with file.open("rb") as stream:
+        if stream.peek(4).startswith(b"PK\3\4"):
+            with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(stream) as archive:
+                for member in filterfalse(_SAME_IN_EVERY_WORD_FILE.match, archive.namelist()):
+                    with archive.open(member) as inner:
+                        yield from _pieces(f"{name}/{member}", inner, overlap)
+                return
+            stream.seek(0)
+        yield from _pieces(name, stream, overlap)
+
+
+def _pieces(name: str, stream: IO[bytes], overlap: int) -> Iterator[tuple[str, bytes]]:
+    """Yields a name and content in pieces that overlap, since the whole Digest may be hundreds of megabytes."""
+    yield name, (piece := f"{name} ¦ ".encode(errors="replace") + stream.read(_BYTES_AT_ONCE))
+    while more := stream.read(_BYTES_AT_ONCE):
+        yield name, (piece := piece[-overlap:] + more)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import shutil
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.files import PARTS_FOLDER, digest_files
+from bankbook.outputs.digest.files import PARTS_FOLDER, write_digest
 from bankbook.outputs.index.live import analyse_records
 from bankbook.outputs.index.search_index import build_index
 from bankbook.outputs.index.writer import index_files
@@ -41,9 +41,9 @@ class MadeSite:
     held_back: HeldBack
     notes: list[str]  # for the person who runs the build
 
-    def check(self, folder: Path) -> None:
+    def check(self, folder: Path, workers: Workers | None = None) -> None:
         """Searches the finished site for what was held back. Raises LeakError if any of it is there."""
-        check_site(folder, self.held_back.secrets, self.edition, self.stage.own)
+        check_site(folder, self.held_back.secrets, self.edition, self.stage.own, workers or Workers())
 
 
 def make_site(
@@ -54,15 +54,15 @@ def make_site(
     *,
     take_pages: Callable[[Stage], None],
     data_folder: Path,
-    first_pages: Set[str] = frozenset(),
+    look_early: Callable[[Portal], None] = lambda portal: None,
     data_beside_pages: bool = False,
     note_input: Callable[[Path], None] = lambda path: None,
 ) -> MadeSite:
     """Filters the Corpus into an Edition, and makes every file of the site from that.
 
-    `take_pages` is given the pages, for a site engine to wrap in the theme. If `first_pages` names some paths, it is
-    first given just those, so that a preview can show them early. The index, the Digest and the bodies' files are
-    written to `data_folder`: after the pages, or in another process meanwhile if `data_beside_pages`.
+    `take_pages` is given the pages, for a site engine to wrap in the theme. `look_early` is called before that, as soon
+    as any page can be written, so that a preview can show those that are open. The index, the Digest and the bodies'
+    files are written to `data_folder`: after the pages, or in another process meanwhile if `data_beside_pages`.
     `note_input` is told of the files that hand-written pages include, so that a preview can watch them.
     """
     edition = edition_of(corpus, day)
@@ -77,12 +77,11 @@ def make_site(
         outer.alongside(partial(_write_data, edition, anchors_of(rendered), data_folder, inner), size) as finish_data,
         outer.alongside(partial(examine_edition, corpus, edition), size) as find_concerns,
     ):
+        portal = Portal(edition, rendered, find_concerns, overrides_folder(project), old_rendered)
+        look_early(portal)
         unread = inputs_of(project.unread)
         links = OwnLinks(hidden.known, edition.catalog, [*inputs_of(project.specs), *unread], unread)
         own = read_own_pages(project, links, list(hidden.assets), note_input)
-        portal = Portal(edition, rendered, find_concerns, overrides_folder(project), old_rendered)
-        if first_pages:
-            take_pages(stage(portal, project, own, links, first_pages))
         take_pages(whole := stage(portal, project, own, links))
         finish_data()
     if left_out := features_left_out(project.mkdocs.get("theme")):
@@ -104,7 +103,7 @@ def _write_data(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: 
     write_tree(
         folder, index_files(edition, build_index(analyse_records(edition.catalog, edition.prose, workers)), anchors)
     )
-    write_tree(folder, digest_files(edition))
+    write_digest(edition, folder)
     for name, path in edition.assets.items():
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(path, folder / name)

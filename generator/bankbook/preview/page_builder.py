@@ -3,11 +3,12 @@
 import datetime as dt
 import shutil
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.portal import engines
+from bankbook.outputs.portal.page_files import file_name_of, meta_in
+from bankbook.outputs.portal.page_writer import Page
 from bankbook.outputs.portal.staging import Stage
 from bankbook.system.files import write_tree
 
@@ -19,40 +20,51 @@ class PageBuilder:
         self.out = scratch / "built"
         self.warnings: list[str] = []  # MkDocs' own
         self._staged = scratch / "staged"
-        self._stage: Stage | None = None  # what both folders hold, if that is known
+        self._files: dict[str, bytes] = {}  # what both folders were made from. Empty if that is not known
+        self._docs = ""
+        self._overrides: dict[str, bytes] = {}
+        self._own_pages: object = None
         self._shared: object = None  # what every page in `out` was built with
 
-    def build_early(self, some: Stage, config_file: Path, day: dt.date) -> bool:
-        """Builds those of a few pages that changed, and says whether it did."""
-        if not (before := self._stage) or before.own.overrides != some.own.overrides or before.docs != some.docs:
+    def patched(self, page: Page) -> bytes | None:
+        """A built page with its content written anew, which takes no run of MkDocs. None if that changes nothing."""
+        if not (staged := self._files.get(f"{self._docs}/{file_name_of(page.path)}")):
+            return None
+        old, new = meta_in(staged)["html"].encode(), page.write().encode()
+        built = (self.out / page.path / "index.html").read_bytes()
+        return built.replace(old, new, 1) if old != new and old in built else None  # a plugin may have rewritten it
+
+    def build_own_pages(self, stage: Stage, config_file: Path, day: dt.date) -> bool:
+        """Builds just the hand-written pages that changed, ahead of the full build that they need. Says if it did."""
+        is_like_before = self._files and (self._docs, self._overrides) == (stage.docs, stage.own.overrides)
+        if not is_like_before or self._own_pages == _own_pages(stage):
             return False
-        if _shared_by_pages(some) != _shared_by_pages(before):
-            self._shared = None
-        merged = replace(some, files=before.files | some.files)
-        return merged.files != before.files and self._build_changed(merged, before, config_file, day)
+        self._shared = None
+        return self._build_changed(stage, self._files | stage.files, config_file, day)
 
-    def build(self, whole: Stage, config_file: Path, day: dt.date, engine_state: object) -> None:
+    def build(self, stage: Stage, config_file: Path, day: dt.date, engine_state: object) -> None:
         """Brings every page up to date. `engine_state` stands for the files that only MkDocs reads."""
-        before, shared = self._stage, (_shared_by_pages(whole), engine_state)
-        is_like_before = before and shared == self._shared and before.files.keys() == whole.files.keys()
-        if not (before and is_like_before and self._build_changed(whole, before, config_file, day)):
-            self._stage = None
+        # One hand-written page may show on any other, by the navigation, a list of tags or a blog.
+        files, shared = dict(stage.all_files()), (stage.config, _own_pages(stage), stage.own.overrides, engine_state)
+        is_like_before = shared == self._shared and self._files.keys() == files.keys()
+        if not (is_like_before and self._build_changed(stage, files, config_file, day)):
+            self._files = {}
             shutil.rmtree(self._staged, ignore_errors=True)
-            write_tree(self._staged, whole.files)
-            self.warnings = engines.run_mkdocs(whole, self._staged, self.out, config_file, day)
-            write_page_search(self.out, whole.generated_paths)  # any change to a hand-written page leads here
-            self._stage, self._shared = whole, shared
+            write_tree(self._staged, files)
+            self.warnings = engines.run_mkdocs(stage, self._staged, self.out, config_file, day)
+            write_page_search(self.out, stage.generated_paths)  # any change to a hand-written page leads here
+            self._files, self._shared = files, shared
+            self._docs, self._overrides, self._own_pages = stage.docs, stage.own.overrides, _own_pages(stage)
 
-    def _build_changed(self, stage: Stage, before: Stage, config_file: Path, day: dt.date) -> bool:
-        self._stage = None
-        write_tree(self._staged, {name: data for name, data in stage.files.items() if before.files.get(name) != data})
+    def _build_changed(self, stage: Stage, files: dict[str, bytes], config_file: Path, day: dt.date) -> bool:
+        before, self._files = self._files, {}
+        write_tree(self._staged, {name: data for name, data in files.items() if before.get(name) != data})
         # Not every plugin can build part of a site. The full build that follows a failure reports any true fault.
         with suppress(Exception):
             warnings = engines.run_mkdocs(stage, self._staged, self.out, config_file, day, only_changed=True)
-            self._stage, self.warnings = stage, list(dict.fromkeys([*self.warnings, *warnings]))
-        return self._stage is not None
+            self._files, self.warnings = files, list(dict.fromkeys([*self.warnings, *warnings]))
+        return bool(self._files)
 
 
-def _shared_by_pages(stage: Stage) -> object:
-    """What may show on any page. One hand-written page can, by the navigation, a list of tags or a blog."""
-    return stage.config, stage.own.files, stage.own.introduction, stage.own.overrides
+def _own_pages(stage: Stage) -> object:
+    return stage.own.files, stage.own.introduction

@@ -2,7 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,8 @@ from bankbook.corpus.load import load
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, Severity, unexpected
 from bankbook.outputs.build import config_file_of
 from bankbook.outputs.last_check import LeakError
+from bankbook.outputs.portal.page_writer import Portal
+from bankbook.outputs.portal.pages import pages_at
 from bankbook.outputs.portal.staging import Stage
 from bankbook.outputs.site import MadeSite, make_site
 from bankbook.preview.inputs import Inputs
@@ -72,14 +76,13 @@ class Preview:
         corpus.checked()
 
         def build_pages(stage: Stage) -> None:
-            if stage.is_whole:
-                self._pages.build(stage, config_file, day, self._inputs.engine_state())
-            elif self._pages.build_early(stage, config_file, day):
-                early = Snapshot(self._copies.of(self._pages.out) | self._data)
-                self.showing = Showing(early, self._last_good.notice)
+            if is_watched and self._pages.build_own_pages(stage, config_file, day):
+                self.showing = Showing(Snapshot(self._copies.of(self._pages.out) | self._data), self._last_good.notice)
+            self._pages.build(stage, config_file, day, self._inputs.engine_state())
 
         with self.building:
-            first, self.open_pages = self.open_pages, set()
+            open_pages, self.open_pages = self.open_pages, set()
+            is_watched = bool(open_pages)
             site = make_site(
                 project,
                 corpus,
@@ -87,7 +90,7 @@ class Preview:
                 self._workers,
                 take_pages=build_pages,
                 data_folder=self._data_folder,
-                first_pages=first,
+                look_early=partial(self._show_early, open_pages),
                 note_input=self._inputs.note_file,
             )
             warnings = (*map(str, corpus.findings), *site.stage.own.report.warnings, *self._pages.warnings)
@@ -98,6 +101,17 @@ class Preview:
         self._inputs.end()
         said = [*warnings, *account_of(corpus), *site.notes]
         self._say("\n".join([*map(str, said), f"Built {site.stage.page_count:,} pages."]))
+
+    def _show_early(self, paths: Set[str], portal: Portal) -> None:
+        """Shows the new content of the pages that are open, before the rest of the site is built."""
+        site, notice = self._last_good
+        early = {}
+        with suppress(Exception):  # the full build that follows reports any fault
+            for page in pages_at(portal, {path for path in paths if f"{path}index.html" in site.copies}):
+                if patched := self._pages.patched(page):
+                    early[f"{page.path}index.html"] = self._copies.add(patched)
+        if early:
+            self.showing = Showing(Snapshot({**site.copies, **early}), notice)
 
     def _leaks(self, site: MadeSite) -> tuple[str, ...]:
         """A preview publishes nothing, so what would stop a build is only a warning here."""

@@ -42,6 +42,13 @@ class Copies:
         self._folder.mkdir(parents=True, exist_ok=True)
         return {name: self._copy_of(entry) for name, entry in _files_in(folder)}
 
+    def add(self, data: bytes) -> Path:
+        """Gives the copy that has this content."""
+        copy = self._folder / hashlib.sha256(data).hexdigest()
+        if not copy.exists():
+            copy.write_bytes(data)
+        return copy
+
     def keep_only(self, snapshot: Snapshot) -> None:
         """Deletes the copies that this snapshot doesn't need."""
         needed = set(snapshot.copies.values())
@@ -53,11 +60,7 @@ class Copies:
         status = entry.stat()
         mark = status.st_mtime_ns, status.st_size
         if entry.path not in self._known or self._known[entry.path][0] != mark:
-            data = Path(entry.path).read_bytes()
-            copy = self._folder / hashlib.sha256(data).hexdigest()
-            if not copy.exists():
-                copy.write_bytes(data)
-            self._known[entry.path] = mark, copy
+            self._known[entry.path] = mark, self.add(Path(entry.path).read_bytes())
         return self._known[entry.path][1]
 
 

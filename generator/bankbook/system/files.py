@@ -183,9 +183,11 @@ def _draft_beside(path: Path, data: bytes, clean_up: ExitStack) -> Path:
     return draft
 
 
-def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_tree(folder: Path, files: Mapping[str, bytes] | Iterable[tuple[str, bytes]]) -> None:
     """Writes files by their names below a folder."""
-    for parent in {name.rpartition("/")[0] for name in files}:
-        (folder / parent).mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
+    made = set()
+    for name, data in files.items() if isinstance(files, Mapping) else files:
+        if (parent := name.rpartition("/")[0]) not in made:
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+            made.add(parent)
         (folder / name).write_bytes(data)

@@ -35,6 +35,7 @@ _KILLED = (
     "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
     "Free some memory, and run it again"
 )
+_pool_functions: list[Callable[[Sequence[Any]], list[Any]]] = []  # in a pool's worker, the one that it runs
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,12 @@ class Workers:
         twin = Workers()
         twin._cores, twin._forgets = self._cores, False
         twin._remembered = {job: dict(results) for job, results in (self._remembered or {}).items()}
+        return twin
+
+    def forgetful(self) -> "Workers":
+        """Gives Workers with the same cores that remember nothing, for work whose result depends on files."""
+        twin = Workers()
+        twin._cores = self._cores
         return twin
 
     def unless_done(self, name: str, inputs: object, job: Callable[[], Result]) -> Result:
@@ -100,10 +107,10 @@ class Workers:
         batches = in_batches(items, _BATCH_SIZE)
         if self._cores == 1 or len(items) < WORTH_SHARING:
             return list(chain.from_iterable(map(function, batches)))
-        pool = ProcessPoolExecutor(self._cores, _context(), _start_worker)
+        pool = ProcessPoolExecutor(self._cores, _context(), _start_pool_worker, (function,))
         try:
             with _interrupts_held():
-                results = pool.map(function, batches)
+                results = pool.map(_work_on, batches)
             return list(chain.from_iterable(results))
         except BrokenProcessPool as cause:
             raise BankbookError(_KILLED) from cause
@@ -191,6 +198,16 @@ def _start_worker() -> None:
     gc.freeze()  # or the collector would go through the parent's objects, and so copy the memory that they share
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _start_pool_worker(function: Callable[[Sequence[Any]], list[Any]]) -> None:
+    """Gives a worker its function once, and not with each batch, since a function may hold much."""
+    _start_worker()
+    _pool_functions.append(function)
+
+
+def _work_on(batch: Sequence[Any]) -> list[Any]:
+    return _pool_functions[-1](batch)
 
 
 def _exit_with_parent() -> None:

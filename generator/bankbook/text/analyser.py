@@ -11,6 +11,7 @@ from bankbook.text.words import fold
 _CJK = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_CJK}]+|\b[cf](?:\+\+|#)|[^\W_{_CJK}]+")
 _CJK_START = re.compile(f"[{_CJK}]")
+_OTHER_GAP = re.compile(rf"[^\x00-\x7f\w{_CJK}]")
 _ASCII_GAPS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 _INNER_CAPITAL = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][a-z0-9]*+[A-Z][A-Za-z0-9]*")
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # URLs, HTTP, Server
@@ -90,6 +91,8 @@ def _parts(name: str) -> list[str]:
 
 
 def _every_word(folded: str, is_query: bool) -> list[str]:
+    if not folded.isascii():
+        folded = _OTHER_GAP.sub(" ", folded)  # most such texts have only curly quotes and dashes
     if not folded.isascii():
         return [piece for word in _WORD.findall(folded) for piece in _pieces(word, is_query)]
     if any(name in folded for name in ("c++", "f++", "c#", "f#")):

@@ -6,8 +6,8 @@ from pathlib import Path
 import docx
 import pytest
 
-from bankbook.outputs.digest.files import digest_files
 from support.banks import DAY, IN_FORCE, configure, every_standing, id_of
+from support.digests import digest_files
 from support.running import commit, run
 
 

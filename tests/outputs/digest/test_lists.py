@@ -11,12 +11,13 @@ from bankbook.model.edition import Edition, Site
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Relation, Status
 from bankbook.model.scope import binding
 from bankbook.model.source import Source
-from bankbook.outputs.digest.files import digest_files
-from bankbook.outputs.digest.parts import parts
+from bankbook.outputs.digest.entries import Entry
+from bankbook.outputs.digest.parts import entry_parts, list_parts, pieces_of
 from bankbook.outputs.digest.plain import to_text
-from bankbook.outputs.digest.whole import entries_in_force
+from bankbook.outputs.digest.whole import outline
 from bankbook.text.words import path_under
 from support.banks import DAY, configure, every_standing, id_of
+from support.digests import digest_files
 from support.running import build
 
 JANUARY = dt.date(2027, 1, 20)
@@ -38,7 +39,9 @@ def edition_of(records, repos):
 
 
 def blocks_of(edition):
-    return {part.name: part.blocks for part in parts(edition, entries_in_force(edition))}
+    entries = [one for one in outline(edition) if isinstance(one, Entry)]
+    pieces = {one.record.id: list(pieces_of(one, edition)) for one in entries}
+    return {part.name: [part.heading, *part.content] for part in (*list_parts(edition), *entry_parts(edition, pieces))}
 
 
 def texts_of(edition):

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 from jsonschema import Draft7Validator
 
-from bankbook.outputs.digest.files import digest_files
 from support.banks import every_standing
+from support.digests import digest_files
 from support.graph import FOLDER_URL
 from support.running import run, shared
 

@@ -195,7 +195,7 @@ def digest(
     Example: bankbook digest --repo acme/orders --out orders.docx
     """
     from bankbook.outputs.digest.plain import to_text
-    from bankbook.outputs.digest.whole import entries_in_force, outline
+    from bankbook.outputs.digest.whole import whole_digest
     from bankbook.outputs.index import queries
 
     if out:
@@ -208,7 +208,7 @@ def digest(
         )
         edition = index.edition_on(day)
         chosen = scope if facets or repos else None
-        blocks = outline(edition, entries_in_force(edition, chosen), chosen)
+        blocks = whole_digest(edition, chosen)
         if out:
             write_document(out, blocks)
             notes.append(f"Wrote {out}.")

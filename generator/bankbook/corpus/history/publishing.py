@@ -9,8 +9,7 @@ from bankbook.corpus.history.history_filter import history_of, past_of
 from bankbook.corpus.history.identities import Identities
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.rendering import prose_of, render_all
-from bankbook.markup.render import Rendered
+from bankbook.corpus.rendering import FinishedBody, prose_of, render_all
 from bankbook.model.changes import changes
 from bankbook.model.edition import Edition
 from bankbook.model.history import TODAYS_WORDING
@@ -26,12 +25,12 @@ class WithThePast(NamedTuple):
 
     edition: Edition
     notes: list[str]  # for the person who runs the build
-    rendered: Mapping[str, Rendered]  # by a Revision's `wording`
+    rendered: Mapping[str, FinishedBody]  # by a Revision's `wording`
     secrets: list[Secret]  # of earlier commits, for the finished site to be searched for
 
 
 def with_the_past(
-    edition: Edition, project: Project, corpus: Corpus, rendered: Mapping[str, Rendered], workers: Workers
+    edition: Edition, project: Project, corpus: Corpus, rendered: Mapping[str, FinishedBody], workers: Workers
 ) -> WithThePast:
     """Adds what changed, and under `history: true` the Revisions too. `rendered` has today's bodies, by id."""
     past, with_words, catalog = past_of(project, corpus, workers), project.settings.history, edition.catalog

@@ -1,12 +1,19 @@
 """The Digest's files in the site."""
 
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.packing import Part
-from bankbook.outputs.digest.parts import parts
-from bankbook.outputs.digest.plain import to_text
-from bankbook.outputs.digest.whole import entries_in_force, outline
-from bankbook.outputs.digest.word import to_word
-from bankbook.system.archive import zipped
+from bankbook.outputs.digest.entries import Entry
+from bankbook.outputs.digest.packing import Part, Piece
+from bankbook.outputs.digest.parts import entry_parts, list_parts, pieces_of
+from bankbook.outputs.digest.plain import gap_between
+from bankbook.outputs.digest.typeset import Typeset, joined, typeset, typeset_sharing
+from bankbook.outputs.digest.whole import outline, whole_title
+from bankbook.outputs.digest.word import Paragraphs, word_file
+from bankbook.system.archive import Archive
+from bankbook.system.spool import Spool, spool_in
 from bankbook.text.words import as_markdown
 
 TEXT_FILE = "digest/digest.txt"
@@ -14,25 +21,67 @@ WORD_FILE = "digest/digest.docx"
 PARTS_FOLDER = "digest/parts"
 PARTS_ARCHIVE = "digest/parts.zip"
 
-
-def digest_files(edition: Edition) -> dict[str, bytes]:
-    """Gives every file of the Digest, by its path in the site."""
-    entries = entries_in_force(edition)
-    whole = outline(edition, entries)
-    whole_word = to_word(whole, whole[0].text)  # first, since making it takes the most memory
-    divided = parts(edition, entries)
-    word_parts = {f"{part.name}.docx": to_word(part.blocks, part.blocks[0].text) for part in divided}
-    return {
-        TEXT_FILE: to_text(whole).encode(),
-        WORD_FILE: whole_word,
-        PARTS_ARCHIVE: zipped(word_parts, compress=False),
-        **{f"{PARTS_FOLDER}/{name}": data for name, data in word_parts.items()},
-        **{f"{PARTS_FOLDER}/{part.name}.txt": to_text(part.blocks).lstrip().encode() for part in divided},
-        "llms.txt": _llms_txt(edition, divided).encode(),
-    }
+# Each entry's pieces, by its Record's id. Their content waits on disk until it is known which part each goes in.
+_WaitingPieces = dict[str, list[Piece[Callable[[], Typeset]]]]
 
 
-def _llms_txt(edition: Edition, divided: list[Part]) -> str:
+def write_digest(edition: Edition, site: Path) -> None:
+    """Writes every file of the Digest into a site's folder, with no more than one entry or part in memory."""
+    (site / PARTS_FOLDER).mkdir(parents=True, exist_ok=True)
+    waiting: _WaitingPieces = {}
+    with spool_in(site) as spool:
+        with (site / TEXT_FILE).open("wb") as text_file:
+            paragraphs = _with_text_written(_whole(edition, spool, waiting), text_file)
+            (site / WORD_FILE).write_bytes(word_file(paragraphs, whole_title(edition)))
+        subjects = _write_parts(edition, waiting, site)
+    (site / "llms.txt").write_bytes(_llms_txt(edition, subjects).encode())
+
+
+def _whole(edition: Edition, spool: Spool, waiting: _WaitingPieces) -> Iterator[Typeset]:
+    """Yields the whole Digest bit by bit, and adds each entry's pieces to `waiting`, since they share its blocks."""
+    for item in outline(edition):
+        if not isinstance(item, Entry):
+            yield typeset(item)
+            continue
+        pieces = list(pieces_of(item, edition))
+        whole, *runs = typeset_sharing([item.blocks, *(piece.content for piece in pieces)])
+        waiting[item.record.id] = [
+            Piece(piece.key, [spool.put(run)], piece.size) for piece, run in zip(pieces, runs, strict=True)
+        ]
+        yield whole
+
+
+def _with_text_written(runs: Iterable[Typeset], text_file: IO[bytes]) -> Iterator[Paragraphs]:
+    """Writes each run's text to a file, and passes its Word paragraphs on."""
+    before = None
+    for run in runs:
+        text_file.write(((gap_between(before.last, run.first) if before else "") + run.text).encode())
+        before = run
+        yield run.word
+    text_file.write(b"\n")
+
+
+def _write_parts(edition: Edition, waiting: _WaitingPieces, site: Path) -> dict[str, str]:
+    """Writes each part as text and as a Word file, and gives their subjects by their names."""
+    subjects = {}
+    with Archive(site / PARTS_ARCHIVE, compress=False) as archive:
+
+        def write(part: Part[Any], content: Iterable[Typeset]) -> None:
+            whole = joined([typeset(part.heading), *content])
+            word = word_file([whole.word], part.heading.text)
+            (site / PARTS_FOLDER / f"{part.name}.txt").write_bytes(f"{whole.text.lstrip()}\n".encode())
+            (site / PARTS_FOLDER / f"{part.name}.docx").write_bytes(word)
+            archive.add(f"{part.name}.docx", word)
+            subjects[part.name] = part.subject
+
+        for list_part in list_parts(edition):
+            write(list_part, map(typeset, list_part.content))
+        for part in entry_parts(edition, waiting):
+            write(part, (read() for read in part.content))
+    return subjects
+
+
+def _llms_txt(edition: Edition, subjects: dict[str, str]) -> str:
     def link(words: str, path: str) -> str:
         return f"- [{as_markdown(words)}]({edition.site.address(path)})"
 
@@ -50,7 +99,7 @@ def _llms_txt(edition: Edition, divided: list[Part]) -> str:
         "",
         "## The Digest by subject",
         "",
-        *(link(part.subject, f"{PARTS_FOLDER}/{part.name}.txt") for part in divided),
+        *(link(subject, f"{PARTS_FOLDER}/{name}.txt") for name, subject in subjects.items()),
         "",
         "## Optional",
         "",

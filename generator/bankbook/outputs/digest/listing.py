@@ -11,7 +11,7 @@ _IN_PASSAGES = text_block(
 )
 
 
-def list_pieces(key: str, heading: str, lead: Sequence[Block], lines: Mapping[str, str]) -> Iterator[Piece]:
+def list_pieces(key: str, heading: str, lead: Sequence[Block], lines: Mapping[str, str]) -> Iterator[Piece[Block]]:
     """Writes a list, each of whose passages repeats the heading and the lead.
 
     `key` decides its part. `lines` are in order, by the ids of their Records.
@@ -25,7 +25,7 @@ def list_pieces(key: str, heading: str, lead: Sequence[Block], lines: Mapping[st
         yield from _pieces(key, [*head, _IN_PASSAGES], bullets, "")
 
 
-def _pieces(key: str, head: list[Block], bullets: Mapping[str, Block], bits: str) -> Iterator[Piece]:
+def _pieces(key: str, head: list[Block], bullets: Mapping[str, Block], bits: str) -> Iterator[Piece[Block]]:
     """Halves by id a list that is too long for a part. Cut in order, a new line would move all the later ones."""
     blocks = _passages(head, list(bullets.values()))
     if (size := size_of(blocks)) > ROOM and len(bullets) > 1:

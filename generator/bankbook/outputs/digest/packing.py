@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from bankbook.model.body import Block, BlockKind, text_block
 from bankbook.model.edition import Edition
@@ -14,20 +14,23 @@ ROOM = PART_CHARACTERS - 1_000  # the rest is for the part's own heading
 PASSAGE_CHARACTERS = 2_500
 _LONGEST_LINE = 1_500
 
+Content = TypeVar("Content")  # a Block, or whatever stands for several
 
-class Part(NamedTuple):
+
+class Part(NamedTuple, Generic[Content]):
     """One file of the divided Digest; `name` has no extension."""
 
     name: str
     subject: str
-    blocks: list[Block]
+    heading: Block
+    content: list[Content]
 
 
-class Piece(NamedTuple):
-    """Blocks that must stay together in one part. Its key, from `key_of`, decides which part that is."""
+class Piece(NamedTuple, Generic[Content]):
+    """What must stay together in one part. Its key, from `key_of`, decides which part that is."""
 
     key: str
-    blocks: list[Block]
+    content: list[Content]
     size: int
 
 
@@ -64,18 +67,20 @@ def cut(block: Block) -> Block:
     return text_block(block.kind, f"{kept} (the rest is in the portal)", block.level)
 
 
-def fit_in_one(pieces: Iterable[Piece]) -> bool:
+def fit_in_one(pieces: Iterable[Piece[Content]]) -> bool:
     """Whether one part has room for all the pieces."""
     return sum(piece.size for piece in pieces) <= ROOM
 
 
-def part_of(name: str, subject: str, pieces: Iterable[Piece], edition: Edition) -> Part:
+def part_of(name: str, subject: str, pieces: Iterable[Piece[Content]], edition: Edition) -> Part[Content]:
     """Puts pieces under a part's heading."""
     heading = text_block(BlockKind.HEADING, f"{shorten(edition.site.name, 100)}: {subject}", 1)
-    return Part(name, subject, [heading, *(block for piece in pieces for block in piece.blocks)])
+    return Part(name, subject, heading, [one for piece in pieces for one in piece.content])
 
 
-def packed(name: str, subject: str, pieces: Sequence[Piece], edition: Edition, bits: str = "") -> Iterator[Part]:
+def packed(
+    name: str, subject: str, pieces: Sequence[Piece[Content]], edition: Edition, bits: str = ""
+) -> Iterator[Part[Content]]:
     """Gives one part, or halves the pieces by their keys until they fit, so that adding one moves few others."""
     if len(pieces) > 1 and not fit_in_one(pieces):
         for bit in (0, 1):

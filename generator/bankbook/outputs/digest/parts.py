@@ -4,7 +4,7 @@ A part's name and content depend only on the Records of its subject and those th
 files.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bankbook.model.body import Block, BlockKind, Span, text_block
@@ -17,6 +17,7 @@ from bankbook.outputs.digest.entries import ENTRY_LEVEL, Entry, dates_of, fact, 
 from bankbook.outputs.digest.packing import (
     PASSAGE_CHARACTERS,
     ROOM,
+    Content,
     Part,
     Piece,
     cut,
@@ -35,23 +36,28 @@ from bankbook.text.words import address_slug, counted, shorten
 _MOST_REPLACED = 10
 
 
-def parts(edition: Edition, entries: Sequence[Entry]) -> list[Part]:
-    """Divides the entries into parts by Facet, after the parts that list the repos and the Exceptions."""
-    found = [*_consumer_parts(edition), *repo_list_parts(edition), *register_parts(edition)]
-    for facet, same in grouped(entries, lambda one: [min(one.record.applies_to, default=ORG_WIDE)]).items():
-        found += _facet_parts(facet, same, edition)
-    return found
+def list_parts(edition: Edition) -> list[Part[Block]]:
+    """The parts that list the repos, what binds each, and the Exceptions."""
+    return [*_consumer_parts(edition), *repo_list_parts(edition), *register_parts(edition)]
 
 
-def _facet_parts(facet: str, entries: list[Entry], edition: Edition) -> Iterator[Part]:
+def entry_parts(edition: Edition, pieces: Mapping[str, Sequence[Piece[Content]]]) -> Iterator[Part[Content]]:
+    """Divides the entries into parts by Facet. `pieces` has each entry's, by its Record's id."""
+    records = (edition.catalog.by_id[record_id] for record_id in pieces)
+    for facet, same in grouped(records, lambda one: [min(one.applies_to, default=ORG_WIDE)]).items():
+        yield from _facet_parts(facet, [(one.type, pieces[one.id]) for one in same], edition)
+
+
+def _facet_parts(
+    facet: str, entries: list[tuple[RecordType, Sequence[Piece[Content]]]], edition: Edition
+) -> Iterator[Part[Content]]:
     """Gives each overlong entry parts of its own, and divides the rest by type if they don't fit in one."""
     name = address_slug(facet)
     subject = "org-wide Records" if facet == ORG_WIDE else f"Records for {shorten(facet, 100)}"
-    whole: list[tuple[RecordType, Piece]] = []
-    for one in entries:
-        pieces = list(_pieces(one, edition))
+    whole: list[tuple[RecordType, Piece[Content]]] = []
+    for its_type, pieces in entries:
         if len(pieces) == 1:
-            whole.append((one.record.type, pieces[0]))
+            whole.append((its_type, pieces[0]))
             continue
         for number, piece in enumerate(pieces, 1):
             yield part_of(f"{name}--{piece.key[:10]}-{number}", subject, [piece], edition)
@@ -65,8 +71,8 @@ def _facet_parts(facet: str, entries: list[Entry], edition: Edition) -> Iterator
         )
 
 
-def _pieces(entry: Entry, edition: Edition) -> Iterator[Piece]:
-    """Cuts an entry that is too long for one part into pieces, each of which repeats the entry's head."""
+def pieces_of(entry: Entry, edition: Edition) -> Iterator[Piece[Block]]:
+    """Gives an entry as the parts have it: one piece, or if that is too long, several that each repeat its head."""
     record = entry.record
     head = [cut(block) for block in (*entry.head, *_replaced(record, edition))]
     body = entry.body
@@ -145,7 +151,7 @@ def _shortened(block: Block) -> Iterator[Block]:
         start = end
 
 
-def _consumer_parts(edition: Edition) -> Iterator[Part]:
+def _consumer_parts(edition: Edition) -> Iterator[Part[Block]]:
     statement = "A repo is bound by the org-wide Records, and by each Record that applies to one of the repo's Facets."
     lines = {
         repo: cut(text_block(BlockKind.BULLET, f"The repo {repo} has these Facets: {', '.join(facets) or 'none'}."))
@@ -153,4 +159,4 @@ def _consumer_parts(edition: Edition) -> Iterator[Part]:
     } or {"": text_block(BlockKind.PARAGRAPH, "No Consumer repos are listed.")}
     pieces = [Piece(key_of(repo), [line], length_of(line)) for repo, line in lines.items()]
     for part in packed("consumer-repos", "Consumer repos and their Facets", pieces, edition):
-        yield part._replace(blocks=[part.blocks[0], text_block(BlockKind.PARAGRAPH, statement), *part.blocks[1:]])
+        yield part._replace(content=[text_block(BlockKind.PARAGRAPH, statement), *part.content])

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from bankbook.model.body import Block, BlockKind
+from bankbook.model.body import Block, BlockKind, Span
 from bankbook.outputs.digest.entries import ENTRY_LEVEL
 from bankbook.text.comparison import is_comparison, marked
 
-_TIGHT = (BlockKind.FACT, BlockKind.BULLET, BlockKind.NUMBERED)
+_TIGHT = frozenset((BlockKind.FACT, BlockKind.BULLET, BlockKind.NUMBERED))
+_TIGHT_BELOW = _TIGHT | {BlockKind.HEADING}
+_AS_THEY_ARE = frozenset((BlockKind.PARAGRAPH, BlockKind.FACT))
 _RULE = "─" * 60
 
 
@@ -16,29 +18,35 @@ def to_text(blocks: Iterable[Block]) -> str:
     before = None
     for block in blocks:
         if before:
-            is_tight = block.kind in _TIGHT and (before.kind in _TIGHT or before.kind is BlockKind.HEADING)
-            pieces.append("\n" if is_tight else "\n\n")
+            pieces.append(gap_between(before.kind, block.kind))
         pieces.append(line_of(block))
         before = block
     return "".join(pieces) + "\n"
 
 
+def gap_between(before: BlockKind, after: BlockKind) -> str:
+    """Gives the line breaks between two blocks. Lists and facts have no blank lines."""
+    return "\n" if after in _TIGHT and before in _TIGHT_BELOW else "\n\n"
+
+
 def line_of(block: Block) -> str:
     """Gives one block as plain text, with its bullet, number or indent."""
-    text = "".join([words if not href or href.endswith(words) else f"{words} ({href})" for words, href in block.spans])
-    if is_comparison(block):
-        text = marked(block)
-    if block.kind is BlockKind.PARAGRAPH:
+    text = _words_of(block)
+    if block.kind in _AS_THEY_ARE:
         return text
     match block.kind:
-        case BlockKind.HEADING if block.level == 1:
-            return f"\n{text}"
-        case BlockKind.HEADING if block.level == ENTRY_LEVEL:
-            return f"{_RULE}\n{text}"
         case BlockKind.BULLET:
             return f"{'  ' * block.level}- {text}"
+        case BlockKind.HEADING:
+            return {1: "\n", ENTRY_LEVEL: f"{_RULE}\n"}.get(block.level, "") + text
         case BlockKind.NUMBERED:
             return f"{'  ' * block.level}{block.number}. {text}"
-        case BlockKind.CODE:
-            return "\n".join(f"    {line}".rstrip() for line in text.split("\n"))
-    return text
+    return "\n".join([f"    {line}".rstrip() for line in text.split("\n")])
+
+
+def _words_of(block: Block) -> str:
+    if len(block.spans) == 1 and type(only := block.spans[0]) is Span and not only.href:  # as most blocks are
+        return only.text
+    if is_comparison(block):
+        return marked(block)
+    return "".join([words if not href or href.endswith(words) else f"{words} ({href})" for words, href in block.spans])

@@ -1,7 +1,7 @@
 """The whole Digest, or the Digest for some Facets."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from itertools import groupby
 
 from bankbook.model.body import Block, BlockKind, text_block
@@ -15,24 +15,30 @@ from bankbook.text.words import counted
 TITLE_LEVEL = 0
 
 
-def entries_in_force(edition: Edition, facets: Set[str] | None = None) -> list[Entry]:
-    """The entry of each Record in force, for a reader with these Facets or else for all."""
-    return [entry(record, edition) for record in _in_scope(edition, facets) if in_force(record, edition.day)]
+def whole_digest(edition: Edition, facets: Set[str] | None = None) -> list[Block]:
+    """The Digest's blocks, for a reader with these Facets or else for all."""
+    return [block for one in outline(edition, facets) for block in (one.blocks if isinstance(one, Entry) else [one])]
 
 
-def outline(edition: Edition, entries: Sequence[Entry], facets: Set[str] | None = None) -> list[Block]:
-    """The Digest's blocks: its header, the entries by type, and what is not yet in force."""
+def outline(edition: Edition, facets: Set[str] | None = None) -> Iterator[Block | Entry]:
+    """Yields the Digest's header, the entries in force by type, and what is not yet in force."""
     records = _in_scope(edition, facets)
-    blocks = list(_header(edition, records, len(entries), facets))
-    for record_type, same_type in groupby(entries, lambda one: one.record.type):
-        blocks.append(text_block(BlockKind.HEADING, record_type.plural, 1))
-        blocks += (block for one in same_type for block in one.blocks)
+    binding = [record for record in records if in_force(record, edition.day)]
+    yield from _header(edition, records, len(binding), facets)
+    for record_type, same_type in groupby(binding, lambda record: record.type):
+        yield text_block(BlockKind.HEADING, record_type.plural, 1)
+        yield from (entry(record, edition) for record in same_type)
     upcoming = [record for record in records if standing(record, edition.day) is Standing.UPCOMING]
     if upcoming:
-        blocks.append(text_block(BlockKind.HEADING, "Not yet in force", 1))
+        yield text_block(BlockKind.HEADING, "Not yet in force", 1)
         for record in sorted(upcoming, key=lambda record: record.effective_from or dt.date.min):
-            blocks.append(text_block(BlockKind.BULLET, f"{title_of(record)}; first day {record.effective_from}"))
-    return blocks
+            yield text_block(BlockKind.BULLET, f"{title_of(record)}; first day {record.effective_from}")
+
+
+def whole_title(edition: Edition) -> str:
+    """The title of the whole Digest."""
+    of_day = f" of {edition.day}, a past day" if edition.past_notes else ""
+    return f"{edition.site.name}: Digest{of_day}"
 
 
 def _in_scope(edition: Edition, facets: Set[str] | None) -> list[Record]:
@@ -40,8 +46,7 @@ def _in_scope(edition: Edition, facets: Set[str] | None) -> list[Record]:
 
 
 def _header(edition: Edition, records: list[Record], count: int, facets: Set[str] | None) -> Iterator[Block]:
-    of_day = f" of {edition.day}, a past day" if edition.past_notes else ""
-    yield text_block(BlockKind.HEADING, f"{edition.site.name}: Digest{of_day}", TITLE_LEVEL)
+    yield text_block(BlockKind.HEADING, whole_title(edition), TITLE_LEVEL)
     for source in edition.catalog.sources.values():
         if source.traits.holds_records:
             yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")

@@ -3,13 +3,17 @@
 The package is written directly, since python-docx's object API is far too slow. The tests read it back with that.
 """
 
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from html import escape
+from itertools import chain
+from typing import NamedTuple
 from urllib.parse import quote
 
-from bankbook.model.body import Added, Block, BlockKind, Removed, Span
-from bankbook.system.archive import zipped
+from bankbook.model.body import Added, Block, BlockKind, Removed
+from bankbook.system.archive import Archive
 from bankbook.text.comparison import bracketed
 from bankbook.text.printable import printable
 
@@ -20,6 +24,8 @@ _NAMESPACES = f'xmlns:w="{_FORMATS}/wordprocessingml/2006/main" xmlns:r="{_RELAT
 _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
 _BULLETS, _NUMBERS = 1, 2
 _DEEPEST_LIST = 8
+_OPEN_ID = "\x00"  # no printable text holds it
+_LINK_LOOK = '<w:rPr><w:rStyle w:val="Hyperlink"/></w:rPr>'
 _LINE_BREAK = '</w:t><w:br/><w:t xml:space="preserve">'
 _MARKS = {Removed: '<w:strike/><w:color w:val="A52F28"/>', Added: '<w:color w:val="17683F"/><w:u w:val="single"/>'}
 # Word calls the whole file corrupt if one link isn't a well-formed address.
@@ -76,74 +82,88 @@ _CONTENT_TYPES = (
     '<Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>'
     "</Types>"
 )
+# Each has an id, a type and a target.
+_PACKAGE_RELATIONS = (
+    ("document", f"{_RELATIONS}/officeDocument", "word/document.xml"),
+    ("core", f"{_FORMATS}/package/2006/relationships/metadata/core-properties", "docProps/core.xml"),
+)
+_DOCUMENT_RELATIONS = (
+    ("styles", f"{_RELATIONS}/styles", "styles.xml"),
+    ("numbering", f"{_RELATIONS}/numbering", "numbering.xml"),
+)
+
+
+class _ListItem(NamedTuple):
+    depth: int
+    number: int
+
+
+class Paragraphs(NamedTuple):
+    """Blocks as XML that fits into any Word file, since the ids that a file gives its links and lists are left open."""
+
+    xml: str  # with an _OPEN_ID for each of `needs`
+    needs: Sequence[str | _ListItem]  # a link's address, or an item of a numbered list
 
 
 def to_word(blocks: Iterable[Block], title: str) -> bytes:
     """Writes blocks as the bytes of a .docx file."""
-    document = _Document()
-    body = printable("".join(map(document.paragraph, blocks)))
-    links = [(key, f"{_RELATIONS}/hyperlink", address) for address, key in document.links.items()]
-    lists = _LIST_DEFINITIONS + "".join(document.lists)
-    files = {
-        "[Content_Types].xml": _CONTENT_TYPES,
-        "_rels/.rels": _relationships(
-            ("document", f"{_RELATIONS}/officeDocument", "word/document.xml"),
-            ("core", f"{_FORMATS}/package/2006/relationships/metadata/core-properties", "docProps/core.xml"),
-        ),
-        "docProps/core.xml": (
-            f'{_XML}<cp:coreProperties xmlns:cp="{_FORMATS}/package/2006/metadata/core-properties" '
-            'xmlns:dc="http://purl.org/dc/elements/1.1/">'
-            f"<dc:title>{escape(printable(title[:250]), quote=False)}</dc:title>"
-            "<dc:creator>Bankbook</dc:creator></cp:coreProperties>"
-        ),
-        "word/document.xml": f"{_XML}<w:document {_NAMESPACES}><w:body>{body}<w:sectPr/></w:body></w:document>",
-        "word/_rels/document.xml.rels": _relationships(
-            ("styles", f"{_RELATIONS}/styles", "styles.xml"),
-            ("numbering", f"{_RELATIONS}/numbering", "numbering.xml"),
-            *links,
-        ),
-        "word/styles.xml": _STYLES,
-        "word/numbering.xml": f"{_XML}<w:numbering {_NAMESPACES}>{lists}</w:numbering>",
-    }
-    return zipped({name: text.encode() for name, text in files.items()})
+    return word_file(map(paragraph_of, blocks), title)
 
 
-def _relationships(*relationships: tuple[str, str, str]) -> str:
+def word_file(paragraphs: Iterable[Paragraphs], title: str) -> bytes:
+    """Gives the bytes of a .docx file. Paragraphs are compressed as they come, so only the result is ever held."""
+    buffer, ids = io.BytesIO(), _Ids()
+    with Archive(buffer) as archive:
+        archive.add("[Content_Types].xml", _CONTENT_TYPES.encode())
+        archive.add("_rels/.rels", _relationships(_PACKAGE_RELATIONS))
+        archive.add("docProps/core.xml", _properties_of_file(title))
+        with archive.member("word/document.xml") as document:
+            document.write(f"{_XML}<w:document {_NAMESPACES}><w:body>".encode())
+            document.writelines(ids.filled_in(some).encode() for some in paragraphs)
+            document.write(b"<w:sectPr/></w:body></w:document>")
+        links = [(key, f"{_RELATIONS}/hyperlink", address) for address, key in ids.links.items()]
+        archive.add("word/_rels/document.xml.rels", _relationships([*_DOCUMENT_RELATIONS, *links]))
+        archive.add("word/styles.xml", _STYLES.encode())
+        lists = _LIST_DEFINITIONS + "".join(ids.lists)
+        archive.add("word/numbering.xml", f"{_XML}<w:numbering {_NAMESPACES}>{lists}</w:numbering>".encode())
+    return buffer.getvalue()
+
+
+def _properties_of_file(title: str) -> bytes:
+    return (
+        f'{_XML}<cp:coreProperties xmlns:cp="{_FORMATS}/package/2006/metadata/core-properties" '
+        'xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        f"<dc:title>{escape(printable(title[:250]), quote=False)}</dc:title>"
+        "<dc:creator>Bankbook</dc:creator></cp:coreProperties>"
+    ).encode()
+
+
+def _relationships(relationships: Iterable[tuple[str, str, str]]) -> bytes:
     items = []
     for key, kind, target in relationships:
         mode = ' TargetMode="External"' if kind.endswith("hyperlink") else ""
         items.append(f'<Relationship Id="{key}" Type="{kind}" Target="{escape(target)}"{mode}/>')
-    return f'{_XML}<Relationships xmlns="{_FORMATS}/package/2006/relationships">{"".join(items)}</Relationships>'
+    opening = f'{_XML}<Relationships xmlns="{_FORMATS}/package/2006/relationships">'
+    return f"{opening}{''.join(items)}</Relationships>".encode()
 
 
-class _Document:
+class _Ids:
+    """The links and numbered lists of one file."""
+
     def __init__(self) -> None:
-        self.links: dict[str, str] = {}
+        self.links: dict[str, str] = {}  # the id of each address
         self.lists = [f'<w:num w:numId="{_BULLETS}"><w:abstractNumId w:val="{_BULLETS}"/></w:num>']
         self._open_lists: dict[int, tuple[int, int]] = {}  # by depth: the list's id and its last number
 
-    def paragraph(self, block: Block) -> str:
-        """Gives a block as XML, and records the links and lists that it needs."""
-        return f"<w:p>{self._properties(block)}{''.join(map(self._run, block.spans))}</w:p>"
+    def filled_in(self, paragraphs: Paragraphs) -> str:
+        """Gives the paragraphs' XML with the ids that they have in this file."""
+        ids = [self._link(one) if isinstance(one, str) else str(self._list(*one)) for one in paragraphs.needs]
+        return "".join(chain.from_iterable(zip(paragraphs.xml.split(_OPEN_ID), [*ids, ""], strict=True)))
 
-    def _properties(self, block: Block) -> str:
-        numbering = ""
-        match block.kind:
-            case BlockKind.PARAGRAPH:
-                return ""
-            case BlockKind.HEADING:
-                style = f"Heading{block.level}" if block.level else "Title"
-            case BlockKind.BULLET | BlockKind.NUMBERED:
-                depth = min(block.level, _DEEPEST_LIST)
-                is_bullet = block.kind is BlockKind.BULLET
-                style = "ListBullet" if is_bullet else "ListNumber"
-                list_id = _BULLETS if is_bullet else self._numbered_list(depth, block.number)
-                numbering = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>'
-            case _:
-                style = block.kind.capitalize()
-        return f'<w:pPr><w:pStyle w:val="{style}"/>{numbering}</w:pPr>'
+    def _link(self, address: str) -> str:
+        return self.links.setdefault(address, f"link{len(self.links)}")
 
-    def _numbered_list(self, depth: int, number: int) -> int:
+    def _list(self, depth: int, number: int) -> int:
         """Gives the id of an item's list, starting a new list where Word's own count would be wrong."""
         list_id, last = self._open_lists.get(depth, (0, -2))
         if number != last + 1:
@@ -155,12 +175,38 @@ class _Document:
         self._open_lists[depth] = list_id, number
         return list_id
 
-    def _run(self, span: Span) -> str:
-        lines = escape(bracketed(span), quote=False).replace("\n", _LINE_BREAK)
+
+def paragraph_of(block: Block) -> Paragraphs:
+    """Writes one block as XML."""
+    properties = _properties(block.kind, block.level)
+    needs: list[str | _ListItem] = []
+    if _OPEN_ID in properties:
+        needs.append(_ListItem(min(block.level, _DEEPEST_LIST), block.number))
+    runs = ""
+    for span in block.spans:
+        lines = escape(printable(bracketed(span)), quote=False).replace("\n", _LINE_BREAK)
         text = f'<w:t xml:space="preserve">{lines}</w:t>'
         if look := _MARKS.get(type(span)):
-            return f"<w:r><w:rPr>{look}</w:rPr>{text}</w:r>"
-        if not span.href or not _SOUND_ADDRESS.fullmatch(span.href):
-            return f"<w:r>{text}</w:r>"
-        key = self.links.setdefault(quote(span.href, safe="%/:?#@!$&'()*+,;=~"), f"link{len(self.links)}")
-        return f'<w:hyperlink r:id="{key}"><w:r><w:rPr><w:rStyle w:val="Hyperlink"/></w:rPr>{text}</w:r></w:hyperlink>'
+            runs += f"<w:r><w:rPr>{look}</w:rPr>{text}</w:r>"
+        elif span.href and _SOUND_ADDRESS.fullmatch(span.href):
+            needs.append(quote(span.href, safe="%/:?#@!$&'()*+,;=~"))
+            runs += f'<w:hyperlink r:id="{_OPEN_ID}"><w:r>{_LINK_LOOK}{text}</w:r></w:hyperlink>'
+        else:
+            runs += f"<w:r>{text}</w:r>"
+    return Paragraphs(f"<w:p>{properties}{runs}</w:p>", needs)
+
+
+@cache
+def _properties(kind: BlockKind, level: int) -> str:
+    numbering = ""
+    match kind:
+        case BlockKind.PARAGRAPH:
+            return ""
+        case BlockKind.HEADING:
+            style = f"Heading{level}" if level else "Title"
+        case BlockKind.BULLET | BlockKind.NUMBERED:
+            style, list_id = ("ListBullet", _BULLETS) if kind is BlockKind.BULLET else ("ListNumber", _OPEN_ID)
+            numbering = f'<w:numPr><w:ilvl w:val="{min(level, _DEEPEST_LIST)}"/><w:numId w:val="{list_id}"/></w:numPr>'
+        case _:
+            style = kind.capitalize()
+    return f'<w:pPr><w:pStyle w:val="{style}"/>{numbering}</w:pPr>'

@@ -36,10 +36,13 @@ class SearchText(NamedTuple):
 
 
 class Analysed(NamedTuple):
-    """One document, cut into terms."""
+    """One document, cut into terms. It has tuples of shared strings, since dictionaries take five times the memory."""
 
-    fields: tuple[Counter[str], ...]  # in the order of FIELD_WEIGHTS
-    words: tuple[str, ...]  # each once, and interned, which saves a large build hundreds of megabytes
+    terms: tuple[str, ...]  # each once, in the order in which they first appear
+    # For each of FIELD_WEIGHTS, how often it has each term. Every field starts where the text does, so its terms are
+    # the first so many of `terms`.
+    counts: tuple[tuple[int, ...], ...]
+    words: tuple[str, ...]  # as written, each once
     title_words: tuple[str, ...]  # stop words too
     labels: dict[str, list[str]]  # under each term, the labels that have it
 
@@ -87,7 +90,8 @@ def analyse(text: SearchText) -> Analysed:
             if fold(label) not in labels.setdefault(term, []):
                 labels[term].append(fold(label))
     title_words = tuple(dict.fromkeys(title + stop_words_in(text.title)))
-    return Analysed(fields, tuple(map(sys.intern, dict.fromkeys(written))), title_words, labels)
+    counts = tuple(tuple(field.values()) for field in fields)
+    return Analysed(tuple(fields[-1]), counts, tuple(map(sys.intern, dict.fromkeys(written))), title_words, labels)
 
 
 def label_key(term: str, label: str) -> str:
@@ -128,16 +132,15 @@ def _rarity_of_terms(documents: Sequence[Analysed]) -> dict[str, float]:
     """Gives each term's inverse document frequency. A document counts once, however many fields have the term."""
     spread: Counter[str] = Counter()
     for document in documents:
-        whole_text = document.fields[-1]
-        spread.update(whole_text.keys())
-        spread.update(term for term in document.labels if term not in whole_text)
+        spread.update(document.terms)
+        spread.update(document.labels.keys() - document.terms)
     return {term: math.log(1 + (len(documents) - count + 0.5) / (count + 0.5)) for term, count in spread.items()}
 
 
 def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
     rarity = _rarity_of_terms(documents)
-    by_field = zip(*(document.fields for document in documents), strict=True)
-    averages = [sum(counts.total() for counts in field) / len(documents) or 1 for field in by_field]
+    by_field = zip(*(document.counts for document in documents), strict=True)
+    averages = [sum(map(sum, field)) / len(documents) or 1 for field in by_field]
     postings: defaultdict[str, Postings] = defaultdict(list)
     last_position: dict[str, int] = {}
     for position, document in enumerate(documents):
@@ -150,8 +153,8 @@ def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
 def _weights(document: Analysed, average_lengths: list[float], rarity: dict[str, float]) -> dict[str, int]:
     """Gives the weight of each term in one document, and the part of it that each label gave."""
     *short_fields, weights = (
-        _field_weights(counts, boost, average, rarity)
-        for counts, boost, average in zip(document.fields, FIELD_WEIGHTS.values(), average_lengths, strict=True)
+        _field_weights(document.terms, counts, boost, average, rarity)
+        for counts, boost, average in zip(document.counts, FIELD_WEIGHTS.values(), average_lengths, strict=True)
     )
     for field_weights in short_fields:
         for term, weight in field_weights.items():
@@ -164,8 +167,11 @@ def _weights(document: Analysed, average_lengths: list[float], rarity: dict[str,
     return weights
 
 
-def _field_weights(counts: Counter[str], boost: float, average: float, rarity: dict[str, float]) -> dict[str, int]:
+def _field_weights(
+    terms: Sequence[str], counts: Sequence[int], boost: float, average: float, rarity: dict[str, float]
+) -> dict[str, int]:
     """Gives the BM25 weight of each term in one field. A term that nearly all documents have still weighs 1."""
-    damping = _K1 * (1 - _B + _B * counts.total() / average)
+    damping = _K1 * (1 - _B + _B * sum(counts) / average)
     scale = _WHOLE * boost * (_K1 + 1)
-    return {term: int(rarity[term] * scale * count / (damping + count)) + 1 for term, count in counts.items()}
+    pairs = zip(terms, counts, strict=False)
+    return {term: int(rarity[term] * scale * count / (damping + count)) + 1 for term, count in pairs}

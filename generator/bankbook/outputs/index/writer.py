@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
 from bankbook.model.edition import Edition
+from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
@@ -24,7 +25,8 @@ def index_files(edition: Edition, search: SearchIndex, anchors: Mapping[str, Seq
     `search` is the Records' search index, in the Catalog's order. `anchors` has their headings' anchors, by id.
     """
     catalog = edition.catalog
-    files = {file_names.prose_file(place): to_json(edition.prose[one.id]) for place, one in enumerate(catalog.records)}
+    prose = StoredProse.of(edition.prose).as_json
+    files = {file_names.prose_file(place): prose[one.id] for place, one in enumerate(catalog.records)}
     for number, memories in enumerate(in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
         files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)
         files[f"memory-html/{number}.json"] = to_json([note_html(one.text) for one in memories])

@@ -10,19 +10,20 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import jinja2
 import yaml
 
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.portal.override_errors import override_error, zensical_override_error
+from bankbook.outputs.portal.page_writer import Page
 from bankbook.outputs.portal.plugin_errors import plugin_failure
 from bankbook.outputs.portal.staging import THEME, Stage
-from bankbook.system.files import shown
+from bankbook.system.files import shown, write_tree
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -46,14 +47,37 @@ def pinned_environment(day: dt.date) -> Iterator[None]:
         os.environ.update(before)
 
 
-def run_mkdocs(
-    stage: Stage, staged: Path, out: Path, config_file: Path, day: dt.date, *, only_changed: bool = False
+def build_pages(
+    engine: Literal["mkdocs", "zensical"], stage: Stage, staged: Path, out: Path, config_file: Path, day: dt.date
 ) -> list[str]:
-    """Builds the staged folder into `out` with MkDocs, and gives its warnings about own pages and settings."""
+    """Builds a Stage into `out`, by way of the scratch folder `staged`, and gives the engine's warnings."""
+    # A plugin may open any page's file. MkDocs alone needs none, and takes each page as it is written.
+    needs_files = engine == "zensical" or stage.has_plugins
+    write_tree(staged, stage.all_files() if needs_files else stage.files)
+    if engine == "zensical":
+        return run_zensical(stage, staged, out, day)
+    return run_mkdocs(stage, staged, out, config_file, day, unwritten={} if needs_files else stage.pages)
+
+
+def run_mkdocs(
+    stage: Stage,
+    staged: Path,
+    out: Path,
+    config_file: Path,
+    day: dt.date,
+    *,
+    unwritten: Mapping[str, Page] | None = None,
+    only_changed: bool = False,
+) -> list[str]:
+    """Builds the staged folder into `out` with MkDocs, and gives its warnings about own pages and settings.
+
+    `unwritten` has the generated pages that the folder lacks.
+    """
     from mkdocs.commands.build import build
     from mkdocs.exceptions import MkDocsException
 
     from bankbook.outputs.portal.finished_pages import FinishedPages
+    from bankbook.outputs.portal.quick_theme import QuickTheme
     from bankbook.outputs.portal.settled_header import SettledHeader
 
     options: dict[str, Any] = copy.deepcopy(stage.config) | {"docs_dir": str(staged / stage.docs), "site_dir": str(out)}
@@ -61,13 +85,16 @@ def run_mkdocs(
     with pinned_environment(day), collected_log() as messages:
         try:
             loaded = _loaded_afresh(options, config_file)
-            loaded.plugins["bankbook/finished-pages"] = FinishedPages()
+            loaded.plugins["bankbook/finished-pages"] = FinishedPages(unwritten, shares_frames=stage.shares_frames)
+            loaded.theme.__class__ = QuickTheme
             loaded.plugins["bankbook/header"] = SettledHeader(stage)
             loaded.plugins.on_startup(command="build", dirty=only_changed)
             try:
                 build(loaded, dirty=only_changed)
             finally:
                 loaded.plugins.on_shutdown()
+        except BankbookError:  # from writing a page
+            raise
         except Exception as cause:
             if error := override_error(cause, stage.own, staged / THEME):
                 raise error from cause

@@ -9,8 +9,8 @@ import jinja2
 from markupsafe import Markup
 
 from bankbook.corpus.health import Concern
+from bankbook.corpus.rendering import FinishedBody
 from bankbook.markup.notes import note_html
-from bankbook.markup.render import Rendered
 from bankbook.model.catalog import grouped
 from bankbook.model.changes import Change
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
@@ -68,10 +68,10 @@ class Portal:
     def __init__(
         self,
         edition: Edition,
-        rendered: Mapping[str, Rendered],
+        rendered: Mapping[str, FinishedBody],
         find_concerns: Callable[[], list[Concern]],
         overrides: Path | None = None,
-        old_rendered: Mapping[str, Rendered] | None = None,
+        old_rendered: Mapping[str, FinishedBody] | None = None,
     ) -> None:
         self.old_rendered = old_rendered or {}  # by a Revision's `wording`
         self.edition, self.rendered, self._find_concerns = edition, rendered, find_concerns
@@ -142,10 +142,18 @@ class Portal:
 
     def page(self, template: str, path: str, title: str, section: str = "", **values: Any) -> Page:
         """Makes a Page that renders `template` with `values`."""
-        root = "../" * path.count("/") or "./"
-        return Page(
-            path, title, lambda: self._template(template).render(title=title, **values).replace(_ROOT, root), section
-        )
+        return self.page_made_later(template, path, title, section, lambda: values)
+
+    def page_made_later(
+        self, template: str, path: str, title: str, section: str, values: Callable[[], dict[str, Any]]
+    ) -> Page:
+        """As `page`, for values that are slow to work out or large to keep. They are asked for when it is written."""
+
+        def write() -> str:
+            html = self._template(template).render(values(), title=title)
+            return html.replace(_ROOT, "../" * path.count("/") or "./")
+
+        return Page(path, title, write, section)
 
     def paged(
         self, template: str, path: str, title: str, section: str, items: Sequence[Any], **values: Any

@@ -1,14 +1,15 @@
 """A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
 
 import html
-from collections.abc import Iterable, Set
+import re
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from pydantic import TypeAdapter
 
 from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
@@ -25,6 +26,7 @@ from bankbook.outputs.portal.override_errors import override_error
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS, is_page
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
+from bankbook.outputs.portal.page_files import as_file, file_name_of
 from bankbook.outputs.portal.page_writer import OVERRIDES_FOLDER, Page, Portal
 from bankbook.outputs.portal.pages import all_pages, memories
 from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
@@ -47,11 +49,8 @@ _LINKS = (
     ("Health", "health/"),
     ("Digest", "digest/"),
 )
-# MkDocs silently blanks a page whose front matter holds one of these unescaped.
-_UNSAFE_IN_YAML = (*map(chr, range(0x7F, 0xA0)), *"\u2028\u2029\ufeff\ufffe\uffff")
-GENERATED_START = '---\n{"template":"bankbook.html"'
-# A generated page's front matter, as JSON. pydantic reads and writes long texts much faster than `json` does.
-PAGE_DATA = TypeAdapter(dict[str, str])
+# What a template may use to differ from page to page.
+_MAY_TELL_PAGES_APART = re.compile(rb"\b(?:page|nav|include|import)\b")
 # Instant navigation swaps pages without starting their scripts. Sticky tabs belong to a header that ours replaces.
 _UNWORKABLE_FEATURES = ("navigation.instant", "navigation.tabs.sticky")
 _SCHEMES = (
@@ -64,40 +63,63 @@ _SCHEMES = (
 class Stage:
     """All that a site engine needs."""
 
-    files: dict[str, bytes]
-    docs: str  # the folder of those that are pages, or lie beside them; the theme's are under THEME
+    files: dict[str, bytes]  # the home page is among them
+    pages: dict[str, Page]  # the other generated pages, by the names of their files in `docs`. They are not yet written
+    docs: str  # the folder of the pages, and of the files beside them; the theme's are under THEME
     config: dict[str, Any]  # mkdocs.yml, without its folders
-    page_count: int
     generated_paths: Set[str]
     own: OwnPages
-    is_whole: bool  # False if it holds only some of the generated pages
     portal_links: list[tuple[str, str]]  # the header's links, but for those to hand-written pages
     has_nav_plugin: bool
+    has_plugins: bool  # or hooks
+
+    @property
+    def page_count(self) -> int:
+        """How many pages are generated."""
+        return len(self.generated_paths)
+
+    @property
+    def shares_frames(self) -> bool:
+        """Whether the theme must look the same around all pages of one depth and section."""
+        templates = (data for name, data in self.own.overrides.items() if _is_of_the_theme(name) and ".html" in name)
+        return not self.has_plugins and not any(map(_MAY_TELL_PAGES_APART.search, templates))
+
+    def all_files(self) -> Iterator[tuple[str, bytes]]:
+        """Yields every file of the staged folder with its name, and writes each page only when its turn comes."""
+        yield from self.files.items()
+        yield from ((f"{self.docs}/{name}", as_file(page)) for name, page in self.pages.items())
 
 
-def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks, only: Set[str] | None = None) -> Stage:
-    """Gathers the pages, the theme and the settings. `only` leaves out the generated pages at other paths."""
-    titles, pages = _generated_pages(portal, own, only)
-    notices = yielding_files(portal.catalog)
-    generated = {f"{path}index.md": title for path, title in titles.items()} | _OTHER_FILES | notices
+def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> Stage:
+    """Gathers the pages, the theme and the settings."""
+    notice_files = readers_feeds(portal.edition) | calendars(portal.edition)
+    pages = {
+        file_name_of(page.path): page._replace(write=partial(_written, page.write, own)) for page in all_pages(portal)
+    }
+    paths, notices = {page.path for page in pages.values()}, yielding_files(portal.catalog)
+    generated = {name: page.title for name, page in pages.items()} | _OTHER_FILES | notices
     targets = NavTargets(project, own, links, generated)
-    docs = _beside_the_portal(own, titles.keys(), notices.keys()) | nav_files(targets)
-    docs |= pages | {FEED_FILE: site_feed(portal.edition), CSV_FILE: register_csv(portal)}
-    if only is None:  # a quick preview leaves out what is slow to make, such as the health checks
-        docs = readers_feeds(portal.edition) | calendars(portal.edition) | docs
-        docs[CONCERNS_FILE] = concerns_table(portal)
-    theme = _built_in_theme()
-    theme |= {name: data for name, data in own.overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
-    may_ask_git = other_plugins(project.mkdocs) or project.mkdocs.get("hooks")
-    view = git_view((own.folder or project.root) if may_ask_git else None)
+    docs = notice_files | _beside_the_portal(own, paths, notices.keys()) | nav_files(targets)
+    docs |= {
+        HOME: as_file(pages.pop(HOME), frontmatter.split(own.introduction.decode()).body),
+        FEED_FILE: site_feed(portal.edition),
+        CSV_FILE: register_csv(portal),
+        CONCERNS_FILE: concerns_table(portal),
+    }
+    theme = _built_in_theme() | {name: data for name, data in own.overrides.items() if _is_of_the_theme(name)}
+    has_plugins = bool(other_plugins(project.mkdocs) or project.mkdocs.get("hooks"))
+    view = git_view((own.folder or project.root) if has_plugins else None)
     folders = ((view.docs, docs), (THEME, theme))
     staged = view.files | {f"{folder}/{name}": data for folder, files in folders for name, data in files.items()}
     nav = navigation(targets)
     sections = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
     config = _config(portal, project, [*sections, *header_links(nav, own.files)])
     config |= _exclusions(project, own, generated.keys()) | _nav_and_plugins(project, own, generated.keys(), nav)
-    has_nav_plugin = bool(nav_plugins(project.mkdocs))
-    return Stage(staged, view.docs, config, len(pages), titles.keys(), own, only is None, sections, has_nav_plugin)
+    return Stage(staged, pages, view.docs, config, paths, own, sections, bool(nav_plugins(project.mkdocs)), has_plugins)
+
+
+def _is_of_the_theme(override: str) -> bool:
+    return not override.startswith(f"{OVERRIDES_FOLDER}/")
 
 
 def as_header_links(links: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
@@ -105,15 +127,10 @@ def as_header_links(links: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
     return [{"title": html.escape(title), "path": html.escape(path)} for title, path in links]
 
 
-def _generated_pages(portal: Portal, own: OwnPages, only: Set[str] | None) -> tuple[dict[str, str], dict[str, bytes]]:
-    """Every page's title by its path, and the files of those that are wanted."""
-    introduction = frontmatter.split(own.introduction.decode()).body
-    titles, pages = {}, {}
+def _written(write: Callable[[], str], own: OwnPages) -> str:
+    """Writes a page, and traces a failure to the site's own override."""
     try:
-        for page in all_pages(portal):
-            titles[page.path] = page.title
-            if only is None or page.path in only:
-                pages[f"{page.path}index.md"] = _as_source(page, "" if page.path else introduction)
+        return write()
     except Exception as cause:  # an override may raise anything
         if error := override_error(cause, own, own.overrides_folder):
             raise error from cause
@@ -122,7 +139,6 @@ def _generated_pages(portal: Portal, own: OwnPages, only: Set[str] | None) -> tu
             message = f"{folder}: an override here lacks what another template needs ({cause.message}); add that"
             raise BankbookError(message) from cause
         raise
-    return titles, pages
 
 
 def _beside_the_portal(own: OwnPages, paths: Set[str], yielding: Set[str]) -> dict[str, bytes]:
@@ -160,22 +176,6 @@ def _built_in_theme() -> dict[str, bytes]:
     lunr = package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js")
     theme = {relative_name(path, folder): path.read_bytes() for path, _ in walk(folder)}
     return theme | {f"{_ASSETS}/lunr.js": lunr.read_bytes()}
-
-
-def _as_source(page: Page, markdown: str) -> bytes:
-    """The HTML rides in the front matter, where no Markdown extension, snippet or macro can touch it."""
-    meta = {
-        "template": "bankbook.html",
-        "title": html.escape(page.title),
-        "section": page.section,
-        **({"head": page.head} if page.head else {}),
-        "html": page.write(),
-    }
-    line = PAGE_DATA.dump_json(meta).decode()
-    for character in _UNSAFE_IN_YAML:
-        if character in line:
-            line = line.replace(character, f"\\u{ord(character):04x}")
-    return f"---\n{line}\n---\n{markdown}".encode()
 
 
 def _config(portal: Portal, project: Project, links: list[tuple[str, str]]) -> dict[str, Any]:

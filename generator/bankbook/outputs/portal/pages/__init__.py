@@ -1,6 +1,7 @@
 """Each kind of page is one function from the Portal to Pages, and one row here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from itertools import islice
 
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages import applies, home, lists, memories, record, register, revisions, upkeep
@@ -24,3 +25,8 @@ _KINDS = (
 def all_pages(portal: Portal) -> Iterator[Page]:
     """Yields every generated page of the portal."""
     return (page for kind in _KINDS for page in kind(portal))
+
+
+def pages_at(portal: Portal, paths: Set[str]) -> Iterator[Page]:
+    """Yields the generated pages at some paths, and looks no further once it has them all."""
+    return islice((page for page in all_pages(portal) if page.path in paths), len(paths))

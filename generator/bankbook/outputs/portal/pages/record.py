@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -39,44 +39,44 @@ class Picture(NamedTuple):
 
 def pages(portal: Portal) -> Iterator[Page]:
     """Yields a page for each Record."""
-    catalog = portal.catalog
-    for record in catalog.records:
-        rendered, source = portal.rendered[record.id], catalog.sources[record.source]
-        outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
-        incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
-        top = min((heading.level for heading in rendered.contents), default=0)
-        end = catalog.chain_end(record)
-        is_rule = record.type is RecordType.POLICY_RULE
-        html, requirements = find_requirements(rendered.html) if is_rule else (rendered.html, [])
-        contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
-        chain = catalog.chain(record, _CHAIN_REACH)
-        warning_on = partial(tab_warning, catalog, record)
-        page = portal.page(
-            "record.html",
-            record.url,
-            record.title,
-            "browse/",
-            record=record,
-            body=Markup(html),
-            requirements=requirements,
-            other_facts=_other_facts(record),
-            contents=contents[:_MOST_CONTENTS],
-            more_contents=len(contents[_MOST_CONTENTS:]),
-            tab_warning=warning_on,
-            end=end,
-            ends_unpublished=(end or record).superseded_by == UNPUBLISHED,
-            replaces_unpublished=UNPUBLISHED in record.supersedes,
-            chain=chain,
-            has_earlier=_leaves_out_earlier(chain, record, catalog),
-            exceptions=sorted(catalog.exceptions_to(record.id), key=_longest_lasting_first),
-            outgoing=outgoing,
-            incoming=incoming,
-            picture=_picture(record, catalog, incoming, outgoing),
-            timeline=timeline_of(record.id, portal),
-            source=source,
-            file=source.repo_path(record.path) if record.path else "",
+    for record in portal.catalog.records:
+        page = portal.page_made_later(
+            "record.html", record.url, record.title, "browse/", partial(_values, portal, record)
         )
-        yield page._replace(title=warning_on(portal.day) + page.title)
+        yield page._replace(title=tab_warning(portal.catalog, record, portal.day) + page.title)
+
+
+def _values(portal: Portal, record: Record) -> dict[str, Any]:
+    """What the template needs for one Record."""
+    catalog, rendered, source = portal.catalog, portal.rendered[record.id], portal.catalog.sources[record.source]
+    outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
+    incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
+    html = rendered.html.decode()
+    html, requirements = find_requirements(html) if record.type is RecordType.POLICY_RULE else (html, [])
+    top = min((heading.level for heading in rendered.contents), default=0)
+    contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
+    end, chain = catalog.chain_end(record), catalog.chain(record, _CHAIN_REACH)
+    return {
+        "record": record,
+        "body": Markup(html),
+        "requirements": requirements,
+        "other_facts": _other_facts(record),
+        "contents": contents[:_MOST_CONTENTS],
+        "more_contents": len(contents[_MOST_CONTENTS:]),
+        "tab_warning": partial(tab_warning, catalog, record),
+        "end": end,
+        "ends_unpublished": (end or record).superseded_by == UNPUBLISHED,
+        "replaces_unpublished": UNPUBLISHED in record.supersedes,
+        "chain": chain,
+        "has_earlier": _leaves_out_earlier(chain, record, catalog),
+        "exceptions": sorted(catalog.exceptions_to(record.id), key=_longest_lasting_first),
+        "outgoing": outgoing,
+        "incoming": incoming,
+        "picture": _picture(record, catalog, incoming, outgoing),
+        "timeline": timeline_of(record.id, portal),
+        "source": source,
+        "file": source.repo_path(record.path) if record.path else "",
+    }
 
 
 def _leaves_out_earlier(chain: list[Record], record: Record, catalog: Catalog) -> bool:

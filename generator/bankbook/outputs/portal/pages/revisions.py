@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
@@ -67,23 +67,24 @@ def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revisi
     for before, revision, after in zip([None, *shown], shown, [*shown[1:], None], strict=False):
         record, now = revision.record, portal.catalog.by_id.get(revision.record.id)
         is_todays = after is None and record == now and revision.wording == TODAYS_WORDING + record.id
-        page = portal.page(
-            "revision.html",
-            revision.url,
-            f"As of {revision.day}: {record.title}",
-            _SECTION,
-            revision=revision,
-            record=record,
-            now=now,
-            is_todays=is_todays,
-            until=ends.get(revision.order),
-            before=before,
-            after=after,
-            body=Markup(portal.old_rendered[revision.wording].html),
-            comparison=partial(_comparison, history),
-            todays_wording=TODAYS_WORDING + record.id,
-        )
+        values = {
+            "revision": revision,
+            "record": record,
+            "now": now,
+            "is_todays": is_todays,
+            "until": ends.get(revision.order),
+            "before": before,
+            "after": after,
+            "comparison": partial(_comparison, history),
+            "todays_wording": TODAYS_WORDING + record.id,
+        }
+        title, with_body = f"As of {revision.day}: {record.title}", partial(_with_body, portal, revision, values)
+        page = portal.page_made_later("revision.html", revision.url, title, _SECTION, with_body)
         yield page._replace(head=_NOT_FOR_ROBOTS)
+
+
+def _with_body(portal: Portal, revision: Revision, values: dict[str, Any]) -> dict[str, Any]:
+    return values | {"body": Markup(portal.old_rendered[revision.wording].html.decode())}
 
 
 def _comparison(history: History, old: Record, old_wording: str, new: Record, new_wording: str) -> Markup:
