@@ -17,13 +17,20 @@ from bankbook.corpus.load import load
 from bankbook.model import limits
 from bankbook.outputs.rules.wording import requirements_of
 from bankbook.settings.project import find_project
-from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.settings.schema import AzureSettings, Demands, Settings, SourceSettings
 from support.agent import Agent
 from support.banks import DAY
 from support.graph import FOLDER_URL
-from support.running import REPO, build, commit, files_holding, needs_bash, run_json, tree
+from support.running import REPO, build, commit, files_holding, run_json, tree
 
 MANUAL = [REPO / "README.md", *(REPO / "docs").glob("*.md")]
+RELEASED_SETTINGS = {
+    *("sources", "accepted_only", "withhold", "mermaid_url", "digest_link_url", "allow_public_site"),
+    *("status_words", "month_names", "labels"),
+}
+RELEASED_SOURCE_SETTINGS = {
+    *("path", "name", "git", "branch", "repo", "repo_url", "facets", "owners", "default_status", "statuses", "exclude"),
+}
 LIMIT_ROWS = {
     "FILE_BYTES": "A Record or",
     "LINE_CHARACTERS": "A line",
@@ -68,30 +75,6 @@ def test_the_examples_spreadsheet_relieves_a_catalogued_repo_of_a_policy(monkeyp
     assert not files_holding("Cost to fix", site)
 
 
-def follow(guide):
-    """Runs a page's shell commands, and gives what they print."""
-    commands = "".join(re.findall(r"(?s)```sh\n(.*?)```", (REPO / "docs" / guide).read_text()))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-e", "-c", commands], env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-@needs_bash
-def test_the_getting_started_commands():
-    assert "Exception\tin_force" in follow("getting-started.md")
-    assert Path("my-bank/site/index.html").exists()
-
-
-@needs_bash
-def test_the_guide_from_nothing_to_an_agent():
-    assert "  - Every migration must have a down step." in follow("agents.md")
-    assert "down step" in next(Path("orders/.claude/rules").iterdir()).read_text()
-    assert Path("orders/.github/workflows/bankbook-rules.yml").exists()
-
-
 def test_the_manual_names_every_command_setting_and_limit():
     commands, settings, formats = (
         (REPO / f"docs/{name}.md").read_text() for name in ("commands", "settings", "formats")
@@ -105,10 +88,44 @@ def test_the_manual_names_every_command_setting_and_limit():
             assert re.search(rf"(?<![\d,]){figure}(?![\d,])", row.split("|")[2]), name
 
 
+def test_the_page_on_upgrading_has_a_row_for_every_setting_that_the_release_lacked():
+    new = {
+        *(Settings.model_fields.keys() - RELEASED_SETTINGS),
+        *(SourceSettings.model_fields.keys() - RELEASED_SOURCE_SETTINGS),
+        *AzureSettings.model_fields,
+        *Demands.model_fields,
+    }
+    section = (REPO / "docs/upgrading.md").read_text(encoding="utf-8").partition("## New settings")[2]
+    first_cells = " ".join(re.findall(r"(?m)^\|(.*?)\|", section))
+    assert new - set(re.findall(r"`(\w+)`", first_cells)) == set()
+
+
+def without_code_blocks(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", without_code_blocks(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links_of(page):
+    """Each link within the project, as its path and its anchor. Either may be empty."""
+    return re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub(r"`.*?`", "", without_code_blocks(page)))
+
+
 def test_the_manuals_links_lead_somewhere():
     for page in MANUAL:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())):
-            assert (page.parent / target).exists(), (page.name, target)
+        for path, anchor in links_of(page):
+            target = page.parent / (path or page.name)
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors_of(target), (page.name, path, anchor)
+
+
+def test_the_readme_links_to_every_page():
+    linked = {REPO / path for path, _ in links_of(REPO / "README.md")}
+    assert set((REPO / "docs").glob("*.md")) - linked == set()
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

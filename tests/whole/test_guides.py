@@ -1,0 +1,103 @@
+"""Runs the manual's guides, and compares what they show with what is printed.
+
+Each `sh` block of a guide is run, in order and in one shell, and must succeed. The `text` block right after it is all
+that it prints, on stdout and stderr. With no such block, it must print nothing. In the text:
+
+- a line that is only `…` stands for any number of lines, and `…` within a line for any text;
+- `<today>` stands for the day of the run, and `<commit>` for a commit's hash;
+- blank lines and the width of spaces don't count, so that columns can be lined up.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from support.running import REPO, needs_bash
+
+GUIDES = ["bring-what-you-have.md", "audit.md", "copilot-and-agents.md"]
+# Long after the guides were written, to show that a reader's own day doesn't matter.
+TODAY = "2041-03-15"
+BANKBOOK_ON_THAT_DAY = f"""
+import datetime as dt
+from types import SimpleNamespace
+from bankbook.__main__ import start
+from bankbook.system import clock
+
+noon = dt.datetime.fromisoformat("{TODAY}T12:00:00Z")
+clock.dt = SimpleNamespace(UTC=dt.UTC, datetime=SimpleNamespace(now=noon.astimezone))
+start()
+"""
+STEP = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
+PLACEHOLDERS = {"…": ".*", "<today>": TODAY, "<commit>": "[0-9a-f]{10,40}"}
+END_OF_STEP = "-- end of step --"
+
+
+def tidy_lines(text):
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+
+
+def pattern_for(shown_line):
+    if shown_line == "…":
+        return r"(?:.*\n)*?"
+    pattern = re.escape(shown_line)
+    for placeholder, meaning in PLACEHOLDERS.items():
+        pattern = pattern.replace(placeholder, meaning)
+    return pattern + r"\n"
+
+
+def follow(guide):
+    """Runs the text of a guide in the working folder, and fails at the first step that isn't as shown."""
+    steps = STEP.findall(guide)
+    assert steps and guide.count("```text") == sum(bool(shown) for _, shown in steps), "an output follows no command"
+    script = f'bankbook() {{ {shlex.join([sys.executable, "-c", BANKBOOK_ON_THAT_DAY])} "$@"; }}\n'
+    # `set -e` passes over a failure before `&&`, so each step's own status is checked too.
+    script += "".join(f"{commands}test $? = 0\necho '{END_OF_STEP}'\n" for commands, _ in steps)
+    done = subprocess.run(
+        ["bash", "-e", "-c", script],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONUNBUFFERED": "1"},
+    )
+    *outputs, unfinished = done.stdout.split(f"{END_OF_STEP}\n")
+    for (commands, shown), output in zip(steps, outputs, strict=False):
+        pattern = "".join(map(pattern_for, tidy_lines(shown)))
+        printed = "".join(f"{line}\n" for line in tidy_lines(output))
+        assert re.fullmatch(pattern, printed), f"{commands}\nis shown to print:\n{shown}\nbut it printed:\n{output}"
+    assert len(outputs) == len(steps), f"{steps[len(outputs)][0]}\nfailed:\n{unfinished}"
+
+
+@needs_bash
+@pytest.mark.parametrize("name", GUIDES)
+def test_a_guide_prints_what_it_shows(name):
+    follow((REPO / "docs" / name).read_text(encoding="utf-8"))
+
+
+def test_every_guide_is_run():
+    pages = (REPO / "docs").glob("*.md")
+    assert {page.name for page in pages if page.read_text(encoding="utf-8").startswith("# Guide")} == set(GUIDES)
+
+
+@needs_bash
+@pytest.mark.parametrize(
+    ("commands", "shown", "complaint"),
+    [
+        ("echo 30 days", "90 days", "but it printed"),
+        ("echo one; echo two", "one", "but it printed"),
+        ("echo one; echo two", "two\n…\none", "but it printed"),
+        ("echo one; echo two", "one …", "but it printed"),
+        ("echo 2026-01-01", "<today>", "but it printed"),
+        ("echo a warning >&2", "", "but it printed"),
+        ("false; echo done", "done", "failed"),
+        ("false && echo done", "…", "failed"),
+        ("bankbook no-such-command", "…", "failed"),
+    ],
+)
+def test_a_wrong_guide_is_caught(commands, shown, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        follow(f"```sh\n{commands}\n```\n" + (f"\n```text\n{shown}\n```\n" if shown else ""))
