@@ -1,6 +1,8 @@
 """Finds Records that say nearly the same, without comparing all pairs."""
 
 import math
+import zlib
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, pairwise
@@ -12,7 +14,7 @@ from bankbook.model.record import Record, Status
 # Enough to tell two Records apart, and it bounds the work for a long one.
 _WORDS_COMPARED = 200
 _MOST_CANDIDATES = 20
-_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?()[]\"'-", " "))
+_PUNCTUATION = bytes.maketrans(b".,;:!?()[]\"'-", b" " * 13)
 
 
 def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> Iterator[tuple[Record, Record]]:
@@ -21,10 +23,10 @@ def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> It
     Two sets that alike must share one of their rarest members, so only those members are indexed.
     """
     accepted = [record for record in records if record.status is Status.ACCEPTED and not record.withheld]
-    features = [tuple(_features(record, prose)) for record in accepted]  # sets would take several times the memory
+    features = [array("q", _features(record, prose)) for record in accepted]  # sets would take ten times the memory
     frequency = Counter(chain.from_iterable(features))
     repeated = {feature for feature, count in frequency.items() if count > 1}
-    holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    holders: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
     for place, (record, own) in enumerate(zip(accepted, features, strict=True)):
         threshold = catalog.sources[record.source].thresholds.near_duplicate_threshold
         rare_count = len(own) - math.ceil(len(own) * threshold / (2 - threshold)) + 1
@@ -45,8 +47,10 @@ def _share_scope(first: Record, second: Record) -> bool:
     return first.applies_to == second.applies_to or not set(first.applies_to).isdisjoint(second.applies_to)
 
 
-def _features(record: Record, prose: Prose) -> set[str]:
-    body = " ".join(block.text for block in prose[record.id] if block.kind is not BlockKind.HEADING)
+def _features(record: Record, prose: Prose) -> set[int]:
+    """A number for each word and each pair of words. Numbers take less memory, and are the same in every run."""
+    body = " ".join([block.text for block in prose[record.id] if block.kind is not BlockKind.HEADING])
     text = f"{record.title} {record.summary} {body}"[: _WORDS_COMPARED * 12]
-    words = text.lower().translate(_PUNCTUATION).split()[:_WORDS_COMPARED]
-    return {*words, *map(" ".join, pairwise(words))}
+    words = text.lower().replace("\xa0", " ").encode(errors="replace").translate(_PUNCTUATION).split()
+    numbers = list(map(zlib.crc32, words[:_WORDS_COMPARED]))
+    return {*numbers, *map(hash, pairwise(numbers))}

@@ -35,3 +35,8 @@ class StoredProse(Prose):
 def blocks_from(stored: Any) -> list[Block]:
     """Makes Blocks of the lists that JSON gives. Raises KeyError, TypeError or ValueError for anything else."""
     return [Block(_KINDS[kind], tuple([Span(*span) for span in spans]), *rest) for kind, spans, *rest in stored]
+
+
+def texts_in(as_json: bytes) -> list[str]:
+    """The words of each block, which is quicker than making the Blocks."""
+    return ["".join([span[0] for span in block[1]]) for block in json.loads(as_json)]

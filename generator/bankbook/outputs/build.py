@@ -63,7 +63,7 @@ def build(
         move_into(data, new)
         write_page_search(new, site.stage.generated_paths)
         progress("Checking the site")
-        site.check(new, workers.forgetful())
+        site.check(new, workers)
         write_tree(new, azure_files(project.settings, site.stage.own))
         (new / SITE_MARKER).write_bytes(MARKER_TEXT)
         return Built(site, len(list(new.glob(f"{PARTS_FOLDER}/*.docx"))), warnings)

@@ -15,8 +15,7 @@ from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.model.edition import Edition
 from bankbook.outputs.digest.files import PARTS_FOLDER, write_digest
-from bankbook.outputs.index.live import analyse_records
-from bankbook.outputs.index.search_index import build_index
+from bankbook.outputs.index.search_index import analyse_records, build_index
 from bankbook.outputs.index.writer import index_files
 from bankbook.outputs.last_check import check_site
 from bankbook.outputs.notices.file_names import yielding_files
@@ -42,7 +41,10 @@ class MadeSite:
     notes: list[str]  # for the person who runs the build
 
     def check(self, folder: Path, workers: Workers | None = None) -> None:
-        """Searches the finished site for what was held back. Raises LeakError if any of it is there."""
+        """Searches the finished site for what was held back. Raises LeakError if any of it is there.
+
+        The `workers` must not remember, since a file may change and keep its name.
+        """
         check_site(folder, self.held_back.secrets, self.edition, self.stage.own, workers or Workers())
 
 
@@ -70,13 +72,13 @@ def make_site(
     edition, hidden = replace(edition, prose=prose_of(rendered)), held_back(corpus, edition)
     edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
+    if data_beside_pages:
+        workers.forget()  # such a site is made only once
     # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
-    size = len(edition.catalog.records) + len(edition.catalog.memories)
-    with (
-        outer.alongside(partial(_write_data, edition, anchors_of(rendered), data_folder, inner), size) as finish_data,
-        outer.alongside(partial(examine_edition, corpus, edition), size) as find_concerns,
-    ):
+    write_data = partial(_write_data, replace(edition, bodies={}), anchors_of(rendered), data_folder, inner)
+    with outer.alongside(write_data, len(edition.catalog.records) + len(edition.catalog.memories)) as finish_data:
+        find_concerns = partial(examine_edition, corpus, edition)
         portal = Portal(edition, rendered, find_concerns, overrides_folder(project), old_rendered)
         look_early(portal)
         unread = inputs_of(project.unread)
@@ -100,9 +102,9 @@ def _write_data(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: 
     for name in _DATA_FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
     # The analysed Records get no name here, so that their memory is free again before the files are made.
-    write_tree(
-        folder, index_files(edition, build_index(analyse_records(edition.catalog, edition.prose, workers)), anchors)
-    )
+    search = build_index(analyse_records(edition.catalog.records, edition.prose, workers))
+    write_tree(folder, index_files(edition, search, anchors))
+    del search
     write_digest(edition, folder)
     for name, path in edition.assets.items():
         (folder / name).parent.mkdir(exist_ok=True)

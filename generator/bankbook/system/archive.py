@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-_LEVEL = 3  # higher ones take twice as long, and save about a tenth
+_LEVEL = 5  # higher ones take much longer, and save only a few hundredths
 
 
 class Archive(zipfile.ZipFile):

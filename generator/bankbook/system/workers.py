@@ -64,11 +64,9 @@ class Workers:
         twin._remembered = {job: dict(results) for job, results in (self._remembered or {}).items()}
         return twin
 
-    def forgetful(self) -> "Workers":
-        """Gives Workers with the same cores that remember nothing, for work whose result depends on files."""
-        twin = Workers()
-        twin._cores = self._cores
-        return twin
+    def forget(self) -> None:
+        """Frees all that is remembered, and remembers nothing from now on."""
+        self._remembered, self._latest = None, {}
 
     def unless_done(self, name: str, inputs: object, job: Callable[[], Result]) -> Result:
         """Runs `job`, unless the last job of that name had equal inputs, whose result is then given."""

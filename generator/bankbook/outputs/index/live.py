@@ -6,13 +6,11 @@ from pathlib import Path
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.load import Corpus, load
 from bankbook.corpus.rendering import prose_of, render_all
-from bankbook.model.body import Prose
-from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, first_error
 from bankbook.model.history import History
 from bankbook.outputs.index.reader import Index, in_memory
-from bankbook.outputs.index.search_index import Analysed, analyse, record_text
+from bankbook.outputs.index.search_index import Analysed, analyse_records
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
 from bankbook.sources.backstage.patterns import files_of, patterns_of
@@ -22,16 +20,11 @@ from bankbook.system.files import fingerprint, return_to
 from bankbook.system.workers import Workers
 
 
-def analyse_records(catalog: Catalog, prose: Prose, workers: Workers) -> list[Analysed]:
-    """Each Record's search terms, in the Catalog's order."""
-    return workers.map(analyse, [record_text(record, prose[record.id]) for record in catalog.records])
-
-
 def index_of(edition: Edition, workers: Workers) -> Index:
     """An index of an Edition. Its bodies are rendered only once a question needs them."""
 
     def analysed() -> list[Analysed]:
-        return analyse_records(edition.catalog, prose_of(render_all(edition.bodies, workers)), workers)
+        return analyse_records(edition.catalog.records, prose_of(render_all(edition.bodies, workers)), workers)
 
     return in_memory(edition.catalog, edition.prose, edition.site, analysed)
 

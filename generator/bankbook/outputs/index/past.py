@@ -10,7 +10,7 @@ from bankbook.model.history import History, Revision
 from bankbook.model.record import Record, alias_key
 from bankbook.outputs.index.queries import find
 from bankbook.outputs.index.reader import Index, in_memory
-from bankbook.outputs.index.search_index import analyse, record_text
+from bankbook.outputs.index.search_index import analyse_records
 
 
 def index_at(index: Index, day: dt.date, today: dt.date) -> Index:
@@ -20,9 +20,7 @@ def index_at(index: Index, day: dt.date, today: dt.date) -> Index:
     history = index.history()
     if index.latest_past is None or index.latest_past[:2] != (day, history):
         catalog, prose = history.on(day)
-        past = in_memory(
-            catalog, prose, index.site, lambda: [analyse(record_text(one, prose[one.id])) for one in catalog.records]
-        )
+        past = in_memory(catalog, prose, index.site, partial(analyse_records, catalog.records, prose))
         past.built_for, past.past_notes = index.built_for, history.notes_on(day)
         past.explain_absence = partial(_explain_absence, index, history, day)
         if index.built_for and index.built_for <= str(day):

@@ -16,7 +16,7 @@ from bankbook.model.memory import Memory
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_from
 from bankbook.outputs.index.naming import Names
-from bankbook.outputs.index.search_index import Analysed, Terms, analyse, memory_text, record_text, terms_of
+from bankbook.outputs.index.search_index import Analysed, Terms, analyse, analyse_records, memory_text, terms_of
 from bankbook.outputs.index.shards import postings_in
 
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
@@ -74,7 +74,7 @@ class Index:
     @cached_property
     def header_terms(self) -> Terms:
         """Titles and summaries alone, for when the shards are out of reach."""
-        return terms_of([analyse(record_text(record, ())) for record in self.catalog.records])
+        return terms_of(analyse_records(self.catalog.records, dict.fromkeys(self.catalog.by_id, ())))
 
 
 def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:

@@ -6,15 +6,19 @@ The weights are BM25's, summed over three fields. They are whole thousandths, so
 import math
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from bankbook.model.body import Block
+from bankbook.model.body import Prose
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
+from bankbook.model.stored_prose import StoredProse, texts_in
 from bankbook.text.analyser import is_completable, stem, stop_words_in, words
 from bankbook.text.words import fold
+
+if TYPE_CHECKING:
+    from bankbook.system.workers import Workers
 
 FIELD_WEIGHTS = {"title": 0.5, "lead": 0.5, "body": 1.0}
 _K1, _B = 1.2, 0.75
@@ -33,6 +37,16 @@ class SearchText(NamedTuple):
     title: str
     body: str
     labels: tuple[str, ...] = ()  # those that a reader can filter by
+
+
+class _RecordText(NamedTuple):
+    """The text by which a Record is found. Its body stays as it is stored, so that all need not be unpacked at once."""
+
+    title: str
+    summary: str
+    prose: bytes
+    aliases: tuple[str, ...]
+    labels: tuple[str, ...]
 
 
 class Analysed(NamedTuple):
@@ -64,10 +78,21 @@ class Terms(NamedTuple):
     title_words: Callable[[], list[TitleWord]]
 
 
-def record_text(record: Record, blocks: Iterable[Block]) -> SearchText:
-    """Gives the text by which a Record is found: its title, summary, body, aliases and labels."""
-    body = "\n".join((record.summary, *(block.text for block in blocks), *record.aliases))
-    return SearchText(record.title, body, (*record.tags, *record.applies_to, *record.owners))
+def analyse_records(records: Sequence[Record], prose: Prose, workers: "Workers | None" = None) -> list[Analysed]:
+    """Each Record's search terms."""
+    stored = StoredProse.of(prose).as_json
+    texts = [_record_text(record, stored[record.id]) for record in records]
+    return workers.map(_analyse_record, texts) if workers else list(map(_analyse_record, texts))
+
+
+def _record_text(record: Record, prose: bytes) -> _RecordText:
+    return _RecordText(
+        record.title, record.summary, prose, record.aliases, (*record.tags, *record.applies_to, *record.owners)
+    )
+
+
+def _analyse_record(text: _RecordText) -> Analysed:
+    return analyse(SearchText(text.title, "\n".join((text.summary, *texts_in(text.prose), *text.aliases)), text.labels))
 
 
 def memory_text(memory: Memory) -> SearchText:
@@ -143,9 +168,10 @@ def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
     averages = [sum(map(sum, field)) / len(documents) or 1 for field in by_field]
     postings: defaultdict[str, Postings] = defaultdict(list)
     last_position: dict[str, int] = {}
+    shared: dict[int, int] = {}  # one object for each weight, since there are millions of them
     for position, document in enumerate(documents):
         for key, weight in _weights(document, averages, rarity).items():
-            postings[key] += (position - last_position.get(key, 0), weight)
+            postings[key] += (position - last_position.get(key, 0), shared.setdefault(weight, weight))
             last_position[key] = position
     return dict(postings)
 

@@ -22,7 +22,8 @@ from bankbook.model.finding import BankbookError
 from bankbook.outputs.portal.override_errors import override_error, zensical_override_error
 from bankbook.outputs.portal.page_writer import Page
 from bankbook.outputs.portal.plugin_errors import plugin_failure
-from bankbook.outputs.portal.staging import THEME, Stage
+from bankbook.outputs.portal.staging import PALETTE_SCRIPT, THEME, Stage
+from bankbook.settings.config_file import PLUGIN
 from bankbook.system.files import shown, write_tree
 
 if TYPE_CHECKING:
@@ -152,10 +153,15 @@ def run_zensical(stage: Stage, staged: Path, out: Path, day: dt.date) -> list[st
     """Builds the staged folder into `out` with Zensical, which gives no warnings."""
     if importlib.util.find_spec("zensical") is None:
         raise BankbookError("Zensical is not installed; install Bankbook again with its extra, as bankbook[zensical]")
+    # It renders no template but a page's, so each page holds the switch of colour schemes itself.
+    (staged / THEME / PALETTE_SCRIPT).unlink()
+    theme, extra = stage.config["theme"], stage.config["extra"]
+    static_templates = [name for name in theme["static_templates"] if name != PALETTE_SCRIPT]
     options = stage.config | {
+        "extra": extra | {PLUGIN: extra[PLUGIN] | {"palette_script": ""}},
         "docs_dir": stage.docs,
         "site_dir": "built",  # it must be inside the project
-        "theme": stage.config["theme"] | {"custom_dir": THEME, "variant": "classic"},
+        "theme": theme | {"custom_dir": THEME, "variant": "classic", "static_templates": static_templates},
         "validation": False,  # slow, and ours has run already
     }
     (staged / "mkdocs.yml").write_text(yaml.dump(options, allow_unicode=True), encoding="utf-8")

@@ -37,6 +37,7 @@ from bankbook.system.files import relative_name, shown, walk
 
 THEME = "theme"
 _ASSETS = "assets/bankbook"
+PALETTE_SCRIPT = f"{_ASSETS}/palette.js"
 _OTHER_FILES = {FEED_FILE: "Feed", CSV_FILE: "Register", CONCERNS_FILE: "Health"}
 """The generated files that are not pages, with the title that each has in a navigation."""
 _RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", *_OTHER_FILES)
@@ -184,6 +185,7 @@ def _config(portal: Portal, project: Project, links: list[tuple[str, str]]) -> d
         "day": str(portal.day),
         "mermaid_url": html.escape(project.settings.mermaid_url),
         "links": as_header_links(links),
+        "palette_script": PALETTE_SCRIPT,
     }
     validation = dict(given.get("validation") or {})
     return {
@@ -218,5 +220,6 @@ def _theme(given: Any) -> dict[str, Any]:
     logo = {} if "logo" in (own.get("icon") or {}) else {"logo": f"{_ASSETS}/logo.svg"}
     if left_out := features_left_out(given):
         own["features"] = [feature for feature in own["features"] if feature not in left_out]
+    own["static_templates"] = [*(own.get("static_templates") or ()), PALETTE_SCRIPT]
     # Material's default fonts come from a third party.
     return {"font": False, "favicon": f"{_ASSETS}/logo.svg", **logo, **own, "name": "material", "palette": palette}

@@ -16,7 +16,7 @@ _KINDS = (
     record.pages,
     revisions.pages,
     upkeep.discover_pages,
-    # Last, since they wait for the health checks, which a build runs meanwhile.
+    # Last, since they need the health checks, which a preview of another page should not wait for.
     upkeep.health_pages,
     upkeep.owner_pages,
 )
