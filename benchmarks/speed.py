@@ -1,70 +1,36 @@
-"""Speed and size against MkDocs Material on the same files: python benchmarks/speed.py [PART...]
+"""Speed, memory and size: python benchmarks/speed.py [PART...]
 
-The parts are build, large, serve, browser, mcp, memories and history; the default is all. It needs Linux and Chromium.
+The parts are build, large, huge, serve, browser, mcp, memories and history; the default is all. It needs Linux and
+Chromium. Bodies are real prose if ../shared/corpora is there, and otherwise invented words.
 """
 
 import asyncio
 import functools
 import gzip
 import http.server
-import os
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import sync_playwright
 
 from generate import Writer, make_bank, make_history, make_store
+from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, in_scratch_folder, run, run_cold, site_of, size_of
+from peers import peers_of
 
-BANKBOOK = (sys.executable, "-m", "bankbook")
-RUNS = 5
-PEER_SETTINGS = """site_name: Peer
-theme: {name: material}
-nav: [index.md]
-not_in_nav: "*"
-markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
-"""
-
-
-def memory_of(pid):
-    """Proportional set size of a process and its children, in MB, so that shared pages count once."""
-    with suppress(OSError, IndexError):
-        own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1000
-        children = " ".join(task.read_text() for task in Path(f"/proc/{pid}/task").glob("*/children"))
-        return own + sum(map(memory_of, children.split()))
-    return 0
-
-
-def run(command, folder, *, watch_memory=False):
-    """Seconds, and peak MB if asked for."""
-    start, peak = time.perf_counter(), 0
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while watch_memory and process.poll() is None:
-        peak = max(peak, memory_of(process.pid))
-        time.sleep(0.25)
-    if process.wait():
-        sys.exit(f"{' '.join(command)} failed in {folder}")
-    return time.perf_counter() - start, peak
-
-
-@functools.cache
-def bank(size):
-    make_bank(folder := Path(f"bank-{size}").resolve(), size)
-    return folder
+BUILD = [*BANKBOOK, "build"]
 
 
 def site(size):
-    if not (bank(size) / "site").exists():
-        run([*BANKBOOK, "build"], bank(size))
-    return bank(size) / "site"
+    """A site of invented words, since the queries are made of those."""
+    return site_of(bank(size, False))
 
 
 def queries(count):
@@ -72,35 +38,46 @@ def queries(count):
     return [" ".join(writer.random.sample(writer.vocabulary[20:3000], 3)) for _ in range(count)]
 
 
-@functools.cache
 def build():
-    peer = Path("peer")
-    shutil.copytree(bank(1000) / "_memory", peer / "docs")
-    (peer / "docs/index.md").write_text("# Home")
-    (peer / "mkdocs.yml").write_text(PEER_SETTINGS)
-    commands = {
-        "build": ([*BANKBOOK, "build"], bank(1000)),
-        "Material": ([sys.executable, "-m", "mkdocs", "build", "-q"], peer),
-        "validate": ([*BANKBOOK, "validate"], bank(1000)),
-    }
-    times = {name: [] for name in commands}
-    for _ in range(RUNS):
-        for name, (command, folder) in commands.items():
-            if name != "validate":
-                shutil.rmtree(folder / "site", ignore_errors=True)
-            times[name].append(run(command, folder)[0])
-    ours, theirs, checking = (statistics.median(seconds) for seconds in times.values())
-    size = sum(file.stat().st_size for file in (peer / "docs").rglob("*.md")) / 1e6
-    print(f"1,000 Records of {size:.1f} KB: build {ours:.1f} s, Material {theirs:.1f} s, ratio {ours / theirs:.2f}")
-    print(f"1,000 Records: validate {checking:.2f} s, {checking / ours:.2f} of the build")
-    return ours
+    """Each kind of text favours some generator, so the ratio that flatters Bankbook least is the one to report."""
+    ratios = [compared(real_prose) for real_prose in dict.fromkeys((HAS_REAL_PROSE, False))]
+    worst = (f"{max(one[peer] for one in ratios):.2f} of {peer}" for peer in ratios[0])
+    print(f"1,000 Records, the less flattering ratios: {', '.join(worst)}")
+
+
+def compared(real_prose):
+    folder = bank(1000, real_prose)
+    commands = {"Bankbook": (BUILD, folder), **peers_of(folder), "validate": ([*BANKBOOK, "validate"], folder)}
+    rounds = [{name: run_cold(*command)[0] for name, command in commands.items()} for _ in range(RUNS)]
+    medians = {name: statistics.median(one[name] for one in rounds) for name in commands}
+    size = sum(file.stat().st_size for file in folder.glob("_memory/*/*.md")) / 1e6
+    times = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in medians.items())
+    print(f"1,000 Records of {size:.1f} KB, {'real prose' if real_prose else 'invented words'}: {times}")
+    return {name: medians["Bankbook"] / medians[name] for name in commands.keys() - {"Bankbook", "validate"}}
+
+
+def cold_build_of_1000():
+    """It is measured again for each ratio, since a shared machine's speed drifts."""
+    return statistics.median(run_cold(BUILD, bank(1000))[0] for _ in range(RUNS))
 
 
 def large():
-    small = build()
-    seconds, peak = run([*BANKBOOK, "build"], bank(10_000), watch_memory=True)
-    size = sum(file.stat().st_size for file in site(10_000).rglob("*") if file.is_file()) / 1e6
-    print(f"10,000 Records: build {seconds:.0f} s, {seconds / small:.1f} times, {peak:.0f} MB, site {size:.0f} MB")
+    at_scale(10_000)
+
+
+def huge():
+    at_scale(30_000)
+
+
+def at_scale(size):
+    folder = bank(size)
+    small, (seconds, _) = cold_build_of_1000(), run_cold(BUILD, folder)
+    _, peak = run_cold(BUILD, folder, watch_memory=True)
+    megabytes, files = size_of(folder / "site")
+    print(
+        f"{size:,} Records: build {seconds:.0f} s, {seconds / small:.1f} times the {small:.2f} s of 1,000; "
+        f"{peak:.0f} MB of memory; a site of {megabytes:.0f} MB in {files:,} files"
+    )
 
 
 @contextmanager
@@ -111,13 +88,14 @@ def browser_page():
 
 def serve():
     file = sorted((bank(1000) / "_memory/decisions").iterdir())[0]
-    original, times = file.read_text(), []
+    original, times, cold = file.read_text(), [], cold_build_of_1000()
     command = [*BANKBOOK, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=bank(1000), stderr=subprocess.PIPE, text=True) as server, browser_page() as page:
         try:
             url = next(line for line in server.stderr if line.startswith("Serving")).split()[2]
             page.goto(f"{url}records/{file.stem[-10:]}/")
             for number in range(RUNS):
+                page.wait_for_timeout(1000)  # for the reload that follows the last whole build
                 start = time.perf_counter()
                 file.write_text(f"{original}\nEdit number {number}.\n")
                 page.get_by_text(f"Edit number {number}.").wait_for()
@@ -126,7 +104,8 @@ def serve():
         finally:
             file.write_text(original)
             server.terminate()
-    print(f"1,000 Records: one edit on screen in {statistics.median(times):.1f} s")
+    edit = statistics.median(times)
+    print(f"1,000 Records: one edit on screen in {edit:.2f} s, {edit / cold:.2f} of a cold build's {cold:.2f} s")
 
 
 class Counting(http.server.SimpleHTTPRequestHandler):
@@ -212,26 +191,24 @@ def history():
         make_history(folder := Path(f"history-{revisions}"), 1000, revisions)
         for is_on in (False, True):
             (folder / "mkdocs.yml").write_text(f"site_name: Past\nplugins: [{{bankbook: {{history: {is_on}}}}}]\n")
-            runs = [run([*BANKBOOK, "build"], folder, watch_memory=True) for _ in range(3 if revisions == 5000 else 1)]
+            runs = [run(BUILD, folder, watch_memory=True) for _ in range(3 if revisions == 5000 else 1)]
             seconds[revisions, is_on], peak = sorted(runs)[len(runs) // 2]
-            size = sum(file.stat().st_size for file in (folder / "site").rglob("*") if file.is_file()) / 1e6
+            size = size_of(folder / "site")[0]
             figures = f"{seconds[revisions, is_on]:.1f} s, {peak:.0f} MB, site {size:.0f} MB"
             print(f"1,000 Records, {revisions:,} Revisions, history {is_on}: {figures}")
             shutil.rmtree(folder / "site")
     asking, _ = run([*BANKBOOK, "query", "--at", "2024-03-03"], "history-5000")
     shutil.rmtree("history-5000/.git")
-    plain = statistics.median(run([*BANKBOOK, "build"], "history-5000")[0] for _ in range(3))
+    plain = statistics.median(run(BUILD, "history-5000")[0] for _ in range(3))
     print(f"history: true takes {seconds[5000, True] / seconds[5000, False]:.1f} times as long as without")
     print(f"Ten times the Revisions take {seconds[50_000, True] / seconds[5000, True]:.1f} times as long")
     print(f"The same files without git: {plain:.1f} s. query --at over 5,000 Revisions: {asking:.1f} s")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (build, large, serve, browser, mcp, memories, history)}
+    parts = {part.__name__: part for part in (build, large, huge, serve, browser, mcp, memories, history)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
-    os.environ["NO_MKDOCS_2_WARNING"] = "1"
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
+    with in_scratch_folder():
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -15,7 +15,7 @@ _DATA = ("/api/", "/digest/", "/files/", "/llms.txt")
 _NOT_FOUND = "404.html"
 _BLANK_PAGE = b"<!doctype html><title>Bankbook</title><body></body>"  # until a build has gone well
 _RELOADER = """<script>setInterval(() => fetch(location.pathname + "?{query}").then((reply) => reply.text())
-.then((now) => now === "{version}" || location.reload(), () => {{}}), 250)</script>"""
+.then((now) => now === "{version}" || location.reload(), () => {{}}), 100)</script>"""
 
 
 class PreviewServer(ThreadingHTTPServer):

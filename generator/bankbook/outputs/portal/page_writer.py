@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from bankbook.corpus.health import Concern
@@ -59,6 +60,22 @@ def with_feed(pages: Iterable[Page], reader: str) -> Iterator[Page]:
         yield page._replace(head=str(link.format(reader, f"../{FEED_FILE}" if number else FEED_FILE)))
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Keeps compiled templates in memory, for a preview's next build. Jinja checks each against its source."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._kept[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _CompiledTemplates()
+
+
 class Portal:
     """An Edition, with the templates that turn it into pages.
 
@@ -84,6 +101,7 @@ class Portal:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_COMPILED,
             undefined=jinja2.StrictUndefined,
         )
         self._snippets: dict[tuple[str, str], Markup] = {}
