@@ -74,7 +74,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         try:
             self._stage(config)
         except InvalidSourcesError as invalid:
-            raise PluginError("\n".join([*map(str, invalid.findings), str(invalid)])) from invalid
+            raise PluginError("\n".join([*invalid.lines, str(invalid)])) from invalid
         except BankbookError as trouble:
             raise PluginError(str(trouble)) from trouble
         return config
@@ -107,7 +107,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         )
         self._azure_files = azure_files(project.settings, site.stage.own)
         move_into(staged / "data", staged / site.stage.docs)
-        for message in (*corpus.findings, *site.stage.own.report.warnings):
+        for message in (*corpus.finding_lines, *site.stage.own.report.warnings):
             log.warning(message)
         for note in (*account_of(corpus), *site.notes):
             log.info(note)

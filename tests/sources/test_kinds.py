@@ -121,4 +121,4 @@ def test_a_build_names_the_first_few_and_validate_all():
     for number in range(30):
         write(f"adr/code/file{number}.py", "")
     assert len(skipped("validate", "adr")) == 30
-    assert "  and 18 more for that reason; `bankbook validate` lists them all" in run("build", "adr").stderr
+    assert "  and 18 more for that reason; `bankbook validate adr` lists them all" in run("build", "adr").stderr

@@ -66,7 +66,7 @@ def handling_errors() -> Iterator[None]:
     except BrokenPipeError:  # as under `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except BankbookError as trouble:
-        note(*(trouble.findings if isinstance(trouble, InvalidSourcesError) else ()), f"Error: {trouble}")
+        note(*(trouble.lines if isinstance(trouble, InvalidSourcesError) else ()), f"Error: {trouble}")
         raise typer.Exit(2 if isinstance(trouble, UsageError) else 1) from None
     except OSError as trouble:
         place = f"{trouble.filename}: " if trouble.filename else ""

@@ -10,7 +10,7 @@ from bankbook.corpus.withholding import Restrictions, find_restrictions
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Site, as_folder_url
-from bankbook.model.finding import Finding, InvalidSourcesError, blocks
+from bankbook.model.finding import Finding, InvalidSourcesError, blocks, grouped_by_rule
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
 from bankbook.model.secret import Secret
@@ -43,11 +43,17 @@ class Corpus:
     remarks: dict[str, list[str]]  # notes that are lists, by heading
     catalogue_patterns: list[FilePattern]  # for a server to watch
     specs: dict[str, SourceSpec]  # by a Source's name
+    validate_command: str | None  # what a user types to see every finding
+
+    @property
+    def finding_lines(self) -> list[str]:
+        """The findings as a command prints them in passing: every error, and a few warnings of each rule."""
+        return grouped_by_rule(self.findings, self.validate_command)
 
     def checked(self, *, strict: bool = False) -> "Corpus":
         """Returns this Corpus, or raises InvalidSourcesError if it has errors. With `strict`, warnings count too."""
         if blocks(self.findings, strict=strict):
-            raise InvalidSourcesError(self.findings)
+            raise InvalidSourcesError(self.findings, self.validate_command)
         return self
 
 
@@ -81,7 +87,14 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         reading.remarks,
         reading.catalogue_patterns,
         reading.specs,
+        _validate_command(project, raw_stores),
     )
+
+
+def _validate_command(project: Project, raw_stores: RawStores) -> str | None:
+    if project.validate_command and raw_stores is RawStores.PREVIEW_RAW_TEXT:
+        return f"{project.validate_command} --allow-raw-text"
+    return project.validate_command
 
 
 def catalog_of(

@@ -1,11 +1,15 @@
 """Problems: those found in a file, and those that stop a job."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from bankbook.model.abridging import abridged
+
 DEBUG_VARIABLE = "BANKBOOK_DEBUG"
+VALIDATE_COMMAND = "bankbook validate"
+_EXAMPLES_OF_A_RULE = 3
 
 
 class Severity(StrEnum):
@@ -57,6 +61,22 @@ def blocks(findings: Iterable[Finding | Problem], *, strict: bool = False) -> bo
     return any(strict or finding.severity is Severity.ERROR for finding in findings)
 
 
+def grouped_by_rule(findings: Sequence[Finding], validate_command: str | None) -> list[str]:
+    """The lines to print: the first few warnings of each rule, with a count if it has more, and then every error.
+
+    `validate_command` is what prints them all. Where no command would, nothing is left out.
+    """
+    if validate_command is None:
+        return list(map(str, findings))
+
+    def count_line(rule: str, total: int) -> str:
+        return f"warning {rule}: {total:,} in all; `{validate_command}` lists them all"
+
+    warnings = (one for one in findings if one.severity is Severity.WARNING)
+    errors = (str(one) for one in findings if one.severity is Severity.ERROR)
+    return [*abridged(warnings, lambda one: one.rule, _EXAMPLES_OF_A_RULE, count_line), *errors]
+
+
 class BankbookError(Exception):
     """A job can't be done. The message names the cause and the fix, and is shown without a traceback."""
 
@@ -66,11 +86,12 @@ class UsageError(BankbookError):
 
 
 class InvalidSourcesError(BankbookError):
-    """The Sources have findings that stop the job."""
+    """The Sources have findings that stop the job. `lines` holds them as they are to be printed."""
 
-    def __init__(self, findings: list[Finding]) -> None:
+    def __init__(self, findings: list[Finding], validate_command: str | None = None) -> None:
         super().__init__("the Sources have findings to mend first; nothing was written")
         self.findings = findings
+        self.lines = grouped_by_rule(findings, validate_command)
 
 
 def unexpected(failure: Exception) -> str:

@@ -59,5 +59,5 @@ def with_addition(page: bytes, addition: str) -> bytes:
 
 def _lines(messages: Sequence[str]) -> str:
     more = len(messages) - _MOST_LINES
-    listed = [*messages[:_MOST_LINES], *([f"The terminal has {more:,} more."] if more > 0 else [])]
+    listed = [*messages[:_MOST_LINES], *([f"{more:,} more: see the terminal."] if more > 0 else [])]
     return "".join(f"<li>{html.escape(message)}</li>" for message in listed)

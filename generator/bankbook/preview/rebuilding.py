@@ -96,7 +96,7 @@ class Preview:
             self._last_good = Showing(Snapshot(pages | self._data), Notice(warnings=warnings))
             self._show(self._last_good)
         self._inputs.end()
-        said = [*warnings, *account_of(corpus), *site.notes]
+        said = [*corpus.finding_lines, *warnings[len(corpus.findings) :], *account_of(corpus), *site.notes]
         self._say("\n".join([*map(str, said), f"Built {site.stage.page_count:,} pages."]))
 
     def _leaks(self, site: MadeSite) -> tuple[str, ...]:
@@ -115,7 +115,7 @@ class Preview:
         self._show(
             Showing(site, Notice(errors or (message,), warnings if findings else notice.warnings, notice.has_site))
         )
-        self._say("\n".join([*map(str, findings), message]))
+        self._say("\n".join([*(trouble.lines if isinstance(trouble, InvalidSourcesError) else ()), message]))
 
     def _show(self, showing: Showing) -> None:
         with self.reading:

@@ -3,17 +3,18 @@
 import glob
 import hashlib
 import os
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bankbook.model.finding import BankbookError, Finding
+from bankbook.model.finding import VALIDATE_COMMAND, BankbookError, Finding
 from bankbook.model.record import RETIRED
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
 from bankbook.settings.schema import Settings, SourceSettings
-from bankbook.system.files import relative_name
+from bankbook.system.files import relative_name, shown
 from bankbook.text.words import slug
 
 BANK_FILE = "memory-bank.yaml"
@@ -80,6 +81,7 @@ class Project:
     portals: tuple[PortalSettings, ...] = ()  # those and the working folder's: all that may withhold a Record
     findings: tuple[Finding, ...] = ()  # warnings about the settings files
     catalogues: tuple[Catalogue, ...] = ()  # one for each settings file whose `backstage` counts in this run
+    validate_command: str | None = None  # what a user types to have these Sources' findings listed, if anything does
 
     @property
     def root(self) -> Path:
@@ -97,7 +99,8 @@ def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Proj
     folder = (folder or Path.cwd()).resolve()
     findings: list[Finding] = []
     config_file, mkdocs, settings = read_config(folder, findings=findings)
-    project = Project((), settings, config_file, mkdocs, findings=tuple(findings))
+    command = " ".join([VALIDATE_COMMAND, *(shlex.quote(shown(path)) for path in paths)])
+    project = Project((), settings, config_file, mkdocs, findings=tuple(findings), validate_command=command)
     if not paths:
         return _with_own_settings(replace(project, specs=configured_specs(settings, folder)), folder)
     known = [spec for source in settings.sources for spec in _expand(source, folder)]
@@ -183,7 +186,10 @@ def project_of(config_file: Path) -> Project:
     findings: list[Finding] = []
     _, mkdocs, settings = read_config(config_file.parent, (config_file.name,), findings=findings)
     specs = configured_specs(settings, config_file.parent)
-    project = Project(specs, settings, config_file, mkdocs, findings=tuple(findings))
+    # `validate` has no option for a settings file, so it can't report on one that `mkdocs -f` names.
+    is_the_usual_file = config_file.parent == Path.cwd().resolve() and config_file.name in CONFIG_NAMES
+    command = VALIDATE_COMMAND if is_the_usual_file else None
+    project = Project(specs, settings, config_file, mkdocs, findings=tuple(findings), validate_command=command)
     return _with_own_settings(project, config_file.parent)
 
 

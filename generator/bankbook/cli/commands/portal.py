@@ -82,7 +82,7 @@ def build(
     check_out(project, out)
     progress("Reading the Sources")
     corpus = load(project, workers).checked(strict=strict)
-    note(*corpus.findings)
+    note(*corpus.finding_lines)
     site, parts, warnings = build_site(
         project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
     )

@@ -8,7 +8,7 @@ import typer
 
 from bankbook.cli import options
 from bankbook.cli.terminal import note, print_json, progress
-from bankbook.model.finding import BankbookError, Finding, blocks, warning
+from bankbook.model.finding import BankbookError, Finding, blocks, grouped_by_rule, warning
 from bankbook.system.clock import today
 
 if TYPE_CHECKING:
@@ -95,13 +95,14 @@ def fmt(
     if missing := [path for path in only if not path.exists()]:
         raise BankbookError(f"{shown(missing[0])} doesn't exist; check the path")
     findings: list[Finding] = []
-    banks = local_banks(find_project(sorted({bank_around(path) or path for path in only})))
-    changes = [change for bank in banks for change in rewrites(bank, only, findings)]
+    project = find_project(sorted({bank_around(path) or path for path in only}))
+    changes = [change for bank in local_banks(project) for change in rewrites(bank, only, findings)]
     for path, data in changes:
         if not check:
             write_atomically(path, data)
         print(shown(path))
-    note(*findings, f"{counted(len(changes), 'file')} {'would change' if check else 'changed'}.")
+    note(*grouped_by_rule(findings, project.validate_command))
+    note(f"{counted(len(changes), 'file')} {'would change' if check else 'changed'}.")
     if blocks(findings) or (check and changes):
         raise typer.Exit(1)
 
