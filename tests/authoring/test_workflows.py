@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from bankbook.authoring.workflows import workflows
+from bankbook.services.github import api
 from support.banks import configure, write
 from support.graph import FOLDER_URL, GraphDouble
 from support.running import REPO, commit, git, needs_bash, program, run, tree
@@ -42,10 +43,14 @@ def github(*, private, public_site):
         (False, True, {"sources": [{"git": "https://git.example/acme/x"}]}, "fetched with a token"),
         (True, (404, b""), {}, "set the source to GitHub Actions"),
         (True, (500, b""), {}, "nothing was deployed"),
+        (True, (403, b""), {}, "(status 403); give the job `pages: read`"),
+        (True, (429, b""), {}, "nothing was deployed"),
+        (True, (200, b"[]"), {}, "nothing was deployed"),
     ],
 )
 def test_a_private_repo_is_not_made_public_by_accident(monkeypatch, private, public_site, settings, words):
     configure(**settings)
+    monkeypatch.setattr(api, "CLOCK", api.Clock(sleep=lambda seconds: None))
     with github(private=private, public_site=public_site) as server:
         for name, value in {
             "GITHUB_API_URL": server.url,

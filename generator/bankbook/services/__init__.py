@@ -1,1 +1,1 @@
-"""Everything that calls out: SharePoint, Copilot, GitHub and other git hosts."""
+"""Everything that calls out: SharePoint, Copilot, Azure, GitHub and other git hosts."""

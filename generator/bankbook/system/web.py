@@ -33,6 +33,11 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
+def same_origin(first: str, second: str) -> bool:
+    """Whether two addresses have the same scheme, host and port, so that a token for one may go to the other."""
+    return urlsplit(first)[:2] == urlsplit(second)[:2]
+
+
 def is_safe_for_secrets(url: str) -> bool:
     """Whether a request to this address is encrypted, or stays on this machine."""
     parts = urlsplit(url)

@@ -276,7 +276,7 @@ def test_the_command_removes_a_dead_rules_part(bank, tenant, monkeypatch):
 def test_old_parts_are_named_when_the_ledger_is_lost(tenant):
     mirror(tenant, FIRST)
     del tenant.files[LEDGER]
-    assert mirror(tenant, SECOND, adopt=True).strangers == ["c.docx", "d.docx", "e.docx"]
+    assert mirror(tenant, SECOND, adopt=True).foreign == ["c.docx", "d.docx", "e.docx"]
 
 
 def test_a_ledger_in_the_released_format_is_followed(tenant):

@@ -7,8 +7,7 @@ import pytest
 
 from bankbook.model.edition import Site
 from bankbook.outputs.notices.due import due_by_owner
-from bankbook.services.github import notify as notifying
-from bankbook.services.github.api import Clock
+from bankbook.services.github import api
 from bankbook.services.github.issue_text import MOST_THINGS, Letter
 from support.banks import configure, id_of
 from support.github import REPO_NAME, TOKEN, GitHub, mentioned, outside_code, rendered
@@ -29,7 +28,7 @@ def github(monkeypatch):
         double.requests = server.requests
         for name, value in {"API_URL": server.url, "REPOSITORY": REPO_NAME, "TOKEN": TOKEN}.items():
             monkeypatch.setenv(f"GITHUB_{name}", value)
-        monkeypatch.setattr(notifying, "CLOCK", Clock(lambda: double.now, double.sleep))
+        monkeypatch.setattr(api, "CLOCK", api.Clock(lambda: double.now, double.sleep))
         yield double
 
 

@@ -72,9 +72,9 @@ def sharepoint(
         for file in names:
             print(f"would {verb} {file}" if dry_run else f"{past} {file}")
     note(f"{len(plan.upload):,} new or changed, {len(plan.remove):,} dropped, {plan.unchanged:,} unchanged.")
-    if plan.strangers:
+    if plan.foreign:
         note(
-            f"warning: Copilot also reads these files, which Bankbook leaves alone: {', '.join(plan.strangers[:20])}. "
+            f"warning: Copilot also reads these files, which Bankbook leaves alone: {', '.join(plan.foreign[:20])}. "
             "Remove any that is an old Digest part."
         )
     if plan.encrypted:

@@ -90,7 +90,7 @@ def config_troubles(file: Path, tenant: str) -> list[str]:
         return [message for _, message in complaints(invalid, set())]
     except (ValueError, RecursionError) as cause:
         return [f"it is not JSON with one clear meaning ({cause}); build the site again"]
-    return [*_sign_in(config, tenant), *_routes(config), *_stand_ins(config), *_caching(config)]
+    return [*_sign_in(config, tenant), *_routes(config), *_error_pages(config), *_caching(config)]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -125,8 +125,8 @@ def _routes(config: _Config) -> Iterator[str]:
         )
 
 
-def _stand_ins(config: _Config) -> Iterator[str]:
-    """What is served in place of an error or a missing file is served whatever the routes say."""
+def _error_pages(config: _Config) -> Iterator[str]:
+    """Checks the pages that Azure serves for an error or a missing file, since the routes don't guard those."""
     if config.navigation_fallback is not None:
         yield "navigationFallback serves a page that the routes don't guard, and hides the 404 page; take it out"
     for status, response in config.response_overrides.items():

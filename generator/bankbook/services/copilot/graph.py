@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 import tenacity
 
 from bankbook.model.finding import BankbookError
-from bankbook.system.web import BearerToken, is_safe_for_secrets
+from bankbook.services.retrying import giving_up, retry_after
+from bankbook.system.web import BearerToken, is_safe_for_secrets, same_origin
 from bankbook.version import __version__
 
 URL_VARIABLE = "BANKBOOK_GRAPH_URL"
@@ -18,7 +18,7 @@ _ATTEMPTS = 6
 _LONGEST_WAIT = 600
 _MOST_PAGES = 1_000
 _TEMPORARY = (423, 429, 500, 502, 503, 504)
-_MISTAKES = {
+_ADVICE = {
     401: "the token is refused. It may have expired, be for another service or tenant, or lack admin consent",
     403: "the app may not write to this site. Consent to Sites.Selected opens nothing until an admin also grants the "
     "app the write role on the site",
@@ -33,8 +33,8 @@ class GraphError(BankbookError):
     """Graph answered a request with a status that means failure."""
 
     def __init__(self, what: str, reply: requests.Response) -> None:
-        self.status, self.retry_after = reply.status_code, reply.headers.get("Retry-After", "")
-        advice = _MISTAKES.get(self.status, "run it again")
+        self.status, self.retry_after = reply.status_code, retry_after(reply)
+        advice = _ADVICE.get(self.status, "run it again")
         super().__init__(f"{what} failed with status {self.status} {_code(reply)}: {advice}")
 
 
@@ -55,7 +55,7 @@ class Graph:
         self._retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(_is_temporary),
             wait=_seconds_to_wait,
-            stop=lambda state: state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT,
+            stop=giving_up(_ATTEMPTS, _LONGEST_WAIT),
             sleep=sleep,
             reraise=True,
         )
@@ -84,7 +84,7 @@ class Graph:
 
     def call(self, method: str, url: str, what: str, *, is_signed: bool = True, **options: Any) -> requests.Response:
         """Sends a request, and tries again after a failure that may be temporary."""
-        if is_signed and _origin(url) != _origin(self._url):
+        if is_signed and not same_origin(url, self._url):
             raise BankbookError(f"{what} led to another host, where the token may not go; nothing more was done")
         headers = {"User-Agent": f"NONISV|Bankbook|Bankbook/{__version__}"} | options.pop("headers", {})
 
@@ -118,11 +118,6 @@ class Graph:
             raise BankbookError(f"{what} gave an answer that is not Graph's; check for a proxy") from None
 
 
-def _origin(url: str) -> tuple[str, str]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.netloc
-
-
 def _is_temporary(failure: BaseException) -> bool:
     if isinstance(failure, GraphError):
         return failure.status in _TEMPORARY
@@ -131,8 +126,8 @@ def _is_temporary(failure: BaseException) -> bool:
 
 def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
     failure = state.outcome and state.outcome.exception()
-    if isinstance(failure, GraphError) and failure.retry_after.isdecimal():
-        return int(failure.retry_after)
+    if isinstance(failure, GraphError) and failure.retry_after is not None:
+        return failure.retry_after
     return 2.0**state.attempt_number
 
 

@@ -11,6 +11,7 @@ import requests
 import tenacity
 
 from bankbook.model.finding import BankbookError
+from bankbook.services.retrying import giving_up, retry_after
 from bankbook.system.web import BearerToken, is_safe_for_secrets
 
 TOKEN_VARIABLE = "BANKBOOK_GRAPH_TOKEN"
@@ -25,7 +26,7 @@ _SUBJECT = (
     "repo:OWNER/REPO:ref:refs/heads/BRANCH, or repo:OWNER@ID/REPO@ID:… "
     "for repositories made, renamed or moved after 2026-07-15"
 )
-_MISTAKES = {
+_ADVICE = {
     **dict.fromkeys(_NEW_CREDENTIAL, _SUBJECT),
     7002138: "the federated credential's subject differs from the one in the message only in upper and lower case; "
     "make it the same, letter for letter",
@@ -41,9 +42,9 @@ _MISTAKES = {
 class _OutageError(Exception):
     """A service is busy or out of reach, which says nothing about the settings."""
 
-    def __init__(self, words: str, retry_after: str = "") -> None:
+    def __init__(self, words: str, seconds_to_wait: int | None = None) -> None:
         super().__init__(words)
-        self.retry_after = int(retry_after) if retry_after.isdecimal() else 0
+        self.retry_after = seconds_to_wait
 
 
 def token_source(
@@ -84,7 +85,7 @@ def token_source(
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_result(_is_temporary),
         wait=_seconds_to_wait,
-        stop=lambda state: state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT,
+        stop=giving_up(_ATTEMPTS, _LONGEST_WAIT),
         sleep=sleep,
         retry_error_callback=_last_reply,
     )
@@ -97,7 +98,7 @@ def token_source(
         said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
         is_outage = reply.get("error") in _OUTAGES
         otherwise = "an outage or the network; run it again later" if is_outage else "check the app's registration"
-        advice = next((_MISTAKES[code] for code in codes if code in _MISTAKES), otherwise)
+        advice = next((_ADVICE[code] for code in codes if code in _ADVICE), otherwise)
         raise BankbookError(
             f"signing in failed: {said.replace(secret, '***') if secret else said}\nLikely cause: {advice}"
         )
@@ -127,7 +128,7 @@ def _send(session: requests.Session, method: str, url: str, service: str, **opti
     except requests.RequestException as cause:
         raise _OutageError(f"{service} can't be reached ({type(cause).__name__})") from None
     if reply.status_code == 429 or reply.status_code >= 500:
-        raise _OutageError(f"{service} answered with status {reply.status_code}", reply.headers.get("Retry-After", ""))
+        raise _OutageError(f"{service} answered with status {reply.status_code}", retry_after(reply))
     return reply
 
 

@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     upload: list[str]
     remove: list[str]
     unchanged: int
-    strangers: list[str]  # Word files that are not ours, which Copilot reads too
+    foreign: list[str]  # Word files that are not ours, which Copilot reads too
     encrypted: list[str]  # ours, but encrypted since the last run, so that an edit can't be seen
 
 
@@ -61,8 +61,8 @@ def sync(
     changed = [
         name for name in sorted(files) if name not in ours or ledger.files[name] != _entry(files[name], present[name])
     ]
-    strangers = sorted(name for name in present.keys() - ours - files.keys() if name.endswith(".docx"))
-    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), strangers, encrypted)
+    foreign = sorted(name for name in present.keys() - ours - files.keys() if name.endswith(".docx"))
+    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), foreign, encrypted)
     if dry_run:
         return plan
     if listing is None:

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 import tenacity
 
 from bankbook.model.finding import BankbookError
-from bankbook.system.web import BearerToken, is_safe_for_secrets
+from bankbook.services.retrying import giving_up, retry_after
+from bankbook.system.web import BearerToken, is_safe_for_secrets, same_origin
 from bankbook.version import __version__
 
 Json = dict[str, Any]
@@ -24,7 +24,7 @@ _HEADERS = {
     "Accept": "application/vnd.github.full+json",  # gives each text as it is rendered, too
     "User-Agent": f"Bankbook/{__version__}",
 }
-_MISTAKES = {
+_ADVICE = {
     401: "the token is refused; check that it is whole and has not expired",
     403: "the token may not do that; give the job `issues: write`, or the token write access to issues",
     404: "it doesn't exist, or the token can't see it; check GITHUB_REPOSITORY and the token's access",
@@ -42,12 +42,15 @@ class Clock:
     sleep: Callable[[float], None] = time.sleep
 
 
+CLOCK = Clock()
+
+
 class RefusedError(BankbookError):
     """GitHub answered that it did not do what was asked."""
 
     def __init__(self, what: str, status: int) -> None:
         self.status = status
-        super().__init__(f"{what} failed: {_MISTAKES.get(status) or f'GitHub answered {status}; run it again'}")
+        super().__init__(f"{what} failed: {_ADVICE.get(status) or f'GitHub answered {status}; run it again'}")
 
 
 class UnclearError(BankbookError):
@@ -66,7 +69,7 @@ class ThrottledError(BankbookError):
         super().__init__(f"{what} met GitHub's rate limit; run it again {when}, and it will go on from there")
 
 
-def api_url(environment: Mapping[str, str]) -> str:
+def _api_url(environment: Mapping[str, str]) -> str:
     """The address of GitHub's API. Raises BankbookError if a token can't safely be sent there."""
     url = (environment.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
     if not is_safe_for_secrets(url):
@@ -77,13 +80,13 @@ def api_url(environment: Mapping[str, str]) -> str:
 class GitHub:
     """A client of GitHub. Each method's `what` names the step in error messages."""
 
-    def __init__(self, environment: Mapping[str, str], session: requests.Session, clock: Clock) -> None:
-        self._url = api_url(environment)
-        self._token, self._session, self.clock = BearerToken(environment["GITHUB_TOKEN"].strip()), session, clock
+    def __init__(self, environment: Mapping[str, str], session: requests.Session) -> None:
+        self._url = _api_url(environment)
+        self._token, self._session, self.clock = BearerToken(environment["GITHUB_TOKEN"].strip()), session, CLOCK
         self._next_write = self._next_call = 0.0
 
     def json(self, method: str, path: str, what: str, content: Json | None = None) -> Any:
-        """Sends a request, and gives the JSON in the reply. Only a POST is not sent again after an UnclearError."""
+        """Sends a request, and gives the JSON in the reply. After an UnclearError, all but a POST is sent again."""
         answer, _ = self._call(method, self._url + path, what, content)
         return answer
 
@@ -97,7 +100,7 @@ class GitHub:
             yield from page
             if not (url := next_url):
                 return
-            if urlsplit(url)[:2] != urlsplit(self._url)[:2]:
+            if not same_origin(url, self._url):
                 raise BankbookError(f"{what} led to another host, where the token may not go; check GITHUB_API_URL")
         raise BankbookError(f"{what} never ended; keep the issues in a repository that has fewer")
 
@@ -107,7 +110,7 @@ class GitHub:
                 ThrottledError if method == "POST" else (ThrottledError, UnclearError)
             ),
             wait=_seconds_to_wait,
-            stop=lambda state: state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT,
+            stop=giving_up(_ATTEMPTS, _LONGEST_WAIT),
             sleep=self.clock.sleep,
             reraise=True,
         )
@@ -129,8 +132,8 @@ class GitHub:
                 self._next_write = self.clock.now() + _SECONDS_BETWEEN_WRITES
         until_reset = self._seconds_until_reset(reply)
         if _is_throttled(reply):
-            asked = reply.headers.get("Retry-After", "")
-            raise ThrottledError(what, int(asked) if asked.isdecimal() else until_reset)
+            asked = retry_after(reply)
+            raise ThrottledError(what, until_reset if asked is None else asked)
         self._next_call = self.clock.now() + (until_reset or 0)
         if reply.status_code >= 500 or reply.status_code == 408:
             raise UnclearError(what, f"status {reply.status_code}")

@@ -44,7 +44,7 @@ def mark_in(body: str) -> Mark | None:
 
 
 def emptied(mark: Mark, reason: str) -> str:
-    """The body of an issue that Bankbook closes."""
+    """The body of an issue that Bankbook closes: a hidden line that lists nothing, and the reason."""
     return f"{Mark(mark.owner_key, mark.comments)}\n\n{reason}"
 
 

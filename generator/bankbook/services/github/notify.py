@@ -9,14 +9,13 @@ import requests
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.notices.due import NO_OWNER, due_by_owner
-from bankbook.services.github.api import LOCKED, Clock, GitHub, RefusedError
+from bankbook.services.github.api import LOCKED, GitHub, RefusedError
 from bankbook.services.github.issue_text import Letter
 from bankbook.services.github.plan import Step, steps
 from bankbook.services.github.tracker import Tracker
 from bankbook.settings.schema import Settings
 from bankbook.text.words import did_you_mean, first_few
 
-CLOCK = Clock()
 _REPO_NAME = re.compile(r"[\w-][\w.-]*/[\w.-]*[\w-]", re.ASCII)
 # These concern one issue, such as one that was moved or deleted meanwhile, so the others can go on.
 _OF_ONE_ISSUE = (301, 307, 404, 410, 422, LOCKED)
@@ -72,7 +71,7 @@ def _tracker(settings: Settings, environment: Mapping[str, str], session: reques
             "notify needs GITHUB_REPOSITORY, as org/repo, and a GITHUB_TOKEN that may write its issues; "
             "without a token, --dry-run shows what is due"
         )
-    tracker = Tracker(GitHub(environment, session, CLOCK), repo)
+    tracker = Tracker(GitHub(environment, session), repo)
     if not (tracker.is_private or settings.allow_public_site):
         raise BankbookError(
             f"nothing was written: {repo} is public, so anyone could read the Records' titles and owners in its "

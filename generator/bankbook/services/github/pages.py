@@ -1,14 +1,12 @@
 """Keeps a private repository from being deployed to a public Pages site by accident."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import requests
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.github.api import api_url
+from bankbook.services.github.api import GitHub, Json, RefusedError, ThrottledError, UnclearError
 from bankbook.settings.schema import Settings, web_address
-from bankbook.system.web import BearerToken
 
 
 def check_pages(settings: Settings, environment: Mapping[str, str]) -> str:
@@ -39,16 +37,21 @@ def _refusal(reason: str) -> BankbookError:
     )
 
 
-def _ask(path: str, environment: Mapping[str, str]) -> dict[str, Any]:
-    url = f"{api_url(environment)}/repos/{path}"
+def _ask(path: str, environment: Mapping[str, str]) -> Json:
+    """What GitHub says of a repository or of its Pages site. It is empty if there is no such thing."""
+    what = f"reading {path}"
     try:
-        reply = requests.get(url, auth=BearerToken(environment["GITHUB_TOKEN"]), timeout=30)
-        if reply.status_code == 404:
+        with requests.Session() as session:
+            answer = GitHub(environment, session).json("GET", f"/repos/{path}", what)
+        if not isinstance(answer, dict):
+            raise UnclearError(what, "not an object")
+    except (RefusedError, ThrottledError, UnclearError) as cause:
+        if isinstance(cause, RefusedError) and cause.status == 404:
             return {}
-        reply.raise_for_status()
-        return dict(reply.json())
-    except (requests.RequestException, ValueError, TypeError) as cause:
+        # The client's own advice for a refusal is about issues.
+        said = f"status {cause.status}" if isinstance(cause, RefusedError) else "no clear answer"
         raise BankbookError(
-            f"nothing was deployed, since GitHub didn't say who can see the site ({type(cause).__name__}); "
+            f"nothing was deployed, since GitHub didn't say who can see the site ({said}); "
             "give the job `pages: read`, and run it again"
         ) from cause
+    return answer
