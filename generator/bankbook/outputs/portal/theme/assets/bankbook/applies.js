@@ -56,13 +56,13 @@ async function picked(index, site) {
   const [repo, own = []] = chosenAmong(world.scope.repos, "repo") ?? [];
   const facets = [...new Set([...own, ...allAsked("facet")])];
   const known = knownFacets(world.scope);
-  const strangers = [...facets.filter((facet) => !known.has(facet)), ...(repo ? [] : allAsked("repo"))];
+  const unknown = [...facets.filter((facet) => !known.has(facet)), ...(repo ? [] : allAsked("repo"))];
   const scopes = facets.join(", ") || "everyone";
   const found = await whatBinds(world, { site, repo, facets, whom: repo ? `${repo} (${scopes})` : scopes, day, isWholeScope: true, isHistory });
   const content = async () => [
     asked("date") && asked("date") !== day && banner("proposed", `${asked("date")} is not a day.`, `The list below is for ${day}.`),
     isHistory ? aboutHistory(world, day) : day < today() && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
-    strangers.length > 0 && banner("proposed", `${strangers.join(", ")} ${isHistory ? "was not known on that day" : "is not known here"}.`, "It adds nothing to the list below."),
+    unknown.length > 0 && banner("proposed", `${unknown.join(", ")} ${isHistory ? "was not known on that day" : "is not known here"}.`, "It adds nothing to the list below."),
     await found.content(),
   ];
   return { content, menus: { ...menus, ...found.menus } };
@@ -110,8 +110,11 @@ function picker() {
     tick();
   }
 
-  // A day that is half typed is not in the address yet, and must not be put back.
-  const followDay = () => (document.activeElement === date && !date.value) || date.value === askedDay() || (date.value = askedDay());
+  // A day that is half typed is not in the address yet, and must not be overwritten.
+  function followDay() {
+    const isHalfTyped = document.activeElement === date && !date.value;
+    if (!isHalfTyped && date.value !== askedDay()) date.value = askedDay();
+  }
   return [
     { ...repoMenu, offer: (options) => repoMenu.offer((repos = options)) },
     { name: "date", element: field("Day", date), follow: followDay },

@@ -7,14 +7,14 @@ import { countLine } from "./live-list.js";
 import { bindingRow, link } from "./rows.js";
 import { inScopeOf } from "./scope.js";
 import { standingOn } from "./today.js";
-import { TYPES, counted, typeName, typePlural } from "./words.js";
+import { TYPES, counted, figure, typeName, typePlural } from "./words.js";
 
 const MOST_OF_YOURS = 20;
 const MOST_OF_OTHERS = 3;
 // A browser refuses thousands of requests at once.
 const AT_ONCE = 200;
 
-async function inTurns(items, work) {
+async function inBatches(items, work) {
   const done = [];
   for (let start = 0; start < items.length; start += AT_ONCE) done.push(...(await Promise.all(items.slice(start, start + AT_ONCE).map(work))));
   return done;
@@ -41,14 +41,14 @@ export async function whatBinds(world, reader) {
   const relieved = new Set(binding.filter((position) => reliefOf(position).yours.length));
   binding.sort((a, b) => relieved.has(b) - relieved.has(a) || orgWide.has(a) - orgWide.has(b) || a - b);
   const ofType = (positions, type) => positions.filter((position) => all[position].type === type);
-  const hasWords = await inTurns(binding, matches);
+  const hasWords = await inBatches(binding, matches);
   const matching = binding.filter((_, at) => hasWords[at]);
   const { kept, menus } = narrow(matching, { type: TYPES.map((type) => [type, ofType(binding, type), typePlural(type)]) });
 
   async function content() {
     const sections = [];
     for (const type of TYPES) {
-      const items = await inTurns(ofType(kept, type), (position) => item(world, reader, position, reliefOf(position)));
+      const items = await inBatches(ofType(kept, type), (position) => item(world, reader, position, reliefOf(position)));
       if (items.length) sections.push(h("h2", {}, type === "Exception" ? "Your Exceptions" : typePlural(type)), h("ol", { class: "bb-rows" }, items));
     }
     const totals = TYPES.map((type) => [type, ofType(binding, type).length]).filter(([, count]) => count);
@@ -73,7 +73,7 @@ function summary({ site, repo, whom, day, isHistory }, totals, unknown) {
 // Paper has no form, so the list itself says that it is filtered.
 function filterNote(shown, total) {
   const filters = [asked("type") && `the type ${typeName(asked("type"))}`, asked("q").trim() && `the words “${asked("q").trim()}”`].filter(Boolean);
-  return filters.length > 0 && note(`Filtered by ${filters.join(" and ")}: ${shown.toLocaleString("en")} of ${total.toLocaleString("en")} shown. The others apply too.`);
+  return filters.length > 0 && note(`Filtered by ${filters.join(" and ")}: ${figure(shown)} of ${figure(total)} shown. The others apply too.`);
 }
 
 async function item({ card }, { day, isWholeScope }, position, { yours, others }) {
@@ -83,7 +83,7 @@ async function item({ card }, { day, isWholeScope }, position, { yours, others }
     const terms = (one) => `for ${one.scope.join(", ") || "everyone"}, ${one.days[1] ? `through ${one.days[1]}` : "with no last day"}`;
     const cards = await Promise.all(positions.slice(0, most).map(card));
     const more = positions.length - cards.length;
-    const rest = more > 0 && h("li", {}, h("a", { href: address(`exceptions/?rule=${record.id}`) }, `${more.toLocaleString("en")} more in the register`));
+    const rest = more > 0 && h("li", {}, h("a", { href: address(`exceptions/?rule=${record.id}`) }, `${figure(more)} more in the register`));
     return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, terms(one)))), rest);
   }
 

@@ -1,7 +1,7 @@
 // Filters over the list of Records.
 import { asked, queryWith } from "./address-state.js";
 import { h, note } from "./dom.js";
-import { chosenAmong, menu, narrow, wordsBox } from "./filters.js";
+import { chosenAmong, menusFor, narrow, wordsBox } from "./filters.js";
 import { marked } from "./highlight.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
 import { PAGE, findPages } from "./own-pages.js";
@@ -20,7 +20,7 @@ export function mount(holder) {
   // The search box names a type in the address. A type's own page has it already.
   const chosenType = () => holder.dataset.bbBrowse || ([...TYPES, PAGE].includes(asked("type")) ? asked("type") : "");
   const tabs = typeTabs(holder, chosenType);
-  const controls = [wordsBox(), ...Object.entries(MENUS).map(([name, label]) => menu(name, label)), tabs];
+  const controls = [wordsBox(), ...menusFor(MENUS), tabs];
   liveList(holder, (index) => (chosenType() === PAGE ? pagesAnswer() : answer(index, chosenType())), { controls, changesByDay: false });
 }
 

@@ -1,8 +1,9 @@
 // What changed, up to today and by the filters.
 import { h } from "./dom.js";
 import { menu, narrow, wordFilter, wordsBox } from "./filters.js";
+import { runsOf } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
-import { events, runsOf } from "./rows.js";
+import { events } from "./rows.js";
 import { today } from "./today.js";
 import { capitalised, counted } from "./words.js";
 

@@ -4,14 +4,14 @@ import { FAILED } from "./words.js";
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 export function h(tag, attributes = {}, ...children) {
-  return dressed(document.createElement(tag), attributes, children);
+  return filledIn(document.createElement(tag), attributes, children);
 }
 
 export function svg(tag, attributes = {}, ...children) {
-  return dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return filledIn(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-function dressed(element, attributes, children) {
+function filledIn(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);

@@ -3,6 +3,7 @@ import { ask, asked } from "./address-state.js";
 import { queryWords } from "./analyser.js";
 import { button, fill, h, note } from "./dom.js";
 import { rankRecords } from "./ranking.js";
+import { figure } from "./words.js";
 
 const MOST_OPTIONS = 300;
 const MOST_WORDS = 10;
@@ -12,7 +13,10 @@ export const printButton = () => ({ name: "", element: button("Print", () => pri
 
 export function wordsBox() {
   const input = h("input", { type: "search", name: "q", maxlength: 2000, input: () => ask({ q: input.value }, { typedIn: "q" }) });
-  const follow = () => input.value === asked("q") || (input.value = asked("q"));
+
+  function follow() {
+    if (input.value !== asked("q")) input.value = asked("q"); // setting the same value would move the caret
+  }
   return { name: "q", element: field("Words", input), follow };
 }
 
@@ -43,10 +47,10 @@ export function menu(name, label, { any = "Any", choose = (value) => ask({ [name
     const shown = [...new Set([...useful.slice(0, most), ...(chosen ? [chosen] : [])])];
     const option = (one) => {
       const [value, count, words = value] = one;
-      return h("option", { value, selected: one === chosen }, count == null ? words : `${words} (${count.toLocaleString("en")})`);
+      return h("option", { value, selected: one === chosen }, count == null ? words : `${words} (${figure(count)})`);
     };
     showAll.selected = false;
-    showAll.textContent = `Show all ${useful.length.toLocaleString("en")}…`;
+    showAll.textContent = `Show all ${figure(useful.length)}…`;
     fill(select, h("option", { value: "" }, any), shown.map(option), useful.length > most && showAll);
     element.hidden = !options.length && !chosen;
   }
@@ -54,6 +58,9 @@ export function menu(name, label, { any = "Any", choose = (value) => ask({ [name
   element.hidden = true;
   return { name, element, offer };
 }
+
+// A menu for each name in the address, from an object that gives each one's label.
+export const menusFor = (labels) => Object.entries(labels).map(([name, label]) => menu(name, label));
 
 /*
 Keeps the positions that pass every menu. `choices` gives each menu's values by its name, each with the positions that it

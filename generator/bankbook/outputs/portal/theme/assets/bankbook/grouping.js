@@ -9,3 +9,13 @@ export function grouped(items, keysOf) {
   }
   return groups;
 }
+
+// Items that follow one another and have the same key, as pairs of the key and the items.
+export function runsOf(items, keyOf) {
+  const runs = [];
+  for (const item of items) {
+    if (!runs.length || runs.at(-1)[0] !== keyOf(item)) runs.push([keyOf(item), []]);
+    runs.at(-1)[1].push(item);
+  }
+  return runs;
+}

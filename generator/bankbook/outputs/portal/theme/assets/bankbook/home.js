@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { liveList } from "./live-list.js";
 import { events } from "./rows.js";
 import { today } from "./today.js";
+import { figure } from "./words.js";
 
 const SHOWN = 6;
 const more = (path, words) => h("a", { class: "bb-more", href: address(path) }, words);
@@ -12,7 +13,7 @@ async function lists(index) {
   const table = await index.load("home.json");
   const coming = table.coming.filter(([day]) => day >= today());
   const recent = table.changes.filter(([day]) => day <= today()).slice(0, SHOWN);
-  const later = coming.length > SHOWN && [h("span", { class: "bb-count" }, `${(coming.length - SHOWN).toLocaleString("en")} more after these.`), " "];
+  const later = coming.length > SHOWN && [h("span", { class: "bb-count" }, `${figure(coming.length - SHOWN)} more after these.`), " "];
   const next = await events(index, coming.slice(0, SHOWN), { marksStated: false });
   const changes = recent.length ? await events(index, recent) : h("p", { class: "bb-empty" }, "Nothing has changed yet.");
   return [

@@ -2,7 +2,7 @@
 import { asked } from "./address-state.js";
 import { address } from "./data.js";
 import { h, note } from "./dom.js";
-import { menu, narrow, wordsBox } from "./filters.js";
+import { menu, menusFor, narrow, wordsBox } from "./filters.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { rank } from "./ranking.js";
 import { memoryPill } from "./rows.js";
@@ -17,7 +17,7 @@ const linkTo = (name, value, words, attributes) => h("a", { href: address(`memor
 
 export function mount(holder) {
   if (asked("id")) return liveList(holder, (index) => ({ content: () => single(index, asked("id")) }), { keys: ["id"] });
-  const controls = [wordsBox(), ...Object.entries(MENUS).map(([name, label]) => menu(name, label)), menu("order", "Order", { any: "Recent" })];
+  const controls = [wordsBox(), ...menusFor(MENUS), menu("order", "Order", { any: "Recent" })];
   liveList(holder, answer, { controls, changesByDay: false, isBuiltWhole: false });
 }
 

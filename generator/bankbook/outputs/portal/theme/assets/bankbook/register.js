@@ -1,14 +1,14 @@
 // The Exceptions register, for today and by the filters: the twin of pages/register.py and register.html.
 import { ask, asked } from "./address-state.js";
 import { h } from "./dom.js";
-import { menu, narrow, wordFilter, wordsBox } from "./filters.js";
+import { menusFor, narrow, wordFilter, wordsBox } from "./filters.js";
 import { grouped } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { csvLink } from "./register-csv.js";
 import { timeline } from "./register-timeline.js";
 import { chip, link, pill, rulesOf, scopeChips } from "./rows.js";
 import { STANDINGS, daysUntil, standingOn, today } from "./today.js";
-import { capitalised, counted } from "./words.js";
+import { capitalised, counted, figure } from "./words.js";
 
 const MENUS = { ends: "Ends within", standing: "Standing", rule: "Rule", facet: "Scope", owner: "Owner" };
 const ENDS_WITHIN = [30, 60, 90];
@@ -27,7 +27,7 @@ const COLUMNS = [
 ];
 
 export function mount(holder) {
-  const controls = [wordsBox(), ...Object.entries(MENUS).map(([name, label]) => menu(name, label))];
+  const controls = [wordsBox(), ...menusFor(MENUS)];
   liveList(holder, answer, { controls, keys: ["sort"], isBuiltWhole: false });
 }
 
@@ -80,7 +80,7 @@ async function answer(index) {
 
   function content() {
     const [shown, pager] = pageOf(found);
-    const count = `${isFiltered ? `${found.length.toLocaleString("en")} of ` : ""}${counted(exceptions.length, "Exception")} on ${today()}. `;
+    const count = `${isFiltered ? `${figure(found.length)} of ` : ""}${counted(exceptions.length, "Exception")} on ${today()}. `;
     return [notes, countLine(count, csvLink(found, table.site, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
   }
   return { content, menus };

@@ -15,7 +15,10 @@ export function reloadWhenPublishedAgain() {
   reloadIfCachedAndOld().catch(() => {});
   onNewDay(checkIfSeen);
   addEventListener("input", () => (wasTyping = true));
-  setInterval(() => (wasTyping ? (wasTyping = false) : checkIfSeen()), CHECK_EVERY_MS);
+  setInterval(() => {
+    if (!wasTyping) checkIfSeen();
+    wasTyping = false;
+  }, CHECK_EVERY_MS);
   document.addEventListener("visibilitychange", checkIfSeen);
   addEventListener("pageshow", (event) => event.persisted && check());
 }

@@ -62,13 +62,3 @@ export async function events(index, rows, { marksStated = true } = {}) {
   }
   return h("ol", { class: "bb-events" }, await Promise.all(rows.map(item)));
 }
-
-// Items that follow one another and have the same key, as pairs of the key and the items.
-export function runsOf(items, keyOf) {
-  const runs = [];
-  for (const item of items) {
-    if (!runs.length || runs.at(-1)[0] !== keyOf(item)) runs.push([keyOf(item), []]);
-    runs.at(-1)[1].push(item);
-  }
-  return runs;
-}

@@ -2,10 +2,11 @@
 import { asked } from "./address-state.js";
 import { address, fetchJson } from "./data.js";
 import { h } from "./dom.js";
-import { grouped } from "./grouping.js";
+import { grouped, runsOf } from "./grouping.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
-import { link, row, runsOf } from "./rows.js";
+import { link, row } from "./rows.js";
 import { today } from "./today.js";
+import { figure } from "./words.js";
 
 export function mount(holder) {
   const owner = holder.dataset.bbOwner;
@@ -46,7 +47,7 @@ async function health({ concerns, owners, card }) {
   const items = [...owners, null].flatMap((group) => (byOwner.get(group) ?? []).map((id) => ({ group, id, below: () => concernList(byRecord.get(id)) })));
   const chips = [...byCheck.keys()].sort().map((check) => {
     const attributes = { class: "bb-chip", "aria-current": check === chosen && "true", "data-bb-key": check };
-    return [linkTo({ check: check === chosen ? "" : check }, attributes, `${check} `, h("strong", {}, byCheck.get(check).length.toLocaleString("en"))), " "];
+    return [linkTo({ check: check === chosen ? "" : check }, attributes, `${check} `, h("strong", {}, figure(byCheck.get(check).length))), " "];
   });
   return [
     h("p", { class: "bb-chips" }, chips),

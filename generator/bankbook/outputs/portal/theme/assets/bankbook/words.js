@@ -11,4 +11,5 @@ export const typeName = (type) => TYPE_WORDS.get(type)?.[0] ?? type;
 export const typePlural = (type) => TYPE_WORDS.get(type)?.[1] ?? type;
 export const FAILED = "The index can’t be loaded just now, so there is no answer here.";
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace("_", " ");
-export const counted = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+export const figure = (number) => number.toLocaleString("en");
+export const counted = (number, one, many = `${one}s`) => `${figure(number)} ${number === 1 ? one : many}`;
