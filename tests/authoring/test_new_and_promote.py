@@ -144,3 +144,16 @@ def test_an_adr_repo_is_led_to_its_first_record():
     configure(sources=["bank", "docs/adr"])
     assert promoted(adr)[1]["title"] == "Use FTP"
     run("init", "--bank", "../elsewhere", code=2)
+
+
+def test_each_link_of_a_promoted_adr_keeps_its_own_file_and_section():
+    Bank("bank")
+    links = '[a](../api) [b](../api.md) [c](../api.md#errors) [d](../api/x.md "Title") <a href="../api.md#auth">e</a>'
+    adr = write("orders/adr/0001-a.md", f"# A\n\nStatus: accepted\n\n## Decision\n\n{links}\n\n[f]\n\n[f]: ../api.md")
+    write("orders/api.md", "# Errors\n\n# Auth")
+    write("orders/api/x.md", "X")
+    commit("orders", origin="https://github.com/acme/orders")
+    configure(sources=["bank", "orders/adr"])
+    text, address = run("promote", adr, "--dry-run").stdout, "https://github.com/acme/orders/blob/HEAD/"
+    assert links.replace("../", address) in text
+    assert f"[f]: {address}api.md" in text

@@ -16,8 +16,13 @@ def known_lines(record: Record) -> dict[str, str]:
     lines = {}
     for key in (*LEADING_KEYS, *record.extra, *TRAILING_KEYS):
         if value := own.get(key) or record.extra.get(key) or getattr(record, key, None):
-            lines[key] = key_line(key, tuple(map(str, value if isinstance(value, tuple) else [value])))
+            lines[key] = key_line(key, as_texts(value))
     return lines
+
+
+def as_texts(value: object) -> tuple[str, ...]:
+    """One value, or a tuple of them, as the texts that front matter holds."""
+    return tuple(map(str, value if isinstance(value, tuple) else [value]))
 
 
 def key_line(key: str, values: tuple[str, ...]) -> str:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, local_banks
+from bankbook.authoring.canonical import as_texts
 from bankbook.authoring.header_edit import NotEditableError, Values, values_in, with_values
 from bankbook.corpus.load import load
 from bankbook.corpus.validation import validate
-from bankbook.model.finding import BankbookError, Finding, Severity, blocks
+from bankbook.model.finding import BankbookError, Finding, blocks, errors_among
 from bankbook.model.record import Record
 from bankbook.model.source import SourceRecord
 from bankbook.settings.project import Project
@@ -100,7 +101,7 @@ class ChangeSet:
         edit = self._edit_of(record_id)
         parsed = _parsed(edit)
         if parsed.record is None or not edit.entry.is_sound:
-            errors = [one.at(edit.entry.shown) for one in parsed.problems if one.severity is Severity.ERROR]
+            errors = [one.at(edit.entry.shown) for one in errors_among(parsed.problems)]
             raise RefusedError(f"{record_id} has errors to mend first:", errors)
         return parsed.record
 
@@ -111,7 +112,7 @@ class ChangeSet:
     def set(self, record: Record, **values: object) -> None:
         """Sets keys of a Record, each to a value or to a tuple of them. Nothing is written yet."""
         edit, written = self._edit_of(record.id), self.values_of(record)
-        wanted = {key: tuple(map(str, one if isinstance(one, tuple) else [one])) for key, one in values.items()}
+        wanted = {key: as_texts(one) for key, one in values.items()}
         try:
             data = with_values(edit.data, {key: one for key, one in wanted.items() if one != written.get(key)})
         except NotEditableError as cause:
@@ -119,7 +120,7 @@ class ChangeSet:
         self._edits[record.id] = edit._replace(data=data)
 
     def set_if_room(self, record: Record, **values: object) -> None:
-        """As `set`, for keys that are not worth taking the front matter past ltm's line budget."""
+        """As `set`, but does nothing if the front matter would then have more lines than ltm allows."""
         before = self._edit_of(record.id)
         self.set(record, **values)
         if _outgrows_budget(self._edits[record.id]):
@@ -138,8 +139,8 @@ class ChangeSet:
         old = {(one.file, one.rule, one.message) for one in self.corpus.findings if one.file not in edited}
         errors = [
             finding
-            for finding in self._findings_after(edits)
-            if finding.severity is Severity.ERROR and (finding.file, finding.rule, finding.message) not in old
+            for finding in errors_among(self._findings_after(edits))
+            if (finding.file, finding.rule, finding.message) not in old
         ]
         if errors:
             raise RefusedError("the result would not pass `bankbook validate`:", sorted(set(errors)))

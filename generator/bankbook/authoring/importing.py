@@ -1,6 +1,6 @@
 """A memory store to a snapshot that a person can review."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,12 +48,8 @@ def prepare(
     intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
     filters, before = _earlier(out, intake.system)
     filters = (Filters() if forget else filters).model_copy(update=given)
-    for project in given.get("projects", ()) if intake.projects or len(filters.projects) > 1 else ():
-        if project not in intake.projects:
-            hint = did_you_mean(project, intake.projects)
-            raise BankbookError(
-                f"{shown(store)} has no project {project}; it has {', '.join(intake.projects) or 'none'}.{hint}"
-            )
+    if intake.projects or len(filters.projects) > 1:
+        _check_projects(given.get("projects", ()), intake, store)
     if not filters.projects and len(intake.projects) > 1:
         filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(intake.projects.items())))})
     findings: list[Finding] = []
@@ -75,7 +71,17 @@ def prepare(
     return Import(intake, filters, snapshot.encode(intake, filters), len(after - before), len(before - after))
 
 
+def _check_projects(asked: Iterable[str], intake: Intake, store: Path) -> None:
+    for project in asked:
+        if project not in intake.projects:
+            hint = did_you_mean(project, intake.projects)
+            raise BankbookError(
+                f"{shown(store)} has no project {project}; it has {', '.join(intake.projects) or 'none'}.{hint}"
+            )
+
+
 def _is_read(out: Path) -> bool:
+    """Whether a build here would read a snapshot at this path."""
     if any(folder.name == EXPORTS and (folder.parent / BANK_FILE).is_file() for folder in out.parents):
         return True
     try:
@@ -98,6 +104,7 @@ def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
 
 
 def _earlier(out: Path, system: str) -> tuple[Filters, set[str]]:
+    """The filters and the Memories' ids of the snapshot that is about to be replaced, if there is one."""
     if not out.exists() or (out.is_file() and not out.stat().st_size):
         return Filters(), set()
     if not snapshot.is_snapshot(out):

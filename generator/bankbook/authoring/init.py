@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bankbook.authoring.hosting_notes import next_steps
+from bankbook.authoring.requirement import install_notes, requirement_for
 from bankbook.authoring.survey.find import Find, Sort, setting_path
 from bankbook.authoring.survey.notes import on_kept_settings, on_new_settings
 from bankbook.authoring.survey.search import search
 from bankbook.authoring.survey.trial import try_out
 from bankbook.authoring.templating import render
-from bankbook.authoring.workflows import Host, default_branch, install_notes, requirement_for, workflows
+from bankbook.authoring.workflows import Host, default_branch, workflows
 from bankbook.model.finding import UsageError
 from bankbook.settings.azure import WHERE_THE_TENANT_IS, tenant_id
 from bankbook.settings.config_file import CONFIG_NAMES, Config, read_config
@@ -92,8 +93,9 @@ def _given_tenant(host: Host | None, tenant: str | None) -> str | None:
 def _from_finds(finds: list[Find], folder: Path, name: str, bank: Path | None, tenant: str | None) -> Scaffold:
     """New settings for what was found, with a new Bank if one is asked for or there is nothing else to read."""
     try_out(finds, folder)
-    is_taken = any((folder / taken).exists() for taken in CONFIG_NAMES[:-1])
-    file_name = CONFIG_NAMES[-1 if is_taken else 0]
+    *mkdocs_names, own_name = CONFIG_NAMES
+    has_another_site = any((folder / taken).exists() for taken in mkdocs_names)
+    file_name = own_name if has_another_site else mkdocs_names[0]
     made = Scaffold(notes=list(on_new_settings(finds, file_name)))
     sources = [one for one in finds if one.sort is not Sort.CATALOGUE]
     in_use = [one.path for one in sources if not one.why_off]
@@ -102,7 +104,7 @@ def _from_finds(finds: list[Find], folder: Path, name: str, bank: Path | None, t
         made.files |= _new_bank(root, folder, name)
         new = Find(Sort.BANK, setting_path(root, folder))
         sources = [new, *(one for one in sources if one.path != new.path)]
-        if sources[1:] and new.path not in in_use and not lacks_bank_file:
+        if len(sources) > 1 and new.path not in in_use and not lacks_bank_file:
             made.notes.append(_BESIDE_OTHERS if in_use else _IN_PLACE_OF_OTHERS)
     pages = next((one for one in ("pages", "portal-pages") if not (folder / one).exists()), "bankbook-pages")
     catalogue = [one for one in finds if one.sort is Sort.CATALOGUE]
@@ -114,12 +116,10 @@ def _from_finds(finds: list[Find], folder: Path, name: str, bank: Path | None, t
 
 
 def _beside_settings(config: Config, finds: list[Find], folder: Path, name: str, bank: Path | None) -> Scaffold:
-    """Settings that exist are never edited, so what they lack is only named."""
+    """A new Bank if one is needed, and notes on what the existing settings lack. Those are never edited."""
     assert config.file
     made = Scaffold(notes=list(on_kept_settings(finds, config)))
-    in_use = [source.path for source in config.settings.sources] or [
-        one.path for one in finds if one.sort in (Sort.BANK, Sort.ADRS)
-    ]
+    in_use = [source.path for source in config.settings.sources] or [one.path for one in finds if one.holds_decisions]
     if root := bank or (None if in_use else folder):
         made.files |= _new_bank(root, folder, name)
         if in_use and all((folder / source).resolve() != root for source in in_use):

@@ -13,7 +13,7 @@ from bankbook.authoring.canonical import known_lines
 from bankbook.corpus.load import load
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.catalog import Catalog
-from bankbook.model.finding import BankbookError, Severity
+from bankbook.model.finding import BankbookError, errors_among
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Relation, Status
 from bankbook.model.scope import scopes_are_apart
 from bankbook.sources.bank.record_file import RecordFile, parse_record
@@ -107,7 +107,7 @@ def proposal(bank: LocalBank, record: Record, body: str) -> Proposal:
     parsed = parse_record(
         RecordFile(text_of(record).encode(), relative_name(path, bank.spec.path), record.type, bank.rules)
     )
-    errors = [problem.message for problem in parsed.problems if problem.severity is Severity.ERROR]
+    errors = [problem.message for problem in errors_among(parsed.problems)]
     if errors or parsed.record is None:
         raise BankbookError(f"nothing was written: {'; '.join(errors)}")
     return Proposal(path, text_of(parsed.record), parsed.record)

@@ -163,7 +163,7 @@ def _retire_for(changes: ChangeSet, old: Record, new: Record, day: dt.date) -> N
 
 
 def _check_no_gap(old: Record, new: Record, day: dt.date) -> None:
-    """A superseded Record stops binding at once, so its successor must be ready to take over."""
+    """Refuses a successor that is not ready to take over, since a superseded Record stops binding at once."""
     period = binding_period(old)
     remaining = period.since(day) if period else None
     if remaining and new.effective_from and new.effective_from > remaining.first:
@@ -179,9 +179,9 @@ def _check_no_gap(old: Record, new: Record, day: dt.date) -> None:
 
 
 def _note_stranded_exceptions(changes: ChangeSet, rule: Record, day: dt.date, copy: Record | None = None) -> None:
-    """An Exception doesn't pass to its rule's successor: that takes a new approval.
+    """Lists the Exceptions that lose their rule when it is retired. Moving one to a successor takes a new approval.
 
-    But a register's row finds its rule by name, and so follows a name that the promoted `copy` has kept.
+    A register's row finds its rule by name, so it does move to a promoted `copy` that has kept the name.
     """
     granted = changes.corpus.catalog.exceptions_to(rule.id)
     stranded = [one for one in granted if one.status not in RETIRED and (one.effective_to or day) >= day]
@@ -203,7 +203,7 @@ def _note_stranded_exceptions(changes: ChangeSet, rule: Record, day: dt.date, co
 
 
 def _note_standing(changes: ChangeSet, record: Record, day: dt.date) -> None:
-    """Says so where an accepted Record doesn't do what its keeper would expect."""
+    """Adds a note if an accepted Record is not in force, or is an Exception that relieves nobody or everybody."""
     if reason := why_not_in_force(record, day):
         changes.notes.append(f"It is not in force today: it {reason}.")
     if record.type is RecordType.EXCEPTION and relieves_nothing(changes.corpus.catalog, record, day):

@@ -1,14 +1,10 @@
 """The GitHub workflows: two for a portal's repo, and one for a Consumer repo."""
 
-import json
 import re
 import shlex
 from collections.abc import Sequence
-from importlib import metadata
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from bankbook.authoring.templating import render
 from bankbook.model.finding import UsageError
@@ -46,56 +42,10 @@ def consumer_workflow(requirement: str, branch: str, site: str, repo: str | None
     )
 
 
-def requirement_for(install_from: str | None) -> str:
-    """What a workflow is to install: the address given, or else where this copy came from, if that is known."""
-    return _requirement(install_from) if install_from else _own_requirement()
-
-
-def install_notes(requirement: str, where: str) -> list[str]:
-    """What to tell the user if GitHub can't install a requirement. `where` names the workflows."""
-    if requirement.startswith("git+ssh:"):
-        return [
-            f"GitHub's runners have no SSH key. Change BANKBOOK_REQUIREMENT in {where} to a git+https:// address, and "
-            "if that repository is private, store a token that can read it as the secret BANKBOOK_INSTALL_TOKEN."
-        ]
-    if requirement and "file:" not in requirement:
-        return []
-    return [
-        f"GitHub can't reach the place that this Bankbook came from. Set BANKBOOK_REQUIREMENT in {where}, or "
-        "as a repository variable, to git+https://HOST/ORG/bankbook@VERSION."
-    ]
-
-
 def default_branch(folder: Path) -> str:
     """The repository's main branch, which is rarely the current one while a workflow is being added."""
-    upstream = git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
-    usual = git.ask(folder, "branch", "--list", "--format=%(refname:short)", "main", "master", "trunk")
-    name = (upstream.removeprefix("origin/") or usual or git.ask(folder, "branch", "--show-current") or "main").split()[
-        0
-    ]
-    return name if _PLAIN_NAME.fullmatch(name) else "main"
-
-
-def _requirement(address: str) -> str:
-    """What pip is to install. It is always an address, since the name alone would fetch a stranger's package."""
-    address = re.sub(r"^bankbook\s*@\s*", "", address.strip())
-    address = re.sub(r"^(git@[\w.-]+):", r"ssh://\1/", address)
-    if not re.fullmatch(r"(?:git\+)?(?:https?|ssh|file)://[\w.~%:/@+=#&-]+", address):
-        raise UsageError(
-            "--install-from must be a git address with a version, such as https://github.com/org/bankbook@v1"
-        )
-    address = re.sub(r"(https?://)[^/]*@", r"\1", address)
-    return address if address.startswith("git+") or address.endswith((".whl", ".tar.gz", ".zip")) else f"git+{address}"
-
-
-def _own_requirement() -> str:
-    """Where pip got this copy, at the very commit."""
-    origin = json.loads(metadata.distribution("bankbook").read_text("direct_url.json") or "{}")
-    url = origin.get("url", "")
-    if "vcs_info" in origin:
-        return _requirement(f"{url}@{origin['vcs_info']['commit_id']}")
-    if "dir_info" in origin:
-        checkout = Path(url2pathname(urlsplit(url).path))
-        remote, commit = git.origin(checkout), git.commit(checkout)
-        return _requirement(f"{remote.web_url}@{commit}") if remote and commit and (checkout / ".git").exists() else ""
-    return _requirement(url) if url.startswith("https://") else ""
+    of_origin = git.ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
+    usual = git.ask(folder, "branch", "--list", "--format=%(refname:short)", "main", "master", "trunk") or ""
+    current = git.ask(folder, "branch", "--show-current") or ""
+    likeliest_first = [*of_origin.removeprefix("origin/").split(), *usual.split(), *current.split(), "main"]
+    return likeliest_first[0] if _PLAIN_NAME.fullmatch(likeliest_first[0]) else "main"

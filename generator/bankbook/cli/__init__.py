@@ -63,7 +63,7 @@ class _ByTask(TyperGroup):
 
 
 class _TakingAnId(TyperCommand):
-    """An id may start with a dash, and is no option."""
+    """A command whose arguments are ids. An id may start with a dash, and must not be taken for an option."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if "--" in args:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from bankbook.cli.terminal import note
 from bankbook.mcp.answers import Answers, for_tools
 from bankbook.mcp.task_reply import task_reply
-from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import relieves_nothing
+from bankbook.model.record import Record
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index.reader import Index
 from bankbook.outputs.rules.audience import Audience, meant_for
@@ -62,8 +61,7 @@ def report(asked: Question, index: Index, day: dt.date, caveats: list[str], outp
 def _everything(audience: Audience) -> Iterator[str]:
     yield f"On {audience.day}, {audience.name} is bound by {counted(len(audience.binding), 'Record')}."
     for record in audience.binding:
-        is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(audience.index.catalog, record, audience.day)
-        yield f"{_named(record)}{' (relieves nothing)' if is_idle else ''}"
+        yield f"{_named(record)}{' (relieves nothing)' if audience.is_idle_exception(record) else ''}"
         yield from _exceptions(audience, record)
 
 
@@ -71,7 +69,7 @@ def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
     for record, why, _ in picks.shown_in_full:
         yield from (_named(record), f"  Why: {why}", f"  Link: {audience.index.site.address(record.url)}")
         requirements = audience.requirements_of(record)
-        if record.summary and (audience.has_own_summary(record) or not requirements):
+        if audience.needs_summary(record, requirements):
             yield f"  Summary: {record.summary}"
         yield from (f"  - {requirement}" for requirement in requirements)
         yield from (*_exceptions(audience, record), "")
@@ -80,11 +78,10 @@ def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
     if picks.tried:
         yield "Already tried, and not binding:"
         yield from (*(f"  {one.id}  {one.title} ({one.status})" for one in picks.tried), "")
-    shown = {one.record.id for one in picks.shown_in_full}
-    if others := [rule for rule in picks.rules if rule.id not in shown]:
+    if others := picks.other_rules:
         yield "Other PolicyRules that bind:"
         yield from (f"  {rule.id}  {rule.title}" for rule in others)
-    if rest := len(audience.binding) - len(shown) - len(others):
+    if rest := len(audience.binding) - len(picks.shown_in_full) - len(others):
         yield f"Also binding: {counted(rest, 'more Record')}. Without a task or paths, all are listed."
 
 

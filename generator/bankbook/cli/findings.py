@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bankbook.cli.terminal import print_json
-from bankbook.model.finding import Finding, Severity
+from bankbook.model.finding import Finding, errors_among
 from bankbook.system import git
 from bankbook.text.words import as_markdown, counted, shorten
 
@@ -15,7 +15,7 @@ _MOST_IN_SUMMARY = 800
 
 def tally(findings: list[Finding]) -> str:
     """Counts the errors and warnings, as in "1 error, 2 warnings"."""
-    errors = sum(finding.severity is Severity.ERROR for finding in findings)
+    errors = len(errors_among(findings))
     return f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
 
 

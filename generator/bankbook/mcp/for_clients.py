@@ -23,9 +23,8 @@ class ServerForClients(MCPServer):
             tool.description = " ".join((tool.description or "").split())
             properties = {name: _without_null(one) for name, one in tool.input_schema["properties"].items()}
             tool.input_schema = tool.input_schema | {"properties": properties}
-            tool.output_schema = tool.output_schema and _inlined(
-                tool.output_schema, tool.output_schema.get("$defs", {})
-            )
+            if tool.output_schema:
+                tool.output_schema = _inlined(tool.output_schema, tool.output_schema.get("$defs", {}))
         return tools
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:

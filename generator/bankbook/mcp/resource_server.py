@@ -41,11 +41,11 @@ def requiring_sign_in(app: Starlette, sign_in: SignIn, url: str, log: Callable[[
 
 
 def _exactly(issuer: str) -> AnyHttpUrl:
-    """Clients compare issuers letter by letter. A plain AnyHttpUrl adds a slash to a bare host, and the SDK's won't."""
+    """The issuer as a URL, unchanged. Clients compare it exactly, and a plain AnyHttpUrl may add a slash."""
     return AuthSettings.model_validate({"issuer_url": issuer, "resource_server_url": None}).issuer_url
 
 
 async def _try_later(_request: Request, _trouble: Exception) -> JSONResponse:
-    """A 401 would have the client drop a token that may be good, and sign in at an issuer that is down."""
+    """Answers 503. A 401 would have the client drop a token that may be good."""
     refusal = {"error": "temporarily_unavailable", "error_description": "The issuer's keys can't be fetched"}
     return JSONResponse(refusal, 503, {"Retry-After": str(PAUSE_SECONDS)})

@@ -56,8 +56,8 @@ Limit = Annotated[int, Field(description="The most to give.", ge=1, le=1000)]
 Offset = Annotated[int, Field(description="An earlier reply's next_offset.", ge=0)]
 
 
-class _Desk:
-    """Works out standing at each call, so an old index never serves an expired Record as in force."""
+class _Answerer:
+    """Answers each call from the current index and today's date, so that an expired Record is never in force."""
 
     def __init__(self, keeper: IndexKeeper, fixed_day: dt.date | None) -> None:
         self._keeper, self._fixed_day = keeper, fixed_day
@@ -92,19 +92,19 @@ class _Desk:
 def make_server(keeper: IndexKeeper, day: dt.date | None = None, own: Checkout | None = None) -> MCPServer:
     """Makes the MCP server; `own` is the checkout that the client works in, where there is one."""
     server = ServerForClients("bankbook", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    desk, own = _Desk(keeper, day), own or Checkout()
-    _add_tools(server, desk, own)
-    _add_resources(server, desk)
+    answerer, own = _Answerer(keeper, day), own or Checkout()
+    _add_tools(server, answerer, own)
+    _add_resources(server, answerer)
 
     @server.prompt()
     def brief(repo: Repo = None) -> str:
         """Brief an agent, at the start of its work, on all that binds a repo."""
-        return desk.ask(lambda answers: briefing(answers.audience(repo or own.repo), ITEMS_ROOM))
+        return answerer.ask(lambda answers: briefing(answers.audience(repo or own.repo), ITEMS_ROOM))
 
     return server
 
 
-def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
+def _add_tools(server: MCPServer, answerer: _Answerer, own: Checkout) -> None:
     tool = server.tool(annotations=_READ_ONLY)
 
     @tool
@@ -131,7 +131,7 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
                 audience, task, from_the_root(paths or (), own.root, audience.repo, answers.notes), offset
             )
 
-        return desk.ask(question, as_of, at)
+        return answerer.ask(question, as_of, at)
 
     @tool
     def search(
@@ -152,12 +152,12 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
             asked = Query(answers.day, query, _listed(type), facets or (), _listed(repo), every_standing=all)
             return answers.search(asked, offset, limit, repo or own.repo)
 
-        return desk.ask(question, as_of, at)
+        return answerer.ask(question, as_of, at)
 
     @tool
     def fetch(id: Id, offset: Offset = 0, at: At = None) -> shapes.Fetched:
         """The full text of one Record or Memory. If it doesn't bind, the text says so first."""
-        return desk.ask(lambda answers: answers.fetch(id, offset), at=at)
+        return answerer.ask(lambda answers: answers.fetch(id, offset), at=at)
 
     @tool
     def query(
@@ -188,7 +188,7 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
             asked = Query(answers.day, text, types, facets or (), repos, statuses, keys, all, min_importance)
             return answers.query(asked, offset, limit)
 
-        return desk.ask(question, as_of, at)
+        return answerer.ask(question, as_of, at)
 
     @tool
     def read(
@@ -199,7 +199,7 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
         """The full text of several Records or Memories in one call."""
         if ids is None and not id:
             raise ToolError(" ".join(["Give ids, or one id.", *argument_notes.get()]))
-        return desk.ask(lambda answers: answers.read([*_listed(id), *(ids or ())]), at=at)
+        return answerer.ask(lambda answers: answers.read([*_listed(id), *(ids or ())]), at=at)
 
     @tool
     def timeline(
@@ -209,12 +209,12 @@ def _add_tools(server: MCPServer, desk: _Desk, own: Checkout) -> None:
         at: At = None,
     ) -> shapes.TimelineReply:
         """A Record's chain of supersession, or the Memories of the same project just before and after one."""
-        return desk.ask(lambda answers: answers.timeline(id, depth, offset), at=at)
+        return answerer.ask(lambda answers: answers.timeline(id, depth, offset), at=at)
 
     @tool
     def facets(offset: Offset = 0, at: At = None) -> shapes.FacetsReply:
         """Every Facet, with how many Records are in force for it and the repos that fall under it."""
-        return desk.ask(lambda answers: answers.facets(offset), at=at)
+        return answerer.ask(lambda answers: answers.facets(offset), at=at)
 
 
 def _listed(given: list[str] | str | None) -> list[str]:
@@ -228,40 +228,40 @@ def _joined(where: Filters, filters: Filters) -> Filters:
     return where | filters
 
 
-def _add_resources(server: MCPServer, desk: _Desk) -> None:
+def _add_resources(server: MCPServer, answerer: _Answerer) -> None:
     @server.resource("bankbook://records/{id}", mime_type="text/plain")
     def record(id: str) -> str:
         """One Record's text."""
-        return desk.ask(
+        return answerer.ask(
             lambda answers: "\n".join([answers.fetch(id).text, *answers.notes]), failure=ResourceNotFoundError
         )
 
     @server.resource("bankbook://digest", mime_type="text/plain")
     def digest() -> str:
         """Every Record in force today."""
-        return desk.ask(resources.digest, failure=ResourceError)
+        return answerer.ask(resources.digest, failure=ResourceError)
 
     @server.resource("bankbook://digest/{page}", mime_type="text/plain")
     def digest_page(page: int) -> str:
         """A later page of a long Digest, from 2 on."""
-        return desk.ask(lambda answers: resources.digest(answers, page), failure=ResourceError)
+        return answerer.ask(lambda answers: resources.digest(answers, page), failure=ResourceError)
 
     @server.resource("bankbook://status", mime_type="application/json")
     def status() -> str:
         """What this server reads, and how fresh that is."""
-        return desk.ask(resources.status, failure=ResourceError)
+        return answerer.ask(resources.status, failure=ResourceError)
 
     @server.resource("bankbook://memories/recent", mime_type="application/json")
     def recent_memories() -> str:
         """The newest Memories. They never bind."""
-        return desk.ask(resources.memories, failure=ResourceError)
+        return answerer.ask(resources.memories, failure=ResourceError)
 
     @server.resource("bankbook://memories/important", mime_type="application/json")
     def important_memories() -> str:
         """The most important Memories. They never bind."""
-        return desk.ask(lambda answers: resources.memories(answers, by_importance=True), failure=ResourceError)
+        return answerer.ask(lambda answers: resources.memories(answers, by_importance=True), failure=ResourceError)
 
     @server.resource("bankbook://memories/tag/{tag}", mime_type="application/json")
     def tagged_memories(tag: str) -> str:
         """The newest Memories with a tag. They never bind."""
-        return desk.ask(lambda answers: resources.memories(answers, tag=tag), failure=ResourceError)
+        return answerer.ask(lambda answers: resources.memories(answers, tag=tag), failure=ResourceError)

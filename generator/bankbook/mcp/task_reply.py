@@ -102,7 +102,7 @@ class _Draft:
             "requirements": given,
             "more_requirements": len(every) - len(given) or None,
             "more_exceptions": len(self._audience.exceptions_to(record)) - len(bare.exceptions) or None,
-            "summary": bare.summary if not given or self._audience.has_own_summary(record) else None,
+            "summary": bare.summary if self._audience.needs_summary(record, given) else None,
         }
         return bare.model_copy(update=changes)
 

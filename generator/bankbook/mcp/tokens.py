@@ -85,7 +85,7 @@ class CompanyTokens:
         return claims
 
     def _may_be_an_id_token(self, claims: Claims) -> bool:
-        """An ID token has the same signer, and can have the same audience and the person's roles."""
+        """Tells an ID token from an access token. The two can have the same signer, audience and roles."""
         if "at_hash" in claims or "c_hash" in claims:
             return True
         if _scopes(claims):

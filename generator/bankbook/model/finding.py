@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bankbook.model.abridging import abridged
 
@@ -56,6 +56,14 @@ def warning(line: int, rule: str, message: str) -> Problem:
     return Problem(line, rule, Severity.WARNING, message)
 
 
+Found = TypeVar("Found", Finding, Problem)
+
+
+def errors_among(findings: Iterable[Found]) -> list[Found]:
+    """The findings or problems that are errors."""
+    return [one for one in findings if one.severity is Severity.ERROR]
+
+
 def blocks(findings: Iterable[Finding | Problem], *, strict: bool = False) -> bool:
     """Whether these stop a build."""
     return any(strict or finding.severity is Severity.ERROR for finding in findings)
@@ -73,8 +81,10 @@ def grouped_by_rule(findings: Sequence[Finding], validate_command: str | None) -
         return f"warning {rule}: {total:,} in all; `{validate_command}` lists them all"
 
     warnings = (one for one in findings if one.severity is Severity.WARNING)
-    errors = (str(one) for one in findings if one.severity is Severity.ERROR)
-    return [*abridged(warnings, lambda one: one.rule, _EXAMPLES_OF_A_RULE, count_line), *errors]
+    return [
+        *abridged(warnings, lambda one: one.rule, _EXAMPLES_OF_A_RULE, count_line),
+        *map(str, errors_among(findings)),
+    ]
 
 
 class BankbookError(Exception):
@@ -105,4 +115,4 @@ def unexpected(failure: Exception) -> str:
 def first_error(trouble: Exception) -> str:
     """A failure in one line: its first error if it has findings, or else its message."""
     findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
-    return next((str(finding) for finding in findings if finding.severity is Severity.ERROR), str(trouble))
+    return next(map(str, errors_among(findings)), str(trouble))

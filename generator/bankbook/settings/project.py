@@ -94,9 +94,9 @@ class Project:
         return replace(self, settings=settings, mkdocs={**self.mkdocs, **({"site_url": site_url} if site_url else {})})
 
 
-def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Project:
-    """The project for the Sources at `paths`, or else for those that the folder's settings name."""
-    folder = (folder or Path.cwd()).resolve()
+def find_project(paths: Sequence[Path] = ()) -> Project:
+    """The project for the Sources at `paths`, or else for those that the working folder's settings name."""
+    folder = Path.cwd().resolve()
     findings: list[Finding] = []
     config_file, mkdocs, settings = read_config(folder, findings=findings)
     command = " ".join([VALIDATE_COMMAND, *(shlex.quote(shown(path)) for path in paths)])
@@ -239,6 +239,7 @@ def _base_of(source: SourceSettings, root: Path) -> Path:
 
 
 def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
+    """The Sources that one entry of the settings names: several if it is a glob, and otherwise one."""
     base = _base_of(source, root)
     matches = sorted(glob.glob(source.path, root_dir=base, recursive=True)) if _is_glob(source, base) else []  # noqa: PTH207
     if not matches:
@@ -281,11 +282,11 @@ def matching_glob(settings: Settings, folder: Path, path: Path) -> SourceSpec | 
 
 
 def _fits(steps: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
+    """Whether the parts of a path match those of a glob. It doesn't look at the disk."""
     if pattern[:1] == ("**",):
         return any(_fits(steps[skipped:], pattern[1:]) for skipped in range(len(steps) + 1))
     if not (steps and pattern):
         return steps == pattern
     is_hidden = steps[0].startswith(".") and not pattern[0].startswith(".")
-    return (steps[0] == pattern[0] or (fnmatch(steps[0], pattern[0]) and not is_hidden)) and _fits(
-        steps[1:], pattern[1:]
-    )
+    first_fits = steps[0] == pattern[0] or (fnmatch(steps[0], pattern[0]) and not is_hidden)
+    return first_fits and _fits(steps[1:], pattern[1:])

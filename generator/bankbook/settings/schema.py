@@ -56,7 +56,7 @@ def _remote(value: str) -> str:
 
 
 def _mention(value: str) -> str:
-    """The @ may be left out, since YAML takes it only in quotes."""
+    """Returns a name with its @, which may be left out since YAML takes it only in quotes."""
     name = value.strip().removeprefix("@")
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,38}(?:/[\w.-]{1,100})?", name, re.ASCII):
         raise ValueError(f"GitHub can't mention {value!r}; write a team as org/team, or a person's user name")
@@ -74,7 +74,7 @@ def _one_or_many(value: Any) -> Any:
 
 
 def _rejoined(value: Any) -> Any:
-    """YAML reads `team: platform` in a list as a mapping."""
+    """Turns a Facet back into text if YAML took it for a mapping, as it does `team: platform` in a list."""
     if isinstance(value, dict) and len(value) == 1:
         return ":".join(map(str, *value.items()))
     return value

@@ -39,7 +39,9 @@ def _ask(folder: Path, arguments: tuple[str, ...]) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    return done.stdout.decode("utf-8", "replace").strip() or None if done.returncode == 0 else None
+    if done.returncode:
+        return None
+    return done.stdout.decode("utf-8", "replace").strip() or None
 
 
 def repository_root(folder: Path) -> Path | None:

@@ -113,7 +113,9 @@ def read_blobs(root: Path, names: Sequence[str]) -> Iterator[bytes]:
             raise GitError("some files of earlier commits are not in this clone")
         position = start + int(size) + 1
         data = output[start : position - 1]
-        yield _from_lfs(root, pointer[1].decode()) or data if (pointer := _LFS_POINTER.match(data)) else data
+        if pointer := _LFS_POINTER.match(data):
+            data = _from_lfs(root, pointer[1].decode()) or data
+        yield data
 
 
 def _from_lfs(root: Path, digest: str) -> bytes | None:

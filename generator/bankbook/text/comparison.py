@@ -23,14 +23,21 @@ class _Word(NamedTuple):
     block: int  # its block's place in its own text
 
 
+class _Edit(NamedTuple):
+    """A run of old words and a run of new ones, by their places. They are the same, or the new replace the old."""
+
+    is_same: bool
+    old: range
+    new: range
+
+
 def changed_passages(old: Sequence[Block], new: Sequence[Block]) -> list[Block]:
     """The blocks that differ, with Removed and Added spans, each under its heading. GAP stands for what is the same."""
     old_texts, new_texts = list(map(_text_of, old)), list(map(_text_of, new))
     passages: list[Block] = []
     shown_until = 0  # in the new text
-    for tag, old_start, old_end, start, end in SequenceMatcher(
-        None, old_texts, new_texts, autojunk=False
-    ).get_opcodes():
+    matcher = SequenceMatcher(None, old_texts, new_texts, autojunk=False)
+    for tag, old_start, old_end, start, end in matcher.get_opcodes():
         if tag == "equal":
             continue
         blocks = _compared_once(tuple(old[old_start:old_end]), tuple(new[start:end]))
@@ -73,7 +80,7 @@ def bracketed(span: Span) -> str:
 
 
 def _text_of(block: Block) -> str:
-    """With each link's address, since a rule can change by pointing elsewhere."""
+    """A block's words with each link's address, since a rule can change by pointing elsewhere."""
     return "".join(
         [words if not href or href.endswith(words) else f"{words} ({_named(href)})" for words, href in block.spans]
     )
@@ -89,7 +96,7 @@ def _words_in(blocks: Sequence[Block]) -> list[_Word]:
 
 @lru_cache(maxsize=256)
 def _compared_once(old: tuple[Block, ...], new: tuple[Block, ...]) -> tuple[Block, ...]:
-    """Neighbouring Revisions differ from today's text in mostly the same passages."""
+    """As `_compared`, but remembered: neighbouring Revisions differ from today's text in mostly the same passages."""
     return tuple(_compared(old, new))
 
 
@@ -118,21 +125,20 @@ def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
         yield (old if is_old else new)[place]._replace(spans=(*spans, last._replace(text=last.text.rstrip())))
 
 
-def _edits(old: list[str], new: list[str]) -> list[tuple[bool, range, range]]:
+def _edits(old: list[str], new: list[str]) -> list[_Edit]:
     """Runs of old and new words, each pair either the same or replaced."""
     if len(old) * len(new) > _MOST_PAIRS:
-        return [(False, range(len(old)), range(len(new)))]
-    edits: list[tuple[bool, range, range]] = []
+        return [_Edit(False, range(len(old)), range(len(new)))]
+    edits: list[_Edit] = []
     for tag, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        edit = (tag == "equal", range(old_start, old_end), range(start, end))
-        if len(edits) > 1 and len(edits[-1][1]) <= _LONGEST_COINCIDENCE and _is_long(edits[-2]) and _is_long(edit):
-            _, removed, added = edits[-2]
-            edits[-2:] = [(False, range(removed.start, old_end), range(added.start, end))]
+        edit = _Edit(tag == "equal", range(old_start, old_end), range(start, end))
+        if len(edits) > 1 and len(edits[-1].old) <= _LONGEST_COINCIDENCE and _is_long(edits[-2]) and _is_long(edit):
+            earlier = edits[-2]
+            edits[-2:] = [_Edit(False, range(earlier.old.start, old_end), range(earlier.new.start, end))]
         else:
             edits.append(edit)
     return edits
 
 
-def _is_long(edit: tuple[bool, range, range]) -> bool:
-    is_same, removed, added = edit
-    return not is_same and len(removed) + len(added) > 2 * _LONGEST_COINCIDENCE
+def _is_long(edit: _Edit) -> bool:
+    return not edit.is_same and len(edit.old) + len(edit.new) > 2 * _LONGEST_COINCIDENCE

@@ -26,8 +26,10 @@ def catalogues_in(folder: Path, files: list[Path]) -> list[Find]:
         chosen = (next(filter(fits, _globs(one, folder, is_deep)), setting_path(one, folder)) for one in found)
         return sorted(set(chosen))
 
-    shallow = patterns(is_deep=False)
-    return [Find(Sort.CATALOGUE, one) for one in (patterns(is_deep=True) if shallow[_MOST_PATTERNS:] else shallow)]
+    chosen = patterns(is_deep=False)
+    if len(chosen) > _MOST_PATTERNS:
+        chosen = patterns(is_deep=True)
+    return [Find(Sort.CATALOGUE, one) for one in chosen]
 
 
 def _is_of_use(path: Path) -> bool:

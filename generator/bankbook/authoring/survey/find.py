@@ -31,6 +31,11 @@ class Find:
     errors: tuple[Finding, ...] = ()  # those that switched it off
 
     @property
+    def holds_decisions(self) -> bool:
+        """Whether it is a Bank or an ADR folder."""
+        return self.sort in (Sort.BANK, Sort.ADRS)
+
+    @property
     def settings(self) -> dict[str, object]:
         """Its entry under `sources`. Nothing here gives a status, or publishes a Word file or a column."""
         policies = {"type": "PolicyRule", "facets": []} if self.sort is Sort.POLICIES else {}

@@ -68,7 +68,7 @@ def _may_be_a_policy(path: Path, folder: Path) -> bool:
 
 
 def _policy_folders(folder: Path, documents: list[Path]) -> list[Path]:
-    """Those that are named for policies, and those in which most documents are."""
+    """The folders whose name says that they hold policies, or in which most documents' names do."""
     holders = set(filter(_is_named_for_policies, _holders(folder, documents)))
     by_folder = defaultdict(list)
     for path in documents:
@@ -81,7 +81,7 @@ def _policy_folders(folder: Path, documents: list[Path]) -> list[Path]:
 
 
 def _is_named_for_policies(folder: Path) -> bool:
-    """As "security-policies" and "Policy documents" are, and "policy-engine" is not."""
+    """Whether its name is like "security-policies" or "Policy documents". "policy-engine" doesn't count."""
     words = [word for word in bare(folder.name).split() if word not in _COLLECTION_WORDS]
     return bool(words) and words[-1] in _POLICY_WORDS
 

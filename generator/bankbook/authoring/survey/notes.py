@@ -36,14 +36,14 @@ def on_kept_settings(finds: list[Find], config: Config) -> Iterator[str]:
         else:
             is_known = path in read or (path.is_dir() and any(overlap(path, one) for one in read if one != folder))
         # One that is there as a comment has been seen, and left off.
-        if not (is_known or find.why_off or find.sort in (Sort.BANK, Sort.ADRS) or find.path.encode() in text):
+        if not (is_known or find.why_off or find.holds_decisions or find.path.encode() in text):
             key, entry = ("backstage", find.path) if find.sort is Sort.CATALOGUE else ("sources", find.settings)
             lead = f"Found {_named(find)}, which {shown(config.file)} doesn't name."
             yield f"{lead} To read it, add to `{key}`: {json.dumps(entry, ensure_ascii=False)}"
 
 
 def _named(find: Find) -> str:
-    return find.path if find.sort in (Sort.BANK, Sort.ADRS) else f"{find.path} ({find.sort})"
+    return find.path if find.holds_decisions else f"{find.path} ({find.sort})"
 
 
 def _left_to_decide(find: Find, on: list[Find]) -> Iterator[str]:

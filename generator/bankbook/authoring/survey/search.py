@@ -19,7 +19,7 @@ def search(folder: Path) -> list[Find]:
     files = _own_files(folder) if folder.is_dir() else []
     finds = [*folders_in(folder, files), *registers_in(folder, files)]
     for find in finds:
-        if find.sort not in (Sort.BANK, Sort.ADRS) and (aside := _folder_set_aside(Path(find.path))):
+        if not find.holds_decisions and (aside := _folder_set_aside(Path(find.path))):
             find.why_off = f"it is under {aside}/, so it may not be in use"
     _doubt_rival_registers(finds)
     return [*finds, *catalogues_in(folder, [one for one in files if not _folder_set_aside(one.relative_to(folder))])]
@@ -43,7 +43,8 @@ def _folder_set_aside(path: Path) -> str | None:
 
 
 def _doubt_rival_registers(finds: list[Find]) -> None:
-    """An old copy would grant Exceptions that have been revoked since."""
+    """Switches off every register if there are several, since an old copy would grant revoked Exceptions."""
     registers = [one for one in finds if one.sort is Sort.REGISTER and not one.why_off]
-    for one in registers if len(registers) > 1 else ():
-        one.why_off = "several files look like registers, and one may be an old copy"
+    if len(registers) > 1:
+        for one in registers:
+            one.why_off = "several files look like registers, and one may be an old copy"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bankbook.authoring.survey.find import Find, Sort
 from bankbook.corpus.load import Corpus, load
-from bankbook.model.finding import Finding, Severity
+from bankbook.model.finding import Finding, errors_among
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Catalogue, Project, SourceSpec
 from bankbook.settings.schema import Settings, SourceSettings
@@ -16,16 +16,17 @@ from bankbook.text.words import counted
 def try_out(finds: list[Find], folder: Path) -> None:
     """Switches off each find that has errors, and counts the documents that have no clear status.
 
-    Banks and ADR folders alone are not tried: they are what the portal is for, so their errors are to be mended.
+    Banks and ADR folders are what the portal is for, so errors in their files are to be mended and don't switch them
+    off. If nothing else was found, nothing is read.
     """
     workers = Workers(remember=True)
-    while any(one.sort not in (Sort.BANK, Sort.ADRS) for one in _switched_on(finds)):
+    while any(not one.holds_decisions for one in _switched_on(finds)):
         on = _switched_on(finds)
         corpus = load(_project(on, folder), workers)
-        errors = [one for one in corpus.findings if one.severity is Severity.ERROR]
+        errors = errors_among(corpus.findings)
         for find, own in zip(on, _errors_of_each(on, errors, corpus, folder), strict=True):
             find.unknown = _unknown_in((folder / find.path).resolve(), corpus)
-            if own := [one for one in own if find.sort not in (Sort.BANK, Sort.ADRS) or one.rule == "source"]:
+            if own := [one for one in own if not find.holds_decisions or one.rule == "source"]:
                 find.why_off = f"it has {counted(len(own), 'error')} to mend"
                 # A folder may seem empty only because its files can't be converted.
                 causes = (one for one in corpus.findings if (one.rule, one.file) == ("pandoc", own[0].file))

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from bankbook.outputs.index.reader import Index
     from bankbook.system.git import Checkout
 
-_PUBLIC = "These files hold the rules' words. If this repo is public, committing them publishes the rules."
-_OFFER = (
+_PUBLIC_REPO_WARNING = "These files hold the rules' words. If this repo is public, committing them publishes the rules."
+_WORKFLOW_ADVICE = (
     "They can't expire by themselves. `bankbook connect --workflow --write` adds a workflow that keeps them current."
 )
 _MOST_NOTES = 30
@@ -85,15 +85,15 @@ def connect(
     if rules:
         source = portal if site else None  # without --site, the Sources here are read, and not their site_url
         planned = _plan(source, as_of, own._replace(repo=repo or own.repo), readers or list(Reader), file)
-        _carry_out(planned, write=write, check=check)
+        _write_check_or_print(planned, write=write, check=check)
         if not check:
-            note(_PUBLIC)
+            note(_PUBLIC_REPO_WARNING)
     if workflow_text:
         _add_workflow(_workflow_file(own), workflow_text, write=write)
     elif rules and write and not _workflow_file(own).exists():
-        note(_OFFER)
+        note(_WORKFLOW_ADVICE)
     if not (rules or workflow):
-        _point(portal, repo or own.repo, file or Path("AGENTS.md"), write=write)
+        _point_at_server(portal, repo or own.repo, file or Path("AGENTS.md"), write=write)
     if server and client_id:
         from bankbook.authoring.agents.server_settings import sign_in_settings
 
@@ -135,7 +135,7 @@ def _portal(site: str | None, *, is_needed: bool) -> str | None:
     return as_folder_url(options.address(site)) if site and "://" in site else site
 
 
-def _point(portal: str | None, repo: str | None, file: Path, *, write: bool) -> None:
+def _point_at_server(portal: str | None, repo: str | None, file: Path, *, write: bool) -> None:
     """Prints or writes the section that points agents at the server. Rules that are in it already stay."""
     from bankbook.authoring.agents.file_changes import file_changes
     from bankbook.authoring.agents.section import (
@@ -192,14 +192,16 @@ def _plan(
     return from_one_build(keeper, plan)
 
 
-def _carry_out(planned: "RuleFiles", *, write: bool, check: bool) -> None:
+def _write_check_or_print(planned: "RuleFiles", *, write: bool, check: bool) -> None:
     """Writes the files, compares them, or else prints them."""
     from bankbook.authoring.agents.file_changes import file_changes
     from bankbook.system.files import shown
 
     changes = file_changes(planned.wanted, planned.outdated)
     notes = list(dict.fromkeys(planned.notes))
-    note(*notes[:_MOST_NOTES], *([f"And {len(notes) - _MOST_NOTES:,} more notes."] if notes[_MOST_NOTES:] else []))
+    note(*notes[:_MOST_NOTES])
+    if len(notes) > _MOST_NOTES:
+        note(f"And {len(notes) - _MOST_NOTES:,} more notes.")
     if not (write or check):
         print("\n\n".join(f"==> {shown(path)} <==\n{text}" for path, text in planned.shown_as.items()))
         note(*(f"Would remove {shown(path)}." for path in planned.outdated), "Add --write to write these.")
@@ -224,7 +226,8 @@ def _workflow(
     portal: str | None, repo: str | None, readers: list[Reader], file: Path | None, install_from: str | None
 ) -> str:
     """The workflow's text. It repeats the choices that were made on the command line."""
-    from bankbook.authoring.workflows import consumer_workflow, default_branch, install_notes, requirement_for
+    from bankbook.authoring.requirement import install_notes, requirement_for
+    from bankbook.authoring.workflows import consumer_workflow, default_branch
 
     if not portal or "://" not in portal:
         raise UsageError("a workflow reads the published portal; give its address with --site")

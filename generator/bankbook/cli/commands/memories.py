@@ -10,7 +10,6 @@ import typer
 
 from bankbook.cli import options
 from bankbook.cli.commands.ask import answer
-from bankbook.cli.commands.upkeep import write_proposal
 from bankbook.cli.terminal import note, print_json, print_rows, progress
 from bankbook.system.clock import today
 
@@ -72,7 +71,7 @@ def import_store(
 
 
 def _choose_projects(counts: Mapping[str, int]) -> tuple[str, ...]:
-    """One store often holds every project on a laptop."""
+    """Asks which projects may be published, since one store often holds every project on a laptop."""
     names = list(counts)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         note(f"warning: taking all {len(names)} projects in this store: {', '.join(names)}. Choose with --project.")
@@ -138,6 +137,7 @@ def promote(
     """
     from bankbook.authoring.bank import the_bank
     from bankbook.authoring.promote import promote as make_proposal
+    from bankbook.cli.proposal import write_proposal
     from bankbook.settings.config_file import read_config
     from bankbook.settings.project import find_project
 

@@ -13,6 +13,8 @@ from bankbook.model.finding import BankbookError, UsageError
 from bankbook.system.clock import today
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from bankbook.outputs.index.reader import Index
 
 
@@ -27,7 +29,6 @@ def history(
     """
     from bankbook.model.history import SHORT_COMMIT, Aspect
     from bankbook.outputs.index.past import revision_as_json, revisions_of
-    from bankbook.outputs.index.queries import from_one_build
 
     def question(index: "Index") -> None:
         record_id, revisions = revisions_of(index, wanted)
@@ -45,11 +46,10 @@ def history(
                 for one in rows
             )
             print_rows(("Day", "Commit", "Status", "What changed", "Title"), cells)
-        note(*(fatal if Aspect.EARLIEST in revisions[0].changes else ()))
+        if Aspect.EARLIEST in revisions[0].changes:
+            note(*fatal)
 
-    keeper = keeper_for(site)
-    from_one_build(keeper, question)
-    note(*filter(None, [keeper.warning]))
+    _ask(site, question)
 
 
 def audit(
@@ -77,9 +77,10 @@ def audit(
         names = list(map(queries.repo_named, repos or ()))
         known = {*past.repos, *index.catalog.consumers}
         # An audit of a misspelt repo would pass for a true one. A register that lists none is all org-wide.
-        for name in (name for name in names if known and name.casefold() not in map(str.casefold, known)):
-            advice = did_you_mean(name, known) or " To audit it all the same, name its Facets with --facet."
-            raise BankbookError(f"{name} has never been a listed Consumer repo.{advice}")
+        for name in names:
+            if known and name.casefold() not in map(str.casefold, known):
+                advice = did_you_mean(name, known) or " To audit it all the same, name its Facets with --facet."
+                raise BankbookError(f"{name} has never been a listed Consumer repo.{advice}")
         notes = list(then.past_notes[1:])
         asked = queries.known_facets(then.catalog, facets or (), notes)
         scope = asked | queries.facets_of_repos(then.catalog, names, notes)
@@ -88,6 +89,14 @@ def audit(
         write_document(out, made.blocks())
         note(then.past_notes[0], *notes, f"Wrote {out}.")
 
+    _ask(site, question)
+
+
+def _ask(site: str | None, question: "Callable[[Index], None]") -> None:
+    """Asks a question of one build of the index, and says so if that build may be out of date."""
+    from bankbook.outputs.index.queries import from_one_build
+
     keeper = keeper_for(site)
-    queries.from_one_build(keeper, question)
-    note(*filter(None, [keeper.warning]))
+    from_one_build(keeper, question)
+    if keeper.warning:
+        note(keeper.warning)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,9 +10,6 @@ from bankbook.cli import options
 from bankbook.cli.terminal import note, print_json, progress
 from bankbook.model.finding import BankbookError, Finding, blocks, grouped_by_rule, warning
 from bankbook.system.clock import today
-
-if TYPE_CHECKING:
-    from bankbook.authoring.new import Proposal
 
 
 def new(
@@ -36,6 +33,7 @@ def new(
 
     from bankbook.authoring.bank import the_bank
     from bankbook.authoring.new import blank, proposal, template, with_links
+    from bankbook.cli.proposal import write_proposal
     from bankbook.text.printable import one_line
 
     record = replace(
@@ -50,29 +48,6 @@ def new(
     # Made once without its links, so that they are checked against its Facets as the Bank reads them.
     record = with_links(proposal(local, record, body).record, rule, supersedes or (), bank)
     write_proposal(proposal(local, record, body))
-
-
-def write_proposal(made: "Proposal", *, dry_run: bool = False) -> None:
-    """Writes or prints a Proposal, and says what it still needs."""
-    from bankbook.markup.outline import parse_body
-    from bankbook.model.record import RecordType
-    from bankbook.system.files import shown, write_atomically
-
-    if dry_run:
-        print(made.text, end="")
-        note(f"Nothing was written. It would be {shown(made.path)}.")
-    else:
-        write_atomically(made.path, made.text.encode())
-        print(shown(made.path))
-    note(*made.notes)
-    if not made.record.applies_to:
-        note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
-    if any(":" not in href and href[0] != "#" for href, _, _ in parse_body(made.text).references):
-        note("Its relative links were written for another folder; `bankbook validate` lists those to mend.")
-    if made.record.type is RecordType.EXCEPTION and not made.record.rule_ids:
-        note("Before it is accepted, name its PolicyRule: `related: [constrained_by::ID]`.")
-    if not dry_run:
-        note(f"It is a Proposal, and binds nobody until `bankbook accept {made.record.id}`.")
 
 
 def fmt(

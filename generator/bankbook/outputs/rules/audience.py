@@ -72,14 +72,21 @@ class Audience:
         ending = (
             one
             for one in self.binding
-            if one.type is RecordType.EXCEPTION and not relieves_nothing(self.index.catalog, one, self.day)
+            if one.type is RecordType.EXCEPTION and not self.is_idle_exception(one)
             if one.effective_to and (one.effective_to - self.day).days <= ENDS_SOON_DAYS
         )
         return sorted(ending, key=lambda one: one.effective_to or dt.date.max)
 
-    def has_own_summary(self, record: Record) -> bool:
-        """Whether a Record's summary is a line that its author wrote. A document's is only taken from its text."""
-        return self.index.catalog.traits_of(record).is_strict
+    def is_idle_exception(self, record: Record) -> bool:
+        """Whether a Record is an Exception that relieves nothing, since none of its rules is in force."""
+        return record.type is RecordType.EXCEPTION and relieves_nothing(self.index.catalog, record, self.day)
+
+    def needs_summary(self, record: Record, requirements: Sequence[str]) -> bool:
+        """Whether to give a Record's summary beside these requirements.
+
+        In a Bank, its author wrote it. A document's is only taken from its text, and so would repeat them.
+        """
+        return bool(record.summary) and (self.index.catalog.traits_of(record).is_strict or not requirements)
 
     def requirements_of(self, record: Record) -> list[str]:
         """What a Record asks, or nothing, with a note, if its text can't be had."""

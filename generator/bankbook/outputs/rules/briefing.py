@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import relieves_nothing
 from bankbook.outputs.rules.audience import Audience, meant_for
 from bankbook.outputs.rules.fitting import most_that_fits, size_of
 from bankbook.text.words import counted, shorten
@@ -19,7 +18,6 @@ _MOST_EXCEPTIONS, _MOST_NOTES = 5, 4
 
 def briefing(audience: Audience, room: int) -> str:
     """Names what binds within `room` bytes, PolicyRules first. Summaries are given as far as room is left."""
-    catalog = audience.index.catalog
     with_its_rule = {one.id for rule in audience.binding for one in audience.exceptions_to(rule)}
     records = [record for record in audience.binding if record.id not in with_its_rule]
     whom = shorten(audience.name, _LONGEST_TITLE)
@@ -30,8 +28,7 @@ def briefing(audience: Audience, room: int) -> str:
 
     def entry(record: Record, has_summary: bool) -> Iterator[str]:
         summary = f" {shorten(record.summary, _LONGEST_SUMMARY)}" if has_summary and record.summary else ""
-        is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, audience.day)
-        idle = " It relieves nothing: its PolicyRule is not in force." if is_idle else ""
+        idle = " It relieves nothing: its PolicyRule is not in force." if audience.is_idle_exception(record) else ""
         yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
         granted = audience.exceptions_to(record)
         yield from (

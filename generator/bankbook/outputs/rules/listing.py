@@ -134,7 +134,7 @@ class _Writer:
     def _requirements_of(self, record: Record) -> list[str]:
         if record.id not in self._requirements:
             found = self._audience.requirements_of(record)
-            if record.summary and (self._audience.has_own_summary(record) or not found):
+            if self._audience.needs_summary(record, found):
                 found = list(dict.fromkeys([record.summary, *found]))
             self._requirements[record.id] = list(map(as_text, found))
         return self._requirements[record.id]

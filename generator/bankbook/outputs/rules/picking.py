@@ -50,6 +50,12 @@ class Picks(NamedTuple):
         """For a reader with room to spare: the first few, and every other that is named or governs a path."""
         return [one for place, one in enumerate(self.relevant) if place < FEW or not one.is_by_words_alone]
 
+    @property
+    def other_rules(self) -> list[Record]:
+        """The PolicyRules that bind, and are not among those shown in full."""
+        shown = {one.record.id for one in self.shown_in_full}
+        return [rule for rule in self.rules if rule.id not in shown]
+
 
 class _Match(NamedTuple):
     score: float = 0
@@ -73,7 +79,7 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
     by_words = {one.id: matches[one.id].why for one in close}
     relevant = _in_order(
         [one for one in candidates if one.id in by_name],
-        _once_each([one for one in (*close, *candidates) if one.id in by_path]),
+        _without_repeats([one for one in (*close, *candidates) if one.id in by_path]),
         [one for one in close if one.id not in by_path],
     )
 
@@ -83,7 +89,7 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
 
     return Picks(
         list(map(picked, relevant)),
-        [one for one in _once_each([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE],
+        [one for one in _without_repeats([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE],
         _tried(audience, own, by_name) if task.strip() else [],
         task_terms,
     )
@@ -92,11 +98,11 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
 def _in_order(named: list[Record], governing: list[Record], worded: list[Record]) -> list[Record]:
     """Joins the three lists. The best matches by words go before most matches by path, which could crowd them out."""
     first = [*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS]]
-    return _once_each([*first, *governing, *worded])
+    return _without_repeats([*first, *governing, *worded])
 
 
 def _named_in(audience: Audience, task: str) -> dict[str, str]:
-    """Finds the Records that a task names by id or alias, and their heirs. Gives the reason for each, by id.
+    """Finds the Records that a task names by id or alias, with their rules and successors. Gives each one's reason.
 
     If a named Record doesn't bind, a note says so.
     """
@@ -109,7 +115,7 @@ def _named_in(audience: Audience, task: str) -> dict[str, str]:
     return reasons | {one.id: "the task names it" for one in named}
 
 
-def _once_each(records: Sequence[Record]) -> list[Record]:
+def _without_repeats(records: Sequence[Record]) -> list[Record]:
     return list({one.id: one for one in records}.values())
 
 
@@ -157,7 +163,7 @@ def _passed_on(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Matc
 
 
 def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
-    """The Records for which a match with this one counts, each with words for what this one is to it."""
+    """A Record's rules and last successors, which inherit its match. Each comes with words that say how."""
     catalog = audience.index.catalog
     for rule in catalog.rules_of(record):
         is_theirs = binds(record, audience.facets, audience.day)
@@ -180,7 +186,8 @@ def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
 
 
 def _tried(audience: Audience, own: Mapping[str, _Match], named: Iterable[str]) -> list[Record]:
+    """The rejected or superseded Records that the task names, or that match it closely."""
     catalog = audience.index.catalog
     close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)
-    found = _once_each([*(catalog.by_id[one] for one in named), *close])
+    found = _without_repeats([*(catalog.by_id[one] for one in named), *close])
     return [record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED)][:_MOST_TRIED]

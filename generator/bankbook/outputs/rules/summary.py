@@ -51,8 +51,7 @@ def _beside(audience: Audience, picks: Picks) -> Iterator[list[str]]:
     if picks.tried:
         yield ["### Already tried, and not binding"]
         yield [f"- {as_text(shorten(one.title, 200))} ({as_code(one.id)}) was {one.status}." for one in picks.tried]
-    picked = {one.record.id for one in picks.shown_in_full}
-    others = [rule for rule in picks.rules if rule.id not in picked]
+    others = picks.other_rules
     everywhere = [rule for rule in others if not Globs.of(rule.paths, audience.repo).wanted]
     if everywhere:
         yield [f"<details><summary>For every file: {counted(len(everywhere), 'more PolicyRule')}</summary>"]

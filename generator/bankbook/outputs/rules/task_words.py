@@ -66,8 +66,10 @@ class TaskWords(NamedTuple):
 
 def task_words(task: str, paths: Sequence[str], terms: Terms) -> TaskWords:
     """Gives the meanings of a task and of its files' names. Unlike a query's, no word is taken for a typo."""
-    said = _telling(_words_of(task, terms))
-    named = {term: word for term, word in _telling(words(" ".join(paths[:_MOST_WORDS]))).items() if term not in said}
+    said = _subject_words(_words_of(task, terms))
+    named = {
+        term: word for term, word in _subject_words(words(" ".join(paths[:_MOST_WORDS]))).items() if term not in said
+    }
     return TaskWords(list(_meanings(said, terms)), list(_meanings(named, terms)))
 
 
@@ -85,8 +87,8 @@ def _words_of(task: str, terms: Terms) -> Iterator[str]:
             yield from parts[word]
 
 
-def _telling(written: Iterable[str]) -> dict[str, str]:
-    """The first words that may tell a subject, by their terms."""
+def _subject_words(written: Iterable[str]) -> dict[str, str]:
+    """The first words that may name a subject, by their terms. Stop words, chores and numbers are left out."""
     found: dict[str, str] = {}
     for word in written:
         is_telling = not (word in STOP_WORDS or stem(word) in _chore_terms() or word.isdigit())
@@ -96,7 +98,7 @@ def _telling(written: Iterable[str]) -> dict[str, str]:
 
 
 def _meanings(written: dict[str, str], terms: Terms) -> Iterator[Meaning]:
-    """A subject counts once, however many of the words belong to it."""
+    """A meaning for each word, and one for each subject that any of the words belongs to."""
     subjects: dict[str, str] = {}
     for term, word in written.items():
         can_grow = len(word) >= _SHORTEST_LENGTHENED
