@@ -1,17 +1,10 @@
-"""Runs pandoc in its sandbox, and keeps what it gives on disk."""
+"""Runs pandoc in its sandbox, and keeps what it gives in the cache."""
 
-import hashlib
-import os
 import re
 import subprocess
-import tempfile
-import zlib
-from contextlib import suppress
-from pathlib import Path
-
-from platformdirs import user_cache_path
 
 from bankbook.model import limits
+from bankbook.system.cache import Kind, Shelf
 
 # The first version that can read each format with its sandbox on.
 _FIRST_VERSIONS = {"asciidoc": (3, 8, 3), "rst": (3,), "docx": (3,)}
@@ -27,8 +20,7 @@ class Pandoc:
     """The pandoc on the PATH, if there is one."""
 
     def __init__(self) -> None:
-        self.version = _installed_version()  # empty without pandoc
-        self._cache = Path(os.environ.get("BANKBOOK_CACHE") or user_cache_path("bankbook")) / "conversions"
+        self.version = installed_version()  # empty without pandoc
 
     def reads(self, reader: str) -> bool:
         """Whether it is installed, and new enough for a format."""
@@ -38,16 +30,14 @@ class Pandoc:
         """A document's tree, as JSON. Raises PandocError."""
         arguments = ["--sandbox", "--quiet", f"--from={reader}", "--to=json"]
         # The key is all that pandoc is given, so a change in how documents are prepared can't meet a stale entry.
-        entry = self._cache / hashlib.sha256(f"{self.version} {arguments}\0".encode() + document).hexdigest()
-        with suppress(OSError, zlib.error):  # zlib's checksum shows a damaged entry
-            return zlib.decompress(entry.read_bytes())
-        tree = _run(arguments, document)
-        with suppress(OSError):
-            _keep(entry, zlib.compress(tree))
+        shelf = Shelf(Kind.CONVERSION, f"{self.version} {arguments}\0".encode() + document)
+        if (tree := shelf.read("tree")) is None:
+            shelf.write("tree", tree := run(arguments, document))
         return tree
 
 
-def _installed_version() -> str:
+def installed_version() -> str:
+    """The version of the pandoc on the PATH, or nothing if there is none."""
     try:
         said = subprocess.run(["pandoc", "--version"], capture_output=True, timeout=limits.CONVERSION_SECONDS).stdout
     except (OSError, subprocess.TimeoutExpired):
@@ -56,7 +46,8 @@ def _installed_version() -> str:
     return version[0].decode() if version else ""
 
 
-def _run(arguments: list[str], document: bytes) -> bytes:
+def run(arguments: list[str], document: bytes) -> bytes:
+    """Runs pandoc on a document, within limits of time and memory. Raises PandocError."""
     command = ["pandoc", "+RTS", f"-M{limits.CONVERSION_MEMORY_BYTES}", "-RTS", *arguments]
     try:
         done = subprocess.run(command, input=document, capture_output=True, timeout=limits.CONVERSION_SECONDS)
@@ -71,12 +62,3 @@ def _run(arguments: list[str], document: bytes) -> bytes:
     if done.returncode:
         raise PandocError(f"pandoc can't read it (exit code {done.returncode}); run pandoc on it to see why")
     return done.stdout
-
-
-def _keep(entry: Path, data: bytes) -> None:
-    """Only the owner may read an entry, since its document may be withheld."""
-    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=entry.parent)
-    with os.fdopen(handle, "wb") as stream:
-        stream.write(data)
-    Path(draft).replace(entry)

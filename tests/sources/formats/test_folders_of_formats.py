@@ -97,7 +97,7 @@ def test_a_converter_that_fails_is_reported(no_pandoc, monkeypatch, version, scr
 
 @needs_bash
 def test_the_cache_spares_pandoc_and_changes_nothing_else(pandoc, request):
-    real, cache = shutil.which("pandoc"), Path(os.environ["BANKBOOK_CACHE"], "conversions")
+    real, cache = shutil.which("pandoc"), Path(os.environ["BANKBOOK_CACHE"])
     tools = request.getfixturevalue("no_pandoc")
 
     def read(version="3.12"):
@@ -109,7 +109,7 @@ def test_the_cache_spares_pandoc_and_changes_nothing_else(pandoc, request):
 
     write("adr/0001-a.adoc", OPENINGS[".adoc"] + "Use one.")
     assert [read(), read()] == [("Use one.", 1), ("Use one.", 1)]
-    (entry,) = cache.iterdir()
+    (entry,) = cache.glob("*/conversion-*/*")
     assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)] == [0o700, 0o600]
     entry.write_bytes(entry.read_bytes()[:-5])
     assert [read(), read(), read("3.13")] == [("Use one.", 2), ("Use one.", 2), ("Use one.", 3)]

@@ -1,30 +1,26 @@
-"""A published site's index over HTTP: fetched as needed, kept on disk, and served from there when the site is down."""
+"""A published site's index over HTTP: fetched as needed, cached, and served from the cache when the site is down."""
 
 import datetime as dt
-import hashlib
 import json
 import os
 import re
-import shutil
 import time
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
-from platformdirs import user_cache_path
 
 from bankbook.model import limits
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError, stored
-from bankbook.system.files import write_atomically
+from bankbook.system.cache import Kind, Shelf
 from bankbook.system.web import BearerToken, is_safe_for_secrets
 from bankbook.text.words import counted
 from bankbook.version import __version__
 
 TOKEN_VARIABLE = "BANKBOOK_SITE_TOKEN"
-CACHE_VARIABLE = "BANKBOOK_CACHE"
+_STATE = "state.json"
 _FRESH_SECONDS = 10
 _TIMEOUT = (5, 20)
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
@@ -48,8 +44,7 @@ class SiteAddress:
             if not is_safe_for_secrets(self._url):
                 raise UsageError(f"{TOKEN_VARIABLE} would be sent in the clear; use the site's https:// address")
             self._session.auth = BearerToken(token)  # requests drops it on a redirect to another host
-        root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook"))
-        self._cache = root / hashlib.sha256(self._url.encode()).hexdigest()[:20]
+        self._shelf = Shelf(Kind.DOWNLOAD, self._url.encode())
         self._fresh_seconds = fresh_seconds
         self._index: Index | None = None
         self._etag: str | None = None
@@ -104,31 +99,34 @@ class SiteAddress:
             )
         if status != 304 or self._index is None:
             self._index, self._etag = self._open(data), etag
-            self._keep(file_names.INDEX_FILE, data)
-            self._forget_other_builds(self._index.build)
+            self._shelf.write(file_names.INDEX_FILE, data)
+            self._shelf.keep_only(file_names.INDEX_FILE, file_names.in_build(self._index.build, ""))
         self._confirmed_at, self._trouble = time.time(), None
-        self._keep("state.json", file_names.to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
+        self._shelf.write(_STATE, file_names.to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
 
     def _open(self, index_json: bytes) -> Index:
         return stored(index_json, self._read, self._url, self._url)
 
     def _restore(self) -> None:
-        with suppress(OSError, ValueError, KeyError, BankbookError):
-            state = json.loads((self._cache / "state.json").read_bytes())
-            self._index = self._open((self._cache / file_names.INDEX_FILE).read_bytes())
-            self._etag, self._confirmed_at = state["etag"], state["confirmed_at"]
+        self._shelf.take_over_released_download()
+        state_json, index_json = self._shelf.read(_STATE), self._shelf.read(file_names.INDEX_FILE)
+        if state_json and index_json:
+            with suppress(ValueError, KeyError, BankbookError):  # another version of Bankbook may have written them
+                state = json.loads(state_json)
+                self._index = self._open(index_json)
+                self._etag, self._confirmed_at = state["etag"], state["confirmed_at"]
 
     def _read(self, name: str) -> bytes:
         """Reads a build's file from the cache, since such files never change, or else fetches it."""
-        with suppress(OSError):
-            return (self._cache / name).read_bytes()
+        if (kept := self._shelf.read(name)) is not None:
+            return kept
         if self._trouble:
             raise UnavailableError(self._trouble)
         status, data, _ = self._get(name, {})
         # For a file of a build that it has dropped, a host may answer 403, or its home page. That must not be kept.
         if status != 200 or not _is_file_of_a_build(name, data):
             raise BuildReplacedError(self._being_published)
-        self._keep(name, data)
+        self._shelf.write(name, data)
         return data
 
     def _get(self, name: str, headers: dict[str, str]) -> tuple[int, bytes, str | None]:
@@ -147,16 +145,6 @@ class SiteAddress:
         if reply.status_code not in (200, 304, 403, 404):
             raise UnavailableError(f"{self._url} answers with status {reply.status_code}.")
         return reply.status_code, bytes(data), reply.headers.get("ETag")
-
-    def _keep(self, name: str, data: bytes) -> None:
-        with suppress(OSError):  # without a cache, everything still works while the site is up
-            self._cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self._cache / name, data)
-
-    def _forget_other_builds(self, build: str) -> None:
-        for folder in self._cache.glob("api/*/"):
-            if folder.name != build:
-                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_file_of_a_build(name: str, data: bytes) -> bool:
