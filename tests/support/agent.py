@@ -2,7 +2,7 @@ import asyncio
 
 from mcp import Client
 
-from bankbook.cli.commands.ask import keeper_for
+from bankbook.cli.asking import keeper_for
 from bankbook.mcp.server import make_server
 from support.banks import DAY
 

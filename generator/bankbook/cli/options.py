@@ -53,9 +53,7 @@ AsOf = Annotated[dt.date | None, day_option("The day to judge standing by. Defau
 At = Annotated[dt.date | None, day_option("A past day: answer from the Sources as git had them at its end, in UTC.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 FindingsFormat = Annotated[Literal["text", "json", "github"], typer.Option("--format", help="How to print findings.")]
-Site = Annotated[
-    str | None, typer.Option(metavar="DIR|URL", help="A built site to read. Default: compile the Sources in memory.")
-]
+Site = Annotated[str | None, typer.Option(metavar="DIR|URL", help="A built site to read. Default: read the Sources.")]
 BuiltSite = Annotated[Path, typer.Option(metavar="DIR", help="The built site.")]
 Facets = Annotated[list[str] | None, typer.Option("--facet", metavar="PREFIX:VALUE", help="A Facet. May be repeated.")]
 Repos = Annotated[

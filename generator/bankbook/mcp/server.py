@@ -17,10 +17,9 @@ from bankbook.mcp.sizes import ITEMS_ROOM
 from bankbook.mcp.task_reply import task_reply
 from bankbook.model.finding import BankbookError, UsageError, first_error
 from bankbook.model.standing import NOT_HISTORY
-from bankbook.outputs.index.local import IndexKeeper
 from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import Query, from_one_build
-from bankbook.outputs.index.reader import Index
+from bankbook.outputs.index.reader import Index, IndexKeeper
 from bankbook.outputs.rules.briefing import briefing
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.system import clock

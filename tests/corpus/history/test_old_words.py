@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bankbook.cli.commands.ask import keeper_for
+from bankbook.cli.asking import keeper_for
 from bankbook.model.finding import BankbookError
 from support import registers
 from support.banks import Bank, configure, id_of, write

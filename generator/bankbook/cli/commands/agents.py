@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.commands.ask import answer_with_caveats, keeper_for
+from bankbook.cli.asking import answer_with_caveats, keeper_for
 from bankbook.cli.terminal import note
 from bankbook.model.finding import BankbookError, UsageError, first_error
 

@@ -7,90 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bankbook.cli import options
+from bankbook.cli.asking import answer
+from bankbook.cli.document_file import check_document_name, write_document
 from bankbook.cli.terminal import note, print_json, print_rows
 from bankbook.model.finding import UsageError
-from bankbook.system.clock import today
 
 if TYPE_CHECKING:
     import datetime as dt
-    from collections.abc import Callable
 
-    from bankbook.model.body import Block
-    from bankbook.outputs.index.local import IndexKeeper
     from bankbook.outputs.index.reader import Index
-
-
-def keeper_for(site: str | None, *, is_shared: bool = False) -> "IndexKeeper":
-    """What keeps the index current for --site: an address, a folder, or else the Sources."""
-    if site is None:
-        from bankbook.outputs.index.live import LiveSources
-        from bankbook.settings.project import NothingToReadError
-        from bankbook.system.workers import Workers
-
-        try:
-            return LiveSources(Workers(parallel=True, remember=True), is_shared=is_shared)
-        except NothingToReadError as trouble:
-            raise NothingToReadError(f"{trouble}. In a Consumer repo, give the portal's address with --site") from None
-    if site.startswith(("http://", "https://")):
-        from bankbook.outputs.index.remote import SiteAddress
-
-        return SiteAddress(site)
-    from bankbook.outputs.index.local import SiteFolder
-
-    return SiteFolder(Path(site))
-
-
-def answer(
-    site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]", at: "dt.date | None" = None
-) -> None:
-    """Asks a question of one build of the index, or of its Records on the day `at`, and prints the caveats."""
-
-    def ask(index: "Index", day: "dt.date", caveats: list[str]) -> None:
-        question(index, day)
-        note(*caveats)
-
-    answer_with_caveats(site, as_of, ask, at)
-
-
-def answer_with_caveats(
-    site: str | None,
-    as_of: "dt.date | None",
-    question: "Callable[[Index, dt.date, list[str]], None]",
-    at: "dt.date | None" = None,
-) -> None:
-    """As `answer`, for a question that puts the caveats into its own output."""
-    from bankbook.cli.summary import caveats
-    from bankbook.outputs.index.past import index_at
-    from bankbook.outputs.index.queries import from_one_build
-
-    if at and as_of:
-        raise UsageError("give --at for a past day's Records, or --as-of to judge today's on another day, but not both")
-    keeper, now = keeper_for(site), today()
-
-    def ask(index: "Index") -> None:
-        index = index_at(index, at, now) if at else index
-        question(
-            index, at or as_of or now, [*filter(None, [keeper.warning]), *index.past_notes, *caveats(as_of or now, now)]
-        )
-
-    from_one_build(keeper, ask)
-
-
-def check_document_name(out: Path) -> None:
-    """Refuses a file that is neither text nor Word."""
-    if out.suffix.lower() not in (".txt", ".docx"):
-        raise UsageError("--out must end in .txt or .docx")
-
-
-def write_document(out: Path, blocks: "list[Block]") -> None:
-    """Writes blocks, of which the first is the title, as text or as Word, by the file's name."""
-    from bankbook.outputs.digest.plain import to_text
-    from bankbook.outputs.digest.word import to_word
-    from bankbook.system.files import write_atomically
-
-    write_atomically(
-        out, to_word(blocks, blocks[0].text) if out.suffix.lower() == ".docx" else to_text(blocks).encode()
-    )
 
 
 def query(

@@ -170,7 +170,7 @@ def _plan(
 ) -> "RuleFiles":
     """The rule files for today's Records. An old copy of the site is refused, since it could bring back a dead rule."""
     from bankbook.authoring.agents.rule_files import rule_files
-    from bankbook.cli.commands.ask import keeper_for
+    from bankbook.cli.asking import keeper_for
     from bankbook.cli.summary import caveats
     from bankbook.outputs.index.queries import from_one_build
     from bankbook.outputs.rules.audience import Audience

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.commands.ask import answer
+from bankbook.cli.asking import answer
 from bankbook.cli.commands.upkeep import write_proposal
 from bankbook.cli.terminal import note, print_json, print_rows, progress
 from bankbook.system.clock import today

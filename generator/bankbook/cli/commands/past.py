@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.commands.ask import check_document_name, keeper_for, write_document
+from bankbook.cli.asking import keeper_for
+from bankbook.cli.document_file import check_document_name, write_document
 from bankbook.cli.terminal import note, print_json, print_rows
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.system.clock import today

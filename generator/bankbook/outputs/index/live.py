@@ -9,9 +9,9 @@ from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.model.body import Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
-from bankbook.model.finding import BankbookError, first_error
+from bankbook.model.finding import BankbookError
 from bankbook.model.history import History
-from bankbook.outputs.index.reader import Index, in_memory
+from bankbook.outputs.index.reader import Index, in_memory, last_good_copy
 from bankbook.outputs.index.search_index import Analysed, analyse, record_text
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project, find_project
@@ -43,11 +43,12 @@ class LiveSources:
         """`is_shared` says that answers go to people who may not be able to read the repositories."""
         self._workers, self._is_shared = workers, is_shared
         self._folder = Path.cwd()
-        self._project: Project = find_project()
-        self._watched = inputs_of(self._project.specs)
-        self._catalogue = patterns_of(self._project.catalogues)
+        self.project: Project = find_project()
+        self._watched = inputs_of(self.project.specs)
+        self._catalogue = patterns_of(self.project.catalogues)
         self._state: object = None
         self._index: Index | None = None
+        self.edition: Edition | None = None  # that of the last good index
         self.warning: str | None = None
 
     def current(self, *, recheck: bool = False) -> Index:
@@ -56,24 +57,24 @@ class LiveSources:
         if self._index is None or state != self._state:
             try:
                 return_to(self._folder)
-                self._project = find_project()
-                self._watched = inputs_of(self._project.specs)
+                self.project = find_project()
+                self._watched = inputs_of(self.project.specs)
                 state = self._fingerprint()
-                corpus = load(self._project, self._workers)
+                corpus = load(self.project, self._workers)
                 self._catalogue = corpus.catalogue_patterns  # before the check, so that mending a file is seen
-                edition = edition_of(corpus.checked(), today())
+                self.edition = edition = edition_of(corpus.checked(), today())
                 self._index, self.warning = index_of(edition, self._workers), None
                 self._add_history(self._index, corpus, edition)
             except (BankbookError, OSError) as trouble:
                 if self._index is None:
                     raise
-                self.warning = f"This is the last good copy, since the Sources now have errors: {first_error(trouble)}"
+                self.warning = last_good_copy(trouble)
             self._state = state
         return self._index
 
     def _add_history(self, index: Index, corpus: Corpus, edition: Edition) -> None:
         """Lets an index read git's history when a question first needs it, and again after a commit."""
-        project = self._project
+        project = self.project
 
         def read(*, with_words: bool) -> History:
             from bankbook.corpus.history.history_filter import history_of, past_of
@@ -90,5 +91,5 @@ class LiveSources:
         index.earlier_ids = lambda: read(with_words=False).earlier_ids
 
     def _fingerprint(self) -> object:
-        settings = [*(self._folder / name for name in CONFIG_NAMES), *self._project.borrowed]
+        settings = [*(self._folder / name for name in CONFIG_NAMES), *self.project.borrowed]
         return fingerprint([*self._watched, *files_of(self._catalogue), *settings])

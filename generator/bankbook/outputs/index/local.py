@@ -1,24 +1,12 @@
 """A built site in a folder, read again when it is built again."""
 
 from pathlib import Path
-from typing import Protocol
 
 from bankbook.model import limits
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.reader import BuildReplacedError, Index, stored
 from bankbook.system.files import UnreadableError, fingerprint, read_bytes, shown
-
-
-class IndexKeeper(Protocol):
-    """Keeps an index current."""
-
-    @property
-    def warning(self) -> str | None:
-        """Why the last index given may be out of date."""
-
-    def current(self, *, recheck: bool = False) -> Index:
-        """Gives the newest index; `recheck` looks again even if the last one seems fresh."""
 
 
 class SiteFolder:

@@ -15,9 +15,8 @@ from bankbook.model.record import ID_PATTERN, Record, RecordType, Status
 from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.index.headers import Json, memory_header, record_header
-from bankbook.outputs.index.local import IndexKeeper
 from bankbook.outputs.index.naming import exact_records
-from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
+from bankbook.outputs.index.reader import BuildReplacedError, Index, IndexKeeper, UnavailableError
 from bankbook.outputs.index.search import Ranking, rank
 from bankbook.outputs.index.search_index import Terms
 from bankbook.system.git import parse_remote

@@ -5,12 +5,12 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import Any, Protocol
 
 from bankbook.model.body import Block, BlockKind, LazyProse, Prose, Span
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition, Site
-from bankbook.model.finding import BankbookError
+from bankbook.model.finding import BankbookError, first_error
 from bankbook.model.history import History
 from bankbook.model.memory import Memory
 from bankbook.outputs.index import file_names
@@ -27,7 +27,7 @@ class UnavailableError(BankbookError):
 
 
 class BuildReplacedError(UnavailableError):
-    """The site has been published again since its index.json was read."""
+    """A file of the index is gone, as when its site has been published again. Its keeper may have a newer index."""
 
 
 def _no_history() -> History:
@@ -77,6 +77,22 @@ class Index:
         return terms_of([analyse(record_text(record, ())) for record in self.catalog.records])
 
 
+class IndexKeeper(Protocol):
+    """Keeps an index current."""
+
+    @property
+    def warning(self) -> str | None:
+        """Why the last index given may be out of date."""
+
+    def current(self, *, recheck: bool = False) -> Index:
+        """Gives the newest index; `recheck` looks again even if the last one seems fresh."""
+
+
+def last_good_copy(trouble: Exception) -> str:
+    """The warning of a keeper whose Sources could be read before, and now can't."""
+    return f"This is the last good copy, since the Sources now have errors: {first_error(trouble)}"
+
+
 def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:
     """An index that no site holds. `analysed` is called for the Records' terms at the first search."""
     return Index(
@@ -122,7 +138,7 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
         catalog = Catalog(records, SOURCES.validate_python(list(map(_with_traits, manifest["sources"]))))
         positions = {record.id: position for position, record in enumerate(records)}
         catalog.records = records  # the other files name Records by these positions
-        prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), _blocks))
+        prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), blocks_from))
         return Index(
             catalog,
             prose,
@@ -143,7 +159,7 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
 def _stored_history(load: Callable[[str, Callable[[Any], Any]], Any], prose: Prose) -> History:
     from bankbook.outputs.index.history_files import read_history  # its schemas take time to make
 
-    return read_history(load, _blocks, prose)
+    return read_history(load, blocks_from, prose)
 
 
 def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
@@ -171,5 +187,6 @@ def _with_traits(source: dict[str, Any]) -> dict[str, Any]:
     return source | {"traits": {kind.listed_as: kind.traits for kind in KINDS}[source["kind"]]}
 
 
-def _blocks(stored_blocks: Any) -> list[Block]:
+def blocks_from(stored_blocks: Any) -> list[Block]:
+    """Rebuilds a body's prose from its JSON."""
     return [Block(BlockKind(kind), tuple(Span(*span) for span in spans), *rest) for kind, spans, *rest in stored_blocks]
