@@ -68,3 +68,9 @@ def test_a_glob_takes_files_with_its_own_suffix():
         write(f"registers/{name}", "")
     write("mkdocs.yml", PLUGINS.replace("adr", "registers/*.csv"))
     assert [spec.path.name for spec in find_project().specs] == ["a.csv"]
+
+
+def test_a_setting_comes_from_the_environment_when_no_sources_are_listed(bank, monkeypatch):
+    monkeypatch.setenv("ONLY_ACCEPTED", "true")
+    write("mkdocs.yml", "site_name: Acme\nplugins:\n  - bankbook:\n      accepted_only: !ENV ONLY_ACCEPTED\n")
+    assert find_project().settings.accepted_only is True

@@ -164,7 +164,7 @@ def _home_of(spec: SourceSpec, working_folder: Path) -> PortalSettings | None:
         if folder == working_folder and spec.configured:
             return None
         findings: list[Finding] = []
-        file, _, settings = read_config(folder, is_trusted=False, findings=findings)
+        file, _, settings = read_config(folder, is_trusted=folder == working_folder, findings=findings)
         named = _specs_if_any(settings, folder) if file else ()
         # A Source that its settings have lost may be this one under a new name.
         if file and any(overlap(one.path, spec.path) or (settings.withhold and one.is_lost) for one in named):
