@@ -34,7 +34,8 @@ class _Writer:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.notes: dict[str, Node] = {}  # each footnote's definition, by its label
-        self.citations: dict[str, list[str]] = {}  # the ids of the marks that cite each, in the order of first use
+        self.cited: list[str] = []  # the labels, in the order of first use
+        self.marks: dict[str, list[str]] = {}  # the ids of the marks that cite each
         self.numbers: dict[str, int] = {}
 
     def inside(self, parent: Node) -> str:
@@ -122,7 +123,10 @@ class _Writer:
 
     def footnote_mark(self, node: Node) -> str:
         label = _label(node)
-        marks, number = self.citations.setdefault(label, []), self.numbers.setdefault(label, len(self.numbers) + 1)
+        if label not in self.marks:
+            self.cited.append(label)
+            self.marks[label], self.numbers[label] = [], len(self.cited)
+        marks, number = self.marks[label], self.numbers[label]
         marks.append(f"fnref-{label}-{len(marks) + 1}" if marks else f"fnref-{label}")
         return f'<sup class="footnote-ref"><a href="#fn-{label}" id="{marks[-1]}">{number}</a></sup>'
 
@@ -133,12 +137,12 @@ class _Writer:
     def footnotes(self) -> str:
         """The footnotes that are cited, each with its ways back. One footnote may cite another."""
         texts: dict[str, str] = {}
-        while waiting := [label for label in self.citations if label not in texts]:
-            texts |= {label: self.inside(self.notes[label]) if label in self.notes else "" for label in waiting}
+        for label in self.cited:  # which grows meanwhile
+            texts[label] = self.inside(self.notes[label]) if label in self.notes else ""
         items = []
         for label, text in texts.items():
             words = text.removesuffix("</p>\n")
-            back = "".join(_way_back(mark, count) for count, mark in enumerate(self.citations[label], 1))
+            back = "".join(_way_back(mark, count) for count, mark in enumerate(self.marks[label], 1))
             items.append(f'<li id="fn-{label}">\n{words}{back}{text[len(words) :]}</li>\n')
         return '<section class="footnotes">\n<ol>\n{}</ol>\n</section>\n'.format("".join(items)) if items else ""
 

@@ -1,5 +1,7 @@
 """The one scrubber. All text passes it before anything is derived from that text. It needs no network."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -39,7 +41,7 @@ class Scrubbed(NamedTuple):
 
     text: str
     edits: tuple[Edit, ...] = ()
-    removed_lines: tuple[tuple[int, int], ...] = ()  # after this line of the result, so many lines are gone
+    removed_lines: tuple[int, ...] = ()  # for each line that is gone, in order, the line of the result that it followed
 
     @property
     def has_unclosed_span(self) -> bool:
@@ -48,12 +50,12 @@ class Scrubbed(NamedTuple):
 
     def original_line(self, line: int) -> int:
         """Where a line of the result stood before the text was scrubbed."""
-        return line + sum(count for after, count in self.removed_lines if after < line)
+        return line + bisect_left(self.removed_lines, line)
 
     def with_every_line(self) -> str:
         """The text with an empty line for each that was removed, so that lines keep their numbers."""
         lines = self.text.split("\n")
-        for after, count in self.removed_lines:
+        for after, count in Counter(self.removed_lines).items():
             lines[after] += "\n" * count
         return "\n".join(lines)
 
@@ -115,8 +117,9 @@ def _private_spans(text: str, is_record: bool, render: Renderer) -> list[Private
 
 
 def _applied(text: str, cuts: list[_Cut]) -> Scrubbed:
-    pieces, edits, removed = [], [], []
-    position = line = gone = 0
+    pieces, edits = [], []
+    removed: list[int] = []
+    position = line = 0
     for start, end, replacement, why in sorted(cuts, key=lambda cut: (cut.start, -cut.end)):
         if start < position and end <= position:  # inside the last cut
             continue
@@ -124,9 +127,9 @@ def _applied(text: str, cuts: list[_Cut]) -> Scrubbed:
         line += text.count("\n", position, start)
         blank_lines = text.count("\n", start, end - len(text[start:end].lstrip()))
         edits.append(why._replace(line=line + blank_lines, removed=text[start:end]))
-        if lines := text.count("\n", start, end):
-            removed.append((line - gone, lines))
-            line, gone = line + lines, gone + lines
+        lines = text.count("\n", start, end)
+        removed += [line - len(removed)] * lines
+        line += lines
         pieces += [text[position:start], replacement]
         position = end
     return Scrubbed("".join([*pieces, text[position:]]), tuple(edits), tuple(removed))

@@ -88,7 +88,8 @@ def claims_in(layout: Layout) -> tuple[Claim, ...]:
     for statement in layout.statements:
         for text in _as_sentences(statement, layout):
             claims += _claims(text, definitions, statement.file_line, is_statement=True)
-    stated = {number for statement in layout.statements for line in statement.lines for number in line.span}
+    spans = {line.span for statement in layout.statements for line in statement.lines}  # a table's rows share one
+    stated = {number for span in spans for number in span}
     for section in layout.sections:
         for line in unwrapped((line for line in section.lines if line.span.start not in stated), layout.words):
             claims += _claims(line.text, definitions, layout.document.split.body_line + line.span.start)

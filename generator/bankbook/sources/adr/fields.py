@@ -30,7 +30,7 @@ class Title(NamedTuple):
     text: str
     number: str
     is_written: bool  # and not made from the file's name
-    taken: list[int]  # the body's lines that say nothing more
+    taken: list[range]  # the body's lines that say nothing more
 
 
 class StatedDate(NamedTuple):
@@ -38,7 +38,7 @@ class StatedDate(NamedTuple):
 
     day: dt.date | None = None
     problem: Problem | None = None
-    taken: Iterable[int] = ()  # the body's lines that say nothing more
+    taken: Iterable[range] = ()  # the body's lines that say nothing more
 
 
 def title_of(layout: Layout) -> Title:
@@ -49,10 +49,10 @@ def title_of(layout: Layout) -> Title:
     if stated and stated[0].in_table and _bears_its_number(headings, layout.path):
         written = [*headings, *written]
     title, number = choose_title(sorted(written, key=lambda one: bool(_SLUG.fullmatch(one))), layout.path)
-    taken = stated[0].body_lines if stated else []
+    taken = stated[0].body_spans if stated else []
     in_heading, _ = choose_title(headings, layout.path)
     if not stated or in_heading == title:
-        taken += (line for section in layout.titles for line in section.span)
+        taken += (section.span for section in layout.titles)
     return Title(title, number, any(title in one for one in (*headings, *(plain(one.text) for one in stated))), taken)
 
 
@@ -77,7 +77,7 @@ def date_of(layout: Layout, label: Label) -> StatedDate:
     text = plain(STRUCK.sub(" ", statement.lines[0].text))
     try:
         if days := find_dates(text.strip("{}[] "), layout.words.months):
-            return StatedDate(days[0], taken=statement.body_lines if len(statement.lines) == len(days) == 1 else ())
+            return StatedDate(days[0], taken=statement.body_spans if len(statement.lines) == len(days) == 1 else ())
         reason = "is not a whole date; write it as YYYY-MM-DD"
     except DateError as unclear:
         reason = str(unclear)
@@ -139,13 +139,14 @@ def taken_lines(
     layout: Layout, title: Title, dates: Iterable[StatedDate], verdicts: dict[Statement, Verdict]
 ) -> frozenset[int]:
     """Lists the body's lines, from 0, that say nothing that the header doesn't."""
-    taken = {*title.taken, *(line for date in dates for line in date.taken), *_status_lines(layout, verdicts)}
-    lists = _lists(layout, "tags") + _lists(layout, "deciders")
+    spans = {*title.taken, *(span for date in dates for span in date.taken), *_status_spans(layout, verdicts)}
+    lists = {*_lists(layout, "tags"), *_lists(layout, "deciders")}
     for statement in layout.statements:
         may_be_blank = statement.label in ("supersedes", "superseded_by", "tags", "deciders", "date")
         is_blank = may_be_blank and all(_NOTHING.fullmatch(line.text) for line in statement.lines)
         if is_blank or statement.in_table or statement in lists:
-            taken.update(statement.body_lines)
+            spans.update(statement.body_spans)
+    taken = {line for span in spans for line in span}
     for section in layout.sections:
         starts = [*(line.span.start for line in section.lines), *(table.span.start for table in section.tables)]
         is_emptied = taken and taken.issuperset(starts)
@@ -155,7 +156,7 @@ def taken_lines(
     return frozenset(taken).difference(*(line.span for line in layout.preamble))
 
 
-def _status_lines(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterator[int]:
+def _status_spans(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterator[range]:
     """Whatever says more than the header will, such as a history or "Amended by", stays in the body."""
     first = next(iter(verdicts.values()), Verdict(None))
     for statement, verdict in verdicts.items():
@@ -164,8 +165,8 @@ def _status_lines(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterato
         opening, *rest = statement.lines
         is_quoted_whole = not verdict.status and not rest and len(opening.text) < 100 and "](" not in opening.text
         if verdict.is_plain or is_quoted_whole:
-            yield from statement.body_lines
+            yield from statement.body_spans
         elif not statement.key and opening.span != statement.span:
             alone = read_status([opening.text], layout.words)
             if alone.is_plain and alone.status is verdict.status:
-                yield from opening.span
+                yield opening.span

@@ -1,6 +1,7 @@
 """Step 1, find: where an ADR states things about itself: front matter, sections, labelled lines and tables."""
 
 import re
+from bisect import bisect
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -77,9 +78,9 @@ class Statement(NamedTuple):
         return ", ".join(line.text for line in self.lines)
 
     @property
-    def body_lines(self) -> list[int]:
-        """The numbers of the body's lines, from 0, that hold the label and the value."""
-        return [*self.span, *(number for line in self.lines for number in line.span)]
+    def body_spans(self) -> list[range]:
+        """The runs of the body's lines, from 0, that hold the label and the value. A table's rows share one."""
+        return [self.span, *(line.span for line in self.lines)]
 
     def sentences(self, words: Vocabulary) -> list[str]:
         """The value's lines, with those of a wrapped sentence joined."""
@@ -267,12 +268,14 @@ def _find_labelled(section: Section, layout: Layout) -> list[Line]:
         if statement is None or statement.label in _CONTENT:
             others.append(line)
             continue
+        lines = list(statement.lines)
         while waiting and (
             _continues(statement, waiting[0], layout) or _is_item_of(statement, line, waiting[0], layout)
         ):
-            more = waiting.popleft()
-            statement = statement._replace(lines=(*statement.lines, more), span=range(line.span.start, more.span.stop))
-        layout.statements.append(statement)
+            lines.append(waiting.popleft())
+            # Both tests look only at the value's first line, and copying them all each time would be quadratic.
+            statement = statement._replace(lines=(lines[0],), span=range(line.span.start, lines[-1].span.stop))
+        layout.statements.append(statement._replace(lines=tuple(lines)))
     for rows, span in section.tables:
         layout.statements += _from_table(rows, span, layout.file_line(span), layout.words) or _from_stages(
             rows, span, layout
@@ -391,7 +394,8 @@ def _is_a_step(inner: Statement, earlier: list[Line], words: Vocabulary) -> bool
 
 
 def _items_after(label: Line, section: Section) -> Iterator[Line]:
-    following = (line for line in section.lines if line.span.start > label.span.start)
+    first = bisect(section.lines, label.span.start, key=lambda line: line.span.start)
+    following = (section.lines[place] for place in range(first, len(section.lines)))
     return takewhile(lambda line: re.match(r"(?i)\[|adr|\d|[a-z]+-\d", line.text) or "](" in line.text, following)
 
 
