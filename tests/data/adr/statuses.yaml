@@ -1,4 +1,4 @@
-# What a Status section says, and the status that it gives. Every row of the tables in status.py needs a case here.
+# What a Status section says, and the status that it gives. Every row of the tables in status_rules.py needs a case here.
 # Model-labelled. tests/sources/adr/test_cases.py explains the keys.
 
 - about: Accepted

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from bankbook.sources.adr import status
+from bankbook.sources.adr import status_rules
 from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
 from bankbook.sources.adr.naming import why_not_a_record
 from bankbook.sources.adr.vocabulary import Vocabulary
@@ -61,9 +61,9 @@ def test_a_case(case):
         assert observed(case, text.replace("\n", "\r\n")) == case.expect, text
 
 
-@pytest.mark.parametrize("rule", [*status.CLAUSE_RULES, *status.NOTE_RULES], ids=lambda rule: rule.__name__)
+@pytest.mark.parametrize("rule", [*status_rules.CLAUSE_RULES, *status_rules.NOTE_RULES], ids=lambda rule: rule.__name__)
 def test_some_case_fails_without_each_rule(rule, monkeypatch):
     for table in ("CLAUSE_RULES", "NOTE_RULES"):
-        others = {test: effect for test, effect in getattr(status, table).items() if test is not rule}
-        monkeypatch.setattr(status, table, others)
+        others = {test: effect for test, effect in getattr(status_rules, table).items() if test is not rule}
+        monkeypatch.setattr(status_rules, table, others)
     assert any(observed(case, text) != case.expect for case in STATUS_CASES for text in case.texts)

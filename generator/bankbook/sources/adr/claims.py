@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from bankbook.sources.adr.layout import Layout, Statement
 from bankbook.sources.adr.sections import unwrapped
-from bankbook.sources.adr.statements import Layout, Statement
-from bankbook.sources.adr.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDES, any_of, in_usual_order
+from bankbook.sources.adr.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDING, any_of, in_usual_order
 from bankbook.text.words import fold
 
 _POINTER = re.compile(
@@ -27,8 +27,7 @@ _FILLER = re.compile(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WO
 _COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
 _PHRASE = re.compile(
     rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de"
-    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|"
-    + any_of(f"{SUPERSEDES}, superseding, replacing")
+    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|" + any_of(SUPERSEDING)
 )
 _PLAINLY_REPLACED = re.compile(rf"(?!obsoleted){any_of(SUPERSEDED_BY)}|in favou?r of")
 _OWN_SUBJECT = re.compile(

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bankbook.sources.adr.draft_words import calls_itself_a_draft, is_draft_mark, is_named_a_draft, may_name_a_draft
 from bankbook.sources.adr.labelled_values import Stated, plain_words
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.passages import Passage, opening_of
 from bankbook.sources.adr.sections import Section, label_of
-from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.status_hints import LOG_HEADING
 from bankbook.text.words import bare, shorten
 

@@ -10,10 +10,10 @@ from bankbook.model.finding import Problem, warning
 from bankbook.sources.adr.cjk_words import BLANKS, has_cjk
 from bankbook.sources.adr.clauses import STRUCK
 from bankbook.sources.adr.finder import serial_of
+from bankbook.sources.adr.layout import Layout, Statement
 from bankbook.sources.adr.naming import choose_title
 from bankbook.sources.adr.sections import FRONT_MATTER
 from bankbook.sources.adr.settle import Verdict, read_status
-from bankbook.sources.adr.statements import Layout, Statement
 from bankbook.sources.adr.vocabulary import LAST_CHANGED, MINOR_DATES, Label, phrases
 from bankbook.sources.path_keys import AFFECTS, PATHS
 from bankbook.text.dates import DateError, find_dates

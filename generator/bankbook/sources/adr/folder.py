@@ -18,7 +18,7 @@ from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.converted import in_its_original
 from bankbook.sources.adr.header import AdrHeader
 from bankbook.sources.adr.particulars import with_particulars
-from bankbook.sources.adr.supersession import Statements, Unread
+from bankbook.sources.adr.supersession import Claimed, Unread
 from bankbook.sources.adr.unread import both_ends_of, possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.sources.kind import Run
@@ -45,10 +45,10 @@ def may_read(name: str) -> bool:
 
 
 class Folder:
-    """One folder of documents. What they say of each other is added to `statements`."""
+    """One folder of documents. What they say of each other is added to `claimed`."""
 
-    def __init__(self, spec: SourceSpec, source: Source, run: Run, statements: Statements) -> None:
-        self.spec, self.name, self.statements, self.boundary = spec, source.name, statements, boundary_of(spec)
+    def __init__(self, spec: SourceSpec, source: Source, run: Run, claimed: Claimed) -> None:
+        self.spec, self.name, self.claimed, self.boundary = spec, source.name, claimed, boundary_of(spec)
         self.workers, self.vocabulary = run.workers, Vocabulary.of(run.project.settings)
         self.present: set[Path] = set()
         self.foreign: set[Path] = set()  # folders that are Sources of another kind
@@ -77,12 +77,12 @@ class Folder:
         self.foreign = {path.parent for path, _ in entries if path.name == BANK_FILE or marks_notes(path)}
         self.present = {path for path, _ in entries}
         self.is_all_markdown = not any(map(self._may_be_converted, self.present))
-        files = dict(self.candidates(entries, read_bytes))
+        files = dict(self._candidates(entries, read_bytes))
         others = {path: file for path, file in files.items() if path.suffix.lower() in CONVERTED_SUFFIXES}
-        self.read({path: file for path, file in files.items() if path not in others}, _MARKDOWN)
+        self._read_files({path: file for path, file in files.items() if path not in others}, _MARKDOWN)
         if others or self.unconverted:
-            self.read_other_formats(others)
-        self.check_settings()
+            self._read_other_formats(others)
+        self._check_settings()
         return self.reading
 
     def parse_ahead(self, files: Iterable[tuple[Path, bytes]]) -> None:
@@ -103,9 +103,9 @@ class Folder:
             return None
         had_clear_records = bool(self.clear_records)
         self.clear_records.discard(path)
-        self.statements.unread = [one for one in self.statements.unread if one.entry.file != path]
+        self.claimed.unread = [one for one in self.claimed.unread if one.entry.file != path]
         if data is not None:
-            self.read(dict(self.candidates([Entry(path)], lambda *_: data)), _MARKDOWN)
+            self._read_files(dict(self._candidates([Entry(path)], lambda *_: data)), _MARKDOWN)
         return self.reading if bool(self.clear_records) == had_clear_records else None
 
     def _may_be_converted(self, path: Path) -> bool:
@@ -115,7 +115,7 @@ class Folder:
     def _file(self, path: Path, data: bytes) -> AdrFile:
         return AdrFile(data, relative_name(path, self.spec.path), self.name, self.vocabulary)
 
-    def candidates(self, entries: list[Entry], read: Callable[[Path, int], bytes]) -> Iterator[tuple[Path, AdrFile]]:
+    def _candidates(self, entries: list[Entry], read: Callable[[Path, int], bytes]) -> Iterator[tuple[Path, AdrFile]]:
         """The files to parse. Every other is noted as skipped."""
         for path, trouble in entries:
             name, suffix = relative_name(path, self.spec.path), path.suffix.lower()
@@ -146,7 +146,7 @@ class Folder:
                     self.reading.findings.append(warning(1, cause.rule, cause.reason).at(shown(path)))
                     self._leave_unopened(path, "unreadable", may_be_an_adr=is_read)
 
-    def read(self, files: dict[Path, AdrFile], group: str) -> None:
+    def _read_files(self, files: dict[Path, AdrFile], group: str) -> None:
         """Parses files that are Markdown, or have been converted to it, and takes those that are Records."""
         results = self.workers.map_batches(parse_adrs, list(files.values()), f"{self.name}\0{group}")
         headers = (one.header for one in results)
@@ -165,16 +165,16 @@ class Folder:
             elif reason := None if is_settled else _why_not_an_adr(file.path, parsed.header, has_clear_records):
                 self.reading.skip(path, reason)
             else:
-                self.take(path, in_its_original(parsed, file), is_settled=is_settled)
+                self._take(path, in_its_original(parsed, file), is_settled=is_settled)
 
-    def read_other_formats(self, files: dict[Path, AdrFile]) -> None:
+    def _read_other_formats(self, files: dict[Path, AdrFile]) -> None:
         """Converts and reads the files that are not Markdown. It is called once those that are have been read."""
         from bankbook.sources.adr.other_formats import convert_all  # most folders have none
 
         if self.holds_decisions and self.reading.records:
             self.markdown_adrs = MarkdownAdrs(self.reading.records, files)
         conversions = convert_all(files, self.boundary, self.workers, keep_broken_links=not self.markdown_adrs)
-        self.read(conversions.files, "converted")
+        self._read_files(conversions.files, "converted")
         for path, reason in (self.unconverted | conversions.failures).items():
             self._report(path, warning(1, "conversion", f"it is left out, since {reason}"))
             self._leave_unconverted(path, "unreadable", conversions.unread.get(path) or both_ends_of(path))
@@ -198,7 +198,7 @@ class Folder:
         if is_numbered or not self.markdown_adrs or b"status" in (words or b"").lower():
             self._note_unread(path, None if words is None else possible_claims(words))
 
-    def take(self, path: Path, parsed: ParsedAdr, *, is_settled: bool) -> None:
+    def _take(self, path: Path, parsed: ParsedAdr, *, is_settled: bool) -> None:
         """Adds one file's findings and its Record. `is_settled` says that the settings give its status."""
         header, settings, name = parsed.header, self.spec.settings, shown(path)
         for problem in parsed.problems:
@@ -222,9 +222,9 @@ class Folder:
         self.reading.findings += [doubt._replace(line=parsed.line_in_file(doubt.line)).at(name) for doubt in doubts]
         lines = {"status": header.status_line}
         self.reading.records.append(SourceRecord(record, path, name, self.boundary, parsed.body, lines))
-        self.statements.claims[record.id], self.statements.serials[record.id] = header.claims, header.serials
+        self.claimed.claims[record.id], self.claimed.serials[record.id] = header.claims, header.serials
 
-    def check_settings(self) -> None:
+    def _check_settings(self) -> None:
         """Reports a status that the settings give to a missing file. Settings for a glob serve many folders."""
         spec, paths = self.spec, [one.record.path for one in self.reading.records]
         for path in () if spec.is_from_glob else spec.settings.statuses:
@@ -243,7 +243,7 @@ class Folder:
         number = naming.split_number(name).number
         stand_in = Record(derive_id(self.name, name), RecordType.DECISION, "", None, self.name, name, number=number)
         place = SourceRecord(stand_in, path, shown(path), self.boundary, ParsedBody())
-        self.statements.unread.append(Unread(place, claims))
+        self.claimed.unread.append(Unread(place, claims))
 
 
 def _why_not_an_adr(name: str, header: AdrHeader | None, has_clear_records: bool) -> str | None:

@@ -8,9 +8,10 @@ from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.sources.adr import fields
 from bankbook.sources.adr.claims import Claim, claims_in
 from bankbook.sources.adr.drafts import draft_mark
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.particulars import Particulars, particulars_of
 from bankbook.sources.adr.settle import settle_history, settle_statements
-from bankbook.sources.adr.statements import Layout, find_statements
+from bankbook.sources.adr.statements import find_statements
 from bankbook.sources.adr.status import read_history
 from bankbook.sources.adr.summary import summary_of
 from bankbook.sources.adr.unread_status import may_state_status

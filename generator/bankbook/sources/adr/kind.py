@@ -29,11 +29,11 @@ class AdrFolder(SourceKind):
 
     def __init__(self, run: Run) -> None:
         from bankbook.sources.adr.reach import Reach
-        from bankbook.sources.adr.supersession import Statements
+        from bankbook.sources.adr.supersession import Claimed
 
         super().__init__(run)
-        self._statements = Statements()
-        self._reach = Reach(self._statements)
+        self._claimed = Claimed()
+        self._reach = Reach(self._claimed)
         self._folders: dict[Path, Folder] = {}
         self._names = _adr_names([spec for spec in run.project.specs if run.kinds.get(spec.path) is type(self)])
 
@@ -51,7 +51,7 @@ class AdrFolder(SourceKind):
         source = self.describe(spec, self._names[spec.path])
         if spec.settings.type not in (None, RecordType.DECISION):
             source = replace(source, traits=_POLICY_TRAITS)
-        self._folders[spec.path] = Folder(spec, source, self.run, self._statements)
+        self._folders[spec.path] = Folder(spec, source, self.run, self._claimed)
         return self._folders[spec.path].read_whole()
 
     @staticmethod
@@ -74,11 +74,11 @@ class AdrFolder(SourceKind):
     def forget(self, spec: SourceSpec) -> None:
         """Drops the folder, and what its unreadable files may have said."""
         if folder := self._folders.pop(spec.path, None):
-            self._statements.unread = [one for one in self._statements.unread if one.entry.record.source != folder.name]
+            self._claimed.unread = [one for one in self._claimed.unread if one.entry.record.source != folder.name]
 
     def state_for_finish(self, changed: Iterable[SourceRecord]) -> object:
         """The files that can't be read, and the names that any Record has given."""
-        return self._reach.widen(changed), list(self._statements.unread)
+        return self._reach.widen(changed), list(self._claimed.unread)
 
     def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
         """Only a Record that names another, or that some name may fit, takes part in a supersession."""
@@ -89,7 +89,7 @@ class AdrFolder(SourceKind):
         from bankbook.sources.adr.supersession import link_supersessions
 
         reading = self.run.reading
-        reading.records, findings = link_supersessions(reading.records, reading.sources, self._statements)
+        reading.records, findings = link_supersessions(reading.records, reading.sources, self._claimed)
         reading.findings += findings
 
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.clauses import STRUCK
-from bankbook.sources.adr.sections import Section
-from bankbook.sources.adr.statements import Layout
+from bankbook.sources.adr.layout import Layout
+from bankbook.sources.adr.sections import Section, pairs_in_rows, version_in
 from bankbook.sources.adr.vocabulary import phrases
 from bankbook.text.words import bare, spaced
 
@@ -89,7 +89,7 @@ def _pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
     """Each label with its value and its line in the file."""
     for statement in layout.statements:
         yield from ((statement.key, plain_words(line.text), statement.file_line) for line in statement.lines)
-    for section in (layout.sections[0], *layout.titles):
+    for section in layout.opening_sections:
         yield from _pairs_in(section, layout)
     for section in layout.main_sections:
         if _ABOUT_ITSELF.sub("", bare(section.heading)) in _OWN_DETAILS:
@@ -109,11 +109,11 @@ def _pairs_in(section: Section, layout: Layout) -> Iterator[tuple[str, str, int]
 def _cells(rows: list[list[str]]) -> list[tuple[str, str]]:
     """A table's labels with their values. Its labels run down it, or else head its columns."""
     if not rows or len(rows[0]) <= 2 or any(map(str.isdigit, rows[0][1])):
-        return [(row[at], row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2)]
+        return pairs_in_rows(rows)
     head, *body = rows
     keys, filled = list(map(key_of, head)), [row for row in body if len(row) == len(head) and any(row)]
     if "version" in keys and filled:
-        newest = max(filled, key=lambda row: list(map(int, re.findall(r"\d{1,9}", row[keys.index("version")]))))
+        newest = max(filled, key=lambda row: version_in(row[keys.index("version")]))
         cells = list(zip(head, newest, strict=True))
         # The status of the newest version is read as part of its name, as in "2.0 Draft".
         return [*cells, *(("version", value) for label, value in cells if bare(label) == "status")]

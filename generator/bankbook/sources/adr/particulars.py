@@ -14,7 +14,7 @@ from bankbook.settings.schema import SourceSettings
 from bankbook.sources.adr.aliases import aliases_of, without_alias
 from bankbook.sources.adr.drafts import DraftMark, policy_draft_mark
 from bankbook.sources.adr.labelled_values import DateKey, Stated, key_of, stated_values
-from bankbook.sources.adr.statements import Layout
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.vocabulary import phrases
 from bankbook.text.dates import DateError, find_dates
 from bankbook.text.placeholders import names_nobody
@@ -33,7 +33,7 @@ _NOT_A_NAME = re.compile(r"(?i)\[.*\]|(?:e-?mail|url|phone|slack|role|title): .*
 _LONGEST_NAME = 100
 
 
-class Doubt(NamedTuple):
+class PolicyDoubt(NamedTuple):
     """A reason why a policy can't be taken as binding, and the warning that tells its keeper."""
 
     reason: str
@@ -49,7 +49,7 @@ class Particulars(NamedTuple):
     approvers: tuple[str, ...]
     days: dict[DateKey, dt.date]
     unclear_days: dict[DateKey, Problem]
-    draft: Doubt | None
+    draft: PolicyDoubt | None
     site_keys: frozenset[str]  # front matter that lays out a page of its own site, and is no fact about it
 
 
@@ -88,11 +88,11 @@ def with_particulars(record: Record, stated: Particulars, settings: SourceSettin
 def _as_typed(record: Record, stated: Particulars, settings: SourceSettings) -> tuple[Record, list[Problem]]:
     own_type = _TYPE_OF.get(bare(stated.type.text)) if stated.type else None
     unclear = stated.unclear_days
-    doubts = [Doubt("Its first or last day is unclear", unclear[key]) for key in unclear if key in _BOUNDS]
+    doubts = [PolicyDoubt("Its first or last day is unclear", unclear[key]) for key in unclear if key in _BOUNDS]
     if stated.type and own_type is RecordType.EXCEPTION:
         message = "a document can't be an Exception, so it is not in force; put it in a register or a Bank"
         doubts.append(
-            Doubt(f"Its type is {stated.type.text}", warning(stated.type.file_line, "document-type", message))
+            PolicyDoubt(f"Its type is {stated.type.text}", warning(stated.type.file_line, "document-type", message))
         )
         own_type = RecordType.CONTEXT
     if stated.draft and record.path not in settings.statuses and _would_bind(record, stated.draft, settings):
@@ -111,7 +111,7 @@ def _as_typed(record: Record, stated: Particulars, settings: SourceSettings) -> 
     return typed, list(dict.fromkeys([*unclear.values(), *(doubt.problem for doubt in doubts)]))
 
 
-def _would_bind(record: Record, draft: Doubt, settings: SourceSettings) -> bool:
+def _would_bind(record: Record, draft: PolicyDoubt, settings: SourceSettings) -> bool:
     """Whether only the mark of a draft stands between a policy and being accepted."""
     missed_default = record.status is None and record.status_text in ("", draft.reason)
     return (settings.default_status if missed_default else record.status) is Status.ACCEPTED
@@ -123,9 +123,9 @@ def _other_keys(record: Record, stated: Particulars) -> dict[str, tuple[str, ...
     return {key: record.extra[key] for key in kept} | ({APPROVED_BY: stated.approvers} if stated.approvers else {})
 
 
-def _as_draft(mark: DraftMark) -> Doubt:
+def _as_draft(mark: DraftMark) -> PolicyDoubt:
     message = f"“{mark.words}” marks it as a draft, so it binds nobody; take that out, or settle it under statuses"
-    return Doubt(mark.words, warning(mark.file_line, "adr-status", message))
+    return PolicyDoubt(mark.words, warning(mark.file_line, "adr-status", message))
 
 
 def _days(

@@ -7,8 +7,17 @@ from typing import NamedTuple
 
 from bankbook.sources.adr.cjk_words import LINKS_HEADING, UPDATE_HEADING
 from bankbook.sources.adr.clauses import STRUCK
-from bankbook.sources.adr.sections import FRONT_MATTER, LINK_TO_A_SECTION, Line, Section, is_legend, label_of, unwrapped
-from bankbook.sources.adr.statements import Layout, Statement
+from bankbook.sources.adr.layout import Layout, Statement
+from bankbook.sources.adr.sections import (
+    FRONT_MATTER,
+    LINK_TO_A_SECTION,
+    Line,
+    Section,
+    is_legend,
+    label_of,
+    unwrapped,
+    version_in,
+)
 from bankbook.sources.adr.status import lists_the_choices
 from bankbook.sources.adr.vocabulary import DOCUMENTS, Vocabulary, any_of
 from bankbook.text.words import bare, spaced
@@ -77,7 +86,7 @@ def passages_of(layout: Layout) -> Iterator[Passage]:
         yield from _stated(statement, layout)
     yield from opening_of(layout)
     stated = {statement.span for statement in layout.statements}
-    for section in (layout.sections[0], *layout.titles):
+    for section in layout.opening_sections:
         yield from _rows(section, stated, layout)
     for place, section in enumerate(layout.content):
         if section.span not in stated:
@@ -145,7 +154,7 @@ def _rows(section: Section, stated: set[range], layout: Layout) -> Iterator[Pass
 
 def _without_old_versions(rows: list[list[str]], words: Vocabulary) -> list[list[str]]:
     """The rows below the head. Where each version has a status, only the highest one's is the document's."""
-    versions = [[int(part) for part in re.findall(r"\d{1,9}", row[0])] for row in rows[1:]]
+    versions = [version_in(row[0]) for row in rows[1:]]
     if not (versions and all(versions) and bare(rows[0][0]) == "version" and "status" in map(words.label, rows[0])):
         return rows[1:]
     highest = max(versions)

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from bankbook.model.record import Record
 from bankbook.model.source import SourceRecord
 from bankbook.sources.adr.finder import words_in_name
-from bankbook.sources.adr.supersession import Statements
+from bankbook.sources.adr.supersession import Claimed
 
 _NUMBER = re.compile(r"\d+")
 
@@ -19,14 +19,14 @@ _NUMBER = re.compile(r"\d+")
 class Reach:
     """The clues in every name that a Record has given so far."""
 
-    def __init__(self, statements: Statements) -> None:
-        self._statements = statements
+    def __init__(self, claimed: Claimed) -> None:
+        self._claimed = claimed
         self._clues: set[str] = set()
         self._is_boundless = False  # a file that can't even be opened may supersede any of its neighbours
 
     def widen(self, changed: Iterable[SourceRecord]) -> int:
         """Takes in the names that these Records and the unreadable files give, and counts all clues so far."""
-        unread = self._statements.unread
+        unread = self._claimed.unread
         self._is_boundless = any(one.claims is None for one in unread)
         names = [name for one in unread for claim in one.claims or () for name in (claim.href, claim.name)]
         for name in filter(None, (*names, *(name for entry in changed for name in self._names_in(entry.record)))):
@@ -36,7 +36,7 @@ class Reach:
     def facts_of(self, entry: SourceRecord) -> set[Hashable]:
         """All that linking reads of a Record, or nothing if it is out of reach."""
         one = entry.record
-        claims, serials = self._statements.claims.get(one.id, ()), self._statements.serials.get(one.id, ())
+        claims, serials = self._claimed.claims.get(one.id, ()), self._claimed.serials.get(one.id, ())
         clues = _clues_of_record(one.id, one.number, serials, entry.file.parts[-2:])
         if self._clues.isdisjoint(clues) and not (self._is_boundless or any(self._names_in(one))):
             return set()
@@ -46,7 +46,7 @@ class Reach:
 
     def _names_in(self, record: Record) -> Iterator[str]:
         yield from (*record.supersedes, record.superseded_by or "", record.promoted_from or "")
-        for claim in self._statements.claims.get(record.id, ()):
+        for claim in self._claimed.claims.get(record.id, ()):
             yield from (claim.href, claim.name or "unnamed")
 
 

@@ -12,7 +12,7 @@ from bankbook.sources.adr.mail_header import mail_header
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.text.words import bare
 
-FRONT_MATTER = range(0)
+FRONT_MATTER = range(0)  # the span of what is not in the body; test for it with `is`, as all empty ranges are equal
 LINK_TO_A_SECTION = re.compile(r"\[[^\[\]]*\]\(#[^()]*\)")  # as a table of contents has them
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
 _LABEL = re.compile(r"[\W_]*+\w[\w -]{0,30}[*_]*[:：](?!//)")
@@ -126,6 +126,16 @@ def _with_box(line: Line, is_ticked: bool | None) -> Line:
 def is_legend(rows: list[list[str]]) -> bool:
     """Whether a table explains some terms, and so states nothing."""
     return len(rows) > 2 and any(bare(cell) in ("meaning", "definition") for cell in rows[0])
+
+
+def pairs_in_rows(rows: list[list[str]]) -> list[tuple[str, str]]:
+    """A table's cells as labels with their values, where each row holds one pair or several side by side."""
+    return [(row[at], row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2)]
+
+
+def version_in(cell: str) -> list[int]:
+    """The numbers in a version such as "v1.10", which sort as versions do."""
+    return [int(part) for part in re.findall(r"\d{1,9}", cell)]
 
 
 def label_of(text: str) -> str:

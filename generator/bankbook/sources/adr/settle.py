@@ -8,9 +8,10 @@ from bankbook.markup.markdown import plain
 from bankbook.model.finding import Problem
 from bankbook.model.record import Status
 from bankbook.sources.adr.clauses import without_links
+from bankbook.sources.adr.layout import Statement
 from bankbook.sources.adr.sections import FRONT_MATTER
-from bankbook.sources.adr.statements import Statement
-from bankbook.sources.adr.status import ENDED, NAMES_SUCCESSOR, Entry, History, read_history, speaks_of_status
+from bankbook.sources.adr.status import read_history, speaks_of_status
+from bankbook.sources.adr.status_rules import ENDED, NAMES_SUCCESSOR, Entry, History
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.text.words import shorten
 

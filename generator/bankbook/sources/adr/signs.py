@@ -10,8 +10,16 @@ from functools import lru_cache
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.cjk_words import BLANKS
-from bankbook.sources.adr.status import NO_LONGER
-from bankbook.sources.adr.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of, words_only
+from bankbook.sources.adr.status_rules import NO_LONGER
+from bankbook.sources.adr.vocabulary import (
+    PARTLY,
+    PROPOSALS,
+    SUPERSEDED_BY,
+    SUPERSEDING,
+    Vocabulary,
+    any_of,
+    words_only,
+)
 
 Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
 
@@ -93,7 +101,7 @@ _KEEPS_THE_SUBJECT = re.compile(
     r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by|which) |\w+ed(?: date)?$"
 )
 _NAMES_ANOTHER = re.compile(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
-_REPLACES = re.compile(any_of(f"{SUPERSEDES}, superseding, replacing, amends, extends"))
+_REPLACES = re.compile(any_of(f"{SUPERSEDING}, amends, extends"))
 _CLAUSE_BREAK = re.compile(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
 
 # Sentences in which the document is not the subject.

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bankbook.sources.adr.clauses import STRUCK, clauses_of
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.sections import FRONT_MATTER, Section, label_of
 from bankbook.sources.adr.vocabulary import DOCUMENTS, Vocabulary
 from bankbook.text.words import bare
-
-if TYPE_CHECKING:
-    from bankbook.sources.adr.statements import Layout
 
 _OUTCOME_LABELS = ("decision", "resolution", "outcome", "implementation status")
 _OUTCOMES = ("accepted", "approved", "adopted", "implemented", "proposed", "rejected", "withdrawn", "superseded")
@@ -27,27 +25,27 @@ class Hint(NamedTuple):
     span: range
 
 
-def status_hinted(layout: "Layout") -> Hint | None:
+def status_hinted(layout: Layout) -> Hint | None:
     """Tries each place in turn. A hint is no use beside something else that is called a status."""
     places = (_in_own_mapping, _as_an_outcome, _alone_under_the_title, _under_the_decision, _in_a_log)
     hint = next((hint for place in places for hint in place(layout)), None)
     return hint if hint and all(span == hint.span for span in _called_a_status(layout)) else None
 
 
-def _called_a_status(layout: "Layout") -> Iterator[range]:
+def _called_a_status(layout: Layout) -> Iterator[range]:
     for section in layout.sections:
         labelled = [(label_of(line.text), line.span) for line in section.lines if ":" in line.text[:40]]
         yield from (span for label, span in ((section.heading, section.span), *labelled) if "status" in label.lower())
 
 
-def _in_own_mapping(layout: "Layout") -> Iterator[Hint]:
+def _in_own_mapping(layout: Layout) -> Iterator[Hint]:
     """`adr: {status: accepted}` in front matter."""
     for field in layout.document.fields:
         pairs = (value.partition(": ") for value in field.values if _OWN_MAPPING.fullmatch(field.name))
         yield from (Hint([value], FRONT_MATTER) for key, _, value in pairs if key.lower() == "status" and value)
 
 
-def _as_an_outcome(layout: "Layout") -> Iterator[Hint]:
+def _as_an_outcome(layout: Layout) -> Iterator[Hint]:
     """A line or a row of the header, such as `Resolution: Accepted`."""
     pairs = [(one.key, one.text, one.span) for one in layout.statements]
     if layout.content:  # otherwise the whole ADR is its opening, and the line may be an option's
@@ -57,13 +55,13 @@ def _as_an_outcome(layout: "Layout") -> Iterator[Hint]:
         yield outcomes[0]
 
 
-def _alone_under_the_title(layout: "Layout") -> Iterator[Hint]:
+def _alone_under_the_title(layout: Layout) -> Iterator[Hint]:
     """An opening that is nothing but `**Accepted**`."""
     if len(layout.preamble) == 1 and (line := layout.preamble[0]).text.strip("*_`").lower() in ("accepted", "approved"):
         yield Hint([line.text], line.span)
 
 
-def _under_the_decision(layout: "Layout") -> Iterator[Hint]:
+def _under_the_decision(layout: Layout) -> Iterator[Hint]:
     """The ADR's only Status heading, as the first one under its only Decision."""
     labels = [layout.words.label(section.heading) for section in layout.content]
     if labels.count("status") == labels.count("decision") == 1:
@@ -73,7 +71,7 @@ def _under_the_decision(layout: "Layout") -> Iterator[Hint]:
             yield Hint([line.text for line in section.lines], section.span)
 
 
-def _in_a_log(layout: "Layout") -> Iterator[Hint]:
+def _in_a_log(layout: Layout) -> Iterator[Hint]:
     """A log of versions with a Status column, or a change log in which each entry is only a status."""
     for section in layout.main_sections:
         if LOG_HEADING.fullmatch(bare(section.heading)):

@@ -7,8 +7,8 @@ from itertools import dropwhile, takewhile
 from bankbook.markup.markdown import plain
 from bankbook.markup.passages import LETTERED
 from bankbook.sources.adr.labelled_values import key_of
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.sections import LINK_TO_A_SECTION, Paragraph, Section
-from bankbook.sources.adr.statements import Layout
 from bankbook.text.words import bare, shorten
 
 _SHORTEST, _LONGEST = 12, 240
@@ -88,7 +88,7 @@ def _label_of(section: Section, layout: Layout) -> str | None:
 def _introduction(layout: Layout) -> list[Paragraph]:
     """The paragraphs before the first section, less those that hold a statement."""
     unlabelled = {line.text for line in layout.preamble}
-    paragraphs = (one for section in (layout.sections[0], *layout.titles) for one in section.paragraphs)
+    paragraphs = (one for section in layout.opening_sections for one in section.paragraphs)
     return [one for one in paragraphs if one.text.partition("\n")[0].strip() in unlabelled]
 
 

@@ -21,11 +21,11 @@ class Unread(NamedTuple):
 
 
 @dataclass
-class Statements:
-    """What the ADRs say of each other."""
+class Claimed:
+    """What all ADRs claim to supersede or be superseded by, and the names by which they can be meant."""
 
     claims: dict[str, tuple[Claim, ...]] = field(default_factory=dict)  # by id
-    serials: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    serials: dict[str, tuple[str, ...]] = field(default_factory=dict)  # names such as POL-18, by id
     unread: list[Unread] = field(default_factory=list)
 
 
@@ -37,12 +37,12 @@ class _Pair(NamedTuple):
 
 
 class _Linker:
-    def __init__(self, entries: list[SourceRecord], sources: list[Source], statements: Statements) -> None:
+    def __init__(self, entries: list[SourceRecord], sources: list[Source], claimed: Claimed) -> None:
         self.locator = Locator(entries, sources)
         self.records = {entry.record.id: entry.record for entry in entries}
         self.shown = {entry.record.id: entry.shown for entry in entries}
-        self.adrs = [one for one in entries if one.record.id in statements.claims]
-        finder = AdrFinder(self.adrs, self.locator, statements.serials)
+        self.adrs = [one for one in entries if one.record.id in claimed.claims]
+        finder = AdrFinder(self.adrs, self.locator, claimed.serials)
         self.find, self.is_outside = finder.find, finder.is_outside
         self.findings: list[Finding] = []
 
@@ -66,10 +66,10 @@ class _Linker:
 
 
 def link_supersessions(
-    entries: list[SourceRecord], sources: list[Source], statements: Statements
+    entries: list[SourceRecord], sources: list[Source], claimed: Claimed
 ) -> tuple[list[SourceRecord], list[Finding]]:
     """The Records with both sides of each supersession filled in, and the ADRs that were replaced retired."""
-    linker, claims = _Linker(entries, sources, statements), statements.claims
+    linker, claims = _Linker(entries, sources, claimed), claimed.claims
     pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, entries))}
     adr_ids = {entry.record.id for entry in linker.adrs}
     for new_id, olds in grouped(pairs, lambda pair: [pair.new]).items():
@@ -90,7 +90,7 @@ def link_supersessions(
         # Retiring a successor, or doubting it, doesn't bring back what it replaced.
         if written[new_id].status in (Status.DEPRECATED, None):
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
-    for unread in statements.unread:
+    for unread in claimed.unread:
         _doubt_what_it_may_supersede(linker, unread)
     return [replace(one, record=linker.records[one.record.id]) for one in entries], linker.findings
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from bankbook.model import limits
 from bankbook.sources.adr.claims import Claim, pointers_in
-from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, SUPERSEDES, any_of
+from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, SUPERSEDING, any_of
 from bankbook.text.printable import printable
 
 _REPLACES = re.compile(
-    rf"(?!{any_of(SUPERSEDED_BY)}){any_of(f'{SUPERSEDES}, superseding, replacing')}"
+    rf"(?!{any_of(SUPERSEDED_BY)}){any_of(SUPERSEDING)}"
     r"|(?P<passive>(?:superseded|replaced) by this)",
     re.IGNORECASE,
 )

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.passages import GLOSSARIES
 from bankbook.sources.adr.sections import Section, label_of
-from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.status import opens_with_status, speaks_of_status
 from bankbook.sources.adr.vocabulary import DOCUMENTS, Vocabulary
 from bankbook.text.words import bare

@@ -13,11 +13,11 @@ from bankbook.sources.adr.clauses import STRUCK, normalised, ticked_only, withou
 from bankbook.sources.adr.draft_words import calls_itself_a_draft
 from bankbook.sources.adr.drafts import draft_mark
 from bankbook.sources.adr.fields import date_of
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.naming import split_number
 from bankbook.sources.adr.passages import Passage, marks_of, opening_of, passages_of, why_set_aside
 from bankbook.sources.adr.settle import Doubt, Ruling, Verdict, read_status
 from bankbook.sources.adr.signs import THIS_DOCUMENT, Sign, signs_in
-from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
 from bankbook.text.dates import DatedText
 from bankbook.text.words import bare, fold, shorten

@@ -93,6 +93,7 @@ SUPERSEDED_BY = """superseded by, superceded by, superseeded by, replaced by, ob
     substituido pelo, substituido pela, substituida pelo, substituida pela, overridden by, reverted by, reversed by"""
 SUPERSEDES = """supersedes, supercedes, superseeds, supersede, replaces, obsoletes, remplace, supplante, ersetzt,
     reemplaza, sustituye, substitui"""
+SUPERSEDING = f"{SUPERSEDES}, superseding, replacing"  # in a sentence, where a label has only the forms above
 
 LAST_CHANGED = f"""updated, last updated, last update, last modified, date updated, last edited, last revised,
     {cjk_words.LAST_CHANGED}"""
