@@ -12,6 +12,7 @@ from bankbook.sources import snapshot
 from bankbook.sources.memory.intake import Filters, Intake, read_store
 from bankbook.sources.memory.merging import id_within, story
 from bankbook.sources.memory_kinds import EXPORTS
+from bankbook.sources.stray_excludes import stray_exclude_files
 from bankbook.system.files import shown
 from bankbook.text.words import did_you_mean
 
@@ -43,7 +44,7 @@ def prepare(
         raise UsageError(f"--out must end in {snapshot.SUFFIX}, such as bank/exports/NAME{snapshot.SUFFIX}")
     if snapshot.is_snapshot(store):
         raise BankbookError(f"{shown(store)} is a snapshot already; put it in the Bank's exports folder as it is")
-    if stray := next(snapshot.stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")), None):
+    if stray := next(stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")), None):
         raise BankbookError(f"{stray.file}: {stray.message}")
     intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
     filters, before = _earlier(out, intake.system)

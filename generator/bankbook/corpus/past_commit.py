@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from bankbook.corpus.history.mirror import link_to_repository
 from bankbook.corpus.load import Corpus, load
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.settings.config_file import read_config
@@ -96,5 +97,5 @@ def _checkout(root: Path, commit: str) -> Iterator[Path]:
             done = subprocess.run(["git", *step], cwd=root, env=environment, capture_output=True)
             if done.returncode:
                 raise BankbookError(f"git can't read {commit}: {done.stderr.decode('utf-8', 'replace').strip()}")
-        (copy / ".git").write_text(f"gitdir: {git.ask(root, 'rev-parse', '--absolute-git-dir')}\n", encoding="utf-8")
+        link_to_repository(copy, root)
         yield copy

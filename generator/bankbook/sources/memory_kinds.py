@@ -15,6 +15,12 @@ from bankbook.sources.memory.intake import RAW_TEXT, read_store
 from bankbook.sources.memory.systems import harvest, is_store_folder, store_around
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading
+from bankbook.sources.stray_excludes import (
+    has_a_snapshot,
+    is_named_as_an_exclude_file,
+    stray_exclude_file,
+    stray_exclude_files,
+)
 from bankbook.system.files import UnreadableError, shown, walk
 from bankbook.text.words import counted
 
@@ -35,12 +41,12 @@ class Snapshots(SourceKind):
     @staticmethod
     def inputs(path: Path) -> list[Path]:
         """A snapshot's .exclude file lies beside it."""
-        return [path, path.with_name(f"{path.stem}.exclude")] if snapshot.is_snapshot(path) else []
+        return [path, snapshot.exclude_file_of(path)] if snapshot.is_snapshot(path) else []
 
     def read(self, spec: SourceSpec) -> Reading:
         """Reads the snapshots, and reports an .exclude file beside a single one that holds nothing back."""
         reading = self.read_at(spec.path)
-        reading.findings += snapshot.stray_exclude_files(spec.path.parent) if spec.path.is_file() else ()
+        reading.findings += stray_exclude_files(spec.path.parent) if spec.path.is_file() else ()
         return reading
 
     def read_at(self, path: Path) -> Reading:
@@ -50,10 +56,10 @@ class Snapshots(SourceKind):
             if trouble:
                 reading.findings.append(error(1, "walk", trouble).at(shown(file)))
             elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
-                name = _unused(snapshot.source_name(file), [*self.run.reading.sources, *reading.sources])
+                name = _unused_name(snapshot.source_name(file), [*self.run.reading.sources, *reading.sources])
                 reading.add(snapshot.read_snapshot(file, Source(name, self.listed_as, self.traits)))
-            elif snapshot.is_named_as_an_exclude_file(file):
-                reading.findings += [] if snapshot.has_a_snapshot(file) else [snapshot.stray_exclude_file(file)]
+            elif is_named_as_an_exclude_file(file):
+                reading.findings += [] if has_a_snapshot(file) else [stray_exclude_file(file)]
             elif _is_store(file):
                 reading.add(_read_raw_store(file, RawStores.REFUSE, file.parent))
             elif file.name.startswith(".") or file.name == "README.md":
@@ -94,7 +100,7 @@ class RawStore(SourceKind):
         return _read_raw_store(spec.path, self.run.raw_stores, bank / EXPORTS)
 
 
-def _unused(name: str, sources: list[Source]) -> str:
+def _unused_name(name: str, sources: list[Source]) -> str:
     taken = {source.name for source in sources}
     return name if name not in taken else next(f"{name}-{n}" for n in count(2) if f"{name}-{n}" not in taken)
 
@@ -120,7 +126,7 @@ def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading
             f"of git, and run: bankbook import {shlex.quote(file)} --out {shlex.quote(shown(out))}"
         )
         return Reading(findings=[error(1, "raw-store", message).at(file)])
-    withheld = [f"  withheld {count:,}: {reason}" for reason, count in intake.withheld.items() if reason == RAW_TEXT]
+    withheld = [f"  withheld {number:,}: {reason}" for reason, number in intake.withheld.items() if reason == RAW_TEXT]
     return Reading(
         [Source(f"{intake.system}/{name}", RawStore.listed_as, RawStore.traits, facts=intake.facts)],
         memories=[replace(memory, sources=(f"{intake.system}/{name}",)) for memory in intake.memories],

@@ -3,14 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model import limits
 from bankbook.model.finding import Finding, Problem, error, warning
@@ -18,8 +16,9 @@ from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source
 from bankbook.settings.schema import complaints
-from bankbook.sources.memory.intake import Filters, Intake, Scrubber
+from bankbook.sources.memory.intake import Filters, Intake
 from bankbook.sources.memory.merging import id_within
+from bankbook.sources.memory.scrubber import Scrubber
 from bankbook.sources.reading import Reading
 from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes, shown
@@ -30,7 +29,7 @@ SUFFIX = ".jsonl"
 SNAPSHOT_KEY = "bankbook_snapshot"  # in the header; it tells a snapshot from any other file
 _MEND = "restore the line from git, or run `bankbook import` again"
 _MOST_ERRORS = 20
-_ID = "m-[A-Za-z0-9]{12}"
+ID_PATTERN = "m-[A-Za-z0-9]{12}"
 
 
 class SnapshotHeader(BaseModel):
@@ -49,7 +48,7 @@ class SnapshotLine(BaseModel):
 
     model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
 
-    id: Annotated[str, Field(pattern=f"^{_ID}$")]
+    id: Annotated[str, Field(pattern=f"^{ID_PATTERN}$")]
     time: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")] | None = None
     project: str = ""
     other_projects: tuple[str, ...] = ()
@@ -104,50 +103,26 @@ def read_outline(path: Path) -> SnapshotOutline:
     return SnapshotOutline(_header(path, first), ids)
 
 
+def exclude_file_of(snapshot: Path) -> Path:
+    """Where the file that lists a snapshot's excluded Memories would be."""
+    return snapshot.with_suffix(".exclude")
+
+
 def excluded_ids(snapshot: Path, findings: list[Finding]) -> set[str]:
     """The ids in NAME.exclude, bare or in links. A line without one is an error: it was meant to hide something."""
-    file = snapshot.with_suffix(".exclude")
+    file = exclude_file_of(snapshot)
     decoded = decode_file(file, read_bytes(file) if file.exists() else b"", "save it as UTF-8, with one id a line")
     findings += (problem.at(shown(file)) for problem in decoded.problems)
     listed: set[str] = set()
     for number, line in enumerate(decoded.text.split("\n"), 1):
         entry = re.sub(r"(?:^|\s)#.*", "", line).strip()
-        found = re.findall(rf"(?<![\w-]){_ID}(?!\w)", entry)
+        found = re.findall(rf"(?<![\w-]){ID_PATTERN}(?!\w)", entry)
         if entry and not found:
             raise UnreadableError(
                 file, f"line {number} holds no Memory's id; write one such as m-VymkAcy9JuyN, or start the line with #"
             )
         listed.update(found)
     return listed
-
-
-def is_named_as_an_exclude_file(path: Path) -> bool:
-    """Whether a name is like ana.exclude, or a slip for it such as ana.jsonl.exclude or ana.exclude.txt."""
-    return bool(re.search(r"(?i)(?:^|[._-])exclu\w*(?:\.txt)?$", path.name))
-
-
-def has_a_snapshot(exclude_file: Path) -> bool:
-    """Whether an exclude file lies beside a snapshot of the same name."""
-    siblings = (path for path in exclude_file.parent.iterdir() if path.suffix == SUFFIX or is_snapshot(path))
-    return any(path.with_suffix(".exclude").name == exclude_file.name != path.name for path in siblings)
-
-
-def stray_exclude_file(path: Path) -> Finding:
-    """The error for an exclude file that belongs to no snapshot."""
-    message = (
-        "it belongs to no snapshot, so it holds nothing back; put it beside its snapshot and name it as that is, "
-        f"NAME.exclude for NAME{SUFFIX}, or delete it"
-    )
-    return error(1, "snapshot", message).at(shown(path))
-
-
-def stray_exclude_files(folder: Path, *, but_for: Path | None = None) -> Iterator[Finding]:
-    """An error for each exclude file in a folder that lists a Memory but belongs to no snapshot."""
-    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if is_named_as_an_exclude_file(path) and path != but_for and path.is_file() and not has_a_snapshot(path):
-            with suppress(UnreadableError, NotTextError):
-                if re.search(_ID, decode(read_bytes(path)).text):
-                    yield stray_exclude_file(path)
 
 
 def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:

@@ -111,7 +111,7 @@ class Listings:
         root, places = repository.line.root, []
         if own_file:
             name = repository.name_of(own_file)
-            changes = changes_in(repository.line, range(len(repository.line.commits)), [literal(name)])
+            changes = repository.changes_to([literal(name)])
             places = follow(repository.line, name, changes, lambda _: False)
         own_files = [root / one.path for one in places]
         held = [*own_files, *(path for trail in self._trails if trail.repository is repository for path in trail.paths)]
@@ -145,20 +145,16 @@ class Listings:
         # A folder that was moved and then deleted is one Source.
         earlier = {path for trail in gone for path in trail.paths if path != trail.spec.path}
         gone = [one for one in gone if one.places and one.spec.path not in earlier]
+        for trail in gone:
+            trail.deleted_in = _last_commit_touching(trail)
         deleted = [one for one in gone if self._was_deleted_while_listed(one, [*self._trails, *gone])]
         self._delisted += (one.spec for one in gone if one not in deleted)
         return deleted
 
     def _was_deleted_while_listed(self, trail: Trail, others: Sequence[Trail]) -> bool:
-        assert trail.repository
-        repository, place = trail.repository, trail.places[-1].path
-        touching = (
-            number
-            for number, same in repository.changes.items()
-            for one in same
-            if within(one.moved_from or one.path, place) is not None
-        )
-        trail.deleted_in = number = max(touching)
+        """Whether the settings listed a Source until it was deleted. Moving it out of all Sources doesn't count."""
+        assert trail.repository and trail.deleted_in is not None
+        repository, place, number = trail.repository, trail.places[-1].path, trail.deleted_in
         count = self._count({repository: number - 1}) if repository is self._repository else len(self._own)
         version = self._own[max(0, count - 1)] if self._own else self._today
         moves = changes_in(repository.line, [number]).get(number, [])
@@ -167,6 +163,17 @@ class Listings:
         ]
         is_put_away = any(not any(path.is_relative_to(to) for one in others for to in one.paths) for path in arrivals)
         return bool(version and version.entry_for(trail.spec.path)) and not is_put_away
+
+
+def _last_commit_touching(trail: Trail) -> int:
+    """The number of the last commit that changed a file in a Source's last place, or moved one out of it."""
+    assert trail.repository
+    return max(
+        number
+        for number, same in trail.repository.changes.items()
+        for one in same
+        if within(one.moved_from or one.path, trail.places[-1].path) is not None
+    )
 
 
 def _entry_in(version: OldSettings, paths: Sequence[Path]) -> SourceSpec | None:
@@ -180,7 +187,7 @@ def _ever_matched(repository: Repository, versions: Sequence[OldSettings]) -> It
     patterns = {pattern: one for one in versions for pattern in globs_in(one.settings, one.file.parent)}
     for pattern, version in ((pattern, one) for pattern, one in patterns.items() if pattern.is_relative_to(root)):
         pathspec = f":(glob){repository.name_of(pattern)}"
-        changes = changes_in(repository.line, range(len(repository.line.commits)), [pathspec, f"{pathspec}/**"])
+        changes = repository.changes_to([pathspec, f"{pathspec}/**"])
         files = {PurePosixPath(one.path) for same in changes.values() for one in same}
         places = {
             *(folder for file in files for folder in file.parents),

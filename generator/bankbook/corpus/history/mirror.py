@@ -20,7 +20,7 @@ class Mirror:
     def add_repository(self, root: Path) -> Path:
         """Makes the copy of a repository's root, in which git gives the same origin, and returns it."""
         (copy := self.path_of(root)).mkdir(parents=True, exist_ok=True)
-        (copy / ".git").write_text(f"gitdir: {git.ask(root, 'rev-parse', '--absolute-git-dir')}\n", encoding="utf-8")
+        link_to_repository(copy, root)
         return copy
 
     def put(self, file: Path, data: bytes | None) -> None:
@@ -39,6 +39,11 @@ class Mirror:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data)
         self._pending.clear()
+
+
+def link_to_repository(copy: Path, root: Path) -> None:
+    """Makes git answer in a scratch folder as it does in the repository at `root`, with the same origin."""
+    (copy / ".git").write_text(f"gitdir: {git.ask(root, 'rev-parse', '--absolute-git-dir')}\n", encoding="utf-8")
 
 
 def is_safe(path: str) -> bool:

@@ -77,8 +77,7 @@ def _came_from(line: MainLine, number: int, place: str, is_sign: Sign) -> str | 
     for origin, _ in origins.most_common(3):
         before, after = (files_in(line, at, origin) for at in (number - 1, number))
         left = (path for path in after if not place or within(path, place) is None)
-        if any(_shows(path, origin, is_sign) for path in before) and not any(
-            _shows(one, origin, is_sign) for one in left
-        ):
+        was_there = any(_shows(path, origin, is_sign) for path in before)
+        if was_there and not any(_shows(path, origin, is_sign) for path in left):
             return origin
     return None

@@ -10,7 +10,7 @@ from bankbook.model.finding import BankbookError
 from bankbook.settings.config_file import read_config
 from bankbook.settings.project import SourceSpec, configured_specs, matching_glob
 from bankbook.settings.schema import Settings, SourceSettings
-from bankbook.system.git_log import changes_in, literal, read_blobs
+from bankbook.system.git_log import literal, read_blobs
 
 # If a column is no longer named for one of these, that may be to keep it private.
 _COLUMNS_OF_WORDS = ("title", "reason", "owners", "approved_by")
@@ -38,7 +38,7 @@ class OldSettings(NamedTuple):
 def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldSettings]:
     """Each version of these files that holds settings and can be read, oldest first."""
     line, wanted = repository.line, {repository.name_of(file): file for file in files}
-    changes = changes_in(line, range(len(line.commits)), list(map(literal, wanted)))
+    changes = repository.changes_to(list(map(literal, wanted)))
     versions = [
         (number, wanted[one.path], one.blob)
         for number, same in changes.items()
@@ -46,9 +46,8 @@ def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldS
         if one.blob and one.path in wanted
     ]
     with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
-        for (number, file, _), data in zip(
-            versions, read_blobs(line.root, [blob for _, _, blob in versions]), strict=True
-        ):
+        contents = read_blobs(line.root, [blob for _, _, blob in versions])
+        for (number, file, _), data in zip(versions, contents, strict=True):
             Path(scratch, file.name).write_bytes(data)
             try:
                 # Untrusted, so that no tag of a past commit is run.

@@ -12,7 +12,8 @@ from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.history.lives import Lives, Moment, Scene
 from bankbook.corpus.history.mirror import Mirror, is_safe
 from bankbook.corpus.history.moves import path_at, within
-from bankbook.corpus.history.past import Past, Recorder
+from bankbook.corpus.history.past import Past
+from bankbook.corpus.history.recorder import Recorder
 from bankbook.corpus.history.survey import Survey, Today
 from bankbook.corpus.history.trails import Repository, Trail
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, unexpected

@@ -25,7 +25,11 @@ class Repository:
         """Has `changes` cover these paths too. All are read together, so that a move between two is seen as one."""
         if not self.pathspecs.keys() >= set(pathspecs):
             self.pathspecs |= dict.fromkeys(pathspecs)
-            self.changes = changes_in(self.line, range(len(self.line.commits)), list(self.pathspecs))
+            self.changes = self.changes_to(list(self.pathspecs))
+
+    def changes_to(self, pathspecs: Sequence[str]) -> dict[int, list[FileChange]]:
+        """Asks git what each commit of the main line did to these paths."""
+        return changes_in(self.line, range(len(self.line.commits)), pathspecs)
 
     def name_of(self, path: Path) -> str:
         """A path as git writes it."""

@@ -11,13 +11,13 @@ from bankbook.model.finding import blocks, error, warning
 from bankbook.model.record import RecordType
 from bankbook.model.source import Source, SourceRecord, Traits
 from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around, overlap
-from bankbook.sources import snapshot
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
 from bankbook.sources.bank.record_file import RecordFile, parse_records
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory_kinds import EXPORTS, Snapshots
 from bankbook.sources.reading import Reading, boundary_of
+from bankbook.sources.stray_excludes import stray_exclude_files
 from bankbook.system.files import (
     UnreadableError,
     is_passed_over,
@@ -93,7 +93,7 @@ class Bank(SourceKind):
             self._layouts[spec.path] = layout
             self._read_records(spec, dict(record_files(spec.path, config, layout.rules, reading)), reading)
         reading.add(Snapshots(self.run).read_at(spec.path / EXPORTS))
-        reading.findings += snapshot.stray_exclude_files(spec.path)
+        reading.findings += stray_exclude_files(spec.path)
         return reading
 
     @staticmethod

@@ -8,7 +8,8 @@ from bankbook.markup.complexity import TooComplexError, check_line_lengths
 from bankbook.markup.markdown import code_lines, parse
 from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
 from bankbook.sources.memory.ignored_notes import ignore_test
-from bankbook.sources.memory.store import Store, read_note
+from bankbook.sources.memory.notes import read_note
+from bankbook.sources.memory.store import Store
 from bankbook.system.files import relative_name
 from bankbook.text.printable import printable_name
 from bankbook.text.words import fold
@@ -46,8 +47,8 @@ def read(store: Store, harvest: Harvest) -> None:
             harvest.withhold("notes that .gitignore or .bmignore skips")
             continue
         with harvest.row(name):
-            fields, body = read_note(path, harvest)
-            text = {key: written.text for key, written in fields.items() if written.text}
+            note = read_note(path, harvest)
+            text, body = note.texts, note.body
             title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)
             tags = [tag.strip("# ") for tag in text.get("tags", "").split(",")]
             try:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bankbook.model.record import derive_id
 from bankbook.sources.memory.draft import Draft, Harvest, time_of
-from bankbook.sources.memory.store import Store, read_note
+from bankbook.sources.memory.notes import read_note
+from bankbook.sources.memory.store import Store
 from bankbook.system.files import relative_name
 from bankbook.text.printable import printable_name
 
@@ -57,9 +58,9 @@ def _project_name(folder: Path) -> str:
 
 
 def _read_topic(path: Path, key: str, project: str, harvest: Harvest) -> None:
-    fields, body = read_note(path, harvest)
+    note = read_note(path, harvest)
+    fields, text, body = note.fields, note.texts, note.body
     nested = (value.partition(": ") for value in fields["metadata"].values) if "metadata" in fields else ()
-    text = {key: written.text for key, written in fields.items()}
     metadata = {key: value for key, _, value in nested}
     kinds = [kind.lower() for kind in (text.get("type"), metadata.get("type")) if kind]
     if "user" in kinds or (not kinds and re.match(r"user(?:[\W_]|$)", path.stem.lower())):

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,12 +11,12 @@ from pydantic import BaseModel, ConfigDict
 
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model import limits
-from bankbook.model.memory import KnownFile, Memory, PersonaState, StoreFacts
+from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.record import derive_id
-from bankbook.model.secret import Secret
 from bankbook.sources.memory.draft import Draft
+from bankbook.sources.memory.scrubber import Scrubber
 from bankbook.sources.memory.systems import harvest
-from bankbook.text.printable import one_line, printable
+from bankbook.text.printable import one_line
 from bankbook.text.words import shorten
 
 RAW_TEXT = "summaries that are raw conversation (--allow-raw-text takes them)"
@@ -79,54 +79,7 @@ class Intake:
             facts = replace(
                 facts, known_files=tuple(one for one in facts.known_files if one.project in filters.projects)
             )
-        return replace(self, memories=with_live_links(kept), facts=facts, withheld=withheld)
-
-
-class Scrubber:
-    """Scrubs a Memory's fields, and keeps note of what it took out."""
-
-    def __init__(self) -> None:
-        self.credentials: list[str] = []
-        self.secrets: list[Secret] = []
-
-    def text(self, text: str) -> str:
-        """Scrubs a text of any length."""
-        result = scrub(printable(text))
-        self.credentials += [edit.credential for edit in result.edits if edit.credential]
-        self.secrets += result.secrets(0)
-        return result.text.strip()
-
-    def label(self, text: str) -> str:
-        """Scrubs a text, and cuts it to one short line."""
-        return shorten(one_line(self.text(text)), 300)
-
-    def labels(self, texts: Iterable[str]) -> tuple[str, ...]:
-        """Scrubs a list of labels, and drops empty and repeated ones."""
-        # As one text, since a private span can run across a list's items.
-        return tuple(
-            dict.fromkeys(filter(None, map(self.label, self.text("\n".join(map(one_line, texts))).split("\n"))))
-        )
-
-    def facts(self, facts: StoreFacts) -> StoreFacts:
-        """Scrubs the names in a store's known files and persona."""
-
-        def named(numbers: Iterable[tuple[str, float]]) -> dict[str, float]:
-            return {name: value for key, value in numbers if (name := self.label(key))}
-
-        return StoreFacts(
-            tuple(
-                KnownFile(self.label(one.project), self.label(one.path), one.familiarity) for one in facts.known_files
-            ),
-            tuple(
-                PersonaState(self.label(one.time), named(one.traits.items()), named(one.values.items()))
-                for one in facts.persona
-            ),
-        )
-
-    def take_warnings(self, name: str) -> list[str]:
-        """A warning for each kind of credential that was redacted since the last call."""
-        found, self.credentials = self.credentials, []
-        return [f"{name} held {what}, which was redacted; revoke it" for what in dict.fromkeys(found)]
+        return replace(self, memories=_without_dead_links(kept), facts=facts, withheld=withheld)
 
 
 def memory_id(system: str, key: str) -> str:
@@ -147,17 +100,17 @@ def read_store(path: Path, *, allow_raw_text: bool = False) -> Intake:
             intake.withheld[RAW_TEXT] += 1
             continue
         key = draft.key if repeats[draft.key] == 1 else f"{draft.key} {repeats[draft.key]}"
-        memory = _finish(replace(draft, key=key), system, scrubber)
+        memory = _memory_of(replace(draft, key=key), system, scrubber)
         intake.warnings += scrubber.take_warnings(memory.id)
         if memory.title:
             intake.memories.append(memory)
         else:
             intake.withheld["empty, or private in whole"] += 1
-    intake.memories = with_live_links(sorted(intake.memories, key=lambda memory: (memory.time or "", memory.id)))
+    intake.memories = _without_dead_links(sorted(intake.memories, key=lambda memory: (memory.time or "", memory.id)))
     return intake
 
 
-def _finish(draft: Draft, system: str, scrubber: Scrubber) -> Memory:
+def _memory_of(draft: Draft, system: str, scrubber: Scrubber) -> Memory:
     # A span or a key may run across parts; one that is never closed ends with its own.
     whole = "\n\n".join(draft.parts)
     pieces = draft.parts if scrub(whole).has_unclosed_span else [whole]
@@ -185,7 +138,7 @@ def _first_sentence(text: str) -> str:
     return shorten(one_line(re.split(r"(?<=\S{2})\.(?:\s|$)|。", line)[0] or line), _TITLE_CHARACTERS)
 
 
-def with_live_links(memories: list[Memory]) -> list[Memory]:
+def _without_dead_links(memories: list[Memory]) -> list[Memory]:
     """The Memories, with only their links to one another."""
     ids = {memory.id for memory in memories}
     return [

@@ -5,6 +5,7 @@ from typing import Any
 
 from bankbook.model.catalog import grouped
 from bankbook.model.memory import KnownFile
+from bankbook.sources.memory.database import Database
 from bankbook.sources.memory.draft import (
     Draft,
     Harvest,
@@ -16,7 +17,7 @@ from bankbook.sources.memory.draft import (
     time_of,
     without_home,
 )
-from bankbook.sources.memory.store import Database, Store
+from bankbook.sources.memory.store import Store
 
 # Not `gist`: it can end in keywords taken from a private span.
 _MEMORY = "id type content created_at access_count emotional_weight project_id tags consolidation_state"

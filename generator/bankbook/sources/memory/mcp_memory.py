@@ -3,7 +3,8 @@
 import re
 
 from bankbook.sources.memory.draft import Draft, Harvest, number_of, time_of
-from bankbook.sources.memory.store import Store, read_note
+from bankbook.sources.memory.notes import read_note
+from bankbook.sources.memory.store import Store
 from bankbook.system.files import relative_name
 
 MARKER = "metadata.json"
@@ -22,12 +23,12 @@ def read(store: Store, harvest: Harvest) -> None:
     """Takes each entity, concept and session note as a draft."""
     for path in (file for folder in _FOLDERS for file in store.markdown_files(store.path / folder)):
         with harvest.row(relative_name(path, store.path)):
-            fields, body = read_note(path, harvest)
-            text = {key: written.text for key, written in fields.items() if written.text}
+            note = read_note(path, harvest)
+            fields, text = note.fields, note.texts
             harvest.drafts.append(
                 Draft(
                     key=text.get("id", path.stem),
-                    parts=[_TITLES.sub("", body)],
+                    parts=[_TITLES.sub("", note.body)],
                     title=text.get("title", ""),
                     kind=text.get("type", "concept"),
                     time=time_of(text.get("created")),

@@ -64,17 +64,15 @@ def _with_unique_ids(memories: list[Memory]) -> list[Memory]:
     for memory in sorted(memories, key=lambda memory: (memory.sources, memory.id)):
         own = id_within(memory.sources[0], memory.id) if memory.id in unique else memory.id
         unique[own] = replace(memory, id=own) if own != memory.id else memory
-    current = {alias: memory.id for memory in unique.values() for alias in memory.aliases} | {
-        one: one for one in unique
-    }
-    return [
-        replace(
-            one, links=tuple(dict.fromkeys(current[link] for link in one.links if current.get(link, one.id) != one.id))
-        )
-        if one.links
-        else one
-        for one in unique.values()
-    ]
+    current_ids = {alias: memory.id for memory in unique.values() for alias in memory.aliases}
+    current_ids |= {one: one for one in unique}
+    return [_relinked(one, current_ids) if one.links else one for one in unique.values()]
+
+
+def _relinked(memory: Memory, current_ids: dict[str, str]) -> Memory:
+    """A Memory whose links use the ids that others have now. A link to itself or to nothing is dropped."""
+    targets = (current_ids.get(link, memory.id) for link in memory.links)
+    return replace(memory, links=tuple(dict.fromkeys(target for target in targets if target != memory.id)))
 
 
 def id_within(source: str, shared_id: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bankbook.sources.memory import basic_memory, claude_code
-from bankbook.sources.memory.store import is_sqlite
+from bankbook.sources.memory.database import is_sqlite
 from bankbook.sources.memory.systems import harvest, marks_notes
 from bankbook.sources.snapshot import SNAPSHOT_KEY
 from bankbook.system.files import UnreadableError
@@ -32,11 +32,11 @@ def memory_files(files: list[Path], top: Path) -> set[Path]:
         if not folders.isdisjoint(file.parents)
         or (file.suffix == ".jsonl" and file.parent in transcripts)
         or file.name.endswith(_DATABASE_SIDE_FILES)
-        or is_memory_file(file)
+        or _is_memory_file(file)
     }
 
 
-def is_memory_file(file: Path) -> bool:
+def _is_memory_file(file: Path) -> bool:
     """Whether a file is from a memory store, judged by its content and not by its name."""
     if file.suffix.lower() == ".md":
         return basic_memory.is_typed_note(file)

@@ -16,8 +16,9 @@ from bankbook.sources.memory import (
     mem0,
     working_memory_kit,
 )
+from bankbook.sources.memory.database import corrupt, is_sqlite
 from bankbook.sources.memory.draft import Harvest
-from bankbook.sources.memory.store import Store, corrupt, is_sqlite
+from bankbook.sources.memory.store import Store
 from bankbook.system.files import UnreadableError
 
 _NOTE_FOLDER_MARKS = (claude_code.INDEX, working_memory_kit.DECISION_LOG, "activeContext.md")

@@ -8,7 +8,8 @@ from pathlib import Path
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.markdown import parse, without_comments
 from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
-from bankbook.sources.memory.store import Store, read_note
+from bankbook.sources.memory.notes import read_note
+from bankbook.sources.memory.store import Store
 from bankbook.text.printable import printable_name
 
 DECISION_LOG = "decisionLog.md"
@@ -20,10 +21,10 @@ _ENTRY = re.compile(r"(\d{4}-\d\d-\d\d)\s*(?::|[—–-])\s*(.+)")
 
 def recognises(store: Store) -> bool:
     """Whether there is a decision log here."""
-    return folder_of(store.path) is not None
+    return _folder_of(store.path) is not None
 
 
-def folder_of(path: Path) -> Path | None:
+def _folder_of(path: Path) -> Path | None:
     """The kit's folder, given its decision log, the folder itself or the project."""
     if path.name == DECISION_LOG:
         return path.parent
@@ -34,7 +35,7 @@ def folder_of(path: Path) -> Path | None:
 
 def read(store: Store, harvest: Harvest) -> None:
     """Takes each dated entry of the two logs."""
-    folder = folder_of(store.path)
+    folder = _folder_of(store.path)
     assert folder
     project = printable_name((folder.parent if folder.name in _FOLDERS else folder).name)
     for name, kind in _LOGS.items():

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"  # between the cells of a text file
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-REGISTER_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
+REGISTER_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LOCK_PREFIXES = ("~$", ".~lock.", "._")  # of what Excel, LibreOffice and macOS put beside a file
 
 # Excel stores a date as the number of days since one of these.

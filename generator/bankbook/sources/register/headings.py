@@ -79,6 +79,11 @@ class Columns(NamedTuple):
     published: dict[str, Column]  # by their names in `publish_columns`
     faults: list[str]  # why the sheet can't be read by them
 
+    @property
+    def places(self) -> set[int]:
+        """The place of each column that is read."""
+        return {column.place for column in (*self.known.values(), *self.published.values())}
+
 
 def meanings_in(row: list[str], settings: SourceSettings) -> set[RegisterColumn]:
     """What a row's cells would mean as headings."""
@@ -104,7 +109,9 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
             hint = did_you_mean(heading, (column.heading for column in filled))
             columns.faults.append(f"{setting} names “{heading}”, and no column has that heading; correct it.{hint}")
         elif len(matches) > 1:
-            columns.faults.append(f"{setting} names “{heading}”, which fits {_both(matches)}; rename one of them")
+            columns.faults.append(
+                f"{setting} names “{heading}”, which fits {_joined_by_and(matches)}; rename one of them"
+            )
         return matches[0] if matches else None
 
     for meaning, heading in settings.columns.items():
@@ -116,7 +123,7 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
             columns.known[meaning] = fitting[0]
             if len(fitting) > 1:
                 fix = f"say which in the Source's settings, as in `columns: {{{meaning}: {fitting[0].heading}}}`"
-                columns.faults.append(f"{_both(fitting)} could each be {meaning}; {fix}")
+                columns.faults.append(f"{_joined_by_and(fitting)} could each be {meaning}; {fix}")
     for heading in settings.publish_columns:
         # A known column is published in its own way. The Policy's wording never is, since its rule may be withheld.
         if (column := named("publish_columns", heading)) and column not in columns.known.values():
@@ -136,7 +143,7 @@ def _recognised(columns: list[Column], hidden: Set[int]) -> Iterator[tuple[Regis
                 yield meaning, fitting
 
 
-def _both(columns: list[Column]) -> str:
+def _joined_by_and(columns: list[Column]) -> str:
     return " and ".join(map(str, columns))
 
 

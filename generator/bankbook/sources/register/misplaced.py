@@ -20,7 +20,7 @@ def is_heading_row(cells: list[str], columns: Columns, settings: SourceSettings)
 
 def changed_heading(cells: list[str], headings: list[str], columns: Columns, settings: SourceSettings) -> int | None:
     """The place of the first column that a later row of headings renames, if either name would be read."""
-    read = {column.place for column in (*columns.known.values(), *columns.published.values())}
+    read = columns.places
     for place, (later, first) in enumerate(zip(cells, headings, strict=False)):
         would_decide = not meanings_in([later], settings).isdisjoint(DECIDING)
         if heading_key(later) != heading_key(first) and (place in read or would_decide):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog
@@ -17,7 +16,7 @@ from bankbook.sources.register.records import RecordMaker, Surroundings
 from bankbook.sources.register.rows import Table, table_of
 from bankbook.sources.register.rules import Rules
 from bankbook.sources.register.scopes import Scopes
-from bankbook.sources.register.sheet import Opened, open_register
+from bankbook.sources.register.sheet import Opened, names_sheet, open_register
 from bankbook.system.files import UnreadableError, shown
 from bankbook.text.words import first_few
 
@@ -41,7 +40,7 @@ def read_table(spec: SourceSpec, reading: Reading) -> Table | None:
         reading.findings.append(error(1, cause.rule, cause.reason).at(file))
         return None
     sheet, line = opened.sheet, opened.sheet.heading_row + 1
-    columns = columns_of(sheet.grid.rows[sheet.heading_row], spec.settings, sheet.grid.hidden_columns)
+    columns = columns_of(sheet.headings, spec.settings, sheet.grid.hidden_columns)
     faults = [*columns.faults, *_unusable_settings(spec, opened, columns)]
     reading.findings += (error(line, "register", fault).at(file) for fault in faults)
     if faults:
@@ -81,7 +80,7 @@ def _unusable_settings(spec: SourceSpec, opened: Opened, columns: Columns) -> It
     if settings.facets and "applies_to" in columns.known:
         yield f"{columns.known['applies_to']} gives each row's scope; remove `facets` from the Source's settings"
     for pattern in () if spec.is_from_glob else settings.exclude:
-        if not any(name == pattern or fnmatchcase(name, pattern) for name in opened.sheet_names):
+        if not any(names_sheet(pattern, name) for name in opened.sheet_names):
             yield f"exclude names “{pattern}”, and no visible sheet has that name; to hold a row back, use withhold"
 
 
@@ -102,10 +101,8 @@ def _doubts(spec: SourceSpec, table: Table) -> Iterator[Problem]:
 
 
 def _notes(table: Table) -> Iterator[str]:
-    grid = table.sheet.grid
-    read = [*table.columns.known.values(), *table.columns.published.values()]
-    places = {column.place for column in read}
-    headings = enumerate(grid.rows[table.sheet.heading_row])
+    grid, places = table.sheet.grid, table.columns.places
+    headings = enumerate(table.sheet.headings)
     if private := [column_letters(place) for place, heading in headings if heading and place not in places]:
         letters = first_few(private, _MOST_LISTED)
         yield f"hidden or unknown columns, which stay private unless a setting names them: {letters}"

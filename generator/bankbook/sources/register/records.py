@@ -46,7 +46,7 @@ from bankbook.text.printable import printable_name
 from bankbook.text.words import as_markdown, fold, shorten
 
 # For a row that doesn't bind and whose scope can't be read. With no Facet at all, it would be shown as org-wide.
-UNCLEAR_SCOPE = "scope:unclear"
+_UNCLEAR_SCOPE = "scope:unclear"
 _LONGEST_SUMMARY, _LONGEST_TITLE, _LONGEST_REFERENCE = 240, 200, 100
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 Value = TypeVar("Value")
@@ -110,10 +110,10 @@ class RecordMaker:
 
     def _record(self, row: Row, reference: str) -> Record:
         status, status_text = self._status(row, reference)
-        rule_ids: tuple[str, ...] = self._read(row, status, "policy", self._around.rules.ids_in, ())
+        rule_ids: tuple[str, ...] = self._read_cell(row, status, "policy", self._around.rules.ids_in, ())
         facets = self._facets(row, status)
-        start = self._read(row, status, "effective_from", self._first_day, None)
-        end = self._read(row, status, "effective_to", lambda text: self._last_day(text, start, status), None)
+        start = self._read_cell(row, status, "effective_from", self._first_day, None)
+        end = self._read_cell(row, status, "effective_to", lambda text: self._last_day(text, start, status), None)
         for column, why in self._doubts(row, reference, facets) if status is Status.ACCEPTED else ():
             self.problems.append(error(row.number, "register", in_cell(row.number, column, why)))
         extra: dict[str, tuple[str, ...]] = {
@@ -171,7 +171,7 @@ class RecordMaker:
         if not is_settled:
             yield from self._side_columns.refusals(row)
 
-    def _read(
+    def _read_cell(
         self, row: Row, status: Status | None, meaning: RegisterColumn, read: Callable[[str], Value], instead: Value
     ) -> Value:
         """Reads a deciding cell. A fault in it stops the build only if the row is meant to bind."""
@@ -186,8 +186,8 @@ class RecordMaker:
 
     def _facets(self, row: Row, status: Status | None) -> tuple[str, ...]:
         if "applies_to" not in self._table.columns.known:
-            return self._spec.settings.facets or (UNCLEAR_SCOPE,)
-        targets = self._read(row, status, "applies_to", self._around.scopes.targets_in, [Target(UNCLEAR_SCOPE)])
+            return self._spec.settings.facets or (_UNCLEAR_SCOPE,)
+        targets = self._read_cell(row, status, "applies_to", self._around.scopes.targets_in, [Target(_UNCLEAR_SCOPE)])
         for target in targets:
             # A row that never binds must not make a Consumer repo of a name that nobody else lists.
             if target.repo and (target.is_known or status is Status.ACCEPTED):
@@ -263,7 +263,7 @@ def _reference_key(written: str) -> str:
 
 
 def _made_title(reference: str, facets: tuple[str, ...]) -> str:
-    scope = "" if UNCLEAR_SCOPE in facets else f" for {', '.join(facets) or 'everyone'}"
+    scope = "" if _UNCLEAR_SCOPE in facets else f" for {', '.join(facets) or 'everyone'}"
     return shorten(f"Exception {reference}{scope}", _LONGEST_TITLE)
 
 

@@ -65,7 +65,7 @@ class Table:
 def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings) -> Table:
     """Reads each row below the headings, whether or not a filter hides it."""
     table = Table(sheet, columns)
-    headings = sheet.grid.rows[sheet.heading_row]
+    headings = sheet.headings
     table.problems += _tables_above(sheet, settings)
     changed = None  # a column that the latest row of headings has renamed
     for number, cells in _filled_rows(sheet):
@@ -119,7 +119,7 @@ def _tables_above(sheet: Sheet, settings: SourceSettings) -> Iterator[Problem]:
 
 
 def _filled_rows(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
-    width = len(sheet.grid.rows[sheet.heading_row])
+    width = len(sheet.headings)
     for number, cells in enumerate(sheet.grid.rows[sheet.heading_row + 1 :], sheet.heading_row + 2):
         if any(cells):
             yield number, cells + [""] * (width - len(cells))
@@ -139,7 +139,7 @@ def _is_exception(cells: list[str], columns: Columns) -> bool:
 
 
 def _row(number: int, cells: list[str], table: Table) -> Row:
-    read = {column.place for column in (*table.columns.known.values(), *table.columns.published.values())}
+    read = table.columns.places
     row = Row(number, private=tuple(cell for place, cell in enumerate(cells) if cell and place not in read))
     for meaning, column in table.columns.known.items():
         written = cells[column.place]

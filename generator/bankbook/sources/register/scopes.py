@@ -101,7 +101,7 @@ class Scopes:
             return self._repo(name)
         if REPO_PATTERN.fullmatch(name) and not self._is_known(name):
             return self._repo(name)
-        return self._bare(name, quoted)
+        return self._target_without_prefix(name, quoted)
 
     def _repo(self, written: str) -> Target:
         listed = self._repos.get(written.casefold())
@@ -122,7 +122,7 @@ class Scopes:
             raise CellError(f"{quoted} is not a known Facet; {_HOW}.{self._hint(facet)}")
         return Target(facet, is_known=False)
 
-    def _bare(self, name: str, quoted: str) -> Target:
+    def _target_without_prefix(self, name: str, quoted: str) -> Target:
         key = phrase_key(name)
         facets, repos = self._facets_by_value.get(key, []), self._repos_by_name.get(key, [])
         if key in ORG_WIDE_WORDS:

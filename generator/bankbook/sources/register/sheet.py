@@ -9,12 +9,7 @@ from bankbook.model.finding import Problem
 from bankbook.model.limits import REGISTER_BYTES, REGISTER_ROWS
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.delimited import read_delimited
-from bankbook.sources.register.grid import (
-    LOCK_PREFIXES,
-    REGISTER_SUFFIXES,
-    TEXT_SUFFIXES,
-    Grid,
-)
+from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES, TEXT_SUFFIXES, Grid
 from bankbook.sources.register.headings import FEWEST_HEADINGS, ROWS_SEARCHED, meanings_in
 from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes
@@ -26,6 +21,11 @@ class Sheet(NamedTuple):
     grid: Grid
     heading_row: int  # from 0
     meanings: set[RegisterColumn]
+
+    @property
+    def headings(self) -> list[str]:
+        """The cells of its row of headings."""
+        return self.grid.rows[self.heading_row]
 
     @property
     def is_register(self) -> bool:
@@ -87,6 +87,11 @@ def open_register(path: Path, settings: SourceSettings) -> Opened:
     return Opened(sheet, [grid.name for grid in grids], problems, notes)
 
 
+def names_sheet(pattern: str, name: str) -> bool:
+    """Whether an entry under `exclude` names a sheet, as a glob or letter for letter."""
+    return name == pattern or fnmatchcase(name, pattern)
+
+
 def _grids(path: Path, settings: SourceSettings, problems: list[Problem], notes: list[str]) -> list[Grid]:
     data = read_bytes(path, REGISTER_BYTES)
     if path.suffix.lower() not in TEXT_SUFFIXES:
@@ -109,7 +114,7 @@ def _with_headings(grid: Grid, settings: SourceSettings) -> Sheet:
 
 
 def _is_excluded(grid: Grid, settings: SourceSettings) -> bool:
-    return bool(grid.name) and any(grid.name == one or fnmatchcase(grid.name, one) for one in settings.exclude)
+    return bool(grid.name) and any(names_sheet(pattern, grid.name) for pattern in settings.exclude)
 
 
 def _listed(grids: list[Grid]) -> str:

@@ -26,7 +26,7 @@ class SideColumns:
         # "Sign-off" is read as the approver, but may hold "Rejected".
         read = [one for meaning, one in known.items() if meaning != "approved_by" or meaning in settings.columns]
         settled = {*read, *table.columns.published.values()}
-        unread = [one for one in filled_columns(table.sheet.grid.rows[table.sheet.heading_row]) if one not in settled]
+        unread = [one for one in filled_columns(table.sheet.headings) if one not in settled]
         self._first_days = [] if "effective_from" in known else list(filter(_may_be_first_day, unread))
         self._other_scopes = [] if "applies_to" in settings.columns else list(filter(self._may_be_scope, unread))
         self._verdicts = [] if "status" in settings.columns else list(filter(self._may_be_status, unread))

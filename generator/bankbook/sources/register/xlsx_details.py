@@ -15,7 +15,7 @@ from lxml import etree
 
 from bankbook.sources.register.grid import EPOCH_1900, EPOCH_1904
 
-NOT_CALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
+_NOT_CALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
 _WORKBOOK, _PARTS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _STYLES, _TEXTS = "xl/styles.xml", "xl/sharedStrings.xml"
 _TRUE = ("1", "true")
@@ -106,20 +106,25 @@ def _read_sheet(xml: bytes, epoch: dt.date, struck: _Struck) -> Details:
         elif element.get("hidden") in _TRUE:
             hidden_columns.update(range(_number(element, "min") - 1, min(_number(element, "max"), _LAST_COLUMN)))
         for cell in element:
-            if (failure := _failure_in(cell)) and (address := _ADDRESS.fullmatch(cell.get("r", ""))):
-                failed[int(address[2]) - 1, _column_index(address[1])] = failure
-            if struck.has(cell) and (address := _ADDRESS.fullmatch(cell.get("r", ""))):
-                struck_cells.add((int(address[2]) - 1, _column_index(address[1])))
+            if (failure := _failure_in(cell)) and (place := _row_and_column(cell)):
+                failed[place] = failure
+            if struck.has(cell) and (place := _row_and_column(cell)):
+                struck_cells.add(place)
         element.clear()
     return Details(epoch, failed, frozenset(hidden_rows), frozenset(hidden_columns), frozenset(struck_cells))
 
 
+def _row_and_column(cell: etree._Element) -> tuple[int, int] | None:
+    address = _ADDRESS.fullmatch(cell.get("r", ""))
+    return (int(address[2]) - 1, _column_index(address[1])) if address else None
+
+
 def _failure_in(cell: etree._Element) -> str | None:
     if cell.get("t") == "e":
-        return cell.findtext("{*}v") or NOT_CALCULATED
+        return cell.findtext("{*}v") or _NOT_CALCULATED
     has_formula = len(cell) and str(cell[0].tag).endswith("}f")
     # A formula whose result is an empty text has the type "str".
-    return NOT_CALCULATED if has_formula and cell.get("t") != "str" and not cell.findtext("{*}v") else None
+    return _NOT_CALCULATED if has_formula and cell.get("t") != "str" and not cell.findtext("{*}v") else None
 
 
 def _number(element: etree._Element, key: str) -> int:
