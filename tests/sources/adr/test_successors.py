@@ -63,3 +63,15 @@ def test_a_key_that_says_wholly_beside_words_that_say_partly_leaves_the_old_one_
         "Accepted; partly superseded",
         "accepted",
     )
+
+
+@pytest.mark.parametrize("words", ["Supersedes: ADR-0000", "Supersedes [ADR 0](0000.md)"])
+def test_the_number_zero_does_not_name_an_adr_without_a_number(words):
+    old, _ = old_and_new("Accepted", f"# New\n\nStatus: accepted\n\n{words}", ("polling.md", "0009-new.md"))
+    assert old["status"] == "accepted"
+
+
+def test_the_number_zero_names_its_adr_beside_one_without_a_number():
+    write("adr/caching.md", "# Caching\n\nStatus: accepted\n")
+    old, new = old_and_new("Accepted", "# New\n\nStatus: accepted\n\nSupersedes ADR-0", ("0000-old.md", "0009-new.md"))
+    assert (old["status"], old["superseded_by"]) == ("superseded", new["id"])

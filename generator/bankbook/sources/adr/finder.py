@@ -31,7 +31,8 @@ class AdrFinder:
     def __init__(self, adrs: list[SourceRecord], locator: Locator, serials: dict[str, tuple[str, ...]]) -> None:
         """`serials` has the names that each ADR gives itself, by its id, as `serial_of` writes them."""
         self._locator, self._serials = locator, serials
-        self._by_number = grouped(adrs, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
+        numbered = [one for one in adrs if one.record.number]  # without its zeros, 0000 would look like no number
+        self._by_number = grouped(numbered, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
         self._by_serial = grouped(adrs, lambda one: (f"{one.record.source}\0{name}" for name in serials[one.record.id]))
         self._by_words = grouped(adrs, lambda one: [_words_key(one.record.source, one.file.stem)])
 

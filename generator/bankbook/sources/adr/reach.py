@@ -62,7 +62,7 @@ def _clues_in_name(name: str) -> frozenset[str]:
 def _clues_of_record(record_id: str, number: str, serials: tuple[str, ...], steps: tuple[str, ...]) -> frozenset[str]:
     stem = steps[-1].rpartition(".")[0]
     names = [stem, "", *steps[:-1]] if stem.lower().lstrip("_") in ("readme", "index") else [stem]
-    return frozenset({record_id, *map(words_in_name, names), *_numbers_in(number or "0", *serials, *names)})
+    return frozenset({record_id, *map(words_in_name, names), *_numbers_in(number, *serials, *names)})
 
 
 def _numbers_in(*texts: str) -> Iterator[str]:
