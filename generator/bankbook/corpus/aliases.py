@@ -37,5 +37,5 @@ def shared_aliases(records: list[Record]) -> Iterator[SharedAlias]:
 
 
 def _is_promotion(first: Record, second: Record) -> bool:
-    """A promoted copy is meant to keep its original's aliases."""
+    """Whether one is the other's promoted copy. A promoted copy is meant to keep its original's aliases."""
     return any(copy.promoted_from and old.id in copy.supersedes for copy, old in ((first, second), (second, first)))

@@ -65,6 +65,7 @@ def term_days(first: dt.date, last: dt.date) -> int:
 
 
 def _graded(entries: list[SourceRecord], problems: Iterable[Problem | None]) -> Iterator[Finding]:
+    """Makes a finding of each Record's problem: an error if the Record is accepted, or else a warning."""
     for entry, problem in zip(entries, problems, strict=True):
         if problem:
             yield problem._replace(severity=_SEVERITIES[entry.record.status]).at(entry.shown)
@@ -125,7 +126,7 @@ def _missing_key(entry: SourceRecord, key: str) -> Problem | None:
 
 
 def _renewal(record: Record) -> dt.date | None:
-    """A renewal counts only with a readable day that is not after the last one."""
+    """The day of a Record's renewal, if it has a readable one that is not after its last day."""
     try:
         day = parse_date(", ".join(record.extra[RENEWED_ON])) if RENEWED_ON in record.extra else None
     except DateError:

@@ -26,7 +26,7 @@ class Drift(NamedTuple):
 
 
 def drifts(corpus: Corpus) -> Iterator[Drift]:
-    """The drift of each promoted Record that is not retired."""
+    """Yields each promoted Record that is not retired, and whose original has changed, moved or gone."""
     originals = Originals(corpus)
     return filter(None, map(originals.drift_of, originals.copies))
 
@@ -49,7 +49,10 @@ class Originals:
         self._fingerprints: dict[str, str] = {}
 
     def drift_of(self, copy: Record) -> Drift | None:
-        """None if the original is as it was, or if it is not among the Sources: a Memory or a log's entry never is."""
+        """Says how a promoted Record's original has changed, moved or gone.
+
+        It gives None if the original is as it was, or is not among the Sources, as a Memory or a log's entry never is.
+        """
         reference = copy.promoted_from or ""
         in_place = self._by_reference.get(reference.lower(), [])
         if len(in_place) == 1:
@@ -101,7 +104,7 @@ class Originals:
 
 
 def _home(reference: str) -> str:
-    """A reference's repo. A Source that has none is named after its folder, so that name may move too."""
+    """The repo in a reference. All Sources without one count as one, since their names change with their folders."""
     return _NO_REPO if reference.startswith(_NO_REPO) else reference.partition(":")[0].lower()
 
 

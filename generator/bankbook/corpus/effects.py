@@ -81,15 +81,18 @@ def _crossing(record: Record, repos: _Repos) -> _Repos:
 
 
 def _substance(record: Record) -> tuple[object, ...]:
+    """The parts of a header whose change counts as a rewording."""
     return record.type, record.title, record.summary, record.rule_ids
 
 
 def _period(record: Record | None, day: dt.date, facets: Set[str] | None = None) -> Period | None:
+    """The days from `day` on when a Record binds, for a reader with these Facets if any are given."""
     period = binding_period(record) if record and (facets is None or in_scope(record, facets)) else None
     return period.since(day) if period else None
 
 
 def _outside(period: Period | None, other: Period | None) -> list[Period]:
+    """The parts of one period that are not in the other."""
     if not period or not other or other.last < period.first or period.last < other.first:
         return [period] if period else []
     ahead = [Period(period.first, other.first - _ONE_DAY)] if period.first < other.first else []
@@ -97,6 +100,8 @@ def _outside(period: Period | None, other: Period | None) -> list[Period]:
 
 
 def _shifts(was: Record | None, now: Record | None, repos: _Repos, day: dt.date) -> Iterator[Effect]:
+    """Yields the periods in which a Record stops or starts binding, each with its Facets and repos."""
+
     def shifts(then: set[str], later: set[str]) -> list[tuple[Kind, Period]]:
         old, new = _period(was, day, then), _period(now, day, later)
         return [(Kind.STOPS, one) for one in _outside(old, new)] + [(Kind.STARTS, one) for one in _outside(new, old)]
@@ -117,6 +122,8 @@ def _shifts(was: Record | None, now: Record | None, repos: _Repos, day: dt.date)
 
 
 def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, repos: _Repos, day: dt.date) -> Iterator[Effect]:
+    """Yields the periods in which a change leaves an Exception without its rule."""
+
     def without_rule(exception: Record, catalog: Catalog) -> list[Period]:
         periods = _outside(_period(now, day), None)
         for rule in catalog.rules_of(exception):

@@ -19,7 +19,7 @@ from bankbook.system import git
 
 
 def load_base(project: Project, revision: str, notes: list[str]) -> Corpus:
-    """Loads the project as it was at a commit, and adds to `notes` whatever that can't show."""
+    """Loads the project as it was at a commit. What the comparison will miss is added to `notes`."""
     root = git.repository_root(project.root.resolve())
     commit = root and git.commit_named(root, revision)
     if not root or not commit:
@@ -77,6 +77,7 @@ def _catalogue_then(catalogue: Catalogue, root: Path, copy: Path, notes: list[st
 
 
 def _as_configured_then(specs: list[SourceSpec], sources: Sequence[SourceSettings]) -> Iterator[SourceSpec]:
+    """Gives Sources in other repositories their settings of that commit, and drops those it didn't list."""
     then = {(source.git, source.path): source for source in sources}
     for spec in specs:
         if not spec.configured:
@@ -87,7 +88,7 @@ def _as_configured_then(specs: list[SourceSpec], sources: Sequence[SourceSetting
 
 @contextmanager
 def _checkout(root: Path, commit: str) -> Iterator[Path]:
-    """Through an index of its own, so that the repository is left as it was."""
+    """Checks a commit out in a temporary folder, with an index of its own so that the repository is untouched."""
     with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
         # With the same name and origin, since ids and Facets are derived from those.
         copy = Path(scratch).resolve() / "tree" / root.name

@@ -75,7 +75,7 @@ def _texts_of(record: Record) -> Iterator[str]:
 
 
 class Phrases:
-    """What to look for in any Record's past: each secret that is too long to turn up by chance."""
+    """The phrases to take out of every Record's past: each secret that is too long to turn up by chance."""
 
     def __init__(self, secrets: Iterable[Secret], published: PublishedText) -> None:
         self.published = published
@@ -87,10 +87,11 @@ class Phrases:
 
 
 class Redactor:
-    """Redacts the past of one Record.
+    """Redacts the earlier wording of one Record.
 
-    Its `own` secrets go however short they are, and so does any sentence that is part of one or shares a run of words
-    with one, unless it is in `published`, its text of today. Others' secrets go where they are repeated exactly.
+    The Record's `own` secrets are removed however short they are. So is any sentence that is part of one or shares a
+    run of words with one, unless it is in `published`, the Record's text of today. Other Records' secrets are removed
+    only where they are repeated exactly.
     """
 
     def __init__(self, everyones: Phrases, own: Sequence[Secret], published: PublishedText) -> None:
@@ -124,6 +125,7 @@ class Redactor:
         return _without([text], self._private_parts(text))[0]
 
     def _body(self, body: Body) -> Body:
+        """Redacts a body's text, and drops each attribute or link that would give a secret away."""
         root = elements_of(body.html)
         slots = list(_slots(root))
         texts = [getattr(element, side) or "" if side else "\x00" for element, side in slots]
@@ -169,6 +171,7 @@ class Redactor:
         return any(one in word for one in self._run_together) and (word,) not in self._published
 
     def _exact_matches(self, words: Words) -> Iterator[tuple[int, Words]]:
+        """Yields each secret phrase among some words, with the place of its first word."""
         others = self._everyones.by_opening
         for at, word in enumerate(words):
             for phrase in self._own.get(word, ()):
@@ -180,7 +183,7 @@ class Redactor:
 
 
 def _slots(element: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
-    """Each place that holds text, in reading order, with an empty name at the edges of a block."""
+    """Yields each place for text in reading order, as an element with "text" or "tail", or "" at a block's edge."""
     edge = [] if element.tag in _INLINE else [(element, "")]
     yield from (*edge, (element, "text"))
     for child in element:
@@ -189,7 +192,7 @@ def _slots(element: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
 
 
 def _without(texts: Sequence[str], parts: list[tuple[int, int]]) -> list[str]:
-    """Cuts parts out of texts that are counted as one, and leaves a mark where each stretch began."""
+    """Cuts parts out of texts, and leaves a mark for each. The parts' places are in the texts joined together."""
     hidden = {at for start, end in parts for at in range(start, end)}
     results, start = [], 0
     for text in texts:

@@ -46,7 +46,10 @@ def find_restrictions(project: Project, reading: Reading, workers: Workers) -> R
 
 
 def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tuple[list[SourceRecord], list[Finding]]:
-    """A portal's names are matched in its own Sources, read its own way."""
+    """The Records that `withhold` names, and an error for each name that fits none or is ambiguous.
+
+    Each portal's names are matched among its own Sources, as that portal reads them.
+    """
     entries, findings = reading.records, []
     matched_here = {name: records_named(name, project.root, entries) for name in project.settings.withhold}
     withheld = [one for matches in matched_here.values() for one in matches]
@@ -69,7 +72,7 @@ def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tupl
 def _names_a_removed_record(
     name: str, portal: PortalSettings, project: Project, reading: Reading, workers: Workers
 ) -> bool:
-    """With `history`, a Record that was deleted is still published, so it can still be withheld.
+    """Whether a name fits only deleted Records. With `history` they are still published, so can be withheld.
 
     A name that a Record may have lost in a move doesn't count, since that Record would be published under its new one.
     """
@@ -117,7 +120,7 @@ def _may_be_read(name: str, portal: PortalSettings, project: Project, entries: l
 
 
 def _unmatched(name: str, portal: PortalSettings, entries: list[SourceRecord]) -> Finding:
-    """A mistyped or outdated name would publish the very Record that was meant to be held back."""
+    """The error for a name that fits no Record. Ignoring it would publish the Record that was meant."""
     records = [one.record for one in entries]
     known = [
         *(one.path if "." in name else one.id for one in records),

@@ -90,7 +90,7 @@ def _first_commit(file: Path) -> _Commit | None:
 
 
 def _passages_when_promoted(file: Path, copy: SourceRecord, arrival: _Commit | None) -> list[str]:
-    """The original as git had it by the end of its copy's `date`, and before the commit that added the copy."""
+    """The original's passages in git at the end of its copy's `date`, and before the copy was added."""
     root, day = git.repository_root(file.parent), copy.record.date
     if root is None or day is None or file.suffix.lower() not in MARKDOWN_SUFFIXES:
         return []

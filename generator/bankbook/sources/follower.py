@@ -23,7 +23,7 @@ _RECORD_FIELDS = [one.name for one in fields(Record)]
 
 
 def place_of(entry: SourceRecord) -> Place:
-    """What tells a Record from all others, even if its id is used twice."""
+    """A Record's file and id, which tell it from all others even if its id is used twice."""
     return entry.file, entry.record.id
 
 
@@ -116,7 +116,10 @@ class Follower:
 
 
 class _Stage:
-    """One kind's `finish`. What it did to each Record is kept, and done again until a fact that it read changes."""
+    """Runs one kind's `finish`, but only when a fact that it reads has changed.
+
+    Between runs, the edits that it last made are applied again to each Record that passes through.
+    """
 
     def __init__(self, reader: SourceKind) -> None:
         self.reader = reader
@@ -143,7 +146,7 @@ class _Stage:
         return {place: self._result(place) for place in (*changed, *affected)}
 
     def _note_facts(self, places: list[Place]) -> bool:
-        """Says whether any fact has appeared or gone."""
+        """Updates the facts of the Records at these places, and says whether any fact has appeared or gone."""
         was_known: dict[Hashable, bool] = {}
         for place in places:
             old = self._facts.pop(place, set())
@@ -187,7 +190,7 @@ def _is_followed(source: Source) -> bool:
 
 
 def _errors_in(reading: Reading) -> list[Finding]:
-    """Today's settings may name a file that didn't exist yet, which is no fault of the past."""
+    """A reading's errors, less those about settings: today's may name a file that didn't exist yet."""
     return [one for one in reading.findings if one.severity is Severity.ERROR and one.rule != "settings"]
 
 

@@ -57,7 +57,7 @@ class SourceKind(ABC):
         return
 
     # The next six let history follow a Source from commit to commit. A kind that has none of them is read whole and
-    # finished again whenever it changes, which is slower but as right.
+    # finished again whenever it changes, which is slower but gives the same result.
 
     @staticmethod
     def may_read(name: str) -> bool:
@@ -80,7 +80,10 @@ class SourceKind(ABC):
         return
 
     def state_for_finish(self, changed: Iterable[SourceRecord]) -> object:
-        """All that `finish` takes from the kind itself, once these Records have been read anew."""
+        """A value that changes whenever the kind's own input to `finish` does.
+
+        `changed` are the Records that have been read anew since the last call.
+        """
         return None
 
     def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
@@ -93,7 +96,7 @@ class SourceKind(ABC):
         return []
 
     def may_be_empty(self, spec: SourceSpec) -> bool:
-        """Whether it may hold no Records. Mostly that means a failed checkout, or the wrong folder."""
+        """Whether a Source may hold no Records. Most may not, as that means a failed checkout or a wrong folder."""
         return not self.traits.holds_records
 
     @classmethod

@@ -89,6 +89,9 @@ def _path_in(href: str) -> str:
 
 
 def _names(source: str, stem: str) -> list[str]:
-    """The whole name, and its numbered start: sites serve ADR-45-entities.md at /adr/ADR-45."""
+    """The keys under which a file is found: its name, and its numbered start.
+
+    Sites serve ADR-45-entities.md at /adr/ADR-45.
+    """
     numbered = re.match(r"\D{0,40}\d+", stem)
     return [f"{source}\0{name}".lower() for name in (stem, numbered[0] if numbered else stem)]

@@ -35,12 +35,12 @@ class Snapshots(SourceKind):
 
     @staticmethod
     def recognises(path: Path) -> bool:
-        """By a snapshot's first line."""
+        """Whether a path is a snapshot or a folder with one, judged by the file's first line."""
         return any(map(snapshot.is_snapshot, path.glob(f"*{snapshot.SUFFIX}") if path.is_dir() else [path]))
 
     @staticmethod
     def inputs(path: Path) -> list[Path]:
-        """A snapshot's .exclude file lies beside it."""
+        """A snapshot, and the .exclude file beside it."""
         return [path, snapshot.exclude_file_of(path)] if snapshot.is_snapshot(path) else []
 
     def read(self, spec: SourceSpec) -> Reading:
@@ -89,7 +89,7 @@ class RawStore(SourceKind):
 
     @staticmethod
     def inputs(path: Path) -> list[Path]:
-        """A database's latest rows are in its log."""
+        """A store's file, and the log beside it in which SQLite keeps its latest rows."""
         return [] if path.is_dir() else [path, path.with_name(f"{path.name}-wal")]
 
     def read(self, spec: SourceSpec) -> Reading:

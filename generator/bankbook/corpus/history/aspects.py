@@ -49,6 +49,7 @@ _READERS: dict[Aspect, Callable[[Record], object]] = {
 
 
 def _details(record: Record) -> Iterator[object]:
+    """The fields whose change is only a matter of details, in a form that ignores their order."""
     yield from (record.date, record.last_confirmed, record.review_by, record.status_text, record.number)
     yield from map(set, (record.aliases, record.tags, record.source_refs, record.supersedes, record.successors))
     yield from (set(record.paths), set(record.related), record.promoted_from, record.promoted_to)

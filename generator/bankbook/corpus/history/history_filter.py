@@ -60,6 +60,8 @@ class _Draft(NamedTuple):
 
 
 class _Filter:
+    """Turns a Past into a History, and holds back what today's settings and today's secrets require."""
+
     def __init__(self, past: Past, project: Project, corpus: Corpus, edition: Edition, with_words: bool) -> None:
         self._past, self._corpus, self._edition, self._with_words = past, corpus, edition, with_words
         self._shows_names = project.settings.history
@@ -71,6 +73,7 @@ class _Filter:
         self._bodies: dict[Body, str] = {}  # with each one's key
 
     def history(self) -> History:
+        """The Revisions of every Record that may be shown, with the gaps and Sources that go with them."""
         lives = [life for life in self._past.lives if life.trail.repository and life not in self._holding.excluded]
         revisions = {self._ids[life]: found for life in lives if (found := list(self._revisions(life)))}
         sources = {name: one for name, one in self._edition.catalog.sources.items() if one.traits.holds_records}
@@ -118,6 +121,7 @@ class _Filter:
         return drafts
 
     def _revisions(self, life: Life) -> Iterator[Revision]:
+        """Yields a Record's Revisions: a stub where one is held back, and otherwise its redacted wording."""
         holding, drafts = self._holding, self._drafts(life)
         redactor = self._redactor_for(life) if self._with_words else None
         was_unaccepted = False
@@ -139,12 +143,13 @@ class _Filter:
             else:
                 record, wording, file = self._published(draft, redactor) if redactor else (draft.form.record, "", "")
             moment = draft.version.moment
-            name = _name_of(moment.committer) if self._shows_names and not is_dropped else ""
+            name = _committer_shown(moment.committer) if self._shows_names and not is_dropped else ""
             yield Revision(
                 record, draft.changes, draft.day, moment.commit, moment.order, wording, file, name, is_dropped
             )
 
     def _is_todays(self, draft: _Draft) -> bool:
+        """Whether a Revision has the header and the words that its Record has today."""
         record = draft.form.record
         return self._corpus.catalog.by_id.get(record.id) == record and self._has_todays_words(draft)
 
@@ -167,6 +172,7 @@ class _Filter:
 
     @cached_property
     def _hiding(self) -> Hiding:
+        """Which Records must not be named or linked to in any Revision."""
         holding, ids, corpus = self._holding, self._ids, self._corpus
         unpublished = {
             ids[life] for life in self._past.lives if life in holding.excluded or holding.is_unpublished_now(life)
@@ -182,7 +188,10 @@ class _Filter:
         return not all(self._holding.is_unaccepted(life, one.entry.record) for one in life.versions)
 
     def _redactor_for(self, life: Life) -> Redactor:
-        """What was private in any version, or is in a private column now, stays so unless it is published today."""
+        """Makes the Redactor for one Record's past.
+
+        What was private in any version, or is in a private column now, stays so unless it is published today.
+        """
         record_id, edition = self._ids[life], self._edition
         records = filter(None, [edition.catalog.by_id.get(record_id)])
         published = PublishedText(records, filter(None, [edition.bodies.get(record_id)]))
@@ -203,6 +212,7 @@ class _Filter:
 
     @cached_property
     def _phrases(self) -> Phrases:
+        """The secrets and withheld titles to take out of every Record's past."""
         holding, edition = self._holding, self._edition
         titles = {entry.record.title for entry in self._corpus.restrictions.withheld}
         for life in (*holding.withheld, *holding.forgotten):
@@ -216,7 +226,10 @@ class _Filter:
         return Phrases(secrets, PublishedText(edition.catalog.records, edition.bodies.values()))
 
     def _gap(self, flaw: Flaw, shown_ids: Container[str]) -> Gap:
-        """Its file is named only if the Record's title may be, and even then not in a site."""
+        """The note for the days on which a file had errors.
+
+        Its detail names the file only if the Record's title may be shown. A site never holds the detail.
+        """
         life = flaw.life or self._last_in_file.get(flaw.file)
         is_hidden = life is not None and self._ids[life] in self._hiding.words
         place = f"line {flaw.line}" if is_hidden else f"{self._past.name_of(flaw.file)}:{flaw.line}"
@@ -238,7 +251,7 @@ def _changes_since(last: _Draft | None, form: Form) -> tuple[Aspect, ...]:
     return (*changes, Aspect.MENDED) if last.version.state is State.UNSOUND else changes
 
 
-def _name_of(committer: str) -> str:
+def _committer_shown(committer: str) -> str:
     """A committer's name, less any email address that was given as one."""
     words = one_line(scrub(committer).text).split()
     return shorten(" ".join(word for word in words if "@" not in word), 100)

@@ -37,7 +37,7 @@ class Holding:
         self._forget()
 
     def kin(self, entry: SourceRecord) -> list[Life]:
-        """One of today's Records in the past, with any removed one that it may be under another name.
+        """The Lives that may be one of today's Records: its own, and removed ones that shared its file or a name.
 
         git sees no move where a file is renamed and rewritten at once.
         """
@@ -63,6 +63,7 @@ class Holding:
             raise BankbookError("\n".join(self._unmatched))
 
     def _withheld(self) -> Iterator[Life]:
+        """Yields each Life that `withhold` names today, or named before the Record was deleted."""
         for entry in self._corpus.restrictions.withheld:
             yield from self.kin(entry)
         yield from (life for life in self._past.lives if self._ids[life] in self._corpus.restrictions.withheld_ids)
@@ -86,6 +87,7 @@ class Holding:
         )
 
     def _forget(self) -> None:
+        """Fills `forgotten`, from `forget_before` and from each Source's own `history: false`."""
         entries = list(self._corpus.entries.values())
         for portal in self._project.portals:
             if self._project.settings.history and _refuses_history(portal):

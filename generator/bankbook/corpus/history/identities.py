@@ -91,7 +91,10 @@ class Identities:
 
 
 def _todays_ids(past: Past, corpus: Corpus) -> dict[Life, str]:
-    """The working files may give a Record another id than the last commit did, as when its Source has a new name."""
+    """Gives each Life the id that it is known by today.
+
+    The working files may give a Record another id than the last commit did, as when its Source has a new name.
+    """
 
     def place(record: Record, source: str, first_line: int) -> tuple[str, str]:
         return source, name_in_source(record, is_row=first_line > 1)

@@ -69,7 +69,11 @@ class Listings:
         return specs
 
     def _is_read(self, trail: Trail, entry: SourceSpec, *, is_listed: bool, is_there: bool) -> bool:
-        """A listed Source counts before it is there, or the others would bind everyone until then."""
+        """Whether a Source takes part in reading one commit.
+
+        A listed Source does even before its files arrive. Otherwise another would be the only Source until then, and
+        would bind everyone.
+        """
         if trail.kind is None:
             return is_listed and is_there
         root = trail.repository.line.root if trail.repository else None
@@ -100,7 +104,10 @@ class Listings:
         return bisect_right(self._own, reached[self._repository], key=lambda one: one.since) if self._repository else 0
 
     def _as_today_allows(self, entry: SourceSpec, trail: Trail) -> SourceSpec:
-        """Today's entry may hold back more than the file says, by the settings of the Source's own portal."""
+        """A Source's earlier entry, changed so that it publishes no more than today's does.
+
+        If the entry is unchanged, today's is used, since the Source's own portal may have made it hold back more.
+        """
         today = self._today.entry_for(trail.spec.path) if self._today else None
         is_same = today is not None and today.settings == entry.settings
         return replace(
@@ -108,6 +115,7 @@ class Listings:
         )
 
     def _read_versions(self, repository: Repository, own_file: Path | None) -> None:
+        """Reads every version of the settings files in a repository, and notes which are the project's own."""
         root, places = repository.line.root, []
         if own_file:
             name = repository.name_of(own_file)

@@ -158,6 +158,7 @@ class Lives:
         return life
 
     def _judge(self, entry: SourceRecord, errors: Mapping[tuple[str, int], Finding], scene: Scene) -> None:
+        """Adds a present Record's Version, as sound or unsound."""
         life = self._present[place_of(entry)]
         fault = errors.get((entry.shown, entry.first_line)) if entry.first_line > 1 else None
         if not entry.is_sound:
@@ -198,7 +199,10 @@ def _keys_of(entry: SourceRecord, trail: Trail) -> Iterator[Hashable]:
 
 
 def _is_same_record(old: SourceRecord, new: SourceRecord) -> bool:
-    """git takes any two short files from one template for a rename, so what the Records say comes first."""
+    """Whether a new Record continues an absent one.
+
+    git takes any two short files from one template for a rename, so what the Records say comes first.
+    """
     was, now = old.record, new.record
     if was.id == now.id or old.first_line > 1:
         return True

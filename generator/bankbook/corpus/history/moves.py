@@ -45,6 +45,7 @@ def follow(line: MainLine, place: str, changes: Mapping[int, list[FileChange]], 
 
 
 def _shows(path: str, place: str, is_sign: Sign) -> bool:
+    """Whether a file shows that the Source is at a place."""
     inner = within(path, place)
     return inner is not None and (not inner or is_sign(inner))
 

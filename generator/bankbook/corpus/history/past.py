@@ -47,7 +47,7 @@ class Past:
 
     @classmethod
     def unknown(cls, why: str, detail: str) -> "Past":
-        """A Past that answers for no day."""
+        """A Past with no Records, which says for every day why there is no history."""
         return cls(gaps=[Gap(why, is_fatal=True, detail=detail)], has_failed=True)
 
     def named(self, name: str, folder: Path) -> list[Life]:

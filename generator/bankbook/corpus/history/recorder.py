@@ -60,6 +60,7 @@ class Recorder:
             self._take_consumers(Catalog((), scene.sources.values()).consumers, day)
 
     def _take_faults(self, scene: Scene) -> None:
+        """Opens a span of days for each new error, and closes that of each one that is gone."""
         day, left_out = scene.moment.day, self._lives.faults
         told = {one.file for one in left_out.values()}
         faults = [(key if isinstance(key, Life) else None, one) for key, one in left_out.items()]
@@ -71,13 +72,17 @@ class Recorder:
             self._faults.setdefault(key, day)
 
     def _close(self, key: _Fault, mended: dt.date | None) -> None:
+        """Records an error as a Flaw, unless it was mended on the day that it came."""
         life, file, line, rule = key
         if (first := self._faults.pop(key)) != mended:
             last = mended - _ONE_DAY if mended else dt.date.max
             self._past.flaws.append(Flaw(first, last, life, _path_of(file), line, rule))
 
     def _take_consumers(self, consumers: Mapping[str, tuple[str, ...]], day: dt.date) -> None:
-        """Only the end of each day counts. Git hosts ignore the case of a repo's name."""
+        """Notes each repo whose Facets changed.
+
+        Only the end of each day counts. Git hosts ignore the case of a repo's name.
+        """
         now = {self._spellings.setdefault(repo.casefold(), repo): facets for repo, facets in consumers.items()}
         for repo in self._spellings.values():
             listings, facets = self._past.repos.setdefault(repo, []), now.get(repo)

@@ -78,7 +78,7 @@ class _Step:
     moves: dict[Path, Path] = field(default_factory=dict)
 
 
-class _Frame(NamedTuple):
+class _Setup(NamedTuple):
     """What the readers are set up with. They start again whenever it changes."""
 
     specs: dict[Trail, SourceSpec]
@@ -86,12 +86,14 @@ class _Frame(NamedTuple):
 
 
 class _Replay:
+    """Applies each commit to the mirror, has the readers follow it, and passes what changed to Lives and Recorder."""
+
     def __init__(self, survey: Survey, project: Project, mirror: Mirror, workers: Workers) -> None:
         self._survey, self._project, self._mirror, self._workers = survey, project, mirror, workers
         self._copies = {one: mirror.add_repository(one.line.root) for one in survey.repositories}
         self._reached = dict.fromkeys(survey.repositories, -1)  # the number of each one's latest commit
         self._trails_in = {one: [trail for trail in survey.trails if trail.repository is one] for one in self._copies}
-        self._frame: _Frame | None = None
+        self._setup: _Setup | None = None
         self._specs: dict[Trail, SourceSpec] = {}  # with their paths in the mirror
         self._kinds: dict[Trail, type[SourceKind]] = {one: one.kind for one in survey.trails if one.kind}
         self._follower: Follower | None = None
@@ -102,6 +104,7 @@ class _Replay:
         self._recorder = Recorder(survey, self._lives, {copy: one for one, copy in self._copies.items()})
 
     def run(self) -> Past:
+        """Takes the commits of all repositories in order of time."""
         steps = sorted((step for one in self._copies for step in self._steps_in(one)), key=lambda step: step.time)
         order = 0
         for batch in _in_batches(steps):
@@ -154,15 +157,16 @@ class _Replay:
             self._follower.parse_ahead(self._specs[trail], ((one.path, blobs[one.blob]) for one in files if one.blob))
 
     def _take(self, step: _Step, blobs: dict[str, bytes], order: int) -> None:
+        """Applies one commit."""
         repository = step.repository
         self._reached[repository] = step.number
         files = {file: None if file.blob is None else blobs[file.blob] for file in step.files}
         for file, data in files.items():
             self._mirror.put(file.path, data)
         changed: Changed = {}
-        if self._is_turning_point(repository, step.number) and (frame := self._frame_now()) != self._frame:
+        if self._is_turning_point(repository, step.number) and (setup := self._setup_now()) != self._setup:
             changed = dict.fromkeys(self._lives.places)
-            self._start_again(frame)
+            self._start_again(setup)
         else:
             self._read_changes(repository, files)
         assert self._follower
@@ -176,34 +180,34 @@ class _Replay:
 
     def _is_turning_point(self, repository: Repository, number: int) -> bool:
         """Whether a commit is the first, changed the settings, or brought, moved or deleted a Source."""
-        if self._frame is None or self._survey.listings.changed_in(repository, number):
+        if self._setup is None or self._survey.listings.changed_in(repository, number):
             return True
         trails = self._trails_in[repository]
         return any(number in (trail.deleted_in, *(one.since for one in trail.places)) for trail in trails)
 
-    def _frame_now(self) -> _Frame:
+    def _setup_now(self) -> _Setup:
         listings = self._survey.listings
         then = listings.settings_at(self._reached)
         words = Settings(status_words=then.status_words, month_names=then.month_names, labels=then.labels)
-        return _Frame(listings.specs_at(self._reached), words)
+        return _Setup(listings.specs_at(self._reached), words)
 
     def _place_of(self, trail: Trail) -> str:
         assert trail.repository
         return trail.repository.name_of(trail.path_after(self._reached[trail.repository]))
 
-    def _start_again(self, frame: _Frame) -> None:
+    def _start_again(self, setup: _Setup) -> None:
         """Reads everything anew. Files that were parsed before are remembered."""
-        self._frame = frame
+        self._setup = setup
         specs = {
             trail: replace(spec, path=self._mirror.path_of(spec.path)) if trail.repository else spec
-            for trail, spec in frame.specs.items()
+            for trail, spec in setup.specs.items()
         }
         self._mirror.flush()
         for trail in (one for one in specs if one not in self._kinds):
             if kind := _kind_at(specs[trail].path):
                 self._kinds[trail] = kind
         self._specs = specs = {trail: spec for trail, spec in specs.items() if trail in self._kinds}
-        project = Project(tuple(specs.values()), frame.words)
+        project = Project(tuple(specs.values()), setup.words)
         self._follower = Follower(project, {spec.path: self._kinds[one] for one, spec in specs.items()}, self._workers)
         self._names, self._unreadable = {}, set()
         self._parsed_ahead.clear()
@@ -212,6 +216,7 @@ class _Replay:
         self._read_catalogue()
 
     def _read_changes(self, repository: Repository, files: dict[_File, bytes | None]) -> None:
+        """Reads a commit's changed files one by one, or a whole Source where that is not enough."""
         assert self._follower
         for trail in (one for one in self._trails_in[repository] if one in self._specs):
             spec, place = self._specs[trail], self._place_of(trail)

@@ -62,7 +62,7 @@ class Trail:
         )
 
     def is_there_after(self, number: int) -> bool:
-        """Whether it had arrived by a commit, and had not been deleted for good."""
+        """Whether the Source had arrived by a commit, and had not been deleted for good."""
         has_arrived = not self.repository or any(one.since <= number for one in self.places)
         return has_arrived and (self.deleted_in is None or number < self.deleted_in)
 
@@ -83,7 +83,7 @@ def repositories_of(trails: Iterable[Trail]) -> list[Repository]:
 
 
 def _sign_of(place: Path) -> Sign:
-    """A Bank is where its settings file is. Any other folder is where its documents are, but for a README."""
+    """Makes the test for a file that shows where a Source is: a Bank's settings, or any document but a README."""
     if (place / BANK_FILE).is_file():
         return lambda path: path == BANK_FILE
 

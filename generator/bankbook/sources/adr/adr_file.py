@@ -1,4 +1,7 @@
-"""One ADR's bytes to its header and body. Pure, so that it can be shared among cores and remembered."""
+"""Turns one ADR's bytes into its header and body.
+
+It depends on nothing but its input, so it can run in another process and its result can be cached.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -107,7 +110,10 @@ def _parse(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
 
 
 def _may_end_a_record(text: str, words: Vocabulary) -> bool:
-    """Whether broken JSON that opens a text may take an ADR out of force. Any other is harmless as part of the body."""
+    """Whether broken JSON at the start of a text has words that could retire an ADR.
+
+    If it has none, it is harmless as part of the body, and needs no warning.
+    """
     block = re.split(r"\}\s*\n\s*\n|\n#", text[: limits.FRONT_MATTER_CHARACTERS], maxsplit=1)[0]
     keys = {words.label(re.sub("(?=[A-Z][a-z])", " ", key)) for key in re.findall(r'"([^"\n]{1,40})"\s*:', block)}
     return bool(
@@ -134,6 +140,7 @@ def _body(document: Document, taken: frozenset[int]) -> ParsedBody:
 
 
 def _is_emptied_alert(block: Node, tree: Tree) -> bool:
+    """Whether only an alert's marker is left, since the header took all of its lines."""
     marker = tree.alert_in(block)
     leaves = (node.value for node in block.walk() if not node.children)
     return marker is not None and list(leaves) == [marker[0]]

@@ -25,7 +25,10 @@ def why_not_converted(path: Path, present: Collection[Path], *, word_files: bool
 
 
 class MarkdownAdrs:
-    """A folder's ADRs in Markdown. A copy of one must not be read, or it would stay in force once that is retired."""
+    """A folder's ADRs in Markdown, against which files in other formats are judged.
+
+    A copy of such an ADR must not be read, or it would stay in force after the ADR itself is retired.
+    """
 
     def __init__(self, adrs: list[SourceRecord], others: Iterable[Path]) -> None:
         """`others` are the folder's files in other formats."""
@@ -34,7 +37,7 @@ class MarkdownAdrs:
         self._folders_with_originals = {path.parent for path in others if path.stem not in names}
 
     def why_an_attachment(self, path: Path, header: AdrHeader) -> str | None:
-        """Says why a converted file is not one more ADR."""
+        """Says why a converted file is an attachment, or gives None if it is an ADR of its own."""
         number = header.record.number
         if path.parent not in self._folders_with_originals:
             return "in a folder of files that are all named after ADRs in Markdown"

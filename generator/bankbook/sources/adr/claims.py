@@ -59,7 +59,7 @@ _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 
 class Claim(NamedTuple):
-    """One ADR's word that it replaces another, or is replaced by it."""
+    """One ADR's statement that it replaces another, or is replaced by it."""
 
     is_replaced: bool  # whether the file that says it is the older one
     is_partial: bool
@@ -109,6 +109,7 @@ def _as_sentences(statement: Statement, layout: Layout) -> list[str]:
 
 
 def _claims(written: str, definitions: dict[str, str], line: int, *, is_statement: bool = False) -> Iterator[Claim]:
+    """Yields a claim for each ADR that a text names after a phrase such as "supersedes"."""
     text = re.sub(rf"~~[^~]*~~|{_DATE.pattern}", " ", in_usual_order(written[:2000]).replace(_MARK, ""))
     folded = fold(text).replace("*", "")
     if not (_PHRASE.search(folded) or "superseded" in folded):  # alone, that word is a phrase only before a pointer
@@ -135,6 +136,7 @@ def _claims(written: str, definitions: dict[str, str], line: int, *, is_statemen
 
 
 def _phrases(text: str) -> Iterator[_Phrase]:
+    """Finds each phrase such as "supersedes", with the words around it."""
     sentences = re.split(r"[.;!](?: |$)|。", fold(_POINTER.sub(_MARK, text)).replace("*", ""))
     seen = 0
     for sentence, following in pairwise([*sentences, ""]):
@@ -167,6 +169,7 @@ def _is_partial(phrase: _Phrase) -> bool:
 
 
 def _destination(pointer: re.Match[str], definitions: dict[str, str]) -> tuple[str, str]:
+    """The address and the name that a pointer gives. Either may be empty."""
     defined = definitions.get((pointer["label"] or pointer["words"] or "").lower(), "")
     href = pointer["href"] or pointer["html"] or pointer["file"] or defined
     return href, pointer["words"] or (pointer["name"] or "") + (pointer["slug"] or "")

@@ -127,6 +127,9 @@ def without_links(text: str) -> str:
 
 
 def _link_words(link: str, words: Vocabulary) -> str:
-    """Another record's title says nothing about this one's status, but `[Accepted](the pull request)` does."""
+    """What stands for a link in a status: its words if they are a status, and otherwise the word "link".
+
+    Another Record's title says nothing about this one's status, but `[Accepted](the pull request)` does.
+    """
     text = plain(link).lower().strip()
     return text if text in words.statuses or text.startswith(("superseded by", "replaced by")) else " link "

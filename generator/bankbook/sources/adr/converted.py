@@ -1,4 +1,7 @@
-"""Makes what was read from converted Markdown true of the original: its lines, and the doubt that its gaps leave."""
+"""Fits what was read from converted Markdown to the original file.
+
+Findings get the original's line numbers, and text that the conversion left out can make the status unknown.
+"""
 
 import re
 from pathlib import PurePosixPath
@@ -43,7 +46,7 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> ParsedAdr:
 
 
 def _with_doubt(header: AdrHeader, original: Original, words: Vocabulary, problems: list[Problem]) -> AdrHeader:
-    """What was left out can take a document out of force, and never put one in."""
+    """Makes the status unknown if text that was left out speaks against it. Such text never accepts a document."""
     unpublished = bare(original.unpublished)
     if original.lacks_part_of_header or "status" in map(words.label, unpublished.split()):
         header = header._replace(may_state_status=True)

@@ -33,6 +33,7 @@ class CrossReferences:
         return self._documents[path].markdown(lambda reference: self._written(path, reference))
 
     def _written(self, origin: Path, reference: Reference) -> str:
+        """The Markdown for one reference: a link, an image, or only its words."""
         if reference.kind is Kind.LABEL:
             return self._to_label(origin, reference)
         name, _, fragment = reference.target.partition("#")
@@ -55,6 +56,7 @@ class CrossReferences:
         return ("!" if is_image else "") + link(words, name)
 
     def _to_label(self, origin: Path, reference: Reference) -> str:
+        """The Markdown for a reference to a label. Only Sphinx's labels reach into other files."""
         key = label_key(reference.target)
         holders = self._by_label.get(key, []) if origin.suffix.lower() == ".rst" else []
         holders = [origin] if key in self._documents[origin].places else holders
@@ -89,7 +91,10 @@ class CrossReferences:
 
 
 def _with_twins(paths: Iterable[Path]) -> Iterator[Path]:
-    """A document that has been rewritten in Markdown is read from there."""
+    """Puts each path's Markdown namesake before it.
+
+    A document that has been rewritten in Markdown is read from there.
+    """
     for path in paths:
         yield from (path.with_suffix(".md"), path) if path.suffix in CONVERTED_SUFFIXES else (path,)
 

@@ -44,7 +44,7 @@ def _first(marks: Iterator[DraftMark]) -> DraftMark | None:
 
 
 def _stamps(layout: Layout, title: str) -> Iterator[DraftMark]:
-    """Marks in its names, its opening or its version."""
+    """Finds the marks of a draft in a document's names, its opening and its version."""
     yield from (DraftMark(name, 1) for name in _names(layout, title) if is_named_a_draft(name))
     for passage in _notices(layout):
         if is_draft_mark(passage.text) or calls_itself_a_draft(passage.text):
@@ -55,7 +55,7 @@ def _stamps(layout: Layout, title: str) -> Iterator[DraftMark]:
 
 
 def _hints(layout: Layout) -> Iterator[DraftMark]:
-    """Its folder, a switch, an awaited approval, a heading or sentence further down, or its table of versions."""
+    """Finds weaker signs: its folder, a switch, an awaited approval, later words, or its table of versions."""
     folders = PurePosixPath(layout.path).parts[:-1]
     yield from (DraftMark(f"{folder}/", 1) for folder in folders if bare(folder) in _FOLDERS)
     for key, value, mark in _labelled(layout):
@@ -73,6 +73,7 @@ def _hints(layout: Layout) -> Iterator[DraftMark]:
 
 
 def _marks_of_policies(layout: Layout, title: str, stated: list[Stated]) -> Iterator[DraftMark]:
+    """Finds the looser marks: a name or a short line with such a word, a version, or a missing approver."""
     yield from (DraftMark(name, 1) for name in _names(layout, title) if may_name_a_draft(name))
     for passage in _notices(layout):
         text = plain_words(passage.text)

@@ -57,7 +57,10 @@ def title_of(layout: Layout) -> Title:
 
 
 def _bears_its_number(headings: list[str], path: str) -> bool:
-    """Whether the heading is one such as "PEP-7: Queues", which no template left behind."""
+    """Whether the first heading has the file's own serial, as "PEP-7: Queues" has in pep-7.md.
+
+    Such a heading is the real title, and was not left behind by a template.
+    """
     return bool(headings and serial_of(headings[0])) and serial_of(headings[0]) == serial_of(path.rpartition("/")[2])
 
 
@@ -101,13 +104,14 @@ def names_of(layout: Layout, label: Label) -> tuple[str, ...]:
 
 
 def _items(statement: Statement) -> list[str]:
-    """A tag in a front matter's list is whole, even one such as "Build, release and deploy"."""
+    """Splits a value into names. A tag in a front matter's list stays whole, even "Build, release and deploy"."""
     if statement.is_list and statement.label == "tags":
         return [plain(line.text) for line in statement.lines]
     return re.split(r"[,;]|\s(?=#\w)", plain(statement.text))
 
 
 def _lists(layout: Layout, label: Label) -> list[Statement]:
+    """The statements with that label that are short enough to be lists of names."""
     return [one for one in layout.stated(label) if sum(len(line.text) for line in one.lines) <= 1000]
 
 
@@ -130,6 +134,7 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
 
 
 def _with_addresses(text: str) -> str:
+    """Some Markdown as plain words, followed by the addresses of its links in brackets."""
     addresses = re.findall(r"\]\(<?([^\s()<>@]+)", text)
     words = plain(text)
     return " ".join([words, *(f"({one})" for one in addresses if one not in words)])
@@ -157,7 +162,10 @@ def taken_lines(
 
 
 def _status_spans(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterator[range]:
-    """Whatever says more than the header will, such as a history or "Amended by", stays in the body."""
+    """Yields the lines of the status statements that the header repeats in full.
+
+    Whatever says more than the header will, such as a history or "Amended by", stays in the body.
+    """
     first = next(iter(verdicts.values()), Verdict(None))
     for statement, verdict in verdicts.items():
         if verdict.status is not first.status:

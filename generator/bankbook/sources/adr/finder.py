@@ -59,7 +59,10 @@ class AdrFinder:
         return bool(_PUBLIC_SERIES.fullmatch(serial)) and f"{entry.record.source}\0{serial}" not in self._by_serial
 
     def _for_stale_link(self, entry: SourceRecord, claim: Claim) -> SourceRecord | None:
-        """The file may have moved, been renumbered or been renamed, and another may have its number now."""
+        """Finds the ADR that a broken link meant.
+
+        The file may have moved, been renumbered or been renamed, and another may have its number now.
+        """
         name = re.sub(r"\.[a-z]+$", "", PurePosixPath(unquote(re.split("[?#]", claim.href)[0])).name)
         if _telling_words(name) and (moved := self._locator.by_name(entry, claim.href)):
             return moved
@@ -70,7 +73,7 @@ class AdrFinder:
         return self._fitting(entry, same_number, description) or _only(renumbered)
 
     def _in_own_series(self, entry: SourceRecord, name: str) -> SourceRecord | None:
-        """`POL-18` is the ADR that calls itself so. `RFC-18` is not ADR 18, unless the folder's own are RFCs."""
+        """Finds the ADR with a name such as `POL-18`. `RFC-18` is ADR 18 only if `entry` is itself an RFC."""
         serial = serial_of(name)
         named = [one for one in self._by_serial.get(f"{entry.record.source}\0{serial}", []) if one is not entry]
         own_series = {own.partition(" ")[0] for own in self._serials.get(entry.record.id, ())}
@@ -100,6 +103,7 @@ def _only(entries: list[SourceRecord]) -> SourceRecord | None:
 
 
 def _telling_words(name: str) -> set[str]:
+    """The stems of a name's words, less its numbers and the words that any ADR's name may have."""
     return {stem(word) for word in words(name.lower()) if not word.isdigit()} - _COMMON
 
 

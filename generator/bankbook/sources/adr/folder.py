@@ -45,14 +45,14 @@ def may_read(name: str) -> bool:
 
 
 class Folder:
-    """One folder of documents. What they say of each other is added to `claimed`."""
+    """Reads one folder of documents. What they claim of each other is added to `claimed`."""
 
     def __init__(self, spec: SourceSpec, source: Source, run: Run, claimed: Claimed) -> None:
         self.spec, self.name, self.claimed, self.boundary = spec, source.name, claimed, boundary_of(spec)
         self.workers, self.vocabulary = run.workers, Vocabulary.of(run.project.settings)
         self.present: set[Path] = set()
         self.foreign: set[Path] = set()  # folders that are Sources of another kind
-        self.clear_records: set[Path] = set()  # the Markdown files that are plainly ADRs
+        self.clear_records: set[Path] = set()  # the Markdown files that have a number or state a status
         self.is_all_markdown = True
         # A policy needs no number, status or decision, so one without them doesn't stand out from its neighbours.
         self.holds_decisions = spec.settings.type in (None, RecordType.DECISION)
@@ -187,12 +187,14 @@ class Folder:
         self.reading.records.sort(key=lambda one: one.file.parts)
 
     def _report(self, path: Path, problem: Problem) -> None:
+        """Adds a finding, or only a note if it is mere advice about what may be an attachment."""
         if self.markdown_adrs and problem.rule in _MERE_ADVICE:
             self.reading.notes.append(f"{shown(path)}: {problem.message}")
         else:
             self.reading.findings.append(problem.at(shown(path)))
 
     def _leave_unconverted(self, path: Path, reason: str, words: bytes | None) -> None:
+        """Skips a file that couldn't be converted. If it may be an ADR, notes what its `words` may supersede."""
         self.reading.skip(path, reason)
         is_numbered = naming.split_number(relative_name(path, self.spec.path)).number
         if is_numbered or not self.markdown_adrs or b"status" in (words or b"").lower():
@@ -234,11 +236,13 @@ class Folder:
                 self.reading.findings.append(problem.at(shown(spec.path)))
 
     def _leave_unopened(self, path: Path, reason: str, *, may_be_an_adr: bool) -> None:
+        """Skips a file. If it may be an ADR, notes what it may supersede."""
         self.reading.skip(path, reason)
         if may_be_an_adr and not naming.why_not_a_record(relative_name(path, self.spec.path)):
             self._note_unread(path, None if (data := both_ends_of(path)) is None else possible_claims(data))
 
     def _note_unread(self, path: Path, claims: tuple[Claim, ...] | None) -> None:
+        """Keeps a skipped file's possible claims, so that the ADRs that it may replace are put in doubt."""
         name = relative_name(path, self.spec.path)
         number = naming.split_number(name).number
         stand_in = Record(derive_id(self.name, name), RecordType.DECISION, "", None, self.name, name, number=number)
@@ -247,7 +251,10 @@ class Folder:
 
 
 def _why_not_an_adr(name: str, header: AdrHeader | None, has_clear_records: bool) -> str | None:
-    """Judges a file by its content, where its name left doubt or the folder's other files are plainly ADRs."""
+    """Says why a file's content shows it to be no ADR.
+
+    That is asked only where its name left doubt, or where the folder's other files are plainly ADRs.
+    """
     is_plainly_one = header and header.record.status and header.has_sections and header.has_title
     if not is_plainly_one and (doubt := naming.why_doubtful(name)):
         return doubt

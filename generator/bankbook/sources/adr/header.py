@@ -95,6 +95,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
 
 
 def _has_sections(layout: Layout) -> bool:
+    """Whether a document has the headings of an ADR or a proposal, or is a Y-statement."""
     headings = {bare(section.heading) for section in layout.sections}
     return (
         any(layout.words.label(heading) in ("decision", "context") for heading in headings)

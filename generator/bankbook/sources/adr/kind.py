@@ -56,18 +56,18 @@ class AdrFolder(SourceKind):
 
     @staticmethod
     def may_read(name: str) -> bool:
-        """Documents, and the files that mark a folder as another Source."""
+        """Whether a name is that of a document, or of a file that marks a folder as another Source."""
         from bankbook.sources.adr.folder import may_read
 
         return may_read(name)
 
     def parse_ahead(self, spec: SourceSpec, files: Iterable[tuple[Path, bytes]]) -> None:
-        """Parses those that are Markdown."""
+        """Parses the Markdown files among these, if the folder has been read."""
         if folder := self._folders.get(spec.path):
             folder.parse_ahead(files)
 
     def read_again(self, spec: SourceSpec, path: Path, data: bytes | None) -> Reading | None:
-        """Most changes to a Markdown file leave the others as they were."""
+        """Reads one changed file. That is enough for most changes to a Markdown file."""
         folder = self._folders.get(spec.path)
         return folder.read_again(path, data) if folder else None
 
@@ -81,7 +81,10 @@ class AdrFolder(SourceKind):
         return self._reach.widen(changed), list(self._claimed.unread)
 
     def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
-        """Only a Record that names another, or that some name may fit, takes part in a supersession."""
+        """What linking reads of a Record.
+
+        Only a Record that names another, or that some name may fit, takes part in a supersession.
+        """
         return self._reach.facts_of(entry)
 
     def finish(self) -> None:

@@ -41,12 +41,13 @@ def mail_header(tree: Tree, words: Vocabulary) -> MailHeader | None:
 
 
 def _announces_it(block: Node, tree: Tree, words: Vocabulary) -> bool:
+    """Whether a block is a heading, such as Preamble, that may stand above the header."""
     heading = tree.written(block) if block.kind == "Heading" else ""
     return bare(heading) == "preamble" or words.label(heading) == "metadata"
 
 
 def _fields(block: str) -> list[list[str]]:
-    """Gives nothing unless each line is a field, or goes on with the one above."""
+    """The block's keys with their values. It is empty unless each line is a field, or continues the one above."""
     fields: list[list[str]] = []
     lines = [line for line in block.split("\n") if line.strip() and not _FENCE.fullmatch(line)]
     # The parser leaves out the first line's indent.

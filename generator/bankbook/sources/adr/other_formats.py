@@ -83,7 +83,7 @@ def _original(path: Path, prepared: Prepared) -> Original:
 
 
 def _words_in(path: Path, data: bytes) -> bytes:
-    """What a file that wasn't converted can be searched in."""
+    """The text of a file that wasn't converted, in which to look for what it may supersede."""
     if path.suffix.lower() == WORD_SUFFIX:
         with suppress(ConversionError):
             return text_of(open_word_file(data).parts["document"]).encode()

@@ -1,4 +1,4 @@
-"""Reads what a register needs of a document besides its status: ids, type, owners, approvers and dates."""
+"""Reads a document's ids, type, owners, approvers and dates, which a list of policies needs besides its status."""
 
 import datetime as dt
 import re
@@ -41,7 +41,7 @@ class PolicyDoubt(NamedTuple):
 
 
 class Particulars(NamedTuple):
-    """What a document states about its place in a register."""
+    """What a document states of its ids, type, people and dates."""
 
     aliases: tuple[str, ...]
     type: Stated | None
@@ -86,6 +86,7 @@ def with_particulars(record: Record, stated: Particulars, settings: SourceSettin
 
 
 def _as_typed(record: Record, stated: Particulars, settings: SourceSettings) -> tuple[Record, list[Problem]]:
+    """Applies what counts only where the Source has a `type`: the stated type, the period and a draft's marks."""
     own_type = _TYPE_OF.get(bare(stated.type.text)) if stated.type else None
     unclear = stated.unclear_days
     doubts = [PolicyDoubt("Its first or last day is unclear", unclear[key]) for key in unclear if key in _BOUNDS]
@@ -158,7 +159,7 @@ def _days_in(stated: Stated, key: DateKey, months: Mapping[str, int]) -> dict[Da
 
 
 def _names(stated: Iterable[Stated]) -> tuple[str, ...]:
-    """Names are not cut at commas, since "Ana Silva, Head of Security" is one person."""
+    """Splits stated values into names. A comma alone doesn't split: "Ana Silva, Head of Security" is one person."""
     parts = (part.strip() for one in stated for part in re.split(r";|,? (?=@)|, (?=[a-z-]+:\S)", one.text))
     names = (part.removeprefix("name: ") for part in parts if not _NOT_A_NAME.fullmatch(part))
     return tuple(dict.fromkeys(name for name in names if len(name) <= _LONGEST_NAME and not names_nobody(name)))

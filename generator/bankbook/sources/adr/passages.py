@@ -101,6 +101,7 @@ def opening_of(layout: Layout) -> Iterator[Passage]:
 
 
 def _stated(statement: Statement, layout: Layout) -> Iterator[Passage]:
+    """Yields a statement's value as passages, each with its label in front unless it is the status."""
     is_last_day = statement.label == "effective_to" and re.search(r"\d", statement.text)
     if statement.label in _ABOUT_OTHERS or is_last_day:
         return
@@ -116,6 +117,7 @@ def _stated(statement: Statement, layout: Layout) -> Iterator[Passage]:
 
 
 def _section(section: Section, stated: set[range], layout: Layout, *, is_first: bool) -> Iterator[Passage]:
+    """Yields one section of content as passages, marked as notices where it gives news of the document."""
     words, heading = layout.words, bare(section.heading)
     is_update = _announces_news(section.heading) or words.label(heading) in ("status", "history")
     # Each option may have a status or notes of its own, so a subsection counts only if it opens the file or is a log.

@@ -25,7 +25,7 @@ class Reach:
         self._is_boundless = False  # a file that can't even be opened may supersede any of its neighbours
 
     def widen(self, changed: Iterable[SourceRecord]) -> int:
-        """Takes in the names that these Records and the unreadable files give, and counts all clues so far."""
+        """Adds the clues in the names that these Records and the unreadable files give. Returns how many there are."""
         unread = self._claimed.unread
         self._is_boundless = any(one.claims is None for one in unread)
         names = [name for one in unread for claim in one.claims or () for name in (claim.href, claim.name)]
@@ -52,7 +52,10 @@ class Reach:
 
 @lru_cache(maxsize=20_000)
 def _clues_in_name(name: str) -> frozenset[str]:
-    """Its last steps count, since a link may end in README.md, or in a slash."""
+    """The numbers, words and file names in a name or a link.
+
+    Its last steps count, since a link may end in README.md, or in a slash.
+    """
     steps = re.split(r"[/\\:]", unquote(re.split(r"[?#]", name)[0]).rstrip("/"))[-2:]
     forms = [name, *steps, *(step.rpartition(".")[0] for step in steps if "." in step)]
     return frozenset({*forms, *map(words_in_name, forms), *_numbers_in(*forms)})
@@ -60,6 +63,7 @@ def _clues_in_name(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def _clues_of_record(record_id: str, number: str, serials: tuple[str, ...], steps: tuple[str, ...]) -> frozenset[str]:
+    """The clues by which a name could fit a Record. `steps` are the names of its folder and its file."""
     stem = steps[-1].rpartition(".")[0]
     names = [stem, "", *steps[:-1]] if stem.lower().lstrip("_") in ("readme", "index") else [stem]
     return frozenset({record_id, *map(words_in_name, names), *_numbers_in(number, *serials, *names)})

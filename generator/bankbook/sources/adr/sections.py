@@ -109,7 +109,7 @@ def _as_heading(node: Node, tree: Tree, words: Vocabulary) -> Section | None:
 
 
 def _heading_text(heading: Node, tree: Tree) -> str:
-    """Without its # marks, or the line under it."""
+    """A heading's text, without its # marks or the line under it."""
     above_line, _, last = tree.written(heading).rpartition("\n")
     if above_line:
         return above_line.strip()
@@ -170,6 +170,7 @@ def unwrapped(lines: Iterable[Line], words: Vocabulary) -> list[Line]:
 
 
 def _goes_on(previous: str, line: str, words: Vocabulary) -> bool:
+    """Whether a line continues the sentence of the line before it."""
     if _LABEL.match(line) and words.label(label_of(line)):
         return False
     if _UNFINISHED.search(previous[-20:]) or line.startswith(("and ", "or ")):
@@ -193,7 +194,10 @@ def _cell(written: str) -> str:
 
 
 def _read_html(html: str, span: range, section: Section) -> None:
-    """The parser leaves raw HTML as text. Its cells are wanted as written, since they may hold Markdown."""
+    """Adds a block of raw HTML to a section, as a table or as lines.
+
+    The parser leaves raw HTML as text. Its cells are wanted as written, since they may hold Markdown.
+    """
     if rows := [list(map(_cell, _HTML_CELL.findall(row))) for row in _HTML_ROW.findall(html)]:
         section.tables.append(Table([row for row in rows if row], span))
     elif not re.search(r"<(?:pre|code|script|style)\b", html, re.IGNORECASE):

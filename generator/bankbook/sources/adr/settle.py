@@ -64,6 +64,7 @@ def settle_history(history: History) -> Verdict:
 
 
 def _latest(entries: list[Entry]) -> Entry:
+    """The entry that holds now: the newest if all are dated, and otherwise the last, unless that is in doubt."""
     bare = {entry.status for entry in entries if entry.is_bare}
     if not entries or len(bare) > 2 or bare >= {Status.ACCEPTED, Status.REJECTED}:  # a template's list of choices
         return Entry(None)
@@ -92,6 +93,7 @@ def settle_statements(verdicts: dict[Statement, Verdict], words: Vocabulary) -> 
 
 
 def _own_words(statement: Statement) -> str:
+    """The start of a statement in plain words, to be shown when the status is unknown."""
     first_block = [statement.lines[0], *(line for line in statement.lines[1:6] if len(line.text) < 60)]
     # The filter for withheld Records knows the links in a body, but not those in front matter.
     texts = (without_links(line.text) if line.span is FRONT_MATTER else line.text for line in first_block)

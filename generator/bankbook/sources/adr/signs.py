@@ -165,6 +165,7 @@ def _without_suppositions(sentence: str) -> str:
 
 
 def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
+    """Yields a sign for each word of ending whose clause is about this document."""
     pieces = _CLAUSE_BREAK.split(sentence)
     clauses, breaks = [words_only(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
     is_itself = outside_brackets = is_notice  # whether a clause that names no subject is about this document
@@ -197,6 +198,7 @@ def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following
 
 
 def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bool:
+    """Whether the words before a word of ending name this document as their subject."""
     if not is_notice:
         return bool(_DOCUMENT_AS_SUBJECT.search(lead))
     subject = set(re.sub(rf"\b(?:the |{_VERBS}|now)\b", " ", lead).split())
@@ -234,6 +236,7 @@ def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
 
 
 def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
+    """The retired status that a word gives, or None if it gives none or the words around it narrow it."""
     status = Status.SUPERSEDED if word.lastgroup == "replaced" else words.statuses.get(word[0])
     return status if status in RETIRED and not _NARROWED.search(around) else None
 

@@ -20,6 +20,7 @@ class _Step(NamedTuple):
 
     @property
     def is_reached(self) -> bool:
+        """Whether the stage is ticked or dated."""
         return self.is_dated or self.mark in _TICKS
 
 

@@ -26,13 +26,14 @@ class Hint(NamedTuple):
 
 
 def status_hinted(layout: Layout) -> Hint | None:
-    """Tries each place in turn. A hint is no use beside something else that is called a status."""
+    """The first status in a place without a label. None if something else in the ADR is called a status."""
     places = (_in_own_mapping, _as_an_outcome, _alone_under_the_title, _under_the_decision, _in_a_log)
     hint = next((hint for place in places for hint in place(layout)), None)
     return hint if hint and all(span == hint.span for span in _called_a_status(layout)) else None
 
 
 def _called_a_status(layout: Layout) -> Iterator[range]:
+    """Yields the place of each heading and label that has the word "status"."""
     for section in layout.sections:
         labelled = [(label_of(line.text), line.span) for line in section.lines if ":" in line.text[:40]]
         yield from (span for label, span in ((section.heading, section.span), *labelled) if "status" in label.lower())

@@ -25,7 +25,7 @@ def summary_of(layout: Layout) -> str:
 
 
 def _current_words(markdown: str) -> str:
-    """A summary has no markup, so struck-out words in it would read as if they still held."""
+    """Plain words without those that are struck out, which in a summary would read as if they still held."""
     return plain(markdown, keep_struck=False)
 
 
@@ -36,11 +36,12 @@ def _first_sentences(text: str) -> str:
 
 
 def _says_something(text: str) -> bool:
-    """A lead-in to nothing that can be quoted, such as "Our policy requires that:", does not."""
+    """Whether a text can be a summary. A lead-in such as "Our policy requires that:" can't."""
     return len(text) >= _SHORTEST and not text.endswith((":", "：")) and bool(bare(text[:_LONGEST]))
 
 
 def _candidates(layout: Layout) -> Iterator[str]:
+    """Yields the texts that could be the summary, the best first."""
     yield from (_current_words(statement.text) for statement in layout.statements if statement.label == "summary")
     for wanted in ("decision", "summary", "purpose", "context"):
         yield from _openings_of_sections(layout, wanted)
@@ -67,7 +68,7 @@ def _openings_of_sections(layout: Layout, wanted: str | None) -> Iterator[str]:
 
 
 def _opening_under_heading(section: Section) -> str:
-    """A list follows its heading, which may be "What you must not do"."""
+    """A section's opening. A list gets its heading in front, since that may be "What you must not do"."""
     paragraphs = list(dropwhile(_is_not_prose, section.paragraphs[:60]))
     texts = _as_plain(paragraphs)
     is_list = texts and texts[0].is_item and not texts[0].text.endswith((".", ":"))
@@ -134,5 +135,5 @@ def _is_not_prose(paragraph: Paragraph) -> bool:
 
 
 def _is_field(line: str) -> bool:
-    """Not "Chosen option: a queue", which has a field's shape and is the decision itself."""
+    """Whether a line is one such as "Owner: Ana". "Chosen option: a queue" is not, since it is the decision."""
     return bool(_FIELD.fullmatch(line)) and not bare(line).startswith(("chosen", "decision", "option", "we "))

@@ -37,6 +37,8 @@ class _Pair(NamedTuple):
 
 
 class _Linker:
+    """Holds the Records while they are being linked, and collects the findings."""
+
     def __init__(self, entries: list[SourceRecord], sources: list[Source], claimed: Claimed) -> None:
         self.locator = Locator(entries, sources)
         self.records = {entry.record.id: entry.record for entry in entries}
@@ -47,10 +49,14 @@ class _Linker:
         self.findings: list[Finding] = []
 
     def change(self, record_id: str, **changes: object) -> None:
+        """Replaces some of a Record's fields."""
         self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
 
     def check_fork(self, old_id: str, accepted: list[Record]) -> None:
-        """An ADR may be split into several. But a promoted copy would keep alive what another ADR has replaced."""
+        """Warns if an ADR is superseded both by its promoted copy and by another ADR.
+
+        An ADR may be split into several. But the copy would keep alive what the other ADR has replaced.
+        """
         copy = next((new for new in accepted if new.promoted_from), None)
         rival = next((new for new in accepted if not new.promoted_from), None)
         if copy and rival:
@@ -61,6 +67,7 @@ class _Linker:
             self.findings.append(warning(1, "supersession-fork", message).at(self.shown[copy.id]))
 
     def unsettle(self, record: Record, words: str) -> None:
+        """Makes an accepted Record's status unknown, with these words as the reason."""
         if record.status is Status.ACCEPTED:
             self.change(record.id, status=None, status_text=f"{record.status_text or 'Accepted'}; {words}")
 
@@ -96,6 +103,10 @@ def link_supersessions(
 
 
 def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
+    """Makes unknown each accepted ADR that an unreadable file names.
+
+    If nothing of the file could be read, that is each ADR with a lower number in its folder.
+    """
     own = unread.entry
     if unread.claims is None:
         beside = (one for one in linker.adrs if one.file.parent == own.file.parent)
@@ -111,6 +122,7 @@ def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
 
 
 def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[_Pair]:
+    """Yields each whole supersession that an ADR claims. Partial and unmatched claims are dealt with here."""
     for entry in linker.adrs:
         own = entry.record.id
         found = [(claim, linker.find(entry, claim)) for claim in claims.get(own, ())]
@@ -135,7 +147,10 @@ def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iter
 
 
 def _pairs_with_banks(linker: _Linker, entries: list[SourceRecord]) -> Iterator[_Pair]:
-    """An ADR can't hold a Bank's ids, so the Bank's side is enough. Promotion is such a statement."""
+    """Yields the supersessions between ADRs and a Bank's Records, of which promotion is one.
+
+    An ADR can't hold a Bank's ids, so it is enough that the Bank's Record says so.
+    """
     sources = linker.locator.sources
     by_reference = grouped(linker.adrs, lambda one: [sources[one.record.source].reference(one.record.path).lower()])
     adr_ids = {entry.record.id for entry in linker.adrs}

@@ -36,7 +36,7 @@ def possible_claims(data: bytes) -> tuple[Claim, ...]:
 
 
 def both_ends_of(path: Path) -> bytes | None:
-    """As much of a file as the limit allows, from where an ADR says such things. None if it can't be opened."""
+    """A file's start and end, where ADRs name others, up to the size limit. None if it can't be opened."""
     half = limits.FILE_BYTES // 2
     try:
         if not path.is_file():

@@ -1,4 +1,4 @@
-"""Whether a document that states no status seems to have one all the same, so that no default may stand in for it."""
+"""Looks for a status in places that aren't read. A document that has one there must not get `default_status`."""
 
 import re
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def _statuses_in(section: Section, words: Vocabulary) -> Iterator[object]:
 
 
 def _statuses_in_table(rows: list[list[str]], words: Vocabulary) -> Iterator[bool]:
-    """A status counts beside its label, or below it unless the table is a list of other things."""
+    """Yields true for a status beside its label, or below it unless the table lists other things."""
     for row in rows:
         yield from (_names_status(key, words) and opens_with_status(value, words) for key, value in pairwise(row))
     if len(rows) == 2 or (rows and bare(rows[0][0]) in _OWN_COLUMNS):

@@ -75,6 +75,7 @@ def _has_unreadable_period(layout: Layout) -> bool:
 
 
 def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator[Doubt]:
+    """Yields all that speaks against an acceptance, in the file's marks, its passages and its folder."""
     words, number = layout.words, split_number(layout.path).number
     for mark in marks_of(layout, title):
         status, is_folder = read_status([mark], words).status, f"{mark}/" in layout.path
@@ -101,6 +102,7 @@ def _quoted(passage: Passage) -> str:
 
 
 def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepted_on: dt.date | None) -> Iterator[Sign]:
+    """Yields each sign in a passage that the document has ended, sentence by sentence."""
     if not (passage.is_notice or _MAY_SPEAK_OF_ITSELF.search(re.sub("[*_]", "", fold(passage.text)))):
         return
     if passage.is_aside and _LABELS_CODE.match(passage.text):

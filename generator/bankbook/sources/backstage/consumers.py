@@ -54,6 +54,7 @@ def _definitions(entities: Iterable[Entity], reading: Reading) -> dict[Reference
 
 
 def _claims(component: Entity) -> tuple[object, ...]:
+    """What two definitions of one Component must agree on."""
     return (component.repo or "").casefold(), component.part_of, component.owner
 
 
@@ -86,6 +87,7 @@ def _wholes(component: Entity, defined: Mapping[Reference, Entity]) -> dict[Refe
 
 
 def _remark_on_gaps(components: Iterable[Entity], defined: Mapping[Reference, Entity], reading: Reading) -> None:
+    """Notes the Components without a repo or a team, and the Systems and Domains that nothing defines."""
     undefined: dict[Reference, Entity] = {}
     for component in components:
         if not component.repo:

@@ -113,7 +113,10 @@ def _not_yaml(cause: YamlError, lines_above: int) -> Problem:
 
 
 def _is_template(text: str, broken_line: int) -> bool:
-    """Whether a document is no YAML because it is a template: it breaks at a {% tag, or its name is a placeholder."""
+    """Whether a document is invalid YAML because it is a template.
+
+    It then breaks at a {% tag, or its name is a placeholder.
+    """
     lines = [line.strip() for line in text.split("\n")]
     name = next((line for line in lines if line.startswith("name:")), "")
     return "{{" in name or any(line.startswith("{%") for line in lines[max(broken_line - 2, 0) : broken_line])
@@ -126,6 +129,7 @@ class _Document:
         self._file, self._lines_above, self._found = file, lines_above, found
 
     def read(self, root: yaml.Node) -> None:
+        """Reads the document as an entity or a Location, or notes why it is neither."""
         kind, version = _text(_at(root, "kind")).lower(), _text(_at(root, "apiVersion")).lower()
         # Kubernetes and Dapr have a kind named Component too.
         is_backstage = not version or "backstage" in version

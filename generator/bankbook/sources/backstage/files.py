@@ -78,14 +78,14 @@ def _contents(files: Iterable[Path], reading: Reading) -> Iterator[tuple[Path, b
 
 
 def _with_own_repo(file: Path, entities: list[Entity]) -> list[Entity]:
-    """A Component that names no repo is in the one that its file describes, if there is one."""
+    """Gives each Component that names no repo the one that its file describes, if there is one."""
     components = [one for one in entities if one.reference.kind == COMPONENT]
     repo = None if all(one.repo for one in components) else _repo_described_by(file, components)
     return [replace(one, repo=repo) if repo and one.reference.kind == COMPONENT else one for one in entities]
 
 
 def _repo_described_by(file: Path, components: list[Entity]) -> str | None:
-    """The catalog-info.yaml at a repository's root describes that repository, unless it lists others' software."""
+    """The repo at whose root this catalog-info.yaml lies, unless the file lists other repos' software."""
     remote = git.origin(file.parent) if file.name in USUAL_NAMES and (file.parent / ".git").exists() else None
     if remote and all(one.repo.casefold() == remote.repo.casefold() for one in components if one.repo):
         return remote.repo

@@ -48,6 +48,7 @@ def repo_in(text: str) -> str | None:
 
 
 def _without_view(address: str) -> str:
+    """An address without the part, such as /tree/main/docs, that leads to a folder or a file."""
     steps = address.split("/")
     after_repo = len(("https:", "", "host", "org", "repo"))
     # GitLab's groups nest, and one may be named "src", so its own mark decides where it has one.

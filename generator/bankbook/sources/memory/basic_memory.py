@@ -1,4 +1,4 @@
-"""Basic Memory."""
+"""Reads Basic Memory's folder of Markdown notes."""
 
 import re
 from contextlib import suppress

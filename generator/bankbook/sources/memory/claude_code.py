@@ -22,7 +22,7 @@ def recognises(store: Store) -> bool:
 
 
 def _folders(path: Path) -> list[Path]:
-    """The memory folder itself, a project's folder, or the folder of all projects."""
+    """The memory folders at a path, which may be one itself, a project's folder, or the folder of all projects."""
     for pattern in (INDEX, f"memory/{INDEX}", f"*-*/memory/{INDEX}") if path.is_dir() else ():
         if found := sorted(index.parent for index in path.glob(pattern)):
             return found

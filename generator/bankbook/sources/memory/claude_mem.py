@@ -71,7 +71,7 @@ def _observation(row: dict[str, Any]) -> Draft:
 
 
 def _list_or_text(value: Any, name: str, separator: str) -> list[str]:
-    """These should hold a JSON list, but some rows have plain text there."""
+    """Reads a JSON list, or else plain text cut at `separator`, since some rows have that in its place."""
     if not isinstance(value, str) or re.match(r'\s*(?:\[\s*["\]]|\[[^\]]*$|null\s*$)', value):
         return texts_of(value, name)
     items = (item.strip().removeprefix("- ") for item in text_of(value, name).split(separator))

@@ -1,4 +1,4 @@
-"""What a store's reader gives: allow-listed fields, not yet scrubbed."""
+"""What a store's reader gives, before scrubbing, and the checks with which it takes each field of a row."""
 
 import datetime as dt
 import json

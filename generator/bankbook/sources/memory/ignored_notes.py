@@ -16,7 +16,10 @@ _BY_DEFAULT = (".*", "venv", "env", "build", "dist", "*.egg-info")
 
 
 def ignore_test(project: Path) -> Callable[[str], bool]:
-    """Whether a file, named by its path in the project, is ignored. Raises UnreadableError rather than ignore less."""
+    """Makes a function that says whether a file, named by its path in the project, is ignored.
+
+    It raises UnreadableError if a list of patterns can't be read, since private notes would then be taken.
+    """
     patterns = [*(_patterns(_settings_folder() / _OWN_FILE) or _BY_DEFAULT)]
     patterns += [*_patterns(project / _OWN_FILE), *_patterns(project / ".gitignore")]
     try:

@@ -1,4 +1,4 @@
-"""LTM-CLINE."""
+"""Reads LTM-CLINE's database."""
 
 import re
 from contextlib import suppress
@@ -59,7 +59,7 @@ def read(store: Store, harvest: Harvest) -> None:
 
 
 def _state(time: Any, state: dict[str, Any]) -> PersonaState:
-    """The numbers alone: the biography and preferences beside them hold conversation."""
+    """A persona's numbers at one time. The biography and preferences beside them hold conversation, and are left."""
 
     def numbers(name: str) -> dict[str, float]:
         pairs = sorted(object_of(from_json(state.get(name) or {}, name)).items())

@@ -1,4 +1,4 @@
-"""lucid-memory."""
+"""Reads lucid-memory's database."""
 
 from collections import Counter, defaultdict
 from typing import Any
@@ -55,7 +55,7 @@ def read(store: Store, harvest: Harvest) -> None:
                     kind=kind,
                     project=project,
                     time=time_of(row["created_at"]),
-                    importance=importance(used, number_of(row["emotional_weight"], "emotional_weight", 0.5)),
+                    importance=_importance(used, number_of(row["emotional_weight"], "emotional_weight", 0.5)),
                     tags=texts_of(row["tags"], "tags"),
                     links=links[row["id"]],
                 )
@@ -64,7 +64,7 @@ def read(store: Store, harvest: Harvest) -> None:
     _read_known_files(database, projects, harvest)
 
 
-def importance(accesses: float, emotional_weight: float) -> float:
+def _importance(accesses: float, emotional_weight: float) -> float:
     """A memory's importance from 0 to 1. Unlike Lucid's own score it ignores the clock, so that two imports agree."""
     use = 1 - 1 / (1 + 0.3 * max(accesses - 1, 0))
     return emotional_weight + (1 - emotional_weight) * use
@@ -81,7 +81,7 @@ def _why_private(row: dict[str, Any], kind: str) -> str | None:
 
 
 def _projects(database: Database, harvest: Harvest) -> dict[Any, tuple[str, str]]:
-    """Each project's name and path. A shadow row's path is another project's id."""
+    """Each project's name and path, by its id. A row whose path is another project's id stands for that project."""
     rows = list(database.rows("projects", "id path name"))
     projects = {}
     for row in rows:

@@ -52,7 +52,10 @@ def read(store: Store, harvest: Harvest) -> None:
 
 
 def _sections(body: str) -> Iterator[tuple[str, str]]:
-    """A heading in a code fence or a comment is the template's specimen, and the parser passes over it."""
+    """Yields each heading of a log with the text below it.
+
+    A heading in a code fence or a comment is the template's example, and the parser passes over it.
+    """
     try:
         tree, lines = parse(body), body.split("\n")
     except TooComplexError as reason:

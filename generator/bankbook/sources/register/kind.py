@@ -28,11 +28,11 @@ class Register(SourceKind):
 
     @staticmethod
     def recognises(path: Path) -> bool:
-        """By its suffix, so that reading it can say which headings it lacks."""
+        """Whether a file has a register's suffix. Reading it then says which headings it lacks."""
         return path.suffix.lower() in REGISTER_SUFFIXES and not path.is_dir()
 
     def may_be_empty(self, spec: SourceSpec) -> bool:
-        """A register with headings and no rows is a new one. Its Records are anyway only made by `finish`."""
+        """Always, since a new register has no rows, and its Records are only made later by `finish`."""
         return True
 
     def read(self, spec: SourceSpec) -> Reading:
@@ -58,7 +58,10 @@ class Register(SourceKind):
         self._open.pop(spec.path, None)
 
     def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
-        """A row names a rule, Facets and owners. Which other Record has a Facet or an owner doesn't matter."""
+        """What a row may name of a Record: the rule itself, its Facets and its owners.
+
+        Which Record has a Facet or an owner doesn't matter, so those facts are shared.
+        """
         one = entry.record
         facts: set[Hashable] = {*one.applies_to, *(("owner", owner) for owner in one.owners)}
         if one.type is RecordType.POLICY_RULE:
@@ -69,7 +72,7 @@ class Register(SourceKind):
 
 
 def _name_of(spec: SourceSpec) -> str:
-    """Without the suffix, since ids come from the name and must outlast a change of format."""
+    """The Source's name. It has no suffix, since ids come from it and must outlast a change of format."""
     stem, given = printable_name(spec.path.stem), spec.settings.name
     if spec.checkout is None or spec.settings.git:
         return given or "/".join(filter(None, (spec.checkout, stem)))

@@ -57,5 +57,6 @@ def _is_row(typed: list[str], rest: list[str], width: int, columns: Columns) -> 
 
 
 def _under(column: Column | None, pieces: list[str]) -> str:
+    """The piece that stands in a column, as a date or else as its `phrase_key`."""
     piece = pieces[column.place].strip() if column and column.place < len(pieces) else ""
     return piece if holds_a_date(piece) else phrase_key(piece)

@@ -73,7 +73,10 @@ def add_records(registers: list[OpenRegister], reading: Reading, settings: Setti
 
 
 def _unusable_settings(spec: SourceSpec, opened: Opened, columns: Columns) -> Iterator[str]:
-    """A setting that has no effect would leave its author believing that it does."""
+    """Yields a message for each setting that can't apply to this register.
+
+    A setting that has no effect would leave its author believing that it does.
+    """
     settings = spec.settings
     if settings.type:
         yield "each row of a register is an Exception; remove `type` from the Source's settings"

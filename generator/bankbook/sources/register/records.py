@@ -237,7 +237,10 @@ class RecordMaker:
 
 
 def _status_words(table: Table, settings: Settings) -> dict[str, Status]:
-    """Yes and No are statuses only under a heading such as "Approved?"."""
+    """The status that each phrase means in this register.
+
+    Yes and No are statuses only under a heading such as "Approved?".
+    """
     words, column = status_words(settings.status_words), table.columns.known.get("status")
     if column and asks_if_approved(column.heading):
         return dict.fromkeys(YES_WORDS, Status.ACCEPTED) | dict.fromkeys(NO_WORDS, Status.REJECTED) | words
@@ -253,7 +256,7 @@ def _date_reader(spec: SourceSpec, table: Table, settings: Settings) -> DateRead
 
 
 def _tidy_reference(written: str) -> str:
-    """A spreadsheet may save the number 7 as 7.0."""
+    """A reference without a decimal ending. A spreadsheet may save the number 7 as 7.0."""
     number = _WHOLE_NUMBER.fullmatch(written)
     return number[1] if number else written
 

@@ -107,7 +107,10 @@ def in_cell(number: int, column: Column, message: str) -> str:
 
 
 def _tables_above(sheet: Sheet, settings: SourceSettings) -> Iterator[Problem]:
-    """The row with the most headings is taken for the register's, and it may be that of a second table."""
+    """Reports each table above the register's headings, whose rows are not read.
+
+    The row with the most headings is taken for the register's, and it may be that of a second table.
+    """
     above = [(place, cells) for place, cells in enumerate(sheet.grid.rows[: sheet.heading_row]) if any(cells)]
     for place, cells in above[:-1]:  # the last has no rows of its own
         if Sheet(sheet.grid, place, meanings_in(cells, settings)).is_register:
@@ -126,7 +129,7 @@ def _filled_rows(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
 
 
 def _is_exception(cells: list[str], columns: Columns) -> bool:
-    """False for a note, a section's title, a row of totals and the headings given again."""
+    """Whether a row is an Exception, and not a note, a section's title, totals or the headings again."""
     deciding = [columns.known[meaning] for meaning in DECIDING if meaning in columns.known]
     stated = [column for column in deciding if cells[column.place]]
     if all(" ".join(cells[column.place].split()) == column.heading for column in stated):
@@ -157,6 +160,7 @@ def _row(number: int, cells: list[str], table: Table) -> Row:
 
 
 def _prose(written: str, number: int, column: Column, table: Table) -> str:
+    """The scrubbed text of a cell that decides nothing. A failed formula gives a warning and no text."""
     if _FAILED_FORMULA.fullmatch(written):
         table.problems.append(warning(number, "register", in_cell(number, column, _failed(written))))
         return ""
@@ -168,6 +172,7 @@ def _failed(written: str) -> str:
 
 
 def _scrubbed(written: str, number: int, column: Column, table: Table) -> str:
+    """A cell's scrubbed text. What was taken out, and any finding, is added to the table."""
     if not written:
         return ""
     lead = f"{column.heading}: "  # which may say that the value is a password
@@ -182,5 +187,5 @@ def _scrubbed(written: str, number: int, column: Column, table: Table) -> str:
 
 @lru_cache(maxsize=2_000)
 def _scrub_once(text: str) -> Scrubbed:
-    """Most of a column's values come again and again."""
+    """Scrubs a text and caches the result, since most of a column's values are repeated."""
     return scrub(text, is_record=True)

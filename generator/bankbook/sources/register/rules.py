@@ -63,7 +63,10 @@ class Rules:
 
 
 def _how_to_settle(rules: list[SourceRecord]) -> str:
-    """A promoted copy counts as one with its original only while its `promoted_from` leads there."""
+    """The advice for a name that fits several rules.
+
+    A promoted copy counts as one with its original only while its `promoted_from` leads there.
+    """
     fix = "write the id of the one it means"
     ids = {one.record.id for one in rules}
     for copy in (one.record for one in rules):

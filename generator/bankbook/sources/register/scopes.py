@@ -104,6 +104,7 @@ class Scopes:
         return self._target_without_prefix(name, quoted)
 
     def _repo(self, written: str) -> Target:
+        """The Target for one repo, with a Facet that no other repo has."""
         listed = self._repos.get(written.casefold())
         repo = listed or self._unlisted.setdefault(written.casefold(), written)
         facet = f"repo:{repo}"

@@ -67,7 +67,7 @@ class SideColumns:
         return not (is_outright and heading_words.names_a_team(column.heading))
 
     def _may_be_status(self, column: Column) -> bool:
-        """By its heading, if some row has a verdict there. "Approval date" has none."""
+        """Whether a column's heading suggests a status, and some row has one there. "Approval date" has none."""
         if heading_words.asks_if_cancelled(column.heading):
             return True
         verdicts = {*self._statuses, *YES_WORDS, *NO_WORDS}
@@ -75,6 +75,7 @@ class SideColumns:
         return heading_words.suggests_status(column.heading) and not verdicts.isdisjoint(said)
 
     def _denies(self, column: Column, cell: str) -> bool:
+        """Whether a cell in such a column says that its row is not approved."""
         said = phrase_key(cell)
         status, is_approval = self._statuses.get(said), heading_words.asks_if_approved(column.heading)
         if "status" in self._table.columns.known:  # which only an outright refusal contradicts
