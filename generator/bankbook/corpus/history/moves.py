@@ -45,6 +45,7 @@ def follow(line: MainLine, place: str, changes: Mapping[int, list[FileChange]], 
 
 
 def _shows(path: str, place: str, is_sign: Sign) -> bool:
+    """Whether a file shows that the Source is at a place."""
     inner = within(path, place)
     return inner is not None and (not inner or is_sign(inner))
 
@@ -77,8 +78,7 @@ def _came_from(line: MainLine, number: int, place: str, is_sign: Sign) -> str | 
     for origin, _ in origins.most_common(3):
         before, after = (files_in(line, at, origin) for at in (number - 1, number))
         left = (path for path in after if not place or within(path, place) is None)
-        if any(_shows(path, origin, is_sign) for path in before) and not any(
-            _shows(one, origin, is_sign) for one in left
-        ):
+        was_there = any(_shows(path, origin, is_sign) for path in before)
+        if was_there and not any(_shows(path, origin, is_sign) for path in left):
             return origin
     return None

@@ -25,7 +25,11 @@ class Repository:
         """Has `changes` cover these paths too. All are read together, so that a move between two is seen as one."""
         if not self.pathspecs.keys() >= set(pathspecs):
             self.pathspecs |= dict.fromkeys(pathspecs)
-            self.changes = changes_in(self.line, range(len(self.line.commits)), list(self.pathspecs))
+            self.changes = self.changes_to(list(self.pathspecs))
+
+    def changes_to(self, pathspecs: Sequence[str]) -> dict[int, list[FileChange]]:
+        """Asks git what each commit of the main line did to these paths."""
+        return changes_in(self.line, range(len(self.line.commits)), pathspecs)
 
     def name_of(self, path: Path) -> str:
         """A path as git writes it."""
@@ -58,7 +62,7 @@ class Trail:
         )
 
     def is_there_after(self, number: int) -> bool:
-        """Whether it had arrived by a commit, and had not been deleted for good."""
+        """Whether the Source had arrived by a commit, and had not been deleted for good."""
         has_arrived = not self.repository or any(one.since <= number for one in self.places)
         return has_arrived and (self.deleted_in is None or number < self.deleted_in)
 
@@ -79,7 +83,7 @@ def repositories_of(trails: Iterable[Trail]) -> list[Repository]:
 
 
 def _sign_of(place: Path) -> Sign:
-    """A Bank is where its settings file is. Any other folder is where its documents are, but for a README."""
+    """Makes the test for a file that shows where a Source is: a Bank's settings, or any document but a README."""
     if (place / BANK_FILE).is_file():
         return lambda path: path == BANK_FILE
 

@@ -10,10 +10,10 @@ from bankbook.model.finding import Problem, warning
 from bankbook.sources.adr.cjk_words import BLANKS, has_cjk
 from bankbook.sources.adr.clauses import STRUCK
 from bankbook.sources.adr.finder import serial_of
+from bankbook.sources.adr.layout import Layout, Statement
 from bankbook.sources.adr.naming import choose_title
 from bankbook.sources.adr.sections import FRONT_MATTER
 from bankbook.sources.adr.settle import Verdict, read_status
-from bankbook.sources.adr.statements import Layout, Statement
 from bankbook.sources.adr.vocabulary import LAST_CHANGED, MINOR_DATES, Label, phrases
 from bankbook.sources.path_keys import AFFECTS, PATHS
 from bankbook.text.dates import DateError, find_dates
@@ -30,7 +30,7 @@ class Title(NamedTuple):
     text: str
     number: str
     is_written: bool  # and not made from the file's name
-    taken: list[int]  # the body's lines that say nothing more
+    taken: list[range]  # the body's lines that say nothing more
 
 
 class StatedDate(NamedTuple):
@@ -38,7 +38,7 @@ class StatedDate(NamedTuple):
 
     day: dt.date | None = None
     problem: Problem | None = None
-    taken: Iterable[int] = ()  # the body's lines that say nothing more
+    taken: Iterable[range] = ()  # the body's lines that say nothing more
 
 
 def title_of(layout: Layout) -> Title:
@@ -49,15 +49,18 @@ def title_of(layout: Layout) -> Title:
     if stated and stated[0].in_table and _bears_its_number(headings, layout.path):
         written = [*headings, *written]
     title, number = choose_title(sorted(written, key=lambda one: bool(_SLUG.fullmatch(one))), layout.path)
-    taken = stated[0].body_lines if stated else []
+    taken = stated[0].body_spans if stated else []
     in_heading, _ = choose_title(headings, layout.path)
     if not stated or in_heading == title:
-        taken += (line for section in layout.titles for line in section.span)
+        taken += (section.span for section in layout.titles)
     return Title(title, number, any(title in one for one in (*headings, *(plain(one.text) for one in stated))), taken)
 
 
 def _bears_its_number(headings: list[str], path: str) -> bool:
-    """Whether the heading is one such as "PEP-7: Queues", which no template left behind."""
+    """Whether the first heading has the file's own serial, as "PEP-7: Queues" has in pep-7.md.
+
+    Such a heading is the real title, and was not left behind by a template.
+    """
     return bool(headings and serial_of(headings[0])) and serial_of(headings[0]) == serial_of(path.rpartition("/")[2])
 
 
@@ -77,7 +80,7 @@ def date_of(layout: Layout, label: Label) -> StatedDate:
     text = plain(STRUCK.sub(" ", statement.lines[0].text))
     try:
         if days := find_dates(text.strip("{}[] "), layout.words.months):
-            return StatedDate(days[0], taken=statement.body_lines if len(statement.lines) == len(days) == 1 else ())
+            return StatedDate(days[0], taken=statement.body_spans if len(statement.lines) == len(days) == 1 else ())
         reason = "is not a whole date; write it as YYYY-MM-DD"
     except DateError as unclear:
         reason = str(unclear)
@@ -101,13 +104,14 @@ def names_of(layout: Layout, label: Label) -> tuple[str, ...]:
 
 
 def _items(statement: Statement) -> list[str]:
-    """A tag in a front matter's list is whole, even one such as "Build, release and deploy"."""
+    """Splits a value into names. A tag in a front matter's list stays whole, even "Build, release and deploy"."""
     if statement.is_list and statement.label == "tags":
         return [plain(line.text) for line in statement.lines]
     return re.split(r"[,;]|\s(?=#\w)", plain(statement.text))
 
 
 def _lists(layout: Layout, label: Label) -> list[Statement]:
+    """The statements with that label that are short enough to be lists of names."""
     return [one for one in layout.stated(label) if sum(len(line.text) for line in one.lines) <= 1000]
 
 
@@ -130,6 +134,7 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
 
 
 def _with_addresses(text: str) -> str:
+    """Some Markdown as plain words, followed by the addresses of its links in brackets."""
     addresses = re.findall(r"\]\(<?([^\s()<>@]+)", text)
     words = plain(text)
     return " ".join([words, *(f"({one})" for one in addresses if one not in words)])
@@ -139,13 +144,14 @@ def taken_lines(
     layout: Layout, title: Title, dates: Iterable[StatedDate], verdicts: dict[Statement, Verdict]
 ) -> frozenset[int]:
     """Lists the body's lines, from 0, that say nothing that the header doesn't."""
-    taken = {*title.taken, *(line for date in dates for line in date.taken), *_status_lines(layout, verdicts)}
-    lists = _lists(layout, "tags") + _lists(layout, "deciders")
+    spans = {*title.taken, *(span for date in dates for span in date.taken), *_status_spans(layout, verdicts)}
+    lists = {*_lists(layout, "tags"), *_lists(layout, "deciders")}
     for statement in layout.statements:
         may_be_blank = statement.label in ("supersedes", "superseded_by", "tags", "deciders", "date")
         is_blank = may_be_blank and all(_NOTHING.fullmatch(line.text) for line in statement.lines)
         if is_blank or statement.in_table or statement in lists:
-            taken.update(statement.body_lines)
+            spans.update(statement.body_spans)
+    taken = {line for span in spans for line in span}
     for section in layout.sections:
         starts = [*(line.span.start for line in section.lines), *(table.span.start for table in section.tables)]
         is_emptied = taken and taken.issuperset(starts)
@@ -155,8 +161,11 @@ def taken_lines(
     return frozenset(taken).difference(*(line.span for line in layout.preamble))
 
 
-def _status_lines(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterator[int]:
-    """Whatever says more than the header will, such as a history or "Amended by", stays in the body."""
+def _status_spans(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterator[range]:
+    """Yields the lines of the status statements that the header repeats in full.
+
+    Whatever says more than the header will, such as a history or "Amended by", stays in the body.
+    """
     first = next(iter(verdicts.values()), Verdict(None))
     for statement, verdict in verdicts.items():
         if verdict.status is not first.status:
@@ -164,8 +173,8 @@ def _status_lines(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterato
         opening, *rest = statement.lines
         is_quoted_whole = not verdict.status and not rest and len(opening.text) < 100 and "](" not in opening.text
         if verdict.is_plain or is_quoted_whole:
-            yield from statement.body_lines
+            yield from statement.body_spans
         elif not statement.key and opening.span != statement.span:
             alone = read_status([opening.text], layout.words)
             if alone.is_plain and alone.status is verdict.status:
-                yield from opening.span
+                yield opening.span

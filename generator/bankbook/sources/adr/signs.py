@@ -10,8 +10,16 @@ from functools import lru_cache
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.cjk_words import BLANKS
-from bankbook.sources.adr.status import NO_LONGER
-from bankbook.sources.adr.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDES, Vocabulary, any_of, words_only
+from bankbook.sources.adr.status_rules import NO_LONGER
+from bankbook.sources.adr.vocabulary import (
+    PARTLY,
+    PROPOSALS,
+    SUPERSEDED_BY,
+    SUPERSEDING,
+    Vocabulary,
+    any_of,
+    words_only,
+)
 
 Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
 
@@ -93,7 +101,7 @@ _KEEPS_THE_SUBJECT = re.compile(
     r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by|which) |\w+ed(?: date)?$"
 )
 _NAMES_ANOTHER = re.compile(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
-_REPLACES = re.compile(any_of(f"{SUPERSEDES}, superseding, replacing, amends, extends"))
+_REPLACES = re.compile(any_of(f"{SUPERSEDING}, amends, extends"))
 _CLAUSE_BREAK = re.compile(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
 
 # Sentences in which the document is not the subject.
@@ -157,6 +165,7 @@ def _without_suppositions(sentence: str) -> str:
 
 
 def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
+    """Yields a sign for each word of ending whose clause is about this document."""
     pieces = _CLAUSE_BREAK.split(sentence)
     clauses, breaks = [words_only(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
     is_itself = outside_brackets = is_notice  # whether a clause that names no subject is about this document
@@ -189,6 +198,7 @@ def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following
 
 
 def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bool:
+    """Whether the words before a word of ending name this document as their subject."""
     if not is_notice:
         return bool(_DOCUMENT_AS_SUBJECT.search(lead))
     subject = set(re.sub(rf"\b(?:the |{_VERBS}|now)\b", " ", lead).split())
@@ -226,6 +236,7 @@ def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
 
 
 def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
+    """The retired status that a word gives, or None if it gives none or the words around it narrow it."""
     status = Status.SUPERSEDED if word.lastgroup == "replaced" else words.statuses.get(word[0])
     return status if status in RETIRED and not _NARROWED.search(around) else None
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from bankbook.model import limits
 from bankbook.sources.adr.claims import Claim, pointers_in
-from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, SUPERSEDES, any_of
+from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, SUPERSEDING, any_of
 from bankbook.text.printable import printable
 
 _REPLACES = re.compile(
-    rf"(?!{any_of(SUPERSEDED_BY)}){any_of(f'{SUPERSEDES}, superseding, replacing')}"
+    rf"(?!{any_of(SUPERSEDED_BY)}){any_of(SUPERSEDING)}"
     r"|(?P<passive>(?:superseded|replaced) by this)",
     re.IGNORECASE,
 )
@@ -36,7 +36,7 @@ def possible_claims(data: bytes) -> tuple[Claim, ...]:
 
 
 def both_ends_of(path: Path) -> bytes | None:
-    """As much of a file as the limit allows, from where an ADR says such things. None if it can't be opened."""
+    """A file's start and end, where ADRs name others, up to the size limit. None if it can't be opened."""
     half = limits.FILE_BYTES // 2
     try:
         if not path.is_file():
