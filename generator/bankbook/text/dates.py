@@ -57,6 +57,7 @@ _TIME = re.compile(
 )
 _LONGEST_STATEMENT = 400
 _DASHES = re.compile("[\u2010-\u2015]")
+NOT_A_WHOLE_DATE = "is not a whole date; write it as YYYY-MM-DD"
 
 
 class DateError(ValueError):
@@ -82,7 +83,7 @@ def parse_date(text: str, months: Mapping[str, int] = MONTHS, *, dots_are_day_fi
     for found in _candidates(folded, months):
         if _WEEKDAY.fullmatch(folded[: found.start()]) and _TIME.fullmatch(folded[found.end() :]):
             return _to_date(found, months, dots_are_day_first)
-    raise DateError("is not a whole date; write it as YYYY-MM-DD")
+    raise DateError(NOT_A_WHOLE_DATE)
 
 
 def is_date(text: str, months: Mapping[str, int] = MONTHS) -> bool:

@@ -60,7 +60,8 @@ def query(
             print_json(headers)
         else:
             print_rows(("Id", "Type", "Standing", "Title", "Scope"), map(_row_of, headers))
-            more = f" {len(found.held_back):,} more are not in force; --all shows them." if found.held_back else ""
+            others = counted(len(found.held_back), "more is", "more are")
+            more = f" {others} not in force; --all shows them." if found.held_back else ""
             found.notes.append(f"{len(headers):,} of {counted(len(found.items), 'match', 'matches')}.{more}")
         if any(isinstance(item, Memory) for item in found.items):
             found.notes.append(NOT_BINDING)

@@ -16,7 +16,7 @@ from bankbook.sources.adr.sections import FRONT_MATTER
 from bankbook.sources.adr.settle import Verdict, read_status
 from bankbook.sources.adr.vocabulary import LAST_CHANGED, MINOR_DATES, Label, phrases
 from bankbook.sources.path_keys import AFFECTS, PATHS
-from bankbook.text.dates import DateError, find_dates
+from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
 from bankbook.text.words import bare, shorten
 
 _NOTHING = re.compile(rf"(?i)[\W_]*+(?:n/?a|none|tbd|{'|'.join(BLANKS)})?[\W_]*")
@@ -81,7 +81,7 @@ def date_of(layout: Layout, label: Label) -> StatedDate:
     try:
         if days := find_dates(text.strip("{}[] "), layout.words.months):
             return StatedDate(days[0], taken=statement.body_spans if len(statement.lines) == len(days) == 1 else ())
-        reason = "is not a whole date; write it as YYYY-MM-DD"
+        reason = NOT_A_WHOLE_DATE
     except DateError as unclear:
         reason = str(unclear)
     problem = warning(statement.file_line, "adr-date", f"“{shorten(text, 60)}” {reason}")

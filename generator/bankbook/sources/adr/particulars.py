@@ -16,7 +16,7 @@ from bankbook.sources.adr.drafts import DraftMark, policy_draft_mark
 from bankbook.sources.adr.labelled_values import DateKey, Stated, key_of, stated_values
 from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.vocabulary import phrases
-from bankbook.text.dates import DateError, find_dates
+from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
 from bankbook.text.placeholders import names_nobody
 from bankbook.text.words import bare, shorten
 
@@ -154,7 +154,7 @@ def _days_in(stated: Stated, key: DateKey, months: Mapping[str, int]) -> dict[Da
     if found and stated.key == "period":
         return {"effective_to" if re.match(r"(?i)until|to\b", stated.text) else "effective_from": found[0]}
     if not found and key in _BOUNDS and _UNSETTLED.search(stated.text):
-        raise DateError("is not a whole date; write it as YYYY-MM-DD")
+        raise DateError(NOT_A_WHOLE_DATE)
     return {key: found[0]} if found else {}
 
 
