@@ -14,6 +14,7 @@ from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section
 LETTERED = re.compile(r"(?:\(?(?:[a-zA-Z]|[ivx]{1,5}|\d{1,2})\)|[a-z]\.|\d{1,2}(?:\.\d{1,2})+\.?) ")
 STRUCK_OUT = re.compile(r"\[struck out: [^\]]*\]?")  # as prose has it
 _LISTS = ("ul", "ol")
+_APART_FROM_AN_ITEM = (*_LISTS, "pre", "table")  # they are passages of their own
 _LONGEST_HEADING, _LONGEST_CODE = 300, 200
 
 
@@ -101,12 +102,19 @@ def _rows(table: HtmlElement) -> Iterator[Passage]:
 def _own_words(element: HtmlElement) -> str:
     if not len(element):
         return " ".join((element.text or "").split())
-    own = copy.deepcopy(element)
-    for permalink in own.find_class("headerlink"):
-        permalink.drop_tree()
-    if element.tag == "li":  # its inner items are passages of their own
-        etree.strip_elements(own, *_LISTS, "pre", "table", with_tail=False)
-    return " ".join(block.text for block in blocks_of(own))
+    if element.tag in HEADINGS and len(element) == 1 and _is_permalink(element[0]):  # most headings
+        return " ".join(f"{element.text or ''}{element[0].tail or ''}".split())
+    apart = _APART_FROM_AN_ITEM if element.tag == "li" else ()
+    if any(inner.tag in apart or _is_permalink(inner) for inner in element.iterdescendants()):
+        element = copy.deepcopy(element)
+        for permalink in list(filter(_is_permalink, element.iter("a"))):
+            permalink.drop_tree()
+        etree.strip_elements(element, *apart, with_tail=False)
+    return " ".join(block.text for block in blocks_of(element))
+
+
+def _is_permalink(element: HtmlElement) -> bool:
+    return element.get("class") == "headerlink"
 
 
 def _under_lead_ins(passages: Iterator[Passage]) -> list[Passage]:

@@ -1,7 +1,7 @@
 """Sanitised HTML to blocks of prose. Going through HTML means that raw tags and Markdown come out alike."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -12,70 +12,78 @@ from bankbook.text.words import shorten
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = {"p", "div", "blockquote", "section", "details", "summary", "figure", "figcaption", "dl", "dt", "dd"}
 _BLOCKS = {*HEADINGS, *_CONTAINERS, "ul", "ol", "li", "pre", "table", "hr"}
+_SPACED = {*_BLOCKS, "br", "td", "th"}
 _STRUCK = {"del", "s", "strike"}
 _KEPT_LINKS = ("http", "mailto:", RECORD_SCHEME)
 _MOST_SPANNED = 50
 _LONGEST_REPEATED = 200
 _EXPONENT = re.compile(r"[-+−]?\d[\d.]*|[a-z]")
 
+# Words as they are collected, before they are tidied. Only a link is a Span yet, since plain text is quicker to make.
+_Run = list[str | Span]
+
 
 class _TallCell(NamedTuple):
-    words: list[Span]
+    words: _Run
     width: int
     last_row: int
 
 
-def blocks_of(parent: HtmlElement, depth: int = 0) -> Iterator[Block]:
+def blocks_of(parent: HtmlElement, depth: int = 0) -> list[Block]:
     """The prose of an element's content. `depth` is the number of lists around it."""
     if not len(parent):  # most paragraphs and items, so worth a short cut
-        if words := " ".join((parent.text or "").split()):
-            yield text_block(BlockKind.PARAGRAPH, words, depth)
-        return
+        words = " ".join((parent.text or "").split())
+        return [text_block(BlockKind.PARAGRAPH, words, depth)] if words else []
+    blocks: list[Block] = []
     run = _opening_words(parent.text)
     for child in parent:
         if child.tag in _BLOCKS:
             if run:
-                yield from _block(BlockKind.PARAGRAPH, run, depth)
-            yield from _blocks_of_element(child, depth)
+                blocks += _block(BlockKind.PARAGRAPH, run, depth)
+            blocks += _blocks_of_element(child, depth)
             run = _opening_words(child.tail)
         else:
-            run += [*_spans(child), Span(child.tail or "")]
-    yield from _block(BlockKind.PARAGRAPH, run, depth)
+            run += _words(child)
+            run.append(child.tail or "")
+    return blocks + _block(BlockKind.PARAGRAPH, run, depth) if run else blocks
 
 
-def _opening_words(text: str | None) -> list[Span]:
-    return [Span(text)] if text and not text.isspace() else []
+def _opening_words(text: str | None) -> _Run:
+    return [text] if text and not text.isspace() else []
 
 
-def _blocks_of_element(element: HtmlElement, depth: int) -> Iterator[Block]:
+def _blocks_of_element(element: HtmlElement, depth: int) -> list[Block]:
     tag = str(element.tag)
     if tag in HEADINGS:
-        yield from _block(BlockKind.HEADING, _spans(element), int(tag[1]))
-    elif tag == "pre":
-        if code := element.text_content().strip("\n"):
-            yield text_block(BlockKind.CODE, code)
-    elif tag in ("ul", "ol"):
-        yield from _list(element, depth)
-    elif tag == "table":
-        yield from _labelled_lines(element, depth)
-    else:
-        yield from blocks_of(element, depth)
+        return _block(BlockKind.HEADING, _words(element), int(tag[1]))
+    if tag == "pre":
+        code = element.text_content().strip("\n")
+        return [text_block(BlockKind.CODE, code)] if code else []
+    if tag in ("ul", "ol"):
+        return _list(element, depth)
+    if tag == "table":
+        return list(_labelled_lines(element, depth))
+    return blocks_of(element, depth)
 
 
-def _list(element: HtmlElement, depth: int) -> Iterator[Block]:
-    kind = BlockKind.NUMBERED if element.tag == "ol" else BlockKind.BULLET
-    start = element.get("start", "")
-    for number, item in enumerate(element, int(start) if re.fullmatch("[0-9]{1,9}", start) else 1):
-        blocks = list(blocks_of(item, depth + 1))
-        if blocks and blocks[0].kind is BlockKind.PARAGRAPH:
-            mark = SECTION_LINK if is_link_to_a_section(item, blocks[0].text) else 0
-            blocks[0] = Block(kind, blocks[0].spans, depth, number if kind is BlockKind.NUMBERED else mark)
-        yield from blocks
+def _list(element: HtmlElement, depth: int) -> list[Block]:
+    is_numbered, start = element.tag == "ol", element.get("start")
+    blocks: list[Block] = []
+    for number, item in enumerate(element, int(start) if start and re.fullmatch("[0-9]{1,9}", start) else 1):
+        own = blocks_of(item, depth + 1)
+        if own and own[0].kind is BlockKind.PARAGRAPH:
+            if is_numbered:
+                own[0] = Block(BlockKind.NUMBERED, own[0].spans, depth, number)
+            else:
+                mark = SECTION_LINK if len(item) and is_link_to_a_section(item, own[0].text) else 0
+                own[0] = Block(BlockKind.BULLET, own[0].spans, depth, mark)
+        blocks += own
+    return blocks
 
 
 def is_link_to_a_section(item: HtmlElement, words: str) -> bool:
     """Whether a list's item, which has these words, is just a link within the page. A full stop may follow it."""
-    link = item.find(".//a") if len(item) else None
+    link = next(item.iterdescendants("a"), None)
     if link is None or not link.get("href", "").startswith("#"):
         return False
     return " ".join(link.text_content().split()) in (words, words.removesuffix("."))
@@ -86,20 +94,20 @@ def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
     for caption in table.findall("caption"):
         yield from blocks_of(caption, depth)
     rows = [*table.findall("tr"), *table.findall("*/tr")]
-    labels: list[list[Span]] = []
+    labels: list[_Run] = []
     if len(rows) > 1 and all(cell.tag == "th" for cell in rows[0]):
-        labels = [_brief(_tidied(_spans(cell))) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
+        labels = [_brief(_cell(cell)) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
     for cells in _grid(rows):
-        line: list[Span] = []
+        line: _Run = []
         separator = "; " if any(labels) or len(cells) > 2 else ": "
         for column, value in cells:
             if value:
                 label = labels[column] if column < len(labels) else []
-                line += [Span(separator if line else ""), *label, Span(": " if label else ""), *value]
-        yield from (row._replace(number=TABLE_ROW) for row in _block(BlockKind.BULLET, line, depth))
+                line += [separator if line else "", *label, ": " if label else "", *value]
+        yield from _block(BlockKind.BULLET, line, depth, TABLE_ROW)
 
 
-def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, list[Span]]]]:
+def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, _Run]]]:
     """Each row's cells with their columns. A cell that spans rows is in each of them."""
     carried: dict[int, _TallCell] = {}  # by column
     for number, row in enumerate(rows):
@@ -109,7 +117,7 @@ def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, list[Span]]]]:
         for cell in row:
             while column in carried:
                 column += carried[column].width
-            words, width, height = _tidied(_spans(cell)), _extent(cell, "colspan"), _extent(cell, "rowspan")
+            words, width, height = _cell(cell), _extent(cell, "colspan"), _extent(cell, "rowspan")
             cells.append((column, words))
             if height > 1 and len(carried) < _MOST_SPANNED:
                 carried[column] = _TallCell(_brief(words), width, number + height - 1)
@@ -122,59 +130,66 @@ def _extent(cell: HtmlElement, name: str) -> int:
     return min(int(written), _MOST_SPANNED) if written and re.fullmatch("[1-9][0-9]{0,8}", written) else 1
 
 
-def _brief(spans: list[Span]) -> list[Span]:
+def _cell(cell: HtmlElement) -> _Run:
+    return [span if span.href else span.text for span in _tidied(_words(cell))]
+
+
+def _brief(words: _Run) -> _Run:
     """For words that every row repeats."""
-    is_long = sum(len(span.text) + len(span.href) for span in spans) > _LONGEST_REPEATED
-    return [Span(shorten("".join(span.text for span in spans), _LONGEST_REPEATED))] if is_long else spans
+    text = _text_of(words)
+    is_long = len(text) + sum(len(link.href) for link in words if isinstance(link, Span)) > _LONGEST_REPEATED
+    return [shorten(text, _LONGEST_REPEATED)] if is_long else words
 
 
-def _spans(element: HtmlElement) -> list[Span]:
+def _words(element: HtmlElement) -> _Run:
     tag, css_class = element.tag, element.get("class")
     if tag == "img":
-        return [Span(f"[Image: {element.get('alt')}]" if element.get("alt") != "Image" else "[Image]")]
+        return [f"[Image: {element.get('alt')}]" if element.get("alt") != "Image" else "[Image]"]
     if tag == "input":
-        return [Span("[x] " if "checked" in element.attrib else "[ ] ")]
+        return ["[x] " if "checked" in element.attrib else "[ ] "]
     if css_class == "footnote-backref":
         return []
-    spans = [Span(element.text or "")]
-    for child in element:
-        spans += [*_spans(child), Span(child.tail or "")]
+    run: _Run = [element.text or ""]
+    for child in element if len(element) else ():
+        run += _words(child)
+        run.append(child.tail or "")
     if tag == "a" and (href := element.get("href", "")).startswith(_KEPT_LINKS):
-        address = href.partition("#")[0] if href.startswith(RECORD_SCHEME) else href
-        return [Span("".join(span.text for span in spans), address)]
+        return [Span(_text_of(run), href.partition("#")[0] if href.startswith(RECORD_SCHEME) else href)]
     if css_class == "footnote-ref":
-        return [Span("["), *spans, Span("]")]
+        return ["[", *run, "]"]
     if tag == "sup" and _EXPONENT.fullmatch(element.text_content()):
-        return [Span("^"), *spans]
+        return ["^", *run]
     if tag in _STRUCK:
         # Plain text has no strike-through, and a struck rule must not read as a live one.
-        return [Span("[struck out: "), *spans, Span("]")]
-    if tag in _BLOCKS or tag in ("br", "td", "th"):
-        return [Span(" "), *spans, Span(" ")]
-    return spans
+        return ["[struck out: ", *run, "]"]
+    return [" ", *run, " "] if tag in _SPACED else run
 
 
-def _block(kind: BlockKind, spans: Iterable[Span], level: int) -> Iterator[Block]:
-    if tidy := _tidied(spans):
-        yield Block(kind, tuple(tidy), level)
+def _text_of(run: _Run) -> str:
+    return "".join([words if isinstance(words, str) else words.text for words in run])
 
 
-def _tidied(spans: Iterable[Span]) -> list[Span]:
+def _block(kind: BlockKind, run: _Run, level: int, number: int = 0) -> list[Block]:
+    spans = _tidied(run)
+    return [Block(kind, spans, level, number)] if spans else []
+
+
+def _tidied(run: _Run) -> tuple[Span, ...]:
     """Neighbouring words joined, and white space as a browser shows it."""
-    joined: list[Span] = []
+    joined: list[tuple[str, str]] = []
     words: list[str] = []
-    for span in spans:
-        if span.href:
-            joined += [Span("".join(words)), span]
-            words = []
+    for piece in run:
+        if isinstance(piece, str):
+            words.append(piece)
         else:
-            words.append(span.text)
+            joined += ("".join(words), ""), piece
+            words = []
     if not joined:  # most text holds no link
         text = " ".join("".join(words).split())
-        return [Span(text)] if text else []
-    joined.append(Span("".join(words).rstrip()))
-    joined[0] = Span(joined[0].text.lstrip())
-    return [Span(_single_spaced(span.text), span.href) for span in joined if span.text]
+        return (Span(text),) if text else ()
+    joined.append(("".join(words).rstrip(), ""))
+    joined[0] = joined[0][0].lstrip(), ""
+    return tuple([Span(_single_spaced(text), href) for text, href in joined if text])
 
 
 def _single_spaced(text: str) -> str:

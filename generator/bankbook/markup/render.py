@@ -1,20 +1,15 @@
 """A body with its links resolved, as a page's HTML, a table of contents and prose."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
-from html import escape
-from itertools import starmap
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
-from pygments.token import STANDARD_TYPES
-from pygments.util import ClassNotFound
 
 from bankbook.markup.complexity import EMBEDDED_IMAGE
+from bankbook.markup.highlighting import highlight
 from bankbook.markup.html_writer import LINE
 from bankbook.markup.outline import elements_of, heading_anchors, html_of, words_of
 from bankbook.markup.prose import HEADINGS, blocks_of
@@ -23,8 +18,6 @@ from bankbook.model.record import record_url
 
 _SITE_ROOT = "../../"  # from records/<id>/
 _EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
-# Some lexers are quadratic, and nobody reads colours in a dump.
-_LONGEST_HIGHLIGHTED = 20_000
 # Only one that stands alone: `arn:aws:cloud:1` has none.
 _SHORTCODE = re.compile(r":(?<![\w:]:)[a-z0-9_+-]{1,40}:(?![\w:])")
 
@@ -118,13 +111,14 @@ def _anchor_headings(root: HtmlElement, anchors: list[str]) -> tuple[Heading, ..
     for heading, anchor in zip(headings, anchors, strict=True):
         text = words_of(heading)
         if (own := heading.get("id", anchor)) != anchor:
-            heading.append(heading.makeelement("span", {"id": own}))
+            etree.SubElement(heading, "span", {"id": own})
         level = min(6, int(str(heading.tag)[1]) + shift)
         heading.tag = f"h{level}"
         heading.set("id", anchor)
-        permalink = heading.makeelement("a", {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"})
+        permalink = etree.SubElement(
+            heading, "a", {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"}
+        )
         permalink.text = "#"
-        heading.append(permalink)
         if text:
             contents.append(Heading(level, anchor, _with_emoji(text)))
     return tuple(contents)
@@ -159,47 +153,23 @@ def _dress(root: HtmlElement) -> None:
         if element.tag == "table":
             element.set("class", "bb-table")
         elif (code := element.find("code")) is not None:
-            _highlight(element, code)
-
-
-def _highlight(block: HtmlElement, code: HtmlElement) -> None:
-    language = code.get("class", "").removeprefix("language-").lower()
-    source = code.text_content()
-    if language == "mermaid":
-        block.set("data-bb-diagram", "")
-    elif language and len(source) <= _LONGEST_HIGHLIGHTED and (lexer := _lexer(language)):
-        block.replace(code, elements_of(f"<code>{_coloured(source, lexer)}</code>")[0])
-        block.set("class", "highlight")
-
-
-def _coloured(source: str, lexer: Lexer) -> str:
-    """As Pygments' own formatter, less the spans that the theme gives no colour: they are most of them."""
-    return "".join(starmap(_token_as_html, lexer.get_tokens(source)))
-
-
-@lru_cache(maxsize=2_000)  # most tokens are spaces, signs and keywords
-def _token_as_html(kind: Any, text: str) -> str:
-    name = STANDARD_TYPES.get(kind) or STANDARD_TYPES.get(kind.parent or kind, "")
-    return escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
-
-
-@cache
-def _lexer(language: str) -> Lexer | None:
-    try:
-        return get_lexer_by_name(language, stripnl=False)
-    except ClassNotFound:
-        return None
+            highlight(element, code)
 
 
 def anchors_in_prose(blocks: Iterable[Block], contents: Sequence[Heading]) -> list[str]:
     """Gives the anchor of each heading in a page's prose, from the page's own headings. It is empty if none fits."""
-    headings = [block.text for block in blocks if block.kind is BlockKind.HEADING]
+    headings = [block for block in blocks if block.kind is BlockKind.HEADING]
     if len(headings) == len(contents):
         return [heading.anchor for heading in contents]
     # Prose has no heading for one within a table, and the contents have none for a picture alone. So go by the words.
-    anchors, waiting = [], list(contents)
-    for text in headings:
-        place = next((place for place, heading in enumerate(waiting) if heading.text == text), None)
-        anchors.append("" if place is None else waiting[place].anchor)
-        waiting = waiting if place is None else waiting[place + 1 :]
+    places: dict[str, deque[int]] = defaultdict(deque)
+    for place, heading in enumerate(contents):
+        places[heading.text].append(place)
+    anchors, reached = [], 0
+    for waiting in (places[block.text] for block in headings):
+        while waiting and waiting[0] < reached:
+            waiting.popleft()
+        if waiting:
+            reached = waiting[0] + 1
+        anchors.append(contents[waiting[0]].anchor if waiting else "")
     return anchors

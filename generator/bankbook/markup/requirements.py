@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -64,7 +66,7 @@ def find_requirements(html: str) -> tuple[str, list[Requirement]]:
 def requirements_in(root: HtmlElement) -> list[Requirement]:
     """The requirements in a body's elements, each of which gets an anchor."""
     found = list(_Picker(root).requirements())
-    if all(_PLAIN_HEADING.fullmatch(bare(one.section)) for one in found):
+    if all(_is_plain(one.section) for one in found):
         return [one._replace(section="") for one in found]
     return found
 
@@ -73,7 +75,7 @@ class _Picker:
     def __init__(self, root: HtmlElement) -> None:
         self._passages = [(one, above) for one, above in passages_of(root) if not any(map(heads_an_aside, above))]
         self._section = ""
-        self._taken_anchors = {element.get("id") for element in root.iter()}
+        self._taken_anchors = set(root.xpath("descendant-or-self::*/@id", smart_strings=False))
         self._anchors_made = 0
         # An author who writes MUST in capitals means less by "must". Once in a sentence may be mere emphasis.
         loud = [one for top, _ in self._passages for one in top.with_parts() if _asks(one.text, _IN_CAPITALS)]
@@ -81,22 +83,23 @@ class _Picker:
 
     def requirements(self) -> Iterator[Requirement]:
         """A heading that is a requirement stands for the text below it."""
-        for passage, above in self._passages:
+        for above, run in groupby(self._passages, itemgetter(1)):
             sections = [heading for heading in above if not _is_whole_requirement(heading, self._word)]
-            telling = [heading for heading in sections if not _PLAIN_HEADING.fullmatch(bare(heading))]
+            telling = [heading for heading in sections if not _is_plain(heading)]
             self._section = " › ".join(telling or sections[-1:])
-            if passage.is_heading:
-                if _is_whole_requirement(passage.text, self._word):
+            for passage, _ in run:
+                if passage.is_heading:
+                    if _is_whole_requirement(passage.text, self._word):
+                        yield self._whole(passage)
+                elif sections != above:
+                    continue
+                elif (passage.is_item or passage.parts) and any(map(_heads_statements, above)):
                     yield self._whole(passage)
-            elif sections != above:
-                continue
-            elif (passage.is_item or passage.parts) and any(map(_heads_statements, above)):
-                yield self._whole(passage)
-            else:
-                yield from self._within(passage)
+                else:
+                    yield from self._within(passage)
 
     def _within(self, passage: Passage) -> Iterator[Requirement]:
-        if passage.is_code:
+        if passage.is_code or not (passage.parts or _may_ask(passage.text)):
             return
         *sentences, last = [passage.text] if passage.element.tag == "tr" else _sentences(passage.text)
         yield from (self._quoting(one, passage) for one in sentences if _asks(one, self._word))
@@ -120,7 +123,13 @@ class _Picker:
 
 
 def _asks(text: str, word: re.Pattern[str]) -> bool:
-    return bool(word.search(STRUCK_OUT.sub("", text))) and not _NO_REQUIREMENT.search(text[:1000])
+    return _may_ask(text) and bool(word.search(STRUCK_OUT.sub("", text))) and not _NO_REQUIREMENT.search(text[:1000])
+
+
+def _may_ask(text: str) -> bool:
+    """A quick test that spares most text the search for a binding word."""
+    folded = STRUCK_OUT.sub("", text).casefold()
+    return "must" in folded or "shall" in folded or "requ" in folded
 
 
 def _is_whole_requirement(heading: str, word: re.Pattern[str]) -> bool:
@@ -128,11 +137,17 @@ def _is_whole_requirement(heading: str, word: re.Pattern[str]) -> bool:
     return _asks(heading, word) and not (_heads_statements(heading) or _ASKS_WHAT.match(heading))
 
 
-@lru_cache(maxsize=64)  # asked again for each passage under the heading
+@lru_cache(maxsize=64)  # these three are asked again for each passage under the heading
+def _is_plain(heading: str) -> bool:
+    return bool(_PLAIN_HEADING.fullmatch(bare(heading)))
+
+
+@lru_cache(maxsize=64)
 def _heads_statements(heading: str) -> bool:
-    return bool(_PLAIN_HEADING.fullmatch(words := bare(heading)) or _TELLING_HEADING.fullmatch(words))
+    return _is_plain(heading) or bool(_TELLING_HEADING.fullmatch(bare(heading)))
 
 
+@lru_cache(maxsize=64)
 def heads_an_aside(heading: str) -> bool:
     """Whether what stands under a heading is not asked of anyone."""
     return bool(_ASIDE_HEADING.fullmatch(bare(heading)))
