@@ -56,8 +56,8 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
     workers = workers or Workers()
     reading = gather(project, workers, raw_stores)
     entries, sources = reading.records, reading.sources
-    links = LinkResolver(entries, sources)
-    bodies = {entry.record.id: links.body(entry) for entry in entries}
+    links = LinkResolver(entries, sources, workers)
+    bodies = links.bodies()
     restrictions = find_restrictions(project, reading, workers)
     findings = {
         *project.findings,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bankbook.corpus.aliases import shared_aliases
 from bankbook.corpus.demands import unmet_demands
@@ -118,15 +118,20 @@ def _body_sections(entry: SourceRecord, known: _Everything) -> Iterator[Problem]
     if entry.record.type is not RecordType.DECISION:
         return
     aliases = known.sources[entry.record.source].heading_aliases
-    present = set(map(bare, entry.body.headings))
+    present = _bare_headings(entry.body.headings)
     missing = [
         section
         for section, others in _SECTIONS.items()
-        if present.isdisjoint(map(bare, (section, *others, *aliases.get(section, ()))))
+        if present.isdisjoint(_bare_headings((section, *others, *aliases.get(section, ()))))
     ]
     if missing:
         message = f"a Decision needs the heading {' and '.join(missing)}; add it, or name yours under heading_aliases"
         yield warning(entry.line_of("title"), "body-sections", message)
+
+
+@lru_cache(maxsize=2_000)  # for a server, which checks every Record again after each edit
+def _bare_headings(headings: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(bare, headings))
 
 
 def _bright_line(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:

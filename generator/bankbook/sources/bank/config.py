@@ -1,6 +1,7 @@
 """Reads and checks memory-bank.yaml."""
 
 from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -102,13 +103,20 @@ class ConfigReading(NamedTuple):
 
 def read_config(root: Path) -> ConfigReading:
     """Reads a Bank's settings. A broken key is reported and left out, so that the Records are still checked."""
-    problems: list[Problem] = []
     try:
-        decoded = decode(read_bytes(root / BANK_FILE))
-        problems += decoded.problems
-        tree = read_yaml(decoded.text, forgiving=True)  # as the first release was, so that every Bank still opens
+        config, problems = _parse_config(read_bytes(root / BANK_FILE), root.name)
     except UnreadableError as cause:
         return ConfigReading(None, [error(1, cause.rule, cause.reason)])
+    return ConfigReading(config, list(problems))
+
+
+@lru_cache(maxsize=16)  # a build asks several times, and a server after each edit
+def _parse_config(data: bytes, folder_name: str) -> ConfigReading:
+    problems: list[Problem] = []
+    try:
+        decoded = decode(data)
+        problems += decoded.problems
+        tree = read_yaml(decoded.text, forgiving=True)  # as the first release was, so that every Bank still opens
     except NotTextError as reason:
         return ConfigReading(None, [error(1, RULE, f"this is not a text file: {reason}; save it as UTF-8")])
     except YamlError as cause:
@@ -130,7 +138,7 @@ def read_config(root: Path) -> ConfigReading:
             return ConfigReading(None, problems)
         sound = {key: value for key, value in written.items() if key not in broken_keys}
         config = BankConfig.model_validate(
-            {"schema": "1", "name": root.name or "bank", "facet_prefixes": ["x"]} | sound
+            {"schema": "1", "name": folder_name or "bank", "facet_prefixes": ["x"]} | sound
         )
         if "facet_prefixes" in broken_keys:
             config = config.model_copy(update={"facet_prefixes": ()})
