@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -58,12 +59,17 @@ class Field:
     @property
     def name(self) -> str:
         """The key in its canonical spelling."""
-        return _KEY_GAP.sub("_", self.key.strip()).lower()
+        return _canonical(self.key)
 
     @property
     def text(self) -> str:
         """The values as one text, with commas between."""
         return ", ".join(self.values)
+
+
+@lru_cache(maxsize=1000)  # files repeat a few keys, and their Records can then share the names
+def _canonical(key: str) -> str:
+    return _KEY_GAP.sub("_", key.strip()).lower()
 
 
 class Split(NamedTuple):

@@ -20,7 +20,9 @@ _KEPT = _names(
 _REMOVED_WITH_CONTENT = _names("script style svg math iframe noscript")
 _UNWRAPPED = _names("article aside audio button center col colgroup embed font form nav picture source video")
 _KNOWN = _KEPT | _REMOVED_WITH_CONTENT | _UNWRAPPED
-_UNKNOWN_TAG = re.compile(rf"<(?=/?[a-z])(?!/?(?:{'|'.join(sorted(_KNOWN))})(?![^\s/<>]))", re.IGNORECASE | re.ASCII)
+_COMMONEST = ("p", "li", "code", "a", "ul", "td", "h2", "h3", "strong", "tr")  # the names are tried in order
+_KNOWN_NAME = "|".join(dict.fromkeys([*_COMMONEST, *sorted(_KNOWN)]))
+_UNKNOWN_TAG = re.compile(rf"<(?=/?[a-z])(?!/?(?:{_KNOWN_NAME})(?![^\s/<>]))", re.IGNORECASE | re.ASCII)
 _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
 _CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
 # Material's own elements have ids that start with an underscore.

@@ -59,7 +59,7 @@ SHAPES = (
     _shape("a JSON Web Token", "eyj", r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"),
     _shape(
         "a password in an address",
-        "://",
+        "@",
         r"://[^\s/:\[\]]{0,200}:(?!(?i:pass(?:word)?|secret|token)@)"
         r"(?![<{\[]|\$[{(A-Z]|%\w+%@|\*+@|\d+[/?#)\]>,\"'])(?P<secret>[^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])",
     ),
@@ -73,7 +73,7 @@ SHAPES = (
         "oracle sqlplus",
         r"(?:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/(?![$<{%]|password@)(?P<secret>[^\s@]{1,200})@",
     ),
-    _shape("a token in an address", "://", rf"https?://(?P<secret>{_MIXED}[\w-]{{20,200}})@"),
+    _shape("a token in an address", "@", rf"https?://(?P<secret>{_MIXED}[\w-]{{20,200}})@"),
     _shape("a bearer token", "bearer", rf"(?i:bearer) +(?P<secret>{_MIXED}[\w+/=.~-]{{20,}})"),
     _shape(
         "an Authorization header's secret",
