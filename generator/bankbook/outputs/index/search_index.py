@@ -6,15 +6,19 @@ The weights are BM25's, summed over three fields. They are whole thousandths, so
 import math
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from bankbook.model.body import Block
+from bankbook.model.body import Prose
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
+from bankbook.model.stored_prose import StoredProse, texts_in
 from bankbook.text.analyser import is_completable, stem, stop_words_in, words
 from bankbook.text.words import fold
+
+if TYPE_CHECKING:
+    from bankbook.system.workers import Workers
 
 FIELD_WEIGHTS = {"title": 0.5, "lead": 0.5, "body": 1.0}
 _K1, _B = 1.2, 0.75
@@ -35,11 +39,24 @@ class SearchText(NamedTuple):
     labels: tuple[str, ...] = ()  # those that a reader can filter by
 
 
-class Analysed(NamedTuple):
-    """One document, cut into terms."""
+class _RecordText(NamedTuple):
+    """The text by which a Record is found. Its body stays as it is stored, so that all need not be unpacked at once."""
 
-    fields: tuple[Counter[str], ...]  # in the order of FIELD_WEIGHTS
-    words: tuple[str, ...]  # each once, and interned, which saves a large build hundreds of megabytes
+    title: str
+    summary: str
+    prose: bytes
+    aliases: tuple[str, ...]
+    labels: tuple[str, ...]
+
+
+class Analysed(NamedTuple):
+    """One document, cut into terms. It has tuples of shared strings, since dictionaries take five times the memory."""
+
+    terms: tuple[str, ...]  # each once, in the order in which they first appear
+    # For each of FIELD_WEIGHTS, how often it has each term. Every field starts where the text does, so its terms are
+    # the first so many of `terms`.
+    counts: tuple[tuple[int, ...], ...]
+    words: tuple[str, ...]  # as written, each once
     title_words: tuple[str, ...]  # stop words too
     labels: dict[str, list[str]]  # under each term, the labels that have it
 
@@ -61,10 +78,21 @@ class Terms(NamedTuple):
     title_words: Callable[[], list[TitleWord]]
 
 
-def record_text(record: Record, blocks: Iterable[Block]) -> SearchText:
-    """Gives the text by which a Record is found: its title, summary, body, aliases and labels."""
-    body = "\n".join((record.summary, *(block.text for block in blocks), *record.aliases))
-    return SearchText(record.title, body, (*record.tags, *record.applies_to, *record.owners))
+def analyse_records(records: Sequence[Record], prose: Prose, workers: "Workers | None" = None) -> list[Analysed]:
+    """Each Record's search terms."""
+    stored = StoredProse.of(prose).as_json
+    texts = [_record_text(record, stored[record.id]) for record in records]
+    return workers.map(_analyse_record, texts) if workers else list(map(_analyse_record, texts))
+
+
+def _record_text(record: Record, prose: bytes) -> _RecordText:
+    return _RecordText(
+        record.title, record.summary, prose, record.aliases, (*record.tags, *record.applies_to, *record.owners)
+    )
+
+
+def _analyse_record(text: _RecordText) -> Analysed:
+    return analyse(SearchText(text.title, "\n".join((text.summary, *texts_in(text.prose), *text.aliases)), text.labels))
 
 
 def memory_text(memory: Memory) -> SearchText:
@@ -87,7 +115,8 @@ def analyse(text: SearchText) -> Analysed:
             if fold(label) not in labels.setdefault(term, []):
                 labels[term].append(fold(label))
     title_words = tuple(dict.fromkeys(title + stop_words_in(text.title)))
-    return Analysed(fields, tuple(map(sys.intern, dict.fromkeys(written))), title_words, labels)
+    counts = tuple(tuple(field.values()) for field in fields)
+    return Analysed(tuple(fields[-1]), counts, tuple(map(sys.intern, dict.fromkeys(written))), title_words, labels)
 
 
 def label_key(term: str, label: str) -> str:
@@ -128,21 +157,21 @@ def _rarity_of_terms(documents: Sequence[Analysed]) -> dict[str, float]:
     """Gives each term's inverse document frequency. A document counts once, however many fields have the term."""
     spread: Counter[str] = Counter()
     for document in documents:
-        whole_text = document.fields[-1]
-        spread.update(whole_text.keys())
-        spread.update(term for term in document.labels if term not in whole_text)
+        spread.update(document.terms)
+        spread.update(document.labels.keys() - document.terms)
     return {term: math.log(1 + (len(documents) - count + 0.5) / (count + 0.5)) for term, count in spread.items()}
 
 
 def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
     rarity = _rarity_of_terms(documents)
-    by_field = zip(*(document.fields for document in documents), strict=True)
-    averages = [sum(counts.total() for counts in field) / len(documents) or 1 for field in by_field]
+    by_field = zip(*(document.counts for document in documents), strict=True)
+    averages = [sum(map(sum, field)) / len(documents) or 1 for field in by_field]
     postings: defaultdict[str, Postings] = defaultdict(list)
     last_position: dict[str, int] = {}
+    shared: dict[int, int] = {}  # one object for each weight, since there are millions of them
     for position, document in enumerate(documents):
         for key, weight in _weights(document, averages, rarity).items():
-            postings[key] += (position - last_position.get(key, 0), weight)
+            postings[key] += (position - last_position.get(key, 0), shared.setdefault(weight, weight))
             last_position[key] = position
     return dict(postings)
 
@@ -150,8 +179,8 @@ def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
 def _weights(document: Analysed, average_lengths: list[float], rarity: dict[str, float]) -> dict[str, int]:
     """Gives the weight of each term in one document, and the part of it that each label gave."""
     *short_fields, weights = (
-        _field_weights(counts, boost, average, rarity)
-        for counts, boost, average in zip(document.fields, FIELD_WEIGHTS.values(), average_lengths, strict=True)
+        _field_weights(document.terms, counts, boost, average, rarity)
+        for counts, boost, average in zip(document.counts, FIELD_WEIGHTS.values(), average_lengths, strict=True)
     )
     for field_weights in short_fields:
         for term, weight in field_weights.items():
@@ -164,8 +193,11 @@ def _weights(document: Analysed, average_lengths: list[float], rarity: dict[str,
     return weights
 
 
-def _field_weights(counts: Counter[str], boost: float, average: float, rarity: dict[str, float]) -> dict[str, int]:
+def _field_weights(
+    terms: Sequence[str], counts: Sequence[int], boost: float, average: float, rarity: dict[str, float]
+) -> dict[str, int]:
     """Gives the BM25 weight of each term in one field. A term that nearly all documents have still weighs 1."""
-    damping = _K1 * (1 - _B + _B * counts.total() / average)
+    damping = _K1 * (1 - _B + _B * sum(counts) / average)
     scale = _WHOLE * boost * (_K1 + 1)
-    return {term: int(rarity[term] * scale * count / (damping + count)) + 1 for term, count in counts.items()}
+    pairs = zip(terms, counts, strict=False)
+    return {term: int(rarity[term] * scale * count / (damping + count)) + 1 for term, count in pairs}
