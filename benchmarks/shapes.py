@@ -25,7 +25,7 @@ TABLE = "| Field | Value |\n|---|---|\n"
 class Shape(NamedTuple):
     opening: str
     repeated: str  # {n} stands for the number of the repeat, and {next} for the one after it
-    most: int = 10_000  # 10n, which keeps the file within the limits
+    most: int = 10_000  # 10n. It is less where the file would pass a limit, or where each repeat makes pages
     closing: str = ""
     is_policy: bool = False
 
@@ -44,14 +44,16 @@ SHAPES = {
     "status rows": Shape(TITLE + TABLE, "| Status | Accepted |\n"),
     "different status rows": Shape(TITLE + TABLE, "| Status | Accepted by team {n} |\n"),
     "labelled rows": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Label {n} | value {n} |\n"),
-    "rows with one label": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Owner | Person {n} |\n"),
+    "rows with one label": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Owner | Person {n} |\n", 3000),
     "date rows": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Date | 2024-01-05 |\n"),
     "supersedes rows": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Supersedes | ADR-{n} |\n"),
-    "labelled rows of a policy": Shape(f"{TITLE}{TABLE}| Status | Approved |\n", "| Owner | P{n} |\n", is_policy=True),
+    "labelled rows of a policy": Shape(
+        f"{TITLE}{TABLE}| Status | Approved |\n", "| Owner | P{n} |\n", 3000, is_policy=True
+    ),
     "labelled rows in the body": Shape(BODY + TABLE, "| Status | Accepted |\n"),
     "history rows": Shape(f"{TITLE}## Status\n\n| Date | Status |\n|---|---|\n", "| 2024-01-05 | Accepted |\n"),
     "labelled tables": Shape(TITLE, f"{TABLE}| Status | Accepted |\n\n", 5000),
-    "labelled lines": Shape(HEADER, "Owner: Person {n}\n"),
+    "labelled lines": Shape(HEADER, "Owner: Person {n}\n", 3000),
     "labelled items": Shape(HEADER, "- Deciders: Person {n}\n"),
     "items under a label": Shape(f"{HEADER}- Deciders:\n", "  - Person {n}\n"),
     "status lines": Shape(TITLE, "Status: accepted\n\n"),

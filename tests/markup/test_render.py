@@ -2,7 +2,7 @@ import lxml.html
 import pytest
 
 from bankbook.markup.outline import parse_body
-from bankbook.markup.render import render
+from bankbook.markup.render import anchors_in_prose, render
 from bankbook.model.body import Body
 from bankbook.outputs.digest.plain import to_text
 
@@ -122,3 +122,9 @@ def test_an_alert_may_have_a_title_and_an_escaped_marker_makes_none():
 def test_lines_are_right_after_letters_of_several_bytes():
     references = parse_body("日本語" * 50 + "\n\n[a](a.md)\n\n<p>é\n<a data-line=9 href=b.md>b</a></p>").references
     assert [(one.href, one.line) for one in references] == [("a.md", 2), ("b.md", 5)]
+
+
+def test_headings_in_prose_get_their_anchors_by_their_words_where_the_page_has_others_too():
+    in_a_table = "<table><tr><td><h2>Cell</h2></td><td><h2>Other</h2></td></tr></table>"
+    rendered = render(Body(parse_body(f"## Plan\n\n{in_a_table}\n\n## ![](a.png)x `y`~~z~~\n\n## Plan\n").html))
+    assert anchors_in_prose(rendered.blocks, rendered.contents) == ["plan", "", "plan-1"]
