@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from bankbook.cli import app
 
+LEAST_SECONDS = 0.02  # a shorter time is too near the noise to divide by
 TITLE = "# Use a queue\n\n"
 HEADER = f"{TITLE}Status: accepted\n\n"
 BODY = f"{HEADER}## Decision\n\n"
@@ -108,9 +109,12 @@ def main(arguments):
     print(f"{'Shape':34}{'n':>7}{'n, s':>9}{'10n, s':>9}{'Ratio':>7}")
     for name, shape in SHAPES.items():
         if not words or any(word in name for word in words):
-            fixed = min(seconds(shape, 1, command) for _ in range(2))  # the first run also imports
-            small, large = (seconds(shape, count, command) - fixed for count in (shape.most // 10, shape.most))
-            print(f"{name:34}{shape.most // 10:7}{small:9.2f}{large:9.2f}{large / max(small, 0.001):7.1f}", flush=True)
+            # The best of a few runs, since the first also imports, and short ones are noisy.
+            fixed = min(seconds(shape, 1, command) for _ in range(3))
+            small = min(seconds(shape, shape.most // 10, command) for _ in range(2)) - fixed
+            large = seconds(shape, shape.most, command) - fixed
+            ratio = f"{large / small:.1f}" if small > LEAST_SECONDS else "-"
+            print(f"{name:34}{shape.most // 10:7}{small:9.2f}{large:9.2f}{ratio:>7}", flush=True)
 
 
 if __name__ == "__main__":
