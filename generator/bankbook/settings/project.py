@@ -3,17 +3,18 @@
 import glob
 import hashlib
 import os
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bankbook.model.finding import BankbookError, Finding
+from bankbook.model.finding import VALIDATE_COMMAND, BankbookError, Finding
 from bankbook.model.record import RETIRED
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
 from bankbook.settings.schema import Settings, SourceSettings
-from bankbook.system.files import relative_name
+from bankbook.system.files import relative_name, shown
 from bankbook.text.words import slug
 
 BANK_FILE = "memory-bank.yaml"
@@ -80,6 +81,7 @@ class Project:
     portals: tuple[PortalSettings, ...] = ()  # those and the working folder's: all that may withhold a Record
     findings: tuple[Finding, ...] = ()  # warnings about the settings files
     catalogues: tuple[Catalogue, ...] = ()  # one for each settings file whose `backstage` counts in this run
+    validate_command: str | None = None  # what a user types to have these Sources' findings listed, if anything does
 
     @property
     def root(self) -> Path:
@@ -92,12 +94,13 @@ class Project:
         return replace(self, settings=settings, mkdocs={**self.mkdocs, **({"site_url": site_url} if site_url else {})})
 
 
-def find_project(paths: Sequence[Path] = (), folder: Path | None = None) -> Project:
-    """The project for the Sources at `paths`, or else for those that the folder's settings name."""
-    folder = (folder or Path.cwd()).resolve()
+def find_project(paths: Sequence[Path] = ()) -> Project:
+    """The project for the Sources at `paths`, or else for those that the working folder's settings name."""
+    folder = Path.cwd().resolve()
     findings: list[Finding] = []
     config_file, mkdocs, settings = read_config(folder, findings=findings)
-    project = Project((), settings, config_file, mkdocs, findings=tuple(findings))
+    command = " ".join([VALIDATE_COMMAND, *(shlex.quote(shown(path)) for path in paths)])
+    project = Project((), settings, config_file, mkdocs, findings=tuple(findings), validate_command=command)
     if not paths:
         return _with_own_settings(replace(project, specs=configured_specs(settings, folder)), folder)
     known = [spec for source in settings.sources for spec in _expand(source, folder)]
@@ -161,7 +164,7 @@ def _home_of(spec: SourceSpec, working_folder: Path) -> PortalSettings | None:
         if folder == working_folder and spec.configured:
             return None
         findings: list[Finding] = []
-        file, _, settings = read_config(folder, is_trusted=False, findings=findings)
+        file, _, settings = read_config(folder, is_trusted=folder == working_folder, findings=findings)
         named = _specs_if_any(settings, folder) if file else ()
         # A Source that its settings have lost may be this one under a new name.
         if file and any(overlap(one.path, spec.path) or (settings.withhold and one.is_lost) for one in named):
@@ -183,7 +186,10 @@ def project_of(config_file: Path) -> Project:
     findings: list[Finding] = []
     _, mkdocs, settings = read_config(config_file.parent, (config_file.name,), findings=findings)
     specs = configured_specs(settings, config_file.parent)
-    project = Project(specs, settings, config_file, mkdocs, findings=tuple(findings))
+    # `validate` has no option for a settings file, so it can't report on one that `mkdocs -f` names.
+    is_the_usual_file = config_file.parent == Path.cwd().resolve() and config_file.name in CONFIG_NAMES
+    command = VALIDATE_COMMAND if is_the_usual_file else None
+    project = Project(specs, settings, config_file, mkdocs, findings=tuple(findings), validate_command=command)
     return _with_own_settings(project, config_file.parent)
 
 
@@ -233,6 +239,7 @@ def _base_of(source: SourceSettings, root: Path) -> Path:
 
 
 def _expand(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
+    """The Sources that one entry of the settings names: several if it is a glob, and otherwise one."""
     base = _base_of(source, root)
     matches = sorted(glob.glob(source.path, root_dir=base, recursive=True)) if _is_glob(source, base) else []  # noqa: PTH207
     if not matches:
@@ -275,11 +282,11 @@ def matching_glob(settings: Settings, folder: Path, path: Path) -> SourceSpec | 
 
 
 def _fits(steps: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
+    """Whether the parts of a path match those of a glob. It doesn't look at the disk."""
     if pattern[:1] == ("**",):
         return any(_fits(steps[skipped:], pattern[1:]) for skipped in range(len(steps) + 1))
     if not (steps and pattern):
         return steps == pattern
     is_hidden = steps[0].startswith(".") and not pattern[0].startswith(".")
-    return (steps[0] == pattern[0] or (fnmatch(steps[0], pattern[0]) and not is_hidden)) and _fits(
-        steps[1:], pattern[1:]
-    )
+    first_fits = steps[0] == pattern[0] or (fnmatch(steps[0], pattern[0]) and not is_hidden)
+    return first_fits and _fits(steps[1:], pattern[1:])

@@ -69,7 +69,11 @@ class Listings:
         return specs
 
     def _is_read(self, trail: Trail, entry: SourceSpec, *, is_listed: bool, is_there: bool) -> bool:
-        """A listed Source counts before it is there, or the others would bind everyone until then."""
+        """Whether a Source takes part in reading one commit.
+
+        A listed Source does even before its files arrive. Otherwise another would be the only Source until then, and
+        would bind everyone.
+        """
         if trail.kind is None:
             return is_listed and is_there
         root = trail.repository.line.root if trail.repository else None
@@ -100,7 +104,10 @@ class Listings:
         return bisect_right(self._own, reached[self._repository], key=lambda one: one.since) if self._repository else 0
 
     def _as_today_allows(self, entry: SourceSpec, trail: Trail) -> SourceSpec:
-        """Today's entry may hold back more than the file says, by the settings of the Source's own portal."""
+        """A Source's earlier entry, changed so that it publishes no more than today's does.
+
+        If the entry is unchanged, today's is used, since the Source's own portal may have made it hold back more.
+        """
         today = self._today.entry_for(trail.spec.path) if self._today else None
         is_same = today is not None and today.settings == entry.settings
         return replace(
@@ -108,10 +115,11 @@ class Listings:
         )
 
     def _read_versions(self, repository: Repository, own_file: Path | None) -> None:
+        """Reads every version of the settings files in a repository, and notes which are the project's own."""
         root, places = repository.line.root, []
         if own_file:
             name = repository.name_of(own_file)
-            changes = changes_in(repository.line, range(len(repository.line.commits)), [literal(name)])
+            changes = repository.changes_to([literal(name)])
             places = follow(repository.line, name, changes, lambda _: False)
         own_files = [root / one.path for one in places]
         held = [*own_files, *(path for trail in self._trails if trail.repository is repository for path in trail.paths)]
@@ -145,20 +153,16 @@ class Listings:
         # A folder that was moved and then deleted is one Source.
         earlier = {path for trail in gone for path in trail.paths if path != trail.spec.path}
         gone = [one for one in gone if one.places and one.spec.path not in earlier]
+        for trail in gone:
+            trail.deleted_in = _last_commit_touching(trail)
         deleted = [one for one in gone if self._was_deleted_while_listed(one, [*self._trails, *gone])]
         self._delisted += (one.spec for one in gone if one not in deleted)
         return deleted
 
     def _was_deleted_while_listed(self, trail: Trail, others: Sequence[Trail]) -> bool:
-        assert trail.repository
-        repository, place = trail.repository, trail.places[-1].path
-        touching = (
-            number
-            for number, same in repository.changes.items()
-            for one in same
-            if within(one.moved_from or one.path, place) is not None
-        )
-        trail.deleted_in = number = max(touching)
+        """Whether the settings listed a Source until it was deleted. Moving it out of all Sources doesn't count."""
+        assert trail.repository and trail.deleted_in is not None
+        repository, place, number = trail.repository, trail.places[-1].path, trail.deleted_in
         count = self._count({repository: number - 1}) if repository is self._repository else len(self._own)
         version = self._own[max(0, count - 1)] if self._own else self._today
         moves = changes_in(repository.line, [number]).get(number, [])
@@ -167,6 +171,17 @@ class Listings:
         ]
         is_put_away = any(not any(path.is_relative_to(to) for one in others for to in one.paths) for path in arrivals)
         return bool(version and version.entry_for(trail.spec.path)) and not is_put_away
+
+
+def _last_commit_touching(trail: Trail) -> int:
+    """The number of the last commit that changed a file in a Source's last place, or moved one out of it."""
+    assert trail.repository
+    return max(
+        number
+        for number, same in trail.repository.changes.items()
+        for one in same
+        if within(one.moved_from or one.path, trail.places[-1].path) is not None
+    )
 
 
 def _entry_in(version: OldSettings, paths: Sequence[Path]) -> SourceSpec | None:
@@ -180,7 +195,7 @@ def _ever_matched(repository: Repository, versions: Sequence[OldSettings]) -> It
     patterns = {pattern: one for one in versions for pattern in globs_in(one.settings, one.file.parent)}
     for pattern, version in ((pattern, one) for pattern, one in patterns.items() if pattern.is_relative_to(root)):
         pathspec = f":(glob){repository.name_of(pattern)}"
-        changes = changes_in(repository.line, range(len(repository.line.commits)), [pathspec, f"{pathspec}/**"])
+        changes = repository.changes_to([pathspec, f"{pathspec}/**"])
         files = {PurePosixPath(one.path) for same in changes.values() for one in same}
         places = {
             *(folder for file in files for folder in file.parents),

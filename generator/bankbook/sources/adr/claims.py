@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from bankbook.sources.adr.layout import Layout, Statement
 from bankbook.sources.adr.sections import unwrapped
-from bankbook.sources.adr.statements import Layout, Statement
-from bankbook.sources.adr.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDES, any_of, in_usual_order
+from bankbook.sources.adr.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDING, any_of, in_usual_order
 from bankbook.text.words import fold
 
 _POINTER = re.compile(
@@ -27,8 +27,7 @@ _FILLER = re.compile(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WO
 _COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
 _PHRASE = re.compile(
     rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de"
-    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|"
-    + any_of(f"{SUPERSEDES}, superseding, replacing")
+    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|" + any_of(SUPERSEDING)
 )
 _PLAINLY_REPLACED = re.compile(rf"(?!obsoleted){any_of(SUPERSEDED_BY)}|in favou?r of")
 _OWN_SUBJECT = re.compile(
@@ -60,7 +59,7 @@ _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 
 class Claim(NamedTuple):
-    """One ADR's word that it replaces another, or is replaced by it."""
+    """One ADR's statement that it replaces another, or is replaced by it."""
 
     is_replaced: bool  # whether the file that says it is the older one
     is_partial: bool
@@ -110,6 +109,7 @@ def _as_sentences(statement: Statement, layout: Layout) -> list[str]:
 
 
 def _claims(written: str, definitions: dict[str, str], line: int, *, is_statement: bool = False) -> Iterator[Claim]:
+    """Yields a claim for each ADR that a text names after a phrase such as "supersedes"."""
     text = re.sub(rf"~~[^~]*~~|{_DATE.pattern}", " ", in_usual_order(written[:2000]).replace(_MARK, ""))
     folded = fold(text).replace("*", "")
     if not (_PHRASE.search(folded) or "superseded" in folded):  # alone, that word is a phrase only before a pointer
@@ -136,6 +136,7 @@ def _claims(written: str, definitions: dict[str, str], line: int, *, is_statemen
 
 
 def _phrases(text: str) -> Iterator[_Phrase]:
+    """Finds each phrase such as "supersedes", with the words around it."""
     sentences = re.split(r"[.;!](?: |$)|。", fold(_POINTER.sub(_MARK, text)).replace("*", ""))
     seen = 0
     for sentence, following in pairwise([*sentences, ""]):
@@ -168,6 +169,7 @@ def _is_partial(phrase: _Phrase) -> bool:
 
 
 def _destination(pointer: re.Match[str], definitions: dict[str, str]) -> tuple[str, str]:
+    """The address and the name that a pointer gives. Either may be empty."""
     defined = definitions.get((pointer["label"] or pointer["words"] or "").lower(), "")
     href = pointer["href"] or pointer["html"] or pointer["file"] or defined
     return href, pointer["words"] or (pointer["name"] or "") + (pointer["slug"] or "")

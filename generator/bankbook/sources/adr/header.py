@@ -8,9 +8,10 @@ from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.sources.adr import fields
 from bankbook.sources.adr.claims import Claim, claims_in
 from bankbook.sources.adr.drafts import draft_mark
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.particulars import Particulars, particulars_of
 from bankbook.sources.adr.settle import settle_history, settle_statements
-from bankbook.sources.adr.statements import Layout, find_statements
+from bankbook.sources.adr.statements import find_statements
 from bankbook.sources.adr.status import read_history
 from bankbook.sources.adr.summary import summary_of
 from bankbook.sources.adr.unread_status import may_state_status
@@ -94,6 +95,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
 
 
 def _has_sections(layout: Layout) -> bool:
+    """Whether a document has the headings of an ADR or a proposal, or is a Y-statement."""
     headings = {bare(section.heading) for section in layout.sections}
     return (
         any(layout.words.label(heading) in ("decision", "context") for heading in headings)

@@ -12,7 +12,7 @@ from bankbook.sources.adr.mail_header import mail_header
 from bankbook.sources.adr.vocabulary import Vocabulary
 from bankbook.text.words import bare
 
-FRONT_MATTER = range(0)
+FRONT_MATTER = range(0)  # the span of what is not in the body; test for it with `is`, as all empty ranges are equal
 LINK_TO_A_SECTION = re.compile(r"\[[^\[\]]*\]\(#[^()]*\)")  # as a table of contents has them
 _TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
 _LABEL = re.compile(r"[\W_]*+\w[\w -]{0,30}[*_]*[:：](?!//)")
@@ -109,7 +109,7 @@ def _as_heading(node: Node, tree: Tree, words: Vocabulary) -> Section | None:
 
 
 def _heading_text(heading: Node, tree: Tree) -> str:
-    """Without its # marks, or the line under it."""
+    """A heading's text, without its # marks or the line under it."""
     above_line, _, last = tree.written(heading).rpartition("\n")
     if above_line:
         return above_line.strip()
@@ -126,6 +126,16 @@ def _with_box(line: Line, is_ticked: bool | None) -> Line:
 def is_legend(rows: list[list[str]]) -> bool:
     """Whether a table explains some terms, and so states nothing."""
     return len(rows) > 2 and any(bare(cell) in ("meaning", "definition") for cell in rows[0])
+
+
+def pairs_in_rows(rows: list[list[str]]) -> list[tuple[str, str]]:
+    """A table's cells as labels with their values, where each row holds one pair or several side by side."""
+    return [(row[at], row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2)]
+
+
+def version_in(cell: str) -> list[int]:
+    """The numbers in a version such as "v1.10", which sort as versions do."""
+    return [int(part) for part in re.findall(r"\d{1,9}", cell)]
 
 
 def label_of(text: str) -> str:
@@ -160,6 +170,7 @@ def unwrapped(lines: Iterable[Line], words: Vocabulary) -> list[Line]:
 
 
 def _goes_on(previous: str, line: str, words: Vocabulary) -> bool:
+    """Whether a line continues the sentence of the line before it."""
     if _LABEL.match(line) and words.label(label_of(line)):
         return False
     if _UNFINISHED.search(previous[-20:]) or line.startswith(("and ", "or ")):
@@ -183,7 +194,10 @@ def _cell(written: str) -> str:
 
 
 def _read_html(html: str, span: range, section: Section) -> None:
-    """The parser leaves raw HTML as text. Its cells are wanted as written, since they may hold Markdown."""
+    """Adds a block of raw HTML to a section, as a table or as lines.
+
+    The parser leaves raw HTML as text. Its cells are wanted as written, since they may hold Markdown.
+    """
     if rows := [list(map(_cell, _HTML_CELL.findall(row))) for row in _HTML_ROW.findall(html)]:
         section.tables.append(Table([row for row in rows if row], span))
     elif not re.search(r"<(?:pre|code|script|style)\b", html, re.IGNORECASE):

@@ -21,11 +21,11 @@ class Unread(NamedTuple):
 
 
 @dataclass
-class Statements:
-    """What the ADRs say of each other."""
+class Claimed:
+    """What all ADRs claim to supersede or be superseded by, and the names by which they can be meant."""
 
     claims: dict[str, tuple[Claim, ...]] = field(default_factory=dict)  # by id
-    serials: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    serials: dict[str, tuple[str, ...]] = field(default_factory=dict)  # names such as POL-18, by id
     unread: list[Unread] = field(default_factory=list)
 
 
@@ -37,20 +37,26 @@ class _Pair(NamedTuple):
 
 
 class _Linker:
-    def __init__(self, entries: list[SourceRecord], sources: list[Source], statements: Statements) -> None:
+    """Holds the Records while they are being linked, and collects the findings."""
+
+    def __init__(self, entries: list[SourceRecord], sources: list[Source], claimed: Claimed) -> None:
         self.locator = Locator(entries, sources)
         self.records = {entry.record.id: entry.record for entry in entries}
         self.shown = {entry.record.id: entry.shown for entry in entries}
-        self.adrs = [one for one in entries if one.record.id in statements.claims]
-        finder = AdrFinder(self.adrs, self.locator, statements.serials)
+        self.adrs = [one for one in entries if one.record.id in claimed.claims]
+        finder = AdrFinder(self.adrs, self.locator, claimed.serials)
         self.find, self.is_outside = finder.find, finder.is_outside
         self.findings: list[Finding] = []
 
     def change(self, record_id: str, **changes: object) -> None:
+        """Replaces some of a Record's fields."""
         self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
 
     def check_fork(self, old_id: str, accepted: list[Record]) -> None:
-        """An ADR may be split into several. But a promoted copy would keep alive what another ADR has replaced."""
+        """Warns if an ADR is superseded both by its promoted copy and by another ADR.
+
+        An ADR may be split into several. But the copy would keep alive what the other ADR has replaced.
+        """
         copy = next((new for new in accepted if new.promoted_from), None)
         rival = next((new for new in accepted if not new.promoted_from), None)
         if copy and rival:
@@ -61,15 +67,16 @@ class _Linker:
             self.findings.append(warning(1, "supersession-fork", message).at(self.shown[copy.id]))
 
     def unsettle(self, record: Record, words: str) -> None:
+        """Makes an accepted Record's status unknown, with these words as the reason."""
         if record.status is Status.ACCEPTED:
             self.change(record.id, status=None, status_text=f"{record.status_text or 'Accepted'}; {words}")
 
 
 def link_supersessions(
-    entries: list[SourceRecord], sources: list[Source], statements: Statements
+    entries: list[SourceRecord], sources: list[Source], claimed: Claimed
 ) -> tuple[list[SourceRecord], list[Finding]]:
     """The Records with both sides of each supersession filled in, and the ADRs that were replaced retired."""
-    linker, claims = _Linker(entries, sources, statements), statements.claims
+    linker, claims = _Linker(entries, sources, claimed), claimed.claims
     pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, entries))}
     adr_ids = {entry.record.id for entry in linker.adrs}
     for new_id, olds in grouped(pairs, lambda pair: [pair.new]).items():
@@ -90,12 +97,16 @@ def link_supersessions(
         # Retiring a successor, or doubting it, doesn't bring back what it replaced.
         if written[new_id].status in (Status.DEPRECATED, None):
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
-    for unread in statements.unread:
+    for unread in claimed.unread:
         _doubt_what_it_may_supersede(linker, unread)
     return [replace(one, record=linker.records[one.record.id]) for one in entries], linker.findings
 
 
 def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
+    """Makes unknown each accepted ADR that an unreadable file names.
+
+    If nothing of the file could be read, that is each ADR with a lower number in its folder.
+    """
     own = unread.entry
     if unread.claims is None:
         beside = (one for one in linker.adrs if one.file.parent == own.file.parent)
@@ -111,6 +122,7 @@ def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
 
 
 def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[_Pair]:
+    """Yields each whole supersession that an ADR claims. Partial and unmatched claims are dealt with here."""
     for entry in linker.adrs:
         own = entry.record.id
         found = [(claim, linker.find(entry, claim)) for claim in claims.get(own, ())]
@@ -135,7 +147,10 @@ def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iter
 
 
 def _pairs_with_banks(linker: _Linker, entries: list[SourceRecord]) -> Iterator[_Pair]:
-    """An ADR can't hold a Bank's ids, so the Bank's side is enough. Promotion is such a statement."""
+    """Yields the supersessions between ADRs and a Bank's Records, of which promotion is one.
+
+    An ADR can't hold a Bank's ids, so it is enough that the Bank's Record says so.
+    """
     sources = linker.locator.sources
     by_reference = grouped(linker.adrs, lambda one: [sources[one.record.source].reference(one.record.path).lower()])
     adr_ids = {entry.record.id for entry in linker.adrs}

@@ -13,11 +13,11 @@ from bankbook.sources.adr.clauses import STRUCK, normalised, ticked_only, withou
 from bankbook.sources.adr.draft_words import calls_itself_a_draft
 from bankbook.sources.adr.drafts import draft_mark
 from bankbook.sources.adr.fields import date_of
+from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.naming import split_number
 from bankbook.sources.adr.passages import Passage, marks_of, opening_of, passages_of, why_set_aside
 from bankbook.sources.adr.settle import Doubt, Ruling, Verdict, read_status
 from bankbook.sources.adr.signs import THIS_DOCUMENT, Sign, signs_in
-from bankbook.sources.adr.statements import Layout
 from bankbook.sources.adr.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
 from bankbook.text.dates import DatedText
 from bankbook.text.words import bare, fold, shorten
@@ -75,6 +75,7 @@ def _has_unreadable_period(layout: Layout) -> bool:
 
 
 def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator[Doubt]:
+    """Yields all that speaks against an acceptance, in the file's marks, its passages and its folder."""
     words, number = layout.words, split_number(layout.path).number
     for mark in marks_of(layout, title):
         status, is_folder = read_status([mark], words).status, f"{mark}/" in layout.path
@@ -101,6 +102,7 @@ def _quoted(passage: Passage) -> str:
 
 
 def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepted_on: dt.date | None) -> Iterator[Sign]:
+    """Yields each sign in a passage that the document has ended, sentence by sentence."""
     if not (passage.is_notice or _MAY_SPEAK_OF_ITSELF.search(re.sub("[*_]", "", fold(passage.text)))):
         return
     if passage.is_aside and _LABELS_CODE.match(passage.text):

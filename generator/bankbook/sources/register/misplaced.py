@@ -20,7 +20,7 @@ def is_heading_row(cells: list[str], columns: Columns, settings: SourceSettings)
 
 def changed_heading(cells: list[str], headings: list[str], columns: Columns, settings: SourceSettings) -> int | None:
     """The place of the first column that a later row of headings renames, if either name would be read."""
-    read = {column.place for column in (*columns.known.values(), *columns.published.values())}
+    read = columns.places
     for place, (later, first) in enumerate(zip(cells, headings, strict=False)):
         would_decide = not meanings_in([later], settings).isdisjoint(DECIDING)
         if heading_key(later) != heading_key(first) and (place in read or would_decide):
@@ -57,5 +57,6 @@ def _is_row(typed: list[str], rest: list[str], width: int, columns: Columns) -> 
 
 
 def _under(column: Column | None, pieces: list[str]) -> str:
+    """The piece that stands in a column, as a date or else as its `phrase_key`."""
     piece = pieces[column.place].strip() if column and column.place < len(pieces) else ""
     return piece if holds_a_date(piece) else phrase_key(piece)

@@ -26,7 +26,7 @@ class SideColumns:
         # "Sign-off" is read as the approver, but may hold "Rejected".
         read = [one for meaning, one in known.items() if meaning != "approved_by" or meaning in settings.columns]
         settled = {*read, *table.columns.published.values()}
-        unread = [one for one in filled_columns(table.sheet.grid.rows[table.sheet.heading_row]) if one not in settled]
+        unread = [one for one in filled_columns(table.sheet.headings) if one not in settled]
         self._first_days = [] if "effective_from" in known else list(filter(_may_be_first_day, unread))
         self._other_scopes = [] if "applies_to" in settings.columns else list(filter(self._may_be_scope, unread))
         self._verdicts = [] if "status" in settings.columns else list(filter(self._may_be_status, unread))
@@ -67,7 +67,7 @@ class SideColumns:
         return not (is_outright and heading_words.names_a_team(column.heading))
 
     def _may_be_status(self, column: Column) -> bool:
-        """By its heading, if some row has a verdict there. "Approval date" has none."""
+        """Whether a column's heading suggests a status, and some row has one there. "Approval date" has none."""
         if heading_words.asks_if_cancelled(column.heading):
             return True
         verdicts = {*self._statuses, *YES_WORDS, *NO_WORDS}
@@ -75,6 +75,7 @@ class SideColumns:
         return heading_words.suggests_status(column.heading) and not verdicts.isdisjoint(said)
 
     def _denies(self, column: Column, cell: str) -> bool:
+        """Whether a cell in such a column says that its row is not approved."""
         said = phrase_key(cell)
         status, is_approval = self._statuses.get(said), heading_words.asks_if_approved(column.heading)
         if "status" in self._table.columns.known:  # which only an outright refusal contradicts
