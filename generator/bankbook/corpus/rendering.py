@@ -1,9 +1,8 @@
 """Renders a set of bodies: all at once for a build, or one by one as questions need them."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
-
-from pydantic_core import to_json
 
 from bankbook.markup.render import Heading, anchors_in_prose, render
 from bankbook.model.body import Body, LazyProse, Prose
@@ -27,7 +26,8 @@ def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") ->
 
 def _finished(body: Body) -> FinishedBody:
     html, contents, blocks = render(body)
-    return FinishedBody(html.encode(), contents, to_json(blocks), anchors_in_prose(blocks, contents))
+    prose = json.dumps(blocks, ensure_ascii=False, check_circular=False, separators=(",", ":"))
+    return FinishedBody(html.encode(), contents, prose.encode(), anchors_in_prose(blocks, contents))
 
 
 def prose_of(rendered: Mapping[str, FinishedBody]) -> Prose:
