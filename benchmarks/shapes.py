@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from bankbook.cli import app
 
+LEAST_SECONDS = 0.02  # a shorter time is too near the noise to divide by
 TITLE = "# Use a queue\n\n"
 HEADER = f"{TITLE}Status: accepted\n\n"
 BODY = f"{HEADER}## Decision\n\n"
@@ -25,7 +26,7 @@ TABLE = "| Field | Value |\n|---|---|\n"
 class Shape(NamedTuple):
     opening: str
     repeated: str  # {n} stands for the number of the repeat, and {next} for the one after it
-    most: int = 10_000  # 10n, which keeps the file within the limits
+    most: int = 10_000  # 10n. It is less where the file would pass a limit, or where each repeat makes pages
     closing: str = ""
     is_policy: bool = False
 
@@ -44,14 +45,16 @@ SHAPES = {
     "status rows": Shape(TITLE + TABLE, "| Status | Accepted |\n"),
     "different status rows": Shape(TITLE + TABLE, "| Status | Accepted by team {n} |\n"),
     "labelled rows": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Label {n} | value {n} |\n"),
-    "rows with one label": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Owner | Person {n} |\n"),
+    "rows with one label": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Owner | Person {n} |\n", 3000),
     "date rows": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Date | 2024-01-05 |\n"),
     "supersedes rows": Shape(f"{TITLE}{TABLE}| Status | Accepted |\n", "| Supersedes | ADR-{n} |\n"),
-    "labelled rows of a policy": Shape(f"{TITLE}{TABLE}| Status | Approved |\n", "| Owner | P{n} |\n", is_policy=True),
+    "labelled rows of a policy": Shape(
+        f"{TITLE}{TABLE}| Status | Approved |\n", "| Owner | P{n} |\n", 3000, is_policy=True
+    ),
     "labelled rows in the body": Shape(BODY + TABLE, "| Status | Accepted |\n"),
     "history rows": Shape(f"{TITLE}## Status\n\n| Date | Status |\n|---|---|\n", "| 2024-01-05 | Accepted |\n"),
     "labelled tables": Shape(TITLE, f"{TABLE}| Status | Accepted |\n\n", 5000),
-    "labelled lines": Shape(HEADER, "Owner: Person {n}\n"),
+    "labelled lines": Shape(HEADER, "Owner: Person {n}\n", 3000),
     "labelled items": Shape(HEADER, "- Deciders: Person {n}\n"),
     "items under a label": Shape(f"{HEADER}- Deciders:\n", "  - Person {n}\n"),
     "status lines": Shape(TITLE, "Status: accepted\n\n"),
@@ -106,9 +109,12 @@ def main(arguments):
     print(f"{'Shape':34}{'n':>7}{'n, s':>9}{'10n, s':>9}{'Ratio':>7}")
     for name, shape in SHAPES.items():
         if not words or any(word in name for word in words):
-            fixed = min(seconds(shape, 1, command) for _ in range(2))  # the first run also imports
-            small, large = (seconds(shape, count, command) - fixed for count in (shape.most // 10, shape.most))
-            print(f"{name:34}{shape.most // 10:7}{small:9.2f}{large:9.2f}{large / max(small, 0.001):7.1f}", flush=True)
+            # The best of a few runs, since the first also imports, and short ones are noisy.
+            fixed = min(seconds(shape, 1, command) for _ in range(3))
+            small = min(seconds(shape, shape.most // 10, command) for _ in range(2)) - fixed
+            large = seconds(shape, shape.most, command) - fixed
+            ratio = f"{large / small:.1f}" if small > LEAST_SECONDS else "-"
+            print(f"{name:34}{shape.most // 10:7}{small:9.2f}{large:9.2f}{ratio:>7}", flush=True)
 
 
 if __name__ == "__main__":
