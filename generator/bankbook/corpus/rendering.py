@@ -1,12 +1,11 @@
 """Renders a set of bodies: all at once for a build, or one by one as questions need them."""
 
-import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from bankbook.markup.render import Heading, anchors_in_prose, render
 from bankbook.model.body import Body, LazyProse, Prose
-from bankbook.model.stored_prose import StoredProse
+from bankbook.model.stored_prose import StoredProse, blocks_as_json
 from bankbook.system.workers import Workers
 
 
@@ -26,8 +25,7 @@ def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") ->
 
 def _finished(body: Body) -> FinishedBody:
     html, contents, blocks = render(body)
-    prose = json.dumps(blocks, ensure_ascii=False, check_circular=False, separators=(",", ":"))
-    return FinishedBody(html.encode(), contents, prose.encode(), anchors_in_prose(blocks, contents))
+    return FinishedBody(html.encode(), contents, blocks_as_json(blocks), anchors_in_prose(blocks, contents))
 
 
 def prose_of(rendered: Mapping[str, FinishedBody]) -> Prose:

@@ -13,7 +13,7 @@ from bankbook.model.source import Source, SourceRecord, Traits
 from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around, overlap
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
-from bankbook.sources.bank.record_file import RecordFile, parse_record
+from bankbook.sources.bank.record_file import RecordFile, parse_records
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory_kinds import EXPORTS, Snapshots
 from bankbook.sources.reading import Reading, boundary_of
@@ -105,7 +105,7 @@ class Bank(SourceKind):
         """Parses those that are Records under the Bank's present settings."""
         if layout := self._layouts.get(spec.path):
             records = filter(None, starmap(layout.record_file, files))
-            self.run.workers.map(parse_record, list(records), layout.rules.name)
+            self.run.workers.map_batches(parse_records, list(records), layout.rules.name)
 
     def read_again(self, spec: SourceSpec, path: Path, data: bytes | None) -> Reading | None:
         """A Record's file depends on nothing but memory-bank.yaml."""
@@ -133,7 +133,7 @@ class Bank(SourceKind):
 
     def _read_records(self, spec: SourceSpec, files: dict[Path, RecordFile], reading: Reading) -> None:
         _, boundary, _, rules = self._layouts[spec.path]
-        results = self.run.workers.map(parse_record, list(files.values()), rules.name)
+        results = self.run.workers.map_batches(parse_records, list(files.values()), rules.name)
         for path, parsed in zip(files, results, strict=True):
             name = shown(path)
             reading.findings += [problem.at(name) for problem in parsed.problems]
