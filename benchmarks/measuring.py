@@ -1,6 +1,5 @@
 """What the benchmarks share: running a command, and the Banks that they run it on."""
 
-import functools
 import os
 import shutil
 import subprocess
@@ -55,10 +54,10 @@ def run_cold(command, folder, *, watch_memory=False):
     return run(command, folder, watch_memory=watch_memory)
 
 
-@functools.cache
 def bank(size, real_prose=HAS_REAL_PROSE):
     folder = Path(f"bank-{size}-{'real' if real_prose else 'invented'}").resolve()
-    make_bank(folder, size, prose=Prose(1) if real_prose else None)
+    if not folder.exists():
+        make_bank(folder, size, prose=Prose(1) if real_prose else None)
     return folder
 
 
