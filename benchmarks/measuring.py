@@ -1,5 +1,6 @@
 """What the benchmarks share: running a command, and the Banks that they run it on."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import bankbook
 from generate import make_bank
 from prose import CORPORA, Prose
 
@@ -19,6 +21,8 @@ HAS_REAL_PROSE = CORPORA.is_dir()
 
 @contextmanager
 def in_scratch_folder():
+    # As pip does. A checkout may not be compiled, and the peers are.
+    compileall.compile_dir(Path(bankbook.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(NO_MKDOCS_2_WARNING="1", BANKBOOK_CACHE=str(Path(scratch, "cache")))
         os.chdir(scratch)

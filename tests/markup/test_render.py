@@ -8,11 +8,11 @@ from bankbook.outputs.digest.plain import to_text
 
 
 def html_of(markdown):
-    return lxml.html.fromstring(f"<div>{render(Body(parse_body(markdown).html)).html}</div>")
+    return lxml.html.fromstring(f"<div>{render(Body(parse_body(markdown).packed_html)).html}</div>")
 
 
 def text_of(markdown):
-    return to_text(render(Body(parse_body(markdown).html)).blocks)
+    return to_text(render(Body(parse_body(markdown).packed_html)).blocks)
 
 
 @pytest.mark.parametrize(
@@ -126,5 +126,5 @@ def test_lines_are_right_after_letters_of_several_bytes():
 
 def test_headings_in_prose_get_their_anchors_by_their_words_where_the_page_has_others_too():
     in_a_table = "<table><tr><td><h2>Cell</h2></td><td><h2>Other</h2></td></tr></table>"
-    rendered = render(Body(parse_body(f"## Plan\n\n{in_a_table}\n\n## ![](a.png)x `y`~~z~~\n\n## Plan\n").html))
+    rendered = render(Body(parse_body(f"## Plan\n\n{in_a_table}\n\n## ![](a.png)x `y`~~z~~\n\n## Plan\n").packed_html))
     assert anchors_in_prose(rendered.blocks, rendered.contents) == ["plan", "", "plan-1"]

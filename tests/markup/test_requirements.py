@@ -8,7 +8,7 @@ from bankbook.model.body import Body
 
 
 def found_in(markdown):
-    return find_requirements(render(Body(parse_body(markdown).html)).html)
+    return find_requirements(render(Body(parse_body(markdown).packed_html)).html)
 
 
 def outline(requirements):

@@ -72,7 +72,7 @@ def test_any_bytes_give_a_record_or_findings(data):
     assert record.record or blocks(record.problems)
     assert (adr.record and adr.record.title) or adr.problems
     assert not blocks(adr.problems) and "adr-failure" not in [problem.rule for problem in adr.problems]
-    assert not runs_script(render(Body(adr.body.html)).html)
+    assert not runs_script(render(Body(adr.body.packed_html)).html)
 
 
 @settings(max_examples=12, phases=WITHOUT_SHRINKING)

@@ -33,7 +33,7 @@ def steps_to_read(opening, repeated, count):
     sys.settrace(count_a_step)
     try:
         (parsed,) = parse_adrs([AdrFile(text.encode(), "0001-use-a-queue.md", "adr", Vocabulary())])
-        render(Body(parsed.body.html))
+        render(Body(parsed.body.packed_html))
     finally:
         sys.settrace(before)
     assert parsed.record

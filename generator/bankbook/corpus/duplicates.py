@@ -5,11 +5,12 @@ import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from bankbook.model.body import BlockKind, Prose
 from bankbook.model.catalog import Catalog
-from bankbook.model.record import Record, Status
+from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.scope import scopes_of
 
 # Enough to tell two Records apart, and it bounds the work for a long one.
 _WORDS_COMPARED = 200
@@ -26,25 +27,23 @@ def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> It
     features = [array("q", _features(record, prose)) for record in accepted]  # sets would take ten times the memory
     frequency = Counter(chain.from_iterable(features))
     repeated = {feature for feature, count in frequency.items() if count > 1}
-    holders: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    scopes = [frozenset(scopes_of(record)) for record in accepted]
+    holders: dict[RecordType, dict[int, list[int]]] = {kind: defaultdict(list) for kind in RecordType}
     for place, (record, own) in enumerate(zip(accepted, features, strict=True)):
         threshold = catalog.sources[record.source].thresholds.near_duplicate_threshold
         rare_count = len(own) - math.ceil(len(own) * threshold / (2 - threshold)) + 1
-        candidates: Counter[int] = Counter()
+        met: list[int] = []  # the earlier Records that have its rare features, once for each
         shared = repeated.intersection(own)
         rare_count -= len(own) - len(shared)  # what no other Record has is the rarest of all
         for feature in sorted(sorted(shared), key=frequency.__getitem__)[:rare_count] if rare_count > 0 else ():
-            earlier = holders[record.type, feature]
-            candidates.update(one for one in earlier[-_MOST_CANDIDATES:] if _share_scope(record, accepted[one]))
+            earlier = holders[record.type][feature]
+            met += earlier[-_MOST_CANDIDATES:]
             earlier.append(place)
-        for other, _ in candidates.most_common(_MOST_CANDIDATES):
+        ranked = (other for other, _ in Counter(met).most_common() if not scopes[place].isdisjoint(scopes[other]))
+        for other in islice(ranked, _MOST_CANDIDATES):
             if 2 * len(shared.intersection(features[other])) >= threshold * (len(own) + len(features[other])):
                 yield record, accepted[other]
                 break
-
-
-def _share_scope(first: Record, second: Record) -> bool:
-    return first.applies_to == second.applies_to or not set(first.applies_to).isdisjoint(second.applies_to)
 
 
 def _features(record: Record, prose: Prose) -> set[int]:

@@ -10,6 +10,7 @@ from bankbook.corpus.load import Corpus, catalog_of
 from bankbook.corpus.rendering import prose_on_demand
 from bankbook.model.body import Body, Target, TargetKind
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
+from bankbook.model.packed_text import packed
 from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
 from bankbook.model.source import SourceRecord
 from bankbook.sources.memory.merging import merge
@@ -61,7 +62,7 @@ class Hiding(NamedTuple):
 
     def stub(self, record: Record, notice: str = WITHHELD_NOTICE) -> tuple[Record, Body]:
         """What stands in for a Record and its body."""
-        return _without_links_to(self.dropped, stub_of(record)), Body(f"<p>{notice}</p>\n")
+        return _without_links_to(self.dropped, stub_of(record)), Body(packed(f"<p>{notice}</p>\n"))
 
 
 def _records(corpus: Corpus, dropped: Set[str]) -> tuple[list[Record], dict[str, Body]]:

@@ -90,7 +90,7 @@ class LinkResolver:
                 target = self._best_guess(href, lead)
             if target:
                 targets[href] = target
-        return Body(entry.body.html, tuple(targets.items()))
+        return Body(entry.body.packed_html, tuple(targets.items()))
 
     def _target(self, entry: SourceRecord, href: str, lead: _Lead) -> Target | None:
         fragment = unquote(href.partition("#")[2])

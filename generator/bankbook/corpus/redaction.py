@@ -13,6 +13,7 @@ from bankbook.markup.markdown import plain
 from bankbook.markup.outline import elements_of, html_of
 from bankbook.markup.words import wording_of
 from bankbook.model.body import Body, TargetKind
+from bankbook.model.packed_text import packed
 from bankbook.model.record import Record
 from bankbook.model.secret import PRIVATE_TAG, SHORTEST, Secret, SecretKind
 from bankbook.model.source import SourceRecord
@@ -146,7 +147,7 @@ class Redactor:
                 if is_address or (name != "class" and self._private_parts(unquote(value))):
                     del element.attrib[name]
                     is_changed = True
-        return replace(body, html=html_of(root)) if is_changed else body
+        return replace(body, packed_html=packed(html_of(root))) if is_changed else body
 
     def _private_parts(self, text: str) -> list[tuple[int, int]]:
         """The start and the end of each private part of a text."""

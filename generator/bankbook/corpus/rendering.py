@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bankbook.markup.render import Heading, anchors_in_prose, render
 from bankbook.model.body import Body, LazyProse, Prose
+from bankbook.model.packed_text import PackedText, packed
 from bankbook.model.stored_prose import StoredProse, blocks_as_json
 from bankbook.system.workers import Workers
 
@@ -12,7 +13,7 @@ from bankbook.system.workers import Workers
 class FinishedBody(NamedTuple):
     """A rendered body, in the form that takes the least memory and passes most quickly between processes."""
 
-    html: bytes  # as text, one curly quote would double its size
+    html: PackedText
     contents: tuple[Heading, ...]
     prose: bytes  # its blocks, as JSON
     anchors: list[str]  # on the page, of each heading in its prose
@@ -25,7 +26,7 @@ def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") ->
 
 def _finished(body: Body) -> FinishedBody:
     html, contents, blocks = render(body)
-    return FinishedBody(html.encode(), contents, blocks_as_json(blocks), anchors_in_prose(blocks, contents))
+    return FinishedBody(packed(html), contents, blocks_as_json(blocks), anchors_in_prose(blocks, contents))
 
 
 def prose_of(rendered: Mapping[str, FinishedBody]) -> Prose:

@@ -38,7 +38,7 @@ def note_html(text: str) -> NoteHtml | None:
 
 
 def _as_html(text: str) -> str:
-    root = elements_of(render(Body(body_of(_with_tags_as_text(parse(text))).html)).html)
+    root = elements_of(render(Body(body_of(_with_tags_as_text(parse(text))).packed_html)).html)
     # Many notes share a page, so none may add to its outline or its anchors.
     for link in root.xpath(".//a[starts-with(@href, '#')]"):
         if link.get("class") == "headerlink":

@@ -15,6 +15,7 @@ from bankbook.markup.sanitise import sanitise, without_tags
 from bankbook.markup.tree import Tree
 from bankbook.model import limits
 from bankbook.model.body import ParsedBody, Reference
+from bankbook.model.packed_text import packed
 from bankbook.text.printable import printable
 
 _PARSER = lxml.html.HTMLParser(huge_tree=True)
@@ -41,7 +42,8 @@ def body_of(tree: Tree, line_in_file: Callable[[int], int] = int) -> ParsedBody:
         if LINE in element.attrib and (href := element.get("href" if element.tag == "a" else "src", "").strip())
     )
     named: list[str] = _NAMED_ANCHORS(root)
-    return ParsedBody(tree.source.decode(), html, headings, (*heading_anchors(headings), *named), references)
+    anchors = (*heading_anchors(headings), *named)
+    return ParsedBody(packed(tree.source.decode()), packed(html), headings, anchors, references)
 
 
 def parse_body(markdown: str) -> ParsedBody:

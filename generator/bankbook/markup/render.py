@@ -40,7 +40,8 @@ class Rendered(NamedTuple):
 
 def render(body: Body) -> Rendered:
     """Finishes a body. Its HTML is sanitised already, and only markup of our own is added, through a tree."""
-    root, targets = elements_of(body.html), dict(body.targets)
+    html = body.html
+    root, targets = elements_of(html), dict(body.targets)
     etree.strip_attributes(root, LINE)
     _resolve_links(root, targets)
     # After the links, since an anchor must not repeat the words of one that is hidden.
@@ -49,7 +50,7 @@ def render(body: Body) -> Rendered:
     blocks = tuple(blocks_of(root))
     _point_at_pages(root)
     contents = _anchor_headings(root, anchors)
-    if _SHORTCODE.search(body.html):
+    if _SHORTCODE.search(html):
         _show_emoji(root)
     _dress(root)
     return Rendered(html_of(root), contents, blocks)

@@ -6,6 +6,8 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from bankbook.model.packed_text import PackedText, packed, unpacked
+
 # Marks a link to a Record in prose, where its wording depends on the day.
 RECORD_SCHEME = "record:"
 # The numbers that mark a bullet as a table's row, or as just a link to one of the body's own sections. A new BlockKind
@@ -24,13 +26,22 @@ class Reference(NamedTuple):
 class ParsedBody(NamedTuple):
     """A body as its author wrote it, less what the scrubber took out."""
 
-    markdown: str = ""
-    # Sanitised. Kept as text, since a tree of elements takes many times the memory and can't pass between processes.
-    html: str = ""
+    packed_markdown: PackedText = packed("")
+    packed_html: PackedText = packed("")
     headings: tuple[str, ...] = ()
     anchors: tuple[str, ...] = ()  # all that may follow the # in a link to its page
     references: tuple[Reference, ...] = ()
     header_anchors: tuple[str, ...] = ()  # those of headings, such as the title, that the page's header has replaced
+
+    @property
+    def markdown(self) -> str:
+        """Its Markdown."""
+        return unpacked(self.packed_markdown)
+
+    @property
+    def html(self) -> str:
+        """Its sanitised HTML. A tree of elements would take many times the memory, and can't pass between processes."""
+        return unpacked(self.packed_html)
 
 
 class TargetKind(StrEnum):
@@ -54,8 +65,13 @@ class Target(NamedTuple):
 class Body:
     """A body's safe HTML, with where each of its links leads."""
 
-    html: str
+    packed_html: PackedText
     targets: tuple[tuple[str, Target], ...] = ()  # by href
+
+    @property
+    def html(self) -> str:
+        """Its HTML."""
+        return unpacked(self.packed_html)
 
     def targets_of(self, kind: TargetKind) -> tuple[str, ...]:
         """The value of each target of one kind, once."""

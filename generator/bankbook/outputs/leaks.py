@@ -26,7 +26,7 @@ _LONGEST_PHRASE = 200
 _MOST_PHRASES = 200  # of one secret
 _LONGEST_TAG = 500  # such as a link's, between two words
 _BYTES_AT_ONCE = 100_000
-_TEXTS_AT_ONCE = 200
+_TEXTS_AT_ONCE = 20
 _FEW_CLUES = 40  # up to so many, looking for each is quicker than cutting the file into words
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".woff", ".woff2", ".ttf", ".gz", ".mp4")
 _LIBRARY = re.compile(r"\.min\.(?:m?js|css)$|\.map$|^assets/javascripts/lunr/")
@@ -100,8 +100,11 @@ def _found_in(texts: Iterable[str], phrases: set[str]) -> set[str]:
     """Those of the phrases that some text holds. It reads no more of the texts than it must."""
     missing, rest = set(phrases), iter(texts)
     while missing and (some := list(islice(rest, _TEXTS_AT_ONCE))):
-        words = " ".join(map(_words, some))
-        missing = {phrase for phrase in missing if phrase.strip() not in words}
+        folded = fold(" ¦ ".join(some))
+        # Cutting text into words is slow, so that waits until a phrase's words are all somewhere in it.
+        if likely := {phrase for phrase in missing if all(word in folded for word in phrase.split())}:
+            words = _words(folded)
+            missing -= {phrase for phrase in likely if phrase.strip() in words}
     return phrases - missing
 
 

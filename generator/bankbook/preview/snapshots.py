@@ -10,7 +10,7 @@ from pathlib import Path
 from bankbook.outputs.notices.file_names import CALENDAR_FILE, FEED_FILE
 from bankbook.outputs.portal.pages.register import CSV_FILE
 
-# No page loads these, and they are written before the index that changes with them.
+# No page loads these.
 _ONLY_DOWNLOADED = (FEED_FILE, CALENDAR_FILE, CSV_FILE)
 
 

@@ -24,7 +24,7 @@ def has_same_words(old: Body, new: Body) -> bool:
     """Whether two bodies say the same, and link to the same Records."""
     if set(old.targets_of(TargetKind.RECORD)) != set(new.targets_of(TargetKind.RECORD)):
         return False
-    return old.html == new.html or _wording_of(old.html) == _wording_of(new.html)
+    return old.packed_html == new.packed_html or _wording_of(old.html) == _wording_of(new.html)
 
 
 def aspects_of(old: Form, new: Form) -> tuple[Aspect, ...]:

@@ -9,6 +9,7 @@ from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
 from bankbook.markup.words import without_line_numbers
 from bankbook.model.body import Body, Target, TargetKind
+from bankbook.model.packed_text import packed
 from bankbook.model.record import Record, Relation, derive_id
 from bankbook.model.source import SourceRecord
 from bankbook.sources.locator import SCHEME, Locator, linked_path
@@ -77,7 +78,8 @@ class Identities:
     def body(self, entry: SourceRecord) -> Body:
         """A past body, with its links to Records resolved. Its pictures and other files are not published."""
         targets = {href: self._target(entry, href) for href, _, _ in entry.body.references if not href.startswith("#")}
-        return Body(without_line_numbers(entry.body.html), tuple((href, one) for href, one in targets.items() if one))
+        html = without_line_numbers(entry.body.html)
+        return Body(packed(html), tuple((href, one) for href, one in targets.items() if one))
 
     def _target(self, entry: SourceRecord, href: str) -> Target | None:
         if (key := (entry.file, href)) not in self._targets:

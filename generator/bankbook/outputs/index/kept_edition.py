@@ -11,12 +11,12 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
-from pydantic_core import to_json
 
 from bankbook.model.body import Block, Body, LazyProse, Target, TargetKind
 from bankbook.model.catalog import Catalog, in_batches
 from bankbook.model.edition import Edition, Site
 from bankbook.model.memory import Memory
+from bankbook.model.packed_text import packed
 from bankbook.model.record import Record
 from bankbook.model.stored_prose import blocks_from
 from bankbook.outputs.index import file_names
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 Part = TypeVar("Part")
 _BODIES_PER_ENTRY = 50
 _RECORDS = TypeAdapter(list[Record])
+_ANYTHING: TypeAdapter[Any] = TypeAdapter(Any)
 
 
 class _Contents(NamedTuple):
@@ -60,10 +61,10 @@ class KeptEdition:
                 "records": _RECORDS.dump_json(catalog.records, exclude_defaults=True, warnings="error"),
                 "sources": SOURCES.dump_json(list(catalog.sources.values()), warnings="error"),
                 "memories": MEMORIES.dump_json(catalog.memories, exclude_defaults=True, warnings="error"),
-                "outline": to_json([site, catalog.mentions, len(catalog.memories)]),
+                "outline": _ANYTHING.dump_json([site, catalog.mentions, len(catalog.memories)]),
             }
             for number, batch in enumerate(in_batches(bodies, _BODIES_PER_ENTRY)):
-                entries[f"bodies/{number}"] = to_json([(body.html, body.targets) for body in batch])
+                entries[f"bodies/{number}"] = _ANYTHING.dump_json([(body.html, body.targets) for body in batch])
         except ValueError:
             return None
         if not all(self._shelf.write(f"{self._name}/{part}", data) for part, data in entries.items()):
@@ -164,11 +165,11 @@ class KeptEdition:
 
     def _write(self, part: str, value: Any) -> None:
         with suppress(ValueError):  # text that UTF-8 can't hold
-            self._shelf.write(f"{self._name}/{part}", to_json(value))
+            self._shelf.write(f"{self._name}/{part}", _ANYTHING.dump_json(value))
 
 
 def _bodies_from(data: bytes) -> list[Body]:
     return [
-        Body(html, tuple((href, Target(TargetKind(kind), *rest)) for href, (kind, *rest) in targets))
+        Body(packed(html), tuple((href, Target(TargetKind(kind), *rest)) for href, (kind, *rest) in targets))
         for html, targets in json.loads(data)
     ]

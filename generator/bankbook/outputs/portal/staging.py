@@ -13,8 +13,7 @@ import jinja2
 
 from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
-from bankbook.outputs.notices.calendars import calendars
-from bankbook.outputs.notices.feeds import readers_feeds, site_feed
+from bankbook.outputs.notices.feeds import site_feed
 from bankbook.outputs.notices.file_names import FEED_FILE, yielding_files
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.git_view import git_view
@@ -93,14 +92,14 @@ class Stage:
 
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> Stage:
     """Gathers the pages, the theme and the settings."""
-    notice_files = readers_feeds(portal.edition) | calendars(portal.edition)
     pages = {
         file_name_of(page.path): page._replace(write=partial(_written, page.write, own)) for page in all_pages(portal)
     }
     paths, notices = {page.path for page in pages.values()}, yielding_files(portal.catalog)
     generated = {name: page.title for name, page in pages.items()} | _OTHER_FILES | notices
     targets = NavTargets(project, own, links, generated)
-    docs = notice_files | _beside_the_portal(own, paths, notices.keys()) | nav_files(targets)
+    # Feeds and calendars are written with the index. Empty ones let the engine find the targets of links to them.
+    docs = dict.fromkeys(notices, b"") | _beside_the_portal(own, paths, notices.keys()) | nav_files(targets)
     docs |= {
         HOME: as_file(pages.pop(HOME), frontmatter.split(own.introduction.decode()).body),
         FEED_FILE: site_feed(portal.edition),

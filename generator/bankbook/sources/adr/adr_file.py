@@ -16,6 +16,7 @@ from bankbook.markup.tree import Node, Tree
 from bankbook.model import limits
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, Severity, warning
+from bankbook.model.packed_text import packed
 from bankbook.model.record import Record, Status
 from bankbook.model.secret import Secret
 from bankbook.sources.adr.callouts import as_alerts
@@ -136,7 +137,9 @@ def _body(document: Document, taken: frozenset[int]) -> ParsedBody:
     body, in_header = document.parsed_body(tree), document.parsed_body(document.tree.keeping(taken.__contains__))
     markdown = "\n".join(line for number, line in enumerate(document.body.split("\n")) if number not in gone)
     references = sorted((*in_header.references, *body.references), key=lambda reference: reference.line)
-    return body._replace(markdown=markdown.strip("\n"), references=tuple(references), header_anchors=in_header.anchors)
+    return body._replace(
+        packed_markdown=packed(markdown.strip("\n")), references=tuple(references), header_anchors=in_header.anchors
+    )
 
 
 def _is_emptied_alert(block: Node, tree: Tree) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from bankbook.model.body import ParsedBody
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
+from bankbook.model.packed_text import packed
 from bankbook.model.record import (
     APPROVED_BY,
     CONSTRAINED_BY,
@@ -274,4 +275,4 @@ def _body(reason: str) -> ParsedBody:
     """A paragraph for each line. A cell is plain text, so it is never parsed."""
     lines = [line for line in map(str.strip, reason.split("\n")) if line]
     paragraphs = "".join(f"<p>{html.escape(line, quote=False)}</p>\n" for line in lines)
-    return ParsedBody("\n\n".join(map(as_markdown, lines)), paragraphs)
+    return ParsedBody(packed("\n\n".join(map(as_markdown, lines))), packed(paragraphs))

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from bankbook.corpus.drift import PROMOTED_HASH
 from bankbook.markup.requirements import find_requirements
 from bankbook.model.catalog import MENTIONS, Catalog
+from bankbook.model.packed_text import unpacked
 from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of
@@ -51,7 +52,7 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
     catalog, rendered, source = portal.catalog, portal.rendered[record.id], portal.catalog.sources[record.source]
     outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
     incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
-    html = rendered.html.decode()
+    html = unpacked(rendered.html)
     html, requirements = find_requirements(html) if record.type is RecordType.POLICY_RULE else (html, [])
     top = min((heading.level for heading in rendered.contents), default=0)
     contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
