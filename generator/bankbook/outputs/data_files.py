@@ -13,15 +13,10 @@ from bankbook.system.files import write_tree
 from bankbook.system.workers import Workers
 
 
-def write_data(
-    edition: Edition, anchors: Mapping[str, Sequence[str]], taken: Set[str], folder: Path, workers: Workers
-) -> None:
-    """Replaces all that a folder holds. `taken` names the feeds and calendars that hand-written files replace."""
-    shutil.rmtree(folder, ignore_errors=True)
-    # Each step is a function, so that its memory is free again before the next.
-    _write_index(edition, anchors, folder, workers)
+def write_data(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: Path, workers: Workers) -> None:
+    """Writes the index, the Digest and the bodies' files."""
+    _write_index(edition, anchors, folder, workers)  # a function, so that its memory is free again for the Digest
     write_digest(edition, folder)
-    _write_notices(edition, taken, folder)
     for name, path in edition.assets.items():
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(path, folder / name)
@@ -32,8 +27,9 @@ def _write_index(edition: Edition, anchors: Mapping[str, Sequence[str]], folder:
     write_tree(folder, index_files(edition, search, anchors))
 
 
-def _write_notices(edition: Edition, taken: Set[str], folder: Path) -> None:
-    from bankbook.outputs.notices.calendars import calendars  # slow to import, and here the pages don't wait for it
+def write_notices(edition: Edition, taken: Set[str], folder: Path) -> None:
+    """Writes the readers' feeds and the calendars, but for those in `taken`, which hand-written files replace."""
+    from bankbook.outputs.notices.calendars import calendars  # slow to import, so the other process starts first
 
     files = readers_feeds(edition) | calendars(edition)
     write_tree(folder, {name: data for name, data in files.items() if name not in taken})

@@ -1,6 +1,7 @@
 """The one function that makes a site's files, for `bankbook build`, `bankbook serve` and the MkDocs plugin."""
 
 import datetime as dt
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +14,7 @@ from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.model.edition import Edition
-from bankbook.outputs.data_files import write_data
+from bankbook.outputs.data_files import write_data, write_notices
 from bankbook.outputs.last_check import check_site
 from bankbook.outputs.notices.file_names import yielding_files
 from bankbook.outputs.portal.own_links import OwnLinks
@@ -74,13 +75,15 @@ def make_site(
     links = OwnLinks(hidden.known, edition.catalog, [*inputs_of(project.specs), *unread], unread)
     own = read_own_pages(project, links, list(hidden.assets), note_input)
     taken = {name for name in own.files.keys() & yielding_files(edition.catalog) if not own.exclusions.covers(name)}
+    shutil.rmtree(data_folder, ignore_errors=True)
     if data_beside_pages:
         workers.forget()  # such a site is made only once
     # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
-    job = partial(write_data, replace(edition, bodies={}), anchors_of(rendered), taken, data_folder, inner)
+    job = partial(write_data, replace(edition, bodies={}), anchors_of(rendered), data_folder, inner)
     with outer.alongside(job, len(edition.catalog.records) + len(edition.catalog.memories)) as finish_data:
         take_pages(whole := stage(portal, project, own, links))
+        write_notices(edition, taken, data_folder)
         finish_data()
     if left_out := ", ".join(features_left_out(project.mkdocs.get("theme"))):
         notes.append(f"The portal can't work with these features of the theme, so they are off: {left_out}.")

@@ -98,7 +98,7 @@ def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> S
     paths, notices = {page.path for page in pages.values()}, yielding_files(portal.catalog)
     generated = {name: page.title for name, page in pages.items()} | _OTHER_FILES | notices
     targets = NavTargets(project, own, links, generated)
-    # Feeds and calendars are written with the index. Empty ones let the engine find the targets of links to them.
+    # Feeds and calendars are written later. Empty ones let the engine find the targets of links to them.
     docs = dict.fromkeys(notices, b"") | _beside_the_portal(own, paths, notices.keys()) | nav_files(targets)
     docs |= {
         HOME: as_file(pages.pop(HOME), frontmatter.split(own.introduction.decode()).body),
