@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError, InvalidSourcesError, UsageError, blocks
-from bankbook.settings.project import BANK_FILE, Project, SourceSpec, find_project
+from bankbook.settings.project import Project, find_project
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.folder import rules_of
 from bankbook.sources.bank.header import BankRules

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from bankbook.model.finding import BankbookError, Finding, UsageError
 from bankbook.model.memory import Memory
 from bankbook.model.source import Source
-from bankbook.settings.project import BANK_FILE, find_project
+from bankbook.settings.project import find_project
+from bankbook.settings.source_specs import BANK_FILE
 from bankbook.sources import snapshot
 from bankbook.sources.memory.intake import Filters, Intake, read_store
 from bankbook.sources.memory.merging import id_within, story

@@ -14,7 +14,7 @@ from bankbook.authoring.workflows import Host, default_branch, workflows
 from bankbook.model.finding import UsageError
 from bankbook.settings.azure import WHERE_THE_TENANT_IS, tenant_id
 from bankbook.settings.config_file import CONFIG_NAMES, Config, read_config
-from bankbook.settings.project import BANK_FILE
+from bankbook.settings.source_specs import BANK_FILE
 from bankbook.sources.bank.config import DEFAULT_FOLDERS
 from bankbook.system import git
 from bankbook.system.files import relative_name, shown

@@ -16,7 +16,7 @@ from bankbook.model.source import SourceRecord, alone_in_their_files
 from bankbook.outputs.index.discovery import names_of
 from bankbook.outputs.index.queries import find
 from bankbook.outputs.index.reader import in_memory
-from bankbook.settings.project import SourceSpec
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.locator import SCHEME, linked_path
 from bankbook.sources.memory.intake import read_store
 from bankbook.sources.memory.merging import story

@@ -18,8 +18,9 @@ from bankbook.model.finding import BankbookError
 from bankbook.model.record import APPROVED_BY, Record, RecordType, Status
 from bankbook.model.source import WORD_SUFFIX, SourceRecord
 from bankbook.outputs.index.discovery import bank_records, citations
-from bankbook.settings.project import Project, SourceSpec
+from bankbook.settings.project import Project
 from bankbook.settings.schema import SourceSettings
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.path_keys import PATHS

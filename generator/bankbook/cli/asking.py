@@ -18,7 +18,7 @@ def keeper_for(site: str | None, *, is_shared: bool = False) -> "IndexKeeper":
     """What keeps the index current for --site: an address, a folder, or else the Sources."""
     if site is None:
         from bankbook.outputs.index.cached import CachedSources
-        from bankbook.settings.project import NothingToReadError
+        from bankbook.settings.source_specs import NothingToReadError
 
         try:
             return CachedSources(is_shared=is_shared)

@@ -15,7 +15,8 @@ from bankbook.model.memory import Memory
 from bankbook.model.record import Record
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
-from bankbook.settings.project import Project, SourceSpec
+from bankbook.settings.project import Project
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import FilePattern
 from bankbook.sources.gather import gather
 from bankbook.sources.kind import RawStores

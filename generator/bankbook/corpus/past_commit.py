@@ -12,8 +12,9 @@ from bankbook.corpus.history.mirror import link_to_repository
 from bankbook.corpus.load import Corpus, load
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.settings.config_file import read_config
-from bankbook.settings.project import Catalogue, Project, SourceSpec, configured_specs
+from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import SourceSettings
+from bankbook.settings.source_specs import SourceSpec, configured_specs
 from bankbook.sources.backstage.patterns import files_of, patterns_of
 from bankbook.system import git
 

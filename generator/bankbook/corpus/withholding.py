@@ -7,7 +7,8 @@ from pathlib import Path
 from bankbook.model.finding import Finding, error
 from bankbook.model.record import alias_key
 from bankbook.model.source import SourceRecord
-from bankbook.settings.project import PortalSettings, Project, overlap
+from bankbook.settings.project import PortalSettings, Project
+from bankbook.settings.source_specs import overlap
 from bankbook.sources.gather import gather
 from bankbook.sources.reading import Reading
 from bankbook.system.files import shown

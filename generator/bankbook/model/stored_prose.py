@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from bankbook.model.body import Block, BlockKind, Prose, Span
+from bankbook.model.compact_json import to_json
 
 _KINDS = {kind.value: kind for kind in BlockKind}
 
@@ -18,7 +19,7 @@ class StoredProse(Prose):
     @classmethod
     def of(cls, prose: Prose) -> "StoredProse":
         """Gives any prose in this form."""
-        return prose if isinstance(prose, cls) else cls({key: blocks_as_json(one) for key, one in prose.items()})
+        return prose if isinstance(prose, cls) else cls({key: to_json(one) for key, one in prose.items()})
 
     def __getitem__(self, key: str) -> Sequence[Block]:
         return blocks_from(json.loads(self.as_json[key]))
@@ -28,11 +29,6 @@ class StoredProse(Prose):
 
     def __len__(self) -> int:
         return len(self.as_json)
-
-
-def blocks_as_json(blocks: Sequence[Block]) -> bytes:
-    """Writes Blocks as compact JSON in UTF-8."""
-    return json.dumps(blocks, ensure_ascii=False, check_circular=False, separators=(",", ":")).encode()
 
 
 def blocks_from(stored: Any) -> list[Block]:

@@ -17,10 +17,11 @@ from bankbook.model.edition import Edition
 from bankbook.outputs.data_files import write_data, write_notices
 from bankbook.outputs.last_check import check_site
 from bankbook.outputs.notices.file_names import yielding_files
+from bankbook.outputs.portal.engine_settings import features_left_out
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import overrides_folder, read_own_pages
 from bankbook.outputs.portal.page_writer import Portal
-from bankbook.outputs.portal.staging import Stage, features_left_out, stage
+from bankbook.outputs.portal.staging import Stage, stage
 from bankbook.settings.project import Project
 from bankbook.sources.gather import inputs_of
 from bankbook.system.workers import Workers

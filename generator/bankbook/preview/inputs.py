@@ -11,7 +11,8 @@ from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.load import Corpus
 from bankbook.outputs.portal.own_pages import named_folders
 from bankbook.settings.config_file import inherited_files
-from bankbook.settings.project import Project, globs_in
+from bankbook.settings.project import Project
+from bankbook.settings.source_specs import globs_in
 from bankbook.sources.backstage.patterns import FilePattern, pattern_of, patterns_of, places_to_watch
 from bankbook.sources.gather import inputs_of
 from bankbook.sources.locator import SCHEME, linked_path

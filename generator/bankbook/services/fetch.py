@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError
-from bankbook.settings.project import CHECKOUTS, checkout_folder
 from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.settings.source_specs import CHECKOUTS, checkout_folder
 from bankbook.system import site_folder
 from bankbook.system.files import write_atomically
 from bankbook.system.web import is_safe_for_secrets

@@ -9,7 +9,8 @@ from bankbook.model.finding import Finding, Severity
 from bankbook.model.record import Record
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
-from bankbook.settings.project import Catalogue, Project, SourceSpec
+from bankbook.settings.project import Catalogue, Project
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.consumers import read_catalogue
 from bankbook.sources.kind import RawStores, Run, SourceKind
 from bankbook.sources.reading import Reading

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bankbook.model.finding import error
-from bankbook.settings.project import Project, SourceSpec
+from bankbook.settings.project import Project
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.consumers import read_catalogue
 from bankbook.sources.kind import RawStores, Run, SourceKind
 from bankbook.sources.kinds import inputs_at, kind_of

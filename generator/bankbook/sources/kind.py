@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from bankbook.model.source import ListedKind, Source, SourceRecord, Traits
-from bankbook.settings.project import Project, SourceSpec
+from bankbook.settings.project import Project
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import Reading, describe
 from bankbook.system.workers import Workers
 

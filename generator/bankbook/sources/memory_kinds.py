@@ -8,7 +8,7 @@ from pathlib import Path
 from bankbook.model.finding import error, warning
 from bankbook.model.record import derive_id
 from bankbook.model.source import MARKDOWN_SUFFIXES, Source, Traits
-from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec, bank_around
 from bankbook.sources import snapshot
 from bankbook.sources.kind import RawStores, SourceKind
 from bankbook.sources.memory.intake import RAW_TEXT, read_store

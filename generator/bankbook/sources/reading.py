@@ -7,7 +7,7 @@ from bankbook.model.finding import Finding
 from bankbook.model.memory import Memory
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
-from bankbook.settings.project import SourceSpec
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import FilePattern
 from bankbook.system import git
 from bankbook.system.files import relative_name

@@ -100,3 +100,8 @@ def within_edits(first: str, second: str, edits: int) -> bool:
     if first[:2] == second[:2][::-1]:
         rests.append((first[2:], second[2:]))
     return any(within_edits(one, other, edits - 1) for one, other in rests)
+
+
+def words_only(text: str) -> str:
+    """Drops the punctuation, and leaves single spaces between words and numbers."""
+    return " ".join(re.findall(r"[^\W_]+", text))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from bankbook.authoring.survey.find import Find, Sort
 from bankbook.settings.config_file import Config
-from bankbook.settings.project import Catalogue, configured_specs, overlap
+from bankbook.settings.project import Catalogue
+from bankbook.settings.source_specs import configured_specs, overlap
 from bankbook.sources.backstage.patterns import files_of, pattern_of, patterns_of
 from bankbook.system.files import read_bytes, shown
 from bankbook.text.words import counted

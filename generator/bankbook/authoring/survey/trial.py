@@ -6,8 +6,9 @@ from bankbook.authoring.survey.find import Find, Sort
 from bankbook.corpus.load import Corpus, load
 from bankbook.model.finding import Finding, errors_among
 from bankbook.settings.config_file import CONFIG_NAMES
-from bankbook.settings.project import Catalogue, Project, SourceSpec
+from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import files_of
 from bankbook.system.workers import Workers
 from bankbook.text.words import counted

@@ -123,7 +123,7 @@ def _portal(site: str | None, *, is_needed: bool) -> str | None:
     """The portal's address or folder. There is none in a checkout of the Sources that has no site_url."""
     from bankbook.model.edition import as_folder_url
     from bankbook.settings.config_file import read_config
-    from bankbook.settings.project import bank_around
+    from bankbook.settings.source_specs import bank_around
 
     if not site:
         config_file, mkdocs, _ = read_config(Path.cwd())

@@ -62,7 +62,8 @@ def fmt(
     """
     from bankbook.authoring.bank import local_banks
     from bankbook.authoring.fmt import rewrites
-    from bankbook.settings.project import bank_around, find_project
+    from bankbook.settings.project import find_project
+    from bankbook.settings.source_specs import bank_around
     from bankbook.system.files import shown, write_atomically
     from bankbook.text.words import counted
 

@@ -12,7 +12,8 @@ from bankbook.model.catalog import grouped
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import ONCE_ACCEPTED, Record
 from bankbook.model.source import SourceRecord
-from bankbook.settings.project import PortalSettings, Project, overlap
+from bankbook.settings.project import PortalSettings, Project
+from bankbook.settings.source_specs import overlap
 from bankbook.system.files import shown
 from bankbook.text.words import did_you_mean
 

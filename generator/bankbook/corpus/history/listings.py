@@ -12,8 +12,9 @@ from bankbook.corpus.history.old_settings import OldSettings, old_settings, publ
 from bankbook.corpus.history.trails import Repository, Trail, follow_trails, repositories_of
 from bankbook.model.history import Gap
 from bankbook.settings.config_file import CONFIG_NAMES
-from bankbook.settings.project import Project, SourceSpec, globs_in
+from bankbook.settings.project import Project
 from bankbook.settings.schema import Settings
+from bankbook.settings.source_specs import SourceSpec, globs_in
 from bankbook.system import git
 from bankbook.system.files import shown
 from bankbook.system.git_log import changes_in, literal

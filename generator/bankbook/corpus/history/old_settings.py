@@ -8,8 +8,8 @@ from typing import NamedTuple
 from bankbook.corpus.history.trails import Repository
 from bankbook.model.finding import BankbookError
 from bankbook.settings.config_file import read_config
-from bankbook.settings.project import SourceSpec, configured_specs, matching_glob
 from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.settings.source_specs import SourceSpec, configured_specs, matching_glob
 from bankbook.system.git_log import literal, read_blobs
 
 # If a column is no longer named for one of these, that may be to keep it private.

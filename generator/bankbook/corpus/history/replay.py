@@ -17,8 +17,9 @@ from bankbook.corpus.history.recorder import Recorder
 from bankbook.corpus.history.survey import Survey, Today
 from bankbook.corpus.history.trails import Repository, Trail
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, unexpected
-from bankbook.settings.project import Catalogue, Project, SourceSpec
+from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import SUFFIXES, files_of
 from bankbook.sources.follower import Changed, Follower
 from bankbook.sources.kind import SourceKind

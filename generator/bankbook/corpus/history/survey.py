@@ -10,7 +10,8 @@ from bankbook.corpus.history.listings import Listings
 from bankbook.corpus.history.moves import Whereabouts, follow
 from bankbook.corpus.history.trails import Repository, Trail, follow_trails
 from bankbook.model.source import Source
-from bankbook.settings.project import Project, SourceSpec
+from bankbook.settings.project import Project
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
 from bankbook.sources.kinds import kind_of
 from bankbook.system import git

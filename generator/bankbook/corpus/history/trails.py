@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bankbook.corpus.history.moves import Sign, Whereabouts, follow, path_at
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
-from bankbook.settings.project import BANK_FILE, SourceSpec
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.kind import SourceKind
 from bankbook.system.git_log import FileChange, MainLine, changes_in, literal
 

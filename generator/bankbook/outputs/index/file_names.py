@@ -1,8 +1,5 @@
 """Where the index's files are. docs/formats.md describes them."""
 
-import json
-from typing import Any
-
 FORMAT = 1
 INDEX_FILE = "api/index.json"
 PORTAL_FILE = "api/portal.json"
@@ -46,8 +43,3 @@ def vocabulary_file(collection: str) -> str:
 def title_words_file(collection: str) -> str:
     """Names the file with the words of a collection's titles."""
     return f"search/{collection}-titles.json"
-
-
-def to_json(value: Any) -> bytes:
-    """Encodes a value as compact JSON in UTF-8."""
-    return json.dumps(value, ensure_ascii=False, check_circular=False, separators=(",", ":")).encode()

@@ -10,9 +10,10 @@ from pydantic import TypeAdapter
 
 from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import Catalog, digest_order, in_batches
+from bankbook.model.compact_json import to_json
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
-from bankbook.outputs.index.file_names import CARDS_PER_FILE, HISTORY_FILE, to_json
+from bankbook.outputs.index.file_names import CARDS_PER_FILE, HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days, card
 

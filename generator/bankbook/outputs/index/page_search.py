@@ -18,8 +18,8 @@ from bankbook.markup.prose import HEADINGS, blocks_of
 from bankbook.markup.render import Heading, anchors_in_prose
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import in_batches
+from bankbook.model.compact_json import to_json
 from bankbook.outputs.index import file_names
-from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.index.search_index import SearchText, analyse, build_index
 from bankbook.outputs.index.writer import add_search, build_hash
 from bankbook.system.files import write_tree

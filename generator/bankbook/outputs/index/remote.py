@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import requests
 
 from bankbook.model import limits
+from bankbook.model.compact_json import to_json
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError, stored
@@ -102,7 +103,7 @@ class SiteAddress:
             self._shelf.write(file_names.INDEX_FILE, data)
             self._shelf.keep_only(file_names.INDEX_FILE, file_names.in_build(self._index.build, ""))
         self._confirmed_at, self._trouble = time.time(), None
-        self._shelf.write(_STATE, file_names.to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
+        self._shelf.write(_STATE, to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
 
     def _open(self, index_json: bytes) -> Index:
         return stored(index_json, self._read, self._url, self._url)

@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
+from bankbook.model.compact_json import to_json
 from bankbook.model.edition import Edition
 from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.index import file_names, tables
-from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
 from bankbook.outputs.index.search_index import Postings, SearchIndex, analyse, build_index, memory_text
 from bankbook.outputs.index.shards import in_shards

@@ -19,10 +19,11 @@ import jinja2
 import yaml
 
 from bankbook.model.finding import BankbookError
+from bankbook.outputs.portal.engine_settings import PALETTE_SCRIPT
 from bankbook.outputs.portal.override_errors import override_error, zensical_override_error
 from bankbook.outputs.portal.page_writer import Page
 from bankbook.outputs.portal.plugin_errors import plugin_failure
-from bankbook.outputs.portal.staging import PALETTE_SCRIPT, THEME, Stage
+from bankbook.outputs.portal.staging import THEME, Stage
 from bankbook.settings.config_file import PLUGIN
 from bankbook.system.files import shown, write_tree
 

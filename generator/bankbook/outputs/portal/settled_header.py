@@ -11,9 +11,10 @@ from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
+from bankbook.outputs.portal.engine_settings import as_header_links
 from bankbook.outputs.portal.navigation import header_links
 from bankbook.outputs.portal.own_pages import HOME
-from bankbook.outputs.portal.staging import Stage, as_header_links
+from bankbook.outputs.portal.staging import Stage
 from bankbook.settings.config_file import PLUGIN
 
 _LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)

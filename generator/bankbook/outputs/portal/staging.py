@@ -1,8 +1,7 @@
 """A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
 
-import html
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files as package_files
@@ -15,14 +14,14 @@ from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.notices.feeds import site_feed
 from bankbook.outputs.notices.file_names import FEED_FILE, yielding_files
-from bankbook.outputs.portal.engine_markdown import without_appended_snippets
+from bankbook.outputs.portal.engine_settings import ASSETS, engine_settings
 from bankbook.outputs.portal.git_view import git_view
 from bankbook.outputs.portal.nav_files import nav_files
 from bankbook.outputs.portal.nav_targets import NavTargets
-from bankbook.outputs.portal.navigation import header_links, navigation, page_path
-from bankbook.outputs.portal.other_plugins import nav_plugins, other_plugins, patterns_for, with_git_sparing
+from bankbook.outputs.portal.navigation import navigation, page_path
+from bankbook.outputs.portal.other_plugins import nav_plugins, other_plugins
 from bankbook.outputs.portal.override_errors import override_error
-from bankbook.outputs.portal.own_files import EXCLUDING_KEYS, is_page
+from bankbook.outputs.portal.own_files import is_page
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
 from bankbook.outputs.portal.page_files import as_file, file_name_of
@@ -30,15 +29,12 @@ from bankbook.outputs.portal.page_writer import OVERRIDES_FOLDER, Page, Portal
 from bankbook.outputs.portal.pages import all_pages, memories
 from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
 from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE, concerns_table
-from bankbook.settings.config_file import PLUGIN
 from bankbook.settings.project import Project
 from bankbook.system.files import relative_name, shown, walk
 
 THEME = "theme"
-_ASSETS = "assets/bankbook"
-PALETTE_SCRIPT = f"{_ASSETS}/palette.js"
+# The generated files that are not pages, with the title that each has in a navigation.
 _OTHER_FILES = {FEED_FILE: "Feed", CSV_FILE: "Register", CONCERNS_FILE: "Health"}
-"""The generated files that are not pages, with the title that each has in a navigation."""
 _RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", *_OTHER_FILES)
 _LINKS = (
     ("What applies", "applies/"),
@@ -51,12 +47,6 @@ _LINKS = (
 )
 # What a template may use to differ from page to page.
 _MAY_TELL_PAGES_APART = re.compile(rb"\b(?:page|nav|include|import)\b")
-# Instant navigation swaps pages without starting their scripts. Sticky tabs belong to a header that ours replaces.
-_UNWORKABLE_FEATURES = ("navigation.instant", "navigation.tabs.sticky")
-_SCHEMES = (
-    ("default", "light", "material/weather-night", "Switch to dark mode"),
-    ("slate", "dark", "material/white-balance-sunny", "Switch to light mode"),
-)
 
 
 @dataclass(frozen=True)
@@ -113,18 +103,12 @@ def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> S
     staged = view.files | {f"{folder}/{name}": data for folder, files in folders for name, data in files.items()}
     nav = navigation(targets)
     sections = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
-    config = _config(portal, project, [*sections, *header_links(nav, own.files)])
-    config |= _exclusions(project, own, generated.keys()) | _nav_and_plugins(project, own, generated.keys(), nav)
+    config = engine_settings(portal, project, own, generated.keys(), sections, nav)
     return Stage(staged, pages, view.docs, config, paths, own, sections, bool(nav_plugins(project.mkdocs)), has_plugins)
 
 
 def _is_of_the_theme(override: str) -> bool:
     return not override.startswith(f"{OVERRIDES_FOLDER}/")
-
-
-def as_header_links(links: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
-    """Titles and paths, as the header's template takes them. The theme doesn't escape them."""
-    return [{"title": html.escape(title), "path": html.escape(path)} for title, path in links]
 
 
 def _written(write: Callable[[], str], own: OwnPages) -> str:
@@ -152,73 +136,8 @@ def _beside_the_portal(own: OwnPages, paths: Set[str], yielding: Set[str]) -> di
     return {name: data for name, data in own.files.items() if name not in clashes}
 
 
-def _exclusions(project: Project, own: OwnPages, generated: Set[str]) -> dict[str, str]:
-    """The site's own patterns, which are about its own files and so must spare the generated ones."""
-    patterns = {key: project.mkdocs[key] for key in EXCLUDING_KEYS if project.mkdocs.get(key)}
-    spared = sorted(f"!/{name}" for name in generated if own.exclusions.covers(name)) if patterns else []
-    return {key: "\n".join([lines, *spared]) for key, lines in patterns.items()}
-
-
-def _nav_and_plugins(project: Project, own: OwnPages, generated: Set[str], nav: list[Any]) -> dict[str, Any]:
-    """The settings that keep generated pages out of the navigation, and away from plugins that ask git."""
-    given, patterns = project.mkdocs, patterns_for(generated, own.files)
-    not_in_git = patterns if own.home == HOME else [*patterns, HOME]
-    settings = {"plugins": with_git_sparing(other_plugins(given), not_in_git), "nav": [{"Home": HOME}, *nav]}
-    if not nav_plugins(given):
-        return settings | {"not_in_nav": "/*"}
-    # The plugin lists each page that is not ruled out, and a `nav` that the site didn't write would overrule it.
-    not_in_nav = "\n".join([str(given.get("not_in_nav") or ""), *(f"/{pattern}" for pattern in patterns)])
-    return (settings if given.get("nav") else {"plugins": settings["plugins"]}) | {"not_in_nav": not_in_nav}
-
-
 def _built_in_theme() -> dict[str, bytes]:
     folder = Path(__file__).with_name("theme")
     lunr = package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js")
     theme = {relative_name(path, folder): path.read_bytes() for path, _ in walk(folder)}
-    return theme | {f"{_ASSETS}/lunr.js": lunr.read_bytes()}
-
-
-def _config(portal: Portal, project: Project, links: list[tuple[str, str]]) -> dict[str, Any]:
-    given, site = project.mkdocs, portal.edition.site
-    facts = {
-        "day": str(portal.day),
-        "mermaid_url": html.escape(project.settings.mermaid_url),
-        "links": as_header_links(links),
-        "palette_script": PALETTE_SCRIPT,
-    }
-    validation = dict(given.get("validation") or {})
-    return {
-        **{key: value for key, value in given.items() if key not in ("docs_dir", "site_dir", "strict", "site_url")},
-        **{key: without_appended_snippets(given[key]) for key in ("markdown_extensions",) if key in given},
-        **({"site_url": site.url} if site.url else {}),
-        "site_name": html.escape(site.name),  # the theme doesn't escape it
-        "use_directory_urls": True,
-        "validation": validation,
-        "theme": _theme(given.get("theme")),
-        "extra": {**(given.get("extra") or {}), PLUGIN: facts},
-        "extra_css": [f"{_ASSETS}/portal.css", f"{_ASSETS}/search.css", *(given.get("extra_css") or ())],
-        "extra_javascript": [{"path": f"{_ASSETS}/main.js", "type": "module"}, *(given.get("extra_javascript") or ())],
-    }
-
-
-def features_left_out(theme: Any) -> list[str]:
-    """Gives those of the theme's features that the portal can't work with."""
-    features = theme.get("features") if isinstance(theme, dict) else None
-    return [one for one in features if str(one).startswith(_UNWORKABLE_FEATURES)] if isinstance(features, list) else []
-
-
-def _theme(given: Any) -> dict[str, Any]:
-    own = {key: value for key, value in given.items() if key != "custom_dir"} if isinstance(given, dict) else {}
-    palette = own.get("palette") or {}
-    if isinstance(palette, dict):  # colours alone keep both schemes
-        palette = [
-            {"primary": "custom", "accent": "custom", **palette}
-            | {"scheme": scheme, "media": f"(prefers-color-scheme: {light})", "toggle": {"icon": icon, "name": name}}
-            for scheme, light, icon, name in _SCHEMES
-        ]
-    logo = {} if "logo" in (own.get("icon") or {}) else {"logo": f"{_ASSETS}/logo.svg"}
-    if left_out := features_left_out(given):
-        own["features"] = [feature for feature in own["features"] if feature not in left_out]
-    own["static_templates"] = [*(own.get("static_templates") or ()), PALETTE_SCRIPT]
-    # Material's default fonts come from a third party.
-    return {"font": False, "favicon": f"{_ASSETS}/logo.svg", **logo, **own, "name": "material", "palette": palette}
+    return theme | {f"{ASSETS}/lunr.js": lunr.read_bytes()}

@@ -9,9 +9,9 @@ from itertools import zip_longest
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.badges import badges_as_words
 from bankbook.sources.adr.cjk_words import with_western_marks
-from bankbook.sources.adr.vocabulary import PROPOSALS, Vocabulary, any_of, in_usual_order, words_only
+from bankbook.sources.adr.vocabulary import PROPOSALS, Vocabulary, any_of, in_usual_order
 from bankbook.text.dates import DatedText, Unclear, split_at_dates
-from bankbook.text.words import fold
+from bankbook.text.words import fold, words_only
 
 STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
 _BOX = re.compile(r"(\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")  # the group is a ticked one

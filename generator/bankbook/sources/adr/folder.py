@@ -10,7 +10,7 @@ from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, Source, SourceRecord
-from bankbook.settings.project import BANK_FILE, SourceSpec
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.adr import naming
 from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adrs
 from bankbook.sources.adr.attachments import MarkdownAdrs, why_not_converted

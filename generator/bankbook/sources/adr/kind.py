@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bankbook.model.record import RecordType
 from bankbook.model.source import SourceRecord, Traits
-from bankbook.settings.project import SourceSpec
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git

@@ -18,8 +18,8 @@ from bankbook.sources.adr.vocabulary import (
     SUPERSEDING,
     Vocabulary,
     any_of,
-    words_only,
 )
+from bankbook.text.words import words_only
 
 Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
 

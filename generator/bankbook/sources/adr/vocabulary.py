@@ -13,7 +13,7 @@ from bankbook.model.record import Status
 from bankbook.settings.schema import Settings
 from bankbook.sources.adr import cjk_words
 from bankbook.text.dates import MONTHS
-from bankbook.text.words import bare, fold
+from bankbook.text.words import bare, fold, words_only
 
 # What a heading, a key or a label announces, whatever its language.
 Fact = Literal["date", "other_date", "deciders", "tags", "supersedes", "effective_from", "effective_to"]
@@ -24,11 +24,6 @@ Label = Literal["title", "status", "history", "superseded_by", Fact, Content]
 def phrases(listed: str) -> tuple[str, ...]:
     """Splits a list at its commas."""
     return tuple(" ".join(phrase.split()) for phrase in listed.split(","))
-
-
-def words_only(text: str) -> str:
-    """Drops the punctuation, and leaves single spaces between words and numbers."""
-    return " ".join(re.findall(r"[^\W_]+", text))
 
 
 def any_of(listed: str | Iterable[str]) -> str:

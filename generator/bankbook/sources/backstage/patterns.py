@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.settings.project import Catalogue, is_wild
+from bankbook.settings.project import Catalogue
+from bankbook.settings.source_specs import is_wild
 from bankbook.system.files import is_site
 
 USUAL_NAMES = ("catalog-info.yaml", "catalog-info.yml")

@@ -13,8 +13,8 @@ from bankbook.markup.yaml_reader import YamlError, line_of, read_yaml, text_of
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PREFIX_PATTERN, RecordType
 from bankbook.model.source import Thresholds
-from bankbook.settings.project import BANK_FILE
 from bankbook.settings.schema import Facets, Repo, Texts, complaints
+from bankbook.settings.source_specs import BANK_FILE
 from bankbook.system.files import UnreadableError, read_bytes
 from bankbook.text.words import did_you_mean
 

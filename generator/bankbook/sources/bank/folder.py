@@ -10,7 +10,7 @@ from bankbook.model import limits
 from bankbook.model.finding import blocks, error, warning
 from bankbook.model.record import RecordType
 from bankbook.model.source import Source, SourceRecord, Traits
-from bankbook.settings.project import BANK_FILE, SourceSpec, bank_around, overlap
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec, bank_around, overlap
 from bankbook.sources.bank.config import BankConfig, read_config
 from bankbook.sources.bank.header import BankRules
 from bankbook.sources.bank.record_file import RecordFile, parse_records

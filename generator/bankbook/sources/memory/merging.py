@@ -1,12 +1,11 @@
 """Joins the Memories of several stores."""
 
-import re
 from dataclasses import replace
 
 from bankbook.model.catalog import grouped
 from bankbook.model.memory import Memory
 from bankbook.sources.memory.intake import memory_id
-from bankbook.text.words import fold
+from bankbook.text.words import fold, words_only
 
 
 def merge(memories: list[Memory]) -> list[Memory]:
@@ -22,12 +21,8 @@ def merge(memories: list[Memory]) -> list[Memory]:
 
 def story(memory: Memory) -> str:
     """The words that copies of a Memory share: its title and its opening paragraph."""
-    title, opening = _words(memory.title), _words(memory.text.partition("\n\n")[0])
+    title, opening = (words_only(fold(text)) for text in (memory.title, memory.text.partition("\n\n")[0]))
     return opening if opening.startswith(title) and opening else f"{title} {opening}".strip() or memory.id
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
 def _joined(copies: list[Memory]) -> Memory:

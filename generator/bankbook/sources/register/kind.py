@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bankbook.model.record import RecordType
 from bankbook.model.source import SourceRecord, Traits
-from bankbook.settings.project import SourceSpec
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.reading import Reading
 from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
-from bankbook.settings.project import SourceSpec
 from bankbook.settings.schema import Settings
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import Reading
 from bankbook.sources.register.dates import may_have_been_swapped
 from bankbook.sources.register.grid import column_letters

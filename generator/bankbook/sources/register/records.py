@@ -22,8 +22,8 @@ from bankbook.model.record import (
     derive_id,
 )
 from bankbook.model.source import SourceRecord
-from bankbook.settings.project import SourceSpec
 from bankbook.settings.schema import RegisterColumn, Settings
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import boundary_of
 from bankbook.sources.register.dates import DateReader, orders_shown
 from bankbook.sources.register.heading_words import asks_if_approved

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.changes import Change, described
 from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision
+from bankbook.model.packed_text import unpacked
 from bankbook.model.record import Record, record_url
 from bankbook.outputs.digest.compared import changed_facts, changed_words
 from bankbook.outputs.portal.page_writer import Page, Portal
@@ -84,7 +85,7 @@ def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revisi
 
 
 def _with_body(portal: Portal, revision: Revision, values: dict[str, Any]) -> dict[str, Any]:
-    return values | {"body": Markup(portal.old_rendered[revision.wording].html.decode())}
+    return values | {"body": Markup(unpacked(portal.old_rendered[revision.wording].html))}
 
 
 def _comparison(history: History, old: Record, old_wording: str, new: Record, new_wording: str) -> Markup:

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from bankbook.corpus.health import Concern, holding_on
 from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.compact_json import to_json
 from bankbook.model.record import Record
 from bankbook.outputs.index.discovery import bank_records, candidates, nearest_finder
-from bankbook.outputs.index.file_names import to_json
 from bankbook.outputs.portal.dated import dated_count, joined
 from bankbook.outputs.portal.page_writer import Page, Portal, with_feed
 from bankbook.text.words import counted, path_under, shorten
