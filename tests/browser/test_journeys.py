@@ -80,6 +80,17 @@ def test_no_serious_accessibility_finding_and_nothing_overflows(either_portal, v
     assert found == []
 
 
+def test_a_chosen_scheme_holds_on_generated_and_hand_written_pages(either_portal, visit):
+    url = either_portal[1]
+    page = visit(f"{url}records/{id_of('rich')}/", color_scheme="light")
+    switch, body = page.locator("[data-md-component=palette] label:visible"), page.locator("body")
+    switch.click()
+    for path in ("browse/", "about/", ""):
+        page.goto(url + path)
+        expect(body).to_have_attribute("data-md-color-scheme", "slate")
+        expect(switch).to_have_count(1)
+
+
 def test_paper_is_light_in_the_dark_scheme(portal, visit):
     page = visit(portal[1], color_scheme="dark")
     expect(page.locator("h1")).to_have_css("color", "rgb(227, 233, 230)")

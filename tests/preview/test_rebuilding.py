@@ -7,9 +7,10 @@ import threading
 import pytest
 
 from bankbook.preview import inputs, rebuilding
+from bankbook.preview.page_builder import PageBuilder
 from bankbook.sources.kind import RawStores
 from bankbook.system import watcher
-from support.banks import configure, write
+from support.banks import DECISION_BODY, configure, id_of, write
 from support.running import COMMAND
 
 
@@ -84,3 +85,21 @@ def test_a_signal_stops_it_quietly_and_removes_the_scratch_site(bank, tmp_path, 
         server.send_signal(stop)
         assert (server.wait(30), server.stderr.read()) == (0, "")
     assert list((tmp_path / "temporary").iterdir()) == []
+
+
+def test_an_open_page_shows_an_edit_before_the_site_is_built(preview, bank, monkeypatch):
+    page, seen, build = f"records/{id_of('a')}/", [], PageBuilder.build
+
+    def shown():
+        return preview.showing.site.copies[f"{page}index.html"].read_text(encoding="utf-8")
+
+    def noting(*arguments):
+        seen.append(shown())
+        build(*arguments)
+
+    monkeypatch.setattr(PageBuilder, "build", noting)
+    bank.add("a", body=f"{DECISION_BODY}\nA second thought. <private>Not for the site</private>")
+    preview.open_pages.add(page)
+    preview.refresh("http://127.0.0.1:8000/")
+    assert "A second thought." in seen[0] and "Not for the site" not in seen[0]
+    assert seen == [shown()]

@@ -62,7 +62,7 @@ class _Phrase(NamedTuple):
     @property
     def reach(self) -> int:
         """How many bytes it may take up in a file, with room for markup between its words."""
-        return 100 + 6 * len(self.words)
+        return 100 + 6 * len(self.words) + _LONGEST_TAG
 
 
 def find_leaks(
@@ -116,7 +116,7 @@ class _Search:
         with_clues = grouped((one for one in phrases if one.clues), lambda one: [one.clues[0].decode()])
         self._by_clue = {clue.encode(): same for clue, same in with_clues.items()}
         self._without_clues = [(one, _spellings_of_longest_word(one)) for one in phrases if not one.clues]
-        self._overlap = 2 * (max((one.reach for one in phrases), default=0) + _LONGEST_TAG)
+        self._overlap = 2 * max((one.reach for one in phrases), default=_LONGEST_TAG)
 
     def phrases_in(self, name: str) -> tuple[str | None, ...]:
         """Gives the words of each phrase that a file holds, and None for a <private> tag in a page."""

@@ -12,7 +12,7 @@ from bankbook.settings.project import find_project
 from bankbook.system.workers import Workers
 from support.banks import configure, write
 from support.documents import OPENINGS, corpus_of, entries_of, save, text_run, word_document
-from support.running import build, commit, files_holding, needs_bash, run
+from support.running import build, commit, files_holding, needs_bash, run, tree
 
 MARKDOWN = "# Use a queue\n\nStatus: Accepted\n\n## Decision\n\nUse one.\n"
 
@@ -118,6 +118,16 @@ def test_the_cache_spares_pandoc_and_changes_nothing_else(pandoc, request):
     shutil.rmtree(cache)
     cache.write_text("not a folder")
     assert read() == ("Use two.", 5)
+
+
+def test_warm_and_cold_builds_give_the_same_bytes(pandoc, monkeypatch):
+    write("adr/0001-a.adoc", OPENINGS[".adoc"] + "Use one.")
+    write("adr/0002-b.md", "# B\n\nStatus: accepted\n\nSee [A](0001-a.adoc).")
+    configure(sources=["adr"])
+    cold = tree(build(out="cold"))
+    run("query", "--text", "one")  # which fills the rest of the cache
+    monkeypatch.setattr("bankbook.system.pandoc.run", None)
+    assert tree(build(out="warm")) == cold
 
 
 def test_a_server_that_remembers_sees_a_change_in_a_referred_title(pandoc):
