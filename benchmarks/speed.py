@@ -1,13 +1,14 @@
 """Speed, memory and size: python benchmarks/speed.py [PART...]
 
 The parts are build, large, huge, serve, browser, mcp, memories and history; the default is all. It needs Linux and
-Chromium. Bodies are real prose if ../shared/corpora is there, and otherwise invented words.
+Chromium, on the PATH or in CHROMIUM. Bodies are real prose if ../shared/corpora is there, and otherwise invented words.
 """
 
 import asyncio
 import functools
 import gzip
 import http.server
+import os
 import shutil
 import statistics
 import subprocess
@@ -83,7 +84,8 @@ def at_scale(size):
 @contextmanager
 def browser_page():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path).new_page()
 
 
 def serve():
