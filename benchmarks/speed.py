@@ -89,10 +89,18 @@ def browser_page():
 
 
 def serve():
-    file = sorted((bank(1000) / "_memory/decisions").iterdir())[0]
-    original, times, cold = file.read_text(), [], cold_build_of_1000()
+    one_edit(bank(1000), "1,000 Records")
+    for revisions in (1000, 5000):
+        make_history(folder := Path(f"served-{revisions}").resolve(), 1000, revisions)
+        one_edit(folder, f"1,000 Records in git, {revisions:,} Revisions")
+
+
+def one_edit(folder, label):
+    file = sorted((folder / "_memory/decisions").iterdir())[0]
+    original, times = file.read_text(), []
+    cold = statistics.median(run_cold(BUILD, folder)[0] for _ in range(RUNS))
     command = [*BANKBOOK, "serve", "--port", "0"]
-    with subprocess.Popen(command, cwd=bank(1000), stderr=subprocess.PIPE, text=True) as server, browser_page() as page:
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server, browser_page() as page:
         try:
             url = next(line for line in server.stderr if line.startswith("Serving")).split()[2]
             page.goto(f"{url}records/{file.stem[-10:]}/")
@@ -107,7 +115,7 @@ def serve():
             file.write_text(original)
             server.terminate()
     edit = statistics.median(times)
-    print(f"1,000 Records: one edit on screen in {edit:.2f} s, {edit / cold:.2f} of a cold build's {cold:.2f} s")
+    print(f"{label}: one edit on screen in {edit:.2f} s, {edit / cold:.2f} of a cold build's {cold:.2f} s")
 
 
 class Counting(http.server.SimpleHTTPRequestHandler):

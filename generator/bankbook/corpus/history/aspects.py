@@ -1,8 +1,8 @@
 """Says what changed between two versions of a Record. A new layout, or a new order in a list, is no change."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from bankbook.markup.words import wording_of
 from bankbook.model.body import Body, TargetKind
@@ -12,12 +12,19 @@ from bankbook.model.record import Record
 _wording_of = lru_cache(maxsize=8)(wording_of)  # each body is compared with the one before and the one after
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Form:
     """A Record as one commit had it."""
 
     record: Record
-    body: Body
+    make_body: Callable[[], Body]
     file: str
+    number: int  # among the versions of its Record
+
+    @cached_property
+    def body(self) -> Body:
+        """Its body, which is made only when it is compared or published."""
+        return self.make_body()
 
 
 def has_same_words(old: Body, new: Body) -> bool:

@@ -3,14 +3,14 @@
 import datetime as dt
 from collections.abc import Container, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.edition_filter import WITHHELD_NOTICE, Hiding
 from bankbook.corpus.history.aspects import Form, aspects_of, has_same_words
 from bankbook.corpus.history.holding import Holding
-from bankbook.corpus.history.identities import Identities
+from bankbook.corpus.history.identities import identities_of
 from bankbook.corpus.history.lives import Life, State, Version
 from bankbook.corpus.history.past import Flaw, Past
 from bankbook.corpus.history.replay import replay
@@ -41,12 +41,14 @@ def past_of(project: Project, corpus: Corpus, workers: Workers) -> Past:
     )
 
 
-def history_of(past: Past, project: Project, corpus: Corpus, edition: Edition, *, with_words: bool = True) -> History:
+def history_of(
+    past: Past, project: Project, corpus: Corpus, edition: Edition, workers: Workers, *, with_words: bool = True
+) -> History:
     """The Revisions that may be shown beside today's Edition.
 
     Without `with_words` it is quicker, but has no bodies and its headers are not redacted: take only dates from it.
     """
-    return _Filter(past, project, corpus, edition, with_words).history()
+    return _Filter(past, project, corpus, edition, workers, with_words).history()
 
 
 class _Draft(NamedTuple):
@@ -62,10 +64,15 @@ class _Draft(NamedTuple):
 class _Filter:
     """Turns a Past into a History, and holds back what today's settings and today's secrets require."""
 
-    def __init__(self, past: Past, project: Project, corpus: Corpus, edition: Edition, with_words: bool) -> None:
+    def __init__(
+        self, past: Past, project: Project, corpus: Corpus, edition: Edition, workers: Workers, with_words: bool
+    ) -> None:
         self._past, self._corpus, self._edition, self._with_words = past, corpus, edition, with_words
         self._shows_names = project.settings.history
-        self._identities = Identities(past, corpus)
+        self._identities = identities_of(past, corpus, workers)
+        # By the numbers of two versions. An edit that is not committed changes none of them, so a server keeps them.
+        self._compared: dict[tuple[Life, int, int], tuple[Aspect, ...]]
+        self._compared = workers.unless_done("comparisons", self._identities, dict)
         self._ids = self._identities.ids
         self._holding = Holding(past, corpus, project, self._ids)
         if with_words:
@@ -99,7 +106,7 @@ class _Filter:
         line = life.trail.repository.line
         horizon = line.commits[0].day if line.is_shallow else dt.date.min
         drafts: list[_Draft] = []
-        for version in life.versions:
+        for number, version in enumerate(life.versions):
             last = drafts[-1] if drafts else None
             is_before_horizon = line.is_shallow and (version.moment.day < horizon or version.moment.day == dt.date.min)
             if is_before_horizon:
@@ -110,15 +117,23 @@ class _Filter:
                     drafts.append(last._replace(version=version, changes=(change,), day=version.moment.day))
                 continue
             entry = self._identities.entry(life, version)
-            form = Form(entry.record, self._identities.body(entry), self._past.name_of(entry.file))
+            form = Form(entry.record, partial(self._identities.body, entry), self._past.name_of(entry.file), number)
             if last is None and self._holding.is_unaccepted(life, entry.record):
                 continue
-            changes = (Aspect.EARLIEST,) if is_before_horizon else _changes_since(last, form)
+            changes = (Aspect.EARLIEST,) if is_before_horizon else self._changes_since(life, last, form)
             if changes:
                 drafts.append(_Draft(version, entry, form, changes, max(version.moment.day, horizon)))
             elif last:  # the same words in a new layout
                 drafts[-1] = last._replace(entry=entry, form=form)
         return drafts
+
+    def _changes_since(self, life: Life, last: _Draft | None, form: Form) -> tuple[Aspect, ...]:
+        if last is None or last.version.state is State.GONE:
+            return (Aspect.ADDED,)
+        if (pair := (life, last.form.number, form.number)) not in self._compared:
+            self._compared[pair] = aspects_of(last.form, form)
+        changes = self._compared[pair]
+        return (*changes, Aspect.MENDED) if last.version.state is State.UNSOUND else changes
 
     def _revisions(self, life: Life) -> Iterator[Revision]:
         """Yields a Record's Revisions: a stub where one is held back, and otherwise its redacted wording."""
@@ -242,13 +257,6 @@ class _Filter:
     @cached_property
     def _last_in_file(self) -> dict[Path, Life]:
         return {one.entry.file: life for life in self._past.lives for one in life.versions if one.entry.first_line == 1}
-
-
-def _changes_since(last: _Draft | None, form: Form) -> tuple[Aspect, ...]:
-    if last is None or last.version.state is State.GONE:
-        return (Aspect.ADDED,)
-    changes = aspects_of(last.form, form)
-    return (*changes, Aspect.MENDED) if last.version.state is State.UNSOUND else changes
 
 
 def _committer_shown(committer: str) -> str:

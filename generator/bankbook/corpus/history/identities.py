@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bankbook.corpus.history.lives import Life, Version, name_in_source
@@ -13,13 +14,14 @@ from bankbook.model.packed_text import packed
 from bankbook.model.record import Record, Relation, derive_id
 from bankbook.model.source import SourceRecord
 from bankbook.sources.locator import SCHEME, Locator, linked_path
+from bankbook.system.workers import Workers
 
 
 class Identities:
     """Which Record each id, and each file, meant at each commit."""
 
-    def __init__(self, past: Past, corpus: Corpus) -> None:
-        self.ids = _todays_ids(past, corpus)
+    def __init__(self, past: Past, ids: dict[Life, str]) -> None:
+        self.ids = ids
         self._holders: dict[str, list[tuple[int, Life]]] = {}  # by each id, with the commit from which each had it
         files: dict[tuple[Life, Path], SourceRecord] = {}
         for life in past.lives:
@@ -90,6 +92,12 @@ class Identities:
                 other = locator.on_site(entry, href) or locator.by_name(entry, href)
             self._targets[key] = Target(TargetKind.RECORD, other.record.id) if other else None
         return self._targets[key]
+
+
+def identities_of(past: Past, corpus: Corpus, workers: Workers) -> Identities:
+    """The Identities of a Past. The workers keep them until a commit is made or a Record gets another id."""
+    ids = _todays_ids(past, corpus)
+    return workers.unless_done("identities", (past, ids), partial(Identities, past, ids))
 
 
 def _todays_ids(past: Past, corpus: Corpus) -> dict[Life, str]:

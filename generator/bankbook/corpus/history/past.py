@@ -44,6 +44,7 @@ class Past:
     old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
     has_failed: bool = False  # whether the replay itself could not be done
+    _file_names: dict[Path, str] = field(default_factory=dict, init=False)
 
     @classmethod
     def unknown(cls, why: str, detail: str) -> "Past":
@@ -74,7 +75,9 @@ class Past:
 
     def name_of(self, file: Path) -> str:
         """A file of the replay as its repository names it."""
-        return relative_name(file, self._copy_holding(file) or file.parent)
+        if file not in self._file_names:
+            self._file_names[file] = relative_name(file, self._copy_holding(file) or file.parent)
+        return self._file_names[file]
 
     def _copy_holding(self, file: Path) -> Path | None:
         return next((folder for folder in file.parents if folder in self.repositories), None)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bankbook.corpus.history.history_filter import history_of, past_of
-from bankbook.corpus.history.identities import Identities
+from bankbook.corpus.history.identities import identities_of
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import FinishedBody, prose_of, render_all
@@ -34,7 +34,7 @@ def with_the_past(
 ) -> WithThePast:
     """Adds what changed, and under `history: true` the Revisions too. `rendered` has today's bodies, by id."""
     past, with_words, catalog = past_of(project, corpus, workers), project.settings.history, edition.catalog
-    history = history_of(past, project, corpus, edition, with_words=with_words)
+    history = history_of(past, project, corpus, edition, workers, with_words=with_words)
     listings = {repo.casefold(): found for repo, found in history.repos.items()}
     edition = replace(
         edition,
@@ -54,7 +54,8 @@ def with_the_past(
 
 def with_lasting_ids(edition: Edition, project: Project, corpus: Corpus, workers: Workers) -> Edition:
     """Adds only the ids by which Records are known after their files move, which is all that `notify` needs of git."""
-    return replace(edition, lasting_ids=Identities(past_of(project, corpus, workers), corpus).lasting_ids)
+    identities = identities_of(past_of(project, corpus, workers), corpus, workers)
+    return replace(edition, lasting_ids=identities.lasting_ids)
 
 
 def _notes(past: Past, *, is_published: bool) -> list[str]:

@@ -77,7 +77,7 @@ class LiveSources:
                     "earlier wording is private, so this server answers for past days only under `history: true`"
                 )
             past = past_of(project, corpus, self._workers)
-            job = partial(history_of, past, project, corpus, edition, with_words=with_words)
+            job = partial(history_of, past, project, corpus, edition, self._workers, with_words=with_words)
             return self._workers.unless_done(f"history, with words: {with_words}", (past, self._state), job)
 
         index.history = partial(read, with_words=True)
