@@ -57,9 +57,9 @@ def compared(real_prose):
     return {name: medians["Bankbook"] / medians[name] for name in commands.keys() - {"Bankbook", "validate"}}
 
 
-def cold_build_of_1000():
-    """It is measured again for each ratio, since a shared machine's speed drifts."""
-    return statistics.median(run_cold(BUILD, bank(1000))[0] for _ in range(RUNS))
+def cold_build_time(folder):
+    """A median, which is measured again for each ratio, since a shared machine's speed drifts."""
+    return statistics.median(run_cold(BUILD, folder)[0] for _ in range(RUNS))
 
 
 def large():
@@ -72,7 +72,7 @@ def huge():
 
 def at_scale(size):
     folder = bank(size)
-    small, (seconds, _) = cold_build_of_1000(), run_cold(BUILD, folder)
+    small, (seconds, _) = cold_build_time(bank(1000)), run_cold(BUILD, folder)
     _, peak = run_cold(BUILD, folder, watch_memory=True)
     megabytes, files = size_of(folder / "site")
     print(
@@ -96,9 +96,9 @@ def serve():
 
 
 def one_edit(folder, label):
+    """Prints how long an edit to a Record takes to show in the browser under `serve`."""
     file = sorted((folder / "_memory/decisions").iterdir())[0]
-    original, times = file.read_text(), []
-    cold = statistics.median(run_cold(BUILD, folder)[0] for _ in range(RUNS))
+    original, times, cold = file.read_text(), [], cold_build_time(folder)
     command = [*BANKBOOK, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server, browser_page() as page:
         try:

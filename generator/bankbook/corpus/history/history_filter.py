@@ -70,7 +70,7 @@ class _Filter:
         self._past, self._corpus, self._edition, self._with_words = past, corpus, edition, with_words
         self._shows_names = project.settings.history
         self._identities = identities_of(past, corpus, workers)
-        # By the numbers of two versions. An edit that is not committed changes none of them, so a server keeps them.
+        # What differs between two versions of a Record, by their numbers. A server keeps it from one edit to the next.
         self._compared: dict[tuple[Life, int, int], tuple[Aspect, ...]]
         self._compared = workers.unless_done("comparisons", self._identities, dict)
         self._ids = self._identities.ids

@@ -44,7 +44,7 @@ class Past:
     old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
     has_failed: bool = False  # whether the replay itself could not be done
-    _file_names: dict[Path, str] = field(default_factory=dict, init=False)
+    _file_names: dict[Path, str] = field(default_factory=dict, init=False)  # what `name_of` has worked out
 
     @classmethod
     def unknown(cls, why: str, detail: str) -> "Past":
