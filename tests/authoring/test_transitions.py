@@ -9,6 +9,7 @@ from support.banks import DAY, Bank, configure, id_of, write
 from support.running import commit, git, query_ids, run, tree
 
 A, B, OLD, NEW, RULE = map(id_of, ("a", "b", "old", "new", "rule"))
+BOUNDS = {"applies_to": "[domain:commerce]", "effective_to": "2026-12-31"}
 
 
 def done(*arguments):
@@ -136,7 +137,7 @@ def test_a_supersession_that_makes_no_sense(bank, old, new, words):
     ("arguments", "keys", "words"),
     [
         (["accept"], {"status": "rejected"}, "only a Proposal"),
-        (["accept"], {"status": "proposed", "kind": "Exception"}, "exception-link"),
+        (["accept", "--org-wide", "--permanent"], {"status": "proposed", "kind": "Exception"}, "exception-link"),
         (["accept"], {"status": "proposed", "supersedes": f"[{OLD}]", "effective_from": "2027-01-01"}, "starts on"),
         (["accept"], {"status": "proposed", "supersedes": f"[{B}]"}, "supersession-missing-target"),
         (["deprecate"], {"status": "proposed"}, "only proposed"),
@@ -161,8 +162,8 @@ def test_only_errors_of_its_own_block_a_change(bank):
     bank.add("rule", "PolicyRule")
     bank.add("broken", date="soon")
     bank.exception("old", "rule")
-    bank.exception("a", "rule", status="proposed")
-    bank.exception("b", "rule", status="proposed", approved_by="Ana")
+    bank.exception("a", "rule", status="proposed", **BOUNDS)
+    bank.exception("b", "rule", status="proposed", approved_by="Ana", **BOUNDS)
     assert "it has no approved_by" in refused("accept", A)
     run("accept", B)
     assert "names nobody" in refused("accept", A, "--approved-by", "TBC")
@@ -244,7 +245,7 @@ def test_an_exception_to_a_policy_document_from_any_folder(monkeypatch):
     bank.add("words", "Context")
     (rule,) = query_ids("--type", "PolicyRule")
     for name in "ab":
-        bank.add(name, "Exception", status="proposed", related=f"[constrained_by::{rule}]")
+        bank.add(name, "Exception", status="proposed", related=f"[constrained_by::{rule}]", **BOUNDS)
     done("accept", A, "--bank", "bank")
     assert "policies/tls.md:3" in refused("deprecate", "POL-7")
     run("validate", "--strict", "bank")
@@ -266,3 +267,20 @@ def test_other_sources_say_where_to_change_them():
     assert "two Banks" in refused("supersede", RULE, NEW)
     assert "other/_memory" in refused("confirm", NEW, "--bank", "bank")
     run("confirm", NEW)
+
+
+@pytest.mark.parametrize(("missing", "flag"), [("applies_to", "--org-wide"), ("effective_to", "--permanent")])
+def test_an_exception_without_a_bound_is_accepted_only_on_purpose(bank, missing, flag):
+    bank.add("rule", "PolicyRule")
+    bank.exception("a", "rule", status="proposed", **BOUNDS | {missing: None})
+    assert f"it has no {missing}" in (said := refused("accept", A)) and flag in said
+    run("accept", A, flag)
+    assert bank.record("a").status == "accepted"
+
+
+def test_an_approver_is_never_credited_with_a_later_term(bank):
+    bank.add("rule", "PolicyRule")
+    bank.exception("a", "rule", approved_by="Ada", **BOUNDS)
+    assert "Ada approved a_________ only through 2026-12-31" in refused("renew", A, "--until", "2035-01-01")
+    run("renew", A, "--until", "2035-01-01", "--approved-by", "Bo")
+    assert bank.record("a").approvers == ("Bo",)

@@ -16,12 +16,25 @@ from bankbook.text.printable import one_line
 _MOST_LISTED = 10
 
 
-def accept(changes: ChangeSet, name: str, day: dt.date, approvers: Sequence[str] = ()) -> None:
-    """Accepts a Proposal, and retires what it supersedes."""
+def accept(
+    changes: ChangeSet,
+    name: str,
+    day: dt.date,
+    approvers: Sequence[str] = (),
+    *,
+    org_wide: bool = False,
+    permanent: bool = False,
+) -> None:
+    """Accepts a Proposal, and retires what it supersedes.
+
+    `org_wide` and `permanent` say that an Exception is meant to have no scope, or no last day.
+    """
     record = changes.find(name)
     if record.status in RETIRED:
         raise RefusedError(f"{_state(record)}, and only a Proposal can be accepted; write one with `bankbook new`")
     if record.status is Status.PROPOSED:
+        if record.type is RecordType.EXCEPTION:
+            _check_bounds(record, org_wide=org_wide, permanent=permanent)
         changes.set(record, status=Status.ACCEPTED, date=day)
         # Without a last_confirmed, the date already says when it was last looked at.
         if record.last_confirmed:
@@ -92,6 +105,11 @@ def renew(changes: ChangeSet, name: str, until: dt.date, day: dt.date, approvers
         raise RefusedError(
             f"{record.id} runs until {last} already; give a later day, or end it now with `bankbook deprecate`"
         )
+    if last and until > last and record.approvers and not approvers:
+        raise RefusedError(
+            f"{', '.join(record.approvers)} approved {record.id} only through {last}; "
+            "say who approved the new term, with --approved-by NAME"
+        )
     changes.set(record, effective_to=until)
     _set_approvers(changes, record, approvers)
     demands, start = demands_of(changes.project).get(record.type), term_start(record)
@@ -114,6 +132,17 @@ def _accepted(record: Record, done: str) -> Record:
     if record.status in RETIRED:
         raise RefusedError(f"{_state(record)}, so it can't be {done}; write a new Record with `bankbook new`")
     return record
+
+
+def _check_bounds(exception: Record, *, org_wide: bool, permanent: bool) -> None:
+    """Refuses an Exception without a scope or a last day, unless that is said to be meant."""
+    faults = []
+    if not (exception.applies_to or org_wide):
+        faults.append("it has no applies_to, so it would relieve the whole organisation; add one, or give --org-wide")
+    if not (exception.effective_to or permanent):
+        faults.append("it has no effective_to, so it would never end; add one, or give --permanent")
+    if faults:
+        raise RefusedError(f"{exception.id} is an Exception, and " + ". Also, ".join(faults))
 
 
 def _set_approvers(changes: ChangeSet, record: Record, approvers: Sequence[str]) -> None:

@@ -91,7 +91,10 @@ def _ending_soon(audience: Audience) -> Iterator[str]:
 
 
 def _exceptions(audience: Audience, record: Record) -> Iterator[str]:
-    return (f"  Relieved here by {_named(one)}{meant_for(one)}" for one in audience.exceptions_to(record))
+    for exception in audience.exceptions_to(record):
+        yield f"  Relieved here by {_named(exception)}{meant_for(exception)}"
+        if terms := audience.terms_of(exception):
+            yield f"    Terms: {terms}"
 
 
 def _named(record: Record) -> str:

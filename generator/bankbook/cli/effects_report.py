@@ -71,6 +71,8 @@ def _sections(
         yield f"- {escaped(_sentence(effect, day))}"
         passages = list(filter(is_comparison, effect.words))
         yield from (f"  - {' '.join(shown(_in_brief(block)).split())}" for block in passages[:_MOST_PASSAGES])
+        if effect.words and not passages:
+            yield f"  - {escaped(effect.words[0].text)}"
         if len(passages) > _MOST_PASSAGES:
             yield f"  - and {len(passages) - _MOST_PASSAGES:,} more passages, which `--format json` gives"
 

@@ -1,6 +1,5 @@
 """The Sources as they were at another commit."""
 
-import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -94,7 +93,7 @@ def _checkout(root: Path, commit: str) -> Iterator[Path]:
         # With the same name and origin, since ids and Facets are derived from those.
         copy = Path(scratch).resolve() / "tree" / root.name
         copy.mkdir(parents=True)
-        environment = os.environ | {"GIT_INDEX_FILE": str(Path(scratch, "index")), "GIT_LFS_SKIP_SMUDGE": "1"}
+        environment = git.environment() | {"GIT_INDEX_FILE": str(Path(scratch, "index")), "GIT_LFS_SKIP_SMUDGE": "1"}
         for step in (["read-tree", commit], ["checkout-index", "--all", f"--prefix={copy}/"]):
             done = subprocess.run(["git", *step], cwd=root, env=environment, capture_output=True)
             if done.returncode:

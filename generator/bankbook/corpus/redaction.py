@@ -11,7 +11,6 @@ from lxml.html import HtmlElement
 
 from bankbook.markup.markdown import plain
 from bankbook.markup.outline import elements_of, html_of
-from bankbook.markup.words import wording_of
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.packed_text import packed
 from bankbook.model.record import Record
@@ -62,7 +61,7 @@ class PublishedText:
         if self._words is None:
             texts = [
                 *(" ".join(_texts_of(one)) for one in self._records),
-                *(wording_of(one.html) for one in self._bodies),
+                *(_text_in(one) for one in self._bodies),
             ]
             self._words = " | ".join(["", *(" ".join(_words(text)) for text in texts), ""])
         if phrase not in self._known:
@@ -73,6 +72,13 @@ class PublishedText:
 def _texts_of(record: Record) -> Iterator[str]:
     yield from (record.title, record.summary, *record.aliases, *record.paths, *record.owners, *record.tags)
     yield from (value for values in record.extra.values() for value in values)
+
+
+def _text_in(body: Body) -> str:
+    """A body's words, with the addresses of its links and the words that stand for its pictures."""
+    root = elements_of(body.html)
+    text = "".join(getattr(element, side) or "" if side else " " for element, side in _slots(root))
+    return " ".join([text, *root.xpath(".//@href | .//@src | .//@alt")])
 
 
 class Phrases:

@@ -1,19 +1,20 @@
 """Works out which Records the settings hold back. A name under `withhold` that can't be applied stops the build."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bankbook.model.finding import Finding, error
+from bankbook.model.finding import Finding, error, warning
 from bankbook.model.record import alias_key
-from bankbook.model.source import SourceRecord
+from bankbook.model.source import Marking, SourceRecord
 from bankbook.settings.project import PortalSettings, Project
 from bankbook.settings.source_specs import overlap
 from bankbook.sources.gather import gather
 from bankbook.sources.reading import Reading
 from bankbook.system.files import shown
 from bankbook.system.workers import Workers
-from bankbook.text.words import did_you_mean
+from bankbook.text.words import bare, did_you_mean
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,14 @@ class Restrictions:
 
 
 def find_restrictions(project: Project, reading: Reading, workers: Workers) -> Restrictions:
-    """Applies `withhold` and `accepted_only`, from this portal's settings and from each Source's own portal's."""
+    """Applies `withhold`, `publish_marked` and `accepted_only`, of this portal and of each Source's own."""
     entries = reading.records
     withheld, findings = _find_withheld(project, reading, workers)
+    named = {one.record.id for one in withheld}
+    for entry in (one for one in entries if one.record.id not in named):
+        if marking := unlisted_marking(entry.markings, entry.file, project):
+            withheld.append(entry)
+            findings.append(_marked(entry, marking))
     # By place too, since an ADR has another id when it is read through another folder.
     ids, places = {one.record.id for one in withheld}, {(one.file, one.first_line) for one in withheld}
     strict = {
@@ -44,6 +50,23 @@ def find_restrictions(project: Project, reading: Reading, workers: Workers) -> R
         set(strict),
         findings,
     )
+
+
+def unlisted_marking(markings: Sequence[Marking], file: Path, project: Project) -> Marking | None:
+    """The first of a file's markings that `publish_marked` lacks, in any portal whose Sources hold that file."""
+    if not markings:
+        return None
+    holders = [one.settings for one in project.portals if any(file.is_relative_to(spec.path) for spec in one.specs)]
+    listed = [set(map(bare, settings.publish_marked)) for settings in holders or [project.settings]]
+    return next((one for one in markings if not all(bare(one.name) in names for names in listed)), None)
+
+
+def _marked(entry: SourceRecord, marking: Marking) -> Finding:
+    message = (
+        f"it is marked {marking.name}, so only a stub is published; if every reader of the portal may see it, write "
+        f"`publish_marked: [{marking.name}]` in the settings, and otherwise name it under `withhold`"
+    )
+    return warning(marking.line, "marking", message).at(entry.shown)
 
 
 def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tuple[list[SourceRecord], list[Finding]]:

@@ -130,7 +130,7 @@ def _key_by_key(header: str, first_line: int) -> Parsed:
         try:
             fields += _yaml_fields(chunk, line)
         except YamlError as cause:
-            if field := _as_unquoted_text(chunk, line):
+            if not isinstance(cause, YamlLimitError) and (field := _as_unquoted_text(chunk, line)):
                 fields.append(field)
                 message = f"the value of {field.key} is not valid YAML, and was read as text; put it in quotes"
                 problems.append(warning(line, "canonical-form", message))

@@ -32,7 +32,7 @@ _ASKS_WHAT = re.compile(r"(?i)[\W\d]*(?:what|who|how|why|things)\b")
 # What stands under these headings is not asked of anyone, whatever its words.
 _ASIDE_HEADING = re.compile(
     r"(?:\w+ )?examples?(?: of .+)?|counterexamples?|templates?|glossary|non normative|changelog|history"
-    r"|(?:document|version) control"
+    r"|(?:document|version) control|(?:common )?(?:myths?|misconceptions?)(?: .+)?"
     r"|(?:revision|review|version|change|document|amendment) (?:history|log)"
     r"|(?:considered|rejected) (?:options|alternatives)|(?:options|alternatives) considered|alternatives"
     r"|(?:previous|former|old|withdrawn|retired|superseded) (?:policy|rules?|requirements?|versions?|wording)"
@@ -134,7 +134,8 @@ def _may_ask(text: str) -> bool:
 
 def _is_whole_requirement(heading: str, word: re.Pattern[str]) -> bool:
     """Headings such as "What you must do" and "Suppliers must:" only announce requirements."""
-    return _asks(heading, word) and not (_heads_statements(heading) or _ASKS_WHAT.match(heading))
+    only_announces = _heads_statements(heading) or _ASKS_WHAT.match(heading) or heads_an_aside(heading)
+    return _asks(heading, word) and not only_announces
 
 
 @lru_cache(maxsize=64)  # these three are asked again for each passage under the heading

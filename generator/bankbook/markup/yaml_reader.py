@@ -105,6 +105,9 @@ def typed_value(node: yaml.Node, constructor: BaseConstructor | None = None) -> 
 def _as_our_error(cause: yaml.YAMLError) -> YamlError:
     problem, context = getattr(cause, "problem_mark", None), getattr(cause, "context_mark", None)
     reason = one_line(getattr(cause, "problem", None) or "an unreadable character")
+    # libyaml looks ahead, and so may meet its own limit before an event shows that ours is passed.
+    if "nesting depth" in reason:
+        return YamlLimitError("it nests past the limit", context.line + 1 if context else 1)
     return YamlError(reason, problem.line + 1 if problem else 1, context.line + 1 if context else None)
 
 

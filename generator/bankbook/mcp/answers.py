@@ -62,7 +62,7 @@ class Answers:
         if len(reader["facets"]) < len(facets):
             self.notes.append(f"Only the first of {len(facets):,} Facets are named here, but all of them count.")
         room = ITEMS_ROOM - size_as_json(reader)
-        records, paging = self._page(found, lambda record: self._header(record, facets), offset, len(found), room)
+        records, paging = self._page(found, lambda record: self._header(record, audience), offset, len(found), room)
         return shapes.AppliesReply(records=records, unknown_status=audience.unknown_count, **reader, **paging)
 
     def audience(self, repo: str | None, facets: Sequence[str] = ()) -> Audience:
@@ -199,16 +199,22 @@ class Answers:
             header["binds_repo"] = isinstance(item, Record) and binds(item, facets, self.day)
         return shapes.Hit.model_validate(header | {"url": self.index.site.address(item.url), "snippet": snippet})
 
-    def _header(self, item: Record | Memory, reader: Set[str] | None = None) -> shapes.Header:
+    def _header(self, item: Record | Memory, reader: Audience | None = None) -> shapes.Header:
         header = queries.header(item, self.index, self.day)
         header["summary"] = shorten(header["summary"], 400)
         if isinstance(item, Record) and item.type is RecordType.POLICY_RULE:
             granted = exceptions_in_force(self.index.catalog, item, self.day)
-            granted = [one for one in granted if reader is None or in_scope(one, reader)]
-            header["exceptions"] = [queries.header(one, self.index, self.day) for one in granted[:_MOST_EXCEPTIONS]]
+            granted = [one for one in granted if reader is None or in_scope(one, reader.facets)]
+            header["exceptions"] = [self._relieving(one, reader) for one in granted[:_MOST_EXCEPTIONS]]
             if len(granted) > _MOST_EXCEPTIONS:
                 self.notes.append(f"{item.id} has {len(granted):,} Exceptions; fetch it for all of them.")
+        elif isinstance(item, Record) and item.type is RecordType.EXCEPTION and reader:
+            header["relieves_nothing"] = reader.is_idle_exception(item)
         return shapes.Header.model_validate(header)
+
+    def _relieving(self, exception: Record, reader: Audience | None) -> dict[str, Any]:
+        terms = reader.terms_of(exception) if reader else ""
+        return queries.header(exception, self.index, self.day) | {"terms": terms or None}
 
     def _text(self, item: Record | Memory) -> tuple[str, str]:
         if isinstance(item, Memory):

@@ -20,6 +20,10 @@ def _aliases() -> Any:
     return _if_any("Other ids for it, such as POL-7.")
 
 
+def _terms() -> Any:
+    return _optional("From applies, what an Exception allows. All else in its rule still binds.")
+
+
 class Reply(BaseModel):
     as_of: str = Field(description="The day on which standing was judged.")
     notes: list[str] = Field(description="Caveats about this answer. Pass them on.")
@@ -53,6 +57,7 @@ class Relieving(BaseModel):
     applies_to: list[str]
     effective_to: str | None
     paths: list[str] = _if_any("Globs of the files that it is meant for.")
+    terms: str | None = _terms()
 
 
 class RuleStanding(BaseModel):
@@ -80,7 +85,9 @@ class Header(BaseModel):
     paths: list[str] = _if_any("Globs of the files that it governs.")
     exceptions: list[Relieving] | None = _optional("A PolicyRule's Exceptions in force; from applies, only yours.")
     policy_rules: list[RuleStanding] | None = _optional("The rules that an Exception departs from.")
-    relieves_nothing: bool | None = _optional("True for an Exception whose rule is not in force.")
+    relieves_nothing: bool | None = _optional(
+        "True for an Exception whose rule is not in force; from applies, or does not bind you."
+    )
     kind: str | None = _optional("A Memory's kind.")
     project: str | None = _optional("A Memory's project.")
     importance: float | None = _optional("A Memory's importance, from 0 to 1.")
@@ -95,7 +102,8 @@ class OwnException(BaseModel):
     title: str
     effective_to: str | None
     paths: list[str] = _if_any("Globs of the files that it is meant for.")
-    summary: str | None = _optional("Its conditions may be here, or in its full text.")
+    summary: str | None = _optional("Its own summary.")
+    terms: str | None = _terms()
 
 
 class Picked(BaseModel):

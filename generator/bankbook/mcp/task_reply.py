@@ -77,7 +77,12 @@ class _Draft:
         granted = self._audience.exceptions_to(record)
         exceptions = [
             shapes.OwnException(
-                id=one.id, title=_title(one), effective_to=_last_day(one), paths=list(one.paths), summary=_summary(one)
+                id=one.id,
+                title=_title(one),
+                effective_to=_last_day(one),
+                paths=list(one.paths),
+                summary=_summary(one),
+                terms=self._audience.terms_of(one) or None,
             )
             for one in granted[:_MOST_EXCEPTIONS]
         ]

@@ -51,6 +51,7 @@ class Edition:
     # The Facets that each of today's Consumer repos has had. They are never shown, but decide what it is told.
     listings: Mapping[str, Listings] = field(default_factory=dict)
     history: History | None = None  # only under `history: true`
+    commit_time: int = 0  # of the latest commit in any of its repositories, in seconds since 1970
     # If the Records are those of a past day: the commits that they come from, and what they lack.
     past_notes: Sequence[str] = ()
 

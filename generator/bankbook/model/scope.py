@@ -52,11 +52,11 @@ class Relief:
 
 def relief(catalog: Catalog, rule: Record, facets: Set[str], day: dt.date) -> Relief:
     """Sorts a rule's Exceptions into those that relieve a reader with these Facets, and the rest."""
-    granted = exceptions_in_force(catalog, rule, day)
-    return Relief(
-        yours=[exception for exception in granted if in_scope(exception, facets)],
-        others=[exception for exception in granted if not in_scope(exception, facets)],
-    )
+    found = Relief(yours=[], others=[])
+    for exception in exceptions_in_force(catalog, rule, day):
+        is_yours = in_scope(exception, facets) and in_scope(rule, facets)
+        (found.yours if is_yours else found.others).append(exception)
+    return found
 
 
 def exceptions_in_force(catalog: Catalog, rule: Record, day: dt.date) -> list[Record]:

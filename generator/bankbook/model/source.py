@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from bankbook.model.body import ParsedBody
@@ -73,6 +73,13 @@ class Source:
         return f"{repo}:{self.repo_path(path)}"
 
 
+class Marking(NamedTuple):
+    """Words by which a document says that it is not for everyone."""
+
+    name: str  # such as Confidential or Top Secret
+    line: int
+
+
 @dataclass(frozen=True, slots=True)
 class SourceRecord:
     """A Record as it was read, with its body and its place. One file may hold several."""
@@ -86,6 +93,7 @@ class SourceRecord:
     is_sound: bool = True  # False if its header has errors, so that other rules don't pile onto them
     first_line: int = 1  # where it starts in its file
     private_cells: tuple[str, ...] = ()  # of a register's row, to be kept out of its earlier Revisions
+    markings: tuple[Marking, ...] = ()
 
     def line_of(self, key: str) -> int:
         """The line to point at in a finding about a key."""

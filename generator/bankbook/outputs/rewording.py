@@ -6,10 +6,11 @@ from dataclasses import replace
 from bankbook.corpus.edition_filter import Hiding, edition_of
 from bankbook.corpus.effects import Effect, Kind
 from bankbook.corpus.held_back import held_back
+from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.redaction import Phrases, PublishedText, Redactor, secrets_of
 from bankbook.markup.render import render
-from bankbook.outputs.digest.compared import changed_words
+from bankbook.outputs.digest.compared import SAME_WORDS, changed_words
 
 
 def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date) -> list[Effect]:
@@ -33,6 +34,9 @@ def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date)
         )
         own = secrets_of(after.entries[record_id], after.secrets)
         was, old_body = Redactor(phrases, own, PublishedText([now], [new_body])).applied(was, old_body)
-        return replace(effect, words=changed_words(was, render(old_body).blocks, now, render(new_body).blocks))
+        words = changed_words(was, render(old_body).blocks, now, render(new_body).blocks)
+        if not (words or has_same_words(old_body, new_body)):
+            words = [SAME_WORDS]
+        return replace(effect, words=words)
 
     return list(map(reworded, found))

@@ -9,7 +9,7 @@ from pathlib import Path
 from bankbook.model.finding import BankbookError
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.settings.source_specs import CHECKOUTS, checkout_folder
-from bankbook.system import site_folder
+from bankbook.system import git, site_folder
 from bankbook.system.files import write_atomically
 from bankbook.system.web import is_safe_for_secrets
 
@@ -61,7 +61,9 @@ def _token_host() -> str:
 
 def _environment(address: str) -> tuple[dict[str, str], list[str]]:
     """The token goes to one host, through the environment: never in a command line, an address or .git/config."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_TRACE", "GIT_CURL"))}
+    environment = {
+        name: value for name, value in git.environment().items() if not name.startswith(("GIT_TRACE", "GIT_CURL"))
+    }
     environment["GIT_TERMINAL_PROMPT"] = "0"
     token, host = environment.pop(TOKEN_VARIABLE, "").strip(), _token_host()
     if not token or not address.startswith(f"{host}/") or not is_safe_for_secrets(address):

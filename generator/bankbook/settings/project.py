@@ -1,15 +1,16 @@
 """Finds the settings of one run, with those that its Sources' own portals add."""
 
+import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bankbook.model.finding import VALIDATE_COMMAND, Finding
+from bankbook.model.finding import VALIDATE_COMMAND, Finding, error
 from bankbook.model.record import RETIRED
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
-from bankbook.settings.schema import Settings
+from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec, bank_around, configured_specs, overlap, specs_named_by
 from bankbook.system.files import shown
 
@@ -108,6 +109,8 @@ def _with_own_settings(project: Project, folder: Path) -> Project:
     portals = list(homes.values())
     if project.config_file:
         portals.append(PortalSettings(project.config_file, project.settings, _specs_if_any(project.settings, folder)))
+    for portal in portals:
+        findings += _repeated_sources(portal)
     return replace(
         project,
         specs=tuple(specs),
@@ -117,6 +120,19 @@ def _with_own_settings(project: Project, folder: Path) -> Project:
         findings=tuple(dict.fromkeys(findings)),
         catalogues=tuple(dict.fromkeys(catalogues)),
     )
+
+
+def _repeated_sources(portal: PortalSettings) -> Iterator[Finding]:
+    """An error for each entry whose path an earlier one has with other settings, since only that one would be read."""
+    first: dict[object, SourceSettings] = {}
+    for source in portal.settings.sources:
+        place = source.git, source.branch, os.path.realpath(portal.file.parent / source.path)
+        if first.setdefault(place, source).model_copy(update={"path": source.path}) != source:
+            message = (
+                f"{source.path} is listed twice under `sources`, and can be read only once; keep one entry. To give "
+                "some documents other Facets, put them in a folder of their own, or state applies_to in each"
+            )
+            yield error(1, "settings", message).at(shown(portal.file))
 
 
 def _held_back_as(there: SourceSpec, here: SourceSpec) -> SourceSpec:

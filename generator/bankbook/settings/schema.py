@@ -100,6 +100,7 @@ RegisterColumn = Literal[
     "effective_to",
     "approved_by",
     "reason",
+    "conditions",
 ]
 _OTHER_COLUMN_NAMES = {
     "id": "ref",
@@ -172,6 +173,7 @@ class Settings(_Strict):
     require: dict[RecordType, Demands] = {}
     accepted_only: bool = False
     withhold: Texts = ()
+    publish_marked: Texts = ()
     history: bool = False
     forget_before: dict[str, dt.date] = {}
     mermaid_url: str = DEFAULT_MERMAID_URL

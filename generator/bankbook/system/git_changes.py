@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bankbook.model.finding import BankbookError
 from bankbook.system import git
-from bankbook.system.git_log import run_git
+from bankbook.system.git import run_git
 
 
 def changed_since(root: Path, base: str) -> list[str]:

@@ -6,23 +6,18 @@ Only plumbing commands are used, so that a user's git settings can't change an a
 import datetime as dt
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.model.finding import BankbookError
+from bankbook.system.git import GitError, run_git
 
-# A partial clone would otherwise download what it lacks, and a build uses no network.
-_GIT = ("git", "-c", "protocol.allow=never", "-c", "i18n.logOutputEncoding=UTF-8")
 _ORDINARY_FILE = b"100"  # how the mode starts for what is neither a link nor a submodule
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
+# A git host commits a merge, a squash or an edit in the browser under such an address, and names a person as author.
+_HOSTS_ADDRESS = re.compile(r"(?i)(?:commits-)?no-?reply@")
 _MOST_RENAME_CANDIDATES = 10_000
 _LAST_SECOND = 253_402_300_799  # of the year 9999
-
-
-class GitError(BankbookError):
-    """git can't give a repository's history. The message is its reason."""
 
 
 class Commit(NamedTuple):
@@ -58,15 +53,14 @@ class MainLine(NamedTuple):
 
 def main_line(root: Path) -> MainLine:
     """Lists the commits. Raises GitError if there are none."""
-    form = "--format=%H%x00%ct%x00%P%x00%ce%x00%cn%x00%an"
+    form = "--format=%H%x00%ct%x00%ce%x00%cn%x00%an"
     rows = run_git(root, "rev-list", "--first-parent", form, "HEAD", "--").split(b"\n")[1::2]
     commits: list[Commit] = []
     time = _LAST_SECOND
     for row in rows:
-        name, stamp, parents, email, committer, author = row.decode("utf-8", "replace").split("\0")
+        name, stamp, email, committer, author = row.decode("utf-8", "replace").split("\0")
         time = min(time, max(0, int(stamp or 0)))
-        # GitHub signs a merge itself, and names whoever pressed the button as its author.
-        commits.append(Commit(name, time, author if email == "noreply@github.com" and " " in parents else committer))
+        commits.append(Commit(name, time, author if _HOSTS_ADDRESS.match(email) else committer))
     header = run_git(root, "cat-file", "commit", commits[-1].name).partition(b"\n\n")[0]
     return MainLine(root, commits[::-1], b"\nparent " in header)
 
@@ -122,14 +116,3 @@ def _from_lfs(root: Path, digest: str) -> bytes | None:
     store = root / os.fsdecode(run_git(root, "rev-parse", "--git-common-dir").strip()) / "lfs/objects"
     file = store / digest[:2] / digest[2:4] / digest
     return file.read_bytes() if file.is_file() else None
-
-
-def run_git(root: Path, *arguments: str, given: bytes = b"") -> bytes:
-    """Runs git in a repository, without the network, and gives its output. Raises GitError."""
-    try:
-        done = subprocess.run([*_GIT, "-C", str(root), *arguments], input=given, capture_output=True)
-    except OSError as cause:
-        raise GitError("git is not installed") from cause
-    if done.returncode:
-        raise GitError(done.stderr.decode("utf-8", "replace").strip().partition("\n")[0])
-    return done.stdout

@@ -1,4 +1,4 @@
-"""Compares two texts word by word. How they are cut into lines and paragraphs makes no difference."""
+"""Compares two texts word by word. The depth of an item and the indentation of code count as words."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +12,13 @@ from bankbook.model.body import RECORD_SCHEME, Added, Block, BlockKind, Removed,
 GAP = text_block(BlockKind.PARAGRAPH, "…")
 _TAGS: dict[type[Span], str] = {Removed: "del", Added: "ins"}
 # A word with the space after it. Punctuation stands alone, and so does each letter of a script without spaces.
-_TOKEN = re.compile(r"(?:[\u3000-\u9fff\uac00-\ud7af]|[^\W\u3000-\u9fff]+(?:[.,'’-][^\W\u3000-\u9fff]+)*|\S)\s*")
+# A tick stays with the word after it, or two that were swapped would look unchanged.
+_TOKEN = re.compile(
+    r"(?:\[[ x]\] )?(?:[\u3000-\u9fff\uac00-\ud7af]|[^\W\u3000-\u9fff]+(?:[.,'’-][^\W\u3000-\u9fff]+)*|\S)\s*"
+)
 # Matching takes time with the product of the two lengths. Past this, a passage is shown as replaced whole.
 _MOST_PAIRS = 4_000_000
+_INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 _LONGEST_COINCIDENCE = 2  # so few shared words between two long changes are chance, and would break both up
 
 
@@ -80,10 +84,13 @@ def bracketed(span: Span) -> str:
 
 
 def _text_of(block: Block) -> str:
-    """A block's words with each link's address, since a rule can change by pointing elsewhere."""
-    return "".join(
+    """A block's words with all else that can change a rule: its links' addresses, its depth and its indentation."""
+    text = "".join(
         [words if not href or href.endswith(words) else f"{words} ({_named(href)})" for words, href in block.spans]
     )
+    if block.kind is BlockKind.CODE:
+        return _INDENTATION.sub(lambda found: found[0].replace(" ", "·").replace("\t", "→"), text)
+    return text if block.kind is BlockKind.HEADING else "› " * block.level + text
 
 
 def _named(href: str) -> str:

@@ -1,5 +1,6 @@
 """`bankbook history`, the Changes page, the feed, and the addresses of files that moved."""
 
+import json
 from pathlib import Path
 
 import lxml.etree
@@ -64,9 +65,9 @@ def test_a_whole_life(bank):
 
 REFORMATTED = {
     "wrapped": WORDS.replace(" for ", "\nfor "),
-    "bullets and emphasis": WORDS.replace("\n* ", "\n- ").replace("*all*", "__all__"),
+    "other marks": WORDS.replace("\n* ", "\n- ").replace("*all*", "_all_"),
     "line ends": WORDS.replace("\n", "\r\n"),
-    "a heading's form": WORDS.replace("## Terms", "Terms\n====="),
+    "a heading's form": WORDS.replace("## Terms", "Terms\n-----"),
     "a comment": f"<!-- lint-disable -->\n\n{WORDS}",
     "a reference link": WORDS.replace("(https://law.example/a)", "[1]") + "\n[1]: https://law.example/a\n",
 }
@@ -75,6 +76,7 @@ REWORDED = {
     "a key word's case": WORDS.replace("MUST", "must"),
     "an address": WORDS.replace("/a)", "/b)"),
     "a strike-through": WORDS.replace("Two", "~~Two~~"),
+    "the emphasis": WORDS.replace("*all*", "all"),
     "the order": WORDS.replace("* One\n* Two", "* Two\n* One"),
 }
 
@@ -87,6 +89,69 @@ def test_reformatting_is_not_a_change(bank, name):
     commit_on("2026-02-10")
     assert changes_of(RULE)[1:] == ([("2026-02-10", "text")] if name in REWORDED else [])
     assert ("reworded" in run("diff", "HEAD^").stdout) == (name in REWORDED)
+
+
+NEW_MEANINGS = {
+    "a cell": ("| Store | Yes | No |\n|-|-|-|\n| S3 | PII | |", "| PII | |", "| | PII |", "[removed: Yes][added: No]"),
+    "ticks": ("- [x] SSH\n- [ ] FTP", "[x] SSH\n- [ ]", "[ ] SSH\n- [x]", "[removed: [x] SSH]"),
+    "code": ("```yaml\ndeny:\n  ftp: 1\n```", "  ftp", "ftp", "[removed: ··]"),
+    "an item": ("- Never:\n  - SSH\n  - FTP", "  - FTP", "- FTP", "[removed: ›]"),
+    "links": (
+        "Use [this](https://a.example), not [that](https://b.example).",
+        "a.example), not [that](https://b",
+        "b.example), not [that](https://a",
+        "a.example",
+    ),
+    "an anchor": ("See [this](#a).\n\n## A\n\n## B", "#a", "#b", "No published word differs"),
+}
+
+
+@pytest.mark.parametrize("name", NEW_MEANINGS)
+def test_the_same_words_with_a_new_meaning_are_a_change_that_is_shown(bank, name):
+    body, old, new, shown = NEW_MEANINGS[name]
+    bank.add("rule", "PolicyRule", body)
+    commit_on("2026-01-10")
+    then = run("show", RULE, "--at", "2026-01-20").stdout
+    bank.add("rule", "PolicyRule", body.replace(old, new))
+    commit_on("2026-02-10")
+    assert run("show", RULE, "--at", "2026-01-20").stdout == then
+    assert changes_of(RULE)[1:] == [("2026-02-10", "text")]
+    assert shown in run("diff", "HEAD^").stdout
+
+
+def test_a_revision_shows_a_custom_key_and_keeps_its_address_after_a_move():
+    configure(sources=["adr"], history=True)
+    commits = []
+    for month, risk in enumerate(("low", "high"), 1):
+        file = write("adr/0001-a.md", f"---\nstatus: accepted\nrisk: {risk}\n---\n# Use a queue\n\nUse one.\n")
+        commits.append(commit_on(f"2026-0{month}-10")[:10])
+    old = run_json("show", "1")["id"]
+    file.rename("adr/0001-b.md")
+    commit_on("2026-03-10")
+    site, new = build(), run_json("show", "1")["id"]
+    assert f"url=../../revisions/{new}-{commits[1]}/" in (site / f"revisions/{old}-{commits[1]}/index.html").read_text()
+    assert "“risk”: <del>low</del> <ins>high</ins>" in (site / f"revisions/{new}-{commits[1]}/index.html").read_text()
+
+
+def test_changes_are_filed_under_the_facets_that_a_repo_had_that_day(bank):
+    bank.add("rule", "PolicyRule", "One.", applies_to="[domain:commerce]")
+    commit_on("2026-01-10")
+    write("memory-bank.yaml", CONFIG.format(name="acme").replace("domain:commerce", "domain:new", 1))
+    commit_on("2026-02-10")
+    bank.add("rule", "PolicyRule", "Two.", applies_to="[domain:commerce]")
+    commit_on("2026-03-10")
+    table = json.loads(next(build().glob("api/*/changes.json")).read_text())
+    days = {repo: [table["rows"][place][0] for place in places] for repo, places in table["repo"]}
+    assert days == {"acme/orders": ["2026-02-10", "2026-01-10"], "acme/billing": ["2026-03-10", "2026-01-10"]}
+
+
+def test_a_squash_is_credited_to_its_author_and_not_to_the_host(bank, monkeypatch):
+    configure(history=True)
+    bank.add("rule", "PolicyRule")
+    monkeypatch.setenv("GIT_COMMITTER_NAME", "GitHub Enterprise")
+    monkeypatch.setenv("GIT_COMMITTER_EMAIL", "noreply@git.example.org")
+    commit_on("2026-01-10")
+    assert [one["committer"] for one in run_json("history", RULE)] == ["Test"]
 
 
 def test_a_lapse_and_a_renewal_fall_on_their_real_days(bank):
@@ -213,10 +278,10 @@ def test_two_adrs_from_one_template_are_one_only_if_the_number_or_the_title_stay
 
 
 @pytest.mark.parametrize("link", ["![The zones]({}.png)", "[The form]({}.xlsx#top)"])
-@pytest.mark.parametrize(("new", "is_change"), [("zones-2026", True), ("../moved/zones-2025", False)])
-def test_another_picture_or_attachment_is_a_rewording(bank, link, new, is_change):
+@pytest.mark.parametrize("new", ["zones-2026", "../other/zones-2025"])
+def test_another_picture_or_attachment_is_a_rewording(bank, link, new):
     for day, name in (("2026-01-10", "zones-2025"), ("2026-02-10", new)):
         bank.add("rule", "PolicyRule", link.format(name))
         commit_on(day)
-    assert changes_of(RULE)[1:] == ([("2026-02-10", "text")] if is_change else [])
-    assert ("reworded" in run("diff", "HEAD^").stdout) == is_change
+    assert changes_of(RULE)[1:] == [("2026-02-10", "text")]
+    assert "reworded" in run("diff", "HEAD^").stdout

@@ -1,6 +1,7 @@
 """The calendars, as a calendar program reads them."""
 
 import datetime as dt
+from pathlib import Path
 
 from icalendar import Calendar
 
@@ -9,7 +10,7 @@ from bankbook.outputs.leaks import find_leaks
 from bankbook.outputs.notices.calendars import calendars
 from support.banks import DAY, configure, id_of, write
 from support.history import commit_on
-from support.running import build
+from support.running import build, git
 
 SITE, DATA = "calendar.ics", "owners/team_data/calendar.ics"
 
@@ -49,7 +50,7 @@ def test_first_days_last_days_and_reviews_with_warnings_for_the_owner(bank):
         assert (event["transp"], event["dtstamp"].dt.utcoffset()) == ("TRANSPARENT", dt.timedelta())
 
 
-def test_a_renewal_moves_the_same_event(bank):
+def test_a_renewal_moves_the_same_event(bank, monkeypatch):
     configure(site={"site_url": "https://rules.acme.example/"})
     versions = []
     for day, last_day in (("2026-01-10", "2026-12-31"), ("2026-12-20", "2027-06-30")):
@@ -60,6 +61,9 @@ def test_a_renewal_moves_the_same_event(bank):
     assert old["uid"] == new["uid"] and (old.start, new.start) == (dt.date(2026, 12, 31), dt.date(2027, 6, 30))
     assert old["sequence"] < new["sequence"] and old["dtstamp"].dt < new["dtstamp"].dt
     assert new["url"] == f"https://rules.acme.example/records/{id_of('a')}/"
+    git("clone", "--depth=1", Path.cwd().as_uri(), "../shallow")
+    monkeypatch.chdir("../shallow")
+    assert [one["sequence"] for one in events((build() / SITE).read_bytes())] == [new["sequence"]]
 
 
 def test_a_title_stays_text_in_short_whole_lines(bank):

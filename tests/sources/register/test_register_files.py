@@ -96,7 +96,7 @@ def test_a_cell_merged_downwards_speaks_for_its_rows_and_a_filtered_row_is_read(
     book.active.row_dimensions[3].hidden = True
     book.save(XLSX)
     assert exceptions()["EX-2"].rule_ids == exceptions()["EX-1"].rule_ids != ()
-    assert "hidden or filtered out, and were read like the rest: 3." in corpus().notes[-1]
+    assert "hidden or filtered out, which count, though their free text is not published: 3." in corpus().notes[-1]
 
 
 @pytest.mark.parametrize("state", ["hidden", "veryHidden"])
@@ -206,12 +206,15 @@ def test_an_ods_workbook_without_its_hidden_sheet():
 
     style = '<style:style style:name="Old" style:family="table"><style:table-properties table:display="false"/>'
     sheets = sheet_of("Old", table({"Ref": "EX-9"})) + sheet_of("Now", table({}))
+    prefixes = ("office", "style", "table", "text")
+    names = " ".join(f'xmlns:{one}="urn:oasis:names:tc:opendocument:xmlns:{one}:1.0"' for one in prefixes)
     with zipfile.ZipFile("exceptions.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr(
             "content.xml",
-            f"<office:document-content><office:automatic-styles>{style}</style:style></office:automatic-styles>"
+            f"<office:document-content {names}>"
+            f"<office:automatic-styles>{style}</style:style></office:automatic-styles>"
             f"<office:body><office:spreadsheet>{sheets}</office:spreadsheet></office:body></office:document-content>",
         )
     organisation("exceptions.ods")

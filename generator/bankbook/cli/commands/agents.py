@@ -46,15 +46,15 @@ def applies(
     Example: bankbook applies --task "cache the timetable in Redis" --path src/timetable.py
     """
     from bankbook.cli.applies_report import Question, report
-    from bankbook.system.git import checkout_around
+    from bankbook.system.git import Checkout, checkout_around, repository_root
     from bankbook.system.git_changes import changed_since
 
-    own = checkout_around(Path.cwd())
+    own = Checkout(None, repository_root(Path.cwd())) if facets and not repo else checkout_around(Path.cwd(), repo)
     if changed is not None and not own.root:
         raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
     given = [_from_here(path) if own.root else path for path in paths or ()]
     changed_files = changed_since(own.root, changed) if own.root and changed is not None else None
-    asked = Question(repo or (None if facets else own.repo), facets or (), task, given, changed_files, own.root, offset)
+    asked = Question(own.repo, facets or (), task, given, changed_files, own.root, offset)
 
     def question(index: "Index", day: "dt.date", caveats: list[str]) -> None:
         print(report(asked, index, day, caveats, output), end="")

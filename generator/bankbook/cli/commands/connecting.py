@@ -78,13 +78,13 @@ def connect(
     if install_from and not workflow:
         raise UsageError("--install-from goes with --workflow; add it")
     _check_sign_in(server, client_id, callback_port)
-    own = checkout_around(Path.cwd())
+    own = checkout_around(Path.cwd(), repo)
     portal = _portal(site, is_needed=not server or rules or workflow)
     # Made first, so that a refusal comes before any file is written.
     workflow_text = _workflow(portal, repo, readers or [], file, install_from) if workflow and not check else ""
     if rules:
         source = portal if site else None  # without --site, the Sources here are read, and not their site_url
-        planned = _plan(source, as_of, own._replace(repo=repo or own.repo), readers or list(Reader), file)
+        planned = _plan(source, as_of, own, readers or list(Reader), file)
         _write_check_or_print(planned, write=write, check=check)
         if not check:
             note(_PUBLIC_REPO_WARNING)
@@ -93,7 +93,7 @@ def connect(
     elif rules and write and not _workflow_file(own).exists():
         note(_WORKFLOW_ADVICE)
     if not (rules or workflow):
-        _point_at_server(portal, repo or own.repo, file or Path("AGENTS.md"), write=write)
+        _point_at_server(portal, own.repo, file or Path("AGENTS.md"), write=write)
     if server and client_id:
         from bankbook.authoring.agents.server_settings import sign_in_settings
 

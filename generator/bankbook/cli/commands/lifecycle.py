@@ -21,7 +21,14 @@ Approvers = Annotated[
 ]
 
 
-def accept(name: Name, approvers: Approvers = None, bank: options.Bank = None, dry_run: options.DryRun = False) -> None:
+def accept(
+    name: Name,
+    approvers: Approvers = None,
+    org_wide: Annotated[bool, typer.Option("--org-wide", help="An Exception is meant to relieve everyone.")] = False,
+    permanent: Annotated[bool, typer.Option("--permanent", help="An Exception is meant never to end.")] = False,
+    bank: options.Bank = None,
+    dry_run: options.DryRun = False,
+) -> None:
     """Accept a Proposal, and retire what it supersedes.
 
     Like the other commands that change a Record, it edits the local files and leaves the commit to you.
@@ -29,7 +36,7 @@ def accept(name: Name, approvers: Approvers = None, bank: options.Bank = None, d
     from bankbook.authoring import transitions
 
     with _changing(bank, dry_run=dry_run) as changes:
-        transitions.accept(changes, name, today(), approvers or ())
+        transitions.accept(changes, name, today(), approvers or (), org_wide=org_wide, permanent=permanent)
 
 
 def supersede(
@@ -75,7 +82,7 @@ def renew(
 ) -> None:
     """Give an Exception, or another Record that ends, a later last day.
 
-    Example: bankbook renew tZ6qL0vKd1 --until 2027-06-30
+    Example: bankbook renew tZ6qL0vKd1 --until 2027-06-30 --approved-by "Ada Okafor"
     """
     from bankbook.authoring import transitions
 

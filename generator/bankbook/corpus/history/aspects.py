@@ -1,15 +1,13 @@
-"""Says what changed between two versions of a Record. A new layout, or a new order in a list, is no change."""
+"""Says what changed between two versions of a Record. Only what is surely mere layout is no change."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bankbook.markup.words import wording_of
+from bankbook.markup.layout import without_layout
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.history import Aspect
 from bankbook.model.record import Record
-
-_wording_of = lru_cache(maxsize=8)(wording_of)  # each body is compared with the one before and the one after
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +26,19 @@ class Form:
 
 
 def has_same_words(old: Body, new: Body) -> bool:
-    """Whether two bodies say the same, and link to the same Records."""
-    if set(old.targets_of(TargetKind.RECORD)) != set(new.targets_of(TargetKind.RECORD)):
-        return False
-    return old.packed_html == new.packed_html or _wording_of(old.html) == _wording_of(new.html)
+    """Whether two bodies differ only in their wrapping, and in the names of the files of Records that they link to."""
+    return old == new or _comparable(old) == _comparable(new)
+
+
+@lru_cache(maxsize=8)  # each body is compared with the one before and the one after
+def _comparable(body: Body) -> str:
+    record_ids = {href: target.value for href, target in body.targets if target.kind is TargetKind.RECORD}
+    return without_layout(body.html, record_ids)
+
+
+def has_same_header(old: Record, new: Record) -> bool:
+    """Whether two headers differ only in their spacing, and in the order of lists in which that means nothing."""
+    return all(read(old) == read(new) for read in _READERS.values()) and list(_details(old)) == list(_details(new))
 
 
 def aspects_of(old: Form, new: Form) -> tuple[Aspect, ...]:
@@ -41,7 +48,7 @@ def aspects_of(old: Form, new: Form) -> tuple[Aspect, ...]:
         found.append(Aspect.TEXT)
     if old.file != new.file:
         found.append(Aspect.MOVED)
-    if not found and list(_details(old.record)) != list(_details(new.record)):
+    if not found and not has_same_header(old.record, new.record):
         found.append(Aspect.DETAILS)
     return tuple(aspect for aspect in Aspect if aspect in found)
 
@@ -51,13 +58,13 @@ _READERS: dict[Aspect, Callable[[Record], object]] = {
     Aspect.TEXT: lambda record: (record.type, record.title.split(), record.summary.split()),
     Aspect.SCOPE: lambda record: (set(record.applies_to), set(record.rule_ids)),
     Aspect.DATES: lambda record: (record.effective_from, record.effective_to),
-    Aspect.OWNERS: lambda record: set(record.owners),
+    Aspect.OWNERS: lambda record: set(map(str.casefold, record.owners)),
 }
 
 
 def _details(record: Record) -> Iterator[object]:
-    """The fields whose change is only a matter of details, in a form that ignores their order."""
+    """The fields whose change is only a matter of details, in a form that can be compared."""
     yield from (record.date, record.last_confirmed, record.review_by, record.status_text, record.number)
     yield from map(set, (record.aliases, record.tags, record.source_refs, record.supersedes, record.successors))
     yield from (set(record.paths), set(record.related), record.promoted_from, record.promoted_to)
-    yield {key: set(values) for key, values in record.extra.items()}
+    yield dict(record.extra)  # the order within an author's own list may be a ranking

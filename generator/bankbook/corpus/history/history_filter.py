@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.edition_filter import WITHHELD_NOTICE, Hiding
-from bankbook.corpus.history.aspects import Form, aspects_of, has_same_words
+from bankbook.corpus.history.aspects import Form, aspects_of, has_same_header, has_same_words
 from bankbook.corpus.history.holding import Holding
 from bankbook.corpus.history.identities import identities_of
 from bankbook.corpus.history.lives import Life, State, Version
@@ -121,10 +121,14 @@ class _Filter:
             if last is None and self._holding.is_unaccepted(life, entry.record):
                 continue
             changes = (Aspect.EARLIEST,) if is_before_horizon else self._changes_since(life, last, form)
+            if (
+                not changes
+                and last
+                and self._holding.is_marked(life, last.entry) != self._holding.is_marked(life, entry)
+            ):
+                changes = (Aspect.DETAILS,)  # a marking in a page's footer is in neither the header nor the body
             if changes:
                 drafts.append(_Draft(version, entry, form, changes, max(version.moment.day, horizon)))
-            elif last:  # the same words in a new layout
-                drafts[-1] = last._replace(entry=entry, form=form)
         return drafts
 
     def _changes_since(self, life: Life, last: _Draft | None, form: Form) -> tuple[Aspect, ...]:
@@ -151,7 +155,8 @@ class _Filter:
             # The Revision that removes or breaks a Record repeats the one before.
             origin = next(one for one in drafts if one.form is draft.form) if life in holding.forgotten else draft
             is_forgotten = is_dropped or (origin is not draft and origin.day < holding.forgotten[life])
-            if life in holding.withheld or is_forgotten or is_unaccepted or holding.is_unpublished_now(life):
+            is_held_back = is_forgotten or is_unaccepted or holding.is_marked(life, draft.entry)
+            if life in holding.withheld or is_held_back or holding.is_unpublished_now(life):
                 notice = WITHHELD_NOTICE if life in holding.withheld else _NOT_PUBLISHED
                 record, body = self._hiding.stub(draft.form.record, notice)
                 record, wording, file = replace(record, owners=()) if is_forgotten else record, self._key_of(body), ""
@@ -166,7 +171,7 @@ class _Filter:
     def _is_todays(self, draft: _Draft) -> bool:
         """Whether a Revision has the header and the words that its Record has today."""
         record = draft.form.record
-        return self._corpus.catalog.by_id.get(record.id) == record and self._has_todays_words(draft)
+        return self._has_todays_words(draft) and has_same_header(record, self._corpus.catalog.by_id[record.id])
 
     def _has_todays_words(self, draft: _Draft) -> bool:
         record_id = draft.form.record.id
@@ -176,10 +181,10 @@ class _Filter:
         """A Revision's header, the key of its body, and its file."""
         has_todays_words = self._has_todays_words(draft)
         record, body = self._hiding.applied(draft.entry, draft.form.body)
-        if self._is_todays(draft):
-            record, file = self._edition.catalog.by_id[record.id], draft.form.file
-        else:
-            (record, body), file = redactor.applied(record, body), redactor.text(draft.form.file)
+        file = draft.form.file
+        if not (has_todays_words and draft.form.record == self._corpus.catalog.by_id[record.id]):
+            record, body = redactor.applied(record, body)
+            file = redactor.text(file)
         return record, TODAYS_WORDING + record.id if has_todays_words else self._key_of(body), file
 
     def _key_of(self, body: Body) -> str:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from bankbook.corpus.history.lives import Life, names_of
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.withholding import records_named
+from bankbook.corpus.withholding import records_named, unlisted_marking
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import ONCE_ACCEPTED, Record
@@ -58,6 +58,10 @@ class Holding:
         """Whether `accepted_only` holds the Record back as it is now, or as it was when it was removed."""
         return self.is_unaccepted(life, self._corpus.entries.get(self._ids[life], life.entry).record)
 
+    def is_marked(self, life: Life, entry: SourceRecord) -> bool:
+        """Whether a version of a Record has a marking that today's settings don't publish."""
+        return unlisted_marking(entry.markings, life.trail.spec.path, self._project) is not None
+
     def check(self) -> None:
         """Raises BankbookError for a name under `forget_before` that fits nothing, since its words would be shown."""
         if self._unmatched:
@@ -68,6 +72,7 @@ class Holding:
         for entry in self._corpus.restrictions.withheld:
             yield from self.kin(entry)
         yield from (life for life in self._past.lives if self._ids[life] in self._corpus.restrictions.withheld_ids)
+        yield from (life for life in self._gone if self.is_marked(life, life.entry))
         # Deleting a withheld Record, and then its line in the settings, must not publish it.
         names = list(
             dict.fromkeys((name, one.file.parent) for one in self._past.old_settings for name in one.settings.withhold)

@@ -8,7 +8,7 @@ from pathlib import Path
 from bankbook.corpus.history.lives import Life, Version, name_in_source
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
-from bankbook.markup.words import without_line_numbers
+from bankbook.markup.layout import without_line_numbers
 from bankbook.model.body import Body, Target, TargetKind
 from bankbook.model.packed_text import packed
 from bankbook.model.record import Record, Relation, derive_id

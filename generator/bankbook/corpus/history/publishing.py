@@ -15,6 +15,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.history import TODAYS_WORDING
 from bankbook.model.secret import Secret
 from bankbook.settings.project import Project
+from bankbook.system import git
 from bankbook.system.workers import Workers
 
 _MOST_NAMED = 3
@@ -41,6 +42,7 @@ def with_the_past(
         changes=changes(catalog, history, with_words=with_words),
         earlier_ids={old: new for old, new in history.earlier_ids.items() if with_words or new in catalog.by_id},
         lasting_ids=history.lasting_ids,
+        commit_time=_latest_commit_time(project),
         listings={repo: listings.get(repo.casefold(), ()) for repo in catalog.consumers},
     )
     notes = _notes(past, is_published=with_words)
@@ -56,6 +58,11 @@ def with_lasting_ids(edition: Edition, project: Project, corpus: Corpus, workers
     """Adds only the ids by which Records are known after their files move, which is all that `notify` needs of git."""
     identities = identities_of(past_of(project, corpus, workers), corpus, workers)
     return replace(edition, lasting_ids=identities.lasting_ids)
+
+
+def _latest_commit_time(project: Project) -> int:
+    roots = {git.repository_root(path) for path in (project.root, *(spec.path for spec in project.specs))}
+    return max((git.commit_time(root) for root in roots if root), default=0)
 
 
 def _notes(past: Past, *, is_published: bool) -> list[str]:

@@ -26,7 +26,8 @@ from bankbook.sources.kind import SourceKind
 from bankbook.sources.kinds import kind_of
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, fingerprint
-from bankbook.system.git_log import GitError, read_blobs
+from bankbook.system.git import GitError
+from bankbook.system.git_log import read_blobs
 from bankbook.system.workers import Workers
 
 # How many versions of files are fetched and parsed together: enough to share among cores, and few enough to hold.

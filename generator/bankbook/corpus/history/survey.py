@@ -15,7 +15,8 @@ from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
 from bankbook.sources.kinds import kind_of
 from bankbook.system import git
-from bankbook.system.git_log import GitError, literal, main_line
+from bankbook.system.git import GitError
+from bankbook.system.git_log import literal, main_line
 
 CATALOGUE = "the Backstage catalogue"
 

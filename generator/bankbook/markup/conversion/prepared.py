@@ -23,6 +23,8 @@ class Prepared:
     problems: list[Problem] = field(default_factory=list)  # with the lines of the original
     secrets: list[Secret] = field(default_factory=list)
     unpublished: list[str] = field(default_factory=list)  # text that is left out, though some readers would see it
+    margins: list[str] = field(default_factory=list)  # the lines of the pages' headers, footers and watermarks
+    pending: list[str] = field(default_factory=list)  # paragraphs and rows that have a tracked change
     lacks_part_of_header: bool = False
     image_folder: str = ""
     pictures: int = 0  # that are embedded, and left out

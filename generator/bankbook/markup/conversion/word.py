@@ -1,32 +1,36 @@
 """Prepares a Word file: pandoc gets only the text that Word would show once every tracked change is accepted."""
 
 from collections.abc import Iterator
+from copy import deepcopy
+from itertools import chain, groupby
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from bankbook.markup.conversion.prepared import GAP, Prepared
 from bankbook.markup.conversion.word_package import W, WordPackage, open_word_file, remove, value_at
+from bankbook.markup.conversion.word_styles import OFF, Styles
 from bankbook.markup.conversion.word_text import KEEP_SPACES, scrub_in_place, text_of
 from bankbook.model.finding import warning
 
 PICTURE = "(A picture is left out here.)"
+_DISGUISED = "(…)"  # so that nobody takes the rest of a sentence for the whole
 _OLDER_FORM = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _DELETIONS = (f"{W}del", f"{W}moveFrom", f"{W}cellDel")
-_CHANGES = (*_DELETIONS, f"{W}ins", f"{W}moveTo")
+_INSERTIONS = (f"{W}ins", f"{W}moveTo")
+_CHANGES = (*_DELETIONS, *_INSERTIONS)
 _NEVER_SHOWN = ("commentRangeStart", "commentRangeEnd", "commentReference", "rPrChange", "pPrChange", "tblPrChange")
 _DRAWINGS = (f"{W}drawing", f"{W}pict", f"{W}object")
 _LINKED_FIELDS = {"INCLUDETEXT", "INCLUDEPICTURE", "INCLUDE", "IMPORT", "LINK", "DDE", "DDEAUTO", "DATABASE"}
 # A table of contents or an index may quote headings that are since deleted or private.
 _LISTING_FIELDS = {"TOC", "INDEX", "XE", "TC"}
-_OFF = ("0", "false", "off")
 _MOST_WORDS_IN_A_MARK = 12
 
 
 def prepare_word(data: bytes) -> Prepared:
     """The document without comments, tracked deletions, hidden or private text, linked content and properties."""
     package, prepared = open_word_file(data), Prepared()
-    styles = _Styles(package.parts.get("styles"))
+    styles = Styles(package.parts.get("styles"), package.parts["document"])
     stories = [package.parts[name] for name in ("document", "footnotes", "endnotes") if name in package.parts]
     prepared.text = text_of(package.parts["document"])
     if any(next(story.iter(*_CHANGES), None) is not None for story in stories):
@@ -35,52 +39,33 @@ def prepare_word(data: bytes) -> Prepared:
     for story in stories:
         etree.strip_elements(story, _OLDER_FORM, *(W + name for name in _NEVER_SHOWN))
         scrub_in_place(story, prepared)  # the tags of a private span may themselves be hidden
+        _note_tracked_changes(story, prepared)
         _remove_deletions(story)
         _remove_hidden_text(story, styles)
+        _remove_disguised_text(story, styles, prepared)
         _remove_linked_content(story, prepared)
         _replace_drawings(story, prepared)
         scrub_in_place(story, prepared)  # what was removed may have parted a tag or a credential
         _unstyle_empty_paragraphs(story)
     _put_title_first(package.parts["document"], styles)
-    prepared.unpublished += _marks_in_margins(package)
+    prepared.margins += _lines_in_margins(package)
+    prepared.unpublished += filter(_may_be_a_stamp, prepared.margins)
     prepared.problems = list(dict.fromkeys(problem._replace(line=1) for problem in prepared.problems))
     prepared.secrets = [secret._replace(line=1) for secret in prepared.secrets]
     prepared.data = package.packed()
     return prepared
 
 
-class _Styles:
-    def __init__(self, root: Element | None) -> None:
-        listed = [] if root is None else root.findall(f"{W}style")
-        self._by_id = {style.get(f"{W}styleId"): style for style in listed}
-        usual = (style for style in listed if style.get(f"{W}default", "0") not in _OFF)
-        self._usual = [style.get(f"{W}styleId") for style in usual if style.get(f"{W}type") == "paragraph"]
-        self._hidden_by_default = value_at(root, "docDefaults", "rPrDefault", "rPr", "vanish") not in (None, *_OFF)
-
-    def name_of(self, paragraph: Element) -> str:
-        """The name of its style, which is in English whatever Word's language."""
-        return (value_at(self._by_id.get(value_at(paragraph, "pPr", "pStyle")), "name") or "").lower()
-
-    def hides(self, run: Element) -> bool:
-        """Whether a run is hidden, by itself or by any style that applies to it."""
-        if (own := value_at(run, "rPr", "vanish")) is not None:
-            return own not in _OFF
-        paragraph = next(run.iterancestors(f"{W}p"), None)
-        applying = [
-            value_at(run, "rPr", "rStyle"),
-            *([named] if (named := value_at(paragraph, "pPr", "pStyle")) else self._usual),
-            *(value_at(table, "tblPr", "tblStyle") for table in run.iterancestors(f"{W}tbl")),
-        ]
-        return self._hidden_by_default or any(map(self._style_hides, applying))
-
-    def _style_hides(self, style_id: str | None) -> bool:
-        seen = set()
-        while style_id in self._by_id and style_id not in seen:
-            seen.add(style_id)
-            if settings := [one.get(f"{W}val") for one in self._by_id[style_id].iter(f"{W}vanish")]:
-                return any(setting not in _OFF for setting in settings)
-            style_id = value_at(self._by_id[style_id], "basedOn")
-        return False
+def _note_tracked_changes(story: Element, prepared: Prepared) -> None:
+    """Keeps each changed paragraph or row as it would read with its changes rejected, and with them accepted."""
+    holders = (
+        next(chain(mark.iterancestors(f"{W}tr"), mark.iterancestors(f"{W}p")), mark) for mark in story.iter(*_CHANGES)
+    )
+    for holder in dict.fromkeys(holders):
+        for undone in (_INSERTIONS, _DELETIONS):
+            reading = deepcopy(holder)
+            etree.strip_elements(reading, *undone)
+            prepared.pending.append(text_of(reading).strip().replace("\n", ": "))
 
 
 def _remove_deletions(story: Element) -> None:
@@ -90,13 +75,31 @@ def _remove_deletions(story: Element) -> None:
         remove(next(holder.iterancestors()) if holder.tag in (f"{W}trPr", f"{W}tcPr") else mark)
 
 
-def _remove_hidden_text(story: Element, styles: _Styles) -> None:
+def _remove_hidden_text(story: Element, styles: Styles) -> None:
     for run in list(story.iter("{*}r")):  # an equation's runs too
-        if styles.hides(run) or value_at(run, "rPr", "webHidden") not in (None, *_OFF):
+        if styles.hides(run) or value_at(run, "rPr", "webHidden") not in (None, *OFF):
             run[:] = run.findall(f"{W}fldChar")  # or a field would lose its start or its end
     for row in list(story.iter(f"{W}tr")):
-        if value_at(row, "trPr", "hidden") not in (None, *_OFF):
+        if value_at(row, "trPr", "hidden") not in (None, *OFF):
             remove(row)
+
+
+def _remove_disguised_text(story: Element, styles: Styles, prepared: Prepared) -> None:
+    for paragraph in story.iter(f"{W}p"):
+        runs = (run for run in paragraph.iter(f"{W}r") if run.find(f"{W}t") is not None)
+        for is_disguised, same in groupby(list(runs), styles.disguises):
+            together = list(same)
+            if not is_disguised or not (text := "".join(map(text_of, together))).strip():
+                continue
+            for run in together:
+                run[:] = run.findall(f"{W}fldChar")
+            together[0].append(_run(_DISGUISED)[0])
+            # Where a link's words are private, so is where it leads.
+            for link in (link for run in together for link in run.iterancestors(f"{W}hyperlink")):
+                link.attrib.clear()
+            prepared.unpublished.append(text)
+            message = "white, blacked-out or tiny text is left out; delete it, or make it readable to publish it"
+            prepared.problems.append(warning(1, "invisible-text", message))
 
 
 def _remove_linked_content(story: Element, prepared: Prepared) -> None:
@@ -135,7 +138,7 @@ def _replace_drawings(story: Element, prepared: Prepared) -> None:
         paragraph = next(drawing.iterancestors(f"{W}p"), drawing)
         blocks = [block for box in drawing.iter(f"{W}txbxContent") for block in box]
         is_hidden = any(
-            one.get("hidden", "0") not in _OFF or "visibility:hidden" in one.get("style", "") for one in drawing.iter()
+            one.get("hidden", "0") not in OFF or "visibility:hidden" in one.get("style", "") for one in drawing.iter()
         )
         for block in reversed([] if is_hidden else blocks):
             paragraph.addnext(block)
@@ -153,21 +156,22 @@ def _unstyle_empty_paragraphs(story: Element) -> None:
             etree.strip_elements(paragraph, f"{W}pPr")
 
 
-def _put_title_first(document: Element, styles: _Styles) -> None:
+def _put_title_first(document: Element, styles: Styles) -> None:
     """pandoc takes a title only from the very top, where a cover page has a logo or a table."""
     title = next((one for one in document.iter(f"{W}p") if styles.name_of(one) == "title"), None)
     if title is not None and (body := document.find(f"{W}body")) is not None:
         body.insert(0, title)
 
 
-def _marks_in_margins(package: WordPackage) -> Iterator[str]:
-    """Watermarks, and short lines such as "DRAFT" in headers and footers. Longer ones are standard notices."""
+def _lines_in_margins(package: WordPackage) -> Iterator[str]:
     for margin in package.margins:
         yield from (watermark.get("string", "") for watermark in margin.iter("{*}textpath"))
-        lines = text_of(margin).split("\n")
-        yield from (
-            line for line in lines if len(line.split()) <= _MOST_WORDS_IN_A_MARK and "print" not in line.lower()
-        )
+        yield from text_of(margin).split("\n")
+
+
+def _may_be_a_stamp(line: str) -> bool:
+    """Whether a line in a margin is a short one such as "DRAFT". Longer ones are standard notices."""
+    return len(line.split()) <= _MOST_WORDS_IN_A_MARK and "print" not in line.lower()
 
 
 def _run(text: str) -> Element:

@@ -14,7 +14,7 @@ from bankbook.model.history import SHORT_COMMIT, Aspect, History, Revision
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import ORG_WIDE, binding, in_scope, relief, scope_label
 from bankbook.model.standing import Standing, in_force, standing
-from bankbook.outputs.digest.compared import changed_facts, changed_words
+from bankbook.outputs.digest.compared import changes_between
 from bankbook.outputs.digest.entries import ENTRY_LEVEL, entry, fact, last_day_of, name_of, title_of
 from bankbook.outputs.digest.whole import TITLE_LEVEL
 from bankbook.text.words import counted
@@ -176,13 +176,12 @@ class Audit:
             commit = f" (commit {change.commit[:SHORT_COMMIT]})" if change.commit else ""
             yield _bullet(f"{change.day}: {change.what}{commit}")
         then = history.revision_on(record.id, self.then.day)
-        if then and then.is_present and not (then.record.withheld or record.withheld):
-            words = changed_words(then.record, history.prose[then.wording], record, history.prose[latest.wording])
-            if differences := [*changed_facts(then.record, record), *words]:
-                yield _heading("Then and now", ENTRY_LEVEL + 1)
-                yield from (
-                    one._replace(level=ENTRY_LEVEL + 2) if one.kind is BlockKind.HEADING else one for one in differences
-                )
+        if not (then and then.is_present) or then.record.withheld or record.withheld:
+            return
+        if differences := changes_between(then, latest, history.prose):
+            yield _heading("Then and now", ENTRY_LEVEL + 1)
+            for block in differences:
+                yield block._replace(level=ENTRY_LEVEL + 2) if block.kind is BlockKind.HEADING else block
 
 
 def _commit_of(revision: Revision) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bankbook.model.body import Block, BlockKind, text_block
-from bankbook.model.record import Record
+from bankbook.model.body import Block, BlockKind, Prose, text_block
+from bankbook.model.history import Aspect, Revision
+from bankbook.model.record import APPROVED_BY, Record
 from bankbook.model.scope import scope_label
 from bankbook.text.comparison import changed_passages
 
@@ -18,6 +19,12 @@ def changed_facts(old: Record, new: Record) -> list[Block]:
     return [block for was, now in pairs if was != now for block in _changed_line(was, now)]
 
 
+# Prose keeps no emphasis, cuts or anchors, so a comparison of words can't show every edit.
+SAME_WORDS = text_block(
+    BlockKind.PARAGRAPH, "No published word differs, but the emphasis, the structure, a picture or a link does."
+)
+
+
 def changed_words(old: Record, old_prose: Sequence[Block], new: Record, new_prose: Sequence[Block]) -> list[Block]:
     """The changes to the title, the summary and the body."""
     body = changed_passages(old_prose, new_prose) if old_prose is not new_prose else []
@@ -26,6 +33,17 @@ def changed_words(old: Record, old_prose: Sequence[Block], new: Record, new_pros
     lines = [("Title", old.title, new.title), *([("Summary", old.summary, new.summary)] if is_own else [])]
     pairs = ((f"{label}: {was}", f"{label}: {now}") for label, was, now in lines if was != now)
     return [*(block for was, now in pairs for block in _changed_line(was, now)), *body]
+
+
+def changes_between(old: Revision, new: Revision, prose: Prose) -> list[Block]:
+    """All that differs between two Revisions. `prose` has their bodies."""
+    facts = changed_facts(old.record, new.record)
+    if old.file and new.file:
+        facts += _changed_line(f"File: {old.file}", f"File: {new.file}")
+    words = changed_words(old.record, prose[old.wording], new.record, prose[new.wording])
+    if not words and old.wording != new.wording and Aspect.TEXT in new.changes:
+        words = [SAME_WORDS]
+    return [*facts, *words]
 
 
 def _changed_line(old: str, new: str) -> list[Block]:
@@ -49,5 +67,11 @@ def _facts(record: Record) -> dict[str, object]:
         "Also known as": ", ".join(record.aliases),
         "Paths": ", ".join(sorted(record.paths)),
         "Tags": ", ".join(sorted(record.tags)),
-        "File": record.path,
+        "Number": record.number,
+        "Supersedes": ", ".join(sorted(record.supersedes)),
+        "Related": ", ".join(sorted(str(link) for link in record.related if link.target not in record.rule_ids)),
+        "References": ", ".join(sorted(record.source_refs)),
+        "Promoted from": record.promoted_from,
+        "Promoted to": record.promoted_to,
+        **{f"“{key}”": ", ".join(values) for key, values in record.extra.items() if key != APPROVED_BY},
     }

@@ -119,9 +119,14 @@ def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str
     def repos_of(change: Change) -> Iterable[str]:
         if not change.scopes:
             return [repo for repo in catalog.consumers if repo.casefold() == change.subject.casefold()]
-        return (
-            () if ORG_WIDE in change.scopes else (repo for facet in change.scopes for repo in repos_with.get(facet, ()))
-        )
+        if ORG_WIDE in change.scopes:
+            return ()
+        return [
+            repo
+            for facet in change.scopes
+            for repo in repos_with.get(facet, ())
+            if facet in edition.facets_on(repo, change.day)
+        ]
 
     by_repo = dict(_positions(changes, repos_of))
     return {

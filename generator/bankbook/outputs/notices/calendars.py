@@ -1,7 +1,6 @@
 """The calendars of first days, last days and reviews: one for the site, and one for each owner."""
 
 import datetime as dt
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from bankbook.outputs.notices.last_days import warnings_for
 from bankbook.outputs.portal.wording import type_name
 from bankbook.text.words import path_under, shorten
 
+_YEAR_2020, _LARGEST_INTEGER = 1_577_836_800, 2**31 - 1  # seconds from then on fit a calendar's integers until 2088
 _END = b"END:VCALENDAR\r\n"
 _CAUTION = "An imported calendar is never updated, so check the Record before you rely on this."
 
@@ -36,9 +36,8 @@ def calendars(edition: Edition) -> dict[str, bytes]:
 
     Outlook drops the alarms of a subscription, so an owner's calendar has each warning as an event.
     """
-    edits = Counter(change.subject for change in edition.changes if change.commit)
     occasions = sorted((one for record in edition.catalog.records for one in _occasions(record)), key=lambda o: o.day)
-    events = [(one, _event(one, edition, edits[one.record.id])) for one in occasions]
+    events = [(one, _event(one, edition)) for one in occasions]
     by_owner = grouped(events, lambda pair: pair[0].record.owners)
     name = edition.site.name
     files = {CALENDAR_FILE: _calendar(name, (event for one, event in events if not one.is_warning))}
@@ -63,7 +62,7 @@ def _occasions(record: Record) -> Iterator[_Occasion]:
             yield _Occasion(record, warning.day, warning.name, warning.words, is_warning=True)
 
 
-def _event(occasion: _Occasion, edition: Edition, edits: int) -> bytes:
+def _event(occasion: _Occasion, edition: Edition) -> bytes:
     record, site = occasion.record, edition.site
     why_not = why_not_in_force(record, occasion.day)
     is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(edition.catalog, record, occasion.day)
@@ -81,7 +80,8 @@ def _event(occasion: _Occasion, edition: Edition, edits: int) -> bytes:
     event.add("uid", f"{edition.lasting_id(record.id)}-{occasion.name}@bankbook")
     # A program takes a second import as an update only if these two have gone up.
     event.add("dtstamp", dt.datetime.combine(edition.day, dt.time(), dt.UTC))
-    event.add("sequence", edits)
+    # A count of edits would go down in a shallow clone, and under `forget_before`.
+    event.add("sequence", min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER))
     event.add("dtstart", occasion.day)
     event.add("dtend", occasion.day + dt.timedelta(days=1))
     event.add("summary", f"{occasion.words}: {shorten(record.title, 200)}{caveat}")

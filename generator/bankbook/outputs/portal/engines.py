@@ -26,6 +26,7 @@ from bankbook.outputs.portal.plugin_errors import plugin_failure
 from bankbook.outputs.portal.staging import THEME, Stage
 from bankbook.settings.config_file import PLUGIN
 from bankbook.system.files import shown, write_tree
+from bankbook.system.git import REPOSITORY_VARIABLES
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -39,7 +40,8 @@ def pinned_environment(day: dt.date) -> Iterator[None]:
         "SOURCE_DATE_EPOCH": str(min(max(0, calendar.timegm(day.timetuple())), 2**31)),
         "NO_MKDOCS_2_WARNING": "1",  # docs/architecture.md says what that banner says
     }
-    before = {name: os.environ[name] for name in pinned if name in os.environ}
+    # A plugin may run git.
+    before = {name: os.environ.pop(name) for name in (*pinned, *REPOSITORY_VARIABLES) if name in os.environ}
     os.environ.update(pinned)
     try:
         yield

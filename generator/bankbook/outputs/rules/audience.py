@@ -5,11 +5,13 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from bankbook.model.body import Block
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import binding, relief, relieves_nothing, unknown_in_scope
+from bankbook.model.scope import binding, binds, relief, unknown_in_scope
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
+from bankbook.outputs.rules.terms import terms_of
 from bankbook.text.words import counted, first_few, shorten
 
 
@@ -78,8 +80,9 @@ class Audience:
         return sorted(ending, key=lambda one: one.effective_to or dt.date.max)
 
     def is_idle_exception(self, record: Record) -> bool:
-        """Whether a Record is an Exception that relieves nothing, since none of its rules is in force."""
-        return record.type is RecordType.EXCEPTION and relieves_nothing(self.index.catalog, record, self.day)
+        """Whether a Record is an Exception that relieves them of nothing, since none of its rules binds them."""
+        rules = self.index.catalog.rules_of(record)
+        return record.type is RecordType.EXCEPTION and not any(binds(rule, self.facets, self.day) for rule in rules)
 
     def needs_summary(self, record: Record, requirements: Sequence[str]) -> bool:
         """Whether to give a Record's summary beside these requirements.
@@ -92,13 +95,20 @@ class Audience:
         """What a Record asks, or nothing, with a note, if its text can't be had."""
         from bankbook.outputs.rules.wording import requirements_of  # slow to import, and a server should start quickly
 
+        return requirements_of(record, self._prose_of(record))
+
+    def terms_of(self, exception: Record) -> str:
+        """What an Exception allows and on which conditions, on one line. It says so if it is cut short."""
+        return terms_of(exception, self._prose_of(exception))
+
+    def _prose_of(self, record: Record) -> Sequence[Block]:
         try:
-            return requirements_of(record, self.index.prose[record.id])
+            return self.index.prose[record.id]
         except BuildReplacedError:
             raise
         except UnavailableError as trouble:
             if not self.lacks_bodies:
-                self.notes.append(f"Some requirements are missing from this answer. {trouble}")
+                self.notes.append(f"Some requirements or terms are missing from this answer. {trouble}")
             self.lacks_bodies = True
             return []
 

@@ -1,4 +1,4 @@
-"""What an agent is told as it starts work in a repo. It needs only headers, so a site is asked for one file."""
+"""What an agent is told as it starts work in a repo. It needs only headers, and the terms of its Exceptions."""
 
 from collections.abc import Iterator
 
@@ -28,12 +28,12 @@ def briefing(audience: Audience, room: int) -> str:
 
     def entry(record: Record, has_summary: bool) -> Iterator[str]:
         summary = f" {shorten(record.summary, _LONGEST_SUMMARY)}" if has_summary and record.summary else ""
-        idle = " It relieves nothing: its PolicyRule is not in force." if audience.is_idle_exception(record) else ""
+        idle = " It relieves nothing: its PolicyRule does not bind here." if audience.is_idle_exception(record) else ""
         yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
         granted = audience.exceptions_to(record)
-        yield from (
-            f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)}" for one in granted[:_MOST_EXCEPTIONS]
-        )
+        for one in granted[:_MOST_EXCEPTIONS]:
+            terms = audience.terms_of(one)
+            yield f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)}{terms and f' Terms: {terms}'}"
         if more := len(granted[_MOST_EXCEPTIONS:]):
             yield f"  - And by {counted(more, 'more Exception')}."
 

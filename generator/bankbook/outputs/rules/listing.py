@@ -16,8 +16,8 @@ from bankbook.text.inline_markdown import as_code, as_link, as_text
 from bankbook.text.words import counted, first_few, shorten
 
 _LEAST_FOR_A_RULE = 400  # bytes of requirements. With less, listing one more rule tells an agent too little
-_LEAST_FOR_EXCEPTIONS = 1_000
-_LONGEST_TITLE, _LONGEST_SUMMARY = 200, 400
+_LEAST_FOR_EXCEPTIONS = 2_000
+_LONGEST_TITLE = 200
 _MOST_GLOBS = 10
 _MOST_MISSES = 10  # a smaller entry may still fit after a large one, but each try may fetch a text from a site
 
@@ -155,5 +155,5 @@ class _Writer:
 
     def _exceptions(self, record: Record) -> Iterator[str]:
         for one in self._audience.exceptions_to(record):
-            summary = as_text(shorten(one.summary, _LONGEST_SUMMARY))
-            yield f"  - Exception here: {named(one, self._audience)}{self._paths(one)} {summary}".rstrip()
+            terms = as_text(self._audience.terms_of(one))
+            yield f"  - Exception here: {named(one, self._audience)}{self._paths(one)} {terms}".rstrip()

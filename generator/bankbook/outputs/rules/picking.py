@@ -175,7 +175,7 @@ def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
 def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
     """The reason for each Record whose globs match some of the paths, by id. An Exception's globs pick its rule."""
     reasons: dict[str, str] = {}
-    for record in (one for one in audience.binding if one.paths):
+    for record in (one for one in audience.binding if one.paths and not audience.is_idle_exception(one)):
         if found := Globs.of(record.paths, audience.repo).matching(paths):
             glob = shorten(next(iter(found.values())).written, 80)
             files = first_few((shorten(path, 120) for path in found), 2)

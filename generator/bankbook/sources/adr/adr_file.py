@@ -21,9 +21,11 @@ from bankbook.model.record import Record, Status
 from bankbook.model.secret import Secret
 from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.claims import Claim
+from bankbook.sources.adr.days import BOUNDS
 from bankbook.sources.adr.header import AdrHeader, read_header
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
+from bankbook.text.printable import printable
 from bankbook.text.words import bare
 
 # On a Mac, the Option key that types # also makes the next space a no-break one.
@@ -39,6 +41,8 @@ class Original(NamedTuple):
     problems: tuple[Problem, ...]
     secrets: tuple[Secret, ...]
     unpublished: str  # text that was left out, though some of its readers would see it
+    margins: tuple[str, ...]  # the lines of the pages' headers, footers and watermarks
+    pending: tuple[str, ...]  # paragraphs and rows that have a tracked change
     lacks_part_of_header: bool
 
 
@@ -80,6 +84,8 @@ def parse_adrs(files: Sequence[AdrFile]) -> list[ParsedAdr]:
 def _parse_or_report(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
     try:
         parsed = _parse(file, decoded)
+        if isinstance(decoded, Decoded) and decoded.problems and not decoded.codec:
+            parsed = _checked_against_utf8(parsed, file, decoded.encoding)
     except TooComplexError as complexity:
         parsed = ParsedAdr([warning(complexity.line + 1, "limit", f"it is left out, since {complexity.message}")])
     except Exception as failure:
@@ -101,13 +107,46 @@ def _parse(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
     if document.split.header is None and not _may_end_a_record(text, shared(file.vocabulary)):
         problems = [one for one in problems if one.rule != "frontmatter"]
     header = read_header(document, file.source, file.path, shared(file.vocabulary))
-    if document.split.is_toml and any(one.rule in ("frontmatter", "limit") for one in problems):
+    if any(one.rule == "limit" or (one.rule == "frontmatter" and document.split.is_toml) for one in problems):
         # None of its keys were read, and one of them may retire it.
         header = in_doubt(header, "The front matter can't be read")._replace(may_state_status=True)
     if conflict := next((one for one in conflicts_in(text) if not one.is_in_code), None):
         problems.append(warning(conflict.line, "merge-conflict", CONFLICT_MESSAGE))
         header = in_doubt(header, "The file has a merge conflict")
     return ParsedAdr([*problems, *header.problems], header, _body(document, header.taken_lines), document.secrets)
+
+
+def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> ParsedAdr:
+    """Puts an ADR in doubt if, read as UTF-8, it says more against itself. One stray byte can garble all the rest."""
+    other = _parse(file, Decoded(printable(file.data.decode("utf-8", "replace")), "UTF-8", [], None))
+    if not (parsed.header and other.header):
+        return parsed
+    header = parsed.header._replace(markings=(*parsed.header.markings, *other.header.markings))
+    known = {claim.line for claim in header.claims}
+    missed = tuple(claim for claim in other.header.claims if claim.line not in known and not claim.is_replaced)
+    parsed = parsed._replace(header=header, possible_claims=missed)
+    would_bind = header.record.status is Status.ACCEPTED or not header.states_status
+    if not would_bind or _reservations(other.header) <= _reservations(header):
+        return parsed
+    message = f"read as UTF-8 and not as {guess}, it may not be in force, so its status is unknown; save it as UTF-8"
+    return parsed._replace(
+        problems=[*parsed.problems, warning(1, "adr-status", message)],
+        header=in_doubt(header, "Its encoding is a guess")._replace(may_state_status=True),
+    )
+
+
+def _reservations(header: AdrHeader) -> set[object]:
+    """All in a header that keeps it from binding on every day. A status that merely can't be read is not among them."""
+    days = header.particulars.days
+    found = {
+        header.record.status,
+        header.states_status and "a status",
+        header.draft_words and "a draft",
+        *(problem.rule for problem in header.problems if problem.rule == "adr-status"),
+        *(("a successor", claim.line) for claim in header.claims if claim.is_replaced),
+        *((key, days.clear.get(key)) for key in BOUNDS if key in days.clear or key in days.unclear),
+    }
+    return {one for one in found if one and one is not Status.ACCEPTED}
 
 
 def _may_end_a_record(text: str, words: Vocabulary) -> bool:

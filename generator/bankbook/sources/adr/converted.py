@@ -4,18 +4,25 @@ Findings get the original's line numbers, and text that the conversion left out 
 """
 
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from bankbook.markup.conversion.lines import OriginalLines
+from bankbook.markup.markings import markings_anywhere, markings_in_line
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import RETIRED, Status
+from bankbook.model.source import Marking
 from bankbook.sources.adr.adr_file import AdrFile, Original, ParsedAdr, in_doubt
+from bankbook.sources.adr.days import BOUNDS
 from bankbook.sources.adr.header import AdrHeader
+from bankbook.sources.adr.labelled_values import key_of
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.vocabulary import Vocabulary, shared
-from bankbook.text.words import bare
+from bankbook.text.words import bare, fold
 
 _NOT_YET = re.compile(r"\b(?:draft|proposed|entwurf|brouillon|borrador|rascunho)\b")
+_OF_STANDING = ("status", "superseded_by", *BOUNDS)
+_LONGEST_STAMP = 4  # in words
 _UNCLEAR = "Text that is not published may change its status"
 
 
@@ -29,6 +36,11 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> ParsedAdr:
         claims = tuple(claim._replace(line=lines.of(claim.line)) for claim in header.claims)
         header = header._replace(claims=claims, status_line=lines.of(header.status_line))
         header = _with_doubt(header, original, shared(file.vocabulary), problems)
+        if any(_bears_on_standing(line, shared(file.vocabulary)) for line in original.pending):
+            message = "a tracked change bears on its status or its period, so that is unknown; accept or reject it"
+            problems.append(warning(1, "adr-status", message))
+            header = in_doubt(header, "A tracked change to its status or period is pending")
+        header = header._replace(markings=tuple(_markings(header, original, lines)))
     references = tuple(
         one._replace(line=lines.of(one.line, PurePosixPath(one.href).name)) for one in parsed.body.references
     )
@@ -59,3 +71,24 @@ def _with_doubt(header: AdrHeader, original: Original, words: Vocabulary, proble
     )
     problems.append(warning(header.status_line, "adr-status", message))
     return in_doubt(header, _UNCLEAR)._replace(may_state_status=True)
+
+
+def _bears_on_standing(line: str, words: Vocabulary) -> bool:
+    """Whether a line gives a status, a first or last day or a successor, or says that the document has ended."""
+    said = bare(line[:500])
+    labels = [cell for cell in line[:500].split(":") if cell.strip()][:-1]
+    if any(words.label(one) in _OF_STANDING or key_of(one) in (*BOUNDS, "period") for one in labels):
+        return True
+    is_short = len(said.split()) <= _LONGEST_STAMP
+    statuses = words.statuses_in(said)
+    is_a_notice = said.startswith("this ") and bool(statuses - {Status.ACCEPTED} or "no longer" in said)
+    return is_a_notice or bool(words.status_pattern.match(said)) or (is_short and bool(statuses))
+
+
+def _markings(header: AdrHeader, original: Original, lines: OriginalLines) -> Iterator[Marking]:
+    """The header's markings, and those in text that is not published."""
+    yield from (one._replace(line=lines.of(one.line)) for one in header.markings)
+    for line in original.unpublished.split("\n"):
+        yield from markings_in_line(line, 1)
+    for line in original.margins:  # which often repeat the title, and that may be "Secret management"
+        yield from markings_anywhere(fold(line).replace(fold(header.record.title), " "), 1)

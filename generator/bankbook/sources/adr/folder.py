@@ -223,7 +223,8 @@ class Folder:
         record, doubts = with_particulars(record, header.particulars, settings)
         self.reading.findings += [doubt._replace(line=parsed.line_in_file(doubt.line)).at(name) for doubt in doubts]
         lines = {"status": header.status_line}
-        self.reading.records.append(SourceRecord(record, path, name, self.boundary, parsed.body, lines))
+        entry = SourceRecord(record, path, name, self.boundary, parsed.body, lines, markings=header.markings)
+        self.reading.records.append(entry)
         self.claimed.claims[record.id], self.claimed.serials[record.id] = header.claims, header.serials
 
     def _check_settings(self) -> None:

@@ -1,13 +1,24 @@
 """Reads an ADR's header in four steps: find the statements, read each, settle them, and then the veto."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.markup.document import Document
+from bankbook.markup.markdown import plain
+from bankbook.markup.markings import (
+    markings_in_line,
+    markings_in_sentences,
+    markings_in_title,
+    markings_in_value,
+    may_be_marked,
+)
 from bankbook.model.finding import Problem
 from bankbook.model.record import Record, RecordType, derive_id
+from bankbook.model.source import Marking
 from bankbook.sources.adr import fields
 from bankbook.sources.adr.claims import Claim, claims_in
 from bankbook.sources.adr.drafts import draft_mark
+from bankbook.sources.adr.labelled_values import labelled_pairs
 from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.particulars import Particulars, particulars_of
 from bankbook.sources.adr.settle import settle_history, settle_statements
@@ -42,6 +53,7 @@ class AdrHeader(NamedTuple):
     has_title: bool
     serials: tuple[str, ...]  # what it calls itself, such as POL-18
     particulars: Particulars
+    markings: tuple[Marking, ...]
 
 
 def read_header(document: Document, source: str, path: str, words: Vocabulary) -> AdrHeader:
@@ -90,7 +102,8 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         has_sections=_has_sections(layout),
         has_title=title.is_written,
         serials=fields.serials_of(layout),
-        particulars=particulars_of(layout, title.text, draft),
+        particulars=particulars_of(layout, title.text, draft, verdict),
+        markings=tuple(_markings(layout)),
     )
 
 
@@ -102,3 +115,20 @@ def _has_sections(layout: Layout) -> bool:
         or len(headings.intersection(_PROPOSAL_HEADINGS)) > 1
         or "we decided" in layout.document.body.lower()
     )
+
+
+def _markings(layout: Layout) -> Iterator[Marking]:
+    """Looks in the labelled values, the headings and lines at the top, the last line, and sentences about itself."""
+    document = layout.document
+    if not may_be_marked(f"{document.split.header or ''}\n{document.body}"):
+        return
+    for label, value, file_line in labelled_pairs(layout):
+        yield from markings_in_value(label, value, file_line)
+    for title in (*(plain(one.text) for one in layout.stated("title")), *(one.heading for one in layout.sections[:3])):
+        yield from markings_in_title(plain(title), 1)
+    stamps = [*layout.preamble, *layout.sections[-1].lines[-1:]]
+    for line in (one for one in stamps if not one.depth or ":" in one.text):  # a list may name the levels
+        yield from markings_in_line(plain(line.text), layout.file_line(line.span))
+    for section in layout.sections:
+        for paragraph in (one.text for one in section.paragraphs if may_be_marked(one.text)):
+            yield from markings_in_sentences(plain(paragraph), layout.file_line(section.span))

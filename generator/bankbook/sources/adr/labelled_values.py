@@ -12,7 +12,7 @@ from bankbook.sources.adr.vocabulary import phrases
 from bankbook.text.words import bare, spaced
 
 DateKey = Literal["review_by", "last_confirmed", "effective_from", "effective_to"]
-Key = Literal["id", "type", "version", "owners", "approvers", "period", DateKey]
+Key = Literal["id", "type", "version", "owners", "approvers", "applies_to", "period", "implementation", DateKey]
 
 # "Policy owner" and "Document owner" are both "owner".
 _ABOUT_ITSELF = re.compile(r"^(?:policy|document|doc|standard|procedure|adr|decision|record) ")
@@ -23,13 +23,15 @@ _KEYS: dict[Key, str] = {
     "owners": "owner, owners, owner s, owned by, owning team, custodian, accountable",
     "approvers": "approver, approvers, approver s, approved by, approval authority, signed off by, authorised by, "
     "authorized by",
+    "applies_to": "applies to, applicable to, facets",
     "period": "period, effective period, period of validity, validity, validity period, valid, in force",
     "review_by": "review by, review date, review due, review due date, next review, next review date, next review due, "
     "date of next review, next scheduled review",
     "last_confirmed": "last reviewed, last reviewed on, last review, last review date, date of last review, "
     "reviewed on, date reviewed, last confirmed",
     "effective_from": "effective, effective from, effective date, effective on, effective as of, date effective, "
-    "valid from, in force from, applies from, commencement, commencement date, implementation date, takes effect",
+    "valid from, in force from, applies from, commencement, commencement date, takes effect",
+    "implementation": "implementation date",
     "effective_to": "effective to, effective until, valid until, valid to, expires, expires on, expiry, expiry date, "
     "expiration date, in force until",
 }
@@ -70,7 +72,7 @@ def key_of(label: str) -> Key | None:
 
 def stated_values(layout: Layout) -> Iterator[Stated]:
     """Looks in the front matter, the opening and sections such as "Document control", and then in sentences."""
-    for label, value, file_line in _pairs(layout):
+    for label, value, file_line in labelled_pairs(layout):
         if key := key_of(label):
             yield Stated(key, value.strip(), file_line)
     for section in layout.sections:
@@ -85,7 +87,7 @@ def plain_words(markdown: str) -> str:
     return plain(STRUCK.sub(" ", markdown[:1000]))
 
 
-def _pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
+def labelled_pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
     """Each label with its value and its line in the file."""
     for statement in layout.statements:
         yield from ((statement.key, plain_words(line.text), statement.file_line) for line in statement.lines)

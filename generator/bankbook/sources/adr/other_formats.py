@@ -78,6 +78,8 @@ def _original(path: Path, prepared: Prepared) -> Original:
         problems=tuple(prepared.problems),
         secrets=tuple(prepared.secrets),
         unpublished="\n\n".join(prepared.unpublished),
+        margins=tuple(prepared.margins),
+        pending=tuple(prepared.pending),
         lacks_part_of_header=prepared.lacks_part_of_header,
     )
 

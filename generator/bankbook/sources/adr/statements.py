@@ -133,7 +133,13 @@ def _title_sections(layout: Layout) -> list[Section]:
         stated = statement_in(Line(section.heading, section.span), layout)
         # "State: use Redux" and "Decision: use Redux" are titles.
         is_value = stated and (words.status_pattern.match(bare(stated.text)) or stated.label == "date")
-        return bool(is_value or words.label(section.heading))
+        label = words.label(section.heading)
+        if is_value or label in HEADER_LABELS or label is None:
+            return bool(is_value or label)
+        # A first heading that stands above all others, or has a status right below it, is a title, even "Decision 2".
+        is_top = len(headed) > 1 and all(other.level > section.level for other in headed[1:])
+        below = (statement_in(line, layout) for line in section.lines[:5])
+        return not (section is headed[0] and (is_top or any(one and one.label == "status" for one in below)))
 
     first = next((place for place, section in enumerate(headed[:3]) if not is_label(section)), None)
     if first is None or any(words.label(label_of(one.heading)) not in HEADER_LABELS for one in headed[:first]):

@@ -16,6 +16,10 @@ _FIELD = re.compile(r"[*_]*\w[\w ()-]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,5}(?<![.!?
 _FIRST_SENTENCES = re.compile(r".{40,}?(?<!\be\.g)(?<!\bi\.e)[.!?。](?=\s+[^a-z]|$)")
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]")
 _NOTICE = re.compile(r"(?i)^\W*(?:©|copyright \W*\d)|all rights reserved|uncontrolled (?:when|if) printed")
+_NEUTRAL_HEADING = re.compile(
+    r"(?:(?:the|our|general|policy) )*"
+    r"(?:policy|rules?|standard|statements?|requirements?|scope|introduction|proposal|specification|details|)"
+)
 _PURPOSE = ("purpose", "purpose and scope", "objective", "objectives", "aim", "intent")
 
 
@@ -64,16 +68,20 @@ def _openings_of_sections(layout: Layout, wanted: str | None) -> Iterator[str]:
             heading = _current_words(following.heading)
             if opening.endswith(":") and len(heading.split()) > 3:  # a run of headings, each a statement
                 yield f"{opening} {heading}"
-            yield _opening(following.paragraphs) if wanted else _opening_under_heading(following)
+            below = _opening_under_heading(following)
+            is_neutral = wanted or _NEUTRAL_HEADING.fullmatch(bare(section.heading))
+            yield below if is_neutral or not below else f"{_current_words(section.heading).rstrip(':')}: {below}"
 
 
 def _opening_under_heading(section: Section) -> str:
-    """A section's opening. A list gets its heading in front, since that may be "What you must not do"."""
+    """A section's opening after its heading, which may be "Don't". Only a heading such as "Policy" is left off."""
     paragraphs = list(dropwhile(_is_not_prose, section.paragraphs[:60]))
     texts = _as_plain(paragraphs)
     is_list = texts and texts[0].is_item and not texts[0].text.endswith((".", ":"))
+    opening = _items(texts) if is_list else _opening(paragraphs)
     heading = _current_words(section.heading).rstrip(":")
-    return f"{heading}: {_items(texts)}" if is_list else _opening(paragraphs)
+    is_needless = not is_list and _NEUTRAL_HEADING.fullmatch(bare(heading))
+    return opening if is_needless or not _says_something(opening) else f"{heading}: {opening}"
 
 
 def _as_plain(paragraphs: list[Paragraph]) -> list[Paragraph]:

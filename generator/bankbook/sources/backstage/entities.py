@@ -16,13 +16,14 @@ from bankbook.text.words import fold, within_edits
 
 RULE = "backstage"
 COMPONENT, SYSTEM, DOMAIN, GROUP, LOCATION = "component", "system", "domain", "group", "location"
+_AZURE_REPO = "dev.azure.com/project-repo"
 # The first of these that a Component has names its repo.
 REPO_ANNOTATIONS = (
     "github.com/project-slug",
     "gitlab.com/project-slug",
     "bitbucket.org/project-slug",
     "backstage.io/source-location",
-    "dev.azure.com/project-repo",
+    _AZURE_REPO,
 )
 # For each kind, the key under `spec` that names what it is a part of, and the kind of that.
 _PART_OF = {COMPONENT: ("system", SYSTEM), SYSTEM: ("domain", DOMAIN), DOMAIN: ("subdomainOf", DOMAIN)}
@@ -175,7 +176,9 @@ class _Document:
     def _repo(self, root: yaml.Node) -> str | None:
         for annotation in REPO_ANNOTATIONS:
             if node := _at(root, "metadata", "annotations", annotation):
-                if repo := repo_in(_text(node)):
+                # An Azure project's name may hold spaces, which its remotes spell so.
+                name = _text(node).strip().replace(" ", "%20") if annotation == _AZURE_REPO else _text(node)
+                if repo := repo_in(name):
                     return repo
                 if not _text(node).startswith(("dir:", "file:")):  # Backstage's own forms for a local folder
                     self._warn(node, f"{annotation} names no repo; write org/repo, or the repo's address")

@@ -53,7 +53,10 @@ def _without_view(address: str) -> str:
     after_repo = len(("https:", "", "host", "org", "repo"))
     # GitLab's groups nest, and one may be named "src", so its own mark decides where it has one.
     views = {"-"} if "-" in steps else _VIEWS
-    end = next((at for at in range(after_repo, len(steps)) if steps[at] in views and steps[at - 1] != "_git"), None)
+    end = next(
+        (at for at in range(after_repo, len(steps)) if steps[at] in views and steps[at - 1] not in ("_git", "repos")),
+        None,
+    )
     return "/".join(steps[:end])
 
 

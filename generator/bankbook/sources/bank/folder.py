@@ -141,7 +141,9 @@ class Bank(SourceKind):
             if record := parsed.record:
                 record = record if record.owners else replace(record, owners=spec.settings.owners)
                 lines, is_sound = dict(parsed.key_lines), not blocks(parsed.problems)
-                reading.records.append(SourceRecord(record, path, name, boundary, parsed.body, lines, is_sound))
+                reading.records.append(
+                    SourceRecord(record, path, name, boundary, parsed.body, lines, is_sound, markings=parsed.markings)
+                )
 
 
 def bank_holding(path: Path) -> Path | None:

@@ -2,16 +2,25 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.decoding import Decoded, NotTextError, decode_all
-from bankbook.markup.document import CONFLICT_MESSAGE, conflicts_in, parse_document
+from bankbook.markup.document import CONFLICT_MESSAGE, Document, conflicts_in, parse_document
+from bankbook.markup.markdown import plain
+from bankbook.markup.markings import (
+    markings_in_line,
+    markings_in_sentences,
+    markings_in_title,
+    markings_in_value,
+    may_be_marked,
+)
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, blocks, error, warning
 from bankbook.model.record import Record, RecordType
 from bankbook.model.secret import Secret
+from bankbook.model.source import Marking
 from bankbook.sources.bank.header import FORM, BankRules, HeaderReader
 from bankbook.sources.bank.keys import LINE_BUDGET
 
@@ -35,6 +44,7 @@ class ParsedRecord(NamedTuple):
     body: ParsedBody = ParsedBody()
     key_lines: tuple[tuple[str, int], ...] = ()
     secrets: tuple[Secret, ...] = ()
+    markings: tuple[Marking, ...] = ()
 
 
 def parse_record(file: RecordFile) -> ParsedRecord:
@@ -61,8 +71,9 @@ def _parse(file: RecordFile, decoded: Decoded | NotTextError) -> ParsedRecord:
     if content.split.header is None or content.split.is_toml:
         return ParsedRecord(conflicts if blocks(conflicts) else [_no_front_matter(text, file.path)])
     problems += decoded.problems
-    if not decoded.problems and (oddities := _oddities(file.data)):
-        problems.append(warning(1, FORM, f"it has {' and '.join(oddities)}; save it as UTF-8 with LF line ends"))
+    # Line ends get no warning, since git's core.autocrlf chooses them for a whole checkout.
+    if file.data.startswith(codecs.BOM_UTF8):
+        problems.append(warning(1, FORM, "it has a byte order mark; run `bankbook fmt`, or save it as UTF-8 without"))
     if content.split.header_line > 2:
         problems.append(warning(1, FORM, "blank lines come before the front matter; start the file with ---"))
     if (closing := content.split.body_line - 1) > LINE_BUDGET:
@@ -76,14 +87,21 @@ def _parse(file: RecordFile, decoded: Decoded | NotTextError) -> ParsedRecord:
     # A conflict's repeated keys and bad YAML go away with its markers.
     problems = conflicts if blocks(conflicts) else [*conflicts, *dict.fromkeys(problems)]
     key_lines = tuple((key, written.line) for key, written in header.fields.items())
-    return ParsedRecord(problems, record, body, key_lines, content.secrets)
+    markings = tuple(_markings(content)) if may_be_marked(text) else ()
+    return ParsedRecord(problems, record, body, key_lines, content.secrets, markings)
 
 
-def _oddities(utf8: bytes) -> list[str]:
-    oddities = ["a byte order mark"] if utf8.startswith(codecs.BOM_UTF8) else []
-    if b"\r" in utf8:
-        oddities.append("CRLF line ends" if b"\r\n" in utf8 else "CR line ends")
-    return oddities
+def _markings(content: Document) -> Iterator[Marking]:
+    """Looks in the front matter, in the lines above the first heading, and in sentences about itself."""
+    for field in content.fields:
+        yield from markings_in_value(field.key, field.text, field.line)
+        yield from markings_in_title(field.text, field.line) if field.name == "title" else ()
+    is_opening = True
+    for number, line in enumerate(content.body.split("\n")):
+        is_opening = is_opening and not line.startswith("##")
+        if may_be_marked(line):
+            find = markings_in_line if is_opening else markings_in_sentences
+            yield from find(plain(line), content.line_in_file(number))
 
 
 def _no_front_matter(text: str, path: str) -> Problem:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from bankbook.model.limits import REGISTER_CELLS
 from bankbook.sources.register.grid import DELIMITERS, Grid
 from bankbook.sources.register.headings import ROWS_SEARCHED
 from bankbook.system.files import UnreadableError
@@ -24,6 +25,7 @@ def read_delimited(path: Path, text: str, count_headings: Callable[[list[str]], 
         delimiter, text = stated[1], text[stated.end() :]
     else:
         delimiter = max(DELIMITERS, key=lambda one: max(map(count_headings, _first_rows(text, one)), default=0))
+    _check_cells(path, text, delimiter)
     rows: list[list[str]] = []
     try:
         # Strictly, since a quote that is never closed would draw later rows, private cells and all, into one cell.
@@ -36,6 +38,18 @@ def read_delimited(path: Path, text: str, count_headings: Callable[[list[str]], 
         )
         raise UnreadableError(path, reason, "register") from cause
     return Grid(rows)
+
+
+def _check_cells(path: Path, text: str, delimiter: str) -> None:
+    """Refuses too many cells before any is made. As in a workbook, each row counts as wide as the widest."""
+    cells = text.count(delimiter) + text.count("\n")
+    if cells <= REGISTER_CELLS:
+        with suppress(csv.Error):  # reading the whole file reports it
+            widths = list(map(len, _rows(text, delimiter, strict=False)))
+            cells = len(widths) * max(widths, default=0)
+    if cells > REGISTER_CELLS:
+        reason = f"it is over the limit of {REGISTER_CELLS:,} cells; delete its empty rows and columns, or split it"
+        raise UnreadableError(path, reason, "limit")
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:

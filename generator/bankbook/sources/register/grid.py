@@ -1,8 +1,11 @@
 """A sheet's cells as text, whichever format they came from."""
 
 import datetime as dt
+from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import NamedTuple
+
+from bankbook.model.limits import REGISTER_CELLS
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"  # between the cells of a text file
@@ -11,6 +14,10 @@ LOCK_PREFIXES = ("~$", ".~lock.", "._")  # of what Excel, LibreOffice and macOS 
 
 # Excel stores a date as the number of days since one of these.
 EPOCH_1900, EPOCH_1904 = dt.date(1899, 12, 30), dt.date(1904, 1, 1)
+NOT_CALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
+LAST_COLUMN = 16_384
+
+Cell = tuple[int, int]  # its row and its column, from 0
 
 
 class Grid(NamedTuple):
@@ -21,7 +28,34 @@ class Grid(NamedTuple):
     epoch: dt.date | None = EPOCH_1900  # None if the format doesn't say
     hidden_rows: frozenset[int] = frozenset()  # from 0, as are the columns
     hidden_columns: frozenset[int] = frozenset()
-    struck_cells: frozenset[tuple[int, int]] = frozenset()  # by row and column, if any of the text is struck out
+    struck_cells: frozenset[Cell] = frozenset()  # if any of the text is struck out
+
+
+@dataclass
+class Details:
+    """What a workbook's sheet has besides its values, none of which python-calamine gives in every format.
+
+    It reads a cell with an error as an empty one, which as a first day would let an Exception start early.
+    """
+
+    epoch: dt.date | None
+    height: int = 0  # up to the last cell with a value
+    width: int = 0
+    failed_cells: dict[Cell, str] = field(default_factory=dict)  # each as the spreadsheet shows it
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    struck_cells: set[Cell] = field(default_factory=set)
+    last_merged_rows: dict[Cell, int] = field(default_factory=dict)  # by the top left cell of each merged range
+
+    @property
+    def is_too_large(self) -> bool:
+        """Whether it is over the limit of cells, empty ones included."""
+        return self.height * self.width > REGISTER_CELLS
+
+    def reach(self, row: int, column: int) -> None:
+        """Notes a cell that has a value."""
+        self.height = max(self.height, row + 1)
+        self.width = max(self.width, column + 1)
 
 
 def column_letters(index: int) -> str:

@@ -31,6 +31,12 @@ _BESIDE_A_THING = _words("affected impacted covered target in scope name names o
 _APPROVES = _words("approved approval signoff sign signed granted accepted agreed authorised authorized active")
 _JUDGES = _words("status state stage decision outcome verdict")
 _CANCELS = _words("revoked withdrawn rejected declined closed cancelled canceled expired")
+_PARTS = _words("""requirement requirements clause clauses section sections subsection paragraph paragraphs para article
+    articles provision provisions""")
+_BESIDE_A_PART = _words("""policy policies standard rule control id ids no number numbers ref refs reference name title
+    text waived excepted exempted exempt affected impacted covered specific relevant applicable related breached not met
+    being to be of the or and in sub if any which exception waiver exemption from""")
+_CONDITIONS = _words("condition conditions terms restriction restrictions limitation limitations caveats provisos")
 # With one of these, a heading is about something other than the Exception itself.
 _OTHER_MATTERS = _words("ticket jira remediation mitigation plan extension renewal required needed")
 
@@ -69,6 +75,17 @@ def scope_named(heading: str) -> RegisterColumn | None:
 def names_a_team(heading: str) -> bool:
     """Whether a heading is for a team alone, which may be who asked rather than who is relieved."""
     return _words_in(heading) - _BESIDE_A_THING <= _TEAMS
+
+
+def names_part_of_a_rule(heading: str) -> bool:
+    """Whether a heading is one such as "Clause" or "Policy section waived". "Business requirement" is not."""
+    telling = _words_in(heading) - _BESIDE_A_PART
+    return bool(telling) and telling <= _PARTS
+
+
+def suggests_conditions(heading: str) -> bool:
+    """Whether what stands under a heading might limit the relief."""
+    return not _CONDITIONS.isdisjoint(_words_in(heading))
 
 
 def suggests_first_day(heading: str) -> bool:

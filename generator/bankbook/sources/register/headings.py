@@ -31,6 +31,8 @@ _USUAL: dict[RegisterColumn, str] = {
         granted by""",
     "reason": """reason, reasons, justification, business justification, rationale, reason for exception,
         exception reason, business reason, reason justification""",
+    "conditions": """conditions, condition, terms, terms and conditions, conditions of approval, approval conditions,
+        exception conditions, waiver conditions, subject to""",
 }
 # These often stand beside a usual heading and then mean something else, so they count only where there is none.
 _LOOSE: dict[RegisterColumn, str] = {

@@ -104,12 +104,13 @@ def _doubts(spec: SourceSpec, table: Table) -> Iterator[Problem]:
 
 
 def _notes(table: Table) -> Iterator[str]:
-    grid, places = table.sheet.grid, table.columns.places
+    places = table.columns.places
     headings = enumerate(table.sheet.headings)
     if private := [column_letters(place) for place, heading in headings if heading and place not in places]:
         letters = first_few(private, _MOST_LISTED)
         yield f"hidden or unknown columns, which stay private unless a setting names them: {letters}"
     if table.passed_over:
         yield f"rows that were passed over, as notes, totals or blanks: {first_few(table.passed_over, _MOST_LISTED)}"
-    if hidden := [row.number for row in table.rows if row.number - 1 in grid.hidden_rows]:
-        yield f"rows that are hidden or filtered out, and were read like the rest: {first_few(hidden, _MOST_LISTED)}"
+    if hidden := [row.number for row in table.rows if row.is_hidden]:
+        rows = first_few(hidden, _MOST_LISTED)
+        yield f"rows that are hidden or filtered out, which count, though their free text is not published: {rows}"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
+from bankbook.markup.markings import markings_in_line
 from bankbook.model.body import ParsedBody
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
@@ -21,7 +22,7 @@ from bankbook.model.record import (
     alias_key,
     derive_id,
 )
-from bankbook.model.source import SourceRecord
+from bankbook.model.source import Marking, SourceRecord
 from bankbook.settings.schema import RegisterColumn, Settings
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import boundary_of
@@ -31,6 +32,7 @@ from bankbook.sources.register.headings import DECIDING, Column
 from bankbook.sources.register.rows import CellError, Row, Table, in_cell
 from bankbook.sources.register.rules import Rules
 from bankbook.sources.register.scopes import Scopes, Target
+from bankbook.sources.register.sheet import Sheet
 from bankbook.sources.register.side_columns import SideColumns
 from bankbook.sources.register.words import (
     NO_END_WORDS,
@@ -80,13 +82,15 @@ class RecordMaker:
     def entries(self) -> list[SourceRecord]:
         """A Record for each row that has a reference of its own."""
         place = self._spec.path, shown(self._spec.path), boundary_of(self._spec)
+        markings = tuple(_markings(self._table.sheet))
         entries = [
             SourceRecord(
                 self._record(row, reference),
                 *place,
-                _body(row.text("reason")),
+                _body(row),
                 first_line=row.number,
                 private_cells=row.private,
+                markings=markings,
             )
             for row in self._table.rows
             if (reference := self._reference(row))
@@ -158,7 +162,7 @@ class RecordMaker:
         cause = f"“{written}” is not a known status" if written else "it is empty"
         fix = "write Approved, Requested, Rejected, Revoked or Closed, or add your word under status_words"
         self._report(warning, row, "status", f"{cause}, so the row binds nobody; {fix}")
-        return None, written
+        return None, "" if row.is_hidden else written
 
     def _doubts(self, row: Row, reference: str, facets: tuple[str, ...]) -> Iterator[tuple[Column, str]]:
         """What else in the sheet says that an accepted row grants less than it is read to."""
@@ -248,6 +252,13 @@ def _status_words(table: Table, settings: Settings) -> dict[str, Status]:
     return words
 
 
+def _markings(sheet: Sheet) -> Iterator[Marking]:
+    """Those in the rows above the headings, which hold for every Exception."""
+    for number, cells in enumerate(sheet.grid.rows[: sheet.heading_row], 1):
+        for cell in filter(None, cells):
+            yield from markings_in_line(cell, number)
+
+
 def _date_reader(spec: SourceSpec, table: Table, settings: Settings) -> DateReader:
     grid = table.sheet.grid
     others = (cell for row in table.rows for cell in grid.rows[row.number - 1])
@@ -271,8 +282,11 @@ def _made_title(reference: str, facets: tuple[str, ...]) -> str:
     return shorten(f"Exception {reference}{scope}", _LONGEST_TITLE)
 
 
-def _body(reason: str) -> ParsedBody:
-    """A paragraph for each line. A cell is plain text, so it is never parsed."""
-    lines = [line for line in map(str.strip, reason.split("\n")) if line]
+def _body(row: Row) -> ParsedBody:
+    """The conditions and then the reason, with a paragraph for each line. A cell is plain text, and is never parsed."""
+    texts = [*(f"Conditions: {one}" for one in dict.fromkeys(row.conditions)), row.text("reason")]
+    if row.is_hidden:
+        texts.append("Its reason is not published, since its row is hidden in the register.")
+    lines = [line.strip() for text in texts for line in text.split("\n") if line.strip()]
     paragraphs = "".join(f"<p>{html.escape(line, quote=False)}</p>\n" for line in lines)
     return ParsedBody(packed("\n\n".join(map(as_markdown, lines))), packed(paragraphs))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from bankbook.markup.document import CONFLICT_MESSAGE
 from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
@@ -11,13 +11,16 @@ from bankbook.model.finding import Problem, error, warning
 from bankbook.model.secret import Secret
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.grid import column_letters
-from bankbook.sources.register.headings import DECIDING, Column, Columns, meanings_in
+from bankbook.sources.register.heading_words import suggests_conditions
+from bankbook.sources.register.headings import DECIDING, Column, Columns, filled_columns, meanings_in
 from bankbook.sources.register.misplaced import changed_heading, is_heading_row, swallowing_cell
 from bankbook.sources.register.sheet import Sheet
-from bankbook.sources.register.words import TOTAL_WORDS, phrase_key
+from bankbook.sources.register.words import BLANK_WORDS, TOTAL_WORDS, phrase_key
 
 _FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|[A-Z/0_]{3,14}!|#+)")
 _CONFLICT_MARKERS = ("<<<<<<<", ">>>>>>>")
+_FREE_TEXT = ("title", "reason", "conditions")
+_PRIVATE_CONDITIONS = "Some apply that are not published. Its owners can say what they are."
 _ONE_TABLE = "give both tables the same headings, or move one to a file of its own"
 
 
@@ -34,6 +37,8 @@ class Row:
     published: dict[str, str] = field(default_factory=dict)
     unusable: dict[RegisterColumn, str] = field(default_factory=dict)  # why, for the reference and deciding cells
     private: tuple[str, ...] = ()  # the cells that are not published
+    conditions: list[str] = field(default_factory=list)  # from every column that may hold some
+    is_hidden: bool = False
 
     def text(self, meaning: RegisterColumn) -> str:
         """A cell's text, which is empty if there is no such column. Raises CellError if it is unusable."""
@@ -60,6 +65,13 @@ class Table:
     def date_cells(self) -> list[str]:
         """The text of every first and last day."""
         return [row.cells.get(meaning, "") for row in self.rows for meaning in ("effective_from", "effective_to")]
+
+    @cached_property
+    def condition_columns(self) -> list[Column]:
+        """The columns that may limit a row's relief, whether or not they are published."""
+        known = self.columns.known
+        others = (one for one in filled_columns(self.sheet.headings) if one not in known.values())
+        return [*filter(None, [known.get("conditions")]), *(one for one in others if suggests_conditions(one.heading))]
 
 
 def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings) -> Table:
@@ -142,9 +154,15 @@ def _is_exception(cells: list[str], columns: Columns) -> bool:
 
 
 def _row(number: int, cells: list[str], table: Table) -> Row:
-    read = table.columns.places
-    row = Row(number, private=tuple(cell for place, cell in enumerate(cells) if cell and place not in read))
-    for meaning, column in table.columns.known.items():
+    known, published, _ = table.columns
+    is_hidden = number - 1 in table.sheet.grid.hidden_rows
+    if is_hidden:  # it still counts, since a filter hides rows too, but it may have been hidden for what it says
+        known = {meaning: column for meaning, column in known.items() if meaning not in _FREE_TEXT}
+        published = {}
+    read = {column.place for column in (*known.values(), *published.values())}
+    private = tuple(cell for place, cell in enumerate(cells) if cell and place not in read)
+    row = Row(number, private=private, is_hidden=is_hidden)
+    for meaning, column in known.items():
         written = cells[column.place]
         if meaning not in ("ref", *DECIDING):
             row.cells[meaning] = _prose(written, number, column, table)
@@ -154,8 +172,13 @@ def _row(number: int, cells: list[str], table: Table) -> Row:
             row.unusable[meaning] = "none of this cell can be private; state it openly, and use the withhold setting"
         else:
             row.cells[meaning] = written
-    for name, column in table.columns.published.items():
+    for name, column in published.items():
         row.published[name] = _prose(cells[column.place], number, column, table)
+    shown = {column: row.published[name] for name, column in published.items()}
+    shown |= {column: row.cells.get(meaning, "") for meaning, column in known.items()}
+    for column in table.condition_columns:
+        if cells[column.place] and phrase_key(cells[column.place]) not in BLANK_WORDS:
+            row.conditions.append(shown.get(column) or _PRIVATE_CONDITIONS)
     return row
 
 

@@ -148,4 +148,4 @@ def _facet_key(facet: str) -> str:
 
 
 def _ends_at(address: str, repo: str) -> bool:
-    return address.rstrip("/").removesuffix(".git").endswith(repo)
+    return address.rstrip("/").removesuffix(".git").endswith(repo.rpartition("/")[2])

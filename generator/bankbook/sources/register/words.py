@@ -37,6 +37,9 @@ ORG_WIDE_WORDS = _keys("""all, org-wide, orgwide, organisation-wide, organizatio
 NO_END_WORDS = _keys("""permanent, permanently, no expiry, no expiry date, no expiration, no end, no end date, never,
     never expires, does not expire, indefinite, indefinitely, open-ended""")
 PLACEHOLDERS = _keys("-, \u2013, \u2014, ?, n/a, na, none, tbc, tbd, tba, unknown")
+BLANK_WORDS = _keys("-, \u2013, \u2014, n/a, na, none")  # unlike "TBC", these say that there is nothing to add
+WHOLE_RULE_WORDS = BLANK_WORDS | _keys("""all, whole, whole policy, entire policy, full policy, all sections,
+    all clauses, all requirements""")
 YES_WORDS, NO_WORDS = _keys("yes, y, true"), _keys("no, n, false, not yet")
 TOTAL_WORDS = _keys("total, totals, subtotal, grand total, count")
 

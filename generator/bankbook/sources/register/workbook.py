@@ -1,45 +1,43 @@
-"""Reads the visible sheets of a workbook. The cells of a hidden sheet are never loaded."""
+"""Reads the visible sheets of a workbook."""
 
 import datetime as dt
 import io
 import zipfile
-import zlib
 from pathlib import Path
 
-from lxml import etree
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
-    PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from bankbook.model.limits import MEGABYTE, REGISTER_CELLS, REGISTER_UNPACKED_BYTES
-from bankbook.sources.register.grid import Grid, column_letters
-from bankbook.sources.register.xlsx_details import Details, details_of
+from bankbook.sources.register import ods_details, xls_details, xlsx_details
+from bankbook.sources.register.grid import Details, Grid, column_letters
 from bankbook.system.files import UnreadableError
 from bankbook.text.printable import one_line, printable
 
-# zipfile has no one error for a damaged archive.
-_DAMAGE = (CalamineError, etree.XMLSyntaxError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError)
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and an .xlsx file that is encrypted
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 def read_workbook(path: Path, data: bytes) -> list[Grid]:
     """Each visible worksheet. Raises UnreadableError."""
     try:
-        _check_unpacked_size(path, data)
+        details = _details_of(path, data)
+        # First, since python-calamine takes memory for every cell up to the last, and aborts if there is none.
+        for name, sheet in details.items():
+            _check_cells(path, name, sheet)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [
-            sheet.name
+        return [
+            _grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False), details[sheet.name])
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
-        return [_grid(path, workbook.get_sheet_by_name(name), details_of(data, name)) for name in names]
-    except PasswordError as cause:
-        raise UnreadableError(path, "it is encrypted; save a copy without a password or a label", "register") from cause
-    except _DAMAGE as cause:
+    except UnreadableError:
+        raise
+    except Exception as cause:  # neither zipfile nor xlrd has one error for a damaged file
         reason = (
             f"it can't be read as a workbook ({one_line(str(cause))}); "
             "save it again as .xlsx or .csv, without a password. If it is in Git LFS, check it out"
@@ -47,39 +45,56 @@ def read_workbook(path: Path, data: bytes) -> list[Grid]:
         raise UnreadableError(path, reason, "register") from cause
 
 
-def _check_unpacked_size(path: Path, data: bytes) -> None:
-    if not data.startswith(b"PK"):
-        return
+def _details_of(path: Path, data: bytes) -> dict[str, Details]:
+    """Tells the format by the content, and refuses one in which hidden and struck-out cells can't be seen."""
+    if data.startswith(_COMPOUND_FILE):
+        if _ENCRYPTED in data:
+            raise UnreadableError(path, "it is encrypted; save a copy without a password or a label", "register")
+        return xls_details.details_of(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > REGISTER_UNPACKED_BYTES:
-            reason = (
-                f"unpacked, it is over the limit of {REGISTER_UNPACKED_BYTES // MEGABYTE} MB; "
-                "save the register's sheet alone"
-            )
-            raise UnreadableError(path, reason, "limit")
+        _check_unpacked_size(path, archive)
+        if "xl/workbook.bin" in archive.namelist():
+            reason = "hidden and struck-out cells can't be seen in a binary workbook; in Excel, save it as .xlsx"
+            raise UnreadableError(path, reason, "register")
+        return (ods_details if ods_details.CONTENT in archive.namelist() else xlsx_details).details_of(archive)
 
 
-def _grid(path: Path, sheet: CalamineSheet, details: Details) -> Grid:
-    name = one_line(sheet.name)
-    last_row, last_column = sheet.end or (0, 0)
-    if (last_row + 1) * (last_column + 1) > REGISTER_CELLS:
+def _check_unpacked_size(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > REGISTER_UNPACKED_BYTES:
         reason = (
-            f"the sheet “{name}” reaches {column_letters(last_column)}{last_row + 1}, which is over the limit of "
-            f"{REGISTER_CELLS:,} cells; delete the stray cells, or hide the sheet"
+            f"unpacked, it is over the limit of {REGISTER_UNPACKED_BYTES // MEGABYTE} MB; "
+            "save the register's sheet alone"
         )
         raise UnreadableError(path, reason, "limit")
+
+
+def _check_cells(path: Path, name: str, details: Details) -> None:
+    if details.is_too_large:
+        reason = (
+            f"the sheet “{one_line(name)}” reaches {column_letters(details.width - 1)}{details.height}, which is over "
+            f"the limit of {REGISTER_CELLS:,} cells; delete the stray cells, or save the register's sheet alone"
+        )
+        raise UnreadableError(path, reason, "limit")
+
+
+def _grid(sheet: CalamineSheet, details: Details) -> Grid:
     rows = [list(map(_text_of, row)) for row in sheet.to_python(skip_empty_area=False)]
+
+    def is_on_the_sheet(row: int, column: int) -> bool:
+        return row < len(rows) and column < len(rows[row])
+
     for (row, column), failure in details.failed_cells.items():
-        if row < len(rows) and column < len(rows[row]):
+        if is_on_the_sheet(row, column):
             rows[row][column] = failure
     struck = set(details.struck_cells)
     # A cell that is merged down the page speaks for each of its rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for below in rows[top + 1 : bottom + 1] if left <= last_column else ():
-            below[left] = rows[top][left]
-        if (top, left) in struck:
-            struck.update((row, left) for row in range(top, min(bottom + 1, len(rows))))
-    return Grid(rows, name, details.epoch, details.hidden_rows, details.hidden_columns, frozenset(struck))
+    for (top, left), bottom in details.last_merged_rows.items():
+        for row in range(top + 1, min(bottom + 1, len(rows))) if is_on_the_sheet(top, left) else ():
+            rows[row][left] = rows[top][left]
+            if (top, left) in struck:
+                struck.add((row, left))
+    hidden = frozenset(details.hidden_rows), frozenset(details.hidden_columns)
+    return Grid(rows, one_line(sheet.name), details.epoch, *hidden, frozenset(struck))
 
 
 def _text_of(value: object) -> str:

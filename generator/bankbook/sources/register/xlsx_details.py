@@ -1,7 +1,4 @@
-"""Reads from an .xlsx file's XML what python-calamine leaves out.
-
-It gives a cell with an error as an empty one, which as a first day would let an Exception start early.
-"""
+"""Reads the Details of an .xlsx file's sheets from its XML."""
 
 import datetime as dt
 import io
@@ -13,24 +10,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from bankbook.sources.register.grid import EPOCH_1900, EPOCH_1904
+from bankbook.sources.register.grid import EPOCH_1900, EPOCH_1904, LAST_COLUMN, NOT_CALCULATED, Cell, Details
 
-_NOT_CALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
 _WORKBOOK, _PARTS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _STYLES, _TEXTS = "xl/styles.xml", "xl/sharedStrings.xml"
 _TRUE = ("1", "true")
-_ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
-_LAST_COLUMN = 16_384
-
-
-class Details(NamedTuple):
-    """What one sheet has besides its values. Rows and columns count from 0."""
-
-    epoch: dt.date | None
-    failed_cells: dict[tuple[int, int], str]  # by row and column, each as Excel shows it
-    hidden_rows: frozenset[int] = frozenset()
-    hidden_columns: frozenset[int] = frozenset()
-    struck_cells: frozenset[tuple[int, int]] = frozenset()
+_ADDRESS = re.compile(r"([A-Z]{1,7})(\d{1,12})")
 
 
 class _Struck(NamedTuple):
@@ -48,21 +33,17 @@ class _Struck(NamedTuple):
         return cell.get("t") == "inlineStr" and _has_struck_text(cell)
 
 
-def details_of(data: bytes, sheet_name: str) -> Details:
-    """The details of one sheet. For a workbook in another format, none are known."""
-    if not data.startswith(b"PK"):
-        return Details(None, {})
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if not {_WORKBOOK, _PARTS} <= set(archive.namelist()):
-            return Details(None, {})
-        parser = etree.XMLParser(resolve_entities=False)
-        workbook, parts = (etree.fromstring(archive.read(name), parser) for name in (_WORKBOOK, _PARTS))
-        is_1904 = any(one.get("date1904") in _TRUE for one in workbook.iter("{*}workbookPr"))
-        epoch = EPOCH_1904 if is_1904 else EPOCH_1900
-        part = _part_of(sheet_name, workbook, parts)
-        if part not in archive.namelist():
-            return Details(epoch, {})
-        return _read_sheet(archive.read(part), epoch, _struck_in(archive, parser))
+def details_of(archive: zipfile.ZipFile) -> dict[str, Details]:
+    """The details of each visible sheet, by its name. Raises KeyError if a part of the workbook is missing."""
+    parser = etree.XMLParser(resolve_entities=False)
+    workbook, parts = (etree.fromstring(archive.read(name), parser) for name in (_WORKBOOK, _PARTS))
+    is_1904 = any(one.get("date1904") in _TRUE for one in workbook.iter("{*}workbookPr"))
+    epoch, struck = EPOCH_1904 if is_1904 else EPOCH_1900, _struck_in(archive, parser)
+    return {
+        sheet.get("name", ""): _read_sheet(archive.read(_part_of(sheet, parts)), epoch, struck)
+        for sheet in workbook.iter("{*}sheet")
+        if sheet.get("state", "visible") == "visible"
+    }
 
 
 def _struck_in(archive: zipfile.ZipFile, parser: etree.XMLParser) -> _Struck:
@@ -87,44 +68,60 @@ def _has_struck_text(text: etree._Element) -> bool:
     return any(_strikes(run) and (run.findtext("{*}t") or "").strip() for run in text.iter("{*}r"))
 
 
-def _part_of(sheet_name: str, workbook: etree._Element, parts: etree._Element) -> str:
+def _part_of(sheet: etree._Element, parts: etree._Element) -> str:
     """The name of a sheet's file in the archive."""
-    sheets = (sheet for sheet in workbook.iter("{*}sheet") if sheet.get("name") == sheet_name)
-    ids = {value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")}
+    ids = {value for key, value in sheet.items() if key.endswith("}id")}
     target = next((part.get("Target", "") for part in parts if part.get("Id") in ids), "")
     return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
 
 
 def _read_sheet(xml: bytes, epoch: dt.date, struck: _Struck) -> Details:
-    struck_cells: set[tuple[int, int]] = set()
-    failed: dict[tuple[int, int], str] = {}
-    hidden_rows: set[int] = set()
-    hidden_columns: set[int] = set()
-    for _, element in etree.iterparse(io.BytesIO(xml), tag=("{*}row", "{*}col"), resolve_entities=False):
-        if element.get("hidden") in _TRUE and str(element.tag).endswith("row"):
-            hidden_rows.add(_number(element, "r") - 1)
-        elif element.get("hidden") in _TRUE:
-            hidden_columns.update(range(_number(element, "min") - 1, min(_number(element, "max"), _LAST_COLUMN)))
-        for cell in element:
-            if (failure := _failure_in(cell)) and (place := _row_and_column(cell)):
-                failed[place] = failure
-            if struck.has(cell) and (place := _row_and_column(cell)):
-                struck_cells.add(place)
+    details, row = Details(epoch), -1
+    tags = ("{*}row", "{*}col", "{*}mergeCell")
+    for _, element in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
+        is_hidden = element.get("hidden") in _TRUE or "0" in (element.get("ht"), element.get("width"))
+        match etree.QName(element).localname:
+            case "row":
+                row = _number(element, "r") - 1 if element.get("r") else row + 1
+                _read_row(element, row, struck, details)
+                if is_hidden:
+                    details.hidden_rows.add(row)
+            case "col" if is_hidden:
+                first, last = _number(element, "min"), min(_number(element, "max"), LAST_COLUMN)
+                details.hidden_columns.update(range(first - 1, last))
+            case "mergeCell":
+                start, _, end = element.get("ref", "").partition(":")
+                if (top := _cell_at(start)) and (bottom := _cell_at(end)):
+                    details.last_merged_rows[top] = bottom[0]
         element.clear()
-    return Details(epoch, failed, frozenset(hidden_rows), frozenset(hidden_columns), frozenset(struck_cells))
+    return details
 
 
-def _row_and_column(cell: etree._Element) -> tuple[int, int] | None:
-    address = _ADDRESS.fullmatch(cell.get("r", ""))
+def _read_row(element: etree._Element, row: int, struck: _Struck, details: Details) -> None:
+    column = -1
+    for cell in element:
+        # A cell without an address follows the one before.
+        row, column = place = _cell_at(cell.get("r", "")) or (row, column + 1)
+        if not len(cell):
+            continue
+        details.reach(row, column)
+        if failure := _failure_in(cell):
+            details.failed_cells[place] = failure
+        if struck.has(cell):
+            details.struck_cells.add(place)
+
+
+def _cell_at(written: str) -> Cell | None:
+    address = _ADDRESS.fullmatch(written.upper())
     return (int(address[2]) - 1, _column_index(address[1])) if address else None
 
 
 def _failure_in(cell: etree._Element) -> str | None:
     if cell.get("t") == "e":
-        return cell.findtext("{*}v") or _NOT_CALCULATED
+        return cell.findtext("{*}v") or NOT_CALCULATED
     has_formula = len(cell) and str(cell[0].tag).endswith("}f")
     # A formula whose result is an empty text has the type "str".
-    return _NOT_CALCULATED if has_formula and cell.get("t") != "str" and not cell.findtext("{*}v") else None
+    return NOT_CALCULATED if has_formula and cell.get("t") != "str" and not cell.findtext("{*}v") else None
 
 
 def _number(element: etree._Element, key: str) -> int:

@@ -2,18 +2,21 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
+from bankbook.corpus.history.aspects import has_same_header
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.changes import Change, described
-from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision
+from bankbook.model.edition import Edition
+from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision, revision_url
 from bankbook.model.packed_text import unpacked
-from bankbook.model.record import Record, record_url
-from bankbook.outputs.digest.compared import changed_facts, changed_words
+from bankbook.model.record import record_url
+from bankbook.outputs.digest.compared import changes_between
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.text.comparison import GAP, tagged
 
@@ -46,12 +49,11 @@ def pages(portal: Portal) -> Iterator[Page]:
     """Yields the pages at earlier addresses, and under `history: true` those of Revisions and removed Records."""
     edition, history = portal.edition, portal.edition.history
     for old, new in edition.earlier_ids.items():
-        page = portal.page("moved.html", record_url(old), "This Record has moved", "browse/", target=record_url(new))
-        yield page._replace(
-            head=f'{_NOT_FOR_ROBOTS}<meta http-equiv="refresh" content="0; url=../../{record_url(new)}">'
-        )
+        yield _redirect(portal, record_url(old), record_url(new))
     if history is None:
         return
+    for old, new in _earlier_addresses(edition, history).items():
+        yield _redirect(portal, old, new)
     for record_id, revisions in history.revisions.items():
         yield from _revision_pages(portal, history, revisions)
         if record_id not in portal.catalog.by_id:
@@ -64,33 +66,55 @@ def pages(portal: Portal) -> Iterator[Page]:
 
 def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revision]) -> Iterator[Page]:
     ends = {revision.order: following.day for revision, following in pairwise(revisions)}
-    shown = [one for one in revisions if one.is_present and not one.is_dropped]
+    shown = list(filter(_has_page, revisions))
+    now = portal.catalog.by_id.get(revisions[0].record.id)
+    # The working files may be ahead of the latest commit, so today is not always that Revision.
+    today = replace(shown[-1], record=now, wording=TODAYS_WORDING + now.id) if now and shown else None
     for before, revision, after in zip([None, *shown], shown, [*shown[1:], None], strict=False):
-        record, now = revision.record, portal.catalog.by_id.get(revision.record.id)
-        is_todays = after is None and record == now and revision.wording == TODAYS_WORDING + record.id
+        record = revision.record
+        has_todays_words = today and after is None and revision.wording == today.wording
         values = {
             "revision": revision,
             "record": record,
-            "now": now,
-            "is_todays": is_todays,
+            "today": today,
+            "is_todays": has_todays_words and now and has_same_header(record, now),
             "until": ends.get(revision.order),
             "before": before,
             "after": after,
             "comparison": partial(_comparison, history),
-            "todays_wording": TODAYS_WORDING + record.id,
         }
         title, with_body = f"As of {revision.day}: {record.title}", partial(_with_body, portal, revision, values)
         page = portal.page_made_later("revision.html", revision.url, title, _SECTION, with_body)
         yield page._replace(head=_NOT_FOR_ROBOTS)
 
 
+def _has_page(revision: Revision) -> bool:
+    return revision.is_present and not revision.is_dropped
+
+
+def _earlier_addresses(edition: Edition, history: History) -> dict[str, str]:
+    """Today's address of each Revision, by those that it had before its Record's file moved."""
+    ids = [*edition.earlier_ids.items(), *((first, now) for now, first in edition.lasting_ids.items())]
+    addresses = {
+        revision_url(old, revision.commit): revision.url
+        for old, new in ids
+        for revision in filter(_has_page, history.revisions.get(new, ()))
+    }
+    in_use = {revision.url for revisions in history.revisions.values() for revision in revisions}
+    return {old: new for old, new in addresses.items() if old not in in_use}
+
+
+def _redirect(portal: Portal, old: str, new: str) -> Page:
+    page = portal.page("moved.html", old, "This Record has moved", "browse/", target=new)
+    return page._replace(head=f'{_NOT_FOR_ROBOTS}<meta http-equiv="refresh" content="0; url=../../{new}">')
+
+
 def _with_body(portal: Portal, revision: Revision, values: dict[str, Any]) -> dict[str, Any]:
     return values | {"body": Markup(unpacked(portal.old_rendered[revision.wording].html))}
 
 
-def _comparison(history: History, old: Record, old_wording: str, new: Record, new_wording: str) -> Markup:
-    words = changed_words(old, history.prose[old_wording], new, history.prose[new_wording])
-    return Markup("".join(map(_as_html, [*changed_facts(old, new), *words])))
+def _comparison(history: History, old: Revision, new: Revision) -> Markup:
+    return Markup("".join(map(_as_html, changes_between(old, new, history.prose))))
 
 
 def _as_html(block: Block) -> str:

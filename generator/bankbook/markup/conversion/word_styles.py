@@ -1,0 +1,127 @@
+"""Tells from a Word file's formatting which text its readers can't see."""
+
+from collections.abc import Iterator
+
+from bankbook.markup.conversion.word_package import Element, W, value_at
+
+OFF = ("0", "false", "off")
+_WHITE, _BLACK = "FFFFFF", "000000"
+_HIGHLIGHTS = {
+    "black": _BLACK,
+    "white": _WHITE,
+    "red": "FF0000",
+    "green": "00FF00",
+    "blue": "0000FF",
+    "yellow": "FFFF00",
+    "cyan": "00FFFF",
+    "magenta": "FF00FF",
+    "darkRed": "800000",
+    "darkGreen": "008000",
+    "darkBlue": "000080",
+    "darkYellow": "808000",
+    "darkCyan": "008080",
+    "darkMagenta": "800080",
+    "darkGray": "808080",
+    "lightGray": "C0C0C0",
+}
+_LEAST_CONTRAST = 40  # of 255, in red, green or blue
+_TINY = ("1", "2", "3", "4")  # in half points
+
+
+class Styles:
+    """A document's styles, and the colour of its pages."""
+
+    def __init__(self, root: Element | None, document: Element) -> None:
+        listed = [] if root is None else root.findall(f"{W}style")
+        self._by_id = {style.get(f"{W}styleId"): style for style in listed}
+        usual = (style for style in listed if style.get(f"{W}default", "0") not in OFF)
+        self._usual = [style.get(f"{W}styleId") for style in usual if style.get(f"{W}type") == "paragraph"]
+        self._defaults = [] if root is None else root.findall(f"{W}docDefaults/{W}rPrDefault")
+        self._page = next((one.get(f"{W}color") for one in document.findall(f"{W}background")), None)
+
+    def name_of(self, paragraph: Element) -> str:
+        """The name of its style, which is in English whatever Word's language."""
+        return (value_at(self._by_id.get(value_at(paragraph, "pPr", "pStyle")), "name") or "").lower()
+
+    def hides(self, run: Element) -> bool:
+        """Whether a run is formatted as hidden, by itself or by any style that applies to it."""
+        if (own := value_at(run, "rPr", "vanish")) is not None:
+            return own not in OFF
+        tables = (value_at(table, "tblPr", "tblStyle") for table in run.iterancestors(f"{W}tbl"))
+        applying = [value_at(run, "rPr", "rStyle"), *self._paragraph_styles(run), *tables]
+        by_default = any(value_at(one, "rPr", "vanish") not in (None, *OFF) for one in self._defaults)
+        return by_default or any(map(self._style_hides, applying))
+
+    def disguises(self, run: Element) -> bool:
+        """Whether a run is too small to read, or has the colour of what is behind it: white, or blacked out."""
+        styles = [value_at(run, "rPr", "rStyle"), *self._paragraph_styles(run)]
+        formats = [run, *(style for name in styles for style in self._with_bases(name)), *self._defaults]
+
+        def first(name: str) -> str | None:
+            return next(filter(None, (value_at(one, "rPr", name) for one in formats)), None)
+
+        own_shades = (_shade_of(one, "rPr") for one in formats)
+        behind_run = _HIGHLIGHTS.get(first("highlight") or "") or next(filter(None, own_shades), None)
+        ink = _colour(first("color"))
+        if first("sz") in _TINY:
+            return True
+        if not (ink or behind_run):  # Word makes such text white on a dark paragraph or cell
+            return False
+        paper = behind_run or next(filter(None, self._shades_around(run)), _WHITE)
+        pairs = zip(bytes.fromhex(ink or _BLACK), bytes.fromhex(paper), strict=True)
+        return all(abs(one - other) < _LEAST_CONTRAST for one, other in pairs)
+
+    def _shades_around(self, run: Element) -> Iterator[str | None]:
+        """The colours of the paragraph, the cells and the page that a run is on, the nearest first."""
+        yield from (_shade_of(paragraph, "pPr") for paragraph in run.iterancestors(f"{W}p"))
+        for name in self._paragraph_styles(run):
+            yield from (_shade_of(style, "pPr") for style in self._with_bases(name))
+        for cell in run.iterancestors(f"{W}tc"):
+            table = next(cell.iterancestors(f"{W}tbl"), cell)
+            yield from (_shade_of(cell, "tcPr"), _shade_of(table, "tblPr"))
+            for style in self._with_bases(value_at(table, "tblPr", "tblStyle")):
+                for edge in _edges_of(cell):
+                    yield from (_shade_of(one, "tcPr") for one in style.findall(f"{W}tblStylePr[@{W}type='{edge}']"))
+                yield _shade_of(style, "tcPr")
+        yield _colour(self._page)
+
+    def _paragraph_styles(self, run: Element) -> list[str | None]:
+        named = value_at(next(run.iterancestors(f"{W}p"), None), "pPr", "pStyle")
+        return [named] if named else list(self._usual)
+
+    def _with_bases(self, style_id: str | None) -> Iterator[Element]:
+        """A style, and then those that it is based on."""
+        seen = set()
+        while style_id in self._by_id and style_id not in seen:
+            seen.add(style_id)
+            yield self._by_id[style_id]
+            style_id = value_at(self._by_id[style_id], "basedOn")
+
+    def _style_hides(self, style_id: str | None) -> bool:
+        for style in self._with_bases(style_id):
+            if settings := [one.get(f"{W}val") for one in style.iter(f"{W}vanish")]:
+                return any(setting not in OFF for setting in settings)
+        return False
+
+
+def _edges_of(cell: Element) -> Iterator[str]:
+    """The edges of its table that a cell is on, as a table's style names them."""
+    for name, element in (("Row", next(cell.iterancestors(f"{W}tr"), cell)), ("Col", cell)):
+        if next(element.itersiblings(element.tag, preceding=True), None) is None:
+            yield f"first{name}"
+        if next(element.itersiblings(element.tag), None) is None:
+            yield f"last{name}"
+
+
+def _shade_of(element: Element, properties: str) -> str | None:
+    shading = element.find(f"{W}{properties}/{W}shd")
+    if shading is None or shading.get(f"{W}val") == "nil":
+        return None
+    if shading.get(f"{W}val") == "solid":  # the pattern covers the fill
+        return _colour(shading.get(f"{W}color")) or _BLACK
+    return _colour(shading.get(f"{W}fill"))
+
+
+def _colour(written: str | None) -> str | None:
+    """Six hex digits, or None for "auto"."""
+    return written if written and len(written) == 6 and not written.strip("0123456789abcdefABCDEF") else None

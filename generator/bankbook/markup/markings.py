@@ -1,0 +1,79 @@
+"""Finds where a document marks itself Confidential, Restricted or Secret. One that is only about secrets doesn't."""
+
+import re
+from collections.abc import Iterator
+
+from bankbook.model.source import Marking
+from bankbook.text.words import bare, spaced
+
+_LEVELS = {
+    **dict.fromkeys(("confidential", "confidentiel", "confidencial", "vertraulich"), "Confidential"),
+    **dict.fromkeys(("restricted", "restreint", "restringido", "restrito"), "Restricted"),
+    **dict.fromkeys(("secret", "secreto", "geheim"), "Secret"),
+}
+_LEVEL = rf"(?P<degree>(?:strictly|highly|top) )?(?P<level>{'|'.join(_LEVELS)})"
+_ANYWHERE = re.compile(rf"(?<!not )(?<!non )(?<!no )(?<!nicht )\b{_LEVEL}\b")
+_LABEL = re.compile(
+    r"(?:(?:document|doc|policy|data|information|security|protective|confidentiality) )*"
+    r"(?:classification|classified(?: as)?|confidentiality|sensitivity|marking|handling|distribution|visibility|access"
+    r"|security|klassifizierung|vertraulichkeit|confidentialite|clasificacion|classificacao)(?: level| label)?"
+)
+_BESIDE_A_STAMP = (
+    r"(?:(?:and|private|proprietary|privileged|internal|company|commercial|in|streng|document|draft|only|for|use"
+    r"|do not (?:distribute|copy|share|forward)|not for \w+(?: \w+)?) ?)*"
+)
+_STAMP = re.compile(rf"{_BESIDE_A_STAMP}{_LEVEL} ?{_BESIDE_A_STAMP}")
+_COMPANYS_STAMP = re.compile(r"(?!No[nt]\b|NO[NT]\b)(?:[A-Z][\w&.,]* ){1,3}(?:Confidential|CONFIDENTIAL)\W*")
+_PARTS = re.compile(r"[|·•;–—()\[\]]|\s-\s|//|\.\s")
+_ABOUT_ITSELF = re.compile(
+    r"\bthis (?:document|policy|standard|procedure|adr|record|page|memo) (?:is|has been) "
+    rf"(?:(?:classified|marked|labell?ed) )?(?:as )?(?:\w+ and )?{_LEVEL}\b(?! to\b)"
+)
+_LONGEST = 2_000
+
+
+def may_be_marked(text: str) -> bool:
+    """A quick test that spares most text the others."""
+    lowered = text.lower()
+    return any(word in lowered for word in _LEVELS)
+
+
+def markings_in_value(label: str, value: str, line: int) -> Iterator[Marking]:
+    """Reads a labelled value, such as "Classification: Restricted" or `confidential: true`."""
+    name = bare(spaced(label[:80])).removeprefix("is ")
+    if _LABEL.fullmatch(name):
+        yield from markings_anywhere(value, line)
+    elif name in _LEVELS and bare(value) in ("true", "yes"):
+        yield Marking(_LEVELS[name], line)
+
+
+def markings_in_line(text: str, line: int) -> Iterator[Marking]:
+    """Reads a line that is or holds a stamp, such as "Acme Confidential | v2", or a labelled value."""
+    yield from markings_in_sentences(text, line)
+    label, colon, value = text[:_LONGEST].partition(":")
+    if colon:
+        yield from markings_in_value(label, value, line)
+    # "Confidential: contracts and salaries" explains a level, and in capitals it is a stamp.
+    for part in _PARTS.split(text[:_LONGEST].replace(":", "|" if label.isupper() else " ")):
+        if _STAMP.fullmatch(bare(part)) or _COMPANYS_STAMP.fullmatch(part.strip()):
+            yield from markings_anywhere(part, line)
+
+
+def markings_in_title(title: str, line: int) -> Iterator[Marking]:
+    """Reads a stamp in capitals or in brackets. "Handling data - Restricted" may name its subject."""
+    for stamp in re.findall(r"[(\[][^()\[\]]*|^[^a-z]+(?=[:–—|]| - |$)|(?<=[:–—|-]) [^a-z]+$", title[:_LONGEST]):
+        yield from markings_in_line(stamp, line)
+
+
+def markings_in_sentences(text: str, line: int) -> Iterator[Marking]:
+    """Reads a sentence such as "This document is classified as Secret"."""
+    return (_marking(found, line) for found in _ABOUT_ITSELF.finditer(bare(text[:_LONGEST])))
+
+
+def markings_anywhere(text: str, line: int) -> Iterator[Marking]:
+    """Every level that a text names, for a place that has no other use for one, such as a page's footer."""
+    return (_marking(found, line) for found in _ANYWHERE.finditer(bare(text[:_LONGEST])))
+
+
+def _marking(found: re.Match[str], line: int) -> Marking:
+    return Marking((found["degree"] or "").title() + _LEVELS[found["level"]], line)
