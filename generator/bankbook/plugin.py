@@ -102,7 +102,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             corpus,
             today(),
             self._workers,
-            take_pages=lambda stage: write_tree(staged, stage.all_files()),
+            take_pages=lambda made: write_tree(staged, made.stage.all_files()),
             data_folder=staged / "data",
             note_input=inputs.note_file,
         )

@@ -11,10 +11,11 @@ from bankbook.settings.project import find_project
 from bankbook.settings.source_specs import BANK_FILE
 from bankbook.sources import snapshot
 from bankbook.sources.memory.intake import Filters, Intake, read_store
-from bankbook.sources.memory.merging import id_within, story
+from bankbook.sources.memory.merging import id_within, story, with_own_ids
 from bankbook.sources.memory_kinds import EXPORTS
 from bankbook.sources.stray_excludes import stray_exclude_files
 from bankbook.system.files import shown
+from bankbook.text.printable import printable_name
 from bankbook.text.words import did_you_mean
 
 
@@ -48,8 +49,8 @@ def prepare(
     if stray := next(stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")), None):
         raise BankbookError(f"{stray.file}: {stray.message}")
     intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
-    filters, before = _earlier(out, intake.system)
-    filters = (Filters() if forget else filters).model_copy(update=given)
+    header, before = _earlier(out, intake.system)
+    filters = (Filters() if forget else header.filters).model_copy(update=given)
     if intake.projects or len(filters.projects) > 1:
         _check_projects(given.get("projects", ()), intake, store)
     if not filters.projects and len(intake.projects) > 1:
@@ -57,6 +58,11 @@ def prepare(
     findings: list[Finding] = []
     listed, name = snapshot.excluded_ids(out, findings), snapshot.source_name(out.resolve())
     intake.notes += map(str, findings)
+    in_store = {memory.id for memory in intake.memories}
+    if header.id_salt:
+        intake.memories = [with_own_ids(memory, header.id_salt, in_store) for memory in intake.memories]
+        # An id that a preview of the store showed counts too.
+        listed = {id_within(header.id_salt, one) if one in in_store else one for one in listed}
     excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
     intake.notes += _copies_elsewhere([memory for memory in intake.memories if memory.id in excluded], out)
     intake.notes += [
@@ -70,7 +76,9 @@ def prepare(
         )
     intake = intake.narrowed(filters, excluded)
     after = {memory.id for memory in intake.memories}
-    return Import(intake, filters, snapshot.encode(intake, filters), len(after - before), len(before - after))
+    return Import(
+        intake, filters, snapshot.encode(intake, filters, header.id_salt), len(after - before), len(before - after)
+    )
 
 
 def _check_projects(asked: Iterable[str], intake: Intake, store: Path) -> None:
@@ -105,13 +113,14 @@ def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
     ]
 
 
-def _earlier(out: Path, system: str) -> tuple[Filters, set[str]]:
-    """The filters and the Memories' ids of the snapshot that is about to be replaced, if there is one."""
+def _earlier(out: Path, system: str) -> snapshot.SnapshotOutline:
+    """The header and the Memories' ids of the snapshot that is about to be replaced, or those of a new one."""
     if not out.exists() or (out.is_file() and not out.stat().st_size):
-        return Filters(), set()
+        header = snapshot.SnapshotHeader(bankbook_snapshot=1, system=system, id_salt=printable_name(out.stem))
+        return snapshot.SnapshotOutline(header, set())
     if not snapshot.is_snapshot(out):
         raise BankbookError(f"{shown(out)} exists and is not a snapshot, so it is left alone; choose another --out")
     header, ids = snapshot.read_outline(out)
     if header.system != system:
         raise BankbookError(f"{shown(out)} holds Memories from {header.system}, not {system}; choose another --out")
-    return header.filters, ids
+    return snapshot.SnapshotOutline(header, ids)

@@ -90,10 +90,11 @@ def _from_log(file: Path, wanted: str, catalog: Catalog) -> Origin:
         raise UsageError(f"name one entry, by its date or by words of its title:{choices or ' this log has none'}")
     source = RawStore.describe(SourceSpec(file.parent), printable_name(file.parent.parent.name))
     entry = anchors[matches[0]]
-    references = (f"{source.reference(file.name)}#{matches[0]}", f"memory:{entry.id}")
-    # Another repo's entry of the same day and title has the same id, so the id counts only with the same text.
-    is_imported = any(entry.id in (one.id, *one.aliases) and story(one) == story(entry) for one in catalog.memories)
-    return _from_memory(entry, references, [references[0], entry.id] if is_imported else references[:1])
+    reference = f"{source.reference(file.name)}#{matches[0]}"
+    # A snapshot gives the entry an id of its own, so it is found by its words.
+    imported = next((one for one in catalog.memories if story(one) == story(entry)), None)
+    names = names_of(imported, catalog) if imported else []
+    return _from_memory(entry, (reference, f"memory:{(imported or entry).id}"), [reference, *names])
 
 
 def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[str]) -> Origin:

@@ -9,9 +9,7 @@ from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.new import TEMPLATES, Proposal, blank, proposal, template
 from bankbook.authoring.origins import origin_of
 from bankbook.corpus.demands import LONGEST_TERM, REQUIRED_KEY
-from bankbook.corpus.drift import PROMOTED_HASH
 from bankbook.corpus.load import Corpus, load
-from bankbook.corpus.wording import fingerprint
 from bankbook.markup.outline import parse_body
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError
@@ -21,6 +19,7 @@ from bankbook.outputs.index.discovery import bank_records, citations
 from bankbook.settings.project import Project
 from bankbook.settings.schema import SourceSettings
 from bankbook.settings.source_specs import SourceSpec
+from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.path_keys import PATHS

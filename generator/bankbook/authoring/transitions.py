@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from bankbook.authoring.change_set import ChangeSet, RefusedError
 from bankbook.corpus.demands import RENEWED_ON, demands_of, term_days, term_start
-from bankbook.corpus.drift import PROMOTED_HASH, Originals
-from bankbook.corpus.wording import fingerprint
+from bankbook.corpus.drift import drifts
 from bankbook.model.record import APPROVED_BY, RETIRED, Record, RecordType, Status
 from bankbook.model.scope import relieves_nothing
 from bankbook.model.standing import binding_period, why_not_in_force
+from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
 from bankbook.text.placeholders import names_nobody
 from bankbook.text.printable import one_line
 
@@ -75,7 +75,7 @@ def confirm(changes: ChangeSet, name: str, day: dt.date, review_by: dt.date | No
         changes.set(record, review_by=review_by)
     elif record.review_by and record.review_by < day:
         changes.notes.append(f"Its review was due by {record.review_by}; set the next one with --review-by DATE.")
-    drift = Originals(changes.corpus).drift_of(record)
+    drift = next((one for one in drifts(changes.corpus) if one.copy.id == record.id), None)
     if drift and drift.original and drift.has_changed:
         changes.set(record, **{PROMOTED_HASH: fingerprint(drift.original)})
         changes.notes.append(f"Its original, {drift.original.shown}, had changed. That change now counts as seen.")

@@ -58,6 +58,9 @@ class _ByTask(TyperGroup):
                 formatter.write_dl([(name.ljust(9), one.get_short_help_str(100)) for name, one in commands])
 
     def invoke(self, ctx: Any) -> Any:
+        from bankbook.system.scratch import clear_leftovers
+
+        clear_leftovers()
         with handling_errors():
             return super().invoke(ctx)
 
@@ -123,7 +126,8 @@ def main() -> None:
     # A build makes millions of small objects and few cycles, so looking for cycles at the usual rate is wasted.
     gc.set_threshold(200_000, 20, 50)
     try:
-        app(prog_name="bankbook")
+        # Or on Windows, a quoted glob or variable in a task or a title would be expanded.
+        app(prog_name="bankbook", windows_expand_args=False)
     except Exception as failure:
         if os.environ.get(DEBUG_VARIABLE):
             raise

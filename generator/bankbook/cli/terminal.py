@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from bankbook.model.finding import BankbookError, InvalidSourcesError, UsageError
+from bankbook.model.finding import BankbookError, InvalidSourcesError, UsageError, without_log_commands
 
 _CLEAR_LINE = "\r\x1b[K"
 _COLOURS = {"in_force": "green", "upcoming": "blue", "proposed": "yellow", "expired": "red", "unknown": "magenta"}
@@ -17,7 +17,7 @@ _COLOURS = {"in_force": "green", "upcoming": "blue", "proposed": "yellow", "expi
 
 def note(*lines: object) -> None:
     """Prints lines to stderr, replacing any progress line."""
-    for line in lines:
+    for line in map(without_log_commands, map(str, lines)):
         print(f"{_CLEAR_LINE}{line}" if sys.stderr.isatty() else line, file=sys.stderr, flush=True)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from bankbook.corpus.drift import drifts
 from bankbook.corpus.load import Corpus, catalog_of
 from bankbook.corpus.rendering import prose_on_demand
 from bankbook.model.body import Body, Target, TargetKind
@@ -15,6 +16,7 @@ from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
 from bankbook.model.source import SourceRecord
 from bankbook.sources.memory.merging import merge
 from bankbook.text.printable import printable_name
+from bankbook.text.words import shorten
 
 WITHHELD_NOTICE = "The text of this Record is withheld. Its owners can say what it requires."
 _DOTTED_WORD, _SUFFIX = re.compile(r"[\w.-]+"), re.compile(r"\.\w+")
@@ -25,6 +27,7 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     restrictions, catalog = corpus.restrictions, corpus.catalog
     dropped = {one for one in restrictions.accepted_only_ids if catalog.by_id[one].status not in ONCE_ACCEPTED}
     records, bodies = _records(corpus, dropped)
+    records = _with_changed_originals(records, corpus)
     sources = {
         name: source
         for name, source in catalog.sources.items()
@@ -76,6 +79,21 @@ def _records(corpus: Corpus, dropped: Set[str]) -> tuple[list[Record], dict[str,
             records.append(record)
             bodies[record_id] = body
     return records, bodies
+
+
+def _with_changed_originals(records: list[Record], corpus: Corpus) -> list[Record]:
+    """Warns in the summary of each promoted Record whose original has changed, since every output gives that."""
+    by_id = {record.id: record for record in records}
+    for drift in drifts(corpus):
+        copy = by_id.get(drift.copy.id)
+        if copy is None or copy.withheld or not (drift.original and drift.has_changed):
+            continue
+        notice = "Caution: its original has changed since it was promoted, and may now say otherwise."
+        if original := by_id.get(drift.original.record.id):
+            notice += f" Read {corpus.site.address(original.url)} too"
+            notice += f", which opens “{shorten(original.summary, 100)}”" if original.summary else "."
+        by_id[copy.id] = replace(copy, summary=f"{notice} {copy.summary and f'As promoted: {copy.summary}'}".strip())
+    return list(by_id.values())
 
 
 def stub_of(record: Record) -> Record:

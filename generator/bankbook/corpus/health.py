@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from bankbook.corpus.aliases import shared_aliases
-from bankbook.corpus.drift import PROMOTED_HASH, Drift, drifts
+from bankbook.corpus.drift import Drift, drifts
 from bankbook.corpus.duplicates import near_duplicates
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.unheld_facets import HeldFacets
@@ -19,6 +19,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
 from bankbook.model.source import Thresholds
 from bankbook.model.standing import ENDS_SOON_DAYS, Period, binding_period
+from bankbook.sources.adr.originals import PROMOTED_HASH
 from bankbook.text.globs import flawed_globs
 from bankbook.text.placeholders import is_placeholder
 from bankbook.text.words import counted, shorten
@@ -307,7 +308,7 @@ def _drifted(drift: Drift) -> Iterator[Concern]:
         yield Concern(copy, "original-moved", key, message)
         return
     if drift.moved_to:
-        message = f"its original has moved, so this Record no longer replaces it; set promoted_from to {drift.moved_to}"
+        message = f"its original has moved; set promoted_from to {drift.moved_to}"
         yield Concern(copy, "original-moved", key, message)
     if drift.has_changed:
         doubt = "" if PROMOTED_HASH in copy.extra else ", unless it is this copy that was reworded"

@@ -1,10 +1,11 @@
 """Sources to a Corpus, the same for every command."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bankbook.corpus.links import LinkResolver
+from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.corpus.validation import validate
 from bankbook.corpus.withholding import Restrictions, find_restrictions
 from bankbook.model.body import Body, TargetKind
@@ -62,7 +63,7 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
     """Reads the project's Sources, resolves their links and checks them. What is wrong is among the findings."""
     workers = workers or Workers()
     reading = gather(project, workers, raw_stores)
-    entries, sources = reading.records, reading.sources
+    entries, sources = _with_one_spelling_of_owners(reading.records), reading.sources
     links = LinkResolver(entries, sources, workers)
     bodies = links.bodies()
     restrictions = find_restrictions(project, reading, workers)
@@ -73,7 +74,7 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         *links.findings,
         *restrictions.findings,
     }
-    return Corpus(
+    corpus = Corpus(
         catalog_of((entry.record for entry in entries), sources, merge(reading.memories), bodies),
         {entry.record.id: entry for entry in entries},
         bodies,
@@ -90,6 +91,40 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         reading.specs,
         _validate_command(project, raw_stores),
     )
+    return without_credentials(corpus, RepeatedCredentials(corpus.secrets))
+
+
+def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Corpus:
+    """The Corpus with these redacted wherever it repeats them, and a finding for each place. Itself if it has none."""
+    if not credentials:
+        return corpus
+    entries, bodies = {}, {}
+    for record_id, entry in corpus.entries.items():
+        record, bodies[record_id] = credentials.in_record(entry, corpus.bodies[record_id])
+        entries[record_id] = replace(entry, record=record)
+    memories = list(map(credentials.in_memory, corpus.memories))
+    if not credentials.findings:
+        return corpus
+    records = (entry.record for entry in entries.values())
+    return replace(
+        corpus,
+        catalog=catalog_of(records, corpus.catalog.sources.values(), merge(memories), bodies),
+        entries=entries,
+        bodies=bodies,
+        memories=memories,
+        findings=sorted({*corpus.findings, *credentials.findings}),
+    )
+
+
+def _with_one_spelling_of_owners(entries: list[SourceRecord]) -> list[SourceRecord]:
+    """Owners that differ only in case are one, spelled with small letters where any Record has those."""
+    spellings = {one.casefold(): one for one in sorted({one for entry in entries for one in entry.record.owners})}
+
+    def respelled(entry: SourceRecord) -> SourceRecord:
+        owners = tuple(dict.fromkeys(spellings[one.casefold()] for one in entry.record.owners))
+        return entry if owners == entry.record.owners else replace(entry, record=replace(entry.record, owners=owners))
+
+    return list(map(respelled, entries))
 
 
 def _validate_command(project: Project, raw_stores: RawStores) -> str | None:

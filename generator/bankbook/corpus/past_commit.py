@@ -1,7 +1,6 @@
 """The Sources as they were at another commit."""
 
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,6 +15,7 @@ from bankbook.settings.schema import SourceSettings
 from bankbook.settings.source_specs import SourceSpec, configured_specs
 from bankbook.sources.backstage.patterns import files_of, patterns_of
 from bankbook.system import git
+from bankbook.system.scratch import scratch_folder
 
 
 def load_base(project: Project, revision: str, notes: list[str]) -> Corpus:
@@ -89,11 +89,11 @@ def _as_configured_then(specs: list[SourceSpec], sources: Sequence[SourceSetting
 @contextmanager
 def _checkout(root: Path, commit: str) -> Iterator[Path]:
     """Checks a commit out in a temporary folder, with an index of its own so that the repository is untouched."""
-    with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+    with scratch_folder() as scratch:
         # With the same name and origin, since ids and Facets are derived from those.
-        copy = Path(scratch).resolve() / "tree" / root.name
+        copy = scratch / "tree" / root.name
         copy.mkdir(parents=True)
-        environment = git.environment() | {"GIT_INDEX_FILE": str(Path(scratch, "index")), "GIT_LFS_SKIP_SMUDGE": "1"}
+        environment = git.environment() | {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
         for step in (["read-tree", commit], ["checkout-index", "--all", f"--prefix={copy}/"]):
             done = subprocess.run(["git", *step], cwd=root, env=environment, capture_output=True)
             if done.returncode:

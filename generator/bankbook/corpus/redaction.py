@@ -1,4 +1,4 @@
-"""Takes text that is private now out of earlier wording, in which it may have stood unmarked."""
+"""Takes text that is private now out of other wording, in which it stands unmarked."""
 
 import re
 from bisect import bisect_left
@@ -101,8 +101,10 @@ class Redactor:
     only where they are repeated exactly.
     """
 
-    def __init__(self, everyones: Phrases, own: Sequence[Secret], published: PublishedText) -> None:
-        self._everyones, self._published = everyones, published
+    def __init__(
+        self, everyones: Phrases, own: Sequence[Secret], published: PublishedText, mark: str = PRIVATE
+    ) -> None:
+        self._everyones, self._published, self._mark = everyones, published, mark
         self._own: dict[str, set[Words]] = {}  # by their first words
         self._runs: set[Words] = set()
         for phrase in (phrase for secret in own for phrase in _phrases(secret)):
@@ -129,7 +131,7 @@ class Redactor:
 
     def text(self, text: str) -> str:
         """Plain text with a mark in the place of whatever is private."""
-        return _without([text], self._private_parts(text))[0]
+        return _without([text], self._private_parts(text), self._mark)[0]
 
     def _body(self, body: Body) -> Body:
         """Redacts a body's text, and drops each attribute or link that would give a secret away."""
@@ -140,7 +142,7 @@ class Redactor:
         is_changed, targets = bool(parts), dict(body.targets)
         # A link to a hidden Record must keep its address, by which all its words are replaced later.
         hidden = {href for href, target in body.targets if target.kind is TargetKind.HIDDEN}
-        for (element, side), old, new in zip(slots, texts, _without(texts, parts), strict=True):
+        for (element, side), old, new in zip(slots, texts, _without(texts, parts, self._mark), strict=True):
             if side and new != old:
                 setattr(element, side, new)
                 # Where a link's words are private, so is where it leads.
@@ -198,12 +200,12 @@ def _slots(element: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
     yield from edge
 
 
-def _without(texts: Sequence[str], parts: list[tuple[int, int]]) -> list[str]:
+def _without(texts: Sequence[str], parts: list[tuple[int, int]], mark: str) -> list[str]:
     """Cuts parts out of texts, and leaves a mark for each. The parts' places are in the texts joined together."""
     hidden = {at for start, end in parts for at in range(start, end)}
     results, start = [], 0
     for text in texts:
         places = range(start, start := start + len(text))
-        marks = (text[at - places.start] if at not in hidden else "" if at - 1 in hidden else PRIVATE for at in places)
+        marks = (text[at - places.start] if at not in hidden else "" if at - 1 in hidden else mark for at in places)
         results.append(text if hidden.isdisjoint(places) else "".join(marks))
     return results

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from bankbook.model.finding import Finding, error, warning
@@ -14,6 +15,7 @@ from bankbook.sources.gather import gather
 from bankbook.sources.reading import Reading
 from bankbook.system.files import shown
 from bankbook.system.workers import Workers
+from bankbook.text.printable import printable_name
 from bankbook.text.words import bare, did_you_mean
 
 
@@ -116,9 +118,16 @@ def _names_a_removed_record(
 
 def records_named(name: str, folder: Path, entries: list[SourceRecord]) -> list[SourceRecord]:
     """The Records that a setting in `folder` means by an id, a path or an alias."""
-    file = Path(os.path.normpath(folder / name))
-    named = [one for one in entries if name in (one.record.id, one.record.path, one.shown) or one.file == file]
+    file = _comparable(folder / name)
+    named = [
+        one for one in entries if name in (one.record.id, one.record.path, one.shown) or _comparable(one.file) == file
+    ]
     return named or _with_alias(name, entries)
+
+
+@cache  # each name in the settings is compared with every file
+def _comparable(path: Path) -> str:
+    return printable_name(os.path.normcase(os.path.normpath(path)))
 
 
 def _with_alias(name: str, entries: list[SourceRecord]) -> list[SourceRecord]:

@@ -1,40 +1,22 @@
-"""Tells whether a document's words have changed, whatever its layout, its line ends or its `promoted_to` stamp."""
+"""Tells whether a promoted Record's original has changed, where the Record kept no fingerprint of it."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.document import parse_document
-from bankbook.markup.outline import elements_of, parse_body
-from bankbook.markup.prose import blocks_of
-from bankbook.model.body import Block, BlockKind
-from bankbook.model.record import Status, derive_id
+from bankbook.model.body import BlockKind
 from bankbook.model.source import MARKDOWN_SUFFIXES, SourceRecord
+from bankbook.sources.adr.originals import blocks_without_stamp
 from bankbook.system import git
 from bankbook.text.printable import printable
-
-_STAMP = re.compile(r"^\W{0,4}promoted[_ -]to\W{0,2}:.*\n?", re.IGNORECASE | re.MULTILINE)
 
 
 class _Commit(NamedTuple):
     name: str
     time: int  # in seconds since 1970
-
-
-def fingerprint(document: SourceRecord) -> str:
-    """A short hash of what a document says: its title, words, web links and period, and whether it was withdrawn.
-
-    Being accepted or superseded is left out, since promotion itself does that to an original.
-    """
-    record, blocks = document.record, _blocks(document.body.markdown)
-    is_withdrawn = record.status in (Status.DEPRECATED, Status.REJECTED)
-    facts = map(str, (record.title, record.effective_from, record.effective_to, is_withdrawn))
-    words = (word for block in blocks for word in block.text.split())
-    links = (span.href for block in blocks for span in block.spans if span.href)
-    return derive_id(*facts, *words, *links, length=12)
 
 
 def differs_from_copy(original: SourceRecord, copy: SourceRecord) -> bool:
@@ -56,13 +38,11 @@ def differs_from_copy(original: SourceRecord, copy: SourceRecord) -> bool:
     return _not_among(dropped, copied) != dropped
 
 
-def _blocks(markdown: str) -> list[Block]:
-    return list(blocks_of(elements_of(parse_body(_STAMP.sub("", markdown)).html)))
-
-
 def _passages(markdown: str) -> list[str]:
     """Its paragraphs, items and rows. Headings are left out, since `promote` adds some."""
-    return [" ".join(block.text.split()) for block in _blocks(markdown) if block.kind is not BlockKind.HEADING]
+    return [
+        " ".join(block.text.split()) for block in blocks_without_stamp(markdown) if block.kind is not BlockKind.HEADING
+    ]
 
 
 def _not_among(passages: list[str], others: Iterable[str]) -> list[str]:

@@ -102,6 +102,11 @@ class Catalog:
         return grouped(self.records, lambda record: record.owners)
 
     @cached_property
+    def owner_spellings(self) -> dict[str, str]:
+        """Each owner as the Records spell it, by its name without case."""
+        return {owner.casefold(): owner for owner in self.by_owner}
+
+    @cached_property
     def by_alias(self) -> dict[str, list[Record]]:
         """The Records that have each alias, by its `alias_key`."""
         return grouped(self.records, lambda record: map(alias_key, record.aliases))

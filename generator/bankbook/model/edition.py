@@ -79,7 +79,9 @@ class Edition:
         """Who owned a change's Record then or owns it now."""
         now = record.owners if (record := self.catalog.by_id.get(change.subject)) else ()
         # An earlier owner's name is an old word, unless some Record has it today.
-        return [one for one in (*change.owners, *now) if self.history or one in self.catalog.by_owner]
+        spellings = self.catalog.owner_spellings
+        known = (one for one in (*change.owners, *now) if self.history or one.casefold() in spellings)
+        return [spellings.get(one.casefold(), one) for one in known]
 
     def name_of(self, change: Change) -> str:
         """What to call the subject of a change. A removed Record's title is an old word."""

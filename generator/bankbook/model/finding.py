@@ -1,5 +1,6 @@
 """Problems: those found in a file, and those that stop a job."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,7 +10,14 @@ from bankbook.model.abridging import abridged
 
 DEBUG_VARIABLE = "BANKBOOK_DEBUG"
 VALIDATE_COMMAND = "bankbook validate"
+_LINE_BREAK_OR_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LOG_COMMAND = re.compile(r"(?:^|\r)\s*:(?=:)|##(?=(?:vso|teamcity)?\[)", re.MULTILINE)
 _EXAMPLES_OF_A_RULE = 3
+
+
+def without_log_commands(text: str) -> str:
+    """A text with a space in whatever a CI runner would take for a command, such as ::error:: or ##vso[."""
+    return _LOG_COMMAND.sub(r"\g<0> ", text)
 
 
 class Severity(StrEnum):
@@ -30,7 +38,8 @@ class Finding:
     message: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.severity} {self.rule}: {self.message}"
+        line = f"{self.file}:{self.line}: {self.severity} {self.rule}: {self.message}"
+        return without_log_commands(_LINE_BREAK_OR_CONTROL.sub(" ", line))
 
 
 class Problem(NamedTuple):

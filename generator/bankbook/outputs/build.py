@@ -12,7 +12,6 @@ from bankbook.outputs.azure_config import azure_files
 from bankbook.outputs.digest.files import PARTS_FOLDER
 from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.portal import engines, own_pages
-from bankbook.outputs.portal.staging import Stage
 from bankbook.outputs.site import MadeSite, make_site
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project
@@ -48,7 +47,8 @@ def build(
     with site_folder.replacing(out) as (new, scratch):
         data, staged = scratch / "data", scratch / "staged"
 
-        def run_engine(stage: Stage) -> None:
+        def run_engine(site: MadeSite) -> None:
+            stage = site.stage
             progress(f"Building {stage.page_count:,} pages")
             warnings.extend(stage.own.report.warnings)
             warnings.extend(engines.build_pages(engine, stage, staged, new, config_file_of(project), day))

@@ -90,6 +90,12 @@ def find_leaks(
     return list(dict.fromkeys(leaks))
 
 
+def may_leak(page: bytes, secrets: Iterable[Secret]) -> bool:
+    """Whether one page holds the words of a secret, even if they are published in their own right."""
+    search = _Search(Path(), [phrase for secret in secrets for phrase in _phrases(secret)])
+    return bool(list(search.phrases_in_piece("index.html", page)))
+
+
 def _files_in(site: Path) -> list[str]:
     start = len(str(site)) + 1
     paths = (f"{folder}/{name}" for folder, _, names in os.walk(site) for name in names)
@@ -121,9 +127,10 @@ class _Search:
     def phrases_in(self, name: str) -> tuple[str | None, ...]:
         """Gives the words of each phrase that a file holds, and None for a <private> tag in a page."""
         pieces = _pieces_of_file(name, self._site / name, self._overlap)
-        return tuple(dict.fromkeys(words for piece in pieces for words in self._phrases_in_piece(*piece)))
+        return tuple(dict.fromkeys(words for piece in pieces for words in self.phrases_in_piece(*piece)))
 
-    def _phrases_in_piece(self, name: str, data: bytes) -> Iterator[str | None]:
+    def phrases_in_piece(self, name: str, data: bytes) -> Iterator[str | None]:
+        """The same for some bytes of a file."""
         if name.endswith(".ics"):  # a calendar's long lines are folded, even within a word
             data = data.replace(b"\r\n ", b"")
         lowered = data.lower()

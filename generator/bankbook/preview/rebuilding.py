@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.account import account_of
+from bankbook.corpus.held_back import HeldBack
 from bankbook.corpus.load import load
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, Severity, unexpected
 from bankbook.outputs.build import config_file_of
-from bankbook.outputs.last_check import LeakError
+from bankbook.outputs.leaks import may_leak
 from bankbook.outputs.portal.page_writer import Portal
 from bankbook.outputs.portal.pages import pages_at
-from bankbook.outputs.portal.staging import Stage
 from bankbook.outputs.site import MadeSite, make_site
 from bankbook.preview.inputs import Inputs
 from bankbook.preview.notice import Notice
@@ -75,8 +75,10 @@ class Preview:
         self._inputs.note_corpus(corpus)  # before the check, so that mending a file is seen
         corpus.checked()
 
-        def build_pages(stage: Stage) -> None:
+        def build_pages(site: MadeSite) -> None:
+            stage = site.stage
             if is_watched and self._pages.build_own_pages(stage, config_file, day):
+                site.check(self._pages.out)
                 self.showing = Showing(Snapshot(self._copies.of(self._pages.out) | self._data), self._last_good.notice)
             self._pages.build(stage, config_file, day, self._inputs.engine_state())
 
@@ -94,7 +96,8 @@ class Preview:
                 note_input=self._inputs.note_file,
             )
             warnings = (*map(str, corpus.findings), *site.stage.own.report.warnings, *self._pages.warnings)
-            warnings += self._leaks(site)
+            site.check(self._pages.out)
+            site.check(self._data_folder)
             pages, self._data = self._copies.of(self._pages.out), self._copies.of(self._data_folder)
             self._last_good = Showing(Snapshot(pages | self._data), Notice(warnings=warnings))
             self._show(self._last_good)
@@ -102,24 +105,17 @@ class Preview:
         said = [*corpus.finding_lines, *warnings[len(corpus.findings) :], *account_of(corpus), *site.notes]
         self._say("\n".join([*map(str, said), f"Built {site.stage.page_count:,} pages."]))
 
-    def _show_early(self, paths: Set[str], portal: Portal) -> None:
+    def _show_early(self, paths: Set[str], portal: Portal, hidden: HeldBack) -> None:
         """Shows the new content of the pages that are open, before the rest of the site is built."""
         site, notice = self._last_good
         early = {}
         with suppress(Exception):  # the full build that follows reports any fault
             for page in pages_at(portal, {path for path in paths if f"{path}index.html" in site.copies}):
-                if patched := self._pages.patched(page):
+                patched = self._pages.patched(page)
+                if patched and not may_leak(patched, hidden.secrets):
                     early[f"{page.path}index.html"] = self._copies.add(patched)
         if early:
             self.showing = Showing(Snapshot({**site.copies, **early}), notice)
-
-    def _leaks(self, site: MadeSite) -> tuple[str, ...]:
-        """A preview publishes nothing, so what would stop a build is only a warning here."""
-        try:
-            site.check(self._pages.out)
-        except LeakError as leak:
-            return (f"A build would stop and say: {leak}",)
-        return ()
 
     def _keep_last_good(self, trouble: Exception, message: str) -> None:
         site, notice = self._last_good

@@ -2,7 +2,9 @@
 
 import datetime as dt
 import re
+import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -83,6 +85,9 @@ def _rejoined(value: Any) -> Any:
 Facet = Annotated[str, BeforeValidator(_rejoined), AfterValidator(_facet)]
 Facets = Annotated[tuple[Facet, ...], BeforeValidator(_one_or_many)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+# As `printable_name` gives a file's name, however its accents were typed.
+FileName = Annotated[str, AfterValidator(partial(unicodedata.normalize, "NFC"))]
+FileNames = Annotated[tuple[FileName, ...], BeforeValidator(_one_or_many)]
 Repo = Annotated[str, AfterValidator(_repo)]
 Mention = Annotated[str, AfterValidator(_mention)]
 Mentions = Annotated[tuple[Mention, ...], BeforeValidator(_one_or_many), Field(max_length=20)]
@@ -132,8 +137,8 @@ class SourceSettings(_Strict):
     facets: Facets | None = None
     owners: Facets = ()
     default_status: Status | None = None
-    statuses: dict[str, Status] = {}
-    exclude: Texts = ()
+    statuses: dict[FileName, Status] = {}
+    exclude: FileNames = ()
     # For a folder of documents.
     type: Literal["Decision", "PolicyRule", "Context"] | None = None
     word_files: bool = False
@@ -172,10 +177,10 @@ class Settings(_Strict):
     backstage: Texts = ()
     require: dict[RecordType, Demands] = {}
     accepted_only: bool = False
-    withhold: Texts = ()
+    withhold: FileNames = ()
     publish_marked: Texts = ()
     history: bool = False
-    forget_before: dict[str, dt.date] = {}
+    forget_before: dict[FileName, dt.date] = {}
     mermaid_url: str = DEFAULT_MERMAID_URL
     digest_link_url: WebAddress | None = None
     allow_public_site: bool = False

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from bankbook.model.catalog import grouped
 from bankbook.model.source import MARKDOWN_SUFFIXES, Source, SourceRecord, alone_in_their_files
+from bankbook.text.printable import printable_name
 
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 PAGE_ADDRESS = re.compile(r"(?:^|/)records/([\w-]{10})(?:/(?:index\.(?:html|md))?)?(?:$|[?#])")
@@ -23,11 +24,12 @@ class Locator:
         self._by_id = {one.record.id: one for one in records}
         self._by_name = grouped(alone, lambda one: _names(one.record.source, one.file.stem))
         # Site generators drop a file's suffix, and serve a README or an index at its folder. Later rows win.
-        self._by_path = {
+        by_path = {
             **{str(one.file.parent): one for stem in ("index", "README") for one in alone if one.file.stem == stem},
             **{str(one.file).removesuffix(one.file.suffix): one for one in alone},
             **{str(one.file): one for one in alone},
         }
+        self._by_path = {printable_name(path): one for path, one in by_path.items()}
         self._by_last_step = grouped(alone, lambda one: [_served_at(one.file)[-1]])
         self._by_address = {
             f"{source.repo_url}/{source.repo_path(one.record.path)}".lower(): one
@@ -41,7 +43,7 @@ class Locator:
             return self._by_id[page[1]]
         if SCHEME.match(href):
             return self._by_address.get(re.sub(r"(?:/-)?/(?:blob|tree)/[^/]+/", "/", _path_in(href), count=1).lower())
-        return self._by_path.get(str(linked_path(origin, href)))
+        return self._by_path.get(printable_name(str(linked_path(origin, href))))
 
     def on_site(self, origin: SourceRecord, href: str) -> SourceRecord | None:
         """The Record that a site serves at an address such as /standards/x/, which is how its file's path ends."""

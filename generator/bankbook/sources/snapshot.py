@@ -41,6 +41,7 @@ class SnapshotHeader(BaseModel):
     system: str
     filters: Filters = Field(default_factory=Filters)
     facts: StoreFacts = StoreFacts()
+    id_salt: str = ""  # the snapshot's first name, which keeps its ids apart from those of other people's stores
 
 
 class SnapshotLine(BaseModel):
@@ -61,9 +62,11 @@ class SnapshotLine(BaseModel):
     links: tuple[str, ...] = ()
 
 
-def encode(intake: Intake, filters: Filters) -> bytes:
+def encode(intake: Intake, filters: Filters, id_salt: str) -> bytes:
     """The bytes of a snapshot that holds these Memories and remembers these filters."""
-    header = SnapshotHeader(bankbook_snapshot=1, system=intake.system, filters=filters, facts=intake.facts)
+    header = SnapshotHeader(
+        bankbook_snapshot=1, system=intake.system, filters=filters, facts=intake.facts, id_salt=id_salt
+    )
     lines = [header.model_dump(mode="json", exclude_defaults=True)]
     for memory in intake.memories:
         values = asdict(memory)

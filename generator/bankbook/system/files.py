@@ -2,7 +2,6 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from bankbook.model import limits
 from bankbook.model.finding import BankbookError
+from bankbook.system.scratch import draft_beside, scratch_folder
 from bankbook.text.printable import printable_name
 
 SITE_MARKER = ".bankbook-site"
@@ -152,8 +152,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     """Writes a file so that a reader, or a crash, finds the old one or the new one and never half of one."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as clean_up:
-        _draft_beside(path, data, clean_up).replace(path)
+    with scratch_folder() as scratch:
+        _draft_of(path, data, scratch).replace(path)
 
 
 def replace_together(files: Sequence[Replacement]) -> None:
@@ -161,9 +161,9 @@ def replace_together(files: Sequence[Replacement]) -> None:
 
     The new and the old bytes are all on disk before the first rename, so undoing one needs no free space.
     """
-    with ExitStack() as clean_up:
-        drafts = [_draft_beside(file.path, file.new, clean_up) for file in files]
-        backups = [_draft_beside(file.path, file.old, clean_up) for file in files]
+    with scratch_folder() as scratch:
+        drafts = [_draft_of(file.path, file.new, scratch) for file in files]
+        backups = [_draft_of(file.path, file.old, scratch) for file in files]
         for file in files:
             if read_bytes(file.path) != file.old:
                 raise UnreadableError(file.path, "it changed while this command ran; run the command again")
@@ -174,12 +174,14 @@ def replace_together(files: Sequence[Replacement]) -> None:
             undo.pop_all()
 
 
-def _draft_beside(path: Path, data: bytes, clean_up: ExitStack) -> Path:
-    """A file that can be renamed over `path`, with its mode, in a hidden folder that `clean_up` removes."""
-    draft = Path(clean_up.enter_context(tempfile.TemporaryDirectory(dir=path.parent, prefix=".bankbook-")), "draft")
+def _draft_of(path: Path, data: bytes, scratch: Path) -> Path:
+    """A file that can be renamed over `path`, with its mode."""
+    draft = draft_beside(path, scratch)
+    draft.touch(exist_ok=False)
+    mode = stat.S_IMODE((path if path.exists() else draft).stat().st_mode)
+    draft.chmod(mode | stat.S_IWUSR)  # before it holds anything, since the mode may keep others out
     draft.write_bytes(data)
-    if path.exists():
-        draft.chmod(stat.S_IMODE(path.stat().st_mode))
+    draft.chmod(mode)
     return draft
 
 

@@ -6,7 +6,6 @@ import os
 import pickle
 import signal
 import sys
-import tempfile
 import threading
 import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -23,6 +22,7 @@ from typing import Any, Generic, TypeVar
 
 from bankbook.model.catalog import in_batches
 from bankbook.model.finding import BankbookError
+from bankbook.system.scratch import scratch_folder
 
 Item = TypeVar("Item", bound=Hashable)
 Result = TypeVar("Result")
@@ -126,8 +126,8 @@ class Workers:
             yield job
             return
         # Through a pipe, a finished worker would keep all its memory until the caller came for the result.
-        with tempfile.TemporaryDirectory(prefix="bankbook-") as folder:
-            outcome_file = Path(folder, "outcome")
+        with scratch_folder() as folder:
+            outcome_file = folder / "outcome"
             process = _context().Process(target=_save_outcome, args=(job, outcome_file))
             try:
                 with _interrupts_held():

@@ -1,6 +1,7 @@
 """Text that is safe to put in a Word file, a feed or a terminal."""
 
 import re
+import unicodedata
 
 # These corrupt Word files and feeds, or drive a terminal.
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -17,8 +18,12 @@ def printable(text: str) -> str:
 
 
 def printable_name(name: str) -> str:
-    """A file's name as printable text, even under the C locale, where Python gives its UTF-8 bytes one by one."""
-    return one_line(name.encode("utf-8", "surrogateescape").decode("utf-8", "replace"), collapse=False)
+    """A file's name as printable text, the same on every system.
+
+    Under the C locale, Python gives its UTF-8 bytes one by one. macOS may keep an accent apart from its letter.
+    """
+    text = name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    return one_line(unicodedata.normalize("NFC", text), collapse=False)
 
 
 def one_line(text: str, *, collapse: bool = True) -> str:

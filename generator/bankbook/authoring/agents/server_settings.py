@@ -52,6 +52,7 @@ def sign_in_settings(server_url: str, client_id: str, callback_port: int) -> str
             "these redirect addresses:\n"
             f"  Claude Code: http://localhost:{callback_port}/callback\n"
             "  VS Code: http://127.0.0.1:33418/ and https://vscode.dev/redirect\n"
+            f"  VS Code, with Entra: http://localhost and ms-appx-web://Microsoft.AAD.BrokerPlugin/{client_id}\n"
             "  Cursor: http://localhost:8787/callback",
         ]
     )

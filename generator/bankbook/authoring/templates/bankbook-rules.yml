@@ -72,8 +72,10 @@ jobs:
           fi
           git -c user.name="github-actions[bot]" -c user.email="41898282+github-actions[bot]@users.noreply.github.com" \
             commit --quiet --message "$TITLE"
-          # Pushing the same files again would only dismiss the reviews.
-          if ! git fetch --quiet --depth 1 origin "$BRANCH" 2>/dev/null || ! git diff --quiet FETCH_HEAD HEAD; then
+          # Pushing the same change again would only dismiss the reviews, even if other files have moved on.
+          change_in() { git diff-tree -r "$1^" "$1"; }
+          if ! git fetch --quiet --depth 2 origin "$BRANCH" 2>/dev/null ||
+            [ "$(change_in FETCH_HEAD)" != "$(change_in HEAD)" ]; then
             git push --quiet --force origin "HEAD:refs/heads/$BRANCH"
           fi
           if [ -z "$open" ]; then

@@ -11,6 +11,7 @@ import typer
 from bankbook.cli import options
 from bankbook.cli.asking import answer
 from bankbook.cli.terminal import note, print_json, print_rows, progress
+from bankbook.model.finding import UsageError
 from bankbook.system.clock import today
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def import_store(
     projects: Annotated[
         list[str] | None, typer.Option("--project", metavar="P", help="A project to take. May be repeated.")
     ] = None,
+    all_projects: Annotated[bool, typer.Option("--all-projects", help="Take every project in the store.")] = False,
     kinds: Annotated[
         list[str] | None, typer.Option("--kind", metavar="K", help="A kind to take. May be repeated.")
     ] = None,
@@ -52,8 +54,13 @@ def import_store(
     lists = {"projects": tuple(projects or ()), "kinds": tuple(kind.lower() for kind in kinds or ())}
     filters = lists | {"since": since, "until": until, "min_importance": min_importance}
     given = {key: value for key, value in filters.items() if value not in (None, ())}
+    if all_projects and projects:
+        raise UsageError("give --project or --all-projects, but not both")
+    if all_projects:
+        given["projects"] = ()
     progress("Reading the store")
-    done = prepare(store, out, given, _choose_projects, allow_raw_text=allow_raw_text, forget=forget)
+    choose = (lambda counts: ()) if all_projects else _choose_projects
+    done = prepare(store, out, given, choose, allow_raw_text=allow_raw_text, forget=forget)
     if not dry_run:
         write_atomically(out, done.data)
     progress("")
@@ -74,8 +81,10 @@ def _choose_projects(counts: Mapping[str, int]) -> tuple[str, ...]:
     """Asks which projects may be published, since one store often holds every project on a laptop."""
     names = list(counts)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        note(f"warning: taking all {len(names)} projects in this store: {', '.join(names)}. Choose with --project.")
-        return ()
+        raise UsageError(
+            f"this store holds {len(names)} projects: {', '.join(names)}. "
+            "Say which may be published with --project, or give --all-projects"
+        )
     note(
         "This store holds several projects:",
         *(f"  {number}. {name} ({counts[name]:,})" for number, name in enumerate(names, 1)),

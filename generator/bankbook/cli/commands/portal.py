@@ -10,6 +10,7 @@ from bankbook.cli import options
 from bankbook.cli.terminal import note, progress
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.system.clock import today
+from bankbook.system.scratch import scratch_folder
 
 
 def init(
@@ -101,7 +102,6 @@ def serve(
     It also takes a raw memory store, and shows what an import would publish.
     """
     import signal
-    import tempfile
     import threading
 
     from bankbook.preview.rebuilding import Preview
@@ -110,9 +110,9 @@ def serve(
 
     # So that the scratch site, which may hold an unreviewed store, is removed on a plain kill too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+    with scratch_folder() as scratch:
         preview = Preview(
-            paths or (), Path(scratch), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW, note
+            paths or (), scratch, RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW, note
         )
         try:
             server = PreviewServer(preview, port)

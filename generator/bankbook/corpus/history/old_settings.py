@@ -1,6 +1,5 @@
 """Settings files as earlier commits had them."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from bankbook.settings.config_file import read_config
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.settings.source_specs import SourceSpec, configured_specs, matching_glob
 from bankbook.system.git_log import literal, read_blobs
+from bankbook.system.scratch import scratch_folder
 
 # If a column is no longer named for one of these, that may be to keep it private.
 _COLUMNS_OF_WORDS = ("title", "reason", "owners", "approved_by")
@@ -45,13 +45,13 @@ def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldS
         for one in same
         if one.blob and one.path in wanted
     ]
-    with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+    with scratch_folder() as scratch:
         contents = read_blobs(line.root, [blob for _, _, blob in versions])
         for (number, file, _), data in zip(versions, contents, strict=True):
             Path(scratch, file.name).write_bytes(data)
             try:
                 # Untrusted, so that no tag of a past commit is run.
-                config = read_config(Path(scratch), (file.name,), is_trusted=False)
+                config = read_config(scratch, (file.name,), is_trusted=False)
                 if config.file:
                     yield OldSettings.of(number, file, config.settings)
             except (BankbookError, ValueError):  # the second, for a path that no system allows

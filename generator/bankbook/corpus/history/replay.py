@@ -2,7 +2,6 @@
 
 import datetime as dt
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -28,6 +27,7 @@ from bankbook.system import git
 from bankbook.system.files import UnreadableError, fingerprint
 from bankbook.system.git import GitError
 from bankbook.system.git_log import read_blobs
+from bankbook.system.scratch import scratch_folder
 from bankbook.system.workers import Workers
 
 # How many versions of files are fetched and parsed together: enough to share among cores, and few enough to hold.
@@ -49,8 +49,8 @@ def replay(today: Today, workers: Workers) -> Past:
 
 def _replay(today: Today, workers: Workers) -> Past:
     try:
-        with git.assuming_no_change(), tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
-            return _Replay(Survey(today), today.project, Mirror(Path(scratch)), workers).run()
+        with git.assuming_no_change(), scratch_folder() as scratch:
+            return _Replay(Survey(today), today.project, Mirror(scratch), workers).run()
     except GitError as cause:
         return Past.unknown("git can't read the history; make a full clone, with no --filter.", f"git said: {cause}")
     except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold
@@ -165,6 +165,8 @@ class _Replay:
         files = {file: None if file.blob is None else blobs[file.blob] for file in step.files}
         for file, data in files.items():
             self._mirror.put(file.path, data)
+        if None in files.values():  # linking asks the disk whether a promoted Record's original is still in place
+            self._mirror.flush()
         changed: Changed = {}
         if self._is_turning_point(repository, step.number) and (setup := self._setup_now()) != self._setup:
             changed = dict.fromkeys(self._lives.places)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from bankbook.markup.conversion.word_package import Element, W, value_at
+from lxml.etree import _Element as Element
+
+from bankbook.markup.conversion.word_package import W, value_at
 
 OFF = ("0", "false", "off")
 _WHITE, _BLACK = "FFFFFF", "000000"
@@ -107,9 +109,9 @@ class Styles:
 def _edges_of(cell: Element) -> Iterator[str]:
     """The edges of its table that a cell is on, as a table's style names them."""
     for name, element in (("Row", next(cell.iterancestors(f"{W}tr"), cell)), ("Col", cell)):
-        if next(element.itersiblings(element.tag, preceding=True), None) is None:
+        if next(element.itersiblings(str(element.tag), preceding=True), None) is None:
             yield f"first{name}"
-        if next(element.itersiblings(element.tag), None) is None:
+        if next(element.itersiblings(str(element.tag)), None) is None:
             yield f"last{name}"
 
 

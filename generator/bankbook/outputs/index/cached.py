@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.index.kept_edition import KeptEdition
-from bankbook.outputs.index.reader import Index, last_good_copy
+from bankbook.outputs.index.reader import Index
 from bankbook.settings.project import Project, find_project
 from bankbook.system.cache import Kind, Shelf, is_on
 from bankbook.system.clock import today
@@ -19,7 +20,6 @@ from bankbook.system.installation import installation_digest
 from bankbook.system.observing import Evidence, observing
 
 if TYPE_CHECKING:
-    from bankbook.outputs.index.live import LiveSources
     from bankbook.system.workers import Workers
 
 _ORIGIN = "origin"
@@ -38,11 +38,12 @@ class _Origin(NamedTuple):
 
 
 class CachedSources:
-    """Keeps the index of the Sources around the working folder current, and reads them only if the cache can't serve.
+    """Keeps the index of the Sources around the working folder current, and reads them only if they have changed.
 
-    The readers are slow to import, so this module leaves them alone until then. Only a run's first reading is saved:
-    a server's later ones reuse what it has in memory, and so can't be observed whole.
+    The readers are slow to import, so this module leaves them alone until then.
     """
+
+    warning: str | None = None  # it never answers from an old copy, which may hold what is now withheld
 
     def __init__(self, *, is_shared: bool = False) -> None:
         """`is_shared` says that answers go to people who may not be able to read the repositories."""
@@ -52,34 +53,26 @@ class CachedSources:
         self._shelf = Shelf(Kind.SOURCES, os.fsencode(self._folder))
         self._workers = cache(_workers)
         self._kept: tuple[_Origin, Index] | None = None
-        self._live: LiveSources | None = None
-        self.warning: str | None = None
 
     def current(self, *, recheck: bool = False) -> Index:
-        """The index of the files as they are now, or the last good one if they have errors.
+        """The index of the files as they are now. Raises BankbookError if they have errors.
 
         `recheck` says that a part of the last index given was missing from the cache.
         """
-        try:
-            index = None if recheck or self._live else self._from_cache()
-            index = index or self._from_sources()
-        except (BankbookError, OSError) as trouble:
-            if self._kept is None:
-                raise
-            self.warning = last_good_copy(trouble)
-            return self._kept[1]
-        self.warning = self._live.warning if self._live else None
-        return index
-
-    def _from_cache(self) -> Index | None:
         return_to(self._folder)
+        index = None if recheck else self._unchanged()
+        return index or self._from_sources()
+
+    def _unchanged(self) -> Index | None:
+        """The index in memory, or else the one in the cache, if all that it was made from is the same."""
         origin = self._kept[0] if self._kept else self._stored_origin()
         if not (origin and origin.key == _key_of(find_project()) and origin.evidence.holds()):
             return None
         if not self._kept and (index := KeptEdition(self._shelf, origin.name, self._workers).open()):
             # History is never kept, since earlier wording is private.
-            index.history = lambda: self._from_sources().history()
-            index.earlier_ids = lambda: self._from_sources().earlier_ids()
+            read = cache(self._from_sources)
+            index.history = lambda: read().history()
+            index.earlier_ids = lambda: read().earlier_ids()
             self._kept = origin, index
         return self._kept[1] if self._kept else None
 
@@ -91,31 +84,27 @@ class CachedSources:
             return None
 
     def _from_sources(self) -> Index:
-        if self._live:
-            return self._live.current()
-        from bankbook.outputs.index.live import LiveSources
+        from bankbook.outputs.index.live import read_sources
 
-        return_to(self._folder)
-        self._live = live = LiveSources(self._workers(), is_shared=self._is_shared)
-        if not is_on():
-            return live.current()
+        self._kept = None
         try:
             with observing() as observer:
-                index = live.current()
+                project = find_project()
+                edition, index = read_sources(project, self._workers(), is_shared=self._is_shared)
         except BankbookError:
             self._shelf.keep_only()  # it may hold a Record that is now to be withheld
             raise
         if evidence := observer.evidence():
-            self._save(_Origin(_key_of(live.project), evidence), live, index)
+            self._kept = _Origin(_key_of(project), evidence), index
+            self._save(self._kept[0], edition, index)
         else:
             self._shelf.keep_only()
         return index
 
-    def _save(self, origin: _Origin, live: "LiveSources", index: Index) -> None:
+    def _save(self, origin: _Origin, edition: Edition, index: Index) -> None:
         """Puts the Edition in the place of the last one, and has its index keep whatever it works out from now on."""
-        assert live.edition
         self._shelf.keep_only(origin.name, _ORIGIN)
-        if keeping := KeptEdition(self._shelf, origin.name, self._workers).save(live.edition):
+        if is_on() and (keeping := KeptEdition(self._shelf, origin.name, self._workers).save(edition)):
             self._shelf.write(_ORIGIN, json.dumps(origin).encode())
             index.prose = keeping.prose
             index.record_terms, index.memory_terms = keeping.record_terms, keeping.memory_terms

@@ -89,6 +89,8 @@ def _read_page(site: Path, name: str) -> _Page | None:
     if (heading := content.find(".//h1")) is not None and heading.text_content().strip():
         title = heading.text_content()
         heading.drop_tree()
+    if content.xpath(".//*[@data-bb-not-in-force]"):  # a hit shows only one passage, which may not be the banner
+        title += " (quotes a Record that is not in force)"
     blocks = list(blocks_of(content))
     address = quote(os.fsencode(name.removesuffix("index.html")))
     return _Page(address, " ".join(title.split()), blocks, anchors_in_prose(blocks, _headings(content)))

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from bankbook.model.body import LazyProse, Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition, Site
-from bankbook.model.finding import BankbookError, first_error
+from bankbook.model.finding import BankbookError
 from bankbook.model.history import History
 from bankbook.model.memory import Memory
 from bankbook.model.stored_prose import blocks_from
@@ -87,11 +87,6 @@ class IndexKeeper(Protocol):
 
     def current(self, *, recheck: bool = False) -> Index:
         """Gives the newest index; `recheck` looks again even if the last one seems fresh."""
-
-
-def last_good_copy(trouble: Exception) -> str:
-    """The warning of a keeper whose Sources could be read before, and now can't."""
-    return f"This is the last good copy, since the Sources now have errors: {first_error(trouble)}"
 
 
 def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:

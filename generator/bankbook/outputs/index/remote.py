@@ -22,7 +22,8 @@ from bankbook.version import __version__
 
 TOKEN_VARIABLE = "BANKBOOK_SITE_TOKEN"
 _STATE = "state.json"
-_FRESH_SECONDS = 10
+_RETRY_SECONDS = 10  # for a host that is down, since each try may take as long as the timeout
+_BUSY = (408, 429)
 _TIMEOUT = (5, 20)
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 _ADVICE = f"If it wants a sign-in, set {TOKEN_VARIABLE} to a token that it accepts, or run in a checkout without --site"
@@ -31,7 +32,7 @@ _ADVICE = f"If it wants a sign-in, set {TOKEN_VARIABLE} to a token that it accep
 class SiteAddress:
     """Keeps the index of a site at a web address current."""
 
-    def __init__(self, url: str, fresh_seconds: float = _FRESH_SECONDS) -> None:
+    def __init__(self, url: str, retry_seconds: float = _RETRY_SECONDS) -> None:
         try:
             host = urlsplit(url).netloc
         except ValueError:
@@ -46,8 +47,9 @@ class SiteAddress:
                 raise UsageError(f"{TOKEN_VARIABLE} would be sent in the clear; use the site's https:// address")
             self._session.auth = BearerToken(token)  # requests drops it on a redirect to another host
         self._shelf = Shelf(Kind.DOWNLOAD, self._url.encode())
-        self._fresh_seconds = fresh_seconds
+        self._retry_seconds = retry_seconds
         self._index: Index | None = None
+        self._data = b""  # so that a host that gives no ETag costs only the download
         self._etag: str | None = None
         self._asked_at = self._confirmed_at = 0.0
         self._trouble: str | None = None
@@ -62,13 +64,14 @@ class SiteAddress:
         return f"This is the last good copy, {age} old, from {when:%Y-%m-%d %H:%M} UTC. {self._trouble}"
 
     def current(self, *, recheck: bool = False) -> Index:
-        """Gives the index, checked against the site every few seconds, or the last good one if that fails.
+        """Gives the index, checked against the site, or the last good one if the host is down.
 
         `recheck` says that a file of the last index given was missing.
         """
         if self._index is None:
             self._restore()
-        if self._index is None or recheck or time.time() - self._asked_at >= self._fresh_seconds:
+        is_down = self._trouble and time.time() - self._asked_at < self._retry_seconds
+        if self._index is None or recheck or not is_down:
             before = self._index
             try:
                 self._refresh()
@@ -89,21 +92,24 @@ class SiteAddress:
     def _refresh(self) -> None:
         headers = {"Cache-Control": "no-cache"} | ({"If-None-Match": self._etag} if self._etag else {})
         status, data, etag = self._get(file_names.INDEX_FILE, headers)
-        if status == 404:
-            raise UnavailableError(
-                f"{self._url} has no {file_names.INDEX_FILE}; check the address, and that it is published."
-            )
-        # Some hosts say 403 for a missing file, and a maintenance page looks no different from a sign-in page.
-        if status == 403 or _WEB_PAGE.match(data):
-            raise UnavailableError(
-                f"{self._url} answers with a refusal, a maintenance page or a sign-in page. {_ADVICE}."
-            )
-        if status != 304 or self._index is None:
-            self._index, self._etag = self._open(data), etag
+        # A sign-in page comes with status 200.
+        if status not in (200, 304) or _WEB_PAGE.match(data):
+            self._index = self._etag = self._trouble = None
+            self._shelf.keep_only()  # the reader may have lost access, or the site may have been taken down
+            raise BankbookError(self._refusal(status))
+        if self._index is None or (status != 304 and data != self._data):
+            self._index, self._etag, self._data = self._open(data), etag, data
             self._shelf.write(file_names.INDEX_FILE, data)
             self._shelf.keep_only(file_names.INDEX_FILE, file_names.in_build(self._index.build, ""))
         self._confirmed_at, self._trouble = time.time(), None
         self._shelf.write(_STATE, to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
+
+    def _refusal(self, status: int) -> str:
+        if status in (404, 410):
+            return f"{self._url} has no {file_names.INDEX_FILE}; check the address, and that it is published."
+        if status == 401:
+            return f"{self._url} asks who you are. {_ADVICE}"
+        return f"{self._url} answers with a refusal or a sign-in page (status {status}). {_ADVICE}"
 
     def _open(self, index_json: bytes) -> Index:
         return stored(index_json, self._read, self._url, self._url)
@@ -141,9 +147,7 @@ class SiteAddress:
                         raise BankbookError(f"{self._url}{name} is over the limit of {limit} MB; check the address")
         except requests.RequestException as cause:
             raise UnavailableError(f"{self._url} can't be reached ({type(cause).__name__}).") from cause
-        if reply.status_code == 401:
-            raise BankbookError(f"{self._url} asks who you are. {_ADVICE}")
-        if reply.status_code not in (200, 304, 403, 404):
+        if reply.status_code >= 500 or reply.status_code in _BUSY:
             raise UnavailableError(f"{self._url} answers with status {reply.status_code}.")
         return reply.status_code, bytes(data), reply.headers.get("ETag")
 

@@ -1,13 +1,13 @@
 """Markdown as the site engine reads a hand-written page, with the site's own extensions."""
 
 import copy
-import tempfile
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bankbook.model.finding import BankbookError
+from bankbook.system.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from markdown import Markdown
@@ -52,7 +52,7 @@ class EngineMarkdown:
         options = self._extensions[name] | {"base_path": _base_paths(self._extensions[name], page, docs_dir)}
         snippets: Any = _parser({name: options}).preprocessors["snippet"]
         locate = snippets.get_snippet_path
-        with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
+        with scratch_folder() as scratch:
             copies: dict[str, str] = {}
 
             # A file is cleaned whole, since a range of its lines could lie between the tags of a private span.

@@ -1,5 +1,6 @@
 """What hand-written pages and `nav` may say of Records. A link to a hidden one loses its words, as in a body."""
 
+import datetime as dt
 import html
 import os
 import re
@@ -11,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from bankbook.markup.scrubbing.code_spans import Renderer, code_around
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS
-from bankbook.model.record import record_url
+from bankbook.model.record import Record, record_url
 from bankbook.model.source import SourceRecord, alone_in_their_files
 from bankbook.sources.locator import PAGE_ADDRESS, SCHEME, local_path
 from bankbook.system.files import UnreadableError
@@ -28,6 +29,7 @@ class OwnLinks:
     catalog: Catalog
     sources: Sequence[Path]  # every Source's files and folders
     unread: Sequence[Path]  # those that this run leaves out
+    day: dt.date
 
     def in_page(self, text: str, page: Path, depth: int, render: Renderer) -> str:
         """The page with its links to Records pointed at their pages. `depth` counts the folders above it."""
@@ -81,6 +83,10 @@ class OwnLinks:
         if record_id := self._ids_by_file.get(file):
             return not self._words_for(record_id)
         return not self.is_in_a_source(file)
+
+    def record_in(self, file: Path) -> Record | None:
+        """The published Record that has a file to itself."""
+        return self.catalog.by_id.get(self._ids_by_file.get(file, ""))
 
     def _record_id(self, folder: Path, href: str) -> str | None:
         if (address := PAGE_ADDRESS.search(href)) and address[1] in self._ids:

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.edition import UNPUBLISHED_WORDS
 from bankbook.model.finding import BankbookError, warning
+from bankbook.model.record import Record
 from bankbook.outputs.portal.engine_markdown import EngineMarkdown
+from bankbook.outputs.portal.included_records import with_banners
 from bankbook.outputs.portal.own_files import (
     PAGE_SUFFIXES,
     Exclusions,
@@ -41,6 +44,17 @@ class OwnPages:
     overrides: dict[str, bytes] = field(default_factory=dict)  # by their name under that folder
     wording: list[str] = field(default_factory=list)  # what the published pages say themselves, without snippets
     report: Report = field(default_factory=Report)
+
+    def redact(self, credentials: RepeatedCredentials) -> None:
+        """Takes credentials that were found elsewhere out of the pages, and reports every place that repeated one."""
+
+        def redacted(name: str, data: bytes) -> bytes:
+            return credentials.in_text(data.decode(), shown((self.folder or Path()) / name)).encode()
+
+        if credentials:
+            self.files |= {name: redacted(name, data) for name, data in self.files.items() if is_page(name)}
+            self.introduction = redacted(self.home or HOME, self.introduction)
+            self.report.findings += credentials.findings
 
 
 def pages_folder(project: Project) -> Path | None:
@@ -135,6 +149,8 @@ class _PageReader:
     def _page(self, name: str, path: Path, report: Report) -> str:
         render, is_published = self.markdown.render, not self.own.exclusions.covers(name)
 
+        included: dict[str, Record] = {}
+
         def cleaned_snippet(file: Path, text: str) -> str:
             # An excluded file is often made to be included, and a draft never is.
             is_draft = file.is_relative_to(self.folder) and self.own.exclusions.is_draft(
@@ -144,6 +160,8 @@ class _PageReader:
                 message = f"it includes {shown(file)}, which is not published, so that is left out; remove the snippet"
                 report.findings.append(warning(1, "snippet", message).at(shown(path)))
                 return UNPUBLISHED_WORDS
+            if record := self.links.record_in(file):
+                included[record.id] = record
             report.add(result := scrub(text, is_record=True, render=render), file)
             return self.links.in_page(result.with_every_line(), path, name.count("/"), render)
 
@@ -153,4 +171,4 @@ class _PageReader:
         if is_published:
             self.own.wording += [name, text]
             self.links.refuse_other_links(whole, path, render)
-        return whole
+        return with_banners(whole, included.values(), self.links.day, name.count("/"))

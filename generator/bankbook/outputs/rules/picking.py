@@ -190,4 +190,6 @@ def _tried(audience: Audience, own: Mapping[str, _Match], named: Iterable[str]) 
     catalog = audience.index.catalog
     close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)
     found = _without_repeats([*(catalog.by_id[one] for one in named), *close])
-    return [record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED)][:_MOST_TRIED]
+    dead = (record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED))
+    # A promoted document lives on in its copy, so it was not given up.
+    return [one for one in dead if not any(new.promoted_from for new in catalog.successors(one))][:_MOST_TRIED]

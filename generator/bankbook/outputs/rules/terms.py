@@ -19,7 +19,8 @@ def terms_of(exception: Record, prose: Sequence[Block]) -> str:
     text = " ".join(text.split())
     summary = "" if exception.summary.removesuffix("…") in text else exception.summary
     conditions = "; ".join(exception.extra.get("conditions", ()))
-    text = " ".join(filter(None, (summary, conditions not in text and f"Conditions: {conditions}.", text)))
+    conditions = "" if conditions in text else f"Conditions: {conditions}."
+    text = " ".join(filter(None, (summary, conditions, text)))
     return text if len(text) <= _LONGEST else f"{shorten(text, _LONGEST)} {_CUT_SHORT}"
 
 

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from bankbook.model.finding import Problem, warning
 from bankbook.sources.adr.labelled_values import DateKey, Stated, plain_words
@@ -12,7 +12,7 @@ from bankbook.sources.adr.settle import Verdict
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date
 from bankbook.text.words import shorten
 
-BOUNDS: tuple[DateKey, DateKey] = ("effective_from", "effective_to")
+BOUNDS: Final = ("effective_from", "effective_to")
 _REVIEWS: tuple[DateKey, DateKey] = ("review_by", "last_confirmed")
 _UNSETTLED = re.compile(r"(?i)\d{4}|\btb[acd]\b|\bto be\b|\bpending\b")  # unlike "on approval" and "none"
 _JOINS_A_RANGE = re.compile(r"(?i)\b(?:to|until|till|through|thru|between)\b|\s-\s|[–—~]")
@@ -65,12 +65,12 @@ def with_implementation_date(days: Days, stated: Sequence[Stated], months: Mappi
 
 def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[Stated]:
     """The plain dates under an ADR's own labels, such as "Sunset date", and those within its status."""
-    within_status = zip(BOUNDS, (verdict.first_day, verdict.last_day), strict=True)
-    for key, day in within_status:
+    within_status = dict(zip(BOUNDS, (verdict.first_day, verdict.last_day), strict=True))
+    for key in BOUNDS:
         for statement in layout.stated(key):
             if is_date(text := plain_words(statement.lines[0].text), layout.words.months):
                 yield Stated(key, text, statement.file_line)
-        if day:
+        if day := within_status[key]:
             yield Stated(key, day.isoformat(), layout.stated("status")[0].file_line)
 
 

@@ -8,9 +8,10 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
-from bankbook.model.record import Record
+from bankbook.model.record import Record, alias_key
 from bankbook.model.source import SourceRecord
 from bankbook.sources.adr.finder import words_in_name
+from bankbook.sources.adr.originals import stamped_ids
 from bankbook.sources.adr.supersession import Claimed
 
 _NUMBER = re.compile(r"\d+")
@@ -37,15 +38,18 @@ class Reach:
         """All that linking reads of a Record, or nothing if it is out of reach."""
         one = entry.record
         claims, serials = self._claimed.claims.get(one.id, ()), self._claimed.serials.get(one.id, ())
-        clues = _clues_of_record(one.id, one.number, serials, entry.file.parts[-2:])
+        signs = (one.title, *map(alias_key, one.aliases), *stamped_ids(one))  # by which a moved original is found
+        clues = _clues_of_record(one.id, one.number, serials, entry.file.parts[-2:]).union(signs)
         if self._clues.isdisjoint(clues) and not (self._is_boundless or any(self._names_in(one))):
             return set()
         unplaced = tuple(claim._replace(line=0) for claim in claims)  # an edit above a claim moves its line
         links = (one.supersedes, one.superseded_by, one.related, one.promoted_from, unplaced)
-        return {(entry.file, one.id, one.title, one.number, serials, one.status, one.status_text, links)}
+        return {(entry.file, one.id, signs, one.number, serials, one.status, one.status_text, links)}
 
     def _names_in(self, record: Record) -> Iterator[str]:
         yield from (*record.supersedes, record.superseded_by or "", record.promoted_from or "")
+        if record.promoted_from:
+            yield from (record.id, record.title, *map(alias_key, record.aliases))
         for claim in self._claimed.claims.get(record.id, ()):
             yield from (claim.href, claim.name or "unnamed")
 

@@ -9,6 +9,7 @@ from bankbook.markup.passages import LETTERED
 from bankbook.sources.adr.labelled_values import key_of
 from bankbook.sources.adr.layout import Layout
 from bankbook.sources.adr.sections import LINK_TO_A_SECTION, Paragraph, Section
+from bankbook.sources.adr.vocabulary import phrases
 from bankbook.text.words import bare, shorten
 
 _SHORTEST, _LONGEST = 12, 240
@@ -16,9 +17,11 @@ _FIELD = re.compile(r"[*_]*\w[\w ()-]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,5}(?<![.!?
 _FIRST_SENTENCES = re.compile(r".{40,}?(?<!\be\.g)(?<!\bi\.e)[.!?。](?=\s+[^a-z]|$)")
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]")
 _NOTICE = re.compile(r"(?i)^\W*(?:©|copyright \W*\d)|all rights reserved|uncontrolled (?:when|if) printed")
-_NEUTRAL_HEADING = re.compile(
-    r"(?:(?:the|our|general|policy) )*"
-    r"(?:policy|rules?|standard|statements?|requirements?|scope|introduction|proposal|specification|details|)"
+# A heading of only these words can't turn what stands under it round.
+_NEUTRAL_WORDS = frozenset(
+    phrases("""the, our, and, of, general, policy, rule, rules, standard, statement, statements, requirement,
+    requirements, scope, introduction, proposal, specification, details, summary, motivation, problem, overview,
+    context, background""")
 )
 _PURPOSE = ("purpose", "purpose and scope", "objective", "objectives", "aim", "intent")
 
@@ -69,7 +72,7 @@ def _openings_of_sections(layout: Layout, wanted: str | None) -> Iterator[str]:
             if opening.endswith(":") and len(heading.split()) > 3:  # a run of headings, each a statement
                 yield f"{opening} {heading}"
             below = _opening_under_heading(following)
-            is_neutral = wanted or _NEUTRAL_HEADING.fullmatch(bare(section.heading))
+            is_neutral = wanted or _is_neutral(section)
             yield below if is_neutral or not below else f"{_current_words(section.heading).rstrip(':')}: {below}"
 
 
@@ -80,8 +83,12 @@ def _opening_under_heading(section: Section) -> str:
     is_list = texts and texts[0].is_item and not texts[0].text.endswith((".", ":"))
     opening = _items(texts) if is_list else _opening(paragraphs)
     heading = _current_words(section.heading).rstrip(":")
-    is_needless = not is_list and _NEUTRAL_HEADING.fullmatch(bare(heading))
+    is_needless = not is_list and _is_neutral(section)
     return opening if is_needless or not _says_something(opening) else f"{heading}: {opening}"
+
+
+def _is_neutral(section: Section) -> bool:
+    return _NEUTRAL_WORDS.issuperset(bare(section.heading).split())
 
 
 def _as_plain(paragraphs: list[Paragraph]) -> list[Paragraph]:

@@ -10,6 +10,7 @@ from bankbook.model.record import RETIRED, Record, Relation, Status
 from bankbook.model.source import Source, SourceRecord
 from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.finder import AdrFinder
+from bankbook.sources.adr.originals import Originals
 from bankbook.sources.locator import Locator
 
 
@@ -151,13 +152,21 @@ def _pairs_with_banks(linker: _Linker, entries: list[SourceRecord]) -> Iterator[
 
     An ADR can't hold a Bank's ids, so it is enough that the Bank's Record says so.
     """
-    sources = linker.locator.sources
-    by_reference = grouped(linker.adrs, lambda one: [sources[one.record.source].reference(one.record.path).lower()])
+    originals = Originals(entries, linker.locator.sources)
     adr_ids = {entry.record.id for entry in linker.adrs}
     for record in (entry.record for entry in entries if entry.record.id not in adr_ids):
-        origins = by_reference.get((record.promoted_from or "").lower(), [])
-        if len(origins) == 1 and record.status is not Status.REJECTED:
-            yield _Pair(origins[0].record.id, record.id)
+        if (
+            record.promoted_from
+            and record.status is not Status.REJECTED
+            and (original := originals.original_of(record))
+        ):
+            yield _Pair(original.record.id, record.id)
+            if place := originals.new_place(record, original):
+                message = (
+                    f"its original seems to have moved, so it replaces {original.shown}; "
+                    f"set promoted_from to {place}, or remove that key if this is another document"
+                )
+                linker.findings.append(warning(1, "original-moved", message).at(linker.shown[record.id]))
         yield from (_Pair(old, record.id) for old in record.supersedes if old in adr_ids)
         if record.superseded_by in adr_ids:
             yield _Pair(record.id, record.superseded_by)

@@ -50,7 +50,8 @@ def read(store: Store, harvest: Harvest) -> None:
             note = read_note(path, harvest)
             text, body = note.texts, note.body
             title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)
-            tags = [tag.strip("# ") for tag in text.get("tags", "").split(",")]
+            # Basic Memory may split a list that it was given as JSON at its commas, and keep the brackets and quotes.
+            tags = [tag.strip("#[]\"' ") for tag in text.get("tags", "").split(",")]
             try:
                 check_line_lengths(body)
                 code = code_lines(parse(body))

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bankbook.system.files import UnreadableError
+from bankbook.system.scratch import scratch_folder
 
 _SQLITE = b"SQLite format 3\0"
 _ATTEMPTS = 20
@@ -48,8 +48,8 @@ class Database:
 @contextmanager
 def open_copy(path: Path) -> Iterator[Database]:
     """Opens a temporary copy of a database, and deletes it afterwards. Raises sqlite3.Error if it is corrupt."""
-    with tempfile.TemporaryDirectory(prefix="bankbook-") as scratch:
-        copy = Path(scratch, "store.db")
+    with scratch_folder() as scratch:
+        copy = scratch / "store.db"
         _copy_consistently(path, copy)
         with closing(sqlite3.connect(copy)) as connection:
             if connection.execute("pragma quick_check(1)").fetchone() != ("ok",):

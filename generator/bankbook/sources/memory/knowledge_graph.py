@@ -1,14 +1,17 @@
 """The MCP reference knowledge-graph server: its JSON Lines file, or a saved `read_graph` result."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, from_json, object_of, required, text_of, texts_of
+from bankbook.sources.memory.draft import Draft, Harvest, from_json, object_of, required, text_of, texts_of
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import UnreadableError
 
+_DECODER = json.JSONDecoder()
 _LINE = re.compile(r'^\s*\{.*"type"\s*:\s*"(?:entity|relation)"', re.MULTILINE)
 
 
@@ -43,10 +46,19 @@ def _rows(store: Store) -> Iterator[tuple[str, Any]]:
                 yield f"{kind} {place}", {**row, "type": kind} if isinstance(row, dict) else row
         return
     lines = store.text.rstrip().split("\n")
-    try:
-        from_json(lines[-1], "line")
-    except BadRowError as cause:
-        raise UnreadableError(
-            store.path, f"it is cut off in line {len(lines)}; copy it again, or delete that line"
-        ) from cause
-    yield from ((f"line {number}", line) for number, line in enumerate(lines, 1) if line.strip())
+    if any(isinstance(row, str) for row in _objects_in(lines[-1])):
+        raise UnreadableError(store.path, f"it is cut off in line {len(lines)}; copy it again, or delete that line")
+    for number, line in enumerate(lines, 1):
+        yield from ((f"line {number}", row) for row in _objects_in(line))
+
+
+def _objects_in(line: str) -> Iterator[Any]:
+    """Each value in a line, and then any text that can't be read. Two writers at once leave several in one line."""
+    rest = line.strip()
+    with suppress(ValueError, RecursionError):
+        while rest:
+            value, end = _DECODER.raw_decode(rest)
+            rest = rest[end:].lstrip()
+            yield value
+    if rest:
+        yield rest

@@ -1,5 +1,6 @@
 """Joins the Memories of several stores."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from bankbook.model.catalog import grouped
@@ -11,12 +12,13 @@ from bankbook.text.words import fold, words_only
 def merge(memories: list[Memory]) -> list[Memory]:
     """Joins the copies of a Memory from several stores into one, which keeps all of their ids."""
     merged = []
-    for alike in grouped(memories, lambda memory: [story(memory)]).values():
+    for alike in grouped(_without_shared_ids(memories), lambda memory: [story(memory)]).values():
         # A store that says the same thing twice saw it twice, so each of its rows joins a different group.
         by_store = grouped(alike, lambda memory: memory.sources).values()
         for turn in range(max(map(len, by_store))):
             merged.append(_joined([rows[turn] for rows in by_store if turn < len(rows)]))
-    return _with_unique_ids(merged)
+    current_ids = {one: memory.id for memory in merged for one in (*memory.aliases, memory.id)}
+    return [_relinked(one, current_ids) if one.links else one for one in merged]
 
 
 def story(memory: Memory) -> str:
@@ -53,15 +55,17 @@ def _joined(copies: list[Memory]) -> Memory:
     )
 
 
-def _with_unique_ids(memories: list[Memory]) -> list[Memory]:
-    """Gives the later of two different Memories with one id a new id. Stores that key by name cause this."""
-    unique: dict[str, Memory] = {}
-    for memory in sorted(memories, key=lambda memory: (memory.sources, memory.id)):
-        own = id_within(memory.sources[0], memory.id) if memory.id in unique else memory.id
-        unique[own] = replace(memory, id=own) if own != memory.id else memory
-    current_ids = {alias: memory.id for memory in unique.values() for alias in memory.aliases}
-    current_ids |= {one: one for one in unique}
-    return [_relinked(one, current_ids) if one.links else one for one in unique.values()]
+def _without_shared_ids(memories: list[Memory]) -> list[Memory]:
+    """Gives new ids to different Memories that have the same one. None keeps it, or a link could open another's."""
+    holders = grouped(memories, lambda memory: [memory.id])
+    shared = {one for one, same in holders.items() if len(same) > 1 and len(set(map(story, same))) > 1}
+    return [with_own_ids(one, one.sources[0], shared) for one in memories] if shared else memories
+
+
+def with_own_ids(memory: Memory, name: str, ids: Container[str]) -> Memory:
+    """A Memory in which each of these ids, be it its own or a link's, is made particular to a name."""
+    own, *links = (id_within(name, one) if one in ids else one for one in (memory.id, *memory.links))
+    return replace(memory, id=own, links=tuple(links))
 
 
 def _relinked(memory: Memory, current_ids: dict[str, str]) -> Memory:
@@ -71,5 +75,5 @@ def _relinked(memory: Memory, current_ids: dict[str, str]) -> Memory:
 
 
 def id_within(source: str, shared_id: str) -> str:
-    """The id that a Memory gets in one Source when another Source has the same id."""
+    """The id that a Memory gets under one name, since stores that name their notes can have the same ids."""
     return memory_id(source, shared_id)

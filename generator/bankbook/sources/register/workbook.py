@@ -56,7 +56,9 @@ def _details_of(path: Path, data: bytes) -> dict[str, Details]:
         if "xl/workbook.bin" in archive.namelist():
             reason = "hidden and struck-out cells can't be seen in a binary workbook; in Excel, save it as .xlsx"
             raise UnreadableError(path, reason, "register")
-        return (ods_details if ods_details.CONTENT in archive.namelist() else xlsx_details).details_of(archive)
+        if ods_details.CONTENT in archive.namelist():
+            return ods_details.details_of(archive)
+        return xlsx_details.details_of(archive)
 
 
 def _check_unpacked_size(path: Path, archive: zipfile.ZipFile) -> None:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from bankbook.corpus.drift import PROMOTED_HASH
 from bankbook.markup.requirements import find_requirements
 from bankbook.model.catalog import MENTIONS, Catalog
 from bankbook.model.packed_text import unpacked
@@ -15,6 +14,7 @@ from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of
 from bankbook.outputs.portal.wording import tab_warning
+from bankbook.sources.adr.originals import PROMOTED_HASH
 from bankbook.sources.path_keys import PATHS
 
 _CHAIN_REACH = 6

@@ -1,0 +1,83 @@
+"""Redacts a generated credential wherever it stands, since the scrubber knows it only where something announces it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from bankbook.corpus.redaction import Phrases, PublishedText, Redactor
+from bankbook.markup.scrubbing.credentials import REDACTED
+from bankbook.markup.scrubbing.secret_values import looks_random
+from bankbook.model.body import Body
+from bankbook.model.finding import Finding, warning
+from bankbook.model.memory import Memory
+from bankbook.model.record import Record
+from bankbook.model.secret import Secret, SecretKind
+from bankbook.model.source import SourceRecord
+
+
+class RepeatedCredentials:
+    """The generated credentials among some secrets. `findings` names each place where one is met again."""
+
+    def __init__(self, secrets: Iterable[Secret]) -> None:
+        self.findings: list[Finding] = []
+        lines = [
+            secret._replace(text=line.strip())
+            for secret in secrets
+            if secret.kind is SecretKind.CREDENTIAL
+            for line in secret.text.split("\n")
+            if "-----" not in line and looks_random(line.strip())
+        ]
+        # Markup never changes a credential's longest word, so that is a quick way to look for it.
+        self._by_clue = {max(re.findall("[a-z0-9]*", one.text.lower()), key=len): one for one in reversed(lines)}
+        nothing = PublishedText((), ())
+        self._redactor = Redactor(Phrases(lines, nothing), (), nothing, mark=REDACTED)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_clue)
+
+    def in_record(self, entry: SourceRecord, body: Body) -> tuple[Record, Body]:
+        """A Record and its body without them."""
+        met = self._met_in(f"{entry.record} {body.html}")
+        redacted = self._redactor.applied(entry.record, body) if met else (entry.record, body)
+        if redacted != (entry.record, body):
+            # A register's row and a converted document have no lines of their own to search.
+            text = entry.file.read_text("utf-8", "replace") if entry.first_line == 1 else ""
+            self._report(met, entry.shown, text, entry.first_line)
+        return redacted
+
+    def in_memory(self, memory: Memory) -> Memory:
+        """A Memory without them."""
+        if not (met := self._met_in(str(memory))):
+            return memory
+        without = self._redactor.text
+        tags, files = tuple(map(without, memory.tags)), tuple(map(without, memory.files))
+        redacted = replace(memory, title=without(memory.title), text=without(memory.text), tags=tags, files=files)
+        if redacted != memory:
+            self._report(met, f"{memory.sources[0]}.jsonl")
+        return redacted
+
+    def in_text(self, text: str, file: str) -> str:
+        """A hand-written file's text without them."""
+        met = self._met_in(text)
+        redacted = self._redactor.text(text) if met else text
+        if redacted != text:
+            self._report(met, file, text)
+        return redacted
+
+    def _met_in(self, text: str) -> list[str]:
+        lowered = text.lower()
+        return [clue for clue in self._by_clue if clue in lowered]
+
+    def _report(self, clues: list[str], file: str, text: str = "", first_line: int = 1) -> None:
+        for clue in clues:
+            origin = self._by_clue[clue]
+            message = (
+                f"it repeats the credential in {origin.file}:{origin.line}, which was redacted from every output; "
+                "revoke it, and take it out of the file and its history"
+            )
+            for line in list(_lines_with(clue, text)) or [first_line]:
+                self.findings.append(warning(line, "credential", message).at(file))
+
+
+def _lines_with(clue: str, text: str) -> Iterator[int]:
+    return (number for number, line in enumerate(text.lower().split("\n"), 1) if clue in line)
