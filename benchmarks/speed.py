@@ -187,7 +187,7 @@ def memories():
     for size in (5000, 50_000):
         make_bank(folder := Path(f"memories-{size}"), 10)
         make_store(folder / "store.db", size)
-        steps = {"import": ["import", "store.db", "--out", "exports/all.jsonl"], "build": ["build"]}
+        steps = {"import": ["import", "store.db", "--out", "exports/all.jsonl", "--all-projects"], "build": ["build"]}
         results = {name: run([*BANKBOOK, *step], folder, watch_memory=True) for name, step in steps.items()}
         print(
             f"{size:,} Memories:",

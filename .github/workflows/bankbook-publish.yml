@@ -46,10 +46,13 @@ jobs:
               GIT_CONFIG_KEY_2="credential.${BASH_REMATCH[2]}.helper" \
               GIT_CONFIG_VALUE_2="!echo username=x-access-token; echo \"password=\$BANKBOOK_INSTALL_TOKEN\"; :"
           fi
-          if ! python -m pip install --quiet "$BANKBOOK_REQUIREMENT"; then
+          if ! python -m pip install --quiet --no-deps "$BANKBOOK_REQUIREMENT"; then
             echo "::error::Bankbook can't be installed. From a private repository, that takes a git+https:// address with no user name, and a token that can read it in the secret BANKBOOK_INSTALL_TOKEN."
             exit 1
           fi
+          # Its libraries, in the versions that this version of Bankbook was tested with.
+          tested=$(python -P -c 'from importlib.resources import files; print(files("bankbook") / "constraints.txt")')
+          python -m pip install --quiet --constraint "$tested" "$BANKBOOK_REQUIREMENT"
         env:
           BANKBOOK_INSTALL_TOKEN: ${{ secrets.BANKBOOK_INSTALL_TOKEN }}
           GIT_TERMINAL_PROMPT: "0"
@@ -123,10 +126,13 @@ jobs:
               GIT_CONFIG_KEY_2="credential.${BASH_REMATCH[2]}.helper" \
               GIT_CONFIG_VALUE_2="!echo username=x-access-token; echo \"password=\$BANKBOOK_INSTALL_TOKEN\"; :"
           fi
-          if ! python -m pip install --quiet "$BANKBOOK_REQUIREMENT"; then
+          if ! python -m pip install --quiet --no-deps "$BANKBOOK_REQUIREMENT"; then
             echo "::error::Bankbook can't be installed. From a private repository, that takes a git+https:// address with no user name, and a token that can read it in the secret BANKBOOK_INSTALL_TOKEN."
             exit 1
           fi
+          # Its libraries, in the versions that this version of Bankbook was tested with.
+          tested=$(python -P -c 'from importlib.resources import files; print(files("bankbook") / "constraints.txt")')
+          python -m pip install --quiet --constraint "$tested" "$BANKBOOK_REQUIREMENT"
         env:
           BANKBOOK_INSTALL_TOKEN: ${{ secrets.BANKBOOK_INSTALL_TOKEN }}
           GIT_TERMINAL_PROMPT: "0"
@@ -184,10 +190,13 @@ jobs:
               GIT_CONFIG_KEY_2="credential.${BASH_REMATCH[2]}.helper" \
               GIT_CONFIG_VALUE_2="!echo username=x-access-token; echo \"password=\$BANKBOOK_INSTALL_TOKEN\"; :"
           fi
-          if ! python -m pip install --quiet "$BANKBOOK_REQUIREMENT"; then
+          if ! python -m pip install --quiet --no-deps "$BANKBOOK_REQUIREMENT"; then
             echo "::error::Bankbook can't be installed. From a private repository, that takes a git+https:// address with no user name, and a token that can read it in the secret BANKBOOK_INSTALL_TOKEN."
             exit 1
           fi
+          # Its libraries, in the versions that this version of Bankbook was tested with.
+          tested=$(python -P -c 'from importlib.resources import files; print(files("bankbook") / "constraints.txt")')
+          python -m pip install --quiet --constraint "$tested" "$BANKBOOK_REQUIREMENT"
         env:
           BANKBOOK_INSTALL_TOKEN: ${{ secrets.BANKBOOK_INSTALL_TOKEN }}
           GIT_TERMINAL_PROMPT: "0"

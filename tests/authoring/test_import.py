@@ -39,16 +39,19 @@ def test_a_second_import_adds_only_the_new_line():
 )
 def test_filters_are_remembered(flags, kept):
     store = stores.claude_mem()
-    run("import", store, "--out", OUT, *flags)
-    run("import", store, "--out", OUT)
+    projects = [] if "--project" in flags else ["--all-projects"]
+    run("import", store, "--out", OUT, *flags, *projects)
+    run("import", store, "--out", OUT, *projects)
     assert titles() == kept
-    run("import", store, "--out", OUT, "--forget-filters")
+    run("import", store, "--out", OUT, "--forget-filters", "--all-projects")
     assert len(titles()) == 3
 
 
-def test_several_projects_are_named_and_a_wrong_one_refused():
+def test_without_a_terminal_the_projects_must_be_named():
     store = stores.claude_mem()
-    assert "depot, shop" in run("import", store, "--out", OUT, "--dry-run").stderr
+    said = run("import", store, "--out", OUT, code=2).stderr
+    assert "depot, shop" in said and "--all-projects" in said
+    assert "not both" in run("import", store, "--out", OUT, "--project", "shop", "--all-projects", code=2).stderr
     assert "Did you mean shop" in run("import", store, "--out", OUT, "--project", "shpo", code=1).stderr
     assert not OUT.exists()
 
@@ -67,11 +70,11 @@ def test_on_a_terminal_it_asks_which_projects():
 
 def test_excluded_ids_stay_out_of_the_import_and_of_the_build(bank):
     store = stores.claude_mem()
-    run("import", store, "--out", OUT)
+    run("import", store, "--out", OUT, "--all-projects")
     (memory,) = run_json("query", "--type", "Memory", "kind=bugfix")
     write("exports/ana.exclude", f"# too candid\r\n{memory['id']}  # why\r\n")
     assert run_json("query", "--type", "Memory", "kind=bugfix") == []
-    assert "withheld 1: listed in the .exclude file" in run("import", store, "--out", OUT).stdout
+    assert "withheld 1: listed in the .exclude file" in run("import", store, "--out", OUT, "--all-projects").stdout
     assert "Note 2" not in titles()
 
 
@@ -95,13 +98,13 @@ def test_it_replaces_only_its_own_snapshot():
     ],
 )
 def test_a_broken_snapshot_is_an_error(bank, damage, words):
-    run("import", stores.claude_mem(), "--out", OUT)
+    run("import", stores.claude_mem(), "--out", OUT, "--all-projects")
     OUT.write_text(damage(OUT.read_text()))
     assert words in run("validate", code=1).stdout
 
 
 def test_an_edited_snapshot_is_scrubbed_again(bank):
-    run("import", stores.claude_mem(), "--out", OUT)
+    run("import", stores.claude_mem(), "--out", OUT, "--all-projects")
     OUT.write_text(OUT.read_text().replace("Story 2.", "Story <private>CANARY</private>"))
     assert "CANARY" not in run("query", "--type", "Memory", "--json").stdout
 
@@ -144,11 +147,11 @@ def test_excluding_a_merged_memory_names_the_copy_that_remains(bank):
 
 def test_an_exclude_file_takes_links_and_refuses_a_line_that_hides_nothing(bank):
     store = stores.claude_mem()
-    run("import", store, "--out", OUT)
+    run("import", store, "--out", OUT, "--all-projects")
     first, second, _ = (json.loads(line)["id"] for line in OUT.read_text().splitlines()[1:])
     listed = f"# {second} may stay\nhttps://acme.example/memories/?id={first}#top\n- m-000000000000 # mistyped\n"
     write(OUT.with_suffix(".exclude"), listed)
-    result = run("import", store, "--out", OUT)
+    result = run("import", store, "--out", OUT, "--all-projects")
     assert (first in OUT.read_text(), second in OUT.read_text()) == (False, True)
     assert "lists m-000000000000, which is not in this store" in result.stderr
     assert "No Source here" not in result.stderr
@@ -160,7 +163,10 @@ def test_an_exclude_file_takes_links_and_refuses_a_line_that_hides_nothing(bank)
 def test_advice_leads_to_a_folder_that_is_read(bank):
     store = stores.claude_mem()
     assert "--out exports/claude-mem.jsonl" in run("build", store, code=1).output
-    assert "No Source here holds bank/exports/a.jsonl" in run("import", store, "--out", "bank/exports/a.jsonl").stderr
+    assert (
+        "No Source here holds bank/exports/a.jsonl"
+        in run("import", store, "--out", "bank/exports/a.jsonl", "--all-projects").stderr
+    )
 
 
 def claude_project(name):
@@ -174,11 +180,11 @@ def projects():
 
 def test_each_claude_code_folder_is_a_project_of_its_own_and_keeps_its_ids():
     claude_project("projects/-Users-CANARY-diary")
-    run("import", "projects", "--out", OUT)
+    run("import", "projects", "--out", OUT, "--all-projects")
     (first,) = projects()
     for path in ("code-orders", "code-client-src-orders", "Documents-GitHub-shop", "code-api", "work-api"):
         claude_project(f"projects/-Users-CANARY-{path}")
-    run("import", "projects", "--out", OUT)
+    run("import", "projects", "--out", OUT, "--all-projects")
     names = sorted(projects().values())
     assert [name[:4] for name in names[:2]] == ["api-", "api-"] and len(set(names)) == 6
     assert names[2:5] == ["client-src-orders", "orders", "shop"]
@@ -190,5 +196,5 @@ def test_a_claude_code_project_is_named_by_its_path_below_the_home_folder():
     home = re.sub(r"[^A-Za-z0-9]", "-", str(Path("CANARY.lee").resolve()))
     for path in ("diary", "code-orders"):
         claude_project(f"CANARY.lee/.claude/projects/{home}-{path}")
-    run("import", "CANARY.lee/.claude/projects", "--out", OUT)
+    run("import", "CANARY.lee/.claude/projects", "--out", OUT, "--all-projects")
     assert sorted(projects().values()) == ["diary", "orders"]

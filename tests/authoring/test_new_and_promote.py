@@ -46,7 +46,7 @@ def test_a_memory(bank):
             for number, name in ((2, "a"), (3, "b"))
         ),
     ]
-    run("import", stores.claude_mem(observations=rows), "--out", "exports/ana.jsonl")
+    run("import", stores.claude_mem(observations=rows), "--out", "exports/ana.jsonl", "--all-projects")
     first, second = run_json("discover")
     assert (first["title"], first["seen_in"], first["nearest"]["id"], second["title"]) == (
         "Store money as cents",

@@ -3,6 +3,7 @@
 import base64
 import os
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -21,13 +22,17 @@ BACKEND = """import zipfile
 
 def build_wheel(folder, *_, **__):
     with zipfile.ZipFile(f"{folder}/tiny-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: tiny\\nVersion: 1\\n")
+        wheel.writestr("bankbook/__init__.py", "")
+        wheel.writestr("bankbook/constraints.txt", "library==1")
+        wheel.writestr(
+            "tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: tiny\\nVersion: 1\\nRequires-Dist: library\\n"
+        )
         wheel.writestr("tiny-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
         wheel.writestr("tiny-1.dist-info/RECORD", "")
     return "tiny-1-py3-none-any.whl"
 """
 # It stands in for pip where only git's part matters, and also clones what a dependency might name.
-CLONING = '#!/bin/sh\ngit clone -q "${5#git+}" one; git clone -q "$OTHER" two\n'
+CLONING = '#!/bin/sh\ngit clone -q "${6#git+}" one; git clone -q "$OTHER" two; exit 1\n'
 
 
 def install_steps():
@@ -53,24 +58,36 @@ def demanding(answer):
     return guarded
 
 
+def library(version):
+    with zipfile.ZipFile(write(f"../wheels/library-{version}-py3-none-any.whl", b""), "w") as wheel:
+        folder = f"library-{version}.dist-info"
+        wheel.writestr(f"{folder}/METADATA", f"Metadata-Version: 2.1\nName: library\nVersion: {version}\n")
+        wheel.writestr(f"{folder}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{folder}/RECORD", "")
+
+
 def test_every_job_installs_with_the_same_step():
     _, steps = install_steps()
     assert len(steps) >= 5 and all(step == steps[0] for step in steps)
 
 
 @needs_bash
-def test_a_private_repository_is_installed_and_the_token_is_left_nowhere(tmp_path):
+def test_a_private_repository_is_installed_with_its_tested_libraries_and_the_token_is_left_nowhere(tmp_path):
     write("../source/pyproject.toml", PYPROJECT)
     write("../source/backend.py", BACKEND)
     head = commit("../source")
     git("update-server-info", folder="../source")
     storing = write("../gitconfig", f"[credential]\nhelper = store --file {tmp_path}/stored\n").resolve()
     runner = {"PIP_TARGET": "installed", "PIP_NO_INDEX": "1", "PIP_CACHE_DIR": str(tmp_path / "pip")}
+    library(1)
+    library(2)
+    runner |= {"PIP_FIND_LINKS": "../wheels", "PYTHONPATH": "installed"}
     runner |= {"GIT_CONFIG_GLOBAL": str(storing), "GIT_TRACE": str(tmp_path / "every-command")}
     with serving(demanding(like_pages("../source/.git", "/acme/bankbook/"))) as server:
         done = install(f"git+{server.url}/acme/bankbook@{head}", TOKEN, **runner)
     assert done.returncode == 0, done.stdout
     assert head in Path("installed/tiny-1.dist-info/direct_url.json").read_text()
+    assert [one.name for one in Path("installed").glob("library-*")] == ["library-1.dist-info"]
     assert "git clone" in (tmp_path / "every-command").read_text()
     for secret in ("s3cret", ENCODED):
         assert secret not in done.stdout and files_holding(secret, tmp_path) == []

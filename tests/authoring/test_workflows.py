@@ -72,7 +72,7 @@ def test_from_nothing_to_a_published_portal():
     summary = Path("../summary").resolve()
     runner = {"GITHUB_STEP_SUMMARY": str(summary), "GITHUB_REPOSITORY": "acme/bank"}
     assert run_job("bankbook-validate.yml", "validate", runner, {})[0] == 0
-    assert Path("../installed").read_text() == f"-m pip install --quiet git+{ADDRESS}\n"
+    assert Path("../installed").read_text().endswith(f" git+{ADDRESS}\n")
     assert "### Starts binding\n\n- Use Postgres, always" in summary.read_text()
 
     for private, code in ((True, 1), (False, 0)):

@@ -98,7 +98,7 @@ def build_portal(engine, folder):
         write("pages/about.md", "# About\n\nWords.")
         write("pages/mermaid.mjs", MERMAID)
         for make in (stores.claude_mem, stores.lucid, stores.ltm_cline):
-            run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl")
+            run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl", "--all-projects")
         configure(
             site={"docs_dir": "pages"},
             sources=["bank", {"path": "adr", "repo": "acme/orders"}],

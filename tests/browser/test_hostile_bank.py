@@ -50,7 +50,7 @@ def test_markup_in_every_field_stays_text(host, visit):
     row = stores.observation(
         1, title=f"evil {MARKUP}", narrative=MARKUP, project=MARKUP, type=MARKUP, concepts=json.dumps([MARKUP])
     )
-    run("import", stores.claude_mem(observations=[row]), "--out", "bank/exports/a.jsonl")
+    run("import", stores.claude_mem(observations=[row]), "--out", "bank/exports/a.jsonl", "--all-projects")
     build("bank", out="named-by-the-bank")
     site = build("bank", "adr")
     paths = [f"site/{page.relative_to(site).as_posix()}" for page in site.rglob("index.html")]

@@ -99,7 +99,7 @@ def test_memories_render_their_markdown_and_a_merged_one_keeps_both_kinds(bank, 
     for kind in ("bugfix", "decision"):
         row = stores.observation(1, title="Money", narrative=text, type=kind, concepts=json.dumps([]))
         store = stores.claude_mem(observations=[row])
-        run("import", store, "--out", f"exports/{kind}.jsonl")
+        run("import", store, "--out", f"exports/{kind}.jsonl", "--all-projects")
         store.unlink()
     site = build()
     address = host(site)

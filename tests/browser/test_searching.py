@@ -54,7 +54,7 @@ def harbour(tmp_path_factory):
             bank.add(word, body=f"{word} {filler}", title="Filler", status="rejected", tags=f"[{word}]")
         write("adr/0007-cache.md", "# 7. Cache prices\n\nStatus: accepted")
         write("decisions/0007-queue.md", "# 7. Queue mail\n\nStatus: accepted")
-        run("import", stores.claude_mem(), "--out", "bank/exports/ana.jsonl")
+        run("import", stores.claude_mem(), "--out", "bank/exports/ana.jsonl", "--all-projects")
         configure(sources=["bank", {"path": "adr", "repo": "acme/web"}, "decisions"])
         site = build()
     with serving(like_pages(site)) as server:

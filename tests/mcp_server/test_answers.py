@@ -134,13 +134,13 @@ def test_a_change_is_picked_up(bank, from_site):
     assert agent.ids("applies") == []
 
 
-def test_a_broken_edit_leaves_the_last_good_copy_with_a_warning(bank):
+def test_a_broken_edit_is_refused_as_query_refuses_it(bank):
     bank.add("a")
     agent = Agent()
     agent.call("applies")
     bank.add("a", date="never")
-    assert "last good copy" in " ".join(agent.call("applies")["notes"])
-    assert "a.md:7" in Agent().refusal("applies")
+    assert "a.md:7" in agent.refusal("applies")
+    assert "a.md:7" in run("query", code=1).stderr
 
 
 def test_a_site_that_went_down_still_answers(bank):

@@ -69,10 +69,18 @@ def test_among_many_secrets(bank):
     assert "x.json holds the text of a private span, from _memory/context/b.md:44" in run("build", code=1).stderr
 
 
-def test_a_credential_that_another_record_repeats_bare(bank):
-    bank.add("b", "Context", f"Log in with {KEY}.")
-    said = run("build", code=1).stderr
-    assert "digest/digest.docx holds a redacted credential" in said
+@pytest.mark.parametrize("labelled", ["_memory/context/a.md", "pages/setup.md"])
+def test_a_credential_is_redacted_wherever_it_is_repeated_bare(bank, labelled):
+    bank.add("a", "Context", f"api_key={KEY}" if "_memory" in labelled else "Nothing.")
+    write("pages/setup.md", f"# Setup\n\n{'api_key=' if 'pages' in labelled else 'Type '}{KEY}\n")
+    bank.add("b", "Context", f"Log in with {KEY}.\n\n```\nvalue: {KEY}\n```", title=f"About {KEY}")
+    configure(site={"docs_dir": "pages"})
+    said = run("build").stderr
+    assert files_holding(KEY, "site") == [] and KEY not in said
+    for place in ("b.md:5", "b.md:10", "b.md:13"):
+        assert f"{place}: warning credential: it repeats the credential in {labelled}" in said
+    assert "pages/setup.md:3: warning credential" in said
+    assert "Log in with [redacted]" in Path("site/digest/digest.txt").read_text()
 
 
 @pytest.mark.parametrize("title", [TITLE, "Exceptions register", "Health", "Content", "About our fleet"])

@@ -47,13 +47,13 @@ def test_a_source_that_the_settings_add_is_watched(preview, monkeypatch):
     assert preview.showing.notice.errors == ()
 
 
-def test_private_text_that_a_hook_puts_back_is_a_warning(preview, bank):
+def test_private_text_that_a_hook_puts_back_is_not_served(preview, bank):
     bank.add("b", "Context", "<private>The merger closes on a Tuesday</private>")
     write("hook.py", "def on_post_page(output, **_):\n    return output + 'The merger closes on a Tuesday'")
     configure(site={"hooks": ["hook.py"]})
     preview.refresh("http://127.0.0.1:8000/")
-    assert preview.showing.notice.errors == ()
-    assert "A build would stop" in preview.showing.notice.warnings[-1]
+    assert "holds the text of a private span" in preview.showing.notice.errors[0]
+    assert f"records/{id_of('b')}/index.html" not in preview.showing.site.copies
 
 
 def test_inherited_settings_and_a_new_match_of_a_glob_are_watched(preview, monkeypatch):

@@ -56,7 +56,8 @@ def test_as_people_type_it(bank, form):
     typed = bank.load()
     assert not clean.findings
     assert (typed.catalog.records, typed.bodies) == (clean.catalog.records, clean.bodies)
-    assert {finding.severity for finding in typed.findings} == {"warning"}
+    # Git gives a checkout its line ends, so those are nobody's to mend.
+    assert {finding.severity for finding in typed.findings} == (set() if form == "CRLF" else {"warning"})
     run("fmt")
     assert bank.load().catalog.records == clean.catalog.records
 

@@ -45,7 +45,7 @@ def test_each_system_gives_its_safe_part_and_is_left_as_it_was(make):
 def test_no_private_word_reaches_any_byte_of_the_site():
     Bank("bank").add("a")
     for make in COUNTS:
-        run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl", "--allow-raw-text")
+        run("import", make(), "--out", f"bank/exports/{make.__name__}.jsonl", "--allow-raw-text", "--all-projects")
     site = build("bank")
     assert files_holding("canary", "bank") == files_holding("canary", site) == []
     assert not files_holding("cents", site / "digest")

@@ -227,8 +227,7 @@ def test_mcp_follows_a_checkout_that_is_deleted_and_cloned_again(bank, site):
     agent = Agent(site)
     assert agent.ids("query") == [id_of("a")]
     shutil.rmtree(bank.root)
-    reply = agent.call("query")
-    assert reply["total"] == 1 and "last good copy" in reply["notes"][0]
+    assert ("can't be read" if site else "is gone") in agent.refusal("query")
     Bank(bank.root).add("b")
     assert spawn(*BUILD, cwd=bank.root).returncode == 0
     assert (agent.ids("query"), agent.call("query")["notes"]) == ([id_of("b")], [])

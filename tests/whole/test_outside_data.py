@@ -61,7 +61,9 @@ def test_every_memory_sample():
     for number, (name, count) in enumerate(SAMPLES.items()):
         assert (
             f"Took {count} Memories"
-            in run("import", f"{samples}/{name}", "--out", f"exports/{number}.jsonl", "--allow-raw-text").stdout
+            in run(
+                "import", f"{samples}/{name}", "--out", f"exports/{number}.jsonl", "--allow-raw-text", "--all-projects"
+            ).stdout
         )
     build()
     assert files_holding("canary", ".") == []

@@ -132,7 +132,7 @@ def test_the_readme_links_to_every_page():
 def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
     source, installed = tmp_path / "source", tmp_path / "installed"
     shutil.copytree(REPO / "generator", source / "generator", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "constraints.txt"):
         shutil.copy(REPO / name, source)
     head = commit(source)
     requirement = f"git+{source.as_uri()}"
@@ -154,6 +154,7 @@ def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
         pip("wheel", source, "--wheel-dir", tmp_path)
         (requirement,) = tmp_path.glob("*.whl")
     pip("install", requirement, "--target", installed)
+    assert (installed / "bankbook/constraints.txt").read_text() == (REPO / "constraints.txt").read_text()
     bankbook("build", REPO / "bank", "--as-of", "2026-12-25")
     assert tree("site") == tree(build(REPO / "bank", out="expected"))
     assert json.loads(Path("site/api/index.json").read_text())["format"] == 1

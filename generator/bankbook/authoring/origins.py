@@ -13,7 +13,7 @@ from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
 from bankbook.model.source import SourceRecord, alone_in_their_files
-from bankbook.outputs.index.discovery import names_of
+from bankbook.outputs.index.discovery import log_anchor, names_of
 from bankbook.outputs.index.queries import find
 from bankbook.outputs.index.reader import in_memory
 from bankbook.settings.source_specs import SourceSpec
@@ -79,7 +79,7 @@ def _from_catalog(what: str, file: Path, corpus: Corpus, bank: LocalBank) -> Ori
 
 def _from_log(file: Path, wanted: str, catalog: Catalog) -> Origin:
     entries = [memory for memory in read_store(file).memories if memory.kind == "decision"]
-    anchors = {slug(f"{(entry.time or '')[:10]} {entry.title}", 200): entry for entry in entries}
+    anchors = {log_anchor(entry): entry for entry in entries}
     matches = [anchor for anchor in anchors if anchor == slug(wanted, 200)] or [
         anchor
         for anchor, entry in anchors.items()
@@ -92,9 +92,8 @@ def _from_log(file: Path, wanted: str, catalog: Catalog) -> Origin:
     entry = anchors[matches[0]]
     reference = f"{source.reference(file.name)}#{matches[0]}"
     # A snapshot gives the entry an id of its own, so it is found by its words.
-    imported = next((one for one in catalog.memories if story(one) == story(entry)), None)
-    names = names_of(imported, catalog) if imported else []
-    return _from_memory(entry, (reference, f"memory:{(imported or entry).id}"), [reference, *names])
+    ids = [one.id for one in catalog.memories if story(one) == story(entry)]
+    return _from_memory(entry, (reference, *(f"memory:{one}" for one in ids)), [reference, *ids])
 
 
 def _from_memory(memory: Memory, references: tuple[str, ...], names: Sequence[str]) -> Origin:

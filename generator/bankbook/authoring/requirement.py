@@ -51,6 +51,7 @@ def _own_requirement() -> str:
         return _requirement(f"{url}@{origin['vcs_info']['commit_id']}")
     if "dir_info" in origin:
         checkout = Path(url2pathname(urlsplit(url).path))
-        remote, commit = git.origin(checkout), git.commit(checkout)
-        return _requirement(f"{remote.web_url}@{commit}") if remote and commit and (checkout / ".git").exists() else ""
+        commit = git.commit(checkout) if (checkout / ".git").exists() else None
+        remote = git.origin(checkout) if commit else None
+        return _requirement(f"{remote.web_url}@{commit}") if remote else ""
     return _requirement(url) if url.startswith("https://") else ""

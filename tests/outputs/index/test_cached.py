@@ -267,10 +267,9 @@ def test_a_server_that_started_warm_follows_the_sources(bank, readings):
     agent = Agent()
     assert agent.ids("search", query="first") == [id_of("first")] and len(readings) == 1
     bank.add("second", status="nonsense")
-    assert "last good copy" in str(agent.call("search", query="first"))
+    assert "second.md:6" in agent.refusal("search", query="first")
     bank.add("second")
     assert agent.ids("search", query="second") == [id_of("second")]
-    assert "last good copy" not in str(agent.call("search", query="first"))
 
 
 def test_two_runs_at_once_leave_a_cache_that_spares_the_readers(bank):

@@ -29,7 +29,7 @@ def titles(keeper, text):
 
 def test_it_loads_lazily_and_refreshes_by_etag(site):
     with serving(like_pages(site, "/bank/")) as server:
-        keeper = SiteAddress(f"{server.url}/bank", fresh_seconds=0)
+        keeper = SiteAddress(f"{server.url}/bank")
         assert server.requests == []
         assert titles(keeper, "redis") == titles(keeper, "redis") == ["Orders may use Redis"]
         assert titles(SiteAddress(f"{server.url}/bank/"), "redis") == ["Orders may use Redis"]
@@ -45,7 +45,7 @@ def test_it_loads_lazily_and_refreshes_by_etag(site):
 
 def test_a_redeploy_midway_never_mixes_two_builds(bank, site):
     with serving(like_pages(site)) as server:
-        keeper = SiteAddress(server.url, fresh_seconds=3600)
+        keeper = SiteAddress(server.url)
         keeper.current()
         bank.add("first", "PolicyRule", "Redis redis.", title="A rule that moves every position")
         build()
@@ -130,7 +130,7 @@ def test_a_redeploy_on_a_host_that_never_says_404(bank, site, missing):
         return missing if reply[0] == 404 else reply
 
     with serving(host) as server:
-        keeper = SiteAddress(server.url, fresh_seconds=3600)
+        keeper = SiteAddress(server.url)
         keeper.current()
         bank.add("first", "PolicyRule", "Redis redis.", title="New")
         build()
@@ -141,17 +141,29 @@ def test_a_redeploy_on_a_host_that_never_says_404(bank, site, missing):
         assert sorted(titles(SiteAddress(server.url), "redis")) == ["New", "Orders may use Redis"]
 
 
-def test_the_cached_copy_is_served_behind_a_maintenance_page(site):
+def test_the_cached_copy_is_served_while_the_host_is_down(site):
     down = []
     with serving(lambda request: down[-1] if down else like_pages(site)(request)) as server:
-        running = SiteAddress(server.url, fresh_seconds=3600)
-        running.current()
-        for reply in (*MISSING, (200, b"Back soon"), (503, b"<h1>Back soon</h1>")):
+        running = SiteAddress(server.url, retry_seconds=0)
+        titles(running, "redis")
+        for reply in ((200, b"Back soon"), (429, b""), (503, b"<h1>Back soon</h1>")):
             down.append(reply)
             for keeper in (running, SiteAddress(server.url)):
                 assert titles(keeper, "redis") == ["Orders may use Redis"] and "last good copy" in keeper.warning
-        down.append((401, b""))
-        assert "BANKBOOK_SITE_TOKEN" in run("query", "--site", server.url, code=1).stderr
+
+
+@pytest.mark.parametrize("refusal", [(401, b""), (403, b""), (404, b""), (410, b""), (200, b"<html>Sign in")])
+def test_a_refusal_drops_the_cached_copy(site, refusal):
+    replies = []
+    with serving(lambda request: replies[-1] if replies else like_pages(site)(request)) as server:
+        running = SiteAddress(server.url)
+        titles(running, "redis")
+        for reply in (refusal, (503, b"")):
+            replies.append(reply)
+            with pytest.raises(BankbookError):
+                running.current()
+            assert run("query", "--site", server.url, code=1).stdout == ""
+    assert kept_files() == []
 
 
 @pytest.mark.parametrize("damage", DAMAGE)

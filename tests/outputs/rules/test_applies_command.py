@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ import pytest
 
 import bankbook
 from support.banks import Bank, every_standing, id_of, write
-from support.running import REPO, build, commit, git, needs_bash, run
+from support.running import REPO, build, commit, git, run
 from support.web import like_pages, serving
 
 PLUGIN = REPO / "plugins/claude-code"
@@ -78,15 +79,16 @@ def test_the_briefing_fits_a_hook_and_counts_the_rest(bank):
     assert f"No room here for {300 - briefing.count('- PolicyRule')} more Records" in briefing
 
 
-@needs_bash
 def test_the_plugins_hook_briefs_the_agent_even_when_the_site_is_down(site, tmp_path):
     (start,) = json.loads((PLUGIN / "hooks/hooks.json").read_text())["hooks"]["SessionStart"]
+    (entry,) = start["hooks"]
+    program = shutil.which(entry["command"], path=Path(sys.executable).parent)
 
     def hook(address):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        env = os.environ | {"PATH": path, "CLAUDE_PLUGIN_OPTION_SITE": address, "CLAUDE_PROJECT_DIR": str(Path.cwd())}
-        command = ["bash", "-c", start["hooks"][0]["command"]]
-        return subprocess.run(command, env=env, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
+        """With `args`, Claude Code starts it without a shell."""
+        arguments = [one.replace("${user_config.site}", address) for one in entry["args"]]
+        env = os.environ | {"CLAUDE_PROJECT_DIR": str(Path.cwd())}
+        return subprocess.check_output([program, *arguments], env=env, cwd=tmp_path, text=True)
 
     with serving(like_pages(site)) as server:
         assert "acme/orders is bound by" in hook(server.url)

@@ -123,4 +123,5 @@ def test_a_row_follows_a_promoted_rule_and_a_moved_original_is_explained():
     assert derive_id("exceptions", "ex-2") in run("doctor").output
     save(table({}))
     Path("policies/backups.md").rename("policies/encryption.md")
-    assert "may have moved. If so, correct its `promoted_from`" in only_finding()
+    assert "set promoted_from to local/policies:encryption.md" in only_finding()
+    assert corpus().catalog.named("EX-1")[0].rule_ids == (copy.id,)

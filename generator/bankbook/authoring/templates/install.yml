@@ -18,7 +18,7 @@
             exit 1
           fi
           # Its libraries, in the versions that this version of Bankbook was tested with.
-          tested=$(python -c 'from importlib.resources import files; print(files("bankbook") / "constraints.txt")')
+          tested=$(python -P -c 'from importlib.resources import files; print(files("bankbook") / "constraints.txt")')
           python -m pip install --quiet --constraint "$tested" "$BANKBOOK_REQUIREMENT"
         env:
           BANKBOOK_INSTALL_TOKEN: ${{ secrets.BANKBOOK_INSTALL_TOKEN }}

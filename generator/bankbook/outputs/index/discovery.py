@@ -10,6 +10,7 @@ from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.memory import Memory
 from bankbook.model.record import RETIRED, Record, RecordType
 from bankbook.text.analyser import stem, words
+from bankbook.text.words import slug
 
 # The least cosine at which two texts are taken to be about one subject. docs/search.md says how it was chosen.
 _NEAR = 0.3
@@ -42,6 +43,11 @@ def names_of(item: Record | Memory, catalog: Catalog) -> list[str]:
     return [name.lower() for name in (source.reference(item.path), source.web_url(path) or path)]
 
 
+def log_anchor(entry: Memory) -> str:
+    """What follows the # in a reference to an entry of a decision log."""
+    return slug(f"{(entry.time or '')[:10]} {entry.title}", 200)
+
+
 def bank_records(catalog: Catalog) -> list[Record]:
     """The Records that others are promoted into, and that so may cite them."""
     return [record for record in catalog.records if not catalog.traits_of(record).can_be_promoted]
@@ -50,6 +56,8 @@ def bank_records(catalog: Catalog) -> list[Record]:
 def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
     """The decisions that no Record cites yet, those seen in the most projects first."""
     cited = citations(bank_records(catalog))
+    # A log's entry may be promoted before it is imported, and so before it has an id.
+    cited_entries = {reference.partition("#")[2] for reference in cited if "#" in reference}
     adrs = (
         one for one in catalog.records if one.type is RecordType.DECISION and catalog.traits_of(one).can_be_promoted
     )
@@ -59,7 +67,8 @@ def candidates(catalog: Catalog, memories: Iterable[Memory]) -> list[Candidate]:
     ]
     found = []
     for same in grouped(decisions, lambda item: [" ".join(words(item.title.lower())) or item.id]).values():
-        if not any(name in cited for item in same for name in names_of(item, catalog)):
+        is_cited = any(name in cited for item in same for name in names_of(item, catalog))
+        if not is_cited and cited_entries.isdisjoint(log_anchor(one) for one in same if isinstance(one, Memory)):
             seen_in = (place for one in same for place in (one.projects if isinstance(one, Memory) else [one.source]))
             found.append(Candidate(same[0], tuple(sorted(set(filter(None, seen_in))))))
     return sorted(found, key=lambda candidate: -len(candidate.projects))

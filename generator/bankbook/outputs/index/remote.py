@@ -49,7 +49,7 @@ class SiteAddress:
         self._shelf = Shelf(Kind.DOWNLOAD, self._url.encode())
         self._retry_seconds = retry_seconds
         self._index: Index | None = None
-        self._data = b""  # so that a host that gives no ETag costs only the download
+        self._data: bytes | None = None  # so that a host that gives no ETag costs only the download
         self._etag: str | None = None
         self._asked_at = self._confirmed_at = 0.0
         self._trouble: str | None = None
