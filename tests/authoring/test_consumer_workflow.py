@@ -62,7 +62,11 @@ def test_it_summarises_a_pull_request_and_keeps_one_open_for_drift(tmp_path):
         assert "matches db/1.sql" in summary.read_text()
 
         git("clone", "--bare", ".", origin)
-        assert nightly("first") == nightly("second")
+        first = nightly("first")
+        write("unrelated.txt", "Merged meanwhile.")
+        commit()
+        git("push", origin.as_uri(), "main")
+        assert nightly("second") == first
         assert id_of("down") in git("show", "bankbook/rules:AGENTS.md", folder=origin)
         git("branch", "--force", "main", "bankbook/rules", folder=origin)
         nightly("third")

@@ -156,7 +156,10 @@ def test_an_exclude_file_takes_links_and_refuses_a_line_that_hides_nothing(bank)
     assert "lists m-000000000000, which is not in this store" in result.stderr
     assert "No Source here" not in result.stderr
     write(OUT.with_suffix(".exclude"), f"\n{second[:-1]}")
-    assert "ana.exclude: line 2 holds no Memory's id" in run("import", store, "--out", OUT, code=1).stderr
+    assert (
+        "ana.exclude: line 2 holds no Memory's id"
+        in run("import", store, "--out", OUT, "--all-projects", code=1).stderr
+    )
     assert "ana.exclude:1: error" in run("build", code=1).output
 
 

@@ -11,7 +11,7 @@ from bankbook.corpus.health import examine_edition
 from bankbook.corpus.load import load
 from bankbook.settings.project import find_project
 from support.banks import DAY, Bank, configure, write
-from support.running import commit, program, run, run_json, shared
+from support.running import build, commit, program, run, run_json, shared
 
 POLICY = """---
 id: STD-7
@@ -163,3 +163,40 @@ def test_only_drift_between_published_records_is_published(hidden, count):
 def test_the_outside_cases(monkeypatch, case, rules):
     monkeypatch.chdir(shutil.copytree(shared(f"cases/faults/{case}"), case))
     assert sorted(one["rule"] for one in json.loads(run("doctor", "--as-of", DAY, "--format", "json").stdout)) == rules
+
+
+def test_every_output_warns_of_a_changed_original():
+    copy_id = promoted().stem[-10:]
+    edit(ORIGINAL, "TLS 1.2", "TLS 1.3")
+    reply = run("applies", "--repo", "acme/orders", "--task", "tls", "--format", "json").stdout
+    assert "already_tried" not in json.loads(reply)
+    site = build()
+    rules = run("connect", "--rules", "--repo", "acme/orders", "--for", "agents").stdout
+    page, digest = (site / "records" / copy_id / "index.html").read_text(), (site / "digest/digest.txt").read_text()
+    for output in (reply, rules, page, digest, run("show", copy_id).stdout):
+        assert "its original has changed" in output and "TLS 1.3" in output
+    run("confirm", copy_id)
+    assert "Caution" not in run("show", copy_id).stdout
+
+
+def test_the_warning_quotes_no_withheld_original():
+    copy_id = promoted().stem[-10:]
+    edit(ORIGINAL, "TLS 1.2", "TLS 1.3")
+    configure(sources=SOURCES, withhold=["std/tls.md"])
+    said = run("show", copy_id).stdout
+    assert "its original has changed" in said and "1.3" not in said
+
+
+def test_a_moved_original_does_not_bind_beside_its_copy():
+    promoted()
+    ORIGINAL.rename("std/transport.md")
+    assert [one["source"] for one in run_json("query", "title=Use TLS")] == ["acme"]
+    assert "set promoted_from to acme/std:transport.md" in run("validate", "--strict", code=1).output
+
+
+@pytest.mark.parametrize(("repo", "sources"), [(None, ["acme"]), ("other/team", ["acme", "std"])])
+def test_an_original_whose_checkout_has_no_remote_is_still_replaced(repo, sources):
+    promoted(in_git=True)
+    configure(sources=["bank", SOURCES[1] | {"repo": repo}])
+    assert sorted(one["source"] for one in run_json("query", "title=Use TLS")) == sources
+    run("validate", "--strict")

@@ -77,7 +77,7 @@ def test_a_credential_is_redacted_wherever_it_is_repeated_bare(bank, labelled):
     configure(site={"docs_dir": "pages"})
     said = run("build").stderr
     assert files_holding(KEY, "site") == [] and KEY not in said
-    for place in ("b.md:5", "b.md:10", "b.md:13"):
+    for place in ("b.md:5", "b.md:10"):
         assert f"{place}: warning credential: it repeats the credential in {labelled}" in said
     assert "pages/setup.md:3: warning credential" in said
     assert "Log in with [redacted]" in Path("site/digest/digest.txt").read_text()

@@ -3,7 +3,6 @@
 import csv
 import datetime as dt
 import json
-from pathlib import Path
 
 import pytest
 
@@ -14,7 +13,7 @@ from bankbook.sources import kinds
 from bankbook.sources.kind import SourceKind
 from bankbook.sources.reading import Reading, boundary_of
 from support.banks import Bank, configure, write
-from support.running import build, files_holding, query_ids, run, run_json
+from support.running import build, files_holding, git, query_ids, run, run_json
 
 PNG = b"\x89PNG\r\n\x1a\n"
 ADR = "# Use a queue\n\nStatus: Accepted\n\n## Decision\n\n"
@@ -68,7 +67,7 @@ def test_its_traits_hold_in_the_sources_and_in_a_built_site(rules):
 def test_one_record_of_a_file_is_withheld_alone_and_a_link_to_the_file_names_neither(rules):
     write("adr/0001-queue.md", f"{ADR}See [the site rules](../site.rules).")
     write("pages/all.md", '--8<-- "site.rules"')
-    Path(".git").mkdir()
+    git("init")
     site = {"docs_dir": "pages", "markdown_extensions": ["pymdownx.snippets"]}
     configure(site=site, sources=["site.rules", "adr"], withhold=[BOOTS])
     built = build()

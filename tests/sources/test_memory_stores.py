@@ -50,7 +50,8 @@ def test_no_private_word_reaches_any_byte_of_the_site():
     assert files_holding("canary", "bank") == files_holding("canary", site) == []
     assert not files_holding("cents", site / "digest")
     assert run_json("query", "--site", site, "--text", "cents") == []
-    merged = run_json("query", "--site", site, "--type", "Memory", "--text", "money cents")[0]
+    found = run_json("query", "--site", site, "--type", "Memory", "--text", "money cents")
+    merged = max(found[:2], key=lambda one: len(one["source"]))
     assert (merged["standing"], merged["source"].count("exports/") > 5) == ("not_binding", True)
     assert "curiosity" in (site / "memories/index.html").read_text()
     assert "money.py <strong>0.71" in (site / "memories/projects/shop/index.html").read_text()
@@ -71,14 +72,43 @@ def test_two_peoples_row_ids_dont_collide():
     assert by_title(ana)["Note 1"].id != by_title(stores.claude_mem("bo.db", [row]))["Note 1"].id
 
 
-def test_two_peoples_notes_of_one_name_both_survive(bank):
-    for name in ("ana", "bo"):
-        write(
-            "graph.jsonl",
-            json.dumps({"type": "entity", "name": "Cache", "entityType": "x", "observations": [f"{name} says"]}),
-        )
-        run("import", "graph.jsonl", "--out", f"exports/{name}.jsonl")
-    assert len({memory["id"] for memory in run_json("query", "--type", "Memory")}) == 2
+def entity(name, said):
+    return json.dumps({"type": "entity", "name": name, "entityType": "x", "observations": [said]})
+
+
+def ids_by_words():
+    return {memory["summary"].strip("- "): memory["id"] for memory in run_json("query", "--type", "Memory")}
+
+
+def test_a_memorys_id_never_passes_to_anothers_note_of_that_name(bank):
+    run("import", write("graph.jsonl", entity("Cache", "Zoe says")), "--out", "exports/zoe.jsonl")
+    zoes = ids_by_words()["Zoe says"]
+    run("import", write("graph.jsonl", entity("Cache", "Ana says")), "--out", "exports/ana.jsonl")
+    both = ids_by_words()
+    assert both["Zoe says"] == zoes != both["Ana says"]
+    Path("exports/zoe.jsonl").unlink()
+    Path("exports/ana.jsonl").rename("exports/zoe.jsonl")
+    run("import", "graph.jsonl", "--out", "exports/zoe.jsonl")
+    assert ids_by_words() == {"Ana says": both["Ana says"]}
+
+
+def test_an_id_that_two_snapshots_give_to_different_memories_opens_neither(bank):
+    for name in ("ana", "zoe"):
+        line = json.dumps({"id": "m-AAAAAAAAAAAA", "kind": "note", "title": "Cache", "text": f"{name} says"})
+        write(f"exports/{name}.jsonl", f'{{"bankbook_snapshot": 1, "system": "knowledge-graph"}}\n{line}\n')
+    assert len({"m-AAAAAAAAAAAA", *ids_by_words().values()}) == 3
+    run("show", "m-AAAAAAAAAAAA", code=1)
+
+
+def test_graph_objects_that_share_a_line():
+    store = write("graph.jsonl", f"{entity('A', 'One')}{entity('B', 'Two')}\n{entity('C', 'Three')}")
+    assert sorted(by_title(store)) == ["A", "B", "C"]
+
+
+def test_basic_memorys_tags_that_were_split_from_json():
+    tags = "tags:\n- '[\"redis\"'\n- '\"startup\"]'"
+    write("vault/a.md", f"---\ntitle: Cache\ntype: note\npermalink: cache\n{tags}\n---\n\n- [fact] Warm it.\n")
+    assert by_title(Path("vault"))["Cache"].tags == ("redis", "startup")
 
 
 def test_lucid():

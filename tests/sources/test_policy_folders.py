@@ -146,7 +146,7 @@ def test_a_policy_without_a_status_is_listed_but_binds_only_by_the_settings():
             "## Rules\n\nAcme policy requires that:\n\n### Backups run each day",
             "Acme policy requires that: Backups run each day",
         ),
-        ("## Rules\n\nRun all of this:\n\n```\nx\n```\n\n## More\n\nBackups run daily.", "Backups run daily."),
+        ("## Rules\n\nRun all of this:\n\n```\nx\n```\n\n## More\n\nBackups run daily.", "More: Backups run daily."),
         ("`2026.1`\n\nWe keep copies of it all.\n\n## Rules\n\nAcme requires:\n\n- This", "We keep copies of it all."),
         (
             "## Contents\n\n- [Why we do it](#why)\n\n## Why\n\nDisks fail without warning.",

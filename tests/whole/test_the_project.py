@@ -23,7 +23,7 @@ from support.banks import DAY
 from support.graph import FOLDER_URL
 from support.running import REPO, build, commit, files_holding, run_json, tree
 
-MANUAL = [REPO / "README.md", *(REPO / "docs").glob("*.md")]
+MANUAL = [REPO / "README.md", REPO / "CHANGELOG.md", *(REPO / "docs").glob("*.md")]
 RELEASED_SETTINGS = {
     *("sources", "accepted_only", "withhold", "mermaid_url", "digest_link_url", "allow_public_site"),
     *("status_words", "month_names", "labels"),
@@ -88,16 +88,15 @@ def test_the_manual_names_every_command_setting_and_limit():
             assert re.search(rf"(?<![\d,]){figure}(?![\d,])", row.split("|")[2]), name
 
 
-def test_the_page_on_upgrading_has_a_row_for_every_setting_that_the_release_lacked():
+def test_the_changelog_names_every_setting_that_the_first_release_lacked():
     new = {
         *(Settings.model_fields.keys() - RELEASED_SETTINGS),
         *(SourceSettings.model_fields.keys() - RELEASED_SOURCE_SETTINGS),
         *AzureSettings.model_fields,
         *Demands.model_fields,
     }
-    section = (REPO / "docs/upgrading.md").read_text(encoding="utf-8").partition("## New settings")[2]
-    first_cells = " ".join(re.findall(r"(?m)^\|(.*?)\|", section))
-    assert new - set(re.findall(r"`(\w+)`", first_cells)) == set()
+    changelog = (REPO / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert new - set(re.findall(r"`(\w+)`", changelog)) == set()
 
 
 def without_code_blocks(page):

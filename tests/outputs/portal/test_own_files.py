@@ -184,3 +184,14 @@ def test_a_credential_in_nav_is_reported():
 def test_exclusions_that_are_not_patterns():
     configure(site={"exclude_docs": ["a.md"]}, sources=["bank"])
     assert "exclude_docs must be text" in run("build", code=1).stderr
+
+
+def test_a_page_that_includes_a_dead_record_says_so_and_so_does_its_hit():
+    for number, status in ((1, "Superseded"), (2, "Accepted")):
+        write(f"adr/000{number}-a.md", f"# {number}. Queues\n\nStatus: {status}\n\n## Decision\n\nUse it.\n")
+        write(f"pages/{status.lower()}.md", f'# Messaging\n\n--8<-- "adr/000{number}-a.md:5:"\n')
+    configure(site={"docs_dir": "pages", "markdown_extensions": ["pymdownx.snippets"]}, sources=["adr"])
+    site = build("--strict")
+    assert "Not in force." in (site / "superseded/index.html").read_text()
+    assert "Not in force." not in (site / "accepted/index.html").read_text()
+    assert files_holding("Messaging (quotes a Record that is not in force)", site / "api/pages")

@@ -290,3 +290,10 @@ def test_no_list_is_cut_without_a_sign(bank):
     }
     assert [(path, sign) for path in signs for sign in signs[path] if sign not in pages[path]] == []
     assert "Earlier ones" not in pages[f"records/{id_of('c6')}/"]
+
+
+def test_owners_that_differ_only_in_case_share_a_page(bank):
+    bank.add("a", title="Apples", owners="[team:Data]")
+    bank.add("b", title="Pears", owners="[team:data]")
+    (page,) = build().glob("owners/*/index.html")
+    assert "Apples" in page.read_text() and "Pears" in page.read_text()

@@ -224,3 +224,39 @@ def test_a_file_that_cant_be_read_is_named_with_the_cause(spoil, cause):
     save(word_document(), "adr/0002-other.docx")
     (finding,) = corpus_of(word_files=True).findings
     assert finding.file == "adr/0001-queue.docx" and cause in finding.message
+
+
+@pytest.mark.parametrize(
+    "properties",
+    [
+        '<w:color w:val="FFFFFF"/>',
+        '<w:color w:val="FEFEFD"/>',
+        '<w:highlight w:val="black"/>',
+        '<w:shd w:val="clear" w:fill="000000"/>',
+        '<w:sz w:val="2"/>',
+    ],
+)
+def test_text_that_no_reader_can_see_is_left_out(properties):
+    entry, findings = read(word_document(paragraph(text_run("Buy the "), text_run("zebra", properties))))
+    assert "Buy the (…)" in entry.body.html and findings == {("invisible-text", 1)}
+
+
+def test_white_text_on_a_dark_ground_is_kept():
+    ground = '<w:pPr><w:shd w:val="clear" w:fill="1F3864"/></w:pPr>'
+    entry, findings = read(word_document(paragraph(ground, text_run("zebra", '<w:color w:val="FFFFFF"/>'))))
+    assert "zebra" in entry.body.html and not findings
+
+
+@pytest.mark.parametrize(
+    ("label", "old", "new", "status"),
+    [
+        ("Status: ", "Draft", "Approved", None),
+        ("Expires: ", "2020-01-01", "2099-01-01", None),
+        ("", "Red", "Blue", "accepted"),
+    ],
+)
+def test_a_pending_change_to_the_status_or_the_period_makes_it_unknown(label, old, new, status):
+    document = word_document(status=None if label == "Status: " else "Accepted")
+    change = DELETED.replace(">zebra<", f">{old}<") + f"<w:ins {BY}>{text_run(new)}</w:ins>"
+    document.paragraphs[0]._p.addnext(*xml(paragraph(text_run(label), change)))
+    assert read(document)[0].record.status == status

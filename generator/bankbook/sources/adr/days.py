@@ -53,14 +53,20 @@ def days_of(layout: Layout, stated: Sequence[Stated], verdict: Verdict) -> Days:
 
 
 def with_implementation_date(days: Days, stated: Sequence[Stated], months: Mapping[str, int]) -> Days:
-    """Takes that date for the first day of a policy that states no other. In an ADR it is a plan for the work."""
+    """A policy doesn't bind before that date, whatever first day it states. In an ADR it is a plan for the work."""
     one = next((one for one in stated if one.key == "implementation"), None)
-    if one is None or "effective_from" in (*days.clear, *days.unclear):
+    if one is None or "effective_from" in days.unclear:
         return days
     try:
-        return Days(_bounds_in(one._replace(key="effective_from"), months) | days.clear, days.unclear)
+        found = _bounds_in(one._replace(key="effective_from"), months)
     except DateError as reason:
+        if "effective_from" in days.clear:
+            return days
         return Days(days.clear, days.unclear | {"effective_from": _unreadable(one, reason)})
+    clear = found | days.clear
+    if "effective_from" in found:
+        clear["effective_from"] = max(found["effective_from"], clear["effective_from"])
+    return Days(clear, days.unclear)
 
 
 def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[Stated]:

@@ -21,7 +21,7 @@ _NOTICE = re.compile(r"(?i)^\W*(?:©|copyright \W*\d)|all rights reserved|uncont
 _NEUTRAL_WORDS = frozenset(
     phrases("""the, our, and, of, general, policy, rule, rules, standard, statement, statements, requirement,
     requirements, scope, introduction, proposal, specification, details, summary, motivation, problem, overview,
-    context, background""")
+    context, background, why, rationale""")
 )
 _PURPOSE = ("purpose", "purpose and scope", "objective", "objectives", "aim", "intent")
 
