@@ -53,6 +53,7 @@ class CachedSources:
         self._shelf = Shelf(Kind.SOURCES, os.fsencode(self._folder))
         self._workers = cache(_workers)
         self._kept: tuple[_Origin, Index] | None = None
+        self._has_read = False
 
     def current(self, *, recheck: bool = False) -> Index:
         """The index of the files as they are now. Raises BankbookError if they have errors.
@@ -86,6 +87,8 @@ class CachedSources:
     def _from_sources(self) -> Index:
         from bankbook.outputs.index.live import read_sources
 
+        # A later reading reuses what is in memory, such as pandoc's version, so its evidence may not serve other runs.
+        is_first, self._has_read = not self._has_read, True
         self._kept = None
         try:
             with observing() as observer:
@@ -96,6 +99,7 @@ class CachedSources:
             raise
         if evidence := observer.evidence():
             self._kept = _Origin(_key_of(project), evidence), index
+        if self._kept and is_first:
             self._save(self._kept[0], edition, index)
         else:
             self._shelf.keep_only()
