@@ -85,9 +85,14 @@ def test_a_folder_that_is_listed_twice_is_an_error(again):
 
 
 @pytest.mark.parametrize("heading", ["Don't", "What not to do", "Anti-patterns"])
-def test_text_keeps_the_heading_that_turns_it_round(heading):
-    write("docs/keys.md", f"# Keys\n\nStatus: Approved\n\n## {heading}\n\nCommit private keys to the repository.\n")
+@pytest.mark.parametrize("form", ["## {}", "## {}\n\n### Git", "**{}**", "<details><summary>{}</summary>"])
+def test_text_keeps_the_heading_that_turns_it_round(heading, form):
+    write(
+        "docs/keys.md",
+        f"# Keys\n\nStatus: Approved\n\n{form.format(heading)}\n\nCommit private keys to the repository.\n",
+    )
     configure(sources=[{"path": "docs", **POLICIES}])
     lines = run("connect", "--rules", "--repo", "acme/orders", "--for", "agents").stdout.splitlines()
     said = [line for line in lines if "Commit private keys" in line]
     assert said and all(heading in line for line in said)
+    assert not run_json("query")[0]["summary"].startswith("Commit")

@@ -13,6 +13,7 @@ from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section
 # A paragraph that its author numbered by hand, as "(a)", "b)" or "4.2".
 LETTERED = re.compile(r"(?:\(?(?:[a-zA-Z]|[ivx]{1,5}|\d{1,2})\)|[a-z]\.|\d{1,2}(?:\.\d{1,2})+\.?) ")
 STRUCK_OUT = re.compile(r"\[struck out: [^\]]*\]?")  # as prose has it
+_LABEL = re.compile(r"[^\s\d.!?;:,。]+(?: [^\s\d.!?;:,。]+){0,3}")
 _LISTS = ("ul", "ol")
 _APART_FROM_AN_ITEM = (*_LISTS, "pre", "table")  # they are passages of their own
 _LONGEST_HEADING, _LONGEST_CODE = 300, 200
@@ -40,6 +41,11 @@ class Passage:
     def is_item(self) -> bool:
         """Whether it is in a list, or lettered by hand."""
         return self.element.tag == "li" or (self.element.tag == "p" and bool(LETTERED.match(self.text)))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it is a few words that stand for a heading, as a bold "Don't" or a callout's title does."""
+        return self.element.tag == "p" and bool(_LABEL.fullmatch(self.text))
 
     @property
     def goes_on(self) -> bool:
@@ -144,6 +150,8 @@ def _is_led_into(passage: Passage, lead_in: Passage) -> bool:
         return False
     if passage.element.tag == "tr":
         return lead_in.text.endswith(":") and all(part.element.tag == "tr" for part in lead_in.parts[:1])
+    if lead_in.is_label and all(part.element.tag != "li" for part in lead_in.parts[:1]):
+        return not passage.is_label and not passage.text.endswith(":")
     if not lead_in.parts:
         return lead_in.text.endswith(":") and (passage.is_item or not passage.text.endswith(":"))
     return passage.goes_on or (passage.is_item and lead_in.parts[0].element.tag == "p")

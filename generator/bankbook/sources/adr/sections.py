@@ -14,7 +14,9 @@ from bankbook.text.words import bare
 
 FRONT_MATTER = range(0)  # the span of what is not in the body; test for it with `is`, as all empty ranges are equal
 LINK_TO_A_SECTION = re.compile(r"\[[^\[\]]*\]\(#[^()]*\)")  # as a table of contents has them
-_TAG = re.compile(r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(
+    r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code|details|summary)\b[^<>]*>", re.IGNORECASE
+)
 _LABEL = re.compile(r"[\W_]*+\w[\w -]{0,30}[*_]*[:：](?!//)")
 _UNFINISHED = re.compile(r"(?:,|\b(?:is|are|was|were|be|been|has|have|not|now|the|an?|and|or|by|of|that|which))$")
 _ALERT = re.compile(r"^\[![A-Za-z]+\]")
@@ -79,7 +81,9 @@ def sections_of(document: Document, words: Vocabulary) -> Iterator[Section]:
             rows = [[_cell(tree.written(cell).replace("\\|", "|")) for cell in row.children] for row in node.children]
             section.tables.append(Table(rows, span))
         elif node.kind == "HtmlBlock":
-            _read_html(comments_blanked(node.value), span, section)
+            _read_html(html := comments_blanked(node.value), span, section)
+            if html.rstrip().endswith("</summary>"):  # a fold's title heads what follows, and may be "Don't"
+                section.paragraphs.append(Paragraph(_TAG.sub("", html).strip(), is_item=False))
         elif node.kind != "CodeBlock":
             text = _heading_text(node, tree) if node.kind == "Heading" else tree.written(node)
             section.lines += (_with_box(line, is_ticked)._replace(depth=depth) for line in lines_of(text, span))
