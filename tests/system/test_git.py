@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.system.git import parse_remote
+from bankbook.system.git import GitError, origin, parse_remote
 from support.banks import write
-from support.running import build, commit, run, run_json
+from support.running import build, commit, needs_bash, run, run_json
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,14 @@ def test_a_hooks_variables_dont_change_which_repo_a_folder_is(bank, monkeypatch)
     monkeypatch.setenv("GIT_DIR", str(Path("../other/.git").resolve()))
     assert "acme/orders is bound by" in run("applies").stdout
     assert len(run_json("query", "--at", "2026-12-25")) == 1
+
+
+@needs_bash
+def test_a_git_that_hangs_is_given_up_on(monkeypatch):
+    commit()
+    hanging = write("../bin/git", "#!/bin/sh\nexec sleep 600\n")
+    hanging.chmod(0o755)
+    monkeypatch.setenv("PATH", str(hanging.parent.resolve()), prepend=":")
+    monkeypatch.setattr("bankbook.system.git._ASKING_SECONDS", 0.05)
+    with pytest.raises(GitError, match="no answer"):
+        origin(Path.cwd())

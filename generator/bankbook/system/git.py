@@ -17,6 +17,7 @@ _REMOTE = re.compile(
 )
 # A partial clone would otherwise download what it lacks, and a build uses no network.
 _GIT = ("git", "-c", "protocol.allow=never", "-c", "i18n.logOutputEncoding=UTF-8")
+_ASKING_SECONDS = 30  # for a short question; reading a long history has no limit
 # git sets these for a hook. Passed on, they would make it answer for the hook's repository in every folder.
 REPOSITORY_VARIABLES = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
@@ -65,14 +66,16 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
 
 
-def run_git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
+def run_git(folder: Path, *arguments: str, given: bytes = b"", timeout: float | None = None) -> bytes:
     """Runs git in a folder, without the network, and gives its output. Raises GitError."""
     try:
         done = subprocess.run(
-            [*_GIT, "-C", str(folder), *arguments], input=given, capture_output=True, env=environment()
+            [*_GIT, "-C", str(folder), *arguments], input=given, capture_output=True, env=environment(), timeout=timeout
         )
     except OSError as cause:
         raise GitError("git is not installed") from cause
+    except subprocess.TimeoutExpired as cause:
+        raise GitError(f"git gave no answer in {timeout} seconds") from cause
     if done.returncode:
         raise GitError(" ".join(done.stderr.decode("utf-8", "replace").split()))
     return done.stdout
@@ -90,7 +93,7 @@ def ask(folder: Path, *arguments: str) -> str | None:
 
 def _ask(folder: Path, arguments: tuple[str, ...]) -> str | None:
     try:
-        return run_git(folder, *arguments).decode("utf-8", "replace").strip() or None
+        return run_git(folder, *arguments, timeout=_ASKING_SECONDS).decode("utf-8", "replace").strip() or None
     except GitError:
         return None
 
@@ -130,7 +133,7 @@ def origin(folder: Path) -> Remote | None:
     root = repository_root(folder)
     if root and not ask(folder, "rev-parse", "--git-dir"):
         try:
-            run_git(root, "rev-parse", "--git-dir")
+            run_git(root, "rev-parse", "--git-dir", timeout=_ASKING_SECONDS)  # again, since `ask` drops git's reason
         except GitError as cause:
             raise GitError(f"git can't read the checkout {root}, so its repo is unknown; mend this: {cause}") from cause
     return None
