@@ -184,3 +184,17 @@ def test_the_copy_that_the_first_release_kept_is_still_served(site):
             result = run("show", id_of("words"), "--site", server.url)
             assert "A cart is not an order" in result.stdout and "last good copy" in result.stderr
     assert not old.exists()
+
+
+def test_the_same_index_under_a_new_etag_is_downloaded_once(site):
+    index, etags = (site / "api/index.json").read_bytes(), ['"first"']
+
+    def host(request):
+        return (304, b"") if request.headers["If-None-Match"] == etags[-1] else (200, index, {"ETag": etags[-1]})
+
+    with serving(host) as server:
+        keeper = SiteAddress(server.url)
+        keeper.current()
+        etags.append('"second"')
+        assert keeper.current() is keeper.current()
+    assert [one.status for one in server.requests] == [200, 200, 304]

@@ -98,9 +98,11 @@ class SiteAddress:
             self._shelf.keep_only()  # the reader may have lost access, or the site may have been taken down
             raise BankbookError(self._refusal(status))
         if self._index is None or (status != 304 and data != self._data):
-            self._index, self._etag, self._data = self._open(data), etag, data
+            self._index, self._data = self._open(data), data
             self._shelf.write(file_names.INDEX_FILE, data)
             self._shelf.keep_only(file_names.INDEX_FILE, file_names.in_build(self._index.build, ""))
+        if status == 200:  # a host may give the same bytes a new ETag at each deploy
+            self._etag = etag
         self._confirmed_at, self._trouble = time.time(), None
         self._shelf.write(_STATE, to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
 
