@@ -53,9 +53,17 @@ def test_only_a_listed_marking_is_published():
     assert is_stub("# Farms\n\nClassification: Strictly Confidential" + BODY, publish_marked=["Confidential"])
 
 
-def test_a_banks_record(bank):
-    bank.add("a", classification="Secret")
-    assert run_json("query")[0]["withheld"]
+@pytest.mark.parametrize(
+    ("keys", "ending", "withheld"),
+    [
+        ({"classification": "Secret"}, "", True),
+        ({}, "*Acme Confidential*", True),
+        ({}, "- Public\n- Restricted", False),
+    ],
+)
+def test_a_banks_record(bank, keys, ending, withheld):
+    bank.add("a", body=f"{BODY}\n{ending}\n", **keys)
+    assert run_json("query")[0]["withheld"] is withheld
 
 
 @pytest.mark.usefixtures("pandoc")

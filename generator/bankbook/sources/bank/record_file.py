@@ -26,6 +26,8 @@ from bankbook.sources.bank.keys import LINE_BUDGET
 
 _STRAY_KEY = re.compile(r"\n*(applies_to|effective_from|effective_to|superseded_by):")
 
+_ITEM_OR_ROW = re.compile(r"\s*(?:[-*+] |\d+[.)] |\|)")
+
 
 class RecordFile(NamedTuple):
     """All that reading one Record depends on."""
@@ -92,15 +94,18 @@ def _parse(file: RecordFile, decoded: Decoded | NotTextError) -> ParsedRecord:
 
 
 def _markings(content: Document) -> Iterator[Marking]:
-    """Looks in the front matter, in the lines above the first heading, and in sentences about itself."""
+    """Looks in the front matter, the lines above the first heading, the last line, and sentences about itself."""
     for field in content.fields:
         yield from markings_in_value(field.key, field.text, field.line)
-        yield from markings_in_title(field.text, field.line) if field.name == "title" else ()
+        if field.name == "title":
+            yield from markings_in_title(field.text, field.line)
+    lines = content.body.rstrip().split("\n")
     is_opening = True
-    for number, line in enumerate(content.body.split("\n")):
+    for number, line in enumerate(lines):
         is_opening = is_opening and not line.startswith("##")
+        is_footer = number == len(lines) - 1 and not _ITEM_OR_ROW.match(line)  # a list may name the levels
         if may_be_marked(line):
-            find = markings_in_line if is_opening else markings_in_sentences
+            find = markings_in_line if is_opening or is_footer else markings_in_sentences
             yield from find(plain(line), content.line_in_file(number))
 
 
