@@ -25,6 +25,7 @@ from bankbook.cli.commands import (
 from bankbook.cli.terminal import handling_errors, note
 from bankbook.model.finding import DEBUG_VARIABLE, unexpected
 from bankbook.model.record import ID_PATTERN
+from bankbook.system.scratch import clear_leftovers
 from bankbook.version import __version__
 
 _CHANGES = (lifecycle.accept, lifecycle.supersede, lifecycle.deprecate, lifecycle.confirm, lifecycle.renew)
@@ -58,8 +59,6 @@ class _ByTask(TyperGroup):
                 formatter.write_dl([(name.ljust(9), one.get_short_help_str(100)) for name, one in commands])
 
     def invoke(self, ctx: Any) -> Any:
-        from bankbook.system.scratch import clear_leftovers
-
         clear_leftovers()
         with handling_errors():
             return super().invoke(ctx)

@@ -92,7 +92,9 @@ def _with_changed_originals(records: list[Record], corpus: Corpus) -> list[Recor
         if original := by_id.get(drift.original.record.id):
             notice += f" Read {corpus.site.address(original.url)} too"
             notice += f", which opens “{shorten(original.summary, 100)}”" if original.summary else "."
-        by_id[copy.id] = replace(copy, summary=f"{notice} {copy.summary and f'As promoted: {copy.summary}'}".strip())
+        if copy.summary:
+            notice += f" As promoted: {copy.summary}"
+        by_id[copy.id] = replace(copy, summary=notice)
     return list(by_id.values())
 
 

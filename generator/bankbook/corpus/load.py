@@ -43,7 +43,7 @@ class Corpus:
     notes: list[str]
     secrets: list[Secret]  # what the scrubber took out
     remarks: dict[str, list[str]]  # notes that are lists, by heading
-    catalogue_patterns: list[FilePattern]  # for a server to watch
+    catalogue_patterns: list[FilePattern]  # for a preview to watch
     specs: dict[str, SourceSpec]  # by a Source's name
     validate_command: str | None  # what a user types to see every finding
 

@@ -36,17 +36,17 @@ class RepeatedCredentials:
         return bool(self._by_clue)
 
     def in_record(self, entry: SourceRecord, body: Body) -> tuple[Record, Body]:
-        """A Record and its body without them."""
+        """A Record and its body with the credentials redacted."""
         met = self._met_in(f"{entry.record} {body.html}")
         redacted = self._redactor.applied(entry.record, body) if met else (entry.record, body)
         if redacted != (entry.record, body):
-            # A register's row and a converted document have no lines of their own to search.
+            # A register's row is reported at its own number, since the file's other lines are other rows.
             text = entry.file.read_text("utf-8", "replace") if entry.first_line == 1 else ""
             self._report(met, entry.shown, text, entry.first_line)
         return redacted
 
     def in_memory(self, memory: Memory) -> Memory:
-        """A Memory without them."""
+        """A Memory with the credentials redacted."""
         if not (met := self._met_in(str(memory))):
             return memory
         without = self._redactor.text
@@ -57,7 +57,7 @@ class RepeatedCredentials:
         return redacted
 
     def in_text(self, text: str, file: str) -> str:
-        """A hand-written file's text without them."""
+        """A hand-written file's text with the credentials redacted."""
         met = self._met_in(text)
         redacted = self._redactor.text(text) if met else text
         if redacted != text:

@@ -130,7 +130,7 @@ class _Search:
         return tuple(dict.fromkeys(words for piece in pieces for words in self.phrases_in_piece(*piece)))
 
     def phrases_in_piece(self, name: str, data: bytes) -> Iterator[str | None]:
-        """The same for some bytes of a file."""
+        """As `phrases_in`, for one piece of a file."""
         if name.endswith(".ics"):  # a calendar's long lines are folded, even within a word
             data = data.replace(b"\r\n ", b"")
         lowered = data.lower()

@@ -1,7 +1,6 @@
 """Registers as spreadsheets save them."""
 
 import datetime as dt
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -18,6 +17,7 @@ from support.registers import (
     only_finding,
     organisation,
     save,
+    save_ods,
     table,
     workbook,
 )
@@ -206,17 +206,7 @@ def test_an_ods_workbook_without_its_hidden_sheet():
 
     style = '<style:style style:name="Old" style:family="table"><style:table-properties table:display="false"/>'
     sheets = sheet_of("Old", table({"Ref": "EX-9"})) + sheet_of("Now", table({}))
-    prefixes = ("office", "style", "table", "text")
-    names = " ".join(f'xmlns:{one}="urn:oasis:names:tc:opendocument:xmlns:{one}:1.0"' for one in prefixes)
-    with zipfile.ZipFile("exceptions.ods", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {names}>"
-            f"<office:automatic-styles>{style}</style:style></office:automatic-styles>"
-            f"<office:body><office:spreadsheet>{sheets}</office:spreadsheet></office:body></office:document-content>",
-        )
+    save_ods("exceptions.ods", f"{style}</style:style>", sheets)
     organisation("exceptions.ods")
     assert list(exceptions()) == ["EX-1"]
 

@@ -7,7 +7,7 @@ import xlwt
 from openpyxl.styles import Font
 
 from support.banks import write
-from support.registers import HEADINGS, corpus, exceptions, only_finding, organisation, save, table, workbook
+from support.registers import HEADINGS, corpus, exceptions, only_finding, organisation, save, save_ods, table, workbook
 from support.running import run
 
 FORMATS = ("xlsx", "xls", "ods")
@@ -65,18 +65,8 @@ def as_ods(file, rows, hidden_row, hidden_column, struck, stray):
         parts.append(f'<table:table-row table:number-rows-repeated="{stray[0]}"><table:table-cell/></table:table-row>')
         parts.append(f'<table:table-row><table:table-cell table:number-columns-repeated="{stray[1]}"/>{cell("x")}')
         parts.append("</table:table-row>")
-    prefixes = ("office", "style", "table", "text")
-    names = " ".join(f'xmlns:{one}="urn:oasis:names:tc:opendocument:xmlns:{one}:1.0"' for one in prefixes)
     style = '<style:style style:name="out"><style:text-properties style:text-line-through-style="solid"/></style:style>'
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {names}><office:automatic-styles>{style}</office:automatic-styles><office:body>"
-            f'<office:spreadsheet><table:table table:name="Now">{"".join(parts)}</table:table></office:spreadsheet>'
-            "</office:body></office:document-content>",
-        )
+    save_ods(file, style, f'<table:table table:name="Now">{"".join(parts)}</table:table>')
 
 
 @pytest.mark.parametrize("suffix", FORMATS)

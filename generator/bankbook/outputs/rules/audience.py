@@ -81,8 +81,9 @@ class Audience:
 
     def is_idle_exception(self, record: Record) -> bool:
         """Whether a Record is an Exception that relieves them of nothing, since none of its rules binds them."""
-        rules = self.index.catalog.rules_of(record)
-        return record.type is RecordType.EXCEPTION and not any(binds(rule, self.facets, self.day) for rule in rules)
+        if record.type is not RecordType.EXCEPTION:
+            return False
+        return not any(binds(rule, self.facets, self.day) for rule in self.index.catalog.rules_of(record))
 
     def needs_summary(self, record: Record, requirements: Sequence[str]) -> bool:
         """Whether to give a Record's summary beside these requirements.

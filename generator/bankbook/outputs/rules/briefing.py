@@ -32,8 +32,9 @@ def briefing(audience: Audience, room: int) -> str:
         yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
         granted = audience.exceptions_to(record)
         for one in granted[:_MOST_EXCEPTIONS]:
+            line = f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)}"
             terms = audience.terms_of(one)
-            yield f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)}{terms and f' Terms: {terms}'}"
+            yield f"{line} Terms: {terms}" if terms else line
         if more := len(granted[_MOST_EXCEPTIONS:]):
             yield f"  - And by {counted(more, 'more Exception')}."
 

@@ -25,12 +25,15 @@ def read_delimited(path: Path, text: str, count_headings: Callable[[list[str]], 
         delimiter, text = stated[1], text[stated.end() :]
     else:
         delimiter = max(DELIMITERS, key=lambda one: max(map(count_headings, _first_rows(text, one)), default=0))
-    _check_cells(path, text, delimiter)
+    _check_cells(path, text.count(delimiter) + text.count("\n"))  # before any cell is made
     rows: list[list[str]] = []
+    width = 0
     try:
         # Strictly, since a quote that is never closed would draw later rows, private cells and all, into one cell.
         for row in _rows(text, delimiter, strict=True):
             rows.append([_unwrapped(cell.strip()) for cell in row])
+            width = max(width, len(row))
+            _check_cells(path, len(rows) * width)  # as in a workbook, each row counts as wide as the widest
     except csv.Error as cause:
         reason = (
             f"row {len(rows) + 1} can't be split into cells ({cause}); "
@@ -40,14 +43,8 @@ def read_delimited(path: Path, text: str, count_headings: Callable[[list[str]], 
     return Grid(rows)
 
 
-def _check_cells(path: Path, text: str, delimiter: str) -> None:
-    """Refuses too many cells before any is made. As in a workbook, each row counts as wide as the widest."""
-    cells = text.count(delimiter) + text.count("\n")
-    if cells <= REGISTER_CELLS:
-        with suppress(csv.Error):  # reading the whole file reports it
-            widths = list(map(len, _rows(text, delimiter, strict=False)))
-            cells = len(widths) * max(widths, default=0)
-    if cells > REGISTER_CELLS:
+def _check_cells(path: Path, count: int) -> None:
+    if count > REGISTER_CELLS:
         reason = f"it is over the limit of {REGISTER_CELLS:,} cells; delete its empty rows and columns, or split it"
         raise UnreadableError(path, reason, "limit")
 
