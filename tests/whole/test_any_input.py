@@ -17,7 +17,7 @@ from bankbook.model.finding import blocks
 from bankbook.model.record import RecordType
 from bankbook.model.source import Source
 from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
-from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.bank.config import read_config
 from bankbook.sources.bank.header import BankRules
 from bankbook.sources.bank.record_file import RecordFile, parse_record

@@ -7,7 +7,7 @@ import pytest
 from bankbook.markup.render import render
 from bankbook.model.body import Body
 from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
-from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 
 TABLE = "| Field | Value |\n|---|---|\n"
 SHAPES = {

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from bankbook.sources.adr import status_rules
 from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
-from bankbook.sources.adr.naming import why_not_a_record
-from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.adr.header.fields.naming import why_not_a_record
+from bankbook.sources.adr.header.read import status_rules
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from support.running import REPO
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.sources.adr import header
+from bankbook.sources.adr.header import reader as header
 from support.agent import Agent
 from support.banks import configure, write
 from support.running import build, files_holding, needs_symlinks, program, run, run_json

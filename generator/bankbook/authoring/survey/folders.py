@@ -9,7 +9,7 @@ from pathlib import Path
 from bankbook.authoring.survey.find import Find, Sort, setting_path
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX
 from bankbook.settings.source_specs import BANK_FILE, overlap
-from bankbook.sources.adr.naming import why_not_a_record
+from bankbook.sources.adr.header.fields.naming import why_not_a_record
 from bankbook.sources.bank.folder import Bank
 from bankbook.system.files import relative_name
 from bankbook.text.words import bare

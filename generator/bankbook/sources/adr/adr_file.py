@@ -3,33 +3,23 @@
 It depends on nothing but its input, so it can run in another process and its result can be cached.
 """
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import dropwhile
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.decoding import Decoded, NotTextError, decode_all
-from bankbook.markup.document import CONFLICT_MESSAGE, Document, conflicts_in, parse_document
-from bankbook.markup.tree import Node, Tree
-from bankbook.model import limits
 from bankbook.model.body import ParsedBody
-from bankbook.model.finding import Problem, Severity, warning
-from bankbook.model.packed_text import packed
+from bankbook.model.finding import Problem, warning
 from bankbook.model.record import Record, Status
 from bankbook.model.secret import Secret
-from bankbook.sources.adr.callouts import as_alerts
-from bankbook.sources.adr.claims import Claim
-from bankbook.sources.adr.days import BOUNDS
-from bankbook.sources.adr.header import AdrHeader, read_header
+from bankbook.sources.adr.adr_text import in_doubt, parse_text
+from bankbook.sources.adr.header.fields.days import BOUNDS
+from bankbook.sources.adr.header.read.claims import Claim
+from bankbook.sources.adr.header.reader import AdrHeader
 from bankbook.sources.adr.unread import possible_claims
-from bankbook.sources.adr.vocabulary import Vocabulary, shared
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.printable import printable
-from bankbook.text.words import bare
 
-# On a Mac, the Option key that types # also makes the next space a no-break one.
-_ODD_SPACE_IN_HEADING = re.compile(r"^(#{1,6})[\u00a0\u2000-\u200a\u202f\u3000]", re.MULTILINE)
 _HIDES_A_PART = ("frontmatter", "limit", "merge-conflict", "private-span")
 
 
@@ -100,20 +90,8 @@ def _parse_or_report(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAd
 def _parse(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
     if isinstance(decoded, NotTextError):
         return ParsedAdr([warning(1, "walk", f"it is left out, since {decoded}; save it as UTF-8")])
-    problems = list(decoded.problems)
-    text = as_alerts(_ODD_SPACE_IN_HEADING.sub(r"\1 ", decoded.text))
-    document = parse_document(text, problems)
-    problems = [one._replace(severity=Severity.WARNING) for one in problems if one.rule != "canonical-form"]
-    if document.split.header is None and not _may_end_a_record(text, shared(file.vocabulary)):
-        problems = [one for one in problems if one.rule != "frontmatter"]
-    header = read_header(document, file.source, file.path, shared(file.vocabulary))
-    if any(one.rule == "limit" or (one.rule == "frontmatter" and document.split.is_toml) for one in problems):
-        # None of its keys were read, and one of them may retire it.
-        header = in_doubt(header, "The front matter can't be read")._replace(may_state_status=True)
-    if conflict := next((one for one in conflicts_in(text) if not one.is_in_code), None):
-        problems.append(warning(conflict.line, "merge-conflict", CONFLICT_MESSAGE))
-        header = in_doubt(header, "The file has a merge conflict")
-    return ParsedAdr([*problems, *header.problems], header, _body(document, header.taken_lines), document.secrets)
+    parsed = parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems)
+    return ParsedAdr(parsed.problems, parsed.header, parsed.body, parsed.secrets)
 
 
 def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> ParsedAdr:
@@ -147,42 +125,3 @@ def _reservations(header: AdrHeader) -> set[object]:
         *((key, days.clear.get(key)) for key in BOUNDS if key in days.clear or key in days.unclear),
     }
     return {one for one in found if one and one is not Status.ACCEPTED}
-
-
-def _may_end_a_record(text: str, words: Vocabulary) -> bool:
-    """Whether broken JSON at the start of a text has words that could retire an ADR.
-
-    If it has none, it is harmless as part of the body, and needs no warning.
-    """
-    block = re.split(r"\}\s*\n\s*\n|\n#", text[: limits.FRONT_MATTER_CHARACTERS], maxsplit=1)[0]
-    keys = {words.label(re.sub("(?=[A-Z][a-z])", " ", key)) for key in re.findall(r'"([^"\n]{1,40})"\s*:', block)}
-    return bool(
-        keys & {"supersedes", "superseded_by", "effective_to"} or words.statuses_in(bare(block)) - {Status.ACCEPTED}
-    )
-
-
-def in_doubt(header: AdrHeader, reason: str) -> AdrHeader:
-    """The header with its status made unknown, for a reason that the portal shows."""
-    return header._replace(record=replace(header.record, status=None, status_text=reason))
-
-
-def _body(document: Document, taken: frozenset[int]) -> ParsedBody:
-    """The body without the lines that the header now holds. Their links are still checked, and still count."""
-    tree = document.tree.keeping(lambda line: line not in taken)
-    blocks = (block for block in tree.root.children if not _is_emptied_alert(block, tree))
-    tree.root.children = list(dropwhile(lambda block: block.kind == "Rule", blocks))
-    starts = {block.start for block in tree.root.children}
-    gone = taken.union(*(tree.lines_of(block) for block in document.tree.root.children if block.start not in starts))
-    body, in_header = document.parsed_body(tree), document.parsed_body(document.tree.keeping(taken.__contains__))
-    markdown = "\n".join(line for number, line in enumerate(document.body.split("\n")) if number not in gone)
-    references = sorted((*in_header.references, *body.references), key=lambda reference: reference.line)
-    return body._replace(
-        packed_markdown=packed(markdown.strip("\n")), references=tuple(references), header_anchors=in_header.anchors
-    )
-
-
-def _is_emptied_alert(block: Node, tree: Tree) -> bool:
-    """Whether only an alert's marker is left, since the header took all of its lines."""
-    marker = tree.alert_in(block)
-    leaves = (node.value for node in block.walk() if not node.children)
-    return marker is not None and list(leaves) == [marker[0]]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, SourceRecord
-from bankbook.sources.adr.header import AdrHeader
+from bankbook.sources.adr.header.reader import AdrHeader
 
 
 def why_not_converted(path: Path, present: Collection[Path], *, word_files: bool) -> str | None:

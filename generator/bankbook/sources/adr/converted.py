@@ -12,12 +12,13 @@ from bankbook.markup.markings import markings_anywhere, markings_in_line
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import RETIRED, Status
 from bankbook.model.source import Marking
-from bankbook.sources.adr.adr_file import AdrFile, Original, ParsedAdr, in_doubt
-from bankbook.sources.adr.days import BOUNDS
-from bankbook.sources.adr.header import AdrHeader
-from bankbook.sources.adr.labelled_values import key_of
+from bankbook.sources.adr.adr_file import AdrFile, Original, ParsedAdr
+from bankbook.sources.adr.adr_text import in_doubt
+from bankbook.sources.adr.header.fields.days import BOUNDS
+from bankbook.sources.adr.header.find.labelled_values import key_of
+from bankbook.sources.adr.header.reader import AdrHeader
 from bankbook.sources.adr.unread import possible_claims
-from bankbook.sources.adr.vocabulary import Vocabulary, shared
+from bankbook.sources.adr.words.vocabulary import Vocabulary, shared
 from bankbook.text.words import bare, fold
 
 _NOT_YET = re.compile(r"\b(?:draft|proposed|entwurf|brouillon|borrador|rascunho)\b")

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from bankbook.model.catalog import grouped
 from bankbook.model.source import SourceRecord
-from bankbook.sources.adr.claims import Claim
-from bankbook.sources.adr.vocabulary import PROPOSALS
+from bankbook.sources.adr.header.read.claims import Claim
+from bankbook.sources.adr.words.vocabulary import PROPOSALS
 from bankbook.sources.locator import Locator
 from bankbook.text.analyser import stem, words
 

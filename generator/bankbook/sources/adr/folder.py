@@ -11,16 +11,16 @@ from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, Source, SourceRecord
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec
-from bankbook.sources.adr import naming
 from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adrs
 from bankbook.sources.adr.attachments import MarkdownAdrs, why_not_converted
-from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.converted import in_its_original
-from bankbook.sources.adr.header import AdrHeader
-from bankbook.sources.adr.particulars import with_particulars
+from bankbook.sources.adr.header.fields import naming
+from bankbook.sources.adr.header.fields.particulars import with_particulars
+from bankbook.sources.adr.header.read.claims import Claim
+from bankbook.sources.adr.header.reader import AdrHeader
 from bankbook.sources.adr.supersession import Claimed, Unread
 from bankbook.sources.adr.unread import both_ends_of, possible_claims
-from bankbook.sources.adr.vocabulary import Vocabulary
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.kind import Run
 from bankbook.sources.memory.systems import NOTE_MARKS, marks_notes
 from bankbook.sources.reading import Reading, boundary_of

@@ -8,8 +8,8 @@ from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
 from bankbook.model.source import Source, SourceRecord
-from bankbook.sources.adr.claims import Claim
 from bankbook.sources.adr.finder import AdrFinder
+from bankbook.sources.adr.header.read.claims import Claim
 from bankbook.sources.adr.originals import Originals
 from bankbook.sources.locator import Locator
 

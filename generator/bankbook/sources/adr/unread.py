@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from bankbook.model import limits
-from bankbook.sources.adr.claims import Claim, pointers_in
-from bankbook.sources.adr.vocabulary import SUPERSEDED_BY, SUPERSEDING, any_of
+from bankbook.sources.adr.header.read.claims import Claim, pointers_in
+from bankbook.sources.adr.words.vocabulary import SUPERSEDED_BY, SUPERSEDING, any_of
 from bankbook.text.printable import printable
 
 _REPLACES = re.compile(

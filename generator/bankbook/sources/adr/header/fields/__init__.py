@@ -1,0 +1,1 @@
+"""The rest of a header: title, number, summary, people, scope and dates."""

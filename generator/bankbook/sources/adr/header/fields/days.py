@@ -1,0 +1,106 @@
+"""Reads a document's first day, last day and days of review, from every place where it states them."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Final, NamedTuple
+
+from bankbook.model.finding import Problem, warning
+from bankbook.sources.adr.header.find.labelled_values import DateKey, Stated, plain_words
+from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.settle.ruling import Verdict
+from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date
+from bankbook.text.words import shorten
+
+BOUNDS: Final = ("effective_from", "effective_to")
+_REVIEWS: tuple[DateKey, DateKey] = ("review_by", "last_confirmed")
+_UNSETTLED = re.compile(r"(?i)\d{4}|\btb[acd]\b|\bto be\b|\bpending\b")  # unlike "on approval" and "none"
+_JOINS_A_RANGE = re.compile(r"(?i)\b(?:to|until|till|through|thru|between)\b|\s-\s|[–—~]")
+_OPENS_WITH_AN_END = re.compile(r"(?i)\D*?\b(?:until|till|to|through|thru|expir\w*|end(?:s|ed|ing)?)\b")
+# Beside one whole date, these state an end that can't be read: "to 2021", "for 12 months".
+_VAGUE_END = re.compile(r"(?i)\d.*(?:\b(?:to|until|till|through)\b|\s-\s|[–—]).*\d{4}|\b(?:day|week|month|year)s?\b")
+
+
+class Days(NamedTuple):
+    """The days that a document states clearly, and a warning for each that it doesn't."""
+
+    clear: dict[DateKey, dt.date]
+    unclear: dict[DateKey, Problem]
+
+
+def days_of(layout: Layout, stated: Sequence[Stated], verdict: Verdict) -> Days:
+    """Reads the labelled values. Two first days or two last days that differ are unclear, as either may be meant."""
+    days, months = Days({}, {}), layout.words.months
+    for key in _REVIEWS:
+        for one in [one for one in stated if one.key == key][:1]:
+            try:
+                if found_days := find_dates(one.text, months):
+                    days.clear[key] = found_days[0]
+            except DateError as reason:
+                days.unclear[key] = _unreadable(one, reason)
+    for one in (*(one for one in stated if one.key in (*BOUNDS, "period")), *_other_bounds(layout, verdict)):
+        try:
+            found = _bounds_in(one, months)
+        except DateError as reason:
+            days.unclear.setdefault(
+                "effective_from" if one.key == "effective_from" else "effective_to", _unreadable(one, reason)
+            )
+            continue
+        for key, day in found.items():
+            if (earlier := days.clear.setdefault(key, day)) != day:
+                days.unclear[key] = _contradiction(one, key, earlier, day)
+    return days
+
+
+def with_implementation_date(days: Days, stated: Sequence[Stated], months: Mapping[str, int]) -> Days:
+    """A policy doesn't bind before that date, whatever first day it states. In an ADR it is a plan for the work."""
+    one = next((one for one in stated if one.key == "implementation"), None)
+    if one is None or "effective_from" in days.unclear:
+        return days
+    try:
+        found = _bounds_in(one._replace(key="effective_from"), months)
+    except DateError as reason:
+        if "effective_from" in days.clear:
+            return days
+        return Days(days.clear, days.unclear | {"effective_from": _unreadable(one, reason)})
+    clear = found | days.clear
+    if "effective_from" in found:
+        clear["effective_from"] = max(found["effective_from"], clear["effective_from"])
+    return Days(clear, days.unclear)
+
+
+def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[Stated]:
+    """The plain dates under an ADR's own labels, such as "Sunset date", and those within its status."""
+    within_status = dict(zip(BOUNDS, (verdict.first_day, verdict.last_day), strict=True))
+    for key in BOUNDS:
+        for statement in layout.stated(key):
+            if is_date(text := plain_words(statement.lines[0].text), layout.words.months):
+                yield Stated(key, text, statement.file_line)
+        if day := within_status[key]:
+            yield Stated(key, day.isoformat(), layout.stated("status")[0].file_line)
+
+
+def _bounds_in(stated: Stated, months: Mapping[str, int]) -> dict[DateKey, dt.date]:
+    """The first day, the last day or both that one value gives. Raises DateError."""
+    key, found = stated.key, find_dates(stated.text, months)
+    if len(found) == 2 and (key == "period" or _JOINS_A_RANGE.search(stated.text)):
+        return dict(zip(BOUNDS, found, strict=True))
+    if not found and _UNSETTLED.search(stated.text):
+        raise DateError(NOT_A_WHOLE_DATE)
+    if not found:
+        return {}
+    if key == "effective_to" or _OPENS_WITH_AN_END.match(stated.text):
+        return {"effective_to": found[0]}
+    if key == "period" and (len(found) > 2 or _VAGUE_END.search(stated.text)):
+        raise DateError("is not one first day and one last day; write both, as in 2026-03-04 to 2027-03-03")
+    return {"effective_from": found[0]}
+
+
+def _unreadable(stated: Stated, reason: DateError) -> Problem:
+    return warning(stated.file_line, "adr-date", f"“{shorten(stated.text, 60)}” {reason}")
+
+
+def _contradiction(stated: Stated, key: DateKey, earlier: dt.date, later: dt.date) -> Problem:
+    name = "first" if key == "effective_from" else "last"
+    message = f"it states two {name} days, {earlier} and {later}, so it binds nobody; keep one of them"
+    return warning(stated.file_line, "adr-date", message)

@@ -1,0 +1,1 @@
+"""Step 1, find: collects what a document states about itself."""

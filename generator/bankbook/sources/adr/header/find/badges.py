@@ -1,0 +1,77 @@
+"""Status badges: images whose address holds the words that they show."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qs, unquote
+
+from bankbook.sources.adr.words.vocabulary import Vocabulary, phrases
+from bankbook.text.words import bare
+
+_IMAGE = re.compile(
+    r"!\[(?P<alt>[^\[\]]*)\]\(<?(?P<address>[^()]*)\)|<img\s[^<>]*?\bsrc=[\"'](?P<source>[^\"'<>]*)[^<>]*>"
+)
+_LINK_AROUND = re.compile(r"\]\([^()]*\)|</?a\b[^<>]*>")
+_DOCUMENT_LABELS = phrases("adr, decision, rfc, proposal, policy, standard, spec, stage, lifecycle, maturity")
+
+
+class Badge(NamedTuple):
+    """The two halves of a badge. The label may be empty."""
+
+    label: str
+    message: str
+
+    def gives_status(self, words: Vocabulary) -> bool:
+        """Whether it is about the document, and not about a build or one team's review."""
+        is_about_document = bare(self.label) in _DOCUMENT_LABELS and words.status_pattern.match(bare(self.message))
+        return words.label(self.label) == "status" or bool(is_about_document)
+
+
+def badges_as_words(text: str, words: Vocabulary) -> str:
+    """Replaces each image with what it says: a badge's message, or else the image's description."""
+
+    def said(image: re.Match[str]) -> str:
+        badge = _badge_in(image)
+        if badge is None:
+            return image["alt"] or ""
+        return badge.message if not badge.label or badge.gives_status(words) else " ".join(badge)
+
+    return _IMAGE.sub(said, text)
+
+
+def status_badges_in(text: str, words: Vocabulary) -> str:
+    """Keeps only the badges that give a status."""
+    images = _IMAGE.finditer(text[:2000])
+    return " ".join(image[0] for image in images if (badge := _badge_in(image)) and badge.gives_status(words))
+
+
+def status_line_of(line: str, words: Vocabulary) -> str:
+    """The words of a line that opens with a status badge, or that badge alone if the line is a row of images."""
+    if not (badges := status_badges_in(line, words)):
+        return ""
+    is_a_row = len(_IMAGE.findall(line)) > 1 and not bare(_LINK_AROUND.sub("", _IMAGE.sub("", line)))
+    if is_a_row:
+        return badges
+    opening = _IMAGE.match(_LINK_AROUND.sub("", line, count=1) if line.startswith("<a") else line.removeprefix("["))
+    return line if opening and badges.startswith(opening[0]) else ""
+
+
+def _badge_in(image: re.Match[str]) -> Badge | None:
+    """Reads the addresses of shields.io and badgen.net, and of the files and servers that copy their forms."""
+    path, _, query = (image["address"] or image["source"] or "").partition(' "')[0].partition("?")
+    if "message" in (asked := parse_qs(query.replace("&amp;", "&"))):  # ?label=status&message=accepted
+        return Badge(asked.get("label", [""])[0], asked["message"][0])
+    _, is_badge, painted = path.partition("/badge/")
+    if is_badge and "/" in painted.strip("/"):  # /badge/status/accepted/green
+        label, message, *_ = painted.strip("/").split("/")
+        return Badge(_as_shown(label), _as_shown(message))
+    name = painted or path.rpartition("/")[2]
+    if not (is_badge or name.lower().startswith("status-")):
+        return None
+    *halves, _colour = name.replace("--", " ").split("-")  # status-accepted-green, or only accepted-green
+    if not halves or (not is_badge and len(halves) < 2):
+        return None
+    return Badge(_as_shown(halves[0]) if halves[1:] else "", _as_shown(" ".join(halves[1:] or halves)))
+
+
+def _as_shown(half: str) -> str:
+    return unquote(half).replace("_", " ").strip()

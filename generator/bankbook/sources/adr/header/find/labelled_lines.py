@@ -1,0 +1,150 @@
+"""Reads statements from lines such as "Status: accepted" and from tables. `statements.py` says where to look."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.find.badges import status_line_of
+from bankbook.sources.adr.header.find.stages import stages_reached
+from bankbook.sources.adr.header.layout import Layout, Statement
+from bankbook.sources.adr.header.sections import Line, Section, is_legend, lines_of, pairs_in_rows
+from bankbook.sources.adr.words.vocabulary import Content, Label, Vocabulary
+from bankbook.text.dates import is_date
+from bankbook.text.words import bare
+
+_LABELS, _CONTENT = set(get_args(Label)), set(get_args(Content))
+HEADER_LABELS = _LABELS - _CONTENT  # those of what a document states about itself
+_LISTED = ("deciders", "tags", "date")  # labels whose value may be a list below them
+# The forms of a labelled line, in the order in which they are tried, and the labels that each may carry.
+_LABELLED_LINES = {
+    # Status: accepted
+    re.compile(r"(?P<label>[^:：\[\]<>]{1,50}?)[*_\s]*[:：](?!//)(?:[*_]{1,3}(?=\s|$))?(?P<value>.*)"): _LABELS,
+    # 【ステータス】承認
+    re.compile(r"【(?P<label>[^【】]{1,20})】(?P<value>.*)"): _LABELS,
+    # **Status** accepted
+    re.compile(r"[^\w*]*(\*\*|__)(?P<label>[^*_]{1,40})\1[\s–—-]*(?P<value>.*)"): _LABELS,
+    # Status - accepted
+    re.compile(r"(?P<label>[^:\[\]<>]{1,30}?)(?: [-–—] |$)(?P<value>.*)"): {"status", "date"},
+}
+_NEXT_LABEL = re.compile(
+    r"(?:\s*[|｜·•;；]\s*|\s{2,}|\s+[-–—]\s+|[,.]\s+|\s+(?=\*\*)|(?<=\d{2}) (?=Status:))"
+    r"(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}[:：])"
+)
+
+
+def statement_in(line: Line, layout: Layout) -> Statement | None:
+    """Reads a line such as "Status: accepted", or one that opens with a status badge. Any other gives None."""
+    if badge := status_line_of(line.text, layout.words):
+        return Statement("status", "status", (line._replace(text=badge),), line.span, layout.file_line(line.span))
+    for form, labels in _LABELLED_LINES.items():
+        if (found := form.match(line.text)) and (label := layout.words.label(found["label"])) in labels:
+            value = (line._replace(text=found["value"].strip()),) if found["value"].strip("*_ ") else ()
+            return Statement(label, plain(found["label"]).strip("*_ "), value, line.span, layout.file_line(line.span))
+    return None
+
+
+def side_by_side(section: Section, words: Vocabulary) -> Iterator[Line]:
+    """Yields a section's lines, with one such as `Status: accepted | Date: 2026-01-05` cut in two."""
+    for line in section.lines:
+        start = 0
+        for gap in _NEXT_LABEL.finditer(line.text[:1000]):
+            if words.label(gap[1]):
+                if gap.start() > start:  # a bullet such as • has nothing before it
+                    yield line._replace(text=line.text[start : gap.start()])
+                start = gap.end()
+        yield line._replace(text=line.text[start:])
+
+
+def add_labelled(section: Section, layout: Layout) -> list[Line]:
+    """Adds a section's labelled lines and tables to the statements, and returns its other lines."""
+    others, waiting = [], deque(side_by_side(section, layout.words))
+    while waiting:
+        line = waiting.popleft()
+        statement = _without_colon(line, layout) or statement_in(line, layout)
+        if statement is None or statement.label in _CONTENT:
+            others.append(line)
+            continue
+        lines = list(statement.lines)
+        while waiting and (
+            _continues(statement, waiting[0], layout) or _is_item_of(statement, line, waiting[0], layout)
+        ):
+            lines.append(waiting.popleft())
+            # Both tests look only at the value's first line, and copying them all each time would be quadratic.
+            statement = statement._replace(lines=(lines[0],), span=range(line.span.start, lines[-1].span.stop))
+        layout.statements.append(statement._replace(lines=tuple(lines)))
+    for rows, span in section.tables:
+        labelled = statements_in_table(rows, span, layout.file_line(span), layout.words)
+        layout.statements += labelled or status_of_stages(rows, span, layout)
+    return others
+
+
+def _continues(statement: Statement, line: Line, layout: Layout) -> bool:
+    """Whether a line is more of a value, which may be wrapped, start below its label, or be a list."""
+    names_another = statement.label in ("supersedes", "superseded_by") and re.search(r"\d|\]\(", line.text)
+    if not (statement.label == "status" or names_another) or statement_in(line, layout):
+        return False
+    is_list = not statement.lines or statement.lines[0].span != statement.span[:1]
+    is_next = line.span.start == statement.span.stop
+    is_wrapped = is_next and not line.starts_block and not set(":：") & set(line.text.partition("](")[0])
+    return (
+        not statement.lines or is_wrapped or (is_list and is_next and not re.match(r"[^\d:：\[]{1,30}[:：]", line.text))
+    )
+
+
+def _is_item_of(statement: Statement, first: Line, line: Line, layout: Layout) -> bool:
+    """Whether a line is in a list below a label such as "Deciders:", which is on the line `first`."""
+    has_own_value = bool(statement.lines) and statement.lines[0].span == first.span
+    is_below = line.depth > first.depth and line.span.start <= statement.span.stop + 1
+    is_short = len(line.text) <= 200
+    return statement.label in _LISTED and is_below and is_short and not (has_own_value or statement_in(line, layout))
+
+
+def _without_colon(line: Line, layout: Layout) -> Statement | None:
+    """Reads "Date 2024-07-15", "Status Accepted", or a date alone. The value must be all of the rest."""
+    words, parts = layout.words, line.text.split()
+    for length in range(min(len(parts), 4)):
+        key, value = " ".join(parts[:length]), " ".join(parts[length:])
+        label = words.label(key) if key else "date"
+        is_day = label in ("date", "other_date") and is_date(value.strip("*_ ()"), words.months)
+        is_status = label == "status" and key.isalpha() and value.lower() in words.statuses
+        if (is_day or is_status) and ":" not in key:
+            return Statement(label, key or "date", (line._replace(text=value),), line.span, layout.file_line(line.span))
+    return None
+
+
+def statements_in_table(rows: list[list[str]], span: range, file_line: int, words: Vocabulary) -> list[Statement]:
+    """Reads keys down the first column or along the first row, whichever holds more known labels."""
+
+    def known(pairs: Iterable[tuple[str, str]]) -> int:
+        return sum(words.label(key) in HEADER_LABELS for key, _ in pairs)
+
+    down = pairs_in_rows(rows)
+    across = list(zip(rows[0], rows[1], strict=False)) if len(rows) == 2 else []
+    is_all_labels = bool(across) and all(map(words.label, rows[0]))  # | Status | Owner |
+    pairs = across if is_all_labels and known(across) >= known(down) else max(down, across, key=known)
+    is_list_of_others = len(rows) > 2 and known((cell, "") for cell in rows[0]) > (1 if words.label(rows[0][0]) else 0)
+    is_sign_off = pairs is across and any(bare(key) in ("reviewer", "approver", "name") for key, _ in pairs)
+    if is_list_of_others or is_sign_off or is_legend(rows) or not known(pairs):
+        return []
+    first_key, first_value = pairs[0]
+    if pairs is down and not words.label(first_key) and not re.search(r"[\d\[]", first_value):
+        del pairs[0]  # a head such as Field | Value
+    return [
+        Statement(words.label(key), plain(key).strip(": "), tuple(lines_of(value, span[:1])), span, file_line, True)
+        for key, value in pairs
+        if key
+    ]
+
+
+def status_of_stages(rows: list[list[str]], span: range, layout: Layout) -> list[Statement]:
+    """The status that a table of stages gives, in a list that is empty for any other table."""
+    reached = stages_reached(rows, layout.words)
+    return [status_left_in_body([reached], span, layout)] if reached else []
+
+
+def status_left_in_body(entries: list[str], span: range, layout: Layout) -> Statement:
+    """A status that takes no lines out of the body, for a table or a heading that says more besides."""
+    lines = tuple(Line(text, span[:0]) for text in entries)
+    return Statement("status", "status", lines, span[:0], layout.file_line(span))

@@ -1,0 +1,123 @@
+"""Finds the values that a document gives about itself under labels such as "Policy owner"."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.read.clauses import STRUCK
+from bankbook.sources.adr.header.sections import Section, pairs_in_rows, version_in
+from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.words import bare, spaced
+
+DateKey = Literal["review_by", "last_confirmed", "effective_from", "effective_to"]
+Key = Literal["id", "type", "version", "owners", "approvers", "applies_to", "period", "implementation", DateKey]
+
+# "Policy owner" and "Document owner" are both "owner".
+_ABOUT_ITSELF = re.compile(r"^(?:policy|document|doc|standard|procedure|adr|decision|record) ")
+_KEYS: dict[Key, str] = {
+    "id": "id, identifier, number, no, ref, code, alias, aliases, policy reference, document reference",
+    "type": "type, memory type",
+    "version": "version, revision, issue, edition",
+    "owners": "owner, owners, owner s, owned by, owning team, custodian, accountable",
+    "approvers": "approver, approvers, approver s, approved by, approval authority, signed off by, authorised by, "
+    "authorized by",
+    "applies_to": "applies to, applicable to, facets",
+    "period": "period, effective period, period of validity, validity, validity period, valid, in force",
+    "review_by": "review by, review date, review due, review due date, next review, next review date, next review due, "
+    "date of next review, next scheduled review",
+    "last_confirmed": "last reviewed, last reviewed on, last review, last review date, date of last review, "
+    "reviewed on, date reviewed, last confirmed",
+    "effective_from": "effective, effective from, effective date, effective on, effective as of, date effective, "
+    "valid from, in force from, applies from, commencement, commencement date, takes effect",
+    "implementation": "implementation date",
+    "effective_to": "effective to, effective until, valid until, valid to, expires, expires on, expiry, expiry date, "
+    "expiration date, in force until",
+}
+_KEY_OF = {phrase: key for key, listed in _KEYS.items() for phrase in phrases(listed)}
+# Headings under which a document describes itself, less the word that `_ABOUT_ITSELF` takes off.
+_OWN_DETAILS = phrases(
+    "metadata, control, information, details, properties, ownership, approval, review, approval and review, "
+    "review and approval, ownership and review, approval and ownership, history, version control, version history, "
+    "revision history"
+)
+_COLUMNS_OF_OTHER_THINGS = {"requirement", "control", "statement", "rule", "task", "action", "role", "risk"}
+_LABELLED = re.compile(r"(?:^|(?<=[|·•;]))\s*(?P<label>[^:|·•;]{1,40}):(?P<value>.*?)(?=[|·•;][^:|·•;]{1,40}:|$)")
+_ITSELF = r"(?i)\bthis (?:policy|standard|document|procedure|rule) (?:shall |will )?"
+_HOLDS = r"(?:applies|apply|(?:is|be|becomes?|remains?) (?:effective|valid|in force|in effect))"
+_STARTS = rf"(?:takes? effect|comes? into (?:force|effect)|{_HOLDS}) (?:on|from|as of)"
+_STARTS_LATER = r"(?:does |is )?not [a-z ]{1,20} until"
+_ENDS = rf"(?:expires?|lapses?) on|{_HOLDS}(?: from [^.]{{1,30}}?)? until"
+_UP_TO_A_YEAR = r"(?P<value>(?:[\w,/.-]+ ){0,4}?[\w/.-]*\b20\d\d\b[\d/-]*)"
+_SENTENCES: dict[Key, re.Pattern[str]] = {
+    "effective_from": re.compile(rf"{_ITSELF}(?:{_STARTS}|{_STARTS_LATER}) {_UP_TO_A_YEAR}"),
+    "effective_to": re.compile(rf"{_ITSELF}(?:{_ENDS}) {_UP_TO_A_YEAR}"),
+}
+
+
+class Stated(NamedTuple):
+    """One value that a document gives, as plain words."""
+
+    key: Key
+    text: str
+    file_line: int
+
+
+def key_of(label: str) -> Key | None:
+    """What a label or a heading announces, if it is one of ours."""
+    words = bare(spaced(label[:80]))
+    return _KEY_OF.get(words) or _KEY_OF.get(_ABOUT_ITSELF.sub("", words))
+
+
+def stated_values(layout: Layout) -> Iterator[Stated]:
+    """Looks in the front matter, the opening and sections such as "Document control", and then in sentences."""
+    for label, value, file_line in labelled_pairs(layout):
+        if key := key_of(label):
+            yield Stated(key, value.strip(), file_line)
+    for section in layout.sections:
+        for paragraph in (one.text for one in section.paragraphs if "his " in one.text):
+            for key, sentence in _SENTENCES.items():
+                if found := sentence.search(plain_words(paragraph)):
+                    yield Stated(key, found["value"], layout.file_line(section.span))
+
+
+def plain_words(markdown: str) -> str:
+    """The opening words of some inline Markdown, less those that are struck out."""
+    return plain(STRUCK.sub(" ", markdown[:1000]))
+
+
+def labelled_pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
+    """Each label with its value and its line in the file."""
+    for statement in layout.statements:
+        yield from ((statement.key, plain_words(line.text), statement.file_line) for line in statement.lines)
+    for section in layout.opening_sections:
+        yield from _pairs_in(section, layout)
+    for section in layout.main_sections:
+        if _ABOUT_ITSELF.sub("", bare(section.heading)) in _OWN_DETAILS:
+            yield from _pairs_in(section, layout)
+        elif len(section.lines) == 1 and not section.lines[0].text.endswith("."):  # "Owner", and a name below it
+            yield section.heading, plain_words(section.lines[0].text), layout.file_line(section.span)
+
+
+def _pairs_in(section: Section, layout: Layout) -> Iterator[tuple[str, str, int]]:
+    for line in (line for line in section.lines if ":" in line.text[:60]):
+        for found in _LABELLED.finditer(plain_words(line.text)):
+            yield found["label"], found["value"], layout.file_line(line.span)
+    for rows, span in section.tables:
+        yield from ((label, plain_words(value), layout.file_line(span)) for label, value in _cells(rows))
+
+
+def _cells(rows: list[list[str]]) -> list[tuple[str, str]]:
+    """A table's labels with their values. Its labels run down it, or else head its columns."""
+    if not rows or len(rows[0]) <= 2 or any(map(str.isdigit, rows[0][1])):
+        return pairs_in_rows(rows)
+    head, *body = rows
+    keys, filled = list(map(key_of, head)), [row for row in body if len(row) == len(head) and any(row)]
+    if "version" in keys and filled:
+        newest = max(filled, key=lambda row: version_in(row[keys.index("version")]))
+        cells = list(zip(head, newest, strict=True))
+        # The status of the newest version is read as part of its name, as in "2.0 Draft".
+        return [*cells, *(("version", value) for label, value in cells if bare(label) == "status")]
+    is_about_itself = len(filled) == 1 and _COLUMNS_OF_OTHER_THINGS.isdisjoint(map(bare, head))
+    return list(zip(head, filled[0], strict=True)) if is_about_itself else []

@@ -1,0 +1,228 @@
+"""Step 1, find: looks for what an ADR states about itself, in its front matter, its opening and its sections."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+from typing import get_args
+
+from bankbook.markup.document import Document
+from bankbook.markup.frontmatter import Shape
+from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.find.badges import status_badges_in
+from bankbook.sources.adr.header.find.labelled_lines import (
+    HEADER_LABELS,
+    add_labelled,
+    side_by_side,
+    statement_in,
+    statements_in_table,
+    status_left_in_body,
+    status_of_stages,
+)
+from bankbook.sources.adr.header.find.status_hints import status_hinted
+from bankbook.sources.adr.header.layout import Layout, Statement
+from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
+from bankbook.sources.adr.header.sections import FRONT_MATTER, Line, Section, label_of, sections_of
+from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Fact, Label, Vocabulary
+from bankbook.text.dates import is_date
+from bankbook.text.words import bare
+
+_FACTS = set(get_args(Fact))
+_NESTING_KEYS = ("params", "extra", "metadata")
+# Under such a heading a document may describe itself, or its subject: "Policy details", "Version control".
+_DETAILS = re.compile(
+    rf"(?:(?:{DOCUMENTS}|about|this|the|and|general|key|version|header|preamble|metadata|details|information|info"
+    r"|properties|control|attributes|administration|governance|summary|overview|ownership)(?: |$))+"
+)
+# Below sections of content, "Details" or "Design" is content too.
+_NAMES_ITSELF = re.compile(rf"\b(?:(?:document|adr|rfc|record|version|{POLICIES}) \w|this|metadata)")
+_OF_A_SUBJECT = re.compile("current state|(?:design|spec|specification|standard) status")
+_FIRST_SECTIONS = ("purpose", "scope", "purpose and scope", "introduction", "overview", "background", "contents")
+# These keys give a status only where nothing else does, since beside one they tell how far the work has come.
+_STAGE_KEYS = ("stage", "lifecycle", "maturity")
+
+
+def find_statements(document: Document, path: str, words: Vocabulary) -> Layout:
+    """Looks in the front matter, then in the opening, and then in sections such as Status."""
+    layout = Layout(document, path, words, list(sections_of(document, words)))
+    layout.titles = _title_sections(layout)
+    layout.statements += _from_front_matter(layout)
+    for section in layout.opening_sections:
+        layout.preamble += add_labelled(section, layout)
+        if badge := status_badges_in(section.heading, words):
+            layout.statements.append(status_left_in_body([badge], section.span, layout))
+    _find_in_sections(layout)
+    if not _has_status(layout):
+        layout.statements = [_stage_as_status(one, words) for one in layout.statements]
+    if not _has_status(layout) and (hint := status_hinted(layout)):
+        layout.statements.append(status_left_in_body(hint.entries, hint.span, layout))
+        layout.is_status_hinted = True
+    return layout
+
+
+def _has_status(layout: Layout) -> bool:
+    return any(one.label == "status" for one in layout.statements)
+
+
+def _stage_as_status(statement: Statement, words: Vocabulary) -> Statement:
+    """Turns a statement such as "Stage: accepted" into a status, and leaves any other as it is."""
+    is_status = bare(statement.key) in _STAGE_KEYS and bare(statement.text) in words.statuses
+    return statement._replace(label="status") if is_status else statement
+
+
+def _find_in_sections(layout: Layout) -> None:
+    """Adds the statements in sections that are about the document: Status, Metadata, "Document details"."""
+    content, top_level, in_preamble = layout.content, layout.top_level, True
+    for section, following in zip(content, [*content[1:], None], strict=False):
+        heading = statement_in(Line(section.heading, section.span), layout)
+        label = heading.label if heading else layout.words.label(section.heading)
+        # Among sections of content, "State" is more likely about software.
+        is_placed = in_preamble or (section.level <= top_level and bare(section.heading) != "state")
+        if label in HEADER_LABELS and is_placed and not _describes_its_subject(section, layout.words):
+            is_value_below = following and following.level > section.level and not layout.words.label(following.heading)
+            if following and is_value_below and not section.lines and label == "status":
+                section.lines.append(Line(following.heading, following.span))
+            _find_in_own_section(section, heading, label, layout)
+        elif label == "metadata" and section.level <= top_level:
+            layout.preamble += add_labelled(section, layout)
+        elif in_preamble and (label == "summary" or bare(section.heading) == "overview"):
+            add_labelled(section, layout)  # some templates put the status in an opening summary
+        elif is_placed and (in_preamble or _NAMES_ITSELF.search(bare(section.heading))) and _is_header(section, layout):
+            _find_in_header(section, layout)
+        elif section.level <= top_level:
+            in_preamble = False
+
+
+def _is_header(section: Section, layout: Layout) -> bool:
+    """Whether a section such as "Document details" is about the document. It is if it gives one status."""
+    if not _DETAILS.fullmatch(bare(section.heading[:80])):
+        return False
+    trial = replace(layout, statements=[])
+    add_labelled(section, trial)
+    texts = [one.text for one in trial.stated("status") if bare(one.key) != "state"]
+    if any(len(layout.words.statuses_in(bare(text))) > 2 for text in texts):
+        return False  # it explains the header of other documents
+    return (len(texts) == 1 and opens_with_status(texts[0], layout.words)) or bool(trial.stated("superseded_by"))
+
+
+def _describes_its_subject(section: Section, words: Vocabulary) -> bool:
+    """Whether a section such as "Current state" is prose about the software, and no status."""
+    opening = section.lines[0].text if section.lines else ""
+    is_prose = len(opening.split()) > 3 and not (opens_with_status(opening, words) or words.label(label_of(opening)))
+    return is_prose and bool(_OF_A_SUBJECT.fullmatch(bare(section.heading)))
+
+
+def _find_in_header(section: Section, layout: Layout) -> None:
+    """Adds the statements of a section that `_is_header` accepts.
+
+    A date such as "March 2024" is kept as the author's own key, so that it stops no strict build.
+    """
+    found = replace(layout, statements=[])
+    layout.preamble += add_labelled(section, found)
+    for one in found.statements:
+        is_unclear = one.label in ("date", "other_date") and not is_date(plain(one.text), layout.words.months)
+        layout.statements.append(one._replace(label="other") if is_unclear else one)
+
+
+def _title_sections(layout: Layout) -> list[Section]:
+    """The section whose heading is the title, if any is. If that is only a number, the next one comes too."""
+    words, headed = layout.words, layout.sections[1:]
+
+    def is_label(section: Section) -> bool:
+        stated = statement_in(Line(section.heading, section.span), layout)
+        # "State: use Redux" and "Decision: use Redux" are titles.
+        is_value = stated and (words.status_pattern.match(bare(stated.text)) or stated.label == "date")
+        label = words.label(section.heading)
+        if is_value or label in HEADER_LABELS or label is None:
+            return bool(is_value or label)
+        # A first heading that stands above all others, or has a status right below it, is a title, even "Decision 2".
+        is_top = len(headed) > 1 and all(other.level > section.level for other in headed[1:])
+        below = (statement_in(line, layout) for line in section.lines[:5])
+        return not (section is headed[0] and (is_top or any(one and one.label == "status" for one in below)))
+
+    first = next((place for place, section in enumerate(headed[:3]) if not is_label(section)), None)
+    if first is None or any(words.label(label_of(one.heading)) not in HEADER_LABELS for one in headed[:first]):
+        return []
+    title, after = headed[first], headed[first + 1 : first + 2]
+    has_header = any(statement_in(line, layout) for line in title.lines[:3]) or any(
+        words.label(section.heading) == "status" for section in after
+    )
+    is_alone = sum(other.level <= title.level for other in headed) == 1
+    if not is_alone and bare(title.heading) in _FIRST_SECTIONS:  # as in Word, where the top heading is for sections
+        return []
+    if title.level > 1 and (first or not (is_alone or has_header or re.match(r"(?i)adr\b|\w+ ?\d*:", title.heading))):
+        return []
+    is_only_a_number = bare(title.heading) in ("", "adr") and after and not is_label(after[0])
+    return [title, *after] if is_only_a_number else [title]
+
+
+def _from_front_matter(layout: Layout) -> Iterator[Statement]:
+    for written in layout.document.fields:
+        label = layout.words.label(written.name)
+        if written.name in _NESTING_KEYS:
+            for key, _, value in (pair.partition(": ") for pair in written.values):
+                yield Statement(layout.words.label(key), key, (Line(value, FRONT_MATTER),), FRONT_MATTER, written.line)
+            continue
+        # `[ADR-5](0005-x.md)` and `a | b` are YAML by accident, so the words are taken as written.
+        is_choice = label == "status" and len(written.values) > 1 and written.line == written.last_line
+        values = (written.raw,) if is_choice else written.values
+        if written.nested and len(values) > 1:  # a form with a line for each status, of which some are blank
+            values = tuple(value for value in values if ": " in value)
+        lines = tuple(Line(one, FRONT_MATTER) for one in values)
+        yield Statement(label, written.key, lines, FRONT_MATTER, written.line, is_list=written.shape is Shape.LIST)
+
+
+def _find_in_own_section(section: Section, heading: Statement | None, label: Label | None, layout: Layout) -> None:
+    """Adds a section such as Status to the statements, and any other fact that is labelled inside it."""
+    words, file_line = layout.words, layout.file_line(section.span)
+    lines = list(heading.lines if heading else ())
+    for line in side_by_side(section, words):
+        inner = statement_in(line, layout)
+        if inner is None or (bare(inner.key) in words.statuses and label in ("status", "history")):
+            lines.append(line)  # "Decided: 2026-01-05" is an entry of a status
+        elif label == "status" and _is_a_step(inner, lines, words):
+            lines += inner.lines if inner.label == "decision" else [line]
+        elif label == "status" and inner.label == "other" and not (lines or speaks_of_status(inner.text, words)):
+            layout.statements.append(inner)  # "Owner: Ana", above the status
+        # On its own, "Superseded by: …" is the status; after another line it is one more fact.
+        elif inner.lines and (inner.label in _FACTS or (inner.label == "superseded_by" and lines)):
+            layout.statements.append(inner)
+        elif inner.label in ("supersedes", "superseded_by") and not inner.lines:
+            layout.statements.append(inner._replace(lines=tuple(_items_after(line, section))))
+            lines += [line] if inner.label == "superseded_by" else []
+        else:
+            lines += inner.lines if inner.label == label else [line]
+    stages = []
+    for rows, span in section.tables:
+        if label in ("status", "history") and (reached := status_of_stages(rows, span, layout)):
+            stages += reached
+        elif not (lines and label == "status") and (stated := statements_in_table(rows, span, file_line, words)):
+            layout.statements += stated
+        elif rows and "date" in map(words.label, rows[0]):  # a history, and not a table of sign-offs
+            lines += [Line(" ".join(_date_and_status(row, rows[0], words)), span) for row in rows[1:]]
+    label = "status" if label == "history" else label
+    layout.statements += [Statement(label, "", tuple(lines), section.span, file_line), *stages]
+
+
+def _is_a_step(inner: Statement, earlier: list[Line], words: Vocabulary) -> bool:
+    """Whether a line under Status gives it with another label: "Decision: Accepted", or "Accepted on: …"."""
+    if inner.label == "decision":
+        return not earlier and bare(inner.text) in words.statuses
+    # After "Draft", the day of an approval may be that of an earlier version.
+    follows_proposal = earlier and all(bare(line.text).startswith(("proposed by", "proposed on")) for line in earlier)
+    is_dated = is_date(plain(inner.text), words.months)
+    return bool(follows_proposal) and is_dated and bare(inner.key) in ("accepted on", "approved on")
+
+
+def _items_after(label: Line, section: Section) -> Iterator[Line]:
+    """The lines below a label such as "Supersedes:" that look like names of other ADRs."""
+    first = bisect(section.lines, label.span.start, key=lambda line: line.span.start)
+    following = (section.lines[place] for place in range(first, len(section.lines)))
+    return takewhile(lambda line: re.match(r"(?i)\[|adr|\d|[a-z]+-\d", line.text) or "](" in line.text, following)
+
+
+def _date_and_status(row: list[str], head: list[str], words: Vocabulary) -> list[str]:
+    """Keeps only the date and the status in a row of a history table."""
+    wanted = [cell for cell, name in zip(row, head, strict=False) if words.label(name) in ("date", "status")]
+    return wanted if any(words.label(name) == "status" for name in head) else row

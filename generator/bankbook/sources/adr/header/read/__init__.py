@@ -1,0 +1,1 @@
+"""Step 2, read: works out what each statement means."""

@@ -1,0 +1,175 @@
+"""What an ADR says about replacing another, or being replaced."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from bankbook.sources.adr.header.layout import Layout, Statement
+from bankbook.sources.adr.header.sections import unwrapped
+from bankbook.sources.adr.words.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDING, any_of, in_usual_order
+from bankbook.text.words import fold
+
+_POINTER = re.compile(
+    r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\](?![(\[]))*+)\]"
+    r"(?:\(<?(?P<href>[^()<>\"]+?)>?(?: +\"[^\"]*\")?\)|\[(?P<label>[^\[\]]*)\])"
+    r"|<a\s[^<>]*?href=[\"'](?P<html>[^\"']+)[^<>]*>.*?</a>"
+    r"|(?P<file>https?://[^\s<>)]+|(?<![\w./-])[\w./-]+\.(?:md|rst|adoc)\b)"
+    r"|(?<![\w-])(?P<name>(?:[A-Za-z]+-){0,3}(?:ADR|adr|Adr|DR|[Dd]ecision)(?:-[A-Za-z]+){0,2}[ _#-]{0,2}\d+"
+    r"|[A-Z]{2,10}(?:-[A-Z]{1,10}){0,2}-\d+"
+    rf"|(?:RFC|{PROPOSALS.upper()}) ?\d+|#?\d+(?![\d.]\d))"
+    r"(?P<slug>(?:-\w+)*)"
+)
+_MARK = "\ue000"
+_FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, earlier, older, l, la, le, les, et, das,
+    den, die, und, a, al, el, y, o, e"""
+_FILLER = re.compile(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WORDS)})*")
+_COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
+_PHRASE = re.compile(
+    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de"
+    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|" + any_of(SUPERSEDING)
+)
+_PLAINLY_REPLACED = re.compile(rf"(?!obsoleted){any_of(SUPERSEDED_BY)}|in favou?r of")
+_OWN_SUBJECT = re.compile(
+    r"(?:(?:note|warning|update|important|status|links?) )*"
+    r"(?:(?:this|it|cette|cet|ce|diese[rs]?|esta|este) (?:(?:\w+ )?(?:adr|decision|record|document|proposal|"
+    rf"policy|standard|rfc|{PROPOSALS}|entscheidung|decisao) )?)?"
+    r"(?:(?:is|was|has|been|now|fully|wholly|completely|hereby|also|therefore|est|a|ete|"
+    rf"ist|wurde|fue|ha|sido|foi|{any_of(PARTLY)}) )*"
+)
+_PARTLY = re.compile(any_of(PARTLY + ", only, except"))
+_LIMITING_WORDS = """for, of, regarding, where, as to, with respect to, pour, concernant, en ce qui, quant a, fur,
+    hinsichtlich, bezuglich, in bezug, para, en cuanto, respecto, en la parte, na parte, no que, quanto"""
+_NARROWING = re.compile(rf"['’]s| *§|(?: *\([^()]*\))? +{any_of(_LIMITING_WORDS)}")
+_REST_HOLDS = re.compile(
+    r"remains? (?:valid|in force|in effect)|still (?:appl|stand|hold)|(?:gilt|gelten) weiter|bleib\w+ gultig"
+    r"|reste(?:nt)? (?:val|en vigueur)|continuam? (?:val|em vigor)|siguen? (?:vigente|valid)"
+)
+_THE_REST = re.compile(any_of("rest, remainder, remaining, its other, ubrige, ubrigen, reste, resto, demas, demais"))
+_ABOUT_ANOTHER = re.compile(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
+_ANOTHER_SUBJECT = re.compile(
+    rf"(?:(?:^|[,(]|\band) *(?:the|an?|our|its) (?!(?:adr|decision|record|document) )[\w -]+|{_MARK}) "
+    r"(?:is|are|was|were|has been|have been) [\w ,]*$"
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
+_NOT_YET = re.compile(
+    any_of("not, t, never, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao")
+)
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
+
+
+class Claim(NamedTuple):
+    """One ADR's statement that it replaces another, or is replaced by it."""
+
+    is_replaced: bool  # whether the file that says it is the older one
+    is_partial: bool
+    href: str
+    name: str
+    line: int
+    says_in_part: bool = False  # in so many words, and not only by naming a topic
+    is_loose: bool = False  # it names its successor in other words than "superseded by", so the name may be no ADR's
+
+
+class _Phrase(NamedTuple):
+    """Words such as "supersedes" in their sentence, which is folded and has _MARK in place of each pointer."""
+
+    is_replaced: bool
+    before: str
+    after: str  # up to the next such phrase
+    next_sentence: str
+    first_pointer: int  # how many pointers come before `after` in the whole text
+
+
+def claims_in(layout: Layout) -> tuple[Claim, ...]:
+    """Finds an ADR's claims, in its statements and then in its other lines. A repeated claim counts once."""
+    definitions = {label.lower(): href for label, href in _DEFINITION.findall(layout.document.body)}
+    claims: list[Claim] = []
+    for statement in layout.statements:
+        for text in _as_sentences(statement, layout):
+            claims += _claims(text, definitions, statement.file_line, is_statement=True)
+    spans = {line.span for statement in layout.statements for line in statement.lines}  # a table's rows share one
+    stated = {number for span in spans for number in span}
+    for section in layout.sections:
+        for line in unwrapped((line for line in section.lines if line.span.start not in stated), layout.words):
+            claims += _claims(line.text, definitions, layout.document.split.body_line + line.span.start)
+    return tuple(reversed({claim._replace(line=0): claim for claim in reversed(claims)}.values()))
+
+
+def pointers_in(text: str) -> Iterator[tuple[str, str]]:
+    """Yields the address and the name of everything in the text that may be another ADR."""
+    return (_destination(pointer, {}) for pointer in _POINTER.finditer(_DATE.sub(" ", text)))
+
+
+def _as_sentences(statement: Statement, layout: Layout) -> list[str]:
+    """Rewrites a statement that may name another ADR as the sentences that it stands for."""
+    if re.fullmatch(r"(?:deprecat|supersed)\w*[-_ ]reason", statement.key.lower()):
+        return [re.sub(r"(?i)\bsee\b", "in favour of", text) for text in statement.sentences(layout.words)]
+    lead = {"supersedes": "supersedes ", "superseded_by": "superseded by ", "status": ""}.get(statement.label or "")
+    return [] if lead is None else [lead + text for text in statement.sentences(layout.words)]
+
+
+def _claims(written: str, definitions: dict[str, str], line: int, *, is_statement: bool = False) -> Iterator[Claim]:
+    """Yields a claim for each ADR that a text names after a phrase such as "supersedes"."""
+    text = re.sub(rf"~~[^~]*~~|{_DATE.pattern}", " ", in_usual_order(written[:2000]).replace(_MARK, ""))
+    folded = fold(text).replace("*", "")
+    if not (_PHRASE.search(folded) or "superseded" in folded):  # alone, that word is a phrase only before a pointer
+        return
+    is_plain = _PLAINLY_REPLACED.search(fold(written[:2000]))
+    pointers = list(_POINTER.finditer(text))
+    for phrase in _phrases(text):
+        if not _is_said_of_itself(phrase, is_statement):
+            continue
+        is_partial = says_in_part = _is_partial(phrase)
+        for offset, (lead, tail) in enumerate(pairwise(phrase.after.split(_MARK))):
+            is_direct = _FILLER.fullmatch(lead)
+            if offset and not is_direct:
+                break
+            # "Supersedes the cache design in ADR-5" replaces less than ADR-5.
+            is_partial = is_partial or not (is_direct or phrase.is_replaced)
+            pointer = pointers[phrase.first_pointer + offset]
+            # "Replaces 3 servers" names no ADR.
+            is_count = (pointer["name"] or "").isdigit() and (not is_direct or _COUNTED.match(tail))
+            if not is_count or pointer["name"].startswith("0"):
+                href, name = _destination(pointer, definitions)
+                is_loose = phrase.is_replaced and not (is_plain or href)
+                yield Claim(phrase.is_replaced, is_partial, href, name, line, says_in_part, is_loose)
+
+
+def _phrases(text: str) -> Iterator[_Phrase]:
+    """Finds each phrase such as "supersedes", with the words around it."""
+    sentences = re.split(r"[.;!](?: |$)|。", fold(_POINTER.sub(_MARK, text)).replace("*", ""))
+    seen = 0
+    for sentence, following in pairwise([*sentences, ""]):
+        found = list(_PHRASE.finditer(sentence))
+        for one, end in zip(found, [*(one.start() for one in found[1:]), None], strict=False):
+            first = seen + sentence.count(_MARK, 0, one.end())
+            yield _Phrase(bool(one["by"]), sentence[: one.start()], sentence[one.end() : end], following, first)
+        seen += sentence.count(_MARK)
+
+
+def _is_said_of_itself(phrase: _Phrase, is_statement: bool) -> bool:
+    """Whether the phrase is about this ADR, and is neither denied nor only foreseen."""
+    before = phrase.before
+    has_other_subject = phrase.is_replaced and _ANOTHER_SUBJECT.search(before) and not _PARTLY.search(before)
+    if has_other_subject or _NOT_YET.search(before) or _ABOUT_ANOTHER.search(before):
+        return False
+    subject = "".join(f"{word} " for word in re.findall(rf"[^\W_]+|{_MARK}", before))
+    return is_statement or bool(_OWN_SUBJECT.fullmatch(subject))
+
+
+def _is_partial(phrase: _Phrase) -> bool:
+    """Whether the words around the phrase say that only a part is replaced."""
+    # What follows a comma describes the other ADR, and not how much of it is replaced.
+    if _PARTLY.search(phrase.before + re.split(r", (?:which|whose|that|as|because)", phrase.after)[0]):
+        return True
+    gaps = phrase.after.split(_MARK)
+    tail = gaps[-1] if _MARK in phrase.next_sentence else f"{gaps[-1]} {phrase.next_sentence}"
+    rest_holds = _THE_REST.search(tail) and _REST_HOLDS.search(tail)  # "The GDPR still applies" is not enough
+    return not phrase.is_replaced and bool(rest_holds or any(map(_NARROWING.match, gaps[1:])))
+
+
+def _destination(pointer: re.Match[str], definitions: dict[str, str]) -> tuple[str, str]:
+    """The address and the name that a pointer gives. Either may be empty."""
+    defined = definitions.get((pointer["label"] or pointer["words"] or "").lower(), "")
+    href = pointer["href"] or pointer["html"] or pointer["file"] or defined
+    return href, pointer["words"] or (pointer["name"] or "") + (pointer["slug"] or "")

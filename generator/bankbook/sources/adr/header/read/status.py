@@ -1,0 +1,118 @@
+"""Step 2, read: turns a status statement into a history of entries, clause by clause.
+
+This module walks the lines and clauses. What each clause means is decided in `status_rules.py`.
+"""
+
+import re
+from collections.abc import Sequence
+
+from bankbook.model.record import Status
+from bankbook.sources.adr.header.read.clauses import STRUCK, Clause, clauses_of, ticked_only
+from bankbook.sources.adr.header.read.status_rules import (
+    ASIDE,
+    DOUBT,
+    JOINER,
+    NAMES_SUCCESSOR,
+    NO_LONGER,
+    PERIOD,
+    QUALIFIER,
+    UNCLEAR,
+    Context,
+    Effect,
+    Entry,
+    History,
+    casts_doubt,
+    effect_of,
+)
+from bankbook.sources.adr.words.vocabulary import OPENING_STATUSES, Vocabulary
+from bankbook.text.words import bare
+
+
+def read_history(lines: Sequence[str], words: Vocabulary) -> History:
+    """Reads the lines of one status statement. What is struck out or not ticked doesn't count."""
+    history = History()
+    has_chosen = any(bare(line[:80]) in words.statuses for line in lines[:60])
+    for line in lines[:60]:
+        if has_chosen and lists_the_choices(line[:1000], words):
+            continue
+        for text in ticked_only(STRUCK.sub(" ", line[:1000])):
+            _read_line(clauses_of(text, words), history, words)
+    return history
+
+
+def lists_the_choices(line: str, words: Vocabulary) -> bool:
+    """Whether a line is a template's reminder of the statuses, with none of them marked or dated."""
+    named = words.statuses_in(bare(line))
+    is_marked = re.search(r"\d|\*\*|~|→|->|\]\(", line) or ticked_only(line) != [line]
+    is_list = len(named) > 2 and named >= {Status.PROPOSED, Status.ACCEPTED} and re.search(r"[|/]| or ", line)
+    return bool(is_list and not is_marked)
+
+
+def opens_with_status(text: str, words: Vocabulary) -> bool:
+    """Whether a text starts as a status would, known or unclear, and not as a sentence that has such a word."""
+    history = read_history([text], words)
+    if not history.clauses:
+        return False
+    said = history.clauses[0].said
+    said = said[qualifier.end() :] if (qualifier := QUALIFIER.match(said)) else said
+    word = words.status_pattern.match(said) or UNCLEAR.match(said)
+    rest = said[word.end() :].strip() if word else ""
+    is_status = word and (len(rest.split()) < 2 or JOINER.match(rest) or DOUBT.match(rest))
+    return bool(is_status or said in OPENING_STATUSES or NO_LONGER.match(said))
+
+
+def speaks_of_status(text: str, words: Vocabulary) -> bool:
+    """Whether a text has any word for a status, known or unclear."""
+    said = [clause.said for clause in clauses_of(text[:1000], words)]
+    return any(words.status_pattern.search(one) or UNCLEAR.match(one) or NO_LONGER.search(one) for one in said)
+
+
+def _read_line(clauses: list[Clause], history: History, words: Vocabulary) -> None:
+    """Adds the entries of one line. Once a sentence turns to something else, only a successor in it is read."""
+    history.clauses += clauses
+    named = {words.statuses.get(one.said) for one in clauses if one.mark != "sequence" and not one.date}
+    if len(named - {None}) > 1 and named & {Status.PROPOSED, Status.REJECTED}:
+        history.entries.append(Entry(None))  # a template's choices: "Proposed, Accepted, Rejected"
+        return
+    follows = is_prose = False  # whether this sentence has made an entry, or has turned to something else
+    for clause in clauses:
+        if clause.mark == "sentence":
+            follows = is_prose = False
+        if not is_prose or (follows and NAMES_SUCCESSOR.match(clause.said)):
+            count = len(history.entries)
+            is_about_status = _read_clause(Context(clause, history, words, follows), history, len(clauses) == 1)
+            follows = follows or len(history.entries) > count
+            is_prose = not is_about_status and (not follows or bool(ASIDE.match(clause.said)))
+
+
+def _read_clause(at: Context, history: History, is_alone: bool) -> bool:
+    """Adds the clause's effect to the history, and returns whether the clause is about the status at all."""
+    clause = at.clause
+    match effect_of(at):
+        case Effect.NOTHING:
+            return False
+        case Effect.PERIOD:
+            _read_period(at, history)
+        case Effect.STATUS:
+            is_bare = is_alone and not at.rest and not clause.date
+            history.entries.append(Entry(at.status, clause.day, is_bare, clause.mark == "sequence", at.is_signed))
+        case Effect.UNKNOWN:
+            history.entries.append(Entry(None, clause.day, False, clause.mark == "sequence", at.is_signed))
+        case Effect.NOTE:
+            if not casts_doubt(at):
+                return at.status is not None
+            history.entries.append(Entry(None, clause.day))
+    return True
+
+
+def _read_period(at: Context, history: History) -> None:
+    """Notes the first or last day that a clause gives, and reads any status that comes before it."""
+    if (period := PERIOD.search(at.said)) and period["ends"]:
+        history.last_day = at.clause.day
+    else:
+        history.first_day = at.clause.day
+    if lead := PERIOD.sub("", at.said).strip():  # the "Accepted" of "Accepted until 2025-03-15"
+        clause = Clause(lead, lead, at.clause.mark, at.clause.is_aside, None)
+        _read_clause(Context(clause, history, at.words, at.follows), history, is_alone=False)
+    if at.clause.day is None:
+        history.entries.append(Entry(None))

@@ -1,0 +1,134 @@
+"""Reads an ADR's header in four steps: find the statements, read each, settle them, and then the veto."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bankbook.markup.document import Document
+from bankbook.markup.markdown import plain
+from bankbook.markup.markings import (
+    markings_in_line,
+    markings_in_sentences,
+    markings_in_title,
+    markings_in_value,
+    may_be_marked,
+)
+from bankbook.model.finding import Problem
+from bankbook.model.record import Record, RecordType, derive_id
+from bankbook.model.source import Marking
+from bankbook.sources.adr.header.fields import fields
+from bankbook.sources.adr.header.fields.particulars import Particulars, particulars_of
+from bankbook.sources.adr.header.fields.summary import summary_of
+from bankbook.sources.adr.header.find.labelled_values import labelled_pairs
+from bankbook.sources.adr.header.find.statements import find_statements
+from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.read.claims import Claim, claims_in
+from bankbook.sources.adr.header.read.status import read_history
+from bankbook.sources.adr.header.settle.ruling import settle_history, settle_statements
+from bankbook.sources.adr.header.veto.doubts import veto
+from bankbook.sources.adr.header.veto.drafts import draft_mark
+from bankbook.sources.adr.header.veto.unread_status import may_state_status
+from bankbook.sources.adr.words.vocabulary import Vocabulary, phrases
+from bankbook.sources.path_keys import paths_in
+from bankbook.text.words import bare
+
+# Other documents have these headings too, so it takes two to show a proposal.
+_PROPOSAL_HEADINGS = phrases(
+    """abstract, proposal, proposed solution, proposed change, proposed changes, solution, rationale, goals, non goals,
+    alternatives, alternatives considered, considered options, options considered, detailed design, drawbacks"""
+)
+
+
+class AdrHeader(NamedTuple):
+    """What one ADR says about itself."""
+
+    record: Record
+    problems: list[Problem]
+    taken_lines: frozenset[int]  # the body's lines, from 0, that the header now holds
+    claims: tuple[Claim, ...]
+    status_line: int
+    states_status: bool
+    may_state_status: bool
+    draft_words: str  # where it states no status, the words that show it to be a draft
+    has_sections: bool  # whether it has an ADR's headings, or is a Y-statement
+    has_title: bool
+    serials: tuple[str, ...]  # what it calls itself, such as POL-18
+    particulars: Particulars
+    markings: tuple[Marking, ...]
+
+
+def read_header(document: Document, source: str, path: str, words: Vocabulary) -> AdrHeader:
+    """Reads the ADR at `path` within the Source of that name."""
+    # 1. Find the statements.
+    layout = find_statements(document, path, words)
+    stated = layout.stated("status")
+    # 2. Read each.
+    histories = {one: read_history(one.sentences(words), words) for one in stated}
+    title = fields.title_of(layout)
+    start, end = fields.date_of(layout, "effective_from"), fields.date_of(layout, "effective_to")
+    # 3. Settle them.
+    verdicts = {one: settle_history(history) for one, history in histories.items()}
+    ruling = settle_statements(verdicts, words)
+    # 4. The veto.
+    ruling = veto(ruling, layout, title.text)
+
+    verdict, date = ruling.verdict, fields.decision_date(layout, ruling.verdict)
+    draft = draft_mark(layout, title.text)
+    record = Record(
+        id=derive_id(source, path),
+        type=RecordType.DECISION,
+        title=title.text,
+        status=verdict.status,
+        source=source,
+        path=path,
+        summary=summary_of(layout),
+        status_text="" if verdict.status else ruling.words,
+        number=title.number,
+        date=date.day,
+        effective_from=start.day or verdict.first_day,
+        effective_to=end.day or verdict.last_day,
+        paths=paths_in(document.fields),
+        tags=fields.names_of(layout, "tags"),
+        extra=fields.extra_of(layout, title.text),
+    )
+    return AdrHeader(
+        record,
+        [*ruling.problems, *(one.problem for one in (start, end, date) if one.problem)],
+        fields.taken_lines(layout, title, (start, end, date), verdicts),
+        claims_in(layout),
+        stated[0].file_line if stated else 1,
+        states_status=bool(stated or record.status or record.status_text),
+        may_state_status=not stated and bool(draft or may_state_status(layout)),
+        draft_words=draft.words if draft and not stated else "",
+        has_sections=_has_sections(layout),
+        has_title=title.is_written,
+        serials=fields.serials_of(layout),
+        particulars=particulars_of(layout, title.text, draft, verdict),
+        markings=tuple(_markings(layout)),
+    )
+
+
+def _has_sections(layout: Layout) -> bool:
+    """Whether a document has the headings of an ADR or a proposal, or is a Y-statement."""
+    headings = {bare(section.heading) for section in layout.sections}
+    return (
+        any(layout.words.label(heading) in ("decision", "context") for heading in headings)
+        or len(headings.intersection(_PROPOSAL_HEADINGS)) > 1
+        or "we decided" in layout.document.body.lower()
+    )
+
+
+def _markings(layout: Layout) -> Iterator[Marking]:
+    """Looks in the labelled values, the headings and lines at the top, the last line, and sentences about itself."""
+    document = layout.document
+    if not may_be_marked(f"{document.split.header or ''}\n{document.body}"):
+        return
+    for label, value, file_line in labelled_pairs(layout):
+        yield from markings_in_value(label, value, file_line)
+    for title in (*(plain(one.text) for one in layout.stated("title")), *(one.heading for one in layout.sections[:3])):
+        yield from markings_in_title(plain(title), 1)
+    stamps = [*layout.preamble, *layout.sections[-1].lines[-1:]]
+    for line in (one for one in stamps if not one.depth or ":" in one.text):  # a list may name the levels
+        yield from markings_in_line(plain(line.text), layout.file_line(line.span))
+    for section in layout.sections:
+        for paragraph in (one.text for one in section.paragraphs if may_be_marked(one.text)):
+            yield from markings_in_sentences(plain(paragraph), layout.file_line(section.span))

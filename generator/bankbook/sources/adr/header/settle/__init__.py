@@ -1,0 +1,1 @@
+"""Step 3, settle: makes one status of all the statements."""

@@ -1,0 +1,250 @@
+"""Whether a sentence says that its own document was replaced, has ended or should not be followed.
+
+It looks for words of ending, not for wordings. Any such word counts, unless it is plainly harmless: denied, left
+blank, only supposed, or said of something else. Patterns here match folded words with single spaces between.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from bankbook.model.record import RETIRED, Status
+from bankbook.sources.adr.header.read.status_rules import NO_LONGER
+from bankbook.sources.adr.words.cjk_words import BLANKS
+from bankbook.sources.adr.words.vocabulary import (
+    PARTLY,
+    PROPOSALS,
+    SUPERSEDED_BY,
+    SUPERSEDING,
+    Vocabulary,
+    any_of,
+)
+from bankbook.text.words import words_only
+
+Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
+
+# Words of ending, besides the words for statuses.
+_REPLACED = f"""{SUPERSEDED_BY}, supplanted, succeeded by, subsumed by, displaced by, made obsolete by, successor,
+    successors, replacement, newer version, nachfolger, successeur, sucesor, sucessor"""
+_ENDED = """sunset, sunsetted, expired, lapsed, void, voided, invalidated, nullified, annulled, discontinued,
+    decommissioned, phased out, out of date, outmoded, defunct, end of life, eol, overruled, overturned, overtaken,
+    repealed, retracted, terminated, undone, shelved, suspended, on hold, deprecation date, deprecation reason,
+    deprecation notice, retirement date, made redundant, now covered by, never implemented, never adopted,
+    won t do, wont do, superceeded by"""
+# These are as often said of other things, so they count only alone or with the document as their subject.
+_VAGUE = """dropped, removed, ended, dead, stale, invalid, inactive, paused, legacy, historic, historical, history,
+    moot, wrong, moved to, merged into, merged with, folded into, absorbed into, absorbed by, consolidated into,
+    split into, rewritten as, redirect to, continued in, lifted, redundant, changed in, changed by"""
+_HOLDING = """valid, current, active, applicable, binding, relevant, in force, in effect, in use, maintained, enforced,
+    followed, recommended, up to date, apply, applies, hold, holds, stand, stands"""
+_DENIED = (
+    r"no longer(?: \w+)+?(?= (?:see|since|as of|because)\b|$)"
+    rf"|(?:not|\w+n t) (?:\w+ly )?{any_of(_HOLDING)}(?= any ?(?:more|longer)| since| as of|$)"
+    r"|(?:not|\w+n t) (?:\w+ ){1,4}any ?(?:more|longer)|(?:ceased|stopped) (?:to apply|applying|being \w+)"
+    r"|(?:(?:should|must|shall|can) ?(?:not|no longer)|\w+n t|not to) be (?:followed|used|applied|relied|implemented)"
+    r"|(?:should|can|must|may) be (?:ignored|disregarded)"
+    r"|(?:kept|retained|preserved|remains|left|here) (?:\w+ ){0,2}(?:for|as) (?:an? |the )?"
+    r"(?:histor|reference|posterity|record|archiv|context)[\w ]*"
+    r"|(?:for|of) (?:historical (?:\w+ ){0,2}\w+|reference only)"
+)
+
+_DOCUMENT = f"adr|decision|record|decision record|document|doc|rfc|{PROPOSALS}|page|entscheidung|decisao"
+_ITS_CONTENT = (
+    "one|proposal|approach|policy|standard|rule|guidance|guideline|advice|content|information|recommendation|design"
+    "|practice|process|convention|plan|spec|specification|strategy|solution|pattern|version|text|choice"
+    "|experiment|trial|pilot|exception|waiver|requirement|agreement|architecture|direction|setup|memo|file"
+)
+_THIS = "this|cette|cet|ce|diese[rs]?|esta|este"
+THIS_DOCUMENT = rf"\b(?:{_THIS}) (?:(?!{_DOCUMENT})\w+ )?(?:{_DOCUMENT})\b"
+_ITSELF = (
+    rf"\b(?:(?:(?:{_THIS}|these) (?:(?!{_DOCUMENT})\w+ )?|(?:the|its) (?:whole |entire |following |original )?)"
+    rf"(?:{_DOCUMENT}|{_ITS_CONTENT})s?(?: below| above| here| in this \w+)?|this|what follows"
+    r"|(?:the|everything|all|described|documented|outlined|recorded) (?:here|below|above|in this \w+))\b"
+)
+_VERBS = "is|are|was|were|has|have|had|been|be|being|became|got|does|do|est|a|ete|ist|wurde|fue|ha|sido|foi|esta"
+_FILLER_WORDS = f"""{PARTLY}, now, since, also, later, then, already, hereby, therefore, thus, long, again, as, of, on,
+    in, at, by now, date, made, rendered, marked, declared, considered, should be, treated, regarded, reached, status,
+    state, stage, lifecycle, validity, note, nb, warning, caution, important, attention, update, updated, edit,
+    heads up, please, that, notice, to, changed, set, desormais, maintenant, inzwischen, jetzt, ahora, agora"""
+_ADVERB = r"(?!previous|former|original|initial|easi|readi|cheap|rare|trivial)\w+ly"
+_FILLER = rf"(?:(?:{_VERBS}|{any_of(_FILLER_WORDS)}|{_ADVERB}|v?\d+) ){{0,12}}"
+_NO_SUBJECT = re.compile(rf"(?:(?:{_DOCUMENT}) (?!\d))?{_FILLER}")
+_ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?=(?:{_VERBS}) ))?"
+_DESCRIBES = r"(?:(?:describes|records|documents|covers|concerns) (?:\w+ ){1,4}(?:that|which) (?:we )?)?"
+_UP_TO_THE_WORD = rf" {_ABOUT}{_DESCRIBES}{_FILLER}(?:an? |(?:durch|von) (?:\w+ )+)?$"
+_ITSELF_AS_SUBJECT, _DOCUMENT_AS_SUBJECT = (
+    re.compile(rf"(?<!\bby )(?<!\bin )(?<!\bbefore ){subject}{_UP_TO_THE_WORD}") for subject in (_ITSELF, THIS_DOCUMENT)
+)
+_PART_AS_SUBJECT = re.compile(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w ]*")
+# What may follow a word of ending. Anything else makes it a verb or an adjective: "deprecated the old flag".
+_SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through,
+    via, when, see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully,
+    anymore, any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela,
+    el, em, along, together, altogether"""
+_SEQUEL = re.compile(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
+_VAGUE_SEQUEL = re.compile(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
+_BY_THIS = re.compile(rf"(?:by|with|in favou?r of) (?:this$|(?:this|the present) (?:{_DOCUMENT}|one)\b)")
+_NEVER_LABELS = ("historical", "moot", " to", " into")  # these count before a colon too
+_NOUNS = ("successor", "successors", "replacement", "newer version")
+_OF_ANOTHER = re.compile(r"(?:for|of|to) (?!this)")
+_BLANK = re.compile(
+    r"(?:none|n a|na|no|nil|null|nothing|nobody|never|false|tbd|tba|tbc|todo|not applicable|not yet|not \w+ed|0"
+    r"|(?:\w+ )?(?:x{2,}|n{3,})|adr|if \w+|link to [\w ]+|yyyy mm dd|keine?|nein|aucune?|non|ninguno|nenhum|nao"
+    rf"|{'|'.join(BLANKS)})"
+    r"(?: yet| planned| set| so far| at present| at this time| currently)?"
+)
+_A_HISTORY = re.compile(r"→|->|\b(?:date|then|later|now|since)\b")
+_SUPPOSED = re.compile(r"\b(?:if|unless|when|whenever|once|until (?:it|this|the)|as soon as)\b")
+_HAPPENED = re.compile(r"\b(?:was|were|been|had|date)\b|\bif you\b")
+_NARROWED = re.compile(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
+_KEEPS_THE_SUBJECT = re.compile(
+    r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by|which) |\w+ed(?: date)?$"
+)
+_NAMES_ANOTHER = re.compile(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
+_REPLACES = re.compile(any_of(f"{SUPERSEDING}, amends, extends"))
+_CLAUSE_BREAK = re.compile(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
+
+# Sentences in which the document is not the subject.
+_AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for new|and|when|because|any\w*|entirely|now)\b|$)"
+_REPLACING = "supersedes|supercedes|superseded|replaces|replaced|obsoletes|obsoleted|supplants|takes over from"
+_UNDOING = r"(?:revers|revok|retir|deprecat|overrul|abandon|rescind|overturn|revert|cancell?|dropp?|repeal)(?:e?s|ed)"
+_REPLACED_BY_ANOTHER = re.compile(rf"\b(?:{_REPLACING}) (?:{_AS_OBJECT})|(?:link|\d) (?:\w+ )?(?:{_REPLACING}) it$")
+_TURNED_AWAY = re.compile(
+    rf"\b(?:{_UNDOING}|overrides|withdrew|rolled back"
+    r"|(?:moved|migrated|switched) (?:away from|on from|off(?: of)?)|(?:replacement|successor) (?:for|of|to)"
+    r"|ignore|disregard|stopped \w+ing"
+    rf"|precedence over|instead of|decided to (?:drop|reverse|abandon)) {_AS_OBJECT}"
+    rf"|^we (?:have |later |since )*(?:{_UNDOING} it|changed our minds?)$"
+    r"|^we (?:have |later |since )*(?:went|gone|ended up going|switched) back to "
+    r"|\bnewer (?:version of this|decision|adr)\b"
+    r"|\b(?:do not|don t|no longer|should not|must not)"
+    r" (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
+    rf"(?: {_AS_OBJECT}| it$|(?: for new \w+| any ?more)?$)"
+)
+_SENT_ELSEWHERE = re.compile(
+    r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
+    r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?:(?:current|latest|up to date|new) "
+    r"(?:guidance|decision|policy|approach|rules?|standard|position))"
+    r"|^(?:for )?(?:the |our )?(?:current|latest|new) (?:guidance|decision|policy|approach|rules?|standard|position) "
+    r"(?:please )?(?:see|refer to|link|(?:is |lives )(?:now )?(?:\w+ed )?(?:in|at) (?!this|the \w+ below))"
+)
+_NOT_SO_YET = re.compile(r"\b(?:not|never|nothing|no|none|will|would|may|might|could|should|future|any|if|when|once)\b")
+
+
+def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
+    """Yields each sign in a sentence that its own document has ended.
+
+    The sentence is folded, and has the word `link` or `date` in place of each link or date. `topic` holds words that
+    stand for the document itself.
+    """
+    sentence = _without_suppositions(sentence)
+    said = words_only(sentence)
+    named = words.statuses_in(said)
+    if len(named) > 2 and Status.ACCEPTED in named and not _A_HISTORY.search(sentence):  # a legend of the statuses
+        return
+    yield from _signs_in_clauses(sentence, words, is_notice, topic)
+    if not (is_notice or re.search(THIS_DOCUMENT, said)):
+        return
+    if (replaced := _REPLACED_BY_ANOTHER.search(said)) and not _NOT_SO_YET.search(said[: replaced.start()]):
+        yield None if _NARROWED.search(said) else Status.SUPERSEDED
+    clauses = map(words_only, _CLAUSE_BREAK.split(sentence)[::2])
+    if any(map(_TURNED_AWAY.search, clauses)) or (is_notice and _SENT_ELSEWHERE.search(said)):
+        yield None
+
+
+def _without_suppositions(sentence: str) -> str:
+    """Drops each clause such as "it is superseded if the vendor leaves", and all that follows an opening "if"."""
+    pieces = _CLAUSE_BREAK.split(sentence)
+    for place, clause in enumerate(map(words_only, pieces)):
+        if (condition := _SUPPOSED.search(clause)) and not (_HAPPENED.search(clause) or NO_LONGER.search(clause)):
+            if condition.start() == 0 and not words_only("".join(pieces[:place])):
+                return ""
+            if not _BLANK.fullmatch(clause):  # "(if any)" stays, as the blank that it is
+                pieces[place] = " supposed "
+    return "".join(pieces)
+
+
+def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
+    """Yields a sign for each word of ending whose clause is about this document."""
+    pieces = _CLAUSE_BREAK.split(sentence)
+    clauses, breaks = [words_only(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
+    is_itself = outside_brackets = is_notice  # whether a clause that names no subject is about this document
+    for place, (clause, mark) in enumerate(zip(clauses, breaks, strict=True)):
+        following = next(filter(None, clauses[place + 1 :]), "")
+        is_blank_value = place and breaks[place - 1] == ":" and _BLANK.fullmatch(clause)
+        for word in () if is_blank_value else _ending_words(words).finditer(clause):
+            lead, rest = clause[: word.start()], clause[word.end() :].strip()
+            is_named = _is_its_own_subject(lead, is_notice, topic)
+            opens_with_successor = place == 0 and word[0] == "superseded by"
+            is_implied = bool(_NO_SUBJECT.fullmatch(lead)) and (is_itself or opens_with_successor)
+            if word.lastgroup == "vague":
+                is_implied = is_implied and _stands_alone(word[0], clauses[:place], rest, mark, following)
+            if (is_named or is_implied) and not _is_harmless(word[0], rest, mark, following):
+                yield _kind(word, f"{lead}{rest}", words)
+        if mark in (")", "]"):
+            is_itself = outside_brackets
+        else:
+            is_itself = _is_still_itself(clause, mark, is_itself, is_notice, words)
+            outside_brackets = is_itself if mark in ("(", "[") else outside_brackets
+
+
+def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following: str) -> bool:
+    """Whether a vague word is all that its sentence says, and is not the label of something else."""
+    is_first = all(_NO_SUBJECT.fullmatch(f"{clause} ") for clause in earlier if clause)
+    is_label = (
+        mark == ":" and not rest and following not in ("date", "true", "link") and not word.endswith(_NEVER_LABELS)
+    )
+    return is_first and not is_label and word != "history" and bool(_VAGUE_SEQUEL.fullmatch(rest))
+
+
+def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bool:
+    """Whether the words before a word of ending name this document as their subject."""
+    if not is_notice:
+        return bool(_DOCUMENT_AS_SUBJECT.search(lead))
+    subject = set(re.sub(rf"\b(?:the |{_VERBS}|now)\b", " ", lead).split())
+    is_topic = bool(subject) and subject <= topic
+    return bool(is_topic or _ITSELF_AS_SUBJECT.search(lead) or _PART_AS_SUBJECT.fullmatch(lead))
+
+
+def _is_still_itself(clause: str, mark: str, is_itself: bool, is_notice: bool, words: Vocabulary) -> bool:
+    """Whether the document is what the sentence is about, once this clause has been read."""
+    if _REPLACES.search(clause):
+        return False
+    if re.match(_ITSELF if is_notice else THIS_DOCUMENT, clause):
+        return mark in ("and", "but") or not _NAMES_ANOTHER.search(clause)
+    is_label = mark == ":" and len(clause.split()) <= 3 and not re.search(r"^(?:the|old|option|alternative)", clause)
+    is_neutral = (
+        not clause
+        or _NO_SUBJECT.fullmatch(f"{clause} ")
+        or _KEEPS_THE_SUBJECT.match(clause)
+        or ((status := words.status_pattern.match(clause)) and status[0] != "rfc")
+    )
+    return is_itself and bool(is_neutral or (is_label and not _NAMES_ANOTHER.search(clause)))
+
+
+def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
+    """Whether a word of ending is left blank, is done by this document, or is only a verb or an adjective."""
+    takes_a_name = word.endswith((" by", " to", " into", " as", " with", " par", " durch", " von", " por", " pelo"))
+    if _BY_THIS.match(f"by {rest}" if word.endswith(" by") else rest) or (word in _NOUNS and _OF_ANOTHER.match(rest)):
+        return True
+    if (rest, mark) == ("date", ":") and _BLANK.fullmatch(following):
+        return True
+    value = re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
+    if not value and (mark == ":" or takes_a_name or rest):
+        return not following or bool(_BLANK.fullmatch(following))
+    return bool(_BLANK.fullmatch(value)) or not (takes_a_name or _SEQUEL.match(rest) or " " in word)
+
+
+def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
+    """The retired status that a word gives, or None if it gives none or the words around it narrow it."""
+    status = Status.SUPERSEDED if word.lastgroup == "replaced" else words.statuses.get(word[0])
+    return status if status in RETIRED and not _NARROWED.search(around) else None
+
+
+@lru_cache(maxsize=8)
+def _ending_words(words: Vocabulary) -> re.Pattern[str]:
+    statuses = any_of(word for word, status in words.statuses.items() if status in RETIRED)
+    return re.compile(
+        rf"(?P<replaced>{any_of(_REPLACED)})|{statuses}|{any_of(_ENDED)}|\b(?:{_DENIED})|(?:{NO_LONGER.pattern})[\w ]*"
+        rf"|(?P<vague>{any_of(_VAGUE)})"
+    )
