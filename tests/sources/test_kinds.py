@@ -23,6 +23,7 @@ HATS, BOOTS = derive_id("hats"), derive_id("boots")
 class RuleList(SourceKind):
     """A toy kind, with several Records in one file that is not Markdown."""
 
+    name = "rules"
     traits = Traits(noun="rule", has_upkeep=True)
 
     @staticmethod
@@ -59,8 +60,7 @@ def test_its_traits_hold_in_the_sources_and_in_a_built_site(rules):
     configure(sources=["site.rules"])
     due = [(one["file"], one["line"]) for one in json.loads(run("doctor", "--format", "json").stdout)]
     assert due == [("site.rules", 1), ("site.rules", 2)]
-    # It is listed as "adr", which released readers know, and yet is not offered for promotion as ADRs are.
-    assert json.loads((build() / "api/index.json").read_bytes())["sources"][0]["kind"] == "adr"
+    assert json.loads((build() / "api/index.json").read_bytes())["sources"][0]["kind"] == "rules"
     assert run_json("discover") == run_json("discover", "--site", "site") == []
 
 

@@ -3,22 +3,17 @@
 tests/data/released was written by the released commit, and is never regenerated.
 """
 
-import io
 import json
-import os
 import shutil
 import subprocess
 import sys
-import tarfile
 
 import pytest
 
 import bankbook
-from support.banks import write
-from support.running import REPO, build, run, tree
-from support.surface import AS_OF, answers, surface
+from support.running import REPO, run, tree
+from support.surface import answers, surface
 
-RELEASE = "fcf8bd93697abe1b33f286ed23ac851a134fd749"
 STORED = REPO / "tests/data/released"
 
 
@@ -50,23 +45,3 @@ def test_what_was_stored_needs_no_edit():
 def test_the_mkdocs_plugin_takes_the_released_settings():
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], check=True)
     assert "records/rule______/index.html" in tree("site")
-
-
-def test_the_released_commands_read_a_site_of_today(tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASE, "generator"], cwd=REPO, capture_output=True)
-    if archive.returncode:
-        pytest.skip("this checkout doesn't reach back to the released commit")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path, filter="data")
-
-    def released(*arguments):
-        command = [sys.executable, "-m", "bankbook", *arguments, "--site", "site", "--json", *AS_OF]
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "generator")}
-        return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
-
-    write("adr/0006-also.md", "# 6. Stream orders\n\nStatus: accepted\n\nSupersedes ADR-1\n")
-    build()
-    standings = {one: shown["standing"] for one, shown in answers().items() if shown["type"] != "Memory"}
-    assert {header["id"]: header["standing"] for header in released("query", "--all")} == standings
-    assert released("query", "--text", "relational")[0]["id"] == "rule______"
-    assert "Use PostgreSQL" in released("show", "rule______")["text"]

@@ -156,7 +156,7 @@ def test_an_install_outside_the_checkout_builds_the_same(tmp_path, route):
     assert (installed / "bankbook/constraints.txt").read_text() == (REPO / "constraints.txt").read_text()
     bankbook("build", REPO / "bank", "--as-of", "2026-12-25")
     assert tree("site") == tree(build(REPO / "bank", out="expected"))
-    assert json.loads(Path("site/api/index.json").read_text())["format"] == 1
+    assert json.loads(Path("site/api/index.json").read_text())["format"] == 2
     bankbook("publish", "agent", FOLDER_URL)  # it needs the icons
     bankbook("init", "new")
     assert (f"{requirement}@{head}" in Path("new/.github/workflows/bankbook-publish.yml").read_text()) == (

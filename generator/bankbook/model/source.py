@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from bankbook.model.body import ParsedBody
@@ -14,8 +14,6 @@ from bankbook.model.record import Record
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd")
 WORD_SUFFIX = ".docx"  # read only where a Source has `word_files`
 CONVERTED_SUFFIXES = (".adoc", ".asciidoc", ".rst", WORD_SUFFIX)  # reading these needs pandoc
-# How the index names a Source's kind. Released readers refuse any other word, so a new kind takes the nearest.
-ListedKind = Literal["bank", "adr", "snapshot"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +44,7 @@ class Source:
     """What is published about something that was read."""
 
     name: str
-    kind: ListedKind
+    kind: str  # such as bank, adr or register
     traits: Traits = Traits()
     repo: str | None = None  # org/repo
     repo_url: str | None = None

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import ClassVar
 
-from bankbook.model.source import ListedKind, Source, SourceRecord, Traits
+from bankbook.model.source import Source, SourceRecord, Traits
 from bankbook.settings.project import Project
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import Reading, describe
@@ -36,8 +36,8 @@ class Run:
 class SourceKind(ABC):
     """A kind of Source. One instance reads every Source of its kind in a run."""
 
+    name: ClassVar[str]  # a Source's `kind` in the index
     traits: ClassVar[Traits] = Traits()
-    listed_as: ClassVar[ListedKind] = "adr"
     # Whether its Records only qualify those of other Sources. It then finishes last, and changes no other's scope.
     is_dependent: ClassVar[bool] = False
 
@@ -103,4 +103,4 @@ class SourceKind(ABC):
     @classmethod
     def describe(cls, spec: SourceSpec, name: str) -> Source:
         """A Source of this kind, with what its settings and git say of it."""
-        return describe(spec, Source(name, cls.listed_as, cls.traits))
+        return describe(spec, Source(name, cls.name, cls.traits))

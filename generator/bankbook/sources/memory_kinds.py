@@ -30,8 +30,8 @@ EXPORTS = "exports"  # a Bank's folder of snapshots
 class Snapshots(SourceKind):
     """One snapshot, or a folder of them. Each file is a Source of its own."""
 
+    name = "snapshot"
     traits = Traits(holds_records=False)
-    listed_as = "snapshot"
 
     @staticmethod
     def recognises(path: Path) -> bool:
@@ -57,7 +57,7 @@ class Snapshots(SourceKind):
                 reading.findings.append(error(1, "walk", trouble).at(shown(file)))
             elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
                 name = _unused_name(snapshot.source_name(file), [*self.run.reading.sources, *reading.sources])
-                reading.add(snapshot.read_snapshot(file, Source(name, self.listed_as, self.traits)))
+                reading.add(snapshot.read_snapshot(file, Source(name, self.name, self.traits)))
             elif is_named_as_an_exclude_file(file):
                 reading.findings += [] if has_a_snapshot(file) else [stray_exclude_file(file)]
             elif _is_store(file):
@@ -73,7 +73,8 @@ class Snapshots(SourceKind):
 class RawStore(SourceKind):
     """An agent's own store. It is never published: a run either refuses it or previews what an import would take."""
 
-    traits, listed_as = Snapshots.traits, Snapshots.listed_as
+    name = "store"
+    traits = Snapshots.traits
 
     @staticmethod
     def recognises(path: Path) -> bool:
@@ -128,7 +129,7 @@ def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading
         return Reading(findings=[error(1, "raw-store", message).at(file)])
     withheld = [f"  withheld {number:,}: {reason}" for reason, number in intake.withheld.items() if reason == RAW_TEXT]
     return Reading(
-        [Source(f"{intake.system}/{name}", RawStore.listed_as, RawStore.traits, facts=intake.facts)],
+        [Source(f"{intake.system}/{name}", RawStore.name, RawStore.traits, facts=intake.facts)],
         memories=[replace(memory, sources=(f"{intake.system}/{name}",)) for memory in intake.memories],
         findings=[warning(1, "memory", message).at(file) for message in intake.warnings],
         notes=[

@@ -81,7 +81,7 @@ def test_the_token_goes_only_to_the_site(site, monkeypatch):
     [
         ((200, b"\n<!doctype html><title>Sign in</title>"), "sign-in page"),
         ((401, b""), "BANKBOOK_SITE_TOKEN"),
-        ((200, b'{"format": 2}'), "upgrade Bankbook"),
+        ((200, b'{"format": 3}'), "upgrade Bankbook"),
         ((200, b'{"format": 1, "rec'), "cut off"),
         ((200, b'{"format": 1}'), "damaged"),
         ((404, b""), "check the address"),

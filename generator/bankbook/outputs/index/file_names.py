@@ -1,6 +1,6 @@
 """Where the index's files are. docs/formats.md describes them."""
 
-FORMAT = 1
+FORMAT = 2
 INDEX_FILE = "api/index.json"
 PORTAL_FILE = "api/portal.json"
 PAGES_FILE = "api/pages.json"

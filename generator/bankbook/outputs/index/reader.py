@@ -180,4 +180,4 @@ def _with_traits(source: dict[str, Any]) -> dict[str, Any]:
         return source
     from bankbook.sources.kinds import KINDS  # a newer index is read without the readers, which are slow to import
 
-    return source | {"traits": {kind.listed_as: kind.traits for kind in KINDS}[source["kind"]]}
+    return source | {"traits": {kind.name: kind.traits for kind in KINDS}[source["kind"]]}

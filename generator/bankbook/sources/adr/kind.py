@@ -25,7 +25,7 @@ class AdrFolder(SourceKind):
     """A folder of ADRs or policies. The reader is imported only when needed, since its patterns are slow to compile."""
 
     traits = Traits(noun="ADR", can_be_promoted=True)
-    listed_as = "adr"
+    name = "adr"
 
     def __init__(self, run: Run) -> None:
         from bankbook.sources.adr.reach import Reach

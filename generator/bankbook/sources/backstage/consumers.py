@@ -31,8 +31,7 @@ def read_catalogue(run: Run) -> Reading:
     name = _SOURCE_NAME
     while any(source.name == name for source in run.reading.sources):
         name += "+"
-    # Of the kinds that released readers know, only a snapshot is never listed as a Source of Records.
-    reading.sources.append(Source(name, "snapshot", Traits(holds_records=False), consumers=consumers))
+    reading.sources.append(Source(name, "backstage", Traits(holds_records=False), consumers=consumers))
     return reading
 
 

@@ -51,7 +51,7 @@ class Bank(SourceKind):
     """A folder with a memory-bank.yaml, its Records, and the snapshots in its exports folder."""
 
     traits = Traits(is_strict=True, has_upkeep=True, names_the_site=True)
-    listed_as = "bank"
+    name = "bank"
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)

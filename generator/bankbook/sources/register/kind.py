@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Register(SourceKind):
     """A workbook or a CSV file with one Exception to a row. The reader is imported only when there is one."""
 
+    name = "register"
     traits = Traits(noun="Exception", has_upkeep=True)
     is_dependent = True
 
