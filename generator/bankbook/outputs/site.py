@@ -17,7 +17,7 @@ from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
 from bankbook.outputs.data_files import write_data, write_notices
 from bankbook.outputs.last_check import check_site
-from bankbook.outputs.notices.file_names import yielding_files
+from bankbook.outputs.notices.file_names import overridable_paths
 from bankbook.outputs.portal.engine_settings import features_left_out
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import overrides_folder, read_own_pages
@@ -76,7 +76,7 @@ def make_site(
         portal, hidden, notes = _portal_of(project, redacted, day, workers)
     own.redact(credentials)
     edition = portal.edition
-    taken = {name for name in own.files.keys() & yielding_files(edition.catalog) if not own.exclusions.covers(name)}
+    taken = {name for name in own.files.keys() & overridable_paths(edition.catalog) if not own.exclusions.covers(name)}
     shutil.rmtree(data_folder, ignore_errors=True)
     if data_beside_pages:
         workers.forget()  # such a site is made only once

@@ -7,7 +7,7 @@ FEED_FILE = "feed.xml"
 CALENDAR_FILE = "calendar.ics"
 
 
-def yielding_files(catalog: Catalog) -> dict[str, str]:
+def overridable_paths(catalog: Catalog) -> dict[str, str]:
     """The paths of the calendars and of the repos' and owners' feeds, with the title that each has in a navigation.
 
     A hand-written file at one of these paths is published instead, since the released version allowed that.

@@ -6,7 +6,7 @@ from typing import Any
 
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.navigation import header_links
-from bankbook.outputs.portal.other_plugins import nav_plugins, other_plugins, patterns_for, with_git_sparing
+from bankbook.outputs.portal.other_plugins import exclude_from_git_plugins, nav_plugins, other_plugins, patterns_for
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
 from bankbook.outputs.portal.page_writer import Portal
@@ -52,7 +52,7 @@ def _nav_and_plugins(project: Project, own: OwnPages, generated: Set[str], nav: 
     """The settings that keep generated pages out of the navigation, and away from plugins that ask git."""
     given, patterns = project.mkdocs, patterns_for(generated, own.files)
     not_in_git = patterns if own.home == HOME else [*patterns, HOME]
-    settings = {"plugins": with_git_sparing(other_plugins(given), not_in_git), "nav": [{"Home": HOME}, *nav]}
+    settings = {"plugins": exclude_from_git_plugins(other_plugins(given), not_in_git), "nav": [{"Home": HOME}, *nav]}
     if not nav_plugins(given):
         return settings | {"not_in_nav": "/*"}
     # The plugin lists each page that is not ruled out, and a `nav` that the site didn't write would overrule it.

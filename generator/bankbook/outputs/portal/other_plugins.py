@@ -36,7 +36,7 @@ def nav_plugins(mkdocs: Mapping[str, Any]) -> list[NavPlugin]:
     ]
 
 
-def with_git_sparing(plugins: Mapping[str, Any], patterns: Sequence[str]) -> dict[str, Any]:
+def exclude_from_git_plugins(plugins: Mapping[str, Any], patterns: Sequence[str]) -> dict[str, Any]:
     """The plugins' options, with those that ask git told to pass over the pages that match these patterns."""
     spared = {
         name: options | {"exclude": [*excluded, *patterns]}

@@ -13,7 +13,7 @@ import jinja2
 from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.notices.feeds import site_feed
-from bankbook.outputs.notices.file_names import FEED_FILE, yielding_files
+from bankbook.outputs.notices.file_names import FEED_FILE, overridable_paths
 from bankbook.outputs.portal.engine_settings import ASSETS, engine_settings
 from bankbook.outputs.portal.git_view import git_view
 from bankbook.outputs.portal.nav_files import nav_files
@@ -85,7 +85,7 @@ def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> S
     pages = {
         file_name_of(page.path): page._replace(write=partial(_written, page.write, own)) for page in all_pages(portal)
     }
-    paths, notices = {page.path for page in pages.values()}, yielding_files(portal.catalog)
+    paths, notices = {page.path for page in pages.values()}, overridable_paths(portal.catalog)
     generated = {name: page.title for name, page in pages.items()} | _OTHER_FILES | notices
     targets = NavTargets(project, own, links, generated)
     # Feeds and calendars are written later. Empty ones let the engine find the targets of links to them.
