@@ -1,15 +1,15 @@
 """Makes links of the addresses in running text, as GitHub does. The parser leaves them as words."""
 
-import re
 from collections.abc import Iterator
 
 from bankbook.markup.tree import Node
+from bankbook.text.patterns import lazy_pattern
 
 _WEB = r"(?:(?<![A-Za-z])(?:https?|ftp)://(?=[\w:@-]{1,300}\.\w)|(?<![^\s*_~(\[])www\.(?=\w))[^\s<]+"
 _MAIL = (
     r"(?<![A-Za-z0-9.+_-])(?:mailto:)?[A-Za-z0-9.+_-]++@[A-Za-z0-9_-]++(?:\.[A-Za-z0-9][A-Za-z0-9_-]*+)++(?<=[A-Za-z])"
 )
-_ADDRESS = re.compile(rf"(?P<web>{_WEB})|{_MAIL}(?!@)")
+_ADDRESS = lazy_pattern(rf"(?P<web>{_WEB})|{_MAIL}(?!@)")
 _ENDS_A_SENTENCE = "?!.,:;*_~'\""
 _MARKS = ("Emphasis", "Strong", "Strikethrough")
 
@@ -21,7 +21,13 @@ def may_hold_an_address(text: str) -> bool:
 
 def with_links(nodes: list[Node], source: bytes) -> list[Node]:
     """A run of inline nodes, with each address in its text made a Link."""
-    return [part for node in _rejoined(nodes, source) for part in (_split(node) if node.kind == "Text" else [node])]
+    linked: list[Node] = []
+    for node in _rejoined(nodes, source):
+        if node.kind == "Text" and may_hold_an_address(node.value):
+            linked += _split(node)
+        else:
+            linked.append(node)
+    return linked
 
 
 def _rejoined(nodes: list[Node], source: bytes) -> list[Node]:
@@ -54,11 +60,16 @@ def _split(text: Node) -> Iterator[Node]:
         if found["web"] and before.rfind("[") > before.rfind("]"):  # as in [https://…], a link that was never finished
             continue
         written = _trimmed(found[0])
-        scheme = "http://" if written.startswith("www.") else "" if ":" in written else "mailto:"
         yield words(before)
-        yield Node("Link", {"dest_url": scheme + written, "title": ""}, text.start, text.end, [words(written)])
+        yield Node("Link", {"dest_url": _with_scheme(written), "title": ""}, text.start, text.end, [words(written)])
         done = found.start() + len(written)
     yield words(text.value[done:])
+
+
+def _with_scheme(address: str) -> str:
+    if address.startswith("www."):
+        return f"http://{address}"
+    return address if ":" in address else f"mailto:{address}"
 
 
 def _trimmed(address: str) -> str:

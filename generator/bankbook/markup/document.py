@@ -16,8 +16,9 @@ from bankbook.markup.tree import Tree
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.secret import Secret
+from bankbook.text.patterns import lazy_pattern
 
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: \S|$)", re.MULTILINE)
+_CONFLICT_MARKER = lazy_pattern(r"^(?:<{7}|>{7})(?: \S|$)", re.MULTILINE)
 CONFLICT_MESSAGE = "this is a merge-conflict marker; keep one side of the conflict and delete the markers"
 _MOST_CONFLICTS = 10
 
@@ -41,12 +42,12 @@ class Document:
         """The file's line, from 1, for a line of the body, from 0."""
         return self.split.body_line + self.scrubbed.original_line(body_line)
 
-    def parsed_body(self, tree: Tree | None = None) -> ParsedBody:
-        """The body as safe HTML with its anchors and links. Pass a cut-down `tree` to get only a part of it."""
-        return body_of(tree or self.tree, self.line_in_file)
+    def parsed_body(self) -> ParsedBody:
+        """The body as safe HTML with its anchors and links."""
+        return body_of(self.tree, self.line_in_file)
 
 
-class Conflict(NamedTuple):
+class ConflictMarker(NamedTuple):
     """A marker that git left in a file."""
 
     line: int
@@ -98,10 +99,12 @@ def _scrubbed_field(written: Field, problems: list[Problem], secrets: list[Secre
     )
 
 
-def conflicts_in(text: str) -> Iterator[Conflict]:
+def conflicts_in(text: str) -> Iterator[ConflictMarker]:
     """The first merge-conflict markers in a file's whole text, where one may be in front matter or a private span."""
-    markers = list(_CONFLICT_MARKER.finditer(text)) if "<<<<<<<" in text or ">>>>>>>" in text else []
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return
+    markers = list(_CONFLICT_MARKER.finditer(text))
     code = code_lines(parse(text)) if markers else set()
     for marker in markers[:_MOST_CONFLICTS]:
         line = text.count("\n", 0, marker.start())
-        yield Conflict(line + 1, line in code)
+        yield ConflictMarker(line + 1, line in code)

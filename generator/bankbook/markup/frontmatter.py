@@ -15,18 +15,19 @@ import yaml
 from bankbook.markup.yaml_reader import YamlError, YamlLimitError, last_line_of, line_of, read_yaml, text_of
 from bankbook.model import limits
 from bankbook.model.finding import Problem, error, warning
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import one_line
 
-_OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-_TOML = re.compile(r"[ \t]*(?P<header>\+\+\+[ \t]*\n.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
-_TOML_KEY = re.compile(r"""[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
-_KEY_LINE = re.compile(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
-_STARTS_WITH_A_STAR = re.compile(r"(?:- |: )\*[*./]")  # as a glob may, which YAML takes for an alias
-_KEY_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
-_BARE = re.compile(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
+_OPENING = lazy_pattern(r"\s*^---[ \t]*\n", re.MULTILINE)
+_CLOSING = lazy_pattern(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_TOML = lazy_pattern(r"[ \t]*(?P<header>\+\+\+[ \t]*\n.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_TOML_KEY = lazy_pattern(r"""[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
+_KEY_LINE = lazy_pattern(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
+_STARTS_WITH_A_STAR = lazy_pattern(r"(?:- |: )\*[*./]")  # as a glob may, which YAML takes for an alias
+_KEY_GAP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
+_BARE = lazy_pattern(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
 # YAML 1.2, which ltm reads, has numbers that PyYAML's 1.1 takes for text.
-_NUMBER = re.compile(r"\d*\.?\d+(?:[eE][-+]?\d+)?|0o[0-7]+")
+_NUMBER = lazy_pattern(r"\d*\.?\d+(?:[eE][-+]?\d+)?|0o[0-7]+")
 
 
 class Shape(Enum):
@@ -96,7 +97,8 @@ class Parsed(NamedTuple):
 def split(text: str) -> Split:
     """Separates the front matter, if there is any, from the body."""
     start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
-    if toml := _TOML.match(text, start):
+    toml = _TOML.match(text, start)
+    if toml:
         header_line = text.count("\n", 0, start) + 1
         return Split(toml["header"], header_line, text[toml.end() :], header_line + toml["header"].count("\n") + 1)
     opening = _OPENING.match(text, start)
@@ -130,7 +132,8 @@ def _key_by_key(header: str, first_line: int) -> Parsed:
         try:
             fields += _yaml_fields(chunk, line)
         except YamlError as cause:
-            if not isinstance(cause, YamlLimitError) and (field := _as_unquoted_text(chunk, line)):
+            field = None if isinstance(cause, YamlLimitError) else _as_unquoted_text(chunk, line)
+            if field:
                 fields.append(field)
                 message = f"the value of {field.key} is not valid YAML, and was read as text; put it in quotes"
                 problems.append(warning(line, "canonical-form", message))
@@ -182,7 +185,8 @@ def _yaml_fields(header: str, first_line: int) -> list[Field]:
         for text in _yaml_texts(value):
             values.append(text)
             # Flattening a mapping repeats its keys for each value below them.
-            if (characters := characters + len(text)) > limits.FILE_BYTES:
+            characters += len(text)
+            if characters > limits.FILE_BYTES:
                 raise YamlLimitError("it expands past the limit", line)
         shape = _SHAPES[type(value)]
         holds_collections = shape is Shape.LIST and not all(isinstance(one, yaml.ScalarNode) for one in value.value)
@@ -204,7 +208,8 @@ def _yaml_fields(header: str, first_line: int) -> list[Field]:
 
 def _yaml_texts(node: yaml.Node) -> Iterator[str]:
     if isinstance(node, yaml.ScalarNode):
-        if text := text_of(node):
+        text = text_of(node)
+        if text:
             yield text
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
@@ -223,7 +228,8 @@ def _parse_toml(header: str, first_line: int) -> Parsed:
     # tomllib gives no lines, so each key's are looked up.
     key_lines: dict[str, list[int]] = {}
     for number, line in enumerate(header.split("\n"), first_line):
-        if written := _TOML_KEY.match(line):
+        written = _TOML_KEY.match(line)
+        if written:
             key_lines.setdefault(written["key"].strip(), []).append(number)
     try:
         return Parsed(list(table_fields(tomllib.loads(header, parse_float=str), key_lines, first_line)), [])
@@ -247,7 +253,9 @@ def table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_l
             continue
         line = key_lines[key].pop(0) if key_lines.get(key) else first_line
         values = tuple(filter(None, _texts(value)))
-        shape = Shape.LIST if isinstance(value, list) else Shape.MAPPING if nested else Shape.SCALAR
+        shape = Shape.MAPPING if nested else Shape.SCALAR
+        if isinstance(value, list):
+            shape = Shape.LIST
         raw = json.dumps(value, ensure_ascii=False, default=str)
         sizes = tuple(len(_texts(item)) for item in items) if nested else ()
         is_text = isinstance(value, str)

@@ -64,7 +64,8 @@ class _Writer:
         words.insert(0, replace(first, value=first.value[marker.end() :]))
         cut = next((place for place, one in enumerate(words) if one.kind in BREAKS), len(words))
         title = self.inside(replace(opening, children=words[:cut])) or marker[1].capitalize()
-        if rest := words[cut + 1 :]:
+        rest = words[cut + 1 :]
+        if rest:
             blocks.insert(0, replace(opening, children=rest))
         return (
             f'<div class="markdown-alert markdown-alert-{marker[1].lower()}">\n'
@@ -100,9 +101,8 @@ class _Writer:
 
         def row_of(row: Node, tag: str) -> str:
             cells = zip(row.children, alignments, strict=False)
-            return "<tr>\n{}</tr>\n".format(
-                "".join(f"<{tag}{side}>{self.inside(one)}</{tag}>\n" for one, side in cells)
-            )
+            html = "".join(f"<{tag}{side}>{self.inside(one)}</{tag}>\n" for one, side in cells)
+            return f"<tr>\n{html}</tr>\n"
 
         head, *rows = node.children
         body = "<tbody>\n{}</tbody>\n".format("".join(row_of(row, "td") for row in rows)) if rows else ""

@@ -12,6 +12,7 @@ from bankbook.markup.bare_links import may_hold_an_address, with_links
 from bankbook.markup.complexity import TOO_DEEP, TOO_MANY, TooComplexError, check_tables
 from bankbook.markup.tree import BREAKS, Node, Tree
 from bankbook.model import limits
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import one_line
 
 _PARSER = pyromark.Markdown(
@@ -31,16 +32,16 @@ _BLOCKS = {
 _WITHOUT_LINKS = {"Link", "Image", "CodeBlock"}
 # What counts towards the limit on nesting: these nodes, and these tags in raw HTML.
 _NESTING_KINDS = {"BlockQuote", "List", "Table", "Emphasis", "Strong", "Strikethrough", "Image", "FootnoteDefinition"}
-_NESTING_TAG = re.compile(
+_NESTING_TAG = lazy_pattern(
     r"<(/?)([biusq]|em|strong|del|div|span|blockquote|details|table|[oud]l|su[bp]|code|kbd|small|section|figure)[\s>]",
     re.IGNORECASE,
 )
-_TABLE_RULE = re.compile(r"^[ \t>]*+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|? *+$", re.MULTILINE)
-_HEAD_WITHOUT_PIPE = re.compile(r"\n[ \t>]*+[^|\s].*+\n[ \t>|:]*+-[- :]*+\|")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_STRIKING_TAG = re.compile(r"<(?P<closes>/?)(?:del|s|strike)[\s>]", re.IGNORECASE)
-_MARKUP = re.compile(r"[*_`\[<~&\\]")
-_INLINE_TAG = re.compile(
+_TABLE_RULE = lazy_pattern(r"^[ \t>]*+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|? *+$", re.MULTILINE)
+_HEAD_WITHOUT_PIPE = lazy_pattern(r"\n[ \t>]*+[^|\s].*+\n[ \t>|:]*+-[- :]*+\|")
+_COMMENT = lazy_pattern(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_STRIKING_TAG = lazy_pattern(r"<(?P<closes>/?)(?:del|s|strike)[\s>]", re.IGNORECASE)
+_MARKUP = lazy_pattern(r"[*_`\[<~&\\]")
+_INLINE_TAG = lazy_pattern(
     r"<(?:(?P<break>br)|!--|/?(?:[abiusp]|em|strong|del|ins|code|kbd|mark|span|div|small|su[bp]|font|img)\b)",
     re.IGNORECASE,
 )
@@ -50,7 +51,9 @@ def parse(markdown: str) -> Tree:
     """Parses a text. Raises TooComplexError past the limits on nesting and size."""
     check_tables(markdown)
     tree = _Builder(markdown).build()
-    mended = _with_tables_opened(tree) if "|" in markdown and _HEAD_WITHOUT_PIPE.search(markdown) else markdown
+    if "|" not in markdown or not _HEAD_WITHOUT_PIPE.search(markdown):
+        return tree
+    mended = _with_tables_opened(tree)
     return tree if mended == markdown else _Builder(mended).build()
 
 
@@ -111,14 +114,16 @@ class _Builder:
         if len(self.open) in self.with_addresses:
             self.with_addresses.remove(len(self.open))
             if _WITHOUT_LINKS.isdisjoint(one.kind for one in (*self.open, node)):
-                before, node.children = len(node.children), with_links(node.children, self.source)
+                before = len(node.children)
+                node.children = with_links(node.children, self.source)
                 self._count((len(node.children) - before) / 2)  # each link comes with the words after it
         if node.kind in _NESTING_KINDS:
             self._unnest(node.kind)
         elif node.kind == "Item":
             self._finish_item(node)
         elif node.kind == "HtmlBlock":
-            node.value, node.children = "".join(line.value for line in node.children), []
+            node.value = "".join(line.value for line in node.children)
+            node.children = []
             self._follow_tags(node)
 
     def _finish_item(self, item: Node) -> None:
@@ -132,9 +137,12 @@ class _Builder:
         children = []
         for is_block, group in groupby(item.children, lambda child: child.kind in _BLOCKS):
             run = list(group)
+            if is_block:
+                children += run
+                continue
             # A node's place leaves out the backslash that escapes its first character.
             start = run[0].start - 1 if self.source.startswith(b"\\", run[0].start - 1) else run[0].start
-            children += run if is_block else [Node("TightParagraph", None, start, run[-1].end, run)]
+            children.append(Node("TightParagraph", None, start, run[-1].end, run))
         item.children = children
 
     def _count(self, elements: float) -> None:
@@ -174,20 +182,25 @@ def plain(inline_markdown: str, *, keep_struck: bool = True) -> str:
 
 
 def _words(node: Node, keep_struck: bool) -> str:
-    if node.kind == "InlineHtml" and (tag := _INLINE_TAG.match(node.value)):
-        return " " if tag["break"] else ""
+    if node.kind == "InlineHtml":
+        tag = _INLINE_TAG.match(node.value)
+        if tag:
+            return " " if tag["break"] else ""
     if node.kind in ("Text", "Code", "InlineHtml"):  # `<service>` is an author's word, though it looks like a tag
         return str(node.value)
     if node.kind in BREAKS:
         return " "
+    if node.kind == "Image":
+        return ""
     children = node.children if keep_struck else _not_struck(node.children)
-    return "" if node.kind == "Image" else "".join(_words(child, keep_struck) for child in children)
+    return "".join(_words(child, keep_struck) for child in children)
 
 
 def _not_struck(siblings: Iterable[Node]) -> Iterator[Node]:
     is_between_tags = False
     for node in siblings:
-        if node.kind == "InlineHtml" and (tag := _STRIKING_TAG.match(node.value)):
+        tag = _STRIKING_TAG.match(node.value) if node.kind == "InlineHtml" else None
+        if tag:
             is_between_tags = not tag["closes"]
         elif not is_between_tags and node.kind != "Strikethrough":
             yield node

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bankbook.model.source import Marking
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
 _LEVELS = {
@@ -12,8 +13,8 @@ _LEVELS = {
     **dict.fromkeys(("secret", "secreto", "geheim"), "Secret"),
 }
 _LEVEL = rf"(?P<degree>(?:strictly|highly|top) )?(?P<level>{'|'.join(_LEVELS)})"
-_ANYWHERE = re.compile(rf"(?<!not )(?<!non )(?<!no )(?<!nicht )\b{_LEVEL}\b")
-_LABEL = re.compile(
+_ANYWHERE = lazy_pattern(rf"(?<!not )(?<!non )(?<!no )(?<!nicht )\b{_LEVEL}\b")
+_LABEL = lazy_pattern(
     r"(?:(?:document|doc|policy|data|information|security|protective|confidentiality) )*"
     r"(?:classification|classified(?: as)?|confidentiality|sensitivity|marking|handling|distribution|visibility|access"
     r"|security|klassifizierung|vertraulichkeit|confidentialite|clasificacion|classificacao)(?: level| label)?"
@@ -22,10 +23,10 @@ _BESIDE_A_STAMP = (
     r"(?:(?:and|private|proprietary|privileged|internal|company|commercial|in|streng|document|draft|only|for|use"
     r"|do not (?:distribute|copy|share|forward)|not for \w+(?: \w+)?) ?)*"
 )
-_STAMP = re.compile(rf"{_BESIDE_A_STAMP}{_LEVEL} ?{_BESIDE_A_STAMP}")
-_COMPANYS_STAMP = re.compile(r"(?!No[nt]\b|NO[NT]\b)(?:[A-Z][\w&.,]* ){1,3}(?:Confidential|CONFIDENTIAL)\W*")
-_PARTS = re.compile(r"[|·•;–—()\[\]]|\s-\s|//|\.\s")
-_ABOUT_ITSELF = re.compile(
+_STAMP = lazy_pattern(rf"{_BESIDE_A_STAMP}{_LEVEL} ?{_BESIDE_A_STAMP}")
+_COMPANYS_STAMP = lazy_pattern(r"(?!No[nt]\b|NO[NT]\b)(?:[A-Z][\w&.,]* ){1,3}(?:Confidential|CONFIDENTIAL)\W*")
+_PARTS = lazy_pattern(r"[|·•;–—()\[\]]|\s-\s|//|\.\s")
+_ABOUT_ITSELF = lazy_pattern(
     r"\bthis (?:document|policy|standard|procedure|adr|record|page|memo) (?:is|has been) "
     rf"(?:(?:classified|marked|labell?ed) )?(?:as )?(?:\w+ and )?{_LEVEL}\b(?! to\b)"
 )

@@ -26,24 +26,34 @@ _NAMED_ANCHORS = etree.XPath(".//@id | .//a/@name", smart_strings=False)
 _NOT_IN_AN_ANCHOR = re.compile(r"[^\w -]")
 
 
-def body_of(tree: Tree, line_in_file: Callable[[int], int] = int) -> ParsedBody:
-    """Writes and sanitises a tree. Its anchors and links are read from that HTML, so checks agree with the page."""
+def body_of(tree: Tree, line_in_file: Callable[[int], int] = int, markdown: str | None = None) -> ParsedBody:
+    """Writes and sanitises a tree. Its anchors and links are read from that HTML, so checks agree with the page.
+
+    `markdown` is the tree's text, where the tree is only a part of its source.
+    """
     html = to_html(tree)
     if html.count("<") > 2 * limits.MARKDOWN_ELEMENTS:
         raise TooComplexError(0, TOO_MANY)
     html = printable(sanitise(html))
     root = elements_of(html)
     if _IS_TOO_DEEP(root):  # by tags that the parser doesn't count, since people leave them open
-        root = elements_of(html := without_tags(html))
+        html = without_tags(html)
+        root = elements_of(html)
     headings = tuple(map(words_of, root.iter(*HEADINGS)))
-    references = tuple(
-        Reference(href, line_in_file(int(element.attrib[LINE])), words_of(element))
-        for element in root.iter("a", "img")
-        if LINE in element.attrib and (href := element.get("href" if element.tag == "a" else "src", "").strip())
-    )
     named: list[str] = _NAMED_ANCHORS(root)
     anchors = (*heading_anchors(headings), *named)
-    return ParsedBody(packed(tree.source.decode()), packed(html), headings, anchors, references)
+    references = tuple(_references(root, line_in_file))
+    if markdown is None:
+        markdown = tree.source.decode()
+    return ParsedBody(packed(markdown), packed(html), headings, anchors, references)
+
+
+def _references(root: HtmlElement, line_in_file: Callable[[int], int]) -> Iterator[Reference]:
+    for element in root.iter("a", "img"):
+        line = element.get(LINE)
+        href = element.get("href" if element.tag == "a" else "src", "").strip()
+        if line and href:
+            yield Reference(href, line_in_file(int(line)), words_of(element))
 
 
 def parse_body(markdown: str) -> ParsedBody:

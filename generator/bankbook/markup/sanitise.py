@@ -6,6 +6,7 @@ import nh3
 
 from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
+from bankbook.text.patterns import lazy_pattern
 
 
 def _names(names: str) -> set[str]:
@@ -22,11 +23,11 @@ _UNWRAPPED = _names("article aside audio button center col colgroup embed font f
 _KNOWN = _KEPT | _REMOVED_WITH_CONTENT | _UNWRAPPED
 _COMMONEST = ("p", "li", "code", "a", "ul", "td", "h2", "h3", "strong", "tr")  # the names are tried in order
 _KNOWN_NAME = "|".join(dict.fromkeys([*_COMMONEST, *sorted(_KNOWN)]))
-_UNKNOWN_TAG = re.compile(rf"<(?=/?[a-z])(?!/?(?:{_KNOWN_NAME})(?![^\s/<>]))", re.IGNORECASE | re.ASCII)
+_UNKNOWN_TAG = lazy_pattern(rf"<(?=/?[a-z])(?!/?(?:{_KNOWN_NAME})(?![^\s/<>]))", re.IGNORECASE | re.ASCII)
 _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
 _CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
 # Material's own elements have ids that start with an underscore.
-_ANCHOR = re.compile(r"[^\W_][\w:.%-]*")
+_ANCHOR = lazy_pattern(r"[^\W_][\w:.%-]*")
 
 
 def _filter_attribute(element: str, name: str, value: str) -> str | None:

@@ -1,8 +1,8 @@
 """Parsed Markdown: nodes that know where in the text they came from."""
 
 import re
-from bisect import bisect
-from collections.abc import Callable, Iterator
+from bisect import bisect, bisect_left
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -47,36 +47,61 @@ class Tree:
 
     def lines_of(self, node: Node) -> range:
         """The lines, from 0, that a node covers."""
-        return range(self.line_of(node), bisect(self._line_ends, max(node.start, node.end - 1)) + 1)
+        first = bisect(self._line_ends, node.start)
+        last = bisect(self._line_ends, node.end - 1, first)
+        return range(first, last + 1)
 
     def written(self, node: Node) -> str:
         """A node's own Markdown, without the indents and marks of the lists and quotes around it."""
-        return _CONTAINER_MARKS.sub("\n", self.source[node.start : node.end].decode()).strip()
+        text = self.source[node.start : node.end].decode().strip()
+        return _CONTAINER_MARKS.sub("\n", text).strip() if "\n" in text else text
 
     def alert_in(self, quote: Node) -> re.Match[str] | None:
         """The marker, such as [!NOTE], that makes a quote one of GitHub's alerts."""
         opening = quote.children[0] if quote.kind == "BlockQuote" and quote.children else None
         if not opening or opening.kind != "Paragraph" or not self.source.startswith(b"[!", opening.start):
             return None
-        return next((_ALERT.match(first.value) for first in opening.children[:1] if first.kind == "Text"), None)
+        if not opening.children or opening.children[0].kind != "Text":
+            return None
+        return _ALERT.match(opening.children[0].value)
 
-    def keeping(self, is_kept: Callable[[int], bool]) -> "Tree":
-        """A copy with only some of its lines. A block that has nothing left goes too."""
-        return Tree(replace(self.root, children=self._kept(self.root.children, is_kept)), self.source)
+    def partition(self, lines: Collection[int]) -> tuple["Tree", "Tree"]:
+        """Two trees: one with only these lines, and one with all the others. A block that has nothing left goes."""
+        ordered = sorted(lines)
+        chosen = self._part(self.root.children, ordered, is_chosen=True)
+        others = self._part(self.root.children, ordered, is_chosen=False)
+        return self._with_blocks(chosen), self._with_blocks(others)
 
-    def _kept(self, nodes: list[Node], is_kept: Callable[[int], bool]) -> list[Node]:
+    def _with_blocks(self, blocks: list[Node]) -> "Tree":
+        tree = Tree(replace(self.root, children=blocks), self.source)
+        tree._line_ends = self._line_ends
+        return tree
+
+    def _part(self, nodes: list[Node], chosen: list[int], *, is_chosen: bool) -> list[Node]:
+        """The nodes, cut down to the lines that are in the sorted list `chosen`, or to those that are not."""
+
+        def count_kept(lines: range) -> int:
+            count = bisect_left(chosen, lines.stop) - bisect_left(chosen, lines.start)
+            return count if is_chosen else len(lines) - count
+
         kept = []
         for node in nodes:
             lines = self.lines_of(node)
-            if all(map(is_kept, lines)):
+            count = count_kept(lines)
+            if count == 0:
+                continue
+            if count == len(lines):
                 kept.append(node)
             elif node.kind == "HtmlBlock":
-                texts = (text for line, text in enumerate(node.value.split("\n"), lines.start) if is_kept(line))
+                numbered = enumerate(node.value.split("\n"), lines.start)
+                texts = [text for line, text in numbered if count_kept(range(line, line + 1))]
                 kept.append(replace(node, value="\n".join(texts)))
-            elif children := self._kept(node.children, is_kept):
-                while children[1:] and children[-1].kind in BREAKS:
+            elif node.children:
+                children = self._part(node.children, chosen, is_chosen=is_chosen)
+                while len(children) > 1 and children[-1].kind in BREAKS:
                     children.pop()
-                kept.append(replace(node, children=children))
-            elif not node.children and is_kept(lines.start):
+                if children:
+                    kept.append(replace(node, children=children))
+            elif count_kept(lines[:1]):
                 kept.append(node)
         return kept

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold
 
 # English, French, German, Spanish and Portuguese, without accents.
@@ -35,7 +36,7 @@ _GAP = r"[\s,./-]{0,3}(?:(?:of|del?)\s)?"
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _CJK_YEAR = rf"(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<of_era>\d{{1,3}}|元)|{_YEAR}) ?年 ?"
 _FORMS = tuple(
-    re.compile(form + r"(?!\d)")
+    lazy_pattern(form + r"(?!\d)")
     for form in (
         _YEAR + r"[-/.](?P<month>\d{1,2})[-/.](?P<day>\d{1,2})",
         r"(?<![\d-])(?P<first>\d{1,2})(?P<mark>[-/.])(?P<second>\d{1,2})(?P=mark)" + _YEAR,
@@ -46,17 +47,17 @@ _FORMS = tuple(
         r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     )
 )
-_VAGUE = re.compile(
+_VAGUE = lazy_pattern(
     r"(?:\b([a-z]+) (?:de )?)?(?<![\w#-])(?:\d\d?[/.]\d\d?[/.]\d\d|(?:19|20)\d\d(?:-\d\d)?)(?![\w-])"
     r"|(?:19|20)\d\d ?年(?: ?\d\d? ?月)?"
 )
-_WEEKDAY = re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
+_WEEKDAY = lazy_pattern(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
 _CJK_WEEKDAY = r"(?: ?\((?:[月火水木金土日](?:曜日?)?|(?:星期|周|週).)\))?"
-_TIME = re.compile(
+_TIME = lazy_pattern(
     _CJK_WEEKDAY + r"(?:[t\s,]+(?:at )?\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-][\d:]+)?)?"
 )
 _LONGEST_STATEMENT = 400
-_DASHES = re.compile("[\u2010-\u2015]")
+_DASHES = lazy_pattern("[\u2010-\u2015]")
 NOT_A_WHOLE_DATE = "is not a whole date; write it as YYYY-MM-DD"
 
 

@@ -4,11 +4,13 @@ import difflib
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNDECOMPOSED = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 _UNDECOMPOSED_LETTER = re.compile(f"[{''.join(_UNDECOMPOSED)}]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
 _PLAIN_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*(?:[:/][a-z0-9]+(?:-[a-z0-9]+)*)?")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -21,9 +23,22 @@ def fold(text: str) -> str:
     return _UNDECOMPOSED_LETTER.sub(lambda letter: _UNDECOMPOSED[letter[0]], lowered)
 
 
+def ascii_lower(text: str) -> str:
+    """A text in which to look for ASCII words in any case. Unlike `lower`, it keeps each character in its place."""
+    return text.encode("latin-1", "replace").lower().decode("latin-1")
+
+
+def places_of(word: str, text: str) -> Iterator[int]:
+    """Where each occurrence of a word starts."""
+    place = text.find(word)
+    while place >= 0:
+        yield place
+        place = text.find(word, place + 1)
+
+
 def bare(text: str) -> str:
     """Words alone, folded: no emphasis, emoji, digits or punctuation."""
-    return " ".join(re.findall(r"[^\W\d_]+", fold(text)))
+    return " ".join(_LETTERS.findall(fold(text)))
 
 
 def spaced(name: str) -> str:
@@ -104,4 +119,4 @@ def within_edits(first: str, second: str, edits: int) -> bool:
 
 def words_only(text: str) -> str:
     """Drops the punctuation, and leaves single spaces between words and numbers."""
-    return " ".join(re.findall(r"[^\W_]+", text))
+    return " ".join(_LETTERS_OR_DIGITS.findall(text))

@@ -8,23 +8,24 @@ from bankbook.markup.conversion.asciidoc_mends import DELIMITER, add_mended, add
 from bankbook.markup.conversion.masking import Line, scrubbed_lines
 from bankbook.markup.conversion.prepared import GAP, ConversionError, Prepared
 from bankbook.model import limits
+from bankbook.text.patterns import lazy_pattern
 
-_ATTRIBUTE = re.compile(r":(?P<unset>!)?(?P<name>\w[\w -]*?)(?P<unset_after>!)?:(?:\s+(?P<value>.*))?")
-_REFERENCE = re.compile(r"(?<!\\)\{(\w[\w-]*)\}")
-_CONDITIONAL = re.compile(r"\s*(?P<kind>ifdef|ifndef|ifeval|endif)::(?P<names>[^\s\[]*)\[(?P<text>.*)\]")
-_EQUALITY = re.compile(r"""\s*(["']?)([^"'{}]*?)\1\s*([=!])=\s*(["']?)([^"'{}]*?)\4\s*""")
-_INCLUDE = re.compile(r"(?:^\s*|(?<=\|)\s*)include::[^\[]+\[.*\]")
-_VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|(?P<backticks>```)[^`]*")
-_COMMENT_STYLE = re.compile(r"\[comment(?:[,#.%].*)?\]")
-_HEADING = re.compile(r"(?P<marks>={1,6}|#{1,6})\s+(?P<words>\S.*?)(?: (?P=marks))?")
+_ATTRIBUTE = lazy_pattern(r":(?P<unset>!)?(?P<name>\w[\w -]*?)(?P<unset_after>!)?:(?:\s+(?P<value>.*))?")
+_REFERENCE = lazy_pattern(r"(?<!\\)\{(\w[\w-]*)\}")
+_CONDITIONAL = lazy_pattern(r"\s*(?P<kind>ifdef|ifndef|ifeval|endif)::(?P<names>[^\s\[]*)\[(?P<text>.*)\]")
+_EQUALITY = lazy_pattern(r"""\s*(["']?)([^"'{}]*?)\1\s*([=!])=\s*(["']?)([^"'{}]*?)\4\s*""")
+_INCLUDE = lazy_pattern(r"(?:^\s*|(?<=\|)\s*)include::[^\[]+\[.*\]")
+_VERBATIM = lazy_pattern(r"-{4,}|\.{4,}|\+{4,}|(?P<backticks>```)[^`]*")
+_COMMENT_STYLE = lazy_pattern(r"\[comment(?:[,#.%].*)?\]")
+_HEADING = lazy_pattern(r"(?P<marks>={1,6}|#{1,6})\s+(?P<words>\S.*?)(?: (?P=marks))?")
 # Asciidoctor takes any line below the title for authors. A sentence or a lone word there may be about the status.
-_AUTHORS = re.compile(r"\w[^:| ]* [^:|]*[^:|.!]")
-_REVISION = re.compile(r"(?P<number>v?\d[^,:]*)(?:,\s*(?P<date>[^:]+))?(?P<remark>:.*)?")
-_LINK_MACRO = re.compile(r"(?:xref:|link:|(?=https?://))([^\s\[]+)\[([^\]]*)\]|<<([^,>]+),?\s*([^>]*)>>")
+_AUTHORS = lazy_pattern(r"\w[^:| ]* [^:|]*[^:|.!]")
+_REVISION = lazy_pattern(r"(?P<number>v?\d[^,:]*)(?:,\s*(?P<date>[^:]+))?(?P<remark>:.*)?")
+_LINK_MACRO = lazy_pattern(r"(?:xref:|link:|(?=https?://))([^\s\[]+)\[([^\]]*)\]|<<([^,>]+),?\s*([^>]*)>>")
 _LONG_FENCE = 41  # unlike any line that the block is likely to hold
 _UNDERLINES = "=-~^+"
 # These steer Asciidoctor or a site generator, and say nothing about the document.
-_SETTINGS = re.compile(
+_SETTINGS = lazy_pattern(
     r"toc.*|sect(?:num|anchor|link|id).*|numbered|icon.*|.*dir|id(?:prefix|separator)|doctype|lang|encoding|"
     r"source-.*|(?:highlightjs|rouge|pygments|coderay|pdf|jbake|kroki|plantuml|env|url|uri)-.*|experimental|stem|"
     r".*-(?:caption|label|url|uri)|xrefstyle|link(?:attrs|css)|stylesheet|no(?:footer|header|title)|showtitle|data-uri|"

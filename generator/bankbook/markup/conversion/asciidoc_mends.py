@@ -3,19 +3,20 @@
 import re
 
 from bankbook.markup.markdown import without_comments
+from bankbook.text.patterns import lazy_pattern
 
-DELIMITER = re.compile(r"--|([-.+=*_])\1{3,}|[|,:!]={3,}")
-_ADMONITION_STYLE = re.compile(r"\[(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
-_DIAGRAM_STYLE = re.compile(r"\[(mermaid|plantuml|graphviz|ditaa)(?:,.*)?\]")
-_BELONGS_TO_A_BLOCK = re.compile(r"\[.*\]|\.[^.\s].*")  # its attributes, or its title
-_CODE_OR_PASSTHROUGH = re.compile(
+DELIMITER = lazy_pattern(r"--|([-.+=*_])\1{3,}|[|,:!]={3,}")
+_ADMONITION_STYLE = lazy_pattern(r"\[(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
+_DIAGRAM_STYLE = lazy_pattern(r"\[(mermaid|plantuml|graphviz|ditaa)(?:,.*)?\]")
+_BELONGS_TO_A_BLOCK = lazy_pattern(r"\[.*\]|\.[^.\s].*")  # its attributes, or its title
+_CODE_OR_PASSTHROUGH = lazy_pattern(
     r"""(?<![\w`"'])`(?P<code>[^`*_\s][^`]*)`(?![\w`"'])|\+\+\+(?P<html>.+?)\+\+\+|pass:[a-z,]*\[(?P<passed>[^\]]*)\]"""
     r"|\bC\+\+(?!\+)"
 )
 # pandoc takes `* [words]` for an empty item with attributes.
-_BRACKET_AFTER_A_MARKER = re.compile(r"^(\s*(?:[-*.]+|\d+\.) +)(?=\[[^\[\]]{2,}\]$)")
-_LIST_ITEM = re.compile(r"(?:[-*.]|1\.) ")
-_MEDIA = re.compile(r"^(?:video|audio)::([^\[]+)\[.*\]$")
+_BRACKET_AFTER_A_MARKER = lazy_pattern(r"^(\s*(?:[-*.]+|\d+\.) +)(?=\[[^\[\]]{2,}\]$)")
+_LIST_ITEM = lazy_pattern(r"(?:[-*.]|1\.) ")
+_MEDIA = lazy_pattern(r"^(?:video|audio)::([^\[]+)\[.*\]$")
 
 
 def add_mended(line: str, kept: list[str], open_blocks: list[str]) -> None:

@@ -9,8 +9,11 @@ from bankbook.markup.conversion.inlines import Element, InlineWriter, code_span,
 from bankbook.markup.conversion.references import Place, label_key
 from bankbook.markup.conversion.rst import UNSHOWN
 from bankbook.markup.outline import heading_anchors
+from bankbook.text.patterns import lazy_pattern
 
-_STARTS_A_BLOCK = re.compile(r"^(?:(?P<number>\d{1,9})(?=[.)](?:\s|$))|(?=[#>|]|[-+](?:\s|$)|[-=:| ]+$))", re.MULTILINE)
+_STARTS_A_BLOCK = lazy_pattern(
+    r"^(?:(?P<number>\d{1,9})(?=[.)](?:\s|$))|(?=[#>|]|[-+](?:\s|$)|[-=:| ]+$))", re.MULTILINE
+)
 _BOXES = {"☐ ": "[ ] ", "☒ ": "[x] "}
 # Each kind of admonition, with the alert that it is shown as and any words that it adds.
 _ALERTS = {

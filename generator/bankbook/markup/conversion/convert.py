@@ -1,7 +1,6 @@
 """One document in another format to Markdown."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -18,14 +17,15 @@ from bankbook.markup.conversion.rst import prepare_rst
 from bankbook.markup.conversion.word import prepare_word
 from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.scrubbing.credentials import REDACTED
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import printable
 
 # Takes a document and the name of pandoc's reader for it, and gives pandoc's tree as JSON.
 Pandoc = Callable[[bytes, str], bytes]
 READERS = {".adoc": "asciidoc", ".asciidoc": "asciidoc", ".rst": "rst", ".docx": "docx"}
 _LONGEST_TITLE = 120
-_LABELLED = re.compile(r"[^\d:]*:|\S*$")  # such as "Status: draft", or "DRAFT" alone
-_COMPANY = re.compile(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")  # a cover names it first
+_LABELLED = lazy_pattern(r"[^\d:]*:|\S*$")  # such as "Status: draft", or "DRAFT" alone
+_COMPANY = lazy_pattern(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")  # a cover names it first
 _PREPARERS = {"asciidoc": prepare_asciidoc, "rst": prepare_rst}
 
 

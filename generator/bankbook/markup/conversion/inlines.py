@@ -11,15 +11,16 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from bankbook.markup.conversion.references import MARK, Kind, Reference, link
+from bankbook.text.patterns import lazy_pattern
 
 # An element of pandoc's JSON: its kind is under "t", and its content under "c".
 Element = dict[str, Any]
 
 # A private tag stays a tag, so that the scrubber finds one that only the conversion has put together.
-_SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! ?/? ?private\b)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
-_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://|mailto:|tel:|data:|//", re.IGNORECASE)
-_MAILBOX = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_TITLED_TARGET = re.compile(r"(?P<words>.*?)\s*<(?P<target>[^<>]+)>", re.DOTALL)
+_SPECIAL = lazy_pattern(r"[\\`*\[\]~]|<(?! ?/? ?private\b)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
+_ADDRESS = lazy_pattern(r"[a-z][a-z0-9+.-]*://|mailto:|tel:|data:|//", re.IGNORECASE)
+_MAILBOX = lazy_pattern(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_TITLED_TARGET = lazy_pattern(r"(?P<words>.*?)\s*<(?P<target>[^<>]+)>", re.DOTALL)
 _SPACES = {"Space": " ", "SoftBreak": "\n", "LineBreak": "  \n"}
 _MARKS = {"Emph": ("*", "em"), "Strong": ("**", "strong"), "Strikeout": ("~~", "del")}
 _TAGS = {"Superscript": "sup", "Subscript": "sub"}

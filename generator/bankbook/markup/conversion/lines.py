@@ -1,11 +1,12 @@
 """Finds where a line of converted Markdown stood in the original, since pandoc doesn't say."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
-_WORD = re.compile(r"[^\W_]+")
-_TARGET = re.compile(r"\]\(([^()\s]*)\)")
+from bankbook.text.patterns import lazy_pattern
+
+_WORD = lazy_pattern(r"[^\W_]+")
+_TARGET = lazy_pattern(r"\]\(([^()\s]*)\)")
 _WORDS_COMPARED = 6
 
 

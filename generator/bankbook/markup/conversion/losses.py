@@ -1,16 +1,15 @@
 """Checks pandoc's work. Its readers pass over markup that they don't know, and a rule's words must not go unnoticed."""
 
-import re
-
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.model.finding import warning
+from bankbook.text.patterns import lazy_pattern
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_pattern(r"[^\W_]+")
 # Four words in a row with no markup among them.
-_PLAIN_RUN = re.compile(r"(?<!\S)[^\W\d_]+(?: [^\W\d_]+){3}(?=[.,;]?(?:\s|$))")
+_PLAIN_RUN = lazy_pattern(r"(?<!\S)[^\W\d_]+(?: [^\W\d_]+){3}(?=[.,;]?(?:\s|$))")
 # Targets, directives, options and attributes, whose words are not meant to be shown.
-_STEERS = re.compile(r"\s*(?:\.\. (?!\[)|:[\w -]+:|\[.*\]$|__ )")
-_IN_BRACKETS = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|`[^`]*`|\(\(\([^()]*\)\)\)")
+_STEERS = lazy_pattern(r"\s*(?:\.\. (?!\[)|:[\w -]+:|\[.*\]$|__ )")
+_IN_BRACKETS = lazy_pattern(r"\[[^\[\]]*\]|<[^<>]*>|`[^`]*`|\(\(\([^()]*\)\)\)")
 _MOST_REPORTED = 10
 
 

@@ -1,7 +1,6 @@
 """Scrubs a document before pandoc sees it, since a converter may escape, split or drop what the scrubber looks for."""
 
 import html
-import re
 from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,11 +10,12 @@ from bankbook.markup.scrubbing.credentials import credentials_in
 from bankbook.markup.scrubbing.home_folders import home_folders_in
 from bankbook.markup.scrubbing.private_spans import spans_in_record
 from bankbook.markup.scrubbing.scrub import scrub
+from bankbook.text.patterns import lazy_pattern
 
 # Stands for a credential until the Markdown is written. It fits any cell of a table, and no markup gives it a meaning.
 REDACTION = "\U0010fffd"
-_QUOTED_WORD = re.compile(r"(`{1,2})\+?(\w+)\+?\1")
-_REST_OF_ROW = re.compile(r"(?=  | \|)|\Z")
+_QUOTED_WORD = lazy_pattern(r"(`{1,2})\+?(\w+)\+?\1")
+_REST_OF_ROW = lazy_pattern(r"(?=  | \|)|\Z")
 
 
 class Cut(NamedTuple):

@@ -6,9 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import quote
 
+from bankbook.text.patterns import lazy_pattern
+
 # A character for private use, on either side of a reference's place in the list.
 MARK = "\U0010fffc"
-_MARKED = re.compile(rf"{MARK}(\d+){MARK}")
+_MARKED = lazy_pattern(rf"{MARK}(\d+){MARK}")
 
 
 class Kind(StrEnum):

@@ -5,16 +5,17 @@ from collections import deque
 
 from bankbook.markup.conversion.masking import Line, scrubbed_lines
 from bankbook.markup.conversion.prepared import GAP, Prepared
+from bankbook.text.patterns import lazy_pattern
 
 # Two dots open a directive, a target, a footnote, a substitution or else a comment. They may follow a list's marker.
-_EXPLICIT = re.compile(
+_EXPLICIT = lazy_pattern(
     r"(?P<lead> *(?:(?:[-*+]|\d+\.|#\.|:[^:]+:) +)*)\.\.(?:$| +(?:"
     r"(?P<substitution>\|[^|]+\| +)?(?P<name>\w[\w:.+-]*?) ?::(?: +(?P<argument>.*)|$)"
     r"|(?P<target>_.*:|\[\S+\](?: |$)|\|[^|]+\|)|))"
 )
-_INCLUDE_IN_A_CELL = re.compile(r"(?<=\| )\s*\.\. +(?:literal)?include::[^|]*(?=\|)")
-_FROM_A_FILE = re.compile(r"\s*:(?:file|url):")
-_ADORNMENT = re.compile(r"([^\w\s])\1{2,}")
+_INCLUDE_IN_A_CELL = lazy_pattern(r"(?<=\| )\s*\.\. +(?:literal)?include::[^|]*(?=\|)")
+_FROM_A_FILE = lazy_pattern(r"\s*:(?:file|url):")
+_ADORNMENT = lazy_pattern(r"([^\w\s])\1{2,}")
 _INCLUDES = {"include", "literalinclude", "mdinclude"}
 _CONDITIONALS = {"only", "ifconfig"}
 _CODE = {"code", "code-block", "sourcecode", "math", "raw", "csv-table"}

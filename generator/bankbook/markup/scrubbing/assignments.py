@@ -7,27 +7,29 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bankbook.markup.scrubbing.secret_values import SHORTEST, could_be_secret, is_a_name, looks_random
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import places_of
 
 # Each is looked for in lower case, and the key around it is then read as a whole.
-_HINT = re.compile(r"pass|pw|secret|token|key|cred|auth|identified by")
+_HINT = lazy_pattern(r"pass|pw|secret|token|key|cred|auth|identified by")
 _KEY_CHARACTERS = string.ascii_letters + string.digits + "_.-"
-_KEY_END = re.compile(r"[\w.-]{0,60}(?<![.-])")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_KEY_END = lazy_pattern(r"[\w.-]{0,60}(?<![.-])")
+_WORD = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _KINDS_OF_KEY = (
     "access|account|admin|api|app|application|auth|client|consumer|crypto|deploy|encryption|hmac|jwt|licen[cs]e|master"
     "|private|secret|security|service|session|shared|signing|storage|subscription|webhook"
 )
-_PASSWORD_KEY = re.compile(
+_PASSWORD_KEY = lazy_pattern(
     r"pass ?(?:word|wd|phrase|code)s?\b|(?:\b|db|pg|smtp|user|store|key|require)(?:pass|pwd?)\b|identified by"
 )
-_OTHER_KEY = re.compile(rf"(?:secret|token|credential|(?:{_KINDS_OF_KEY}) ?key)s?\b|\b(?:auth|creds)$")
+_OTHER_KEY = lazy_pattern(rf"(?:secret|token|credential|(?:{_KINDS_OF_KEY}) ?key)s?\b|\b(?:auth|creds)$")
 # A key such as `secretName` or `token_url` says something about a secret, and doesn't hold it.
-_ABOUT_A_SECRET = re.compile(
+_ABOUT_A_SECRET = lazy_pattern(
     r"\b(?:address|algorithm|arn|audience|count|date|dir|endpoint|env|expir\w+|field|file|format|header|ids?|issuer"
     r"|label|length|lifetime|limit|method|mode|names?|path|pattern|policy|prefix|provider|ref|size|store|ttl|type|ur[il]|var"
     r"|version|at)$|\b(?:existing|public|page|next|continuation|cancellation)\b"
 )
-_HOLDS_THE_VALUE = re.compile(rf"(?:{_KINDS_OF_KEY}) ?secret|key$")
+_HOLDS_THE_VALUE = lazy_pattern(rf"(?:{_KINDS_OF_KEY}) ?secret|key$")
 
 _QUOTE = r"""(?:\\?["'`]|[“”‘’]|&quot;)"""
 _SIGN = r"(?::=|=>|[?+]?=|[:：])"
@@ -36,7 +38,7 @@ _SPACE = r"[ \t\u00a0]{0,200}+"
 _NEXT_LINE = r"(?:\\?\n[ \t>]{0,200}+)"
 # What may stand between a key and its value. A new way to assign is one row.
 _JOINTS = tuple(
-    re.compile(joint)
+    lazy_pattern(joint)
     for joint in (
         # <password>…, <entry key="password">…, <key>Password</key><string>…
         rf"{_QUOTE}?(?:\s[^<>]{{0,200}})?(?:</\w+)?>\s{{0,200}}+(?:<value>|<string>|<!\[CDATA\[)?(?=[^<]{{1,4000}}<[/!])",
@@ -54,25 +56,27 @@ _JOINTS = tuple(
     )
 )
 # A space, the next cell of a table, or the next item of a list of arguments.
-_GAP = re.compile(rf"[*`]{{0,2}}{_SPACE}\|{_SPACE}|{_SPACE}{_NEXT_LINE}- +|[ \t]{_SPACE}{_NEXT_LINE}?")
-_TAKES_A_VALUE = re.compile(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$|\bset \S+$")
+_GAP = lazy_pattern(rf"[*`]{{0,2}}{_SPACE}\|{_SPACE}|{_SPACE}{_NEXT_LINE}- +|[ \t]{_SPACE}{_NEXT_LINE}?")
+_TAKES_A_VALUE = lazy_pattern(r"(?:\b(?:ENV|setx?|setenv)|\blogin \S+)\s+$|\bset \S+$")
 # value="…" key="Password", or value: … above name: DB_PASSWORD
-_VALUE_BEFORE = re.compile(r"""\bvalue["']?[ \t]*[=:][ \t]*(?=\S+[\s,]+["']?(?:key|name)["']?[ \t]*[=:][ \t]*["']?$)""")
+_VALUE_BEFORE = lazy_pattern(
+    r"""\bvalue["']?[ \t]*[=:][ \t]*(?=\S+[\s,]+["']?(?:key|name)["']?[ \t]*[=:][ \t]*["']?$)"""
+)
 # The indented lines below `password: |` or `passwords:`.
-_BLOCK = re.compile(
+_BLOCK = lazy_pattern(
     r"[\"']?:[ \t]*(?P<is_text>[|>][+-]?)?[ \t]*(?P<lines>\n(?P<indent>[ \t]+).*(?:\n(?P=indent).*){0,100})"
 )
-_VALUE = re.compile(
+_VALUE = lazy_pattern(
     r"""\\"(?P<a>[^\n"\\]{1,4000})\\"|"(?P<b>(?:[^\n"\\]|\\.){1,4000}+)"|'(?P<c>[^\n']{1,4000})'|`(?P<d>[^\n`]{1,4000})`"""
     r"|[“‘](?P<e>[^\n”’]{1,4000})[”’]|&quot;(?P<f>[^\n&]{1,4000})&quot;|\{(?P<g>[^\s{}:]{1,4000})\}(?=;)"
     r"""|["'`]?(?P<bare>[^\s"'`]{1,4000})"""
 )
 # A bare value ends at markup, or where the next setting of a connection string or an address begins.
-_BARE_END = re.compile(r'[;&,][\w .-]{1,40}=|</|<br|\]\]>|\\[n"]|\*\*')
+_BARE_END = lazy_pattern(r'[;&,][\w .-]{1,40}=|</|<br|\]\]>|\\[n"]|\*\*')
 _LONGEST_JUDGED = 100
 # What comes just before a password in the arguments of certain programs.
 _COMMANDS = tuple(
-    (programs.split(), re.compile(rf"(?i:\b(?:{programs.replace(' ', '|')}))\w*\b(?:[^\n|]|\\\n){{0,400}}?\s{flag}"))
+    (programs.split(), lazy_pattern(rf"(?i:\b(?:{programs.replace(' ', '|')}))\w*\b(?:[^\n|]|\\\n){{0,400}}?\s{flag}"))
     for programs, flag in (
         ("curl", r"(?:-[A-Za-z]{0,4}[uU]|--(?:proxy-)?user)[ =]*[\"']?[^\s:\"']{0,100}:"),
         ("mysql mariadb", "-p"),
@@ -108,26 +112,32 @@ def assigned_secrets(text: str, lowered: str, *, keep_names: bool) -> Iterator[t
         if key is None:
             continue
         yield from _secrets_in_block(key, text, hint.start(), done)
-        if value := _value_of(key, text, done, keep_names) or _value_before(key, text, hint.start(), keep_names):
+        value = _value_of(key, text, done, keep_names) or _value_before(key, text, hint.start(), keep_names)
+        if value:
             start, end = value
             done = max(done, end)
             yield start, end
-    for pattern in dict.fromkeys([pattern for program, pattern in _COMMAND_BY_PROGRAM if program in lowered]):
-        for flag in pattern.finditer(text):
-            if value := _secret_at(text, flag.end(), _PASSWORD_FLAG, keep_names):
+    for program, pattern in _COMMAND_BY_PROGRAM:
+        for place in places_of(program, lowered):
+            flag = pattern.match(text, place)
+            value = _secret_at(text, flag.end(), _PASSWORD_FLAG, keep_names) if flag else None
+            if value:
                 yield value
 
 
 def _key_around(text: str, hint: re.Match[str]) -> tuple[_Key | None, int]:
     """The key that a hint is a part of, if it is one for secrets, and where it ends."""
-    before, after = text[max(0, hint.start() - 80) : hint.start()], _KEY_END.match(text, hint.end())
-    lead, end = before.rstrip(_KEY_CHARACTERS), after.end() if after else hint.end()
+    before = text[max(0, hint.start() - 80) : hint.start()]
+    lead = before.rstrip(_KEY_CHARACTERS)
+    after = _KEY_END.match(text, hint.end())
+    end = after.end() if after else hint.end()
     written = text[hint.start() - len(before) + len(lead) : end]
     if written.lower() == "key":  # as in "API key: …"
         written = f"{lead.rstrip().rpartition(' ')[2].lower()} key"
     key = _as_key(written)
-    is_flag = key and (written.startswith("-") or _TAKES_A_VALUE.search(lead))
-    return key._replace(takes_a_value=True) if key and is_flag else key, end
+    if key and (written.startswith("-") or _TAKES_A_VALUE.search(lead)):
+        key = key._replace(takes_a_value=True)
+    return key, end
 
 
 @lru_cache(maxsize=1000)
@@ -144,10 +154,14 @@ def _as_key(written: str) -> _Key | None:
 
 def _value_of(key: _Key, text: str, end: int, keep_names: bool) -> tuple[int, int] | None:
     for pattern in _JOINTS:
-        if (joint := pattern.match(text, end)) and (secret := _secret_at(text, joint.end(), key, keep_names)):
+        joint = pattern.match(text, end)
+        secret = _secret_at(text, joint.end(), key, keep_names) if joint else None
+        if secret:
             return secret
     gap = _GAP.match(text, end)
-    secret = _secret_at(text, gap.end(), key, keep_names) if gap and not text.startswith("-", gap.end()) else None
+    if not gap or text.startswith("-", gap.end()):
+        return None
+    secret = _secret_at(text, gap.end(), key, keep_names)
     # With only a space between, this may be a sentence, so the value must speak for itself.
     return secret if secret and (key.takes_a_value or _is_one_random_word(text[slice(*secret)])) else None
 
@@ -166,12 +180,10 @@ def _secrets_in_block(key: _Key, text: str, hint: int, end: int) -> Iterator[tup
         return
     own_line = text[max(0, hint - 200) : hint].rpartition("\n")[2]
     if len(block["indent"]) > len(own_line) - len(own_line.lstrip(" \t-")):
-        words = re.finditer(r"[^\s\"']+", block["lines"])
-        yield from (
-            (block.start("lines") + word.start(), block.start("lines") + word.end())
-            for word in words
-            if _is_one_random_word(word[0])
-        )
+        start = block.start("lines")
+        for word in re.finditer(r"[^\s\"']+", block["lines"]):
+            if _is_one_random_word(word[0]):
+                yield start + word.start(), start + word.end()
 
 
 def _is_one_random_word(value: str) -> bool:

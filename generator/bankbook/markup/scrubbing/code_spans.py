@@ -1,18 +1,18 @@
 """Tells whether a piece of Markdown is shown as code, where a tag or a link is only quoted."""
 
-import re
 from collections.abc import Callable, Sequence
 
 import lxml.html
 
 from bankbook.markup.html_writer import to_html
 from bankbook.markup.markdown import parse
+from bankbook.text.patterns import lazy_pattern
 
 # Markdown in, HTML out.
 Renderer = Callable[[str], str]
 # One word to any parser or highlighter.
 _MARKER = "bankbookmark{}x"
-_MARKED = re.compile(_MARKER.format(r"(\d{1,9})"))
+_MARKED = lazy_pattern(_MARKER.format(r"(\d{1,9})"))
 
 
 def as_a_record(markdown: str) -> str:

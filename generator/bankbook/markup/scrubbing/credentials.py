@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from bankbook.markup.scrubbing.assignments import assigned_secrets
 from bankbook.markup.scrubbing.secret_values import looks_random
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import ascii_lower
 
 REDACTED = "[redacted]"
 _MOST_LOOKED_FOR = 100
 
 
-class Shape(NamedTuple):
+class _Shape(NamedTuple):
     """One kind of credential, and how to find it."""
 
     what: str
@@ -19,11 +21,11 @@ class Shape(NamedTuple):
     pattern: re.Pattern[str]  # its group `secret`, if it has one, is the part to redact
 
 
-def _shape(what: str, hints: str, pattern: str) -> Shape:
-    return Shape(what, tuple(hints.split()), re.compile(pattern))
+def _shape(what: str, hints: str, pattern: str) -> _Shape:
+    return _Shape(what, tuple(hints.split()), lazy_pattern(pattern))
 
 
-def _token(what: str, hints: str, pattern: str) -> Shape:
+def _token(what: str, hints: str, pattern: str) -> _Shape:
     return _shape(what, hints, rf"(?<![A-Za-z0-9])(?:{pattern})")
 
 
@@ -33,7 +35,7 @@ _MIXED = r"(?=[\w+/=.~-]{0,80}\d)(?=[\w+/=.~-]{0,80}[A-Za-z])"
 # A digit between letters, which a name such as OAuth2 or token-v2 lacks.
 _RANDOM = r"(?=[\w+/=~-]{0,80}[A-Za-z]\d+[A-Za-z])(?=[\w+/=~-]{12})"
 
-SHAPES = (
+_SHAPES = (
     _shape(
         "a private key",
         "-----begin",
@@ -83,7 +85,7 @@ SHAPES = (
         rf"|(?:[A-Za-z-]{{3,20}} +(?:token=\W?)?)?{_RANDOM})(?P<secret>[\w+/=~-]{{12,}}(?:\.[\w+/=~-]+)*)",
     ),
 )
-_BY_HINT = [(hint, shape) for shape in SHAPES for hint in shape.hints]
+_BY_HINT = [(hint, shape) for shape in _SHAPES for hint in shape.hints]
 
 
 def credentials_in(text: str, *, keep_names: bool) -> Iterator[tuple[int, int, str]]:
@@ -97,8 +99,7 @@ def credentials_in(text: str, *, keep_names: bool) -> Iterator[tuple[int, int, s
 
 
 def _recognised(text: str, keep_names: bool) -> Iterator[tuple[int, int, str]]:
-    # Through Latin-1, since lower() alone can change a text's length.
-    lowered = text.encode("latin-1", "replace").lower().decode("latin-1")
+    lowered = ascii_lower(text)
     for shape in dict.fromkeys([shape for hint, shape in _BY_HINT if hint in lowered]):
         for found in shape.pattern.finditer(text):
             yield *found.span("secret" if "secret" in shape.pattern.groupindex else 0), shape.what

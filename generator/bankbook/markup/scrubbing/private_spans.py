@@ -6,14 +6,15 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bankbook.markup.scrubbing.code_spans import Renderer, code_around
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import within_edits
 
 _PRIVATE = "private"
 # Agents' harnesses wrap injected prompts and tool output in these.
 _HARNESS = "claude-mem-context|system-reminder|system[_-]instruction|persisted-output"
 _TAG = r"< ?(?P<closing>/ ?)?(?P<name>{})(?P<attributes>\s[^<>]{{0,500}})?/?>"
-_MEMORY_TAG = re.compile(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
-_ANY_TAG = re.compile(_TAG.format("[a-z]{5,9}"), re.IGNORECASE)
+_MEMORY_TAG = lazy_pattern(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
+_ANY_TAG = lazy_pattern(_TAG.format("[a-z]{5,9}"), re.IGNORECASE)
 
 
 class Flaw(Enum):
@@ -56,7 +57,8 @@ def spans_in_memory(text: str) -> list[PrivateSpan]:
         if depth and tag["name"].lower() != name:
             continue
         if not tag["closing"]:
-            start, name = (start, name) if depth else (tag.start(), tag["name"].lower())
+            if not depth:
+                start, name = tag.start(), tag["name"].lower()
             depth += 1
         elif depth:
             depth -= 1
@@ -64,7 +66,9 @@ def spans_in_memory(text: str) -> list[PrivateSpan]:
                 spans.append(PrivateSpan(start, tag.end()))
         elif tag["name"].lower() == _PRIVATE:
             spans = [PrivateSpan(0, tag.end(), Flaw.UNOPENED)]  # it was opened in an earlier field
-    return [*spans, PrivateSpan(start, len(text), Flaw.UNCLOSED)] if depth else spans
+    if depth:
+        spans.append(PrivateSpan(start, len(text), Flaw.UNCLOSED))
+    return spans
 
 
 def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
@@ -73,11 +77,14 @@ def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
     doubtful: list[_Tag] = []  # openings that count only once a closing tag is left over for them
     for tag, role in _tags(text, render):
         if role is _Role.TAG and not tag["closing"]:
-            start, depth = start if depth else tag.start(), depth + 1
+            if not depth:
+                start = tag.start()
+            depth += 1
         elif depth and role is _Role.TAG:
             depth -= 1
             if not depth:
-                yield PrivateSpan(start, last_end := tag.end())
+                yield PrivateSpan(start, tag.end())
+                last_end = tag.end()
         elif depth or role is _Role.MENTION:
             continue
         elif not tag["closing"]:
@@ -88,10 +95,11 @@ def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
         elif role is _Role.IN_CODE:
             yield PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE)
         else:
-            yield PrivateSpan(last_end, last_end := tag.end(), Flaw.UNOPENED)
-    yield from (
-        PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE) for tag, role in doubtful if role is _Role.IN_CODE
-    )
+            yield PrivateSpan(last_end, tag.end(), Flaw.UNOPENED)
+            last_end = tag.end()
+    for tag, role in doubtful:
+        if role is _Role.IN_CODE:
+            yield PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE)
     if depth:
         yield PrivateSpan(start, len(text), Flaw.UNCLOSED)
 
@@ -99,7 +107,11 @@ def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
 def _closed_by(closing: re.Match[str], closing_role: _Role, doubtful: list[_Tag]) -> PrivateSpan:
     """Takes the opening that this closing tag most likely belongs to off the list."""
     opening, role = doubtful.pop()
-    flaw = Flaw.IN_CODE if _Role.IN_CODE in (role, closing_role) else Flaw.UNOPENED if role is _Role.MISSPELT else None
+    flaw = None
+    if _Role.IN_CODE in (role, closing_role):
+        flaw = Flaw.IN_CODE
+    elif role is _Role.MISSPELT:
+        flaw = Flaw.UNOPENED
     while role is _Role.PLACEHOLDER and doubtful and doubtful[-1].role is _Role.PLACEHOLDER:
         opening, flaw = doubtful.pop().found, Flaw.UNOPENED
     return PrivateSpan(opening.start(), closing.end(), flaw)

@@ -3,27 +3,29 @@
 import re
 from itertools import pairwise
 
+from bankbook.text.patterns import lazy_pattern
+
 SHORTEST = 8
-_MORE_THAN_A_WORD = re.compile(r"[\d!#$%^&*]|.[A-Z]")
-_PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_MORE_THAN_A_WORD = lazy_pattern(r"[\d!#$%^&*]|.[A-Z]")
+_PIECE = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Their digits are no sign of a secret.
-_TERM = re.compile(
+_TERM = lazy_pattern(
     r"(?:sha3?|md|aes|rsa?|hs|es|ps|tls ?v?|base|utf|x|ed|pkcs|fido|oauth|saml|pbkdf|argon|chacha|poly|ipv)"
     r"-?\d+(?:id|url)?(?![a-z\d])|\b(?:s3|k8s|ec2|2fa|b2[bc]|b64\w*|auth0|1password|bcrypt-\d+)\b"
     r"|\b\d+\+?[-_]?(?:char|bit|byte|digit|word|day|hour|min|sec|month|year)[a-z]*\b",
     re.IGNORECASE,
 )
-_POINTS_ELSEWHERE = re.compile(
+_POINTS_ELSEWHERE = lazy_pattern(
     r"%\w+%$|\$env:|\$[A-Z][A-Z\d_]*(?![a-z\d])|@Microsoft\.|![A-Z]\w*$"  # a variable
     r"|[~.]{0,2}/[a-z._-]+/|\./|[A-Za-z]:\\|[a-z][\w+.-]*://|(?:arn|urn|vault|ssm|env|file|ref\+\w+):|ENC[\[(]"
     r"|0x[\da-fA-F]{40}$"  # a blockchain's public address
     r"|.*(?:\*{3}|[xX]{4}|\.\.\.|…)"
 )
-_CALL = re.compile(r"[$@]?[\w.]+[(\[<]")
-_PLACEHOLDER = re.compile(r"[$%#@]?[{(<\[].*")
-_DOTTED = re.compile(r"[$@]\w+|[$@]?[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+!?")
-_SLUG = re.compile(r"[a-z\d]+(?:[-_./:#]+[a-z\d]+)+|[A-Z\d]+(?:[-_]+[A-Z\d]+)+")
-_SURELY_A_NAME = re.compile(r".*(?:/|cred|[-_.]v\d+$)|(?:your|example|sample|placeholder)[-_]", re.IGNORECASE)
+_CALL = lazy_pattern(r"[$@]?[\w.]+[(\[<]")
+_PLACEHOLDER = lazy_pattern(r"[$%#@]?[{(<\[].*")
+_DOTTED = lazy_pattern(r"[$@]\w+|[$@]?[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+!?")
+_SLUG = lazy_pattern(r"[a-z\d]+(?:[-_./:#]+[a-z\d]+)+|[A-Z\d]+(?:[-_]+[A-Z\d]+)+")
+_SURELY_A_NAME = lazy_pattern(r".*(?:/|cred|[-_.]v\d+$)|(?:your|example|sample|placeholder)[-_]", re.IGNORECASE)
 
 
 def could_be_secret(value: str) -> bool:

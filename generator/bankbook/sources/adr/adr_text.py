@@ -7,20 +7,21 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from bankbook.markup.document import CONFLICT_MESSAGE, Document, conflicts_in, parse_document
+from bankbook.markup.outline import body_of
 from bankbook.markup.tree import Node, Tree
 from bankbook.model import limits
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, Severity, warning
-from bankbook.model.packed_text import packed
 from bankbook.model.record import Status
 from bankbook.model.secret import Secret
 from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.header.reader import AdrHeader, read_header
 from bankbook.sources.adr.words.vocabulary import Vocabulary, shared
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 # On a Mac, the Option key that types # also makes the next space a no-break one.
-_ODD_SPACE_IN_HEADING = re.compile(r"^(#{1,6})[\u00a0\u2000-\u200a\u202f\u3000]", re.MULTILINE)
+_ODD_SPACE_IN_HEADING = lazy_pattern(r"(#(?<![^\n]#)#{0,5})[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
 class ParsedText(NamedTuple):
@@ -44,8 +45,9 @@ def parse_text(text: str, source: str, path: str, vocabulary: Vocabulary, earlie
     if any(one.rule == "limit" or (one.rule == "frontmatter" and document.split.is_toml) for one in problems):
         # None of its keys were read, and one of them may retire it.
         header = in_doubt(header, "The front matter can't be read")._replace(may_state_status=True)
-    if conflict := next((one for one in conflicts_in(text) if not one.is_in_code), None):
-        problems.append(warning(conflict.line, "merge-conflict", CONFLICT_MESSAGE))
+    conflicts = [one for one in conflicts_in(text) if not one.is_in_code]
+    if conflicts:
+        problems.append(warning(conflicts[0].line, "merge-conflict", CONFLICT_MESSAGE))
         header = in_doubt(header, "The file has a merge conflict")
     return ParsedText([*problems, *header.problems], header, _body(document, header.taken_lines), document.secrets)
 
@@ -69,21 +71,27 @@ def in_doubt(header: AdrHeader, reason: str) -> AdrHeader:
 
 def _body(document: Document, taken: frozenset[int]) -> ParsedBody:
     """The body without the lines that the header now holds. Their links are still checked, and still count."""
-    tree = document.tree.keeping(lambda line: line not in taken)
+    header_tree, tree = document.tree.partition(taken)
     blocks = (block for block in tree.root.children if not _is_emptied_alert(block, tree))
     tree.root.children = list(dropwhile(lambda block: block.kind == "Rule", blocks))
-    starts = {block.start for block in tree.root.children}
-    gone = taken.union(*(tree.lines_of(block) for block in document.tree.root.children if block.start not in starts))
-    body, in_header = document.parsed_body(tree), document.parsed_body(document.tree.keeping(taken.__contains__))
-    markdown = "\n".join(line for number, line in enumerate(document.body.split("\n")) if number not in gone)
+
+    kept_starts = {block.start for block in tree.root.children}
+    gone = set(taken)
+    for block in document.tree.root.children:
+        if block.start not in kept_starts:
+            gone.update(tree.lines_of(block))
+    lines = [line for number, line in enumerate(document.body.split("\n")) if number not in gone]
+
+    body = body_of(tree, document.line_in_file, "\n".join(lines).strip("\n"))
+    in_header = body_of(header_tree, document.line_in_file, markdown="")
     references = sorted((*in_header.references, *body.references), key=lambda reference: reference.line)
-    return body._replace(
-        packed_markdown=packed(markdown.strip("\n")), references=tuple(references), header_anchors=in_header.anchors
-    )
+    return body._replace(references=tuple(references), header_anchors=in_header.anchors)
 
 
 def _is_emptied_alert(block: Node, tree: Tree) -> bool:
     """Whether only an alert's marker is left, since the header took all of its lines."""
     marker = tree.alert_in(block)
-    leaves = (node.value for node in block.walk() if not node.children)
-    return marker is not None and list(leaves) == [marker[0]]
+    if marker is None:
+        return False
+    leaves = [node.value for node in block.walk() if not node.children]
+    return leaves == [marker[0]]

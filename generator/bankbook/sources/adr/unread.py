@@ -6,15 +6,16 @@ from pathlib import Path
 from bankbook.model import limits
 from bankbook.sources.adr.header.read.claims import Claim, pointers_in
 from bankbook.sources.adr.words.vocabulary import SUPERSEDED_BY, SUPERSEDING, any_of
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import printable
 
-_REPLACES = re.compile(
+_REPLACES = lazy_pattern(
     rf"(?!{any_of(SUPERSEDED_BY)}){any_of(SUPERSEDING)}"
     r"|(?P<passive>(?:superseded|replaced) by this)",
     re.IGNORECASE,
 )
 # The rest of its line and paragraph, or else the list or paragraph below a label or a heading.
-_NAMED_AFTER = re.compile(r"[\W_]*(?:.|\n(?!\n|#|\W*\w[\w ]*:\s))*")
+_NAMED_AFTER = lazy_pattern(r"[\W_]*(?:.|\n(?!\n|#|\W*\w[\w ]*:\s))*")
 _REACH = 600
 _MOST_READ = 200
 

@@ -10,19 +10,20 @@ from bankbook.markup.markdown import comments_blanked, without_comments
 from bankbook.markup.tree import Node, Tree
 from bankbook.sources.adr.header.find.mail_header import mail_header
 from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 FRONT_MATTER = range(0)  # the span of what is not in the body; test for it with `is`, as all empty ranges are equal
-LINK_TO_A_SECTION = re.compile(r"\[[^\[\]]*\]\(#[^()]*\)")  # as a table of contents has them
-_TAG = re.compile(
+LINK_TO_A_SECTION = lazy_pattern(r"\[[^\[\]]*\]\(#[^()]*\)")  # as a table of contents has them
+_TAG = lazy_pattern(
     r"</?(?:b|strong|em|i|p|div|span|sub|sup|small|font|center|mark|code|details|summary)\b[^<>]*>", re.IGNORECASE
 )
-_LABEL = re.compile(r"[\W_]*+\w[\w -]{0,30}[*_]*[:：](?!//)")
-_UNFINISHED = re.compile(r"(?:,|\b(?:is|are|was|were|be|been|has|have|not|now|the|an?|and|or|by|of|that|which))$")
-_ALERT = re.compile(r"^\[![A-Za-z]+\]")
-_HTML_TITLE = re.compile(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
-_HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
-_HTML_CELL = re.compile(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
+_LABEL = lazy_pattern(r"[\W_]*+\w[\w -]{0,30}[*_]*[:：](?!//)")
+_UNFINISHED = lazy_pattern(r"(?:,|\b(?:is|are|was|were|be|been|has|have|not|now|the|an?|and|or|by|of|that|which))$")
+_ALERT = lazy_pattern(r"^\[![A-Za-z]+\]")
+_HTML_TITLE = lazy_pattern(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
+_HTML_ROW = lazy_pattern(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
+_HTML_CELL = lazy_pattern(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
 
 
 class Line(NamedTuple):

@@ -7,6 +7,7 @@ spaces, so that 承認 (approved) is never found inside 未承認 (not approved)
 import re
 
 from bankbook.model.record import Status
+from bankbook.text.patterns import lazy_pattern
 
 
 def _japanese(nouns: str) -> str:
@@ -65,8 +66,8 @@ LAST_CHANGED = "更新日, 最終更新, 最終更新日, 更新日期, 更新�
 BLANKS = ("なし", "無し", "特になし", "該当なし", "未定", "无", "無", "暂无", "暫無", "否")
 TEMPLATE_WORDS = ("テンプレート", "雛形", "ひな形", "模板", "範本")
 # Words in the headings of sections that give news of the document, or that list its links.
-UPDATE_HEADING = re.compile("更新|追記|履歴|改訂|現状|修订|修訂|变更记录|變更[記紀]錄|历史|歷史|现状|現況")
-LINKS_HEADING = re.compile("関連|リンク|参考|備考|補足|注記|相关|相關|链接|連結|參考|备注|備註")
+UPDATE_HEADING = lazy_pattern("更新|追記|履歴|改訂|現状|修订|修訂|变更记录|變更[記紀]錄|历史|歷史|现状|現況")
+LINKS_HEADING = lazy_pattern("関連|リンク|参考|備考|補足|注記|相关|相關|链接|連結|參考|备注|備註")
 
 THIS_DOCUMENT = (
     r"(?:この|本|当|此|该|該|这个|這個|这份|這份)[项項]? ?"
@@ -80,7 +81,7 @@ _REPLACES = "(?:置き換え(?:る|ます|た)?|(?:置換|上書き)(?:する|�
 _TAKES_OVER = "(?:取代|替代|代替|替换|替換)"
 # Whole clauses about a successor, and their English. Any other wording is left for the veto.
 REORDERINGS = tuple(
-    (re.compile(_OPENING + wording + _CLOSING, re.IGNORECASE), english)
+    (lazy_pattern(_OPENING + wording + _CLOSING, re.IGNORECASE), english)
     for wording, english in (
         (rf"{_ANOTHER} ?(?:により|によって|で|に){_REPLACED}", r" superseded by \g<other> "),
         (rf"(?:已经?|已經)?[被由] ?{_ANOTHER} ?所?{_TAKES_OVER}", r" superseded by \g<other> "),
@@ -90,8 +91,8 @@ REORDERINGS = tuple(
 )
 
 _PUNCTUATION = str.maketrans({"。": ". ", "、": ", ", "【": "[", "】": "]", "「": " ", "」": " "})
-_BESIDE_A_DATE = re.compile("^ ?(?:付け?で?|に)|[于於] ?$")
-_LETTER = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
+_BESIDE_A_DATE = lazy_pattern("^ ?(?:付け?で?|に)|[于於] ?$")
+_LETTER = lazy_pattern("[\u3041-\u30ff\u3400-\u9fff]")
 
 
 def has_cjk(text: str) -> bool:

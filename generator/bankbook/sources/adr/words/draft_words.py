@@ -4,25 +4,26 @@ import re
 
 from bankbook.sources.adr.header.read.clauses import STRUCK, without_links
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _DRAFT = "draft|wip|work in progress|proposed|unapproved|entwurf|brouillon|borrador|rascunho|ドラフト|下書き|草案|草稿"
 _APPROVED = "approved|adopted|ratified|agreed|accepted|signed off|in force|in effect"
 _AWAITED = "(?:awaiting|pending|for) (?:\\w+ )?(?:approval|sign off|ratification|consultation)"
-_SAID_OF_ITSELF = re.compile(
+_SAID_OF_ITSELF = lazy_pattern(
     rf"(?:^|^\w+ )this (?:(?:\w+ )?(?:{DOCUMENTS}|page|version) )?(?:"
     rf"(?:is|remains) (?:still |currently |only )?(?:an? |in )?(?:early |working )?"
     rf"(?:(?:draft|work in progress)(?: (?:{DOCUMENTS}))?(?=$| (?:and|for|of|only|that|which)\b)|{_AWAITED}"
     rf"|proposed (?:{DOCUMENTS}))"
     rf"|(?:is (?:\w+ ){{1,3}}and )?(?:is|has) not (?:yet )?(?:been )?(?:{_APPROVED}))"
 )
-_MARK = re.compile(
+_MARK = lazy_pattern(
     rf"(?:(?:note|warning|important|version|revision|rev|v|early|first|initial|working|final|consultation|confidential"
     rf"|internal) )*(?:{_DRAFT}|{_AWAITED}|under (?:review|construction|development)|not (?:yet )?(?:{_APPROVED}))"
     rf"(?: (?:{DOCUMENTS}|v|version|only|(?:for|by|not|do not|pending|subject to) [\w ]+))?"
 )
-_IN_A_NAME = re.compile(rf"(?i)^\W*(?:{_DRAFT})\s*[:\])–—]|[-_.:(\[–—] ?(?:{_DRAFT})[\])]?$|(?-i:\b(?:DRAFT|WIP)\b)")
-_AT_EITHER_END = re.compile(
+_IN_A_NAME = lazy_pattern(rf"(?i)^\W*(?:{_DRAFT})\s*[:\])–—]|[-_.:(\[–—] ?(?:{_DRAFT})[\])]?$|(?-i:\b(?:DRAFT|WIP)\b)")
+_AT_EITHER_END = lazy_pattern(
     r"(?:draft|unapproved|not (?:yet )?approved|for (?:review|approval|consultation|comment)|work in progress)\b.*"
     r"|.* (?:draft|unapproved|not (?:yet )?approved)(?: v| version)?"
 )

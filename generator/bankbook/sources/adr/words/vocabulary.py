@@ -13,6 +13,7 @@ from bankbook.model.record import Status
 from bankbook.settings.schema import Settings
 from bankbook.sources.adr.words import cjk_words
 from bankbook.text.dates import MONTHS
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, words_only
 
 # What a heading, a key or a label announces, whatever its language.
@@ -78,7 +79,7 @@ PROPOSALS = "pep|kep|tep|oep|nep|jep|gep|eip|bip|cip|sip|aip|erc|rfd"
 # What a policy calls itself, and then what any document does.
 POLICIES = "policy|standard|guideline|procedure"
 DOCUMENTS = f"adr|decision|record|document|doc|rfc|proposal|design|spec|specification|{POLICIES}|{PROPOSALS}"
-_OWN_STATUS = re.compile(
+_OWN_STATUS = lazy_pattern(
     rf"(?:{DOCUMENTS}) status|status of (?:this|the) (?:{DOCUMENTS}|memo)|status (?:and )?(?:date|history)"
 )
 
@@ -163,7 +164,7 @@ class Vocabulary:
     @cached_property
     def status_pattern(self) -> re.Pattern[str]:
         """Matches any word or phrase for a status."""
-        return re.compile(any_of(self.statuses))
+        return lazy_pattern(any_of(self.statuses))
 
     @cached_property
     def labels(self) -> dict[str, Label]:
@@ -203,11 +204,11 @@ def shared(vocabulary: Vocabulary) -> Vocabulary:
 
 _ANOTHER = r"(\[[^\[\]]*\]\([^()]*\)|ADR[ -]?\d+)"
 _REORDERINGS = (
-    (re.compile(r"\bobsoleted by\b", re.IGNORECASE), "superseded by"),
-    (re.compile(rf"(?:durch|von) {_ANOTHER} (?:ersetzt|abgelöst)", re.IGNORECASE), r"ersetzt durch \1"),
-    (re.compile(rf"löst {_ANOTHER} ab", re.IGNORECASE), r"ersetzt \1"),
+    (lazy_pattern(r"\bobsoleted by\b", re.IGNORECASE), "superseded by"),
+    (lazy_pattern(rf"(?:durch|von) {_ANOTHER} (?:ersetzt|abgelöst)", re.IGNORECASE), r"ersetzt durch \1"),
+    (lazy_pattern(rf"löst {_ANOTHER} ab", re.IGNORECASE), r"ersetzt \1"),
     (
-        re.compile(rf"{_ANOTHER} is (?:now |hereby )?(?:superseded|replaced) by this \w+", re.IGNORECASE),
+        lazy_pattern(rf"{_ANOTHER} is (?:now |hereby )?(?:superseded|replaced) by this \w+", re.IGNORECASE),
         r"supersedes \1",
     ),
 )

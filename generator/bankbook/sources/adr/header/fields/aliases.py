@@ -1,21 +1,21 @@
 """Finds the id that an organisation gave a document, such as POL-7."""
 
-import re
 from collections.abc import Iterable
 
 from bankbook.model.catalog import grouped
 from bankbook.model.record import alias_key
 from bankbook.sources.adr.header.fields.naming import own_name
+from bankbook.text.patterns import lazy_pattern
 
 _LONGEST = 40
 # Capitals, or a number at the end, tell an id from a page's slug such as `use-http2-everywhere`.
-_STATED = re.compile(r"(?=.*[A-Za-z])(?:[A-Z0-9]+(?:[-_./][A-Z0-9]+)+|[A-Z]+ \d+|[A-Za-z][\w./-]*\d[a-z]?)")
-_BLANK = re.compile(r"XX|NNN")  # as a template has it
+_STATED = lazy_pattern(r"(?=.*[A-Za-z])(?:[A-Z0-9]+(?:[-_./][A-Z0-9]+)+|[A-Z]+ \d+|[A-Za-z][\w./-]*\d[a-z]?)")
+_BLANK = lazy_pattern(r"XX|NNN")  # as a template has it
 _SERIES = r"[A-Z][A-Z0-9]*(?:-[A-Z][A-Za-z0-9]*){0,3}"
-_IN_FILE_NAME = re.compile(rf"(?:{_SERIES}[-_]?\d+|[a-z]{{2,6}}-0\d+)(?:-[a-z]\d+)?(?![.-]\d)(?=[-_ .]|$)")
-_IN_TITLE = re.compile(rf"\[?(?P<alias>{_SERIES}[- ]?\d+(?:[.-]\d+)*)(?:\]|\s*[:–—|]|\s+-|(?<=-\d{{3}})\.?)(?:\s|$)")
+_IN_FILE_NAME = lazy_pattern(rf"(?:{_SERIES}[-_]?\d+|[a-z]{{2,6}}-0\d+)(?:-[a-z]\d+)?(?![.-]\d)(?=[-_ .]|$)")
+_IN_TITLE = lazy_pattern(rf"\[?(?P<alias>{_SERIES}[- ]?\d+(?:[.-]\d+)*)(?:\]|\s*[:–—|]|\s+-|(?<=-\d{{3}})\.?)(?:\s|$)")
 # An ADR's plain number finds it already, and every team has an ADR 1. The others name what a document is about.
-_NOT_ITS_OWN = re.compile(r"(?i)(?:m?adr|iso|iec|soc|nist|pci|fips|utf|sha|aes|tls|http|ipv|[a-z])[-_ ]?\d")
+_NOT_ITS_OWN = lazy_pattern(r"(?i)(?:m?adr|iso|iec|soc|nist|pci|fips|utf|sha|aes|tls|http|ipv|[a-z])[-_ ]?\d")
 
 
 def aliases_of(stated: Iterable[str], path: str, titles: Iterable[str]) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Reads a document's first day, last day and days of review, from every place where it states them."""
 
 import datetime as dt
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
@@ -10,15 +9,16 @@ from bankbook.sources.adr.header.find.labelled_values import DateKey, Stated, pl
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import shorten
 
 BOUNDS: Final = ("effective_from", "effective_to")
 _REVIEWS: tuple[DateKey, DateKey] = ("review_by", "last_confirmed")
-_UNSETTLED = re.compile(r"(?i)\d{4}|\btb[acd]\b|\bto be\b|\bpending\b")  # unlike "on approval" and "none"
-_JOINS_A_RANGE = re.compile(r"(?i)\b(?:to|until|till|through|thru|between)\b|\s-\s|[–—~]")
-_OPENS_WITH_AN_END = re.compile(r"(?i)\D*?\b(?:until|till|to|through|thru|expir\w*|end(?:s|ed|ing)?)\b")
+_UNSETTLED = lazy_pattern(r"(?i)\d{4}|\btb[acd]\b|\bto be\b|\bpending\b")  # unlike "on approval" and "none"
+_JOINS_A_RANGE = lazy_pattern(r"(?i)\b(?:to|until|till|through|thru|between)\b|\s-\s|[–—~]")
+_OPENS_WITH_AN_END = lazy_pattern(r"(?i)\D*?\b(?:until|till|to|through|thru|expir\w*|end(?:s|ed|ing)?)\b")
 # Beside one whole date, these state an end that can't be read: "to 2021", "for 12 months".
-_VAGUE_END = re.compile(r"(?i)\d.*(?:\b(?:to|until|till|through)\b|\s-\s|[–—]).*\d{4}|\b(?:day|week|month|year)s?\b")
+_VAGUE_END = lazy_pattern(r"(?i)\d.*(?:\b(?:to|until|till|through)\b|\s-\s|[–—]).*\d{4}|\b(?:day|week|month|year)s?\b")
 
 
 class Days(NamedTuple):

@@ -17,11 +17,12 @@ from bankbook.sources.adr.words.cjk_words import BLANKS, has_cjk
 from bankbook.sources.adr.words.vocabulary import LAST_CHANGED, MINOR_DATES, Label, phrases
 from bankbook.sources.path_keys import AFFECTS, PATHS
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
-_NOTHING = re.compile(rf"(?i)[\W_]*+(?:n/?a|none|tbd|{'|'.join(BLANKS)})?[\W_]*")
+_NOTHING = lazy_pattern(rf"(?i)[\W_]*+(?:n/?a|none|tbd|{'|'.join(BLANKS)})?[\W_]*")
 _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
-_SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)+|(?:[A-Za-z]+-)?\d+(?:[-_][A-Za-z0-9]+)+")
+_SLUG = lazy_pattern(r"[a-z0-9]+(?:[-_][a-z0-9]+)+|(?:[A-Za-z]+-)?\d+(?:[-_][A-Za-z0-9]+)+")
 
 
 class Title(NamedTuple):

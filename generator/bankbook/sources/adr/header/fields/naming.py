@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bankbook.sources.adr.words.cjk_words import TEMPLATE_WORDS
 from bankbook.sources.adr.words.vocabulary import PROPOSALS, phrases
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _INDEX_NAMES = phrases(
@@ -30,20 +31,20 @@ _FORM_WORDS = set(
 )
 _INDEX = "a README or an index"
 _DATED = r"\d{4}-\d\d-\d\d"
-_FILE_NUMBER = re.compile(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
-_SERIES = re.compile(rf"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)|^(?:{PROPOSALS})-$")
+_FILE_NUMBER = lazy_pattern(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
+_SERIES = lazy_pattern(rf"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)|^(?:{PROPOSALS})-$")
 # Where a form's name has its number: adr-XXXX-title, pep-NNNN, std-XXXX-standard-template.
-_BLANK_NUMBER = re.compile(r"(?i)(?:adr\W?)?(?:x{3,}|n{3,}|yyyy)|[a-z]+[-_](?:x{3,}|n{3,})(?:\.|[-_].*template)")
-_TITLE_NUMBER = re.compile(
+_BLANK_NUMBER = lazy_pattern(r"(?i)(?:adr\W?)?(?:x{3,}|n{3,}|yyyy)|[a-z]+[-_](?:x{3,}|n{3,})(?:\.|[-_].*template)")
+_TITLE_NUMBER = lazy_pattern(
     r"\[?(?:(?:[A-Z]+[- ]){0,2}(?i:adr|rfc(?=[ -]?\d+ ?[:.–—-])|dr|decision(?: record)?)(?:-[A-Za-z]+){0,2}"
     r"[ _#:-]{0,3}(?P<named>\d+(?:[.-]\d+(?=[\]:. -]))*)\]?[\s.:：)–—·|-]*"
     rf"|(?P<plain>{_DATED}|\d+)(?:\]\s*|\s*[.:)]\s+|[：．、]\s*|\s+[–—·|-]\s+|(?<=\d{{3}})-)"
     r"|(?P<padded>0\d+)\s+"
     r"|(?i:adr|architecture decision record|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
 )
-_PLACEHOLDER = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|adr)")
+_PLACEHOLDER = lazy_pattern(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|adr)")
 # Some authors fill in "[Short title]" and leave its brackets.
-_FILLED_IN = re.compile(
+_FILLED_IN = lazy_pattern(
     r"(?i)\[(?!.*\b(?:title|titre|titel|t[ií]tulo|name|number|short|insert|your|here|todo|tbd)\b)([^\[\]]+ [^\[\]]+)\]"
 )
 

@@ -8,10 +8,11 @@ from bankbook.model.finding import Problem, warning
 from bankbook.settings.schema import SourceSettings
 from bankbook.sources.adr.header.find.labelled_values import Stated
 from bankbook.sources.adr.header.layout import Layout
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
-_FACET = re.compile(r"(?P<prefix>[A-Za-z][A-Za-z0-9-]*): ?(?!//)(?P<value>\S+)")
-_EVERYONE = re.compile(r"(?:all|any|every\w*|global|whole|entire|(?:org\w*|company|enterprise) ?wide)\b.*|")
+_FACET = lazy_pattern(r"(?P<prefix>[A-Za-z][A-Za-z0-9-]*): ?(?!//)(?P<value>\S+)")
+_EVERYONE = lazy_pattern(r"(?:all|any|every\w*|global|whole|entire|(?:org\w*|company|enterprise) ?wide)\b.*|")
 
 
 class OwnScope(NamedTuple):

@@ -18,6 +18,7 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
 from bankbook.sources.adr.header.veto.drafts import DraftMark, policy_draft_mark
 from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.placeholders import names_nobody
 from bankbook.text.words import bare
 
@@ -28,7 +29,7 @@ _TYPE_WORDS = {
     RecordType.EXCEPTION: "exception, waiver, exemption",
 }
 _TYPE_OF = {word: record_type for record_type, listed in _TYPE_WORDS.items() for word in phrases(listed)}
-_NOT_A_NAME = re.compile(r"(?i)\[.*\]|(?:e-?mail|url|phone|slack|role|title): .*")
+_NOT_A_NAME = lazy_pattern(r"(?i)\[.*\]|(?:e-?mail|url|phone|slack|role|title): .*")
 _LONGEST_NAME = 100
 
 

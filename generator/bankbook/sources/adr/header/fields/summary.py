@@ -1,6 +1,5 @@
 """A document's summary: the first of its own words that say something, from the decision itself where it has one."""
 
-import re
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
@@ -10,13 +9,14 @@ from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import LINK_TO_A_SECTION, Paragraph, Section
 from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
 _SHORTEST, _LONGEST = 12, 240
-_FIELD = re.compile(r"[*_]*\w[\w ()-]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,5}(?<![.!?])")  # such as "Authors: Ana and Bo"
-_FIRST_SENTENCES = re.compile(r".{40,}?(?<!\be\.g)(?<!\bi\.e)[.!?。](?=\s+[^a-z]|$)")
-_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]")
-_NOTICE = re.compile(r"(?i)^\W*(?:©|copyright \W*\d)|all rights reserved|uncontrolled (?:when|if) printed")
+_FIELD = lazy_pattern(r"[*_]*\w[\w ()-]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,5}(?<![.!?])")  # such as "Authors: Ana and Bo"
+_FIRST_SENTENCES = lazy_pattern(r".{40,}?(?<!\be\.g)(?<!\bi\.e)[.!?。](?=\s+[^a-z]|$)")
+_FOOTNOTE_MARK = lazy_pattern(r"\[\^[\w-]+\]")
+_NOTICE = lazy_pattern(r"(?i)^\W*(?:©|copyright \W*\d)|all rights reserved|uncontrolled (?:when|if) printed")
 # A heading of only these words can't turn what stands under it round.
 _NEUTRAL_WORDS = frozenset(
     phrases("""the, our, and, of, general, policy, rule, rules, standard, statement, statements, requirement,

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, unquote
 
 from bankbook.sources.adr.words.vocabulary import Vocabulary, phrases
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
-_IMAGE = re.compile(
+_IMAGE = lazy_pattern(
     r"!\[(?P<alt>[^\[\]]*)\]\(<?(?P<address>[^()]*)\)|<img\s[^<>]*?\bsrc=[\"'](?P<source>[^\"'<>]*)[^<>]*>"
 )
-_LINK_AROUND = re.compile(r"\]\([^()]*\)|</?a\b[^<>]*>")
+_LINK_AROUND = lazy_pattern(r"\]\([^()]*\)|</?a\b[^<>]*>")
 _DOCUMENT_LABELS = phrases("adr, decision, rfc, proposal, policy, standard, spec, stage, lifecycle, maturity")
 
 

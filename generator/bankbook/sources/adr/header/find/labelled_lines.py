@@ -12,6 +12,7 @@ from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.sections import Line, Section, is_legend, lines_of, pairs_in_rows
 from bankbook.sources.adr.words.vocabulary import Content, Label, Vocabulary
 from bankbook.text.dates import is_date
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _LABELS, _CONTENT = set(get_args(Label)), set(get_args(Content))
@@ -20,15 +21,15 @@ _LISTED = ("deciders", "tags", "date")  # labels whose value may be a list below
 # The forms of a labelled line, in the order in which they are tried, and the labels that each may carry.
 _LABELLED_LINES = {
     # Status: accepted
-    re.compile(r"(?P<label>[^:：\[\]<>]{1,50}?)[*_\s]*[:：](?!//)(?:[*_]{1,3}(?=\s|$))?(?P<value>.*)"): _LABELS,
+    lazy_pattern(r"(?P<label>[^:：\[\]<>]{1,50}?)[*_\s]*[:：](?!//)(?:[*_]{1,3}(?=\s|$))?(?P<value>.*)"): _LABELS,
     # 【ステータス】承認
-    re.compile(r"【(?P<label>[^【】]{1,20})】(?P<value>.*)"): _LABELS,
+    lazy_pattern(r"【(?P<label>[^【】]{1,20})】(?P<value>.*)"): _LABELS,
     # **Status** accepted
-    re.compile(r"[^\w*]*(\*\*|__)(?P<label>[^*_]{1,40})\1[\s–—-]*(?P<value>.*)"): _LABELS,
+    lazy_pattern(r"[^\w*]*(\*\*|__)(?P<label>[^*_]{1,40})\1[\s–—-]*(?P<value>.*)"): _LABELS,
     # Status - accepted
-    re.compile(r"(?P<label>[^:\[\]<>]{1,30}?)(?: [-–—] |$)(?P<value>.*)"): {"status", "date"},
+    lazy_pattern(r"(?P<label>[^:\[\]<>]{1,30}?)(?: [-–—] |$)(?P<value>.*)"): {"status", "date"},
 }
-_NEXT_LABEL = re.compile(
+_NEXT_LABEL = lazy_pattern(
     r"(?:\s*[|｜·•;；]\s*|\s{2,}|\s+[-–—]\s+|[,.]\s+|\s+(?=\*\*)|(?<=\d{2}) (?=Status:))"
     r"(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}[:：])"
 )

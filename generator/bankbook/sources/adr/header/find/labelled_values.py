@@ -9,13 +9,14 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK
 from bankbook.sources.adr.header.sections import Section, pairs_in_rows, version_in
 from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
 DateKey = Literal["review_by", "last_confirmed", "effective_from", "effective_to"]
 Key = Literal["id", "type", "version", "owners", "approvers", "applies_to", "period", "implementation", DateKey]
 
 # "Policy owner" and "Document owner" are both "owner".
-_ABOUT_ITSELF = re.compile(r"^(?:policy|document|doc|standard|procedure|adr|decision|record) ")
+_ABOUT_ITSELF = lazy_pattern(r"^(?:policy|document|doc|standard|procedure|adr|decision|record) ")
 _KEYS: dict[Key, str] = {
     "id": "id, identifier, number, no, ref, code, alias, aliases, policy reference, document reference",
     "type": "type, memory type",
@@ -43,7 +44,7 @@ _OWN_DETAILS = phrases(
     "revision history"
 )
 _COLUMNS_OF_OTHER_THINGS = {"requirement", "control", "statement", "rule", "task", "action", "role", "risk"}
-_LABELLED = re.compile(r"(?:^|(?<=[|·•;]))\s*(?P<label>[^:|·•;]{1,40}):(?P<value>.*?)(?=[|·•;][^:|·•;]{1,40}:|$)")
+_LABELLED = lazy_pattern(r"(?:^|(?<=[|·•;]))\s*(?P<label>[^:|·•;]{1,40}):(?P<value>.*?)(?=[|·•;][^:|·•;]{1,40}:|$)")
 _ITSELF = r"(?i)\bthis (?:policy|standard|document|procedure|rule) (?:shall |will )?"
 _HOLDS = r"(?:applies|apply|(?:is|be|becomes?|remains?) (?:effective|valid|in force|in effect))"
 _STARTS = rf"(?:takes? effect|comes? into (?:force|effect)|{_HOLDS}) (?:on|from|as of)"
@@ -51,8 +52,8 @@ _STARTS_LATER = r"(?:does |is )?not [a-z ]{1,20} until"
 _ENDS = rf"(?:expires?|lapses?) on|{_HOLDS}(?: from [^.]{{1,30}}?)? until"
 _UP_TO_A_YEAR = r"(?P<value>(?:[\w,/.-]+ ){0,4}?[\w/.-]*\b20\d\d\b[\d/-]*)"
 _SENTENCES: dict[Key, re.Pattern[str]] = {
-    "effective_from": re.compile(rf"{_ITSELF}(?:{_STARTS}|{_STARTS_LATER}) {_UP_TO_A_YEAR}"),
-    "effective_to": re.compile(rf"{_ITSELF}(?:{_ENDS}) {_UP_TO_A_YEAR}"),
+    "effective_from": lazy_pattern(rf"{_ITSELF}(?:{_STARTS}|{_STARTS_LATER}) {_UP_TO_A_YEAR}"),
+    "effective_to": lazy_pattern(rf"{_ITSELF}(?:{_ENDS}) {_UP_TO_A_YEAR}"),
 }
 
 

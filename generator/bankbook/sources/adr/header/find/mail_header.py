@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from bankbook.markup.tree import Node, Tree
 from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
-_FIELD = re.compile(r"\s*(?P<key>[^\W\d_][\w -]{0,30}):(?: +(?P<value>.*)|$)")
-_FENCE = re.compile(r"\s*(?:```+|~~~+|</?pre>)\s*(?:text|txt|plain|plaintext|none|yaml|yml)?\s*", re.IGNORECASE)
+_FIELD = lazy_pattern(r"\s*(?P<key>[^\W\d_][\w -]{0,30}):(?: +(?P<value>.*)|$)")
+_FENCE = lazy_pattern(r"\s*(?:```+|~~~+|</?pre>)\s*(?:text|txt|plain|plaintext|none|yaml|yml)?\s*", re.IGNORECASE)
 _FEWEST_FIELDS = 3
 
 

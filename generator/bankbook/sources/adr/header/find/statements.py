@@ -26,18 +26,19 @@ from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of
 from bankbook.sources.adr.header.sections import FRONT_MATTER, Line, Section, label_of, sections_of
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Fact, Label, Vocabulary
 from bankbook.text.dates import is_date
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _FACTS = set(get_args(Fact))
 _NESTING_KEYS = ("params", "extra", "metadata")
 # Under such a heading a document may describe itself, or its subject: "Policy details", "Version control".
-_DETAILS = re.compile(
+_DETAILS = lazy_pattern(
     rf"(?:(?:{DOCUMENTS}|about|this|the|and|general|key|version|header|preamble|metadata|details|information|info"
     r"|properties|control|attributes|administration|governance|summary|overview|ownership)(?: |$))+"
 )
 # Below sections of content, "Details" or "Design" is content too.
-_NAMES_ITSELF = re.compile(rf"\b(?:(?:document|adr|rfc|record|version|{POLICIES}) \w|this|metadata)")
-_OF_A_SUBJECT = re.compile("current state|(?:design|spec|specification|standard) status")
+_NAMES_ITSELF = lazy_pattern(rf"\b(?:(?:document|adr|rfc|record|version|{POLICIES}) \w|this|metadata)")
+_OF_A_SUBJECT = lazy_pattern("current state|(?:design|spec|specification|standard) status")
 _FIRST_SECTIONS = ("purpose", "scope", "purpose and scope", "introduction", "overview", "background", "contents")
 # These keys give a status only where nothing else does, since beside one they tell how far the work has come.
 _STAGE_KEYS = ("stage", "lifecycle", "maturity")

@@ -1,6 +1,5 @@
 """Places that give a status without a label for it. They are read only in an ADR that states none."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,12 +7,13 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, clauses_of
 from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, label_of
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _OUTCOME_LABELS = ("decision", "resolution", "outcome", "implementation status")
 _OUTCOMES = ("accepted", "approved", "adopted", "implemented", "proposed", "rejected", "withdrawn", "superseded")
-_OWN_MAPPING = re.compile(f"meta|{DOCUMENTS}")
-LOG_HEADING = re.compile(
+_OWN_MAPPING = lazy_pattern(f"meta|{DOCUMENTS}")
+LOG_HEADING = lazy_pattern(
     rf"(?:(?:{DOCUMENTS}) )?(?:change ?log|(?:version |revision |change )?history|version control|revisions|control)"
 )
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.sections import unwrapped
 from bankbook.sources.adr.words.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDING, any_of, in_usual_order
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold
 
-_POINTER = re.compile(
+_POINTER = lazy_pattern(
     r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\](?![(\[]))*+)\]"
     r"(?:\(<?(?P<href>[^()<>\"]+?)>?(?: +\"[^\"]*\")?\)|\[(?P<label>[^\[\]]*)\])"
     r"|<a\s[^<>]*?href=[\"'](?P<html>[^\"']+)[^<>]*>.*?</a>"
@@ -23,39 +24,39 @@ _POINTER = re.compile(
 _MARK = "\ue000"
 _FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, earlier, older, l, la, le, les, et, das,
     den, die, und, a, al, el, y, o, e"""
-_FILLER = re.compile(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WORDS)})*")
-_COUNTED = re.compile(rf" +(?!{any_of(_FILLER_WORDS)})\w")
-_PHRASE = re.compile(
+_FILLER = lazy_pattern(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WORDS)})*")
+_COUNTED = lazy_pattern(rf" +(?!{any_of(_FILLER_WORDS)})\w")
+_PHRASE = lazy_pattern(
     rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de"
     r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|" + any_of(SUPERSEDING)
 )
-_PLAINLY_REPLACED = re.compile(rf"(?!obsoleted){any_of(SUPERSEDED_BY)}|in favou?r of")
-_OWN_SUBJECT = re.compile(
+_PLAINLY_REPLACED = lazy_pattern(rf"(?!obsoleted){any_of(SUPERSEDED_BY)}|in favou?r of")
+_OWN_SUBJECT = lazy_pattern(
     r"(?:(?:note|warning|update|important|status|links?) )*"
     r"(?:(?:this|it|cette|cet|ce|diese[rs]?|esta|este) (?:(?:\w+ )?(?:adr|decision|record|document|proposal|"
     rf"policy|standard|rfc|{PROPOSALS}|entscheidung|decisao) )?)?"
     r"(?:(?:is|was|has|been|now|fully|wholly|completely|hereby|also|therefore|est|a|ete|"
     rf"ist|wurde|fue|ha|sido|foi|{any_of(PARTLY)}) )*"
 )
-_PARTLY = re.compile(any_of(PARTLY + ", only, except"))
+_PARTLY = lazy_pattern(any_of(PARTLY + ", only, except"))
 _LIMITING_WORDS = """for, of, regarding, where, as to, with respect to, pour, concernant, en ce qui, quant a, fur,
     hinsichtlich, bezuglich, in bezug, para, en cuanto, respecto, en la parte, na parte, no que, quanto"""
-_NARROWING = re.compile(rf"['’]s| *§|(?: *\([^()]*\))? +{any_of(_LIMITING_WORDS)}")
-_REST_HOLDS = re.compile(
+_NARROWING = lazy_pattern(rf"['’]s| *§|(?: *\([^()]*\))? +{any_of(_LIMITING_WORDS)}")
+_REST_HOLDS = lazy_pattern(
     r"remains? (?:valid|in force|in effect)|still (?:appl|stand|hold)|(?:gilt|gelten) weiter|bleib\w+ gultig"
     r"|reste(?:nt)? (?:val|en vigueur)|continuam? (?:val|em vigor)|siguen? (?:vigente|valid)"
 )
-_THE_REST = re.compile(any_of("rest, remainder, remaining, its other, ubrige, ubrigen, reste, resto, demas, demais"))
-_ABOUT_ANOTHER = re.compile(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
-_ANOTHER_SUBJECT = re.compile(
+_THE_REST = lazy_pattern(any_of("rest, remainder, remaining, its other, ubrige, ubrigen, reste, resto, demas, demais"))
+_ABOUT_ANOTHER = lazy_pattern(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
+_ANOTHER_SUBJECT = lazy_pattern(
     rf"(?:(?:^|[,(]|\band) *(?:the|an?|our|its) (?!(?:adr|decision|record|document) )[\w -]+|{_MARK}) "
     r"(?:is|are|was|were|has been|have been) [\w ,]*$"
 )
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
-_NOT_YET = re.compile(
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
+_NOT_YET = lazy_pattern(
     any_of("not, t, never, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao")
 )
-_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
+_DEFINITION = lazy_pattern(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 
 class Claim(NamedTuple):

@@ -11,32 +11,33 @@ from bankbook.sources.adr.header.find.badges import badges_as_words
 from bankbook.sources.adr.words.cjk_words import with_western_marks
 from bankbook.sources.adr.words.vocabulary import PROPOSALS, Vocabulary, any_of, in_usual_order
 from bankbook.text.dates import DatedText, Unclear, split_at_dates
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold, words_only
 
-STRUCK = re.compile(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
-_BOX = re.compile(r"(\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")  # the group is a ticked one
-_LINK = re.compile(
+STRUCK = lazy_pattern(r"(~~?)[^~]+\1|<(del|s|strike)>.*?</\2>", re.IGNORECASE)
+_BOX = lazy_pattern(r"(\[[xX✓✔]\]|\([xX*]\)|[☑☒])|\[ ?\](?!\()|\( \)|[☐⬜]")  # the group is a ticked one
+_LINK = lazy_pattern(
     r"(?<!!)\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]+\])|<a\s.*?</a>"
     r"|<https?://[^\s<>]+>|https?://\S+|\[(?:PR ?#?|#)\d+\]"
 )
-_SHORT_CODE = re.compile(r"(?<!\w):[a-z_]{1,30}:(?!\w)|^:::\w*")
-_END = re.compile(
+_SHORT_CODE = lazy_pattern(r"(?<!\w):[a-z_]{1,30}:(?!\w)|^:::\w*")
+_END = lazy_pattern(
     r"(?P<sequence>→|⇒|➡|-+>|=>|(?<= )(?:then|later|now|puis|dann|luego|depois)(?= ))"
     r"|(?P<sentence>[.!](?: |$))"
     r"|(?P<choice>[|/]|(?<= )(?:or|ou|oder|o)(?= ))"
     r"|(?P<opening>\()|(?P<closing>\))"
     r"|[,;&\[\]{}<>–—]|(?<= )(?:-|and|but|et|mais|und|aber|y|pero|mas)(?= )"
 )
-_SUBJECT = re.compile(
+_SUBJECT = lazy_pattern(
     r"(?:(?:note|warning|update|important|caution) )?"
     r"(?:(?:this|the|cette|cet|ce|diese[rs]?|esta|este) (?!(?:previous|old|older|earlier|former|prior|other) )(?:\w+ )?"
     rf"(?:adr|decision|record|proposal|document|rfc|{PROPOSALS}|policy|standard|entscheidung|decisao) ?)?"
     r"(?:(?:is|was|has|been|est|a ete|ist|wurde|esta|fue|ha sido|foi|since|currently|fully|formally|hereby|made|"
     r"now|later|unanimously|wholly|completely|status|statut|estado)(?: |$))*"
 )
-_PROGRESS = re.compile("(?:not|not yet|partially|partly) implemented")
+_PROGRESS = lazy_pattern("(?:not|not yet|partially|partly) implemented")
 _DATE_WORDS = "on, in, at, as of, since, circa, around, early, mid, late, le, en, am, im, seit, el, em, de, date"
-_BEFORE_A_DATE = re.compile(rf"(?:{any_of(_DATE_WORDS)}\W*)+$")
+_BEFORE_A_DATE = lazy_pattern(rf"(?:{any_of(_DATE_WORDS)}\W*)+$")
 
 
 @dataclass

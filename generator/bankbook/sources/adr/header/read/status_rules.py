@@ -24,6 +24,7 @@ from bankbook.sources.adr.words.vocabulary import (
     any_of,
     phrases,
 )
+from bankbook.text.patterns import lazy_pattern
 
 ENDED = (Status.SUPERSEDED, Status.DEPRECATED)  # unlike a rejection, these are seldom said of an option
 _JOINERS = """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously,
@@ -47,14 +48,16 @@ _ASIDES = """amends, amended, extends, extended, clarifies, clarified, refines, 
     original"""
 _NEGATIONS = "not, not yet, never, non, pas, pas encore, nicht, noch nicht, no, nao, ya no"
 
-JOINER, UNCLEAR, _PARTLY = (re.compile(any_of(words)) for words in (_JOINERS, _UNCLEAR_WORDS, PARTLY))
-DOUBT = re.compile(any_of(f"{PARTLY}, {_DOUBTS}"))
-ASIDE = re.compile(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDING}, {_ASIDES}')}")
-_NEGATION, QUALIFIER = (re.compile(f"{any_of(words)} ") for words in (_NEGATIONS, f"{_NEGATIONS}, {PARTLY}"))
-NAMES_SUCCESSOR = re.compile(any_of(SUPERSEDED_BY))
-_NOBODY = re.compile(rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|not applicable|tbd|adr|x+|n+|adr x+|adr n+))?$")
-_REPLACES_ANOTHER = re.compile(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
-NO_LONGER = re.compile(
+JOINER, UNCLEAR, _PARTLY = (lazy_pattern(any_of(words)) for words in (_JOINERS, _UNCLEAR_WORDS, PARTLY))
+DOUBT = lazy_pattern(any_of(f"{PARTLY}, {_DOUBTS}"))
+ASIDE = lazy_pattern(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDING}, {_ASIDES}')}")
+_NEGATION, QUALIFIER = (lazy_pattern(f"{any_of(words)} ") for words in (_NEGATIONS, f"{_NEGATIONS}, {PARTLY}"))
+NAMES_SUCCESSOR = lazy_pattern(any_of(SUPERSEDED_BY))
+_NOBODY = lazy_pattern(
+    rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|not applicable|tbd|adr|x+|n+|adr x+|adr n+))?$"
+)
+_REPLACES_ANOTHER = lazy_pattern(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
+NO_LONGER = lazy_pattern(
     r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding|used|accurate|authoritative"
     r"|reflects|describes|(?:the|a|our) (?:\w+ ){0,3}source of truth)"
     r"|(?:n est|ne s applique) plus(?: en vigueur| valable| valide| d actualite|$)|gilt nicht mehr|nicht mehr gultig"
@@ -62,17 +65,17 @@ NO_LONGER = re.compile(
     r"|^(?:legacy|historical|archived) (?:document|adr|record|decision)$"
 )
 _GONE = ("dropped", "removed", "undone", "discontinued", "shelved", "legacy", "moved")
-_AWAITS = re.compile(r"(?:needs|requires|waiting (?:for|on)) (?:\w+ ){0,3}(?:approval|sign ?off|ratification)")
-_HISTORY = re.compile(any_of("by, on, in, at, during, from, via, par, le, en, lors, am, von, vom, im, por, el, em"))
-PERIOD = re.compile(
+_AWAITS = lazy_pattern(r"(?:needs|requires|waiting (?:for|on)) (?:\w+ ){0,3}(?:approval|sign ?off|ratification)")
+_HISTORY = lazy_pattern(any_of("by, on, in, at, during, from, via, par, le, en, lors, am, von, vom, im, por, el, em"))
+PERIOD = lazy_pattern(
     rf"(?P<ends>{any_of('expires, until, valid until, effective until, effective to, valid to, through')})$"
     rf"|{any_of('effective, effective from, valid from, starting, starts, from')}$"
 )
-_NAME = re.compile(r"link(?: link)*|(?:adr|pr|v|version) ?\d[\d ]*|\d \d|adr|q[1-4](?: \d{4})?")
+_NAME = lazy_pattern(r"link(?: link)*|(?:adr|pr|v|version) ?\d[\d ]*|\d \d|adr|q[1-4](?: \d{4})?")
 # After a status has been given, these head a note or a link, and are no step back.
 _NOTE_WORDS = {"review", "discussion", "proposal", "rfc", "open", "proposition", "vorschlag"}
-_STILL_OPEN = re.compile(r"(?:pending|awaiting|if|tbd|in progress|not (?:yet )?(?:accepted|approved|decided))\b")
-_STILL_TO_END = re.compile(any_of("yet, until, fully, entirely, completely, all, superseded, deprecated, rejected"))
+_STILL_OPEN = lazy_pattern(r"(?:pending|awaiting|if|tbd|in progress|not (?:yet )?(?:accepted|approved|decided))\b")
+_STILL_TO_END = lazy_pattern(any_of("yet, until, fully, entirely, completely, all, superseded, deprecated, rejected"))
 # Dated steps that leave a status as it was.
 _MERE_EVENTS = phrases("discussed, written, recorded, modified, merged, released, completed, done, confirmed, meeting")
 _SHORT = 8  # words

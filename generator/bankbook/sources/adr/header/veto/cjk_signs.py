@@ -12,12 +12,13 @@ from bankbook.sources.adr.header.veto.passages import Passage
 from bankbook.sources.adr.header.veto.signs import Sign
 from bankbook.sources.adr.words.cjk_words import BLANKS, THIS_DOCUMENT
 from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.text.patterns import lazy_pattern
 
 _ACCEPTS = (
     "承認|採用|採択|受理|決定|確定|合意|適用|使用|有効|接受|采纳|採納|采用|批准|核准|通过|通過|生效|决定|适用|有效"
 )
 _NOTHING = "|".join(BLANKS)
-_ENDING = re.compile(
+_ENDING = lazy_pattern(
     # Not accepted, or no longer: 未承認, 不採用, 未通过, 不再适用, 承認されていない.
     rf"(?:[未不非]|没有?|沒有?|不再|不予|请勿|請勿)[被获獲经經]?(?:{_ACCEPTS}|遵循|维护|維護)"
     rf"|(?:{_ACCEPTS}|参照)(?:され(?:てい)?|し|では(?:あり)?)(?:ない|なかった|ません|ず)|従わない|使われてい(?:ない|ません)"
@@ -26,27 +27,29 @@ _ENDING = re.compile(
     r"|暂停|暫停|停用|归档|歸檔|推翻|取代|替代|替换|替換|仅供(?:历史)?参考|僅供(?:歷史)?參考"
 )
 # In a status, these make an acceptance conditional, partial, or bound to a period that isn't read.
-_RESERVATION = re.compile(
+_RESERVATION = lazy_pattern(
     r"条件|條件|暫定|暂定|仮(?!想)|一部|部分|原則|原则|ただし|但|待|予定|試行|试行|試験|場合|次第|のみ|仅|僅|如果|草案|草稿|ドラフト"
     r"|未(?![被来來]|実[装施]|[实實][现現施])"
     r"|(?:検討|レビュー|審議|评审|評審|审核|審核)中|date *(?:まで|から|より|起|止)|(?:至|到) *date"
     rf"|(?:{_ACCEPTS})\W*: *(?:不|{_NOTHING})"
 )
-_SUPPOSED = re.compile("場合|[たな]ら(?!な)|れば|可能性|将来|如果|假如|若|一旦|可能|將來")
-_DENIED_BEFORE = re.compile(r"(?:[未不]|没有?|沒有?)[会會曾]?(?:被[^,]{0,20})?$")
-_DENIED_OR_BLANK = re.compile(
+_SUPPOSED = lazy_pattern("場合|[たな]ら(?!な)|れば|可能性|将来|如果|假如|若|一旦|可能|將來")
+_DENIED_BEFORE = lazy_pattern(r"(?:[未不]|没有?|沒有?)[会會曾]?(?:被[^,]{0,20})?$")
+_DENIED_OR_BLANK = lazy_pattern(
     r"(?:[さら]れ(?:てい)?|し(?:てい)?|では(?:あり)?)(?:ない|ません|ず)"
     rf"|[^:,]{{0,4}}:\W*(?:$|(?:{_NOTHING}|none|tbd)(?!\w))"
 )
 # What may follow a word of ending. Anything else makes it a verb or an adjective: 废弃旧接口, 廃止予定のAPI.
-_SEQUEL = re.compile(r" ?(?:$|[^\w ]|済|され|られ|し[たま]|する|で[すあく]|だ|と[なしす]|にな|了|日|理由|原因|先|date)")
-_NO_SUBJECT = re.compile(
+_SEQUEL = lazy_pattern(
+    r" ?(?:$|[^\w ]|済|され|られ|し[たま]|する|で[すあく]|だ|と[なしす]|にな|了|日|理由|原因|先|date)"
+)
+_NO_SUBJECT = lazy_pattern(
     r"(?:\W|date|link|注意?|警告|重要|更新|追記|備考|备注|備註|说明|說明|ステータス|状[態态]|狀態|現在は?|现在?|現|目前"
     r"|すでに|既に|もはや|已经?|已經|尚|自|起|[被由][^,]{1,30}|[^はがを]{0,40}(?:により|によって|に伴い|のため|をもって))*+"
 )
-_ITSELF = re.compile(THIS_DOCUMENT)
+_ITSELF = lazy_pattern(THIS_DOCUMENT)
 # After the document is named, these show that the word of ending is said of something else.
-_ANOTHER_SUBJECT = re.compile(
+_ANOTHER_SUBJECT = lazy_pattern(
     r" ?(?:で|に|の(?!内容)|中|的(?!内容|內容)|[将將](?![被于於在])|把|使|让|讓|决定|決定|建议|建議|提议|提議)"
     r"| ?[はがを](?!.*(?:ため|ので|により|によって),? ?$).*(?:[がを]|(?<!現在)は)(?!もって)"
 )

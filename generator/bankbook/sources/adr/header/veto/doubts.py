@@ -20,22 +20,23 @@ from bankbook.sources.adr.words import cjk_words
 from bankbook.sources.adr.words.draft_words import calls_itself_a_draft
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
 from bankbook.text.dates import DatedText
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
 
-_SENTENCE_BREAK = re.compile(r"[.!?](?: |$)|[;|·•]")
+_SENTENCE_BREAK = lazy_pattern(r"[.!?](?: |$)|[;|·•]")
 # In "**DEPRECATED** Do not follow this", the stress ends a sentence as a full stop would.
-_STRESSED_OPENING = re.compile(r"^\W*?(?:\*\*[^*:]{4,40}\*\*|[A-Z]{7,12}\b)(?= +[A-Z])")
-_SWITCHED_OFF = re.compile(r"^ (?:is )?(active|current|valid|applicable|binding|in force|in effect): (?:false|no) $")
-_MAY_SPEAK_OF_ITSELF = re.compile(rf"{THIS_DOCUMENT}|{cjk_words.THIS_DOCUMENT}|^\W*superseded by")
-_IT_AT_THE_START = re.compile(r"(^|: )\s*it(?:['’]s)?\b")
-_IT_ANYWHERE = re.compile(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
-_TAG = re.compile(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
-_LABELS_CODE = re.compile(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
+_STRESSED_OPENING = lazy_pattern(r"^\W*?(?:\*\*[^*:]{4,40}\*\*|[A-Z]{7,12}\b)(?= +[A-Z])")
+_SWITCHED_OFF = lazy_pattern(r"^ (?:is )?(active|current|valid|applicable|binding|in force|in effect): (?:false|no) $")
+_MAY_SPEAK_OF_ITSELF = lazy_pattern(rf"{THIS_DOCUMENT}|{cjk_words.THIS_DOCUMENT}|^\W*superseded by")
+_IT_AT_THE_START = lazy_pattern(r"(^|: )\s*it(?:['’]s)?\b")
+_IT_ANYWHERE = lazy_pattern(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
+_TAG = lazy_pattern(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
+_LABELS_CODE = lazy_pattern(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
 # What a template leaves for its user to fill in, such as {ADR link, if any}.
-_UNFILLED = re.compile(r"(?i)[{<\[][^{}<>\[\]/]{0,40}\b(?:link|number|id|if any)\b[^{}<>\[\]/]{0,40}[}>\]](?![(\[])")
-_THIS_POLICY = re.compile(rf"(?i)\bthis ({POLICIES})\b")
+_UNFILLED = lazy_pattern(r"(?i)[{<\[][^{}<>\[\]/]{0,40}\b(?:link|number|id|if any)\b[^{}<>\[\]/]{0,40}[}>\]](?![(\[])")
+_THIS_POLICY = lazy_pattern(rf"(?i)\bthis ({POLICIES})\b")
 # What ends in "Exceptions to this policy are revoked" is not the policy.
-_BESIDE_ITSELF = re.compile(
+_BESIDE_ITSELF = lazy_pattern(
     r"\b(?:under|(?:exceptions?|exemptions?|waivers?|deviations?|breach(?:es)?|violations?|cop(?:y|ies)|changes"
     rf"|(?:previous|earlier|older|prior|printed) versions?) (?:of|to|from)) this (?=(?:{DOCUMENTS})\b)"
 )

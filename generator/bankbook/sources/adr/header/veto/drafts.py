@@ -17,13 +17,14 @@ from bankbook.sources.adr.words.draft_words import (
     is_named_a_draft,
     may_name_a_draft,
 )
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
 _FOLDERS = ("draft", "drafts", "proposed", "wip", "pending", "in review", "old")
 _SWITCHES = {"wip": "true", "is draft": "true", "published": "false", "approved": "false"}
 _APPROVAL_LABELS = ("approved by", "approver", "approval", "approved", "approval date", "date approved")
-_AWAITED = re.compile(r"pending|awaiting|not yet")
-_UNSIGNED = re.compile(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved)\b")
+_AWAITED = lazy_pattern(r"pending|awaiting|not yet")
+_UNSIGNED = lazy_pattern(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved)\b")
 
 
 class DraftMark(NamedTuple):

@@ -20,15 +20,16 @@ from bankbook.sources.adr.header.sections import (
 )
 from bankbook.sources.adr.words.cjk_words import LINKS_HEADING, UPDATE_HEADING
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary, any_of
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
-_TITLE_NOTE = re.compile(
+_TITLE_NOTE = lazy_pattern(
     r"^[\[(]([^\[\]()]{4,60})[\])]|[\[(]([^\[\]()]{4,60})[\])]$|^([A-Z]{7,12}):|[-–—:] ([A-Z]{7,12}|\w+ed by .*)$"
     r"|[\[(（【]([^\[\]()（）【】\x00-\u2fff]{2,20})[\])）】]"
 )
 _ENDINGS = "superseded|deprecated|obsolete|retired|rejected|withdrawn"
 # 0007-queue-DEPRECATED, 0007-queue.deprecated or deprecated-0007-queue, and not 0007-mark-it-deprecated.
-_NAME_NOTE = re.compile(rf"[a-z][-_ ]({_ENDINGS.upper()})$|(?i:\.({_ENDINGS})$|^({_ENDINGS})[-_ ]\d)")
+_NAME_NOTE = lazy_pattern(rf"[a-z][-_ ]({_ENDINGS.upper()})$|(?i:\.({_ENDINGS})$|^({_ENDINGS})[-_ ]\d)")
 _ARCHIVES = ("archive", "archives", "archiv", "archivo", "arquivo")
 _UPDATE_WORDS = """update, updates, updated, edit, amendment, amendments, addendum, addenda, postscript, epilogue,
     errata, retrospective, follow up, afterword, changelog, change log, history, revision, revisions, notice, warning,
@@ -36,17 +37,17 @@ _UPDATE_WORDS = """update, updates, updated, edit, amendment, amendments, addend
     mise a jour, historique, nachtrag, aktualisierung, actualizacion, historial, atualizacao, historico"""
 _LINK_WORDS = """link, links, related, relations, relationships, references, see also, more information, note, notes,
     further reading, liens, verweise, enlaces, referencias"""
-_UPDATE, _LINKS = re.compile(any_of(_UPDATE_WORDS)), re.compile(any_of(_LINK_WORDS))
+_UPDATE, _LINKS = lazy_pattern(any_of(_UPDATE_WORDS)), lazy_pattern(any_of(_LINK_WORDS))
 # "Security updates" and "Notice period" are subjects of a policy; "Recent updates" is news of it.
 _SUBJECTS = "updates|lifecycle|validity|history|retirement|deprecation|notice"
 _OF_ITSELF = f"""{DOCUMENTS}|status|version|revision|review|change|changes|amendment|approval|edit|update|deprecation
     |retirement|supersession|implementation|important|recent|later|latest|subsequent|further|post|and|the"""
-_A_SUBJECT = re.compile(
+_A_SUBJECT = lazy_pattern(
     rf"(?x)(?:(?!(?:{_OF_ITSELF})\ )\w+\ ){{1,2}}(?:{_SUBJECTS})(?:\ management)?"
     rf"|(?:{_SUBJECTS}|update)\ (?:periods?|process|management|requirements|rules)"
 )
-_DATED_OR_A_LOG = re.compile(r"(?i)\d{4}|change ?log|revision history|amendment")
-_TYPED_LINK = re.compile(r"\w+: (\w+ed)[-_ ]?[Bb]y")  # as in links: [{type: superseded-by, target: …}]
+_DATED_OR_A_LOG = lazy_pattern(r"(?i)\d{4}|change ?log|revision history|amendment")
+_TYPED_LINK = lazy_pattern(r"\w+: (\w+ed)[-_ ]?[Bb]y")  # as in links: [{type: superseded-by, target: …}]
 GLOSSARIES = ("definitions", "glossary", "terms", "terminology", "terms and definitions")
 _ABOUT_OTHERS = ("title", "supersedes", "deciders", "other")
 # An ADR without headings is all opening, so only its start counts as a notice.

@@ -19,6 +19,7 @@ from bankbook.sources.adr.words.vocabulary import (
     Vocabulary,
     any_of,
 )
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import words_only
 
 Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
@@ -68,48 +69,49 @@ _FILLER_WORDS = f"""{PARTLY}, now, since, also, later, then, already, hereby, th
     heads up, please, that, notice, to, changed, set, desormais, maintenant, inzwischen, jetzt, ahora, agora"""
 _ADVERB = r"(?!previous|former|original|initial|easi|readi|cheap|rare|trivial)\w+ly"
 _FILLER = rf"(?:(?:{_VERBS}|{any_of(_FILLER_WORDS)}|{_ADVERB}|v?\d+) ){{0,12}}"
-_NO_SUBJECT = re.compile(rf"(?:(?:{_DOCUMENT}) (?!\d))?{_FILLER}")
+_NO_SUBJECT = lazy_pattern(rf"(?:(?:{_DOCUMENT}) (?!\d))?{_FILLER}")
 _ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?=(?:{_VERBS}) ))?"
 _DESCRIBES = r"(?:(?:describes|records|documents|covers|concerns) (?:\w+ ){1,4}(?:that|which) (?:we )?)?"
 _UP_TO_THE_WORD = rf" {_ABOUT}{_DESCRIBES}{_FILLER}(?:an? |(?:durch|von) (?:\w+ )+)?$"
 _ITSELF_AS_SUBJECT, _DOCUMENT_AS_SUBJECT = (
-    re.compile(rf"(?<!\bby )(?<!\bin )(?<!\bbefore ){subject}{_UP_TO_THE_WORD}") for subject in (_ITSELF, THIS_DOCUMENT)
+    lazy_pattern(rf"(?<!\bby )(?<!\bin )(?<!\bbefore ){subject}{_UP_TO_THE_WORD}")
+    for subject in (_ITSELF, THIS_DOCUMENT)
 )
-_PART_AS_SUBJECT = re.compile(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w ]*")
+_PART_AS_SUBJECT = lazy_pattern(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w ]*")
 # What may follow a word of ending. Anything else makes it a verb or an adjective: "deprecated the old flag".
 _SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through,
     via, when, see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully,
     anymore, any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela,
     el, em, along, together, altogether"""
-_SEQUEL = re.compile(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
-_VAGUE_SEQUEL = re.compile(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
-_BY_THIS = re.compile(rf"(?:by|with|in favou?r of) (?:this$|(?:this|the present) (?:{_DOCUMENT}|one)\b)")
+_SEQUEL = lazy_pattern(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
+_VAGUE_SEQUEL = lazy_pattern(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
+_BY_THIS = lazy_pattern(rf"(?:by|with|in favou?r of) (?:this$|(?:this|the present) (?:{_DOCUMENT}|one)\b)")
 _NEVER_LABELS = ("historical", "moot", " to", " into")  # these count before a colon too
 _NOUNS = ("successor", "successors", "replacement", "newer version")
-_OF_ANOTHER = re.compile(r"(?:for|of|to) (?!this)")
-_BLANK = re.compile(
+_OF_ANOTHER = lazy_pattern(r"(?:for|of|to) (?!this)")
+_BLANK = lazy_pattern(
     r"(?:none|n a|na|no|nil|null|nothing|nobody|never|false|tbd|tba|tbc|todo|not applicable|not yet|not \w+ed|0"
     r"|(?:\w+ )?(?:x{2,}|n{3,})|adr|if \w+|link to [\w ]+|yyyy mm dd|keine?|nein|aucune?|non|ninguno|nenhum|nao"
     rf"|{'|'.join(BLANKS)})"
     r"(?: yet| planned| set| so far| at present| at this time| currently)?"
 )
-_A_HISTORY = re.compile(r"→|->|\b(?:date|then|later|now|since)\b")
-_SUPPOSED = re.compile(r"\b(?:if|unless|when|whenever|once|until (?:it|this|the)|as soon as)\b")
-_HAPPENED = re.compile(r"\b(?:was|were|been|had|date)\b|\bif you\b")
-_NARROWED = re.compile(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
-_KEEPS_THE_SUBJECT = re.compile(
+_A_HISTORY = lazy_pattern(r"→|->|\b(?:date|then|later|now|since)\b")
+_SUPPOSED = lazy_pattern(r"\b(?:if|unless|when|whenever|once|until (?:it|this|the)|as soon as)\b")
+_HAPPENED = lazy_pattern(r"\b(?:was|were|been|had|date)\b|\bif you\b")
+_NARROWED = lazy_pattern(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
+_KEEPS_THE_SUBJECT = lazy_pattern(
     r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by|which) |\w+ed(?: date)?$"
 )
-_NAMES_ANOTHER = re.compile(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
-_REPLACES = re.compile(any_of(f"{SUPERSEDING}, amends, extends"))
-_CLAUSE_BREAK = re.compile(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
+_NAMES_ANOTHER = lazy_pattern(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
+_REPLACES = lazy_pattern(any_of(f"{SUPERSEDING}, amends, extends"))
+_CLAUSE_BREAK = lazy_pattern(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
 
 # Sentences in which the document is not the subject.
 _AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for new|and|when|because|any\w*|entirely|now)\b|$)"
 _REPLACING = "supersedes|supercedes|superseded|replaces|replaced|obsoletes|obsoleted|supplants|takes over from"
 _UNDOING = r"(?:revers|revok|retir|deprecat|overrul|abandon|rescind|overturn|revert|cancell?|dropp?|repeal)(?:e?s|ed)"
-_REPLACED_BY_ANOTHER = re.compile(rf"\b(?:{_REPLACING}) (?:{_AS_OBJECT})|(?:link|\d) (?:\w+ )?(?:{_REPLACING}) it$")
-_TURNED_AWAY = re.compile(
+_REPLACED_BY_ANOTHER = lazy_pattern(rf"\b(?:{_REPLACING}) (?:{_AS_OBJECT})|(?:link|\d) (?:\w+ )?(?:{_REPLACING}) it$")
+_TURNED_AWAY = lazy_pattern(
     rf"\b(?:{_UNDOING}|overrides|withdrew|rolled back"
     r"|(?:moved|migrated|switched) (?:away from|on from|off(?: of)?)|(?:replacement|successor) (?:for|of|to)"
     r"|ignore|disregard|stopped \w+ing"
@@ -121,14 +123,16 @@ _TURNED_AWAY = re.compile(
     r" (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
     rf"(?: {_AS_OBJECT}| it$|(?: for new \w+| any ?more)?$)"
 )
-_SENT_ELSEWHERE = re.compile(
+_SENT_ELSEWHERE = lazy_pattern(
     r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
     r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?:(?:current|latest|up to date|new) "
     r"(?:guidance|decision|policy|approach|rules?|standard|position))"
     r"|^(?:for )?(?:the |our )?(?:current|latest|new) (?:guidance|decision|policy|approach|rules?|standard|position) "
     r"(?:please )?(?:see|refer to|link|(?:is |lives )(?:now )?(?:\w+ed )?(?:in|at) (?!this|the \w+ below))"
 )
-_NOT_SO_YET = re.compile(r"\b(?:not|never|nothing|no|none|will|would|may|might|could|should|future|any|if|when|once)\b")
+_NOT_SO_YET = lazy_pattern(
+    r"\b(?:not|never|nothing|no|none|will|would|may|might|could|should|future|any|if|when|once)\b"
+)
 
 
 def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
@@ -244,7 +248,7 @@ def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
 @lru_cache(maxsize=8)
 def _ending_words(words: Vocabulary) -> re.Pattern[str]:
     statuses = any_of(word for word, status in words.statuses.items() if status in RETIRED)
-    return re.compile(
+    return lazy_pattern(
         rf"(?P<replaced>{any_of(_REPLACED)})|{statuses}|{any_of(_ENDED)}|\b(?:{_DENIED})|(?:{NO_LONGER.pattern})[\w ]*"
         rf"|(?P<vague>{any_of(_VAGUE)})"
     )

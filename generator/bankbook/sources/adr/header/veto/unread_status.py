@@ -9,12 +9,13 @@ from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of
 from bankbook.sources.adr.header.sections import Section, label_of
 from bankbook.sources.adr.header.veto.passages import GLOSSARIES
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 # The first column of a table of sign-offs or of versions.
 _OWN_COLUMNS = ("approver", "reviewer", "name", "role", "version", "revision", "date")
-_A_RULE = re.compile(r"(?i)\b(?:must|shall|should)\b")
-_LINKING = re.compile(rf"(?i)^[\W_]*(?:of (?:this|the) (?:{DOCUMENTS})\b)?[\W_]*(?:is\b)?")
+_A_RULE = lazy_pattern(r"(?i)\b(?:must|shall|should)\b")
+_LINKING = lazy_pattern(rf"(?i)^[\W_]*(?:of (?:this|the) (?:{DOCUMENTS})\b)?[\W_]*(?:is\b)?")
 
 
 def may_state_status(layout: Layout) -> bool:
