@@ -1,20 +1,23 @@
 """The two promises of compatibility: what was offered is still there, and what was stored still opens.
 
-tests/data/released was written by the released commit, and is never regenerated.
+tests/data/released was written by 0.1.0, and tests/data/released-0.2 by 0.2.0. Neither is ever regenerated.
 """
 
 import json
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
 import bankbook
-from support.running import REPO, run, tree
-from support.surface import answers, surface
+from support.running import REPO, query_ids, run, tree
+from support.surface import AS_OF, answers, surface
+from support.web import like_pages, serving
 
 STORED = REPO / "tests/data/released"
+STORED_WITH_HISTORY = REPO / "tests/data/released-0.2"
 
 
 @pytest.fixture(autouse=True)
@@ -24,16 +27,56 @@ def portal():
 
 def test_every_command_flag_key_tool_and_address_is_still_there():
     released = (STORED / "surface.txt").read_text(encoding="utf-8").splitlines()
+    released = [line for line in released if not line.startswith("site api/index.json.shards")]  # never documented
     # `read` takes one `id` in place of `ids`, and a call that gives `ids` works as before.
     assert sorted(set(released) - set(surface())) == ["mcp read requires ['ids']"]
     assert run("--version").stdout == f"bankbook {bankbook.__version__}\n"
 
 
-@pytest.mark.parametrize("where", [(), ("--site", STORED / "site")], ids=["sources", "index"])
-def test_what_was_stored_opens_whole(where):
+def assert_holds(now, then):
+    """Checks that an answer says all that a release's did. It may have more keys."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_holds(now[key], value)
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair)
+    else:
+        assert now == then
+
+
+@pytest.fixture(params=["folder", "address"])
+def site_option(request):
+    """Gives the option that names a site's folder, or its address on a server."""
+    with ExitStack() as servers:
+
+        def option(folder):
+            if request.param == "folder":
+                return "--site", folder
+            return "--site", servers.enter_context(serving(like_pages(folder))).url
+
+        yield option
+
+
+def assert_answers_as_0_1(*where):
     then, now = json.loads((STORED / "answers.json").read_text(encoding="utf-8")), answers(*where)
     assert now.keys() == then.keys()
-    assert {one: {key: now[one][key] for key in shown} for one, shown in then.items()} == then
+    assert_holds(now, then)
+    assert query_ids("--text", "relatoinal", *AS_OF, *where) == ["rule______"]
+
+
+def test_the_sources_of_0_1_open_whole():
+    assert_answers_as_0_1()
+
+
+def test_a_site_of_0_1_opens_whole(site_option):
+    assert_answers_as_0_1(*site_option(STORED / "site"))
+
+
+def test_a_site_of_0_2_opens_whole_with_its_history(site_option):
+    where = site_option(STORED_WITH_HISTORY / "site")
+    for arguments, then in json.loads((STORED_WITH_HISTORY / "answers.json").read_text(encoding="utf-8")):
+        assert_holds(json.loads(run(*arguments, *where).stdout), then)
 
 
 def test_what_was_stored_needs_no_edit():

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from bankbook.markup.render import Heading, anchors_in_prose, render
 from bankbook.model.body import Body, LazyProse, Prose
-from bankbook.model.compact_json import to_json
 from bankbook.model.packed_text import PackedText, packed
-from bankbook.model.stored_prose import StoredProse
+from bankbook.model.stored_prose import StoredProse, prose_json
 from bankbook.system.workers import Workers
 
 
@@ -27,7 +26,7 @@ def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") ->
 
 def _finished(body: Body) -> FinishedBody:
     html, contents, blocks = render(body)
-    return FinishedBody(packed(html), contents, to_json(blocks), anchors_in_prose(blocks, contents))
+    return FinishedBody(packed(html), contents, prose_json(blocks), anchors_in_prose(blocks, contents))
 
 
 def prose_of(rendered: Mapping[str, FinishedBody]) -> Prose:

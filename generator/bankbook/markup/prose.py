@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from bankbook.model.body import RECORD_SCHEME, SECTION_LINK, TABLE_ROW, Block, BlockKind, Span, text_block
+from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
 from bankbook.text.words import shorten
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -74,9 +74,10 @@ def _list(element: HtmlElement, depth: int) -> list[Block]:
         if own and own[0].kind is BlockKind.PARAGRAPH:
             if is_numbered:
                 own[0] = Block(BlockKind.NUMBERED, own[0].spans, depth, number)
+            elif len(item) and is_link_to_a_section(item, own[0].text):
+                own[0] = Block(BlockKind.SECTION_LINK, own[0].spans, depth)
             else:
-                mark = SECTION_LINK if len(item) and is_link_to_a_section(item, own[0].text) else 0
-                own[0] = Block(BlockKind.BULLET, own[0].spans, depth, mark)
+                own[0] = Block(BlockKind.BULLET, own[0].spans, depth)
         blocks += own
     return blocks
 
@@ -104,7 +105,7 @@ def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
             if value:
                 label = labels[column] if column < len(labels) else []
                 line += [separator if line else "", *label, ": " if label else "", *value]
-        yield from _block(BlockKind.BULLET, line, depth, TABLE_ROW)
+        yield from _block(BlockKind.ROW, line, depth)
 
 
 def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, _Run]]]:
@@ -169,9 +170,9 @@ def _text_of(run: _Run) -> str:
     return "".join([words if isinstance(words, str) else words.text for words in run])
 
 
-def _block(kind: BlockKind, run: _Run, level: int, number: int = 0) -> list[Block]:
+def _block(kind: BlockKind, run: _Run, level: int) -> list[Block]:
     spans = _tidied(run)
-    return [Block(kind, spans, level, number)] if spans else []
+    return [Block(kind, spans, level)] if spans else []
 
 
 def _tidied(run: _Run) -> tuple[Span, ...]:

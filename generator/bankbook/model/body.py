@@ -10,9 +10,6 @@ from bankbook.model.packed_text import PackedText, packed, unpacked
 
 # Marks a link to a Record in prose, where its wording depends on the day.
 RECORD_SCHEME = "record:"
-# The numbers that mark a bullet as a table's row, or as just a link to one of the body's own sections. A new BlockKind
-# would stop the released readers of an index.
-TABLE_ROW, SECTION_LINK = -1, -2
 
 
 class Reference(NamedTuple):
@@ -87,6 +84,12 @@ class BlockKind(StrEnum):
     BULLET = "bullet"
     NUMBERED = "numbered"
     CODE = "code"
+    ROW = "row"  # of a table, with its columns' names
+    SECTION_LINK = "section_link"  # an item that is just a link to one of the body's own sections
+
+
+BULLETED = frozenset((BlockKind.BULLET, BlockKind.ROW, BlockKind.SECTION_LINK))  # all are written as bullets
+LIST_ITEMS = BULLETED | {BlockKind.NUMBERED}
 
 
 class Span(NamedTuple):
@@ -110,7 +113,7 @@ class Block(NamedTuple):
     kind: BlockKind
     spans: tuple[Span, ...]
     level: int = 0  # a heading's rank, or a list item's depth
-    number: int = 0  # a numbered item's; or TABLE_ROW or SECTION_LINK
+    number: int = 0  # a numbered item's
 
     @property
     def text(self) -> str:

@@ -1,13 +1,18 @@
-"""Prose as JSON. That is how the index has it, and it takes a third of the memory that Blocks do."""
+"""Prose as JSON. That is how the index has it, and it takes a quarter of the memory that Blocks do.
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+A block is a list: its form, and then its spans. A form is a letter for the kind, with any level and number after it, as
+in "n 1 3". A span is its text, or for a link its text and its address. The portal's passages.js reads this too.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
-from bankbook.model.body import Block, BlockKind, Prose, Span
-from bankbook.model.compact_json import to_json
+from pydantic_core import from_json, to_json
 
-_KINDS = {kind.value: kind for kind in BlockKind}
+from bankbook.model.body import Block, BlockKind, Prose, Span
+
+_KINDS = {kind[0]: kind for kind in BlockKind}
 
 
 class StoredProse(Prose):
@@ -19,10 +24,10 @@ class StoredProse(Prose):
     @classmethod
     def of(cls, prose: Prose) -> "StoredProse":
         """Gives any prose in this form."""
-        return prose if isinstance(prose, cls) else cls({key: to_json(one) for key, one in prose.items()})
+        return prose if isinstance(prose, cls) else cls({key: prose_json(one) for key, one in prose.items()})
 
     def __getitem__(self, key: str) -> Sequence[Block]:
-        return blocks_from(json.loads(self.as_json[key]))
+        return blocks_from(from_json(self.as_json[key], cache_strings=False))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.as_json)
@@ -31,11 +36,48 @@ class StoredProse(Prose):
         return len(self.as_json)
 
 
+def prose_json(blocks: Iterable[Block]) -> bytes:
+    """Encodes blocks."""
+    stored = []
+    for kind, spans, level, number in blocks:
+        row: list[Any] = [_form(kind, level, number)]
+        for text, href in spans:
+            row.append((text, href) if href else text)
+        stored.append(row)
+    return to_json(stored)
+
+
 def blocks_from(stored: Any) -> list[Block]:
     """Makes Blocks of the lists that JSON gives. Raises KeyError, TypeError or ValueError for anything else."""
-    return [Block(_KINDS[kind], tuple([Span(*span) for span in spans]), *rest) for kind, spans, *rest in stored]
+    blocks = []
+    for form, *spans in stored:
+        kind, level, number = _parse_form(form)
+        if len(spans) == 1 and isinstance(spans[0], str):  # most blocks, so worth a short cut
+            blocks.append(Block(kind, (Span(spans[0]),), level, number))
+        else:
+            blocks.append(Block(kind, tuple(map(_span_from, spans)), level, number))
+    return blocks
 
 
-def texts_in(as_json: bytes) -> list[str]:
-    """The words of each block, which is quicker than making the Blocks."""
-    return ["".join([span[0] for span in block[1]]) for block in json.loads(as_json)]
+def texts_in(as_json: bytes) -> Iterator[str]:
+    """Yields the words of each block, which is quicker than making the Blocks."""
+    for block in from_json(as_json, cache_strings=False):
+        if len(block) == 2 and isinstance(block[1], str):
+            yield block[1]
+        else:
+            yield "".join([span if isinstance(span, str) else span[0] for span in block[1:]])
+
+
+def _span_from(stored: Any) -> Span:
+    return Span(stored) if isinstance(stored, str) else Span(*stored)
+
+
+@lru_cache
+def _form(kind: BlockKind, level: int, number: int) -> str:
+    return f"{kind[0]} {level} {number}".removesuffix(" 0").removesuffix(" 0")
+
+
+@lru_cache
+def _parse_form(form: str) -> tuple[BlockKind, int, int]:
+    letter, level, number, *_ = f"{form} 0 0".split()
+    return _KINDS[letter], int(level), int(number)

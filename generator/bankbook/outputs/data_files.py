@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bankbook.model.edition import Edition
 from bankbook.outputs.digest.files import write_digest
-from bankbook.outputs.index.search_index import analyse_records, build_index
+from bankbook.outputs.index.search_index import SearchIndex, analyse_records
 from bankbook.outputs.index.writer import index_files
 from bankbook.outputs.notices.feeds import readers_feeds
 from bankbook.system.files import write_tree
@@ -23,7 +23,7 @@ def write_data(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: P
 
 
 def _write_index(edition: Edition, anchors: Mapping[str, Sequence[str]], folder: Path, workers: Workers) -> None:
-    search = build_index(analyse_records(edition.catalog.records, edition.prose, workers))
+    search = SearchIndex(analyse_records(edition.catalog.records, edition.prose, workers))
     write_tree(folder, index_files(edition, search, anchors))
 
 

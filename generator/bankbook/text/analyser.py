@@ -49,13 +49,13 @@ def words(text: str) -> list[str]:
     """
     found = _every_word(fold(text), is_query=False)
     capitalised = _with_inner_capitals(text)
-    acronyms = [word for word in capitalised if word in _COMMON_WORDS_IN_CAPITALS]
-    # In lower case too, which is how an earlier Bankbook looks for WHO in this index.
-    acronyms += [word.lower() for word in acronyms if word.lower() in STOP_WORDS]
     # Each part counts once, so that a page of code doesn't outrank a page about the word.
     parts = {part for name in set(capitalised) for part in _parts(name)}
-    found += sorted(parts.difference(found) if parts else ())
-    return [word for word in found if word not in STOP_WORDS and len(word) <= _LONGEST_WORD] + acronyms
+    distinct = set(found)
+    found += sorted(parts - distinct)
+    left_out = STOP_WORDS.union(word for word in distinct | parts if len(word) > _LONGEST_WORD)
+    acronyms = filter(_COMMON_WORDS_IN_CAPITALS.__contains__, capitalised)
+    return [*filterfalse(left_out.__contains__, found), *acronyms]
 
 
 def query_words(text: str) -> list[str]:
@@ -84,6 +84,7 @@ def _with_inner_capitals(text: str) -> list[str]:
     return _INNER_CAPITAL.findall(" ".join(filterfalse(str.islower, text.split())))
 
 
+@lru_cache(maxsize=10_000)
 def _parts(name: str) -> list[str]:
     if name.isupper() or len(name) > _LONGEST_NAME:
         return []
@@ -114,9 +115,14 @@ def stem(word: str) -> str:
     return str(_Stemmer().stem(word)) if word.isascii() and word.isalpha() and word.islower() else word
 
 
+def term_of(word: str) -> str:
+    """The term that a word of the vocabulary stands for. A stop word is there only as an acronym, such as WHO."""
+    return word.upper() if word in STOP_WORDS else stem(word)
+
+
 def is_completable(word: str) -> bool:
     """Whether a search may offer a word for one that is half typed."""
-    return (is_correctable(word) and not word.isupper()) or bool(_NAME_WITH_DIGITS.fullmatch(word))
+    return is_correctable(word) or bool(_NAME_WITH_DIGITS.fullmatch(word))
 
 
 def is_correctable(word: str) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bankbook.model.stored_prose import blocks_from
 from support.banks import configure, write
 from support.running import build, query_ids, tree
 
@@ -35,7 +36,7 @@ def indexed(site):
     folder = Path(site, "api", json.loads(Path(site, "api/pages.json").read_text())["build"])
     cards = json.loads((folder / "cards/0.json").read_text())
     proses = (json.loads((folder / f"prose/{place}.json").read_text()) for place in range(len(cards)))
-    words = ([text for _, spans, *_ in prose for text, _ in spans] for prose in proses)
+    words = ([span.text for block in blocks_from(prose) for span in block.spans] for prose in proses)
     return {card.pop("page"): card | {"words": texts} for card, texts in zip(cards, words, strict=True)}
 
 

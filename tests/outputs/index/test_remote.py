@@ -35,6 +35,7 @@ def test_it_loads_lazily_and_refreshes_by_etag(site):
         assert titles(SiteAddress(f"{server.url}/bank/"), "redis") == ["Orders may use Redis"]
     assert [(one.path.rpartition("/")[2], one.status) for one in server.requests] == [
         ("index.json", 200),
+        ("records-shards.json", 200),
         ("records-0.json", 200),
         ("records-words.json", 200),
         ("records-titles.json", 200),

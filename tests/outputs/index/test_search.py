@@ -2,15 +2,16 @@ import json
 import math
 import random
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bankbook.outputs.index import search_index, shards
+from bankbook.outputs.index import shards
 from bankbook.outputs.index.meanings import meanings_of
 from bankbook.outputs.index.search import rank, scores
-from bankbook.outputs.index.search_index import SearchText, Terms, analyse, terms_of
+from bankbook.outputs.index.search_index import SearchIndex, SearchText, analyse
 from bankbook.text.analyser import query_words, stem, words
 from bankbook.text.words import within_edits
 from support.agent import Agent
@@ -20,7 +21,7 @@ from support.running import REPO, build, query_ids, run, run_json
 
 def ranked(text, documents):
     """The titles that a query finds, among documents given as titles with their bodies."""
-    terms = terms_of([analyse(SearchText(*one)) for one in documents.items()])
+    terms = SearchIndex([analyse(SearchText(*one)) for one in documents.items()])
     return [list(documents)[position] for position in rank(text, terms).positions]
 
 
@@ -38,7 +39,7 @@ def test_the_short_cut_for_ascii_gives_the_same_words(text):
 
 def test_a_weight_is_bm25_with_each_document_counted_once():
     documents = [SearchText("Ferry", "ferry deck"), SearchText("Quay", "rope"), SearchText("Tide", "ferry")]
-    terms = terms_of(list(map(analyse, documents)))
+    terms = SearchIndex(list(map(analyse, documents)))
 
     def saturated(count, length, average):
         return count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length / average))
@@ -60,18 +61,22 @@ def test_a_half_typed_word_loads_few_shards_and_ranks_as_in_memory():
         analyse(SearchText("", " ".join([word, *chance.sample(filler, 1000)]), (f"team:{word}", "team:contbb")))
         for word in completions
     ]
-    stored, loaded = shards.in_shards(search_index.build_index(documents)), set()
+    whole = SearchIndex(documents)
+    files, loaded = shards.search_files("records", whole), set()
 
-    def load(number):
-        loaded.add(number)
-        return stored[number]
+    def load(name, convert):
+        loaded.add(name)
+        return convert(json.loads(files[name]))
 
-    whole = terms_of(documents)
-    sharded = whole._replace(postings=lambda key, typed: shards.postings_in(load, len(stored), key, typed))
+    sharded = shards.StoredTerms("records", load)
     labels = ["team:contbb", *(f"team:{word}" for word in completions[::2])]
     assert rank("cont", sharded, (), labels) == rank("cont", whole, (), labels) != rank("cont", whole)
     assert len(rank("cont", sharded).positions) == 64
-    assert len(stored) > 20 and len(loaded) <= 6
+    assert len(files) > 20
+    assert loaded == {f"search/records-{name}.json" for name in ("shards", "words", "titles", 0)}
+    for term in (*filler[::7], "a", "zebra"):
+        assert sharded.weights(term) == whole.weights(term)
+    assert sharded.vocabulary("contc") == whole.vocabulary("contc") == completions[8:16]
 
 
 TYPED = {
@@ -271,7 +276,7 @@ def test_an_adrs_number_is_an_exact_hit(text):
 
 @given(st.text("abc", min_size=4, max_size=7), st.lists(st.text("abc", min_size=3, max_size=8)))
 def test_the_quick_filter_loses_no_correction(word, known):
-    terms = Terms(lambda key, typed: [], lambda: known, list)
+    terms = SimpleNamespace(weights=lambda term: {}, vocabulary=lambda start="": [] if start else known, title_words=[])
     expected = [one for one in known if within_edits(word, one, 1)][:2]
     assert meanings_of(f"{word} 0", terms)[0].whole_terms == set(map(stem, expected))
 

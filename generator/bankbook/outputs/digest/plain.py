@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from bankbook.model.body import Block, BlockKind, Span
+from bankbook.model.body import BULLETED, LIST_ITEMS, Block, BlockKind, Span
 from bankbook.outputs.digest.entries import ENTRY_LEVEL
 from bankbook.text.comparison import is_comparison, marked
 
-_TIGHT = frozenset((BlockKind.FACT, BlockKind.BULLET, BlockKind.NUMBERED))
+_TIGHT = LIST_ITEMS | {BlockKind.FACT}
 _TIGHT_BELOW = _TIGHT | {BlockKind.HEADING}
 _AS_THEY_ARE = frozenset((BlockKind.PARAGRAPH, BlockKind.FACT))
-_RULE = "─" * 60
+_ABOVE_HEADINGS = {1: "\n", ENTRY_LEVEL: "─" * 60 + "\n"}  # by level
 
 
 def to_text(blocks: Iterable[Block]) -> str:
@@ -34,13 +34,12 @@ def line_of(block: Block) -> str:
     text = _words_of(block)
     if block.kind in _AS_THEY_ARE:
         return text
-    match block.kind:
-        case BlockKind.BULLET:
-            return f"{'  ' * block.level}- {text}"
-        case BlockKind.HEADING:
-            return {1: "\n", ENTRY_LEVEL: f"{_RULE}\n"}.get(block.level, "") + text
-        case BlockKind.NUMBERED:
-            return f"{'  ' * block.level}{block.number}. {text}"
+    if block.kind in BULLETED:
+        return f"{'  ' * block.level}- {text}"
+    if block.kind is BlockKind.HEADING:
+        return _ABOVE_HEADINGS.get(block.level, "") + text
+    if block.kind is BlockKind.NUMBERED:
+        return f"{'  ' * block.level}{block.number}. {text}"
     return "\n".join([f"    {line}".rstrip() for line in text.split("\n")])
 
 

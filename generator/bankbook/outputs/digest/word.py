@@ -12,7 +12,7 @@ from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
 
-from bankbook.model.body import Added, Block, BlockKind, Removed
+from bankbook.model.body import LIST_ITEMS, Added, Block, BlockKind, Removed
 from bankbook.system.archive import Archive
 from bankbook.text.comparison import bracketed
 from bankbook.text.printable import printable
@@ -199,14 +199,13 @@ def paragraph_of(block: Block) -> Paragraphs:
 @cache
 def _properties(kind: BlockKind, level: int) -> str:
     numbering = ""
-    match kind:
-        case BlockKind.PARAGRAPH:
-            return ""
-        case BlockKind.HEADING:
-            style = f"Heading{level}" if level else "Title"
-        case BlockKind.BULLET | BlockKind.NUMBERED:
-            style, list_id = ("ListBullet", _BULLETS) if kind is BlockKind.BULLET else ("ListNumber", _OPEN_ID)
-            numbering = f'<w:numPr><w:ilvl w:val="{min(level, _DEEPEST_LIST)}"/><w:numId w:val="{list_id}"/></w:numPr>'
-        case _:
-            style = kind.capitalize()
+    if kind is BlockKind.PARAGRAPH:
+        return ""
+    if kind is BlockKind.HEADING:
+        style = f"Heading{level}" if level else "Title"
+    elif kind in LIST_ITEMS:
+        style, list_id = ("ListNumber", _OPEN_ID) if kind is BlockKind.NUMBERED else ("ListBullet", _BULLETS)
+        numbering = f'<w:numPr><w:ilvl w:val="{min(level, _DEEPEST_LIST)}"/><w:numId w:val="{list_id}"/></w:numPr>'
+    else:
+        style = kind.capitalize()
     return f'<w:pPr><w:pStyle w:val="{style}"/>{numbering}</w:pPr>'

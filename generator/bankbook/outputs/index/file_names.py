@@ -35,6 +35,11 @@ def shard_file(collection: str, shard: int) -> str:
     return f"search/{collection}-{shard}.json"
 
 
+def boundaries_file(collection: str) -> str:
+    """Names the file with the terms at which a collection's shards begin."""
+    return f"search/{collection}-shards.json"
+
+
 def vocabulary_file(collection: str) -> str:
     """Names the file with a collection's words, for completing and correcting queries."""
     return f"search/{collection}-words.json"

@@ -13,6 +13,7 @@ from bankbook.model.catalog import Catalog, digest_order, in_batches
 from bankbook.model.compact_json import to_json
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
+from bankbook.model.stored_prose import prose_json
 from bankbook.outputs.index.file_names import CARDS_PER_FILE, HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days, card
@@ -46,11 +47,12 @@ def history_files(history: History) -> dict[str, bytes]:
         HISTORY_FILE: whole,
         "past/stays.json": shared | {"repos": list(shared["repos"].items()), "stays": list(map(_row, stays))},
     }
-    for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
-        tables[_prose_file(number)] = [history.prose[key] for key in batch]
     for number, some in enumerate(in_batches(stays, CARDS_PER_FILE)):
         tables[f"past/cards/{number}.json"] = [_card(one.revision) for one in some]
-    return {name: to_json(table) for name, table in tables.items()}
+    files = {name: to_json(table) for name, table in tables.items()}
+    for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
+        files[_prose_file(number)] = b"[%b]" % b",".join(prose_json(history.prose[key]) for key in batch)
+    return files
 
 
 def read_history(

@@ -18,12 +18,11 @@ from bankbook.model.edition import Edition, Site
 from bankbook.model.memory import Memory
 from bankbook.model.packed_text import packed
 from bankbook.model.record import Record
-from bankbook.model.stored_prose import blocks_from
+from bankbook.model.stored_prose import blocks_from, prose_json
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.headers import MEMORIES, SOURCES
 from bankbook.outputs.index.reader import BuildReplacedError, Index
-from bankbook.outputs.index.search_index import Analysed, Terms, analyse, analyse_records, build_index, memory_text
-from bankbook.outputs.index.shards import in_shards, postings_in
+from bankbook.outputs.index.search_index import Analysed, SearchIndex, Terms, analyse_memory, analyse_records
 from bankbook.system.cache import Shelf
 
 if TYPE_CHECKING:
@@ -95,7 +94,7 @@ class KeptEdition:
         positions = {record.id: position for position, record in enumerate(contents.catalog.records)}
 
         def analysed_memories() -> list[Analysed]:
-            return [analyse(memory_text(memory)) for memory in contents.memories()]
+            return [analyse_memory(memory) for memory in contents.memories()]
 
         return Index(
             contents.catalog,
@@ -113,7 +112,7 @@ class KeptEdition:
         from bankbook.markup.render import render  # slow to import
 
         blocks = render(contents.body_at(position)).blocks
-        self._write(file_names.prose_file(position), blocks)
+        self._shelf.write(f"{self._name}/{file_names.prose_file(position)}", prose_json(blocks))
         return blocks
 
     def _analysed_records(self, contents: _Contents) -> list[Analysed]:
@@ -128,29 +127,8 @@ class KeptEdition:
         return analyse_records(records, prose_of(rendered), self._workers())
 
     def _terms(self, collection: str, analysed: Callable[[], Sequence[Analysed]]) -> Terms:
-        """A collection's search index, read part by part. If a part is missing, all are made and kept."""
-        count = f"search/{collection}-count"
-        vocabulary, title_words = file_names.vocabulary_file(collection), file_names.title_words_file(collection)
-
-        @cache
-        def made() -> dict[str, Any]:
-            search = build_index(analysed())
-            shards = {file_names.shard_file(collection, number): one for number, one in enumerate(in_shards(search))}
-            parts = {**shards, vocabulary: search.vocabulary, title_words: search.title_words, count: len(shards)}
-            for name, value in parts.items():
-                self._write(name, value)
-            return parts
-
-        @cache
-        def part(name: str) -> Any:
-            kept = self._read(name)
-            return made()[name] if kept is None else kept
-
-        return Terms(
-            partial(postings_in, lambda number: part(file_names.shard_file(collection, number)), part(count)),
-            partial(part, vocabulary),
-            partial(part, title_words),
-        )
+        """A collection's search index."""
+        return SearchIndex(analysed())
 
     def _needed(self, part: str, parse: Callable[[bytes], Part]) -> Part:
         """Reads a part that only the Sources can give again. Its loss makes the keeper read them, and ask anew."""

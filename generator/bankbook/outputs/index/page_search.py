@@ -19,9 +19,11 @@ from bankbook.markup.render import Heading, anchors_in_prose
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import in_batches
 from bankbook.model.compact_json import to_json
+from bankbook.model.stored_prose import prose_json
 from bankbook.outputs.index import file_names
-from bankbook.outputs.index.search_index import SearchText, analyse, build_index
-from bankbook.outputs.index.writer import add_search, build_hash
+from bankbook.outputs.index.search_index import SearchIndex, SearchText, analyse
+from bankbook.outputs.index.shards import search_files
+from bankbook.outputs.index.writer import build_hash
 from bankbook.system.files import write_tree
 from bankbook.text.words import shorten
 
@@ -48,16 +50,16 @@ class _Page(NamedTuple):
 def write_page_search(site: Path, generated: Set[str]) -> None:
     """Indexes the pages of a finished site, but for those at the `generated` paths."""
     pages = [page for name in _html_files(site, generated) if (page := _read_page(site, name))]
-    files = {file_names.prose_file(position): to_json(page.blocks) for position, page in enumerate(pages)}
+    files = {file_names.prose_file(position): prose_json(page.blocks) for position, page in enumerate(pages)}
     for number, batch in enumerate(in_batches(pages, file_names.CARDS_PER_FILE)):
         files[file_names.cards_file(number)] = to_json([_card(page) for page in batch])
     texts = [SearchText(page.title, "\n".join(block.text for block in page.blocks)) for page in pages]
-    shards = add_search(file_names.PAGES, build_index([analyse(text) for text in texts]), files) if pages else 0
+    if pages:
+        files |= search_files(file_names.PAGES, SearchIndex([analyse(text) for text in texts]))
     build = f"{file_names.PAGES}/{build_hash(files)}"
     manifest = {
         "build": build,
         "pages": len(pages),
-        "shards": {file_names.PAGES: shards},
         "cards_per_file": file_names.CARDS_PER_FILE,
     }
     shutil.rmtree(site / file_names.in_build(file_names.PAGES, ""), ignore_errors=True)

@@ -2,23 +2,24 @@
 
 import datetime as dt
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import Any, Protocol
 
-from bankbook.model.body import LazyProse, Prose
+from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition, Site
 from bankbook.model.finding import BankbookError
 from bankbook.model.history import History
 from bankbook.model.memory import Memory
 from bankbook.model.stored_prose import blocks_from
-from bankbook.outputs.index import file_names
+from bankbook.outputs.index import file_names, format_1
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_from
 from bankbook.outputs.index.naming import Names
-from bankbook.outputs.index.search_index import Analysed, Terms, analyse, analyse_records, memory_text, terms_of
-from bankbook.outputs.index.shards import postings_in
+from bankbook.outputs.index.search_index import Analysed, SearchIndex, Terms, analyse_memory, analyse_records
+from bankbook.outputs.index.shards import Load, StoredTerms
 
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
@@ -75,7 +76,7 @@ class Index:
     @cached_property
     def header_terms(self) -> Terms:
         """Titles and summaries alone, for when the shards are out of reach."""
-        return terms_of(analyse_records(self.catalog.records, dict.fromkeys(self.catalog.by_id, ())))
+        return SearchIndex(analyse_records(self.catalog.records, dict.fromkeys(self.catalog.by_id, ())))
 
 
 class IndexKeeper(Protocol):
@@ -95,9 +96,9 @@ def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[],
         catalog,
         prose,
         site,
-        record_terms=cache(lambda: terms_of(analysed())),
+        record_terms=cache(lambda: SearchIndex(analysed())),
         memories=lambda: catalog.memories,
-        memory_terms=cache(lambda: terms_of([analyse(memory_text(memory)) for memory in catalog.memories])),
+        memory_terms=cache(lambda: SearchIndex(list(map(analyse_memory, catalog.memories)))),
         memory_count=len(catalog.memories),
     )
 
@@ -112,50 +113,50 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
         except _MALFORMED as cause:
             raise UnavailableError(f"{where}: {name} in the index is damaged; build the site again") from cause
 
-    def terms(collection: str) -> Terms:
-        shard = cache(lambda number: load(file_names.shard_file(collection, number), dict))
-        has_titles = manifest.get("title_words")  # the first release wrote none
-        return Terms(
-            partial(postings_in, shard, manifest["shards"][collection]),
-            cache(lambda: load(file_names.vocabulary_file(collection), list)),
-            cache(lambda: load(file_names.title_words_file(collection), list) if has_titles else []),
-        )
-
-    def memories() -> list[Memory]:
-        count = -(-manifest["memories"] // manifest["memories_per_file"])
-        return [
-            one for number in range(count) for one in load(file_names.memories_file(number), MEMORIES.validate_python)
-        ]
-
     try:
-        if not manifest["build"].isalnum():
-            raise ValueError("build")
-        records = list(map(record_from, manifest["records"]))
-        catalog = Catalog(records, SOURCES.validate_python(list(map(_with_traits, manifest["sources"]))))
-        positions = {record.id: position for position, record in enumerate(records)}
-        catalog.records = records  # the other files name Records by these positions
-        prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), blocks_from))
-        return Index(
-            catalog,
-            prose,
-            Site(manifest["name"], manifest["site_url"] or url),
-            record_terms=cache(lambda: terms(file_names.RECORDS)),
-            memories=cache(memories),
-            memory_terms=cache(lambda: terms(file_names.MEMORIES)),
-            memory_count=manifest["memories"],
-            built_for=manifest["as_of"],
-            build=manifest["build"],
-            history=cache(lambda: _stored_history(load, prose)) if manifest.get("history") else _no_history,
-            earlier_ids=partial(dict, dict(manifest.get("earlier_ids", {}))),
-        )
+        if manifest["format"] == file_names.FORMAT:
+            return _index_of(manifest, load, blocks_from, url)
+        index = _index_of(format_1.upgraded(manifest), load, format_1.blocks_from, url)
     except _MALFORMED as cause:
         raise BankbookError(f"{where}: {file_names.INDEX_FILE} is damaged; build the site again") from cause
+    index.record_terms = cache(lambda: SearchIndex(analyse_records(index.catalog.records, index.prose)))
+    index.memory_terms = cache(lambda: SearchIndex(list(map(analyse_memory, index.memories()))))
+    return index
 
 
-def _stored_history(load: Callable[[str, Callable[[Any], Any]], Any], prose: Prose) -> History:
-    from bankbook.outputs.index.history_files import read_history  # its schemas take time to make
+def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], list[Block]], url: str | None) -> Index:
+    if not manifest["build"].isalnum():
+        raise ValueError("build")
+    records = list(map(record_from, manifest["records"]))
+    catalog = Catalog(records, SOURCES.validate_python(manifest["sources"]))
+    catalog.records = records  # the other files name Records by these positions
+    positions = {record.id: position for position, record in enumerate(records)}
+    prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), as_blocks))
 
-    return read_history(load, blocks_from, prose)
+    def memories() -> list[Memory]:
+        found: list[Memory] = []
+        for number in range(math.ceil(manifest["memories"] / manifest["memories_per_file"])):
+            found += load(file_names.memories_file(number), MEMORIES.validate_python)
+        return found
+
+    def history() -> History:
+        from bankbook.outputs.index.history_files import read_history  # its schemas take time to make
+
+        return read_history(load, as_blocks, prose)
+
+    return Index(
+        catalog,
+        prose,
+        Site(manifest["name"], manifest["site_url"] or url),
+        record_terms=cache(partial(StoredTerms, file_names.RECORDS, load)),
+        memories=cache(memories),
+        memory_terms=cache(partial(StoredTerms, file_names.MEMORIES, load)),
+        memory_count=manifest["memories"],
+        built_for=manifest["as_of"],
+        build=manifest["build"],
+        history=cache(history) if manifest["history"] else _no_history,
+        earlier_ids=partial(dict, dict(manifest["earlier_ids"])),
+    )
 
 
 def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
@@ -172,12 +173,3 @@ def _manifest(index_json: bytes, where: str) -> dict[str, Any]:
             f"{where}: the index is in format {manifest['format']}, newer than this Bankbook reads; upgrade Bankbook"
         )
     return manifest
-
-
-def _with_traits(source: dict[str, Any]) -> dict[str, Any]:
-    """Fills in a Source's traits from its kind, for an index of the first release, which wrote none."""
-    if "traits" in source:
-        return source
-    from bankbook.sources.kinds import KINDS  # a newer index is read without the readers, which are slow to import
-
-    return source | {"traits": {kind.name: kind.traits for kind in KINDS}[source["kind"]]}

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bankbook.outputs.index.meanings import Meaning, meanings_of
-from bankbook.outputs.index.search_index import Terms, label_key, weights_by_position
+from bankbook.outputs.index.search_index import Terms
 from bankbook.text.words import fold
 
 # How well a title answers: it has every word, or it has the last only as the start of a word.
@@ -28,7 +28,9 @@ def rank(text: str, terms: Terms, exact: Sequence[int] = (), filtered_by: Collec
     `filtered_by` has the labels that the reader has filtered by. Carrying one of those is no reason to rank.
     """
     meanings = meanings_of(text, terms)
-    totals, titles, named = scores(meanings, terms, filtered_by), _title_fits(meanings, terms), set(exact)
+    totals = scores(meanings, terms, filtered_by)
+    titles = _title_fits(meanings, terms)
+    named = set(exact)
     positions = sorted(
         {*totals, *titles, *named}, key=lambda one: (one not in named, -titles.get(one, 0), -totals.get(one, 0), one)
     )
@@ -43,8 +45,7 @@ def scores(meanings: Sequence[Meaning], terms: Terms, filtered_by: Collection[st
     for meaning in meanings:
         best: dict[int, int] = {}
         for term, share in meaning.shares.items():
-            typed = "" if term in meaning.whole_terms or meaning.corrected_to else meaning.word
-            for position, weight in _weights(term, typed, terms, labels).items():
+            for position, weight in _weights(term, terms, labels).items():
                 if weight * share > best.get(position, 0):
                     best[position] = weight * share
         for position, score in best.items():
@@ -52,10 +53,10 @@ def scores(meanings: Sequence[Meaning], terms: Terms, filtered_by: Collection[st
     return totals
 
 
-def _weights(term: str, typed: str, terms: Terms, without_labels: Collection[str]) -> dict[int, int]:
-    weights = weights_by_position(terms.postings(term, typed))
-    for label in without_labels:
-        for position, part in weights_by_position(terms.postings(label_key(term, label), typed)).items():
+def _weights(term: str, terms: Terms, without_labels: Collection[str]) -> dict[int, int]:
+    weights = dict(terms.weights(term))
+    for label in filter(None, without_labels):
+        for position, part in terms.weights(term, label).items():
             weights[position] -= part
     return weights
 
@@ -65,7 +66,7 @@ def _title_fits(meanings: Sequence[Meaning], terms: Terms) -> dict[int, int]:
     fits: dict[int, int] | None = None
     for meaning in meanings:
         own: dict[int, int] = {}
-        for word, term, positions in terms.title_words():
+        for word, term, positions in terms.title_words:
             if term in meaning.whole_terms:
                 own |= dict.fromkeys(positions, _HAS_THE_WORD)
             elif word.startswith(meaning.starts):

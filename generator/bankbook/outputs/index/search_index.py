@@ -1,14 +1,16 @@
-"""Builds the search index of a collection of documents, such as the Records or the Memories.
+"""The search index of a collection of documents, such as the Records or the Memories.
 
-The weights are BM25's, summed over three fields. They are whole thousandths, so that Python and a browser agree.
+`analyse` turns one document into plain data, and `SearchIndex` joins those. The weights are BM25's, summed over three
+fields. They are whole thousandths, so that Python and a browser agree.
 """
 
 import math
-import sys
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from bankbook.model.body import Prose
 from bankbook.model.memory import Memory
@@ -20,13 +22,13 @@ from bankbook.text.words import fold
 if TYPE_CHECKING:
     from bankbook.system.workers import Workers
 
-FIELD_WEIGHTS = {"title": 0.5, "lead": 0.5, "body": 1.0}
+_FIELD_WEIGHTS = {"whole text": 1.0, "lead": 0.5, "title": 0.5}
 _K1, _B = 1.2, 0.75
 _LEAD_TERMS = 120
 _WHOLE = 1000
+_TERMS_CACHED = 200
 
-# A term's documents: the gap from the last position, then the weight, and so on.
-Postings = list[int]
+Weights = Mapping[int, int]  # by a document's position, in order
 # A word of some titles, its term, and the positions of the documents that have those titles.
 TitleWord = tuple[str, str, list[int]]
 
@@ -39,8 +41,8 @@ class SearchText(NamedTuple):
     labels: tuple[str, ...] = ()  # those that a reader can filter by
 
 
-class _RecordText(NamedTuple):
-    """The text by which a Record is found. Its body stays as it is stored, so that all need not be unpacked at once."""
+class RecordText(NamedTuple):
+    """The text by which a Record is found. Its prose stays as JSON, so that all need not be unpacked at once."""
 
     title: str
     summary: str
@@ -50,56 +52,57 @@ class _RecordText(NamedTuple):
 
 
 class Analysed(NamedTuple):
-    """One document, cut into terms. It has tuples of shared strings, since dictionaries take five times the memory."""
+    """One document, cut into terms.
 
-    terms: tuple[str, ...]  # each once, in the order in which they first appear
-    # For each of FIELD_WEIGHTS, how often it has each term. Every field starts where the text does, so its terms are
-    # the first so many of `terms`.
-    counts: tuple[tuple[int, ...], ...]
-    words: tuple[str, ...]  # as written, each once
-    title_words: tuple[str, ...]  # stop words too
+    `terms` and `words` are strings with a space on both sides of each item. Those are far quicker than lists to load
+    and to search, and take a tenth of the memory.
+    """
+
+    terms: str  # each once, in the order in which they first appear
+    # For each field, how often it has each term. Every field starts where the text does, so its terms are the first
+    # so many of `terms`.
+    counts: list[list[int]]
+    words: str  # in lower case but not stemmed, each once
+    title_words: list[str]  # stop words too
     labels: dict[str, list[str]]  # under each term, the labels that have it
 
 
-class SearchIndex(NamedTuple):
-    """All that a search of one collection reads."""
+class Terms(Protocol):
+    """What a search reads of a collection, whether that is in memory or in a site's files."""
 
-    postings: dict[str, Postings]  # by term, and by `label_key`
-    vocabulary: list[str]  # words as written, commonest first
-    title_words: list[TitleWord]
+    def weights(self, term: str, label: str = "") -> Weights:
+        """A term's weight in each document that has it, or only the part that one folded label gave."""
 
+    def vocabulary(self, start: str = "") -> list[str]:
+        """The words that may complete or correct a query's and that have this start, commonest first."""
 
-class Terms(NamedTuple):
-    """A SearchIndex, which may be in memory or in files that are read as they are needed."""
-
-    # Takes a key, and the word that the key's term completes, if any. The word says which shard may have a copy.
-    postings: Callable[[str, str], Postings]
-    vocabulary: Callable[[], list[str]]
-    title_words: Callable[[], list[TitleWord]]
+    @property
+    def title_words(self) -> list[TitleWord]:
+        """Every word of the titles."""
 
 
 def analyse_records(records: Sequence[Record], prose: Prose, workers: "Workers | None" = None) -> list[Analysed]:
     """Each Record's search terms."""
     stored = StoredProse.of(prose).as_json
-    texts = [_record_text(record, stored[record.id]) for record in records]
-    return workers.map(_analyse_record, texts) if workers else list(map(_analyse_record, texts))
+    texts = []
+    for record in records:
+        labels = (*record.tags, *record.applies_to, *record.owners)
+        texts.append(RecordText(record.title, record.summary, stored[record.id], record.aliases, labels))
+    if workers:
+        return workers.map(analyse_record, texts)
+    return list(map(analyse_record, texts))
 
 
-def _record_text(record: Record, prose: bytes) -> _RecordText:
-    return _RecordText(
-        record.title, record.summary, prose, record.aliases, (*record.tags, *record.applies_to, *record.owners)
-    )
+def analyse_record(text: RecordText) -> Analysed:
+    """One Record's search terms. They depend on nothing but the argument."""
+    body = "\n".join((text.summary, *texts_in(text.prose), *text.aliases))
+    return analyse(SearchText(text.title, body, text.labels))
 
 
-def _analyse_record(text: _RecordText) -> Analysed:
-    return analyse(SearchText(text.title, "\n".join((text.summary, *texts_in(text.prose), *text.aliases)), text.labels))
-
-
-def memory_text(memory: Memory) -> SearchText:
-    """Gives the text by which a Memory is found: its title, text, kind, projects, tags and files."""
-    return SearchText(
-        memory.title, "\n".join((memory.text, *memory.kinds, *memory.projects, *memory.tags, *memory.files))
-    )
+def analyse_memory(memory: Memory) -> Analysed:
+    """The search terms of a Memory's title, text, kind, projects, tags and files."""
+    body = "\n".join((memory.text, *memory.kinds, *memory.projects, *memory.tags, *memory.files))
+    return analyse(SearchText(memory.title, body))
 
 
 def analyse(text: SearchText) -> Analysed:
@@ -107,97 +110,136 @@ def analyse(text: SearchText) -> Analysed:
     title = words(text.title)
     written = title + words(text.body)
     terms = list(map(stem, written))
-    fields = Counter(terms[: len(title)]), Counter(terms[: len(title) + _LEAD_TERMS]), Counter(terms)
+    fields = Counter(terms), Counter(terms[: len(title) + _LEAD_TERMS]), Counter(terms[: len(title)])
     labels: dict[str, list[str]] = {}
-    for label in text.labels:
-        written += (its_words := words(label))
-        for term in map(stem, its_words):
+    for label in dict.fromkeys(text.labels):
+        label_words = words(label)
+        written += label_words
+        for term in map(stem, label_words):
             if fold(label) not in labels.setdefault(term, []):
                 labels[term].append(fold(label))
-    title_words = tuple(dict.fromkeys(title + stop_words_in(text.title)))
-    counts = tuple(tuple(field.values()) for field in fields)
-    return Analysed(tuple(fields[-1]), counts, tuple(map(sys.intern, dict.fromkeys(written))), title_words, labels)
-
-
-def label_key(term: str, label: str) -> str:
-    """Names the postings that say how much of a term's weight comes from one label."""
-    return f"{term} {fold(label)}"
-
-
-def term_of(key: str) -> str:
-    """Gives the term in a key of the postings."""
-    return key.partition(" ")[0]
-
-
-def weights_by_position(postings: Postings) -> dict[int, int]:
-    """Unpacks postings."""
-    return dict(zip(accumulate(postings[::2]), postings[1::2], strict=True))
-
-
-def build_index(documents: Sequence[Analysed]) -> SearchIndex:
-    """Builds the index of a collection. It names each document by its position."""
-    documents_with: Counter[str] = Counter()
-    titles_with: defaultdict[str, list[int]] = defaultdict(list)
-    for position, document in enumerate(documents):
-        documents_with.update(document.words)
-        for word in document.title_words:
-            titles_with[word].append(position)
-    vocabulary = sorted(sorted(filter(is_completable, documents_with)), key=documents_with.__getitem__, reverse=True)
-    title_words = [(word.lower(), stem(word), positions) for word, positions in sorted(titles_with.items())]
-    return SearchIndex(_postings(documents), vocabulary, title_words)
-
-
-def terms_of(documents: Sequence[Analysed]) -> Terms:
-    """Builds a search index in memory."""
-    index = build_index(documents)
-    return Terms(lambda key, _: index.postings.get(key, []), lambda: index.vocabulary, lambda: index.title_words)
-
-
-def _rarity_of_terms(documents: Sequence[Analysed]) -> dict[str, float]:
-    """Gives each term's inverse document frequency. A document counts once, however many fields have the term."""
-    spread: Counter[str] = Counter()
-    for document in documents:
-        spread.update(document.terms)
-        spread.update(document.labels.keys() - document.terms)
-    return {term: math.log(1 + (len(documents) - count + 0.5) / (count + 0.5)) for term, count in spread.items()}
-
-
-def _postings(documents: Sequence[Analysed]) -> dict[str, Postings]:
-    rarity = _rarity_of_terms(documents)
-    by_field = zip(*(document.counts for document in documents), strict=True)
-    averages = [sum(map(sum, field)) / len(documents) or 1 for field in by_field]
-    postings: defaultdict[str, Postings] = defaultdict(list)
-    last_position: dict[str, int] = {}
-    shared: dict[int, int] = {}  # one object for each weight, since there are millions of them
-    for position, document in enumerate(documents):
-        for key, weight in _weights(document, averages, rarity).items():
-            postings[key] += (position - last_position.get(key, 0), shared.setdefault(weight, weight))
-            last_position[key] = position
-    return dict(postings)
-
-
-def _weights(document: Analysed, average_lengths: list[float], rarity: dict[str, float]) -> dict[str, int]:
-    """Gives the weight of each term in one document, and the part of it that each label gave."""
-    *short_fields, weights = (
-        _field_weights(document.terms, counts, boost, average, rarity)
-        for counts, boost, average in zip(document.counts, FIELD_WEIGHTS.values(), average_lengths, strict=True)
+    return Analysed(
+        terms=_spaced(fields[0]),
+        counts=[list(field.values()) for field in fields],
+        words=_spaced(dict.fromkeys(map(str.lower, dict.fromkeys(written)))),
+        title_words=list(dict.fromkeys(title + stop_words_in(text.title))),
+        labels=labels,
     )
-    for field_weights in short_fields:
-        for term, weight in field_weights.items():
-            weights[term] += weight  # the body has every term
-    for term, labels in document.labels.items():
-        # Together they weigh as one mention in a body of average length, or ten Facets would make "service" a subject.
-        part = math.ceil(_WHOLE * rarity[term] / len(labels))
-        weights[term] = weights.get(term, 0) + part * len(labels)
-        weights.update((label_key(term, label), part) for label in labels)
-    return weights
 
 
-def _field_weights(
-    terms: Sequence[str], counts: Sequence[int], boost: float, average: float, rarity: dict[str, float]
-) -> dict[str, int]:
-    """Gives the BM25 weight of each term in one field. A term that nearly all documents have still weighs 1."""
-    damping = _K1 * (1 - _B + _B * sum(counts) / average)
-    scale = _WHOLE * boost * (_K1 + 1)
-    pairs = zip(terms, counts, strict=False)
-    return {term: int(rarity[term] * scale * count / (damping + count)) + 1 for term, count in pairs}
+def _spaced(items: Iterable[str]) -> str:
+    return f" {' '.join(items)} "
+
+
+class SearchIndex:
+    """A collection's Terms in memory. A term is weighed only when it is asked for."""
+
+    def __init__(self, documents: Sequence[Analysed]) -> None:
+        self._documents = documents
+        self._weights_of = lru_cache(_TERMS_CACHED)(self._look_up)
+
+    def weights(self, term: str, label: str = "") -> Weights:
+        """A term's weight in each document that has it, or only the part that one folded label gave."""
+        return self._weights_of(term).get(label, {})
+
+    def all_weights(self) -> Iterator[tuple[str, dict[str, dict[int, int]]]]:
+        """Yields every term in order, with its weights under "" and each label's part of them under that label."""
+        occurrences: defaultdict[str, list[int]] = defaultdict(list)
+        for position, document in enumerate(self._documents):
+            for place, term in enumerate(document.terms.split()):
+                occurrences[term] += position, place
+        for term in sorted({*occurrences, *self._labelled}, key=term_order):
+            yield term, self._weigh(term, occurrences.pop(term, []))
+
+    def vocabulary(self, start: str = "") -> list[str]:
+        """The words that may complete or correct a query's and that have this start, commonest first."""
+        if not start:
+            return self._vocabulary
+        return _commonest_first(re.findall(f" ({re.escape(start)}[^ ]*)", self._all_words))
+
+    @cached_property
+    def title_words(self) -> list[TitleWord]:
+        """Every word of the titles."""
+        titles_with: defaultdict[str, list[int]] = defaultdict(list)
+        for position, document in enumerate(self._documents):
+            for word in document.title_words:
+                titles_with[word].append(position)
+        return [(word.lower(), stem(word), positions) for word, positions in sorted(titles_with.items())]
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        return _commonest_first(chain.from_iterable(document.words.split() for document in self._documents))
+
+    @cached_property
+    def _all_words(self) -> str:
+        return "".join(document.words for document in self._documents)
+
+    @cached_property
+    def _labelled(self) -> dict[str, list[int]]:
+        """By term, the positions of the documents that have it in a label."""
+        positions: dict[str, list[int]] = {}
+        for position, document in enumerate(self._documents):
+            for term in document.labels:
+                positions.setdefault(term, []).append(position)
+        return positions
+
+    @cached_property
+    def _fields(self) -> list[list[tuple[list[int], float, float]]]:
+        """For each field of each document: its counts, and the scale and the damping of BM25's formula."""
+        fields: list[list[tuple[list[int], float, float]]] = [[] for _ in self._documents]
+        for number, boost in enumerate(_FIELD_WEIGHTS.values()):
+            counts = [document.counts[number] for document in self._documents]
+            lengths = list(map(sum, counts))
+            average = sum(lengths) / len(lengths) if any(lengths) else 1
+            scale = _WHOLE * boost * (_K1 + 1)
+            for own, own_counts, length in zip(fields, counts, lengths, strict=True):
+                own.append((own_counts, scale, _K1 * (1 - _B + _B * length / average)))
+        return fields
+
+    def _look_up(self, term: str) -> dict[str, dict[int, int]]:
+        sought = f" {term} "
+        occurrences: list[int] = []
+        for position, document in enumerate(self._documents):
+            start = document.terms.find(sought)
+            if start >= 0:
+                occurrences += position, document.terms.count(" ", 0, start)
+        return self._weigh(term, occurrences)
+
+    def _weigh(self, term: str, occurrences: list[int]) -> dict[str, dict[int, int]]:
+        """`occurrences` has the position of each document whose text has the term, and then the term's place in it."""
+        positions, places = occurrences[::2], occurrences[1::2]
+        labelled = self._labelled.get(term, ())
+        # A document counts once, however many fields have the term.
+        spread = len({*positions, *labelled}) if labelled else len(positions)
+        rarity = math.log(1 + (len(self._documents) - spread + 0.5) / (spread + 0.5))
+        fields = self._fields
+        weights = {}
+        for position, place in zip(positions, places, strict=True):
+            weight = 0
+            for counts, scale, damping in fields[position]:
+                if place >= len(counts):
+                    break
+                count = counts[place]
+                weight += int(rarity * scale * count / (damping + count)) + 1  # so that even a common term weighs 1
+            weights[position] = weight
+        if not labelled:
+            return {"": weights}
+        parts: dict[str, dict[int, int]] = {}
+        for position in labelled:
+            labels = self._documents[position].labels[term]
+            # Together they weigh as one ordinary mention, or ten Facets would make "service" a subject.
+            part = math.ceil(_WHOLE * rarity / len(labels))
+            weights[position] = weights.get(position, 0) + part * len(labels)
+            for label in labels:
+                parts.setdefault(label, {})[position] = part
+        return {"": dict(sorted(weights.items())), **parts}
+
+
+def term_order(term: str) -> bytes:
+    """The key that sorts terms as JavaScript compares them."""
+    return term.encode("utf-16-be")
+
+
+def _commonest_first(found: Iterable[str]) -> list[str]:
+    counts = Counter(found)
+    return sorted(sorted(filter(is_completable, counts)), key=counts.__getitem__, reverse=True)

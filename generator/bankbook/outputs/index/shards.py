@@ -1,55 +1,82 @@
-"""Cuts a search index into files, so that a query loads only its own terms. The portal's shards.js reads them too.
+"""A search index as files, so that a query loads only its own terms. The portal's shards.js reads them too.
 
-A hash scatters the terms. A half-typed word such as "cont" may have dozens of completions, which would cost a shard
-each. So the rarer ones, whose postings are short, are also copied to the shard of their first four letters.
+Each shard holds a run of terms in alphabetical order, so the completions of a half-typed word lie together.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate
+from operator import sub
+from typing import Any
 
-from bankbook.model.catalog import grouped
-from bankbook.outputs.index.search_index import Postings, SearchIndex, term_of
-from bankbook.text.analyser import stem
+from pydantic_core import to_json
 
-# From this many letters on, a half-typed word stands for every word that it begins.
-START_LETTERS = 4
-# About 10 KB gzipped.
-_POSTINGS_PER_SHARD = 3_000
-# The most shards that the completions of one start can cost, besides the one with the copies.
-_TERMS_NOT_COPIED = 5
+from bankbook.outputs.index import file_names
+from bankbook.outputs.index.search_index import SearchIndex, TitleWord, Weights, term_order
 
-Shard = Mapping[str, Postings]
+_POSTINGS_PER_SHARD = 3_000  # about 10 KB gzipped
 
-
-def shard_of(term: str, shards: int) -> int:
-    """Gives the shard that holds a term, by FNV-1a over its code points."""
-    value = 0x811C9DC5
-    for character in term:
-        value = (value ^ ord(character)) * 0x01000193 & 0xFFFFFFFF
-    return value % shards
+# A term's documents: the gap from the last position, then the weight, and so on.
+Postings = list[int]
+# Reads a JSON file of a build by its name, and converts it with the function that it is given.
+Load = Callable[[str, Callable[[Any], Any]], Any]
 
 
-def in_shards(index: SearchIndex) -> list[Shard]:
-    """Deals an index's postings into shards. A term's labels go wherever the term goes."""
-    count = sum(map(len, index.postings.values())) // 2 // _POSTINGS_PER_SHARD + 1
-    keys_of = grouped(index.postings, lambda key: [term_of(key)])
-    shards: list[dict[str, Postings]] = [{} for _ in range(count)]
-    for place, term in (*((term, term) for term in keys_of), *_copies(index)):
-        shard = shards[shard_of(place, count)]
-        for key in keys_of[term]:
-            shard[key] = index.postings[key]
-    return list(shards)
+def search_files(collection: str, index: SearchIndex) -> dict[str, bytes]:
+    """The files of a collection's search index, by name. A term's labels are in the same shard as the term."""
+    files = {}
+    boundaries: list[str] = []  # the first term of each shard but the first
+    shard: list[tuple[str, Postings]] = []
+    size = 0
+    for term, by_label in index.all_weights():
+        own_size = sum(map(len, by_label.values()))
+        if shard and size + own_size > _POSTINGS_PER_SHARD:
+            files[file_names.shard_file(collection, len(boundaries))] = to_json(shard)
+            boundaries.append(term)
+            shard, size = [], 0
+        for label, weights in by_label.items():
+            shard.append((_key(term, label), _as_postings(weights)))
+        size += own_size
+    files[file_names.shard_file(collection, len(boundaries))] = to_json(shard)
+    files[file_names.boundaries_file(collection)] = to_json(boundaries)
+    files[file_names.vocabulary_file(collection)] = to_json(index.vocabulary())
+    files[file_names.title_words_file(collection)] = to_json(index.title_words)
+    return files
 
 
-def postings_in(shard: Callable[[int], Shard], count: int, key: str, typed: str) -> Postings:
-    """Looks a key up in `count` shards. `typed` is the word that its term completes, or is empty."""
-    term = term_of(key)
-    if len(typed) >= START_LETTERS and term in (copies := shard(shard_of(typed[:START_LETTERS], count))):
-        return copies.get(key, [])
-    return shard(shard_of(term, count)).get(key, [])
+class StoredTerms:
+    """A collection's Terms in a site's files, each of which is read when it is first needed."""
+
+    def __init__(self, collection: str, load: Load) -> None:
+        self._collection = collection
+        self._list = cache(lambda name: load(name, list))
+        self._shard = cache(lambda number: load(file_names.shard_file(collection, number), dict))
+
+    def weights(self, term: str, label: str = "") -> Weights:
+        """A term's weight in each document that has it, or only the part that one folded label gave."""
+        boundaries = self._list(file_names.boundaries_file(self._collection))
+        shard = self._shard(bisect_right(boundaries, term_order(term), key=term_order))
+        postings = shard.get(_key(term, label), [])
+        return dict(zip(accumulate(postings[::2]), postings[1::2], strict=True))
+
+    def vocabulary(self, start: str = "") -> list[str]:
+        """The words that may complete or correct a query's and that have this start, commonest first."""
+        return [word for word in self._list(file_names.vocabulary_file(self._collection)) if word.startswith(start)]
+
+    @property
+    def title_words(self) -> list[TitleWord]:
+        """Every word of the titles."""
+        found: list[TitleWord] = self._list(file_names.title_words_file(self._collection))
+        return found
 
 
-def _copies(index: SearchIndex) -> Iterator[tuple[str, str]]:
-    """Yields each start of a word with each term that is to be copied to its shard."""
-    for start, its_words in grouped(index.vocabulary, lambda word: [word[:START_LETTERS]]).items():
-        terms = sorted(dict.fromkeys(map(stem, its_words)), key=lambda term: -len(index.postings[term]))
-        yield from ((start, term) for term in terms[_TERMS_NOT_COPIED:])
+def _key(term: str, label: str) -> str:
+    return f"{term} {label}" if label else term
+
+
+def _as_postings(weights: Weights) -> Postings:
+    postings = [0, 0] * len(weights)
+    postings[::2] = map(sub, weights, [0, *weights])
+    postings[1::2] = weights.values()
+    return postings

@@ -3,8 +3,6 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 
-from pydantic import TypeAdapter
-
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
 from bankbook.model.compact_json import to_json
@@ -12,11 +10,8 @@ from bankbook.model.edition import Edition
 from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
-from bankbook.outputs.index.search_index import Postings, SearchIndex, analyse, build_index, memory_text
-from bankbook.outputs.index.shards import in_shards
-
-# pydantic writes long lists of numbers twice as fast as `json` does.
-_SHARD = TypeAdapter(list[tuple[str, Postings]])
+from bankbook.outputs.index.search_index import SearchIndex, analyse_memory
+from bankbook.outputs.index.shards import search_files
 
 
 def index_files(edition: Edition, search: SearchIndex, anchors: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
@@ -39,19 +34,13 @@ def index_files(edition: Edition, search: SearchIndex, anchors: Mapping[str, Seq
         from bankbook.outputs.index.history_files import history_files
 
         files |= history_files(edition.history)
-    shards = {
-        file_names.RECORDS: add_search(file_names.RECORDS, search, files),
-        file_names.MEMORIES: add_search(
-            file_names.MEMORIES, build_index([analyse(memory_text(one)) for one in catalog.memories]), files
-        ),
-    }
+    files |= search_files(file_names.RECORDS, search)
+    files |= search_files(file_names.MEMORIES, SearchIndex(list(map(analyse_memory, catalog.memories))))
     build = build_hash(files)
     manifest = {
         "format": file_names.FORMAT,
         "as_of": edition.day.isoformat(),
         "build": build,
-        "shards": shards,
-        "title_words": True,
         "memories": len(catalog.memories),
         "memories_per_file": file_names.MEMORIES_PER_FILE,
         "history": edition.history is not None,
@@ -76,13 +65,3 @@ def build_hash(files: Mapping[str, bytes]) -> str:
     for name, data in sorted(files.items()):
         content.update(name.encode() + hashlib.sha256(data).digest())
     return content.hexdigest()[:16]
-
-
-def add_search(collection: str, index: SearchIndex, files: dict[str, bytes]) -> int:
-    """Adds a collection's search index to `files`, and gives its number of shards."""
-    shards = in_shards(index)
-    for number, shard in enumerate(shards):
-        files[file_names.shard_file(collection, number)] = _SHARD.dump_json(list(shard.items()))
-    files[file_names.vocabulary_file(collection)] = to_json(index.vocabulary)
-    files[file_names.title_words_file(collection)] = to_json(index.title_words)
-    return len(shards)

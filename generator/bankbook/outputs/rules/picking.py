@@ -135,7 +135,7 @@ def _matches(
         *((one, _FILE_NAME_WEIGHT) for one in of_files),
     ]
     titles: dict[str, list[int]] = {}
-    for _, term, positions in terms.title_words():
+    for _, term, positions in terms.title_words:
         titles.setdefault(term, []).extend(positions)
     parts: dict[int, dict[str, float]] = {}  # each Record's score for each word, by its position
     for meaning, weight in weighted:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bankbook.outputs.index.meanings import IN_FULL, Meaning
 from bankbook.outputs.index.search_index import Terms
-from bankbook.text.analyser import STOP_WORDS, parts_of_names, query_words, stem, words
+from bankbook.text.analyser import STOP_WORDS, parts_of_names, query_words, stem, term_of, words
 
 _AS_A_LONGER_WORD, _AS_ITS_SUBJECT = 5, 7  # in tenths, as IN_FULL
 _SHORTEST_LENGTHENED = 5  # "postgres" finds PostgreSQL, but "car" must not find cargo
@@ -83,7 +83,7 @@ def _words_of(task: str, terms: Terms) -> Iterator[str]:
     parts = parts_of_names(task)
     for word in query_words(_CONTRACTION.sub("", task)):
         yield word
-        if word in parts and not terms.postings(stem(word), ""):
+        if word in parts and not terms.weights(stem(word)):
             yield from parts[word]
 
 
@@ -102,8 +102,8 @@ def _meanings(written: dict[str, str], terms: Terms) -> Iterator[Meaning]:
     subjects: dict[str, str] = {}
     for term, word in written.items():
         can_grow = len(word) >= _SHORTEST_LENGTHENED
-        longer = [known for known in terms.vocabulary() if known.startswith(word)] if can_grow else []
-        shares = dict.fromkeys(map(stem, longer[:_MOST_LONGER_WORDS]), _AS_A_LONGER_WORD) | {term: IN_FULL}
+        longer = terms.vocabulary(word) if can_grow else []
+        shares = dict.fromkeys(map(term_of, longer[:_MOST_LONGER_WORDS]), _AS_A_LONGER_WORD) | {term: IN_FULL}
         yield Meaning(word, shares, frozenset({term}))
         for subject in _subjects_by_term().get(term, ()):
             subjects.setdefault(subject, word)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bankbook.model.body import Block, BlockKind
+from bankbook.model.body import LIST_ITEMS, Block, BlockKind
 from bankbook.model.record import Record
 from bankbook.text.words import bare, shorten
 
@@ -34,5 +34,5 @@ def _texts(prose: Sequence[Block], left_out: set[str]) -> Iterator[str]:
             unsaid = [*(one for one in unsaid if one.level < block.level), block]
         elif section not in left_out:
             yield from (f"{one.text.rstrip(':')}:" for one in unsaid if bare(one.text) != _DEPARTURE)
-            yield f"• {block.text}" if block.kind in (BlockKind.BULLET, BlockKind.NUMBERED) else block.text
+            yield f"• {block.text}" if block.kind in LIST_ITEMS else block.text
             unsaid = []

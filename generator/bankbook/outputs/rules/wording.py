@@ -12,7 +12,7 @@ from lxml.html import Element, HtmlElement
 
 from bankbook.markup.passages import Passage, passages_of
 from bankbook.markup.requirements import Requirement, heads_an_aside, requirements_in
-from bankbook.model.body import SECTION_LINK, TABLE_ROW, Block, BlockKind
+from bankbook.model.body import LIST_ITEMS, Block, BlockKind
 from bankbook.model.record import Record, RecordType
 from bankbook.text.words import bare
 
@@ -77,11 +77,11 @@ def _as_elements(prose: Sequence[Block]) -> HtmlElement:
             continue
         del open_items[0 if block.kind is BlockKind.HEADING else block.level :]
         parent = open_items[-1] if open_items else body
-        if block.number == TABLE_ROW:
+        if block.kind is BlockKind.ROW:
             element = SubElement(SubElement(SubElement(parent, "table"), "tr"), "td")
-        elif block.kind in (BlockKind.BULLET, BlockKind.NUMBERED):
+        elif block.kind in LIST_ITEMS:
             open_items.append(element := SubElement(SubElement(parent, "ul"), "li"))
         else:
             element = SubElement(parent, f"h{block.level}" if block.kind is BlockKind.HEADING else "p")
-        element.text = "" if block.number == SECTION_LINK else block.text
+        element.text = "" if block.kind is BlockKind.SECTION_LINK else block.text
     return body

@@ -61,6 +61,8 @@ export function stem(word) {
   return stems.get(word);
 }
 
+// The term that a word of the vocabulary stands for. A stop word is there only as an acronym, such as WHO.
+export const termOf = (word) => (STOP_WORDS.has(word) ? word.toUpperCase() : stem(word));
 // Whether a word is a common one in capitals, such as WHO. Such a word is a term of its own.
 export const isAcronym = (word) => COMMON_WORDS_IN_CAPITALS.has(word);
 export const isCorrectable = (word) => [...word].length >= 3 && /^\p{L}+$/u.test(word) && !CJK_START.test(word);

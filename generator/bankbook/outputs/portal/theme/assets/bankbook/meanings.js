@@ -1,12 +1,12 @@
 // What each word of a query may mean: itself, a word that it begins, or a word that it misspells.
 // The twin of index/meanings.py, which gives the reasons.
-import { STOP_WORDS, isAcronym, isCorrectable, partsOfNames, queryWords, stem } from "./analyser.js";
-import { START_LETTERS } from "./shards.js";
+import { STOP_WORDS, isAcronym, isCorrectable, partsOfNames, queryWords, stem, termOf } from "./analyser.js";
 
 // How much of a term's weight counts, in tenths.
 const IN_FULL = 10;
 const AS_COMPLETION = 5;
 const AS_UNLIKELY_COMPLETION = 2;
+const START_LETTERS = 4;
 const MOST_QUERY_WORDS = 40;
 const MOST_GUESSES = 5;
 const MOST_CORRECTIONS = 2;
@@ -30,16 +30,14 @@ export async function meaningsOf(text, terms) {
 }
 
 function meaning(word, whole, completions = [], share = IN_FULL, starts = []) {
-  const shares = new Map([...completions.map((one) => [stem(one), share]), ...whole.map((term) => [term, IN_FULL])]);
+  const shares = new Map([...completions.map((one) => [termOf(one), share]), ...whole.map((term) => [term, IN_FULL])]);
   return { word, shares, wholeTerms: new Set(whole), starts, correctedTo: "" };
 }
 
 // Takes a word to be spelt right. Gives null if no document has it, or a word that it begins.
 async function asSpelt(word, terms, isLast = false, isAlone = false) {
   const lower = word.toLowerCase();
-  const spellings = [isAcronym(word) && word, (isAlone || !STOP_WORDS.has(lower)) && lower].filter(Boolean).map(stem);
-  const areKnown = await Promise.all(spellings.map((term) => terms.has(term)));
-  const whole = spellings.filter((_, at) => areKnown[at]).slice(0, 1);
+  const whole = await wholeTermsOf(word, terms, isAlone);
   const isAWord = whole.length > 0 || STOP_WORDS.has(lower);
   if (!isLast) return isAWord ? meaning(lower, whole) : null;
   const vocabulary = await terms.vocabulary();
@@ -56,11 +54,21 @@ async function asSpelt(word, terms, isLast = false, isAlone = false) {
   return inflected.length ? meaning(lower, inflected) : null;
 }
 
+// The terms that a word is, if a document has one. An acronym that no document has is the plain word.
+async function wholeTermsOf(word, terms, isAlone) {
+  const lower = word.toLowerCase();
+  if (isAcronym(word) && (await terms.has(word))) return [word];
+  if (STOP_WORDS.has(lower) && !isAlone) return [];
+  const spellings = [...new Set([termOf(lower), stem(lower)])];
+  const areKnown = await Promise.all(spellings.map((term) => terms.has(term)));
+  return areKnown.includes(true) ? spellings : [];
+}
+
 // The terms of a word that stops within its ending: "deployin", where documents say only "deploy".
 function withEndingFinished(word, vocabulary) {
   if ([...word].length <= START_LETTERS) return [];
   const start = [...word].slice(0, START_LETTERS).join("");
-  const known = new Set(vocabulary.filter((one) => one.startsWith(start)).map(stem));
+  const known = new Set(vocabulary.filter((one) => one.startsWith(start)).map(termOf));
   const finishedWith = (end) => [...end].flatMap((_, cut) => (cut > 0 && word.endsWith(end.slice(0, cut)) ? [word + end.slice(cut)] : []));
   return ENDINGS.flatMap(finishedWith).map(stem).filter((term) => known.has(term));
 }
@@ -82,7 +90,7 @@ async function asTypo(word, terms, isLast) {
   const corrections = close.filter((known) => withinOneEdit(letters, [...known])).slice(0, MOST_CORRECTIONS);
   const completions = close.filter((known) => isLast && beginsWithOneEdit(letters, [...known])).slice(0, MOST_GUESSES);
   const share = corrections.length ? AS_COMPLETION : IN_FULL;
-  return { ...meaning(word, corrections.map(stem), completions, share, completions), correctedTo: corrections[0] ?? completions[0] ?? "" };
+  return { ...meaning(word, corrections.map(termOf), completions, share, completions), correctedTo: corrections[0] ?? completions[0] ?? "" };
 }
 
 function beginsWithOneEdit(letters, known) {

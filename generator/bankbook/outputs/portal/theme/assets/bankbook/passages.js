@@ -12,10 +12,11 @@ const HEADING_SHARE = 0.9;
 function* passagesOf(blocks) {
   let section = { heading: "", number: -1 };
   let characters = 0;
-  for (const [kind, spans] of blocks) {
-    const text = spans.map(([words]) => words).join("");
-    if (kind === "heading") section = { heading: text, number: section.number + 1 };
-    else yield { section, text, isCode: kind === "code" };
+  // The layout is that of model/stored_prose.py.
+  for (const [[kind], ...spans] of blocks) {
+    const text = spans.map((span) => (Array.isArray(span) ? span[0] : span)).join("");
+    if (kind === "h") section = { heading: text, number: section.number + 1 };
+    else yield { section, text, isCode: kind === "c" };
     if ((characters += text.length) > MOST_CHARACTERS) return;
   }
 }

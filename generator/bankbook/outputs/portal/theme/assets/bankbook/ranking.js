@@ -12,7 +12,7 @@ const NOUNS = { records: "Record", memories: "Memory", pages: "page" };
 // Starts to load what every search of a collection needs.
 export function prepare(index, collection) {
   const terms = new Terms(index, collection);
-  return Promise.all([ready(), terms.vocabulary(), terms.titleWords()]);
+  return Promise.all([ready(), terms.vocabulary(), terms.titleWords(), terms.boundaries()]);
 }
 
 // Gives `positions`, best first, with those in `exact` before all; `notes` for the reader; and `terms` to highlight.
@@ -52,13 +52,13 @@ export async function rankRecords(index, text, filteredBy = []) {
 }
 
 // Each document's score for one word, which is that of its best term, and the highest score of each term.
-async function scoresOf({ word, shares, wholeTerms, correctedTo }, stored, filteredBy) {
+async function scoresOf({ word, shares, wholeTerms }, stored, filteredBy) {
   const best = new Map();
   const worths = new Map();
 
   async function add([term, share]) {
     worths.set(term, 0);
-    for (const [position, weight] of await stored.weights(term, wholeTerms.has(term) || correctedTo ? "" : word, filteredBy)) {
+    for (const [position, weight] of await stored.weights(term, filteredBy)) {
       if (weight * share > (best.get(position) ?? 0)) best.set(position, weight * share);
       worths.set(term, Math.max(worths.get(term), weight * share));
     }

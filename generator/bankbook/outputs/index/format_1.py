@@ -1,0 +1,37 @@
+"""Reads the sites that Bankbook 0.1 and 0.2 built, from their headers and their prose.
+
+Their search files are never opened: the reader analyses the prose instead.
+"""
+
+from typing import Any
+
+from bankbook.model.body import Block, BlockKind, Span
+from bankbook.model.source import Traits
+
+# A bullet's number told of these kinds.
+_KINDS_BY_NUMBER = {-1: BlockKind.ROW, -2: BlockKind.SECTION_LINK}
+# 0.1 wrote only a Source's kind.
+_TRAITS = {
+    "bank": Traits(is_strict=True, has_upkeep=True, names_the_site=True),
+    "adr": Traits(noun="ADR", can_be_promoted=True),
+    "snapshot": Traits(holds_records=False),
+}
+
+
+def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
+    """An index.json with the keys that 0.1 didn't write."""
+    sources = [{"traits": _TRAITS[source["kind"]]} | source for source in manifest["sources"]]
+    records = [{"successors": [], "aliases": [], "paths": []} | header for header in manifest["records"]]
+    return {"history": False, "earlier_ids": {}} | manifest | {"sources": sources, "records": records}
+
+
+def blocks_from(stored: Any) -> list[Block]:
+    """Makes Blocks of a body's JSON. Raises KeyError, TypeError or ValueError for anything else."""
+    blocks = []
+    for kind, stored_spans, level, number in stored:
+        spans = tuple(Span(*span) for span in stored_spans)
+        if number in _KINDS_BY_NUMBER:
+            blocks.append(Block(_KINDS_BY_NUMBER[number], spans, level))
+        else:
+            blocks.append(Block(BlockKind(kind), spans, level, number))
+    return blocks
