@@ -1,9 +1,12 @@
 """The MkDocs plugin, so that `mkdocs build` and `mkdocs serve` make the same portal as `bankbook build`."""
 
+import itertools
 import shutil
 import tempfile
+import threading
+import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +16,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import event_priority, get_plugin_logger
-from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation
 from pathspec.gitignore import GitIgnoreSpec
 
 from bankbook.corpus.account import account_of
@@ -25,33 +26,31 @@ from bankbook.outputs.build import MARKER_TEXT, check_out, move_into
 from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.last_check import LeakError
 from bankbook.outputs.portal.engine_markdown import without_appended_snippets
-from bankbook.outputs.portal.engines import collected_log, pinned_environment
-from bankbook.outputs.portal.finished_pages import FinishedPages
+from bankbook.outputs.portal.engines import pinned_environment
+from bankbook.outputs.portal.frames import fill_frames
+from bankbook.outputs.portal.mkdocs_engine import PortalHooks, PortalTheme
 from bankbook.outputs.portal.other_plugins import GIT_PLUGINS
-from bankbook.outputs.portal.override_errors import override_error
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
-from bankbook.outputs.portal.quick_theme import QuickTheme
-from bankbook.outputs.portal.settled_header import SettledHeader
+from bankbook.outputs.portal.site_errors import override_error
 from bankbook.outputs.portal.staging import THEME, Stage
 from bankbook.outputs.site import MadeSite, make_site
 from bankbook.preview.inputs import Inputs
-from bankbook.preview.mkdocs_serve import MkDocsServe
 from bankbook.settings.project import project_of
 from bankbook.system.clock import today
 from bankbook.system.files import SITE_MARKER, write_tree
 from bankbook.system.workers import Workers
 
 log = get_plugin_logger(__name__)
+_POLL_SECONDS = 0.5
 
 
-class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
+class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
     """Hands MkDocs the generated portal in place of docs_dir, and checks what it made of it."""
 
     def __init__(self) -> None:
         super().__init__()
         self._workers = Workers(remember=True)
         self._inputs: Inputs | None = None  # what `mkdocs serve` watches
-        self._logged: list[str] = []
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._environment = ExitStack()  # pinned from on_config until the build ends
         self._site: MadeSite | None = None  # set with each build
@@ -71,9 +70,9 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
         """Makes the site's files. MkDocs cleans its output later, so an error here leaves the last site as it was."""
-        self._site, self._logged = None, self._environment.enter_context(collected_log())
+        self._site = None
         try:
-            self._stage(config)
+            self._make_site(config)
         except InvalidSourcesError as invalid:
             raise PluginError("\n".join([*invalid.lines, str(invalid)])) from invalid
         except BankbookError as trouble:
@@ -86,7 +85,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="bankbook-")
         return Path(self._scratch.name).resolve() / "staged"
 
-    def _stage(self, config: MkDocsConfig) -> None:
+    def _make_site(self, config: MkDocsConfig) -> None:
         project = project_of(Path(config.config_file_path).resolve()).overridden(site_url=config.site_url)
         if self._is_for_pages and project.settings.azure:
             raise BankbookError("the settings have `azure`, and GitHub Pages has no Entra sign-in; deploy to Azure")
@@ -102,11 +101,11 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
             corpus,
             today(),
             self._workers,
-            take_pages=lambda made: write_tree(staged, made.stage.all_files()),
+            take_pages=lambda made: write_tree(staged, made.stage.files),
             data_folder=staged / "data",
             note_input=inputs.note_file,
         )
-        self.shares_frames = site.stage.shares_frames
+        self._stage = site.stage
         self._azure_files = azure_files(project.settings, site.stage.own)
         move_into(staged / "data", staged / site.stage.docs)
         for message in (*corpus.finding_lines, *site.stage.own.report.warnings):
@@ -123,18 +122,13 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         self._inputs.begin()
         return self._inputs
 
-    @event_priority(-200)
-    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> Navigation:
-        """Also takes the header's links from the navigation, once other plugins have made that."""
-        assert self._site
-        SettledHeader(self._site.stage).on_nav(nav, config=config, files=files)
-        return super().on_nav(nav, config=config, files=files)
-
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs writes in place, so a file that holds private text is deleted before the build fails."""
         self._environment.close()
         assert self._site
+        if not self.stage.has_plugins:
+            fill_frames(Path(config.site_dir), self.stage.frame_paths, self.stage.pages.values())
         try:
             self._site.check(Path(config.site_dir))
         except LeakError as leak:
@@ -142,7 +136,7 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
                 Path(config.site_dir, name).unlink()
             raise PluginError(str(leak)) from leak
         # Only now, or the index would keep the words of a page that the check deletes.
-        write_page_search(Path(config.site_dir), self._site.stage.generated_paths)
+        write_page_search(Path(config.site_dir), self.stage.frame_paths.keys())
         write_tree(Path(config.site_dir), self._azure_files)
 
     def on_build_error(self, *, error: Exception) -> None:
@@ -154,11 +148,15 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> LiveReloadServer:
-        """Watches all that the site is made from, shows findings in the page, and keeps the last good site."""
+        """Has MkDocs build again whenever anything that the site is made from changes."""
         assert self._inputs
         server.unwatch(config.docs_dir)  # it is the staged copy
-        config_file, spare = Path(config.config_file_path).resolve(), self._staged.with_name("last-good")
-        MkDocsServe(server, config_file, self._inputs, spare).start(self._logged)
+        # MkDocs can watch only what exists when it starts, so it is given one file, which a thread rewrites.
+        signal = self._staged.with_name("changes") / "count"
+        write_tree(signal.parent, {signal.name: b"0"})
+        server.watch(str(signal.parent))
+        arguments = (self._inputs, Path(config.config_file_path).resolve(), signal)
+        threading.Thread(target=_signal_changes, args=arguments, daemon=True).start()
         return server
 
     def on_shutdown(self) -> None:
@@ -169,10 +167,22 @@ class BankbookPlugin(FinishedPages):  # type: ignore[no-untyped-call]
         self._scratch = self._inputs = None
 
 
+def _signal_changes(inputs: Inputs, config_file: Path, signal: Path) -> None:
+    """Rewrites the file `signal` each time that an input changes."""
+    for number in itertools.count(1):
+        while not inputs.has_changed():
+            time.sleep(_POLL_SECONDS)
+        inputs.begin()
+        with suppress(BankbookError):  # MkDocs stops at a missing folder before the plugin can learn its name
+            inputs.note_project(project_of(config_file))
+        with suppress(OSError):  # the server is shutting down
+            signal.write_text(str(number), encoding="utf-8")
+
+
 def _apply(stage: Stage, staged: Path, config: MkDocsConfig) -> None:
     """Changes the settings that MkDocs has loaded to those of the staged site."""
     config.docs_dir = str(staged / stage.docs)
-    config.theme = QuickTheme(**stage.config["theme"], custom_dir=str(staged / THEME))
+    config.theme = PortalTheme(stage, staged)
     for key in stage.config.keys() & {*EXCLUDING_KEYS, "not_in_nav"}:
         config[key] = GitIgnoreSpec.from_lines(stage.config[key].splitlines())
     config.mdx_configs = without_appended_snippets(config.mdx_configs)

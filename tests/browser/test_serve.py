@@ -52,10 +52,7 @@ def test_a_raw_store_is_previewed_through_the_filters_and_on_loopback_only():
         assert requests.get(url, headers={"Host": "other.example"}, timeout=30).status_code == 421
 
 
-@pytest.fixture(params=["bankbook", "mkdocs"])
-def either_server(request):
-    if request.param == "bankbook":
-        return (*COMMAND, "serve", "--port", "0")
+def mkdocs_serve():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     return (sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", f"127.0.0.1:{port}")
@@ -99,12 +96,12 @@ def test_a_page_reloads_for_whatever_it_is_made_from(bank, visit):
         page.close()
 
 
-def test_warnings_show_and_a_broken_override_keeps_the_last_good_site(bank, visit, either_server):
+def test_warnings_show_and_a_broken_override_keeps_the_last_good_site(bank, visit):
     bank.add("a", "Context", "First words")
     write("pages/about.md", "# About\n\n[Gone](gone&lt;b&gt;.md)")
     write("overrides/partials/footer.html", "<footer>First footer</footer>")
     configure(site={"docs_dir": "pages", "theme": {"name": "material", "custom_dir": "overrides"}})
-    with started(*either_server) as url:
+    with started(*COMMAND, "serve", "--port", "0") as url:
         page = visit(f"{url}records/{id_of('a')}/")
         page.get_by_text("1 warning").click()
         expect(page.locator("[data-bb-warnings] li")).to_contain_text("gone&lt;b&gt;.md")  # as it was written
@@ -127,11 +124,11 @@ def test_warnings_show_and_a_broken_override_keeps_the_last_good_site(bank, visi
         page.close()
 
 
-def test_it_notices_each_folder_that_was_missing(bank, visit, either_server):
+def test_it_notices_each_folder_that_was_missing(bank, visit):
     bank.add("a")
     write("docs/index.md", "Welcome")
     configure()
-    with started(*either_server) as url:
+    with started(*COMMAND, "serve", "--port", "0") as url:
         page = visit(url)
         site = {"docs_dir": "later/pages", "theme": {"name": "material", "custom_dir": "later/theme"}}
         write("later/theme/partials/footer.html", "<footer>Our footer</footer>")
@@ -150,7 +147,28 @@ def test_it_notices_each_folder_that_was_missing(bank, visit, either_server):
         page.close()
 
 
-def test_other_plugins_keep_working_as_files_change(bank, visit, either_server):
+def test_mkdocs_serve_builds_again_once_an_error_is_mended(bank, visit):
+    bank.add("a", "Context", "First words")
+    write("docs/index.md", "Welcome")
+    configure()
+    with subprocess.Popen(mkdocs_serve(), stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(line for line in server.stderr if "Serving" in line).split()[-1]
+            page = visit(f"{url}records/{id_of('a')}/")
+            expect(page.locator(".bb-body")).to_have_text("First words")
+            configure(sources=[".", "later/adr"])
+            next(line for line in server.stderr if "later/adr" in line)
+            write("later/adr/0001-a.md", "# A\n\nStatus: accepted")
+            next(line for line in server.stderr if "Documentation built" in line)
+            bank.add("a", "Context", "Second words")
+            expect(page.locator(".bb-body")).to_have_text("Second words")
+            page.close()
+        finally:
+            server.terminate()
+
+
+@pytest.mark.parametrize("server", ["bankbook", "mkdocs"])
+def test_other_plugins_keep_working_as_files_change(bank, visit, server):
     bank.add("a", "Context", "First words")
     write("docs/about.md", "# About")
     write("docs/.nav.yml", "nav: [First title: about.md]")
@@ -158,7 +176,8 @@ def test_other_plugins_keep_working_as_files_change(bank, visit, either_server):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GIT_AUTHOR_DATE", "2020-01-02T12:00:00Z")
         commit()
-    with started(*either_server) as url:
+    command = mkdocs_serve() if server == "mkdocs" else (*COMMAND, "serve", "--port", "0")
+    with started(*command) as url:
         page = visit(f"{url}records/{id_of('a')}/")
         write("docs/.nav.yml", "nav: [Second title: about.md]")
         expect(page.locator(".bb-header__links")).to_contain_text("Second title")

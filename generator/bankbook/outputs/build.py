@@ -49,7 +49,7 @@ def build(
 
         def run_engine(site: MadeSite) -> None:
             stage = site.stage
-            progress(f"Building {stage.page_count:,} pages")
+            progress(f"Building {len(stage.pages):,} pages")
             warnings.extend(stage.own.report.warnings)
             warnings.extend(engines.build_pages(engine, stage, staged, new, config_file_of(project), day))
             shutil.rmtree(staged, ignore_errors=True)  # now, while the index may still be being written
@@ -61,7 +61,7 @@ def build(
         progress("Writing pages")
         site = make_site(project, corpus, day, workers, take_pages=run_engine, data_folder=data, data_beside_pages=True)
         move_into(data, new)
-        write_page_search(new, site.stage.generated_paths)
+        write_page_search(new, site.stage.frame_paths.keys())
         progress("Checking the site")
         site.check(new, workers)
         write_tree(new, azure_files(project.settings, site.stage.own))

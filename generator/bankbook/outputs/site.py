@@ -22,9 +22,12 @@ from bankbook.outputs.portal.engine_settings import features_left_out
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import overrides_folder, read_own_pages
 from bankbook.outputs.portal.page_writer import Portal
+from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
+from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE, concerns_table
 from bankbook.outputs.portal.staging import Stage, stage
 from bankbook.settings.project import Project
 from bankbook.sources.gather import inputs_of
+from bankbook.system.files import write_tree
 from bankbook.system.workers import Workers
 
 
@@ -86,6 +89,7 @@ def make_site(
     with outer.alongside(job, len(edition.catalog.records) + len(edition.catalog.memories)) as finish_data:
         take_pages(site := MadeSite(edition, stage(portal, project, own, links), hidden, notes))
         write_notices(edition, taken, data_folder)
+        write_tree(data_folder, {CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)})
         finish_data()
     if left_out := ", ".join(features_left_out(project.mkdocs.get("theme"))):
         notes.append(f"The portal can't work with these features of the theme, so they are off: {left_out}.")

@@ -109,8 +109,8 @@ class Inputs:
         self._engine_inputs: list[_Input] = []
 
     def begin(self) -> None:
-        """Starts a build. The last one's inputs stay until it ends well, since the mend may lie in any of them."""
-        self._states, self._noted = {one: one.state() for one in self._states}, set()
+        """Starts a build. The previous inputs are watched too, until a build succeeds."""
+        self._states, self._noted = {one: one.state() for one in self._states.copy()}, set()
         self._note(_Day())
         self._note_settings(self._settings_files)
 

@@ -2,12 +2,15 @@
 
 import datetime as dt
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from bankbook.outputs.index.page_search import write_page_search
-from bankbook.outputs.portal import engines
-from bankbook.outputs.portal.page_files import file_name_of, meta_in
+from bankbook.outputs.portal.frames import fill_frames
+from bankbook.outputs.portal.mkdocs_engine import run_mkdocs
 from bankbook.outputs.portal.page_writer import Page
 from bankbook.outputs.portal.staging import Stage
 from bankbook.system.files import write_tree
@@ -20,51 +23,77 @@ class PageBuilder:
         self.out = scratch / "built"
         self.warnings: list[str] = []  # MkDocs' own
         self._staged = scratch / "staged"
-        self._files: dict[str, bytes] = {}  # what both folders were made from. Empty if that is not known
-        self._docs = ""
-        self._overrides: dict[str, bytes] = {}
+        self._files: dict[str, bytes] = {}  # what the staged folder holds. Empty if `out` may not match it
+        self._contents: dict[str, tuple[str, str, str]] = {}  # each built page's title, head and HTML, by its path
+        self._theme: object = None
         self._own_pages: object = None
         self._shared: object = None  # what every page in `out` was built with
 
     def patched(self, page: Page) -> bytes | None:
         """A built page with its content written anew, which takes no run of MkDocs. None if that changes nothing."""
-        if not (staged := self._files.get(f"{self._docs}/{file_name_of(page.path)}")):
+        if not self._files or page.path not in self._contents:
             return None
-        old, new = meta_in(staged)["html"].encode(), page.write().encode()
+        old, new = self._contents[page.path][-1].encode(), page.write().encode()
         built = (self.out / page.path / "index.html").read_bytes()
-        return built.replace(old, new, 1) if old != new and old in built else None  # a plugin may have rewritten it
+        if old == new or old not in built:  # a plugin may have rewritten it
+            return None
+        return built.replace(old, new, 1)
 
     def build_own_pages(self, stage: Stage, config_file: Path, day: dt.date) -> bool:
         """Builds just the hand-written pages that changed, ahead of the full build that they need. Says if it did."""
-        is_like_before = self._files and (self._docs, self._overrides) == (stage.docs, stage.own.overrides)
-        if not is_like_before or self._own_pages == _own_pages(stage):
+        if self._theme != _theme_of(stage) or self._own_pages == _own_pages_of(stage):
             return False
         self._shared = None
-        return self._build_changed(stage, self._files | stage.files, config_file, day)
+        return self._build_changed(stage, [], config_file, day)
 
     def build(self, stage: Stage, config_file: Path, day: dt.date, engine_state: object) -> None:
         """Brings every page up to date. `engine_state` stands for the files that only MkDocs reads."""
+        pages = {name: page._replace(write=cache(page.write)) for name, page in stage.pages.items()}
+        stage = replace(stage, pages=pages)
+        contents = {page.path: (page.title, page.head, page.write()) for page in pages.values()}
+        changed = [page for page in pages.values() if contents[page.path] != self._contents.get(page.path)]
         # One hand-written page may show on any other, by the navigation, a list of tags or a blog.
-        files, shared = dict(stage.all_files()), (stage.config, _own_pages(stage), stage.own.overrides, engine_state)
-        is_like_before = shared == self._shared and self._files.keys() == files.keys()
-        if not (is_like_before and self._build_changed(stage, files, config_file, day)):
+        shared = (stage.config, _own_pages_of(stage), _theme_of(stage), engine_state, set(stage.files), set(pages))
+        if shared != self._shared or not self._build_changed(stage, changed, config_file, day):
             self._files = {}
             shutil.rmtree(self._staged, ignore_errors=True)
-            write_tree(self._staged, files)
-            self.warnings = engines.run_mkdocs(stage, self._staged, self.out, config_file, day)
-            write_page_search(self.out, stage.generated_paths)  # any change to a hand-written page leads here
-            self._files, self._shared = files, shared
-            self._docs, self._overrides, self._own_pages = stage.docs, stage.own.overrides, _own_pages(stage)
+            write_tree(self._staged, stage.files)
+            self.warnings = self._run(stage, pages.values(), config_file, day, only_changed=False)
+            write_page_search(self.out, contents.keys())  # any change to a hand-written page leads here
+        self._files, self._contents, self._shared = stage.files, contents, shared
+        self._theme, self._own_pages = _theme_of(stage), _own_pages_of(stage)
 
-    def _build_changed(self, stage: Stage, files: dict[str, bytes], config_file: Path, day: dt.date) -> bool:
+    def _build_changed(self, stage: Stage, changed: list[Page], config_file: Path, day: dt.date) -> bool:
+        if not self._files:
+            return False
         before, self._files = self._files, {}
-        write_tree(self._staged, {name: data for name, data in files.items() if before.get(name) != data})
+        files = {name: data for name, data in stage.files.items() if before.get(name) != data}
+        write_tree(self._staged, files)
+        # MkDocs builds the frame of each page whose staged file is new, or whose built file is missing.
+        pages = {page.path: page for page in changed}
+        for name, page in stage.pages.items():
+            if f"{stage.docs}/{name}" in files:
+                pages[page.path] = page
+        for path in pages:
+            (self.out / path / "index.html").unlink(missing_ok=True)
         # Not every plugin can build part of a site. The full build that follows a failure reports any true fault.
         with suppress(Exception):
-            warnings = engines.run_mkdocs(stage, self._staged, self.out, config_file, day, only_changed=True)
-            self._files, self.warnings = files, list(dict.fromkeys([*self.warnings, *warnings]))
+            warnings = self._run(stage, pages.values(), config_file, day, only_changed=True)
+            self._files, self.warnings = stage.files, list(dict.fromkeys([*self.warnings, *warnings]))
         return bool(self._files)
 
+    def _run(
+        self, stage: Stage, pages: Collection[Page], config_file: Path, day: dt.date, *, only_changed: bool
+    ) -> list[str]:
+        warnings = run_mkdocs(stage, self._staged, self.out, config_file, day, only_changed=only_changed)
+        if not stage.has_plugins:
+            fill_frames(self.out, stage.frame_paths, pages)
+        return warnings
 
-def _own_pages(stage: Stage) -> object:
+
+def _theme_of(stage: Stage) -> object:
+    return stage.docs, stage.own.overrides, stage.has_plugins
+
+
+def _own_pages_of(stage: Stage) -> object:
     return stage.own.files, stage.own.introduction

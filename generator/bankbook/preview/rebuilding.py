@@ -103,7 +103,7 @@ class Preview:
             self._show(self._last_good)
         self._inputs.end()
         said = [*corpus.finding_lines, *warnings[len(corpus.findings) :], *account_of(corpus), *site.notes]
-        self._say("\n".join([*map(str, said), f"Built {site.stage.page_count:,} pages."]))
+        self._say("\n".join([*map(str, said), f"Built {len(site.stage.pages):,} pages."]))
 
     def _show_early(self, paths: Set[str], portal: Portal, hidden: HeldBack) -> None:
         """Shows the new content of the pages that are open, before the rest of the site is built."""

@@ -1,29 +1,27 @@
 """Pages that share one rendering of the theme are the pages that it would give one by one."""
 
+import gzip
+import importlib.util
 from urllib.parse import urljoin
 
+import lxml.etree
 import lxml.html
 import pytest
 
-from bankbook.outputs.portal import frames
+from bankbook.outputs.portal.frames import SHARED_PREFIX, is_same_on_every_page
 from support.banks import configure, every_standing, id_of, write
-from support.running import build, tree
+from support.running import build, files_holding, missing, tree
 
 SITE = {"site_name": "Ours & theirs", "site_url": "https://acme.example/bank/"}
+WITH_OVERRIDES = {"theme": {"name": "material", "custom_dir": "overrides"}}
 RECORD_PAGE = f"records/{id_of('rule')}/"
 
 
-@pytest.fixture
-def framed(monkeypatch):
-    """The address of each page that was given a shared frame."""
-    addresses, around = [], frames.Frames.around
-
-    def noting(self, html, page, context):
-        addresses.append(page.url)
-        return around(self, html, page, context)
-
-    monkeypatch.setattr(frames.Frames, "around", noting)
-    return addresses
+@pytest.fixture(params=["mkdocs", "zensical"])
+def engine(request):
+    if request.param == "zensical" and not importlib.util.find_spec("zensical"):
+        missing("zensical")
+    return request.param
 
 
 def pages_with_whole_links(site):
@@ -37,38 +35,82 @@ def pages_with_whole_links(site):
     return pages
 
 
-def test_they_equal_the_pages_of_a_site_with_a_hook(bank, framed):
+def sitemap_of(site):
+    return sorted(lxml.etree.parse(site / "sitemap.xml").xpath("//*[local-name()='loc']/text()"))
+
+
+def test_they_equal_the_pages_of_a_site_with_a_hook(bank, engine):
     every_standing(bank)
-    bank.add("odd", title="'Fish & <chips> {{ 1 }} \"café\"'")
-    write("docs/about.md", "# About")
-    configure(site=SITE)
-    shared = pages_with_whole_links(build())
-    assert {RECORD_PAGE, "repos/acme_orders/", "browse/decisions/"} <= set(framed)
-    framed.clear()
+    bank.add("odd", title="'Fish & <chips> {{ 1 }} \"café\"'", owners="[team:café]")
+    write("docs/index.md", "```\nfirst\n\n    <indented>\n```")
+    write("docs/about.md", f"# About\n\n[Rule]({RECORD_PAGE}index.md#why), [list](browse/index.md), [feed](feed.xml)")
+    settings = SITE | {"nav": ["about.md", {"Register": "exceptions/index.md"}], "validation": {"anchors": "warn"}}
+    configure(site=settings)
+    site = build("--strict", "--engine", engine)
+    shared = pages_with_whole_links(site)
+    addresses = sorted(SITE["site_url"] + name.removesuffix("index.html") for name in shared)
+    assert sitemap_of(site) == addresses
+    if engine == "mkdocs":
+        assert gzip.decompress((site / "sitemap.xml.gz").read_bytes()) == (site / "sitemap.xml").read_bytes()
+    assert files_holding(SHARED_PREFIX, site) == []
+    record = lxml.html.parse(site / RECORD_PAGE / "index.html")
+    assert record.xpath("//link[@rel='canonical']/@href") == [SITE["site_url"] + RECORD_PAGE]
+    assert record.findtext("head/title") == "Postgres only - Ours & theirs"
+    about = lxml.html.parse(site / "about/index.html")
+    assert about.xpath("//article//p/a/@href") == [f"../{RECORD_PAGE}#why", "../browse/", "../feed.xml"]
+    assert "first\n\n    <indented>" in lxml.html.parse(site / "index.html").getroot().text_content()
+
     write("hook.py", "")
-    configure(site=SITE | {"hooks": ["hook.py"]})
-    assert pages_with_whole_links(build()) == shared
-    assert framed == []
+    configure(site=settings | {"hooks": ["hook.py"]})
+    assert pages_with_whole_links(build("--strict", "--engine", engine)) == shared
+    assert sitemap_of(site) == addresses
+
+
+def test_a_hook_gets_each_page_whole(bank):
+    bank.add("a", "Context", "Plain words")
+    write("hook.py", "def on_post_page(output, **_):\n    return output.replace('Plain words', 'Hooked words')")
+    configure(site={"hooks": ["hook.py"]})
+    assert "Hooked words" in (build() / f"records/{id_of('a')}/index.html").read_text(encoding="utf-8")
+
+
+def test_an_override_shows_what_is_true_of_each_page(bank, engine):
+    bank.add("rule", "PolicyRule", title="Postgres only")
+    write("overrides/partials/footer.html", '{% include "where.txt" %}')
+    where = "{% if page.meta %}{{ page.meta.title | upper }} at {{ page.url }}{% endif %}"
+    write("overrides/where.txt", where)
+    configure(site=WITH_OVERRIDES)
+    page = build("--engine", engine) / RECORD_PAGE / "index.html"
+    assert f"POSTGRES ONLY at {RECORD_PAGE}" in page.read_text(encoding="utf-8")
+
+
+def test_an_override_of_the_sitemap_is_given_every_page(bank):
+    bank.add("rule", "PolicyRule")
+    write("overrides/sitemap.xml", "{% for file in pages %}[{{ file.url }}]{% endfor %}")
+    configure(site=WITH_OVERRIDES)
+    assert f"[{RECORD_PAGE}]" in (build() / "sitemap.xml").read_text(encoding="utf-8")
+
+
+def test_an_override_of_the_frames_is_on_every_page(bank, engine):
+    bank.add("rule", "PolicyRule")
+    write("overrides/partials/footer.html", "<a href='{{ 'about/' | url }}'>By {{ config.site_name }}</a>")
+    configure(site=WITH_OVERRIDES | {"site_name": "Ours", "exclude_docs": "*.md"})
+    page = build("--engine", engine) / RECORD_PAGE / "index.html"
+    assert "<a href='../../about/'>By Ours</a>" in page.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
-    ("overrides", "shown"),
+    ("template", "is_same"),
     [
-        ({"partials/footer.html": "<p>At {{ page.url }}</p>"}, f"At {RECORD_PAGE}"),
-        (
-            {"main.html": '{% extends "base.html" %}{% block announce %}{{ page and page.meta.title }}!{% endblock %}'},
-            "Postgres only!",
-        ),
-        (
-            {"partials/footer.html": '{% include "where.txt" %}', "where.txt": "In {{ page.url }}"},
-            f"In {RECORD_PAGE}",
-        ),
-        ({"partials/footer.html": "<p>By {{ config.site_name }}</p>"}, "By Ours"),
+        ("<p>This page may include {{ config.site_name }}</p>", True),
+        ('{% extends "base.html" %}{% block scripts %}{{ super() }}{{ "a.js" | script_tag }}{% endblock %}', True),
+        ("{% for page in config.extra.social %}{{ page.link }}{% endfor %}", True),
+        ("{{ page.url }}", False),
+        ("{{ pages | length }}", False),
+        ('{% extends "blog.html" %}', False),
+        ("{% include config.extra.footer %}", False),
+        ("{{ config.site_name | of_another_engine }}", False),
+        ("{% if %}", False),
     ],
 )
-def test_an_override_shows_what_is_true_of_each_page(bank, overrides, shown):
-    every_standing(bank)
-    for name, text in overrides.items():
-        write(f"overrides/{name}", text)
-    configure(site={"site_name": "Ours", "theme": {"name": "material", "custom_dir": "overrides"}})
-    assert shown in (build() / RECORD_PAGE / "index.html").read_text(encoding="utf-8")
+def test_which_overrides_can_share_frames(template, is_same):
+    assert is_same_on_every_page(template.encode()) == is_same

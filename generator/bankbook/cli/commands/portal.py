@@ -87,7 +87,7 @@ def build(
     site, parts, warnings = build_site(
         project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
     )
-    made = f"{counted(site.stage.page_count, 'page')}, the index, and the Digest in {counted(parts, 'part')}"
+    made = f"{counted(len(site.stage.pages), 'page')}, the index, and the Digest in {counted(parts, 'part')}"
     note(*warnings, f"Built {shown(out)}: {made}.", *contents(site.edition.catalog, day, now))
     note(*account_of(corpus), *site.notes)
 

@@ -46,7 +46,7 @@ def navigation(targets: NavTargets) -> list[Any]:
 def header_links(nav: list[Any], files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
     """The title and the path of a link for each top entry of the navigation."""
     for entry in nav:
-        if target := _first_target(entry):
+        if target := next(filter(None, targets_in(entry)), None):
             title = str(next(iter(entry))) if isinstance(entry, dict) else _title(target, files.get(target, b""))
             is_a_page = is_page(target) and (target in files or target.endswith("/index.md"))
             yield title, page_path(target) if is_a_page else target
@@ -57,10 +57,15 @@ def page_path(name: str) -> str:
     return re.sub(r"(?:^|(?<=/))(?:index|README)/$", "", name.rpartition(".")[0] + "/")
 
 
-def _first_target(entry: Any) -> str | None:
-    if isinstance(entry, dict | list):
-        return next(filter(None, map(_first_target, entry.values() if isinstance(entry, dict) else entry)), None)
-    return entry if isinstance(entry, str) else None
+def targets_in(entry: Any) -> Iterator[str]:
+    """Each file or address that an entry of the navigation names, at any depth."""
+    if isinstance(entry, str):
+        yield entry
+    elif isinstance(entry, dict):
+        yield from targets_in(list(entry.values()))
+    elif isinstance(entry, list):
+        for inner in entry:
+            yield from targets_in(inner)
 
 
 def _title(name: str, data: bytes) -> str:

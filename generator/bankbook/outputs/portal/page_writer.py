@@ -66,6 +66,9 @@ class _CompiledTemplates(jinja2.BytecodeCache):
     def __init__(self) -> None:
         self._kept: dict[str, bytes] = {}
 
+    def get_cache_key(self, name: str, filename: str | None = None) -> str:
+        return f"{name}|{filename}"  # Jinja's own can't be made of a path that is not UTF-8
+
     def load_bytecode(self, bucket: Bucket) -> None:
         bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
 
@@ -73,7 +76,7 @@ class _CompiledTemplates(jinja2.BytecodeCache):
         self._kept[bucket.key] = bucket.bytecode_to_string()
 
 
-_COMPILED = _CompiledTemplates()
+COMPILED_TEMPLATES = _CompiledTemplates()
 
 
 class Portal:
@@ -101,7 +104,7 @@ class Portal:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
-            bytecode_cache=_COMPILED,
+            bytecode_cache=COMPILED_TEMPLATES,
             undefined=jinja2.StrictUndefined,
         )
         self._snippets: dict[tuple[str, str], Markup] = {}

@@ -1,7 +1,6 @@
-"""A plain docs folder, a theme folder and settings, which MkDocs Material or Zensical can build."""
+"""A docs folder, a theme folder and settings, from which MkDocs Material or Zensical builds a site's frames."""
 
-import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files as package_files
@@ -12,103 +11,101 @@ import jinja2
 
 from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
-from bankbook.outputs.notices.feeds import site_feed
 from bankbook.outputs.notices.file_names import FEED_FILE, overridable_paths
+from bankbook.outputs.portal import frames
 from bankbook.outputs.portal.engine_settings import ASSETS, engine_settings
-from bankbook.outputs.portal.git_view import git_view
 from bankbook.outputs.portal.nav_files import nav_files
-from bankbook.outputs.portal.nav_targets import NavTargets
-from bankbook.outputs.portal.navigation import navigation, page_path
-from bankbook.outputs.portal.other_plugins import nav_plugins, other_plugins
-from bankbook.outputs.portal.override_errors import override_error
+from bankbook.outputs.portal.nav_targets import NavTargets, name_of
+from bankbook.outputs.portal.navigation import navigation, page_path, targets_in
+from bankbook.outputs.portal.other_plugins import DOCS, nav_plugins, other_plugins, staged_work_tree
 from bankbook.outputs.portal.own_files import is_page
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
-from bankbook.outputs.portal.page_files import as_file, file_name_of
 from bankbook.outputs.portal.page_writer import OVERRIDES_FOLDER, Page, Portal
-from bankbook.outputs.portal.pages import all_pages, memories
-from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
-from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE, concerns_table
+from bankbook.outputs.portal.pages import all_pages
+from bankbook.outputs.portal.pages.register import CSV_FILE
+from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE
+from bankbook.outputs.portal.site_errors import override_error
 from bankbook.settings.project import Project
 from bankbook.system.files import relative_name, shown, walk
 
 THEME = "theme"
 # The generated files that are not pages, with the title that each has in a navigation.
 _OTHER_FILES = {FEED_FILE: "Feed", CSV_FILE: "Register", CONCERNS_FILE: "Health"}
-_RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", *_OTHER_FILES)
+_RESERVED = ("api/", "digest/", "files/", "records/", "llms.txt", frames.SHARED_PREFIX, *_OTHER_FILES)
 _LINKS = (
     ("What applies", "applies/"),
     ("Browse", "browse/"),
     ("Exceptions", "exceptions/"),
     ("Changes", "changes/"),
-    ("Memories", memories.SECTION),
+    ("Memories", "memories/"),
     ("Health", "health/"),
     ("Digest", "digest/"),
 )
-# What a template may use to differ from page to page.
-_MAY_TELL_PAGES_APART = re.compile(rb"\b(?:page|nav|include|import)\b")
 
 
 @dataclass(frozen=True)
 class Stage:
-    """All that a site engine needs."""
+    """All that a site engine needs, and the pages to put into the frames that it builds."""
 
-    files: dict[str, bytes]  # the home page is among them
-    pages: dict[str, Page]  # the other generated pages, by the names of their files in `docs`. They are not yet written
+    files: dict[str, bytes]  # of the staged folder
     docs: str  # the folder of the pages, and of the files beside them; the theme's are under THEME
     config: dict[str, Any]  # mkdocs.yml, without its folders
-    generated_paths: Set[str]
+    pages: dict[str, Page]  # the generated ones, by the names that links give them, such as browse/index.md
+    frame_paths: dict[str, str]  # by a page's path
     own: OwnPages
     portal_links: list[tuple[str, str]]  # the header's links, but for those to hand-written pages
     has_nav_plugin: bool
     has_plugins: bool  # or hooks
-
-    @property
-    def page_count(self) -> int:
-        """How many pages are generated."""
-        return len(self.generated_paths)
-
-    @property
-    def shares_frames(self) -> bool:
-        """Whether the theme must look the same around all pages of one depth and section."""
-        templates = (data for name, data in self.own.overrides.items() if _is_of_the_theme(name) and ".html" in name)
-        return not self.has_plugins and not any(map(_MAY_TELL_PAGES_APART.search, templates))
-
-    def all_files(self) -> Iterator[tuple[str, bytes]]:
-        """Yields every file of the staged folder with its name, and writes each page only when its turn comes."""
-        yield from self.files.items()
-        yield from ((f"{self.docs}/{name}", as_file(page)) for name, page in self.pages.items())
+    shares_frames: bool
 
 
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> Stage:
-    """Gathers the pages, the theme and the settings."""
-    pages = {
-        file_name_of(page.path): page._replace(write=partial(_written, page.write, own)) for page in all_pages(portal)
-    }
-    paths, notices = {page.path for page in pages.values()}, overridable_paths(portal.catalog)
-    generated = {name: page.title for name, page in pages.items()} | _OTHER_FILES | notices
-    targets = NavTargets(project, own, links, generated)
-    # Feeds and calendars are written later. Empty ones let the engine find the targets of links to them.
-    docs = dict.fromkeys(notices, b"") | _beside_the_portal(own, paths, notices.keys()) | nav_files(targets)
-    docs |= {
-        HOME: as_file(pages.pop(HOME), frontmatter.split(own.introduction.decode()).body),
-        FEED_FILE: site_feed(portal.edition),
-        CSV_FILE: register_csv(portal),
-        CONCERNS_FILE: concerns_table(portal),
-    }
-    theme = _built_in_theme() | {name: data for name, data in own.overrides.items() if _is_of_the_theme(name)}
-    has_plugins = bool(other_plugins(project.mkdocs) or project.mkdocs.get("hooks"))
-    view = git_view((own.folder or project.root) if has_plugins else None)
-    folders = ((view.docs, docs), (THEME, theme))
-    staged = view.files | {f"{folder}/{name}": data for folder, files in folders for name, data in files.items()}
+    """Gathers the hand-written files, the frames' sources, the theme and the settings."""
+    pages = {}
+    for page in all_pages(portal):
+        pages[f"{page.path}index.md"] = page._replace(write=partial(_written, page.write, own))
+    paths = {page.path for page in pages.values()}
+    overridable = overridable_paths(portal.catalog)
+    titles = {name: page.title for name, page in pages.items()} | _OTHER_FILES | overridable
+    targets = NavTargets(project, own, links, titles)
     nav = navigation(targets)
-    sections = [(title, path) for title, path in _LINKS if path != memories.SECTION or memories.has_section(portal)]
-    config = engine_settings(portal, project, own, generated.keys(), sections, nav)
-    return Stage(staged, pages, view.docs, config, paths, own, sections, bool(nav_plugins(project.mkdocs)), has_plugins)
+
+    overrides = {name: data for name, data in own.overrides.items() if not name.startswith(f"{OVERRIDES_FOLDER}/")}
+    has_plugins = bool(other_plugins(project.mkdocs) or project.mkdocs.get("hooks"))
+    shares_frames = not has_plugins and _treats_pages_alike(project, overrides)
+    # A page in the navigation has its neighbours and its place there.
+    in_nav = {page_path(name_of(target).lstrip("/")) for target in (HOME, *targets_in(nav))}
+    frame_paths = frames.assign_frames(pages.values(), in_nav if shares_frames else paths)
+    sources = {}
+    for page in pages.values():
+        name = f"{frame_paths[page.path]}index.md"
+        if name not in sources:
+            sources[name] = frames.frame_source(page, is_shared=name not in pages)
+    sources[HOME] += frontmatter.split(own.introduction.decode()).body.encode()
+
+    # These are written later. Empty ones let the engine find the targets of links to them.
+    docs = dict.fromkeys([*overridable, *_OTHER_FILES], b"")
+    docs |= _beside_the_portal(own, paths, overridable.keys()) | nav_files(targets) | sources
+    docs_folder, files = staged_work_tree(own.folder or project.root) if has_plugins else (DOCS, {})
+    files |= {f"{docs_folder}/{name}": data for name, data in docs.items()}
+    files |= {f"{THEME}/{name}": data for name, data in (_built_in_theme() | overrides).items()}
+
+    sections = [(title, path) for title, path in _LINKS if path in paths]
+    config = engine_settings(portal, project, own, titles.keys() | sources.keys(), sections, nav)
+    has_nav_plugin = bool(nav_plugins(project.mkdocs))
+    return Stage(
+        files, docs_folder, config, pages, frame_paths, own, sections, has_nav_plugin, has_plugins, shares_frames
+    )
 
 
-def _is_of_the_theme(override: str) -> bool:
-    return not override.startswith(f"{OVERRIDES_FOLDER}/")
+def _treats_pages_alike(project: Project, overrides: dict[str, bytes]) -> bool:
+    """Whether none of the site's own templates can list its pages, or tell one from another."""
+    theme = project.mkdocs.get("theme")
+    if project.mkdocs.get("extra_templates") or (isinstance(theme, dict) and theme.get("static_templates")):
+        return False
+    templates = (data for name, data in overrides.items() if name.endswith((".html", ".xml")))
+    return all(map(frames.is_same_on_every_page, templates))
 
 
 def _written(write: Callable[[], str], own: OwnPages) -> str:
@@ -125,10 +122,10 @@ def _written(write: Callable[[], str], own: OwnPages) -> str:
         raise
 
 
-def _beside_the_portal(own: OwnPages, paths: Set[str], yielding: Set[str]) -> dict[str, bytes]:
-    """The hand-written files to publish. One may take a generated file's place only at a path in `yielding`."""
+def _beside_the_portal(own: OwnPages, paths: Set[str], overridable: Set[str]) -> dict[str, bytes]:
+    """The hand-written files to publish. One may take a generated file's place only at a path in `overridable`."""
     clashes = {name for name in own.files if name.startswith(_RESERVED) or (is_page(name) and page_path(name) in paths)}
-    clashes |= set(filter(own.exclusions.covers, own.files.keys() & yielding))
+    clashes |= set(filter(own.exclusions.covers, own.files.keys() & overridable))
     if published := [name for name in clashes if not own.exclusions.covers(name)]:
         raise BankbookError(
             f"the hand-written {min(published)} would replace a part of the portal; give it another name"
