@@ -8,6 +8,7 @@ from bankbook.model.edition import Edition
 from bankbook.outputs.digest.files import write_digest
 from bankbook.outputs.index.search_index import SearchIndex, analyse_records
 from bankbook.outputs.index.writer import index_files
+from bankbook.outputs.notices.calendars import calendars
 from bankbook.outputs.notices.feeds import readers_feeds, site_feed
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.system.files import write_tree
@@ -30,7 +31,5 @@ def _write_index(edition: Edition, anchors: Mapping[str, Sequence[str]], folder:
 
 def write_notices(edition: Edition, taken: Set[str], folder: Path) -> None:
     """Writes the readers' feeds and the calendars, but for those in `taken`, which hand-written files replace."""
-    from bankbook.outputs.notices.calendars import calendars  # slow to import, so the other process starts first
-
     files = {FEED_FILE: site_feed(edition)} | readers_feeds(edition) | calendars(edition)
     write_tree(folder, {name: data for name, data in files.items() if name not in taken})

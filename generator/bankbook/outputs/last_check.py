@@ -58,7 +58,9 @@ def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
     for record in catalog.records:  # labels beside their values, as in "Applies to: org-wide"
         written = entry(record, edition)
         yield from (*(block.text for block in (*written.head, *written.exceptions)), f"Summary: {record.summary}")
-    yield from (block.text for part in list_parts(edition) for block in (part.heading, *part.content))
+    for part in list_parts(edition):
+        yield part.heading.text
+        yield from (fragment.text for fragment in part.content)
     yield from own.wording
     yield from _built_in_wording()
 

@@ -6,12 +6,13 @@ from itertools import filterfalse
 
 from lunr.stemmer import PorterStemmer
 
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold
 
 _CJK = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_CJK}]+|\b[cf](?:\+\+|#)|[^\W_{_CJK}]+")
-_CJK_START = re.compile(f"[{_CJK}]")
-_OTHER_GAP = re.compile(rf"[^\x00-\x7f\w{_CJK}]")
+_WORD = lazy_pattern(rf"[{_CJK}]+|\b[cf](?:\+\+|#)|[^\W_{_CJK}]+")
+_CJK_START = lazy_pattern(f"[{_CJK}]")
+_OTHER_GAP = lazy_pattern(rf"[^\x00-\x7f\w{_CJK}]")
 _ASCII_GAPS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 _INNER_CAPITAL = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][a-z0-9]*+[A-Z][A-Za-z0-9]*")
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # URLs, HTTP, Server
@@ -127,4 +128,4 @@ def is_completable(word: str) -> bool:
 
 def is_correctable(word: str) -> bool:
     """Whether a search may try other spellings of a word."""
-    return len(word) >= 3 and word.isalpha() and not _CJK_START.match(word)
+    return len(word) >= 3 and word.isalpha() and (word.isascii() or not _CJK_START.match(word))

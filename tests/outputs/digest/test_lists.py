@@ -11,9 +11,9 @@ from bankbook.model.edition import Edition, Site
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Relation, Status
 from bankbook.model.scope import binding
 from bankbook.model.source import Source
-from bankbook.outputs.digest.entries import Entry
-from bankbook.outputs.digest.parts import entry_parts, list_parts, pieces_of
-from bankbook.outputs.digest.plain import to_text
+from bankbook.outputs.digest.entries import DigestEntry
+from bankbook.outputs.digest.fragments import fragment_of, joined
+from bankbook.outputs.digest.parts import entry_parts, format_entry, list_parts
 from bankbook.outputs.digest.whole import outline
 from bankbook.text.words import path_under
 from support.banks import DAY, configure, every_standing, id_of
@@ -39,13 +39,14 @@ def edition_of(records, repos):
 
 
 def blocks_of(edition):
-    entries = [one for one in outline(edition) if isinstance(one, Entry)]
-    pieces = {one.record.id: list(pieces_of(one, edition)) for one in entries}
-    return {part.name: [part.heading, *part.content] for part in (*list_parts(edition), *entry_parts(edition, pieces))}
+    entries = [one for one in outline(edition) if isinstance(one, DigestEntry)]
+    pieces = {one.record.id: format_entry(one, edition)[1] for one in entries}
+    parts = (*list_parts(edition), *entry_parts(edition, pieces))
+    return {part.name: [fragment_of(part.heading), *part.content] for part in parts}
 
 
 def texts_of(edition):
-    return {name: to_text(blocks) for name, blocks in blocks_of(edition).items()}
+    return {name: joined(blocks).text + "\n" for name, blocks in blocks_of(edition).items()}
 
 
 def passages(texts, heading):
@@ -166,7 +167,7 @@ def large():
 
 
 def test_a_large_organisations_lists_hold_all_that_binds_a_repo_and_nothing_else(large):
-    texts = {name: to_text(blocks) for name, blocks in large[1].items() if "-lists" in name}
+    texts = {name: joined(blocks).text + "\n" for name, blocks in large[1].items() if "-lists" in name}
     catalog = edition_of(large[0].values(), REPOS).catalog
     shared = {label: ids_in(*passages(texts, heading)) for heading, label in shared_headings(texts)}
     for repo in ("acme/r0", "acme/r9", "acme/r499"):

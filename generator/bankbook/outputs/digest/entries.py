@@ -18,7 +18,7 @@ _MOST_ALIASES = 3
 _MOST_RULES = 3
 
 
-class Entry(NamedTuple):
+class DigestEntry(NamedTuple):
     """One Record in the Digest: its title and facts, the Exceptions to it, and its body."""
 
     record: Record
@@ -32,23 +32,23 @@ class Entry(NamedTuple):
         return [*self.head, *self.exceptions, *self.body]
 
 
-def entry(record: Record, edition: Edition) -> Entry:
+def entry(record: Record, edition: Edition) -> DigestEntry:
     """Writes a Record's entry in the Digest."""
     head = [
         text_block(BlockKind.HEADING, title_of(record), ENTRY_LEVEL),
         fact("Id", record.id),
         fact("Type", record.type),
-        *([fact("Also known as", ", ".join(record.aliases))] if record.aliases else []),
-        fact("Source", record.source),
-        fact("Applies to", scope_label(record)),
-        fact("Owners", ", ".join(record.owners) or "none named"),
-        *([fact("Approved by", ", ".join(record.approvers))] if record.approvers else []),
-        fact("Dates", dates_of(record)),
-        link_to(record, edition),
-        *_rules(record, edition),
     ]
+    if record.aliases:
+        head.append(fact("Also known as", ", ".join(record.aliases)))
+    head.append(fact("Source", record.source))
+    head.append(fact("Applies to", scope_label(record)))
+    head.append(fact("Owners", ", ".join(record.owners) or "none named"))
+    if record.approvers:
+        head.append(fact("Approved by", ", ".join(record.approvers)))
+    head += [fact("Dates", dates_of(record)), link_to(record, edition), *_rules(record, edition)]
     summary = [text_block(BlockKind.PARAGRAPH, f"Summary: {record.summary}")] if record.summary else []
-    return Entry(record, head, list(_exceptions(record, edition)), [*summary, *body_of(record, edition)])
+    return DigestEntry(record, head, list(_exceptions(record, edition)), [*summary, *body_of(record, edition)])
 
 
 def title_of(record: Record) -> str:
@@ -150,9 +150,11 @@ def body_of(record: Record, edition: Edition) -> list[Block]:
     body = []
     for block in blocks:
         if block.kind is BlockKind.HEADING:
-            block = block._replace(level=min(6, block.level - top + ENTRY_LEVEL + 1))
-        if any(span.href.startswith(RECORD_SCHEME) for span in block.spans):
-            block = block._replace(spans=tuple(_worded(span, edition) for span in block.spans))
+            block = Block(block.kind, block.spans, min(6, block.level - top + ENTRY_LEVEL + 1))
+        for span in block.spans:
+            if span.href and span.href.startswith(RECORD_SCHEME):
+                block = block._replace(spans=tuple(_worded(one, edition) for one in block.spans))
+                break
         body.append(block)
     return body
 
@@ -161,6 +163,6 @@ def _worded(span: Span, edition: Edition) -> Span:
     other = edition.catalog.by_id.get(span.href.removeprefix(RECORD_SCHEME))
     if other is None:
         return span
-    return Span(
-        f"{span.text} (Record {ids_of(other)})" if in_force(other, edition.day) else f"Record {name_of(other, edition)}"
-    )
+    if in_force(other, edition.day):
+        return Span(f"{span.text} (Record {ids_of(other)})")
+    return Span(f"Record {name_of(other, edition)}")

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.entries import Entry
+from bankbook.outputs.digest.entries import DigestEntry
+from bankbook.outputs.digest.fragments import Fragment, fragment_of, joined
 from bankbook.outputs.digest.packing import Part, Piece
-from bankbook.outputs.digest.parts import entry_parts, list_parts, pieces_of
+from bankbook.outputs.digest.parts import entry_parts, format_entry, list_parts
 from bankbook.outputs.digest.plain import gap_between
-from bankbook.outputs.digest.typeset import Typeset, joined, typeset, typeset_sharing
 from bankbook.outputs.digest.whole import outline, whole_title
 from bankbook.outputs.digest.word import Paragraphs, word_file
 from bankbook.system.archive import Archive
@@ -22,7 +22,7 @@ PARTS_FOLDER = "digest/parts"
 PARTS_ARCHIVE = "digest/parts.zip"
 
 # Each entry's pieces, by its Record's id. Their content waits on disk until it is known which part each goes in.
-_WaitingPieces = dict[str, list[Piece[Callable[[], Typeset]]]]
+_WaitingPieces = dict[str, list[Piece[Callable[[], Fragment]]]]
 
 
 def write_digest(edition: Edition, site: Path) -> None:
@@ -37,27 +37,26 @@ def write_digest(edition: Edition, site: Path) -> None:
     (site / "llms.txt").write_bytes(_llms_txt(edition, subjects).encode())
 
 
-def _whole(edition: Edition, spool: Spool, waiting: _WaitingPieces) -> Iterator[Typeset]:
+def _whole(edition: Edition, spool: Spool, waiting: _WaitingPieces) -> Iterator[Fragment]:
     """Yields the whole Digest bit by bit, and adds each entry's pieces to `waiting`, since they share its blocks."""
     for item in outline(edition):
-        if not isinstance(item, Entry):
-            yield typeset(item)
+        if not isinstance(item, DigestEntry):
+            yield fragment_of(item)
             continue
-        pieces = list(pieces_of(item, edition))
-        whole, *runs = typeset_sharing([item.blocks, *(piece.content for piece in pieces)])
-        waiting[item.record.id] = [
-            Piece(piece.key, [spool.put(run)], piece.size) for piece, run in zip(pieces, runs, strict=True)
-        ]
+        whole, pieces = format_entry(item, edition)
+        waiting[item.record.id] = [Piece(one.key, [spool.put(joined(one.content))], one.size) for one in pieces]
         yield whole
 
 
-def _with_text_written(runs: Iterable[Typeset], text_file: IO[bytes]) -> Iterator[Paragraphs]:
-    """Writes each run's text to a file, and passes its Word paragraphs on."""
+def _with_text_written(fragments: Iterable[Fragment], text_file: IO[bytes]) -> Iterator[Paragraphs]:
+    """Writes each fragment's text to a file, and passes its Word paragraphs on."""
     before = None
-    for run in runs:
-        text_file.write(((gap_between(before.last, run.first) if before else "") + run.text).encode())
-        before = run
-        yield run.word
+    for fragment in fragments:
+        if before:
+            text_file.write(gap_between(before, fragment.first).encode())
+        text_file.write(fragment.text.encode())
+        before = fragment.last
+        yield fragment.xml, fragment.id_targets
     text_file.write(b"\n")
 
 
@@ -66,16 +65,16 @@ def _write_parts(edition: Edition, waiting: _WaitingPieces, site: Path) -> dict[
     subjects = {}
     with Archive(site / PARTS_ARCHIVE, compress=False) as archive:
 
-        def write(part: Part[Any], content: Iterable[Typeset]) -> None:
-            whole = joined([typeset(part.heading), *content])
-            word = word_file([whole.word], part.heading.text)
+        def write(part: Part[Any], content: Iterable[Fragment]) -> None:
+            whole = joined([fragment_of(part.heading), *content])
+            word = word_file([(whole.xml, whole.id_targets)], part.heading.text)
             (site / PARTS_FOLDER / f"{part.name}.txt").write_bytes(f"{whole.text.lstrip()}\n".encode())
             (site / PARTS_FOLDER / f"{part.name}.docx").write_bytes(word)
             archive.add(f"{part.name}.docx", word)
             subjects[part.name] = part.subject
 
         for list_part in list_parts(edition):
-            write(list_part, map(typeset, list_part.content))
+            write(list_part, list_part.content)
         for part in entry_parts(edition, waiting):
             write(part, (read() for read in part.content))
     return subjects

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from bankbook.model.body import Block, BlockKind, text_block
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.plain import line_of
+from bankbook.outputs.digest.fragments import Fragment, fragment_of
 from bankbook.text.words import shorten
 
 PART_CHARACTERS = 36_000
@@ -14,7 +14,7 @@ ROOM = PART_CHARACTERS - 1_000  # the rest is for the part's own heading
 PASSAGE_CHARACTERS = 2_500
 _LONGEST_LINE = 1_500
 
-Content = TypeVar("Content")  # a Block, or whatever stands for several
+Content = TypeVar("Content")  # a Fragment, or a function that reads one back
 
 
 class Part(NamedTuple, Generic[Content]):
@@ -44,27 +44,27 @@ def half_of(key: str, depth: int) -> int:
     return int(key, 16) >> depth & 1
 
 
-def size_of(blocks: Iterable[Block]) -> int:
-    """The room that blocks take up in a part."""
-    return sum(map(length_of, blocks))
+def size_of(fragments: Iterable[Fragment]) -> int:
+    """The room that formatted blocks take up in a part."""
+    return sum(map(length_of, fragments))
 
 
-def length_of(block: Block) -> int:
-    """A block's length with the blank line after it, in UTF-16 units, as Word and SharePoint count."""
-    return 2 + _units(line_of(block))
+def length_of(fragment: Fragment) -> int:
+    """A formatted block's length with the blank line after it, in UTF-16 units, as Word and SharePoint count."""
+    return 2 + _units(fragment.text)
 
 
 def _units(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
-def cut(block: Block) -> Block:
-    """Shortens a line of our own, such as a list of owners, that would crowd out the rest."""
+def capped(block: Block) -> Fragment:
+    """Formats a line of our own, such as a list of owners, and shortens it if it would crowd out the rest."""
     text = block.text
     if _units(text) <= _LONGEST_LINE:
-        return block
+        return fragment_of(block)
     kept = shorten(text, _LONGEST_LINE if _units(text) == len(text) else _LONGEST_LINE // 2)
-    return text_block(block.kind, f"{kept} (the rest is in the portal)", block.level)
+    return fragment_of(text_block(block.kind, f"{kept} (the rest is in the portal)", block.level))
 
 
 def fit_in_one(pieces: Iterable[Piece[Content]]) -> bool:

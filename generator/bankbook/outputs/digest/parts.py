@@ -13,14 +13,24 @@ from bankbook.model.edition import WITHHELD_WORDS, Edition
 from bankbook.model.record import Record, RecordType, alias_key
 from bankbook.model.scope import ORG_WIDE, exceptions_in_force, scope_label
 from bankbook.model.standing import Standing, standing
-from bankbook.outputs.digest.entries import ENTRY_LEVEL, Entry, dates_of, fact, ids_of, link_to, short_name_of, title_of
+from bankbook.outputs.digest.entries import (
+    ENTRY_LEVEL,
+    DigestEntry,
+    dates_of,
+    fact,
+    ids_of,
+    link_to,
+    short_name_of,
+    title_of,
+)
+from bankbook.outputs.digest.fragments import Fragment, fragment_of, joined
 from bankbook.outputs.digest.packing import (
     PASSAGE_CHARACTERS,
     ROOM,
     Content,
     Part,
     Piece,
-    cut,
+    capped,
     fit_in_one,
     key_of,
     length_of,
@@ -36,7 +46,7 @@ from bankbook.text.words import address_slug, counted, shorten
 _MOST_REPLACED = 10
 
 
-def list_parts(edition: Edition) -> list[Part[Block]]:
+def list_parts(edition: Edition) -> list[Part[Fragment]]:
     """The parts that list the repos, what binds each, and the Exceptions."""
     return [*_consumer_parts(edition), *repo_list_parts(edition), *register_parts(edition)]
 
@@ -61,7 +71,8 @@ def _facet_parts(
             continue
         for number, piece in enumerate(pieces, 1):
             yield part_of(f"{name}--{piece.key[:10]}-{number}", subject, [piece], edition)
-    if fit_in_one(everything := [piece for _, piece in whole]):
+    everything = [piece for _, piece in whole]
+    if fit_in_one(everything):
         yield from packed(name, subject, everything, edition)
         return
     for record_type in RecordType:
@@ -71,30 +82,53 @@ def _facet_parts(
         )
 
 
-def pieces_of(entry: Entry, edition: Edition) -> Iterator[Piece[Block]]:
-    """Gives an entry as the parts have it: one piece, or if that is too long, several that each repeat its head."""
-    record = entry.record
-    head = [cut(block) for block in (*entry.head, *_replaced(record, edition))]
-    body = entry.body
-    if not entry.exceptions or size_of([*head, *entry.exceptions]) <= ROOM // 2:
-        head += entry.exceptions
+def format_entry(entry: DigestEntry, edition: Edition) -> tuple[Fragment, list[Piece[Fragment]]]:
+    """Gives an entry as the whole Digest has it, and as the parts do. Its body is formatted once for both."""
+    exceptions = list(map(fragment_of, entry.exceptions))
+    body = list(map(fragment_of, entry.body))
+    whole = joined([*map(fragment_of, entry.head), *exceptions, *body])
+
+    head = [capped(block) for block in (*entry.head, *_replaced(entry.record, edition))]
+    blocks = entry.body
+    if not exceptions or size_of([*head, *exceptions]) <= ROOM // 2:
+        head += exceptions
     else:
-        head, body = [*head, entry.exceptions[0]], [*entry.exceptions[1:], *body]
-    reminder = _reminder(entry, edition)
-    blocks, size = list(head), size_of(head)
-    since_named, reminder_size = 0, size_of(reminder)
-    for block in (short for long in body for short in _shortened(long)):
-        length = length_of(block)
+        head.append(exceptions[0])
+        blocks = entry.exceptions[1:] + blocks
+        body = exceptions[1:] + body
+    passages = []
+    for block, fragment in zip(blocks, body, strict=True):
+        if _is_too_long(block):
+            passages += map(fragment_of, _split(block))
+        else:
+            passages.append(fragment)
+    return whole, list(_pieces(entry.record, head, passages, _reminder(entry.record, edition)))
+
+
+def _pieces(
+    record: Record, head: list[Fragment], body: list[Fragment], reminder: list[Fragment]
+) -> Iterator[Piece[Fragment]]:
+    """Yields one piece or, if that is too long, several that each repeat the head. `reminder` starts each passage."""
+    content = list(head)
+    size = size_of(head)
+    reminder_size = size_of(reminder)
+    since_named = 0
+    for fragment in body:
+        length = length_of(fragment)
         if size + reminder_size + length > ROOM:
-            yield Piece(key_of(record.id), blocks, size)
-            blocks = [text_block(BlockKind.HEADING, f"{title_of(record)} (continued)", ENTRY_LEVEL), *head[1:]]
-            size, since_named = size_of(blocks), 0
-        elif since_named + length > PASSAGE_CHARACTERS and since_named and blocks[-1].kind is not BlockKind.HEADING:
-            blocks += reminder
-            size, since_named = size + reminder_size, 0
-        blocks.append(block)
-        size, since_named = size + length, since_named + length
-    yield Piece(key_of(record.id), blocks, size)
+            yield Piece(key_of(record.id), content, size)
+            title = text_block(BlockKind.HEADING, f"{title_of(record)} (continued)", ENTRY_LEVEL)
+            content = [fragment_of(title), *head[1:]]
+            size = size_of(content)
+            since_named = 0
+        elif since_named + length > PASSAGE_CHARACTERS and since_named and content[-1].last is not BlockKind.HEADING:
+            content += reminder
+            size += reminder_size
+            since_named = 0
+        content.append(fragment)
+        size += length
+        since_named += length
+    yield Piece(key_of(record.id), content, size)
 
 
 def _replaced(record: Record, edition: Edition) -> Iterator[Block]:
@@ -126,37 +160,54 @@ def _old_name(old: Record, successor: Record, edition: Edition) -> str:
     return f"{'an earlier Record of the same title' if is_namesake else title_of(old)} ({ids})"
 
 
-def _reminder(entry: Entry, edition: Edition) -> list[Block]:
-    record = entry.record
+def _reminder(record: Record, edition: Edition) -> list[Fragment]:
+    """The lines that tell the reader of a single passage which Record it is from."""
     words = f"{title_of(record)} ({record.type} {ids_of(record)}); applies to {scope_label(record)}; {dates_of(record)}"
     granted = exceptions_in_force(edition.catalog, record, edition.day)
     lines = [text_block(BlockKind.PARAGRAPH, f"Continued: {words}"), link_to(record, edition)]
     if granted:
         lines.append(fact("Exceptions", "; ".join(f"{short_name_of(one)} for {scope_label(one)}" for one in granted)))
-    return [cut(line) for line in lines]
+    return list(map(capped, lines))
 
 
-def _shortened(block: Block) -> Iterator[Block]:
-    if sum([len(words) + len(href) for words, href in block.spans]) <= PASSAGE_CHARACTERS:
-        yield block
-        return
+def _is_too_long(block: Block) -> bool:
+    length = 0
+    for words, href in block.spans:
+        length += len(words) + len(href)
+    return length > PASSAGE_CHARACTERS
+
+
+def _split(block: Block) -> Iterator[Block]:
+    """Cuts a long block into several that each fit in a passage."""
     text = line_of(block._replace(kind=BlockKind.PARAGRAPH))
     start = 0
     while start < len(text):
-        limit = start + PASSAGE_CHARACTERS
-        breaks = (text.rfind(mark, start + PASSAGE_CHARACTERS // 2, limit) + len(mark) for mark in ("\n", ". ", " "))
-        end = len(text) if limit >= len(text) else next((place for place in breaks if place > start + 2), limit)
+        end = _end_of_passage(text, start)
         kind = block.kind if block.kind is BlockKind.CODE or not start else BlockKind.PARAGRAPH
         yield block._replace(kind=kind, spans=(Span(text[start:end].rstrip()),))
         start = end
 
 
-def _consumer_parts(edition: Edition) -> Iterator[Part[Block]]:
+def _end_of_passage(text: str, start: int) -> int:
+    """The end of a line, or else of a sentence, or else of a word, in the second half of the passage."""
+    limit = start + PASSAGE_CHARACTERS
+    if limit >= len(text):
+        return len(text)
+    for mark in ("\n", ". ", " "):
+        place = text.rfind(mark, start + PASSAGE_CHARACTERS // 2, limit)
+        if place >= 0:
+            return place + len(mark)
+    return limit
+
+
+def _consumer_parts(edition: Edition) -> Iterator[Part[Fragment]]:
     statement = "A repo is bound by the org-wide Records, and by each Record that applies to one of the repo's Facets."
-    lines = {
-        repo: cut(text_block(BlockKind.BULLET, f"The repo {repo} has these Facets: {', '.join(facets) or 'none'}."))
-        for repo, facets in edition.catalog.consumers.items()
-    } or {"": text_block(BlockKind.PARAGRAPH, "No Consumer repos are listed.")}
+    lines = {}
+    for repo, facets in edition.catalog.consumers.items():
+        words = f"The repo {repo} has these Facets: {', '.join(facets) or 'none'}."
+        lines[repo] = capped(text_block(BlockKind.BULLET, words))
+    if not lines:
+        lines[""] = fragment_of(text_block(BlockKind.PARAGRAPH, "No Consumer repos are listed."))
     pieces = [Piece(key_of(repo), [line], length_of(line)) for repo, line in lines.items()]
     for part in packed("consumer-repos", "Consumer repos and their Facets", pieces, edition):
-        yield part._replace(content=[text_block(BlockKind.PARAGRAPH, statement), *part.content])
+        yield part._replace(content=[fragment_of(text_block(BlockKind.PARAGRAPH, statement)), *part.content])

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.body import BlockKind, text_block
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import scope_label
 from bankbook.model.standing import in_force
 from bankbook.outputs.digest.entries import effect_of, last_day_of, name_of
+from bankbook.outputs.digest.fragments import Fragment
 from bankbook.outputs.digest.listing import list_pieces
 from bankbook.outputs.digest.packing import Part, Piece, fit_in_one, key_of, packed
 from bankbook.text.dates import ENGLISH_MONTHS
@@ -19,7 +20,7 @@ _NO_LAST_DAY = "no-last-day"  # sorts after every year
 _LONGEST_VALUE = 200
 
 
-def register_parts(edition: Edition) -> Iterator[Part[Block]]:
+def register_parts(edition: Edition) -> Iterator[Part[Fragment]]:
     """The register in one part, or else in parts for each year."""
     exceptions = [
         one for one in edition.catalog.records if one.type is RecordType.EXCEPTION and in_force(one, edition.day)
@@ -44,7 +45,7 @@ def _month(exception: Record) -> list[str]:
     return [str(exception.effective_to or "")[:7]]
 
 
-def _list(exceptions: list[Record], edition: Edition) -> Iterator[Piece[Block]]:
+def _list(exceptions: list[Record], edition: Edition) -> Iterator[Piece[Fragment]]:
     """The list of one month's Exceptions, or of those that have no last day."""
     if last := exceptions[0].effective_to:
         month = f"{ENGLISH_MONTHS[last.month - 1]} {last.year}"

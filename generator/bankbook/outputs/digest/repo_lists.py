@@ -7,7 +7,7 @@ those rules.
 
 from collections.abc import Iterator, Sequence, Set
 
-from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.body import BlockKind, text_block
 from bankbook.model.catalog import digest_order, grouped, in_batches
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
@@ -32,6 +32,7 @@ from bankbook.outputs.digest.entries import (
     short_name_of,
     title_of,
 )
+from bankbook.outputs.digest.fragments import Fragment
 from bankbook.outputs.digest.listing import list_pieces
 from bankbook.outputs.digest.packing import ROOM, Part, Piece, key_of, packed
 from bankbook.text.words import first_few, path_under, shorten
@@ -45,7 +46,7 @@ _FACETS_IN_A_HEADING = 8
 _MOST_NAMED = 5
 
 
-def repo_list_parts(edition: Edition) -> Iterator[Part[Block]]:
+def repo_list_parts(edition: Edition) -> Iterator[Part[Fragment]]:
     """The parts that hold the repos' lists, and those that hold the shared lists."""
     if consumers := edition.catalog.consumers:
         lists = _Lists(edition)
@@ -77,7 +78,7 @@ class _Lists:
             or (_is_exception(one) and not _is_org_wide(one) and reach[one.id] <= _SOME_REPOS)
         )
 
-    def of_repo(self, repo: str, facets: Sequence[str]) -> Iterator[Piece[Block]]:
+    def of_repo(self, repo: str, facets: Sequence[str]) -> Iterator[Piece[Fragment]]:
         """One repo's list. Relief comes first, so that even the first passage of a long list tells of it."""
         name, reader = shorten(repo, 200), frozenset(facets)
         records = {one.id: one for scope in scopes_reaching(facets) for one in self._repeated.get(scope, ())}
@@ -151,7 +152,7 @@ class _Lists:
         )
         return f"Exception for {repo}: {name_of(exception, edition)}; {last_day_of(exception)}; {effect}"
 
-    def shared(self) -> Iterator[Piece[Block]]:
+    def shared(self) -> Iterator[Piece[Fragment]]:
         """One list for each set of scopes, so that a Record is named once unless it has very many Facets."""
 
         def labels(record: Record) -> Iterator[str]:

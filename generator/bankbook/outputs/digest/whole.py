@@ -9,7 +9,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import Record
 from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing, valid_through
-from bankbook.outputs.digest.entries import Entry, entry, fact, title_of
+from bankbook.outputs.digest.entries import DigestEntry, entry, fact, title_of
 from bankbook.text.words import counted
 
 TITLE_LEVEL = 0
@@ -17,10 +17,13 @@ TITLE_LEVEL = 0
 
 def whole_digest(edition: Edition, facets: Set[str] | None = None) -> list[Block]:
     """The Digest's blocks, for a reader with these Facets or else for all."""
-    return [block for one in outline(edition, facets) for block in (one.blocks if isinstance(one, Entry) else [one])]
+    blocks = []
+    for item in outline(edition, facets):
+        blocks += item.blocks if isinstance(item, DigestEntry) else [item]
+    return blocks
 
 
-def outline(edition: Edition, facets: Set[str] | None = None) -> Iterator[Block | Entry]:
+def outline(edition: Edition, facets: Set[str] | None = None) -> Iterator[Block | DigestEntry]:
     """Yields the Digest's header, the entries in force by type, and what is not yet in force."""
     records = _in_scope(edition, facets)
     binding = [record for record in records if in_force(record, edition.day)]

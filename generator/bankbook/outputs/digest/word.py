@@ -8,11 +8,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
-from itertools import chain
-from typing import NamedTuple
 from urllib.parse import quote
 
-from bankbook.model.body import LIST_ITEMS, Added, Block, BlockKind, Removed
+from bankbook.model.body import LIST_ITEMS, Added, Block, BlockKind, Removed, Span
 from bankbook.system.archive import Archive
 from bankbook.text.comparison import bracketed
 from bankbook.text.printable import printable
@@ -93,16 +91,10 @@ _DOCUMENT_RELATIONS = (
 )
 
 
-class _ListItem(NamedTuple):
-    depth: int
-    number: int
-
-
-class Paragraphs(NamedTuple):
-    """Blocks as XML that fits into any Word file, since the ids that a file gives its links and lists are left open."""
-
-    xml: str  # with an _OPEN_ID for each of `needs`
-    needs: Sequence[str | _ListItem]  # a link's address, or an item of a numbered list
+# What needs an id within a file: a link's address, or the depth and the number of an item in a numbered list.
+IdTarget = str | tuple[int, int]
+# XML that fits into any Word file, since it has _OPEN_ID in the place of each target's id.
+Paragraphs = tuple[str, Sequence[IdTarget]]
 
 
 def to_word(blocks: Iterable[Block], title: str) -> bytes:
@@ -119,7 +111,7 @@ def word_file(paragraphs: Iterable[Paragraphs], title: str) -> bytes:
         archive.add("docProps/core.xml", _properties_of_file(title))
         with archive.member("word/document.xml") as document:
             document.write(f"{_XML}<w:document {_NAMESPACES}><w:body>".encode())
-            document.writelines(ids.filled_in(some).encode() for some in paragraphs)
+            document.writelines(ids.filled_in(xml, targets).encode() for xml, targets in paragraphs)
             document.write(b"<w:sectPr/></w:body></w:document>")
         links = [(key, f"{_RELATIONS}/hyperlink", address) for address, key in ids.links.items()]
         archive.add("word/_rels/document.xml.rels", _relationships([*_DOCUMENT_RELATIONS, *links]))
@@ -155,10 +147,14 @@ class _Ids:
         self.lists = [f'<w:num w:numId="{_BULLETS}"><w:abstractNumId w:val="{_BULLETS}"/></w:num>']
         self._open_lists: dict[int, tuple[int, int]] = {}  # by depth: the list's id and its last number
 
-    def filled_in(self, paragraphs: Paragraphs) -> str:
-        """Gives the paragraphs' XML with the ids that they have in this file."""
-        ids = [self._link(one) if isinstance(one, str) else str(self._list(*one)) for one in paragraphs.needs]
-        return "".join(chain.from_iterable(zip(paragraphs.xml.split(_OPEN_ID), [*ids, ""], strict=True)))
+    def filled_in(self, xml: str, targets: Sequence[IdTarget]) -> str:
+        """Gives XML with the ids that its targets have in this file."""
+        first, *rest = xml.split(_OPEN_ID)
+        pieces = [first]
+        for target, after in zip(targets, rest, strict=True):
+            pieces.append(self._link(target) if isinstance(target, str) else str(self._list(*target)))
+            pieces.append(after)
+        return "".join(pieces)
 
     def _link(self, address: str) -> str:
         return self.links.setdefault(address, f"link{len(self.links)}")
@@ -178,22 +174,26 @@ class _Ids:
 
 def paragraph_of(block: Block) -> Paragraphs:
     """Writes one block as XML."""
-    properties = _properties(block.kind, block.level)
-    needs: list[str | _ListItem] = []
-    if _OPEN_ID in properties:
-        needs.append(_ListItem(min(block.level, _DEEPEST_LIST), block.number))
+    kind, spans, level, number = block
+    targets: list[IdTarget] = []
+    if kind is BlockKind.NUMBERED:
+        targets.append((min(level, _DEEPEST_LIST), number))
     runs = ""
-    for span in block.spans:
-        lines = escape(printable(bracketed(span)), quote=False).replace("\n", _LINE_BREAK)
-        text = f'<w:t xml:space="preserve">{lines}</w:t>'
-        if look := _MARKS.get(type(span)):
-            runs += f"<w:r><w:rPr>{look}</w:rPr>{text}</w:r>"
+    for span in spans:
+        if type(span) is not Span:
+            runs += f"<w:r><w:rPr>{_MARKS[type(span)]}</w:rPr>{_text(bracketed(span))}</w:r>"
         elif span.href and _SOUND_ADDRESS.fullmatch(span.href):
-            needs.append(quote(span.href, safe="%/:?#@!$&'()*+,;=~"))
-            runs += f'<w:hyperlink r:id="{_OPEN_ID}"><w:r>{_LINK_LOOK}{text}</w:r></w:hyperlink>'
+            targets.append(quote(span.href, safe="%/:?#@!$&'()*+,;=~"))
+            runs += f'<w:hyperlink r:id="{_OPEN_ID}"><w:r>{_LINK_LOOK}{_text(span.text)}</w:r></w:hyperlink>'
         else:
-            runs += f"<w:r>{text}</w:r>"
-    return Paragraphs(f"<w:p>{properties}{runs}</w:p>", needs)
+            runs += f"<w:r>{_text(span.text)}</w:r>"
+    return f"<w:p>{_properties(kind, level)}{runs}</w:p>", targets
+
+
+def _text(text: str) -> str:
+    if not text.isprintable() or "&" in text or "<" in text or ">" in text:  # most text needs no work
+        text = escape(printable(text), quote=False).replace("\n", _LINE_BREAK)
+    return f'<w:t xml:space="preserve">{text}</w:t>'
 
 
 @cache

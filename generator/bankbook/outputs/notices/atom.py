@@ -14,14 +14,14 @@ from bankbook.outputs.notices.file_names import FEED_FILE
 _END = b"</feed>\n"
 
 
-class Entry(NamedTuple):
+class FeedEntry(NamedTuple):
     """One entry of a feed."""
 
     day: dt.date
     xml: bytes
 
 
-def entry(name: str, day: dt.date, title: str, link: str, summary: str, categories: Iterable[str] = ()) -> Entry:
+def entry(name: str, day: dt.date, title: str, link: str, summary: str, categories: Iterable[str] = ()) -> FeedEntry:
     """Writes an entry. Readers know it by `name`, so that must be the same in every build."""
     element = E.entry(
         E.id(f"urn:bankbook:{name}"),
@@ -31,10 +31,10 @@ def entry(name: str, day: dt.date, title: str, link: str, summary: str, categori
         *(E.category(term=term) for term in categories),
         E.summary(summary),
     )
-    return Entry(day, etree.tostring(element, encoding="utf-8", pretty_print=True))
+    return FeedEntry(day, etree.tostring(element, encoding="utf-8", pretty_print=True))
 
 
-def feed(site: Site, folder: str, title: str, page: str, entries: Sequence[Entry], day: dt.date) -> bytes:
+def feed(site: Site, folder: str, title: str, page: str, entries: Sequence[FeedEntry], day: dt.date) -> bytes:
     """Writes the feed in a folder of the site. `page` is the path of the page that it goes with."""
     root = E.feed(
         E.id(site.url + folder if site.url else f"urn:bankbook:{derive_id(site.name, *filter(None, [folder]))}"),

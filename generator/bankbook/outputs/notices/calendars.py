@@ -1,10 +1,11 @@
-"""The calendars of first days, last days and reviews: one for the site, and one for each owner."""
+"""The calendars of first days, last days and reviews: one for the site, and one for each owner.
+
+They are written directly, since the icalendar library is slow. The tests read them back with that.
+"""
 
 import datetime as dt
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-
-from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
@@ -14,15 +15,22 @@ from bankbook.model.standing import why_not_in_force
 from bankbook.outputs.notices.file_names import CALENDAR_FILE
 from bankbook.outputs.notices.last_days import warnings_for
 from bankbook.outputs.portal.wording import type_name
+from bankbook.text.printable import one_line, printable
 from bankbook.text.words import path_under, shorten
 
 _YEAR_2020, _LARGEST_INTEGER = 1_577_836_800, 2**31 - 1  # seconds from then on fit a calendar's integers until 2088
-_END = b"END:VCALENDAR\r\n"
+_LONGEST_LINE = 74  # in bytes, without the space that starts a folded line
+_ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
+# A component that shows nothing, since a calendar with no component at all is invalid.
+_UTC = (
+    b"BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n"
+    b"TZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\n"
+)
 _CAUTION = "An imported calendar is never updated, so check the Record before you rely on this."
 
 
 class _Occasion(NamedTuple):
-    """A day in the life of a Record."""
+    """A day on which something happens to a Record."""
 
     record: Record
     day: dt.date
@@ -36,7 +44,8 @@ def calendars(edition: Edition) -> dict[str, bytes]:
 
     Outlook drops the alarms of a subscription, so an owner's calendar has each warning as an event.
     """
-    occasions = sorted((one for record in edition.catalog.records for one in _occasions(record)), key=lambda o: o.day)
+    occasions = [one for record in edition.catalog.records for one in _occasions(record)]
+    occasions.sort(key=lambda one: one.day)
     events = [(one, _event(one, edition)) for one in occasions]
     by_owner = grouped(events, lambda pair: pair[0].record.owners)
     name = edition.site.name
@@ -66,7 +75,11 @@ def _event(occasion: _Occasion, edition: Edition) -> bytes:
     record, site = occasion.record, edition.site
     why_not = why_not_in_force(record, occasion.day)
     is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(edition.catalog, record, occasion.day)
-    caveat = " (not in force)" if why_not else " (relieves nothing)" if is_idle else ""
+    title = f"{occasion.words}: {shorten(record.title, 200)}"
+    if why_not:
+        title += " (not in force)"
+    elif is_idle:
+        title += " (relieves nothing)"
     link = site.address(record.url) if site.url else None
     lines = (
         f"{type_name(record.type)} {next(iter(record.aliases), record.id)}, for {scope_label(record)}.",
@@ -76,40 +89,55 @@ def _event(occasion: _Occasion, edition: Edition) -> bytes:
         _CAUTION,
         link,
     )
-    event = Event()
-    event.add("uid", f"{edition.lasting_id(record.id)}-{occasion.name}@bankbook")
-    # A program takes a second import as an update only if these two have gone up.
-    event.add("dtstamp", dt.datetime.combine(edition.day, dt.time(), dt.UTC))
-    # A count of edits would go down in a shallow clone, and under `forget_before`.
-    event.add("sequence", min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER))
-    event.add("dtstart", occasion.day)
-    event.add("dtend", occasion.day + dt.timedelta(days=1))
-    event.add("summary", f"{occasion.words}: {shorten(record.title, 200)}{caveat}")
-    event.add("description", "\n".join(line for line in lines if line))
-    event.add("transp", "TRANSPARENT")  # the day stays free for meetings
+    description = "\n".join(line for line in lines if line)
+    event = [
+        "BEGIN:VEVENT",
+        f"SUMMARY:{_escaped(title)}",
+        f"DTSTART;VALUE=DATE:{_date(occasion.day)}",
+        f"DTEND;VALUE=DATE:{_date(occasion.day + dt.timedelta(days=1))}",
+        # A program takes a second import as an update only if the stamp and the sequence have gone up.
+        f"DTSTAMP:{_date(edition.day)}T000000Z",
+        f"UID:{_escaped(edition.lasting_id(record.id))}-{occasion.name}@bankbook",
+        # A count of edits would go down in a shallow clone, and under `forget_before`.
+        f"SEQUENCE:{min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER)}",
+        f"DESCRIPTION:{_escaped(description)}",
+        "TRANSP:TRANSPARENT",  # the day stays free for meetings
+    ]
     if link:
-        event.add("url", link)
-    return bytes(event.to_ical())
+        event.append(f"URL:{one_line(link)}")
+    return _folded([*event, "END:VEVENT"])
 
 
 def _calendar(name: str, events: Iterable[bytes]) -> bytes:
     """Puts events that are written already into a calendar, since most of them go into two."""
-    calendar = Calendar()
-    calendar.add("version", "2.0")
-    calendar.add("prodid", "-//Bankbook//Bankbook//EN")
-    calendar.add("method", "PUBLISH")
-    calendar.add("x-wr-calname", name)
-    if not (body := b"".join(events)):
-        calendar.add_component(_utc())
-    return bytes(calendar.to_ical()).removesuffix(_END) + body + _END
+    head = [
+        "BEGIN:VCALENDAR",
+        "VERSION:2.0",
+        "PRODID:-//Bankbook//Bankbook//EN",
+        "METHOD:PUBLISH",
+        f"X-WR-CALNAME:{_escaped(name)}",
+    ]
+    return _folded(head) + (b"".join(events) or _UTC) + b"END:VCALENDAR\r\n"
 
 
-def _utc() -> Timezone:
-    """A component that shows nothing, since a calendar with no component at all is invalid."""
-    offset = TimezoneStandard()
-    offset.add("dtstart", dt.datetime.combine(dt.date(1970, 1, 1), dt.time()))
-    offset.add("tzoffsetfrom", dt.timedelta())
-    offset.add("tzoffsetto", dt.timedelta())
-    zone = Timezone(tzid="UTC")
-    zone.add_component(offset)
-    return zone
+def _date(day: dt.date) -> str:
+    return day.isoformat().replace("-", "")
+
+
+def _escaped(text: str) -> str:
+    return printable(text).translate(_ESCAPES)
+
+
+def _folded(lines: Iterable[str]) -> bytes:
+    """Encodes lines, and folds the long ones between characters. Some programs misread an escape that is split."""
+    folded = []
+    for line in lines:
+        rest = line.encode()
+        while len(rest) > _LONGEST_LINE:
+            start = rest[:_LONGEST_LINE].decode(errors="ignore").encode()
+            if start.endswith((b"\\", b"^")):
+                start = start[:-1]
+            folded += start, b"\r\n "
+            rest = rest[len(start) :]
+        folded += rest, b"\r\n"
+    return b"".join(folded)

@@ -33,7 +33,7 @@ class Entries:
         self._edition, self._folder = edition, folder
         self.of_change = cache(self._of_change)
 
-    def _of_change(self, change: Change, turn: Turn | None = None, *, is_for_others: bool = False) -> atom.Entry:
+    def _of_change(self, change: Change, turn: Turn | None = None, *, is_for_others: bool = False) -> atom.FeedEntry:
         """`is_for_others` says that the Record's scope today leaves the reader out."""
         edition = self._edition
         record = edition.catalog.by_id.get(change.subject)
@@ -56,7 +56,7 @@ class Entries:
             [*([record.type] if record else []), *change.kinds],
         )
 
-    def of_warning(self, warning: LastDayWarning) -> atom.Entry:
+    def of_warning(self, warning: LastDayWarning) -> atom.FeedEntry:
         """Writes a warning. One for a new last day is a new entry."""
         record = warning.record
         return atom.entry(

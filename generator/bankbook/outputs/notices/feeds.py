@@ -28,7 +28,7 @@ _RULES = (RecordType.POLICY_RULE, RecordType.EXCEPTION)
 
 
 class _Warning(NamedTuple):
-    entry: atom.Entry
+    entry: atom.FeedEntry
     last_day: dt.date
     scopes: tuple[str, ...]
     owners: tuple[str, ...]
@@ -82,7 +82,7 @@ class _Feeds:
             only_others_come_or_go = _NEWS.intersection(change.kinds) == {Kind.RESCOPED} and _has_new_scopes(change)
             return not change.scopes or before != after or (after and not only_others_come_or_go)
 
-        def written(change: Change) -> atom.Entry:
+        def written(change: Change) -> atom.FeedEntry:
             before, after = sides(change)
             turn = (Turn.GAINED if after else Turn.LOST) if before != after and _has_new_scopes(change) else None
             record = edition.catalog.by_id.get(change.subject)
@@ -102,12 +102,12 @@ class _Feeds:
         kind: str,
         name: str,
         changes: Iterable[Change],
-        written: Callable[[Change], atom.Entry],
+        written: Callable[[Change], atom.FeedEntry],
         warnings: Iterable[_Warning],
     ) -> tuple[str, bytes]:
         edition, folder = self._edition, path_under(f"{kind}s", name)
         all_changes = atom.link_from(edition.site, folder, f"{CHANGES_PAGE}?{urlencode({kind: name})}")
-        entries: list[atom.Entry] = []
+        entries: list[atom.FeedEntry] = []
         for day, same in _latest_days(changes):
             entries += map(written, same[:_ENOUGH_CHANGES])
             if more := len(same[_ENOUGH_CHANGES:]):
