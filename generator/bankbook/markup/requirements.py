@@ -43,7 +43,7 @@ _LEANS_BACK = (
     r"(?:In (?:that|this|such|these) cases?|If (?:so|not)|Otherwise|However|But|Except|Unless|It|They|This does)\b"
 )
 _SENTENCE_END = re.compile(
-    rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)[.!?][\"”’)]?\s+(?=[A-Z“\"])(?!{_LEANS_BACK})"
+    rf"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b[A-Z].)(?<!\b[DM]r.)[\"”’)]?\s+(?=[A-Z“\"])(?!{_LEANS_BACK})"
 )
 
 

@@ -52,11 +52,12 @@ def words(text: str) -> list[str]:
     capitalised = _with_inner_capitals(text)
     # Each part counts once, so that a page of code doesn't outrank a page about the word.
     parts = {part for name in set(capitalised) for part in _parts(name)}
-    distinct = set(found)
-    found += sorted(parts - distinct)
-    left_out = STOP_WORDS.union(word for word in distinct | parts if len(word) > _LONGEST_WORD)
+    if parts:
+        found += sorted(parts.difference(found))
+    if max(map(len, found), default=0) > _LONGEST_WORD:
+        found = [word for word in found if len(word) <= _LONGEST_WORD]
     acronyms = filter(_COMMON_WORDS_IN_CAPITALS.__contains__, capitalised)
-    return [*filterfalse(left_out.__contains__, found), *acronyms]
+    return [*filterfalse(STOP_WORDS.__contains__, found), *acronyms]
 
 
 def query_words(text: str) -> list[str]:

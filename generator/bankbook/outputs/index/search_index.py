@@ -113,7 +113,7 @@ def analyse(text: SearchText) -> Analysed:
     fields = Counter(terms), Counter(terms[: len(title) + _LEAD_TERMS]), Counter(terms[: len(title)])
     labels: dict[str, list[str]] = {}
     for label in dict.fromkeys(text.labels):
-        label_words = words(label)
+        label_words = _words_of_label(label)
         written += label_words
         for term in map(stem, label_words):
             if fold(label) not in labels.setdefault(term, []):
@@ -125,6 +125,9 @@ def analyse(text: SearchText) -> Analysed:
         title_words=list(dict.fromkeys(title + stop_words_in(text.title))),
         labels=labels,
     )
+
+
+_words_of_label = lru_cache(1_000)(words)  # many documents have the same labels
 
 
 def _spaced(items: Iterable[str]) -> str:
