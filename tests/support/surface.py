@@ -7,7 +7,7 @@ from typing import get_args
 
 import typer.main
 
-from bankbook.cli import app
+from bankbook.cli import app, load_command
 from support.agent import Agent
 from support.running import build, commit, run, run_json, tree
 
@@ -54,7 +54,7 @@ def _command_line(name, command):
             yield from (f"{name} {spelling} {choice}" for choice in choices)
     yield f"{name} requires {sum(parameter.required for parameter in command.params)} values"
     for word, inner in getattr(command, "commands", {}).items():
-        yield from _command_line(f"{name} {word}", inner)
+        yield from _command_line(f"{name} {word}", load_command(word) if name == "bankbook" else inner)
 
 
 def _mcp(agent):

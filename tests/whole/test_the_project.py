@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import typer.main
 
-from bankbook.cli import app
+from bankbook.cli import app, load_command
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.load import load
 from bankbook.model import limits
@@ -169,3 +169,8 @@ def test_every_rule_of_the_example_gives_an_agent_its_requirements(monkeypatch):
     edition = edition_of(load(find_project()), DAY)
     rules = [one for one in edition.catalog.records if one.type == "PolicyRule"]
     assert rules and [one.title for one in rules if not requirements_of(one, edition.prose[one.id])] == []
+
+
+def test_the_help_sums_up_each_command_as_its_own_help_does():
+    for name, listed in typer.main.get_command(app).commands.items():
+        assert load_command(name).help.splitlines()[0] == listed.help

@@ -1,44 +1,74 @@
-"""The `bankbook` command. Commands import their work when they run, so that --help is quick."""
+"""The `bankbook` command. Only the module of the command that runs is imported, so that each starts quickly."""
 
 import gc
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from bankbook.cli.commands import (
-    agents,
-    ask,
-    connecting,
-    hosting,
-    lifecycle,
-    memories,
-    notices,
-    past,
-    portal,
-    publish,
-    upkeep,
-)
 from bankbook.cli.terminal import handling_errors, note
 from bankbook.model.finding import DEBUG_VARIABLE, unexpected
 from bankbook.model.record import ID_PATTERN
 from bankbook.system.scratch import clear_leftovers
 from bankbook.version import __version__
 
-_CHANGES = (lifecycle.accept, lifecycle.supersede, lifecycle.deprecate, lifecycle.confirm, lifecycle.renew)
-_TASKS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Build the portal": (portal.init, portal.build, portal.serve, portal.validate),
-    "Ask what is in force": (ask.query, ask.show, ask.digest),
-    "Give coding agents their rules": (agents.applies, connecting.connect, agents.mcp, agents.brief),
-    "Look into the past": (past.history, past.audit),
-    "Keep the Bank": (upkeep.new, upkeep.fmt, upkeep.doctor, upkeep.diff, upkeep.schema),
-    "Change a Record": _CHANGES,
-    "Use agents' memories": (memories.import_store, memories.discover, memories.promote),
-    "Publish": (publish.fetch, notices.notify),
+# By task: each command's name, its module in `commands`, and the first line of its docstring.
+_TASKS = {
+    "Build the portal": [
+        (
+            "init",
+            "portal",
+            "Start a Bank, or add a portal to the Bank, ADRs, policies, registers and catalogues that a repo has.",
+        ),
+        ("build", "portal", "Build the portal, the index and the Digest."),
+        ("serve", "portal", "Preview the portal on this machine, rebuilding as files change."),
+        ("validate", "portal", "Report every finding, with its line and how to mend it."),
+    ],
+    "Ask what is in force": [
+        ("query", "ask", "List the Records in force that match."),
+        ("show", "ask", "Print one Record or Memory, with its standing."),
+        ("digest", "ask", "Write the Digest, whole or for a repo or Facet."),
+    ],
+    "Give coding agents their rules": [
+        ("applies", "applies", "Give the rules that matter to a task or to some files."),
+        ("connect", "connect", "Point this repo's coding agents at the server, or give them the rules."),
+        ("mcp", "mcp", "Run the read-only MCP server."),
+        ("brief", "brief", "Brief an agent on all that binds this repo, for a hook at its start."),
+    ],
+    "Look into the past": [
+        ("history", "past", "List a Record's Revisions, oldest first."),
+        ("audit", "past", "Write what bound a repo on a past day, and what has changed since."),
+    ],
+    "Keep the Bank": [
+        ("new", "proposals", "Write a new Proposal from its type's template."),
+        ("fmt", "upkeep", "Put front matter in canonical form, and add missing ids."),
+        ("doctor", "upkeep", "Report what is stale, due, ending, empty, orphaned or said twice."),
+        ("diff", "diff", "Say which Records start or stop binding, for whom, and which words change."),
+        ("schema", "upkeep", "Print the JSON Schema of a Record or of a snapshot's lines."),
+    ],
+    "Change a Record": [
+        ("accept", "lifecycle", "Accept a Proposal, and retire what it supersedes."),
+        ("supersede", "lifecycle", "Replace one Record with another, in both of their files."),
+        ("deprecate", "lifecycle", "Retire a Record that nothing replaces."),
+        ("confirm", "lifecycle", "Note that a Record was checked today, and still holds."),
+        ("renew", "lifecycle", "Give an Exception, or another Record that ends, a later last day."),
+    ],
+    "Use agents' memories": [
+        ("import", "memories", "Write the publishable part of a memory store as a snapshot."),
+        ("discover", "memories", "List the decisions among Memories and ADRs that no Record cites."),
+        ("promote", "proposals", "Turn a Memory, an ADR, a policy document or a decision-log entry into a Proposal."),
+    ],
+    "Publish": [
+        ("fetch", "publish", "Check out the Sources that the settings give by git address."),
+        ("notify", "notify", "Keep one GitHub issue for each owner with something due."),
+        ("publish", "publish", "Send the Digest to Copilot, and guard a deploy."),
+    ],
 }
+_MODULES = {name: module for commands in _TASKS.values() for name, module, _ in commands}
+_TAKE_AN_ID = ("show", "history", "promote", "accept", "supersede", "deprecate", "confirm", "renew")
 _EXAMPLES = """\b
 Examples:
   bankbook serve docs/adr                  a portal of an ADR folder, as it is
@@ -47,16 +77,24 @@ Examples:
   bankbook COMMAND --help                  more on one command"""
 
 
-class _ByTask(TyperGroup):
-    """Groups the help without Rich, whose import would double the time that it takes."""
+class _Commands(TyperGroup):
+    """Lists the commands from _TASKS, and loads one only when it is named."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        for commands in _TASKS.values():
+            for name, _, summary in commands:
+                self.add_command(TyperCommand(name, help=summary))  # enough for completion and for suggestions
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, load_command(name) if name else None, rest
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for task in _TASKS:
-            commands = [
-                (name, one) for name, one in self.commands.items() if getattr(one, "rich_help_panel", None) == task
-            ]
+        """Groups the help without Rich, whose import would double the time that it takes."""
+        for task, commands in _TASKS.items():
             with formatter.section(task):
-                formatter.write_dl([(name.ljust(9), one.get_short_help_str(100)) for name, one in commands])
+                formatter.write_dl([(name.ljust(9), summary) for name, _, summary in commands])
 
     def invoke(self, ctx: Any) -> Any:
         clear_leftovers()
@@ -71,10 +109,13 @@ class _TakingAnId(TyperCommand):
         if "--" in args:
             return super().parse_args(ctx, args)
         known = {name: one for one in self.get_params(ctx) for name in one.opts if name.startswith("-")}
-        options, arguments, words = [], [], iter(args)
+        options = []
+        arguments = []
+        words = iter(args)
         for word in words:
             if word in known and not getattr(known[word], "is_flag", False):
-                if (value := next(words, None)) is None:
+                value = next(words, None)
+                if value is None:
                     return super().parse_args(ctx, [word])  # which reports the missing value
                 options += [word, value]
             elif word in known or (word.startswith("-") and not ID_PATTERN.fullmatch(word)):
@@ -85,20 +126,24 @@ class _TakingAnId(TyperCommand):
 
 
 app = typer.Typer(
-    cls=_ByTask,
+    cls=_Commands,
     epilog=_EXAMPLES,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _task, _commands in _TASKS.items():
-    for _command in _commands:
-        _class = _TakingAnId if _command in (ask.show, past.history, memories.promote, *_CHANGES) else None
-        app.command(_command.__name__.partition("_")[0], cls=_class, rich_help_panel=_task)(_command)
-for _command in (hosting.check, hosting.check_azure, hosting.check_sign_in):
-    publish.publish.command()(_command)
-app.add_typer(publish.publish, name="publish", rich_help_panel="Publish")
+
+
+def load_command(name: str) -> Any:
+    """Imports a command, or a group of them, and gives it as Click runs it."""
+    module = import_module(f"bankbook.cli.commands.{_MODULES[name]}")
+    command = getattr(module, "import_store" if name == "import" else name)
+    if isinstance(command, typer.Typer):
+        return typer.main.get_group(command)
+    alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+    alone.command(name, cls=_TakingAnId if name in _TAKE_AN_ID else None)(command)
+    return typer.main.get_command(alone)
 
 
 def _print_version(is_asked: bool) -> None:

@@ -1,12 +1,12 @@
 """The text or Word file that --out names."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from bankbook.model.body import Block
 from bankbook.model.finding import UsageError
-
-if TYPE_CHECKING:
-    from bankbook.model.body import Block
+from bankbook.outputs.digest.plain import to_text
+from bankbook.outputs.digest.word import to_word
+from bankbook.system.files import write_atomically
 
 
 def check_document_name(out: Path) -> None:
@@ -15,12 +15,9 @@ def check_document_name(out: Path) -> None:
         raise UsageError("--out must end in .txt or .docx")
 
 
-def write_document(out: Path, blocks: "list[Block]") -> None:
+def write_document(out: Path, blocks: list[Block]) -> None:
     """Writes blocks, of which the first is the title, as text or as Word, by the file's name."""
-    from bankbook.outputs.digest.plain import to_text
-    from bankbook.outputs.digest.word import to_word
-    from bankbook.system.files import write_atomically
-
-    write_atomically(
-        out, to_word(blocks, blocks[0].text) if out.suffix.lower() == ".docx" else to_text(blocks).encode()
-    )
+    if out.suffix.lower() == ".docx":
+        write_atomically(out, to_word(blocks, blocks[0].text))
+    else:
+        write_atomically(out, to_text(blocks).encode())

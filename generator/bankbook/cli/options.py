@@ -7,11 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 from bankbook.model.record import RecordType
+from bankbook.text.dates import DateError, parse_date
 
 
 def _day(text: str) -> dt.date:
-    from bankbook.text.dates import DateError, parse_date
-
     try:
         return parse_date(text)
     except DateError as reason:
@@ -20,7 +19,7 @@ def _day(text: str) -> dt.date:
 
 def address(text: str) -> str:
     """Parses an option's value as a web address."""
-    from bankbook.settings.schema import web_address
+    from bankbook.settings.schema import web_address  # its models are slow to build, and most commands need none
 
     try:
         return web_address(text)

@@ -38,7 +38,7 @@ def print_rows(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> No
         for row in rows:
             print("\t".join(cell.replace("\t", " ") for cell in row))
         return
-    from rich.console import Console
+    from rich.console import Console  # slow to import, and only a terminal needs it
     from rich.table import Table
     from rich.text import Text
 

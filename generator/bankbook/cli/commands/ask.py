@@ -1,8 +1,9 @@
 """Ask what is in force: query, show and digest."""
 
+import datetime as dt
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,11 +12,13 @@ from bankbook.cli.asking import answer
 from bankbook.cli.document_file import check_document_name, write_document
 from bankbook.cli.terminal import note, print_json, print_rows
 from bankbook.model.finding import UsageError
-
-if TYPE_CHECKING:
-    import datetime as dt
-
-    from bankbook.outputs.index.reader import Index
+from bankbook.model.memory import NOT_BINDING, Memory
+from bankbook.outputs.digest.plain import to_text
+from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
+from bankbook.outputs.digest.whole import whole_digest
+from bankbook.outputs.index import queries
+from bankbook.outputs.index.reader import Index
+from bankbook.text.words import counted
 
 
 def query(
@@ -40,10 +43,6 @@ def query(
 
     Example: bankbook query tags=database --repo acme/orders --text "read replica"
     """
-    from bankbook.model.memory import NOT_BINDING, Memory
-    from bankbook.outputs.index import queries
-    from bankbook.text.words import counted
-
     keys: dict[str, list[str]] = {}
     for pair in pairs or ():
         key, equals, value = pair.partition("=")
@@ -51,7 +50,7 @@ def query(
             raise UsageError(f"{pair!r} is not KEY=VALUE; to search for words, use --text")
         keys.setdefault(key, []).append(value)
 
-    def question(index: "Index", day: "dt.date") -> None:
+    def question(index: Index, day: dt.date) -> None:
         found = queries.run(
             index, queries.Query(day, text, types or (), facets or (), repos or (), statuses or (), keys, everything)
         )
@@ -84,18 +83,15 @@ def show(
     as_json: options.AsJson = False,
 ) -> None:
     """Print one Record or Memory, with its standing."""
-    from bankbook.model.memory import Memory
-    from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
-    from bankbook.outputs.index import queries
 
-    def question(index: "Index", day: "dt.date") -> None:
+    def question(index: Index, day: dt.date) -> None:
         item = queries.find(index, wanted)
         edition = index.edition_on(day)
         lead, text = memory_as_text(item) if isinstance(item, Memory) else record_as_text(item, edition)
         if as_json:
             print_json(queries.header(item, index, day) | {"text": lead + text})
         elif sys.stdout.isatty():
-            from rich.console import Console
+            from rich.console import Console  # slow to import, and only a terminal needs it
             from rich.text import Text
 
             title, _, rest = text.partition("\n")
@@ -120,14 +116,10 @@ def digest(
 
     Example: bankbook digest --repo acme/orders --out orders.docx
     """
-    from bankbook.outputs.digest.plain import to_text
-    from bankbook.outputs.digest.whole import whole_digest
-    from bankbook.outputs.index import queries
-
     if out:
         check_document_name(out)
 
-    def question(index: "Index", day: "dt.date") -> None:
+    def question(index: Index, day: dt.date) -> None:
         notes: list[str] = []
         scope = queries.known_facets(index.catalog, facets or (), notes) | queries.facets_of_repos(
             index.catalog, repos or (), notes

@@ -4,16 +4,18 @@ import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bankbook.authoring import transitions
+from bankbook.authoring.bank import project_around, the_bank
+from bankbook.authoring.change_set import ChangeSet
 from bankbook.cli import options
 from bankbook.cli.terminal import note, progress
 from bankbook.system.clock import today
-
-if TYPE_CHECKING:
-    from bankbook.authoring.change_set import ChangeSet
+from bankbook.system.workers import Workers
+from bankbook.text.words import counted
 
 Name = Annotated[str, typer.Argument(metavar="ID", help="The id or an alias of a Record in a Bank.")]
 Approvers = Annotated[
@@ -33,8 +35,6 @@ def accept(
 
     Like the other commands that change a Record, it edits the local files and leaves the commit to you.
     """
-    from bankbook.authoring import transitions
-
     with _changing(bank, dry_run=dry_run) as changes:
         transitions.accept(changes, name, today(), approvers or (), org_wide=org_wide, permanent=permanent)
 
@@ -46,16 +46,12 @@ def supersede(
     dry_run: options.DryRun = False,
 ) -> None:
     """Replace one Record with another, in both of their files."""
-    from bankbook.authoring import transitions
-
     with _changing(bank, dry_run=dry_run) as changes:
         transitions.supersede(changes, old, new, today())
 
 
 def deprecate(name: Name, bank: options.Bank = None, dry_run: options.DryRun = False) -> None:
     """Retire a Record that nothing replaces."""
-    from bankbook.authoring import transitions
-
     with _changing(bank, dry_run=dry_run) as changes:
         transitions.deprecate(changes, name, today())
 
@@ -67,8 +63,6 @@ def confirm(
     dry_run: options.DryRun = False,
 ) -> None:
     """Note that a Record was checked today, and still holds."""
-    from bankbook.authoring import transitions
-
     with _changing(bank, dry_run=dry_run) as changes:
         transitions.confirm(changes, name, today(), review_by)
 
@@ -84,20 +78,13 @@ def renew(
 
     Example: bankbook renew tZ6qL0vKd1 --until 2027-06-30 --approved-by "Ada Okafor"
     """
-    from bankbook.authoring import transitions
-
     with _changing(bank, dry_run=dry_run) as changes:
         transitions.renew(changes, name, until, today(), approvers or ())
 
 
 @contextmanager
-def _changing(bank: Path | None, *, dry_run: bool) -> Iterator["ChangeSet"]:
+def _changing(bank: Path | None, *, dry_run: bool) -> Iterator[ChangeSet]:
     """Gives the Records to edit, and afterwards checks the edits, writes them and says what they were."""
-    from bankbook.authoring.bank import project_around, the_bank
-    from bankbook.authoring.change_set import ChangeSet
-    from bankbook.system.workers import Workers
-    from bankbook.text.words import counted
-
     progress("Reading the Sources")
     changes = ChangeSet(project_around(bank), Workers(parallel=True), the_bank(bank).spec.path if bank else None)
     progress("")

@@ -1,21 +1,22 @@
-"""Use agents' memories: import, discover and promote."""
+"""Use agents' memories: import and discover."""
 
 import datetime as dt
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bankbook.authoring.importing import prepare
 from bankbook.cli import options
 from bankbook.cli.asking import answer
 from bankbook.cli.terminal import note, print_json, print_rows, progress
 from bankbook.model.finding import UsageError
-from bankbook.system.clock import today
-
-if TYPE_CHECKING:
-    from bankbook.outputs.index.reader import Index
+from bankbook.outputs.index import discovery, queries
+from bankbook.outputs.index.reader import Index
+from bankbook.system.files import shown, write_atomically
+from bankbook.text.words import counted
 
 
 def import_store(
@@ -47,10 +48,6 @@ def import_store(
 
     Example: bankbook import ~/.claude-mem/claude-mem.db --out bank/exports/ana.jsonl --project orders
     """
-    from bankbook.authoring.importing import prepare
-    from bankbook.system.files import shown, write_atomically
-    from bankbook.text.words import counted
-
     lists = {"projects": tuple(projects or ()), "kinds": tuple(kind.lower() for kind in kinds or ())}
     filters = lists | {"since": since, "until": until, "min_importance": min_importance}
     given = {key: value for key, value in filters.items() if value not in (None, ())}
@@ -104,9 +101,8 @@ def discover(
     as_json: options.AsJson = False,
 ) -> None:
     """List the decisions among Memories and ADRs that no Record cites."""
-    from bankbook.outputs.index import discovery, queries
 
-    def question(index: "Index", day: dt.date) -> None:
+    def question(index: Index, day: dt.date) -> None:
         nearest_to = discovery.nearest_finder(index.catalog)
         found = [(*one, nearest_to(one.item)) for one in discovery.candidates(index.catalog, index.memories())[:limit]]
         if as_json:
@@ -126,32 +122,3 @@ def discover(
         note("`bankbook promote ID` makes a Proposal of one." if found else "No decision is waiting to be promoted.")
 
     answer(site, None, question)
-
-
-def promote(
-    what: Annotated[
-        str, typer.Argument(metavar="WHAT", help="A Memory's id, an ADR's id or file, or decisionLog.md#ENTRY.")
-    ],
-    record_type: Annotated[
-        str | None, typer.Option("--type", metavar="T", help="Its type. Default: the document's own, else Decision.")
-    ] = None,
-    facets: options.Facets = None,
-    owners: options.Owners = None,
-    bank: options.Bank = None,
-    dry_run: options.DryRun = False,
-) -> None:
-    """Turn a Memory, an ADR, a policy document or a decision-log entry into a Proposal.
-
-    Example: bankbook promote ../orders/docs/adr/0007-outbox.md --facet domain:commerce
-    """
-    from bankbook.authoring.bank import the_bank
-    from bankbook.authoring.promote import promote as make_proposal
-    from bankbook.cli.proposal import write_proposal
-    from bankbook.settings.config_file import read_config
-    from bankbook.settings.project import find_project
-
-    has_settings = read_config(Path.cwd()).file is not None
-    project = find_project([bank] if bank and not has_settings else [])
-    wanted_type = options.record_type(record_type) if record_type else None
-    made = make_proposal(project, the_bank(bank), what, wanted_type, facets or (), owners or (), today())
-    write_proposal(made, dry_run=dry_run)

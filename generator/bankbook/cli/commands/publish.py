@@ -4,15 +4,30 @@ import os
 from pathlib import Path
 from typing import Annotated
 
+import requests
 import typer
 
 from bankbook.cli import options
 from bankbook.cli.terminal import note, progress
-from bankbook.model.finding import UsageError
+from bankbook.model.finding import BankbookError, UsageError
+from bankbook.services.azure.sign_in_check import check_sign_in as check_live_site
+from bankbook.services.azure.site_check import address_of, check_site, tenant_of
+from bankbook.services.copilot.action import Action
+from bankbook.services.copilot.agent import agent_package
+from bankbook.services.copilot.drive import Folder
+from bankbook.services.copilot.folder_url import parse_folder_url
+from bankbook.services.copilot.graph import GRAPH_URL, URL_VARIABLE, Graph
+from bankbook.services.copilot.payload import payload
+from bankbook.services.copilot.signin import token_source
+from bankbook.services.copilot.sync import sync
+from bankbook.services.fetch import fetch as fetch_sources
+from bankbook.services.github.pages import check_pages
+from bankbook.settings.config_file import read_config
 from bankbook.system.clock import today
+from bankbook.system.files import shown, write_atomically
 
 publish = typer.Typer(
-    help="Send the Digest to Copilot, and guard a deploy.", no_args_is_help=True, rich_markup_mode=None
+    name="publish", help="Send the Digest to Copilot, and guard a deploy.", no_args_is_help=True, rich_markup_mode=None
 )
 FolderAddress = Annotated[
     str, typer.Argument(metavar="FOLDER_URL", help="The SharePoint folder, as the browser shows it.")
@@ -28,9 +43,6 @@ def fetch(
 
     For private repos, set BANKBOOK_FETCH_TOKEN to a read-only token. It is never printed or stored.
     """
-    from bankbook.services.fetch import fetch as fetch_sources
-    from bankbook.settings.config_file import read_config
-
     _, _, settings = read_config(Path.cwd())
     for address in fetch_sources(settings, Path.cwd(), with_history=with_history):
         note(f"Fetched {address}")
@@ -52,15 +64,6 @@ def sharepoint(
     It signs in with AZURE_TENANT_ID and AZURE_CLIENT_ID, by GitHub's OIDC or AZURE_CLIENT_SECRET, or takes a ready
     token from BANKBOOK_GRAPH_TOKEN.
     """
-    import requests
-
-    from bankbook.services.copilot.drive import Folder
-    from bankbook.services.copilot.folder_url import parse_folder_url
-    from bankbook.services.copilot.graph import GRAPH_URL, URL_VARIABLE, Graph
-    from bankbook.services.copilot.payload import payload
-    from bankbook.services.copilot.signin import token_source
-    from bankbook.services.copilot.sync import sync
-
     url = parse_folder_url(folder_url)
     name, files = payload(site, today())
     progress("Syncing")
@@ -103,12 +106,6 @@ def agent(
 
     With --server, it asks that server first, and so has the rules as they are now.
     """
-    from bankbook.services.copilot.action import Action
-    from bankbook.services.copilot.agent import agent_package
-    from bankbook.services.copilot.folder_url import parse_folder_url
-    from bankbook.settings.config_file import read_config
-    from bankbook.system.files import shown, write_atomically
-
     if not server and (auth_id is not None or anonymous):
         raise UsageError("--auth-id and --anonymous go with --server; add the MCP server's address")
     if server and anonymous == (auth_id is not None):
@@ -121,3 +118,49 @@ def agent(
     )
     print(shown(out))
     note("Have a Microsoft 365 admin publish this package.")
+
+
+@publish.command()
+def check() -> None:
+    """In GitHub Actions, refuse to deploy a private repo to a public site."""
+    _, _, settings = read_config(Path.cwd())
+    if settings.azure:
+        raise BankbookError(
+            "nothing was deployed: the settings have `azure`, but this workflow deploys to GitHub Pages, which has no "
+            "Entra sign-in. Delete the workflow, run `bankbook init`, and unpublish the site under Settings, Pages"
+        )
+    _give_address(check_pages(settings, os.environ))
+
+
+@publish.command()
+def check_azure(site: options.BuiltSite = Path("site")) -> None:
+    """Refuse a site that is open or too large for Azure."""
+    config = read_config(Path.cwd())
+    check_site(site, tenant_of(config))
+    _give_address(address_of(config))
+
+
+@publish.command()
+def check_sign_in(
+    other_address: Annotated[
+        str | None,
+        typer.Argument(parser=options.address, metavar="[URL]", help="An address to check as well as site_url."),
+    ] = None,
+    site: options.BuiltSite = Path("site"),
+    wait: Annotated[int, typer.Option(min=0, metavar="SECONDS", help="How long a deploy may take to spread.")] = 180,
+) -> None:
+    """Check that the site on Azure turns strangers away.
+
+    It asks for several of the site's paths with no sign-in, and looks at whose sign-in it is sent to.
+    """
+    config = read_config(Path.cwd())
+    tenant = tenant_of(config)
+    check_live_site([*([other_address] if other_address else []), address_of(config)], site, tenant, wait, note)
+
+
+def _give_address(address: str) -> None:
+    """Prints the site's address, and in GitHub Actions makes it the step's output."""
+    print(address)
+    if outputs := os.environ.get("GITHUB_OUTPUT"):
+        with Path(outputs).open("a", encoding="utf-8") as stream:
+            stream.write(f"site_url={address}\n")

@@ -96,7 +96,7 @@ def format_entry(entry: DigestEntry, edition: Edition) -> tuple[Fragment, list[P
         head.append(exceptions[0])
         blocks = entry.exceptions[1:] + blocks
         body = exceptions[1:] + body
-    passages = []
+    passages: list[Fragment] = []
     for block, fragment in zip(blocks, body, strict=True):
         if _is_too_long(block):
             passages += map(fragment_of, _split(block))

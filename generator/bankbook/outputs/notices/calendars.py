@@ -130,7 +130,7 @@ def _escaped(text: str) -> str:
 
 def _folded(lines: Iterable[str]) -> bytes:
     """Encodes lines, and folds the long ones between characters. Some programs misread an escape that is split."""
-    folded = []
+    folded: list[bytes] = []
     for line in lines:
         rest = line.encode()
         while len(rest) > _LONGEST_LINE:

@@ -1,22 +1,42 @@
 """Connect a repo's coding agents to the Records: connect."""
 
+import datetime as dt
 import re
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bankbook.authoring.agents.file_changes import file_changes
+from bankbook.authoring.agents.rule_files import RuleFiles, rule_files
+from bankbook.authoring.agents.section import (
+    AGENTS_FILE,
+    CLAUDE_FILE,
+    InstructionFile,
+    claude_import,
+    leads_out,
+    pointer,
+    section,
+)
+from bankbook.authoring.agents.server_settings import client_settings, sign_in_settings
+from bankbook.authoring.requirement import install_notes, requirement_for
+from bankbook.authoring.workflows import CONSUMER_WORKFLOW, FOLDER, consumer_workflow, default_branch
 from bankbook.cli import options
+from bankbook.cli.asking import keeper_for
+from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note
+from bankbook.model.edition import as_folder_url
 from bankbook.model.finding import BankbookError, UsageError
-
-if TYPE_CHECKING:
-    import datetime as dt
-
-    from bankbook.authoring.agents.rule_files import RuleFiles
-    from bankbook.outputs.index.reader import Index
-    from bankbook.system.git import Checkout
+from bankbook.outputs.index.queries import from_one_build
+from bankbook.outputs.index.reader import Index
+from bankbook.outputs.rules.audience import Audience
+from bankbook.settings.config_file import read_config
+from bankbook.settings.source_specs import bank_around
+from bankbook.system.clock import today
+from bankbook.system.files import shown, write_atomically
+from bankbook.system.git import Checkout, checkout_around
+from bankbook.system.web import is_safe_for_secrets
 
 _PUBLIC_REPO_WARNING = "These files hold the rules' words. If this repo is public, committing them publishes the rules."
 _WORKFLOW_ADVICE = (
@@ -69,8 +89,6 @@ def connect(
 
     Example: bankbook connect --site https://acme.github.io/bank/ --rules --write
     """
-    from bankbook.system.git import checkout_around
-
     if write and check:
         raise UsageError("give --write or --check, but not both")
     if not rules and (check or as_of or (readers and not workflow)):
@@ -95,12 +113,8 @@ def connect(
     if not (rules or workflow):
         _point_at_server(portal, own.repo, file or Path("AGENTS.md"), write=write)
     if server and client_id:
-        from bankbook.authoring.agents.server_settings import sign_in_settings
-
         print(sign_in_settings(server, client_id, callback_port or _CALLBACK_PORT))
     elif server or not (rules or workflow):
-        from bankbook.authoring.agents.server_settings import client_settings
-
         print(client_settings(portal, server))
 
 
@@ -109,8 +123,6 @@ def _check_sign_in(server: str | None, client_id: str | None, callback_port: int
         if callback_port:
             raise UsageError("--callback-port goes with --client-id; add it")
         return
-    from bankbook.system.web import is_safe_for_secrets
-
     if not client_id.strip():
         raise UsageError("--client-id is empty; give the client id of the app that people sign in through")
     if not server:
@@ -121,10 +133,6 @@ def _check_sign_in(server: str | None, client_id: str | None, callback_port: int
 
 def _portal(site: str | None, *, is_needed: bool) -> str | None:
     """The portal's address or folder. There is none in a checkout of the Sources that has no site_url."""
-    from bankbook.model.edition import as_folder_url
-    from bankbook.settings.config_file import read_config
-    from bankbook.settings.source_specs import bank_around
-
     if not site:
         config_file, mkdocs, _ = read_config(Path.cwd())
         site = mkdocs.get("site_url")
@@ -137,18 +145,6 @@ def _portal(site: str | None, *, is_needed: bool) -> str | None:
 
 def _point_at_server(portal: str | None, repo: str | None, file: Path, *, write: bool) -> None:
     """Prints or writes the section that points agents at the server. Rules that are in it already stay."""
-    from bankbook.authoring.agents.file_changes import file_changes
-    from bankbook.authoring.agents.section import (
-        AGENTS_FILE,
-        CLAUDE_FILE,
-        InstructionFile,
-        claude_import,
-        leads_out,
-        pointer,
-        section,
-    )
-    from bankbook.system.files import shown
-
     lines = pointer(portal if portal and "://" in portal else None, repo)
     if not write:
         print(section(lines), end="\n\n")
@@ -166,19 +162,12 @@ def _point_at_server(portal: str | None, repo: str | None, file: Path, *, write:
 
 
 def _plan(
-    site: str | None, as_of: "dt.date | None", own: "Checkout", readers: list[Reader], file: Path | None
-) -> "RuleFiles":
+    site: str | None, as_of: dt.date | None, own: Checkout, readers: list[Reader], file: Path | None
+) -> RuleFiles:
     """The rule files for today's Records. An old copy of the site is refused, since it could bring back a dead rule."""
-    from bankbook.authoring.agents.rule_files import rule_files
-    from bankbook.cli.asking import keeper_for
-    from bankbook.cli.summary import caveats
-    from bankbook.outputs.index.queries import from_one_build
-    from bankbook.outputs.rules.audience import Audience
-    from bankbook.system.clock import today
-
     keeper, root, day = keeper_for(site), own.root or Path.cwd(), as_of or today()
 
-    def plan(index: "Index") -> "RuleFiles":
+    def plan(index: Index) -> RuleFiles:
         audience = Audience.of(index, day, own.repo, (), caveats(day, today()))
         planned = rule_files(audience, root, file or root / "AGENTS.md", readers)
         if keeper.warning or audience.lacks_bodies:
@@ -192,11 +181,8 @@ def _plan(
     return from_one_build(keeper, plan)
 
 
-def _write_check_or_print(planned: "RuleFiles", *, write: bool, check: bool) -> None:
+def _write_check_or_print(planned: RuleFiles, *, write: bool, check: bool) -> None:
     """Writes the files, compares them, or else prints them."""
-    from bankbook.authoring.agents.file_changes import file_changes
-    from bankbook.system.files import shown
-
     changes = file_changes(planned.wanted, planned.outdated)
     notes = list(dict.fromkeys(planned.notes))
     note(*notes[:_MOST_NOTES])
@@ -216,9 +202,7 @@ def _write_check_or_print(planned: "RuleFiles", *, write: bool, check: bool) -> 
             note(f"{'Removed' if change.data is None else 'Wrote'} {shown(change.path)}.")
 
 
-def _workflow_file(own: "Checkout") -> Path:
-    from bankbook.authoring.workflows import CONSUMER_WORKFLOW, FOLDER
-
+def _workflow_file(own: Checkout) -> Path:
     return (own.root or Path.cwd()) / FOLDER / CONSUMER_WORKFLOW
 
 
@@ -226,9 +210,6 @@ def _workflow(
     portal: str | None, repo: str | None, readers: list[Reader], file: Path | None, install_from: str | None
 ) -> str:
     """The workflow's text. It repeats the choices that were made on the command line."""
-    from bankbook.authoring.requirement import install_notes, requirement_for
-    from bankbook.authoring.workflows import consumer_workflow, default_branch
-
     if not portal or "://" not in portal:
         raise UsageError("a workflow reads the published portal; give its address with --site")
     flags = [word for reader in readers for word in ("--for", reader)] + (["--file", file.as_posix()] if file else [])
@@ -238,8 +219,6 @@ def _workflow(
 
 
 def _add_workflow(path: Path, text: str, *, write: bool) -> None:
-    from bankbook.system.files import shown, write_atomically
-
     if not write:
         print(text, end="")
     elif path.exists():

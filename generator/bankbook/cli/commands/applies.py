@@ -1,14 +1,20 @@
-"""What `bankbook applies` prints, as text, JSON or Markdown."""
+"""The command `applies`, which prints text, JSON or Markdown."""
 
 import datetime as dt
 import json
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.asking import answer_with_caveats
 from bankbook.cli.terminal import note
 from bankbook.mcp.answers import Answers, for_tools
 from bankbook.mcp.task_reply import task_reply
+from bankbook.model.finding import UsageError
 from bankbook.model.record import Record
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index.reader import Index
@@ -16,10 +22,12 @@ from bankbook.outputs.rules.audience import Audience, meant_for
 from bankbook.outputs.rules.picking import Picks, pick
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.outputs.rules.summary import summary
+from bankbook.system.git import Checkout, checkout_around, repository_root
+from bankbook.system.git_changes import changed_since
 from bankbook.text.words import counted
 
 
-class Question(NamedTuple):
+class _Question(NamedTuple):
     """What was asked on the command line."""
 
     repo: str | None
@@ -36,7 +44,50 @@ class Question(NamedTuple):
         return bool(self.task.strip() or self.paths or self.changed is not None)
 
 
-def report(asked: Question, index: Index, day: dt.date, caveats: list[str], output: str) -> str:
+def applies(
+    site: options.Site = None,
+    repo: options.OwnRepo = None,
+    facets: options.Facets = None,
+    task: Annotated[str, typer.Option(metavar="TEXT", help="What you are about to do.")] = "",
+    paths: Annotated[
+        list[str] | None, typer.Option("--path", metavar="P", help="A file or folder to change. May be repeated.")
+    ] = None,
+    changed: Annotated[
+        str | None, typer.Option(metavar="BASE", help="Take the files that differ from a branch or commit.")
+    ] = None,
+    as_of: options.AsOf = None,
+    at: options.At = None,
+    output: Annotated[
+        Literal["text", "json", "markdown"], typer.Option("--format", help="json is the MCP tool's reply.")
+    ] = "text",
+    offset: Annotated[int, typer.Option(min=0, metavar="N", help="With json, an earlier reply's next_offset.")] = 0,
+) -> None:
+    """Give the rules that matter to a task or to some files.
+
+    Without a task or files, it lists all that binds the repo. It exits 0 whatever it finds.
+
+    Example: bankbook applies --task "cache the timetable in Redis" --path src/timetable.py
+    """
+    own = Checkout(None, repository_root(Path.cwd())) if facets and not repo else checkout_around(Path.cwd(), repo)
+    if changed is not None and not own.root:
+        raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
+    given = [_from_here(path) if own.root else path for path in paths or ()]
+    changed_files = changed_since(own.root, changed) if own.root and changed is not None else None
+    asked = _Question(own.repo, facets or (), task, given, changed_files, own.root, offset)
+
+    def question(index: Index, day: dt.date, caveats: list[str]) -> None:
+        print(_report(asked, index, day, caveats, output), end="")
+
+    answer_with_caveats(site, as_of, question, at)
+
+
+def _from_here(path: str) -> str:
+    """Makes a path absolute if its first part is in the working folder. Any other is taken from the repo's root."""
+    start, _, _ = path.replace("\\", "/").partition("/")
+    return f"{Path.cwd().as_posix()}/{path}" if os.path.lexists(start) else path
+
+
+def _report(asked: _Question, index: Index, day: dt.date, caveats: list[str], output: str) -> str:
     """The answer in a format. JSON and Markdown hold their caveats, and for text they go to stderr."""
     answers = Answers(index, day, list(map(for_tools, caveats)) if output == "json" else caveats)
     audience = answers.audience(asked.repo, asked.facets)

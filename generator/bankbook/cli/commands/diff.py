@@ -1,4 +1,4 @@
-"""A change's effects as JSON, text and Markdown."""
+"""The command `diff`, which prints a change's effects as JSON, text or Markdown."""
 
 import datetime as dt
 import json
@@ -6,9 +6,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from typing import Annotated, Literal
 
-from bankbook.corpus.effects import Effect, Kind
+import typer
+
+from bankbook.cli import options
+from bankbook.cli.summary import caveats
+from bankbook.corpus.effects import Effect, Kind, effects
+from bankbook.corpus.load import load
+from bankbook.corpus.past_commit import load_base
 from bankbook.model.body import Block, Span
+from bankbook.outputs.index.queries import facets_of_repos, repo_named
+from bankbook.outputs.rewording import with_words
+from bankbook.settings.project import find_project
+from bankbook.system.clock import today
 from bankbook.text.comparison import is_comparison, marked, tagged
 from bankbook.text.words import as_markdown, first_few
 
@@ -27,7 +38,31 @@ _MOST_IN_SUMMARY = 500
 _MOST_SUMMARY_BYTES = 900_000
 
 
-def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
+def diff(
+    base: Annotated[
+        str, typer.Argument(metavar="BASE", help="The commit or branch to compare the working files with.")
+    ],
+    paths: options.Paths = None,
+    as_of: options.AsOf = None,
+    form: Annotated[Literal["text", "json", "markdown"], typer.Option("--format", help="How to print it.")] = "text",
+    repos: options.Repos = None,
+) -> None:
+    """Say which Records start or stop binding, for whom, and which words change.
+
+    Example: bankbook diff origin/main
+    """
+    now, project = today(), find_project(paths or ())
+    day = as_of or now
+    notes = caveats(day, now)
+    before, after = load_base(project, base, notes), load(project).checked()
+    names = list(map(repo_named, repos or ()))
+    # For its note on each repo that neither side lists.
+    facets_of_repos(after.catalog, (name for name in names if before.catalog.facets_of(name) is None), notes)
+    found = with_words(effects(before, after, day, names), before, after, day)
+    print({"text": _as_text, "json": _as_json, "markdown": _as_summary}[form](found, notes, day))
+
+
+def _as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as the JSON that `bankbook diff` prints."""
     changes = [
         {
@@ -48,17 +83,17 @@ def as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
     return json.dumps({"as_of": str(day), "changes": changes, "notes": notes}, ensure_ascii=False, indent=2)
 
 
-def as_text(found: list[Effect], notes: list[str], day: dt.date) -> str:
+def _as_text(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as plain text, under a heading for each kind."""
     return "\n\n".join([*_sections(found, day, "{}:", str, marked), *notes])
 
 
-def as_summary(found: list[Effect], notes: list[str], day: dt.date) -> str:
+def _as_summary(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as Markdown that fits in a GitHub job summary."""
     sections = _sections(found[:_MOST_IN_SUMMARY], day, "### {}\n", as_markdown, partial(tagged, escaped=as_markdown))
     if sum(len(section.encode()) for section in sections) > _MOST_SUMMARY_BYTES and any(one.words for one in found):
         too_many = "The changed words are too many to show here; `bankbook diff` lists them."
-        return as_summary([replace(effect, words=[]) for effect in found], [*notes, too_many], day)
+        return _as_summary([replace(effect, words=[]) for effect in found], [*notes, too_many], day)
     if len(found) > _MOST_IN_SUMMARY:
         sections.append(f"{len(found) - _MOST_IN_SUMMARY:,} more are left out; `bankbook diff` lists them.")
     return "\n\n".join(["## What this change does", *sections, *map(as_markdown, notes)])

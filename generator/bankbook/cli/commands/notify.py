@@ -1,16 +1,21 @@
 """Tell those concerned: notify."""
 
 import os
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bankbook.cli import options
 from bankbook.cli.terminal import note, progress
+from bankbook.corpus.edition_filter import edition_of
+from bankbook.corpus.history.publishing import with_lasting_ids
+from bankbook.corpus.load import load
+from bankbook.services.github import notify as issues
+from bankbook.services.github.plan import Step
+from bankbook.settings.project import find_project
 from bankbook.system.clock import today
-
-if TYPE_CHECKING:
-    from bankbook.services.github.plan import Step
+from bankbook.system.workers import Workers
+from bankbook.text.words import counted
 
 
 def notify(
@@ -26,15 +31,8 @@ def notify(
     That is Exceptions that end soon or have ended, overdue reviews and old Proposals. It writes to GITHUB_REPOSITORY
     with GITHUB_TOKEN, and mentions whom the setting `mentions` gives for each owner.
     """
-    from bankbook.corpus.edition_filter import edition_of
-    from bankbook.corpus.history.publishing import with_lasting_ids
-    from bankbook.corpus.load import load
-    from bankbook.services.github import notify as issues
-    from bankbook.settings.project import find_project
-    from bankbook.system.workers import Workers
-    from bankbook.text.words import counted
 
-    def report(step: "Step") -> None:
+    def report(step: Step) -> None:
         print(_summary(step, dry_run=dry_run), flush=True)
         if dry_run and step.letter:
             _, _, shown = step.body.partition("\n\n")
@@ -52,7 +50,7 @@ def notify(
         raise typer.Exit(1)
 
 
-def _summary(step: "Step", *, dry_run: bool) -> str:
+def _summary(step: Step, *, dry_run: bool) -> str:
     would, did = step.action.value
     verb, issue = f"would {would}" if dry_run else did, f"#{step.issue.number}" if step.issue else "an issue"
     owner = f" for {step.letter.owner}" if step.letter else ""

@@ -1,0 +1,94 @@
+"""The commands that write a Proposal: new and promote."""
+
+import datetime as dt
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bankbook.authoring.bank import the_bank
+from bankbook.authoring.new import Proposal, blank, proposal, template, with_links
+from bankbook.authoring.promote import promote as make_proposal
+from bankbook.cli import options
+from bankbook.cli.terminal import note
+from bankbook.markup.outline import parse_body
+from bankbook.model.record import RecordType
+from bankbook.settings.config_file import read_config
+from bankbook.settings.project import find_project
+from bankbook.system.clock import today
+from bankbook.system.files import shown, write_atomically
+from bankbook.text.printable import one_line
+
+
+def new(
+    record_type: Annotated[str, typer.Argument(metavar="TYPE", help="Decision, PolicyRule, Exception or Context.")],
+    title: Annotated[str, typer.Argument(metavar="TITLE")],
+    summary: Annotated[str, typer.Option(metavar="TEXT", help="One sentence.")] = "",
+    facets: options.Facets = None,
+    owners: options.Owners = None,
+    rule: Annotated[
+        str | None, typer.Option(metavar="ID", help="The id or alias of the PolicyRule that an Exception departs from.")
+    ] = None,
+    until: Annotated[dt.date | None, options.day_option("Its last day.")] = None,
+    supersedes: Annotated[list[str] | None, typer.Option(metavar="ID", help="A Record that it would replace.")] = None,
+    bank: options.Bank = None,
+) -> None:
+    """Write a new Proposal from its type's template.
+
+    Example: bankbook new Exception "Keep MySQL" --rule nR5hB2yTq8 --facet service:billing --until 2027-06-30
+    """
+    record = replace(
+        blank(options.record_type(record_type), title, today()),
+        summary=one_line(summary),
+        applies_to=tuple(facets or ()),
+        owners=tuple(owners or ()),
+        effective_to=until,
+    )
+    local = the_bank(bank)
+    body = template(record.type)
+    # Made once without its links, so that they are checked against its Facets as the Bank reads them.
+    record = with_links(proposal(local, record, body).record, rule, supersedes or (), bank)
+    _write_proposal(proposal(local, record, body))
+
+
+def promote(
+    what: Annotated[
+        str, typer.Argument(metavar="WHAT", help="A Memory's id, an ADR's id or file, or decisionLog.md#ENTRY.")
+    ],
+    record_type: Annotated[
+        str | None, typer.Option("--type", metavar="T", help="Its type. Default: the document's own, else Decision.")
+    ] = None,
+    facets: options.Facets = None,
+    owners: options.Owners = None,
+    bank: options.Bank = None,
+    dry_run: options.DryRun = False,
+) -> None:
+    """Turn a Memory, an ADR, a policy document or a decision-log entry into a Proposal.
+
+    Example: bankbook promote ../orders/docs/adr/0007-outbox.md --facet domain:commerce
+    """
+    has_settings = read_config(Path.cwd()).file is not None
+    project = find_project([bank] if bank and not has_settings else [])
+    wanted_type = options.record_type(record_type) if record_type else None
+    made = make_proposal(project, the_bank(bank), what, wanted_type, facets or (), owners or (), today())
+    _write_proposal(made, dry_run=dry_run)
+
+
+def _write_proposal(made: Proposal, *, dry_run: bool = False) -> None:
+    """Writes or prints a Proposal, and says what it still needs."""
+    if dry_run:
+        print(made.text, end="")
+        note(f"Nothing was written. It would be {shown(made.path)}.")
+    else:
+        write_atomically(made.path, made.text.encode())
+        print(shown(made.path))
+    note(*made.notes)
+    if not made.record.applies_to:
+        note("It has no Facets, so once accepted it binds the whole organisation. Narrow it with applies_to.")
+    if any(":" not in href and href[0] != "#" for href, _, _ in parse_body(made.text).references):
+        note("Its relative links were written for another folder; `bankbook validate` lists those to mend.")
+    if made.record.type is RecordType.EXCEPTION and not made.record.rule_ids:
+        note("Before it is accepted, name its PolicyRule: `related: [constrained_by::ID]`.")
+    if not dry_run:
+        note(f"It is a Proposal, and binds nobody until `bankbook accept {made.record.id}`.")
