@@ -4,25 +4,18 @@ import re
 from collections.abc import Iterator
 
 from bankbook.model.source import Marking
+from bankbook.text.languages import either, meanings, one_of
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import bare, spaced
+from bankbook.text.words import bare, fold, spaced
 
-_LEVELS = {
-    **dict.fromkeys(("confidential", "confidentiel", "confidencial", "vertraulich"), "Confidential"),
-    **dict.fromkeys(("restricted", "restreint", "restringido", "restrito"), "Restricted"),
-    **dict.fromkeys(("secret", "secreto", "geheim"), "Secret"),
-}
-_LEVEL = rf"(?P<degree>(?:strictly|highly|top) )?(?P<level>{'|'.join(_LEVELS)})"
+_LEVELS = meanings("markings")
+_LEVEL = rf"(?P<degree>(?:strictly|highly|top) )?(?P<level>{either(_LEVELS)})"
 _ANYWHERE = lazy_pattern(rf"(?<!not )(?<!non )(?<!no )(?<!nicht )\b{_LEVEL}\b")
 _LABEL = lazy_pattern(
     r"(?:(?:document|doc|policy|data|information|security|protective|confidentiality) )*"
-    r"(?:classification|classified(?: as)?|confidentiality|sensitivity|marking|handling|distribution|visibility|access"
-    r"|security|klassifizierung|vertraulichkeit|confidentialite|clasificacion|classificacao)(?: level| label)?"
+    rf"{one_of('stamps.labels')}(?: level| label)?"
 )
-_BESIDE_A_STAMP = (
-    r"(?:(?:and|private|proprietary|privileged|internal|company|commercial|in|streng|document|draft|only|for|use"
-    r"|do not (?:distribute|copy|share|forward)|not for \w+(?: \w+)?) ?)*"
-)
+_BESIDE_A_STAMP = rf"(?:(?:{one_of('stamps.beside')}|not for \w+(?: \w+)?) ?)*"
 _STAMP = lazy_pattern(rf"{_BESIDE_A_STAMP}{_LEVEL} ?{_BESIDE_A_STAMP}")
 _COMPANYS_STAMP = lazy_pattern(r"(?!No[nt]\b|NO[NT]\b)(?:[A-Z][\w&.,]* ){1,3}(?:Confidential|CONFIDENTIAL)\W*")
 _PARTS = lazy_pattern(r"[|·•;–—()\[\]]|\s-\s|//|\.\s")
@@ -35,8 +28,8 @@ _LONGEST = 2_000
 
 def may_be_marked(text: str) -> bool:
     """A quick test that spares most text the others."""
-    lowered = text.lower()
-    return any(word in lowered for word in _LEVELS)
+    folded = fold(text)
+    return any(word in folded for word in _LEVELS)
 
 
 def markings_in_value(label: str, value: str, line: int) -> Iterator[Marking]:

@@ -6,27 +6,14 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from bankbook.text.languages import meanings
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold
 
-# English, French, German, Spanish and Portuguese, without accents.
-_MONTH_NAMES = (
-    "january jan janvier janv januar janner enero ene janeiro",
-    "february feb fevrier fevr fev februar febrero fevereiro",
-    "march mar mars marz maerz mrz marzo marco",
-    "april apr avril avr abril abr",
-    "may mai mayo maio",
-    "june jun juin juni junio junho",
-    "july jul juillet juil juli julio julho",
-    "august aug aout agosto ago",
-    "september sep sept septembre septiembre setiembre setembro set",
-    "october oct octobre oktober okt octubre outubro out",
-    "november nov novembre noviembre novembro",
-    "december dec decembre dezember dez diciembre dic dezembro",
-)
+_MONTH_KEYS = list(dict.fromkeys(meanings("months").values()))
 # The calendar module's names follow the locale.
-ENGLISH_MONTHS = tuple(names.split()[0].capitalize() for names in _MONTH_NAMES)
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+ENGLISH_MONTHS = tuple(key.capitalize() for key in _MONTH_KEYS)
+MONTHS = {name: _MONTH_KEYS.index(key) + 1 for name, key in meanings("months").items()}
 
 _DAY = r"(?<![\d])(?P<day>\d{1,2})(?:st|nd|rd|th|er|o|°)?"
 _MONTH = r"(?<![^\W\d])(?P<name>[^\W\d_]{3,12})"
@@ -56,6 +43,7 @@ _CJK_WEEKDAY = r"(?: ?\((?:[月火水木金土日](?:曜日?)?|(?:星期|周|週
 _TIME = lazy_pattern(
     _CJK_WEEKDAY + r"(?:[t\s,]+(?:at )?\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-][\d:]+)?)?"
 )
+_MAY_HOLD_A_DATE = lazy_pattern(r"\d\d\d\d|\d[/.]\d\d|年")  # a quick test that spares most text the patterns above
 _LONGEST_STATEMENT = 400
 _DASHES = lazy_pattern("[\u2010-\u2015]")
 NOT_A_WHOLE_DATE = "is not a whole date; write it as YYYY-MM-DD"
@@ -104,7 +92,7 @@ def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
 def split_at_dates(text: str, months: Mapping[str, int], longest: int = _LONGEST_STATEMENT) -> DatedText:
     """Folds a text and takes its dates out, the unclear ones too."""
     folded = _prepared(text, longest)
-    if not any(map(str.isdigit, folded)):  # most lines, which are spared the slow patterns
+    if not _MAY_HOLD_A_DATE.search(folded):
         return DatedText([folded], [])
     dated, done = DatedText([], []), 0
     for found in (*_candidates(folded, months), None):
@@ -127,6 +115,8 @@ def _prepared(text: str, longest: int = _LONGEST_STATEMENT) -> str:
 
 
 def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
+    if not _MAY_HOLD_A_DATE.search(folded):
+        return []
     matches = (found for form in _FORMS for found in form.finditer(folded))
     dates: list[re.Match[str]] = []
     for found in sorted(matches, key=lambda found: found.start()):
@@ -138,7 +128,9 @@ def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
 
 def _to_date(found: re.Match[str], months: Mapping[str, int], dots_are_day_first: bool) -> dt.date:
     parts = found.groupdict()
-    year = _ERAS[parts["era"]] + int(parts["of_era"].replace("元", "1")) if parts.get("era") else int(parts["year"])
+    year = int(parts["year"] or parts["of_era"].replace("元", "1"))
+    if parts.get("era"):
+        year += _ERAS[parts["era"]]
     if "first" in parts:
         day, month = int(parts["first"]), int(parts["second"])
         settled = day == month or max(day, month) > 12 or (dots_are_day_first and parts["mark"] == ".")
@@ -150,7 +142,8 @@ def _to_date(found: re.Match[str], months: Mapping[str, int], dots_are_day_first
         if month > 12:
             day, month = month, day
     else:
-        day, month = int(parts["day"]), months[parts["name"]] if "name" in parts else int(parts["month"])
+        day = int(parts["day"])
+        month = months[parts["name"]] if "name" in parts else int(parts["month"])
     try:
         return dt.date(year, month, day)
     except ValueError as cause:

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from bankbook.model import limits
 from bankbook.sources.adr.header.read.claims import Claim, pointers_in
-from bankbook.sources.adr.words.vocabulary import SUPERSEDED_BY, SUPERSEDING, any_of
+from bankbook.sources.adr.words.vocabulary import (
+    SUPERSEDED_BY,
+    SUPERSEDING,
+)
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import printable
 
 _REPLACES = lazy_pattern(
-    rf"(?!{any_of(SUPERSEDED_BY)}){any_of(SUPERSEDING)}"
+    rf"(?!{SUPERSEDED_BY}){SUPERSEDING}"
     r"|(?P<passive>(?:superseded|replaced) by this)",
     re.IGNORECASE,
 )

@@ -1,11 +1,18 @@
 """What was found in one ADR: its sections, and the things that it states about itself."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from bankbook.markup.document import Document
-from bankbook.sources.adr.header.sections import Line, Section, unwrapped
-from bankbook.sources.adr.words.vocabulary import Label, Vocabulary
+from bankbook.sources.adr.header.sections import Section, TextLine, unwrapped, with_their_labels
+from bankbook.sources.adr.words.vocabulary import (
+    Label,
+    Vocabulary,
+)
+
+# An ADR without headings is all opening, so only its start counts as a notice.
+_NOTICE_LINES = 12
 
 
 class Statement(NamedTuple):
@@ -13,7 +20,7 @@ class Statement(NamedTuple):
 
     label: Label | None  # None for a key of the author's own
     key: str  # the label as written, or nothing for a section
-    lines: tuple[Line, ...]
+    lines: tuple[TextLine, ...]
     span: range
     file_line: int
     in_table: bool = False
@@ -44,7 +51,9 @@ class Layout:
     sections: list[Section]
     titles: list[Section] = field(default_factory=list)  # two, where the first heading is only a number
     statements: list[Statement] = field(default_factory=list)
-    preamble: list[Line] = field(default_factory=list)  # what is before the first section of content, statements aside
+    preamble: list[TextLine] = field(
+        default_factory=list
+    )  # what is before the first section of content, statements aside
     is_status_hinted: bool = False  # its only status is in a place that has no label for one
 
     @property
@@ -52,21 +61,35 @@ class Layout:
         """What comes before the first heading, and the sections under the title."""
         return [self.sections[0], *self.titles]
 
-    @property
+    @cached_property
     def content(self) -> list[Section]:
         """The sections that have a heading other than the title."""
         return [section for section in self.sections[1:] if section not in self.titles]
 
-    @property
+    @cached_property
     def top_level(self) -> int:
         """The level of the highest headings of content, such as 2 for ##."""
         return min((section.level for section in self.content), default=0)
 
-    @property
+    @cached_property
     def main_sections(self) -> list[Section]:
         """The sections of content whose headings are of the highest level."""
-        top_level = self.top_level
-        return [section for section in self.content if section.level == top_level]
+        return [section for section in self.content if section.level == self.top_level]
+
+    @cached_property
+    def opening(self) -> list[TextLine]:
+        """The preamble as whole sentences, less any table of contents."""
+        return list(with_their_labels((line for line in self.preamble if not line.is_contents_entry), self.words))
+
+    @cached_property
+    def notices(self) -> list[TextLine]:
+        """The start of the opening, where a word such as "Draft" is said of the document."""
+        return self.opening[:_NOTICE_LINES]
+
+    @property
+    def folders(self) -> list[str]:
+        """The names of the folders that the file is in, within its Source."""
+        return self.path.split("/")[:-1]
 
     def stated(self, label: Label) -> list[Statement]:
         """Lists the statements with that label that have a value."""

@@ -15,7 +15,7 @@ from bankbook.markup.markings import (
 from bankbook.model.finding import Problem
 from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.model.source import Marking
-from bankbook.sources.adr.header.fields import fields
+from bankbook.sources.adr.header.fields import record_fields
 from bankbook.sources.adr.header.fields.particulars import Particulars, particulars_of
 from bankbook.sources.adr.header.fields.summary import summary_of
 from bankbook.sources.adr.header.find.labelled_values import labelled_pairs
@@ -27,15 +27,13 @@ from bankbook.sources.adr.header.settle.ruling import settle_history, settle_sta
 from bankbook.sources.adr.header.veto.doubts import veto
 from bankbook.sources.adr.header.veto.drafts import draft_mark
 from bankbook.sources.adr.header.veto.unread_status import may_state_status
-from bankbook.sources.adr.words.vocabulary import Vocabulary, phrases
-from bankbook.sources.path_keys import paths_in
-from bankbook.text.words import bare
-
-# Other documents have these headings too, so it takes two to show a proposal.
-_PROPOSAL_HEADINGS = phrases(
-    """abstract, proposal, proposed solution, proposed change, proposed changes, solution, rationale, goals, non goals,
-    alternatives, alternatives considered, considered options, options considered, detailed design, drawbacks"""
+from bankbook.sources.adr.words.vocabulary import (
+    Vocabulary,
 )
+from bankbook.sources.path_keys import paths_in
+from bankbook.text.languages import phrases
+
+_PROPOSAL_HEADINGS = phrases("headings.proposal")
 
 
 class AdrHeader(NamedTuple):
@@ -63,16 +61,17 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
     stated = layout.stated("status")
     # 2. Read each.
     histories = {one: read_history(one.sentences(words), words) for one in stated}
-    title = fields.title_of(layout)
-    start, end = fields.date_of(layout, "effective_from"), fields.date_of(layout, "effective_to")
+    title = record_fields.title_of(layout)
+    start, end = record_fields.date_of(layout, "effective_from"), record_fields.date_of(layout, "effective_to")
     # 3. Settle them.
     verdicts = {one: settle_history(history) for one, history in histories.items()}
     ruling = settle_statements(verdicts, words)
     # 4. The veto.
-    ruling = veto(ruling, layout, title.text)
-
-    verdict, date = ruling.verdict, fields.decision_date(layout, ruling.verdict)
     draft = draft_mark(layout, title.text)
+    ruling = veto(ruling, layout, title.text, draft)
+
+    verdict = ruling.verdict
+    date = record_fields.decision_date(layout, verdict)
     record = Record(
         id=derive_id(source, path),
         type=RecordType.DECISION,
@@ -87,13 +86,13 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         effective_from=start.day or verdict.first_day,
         effective_to=end.day or verdict.last_day,
         paths=paths_in(document.fields),
-        tags=fields.names_of(layout, "tags"),
-        extra=fields.extra_of(layout, title.text),
+        tags=record_fields.names_of(layout, "tags"),
+        extra=record_fields.extra_of(layout, title.text),
     )
     return AdrHeader(
         record,
         [*ruling.problems, *(one.problem for one in (start, end, date) if one.problem)],
-        fields.taken_lines(layout, title, (start, end, date), verdicts),
+        record_fields.taken_lines(layout, title, (start, end, date), verdicts),
         claims_in(layout),
         stated[0].file_line if stated else 1,
         states_status=bool(stated or record.status or record.status_text),
@@ -101,7 +100,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         draft_words=draft.words if draft and not stated else "",
         has_sections=_has_sections(layout),
         has_title=title.is_written,
-        serials=fields.serials_of(layout),
+        serials=record_fields.serials_of(layout),
         particulars=particulars_of(layout, title.text, draft, verdict),
         markings=tuple(_markings(layout)),
     )
@@ -109,12 +108,10 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
 
 def _has_sections(layout: Layout) -> bool:
     """Whether a document has the headings of an ADR or a proposal, or is a Y-statement."""
-    headings = {bare(section.heading) for section in layout.sections}
-    return (
-        any(layout.words.label(heading) in ("decision", "context") for heading in headings)
-        or len(headings.intersection(_PROPOSAL_HEADINGS)) > 1
-        or "we decided" in layout.document.body.lower()
-    )
+    if any(section.label in ("decision", "context") for section in layout.sections):
+        return True
+    headings = {section.name for section in layout.sections}
+    return len(headings & _PROPOSAL_HEADINGS) > 1 or "we decided" in layout.document.body.lower()
 
 
 def _markings(layout: Layout) -> Iterator[Marking]:
@@ -124,11 +121,13 @@ def _markings(layout: Layout) -> Iterator[Marking]:
         return
     for label, value, file_line in labelled_pairs(layout):
         yield from markings_in_value(label, value, file_line)
-    for title in (*(plain(one.text) for one in layout.stated("title")), *(one.heading for one in layout.sections[:3])):
+    titles = [plain(one.text) for one in layout.stated("title")] + [one.heading for one in layout.sections[:3]]
+    for title in titles:
         yield from markings_in_title(plain(title), 1)
-    stamps = [*layout.preamble, *layout.sections[-1].lines[-1:]]
-    for line in (one for one in stamps if not one.depth or ":" in one.text):  # a list may name the levels
-        yield from markings_in_line(plain(line.text), layout.file_line(line.span))
+    for line in (*layout.preamble, *layout.sections[-1].lines[-1:]):
+        if not line.depth or ":" in line.text:  # a list may name the levels
+            yield from markings_in_line(plain(line.text), layout.file_line(line.span))
     for section in layout.sections:
-        for paragraph in (one.text for one in section.paragraphs if may_be_marked(one.text)):
-            yield from markings_in_sentences(plain(paragraph), layout.file_line(section.span))
+        for paragraph, _ in section.paragraphs:
+            if "this" in paragraph.lower() and may_be_marked(paragraph):
+                yield from markings_in_sentences(plain(paragraph), layout.file_line(section.span))

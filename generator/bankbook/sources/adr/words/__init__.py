@@ -1,1 +1,1 @@
-"""The words that documents use about themselves, in each language that is read."""
+"""Looks up the words that documents use about themselves. The words are in text/languages/."""

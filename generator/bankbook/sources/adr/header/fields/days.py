@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from bankbook.model.finding import Problem, warning
-from bankbook.sources.adr.header.find.labelled_values import DateKey, Stated, plain_words
+from bankbook.sources.adr.header.find.labelled_values import DateKey, LabelledValue, plain_words
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date
@@ -21,38 +21,45 @@ _OPENS_WITH_AN_END = lazy_pattern(r"(?i)\D*?\b(?:until|till|to|through|thru|expi
 _VAGUE_END = lazy_pattern(r"(?i)\d.*(?:\b(?:to|until|till|through)\b|\s-\s|[–—]).*\d{4}|\b(?:day|week|month|year)s?\b")
 
 
-class Days(NamedTuple):
+class StatedDays(NamedTuple):
     """The days that a document states clearly, and a warning for each that it doesn't."""
 
     clear: dict[DateKey, dt.date]
     unclear: dict[DateKey, Problem]
 
 
-def days_of(layout: Layout, stated: Sequence[Stated], verdict: Verdict) -> Days:
+def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -> StatedDays:
     """Reads the labelled values. Two first days or two last days that differ are unclear, as either may be meant."""
-    days, months = Days({}, {}), layout.words.months
+    days, months = StatedDays({}, {}), layout.words.months
     for key in _REVIEWS:
-        for one in [one for one in stated if one.key == key][:1]:
-            try:
-                if found_days := find_dates(one.text, months):
-                    days.clear[key] = found_days[0]
-            except DateError as reason:
-                days.unclear[key] = _unreadable(one, reason)
-    for one in (*(one for one in stated if one.key in (*BOUNDS, "period")), *_other_bounds(layout, verdict)):
+        one = next((one for one in stated if one.key == key), None)
+        if one is None:
+            continue
+        try:
+            found_days = find_dates(one.text, months)
+        except DateError as reason:
+            days.unclear[key] = _unreadable(one, reason)
+            continue
+        if found_days:
+            days.clear[key] = found_days[0]
+    bounds = [one for one in stated if one.key in (*BOUNDS, "period")]
+    for one in (*bounds, *_other_bounds(layout, verdict)):
         try:
             found = _bounds_in(one, months)
         except DateError as reason:
-            days.unclear.setdefault(
-                "effective_from" if one.key == "effective_from" else "effective_to", _unreadable(one, reason)
-            )
+            key = "effective_from" if one.key == "effective_from" else "effective_to"
+            days.unclear.setdefault(key, _unreadable(one, reason))
             continue
         for key, day in found.items():
-            if (earlier := days.clear.setdefault(key, day)) != day:
+            earlier = days.clear.setdefault(key, day)
+            if earlier != day:
                 days.unclear[key] = _contradiction(one, key, earlier, day)
     return days
 
 
-def with_implementation_date(days: Days, stated: Sequence[Stated], months: Mapping[str, int]) -> Days:
+def with_implementation_date(
+    days: StatedDays, stated: Sequence[LabelledValue], months: Mapping[str, int]
+) -> StatedDays:
     """A policy doesn't bind before that date, whatever first day it states. In an ADR it is a plan for the work."""
     one = next((one for one in stated if one.key == "implementation"), None)
     if one is None or "effective_from" in days.unclear:
@@ -62,25 +69,25 @@ def with_implementation_date(days: Days, stated: Sequence[Stated], months: Mappi
     except DateError as reason:
         if "effective_from" in days.clear:
             return days
-        return Days(days.clear, days.unclear | {"effective_from": _unreadable(one, reason)})
+        return StatedDays(days.clear, days.unclear | {"effective_from": _unreadable(one, reason)})
     clear = found | days.clear
     if "effective_from" in found:
         clear["effective_from"] = max(found["effective_from"], clear["effective_from"])
-    return Days(clear, days.unclear)
+    return StatedDays(clear, days.unclear)
 
 
-def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[Stated]:
+def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[LabelledValue]:
     """The plain dates under an ADR's own labels, such as "Sunset date", and those within its status."""
-    within_status = dict(zip(BOUNDS, (verdict.first_day, verdict.last_day), strict=True))
-    for key in BOUNDS:
+    for key, day in zip(BOUNDS, (verdict.first_day, verdict.last_day), strict=True):
         for statement in layout.stated(key):
-            if is_date(text := plain_words(statement.lines[0].text), layout.words.months):
-                yield Stated(key, text, statement.file_line)
-        if day := within_status[key]:
-            yield Stated(key, day.isoformat(), layout.stated("status")[0].file_line)
+            text = plain_words(statement.lines[0].text)
+            if is_date(text, layout.words.months):
+                yield LabelledValue(key, text, statement.file_line)
+        if day:
+            yield LabelledValue(key, day.isoformat(), layout.stated("status")[0].file_line)
 
 
-def _bounds_in(stated: Stated, months: Mapping[str, int]) -> dict[DateKey, dt.date]:
+def _bounds_in(stated: LabelledValue, months: Mapping[str, int]) -> dict[DateKey, dt.date]:
     """The first day, the last day or both that one value gives. Raises DateError."""
     key, found = stated.key, find_dates(stated.text, months)
     if len(found) == 2 and (key == "period" or _JOINS_A_RANGE.search(stated.text)):
@@ -96,11 +103,11 @@ def _bounds_in(stated: Stated, months: Mapping[str, int]) -> dict[DateKey, dt.da
     return {"effective_from": found[0]}
 
 
-def _unreadable(stated: Stated, reason: DateError) -> Problem:
+def _unreadable(stated: LabelledValue, reason: DateError) -> Problem:
     return warning(stated.file_line, "adr-date", f"“{shorten(stated.text, 60)}” {reason}")
 
 
-def _contradiction(stated: Stated, key: DateKey, earlier: dt.date, later: dt.date) -> Problem:
+def _contradiction(stated: LabelledValue, key: DateKey, earlier: dt.date, later: dt.date) -> Problem:
     name = "first" if key == "effective_from" else "last"
     message = f"it states two {name} days, {earlier} and {later}, so it binds nobody; keep one of them"
     return warning(stated.file_line, "adr-date", message)

@@ -1,34 +1,21 @@
-"""What an ADR's file name and heading say: its number, its title, and whether it is a record at all."""
+"""What an ADR's file name and heading say: its number, title and ids, and whether it is a record at all."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from bankbook.sources.adr.words.cjk_words import TEMPLATE_WORDS
-from bankbook.sources.adr.words.vocabulary import PROPOSALS, phrases
+from bankbook.model.record import alias_key
+from bankbook.sources.adr.words.vocabulary import (
+    PROPOSALS,
+)
+from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
-_INDEX_NAMES = phrases(
-    "readme, index, toc, summary, contents, table of contents, sidebar, changelog, contributing, license"
-)
-_TEMPLATE_WORDS = {
-    "template",
-    "templates",
-    "modele",
-    "gabarit",
-    "vorlage",
-    "plantilla",
-    "modelo",
-    "skeleton",
-    *TEMPLATE_WORDS,
-}
-_FORM_WORDS = set(
-    phrases(
-        """adr, madr, decision, record, short, long, full, minimal, bare, simple, new, standard, policy, rfc, proposal,
-        enhancement, pep, kep, tep, oep, eip"""
-    )
-)
+_INDEX_NAMES = phrases("names.index")
+_TEMPLATE_WORDS = phrases("names.template")
+_FORM_WORDS = phrases("names.kind_of_template")
 _INDEX = "a README or an index"
 _DATED = r"\d{4}-\d\d-\d\d"
 _FILE_NUMBER = lazy_pattern(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
@@ -42,11 +29,27 @@ _TITLE_NUMBER = lazy_pattern(
     r"|(?P<padded>0\d+)\s+"
     r"|(?i:adr|architecture decision record|title|titre|titel|t[ií]tulo)\s*[:–—-]\s+)"
 )
+_HEADING_ID = lazy_pattern(r"\s*\{#[\w-]+\}$")
+# "7 Use a queue" or "POL-7: Use a queue", which count only in the file of that number.
+_OWN_NUMBER = lazy_pattern(r"(?:(\d+) |[A-Z]+[- ](\d+) ?[:.–—·-]+ *|[A-Z]+-(\d+) +)(?=[A-Z])")
 _PLACEHOLDER = lazy_pattern(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|\W)*|(?i:title|adr)")
 # Some authors fill in "[Short title]" and leave its brackets.
 _FILLED_IN = lazy_pattern(
     r"(?i)\[(?!.*\b(?:title|titre|titel|t[ií]tulo|name|number|short|insert|your|here|todo|tbd)\b)([^\[\]]+ [^\[\]]+)\]"
 )
+
+_LONGEST_ALIAS = 40
+# Capitals, or a number at the end, tell an id from a page's slug such as `use-http2-everywhere`.
+_STATED_ALIAS = lazy_pattern(r"(?=.*[A-Za-z])(?:[A-Z0-9]+(?:[-_./][A-Z0-9]+)+|[A-Z]+ \d+|[A-Za-z][\w./-]*\d[a-z]?)")
+_PREFIX = r"[A-Z][A-Z0-9]*(?:-[A-Z][A-Za-z0-9]*){0,3}"
+_ALIAS_IN_NAME = lazy_pattern(
+    rf"(?P<alias>(?:{_PREFIX}[-_]?\d+|[a-z]{{2,6}}-0\d+)(?:-[a-z]\d+)?)(?![.-]\d)(?=[-_ .]|$)"
+)
+_ALIAS_IN_TITLE = lazy_pattern(
+    rf"\[?(?P<alias>{_PREFIX}[- ]?\d+(?:[.-]\d+)*)(?:\]|\s*[:–—|]|\s+-|(?<=-\d{{3}})\.?)(?:\s|$)"
+)
+# An ADR's plain number finds it already, and every team has an ADR 1. The others name what a document is about.
+_NOT_AN_ALIAS = lazy_pattern(r"(?i)(?:m?adr|iso|iec|soc|nist|pci|fips|utf|sha|aes|tls|http|ipv|[a-z])[-_ ]?\d")
 
 
 class Numbered(NamedTuple):
@@ -59,7 +62,9 @@ class Numbered(NamedTuple):
 def own_name(path: str) -> str:
     """The file's name, or its folder's if the ADR is that folder's README."""
     file = PurePosixPath(path)
-    return (file.stem.lower().lstrip("_") in ("readme", "index") and file.parent.name) or file.stem
+    if file.stem.lower().lstrip("_") in ("readme", "index") and file.parent.name:
+        return file.parent.name
+    return file.stem
 
 
 def split_number(path: str) -> Numbered:
@@ -101,20 +106,45 @@ def why_doubtful(path: str) -> str | None:
 def choose_title(written: list[str], path: str) -> tuple[str, str]:
     """Returns the first real title without its numbering (or else the file's name), and the ADR's number."""
     number, rest = split_number(path)
-    for candidate in (re.sub(r"\s*\{#[\w-]+\}$", "", one) for one in written):
-        if number.isdigit():  # "7 Use a queue" in 0007, but not "3 tiers"
-            candidate = re.sub(
-                rf"^(?:0*{int(number)} |[A-Z]+[- ]0*{int(number)} ?[:.–—·-]+ *|[A-Z]+-0*{int(number)} +)(?=[A-Z])",
-                "",
-                candidate,
-            )
+    for heading in written:
+        candidate = _HEADING_ID.sub("", heading)
+        own = _OWN_NUMBER.match(candidate)
+        if own and number and own[own.lastindex or 0].lstrip("0") == number.lstrip("0"):
+            candidate = candidate[own.end() :]
         numbering = _TITLE_NUMBER.match(candidate)
         title = candidate[numbering.end() :].strip() if numbering else candidate
         if numbering and not number:
             number = numbering["named"] or numbering["plain"] or numbering["padded"] or ""
-        if filled_in := _FILLED_IN.fullmatch(title[:300]):
+        filled_in = _FILLED_IN.fullmatch(title[:300])
+        if filled_in:
             return filled_in[1].strip(), number
         if not _PLACEHOLDER.fullmatch(title[:300]):
             return title, number
     words = " ".join(re.split(r"[-_\s]+", rest)).strip() or own_name(path) or "Untitled"
     return words[0].upper() + words[1:], number
+
+
+def aliases_of(stated: Iterable[str], path: str, titles: Iterable[str]) -> tuple[str, ...]:
+    """The ids such as POL-7 that a document states, or else the one that starts its file's name or its title."""
+    aliases: dict[str, str] = {}
+    for written in ",".join(stated).replace("\u2011", "-").split(","):
+        alias = written.strip()
+        is_blank = "XX" in alias or "NNN" in alias  # as a template has it
+        if len(alias) <= _LONGEST_ALIAS and _STATED_ALIAS.fullmatch(alias) and not is_blank:
+            aliases.setdefault(alias_key(alias), alias)
+    if aliases:
+        return tuple(aliases.values())
+    in_name = _ALIAS_IN_NAME.match(own_name(path)[:_LONGEST_ALIAS])
+    in_titles = [_ALIAS_IN_TITLE.match(title[:_LONGEST_ALIAS]) for title in titles]
+    for found in (in_name, *in_titles):
+        if found and not _NOT_AN_ALIAS.match(found["alias"]):
+            return (found["alias"],)
+    return ()
+
+
+def without_alias(title: str, aliases: tuple[str, ...]) -> str:
+    """A title without the alias that starts it, since that is shown beside it."""
+    found = _ALIAS_IN_TITLE.match(title)
+    if found and found["alias"] in aliases:
+        return title[found.end() :].strip() or title
+    return title

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bankbook.model.finding import Problem, warning
 from bankbook.settings.schema import SourceSettings
-from bankbook.sources.adr.header.find.labelled_values import Stated
+from bankbook.sources.adr.header.find.labelled_values import LabelledValue
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
@@ -23,7 +23,7 @@ class OwnScope(NamedTuple):
     file_line: int
 
 
-def own_scope(layout: Layout, stated: Sequence[Stated]) -> OwnScope | None:
+def own_scope(layout: Layout, stated: Sequence[LabelledValue]) -> OwnScope | None:
     """None if it names no Facet and only describes its readers in the text, as "Applies to: staff in Leeds" does."""
     names = [name.strip(" [].'\"") for one in stated for name in re.split(r"[,;]| and ", one.text)]
     facets = [f"{found['prefix'].lower()}:{found['value']}" for found in map(_FACET.fullmatch, names) if found]

@@ -10,25 +10,19 @@ from bankbook.model.catalog import grouped
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import APPROVED_BY, Record, RecordType, Status
 from bankbook.settings.schema import SourceSettings
-from bankbook.sources.adr.header.fields.aliases import aliases_of, without_alias
-from bankbook.sources.adr.header.fields.days import BOUNDS, Days, days_of, with_implementation_date
+from bankbook.sources.adr.header.fields.days import BOUNDS, StatedDays, days_of, with_implementation_date
+from bankbook.sources.adr.header.fields.naming import aliases_of, without_alias
 from bankbook.sources.adr.header.fields.own_scope import OwnScope, narrowed, own_scope
-from bankbook.sources.adr.header.find.labelled_values import Stated, key_of, stated_values
+from bankbook.sources.adr.header.find.labelled_values import LabelledValue, key_of, stated_values
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
 from bankbook.sources.adr.header.veto.drafts import DraftMark, policy_draft_mark
-from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.languages import meanings
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.placeholders import names_nobody
 from bankbook.text.words import bare
 
-_TYPE_WORDS = {
-    RecordType.POLICY_RULE: "policyrule, policy rule, policy, standard, rule",
-    RecordType.DECISION: "decision, decision record, adr",
-    RecordType.CONTEXT: "context, guidance, guideline, guidelines, guide, background, informational, supplement",
-    RecordType.EXCEPTION: "exception, waiver, exemption",
-}
-_TYPE_OF = {word: record_type for record_type, listed in _TYPE_WORDS.items() for word in phrases(listed)}
+_TYPE_OF = {word: RecordType(name) for word, name in meanings("types").items()}
 _NOT_A_NAME = lazy_pattern(r"(?i)\[.*\]|(?:e-?mail|url|phone|slack|role|title): .*")
 _LONGEST_NAME = 100
 
@@ -44,12 +38,12 @@ class Particulars(NamedTuple):
     """What a document states of its ids, type, people and dates."""
 
     aliases: tuple[str, ...]
-    type: Stated | None
+    type: LabelledValue | None
     owners: tuple[str, ...]
     approvers: tuple[str, ...]
     scope: OwnScope | None
-    days: Days
-    days_of_a_policy: Days
+    days: StatedDays
+    days_of_a_policy: StatedDays
     draft: PolicyDoubt | None
     site_keys: frozenset[str]  # front matter that lays out a page of its own site, and is no fact about it
 
@@ -110,9 +104,8 @@ def _as_typed(record: Record, stated: Particulars, settings: SourceSettings, dou
     own_type = _TYPE_OF.get(bare(stated.type.text)) if stated.type else None
     if stated.type and own_type is RecordType.EXCEPTION:
         message = "a document can't be an Exception, so it is not in force; put it in a register or a Bank"
-        doubts.append(
-            PolicyDoubt(f"Its type is {stated.type.text}", warning(stated.type.file_line, "document-type", message))
-        )
+        problem = warning(stated.type.file_line, "document-type", message)
+        doubts.append(PolicyDoubt(f"Its type is {stated.type.text}", problem))
         own_type = RecordType.CONTEXT
     if stated.draft and record.path not in settings.statuses and _would_bind(record, stated.draft, settings):
         doubts.append(stated.draft)
@@ -133,9 +126,13 @@ def _would_bind(record: Record, draft: PolicyDoubt, settings: SourceSettings) ->
 
 def _other_keys(record: Record, stated: Particulars) -> dict[str, tuple[str, ...]]:
     """The author's own keys, less the layout of their own site and the dates that the header now holds."""
-    held = {*stated.days_of_a_policy.clear, *(["implementation"] if stated.days != stated.days_of_a_policy else [])}
-    kept = (key for key in record.extra if key not in stated.site_keys and key_of(key) not in held)
-    return {key: record.extra[key] for key in kept} | ({APPROVED_BY: stated.approvers} if stated.approvers else {})
+    held: set[str] = set(stated.days_of_a_policy.clear)
+    if stated.days != stated.days_of_a_policy:
+        held.add("implementation")
+    kept = {key: record.extra[key] for key in record.extra if key not in stated.site_keys and key_of(key) not in held}
+    if stated.approvers:
+        kept[APPROVED_BY] = stated.approvers
+    return kept
 
 
 def _as_draft(mark: DraftMark) -> PolicyDoubt:
@@ -143,7 +140,7 @@ def _as_draft(mark: DraftMark) -> PolicyDoubt:
     return PolicyDoubt(mark.words, warning(mark.file_line, "adr-status", message))
 
 
-def _names(stated: Iterable[Stated]) -> tuple[str, ...]:
+def _names(stated: Iterable[LabelledValue]) -> tuple[str, ...]:
     """Splits stated values into names. A comma alone doesn't split: "Ana Silva, Head of Security" is one person."""
     parts = (part.strip() for one in stated for part in re.split(r";|,? (?=@)|, (?=[a-z-]+:\S)", one.text))
     names = (part.removeprefix("name: ") for part in parts if not _NOT_A_NAME.fullmatch(part))

@@ -1,14 +1,14 @@
 """A document's summary: the first of its own words that say something, from the decision itself where it has one."""
 
 from collections.abc import Iterator
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, takewhile, zip_longest
 
 from bankbook.markup.markdown import plain
 from bankbook.markup.passages import LETTERED
 from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import LINK_TO_A_SECTION, Paragraph, Section
-from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
@@ -17,13 +17,8 @@ _FIELD = lazy_pattern(r"[*_]*\w[\w ()-]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,5}(?<![.
 _FIRST_SENTENCES = lazy_pattern(r".{40,}?(?<!\be\.g)(?<!\bi\.e)[.!?。](?=\s+[^a-z]|$)")
 _FOOTNOTE_MARK = lazy_pattern(r"\[\^[\w-]+\]")
 _NOTICE = lazy_pattern(r"(?i)^\W*(?:©|copyright \W*\d)|all rights reserved|uncontrolled (?:when|if) printed")
-# A heading of only these words can't turn what stands under it round.
-_NEUTRAL_WORDS = frozenset(
-    phrases("""the, our, and, of, general, policy, rule, rules, standard, statement, statements, requirement,
-    requirements, scope, introduction, proposal, specification, details, summary, motivation, problem, overview,
-    context, background, why, rationale""")
-)
-_PURPOSE = ("purpose", "purpose and scope", "objective", "objectives", "aim", "intent")
+_NEUTRAL_WORDS = phrases("headings.neutral")
+_PURPOSE = phrases("headings.purpose")
 
 
 def summary_of(layout: Layout) -> str:
@@ -60,12 +55,13 @@ def _candidates(layout: Layout) -> Iterator[str]:
 
 
 def _openings_of_sections(layout: Layout, wanted: str | None) -> Iterator[str]:
-    sections = layout.content
-    for section, following in zip(sections, [*sections[1:], None], strict=False):
-        if _label_of(section, layout) != wanted:
+    for section, following in zip_longest(layout.content, layout.content[1:]):
+        if _label_of(section) != wanted:
             continue
-        yield (opening := _opening(section.paragraphs) if wanted else _opening_under_heading(section))
-        if opening.endswith(":") and len((cell := _first_row(section)).split()) > 3:
+        opening = _opening(section.paragraphs) if wanted else _opening_under_heading(section)
+        yield opening
+        cell = _first_row(section)
+        if opening.endswith(":") and len(cell.split()) > 3:
             yield f"{opening} {cell}"
         if following and following.level > section.level:
             heading = _current_words(following.heading)
@@ -79,7 +75,7 @@ def _openings_of_sections(layout: Layout, wanted: str | None) -> Iterator[str]:
 def _opening_under_heading(section: Section) -> str:
     """A section's opening after its heading, which may be "Don't". Only a heading such as "Policy" is left off."""
     paragraphs = list(dropwhile(_is_not_prose, section.paragraphs[:60]))
-    texts = _as_plain(paragraphs)
+    texts = list(_as_plain(paragraphs))
     is_list = texts and texts[0].is_item and not texts[0].text.endswith((".", ":"))
     opening = _items(texts) if is_list else _opening(paragraphs)
     heading = _current_words(section.heading).rstrip(":")
@@ -88,17 +84,20 @@ def _opening_under_heading(section: Section) -> str:
 
 
 def _is_neutral(section: Section) -> bool:
-    return _NEUTRAL_WORDS.issuperset(bare(section.heading).split())
+    return _NEUTRAL_WORDS.issuperset(section.name.split())
 
 
-def _as_plain(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    return [Paragraph(text, one.is_item) for one in paragraphs[:12] if (text := _current_words(one.text))]
+def _as_plain(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
+    for markdown, is_item in paragraphs[:12]:
+        text = _current_words(markdown)
+        if text:
+            yield Paragraph(text, is_item)
 
 
-def _label_of(section: Section, layout: Layout) -> str | None:
-    if bare(section.heading[:80]) in _PURPOSE:
+def _label_of(section: Section) -> str | None:
+    if section.name in _PURPOSE:
         return "purpose"
-    return layout.words.label(section.heading) or key_of(section.heading)
+    return section.label or key_of(section.heading)
 
 
 def _introduction(layout: Layout) -> list[Paragraph]:
@@ -111,28 +110,28 @@ def _introduction(layout: Layout) -> list[Paragraph]:
 def _opening(paragraphs: list[Paragraph]) -> str:
     """The first paragraph, with what it leads into."""
     texts = _as_plain(list(dropwhile(_is_not_prose, paragraphs[:60])))
-    if not texts:
-        return ""
-    lead, _ = texts[0]
+    lead = next((one.text for one in texts), "")
+    if not (lead.endswith((":", ",", "because")) or len(lead) < 30):
+        return lead
+    rest = list(texts)
     if lead.lower().startswith("in the context of") and lead.endswith(","):  # a Y-statement, a paragraph to each part
-        chosen = next((text for text, _ in texts if text.lower().startswith("we decided")), lead)
+        chosen = next((text for text, _ in rest if text.lower().startswith("we decided")), lead)
         return chosen[0].upper() + chosen[1:].rstrip(",.") + "."
-    leads_on = lead.endswith((":", ",", "because")) or len(lead) < 30
-    items = _items(texts[1:]) if leads_on else ""
-    if not items and lead.endswith(":"):
-        items = next((text for text, _ in texts[1:2] if not text.endswith(":")), "")
+    items = _items(rest)
+    if not items and lead.endswith(":") and rest and not rest[0].text.endswith(":"):
+        items = rest[0].text
     return f"{lead} {items}" if items else lead
 
 
 def _items(following: list[Paragraph]) -> str:
     """The list that comes next, on one line, with any words that end its sentence, such as "unless…"."""
     items = [one.text for one in takewhile(lambda one: one.is_item or LETTERED.match(one.text), following)]
-    ending = [one.text for one in following[len(items) :][:1] if items and _ends_a_sentence(one.text)]
-    return f"{'; '.join(text.rstrip('.;:,') for text in (*items, *ending))}." if items else ""
-
-
-def _ends_a_sentence(text: str) -> bool:
-    return text[0].islower() and text.endswith(".")
+    if not items:
+        return ""
+    for text, _ in following[len(items) : len(items) + 1]:
+        if text[0].islower() and text.endswith("."):
+            items.append(text)
+    return "; ".join(text.rstrip(".;:,") for text in items) + "."
 
 
 def _first_row(section: Section) -> str:

@@ -4,7 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote
 
-from bankbook.sources.adr.words.vocabulary import Vocabulary, phrases
+from bankbook.sources.adr.words.vocabulary import (
+    Vocabulary,
+)
+from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
@@ -12,10 +15,10 @@ _IMAGE = lazy_pattern(
     r"!\[(?P<alt>[^\[\]]*)\]\(<?(?P<address>[^()]*)\)|<img\s[^<>]*?\bsrc=[\"'](?P<source>[^\"'<>]*)[^<>]*>"
 )
 _LINK_AROUND = lazy_pattern(r"\]\([^()]*\)|</?a\b[^<>]*>")
-_DOCUMENT_LABELS = phrases("adr, decision, rfc, proposal, policy, standard, spec, stage, lifecycle, maturity")
+_DOCUMENT_LABELS = phrases("names.badge")
 
 
-class Badge(NamedTuple):
+class _Badge(NamedTuple):
     """The two halves of a badge. The label may be empty."""
 
     label: str
@@ -41,13 +44,18 @@ def badges_as_words(text: str, words: Vocabulary) -> str:
 
 def status_badges_in(text: str, words: Vocabulary) -> str:
     """Keeps only the badges that give a status."""
-    images = _IMAGE.finditer(text[:2000])
-    return " ".join(image[0] for image in images if (badge := _badge_in(image)) and badge.gives_status(words))
+    badges = []
+    for image in _IMAGE.finditer(text[:2000]):
+        badge = _badge_in(image)
+        if badge and badge.gives_status(words):
+            badges.append(image[0])
+    return " ".join(badges)
 
 
 def status_line_of(line: str, words: Vocabulary) -> str:
     """The words of a line that opens with a status badge, or that badge alone if the line is a row of images."""
-    if not (badges := status_badges_in(line, words)):
+    badges = status_badges_in(line, words)
+    if not badges:
         return ""
     is_a_row = len(_IMAGE.findall(line)) > 1 and not bare(_LINK_AROUND.sub("", _IMAGE.sub("", line)))
     if is_a_row:
@@ -56,22 +64,23 @@ def status_line_of(line: str, words: Vocabulary) -> str:
     return line if opening and badges.startswith(opening[0]) else ""
 
 
-def _badge_in(image: re.Match[str]) -> Badge | None:
+def _badge_in(image: re.Match[str]) -> _Badge | None:
     """Reads the addresses of shields.io and badgen.net, and of the files and servers that copy their forms."""
     path, _, query = (image["address"] or image["source"] or "").partition(' "')[0].partition("?")
-    if "message" in (asked := parse_qs(query.replace("&amp;", "&"))):  # ?label=status&message=accepted
-        return Badge(asked.get("label", [""])[0], asked["message"][0])
+    asked = parse_qs(query.replace("&amp;", "&"))
+    if "message" in asked:  # ?label=status&message=accepted
+        return _Badge(asked.get("label", [""])[0], asked["message"][0])
     _, is_badge, painted = path.partition("/badge/")
     if is_badge and "/" in painted.strip("/"):  # /badge/status/accepted/green
         label, message, *_ = painted.strip("/").split("/")
-        return Badge(_as_shown(label), _as_shown(message))
+        return _Badge(_as_shown(label), _as_shown(message))
     name = painted or path.rpartition("/")[2]
     if not (is_badge or name.lower().startswith("status-")):
         return None
     *halves, _colour = name.replace("--", " ").split("-")  # status-accepted-green, or only accepted-green
-    if not halves or (not is_badge and len(halves) < 2):
-        return None
-    return Badge(_as_shown(halves[0]) if halves[1:] else "", _as_shown(" ".join(halves[1:] or halves)))
+    if len(halves) > 1:
+        return _Badge(_as_shown(halves[0]), _as_shown(" ".join(halves[1:])))
+    return _Badge("", _as_shown(halves[0])) if halves and is_badge else None
 
 
 def _as_shown(half: str) -> str:

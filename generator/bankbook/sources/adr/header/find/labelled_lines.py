@@ -9,8 +9,12 @@ from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.badges import status_line_of
 from bankbook.sources.adr.header.find.stages import stages_reached
 from bankbook.sources.adr.header.layout import Layout, Statement
-from bankbook.sources.adr.header.sections import Line, Section, is_legend, lines_of, pairs_in_rows
-from bankbook.sources.adr.words.vocabulary import Content, Label, Vocabulary
+from bankbook.sources.adr.header.sections import NUMBER_OR_LINK, Section, TextLine, is_legend, lines_of, pairs_in_rows
+from bankbook.sources.adr.words.vocabulary import (
+    Content,
+    Label,
+    Vocabulary,
+)
 from bankbook.text.dates import is_date
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
@@ -35,20 +39,30 @@ _NEXT_LABEL = lazy_pattern(
 )
 
 
-def statement_in(line: Line, layout: Layout) -> Statement | None:
+def statement_in(line: TextLine, layout: Layout) -> Statement | None:
     """Reads a line such as "Status: accepted", or one that opens with a status badge. Any other gives None."""
-    if badge := status_line_of(line.text, layout.words):
-        return Statement("status", "status", (line._replace(text=badge),), line.span, layout.file_line(line.span))
+    badge = status_line_of(line.text, layout.words)
+    if badge:
+        return _statement("status", "status", badge, line, layout)
     for form, labels in _LABELLED_LINES.items():
-        if (found := form.match(line.text)) and (label := layout.words.label(found["label"])) in labels:
-            value = (line._replace(text=found["value"].strip()),) if found["value"].strip("*_ ") else ()
-            return Statement(label, plain(found["label"]).strip("*_ "), value, line.span, layout.file_line(line.span))
+        found = form.match(line.text)
+        label = layout.words.label(found["label"]) if found else None
+        if found and label in labels:
+            return _statement(label, plain(found["label"]).strip("*_ "), found["value"].strip(), line, layout)
     return None
 
 
-def side_by_side(section: Section, words: Vocabulary) -> Iterator[Line]:
+def _statement(label: Label | None, key: str, value: str, line: TextLine, layout: Layout) -> Statement:
+    lines = (line._replace(text=value),) if value.strip("*_ ") else ()
+    return Statement(label, key, lines, line.span, layout.file_line(line.span))
+
+
+def side_by_side(section: Section, words: Vocabulary) -> Iterator[TextLine]:
     """Yields a section's lines, with one such as `Status: accepted | Date: 2026-01-05` cut in two."""
     for line in section.lines:
+        if ":" not in line.text and "：" not in line.text:
+            yield line
+            continue
         start = 0
         for gap in _NEXT_LABEL.finditer(line.text[:1000]):
             if words.label(gap[1]):
@@ -58,12 +72,14 @@ def side_by_side(section: Section, words: Vocabulary) -> Iterator[Line]:
         yield line._replace(text=line.text[start:])
 
 
-def add_labelled(section: Section, layout: Layout) -> list[Line]:
+def add_labelled(section: Section, layout: Layout) -> list[TextLine]:
     """Adds a section's labelled lines and tables to the statements, and returns its other lines."""
     others, waiting = [], deque(side_by_side(section, layout.words))
     while waiting:
         line = waiting.popleft()
-        statement = _without_colon(line, layout) or statement_in(line, layout)
+        statement = None
+        if not line.is_contents_entry:
+            statement = _without_colon(line, layout) or statement_in(line, layout)
         if statement is None or statement.label in _CONTENT:
             others.append(line)
             continue
@@ -81,20 +97,21 @@ def add_labelled(section: Section, layout: Layout) -> list[Line]:
     return others
 
 
-def _continues(statement: Statement, line: Line, layout: Layout) -> bool:
+def _continues(statement: Statement, line: TextLine, layout: Layout) -> bool:
     """Whether a line is more of a value, which may be wrapped, start below its label, or be a list."""
-    names_another = statement.label in ("supersedes", "superseded_by") and re.search(r"\d|\]\(", line.text)
+    names_another = statement.label in ("supersedes", "superseded_by") and NUMBER_OR_LINK.search(line.text)
     if not (statement.label == "status" or names_another) or statement_in(line, layout):
         return False
-    is_list = not statement.lines or statement.lines[0].span != statement.span[:1]
-    is_next = line.span.start == statement.span.stop
-    is_wrapped = is_next and not line.starts_block and not set(":：") & set(line.text.partition("](")[0])
-    return (
-        not statement.lines or is_wrapped or (is_list and is_next and not re.match(r"[^\d:：\[]{1,30}[:：]", line.text))
-    )
+    if not statement.lines:
+        return True
+    if line.span.start != statement.span.stop:
+        return False
+    is_wrapped = not line.starts_block and not set(":：") & set(line.text.partition("](")[0])
+    is_list = statement.lines[0].span != statement.span[:1]
+    return is_wrapped or (is_list and not re.match(r"[^\d:：\[]{1,30}[:：]", line.text))
 
 
-def _is_item_of(statement: Statement, first: Line, line: Line, layout: Layout) -> bool:
+def _is_item_of(statement: Statement, first: TextLine, line: TextLine, layout: Layout) -> bool:
     """Whether a line is in a list below a label such as "Deciders:", which is on the line `first`."""
     has_own_value = bool(statement.lines) and statement.lines[0].span == first.span
     is_below = line.depth > first.depth and line.span.start <= statement.span.stop + 1
@@ -102,7 +119,7 @@ def _is_item_of(statement: Statement, first: Line, line: Line, layout: Layout) -
     return statement.label in _LISTED and is_below and is_short and not (has_own_value or statement_in(line, layout))
 
 
-def _without_colon(line: Line, layout: Layout) -> Statement | None:
+def _without_colon(line: TextLine, layout: Layout) -> Statement | None:
     """Reads "Date 2024-07-15", "Status Accepted", or a date alone. The value must be all of the rest."""
     words, parts = layout.words, line.text.split()
     for length in range(min(len(parts), 4)):
@@ -111,7 +128,7 @@ def _without_colon(line: Line, layout: Layout) -> Statement | None:
         is_day = label in ("date", "other_date") and is_date(value.strip("*_ ()"), words.months)
         is_status = label == "status" and key.isalpha() and value.lower() in words.statuses
         if (is_day or is_status) and ":" not in key:
-            return Statement(label, key or "date", (line._replace(text=value),), line.span, layout.file_line(line.span))
+            return _statement(label, key or "date", value, line, layout)
     return None
 
 
@@ -147,5 +164,5 @@ def status_of_stages(rows: list[list[str]], span: range, layout: Layout) -> list
 
 def status_left_in_body(entries: list[str], span: range, layout: Layout) -> Statement:
     """A status that takes no lines out of the body, for a table or a heading that says more besides."""
-    lines = tuple(Line(text, span[:0]) for text in entries)
+    lines = tuple(TextLine(text, span[:0]) for text in entries)
     return Statement("status", "status", lines, span[:0], layout.file_line(span))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple, cast
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK
 from bankbook.sources.adr.header.sections import Section, pairs_in_rows, version_in
-from bankbook.sources.adr.words.vocabulary import phrases
+from bankbook.text.languages import meanings, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
@@ -17,32 +18,8 @@ Key = Literal["id", "type", "version", "owners", "approvers", "applies_to", "per
 
 # "Policy owner" and "Document owner" are both "owner".
 _ABOUT_ITSELF = lazy_pattern(r"^(?:policy|document|doc|standard|procedure|adr|decision|record) ")
-_KEYS: dict[Key, str] = {
-    "id": "id, identifier, number, no, ref, code, alias, aliases, policy reference, document reference",
-    "type": "type, memory type",
-    "version": "version, revision, issue, edition",
-    "owners": "owner, owners, owner s, owned by, owning team, custodian, accountable",
-    "approvers": "approver, approvers, approver s, approved by, approval authority, signed off by, authorised by, "
-    "authorized by",
-    "applies_to": "applies to, applicable to, facets",
-    "period": "period, effective period, period of validity, validity, validity period, valid, in force",
-    "review_by": "review by, review date, review due, review due date, next review, next review date, next review due, "
-    "date of next review, next scheduled review",
-    "last_confirmed": "last reviewed, last reviewed on, last review, last review date, date of last review, "
-    "reviewed on, date reviewed, last confirmed",
-    "effective_from": "effective, effective from, effective date, effective on, effective as of, date effective, "
-    "valid from, in force from, applies from, commencement, commencement date, takes effect",
-    "implementation": "implementation date",
-    "effective_to": "effective to, effective until, valid until, valid to, expires, expires on, expiry, expiry date, "
-    "expiration date, in force until",
-}
-_KEY_OF = {phrase: key for key, listed in _KEYS.items() for phrase in phrases(listed)}
-# Headings under which a document describes itself, less the word that `_ABOUT_ITSELF` takes off.
-_OWN_DETAILS = phrases(
-    "metadata, control, information, details, properties, ownership, approval, review, approval and review, "
-    "review and approval, ownership and review, approval and ownership, history, version control, version history, "
-    "revision history"
-)
+_KEY_OF = cast(dict[str, Key], meanings("policy_labels"))
+_OWN_DETAILS = phrases("headings.control")
 _COLUMNS_OF_OTHER_THINGS = {"requirement", "control", "statement", "rule", "task", "action", "role", "risk"}
 _LABELLED = lazy_pattern(r"(?:^|(?<=[|·•;]))\s*(?P<label>[^:|·•;]{1,40}):(?P<value>.*?)(?=[|·•;][^:|·•;]{1,40}:|$)")
 _ITSELF = r"(?i)\bthis (?:policy|standard|document|procedure|rule) (?:shall |will )?"
@@ -50,6 +27,7 @@ _HOLDS = r"(?:applies|apply|(?:is|be|becomes?|remains?) (?:effective|valid|in fo
 _STARTS = rf"(?:takes? effect|comes? into (?:force|effect)|{_HOLDS}) (?:on|from|as of)"
 _STARTS_LATER = r"(?:does |is )?not [a-z ]{1,20} until"
 _ENDS = rf"(?:expires?|lapses?) on|{_HOLDS}(?: from [^.]{{1,30}}?)? until"
+_YEAR = lazy_pattern(r"20\d\d")
 _UP_TO_A_YEAR = r"(?P<value>(?:[\w,/.-]+ ){0,4}?[\w/.-]*\b20\d\d\b[\d/-]*)"
 _SENTENCES: dict[Key, re.Pattern[str]] = {
     "effective_from": lazy_pattern(rf"{_ITSELF}(?:{_STARTS}|{_STARTS_LATER}) {_UP_TO_A_YEAR}"),
@@ -57,7 +35,7 @@ _SENTENCES: dict[Key, re.Pattern[str]] = {
 }
 
 
-class Stated(NamedTuple):
+class LabelledValue(NamedTuple):
     """One value that a document gives, as plain words."""
 
     key: Key
@@ -65,22 +43,28 @@ class Stated(NamedTuple):
     file_line: int
 
 
+@lru_cache(maxsize=1000)
 def key_of(label: str) -> Key | None:
     """What a label or a heading announces, if it is one of ours."""
     words = bare(spaced(label[:80]))
     return _KEY_OF.get(words) or _KEY_OF.get(_ABOUT_ITSELF.sub("", words))
 
 
-def stated_values(layout: Layout) -> Iterator[Stated]:
+def stated_values(layout: Layout) -> Iterator[LabelledValue]:
     """Looks in the front matter, the opening and sections such as "Document control", and then in sentences."""
     for label, value, file_line in labelled_pairs(layout):
-        if key := key_of(label):
-            yield Stated(key, value.strip(), file_line)
+        key = key_of(label)
+        if key:
+            yield LabelledValue(key, value.strip(), file_line)
     for section in layout.sections:
-        for paragraph in (one.text for one in section.paragraphs if "his " in one.text):
+        for paragraph, _ in section.paragraphs:
+            if "his " not in paragraph or not _YEAR.search(paragraph):
+                continue
+            text = plain_words(paragraph)
             for key, sentence in _SENTENCES.items():
-                if found := sentence.search(plain_words(paragraph)):
-                    yield Stated(key, found["value"], layout.file_line(section.span))
+                found = sentence.search(text)
+                if found:
+                    yield LabelledValue(key, found["value"], layout.file_line(section.span))
 
 
 def plain_words(markdown: str) -> str:
@@ -95,16 +79,17 @@ def labelled_pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
     for section in layout.opening_sections:
         yield from _pairs_in(section, layout)
     for section in layout.main_sections:
-        if _ABOUT_ITSELF.sub("", bare(section.heading)) in _OWN_DETAILS:
+        if _ABOUT_ITSELF.sub("", section.name) in _OWN_DETAILS:
             yield from _pairs_in(section, layout)
         elif len(section.lines) == 1 and not section.lines[0].text.endswith("."):  # "Owner", and a name below it
             yield section.heading, plain_words(section.lines[0].text), layout.file_line(section.span)
 
 
 def _pairs_in(section: Section, layout: Layout) -> Iterator[tuple[str, str, int]]:
-    for line in (line for line in section.lines if ":" in line.text[:60]):
-        for found in _LABELLED.finditer(plain_words(line.text)):
-            yield found["label"], found["value"], layout.file_line(line.span)
+    for line in section.lines:
+        if ":" in line.text[:60]:
+            for found in _LABELLED.finditer(plain_words(line.text)):
+                yield found["label"], found["value"], layout.file_line(line.span)
     for rows, span in section.tables:
         yield from ((label, plain_words(value), layout.file_line(span)) for label, value in _cells(rows))
 
@@ -114,7 +99,8 @@ def _cells(rows: list[list[str]]) -> list[tuple[str, str]]:
     if not rows or len(rows[0]) <= 2 or any(map(str.isdigit, rows[0][1])):
         return pairs_in_rows(rows)
     head, *body = rows
-    keys, filled = list(map(key_of, head)), [row for row in body if len(row) == len(head) and any(row)]
+    keys = list(map(key_of, head))
+    filled = [row for row in body if len(row) == len(head) and any(row)]
     if "version" in keys and filled:
         newest = max(filled, key=lambda row: version_in(row[keys.index("version")]))
         cells = list(zip(head, newest, strict=True))

@@ -1,10 +1,10 @@
-"""Step 1, find: looks for what an ADR states about itself, in its front matter, its opening and its sections."""
+"""Looks for what an ADR states about itself, in its front matter, its opening and its sections."""
 
 import re
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import get_args
 
 from bankbook.markup.document import Document
@@ -23,40 +23,46 @@ from bankbook.sources.adr.header.find.labelled_lines import (
 from bankbook.sources.adr.header.find.status_hints import status_hinted
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
-from bankbook.sources.adr.header.sections import FRONT_MATTER, Line, Section, label_of, sections_of
-from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Fact, Label, Vocabulary
+from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, TextLine, label_of, sections_of
+from bankbook.sources.adr.words.vocabulary import (
+    DOCUMENTS,
+    POLICIES,
+    Fact,
+    Label,
+    Vocabulary,
+)
 from bankbook.text.dates import is_date
+from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _FACTS = set(get_args(Fact))
 _NESTING_KEYS = ("params", "extra", "metadata")
 # Under such a heading a document may describe itself, or its subject: "Policy details", "Version control".
-_DETAILS = lazy_pattern(
-    rf"(?:(?:{DOCUMENTS}|about|this|the|and|general|key|version|header|preamble|metadata|details|information|info"
-    r"|properties|control|attributes|administration|governance|summary|overview|ownership)(?: |$))+"
-)
+_DETAILS = lazy_pattern(rf"(?:(?:{DOCUMENTS}|{one_of('headings.details')})(?: |$))+")
 # Below sections of content, "Details" or "Design" is content too.
 _NAMES_ITSELF = lazy_pattern(rf"\b(?:(?:document|adr|rfc|record|version|{POLICIES}) \w|this|metadata)")
 _OF_A_SUBJECT = lazy_pattern("current state|(?:design|spec|specification|standard) status")
-_FIRST_SECTIONS = ("purpose", "scope", "purpose and scope", "introduction", "overview", "background", "contents")
+_FIRST_SECTIONS = phrases("headings.first")
 # These keys give a status only where nothing else does, since beside one they tell how far the work has come.
 _STAGE_KEYS = ("stage", "lifecycle", "maturity")
 
 
 def find_statements(document: Document, path: str, words: Vocabulary) -> Layout:
     """Looks in the front matter, then in the opening, and then in sections such as Status."""
-    layout = Layout(document, path, words, list(sections_of(document, words)))
+    layout = Layout(document, path, words, sections_of(document.tree, words))
     layout.titles = _title_sections(layout)
     layout.statements += _from_front_matter(layout)
     for section in layout.opening_sections:
         layout.preamble += add_labelled(section, layout)
-        if badge := status_badges_in(section.heading, words):
+        badge = status_badges_in(section.heading, words)
+        if badge:
             layout.statements.append(status_left_in_body([badge], section.span, layout))
     _find_in_sections(layout)
     if not _has_status(layout):
         layout.statements = [_stage_as_status(one, words) for one in layout.statements]
-    if not _has_status(layout) and (hint := status_hinted(layout)):
+    hint = None if _has_status(layout) else status_hinted(layout)
+    if hint:
         layout.statements.append(status_left_in_body(hint.entries, hint.span, layout))
         layout.is_status_hinted = True
     return layout
@@ -74,30 +80,33 @@ def _stage_as_status(statement: Statement, words: Vocabulary) -> Statement:
 
 def _find_in_sections(layout: Layout) -> None:
     """Adds the statements in sections that are about the document: Status, Metadata, "Document details"."""
-    content, top_level, in_preamble = layout.content, layout.top_level, True
-    for section, following in zip(content, [*content[1:], None], strict=False):
-        heading = statement_in(Line(section.heading, section.span), layout)
-        label = heading.label if heading else layout.words.label(section.heading)
-        # Among sections of content, "State" is more likely about software.
-        is_placed = in_preamble or (section.level <= top_level and bare(section.heading) != "state")
-        if label in HEADER_LABELS and is_placed and not _describes_its_subject(section, layout.words):
-            is_value_below = following and following.level > section.level and not layout.words.label(following.heading)
-            if following and is_value_below and not section.lines and label == "status":
-                section.lines.append(Line(following.heading, following.span))
+    in_preamble = True
+    for section, following in zip_longest(layout.content, layout.content[1:]):
+        is_main = section.level <= layout.top_level
+        if not (in_preamble or is_main):
+            continue
+        heading = statement_in(TextLine(section.heading, section.span), layout)
+        label = heading.label if heading else section.label
+        if section.name == "state" and not in_preamble:
+            continue  # among sections of content, it is more likely about software
+        if label in HEADER_LABELS and not _describes_its_subject(section, layout.words):
+            is_value_below = following and following.level > section.level and not following.label
+            if is_value_below and not section.lines and label == "status":
+                section.lines.append(TextLine(following.heading, following.span))
             _find_in_own_section(section, heading, label, layout)
-        elif label == "metadata" and section.level <= top_level:
+        elif label == "metadata" and is_main:
             layout.preamble += add_labelled(section, layout)
-        elif in_preamble and (label == "summary" or bare(section.heading) == "overview"):
+        elif in_preamble and (label == "summary" or section.name == "overview"):
             add_labelled(section, layout)  # some templates put the status in an opening summary
-        elif is_placed and (in_preamble or _NAMES_ITSELF.search(bare(section.heading))) and _is_header(section, layout):
+        elif (in_preamble or _NAMES_ITSELF.search(section.name)) and _is_header(section, layout):
             _find_in_header(section, layout)
-        elif section.level <= top_level:
+        elif is_main:
             in_preamble = False
 
 
 def _is_header(section: Section, layout: Layout) -> bool:
     """Whether a section such as "Document details" is about the document. It is if it gives one status."""
-    if not _DETAILS.fullmatch(bare(section.heading[:80])):
+    if not _DETAILS.fullmatch(section.name[:80]):
         return False
     trial = replace(layout, statements=[])
     add_labelled(section, trial)
@@ -111,7 +120,7 @@ def _describes_its_subject(section: Section, words: Vocabulary) -> bool:
     """Whether a section such as "Current state" is prose about the software, and no status."""
     opening = section.lines[0].text if section.lines else ""
     is_prose = len(opening.split()) > 3 and not (opens_with_status(opening, words) or words.label(label_of(opening)))
-    return is_prose and bool(_OF_A_SUBJECT.fullmatch(bare(section.heading)))
+    return is_prose and bool(_OF_A_SUBJECT.fullmatch(section.name))
 
 
 def _find_in_header(section: Section, layout: Layout) -> None:
@@ -128,34 +137,39 @@ def _find_in_header(section: Section, layout: Layout) -> None:
 
 def _title_sections(layout: Layout) -> list[Section]:
     """The section whose heading is the title, if any is. If that is only a number, the next one comes too."""
-    words, headed = layout.words, layout.sections[1:]
-
-    def is_label(section: Section) -> bool:
-        stated = statement_in(Line(section.heading, section.span), layout)
-        # "State: use Redux" and "Decision: use Redux" are titles.
-        is_value = stated and (words.status_pattern.match(bare(stated.text)) or stated.label == "date")
-        label = words.label(section.heading)
-        if is_value or label in HEADER_LABELS or label is None:
-            return bool(is_value or label)
-        # A first heading that stands above all others, or has a status right below it, is a title, even "Decision 2".
-        is_top = len(headed) > 1 and all(other.level > section.level for other in headed[1:])
-        below = (statement_in(line, layout) for line in section.lines[:5])
-        return not (section is headed[0] and (is_top or any(one and one.label == "status" for one in below)))
-
-    first = next((place for place, section in enumerate(headed[:3]) if not is_label(section)), None)
-    if first is None or any(words.label(label_of(one.heading)) not in HEADER_LABELS for one in headed[:first]):
+    headed = layout.sections[1:]
+    first = next((place for place, section in enumerate(headed[:3]) if not _is_label(section, layout)), None)
+    if first is None or any(layout.words.label(label_of(one.heading)) not in HEADER_LABELS for one in headed[:first]):
         return []
-    title, after = headed[first], headed[first + 1 : first + 2]
-    has_header = any(statement_in(line, layout) for line in title.lines[:3]) or any(
-        words.label(section.heading) == "status" for section in after
-    )
+    title = headed[first]
+    after = headed[first + 1 : first + 2]
     is_alone = sum(other.level <= title.level for other in headed) == 1
-    if not is_alone and bare(title.heading) in _FIRST_SECTIONS:  # as in Word, where the top heading is for sections
+    if not is_alone and title.name in _FIRST_SECTIONS:  # as in Word, where the top heading is for sections
         return []
-    if title.level > 1 and (first or not (is_alone or has_header or re.match(r"(?i)adr\b|\w+ ?\d*:", title.heading))):
-        return []
-    is_only_a_number = bare(title.heading) in ("", "adr") and after and not is_label(after[0])
+    if title.level > 1:
+        has_statements = any(statement_in(line, layout) for line in title.lines[:3])
+        has_header = has_statements or any(section.label == "status" for section in after)
+        if first > 0 or not (is_alone or has_header or re.match(r"(?i)adr\b|\w+ ?\d*:", title.heading)):
+            return []
+    is_only_a_number = title.name in ("", "adr") and after and not _is_label(after[0], layout)
     return [title, *after] if is_only_a_number else [title]
+
+
+def _is_label(section: Section, layout: Layout) -> bool:
+    """Whether a heading is one such as "Status" or "Context", and so is not the title."""
+    stated = statement_in(TextLine(section.heading, section.span), layout)
+    # "State: use Redux" and "Decision: use Redux" are titles.
+    if stated and (stated.label == "date" or layout.words.status_pattern.match(bare(stated.text))):
+        return True
+    if section.label is None:
+        return False
+    _, first, *others = layout.sections
+    if section.label in HEADER_LABELS or section is not first:
+        return True
+    # A first heading that stands above all others, or has a status right below it, is a title, even "Decision 2".
+    is_top = bool(others) and all(other.level > section.level for other in others)
+    below = (statement_in(line, layout) for line in section.lines[:5])
+    return not (is_top or any(one and one.label == "status" for one in below))
 
 
 def _from_front_matter(layout: Layout) -> Iterator[Statement]:
@@ -163,14 +177,16 @@ def _from_front_matter(layout: Layout) -> Iterator[Statement]:
         label = layout.words.label(written.name)
         if written.name in _NESTING_KEYS:
             for key, _, value in (pair.partition(": ") for pair in written.values):
-                yield Statement(layout.words.label(key), key, (Line(value, FRONT_MATTER),), FRONT_MATTER, written.line)
+                yield Statement(
+                    layout.words.label(key), key, (TextLine(value, FRONT_MATTER),), FRONT_MATTER, written.line
+                )
             continue
         # `[ADR-5](0005-x.md)` and `a | b` are YAML by accident, so the words are taken as written.
         is_choice = label == "status" and len(written.values) > 1 and written.line == written.last_line
         values = (written.raw,) if is_choice else written.values
         if written.nested and len(values) > 1:  # a form with a line for each status, of which some are blank
             values = tuple(value for value in values if ": " in value)
-        lines = tuple(Line(one, FRONT_MATTER) for one in values)
+        lines = tuple(TextLine(one, FRONT_MATTER) for one in values)
         yield Statement(label, written.key, lines, FRONT_MATTER, written.line, is_list=written.shape is Shape.LIST)
 
 
@@ -191,22 +207,25 @@ def _find_in_own_section(section: Section, heading: Statement | None, label: Lab
             layout.statements.append(inner)
         elif inner.label in ("supersedes", "superseded_by") and not inner.lines:
             layout.statements.append(inner._replace(lines=tuple(_items_after(line, section))))
-            lines += [line] if inner.label == "superseded_by" else []
+            if inner.label == "superseded_by":
+                lines.append(line)
         else:
             lines += inner.lines if inner.label == label else [line]
     stages = []
     for rows, span in section.tables:
-        if label in ("status", "history") and (reached := status_of_stages(rows, span, layout)):
+        reached = status_of_stages(rows, span, layout)
+        stated = statements_in_table(rows, span, file_line, words)
+        if reached and label in ("status", "history"):
             stages += reached
-        elif not (lines and label == "status") and (stated := statements_in_table(rows, span, file_line, words)):
+        elif stated and not (lines and label == "status"):
             layout.statements += stated
         elif rows and "date" in map(words.label, rows[0]):  # a history, and not a table of sign-offs
-            lines += [Line(" ".join(_date_and_status(row, rows[0], words)), span) for row in rows[1:]]
+            lines += [TextLine(" ".join(_date_and_status(row, rows[0], words)), span) for row in rows[1:]]
     label = "status" if label == "history" else label
     layout.statements += [Statement(label, "", tuple(lines), section.span, file_line), *stages]
 
 
-def _is_a_step(inner: Statement, earlier: list[Line], words: Vocabulary) -> bool:
+def _is_a_step(inner: Statement, earlier: list[TextLine], words: Vocabulary) -> bool:
     """Whether a line under Status gives it with another label: "Decision: Accepted", or "Accepted on: …"."""
     if inner.label == "decision":
         return not earlier and bare(inner.text) in words.statuses
@@ -216,7 +235,7 @@ def _is_a_step(inner: Statement, earlier: list[Line], words: Vocabulary) -> bool
     return bool(follows_proposal) and is_dated and bare(inner.key) in ("accepted on", "approved on")
 
 
-def _items_after(label: Line, section: Section) -> Iterator[Line]:
+def _items_after(label: TextLine, section: Section) -> Iterator[TextLine]:
     """The lines below a label such as "Supersedes:" that look like names of other ADRs."""
     first = bisect(section.lines, label.span.start, key=lambda line: line.span.start)
     following = (section.lines[place] for place in range(first, len(section.lines)))

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, clauses_of
 from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, label_of
-from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.sources.adr.words.vocabulary import (
+    DOCUMENTS,
+    Vocabulary,
+)
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
@@ -14,18 +17,18 @@ _OUTCOME_LABELS = ("decision", "resolution", "outcome", "implementation status")
 _OUTCOMES = ("accepted", "approved", "adopted", "implemented", "proposed", "rejected", "withdrawn", "superseded")
 _OWN_MAPPING = lazy_pattern(f"meta|{DOCUMENTS}")
 LOG_HEADING = lazy_pattern(
-    rf"(?:(?:{DOCUMENTS}) )?(?:change ?log|(?:version |revision |change )?history|version control|revisions|control)"
+    rf"(?:{DOCUMENTS} )?(?:change ?log|(?:version |revision |change )?history|version control|revisions|control)"
 )
 
 
-class Hint(NamedTuple):
+class StatusHint(NamedTuple):
     """The entries of a status, in the order in which they are written, and where they start."""
 
     entries: list[str]
     span: range
 
 
-def status_hinted(layout: Layout) -> Hint | None:
+def status_hinted(layout: Layout) -> StatusHint | None:
     """The first status in a place without a label. None if something else in the ADR is called a status."""
     places = (_in_own_mapping, _as_an_outcome, _alone_under_the_title, _under_the_decision, _in_a_log)
     hint = next((hint for place in places for hint in place(layout)), None)
@@ -35,51 +38,57 @@ def status_hinted(layout: Layout) -> Hint | None:
 def _called_a_status(layout: Layout) -> Iterator[range]:
     """Yields the place of each heading and label that has the word "status"."""
     for section in layout.sections:
-        labelled = [(label_of(line.text), line.span) for line in section.lines if ":" in line.text[:40]]
-        yield from (span for label, span in ((section.heading, section.span), *labelled) if "status" in label.lower())
+        if "status" in section.heading.lower():
+            yield section.span
+        for line in section.lines:
+            if ":" in line.text[:40] and "status" in label_of(line.text).lower():
+                yield line.span
 
 
-def _in_own_mapping(layout: Layout) -> Iterator[Hint]:
+def _in_own_mapping(layout: Layout) -> Iterator[StatusHint]:
     """`adr: {status: accepted}` in front matter."""
     for field in layout.document.fields:
-        pairs = (value.partition(": ") for value in field.values if _OWN_MAPPING.fullmatch(field.name))
-        yield from (Hint([value], FRONT_MATTER) for key, _, value in pairs if key.lower() == "status" and value)
+        if _OWN_MAPPING.fullmatch(field.name):
+            for key, _, value in (pair.partition(": ") for pair in field.values):
+                if key.lower() == "status" and value:
+                    yield StatusHint([value], FRONT_MATTER)
 
 
-def _as_an_outcome(layout: Layout) -> Iterator[Hint]:
+def _as_an_outcome(layout: Layout) -> Iterator[StatusHint]:
     """A line or a row of the header, such as `Resolution: Accepted`."""
     pairs = [(one.key, one.text, one.span) for one in layout.statements]
     if layout.content:  # otherwise the whole ADR is its opening, and the line may be an option's
         pairs += ((label_of(line.text), line.text.partition(":")[2], line.span) for line in layout.preamble)
-    outcomes = [Hint([value], span) for key, value, span in pairs if bare(key[:80]) in _OUTCOME_LABELS]
+    outcomes = [StatusHint([value], span) for key, value, span in pairs if bare(key[:80]) in _OUTCOME_LABELS]
     if len(outcomes) == 1 and bare(outcomes[0].entries[0][:80]) in _OUTCOMES:
         yield outcomes[0]
 
 
-def _alone_under_the_title(layout: Layout) -> Iterator[Hint]:
+def _alone_under_the_title(layout: Layout) -> Iterator[StatusHint]:
     """An opening that is nothing but `**Accepted**`."""
-    if len(layout.preamble) == 1 and (line := layout.preamble[0]).text.strip("*_`").lower() in ("accepted", "approved"):
-        yield Hint([line.text], line.span)
+    lines = layout.preamble
+    if len(lines) == 1 and lines[0].text.strip("*_`").lower() in ("accepted", "approved"):
+        yield StatusHint([lines[0].text], lines[0].span)
 
 
-def _under_the_decision(layout: Layout) -> Iterator[Hint]:
+def _under_the_decision(layout: Layout) -> Iterator[StatusHint]:
     """The ADR's only Status heading, as the first one under its only Decision."""
-    labels = [layout.words.label(section.heading) for section in layout.content]
+    labels = [section.label for section in layout.content]
     if labels.count("status") == labels.count("decision") == 1:
         place = labels.index("status")
         section = layout.content[place]
-        if place == labels.index("decision") + 1 and section.lines and bare(section.heading) == "status":
-            yield Hint([line.text for line in section.lines], section.span)
+        if place == labels.index("decision") + 1 and section.lines and section.name == "status":
+            yield StatusHint([line.text for line in section.lines], section.span)
 
 
-def _in_a_log(layout: Layout) -> Iterator[Hint]:
+def _in_a_log(layout: Layout) -> Iterator[StatusHint]:
     """A log of versions with a Status column, or a change log in which each entry is only a status."""
     for section in layout.main_sections:
-        if LOG_HEADING.fullmatch(bare(section.heading)):
+        if LOG_HEADING.fullmatch(section.name):
             entries = _status_column(section, layout.words) or [line.text for line in section.lines]
             # Without dates, nothing tells whether the newest comes first or last.
             if entries and all(_is_dated_status(one, layout.words) for one in entries):
-                yield Hint(entries, section.span)
+                yield StatusHint(entries, section.span)
 
 
 def _status_column(section: Section, words: Vocabulary) -> list[str]:

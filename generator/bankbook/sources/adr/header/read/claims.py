@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from bankbook.sources.adr.header.layout import Layout, Statement
-from bankbook.sources.adr.header.sections import unwrapped
-from bankbook.sources.adr.words.vocabulary import PARTLY, PROPOSALS, SUPERSEDED_BY, SUPERSEDING, any_of, in_usual_order
+from bankbook.sources.adr.header.sections import searchable, unwrapped
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import (
+    AUXILIARY_VERBS,
+    PARTLY,
+    PROPOSALS,
+    SUBJECTS,
+    SUPERSEDED_BY,
+    SUPERSEDING,
+    THIS,
+    in_usual_order,
+)
+from bankbook.text.languages import any_word, either, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold
 
@@ -22,40 +33,38 @@ _POINTER = lazy_pattern(
     r"(?P<slug>(?:-\w+)*)"
 )
 _MARK = "\ue000"
-_FILLER_WORDS = """the, and, both, adr, adrs, decision, record, in, previous, earlier, older, l, la, le, les, et, das,
-    den, die, und, a, al, el, y, o, e"""
-_FILLER = lazy_pattern(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{any_of(_FILLER_WORDS)})*")
-_COUNTED = lazy_pattern(rf" +(?!{any_of(_FILLER_WORDS)})\w")
+_FILLER_WORD = any_word("supersession.before_a_name")
+_FILLER = lazy_pattern(rf"(?:\([^()]*\)(?=\W* (?:and|&) )|[\W_]|{_FILLER_WORD})*")
+_COUNTED = lazy_pattern(rf" +(?!{_FILLER_WORD})\w")
 _PHRASE = lazy_pattern(
-    rf"(?P<by>{any_of(SUPERSEDED_BY)}|in favou?r of|au profit de|zugunsten von|en favor de"
-    r"|^\W*superseded(?=\W+\ue000|\W+see\b)(?! \ue000)|(?:superseded|replaced) with)|" + any_of(SUPERSEDING)
+    rf"(?P<by>{SUPERSEDED_BY}|{one_of('supersession.in_favour_of')}"
+    rf"|^\W*superseded(?=\W+{_MARK}|\W+see\b)(?! {_MARK})|(?:superseded|replaced) with)|{SUPERSEDING}"
 )
-_PLAINLY_REPLACED = lazy_pattern(rf"(?!obsoleted){any_of(SUPERSEDED_BY)}|in favou?r of")
+_PLAINLY_REPLACED = lazy_pattern(rf"(?!obsoleted){SUPERSEDED_BY}|in favou?r of")
 _OWN_SUBJECT = lazy_pattern(
     r"(?:(?:note|warning|update|important|status|links?) )*"
-    r"(?:(?:this|it|cette|cet|ce|diese[rs]?|esta|este) (?:(?:\w+ )?(?:adr|decision|record|document|proposal|"
-    rf"policy|standard|rfc|{PROPOSALS}|entscheidung|decisao) )?)?"
-    r"(?:(?:is|was|has|been|now|fully|wholly|completely|hereby|also|therefore|est|a|ete|"
-    rf"ist|wurde|fue|ha|sido|foi|{any_of(PARTLY)}) )*"
+    rf"(?:(?:{THIS}|it) (?:(?:\w+ )?{SUBJECTS} )?)?"
+    rf"(?:(?:{either(AUXILIARY_VERBS)}|now|fully|wholly|completely|hereby|also|therefore|{PARTLY}) )*"
 )
-_PARTLY = lazy_pattern(any_of(PARTLY + ", only, except"))
-_LIMITING_WORDS = """for, of, regarding, where, as to, with respect to, pour, concernant, en ce qui, quant a, fur,
-    hinsichtlich, bezuglich, in bezug, para, en cuanto, respecto, en la parte, na parte, no que, quanto"""
-_NARROWING = lazy_pattern(rf"['’]s| *§|(?: *\([^()]*\))? +{any_of(_LIMITING_WORDS)}")
-_REST_HOLDS = lazy_pattern(
-    r"remains? (?:valid|in force|in effect)|still (?:appl|stand|hold)|(?:gilt|gelten) weiter|bleib\w+ gultig"
-    r"|reste(?:nt)? (?:val|en vigueur)|continuam? (?:val|em vigor)|siguen? (?:vigente|valid)"
-)
-_THE_REST = lazy_pattern(any_of("rest, remainder, remaining, its other, ubrige, ubrigen, reste, resto, demas, demais"))
-_ABOUT_ANOTHER = lazy_pattern(rf"{_MARK}\W*{any_of('which, whose, that, dont, qui, dessen, deren, que, cuyo, cujo')}")
+_PARTLY = lazy_pattern(whole_words(phrases("grammar.partly") | {"only", "except"}))
+_NARROWING = lazy_pattern(rf"['’]s| *§|(?: *\([^()]*\))? +{any_word('supersession.limits')}")
+_REST_HOLDS = lazy_pattern(one_of("supersession.still_holds"))
+_THE_REST = lazy_pattern(any_word("supersession.the_rest"))
+_ABOUT_ANOTHER = lazy_pattern(rf"{_MARK}\W*{any_word('grammar.which')}")
 _ANOTHER_SUBJECT = lazy_pattern(
     rf"(?:(?:^|[,(]|\band) *(?:the|an?|our|its) (?!(?:adr|decision|record|document) )[\w -]+|{_MARK}) "
     r"(?:is|are|was|were|has been|have been) [\w ,]*$"
 )
 _DATE = lazy_pattern(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.]\d{2,4}(?![\w/-])|\((?:19|20)\d\d\)")
-_NOT_YET = lazy_pattern(
-    any_of("not, t, never, will, would, may, might, could, should, if, once, when, to be, pas, nicht, nao")
-)
+_NOT_YET = lazy_pattern(any_word("supersession.not_yet"))
+_STRUCK_OR_DATE = lazy_pattern(rf"~~[^~]*~~|{_DATE.pattern}")
+_REASON_KEY = lazy_pattern(r"(?:deprecat|supersed)\w*[-_ ]reason")
+# A text without one of these has no claim: the longest word of each phrase, and the verb of "löst … ab".
+_KEYWORDS = {
+    max(phrase.split(), key=len)[:8]
+    for key in ("superseded_by", "supersedes", "superseding", "in_favour_of")
+    for phrase in phrases(f"supersession.{key}")
+} | {"lost"}
 _DEFINITION = lazy_pattern(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 
@@ -83,7 +92,8 @@ class _Phrase(NamedTuple):
 
 def claims_in(layout: Layout) -> tuple[Claim, ...]:
     """Finds an ADR's claims, in its statements and then in its other lines. A repeated claim counts once."""
-    definitions = {label.lower(): href for label, href in _DEFINITION.findall(layout.document.body)}
+    body = layout.document.body
+    definitions = {label.lower(): href for label, href in _DEFINITION.findall(body)} if "]:" in body else {}
     claims: list[Claim] = []
     for statement in layout.statements:
         for text in _as_sentences(statement, layout):
@@ -91,9 +101,18 @@ def claims_in(layout: Layout) -> tuple[Claim, ...]:
     spans = {line.span for statement in layout.statements for line in statement.lines}  # a table's rows share one
     stated = {number for span in spans for number in span}
     for section in layout.sections:
+        if not _may_claim(section.folded):
+            continue
         for line in unwrapped((line for line in section.lines if line.span.start not in stated), layout.words):
             claims += _claims(line.text, definitions, layout.document.split.body_line + line.span.start)
-    return tuple(reversed({claim._replace(line=0): claim for claim in reversed(claims)}.values()))
+    firsts: dict[Claim, Claim] = {}
+    for claim in claims:
+        firsts.setdefault(claim._replace(line=0), claim)
+    return tuple(firsts.values())
+
+
+def _may_claim(folded: str) -> bool:
+    return any(map(folded.__contains__, _KEYWORDS)) or cjk.has_cjk(folded)
 
 
 def pointers_in(text: str) -> Iterator[tuple[str, str]]:
@@ -103,7 +122,7 @@ def pointers_in(text: str) -> Iterator[tuple[str, str]]:
 
 def _as_sentences(statement: Statement, layout: Layout) -> list[str]:
     """Rewrites a statement that may name another ADR as the sentences that it stands for."""
-    if re.fullmatch(r"(?:deprecat|supersed)\w*[-_ ]reason", statement.key.lower()):
+    if _REASON_KEY.fullmatch(statement.key.lower()):
         return [re.sub(r"(?i)\bsee\b", "in favour of", text) for text in statement.sentences(layout.words)]
     lead = {"supersedes": "supersedes ", "superseded_by": "superseded by ", "status": ""}.get(statement.label or "")
     return [] if lead is None else [lead + text for text in statement.sentences(layout.words)]
@@ -111,10 +130,9 @@ def _as_sentences(statement: Statement, layout: Layout) -> list[str]:
 
 def _claims(written: str, definitions: dict[str, str], line: int, *, is_statement: bool = False) -> Iterator[Claim]:
     """Yields a claim for each ADR that a text names after a phrase such as "supersedes"."""
-    text = re.sub(rf"~~[^~]*~~|{_DATE.pattern}", " ", in_usual_order(written[:2000]).replace(_MARK, ""))
-    folded = fold(text).replace("*", "")
-    if not (_PHRASE.search(folded) or "superseded" in folded):  # alone, that word is a phrase only before a pointer
+    if not _may_claim(searchable(written)):
         return
+    text = _STRUCK_OR_DATE.sub(" ", in_usual_order(written[:2000]).replace(_MARK, ""))
     is_plain = _PLAINLY_REPLACED.search(fold(written[:2000]))
     pointers = list(_POINTER.finditer(text))
     for phrase in _phrases(text):
@@ -142,7 +160,8 @@ def _phrases(text: str) -> Iterator[_Phrase]:
     seen = 0
     for sentence, following in pairwise([*sentences, ""]):
         found = list(_PHRASE.finditer(sentence))
-        for one, end in zip(found, [*(one.start() for one in found[1:]), None], strict=False):
+        ends = [one.start() for one in found[1:]]
+        for one, end in zip_longest(found, ends):
             first = seen + sentence.count(_MARK, 0, one.end())
             yield _Phrase(bool(one["by"]), sentence[: one.start()], sentence[one.end() : end], following, first)
         seen += sentence.count(_MARK)

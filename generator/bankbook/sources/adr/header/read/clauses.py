@@ -8,9 +8,15 @@ from itertools import zip_longest
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.badges import badges_as_words
-from bankbook.sources.adr.words.cjk_words import with_western_marks
-from bankbook.sources.adr.words.vocabulary import PROPOSALS, Vocabulary, any_of, in_usual_order
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import (
+    SUBJECTS,
+    THIS,
+    Vocabulary,
+    in_usual_order,
+)
 from bankbook.text.dates import DatedText, Unclear, split_at_dates
+from bankbook.text.languages import any_word, one_of
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold, words_only
 
@@ -22,26 +28,23 @@ _LINK = lazy_pattern(
 )
 _SHORT_CODE = lazy_pattern(r"(?<!\w):[a-z_]{1,30}:(?!\w)|^:::\w*")
 _END = lazy_pattern(
-    r"(?P<sequence>→|⇒|➡|-+>|=>|(?<= )(?:then|later|now|puis|dann|luego|depois)(?= ))"
+    rf"(?P<sequence>→|⇒|➡|-+>|=>|(?<= ){one_of('grammar.then')}(?= ))"
     r"|(?P<sentence>[.!](?: |$))"
-    r"|(?P<choice>[|/]|(?<= )(?:or|ou|oder|o)(?= ))"
+    rf"|(?P<choice>[|/]|(?<= ){one_of('grammar.or')}(?= ))"
     r"|(?P<opening>\()|(?P<closing>\))"
-    r"|[,;&\[\]{}<>–—]|(?<= )(?:-|and|but|et|mais|und|aber|y|pero|mas)(?= )"
+    rf"|[,;&\[\]{{}}<>–—]|(?<= )(?:-|{one_of('grammar.and')})(?= )"
 )
 _SUBJECT = lazy_pattern(
     r"(?:(?:note|warning|update|important|caution) )?"
-    r"(?:(?:this|the|cette|cet|ce|diese[rs]?|esta|este) (?!(?:previous|old|older|earlier|former|prior|other) )(?:\w+ )?"
-    rf"(?:adr|decision|record|proposal|document|rfc|{PROPOSALS}|policy|standard|entscheidung|decisao) ?)?"
-    r"(?:(?:is|was|has|been|est|a ete|ist|wurde|esta|fue|ha sido|foi|since|currently|fully|formally|hereby|made|"
-    r"now|later|unanimously|wholly|completely|status|statut|estado)(?: |$))*"
+    rf"(?:(?:{THIS}|the) (?!(?:previous|old|older|earlier|former|prior|other) )(?:\w+ )?{SUBJECTS} ?)?"
+    rf"(?:{one_of('grammar.is', 'status_notes.lead_in')}(?: |$))*"
 )
 _PROGRESS = lazy_pattern("(?:not|not yet|partially|partly) implemented")
-_DATE_WORDS = "on, in, at, as of, since, circa, around, early, mid, late, le, en, am, im, seit, el, em, de, date"
-_BEFORE_A_DATE = lazy_pattern(rf"(?:{any_of(_DATE_WORDS)}\W*)+$")
+_BEFORE_A_DATE = lazy_pattern(rf"(?:{any_word('grammar.before_a_date')}\W*)+$")
 
 
 @dataclass
-class Clause:
+class StatusClause:
     """The words between two commas, brackets, arrows or the like, and the date that goes with them."""
 
     written: str  # folded, with its punctuation
@@ -56,9 +59,9 @@ class Clause:
         return self.date if isinstance(self.date, dt.date) else None
 
 
-def clauses_of(line: str, words: Vocabulary) -> list[Clause]:
+def clauses_of(line: str, words: Vocabulary) -> list[StatusClause]:
     """Cuts a line into clauses. A date that stands alone goes to the clause before it, or else to the next."""
-    clauses: list[Clause] = []
+    clauses: list[StatusClause] = []
     mark, waiting_date, depth = None, None, 0
     for text, end in _cut(normalised(line, words)):
         clause = _clause(text, mark, depth > 0 and bool(clauses))
@@ -72,7 +75,8 @@ def clauses_of(line: str, words: Vocabulary) -> list[Clause]:
         else:
             waiting_date = clause.date or waiting_date
         depth += {"opening": 1, "closing": -1}.get(end or "", 0)
-        mark = end if end in ("sequence", "sentence", "choice") else mark
+        if end in ("sequence", "sentence", "choice"):
+            mark = end
     return clauses
 
 
@@ -99,13 +103,15 @@ def _cut(text: DatedText) -> Iterator[tuple[DatedText, str | None]]:
     yield held, None
 
 
-def _clause(text: DatedText, mark: str | None, is_aside: bool) -> Clause:
+def _clause(text: DatedText, mark: str | None, is_aside: bool) -> StatusClause:
     *before, last = text.parts
     said = words_only(" ".join([*(_BEFORE_A_DATE.sub("", part) for part in before), last]))
     subject = _SUBJECT.match(said)
     # A whole date counts as a word: "Accepted 2024: …" has a label before its colon, and "Accepted 2024-01-05: …" not.
     written = "".join(part + "date" if isinstance(date, dt.date) else part for part, date in zip_longest(*text))
-    return Clause(written, said[subject.end() :] if subject else said, mark, is_aside, next(iter(text.dates), None))
+    return StatusClause(
+        written, said[subject.end() :] if subject else said, mark, is_aside, next(iter(text.dates), None)
+    )
 
 
 def normalised(line: str, words: Vocabulary, longest: int = 400) -> DatedText:
@@ -113,13 +119,15 @@ def normalised(line: str, words: Vocabulary, longest: int = 400) -> DatedText:
     text = badges_as_words(in_usual_order(line.removeprefix(": ")), words)
     text = _LINK.sub(lambda link: _link_words(link[0], words), _SHORT_CODE.sub(" ", text))
     parts, dates = split_at_dates(fold(plain(text.replace("<", "\\<"))).replace("@", " "), words.months, longest)
-    return DatedText([f" {with_western_marks(part).replace('n/a', 'none')} " for part in parts], dates)
+    return DatedText([f" {cjk.with_western_marks(part).replace('n/a', 'none')} " for part in parts], dates)
 
 
 def ticked_only(text: str) -> list[str]:
     """Returns what follows each ticked box, or the whole text if it has no boxes."""
     _, *pieces = _BOX.split(text)
-    return [after for tick, after in zip(pieces[::2], pieces[1::2], strict=True) if tick] if pieces else [text]
+    if not pieces:
+        return [text]
+    return [after for tick, after in zip(pieces[::2], pieces[1::2], strict=True) if tick]
 
 
 def without_links(text: str) -> str:
@@ -132,5 +140,7 @@ def _link_words(link: str, words: Vocabulary) -> str:
 
     Another Record's title says nothing about this one's status, but `[Accepted](the pull request)` does.
     """
+    if not words.status_pattern.search(link.lower()):  # which spares most links the parser
+        return " link "
     text = plain(link).lower().strip()
     return text if text in words.statuses or text.startswith(("superseded by", "replaced by")) else " link "

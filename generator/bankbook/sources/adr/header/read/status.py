@@ -1,4 +1,4 @@
-"""Step 2, read: turns a status statement into a history of entries, clause by clause.
+"""Turns a status statement into a history of entries, clause by clause.
 
 This module walks the lines and clauses. What each clause means is decided in `status_rules.py`.
 """
@@ -7,30 +7,33 @@ import re
 from collections.abc import Sequence
 
 from bankbook.model.record import Status
-from bankbook.sources.adr.header.read.clauses import STRUCK, Clause, clauses_of, ticked_only
+from bankbook.sources.adr.header.read.clauses import STRUCK, StatusClause, clauses_of, ticked_only
 from bankbook.sources.adr.header.read.status_rules import (
     ASIDE,
     DOUBT,
     JOINER,
     NAMES_SUCCESSOR,
     NO_LONGER,
+    OPENING_STATUSES,
     PERIOD,
     QUALIFIER,
     UNCLEAR,
-    Context,
-    Effect,
-    Entry,
-    History,
+    ClauseContext,
+    ClauseEffect,
+    StatusEntry,
+    StatusHistory,
     casts_doubt,
     effect_of,
 )
-from bankbook.sources.adr.words.vocabulary import OPENING_STATUSES, Vocabulary
+from bankbook.sources.adr.words.vocabulary import (
+    Vocabulary,
+)
 from bankbook.text.words import bare
 
 
-def read_history(lines: Sequence[str], words: Vocabulary) -> History:
+def read_history(lines: Sequence[str], words: Vocabulary) -> StatusHistory:
     """Reads the lines of one status statement. What is struck out or not ticked doesn't count."""
-    history = History()
+    history = StatusHistory()
     has_chosen = any(bare(line[:80]) in words.statuses for line in lines[:60])
     for line in lines[:60]:
         if has_chosen and lists_the_choices(line[:1000], words):
@@ -54,7 +57,9 @@ def opens_with_status(text: str, words: Vocabulary) -> bool:
     if not history.clauses:
         return False
     said = history.clauses[0].said
-    said = said[qualifier.end() :] if (qualifier := QUALIFIER.match(said)) else said
+    qualifier = QUALIFIER.match(said)
+    if qualifier:
+        said = said[qualifier.end() :]
     word = words.status_pattern.match(said) or UNCLEAR.match(said)
     rest = said[word.end() :].strip() if word else ""
     is_status = word and (len(rest.split()) < 2 or JOINER.match(rest) or DOUBT.match(rest))
@@ -67,12 +72,12 @@ def speaks_of_status(text: str, words: Vocabulary) -> bool:
     return any(words.status_pattern.search(one) or UNCLEAR.match(one) or NO_LONGER.search(one) for one in said)
 
 
-def _read_line(clauses: list[Clause], history: History, words: Vocabulary) -> None:
+def _read_line(clauses: list[StatusClause], history: StatusHistory, words: Vocabulary) -> None:
     """Adds the entries of one line. Once a sentence turns to something else, only a successor in it is read."""
     history.clauses += clauses
     named = {words.statuses.get(one.said) for one in clauses if one.mark != "sequence" and not one.date}
     if len(named - {None}) > 1 and named & {Status.PROPOSED, Status.REJECTED}:
-        history.entries.append(Entry(None))  # a template's choices: "Proposed, Accepted, Rejected"
+        history.entries.append(StatusEntry(None))  # a template's choices: "Proposed, Accepted, Rejected"
         return
     follows = is_prose = False  # whether this sentence has made an entry, or has turned to something else
     for clause in clauses:
@@ -80,39 +85,41 @@ def _read_line(clauses: list[Clause], history: History, words: Vocabulary) -> No
             follows = is_prose = False
         if not is_prose or (follows and NAMES_SUCCESSOR.match(clause.said)):
             count = len(history.entries)
-            is_about_status = _read_clause(Context(clause, history, words, follows), history, len(clauses) == 1)
+            is_about_status = _read_clause(ClauseContext(clause, history, words, follows), history, len(clauses) == 1)
             follows = follows or len(history.entries) > count
             is_prose = not is_about_status and (not follows or bool(ASIDE.match(clause.said)))
 
 
-def _read_clause(at: Context, history: History, is_alone: bool) -> bool:
+def _read_clause(at: ClauseContext, history: StatusHistory, is_alone: bool) -> bool:
     """Adds the clause's effect to the history, and returns whether the clause is about the status at all."""
     clause = at.clause
     match effect_of(at):
-        case Effect.NOTHING:
+        case ClauseEffect.NOTHING:
             return False
-        case Effect.PERIOD:
+        case ClauseEffect.PERIOD:
             _read_period(at, history)
-        case Effect.STATUS:
+        case ClauseEffect.STATUS:
             is_bare = is_alone and not at.rest and not clause.date
-            history.entries.append(Entry(at.status, clause.day, is_bare, clause.mark == "sequence", at.is_signed))
-        case Effect.UNKNOWN:
-            history.entries.append(Entry(None, clause.day, False, clause.mark == "sequence", at.is_signed))
-        case Effect.NOTE:
+            history.entries.append(StatusEntry(at.status, clause.day, is_bare, clause.mark == "sequence", at.is_signed))
+        case ClauseEffect.UNKNOWN:
+            history.entries.append(StatusEntry(None, clause.day, False, clause.mark == "sequence", at.is_signed))
+        case ClauseEffect.NOTE:
             if not casts_doubt(at):
                 return at.status is not None
-            history.entries.append(Entry(None, clause.day))
+            history.entries.append(StatusEntry(None, clause.day))
     return True
 
 
-def _read_period(at: Context, history: History) -> None:
+def _read_period(at: ClauseContext, history: StatusHistory) -> None:
     """Notes the first or last day that a clause gives, and reads any status that comes before it."""
-    if (period := PERIOD.search(at.said)) and period["ends"]:
+    period = PERIOD.search(at.said)
+    if period and period["ends"]:
         history.last_day = at.clause.day
     else:
         history.first_day = at.clause.day
-    if lead := PERIOD.sub("", at.said).strip():  # the "Accepted" of "Accepted until 2025-03-15"
-        clause = Clause(lead, lead, at.clause.mark, at.clause.is_aside, None)
-        _read_clause(Context(clause, history, at.words, at.follows), history, is_alone=False)
+    lead = PERIOD.sub("", at.said).strip()  # the "Accepted" of "Accepted until 2025-03-15"
+    if lead:
+        clause = StatusClause(lead, lead, at.clause.mark, at.clause.is_aside, None)
+        _read_clause(ClauseContext(clause, history, at.words, at.follows), history, is_alone=False)
     if at.clause.day is None:
-        history.entries.append(Entry(None))
+        history.entries.append(StatusEntry(None))

@@ -12,76 +12,50 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.header.read.clauses import Clause
-from bankbook.sources.adr.words.cjk_words import BLANKS
+from bankbook.sources.adr.header.read.clauses import StatusClause
 from bankbook.sources.adr.words.vocabulary import (
-    OPENING_STATUSES,
     PARTLY,
     SUPERSEDED_BY,
-    SUPERSEDES,
     SUPERSEDING,
     Vocabulary,
-    any_of,
-    phrases,
 )
+from bankbook.text.languages import any_word, meanings, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 
 ENDED = (Status.SUPERSEDED, Status.DEPRECATED)  # unlike a rejection, these are seldom said of an option
-_JOINERS = """by, on, in, at, as, since, after, during, with, per, via, for, from, see, because, due, unanimously,
-    retroactively, retrospectively, par, le, en, depuis, lors, avec, am, von, vom, durch, seit, im, mit, por, pelo,
-    pela, el, em, desde, con, com"""
-_DOUBTS = """not, never, no longer, false, won t, if, unless, once, when, until, upon, on merge, subject to,
-    or not, pending, awaiting, in principle, provisional, provisionally, tentative, tentatively, conditional,
-    conditionally, condition, conditions, reservations, maybe, probably, tbd, tbc, todo, to be, will be, on hold, only,
-    except, for review, for discussion, for comment, for approval, for drafting, in draft, as draft, as a draft,
-    as experimental, as an experiment, a prototype, proof of concept, a branch, trial,
-    pas, non, si, sous reserve, reserves, provisoirement, nicht,
-    nein, wenn, falls, vorlaufig, vorbehalt, vorbehaltlich, auflagen, nao, condiciones, reservas, ressalvas, condicoes,
-    provisionalmente, provisoriamente"""
-_UNCLEAR_WORDS = """on hold, paused, suspended, stagnant, deferred, postponed, reopened, disputed, expired, lapsed,
-    under reconsideration, experimental, in progress, inactive, parked, dormant, unconfirmed,
-    tbd, unknown, en pause, suspendu, pausiert,
-    zuruckgestellt, suspendido, suspenso"""
-_ASIDES = """amends, amended, extends, extended, clarifies, clarified, refines, refined, relates, related, see, updated,
-    last updated, revised, reviewed, last reviewed, next review, edited, created, date, complements, depends, builds,
-    modifie, amende, voir, siehe, aktualisiert, ver, actualizado, atualizado, previously, formerly, originally,
-    original"""
-_NEGATIONS = "not, not yet, never, non, pas, pas encore, nicht, noch nicht, no, nao, ya no"
+OPENING_STATUSES = {word: Status(status) for word, status in meanings("status_alone").items()}
 
-JOINER, UNCLEAR, _PARTLY = (lazy_pattern(any_of(words)) for words in (_JOINERS, _UNCLEAR_WORDS, PARTLY))
-DOUBT = lazy_pattern(any_of(f"{PARTLY}, {_DOUBTS}"))
-ASIDE = lazy_pattern(rf"(?:{any_of(PARTLY)} )?{any_of(f'{SUPERSEDING}, {_ASIDES}')}")
-_NEGATION, QUALIFIER = (lazy_pattern(f"{any_of(words)} ") for words in (_NEGATIONS, f"{_NEGATIONS}, {PARTLY}"))
-NAMES_SUCCESSOR = lazy_pattern(any_of(SUPERSEDED_BY))
-_NOBODY = lazy_pattern(
-    rf"{any_of(SUPERSEDED_BY)}(?: (?:n|na|none|nothing|not applicable|tbd|adr|x+|n+|adr x+|adr n+))?$"
-)
-_REPLACES_ANOTHER = lazy_pattern(rf"{any_of(SUPERSEDES)} (?:(?:l|la|le|a|o|das|den|die) )?(?:link|adr|\d)")
+JOINER = lazy_pattern(any_word("status_notes.joiners"))
+UNCLEAR = lazy_pattern(any_word("status_notes.unclear"))
+DOUBT = lazy_pattern(any_word("grammar.partly", "status_notes.doubts"))
+ASIDE = lazy_pattern(rf"(?:{PARTLY} )?(?:{SUPERSEDING}|{any_word('status_notes.asides')})")
+QUALIFIER = lazy_pattern(f"{any_word('grammar.not', 'grammar.partly')} ")
+NAMES_SUCCESSOR = lazy_pattern(SUPERSEDED_BY)
 NO_LONGER = lazy_pattern(
-    r"no longer (?:appl|valid|in force|in effect|current|relevant|active|accepted|binding|used|accurate|authoritative"
-    r"|reflects|describes|(?:the|a|our) (?:\w+ ){0,3}source of truth)"
-    r"|(?:n est|ne s applique) plus(?: en vigueur| valable| valide| d actualite|$)|gilt nicht mehr|nicht mehr gultig"
-    r"|ya no (?:es valid|esta vigente|(?:se )?aplica)|nao (?:e mais valid|esta mais em vigor|se aplica mais)"
+    rf"{one_of('endings.no_longer')}|n est plus$|no longer (?:the|a|our) (?:\w+ ){{0,3}}source of truth"
     r"|^(?:legacy|historical|archived) (?:document|adr|record|decision)$"
 )
-_GONE = ("dropped", "removed", "undone", "discontinued", "shelved", "legacy", "moved")
+PERIOD = lazy_pattern(rf"(?P<ends>{any_word('status_notes.last_day')})$|{any_word('status_notes.first_day')}$")
+
+_PARTLY = lazy_pattern(PARTLY)
+_NEGATION = lazy_pattern(f"{any_word('grammar.not')} ")
+_SIGNED = lazy_pattern(f"{one_of('grammar.by')} ")
+_NOBODY = lazy_pattern(rf"{SUPERSEDED_BY}(?: (?:n|na|none|nothing|not applicable|tbd|adr|x+|n+|adr x+|adr n+))?$")
+_REPLACES_ANOTHER = lazy_pattern(rf"{one_of('supersession.supersedes')} (?:{one_of('grammar.the')} )?(?:link|adr|\d)")
 _AWAITS = lazy_pattern(r"(?:needs|requires|waiting (?:for|on)) (?:\w+ ){0,3}(?:approval|sign ?off|ratification)")
-_HISTORY = lazy_pattern(any_of("by, on, in, at, during, from, via, par, le, en, lors, am, von, vom, im, por, el, em"))
-PERIOD = lazy_pattern(
-    rf"(?P<ends>{any_of('expires, until, valid until, effective until, effective to, valid to, through')})$"
-    rf"|{any_of('effective, effective from, valid from, starting, starts, from')}$"
-)
+_WHO_OR_WHEN = lazy_pattern(any_word("status_notes.who_or_when"))
 _NAME = lazy_pattern(r"link(?: link)*|(?:adr|pr|v|version) ?\d[\d ]*|\d \d|adr|q[1-4](?: \d{4})?")
-# After a status has been given, these head a note or a link, and are no step back.
-_NOTE_WORDS = {"review", "discussion", "proposal", "rfc", "open", "proposition", "vorschlag"}
 _STILL_OPEN = lazy_pattern(r"(?:pending|awaiting|if|tbd|in progress|not (?:yet )?(?:accepted|approved|decided))\b")
-_STILL_TO_END = lazy_pattern(any_of("yet, until, fully, entirely, completely, all, superseded, deprecated, rejected"))
-# Dated steps that leave a status as it was.
-_MERE_EVENTS = phrases("discussed, written, recorded, modified, merged, released, completed, done, confirmed, meeting")
+_STILL_TO_END = lazy_pattern(r"\b(?:yet|until|fully|entirely|completely|all|superseded|deprecated|rejected)\b")
+_PROGRESS = lazy_pattern(one_of("status_notes.progress"))
+_GONE = phrases("status_notes.gone")
+_NOTE_WORDS = phrases("status_notes.links")
+_MERE_EVENTS = phrases("status_notes.events")
+_NO = phrases("unspaced.blank") | {"no", "false", "none"}
 _SHORT = 8  # words
 
 
-class Entry(NamedTuple):
+class StatusEntry(NamedTuple):
     """One step in an ADR's history. Its status is None if it is unknown."""
 
     status: Status | None
@@ -92,19 +66,19 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class History:
+class StatusHistory:
     """What one status statement says, in the order in which it is written."""
 
-    clauses: list[Clause] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    clauses: list[StatusClause] = field(default_factory=list)
+    entries: list[StatusEntry] = field(default_factory=list)
     first_day: dt.date | None = None
     last_day: dt.date | None = None
 
 
-class Context:
+class ClauseContext:
     """A clause, with what the rules ask about it and about the entries before it."""
 
-    def __init__(self, clause: Clause, history: History, words: Vocabulary, follows: bool) -> None:
+    def __init__(self, clause: StatusClause, history: StatusHistory, words: Vocabulary, follows: bool) -> None:
         self.clause, self.said, self.words = clause, clause.said, words
         self.follows = follows  # whether its own sentence has already made an entry
         self.previous = history.entries[-1] if history.entries else None
@@ -117,11 +91,11 @@ class Context:
         self.rest = clause.said.removeprefix(self.word).strip()  # what follows that word
         self.is_clean = not self.rest or bool(_NAME.fullmatch(self.rest))  # at most a name such as ADR-3 follows
         self.has_colon = ":" in clause.written and not (self.is_clean and clause.date)
-        self.is_signed = self.rest.startswith(("by ", "par ", "von ", "por "))
+        self.is_signed = bool(_SIGNED.match(self.rest))
         self.repeats = self.previous is not None and self.previous.status is self.status
 
 
-class Effect(Enum):
+class ClauseEffect(Enum):
     """What a clause adds to the history."""
 
     NOTHING = auto()
@@ -132,67 +106,60 @@ class Effect(Enum):
 
 
 # A table's row is a test of a clause, and the clause's effect if that test returns anything true.
-Rules = dict[Callable[[Context], object], Effect]
+Rules = dict[Callable[[ClauseContext], object], ClauseEffect]
 
 
-def effect_of(at: Context) -> Effect:
+def effect_of(at: ClauseContext) -> ClauseEffect:
     """What a clause adds to the history, by the first of CLAUSE_RULES that applies."""
-    return _first_effect(CLAUSE_RULES, at) or Effect.STATUS
+    return _first_effect(CLAUSE_RULES, at) or ClauseEffect.STATUS
 
 
-def casts_doubt(at: Context) -> bool:
+def casts_doubt(at: ClauseContext) -> bool:
     """Whether a note leaves the status unknown, by the first of NOTE_RULES that applies."""
-    return _first_effect(NOTE_RULES, at) is Effect.UNKNOWN
+    return _first_effect(NOTE_RULES, at) is ClauseEffect.UNKNOWN
 
 
-def _first_effect(rules: Rules, at: Context) -> Effect | None:
+def _first_effect(rules: Rules, at: ClauseContext) -> ClauseEffect | None:
     return next((effect for applies, effect in rules.items() if applies(at)), None)
 
 
 # Rules for any clause. Each docstring is an example of a statement that the rule is for.
 
 
-def _names_no_successor(at: Context) -> object:
-    """Superseded by N/A"""
-    return _NOBODY.match(at.said)
+def _is_not_replaced(at: ClauseContext) -> object:
+    """Superseded by N/A. Ersetzt ADR-3"""
+    # In German and French, one word means both "supersedes" and "superseded".
+    return _NOBODY.match(at.said) or _REPLACES_ANOTHER.match(at.said)
 
 
-def _replaces_another(at: Context) -> object:
-    """Ersetzt ADR-3"""
-    return _REPLACES_ANOTHER.match(at.said)  # in German and French, the same word can mean "superseded"
-
-
-def _gives_a_period(at: Context) -> object:
+def _gives_a_period(at: ClauseContext) -> object:
     """Accepted until 2025-03-15"""
     return at.clause.date and PERIOD.search(at.said)
 
 
-def _opens_with_no_status(at: Context) -> object:
-    """Amended by ADR-2"""
-    return at.status is None
-
-
-def _is_prose(at: Context) -> object:
-    """Rejected options are listed below"""
+def _is_prose(at: ClauseContext) -> object:
+    """Amended by ADR-2. Rejected options are listed below"""
+    if at.status is None:
+        return True
     return not (at.is_clean or JOINER.match(at.rest) or re.match(rf"\W*(?:\w+\W+)?{at.word}\W*:", at.clause.written))
 
 
-def _is_partial(at: Context) -> object:
+def _is_partial(at: ClauseContext) -> object:
     """Superseded in part by ADR-2"""
     return _PARTLY.search(at.rest)
 
 
-def _is_another_choice(at: Context) -> object:
+def _is_another_choice(at: ClauseContext) -> object:
     """Accepted / Deprecated"""
     return at.clause.mark == "choice" and at.follows and not at.repeats and not at.clause.date
 
 
-def _recalls_acceptance(at: Context) -> object:
+def _recalls_acceptance(at: ClauseContext) -> object:
     """Deprecated (accepted 2023-01-01)"""
     return at.status is Status.ACCEPTED and at.previous and (at.clause.is_aside or at.repeats)
 
 
-def _is_doubtful_acceptance(at: Context) -> object:
+def _is_doubtful_acceptance(at: ClauseContext) -> object:
     """Accepted in principle"""
     if at.status is not Status.ACCEPTED:
         return False
@@ -202,182 +169,150 @@ def _is_doubtful_acceptance(at: Context) -> object:
     return is_blank or is_denied or DOUBT.search(at.rest) or set("?❌✗✘⛔") & set(at.clause.written)
 
 
-def _is_acceptance_to_come(at: Context) -> object:
+def _is_acceptance_to_come(at: ClauseContext) -> object:
     """Proposed. Approved by: TBD"""
     return at.previous and _is_doubtful_acceptance(at)
 
 
-def _may_be_one_sign_off(at: Context) -> object:
+def _may_be_one_sign_off(at: ClauseContext) -> object:
     """Proposed. Approved by Ana"""
-    return (
-        at.status is Status.ACCEPTED and at.previous and not (at.is_clean or (at.is_signed and at.previous.is_signed))
-    )
+    if at.status is not Status.ACCEPTED or not at.previous:
+        return False
+    return not (at.is_clean or (at.is_signed and at.previous.is_signed))
 
 
-def _is_answered_no(at: Context) -> object:
+def _is_answered_no(at: ClauseContext) -> object:
     """Accepted. Superseded: No"""
-    return at.previous and at.rest in ("no", "false", "none", *BLANKS)
+    return at.previous and at.rest in _NO
 
 
-def _recalls_proposal(at: Context) -> object:
+def _recalls_proposal(at: ClauseContext) -> object:
     """Accepted. Proposed by Ana"""
     is_note = at.has_colon or at.clause.is_aside or at.word in _NOTE_WORDS or not at.is_clean
     return at.status is Status.PROPOSED and at.previous and (is_note or (at.follows and at.word.startswith("pending")))
 
 
-def _may_reject_an_option(at: Context) -> object:
+def _may_reject_an_option(at: ClauseContext) -> object:
     """Accepted. Rejected: option B"""
     return at.status is Status.REJECTED and at.previous and (at.has_colon or not at.is_clean)
 
 
 # A clause that no rule takes is an entry, with the status that it opens with.
 CLAUSE_RULES: Rules = {
-    _names_no_successor: Effect.NOTHING,
-    _replaces_another: Effect.NOTHING,
-    _gives_a_period: Effect.PERIOD,
-    _opens_with_no_status: Effect.NOTE,
-    _is_prose: Effect.NOTE,
-    _is_partial: Effect.UNKNOWN,
-    _is_another_choice: Effect.UNKNOWN,
-    _recalls_acceptance: Effect.NOTE,
-    _is_acceptance_to_come: Effect.NOTE,
-    _is_doubtful_acceptance: Effect.UNKNOWN,
-    _may_be_one_sign_off: Effect.UNKNOWN,
-    _is_answered_no: Effect.NOTE,
-    _recalls_proposal: Effect.NOTE,
-    _may_reject_an_option: Effect.UNKNOWN,
+    _is_not_replaced: ClauseEffect.NOTHING,
+    _gives_a_period: ClauseEffect.PERIOD,
+    _is_prose: ClauseEffect.NOTE,
+    _is_partial: ClauseEffect.UNKNOWN,
+    _is_another_choice: ClauseEffect.UNKNOWN,
+    _recalls_acceptance: ClauseEffect.NOTE,
+    _is_acceptance_to_come: ClauseEffect.NOTE,
+    _is_doubtful_acceptance: ClauseEffect.UNKNOWN,
+    _may_be_one_sign_off: ClauseEffect.UNKNOWN,
+    _is_answered_no: ClauseEffect.NOTE,
+    _recalls_proposal: ClauseEffect.NOTE,
+    _may_reject_an_option: ClauseEffect.UNKNOWN,
 }
 
 
 # Rules for a note: a clause that gives no status of its own. The docstring of each row is an example.
 
 
-def _qualifies_acceptance(at: Context) -> object:
-    """Whether the note is in an acceptance's own sentence, and opens with no word such as "amends" or "not"."""
-    is_accepted = at.follows and at.previous and at.previous.status is Status.ACCEPTED
-    return is_accepted and not (ASIDE.match(at.said) or QUALIFIER.match(at.said))
-
-
-def _means_proposed(word: str, words: Vocabulary) -> bool:
-    return word.startswith(("propos", "draft")) and word not in _NOTE_WORDS and words.statuses[word] is Status.PROPOSED
-
-
-def _agrees_that_it_has_ended(at: Context) -> object:
+def _agrees_that_it_has_ended(at: ClauseContext) -> object:
     """Deprecated, no longer relevant"""
     is_retired = at.previous and at.previous.status in RETIRED
     is_denial = NO_LONGER.search(at.said) or at.said.startswith(("no longer ", "not ", "only kept "))
     return is_retired and is_denial and not (_PARTLY.search(at.said) or _STILL_TO_END.search(at.said))
 
 
-def _agrees_that_it_is_open(at: Context) -> object:
+def _agrees_that_it_is_open(at: ClauseContext) -> object:
     """Proposed, not yet accepted"""
     return at.follows and at.previous and at.previous.status is Status.PROPOSED and _STILL_OPEN.match(at.said)
 
 
-def _says_it_is_gone(at: Context) -> object:
-    """Accepted, later dropped"""
-    return (at.said in _GONE or at.said.startswith("historical")) and _qualifies_acceptance(at)
-
-
-def _awaits_approval(at: Context) -> object:
-    """Accepted; needs team approval"""
-    return _AWAITS.match(at.said) and _qualifies_acceptance(at)
-
-
-def _is_still_proposed(at: Context) -> object:
-    """Accepted (proposed detail), unlike Accepted (proposed by Ana)"""
-    is_open = _means_proposed(at.word, at.words) and at.rest and not (at.clause.date or _HISTORY.match(at.rest))
-    return is_open and _qualifies_acceptance(at)
-
-
-def _says_a_part_has_ended(at: Context) -> object:
-    """Accepted (persistence superseded)"""
-    if not _qualifies_acceptance(at):
+def _undermines_acceptance(at: ClauseContext) -> object:
+    """Accepted, later dropped. Accepted; needs approval. Accepted (proposed detail). Accepted (cache superseded)"""
+    is_accepted = at.follows and at.previous and at.previous.status is Status.ACCEPTED
+    if not is_accepted or ASIDE.match(at.said) or QUALIFIER.match(at.said):
         return False
-    found = list(at.words.status_pattern.finditer(at.said))
-    has_ended = any(word.end() == len(at.said) and at.words.statuses[word[0]] in ENDED for word in found)
-    return has_ended and not any(_means_proposed(word[0], at.words) for word in found)
+    if at.said in _GONE or at.said.startswith("historical") or _AWAITS.match(at.said):
+        return True
+    found = at.words.status_pattern.findall(at.said)
+    proposing = [word for word in found if word.startswith(("propos", "draft")) and word not in _NOTE_WORDS]
+    if proposing:  # "Accepted (proposed by Ana)" is only history
+        return at.word in proposing and at.rest and not (at.clause.date or _WHO_OR_WHEN.match(at.rest))
+    return found and at.said.endswith(found[-1]) and at.words.statuses[found[-1]] in ENDED
 
 
-def _no_longer_holds(at: Context) -> object:
+def _no_longer_holds(at: ClauseContext) -> object:
     """Accepted, but no longer valid"""
     return NO_LONGER.search(at.said) and (at.follows or len(at.said.split()) <= _SHORT or "this" in at.clause.written)
 
 
-def _is_an_aside(at: Context) -> object:
+def _is_an_aside(at: ClauseContext) -> object:
     """Supersedes ADR-3. Accepted"""
     return ASIDE.match(at.said)
 
 
-def _mentions_a_successor(at: Context) -> object:
+def _mentions_a_successor(at: ClauseContext) -> object:
     """Accepted, with its cache replaced by ADR-2"""
-    return NAMES_SUCCESSOR.search(at.said) and (at.follows or _PARTLY.search(at.said))
+    is_denied = at.said.startswith("not ")
+    return NAMES_SUCCESSOR.search(at.said) and not is_denied and (at.follows or _PARTLY.search(at.said))
 
 
-def _denies_a_successor(at: Context) -> object:
-    """Accepted, not superseded by ADR-2"""
-    return at.said.startswith("not ") and _mentions_a_successor(at)
-
-
-def _comes_before_any_status(at: Context) -> object:
+def _comes_before_any_status(at: ClauseContext) -> object:
     """To be decided. Accepted"""
     return not at.previous
 
 
-def _reports_progress(at: Context) -> object:
+def _reports_progress(at: ClauseContext) -> object:
     """Accepted, not yet implemented"""
-    return "implement" in at.said or "umgesetzt" in at.said
+    return _PROGRESS.search(at.said)
 
 
-def _qualifies_a_status(at: Context) -> object:
+def _qualifies_a_status(at: ClauseContext) -> object:
     """Accepted. Partly deprecated"""
-    return (qualifier := QUALIFIER.match(at.said)) and at.words.status_pattern.match(at.said, qualifier.end())
+    qualifier = QUALIFIER.match(at.said)
+    return qualifier and at.words.status_pattern.match(at.said, qualifier.end())
 
 
-def _denies_another_status(at: Context) -> object:
+def _denies_another_status(at: ClauseContext) -> object:
     """Accepted, not superseded"""
-    word = (negation := _NEGATION.match(at.said)) and at.words.status_pattern.match(at.said, negation.end())
+    negation = _NEGATION.match(at.said)
+    word = negation and at.words.status_pattern.match(at.said, negation.end())
     return word and at.words.statuses[word[0]] is not Status.ACCEPTED
 
 
-def _sets_a_condition(at: Context) -> object:
+def _sets_a_condition(at: ClauseContext) -> object:
     """Accepted, pending a security review"""
     return at.follows and DOUBT.match(at.said)
 
 
-def _is_mere_event(at: Context) -> bool:
-    """Whether a dated step leaves the status as it was. After a proposal, "Merged" may be its acceptance."""
-    is_settled = at.previous is not None and at.previous.status is not Status.PROPOSED
-    return at.said in _MERE_EVENTS and (is_settled or at.said in ("discussed", "written"))
-
-
-def _is_an_unknown_step(at: Context) -> object:
+def _is_an_unknown_step(at: ClauseContext) -> object:
     """2023-01-01 Accepted. 2023-06-01 Frozen"""
-    return at.clause.date and len(at.said.split()) <= 3 and not (at.follows or at.status or _is_mere_event(at))
+    # After a proposal, "Merged" may be its acceptance.
+    is_settled = at.previous is not None and at.previous.status is not Status.PROPOSED
+    is_mere_event = at.said in _MERE_EVENTS and (is_settled or at.said in ("discussed", "written"))
+    return at.clause.date and len(at.said.split()) <= 3 and not (at.follows or at.status or is_mere_event)
 
 
-def _is_an_unclear_status(at: Context) -> object:
+def _is_an_unclear_status(at: ClauseContext) -> object:
     """Accepted. On hold"""
     return len(at.said.split()) <= _SHORT and UNCLEAR.match(at.said)
 
 
 # A note that no rule takes adds nothing.
 NOTE_RULES: Rules = {
-    _agrees_that_it_has_ended: Effect.NOTHING,
-    _agrees_that_it_is_open: Effect.NOTHING,
-    _says_it_is_gone: Effect.UNKNOWN,
-    _awaits_approval: Effect.UNKNOWN,
-    _is_still_proposed: Effect.UNKNOWN,
-    _says_a_part_has_ended: Effect.UNKNOWN,
-    _no_longer_holds: Effect.UNKNOWN,
-    _is_an_aside: Effect.NOTHING,
-    _denies_a_successor: Effect.NOTHING,
-    _mentions_a_successor: Effect.UNKNOWN,
-    _comes_before_any_status: Effect.UNKNOWN,
-    _reports_progress: Effect.NOTHING,
-    _denies_another_status: Effect.NOTHING,
-    _qualifies_a_status: Effect.UNKNOWN,
-    _sets_a_condition: Effect.UNKNOWN,
-    _is_an_unknown_step: Effect.UNKNOWN,
-    _is_an_unclear_status: Effect.UNKNOWN,
+    _agrees_that_it_has_ended: ClauseEffect.NOTHING,
+    _agrees_that_it_is_open: ClauseEffect.NOTHING,
+    _undermines_acceptance: ClauseEffect.UNKNOWN,
+    _no_longer_holds: ClauseEffect.UNKNOWN,
+    _is_an_aside: ClauseEffect.NOTHING,
+    _mentions_a_successor: ClauseEffect.UNKNOWN,
+    _comes_before_any_status: ClauseEffect.UNKNOWN,
+    _reports_progress: ClauseEffect.NOTHING,
+    _denies_another_status: ClauseEffect.NOTHING,
+    _qualifies_a_status: ClauseEffect.UNKNOWN,
+    _sets_a_condition: ClauseEffect.UNKNOWN,
+    _is_an_unknown_step: ClauseEffect.UNKNOWN,
+    _is_an_unclear_status: ClauseEffect.UNKNOWN,
 }

@@ -1,4 +1,4 @@
-"""Step 3, settle: reduces a statement's entries to one verdict, and an ADR's statements to one ruling."""
+"""Reduces a statement's entries to one verdict, and an ADR's statements to one ruling."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -10,9 +10,11 @@ from bankbook.model.record import Status
 from bankbook.sources.adr.header.layout import Statement
 from bankbook.sources.adr.header.read.clauses import without_links
 from bankbook.sources.adr.header.read.status import read_history, speaks_of_status
-from bankbook.sources.adr.header.read.status_rules import ENDED, NAMES_SUCCESSOR, Entry, History
+from bankbook.sources.adr.header.read.status_rules import ENDED, NAMES_SUCCESSOR, StatusEntry, StatusHistory
 from bankbook.sources.adr.header.sections import FRONT_MATTER
-from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.sources.adr.words.vocabulary import (
+    Vocabulary,
+)
 from bankbook.text.words import shorten
 
 
@@ -49,10 +51,10 @@ def read_status(lines: Sequence[str], words: Vocabulary) -> Verdict:
     return settle_history(read_history(lines, words))
 
 
-def settle_history(history: History) -> Verdict:
+def settle_history(history: StatusHistory) -> Verdict:
     """Settles the entries of one statement."""
     entries = history.entries
-    if entries[:1] == [Entry(None)]:  # it doesn't open with a status
+    if entries[:1] == [StatusEntry(None)]:  # it doesn't open with a status
         return Verdict(None)
     latest = _latest(entries)
     is_single = len(history.clauses) == len(entries) == 1
@@ -63,17 +65,17 @@ def settle_history(history: History) -> Verdict:
     return Verdict(latest.status, day, is_plain, history.first_day, history.last_day)
 
 
-def _latest(entries: list[Entry]) -> Entry:
+def _latest(entries: list[StatusEntry]) -> StatusEntry:
     """The entry that holds now: the newest if all are dated, and otherwise the last, unless that is in doubt."""
     bare = {entry.status for entry in entries if entry.is_bare}
     if not entries or len(bare) > 2 or bare >= {Status.ACCEPTED, Status.REJECTED}:  # a template's list of choices
-        return Entry(None)
+        return StatusEntry(None)
     if all(entry.day for entry in entries):
         return max(reversed(entries), key=lambda entry: entry.day or dt.date.min)
     last, earlier = entries[-1], {entry.status for entry in entries[:-1]}
     if last.status is Status.ACCEPTED and not last.in_sequence and earlier - {Status.PROPOSED}:
         # Some histories run newest first, so without dates this may or may not be a revival.
-        return Entry(Status.SUPERSEDED if Status.SUPERSEDED in earlier else None)
+        return StatusEntry(Status.SUPERSEDED if Status.SUPERSEDED in earlier else None)
     return last
 
 

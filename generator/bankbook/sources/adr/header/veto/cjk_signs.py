@@ -8,30 +8,28 @@ import re
 from collections.abc import Iterator
 
 from bankbook.model.record import RETIRED
-from bankbook.sources.adr.header.veto.passages import Passage
+from bankbook.sources.adr.header.veto.passages import VetoPassage
 from bankbook.sources.adr.header.veto.signs import Sign
-from bankbook.sources.adr.words.cjk_words import BLANKS, THIS_DOCUMENT
-from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import (
+    Vocabulary,
+)
+from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
 
-_ACCEPTS = (
-    "承認|採用|採択|受理|決定|確定|合意|適用|使用|有効|接受|采纳|採納|采用|批准|核准|通过|通過|生效|决定|适用|有效"
-)
-_NOTHING = "|".join(BLANKS)
+_ACCEPTS = one_of("unspaced.accepts")
+_NOTHING = one_of("unspaced.blank")
 _ENDING = lazy_pattern(
     # Not accepted, or no longer: 未承認, 不採用, 未通过, 不再适用, 承認されていない.
     rf"(?:[未不非]|没有?|沒有?|不再|不予|请勿|請勿)[被获獲经經]?(?:{_ACCEPTS}|遵循|维护|維護)"
     rf"|(?:{_ACCEPTS}|参照)(?:され(?:てい)?|し|では(?:あり)?)(?:ない|なかった|ません|ず)|従わない|使われてい(?:ない|ません)"
-    r"|廃止|非推奨|失効|無効|破棄|撤回|却下|棄却|否決|取り下げ|取り?消し?|見送り|保留|凍結|期限切れ|置き換え|置換|差し替え|後継"
-    r"|废弃|廢棄|弃用|棄用|废止|廢止|作废|作廢|失效|无效|無效|过时|過時|过期|過期|撤销|撤銷|拒绝|拒絕|否决|驳回|駁回|搁置|擱置"
-    r"|暂停|暫停|停用|归档|歸檔|推翻|取代|替代|替换|替換|仅供(?:历史)?参考|僅供(?:歷史)?參考"
+    rf"|{one_of('unspaced.endings')}"
 )
 # In a status, these make an acceptance conditional, partial, or bound to a period that isn't read.
 _RESERVATION = lazy_pattern(
-    r"条件|條件|暫定|暂定|仮(?!想)|一部|部分|原則|原则|ただし|但|待|予定|試行|试行|試験|場合|次第|のみ|仅|僅|如果|草案|草稿|ドラフト"
-    r"|未(?![被来來]|実[装施]|[实實][现現施])"
-    r"|(?:検討|レビュー|審議|评审|評審|审核|審核)中|date *(?:まで|から|より|起|止)|(?:至|到) *date"
-    rf"|(?:{_ACCEPTS})\W*: *(?:不|{_NOTHING})"
+    rf"{one_of('unspaced.reservations')}|仮(?!想)|未(?![被来來]|実[装施]|[实實][现現施])"
+    r"|date *(?:まで|から|より|起|止)|(?:至|到) *date"
+    rf"|{_ACCEPTS}\W*: *(?:不|{_NOTHING})"
 )
 _SUPPOSED = lazy_pattern("場合|[たな]ら(?!な)|れば|可能性|将来|如果|假如|若|一旦|可能|將來")
 _DENIED_BEFORE = lazy_pattern(r"(?:[未不]|没有?|沒有?)[会會曾]?(?:被[^,]{0,20})?$")
@@ -47,7 +45,7 @@ _NO_SUBJECT = lazy_pattern(
     r"(?:\W|date|link|注意?|警告|重要|更新|追記|備考|备注|備註|说明|說明|ステータス|状[態态]|狀態|現在は?|现在?|現|目前"
     r"|すでに|既に|もはや|已经?|已經|尚|自|起|[被由][^,]{1,30}|[^はがを]{0,40}(?:により|によって|に伴い|のため|をもって))*+"
 )
-_ITSELF = lazy_pattern(THIS_DOCUMENT)
+_ITSELF = lazy_pattern(cjk.THIS_DOCUMENT)
 # After the document is named, these show that the word of ending is said of something else.
 _ANOTHER_SUBJECT = lazy_pattern(
     r" ?(?:で|に|の(?!内容)|中|的(?!内容|內容)|[将將](?![被于於在])|把|使|让|讓|决定|決定|建议|建議|提议|提議)"
@@ -55,7 +53,7 @@ _ANOTHER_SUBJECT = lazy_pattern(
 )
 
 
-def cjk_signs_in(sentence: str, words: Vocabulary, passage: Passage) -> Iterator[Sign]:
+def cjk_signs_in(sentence: str, words: Vocabulary, passage: VetoPassage) -> Iterator[Sign]:
     """Yields each sign in a sentence that its own document is not in force."""
     if passage.is_status and _RESERVATION.search(sentence):
         yield None
@@ -72,13 +70,14 @@ def cjk_signs_in(sentence: str, words: Vocabulary, passage: Passage) -> Iterator
 def _is_done_to_another(word: str, lead: str) -> bool:
     """Whether this document does the ending, as in ADR-3を廃止 or 取代: ADR-3."""
     is_replacing = word in ("取代", "替代", "替换", "替換") and not re.search("[被由已]", lead)
-    has_object = lead.rstrip(", ").endswith("を") and not re.search(f"{THIS_DOCUMENT} ?を,? ?$", lead)
-    return is_replacing or has_object or bool(re.search(f"[被由] ?{THIS_DOCUMENT}", lead))
+    has_object = lead.rstrip(", ").endswith("を") and not re.search(f"{cjk.THIS_DOCUMENT} ?を,? ?$", lead)
+    return is_replacing or has_object or bool(re.search(f"[被由] ?{cjk.THIS_DOCUMENT}", lead))
 
 
-def _is_said_of_itself(lead: str, passage: Passage) -> bool:
+def _is_said_of_itself(lead: str, passage: VetoPassage) -> bool:
     if passage.is_status:
         return True
-    if named := _ITSELF.search(lead):
+    named = _ITSELF.search(lead)
+    if named:
         return not _ANOTHER_SUBJECT.match(lead, named.end())
     return passage.is_notice and bool(_NO_SUBJECT.fullmatch(lead))

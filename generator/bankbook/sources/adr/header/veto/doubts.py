@@ -1,25 +1,32 @@
-"""Step 4, the veto: looks through the whole ADR for doubt. It can take an ADR out of force, and never put one in."""
+"""Looks through the whole ADR for doubt. It can take an ADR out of force, and never put one in."""
 
 import datetime as dt
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bankbook.markup.markdown import plain
 from bankbook.model.finding import warning
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.header.fields.fields import date_of
 from bankbook.sources.adr.header.fields.naming import split_number
+from bankbook.sources.adr.header.fields.record_fields import date_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, normalised, ticked_only, without_links
+from bankbook.sources.adr.header.sections import searchable
 from bankbook.sources.adr.header.settle.ruling import Doubt, Ruling, Verdict, read_status
 from bankbook.sources.adr.header.veto.cjk_signs import cjk_signs_in
-from bankbook.sources.adr.header.veto.drafts import draft_mark
-from bankbook.sources.adr.header.veto.passages import Passage, marks_of, opening_of, passages_of, why_set_aside
+from bankbook.sources.adr.header.veto.drafts import DraftMark, calls_itself_a_draft
+from bankbook.sources.adr.header.veto.passages import VetoPassage, marks_of, passages_of, why_set_aside
 from bankbook.sources.adr.header.veto.signs import THIS_DOCUMENT, Sign, signs_in
-from bankbook.sources.adr.words import cjk_words
-from bankbook.sources.adr.words.draft_words import calls_itself_a_draft
-from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import (
+    DOCUMENTS,
+    POLICIES,
+    Label,
+    Vocabulary,
+)
 from bankbook.text.dates import DatedText
+from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
 
@@ -27,7 +34,11 @@ _SENTENCE_BREAK = lazy_pattern(r"[.!?](?: |$)|[;|·•]")
 # In "**DEPRECATED** Do not follow this", the stress ends a sentence as a full stop would.
 _STRESSED_OPENING = lazy_pattern(r"^\W*?(?:\*\*[^*:]{4,40}\*\*|[A-Z]{7,12}\b)(?= +[A-Z])")
 _SWITCHED_OFF = lazy_pattern(r"^ (?:is )?(active|current|valid|applicable|binding|in force|in effect): (?:false|no) $")
-_MAY_SPEAK_OF_ITSELF = lazy_pattern(rf"{THIS_DOCUMENT}|{cjk_words.THIS_DOCUMENT}|^\W*superseded by")
+_ABOUT_ENDINGS = lazy_pattern(r"(?i)deprecat|retir|replac|remov|drop|migrat|instead| from | over ")
+_SPEAKS_OF_ITSELF = lazy_pattern(rf"{THIS_DOCUMENT}|{cjk.THIS_DOCUMENT}|^\W*superseded by")
+_THIS = lazy_pattern(r"\bthis\b")
+_THIS_AS_SUBJECT = lazy_pattern(r"^\s*this (?=is|was|has)")
+_NUMBER_AS_SUBJECT = lazy_pattern(r"\W*adr\W?(\d+) (?=is|was|has)")
 _IT_AT_THE_START = lazy_pattern(r"(^|: )\s*it(?:['’]s)?\b")
 _IT_ANYWHERE = lazy_pattern(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
 _TAG = lazy_pattern(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
@@ -38,26 +49,36 @@ _THIS_POLICY = lazy_pattern(rf"(?i)\bthis ({POLICIES})\b")
 # What ends in "Exceptions to this policy are revoked" is not the policy.
 _BESIDE_ITSELF = lazy_pattern(
     r"\b(?:under|(?:exceptions?|exemptions?|waivers?|deviations?|breach(?:es)?|violations?|cop(?:y|ies)|changes"
-    rf"|(?:previous|earlier|older|prior|printed) versions?) (?:of|to|from)) this (?=(?:{DOCUMENTS})\b)"
+    rf"|(?:previous|earlier|older|prior|printed) versions?) (?:of|to|from)) this (?={DOCUMENTS}\b)"
 )
 _PERIOD: tuple[Label, ...] = ("effective_from", "effective_to")
-_DRAFT_MARKS = ("draft", "ドラフト", "下書き", "草案", "草稿")
+_DRAFT_MARKS = phrases("drafts.draft")
 _LONGEST_READ = 2000
 
 
-def veto(ruling: Ruling, layout: Layout, title: str) -> Ruling:
+class _Identity(NamedTuple):
+    """What tells whether a sentence is about this document, and is news."""
+
+    number: str = ""
+    kinds: frozenset[str] = frozenset()  # the words such as "standard" that mean the document after "this"
+    topic: frozenset[str] = frozenset()  # the words of its title
+    accepted_on: dt.date | None = None
+
+
+def veto(ruling: Ruling, layout: Layout, title: str, draft: DraftMark | None) -> Ruling:
     """Overrules an acceptance, or the lack of any status, if something else in the ADR speaks against it."""
     is_accepted = ruling.verdict.status is Status.ACCEPTED
     if layout.stated("status") and not is_accepted:
         return ruling
-    if layout.is_status_hinted and draft_mark(layout, title):
+    if layout.is_status_hinted and draft:
         return Ruling(Verdict(None), f"{ruling.words}, but marked as a draft")
     doubts = _doubts(layout, title, ruling.accepted_on)
     # The first that says "superseded" wins, or else the first of all.
     doubt = min(doubts, key=lambda one: one.status is not Status.SUPERSEDED, default=ruling.contradiction)
     if doubt is None:
-        is_unclear = is_accepted and _has_unreadable_period(layout)
-        return Ruling(Verdict(None), f"{ruling.words}, for a period that can't be read") if is_unclear else ruling
+        if is_accepted and _has_unreadable_period(layout):
+            return Ruling(Verdict(None), f"{ruling.words}, for a period that can't be read")
+        return ruling
     if not is_accepted:
         return Ruling(Verdict(doubt.status), doubt.words)
     if doubt.status is Status.SUPERSEDED:
@@ -77,59 +98,78 @@ def _has_unreadable_period(layout: Layout) -> bool:
 
 def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator[Doubt]:
     """Yields all that speaks against an acceptance, in the file's marks, its passages and its folder."""
-    words, number = layout.words, split_number(layout.path).number
+    words = layout.words
     for mark in marks_of(layout, title):
-        status, is_folder = read_status([mark], words).status, f"{mark}/" in layout.path
+        status = read_status([mark], words).status
+        is_folder = f"{mark}/" in layout.path
         # Only a mark can say "draft": elsewhere the word is as likely to be history.
         if status in RETIRED or (mark.lower() in _DRAFT_MARKS and not is_folder):
             yield Doubt(status, mark, 1)
-        elif not is_folder and list(_signs(Passage(mark, 1), "", "", words, None)):
+        elif not is_folder and list(_signs(VetoPassage(mark, 1), _Identity(), words)):
             yield Doubt(None, mark, 1)
-    # In an ADR, "this standard" is more often one that it discusses.
-    own_names = fold(f"{title} {layout.path}") if layout.stated("status") else POLICIES
+
+    identity = _identity_of(layout, title, accepted_on)
     for passage in passages_of(layout):
-        text = _THIS_POLICY.sub(lambda one: "this document" if one[1].lower() in own_names else one[0], passage.text)
-        for sign in dict.fromkeys(_signs(passage._replace(text=text), title, number, words, accepted_on)):
-            yield Doubt(sign, _quoted(passage), passage.line)
-    for passage in opening_of(layout) if layout.stated("status") else ():
-        if passage.is_notice and calls_itself_a_draft(passage.text):
-            yield Doubt(None, _quoted(passage), passage.line)
-    if reason := why_set_aside(layout):
+        for sign in dict.fromkeys(_signs(passage, identity, words)):
+            yield Doubt(sign, _quoted(passage.text), passage.line)
+    if layout.stated("status"):
+        for line in layout.notices:
+            if calls_itself_a_draft(line.text):
+                yield Doubt(None, _quoted(line.text), layout.file_line(line.span))
+    reason = why_set_aside(layout)
+    if reason:
         yield Doubt(None, reason, 1)
 
 
-def _quoted(passage: Passage) -> str:
-    return shorten(plain(without_links(passage.text)), 120)
+def _identity_of(layout: Layout, title: str, accepted_on: dt.date | None) -> _Identity:
+    # In an ADR, "this standard" is more often one that it discusses.
+    names = fold(f"{title} {layout.path}")
+    kinds = frozenset(kind for kind in phrases("names.policy") if kind in names or not layout.stated("status"))
+    # "Update: MySQL is no longer used" ends "Use MySQL", unless ending things is what the ADR is about.
+    topic = frozenset(() if _ABOUT_ENDINGS.search(title) else bare(title).split())
+    return _Identity(split_number(layout.path).number, kinds, topic, accepted_on)
 
 
-def _signs(passage: Passage, title: str, number: str, words: Vocabulary, accepted_on: dt.date | None) -> Iterator[Sign]:
+def _quoted(text: str) -> str:
+    return shorten(plain(without_links(text)), 120)
+
+
+def _signs(passage: VetoPassage, identity: _Identity, words: Vocabulary) -> Iterator[Sign]:
     """Yields each sign in a passage that the document has ended, sentence by sentence."""
-    if not (passage.is_notice or _MAY_SPEAK_OF_ITSELF.search(re.sub("[*_]", "", fold(passage.text)))):
-        return
     if passage.is_aside and _LABELS_CODE.match(passage.text):
         return
-    text = _TAG.sub(". ", STRUCK.sub(" ", passage.text[:_LONGEST_READ])).lstrip(". ")
+    text = _THIS_POLICY.sub(lambda one: "this document" if one[1].lower() in identity.kinds else one[0], passage.text)
+    if not (passage.is_notice or _SPEAKS_OF_ITSELF.search(searchable(text))):
+        return
+    text = _TAG.sub(". ", STRUCK.sub(" ", text[:_LONGEST_READ])).lstrip(". ")
     text = _UNFILLED.sub("none", text)
     text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only(text)))
     dated = normalised(text, words, _LONGEST_READ)
-    if passage.is_status and _is_history(dated, words, accepted_on):
+    if passage.is_status and _is_history(dated, words, identity.accepted_on):
         return
-    # "Update: MySQL is no longer used" ends "Use MySQL", unless ending things is what the ADR is about.
-    is_about_endings = re.search(r"(?i)deprecat|retir|replac|remov|drop|migrat|instead| from | over ", title)
-    topic = frozenset(bare(title).split() if (passage.is_update or passage.is_status) and not is_about_endings else ())
+    topic = identity.topic if passage.is_update or passage.is_status else frozenset()
     follows_itself = True  # whether "it" would mean this document
-    for sentence in _SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts))):
-        sentence = _BESIDE_ITSELF.sub("another ", sentence)
-        if follows_itself and passage.is_notice:
-            sentence = (_IT_ANYWHERE if "this" in sentence else _IT_AT_THE_START).sub(r"\1this ", sentence)
-        elif passage.is_aside:  # "We considered gRPC. This was rejected."
-            sentence = re.sub(r"^\s*this (?=is|was|has)", "the other ", sentence)
-        if number.isdigit():
-            sentence = re.sub(rf"^\W*adr\W?0*{number.lstrip('0')} (?=is|was|has)", "this adr ", sentence)
+    for written in _SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts))):
+        sentence = _with_subject_resolved(written, passage, identity.number, follows_itself)
         yield from signs_in(sentence, words, is_notice=passage.is_notice, topic=topic)
-        if cjk_words.has_cjk(sentence):
+        if cjk.has_cjk(sentence):
             yield from cjk_signs_in(sentence, words, passage)
-        follows_itself = bool(re.search(r"\bthis\b", sentence) or words.status_pattern.match(bare(sentence)))
+        follows_itself = bool(_THIS.search(sentence) or words.status_pattern.match(bare(sentence)))
+
+
+def _with_subject_resolved(sentence: str, passage: VetoPassage, number: str, follows_itself: bool) -> str:
+    """Rewrites a sentence so that "this" stands for the document, and for nothing else."""
+    if "this" in sentence:
+        sentence = _BESIDE_ITSELF.sub("another ", sentence)
+    if follows_itself and passage.is_notice:
+        it = _IT_ANYWHERE if "this" in sentence else _IT_AT_THE_START
+        sentence = it.sub(r"\1this ", sentence)
+    elif passage.is_aside:  # "We considered gRPC. This was rejected."
+        sentence = _THIS_AS_SUBJECT.sub("the other ", sentence)
+    named = _NUMBER_AS_SUBJECT.match(sentence)
+    if named and number and named[1].lstrip("0") == number.lstrip("0"):
+        sentence = f"this adr {sentence[named.end() :]}"
+    return sentence
 
 
 def _is_history(text: DatedText, words: Vocabulary, accepted_on: dt.date | None) -> bool:

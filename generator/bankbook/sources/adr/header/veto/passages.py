@@ -1,7 +1,7 @@
 """The places where an ADR speaks of itself, as passages for the veto to read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -10,16 +10,15 @@ from bankbook.sources.adr.header.read.clauses import STRUCK
 from bankbook.sources.adr.header.read.status import lists_the_choices
 from bankbook.sources.adr.header.sections import (
     FRONT_MATTER,
-    LINK_TO_A_SECTION,
-    Line,
     Section,
     is_legend,
     label_of,
-    unwrapped,
     version_in,
+    with_their_labels,
 )
-from bankbook.sources.adr.words.cjk_words import LINKS_HEADING, UPDATE_HEADING
-from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary, any_of
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import DOCUMENTS, THIS, Vocabulary
+from bankbook.text.languages import any_word, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
@@ -30,31 +29,24 @@ _TITLE_NOTE = lazy_pattern(
 _ENDINGS = "superseded|deprecated|obsolete|retired|rejected|withdrawn"
 # 0007-queue-DEPRECATED, 0007-queue.deprecated or deprecated-0007-queue, and not 0007-mark-it-deprecated.
 _NAME_NOTE = lazy_pattern(rf"[a-z][-_ ]({_ENDINGS.upper()})$|(?i:\.({_ENDINGS})$|^({_ENDINGS})[-_ ]\d)")
-_ARCHIVES = ("archive", "archives", "archiv", "archivo", "arquivo")
-_UPDATE_WORDS = """update, updates, updated, edit, amendment, amendments, addendum, addenda, postscript, epilogue,
-    errata, retrospective, follow up, afterword, changelog, change log, history, revision, revisions, notice, warning,
-    deprecation, retirement, supersession, superseded, obsolete, lifecycle, current status, current state, validity,
-    mise a jour, historique, nachtrag, aktualisierung, actualizacion, historial, atualizacao, historico"""
-_LINK_WORDS = """link, links, related, relations, relationships, references, see also, more information, note, notes,
-    further reading, liens, verweise, enlaces, referencias"""
-_UPDATE, _LINKS = lazy_pattern(any_of(_UPDATE_WORDS)), lazy_pattern(any_of(_LINK_WORDS))
+_ARCHIVES = phrases("names.archive_folder")
+_NEWS = lazy_pattern(f"{any_word('headings.news')}|{one_of('unspaced.news_headings')}")
+_LINKS = lazy_pattern(f"{any_word('headings.links')}|{one_of('unspaced.links_headings')}")
 # "Security updates" and "Notice period" are subjects of a policy; "Recent updates" is news of it.
 _SUBJECTS = "updates|lifecycle|validity|history|retirement|deprecation|notice"
-_OF_ITSELF = f"""{DOCUMENTS}|status|version|revision|review|change|changes|amendment|approval|edit|update|deprecation
-    |retirement|supersession|implementation|important|recent|later|latest|subsequent|further|post|and|the"""
 _A_SUBJECT = lazy_pattern(
-    rf"(?x)(?:(?!(?:{_OF_ITSELF})\ )\w+\ ){{1,2}}(?:{_SUBJECTS})(?:\ management)?"
-    rf"|(?:{_SUBJECTS}|update)\ (?:periods?|process|management|requirements|rules)"
+    rf"(?:(?!(?:{DOCUMENTS}|{one_of('headings.news_of_itself')}) )\w+ ){{1,2}}(?:{_SUBJECTS})(?: management)?"
+    rf"|(?:{_SUBJECTS}|update) (?:periods?|process|management|requirements|rules)"
 )
 _DATED_OR_A_LOG = lazy_pattern(r"(?i)\d{4}|change ?log|revision history|amendment")
 _TYPED_LINK = lazy_pattern(r"\w+: (\w+ed)[-_ ]?[Bb]y")  # as in links: [{type: superseded-by, target: …}]
-GLOSSARIES = ("definitions", "glossary", "terms", "terminology", "terms and definitions")
+# A quick test of a whole section. Outside a notice, a sign needs the document's own name, or its successor's.
+_MAY_SPEAK_OF_ITSELF = lazy_pattern(rf"{THIS} (?:\w+ )?(?:{DOCUMENTS}|page)|superseded by")
+GLOSSARIES = phrases("headings.glossary")
 _ABOUT_OTHERS = ("title", "supersedes", "deciders", "other")
-# An ADR without headings is all opening, so only its start counts as a notice.
-_OPENING_LINES = 12
 
 
-class Passage(NamedTuple):
+class VetoPassage(NamedTuple):
     """A paragraph, a value or a row of a table, and the kind of place in which it stands."""
 
     text: str  # inline Markdown
@@ -69,23 +61,25 @@ class Passage(NamedTuple):
 def marks_of(layout: Layout, title: str) -> Iterator[str]:
     """Yields the words that label the whole file: keys that are true, a note in the title or name, and folders."""
     yield from (one.key for one in layout.statements if one.text.lower() in ("true", "yes"))
-    yield from filter(None, note.groups()) if (note := _TITLE_NOTE.search(title)) else ()
-    yield from filter(None, note.groups()) if (note := _NAME_NOTE.search(PurePosixPath(layout.path).stem)) else ()
-    yield from layout.path.split("/")[:-1]
+    for note in (_TITLE_NOTE.search(title), _NAME_NOTE.search(PurePosixPath(layout.path).stem)):
+        if note:
+            yield from filter(None, note.groups())
+    yield from layout.folders
 
 
 def why_set_aside(layout: Layout) -> str | None:
     """Says so if the title is struck out, or the file is in an archive folder."""
     if any(STRUCK.fullmatch(section.heading) for section in layout.titles):
         return "Its title is struck out"
-    return next((f"It is in {name}/" for name in layout.path.split("/")[:-1] if bare(name) in _ARCHIVES), None)
+    return next((f"It is in {name}/" for name in layout.folders if bare(name) in _ARCHIVES), None)
 
 
-def passages_of(layout: Layout) -> Iterator[Passage]:
-    """Yields the statements, the opening, and then the rest, section by section."""
+def passages_of(layout: Layout) -> Iterator[VetoPassage]:
+    """Yields the statements, the opening, and then whatever in the other sections may be about the document."""
     for statement in layout.statements:
         yield from _stated(statement, layout)
-    yield from opening_of(layout)
+    for place, line in enumerate(layout.opening):
+        yield VetoPassage(line.text, layout.file_line(line.span), is_notice=place < len(layout.notices))
     stated = {statement.span for statement in layout.statements}
     for section in layout.opening_sections:
         yield from _rows(section, stated, layout)
@@ -94,65 +88,67 @@ def passages_of(layout: Layout) -> Iterator[Passage]:
             yield from _section(section, stated, layout, is_first=place == 0)
 
 
-def opening_of(layout: Layout) -> Iterator[Passage]:
-    """Yields what comes before the first section of content, less its statements and any table of contents."""
-    lines = (line for line in layout.preamble if not (line.depth and LINK_TO_A_SECTION.fullmatch(line.text)))
-    for place, line in enumerate(_with_their_values(lines, layout.words)):
-        yield Passage(line.text, layout.file_line(line.span), is_notice=place < _OPENING_LINES)
-
-
-def _stated(statement: Statement, layout: Layout) -> Iterator[Passage]:
+def _stated(statement: Statement, layout: Layout) -> Iterator[VetoPassage]:
     """Yields a statement's value as passages, each with its label in front unless it is the status."""
     is_last_day = statement.label == "effective_to" and re.search(r"\d", statement.text)
     if statement.label in _ABOUT_OTHERS or is_last_day:
         return
     is_status = statement.label == "status"
     key = re.sub(r"[_-]+", " ", spaced(statement.key or statement.label or ""))
-    for line in _with_their_values(statement.lines, layout.words):
+    for line in with_their_labels(statement.lines, layout.words):
         if is_status and lists_the_choices(line.text[:1000], layout.words):
             continue
-        number = statement.file_line if line.span is FRONT_MATTER else layout.file_line(line.span)
+        text = line.text if is_status else f"{key}: {line.text}"
         typed = _TYPED_LINK.fullmatch(line.text)
-        text = f"{typed[1]} by another" if typed else line.text if is_status else f"{key}: {line.text}"
-        yield Passage(text, number, is_status=is_status)
+        if typed:
+            text = f"{typed[1]} by another"
+        number = statement.file_line if line.span is FRONT_MATTER else layout.file_line(line.span)
+        yield VetoPassage(text, number, is_status=is_status)
 
 
-def _section(section: Section, stated: set[range], layout: Layout, *, is_first: bool) -> Iterator[Passage]:
+def _section(section: Section, stated: set[range], layout: Layout, *, is_first: bool) -> Iterator[VetoPassage]:
     """Yields one section of content as passages, marked as notices where it gives news of the document."""
-    words, heading = layout.words, bare(section.heading)
-    is_update = _announces_news(section.heading) or words.label(heading) in ("status", "history")
+    is_update = _announces_news(section) or section.label in ("status", "history")
     # Each option may have a status or notes of its own, so a subsection counts only if it opens the file or is a log.
     is_own = section.level <= 2 or is_first or (is_update and bool(_DATED_OR_A_LOG.search(section.heading)))
-    is_notice = is_own and (is_update or bool(_LINKS.match(heading) or LINKS_HEADING.match(heading)))
+    is_notice = is_own and (is_update or bool(_LINKS.match(section.name)))
     if is_first or (is_own and is_update):
-        yield Passage(section.heading, layout.file_line(section.span))
-    for line in _with_their_values(section.lines, words):
+        yield VetoPassage(section.heading, layout.file_line(section.span))
+    may_speak = bool(_MAY_SPEAK_OF_ITSELF.search(section.folded)) or cjk.has_cjk(section.folded)
+    if not (is_notice or may_speak or (is_own and ":" in section.folded)):
+        return
+    for line in with_their_labels(section.lines, layout.words):
         label = label_of(line.text[:80])
-        has_colon = label != line.text[:80]
-        is_news = has_colon and bool(_UPDATE.match(bare(label)) or UPDATE_HEADING.match(bare(label)))
-        is_labelled = is_own and has_colon and words.label(label) in ("status", "superseded_by")
-        is_labelled = is_labelled and heading not in GLOSSARIES
+        is_news = is_labelled = False
+        if label != line.text[:80]:
+            is_news = bool(_NEWS.match(bare(label)))
+            is_status = layout.words.label(label) in ("status", "superseded_by")
+            is_labelled = is_own and is_status and section.name not in GLOSSARIES
         is_noticed = is_notice or is_labelled or (is_own and is_news)
-        is_aside = not (is_update or is_news or is_labelled)
-        yield Passage(line.text, layout.file_line(line.span), is_noticed, is_update or is_news, is_aside=is_aside)
-    yield from _rows(section, stated, layout) if is_notice else ()
+        if is_noticed or may_speak:
+            is_aside = not (is_update or is_news or is_labelled)
+            number = layout.file_line(line.span)
+            yield VetoPassage(line.text, number, is_noticed, is_update or is_news, is_aside=is_aside)
+    if is_notice:
+        yield from _rows(section, stated, layout)
 
 
-def _announces_news(heading: str) -> bool:
-    said = bare(heading)
-    is_subject = _A_SUBJECT.fullmatch(said) and not _DATED_OR_A_LOG.search(heading)
-    return bool(_UPDATE.search(said) or UPDATE_HEADING.search(said)) and not is_subject
+def _announces_news(section: Section) -> bool:
+    if not _NEWS.search(section.name):
+        return False
+    return not _A_SUBJECT.fullmatch(section.name) or bool(_DATED_OR_A_LOG.search(section.heading))
 
 
-def _rows(section: Section, stated: set[range], layout: Layout) -> Iterator[Passage]:
+def _rows(section: Section, stated: set[range], layout: Layout) -> Iterator[VetoPassage]:
     """Yields the rows of the tables that weren't read as statements. In a dated row of a log, each cell counts."""
     for rows, span in section.tables:
         if span in stated or is_legend(rows):
             continue
         is_pairs = all(len(row) == 2 for row in rows) and not any(layout.words.label(row[1]) for row in rows[:1])
+        separator = ": " if is_pairs else ", "
         for row in rows if is_pairs else _without_old_versions(rows, layout.words):
             is_log = any(re.fullmatch(r"[\d./-]{8,10}", cell) for cell in row[:2])
-            yield Passage(("; " if is_log else ": " if is_pairs else ", ").join(row), layout.file_line(span))
+            yield VetoPassage(("; " if is_log else separator).join(row), layout.file_line(span))
 
 
 def _without_old_versions(rows: list[list[str]], words: Vocabulary) -> list[list[str]]:
@@ -162,14 +158,3 @@ def _without_old_versions(rows: list[list[str]], words: Vocabulary) -> list[list
         return rows[1:]
     highest = max(versions)
     return [row for row, version in zip(rows[1:], versions, strict=True) if version == highest]
-
-
-def _with_their_values(lines: Iterable[Line], words: Vocabulary) -> Iterator[Line]:
-    """Yields whole paragraphs. A label that stands alone is put before each item of the list below it."""
-    label = ""
-    for line in unwrapped(lines, words):
-        is_labelled = bool(re.match(r"[\W_]*+[^\W\d][\w ]{0,30}[*_]*[:：](?!//)", line.text))
-        label = "" if is_labelled else label
-        yield line._replace(text=f"{label} {line.text}") if label else line
-        is_item = bool(re.search(r"\d|\]\(", line.text))
-        label = line.text if is_labelled and line.text.rstrip("*_ ").endswith((":", "：")) else label if is_item else ""

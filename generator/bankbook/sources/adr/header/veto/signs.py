@@ -10,37 +10,22 @@ from functools import lru_cache
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.header.read.status_rules import NO_LONGER
-from bankbook.sources.adr.words.cjk_words import BLANKS
 from bankbook.sources.adr.words.vocabulary import (
+    AUXILIARY_VERBS,
     PARTLY,
-    PROPOSALS,
-    SUPERSEDED_BY,
     SUPERSEDING,
+    THIS,
     Vocabulary,
-    any_of,
 )
+from bankbook.text.languages import any_word, either, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import words_only
 
 Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
 
-# Words of ending, besides the words for statuses.
-_REPLACED = f"""{SUPERSEDED_BY}, supplanted, succeeded by, subsumed by, displaced by, made obsolete by, successor,
-    successors, replacement, newer version, nachfolger, successeur, sucesor, sucessor"""
-_ENDED = """sunset, sunsetted, expired, lapsed, void, voided, invalidated, nullified, annulled, discontinued,
-    decommissioned, phased out, out of date, outmoded, defunct, end of life, eol, overruled, overturned, overtaken,
-    repealed, retracted, terminated, undone, shelved, suspended, on hold, deprecation date, deprecation reason,
-    deprecation notice, retirement date, made redundant, now covered by, never implemented, never adopted,
-    won t do, wont do, superceeded by"""
-# These are as often said of other things, so they count only alone or with the document as their subject.
-_VAGUE = """dropped, removed, ended, dead, stale, invalid, inactive, paused, legacy, historic, historical, history,
-    moot, wrong, moved to, merged into, merged with, folded into, absorbed into, absorbed by, consolidated into,
-    split into, rewritten as, redirect to, continued in, lifted, redundant, changed in, changed by"""
-_HOLDING = """valid, current, active, applicable, binding, relevant, in force, in effect, in use, maintained, enforced,
-    followed, recommended, up to date, apply, applies, hold, holds, stand, stands"""
 _DENIED = (
     r"no longer(?: \w+)+?(?= (?:see|since|as of|because)\b|$)"
-    rf"|(?:not|\w+n t) (?:\w+ly )?{any_of(_HOLDING)}(?= any ?(?:more|longer)| since| as of|$)"
+    rf"|(?:not|\w+n t) (?:\w+ly )?{any_word('endings.holding')}(?= any ?(?:more|longer)| since| as of|$)"
     r"|(?:not|\w+n t) (?:\w+ ){1,4}any ?(?:more|longer)|(?:ceased|stopped) (?:to apply|applying|being \w+)"
     r"|(?:(?:should|must|shall|can) ?(?:not|no longer)|\w+n t|not to) be (?:followed|used|applied|relied|implemented)"
     r"|(?:should|can|must|may) be (?:ignored|disregarded)"
@@ -49,62 +34,49 @@ _DENIED = (
     r"|(?:for|of) (?:historical (?:\w+ ){0,2}\w+|reference only)"
 )
 
-_DOCUMENT = f"adr|decision|record|decision record|document|doc|rfc|{PROPOSALS}|page|entscheidung|decisao"
-_ITS_CONTENT = (
-    "one|proposal|approach|policy|standard|rule|guidance|guideline|advice|content|information|recommendation|design"
-    "|practice|process|convention|plan|spec|specification|strategy|solution|pattern|version|text|choice"
-    "|experiment|trial|pilot|exception|waiver|requirement|agreement|architecture|direction|setup|memo|file"
-)
-_THIS = "this|cette|cet|ce|diese[rs]?|esta|este"
-THIS_DOCUMENT = rf"\b(?:{_THIS}) (?:(?!{_DOCUMENT})\w+ )?(?:{_DOCUMENT})\b"
+_DOCUMENT = either(phrases("names.document", "names.proposal") | {"decision record", "doc", "page"})
+_ITS_CONTENT = one_of("names.content")
+THIS_DOCUMENT = rf"\b{THIS} (?:(?!{_DOCUMENT})\w+ )?{_DOCUMENT}\b"
 _ITSELF = (
-    rf"\b(?:(?:(?:{_THIS}|these) (?:(?!{_DOCUMENT})\w+ )?|(?:the|its) (?:whole |entire |following |original )?)"
+    rf"\b(?:(?:(?:{THIS}|these) (?:(?!{_DOCUMENT})\w+ )?|(?:the|its) (?:whole |entire |following |original )?)"
     rf"(?:{_DOCUMENT}|{_ITS_CONTENT})s?(?: below| above| here| in this \w+)?|this|what follows"
     r"|(?:the|everything|all|described|documented|outlined|recorded) (?:here|below|above|in this \w+))\b"
 )
-_VERBS = "is|are|was|were|has|have|had|been|be|being|became|got|does|do|est|a|ete|ist|wurde|fue|ha|sido|foi|esta"
-_FILLER_WORDS = f"""{PARTLY}, now, since, also, later, then, already, hereby, therefore, thus, long, again, as, of, on,
-    in, at, by now, date, made, rendered, marked, declared, considered, should be, treated, regarded, reached, status,
-    state, stage, lifecycle, validity, note, nb, warning, caution, important, attention, update, updated, edit,
-    heads up, please, that, notice, to, changed, set, desormais, maintenant, inzwischen, jetzt, ahora, agora"""
+_VERBS = either(AUXILIARY_VERBS | {"are", "were", "have", "had", "be", "being", "became", "got", "does", "do"})
 _ADVERB = r"(?!previous|former|original|initial|easi|readi|cheap|rare|trivial)\w+ly"
-_FILLER = rf"(?:(?:{_VERBS}|{any_of(_FILLER_WORDS)}|{_ADVERB}|v?\d+) ){{0,12}}"
-_NO_SUBJECT = lazy_pattern(rf"(?:(?:{_DOCUMENT}) (?!\d))?{_FILLER}")
-_ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?=(?:{_VERBS}) ))?"
+_FILLER = rf"(?:(?:{_VERBS}|{one_of('grammar.partly', 'endings.before')}|{_ADVERB}|v?\d+) ){{0,12}}"
+_NO_SUBJECT = lazy_pattern(rf"(?:{_DOCUMENT} (?!\d))?{_FILLER}")
+_ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?={_VERBS} ))?"
 _DESCRIBES = r"(?:(?:describes|records|documents|covers|concerns) (?:\w+ ){1,4}(?:that|which) (?:we )?)?"
 _UP_TO_THE_WORD = rf" {_ABOUT}{_DESCRIBES}{_FILLER}(?:an? |(?:durch|von) (?:\w+ )+)?$"
-_ITSELF_AS_SUBJECT, _DOCUMENT_AS_SUBJECT = (
-    lazy_pattern(rf"(?<!\bby )(?<!\bin )(?<!\bbefore ){subject}{_UP_TO_THE_WORD}")
-    for subject in (_ITSELF, THIS_DOCUMENT)
-)
-_PART_AS_SUBJECT = lazy_pattern(rf"(?:some |most |much |all )?{any_of(PARTLY)}[\w ]*")
-# What may follow a word of ending. Anything else makes it a verb or an adjective: "deprecated the old flag".
-_SEQUEL_WORDS = """by, with, to new, in, on, at, as, since, after, from, for, because, due, following, per, through,
-    via, when, see, date, reason, now, today, last, this year, early, late, mid, effective, entirely, completely, fully,
-    anymore, any, upon, until, only, please, do not, use, par, le, en, depuis, durch, von, am, seit, por, pelo, pela,
-    el, em, along, together, altogether"""
-_SEQUEL = lazy_pattern(rf"$|{any_of(_SEQUEL_WORDS)}|{any_of(PARTLY)}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
+_NOT_AN_OBJECT = r"(?<!\bby )(?<!\bin )(?<!\bbefore )"
+_ITSELF_AS_SUBJECT = lazy_pattern(_NOT_AN_OBJECT + _ITSELF + _UP_TO_THE_WORD)
+_DOCUMENT_AS_SUBJECT = lazy_pattern(_NOT_AN_OBJECT + THIS_DOCUMENT + _UP_TO_THE_WORD)
+_PART_AS_SUBJECT = lazy_pattern(rf"(?:some |most |much |all )?{PARTLY}[\w ]*")
+_NAMES_ITSELF = lazy_pattern(_ITSELF)
+_NAMES_THE_DOCUMENT = lazy_pattern(THIS_DOCUMENT)
+_NOT_OF_A_TOPIC = lazy_pattern(rf"\b(?:the |{_VERBS}|now)\b")
+_SEQUEL = lazy_pattern(rf"$|{any_word('endings.after', 'grammar.partly')}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
+_BEFORE_A_NAME = tuple(f" {word}" for word in phrases("grammar.by") | {"to", "into", "as", "with"})
 _VAGUE_SEQUEL = lazy_pattern(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
 _BY_THIS = lazy_pattern(rf"(?:by|with|in favou?r of) (?:this$|(?:this|the present) (?:{_DOCUMENT}|one)\b)")
 _NEVER_LABELS = ("historical", "moot", " to", " into")  # these count before a colon too
 _NOUNS = ("successor", "successors", "replacement", "newer version")
 _OF_ANOTHER = lazy_pattern(r"(?:for|of|to) (?!this)")
 _BLANK = lazy_pattern(
-    r"(?:none|n a|na|no|nil|null|nothing|nobody|never|false|tbd|tba|tbc|todo|not applicable|not yet|not \w+ed|0"
-    r"|(?:\w+ )?(?:x{2,}|n{3,})|adr|if \w+|link to [\w ]+|yyyy mm dd|keine?|nein|aucune?|non|ninguno|nenhum|nao"
-    rf"|{'|'.join(BLANKS)})"
+    rf"(?:{one_of('endings.blank', 'unspaced.blank')}|not \w+ed|(?:\w+ )?(?:x{{2,}}|n{{3,}})|if \w+|link to [\w ]+)"
     r"(?: yet| planned| set| so far| at present| at this time| currently)?"
 )
 _A_HISTORY = lazy_pattern(r"→|->|\b(?:date|then|later|now|since)\b")
 _SUPPOSED = lazy_pattern(r"\b(?:if|unless|when|whenever|once|until (?:it|this|the)|as soon as)\b")
 _HAPPENED = lazy_pattern(r"\b(?:was|were|been|had|date)\b|\bif you\b")
-_NARROWED = lazy_pattern(rf"{any_of(PARTLY)}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
+_NARROWED = lazy_pattern(rf"{PARTLY}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
 _KEEPS_THE_SUBJECT = lazy_pattern(
     r"(?:as of|after|following|since|due to|because of|with|in|on|per|effective|by|which) |\w+ed(?: date)?$"
 )
 _NAMES_ANOTHER = lazy_pattern(r"\blink\b|\b[a-z]+ \d+|\b0\d+")
-_REPLACES = lazy_pattern(any_of(f"{SUPERSEDING}, amends, extends"))
-_CLAUSE_BREAK = lazy_pattern(r"([,:()\[\]{}–—→]|-+>| - |(?<= )(?:and|but|so|et|mais|und|aber|y|pero)(?= ))")
+_REPLACES = lazy_pattern(rf"{SUPERSEDING}|\b(?:amends|extends)\b")
+_CLAUSE_BREAK = lazy_pattern(rf"([,:()\[\]{{}}–—→]|-+>| - |(?<= )(?:{one_of('grammar.and')}|so)(?= ))")
 
 # Sentences in which the document is not the subject.
 _AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for new|and|when|because|any\w*|entirely|now)\b|$)"
@@ -143,24 +115,32 @@ def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozen
     """
     sentence = _without_suppositions(sentence)
     said = words_only(sentence)
+    if not said:
+        return
     named = words.statuses_in(said)
     if len(named) > 2 and Status.ACCEPTED in named and not _A_HISTORY.search(sentence):  # a legend of the statuses
         return
-    yield from _signs_in_clauses(sentence, words, is_notice, topic)
-    if not (is_notice or re.search(THIS_DOCUMENT, said)):
+    pieces = _CLAUSE_BREAK.split(sentence)
+    clauses = [words_only(piece) for piece in pieces[::2]]
+    if any(map(_ending_words(words).search, clauses)):
+        yield from _signs_in_clauses(clauses, [*pieces[1::2], ""], words, is_notice, topic)
+    if not (is_notice or _NAMES_THE_DOCUMENT.search(said)):
         return
-    if (replaced := _REPLACED_BY_ANOTHER.search(said)) and not _NOT_SO_YET.search(said[: replaced.start()]):
+    replaced = _REPLACED_BY_ANOTHER.search(said)
+    if replaced and not _NOT_SO_YET.search(said[: replaced.start()]):
         yield None if _NARROWED.search(said) else Status.SUPERSEDED
-    clauses = map(words_only, _CLAUSE_BREAK.split(sentence)[::2])
     if any(map(_TURNED_AWAY.search, clauses)) or (is_notice and _SENT_ELSEWHERE.search(said)):
         yield None
 
 
 def _without_suppositions(sentence: str) -> str:
     """Drops each clause such as "it is superseded if the vendor leaves", and all that follows an opening "if"."""
+    if not _SUPPOSED.search(words_only(sentence)):
+        return sentence
     pieces = _CLAUSE_BREAK.split(sentence)
     for place, clause in enumerate(map(words_only, pieces)):
-        if (condition := _SUPPOSED.search(clause)) and not (_HAPPENED.search(clause) or NO_LONGER.search(clause)):
+        condition = _SUPPOSED.search(clause)
+        if condition and not (_HAPPENED.search(clause) or NO_LONGER.search(clause)):
             if condition.start() == 0 and not words_only("".join(pieces[:place])):
                 return ""
             if not _BLANK.fullmatch(clause):  # "(if any)" stays, as the blank that it is
@@ -168,10 +148,10 @@ def _without_suppositions(sentence: str) -> str:
     return "".join(pieces)
 
 
-def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: frozenset[str]) -> Iterator[Sign]:
-    """Yields a sign for each word of ending whose clause is about this document."""
-    pieces = _CLAUSE_BREAK.split(sentence)
-    clauses, breaks = [words_only(piece) for piece in pieces[::2]], [*pieces[1::2], ""]
+def _signs_in_clauses(
+    clauses: list[str], breaks: list[str], words: Vocabulary, is_notice: bool, topic: frozenset[str]
+) -> Iterator[Sign]:
+    """Yields a sign for each word of ending whose clause is about this document. `breaks` has what ends each clause."""
     is_itself = outside_brackets = is_notice  # whether a clause that names no subject is about this document
     for place, (clause, mark) in enumerate(zip(clauses, breaks, strict=True)):
         following = next(filter(None, clauses[place + 1 :]), "")
@@ -189,7 +169,8 @@ def _signs_in_clauses(sentence: str, words: Vocabulary, is_notice: bool, topic: 
             is_itself = outside_brackets
         else:
             is_itself = _is_still_itself(clause, mark, is_itself, is_notice, words)
-            outside_brackets = is_itself if mark in ("(", "[") else outside_brackets
+            if mark in ("(", "["):
+                outside_brackets = is_itself
 
 
 def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following: str) -> bool:
@@ -205,7 +186,7 @@ def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bo
     """Whether the words before a word of ending name this document as their subject."""
     if not is_notice:
         return bool(_DOCUMENT_AS_SUBJECT.search(lead))
-    subject = set(re.sub(rf"\b(?:the |{_VERBS}|now)\b", " ", lead).split())
+    subject = set(_NOT_OF_A_TOPIC.sub(" ", lead).split())
     is_topic = bool(subject) and subject <= topic
     return bool(is_topic or _ITSELF_AS_SUBJECT.search(lead) or _PART_AS_SUBJECT.fullmatch(lead))
 
@@ -214,21 +195,19 @@ def _is_still_itself(clause: str, mark: str, is_itself: bool, is_notice: bool, w
     """Whether the document is what the sentence is about, once this clause has been read."""
     if _REPLACES.search(clause):
         return False
-    if re.match(_ITSELF if is_notice else THIS_DOCUMENT, clause):
+    own_name = _NAMES_ITSELF if is_notice else _NAMES_THE_DOCUMENT
+    if own_name.match(clause):
         return mark in ("and", "but") or not _NAMES_ANOTHER.search(clause)
     is_label = mark == ":" and len(clause.split()) <= 3 and not re.search(r"^(?:the|old|option|alternative)", clause)
-    is_neutral = (
-        not clause
-        or _NO_SUBJECT.fullmatch(f"{clause} ")
-        or _KEEPS_THE_SUBJECT.match(clause)
-        or ((status := words.status_pattern.match(clause)) and status[0] != "rfc")
-    )
+    status = words.status_pattern.match(clause)
+    is_status = status and status[0] != "rfc"
+    is_neutral = not clause or is_status or _NO_SUBJECT.fullmatch(f"{clause} ") or _KEEPS_THE_SUBJECT.match(clause)
     return is_itself and bool(is_neutral or (is_label and not _NAMES_ANOTHER.search(clause)))
 
 
 def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
     """Whether a word of ending is left blank, is done by this document, or is only a verb or an adjective."""
-    takes_a_name = word.endswith((" by", " to", " into", " as", " with", " par", " durch", " von", " por", " pelo"))
+    takes_a_name = word.endswith(_BEFORE_A_NAME)
     if _BY_THIS.match(f"by {rest}" if word.endswith(" by") else rest) or (word in _NOUNS and _OF_ANOTHER.match(rest)):
         return True
     if (rest, mark) == ("date", ":") and _BLANK.fullmatch(following):
@@ -247,8 +226,9 @@ def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:
 
 @lru_cache(maxsize=8)
 def _ending_words(words: Vocabulary) -> re.Pattern[str]:
-    statuses = any_of(word for word, status in words.statuses.items() if status in RETIRED)
-    return lazy_pattern(
-        rf"(?P<replaced>{any_of(_REPLACED)})|{statuses}|{any_of(_ENDED)}|\b(?:{_DENIED})|(?:{NO_LONGER.pattern})[\w ]*"
-        rf"|(?P<vague>{any_of(_VAGUE)})"
+    replaced = any_word("supersession.superseded_by", "endings.replaced")
+    statuses = whole_words(word for word, status in words.statuses.items() if status in RETIRED)
+    return re.compile(
+        rf"\b(?:(?P<replaced>{replaced})|{statuses}|{any_word('endings.ended')}|{_DENIED}"
+        rf"|(?:{NO_LONGER.pattern})[\w ]*|(?P<vague>{any_word('endings.vague')}))"
     )

@@ -8,30 +8,34 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
 from bankbook.sources.adr.header.sections import Section, label_of
 from bankbook.sources.adr.header.veto.passages import GLOSSARIES
-from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.sources.adr.words.vocabulary import (
+    DOCUMENTS,
+    Vocabulary,
+)
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 # The first column of a table of sign-offs or of versions.
 _OWN_COLUMNS = ("approver", "reviewer", "name", "role", "version", "revision", "date")
+_WORD = lazy_pattern(r"[^\W\d_]+")
 _A_RULE = lazy_pattern(r"(?i)\b(?:must|shall|should)\b")
-_LINKING = lazy_pattern(rf"(?i)^[\W_]*(?:of (?:this|the) (?:{DOCUMENTS})\b)?[\W_]*(?:is\b)?")
+_LINKING = lazy_pattern(rf"(?i)^[\W_]*(?:of (?:this|the) {DOCUMENTS}\b)?[\W_]*(?:is\b)?")
 
 
 def may_state_status(layout: Layout) -> bool:
     """Looks for a status in a place that isn't read."""
     values = (line.text for statement in layout.statements for line in statement.lines)
-    return any(_gives_status(text, layout.words) for text in values) or any(
-        any(_statuses_in(section, layout.words)) for section in layout.sections
-    )
+    if any(_gives_status(text, layout.words) for text in values):
+        return True
+    return any(any(_statuses_in(section, layout.words)) for section in layout.sections)
 
 
 def _statuses_in(section: Section, words: Vocabulary) -> Iterator[object]:
-    if bare(section.heading) in GLOSSARIES:
+    if section.name in GLOSSARIES:
         return
     texts = [line.text for line in section.lines]
     yield from (_gives_status(text, words) for text in (section.heading, *texts))
-    if words.label(section.heading) == "status":
+    if section.label == "status":
         cells = (cell for rows, _ in section.tables for row in rows for cell in row)
         yield from (speaks_of_status(text, words) for text in (*texts, *cells))
     elif _names_status(section.heading, words):  # "Review status", but also "Ticket status" above a list of them
@@ -63,10 +67,10 @@ def _gives_status(text: str, words: Vocabulary) -> bool:
     if value and _names_status(label, words):  # "Ticket status: open, accepted or rejected" lists another thing's
         is_own = words.label(label) == "status"
         return speaks_of_status(value, words) and (is_own or _is_one_status(value, words))
-    return any(
-        words.label(word[0]) == "status" and opens_with_status(_LINKING.sub("", text[word.end() :]), words)
-        for word in islice(re.finditer(r"[^\W\d_]+", text[:80]), 3)
-    )
+    for word in islice(_WORD.finditer(text, 0, 80), 3):
+        if words.label(word[0]) == "status" and opens_with_status(_LINKING.sub("", text[word.end() :]), words):
+            return True
+    return False
 
 
 def _is_one_status(text: str, words: Vocabulary) -> bool:

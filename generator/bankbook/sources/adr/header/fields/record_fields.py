@@ -13,15 +13,20 @@ from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.clauses import STRUCK
 from bankbook.sources.adr.header.sections import FRONT_MATTER
 from bankbook.sources.adr.header.settle.ruling import Verdict, read_status
-from bankbook.sources.adr.words.cjk_words import BLANKS, has_cjk
-from bankbook.sources.adr.words.vocabulary import LAST_CHANGED, MINOR_DATES, Label, phrases
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import (
+    Label,
+)
 from bankbook.sources.path_keys import AFFECTS, PATHS
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
+from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
-_NOTHING = lazy_pattern(rf"(?i)[\W_]*+(?:n/?a|none|tbd|{'|'.join(BLANKS)})?[\W_]*")
+_NOTHING = lazy_pattern(rf"(?i)[\W_]*+(?:n/?a|none|tbd|{one_of('unspaced.blank')})?[\W_]*")
 _SITE_KEYS = {"layout", "parent", "nav_order", "permalink", "slug", "sidebar_position", "sidebar_label", "weight"}
+_LAST_CHANGED = phrases("dates.last_changed")
+_MINOR_DATES = phrases("dates.minor")
 _SLUG = lazy_pattern(r"[a-z0-9]+(?:[-_][a-z0-9]+)+|(?:[A-Za-z]+-)?\d+(?:[-_][A-Za-z0-9]+)+")
 
 
@@ -54,7 +59,8 @@ def title_of(layout: Layout) -> Title:
     in_heading, _ = choose_title(headings, layout.path)
     if not stated or in_heading == title:
         taken += (section.span for section in layout.titles)
-    return Title(title, number, any(title in one for one in (*headings, *(plain(one.text) for one in stated))), taken)
+    texts = [*headings, *(plain(one.text) for one in stated)]
+    return Title(title, number, any(title in text for text in texts), taken)
 
 
 def _bears_its_number(headings: list[str], path: str) -> bool:
@@ -75,19 +81,21 @@ def serials_of(layout: Layout) -> tuple[str, ...]:
 def date_of(layout: Layout, label: Label) -> StatedDate:
     """Reads the first date of the first statement with that label."""
     # The day of the last change says least about the day of the decision.
-    stated = sorted(layout.stated(label), key=lambda one: bare(one.key) in phrases(LAST_CHANGED))
-    if not (statement := next(iter(stated), None)):
+    stated = sorted(layout.stated(label), key=lambda one: bare(one.key) in _LAST_CHANGED)
+    if not stated:
         return StatedDate()
+    statement = stated[0]
     text = plain(STRUCK.sub(" ", statement.lines[0].text))
     try:
-        if days := find_dates(text.strip("{}[] "), layout.words.months):
+        days = find_dates(text.strip("{}[] "), layout.words.months)
+        if days:
             return StatedDate(days[0], taken=statement.body_spans if len(statement.lines) == len(days) == 1 else ())
         reason = NOT_A_WHOLE_DATE
     except DateError as unclear:
         reason = str(unclear)
     problem = warning(statement.file_line, "adr-date", f"“{shorten(text, 60)}” {reason}")
     # A warning stops a strict build. An unread date stays in the body, so these can do without one.
-    is_quiet = _NOTHING.fullmatch(text) or bare(statement.key) in phrases(MINOR_DATES) or has_cjk(statement.key + text)
+    is_quiet = _NOTHING.fullmatch(text) or bare(statement.key) in _MINOR_DATES or cjk.has_cjk(statement.key + text)
     return StatedDate(problem=None if is_quiet else problem)
 
 
@@ -122,11 +130,8 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
     for statement in layout.statements:
         is_own = statement.label in (None, "other", "other_date", "context", "metadata", "decision")
         is_own |= statement.label == "title" and statement.in_table and bare(title) not in bare(statement.text)
-        if (
-            is_own
-            and (statement.in_table or statement.span is FRONT_MATTER)
-            and statement.key.lower() not in _SITE_KEYS
-        ):
+        is_out_of_body = statement.in_table or statement.span is FRONT_MATTER
+        if is_own and is_out_of_body and statement.key.lower() not in _SITE_KEYS:
             # A glob's stars are not Markdown's.
             holds_globs = statement.span is FRONT_MATTER and statement.key.lower() in (PATHS, AFFECTS)
             values = (line.text if holds_globs else _with_addresses(line.text) for line in statement.lines)
@@ -154,9 +159,10 @@ def taken_lines(
             spans.update(statement.body_spans)
     taken = {line for span in spans for line in span}
     for section in layout.sections:
-        starts = [*(line.span.start for line in section.lines), *(table.span.start for table in section.tables)]
-        is_emptied = taken and taken.issuperset(starts)
-        if is_emptied and layout.words.label(section.heading) == "metadata":
+        if section.label != "metadata":
+            continue
+        starts = [line.span.start for line in section.lines] + [table.span.start for table in section.tables]
+        if taken and taken.issuperset(starts):
             taken.update(section.span)
     # A line that holds two statements stays if either must.
     return frozenset(taken).difference(*(line.span for line in layout.preamble))
