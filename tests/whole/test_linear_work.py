@@ -42,7 +42,7 @@ def steps_to_read(opening, repeated, count):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_each_further_repeat_takes_as_many_steps_as_the_last(shape):
-    _, few, more, most = (
-        steps_to_read(*SHAPES[shape], count) for count in (1, 100, 130, 160)
-    )  # the first fills caches
-    assert most - more < 1.002 * (more - few)
+    steps_to_read(*SHAPES[shape], 100)  # to compile the patterns that it needs
+    few, more, most = (steps_to_read(*SHAPES[shape], count) for count in (100, 130, 160))
+    # A binary search takes a little of the margin. One step for each pair of repeats would take over 1%.
+    assert most - more < 1.005 * (more - few)

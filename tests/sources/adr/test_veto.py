@@ -182,11 +182,15 @@ def test_a_proposal_without_a_number_or_a_status_is_kept():
     assert list(headers()) == ["0001-a.md", "queues.md"]
 
 
-@pytest.mark.parametrize("banner", ["superseded:: 600", "withdrawn::"])
-def test_a_banner_in_restructuredtext_is_a_veto(banner):
+def test_a_banner_in_restructuredtext_is_a_veto():
     program("pandoc")
-    write("adr/0001-a.rst", f"Queues\n======\n\n:Status: Final\n\n.. {banner}\n\nContext\n-------\n\nWords.\n")
-    assert headers()["0001-a.rst"]["standing"] in ("retired", "unknown")
+    for name, banner in {"1-a": "", "2-b": ".. superseded:: 600", "3-c": ".. withdrawn::"}.items():
+        write(f"adr/{name}.rst", f"Queues\n======\n\n:Status: Final\n\n{banner}\n\nContext\n-------\n\nWords.\n")
+    assert {path: one["status"] for path, one in headers().items()} == {
+        "1-a.rst": "accepted",
+        "2-b.rst": "superseded",
+        "3-c.rst": None,
+    }
 
 
 @pytest.mark.parametrize("status", ["Superseded (see ADR-9)", "Obsoleted by ADR-9", "Superseded by RFC 9110"])

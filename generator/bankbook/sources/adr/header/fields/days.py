@@ -78,11 +78,12 @@ def with_implementation_date(
 
 def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[LabelledValue]:
     """The plain dates under an ADR's own labels, such as "Sunset date", and those within its status."""
-    for key, day in zip(BOUNDS, (verdict.first_day, verdict.last_day), strict=True):
+    for key in BOUNDS:
         for statement in layout.stated(key):
             text = plain_words(statement.lines[0].text)
             if is_date(text, layout.words.months):
                 yield LabelledValue(key, text, statement.file_line)
+        day = verdict.first_day if key == "effective_from" else verdict.last_day
         if day:
             yield LabelledValue(key, day.isoformat(), layout.stated("status")[0].file_line)
 
