@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, settings
 
 from bankbook.system import clock
 from bankbook.system.pandoc import Pandoc
-from support import reuse
 from support.banks import DAY, Bank
 from support.running import missing
 
@@ -18,16 +17,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 # As the command's `main` does, which tests in this process go around.
 gc.set_threshold(200_000, 20, 50)
-
-
-@pytest.fixture(autouse=True, scope="session")
-def _no_repeated_start_up():
-    with pytest.MonkeyPatch.context() as patch:
-        reuse.compile_each_template_once(patch)
-        reuse.list_materials_files_once(patch)
-        reuse.define_the_commands_once(patch)
-        reuse.check_each_schema_once(patch)
-        yield
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -262,7 +262,7 @@ def test_each_must_heading_of_real_standards_is_a_requirement():
     site = build()
     for record in load(find_project()).catalog.records:
         page = page_of(site, record.id)
-        headings = {one.text_content().removesuffix("#") for one in page.iter("h3") if " MUST " in one.text_content()}
+        headings = {one.text_content() for one in page.iter("h3") if " MUST " in one.text_content()}
         assert headings <= {link.text for box in page.find_class("bb-requirements") for link in box.iter("a")}
         assert f"id: {record.aliases[0]}" in Path(folder, record.path).read_text("utf-8")
 

@@ -6,8 +6,10 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+import typer.main
 from typer.testing import CliRunner
 
 from bankbook.cli import app
@@ -21,10 +23,27 @@ needs_symlinks = pytest.mark.skipif(sys.platform == "win32", reason="on Windows,
 deletes_working_folder = pytest.mark.skipif(sys.platform == "win32", reason="Windows won't delete a folder in use")
 
 
+# Typer's own runner reads every command's signature anew for each call, which takes as long as a query does.
+_COMMANDS = typer.main.get_command(app)
+
+
+class Outcome(NamedTuple):
+    exit_code: int
+    stdout: str
+    stderr: str
+    output: str  # both, in the order written
+
+
 def run(*arguments, code=0):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert code in (result.exit_code, None), result.output
-    return result
+    with CliRunner().isolation() as streams:
+        with pytest.raises(SystemExit) as ended:
+            _COMMANDS.main(list(map(str, arguments)), prog_name="bankbook")
+        sys.stdout.flush()
+        sys.stderr.flush()
+        texts = [stream.getvalue().decode(errors="replace").replace("\r\n", "\n") for stream in streams]
+    outcome = Outcome(ended.value.code or 0, *texts)
+    assert code in (outcome.exit_code, None), outcome.output
+    return outcome
 
 
 def run_json(*arguments):

@@ -41,10 +41,7 @@ def _as_html(text: str) -> str:
     root = elements_of(render(Body(body_of(_with_tags_as_text(parse(text))).packed_html)).html)
     # Many notes share a page, so none may add to its outline or its anchors.
     for link in root.xpath(".//a[starts-with(@href, '#')]"):
-        if link.get("class") == "headerlink":
-            link.drop_tree()
-        else:
-            link.drop_tag()
+        link.drop_tag()
     etree.strip_attributes(root, "id", "name", "data-bb-diagram")
     for heading in list(root.iter(*HEADINGS)):
         heading.tag = "p"

@@ -108,19 +108,10 @@ def _rows(table: HtmlElement) -> Iterator[Passage]:
 def _own_words(element: HtmlElement) -> str:
     if not len(element):
         return " ".join((element.text or "").split())
-    if element.tag in HEADINGS and len(element) == 1 and _is_permalink(element[0]):  # most headings
-        return " ".join(f"{element.text or ''}{element[0].tail or ''}".split())
-    apart = _APART_FROM_AN_ITEM if element.tag == "li" else ()
-    if any(inner.tag in apart or _is_permalink(inner) for inner in element.iterdescendants()):
+    if element.tag == "li" and next(element.iterdescendants(*_APART_FROM_AN_ITEM), None) is not None:
         element = copy.deepcopy(element)
-        for permalink in list(filter(_is_permalink, element.iter("a"))):
-            permalink.drop_tree()
-        etree.strip_elements(element, *apart, with_tail=False)
+        etree.strip_elements(element, *_APART_FROM_AN_ITEM, with_tail=False)
     return " ".join(block.text for block in blocks_of(element))
-
-
-def _is_permalink(element: HtmlElement) -> bool:
-    return element.get("class") == "headerlink"
 
 
 def _under_lead_ins(passages: Iterator[Passage]) -> list[Passage]:

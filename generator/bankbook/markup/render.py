@@ -116,10 +116,6 @@ def _anchor_headings(root: HtmlElement, anchors: list[str]) -> tuple[Heading, ..
         level = min(6, int(str(heading.tag)[1]) + shift)
         heading.tag = f"h{level}"
         heading.set("id", anchor)
-        permalink = etree.SubElement(
-            heading, "a", {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"}
-        )
-        permalink.text = "#"
         if text:
             contents.append(Heading(level, anchor, _with_emoji(text)))
     return tuple(contents)

@@ -14,7 +14,7 @@ from bankbook.settings.config_file import PLUGIN
 from bankbook.settings.project import Project
 
 ASSETS = "assets/bankbook"
-PALETTE_SCRIPT = f"{ASSETS}/palette.js"
+HEADER_SCRIPT = f"{ASSETS}/header.js"
 # Instant navigation swaps pages without starting their scripts. Sticky tabs belong to a header that ours replaces.
 _UNWORKABLE_FEATURES = ("navigation.instant", "navigation.tabs.sticky")
 _SCHEMES = (
@@ -66,7 +66,7 @@ def _with_the_theme(portal: Portal, project: Project, links: list[tuple[str, str
         "day": str(portal.day),
         "mermaid_url": html.escape(project.settings.mermaid_url),
         "links": as_header_links(links),
-        "palette_script": PALETTE_SCRIPT,
+        "header_script": HEADER_SCRIPT,
     }
     validation = dict(given.get("validation") or {})
     return {
@@ -101,6 +101,6 @@ def _theme(given: Any) -> dict[str, Any]:
     logo = {} if "logo" in (own.get("icon") or {}) else {"logo": f"{ASSETS}/logo.svg"}
     if left_out := features_left_out(given):
         own["features"] = [feature for feature in own["features"] if feature not in left_out]
-    own["static_templates"] = [*(own.get("static_templates") or ()), PALETTE_SCRIPT]
+    own["static_templates"] = [*(own.get("static_templates") or ()), HEADER_SCRIPT]
     # Material's default fonts come from a third party.
     return {"font": False, "favicon": f"{ASSETS}/logo.svg", **logo, **own, "name": "material", "palette": palette}

@@ -15,7 +15,7 @@ from typing import Literal
 import yaml
 
 from bankbook.model.finding import BankbookError
-from bankbook.outputs.portal.engine_settings import PALETTE_SCRIPT
+from bankbook.outputs.portal.engine_settings import HEADER_SCRIPT
 from bankbook.outputs.portal.frames import fill_frames
 from bankbook.outputs.portal.site_errors import zensical_override_error
 from bankbook.outputs.portal.staging import THEME, Stage
@@ -64,12 +64,12 @@ def _run_zensical(stage: Stage, staged: Path, out: Path, day: dt.date) -> None:
     """Builds the staged folder into `out` with Zensical, which gives no warnings."""
     if importlib.util.find_spec("zensical") is None:
         raise BankbookError("Zensical is not installed; install Bankbook again with its extra, as bankbook[zensical]")
-    # It renders no template but a page's, so each page holds the switch of colour schemes itself.
-    (staged / THEME / PALETTE_SCRIPT).unlink()
+    # It renders no template but a page's, so each page holds what this script would write.
+    (staged / THEME / HEADER_SCRIPT).unlink()
     theme, extra = stage.config["theme"], stage.config["extra"]
-    static_templates = [name for name in theme["static_templates"] if name != PALETTE_SCRIPT]
+    static_templates = [name for name in theme["static_templates"] if name != HEADER_SCRIPT]
     options = stage.config | {
-        "extra": extra | {PLUGIN: extra[PLUGIN] | {"palette_script": ""}},
+        "extra": extra | {PLUGIN: extra[PLUGIN] | {"header_script": ""}},
         "docs_dir": stage.docs,
         "site_dir": "built",  # it must be inside the project
         "theme": theme | {"custom_dir": THEME, "variant": "classic", "static_templates": static_templates},

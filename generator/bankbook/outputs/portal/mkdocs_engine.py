@@ -132,8 +132,8 @@ class PortalTheme(Theme):
 
     def get_env(self) -> jinja2.Environment:
         """Gives the theme's templates. MkDocs copies the files that their loader lists."""
-        environment = super().get_env()
-        return environment.overlay(loader=_ThemeLoader(self.dirs, self._stage), bytecode_cache=COMPILED_TEMPLATES)
+        loader = _ThemeLoader(self.dirs, self._stage)
+        return super().get_env().overlay(loader=loader, bytecode_cache=COMPILED_TEMPLATES, optimized=False)
 
 
 class _ThemeLoader(jinja2.FileSystemLoader):

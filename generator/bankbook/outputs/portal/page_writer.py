@@ -104,6 +104,7 @@ class Portal:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            optimized=False,  # it would take a tenth of the time to compile, and find nothing to fold
             bytecode_cache=COMPILED_TEMPLATES,
             undefined=jinja2.StrictUndefined,
         )

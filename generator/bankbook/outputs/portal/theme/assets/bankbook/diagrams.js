@@ -1,5 +1,5 @@
 // Draws Mermaid diagrams. Where one can't be drawn, its source stays.
-import { address, loadScript, pageFacts } from "./data.js";
+import { address, loadScript } from "./data.js";
 import { h } from "./dom.js";
 import { offerToEnlarge } from "./enlarge.js";
 
@@ -18,9 +18,10 @@ function keepingTargetInView(change) {
 }
 
 export async function mount() {
-  if (!pageFacts.bbMermaid) return;
+  const library = document.querySelector("[data-bb-mermaid]")?.dataset.bbMermaid;
+  if (!library) return;
   const theme = document.body.dataset.mdColorScheme === "slate" ? "dark" : "neutral";
-  const ready = loadMermaid(address(pageFacts.bbMermaid)).then((mermaid) => {
+  const ready = loadMermaid(address(library)).then((mermaid) => {
     mermaid.initialize({ startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true, theme });
     return mermaid;
   });

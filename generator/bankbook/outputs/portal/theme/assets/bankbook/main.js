@@ -1,6 +1,6 @@
 // Starts whatever this page has. Every page can be read without any of it.
 import { keepPageDated } from "./dated.js";
-import { failure, fill } from "./dom.js";
+import { failure, fill, h } from "./dom.js";
 import { mountHeaderMenu } from "./header-menu.js";
 import { reloadWhenPublishedAgain } from "./republished.js";
 import { mountSearch } from "./search.js";
@@ -9,6 +9,10 @@ keepPageDated();
 reloadWhenPublishedAgain();
 document.querySelectorAll("[data-bb-sections]").forEach(mountHeaderMenu);
 document.querySelectorAll("[data-bb-search]").forEach(mountSearch);
+// Added here, since in the pages they would be a hundredth of the site's size.
+for (const heading of document.querySelectorAll(".bb-body :is(h2, h3, h4, h5, h6)[id]")) {
+  heading.append(h("a", { class: "headerlink", href: `#${heading.id}`, title: "Permanent link" }, "#"));
+}
 
 const features = [
   ["[data-bb-home]", "./home.js"],
