@@ -7,7 +7,7 @@ import pytest
 
 from bankbook.model.source import Source
 from bankbook.outputs.portal.own_files import Report, read_text, scrubbed_copy
-from bankbook.sources.memory.ignored_notes import ignore_test
+from bankbook.sources.memory.basic_memory import ignore_test
 from bankbook.sources.memory.intake import read_store
 from bankbook.sources.snapshot import read_snapshot
 from bankbook.system.files import UnreadableError

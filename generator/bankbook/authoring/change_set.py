@@ -30,7 +30,7 @@ class RefusedError(BankbookError):
         super().__init__("\n  ".join([f"nothing was changed: {reason}", *map(str, findings or ())]))
 
 
-class Edit(NamedTuple):
+class RecordEdit(NamedTuple):
     """One Record's file, before and after."""
 
     entry: SourceRecord
@@ -52,10 +52,10 @@ class ChangeSet:
         self.project, self.corpus = project, load(project, workers)
         self.notes: list[str] = []  # what the person should know, once the edits are made
         self._only_in = only_in
-        self._edits: dict[str, Edit] = {}  # by id, in the order of writing
+        self._edits: dict[str, RecordEdit] = {}  # by id, in the order of writing
 
     @property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[RecordEdit]:
         """The edits that change a file."""
         return [edit for edit in self._edits.values() if edit.data != edit.file.data]
 
@@ -149,17 +149,17 @@ class ChangeSet:
         """Writes every edited file, or none."""
         replace_together([Replacement(edit.entry.file, edit.file.data, edit.data) for edit in self.edits])
 
-    def _edit_of(self, record_id: str) -> Edit:
+    def _edit_of(self, record_id: str) -> RecordEdit:
         if record_id not in self._edits:
             entry = self.corpus.entries[record_id]
             record, rules = entry.record, self.bank_of(entry.record).rules
             if clashes := [one for one in self.corpus.findings if (one.file, one.rule) == (entry.shown, _SHARED_ID)]:
                 raise RefusedError(f"two Records have the id {record_id}:", clashes)
             data = read_bytes(entry.file)
-            self._edits[record_id] = Edit(entry, RecordFile(data, record.path, record.type, rules), data)
+            self._edits[record_id] = RecordEdit(entry, RecordFile(data, record.path, record.type, rules), data)
         return self._edits[record_id]
 
-    def _findings_after(self, edits: list[Edit]) -> Iterator[Finding]:
+    def _findings_after(self, edits: list[RecordEdit]) -> Iterator[Finding]:
         entries = dict(self.corpus.entries)
         for edit in edits:
             parsed, entry = _parsed(edit), edit.entry
@@ -170,11 +170,11 @@ class ChangeSet:
         yield from validate(list(entries.values()), list(self.corpus.catalog.sources.values()), self.project)
 
 
-def _parsed(edit: Edit) -> ParsedRecord:
+def _parsed(edit: RecordEdit) -> ParsedRecord:
     return parse_record(edit.file._replace(data=edit.data))
 
 
-def _outgrows_budget(edit: Edit) -> bool:
+def _outgrows_budget(edit: RecordEdit) -> bool:
     def is_over(parsed: ParsedRecord) -> bool:
         return any(problem.rule == _LINE_BUDGET for problem in parsed.problems)
 

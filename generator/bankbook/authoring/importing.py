@@ -10,8 +10,8 @@ from bankbook.model.source import Source
 from bankbook.settings.project import find_project
 from bankbook.settings.source_specs import BANK_FILE
 from bankbook.sources import snapshot
-from bankbook.sources.memory.intake import Filters, Intake, read_store
-from bankbook.sources.memory.merging import id_within, story, with_own_ids
+from bankbook.sources.memory.intake import Filters, ScrubbedStore, read_store
+from bankbook.sources.memory.merging import id_within, identifying_words, with_own_ids
 from bankbook.sources.memory_kinds import EXPORTS
 from bankbook.sources.stray_excludes import stray_exclude_files
 from bankbook.system.files import shown
@@ -22,7 +22,7 @@ from bankbook.text.words import did_you_mean
 class Import(NamedTuple):
     """A snapshot that is ready to write, and how many Memories it gains and loses."""
 
-    intake: Intake
+    intake: ScrubbedStore
     filters: Filters
     data: bytes
     added: int
@@ -81,7 +81,7 @@ def prepare(
     )
 
 
-def _check_projects(asked: Iterable[str], intake: Intake, store: Path) -> None:
+def _check_projects(asked: Iterable[str], intake: ScrubbedStore, store: Path) -> None:
     for project in asked:
         if project not in intake.projects:
             hint = did_you_mean(project, intake.projects)
@@ -103,13 +103,13 @@ def _is_read(out: Path) -> bool:
 
 def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
     """Warns of other snapshots' copies of an excluded Memory, which the portal would still show."""
-    stories = set(map(story, excluded))
-    others = [path for path in sorted(out.parent.glob(f"*{snapshot.SUFFIX}")) if stories and path != out]
+    excluded_words = set(map(identifying_words, excluded))
+    others = [path for path in sorted(out.parent.glob(f"*{snapshot.SUFFIX}")) if excluded_words and path != out]
     return [
         f"warning: {shown(path)} still publishes a copy of an excluded Memory; add {memory.id} to its .exclude file"
         for path in others
         for memory in snapshot.read_snapshot(path, Source(snapshot.source_name(path.resolve()), "snapshot")).memories
-        if story(memory) in stories
+        if identifying_words(memory) in excluded_words
     ]
 
 

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from bankbook.authoring.hosting_notes import next_steps
 from bankbook.authoring.requirement import install_notes, requirement_for
-from bankbook.authoring.survey.find import Find, Sort, setting_path
+from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.authoring.survey.notes import on_kept_settings, on_new_settings
 from bankbook.authoring.survey.search import search
 from bankbook.authoring.survey.trial import try_out
-from bankbook.authoring.templating import render
-from bankbook.authoring.workflows import Host, default_branch, workflows
+from bankbook.authoring.workflows import Host, default_branch, render, workflows
 from bankbook.model.finding import UsageError
 from bankbook.settings.azure import WHERE_THE_TENANT_IS, tenant_id
 from bankbook.settings.config_file import CONFIG_NAMES, Config, read_config
@@ -90,24 +89,24 @@ def _given_tenant(host: Host | None, tenant: str | None) -> str | None:
         raise UsageError(f"--tenant {reason}") from reason
 
 
-def _from_finds(finds: list[Find], folder: Path, name: str, bank: Path | None, tenant: str | None) -> Scaffold:
+def _from_finds(finds: list[FoundSource], folder: Path, name: str, bank: Path | None, tenant: str | None) -> Scaffold:
     """New settings for what was found, with a new Bank if one is asked for or there is nothing else to read."""
     try_out(finds, folder)
     *mkdocs_names, own_name = CONFIG_NAMES
     has_another_site = any((folder / taken).exists() for taken in mkdocs_names)
     file_name = own_name if has_another_site else mkdocs_names[0]
     made = Scaffold(notes=list(on_new_settings(finds, file_name)))
-    sources = [one for one in finds if one.sort is not Sort.CATALOGUE]
+    sources = [one for one in finds if one.sort is not FoundKind.CATALOGUE]
     in_use = [one.path for one in sources if not one.why_off]
-    lacks_bank_file = (folder / "_memory").is_dir() and not any(one.sort is Sort.BANK for one in finds)
+    lacks_bank_file = (folder / "_memory").is_dir() and not any(one.sort is FoundKind.BANK for one in finds)
     if root := bank or (folder if lacks_bank_file or not in_use else None):
         made.files |= _new_bank(root, folder, name)
-        new = Find(Sort.BANK, setting_path(root, folder))
+        new = FoundSource(FoundKind.BANK, setting_path(root, folder))
         sources = [new, *(one for one in sources if one.path != new.path)]
         if len(sources) > 1 and new.path not in in_use and not lacks_bank_file:
             made.notes.append(_BESIDE_OTHERS if in_use else _IN_PLACE_OF_OTHERS)
     pages = next((one for one in ("pages", "portal-pages") if not (folder / one).exists()), "bankbook-pages")
-    catalogue = [one for one in finds if one.sort is Sort.CATALOGUE]
+    catalogue = [one for one in finds if one.sort is FoundKind.CATALOGUE]
     made.files[file_name] = render(
         CONFIG_NAMES[0], name=name, sources=sources, catalogue=catalogue, pages=pages, tenant=tenant
     )
@@ -115,7 +114,7 @@ def _from_finds(finds: list[Find], folder: Path, name: str, bank: Path | None, t
     return made
 
 
-def _beside_settings(config: Config, finds: list[Find], folder: Path, name: str, bank: Path | None) -> Scaffold:
+def _beside_settings(config: Config, finds: list[FoundSource], folder: Path, name: str, bank: Path | None) -> Scaffold:
     """A new Bank if one is needed, and notes on what the existing settings lack. Those are never edited."""
     assert config.file
     made = Scaffold(notes=list(on_kept_settings(finds, config)))

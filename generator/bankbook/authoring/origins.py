@@ -19,7 +19,7 @@ from bankbook.outputs.index.reader import in_memory
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.locator import SCHEME, linked_path
 from bankbook.sources.memory.intake import read_store
-from bankbook.sources.memory.merging import story
+from bankbook.sources.memory.merging import identifying_words
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.memory_kinds import EXPORTS, RawStore
 from bankbook.system.files import relative_name, shown
@@ -92,7 +92,7 @@ def _from_log(file: Path, wanted: str, catalog: Catalog) -> Origin:
     entry = anchors[matches[0]]
     reference = f"{source.reference(file.name)}#{matches[0]}"
     # A snapshot gives the entry an id of its own, so it is found by its words.
-    ids = [one.id for one in catalog.memories if story(one) == story(entry)]
+    ids = [one.id for one in catalog.memories if identifying_words(one) == identifying_words(entry)]
     return _from_memory(entry, (reference, *(f"memory:{one}" for one in ids)), [reference, *ids])
 
 

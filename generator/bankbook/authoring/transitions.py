@@ -50,7 +50,7 @@ def accept(
         elif old.status not in RETIRED:
             _check_no_gap(old, record, day)
             changes.notes.append(f"It supersedes {changes.file_of(old)}, which needs no edit.")
-            _note_stranded_exceptions(changes, old, day, copy=record if record.promoted_from else None)
+            _note_exceptions_without_rule(changes, old, day, copy=record if record.promoted_from else None)
     _note_standing(changes, record, day)
 
 
@@ -62,7 +62,7 @@ def deprecate(changes: ChangeSet, name: str, day: dt.date) -> None:
     if record.status not in (Status.ACCEPTED, Status.DEPRECATED):
         raise RefusedError(f"{_state(record)}, so it is retired already")
     changes.set(record, status=Status.DEPRECATED)
-    _note_stranded_exceptions(changes, record, day)
+    _note_exceptions_without_rule(changes, record, day)
 
 
 def confirm(changes: ChangeSet, name: str, day: dt.date, review_by: dt.date | None = None) -> None:
@@ -188,7 +188,7 @@ def _retire_for(changes: ChangeSet, old: Record, new: Record, day: dt.date) -> N
         changes.set(record, id=record.id)  # one that is derived from its path would break the link when it moves
     if new.applies_to and (lost := [one for one in old.applies_to or ["the rest"] if one not in new.applies_to]):
         changes.notes.append(f"{new.id} applies only to {', '.join(new.applies_to)}, and not to {', '.join(lost)}.")
-    _note_stranded_exceptions(changes, old, day)
+    _note_exceptions_without_rule(changes, old, day)
 
 
 def _check_no_gap(old: Record, new: Record, day: dt.date) -> None:
@@ -207,7 +207,7 @@ def _check_no_gap(old: Record, new: Record, day: dt.date) -> None:
         )
 
 
-def _note_stranded_exceptions(changes: ChangeSet, rule: Record, day: dt.date, copy: Record | None = None) -> None:
+def _note_exceptions_without_rule(changes: ChangeSet, rule: Record, day: dt.date, copy: Record | None = None) -> None:
     """Lists the Exceptions that lose their rule when it is retired. Moving one to a successor takes a new approval.
 
     A register's row finds its rule by name, so it does move to a promoted `copy` that has kept the name.

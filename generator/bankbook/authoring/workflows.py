@@ -6,8 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from bankbook.authoring.templating import render
+import jinja2
+
+from bankbook.authoring.survey.find import FoundKind
+from bankbook.markup.frontmatter import quote
 from bankbook.model.finding import UsageError
+from bankbook.model.source import CONVERTED_SUFFIXES
 from bankbook.system import git
 
 Host = Literal["pages", "azure"]
@@ -17,6 +21,20 @@ PORTAL_WORKFLOWS = (VALIDATE_WORKFLOW, PUBLISH_WORKFLOW)
 CONSUMER_WORKFLOW = "bankbook-rules.yml"
 FOLDER = ".github/workflows"
 _PLAIN_NAME = re.compile(r"[\w./-]+")
+# Other marks than Jinja's own, which GitHub's expressions use.
+_TEMPLATES = jinja2.Environment(
+    "<%", "%>", "<<", ">>", loader=jinja2.PackageLoader(__package__), keep_trailing_newline=True, trim_blocks=True
+)
+_TEMPLATES.filters["yaml"] = quote
+_TEMPLATES.globals |= {
+    "FoundKind": FoundKind,
+    "pandoc_names": " -o ".join(f"-iname '*{suffix}'" for suffix in CONVERTED_SUFFIXES),
+}
+
+
+def render(template: str, **values: object) -> str:
+    """The text of a template, with some values put in."""
+    return _TEMPLATES.get_template(template).render(**values)
 
 
 def workflows(requirement: str, branch: str, host: Host = "pages") -> dict[str, str]:

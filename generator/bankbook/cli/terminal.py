@@ -65,10 +65,10 @@ def handling_errors() -> Iterator[None]:
         sys.stdout.flush()
     except BrokenPipeError:  # as under `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except BankbookError as trouble:
-        note(*(trouble.lines if isinstance(trouble, InvalidSourcesError) else ()), f"Error: {trouble}")
-        raise typer.Exit(2 if isinstance(trouble, UsageError) else 1) from None
-    except OSError as trouble:
-        place = f"{trouble.filename}: " if trouble.filename else ""
-        note(f"Error: {place}{trouble.strerror or trouble}; check the path, its permissions and the free disk space")
+    except BankbookError as cause:
+        note(*(cause.lines if isinstance(cause, InvalidSourcesError) else ()), f"Error: {cause}")
+        raise typer.Exit(2 if isinstance(cause, UsageError) else 1) from None
+    except OSError as cause:
+        place = f"{cause.filename}: " if cause.filename else ""
+        note(f"Error: {place}{cause.strerror or cause}; check the path, its permissions and the free disk space")
         raise typer.Exit(1) from None

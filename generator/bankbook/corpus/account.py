@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from bankbook.corpus.load import Corpus
-from bankbook.model.abridging import abridged
 from bankbook.model.catalog import grouped
+from bankbook.model.finding import abridged
 from bankbook.model.source import Source, SourceRecord
 from bankbook.system.files import shown
 from bankbook.text.words import counted

@@ -24,7 +24,7 @@ _ANNOUNCES_STATEMENTS = re.compile(
 _PLAIN_HEADING = re.compile(
     r"(?:(?:our|the|general|key|policy|mandatory|minimum) )*(?:policy|policies|statements?|requirements?(?: s)?|rules?)"
 )
-_TELLING_HEADING = re.compile(
+_MEANINGFUL_HEADING = re.compile(
     r"(?:\w+ ){0,3}(?:must|shall)(?: not| never)?(?: do| have)?"
     r"|(?:prohibited|forbidden|unacceptable)(?: \w+)?|prohibitions"
 )
@@ -38,12 +38,12 @@ _ASIDE_HEADING = re.compile(
     r"|(?:previous|former|old|withdrawn|retired|superseded) (?:policy|rules?|requirements?|versions?|wording)"
 )
 
-# A sentence that leans on the one before, or limits it, stays with it.
-_LEANS_BACK = (
+# A sentence that refers to the one before, or limits it, stays with it.
+_REFERS_BACK = (
     r"(?:In (?:that|this|such|these) cases?|If (?:so|not)|Otherwise|However|But|Except|Unless|It|They|This does)\b"
 )
 _SENTENCE_END = re.compile(
-    rf"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b[A-Z].)(?<!\b[DM]r.)[\"”’)]?\s+(?=[A-Z“\"])(?!{_LEANS_BACK})"
+    rf"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b[A-Z].)(?<!\b[DM]r.)[\"”’)]?\s+(?=[A-Z“\"])(?!{_REFERS_BACK})"
 )
 
 
@@ -78,15 +78,17 @@ class _Picker:
         self._taken_anchors = set(root.xpath("descendant-or-self::*/@id", smart_strings=False))
         self._anchors_made = 0
         # An author who writes MUST in capitals means less by "must". Once in a sentence may be mere emphasis.
-        loud = [one for top, _ in self._passages for one in top.with_parts() if _asks(one.text, _IN_CAPITALS)]
-        self._word = _IN_CAPITALS if len(loud) > 1 or any(one.is_heading for one in loud) else _IN_ANY_CASE
+        in_capitals = [one for top, _ in self._passages for one in top.with_parts() if _asks(one.text, _IN_CAPITALS)]
+        self._word = (
+            _IN_CAPITALS if len(in_capitals) > 1 or any(one.is_heading for one in in_capitals) else _IN_ANY_CASE
+        )
 
     def requirements(self) -> Iterator[Requirement]:
         """A heading that is a requirement stands for the text below it."""
         for above, run in groupby(self._passages, itemgetter(1)):
             sections = [heading for heading in above if not _is_whole_requirement(heading, self._word)]
-            telling = [heading for heading in sections if not _is_plain(heading)]
-            self._section = " › ".join(telling or sections[-1:])
+            meaningful = [heading for heading in sections if not _is_plain(heading)]
+            self._section = " › ".join(meaningful or sections[-1:])
             for passage, _ in run:
                 if passage.is_heading:
                     if _is_whole_requirement(passage.text, self._word):
@@ -145,7 +147,7 @@ def _is_plain(heading: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _heads_statements(heading: str) -> bool:
-    return _is_plain(heading) or bool(_TELLING_HEADING.fullmatch(bare(heading)))
+    return _is_plain(heading) or bool(_MEANINGFUL_HEADING.fullmatch(bare(heading)))
 
 
 @lru_cache(maxsize=64)

@@ -108,8 +108,8 @@ class Answers:
                 found = Answers(self.index, self.day).fetch(waiting[0], room=room)
             except BuildReplacedError:
                 raise
-            except BankbookError as trouble:
-                found = shorten(str(trouble), _LONGEST_TITLE)
+            except BankbookError as cause:
+                found = shorten(str(cause), _LONGEST_TITLE)
             size += size_as_json(found) + 2
             if size > room and len(waiting) < asked:  # the first is always answered
                 self.notes.append(f"{counted(len(waiting), 'id')} didn't fit in this reply; they are under unread.")
@@ -209,7 +209,7 @@ class Answers:
             if len(granted) > _MOST_EXCEPTIONS:
                 self.notes.append(f"{item.id} has {len(granted):,} Exceptions; fetch it for all of them.")
         elif isinstance(item, Record) and item.type is RecordType.EXCEPTION and reader:
-            header["relieves_nothing"] = reader.is_idle_exception(item)
+            header["relieves_nothing"] = reader.relieves_nothing(item)
         return shapes.Header.model_validate(header)
 
     def _relieving(self, exception: Record, reader: Audience | None) -> dict[str, Any]:
@@ -221,11 +221,9 @@ class Answers:
             return memory_as_text(item)
         try:
             return record_as_text(item, self.edition)
-        except BuildReplacedError:
-            raise
-        except UnavailableError as trouble:
+        except UnavailableError as cause:
             lead, text = record_as_text(item, replace(self.edition, prose={item.id: ()}))
-            return lead, f"{text}\n[The body is missing from this answer. {trouble}]"
+            return lead, f"{text}\n[The body is missing from this answer. {cause}]"
 
 
 def for_tools(message: str) -> str:

@@ -28,7 +28,7 @@ _TIMEOUT_SECONDS = 5
 
 
 class IssuerError(BankbookError):
-    """The issuer's keys can't be had, so a token can't be judged."""
+    """The issuer's keys can't be loaded, so a token can't be judged."""
 
 
 class IssuerKeys:
@@ -69,9 +69,9 @@ class IssuerKeys:
             try:
                 await asyncio.to_thread(self.fetch)
                 self._is_down = False
-            except IssuerError as trouble:
+            except IssuerError as cause:
                 self._is_down = True
-                self._log(f"warning: {trouble}")
+                self._log(f"warning: {cause}")
 
 
 def _published_keys(issuer: Issuer) -> dict[str | None, jwt.PyJWK]:

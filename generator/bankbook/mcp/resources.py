@@ -13,7 +13,7 @@ from bankbook.outputs.digest.plain import to_text
 from bankbook.outputs.digest.whole import whole_digest
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.queries import Query
-from bankbook.outputs.index.reader import BuildReplacedError, UnavailableError
+from bankbook.outputs.index.reader import UnavailableError
 from bankbook.text.words import counted
 from bankbook.version import __version__
 
@@ -37,10 +37,8 @@ def _digest_text(answers: Answers) -> str:
     if sum(in_force(record, edition.day) for record in edition.catalog.records) <= _MOST_BODIES:
         try:
             return to_text(whole_digest(edition))
-        except BuildReplacedError:
-            raise
-        except UnavailableError as trouble:
-            answers.notes.append(str(trouble))
+        except UnavailableError as cause:
+            answers.notes.append(str(cause))
     answers.notes.append("The Records' bodies are left out here; the read tool gives them.")
     edition = replace(edition, prose=dict.fromkeys(edition.catalog.by_id, ()))
     return to_text(whole_digest(edition))

@@ -84,8 +84,8 @@ class _Answerer:
         try:
             with self._lock:
                 return from_one_build(self._keeper, answer)
-        except BankbookError as trouble:
-            raise failure(shorten(for_tools(first_error(trouble)), _LONGEST_REFUSAL)) from trouble
+        except BankbookError as cause:
+            raise failure(shorten(for_tools(first_error(cause)), _LONGEST_REFUSAL)) from cause
 
 
 def make_server(keeper: IndexKeeper, day: dt.date | None = None, own: Checkout | None = None) -> MCPServer:

@@ -14,7 +14,7 @@ from bankbook.text.words import shorten
 
 LEEWAY_SECONDS = 60  # for clocks that differ
 _CLIENT_CLAIMS = ("azp", "appid", "client_id", "cid")
-# Enough to mend a set-up by, and nothing that names a person.
+# Enough to fix a set-up by, and nothing that names a person.
 _LOGGED_CLAIMS = ("iss", "aud", "tid", "scp", "scope", "roles", *_CLIENT_CLAIMS, "nbf", "exp")
 _REASONS: dict[type[Exception], str] = {
     jwt.ExpiredSignatureError: "it has expired",
@@ -52,8 +52,8 @@ class CompanyTokens:
         except jwt.PyJWTError as refusal:
             self._log_refusal(_REASONS.get(type(refusal), str(refusal).rstrip(".")), unverified)
             return None
-        except IssuerError as trouble:
-            self._log_refusal(str(trouble), unverified)
+        except IssuerError as cause:
+            self._log_refusal(str(cause), unverified)
             raise
         is_granted = self._grants_access(claims)
         if not is_granted:

@@ -1,18 +1,17 @@
 """Problems: those found in a file, and those that stop a job."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
-
-from bankbook.model.abridging import abridged
 
 DEBUG_VARIABLE = "BANKBOOK_DEBUG"
 VALIDATE_COMMAND = "bankbook validate"
 _LINE_BREAK_OR_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LOG_COMMAND = re.compile(r"(?:^|\r)\s*:(?=:)|##(?=(?:vso|teamcity)?\[)", re.MULTILINE)
 _EXAMPLES_OF_A_RULE = 3
+Item = TypeVar("Item")
 
 
 def without_log_commands(text: str) -> str:
@@ -29,7 +28,7 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, slots=True, order=True)
 class Finding:
-    """Something wrong at one line of one file, with how to mend it."""
+    """Something wrong at one line of one file, with how to fix it."""
 
     file: str
     line: int
@@ -78,6 +77,24 @@ def blocks(findings: Iterable[Finding | Problem], *, strict: bool = False) -> bo
     return any(strict or finding.severity is Severity.ERROR for finding in findings)
 
 
+def abridged(
+    items: Iterable[Item], kind_of: Callable[[Item], str], most: int, count_line: Callable[[str, int], str]
+) -> list[str]:
+    """The first `most` items of each kind, as lines. Kinds keep the order in which they first appear.
+
+    A kind that has more items ends with the line that `count_line` makes of the kind and its total.
+    """
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        groups.setdefault(kind_of(item), []).append(item)
+    lines: list[str] = []
+    for kind, group in groups.items():
+        lines += map(str, group[:most])
+        if len(group) > most:
+            lines.append(count_line(kind, len(group)))
+    return lines
+
+
 def grouped_by_rule(findings: Sequence[Finding], validate_command: str | None) -> list[str]:
     """The lines to print: the first few warnings of each rule, with a count if it has more, and then every error.
 
@@ -121,7 +138,7 @@ def unexpected(failure: Exception) -> str:
     )
 
 
-def first_error(trouble: Exception) -> str:
+def first_error(cause: Exception) -> str:
     """A failure in one line: its first error if it has findings, or else its message."""
-    findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
-    return next(map(str, errors_among(findings)), str(trouble))
+    findings = cause.findings if isinstance(cause, InvalidSourcesError) else []
+    return next(map(str, errors_among(findings)), str(cause))

@@ -27,7 +27,7 @@ _MOST_PHRASES = 200  # of one secret
 _LONGEST_TAG = 500  # such as a link's, between two words
 _BYTES_AT_ONCE = 100_000
 _TEXTS_AT_ONCE = 20
-_FEW_CLUES = 40  # up to so many, looking for each is quicker than cutting the file into words
+_FEW_KEYWORDS = 40  # up to so many, looking for each is quicker than cutting the file into words
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".woff", ".woff2", ".ttf", ".gz", ".mp4")
 _LIBRARY = re.compile(r"\.min\.(?:m?js|css)$|\.map$|^assets/javascripts/lunr/")
 _SAME_IN_EVERY_WORD_FILE = re.compile("word/(?:styles|numbering|settings)")
@@ -55,7 +55,7 @@ class Leak(NamedTuple):
 
 class _Phrase(NamedTuple):
     words: str  # with a space before and after each
-    clues: tuple[bytes, ...]  # its ASCII words, longest first. They stay as they are in any output
+    keywords: tuple[bytes, ...]  # its ASCII words, longest first. They stay as they are in any output
     written: str
     secret: Secret
 
@@ -79,13 +79,13 @@ def find_leaks(
         if (not name.lower().endswith(_NOT_TEXT) if phrases else name.endswith(".html")) and not _LIBRARY.search(name)
     ]
     finds = (workers or Workers()).map(_Search(site, list(phrases.values())).phrases_in, names)
-    doubtful = {words for words in set().union(*finds) if words and not _is_unmistakable(phrases[words])}
-    innocent = _found_in(own_wording(), doubtful) if doubtful else set()
+    ambiguous = {words for words in set().union(*finds) if words and not _is_unmistakable(phrases[words])}
+    published = _found_in(own_wording(), ambiguous) if ambiguous else set()
     leaks = (
         Leak(name, phrases[words].secret if words else None)
         for name, found in zip(names, finds, strict=True)
         for words in found
-        if words not in innocent
+        if words not in published
     )
     return list(dict.fromkeys(leaks))
 
@@ -119,9 +119,9 @@ class _Search:
 
     def __init__(self, site: Path, phrases: list[_Phrase]) -> None:
         self._site = site
-        with_clues = grouped((one for one in phrases if one.clues), lambda one: [one.clues[0].decode()])
-        self._by_clue = {clue.encode(): same for clue, same in with_clues.items()}
-        self._without_clues = [(one, _spellings_of_longest_word(one)) for one in phrases if not one.clues]
+        with_keywords = grouped((one for one in phrases if one.keywords), lambda one: [one.keywords[0].decode()])
+        self._by_keyword = {keyword.encode(): same for keyword, same in with_keywords.items()}
+        self._without_keywords = [(one, _spellings_of_longest_word(one)) for one in phrases if not one.keywords]
         self._overlap = 2 * max((one.reach for one in phrases), default=_LONGEST_TAG)
 
     def phrases_in(self, name: str) -> tuple[str | None, ...]:
@@ -136,22 +136,22 @@ class _Search:
         lowered = data.lower()
         if name.endswith(".html") and b"private>" in lowered and re.search(b"</?private>", lowered):
             yield None
-        for phrase, clue in self._candidates(lowered):
+        for phrase, keyword in self._candidates(lowered):
             # Any word may be a name in a script.
-            is_telling = not name.endswith(_CODE) or _is_unmistakable(phrase) or phrase.words.count(" ") > 3
-            stretches = _stretches_with(phrase, clue, lowered)
-            if is_telling and any(phrase.words in _words(_readable(name, data[part])) for part in stretches):
+            is_significant = not name.endswith(_CODE) or _is_unmistakable(phrase) or phrase.words.count(" ") > 3
+            stretches = _stretches_with(phrase, keyword, lowered)
+            if is_significant and any(phrase.words in _words(_readable(name, data[part])) for part in stretches):
                 yield phrase.words
 
     def _candidates(self, lowered: bytes) -> Iterator[tuple[_Phrase, bytes]]:
         """Yields each phrase whose longest word is there, with that word."""
-        for phrase, spellings in self._without_clues:
+        for phrase, spellings in self._without_keywords:
             yield from ((phrase, spelling) for spelling in spellings if spelling in lowered)
-        if len(self._by_clue) <= _FEW_CLUES:
-            present = [clue for clue in self._by_clue if clue in lowered]
+        if len(self._by_keyword) <= _FEW_KEYWORDS:
+            present = [keyword for keyword in self._by_keyword if keyword in lowered]
         else:
-            present = sorted(self._by_clue.keys() & _ESCAPE.sub(b" ", lowered).translate(_ASCII_WORDS).split())
-        yield from ((phrase, clue) for clue in present for phrase in self._by_clue[clue])
+            present = sorted(self._by_keyword.keys() & _ESCAPE.sub(b" ", lowered).translate(_ASCII_WORDS).split())
+        yield from ((phrase, keyword) for keyword in present for phrase in self._by_keyword[keyword])
 
 
 def _spellings_of_longest_word(phrase: _Phrase) -> set[bytes]:
@@ -159,15 +159,15 @@ def _spellings_of_longest_word(phrase: _Phrase) -> set[bytes]:
     return {longest.encode().lower(), json.dumps(longest)[1:-1].encode().lower()}
 
 
-def _stretches_with(phrase: _Phrase, clue: bytes, lowered: bytes) -> Iterator[slice]:
-    """Yields the stretches of a file in which a phrase's other clues lie close to its first."""
-    reach, place = phrase.reach, lowered.find(clue)
+def _stretches_with(phrase: _Phrase, keyword: bytes, lowered: bytes) -> Iterator[slice]:
+    """Yields the stretches of a file in which a phrase's other keywords lie close to its first."""
+    reach, place = phrase.reach, lowered.find(keyword)
     while place >= 0:
-        if all(lowered.find(other, max(0, place - reach), place + reach) >= 0 for other in phrase.clues[1:]):
+        if all(lowered.find(other, max(0, place - reach), place + reach) >= 0 for other in phrase.keywords[1:]):
             # It has room for the phrase's short words too, and for any other place within one reach of this one.
             yield slice(max(0, place - reach - _LONGEST_TAG), place + 2 * reach + _LONGEST_TAG)
             place += reach - 1
-        place = lowered.find(clue, place + 1)
+        place = lowered.find(keyword, place + 1)
 
 
 def _is_unmistakable(phrase: _Phrase) -> bool:
@@ -187,8 +187,10 @@ def _phrases(secret: Secret) -> Iterator[_Phrase]:
     for piece in pieces:
         words = _words(piece)
         if len(re.sub(r"\W", "", piece).encode()) >= SHORTEST[secret.kind] and words.strip():
-            clues = {word for word in piece.encode().lower().translate(_ASCII_WORDS).split() if len(word) > 2}
-            yield _Phrase(words, tuple(sorted(clues, key=lambda clue: (-len(clue), clue))), piece.strip(), secret)
+            keywords = {word for word in piece.encode().lower().translate(_ASCII_WORDS).split() if len(word) > 2}
+            yield _Phrase(
+                words, tuple(sorted(keywords, key=lambda keyword: (-len(keyword), keyword))), piece.strip(), secret
+            )
 
 
 def _words(text: str) -> str:

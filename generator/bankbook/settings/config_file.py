@@ -56,9 +56,9 @@ def read_config(
         return Config(None, {}, Settings())
     file, *others = ours
     mkdocs, warnings, is_guess = loaded[file]
-    troubles = [f"{other.name} has settings too, which would not be read; keep one file" for other in others]
-    if troubles := [*troubles, *_misplaced(mkdocs), *_unusable_site_keys(mkdocs)]:
-        raise BankbookError("\n".join(f"{shown(file)}: {trouble}" for trouble in troubles))
+    problems = [f"{other.name} has settings too, which would not be read; keep one file" for other in others]
+    if problems := [*problems, *_misplaced(mkdocs), *_unusable_site_keys(mkdocs)]:
+        raise BankbookError("\n".join(f"{shown(file)}: {problem}" for problem in problems))
     config = Config(file, mkdocs, _parse_settings(plugin_table(mkdocs)[PLUGIN], file))
     if is_guess and not all(pattern.isascii() for pattern in _excluded(config)):
         message = "a name that it excludes may be misread, which would publish that file; save it as UTF-8"
@@ -113,8 +113,8 @@ def _load(file: Path, is_trusted: bool, depth: int = 0) -> _Loaded:
         base = _load(parent, is_trusted, depth + 1)
         return _Loaded(_merged(base.keys, keys), own.findings + base.findings, own.is_guess or base.is_guess)
     if is_trusted:
-        trouble = f"is in a loop, or over {_MOST_INHERITED} files deep" if parent.is_file() else "does not exist"
-        raise BankbookError(f"{shown(file)}: INHERIT names {shown(parent)}, which {trouble}; correct it")
+        problem = f"is in a loop, or over {_MOST_INHERITED} files deep" if parent.is_file() else "does not exist"
+        raise BankbookError(f"{shown(file)}: INHERIT names {shown(parent)}, which {problem}; correct it")
     return own
 
 

@@ -12,7 +12,7 @@ from bankbook.settings.source_specs import BANK_FILE, SourceSpec, bank_around
 from bankbook.sources import snapshot
 from bankbook.sources.kind import RawStores, SourceKind
 from bankbook.sources.memory.intake import RAW_TEXT, read_store
-from bankbook.sources.memory.systems import harvest, is_store_folder, store_around
+from bankbook.sources.memory.systems import is_store_folder, read_contents, store_around
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading
 from bankbook.sources.stray_excludes import (
@@ -108,7 +108,7 @@ def _unused_name(name: str, sources: list[Source]) -> str:
 
 def _is_store(path: Path) -> bool:
     try:
-        return bool(harvest(path))
+        return bool(read_contents(path))
     except UnreadableError:
         return False
 

@@ -16,7 +16,7 @@ from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source
 from bankbook.settings.schema import complaints
-from bankbook.sources.memory.intake import Filters, Intake
+from bankbook.sources.memory.intake import Filters, ScrubbedStore
 from bankbook.sources.memory.merging import id_within
 from bankbook.sources.memory.scrubber import Scrubber
 from bankbook.sources.reading import Reading
@@ -62,7 +62,7 @@ class SnapshotLine(BaseModel):
     links: tuple[str, ...] = ()
 
 
-def encode(intake: Intake, filters: Filters, id_salt: str) -> bytes:
+def encode(intake: ScrubbedStore, filters: Filters, id_salt: str) -> bytes:
     """The bytes of a snapshot that holds these Memories and remembers these filters."""
     header = SnapshotHeader(
         bankbook_snapshot=1, system=intake.system, filters=filters, facts=intake.facts, id_salt=id_salt

@@ -112,17 +112,17 @@ def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
     old_words, new_words = _words_in(old), _words_in(new)
     edits = _edits([word.text.rstrip() for word in old_words], [word.text.rstrip() for word in new_words])
     # For each old block that has words left, the new blocks that they are in.
-    heirs: dict[int, int] = {}
+    successors: dict[int, int] = {}
     for is_same, removed, added in edits:
         for at, other in zip(removed, added, strict=False) if is_same else ():
-            heirs.setdefault(old_words[at].block, new_words[other].block)
+            successors.setdefault(old_words[at].block, new_words[other].block)
     placed: list[tuple[tuple[bool, int], type[Span], str]] = []  # by whether its block is an old one, and which
     latest = 0
     for is_same, removed, added in edits:
         if removed and not (is_same or added) and placed and old_words[removed[0] - 1].text == placed[-1][2].rstrip():
             placed[-1] = (*placed[-1][:2], old_words[removed[0] - 1].text)  # no space before a removed comma
         for word in () if is_same else (old_words[at] for at in removed):
-            home = (False, max(latest, heirs[word.block])) if word.block in heirs else (True, word.block)
+            home = (False, max(latest, successors[word.block])) if word.block in successors else (True, word.block)
             placed.append((home, Removed, word.text))
         for word in (new_words[at] for at in added):
             placed.append(((False, latest := word.block), Span if is_same else Added, word.text))

@@ -9,7 +9,7 @@ import pytest
 from bankbook.model.body import Block, BlockKind, Span
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.digest.word import to_word
-from bankbook.services.copilot.drive import Folder
+from bankbook.services.copilot.drive import SharePointFolder
 from bankbook.services.copilot.folder_url import parse_folder_url
 from bankbook.services.copilot.graph import Graph
 from bankbook.services.copilot.payload import payload
@@ -42,7 +42,7 @@ def mirror(tenant, files, environment=SECRET, url=FOLDER_URL, portal="Acme", **o
         graph = Graph(
             token_source(environment, session, tenant.waits.append), session, f"{tenant.url}/v1.0", tenant.waits.append
         )
-        return sync(Folder(graph, parse_folder_url(url)), portal, files, **options)
+        return sync(SharePointFolder(graph, parse_folder_url(url)), portal, files, **options)
 
 
 def contents(tenant):

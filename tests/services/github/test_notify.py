@@ -8,7 +8,7 @@ import pytest
 from bankbook.model.edition import Site
 from bankbook.outputs.notices.due import due_by_owner
 from bankbook.services.github import api
-from bankbook.services.github.issue_text import MOST_THINGS, Letter
+from bankbook.services.github.issue_text import MOST_ITEMS, IssueWriter
 from support.banks import configure, id_of
 from support.github import REPO_NAME, TOKEN, GitHub, mentioned, outside_code, rendered
 from support.history import commit_on
@@ -261,21 +261,21 @@ def test_users_words_mention_nobody_and_add_no_markup(bank, github, words, site)
         notify()
     plain, odd = github.issues
     assert listed(odd["body"]) == [("Exceptions that end soon", words)]
-    assert shape(odd["body"]) == shape(Letter("team:plain", (), Site("", site)).body(_things(bank, title="plain")))
+    assert shape(odd["body"]) == shape(IssueWriter("team:plain", (), Site("", site)).body(_things(bank, title="plain")))
     assert not set("@#`") & set(odd["title"]) and plain["state"] == "closed"
 
 
 def _things(bank, **changes):
-    (things,) = due_by_owner(bank.edition()).values()
-    return [one._replace(record=replace(one.record, **changes)) for one in things]
+    (items,) = due_by_owner(bank.edition()).values()
+    return [one._replace(record=replace(one.record, **changes)) for one in items]
 
 
 def test_the_longest_list_fits_and_counts_the_rest(bank):
-    (thing,) = _things(bank, title="long words " * 50)
-    things = [thing._replace(matter=f"{number:06}") for number in range(MOST_THINGS)]
-    body = Letter("team:data", ["@acme/data"], Site("Acme", SITE)).body(things)
+    (item,) = _things(bank, title="long words " * 50)
+    items = [item._replace(matter=f"{number:06}") for number in range(MOST_ITEMS)]
+    body = IssueWriter("team:data", ["@acme/data"], Site("Acme", SITE)).body(items)
     assert len(body) < 65_536
-    assert f"And {MOST_THINGS - len(listed(body)):,} more things: see <{SITE}owners/team_data/>" in body
+    assert f"And {MOST_ITEMS - len(listed(body)):,} more things: see <{SITE}owners/team_data/>" in body
 
 
 def test_a_public_repository_gets_issues_only_if_the_records_may_be_public(github):

@@ -1,8 +1,9 @@
 """Plans the files that put a repo's rules before its coding agents. Nothing is written here."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from bankbook.authoring.agents.clients import CLIENTS, Client
 from bankbook.authoring.agents.section import (
@@ -19,7 +20,7 @@ from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.listing import Listing, Room, listing
 from bankbook.system import git
-from bankbook.system.files import UnreadableError, read_bytes, shown
+from bankbook.system.files import UnreadableError, read_bytes, shown, write_atomically
 from bankbook.text.globs import Globs, flawed_globs
 from bankbook.text.inline_markdown import as_code
 from bankbook.text.words import counted, first_few, shorten, slug
@@ -48,6 +49,31 @@ class RuleFiles:
 def rule_files(audience: Audience, root: Path, agents_file: Path, readers: Collection[str]) -> RuleFiles:
     """Plans the files for some of `agents`, `claude`, `copilot` and `cursor`, in the checkout at `root`."""
     return _Planner(audience, root).plan(agents_file, readers)
+
+
+class PlannedChange(NamedTuple):
+    """One file that is not as it should be."""
+
+    path: Path
+    state: Literal["missing", "out of date", "no longer wanted"]
+    data: bytes | None = None
+
+    def make(self) -> None:
+        """Writes the file, or removes it."""
+        if self.data is None:
+            self.path.unlink()
+        else:
+            write_atomically(self.path, self.data)
+
+
+def file_changes(wanted: Mapping[Path, bytes], outdated: Iterable[Path] = ()) -> list[PlannedChange]:
+    """What differs, with removals last. A file that is right already is not touched."""
+    changes = [
+        PlannedChange(path, "out of date" if path.exists() else "missing", data)
+        for path, data in wanted.items()
+        if not path.exists() or read_bytes(path) != data
+    ]
+    return changes + [PlannedChange(path, "no longer wanted") for path in outdated]
 
 
 class _Planner:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from bankbook.authoring.survey.find import Find, Sort, setting_path
+from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.sources.backstage.entities import read_entities
 from bankbook.sources.backstage.patterns import SUFFIXES, USUAL_NAMES, pattern_of
 from bankbook.system.files import UnreadableError, read_bytes
@@ -13,7 +13,7 @@ _MARK = b"apiVersion: backstage.io/"
 _MOST_PATTERNS = 8
 
 
-def catalogues_in(folder: Path, files: list[Path]) -> list[Find]:
+def catalogues_in(folder: Path, files: list[Path]) -> list[FoundSource]:
     """A Find for each pattern. A glob is used only if all that it matches was found, so it takes in nothing ignored."""
     found = {path for path in files if path.suffix.lower() in SUFFIXES and _is_of_use(path)}
 
@@ -29,7 +29,7 @@ def catalogues_in(folder: Path, files: list[Path]) -> list[Find]:
     chosen = patterns(is_deep=False)
     if len(chosen) > _MOST_PATTERNS:
         chosen = patterns(is_deep=True)
-    return [Find(Sort.CATALOGUE, one) for one in chosen]
+    return [FoundSource(FoundKind.CATALOGUE, one) for one in chosen]
 
 
 def _is_of_use(path: Path) -> bool:

@@ -8,7 +8,7 @@ from bankbook.model.finding import Finding
 from bankbook.system.files import relative_name
 
 
-class Sort(StrEnum):
+class FoundKind(StrEnum):
     """What was found, as a message calls it."""
 
     BANK = "Bank"
@@ -19,10 +19,10 @@ class Sort(StrEnum):
 
 
 @dataclass
-class Find:
+class FoundSource:
     """A Source, or some of a catalogue's files."""
 
-    sort: Sort
+    sort: FoundKind
     path: str  # as the settings have it
     exclude: tuple[str, ...] = ()
     word_files: int = 0
@@ -33,12 +33,12 @@ class Find:
     @property
     def holds_decisions(self) -> bool:
         """Whether it is a Bank or an ADR folder."""
-        return self.sort in (Sort.BANK, Sort.ADRS)
+        return self.sort in (FoundKind.BANK, FoundKind.ADRS)
 
     @property
     def settings(self) -> dict[str, object]:
         """Its entry under `sources`. Nothing here gives a status, or publishes a Word file or a column."""
-        policies = {"type": "PolicyRule", "facets": []} if self.sort is Sort.POLICIES else {}
+        policies = {"type": "PolicyRule", "facets": []} if self.sort is FoundKind.POLICIES else {}
         return {"path": self.path, **policies, **({"exclude": list(self.exclude)} if self.exclude else {})}
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 
-from bankbook.authoring.survey.find import Find, Sort, setting_path
+from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX
 from bankbook.settings.source_specs import BANK_FILE, overlap
 from bankbook.sources.adr.header.fields.naming import why_not_a_record
@@ -22,7 +22,7 @@ _ABOUT_THE_REPO = {"security", "code of conduct", "support", "governance", "main
 _ONLY_WORD = "it holds only Word files, which are read only with `word_files: true`"
 
 
-def folders_in(folder: Path, files: list[Path]) -> Iterator[Find]:
+def folders_in(folder: Path, files: list[Path]) -> Iterator[FoundSource]:
     """The folders that are Sources. Where there is a Bank, decisions are kept in it, so ADR folders are left out."""
     banks = _outermost({path.parent for path in files if path.name == BANK_FILE})
     # Word's lock files start with ~$.
@@ -35,21 +35,21 @@ def folders_in(folder: Path, files: list[Path]) -> Iterator[Find]:
     kept_by_banks = [*folder.glob("_memory"), *(part for bank in banks for part in Bank.inputs(bank))]
     taken = {*adrs, *kept_by_banks}
     records = [path for path in documents if taken.isdisjoint(path.parents) and _may_be_a_policy(path, folder)]
-    yield from (Find(Sort.BANK, setting_path(bank, folder)) for bank in banks)
+    yield from (FoundSource(FoundKind.BANK, setting_path(bank, folder)) for bank in banks)
     if not kept_by_banks:
-        yield from (_described(Sort.ADRS, one, folder, documents) for one in adrs)
+        yield from (_described(FoundKind.ADRS, one, folder, documents) for one in adrs)
     for one in _policy_folders(folder, records):
         if not any(overlap(one, part) for part in kept_by_banks):
-            find = _described(Sort.POLICIES, one, folder, records)
+            find = _described(FoundKind.POLICIES, one, folder, records)
             find.exclude = tuple(f"{glob.escape(relative_name(adr, one))}/*" for adr in adrs if one in adr.parents)
             yield find
 
 
-def _described(sort: Sort, path: Path, folder: Path, documents: list[Path]) -> Find:
+def _described(sort: FoundKind, path: Path, folder: Path, documents: list[Path]) -> FoundSource:
     suffixes = [one.suffix.lower() for one in documents if one.is_relative_to(path)]
     word_files = suffixes.count(WORD_SUFFIX)
     why_off = _ONLY_WORD if word_files == len(suffixes) else ""
-    return Find(sort, setting_path(path, folder), word_files=word_files, why_off=why_off)
+    return FoundSource(sort, setting_path(path, folder), word_files=word_files, why_off=why_off)
 
 
 def _adr_folders(folder: Path, documents: list[Path]) -> list[Path]:

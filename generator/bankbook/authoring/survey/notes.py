@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from bankbook.authoring.survey.find import Find, Sort
+from bankbook.authoring.survey.find import FoundKind, FoundSource
 from bankbook.settings.config_file import Config
 from bankbook.settings.project import Catalogue
 from bankbook.settings.source_specs import configured_specs, overlap
@@ -14,7 +14,7 @@ from bankbook.text.words import counted
 _MOST_ERRORS = 3
 
 
-def on_new_settings(finds: list[Find], file_name: str) -> Iterator[str]:
+def on_new_settings(finds: list[FoundSource], file_name: str) -> Iterator[str]:
     """The notes for settings that were just written from these finds."""
     on = [one for one in finds if not one.why_off]
     if on:
@@ -24,7 +24,7 @@ def on_new_settings(finds: list[Find], file_name: str) -> Iterator[str]:
         yield from (f"  {line}" for line in decisions)
 
 
-def on_kept_settings(finds: list[Find], config: Config) -> Iterator[str]:
+def on_kept_settings(finds: list[FoundSource], config: Config) -> Iterator[str]:
     """The notes for settings that exist: how to add each policy folder, register and catalogue that they lack."""
     assert config.file
     folder, text = config.file.parent, read_bytes(config.file)
@@ -32,36 +32,36 @@ def on_kept_settings(finds: list[Find], config: Config) -> Iterator[str]:
     catalogue = set(files_of(patterns_of([Catalogue(config.file, config.settings.backstage)])))
     for find in finds:
         path = (folder / find.path).resolve()
-        if find.sort is Sort.CATALOGUE:
+        if find.sort is FoundKind.CATALOGUE:
             is_known = catalogue.issuperset(pattern_of(find.path, folder).files())
         else:
             is_known = path in read or (path.is_dir() and any(overlap(path, one) for one in read if one != folder))
         # One that is there as a comment has been seen, and left off.
         if not (is_known or find.why_off or find.holds_decisions or find.path.encode() in text):
-            key, entry = ("backstage", find.path) if find.sort is Sort.CATALOGUE else ("sources", find.settings)
+            key, entry = ("backstage", find.path) if find.sort is FoundKind.CATALOGUE else ("sources", find.settings)
             lead = f"Found {_named(find)}, which {shown(config.file)} doesn't name."
             yield f"{lead} To read it, add to `{key}`: {json.dumps(entry, ensure_ascii=False)}"
 
 
-def _named(find: Find) -> str:
+def _named(find: FoundSource) -> str:
     return find.path if find.holds_decisions else f"{find.path} ({find.sort})"
 
 
-def _left_to_decide(find: Find, on: list[Find]) -> Iterator[str]:
+def _left_to_decide(find: FoundSource, on: list[FoundSource]) -> Iterator[str]:
     if find.why_off:
         yield f"{_named(find)} is only a comment, since {find.why_off}."
         yield from (f"  {error}" for error in find.errors[:_MOST_ERRORS])
         return
-    if find.sort is Sort.POLICIES:
+    if find.sort is FoundKind.POLICIES:
         yield f"{find.path}: `facets: []` makes its policies org-wide. List Facets there if they are for fewer repos."
-    if find.sort is Sort.ADRS and sum(one.sort is not Sort.CATALOGUE for one in on) > 1:
+    if find.sort is FoundKind.ADRS and sum(one.sort is not FoundKind.CATALOGUE for one in on) > 1:
         yield f"{find.path}: beside other Sources it binds only its own repo, unless you give it `facets: []`."
-    if find.unknown and find.sort is Sort.POLICIES:
+    if find.unknown and find.sort is FoundKind.POLICIES:
         yield (
             f"{find.path}: no clear status in {counted(find.unknown, 'document')}, and such a one binds nobody. "
             "`default_status: accepted` would put in force each that states none."
         )
     if find.word_files:
         yield f"{find.path}: `word_files: true` would read and publish its {counted(find.word_files, 'Word file')}."
-    if find.sort is Sort.REGISTER:
+    if find.sort is FoundKind.REGISTER:
         yield f"{find.path}: its recognised columns are published. Others stay private unless in `publish_columns`."

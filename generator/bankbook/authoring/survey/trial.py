@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bankbook.authoring.survey.find import Find, Sort
+from bankbook.authoring.survey.find import FoundKind, FoundSource
 from bankbook.corpus.load import Corpus, load
 from bankbook.model.finding import Finding, errors_among
 from bankbook.settings.config_file import CONFIG_NAMES
@@ -14,7 +14,7 @@ from bankbook.system.workers import Workers
 from bankbook.text.words import counted
 
 
-def try_out(finds: list[Find], folder: Path) -> None:
+def try_out(finds: list[FoundSource], folder: Path) -> None:
     """Switches off each find that has errors, and counts the documents that have no clear status.
 
     Banks and ADR folders are what the portal is for, so errors in their files are to be mended and don't switch them
@@ -37,28 +37,30 @@ def try_out(finds: list[Find], folder: Path) -> None:
             return
 
 
-def _switched_on(finds: list[Find]) -> list[Find]:
+def _switched_on(finds: list[FoundSource]) -> list[FoundSource]:
     return [one for one in finds if not one.why_off]
 
 
-def _project(finds: list[Find], folder: Path) -> Project:
-    sources = [SourceSettings.model_validate(one.settings) for one in finds if one.sort is not Sort.CATALOGUE]
-    patterns = tuple(one.path for one in finds if one.sort is Sort.CATALOGUE)
+def _project(finds: list[FoundSource], folder: Path) -> Project:
+    sources = [SourceSettings.model_validate(one.settings) for one in finds if one.sort is not FoundKind.CATALOGUE]
+    patterns = tuple(one.path for one in finds if one.sort is FoundKind.CATALOGUE)
     specs = tuple(SourceSpec((folder / one.path).resolve(), one, configured=True) for one in sources)
     file = folder / CONFIG_NAMES[0]
     return Project(specs, Settings(), file, catalogues=(Catalogue(file, patterns),))
 
 
-def _errors_of_each(finds: list[Find], errors: list[Finding], corpus: Corpus, folder: Path) -> list[list[Finding]]:
+def _errors_of_each(
+    finds: list[FoundSource], errors: list[Finding], corpus: Corpus, folder: Path
+) -> list[list[Finding]]:
     """An error belongs to the innermost Source that holds its file. One in a catalogue counts against all of it."""
     catalogue = {*files_of(corpus.catalogue_patterns), folder / CONFIG_NAMES[0]}
-    sources = {(folder / one.path).resolve() for one in finds if one.sort is not Sort.CATALOGUE}
-    by_holder: dict[Path | Sort | None, list[Finding]] = {}
+    sources = {(folder / one.path).resolve() for one in finds if one.sort is not FoundKind.CATALOGUE}
+    by_holder: dict[Path | FoundKind | None, list[Finding]] = {}
     for error in errors:
         file = Path(error.file).resolve()
         source = next((step for step in (file, *file.parents) if step in sources), None)
-        by_holder.setdefault(Sort.CATALOGUE if file in catalogue else source, []).append(error)
-    holders = (one.sort if one.sort is Sort.CATALOGUE else (folder / one.path).resolve() for one in finds)
+        by_holder.setdefault(FoundKind.CATALOGUE if file in catalogue else source, []).append(error)
+    holders = (one.sort if one.sort is FoundKind.CATALOGUE else (folder / one.path).resolve() for one in finds)
     return [by_holder.get(holder, []) for holder in holders]
 
 

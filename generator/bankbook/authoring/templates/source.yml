@@ -2,12 +2,12 @@
 <% if off %>
 # Off, since << find.why_off >>.
 <% endif %>
-<% if find.sort in (Sort.BANK, Sort.ADRS) and not find.word_files %>
+<% if find.sort in (FoundKind.BANK, FoundKind.ADRS) and not find.word_files %>
 << off >>- << find.path | yaml >>
 <% else %>
 << off >>- path: << find.path | yaml >>
 <% endif %>
-<% if find.sort is sameas Sort.POLICIES %>
+<% if find.sort is sameas FoundKind.POLICIES %>
 << off >>  type: PolicyRule
 << off >>  facets: []  # org-wide; or list the Facets that these policies are for
 <% if find.exclude %>
@@ -18,7 +18,7 @@
 <% if find.word_files %>
 << off >>  # word_files: true  # would read and publish the Word files here
 <% endif %>
-<% if find.sort is sameas Sort.REGISTER %>
+<% if find.sort is sameas FoundKind.REGISTER %>
 << off >>  # Each row is an Exception. Only recognised columns are published.
 << off >>  # publish_columns: [Ticket]  # would publish these columns too
 << off >>  # columns: {effective_to: Valid until}  # for a heading that is not recognised

@@ -112,7 +112,7 @@ def _report(asked: _Question, index: Index, day: dt.date, caveats: list[str], ou
 def _everything(audience: Audience) -> Iterator[str]:
     yield f"On {audience.day}, {audience.name} is bound by {counted(len(audience.binding), 'Record')}."
     for record in audience.binding:
-        yield f"{_named(record)}{' (relieves nothing)' if audience.is_idle_exception(record) else ''}"
+        yield f"{_named(record)}{' (relieves nothing)' if audience.relieves_nothing(record) else ''}"
         yield from _exceptions(audience, record)
 
 

@@ -28,10 +28,10 @@ def brief(site: options.Site = None, repo: options.OwnRepo = None, as_of: option
 
     try:
         answer_with_caveats(site or None, as_of, question)
-    except BankbookError as trouble:
+    except BankbookError as cause:
         print(
             "The organisation's rules could not be loaded, which is not permission. Tell the user, and call the "
-            f"bankbook tool `applies` before changing code. The cause: {shorten(first_error(trouble), 1_000)}"
+            f"bankbook tool `applies` before changing code. The cause: {shorten(first_error(cause), 1_000)}"
         )
 
 

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bankbook.authoring.agents.file_changes import file_changes
-from bankbook.authoring.agents.rule_files import RuleFiles, rule_files
+from bankbook.authoring.agents.rule_files import RuleFiles, file_changes, rule_files
 from bankbook.authoring.agents.section import (
     AGENTS_FILE,
     CLAUDE_FILE,
@@ -172,7 +171,7 @@ def _plan(
         planned = rule_files(audience, root, file or root / "AGENTS.md", readers)
         if keeper.warning or audience.lacks_bodies:
             cause = keeper.warning or audience.notes[-1]
-            raise BankbookError(f"nothing was changed, since today's rules can't be had; try again later. {cause}")
+            raise BankbookError(f"could not load the current rules, so nothing was changed; try again later. {cause}")
         if not index.site.url:
             audience.notes.append("The portal has no site_url, so the rules' links are only paths within it.")
         planned.notes[:0] = audience.notes

@@ -34,7 +34,7 @@ def notify(
 
     def report(step: Step) -> None:
         print(_summary(step, dry_run=dry_run), flush=True)
-        if dry_run and step.letter:
+        if dry_run and step.writer:
             _, _, shown = step.body.partition("\n\n")
             print("".join(f"    {line}\n" for line in shown.splitlines() if line))
 
@@ -53,5 +53,5 @@ def notify(
 def _summary(step: Step, *, dry_run: bool) -> str:
     would, did = step.action.value
     verb, issue = f"would {would}" if dry_run else did, f"#{step.issue.number}" if step.issue else "an issue"
-    owner = f" for {step.letter.owner}" if step.letter else ""
+    owner = f" for {step.writer.owner}" if step.writer else ""
     return f"{verb} {issue}{owner}" + (", with a comment" if step.comment else "")

@@ -12,9 +12,9 @@ from bankbook.cli.terminal import note, progress
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.services.azure.sign_in_check import check_sign_in as check_live_site
 from bankbook.services.azure.site_check import address_of, check_site, tenant_of
-from bankbook.services.copilot.action import Action
+from bankbook.services.copilot.action import ServerAction
 from bankbook.services.copilot.agent import agent_package
-from bankbook.services.copilot.drive import Folder
+from bankbook.services.copilot.drive import SharePointFolder
 from bankbook.services.copilot.folder_url import parse_folder_url
 from bankbook.services.copilot.graph import GRAPH_URL, URL_VARIABLE, Graph
 from bankbook.services.copilot.payload import payload
@@ -69,7 +69,7 @@ def sharepoint(
     progress("Syncing")
     with requests.Session() as session:
         graph = Graph(token_source(os.environ, session), session, os.environ.get(URL_VARIABLE) or GRAPH_URL)
-        plan = sync(Folder(graph, url), name, files, dry_run=dry_run, adopt=adopt)
+        plan = sync(SharePointFolder(graph, url), name, files, dry_run=dry_run, adopt=adopt)
     progress("")
     for verb, past, names in (("upload", "uploaded", plan.upload), ("remove", "removed", plan.remove)):
         for file in names:
@@ -110,7 +110,7 @@ def agent(
         raise UsageError("--auth-id and --anonymous go with --server; add the MCP server's address")
     if server and anonymous == (auth_id is not None):
         raise UsageError("with --server, give either --auth-id for the company's sign-in, or --anonymous")
-    action = Action(server, auth_id) if server else None
+    action = ServerAction(server, auth_id) if server else None
     _, mkdocs, _ = read_config(Path.cwd())
     name = name or str(mkdocs.get("site_name") or "Bankbook")
     write_atomically(

@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import Catalog, digest_order, in_batches
-from bankbook.model.compact_json import to_json
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
 from bankbook.model.stored_prose import prose_json

@@ -22,7 +22,7 @@ _MOST_PIECES = 8
 _ADR = "adr"
 
 
-class Named(NamedTuple):
+class NameMatches(NamedTuple):
     """The positions of the Records that a query names or begins to, and a note if what it names isn't there."""
 
     positions: Sequence[int] = ()
@@ -49,28 +49,30 @@ class Names:
         self._series = {alias.rpartition(" ")[0] for alias in self._by_alias if alias[-1].isdigit()} - {_ADR}
         self._by_number = grouped(numbered, lambda place: [_unpadded(records[place].number)])
         self._sources = {
-            name: _pieces(name) for name in sorted({one for place in numbered for one in _homes(records[place])})
+            name: _pieces(name) for name in sorted({one for place in numbered for one in _folder_names(records[place])})
         }
-        self._squashed_aliases = [(_squashed(alias), place) for place in positions for alias in records[place].aliases]
+        self._joined_aliases = [
+            (_without_separators(alias), place) for place in positions for alias in records[place].aliases
+        ]
 
-    def named_in(self, text: str) -> Named:
+    def named_in(self, text: str) -> NameMatches:
         """Finds what a query names, or else the Records whose aliases begin with it, as a half-typed one does."""
         named = self._named_in_full(text)
-        if named.positions or not _START_OF_AN_ALIAS.fullmatch(start := _squashed(text)):
+        if named.positions or not _START_OF_AN_ALIAS.fullmatch(start := _without_separators(text)):
             return named
-        return named._replace(positions=[place for alias, place in self._squashed_aliases if alias.startswith(start)])
+        return named._replace(positions=[place for alias, place in self._joined_aliases if alias.startswith(start)])
 
-    def _named_in_full(self, text: str) -> Named:
+    def _named_in_full(self, text: str) -> NameMatches:
         """An id or an alias counts before a number."""
         if whole := _with_whole_name(text, self._records):
-            return Named(whole)
+            return NameMatches(whole)
         pieces = _pieces(text)
         ids = [self._by_id[one] for one in _BETWEEN_IDS.split(text) if ID_PATTERN.fullmatch(one) and one in self._by_id]
         if named := ids + self._with_alias_among(pieces):
-            return Named(named)
+            return NameMatches(named)
         for run in _runs(pieces):
             if run[-1].isdigit() and " ".join(run[:-1]) in self._series:
-                return Named(notes=[f"No Record has the id {_as_typed(text, run)}."])
+                return NameMatches(notes=[f"No Record has the id {_as_typed(text, run)}."])
         return self._numbered(text, pieces)
 
     def _with_alias_among(self, pieces: list[str]) -> list[int]:
@@ -79,11 +81,11 @@ class Names:
         longest = [one for one in found if not any(one != other and f" {one} " in f" {other} " for other in found)]
         return [position for alias in longest for position in self._by_alias[alias]]
 
-    def _numbered(self, text: str, pieces: list[str]) -> Named:
+    def _numbered(self, text: str, pieces: list[str]) -> NameMatches:
         """Finds the ADRs with the number in a query, in the Source that it names, if it names one."""
         numbers = list(map(_unpadded, _FREE_NUMBER.findall(fold(text))))
         if not self._by_number:
-            return Named()
+            return NameMatches()
         if number := _whole_number(text):
             return self._in_sources(number, [])
         for number in numbers:
@@ -93,7 +95,7 @@ class Names:
         if labelled or (numbers and _NUMBERED_FILE.match(text.strip())):
             spelt_out = [name for name, own in self._sources.items() if own != [_ADR] and own in _runs(pieces)]
             return self._in_sources((labelled or numbers)[0], spelt_out)
-        return Named()
+        return NameMatches()
 
     def _sources_called(self, pieces: list[str]) -> list[str]:
         """Gives the Sources whose names are these words, or else those whose names have them all."""
@@ -102,11 +104,11 @@ class Names:
         wanted = set(pieces) - {_ADR}
         return [name for name, own in self._sources.items() if wanted and wanted.issubset(own)]
 
-    def _in_sources(self, number: str, sources: list[str]) -> Named:
+    def _in_sources(self, number: str, sources: list[str]) -> NameMatches:
         numbered = self._by_number.get(number, ())
-        found = [one for one in numbered if not sources or _homes(self._records[one]).intersection(sources)]
+        found = [one for one in numbered if not sources or _folder_names(self._records[one]).intersection(sources)]
         where = f" in {' or '.join(sources)}" if sources else ""
-        return Named(found, [] if found else [f"No ADR{where} has the number {number}."])
+        return NameMatches(found, [] if found else [f"No ADR{where} has the number {number}."])
 
 
 def _with_whole_name(text: str, records: Sequence[Record]) -> list[int]:
@@ -118,13 +120,13 @@ def _with_whole_name(text: str, records: Sequence[Record]) -> list[int]:
     ]
 
 
-def _homes(record: Record) -> set[str]:
+def _folder_names(record: Record) -> set[str]:
     """Gives the names by which people know an ADR's folder: its Source's, and its repo's."""
     repo_facets = (facet for facet in record.applies_to if facet.startswith(REPO_FACET_PREFIX))
     return {record.source, *(facet.removeprefix(REPO_FACET_PREFIX) for facet in repo_facets)}
 
 
-def _squashed(text: str) -> str:
+def _without_separators(text: str) -> str:
     return "".join(_PIECE.findall(fold(text))).replace("-", "")
 
 

@@ -13,12 +13,12 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 import lxml.html
+from pydantic_core import to_json
 
 from bankbook.markup.prose import HEADINGS, blocks_of
 from bankbook.markup.render import Heading, anchors_in_prose
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import in_batches
-from bankbook.model.compact_json import to_json
 from bankbook.model.stored_prose import prose_json
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.search_index import SearchIndex, SearchText, analyse

@@ -149,10 +149,8 @@ def search_records(index: Index, search: Callable[[Terms], Result]) -> tuple[Res
     """Runs a search on the Records' terms. If those are out of reach, it uses their headers, and gives a caveat too."""
     try:
         return search(index.record_terms()), ""
-    except BuildReplacedError:
-        raise
-    except UnavailableError as trouble:
-        return search(index.header_terms), f"Only titles and summaries were searched. {trouble}"
+    except UnavailableError as cause:
+        return search(index.header_terms), f"Only titles and summaries were searched. {cause}"
 
 
 def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> list[Record]:

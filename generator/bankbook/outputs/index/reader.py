@@ -25,10 +25,10 @@ _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
 
 class UnavailableError(BankbookError):
-    """A file of the index can't be had just now."""
+    """A file of the index can't be loaded just now."""
 
 
-class BuildReplacedError(UnavailableError):
+class BuildReplacedError(BankbookError):
     """A file of the index is gone, as when its site has been published again. Its keeper may have a newer index."""
 
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 import requests
+from pydantic_core import to_json
 
 from bankbook.model import limits
-from bankbook.model.compact_json import to_json
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError, stored

@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 
+from pydantic_core import to_json
+
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
-from bankbook.model.compact_json import to_json
 from bankbook.model.edition import Edition
 from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.index import file_names, tables

@@ -13,7 +13,7 @@ from bankbook.outputs.notices.last_days import FINAL_DAYS
 NO_OWNER = "unowned"  # stands for the owner of the Records that name none
 
 
-class Heading(StrEnum):
+class DueKind(StrEnum):
     """The kinds of thing that fall due, most urgent first."""
 
     FINAL_DAYS = f"Exceptions that end within {FINAL_DAYS} days"
@@ -24,19 +24,19 @@ class Heading(StrEnum):
 
 
 _HEADINGS = {
-    "expired-exception": Heading.ENDED,
-    "exception-ends-soon": Heading.ENDS_SOON,
-    "review-due": Heading.REVIEW,
-    "stale-proposal": Heading.PROPOSAL,
+    "expired-exception": DueKind.ENDED,
+    "exception-ends-soon": DueKind.ENDS_SOON,
+    "review-due": DueKind.REVIEW,
+    "stale-proposal": DueKind.PROPOSAL,
 }
 _FINAL_MARK = "!"
 
 
-class Due(NamedTuple):
+class DueItem(NamedTuple):
     """One thing that is due."""
 
     record: Record
-    heading: Heading
+    heading: DueKind
     message: str
     # A hash of the Record, the check and the date, so a renewal or a new review date makes a new matter.
     matter: str
@@ -44,7 +44,7 @@ class Due(NamedTuple):
     @property
     def key(self) -> str:
         """An owner is told once for each key. An Exception gets a second key in its final days, as a reminder."""
-        return self.matter + (_FINAL_MARK if self.heading is Heading.FINAL_DAYS else "")
+        return self.matter + (_FINAL_MARK if self.heading is DueKind.FINAL_DAYS else "")
 
 
 def matter_of(key: str) -> str:
@@ -52,18 +52,18 @@ def matter_of(key: str) -> str:
     return key.removesuffix(_FINAL_MARK)
 
 
-def due_by_owner(edition: Edition) -> dict[str, list[Due]]:
+def due_by_owner(edition: Edition) -> dict[str, list[DueItem]]:
     """Each owner's things on the Edition's day, most urgent first."""
     concerns = [one for one in holding_on(edition.day, examine_dates(edition.catalog)) if one.rule in _HEADINGS]
-    things = [_due(one, edition) for one in sorted(concerns, key=lambda one: one.period)]
-    things.sort(key=lambda thing: list(Heading).index(thing.heading))
-    return grouped(things, lambda thing: thing.record.owners or [NO_OWNER])
+    items = [_due(one, edition) for one in sorted(concerns, key=lambda one: one.period)]
+    items.sort(key=lambda item: list(DueKind).index(item.heading))
+    return grouped(items, lambda item: item.record.owners or [NO_OWNER])
 
 
-def _due(concern: Concern, edition: Edition) -> Due:
+def _due(concern: Concern, edition: Edition) -> DueItem:
     record, heading = concern.record, _HEADINGS[concern.rule]
-    if heading is Heading.ENDS_SOON and (concern.period.last - edition.day).days <= FINAL_DAYS:
-        heading = Heading.FINAL_DAYS
+    if heading is DueKind.ENDS_SOON and (concern.period.last - edition.day).days <= FINAL_DAYS:
+        heading = DueKind.FINAL_DAYS
     date = getattr(record, concern.key)
     message = concern.message
     # Its last day counts too, since its rule may be yet to start.
@@ -71,4 +71,6 @@ def _due(concern: Concern, edition: Edition) -> Due:
         relieves_nothing(edition.catalog, record, day) for day in (edition.day, max(edition.day, date))
     ):
         message = "it relieves nothing, since its rule is not in force; deprecate it, or name another rule"
-    return Due(record, heading, message, derive_id(edition.lasting_id(record.id), concern.rule, str(date), length=6))
+    return DueItem(
+        record, heading, message, derive_id(edition.lasting_id(record.id), concern.rule, str(date), length=6)
+    )

@@ -19,7 +19,7 @@ CHANGES_PAGE = "changes/"
 _MOST_NAMED = 20
 
 
-class Turn(Enum):
+class ScopeEffect(Enum):
     """What a change of a Record's scope meant to one repo."""
 
     GAINED = "Now for this repo"
@@ -33,16 +33,18 @@ class Entries:
         self._edition, self._folder = edition, folder
         self.of_change = cache(self._of_change)
 
-    def _of_change(self, change: Change, turn: Turn | None = None, *, is_for_others: bool = False) -> atom.FeedEntry:
+    def _of_change(
+        self, change: Change, scope_effect: ScopeEffect | None = None, *, is_for_others: bool = False
+    ) -> atom.FeedEntry:
         """`is_for_others` says that the Record's scope today leaves the reader out."""
         edition = self._edition
         record = edition.catalog.by_id.get(change.subject)
-        is_dead = bool(change.scopes) and not (record and in_force(record, edition.day))
-        title = f"{turn.value if turn else change.what}: {edition.name_of(change)}"
-        if is_dead or (is_for_others and turn is not Turn.LOST):
-            title += " (not in force)" if is_dead else " (no longer for this repo)"
+        is_not_binding = bool(change.scopes) and not (record and in_force(record, edition.day))
+        title = f"{scope_effect.value if scope_effect else change.what}: {edition.name_of(change)}"
+        if is_not_binding or (is_for_others and scope_effect is not ScopeEffect.LOST):
+            title += " (not in force)" if is_not_binding else " (no longer for this repo)"
         sentences = [
-            f"{change.what}." if turn else "",
+            f"{change.what}." if scope_effect else "",
             "It does not bind this repo." if is_for_others else "",
             self._about(record) if record else self._without_a_record(change),
             "git has no history for this, so the day is one that the Record states." if change.is_stated else "",

@@ -14,7 +14,7 @@ from bankbook.model.record import RecordType
 from bankbook.model.scope import in_scope, scopes_of, scopes_reaching
 from bankbook.model.standing import binding_period
 from bankbook.outputs.notices import atom
-from bankbook.outputs.notices.entries import CHANGES_PAGE, Entries, Turn
+from bankbook.outputs.notices.entries import CHANGES_PAGE, Entries, ScopeEffect
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.outputs.notices.last_days import warnings_for
 from bankbook.text.words import counted, path_under
@@ -84,9 +84,15 @@ class _Feeds:
 
         def written(change: Change) -> atom.FeedEntry:
             before, after = sides(change)
-            turn = (Turn.GAINED if after else Turn.LOST) if before != after and _has_new_scopes(change) else None
+            scope_effect = (
+                (ScopeEffect.GAINED if after else ScopeEffect.LOST)
+                if before != after and _has_new_scopes(change)
+                else None
+            )
             record = edition.catalog.by_id.get(change.subject)
-            return self._entries.of_change(change, turn, is_for_others=bool(record and not in_scope(record, facets)))
+            return self._entries.of_change(
+                change, scope_effect, is_for_others=bool(record and not in_scope(record, facets))
+            )
 
         changes = filter(concerns_it, (self._news[place] for place in places))
         warnings = (one for scope in scopes_reaching(sorted(facets)) for one in self._warnings_by_scope.get(scope, ()))
@@ -116,9 +122,9 @@ class _Feeds:
         # No run of changes pushes out a warning that still holds.
         newest_first = sorted(warnings, key=lambda warning: warning.entry.day, reverse=True)
         oldest = entries[-1].day if len(entries) >= _ENOUGH_CHANGES else dt.date.min
-        live = [one.entry for one in newest_first if one.last_day >= edition.day]
-        spent = [one.entry for one in newest_first if one.last_day < edition.day and one.entry.day >= oldest]
-        entries = sorted([*live, *spent[:_ENOUGH_CHANGES], *entries], key=lambda one: one.day, reverse=True)
+        current = [one.entry for one in newest_first if one.last_day >= edition.day]
+        expired = [one.entry for one in newest_first if one.last_day < edition.day and one.entry.day >= oldest]
+        entries = sorted([*current, *expired[:_ENOUGH_CHANGES], *entries], key=lambda one: one.day, reverse=True)
         title = f"what changed for {name}"
         return folder + FEED_FILE, atom.feed(edition.site, folder, title, folder, entries, edition.day)
 

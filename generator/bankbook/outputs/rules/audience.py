@@ -10,7 +10,7 @@ from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, binds, relief, unknown_in_scope
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
-from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
+from bankbook.outputs.index.reader import Index, UnavailableError
 from bankbook.outputs.rules.terms import terms_of
 from bankbook.text.words import counted, first_few, shorten
 
@@ -74,12 +74,12 @@ class Audience:
         ending = (
             one
             for one in self.binding
-            if one.type is RecordType.EXCEPTION and not self.is_idle_exception(one)
+            if one.type is RecordType.EXCEPTION and not self.relieves_nothing(one)
             if one.effective_to and (one.effective_to - self.day).days <= ENDS_SOON_DAYS
         )
         return sorted(ending, key=lambda one: one.effective_to or dt.date.max)
 
-    def is_idle_exception(self, record: Record) -> bool:
+    def relieves_nothing(self, record: Record) -> bool:
         """Whether a Record is an Exception that relieves them of nothing, since none of its rules binds them."""
         if record.type is not RecordType.EXCEPTION:
             return False
@@ -93,7 +93,7 @@ class Audience:
         return bool(record.summary) and (self.index.catalog.traits_of(record).is_strict or not requirements)
 
     def requirements_of(self, record: Record) -> list[str]:
-        """What a Record asks, or nothing, with a note, if its text can't be had."""
+        """What a Record asks, or nothing, with a note, if its text can't be loaded."""
         from bankbook.outputs.rules.wording import requirements_of  # slow to import, and a server should start quickly
 
         return requirements_of(record, self._prose_of(record))
@@ -105,11 +105,9 @@ class Audience:
     def _prose_of(self, record: Record) -> Sequence[Block]:
         try:
             return self.index.prose[record.id]
-        except BuildReplacedError:
-            raise
-        except UnavailableError as trouble:
+        except UnavailableError as cause:
             if not self.lacks_bodies:
-                self.notes.append(f"Some requirements or terms are missing from this answer. {trouble}")
+                self.notes.append(f"Some requirements or terms are missing from this answer. {cause}")
             self.lacks_bodies = True
             return []
 

@@ -28,7 +28,7 @@ def briefing(audience: Audience, room: int) -> str:
 
     def entry(record: Record, has_summary: bool) -> Iterator[str]:
         summary = f" {shorten(record.summary, _LONGEST_SUMMARY)}" if has_summary and record.summary else ""
-        idle = " It relieves nothing: its PolicyRule does not bind here." if audience.is_idle_exception(record) else ""
+        idle = " It relieves nothing: its PolicyRule does not bind here." if audience.relieves_nothing(record) else ""
         yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
         granted = audience.exceptions_to(record)
         for one in granted[:_MOST_EXCEPTIONS]:

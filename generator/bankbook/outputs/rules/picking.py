@@ -111,7 +111,7 @@ def _named_in(audience: Audience, task: str) -> dict[str, str]:
         if not binds(record, audience.facets, audience.day):
             why_not = why_not_in_force(record, audience.day) or "is for others"
             audience.notes.append(f"The task names {record.id}, which {shorten(why_not, 100)}. It does not bind you.")
-    reasons = {heir.id: f"the task names {words}" for one in named for heir, words in _heirs(audience, one)}
+    reasons = {other.id: f"the task names {words}" for one in named for other, words in _inheriting(audience, one)}
     return reasons | {one.id: "the task names it" for one in named}
 
 
@@ -147,8 +147,8 @@ def _matches(
     matches = {}
     for position, by_word in sorted(parts.items()):
         record = audience.index.catalog.records[position]
-        telling = ", ".join(sorted(by_word, key=by_word.__getitem__, reverse=True)[:3])
-        matches[record.id] = _Match(sum(by_word.values()) * _WEIGHTS[record.type], f"matches {telling}")
+        best_words = ", ".join(sorted(by_word, key=by_word.__getitem__, reverse=True)[:3])
+        matches[record.id] = _Match(sum(by_word.values()) * _WEIGHTS[record.type], f"matches {best_words}")
     return matches, frozenset(term for meaning, _ in weighted for term in meaning.shares)
 
 
@@ -156,13 +156,13 @@ def _passed_on(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Matc
     """The matches, where a rule also has those of its Exceptions, and a Record those of what it replaced."""
     matches = dict(own)
     for record_id, match in own.items():
-        for heir, lead in _heirs(audience, audience.index.catalog.by_id[record_id]):
-            if (score := match.score * _INHERITED_WEIGHT) > matches.get(heir.id, _Match()).score:
-                matches[heir.id] = _Match(score, f"{lead} {match.why}")
+        for other, lead in _inheriting(audience, audience.index.catalog.by_id[record_id]):
+            if (score := match.score * _INHERITED_WEIGHT) > matches.get(other.id, _Match()).score:
+                matches[other.id] = _Match(score, f"{lead} {match.why}")
     return matches
 
 
-def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
+def _inheriting(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
     """A Record's rules and last successors, which inherit its match. Each comes with words that say how."""
     catalog = audience.index.catalog
     for rule in catalog.rules_of(record):
@@ -175,7 +175,7 @@ def _heirs(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:
 def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
     """The reason for each Record whose globs match some of the paths, by id. An Exception's globs pick its rule."""
     reasons: dict[str, str] = {}
-    for record in (one for one in audience.binding if one.paths and not audience.is_idle_exception(one)):
+    for record in (one for one in audience.binding if one.paths and not audience.relieves_nothing(one)):
         if found := Globs.of(record.paths, audience.repo).matching(paths):
             glob = shorten(next(iter(found.values())).written, 80)
             files = first_few((shorten(path, 120) for path in found), 2)
@@ -190,6 +190,6 @@ def _tried(audience: Audience, own: Mapping[str, _Match], named: Iterable[str]) 
     catalog = audience.index.catalog
     close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)
     found = _without_repeats([*(catalog.by_id[one] for one in named), *close])
-    dead = (record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED))
+    retired = (record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED))
     # A promoted document lives on in its copy, so it was not given up.
-    return [one for one in dead if not any(new.promoted_from for new in catalog.successors(one))][:_MOST_TRIED]
+    return [one for one in retired if not any(new.promoted_from for new in catalog.successors(one))][:_MOST_TRIED]

@@ -91,8 +91,8 @@ def _subject_words(written: Iterable[str]) -> dict[str, str]:
     """The first words that may name a subject, by their terms. Stop words, chores and numbers are left out."""
     found: dict[str, str] = {}
     for word in written:
-        is_telling = not (word in STOP_WORDS or stem(word) in _chore_terms() or word.isdigit())
-        if is_telling and len(found) < _MOST_WORDS:
+        is_significant = not (word in STOP_WORDS or stem(word) in _chore_terms() or word.isdigit())
+        if is_significant and len(found) < _MOST_WORDS:
             found.setdefault(stem(word), word)
     return found
 

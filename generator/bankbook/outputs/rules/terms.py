@@ -27,12 +27,12 @@ def terms_of(exception: Record, prose: Sequence[Block]) -> str:
 def _texts(prose: Sequence[Block], left_out: set[str]) -> Iterator[str]:
     """The text of each block, after its headings. Sections with a heading in `left_out` are passed over."""
     section = ""
-    unsaid: list[Block] = []  # headings wait for some text, since a template leaves empty sections
+    pending: list[Block] = []  # headings wait for some text, since a template leaves empty sections
     for block in prose:
         if block.kind is BlockKind.HEADING:
             section = bare(block.text)
-            unsaid = [*(one for one in unsaid if one.level < block.level), block]
+            pending = [*(one for one in pending if one.level < block.level), block]
         elif section not in left_out:
-            yield from (f"{one.text.rstrip(':')}:" for one in unsaid if bare(one.text) != _DEPARTURE)
+            yield from (f"{one.text.rstrip(':')}:" for one in pending if bare(one.text) != _DEPARTURE)
             yield f"• {block.text}" if block.kind in LIST_ITEMS else block.text
-            unsaid = []
+            pending = []

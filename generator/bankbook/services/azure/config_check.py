@@ -76,8 +76,8 @@ class _Config(_Known):
     forwarding_gateway: Any = None
 
 
-def config_troubles(file: Path, tenant: str) -> list[str]:
-    """Says what keeps a configuration from admitting only one tenant's accounts, and how to mend each thing."""
+def config_problems(file: Path, tenant: str) -> list[str]:
+    """Says what keeps a configuration from admitting only one tenant's accounts, and how to fix each thing."""
     try:
         if file.stat().st_size > MOST_CONFIG_BYTES:
             return [f"it is over Azure's limit of {MOST_CONFIG_BYTES // 1000} KB; take out some headers or routes"]

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from bankbook.model.finding import BankbookError
 from bankbook.model.limits import MEGABYTE
 from bankbook.outputs.azure_config import CONFIG_FILE
-from bankbook.services.azure.config_check import config_troubles
+from bankbook.services.azure.config_check import config_problems
 from bankbook.settings.azure import WHERE_THE_TENANT_IS
 from bankbook.settings.config_file import CONFIG_NAMES, Config
 from bankbook.system.files import shown
@@ -48,17 +48,17 @@ def check_site(site: Path, tenant: str) -> None:
         raise BankbookError(f"nothing was deployed: {shown(site)} is not a built site; run `bankbook build` first")
     # Not `walk`, which passes over some files that Azure would upload.
     paths = sorted(Path(folder, name) for folder, inner, names in os.walk(site) for name in (*inner, *names))
-    troubles = [f"{shown(site / CONFIG_FILE)}: {trouble}" for trouble in config_troubles(site / CONFIG_FILE, tenant)]
-    troubles += [*_strays(site, paths), *_past_limits(site, [path for path in paths if path.is_file()])]
-    if troubles:
-        raise BankbookError("\n  ".join(["nothing was deployed:", *troubles]))
+    problems = [f"{shown(site / CONFIG_FILE)}: {problem}" for problem in config_problems(site / CONFIG_FILE, tenant)]
+    problems += [*_unsafe_files(site, paths), *_past_limits(site, [path for path in paths if path.is_file()])]
+    if problems:
+        raise BankbookError("\n  ".join(["nothing was deployed:", *problems]))
 
 
 def _name_of(config: Config) -> str:
     return shown(config.file) if config.file else CONFIG_NAMES[0]
 
 
-def _strays(site: Path, paths: list[Path]) -> Iterator[str]:
+def _unsafe_files(site: Path, paths: list[Path]) -> Iterator[str]:
     for path in paths:
         if path.is_symlink():
             yield f"{shown(path)}: it is a link, so what would be uploaded can't be checked; put the real thing here"

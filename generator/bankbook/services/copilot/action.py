@@ -45,7 +45,7 @@ _TOOLS = {
 
 
 @dataclass(frozen=True)
-class Action:
+class ServerAction:
     """A server for Copilot to call, and the id of its auth config. A server that is open to anyone has none."""
 
     url: str

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bankbook.model.finding import UsageError
-from bankbook.services.copilot.action import PLUGIN_FILE, Action
+from bankbook.services.copilot.action import PLUGIN_FILE, ServerAction
 from bankbook.services.copilot.folder_url import FolderUrl
 from bankbook.services.copilot.sync import STATUS
 from bankbook.system.archive import zipped
@@ -83,7 +83,7 @@ _STARTERS = (
 
 
 def agent_package(
-    folder: FolderUrl, name: str, version: str, website: str | None = None, action: Action | None = None
+    folder: FolderUrl, name: str, version: str, website: str | None = None, action: ServerAction | None = None
 ) -> bytes:
     """Writes the zip that a Microsoft 365 admin uploads to publish the agent."""
     if not re.fullmatch(r"(?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*)){2}", version):

@@ -8,7 +8,7 @@ from bankbook.services.copilot.folder_url import FolderUrl, encoded
 from bankbook.services.copilot.graph import Graph, GraphError, Json
 
 
-class Item(NamedTuple):
+class DriveItem(NamedTuple):
     """A file in SharePoint; its `content_tag` changes whenever its content does."""
 
     id: str
@@ -16,24 +16,24 @@ class Item(NamedTuple):
     content_tag: str
 
     @classmethod
-    def of(cls, item: Json) -> "Item":
+    def of(cls, item: Json) -> "DriveItem":
         """Reads an Item from Graph's JSON."""
         return cls(item["id"], item["name"], item.get("cTag") or item.get("eTag", ""))
 
 
-class Folder:
+class SharePointFolder:
     """Lists, uploads, downloads and deletes the files of one SharePoint folder."""
 
     def __init__(self, graph: Graph, url: FolderUrl) -> None:
         self._graph = graph
         self._drive, self._path = _find_library(graph, url)
 
-    def files(self) -> dict[str, Item] | None:
+    def files(self) -> dict[str, DriveItem] | None:
         """Lists the files by name in lower case, as SharePoint compares them, or gives None if there is no folder."""
-        found: dict[str, Item] = {}
+        found: dict[str, DriveItem] = {}
         try:
             for item in self._graph.items(f"{self._address(self._path)}/children", "listing the folder"):
-                found[item["name"].lower()] = Item.of(item)
+                found[item["name"].lower()] = DriveItem.of(item)
         except GraphError as failure:
             if failure.status != 404 or found:
                 raise
@@ -55,17 +55,17 @@ class Folder:
                 made = self._graph.json("GET", self._address(self._path[:depth]).removesuffix(":"), what)
             parent = made["id"]
 
-    def upload(self, name: str, data: bytes) -> Item:
+    def upload(self, name: str, data: bytes) -> DriveItem:
         """Adds or replaces the file with this name."""
         address = f"{self._address((*self._path, name))}/content"
         headers = {"Content-Type": "application/octet-stream"}
-        return Item.of(self._graph.json("PUT", address, f"uploading {name}", data=data, headers=headers))
+        return DriveItem.of(self._graph.json("PUT", address, f"uploading {name}", data=data, headers=headers))
 
-    def download(self, item: Item) -> bytes:
+    def download(self, item: DriveItem) -> bytes:
         """Gives a file's content."""
         return self._graph.download(f"{self._drive}/items/{item.id}/content", f"reading {item.name}")
 
-    def delete(self, item: Item) -> None:
+    def delete(self, item: DriveItem) -> None:
         """Deletes a file, unless it is gone already."""
         try:
             self._graph.json("DELETE", f"{self._drive}/items/{item.id}", f"removing {item.name}")

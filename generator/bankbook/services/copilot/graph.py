@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import requests
-import tenacity
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.retrying import giving_up, retry_after
+from bankbook.services.retrying import retry_after, with_retries
 from bankbook.system.web import BearerToken, is_safe_for_secrets, same_origin
 from bankbook.version import __version__
 
@@ -52,13 +51,7 @@ class Graph:
             raise BankbookError(f"{URL_VARIABLE} must be an https:// address")
         self._fresh_token, self._session, self._url = fresh_token, session, url.rstrip("/")
         self._token: str | None = None
-        self._retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(_is_temporary),
-            wait=_seconds_to_wait,
-            stop=giving_up(_ATTEMPTS, _LONGEST_WAIT),
-            sleep=sleep,
-            reraise=True,
-        )
+        self._sleep = sleep
 
     def json(self, method: str, path: str, what: str, **options: Any) -> Json:
         """Sends a request, and gives the JSON object in the reply."""
@@ -105,7 +98,7 @@ class Graph:
             raise GraphError(what, reply)
 
         try:
-            return self._retrying(attempt)
+            return with_retries(attempt, _seconds_to_wait, self._sleep, attempts=_ATTEMPTS, longest_wait=_LONGEST_WAIT)
         except requests.RequestException as cause:
             # Not the exception's own words: they hold the address, which for a download is a secret.
             raise BankbookError(f"{what} failed: the service can't be reached ({type(cause).__name__})") from None
@@ -118,17 +111,10 @@ class Graph:
             raise BankbookError(f"{what} gave an answer that is not Graph's; check for a proxy") from None
 
 
-def _is_temporary(failure: BaseException) -> bool:
-    if isinstance(failure, GraphError):
-        return failure.status in _TEMPORARY
-    return isinstance(failure, requests.RequestException)
-
-
-def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
-    failure = state.outcome and state.outcome.exception()
-    if isinstance(failure, GraphError) and failure.retry_after is not None:
-        return failure.retry_after
-    return 2.0**state.attempt_number
+def _seconds_to_wait(failure: Exception, attempt: int) -> float | None:
+    if isinstance(failure, GraphError) and failure.status in _TEMPORARY:
+        return 2.0**attempt if failure.retry_after is None else failure.retry_after
+    return 2.0**attempt if isinstance(failure, requests.RequestException) else None
 
 
 def _code(reply: requests.Response) -> str:

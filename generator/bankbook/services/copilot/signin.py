@@ -8,10 +8,9 @@ from typing import Any
 
 import msal
 import requests
-import tenacity
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.retrying import giving_up, retry_after
+from bankbook.services.retrying import retry_after, with_retries
 from bankbook.system.web import BearerToken, is_safe_for_secrets
 
 TOKEN_VARIABLE = "BANKBOOK_GRAPH_TOKEN"
@@ -47,6 +46,21 @@ class _OutageError(Exception):
         self.retry_after = seconds_to_wait
 
 
+class _SignInError(BankbookError):
+    """Entra gave no token. `reply` has its answer in msal's form."""
+
+    def __init__(self, reply: dict[str, Any], secret: str) -> None:
+        self.codes = reply.get("error_codes") or []
+        self.is_outage = reply.get("error") in _OUTAGES
+        self.retry_after = reply.get("retry_after")
+        said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
+        if secret:
+            said = said.replace(secret, "***")
+        usual = "an outage or the network; run it again later" if self.is_outage else "check the app's registration"
+        advice = next((_ADVICE[code] for code in self.codes if code in _ADVICE), usual)
+        super().__init__(f"signing in failed: {said}\nLikely cause: {advice}")
+
+
 def token_source(
     environment: Mapping[str, str], session: requests.Session, sleep: Callable[[float], None] = time.sleep
 ) -> Callable[[], str]:
@@ -63,7 +77,7 @@ def token_source(
             "to sign in, give the GitHub job the permission `id-token: write`, or set AZURE_CLIENT_SECRET"
         )
 
-    def ask() -> dict[str, Any]:
+    def ask() -> str:
         credential = secret or {"client_assertion": lambda: _github_token(environment, session)}
         try:
             # A new app each time: its cache would hand back the token that Graph has just refused.
@@ -74,50 +88,27 @@ def token_source(
                 http_client=_MsalSession(session),
                 instance_discovery=False,
             )
-            return dict(app.acquire_token_for_client([_SCOPE]))
+            reply = app.acquire_token_for_client([_SCOPE])
         except _OutageError as outage:
-            return {"error": _OUTAGES[0], "error_description": str(outage), "retry_after": outage.retry_after}
+            reply = {"error": _OUTAGES[0], "error_description": str(outage), "retry_after": outage.retry_after}
         except (ValueError, RuntimeError, msal.exceptions.MsalError) as cause:
             if any(isinstance(one, json.JSONDecodeError) for one in (cause, cause.__context__)):
                 raise BankbookError("signing in gave an answer that is not Microsoft's; check for a proxy") from None
             raise BankbookError(f"signing in failed ({type(cause).__name__}); check AZURE_TENANT_ID") from None
+        if "access_token" not in reply:
+            raise _SignInError(reply, secret)
+        return str(reply["access_token"])
 
-    retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_result(_is_temporary),
-        wait=_seconds_to_wait,
-        stop=giving_up(_ATTEMPTS, _LONGEST_WAIT),
-        sleep=sleep,
-        retry_error_callback=_last_reply,
-    )
-
-    def fresh() -> str:
-        reply = retrying(ask)
-        if "access_token" in reply:
-            return str(reply["access_token"])
-        codes = reply.get("error_codes") or []
-        said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
-        is_outage = reply.get("error") in _OUTAGES
-        otherwise = "an outage or the network; run it again later" if is_outage else "check the app's registration"
-        advice = next((_ADVICE[code] for code in codes if code in _ADVICE), otherwise)
-        raise BankbookError(
-            f"signing in failed: {said.replace(secret, '***') if secret else said}\nLikely cause: {advice}"
-        )
-
-    return fresh
+    return lambda: with_retries(ask, _seconds_to_wait, sleep, attempts=_ATTEMPTS, longest_wait=_LONGEST_WAIT)
 
 
-def _is_temporary(reply: dict[str, Any]) -> bool:
-    return any(code in _NEW_CREDENTIAL for code in reply.get("error_codes") or []) or reply.get("error") in _OUTAGES
-
-
-def _last_reply(state: tenacity.RetryCallState) -> Any:
-    return state.outcome and state.outcome.result()
-
-
-def _seconds_to_wait(state: tenacity.RetryCallState) -> int:
+def _seconds_to_wait(failure: Exception, attempt: int) -> int | None:
+    if not isinstance(failure, _SignInError):
+        return None
+    if not failure.is_outage and set(failure.codes).isdisjoint(_NEW_CREDENTIAL):
+        return None
     # An error code means that the service is up and needs time; without one, the network may be back at once.
-    reply = _last_reply(state)
-    return int(reply.get("retry_after") or state.attempt_number * (15 if reply.get("error_codes") else 1))
+    return int(failure.retry_after or attempt * (15 if failure.codes else 1))
 
 
 def _send(session: requests.Session, method: str, url: str, service: str, **options: Any) -> requests.Response:

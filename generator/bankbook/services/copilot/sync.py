@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.copilot.drive import Folder, Item
+from bankbook.services.copilot.drive import DriveItem, SharePointFolder
 from bankbook.services.copilot.word_content import is_encrypted, say_the_same
 
 LEDGER = "bankbook-ledger.json"
@@ -33,7 +33,7 @@ class _Ledger(BaseModel):
     files: dict[str, _Entry] = {}
 
 
-class Plan(NamedTuple):
+class SyncPlan(NamedTuple):
     """What a sync does, or would do in a dry run."""
 
     upload: list[str]
@@ -44,8 +44,8 @@ class Plan(NamedTuple):
 
 
 def sync(
-    folder: Folder, portal: str, files: Mapping[str, bytes], *, dry_run: bool = False, adopt: bool = False
-) -> Plan:
+    folder: SharePointFolder, portal: str, files: Mapping[str, bytes], *, dry_run: bool = False, adopt: bool = False
+) -> SyncPlan:
     """Makes the folder hold `files`, whose names are in lower case and include STATUS."""
     listing = folder.files()
     present = listing or {}
@@ -62,7 +62,7 @@ def sync(
         name for name in sorted(files) if name not in ours or ledger.files[name] != _entry(files[name], present[name])
     ]
     foreign = sorted(name for name in present.keys() - ours - files.keys() if name.endswith(".docx"))
-    plan = Plan(changed, sorted(ours - files.keys()), len(files) - len(changed), foreign, encrypted)
+    plan = SyncPlan(changed, sorted(ours - files.keys()), len(files) - len(changed), foreign, encrypted)
     if dry_run:
         return plan
     if listing is None:
@@ -92,7 +92,7 @@ def sync(
 
 
 def _accept_rewrites(
-    folder: Folder, ledger: _Ledger, files: Mapping[str, bytes], present: Mapping[str, Item]
+    folder: SharePointFolder, ledger: _Ledger, files: Mapping[str, bytes], present: Mapping[str, DriveItem]
 ) -> list[str]:
     """Enters the new tag of each file that only SharePoint has changed. Returns those that it has encrypted."""
     encrypted = []
@@ -109,11 +109,11 @@ def _accept_rewrites(
     return encrypted
 
 
-def _entry(data: bytes, item: Item) -> _Entry:
+def _entry(data: bytes, item: DriveItem) -> _Entry:
     return _Entry(sha256=hashlib.sha256(data).hexdigest(), item_id=item.id, content_tag=item.content_tag)
 
 
-def _read_ledger(folder: Folder, present: Mapping[str, Item], portal: str, adopt: bool) -> _Ledger:
+def _read_ledger(folder: SharePointFolder, present: Mapping[str, DriveItem], portal: str, adopt: bool) -> _Ledger:
     if LEDGER not in present:
         return _Ledger(portal=portal)
     try:

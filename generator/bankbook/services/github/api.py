@@ -4,13 +4,13 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import requests
-import tenacity
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.retrying import giving_up, retry_after
+from bankbook.services.retrying import retry_after, with_retries
 from bankbook.system.web import BearerToken, is_safe_for_secrets, same_origin
 from bankbook.version import __version__
 
@@ -45,7 +45,7 @@ class Clock:
 CLOCK = Clock()
 
 
-class RefusedError(BankbookError):
+class RequestRefusedError(BankbookError):
     """GitHub answered that it did not do what was asked."""
 
     def __init__(self, what: str, status: int) -> None:
@@ -94,27 +94,20 @@ class GitHub:
         """Yields the items of a list, page after page."""
         url = self._url + path
         for _ in range(_MOST_PAGES):
-            page, next_url = self._call("GET", url, what, None)
+            page, url = self._call("GET", url, what, None)
             if not isinstance(page, list):
                 raise UnclearError(what, "not a list")
             yield from page
-            if not (url := next_url):
+            if not url:
                 return
             if not same_origin(url, self._url):
                 raise BankbookError(f"{what} led to another host, where the token may not go; check GITHUB_API_URL")
         raise BankbookError(f"{what} never ended; keep the issues in a repository that has fewer")
 
     def _call(self, method: str, url: str, what: str, content: Json | None) -> tuple[Any, str]:
-        retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(
-                ThrottledError if method == "POST" else (ThrottledError, UnclearError)
-            ),
-            wait=_seconds_to_wait,
-            stop=giving_up(_ATTEMPTS, _LONGEST_WAIT),
-            sleep=self.clock.sleep,
-            reraise=True,
-        )
-        return retrying(self._attempt, method, url, what, content)
+        attempt = partial(self._attempt, method, url, what, content)
+        wait = partial(_seconds_to_wait, method)
+        return with_retries(attempt, wait, self.clock.sleep, attempts=_ATTEMPTS, longest_wait=_LONGEST_WAIT)
 
     def _attempt(self, method: str, url: str, what: str, content: Json | None) -> tuple[Any, str]:
         """Gives the reply's JSON, and the address of any next page."""
@@ -139,7 +132,7 @@ class GitHub:
             raise UnclearError(what, f"status {reply.status_code}")
         if reply.status_code >= 300:
             is_locked = reply.status_code == 403 and re.search(r"\blocked\b", reply.text)
-            raise RefusedError(what, LOCKED if is_locked else reply.status_code)
+            raise RequestRefusedError(what, LOCKED if is_locked else reply.status_code)
         try:
             return reply.json(), reply.links.get("next", {}).get("url", "")
         except ValueError as cause:
@@ -165,8 +158,7 @@ def _is_throttled(reply: requests.Response) -> bool:
     return reply.status_code == 429 or (reply.status_code == 403 and (signs or "rate limit" in reply.text.lower()))
 
 
-def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
-    failure = state.outcome and state.outcome.exception()
-    if not isinstance(failure, ThrottledError):
-        return 2.0**state.attempt_number
-    return 30 * 2.0**state.attempt_number if failure.seconds is None else failure.seconds
+def _seconds_to_wait(method: str, failure: Exception, attempt: int) -> float | None:
+    if isinstance(failure, ThrottledError):
+        return 30 * 2.0**attempt if failure.seconds is None else failure.seconds
+    return 2.0**attempt if isinstance(failure, UnclearError) and method != "POST" else None

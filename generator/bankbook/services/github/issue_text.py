@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bankbook.model.edition import Site
 from bankbook.model.record import derive_id
-from bankbook.outputs.notices.due import NO_OWNER, Due
+from bankbook.outputs.notices.due import NO_OWNER, DueItem
 from bankbook.text.inline_markdown import as_code, as_link
 from bankbook.text.printable import one_line
 from bankbook.text.words import counted, path_under, shorten
 
 # GitHub takes 65,536 characters. The keys of this many things fill half of that.
-MOST_THINGS = 4_000
+MOST_ITEMS = 4_000
 _ROOM_FOR_LINES = 30_000
 # Only the very start counts, so neither a Record's title nor a quotation can pass for it.
 _MARK = re.compile(r"<!-- bankbook:issue (\w+) (\d{1,9})((?: [\w!]+)*) -->")
@@ -21,7 +21,7 @@ _MARK = re.compile(r"<!-- bankbook:issue (\w+) (\d{1,9})((?: [\w!]+)*) -->")
 _INERT = str.maketrans("@#`", "＠＃｀")
 
 
-class Mark(NamedTuple):
+class IssueMarker(NamedTuple):
     """What an issue's hidden line holds."""
 
     owner_key: str
@@ -37,18 +37,18 @@ def owner_key(owner: str) -> str:
     return derive_id("owner", owner)
 
 
-def mark_in(body: str) -> Mark | None:
+def mark_in(body: str) -> IssueMarker | None:
     """The hidden line of an issue, or None if it is not one of Bankbook's."""
     found = _MARK.match(body)
-    return Mark(found[1], int(found[2]), frozenset(found[3].split())) if found else None
+    return IssueMarker(found[1], int(found[2]), frozenset(found[3].split())) if found else None
 
 
-def emptied(mark: Mark, reason: str) -> str:
+def emptied(mark: IssueMarker, reason: str) -> str:
     """The body of an issue that Bankbook closes: a hidden line that lists nothing, and the reason."""
-    return f"{Mark(mark.owner_key, mark.comments)}\n\n{reason}"
+    return f"{IssueMarker(mark.owner_key, mark.comments)}\n\n{reason}"
 
 
-class Letter(NamedTuple):
+class IssueWriter(NamedTuple):
     """Writes to one owner. Users' words go only into code spans, where GitHub finds no mention, link or markup."""
 
     owner: str
@@ -61,40 +61,40 @@ class Letter(NamedTuple):
         whose = "that have no owner" if self.owner == NO_OWNER else f"of {shorten(one_line(self.owner), 100)}"
         return f"Records {whose} need attention".translate(_INERT)
 
-    def body(self, things: Sequence[Due], comments: int = 0) -> str:
+    def body(self, items: Sequence[DueItem], comments: int = 0) -> str:
         """The issue's text. It holds no count of days, so it changes only when the things do."""
-        mark = str(Mark(owner_key(self.owner), comments, frozenset(one.key for one in things)))
+        mark = str(IssueMarker(owner_key(self.owner), comments, frozenset(one.key for one in items)))
         whose = "with no owner" if self.owner == NO_OWNER else f"of {as_code(shorten(self.owner, 100))}"
         closing = (
             "Bankbook rewrites this text as the Records change, and closes the issue when nothing is left. "
             "If you close it, you won't be told of these again."
         )
         lead = self._addressed(f"These Records {whose} need attention.")
-        return "\n\n".join([mark, lead, *self._lists(things), closing])
+        return "\n\n".join([mark, lead, *self._lists(items), closing])
 
-    def comment(self, things: Sequence[Due], number: int) -> str:
+    def comment(self, items: Sequence[DueItem], number: int) -> str:
         """Announces the things that have newly fallen due. Its first line tells it from every other comment."""
-        mark = f"<!-- bankbook:comment {number} {derive_id(*sorted(one.key for one in things))} -->"
-        return "\n\n".join([mark, self._addressed("Newly due:"), *self._lists(things)])
+        mark = f"<!-- bankbook:comment {number} {derive_id(*sorted(one.key for one in items))} -->"
+        return "\n\n".join([mark, self._addressed("Newly due:"), *self._lists(items)])
 
     def _addressed(self, words: str) -> str:
         return " ".join([*self.mentions, words])
 
-    def _lists(self, things: Sequence[Due]) -> Iterator[str]:
+    def _lists(self, items: Sequence[DueItem]) -> Iterator[str]:
         lines, room = [], _ROOM_FOR_LINES
-        for thing in things:
-            line = self._line(thing)
+        for item in items:
+            line = self._line(item)
             if (room := room - len(line)) < 0:
                 break
-            lines.append((thing.heading, line))
+            lines.append((item.heading, line))
         for heading, same in groupby(lines, key=lambda pair: pair[0]):
             yield "\n".join([f"### {heading}", "", *(line for _, line in same)])
-        if more := len(things) - len(lines):
+        if more := len(items) - len(lines):
             page = "health/" if self.owner == NO_OWNER else path_under("owners", self.owner)
             yield f"And {counted(more, 'more thing')}: see {as_link(self.site.address(page))}."
 
-    def _line(self, thing: Due) -> str:
-        record = thing.record
+    def _line(self, item: DueItem) -> str:
+        record = item.record
         title = as_code(shorten(record.title, 200))
         name = f"[{title}]({as_link(self.site.address(record.url))})" if self.site.url else title
-        return f"- {name} ({as_code(shorten(next(iter(record.aliases), record.id), 40))}): {thing.message}."
+        return f"- {name} ({as_code(shorten(next(iter(record.aliases), record.id), 40))}): {item.message}."

@@ -9,8 +9,8 @@ import requests
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.notices.due import NO_OWNER, due_by_owner
-from bankbook.services.github.api import LOCKED, GitHub, RefusedError
-from bankbook.services.github.issue_text import Letter
+from bankbook.services.github.api import LOCKED, GitHub, RequestRefusedError
+from bankbook.services.github.issue_text import IssueWriter
 from bankbook.services.github.plan import Step, steps
 from bankbook.services.github.tracker import Tracker
 from bankbook.settings.schema import Settings
@@ -42,8 +42,8 @@ def notify(
     """Brings the issues up to date, and calls `report` with each step once it is done."""
     mentions = {owner.casefold(): names for owner, names in settings.mentions.items()}
     due = {
-        Letter(owner, mentions.get(owner.casefold(), ()), edition.site): things
-        for owner, things in due_by_owner(edition).items()
+        IssueWriter(owner, mentions.get(owner.casefold(), ()), edition.site): items
+        for owner, items in due_by_owner(edition).items()
     }
     outcome = Outcome(warnings=_advice(edition, settings, list(due)))
     with requests.Session() as session:
@@ -56,7 +56,7 @@ def notify(
             try:
                 report(tracker.apply(step) if tracker and not dry_run else step)
                 outcome.step_count += 1
-            except RefusedError as refusal:
+            except RequestRefusedError as refusal:
                 if refusal.status not in _OF_ONE_ISSUE:
                     raise
                 outcome.failures.append(str(refusal))
@@ -80,7 +80,7 @@ def _tracker(settings: Settings, environment: Mapping[str, str], session: reques
     return tracker
 
 
-def _advice(edition: Edition, settings: Settings, letters: Sequence[Letter]) -> list[str]:
+def _advice(edition: Edition, settings: Settings, writers: Sequence[IssueWriter]) -> list[str]:
     """Says where the settings leave someone untold."""
     owners = [*edition.catalog.by_owner, NO_OWNER]
     known = {owner.casefold() for owner in owners}
@@ -89,8 +89,8 @@ def _advice(edition: Edition, settings: Settings, letters: Sequence[Letter]) -> 
         for owner in settings.mentions
         if owner.casefold() not in known
     ]
-    if unmapped := [letter.owner for letter in letters if not letter.mentions]:
+    if unmapped := [writer.owner for writer in writers if not writer.mentions]:
         advice.append(f"nobody is mentioned for {first_few(unmapped, _MOST_NAMED)}; add each under `mentions`")
-    if letters and not edition.site.url:
+    if writers and not edition.site.url:
         advice.append("the issues can't link to the portal; set site_url, or give --site-url")
     return advice

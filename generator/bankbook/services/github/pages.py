@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import requests
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.github.api import GitHub, Json, RefusedError, ThrottledError, UnclearError
+from bankbook.services.github.api import GitHub, Json, RequestRefusedError, ThrottledError, UnclearError
 from bankbook.settings.schema import Settings, web_address
 
 
@@ -45,11 +45,11 @@ def _ask(path: str, environment: Mapping[str, str]) -> Json:
             answer = GitHub(environment, session).json("GET", f"/repos/{path}", what)
         if not isinstance(answer, dict):
             raise UnclearError(what, "not an object")
-    except (RefusedError, ThrottledError, UnclearError) as cause:
-        if isinstance(cause, RefusedError) and cause.status == 404:
+    except (RequestRefusedError, ThrottledError, UnclearError) as cause:
+        if isinstance(cause, RequestRefusedError) and cause.status == 404:
             return {}
         # The client's own advice for a refusal is about issues.
-        said = f"status {cause.status}" if isinstance(cause, RefusedError) else "no clear answer"
+        said = f"status {cause.status}" if isinstance(cause, RequestRefusedError) else "no clear answer"
         raise BankbookError(
             f"nothing was deployed, since GitHub didn't say who can see the site ({said}); "
             "give the job `pages: read`, and run it again"

@@ -5,8 +5,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from bankbook.model.catalog import grouped
-from bankbook.outputs.notices.due import Due, matter_of
-from bankbook.services.github.issue_text import MOST_THINGS, Letter, Mark, emptied, owner_key
+from bankbook.outputs.notices.due import DueItem, matter_of
+from bankbook.services.github.issue_text import MOST_ITEMS, IssueMarker, IssueWriter, emptied, owner_key
 
 
 class Issue(NamedTuple):
@@ -17,10 +17,10 @@ class Issue(NamedTuple):
     is_duplicate: bool
     has_label: bool
     body: str
-    mark: Mark
+    mark: IssueMarker
 
 
-class Action(Enum):
+class IssueAction(Enum):
     """What is done to an issue, in words for before and after."""
 
     OPEN = "open", "opened"
@@ -33,53 +33,51 @@ class Action(Enum):
 class Step(NamedTuple):
     """All that is to be written to one issue."""
 
-    action: Action
+    action: IssueAction
     issue: Issue | None  # None if it is yet to be opened
     body: str
-    letter: Letter | None = None  # None for an issue that is closed
+    writer: IssueWriter | None = None  # None for an issue that is closed
     comment: str = ""
 
 
-def steps(due: Mapping[Letter, Sequence[Due]], issues: Sequence[Issue]) -> Iterator[Step]:
+def steps(due: Mapping[IssueWriter, Sequence[DueItem]], issues: Sequence[Issue]) -> Iterator[Step]:
     """The steps for every owner that has something due, and for every other that still has an open issue."""
     by_key = grouped(sorted(issues), lambda issue: [issue.mark.owner_key])
-    for letter, things in due.items():
-        yield from _steps_for(letter, things, by_key.pop(owner_key(letter.owner), []))
+    for writer, items in due.items():
+        yield from _steps_for(writer, items, by_key.pop(owner_key(writer.owner), []))
     for same in by_key.values():
         yield from _closing([issue for issue in same if issue.is_open])
 
 
-def _steps_for(letter: Letter, things: Sequence[Due], issues: Sequence[Issue]) -> Iterator[Step]:
+def _steps_for(writer: IssueWriter, items: Sequence[DueItem], issues: Sequence[Issue]) -> Iterator[Step]:
     still_open = [issue for issue in issues if issue.is_open]
     # Bankbook empties an issue that it closes, so what a closed one still lists was dismissed by a person.
     closed = [issue for issue in issues if not (issue.is_open or issue.is_duplicate)]
     dismissed = {matter_of(key) for issue in closed for key in issue.mark.keys}
-    things = [thing for thing in things if thing.matter not in dismissed][:MOST_THINGS]
-    if not things:
+    items = [item for item in items if item.matter not in dismissed][:MOST_ITEMS]
+    if not items:
         yield from _closing(still_open)
         return
 
-    def rewriting(action: Action, issue: Issue, news: Sequence[Due]) -> Step:
+    def rewriting(action: IssueAction, issue: Issue, news: Sequence[DueItem]) -> Step:
         comments = issue.mark.comments + bool(news)
-        return Step(
-            action, issue, letter.body(things, comments), letter, letter.comment(news, comments) if news else ""
-        )
+        return Step(action, issue, writer.body(items, comments), writer, writer.comment(news, comments) if news else "")
 
     if still_open:
         kept, *others = still_open
         told = {key for issue in still_open for key in issue.mark.keys}
-        edit = rewriting(Action.EDIT, kept, [thing for thing in things if thing.key not in told])
+        edit = rewriting(IssueAction.EDIT, kept, [item for item in items if item.key not in told])
         if edit.body != kept.body or not kept.has_label:
             yield edit
         for other in others:
-            yield Step(Action.CLOSE_AS_DUPLICATE, other, emptied(other.mark, f"See #{kept.number}."))
+            yield Step(IssueAction.CLOSE_AS_DUPLICATE, other, emptied(other.mark, f"See #{kept.number}."))
     elif closed and not closed[-1].mark.keys:
-        yield rewriting(Action.REOPEN, closed[-1], things)
+        yield rewriting(IssueAction.REOPEN, closed[-1], items)
     else:
-        yield Step(Action.OPEN, None, letter.body(things), letter)
+        yield Step(IssueAction.OPEN, None, writer.body(items), writer)
 
 
 def _closing(still_open: Sequence[Issue]) -> Iterator[Step]:
     # One that is open and empty was reopened by a person.
     for issue in (issue for issue in still_open if issue.mark.keys):
-        yield Step(Action.CLOSE, issue, emptied(issue.mark, "Nothing is left here."))
+        yield Step(IssueAction.CLOSE, issue, emptied(issue.mark, "Nothing is left here."))

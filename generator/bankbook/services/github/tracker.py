@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable
 
 from bankbook.model.finding import BankbookError
 from bankbook.services.github.api import GitHub, Json, UnclearError
-from bankbook.services.github.issue_text import Letter, mark_in
-from bankbook.services.github.plan import Action, Issue, Step
+from bankbook.services.github.issue_text import IssueWriter, mark_in
+from bankbook.services.github.plan import Issue, IssueAction, Step
 
 LABEL = "bankbook"
 # GitHub may still be at work on a request whose reply was lost, and its lists can lag.
 _SECONDS_BEFORE_EACH_LOOK = (2, 10, 30)
-_STATES: dict[Action, Json] = {
-    Action.EDIT: {},
-    Action.REOPEN: {"state": "open", "state_reason": "reopened"},
-    Action.CLOSE: {"state": "closed", "state_reason": "completed"},
-    Action.CLOSE_AS_DUPLICATE: {"state": "closed", "state_reason": "duplicate"},
+_STATES: dict[IssueAction, Json] = {
+    IssueAction.EDIT: {},
+    IssueAction.REOPEN: {"state": "open", "state_reason": "reopened"},
+    IssueAction.CLOSE: {"state": "closed", "state_reason": "completed"},
+    IssueAction.CLOSE_AS_DUPLICATE: {"state": "closed", "state_reason": "duplicate"},
 }
 
 
@@ -40,11 +40,11 @@ class Tracker:
     def apply(self, step: Step) -> Step:
         """Carries out a step. Gives it as it was done: with any new issue, and without a comment that was there."""
         if step.issue is None:
-            assert step.letter
-            return step._replace(issue=self._open(step.letter, step.body))
+            assert step.writer
+            return step._replace(issue=self._open(step.writer, step.body))
         path, name = f"{self._issues}/{step.issue.number}", f"issue {step.issue.number}"
         # The comment goes first: once the body lists a thing, it counts as told.
-        has_commented = step.letter and step.comment and self._comment(path, name, step.letter, step.comment)
+        has_commented = step.writer and step.comment and self._comment(path, name, step.writer, step.comment)
         if not step.issue.has_label:
             self._github.json("POST", f"{path}/labels", f"labelling {name}", {"labels": [LABEL]})
         if step.body != step.issue.body:
@@ -56,8 +56,8 @@ class Tracker:
         path = f"{self._issues}?{query}&sort=created&direction=asc&per_page=100"
         return (item for item in self._github.items(path, "listing the issues") if "pull_request" not in item)
 
-    def _open(self, letter: Letter, body: str) -> Issue | None:
-        content = {"title": letter.title, "body": body, "labels": [LABEL]}
+    def _open(self, writer: IssueWriter, body: str) -> Issue | None:
+        content = {"title": writer.title, "body": body, "labels": [LABEL]}
         made = self._post_once(
             self._issues, "opening an issue", content, lambda: _starting_as(body, self._listed("state=open"))
         )
@@ -66,10 +66,10 @@ class Tracker:
                 f"GitHub dropped the label {LABEL}, so once such an issue is closed it can't be found again; "
                 "give the token write access to the repository"
             )
-        self._check_mentions(letter, made)
+        self._check_mentions(writer, made)
         return _as_issue(made)
 
-    def _comment(self, issue_path: str, name: str, letter: Letter, text: str) -> bool:
+    def _comment(self, issue_path: str, name: str, writer: IssueWriter, text: str) -> bool:
         """Says whether it commented. An earlier run may have done so, and stopped before its edit."""
         path = f"{issue_path}/comments"
 
@@ -78,7 +78,7 @@ class Tracker:
 
         if find():
             return False
-        self._check_mentions(letter, self._post_once(path, f"commenting on {name}", {"body": text}, find))
+        self._check_mentions(writer, self._post_once(path, f"commenting on {name}", {"body": text}, find))
         return True
 
     def _post_once(self, path: str, what: str, content: Json, find: Callable[[], Json | None]) -> Json:
@@ -92,10 +92,10 @@ class Tracker:
                     return found
         return dict(self._github.json("POST", path, what, content))
 
-    def _check_mentions(self, letter: Letter, made: Json) -> None:
+    def _check_mentions(self, writer: IssueWriter, made: Json) -> None:
         """GitHub makes a link of each mention that notifies someone."""
         rendered = (made.get("body_html") or "").lower()
-        for mention in letter.mentions if rendered else ():
+        for mention in writer.mentions if rendered else ():
             if f"{mention.lower()}</a>" not in rendered:
                 self.warnings.append(
                     f"GitHub told nobody for {mention}. Check the name under `mentions`. For a team, the token must "

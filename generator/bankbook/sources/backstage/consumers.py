@@ -6,7 +6,7 @@ from bankbook.model.finding import error, warning
 from bankbook.model.source import Source, Traits
 from bankbook.sources.backstage.entities import COMPONENT, GROUP, REPO_ANNOTATIONS, RULE, Entity
 from bankbook.sources.backstage.files import read_files
-from bankbook.sources.backstage.names import Reference
+from bankbook.sources.backstage.names import EntityReference
 from bankbook.sources.kind import Run
 from bankbook.sources.reading import Reading
 from bankbook.system.files import shown
@@ -35,9 +35,9 @@ def read_catalogue(run: Run) -> Reading:
     return reading
 
 
-def _definitions(entities: Iterable[Entity], reading: Reading) -> dict[Reference, Entity]:
+def _definitions(entities: Iterable[Entity], reading: Reading) -> dict[EntityReference, Entity]:
     """Each entity by its reference. Two definitions of one are reported if they disagree."""
-    defined: dict[Reference, Entity] = {}
+    defined: dict[EntityReference, Entity] = {}
     for entity in entities:
         first = defined.setdefault(entity.reference, entity)
         if first is entity:
@@ -57,7 +57,7 @@ def _claims(component: Entity) -> tuple[object, ...]:
     return (component.repo or "").casefold(), component.part_of, component.owner
 
 
-def _consumers(components: Iterable[Entity], defined: Mapping[Reference, Entity]) -> dict[str, tuple[str, ...]]:
+def _consumers(components: Iterable[Entity], defined: Mapping[EntityReference, Entity]) -> dict[str, tuple[str, ...]]:
     """Each repo with the Facets of all its Components. Git hosts ignore the case of a repo's name."""
     spellings: dict[str, str] = {}
     facets: dict[str, list[str]] = {}
@@ -68,16 +68,16 @@ def _consumers(components: Iterable[Entity], defined: Mapping[Reference, Entity]
     return {repo: tuple(dict.fromkeys(facets[repo])) for repo in sorted(facets)}
 
 
-def _facets(component: Entity, defined: Mapping[Reference, Entity]) -> Iterator[str]:
+def _facets(component: Entity, defined: Mapping[EntityReference, Entity]) -> Iterator[str]:
     yield f"service:{component.reference}"
     yield from (f"{whole.kind}:{whole}" for whole in _wholes(component, defined))
     if component.owner and component.owner.kind == GROUP:
         yield f"team:{component.owner}"
 
 
-def _wholes(component: Entity, defined: Mapping[Reference, Entity]) -> dict[Reference, Entity]:
+def _wholes(component: Entity, defined: Mapping[EntityReference, Entity]) -> dict[EntityReference, Entity]:
     """A Component's System, that System's Domain and the Domains above it, each with the entity that names it."""
-    wholes: dict[Reference, Entity] = {}
+    wholes: dict[EntityReference, Entity] = {}
     part: Entity | None = component
     while part and part.part_of and part.part_of not in wholes:
         wholes[part.part_of] = part
@@ -85,9 +85,9 @@ def _wholes(component: Entity, defined: Mapping[Reference, Entity]) -> dict[Refe
     return wholes
 
 
-def _remark_on_gaps(components: Iterable[Entity], defined: Mapping[Reference, Entity], reading: Reading) -> None:
+def _remark_on_gaps(components: Iterable[Entity], defined: Mapping[EntityReference, Entity], reading: Reading) -> None:
     """Notes the Components without a repo or a team, and the Systems and Domains that nothing defines."""
-    undefined: dict[Reference, Entity] = {}
+    undefined: dict[EntityReference, Entity] = {}
     for component in components:
         if not component.repo:
             reading.remark(_NO_REPO, f"{component.place}: {component.reference}")

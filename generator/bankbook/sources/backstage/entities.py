@@ -10,7 +10,7 @@ import yaml
 from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.yaml_reader import YamlError, line_of, read_yaml, text_of
 from bankbook.model.finding import Problem, error, warning
-from bankbook.sources.backstage.names import DEFAULT_NAMESPACE, Reference, reference_in, repo_in
+from bankbook.sources.backstage.names import DEFAULT_NAMESPACE, EntityReference, reference_in, repo_in
 from bankbook.system.files import shown
 from bankbook.text.words import fold, within_edits
 
@@ -38,11 +38,11 @@ _TEMPLATE = "a scaffolder's template, with placeholders"
 class Entity:
     """A Component, a System or a Domain."""
 
-    reference: Reference
+    reference: EntityReference
     file: Path
     line: int
-    part_of: Reference | None = None
-    owner: Reference | None = None
+    part_of: EntityReference | None = None
+    owner: EntityReference | None = None
     repo: str | None = None
 
     @property
@@ -162,7 +162,9 @@ class _Document:
         repo = self._repo(root) if kind == COMPONENT else None
         self._found.entities.append(Entity(own, self._file, self._line(name or root), part_of, owner, repo))
 
-    def _reference(self, root: yaml.Node, key: str, kinds: tuple[str, ...], own: Reference) -> Reference | None:
+    def _reference(
+        self, root: yaml.Node, key: str, kinds: tuple[str, ...], own: EntityReference
+    ) -> EntityReference | None:
         """What a key under `spec` refers to. It must be of one of these kinds, and the first is the default."""
         node = _at(root, "spec", key)
         if node is None:

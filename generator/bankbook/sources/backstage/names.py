@@ -15,7 +15,7 @@ _REPO = re.compile(r"[\w.~%-]+(?:/[\w.~%-]+)+")
 _VIEWS = frozenset({"-", "tree", "blob", "src", "browse"})
 
 
-class Reference(NamedTuple):
+class EntityReference(NamedTuple):
     """Names one entity. It is in lower case, since Backstage ignores case and Facets don't."""
 
     kind: str
@@ -27,12 +27,12 @@ class Reference(NamedTuple):
         return self.name if self.namespace == DEFAULT_NAMESPACE else f"{self.namespace}/{self.name}"
 
 
-def reference_in(text: str, kind: str, namespace: str) -> Reference | None:
+def reference_in(text: str, kind: str, namespace: str) -> EntityReference | None:
     """Reads `[kind:][namespace/]name`, with these defaults. Gives None for anything else."""
     found = _REFERENCE.fullmatch(text.lower())
     if not found or _holds_secret(text):
         return None
-    return Reference(found["kind"] or kind, found["namespace"] or namespace, found["name"])
+    return EntityReference(found["kind"] or kind, found["namespace"] or namespace, found["name"])
 
 
 def repo_in(text: str) -> str | None:

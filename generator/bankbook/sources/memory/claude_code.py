@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from bankbook.model.record import derive_id
-from bankbook.sources.memory.draft import Draft, Harvest, time_of
+from bankbook.sources.memory.draft import Draft, StoreContents, time_of
 from bankbook.sources.memory.notes import read_note
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import relative_name
@@ -29,7 +29,7 @@ def _folders(path: Path) -> list[Path]:
     return []
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes each topic file as a draft, except notes about the user."""
     names = {folder: _project_name(folder.parent) for folder in _folders(store.path)}
     uses = Counter(names.values())
@@ -42,8 +42,8 @@ def read(store: Store, harvest: Harvest) -> None:
         for path in store.markdown_files(folder):
             if path == folder / INDEX:
                 continue  # its lines repeat the topics, private ones included
-            with harvest.row(name := relative_name(path, folder)):
-                _read_topic(path, f"{mark} {name}", project, harvest)
+            with contents.row(name := relative_name(path, folder)):
+                _read_topic(path, f"{mark} {name}", project, contents)
 
 
 def _project_name(folder: Path) -> str:
@@ -57,17 +57,17 @@ def _project_name(folder: Path) -> str:
     return named["project"] if named else ""
 
 
-def _read_topic(path: Path, key: str, project: str, harvest: Harvest) -> None:
-    note = read_note(path, harvest)
+def _read_topic(path: Path, key: str, project: str, contents: StoreContents) -> None:
+    note = read_note(path, contents)
     fields, text, body = note.fields, note.texts, note.body
     nested = (value.partition(": ") for value in fields["metadata"].values) if "metadata" in fields else ()
     metadata = {key: value for key, _, value in nested}
     kinds = [kind.lower() for kind in (text.get("type"), metadata.get("type")) if kind]
     if "user" in kinds or (not kinds and re.match(r"user(?:[\W_]|$)", path.stem.lower())):
-        harvest.withhold("notes about the user")
+        contents.withhold("notes about the user")
         return
     heading = re.match(r"\s*# (.+)", body)
-    harvest.drafts.append(
+    contents.drafts.append(
         Draft(
             key=key,
             parts=[body[heading.end() :] if heading else body],

@@ -6,7 +6,7 @@ from typing import Any
 
 from bankbook.sources.memory.draft import (
     Draft,
-    Harvest,
+    StoreContents,
     object_of,
     path_in_project,
     required,
@@ -34,35 +34,35 @@ def recognises(store: Store) -> bool:
     )
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes observations and session summaries, and counts the prompts that it leaves."""
     if database := store.database:
-        _read_rows(database.rows("observations", _OBSERVATION), database.rows("session_summaries", _SUMMARY), harvest)
-        harvest.withhold("prompts", database.count("user_prompts"))
-        harvest.withhold("queued tool traffic", database.count("pending_messages"))
+        _read_rows(database.rows("observations", _OBSERVATION), database.rows("session_summaries", _SUMMARY), contents)
+        contents.withhold("prompts", database.count("user_prompts"))
+        contents.withhold("queued tool traffic", database.count("pending_messages"))
         return
     lists = {key: value for key, value in store.json.items() if isinstance(value, list)}
-    _read_rows(lists["observations"], lists.get("summaries", []), harvest)
-    harvest.withhold("prompts", len(lists.get("prompts", [])))
+    _read_rows(lists["observations"], lists.get("summaries", []), contents)
+    contents.withhold("prompts", len(lists.get("prompts", [])))
     if store.json.get("query"):
-        harvest.notes.append("This export is the result of a search, so it may hold only a part of the store.")
+        contents.notes.append("This export is the result of a search, so it may hold only a part of the store.")
 
 
-def _read_rows(observations: Iterable[Any], summaries: Iterable[Any], harvest: Harvest) -> None:
+def _read_rows(observations: Iterable[Any], summaries: Iterable[Any], contents: StoreContents) -> None:
     for table, rows, read_row in (("observation", observations, _observation), ("summary", summaries, _summary)):
         for place, row in enumerate(rows, 1):
-            with harvest.row(f"{table} {row.get('id') if isinstance(row, dict) else f'number {place}'}"):
+            with contents.row(f"{table} {row.get('id') if isinstance(row, dict) else f'number {place}'}"):
                 if text_of(object_of(row).get("type"), "type").strip().lower() in _RESTRICTED:
-                    harvest.withhold("sensitive and security observations")
+                    contents.withhold("sensitive and security observations")
                 else:
-                    harvest.drafts.append(read_row(row))
+                    contents.drafts.append(read_row(row))
 
 
 def _observation(row: dict[str, Any]) -> Draft:
     subtitle = text_of(row.get("subtitle"), "subtitle")
-    story = text_of(row.get("narrative") or row.get("text"), "narrative")
+    identifying_words = text_of(row.get("narrative") or row.get("text"), "narrative")
     parts = [
-        story,
+        identifying_words,
         "" if subtitle == "Manual memory" else subtitle,
         *(f"- {fact}" for fact in _list_or_text(row.get("facts"), "facts", "\n")),
     ]

@@ -37,7 +37,7 @@ class Draft:
 
 
 @dataclass
-class Harvest:
+class StoreContents:
     """What a reader took from one store, and what it left."""
 
     drafts: list[Draft] = field(default_factory=list)

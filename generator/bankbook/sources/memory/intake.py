@@ -15,7 +15,7 @@ from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.record import derive_id
 from bankbook.sources.memory.draft import Draft
 from bankbook.sources.memory.scrubber import Scrubber
-from bankbook.sources.memory.systems import harvest
+from bankbook.sources.memory.systems import read_contents
 from bankbook.text.printable import one_line
 from bankbook.text.words import shorten
 
@@ -49,7 +49,7 @@ class Filters(BaseModel):
 
 
 @dataclass
-class Intake:
+class ScrubbedStore:
     """A store's scrubbed Memories, with what to tell the user about the rest."""
 
     system: str
@@ -64,7 +64,7 @@ class Intake:
         """How many Memories each project has."""
         return Counter(project for memory in self.memories for project in memory.projects if project)
 
-    def narrowed(self, filters: Filters, excluded: Set[str]) -> "Intake":
+    def narrowed(self, filters: Filters, excluded: Set[str]) -> "ScrubbedStore":
         """Only the Memories that pass the filters and are not excluded by id."""
         memories, facts, withheld = self.memories, self.facts, self.withheld.copy()
         if len(filters.projects) == 1 and not self.projects:  # the store has no projects, so this names it
@@ -87,12 +87,12 @@ def memory_id(system: str, key: str) -> str:
     return f"m-{derive_id(system, key, length=12)}"
 
 
-def read_store(path: Path, *, allow_raw_text: bool = False) -> Intake:
+def read_store(path: Path, *, allow_raw_text: bool = False) -> ScrubbedStore:
     """Reads a memory store of any known system into scrubbed Memories. Raises UnreadableError."""
-    system, taken = harvest(path)
+    system, taken = read_contents(path)
     scrubber = Scrubber()
     facts = scrubber.facts(StoreFacts(tuple(taken.known_files), tuple(taken.persona)))
-    intake = Intake(system, [], facts, taken.withheld, taken.warnings, taken.notes)
+    intake = ScrubbedStore(system, [], facts, taken.withheld, taken.warnings, taken.notes)
     repeats: Counter[str] = Counter()
     for draft in taken.drafts:
         repeats[draft.key] += 1

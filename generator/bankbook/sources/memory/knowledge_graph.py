@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from bankbook.sources.memory.draft import Draft, Harvest, from_json, object_of, required, text_of, texts_of
+from bankbook.sources.memory.draft import Draft, StoreContents, from_json, object_of, required, text_of, texts_of
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import UnreadableError
 
@@ -22,11 +22,11 @@ def recognises(store: Store) -> bool:
     return bool(_LINE.search(store.text[:20_000]))
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes each entity as a draft, with its relations as links."""
     entities, links = [], defaultdict(list)
     for name, row in _rows(store):
-        with harvest.row(name):
+        with contents.row(name):
             item = object_of(from_json(row, "line"))
             if item.get("type") == "relation":
                 links[required(item.get("from"), "from")].append(required(item.get("to"), "to"))
@@ -35,7 +35,7 @@ def read(store: Store, harvest: Harvest) -> None:
                 entities.append(
                     (required(item.get("name"), "name"), kind, texts_of(item.get("observations"), "observations"))
                 )
-    harvest.drafts += [Draft(name, said, name, kind, links=links[name]) for name, kind, said in entities]
+    contents.drafts += [Draft(name, said, name, kind, links=links[name]) for name, kind, said in entities]
 
 
 def _rows(store: Store) -> Iterator[tuple[str, Any]]:

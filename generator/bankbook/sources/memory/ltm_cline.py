@@ -8,7 +8,7 @@ from bankbook.model.memory import PersonaState
 from bankbook.sources.memory.draft import (
     BadRowError,
     Draft,
-    Harvest,
+    StoreContents,
     from_json,
     number_of,
     object_of,
@@ -25,7 +25,7 @@ def recognises(store: Store) -> bool:
     return bool(store.database and {"persona", "dreamstate_updates"} <= store.database.tables)
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes the summaries, marked as raw conversation, and the persona's numbers."""
     assert store.database
     database = store.database
@@ -35,9 +35,9 @@ def read(store: Store, harvest: Harvest) -> None:
         with suppress(BadRowError):
             names.update(texts_of(row["participants"], "participants"))
     for row in database.rows("memories", "memory_id summary importance timestamp tags"):
-        with harvest.row(f"memory {row['memory_id']}"):
+        with contents.row(f"memory {row['memory_id']}"):
             tags = texts_of(row["tags"], "tags")
-            harvest.drafts.append(
+            contents.drafts.append(
                 Draft(
                     key=required(row["memory_id"], "memory_id"),
                     parts=[text_of(row["summary"], "summary")],
@@ -48,14 +48,14 @@ def read(store: Store, harvest: Harvest) -> None:
                     is_raw=True,
                 )
             )
-    harvest.withhold("conversations", database.count("conversations"))
+    contents.withhold("conversations", database.count("conversations"))
     for row in database.rows("dreamstate_updates", "update_id timestamp new_state"):
-        with harvest.row(f"persona update {row['update_id']}"):
-            harvest.persona.append(_state(row["timestamp"], object_of(from_json(row["new_state"], "new_state"))))
+        with contents.row(f"persona update {row['update_id']}"):
+            contents.persona.append(_state(row["timestamp"], object_of(from_json(row["new_state"], "new_state"))))
     for row in database.rows("persona", "persona_id last_updated traits values"):
-        with harvest.row(f"persona {row['persona_id']}"):
-            harvest.persona.append(_state(row["last_updated"], row))
-    harvest.persona = sorted({state.time: state for state in harvest.persona}.values(), key=lambda state: state.time)
+        with contents.row(f"persona {row['persona_id']}"):
+            contents.persona.append(_state(row["last_updated"], row))
+    contents.persona = sorted({state.time: state for state in contents.persona}.values(), key=lambda state: state.time)
 
 
 def _state(time: Any, state: dict[str, Any]) -> PersonaState:

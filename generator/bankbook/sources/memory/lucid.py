@@ -8,7 +8,7 @@ from bankbook.model.memory import KnownFile
 from bankbook.sources.memory.database import Database
 from bankbook.sources.memory.draft import (
     Draft,
-    Harvest,
+    StoreContents,
     number_of,
     path_in_project,
     required,
@@ -30,25 +30,25 @@ def recognises(store: Store) -> bool:
     return bool(database and "access_history" in database.tables and "emotional_weight" in database.columns("memories"))
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes the memories that can't hold a prompt, and each project's best-known files."""
     assert store.database
     database = store.database
-    projects = _projects(database, harvest)
+    projects = _projects(database, contents)
     accesses = Counter(row["memory_id"] for row in database.rows("access_history", "memory_id"))
     links = defaultdict(list)
     for row in database.rows("associations", "source_id target_id"):
         links[row["source_id"]].append(str(row["target_id"]))
         links[row["target_id"]].append(str(row["source_id"]))
     for row in database.rows("memories", _MEMORY):
-        with harvest.row(f"memory {row['id']}"):
+        with contents.row(f"memory {row['id']}"):
             kind = text_of(row["type"], "type").strip().lower() or "learning"
             project, _ = projects.get(row["project_id"], ("", ""))
             if reason := _why_private(row, kind):
-                harvest.withhold(reason)
+                contents.withhold(reason)
                 continue
             used = accesses[row["id"]] or number_of(row["access_count"], "access_count", 1)
-            harvest.drafts.append(
+            contents.drafts.append(
                 Draft(
                     key=required(row["id"], "id"),
                     parts=[text_of(row["content"], "content")],
@@ -60,8 +60,8 @@ def read(store: Store, harvest: Harvest) -> None:
                     links=links[row["id"]],
                 )
             )
-    harvest.withhold("descriptions of images and videos", database.count("visual_memories"))
-    _read_known_files(database, projects, harvest)
+    contents.withhold("descriptions of images and videos", database.count("visual_memories"))
+    _read_known_files(database, projects, contents)
 
 
 def _importance(accesses: float, emotional_weight: float) -> float:
@@ -80,25 +80,25 @@ def _why_private(row: dict[str, Any], kind: str) -> str | None:
     return None
 
 
-def _projects(database: Database, harvest: Harvest) -> dict[Any, tuple[str, str]]:
+def _projects(database: Database, contents: StoreContents) -> dict[Any, tuple[str, str]]:
     """Each project's name and path, by its id. A row whose path is another project's id stands for that project."""
     rows = list(database.rows("projects", "id path name"))
     projects = {}
     for row in rows:
-        with harvest.row(f"project {row['id']}"):
+        with contents.row(f"project {row['id']}"):
             path = text_of(row["path"], "path").replace("\\", "/").rstrip("/")
             folder = without_home(path).rpartition("/")[2]
             projects[row["id"]] = ("home" if folder == "~" else text_of(row["name"], "name") or folder, path)
     return {key: projects.get(path, (name, path)) for key, (name, path) in projects.items()}
 
 
-def _read_known_files(database: Database, projects: dict[Any, tuple[str, str]], harvest: Harvest) -> None:
+def _read_known_files(database: Database, projects: dict[Any, tuple[str, str]], contents: StoreContents) -> None:
     files = []
     for row in database.rows("location_intuitions", "id project_id path familiarity"):
-        with harvest.row(f"location {row['id']}"):
+        with contents.row(f"location {row['id']}"):
             name, root = projects.get(row["project_id"], ("", ""))
             path = text_of(row["path"], "path").replace("\\", "/").removeprefix(f"{root}/" if root else "")
             if name and (inside := path_in_project(path, name)):
                 files.append(KnownFile(name, inside, round(number_of(row["familiarity"], "familiarity", 0), 2)))
     for known in grouped(files, lambda file: [file.project]).values():
-        harvest.known_files += sorted(known, key=lambda file: (-file.familiarity, file.path))[:_BEST_KNOWN]
+        contents.known_files += sorted(known, key=lambda file: (-file.familiarity, file.path))[:_BEST_KNOWN]

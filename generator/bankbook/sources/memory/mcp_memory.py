@@ -2,7 +2,7 @@
 
 import re
 
-from bankbook.sources.memory.draft import Draft, Harvest, number_of, time_of
+from bankbook.sources.memory.draft import Draft, StoreContents, number_of, time_of
 from bankbook.sources.memory.notes import read_note
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import relative_name
@@ -19,13 +19,13 @@ def recognises(store: Store) -> bool:
     return isinstance(marker, dict) and {"memoryCount", "indexVersion"} <= marker.keys()
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes each entity, concept and session note as a draft."""
     for path in (file for folder in _FOLDERS for file in store.markdown_files(store.path / folder)):
-        with harvest.row(relative_name(path, store.path)):
-            note = read_note(path, harvest)
+        with contents.row(relative_name(path, store.path)):
+            note = read_note(path, contents)
             fields, text = note.fields, note.texts
-            harvest.drafts.append(
+            contents.drafts.append(
                 Draft(
                     key=text.get("id", path.stem),
                     parts=[_TITLES.sub("", note.body)],

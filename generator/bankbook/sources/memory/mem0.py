@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bankbook.sources.memory.draft import Draft, Harvest, object_of, required, text_of, time_of
+from bankbook.sources.memory.draft import Draft, StoreContents, object_of, required, text_of, time_of
 from bankbook.sources.memory.store import Store
 from bankbook.text.words import counted
 
@@ -20,18 +20,18 @@ def recognises(store: Store) -> bool:
     return is_empty or any(isinstance(item, dict) and {"id", "memory"} <= item.keys() for item in _items(store))
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes each item as a draft, except prompts and replaced items."""
     items, replies = _items(store), 0
     for place, item in enumerate(items, 1):
-        with harvest.row(f"item {place}"):
+        with contents.row(f"item {place}"):
             metadata = object_of(object_of(item).get("metadata") or {})
             role = text_of(item.get("role") or metadata.get("role"), "role").lower()
             if role == "user":
-                harvest.withhold("prompts")
+                contents.withhold("prompts")
                 continue
             if item.get("replaced_by") or metadata.get("replaced_by"):
-                harvest.withhold("items that another has replaced")
+                contents.withhold("items that another has replaced")
                 continue
             # The metadata is free-form, so only three labels are taken from it.
             kind, project = (
@@ -40,11 +40,13 @@ def read(store: Store, harvest: Harvest) -> None:
             lists = (value for value in (item.get("categories"), metadata.get("tags")) if isinstance(value, list))
             tags = [text_of(tag, "tags") for value in lists for tag in value]
             key, parts = required(item.get("id"), "id"), [required(item.get("memory"), "memory")]
-            harvest.drafts.append(Draft(key, parts, "", kind, project, time=time_of(item.get("created_at")), tags=tags))
+            contents.drafts.append(
+                Draft(key, parts, "", kind, project, time=time_of(item.get("created_at")), tags=tags)
+            )
             replies += role == "assistant"
     if replies:
-        harvest.notes.append(
+        contents.notes.append(
             f"{counted(replies, 'item')} may be an assistant's replies word for word; read them closely."
         )
     if (isinstance(store.json, dict) and store.json.get("next")) or len(items) == _DEFAULT_PAGE:
-        harvest.notes.append("This looks like one page of several. Save all the pages, or raise get_all's top_k.")
+        contents.notes.append("This looks like one page of several. Save all the pages, or raise get_all's top_k.")

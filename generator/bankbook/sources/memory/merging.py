@@ -12,7 +12,7 @@ from bankbook.text.words import fold, words_only
 def merge(memories: list[Memory]) -> list[Memory]:
     """Joins the copies of a Memory from several stores into one, which keeps all of their ids."""
     merged = []
-    for alike in grouped(_without_shared_ids(memories), lambda memory: [story(memory)]).values():
+    for alike in grouped(_without_shared_ids(memories), lambda memory: [identifying_words(memory)]).values():
         # A store that says the same thing twice saw it twice, so each of its rows joins a different group.
         by_store = grouped(alike, lambda memory: memory.sources).values()
         for turn in range(max(map(len, by_store))):
@@ -21,7 +21,7 @@ def merge(memories: list[Memory]) -> list[Memory]:
     return [_relinked(one, current_ids) if one.links else one for one in merged]
 
 
-def story(memory: Memory) -> str:
+def identifying_words(memory: Memory) -> str:
     """The words that copies of a Memory share: its title and its opening paragraph."""
     title, opening = (words_only(fold(text)) for text in (memory.title, memory.text.partition("\n\n")[0]))
     return opening if opening.startswith(title) and opening else f"{title} {opening}".strip() or memory.id
@@ -58,7 +58,7 @@ def _joined(copies: list[Memory]) -> Memory:
 def _without_shared_ids(memories: list[Memory]) -> list[Memory]:
     """Gives new ids to different Memories that have the same one. None keeps it, or a link could open another's."""
     holders = grouped(memories, lambda memory: [memory.id])
-    shared = {one for one, same in holders.items() if len(same) > 1 and len(set(map(story, same))) > 1}
+    shared = {one for one, same in holders.items() if len(same) > 1 and len(set(map(identifying_words, same))) > 1}
     return [with_own_ids(one, one.sources[0], shared) for one in memories] if shared else memories
 
 

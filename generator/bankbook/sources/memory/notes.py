@@ -7,7 +7,7 @@ from bankbook.markup import frontmatter
 from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.frontmatter import Field
 from bankbook.markup.scrubbing.scrub import without_private_spans
-from bankbook.sources.memory.draft import BadRowError, Harvest
+from bankbook.sources.memory.draft import BadRowError, StoreContents
 from bankbook.system.files import UnreadableError, read_bytes
 from bankbook.text.printable import printable_name
 
@@ -24,8 +24,8 @@ class Note(NamedTuple):
         return {key: written.text for key, written in self.fields.items() if written.text}
 
 
-def read_note(path: Path, harvest: Harvest | None = None) -> Note:
-    """Reads a Markdown note, and adds any warning about its encoding to `harvest`. Raises BadRowError.
+def read_note(path: Path, contents: StoreContents | None = None) -> Note:
+    """Reads a Markdown note, and adds any warning about its encoding to `contents`. Raises BadRowError.
 
     The body's private spans are removed here, since a reader that cut it up first could separate a tag from its text.
     """
@@ -33,8 +33,8 @@ def read_note(path: Path, harvest: Harvest | None = None) -> Note:
         decoded = decode(read_bytes(path))
     except (UnreadableError, NotTextError) as cause:
         raise BadRowError(getattr(cause, "reason", str(cause))) from cause
-    if harvest:
-        harvest.warnings += (f"{printable_name(path.name)}: {problem.message}" for problem in decoded.problems)
+    if contents:
+        contents.warnings += (f"{printable_name(path.name)}: {problem.message}" for problem in decoded.problems)
     split = frontmatter.split(decoded.text)
     fields, problems = frontmatter.parse_fields(split.header or "", split.header_line)
     is_unclosed = split.header is None and split.body.lstrip().startswith("---")

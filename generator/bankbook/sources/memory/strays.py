@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bankbook.sources.memory import basic_memory, claude_code
 from bankbook.sources.memory.database import is_sqlite
-from bankbook.sources.memory.systems import harvest, marks_notes
+from bankbook.sources.memory.systems import marks_notes, read_contents
 from bankbook.sources.snapshot import SNAPSHOT_KEY
 from bankbook.system.files import UnreadableError
 
@@ -49,7 +49,7 @@ def _is_memory_file(file: Path) -> bool:
 
 def _holds_memories(file: Path) -> bool:
     try:
-        _, taken = harvest(file)
+        _, taken = read_contents(file)
     except UnreadableError:
         return False
     return bool(taken.drafts or taken.withheld or taken.persona)

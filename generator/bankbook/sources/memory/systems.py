@@ -17,7 +17,7 @@ from bankbook.sources.memory import (
     working_memory_kit,
 )
 from bankbook.sources.memory.database import corrupt, is_sqlite
-from bankbook.sources.memory.draft import Harvest
+from bankbook.sources.memory.draft import StoreContents
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import UnreadableError
 
@@ -30,7 +30,7 @@ class System(NamedTuple):
 
     name: str
     recognises: Callable[[Store], bool]
-    read: Callable[[Store, Harvest], None]
+    read: Callable[[Store, StoreContents], None]
 
 
 SYSTEMS = (
@@ -71,20 +71,20 @@ def is_store_folder(path: Path) -> bool:
         )
 
 
-def harvest(path: Path) -> tuple[str, Harvest]:
+def read_contents(path: Path) -> tuple[str, StoreContents]:
     """The system's name, and what its reader took. Raises UnreadableError."""
     try:
         with Store(path) as store:
             for system in SYSTEMS:
                 if system.recognises(store):
-                    taken = Harvest(warnings=[problem.message for problem in store.problems])
+                    taken = StoreContents(warnings=[problem.message for problem in store.problems])
                     system.read(store, taken)
                     return system.name, taken
             reason = _why_unknown(store)
     except sqlite3.Error as cause:
         raise corrupt(path, cause) from cause
     if inner := _only_store_in(path):
-        return harvest(inner)
+        return read_contents(inner)
     raise UnreadableError(path, reason)
 
 

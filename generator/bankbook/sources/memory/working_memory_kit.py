@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.markdown import parse, without_comments
-from bankbook.sources.memory.draft import BadRowError, Draft, Harvest, time_of
+from bankbook.sources.memory.draft import BadRowError, Draft, StoreContents, time_of
 from bankbook.sources.memory.notes import read_note
 from bankbook.sources.memory.store import Store
 from bankbook.text.printable import printable_name
@@ -33,22 +33,22 @@ def _folder_of(path: Path) -> Path | None:
     )
 
 
-def read(store: Store, harvest: Harvest) -> None:
+def read(store: Store, contents: StoreContents) -> None:
     """Takes each dated entry of the two logs."""
     folder = _folder_of(store.path)
     assert folder
     project = printable_name((folder.parent if folder.name in _FOLDERS else folder).name)
     for name, kind in _LOGS.items():
-        with harvest.row(name):
-            for heading, text in _sections(read_note(folder / name, harvest).body) if (folder / name).exists() else ():
-                with harvest.row(f"{name}, the entry of {heading[:10]}"):
+        with contents.row(name):
+            for heading, text in _sections(read_note(folder / name, contents).body) if (folder / name).exists() else ():
+                with contents.row(f"{name}, the entry of {heading[:10]}"):
                     if entry := _ENTRY.fullmatch(heading):
                         day, title = entry.groups()
                         importance = 0.8 if kind == "decision" else 0.6
-                        harvest.drafts.append(
+                        contents.drafts.append(
                             Draft(f"{name} {day} {title}", [text], title, kind, project, (), time_of(day), importance)
                         )
-    harvest.withhold("one developer's active context", (folder / "activeContext.md").exists())
+    contents.withhold("one developer's active context", (folder / "activeContext.md").exists())
 
 
 def _sections(body: str) -> Iterator[tuple[str, str]]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from bankbook.corpus.health import Concern, holding_on
 from bankbook.model.catalog import Catalog, grouped
-from bankbook.model.compact_json import to_json
 from bankbook.model.record import Record
 from bankbook.outputs.index.discovery import bank_records, candidates, nearest_finder
 from bankbook.outputs.portal.dated import dated_count, joined
