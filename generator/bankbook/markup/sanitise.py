@@ -28,6 +28,7 @@ _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "wa
 _CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
 # Material's own elements have ids that start with an underscore.
 _ANCHOR = lazy_pattern(r"[^\W_][\w:.%-]*")
+_IGNORED_IN_AN_ADDRESS = lazy_pattern(r"[\s\x00-\x1f]")
 
 
 def _filter_attribute(element: str, name: str, value: str) -> str | None:
@@ -39,7 +40,7 @@ def _filter_attribute(element: str, name: str, value: str) -> str | None:
         return " ".join(word for word in value.split() if word in _CLASSES) or None
     if name in ("id", "name"):
         return value if _ANCHOR.fullmatch(value) else None
-    if name in ("href", "src") and re.sub(r"[\s\x00-\x1f]", "", value[:200]).lower().startswith("data:"):
+    if name in ("href", "src") and _IGNORED_IN_AN_ADDRESS.sub("", value[:200]).lower().startswith("data:"):
         return value if name == "src" and EMBEDDED_IMAGE.fullmatch(value) else None
     return value
 

@@ -11,6 +11,7 @@ _UNDECOMPOSED = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ":
 _UNDECOMPOSED_LETTER = re.compile(f"[{''.join(_UNDECOMPOSED)}]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
+_ASCII_LETTERS_ONLY = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _PLAIN_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*(?:[:/][a-z0-9]+(?:-[a-z0-9]+)*)?")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -19,6 +20,8 @@ def fold(text: str) -> str:
     """A text in lower case without accents. The portal's analyser.js must do the same."""
     if text.isascii():
         return text.lower()
+    if "\n" in text:  # in a long text, most lines are spared the rest
+        return "\n".join(map(fold, text.split("\n")))
     lowered = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).lower()
     return _UNDECOMPOSED_LETTER.sub(lambda letter: _UNDECOMPOSED[letter[0]], lowered)
 
@@ -38,6 +41,8 @@ def places_of(word: str, text: str) -> Iterator[int]:
 
 def bare(text: str) -> str:
     """Words alone, folded: no emphasis, emoji, digits or punctuation."""
+    if text.isascii():  # three times as quick as the pattern
+        return b" ".join(text.encode().translate(_ASCII_LETTERS_ONLY).lower().split()).decode()
     return " ".join(_LETTERS.findall(fold(text)))
 
 

@@ -75,7 +75,7 @@ class Section:
     @cached_property
     def folded(self) -> str:
         """All its lines as one text. Looking here for a keyword first spares most sections a closer reading."""
-        return searchable(" ".join([line.text for line in self.lines]))
+        return searchable("\n".join([line.text for line in self.lines])).replace("\n", " ")
 
 
 def searchable(markdown: str) -> str:

@@ -59,12 +59,9 @@ _DATE = lazy_pattern(r"\d{4}-\d\d-\d\d(?![\w.-])|(?<![\w/.-])\d{1,4}[/.]\d\d?[/.
 _NOT_YET = lazy_pattern(any_word("supersession.not_yet"))
 _STRUCK_OR_DATE = lazy_pattern(rf"~~[^~]*~~|{_DATE.pattern}")
 _REASON_KEY = lazy_pattern(r"(?:deprecat|supersed)\w*[-_ ]reason")
-# A text without one of these has no claim: the longest word of each phrase, and the verb of "löst … ab".
-_KEYWORDS = {
-    max(phrase.split(), key=len)[:8]
-    for key in ("superseded_by", "supersedes", "superseding", "in_favour_of")
-    for phrase in phrases(f"supersession.{key}")
-} | {"lost"}
+# A text without one of these has no claim: the start of each phrase's longest word, and the verb of "löst … ab".
+_PHRASES = phrases(*(f"supersession.{key}" for key in ("superseded_by", "supersedes", "superseding", "in_favour_of")))
+_KEYWORDS = {max(phrase.split(), key=len)[:6] for phrase in _PHRASES} | {"lost "}
 _DEFINITION = lazy_pattern(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 

@@ -13,6 +13,7 @@ from bankbook.sources.adr.header.sections import (
     Section,
     is_legend,
     label_of,
+    searchable,
     version_in,
     with_their_labels,
 )
@@ -40,8 +41,7 @@ _A_SUBJECT = lazy_pattern(
 )
 _DATED_OR_A_LOG = lazy_pattern(r"(?i)\d{4}|change ?log|revision history|amendment")
 _TYPED_LINK = lazy_pattern(r"\w+: (\w+ed)[-_ ]?[Bb]y")  # as in links: [{type: superseded-by, target: …}]
-# A quick test of a whole section. Outside a notice, a sign needs the document's own name, or its successor's.
-_MAY_SPEAK_OF_ITSELF = lazy_pattern(rf"{THIS} (?:\w+ )?(?:{DOCUMENTS}|page)|superseded by")
+_NAMES_ITSELF = lazy_pattern(rf"{THIS} (?:\w+ )?(?:{DOCUMENTS}|page)")
 GLOSSARIES = phrases("headings.glossary")
 _ABOUT_OTHERS = ("title", "supersedes", "deciders", "other")
 
@@ -114,7 +114,7 @@ def _section(section: Section, stated: set[range], layout: Layout, *, is_first: 
     is_notice = is_own and (is_update or bool(_LINKS.match(section.name)))
     if is_first or (is_own and is_update):
         yield VetoPassage(section.heading, layout.file_line(section.span))
-    may_speak = bool(_MAY_SPEAK_OF_ITSELF.search(section.folded)) or cjk.has_cjk(section.folded)
+    may_speak = _may_speak_of_itself(section.folded)
     if not (is_notice or may_speak or (is_own and ":" in section.folded)):
         return
     for line in with_their_labels(section.lines, layout.words):
@@ -125,12 +125,17 @@ def _section(section: Section, stated: set[range], layout: Layout, *, is_first: 
             is_status = layout.words.label(label) in ("status", "superseded_by")
             is_labelled = is_own and is_status and section.name not in GLOSSARIES
         is_noticed = is_notice or is_labelled or (is_own and is_news)
-        if is_noticed or may_speak:
+        if is_noticed or (may_speak and _may_speak_of_itself(searchable(line.text))):
             is_aside = not (is_update or is_news or is_labelled)
             number = layout.file_line(line.span)
             yield VetoPassage(line.text, number, is_noticed, is_update or is_news, is_aside=is_aside)
     if is_notice:
         yield from _rows(section, stated, layout)
+
+
+def _may_speak_of_itself(folded: str) -> bool:
+    """A quick test. Outside a notice, a sign needs the document's own name, or its successor's."""
+    return bool(_NAMES_ITSELF.search(folded)) or "superseded by" in folded or cjk.has_cjk(folded)
 
 
 def _announces_news(section: Section) -> bool:

@@ -54,12 +54,19 @@ def _statuses_in_table(rows: list[list[str]], words: Vocabulary) -> Iterator[boo
 
 
 def _names_status(label: str, words: Vocabulary) -> bool:
-    parts = bare(label[:80]).split()
-    return len(parts) <= 4 and any(words.label(word) == "status" for word in parts)
+    return _has_status_label(label, words) and len(bare(label[:80]).split()) <= 4
+
+
+def _has_status_label(text: str, words: Vocabulary) -> bool:
+    """Whether a word such as "status" is near the start of a text."""
+    parts = bare(text[:80]).split()
+    return "status" in map(words.labels.get, parts)
 
 
 def _gives_status(text: str, words: Vocabulary) -> bool:
     """Whether a line is one such as "Review status: pending" or "Status is draft", and not a rule about statuses."""
+    if not _has_status_label(text, words):
+        return False
     label = label_of(text)
     value = text[len(label) + 1 : 1000]
     if value and bare(label[:80]) == "status":
