@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bankbook.system import clock
-from bankbook.system.pandoc import Pandoc
+from bankbook.system.pandoc import can_read, installed_version
 from support.banks import DAY, Bank
 from support.running import missing
 
@@ -38,7 +38,7 @@ def _always_the_same_day():
 
 @pytest.fixture(scope="session")
 def pandoc():
-    if not Pandoc().reads("asciidoc"):
+    if not can_read(installed_version(), "asciidoc"):
         missing("pandoc 3.9 or later")
 
 

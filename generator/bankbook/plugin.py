@@ -19,7 +19,7 @@ from mkdocs.plugins import event_priority, get_plugin_logger
 from pathspec.gitignore import GitIgnoreSpec
 
 from bankbook.corpus.account import account_of
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.model.finding import BankbookError, InvalidSourcesError
 from bankbook.outputs.azure_config import azure_files
 from bankbook.outputs.build import MARKER_TEXT, check_out, move_into
@@ -49,7 +49,7 @@ class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         super().__init__()
-        self._workers = Workers(remember=True)
+        self._workers = Workers()
         self._inputs: Inputs | None = None  # what `mkdocs serve` watches
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._environment = ExitStack()  # pinned from on_config until the build ends
@@ -92,7 +92,8 @@ class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
         inputs = self._inputs or self._first_inputs(Path(config.config_file_path).resolve())
         inputs.note_project(project)
         check_out(project, Path(config.site_dir))
-        corpus, staged = load(project, self._workers), self._staged
+        self._workers.forget_unused()
+        corpus, staged = open_corpus(project, self._workers), self._staged
         inputs.note_corpus(corpus)
         corpus.checked(strict=config.strict)
         shutil.rmtree(staged, ignore_errors=True)

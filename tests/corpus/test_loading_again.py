@@ -30,7 +30,7 @@ CHANGES = {
 def test_links_follow_a_change(change):
     write("adr/0001-a.md", adr(LINKS))
     write("adr/0002-b.md", adr("## Plan"))
-    project, workers = find_project([Path("adr")]), Workers(remember=True)
+    project, workers = find_project([Path("adr")]), Workers()
     before = load(project, workers)
     CHANGES[change]()
     again, fresh = load(project, workers), load(project)

@@ -6,7 +6,7 @@ import pytest
 
 from bankbook.corpus.account import account_of
 from bankbook.corpus.load import load
-from bankbook.outputs.index.cached import CachedSources
+from bankbook.outputs.index.live import LiveSources
 from bankbook.preview.rebuilding import Preview
 from bankbook.settings.project import find_project
 from bankbook.sources.backstage.names import repo_in
@@ -249,7 +249,7 @@ def test_a_lone_adr_folder_stays_org_wide_and_names_the_site():
 def test_a_server_sees_a_new_file_and_a_locations_target():
     write("catalog/more/cart.yaml", component("cart"))
     read(entity("Location", "all", target="more/*.yaml"))
-    live = CachedSources()
+    live = LiveSources()
     assert live.current().catalog.facets_of("acme/cart") == CART
     write("catalog/more/cart.yaml", component("cart", owner="design"))
     assert live.current().catalog.facets_of("acme/cart") == ("service:cart", "team:design")

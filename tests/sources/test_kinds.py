@@ -11,7 +11,8 @@ from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import SourceRecord, Traits
 from bankbook.sources import kinds
 from bankbook.sources.kind import SourceKind
-from bankbook.sources.reading import Reading, boundary_of
+from bankbook.sources.reading import boundary_of
+from bankbook.system.files import SourceFile
 from support.banks import Bank, configure, write
 from support.running import build, files_holding, git, query_ids, run, run_json
 
@@ -30,14 +31,17 @@ class RuleList(SourceKind):
     def recognises(path):
         return path.suffix == ".rules"
 
-    def read(self, spec):
-        reading = Reading([self.describe(spec, spec.path.stem)])
-        for line, (key, title, text) in enumerate(csv.reader(spec.path.read_text().splitlines()), 1):
+    def list_files(self, reading):
+        reading.sources.append(self.describe(self.spec.path.stem))
+        return [SourceFile(self.spec.path)]
+
+    def parse(self, files, reading):
+        spec, (file,) = self.spec, files
+        for line, (key, title, text) in enumerate(csv.reader(file.read().decode().splitlines()), 1):
             facts = {"source": spec.path.stem, "path": spec.path.name, "review_by": dt.date(2026, 1, line)}
             record = Record(derive_id(key), RecordType.POLICY_RULE, title, Status.ACCEPTED, **facts)
             place = spec.path, spec.path.name, boundary_of(spec)
             reading.records.append(SourceRecord(record, *place, parse_body(text), first_line=line))
-        return reading
 
 
 @pytest.fixture
@@ -74,14 +78,6 @@ def test_one_record_of_a_file_is_withheld_alone_and_a_link_to_the_file_names_nei
     assert [one["title"] for one in run_json("query", "--type", "PolicyRule")] == ["Wear hats", "Withheld PolicyRule"]
     assert files_holding("zebra", built) == files_holding("striped", built) == []
     assert "See the site rules." in (built / "digest/digest.txt").read_text(encoding="utf-8")
-
-
-def test_an_index_without_traits_takes_them_from_the_kind():
-    write("adr/0001-queue.md", ADR)
-    index = json.loads((build("adr") / "api/index.json").read_bytes())
-    del index["sources"][0]["traits"]
-    write("site/api/index.json", json.dumps(index))
-    assert [one["title"] for one in run_json("discover", "--site", "site")] == ["Use a queue"]
 
 
 def skipped(*arguments):

@@ -1,4 +1,6 @@
 import os
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 
@@ -6,26 +8,30 @@ def cache_root():
     return Path(os.environ["BANKBOOK_CACHE"])
 
 
-def kept_files():
-    return sorted(cache_root().glob("bankbook-kept/*/*"))
+def cache_file():
+    return cache_root() / "bankbook-kept/cache.sqlite"
 
 
-def _flip_a_bit(file):
-    data = bytearray(file.read_bytes())
-    data[len(data) * 3 // 4] ^= 1
-    file.write_bytes(data)
+def in_the_cache(statement):
+    with closing(sqlite3.connect(cache_file())) as database, database:
+        return database.execute(statement).fetchall()
 
 
-def _make_a_folder(file):
-    file.unlink()
-    (file / "inside").mkdir(parents=True)
+def entry_count():
+    return in_the_cache("SELECT count(*) FROM entries")[0][0]
+
+
+def _rewrite(change):
+    return lambda: cache_file().write_bytes(change(cache_file().read_bytes()))
 
 
 DAMAGE = {
-    "deleted": Path.unlink,
-    "emptied": lambda file: file.write_bytes(b""),
-    "cut off": lambda file: file.write_bytes(file.read_bytes()[:-1]),
-    "garbage": lambda file: file.write_bytes(b"\x80\x04garbage" * 20),
-    "bit flipped": _flip_a_bit,
-    "folder": _make_a_folder,
+    "deleted": lambda: cache_file().unlink(),
+    "emptied": _rewrite(lambda data: b""),
+    "cut off": _rewrite(lambda data: data[:5000]),
+    "garbage": _rewrite(lambda data: b"\x80\x04garbage" * 2000),
+    "pages of garbage": _rewrite(lambda data: data[:4096].ljust(len(data), b"x")),
+    "values cut off": lambda: in_the_cache("UPDATE entries SET value = substr(value, 1, length(value) - 1)"),
+    "values of another type": lambda: in_the_cache("UPDATE entries SET value = 7"),
+    "another table": lambda: in_the_cache("ALTER TABLE entries DROP COLUMN value"),
 }

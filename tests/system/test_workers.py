@@ -2,17 +2,21 @@ import multiprocessing
 import os
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 from bankbook.model.finding import BankbookError
+from bankbook.system import memo
 from bankbook.system.workers import WORTH_SHARING, Workers
+from support.banks import write
+from support.caching import entry_count
 
 
 @pytest.fixture
 def alongside(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
-    return partial(Workers(parallel=True).alongside, size=WORTH_SHARING)
+    return partial(Workers(parallel=True).alongside, size=100 * WORTH_SHARING)
 
 
 def test_each_job_runs_in_a_process_of_its_own(alongside):
@@ -37,20 +41,58 @@ def test_an_error_in_the_caller_stops_the_job(alongside):
     assert multiprocessing.active_children() == []
 
 
-@pytest.mark.parametrize("parallel", [False, True])
-def test_results_keep_the_order_of_their_items(parallel):
-    numbers = range(WORTH_SHARING + 7)
-    workers = Workers(parallel=parallel)
-    assert workers.map(str, numbers) == [str(number) for number in numbers]
-    assert workers.map_batches(list, numbers) == list(numbers)
+def process_id(item):
+    return item, os.getpid()
 
 
-def test_only_new_items_are_worked_on_again():
-    seen = []
+@pytest.mark.parametrize(("size", "is_shared"), [(WORTH_SHARING - 1, False), (100 * WORTH_SHARING, True)])
+def test_work_is_shared_by_its_size_and_keeps_its_order(size, is_shared, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    items, processes = zip(*Workers(parallel=True).map(process_id, range(5), size), strict=True)
+    assert items == (0, 1, 2, 3, 4) and (os.getpid() not in processes) == is_shared
 
-    def doubled(number):
-        seen.append(number)
-        return 2 * number
 
-    workers = Workers(remember=True)
-    assert (workers.map(doubled, [1, 2]), workers.map(doubled, [2, 3]), seen) == ([2, 4], [4, 6], [1, 2, 3])
+SEEN = []
+
+
+def doubled(number) -> tuple[int, Path]:
+    SEEN.append(number)
+    return 2 * number, Path(str(number))
+
+
+@pytest.fixture
+def seen():
+    SEEN.clear()
+    return SEEN
+
+
+def test_only_new_items_are_worked_on_again_in_this_run_or_the_next(seen):
+    assert Workers().cached_map(doubled, [1, 2, 1]) == [(2, Path("1")), (4, Path("2")), (2, Path("1"))]
+    assert Workers().cached_map(doubled, [2, 3]) == [(4, Path("2")), (6, Path("3"))]
+    assert seen == [1, 2, 3]
+
+
+def test_a_result_that_may_not_be_stored_lasts_while_it_is_in_use(seen):
+    workers = Workers()
+    for numbers in ([1, 2], [1], [1, 2]):
+        workers.cached_map(doubled, numbers, may_store=lambda result: False)
+        workers.forget_unused()
+    assert seen == [1, 2, 2] and entry_count() == 0
+
+
+def test_another_installation_works_it_out_again(seen, monkeypatch):
+    Workers().cached_map(doubled, [1])
+    monkeypatch.setattr(memo, "installation_digest", lambda: "another")
+    Workers().cached_map(doubled, [1])
+    assert seen == [1, 1]
+
+
+def test_an_installation_is_known_by_its_code_and_its_libraries(monkeypatch):
+    digest = memo.installation_digest.__wrapped__
+    monkeypatch.setattr(memo, "PACKAGE", write("package/words/en.toml", "old").parents[1])
+    monkeypatch.syspath_prepend(write("libraries/nh3-1.0.dist-info/METADATA", "").parents[1])
+    found = [digest(), digest()]
+    write("package/words/en.toml", "new")
+    found.append(digest())
+    Path("libraries/nh3-1.0.dist-info").rename("libraries/nh3-1.1.dist-info")
+    assert found[0] == found[1] and len({*found, digest()}) == 3

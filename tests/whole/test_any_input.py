@@ -16,7 +16,7 @@ from bankbook.model.body import Body
 from bankbook.model.finding import blocks
 from bankbook.model.record import RecordType
 from bankbook.model.source import Source
-from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
+from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.bank.config import read_config
 from bankbook.sources.bank.header import BankRules
@@ -68,7 +68,7 @@ def runs_script(html):
 @example("# A\n\nStatus: Accepted ＠20261399＠".encode())
 def test_any_bytes_give_a_record_or_findings(data):
     record = parse_record(RecordFile(data, "a.md", RecordType.DECISION, BankRules("acme", ("team",))))
-    (adr,) = parse_adrs([AdrFile(data, "0001-a.md", "adr", Vocabulary())])
+    adr = parse_adr(AdrFile(data, "0001-a.md", "adr", Vocabulary()))
     assert record.record or blocks(record.problems)
     assert (adr.record and adr.record.title) or adr.problems
     assert not blocks(adr.problems) and "adr-failure" not in [problem.rule for problem in adr.problems]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -86,11 +87,18 @@ def test_out_never_clears_what_is_not_ours(out):
     assert tree(".") == before
 
 
+def filler(seed):
+    """Words that don't compress, so that twenty bodies are worth sharing between cores at every step."""
+    return Random(seed).randbytes(WORTH_SHARING // 15).hex("\n", 20)
+
+
 def test_the_same_bytes_anywhere(tmp_path):
     """Enough Records for both cores, and again on one; in another folder, locale, time zone and hash order."""
     bank = every_standing(Bank(tmp_path / "plain"))
-    for number in range(WORTH_SHARING):
-        bank.add(f"r{number}", "Context", f"Thé {number} [x](été.md) ![](é.png)", tags=f"[t{number % 9}]")
+    for number in range(20):
+        bank.add(
+            f"r{number}", "Context", f"Thé {number} [x](été.md) ![](é.png) {filler(number)}", tags=f"[t{number % 9}]"
+        )
     bank.add("summer", "Context", id=None).rename(bank.root / "_memory/context/été.md")
     write(bank.root / "_memory/context/é.png", b"\x89PNG\r\n")
     odd = shutil.copytree(bank.root, tmp_path / "mes décisions & co")
@@ -185,8 +193,8 @@ def test_the_clock_changes_no_byte_of_a_named_day(bank, monkeypatch):
 def enough_for_workers(bank, last_site):
     if sys.platform != "linux":
         pytest.skip("these faults are set up by forking")
-    for number in range(WORTH_SHARING):
-        bank.add(f"r{number}", "Context", f"Words of its own: {number}.")
+    for number in range(20):
+        bank.add(f"r{number}", "Context", filler(number))
     return "import os, signal\nos.sched_getaffinity = lambda _: {0, 1}\n"
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from bankbook.markup.render import render
 from bankbook.model.body import Body
-from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
+from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 
 TABLE = "| Field | Value |\n|---|---|\n"
@@ -32,7 +32,7 @@ def steps_to_read(opening, repeated, count):
     before = sys.gettrace()
     sys.settrace(count_a_step)
     try:
-        (parsed,) = parse_adrs([AdrFile(text.encode(), "0001-use-a-queue.md", "adr", Vocabulary())])
+        parsed = parse_adr(AdrFile(text.encode(), "0001-use-a-queue.md", "adr", Vocabulary()))
         render(Body(parsed.body.packed_html))
     finally:
         sys.settrace(before)

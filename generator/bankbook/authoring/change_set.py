@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bankbook.authoring.bank import LocalBank, local_banks
 from bankbook.authoring.canonical import as_texts
 from bankbook.authoring.header_edit import NotEditableError, Values, values_in, with_values
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.validation import validate
 from bankbook.model.finding import BankbookError, Finding, blocks, errors_among
 from bankbook.model.record import Record
@@ -49,7 +49,7 @@ class ChangeSet:
     """A project's Records, with the edits that one command makes to them."""
 
     def __init__(self, project: Project, workers: Workers, only_in: Path | None = None) -> None:
-        self.project, self.corpus = project, load(project, workers)
+        self.project, self.corpus = project, open_corpus(project, workers)
         self.notes: list[str] = []  # what the person should know, once the edits are made
         self._only_in = only_in
         self._edits: dict[str, RecordEdit] = {}  # by id, in the order of writing

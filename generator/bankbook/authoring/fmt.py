@@ -11,7 +11,7 @@ from bankbook.authoring.tidy_header import tidy_lines
 from bankbook.markup import frontmatter
 from bankbook.markup.decoding import decode
 from bankbook.model.finding import Finding, error, errors_among
-from bankbook.sources.bank.folder import record_files
+from bankbook.sources.bank.folder import files_in_bank, record_files
 from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.sources.reading import Reading
 from bankbook.system.files import shown
@@ -35,7 +35,10 @@ class Rewrite(NamedTuple):
 
 def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[Rewrite]:
     """The Records that `fmt` would change. One that can't be rewritten safely is added to `findings` instead."""
-    for path, file in record_files(bank.spec.path, bank.config, bank.rules, Reading(findings=findings)):
+    reading = Reading(findings=findings)
+    for path, file in record_files(
+        files_in_bank(bank.spec.path, bank.config, reading), bank.spec, bank.config, reading
+    ):
         if only and only.isdisjoint((path, *path.parents)):
             continue
         before = parse_record(file)

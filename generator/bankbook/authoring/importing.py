@@ -15,6 +15,7 @@ from bankbook.sources.memory.merging import id_within, identifying_words, with_o
 from bankbook.sources.memory_kinds import EXPORTS
 from bankbook.sources.stray_excludes import stray_exclude_files
 from bankbook.system.files import shown
+from bankbook.system.workers import Workers
 from bankbook.text.printable import printable_name
 from bankbook.text.words import did_you_mean
 
@@ -101,6 +102,11 @@ def _is_read(out: Path) -> bool:
     return any(out.is_relative_to(path) and not (path / BANK_FILE).is_file() for path in paths)
 
 
+def _memories_in(path: Path) -> list[Memory]:
+    source = Source(snapshot.source_name(path.resolve()), "snapshot")
+    return snapshot.read_snapshot(path, source, Workers()).memories
+
+
 def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
     """Warns of other snapshots' copies of an excluded Memory, which the portal would still show."""
     excluded_words = set(map(identifying_words, excluded))
@@ -108,7 +114,7 @@ def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
     return [
         f"warning: {shown(path)} still publishes a copy of an excluded Memory; add {memory.id} to its .exclude file"
         for path in others
-        for memory in snapshot.read_snapshot(path, Source(snapshot.source_name(path.resolve()), "snapshot")).memories
+        for memory in _memories_in(path)
         if identifying_words(memory) in excluded_words
     ]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, project_around
 from bankbook.authoring.canonical import known_lines
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, errors_among
@@ -70,7 +70,7 @@ def with_links(record: Record, rule: str | None, supersedes: Sequence[str], bank
     """A new Record with the ids of those that it names. Raises if it can't depart from or supersede one of them."""
     if not (rule or supersedes):
         return record
-    catalog = load(project_around(bank)).catalog
+    catalog = open_corpus(project_around(bank)).catalog
     named_rule, olds = _find(rule, catalog) if rule else None, [_find(name, catalog) for name in supersedes]
     if named_rule and record.type is RecordType.EXCEPTION and named_rule.type is not RecordType.POLICY_RULE:
         raise BankbookError(f"nothing was written: {rule} is a {named_rule.type}, not a PolicyRule")

@@ -12,7 +12,7 @@ from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
-from bankbook.model.source import SourceRecord, alone_in_their_files
+from bankbook.model.source import Source, SourceRecord, alone_in_their_files
 from bankbook.outputs.index.discovery import log_anchor, names_of
 from bankbook.outputs.index.queries import find
 from bankbook.outputs.index.reader import in_memory
@@ -22,6 +22,7 @@ from bankbook.sources.memory.intake import read_store
 from bankbook.sources.memory.merging import identifying_words
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.memory_kinds import EXPORTS, RawStore
+from bankbook.sources.reading import describe
 from bankbook.system.files import relative_name, shown
 from bankbook.text.printable import printable_name
 from bankbook.text.words import fold, shorten, slug
@@ -88,7 +89,9 @@ def _from_log(file: Path, wanted: str, catalog: Catalog) -> Origin:
     if len(matches) != 1:
         choices = "".join(f"\n  {shown(file)}#{anchor}" for anchor in matches or anchors)
         raise UsageError(f"name one entry, by its date or by words of its title:{choices or ' this log has none'}")
-    source = RawStore.describe(SourceSpec(file.parent), printable_name(file.parent.parent.name))
+    source = describe(
+        SourceSpec(file.parent), Source(printable_name(file.parent.parent.name), RawStore.name, RawStore.traits)
+    )
     entry = anchors[matches[0]]
     reference = f"{source.reference(file.name)}#{matches[0]}"
     # A snapshot gives the entry an id of its own, so it is found by its words.

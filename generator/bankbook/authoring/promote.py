@@ -9,7 +9,8 @@ from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.new import TEMPLATES, Proposal, blank, proposal, template
 from bankbook.authoring.origins import origin_of
 from bankbook.corpus.demands import LONGEST_TERM, REQUIRED_KEY
-from bankbook.corpus.load import Corpus, load
+from bankbook.corpus.load import Corpus
+from bankbook.corpus.opening import open_corpus
 from bankbook.markup.outline import parse_body
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError
@@ -79,7 +80,7 @@ def _corpus_holding(file: Path, project: Project, bank: LocalBank, record_type: 
     )
     if is_loose_adr:
         specs.append(_folder_of(file, record_type))
-    corpus = load(replace(project, specs=tuple(specs)))
+    corpus = open_corpus(replace(project, specs=tuple(specs)))
     # A document may be promoted just so that it can be given what `require` asks.
     replace(corpus, findings=[one for one in corpus.findings if one.rule not in (REQUIRED_KEY, LONGEST_TERM)]).checked()
     return corpus

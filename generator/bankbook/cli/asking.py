@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 def keeper_for(site: str | None, *, is_shared: bool = False) -> "IndexKeeper":
     """What keeps the index current for --site: an address, a folder, or else the Sources."""
     if site is None:
-        from bankbook.outputs.index.cached import CachedSources
+        from bankbook.outputs.index.live import LiveSources
         from bankbook.settings.source_specs import NothingToReadError
 
         try:
-            return CachedSources(is_shared=is_shared)
+            return LiveSources(is_shared=is_shared)
         except NothingToReadError as trouble:
             raise NothingToReadError(f"{trouble}. In a Consumer repo, give the portal's address with --site") from None
     if site.startswith(("http://", "https://")):

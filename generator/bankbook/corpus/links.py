@@ -73,7 +73,7 @@ class LinkResolver:
             for one in entries
         ]
         self._anchors: dict[str, _Anchors] = {}  # by a Record's id
-        self._leads = workers.unless_done("links", (places, sources), partial(_Leads, entries, sources))
+        self._leads = workers.memoize_last("links", (places, sources), partial(_Leads, entries, sources))
 
     def bodies(self) -> dict[str, Body]:
         """Each Record's body by its id, with where each of its links leads."""

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bankbook.corpus.history.mirror import link_to_repository
-from bankbook.corpus.load import Corpus, load
+from bankbook.corpus.load import Corpus
+from bankbook.corpus.opening import open_corpus
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.settings.config_file import read_config
 from bankbook.settings.project import Catalogue, Project
@@ -50,7 +51,9 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Corpus:
         specs = (*present, *_as_configured_then(others, settings.sources))
         borrowed = tuple(portal for portal in project.portals if portal.file in project.borrowed)
         catalogues = tuple(_catalogue_then(one, root, copy, notes) for one in project.catalogues)
-        corpus = load(Project(specs, settings, borrowed=project.borrowed, portals=borrowed, catalogues=catalogues))
+        corpus = open_corpus(
+            Project(specs, settings, borrowed=project.borrowed, portals=borrowed, catalogues=catalogues)
+        )
     if blocks(corpus.findings):
         notes.append(f"{revision} has errors of its own, so its side may be incomplete.")
     return corpus

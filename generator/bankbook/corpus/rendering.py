@@ -19,9 +19,9 @@ class FinishedBody(NamedTuple):
     anchors: list[str]  # on the page, of each heading in its prose
 
 
-def render_all(bodies: Mapping[str, Body], workers: Workers, group: str = "") -> dict[str, FinishedBody]:
+def render_all(bodies: Mapping[str, Body], workers: Workers) -> dict[str, FinishedBody]:
     """Each body's HTML, contents and prose, by its key."""
-    return dict(zip(bodies, workers.map(_finished, list(bodies.values()), group), strict=True))
+    return dict(zip(bodies, workers.cached_map(_finished, list(bodies.values())), strict=True))
 
 
 def _finished(body: Body) -> FinishedBody:

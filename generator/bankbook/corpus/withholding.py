@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from bankbook.model.finding import Finding, error, warning
 from bankbook.model.record import alias_key
@@ -19,6 +20,14 @@ from bankbook.text.printable import printable_name
 from bankbook.text.words import bare, did_you_mean
 
 
+class UnmatchedName(NamedTuple):
+    """A name under `withhold` that fits none of today's Records."""
+
+    name: str
+    portal: PortalSettings
+    error: Finding
+
+
 @dataclass(frozen=True)
 class Restrictions:
     """What the settings hold back. `edition_of` applies them."""
@@ -28,12 +37,13 @@ class Restrictions:
     accepted_only_ids: set[str]  # the Records that are published only if they were once accepted
     accepted_only_sources: set[str]  # by name; their Memories are not published
     findings: list[Finding]
+    unmatched: list[UnmatchedName]
 
 
 def find_restrictions(project: Project, reading: Reading, workers: Workers) -> Restrictions:
     """Applies `withhold`, `publish_marked` and `accepted_only`, of this portal and of each Source's own."""
     entries = reading.records
-    withheld, findings = _find_withheld(project, reading, workers)
+    withheld, findings, unmatched = _find_withheld(project, reading, workers)
     named = {one.record.id for one in withheld}
     for entry in (one for one in entries if one.record.id not in named):
         if marking := unlisted_marking(entry.markings, entry.file, project):
@@ -51,6 +61,7 @@ def find_restrictions(project: Project, reading: Reading, workers: Workers) -> R
         {one.record.id for one in entries if any(map(one.file.is_relative_to, folders))},
         set(strict),
         findings,
+        unmatched,
     )
 
 
@@ -71,12 +82,14 @@ def _marked(entry: SourceRecord, marking: Marking) -> Finding:
     return warning(marking.line, "marking", message).at(entry.shown)
 
 
-def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tuple[list[SourceRecord], list[Finding]]:
+def _find_withheld(
+    project: Project, reading: Reading, workers: Workers
+) -> tuple[list[SourceRecord], list[Finding], list[UnmatchedName]]:
     """The Records that `withhold` names, and an error for each name that fits none or is ambiguous.
 
     Each portal's names are matched among its own Sources, as that portal reads them.
     """
-    entries, findings = reading.records, []
+    entries, findings, unmatched = reading.records, [], []
     matched_here = {name: records_named(name, project.root, entries) for name in project.settings.withhold}
     withheld = [one for matches in matched_here.values() for one in matches]
     for portal in (portal for portal in project.portals if portal.settings.withhold):
@@ -90,30 +103,8 @@ def _find_withheld(project: Project, reading: Reading, workers: Workers) -> tupl
                 findings.append(_shared(name, portal, matches))
             if matches or (is_own and matched_here[name]) or not _may_be_read(name, portal, project, entries):
                 continue
-            if not (portal.settings.history and _names_a_removed_record(name, portal, project, reading, workers)):
-                findings.append(_unmatched(name, portal, theirs))
-    return withheld, findings
-
-
-def _names_a_removed_record(
-    name: str, portal: PortalSettings, project: Project, reading: Reading, workers: Workers
-) -> bool:
-    """Whether a name fits only deleted Records. With `history` they are still published, so can be withheld.
-
-    A name that a Record may have lost in a move doesn't count, since that Record would be published under its new one.
-    """
-    from bankbook.corpus.history.lives import names_of
-    from bankbook.corpus.history.replay import replay
-    from bankbook.corpus.history.survey import Today
-
-    past = replay(Today(project, reading.sources, reading.specs, reading.catalogue_patterns), workers)
-    lives = past.named(name, portal.file.parent)
-    arrivals = {life.versions[0].moment for life in past.lives}
-    names_now = {one for entry in reading.records for one in names_of(entry.record)}
-    return bool(lives) and not any(
-        life.is_present or life.versions[-1].moment in arrivals or not names_now.isdisjoint(names_of(life.entry.record))
-        for life in lives
-    )
+            unmatched.append(UnmatchedName(name, portal, _unmatched(name, portal, theirs)))
+    return withheld, [*findings, *(one.error for one in unmatched)], unmatched
 
 
 def records_named(name: str, folder: Path, entries: list[SourceRecord]) -> list[SourceRecord]:

@@ -1,7 +1,6 @@
 """Bytes, as editors save them, to clean text."""
 
 import codecs
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from bankbook.model.finding import Problem, warning
@@ -52,17 +51,3 @@ def decode(data: bytes) -> Decoded:
     byte_order = "LE" if data.startswith(codecs.BOM_LE) else "BE"
     codec = f"{encoding}-{byte_order}" if encoding in ("UTF-16", "UTF-32") else None
     return Decoded(printable(text), encoding, [warning(1, "encoding", message)], codec)
-
-
-def decode_all(files: Iterable[bytes]) -> list[Decoded | NotTextError]:
-    """Decodes several files in a row, and gives the error in place of one that is not text.
-
-    That is up to twice as fast as decoding between other work, which pushes chardet's tables out of the CPU's cache.
-    """
-    results: list[Decoded | NotTextError] = []
-    for data in files:
-        try:
-            results.append(decode(data))
-        except NotTextError as reason:
-            results.append(reason)
-    return results

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     ACCEPTED = "accepted"
     STARTED = "started binding"
     REWORDED = "reworded"
+    EDITED = "edited"
     RESCOPED = "rescoped"
     DATES = "dates moved"
     RETIRED = "retired"
@@ -58,13 +59,29 @@ def changes(catalog: Catalog, history: History, *, with_words: bool) -> list[Cha
     """Every event, past and future, oldest first. Without `with_words`, none quotes an earlier Facet."""
     found = [change for record_id in history.revisions for change in changes_of(record_id, history, with_words)]
     for record in catalog.records:
-        first = next(iter(history.revisions.get(record.id, ())), None)
-        if first is None or Aspect.EARLIEST in first.changes:
-            found += (one for one in _stated(record, catalog) if first is None or one.day <= first.day)
+        found += _stated_where_git_is_silent(record, catalog, history)
     found += (
         one for one in repo_changes(history, with_words) if with_words or catalog.facets_of(one.subject) is not None
     )
     return sorted(found, key=lambda change: (change.day, change.order))
+
+
+def _stated_where_git_is_silent(record: Record, catalog: Catalog, history: History) -> list[Change]:
+    """A Record's own dates, for the time before its first Revision or before the detail starts."""
+    revisions = history.revisions.get(record.id)
+    if not revisions:
+        return list(_stated(record, catalog))
+    found = []
+    if Aspect.EARLIEST in revisions[0].changes:
+        found += [one for one in _stated(record, catalog) if one.day <= revisions[0].day]
+    if revisions[0].day < history.detail_since:
+        found += [one for one in _bounds(record) if _first_day_of_effect(one) < history.detail_since]
+    return list(dict.fromkeys(found))
+
+
+def _first_day_of_effect(bound: Change) -> dt.date:
+    is_a_last_day = Kind.STOPPED in bound.kinds and bound.day < dt.date.max
+    return bound.day + _ONE_DAY if is_a_last_day else bound.day
 
 
 def first_and_last_days(catalog: Catalog) -> list[Change]:
@@ -74,11 +91,17 @@ def first_and_last_days(catalog: Catalog) -> list[Change]:
 
 def changes_of(record_id: str, history: History, with_words: bool = True) -> list[Change]:
     """One Record's events by git, oldest first: each Revision, and each day on which a date started or ended it."""
-    revisions, turns = history.revisions[record_id], dict(_turns(record_id, history))
+    revisions = history.revisions[record_id]
+    turns = {day: turn for day, turn in _turns(record_id, history) if day >= history.detail_since}
     last_of_day = {one.day: one for one in revisions if not _TURNING.isdisjoint(one.changes)}
     found = []
     for before, revision in pairwise([revisions[0], *revisions]):
-        parts = list(_parts(before.record, revision, with_words and not before.is_dropped))
+        if revision.day >= history.detail_since:
+            parts = list(_parts(before.record, revision, with_words and not before.is_dropped))
+        elif Aspect.UNSOUND in revision.changes:
+            continue
+        else:
+            parts = [_PLAIN[aspect] for aspect in revision.changes]
         if last_of_day.get(revision.day) is revision and (turn := turns.pop(revision.day, None)):
             parts.append((turn, turn.value))
         if not revision.is_dropped and Aspect.EARLIEST not in revision.changes:
@@ -194,8 +217,10 @@ def _parts(old: Record, revision: Revision, with_words: bool) -> Iterator[tuple[
 
 _KIND_OF_STATUS: dict[Status | None, Kind] = {Status.ACCEPTED: Kind.ACCEPTED, **dict.fromkeys(RETIRED, Kind.RETIRED)}
 _PLAIN = {
+    Aspect.ADDED: (Kind.ADDED, "added"),
     Aspect.EARLIEST: (Kind.OTHER, "the earliest that this clone has"),
     Aspect.TEXT: (Kind.REWORDED, "reworded"),
+    Aspect.EDITED: (Kind.EDITED, "edited"),
     Aspect.OWNERS: (Kind.OTHER, "owners changed"),
     Aspect.MOVED: (Kind.MOVED, "file moved"),
     Aspect.DETAILS: (Kind.OTHER, "details changed"),

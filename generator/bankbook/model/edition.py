@@ -46,6 +46,7 @@ class Edition:
     bodies: Mapping[str, Body] = field(default_factory=dict)  # by id
     assets: Mapping[str, Path] = field(default_factory=dict)  # the bodies' files, by their paths in the site
     changes: Sequence[Change] = ()  # past and future, oldest first
+    detail_since: dt.date | None = None  # if some changes, before this day, are known only from git's log
     earlier_ids: Mapping[str, str] = field(default_factory=dict)  # of files that moved, with today's id of each
     lasting_ids: Mapping[str, str] = field(default_factory=dict)  # by today's id, where the two differ
     # The Facets that each of today's Consumer repos has had. They are never shown, but decide what it is told.

@@ -19,6 +19,23 @@ Listings = Sequence[tuple[dt.date, tuple[str, ...] | None]]
 """A Consumer repo's Facets from each day onwards, oldest first. None says that it was no longer listed."""
 
 
+class HistoryRequest(NamedTuple):
+    """How much of the past a question needs: at most one of these, or else all of it."""
+
+    day: dt.date | None = None  # the Records of that day
+    record_id: str | None = None  # that Record's Revisions
+    since: dt.date | None = None  # what changed from that day on, without any words; and what git's log says before
+
+    @property
+    def needs_words(self) -> bool:
+        """Whether earlier wording is to be shown."""
+        return self.since is None
+
+
+ALL_HISTORY = HistoryRequest()
+IDS_ONLY = HistoryRequest(since=dt.date.max)  # enough to know each Record's earlier ids
+
+
 class Aspect(StrEnum):
     """What a Revision changed."""
 
@@ -26,6 +43,7 @@ class Aspect(StrEnum):
     EARLIEST = "earliest"  # the first that is known, since the clone is shallow or earlier ones are dropped
     STATUS = "status"
     TEXT = "text"
+    EDITED = "edited"  # its file changed, and the change was not read
     SCOPE = "scope"
     DATES = "dates"  # its first or last day
     OWNERS = "owners"
@@ -114,6 +132,7 @@ class History:
     prose: Prose = field(default_factory=dict)  # by a Revision's `wording`
     bodies: Mapping[str, Body] = field(default_factory=dict)  # the same; a built site has only the prose
     lasting_ids: Mapping[str, str] = field(default_factory=dict)  # by today's id, where the two differ
+    detail_since: dt.date = dt.date.min  # earlier Revisions have only what git's log says
 
     def revision_on(self, record_id: str, day: dt.date) -> Revision | None:
         """A Record's latest Revision at the end of a day, which may be its removal."""

@@ -78,6 +78,18 @@ class Marking(NamedTuple):
     line: int
 
 
+class Claim(NamedTuple):
+    """One ADR's statement that it replaces another, or is replaced by it."""
+
+    is_replaced: bool  # whether the file that says it is the older one
+    is_partial: bool
+    href: str
+    name: str
+    line: int
+    says_in_part: bool = False  # in so many words, and not only by naming a topic
+    is_loose: bool = False  # it names its successor in other words than "superseded by", so the name may be no ADR's
+
+
 @dataclass(frozen=True, slots=True)
 class SourceRecord:
     """A Record as it was read, with its body and its place. One file may hold several."""
@@ -92,10 +104,19 @@ class SourceRecord:
     first_line: int = 1  # where it starts in its file
     private_cells: tuple[str, ...] = ()  # of a register's row, to be kept out of its earlier Revisions
     markings: tuple[Marking, ...] = ()
+    claims: tuple[Claim, ...] = ()  # what an ADR says that it replaces, or is replaced by
+    serials: tuple[str, ...] = ()  # what an ADR calls itself, such as POL-18
 
     def line_of(self, key: str) -> int:
         """The line to point at in a finding about a key."""
         return self.key_lines.get(key, self.first_line)
+
+
+class UnreadFile(NamedTuple):
+    """A file that may be an ADR, and couldn't be read whole."""
+
+    entry: SourceRecord  # only its place and its number
+    claims: tuple[Claim, ...] | None  # None if not a byte of it could be read
 
 
 def alone_in_their_files(records: Iterable[SourceRecord]) -> dict[Path, SourceRecord]:

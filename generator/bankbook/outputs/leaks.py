@@ -29,6 +29,7 @@ _BYTES_AT_ONCE = 100_000
 _TEXTS_AT_ONCE = 20
 _FEW_KEYWORDS = 40  # up to so many, looking for each is quicker than cutting the file into words
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".woff", ".woff2", ".ttf", ".gz", ".mp4")
+_SEARCHED_FOR_ONE_PARSED = 30  # in bytes, for the same work
 _LIBRARY = re.compile(r"\.min\.(?:m?js|css)$|\.map$|^assets/javascripts/lunr/")
 _SAME_IN_EVERY_WORD_FILE = re.compile("word/(?:styles|numbering|settings)")
 _CODE = (".js", ".mjs", ".css")
@@ -78,7 +79,8 @@ def find_leaks(
         for name in _files_in(site)
         if (not name.lower().endswith(_NOT_TEXT) if phrases else name.endswith(".html")) and not _LIBRARY.search(name)
     ]
-    finds = (workers or Workers()).map(_Search(site, list(phrases.values())).phrases_in, names)
+    size = sum((site / name).stat().st_size for name in names) // _SEARCHED_FOR_ONE_PARSED
+    finds = (workers or Workers()).map(_Search(site, list(phrases.values())).phrases_in, names, size)
     ambiguous = {words for words in set().union(*finds) if words and not _is_unmistakable(phrases[words])}
     published = _found_in(own_wording(), ambiguous) if ambiguous else set()
     leaks = (

@@ -41,10 +41,7 @@ class MadeSite:
     notes: list[str]  # for the person who runs the build
 
     def check(self, folder: Path, workers: Workers | None = None) -> None:
-        """Searches the finished site for what was held back. Raises LeakError if any of it is there.
-
-        The `workers` must not remember, since a file may change and keep its name.
-        """
+        """Searches the finished site for what was held back. Raises LeakError if any of it is there."""
         check_site(folder, self.held_back.secrets, self.edition, self.stage.own, workers or Workers())
 
 
@@ -86,7 +83,9 @@ def make_site(
     # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
     outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
     job = partial(write_data, replace(edition, bodies={}), anchors_of(portal.rendered), data_folder, inner)
-    with outer.alongside(job, len(edition.catalog.records) + len(edition.catalog.memories)) as finish_data:
+    size = sum(len(body.prose) for body in portal.rendered.values())
+    size += sum(len(memory.text) for memory in edition.catalog.memories)
+    with outer.alongside(job, size) as finish_data:
         take_pages(site := MadeSite(edition, stage(portal, project, own, links), hidden, notes))
         write_notices(edition, taken, data_folder)
         write_tree(data_folder, {CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)})

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bankbook.corpus.account import account_of
 from bankbook.corpus.held_back import HeldBack
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, Severity, unexpected
 from bankbook.outputs.build import config_file_of
 from bankbook.outputs.leaks import may_leak
@@ -46,7 +46,7 @@ class Preview:
         self.building = threading.Lock()  # held while the pages may be ahead of the index
         self.reading = threading.Lock()  # to be held while `showing` is read from, so that its files stay
         self._paths, self._raw_stores, self._say = paths, raw_stores, say
-        self._workers = Workers(parallel=True, remember=True)
+        self._workers = Workers(parallel=True)
         self._folder, self._data_folder = Path.cwd(), scratch / "data"
         self._inputs = Inputs(self._folder, (self._folder / name for name in CONFIG_NAMES))
         self._pages, self._copies = PageBuilder(scratch), Copies(scratch / "copies")
@@ -71,7 +71,12 @@ class Preview:
 
     def _rebuild(self, project: Project) -> None:
         self._inputs.note_project(project)
-        corpus, day, config_file = load(project, self._workers, self._raw_stores), today(), config_file_of(project)
+        self._workers.forget_unused()
+        corpus, day, config_file = (
+            open_corpus(project, self._workers, self._raw_stores),
+            today(),
+            config_file_of(project),
+        )
         self._inputs.note_corpus(corpus)  # before the check, so that mending a file is seen
         corpus.checked()
 

@@ -19,21 +19,19 @@ def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores
     run = Run(project, workers, raw_stores)
     for spec in project.specs:
         try:
-            run.kinds[spec.path] = _recognised(spec)
+            run.readers[spec.path] = _recognised(spec)(spec, run)
         except UnreadableError as cause:
             run.reading.findings.append(error(1, "source", cause.reason).at(shown(spec.path)))
-    readers = {kind: kind(run) for kind in dict.fromkeys(run.kinds.values())}
-    for spec in (spec for spec in project.specs if spec.path in run.kinds):
-        reader = readers[run.kinds[spec.path]]
-        read = reader.read(spec)
-        read.findings += [error(1, "source", why).at(shown(spec.path)) for why in _refusals(spec, read, reader)]
-        read.specs = {source.name: spec for source in read.sources}
+    for reader in run.readers.values():
+        read = reader.read()
+        read.findings += [error(1, "source", why).at(shown(reader.spec.path)) for why in _refusals(read, reader)]
+        read.specs = {source.name: reader.spec for source in read.sources}
         run.reading.add(read)
-    # Before `finish`, in which a kind may look up Consumer repos and their Facets.
+    # Before linking, in which a kind may look up Consumer repos and their Facets.
     if any(catalogue.patterns for catalogue in project.catalogues):
         run.reading.add(read_catalogue(run))
-    for reader in sorted(readers.values(), key=lambda one: one.is_dependent):
-        reader.finish()
+    for kind in run.kinds:
+        kind.link(run)
     return run.reading
 
 
@@ -49,8 +47,8 @@ def _recognised(spec: SourceSpec) -> type[SourceKind]:
     return kind_of(spec.path)
 
 
-def _refusals(spec: SourceSpec, read: Reading, reader: SourceKind) -> Iterator[str]:
-    if read.sources and not read.records and not reader.may_be_empty(spec):
+def _refusals(read: Reading, reader: SourceKind) -> Iterator[str]:
+    if read.sources and not read.records and not reader.may_be_empty():
         yield "this Source holds no Records; check its path and its checkout, or remove it from the Sources"
     for source in read.sources:
         if source.name in reader.run.reading.specs:

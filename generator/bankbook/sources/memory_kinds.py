@@ -1,6 +1,7 @@
 """The Sources that hold Memories: reviewed snapshots, and raw stores, which can only be previewed."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from bankbook.model.finding import error, warning
 from bankbook.model.record import derive_id
 from bankbook.model.source import MARKDOWN_SUFFIXES, Source, Traits
-from bankbook.settings.source_specs import BANK_FILE, SourceSpec, bank_around
+from bankbook.settings.source_specs import BANK_FILE, bank_around
 from bankbook.sources import snapshot
 from bankbook.sources.kind import RawStores, SourceKind
 from bankbook.sources.memory.intake import RAW_TEXT, read_store
@@ -21,7 +22,7 @@ from bankbook.sources.stray_excludes import (
     stray_exclude_file,
     stray_exclude_files,
 )
-from bankbook.system.files import UnreadableError, shown, walk
+from bankbook.system.files import SourceFile, UnreadableError, shown, walk
 from bankbook.text.words import counted
 
 EXPORTS = "exports"  # a Bank's folder of snapshots
@@ -43,23 +44,24 @@ class Snapshots(SourceKind):
         """A snapshot, and the .exclude file beside it."""
         return [path, snapshot.exclude_file_of(path)] if snapshot.is_snapshot(path) else []
 
-    def read(self, spec: SourceSpec) -> Reading:
-        """Reads the snapshots, and reports an .exclude file beside a single one that holds nothing back."""
-        reading = self.read_at(spec.path)
-        reading.findings += stray_exclude_files(spec.path.parent) if spec.path.is_file() else ()
-        return reading
+    def list_files(self, reading: Reading) -> list[SourceFile]:
+        """Lists the files, and reports an .exclude file beside a single one that holds nothing back."""
+        path = self.spec.path
+        if path.is_file():
+            reading.findings += stray_exclude_files(path.parent)
+        return list(walk(path, passed_over=reading.skipped)) if path.exists() else []
 
-    def read_at(self, path: Path) -> Reading:
-        """Reads the snapshots at or under a path, if it exists."""
-        reading = Reading()
-        for file, trouble in walk(path, passed_over=reading.skipped) if path.exists() else ():
+    def parse(self, files: Sequence[SourceFile], reading: Reading) -> None:
+        """Reads each snapshot as a Source of its own."""
+        for file, trouble, _ in files:
             if trouble:
                 reading.findings.append(error(1, "walk", trouble).at(shown(file)))
             elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
                 name = _unused_name(snapshot.source_name(file), [*self.run.reading.sources, *reading.sources])
-                reading.add(snapshot.read_snapshot(file, Source(name, self.name, self.traits)))
+                reading.add(snapshot.read_snapshot(file, Source(name, self.name, self.traits), self.run.workers))
             elif is_named_as_an_exclude_file(file):
-                reading.findings += [] if has_a_snapshot(file) else [stray_exclude_file(file)]
+                if not has_a_snapshot(file):
+                    reading.findings.append(stray_exclude_file(file))
             elif _is_store(file):
                 reading.add(_read_raw_store(file, RawStores.REFUSE, file.parent))
             elif file.name.startswith(".") or file.name == "README.md":
@@ -67,7 +69,6 @@ class Snapshots(SourceKind):
             else:
                 message = "it is not a snapshot, so it is not read; if it is from a memory store, keep it out of git"
                 reading.findings.append(warning(1, "walk", message).at(shown(file)))
-        return reading
 
 
 class RawStore(SourceKind):
@@ -93,12 +94,16 @@ class RawStore(SourceKind):
         """A store's file, and the log beside it in which SQLite keeps its latest rows."""
         return [] if path.is_dir() else [path, path.with_name(f"{path.name}-wal")]
 
-    def read(self, spec: SourceSpec) -> Reading:
-        """Gives the store's Memories for a preview, or else an error that says how to import it."""
+    def list_files(self, reading: Reading) -> list[SourceFile]:
+        """A store is read as one, even if it is a folder."""
+        return [SourceFile(self.spec.path)]
+
+    def parse(self, files: Sequence[SourceFile], reading: Reading) -> None:
+        """Adds the store's Memories for a preview, or else an error that says how to import it."""
         project = self.run.project
         banks = (one.path for one in (*project.specs, *project.unread) if (one.path / BANK_FILE).is_file())
         bank = next(banks, None) or bank_around(Path.cwd()) or Path("bank").resolve()
-        return _read_raw_store(spec.path, self.run.raw_stores, bank / EXPORTS)
+        reading.add(_read_raw_store(self.spec.path, self.run.raw_stores, bank / EXPORTS))
 
 
 def _unused_name(name: str, sources: list[Source]) -> str:

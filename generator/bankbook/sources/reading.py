@@ -6,7 +6,7 @@ from pathlib import Path
 from bankbook.model.finding import Finding
 from bankbook.model.memory import Memory
 from bankbook.model.secret import Secret
-from bankbook.model.source import Source, SourceRecord
+from bankbook.model.source import Source, SourceRecord, UnreadFile
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import FilePattern
 from bankbook.system import git
@@ -20,6 +20,7 @@ class Reading:
 
     sources: list[Source] = field(default_factory=list)
     records: list[SourceRecord] = field(default_factory=list)
+    unread: list[UnreadFile] = field(default_factory=list)
     memories: list[Memory] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     skipped: dict[Path, str] = field(default_factory=dict)  # files and folders that were not read, with the reason
@@ -42,6 +43,7 @@ class Reading:
         """Takes in all that another reading found."""
         self.sources += other.sources
         self.records += other.records
+        self.unread += other.unread
         self.memories += other.memories
         self.findings += other.findings
         self.skipped |= other.skipped

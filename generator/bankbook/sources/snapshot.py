@@ -22,6 +22,7 @@ from bankbook.sources.memory.scrubber import Scrubber
 from bankbook.sources.reading import Reading
 from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes, shown
+from bankbook.system.workers import Workers
 from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
 
@@ -101,7 +102,7 @@ class SnapshotOutline(NamedTuple):
 
 def read_outline(path: Path) -> SnapshotOutline:
     """Reads the header and the ids even where lines are broken, since importing again is how those are mended."""
-    (_, first), *lines = _lines(path, [])
+    (_, first), *lines = _lines(path, read_bytes(path, limits.STORE_FILE_BYTES), [])
     ids = {found[1] for _, line in lines if (found := re.search(r'"id": ?"(m-\w+)"', line))}
     return SnapshotOutline(_header(path, first), ids)
 
@@ -133,36 +134,44 @@ def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
     return bool(excluded) and not excluded.isdisjoint((memory.id, id_within(source, memory.id)))
 
 
-def read_snapshot(path: Path, source: Source) -> Reading:
+class _ParsedSnapshot(NamedTuple):
+    memories: list[Memory]
+    facts: StoreFacts
+    problems: list[Problem]
+    secrets: list[Secret]
+
+
+def read_snapshot(path: Path, source: Source, workers: Workers) -> Reading:
     """Reads a snapshot's Memories as those of `source`, without those that its .exclude file lists."""
-    file = shown(path)
-    findings: list[Finding] = []
+    file, reading = shown(path), Reading()
     try:
-        (_, first), *lines = _lines(path, findings)
-        header, excluded = _header(path, first), excluded_ids(path, findings)
+        content = path, read_bytes(path, limits.STORE_FILE_BYTES), source.name
+        (parsed,) = workers.cached_map(_parse_snapshot, [content], may_store=lambda result: not result.secrets)
+        excluded = excluded_ids(path, reading.findings)
     except UnreadableError as cause:
-        return Reading(findings=[*findings, error(1, "snapshot", cause.reason).at(shown(cause.path))])
-    scrubber = Scrubber()
+        return Reading(findings=[error(1, "snapshot", cause.reason).at(shown(cause.path))])
+    reading.sources.append(replace(source, facts=parsed.facts))
+    reading.memories += [one for one in parsed.memories if not is_excluded(one, source.name, excluded)]
+    reading.findings += [problem.at(file) for problem in parsed.problems]
+    reading.secrets += [secret.at(file) for secret in parsed.secrets]
+    return reading
+
+
+def _parse_snapshot(content: tuple[Path, bytes, str]) -> _ParsedSnapshot:
+    """Takes a snapshot's path, its bytes and its name as a Source. Raises UnreadableError."""
+    path, data, source_name = content
     problems: list[Problem] = []
     secrets: list[Secret] = []
-    system = scrubber.label(header.system)
-    memories = [
-        replace(memory, sources=(source.name,))
-        for memory in _memories(lines, system, problems, secrets)
-        if not is_excluded(memory, source.name, excluded)
-    ]
-    source = replace(source, facts=scrubber.facts(header.facts))
-    return Reading(
-        [source],
-        memories=memories,
-        findings=[*findings, *(problem.at(file) for problem in problems)],
-        secrets=[secret.at(file) for secret in secrets],
-    )
+    (_, first), *lines = _lines(path, data, problems)
+    header, scrubber = _header(path, first), Scrubber()
+    found = _memories(lines, scrubber.label(header.system), problems, secrets)
+    memories = [replace(memory, sources=(source_name,)) for memory in found]
+    return _ParsedSnapshot(memories, scrubber.facts(header.facts), problems, secrets)
 
 
-def _lines(path: Path, findings: list[Finding]) -> list[tuple[int, str]]:
-    decoded = decode_file(path, read_bytes(path, limits.STORE_FILE_BYTES), _MEND)
-    findings += (problem.at(shown(path)) for problem in decoded.problems)
+def _lines(path: Path, data: bytes, problems: list[Problem]) -> list[tuple[int, str]]:
+    decoded = decode_file(path, data, _MEND)
+    problems += decoded.problems
     return [(number, line) for number, line in enumerate(decoded.text.split("\n"), 1) if line.strip()] or [(1, "")]
 
 

@@ -1,19 +1,19 @@
-"""The cache folder: private to its user, bounded in size, and never needed. docs/cache.md describes it.
+"""The cache: one SQLite table, private to its user, bounded in size, and never needed. docs/cache.md describes it.
 
 No failure here reaches a caller. What can't be read is missing, and what can't be written is not kept.
 """
 
 import hashlib
 import os
-import shutil
+import sqlite3
 import stat
-import tempfile
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from enum import StrEnum
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from urllib.parse import quote, unquote
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from platformdirs import user_cache_path
 
 from bankbook.model.limits import MEGABYTE
 
@@ -21,79 +21,51 @@ CACHE_VARIABLE = "BANKBOOK_CACHE"
 MOST_BYTES = 500 * MEGABYTE
 _OFF = "off"
 # The user may name a folder that holds other things, so we keep to one of our own within it.
-_OWN_FOLDER = "bankbook-kept"
-# It grows by a byte for each block written, so that a run learns whether the cache is full without measuring it.
-_TALLY = "tally"
-_BLOCK = 4096  # the least room that a file or a folder takes
-_CHECKSUM_BYTES = 32
-# A download can't be made again while its site is down, so it counts as used this much later than it was.
-_DOWNLOADS_GRACE_SECONDS = 30 * 86_400
-_HAS_OWNERS = hasattr(os, "geteuid")  # on Windows, a folder takes its permissions from the one that holds it
+_OWN_FOLDER, _FILE = "bankbook-kept", "cache.sqlite"
+_WAIT_SECONDS = 2  # for another run that is writing
+_PAGE_BYTES = 4096
+_NONCE_BYTES = 12
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_SET_UP = """
+    PRAGMA page_size = {page_bytes};
+    PRAGMA max_page_count = {pages};
+    PRAGMA synchronous = OFF;
+    PRAGMA secure_delete = FAST;
+    CREATE TABLE IF NOT EXISTS entries (name BLOB PRIMARY KEY, bucket TEXT, value BLOB);
+"""
 
 
-class Kind(StrEnum):
-    """What a Shelf holds."""
+class CacheBucket:
+    """Entries that can be cleared together. When the cache is full, the unnamed bucket is cleared first.
 
-    CONVERSION = "conversion"
-    DOWNLOAD = "download"
-    SOURCES = "sources"
+    A key is a SHA-256 hash of all that its value was made from. The value is encrypted with it, and the table has only
+    a hash of the key. So nobody can read an entry who lacks the file that it came from, and damage to one is noticed.
+    """
 
+    def __init__(self, name: str = "") -> None:
+        self._name = name
 
-class Shelf:
-    """A folder of named entries about one subject. When the cache is full, the least recently used go whole."""
+    def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
+        """The value of each key that has a sound one."""
+        found = {}
+        with suppress(OSError, sqlite3.Error), _database() as database:
+            for key in keys:
+                for (stored,) in database.execute("SELECT value FROM entries WHERE name = ?", [_name_of(key)]):
+                    with suppress(InvalidTag, TypeError, ValueError):
+                        found[key] = AESGCM(key).decrypt(stored[:_NONCE_BYTES], stored[_NONCE_BYTES:], None)
+        return found
 
-    def __init__(self, kind: Kind, subject: bytes) -> None:
-        self._subject = hashlib.sha256(subject).hexdigest()
-        root = _root()
-        self._folder = root and root / _OWN_FOLDER / f"{kind}-{self._subject[:32]}"
+    def write(self, values: Mapping[bytes, bytes]) -> None:
+        """Keeps values by their keys: all of them, or none."""
+        rows = ((_name_of(key), self._name, _encrypted(value, key)) for key, value in values.items())
+        with suppress(OSError, sqlite3.Error), _database() as database:
+            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
-    def read(self, name: str) -> bytes | None:
-        """An entry as it was written, or None if it is missing, damaged or another user's."""
-        with suppress(OSError):
-            if self._folder and _is_private(self._folder):
-                file = self._folder / quote(name, safe="")
-                content = file.read_bytes() if _is_ours(file, stat.S_ISREG) else b""
-                checksum, packed = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-                if checksum == self._checksum(name, packed):
-                    with suppress(OSError):  # a read-only cache is still of use
-                        os.utime(self._folder)
-                    return zlib.decompress(packed)
-        return None
-
-    def write(self, name: str, data: bytes) -> bool:
-        """Keeps an entry, and says whether it could. Another run finds the old one or the new, never half of one."""
-        with suppress(OSError):
-            if self._folder and _make_private(self._folder):
-                packed = zlib.compress(data, level=1)
-                try:
-                    _write_privately(self._folder / quote(name, safe=""), self._checksum(name, packed) + packed)
-                finally:
-                    _keep_within_bound(self._folder.parent, added=_blocks(_CHECKSUM_BYTES + len(packed)) + 1)
-                return True
-        return False
-
-    def keep_only(self, *prefixes: str) -> None:
-        """Removes every entry whose name starts with none of these."""
-        with suppress(OSError):
-            if self._folder and _is_private(self._folder):
-                for file in self._folder.iterdir():
-                    if not unquote(file.name).startswith(prefixes):
-                        _remove(file)
-
-    def take_over_released_download(self) -> None:
-        """Moves in the copy of a site that the first release kept, since the site may be down just now."""
-        if not self._folder:
-            return
-        old = self._folder.parents[1] / self._subject[:20]
-        with suppress(OSError):
-            if _is_ours(old, stat.S_ISDIR):
-                files = [file for file in old.rglob("*.json") if _is_ours(file, stat.S_ISREG)]
-                if all(self.write(file.relative_to(old).as_posix(), file.read_bytes()) for file in files):
-                    _remove(old)
-
-    def _checksum(self, name: str, packed: bytes) -> bytes:
-        """It covers the entry's place too, so that a file in the wrong place counts as damaged."""
-        return hashlib.sha256(f"{self._subject} {name}\0".encode() + packed).digest()
+    def clear(self) -> None:
+        """Removes all of this bucket's entries."""
+        with suppress(OSError, sqlite3.Error), _database() as database:
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute("DELETE FROM entries WHERE bucket = ?", [self._name])
 
 
 def is_on() -> bool:
@@ -101,112 +73,59 @@ def is_on() -> bool:
     return os.environ.get(CACHE_VARIABLE) != _OFF
 
 
-def _root() -> Path | None:
-    from platformdirs import user_cache_path
-
-    with suppress(OSError, RuntimeError):  # there is no working folder, or no home
-        if is_on():
-            return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook")).absolute()
-    return None
+def _name_of(key: bytes) -> bytes:
+    return hashlib.sha256(key).digest()
 
 
-def _is_ours(path: Path, is_right_kind: Callable[[int], bool]) -> bool:
-    """Whether it is this user's, and of the right kind. A symbolic link is neither a file nor a folder."""
-    status = path.lstat()
-    return is_right_kind(status.st_mode) and (not _HAS_OWNERS or status.st_uid == os.geteuid())
+def _encrypted(value: bytes, key: bytes) -> bytes:
+    nonce = os.urandom(_NONCE_BYTES)
+    return nonce + AESGCM(key).encrypt(nonce, value, None)
 
 
-def _is_closed_to_others(folder: Path) -> bool:
-    """Whether a folder is ours alone. One of ours that has been opened to others is closed again."""
-    if not _is_ours(folder, stat.S_ISDIR):
-        return False
-    if _HAS_OWNERS and folder.stat().st_mode & 0o077:
-        folder.chmod(0o700)
-        return not folder.stat().st_mode & 0o077  # some file systems ignore modes
-    return True
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    """Opens the cache for one transaction, since a connection can't pass to another thread or process.
 
-
-def _is_private(shelf: Path) -> bool:
-    return _is_closed_to_others(shelf.parent) and _is_closed_to_others(shelf)
-
-
-def _make_private(shelf: Path) -> bool:
-    _make_folder(shelf.parent)
-    if not _is_closed_to_others(shelf.parent):
-        return False
-    with suppress(FileNotFoundError):
-        if not _is_ours(shelf, stat.S_ISDIR):
-            _remove(shelf)
-    _make_folder(shelf)
-    return _is_closed_to_others(shelf)
-
-
-def _make_folder(folder: Path) -> None:
-    """Makes a folder and any that are missing above it, each for this user alone whatever the umask."""
-    if not os.path.lexists(folder) and folder != folder.parent:
-        _make_folder(folder.parent)
-        with suppress(FileExistsError):  # another run has just made it
-            folder.mkdir(mode=0o700)
-            folder.chmod(0o700)
-
-
-def _write_privately(file: Path, data: bytes) -> None:
-    handle, draft_name = tempfile.mkstemp(dir=file.parent)
-    draft = Path(draft_name)
+    If it proves damaged or full, that is mended for the next transaction, and the error is raised.
+    """
+    file = _private_folder() / _FILE
+    if not file.exists():
+        file.touch()
+        file.chmod(0o600)
     try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(data)
-        draft.chmod(0o600)
-        if file.is_dir():
-            _remove(file)
-        draft.replace(file)
-    except BaseException:
-        _remove(draft)
+        with closing(sqlite3.connect(file, timeout=_WAIT_SECONDS)) as database:
+            database.executescript(_SET_UP.format(page_bytes=_PAGE_BYTES, pages=MOST_BYTES // _PAGE_BYTES))
+            with _making_room(database), database:
+                yield database
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) in _DAMAGED:
+            file.unlink()
         raise
 
 
-def _remove(path: Path) -> None:
+@contextmanager
+def _making_room(database: sqlite3.Connection) -> Iterator[None]:
+    """If the block fills the cache, clears the unnamed bucket, or else the rest. Downloads can't always be repeated."""
     try:
-        path.unlink()
-    except OSError:
-        shutil.rmtree(path, ignore_errors=True)
+        yield
+    except sqlite3.OperationalError as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            with database:
+                if not database.execute("DELETE FROM entries WHERE bucket = ''").rowcount:
+                    database.execute("DELETE FROM entries")
+        raise
 
 
-def _blocks(size: int) -> int:
-    return size // _BLOCK + 1
-
-
-def _keep_within_bound(home: Path, added: int) -> None:
-    """Adds blocks to the tally. If that is lost or passes the bound, the cache is measured and room is made."""
-    tally = home / _TALLY
-    with suppress(FileNotFoundError):
-        if _is_ours(tally, stat.S_ISREG) and tally.stat().st_size:
-            with tally.open("ab") as stream:
-                stream.write(b"." * added)
-            if tally.stat().st_size * _BLOCK <= MOST_BYTES:
-                return
-    _write_privately(tally, b"." * _make_room(home))
-
-
-def _make_room(home: Path) -> int:
-    """Removes the least recently used shelves until a quarter of the cache is free. Gives the blocks still in use."""
-    shelves = []
-    for folder in (folder for kind in Kind for folder in home.glob(f"{kind}-*")):
-        with suppress(OSError):  # another run may be removing it
-            grace = _DOWNLOADS_GRACE_SECONDS if folder.name.startswith(Kind.DOWNLOAD) else 0
-            shelves.append((folder.lstat().st_mtime + grace, _blocks_in(folder), folder))
-    used = sum(blocks for _, blocks, _ in shelves)
-    for _, blocks, folder in sorted(shelves):
-        if used * _BLOCK <= MOST_BYTES * 3 // 4:
-            break
-        _remove(folder)
-        used -= blocks
-    return used
-
-
-def _blocks_in(folder: Path) -> int:
-    blocks = 1
-    for file in folder.iterdir():
-        with suppress(FileNotFoundError):  # another run's draft
-            blocks += _blocks(file.lstat().st_size)
-    return blocks
+def _private_folder() -> Path:
+    """Makes the cache's folder, for this user alone. Raises OSError if it is another user's, or the cache is off."""
+    if not is_on():
+        raise PermissionError("the cache is off")
+    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook"), _OWN_FOLDER).absolute()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if hasattr(os, "geteuid"):  # on Windows, a folder takes its permissions from the one that holds it
+        status = folder.lstat()
+        if stat.S_ISLNK(status.st_mode) or status.st_uid != os.geteuid():
+            raise PermissionError("the cache is another user's")
+        if stat.S_IMODE(status.st_mode) != 0o700:
+            folder.chmod(0o700)
+    return folder

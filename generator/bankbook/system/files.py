@@ -25,11 +25,20 @@ class UnreadableError(BankbookError):
         self.path, self.reason, self.rule = path, reason, rule
 
 
-class Entry(NamedTuple):
+class SourceFile(NamedTuple):
     """A file that `walk` met, and why it can't be read if it can't."""
 
     path: Path
     trouble: str | None = None
+    data: bytes | None = None  # if its content is at hand, and need not be on disk
+
+    def read(self, limit: int = limits.FILE_BYTES) -> bytes:
+        """Its content. Raises UnreadableError, also past the limit."""
+        if self.trouble:
+            raise UnreadableError(self.path, self.trouble)
+        if self.data is not None and len(self.data) <= limit:
+            return self.data
+        return read_bytes(self.path, limit)
 
 
 class Replacement(NamedTuple):
@@ -83,7 +92,7 @@ def _cannot_read(cause: OSError) -> str:
     return f"it can't be read ({cause.strerror}); check its name and permissions"
 
 
-def walk(path: Path, *, with_hidden: bool = False, passed_over: dict[Path, str] | None = None) -> Iterator[Entry]:
+def walk(path: Path, *, with_hidden: bool = False, passed_over: dict[Path, str] | None = None) -> Iterator[SourceFile]:
     """Every file at or under a path, in an order that is the same on every system.
 
     Links are reported and never followed. What is left out is added to `passed_over`, with the reason.
@@ -92,21 +101,23 @@ def walk(path: Path, *, with_hidden: bool = False, passed_over: dict[Path, str] 
         with os.scandir(path) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except NotADirectoryError:
-        yield Entry(path)
+        yield SourceFile(path)
         return
     except OSError as cause:
-        yield Entry(path, _cannot_read(cause))
+        yield SourceFile(path, _cannot_read(cause))
         return
     for entry in entries:
         if reason := _why_passed_over(entry, with_hidden):
             if passed_over is not None and entry.name != ".git":
                 passed_over[Path(entry.path)] = reason
         elif entry.is_symlink():
-            yield Entry(Path(entry.path), "it is a symbolic link, and links are not followed; put the real thing here")
+            yield SourceFile(
+                Path(entry.path), "it is a symbolic link, and links are not followed; put the real thing here"
+            )
         elif entry.is_dir():
             yield from walk(Path(entry.path), with_hidden=with_hidden, passed_over=passed_over)
         else:
-            yield Entry(Path(entry.path))
+            yield SourceFile(Path(entry.path))
 
 
 def _why_passed_over(entry: os.DirEntry[str], with_hidden: bool) -> str | None:

@@ -41,6 +41,7 @@ class FileChange(NamedTuple):
     path: str
     blob: str | None  # None if no ordinary file is there afterwards
     moved_from: str | None = None
+    is_edit: bool = False  # whether the file was there before, with other content
 
 
 class MainLine(NamedTuple):
@@ -78,10 +79,12 @@ def changes_in(line: MainLine, numbers: Sequence[int], pathspecs: Sequence[str] 
         if not word.startswith(b":"):
             of_commit = changes.setdefault(number_of[word.decode()], [])
             continue
-        _, mode, _, blob, status = word.split()
+        _, mode, old_blob, blob, status = word.split()
         moved_from = os.fsdecode(next(words)) if status.startswith(b"R") else None
         path = os.fsdecode(next(words))
-        of_commit.append(FileChange(path, blob.decode() if mode.startswith(_ORDINARY_FILE) else None, moved_from))
+        is_file = mode.startswith(_ORDINARY_FILE)
+        is_edit = is_file and status != b"A" and blob != old_blob
+        of_commit.append(FileChange(path, blob.decode() if is_file else None, moved_from, is_edit))
     return changes
 
 

@@ -1,10 +1,9 @@
-"""Runs pandoc in its sandbox, and keeps what it gives in the cache."""
+"""Runs pandoc in its sandbox."""
 
 import re
 import subprocess
 
 from bankbook.model import limits
-from bankbook.system.cache import Kind, Shelf
 
 # The first version that can read each format with its sandbox on.
 _FIRST_VERSIONS = {"asciidoc": (3, 8, 3), "rst": (3,), "docx": (3,)}
@@ -16,24 +15,14 @@ class PandocError(Exception):
     """pandoc failed on a document. The message says why, as a clause. It never quotes the document."""
 
 
-class Pandoc:
-    """The pandoc on the PATH, if there is one."""
+def can_read(version: str, reader: str) -> bool:
+    """Whether a version of pandoc is new enough for a format."""
+    return tuple(map(int, re.findall(r"\d+", version))) >= _FIRST_VERSIONS[reader]
 
-    def __init__(self) -> None:
-        self.version = installed_version()  # empty without pandoc
 
-    def reads(self, reader: str) -> bool:
-        """Whether it is installed, and new enough for a format."""
-        return tuple(map(int, re.findall(r"\d+", self.version))) >= _FIRST_VERSIONS[reader]
-
-    def tree_of(self, document: bytes, reader: str) -> bytes:
-        """A document's tree, as JSON. Raises PandocError."""
-        arguments = ["--sandbox", "--quiet", f"--from={reader}", "--to=json"]
-        # The key is all that pandoc is given, so a change in how documents are prepared can't meet a stale entry.
-        shelf = Shelf(Kind.CONVERSION, f"{self.version} {arguments}\0".encode() + document)
-        if (tree := shelf.read("tree")) is None:
-            shelf.write("tree", tree := run(arguments, document))
-        return tree
+def tree_of(document: bytes, reader: str) -> bytes:
+    """A document's tree, as JSON. Raises PandocError."""
+    return run(["--sandbox", "--quiet", f"--from={reader}", "--to=json"], document)
 
 
 def installed_version() -> str:

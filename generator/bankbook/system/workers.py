@@ -1,4 +1,4 @@
-"""Runs pure functions on several cores when there is enough work, and can remember their results."""
+"""Runs pure functions on several cores when there is enough work, and remembers their results."""
 
 import gc
 import multiprocessing
@@ -8,121 +8,109 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache, partial
-from itertools import chain
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from bankbook.model.catalog import in_batches
 from bankbook.model.finding import BankbookError
+from bankbook.system.memo import Memo, key_and_size
 from bankbook.system.scratch import scratch_folder
 
-Item = TypeVar("Item", bound=Hashable)
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Below this, starting processes costs more than it saves.
-WORTH_SHARING = 150
+# In bytes of input. Below this, forking costs more than it saves. Where a worker must start Python anew, it takes more.
+WORTH_SHARING = 60_000
+_SPAWNING_FACTOR = 20
 _MOST_PROCESSES = 8
-_BATCH_SIZE = 50
+_BATCHES_PER_PROCESS = 16  # enough for all to finish at about the same time
 _KILLED = (
     "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
     "Free some memory, and run it again"
 )
-_pool_functions: list[Callable[[Sequence[Any]], list[Any]]] = []  # in a pool's worker, the one that it runs
-
-
-@dataclass(frozen=True)
-class _OneByOne(Generic[Item, Result]):
-    """A function of one item, as a function of a batch. Unlike a lambda, it can be sent to a worker and compared."""
-
-    function: Callable[[Item], Result]
-
-    def __call__(self, batch: Sequence[Item]) -> list[Result]:
-        return [self.function(item) for item in batch]
+_pool_functions: list[Callable[[Any], Any]] = []  # in a pool's worker, the one that it runs
 
 
 class Workers:
-    """Shares work between processes if `parallel`, and keeps the results of `map` for next time if `remember`."""
+    """Does the work on single files, and remembers its results. It is shared between processes if `parallel`."""
 
-    def __init__(self, *, parallel: bool = False, remember: bool = False) -> None:
-        self._cores = min(_available_cores(), _MOST_PROCESSES) if parallel else 1
-        self._remembered: dict[Hashable, dict[Any, Any]] | None = {} if remember else None
-        self._forgets = True  # whether `map` keeps only the results of its latest call
+    def __init__(self, *, parallel: bool = False) -> None:
+        self._cores = _available_cores() if parallel else 1
+        self._memo = Memo()
         self._latest: dict[str, tuple[object, Any]] = {}
 
-    def never_forgetting(self) -> "Workers":
-        """Gives Workers that start with all that these remember, and add every result to it."""
-        twin = Workers()
-        twin._cores, twin._forgets = self._cores, False
-        twin._remembered = {job: dict(results) for job, results in (self._remembered or {}).items()}
-        return twin
+    def cached_map(
+        self,
+        function: Callable[[Item], Result],
+        items: Sequence[Item],
+        *,
+        may_store: Callable[[Result], bool] = lambda result: True,
+        in_threads: bool = False,
+    ) -> list[Result]:
+        """Gives a pure function's result for each item, from the cache where it can. Both must be plain data.
 
-    def forget(self) -> None:
-        """Frees all that is remembered, and remembers nothing from now on."""
-        self._remembered, self._latest = None, {}
+        A result that `may_store` refuses is kept only in memory. Use `in_threads` for work that waits for a program.
+        """
+        measured = [key_and_size(function, item) for item in items]
+        keys = [key for key, _ in measured]
+        results = self._memo.recall(function, keys)
+        new = {key: item for key, item in zip(keys, items, strict=True) if key not in results}
+        if new:
+            size = sum(size for key, size in measured if key in new)
+            work = list(new.values())
+            made = _in_threads(function, work) if in_threads else self.map(function, work, size)
+            new_results = dict(zip(new, made, strict=True))
+            self._memo.keep(new_results, may_store)
+            results |= new_results
+        return [results[key] for key in keys]
 
-    def unless_done(self, name: str, inputs: object, job: Callable[[], Result]) -> Result:
+    def memoize_last(self, name: str, inputs: object, job: Callable[[], Result]) -> Result:
         """Runs `job`, unless the last job of that name had equal inputs, whose result is then given."""
         if name not in self._latest or self._latest[name][0] != inputs:
             self._latest[name] = inputs, job()
         result: Result = self._latest[name][1]
         return result
 
-    def map(self, function: Callable[[Item], Result], items: Sequence[Item], group: str = "") -> list[Result]:
-        """Calls `function` on each item; its result must depend on nothing else, since it may be remembered."""
-        return self.map_batches(_OneByOne(function), items, group)
+    def forget_unused(self) -> None:
+        """Frees the results that were not asked for since the last call. A server calls it between its rounds."""
+        self._memo.forget_unused()
 
-    def map_batches(
-        self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], group: str = ""
-    ) -> list[Result]:
-        """As `map`, for a function that takes several items at a time and gives a result for each."""
-        return self._recall((function, group), items, partial(self._compute, function))
+    def forget(self) -> None:
+        """Frees all that is kept in memory."""
+        self._memo, self._latest = Memo(), {}
 
-    def map_in_threads(self, function: Callable[[Item], Result], items: Sequence[Item], group: str) -> list[Result]:
-        """As `map`, for work that waits for another program. `group` must name the function."""
-        return self._recall(group, items, partial(_in_threads, function))
-
-    def _recall(
-        self, job: Hashable, items: Sequence[Item], compute: Callable[[Sequence[Item]], list[Result]]
-    ) -> list[Result]:
-        if self._remembered is None:
-            return compute(items)
-        known = self._remembered.setdefault(job, {})
-        if new := [item for item in dict.fromkeys(items) if item not in known]:
-            known.update(zip(new, compute(new), strict=True))
-        if self._forgets:
-            self._remembered[job] = {item: known[item] for item in items}
-        return [known[item] for item in items]
-
-    def _compute(self, function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
-        batches = in_batches(items, _BATCH_SIZE)
-        if self._cores == 1 or len(items) < WORTH_SHARING:
-            return list(chain.from_iterable(map(function, batches)))
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item], size: int) -> list[Result]:
+        """Calls `function` on each item. `size` is how many bytes it must work through in all."""
+        if len(items) < 2 or not self._is_worth_sharing(size):
+            return list(map(function, items))
         pool = ProcessPoolExecutor(self._cores, _context(), _start_pool_worker, (function,))
         try:
             with _interrupts_held():
-                results = pool.map(_work_on, batches)
-            return list(chain.from_iterable(results))
+                results = pool.map(_work_on, items, chunksize=1 + len(items) // (self._cores * _BATCHES_PER_PROCESS))
+            return list(results)
         except BrokenProcessPool as cause:
             raise BankbookError(_KILLED) from cause
         finally:
             with _interrupts_held():
                 pool.shutdown(cancel_futures=True)
 
+    def _is_worth_sharing(self, size: int) -> bool:
+        least = WORTH_SHARING if _can_fork() else WORTH_SHARING * _SPAWNING_FACTOR
+        return self._cores > 1 and size >= least
+
     @contextmanager
     def alongside(self, job: Callable[[], Result], size: int) -> Iterator[Callable[[], Result]]:
         """Starts `job` beside the caller's own work, and gives the function that waits for its result.
 
-        A job that is still running when the block ends is stopped.
+        `size` is how many bytes it must work through. A job that is still running when the block ends is stopped.
         """
-        if self._cores == 1 or size < WORTH_SHARING:
+        if not self._is_worth_sharing(size):
             yield job
             return
         # Through a pipe, a finished worker would keep all its memory until the caller came for the result.
@@ -141,7 +129,7 @@ class Workers:
 
 
 def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    pool = ThreadPoolExecutor(min(_available_cores(), _MOST_PROCESSES))
+    pool = ThreadPoolExecutor(_available_cores())
     try:
         return list(pool.map(function, items))
     finally:
@@ -170,13 +158,17 @@ def _wait_for_outcome(process: BaseProcess, file: Path) -> Any:
 
 
 def _available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_PROCESSES)
+
+
+def _can_fork() -> bool:
+    """Forking skips imports and copies nothing, but is safe only on Linux and without other threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _context() -> Any:
-    # Forking skips imports and copies nothing, but is safe only on Linux and without other threads.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    return multiprocessing.get_context("fork" if can_fork else "spawn")
+    return multiprocessing.get_context("fork" if _can_fork() else "spawn")
 
 
 @contextmanager
@@ -198,14 +190,14 @@ def _start_worker() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _start_pool_worker(function: Callable[[Sequence[Any]], list[Any]]) -> None:
+def _start_pool_worker(function: Callable[[Any], Any]) -> None:
     """Gives a worker its function once, and not with each batch, since a function may hold much."""
     _start_worker()
     _pool_functions.append(function)
 
 
-def _work_on(batch: Sequence[Any]) -> list[Any]:
-    return _pool_functions[-1](batch)
+def _work_on(item: Any) -> Any:
+    return _pool_functions[-1](item)
 
 
 def _exit_with_parent() -> None:

@@ -7,7 +7,9 @@ import pytest
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.history import history_filter
 from bankbook.corpus.history.identities import Identities
+from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.load import load
+from bankbook.model.history import ALL_HISTORY
 from bankbook.settings.project import find_project
 from bankbook.system.clock import today
 from bankbook.system.workers import Workers
@@ -17,7 +19,7 @@ from support.history import commit_on
 
 def revisions(workers, *, with_words=False):
     corpus = load(project := find_project([]), workers)
-    past, edition = history_filter.past_of(project, corpus, workers), edition_of(corpus, today())
+    past, edition = past_of(project, corpus, ALL_HISTORY, workers), edition_of(corpus, today())
     return history_filter.history_of(past, project, corpus, edition, workers, with_words=with_words).revisions
 
 
@@ -40,14 +42,14 @@ CHANGES = {
 @pytest.mark.parametrize("with_words", [False, True])
 @pytest.mark.parametrize("change", CHANGES)
 def test_revisions_follow_a_change(bank, change, with_words):
-    workers = Workers(remember=True)
+    workers = Workers()
     before = revisions(workers, with_words=with_words)
     CHANGES[change](bank)
     assert before != revisions(workers, with_words=with_words) == revisions(Workers(), with_words=with_words)
 
 
 def test_an_edit_that_is_not_committed_makes_no_past_body_again(bank):
-    workers = Workers(remember=True)
+    workers = Workers()
     with patch.object(Identities, "body", autospec=True, side_effect=Identities.body) as body:
         before = revisions(workers)
         assert body.call_count == 3

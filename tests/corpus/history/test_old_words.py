@@ -8,6 +8,7 @@ import pytest
 
 from bankbook.cli.asking import keeper_for
 from bankbook.model.finding import BankbookError
+from bankbook.model.history import ALL_HISTORY
 from support import registers
 from support.banks import Bank, configure, id_of, write
 from support.documents import TOKEN
@@ -55,13 +56,13 @@ def edited(bank):
 def test_by_default_a_site_has_no_old_word_or_name(edited):
     site = build()
     assert [files_holding(word, site) for word in ("zebra", "yak title", "yak words", "team:yak", "wombat")] == [[]] * 5
-    assert f"Removed; stopped binding: Record {id_of('gone')}" in (site / "feed.xml").read_text()
+    assert f"Removed: Record {id_of('gone')}" in (site / "feed.xml").read_text()
     assert not (site / "records" / id_of("gone")).exists()
     for command in (("query", "--at", "2026-01-10"), ("history", RULE)):
         assert "`history: true`" in run(*command, "--site", site, code=1).stderr
     assert titles_at("2026-01-10") == ["Zebra title", "Yak title"]  # whoever has the repository has its history
     with pytest.raises(BankbookError, match="only under `history: true`"):
-        keeper_for(None, is_shared=True).current().history()
+        keeper_for(None, is_shared=True).current().history(ALL_HISTORY)
 
 
 def test_with_history_it_has_them_but_not_in_search_or_the_digest(edited):

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.sources.adr import adr_file
 from bankbook.sources.bank import record_file
 from support import registers
 from support.agent import Agent
@@ -312,23 +311,6 @@ def test_memories_have_no_history(march):
     assert "Memories have no history" in run("query", "--type", "Memory", "--at", "2026-03-03").stderr
 
 
-def test_each_version_of_a_file_is_parsed_once(monkeypatch):
-    bank, parsed = Bank("bank"), []
-    configure(sources=["bank", "adr"], history=True)
-    for day, version in enumerate((1, 2, 1, 3), 1):
-        bank.add("rule", title=f"Version {version}")
-        write("bank/memory-bank.yaml", CONFIG.format(name="acme") + f"  acme/new{day}: []\n")
-        write("adr/0001-a.md", f"# Version {version}\n\nStatus: accepted\n")
-        adr(day + 1, f"Added {day}")
-        commit_on(f"2026-01-0{day}")
-    for module in (record_file, adr_file):
-        monkeypatch.setattr(
-            module, "_parse", lambda file, text, parse=module._parse: parsed.append(file) or parse(file, text)
-        )
-    build()
-    assert len(parsed) == len(set(parsed)) == 3 + 3 + 4
-
-
 @pytest.mark.parametrize("is_tracked", [True, False])
 def test_the_folders_that_a_glob_matched_then(is_tracked):
     configure(sources=["svc/*/adr"])
@@ -372,9 +354,7 @@ def test_that_days_words_for_a_status_and_settings_that_were_broken():
 
 
 def test_a_fault_on_an_earlier_commit_stops_no_build(march, monkeypatch):
-    parse = record_file._parse
-    monkeypatch.setattr(
-        record_file, "_parse", lambda file, text: 1 / 0 if b"30 days" in file.data else parse(file, text)
-    )
-    assert "failed on an earlier commit" in run("build").stderr
+    decode = record_file.decode
+    monkeypatch.setattr(record_file, "decode", lambda data: 1 / 0 if b"30 days" in data else decode(data))
+    assert "failed on an earlier commit" in run("build", "--as-of", "2026-04-01").stderr
     assert "ZeroDivisionError" in run("query", "--at", "2026-03-03", code=1).stderr

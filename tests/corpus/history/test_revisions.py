@@ -7,6 +7,7 @@ import lxml.etree
 import lxml.html
 import pytest
 
+from bankbook.corpus.history import publishing
 from support.banks import CONFIG, configure, id_of, write
 from support.history import changes_of, commit_on
 from support.running import build, git, run, run_json, spawn, tree
@@ -27,7 +28,7 @@ def text_of(page):
     return " ".join(lxml.html.parse(page).getroot().find_class("md-content")[0].text_content().split())
 
 
-def test_a_whole_life(bank):
+def test_a_whole_life(bank, monkeypatch):
     keys = {}
     edits = [{"status": "proposed"}, {"status": "accepted"}, {"body": "New words."}, {"applies_to": "[service:orders]"}]
     edits += [{"effective_to": "2026-06-30"}, {"effective_to": "2026-12-31"}, {"last_confirmed": "2026-07-01"}]
@@ -36,6 +37,7 @@ def test_a_whole_life(bank):
         commit_on(f"2026-{month:02}-10")
     git("mv", str(file), str(file := file.with_name("renamed.md")))
     commit_on("2026-09-10")
+    monkeypatch.setattr(publishing, "DAYS_OF_DETAIL", 365)
     assert feed_of(build()) == [
         (f"2026-{month:02}-10", f"{what}: rule (not in force)")
         for month, what in enumerate(
@@ -160,7 +162,7 @@ def test_a_lapse_and_a_renewal_fall_on_their_real_days(bank):
     commit_on("2026-01-10")
     bank.exception("relief", "rule", effective_from="2026-02-01", effective_to="2027-01-31")
     commit_on("2026-04-01")
-    assert [one for one in feed_of(build()) if "relief" in one[1]] == [
+    assert [one for one in feed_of(build(day="2026-04-05")) if "relief" in one[1]] == [
         ("2026-01-10", "Added; accepted: relief"),
         ("2026-02-01", "Started binding on its first day: relief"),
         ("2026-03-01", "Stopped binding after its last day: relief"),

@@ -1,6 +1,4 @@
-import hashlib
 import json
-import shutil
 
 import pytest
 
@@ -8,8 +6,8 @@ from bankbook.model import limits
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.remote import SiteAddress
-from support.banks import DAY, every_standing, id_of, write
-from support.caching import DAMAGE, cache_root, kept_files
+from support.banks import DAY, every_standing, id_of
+from support.caching import DAMAGE, in_the_cache
 from support.running import build, run
 from support.web import like_pages, serving
 
@@ -164,27 +162,15 @@ def test_a_refusal_drops_the_cached_copy(site, refusal):
             with pytest.raises(BankbookError):
                 running.current()
             assert run("query", "--site", server.url, code=1).stdout == ""
-    assert kept_files() == []
+    assert in_the_cache("SELECT name FROM entries WHERE bucket != ''") == []
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_download_is_fetched_again(site, damage):
     with serving(like_pages(site)) as server:
         titles(SiteAddress(server.url), "redis")
-        for file in kept_files():
-            DAMAGE[damage](file)
+        DAMAGE[damage]()
         assert titles(SiteAddress(server.url), "redis") == ["Orders may use Redis"]
-
-
-def test_the_copy_that_the_first_release_kept_is_still_served(site):
-    with serving(lambda request: (503, b"")) as server:
-        old = cache_root() / hashlib.sha256(f"{server.url}/".encode()).hexdigest()[:20]
-        shutil.copytree(site / "api", old / "api")
-        write(old / "state.json", '{"etag": null, "confirmed_at": 0}')
-        for _ in range(2):
-            result = run("show", id_of("words"), "--site", server.url)
-            assert "A cart is not an order" in result.stdout and "last good copy" in result.stderr
-    assert not old.exists()
 
 
 def test_the_same_index_under_a_new_etag_is_downloaded_once(site):

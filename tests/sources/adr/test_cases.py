@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from bankbook.sources.adr.adr_file import AdrFile, parse_adrs
+from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.header.fields.naming import why_not_a_record
 from bankbook.sources.adr.header.read import status_rules
 from bankbook.sources.adr.words.vocabulary import Vocabulary
@@ -41,7 +41,7 @@ STATUS_CASES = list(cases_in(DATA / "statuses.yaml"))
 
 
 def observed(case, text):
-    (adr,) = parse_adrs([AdrFile(text.encode(), case.path, "adr", Vocabulary())])
+    adr = parse_adr(AdrFile(text.encode(), case.path, "adr", Vocabulary()))
     found = {
         "markdown": adr.body.markdown,
         "problems": [f"{one.line} {one.severity} {one.rule}" for one in adr.problems],

@@ -132,7 +132,7 @@ def test_warm_and_cold_builds_give_the_same_bytes(pandoc, monkeypatch):
 
 def test_a_server_that_remembers_sees_a_change_in_a_referred_title(pandoc):
     write("adr/0002-b.adoc", OPENINGS[".adoc"] + "See xref:0001-a.adoc[].")
-    workers = Workers(remember=True)
+    workers = Workers()
     for title in ("First", "Second"):
         write("adr/0001-a.adoc", f"= {title}\n:status: accepted\n")
         assert f">{title}</a>" in entries_of(load(find_project([Path("adr")]), workers))["0002-b.adoc"].body.html

@@ -40,7 +40,7 @@ def _is_of_use(path: Path) -> bool:
         return path.name in USUAL_NAMES
     if path.name not in USUAL_NAMES and _MARK not in data:
         return False
-    held = read_entities((path, data))
+    held = read_entities(data)
     return bool(held.entities or held.targets or (held.problems and path.name in USUAL_NAMES))
 
 

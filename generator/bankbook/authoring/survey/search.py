@@ -40,7 +40,7 @@ def _own_files(folder: Path) -> list[Path]:
     ignored = {folder / name for name in listed.split("\0") if name}
     return [
         path
-        for path, trouble in walk(folder)
+        for path, trouble, _ in walk(folder)
         if not trouble
         and _NOT_OURS.isdisjoint(path.relative_to(folder).parts)
         and ignored.isdisjoint((path, *path.parents))

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bankbook.authoring.survey.find import FoundKind, FoundSource
-from bankbook.corpus.load import Corpus, load
+from bankbook.corpus.load import Corpus
+from bankbook.corpus.opening import open_corpus
 from bankbook.model.finding import Finding, errors_among
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Catalogue, Project
@@ -20,10 +21,10 @@ def try_out(finds: list[FoundSource], folder: Path) -> None:
     Banks and ADR folders are what the portal is for, so errors in their files are to be mended and don't switch them
     off. If nothing else was found, nothing is read.
     """
-    workers = Workers(remember=True)
+    workers = Workers()
     while any(not one.holds_decisions for one in _switched_on(finds)):
         on = _switched_on(finds)
-        corpus = load(_project(on, folder), workers)
+        corpus = open_corpus(_project(on, folder), workers)
         errors = errors_among(corpus.findings)
         for find, own in zip(on, _errors_of_each(on, errors, corpus, folder), strict=True):
             find.unknown = _unknown_in((folder / find.path).resolve(), corpus)

@@ -13,7 +13,7 @@ import typer
 from bankbook.cli import options
 from bankbook.cli.summary import caveats
 from bankbook.corpus.effects import Effect, Kind, effects
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.past_commit import load_base
 from bankbook.model.body import Block, Span
 from bankbook.outputs.index.queries import facets_of_repos, repo_named
@@ -54,7 +54,7 @@ def diff(
     now, project = today(), find_project(paths or ())
     day = as_of or now
     notes = caveats(day, now)
-    before, after = load_base(project, base, notes), load(project).checked()
+    before, after = load_base(project, base, notes), open_corpus(project).checked()
     names = list(map(repo_named, repos or ()))
     # For its note on each repo that neither side lists.
     facets_of_repos(after.catalog, (name for name in names if before.catalog.facets_of(name) is None), notes)

@@ -9,7 +9,7 @@ from bankbook.cli import options
 from bankbook.cli.terminal import note, progress
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.history.publishing import with_lasting_ids
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.services.github import notify as issues
 from bankbook.services.github.plan import Step
 from bankbook.settings.project import find_project
@@ -40,7 +40,7 @@ def notify(
 
     project, day = find_project().overridden(site_url=site_url, accepted_only=accepted_only), as_of or today()
     progress("Reading the Sources")
-    corpus = load(project, workers := Workers(parallel=True)).checked()
+    corpus = open_corpus(project, workers := Workers(parallel=True)).checked()
     edition = with_lasting_ids(edition_of(corpus, day), project, corpus, workers)
     progress("")
     outcome = issues.notify(edition, project.settings, os.environ, report, dry_run=dry_run)

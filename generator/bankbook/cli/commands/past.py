@@ -29,12 +29,13 @@ def history(
     Example: bankbook history POL-7
     """
     from bankbook.model.history import SHORT_COMMIT, Aspect
-    from bankbook.outputs.index.past import revision_as_json, revisions_of
+    from bankbook.outputs.index.past import history_of_record, revision_as_json
 
     def question(index: "Index") -> None:
-        record_id, revisions = revisions_of(index, wanted)
-        fatal = [str(gap) for gap in index.history().gaps if gap.is_fatal]
-        if not revisions and record_id in index.history().revisions:
+        record_id, history = history_of_record(index, wanted)
+        revisions = [one for one in history.revisions.get(record_id, ()) if not one.is_dropped]
+        fatal = [str(gap) for gap in history.gaps if gap.is_fatal]
+        if not revisions and record_id in history.revisions:
             raise BankbookError(f"`forget_before` drops every Revision of {record_id}")
         if not revisions:
             raise BankbookError("\n".join([f"git has no Revision of {record_id}.", *(fatal or ["Commit it first."])]))
@@ -64,6 +65,7 @@ def audit(
 
     Example: bankbook audit --repo acme/payments --at 2026-03-03 --out payments.docx
     """
+    from bankbook.model.history import ALL_HISTORY
     from bankbook.outputs.digest.audit import Audit
     from bankbook.outputs.index import queries
     from bankbook.outputs.index.past import index_at
@@ -74,7 +76,7 @@ def audit(
         raise UsageError("say whom to audit, with --repo or --facet")
 
     def question(index: "Index") -> None:
-        then, past = index_at(index, at, now := today()), index.history()
+        then, past = index_at(index, at, now := today()), index.history(ALL_HISTORY)
         names = list(map(queries.repo_named, repos or ()))
         known = {*past.repos, *index.catalog.consumers}
         # An audit of a misspelt repo would pass for a true one. A register that lists none is all org-wide.

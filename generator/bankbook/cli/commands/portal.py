@@ -69,7 +69,7 @@ def build(
     """
     from bankbook.cli.summary import contents
     from bankbook.corpus.account import account_of
-    from bankbook.corpus.load import load
+    from bankbook.corpus.opening import open_corpus
     from bankbook.outputs.build import build as build_site
     from bankbook.outputs.build import check_out
     from bankbook.settings.project import find_project
@@ -77,12 +77,12 @@ def build(
     from bankbook.system.workers import Workers
     from bankbook.text.words import counted
 
-    now, workers = today(), Workers(parallel=True, remember=True)  # history needn't parse today's files again
+    now, workers = today(), Workers(parallel=True)
     day = as_of or now
     project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
     check_out(project, out)
     progress("Reading the Sources")
-    corpus = load(project, workers).checked(strict=strict)
+    corpus = open_corpus(project, workers).checked(strict=strict)
     note(*corpus.finding_lines)
     site, parts, warnings = build_site(
         project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
@@ -146,7 +146,7 @@ def validate(
     from bankbook.cli.findings import print_findings, tally
     from bankbook.cli.summary import contents
     from bankbook.corpus.account import account_of
-    from bankbook.corpus.load import load
+    from bankbook.corpus.opening import open_corpus
     from bankbook.settings.project import find_project
     from bankbook.sources.bank.folder import bank_holding
     from bankbook.sources.kind import RawStores
@@ -154,7 +154,9 @@ def validate(
 
     project = find_project([bank_holding(path.resolve()) or path for path in paths or ()])
     progress("Reading the Sources")
-    corpus = load(project, Workers(parallel=True), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW)
+    corpus = open_corpus(
+        project, Workers(parallel=True), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW
+    )
     progress("")
     print_findings(corpus.findings, form)
     now = today()

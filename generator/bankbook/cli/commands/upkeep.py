@@ -15,7 +15,7 @@ from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note, print_json, progress
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.health import examine_corpus
-from bankbook.corpus.load import load
+from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.model.finding import BankbookError, Finding, blocks, grouped_by_rule, warning
 from bankbook.settings.project import find_project
@@ -59,7 +59,7 @@ def doctor(paths: options.Paths = None, as_of: options.AsOf = None, form: option
     """
     now, workers = today(), Workers(parallel=True)
     progress("Reading the Sources")
-    corpus, day = load(find_project(paths or ()), workers).checked(), as_of or now
+    corpus, day = open_corpus(find_project(paths or ()), workers).checked(), as_of or now
     found = []
     for concern in examine_corpus(corpus, prose_of(render_all(corpus.bodies, workers)), day):
         entry = corpus.entries[concern.record.id]

@@ -1,9 +1,12 @@
 """Says what changed between two versions of a Record. Only what is surely mere layout is no change."""
 
-from collections.abc import Callable, Iterator
+import datetime as dt
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from bankbook.corpus.history.lives import Moment, State, Version
 from bankbook.markup.layout import without_layout
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.history import Aspect
@@ -23,6 +26,30 @@ class Form:
     def body(self) -> Body:
         """Its body, which is made only when it is compared or published."""
         return self.make_body()
+
+
+class LoggedEvent(NamedTuple):
+    """What git's log says that one commit did to a Record's file."""
+
+    moment: Moment
+    changes: tuple[Aspect, ...]
+
+
+def logged_events(versions: Sequence[Version], edits: Sequence[Moment], horizon: dt.date) -> list[LoggedEvent]:
+    """When a Record was added, edited, moved and removed. A shallow clone starts on the day `horizon`."""
+    changes: dict[Moment, list[Aspect]] = {}
+    for before, version in zip([None, *versions], versions, strict=False):
+        was_there = before is not None and before.state is not State.GONE
+        if version.state is State.GONE:
+            changes[version.moment] = [Aspect.REMOVED]
+        elif not was_there:
+            changes[version.moment] = [Aspect.EARLIEST if version.moment.day < horizon else Aspect.ADDED]
+        elif before and before.entry.file != version.entry.file:
+            changes[version.moment] = [Aspect.MOVED]
+    for moment in edits:
+        if changes.get(moment, [Aspect.MOVED]) == [Aspect.MOVED]:
+            changes.setdefault(moment, []).insert(0, Aspect.EDITED)
+    return [LoggedEvent(moment, tuple(changes[moment])) for moment in sorted(changes)]
 
 
 def has_same_words(old: Body, new: Body) -> bool:

@@ -8,13 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.edition_filter import WITHHELD_NOTICE, Hiding
-from bankbook.corpus.history.aspects import Form, aspects_of, has_same_header, has_same_words
+from bankbook.corpus.history.aspects import (
+    Form,
+    LoggedEvent,
+    aspects_of,
+    has_same_header,
+    has_same_words,
+    logged_events,
+)
 from bankbook.corpus.history.holding import Holding
 from bankbook.corpus.history.identities import identities_of
 from bankbook.corpus.history.lives import Life, State, Version
 from bankbook.corpus.history.past import Flaw, Past
-from bankbook.corpus.history.replay import replay
-from bankbook.corpus.history.survey import Today
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.redaction import Phrases, PublishedText, Redactor, secrets_of
 from bankbook.corpus.rendering import prose_on_demand
@@ -34,15 +39,8 @@ from bankbook.text.words import shorten
 _NOT_PUBLISHED = "This wording of the Record is not published. Its owners can say what it required."
 
 
-def past_of(project: Project, corpus: Corpus, workers: Workers) -> Past:
-    """All that git knows of a Corpus's Sources."""
-    return replay(
-        Today(project, list(corpus.catalog.sources.values()), corpus.specs, corpus.catalogue_patterns), workers
-    )
-
-
 def history_of(
-    past: Past, project: Project, corpus: Corpus, edition: Edition, workers: Workers, *, with_words: bool = True
+    past: Past, project: Project, corpus: Corpus, edition: Edition, workers: Workers, *, with_words: bool
 ) -> History:
     """The Revisions that may be shown beside today's Edition.
 
@@ -72,7 +70,7 @@ class _Filter:
         self._identities = identities_of(past, corpus, workers)
         # What differs between two versions of a Record, by their numbers. A server keeps it from one edit to the next.
         self._compared: dict[tuple[Life, int, int], tuple[Aspect, ...]]
-        self._compared = workers.unless_done("comparisons", self._identities, dict)
+        self._compared = workers.memoize_last("comparisons", self._identities, dict)
         self._ids = self._identities.ids
         self._holding = Holding(past, corpus, project, self._ids)
         if with_words:
@@ -98,6 +96,7 @@ class _Filter:
             prose_on_demand(bodies),
             bodies,
             self._identities.lasting_ids,
+            self._past.detail_since,
         )
 
     def _drafts(self, life: Life) -> list[_Draft]:
@@ -105,8 +104,11 @@ class _Filter:
         assert life.trail.repository
         line = life.trail.repository.line
         horizon = line.commits[0].day if line.is_shallow else dt.date.min
-        drafts: list[_Draft] = []
-        for number, version in enumerate(life.versions):
+        # A shallow clone's first commit is read as any other, unless it is itself that old.
+        since = self._past.detail_since if horizon < self._past.detail_since else dt.date.min
+        logged = [version for version in life.versions if version.moment.day < since]
+        drafts = self._logged_drafts(life, logged, horizon)
+        for number, version in list(enumerate(life.versions))[len(logged) :]:
             last = drafts[-1] if drafts else None
             is_before_horizon = line.is_shallow and (version.moment.day < horizon or version.moment.day == dt.date.min)
             if is_before_horizon:
@@ -116,8 +118,7 @@ class _Filter:
                     change = Aspect.REMOVED if version.state is State.GONE else Aspect.UNSOUND
                     drafts.append(last._replace(version=version, changes=(change,), day=version.moment.day))
                 continue
-            entry = self._identities.entry(life, version)
-            form = Form(entry.record, partial(self._identities.body, entry), self._past.name_of(entry.file), number)
+            entry, form = self._form_of(life, number)
             if last is None and self._holding.is_unaccepted(life, entry.record):
                 continue
             changes = (Aspect.EARLIEST,) if is_before_horizon else self._changes_since(life, last, form)
@@ -130,6 +131,35 @@ class _Filter:
             if changes:
                 drafts.append(_Draft(version, entry, form, changes, max(version.moment.day, horizon)))
         return drafts
+
+    def _logged_drafts(self, life: Life, versions: list[Version], horizon: dt.date) -> list[_Draft]:
+        """A Record's Revisions in the time for which only git's log is read. Each has the header that it ended with."""
+        sound = [number for number, version in enumerate(versions) if version.state is State.SOUND]
+        if not sound:
+            return []
+        entry, form = self._form_of(life, sound[-1])
+        if self._holding.is_unaccepted(life, entry.record):
+            return []
+        events = logged_events(versions, life.edits, horizon)
+        # The log doesn't say when a register got a row, or until when a Record was only a draft.
+        if entry.first_line > 1 or self._holding.is_accepted_only(life):
+            ending = [one for one in events[-1:] if Aspect.REMOVED in one.changes and entry.first_line == 1]
+            events = [LoggedEvent(events[0].moment, (Aspect.EARLIEST,)), *ending]
+            if versions[-1].state is State.GONE and not ending:
+                return []
+        drafts = [
+            _Draft(versions[-1]._replace(moment=moment), entry, form, changes, max(moment.day, horizon))
+            for moment, changes in events
+        ]
+        if versions[-1].state is State.UNSOUND:
+            drafts.append(drafts[-1]._replace(changes=(Aspect.UNSOUND,)))
+        return drafts
+
+    def _form_of(self, life: Life, number: int) -> tuple[SourceRecord, Form]:
+        """One of a Record's versions, with today's ids."""
+        entry = self._identities.entry(life, life.versions[number])
+        make_body = partial(self._identities.body, entry)
+        return entry, Form(entry.record, make_body, self._past.name_of(entry.file), number)
 
     def _changes_since(self, life: Life, last: _Draft | None, form: Form) -> tuple[Aspect, ...]:
         if last is None or last.version.state is State.GONE:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from bankbook.corpus.history.lives import Life, names_of
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.withholding import records_named, unlisted_marking
+from bankbook.corpus.withholding import UnmatchedName, records_named, unlisted_marking
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import ONCE_ACCEPTED, Record
@@ -46,13 +46,16 @@ class Holding:
         namesakes = (life for name in names_of(entry.record) for life in self._gone_by_name.get(name, ()))
         return list(dict.fromkeys([*own, *self._replaced_by.get(entry.record.id, ()), *namesakes]))
 
+    def is_accepted_only(self, life: Life) -> bool:
+        """Whether `accepted_only` applies to a Record."""
+        restrictions = self._corpus.restrictions
+        if self._project.settings.accepted_only or life.trail.name in restrictions.accepted_only_sources:
+            return True
+        return self._ids[life] in restrictions.accepted_only_ids
+
     def is_unaccepted(self, life: Life, record: Record) -> bool:
         """Whether `accepted_only` holds back this version of a Record."""
-        restrictions = self._corpus.restrictions
-        applies = (
-            life.trail.name in restrictions.accepted_only_sources or self._ids[life] in restrictions.accepted_only_ids
-        )
-        return record.status not in ONCE_ACCEPTED and (applies or self._project.settings.accepted_only)
+        return record.status not in ONCE_ACCEPTED and self.is_accepted_only(life)
 
     def is_unpublished_now(self, life: Life) -> bool:
         """Whether `accepted_only` holds the Record back as it is now, or as it was when it was removed."""
@@ -96,7 +99,7 @@ class Holding:
         """Fills `forgotten`, from `forget_before` and from each Source's own `history: false`."""
         entries = list(self._corpus.entries.values())
         for portal in self._project.portals:
-            if self._project.settings.history and _refuses_history(portal):
+            if refuses_history(portal, self._project):
                 theirs = (
                     one
                     for one in self._past.lives
@@ -126,6 +129,21 @@ class Holding:
             yield " ".join([f"{lead} in the history that can be read here. Mend that first.", *cut_off])
 
 
-def _refuses_history(portal: PortalSettings) -> bool:
-    """Whether a Source's own portal says `history: false` in so many words."""
-    return "history" in portal.settings.model_fields_set and not portal.settings.history
+def names_only_removed_records(unmatched: UnmatchedName, past: Past, corpus: Corpus) -> bool:
+    """Whether a name under `withhold` fits Records that were deleted, and no others.
+
+    A name that a Record may have lost in a move doesn't count, since that Record would be published under its new one.
+    """
+    lives = past.named(unmatched.name, unmatched.portal.file.parent)
+    arrivals = {life.versions[0].moment for life in past.lives}
+    names_now = {name for entry in corpus.entries.values() for name in names_of(entry.record)}
+    for life in lives:
+        if life.is_present or life.versions[-1].moment in arrivals or names_now & names_of(life.entry.record):
+            return False
+    return bool(lives)
+
+
+def refuses_history(portal: PortalSettings, project: Project) -> bool:
+    """Whether a Source's own portal says `history: false` in so many words, to a project that publishes history."""
+    is_stated = "history" in portal.settings.model_fields_set
+    return project.settings.history and is_stated and not portal.settings.history

@@ -97,7 +97,7 @@ class Identities:
 def identities_of(past: Past, corpus: Corpus, workers: Workers) -> Identities:
     """The Identities of a Past. The workers keep them until a commit is made or a Record gets another id."""
     ids = _todays_ids(past, corpus)
-    return workers.unless_done("identities", (past, ids), partial(Identities, past, ids))
+    return workers.memoize_last("identities", (past, ids), partial(Identities, past, ids))
 
 
 def _todays_ids(past: Past, corpus: Corpus) -> dict[Life, str]:

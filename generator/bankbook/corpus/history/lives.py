@@ -1,18 +1,18 @@
 """Tells which Record of one commit is which Record of the next, and whether it was sound."""
 
 import datetime as dt
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from bankbook.corpus.history.relinking import Changed, Place, place_of
 from bankbook.corpus.history.trails import Trail
 from bankbook.corpus.validation import first_error_of
 from bankbook.model.finding import Finding, error
 from bankbook.model.record import Record, alias_key, derive_id
 from bankbook.model.source import Source, SourceRecord
-from bankbook.sources.follower import Changed, Place, place_of
 from bankbook.system.files import shown
 from bankbook.text.words import bare, fold
 
@@ -51,6 +51,7 @@ class Life:
     trail: Trail
     file: Path  # where its file is by now, even if that is no longer read
     versions: list[Version] = field(default_factory=list)
+    edits: list[Moment] = field(default_factory=list)  # of its file, in the time for which only git's log is read
     is_present: bool = True
     heir: "Life | None" = None  # the Record with another id that took over its file
 
@@ -84,6 +85,7 @@ class Lives:
         self.all: list[Life] = []
         self.faults: dict[Life | Place, Finding] = {}  # why each Record that is left out now is
         self._present: dict[Place, Life] = {}
+        self._by_file: dict[Path, dict[str, Life]] = {}  # the same, by file and then by id
         self._entries: dict[str, SourceRecord] = {}  # those present, by id
         self._absent: dict[Hashable, Life] = {}  # by each key that could bring one back
         self._unreadable: dict[Life, None] = {}  # absent, but only because of errors
@@ -96,12 +98,16 @@ class Lives:
         """Where each Record is now."""
         return [*self._present, *self._duplicates]
 
-    def in_file(self) -> dict[Path, list[Life]]:
-        """The Records that each file holds now."""
-        holders: dict[Path, list[Life]] = {}
-        for (file, _), life in self._present.items():
-            holders.setdefault(file, []).append(life)
-        return holders
+    def in_file(self, file: Path) -> list[Life]:
+        """The Records that a file holds now."""
+        return list(self._by_file.get(file, {}).values())
+
+    def note_edits(self, files: Iterable[Path], moment: Moment) -> None:
+        """Notes a commit for the Record in each of these files. Which of a register's rows it changed is not known."""
+        for file in files:
+            for life in self.in_file(file)[:1]:
+                if life.entry.first_line == 1:
+                    life.edits.append(moment)
 
     def take(self, changed: Changed, scene: Scene) -> None:
         """Takes in what one commit changed."""
@@ -125,6 +131,7 @@ class Lives:
 
     def _leave(self, place: Place) -> Life:
         life = self._present.pop(place)
+        del self._by_file[life.entry.file][life.entry.record.id]
         life.is_present = False
         del self._entries[life.entry.record.id]
         self._absent |= dict.fromkeys(_keys_of(life.entry, life.trail), life)
@@ -140,6 +147,7 @@ class Lives:
         life = self._present.get(place) or self._earlier_life(entry, trail)
         life.entry, life.trail, life.file, life.is_present = entry, trail, entry.file, True
         self._present[place], self._entries[record.id] = life, entry
+        self._by_file.setdefault(entry.file, {})[record.id] = life
         for other in filter(None, (*record.supersedes, record.superseded_by, *record.rule_ids)):
             self._named_by.setdefault(other, set()).add(record.id)
         return True
@@ -173,7 +181,7 @@ class Lives:
         if life.is_present:
             return
         fault = next((one for one in scene.errors if one.file == shown(life.file)), None) if scene.errors else None
-        if fault and life.file in self.in_file():  # the file's other rows were read
+        if fault and self.in_file(life.file):  # the file's other rows were read
             fault = None
         is_unreadable = fault or scene.is_unreadable(life.trail)
         if is_unreadable:

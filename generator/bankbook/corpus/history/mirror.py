@@ -1,5 +1,6 @@
 """A scratch copy of the files as they were at a commit, for the readers that take today's files from disk."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,11 +8,10 @@ from bankbook.system import git
 
 
 class Mirror:
-    """Holds each file at its real path below a scratch folder. Nothing is written until a reader needs it."""
+    """Holds each file at its real path below a scratch folder."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch.resolve()
-        self._pending: dict[Path, bytes | None] = {}
 
     def path_of(self, real: Path) -> Path:
         """Where a real file or folder is in the copy. Its folders keep their names, since ids come from them."""
@@ -23,22 +23,18 @@ class Mirror:
         link_to_repository(copy, root)
         return copy
 
-    def put(self, file: Path, data: bytes | None) -> None:
-        """Notes a file's new bytes, or its deletion."""
-        self._pending[file] = data
-
-    def flush(self) -> None:
-        """Brings the disk up to date. Deletions go first, since a folder may take a file's place."""
-        for file in (file for file, data in self._pending.items() if data is None):
-            with suppress(OSError):  # it was never written; or, in the end, a folder is not empty
-                file.unlink()
-                for folder in file.parents:
-                    folder.rmdir()
-        for file, data in self._pending.items():
+    def update(self, files: Mapping[Path, bytes | None]) -> None:
+        """Writes files, and deletes those given as None. Deletions go first, since a folder may take a file's place."""
+        for file, data in files.items():
+            if data is None:
+                with suppress(OSError):  # it was never written; or, in the end, a folder is not empty
+                    file.unlink()
+                    for folder in file.parents:
+                        folder.rmdir()
+        for file, data in files.items():
             if data is not None:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data)
-        self._pending.clear()
 
 
 def link_to_repository(copy: Path, root: Path) -> None:

@@ -43,6 +43,7 @@ class Past:
     secrets: dict[Life | None, dict[str, Secret]] = field(default_factory=dict)
     old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
+    detail_since: dt.date = dt.date.min  # of earlier commits, only which files they changed is sure
     has_failed: bool = False  # whether the replay itself could not be done
     _file_names: dict[Path, str] = field(default_factory=dict, init=False)  # what `name_of` has worked out
 

@@ -5,19 +5,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from bankbook.corpus.history.history_filter import history_of, past_of
+from bankbook.corpus.history.history_filter import history_of
 from bankbook.corpus.history.identities import identities_of
 from bankbook.corpus.history.past import Past
+from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import FinishedBody, prose_of, render_all
 from bankbook.model.changes import changes
 from bankbook.model.edition import Edition
-from bankbook.model.history import TODAYS_WORDING
+from bankbook.model.history import ALL_HISTORY, IDS_ONLY, TODAYS_WORDING, HistoryRequest
 from bankbook.model.secret import Secret
 from bankbook.settings.project import Project
 from bankbook.system import git
 from bankbook.system.workers import Workers
 
+DAYS_OF_DETAIL = 90  # without `history: true`, older Revisions are not parsed
 _MOST_NAMED = 3
 
 
@@ -34,14 +36,18 @@ def with_the_past(
     edition: Edition, project: Project, corpus: Corpus, rendered: Mapping[str, FinishedBody], workers: Workers
 ) -> WithThePast:
     """Adds what changed, and under `history: true` the Revisions too. `rendered` has today's bodies, by id."""
-    past, with_words, catalog = past_of(project, corpus, workers), project.settings.history, edition.catalog
+    with_words, catalog = project.settings.history, edition.catalog
+    since = dt.date.fromordinal(max(1, edition.day.toordinal() - DAYS_OF_DETAIL))
+    past = past_of(project, corpus, ALL_HISTORY if with_words else HistoryRequest(since=since), workers)
     history = history_of(past, project, corpus, edition, workers, with_words=with_words)
+    is_cut_short = any(revisions[0].day < past.detail_since for revisions in history.revisions.values())
     listings = {repo.casefold(): found for repo, found in history.repos.items()}
     edition = replace(
         edition,
         changes=changes(catalog, history, with_words=with_words),
         earlier_ids={old: new for old, new in history.earlier_ids.items() if with_words or new in catalog.by_id},
         lasting_ids=history.lasting_ids,
+        detail_since=since if is_cut_short else None,
         commit_time=_latest_commit_time(project),
         listings={repo: listings.get(repo.casefold(), ()) for repo in catalog.consumers},
     )
@@ -49,14 +55,14 @@ def with_the_past(
     if not with_words:
         return WithThePast(edition, notes, {}, [])
     old = {key: body for key, body in history.bodies.items() if not key.startswith(TODAYS_WORDING)}
-    every = render_all(old, workers, "history") | {TODAYS_WORDING + key: one for key, one in rendered.items()}
+    every = render_all(old, workers) | {TODAYS_WORDING + key: one for key, one in rendered.items()}
     history = replace(history, prose=prose_of(every), bodies={})
     return WithThePast(replace(edition, history=history), notes, every, list(past.secrets.get(None, {}).values()))
 
 
 def with_lasting_ids(edition: Edition, project: Project, corpus: Corpus, workers: Workers) -> Edition:
     """Adds only the ids by which Records are known after their files move, which is all that `notify` needs of git."""
-    identities = identities_of(past_of(project, corpus, workers), corpus, workers)
+    identities = identities_of(past_of(project, corpus, IDS_ONLY, workers), corpus, workers)
     return replace(edition, lasting_ids=identities.lasting_ids)
 
 

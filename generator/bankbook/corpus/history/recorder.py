@@ -40,10 +40,9 @@ class Recorder:
     def take(self, scene: Scene, secrets: list[Secret]) -> None:
         """Takes in what stands after a commit, and empties `secrets`."""
         day, past = scene.moment.day, self._past
-        holders = self._lives.in_file() if secrets else {}
         for secret in secrets:
             file = _path_of(secret.file)
-            own = [one for one in holders.get(file, ()) if one.entry.first_line in (1, secret.line)]
+            own = [one for one in self._lives.in_file(file) if one.entry.first_line in (1, secret.line)]
             for life in (*own, None):
                 past.secrets.setdefault(life, {})[secret.text] = secret._replace(file=shown(past.real_path(file)))
         secrets.clear()

@@ -1,31 +1,33 @@
 """Reads the Sources at every commit of their main lines, oldest first, with the readers that read today's files."""
 
 import datetime as dt
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.assets import ASSET_SUFFIXES
+from bankbook.corpus.history.incremental import IncrementalReader
 from bankbook.corpus.history.lives import Lives, Moment, Scene
 from bankbook.corpus.history.mirror import Mirror, is_safe
 from bankbook.corpus.history.moves import path_at, within
 from bankbook.corpus.history.past import Past
 from bankbook.corpus.history.recorder import Recorder
-from bankbook.corpus.history.survey import Survey, Today
+from bankbook.corpus.history.relinking import Changed
+from bankbook.corpus.history.selection import Changes, Selection, needed_changes
+from bankbook.corpus.history.survey import Survey
 from bankbook.corpus.history.trails import Repository, Trail
-from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, unexpected
+from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings
-from bankbook.settings.source_specs import SourceSpec
-from bankbook.sources.backstage.patterns import SUFFIXES, files_of
-from bankbook.sources.follower import Changed, Follower
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec
+from bankbook.sources.adr.folder import may_open
+from bankbook.sources.adr.kind import AdrFolder
+from bankbook.sources.backstage.patterns import SUFFIXES
+from bankbook.sources.bank.folder import Bank
 from bankbook.sources.kind import SourceKind
 from bankbook.sources.kinds import kind_of
-from bankbook.system import git
-from bankbook.system.files import UnreadableError, fingerprint
-from bankbook.system.git import GitError
+from bankbook.system.files import SourceFile, UnreadableError
 from bankbook.system.git_log import read_blobs
 from bankbook.system.scratch import scratch_folder
 from bankbook.system.workers import Workers
@@ -34,31 +36,10 @@ from bankbook.system.workers import Workers
 _BATCH = 5_000
 
 
-def replay(today: Today, workers: Workers) -> Past:
-    """All that git knows of these Sources. The workers keep it until a commit is made or the settings change."""
-    project = today.project
-    places = [*(spec.path for spec in today.specs.values()), *files_of(today.catalogue_patterns), project.root]
-    roots = {place: git.repository_root(place) for place in places}
-    heads = {
-        root: git.ask(root, "rev-parse", "HEAD", "--is-shallow-repository") for root in set(roots.values()) if root
-    }
-    outside_git = fingerprint(place for place in places[:-1] if not roots[place]) if heads else None
-    inputs = heads, outside_git, dict(today.specs), project.settings, project.catalogues
-    return workers.unless_done("replay", inputs, lambda: _replay(today, workers.never_forgetting()))
-
-
-def _replay(today: Today, workers: Workers) -> Past:
-    try:
-        with git.assuming_no_change(), scratch_folder() as scratch:
-            return _Replay(Survey(today), today.project, Mirror(scratch), workers).run()
-    except GitError as cause:
-        return Past.unknown("git can't read the history; make a full clone, with no --filter.", f"git said: {cause}")
-    except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold
-        return Past.unknown("The files of earlier commits can't be copied to a temporary folder.", str(cause))
-    except Exception as failure:  # nobody can mend a past commit, so none may stop today's files from building
-        if isinstance(failure, BankbookError | MemoryError) or os.environ.get(DEBUG_VARIABLE):
-            raise
-        return Past.unknown("Bankbook failed on an earlier commit.", unexpected(failure))
+def replay(survey: Survey, project: Project, selection: Selection | None, since: dt.date, workers: Workers) -> Past:
+    """Replays the versions that are selected, or else all. Before the day `since`, it notes which files were edited."""
+    with scratch_folder() as scratch:
+        return _Replay(survey, project, Mirror(scratch), workers).run(selection, since)
 
 
 class _File(NamedTuple):
@@ -78,6 +59,7 @@ class _Step:
     time: int
     files: list[_File] = field(default_factory=list)
     moves: dict[Path, Path] = field(default_factory=dict)
+    edited: list[Path] = field(default_factory=list)  # only where the edits themselves are not to be described
 
 
 class _Setup(NamedTuple):
@@ -98,16 +80,19 @@ class _Replay:
         self._setup: _Setup | None = None
         self._specs: dict[Trail, SourceSpec] = {}  # with their paths in the mirror
         self._kinds: dict[Trail, type[SourceKind]] = {one: one.kind for one in survey.trails if one.kind}
-        self._follower: Follower | None = None
+        self._reader = IncrementalReader(workers)
         self._names: dict[str, Trail] = {}
         self._unreadable: set[Trail] = set()
         self._parsed_ahead: set[Trail] = set()
         self._lives = Lives()
         self._recorder = Recorder(survey, self._lives, {copy: one for one, copy in self._copies.items()})
 
-    def run(self) -> Past:
+    def run(self, selection: Selection | None, since: dt.date) -> Past:
         """Takes the commits of all repositories in order of time."""
-        steps = sorted((step for one in self._copies for step in self._steps_in(one)), key=lambda step: step.time)
+        steps: list[_Step] = []
+        for repository in self._copies:
+            steps += self._steps_in(repository, self._needed_in(repository, selection), since)
+        steps.sort(key=lambda step: step.time)
         order = 0
         for batch in _in_batches(steps):
             blobs = self._blobs_for(batch)
@@ -118,12 +103,40 @@ class _Replay:
                 self._parse_ahead(batch, at + 1, blobs)
         return self._recorder.finish()
 
-    def _steps_in(self, repository: Repository) -> Iterator[_Step]:
+    def _needed_in(self, repository: Repository, selection: Selection | None) -> Changes:
+        if selection is None:
+            return repository.changes
+
+        def holds_records(path: str) -> bool:
+            if path.lower().endswith((*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES)):
+                return self._may_be_read(path, repository)
+            # Only reading a register shows which of its cells were private.
+            is_a_source = any(path == place.path for trail in self._trails_in[repository] for place in trail.places)
+            return is_a_source and not selection.request.needs_words
+
+        def may_state_id(path: str) -> bool:
+            return any(kind in (Bank, None) for kind in self._kinds_holding(path, repository))
+
+        return needed_changes(
+            repository.line,
+            repository.changes,
+            selection,
+            self._workers,
+            holds_records=holds_records,
+            may_state_id=may_state_id,
+        )
+
+    def _steps_in(self, repository: Repository, needed: Changes, since: dt.date) -> Iterator[_Step]:
         line, copy = repository.line, self._copies[repository]
-        for number, changes in repository.changes.items():
+        for number, changes in needed.items():
+            commit = line.commits[number]
             # What a shallow clone starts with had been there for longer, and other repositories may depend on it.
-            step = _Step(repository, number, -1 if line.is_shallow and not number else line.commits[number].time)
-            for change in (one for one in changes if is_safe(one.path) and is_safe(one.moved_from or one.path)):
+            step = _Step(repository, number, -1 if line.is_shallow and not number else commit.time)
+            if commit.day < since:
+                step.edited = [copy / change.path for change in repository.changes[number] if change.is_edit]
+            for change in changes:
+                if not (is_safe(change.path) and is_safe(change.moved_from or change.path)):
+                    continue
                 if change.moved_from:
                     step.moves[copy / change.moved_from] = copy / change.path
                     step.files.append(_File(copy / change.moved_from, change.moved_from, None))
@@ -137,9 +150,13 @@ class _Replay:
         name = path.rpartition("/")[2]
         if repository.has_catalogue and name.lower().endswith(SUFFIXES):
             return True
-        trails = self._trails_in[repository]
-        holders = (one for one in trails if any(within(path, place.path) is not None for place in one.places))
-        return any(one.kind is None or one.kind.may_read(name) for one in holders)
+        return any(_may_open(kind, name) for kind in self._kinds_holding(path, repository))
+
+    def _kinds_holding(self, path: str, repository: Repository) -> Iterator[type[SourceKind] | None]:
+        """The kind of each Source that has ever been at or above a path. That of a deleted Source is not known."""
+        for trail in self._trails_in[repository]:
+            if any(within(path, place.path) is not None for place in trail.places):
+                yield trail.kind
 
     def _blobs_for(self, batch: Sequence[_Step]) -> dict[str, bytes]:
         blobs = {"": b""}
@@ -151,36 +168,35 @@ class _Replay:
 
     def _parse_ahead(self, batch: Sequence[_Step], start: int, blobs: dict[str, bytes]) -> None:
         """Once a Source has been read, has the rest of the batch's versions of its files parsed on all cores."""
-        for trail in [one for one in self._names.values() if one not in self._parsed_ahead and one.places]:
+        for trail in self._names.values():
+            if trail in self._parsed_ahead or not trail.places:
+                continue
             self._parsed_ahead.add(trail)
-            place, steps = self._place_of(trail), (one for one in batch[start:] if one.repository is trail.repository)
-            files = (one for step in steps for one in step.files if within(one.name, place) is not None)
-            assert self._follower
-            self._follower.parse_ahead(self._specs[trail], ((one.path, blobs[one.blob]) for one in files if one.blob))
+            place = self._place_of(trail)
+            files = [file for step in batch[start:] if step.repository is trail.repository for file in step.files]
+            own = [file for file in files if within(file.name, place) is not None]
+            versions = [SourceFile(file.path, data=blobs[file.blob]) for file in own if file.blob]
+            self._reader.parse_ahead(self._specs[trail], versions)
 
     def _take(self, step: _Step, blobs: dict[str, bytes], order: int) -> None:
         """Applies one commit."""
         repository = step.repository
         self._reached[repository] = step.number
-        files = {file: None if file.blob is None else blobs[file.blob] for file in step.files}
-        for file, data in files.items():
-            self._mirror.put(file.path, data)
-        if None in files.values():  # linking asks the disk whether a promoted Record's original is still in place
-            self._mirror.flush()
+        self._mirror.update({file.path: None if file.blob is None else blobs[file.blob] for file in step.files})
         changed: Changed = {}
         if self._is_turning_point(repository, step.number) and (setup := self._setup_now()) != self._setup:
             changed = dict.fromkeys(self._lives.places)
             self._start_again(setup)
         else:
-            self._read_changes(repository, files)
-        assert self._follower
-        changed |= self._follower.settle()
+            self._read_changes(repository, step.files)
+        changed |= self._reader.changed_records()
         commit = repository.line.commits[step.number]
         moment = Moment(order, commit.day if step.time >= 0 else dt.date.min, commit.name, commit.committer)
-        sources = {source.name: source for source in self._follower.sources}
-        scene = Scene(moment, step.moves, sources, self._names, self._follower.errors, self._unreadable.__contains__)
+        sources = {source.name: source for source in self._reader.sources}
+        scene = Scene(moment, step.moves, sources, self._names, self._reader.errors, self._unreadable.__contains__)
         self._lives.take(changed, scene)
-        self._recorder.take(scene, self._follower.secrets)
+        self._lives.note_edits(step.edited, moment)
+        self._recorder.take(scene, self._reader.secrets)
 
     def _is_turning_point(self, repository: Repository, number: int) -> bool:
         """Whether a commit is the first, changed the settings, or brought, moved or deleted a Source."""
@@ -206,27 +222,28 @@ class _Replay:
             trail: replace(spec, path=self._mirror.path_of(spec.path)) if trail.repository else spec
             for trail, spec in setup.specs.items()
         }
-        self._mirror.flush()
         for trail in (one for one in specs if one not in self._kinds):
             if kind := _kind_at(specs[trail].path):
                 self._kinds[trail] = kind
         self._specs = specs = {trail: spec for trail, spec in specs.items() if trail in self._kinds}
         project = Project(tuple(specs.values()), setup.words)
-        self._follower = Follower(project, {spec.path: self._kinds[one] for one, spec in specs.items()}, self._workers)
+        self._reader.start_again(project, {spec.path: self._kinds[one] for one, spec in specs.items()})
         self._names, self._unreadable = {}, set()
         self._parsed_ahead.clear()
         for trail in specs:
             self._read_whole(trail)
         self._read_catalogue()
 
-    def _read_changes(self, repository: Repository, files: dict[_File, bytes | None]) -> None:
-        """Reads a commit's changed files one by one, or a whole Source where that is not enough."""
-        assert self._follower
-        for trail in (one for one in self._trails_in[repository] if one in self._specs):
-            spec, place = self._specs[trail], self._place_of(trail)
-            own = [(file.path, data) for file, data in files.items() if within(file.name, place) is not None]
+    def _read_changes(self, repository: Repository, files: Sequence[_File]) -> None:
+        """Reads a commit's changed files, or a whole Source where that is not enough."""
+        for trail in self._trails_in[repository]:
+            if trail not in self._specs:
+                continue
+            place = self._place_of(trail)
+            own = [file.path for file in files if within(file.name, place) is not None]
+            paths = [path for path in dict.fromkeys(own) if _may_open(self._kinds[trail], path.name)]
             is_new = any(one.since == self._reached[repository] for one in trail.places)
-            if is_new or not all(self._follower.read_file(spec, path, data) for path, data in own):
+            if is_new or (paths and not self._reader.read_files(self._specs[trail], paths)):
                 self._read_whole(trail)
         if repository.has_catalogue and any(file.name.lower().endswith(SUFFIXES) for file in files):
             self._read_catalogue()
@@ -236,13 +253,11 @@ class _Replay:
 
         Otherwise every page of a repository, from before it became a Bank, would be taken for an ADR.
         """
-        assert self._follower
         spec, is_there = self._specs[trail], False
         if not trail.repository or trail.is_there_after(self._reached[trail.repository]):
-            self._mirror.flush()
             is_there = _kind_at(spec.path) is self._kinds[trail]
-        self._follower.read_whole(spec, is_there=is_there)
-        source = self._follower.source_at(spec.path)
+        self._reader.read_whole(spec, is_there=is_there)
+        source = self._reader.source_at(spec.path)
         self._names = {name: one for name, one in self._names.items() if one is not trail}
         self._unreadable.discard(trail)
         if source:
@@ -253,14 +268,19 @@ class _Replay:
     def _read_catalogue(self) -> None:
         if not any(one.patterns for one in self._project.catalogues):
             return
-        self._mirror.flush()
         files = list(self._survey.unfollowed_catalogue)
         for pattern, repository, places in self._survey.catalogue_places:
             start = repository.line.root / path_at(places, self._reached[repository]) if places else pattern.start
             files += pattern._replace(start=self._mirror.path_of(start)).files()
-        assert self._follower
-        self._follower.read_catalogue((Catalogue(self._project.catalogues[0].settings_file, tuple(map(str, files))),))
+        self._reader.read_catalogue((Catalogue(self._project.catalogues[0].settings_file, tuple(map(str, files))),))
         self._recorder.has_catalogue = bool(files)
+
+
+def _may_open(kind: type[SourceKind] | None, name: str) -> bool:
+    """Whether a kind may open a file of this name. A folder may be a whole repository, so no others are fetched."""
+    if kind is Bank:
+        return name == BANK_FILE or name.lower().endswith(".md")
+    return kind is not AdrFolder or may_open(name)
 
 
 def _kind_at(path: Path) -> type[SourceKind] | None:

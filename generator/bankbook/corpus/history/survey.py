@@ -2,16 +2,14 @@
 
 import glob
 import posixpath
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.history.listings import Listings
 from bankbook.corpus.history.moves import Whereabouts, follow
 from bankbook.corpus.history.trails import Repository, Trail, follow_trails
-from bankbook.model.source import Source
+from bankbook.corpus.load import Corpus
 from bankbook.settings.project import Project
-from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
 from bankbook.sources.kinds import kind_of
 from bankbook.system import git
@@ -32,15 +30,6 @@ _NO_GIT = Trouble("it is not in a git repository; commit it to one, or leave it 
 _IGNORED = Trouble("git ignores it; commit it, or leave it out of the settings")
 
 
-class Today(NamedTuple):
-    """What was read from the working files, as far as history needs it."""
-
-    project: Project
-    sources: Sequence[Source]
-    specs: Mapping[str, SourceSpec]  # by a Source's name
-    catalogue_patterns: Sequence[FilePattern]
-
-
 class CataloguePlace(NamedTuple):
     """Where one pattern under `backstage` starts in one repository."""
 
@@ -52,22 +41,22 @@ class CataloguePlace(NamedTuple):
 class Survey:
     """All that a replay follows, and why anything can't be followed."""
 
-    def __init__(self, today: Today) -> None:
+    def __init__(self, project: Project, corpus: Corpus) -> None:
         self.troubles: dict[str, Trouble] = {}  # by a Source's name
         self.trails: list[Trail] = []
         self.catalogue_places: list[CataloguePlace] = []
         self.unfollowed_catalogue: list[Path] = []
         self._opened: dict[Path, Repository | Trouble] = {}
-        for source in (one for one in today.sources if one.traits.holds_records):
-            spec = today.specs[source.name]
+        for source in (one for one in corpus.catalog.sources.values() if one.traits.holds_records):
+            spec = corpus.specs[source.name]
             self.trails.append(Trail(source.name, spec, kind_of(spec.path)))
         for trail in self.trails:
             trail.repository = self._repository_of(trail.spec.path, trail.name)
         follow_trails(self.trails)
-        file = today.project.config_file
-        self.listings = Listings(today.project, self._repository_of(file, None) if file else None, self.trails)
+        file = project.config_file
+        self.listings = Listings(project, self._repository_of(file, None) if file else None, self.trails)
         self.trails += self.listings.deleted
-        self._add_catalogue(today)
+        self._add_catalogue(project, corpus)
 
     @property
     def repositories(self) -> list[Repository]:
@@ -91,15 +80,15 @@ class Survey:
             self.troubles[name] = opened
         return None if isinstance(opened, Trouble) else opened
 
-    def _add_catalogue(self, today: Today) -> None:
-        named = patterns_of(today.project.catalogues)
+    def _add_catalogue(self, project: Project, corpus: Corpus) -> None:
+        named = patterns_of(project.catalogues)
         for pattern in named:
             holders = {file: self._repository_of(file, CATALOGUE) for file in pattern.files()}
             self.unfollowed_catalogue += (file for file, repository in holders.items() if not repository)
             for repository in dict.fromkeys(filter(None, holders.values())):
                 self._follow_pattern(pattern, repository)
         # A Location can name any YAML file of its repository.
-        located = {git.repository_root(file) for file in files_of(set(today.catalogue_patterns) - set(named))}
+        located = {git.repository_root(file) for file in files_of(set(corpus.catalogue_patterns) - set(named))}
         for repository in (one for one in self.repositories if one.line.root in located):
             repository.watch([":(glob)**/*.y*ml"])
 

@@ -71,6 +71,11 @@ def spans_in_memory(text: str) -> list[PrivateSpan]:
     return spans
 
 
+def has_private_tag(text: str) -> bool:
+    """Whether a text has a tag that may open or close a private span, in code or not."""
+    return any(tag["name"].lower() == _PRIVATE for tag in _ANY_TAG.finditer(text))
+
+
 def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
     """The private spans of a Record or a page. `render` makes its HTML, and so says what is code. Spans may nest."""
     start = depth = last_end = 0

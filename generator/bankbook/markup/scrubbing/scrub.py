@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bankbook.markup.scrubbing.code_spans import Renderer, as_a_record
 from bankbook.markup.scrubbing.credentials import REDACTED, credentials_in
 from bankbook.markup.scrubbing.home_folders import home_folders_in
-from bankbook.markup.scrubbing.private_spans import Flaw, PrivateSpan, spans_in_memory, spans_in_record
+from bankbook.markup.scrubbing.private_spans import Flaw, PrivateSpan, has_private_tag, spans_in_memory, spans_in_record
 from bankbook.model.finding import Problem, warning
 from bankbook.model.secret import Secret, SecretKind
 
@@ -102,6 +102,11 @@ def scrub(text: str, *, is_record: bool = False, render: Renderer = as_a_record)
     for start, end in home_folders_in(text, only_plain=is_record):
         cuts.append(_Cut(start, end, "~", Edit(0, "", is_home_folder=True)))
     return _applied(text, cuts) if cuts else Scrubbed(text)
+
+
+def may_hold_secrets(text: str) -> bool:
+    """Whether a text, or any piece of a Record, has a private tag or a credential. It parses nothing."""
+    return has_private_tag(text) or any(credentials_in(text, keep_names=True))
 
 
 def without_private_spans(text: str) -> str:

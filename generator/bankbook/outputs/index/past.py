@@ -6,7 +6,7 @@ from typing import Any
 
 from bankbook.model.changes import described
 from bankbook.model.finding import BankbookError, UsageError
-from bankbook.model.history import History, Revision
+from bankbook.model.history import ALL_HISTORY, History, HistoryRequest, Revision
 from bankbook.model.record import Record, alias_key
 from bankbook.outputs.index.queries import find
 from bankbook.outputs.index.reader import Index, in_memory
@@ -17,7 +17,7 @@ def index_at(index: Index, day: dt.date, today: dt.date) -> Index:
     """The Records as git had them at the end of a day. Raises BankbookError if history doesn't reach it."""
     if day > today:
         raise UsageError(f"{day} has not come yet, so it has no history; judge today's Records on it with --as-of")
-    history = index.history()
+    history = index.history(HistoryRequest(day=day))
     if index.latest_past is None or index.latest_past[:2] != (day, history):
         catalog, prose = history.on(day)
         past = in_memory(catalog, prose, index.site, partial(analyse_records, catalog.records, prose))
@@ -29,11 +29,14 @@ def index_at(index: Index, day: dt.date, today: dt.date) -> Index:
     return index.latest_past[2]
 
 
-def revisions_of(index: Index, wanted: str) -> tuple[str, list[Revision]]:
-    """The id and the Revisions of the Record that has a name, or once had it. Raises BankbookError if none did."""
-    history = index.history()
-    record_id = _id_in(index, history, wanted)
-    return record_id, [one for one in history.revisions.get(record_id, ()) if not one.is_dropped]
+def history_of_record(index: Index, wanted: str) -> tuple[str, History]:
+    """The id of the Record that has a name or once had it, and a History with its Revisions. Raises BankbookError."""
+    try:
+        request = HistoryRequest(record_id=find(index, wanted).id)
+    except BankbookError:
+        request = ALL_HISTORY
+    history = index.history(request)
+    return _id_in(index, history, wanted), history
 
 
 def revision_as_json(revision: Revision, before: Revision | None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition, Site
 from bankbook.model.finding import BankbookError
-from bankbook.model.history import History
+from bankbook.model.history import History, HistoryRequest
 from bankbook.model.memory import Memory
 from bankbook.model.stored_prose import blocks_from
 from bankbook.outputs.index import file_names, format_1
@@ -32,7 +32,7 @@ class BuildReplacedError(BankbookError):
     """A file of the index is gone, as when its site has been published again. Its keeper may have a newer index."""
 
 
-def _no_history() -> History:
+def _no_history(request: HistoryRequest) -> History:
     raise BankbookError(
         "this site holds no history, since earlier wording is private by default. Ask in a checkout of the Sources, "
         "without --site, or publish the site with `history: true`"
@@ -52,7 +52,7 @@ class Index:
     memory_count: int
     built_for: str | None = None
     build: str = ""  # the name of a site's build
-    history: Callable[[], History] = _no_history
+    history: Callable[[HistoryRequest], History] = _no_history
     earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
     latest_past: "tuple[dt.date, History, Index] | None" = None  # the last day that was asked for, with its index
     # Only the index of a past day has these: its caveats, and what finds a Record by a name that it got later.
@@ -139,6 +139,7 @@ def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], l
             found += load(file_names.memories_file(number), MEMORIES.validate_python)
         return found
 
+    @cache
     def history() -> History:
         from bankbook.outputs.index.history_files import read_history  # its schemas take time to make
 
@@ -154,7 +155,7 @@ def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], l
         memory_count=manifest["memories"],
         built_for=manifest["as_of"],
         build=manifest["build"],
-        history=cache(history) if manifest["history"] else _no_history,
+        history=(lambda request: history()) if manifest["history"] else _no_history,
         earlier_ids=partial(dict, dict(manifest["earlier_ids"])),
     )
 

@@ -1,6 +1,7 @@
 """A published site's index over HTTP: fetched as needed, cached, and served from the cache when the site is down."""
 
 import datetime as dt
+import hashlib
 import json
 import os
 import re
@@ -15,7 +16,7 @@ from bankbook.model import limits
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError, stored
-from bankbook.system.cache import Kind, Shelf
+from bankbook.system.cache import CacheBucket
 from bankbook.system.web import BearerToken, is_safe_for_secrets
 from bankbook.text.words import counted
 from bankbook.version import __version__
@@ -46,7 +47,7 @@ class SiteAddress:
             if not is_safe_for_secrets(self._url):
                 raise UsageError(f"{TOKEN_VARIABLE} would be sent in the clear; use the site's https:// address")
             self._session.auth = BearerToken(token)  # requests drops it on a redirect to another host
-        self._shelf = Shelf(Kind.DOWNLOAD, self._url.encode())
+        self._cache = CacheBucket(hashlib.sha256(self._url.encode()).hexdigest())
         self._retry_seconds = retry_seconds
         self._index: Index | None = None
         self._data: bytes | None = None  # so that a host that gives no ETag costs only the download
@@ -95,16 +96,18 @@ class SiteAddress:
         # A sign-in page comes with status 200.
         if status not in (200, 304) or _WEB_PAGE.match(data):
             self._index = self._etag = self._trouble = None
-            self._shelf.keep_only()  # the reader may have lost access, or the site may have been taken down
+            self._cache.clear()  # the reader may have lost access, or the site may have been taken down
             raise BankbookError(self._refusal(status))
         if self._index is None or (status != 304 and data != self._data):
-            self._index, self._data = self._open(data), data
-            self._shelf.write(file_names.INDEX_FILE, data)
-            self._shelf.keep_only(file_names.INDEX_FILE, file_names.in_build(self._index.build, ""))
+            index = self._open(data)
+            if self._index is None or self._index.build != index.build:
+                self._cache.clear()
+            self._index, self._data = index, data
+            self._store(file_names.INDEX_FILE, data)
         if status == 200:  # a host may give the same bytes a new ETag at each deploy
             self._etag = etag
         self._confirmed_at, self._trouble = time.time(), None
-        self._shelf.write(_STATE, to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
+        self._store(_STATE, to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
 
     def _refusal(self, status: int) -> str:
         if status in (404, 410):
@@ -117,8 +120,7 @@ class SiteAddress:
         return stored(index_json, self._read, self._url, self._url)
 
     def _restore(self) -> None:
-        self._shelf.take_over_released_download()
-        state_json, index_json = self._shelf.read(_STATE), self._shelf.read(file_names.INDEX_FILE)
+        state_json, index_json = self._stored(_STATE), self._stored(file_names.INDEX_FILE)
         if state_json and index_json:
             with suppress(ValueError, KeyError, BankbookError):  # another version of Bankbook may have written them
                 state = json.loads(state_json)
@@ -127,7 +129,7 @@ class SiteAddress:
 
     def _read(self, name: str) -> bytes:
         """Reads a build's file from the cache, since such files never change, or else fetches it."""
-        if (kept := self._shelf.read(name)) is not None:
+        if (kept := self._stored(name)) is not None:
             return kept
         if self._trouble:
             raise UnavailableError(self._trouble)
@@ -135,8 +137,18 @@ class SiteAddress:
         # For a file of a build that it has dropped, a host may answer 403, or its home page. That must not be kept.
         if status != 200 or not _is_file_of_a_build(name, data):
             raise BuildReplacedError(self._being_published)
-        self._shelf.write(name, data)
+        self._store(name, data)
         return data
+
+    def _stored(self, name: str) -> bytes | None:
+        key = self._key_of(name)
+        return self._cache.read([key]).get(key)
+
+    def _store(self, name: str, data: bytes) -> None:
+        self._cache.write({self._key_of(name): data})
+
+    def _key_of(self, name: str) -> bytes:
+        return hashlib.sha256(f"{self._url}{name}".encode()).digest()
 
     def _get(self, name: str, headers: dict[str, str]) -> tuple[int, bytes, str | None]:
         data = bytearray()

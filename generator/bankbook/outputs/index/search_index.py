@@ -89,7 +89,7 @@ def analyse_records(records: Sequence[Record], prose: Prose, workers: "Workers |
         labels = (*record.tags, *record.applies_to, *record.owners)
         texts.append(RecordText(record.title, record.summary, stored[record.id], record.aliases, labels))
     if workers:
-        return workers.map(analyse_record, texts)
+        return workers.cached_map(analyse_record, texts)
     return list(map(analyse_record, texts))
 
 

@@ -110,7 +110,7 @@ def own_files(folder: Path, sources: Sequence[Path], exclusions: Exclusions, rep
 
 
 def _listed(folder: Path, sources: Sequence[Path], exclusions: Exclusions) -> Iterator[tuple[str, Path]]:
-    for path, trouble in walk(folder, with_hidden=exclusions.takes_some_back):
+    for path, trouble, _ in walk(folder, with_hidden=exclusions.takes_some_back):
         name = relative_name(path, folder)
         is_hidden = any(step.startswith(".") for step in name.split("/"))
         is_unused = exclusions.covers(name) and (is_hidden or trouble) and not exclusions.is_read_by_a_plugin(name)

@@ -136,5 +136,5 @@ def _beside_the_portal(own: OwnPages, paths: Set[str], overridable: Set[str]) ->
 def _built_in_theme() -> dict[str, bytes]:
     folder = Path(__file__).with_name("theme")
     lunr = package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js")
-    theme = {relative_name(path, folder): path.read_bytes() for path, _ in walk(folder)}
+    theme = {relative_name(path, folder): path.read_bytes() for path, _, _ in walk(folder)}
     return theme | {f"{ASSETS}/lunr.js": lunr.read_bytes()}

@@ -3,18 +3,17 @@
 It depends on nothing but its input, so it can run in another process and its result can be cached.
 """
 
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
-from bankbook.markup.decoding import Decoded, NotTextError, decode_all
+from bankbook.markup.decoding import Decoded, NotTextError, decode
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import Record, Status
 from bankbook.model.secret import Secret
+from bankbook.model.source import Claim
 from bankbook.sources.adr.adr_text import in_doubt, parse_text
 from bankbook.sources.adr.header.fields.days import BOUNDS
-from bankbook.sources.adr.header.read.claims import Claim
 from bankbook.sources.adr.header.reader import AdrHeader
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.words.vocabulary import Vocabulary
@@ -54,28 +53,26 @@ class ParsedAdr(NamedTuple):
     body: ParsedBody = ParsedBody()
     secrets: tuple[Secret, ...] = ()
     possible_claims: tuple[Claim, ...] = ()  # what it may supersede, if some of it couldn't be read
-    line_in_file: Callable[[int], int] = int  # for a line in the header's particulars, which a conversion moves
 
     @property
     def record(self) -> Record | None:
         """The Record as the file alone states it."""
         return self.header.record if self.header else None
 
-
-def parse_adrs(files: Sequence[AdrFile]) -> list[ParsedAdr]:
-    """Reads ADRs. It never raises, since one file that can't be read must not stop a folder from building."""
-    decoded = iter(decode_all(file.data for file in files if not file.original))
-    return [
-        _parse_or_report(file, Decoded(file.data.decode(), "UTF-8", [], None) if file.original else next(decoded))
-        for file in files
-    ]
+    def may_be_cached(self) -> bool:
+        """Whether it holds nothing private. Possible claims are unscrubbed, and a failure may not happen again."""
+        return self.header is not None and not (self.secrets or self.possible_claims)
 
 
-def _parse_or_report(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
+def parse_adr(file: AdrFile) -> ParsedAdr:
+    """Reads an ADR. It never raises, since one file that can't be read must not stop a folder from building."""
     try:
+        decoded = Decoded(file.data.decode(), "UTF-8", [], None) if file.original else decode(file.data)
         parsed = _parse(file, decoded)
-        if isinstance(decoded, Decoded) and decoded.problems and not decoded.codec:
+        if decoded.problems and not decoded.codec:
             parsed = _checked_against_utf8(parsed, file, decoded.encoding)
+    except NotTextError as reason:
+        parsed = ParsedAdr([warning(1, "walk", f"it is left out, since {reason}; save it as UTF-8")])
     except TooComplexError as complexity:
         parsed = ParsedAdr([warning(complexity.line + 1, "limit", f"it is left out, since {complexity.message}")])
     except Exception as failure:
@@ -87,9 +84,7 @@ def _parse_or_report(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAd
     return parsed._replace(possible_claims=possible_claims(file.data))
 
 
-def _parse(file: AdrFile, decoded: Decoded | NotTextError) -> ParsedAdr:
-    if isinstance(decoded, NotTextError):
-        return ParsedAdr([warning(1, "walk", f"it is left out, since {decoded}; save it as UTF-8")])
+def _parse(file: AdrFile, decoded: Decoded) -> ParsedAdr:
     parsed = parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems)
     return ParsedAdr(parsed.problems, parsed.header, parsed.body, parsed.secrets)
 

@@ -4,7 +4,7 @@ Findings get the original's line numbers, and text that the conversion left out 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
 from bankbook.markup.conversion.lines import OriginalLines
@@ -27,10 +27,14 @@ _LONGEST_STAMP = 4  # in words
 _UNCLEAR = "Text that is not published may change its status"
 
 
-def in_its_original(parsed: ParsedAdr, file: AdrFile) -> ParsedAdr:
-    """A parsed file with the findings of its conversion, and with the original's lines in place of the Markdown's."""
-    if (original := file.original) is None:
-        return parsed
+def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callable[[int], int]]:
+    """A parsed file with the findings of its conversion, and with the original's lines in place of the Markdown's.
+
+    It comes with the function that gives the original's line for any other.
+    """
+    original = file.original
+    if original is None:
+        return parsed, int
     lines = OriginalLines(original.text if original.has_lines else "", file.data.decode())
     problems = [*original.problems, *(one._replace(line=lines.of(one.line)) for one in parsed.problems)]
     if header := parsed.header:
@@ -48,14 +52,14 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> ParsedAdr:
     # What follows a private span that is never closed is gone, and may have named what this supersedes.
     is_cut_short = any(one.rule == "private-span" for one in original.problems)
     unread = original.text if is_cut_short else original.unpublished
-    return ParsedAdr(
+    fitted = ParsedAdr(
         problems,
         header,
         parsed.body._replace(references=references),
         (*original.secrets, *(one._replace(line=lines.of(one.line)) for one in parsed.secrets)),
         (*parsed.possible_claims, *possible_claims(unread.encode())),
-        lines.of,
     )
+    return fitted, lines.of
 
 
 def _with_doubt(header: AdrHeader, original: Original, words: Vocabulary, problems: list[Problem]) -> AdrHeader:

@@ -5,8 +5,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from bankbook.model.catalog import grouped
-from bankbook.model.source import SourceRecord
-from bankbook.sources.adr.header.read.claims import Claim
+from bankbook.model.source import Claim, SourceRecord
 from bankbook.sources.adr.words.vocabulary import PROPOSALS
 from bankbook.sources.locator import Locator
 from bankbook.text.analyser import stem, words
@@ -28,12 +27,11 @@ def serial_of(name: str) -> str:
 class AdrFinder:
     """Looks ADRs up by link, number, series and the words of their names."""
 
-    def __init__(self, adrs: list[SourceRecord], locator: Locator, serials: dict[str, tuple[str, ...]]) -> None:
-        """`serials` has the names that each ADR gives itself, by its id, as `serial_of` writes them."""
-        self._locator, self._serials = locator, serials
+    def __init__(self, adrs: list[SourceRecord], locator: Locator) -> None:
+        self._locator = locator
         numbered = [one for one in adrs if one.record.number]  # without its zeros, 0000 would look like no number
         self._by_number = grouped(numbered, lambda one: [f"{one.record.source}\0{one.record.number.lstrip('0')}"])
-        self._by_serial = grouped(adrs, lambda one: (f"{one.record.source}\0{name}" for name in serials[one.record.id]))
+        self._by_serial = grouped(adrs, lambda one: (f"{one.record.source}\0{name}" for name in one.serials))
         self._by_words = grouped(adrs, lambda one: [_words_key(one.record.source, one.file.stem)])
 
     def find(self, entry: SourceRecord, claim: Claim) -> SourceRecord | None:
@@ -76,7 +74,7 @@ class AdrFinder:
         """Finds the ADR with a name such as `POL-18`. `RFC-18` is ADR 18 only if `entry` is itself an RFC."""
         serial = serial_of(name)
         named = [one for one in self._by_serial.get(f"{entry.record.source}\0{serial}", []) if one is not entry]
-        own_series = {own.partition(" ")[0] for own in self._serials.get(entry.record.id, ())}
+        own_series = {own.partition(" ")[0] for own in entry.serials}
         if not named and serial.partition(" ")[0] in own_series:
             named = self._numbered(entry, name)
         return _only(named) or self._locator.by_name(entry, name)

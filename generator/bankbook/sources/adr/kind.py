@@ -1,22 +1,19 @@
 """The folder of ADRs or policies as a kind of Source."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Set
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bankbook.model.record import RecordType
-from bankbook.model.source import SourceRecord, Traits
-from bankbook.settings.source_specs import SourceSpec
+from bankbook.model.source import Source, Traits
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.kind import Run, SourceKind
+from bankbook.sources.memory.systems import marks_notes
 from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git
-from bankbook.system.files import UnreadableError
+from bankbook.system.files import SourceFile, UnreadableError, walk
 from bankbook.text.printable import printable_name
-
-if TYPE_CHECKING:
-    from bankbook.sources.adr.folder import Folder
 
 _POLICY_TRAITS = Traits(noun="document", has_upkeep=True, can_be_promoted=True)
 
@@ -24,18 +21,14 @@ _POLICY_TRAITS = Traits(noun="document", has_upkeep=True, can_be_promoted=True)
 class AdrFolder(SourceKind):
     """A folder of ADRs or policies. The reader is imported only when needed, since its patterns are slow to compile."""
 
-    traits = Traits(noun="ADR", can_be_promoted=True)
     name = "adr"
+    traits = Traits(noun="ADR", can_be_promoted=True)
 
-    def __init__(self, run: Run) -> None:
-        from bankbook.sources.adr.reach import Reach
-        from bankbook.sources.adr.supersession import Claimed
-
-        super().__init__(run)
-        self._claimed = Claimed()
-        self._reach = Reach(self._claimed)
-        self._folders: dict[Path, Folder] = {}
-        self._names = _adr_names([spec for spec in run.project.specs if run.kinds.get(spec.path) is type(self)])
+    def __init__(self, spec: SourceSpec, run: Run) -> None:
+        super().__init__(spec, run)
+        self.holds_decisions = spec.settings.type in (None, RecordType.DECISION)
+        self._source_name = ""
+        self._facets: tuple[str, ...] = ()
 
     @staticmethod
     def recognises(path: Path) -> bool:
@@ -44,56 +37,61 @@ class AdrFolder(SourceKind):
             raise UnreadableError(path, "a Source is a folder, not one document; name the folder that holds it")
         return True
 
-    def read(self, spec: SourceSpec) -> Reading:
-        """Reads the folder's ADRs, and keeps what they say of each other for `finish`."""
-        from bankbook.sources.adr.folder import Folder
+    def list_files(self, reading: Reading) -> list[SourceFile]:
+        """Lists every file, but for those of a Bank or a memory store within the folder."""
+        reading.sources.append(self._source())
+        found = list(walk(self.spec.path, passed_over=reading.skipped))
+        foreign = {file.path.parent for file in found if file.path.name == BANK_FILE or marks_notes(file.path)}
+        if not foreign:
+            return found
+        files = []
+        for file in found:
+            holder = next((folder for folder in file.path.parents if folder in foreign), None)
+            if holder:
+                reading.skip(holder, "a Bank or a memory store, which is a Source of its own")
+            else:
+                files.append(file)
+        return files
 
-        source = self.describe(spec, self._names[spec.path])
-        if spec.settings.type not in (None, RecordType.DECISION):
-            source = replace(source, traits=_POLICY_TRAITS)
-        self._folders[spec.path] = Folder(spec, source, self.run, self._claimed)
-        return self._folders[spec.path].read_whole()
+    def parse(self, files: Sequence[SourceFile], reading: Reading) -> None:
+        """Reads the files that are ADRs or policies."""
+        from bankbook.sources.adr.folder import FolderReader
+
+        FolderReader(self.spec, self._source_name, self._facets, self.run.workers, reading, self.run.project).read(
+            files
+        )
 
     @staticmethod
-    def may_read(name: str) -> bool:
-        """Whether a name is that of a document, or of a file that marks a folder as another Source."""
-        from bankbook.sources.adr.folder import may_read
-
-        return may_read(name)
-
-    def parse_ahead(self, spec: SourceSpec, files: Iterable[tuple[Path, bytes]]) -> None:
-        """Parses the Markdown files among these, if the folder has been read."""
-        if folder := self._folders.get(spec.path):
-            folder.parse_ahead(files)
-
-    def read_again(self, spec: SourceSpec, path: Path, data: bytes | None) -> Reading | None:
-        """Reads one changed file. That is enough for most changes to a Markdown file."""
-        folder = self._folders.get(spec.path)
-        return folder.read_again(path, data) if folder else None
-
-    def forget(self, spec: SourceSpec) -> None:
-        """Drops the folder, and what its unreadable files may have said."""
-        if folder := self._folders.pop(spec.path, None):
-            self._claimed.unread = [one for one in self._claimed.unread if one.entry.record.source != folder.name]
-
-    def state_for_finish(self, changed: Iterable[SourceRecord]) -> object:
-        """The files that can't be read, and the names that any Record has given."""
-        return self._reach.widen(changed), list(self._claimed.unread)
-
-    def facts_for_finish(self, entry: SourceRecord) -> Set[Hashable]:
-        """What linking reads of a Record.
-
-        Only a Record that names another, or that some name may fit, takes part in a supersession.
-        """
-        return self._reach.facts_of(entry)
-
-    def finish(self) -> None:
+    def link(run: Run) -> None:
         """Links both sides of each supersession, which may cross Sources."""
         from bankbook.sources.adr.supersession import link_supersessions
 
-        reading = self.run.reading
-        reading.records, findings = link_supersessions(reading.records, reading.sources, self._claimed)
+        reading = run.reading
+        reading.records, findings = link_supersessions(reading.records, reading.sources, reading.unread)
         reading.findings += findings
+
+    def _source(self) -> Source:
+        """Describes the Source, and works out its name and the Facets of its Records."""
+        spec, readers = self.spec, self.run.readers.values()
+        if not self._source_name:  # the first folder to be read names them all
+            folders = [reader for reader in readers if isinstance(reader, AdrFolder)]
+            names = _adr_names([folder.spec for folder in folders])
+            for folder in folders:
+                folder._source_name = names[folder.spec.path]
+        source = self.describe(self._source_name)
+        if not self.holds_decisions:
+            source = replace(source, traits=_POLICY_TRAITS)
+        # Among several Sources, one team's decisions must not bind everyone.
+        peers = sum(reader.traits.holds_records and not reader.is_dependent for reader in readers)
+        if not spec.settings.facets and peers <= 1:
+            return source
+        root = git.repository_root(spec.path)
+        repo = source.repo or spec.checkout or (printable_name(root.name) if root else source.name)
+        self._facets = (f"repo:{repo}",) if spec.settings.facets is None else spec.settings.facets
+        # A team's decisions are for its own repo. Policies with Facets are for other repos, and not for theirs.
+        if self.holds_decisions or spec.settings.facets is None:
+            return replace(source, consumers={repo: self._facets})
+        return source
 
 
 def _adr_names(specs: list[SourceSpec]) -> dict[Path, str]:

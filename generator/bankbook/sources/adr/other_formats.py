@@ -4,18 +4,20 @@ import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from bankbook.markup.conversion.convert import READERS, Converted, convert
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
 from bankbook.markup.conversion.word_package import open_word_file
 from bankbook.markup.conversion.word_text import text_of
+from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.source import WORD_SUFFIX
 from bankbook.sources.adr.adr_file import AdrFile, Original
 from bankbook.sources.adr.cross_references import CrossReferences
+from bankbook.system import pandoc
 from bankbook.system.files import shown
-from bankbook.system.pandoc import HOW_TO_INSTALL, Pandoc, PandocError
+from bankbook.system.pandoc import HOW_TO_INSTALL, PandocError
 from bankbook.system.workers import Workers
 from bankbook.text.words import counted, first_few
 
@@ -34,19 +36,36 @@ class Conversions:
     notes: list[tuple[Path, str]] = field(default_factory=list)
 
 
+class _Input(NamedTuple):
+    """All that converting one file depends on."""
+
+    suffix: str
+    data: bytes
+    pandoc_version: str
+
+
+class _Outcome(NamedTuple):
+    converted: Converted | None
+    failure: str = ""  # why there is none
+
+
 def convert_all(
     files: Mapping[Path, AdrFile], boundary: Path, workers: Workers, *, keep_broken_links: bool
 ) -> Conversions:
     """Converts the files on all cores, and resolves their references to each other."""
-    pandoc, result = workers.unless_done("pandoc", shutil.which("pandoc"), Pandoc), Conversions()
-    readable = {path: file for path, file in files.items() if pandoc.reads(READERS[path.suffix.lower()])}
+    version = workers.memoize_last("pandoc", shutil.which("pandoc"), pandoc.installed_version)
+    result = Conversions()
+    readable = {path: file for path, file in files.items() if pandoc.can_read(version, READERS[path.suffix.lower()])}
     result.need_pandoc = [path for path in files if path not in readable]
-    result.pandoc_message = _pandoc_message(result.need_pandoc, pandoc.version)
-    contents = [(path.suffix.lower(), file.data) for path, file in readable.items()]
-    group = f"pandoc {pandoc.version} for {next((file.source for file in files.values()), '')}"
-    outcomes = dict(zip(readable, workers.map_in_threads(partial(_convert, pandoc), contents, group), strict=True))
-    result.failures = {path: outcome for path, outcome in outcomes.items() if isinstance(outcome, str)}
-    documents = {path: outcome for path, outcome in outcomes.items() if isinstance(outcome, Converted)}
+    result.pandoc_message = _pandoc_message(result.need_pandoc, version)
+    originals = [_Input(path.suffix.lower(), file.data, version) for path, file in readable.items()]
+    outcomes = workers.cached_map(_convert, originals, may_store=_may_be_cached, in_threads=True)
+    documents = {}
+    for path, (converted, failure) in zip(readable, outcomes, strict=True):
+        if converted:
+            documents[path] = converted
+        else:
+            result.failures[path] = failure
     result.unread = {path: _words_in(path, file.data) for path, file in files.items() if path not in documents}
     references = CrossReferences(documents, boundary, keep_broken=keep_broken_links)
     for path, document in documents.items():
@@ -60,15 +79,26 @@ def convert_all(
     return result
 
 
-def _convert(pandoc: Pandoc, item: tuple[str, bytes]) -> Converted | str:
-    """Gives the document, or the reason why there is none. One file must not stop a folder from building."""
-    suffix, data = item
+def _convert(original: _Input) -> _Outcome:
+    """Converts one file. It never raises, since one file must not stop a folder from building."""
     try:
-        return convert(data, suffix, pandoc.tree_of)
+        converted = convert(original.data, original.suffix, pandoc.tree_of)
     except (ConversionError, PandocError) as cause:
-        return str(cause)
+        return _Outcome(None, str(cause))
     except Exception as failure:  # its own message may quote private text
-        return f"Bankbook failed to convert it ({type(failure).__name__}); report this as a fault in Bankbook"
+        reason = f"Bankbook failed to convert it ({type(failure).__name__}); report this as a fault in Bankbook"
+        return _Outcome(None, reason)
+    converted.prepared.data = b""  # only pandoc needed it
+    return _Outcome(converted)
+
+
+def _may_be_cached(outcome: _Outcome) -> bool:
+    """Whether a conversion worked, and holds nothing private even in the text that it left out."""
+    if outcome.converted is None:
+        return False
+    prepared = outcome.converted.prepared
+    unscrubbed = "\n".join([prepared.text, *prepared.unpublished, *prepared.margins, *prepared.pending])
+    return not (prepared.secrets or may_hold_secrets(unscrubbed))
 
 
 def _original(path: Path, prepared: Prepared) -> Original:

@@ -1,33 +1,16 @@
 """Links both sides of each supersession that an ADR or a Bank's Record states."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, warning
 from bankbook.model.record import RETIRED, Record, Relation, Status
-from bankbook.model.source import Source, SourceRecord
+from bankbook.model.source import Source, SourceRecord, UnreadFile
 from bankbook.sources.adr.finder import AdrFinder
-from bankbook.sources.adr.header.read.claims import Claim
 from bankbook.sources.adr.originals import Originals
 from bankbook.sources.locator import Locator
-
-
-class Unread(NamedTuple):
-    """A file that may be an ADR, and couldn't be read whole."""
-
-    entry: SourceRecord  # only its place and its number
-    claims: tuple[Claim, ...] | None  # None if not a byte of it could be read
-
-
-@dataclass
-class Claimed:
-    """What all ADRs claim to supersede or be superseded by, and the names by which they can be meant."""
-
-    claims: dict[str, tuple[Claim, ...]] = field(default_factory=dict)  # by id
-    serials: dict[str, tuple[str, ...]] = field(default_factory=dict)  # names such as POL-18, by id
-    unread: list[Unread] = field(default_factory=list)
 
 
 class _Pair(NamedTuple):
@@ -40,12 +23,12 @@ class _Pair(NamedTuple):
 class _Linker:
     """Holds the Records while they are being linked, and collects the findings."""
 
-    def __init__(self, entries: list[SourceRecord], sources: list[Source], claimed: Claimed) -> None:
+    def __init__(self, entries: list[SourceRecord], sources: list[Source]) -> None:
         self.locator = Locator(entries, sources)
         self.records = {entry.record.id: entry.record for entry in entries}
         self.shown = {entry.record.id: entry.shown for entry in entries}
-        self.adrs = [one for one in entries if one.record.id in claimed.claims]
-        finder = AdrFinder(self.adrs, self.locator, claimed.serials)
+        self.adrs = [one for one in entries if self.locator.sources[one.record.source].traits.can_be_promoted]
+        finder = AdrFinder(self.adrs, self.locator)
         self.find, self.is_outside = finder.find, finder.is_outside
         self.findings: list[Finding] = []
 
@@ -74,11 +57,11 @@ class _Linker:
 
 
 def link_supersessions(
-    entries: list[SourceRecord], sources: list[Source], claimed: Claimed
+    entries: list[SourceRecord], sources: list[Source], unread_files: list[UnreadFile]
 ) -> tuple[list[SourceRecord], list[Finding]]:
     """The Records with both sides of each supersession filled in, and the ADRs that were replaced retired."""
-    linker, claims = _Linker(entries, sources, claimed), claimed.claims
-    pairs = {**dict.fromkeys(_stated_pairs(linker, claims)), **dict.fromkeys(_pairs_with_banks(linker, entries))}
+    linker = _Linker(entries, sources)
+    pairs = {**dict.fromkeys(_stated_pairs(linker)), **dict.fromkeys(_pairs_with_banks(linker, entries))}
     adr_ids = {entry.record.id for entry in linker.adrs}
     for new_id, olds in grouped(pairs, lambda pair: [pair.new]).items():
         supersedes = (*linker.records[new_id].supersedes, *(pair.old for pair in olds))
@@ -98,12 +81,16 @@ def link_supersessions(
         # Retiring a successor, or doubting it, doesn't bring back what it replaced.
         if written[new_id].status in (Status.DEPRECATED, None):
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
-    for unread in claimed.unread:
+    for unread in unread_files:
         _doubt_what_it_may_supersede(linker, unread)
-    return [replace(one, record=linker.records[one.record.id]) for one in entries], linker.findings
+    return [_with_record(one, linker.records[one.record.id]) for one in entries], linker.findings
 
 
-def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
+def _with_record(entry: SourceRecord, record: Record) -> SourceRecord:
+    return entry if record is entry.record else replace(entry, record=record)
+
+
+def _doubt_what_it_may_supersede(linker: _Linker, unread: UnreadFile) -> None:
     """Makes unknown each accepted ADR that an unreadable file names.
 
     If nothing of the file could be read, that is each ADR with a lower number in its folder.
@@ -122,11 +109,11 @@ def _doubt_what_it_may_supersede(linker: _Linker, unread: Unread) -> None:
             linker.findings.append(warning(suspect.line_of("status"), "adr-status", message).at(suspect.shown))
 
 
-def _stated_pairs(linker: _Linker, claims: dict[str, tuple[Claim, ...]]) -> Iterator[_Pair]:
+def _stated_pairs(linker: _Linker) -> Iterator[_Pair]:
     """Yields each whole supersession that an ADR claims. Partial and unmatched claims are dealt with here."""
     for entry in linker.adrs:
         own = entry.record.id
-        found = [(claim, linker.find(entry, claim)) for claim in claims.get(own, ())]
+        found = [(claim, linker.find(entry, claim)) for claim in entry.claims]
         in_part = {other.record.id for claim, other in found if other and claim.says_in_part and not claim.is_replaced}
         for claim, other in found:
             if other is None:

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from bankbook.model import limits
-from bankbook.sources.adr.header.read.claims import Claim, pointers_in
+from bankbook.model.source import Claim
+from bankbook.sources.adr.header.read.claims import pointers_in
 from bankbook.sources.adr.words.vocabulary import (
     SUPERSEDED_BY,
     SUPERSEDING,

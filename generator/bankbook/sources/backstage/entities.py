@@ -39,11 +39,11 @@ class Entity:
     """A Component, a System or a Domain."""
 
     reference: EntityReference
-    file: Path
     line: int
     part_of: EntityReference | None = None
     owner: EntityReference | None = None
     repo: str | None = None
+    file: Path = Path()  # empty until it is known which file was read
 
     @property
     def place(self) -> str:
@@ -66,9 +66,8 @@ class _PlaceholderError(Exception):
     """A value is one for a scaffolder to fill in, so the file describes no real software."""
 
 
-def read_entities(content: tuple[Path, bytes]) -> EntityFile:
+def read_entities(data: bytes) -> EntityFile:
     """Reads a file's documents. One that can't be read is an error, since its repo would lose its rules."""
-    file, data = content
     try:
         decoded = decode(data)
     except NotTextError as reason:
@@ -79,7 +78,7 @@ def read_entities(content: tuple[Path, bytes]) -> EntityFile:
             root = _root_of(text)
             if root and root.value:
                 is_empty = False
-                _Document(file, lines_above, found).read(root)
+                _Document(lines_above, found).read(root)
         except _PlaceholderError:
             return EntityFile(why_skipped=_TEMPLATE)
         except YamlError as cause:
@@ -126,8 +125,8 @@ def _is_template(text: str, broken_line: int) -> bool:
 class _Document:
     """Reads one YAML document, and adds what it holds to its file's findings."""
 
-    def __init__(self, file: Path, lines_above: int, found: EntityFile) -> None:
-        self._file, self._lines_above, self._found = file, lines_above, found
+    def __init__(self, lines_above: int, found: EntityFile) -> None:
+        self._lines_above, self._found = lines_above, found
 
     def read(self, root: yaml.Node) -> None:
         """Reads the document as an entity or a Location, or notes why it is neither."""
@@ -160,7 +159,7 @@ class _Document:
         part_of = self._reference(root, key, (whole_kind,), own)
         owner = self._reference(root, "owner", (GROUP, "user"), own) if kind == COMPONENT else None
         repo = self._repo(root) if kind == COMPONENT else None
-        self._found.entities.append(Entity(own, self._file, self._line(name or root), part_of, owner, repo))
+        self._found.entities.append(Entity(own, self._line(name or root), part_of, owner, repo))
 
     def _reference(
         self, root: yaml.Node, key: str, kinds: tuple[str, ...], own: EntityReference

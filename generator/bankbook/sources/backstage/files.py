@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from bankbook.model.finding import error
@@ -22,14 +21,13 @@ def read_files(catalogues: Iterable[Catalogue], workers: Workers, reading: Readi
     """The entities of all the files. What is wrong, and what is not read, is added to `reading`."""
     entities: list[Entity] = []
     waiting, done = list(_named_files(catalogues, reading)), set[Path]()
-    rounds = count()  # each round has a group of its own, or it would make the workers forget the one before
     while files := sorted({file.resolve() for file in waiting} - done):
         done.update(files)
         waiting = []
         contents = list(_contents(files, reading))
-        results = workers.map(read_entities, contents, group=str(next(rounds)))
+        results = workers.cached_map(read_entities, [data for _, data in contents])
         for (file, _), found in zip(contents, results, strict=True):
-            entities += _with_own_repo(file, found.entities)
+            entities += _with_own_repo(file, [replace(entity, file=file) for entity in found.entities])
             waiting += _targets(file, found, reading)
             reading.findings += [problem.at(shown(file)) for problem in found.problems]
             for line in found.unknown_lines:

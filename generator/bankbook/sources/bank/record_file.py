@@ -2,11 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
-from bankbook.markup.decoding import Decoded, NotTextError, decode_all
+from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.document import CONFLICT_MESSAGE, Document, conflicts_in, parse_document
 from bankbook.markup.markdown import plain
 from bankbook.markup.markings import (
@@ -48,20 +48,17 @@ class ParsedRecord(NamedTuple):
     secrets: tuple[Secret, ...] = ()
     markings: tuple[Marking, ...] = ()
 
+    def may_be_cached(self) -> bool:
+        """Whether it holds nothing private."""
+        return not self.secrets
+
 
 def parse_record(file: RecordFile) -> ParsedRecord:
     """Reads one file of a Bank, and finds all that is wrong with it on its own."""
-    return parse_records([file])[0]
-
-
-def parse_records(files: Sequence[RecordFile]) -> list[ParsedRecord]:
-    """As `parse_record`, for several files."""
-    return list(map(_parse, files, decode_all(file.data for file in files)))
-
-
-def _parse(file: RecordFile, decoded: Decoded | NotTextError) -> ParsedRecord:
-    if isinstance(decoded, NotTextError):
-        return ParsedRecord([error(1, "walk", f"this is not a text file: {decoded}; save it as UTF-8")])
+    try:
+        decoded = decode(file.data)
+    except NotTextError as reason:
+        return ParsedRecord([error(1, "walk", f"this is not a text file: {reason}; save it as UTF-8")])
     problems: list[Problem] = []
     text = decoded.text
     try:

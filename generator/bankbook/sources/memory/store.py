@@ -49,4 +49,4 @@ class Store(ExitStack):
     def markdown_files(self, folder: Path | None = None) -> list[Path]:
         """The Markdown files in the store, or in one of its folders."""
         entries = walk(folder or self.path) if (folder or self.path).is_dir() else ()
-        return [path for path, trouble in entries if not trouble and path.suffix.lower() == ".md"]
+        return [path for path, trouble, _ in entries if not trouble and path.suffix.lower() == ".md"]

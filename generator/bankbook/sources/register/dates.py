@@ -26,7 +26,8 @@ def holds_a_date(cell: str) -> bool:
 
 def orders_shown(cells: Iterable[str]) -> set[Order]:
     """The orders that some of these cells must have, as 25/12/2026 must have the day first."""
-    return {order for cell in cells if (parts := _NUMERIC.fullmatch(cell)) and (order := _only_order(parts))}
+    dates = filter(None, map(_NUMERIC.fullmatch, set(cells)))
+    return set(filter(None, map(_only_order, dates)))
 
 
 def may_have_been_swapped(cells: list[str]) -> bool:

@@ -27,19 +27,19 @@ def read_delimited(path: Path, text: str, count_headings: Callable[[list[str]], 
         delimiter = max(DELIMITERS, key=lambda one: max(map(count_headings, _first_rows(text, one)), default=0))
     _check_cells(path, text.count(delimiter) + text.count("\n"))  # before any cell is made
     rows: list[list[str]] = []
-    width = 0
     try:
         # Strictly, since a quote that is never closed would draw later rows, private cells and all, into one cell.
         for row in _rows(text, delimiter, strict=True):
-            rows.append([_unwrapped(cell.strip()) for cell in row])
-            width = max(width, len(row))
-            _check_cells(path, len(rows) * width)  # as in a workbook, each row counts as wide as the widest
+            rows.append(list(map(str.strip, row)))
     except csv.Error as cause:
         reason = (
             f"row {len(rows) + 1} can't be split into cells ({cause}); "
             "check its quotation marks, or save the file again from the spreadsheet"
         )
         raise UnreadableError(path, reason, "register") from cause
+    _check_cells(path, len(rows) * max(map(len, rows), default=0))  # as in a workbook, all rows are as wide
+    if '="' in text:
+        rows = [list(map(_unwrapped, row)) for row in rows]
     return Grid(rows)
 
 

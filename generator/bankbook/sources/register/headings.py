@@ -1,6 +1,7 @@
 """Works out what each of a register's columns means, from its heading and the settings."""
 
 from collections.abc import Callable, Iterator, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 from bankbook.model.catalog import grouped
@@ -89,9 +90,16 @@ class Columns(NamedTuple):
 
 def meanings_in(row: list[str], settings: SourceSettings) -> set[RegisterColumn]:
     """What a row's cells would mean as headings."""
-    keys = {heading_key(cell) for cell in row if cell}
-    stated = {meaning for meaning, heading in settings.columns.items() if heading_key(heading) in keys}
-    return stated | {meaning for tier in _TIERS for cell in row if cell and (meaning := tier(cell))}
+    meanings: set[RegisterColumn] = set().union(*map(_usual_meanings, row))
+    if settings.columns:
+        keys = {heading_key(cell) for cell in row if cell}
+        meanings |= {meaning for meaning, heading in settings.columns.items() if heading_key(heading) in keys}
+    return meanings
+
+
+@lru_cache(maxsize=2_000)  # the first rows are tried with each delimiter, and in each version of the file
+def _usual_meanings(cell: str) -> list[RegisterColumn]:
+    return list(filter(None, (tier(cell) for tier in _TIERS))) if cell else []
 
 
 def filled_columns(row: list[str]) -> list[Column]:

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
-from bankbook.settings.schema import Settings
 from bankbook.settings.source_specs import SourceSpec
+from bankbook.sources.kind import Run
 from bankbook.sources.reading import Reading
 from bankbook.sources.register.dates import may_have_been_swapped
 from bankbook.sources.register.grid import column_letters
 from bankbook.sources.register.headings import Columns, columns_of
-from bankbook.sources.register.records import RecordMaker, Surroundings
-from bankbook.sources.register.rows import Table, table_of
+from bankbook.sources.register.records import KnownRecords, RecordMaker, Surroundings
+from bankbook.sources.register.rows import KnownRows, Table, table_of
 from bankbook.sources.register.rules import Rules
 from bankbook.sources.register.scopes import Scopes
 from bankbook.sources.register.sheet import Opened, names_sheet, open_register
 from bankbook.system.files import UnreadableError, shown
+from bankbook.system.workers import Workers
 from bankbook.text.words import first_few
 
 _MOST_LISTED = 12
@@ -31,7 +32,7 @@ class OpenRegister(NamedTuple):
     table: Table
 
 
-def read_table(spec: SourceSpec, reading: Reading) -> Table | None:
+def read_table(spec: SourceSpec, reading: Reading, workers: Workers) -> Table | None:
     """Reads a register's rows, and adds to `reading` what there is to say. None if the file can't be used."""
     file = shown(spec.path)
     try:
@@ -45,28 +46,33 @@ def read_table(spec: SourceSpec, reading: Reading) -> Table | None:
     reading.findings += (error(line, "register", fault).at(file) for fault in faults)
     if faults:
         return None
-    table = table_of(sheet, columns, spec.settings)
+    # From one version of a register to the next, nearly every row stays as it was.
+    known_rows: KnownRows = workers.memoize_last(f"rows of {spec.path}", (sheet.headings, columns, spec.settings), dict)
+    table = table_of(sheet, columns, spec.settings, known_rows)
     reading.findings += (one.at(file) for one in (*opened.problems, *table.problems, *_doubts(spec, table)))
     reading.secrets += (secret.at(file) for secret in table.secrets)
     reading.notes += (f"{file}: {note}." for note in (*opened.notes, *_notes(table)))
     return table
 
 
-def add_records(registers: list[OpenRegister], reading: Reading, settings: Settings) -> None:
+def add_records(registers: list[OpenRegister], run: Run) -> None:
     """Adds the registers' Exceptions to all that has been read, and gives the repos that they name their Facets."""
+    reading, settings = run.reading, run.project.settings
     catalog = Catalog((entry.record for entry in reading.records), reading.sources)
     around = Surroundings(settings, catalog, Rules(reading.records), Scopes(catalog))
     for spec, name, table in registers:
         maker, file = RecordMaker(spec, name, table, around), shown(spec.path)
-        reading.records += maker.entries()
-        reading.findings += (problem.at(file) for problem in maker.problems)
-        consumers = dict(sorted(maker.consumers.items()))
+        known: KnownRecords = run.workers.memoize_last(f"Records of {spec.path}", maker.inputs, dict)
+        entries, found = maker.entries(known)
+        reading.records += entries
+        reading.findings += (problem.at(file) for problem in found.problems)
+        consumers = dict(sorted(found.consumers.items()))
         reading.sources = [replace(one, consumers=consumers) if one.name == name else one for one in reading.sources]
-        if rows := dict.fromkeys(maker.flawed_retired_rows):
+        if rows := dict.fromkeys(found.flawed_retired_rows):
             reading.notes.append(
                 f"{file}: retired rows whose rule, scope or dates can't be read: {first_few(rows, _MOST_LISTED)}."
             )
-        if repos := sorted(maker.unlisted_repos):
+        if repos := sorted(found.unlisted_repos):
             reading.notes.append(
                 f"{file}: Consumer repos that no other Source lists: {first_few(repos, _MOST_LISTED)}."
             )

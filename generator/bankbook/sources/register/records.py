@@ -4,6 +4,8 @@ import datetime as dt
 import html
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from bankbook.markup.markings import markings_in_line
@@ -29,7 +31,7 @@ from bankbook.sources.reading import boundary_of
 from bankbook.sources.register.dates import DateReader, orders_shown
 from bankbook.sources.register.heading_words import asks_if_approved
 from bankbook.sources.register.headings import DECIDING, Column
-from bankbook.sources.register.rows import CellError, Row, Table, in_cell
+from bankbook.sources.register.rows import CellError, Row, RowKey, Table, in_cell
 from bankbook.sources.register.rules import Rules
 from bankbook.sources.register.scopes import Scopes, Target
 from bankbook.sources.register.sheet import Sheet
@@ -64,54 +66,103 @@ class Surroundings(NamedTuple):
     scopes: Scopes
 
 
+@dataclass
+class RowsReport:
+    """What is wrong with some rows, and which repos they name."""
+
+    problems: list[Problem] = field(default_factory=list)
+    consumers: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    unlisted_repos: set[str] = field(default_factory=set)  # those that were added without a warning
+    flawed_retired_rows: list[int] = field(default_factory=list)
+
+
+class _MadeRow(NamedTuple):
+    entry: SourceRecord
+    reference_key: str
+    unknown_repos: list[str]  # as the register first spells them
+    report: RowsReport
+
+
+KnownRecords = dict[RowKey, _MadeRow]  # what was made of each row before, from the same `inputs`
+
+
 class RecordMaker:
-    """Makes one register's Records, and collects what is wrong with its rows and which repos they name."""
+    """Makes one register's Records."""
 
     def __init__(self, spec: SourceSpec, name: str, table: Table, around: Surroundings) -> None:
-        self.problems: list[Problem] = []
-        self.consumers: dict[str, tuple[str, ...]] = {}
-        self.unlisted_repos: set[str] = set()  # those that were added without a warning
-        self.flawed_retired_rows: list[int] = []
         self._spec, self._name, self._table, self._around = spec, name, table, around
         self._statuses = _status_words(table, around.settings)
         self._side_columns = SideColumns(table, spec.settings, self._statuses, around.scopes)
         self._settled = {_reference_key(ref): status for ref, status in spec.settings.statuses.items()}
         self._dates = _date_reader(spec, table, around.settings)
-        self._rows_by_reference: dict[str, int] = {}
+        self._place = spec.path, shown(spec.path), boundary_of(spec)
+        self._markings = tuple(_markings(table.sheet))
+        self._found = RowsReport()  # of the row in hand
+        self._unknown_repos: list[str] = []  # likewise
 
-    def entries(self) -> list[SourceRecord]:
-        """A Record for each row that has a reference of its own."""
-        place = self._spec.path, shown(self._spec.path), boundary_of(self._spec)
-        markings = tuple(_markings(self._table.sheet))
-        entries = [
-            SourceRecord(
-                self._record(row, reference),
-                *place,
-                _body(row),
-                first_line=row.number,
-                private_cells=row.private,
-                markings=markings,
-            )
-            for row in self._table.rows
-            if (reference := self._reference(row))
-        ]
+    @property
+    def inputs(self) -> object:
+        """All that a row's Record depends on, besides the row."""
+        table, around = self._table, self._around
+        of_sheet = table.sheet.headings, table.columns, table.sheet.grid.struck_cells, self._side_columns.verdicts
+        of_others = around.settings, around.catalog.records, around.catalog.consumers
+        return self._spec, self._name, self._place, self._markings, self._dates, of_sheet, of_others
+
+    def entries(self, known: KnownRecords) -> tuple[list[SourceRecord], RowsReport]:
+        """A Record for each row that has a reference of its own. `known` is used and updated."""
+        entries, whole = [], RowsReport()
+        rows_by_reference: dict[str, int] = {}
+        for row in self._table.rows:
+            made = self._made_before(row, known)
+            try:
+                reference_key = made.reference_key if made else alias_key(_reference(row))
+                first = rows_by_reference.setdefault(reference_key, row.number)
+                if first != row.number:
+                    raise CellError(f"“{_reference(row)}” is also the reference of row {first}; give each row its own")
+            except CellError as fault:
+                message = in_cell(row.number, self._table.columns.known["ref"], str(fault))
+                whole.problems.append(error(row.number, "register", message))
+                continue
+            if made is None:
+                made = known[row.key] = self._make(row)
+            entries.append(made.entry)
+            whole.problems += made.report.problems
+            whole.consumers |= made.report.consumers
+            whole.unlisted_repos |= made.report.unlisted_repos
+            whole.flawed_retired_rows += made.report.flawed_retired_rows
         for ref in () if self._spec.is_from_glob else self._spec.settings.statuses:
-            if _reference_key(ref) not in self._rows_by_reference:
+            if _reference_key(ref) not in rows_by_reference:
                 message = f"the settings give a status to {ref}, and no row has that reference; correct it"
-                self.problems.append(error(1, "settings", message))
-        return entries
+                whole.problems.append(error(1, "settings", message))
+        return entries, whole
 
-    def _reference(self, row: Row) -> str | None:
-        try:
-            reference = _tidy_reference(row.line("ref"))
-            if phrase_key(reference) in PLACEHOLDERS or len(reference) > _LONGEST_REFERENCE:
-                raise CellError("it has no reference; give it a short one of its own, since its address comes from it")
-            if (first := self._rows_by_reference.setdefault(alias_key(reference), row.number)) != row.number:
-                raise CellError(f"“{reference}” is also the reference of row {first}; give each row its own")
-        except CellError as fault:
-            self._report(error, row, "ref", str(fault))
+    def _made_before(self, row: Row, known: KnownRecords) -> _MadeRow | None:
+        """What was made of a row with the same cells, if that still holds."""
+        made = known.get(row.key)
+        if made is None:
             return None
-        return reference
+        for repo in made.unknown_repos:
+            if self._around.scopes.first_spelling(repo) != repo:
+                return None
+        if made.entry.first_line == row.number:
+            return made
+        # Findings, and struck cells, go by a row's number.
+        if made.report.problems or made.report.flawed_retired_rows or self._table.sheet.grid.struck_cells:
+            return None
+        return made._replace(entry=replace(made.entry, first_line=row.number))
+
+    def _make(self, row: Row) -> _MadeRow:
+        self._found, self._unknown_repos = RowsReport(), []
+        reference = _reference(row)
+        entry = SourceRecord(
+            self._record(row, reference),
+            *self._place,
+            _body(row),
+            first_line=row.number,
+            private_cells=row.private,
+            markings=self._markings,
+        )
+        return _MadeRow(entry, alias_key(reference), self._unknown_repos, self._found)
 
     def _record(self, row: Row, reference: str) -> Record:
         status, status_text = self._status(row, reference)
@@ -120,7 +171,7 @@ class RecordMaker:
         start = self._read_cell(row, status, "effective_from", self._first_day, None)
         end = self._read_cell(row, status, "effective_to", lambda text: self._last_day(text, start, status), None)
         for column, why in self._doubts(row, reference, facets) if status is Status.ACCEPTED else ():
-            self.problems.append(error(row.number, "register", in_cell(row.number, column, why)))
+            self._found.problems.append(error(row.number, "register", in_cell(row.number, column, why)))
         extra: dict[str, tuple[str, ...]] = {
             name: (" ".join(text.split()),) for name, text in row.published.items() if text
         }
@@ -184,7 +235,7 @@ class RecordMaker:
             return read(row.text(meaning))
         except CellError as fault:
             if status in RETIRED:
-                self.flawed_retired_rows.append(row.number)
+                self._found.flawed_retired_rows.append(row.number)
             else:
                 self._report(error if status is Status.ACCEPTED else warning, row, meaning, str(fault))
             return instead
@@ -194,9 +245,11 @@ class RecordMaker:
             return self._spec.settings.facets or (_UNCLEAR_SCOPE,)
         targets = self._read_cell(row, status, "applies_to", self._around.scopes.targets_in, [Target(_UNCLEAR_SCOPE)])
         for target in targets:
+            if target.repo and not target.is_known:
+                self._unknown_repos.append(target.repo)
             # A row that never binds must not make a Consumer repo of a name that nobody else lists.
             if target.repo and (target.is_known or status is Status.ACCEPTED):
-                self.consumers[target.repo] = (target.facet,)
+                self._found.consumers[target.repo] = (target.facet,)
             if not target.is_known and status is Status.ACCEPTED:
                 self._check_unknown(row, target)
         return tuple(dict.fromkeys(target.facet for target in targets))
@@ -212,7 +265,7 @@ class RecordMaker:
             )
             self._report(warning, row, "applies_to", message)
         elif target.repo:
-            self.unlisted_repos.add(target.repo)
+            self._found.unlisted_repos.add(target.repo)
         elif meant:
             self._report(warning, row, "applies_to", f"no repo or Record has the Facet {target.facet}; check it.{hint}")
 
@@ -238,7 +291,7 @@ class RecordMaker:
 
     def _report(self, report: Callable[[int, str, str], Problem], row: Row, meaning: RegisterColumn, why: str) -> None:
         message = in_cell(row.number, self._table.columns.known[meaning], why)
-        self.problems.append(report(row.number, "register", message))
+        self._found.problems.append(report(row.number, "register", message))
 
 
 def _status_words(table: Table, settings: Settings) -> dict[str, Status]:
@@ -261,10 +314,18 @@ def _markings(sheet: Sheet) -> Iterator[Marking]:
 
 def _date_reader(spec: SourceSpec, table: Table, settings: Settings) -> DateReader:
     grid = table.sheet.grid
-    others = (cell for row in table.rows for cell in grid.rows[row.number - 1])
+    others = chain.from_iterable(grid.rows[row.number - 1] for row in table.rows)
     months = MONTHS | {fold(name): number for name, number in settings.month_names.items()}
     orders = orders_shown(table.date_cells()) or orders_shown(others)
     return DateReader(spec.settings.date_order, orders, grid.epoch, months)
+
+
+def _reference(row: Row) -> str:
+    """A row's reference. Raises CellError if it has none."""
+    reference = _tidy_reference(row.line("ref"))
+    if phrase_key(reference) in PLACEHOLDERS or len(reference) > _LONGEST_REFERENCE:
+        raise CellError("it has no reference; give it a short one of its own, since its address comes from it")
+    return reference
 
 
 def _tidy_reference(written: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from bankbook.markup.document import CONFLICT_MESSAGE
@@ -24,6 +24,10 @@ _PRIVATE_CONDITIONS = "Some apply that are not published. Its owners can say wha
 _ONE_TABLE = "give both tables the same headings, or move one to a file of its own"
 
 
+RowKey = tuple[bool, tuple[str, ...]]  # whether a row is hidden, and all its cells
+KnownRows = dict[RowKey, "Row"]  # those that were read before, under the same headings, without a finding
+
+
 class CellError(ValueError):
     """A cell can't be used. The message says why, and what to write."""
 
@@ -33,6 +37,7 @@ class Row:
     """One Exception as its cells state it."""
 
     number: int  # as Excel shows it
+    key: RowKey
     cells: dict[RegisterColumn, str] = field(default_factory=dict)
     published: dict[str, str] = field(default_factory=dict)
     unusable: dict[RegisterColumn, str] = field(default_factory=dict)  # why, for the reference and deciding cells
@@ -74,14 +79,18 @@ class Table:
         return [*filter(None, [known.get("conditions")]), *(one for one in others if suggests_conditions(one.heading))]
 
 
-def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings) -> Table:
-    """Reads each row below the headings, whether or not a filter hides it."""
+def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings, known: KnownRows) -> Table:
+    """Reads each row below the headings, whether or not a filter hides it. `known` is used and updated."""
     table = Table(sheet, columns)
     headings = sheet.headings
     table.problems += _tables_above(sheet, settings)
     changed = None  # a column that the latest row of headings has renamed
     for number, cells in _filled_rows(sheet):
-        if cells[0].startswith(_CONFLICT_MARKERS):
+        key = number - 1 in sheet.grid.hidden_rows, tuple(cells)
+        if changed is None and key in known:
+            row = known[key]
+            table.rows.append(row if row.number == number else replace(row, number=number))
+        elif cells[0].startswith(_CONFLICT_MARKERS):
             table.problems.append(error(number, "merge-conflict", CONFLICT_MESSAGE))
         elif (place := swallowing_cell(cells, len(headings), columns)) is not None:
             message = (
@@ -109,7 +118,10 @@ def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings) -> Table:
             )
             table.problems.append(error(number, "register", message))
         else:
-            table.rows.append(_row(number, cells, table))
+            reported = len(table.problems) + len(table.secrets)
+            table.rows.append(_row(number, key, table))
+            if len(table.problems) + len(table.secrets) == reported:
+                known[key] = table.rows[-1]
     return table
 
 
@@ -153,15 +165,15 @@ def _is_exception(cells: list[str], columns: Columns) -> bool:
     return not (is_note or is_total)
 
 
-def _row(number: int, cells: list[str], table: Table) -> Row:
+def _row(number: int, key: RowKey, table: Table) -> Row:
     known, published, _ = table.columns
-    is_hidden = number - 1 in table.sheet.grid.hidden_rows
+    is_hidden, cells = key
     if is_hidden:  # it still counts, since a filter hides rows too, but it may have been hidden for what it says
         known = {meaning: column for meaning, column in known.items() if meaning not in _FREE_TEXT}
         published = {}
     read = {column.place for column in (*known.values(), *published.values())}
     private = tuple(cell for place, cell in enumerate(cells) if cell and place not in read)
-    row = Row(number, private=private, is_hidden=is_hidden)
+    row = Row(number, key, private=private, is_hidden=is_hidden)
     for meaning, column in known.items():
         written = cells[column.place]
         if meaning not in ("ref", *DECIDING):

@@ -69,6 +69,10 @@ class Scopes:
         fitting = self._owners.get(phrase_key(name), [])
         return fitting[0] if len(fitting) == 1 else name
 
+    def first_spelling(self, repo: str) -> str:
+        """An unlisted repo's name as a register first wrote it. Git hosts ignore its case."""
+        return self._unlisted.setdefault(repo.casefold(), repo)
+
     def _likely_meant(self, target: Target) -> str | None:
         """The known repo or Facet of which an unknown one may be a misspelling."""
         known = self._catalog.consumers if target.repo else self._catalog.facets
@@ -106,7 +110,7 @@ class Scopes:
     def _repo(self, written: str) -> Target:
         """The Target for one repo, with a Facet that no other repo has."""
         listed = self._repos.get(written.casefold())
-        repo = listed or self._unlisted.setdefault(written.casefold(), written)
+        repo = listed or self.first_spelling(written)
         facet = f"repo:{repo}"
         holders = self._holders.get(facet, [])
         # The usual Facet won't do if another repo has it too, or if giving it to this one would bring other Records.

@@ -32,7 +32,7 @@ class SideColumns:
         # Publishing such a column doesn't narrow the relief, so that settles nothing.
         others = (one for one in filled_columns(table.sheet.headings) if one not in known.values())
         self._parts = [one for one in others if heading_words.names_part_of_a_rule(one.heading)]
-        self._verdicts = [] if "status" in settings.columns else list(filter(self._may_be_status, unread))
+        self.verdicts = [] if "status" in settings.columns else list(filter(self._may_be_status, unread))
 
     def doubts(self, row: Row, facets: tuple[str, ...]) -> Iterator[tuple[Column, str]]:
         """Each column that puts an accepted row's rule, first day or scope in doubt, with why."""
@@ -55,7 +55,7 @@ class SideColumns:
     def refusals(self, row: Row) -> Iterator[tuple[Column, str]]:
         """Each column that puts an accepted row's approval in doubt, with why."""
         status = self._table.columns.known.get("status")
-        for column in self._verdicts:
+        for column in self.verdicts:
             if self._denies(column, self._cell(row, column)):
                 accepted_by, heading = status or "default_status", (status or column).heading
                 fix = f"say in the Source's settings which is the status, as in `columns: {{status: '{heading}'}}`"

@@ -33,4 +33,5 @@ def change_pages(portal: Portal) -> Iterator[Page]:
         changes,
         has_stated=True in kinds,
         has_merged=False in kinds,
+        detail_since=portal.edition.detail_since,
     )

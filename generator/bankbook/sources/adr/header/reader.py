@@ -14,14 +14,14 @@ from bankbook.markup.markings import (
 )
 from bankbook.model.finding import Problem
 from bankbook.model.record import Record, RecordType, derive_id
-from bankbook.model.source import Marking
+from bankbook.model.source import Claim, Marking
 from bankbook.sources.adr.header.fields import record_fields
 from bankbook.sources.adr.header.fields.particulars import Particulars, particulars_of
 from bankbook.sources.adr.header.fields.summary import summary_of
 from bankbook.sources.adr.header.find.labelled_values import labelled_pairs
 from bankbook.sources.adr.header.find.statements import find_statements
 from bankbook.sources.adr.header.layout import Layout
-from bankbook.sources.adr.header.read.claims import Claim, claims_in
+from bankbook.sources.adr.header.read.claims import claims_in
 from bankbook.sources.adr.header.read.status import read_history
 from bankbook.sources.adr.header.settle.ruling import settle_history, settle_statements
 from bankbook.sources.adr.header.veto.doubts import veto

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from bankbook.model.source import Claim
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.sections import searchable, unwrapped
 from bankbook.sources.adr.words import cjk
@@ -63,18 +64,6 @@ _REASON_KEY = lazy_pattern(r"(?:deprecat|supersed)\w*[-_ ]reason")
 _PHRASES = phrases(*(f"supersession.{key}" for key in ("superseded_by", "supersedes", "superseding", "in_favour_of")))
 _KEYWORDS = {max(phrase.split(), key=len)[:6] for phrase in _PHRASES} | {"lost "}
 _DEFINITION = lazy_pattern(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
-
-
-class Claim(NamedTuple):
-    """One ADR's statement that it replaces another, or is replaced by it."""
-
-    is_replaced: bool  # whether the file that says it is the older one
-    is_partial: bool
-    href: str
-    name: str
-    line: int
-    says_in_part: bool = False  # in so many words, and not only by naming a topic
-    is_loose: bool = False  # it names its successor in other words than "superseded by", so the name may be no ADR's
 
 
 class _Phrase(NamedTuple):

@@ -1,21 +1,20 @@
-import datetime as dt
+"""Questions put to the Sources: the cache changes only their time, and holds nothing private."""
+
 import os
-import shutil
 import subprocess
-import sys
-import zlib
 from pathlib import Path
 
 import pytest
 
-from bankbook.corpus import rendering
-from bankbook.outputs.index import cached, live
-from bankbook.system import cache, installation
+from bankbook.outputs.index.live import LiveSources
 from bankbook.system import pandoc as pandoc_module
+from bankbook.system.cache import CacheBucket
+from bankbook.system.workers import Workers
 from support.agent import Agent
 from support.backstage import component, entity
 from support.banks import DAY, Bank, configure, every_standing, id_of, write
-from support.caching import DAMAGE, cache_root, kept_files
+from support.caching import DAMAGE, cache_file, entry_count
+from support.documents import TOKEN
 from support.running import COMMAND, build, commit, git, run, tree
 
 PICTURE = b"\x89PNG one"
@@ -32,14 +31,6 @@ QUESTIONS = [
     ("show", id_of("rule")),
     ("brief", "--repo", "acme/orders"),
 ]
-
-
-@pytest.fixture
-def readings(monkeypatch):
-    """Grows by one each time that the Sources are read."""
-    calls, load = [], live.load
-    monkeypatch.setattr(live, "load", lambda *arguments: calls.append(1) or load(*arguments))
-    return calls
 
 
 def settle(**more):
@@ -83,21 +74,41 @@ def edit(path, old, new):
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-def test_warm_answers_are_the_cold_ones_without_reading_or_rendering(project, readings, monkeypatch):
+@pytest.fixture
+def worked_on(monkeypatch):
+    """The name of each pure function that has been run, once for each file."""
+    names, plain_map = [], Workers.map
+
+    def noting(workers, function, items, size):
+        names.extend([function.__name__] * len(items))
+        return plain_map(workers, function, items, size)
+
+    monkeypatch.setattr(Workers, "map", noting)
+    return names
+
+
+def test_warm_answers_are_the_cold_ones_and_only_a_changed_file_is_worked_on(project, worked_on):
     expected = answers_without_cache()
     assert [code for code, _, _ in expected] == [0] * len(QUESTIONS) and "fell over" in expected[3][1]
-    readings.clear()
     assert answers() == expected
-    monkeypatch.setattr("bankbook.markup.render.render", None)
-    monkeypatch.setattr(rendering, "render", None)
-    assert answers() == expected
-    assert len(readings) == 1
+    worked_on.clear()
+    assert answers() == expected and worked_on == []
+    edit("team/adr/0001-queue.md", "Do.", "Do so.")
+    commit()
+    run("query", "--text", "queue")
+    assert worked_on == ["parse_adr", "_finished", "analyse_record"]
 
 
-def test_a_question_about_headers_renders_no_body(project, monkeypatch):
-    monkeypatch.setattr("bankbook.markup.render.render", None)
-    monkeypatch.setattr(rendering, "render", None)
+def test_a_build_and_a_question_share_their_work(project, worked_on):
+    cold = tree(build())
+    worked_on.clear()
+    run("query", "--text", "queue")
+    assert tree(build()) == cold and set(worked_on) == {"phrases_in"}  # the last check is always made
+
+
+def test_a_question_about_headers_renders_no_body(project, worked_on):
     assert id_of("mine") in run("query", "--repo", "acme/orders").stdout
+    assert "parse_adr" in worked_on and "_finished" not in worked_on
 
 
 RULE = "bank/_memory/policy-rules/rule.md"
@@ -106,7 +117,6 @@ CHANGES = {
     "file added": lambda: Bank("bank").add("added"),
     "file removed": lambda: Path("bank/_memory/context/words.md").unlink(),
     "file renamed": lambda: Path("team/adr/0001-queue.md").rename("team/adr/0002-queue.md"),
-    "error": lambda: edit(RULE, "status: accepted", "status: axcepted"),
     "picture removed": lambda: Path("art/plan.png").unlink(),
     "picture changed": lambda: write("art/plan.png", PICTURE.replace(b"one", b"two")),
     "linked file added": lambda: write("src/a.py", ""),
@@ -118,29 +128,26 @@ CHANGES = {
     "catalogue": lambda: write("catalog/till.yaml", component("till")),
     "register": lambda: edit("exceptions.csv", "2099", "2020"),
     "snapshot": lambda: edit("notes/ana.jsonl", "twice", "never"),
-    "snapshot's exclusions": lambda: write("notes/ana.exclude", "not an id"),
+    "snapshot's exclusions": lambda: write("notes/ana.exclude", Path("notes/ana.jsonl").read_text().splitlines()[1]),
     "origin": lambda: git("remote", "set-url", "origin", "https://github.com/acme/moved.git"),
     "commit": commit,
 }
 
 
+def contents(index):
+    catalog = index.catalog
+    return catalog.records, catalog.sources, index.memories(), dict(index.prose), index.site
+
+
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_change_is_seen(project, readings, change):
-    asked = [("digest",)]
-    answers(asked)
-    assert len(readings) == 1
+def test_a_server_sees_a_change_as_a_fresh_run_without_the_cache_does(project, change, monkeypatch):
+    server = LiveSources()
+    before = server.current()
+    assert server.current() is before
     CHANGES[change]()
-    after = answers(asked)
-    assert len(readings) > 1
-    assert after == answers_without_cache(asked)
-
-
-def test_a_file_that_nothing_reads_changes_nothing(project, readings):
-    run("query")
-    write("src/b.py", "")
-    os.utime(RULE, (0, 0))
-    run("query")
-    assert len(readings) == 1
+    after = server.current()
+    monkeypatch.setenv("BANKBOOK_CACHE", "off")
+    assert after is not before and contents(after) == contents(LiveSources().current())
 
 
 def test_a_setting_from_the_environment_is_seen(bank, monkeypatch):
@@ -153,130 +160,68 @@ def test_a_setting_from_the_environment_is_seen(bank, monkeypatch):
     assert "First" not in run("query").stdout
 
 
-def test_another_day_or_installation_reads_again(bank, readings, monkeypatch):
-    bank.add("rule")
-    run("query")
-    monkeypatch.setattr(cached, "today", lambda: DAY + dt.timedelta(1))
-    run("query")
-    monkeypatch.setattr(cached, "installation_digest", lambda: "another")
-    run("query")
-    run("query")
-    assert len(readings) == 3
-
-
-def test_an_installation_is_known_by_its_code_and_its_libraries(monkeypatch):
-    digest = installation.installation_digest.__wrapped__
-    monkeypatch.setattr(installation, "PACKAGE", write("package/rules.py", "old").parent)
-    monkeypatch.syspath_prepend(write("libraries/nh3-1.0.dist-info/METADATA", "").parents[1])
-    seen = [digest(), digest()]
-    edit("package/rules.py", "old", "new")
-    seen.append(digest())
-    Path("libraries/nh3-1.0.dist-info").rename("libraries/nh3-1.1.dist-info")
-    assert seen[0] == seen[1] and len({*seen, digest()}) == 3
-
-
-def test_converted_documents(pandoc, readings, monkeypatch):
+def test_a_document_is_converted_once_by_each_version_of_pandoc(pandoc, monkeypatch):
     write("team/adr/0001-redis.adoc", ASCIIDOC)
     configure(sources=["team/adr"])
     commit(origin="https://github.com/acme/rules.git")
-    cold = tree(build())
-    assert kept_files() and tree(build()) == cold
+    runs, run_pandoc = [], pandoc_module.run
+    monkeypatch.setattr(pandoc_module, "run", lambda *arguments: runs.append(1) or run_pandoc(*arguments))
     asked = [("digest",)]
-    assert answers(asked) == answers(asked) and len(readings) == 1
+    cold = answers(asked)
+    assert answers(asked) == cold and len(runs) == 1
     write("notes.adoc", "What a cross-reference leads to.")
-    run("digest")
+    assert answers(asked) != cold and len(runs) == 1
     monkeypatch.setattr(pandoc_module, "installed_version", lambda: "99.0")
     run("digest")
-    assert len(readings) == 3
+    assert len(runs) == 2
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_damage_to_everything_changes_no_answer(bank, readings, damage):
+def test_damage_changes_no_answer(bank, worked_on, damage):
     every_standing(bank)
-    asked = [QUESTIONS[2], QUESTIONS[5]]
+    asked = [QUESTIONS[2]]
     expected = answers(asked)
-    for file in kept_files():
-        DAMAGE[damage](file)
-    assert answers(asked) == answers(asked) == expected
-    assert len(readings) == 2
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        ["origin"],
-        ["outline"],
-        ["sources"],
-        ["memories"],
-        ["prose"],
-        ["records-0"],
-        ["records-words"],
-        ["bodies", "prose"],
-        ["bodies", "records-0"],
-    ],
-    ids=" and ".join,
-)
-def test_the_loss_of_any_part_changes_no_answer(project, parts):
-    asked = QUESTIONS[1:4]
-    expected = answers(asked)
-    for part in parts:
-        files = [file for file in kept_files() if part in file.name]
-        assert files
-        for file in files:
-            DAMAGE["bit flipped"](file)
+    DAMAGE[damage]()
     assert answers(asked) == expected
+    worked_on.clear()
+    assert answers(asked) == expected and worked_on == []
 
 
-def test_a_cache_that_is_too_small_or_unusable_changes_no_answer(bank, monkeypatch):
-    every_standing(bank)
-    asked = [QUESTIONS[2], QUESTIONS[5]]
-    expected = answers_without_cache(asked)
-    monkeypatch.setattr(cache, "MOST_BYTES", 60_000)
-    assert answers(asked) == expected
-    shutil.rmtree(cache_root())
-    write(cache_root(), "not a folder")
-    assert answers(asked) == expected
-
-
-def holds(words):
-    return any(words in zlib.decompress(file.read_bytes()[32:]) for file in kept_files())
-
-
-@pytest.mark.parametrize("withhold", [[id_of("plan")], [id_of("plan"), "misspelt"]])
-def test_a_record_leaves_the_cache_once_it_is_withheld(bank, withhold):
-    bank.add("plan", body="Buy the zebra. <private>For a giraffe.</private>")
-    run("query", "--text", "zebra")
-    assert holds(b"zebra") and not holds(b"giraffe")
-    configure(withhold=withhold)
-    run("query", "--text", "zebra", code=None)
-    assert not holds(b"zebra")
-
-
-def test_history_is_read_from_git_on_a_warm_run(bank):
-    bank.add("rule", title="Old title")
+@pytest.mark.parametrize("name", ["bank/_memory/decisions/plan.md", "adr/0002-plan.md", "adr/0002-plan.adoc"])
+def test_nothing_private_reaches_the_cache(name, pandoc, monkeypatch):
+    stored, store = [], CacheBucket.write
+    monkeypatch.setattr(
+        CacheBucket, "write", lambda bucket, values: stored.extend(values.values()) or store(bucket, values)
+    )
+    Bank("bank").add("plan", body="Buy the zebra.")
+    write("adr/0001-a.md", "# A\n\nStatus: accepted\n\nBuy the zebra.\n")
+    opening = Path(name).read_text() if Path(name).exists() else "= Plan\n:status: accepted\n"
+    write(name, f"{opening}\nBuy it. <private>For a giraffe.</private> Use {TOKEN}.\n")
+    configure(sources=["bank", "adr"], history=True)
     commit()
-    bank.add("rule", title="New title")
-    asked = [("query",), ("show", id_of("rule"), "--at", DAY), ("history", id_of("rule"))]
-    found = answers(asked)
-    assert "Old title" in found[1][1] and found == answers_without_cache(asked)
+    run("query", "--text", "zebra", "--at", DAY)
+    run("query", "--all", "--text", "zebra")
+    assert any(b"zebra" in value for value in stored)
+    assert not any(b"giraffe" in value or TOKEN.encode() in value for value in stored)
+    assert b"zebra" not in cache_file().read_bytes()
 
 
-def test_a_server_that_started_warm_follows_the_sources(bank, readings):
+def test_a_server_that_started_warm_follows_the_sources(bank):
     bank.add("first")
     run("query")
     agent = Agent()
-    assert agent.ids("search", query="first") == [id_of("first")] and len(readings) == 1
+    assert agent.ids("search", query="first") == [id_of("first")]
     bank.add("second", status="nonsense")
     assert "second.md:6" in agent.refusal("search", query="first")
     bank.add("second")
     assert agent.ids("search", query="second") == [id_of("second")]
 
 
-def test_two_runs_at_once_leave_a_cache_that_spares_the_readers(bank):
-    every_standing(bank)
-    question = ["query", "--text", "redis", "--as-of", "2099-01-01", "--all"]
+def test_two_runs_at_once_share_one_cache():
+    write("adr/0001-queue.md", ADR)
+    configure(sources=["adr"])
+    question = ["query", "--text", "queue"]
     runs = [subprocess.Popen([*COMMAND, *question], stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(2)]
     first, second = (one.communicate() for one in runs)
-    warm = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], *question], capture_output=True)
-    assert first == second and b"Orders may use Redis" in warm.stdout and warm.stdout == first[0]
-    assert b"bankbook.outputs.index.cached" in warm.stderr and b"bankbook.sources" not in warm.stderr
+    assert first == second and b"Use a queue" in first[0]
+    assert entry_count() == 3  # parsed, rendered and analysed

@@ -1,0 +1,112 @@
+"""Reads as much of a Corpus's past from git as a question needs."""
+
+import datetime as dt
+import os
+from functools import partial
+from pathlib import Path
+
+from bankbook.corpus.history.holding import refuses_history
+from bankbook.corpus.history.past import Past
+from bankbook.corpus.history.replay import replay
+from bankbook.corpus.history.selection import Selection
+from bankbook.corpus.history.survey import Survey
+from bankbook.corpus.load import Corpus
+from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, unexpected
+from bankbook.model.history import ALL_HISTORY, HistoryRequest
+from bankbook.model.record import Record
+from bankbook.model.source import SourceRecord, alone_in_their_files
+from bankbook.settings.project import Project
+from bankbook.sources.backstage.patterns import files_of
+from bankbook.system import git
+from bankbook.system.files import UnreadableError, fingerprint
+from bankbook.system.git import GitError
+from bankbook.system.workers import Workers
+
+
+def past_of(project: Project, corpus: Corpus, request: HistoryRequest, workers: Workers) -> Past:
+    """What git knows of a Corpus's Sources. The workers keep it until a commit is made or the settings change."""
+    selection = _selection_for(request, project, corpus)
+    with git.assuming_no_change():
+        state = _state_of(project, corpus)
+        job = partial(_read, project, corpus, request, selection, state, workers)
+        return workers.memoize_last(f"past, with words: {request.needs_words}", (state, request, selection), job)
+
+
+def _state_of(project: Project, corpus: Corpus) -> object:
+    """A value that changes whenever the history of these Sources may."""
+    places = [*(spec.path for spec in corpus.specs.values()), *files_of(corpus.catalogue_patterns)]
+    roots = {place: git.repository_root(place) for place in (*places, project.root)}
+    heads = {root: git.ask(root, "rev-parse", "HEAD", "--is-shallow-repository") for root in roots.values() if root}
+    outside_git = fingerprint(place for place in places if not roots[place]) if heads else None
+    return heads, outside_git, corpus.specs, project.settings, project.catalogues
+
+
+def _selection_for(request: HistoryRequest, project: Project, corpus: Corpus) -> Selection | None:
+    """What must be parsed for a request. None says that it is everything."""
+    if request == ALL_HISTORY or any(portal.settings.forget_before for portal in project.portals):
+        return None  # `forget_before` may name a Record by an alias that only one version had
+    if not request.needs_words:
+        return Selection(request)
+    # What these hold back of one version depends on all the others.
+    if corpus.restrictions.accepted_only_sources or any(refuses_history(one, project) for one in project.portals):
+        return None
+    files = alone_in_their_files(corpus.entries.values())
+    subject = corpus.entries.get(request.record_id or "")
+    if request.record_id and not (subject and subject.file in files):
+        return None  # a register's row may name any Record, and a removed Record has no file to follow
+    with_secrets = {secret.file for secret in corpus.secrets}
+    withheld = corpus.restrictions.withheld_ids
+    ordinary = [
+        file
+        for file, entry in files.items()
+        if entry is not subject and entry.shown not in with_secrets and entry.record.id not in withheld
+    ]
+    return Selection(request, frozenset(ordinary), subject)
+
+
+def _read(
+    project: Project,
+    corpus: Corpus,
+    request: HistoryRequest,
+    selection: Selection | None,
+    state: object,
+    workers: Workers,
+) -> Past:
+    since = request.since or dt.date.min
+    try:
+        survey = workers.memoize_last("survey", state, partial(Survey, project, corpus))
+        past = replay(survey, project, selection, since, workers)
+        if selection and selection.subject:
+            related = selection.ordinary_files & _files_related_to(selection.subject, past)
+            if related:
+                selection = selection._replace(ordinary_files=selection.ordinary_files - related)
+                past = replay(survey, project, selection, since, workers)
+    except GitError as cause:
+        return Past.unknown("git can't read the history; make a full clone, with no --filter.", f"git said: {cause}")
+    except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold
+        return Past.unknown("The files of earlier commits can't be copied to a temporary folder.", str(cause))
+    except Exception as failure:  # nobody can mend a past commit, so none may stop today's files from building
+        if isinstance(failure, BankbookError | MemoryError) or os.environ.get(DEBUG_VARIABLE):
+            raise
+        return Past.unknown("Bankbook failed on an earlier commit.", unexpected(failure))
+    past.detail_since = since
+    return past
+
+
+def _files_related_to(subject: SourceRecord, past: Past) -> set[Path]:
+    """Today's files of the Records that ever named a Record or were named by it. Its standing may depend on theirs."""
+    own = [life for life in past.lives if past.real_path(life.file) == subject.file]
+    own += past.named(subject.record.id, subject.file.parent)
+    own_records = [version.entry.record for life in own for version in life.versions]
+    own_ids = {record.id for record in own_records}
+    named_ids: set[str] = set().union(*map(_ids_named_by, own_records))
+    files = set()
+    for life in past.lives:
+        records = [version.entry.record for version in life.versions]
+        if life in own or any(one.id in named_ids or own_ids & _ids_named_by(one) for one in records):
+            files.add(past.real_path(life.file))
+    return files
+
+
+def _ids_named_by(record: Record) -> set[str]:
+    return {*record.supersedes, *record.successors, *(link.target for link in record.related)}

@@ -1,0 +1,207 @@
+"""Chooses which versions of each file a question needs, so that no others are parsed.
+
+Every arrival, move and deletion is replayed, which is what ids depend on. An edit that is not needed is passed over,
+and a file arrives with the content of its first version that is.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from bankbook.corpus.history.supersession_candidates import clues_in_claims, clues_of
+from bankbook.markup.scrubbing.scrub import may_hold_secrets
+from bankbook.model.catalog import in_batches
+from bankbook.model.history import HistoryRequest
+from bankbook.model.source import SourceRecord
+from bankbook.sources.adr.unread import possible_claims
+from bankbook.system.files import UnreadableError, read_bytes
+from bankbook.system.git_log import FileChange, MainLine, read_blobs
+from bankbook.system.workers import Workers
+from bankbook.text.printable import printable
+
+Changes = Mapping[int, list[FileChange]]  # by a commit's number
+_STATED_ID = re.compile(rb"^[\"']?id[\"']? *:.*", re.MULTILINE)
+_FILES_AT_ONCE = 200  # all their versions are then in memory
+
+
+class Selection(NamedTuple):
+    """What a replay must parse."""
+
+    request: HistoryRequest
+    # Today's files of Records that have nothing to hold back, and whose Revisions are not asked for. If words are to
+    # be shown, every version of any other file is needed.
+    ordinary_files: frozenset[Path] = frozenset()
+    subject: SourceRecord | None = None  # the Record whose Revisions are asked for
+
+
+class _FileVersion(NamedTuple):
+    number: int  # of its commit
+    path: str
+    blob: str
+
+
+@dataclass
+class _FileHistory:
+    """One file from its arrival on, through its moves."""
+
+    versions: list[_FileVersion] = field(default_factory=list)
+    is_deleted: bool = False
+    needed: set[_FileVersion] = field(default_factory=set)
+
+    @property
+    def path(self) -> str:
+        return self.versions[-1].path
+
+    def need_all(self) -> None:
+        self.needed.update(self.versions)
+
+
+def needed_changes(
+    line: MainLine,
+    changes: Changes,
+    selection: Selection,
+    workers: Workers,
+    *,
+    holds_records: Callable[[str], bool],
+    may_state_id: Callable[[str], bool],
+) -> Changes:
+    """A repository's changes, less the edits that are not needed. The two tests are given a file's path."""
+    files = _file_histories(changes, holds_records)
+    needs_words = selection.request.needs_words
+    for file in files:
+        file.needed.update(_needed_by_the_log(file, line, selection.request))
+        may_have_ended = file.is_deleted or any(_is_renumbered(*pair) for pair in pairwise(file.versions))
+        if needs_words and (may_have_ended or line.root / file.path not in selection.ordinary_files):
+            file.need_all()
+    undecided = [one for one in files if len(one.needed) < len(one.versions)]
+    to_search = [one for one in undecided if needs_words or may_state_id(one.path)]
+    for batch in in_batches(to_search, _FILES_AT_ONCE):
+        blobs = read_blobs(line.root, [version.blob for file in batch for version in file.versions])
+        contents = [list(islice(blobs, len(file.versions))) for file in batch]
+        for file, versions in zip(batch, contents, strict=True):
+            if may_state_id(file.path):
+                _need_changes_of_id(file, versions, needs_words)
+        if needs_words:
+            _need_by_earlier_text(batch, contents, line.root, selection.subject, workers)
+    return _with_only_needed(changes, files)
+
+
+def _file_histories(changes: Changes, is_followed: Callable[[str], bool]) -> list[_FileHistory]:
+    files: list[_FileHistory] = []
+    present: dict[str, _FileHistory] = {}
+    for number, of_commit in changes.items():
+        # All leave before any arrives, since two files may swap names.
+        leaving = [one.moved_from or one.path for one in of_commit]
+        left = {path: present.pop(path) for path in leaving if path in present}
+        for change in of_commit:
+            if change.blob and is_followed(change.path):
+                file = left.pop(change.moved_from or change.path, None)
+                if file is None:
+                    file = _FileHistory()
+                    files.append(file)
+                file.versions.append(_FileVersion(number, change.path, change.blob))
+                present[change.path] = file
+        for file in left.values():
+            file.is_deleted = True
+    return files
+
+
+def _needed_by_the_log(file: _FileHistory, line: MainLine, request: HistoryRequest) -> Iterator[_FileVersion]:
+    """The versions that stood on the days asked for, and the last under each name, which gives that name's id."""
+    since = request.since or dt.date.max
+    for version, following in pairwise(file.versions):
+        first_day, end = line.commits[version.number].day, line.commits[following.number].day
+        stood_on_the_day = request.day is not None and first_day <= request.day < end
+        if stood_on_the_day or end >= since or version.path != following.path:
+            yield version
+        if _is_renumbered(version, following):
+            yield following  # its title then says whether it is still the same Record
+    yield file.versions[-1]
+
+
+def _is_renumbered(old: _FileVersion, new: _FileVersion) -> bool:
+    if old.path == new.path:
+        return False
+    old_numbers, new_numbers = (re.findall(r"[1-9]\d*", PurePosixPath(one.path).name) for one in (old, new))
+    return old_numbers != new_numbers
+
+
+def _need_changes_of_id(file: _FileHistory, contents: Sequence[bytes], needs_words: bool) -> None:
+    """A file that states another id may hold another Record, and the one before it is then a removed one."""
+    ids = [_STATED_ID.findall(content)[:1] for content in contents]
+    for pair, (old_id, new_id) in zip(pairwise(file.versions), pairwise(ids), strict=True):
+        if old_id != new_id:
+            file.needed.update(file.versions if needs_words else pair)
+
+
+def _need_by_earlier_text(
+    files: Sequence[_FileHistory],
+    contents: Sequence[list[bytes]],
+    root: Path,
+    subject: SourceRecord | None,
+    workers: Workers,
+) -> None:
+    """Needs every version of a file that once had something to redact, or may once have named the subject."""
+    texts = [_earlier_text(versions, root / file.path) for file, versions in zip(files, contents, strict=True)]
+    for file, text, is_private in zip(files, texts, workers.cached_map(_may_be_private, texts), strict=True):
+        if is_private or (subject and _may_name(text, subject)):
+            file.need_all()
+
+
+def _earlier_text(versions: Sequence[bytes], todays_file: Path) -> bytes:
+    """The paragraphs that a file has had and lacks today, each between its neighbours, which may say what it is."""
+    try:
+        seen = set(_paragraph_pairs(read_bytes(todays_file)))
+    except UnreadableError:
+        seen = set()
+    paragraphs: list[bytes] = []
+    for content in versions:
+        for pair in _paragraph_pairs(content):
+            if pair not in seen:
+                seen.add(pair)
+                paragraphs += pair[1:] if paragraphs and paragraphs[-1] == pair[0] else pair
+    return b"\n\n".join(paragraphs)
+
+
+def _paragraph_pairs(content: bytes) -> Iterator[tuple[bytes, bytes]]:
+    return pairwise([b"", *content.split(b"\r\n\r\n" if b"\r" in content else b"\n\n")])
+
+
+def _may_be_private(text: bytes) -> bool:
+    """Whether some text may have a secret. Only a parser can tell for a Word file, or for another encoding."""
+    try:
+        return b"\0" in text or may_hold_secrets(printable(text.decode()))
+    except UnicodeDecodeError:
+        return True
+
+
+def _may_name(text: bytes, subject: SourceRecord) -> bool:
+    if subject.record.id.encode() in text or subject.file.name.encode(errors="replace") in text:
+        return True
+    return not clues_in_claims(possible_claims(text)).isdisjoint(clues_of(subject))
+
+
+def _with_only_needed(changes: Changes, files: Sequence[_FileHistory]) -> Changes:
+    instead: dict[tuple[int, str], str | None] = {}  # the blob to take for a version, or None to pass it over
+    for file in files:
+        next_needed = file.versions[-1]
+        for place, version in reversed(list(enumerate(file.versions))):
+            if version in file.needed:
+                next_needed = version
+            elif place and file.versions[place - 1].path == version.path:
+                instead[version.number, version.path] = None
+            else:
+                instead[version.number, version.path] = next_needed.blob
+    needed: dict[int, list[FileChange]] = {}
+    for number, of_commit in changes.items():
+        needed[number] = []
+        for change in of_commit:
+            if (number, change.path) not in instead:
+                needed[number].append(change)
+            elif instead[number, change.path]:
+                needed[number].append(change._replace(blob=instead[number, change.path]))
+    return needed
