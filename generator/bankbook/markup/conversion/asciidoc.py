@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from bankbook.markup.conversion.asciidoc_mends import DELIMITER, add_mended, add_opening, mended_words
-from bankbook.markup.conversion.masking import Line, scrubbed_lines
+from bankbook.markup.conversion.masking import NumberedLine, scrubbed_lines
 from bankbook.markup.conversion.prepared import GAP, ConversionError, Prepared
 from bankbook.model import limits
 from bankbook.text.patterns import lazy_pattern
@@ -51,7 +51,7 @@ def prepare_asciidoc(text: str) -> Prepared:
 @dataclass
 class _Reader:
     prepared: Prepared
-    waiting: deque[Line]
+    waiting: deque[NumberedLine]
     kept: list[str] = field(default_factory=list)
     attributes: dict[str, str | None] = field(default_factory=dict)  # None for one that the document unsets
     fence: str = ""  # the line that will end the open block of code
@@ -62,7 +62,7 @@ class _Reader:
     has_sections: bool = False
     size: int = 0
 
-    def read(self, line: Line) -> None:
+    def read(self, line: NumberedLine) -> None:
         """Takes one line, and any below it that belong to it."""
         text = line.text
         if conditional := _CONDITIONAL.fullmatch(text):
@@ -103,7 +103,7 @@ class _Reader:
             return text.startswith("//")
         return True
 
-    def _read_conditional(self, line: Line, conditional: re.Match[str]) -> None:
+    def _read_conditional(self, line: NumberedLine, conditional: re.Match[str]) -> None:
         if conditional["kind"] == "endif":
             return
         is_one_line = conditional["kind"] != "ifeval" and conditional["text"]
@@ -115,21 +115,23 @@ class _Reader:
         if holds is None:
             self._leave_out(line, hidden)
 
-    def _leave_out(self, line: Line, hidden: list[str]) -> None:
+    def _leave_out(self, line: NumberedLine, hidden: list[str]) -> None:
         """Most conditionals only choose settings, such as icons for GitHub. Those are not worth a finding."""
-        entries = [entry for text in hidden if (entry := _ATTRIBUTE.fullmatch(text))]
+        entries = [entry for entry in map(_ATTRIBUTE.fullmatch, hidden) if entry]
         settings = {entry[0] for entry in entries if _SETTINGS.fullmatch(entry["name"].lower())}
         for entry in entries:
             if entry["name"] == "imagesdir":
                 self.attributes.setdefault("imagesdir", entry["value"])
-        if words := [text for text in hidden if text and text not in settings and not text.startswith(("//", "toc::"))]:
+        words = [text for text in hidden if text and text not in settings and not text.startswith(("//", "toc::"))]
+        if words:
             self.prepared.leave_out_conditional(line.number, "\n".join(words))
 
     def _take_conditional_block(self) -> list[str]:
         depth, taken = 1, []
         while self.waiting and depth:
             text = self.waiting.popleft().text
-            if not (inner := _CONDITIONAL.fullmatch(text)):
+            inner = _CONDITIONAL.fullmatch(text)
+            if not inner:
                 taken.append(text)
             elif inner["kind"] == "endif":
                 depth -= 1
@@ -180,7 +182,8 @@ class _Reader:
 
     def _takes_byline(self, text: str) -> bool:
         """Reads the lines of authors and of the revision. Any other line below the title starts the body."""
-        if revision := _REVISION.fullmatch(text):
+        revision = _REVISION.fullmatch(text)
+        if revision:
             self._add_field("version", revision["number"] + (revision["remark"] or ""))
             self.attributes["revdate"] = revision["date"]
             self._add_field("last updated", revision["date"] or "")

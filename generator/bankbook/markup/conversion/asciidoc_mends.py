@@ -55,7 +55,8 @@ def mended_words(text: str) -> str:
 
 
 def _mended_span(found: re.Match[str]) -> str:
-    if code := found["code"]:
+    code = found["code"]
+    if code:
         if "<<" in code or "xref:" in code:
             return found[0]
         joined = code.replace(" ", "\N{NO-BREAK SPACE}")  # or pandoc makes separate code of each word

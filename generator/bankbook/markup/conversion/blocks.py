@@ -75,7 +75,8 @@ class BlockWriter:
             text = self._block(block["t"], block.get("c"))
             self._note_labels()
             is_sublist = before and before["t"] == "Plain" and block["t"] == "BulletList"
-            written += ("\n" if is_sublist else "\n\n") + text if text else ""
+            if text:
+                written += ("\n" if is_sublist else "\n\n") + text
         return written.lstrip("\n")
 
     def _opening(self, meta: dict[str, Element]) -> Iterator[str]:
@@ -130,7 +131,8 @@ class BlockWriter:
         return _STARTS_A_BLOCK.sub(lambda start: f"{start['number'] or ''}\\", text)
 
     def _heading(self, level: int, label: str, elements: list[Element]) -> str:
-        if not (text := self.inlines.on_one_line(elements)):
+        text = self.inlines.on_one_line(elements)
+        if not text:
             return ""
         words = " ".join(words_of(elements).split())
         self.headings.append(_Heading(words, escaped(words), level == 1 and not self.headings))
@@ -172,7 +174,8 @@ class BlockWriter:
 
     def _table(self, columns: list[Any], head: Any, bodies: list[Any], foot: Any) -> str:
         written = [*head[1], *(row for body in bodies for row in (*body[2], *body[3])), *foot[1]]
-        if not (rows := self._rows(written, len(columns))):
+        rows = self._rows(written, len(columns))
+        if not rows:
             return ""
         if len(written) == len(columns) == 1:  # a box around some text
             return _quoted(self.write(written[0][1][0][4]))
@@ -204,11 +207,12 @@ class BlockWriter:
                 yield from map(code_span, content[1].splitlines())
             elif kind == "BlockQuote":
                 yield from self._cell_lines(content)
-            elif kind in ("BulletList", "OrderedList"):
-                items = enumerate(content) if kind == "BulletList" else enumerate(content[1], content[0][0])
-                for number, item in items:
-                    marker = "" if len(content) == 1 else "• " if kind == "BulletList" else f"{number}. "
-                    yield marker + "<br>".join(self._cell_lines(item))
+            elif kind == "BulletList":
+                marker = "• " if len(content) > 1 else ""
+                yield from (marker + "<br>".join(self._cell_lines(item)) for item in content)
+            elif kind == "OrderedList":
+                for number, item in enumerate(content[1], content[0][0]):
+                    yield f"{number}. " + "<br>".join(self._cell_lines(item))
             else:
                 yield from filter(None, self._block(kind, content).split("\n"))
 
@@ -229,7 +233,9 @@ def _fenced(code: str, classes: list[str]) -> str:
 
 
 def _quoted(text: str) -> str:
-    return "\n".join(f"> {line}" if line else ">" for line in text.split("\n")) if text else ""
+    if not text:
+        return ""
+    return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
 
 
 def _hung(marker: str, text: str, indent: int) -> str:

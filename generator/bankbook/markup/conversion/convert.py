@@ -12,7 +12,7 @@ from bankbook.markup.conversion.inlines import words_of
 from bankbook.markup.conversion.losses import report_losses
 from bankbook.markup.conversion.masking import REDACTION
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
-from bankbook.markup.conversion.references import MARK, Place, Reference, with_references
+from bankbook.markup.conversion.references import MARK, CrossReference, Place, with_references
 from bankbook.markup.conversion.rst import prepare_rst
 from bankbook.markup.conversion.word import prepare_word
 from bankbook.markup.decoding import NotTextError, decode
@@ -33,12 +33,12 @@ class Converted(NamedTuple):
     """A document as Markdown whose references are still to be resolved."""
 
     marked: str  # with a mark in the place of each reference
-    references: list[Reference]
+    references: list[CrossReference]
     places: dict[str, Place]  # by `label_key`
     title: str  # Markdown
     prepared: Prepared
 
-    def markdown(self, written: Callable[[Reference], str]) -> str:
+    def markdown(self, written: Callable[[CrossReference], str]) -> str:
         """The finished Markdown, given how to write each reference."""
         body = with_references(self.marked, lambda number: written(self.references[number]))
         return printable(_front_matter(self.prepared.fields) + body).replace(REDACTION, REDACTED)
@@ -83,7 +83,8 @@ def _settle_word_title(tree: dict[str, Any]) -> int:
     if "title" in tree["meta"] or not blocks or blocks[0]["t"] == "Header":
         return 0
     for place, block in enumerate(takewhile(_is_bold_line, blocks)):
-        if len(words := words_of(block)) <= _LONGEST_TITLE and not (_LABELLED.match(words) or _COMPANY.search(words)):
+        words = words_of(block)
+        if len(words) <= _LONGEST_TITLE and not (_LABELLED.match(words) or _COMPANY.search(words)):
             tree["meta"]["title"] = {"t": "MetaInlines", "c": blocks.pop(place)["c"][0]["c"]}
             break
     return 1 if sum(block["t"] == "Header" and block["c"][0] == 1 for block in blocks) > 1 else 0

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
-from bankbook.markup.conversion.references import MARK, Kind, Reference, link
+from bankbook.markup.conversion.references import MARK, CrossReference, TargetType, link
 from bankbook.text.patterns import lazy_pattern
 
 # An element of pandoc's JSON: its kind is under "t", and its content under "c".
@@ -24,7 +24,13 @@ _TITLED_TARGET = lazy_pattern(r"(?P<words>.*?)\s*<(?P<target>[^<>]+)>", re.DOTAL
 _SPACES = {"Space": " ", "SoftBreak": "\n", "LineBreak": "  \n"}
 _MARKS = {"Emph": ("*", "em"), "Strong": ("**", "strong"), "Strikeout": ("~~", "del")}
 _TAGS = {"Superscript": "sup", "Subscript": "sub"}
-_ROLES = {"ref": Kind.LABEL, "numref": Kind.LABEL, "any": Kind.LABEL, "doc": Kind.PAGE, "download": Kind.FILE}
+_ROLES = {
+    "ref": TargetType.LABEL,
+    "numref": TargetType.LABEL,
+    "any": TargetType.LABEL,
+    "doc": TargetType.PAGE,
+    "download": TargetType.FILE,
+}
 _ROLES_OF_WORDS = {"term", "abbr", "dfn", "guilabel", "menuselection"}
 _SERIES = {"pep": "https://peps.python.org/pep-{:0>4}/", "rfc": "https://www.rfc-editor.org/rfc/rfc{}"}
 _STRUCK = {"line-through", "strike", "strikethrough", "del"}
@@ -37,9 +43,11 @@ def escaped(text: str) -> str:
 
 def code_span(text: str) -> str:
     """The text as inline code."""
+    if not text:
+        return ""
     text = text.replace("\n", " ").replace("\N{NO-BREAK SPACE}", " ")
     ticks = "`" * (longest_run_of_ticks(text) + 1)
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`" if text else ""
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
 def longest_run_of_ticks(text: str) -> int:
@@ -62,7 +70,7 @@ def words_of(node: Any) -> str:
 class InlineWriter:
     """Writes runs of inline elements, and collects what they leave for later."""
 
-    references: list[Reference] = field(default_factory=list)
+    references: list[CrossReference] = field(default_factory=list)
     notes: list[list[Element]] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)  # met since the caller last emptied this
 
@@ -108,7 +116,7 @@ class InlineWriter:
             case "Image" if "icon" in content[0][1]:  # a glyph of a font, such as a tick, whose name says what it means
                 return escaped(f"({PurePosixPath(content[2][0]).stem})")
             case "Image":
-                return self._refer(Kind.IMAGE, content[2][0], self.on_one_line(content[1]))
+                return self._refer(TargetType.IMAGE, content[2][0], self.on_one_line(content[1]))
             case "Note":
                 self.notes.append(content)
                 return f"[^{len(self.notes)}]"
@@ -145,22 +153,23 @@ class InlineWriter:
             target = target.removeprefix("#")
             words = "" if words_of(elements) == target else words
             is_page = re.search(r"\.(?:adoc|asciidoc)$|.#", target)
-            return self._refer(Kind.PAGE if is_page else Kind.LABEL, target, words)
+            return self._refer(TargetType.PAGE if is_page else TargetType.LABEL, target, words)
         if not (target and words) or _ADDRESS.match(target):  # a link whose words were private goes with them
             return link(words, target) if target and words else words
-        return self._refer(Kind.LABEL if target.startswith("#") else Kind.FILE, target, words)
+        return self._refer(TargetType.LABEL if target.startswith("#") else TargetType.FILE, target, words)
 
-    def _refer(self, kind: Kind, target: str, words: str) -> str:
-        if kind is Kind.IMAGE and _ADDRESS.match(target):
+    def _refer(self, kind: TargetType, target: str, words: str) -> str:
+        if kind is TargetType.IMAGE and _ADDRESS.match(target):
             return "!" + link(words, target)
-        self.references.append(Reference(kind, target, words))
+        self.references.append(CrossReference(kind, target, words))
         return f"{MARK}{len(self.references) - 1}{MARK}"
 
 
 def _emphasised(kind: str, text: str, before: str, after: str) -> str:
     """Markdown's marks need words on their inside, and can't always stand against a letter. HTML's tags can."""
     marks, tag = _MARKS[kind]
-    if not (words := text.strip()):
+    words = text.strip()
+    if not words:
         return text
     lead, _, tail = text.partition(words)
     is_stuck = (before.isalnum() and not lead and not words[0].isalnum()) or (

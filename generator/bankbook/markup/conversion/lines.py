@@ -20,9 +20,11 @@ class OriginalLines:
         """The original's line for a line of the Markdown, both from 1. `quoting` is a part of it to look for first."""
         written = self._written[line - 1] if 1 < line <= len(self._written) else ""
         opening = _words(_TARGET.sub(" ", written))
-        for words in filter(str.strip, (_words(quoting), " ".join(opening.split()[:_WORDS_COMPARED]).join("  "))):
+        first_words = " ".join(opening.split()[:_WORDS_COMPARED])
+        for words in filter(str.strip, (_words(quoting), f" {first_words} ")):
             found = [number for number, text in enumerate(self._lines, 1) if words in text]
-            found = found if len(found) < 2 else [number for number in found if self._lines[number - 1] == opening]
+            if len(found) > 1:
+                found = [number for number in found if self._lines[number - 1] == opening]
             if len(found) == 1:
                 return found[0]
         return 1

@@ -13,7 +13,7 @@ MARK = "\U0010fffc"
 _MARKED = lazy_pattern(rf"{MARK}(\d+){MARK}")
 
 
-class Kind(StrEnum):
+class TargetType(StrEnum):
     """What a reference names."""
 
     LABEL = "label"  # a place in this document or, for Sphinx, in any
@@ -22,10 +22,10 @@ class Kind(StrEnum):
     IMAGE = "image"
 
 
-class Reference(NamedTuple):
+class CrossReference(NamedTuple):
     """A link or an image whose target is not an address."""
 
-    kind: Kind
+    kind: TargetType
     target: str
     words: str  # Markdown; empty where the target's title should be shown
 

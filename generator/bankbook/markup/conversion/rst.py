@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from bankbook.markup.conversion.masking import Line, scrubbed_lines
+from bankbook.markup.conversion.masking import NumberedLine, scrubbed_lines
 from bankbook.markup.conversion.prepared import GAP, Prepared
 from bankbook.text.patterns import lazy_pattern
 
@@ -35,7 +35,8 @@ def prepare_rst(text: str) -> Prepared:
     headings = 0
     while waiting:
         line = waiting.popleft()
-        if explicit := _EXPLICIT.match(line.text):
+        explicit = _EXPLICIT.match(line.text)
+        if explicit:
             kept += _read_explicit(line, explicit, waiting, prepared, is_in_header=headings < 2)
             continue
         if _ADORNMENT.fullmatch(line.text) and kept and kept[-1]:
@@ -62,7 +63,7 @@ def _long_enough(underline: str, above: list[str]) -> str:
     return lengthened
 
 
-def _take_block(waiting: deque[Line], indent: int) -> list[str]:
+def _take_block(waiting: deque[NumberedLine], indent: int) -> list[str]:
     """Takes the lines that are indented further, with the empty ones among and after them."""
     block = []
     while waiting and not waiting[0].text[: indent + 1].strip():
@@ -70,7 +71,7 @@ def _take_block(waiting: deque[Line], indent: int) -> list[str]:
     return block
 
 
-def _take_example(waiting: deque[Line], indent: int) -> list[str]:
+def _take_example(waiting: deque[NumberedLine], indent: int) -> list[str]:
     """Takes the literal block that follows a paragraph's `::`. It ends at a line indented less than its first."""
     own_indent = next((_indent_of(line.text) for line in waiting if line.text), 0)
     return _take_block(waiting, own_indent - 1) if own_indent > indent else []
@@ -80,7 +81,7 @@ def _indent_of(text: str) -> int:
     return len(text) - len(text.lstrip(" "))
 
 
-def _options(waiting: deque[Line], indent: int) -> list[str]:
+def _options(waiting: deque[NumberedLine], indent: int) -> list[str]:
     options = []
     for line in waiting:
         if not line.text or line.text[: indent + 1].strip():
@@ -90,7 +91,7 @@ def _options(waiting: deque[Line], indent: int) -> list[str]:
 
 
 def _read_explicit(
-    line: Line, explicit: re.Match[str], waiting: deque[Line], prepared: Prepared, *, is_in_header: bool
+    line: NumberedLine, explicit: re.Match[str], waiting: deque[NumberedLine], prepared: Prepared, *, is_in_header: bool
 ) -> list[str]:
     """Gives the lines that stand for a directive or a comment."""
     lead, name, argument = explicit["lead"], (explicit["name"] or "").lower(), explicit["argument"] or ""
@@ -122,5 +123,5 @@ def _read_explicit(
     return [line.text, *(_take_block(waiting, indent) if name in _CODE else ())]
 
 
-def _reads_a_file(name: str, waiting: deque[Line], indent: int) -> bool:
+def _reads_a_file(name: str, waiting: deque[NumberedLine], indent: int) -> bool:
     return bool(name) and any(map(_FROM_A_FILE.match, _options(waiting, indent)))

@@ -89,7 +89,8 @@ def _remove_disguised_text(story: Element, styles: Styles, prepared: Prepared) -
         runs = (run for run in paragraph.iter(f"{W}r") if run.find(f"{W}t") is not None)
         for is_disguised, same in groupby(list(runs), styles.disguises):
             together = list(same)
-            if not is_disguised or not (text := "".join(map(text_of, together))).strip():
+            text = "".join(map(text_of, together)) if is_disguised else ""
+            if not text.strip():
                 continue
             for run in together:
                 run[:] = run.findall(f"{W}fldChar")
@@ -159,7 +160,8 @@ def _unstyle_empty_paragraphs(story: Element) -> None:
 def _put_title_first(document: Element, styles: Styles) -> None:
     """pandoc takes a title only from the very top, where a cover page has a logo or a table."""
     title = next((one for one in document.iter(f"{W}p") if styles.name_of(one) == "title"), None)
-    if title is not None and (body := document.find(f"{W}body")) is not None:
+    body = document.find(f"{W}body")
+    if title is not None and body is not None:
         body.insert(0, title)
 
 

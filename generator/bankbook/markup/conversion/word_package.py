@@ -116,7 +116,8 @@ def _relationships(entries: list[Element]) -> Element:
 
 def remove(element: Element) -> None:
     """Takes an element out of its parent."""
-    if (parent := element.getparent()) is not None:
+    parent = element.getparent()
+    if parent is not None:
         parent.remove(element)
 
 

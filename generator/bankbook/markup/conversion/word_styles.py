@@ -47,7 +47,8 @@ class Styles:
 
     def hides(self, run: Element) -> bool:
         """Whether a run is formatted as hidden, by itself or by any style that applies to it."""
-        if (own := value_at(run, "rPr", "vanish")) is not None:
+        own = value_at(run, "rPr", "vanish")
+        if own is not None:
             return own not in OFF
         tables = (value_at(table, "tblPr", "tblStyle") for table in run.iterancestors(f"{W}tbl"))
         applying = [value_at(run, "rPr", "rStyle"), *self._paragraph_styles(run), *tables]
@@ -101,7 +102,8 @@ class Styles:
 
     def _style_hides(self, style_id: str | None) -> bool:
         for style in self._with_bases(style_id):
-            if settings := [one.get(f"{W}val") for one in style.iter(f"{W}vanish")]:
+            settings = [one.get(f"{W}val") for one in style.iter(f"{W}vanish")]
+            if settings:
                 return any(setting not in OFF for setting in settings)
         return False
 

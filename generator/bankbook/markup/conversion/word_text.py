@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from bankbook.markup.conversion.masking import Cut, cuts_in
+from bankbook.markup.conversion.masking import cuts_in
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.conversion.word_package import W, remove
+from bankbook.markup.scrubbing.scrub import Cut
 
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _TEXTS = (f"{W}t", f"{W}delText", _MATH_TEXT)
@@ -51,6 +52,6 @@ def _pieces(root: Element) -> Iterator[tuple[Element, str]]:
 
 def _without(cuts: list[Cut], text: str, offset: int) -> str:
     """A piece of the text, which starts at `offset`. A cut's replacement goes into the piece where the cut starts."""
-    for start, end, replacement in reversed(cuts):
+    for start, end, replacement, *_ in reversed(cuts):
         text = text[: max(start - offset, 0)] + (replacement if start >= offset else "") + text[end - offset :]
     return text

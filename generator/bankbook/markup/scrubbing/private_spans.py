@@ -17,7 +17,7 @@ _MEMORY_TAG = lazy_pattern(_TAG.format(f"{_PRIVATE}|{_HARNESS}"), re.IGNORECASE)
 _ANY_TAG = lazy_pattern(_TAG.format("[a-z]{5,9}"), re.IGNORECASE)
 
 
-class Flaw(Enum):
+class SpanFlaw(Enum):
     """Why the author should hear of a span."""
 
     IN_CODE = auto()
@@ -31,7 +31,7 @@ class PrivateSpan(NamedTuple):
 
     start: int
     end: int
-    flaw: Flaw | None = None
+    flaw: SpanFlaw | None = None
 
 
 class _Role(Enum):
@@ -65,9 +65,9 @@ def spans_in_memory(text: str) -> list[PrivateSpan]:
             if not depth:
                 spans.append(PrivateSpan(start, tag.end()))
         elif tag["name"].lower() == _PRIVATE:
-            spans = [PrivateSpan(0, tag.end(), Flaw.UNOPENED)]  # it was opened in an earlier field
+            spans = [PrivateSpan(0, tag.end(), SpanFlaw.UNOPENED)]  # it was opened in an earlier field
     if depth:
-        spans.append(PrivateSpan(start, len(text), Flaw.UNCLOSED))
+        spans.append(PrivateSpan(start, len(text), SpanFlaw.UNCLOSED))
     return spans
 
 
@@ -98,15 +98,15 @@ def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:
             yield _closed_by(tag, role, doubtful)
             last_end = tag.end()
         elif role is _Role.IN_CODE:
-            yield PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE)
+            yield PrivateSpan(tag.start(), tag.start(), SpanFlaw.HALF_IN_CODE)
         else:
-            yield PrivateSpan(last_end, tag.end(), Flaw.UNOPENED)
+            yield PrivateSpan(last_end, tag.end(), SpanFlaw.UNOPENED)
             last_end = tag.end()
     for tag, role in doubtful:
         if role is _Role.IN_CODE:
-            yield PrivateSpan(tag.start(), tag.start(), Flaw.HALF_IN_CODE)
+            yield PrivateSpan(tag.start(), tag.start(), SpanFlaw.HALF_IN_CODE)
     if depth:
-        yield PrivateSpan(start, len(text), Flaw.UNCLOSED)
+        yield PrivateSpan(start, len(text), SpanFlaw.UNCLOSED)
 
 
 def _closed_by(closing: re.Match[str], closing_role: _Role, doubtful: list[_Tag]) -> PrivateSpan:
@@ -114,11 +114,11 @@ def _closed_by(closing: re.Match[str], closing_role: _Role, doubtful: list[_Tag]
     opening, role = doubtful.pop()
     flaw = None
     if _Role.IN_CODE in (role, closing_role):
-        flaw = Flaw.IN_CODE
+        flaw = SpanFlaw.IN_CODE
     elif role is _Role.MISSPELT:
-        flaw = Flaw.UNOPENED
+        flaw = SpanFlaw.UNOPENED
     while role is _Role.PLACEHOLDER and doubtful and doubtful[-1].role is _Role.PLACEHOLDER:
-        opening, flaw = doubtful.pop().found, Flaw.UNOPENED
+        opening, flaw = doubtful.pop().found, SpanFlaw.UNOPENED
     return PrivateSpan(opening.start(), closing.end(), flaw)
 
 

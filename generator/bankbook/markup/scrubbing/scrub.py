@@ -8,45 +8,54 @@ from typing import NamedTuple
 from bankbook.markup.scrubbing.code_spans import Renderer, as_a_record
 from bankbook.markup.scrubbing.credentials import REDACTED, credentials_in
 from bankbook.markup.scrubbing.home_folders import home_folders_in
-from bankbook.markup.scrubbing.private_spans import Flaw, PrivateSpan, has_private_tag, spans_in_memory, spans_in_record
+from bankbook.markup.scrubbing.private_spans import (
+    PrivateSpan,
+    SpanFlaw,
+    has_private_tag,
+    spans_in_memory,
+    spans_in_record,
+)
 from bankbook.model.finding import Problem, warning
 from bankbook.model.secret import Secret, SecretKind
 
 _FLAWS = {
-    Flaw.UNCLOSED: "<private> is never closed, so the rest of its text is left out; end the span with </private>",
-    Flaw.UNOPENED: "a </private> has no clear opening, so the text from here to it is left out; mend its <private>",
-    Flaw.IN_CODE: (
+    SpanFlaw.UNCLOSED: "<private> is never closed, so the rest of its text is left out; end the span with </private>",
+    SpanFlaw.UNOPENED: "a </private> has no clear opening, so the text from here to it is left out; mend its <private>",
+    SpanFlaw.IN_CODE: (
         "this <private> span is inside code, and is left out; put the tags around the whole code, or mend a stray `. "
         "To show a tag, quote it alone"
     ),
-    Flaw.HALF_IN_CODE: (
+    SpanFlaw.HALF_IN_CODE: (
         "this private tag is inside code and has no partner, so it hides nothing; put both tags around the whole code. "
         "To show a tag, quote it alone"
     ),
 }
 
 
-class Edit(NamedTuple):
+class Cut(NamedTuple):
     """One change to a text. Unless it says otherwise, a private span was removed."""
 
-    line: int  # from 0, in the original text
-    removed: str
+    start: int  # in the original text
+    end: int
+    replacement: str = ""
     credential: str = ""  # its kind, such as "a GitHub token"
-    flaw: Flaw | None = None
+    flaw: SpanFlaw | None = None
     is_home_folder: bool = False
+    line: int = 0  # from 0, in the original text
+    removed: str = ""
 
 
 class Scrubbed(NamedTuple):
     """A scrubbed text, with what was done to it."""
 
     text: str
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[Cut, ...] = ()
     removed_lines: tuple[int, ...] = ()  # for each line that is gone, in order, the line of the result that it followed
 
     @property
     def has_unclosed_span(self) -> bool:
         """Whether the end of the text went because a <private> was never closed."""
-        return any(edit.flaw is Flaw.UNCLOSED for edit in self.edits)
+        return any(edit.flaw is SpanFlaw.UNCLOSED for edit in self.edits)
 
     def original_line(self, line: int) -> int:
         """Where a line of the result stood before the text was scrubbed."""
@@ -64,9 +73,8 @@ class Scrubbed(NamedTuple):
         for edit in self.edits:
             if edit.credential:
                 mend = "revoke it, and take it out of the file and its history"
-                yield warning(
-                    first_line + edit.line, "credential", f"{edit.credential} was redacted from every output; {mend}"
-                )
+                message = f"{edit.credential} was redacted from every output; {mend}"
+                yield warning(first_line + edit.line, "credential", message)
             elif edit.is_home_folder:
                 message = "a person's home folder was shortened to ~ in every output; write ~ or a placeholder instead"
                 yield warning(first_line + edit.line, "home-folder", message)
@@ -81,13 +89,6 @@ class Scrubbed(NamedTuple):
                 yield Secret(kind, edit.removed, first_line + edit.line)
 
 
-class _Cut(NamedTuple):
-    start: int
-    end: int
-    replacement: str
-    why: Edit
-
-
 def scrub(text: str, *, is_record: bool = False, render: Renderer = as_a_record) -> Scrubbed:
     """Takes out private spans, credentials and home folders.
 
@@ -96,11 +97,11 @@ def scrub(text: str, *, is_record: bool = False, render: Renderer = as_a_record)
     if not text or (text.isalpha() and text.islower()):  # most of a Memory's labels
         return Scrubbed(text)
     spans = _private_spans(text, is_record, render)
-    cuts = [_Cut(start, end, "", Edit(0, "", flaw=flaw)) for start, end, flaw in spans]
+    cuts = [Cut(start, end, flaw=flaw) for start, end, flaw in spans]
     for start, end, what in credentials_in(text, keep_names=is_record):
-        cuts.append(_Cut(start, end, REDACTED, Edit(0, "", credential=what)))
+        cuts.append(Cut(start, end, REDACTED, credential=what))
     for start, end in home_folders_in(text, only_plain=is_record):
-        cuts.append(_Cut(start, end, "~", Edit(0, "", is_home_folder=True)))
+        cuts.append(Cut(start, end, "~", is_home_folder=True))
     return _applied(text, cuts) if cuts else Scrubbed(text)
 
 
@@ -121,20 +122,20 @@ def _private_spans(text: str, is_record: bool, render: Renderer) -> list[Private
     return list(spans_in_record(text, render)) if is_record else spans_in_memory(text)
 
 
-def _applied(text: str, cuts: list[_Cut]) -> Scrubbed:
+def _applied(text: str, cuts: list[Cut]) -> Scrubbed:
     pieces, edits = [], []
     removed: list[int] = []
     position = line = 0
-    for start, end, replacement, why in sorted(cuts, key=lambda cut: (cut.start, -cut.end)):
-        if start < position and end <= position:  # inside the last cut
+    for cut in sorted(cuts, key=lambda cut: (cut.start, -cut.end)):
+        if cut.start < position and cut.end <= position:  # inside the last cut
             continue
-        start = max(start, position)
+        start, end = max(cut.start, position), cut.end
         line += text.count("\n", position, start)
         blank_lines = text.count("\n", start, end - len(text[start:end].lstrip()))
-        edits.append(why._replace(line=line + blank_lines, removed=text[start:end]))
+        edits.append(cut._replace(start=start, line=line + blank_lines, removed=text[start:end]))
         lines = text.count("\n", start, end)
         removed += [line - len(removed)] * lines
         line += lines
-        pieces += [text[position:start], replacement]
+        pieces += [text[position:start], cut.replacement]
         position = end
     return Scrubbed("".join([*pieces, text[position:]]), tuple(edits), tuple(removed))

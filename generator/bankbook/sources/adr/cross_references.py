@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from bankbook.markup.conversion.convert import Converted
 from bankbook.markup.conversion.inlines import escaped
-from bankbook.markup.conversion.references import Kind, Place, Reference, label_key, link
+from bankbook.markup.conversion.references import CrossReference, Place, TargetType, label_key, link
 from bankbook.model.catalog import grouped
 from bankbook.model.source import CONVERTED_SUFFIXES
 from bankbook.sources.locator import local_path
@@ -32,30 +32,30 @@ class CrossReferences:
         """A document's finished Markdown."""
         return self._documents[path].markdown(lambda reference: self._written(path, reference))
 
-    def _written(self, origin: Path, reference: Reference) -> str:
+    def _written(self, origin: Path, reference: CrossReference) -> str:
         """The Markdown for one reference: a link, an image, or only its words."""
-        if reference.kind is Kind.LABEL:
+        if reference.kind is TargetType.LABEL:
             return self._to_label(origin, reference)
         name, _, fragment = reference.target.partition("#")
-        if reference.kind is Kind.PAGE and not name.endswith((origin.suffix, ".adoc", ".md")):
+        if reference.kind is TargetType.PAGE and not name.endswith((origin.suffix, ".adoc", ".md")):
             name += origin.suffix
         target = next(filter(os.path.lexists, _with_twins(self._candidates(origin, reference.kind, name))), None)
-        if target and target in self._documents and reference.kind is not Kind.IMAGE:
+        if target and target in self._documents and reference.kind is not TargetType.IMAGE:
             other = self._documents[target]
             place = other.places.get(label_key(fragment), Place("", other.title))
             return _link(origin, target, reference.words or place.title or escaped(target.stem), place.anchor)
-        is_image = reference.kind is Kind.IMAGE
+        is_image = reference.kind is TargetType.IMAGE
         words = reference.words or escaped(PurePosixPath(name.rpartition(":")[2]).stem)
         if target:
             return ("!" if is_image else "") + _link(origin, target, words, fragment)
-        if ":" in name or (reference.kind is Kind.PAGE and not self._is_local(origin, name)):
+        if ":" in name or (reference.kind is TargetType.PAGE and not self._is_local(origin, name)):
             return words
         if not self._keep_broken:
             self.broken.append((origin, name))
             return words
         return ("!" if is_image else "") + link(words, name)
 
-    def _to_label(self, origin: Path, reference: Reference) -> str:
+    def _to_label(self, origin: Path, reference: CrossReference) -> str:
         """The Markdown for a reference to a label. Only Sphinx's labels reach into other files."""
         key = label_key(reference.target)
         holders = self._by_label.get(key, []) if origin.suffix.lower() == ".rst" else []
@@ -66,28 +66,28 @@ class CrossReferences:
         words = reference.words or place.title or escaped(reference.target)
         return words if holders == [origin] and not place.anchor else _link(origin, holders[0], words, place.anchor)
 
-    def _candidates(self, origin: Path, kind: Kind, name: str) -> Iterator[Path]:
+    def _candidates(self, origin: Path, kind: TargetType, name: str) -> Iterator[Path]:
         """Where the file may be, the likeliest first. The root of a Sphinx or Antora site is some folder above."""
         above = [folder for folder in origin.parents if folder.is_relative_to(self._boundary)]
         *module, name = name.split(":")
         name = name.rpartition("$")[2]
-        family = "images" if kind is Kind.IMAGE else "pages"
+        family = "images" if kind is TargetType.IMAGE else "pages"
         if module:
             folders = [folder / module[0] / family for folder in above if len(module) == 1]
         else:
             image_folder = self._documents[origin].prepared.image_folder
-            own = [local_path(origin.parent, image_folder)] if kind is Kind.IMAGE else []
+            own = [local_path(origin.parent, image_folder)] if kind is TargetType.IMAGE else []
             near = above if name.startswith("/") else [origin.parent]
             folders = [*own, *near, *(folder.parent / family for folder in above if folder.name == "pages")]
         yield from (path for one in folders if (path := local_path(one, name)).is_relative_to(self._boundary))
         # Without a repository, the folder above the Source can't be looked at.
-        namesakes = self._by_name.get(PurePosixPath(name).name, []) if kind is Kind.PAGE and not module else []
+        namesakes = self._by_name.get(PurePosixPath(name).name, []) if kind is TargetType.PAGE and not module else []
         yield from (one for one in namesakes if one.as_posix().endswith(f"/{name.lstrip('/')}") and len(namesakes) == 1)
 
     def _is_local(self, origin: Path, name: str) -> bool:
         """Whether a missing page would be in a folder of these documents."""
         folders = {path.parent for path in self._documents}
-        return any(path.parent in folders for path in self._candidates(origin, Kind.PAGE, name))
+        return any(path.parent in folders for path in self._candidates(origin, TargetType.PAGE, name))
 
 
 def _with_twins(paths: Iterable[Path]) -> Iterator[Path]:
