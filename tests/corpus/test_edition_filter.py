@@ -119,9 +119,10 @@ def test_withhold_holds_or_stops_every_build_that_reads_its_source(team, folder,
 
 def test_a_stale_entry_in_a_source_that_is_not_read_stops_nothing_unless_its_file_moved_here(team):
     team(withhold=["docs/adr/gone.md"])
-    build("team/bank")
-    team(withhold=["docs/adr/a.md"])
-    run("build", "team/bank", code=1)
+    assert files_holding("zebra", build("team/bank"))
+    team(withhold=["docs/adr/a.md"])  # the Bank has a file of this name, which may be the one that was meant
+    assert "withhold names docs/adr/a.md" in run("build", "team/bank", "--out", "refused", code=1).stderr
+    assert not Path("refused").exists()
 
 
 @pytest.mark.parametrize("name", ["docs/adr/0001-open.md", "0001-open.md"])

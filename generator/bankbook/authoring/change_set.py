@@ -49,7 +49,8 @@ class ChangeSet:
     """A project's Records, with the edits that one command makes to them."""
 
     def __init__(self, project: Project, workers: Workers, only_in: Path | None = None) -> None:
-        self.project, self.corpus = project, open_corpus(project, workers)
+        self.project = project
+        self.corpus = open_corpus(project, workers)
         self.notes: list[str] = []  # what the person should know, once the edits are made
         self._only_in = only_in
         self._edits: dict[str, RecordEdit] = {}  # by id, in the order of writing
@@ -111,7 +112,8 @@ class ChangeSet:
 
     def set(self, record: Record, **values: object) -> None:
         """Sets keys of a Record, each to a value or to a tuple of them. Nothing is written yet."""
-        edit, written = self._edit_of(record.id), self.values_of(record)
+        edit = self._edit_of(record.id)
+        written = self.values_of(record)
         wanted = {key: as_texts(one) for key, one in values.items()}
         try:
             data = with_values(edit.data, {key: one for key, one in wanted.items() if one != written.get(key)})
@@ -128,7 +130,8 @@ class ChangeSet:
 
     def check(self) -> None:
         """Refuses if an edited Record would have an error, or another would gain one. Other errors don't count."""
-        if not (edits := self.edits):
+        edits = self.edits
+        if not edits:
             return
         if tall := next(filter(_outgrows_budget, edits), None):
             raise RefusedError(
@@ -162,7 +165,8 @@ class ChangeSet:
     def _findings_after(self, edits: list[RecordEdit]) -> Iterator[Finding]:
         entries = dict(self.corpus.entries)
         for edit in edits:
-            parsed, entry = _parsed(edit), edit.entry
+            parsed = _parsed(edit)
+            entry = edit.entry
             yield from (problem.at(entry.shown) for problem in parsed.problems)
             # The owners may come from the settings, and no edit changes them.
             record = replace(self.current(entry.record.id), owners=entry.record.owners)

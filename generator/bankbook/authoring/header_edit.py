@@ -33,7 +33,8 @@ def with_values(data: bytes, changes: Values) -> bytes:
     is_ascii = all(value.isascii() for values in changes.values() for value in values)
     if not decoded.codec and (b"\0" in data or not is_ascii):
         raise NotEditableError(f"its encoding is a guess ({decoded.encoding}); save it as UTF-8 first")
-    codec, edited = decoded.codec or _BYTE_FOR_BYTE, data
+    codec = decoded.codec or _BYTE_FOR_BYTE
+    edited = data
     for key, values in changes.items():
         lines = _LINE.findall(edited.decode(codec))
         edited = "".join(_with_line(lines, _fields(edited), key, key_line(key, values))).encode(codec)
@@ -58,7 +59,8 @@ def _with_line(lines: list[str], fields: list[Field], key: str, line: str) -> li
     if not fields:  # an earlier edit broke the YAML, which the caller will find
         return lines
     model = lines[fields[0].line - 1]
-    indent, end = model[: len(model) - len(model.lstrip(" "))], model[len(model.rstrip("\r\n")) :]
+    indent = model[: len(model) - len(model.lstrip(" "))]
+    end = model[len(model.rstrip("\r\n")) :]
     if old is None:
         earlier = KNOWN_KEYS[: KNOWN_KEYS.index(key)] if key in KNOWN_KEYS else LEADING_KEYS
         place = max((one.last_line for one in fields if one.name in earlier), default=fields[0].line - 1)

@@ -36,7 +36,8 @@ def next_steps(folder: Path, config: Config, tenant: str | None) -> list[str]:
 def _in_the_way_of_pages(folder: Path, config: Config) -> Iterator[str]:
     if config.file and config.settings.azure:
         yield f"warning: nothing is deployed to Pages while {shown(config.file)} has `azure`. Take that out."
-    if (file := folder / FOLDER / PUBLISH_WORKFLOW).is_file() and _TO_AZURE in read_bytes(file):
+    file = folder / FOLDER / PUBLISH_WORKFLOW
+    if file.is_file() and _TO_AZURE in read_bytes(file):
         yield f"warning: {shown(file)} deploys to Azure. For Pages, delete it and run this command again."
 
 

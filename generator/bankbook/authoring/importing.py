@@ -57,7 +57,8 @@ def prepare(
     if not filters.projects and len(intake.projects) > 1:
         filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(intake.projects.items())))})
     findings: list[Finding] = []
-    listed, name = snapshot.excluded_ids(out, findings), snapshot.source_name(out.resolve())
+    listed = snapshot.excluded_ids(out, findings)
+    name = snapshot.source_name(out.resolve())
     intake.notes += map(str, findings)
     in_store = {memory.id for memory in intake.memories}
     if header.id_salt:
@@ -110,13 +111,15 @@ def _memories_in(path: Path) -> list[Memory]:
 def _copies_elsewhere(excluded: list[Memory], out: Path) -> list[str]:
     """Warns of other snapshots' copies of an excluded Memory, which the portal would still show."""
     excluded_words = set(map(identifying_words, excluded))
-    others = [path for path in sorted(out.parent.glob(f"*{snapshot.SUFFIX}")) if excluded_words and path != out]
-    return [
-        f"warning: {shown(path)} still publishes a copy of an excluded Memory; add {memory.id} to its .exclude file"
-        for path in others
-        for memory in _memories_in(path)
-        if identifying_words(memory) in excluded_words
-    ]
+    warnings = []
+    for path in sorted(out.parent.glob(f"*{snapshot.SUFFIX}")):
+        if path == out or not excluded:
+            continue
+        for memory in _memories_in(path):
+            if identifying_words(memory) in excluded_words:
+                advice = f"add {memory.id} to its .exclude file"
+                warnings.append(f"warning: {shown(path)} still publishes a copy of an excluded Memory; {advice}")
+    return warnings
 
 
 def _earlier(out: Path, system: str) -> snapshot.SnapshotOutline:

@@ -53,7 +53,8 @@ def scaffold(
     """
     tenant = _given_tenant(host, tenant)
     name = one_line(name or "") or printable_name(folder.name)
-    config, finds = read_config(folder), search(folder)
+    config = read_config(folder)
+    finds = search(folder)
     if not host and config.settings.azure:
         tenant = config.settings.azure.tenant
     bank_root = (folder / bank).resolve() if bank else None
@@ -63,7 +64,8 @@ def scaffold(
         made = _from_finds(finds, folder, name, bank_root, tenant)
     requirement = requirement_for(install_from)
     made.files |= workflows(requirement, default_branch(folder), "azure" if tenant else "pages")
-    if (top := git.repository_root(folder)) and top != folder:
+    top = git.repository_root(folder)
+    if top and top != folder:
         made.notes.append(
             f"GitHub runs only the workflows at a repository's root; run `bankbook init` in {shown(top)} too."
         )

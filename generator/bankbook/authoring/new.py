@@ -71,7 +71,8 @@ def with_links(record: Record, rule: str | None, supersedes: Sequence[str], bank
     if not (rule or supersedes):
         return record
     catalog = open_corpus(project_around(bank)).catalog
-    named_rule, olds = _find(rule, catalog) if rule else None, [_find(name, catalog) for name in supersedes]
+    named_rule = _find(rule, catalog) if rule else None
+    olds = [_find(name, catalog) for name in supersedes]
     if named_rule and record.type is RecordType.EXCEPTION and named_rule.type is not RecordType.POLICY_RULE:
         raise BankbookError(f"nothing was written: {rule} is a {named_rule.type}, not a PolicyRule")
     _check_replaceable(olds, record, catalog)

@@ -114,7 +114,9 @@ def _with_addresses(entry: SourceRecord, catalog: Catalog) -> str:
     source, addresses = catalog.sources[entry.record.source], {}
     for href in {href for href, _, _ in entry.body.references if not SCHEME.match(href) and not href.startswith("#")}:
         path = linked_path(entry, href)
-        if path.is_relative_to(entry.boundary) and (address := source.web_url(relative_name(path, entry.boundary))):
+        if not path.is_relative_to(entry.boundary):
+            continue
+        if address := source.web_url(relative_name(path, entry.boundary)):
             _, mark, section = href.partition("#")
             addresses[href] = address + mark + section
     return _LINK_TARGET.sub(lambda found: addresses.get(found[0], found[0]), entry.body.markdown)

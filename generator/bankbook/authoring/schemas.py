@@ -18,7 +18,9 @@ def record_schema() -> dict[str, Any]:
     def list_of(item: dict[str, Any]) -> dict[str, Any]:
         return {"type": ["array", "null"], "items": item}
 
-    text, record_id, facet = {"type": "string"}, matching(ID_PATTERN.pattern), matching(FACET_PATTERN.pattern)
+    text = {"type": "string"}
+    record_id = matching(ID_PATTERN.pattern)
+    facet = matching(FACET_PATTERN.pattern)
     scalar = {"type": ["string", "number", "boolean", "null"]}
     return {
         "$schema": _DRAFT,

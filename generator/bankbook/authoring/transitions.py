@@ -40,7 +40,8 @@ def accept(
         if record.last_confirmed:
             changes.set(record, last_confirmed=max(day, record.last_confirmed))
     _set_approvers(changes, record, approvers)
-    record, catalog = changes.current(record.id), changes.corpus.catalog
+    record = changes.current(record.id)
+    catalog = changes.corpus.catalog
     # The Catalog's list also holds the document that it was promoted from.
     for old in filter(None, map(catalog.by_id.get, catalog.by_id[record.id].supersedes)):
         if _is_retired_for(old, record):
@@ -112,7 +113,8 @@ def renew(changes: ChangeSet, name: str, until: dt.date, day: dt.date, approvers
         )
     changes.set(record, effective_to=until)
     _set_approvers(changes, record, approvers)
-    demands, start = demands_of(changes.project).get(record.type), term_start(record)
+    demands = demands_of(changes.project).get(record.type)
+    start = term_start(record)
     if demands and demands.max_days and start and start < day and term_days(start, until) > demands.max_days:
         changes.set(record, **{RENEWED_ON: day})
     if changes.edits:
@@ -186,7 +188,8 @@ def _retire_for(changes: ChangeSet, old: Record, new: Record, day: dt.date) -> N
     changes.set(old, status=Status.SUPERSEDED, superseded_by=new.id)
     for record in (old, new):
         changes.set(record, id=record.id)  # one that is derived from its path would break the link when it moves
-    if new.applies_to and (lost := [one for one in old.applies_to or ["the rest"] if one not in new.applies_to]):
+    lost = [one for one in old.applies_to or ["the rest"] if one not in new.applies_to]
+    if new.applies_to and lost:
         changes.notes.append(f"{new.id} applies only to {', '.join(new.applies_to)}, and not to {', '.join(lost)}.")
     _note_exceptions_without_rule(changes, old, day)
 

@@ -67,7 +67,8 @@ def _blocks_of_element(element: HtmlElement, depth: int) -> list[Block]:
 
 
 def _list(element: HtmlElement, depth: int) -> list[Block]:
-    is_numbered, start = element.tag == "ol", element.get("start")
+    is_numbered = element.tag == "ol"
+    start = element.get("start")
     blocks: list[Block] = []
     for number, item in enumerate(element, int(start) if start and re.fullmatch("[0-9]{1,9}", start) else 1):
         own = blocks_of(item, depth + 1)
@@ -118,7 +119,9 @@ def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, _Run]]]:
         for cell in row:
             while column in carried:
                 column += carried[column].width
-            words, width, height = _cell(cell), _extent(cell, "colspan"), _extent(cell, "rowspan")
+            words = _cell(cell)
+            width = _extent(cell, "colspan")
+            height = _extent(cell, "rowspan")
             cells.append((column, words))
             if height > 1 and len(carried) < _MOST_SPANNED:
                 carried[column] = _TallCell(_brief(words), width, number + height - 1)
@@ -143,7 +146,8 @@ def _brief(words: _Run) -> _Run:
 
 
 def _words(element: HtmlElement) -> _Run:
-    tag, css_class = element.tag, element.get("class")
+    tag = element.tag
+    css_class = element.get("class")
     if tag == "img":
         return [f"[Image: {element.get('alt')}]" if element.get("alt") != "Image" else "[Image]"]
     if tag == "input":

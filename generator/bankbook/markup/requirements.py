@@ -119,7 +119,8 @@ class _Picker:
     def _quoting(self, text: str, passage: Passage, parts: tuple[Requirement, ...] = ()) -> Requirement:
         while "id" not in passage.element.attrib:
             self._anchors_made += 1
-            if (anchor := f"bb-requirement-{self._anchors_made}") not in self._taken_anchors:
+            anchor = f"bb-requirement-{self._anchors_made}"
+            if anchor not in self._taken_anchors:
                 passage.element.set("id", anchor)
         return Requirement(text, passage.element.attrib["id"], self._section, parts)
 

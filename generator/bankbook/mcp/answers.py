@@ -73,11 +73,13 @@ class Answers:
         """Gives the text of one Record or Memory from `offset` on, as far as it fits."""
         item = queries.find(self.index, wanted)
         header = queries.header(item, self.index, self.day)
-        if (metadata := trimmed(header, ONE_ITEM_ROOM)) is not header:
+        metadata = trimmed(header, ONE_ITEM_ROOM)
+        if metadata is not header:
             self.notes.append("Some long values in metadata are cut short.")
         metadata |= {"as_of": str(self.day), "notes": fitting_notes(self.notes)}
         lead, text = self._text(item)
-        lead, url = trimmed(lead, _LEAD_ROOM), self.index.site.address(item.url)
+        lead = trimmed(lead, _LEAD_ROOM)
+        url = self.index.site.address(item.url)
 
         def fetched(length: int) -> shapes.Fetched:
             end = offset + length
@@ -97,7 +99,8 @@ class Answers:
         """Fetches as many of the ids as fit in one reply, and lists the rest as unread."""
         documents: list[shapes.Fetched] = []
         waiting = list(dict.fromkeys(ids))
-        asked, size_of_ids = len(waiting), size_as_json(waiting)
+        asked = len(waiting)
+        size_of_ids = size_as_json(waiting)
         if size_of_ids > _IDS_ROOM:
             raise UsageError(f"the ids are over {_IDS_ROOM:,} characters in all; ask for fewer at a time")
         room = ITEMS_ROOM - size_of_ids  # they may all come back as unread
@@ -123,7 +126,8 @@ class Answers:
 
     def timeline(self, wanted: str, depth: int, offset: int = 0) -> shapes.TimelineReply:
         """Gives a Record's chain of supersession, or a Memory's neighbours in its project."""
-        item, catalog = queries.find(self.index, wanted), self.index.catalog
+        item = queries.find(self.index, wanted)
+        catalog = self.index.catalog
         items: list[Record | Memory]
         if isinstance(item, Memory):
             same = [memory for memory in reversed(self.index.memories()) if item.project in memory.projects]
@@ -134,7 +138,8 @@ class Answers:
             chain = catalog.chain(item, depth)
             if catalog.predecessors(chain[0]):
                 self.notes.append(f"Older Records come before {chain[0].id}; ask for its timeline.")
-            if (end := catalog.chain_end(item)) and end not in chain:
+            end = catalog.chain_end(item)
+            if end and end not in chain:
                 self.notes.append(f"Records between {chain[-1].id} and the last, {end.id}, are left out.")
                 chain.append(end)
             items = list(chain)

@@ -56,4 +56,6 @@ def _without_null(argument: dict[str, Any]) -> dict[str, Any]:
     """An optional argument as its plain type. A null is still taken, but a model need only leave it out."""
     plain = {key: value for key, value in argument.items() if key != "anyOf" and (key != "default" or value)}
     choices = [choice for choice in argument.get("anyOf", ()) if choice != _NULL]
-    return plain | (choices[0] if len(choices) == 1 else {"anyOf": choices} if choices else {})
+    if len(choices) > 1:
+        return plain | {"anyOf": choices}
+    return plain | choices[0] if choices else plain

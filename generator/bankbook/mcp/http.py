@@ -99,7 +99,8 @@ def _requiring_sign_in(app: Starlette, sign_in: SignIn, url: str, log: Callable[
     """Wraps `app`, which clients know as `url`. Raises IssuerError if the issuer's keys can't be loaded."""
     tokens = CompanyTokens(sign_in, log)
     tokens.check_issuer()
-    resource, scopes = AnyHttpUrl(url), sign_in.scopes_to_request(url)
+    resource = AnyHttpUrl(url)
+    scopes = sign_in.scopes_to_request(url)
     guard = RequireAuthMiddleware(
         app, [tokens.required_scope], build_resource_metadata_url(resource), scopes_supported=scopes
     )

@@ -76,7 +76,8 @@ class IssuerKeys:
 
 def _published_keys(issuer: Issuer) -> dict[str | None, jwt.PyJWK]:
     discovery = _json_object(issuer.discovery_url)
-    if (name := discovery.get("issuer")) != issuer.name:
+    name = discovery.get("issuer")
+    if name != issuer.name:
         raise IssuerError(
             f"{issuer.discovery_url} names the issuer {_shown(name)}, and not {issuer.name}; "
             "give --issuer exactly as it is there, with or without a final slash"

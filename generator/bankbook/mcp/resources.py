@@ -50,7 +50,11 @@ def _in_pages(text: str) -> list[str]:
     while start < len(text):
         end = start + len(text[start : start + ITEMS_ROOM].encode()[:ITEMS_ROOM].decode(errors="ignore"))
         if end < len(text):
-            end = next((found + 1 for mark in ("\n─", "\n") if (found := text.rfind(mark, start, end)) > start), end)
+            for mark in ("\n─", "\n"):
+                found = text.rfind(mark, start, end)
+                if found > start:
+                    end = found + 1
+                    break
         pages.append(text[start:end])
         start = end
     return pages

@@ -91,7 +91,8 @@ class _Answerer:
 def make_server(keeper: IndexKeeper, day: dt.date | None = None, own: Checkout | None = None) -> MCPServer:
     """Makes the MCP server; `own` is the checkout that the client works in, where there is one."""
     server = ServerForClients("bankbook", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    answerer, own = _Answerer(keeper, day), own or Checkout()
+    answerer = _Answerer(keeper, day)
+    own = own or Checkout()
     _add_tools(server, answerer, own)
     _add_resources(server, answerer)
 
@@ -217,7 +218,9 @@ def _add_tools(server: MCPServer, answerer: _Answerer, own: Checkout) -> None:
 
 
 def _listed(given: list[str] | str | None) -> list[str]:
-    return given if isinstance(given, list) else [given] if given else []
+    if isinstance(given, list):
+        return given
+    return [given] if given else []
 
 
 def _joined(where: Filters, filters: Filters) -> Filters:

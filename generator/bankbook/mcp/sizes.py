@@ -39,7 +39,8 @@ def trimmed(value: Any, room: int) -> Any:
 def trimmed_shape(shape: Shape, room: int, notes: list[str]) -> Shape:
     """As `trimmed`, for a part of a reply. A cut is announced in `notes`."""
     whole = shape.model_dump(mode="json")
-    if (cut := trimmed(whole, room)) is whole:
+    cut = trimmed(whole, room)
+    if cut is whole:
         return shape
     notes.append(CUT_SHORT)
     return shape.model_validate(cut)

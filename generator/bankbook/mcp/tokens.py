@@ -67,7 +67,8 @@ class CompanyTokens:
         # The unverified issuer only chooses among ours. No address in a token is ever fetched.
         if not isinstance(issuer, str) or issuer not in self._keys:
             raise jwt.InvalidTokenError(f"its iss is not {' or '.join(self._keys)}")
-        if not (key := await self._keys[issuer].find(header.get("kid"))):
+        key = await self._keys[issuer].find(header.get("kid"))
+        if not key:
             raise jwt.InvalidTokenError("the issuer publishes no key with its kid")
         claims: Claims = jwt.decode(
             token,

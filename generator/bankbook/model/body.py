@@ -128,7 +128,8 @@ class LazyProse(Prose):
     """Loads each Record's prose when it is first asked for."""
 
     def __init__(self, ids: Collection[str], load: Callable[[str], Sequence[Block]]) -> None:
-        self._ids, self._load = ids, cache(load)
+        self._ids = ids
+        self._load = cache(load)
 
     def __getitem__(self, record_id: str) -> Sequence[Block]:
         return self._load(record_id)

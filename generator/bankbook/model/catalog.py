@@ -44,9 +44,12 @@ def grouped(items: Iterable[Item], keys: Callable[[Item], Iterable[str]]) -> dic
 def once_each(records: Sequence[Record]) -> list[Record]:
     """Counts a promoted Record and its original as one: the original, until the copy has superseded it."""
     by_id = {record.id: record for record in records}
-    for copy in (record for record in records if record.promoted_from):
+    for copy in records:
+        if not copy.promoted_from:
+            continue
         for original in filter(None, map(by_id.get, copy.supersedes)):
-            by_id.pop(original.id if copy.id in original.successors and copy.status in ONCE_ACCEPTED else copy.id, None)
+            has_taken_over = copy.id in original.successors and copy.status in ONCE_ACCEPTED
+            by_id.pop(original.id if has_taken_over else copy.id, None)
     return list(by_id.values())
 
 
@@ -84,7 +87,8 @@ class Catalog:
 
     def facets_of(self, repo: str) -> tuple[str, ...] | None:
         """A Consumer repo's Facets, or None if it is not listed."""
-        return None if (name := self.listed_name(repo)) is None else self.consumers[name]
+        name = self.listed_name(repo)
+        return None if name is None else self.consumers[name]
 
     @cached_property
     def by_facet(self) -> dict[str, list[Record]]:
@@ -197,7 +201,10 @@ class Catalog:
                     seen[older.id] = older
                     waiting.append(older)
         chain = waiting[::-1]
-        while len(chain) < len(waiting) + reach and (newer := self.successor(chain[-1])) and newer.id not in seen:
+        for _ in range(reach):
+            newer = self.successor(chain[-1])
+            if newer is None or newer.id in seen:
+                break
             seen[newer.id] = newer
             chain.append(newer)
         beside = [other for other in self.successors(record)[:reach] if other.id not in seen]

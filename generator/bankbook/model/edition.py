@@ -67,7 +67,8 @@ class Edition:
 
     def facets_on(self, repo: str, day: dt.date) -> Sequence[str]:
         """A Consumer repo's Facets at the end of a day. Before it was listed, those that it was first given."""
-        if not (listings := self.listings.get(repo)):
+        listings = self.listings.get(repo)
+        if not listings:
             return self.catalog.consumers[repo]
         _, facets = listings[max(0, bisect_right(listings, day, key=lambda listing: listing[0]) - 1)]
         return facets or ()
@@ -78,7 +79,8 @@ class Edition:
 
     def owners_concerned(self, change: Change) -> list[str]:
         """Who owned a change's Record then or owns it now."""
-        now = record.owners if (record := self.catalog.by_id.get(change.subject)) else ()
+        record = self.catalog.by_id.get(change.subject)
+        now = record.owners if record else ()
         # An earlier owner's name is an old word, unless some Record has it today.
         spellings = self.catalog.owner_spellings
         known = (one for one in (*change.owners, *now) if self.history or one.casefold() in spellings)

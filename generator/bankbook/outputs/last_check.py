@@ -27,17 +27,11 @@ class LeakError(BankbookError):
     """The finished site holds text that is held back, in `files`."""
 
     def __init__(self, leaks: list[Leak]) -> None:
-        more = [f"and {len(leaks) - _MOST_NAMED:,} more"] if len(leaks) > _MOST_NAMED else []
-        super().__init__(
-            "\n  ".join(
-                [
-                    "the site holds text that is held back, so it was not published:",
-                    *map(str, leaks[:_MOST_NAMED]),
-                    *more,
-                ]
-            )
-            + "\nTake that text out of the Record, page, setting, override or plugin that puts it there"
-        )
+        lines = ["the site holds text that is held back, so it was not published:", *map(str, leaks[:_MOST_NAMED])]
+        if len(leaks) > _MOST_NAMED:
+            lines.append(f"and {len(leaks) - _MOST_NAMED:,} more")
+        advice = "Take that text out of the Record, page, setting, override or plugin that puts it there"
+        super().__init__("\n  ".join(lines) + f"\n{advice}")
         self.files = {leak.file for leak in leaks}
 
 

@@ -74,21 +74,20 @@ def find_leaks(
     `own_wording` gives the text that is published in its own right. It is called only once something is found.
     """
     phrases = {phrase.words: phrase for secret in secrets for phrase in _phrases(secret)}
-    names = [
-        name
-        for name in _files_in(site)
-        if (not name.lower().endswith(_NOT_TEXT) if phrases else name.endswith(".html")) and not _LIBRARY.search(name)
-    ]
+    names = [name for name in _files_in(site) if not _LIBRARY.search(name)]
+    if phrases:
+        names = [name for name in names if not name.lower().endswith(_NOT_TEXT)]
+    else:  # only a <private> tag is left to look for
+        names = [name for name in names if name.endswith(".html")]
     size = sum((site / name).stat().st_size for name in names) // _SEARCHED_FOR_ONE_PARSED
     finds = (workers or Workers()).map(_Search(site, list(phrases.values())).phrases_in, names, size)
     ambiguous = {words for words in set().union(*finds) if words and not _is_unmistakable(phrases[words])}
     published = _found_in(own_wording(), ambiguous) if ambiguous else set()
-    leaks = (
-        Leak(name, phrases[words].secret if words else None)
-        for name, found in zip(names, finds, strict=True)
-        for words in found
-        if words not in published
-    )
+    leaks = []
+    for name, found in zip(names, finds, strict=True):
+        for words in found:
+            if words not in published:
+                leaks.append(Leak(name, phrases[words].secret if words else None))
     return list(dict.fromkeys(leaks))
 
 
@@ -106,7 +105,8 @@ def _files_in(site: Path) -> list[str]:
 
 def _found_in(texts: Iterable[str], phrases: set[str]) -> set[str]:
     """Those of the phrases that some text holds. It reads no more of the texts than it must."""
-    missing, rest = set(phrases), iter(texts)
+    missing = set(phrases)
+    rest = iter(texts)
     while missing and (some := list(islice(rest, _TEXTS_AT_ONCE))):
         folded = fold(" ¦ ".join(some))
         # Cutting text into words is slow, so that waits until a phrase's words are all somewhere in it.
@@ -163,7 +163,8 @@ def _spellings_of_longest_word(phrase: _Phrase) -> set[bytes]:
 
 def _stretches_with(phrase: _Phrase, keyword: bytes, lowered: bytes) -> Iterator[slice]:
     """Yields the stretches of a file in which a phrase's other keywords lie close to its first."""
-    reach, place = phrase.reach, lowered.find(keyword)
+    reach = phrase.reach
+    place = lowered.find(keyword)
     while place >= 0:
         if all(lowered.find(other, max(0, place - reach), place + reach) >= 0 for other in phrase.keywords[1:]):
             # It has room for the phrase's short words too, and for any other place within one reach of this one.
@@ -228,6 +229,8 @@ def _pieces_of_file(name: str, file: Path, overlap: int) -> Iterator[tuple[str, 
 
 def _pieces(name: str, stream: IO[bytes], overlap: int) -> Iterator[tuple[str, bytes]]:
     """Yields a name and content in pieces that overlap, since the whole Digest may be hundreds of megabytes."""
-    yield name, (piece := f"{name} ¦ ".encode(errors="replace") + stream.read(_BYTES_AT_ONCE))
+    piece = f"{name} ¦ ".encode(errors="replace") + stream.read(_BYTES_AT_ONCE)
+    yield name, piece
     while more := stream.read(_BYTES_AT_ONCE):
-        yield name, (piece := piece[-overlap:] + more)
+        piece = piece[-overlap:] + more
+        yield name, piece

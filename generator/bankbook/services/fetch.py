@@ -65,7 +65,8 @@ def _environment(address: str) -> tuple[dict[str, str], list[str]]:
         name: value for name, value in git.environment().items() if not name.startswith(("GIT_TRACE", "GIT_CURL"))
     }
     environment["GIT_TERMINAL_PROMPT"] = "0"
-    token, host = environment.pop(TOKEN_VARIABLE, "").strip(), _token_host()
+    token = environment.pop(TOKEN_VARIABLE, "").strip()
+    host = _token_host()
     if not token or not address.startswith(f"{host}/") or not is_safe_for_secrets(address):
         return environment, []
     encoded = base64.b64encode(f"x-access-token:{token}".encode()).decode()

@@ -50,7 +50,8 @@ def read_config(
 
     A mkdocs.yml that doesn't list the plugin belongs to some other site. An untrusted file's tags are ignored.
     """
-    loaded = {file: _load(file, is_trusted) for name in names if (file := folder / name).is_file()}
+    files = [folder / name for name in names]
+    loaded = {file: _load(file, is_trusted) for file in files if file.is_file()}
     ours = [file for file, one in loaded.items() if PLUGIN in plugin_table(one.keys) or file.name == _OWN_NAME]
     if not ours:
         return Config(None, {}, Settings())
@@ -122,8 +123,10 @@ def inherited_files(file: Path) -> list[Path]:
     """The chain of files that a settings file's INHERIT names, up to one that is missing or can't be read."""
     chain = [file]
     with suppress(BankbookError, NotTextError, YamlError):
-        while len(chain) <= _MOST_INHERITED and "INHERIT" in (text := decode(read_bytes(chain[-1])).text):
-            if (named := _keys_in(text, chain[-1], is_trusted=False).get("INHERIT")) is None:
+        while len(chain) <= _MOST_INHERITED:
+            text = decode(read_bytes(chain[-1])).text
+            named = _keys_in(text, chain[-1], is_trusted=False).get("INHERIT") if "INHERIT" in text else None
+            if named is None:
                 break
             chain.append(_parent_of(chain[-1], named))
     return chain[1:]

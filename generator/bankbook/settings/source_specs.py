@@ -104,7 +104,8 @@ def specs_named_by(source: SourceSettings, root: Path) -> Iterator[SourceSpec]:
     # A repository without the folder may be a failed checkout, so it is reported rather than passed over.
     tail = parts[last_wild + 1 :]
     for repository in glob.glob(str(Path(*parts[: last_wild + 1], ".git")), root_dir=base) if tail else []:  # noqa: PTH207
-        if (expected := (base / repository).parent.joinpath(*tail)) not in found:
+        expected = (base / repository).parent.joinpath(*tail)
+        if expected not in found:
             found.append(expected)
     yield from filter(None, (_matched(source, base, path) for path in sorted(found) or [base / source.path]))
 
@@ -113,7 +114,8 @@ def _matched(source: SourceSettings, base: Path, path: Path) -> SourceSpec | Non
     """The Source at a path that its glob matches, unless its entry excludes that checkout."""
     parts = Path(source.path).parts
     wild = [place for place, part in enumerate(parts) if is_wild(part)]
-    fixed, tail = base.joinpath(*parts[: wild[0]]), parts[wild[-1] + 1 :]
+    fixed = base.joinpath(*parts[: wild[0]])
+    tail = parts[wild[-1] + 1 :]
     matched = path.parents[len(tail) - 1] if tail else path
     checkout = relative_name(Path(os.path.normpath(matched)), Path(os.path.normpath(fixed)))
     return None if checkout in source.exclude else SourceSpec(path.resolve(), source, True, checkout)

@@ -198,7 +198,8 @@ def _memories(
         except ValidationError as invalid:
             _, complaint = next(complaints(invalid, set()))
             problems.append(error(number, "snapshot", f"{complaint}; {_MEND}"))
-            if (errors := errors + 1) == _MOST_ERRORS:
+            errors += 1
+            if errors == _MOST_ERRORS:
                 return
             continue
         if seen.setdefault(line.id, number) != number:
@@ -210,7 +211,8 @@ def _memories(
         whole = "\n".join((memory.title, memory.text, *labels))
         has_control_escape = any(escape in text for escape in ("\\u", "\\r", "\\b", "\\f"))
         if has_control_escape or not "".join((memory.title, *labels)).isprintable() or scrub(whole).text != whole:
-            memory = _scrubbed(memory, scrubber := Scrubber())
+            scrubber = Scrubber()
+            memory = _scrubbed(memory, scrubber)
             secrets += (secret._replace(line=number) for secret in scrubber.secrets)
             problems += [warning(number, "credential", message) for message in scrubber.take_warnings(memory.id)]
         yield replace(memory, text=shorten(memory.text, limits.MEMORY_CHARACTERS))

@@ -70,7 +70,8 @@ def tagged(block: Block, escaped: Callable[[str], str]) -> str:
     """A compared block with <del> and <ins> around its changes, for HTML or for GitHub's Markdown."""
     pieces = []
     for span in block.spans:
-        words, tag = span.text.rstrip(), _TAGS.get(type(span))
+        words = span.text.rstrip()
+        tag = _TAGS.get(type(span))
         pieces += [f"<{tag}>{escaped(words)}</{tag}>" if tag else escaped(words), span.text[len(words) :]]
     return "".join(pieces)
 
@@ -125,7 +126,8 @@ def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
             home = (False, max(latest, successors[word.block])) if word.block in successors else (True, word.block)
             placed.append((home, Removed, word.text))
         for word in (new_words[at] for at in added):
-            placed.append(((False, latest := word.block), Span if is_same else Added, word.text))
+            latest = word.block
+            placed.append(((False, latest), Span if is_same else Added, word.text))
     for (is_old, place), in_block in groupby(placed, lambda one: one[0]):
         runs = groupby(in_block, lambda one: one[1])
         *spans, last = (mark("".join(text for _, _, text in run)) for mark, run in runs)

@@ -38,7 +38,8 @@ class Glob(NamedTuple):
 def split_globs(text: str) -> list[str]:
     """Cuts a line such as `src/**, web/*.{ts,tsx}` into its globs. The line may be a list that YAML couldn't read."""
     inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-    return [glob for item in _COMMA_OUTSIDE_BRACES.split(inner) if (glob := item.strip().strip("\"'"))]
+    globs = (item.strip().strip("\"'") for item in _COMMA_OUTSIDE_BRACES.split(inner))
+    return [glob for glob in globs if glob]
 
 
 @lru_cache(maxsize=20_000)
@@ -81,7 +82,7 @@ def _from_the_root(pattern: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def _matcher(glob: Glob) -> Callable[[str], object]:
     """Makes the function that says whether a path matches. So does a folder within which the glob names files."""
-    from wcmatch.glob import DOTGLOB, FORCEUNIX, GLOBSTAR, translate
+    from wcmatch.glob import DOTGLOB, FORCEUNIX, GLOBSTAR, translate  # slow to import
 
     def translated(patterns: Iterable[str]) -> list[str]:
         return translate(list(patterns), flags=GLOBSTAR | DOTGLOB | FORCEUNIX, limit=0)[0]

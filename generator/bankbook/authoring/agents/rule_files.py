@@ -115,7 +115,8 @@ class _Planner:
         self._want(path, file.with_section(text), text)
         if len(self._files.wanted[path]) > _CODEX_BYTES:
             self._files.notes.append(f"{shown(path)} is over the 32 KiB that Codex reads; shorten your own part of it.")
-        if (override := path.with_name("AGENTS.override.md")).exists():
+        override = path.with_name("AGENTS.override.md")
+        if override.exists():
             self._files.notes.append(f"Codex reads {shown(override)} in place of {shown(path)}, so it sees no rules.")
 
     def _by_patterns(self) -> dict[tuple[str, ...], list[Record]]:

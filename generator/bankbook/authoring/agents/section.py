@@ -75,7 +75,9 @@ class InstructionFile:
     def with_last_lines(self, text: str) -> bytes:
         """The file's bytes with some lines added at its end, after a blank one."""
         old, newline = self._text, self._newline
-        gap = "" if not old or old.endswith(newline * 2) else newline * (1 if old.endswith("\n") else 2)
+        gap = ""
+        if old and not old.endswith(newline * 2):
+            gap = newline if old.endswith("\n") else newline * 2
         return self._encoded(old + gap, text, newline)
 
     def imports(self, other: Path) -> bool:

@@ -27,7 +27,8 @@ def on_new_settings(finds: list[FoundSource], file_name: str) -> Iterator[str]:
 def on_kept_settings(finds: list[FoundSource], config: Config) -> Iterator[str]:
     """The notes for settings that exist: how to add each policy folder, register and catalogue that they lack."""
     assert config.file
-    folder, text = config.file.parent, read_bytes(config.file)
+    folder = config.file.parent
+    text = read_bytes(config.file)
     read = [spec.path for spec in configured_specs(config.settings, folder)] if config.settings.sources else []
     catalogue = set(files_of(patterns_of([Catalogue(config.file, config.settings.backstage)])))
     for find in finds:

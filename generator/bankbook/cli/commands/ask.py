@@ -121,9 +121,8 @@ def digest(
 
     def question(index: Index, day: dt.date) -> None:
         notes: list[str] = []
-        scope = queries.known_facets(index.catalog, facets or (), notes) | queries.facets_of_repos(
-            index.catalog, repos or (), notes
-        )
+        scope = queries.known_facets(index.catalog, facets or (), notes)
+        scope |= queries.facets_of_repos(index.catalog, repos or (), notes)
         edition = index.edition_on(day)
         chosen = scope if facets or repos else None
         blocks = whole_digest(edition, chosen)

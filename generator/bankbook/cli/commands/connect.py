@@ -148,8 +148,10 @@ def _point_at_server(portal: str | None, repo: str | None, file: Path, *, write:
     if not write:
         print(section(lines), end="\n\n")
         return
-    instructions, importing = InstructionFile(file), {}
-    if file.name == AGENTS_FILE and leads_out(claude_file := file.with_name(CLAUDE_FILE), file.parent):
+    instructions = InstructionFile(file)
+    importing = {}
+    claude_file = file.with_name(CLAUDE_FILE)
+    if file.name == AGENTS_FILE and leads_out(claude_file, file.parent):
         note(f"{shown(claude_file)} is a link to a file elsewhere, so it is left as it is. Have it import {file.name}.")
     elif file.name == AGENTS_FILE:
         importing = claude_import(file, file.parent)
@@ -164,7 +166,9 @@ def _plan(
     site: str | None, as_of: dt.date | None, own: Checkout, readers: list[Reader], file: Path | None
 ) -> RuleFiles:
     """The rule files for today's Records. An old copy of the site is refused, since it could bring back a dead rule."""
-    keeper, root, day = keeper_for(site), own.root or Path.cwd(), as_of or today()
+    keeper = keeper_for(site)
+    root = own.root or Path.cwd()
+    day = as_of or today()
 
     def plan(index: Index) -> RuleFiles:
         audience = Audience.of(index, day, own.repo, (), caveats(day, today()))

@@ -51,10 +51,12 @@ def diff(
 
     Example: bankbook diff origin/main
     """
-    now, project = today(), find_project(paths or ())
+    now = today()
+    project = find_project(paths or ())
     day = as_of or now
     notes = caveats(day, now)
-    before, after = load_base(project, base, notes), open_corpus(project).checked()
+    before = load_base(project, base, notes)
+    after = open_corpus(project).checked()
     names = list(map(repo_named, repos or ()))
     # For its note on each repo that neither side lists.
     facets_of_repos(after.catalog, (name for name in names if before.catalog.facets_of(name) is None), notes)
@@ -121,7 +123,8 @@ def _in_brief(block: Block) -> Block:
     """A passage with the middle of each long run of words left out."""
 
     def cut(span: Span) -> Span:
-        words, most = span.text.split(" "), _WORDS_AROUND if type(span) is Span else 4 * _WORDS_AROUND
+        words = span.text.split(" ")
+        most = _WORDS_AROUND if type(span) is Span else 4 * _WORDS_AROUND
         return span._replace(text=" ".join([*words[:most], "…", *words[-most:]])) if len(words) > 2 * most + 1 else span
 
     return block._replace(spans=tuple(map(cut, block.spans)))

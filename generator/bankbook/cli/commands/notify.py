@@ -38,9 +38,11 @@ def notify(
             _, _, shown = step.body.partition("\n\n")
             print("".join(f"    {line}\n" for line in shown.splitlines() if line))
 
-    project, day = find_project().overridden(site_url=site_url, accepted_only=accepted_only), as_of or today()
+    project = find_project().overridden(site_url=site_url, accepted_only=accepted_only)
+    day = as_of or today()
     progress("Reading the Sources")
-    corpus = open_corpus(project, workers := Workers(parallel=True)).checked()
+    workers = Workers(parallel=True)
+    corpus = open_corpus(project, workers).checked()
     edition = with_lasting_ids(edition_of(corpus, day), project, corpus, workers)
     progress("")
     outcome = issues.notify(edition, project.settings, os.environ, report, dry_run=dry_run)

@@ -57,9 +57,11 @@ def doctor(paths: options.Paths = None, as_of: options.AsOf = None, form: option
 
     It exits 0 whatever it finds. The portal's Health page shows the same of what is published.
     """
-    now, workers = today(), Workers(parallel=True)
+    now = today()
+    workers = Workers(parallel=True)
     progress("Reading the Sources")
-    corpus, day = open_corpus(find_project(paths or ()), workers).checked(), as_of or now
+    corpus = open_corpus(find_project(paths or ()), workers).checked()
+    day = as_of or now
     found = []
     for concern in examine_corpus(corpus, prose_of(render_all(corpus.bodies, workers)), day):
         entry = corpus.entries[concern.record.id]

@@ -52,8 +52,12 @@ class Audit:
     @cached_property
     def _later_facets(self) -> set[str]:
         """Every Facet that the reader has had from that day on."""
-        listings = (one for repo, all_its in self.history.repos.items() if self._is_ours(repo) for one in all_its)
-        return {*self.facets, *(facet for day, facets in listings if day > self.then.day for facet in facets or ())}
+        found = set(self.facets)
+        for repo in filter(self._is_ours, self.history.repos):
+            for day, facets in self.history.repos[repo]:
+                if day > self.then.day:
+                    found.update(facets or ())
+        return found
 
     def _is_ours(self, repo: str) -> bool:
         return repo.casefold() in map(str.casefold, self.repos)
@@ -148,11 +152,7 @@ class Audit:
             yield _heading("The scope itself", ENTRY_LEVEL)
             yield from (_bullet(f"{one.day}: {one.subject}. {one.what}.") for one in relistings)
             yield from self._by_new_facets()
-        latest = [
-            revision
-            for record_id in self._changes_since
-            if (revision := self.history.revision_on(record_id, self.today))
-        ]
+        latest = filter(None, (self.history.revision_on(one, self.today) for one in self._changes_since))
         bound = {record.id for record in self._bound}
         for revision in sorted(latest, key=lambda one: (one.record.id not in bound, digest_order(one.record))):
             yield from self._record_since(revision, bound_then=revision.record.id in bound)

@@ -12,11 +12,10 @@ from bankbook.text.comparison import changed_passages
 def changed_facts(old: Record, new: Record) -> list[Block]:
     """A labelled line for each fact that differs."""
     before, after = _facts(old), _facts(new)
-    pairs = (
-        (f"{label}: {before.get(label) or 'none'}", f"{label}: {after.get(label) or 'none'}")
-        for label in before | after
-    )
-    return [block for was, now in pairs if was != now for block in _changed_line(was, now)]
+    blocks = []
+    for label in before | after:
+        blocks += _changed_line(label, before.get(label) or "none", after.get(label) or "none")
+    return blocks
 
 
 # Prose keeps no emphasis, cuts or anchors, so a comparison of words can't show every edit.
@@ -28,26 +27,29 @@ SAME_WORDS = text_block(
 def changed_words(old: Record, old_prose: Sequence[Block], new: Record, new_prose: Sequence[Block]) -> list[Block]:
     """The changes to the title, the summary and the body."""
     body = changed_passages(old_prose, new_prose) if old_prose is not new_prose else []
+    blocks = _changed_line("Title", old.title, new.title)
     # An ADR's summary is taken from its body, whose changes would then be shown twice.
-    is_own = not any(new.summary.rstrip("…") in block.text for block in new_prose) if body else True
-    lines = [("Title", old.title, new.title), *([("Summary", old.summary, new.summary)] if is_own else [])]
-    pairs = ((f"{label}: {was}", f"{label}: {now}") for label, was, now in lines if was != now)
-    return [*(block for was, now in pairs for block in _changed_line(was, now)), *body]
+    if not body or not any(new.summary.rstrip("…") in block.text for block in new_prose):
+        blocks += _changed_line("Summary", old.summary, new.summary)
+    return blocks + body
 
 
 def changes_between(old: Revision, new: Revision, prose: Prose) -> list[Block]:
     """All that differs between two Revisions. `prose` has their bodies."""
     facts = changed_facts(old.record, new.record)
     if old.file and new.file:
-        facts += _changed_line(f"File: {old.file}", f"File: {new.file}")
+        facts += _changed_line("File", old.file, new.file)
     words = changed_words(old.record, prose[old.wording], new.record, prose[new.wording])
     if not words and old.wording != new.wording and Aspect.TEXT in new.changes:
         words = [SAME_WORDS]
     return [*facts, *words]
 
 
-def _changed_line(old: str, new: str) -> list[Block]:
-    return changed_passages([text_block(BlockKind.FACT, old)], [text_block(BlockKind.FACT, new)])
+def _changed_line(label: str, old: object, new: object) -> list[Block]:
+    if old == new:
+        return []
+    before, after = (text_block(BlockKind.FACT, f"{label}: {value}") for value in (old, new))
+    return changed_passages([before], [after])
 
 
 def _facts(record: Record) -> dict[str, object]:

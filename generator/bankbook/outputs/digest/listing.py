@@ -41,7 +41,8 @@ def _pieces(key: str, head: list[Fragment], bullets: Mapping[str, Fragment], bit
 
 def _passages(head: list[Fragment], bullets: list[Fragment]) -> list[Fragment]:
     blocks: list[Fragment] = []
-    head_size, room = size_of(head), 0
+    head_size = size_of(head)
+    room = 0
     for bullet in bullets:
         length = length_of(bullet)
         if length > room:

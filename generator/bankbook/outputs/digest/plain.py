@@ -44,8 +44,9 @@ def line_of(block: Block) -> str:
 
 
 def _words_of(block: Block) -> str:
-    if len(block.spans) == 1 and type(only := block.spans[0]) is Span and not only.href:  # as most blocks are
-        return only.text
+    spans = block.spans
+    if len(spans) == 1 and type(spans[0]) is Span and not spans[0].href:  # as most blocks are
+        return spans[0].text
     if is_comparison(block):
         return marked(block)
     return "".join([words if not href or href.endswith(words) else f"{words} ({href})" for words, href in block.spans])

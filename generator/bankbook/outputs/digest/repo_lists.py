@@ -80,7 +80,8 @@ class _Lists:
 
     def of_repo(self, repo: str, facets: Sequence[str]) -> Iterator[Piece[Fragment]]:
         """One repo's list. Relief comes first, so that even the first passage of a long list tells of it."""
-        name, reader = shorten(repo, 200), frozenset(facets)
+        name = shorten(repo, 200)
+        reader = frozenset(facets)
         records = {one.id: one for scope in scopes_reaching(facets) for one in self._repeated.get(scope, ())}
         is_crowded = sum(one in self._shared for one in records) > _MOST_NAMED
         listed = sorted(

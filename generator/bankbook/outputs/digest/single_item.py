@@ -28,16 +28,15 @@ def _warning(record: Record, edition: Edition) -> str:
         is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day)
         return "This Exception relieves nothing, because its PolicyRule is not in force.\n\n" if is_idle else ""
     sentences = [f"NOT IN FORCE ({standing(record, day)}): this {record.type} {why_not}."]
-    successor, end = catalog.successor(record), catalog.chain_end(record)
-    for lead, other in (
-        ("Its successor is", successor),
-        *(("It is also superseded by", other) for other in catalog.successors(record) if other is not successor),
-        ("The chain of successors ends at", end if end is not successor else None),
-    ):
-        if other:
-            sentences.append(
-                f"{lead} {other.id}, “{other.title}”, which {why_not_in_force(other, day) or 'is in force'}."
-            )
+    successor = catalog.successor(record)
+    end = catalog.chain_end(record)
+    named = [("Its successor is", successor)] if successor else []
+    named += [("It is also superseded by", other) for other in catalog.successors(record) if other is not successor]
+    if end and end is not successor:
+        named.append(("The chain of successors ends at", end))
+    for lead, other in named:
+        state = why_not_in_force(other, day) or "is in force"
+        sentences.append(f"{lead} {other.id}, “{other.title}”, which {state}.")
     if (end or record).superseded_by == UNPUBLISHED:
         sentences.append(f"The chain of successors leads to {UNPUBLISHED_WORDS}.")
     return " ".join(sentences) + "\n\n"

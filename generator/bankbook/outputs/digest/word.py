@@ -104,7 +104,8 @@ def to_word(blocks: Iterable[Block], title: str) -> bytes:
 
 def word_file(paragraphs: Iterable[Paragraphs], title: str) -> bytes:
     """Gives the bytes of a .docx file. Paragraphs are compressed as they come, so only the result is ever held."""
-    buffer, ids = io.BytesIO(), _Ids()
+    buffer = io.BytesIO()
+    ids = _Ids()
     with Archive(buffer) as archive:
         archive.add("[Content_Types].xml", _CONTENT_TYPES.encode())
         archive.add("_rels/.rels", _relationships(_PACKAGE_RELATIONS))

@@ -30,8 +30,12 @@ class Candidate(NamedTuple):
 
 def citations(records: Iterable[Record]) -> dict[str, Record]:
     """What these Records cite, in lower case: each reference whole, and any Memory's id within one."""
-    references = [(ref.lower(), one) for one in records for ref in (*one.source_refs, one.promoted_from) if ref]
-    return {key: one for ref, one in references for key in (ref, *re.findall(r"\bm-[a-z0-9]{12}\b", ref))}
+    cited = {}
+    for record in records:
+        for reference in map(str.lower, filter(None, (*record.source_refs, record.promoted_from))):
+            for key in (reference, *re.findall(r"\bm-[a-z0-9]{12}\b", reference)):
+                cited[key] = record
+    return cited
 
 
 def names_of(item: Record | Memory, catalog: Catalog) -> list[str]:

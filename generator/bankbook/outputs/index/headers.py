@@ -16,8 +16,10 @@ from bankbook.text.words import shorten
 
 Json = dict[str, Any]
 MEMORY_STANDING = "not_binding"
+SOURCES = TypeAdapter(list[Source])
+MEMORIES = TypeAdapter(list[Memory])
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
-_LISTS = ("supersedes", "applies_to", "owners", "tags", "source_refs")
+_LISTS = ("applies_to", "owners", "tags", "source_refs")
 _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
 
 
@@ -29,10 +31,9 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
         "status": record.status and record.status.value,
         "standing": standing(record, day).value,
         **{key: getattr(record, key) for key in _TEXTS},
-        **{key: (value := getattr(record, key)) and value.isoformat() for key in _DATES},
-        **{
-            key: [item for item in getattr(record, key) if item != UNPUBLISHED or key != "supersedes"] for key in _LISTS
-        },
+        **{key: _day(getattr(record, key)) for key in _DATES},
+        "supersedes": [one for one in record.supersedes if one != UNPUBLISHED],
+        **{key: list(getattr(record, key)) for key in _LISTS},
         "superseded_by": None if record.superseded_by == UNPUBLISHED else record.superseded_by,
         "successors": [one for one in record.successors if one != UNPUBLISHED],
         "aliases": list(record.aliases),
@@ -53,6 +54,10 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
     return header
 
 
+def _day(day: dt.date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
 def record_from(header: Json) -> Record:
     """Rebuilds a Record from its header, ignoring the stored standing, which held only on the day of the build."""
     plain: Json = {key: header[key] for key in _TEXTS}
@@ -63,6 +68,7 @@ def record_from(header: Json) -> Record:
         type=RecordType(header["type"]),
         status=header["status"] and Status(header["status"]),
         superseded_by=UNPUBLISHED if header.get("successor_is_unpublished") else header["superseded_by"],
+        supersedes=tuple(header["supersedes"]),
         also_superseded_by=tuple(header["successors"][:-1]),
         aliases=tuple(header["aliases"]),
         paths=tuple(header["paths"]),
@@ -102,7 +108,3 @@ def memory_header(memory: Memory) -> Json:
         "links": list(memory.links),
         "aliases": list(memory.aliases),
     }
-
-
-SOURCES = TypeAdapter(list[Source])
-MEMORIES = TypeAdapter(list[Memory])

@@ -106,7 +106,9 @@ def _with_ending_finished(word: str, terms: Terms) -> list[str]:
     """Gives the terms of a word that stops within its ending: "deployin", where documents say only "deploy"."""
     if len(word) <= _START_LETTERS:
         return []
-    finished = (word + end[cut:] for end in _ENDINGS for cut in range(1, len(end)) if word.endswith(end[:cut]))
+    finished = []
+    for ending in _ENDINGS:
+        finished += [word + ending[cut:] for cut in range(1, len(ending)) if word.endswith(ending[:cut])]
     known = set(map(term_of, terms.vocabulary(word[:_START_LETTERS])))
     return [term for term in map(stem, finished) if term in known]
 
@@ -116,7 +118,8 @@ def _as_typo(word: str, terms: Terms, is_last: bool) -> Meaning:
     if not is_correctable(word) or len(word) < _SHORTEST_CORRECTED:
         return Meaning(word, {})
     # One edit leaves one half of a word as it was, bar a swap across the middle; testing that first is far quicker.
-    head, tail = word[: (len(word) - 1) // 2], word[len(word) // 2 + 1 :]
+    head = word[: (len(word) - 1) // 2]
+    tail = word[len(word) // 2 + 1 :]
     close = [known for known in terms.vocabulary() if known.startswith(head) or tail in known]
     corrections = list(islice((known for known in close if within_edits(word, known, 1)), _MOST_CORRECTIONS))
     begun = (known for known in close if is_last and _begins_with_one_edit(word, known))

@@ -58,7 +58,8 @@ class Names:
     def named_in(self, text: str) -> NameMatches:
         """Finds what a query names, or else the Records whose aliases begin with it, as a half-typed one does."""
         named = self._named_in_full(text)
-        if named.positions or not _START_OF_AN_ALIAS.fullmatch(start := _without_separators(text)):
+        start = _without_separators(text)
+        if named.positions or not _START_OF_AN_ALIAS.fullmatch(start):
             return named
         return named._replace(positions=[place for alias, place in self._joined_aliases if alias.startswith(start)])
 
@@ -76,7 +77,7 @@ class Names:
         return self._numbered(text, pieces)
 
     def _with_alias_among(self, pieces: list[str]) -> list[int]:
-        found = [alias for run in _runs(pieces) if (alias := " ".join(run)) in self._by_alias]
+        found = [alias for alias in map(" ".join, _runs(pieces)) if alias in self._by_alias]
         # SEC-4.2 names that Record, and not SEC-4 as well.
         longest = [one for one in found if not any(one != other and f" {one} " in f" {other} " for other in found)]
         return [position for alias in longest for position in self._by_alias[alias]]
@@ -112,7 +113,8 @@ class Names:
 
 
 def _with_whole_name(text: str, records: Sequence[Record]) -> list[int]:
-    asked, alias = text.strip().lower(), alias_key(text)
+    asked = text.strip().lower()
+    alias = alias_key(text)
     return [
         position
         for position, record in enumerate(records)
@@ -132,7 +134,8 @@ def _without_separators(text: str) -> str:
 
 def _whole_number(text: str) -> str | None:
     asked = text.strip().lower()
-    return found[1] if len(asked) <= _LONGEST_NUMBER and (found := _NUMBER.fullmatch(asked)) else None
+    found = _NUMBER.fullmatch(asked) if len(asked) <= _LONGEST_NUMBER else None
+    return found[1] if found else None
 
 
 def _unpadded(number: str) -> str:

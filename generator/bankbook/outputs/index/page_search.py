@@ -49,7 +49,7 @@ class _Page(NamedTuple):
 
 def write_page_search(site: Path, generated: Set[str]) -> None:
     """Indexes the pages of a finished site, but for those at the `generated` paths."""
-    pages = [page for name in _html_files(site, generated) if (page := _read_page(site, name))]
+    pages = list(filter(None, (_read_page(site, name) for name in _html_files(site, generated))))
     files = {file_names.prose_file(position): prose_json(page.blocks) for position, page in enumerate(pages)}
     for number, batch in enumerate(in_batches(pages, file_names.CARDS_PER_FILE)):
         files[file_names.cards_file(number)] = to_json([_card(page) for page in batch])
@@ -79,8 +79,10 @@ def _html_files(site: Path, generated: Set[str]) -> Iterator[str]:
 def _read_page(site: Path, name: str) -> _Page | None:
     """Gives None for a page that asks not to be found, or is not in the theme, such as a redirect."""
     document = lxml.html.parse(io.BytesIO((site / name).read_bytes()), _UTF_8).getroot()
+    if document is None:
+        return None
     is_home = name == "index.html"
-    found = [] if document is None else document.xpath(_HOME_CONTENT if is_home else _CONTENT)
+    found = document.xpath(_HOME_CONTENT if is_home else _CONTENT)
     if not found or document.xpath(_IS_EXCLUDED):
         return None
     content = found[0]
@@ -88,7 +90,8 @@ def _read_page(site: Path, name: str) -> _Page | None:
     for element in content.xpath(_NOT_TEXT):
         element.drop_tree()
     title = "Home" if is_home else document.findtext("head/title", "")
-    if (heading := content.find(".//h1")) is not None and heading.text_content().strip():
+    heading = content.find(".//h1")
+    if heading is not None and heading.text_content().strip():
         title = heading.text_content()
         heading.drop_tree()
     if content.xpath(".//*[@data-bb-not-in-force]"):  # a hit shows only one passage, which may not be the banner
@@ -109,11 +112,11 @@ def _remove_excluded_sections(content: lxml.html.HtmlElement) -> None:
 
 
 def _headings(content: lxml.html.HtmlElement) -> list[Heading]:
-    return [
-        Heading(int(str(one.tag)[1]), one.get("id", ""), words)
-        for one in content.iter(*HEADINGS)
-        if (words := " ".join(one.text_content().split()))
-    ]
+    headings = []
+    for element in content.iter(*HEADINGS):
+        if words := " ".join(element.text_content().split()):
+            headings.append(Heading(int(str(element.tag)[1]), element.get("id", ""), words))
+    return headings
 
 
 def _card(page: _Page) -> dict[str, object]:

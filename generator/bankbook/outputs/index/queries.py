@@ -163,9 +163,9 @@ def _has_values(item: Json, keys: dict[str, set[str]]) -> bool:
     values = {_key(key): value for key, value in item.get("extra", {}).items()} | item
     for key, wanted in keys.items():
         held = values.get(key)
-        if wanted.isdisjoint(
-            fold(str(one)) for one in (held if isinstance(held, list) else ["" if held is None else held])
-        ):
+        if not isinstance(held, list):
+            held = ["" if held is None else held]
+        if wanted.isdisjoint(fold(str(one)) for one in held):
             return False
     return True
 
@@ -185,14 +185,13 @@ def _memories(index: Index, query: Query, keys: dict[str, set[str]]) -> list[Mem
     if text := query.text.strip():
         exact = [index.memory_positions[text]] if text in index.memory_positions else []
         memories = [memories[position] for position in rank(query.text, index.memory_terms(), exact).positions]
+    memories = [memory for memory in memories if memory.importance >= query.min_importance]
+    if not keys:
+        return memories
     return [
         memory
         for memory in memories
-        if memory.importance >= query.min_importance
-        and (
-            not keys
-            or _has_values(memory_header(memory) | {"project": list(memory.projects), "kind": list(memory.kinds)}, keys)
-        )
+        if _has_values(memory_header(memory) | {"project": list(memory.projects), "kind": list(memory.kinds)}, keys)
     ]
 
 
@@ -213,7 +212,8 @@ def _value_of(facet: str) -> str:
 
 def repo_named(written: str) -> str:
     """Gives a repo's name as org/repo, from that or from its address."""
-    return remote.repo if (remote := parse_remote(written)) else written.strip()
+    remote = parse_remote(written)
+    return remote.repo if remote else written.strip()
 
 
 def facets_of_repos(catalog: Catalog, repos: Iterable[str], notes: list[str]) -> set[str]:
@@ -244,8 +244,8 @@ def find(index: Index, wanted: str) -> Record | Memory:
         return close[0]
     if not close and index.explain_absence:
         return index.catalog.by_id[index.explain_absence(asked)]
-    if ID_PATTERN.fullmatch(asked) and (moved := index.catalog.by_id.get(index.earlier_ids().get(asked, ""))):
-        return moved
+    if ID_PATTERN.fullmatch(asked) and index.earlier_ids().get(asked) in index.catalog.by_id:
+        return index.catalog.by_id[index.earlier_ids()[asked]]
     known = {name: record for record in records for name in (record.id, *record.aliases)}
     names = [one.id for one in close] or nearest(asked, known)
     hints = [f"{name} ({known[name].title})" for name in names[:5]]

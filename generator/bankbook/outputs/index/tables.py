@@ -50,21 +50,22 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
     """The tables, by the names of their files."""
     records, memories = catalog.records, catalog.memories
     position = {record.id: place for place, record in enumerate(records)}
-    return {
-        "records.json": [
+    rows = []
+    exceptions = []
+    for place, record in enumerate(records):
+        end = catalog.chain_end(record)
+        rows.append(
             [record.id, record.type, binding_days(record), record.number, end and position[end.id], *record.aliases]
-            for record in records
-            for end in [catalog.chain_end(record)]
-        ],
+        )
+        if granted := catalog.exceptions_to(record.id):
+            exceptions.append([place, [position[one.id] for one in granted]])
+    return {
+        "records.json": rows,
         "scope.json": {
             "facets": _positions(records, lambda record: record.applies_to),
             "orgWide": [place for place, record in enumerate(records) if in_scope(record, frozenset())],
             "repos": list(catalog.consumers.items()),
-            "exceptions": [
-                [place, [position[exception.id] for exception in exceptions]]
-                for place, record in enumerate(records)
-                if (exceptions := catalog.exceptions_to(record.id))
-            ],
+            "exceptions": exceptions,
         },
         "labels.json": {
             "owner": _positions(records, lambda record: record.owners),

@@ -32,7 +32,7 @@ def index_files(edition: Edition, search: SearchIndex, anchors: Mapping[str, Seq
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
     files |= {name: to_json(table) for name, table in tables.of_edition(edition).items()}
     if edition.history:
-        from bankbook.outputs.index.history_files import history_files
+        from bankbook.outputs.index.history_files import history_files  # its schemas take time to make
 
         files |= history_files(edition.history)
     files |= search_files(file_names.RECORDS, search)

@@ -50,25 +50,28 @@ class _Feeds:
     """The changes and warnings of an Edition, sorted once by whom they concern."""
 
     def __init__(self, edition: Edition) -> None:
-        self._edition, self._entries = edition, Entries(edition, path_under("repos", "any"))
+        self._edition = edition
+        self._entries = Entries(edition, path_under("repos", "any"))
         # Newest day first, and within a day the rules, so that a busy day doesn't crowd them out.
         self._news = sorted(filter(_is_news, edition.past_changes), key=self._rank)
         places = range(len(self._news))
         self._by_scope = grouped(places, lambda place: self._news[place].scopes)
         self._by_subject = grouped(places, lambda place: [self._news[place].subject.casefold()])
         self._by_owner = grouped(places, lambda place: self._owners_to_tell(self._news[place]))
-        warnings = [
-            _Warning(self._entries.of_warning(one), one.last_day, scopes_of(record), record.owners)
-            for record in edition.catalog.records
-            for one in warnings_for(record)
-            if one.day <= edition.day
-        ]
+        warnings = []
+        for record in edition.catalog.records:
+            for one in warnings_for(record):
+                if one.day <= edition.day:
+                    warnings.append(
+                        _Warning(self._entries.of_warning(one), one.last_day, scopes_of(record), record.owners)
+                    )
         self._warnings_by_scope = grouped(warnings, lambda warning: warning.scopes)
         self._warnings_by_owner = grouped(warnings, lambda warning: warning.owners)
 
     def for_repo(self, repo: str) -> tuple[str, bytes]:
         """A repo's feed and its path. A change is judged by the repo's Facets of that day, and a warning by today's."""
-        edition, facets = self._edition, frozenset(self._edition.catalog.consumers[repo])
+        edition = self._edition
+        facets = frozenset(self._edition.catalog.consumers[repo])
         lists = [self._by_scope.get(scope, []) for scope in scopes_reaching(edition.facets_ever(repo))]
         places = (place for place, _ in groupby(heapq.merge(*lists, self._by_subject.get(repo.casefold(), []))))
 
@@ -84,11 +87,9 @@ class _Feeds:
 
         def written(change: Change) -> atom.FeedEntry:
             before, after = sides(change)
-            scope_effect = (
-                (ScopeEffect.GAINED if after else ScopeEffect.LOST)
-                if before != after and _has_new_scopes(change)
-                else None
-            )
+            scope_effect = None
+            if before != after and _has_new_scopes(change):
+                scope_effect = ScopeEffect.GAINED if after else ScopeEffect.LOST
             record = edition.catalog.by_id.get(change.subject)
             return self._entries.of_change(
                 change, scope_effect, is_for_others=bool(record and not in_scope(record, facets))
@@ -111,13 +112,15 @@ class _Feeds:
         written: Callable[[Change], atom.FeedEntry],
         warnings: Iterable[_Warning],
     ) -> tuple[str, bytes]:
-        edition, folder = self._edition, path_under(f"{kind}s", name)
+        edition = self._edition
+        folder = path_under(f"{kind}s", name)
         all_changes = atom.link_from(edition.site, folder, f"{CHANGES_PAGE}?{urlencode({kind: name})}")
         entries: list[atom.FeedEntry] = []
         for day, same in _latest_days(changes):
             entries += map(written, same[:_ENOUGH_CHANGES])
             if more := len(same[_ENOUGH_CHANGES:]):
-                title, summary = f"And {counted(more, 'more change')} on {day}", "The Changes page has them all."
+                title = f"And {counted(more, 'more change')} on {day}"
+                summary = "The Changes page has them all."
                 entries.append(atom.entry(f"{kind}:{quote(name)}:{day}:more", day, title, all_changes, summary))
         # No run of changes pushes out a warning that still holds.
         newest_first = sorted(warnings, key=lambda warning: warning.entry.day, reverse=True)
@@ -133,7 +136,8 @@ class _Feeds:
         yield from self._edition.owners_concerned(change)
         if not _ENDINGS.isdisjoint(change.kinds):
             for exception in self._edition.catalog.exceptions_to(change.subject):
-                if (period := binding_period(exception)) and period.last >= change.day:
+                period = binding_period(exception)
+                if period and period.last >= change.day:
                     yield from exception.owners
 
     def _rank(self, change: Change) -> tuple[int, bool]:
@@ -156,6 +160,8 @@ def _has_new_scopes(change: Change) -> bool:
 def _latest_days(changes: Iterable[Change]) -> Iterator[tuple[dt.date, Sequence[Change]]]:
     count = 0
     for day, same in groupby(changes, key=lambda change: change.day):
-        yield day, (of_the_day := list(same))
-        if (count := count + len(of_the_day)) >= _ENOUGH_CHANGES:
+        of_the_day = list(same)
+        yield day, of_the_day
+        count += len(of_the_day)
+        if count >= _ENOUGH_CHANGES:
             return

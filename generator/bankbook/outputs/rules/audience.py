@@ -71,12 +71,11 @@ class Audience:
 
     def exceptions_ending_soon(self) -> list[Record]:
         """Their Exceptions that give relief now and will soon stop, the first to end first."""
-        ending = (
-            one
-            for one in self.binding
-            if one.type is RecordType.EXCEPTION and not self.relieves_nothing(one)
-            if one.effective_to and (one.effective_to - self.day).days <= ENDS_SOON_DAYS
-        )
+        ending = []
+        for one in self.binding:
+            ends_soon = one.effective_to and (one.effective_to - self.day).days <= ENDS_SOON_DAYS
+            if ends_soon and one.type is RecordType.EXCEPTION and not self.relieves_nothing(one):
+                ending.append(one)
         return sorted(ending, key=lambda one: one.effective_to or dt.date.max)
 
     def relieves_nothing(self, record: Record) -> bool:

@@ -98,7 +98,9 @@ class _Writer:
             if left.holds(lines := self.lines([_Entry(record, least)])):
                 kept.append(record)
                 left = left.less(lines)
-            elif (misses := misses + 1) == _MOST_MISSES:
+                continue
+            misses += 1
+            if misses == _MOST_MISSES:
                 break
 
         def entries(each: int) -> list[_Entry]:
@@ -151,7 +153,9 @@ class _Writer:
             first_few((as_code(glob.written) for glob in globs), _MOST_GLOBS)
             for globs in Globs.of(record.paths, self._audience.repo)
         )
-        return f" Paths: {wanted or 'all'}{f', except {unwanted}' if unwanted else ''}." if wanted or unwanted else ""
+        if unwanted:
+            return f" Paths: {wanted or 'all'}, except {unwanted}."
+        return f" Paths: {wanted}." if wanted else ""
 
     def _exceptions(self, record: Record) -> Iterator[str]:
         for one in self._audience.exceptions_to(record):

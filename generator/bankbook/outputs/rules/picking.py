@@ -75,7 +75,8 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
     # File names alone are too weak a sign to pick by, though they still order the rules.
     close = _near_the_best(ranked, matches, _LEAST_RELEVANT) if task.strip() else []
 
-    by_name, by_path = _named_in(audience, task), _governing(audience, paths)
+    by_name = _named_in(audience, task)
+    by_path = _governing(audience, paths)
     by_words = {one.id: matches[one.id].why for one in close}
     relevant = _in_order(
         [one for one in candidates if one.id in by_name],
@@ -157,7 +158,8 @@ def _passed_on(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Matc
     matches = dict(own)
     for record_id, match in own.items():
         for other, lead in _inheriting(audience, audience.index.catalog.by_id[record_id]):
-            if (score := match.score * _INHERITED_WEIGHT) > matches.get(other.id, _Match()).score:
+            score = match.score * _INHERITED_WEIGHT
+            if score > matches.get(other.id, _Match()).score:
                 matches[other.id] = _Match(score, f"{lead} {match.why}")
     return matches
 

@@ -26,10 +26,12 @@ def requirements_of(record: Record, prose: Sequence[Block]) -> list[str]:
     body = _as_elements(prose)
     if record.type is RecordType.POLICY_RULE:
         found = _of_a_rule(body)
+    elif record.type is RecordType.DECISION:
+        found = _under(_DECISION_HEADING, body)
     else:
-        found = _under(_DECISION_HEADING, body) if record.type is RecordType.DECISION else []
+        return []
     lines = (f"{one.section} › {_with_items(one)}" if one.section else _with_items(one) for one in found)
-    # An earlier release's prose doesn't mark a table of contents, which repeats the headings that are requirements.
+    # A table of contents repeats the headings that are requirements, and the prose of a 0.1 site doesn't mark one.
     return list({line.removesuffix("."): line for line in lines}.values())
 
 
@@ -49,12 +51,13 @@ def _of_a_rule(body: HtmlElement) -> list[Requirement]:
 
 def _under(heading: re.Pattern[str], body: HtmlElement) -> list[Requirement]:
     """What stands right under a heading. Its subsections are left out, as they tend to weigh other options."""
-    return [
-        _quoted(passage)
-        for passage, above in passages_of(body)
-        if above and not passage.is_heading
-        if heading.fullmatch(bare(above[-1])) and not any(map(heads_an_aside, above))
-    ]
+    found = []
+    for passage, above in passages_of(body):
+        if passage.is_heading or not above or any(map(heads_an_aside, above)):
+            continue
+        if heading.fullmatch(bare(above[-1])):
+            found.append(_quoted(passage))
+    return found
 
 
 def _opening(body: HtmlElement) -> list[Requirement]:
@@ -80,7 +83,8 @@ def _as_elements(prose: Sequence[Block]) -> HtmlElement:
         if block.kind is BlockKind.ROW:
             element = SubElement(SubElement(SubElement(parent, "table"), "tr"), "td")
         elif block.kind in LIST_ITEMS:
-            open_items.append(element := SubElement(SubElement(parent, "ul"), "li"))
+            element = SubElement(SubElement(parent, "ul"), "li")
+            open_items.append(element)
         else:
             element = SubElement(parent, f"h{block.level}" if block.kind is BlockKind.HEADING else "p")
         element.text = "" if block.kind is BlockKind.SECTION_LINK else block.text

@@ -104,7 +104,8 @@ def _sign_in(config: _Config, tenant: str) -> Iterator[str]:
     providers = config.auth.identity_providers
     for name in providers.model_extra or ():
         yield f"the identity provider {name} would admit accounts from outside the tenant; keep only {_ENTRA}"
-    if not (registration := providers.azure_active_directory.registration):
+    registration = providers.azure_active_directory.registration
+    if not registration:
         yield (
             "it relies on the built-in provider, which admits any Microsoft account; "
             f"give it auth.identityProviders.{_ENTRA}.registration"

@@ -50,7 +50,7 @@ def check_sign_in(addresses: Sequence[str], site: Path, tenant: str, wait: int, 
     roots = list(dict.fromkeys(urljoin(address, "/") for address in addresses))
     urls = [root + path for root in roots for path in _sample_paths(site)]
     deadline = time.monotonic() + wait
-    while unclear := [doubt for url in urls if (doubt := _doubt_about(url, roots, tenant))]:
+    while unclear := list(filter(None, (_doubt_about(url, roots, tenant) for url in urls))):
         if time.monotonic() >= deadline:
             lead = "the site was deployed, but it MAY BE OPEN: these requests with no sign-in were not turned away:"
             advice = (
@@ -93,7 +93,8 @@ def _doubt_about(url: str, roots: Sequence[str], tenant: str) -> str | None:
 def _is_the_tenants_sign_in(target: str, tenant: str, origin: str) -> bool:
     """Whether a redirect from `origin` leads to the tenant's sign-in. Raises BankbookError if it leads to another."""
     parts = urlsplit(target)
-    host, directory = parts.hostname or "", parts.path.lstrip("/").partition("/")[0].lower()
+    host = parts.hostname or ""
+    directory = parts.path.lstrip("/").partition("/")[0].lower()
     if host.startswith("identity.") and host.endswith(".azurestaticapps.net"):
         whose = "Azure's built-in provider, which admits any Microsoft account"
     elif host == ENTRA_HOST and directory != tenant:

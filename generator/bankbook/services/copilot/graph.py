@@ -32,7 +32,8 @@ class GraphError(BankbookError):
     """Graph answered a request with a status that means failure."""
 
     def __init__(self, what: str, reply: requests.Response) -> None:
-        self.status, self.retry_after = reply.status_code, retry_after(reply)
+        self.status = reply.status_code
+        self.retry_after = retry_after(reply)
         advice = _ADVICE.get(self.status, "run it again")
         super().__init__(f"{what} failed with status {self.status} {_code(reply)}: {advice}")
 
@@ -49,7 +50,9 @@ class Graph:
     ) -> None:
         if not is_safe_for_secrets(url):
             raise BankbookError(f"{URL_VARIABLE} must be an https:// address")
-        self._fresh_token, self._session, self._url = fresh_token, session, url.rstrip("/")
+        self._fresh_token = fresh_token
+        self._session = session
+        self._url = url.rstrip("/")
         self._token: str | None = None
         self._sleep = sleep
 
@@ -64,7 +67,8 @@ class Graph:
         for _ in range(_MOST_PAGES):
             page = self._object(self.call("GET", url, what), what)
             yield from page.get("value", [])
-            if not (url := page.get("@odata.nextLink", "")):
+            url = page.get("@odata.nextLink", "")
+            if not url:
                 return
         raise BankbookError(f"{what} never ended; choose a folder with fewer files")
 

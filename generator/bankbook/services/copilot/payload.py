@@ -37,12 +37,11 @@ def payload(site: Path, day: dt.date) -> tuple[str, dict[str, bytes]]:
 
 def _status(edition: Edition) -> bytes:
     day = edition.day
-    lately = [
-        record
-        for record in edition.catalog.records
-        if record.type is RecordType.EXCEPTION and standing(record, day) is Standing.EXPIRED
-        if record.effective_to and (day - record.effective_to).days <= _LATELY_DAYS
-    ]
+    lately = []
+    for record in edition.catalog.records:
+        ended_lately = record.effective_to and (day - record.effective_to).days <= _LATELY_DAYS
+        if ended_lately and record.type is RecordType.EXCEPTION and standing(record, day) is Standing.EXPIRED:
+            lately.append(record)
     lately.sort(key=attrgetter("effective_to"), reverse=True)
     lines = [
         f"Exception {short_name_of(record)} for {scope_label(record)} ended after {record.effective_to}, "

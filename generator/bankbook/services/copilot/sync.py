@@ -52,7 +52,8 @@ def sync(
     ledger = _read_ledger(folder, present, portal, adopt)
     saved = ledger.model_dump_json() if LEDGER in present and not adopt else ""
     ours = {name for name, entry in ledger.files.items() if name in present and entry.item_id in ("", present[name].id)}
-    if not adopt and (theirs := sorted(files.keys() & present.keys() - ours)):
+    theirs = sorted(files.keys() & present.keys() - ours)
+    if theirs and not adopt:
         raise BankbookError(
             f"the folder has files with the Digest's names that Bankbook didn't put there: {', '.join(theirs[:10])}. "
             "Nothing was changed. Move them away, or pass --adopt to replace them"
@@ -70,7 +71,8 @@ def sync(
 
     def save() -> None:
         nonlocal saved
-        if saved != (text := ledger.model_dump_json()):
+        text = ledger.model_dump_json()
+        if text != saved:
             folder.upload(LEDGER, text.encode())
             saved = text
 
@@ -97,7 +99,8 @@ def _accept_rewrites(
     """Enters the new tag of each file that only SharePoint has changed. Returns those that it has encrypted."""
     encrypted = []
     for name, data in files.items():
-        then, now = ledger.files[name], _entry(data, present[name])
+        then = ledger.files[name]
+        now = _entry(data, present[name])
         if then.sha256 != now.sha256 or then.content_tag == now.content_tag:
             continue
         stored = folder.download(present[name])

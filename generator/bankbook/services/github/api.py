@@ -82,7 +82,9 @@ class GitHub:
 
     def __init__(self, environment: Mapping[str, str], session: requests.Session) -> None:
         self._url = _api_url(environment)
-        self._token, self._session, self.clock = BearerToken(environment["GITHUB_TOKEN"].strip()), session, CLOCK
+        self._token = BearerToken(environment["GITHUB_TOKEN"].strip())
+        self._session = session
+        self.clock = CLOCK
         self._next_write = self._next_call = 0.0
 
     def json(self, method: str, path: str, what: str, content: Json | None = None) -> Any:

@@ -84,7 +84,8 @@ class IssueWriter(NamedTuple):
         lines, room = [], _ROOM_FOR_LINES
         for item in items:
             line = self._line(item)
-            if (room := room - len(line)) < 0:
+            room -= len(line)
+            if room < 0:
                 break
             lines.append((item.heading, line))
         for heading, same in groupby(lines, key=lambda pair: pair[0]):

@@ -119,7 +119,9 @@ def _has_label(item: Json) -> bool:
 
 
 def _as_issue(item: Json) -> Issue | None:
-    if not (mark := mark_in(body := _body_of(item))):
+    body = _body_of(item)
+    mark = mark_in(body)
+    if mark is None:
         return None
     is_open = item["state"] == "open"
     # One that a person closed as a duplicate still lists things, and counts as dismissed like any other.

@@ -72,7 +72,8 @@ def read_entities(data: bytes) -> EntityFile:
         decoded = decode(data)
     except NotTextError as reason:
         return EntityFile(problems=[error(1, RULE, f"this is not a text file: {reason}; save it as UTF-8")])
-    found, is_empty = EntityFile(problems=decoded.problems), True
+    found = EntityFile(problems=decoded.problems)
+    is_empty = True
     for lines_above, text in _documents(decoded.text):
         try:
             root = _root_of(text)
@@ -130,18 +131,20 @@ class _Document:
 
     def read(self, root: yaml.Node) -> None:
         """Reads the document as an entity or a Location, or notes why it is neither."""
-        kind, version = _text(_at(root, "kind")).lower(), _text(_at(root, "apiVersion")).lower()
+        kind = _text(_at(root, "kind")).lower()
+        version = _text(_at(root, "apiVersion")).lower()
         # Kubernetes and Dapr have a kind named Component too.
-        is_backstage = not version or "backstage" in version
-        if version and is_backstage and not kind:
+        if version and "backstage" not in version:
+            self._found.unknown_lines.append(self._line(root))
+        elif version and not kind:
             self._found.problems.append(error(self._line(root), RULE, "this entity has no kind; add one"))
-        elif is_backstage and kind in _PART_OF:
+        elif kind in _PART_OF:
             self._read_entity(root, kind)
-        elif is_backstage and kind == LOCATION:
+        elif kind == LOCATION:
             self._read_targets(root)
-        elif is_backstage and (meant := next((one for one in _PART_OF if within_edits(fold(kind), one, 1)), None)):
+        elif meant := next((one for one in _PART_OF if within_edits(fold(kind), one, 1)), None):
             self._found.problems.append(error(self._line(root), RULE, f"its kind is misspelt; write {meant.title()}"))
-        elif not (is_backstage and kind in _WITHOUT_FACETS):
+        elif kind not in _WITHOUT_FACETS:
             self._found.unknown_lines.append(self._line(root))
 
     def _read_entity(self, root: yaml.Node, kind: str) -> None:

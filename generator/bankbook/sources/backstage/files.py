@@ -20,7 +20,8 @@ _NOT_FOLLOWED = "Locations that were not followed; to read one, check its file o
 def read_files(catalogues: Iterable[Catalogue], workers: Workers, reading: Reading) -> list[Entity]:
     """The entities of all the files. What is wrong, and what is not read, is added to `reading`."""
     entities: list[Entity] = []
-    waiting, done = list(_named_files(catalogues, reading)), set[Path]()
+    waiting = list(_named_files(catalogues, reading))
+    done = set[Path]()
     while files := sorted({file.resolve() for file in waiting} - done):
         done.update(files)
         waiting = []
@@ -40,8 +41,10 @@ def read_files(catalogues: Iterable[Catalogue], workers: Workers, reading: Readi
 def _named_files(catalogues: Iterable[Catalogue], reading: Reading) -> Iterator[Path]:
     for settings_file, patterns in catalogues:
         for written in patterns:
-            reading.catalogue_patterns.append(pattern := pattern_of(written, settings_file.parent))
-            yield from (files := pattern.files())
+            pattern = pattern_of(written, settings_file.parent)
+            reading.catalogue_patterns.append(pattern)
+            files = pattern.files()
+            yield from files
             if not files:
                 message = (
                     f"backstage names {written}, and no catalogue file is there, so its repos would lose their rules; "
@@ -61,7 +64,8 @@ def _targets(file: Path, found: EntityFile, reading: Reading) -> Iterator[Path]:
             why = f"it leads out of {shown(boundary)}"
         else:
             reading.catalogue_patterns.append(pattern)
-            yield from (files := [one for one in pattern.files() if one.resolve().is_relative_to(boundary)])
+            files = [one for one in pattern.files() if one.resolve().is_relative_to(boundary)]
+            yield from files
             why = "" if files else "no file is there"
         if why:
             reading.remark(_NOT_FOLLOWED, f"{shown(file)}:{line}: {why}")

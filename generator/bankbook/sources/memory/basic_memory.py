@@ -49,15 +49,19 @@ def is_typed_note(path: Path) -> bool:
 
 def read(store: Store, contents: StoreContents) -> None:
     """Takes each note that Basic Memory itself would, with its tags and its links to others."""
-    notes, keys, is_ignored = [], {}, _ignore_test(store.path)
+    notes = []
+    keys = {}
+    is_ignored = _ignore_test(store.path)
     for path in store.markdown_files():
-        if is_ignored(name := relative_name(path, store.path)):
+        name = relative_name(path, store.path)
+        if is_ignored(name):
             contents.withhold("notes that .gitignore or .bmignore skips")
             continue
         with contents.row(name):
             note = read_note(path, contents)
             text, body = note.texts, note.body
-            title, key = text.get("title") or printable_name(path.stem), text.get("permalink", name)
+            title = text.get("title") or printable_name(path.stem)
+            key = text.get("permalink", name)
             # Basic Memory may split a list that it was given as JSON at its commas, and keep the brackets and quotes.
             tags = [tag.strip("#[]\"' ") for tag in text.get("tags", "").split(",")]
             try:

@@ -66,7 +66,8 @@ def _observation(row: dict[str, Any]) -> Draft:
         "" if subtitle == "Manual memory" else subtitle,
         *(f"- {fact}" for fact in _list_or_text(row.get("facts"), "facts", "\n")),
     ]
-    title, kind = text_of(row.get("title"), "title"), required(row.get("type"), "type")
+    title = text_of(row.get("title"), "title")
+    kind = required(row.get("type"), "type")
     return _draft(row, kind, title, parts, _list_or_text(row.get("concepts"), "concepts", ","), "files_modified")
 
 

@@ -70,7 +70,8 @@ def text_of(value: Any, name: str) -> str:
 
 def required(value: Any, name: str) -> str:
     """A value as text that must not be empty."""
-    if not (text := text_of(value, name)):
+    text = text_of(value, name)
+    if not text:
         raise BadRowError(f"it has no {name}")
     return text
 

@@ -66,12 +66,15 @@ class ScrubbedStore:
 
     def narrowed(self, filters: Filters, excluded: Set[str]) -> "ScrubbedStore":
         """Only the Memories that pass the filters and are not excluded by id."""
-        memories, facts, withheld = self.memories, self.facts, self.withheld.copy()
+        memories = self.memories
+        facts = self.facts
+        withheld = self.withheld.copy()
         if len(filters.projects) == 1 and not self.projects:  # the store has no projects, so this names it
             memories = [replace(memory, project=filters.projects[0]) for memory in memories]
         kept = []
         for memory in memories:
-            if reason := "listed in the .exclude file" if memory.id in excluded else filters.why_not(memory):
+            reason = "listed in the .exclude file" if memory.id in excluded else filters.why_not(memory)
+            if reason:
                 withheld[reason] += 1
             else:
                 kept.append(memory)

@@ -24,7 +24,8 @@ def recognises(store: Store) -> bool:
 
 def read(store: Store, contents: StoreContents) -> None:
     """Takes each entity as a draft, with its relations as links."""
-    entities, links = [], defaultdict(list)
+    entities = []
+    links = defaultdict(list)
     for name, row in _rows(store):
         with contents.row(name):
             item = object_of(from_json(row, "line"))

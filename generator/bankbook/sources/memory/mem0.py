@@ -22,7 +22,8 @@ def recognises(store: Store) -> bool:
 
 def read(store: Store, contents: StoreContents) -> None:
     """Takes each item as a draft, except prompts and replaced items."""
-    items, replies = _items(store), 0
+    items = _items(store)
+    replies = 0
     for place, item in enumerate(items, 1):
         with contents.row(f"item {place}"):
             metadata = object_of(object_of(item).get("metadata") or {})
@@ -34,12 +35,12 @@ def read(store: Store, contents: StoreContents) -> None:
                 contents.withhold("items that another has replaced")
                 continue
             # The metadata is free-form, so only three labels are taken from it.
-            kind, project = (
-                value if isinstance(value := metadata.get(key), str) else "" for key in ("category", "project")
-            )
+            texts = {name: value for name, value in metadata.items() if isinstance(value, str)}
+            kind, project = texts.get("category", ""), texts.get("project", "")
             lists = (value for value in (item.get("categories"), metadata.get("tags")) if isinstance(value, list))
             tags = [text_of(tag, "tags") for value in lists for tag in value]
-            key, parts = required(item.get("id"), "id"), [required(item.get("memory"), "memory")]
+            key = required(item.get("id"), "id")
+            parts = [required(item.get("memory"), "memory")]
             contents.drafts.append(
                 Draft(key, parts, "", kind, project, time=time_of(item.get("created_at")), tags=tags)
             )

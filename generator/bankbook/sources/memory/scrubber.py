@@ -30,9 +30,8 @@ class Scrubber:
     def labels(self, texts: Iterable[str]) -> tuple[str, ...]:
         """Scrubs a list of labels, and drops empty and repeated ones."""
         # As one text, since a private span can run across a list's items.
-        return tuple(
-            dict.fromkeys(filter(None, map(self.label, self.text("\n".join(map(one_line, texts))).split("\n"))))
-        )
+        lines = self.text("\n".join(map(one_line, texts))).split("\n")
+        return tuple(dict.fromkeys(filter(None, map(self.label, lines))))
 
     def facts(self, facts: StoreFacts) -> StoreFacts:
         """Scrubs the names in a store's known files and persona."""

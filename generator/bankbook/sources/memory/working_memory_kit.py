@@ -57,10 +57,14 @@ def _sections(body: str) -> Iterator[tuple[str, str]]:
     A heading in a code fence or a comment is the template's example, and the parser passes over it.
     """
     try:
-        tree, lines = parse(body), body.split("\n")
+        tree = parse(body)
+        lines = body.split("\n")
     except TooComplexError as reason:
         raise BadRowError(reason.message) from reason
     blocks = (node for node in tree.root.walk() if node.kind == "Heading")
-    headings = [(tree.line_of(node), found[1]) for node in blocks if (found := _HEADING.fullmatch(tree.written(node)))]
+    headings = []
+    for node in blocks:
+        if found := _HEADING.fullmatch(tree.written(node)):
+            headings.append((tree.line_of(node), found[1]))
     for (start, heading), (end, _) in pairwise([*headings, (len(lines), "")]):
         yield heading, without_comments("\n".join(lines[start + 1 : end]))
