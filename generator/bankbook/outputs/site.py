@@ -2,7 +2,8 @@
 
 import datetime as dt
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,10 +16,15 @@ from bankbook.corpus.load import Corpus, without_credentials
 from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
-from bankbook.outputs.data_files import write_data, write_notices
+from bankbook.outputs.digest.files import write_digest
+from bankbook.outputs.index.search_index import SearchIndex, analyse_records
+from bankbook.outputs.index.writer import index_files
 from bankbook.outputs.last_check import check_site
-from bankbook.outputs.notices.file_names import overridable_paths
+from bankbook.outputs.notices.calendars import calendars
+from bankbook.outputs.notices.feeds import readers_feeds, site_feed
+from bankbook.outputs.notices.file_names import FEED_FILE, overridable_paths
 from bankbook.outputs.portal.engine_settings import features_left_out
+from bankbook.outputs.portal.list_rows import row_files
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import overrides_folder, read_own_pages
 from bankbook.outputs.portal.page_writer import Portal
@@ -72,29 +78,55 @@ def make_site(
     own = read_own_pages(project, links, list(hidden.assets), note_input)
     # Only now are the credentials of hand-written pages and of earlier commits known, and a Record may repeat one.
     credentials = RepeatedCredentials([*hidden.secrets, *own.report.secrets])
-    if (redacted := without_credentials(corpus, credentials)) is not corpus:
+    redacted = without_credentials(corpus, credentials)
+    if redacted is not corpus:
         portal, hidden, notes = _portal_of(project, redacted, day, workers)
     own.redact(credentials)
     edition = portal.edition
     taken = {name for name in own.files.keys() & overridable_paths(edition.catalog) if not own.exclusions.covers(name)}
+    notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
+
     shutil.rmtree(data_folder, ignore_errors=True)
+    job = partial(
+        _write_data, replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder, data_folder
+    )
+    running: AbstractContextManager[Callable[[], None]]
     if data_beside_pages:
         workers.forget()  # such a site is made only once
-    # Workers in another process would forget what they remember, so a job that goes there gets plain ones.
-    outer, inner = (workers, Workers()) if data_beside_pages else (Workers(), workers)
-    job = partial(write_data, replace(edition, bodies={}), anchors_of(portal.rendered), data_folder, inner)
-    size = sum(len(body.prose) for body in portal.rendered.values())
-    size += sum(len(memory.text) for memory in edition.catalog.memories)
-    with outer.alongside(job, size) as finish_data:
-        take_pages(site := MadeSite(edition, stage(portal, project, own, links), hidden, notes))
-        write_notices(edition, taken, data_folder)
-        write_tree(data_folder, {CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)})
+        size = sum(len(body.prose) for body in portal.rendered.values())
+        size += sum(len(memory.text) for memory in edition.catalog.memories)
+        running = workers.alongside(partial(job, Workers()), size)
+    else:
+        running = nullcontext(partial(job, workers))
+    with running as finish_data:
+        site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
+        take_pages(site)
+        files = {FEED_FILE: site_feed(edition), CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)}
+        files |= readers_feeds(edition) | calendars(edition)
+        write_tree(data_folder, {name: data for name, data in files.items() if name not in taken})
         finish_data()
-    if left_out := ", ".join(features_left_out(project.mkdocs.get("theme"))):
-        notes.append(f"The portal can't work with these features of the theme, so they are off: {left_out}.")
+    return site
+
+
+def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
+    if features := features_left_out(project.mkdocs.get("theme")):
+        yield f"The portal can't work with these features of the theme, so they are off: {', '.join(features)}."
     for name in sorted(taken):
-        notes.append(f"The hand-written {name} takes the place of the portal's. To have both, rename it.")
-    return replace(site, notes=[*own.report.notes, *notes])
+        yield f"The hand-written {name} takes the place of the portal's. To have both, rename it."
+
+
+def _write_data(
+    edition: Edition, anchors: Mapping[str, Sequence[str]], overrides: Path | None, folder: Path, workers: Workers
+) -> None:
+    """Writes the index, the Digest and the bodies' files. It may run in another process, so it makes its own Portal."""
+    rows = row_files(Portal(edition, {}, list, overrides), anchors)
+    search = SearchIndex(analyse_records(edition.catalog.records, edition.prose, workers))
+    write_tree(folder, index_files(edition, search, rows))
+    del rows, search  # the Digest needs the memory
+    write_digest(edition, folder)
+    for name, path in edition.assets.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(path, folder / name)
 
 
 def _portal_of(project: Project, corpus: Corpus, day: dt.date, workers: Workers) -> tuple[Portal, HeldBack, list[str]]:

@@ -10,19 +10,18 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from bankbook.model.body import Block, LazyProse, Prose
-from bankbook.model.catalog import Catalog, digest_order, in_batches
+from bankbook.model.catalog import digest_order, in_batches
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
 from bankbook.model.stored_prose import prose_json
-from bankbook.outputs.index.file_names import CARDS_PER_FILE, HISTORY_FILE
+from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
-from bankbook.outputs.index.tables import binding_days, card
+from bankbook.outputs.index.tables import binding_days
 
 _BODIES_PER_FILE = 20
 _REVISIONS = TypeAdapter(dict[str, list[Revision]])
 _REPOS = TypeAdapter(dict[str, list[tuple[dt.date, tuple[str, ...] | None]]])
 _LINES, _GAPS = TypeAdapter(list[Line]), TypeAdapter(list[Gap])
-_NO_OTHERS = Catalog(())
 
 
 def history_files(history: History) -> dict[str, bytes]:
@@ -41,18 +40,21 @@ def history_files(history: History) -> dict[str, bytes]:
         "sources": SOURCES.dump_python(list(history.sources), mode="json"),
         "wordings": keys,
     }
-    stays = [one for record_id in revisions for one in history.stays(record_id) if one.revision.is_present]
-    stays.sort(key=lambda one: digest_order(one.revision.record))
+    stays = present_stays(history)
     tables: dict[str, Any] = {
         HISTORY_FILE: whole,
         "past/stays.json": shared | {"repos": list(shared["repos"].items()), "stays": list(map(_row, stays))},
     }
-    for number, some in enumerate(in_batches(stays, CARDS_PER_FILE)):
-        tables[f"past/cards/{number}.json"] = [_card(one.revision) for one in some]
     files = {name: to_json(table) for name, table in tables.items()}
     for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
         files[_prose_file(number)] = b"[%b]" % b",".join(prose_json(history.prose[key]) for key in batch)
     return files
+
+
+def present_stays(history: History) -> list[Stay]:
+    """The days of each Revision that has a Record, in the Digest's order, by which the portal's scripts name them."""
+    stays = [one for record_id in history.revisions for one in history.stays(record_id) if one.revision.is_present]
+    return sorted(stays, key=lambda one: digest_order(one.revision.record))
 
 
 def read_history(
@@ -92,9 +94,3 @@ def _row(stay: Stay) -> list[Any]:
     record = stay.revision.record
     rules = [record.rule_ids] if record.type is RecordType.EXCEPTION else []
     return [str(stay.first), str(stay.last), record.id, record.type, binding_days(record), record.applies_to, *rules]
-
-
-def _card(revision: Revision) -> dict[str, Any]:
-    record = revision.record
-    page = record.url if revision.is_dropped else f"{revision.url}#bb-wording"
-    return card(record, _NO_OTHERS) | {"number": record.number, "aliases": record.aliases[:1], "page": page}

@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.changes import Change, first_and_last_days
 from bankbook.model.edition import Edition
-from bankbook.model.record import Record, RecordType
+from bankbook.model.record import Record
 from bankbook.model.scope import ORG_WIDE, in_scope
 from bankbook.model.standing import Period, binding_period, standing
-from bankbook.text.words import address_slug, shorten
 
 Item = TypeVar("Item")
 _LONGEST_FILTER_VALUE = 100
@@ -26,24 +25,6 @@ def binding_days(record: Record) -> list[str]:
     if period is None:
         return [standing(record, dt.date.min).value]
     return ["" if day == open_end else str(day) for day, open_end in zip(period, Period(), strict=True)]
-
-
-def card(record: Record, catalog: Catalog) -> dict[str, Any]:
-    """What a script needs to show one Record in a list."""
-    rules = catalog.rules_of(record)
-    of_an_exception = {
-        "rules": [binding_days(rule) for rule in rules],
-        "ruleLinks": [{"id": rule.id, "title": shorten(rule.title, 300)} for rule in rules],
-        "namesARule": bool(record.rule_ids),
-    }
-    return {
-        **(of_an_exception if record.type is RecordType.EXCEPTION else {}),
-        "title": shorten(record.title, 300),
-        "summary": shorten(record.summary, 300),
-        "status": record.status or record.status_text,
-        "scope": record.applies_to,
-        "date": str(record.date or ""),
-    }
 
 
 def for_browser(catalog: Catalog) -> dict[str, Any]:
@@ -108,7 +89,6 @@ def of_edition(edition: Edition) -> dict[str, Any]:
             "changes": rows[: still_to_come + EVENTS_AT_HOME],
             "coming": [row(one) for one in first_and_last_days(edition.catalog) if one.day >= edition.day],
         },
-        "register.json": _register(edition, position),
     }
 
 
@@ -135,33 +115,6 @@ def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str
         "repo": [(repo, by_repo.get(repo, [])) for repo in catalog.consumers],
         "owner": _positions(changes, edition.owners_concerned),
         "kind": _positions(changes, lambda change: change.kinds),
-    }
-
-
-def _register(edition: Edition, position: dict[str, int]) -> dict[str, Any]:
-    """All that the register's table and its CSV show, in one file, since any sort or filter needs every row."""
-    catalog = edition.catalog
-    exceptions = [record for record in catalog.records if record.type is RecordType.EXCEPTION]
-    rules = {rule.id: rule for exception in exceptions for rule in catalog.rules_of(exception)}
-    return {
-        "site": edition.site.address(""),
-        "rules": [[position[rule.id], rule.title] for rule in rules.values()],
-        "owners": [[owner, address_slug(owner)] for owner in grouped(exceptions, lambda one: one.owners)],
-        "rows": [
-            {
-                "position": position[one.id],
-                "title": one.title,
-                "status": one.status or one.status_text,
-                "rules": [position[rule.id] for rule in catalog.rules_of(one)],
-                "namesARule": bool(one.rule_ids),
-                "scope": one.applies_to,
-                "owners": one.owners,
-                "approvers": one.approvers,
-                "first": str(one.effective_from or ""),
-                "last": str(one.effective_to or ""),
-            }
-            for one in exceptions
-        ],
     }
 
 

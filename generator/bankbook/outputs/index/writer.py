@@ -1,7 +1,7 @@
 """An Edition as the files of site/api/."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from pydantic_core import to_json
 
@@ -15,20 +15,18 @@ from bankbook.outputs.index.search_index import SearchIndex, analyse_memory
 from bankbook.outputs.index.shards import search_files
 
 
-def index_files(edition: Edition, search: SearchIndex, anchors: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
+def index_files(edition: Edition, search: SearchIndex, rows: Mapping[str, bytes]) -> dict[str, bytes]:
     """Gives the index's files by path.
 
-    `search` is the Records' search index, in the Catalog's order. `anchors` has their headings' anchors, by id.
+    `search` is the Records' search index, in the Catalog's order. `rows` has the files of the portal's lists.
     """
     catalog = edition.catalog
     prose = StoredProse.of(edition.prose).as_json
     files = {file_names.prose_file(place): prose[one.id] for place, one in enumerate(catalog.records)}
+    files |= rows
     for number, memories in enumerate(in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
         files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)
         files[f"memory-html/{number}.json"] = to_json([note_html(one.text) for one in memories])
-    for number, records in enumerate(in_batches(catalog.records, file_names.CARDS_PER_FILE)):
-        cards = [tables.card(record, catalog) | {"anchors": anchors.get(record.id, ())} for record in records]
-        files[file_names.cards_file(number)] = to_json(cards)
     files |= {name: to_json(table) for name, table in tables.for_browser(catalog).items()}
     files |= {name: to_json(table) for name, table in tables.of_edition(edition).items()}
     if edition.history:

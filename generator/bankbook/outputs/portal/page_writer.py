@@ -1,6 +1,6 @@
 """What every kind of page is written with: escaping templates, addresses and paging."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -79,6 +79,17 @@ class _CompiledTemplates(jinja2.BytecodeCache):
 COMPILED_TEMPLATES = _CompiledTemplates()
 
 
+class _Templates(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Gives a plain dict, since Jinja's chain of them is slow to copy for every row."""
+        return {**self.globals, **(d or {})}
+
+
+def from_site_root(html: str) -> str:
+    """A piece of a page, with links that start at the site's root."""
+    return str(html).replace(_ROOT, "")
+
+
 class Portal:
     """An Edition, with the templates that turn it into pages.
 
@@ -98,7 +109,7 @@ class Portal:
         self.catalog, self.day = edition.catalog, edition.day
         self.standings = {record.id: standing(record, self.day) for record in self.catalog.records}
         folders = [*([overrides / OVERRIDES_FOLDER] if overrides else []), Path(__file__).with_name("templates")]
-        self._templates = jinja2.Environment(
+        self._templates = _Templates(
             loader=jinja2.FileSystemLoader(folders),
             autoescape=True,
             trim_blocks=True,
@@ -108,10 +119,9 @@ class Portal:
             bytecode_cache=COMPILED_TEMPLATES,
             undefined=jinja2.StrictUndefined,
         )
-        self._snippets: dict[tuple[str, str], Markup] = {}
-        self._templates.filters.update(
-            shorten=shorten, counted=counted, type_name=wording.type_name, type_plural=wording.type_plural
-        )
+        self._snippets: dict[tuple[str, str, bool], Markup] = {}
+        words = (wording.type_name, wording.type_plural, wording.kind_of, wording.short_name, wording.terms_of)
+        self._templates.filters.update({one.__name__: one for one in (shorten, counted, *words)})
         self._templates.globals.update(
             root=_ROOT,
             catalog=self.catalog,
@@ -119,10 +129,11 @@ class Portal:
             site=edition.site,
             edition=edition,
             standings=self.standings,
-            row=partial(self._snippet, "row.html"),
-            binding_row=partial(self._snippet, "binding_row.html"),
-            node=partial(self._snippet, "node.html"),
-            pill=partial(self._snippet, "pill.html"),
+            row=partial(self.snippet, "row.html"),
+            brief_row=partial(self.snippet, "row.html", is_brief=True),
+            binding_row=partial(self.snippet, "binding_row.html"),
+            node=partial(self.snippet, "node.html"),
+            pill=partial(self.snippet, "pill.html"),
             dated=partial(dated, self.day),
             turning_days=partial(turning_days, after=self.day),
             standing=standing,
@@ -130,23 +141,24 @@ class Portal:
             why_not_in_force=why_not_in_force,
             relieves_nothing=partial(relieves_nothing, self.catalog),
             note_html=note_html,
-            path_under=lambda folder, name: _ROOT + path_under(folder, name),
+            path_under=cache(lambda folder, name: _ROOT + path_under(folder, name)),
             RecordType=RecordType,
             NOT_BINDING=NOT_BINDING,
             UNPUBLISHED_WORDS=UNPUBLISHED_WORDS,
         )
         self._template = cache(self._load)
 
-    def _load(self, name: str) -> jinja2.Template:
-        template = self._templates.get_template(name)
-        # A plain dict, since Jinja's chain of them is slow to copy for every row.
-        template.globals = {**template.globals, **self._macros}
-        return template
-
     @cached_property
-    def _macros(self) -> dict[str, Any]:
-        macros, picture = (self._templates.get_template(name).module for name in ("macros.html", "picture.html"))
-        return {"bb": macros, "link_picture": vars(picture)["link_picture"]}
+    def macros(self) -> MutableMapping[str, Any]:
+        """The globals of the templates, with the macros that any of them may call: `bb`, `parts` and `link_picture`."""
+        names = self._templates.globals
+        names["bb"] = self._templates.get_template("macros.html").module
+        names["parts"] = self._templates.get_template("row_parts.html").module
+        names["link_picture"] = vars(self._templates.get_template("picture.html").module)["link_picture"]
+        return names
+
+    def _load(self, name: str) -> jinja2.Template:
+        return self._templates.get_template(name, globals=self.macros)
 
     @cached_property
     def concerns(self) -> list[Concern]:
@@ -188,8 +200,9 @@ class Portal:
             page = self.page(template, paging.path_of(number), title, section, items=shown, paging=paging, **values)
             yield page._replace(title=f"{title}, page {number}") if number > 1 else page
 
-    def _snippet(self, template: str, record: Record) -> Markup:
+    def snippet(self, template: str, record: Record, *, is_brief: bool = False) -> Markup:
         """Renders a Record's row, pill or node only once, since it looks the same in every list and picture."""
-        if (key := (template, record.id)) not in self._snippets:
-            self._snippets[key] = Markup(self._template(template).render(record=record))
+        key = (template, record.id, is_brief)
+        if key not in self._snippets:
+            self._snippets[key] = Markup(self._template(template).render(record=record, is_brief=is_brief))
         return self._snippets[key]

@@ -1,4 +1,4 @@
-"""The portal's words for readers. Files and JSON keep their own. Its twin is the portal's words.js."""
+"""The portal's words for readers. Files and JSON keep their own."""
 
 import datetime as dt
 
@@ -16,6 +16,29 @@ def type_name(record_type: RecordType) -> str:
 def type_plural(record_type: RecordType) -> str:
     """The word for several Records of a type."""
     return "Policies" if record_type is RecordType.POLICY_RULE else record_type.plural
+
+
+def short_name(record: Record) -> str:
+    """What people call a Record for short: its first alias, or its ADR's number. Empty if it has neither."""
+    if record.aliases:
+        return record.aliases[0]
+    if record.type is RecordType.DECISION and 0 < len(record.number) < 7:  # a longer one is a date
+        return f"ADR {record.number}"
+    return ""
+
+
+def kind_of(record: Record) -> str:
+    """A Record's type with its short name, as in "Policy SEC-4" or "ADR 7"."""
+    if record.aliases:
+        return f"{type_name(record.type)} {record.aliases[0]}"
+    return short_name(record) or type_name(record.type)
+
+
+def terms_of(exception: Record) -> str:
+    """Whom an Exception is for, and how long."""
+    whom = ", ".join(exception.applies_to) or "everyone"
+    end = f"through {exception.effective_to}" if exception.effective_to else "with no last day"
+    return f"for {whom}, {end}"
 
 
 def standing_word(record: Record, day: dt.date) -> str:

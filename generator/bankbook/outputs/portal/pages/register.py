@@ -1,18 +1,55 @@
-"""The Exceptions register: a table and its CSV. The portal's register.js and register-csv.js must do the same."""
+"""The Exceptions register: a table and its CSV."""
 
 import csv
 import datetime as dt
 import io
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
 
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing, scope_label
-from bankbook.model.standing import Standing
+from bankbook.model.standing import Standing, standing, turning_days
 from bankbook.outputs.portal.page_writer import Page, Portal
 
 CSV_FILE = "exceptions/exceptions.csv"
 _ORDER = list(Standing)
+_COLUMNS = (
+    *("id", "title", "standing", "rule", "rule_id", "rule_in_force", "scope", "owners", "first_day", "last_day"),
+    *("days_left", "link", "approved_by", "aliases", "rule_aliases", "as_of"),
+)
+# Blanks, which register.js fills. No text holds them.
+_DAYS_LEFT, _AS_OF = "\x02", "\x03"
+
+
+def pages(portal: Portal) -> Iterator[Page]:
+    """Yields the pages of the Exceptions register."""
+    path, days_left = "exceptions/", partial(_days_left, portal)
+    return portal.paged(
+        "register.html", path, "Exceptions register", path, _exceptions(portal), csv_file=CSV_FILE, days_left=days_left
+    )
+
+
+def register_csv(portal: Portal) -> bytes:
+    """Writes the Exceptions register as CSV, for the day of the build."""
+    lines = [_csv_line(_COLUMNS)]
+    for record in _exceptions(portal):
+        lines.append(_csv_line(_cells(portal, record, portal.day, _days_left(portal, record), portal.day)))
+    return "".join(lines).encode("utf-8-sig")  # Excel needs the mark to read UTF-8
+
+
+def dated_csv(portal: Portal, exceptions: Iterable[Record]) -> dict[str, Any]:
+    """The CSV's heading, and each Exception's line for the day of the build and each later day that changes it."""
+    lines = {}
+    for record in exceptions:
+        turns = turning_days([record, *portal.catalog.rules_of(record)], portal.day)
+        # The first line has no first day, so that the file stays the same for as long as the lines do.
+        starts = {portal.day: ""} | {day: str(day) for day in turns}
+        lines[record.id] = [
+            (start, _csv_line(_cells(portal, record, day, _DAYS_LEFT, _AS_OF))) for day, start in starts.items()
+        ]
+    return {"heading": _csv_line(_COLUMNS), "lines": lines}
 
 
 def _exceptions(portal: Portal) -> list[Record]:
@@ -20,78 +57,43 @@ def _exceptions(portal: Portal) -> list[Record]:
     return sorted(exceptions, key=lambda one: (_ORDER.index(portal.standings[one.id]), one.effective_to or dt.date.max))
 
 
-def _days_left(record: Record, portal: Portal) -> int | None:
+def _days_left(portal: Portal, record: Record) -> int | None:
     is_live = portal.standings[record.id] in (Standing.IN_FORCE, Standing.UPCOMING)
     return (record.effective_to - portal.day).days if is_live and record.effective_to else None
 
 
-def pages(portal: Portal) -> Iterator[Page]:
-    """Yields the pages of the Exceptions register."""
-    return portal.paged(
-        "register.html",
-        "exceptions/",
-        "Exceptions register",
-        "exceptions/",
-        _exceptions(portal),
-        csv_file=CSV_FILE,
-        days_left=lambda record: _days_left(record, portal),
-    )
+def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_of: object) -> list[object]:
+    rules = portal.catalog.rules_of(record)
+    return [
+        record.id,
+        record.title,
+        standing(record, day),
+        "; ".join(rule.title for rule in rules),
+        "; ".join(rule.id for rule in rules),
+        "no" if relieves_nothing(portal.catalog, record, day) else "yes",
+        scope_label(record),
+        ", ".join(record.owners),
+        record.effective_from,
+        record.effective_to,
+        days_left,
+        portal.edition.site.address(record.url),
+        ", ".join(record.approvers),
+        ", ".join(record.aliases),
+        "; ".join(alias for rule in rules for alias in rule.aliases),
+        as_of,
+    ]
 
 
-def register_csv(portal: Portal) -> bytes:
-    """Writes the Exceptions register as CSV."""
-    output = io.StringIO()
-    table = csv.writer(output, quoting=csv.QUOTE_ALL)
-    table.writerow(
-        [
-            "id",
-            "title",
-            "standing",
-            "rule",
-            "rule_id",
-            "rule_in_force",
-            "scope",
-            "owners",
-            "first_day",
-            "last_day",
-            "days_left",
-            "link",
-            "approved_by",
-            "aliases",
-            "rule_aliases",
-            "as_of",
-        ]
-    )
-    for record in _exceptions(portal):
-        rules = portal.catalog.rules_of(record)
-        cells = (
-            record.id,
-            record.title,
-            portal.standings[record.id],
-            "; ".join(rule.title for rule in rules),
-            "; ".join(rule.id for rule in rules),
-            "no" if relieves_nothing(portal.catalog, record, portal.day) else "yes",
-            scope_label(record),
-            ", ".join(record.owners),
-            record.effective_from,
-            record.effective_to,
-            _days_left(record, portal),
-            portal.edition.site.address(record.url),
-            ", ".join(record.approvers),
-            ", ".join(record.aliases),
-            "; ".join(alias for rule in rules for alias in rule.aliases),
-            portal.day,
-        )
-        table.writerow(as_text_cell("" if cell is None else str(cell)) for cell in cells)
-    return output.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
+def _csv_line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow("" if cell is None else as_text_cell(str(cell)) for cell in cells)
+    return line.getvalue()
 
 
 def as_text_cell(value: str) -> str:
     """Keeps a spreadsheet from running a value as a formula, even one that splits cells at semicolons."""
-
-    def defused(piece: str) -> str:
-        return (
-            f"'{piece}" if unicodedata.normalize("NFKC", piece).lstrip(' "').startswith(("=", "+", "-", "@")) else piece
-        )
-
-    return ";".join(map(defused, value.split(";")))
+    pieces = []
+    for piece in value.split(";"):
+        is_formula = unicodedata.normalize("NFKC", piece).lstrip(' "').startswith(("=", "+", "-", "@"))
+        pieces.append(f"'{piece}" if is_formula else piece)
+    return ";".join(pieces)

@@ -80,11 +80,10 @@ async function item({ card }, { day, isWholeScope }, position, { yours, others }
   const record = await card(position);
 
   async function listed(positions, most) {
-    const terms = (one) => `for ${one.scope.join(", ") || "everyone"}, ${one.days[1] ? `through ${one.days[1]}` : "with no last day"}`;
     const cards = await Promise.all(positions.slice(0, most).map(card));
     const more = positions.length - cards.length;
     const rest = more > 0 && h("li", {}, h("a", { href: address(`exceptions/?rule=${record.id}`) }, `${figure(more)} more in the register`));
-    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, terms(one)))), rest);
+    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, one.terms))), rest);
   }
 
   const grantedTo = `${counted(others.length, "Exception")} granted ${isWholeScope ? "only to others" : "to other scopes, which may include yours"}`;

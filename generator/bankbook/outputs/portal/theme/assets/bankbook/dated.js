@@ -1,18 +1,18 @@
-// Brings the built parts of a page up to today: the twin of portal/dated.py, which wrote them for each later day.
+// Brings the parts of a page up to date. portal/dated.py wrote them for each later day.
 import { banner } from "./dom.js";
 import { isPreview, onNewDay, today } from "./today.js";
 
 const FROM = "data-from-";
 
-export function showToday(within) {
+export function showDay(within, day = today()) {
   for (const element of within.querySelectorAll("[data-bb-dated]")) {
-    const begun = element.getAttributeNames().filter((name) => name.startsWith(FROM) && name <= FROM + today());
+    const begun = element.getAttributeNames().filter((name) => name.startsWith(FROM) && name <= FROM + day);
     if (!begun.length) continue;
     element.innerHTML = element.getAttribute(begun.sort().at(-1)); // the build escaped every text in it
     for (const name of begun) element.removeAttribute(name);
-    showToday(element);
+    showDay(element, day);
   }
-  for (const element of within.querySelectorAll("[data-bb-today]")) element.textContent = today();
+  for (const element of within.querySelectorAll("[data-bb-today]")) element.textContent = day;
 }
 
 export function keepPageDated() {
@@ -22,7 +22,7 @@ export function keepPageDated() {
 
   function correct() {
     const before = tabWarning();
-    showToday(document);
+    showDay(document);
     if (tabWarning() !== before) document.title = tabWarning() + document.title.replace(before, "");
     if (!isPreview()) preview.remove();
   }

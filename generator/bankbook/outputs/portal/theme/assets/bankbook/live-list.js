@@ -1,7 +1,7 @@
 // Keeps a list right for its address and for today, and says so when it can't.
 import { allAsked, ask, asked, onAddressChange, queryWith } from "./address-state.js";
 import { withIndex } from "./data.js";
-import { showToday } from "./dated.js";
+import { showDay } from "./dated.js";
 import { failure, fill, h } from "./dom.js";
 import { isLaterThanBuilt, onNewDay, today } from "./today.js";
 
@@ -42,7 +42,7 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
     if (hasFailed) fill(results, isBuiltTrue() ? [failure(show, ONLY_AS_BUILT), built] : failure(show));
     else if (nodes !== built || results.firstChild !== built[0]) keepingFocus(results, () => fill(results, nodes));
     if (menus) for (const control of controls) control.offer?.(menus[control.name] ?? []);
-    showToday(results);
+    showDay(results);
     results.dataset.bbShownFor = today();
     results.removeAttribute("aria-busy");
   }

@@ -2,7 +2,7 @@
 import { grouped } from "./grouping.js";
 
 // The value of the last pair of day and value that had begun by a day.
-const standingAt = (pairs, day) => pairs.findLast(([first]) => first <= day)?.[1];
+export const valueOn = (pairs, day) => pairs.findLast(([first]) => first <= day)?.[1];
 
 export async function dayInThePast(index, day) {
   const { stays, repos, lines, gaps } = await index.load("past/stays.json");
@@ -12,15 +12,10 @@ export async function dayInThePast(index, day) {
   const scope = {
     facets: [...grouped(all.keys(), (position) => all[position].facets)],
     orgWide: [...all.keys()].filter((position) => !all[position].facets.length),
-    repos: repos.map(([repo, listings]) => [repo, standingAt(listings, day)]).filter(([, own]) => own),
+    repos: repos.map(([repo, listings]) => [repo, valueOn(listings, day)]).filter(([, own]) => own),
     exceptions: [...grouped(all.keys(), (position) => rulesOf(all[position]))],
   };
-  async function card(position) {
-    const one = all[position];
-    const stored = await index.inBatch("past/cards", index.manifest.cards_per_file, one.row);
-    const rules = one.ruleIds && rulesOf(one);
-    return { ...one, ...stored, rules: rules?.map((rule) => all[rule].days), ruleLinks: rules && (await Promise.all(rules.map(card))) };
-  }
-  const commits = lines.map(({ sources, commits }) => [sources, standingAt(commits, day)]).filter(([, commit]) => commit);
+  const card = async (position) => ({ ...all[position], ...(await index.inBatch("past/cards", index.manifest.cards_per_file, all[position].row)) });
+  const commits = lines.map(({ sources, commits }) => [sources, valueOn(commits, day)]).filter(([, commit]) => commit);
   return { all, scope, card, commits, gaps: gaps.filter(({ first, last }) => first <= day && day <= last) };
 }

@@ -31,7 +31,7 @@ export function timeline(exceptions) {
     const size = { x: `${left}%`, width: `${Math.max(1, end - start).toFixed(2)}%`, y: y + 6, height: 9, rx: 4 };
     return [
       svg("text", { ...where, y }, one.title.length > LONGEST_TITLE ? `${one.title.slice(0, LONGEST_TITLE - 1)}…` : one.title),
-      svg("rect", { class: `bb-bar--${one.standing}${relievesNothing(one) ? " bb-idle" : ""}`, ...size }),
+      svg("rect", { class: `bb-bar--${one.standing}${relievesNothing(one.cells) ? " bb-idle" : ""}`, ...size }),
     ];
   }
 

@@ -1,12 +1,13 @@
-// The Exceptions register, for today and by the filters: the twin of pages/register.py and register.html.
+// The Exceptions register, for today and by the filters.
 import { ask, asked } from "./address-state.js";
+import { address } from "./data.js";
 import { h } from "./dom.js";
 import { menusFor, narrow, wordFilter, wordsBox } from "./filters.js";
 import { grouped } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
-import { csvLink } from "./register-csv.js";
+import { valueOn } from "./past.js";
 import { timeline } from "./register-timeline.js";
-import { chip, link, pill, rulesOf, scopeChips } from "./rows.js";
+import { fromHtml } from "./rows.js";
 import { STANDINGS, daysUntil, standingOn, today } from "./today.js";
 import { capitalised, counted, figure } from "./words.js";
 
@@ -14,16 +15,16 @@ const MENUS = { ends: "Ends within", standing: "Standing", rule: "Rule", facet: 
 const ENDS_WITHIN = [30, 60, 90];
 const collator = new Intl.Collator("en", { numeric: true });
 
-// Each column's name in the address, its heading, what it is sorted by, and its cell.
+// Each column's name in the address, its heading, and what it is sorted by.
 const COLUMNS = [
-  ["title", "Exception", (one) => one.title, (one) => [link(one), one.aliases.length > 0 && [" ", h("span", { class: "bb-muted" }, one.aliases[0])]]],
-  ["standing", "Standing", (one) => STANDINGS.indexOf(one.standing), (one) => pill(one)],
-  ["rule", "Rule", (one) => one.ruleLinks[0]?.title, (one) => rulesOf(one)],
-  ["scope", "Scope", (one) => one.scope[0] ?? "org-wide", scopeChips],
-  ["owner", "Owner", (one) => one.owners[0], (one) => one.owners.map((owner, at) => chip(one.ownerPaths[at], owner))],
-  ["first", "First day", (one) => one.first, (one) => h("time", {}, one.first || "None")],
-  ["last", "Last day", (one) => one.last, (one) => h("time", {}, one.last || "None")],
-  ["left", "Days left", (one) => one.daysLeft, (one) => one.daysLeft ?? "–"],
+  ["title", "Exception", (one) => one.title],
+  ["standing", "Standing", (one) => STANDINGS.indexOf(one.standing)],
+  ["rule", "Rule", (one) => one.rules[0]?.title],
+  ["scope", "Scope", (one) => one.scope[0] ?? "org-wide"],
+  ["owner", "Owner", (one) => one.owners[0]],
+  ["first", "First day", (one) => one.first],
+  ["last", "Last day", (one) => one.last],
+  ["left", "Days left", (one) => one.daysLeft],
 ];
 
 export function mount(holder) {
@@ -34,19 +35,17 @@ export function mount(holder) {
 // Every Exception as it stands today, those that bind first and then by their last days.
 function exceptionsToday(table, all) {
   const rules = new Map(table.rules.map(([position, title]) => [position, { ...all[position], title }]));
-  const ownerPaths = new Map(table.owners.map(([owner, slug]) => [owner, `owners/${slug}/`]));
   const exceptions = table.rows.map((row) => {
     const standing = standingOn(all[row.position].days);
-    const ruleLinks = row.rules.map((position) => rules.get(position));
     const daysLeft = row.last && ["in_force", "upcoming"].includes(standing) ? daysUntil(row.last) : null;
-    return { ...all[row.position], ...row, standing, daysLeft, ruleLinks, rules: ruleLinks.map(({ days }) => days), ownerPaths: row.owners.map((owner) => ownerPaths.get(owner)) };
+    return { ...all[row.position], ...row, standing, daysLeft, rules: row.rules.map((position) => rules.get(position)) };
   });
   const lastDay = ({ last }) => Date.parse(last || "9999-12-31");
   return exceptions.sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) || lastDay(a) - lastDay(b));
 }
 
 function choicesAmong(exceptions) {
-  const ruleNames = new Map(exceptions.flatMap((one) => one.ruleLinks).map(({ id, title, aliases }) => [id, [aliases[0], title].filter(Boolean).join(" ")]));
+  const ruleNames = new Map(exceptions.flatMap((one) => one.rules).map(({ id, title, aliases }) => [id, [aliases[0], title].filter(Boolean).join(" ")]));
   const by = (valuesOf, wordsFor = (value) => value) =>
     [...grouped(exceptions.keys(), (at) => valuesOf(exceptions[at]))].map(([value, held]) => [value, held, wordsFor(value)]);
   const alphabetical = (choices) => choices.sort((a, b) => collator.compare(a[2], b[2]));
@@ -54,7 +53,7 @@ function choicesAmong(exceptions) {
   return {
     ends: ENDS_WITHIN.map((days) => [String(days), endingWithin(days), `${days} days`]),
     standing: by(({ standing }) => [standing], capitalised),
-    rule: alphabetical(by(({ ruleLinks }) => ruleLinks.map(({ id }) => id), (id) => ruleNames.get(id))),
+    rule: alphabetical(by(({ rules }) => rules.map(({ id }) => id), (id) => ruleNames.get(id))),
     facet: alphabetical(by(({ scope }) => (scope.length ? scope : ["org-wide"]))),
     owner: alphabetical(by(({ owners }) => owners)),
   };
@@ -73,7 +72,7 @@ async function answer(index) {
   const [table, all, { matches, notes }] = await Promise.all([index.load("register.json"), index.records(), wordFilter(index)]);
   const exceptions = exceptionsToday(table, all);
   // People look for an Exception by its rule as often as by its own words.
-  const hasTheWords = (one) => [one, ...one.ruleLinks].some(({ position }) => matches(position));
+  const hasTheWords = (one) => [one, ...one.rules].some(({ position }) => matches(position));
   const { kept, menus } = narrow([...exceptions.keys()].filter((at) => hasTheWords(exceptions[at])), choicesAmong(exceptions));
   const found = sorted(kept.map((at) => exceptions[at]));
   const isFiltered = ["q", ...Object.keys(MENUS)].some(asked);
@@ -81,9 +80,22 @@ async function answer(index) {
   function content() {
     const [shown, pager] = pageOf(found);
     const count = `${isFiltered ? `${figure(found.length)} of ` : ""}${counted(exceptions.length, "Exception")} on ${today()}. `;
-    return [notes, countLine(count, csvLink(found, table.site, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
+    return [notes, countLine(count, csvLink(found, table.csv, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
   }
   return { content, menus };
+}
+
+// Each line of the CSV was written for every day on which it differs, with blanks for the days left and the day.
+function csvLink(exceptions, { heading, lines }, isFiltered) {
+  function download(event) {
+    event.preventDefault();
+    const line = ({ id, daysLeft }) => valueOn(lines[id], today()).replace("\x02", daysLeft ?? "").replace("\x03", today());
+    const file = new Blob(["\ufeff", heading, ...exceptions.map(line)], { type: "text/csv" }); // Excel needs the mark to read UTF-8
+    h("a", { href: URL.createObjectURL(file), download: `exceptions-${today()}${isFiltered ? "-filtered" : ""}.csv` }).click();
+  }
+  // The built file has every row, so a filtered list must not lead to it.
+  const href = isFiltered ? "#" : address("exceptions/exceptions.csv");
+  return h("a", { class: "bb-more bb-screen-only", href, click: download }, isFiltered ? "Download these as CSV" : "Download as CSV");
 }
 
 function tableOf(exceptions) {
@@ -92,9 +104,7 @@ function tableOf(exceptions) {
     const click = () => ask({ sort: asked("sort") === name ? `-${name}` : name });
     return h("th", { scope: "col", "aria-sort": order }, h("button", { type: "button", "data-bb-key": name, click }, words));
   }
-  const cellClasses = { title: "bb-row__title", left: "bb-number" };
-  // On a phone the table is a stack, where the first two cells need no label.
-  const cells = (one) => COLUMNS.map(([name, words, , cell], at) => h("td", { class: cellClasses[name], "data-label": at > 1 && words }, cell(one)));
+  const cells = (one) => [fromHtml(one.cells), h("td", { class: "bb-number", "data-label": "Days left" }, one.daysLeft ?? "–")];
   const table = h(
     "table",
     { class: "bb-register bb-register--stacking" },

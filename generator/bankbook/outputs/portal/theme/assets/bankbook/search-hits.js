@@ -6,7 +6,7 @@ import { myRepo } from "./my-repo.js";
 import { findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rank, rankRecords } from "./ranking.js";
-import { kindOf, memoryPill, pill, recordAddress, relievesNothing } from "./rows.js";
+import { fromHtml, memoryPill, recordAddress, relievesNothing } from "./rows.js";
 import { inScopeOf } from "./scope.js";
 import { standingOn } from "./today.js";
 import { counted } from "./words.js";
@@ -93,13 +93,13 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
 async function recordHit(index, position, terms, isNamed) {
   // A named Record is wanted whole. And a hit is still of use if its passage can't be loaded.
   const [card, passage] = await Promise.all([index.card(position), isNamed ? null : bestPassage(index, position, terms).catch(() => null)]);
-  const lead = `${kindOf(card)} · ${card.scope.join(", ") || "org-wide"}${relievesNothing(card) ? " · relieves nothing" : ""}`;
+  const lead = `${card.kind} · ${card.scope}${relievesNothing(card.notes) ? " · relieves nothing" : ""}`;
   const href = recordAddress(card) + (passage?.fragment ?? "");
-  return hit(href, lead, marked(card.title, terms), pill(card), passage?.words ?? excerpt(card.summary, terms));
+  return hit(href, lead, marked(card.title, terms), fromHtml(card.pill), passage?.words ?? excerpt(card.summary, terms));
 }
 
 async function successorHit(index, best) {
   const [old, successor] = await Promise.all([index.card(best.position), index.card(best.end)]);
   const lead = `The best match, “${old.title}”, was superseded by`;
-  return hit(recordAddress(successor), lead, successor.title, pill(successor), successor.summary, "bb-hit--successor");
+  return hit(recordAddress(successor), lead, successor.title, fromHtml(successor.pill), successor.summary, "bb-hit--successor");
 }

@@ -4,7 +4,7 @@ import { address, fetchJson } from "./data.js";
 import { h } from "./dom.js";
 import { grouped, runsOf } from "./grouping.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
-import { link, row } from "./rows.js";
+import { briefRow, link } from "./rows.js";
 import { today } from "./today.js";
 import { figure } from "./words.js";
 
@@ -30,7 +30,7 @@ function concernList(concerns) {
 // One page of items, each a `group`, an `id` and what to show `below` its row, under a heading for each group.
 async function underHeadings(items, card, headingOf) {
   const [shown, pager] = pageOf(items);
-  const list = async (some) => Promise.all(some.map(async ({ id, below }) => h("li", {}, row(await card(id)), below())));
+  const list = async (some) => Promise.all(some.map(async ({ id, below }) => h("li", {}, briefRow(await card(id)), below())));
   const groups = runsOf(shown, ({ group }) => group).map(async ([group, some]) => [
     h("h2", {}, headingOf(group)),
     h("ol", { class: "bb-rows bb-rows--brief" }, await list(some)),

@@ -1,4 +1,4 @@
-// The portal's words for readers: the twin of portal/wording.py. Files and JSON keep their own.
+// The portal's words for readers, as in portal/wording.py. Files and JSON keep their own.
 const TYPE_WORDS = new Map([
   ["PolicyRule", ["Policy", "Policies"]],
   ["Exception", ["Exception", "Exceptions"]],
