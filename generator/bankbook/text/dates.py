@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bankbook.text.languages import meanings
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import fold
+from bankbook.text.words import bare, fold
 
 _MONTH_KEYS = list(dict.fromkeys(meanings("months").values()))
 # The calendar module's names follow the locale.
@@ -117,7 +117,9 @@ def _prepared(text: str, longest: int = _LONGEST_STATEMENT) -> str:
 def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
     if not _MAY_HOLD_A_DATE.search(folded):
         return []
-    matches = (found for form in _FORMS for found in form.finditer(folded))
+    has_month_name = not months.keys().isdisjoint(bare(folded).split())
+    forms = [form for form in _FORMS if has_month_name or _MONTH not in form.pattern]
+    matches = (found for form in forms for found in form.finditer(folded))
     dates: list[re.Match[str]] = []
     for found in sorted(matches, key=lambda found: found.start()):
         is_date = "name" not in found.re.groupindex or found["name"] in months

@@ -18,7 +18,7 @@ _TEMPLATE_WORDS = phrases("names.template")
 _FORM_WORDS = phrases("names.kind_of_template")
 _INDEX = "a README or an index"
 _DATED = r"\d{4}-\d\d-\d\d"
-_FILE_NUMBER = lazy_pattern(rf"(?P<prefix>(?:[A-Za-z]+[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
+_FILE_NUMBER = lazy_pattern(rf"(?P<prefix>(?:[A-Za-z]++[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
 _SERIES = lazy_pattern(rf"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)|^(?:{PROPOSALS})-$")
 # Where a form's name has its number: adr-XXXX-title, pep-NNNN, std-XXXX-standard-template.
 _BLANK_NUMBER = lazy_pattern(r"(?i)(?:adr\W?)?(?:x{3,}|n{3,}|yyyy)|[a-z]+[-_](?:x{3,}|n{3,})(?:\.|[-_].*template)")

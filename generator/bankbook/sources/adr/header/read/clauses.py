@@ -117,8 +117,11 @@ def _clause(text: DatedText, mark: str | None, is_aside: bool) -> StatusClause:
 def normalised(line: str, words: Vocabulary, longest: int = 400) -> DatedText:
     """Folds a line, drops its markup, writes `link` for each link, and takes its dates out."""
     text = badges_as_words(in_usual_order(line.removeprefix(": ")), words)
-    text = _LINK.sub(lambda link: _link_words(link[0], words), _SHORT_CODE.sub(" ", text))
-    parts, dates = split_at_dates(fold(plain(text.replace("<", "\\<"))).replace("@", " "), words.months, longest)
+    if ":" in text:
+        text = _SHORT_CODE.sub(" ", text)
+    text = _LINK.sub(lambda link: _link_words(link[0], words), text)
+    text = fold(plain(text.replace("<", "\\<"))).replace("@", " ")
+    parts, dates = split_at_dates(text, words.months, longest)
     return DatedText([f" {cjk.with_western_marks(part).replace('n/a', 'none')} " for part in parts], dates)
 
 
