@@ -11,6 +11,7 @@ from bankbook.sources.memory.basic_memory import ignore_test
 from bankbook.sources.memory.intake import read_store
 from bankbook.sources.snapshot import read_snapshot
 from bankbook.system.files import UnreadableError
+from bankbook.system.workers import Workers
 from support.banks import CONFIG, write
 
 WORDS = "Le café est fermé"
@@ -32,7 +33,7 @@ def test_a_snapshot_and_its_exclude_file(codec):
     ]
     path = write("a.jsonl", "\r\n".join(json.dumps(line, ensure_ascii=False) for line in lines).encode(codec))
     write("a.exclude", f"m-{'b' * 12} # {WORDS}\r\n".encode(codec))
-    reading = read_snapshot(path, Source("a", "snapshot"))
+    reading = read_snapshot(path, Source("a", "snapshot"), Workers())
     assert [memory.title for memory in reading.memories] == [WORDS]
     assert [(one.file, one.rule) for one in reading.findings] == [("a.jsonl", "encoding"), ("a.exclude", "encoding")]
 
@@ -83,4 +84,4 @@ def test_an_image_keeps_its_bytes():
 def test_a_title_in_an_edited_snapshot_stays_on_one_line(gap):
     line = json.dumps({"id": "m-aaaaaaaaaaaa", "kind": "a", "title": f"One{gap}two"}, ensure_ascii=False)
     path = write("a.jsonl", f'{{"bankbook_snapshot": 1, "system": "a"}}\n{line}')
-    assert [memory.title for memory in read_snapshot(path, Source("a", "snapshot")).memories] == ["One two"]
+    assert [memory.title for memory in read_snapshot(path, Source("a", "snapshot"), Workers()).memories] == ["One two"]

@@ -24,6 +24,7 @@ from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.sources.memory.intake import read_store
 from bankbook.sources.snapshot import read_snapshot
 from bankbook.system.files import UnreadableError
+from bankbook.system.workers import Workers
 from support import stores
 from support.banks import Bank, configure, write
 from support.running import build, files_holding, run, run_json
@@ -123,7 +124,7 @@ def test_any_bytes_give_a_banks_settings_or_a_snapshot_or_findings(data):
     config, problems = read_config(Path.cwd())
     assert config or blocks(problems)
     reading = read_snapshot(
-        write("a.jsonl", b'{"bankbook_snapshot": 1, "system": "a"}\n' + data), Source("a", "snapshot")
+        write("a.jsonl", b'{"bankbook_snapshot": 1, "system": "a"}\n' + data), Source("a", "snapshot"), Workers()
     )
     assert reading.findings or not reading.memories
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from bankbook.corpus.history.mirror import link_to_repository
+from bankbook.corpus.history.scratch_tree import link_to_repository
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.opening import open_corpus
 from bankbook.model.finding import BankbookError, blocks

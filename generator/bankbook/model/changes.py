@@ -46,6 +46,7 @@ class Change(NamedTuple):
     commit: str = ""  # empty if a date brought it about
     order: int = 0  # of its commit
     has_wording: bool = False  # whether its commit left the Record there to be read
+    is_logged: bool = False  # whether it is known only from git's log
     is_stated: bool = False  # whether its day is only the Record's own word
     # The scopes that the Record bound, or was going to bind, just before and just after. A Proposal has none.
     bound_before: tuple[str, ...] = ()
@@ -120,6 +121,7 @@ def changes_of(record_id: str, history: History, with_words: bool = True) -> lis
                     revision.is_present,
                     bound_before=() if Aspect.ADDED in revision.changes else _bound(before, revision.day),
                     bound_after=_bound(revision, revision.day),
+                    is_logged=revision.day < history.detail_since,
                 )
             )
     for day, turn in turns.items():

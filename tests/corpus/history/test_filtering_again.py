@@ -6,7 +6,7 @@ import pytest
 
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.history import history_filter
-from bankbook.corpus.history.identities import Identities
+from bankbook.corpus.history.identities import PastIds
 from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.load import load
 from bankbook.model.history import ALL_HISTORY
@@ -50,7 +50,7 @@ def test_revisions_follow_a_change(bank, change, with_words):
 
 def test_an_edit_that_is_not_committed_makes_no_past_body_again(bank):
     workers = Workers()
-    with patch.object(Identities, "body", autospec=True, side_effect=Identities.body) as body:
+    with patch.object(PastIds, "body", autospec=True, side_effect=PastIds.body) as body:
         before = revisions(workers)
         assert body.call_count == 3
         bank.add("a", body="Three.")

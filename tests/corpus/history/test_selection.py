@@ -95,6 +95,8 @@ def test_older_changes_are_listed_from_the_log_and_the_page_says_so(bank):
         ("2026-03-10", f"Removed: Record {id_of('gone')} (not in force)"),
         ("2026-12-10", "Reworded: rule"),
     ]
+    for_a_repo = Path("site/repos/acme_orders/feed.xml").read_text()
+    assert "Added: rule" in for_a_repo and "Edited: rule" in for_a_repo and "File moved" not in for_a_repo
     assert "The detail stops at 2026-09-26" in Path("site/changes/index.html").read_text()
     assert "detail stops" not in (build(day="2026-03-10") / "changes/index.html").read_text()
 

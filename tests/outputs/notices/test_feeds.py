@@ -9,6 +9,7 @@ import lxml.html
 import pytest
 
 from bankbook.corpus.edition_filter import edition_of
+from bankbook.corpus.history import publishing
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import load
 from bankbook.outputs.notices.calendars import calendars
@@ -21,6 +22,11 @@ from support.running import build, files_holding, git, run
 
 ORDERS, BILLING, DATA = "repos/acme_orders/feed.xml", "repos/acme_billing/feed.xml", "owners/team_data/feed.xml"
 ATOM = "{http://www.w3.org/2005/Atom}"
+
+
+@pytest.fixture(autouse=True)
+def _a_year_of_detail(monkeypatch):
+    monkeypatch.setattr(publishing, "DAYS_OF_DETAIL", 365)
 
 
 def edition_on(day):

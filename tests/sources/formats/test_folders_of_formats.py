@@ -1,6 +1,5 @@
 import os
 import shutil
-import stat
 import sys
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from bankbook.model import limits
 from bankbook.settings.project import find_project
 from bankbook.system.workers import Workers
 from support.banks import configure, write
+from support.caching import DAMAGE
 from support.documents import OPENINGS, corpus_of, entries_of, save, text_run, word_document
 from support.running import build, commit, files_holding, needs_bash, run, tree
 
@@ -109,9 +109,7 @@ def test_the_cache_spares_pandoc_and_changes_nothing_else(pandoc, request):
 
     write("adr/0001-a.adoc", OPENINGS[".adoc"] + "Use one.")
     assert [read(), read()] == [("Use one.", 1), ("Use one.", 1)]
-    (entry,) = cache.glob("*/conversion-*/*")
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)] == [0o700, 0o600]
-    entry.write_bytes(entry.read_bytes()[:-5])
+    DAMAGE["values cut off"]()
     assert [read(), read(), read("3.13")] == [("Use one.", 2), ("Use one.", 2), ("Use one.", 3)]
     write("adr/0001-a.adoc", OPENINGS[".adoc"] + "Use two.")
     assert read() == ("Use two.", 4)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from bankbook.corpus.history.lives import Moment, State, Version
+from bankbook.corpus.history.record_histories import RecordVersion, ReplayedCommit, VersionState
 from bankbook.markup.layout import without_layout
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.history import Aspect
@@ -14,7 +14,7 @@ from bankbook.model.record import Record
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class ComparableVersion:
     """A Record as one commit had it."""
 
     record: Record
@@ -31,25 +31,27 @@ class Form:
 class LoggedEvent(NamedTuple):
     """What git's log says that one commit did to a Record's file."""
 
-    moment: Moment
+    commit: ReplayedCommit
     changes: tuple[Aspect, ...]
 
 
-def logged_events(versions: Sequence[Version], edits: Sequence[Moment], horizon: dt.date) -> list[LoggedEvent]:
+def logged_events(
+    versions: Sequence[RecordVersion], edits: Sequence[ReplayedCommit], shallow_start: dt.date
+) -> list[LoggedEvent]:
     """When a Record was added, edited, moved and removed. A shallow clone starts on the day `horizon`."""
-    changes: dict[Moment, list[Aspect]] = {}
+    changes: dict[ReplayedCommit, list[Aspect]] = {}
     for before, version in zip([None, *versions], versions, strict=False):
-        was_there = before is not None and before.state is not State.GONE
-        if version.state is State.GONE:
-            changes[version.moment] = [Aspect.REMOVED]
+        was_there = before is not None and before.state is not VersionState.GONE
+        if version.state is VersionState.GONE:
+            changes[version.commit] = [Aspect.REMOVED]
         elif not was_there:
-            changes[version.moment] = [Aspect.EARLIEST if version.moment.day < horizon else Aspect.ADDED]
+            changes[version.commit] = [Aspect.EARLIEST if version.commit.day < shallow_start else Aspect.ADDED]
         elif before and before.entry.file != version.entry.file:
-            changes[version.moment] = [Aspect.MOVED]
-    for moment in edits:
-        if changes.get(moment, [Aspect.MOVED]) == [Aspect.MOVED]:
-            changes.setdefault(moment, []).insert(0, Aspect.EDITED)
-    return [LoggedEvent(moment, tuple(changes[moment])) for moment in sorted(changes)]
+            changes[version.commit] = [Aspect.MOVED]
+    for commit in edits:
+        if changes.get(commit, [Aspect.MOVED]) == [Aspect.MOVED]:
+            changes.setdefault(commit, []).insert(0, Aspect.EDITED)
+    return [LoggedEvent(commit, tuple(changes[commit])) for commit in sorted(changes)]
 
 
 def has_same_words(old: Body, new: Body) -> bool:
@@ -68,7 +70,7 @@ def has_same_header(old: Record, new: Record) -> bool:
     return all(read(old) == read(new) for read in _READERS.values()) and list(_details(old)) == list(_details(new))
 
 
-def aspects_of(old: Form, new: Form) -> tuple[Aspect, ...]:
+def aspects_of(old: ComparableVersion, new: ComparableVersion) -> tuple[Aspect, ...]:
     """What differs between two forms of one Record."""
     found = [aspect for aspect, read in _READERS.items() if read(old.record) != read(new.record)]
     if Aspect.TEXT not in found and not has_same_words(old.body, new.body):

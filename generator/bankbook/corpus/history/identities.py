@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bankbook.corpus.history.lives import Life, Version, name_in_source
-from bankbook.corpus.history.past import Past
+from bankbook.corpus.history.raw_history import RawHistory
+from bankbook.corpus.history.record_histories import RecordHistory, RecordVersion, name_in_source
 from bankbook.corpus.load import Corpus
 from bankbook.markup.layout import without_line_numbers
 from bankbook.model.body import Body, Target, TargetKind
@@ -17,23 +17,25 @@ from bankbook.sources.locator import SCHEME, Locator, linked_path
 from bankbook.system.workers import Workers
 
 
-class Identities:
+class PastIds:
     """Which Record each id, and each file, meant at each commit."""
 
-    def __init__(self, past: Past, ids: dict[Life, str]) -> None:
+    def __init__(self, past: RawHistory, ids: dict[RecordHistory, str]) -> None:
         self.ids = ids
-        self._holders: dict[str, list[tuple[int, Life]]] = {}  # by each id, with the commit from which each had it
-        files: dict[tuple[Life, Path], SourceRecord] = {}
-        for life in past.lives:
-            for record_id, first in {one.entry.record.id: one for one in reversed(life.versions)}.items():
-                self._holders.setdefault(record_id, []).append((first.moment.order, life))
-            for version in {one.entry.file: one for one in life.versions}.values():
-                named = replace(version.entry.record, id=self.ids[life], source=version.trail.name)
-                files[life, version.entry.file] = replace(version.entry, record=named)
+        self._holders: dict[
+            str, list[tuple[int, RecordHistory]]
+        ] = {}  # by each id, with the commit from which each had it
+        files: dict[tuple[RecordHistory, Path], SourceRecord] = {}
+        for history in past.histories:
+            for record_id, first in {one.entry.record.id: one for one in reversed(history.versions)}.items():
+                self._holders.setdefault(record_id, []).append((first.commit.order, history))
+            for version in {one.entry.file: one for one in history.versions}.values():
+                named = replace(version.entry.record, id=self.ids[history], source=version.source.name)
+                files[history, version.entry.file] = replace(version.entry, record=named)
         for holders in self._holders.values():
             holders.sort(key=lambda holder: holder[0])
         self.files = list(files.values())  # an entry for each name that a Record's file has had
-        self._locator = Locator(self.files, (replace(one, name=trail.name) for trail, one in past.sources.items()))
+        self._locator = Locator(self.files, (replace(one, name=source.name) for source, one in past.sources.items()))
         self._targets: dict[tuple[Path, str], Target | None] = {}
 
     @property
@@ -49,16 +51,16 @@ class Identities:
         A file that took the name of a moved one would share that one's first id, so it is given another.
         """
         lasting = {}
-        for life, todays_id in self.ids.items():
-            first = life.versions[0]
+        for history, todays_id in self.ids.items():
+            first = history.versions[0]
             first_id = first.entry.record.id
             _, first_holder = self._holders[first_id][0]
-            lasting[todays_id] = first_id if first_holder is life else derive_id(first_id, first.moment.commit)
+            lasting[todays_id] = first_id if first_holder is history else derive_id(first_id, first.commit.name)
         return {todays_id: one for todays_id, one in lasting.items() if one != todays_id}
 
-    def entry(self, life: Life, version: Version) -> SourceRecord:
+    def entry(self, history: RecordHistory, version: RecordVersion) -> SourceRecord:
         """A past Record with today's ids, and today's name for its Source."""
-        record, order = version.entry.record, version.moment.order
+        record, order = version.entry.record, version.commit.order
 
         def today(old: str) -> str:
             if not (holders := self._holders.get(old)):
@@ -68,8 +70,8 @@ class Identities:
 
         renamed = replace(
             record,
-            id=self.ids[life],
-            source=version.trail.name,
+            id=self.ids[history],
+            source=version.source.name,
             supersedes=tuple(map(today, record.supersedes)),
             superseded_by=record.superseded_by and today(record.superseded_by),
             also_superseded_by=tuple(map(today, record.also_superseded_by)),
@@ -94,14 +96,14 @@ class Identities:
         return self._targets[key]
 
 
-def identities_of(past: Past, corpus: Corpus, workers: Workers) -> Identities:
-    """The Identities of a Past. The workers keep them until a commit is made or a Record gets another id."""
+def past_ids_of(past: RawHistory, corpus: Corpus, workers: Workers) -> PastIds:
+    """The PastIds of a RawHistory. The workers keep them until a commit is made or a Record gets another id."""
     ids = _todays_ids(past, corpus)
-    return workers.memoize_last("identities", (past, ids), partial(Identities, past, ids))
+    return workers.memoize_last("identities", (past, ids), partial(PastIds, past, ids))
 
 
-def _todays_ids(past: Past, corpus: Corpus) -> dict[Life, str]:
-    """Gives each Life the id that it is known by today.
+def _todays_ids(past: RawHistory, corpus: Corpus) -> dict[RecordHistory, str]:
+    """Gives each RecordHistory the id that it is known by today.
 
     The working files may give a Record another id than the last commit did, as when its Source has a new name.
     """
@@ -110,16 +112,16 @@ def _todays_ids(past: Past, corpus: Corpus) -> dict[Life, str]:
         return source, name_in_source(record, is_row=first_line > 1)
 
     by_place = {place(one.record, one.record.source, one.first_line): one.record.id for one in corpus.entries.values()}
-    committed = {life.entry.record.id for life in past.lives if life.is_present}
-    ids: dict[Life, str] = {}
+    committed = {history.entry.record.id for history in past.histories if history.is_present}
+    ids: dict[RecordHistory, str] = {}
     taken: set[str] = set()
-    for life in sorted(past.lives, key=lambda one: (not one.is_present, -one.versions[-1].moment.order)):
-        record_id = life.entry.record.id
-        if life.is_present and record_id not in corpus.entries:
-            now = by_place.get(place(life.entry.record, life.trail.name, life.entry.first_line), record_id)
+    for history in sorted(past.histories, key=lambda one: (not one.is_present, -one.versions[-1].commit.order)):
+        record_id = history.entry.record.id
+        if history.is_present and record_id not in corpus.entries:
+            now = by_place.get(place(history.entry.record, history.source.name, history.entry.first_line), record_id)
             record_id = record_id if now in committed else now
         if record_id in taken:  # another file has since taken its place
-            record_id = derive_id(record_id, life.versions[-1].moment.commit)
-        ids[life] = record_id
+            record_id = derive_id(record_id, history.versions[-1].commit.name)
+        ids[history] = record_id
         taken.add(record_id)
     return ids

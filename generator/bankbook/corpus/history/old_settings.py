@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.trails import Repository
+from bankbook.corpus.history.source_paths import Repository
 from bankbook.model.finding import BankbookError
 from bankbook.settings.config_file import read_config
 from bankbook.settings.schema import Settings, SourceSettings
@@ -16,7 +16,7 @@ from bankbook.system.scratch import scratch_folder
 _COLUMNS_OF_WORDS = ("title", "reason", "owners", "approved_by")
 
 
-class OldSettings(NamedTuple):
+class SettingsVersion(NamedTuple):
     """One version of a settings file."""
 
     since: int  # the number of its commit
@@ -25,7 +25,7 @@ class OldSettings(NamedTuple):
     specs: dict[Path, SourceSpec]
 
     @classmethod
-    def of(cls, since: int, file: Path, settings: Settings) -> "OldSettings":
+    def of(cls, since: int, file: Path, settings: Settings) -> "SettingsVersion":
         """The version with the Sources that it names."""
         specs = configured_specs(settings, file.parent) if settings.sources else ()
         return cls(since, file, settings, {one.path: one for one in specs})
@@ -35,7 +35,7 @@ class OldSettings(NamedTuple):
         return self.specs.get(path) or matching_glob(self.settings, self.file.parent, path)
 
 
-def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldSettings]:
+def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[SettingsVersion]:
     """Each version of these files that holds settings and can be read, oldest first."""
     line, wanted = repository.line, {repository.name_of(file): file for file in files}
     changes = repository.changes_to(list(map(literal, wanted)))
@@ -53,7 +53,7 @@ def old_settings(repository: Repository, files: Iterable[Path]) -> Iterator[OldS
                 # Untrusted, so that no tag of a past commit is run.
                 config = read_config(scratch, (file.name,), is_trusted=False)
                 if config.file:
-                    yield OldSettings.of(number, file, config.settings)
+                    yield SettingsVersion.of(number, file, config.settings)
             except (BankbookError, ValueError):  # the second, for a path that no system allows
                 continue
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bankbook.corpus.history.history_filter import history_of
-from bankbook.corpus.history.identities import identities_of
-from bankbook.corpus.history.past import Past
+from bankbook.corpus.history.identities import past_ids_of
+from bankbook.corpus.history.raw_history import RawHistory
 from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.rendering import FinishedBody, prose_of, render_all
@@ -23,7 +23,7 @@ DAYS_OF_DETAIL = 90  # without `history: true`, older Revisions are not parsed
 _MOST_NAMED = 3
 
 
-class WithThePast(NamedTuple):
+class EditionWithHistory(NamedTuple):
     """An Edition with its changes. Without `history: true`, `rendered` and `secrets` are empty."""
 
     edition: Edition
@@ -34,7 +34,7 @@ class WithThePast(NamedTuple):
 
 def with_the_past(
     edition: Edition, project: Project, corpus: Corpus, rendered: Mapping[str, FinishedBody], workers: Workers
-) -> WithThePast:
+) -> EditionWithHistory:
     """Adds what changed, and under `history: true` the Revisions too. `rendered` has today's bodies, by id."""
     with_words, catalog = project.settings.history, edition.catalog
     since = dt.date.fromordinal(max(1, edition.day.toordinal() - DAYS_OF_DETAIL))
@@ -53,17 +53,19 @@ def with_the_past(
     )
     notes = _notes(past, is_published=with_words)
     if not with_words:
-        return WithThePast(edition, notes, {}, [])
+        return EditionWithHistory(edition, notes, {}, [])
     old = {key: body for key, body in history.bodies.items() if not key.startswith(TODAYS_WORDING)}
     every = render_all(old, workers) | {TODAYS_WORDING + key: one for key, one in rendered.items()}
     history = replace(history, prose=prose_of(every), bodies={})
-    return WithThePast(replace(edition, history=history), notes, every, list(past.secrets.get(None, {}).values()))
+    return EditionWithHistory(
+        replace(edition, history=history), notes, every, list(past.secrets.get(None, {}).values())
+    )
 
 
 def with_lasting_ids(edition: Edition, project: Project, corpus: Corpus, workers: Workers) -> Edition:
     """Adds only the ids by which Records are known after their files move, which is all that `notify` needs of git."""
-    identities = identities_of(past_of(project, corpus, IDS_ONLY, workers), corpus, workers)
-    return replace(edition, lasting_ids=identities.lasting_ids)
+    past_ids = past_ids_of(past_of(project, corpus, IDS_ONLY, workers), corpus, workers)
+    return replace(edition, lasting_ids=past_ids.lasting_ids)
 
 
 def _latest_commit_time(project: Project) -> int:
@@ -71,7 +73,7 @@ def _latest_commit_time(project: Project) -> int:
     return max((git.commit_time(root) for root in roots if root), default=0)
 
 
-def _notes(past: Past, *, is_published: bool) -> list[str]:
+def _notes(past: RawHistory, *, is_published: bool) -> list[str]:
     """Says where history is missing. Unless it was asked for, a Source that is simply not in git is no surprise."""
     missing = [gap for gap in past.gaps if gap.is_fatal and (is_published or past.has_failed or gap.last < dt.date.max)]
     lead = "Where git has no history, the Changes page gives the dates that Records state"

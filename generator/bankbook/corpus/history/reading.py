@@ -5,11 +5,11 @@ import os
 from functools import partial
 from pathlib import Path
 
-from bankbook.corpus.history.holding import refuses_history
-from bankbook.corpus.history.past import Past
+from bankbook.corpus.history.plan import ReplayPlan
+from bankbook.corpus.history.raw_history import RawHistory
 from bankbook.corpus.history.replay import replay
+from bankbook.corpus.history.restrictions import refuses_history
 from bankbook.corpus.history.selection import Selection
-from bankbook.corpus.history.survey import Survey
 from bankbook.corpus.load import Corpus
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, unexpected
 from bankbook.model.history import ALL_HISTORY, HistoryRequest
@@ -23,7 +23,7 @@ from bankbook.system.git import GitError
 from bankbook.system.workers import Workers
 
 
-def past_of(project: Project, corpus: Corpus, request: HistoryRequest, workers: Workers) -> Past:
+def past_of(project: Project, corpus: Corpus, request: HistoryRequest, workers: Workers) -> RawHistory:
     """What git knows of a Corpus's Sources. The workers keep it until a commit is made or the settings change."""
     selection = _selection_for(request, project, corpus)
     with git.assuming_no_change():
@@ -71,40 +71,42 @@ def _read(
     selection: Selection | None,
     state: object,
     workers: Workers,
-) -> Past:
+) -> RawHistory:
     since = request.since or dt.date.min
     try:
-        survey = workers.memoize_last("survey", state, partial(Survey, project, corpus))
-        past = replay(survey, project, selection, since, workers)
+        plan = workers.memoize_last("survey", state, partial(ReplayPlan, project, corpus))
+        past = replay(plan, project, selection, since, workers)
         if selection and selection.subject:
             related = selection.ordinary_files & _files_related_to(selection.subject, past)
             if related:
                 selection = selection._replace(ordinary_files=selection.ordinary_files - related)
-                past = replay(survey, project, selection, since, workers)
+                past = replay(plan, project, selection, since, workers)
     except GitError as cause:
-        return Past.unknown("git can't read the history; make a full clone, with no --filter.", f"git said: {cause}")
+        return RawHistory.unknown(
+            "git can't read the history; make a full clone, with no --filter.", f"git said: {cause}"
+        )
     except (OSError, UnreadableError) as cause:  # such as a name that this system can't hold
-        return Past.unknown("The files of earlier commits can't be copied to a temporary folder.", str(cause))
+        return RawHistory.unknown("The files of earlier commits can't be copied to a temporary folder.", str(cause))
     except Exception as failure:  # nobody can mend a past commit, so none may stop today's files from building
         if isinstance(failure, BankbookError | MemoryError) or os.environ.get(DEBUG_VARIABLE):
             raise
-        return Past.unknown("Bankbook failed on an earlier commit.", unexpected(failure))
+        return RawHistory.unknown("Bankbook failed on an earlier commit.", unexpected(failure))
     past.detail_since = since
     return past
 
 
-def _files_related_to(subject: SourceRecord, past: Past) -> set[Path]:
+def _files_related_to(subject: SourceRecord, past: RawHistory) -> set[Path]:
     """Today's files of the Records that ever named a Record or were named by it. Its standing may depend on theirs."""
-    own = [life for life in past.lives if past.real_path(life.file) == subject.file]
+    own = [history for history in past.histories if past.real_path(history.file) == subject.file]
     own += past.named(subject.record.id, subject.file.parent)
-    own_records = [version.entry.record for life in own for version in life.versions]
+    own_records = [version.entry.record for history in own for version in history.versions]
     own_ids = {record.id for record in own_records}
     named_ids: set[str] = set().union(*map(_ids_named_by, own_records))
     files = set()
-    for life in past.lives:
-        records = [version.entry.record for version in life.versions]
-        if life in own or any(one.id in named_ids or own_ids & _ids_named_by(one) for one in records):
-            files.add(past.real_path(life.file))
+    for history in past.histories:
+        records = [version.entry.record for version in history.versions]
+        if history in own or any(one.id in named_ids or own_ids & _ids_named_by(one) for one in records):
+            files.add(past.real_path(history.file))
     return files
 
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.history.incremental import IncrementalReader
-from bankbook.corpus.history.lives import Lives, Moment, Scene
-from bankbook.corpus.history.mirror import Mirror, is_safe
 from bankbook.corpus.history.moves import path_at, within
-from bankbook.corpus.history.past import Past
-from bankbook.corpus.history.recorder import Recorder
+from bankbook.corpus.history.plan import ReplayPlan
+from bankbook.corpus.history.raw_history import RawHistory
+from bankbook.corpus.history.raw_history_writer import RawHistoryWriter
+from bankbook.corpus.history.record_histories import CommitState, RecordTracker, ReplayedCommit
 from bankbook.corpus.history.relinking import Changed
+from bankbook.corpus.history.scratch_tree import ScratchTree, is_safe
 from bankbook.corpus.history.selection import Changes, Selection, needed_changes
-from bankbook.corpus.history.survey import Survey
-from bankbook.corpus.history.trails import Repository, Trail
+from bankbook.corpus.history.source_paths import Repository, SourcePathHistory
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings
@@ -36,14 +36,16 @@ from bankbook.system.workers import Workers
 _BATCH = 5_000
 
 
-def replay(survey: Survey, project: Project, selection: Selection | None, since: dt.date, workers: Workers) -> Past:
+def replay(
+    plan: ReplayPlan, project: Project, selection: Selection | None, since: dt.date, workers: Workers
+) -> RawHistory:
     """Replays the versions that are selected, or else all. Before the day `since`, it notes which files were edited."""
     with scratch_folder() as scratch:
-        return _Replay(survey, project, Mirror(scratch), workers).run(selection, since)
+        return _Replay(plan, project, ScratchTree(scratch), workers).run(selection, since)
 
 
 class _File(NamedTuple):
-    """One change to a file in the mirror."""
+    """One change to a file in the scratch copy."""
 
     path: Path
     name: str  # within its repository
@@ -65,29 +67,31 @@ class _Step:
 class _Setup(NamedTuple):
     """What the readers are set up with. They start again whenever it changes."""
 
-    specs: dict[Trail, SourceSpec]
+    specs: dict[SourcePathHistory, SourceSpec]
     words: Settings
 
 
 class _Replay:
-    """Applies each commit to the mirror, has the readers follow it, and passes what changed to Lives and Recorder."""
+    """Applies each commit to a scratch copy of the files, reads what it changed, and records the result."""
 
-    def __init__(self, survey: Survey, project: Project, mirror: Mirror, workers: Workers) -> None:
-        self._survey, self._project, self._mirror, self._workers = survey, project, mirror, workers
-        self._copies = {one: mirror.add_repository(one.line.root) for one in survey.repositories}
-        self._reached = dict.fromkeys(survey.repositories, -1)  # the number of each one's latest commit
-        self._trails_in = {one: [trail for trail in survey.trails if trail.repository is one] for one in self._copies}
+    def __init__(self, plan: ReplayPlan, project: Project, tree: ScratchTree, workers: Workers) -> None:
+        self._plan, self._project, self._tree, self._workers = plan, project, tree, workers
+        self._copies = {one: tree.add_repository(one.line.root) for one in plan.repositories}
+        self._reached = dict.fromkeys(plan.repositories, -1)  # the number of each one's latest commit
+        self._sources_in = {
+            one: [source for source in plan.sources if source.repository is one] for one in self._copies
+        }
         self._setup: _Setup | None = None
-        self._specs: dict[Trail, SourceSpec] = {}  # with their paths in the mirror
-        self._kinds: dict[Trail, type[SourceKind]] = {one: one.kind for one in survey.trails if one.kind}
+        self._specs: dict[SourcePathHistory, SourceSpec] = {}  # with their paths in the scratch copy
+        self._kinds: dict[SourcePathHistory, type[SourceKind]] = {one: one.kind for one in plan.sources if one.kind}
         self._reader = IncrementalReader(workers)
-        self._names: dict[str, Trail] = {}
-        self._unreadable: set[Trail] = set()
-        self._parsed_ahead: set[Trail] = set()
-        self._lives = Lives()
-        self._recorder = Recorder(survey, self._lives, {copy: one for one, copy in self._copies.items()})
+        self._names: dict[str, SourcePathHistory] = {}
+        self._unreadable: set[SourcePathHistory] = set()
+        self._parsed_ahead: set[SourcePathHistory] = set()
+        self._tracker = RecordTracker()
+        self._writer = RawHistoryWriter(plan, self._tracker, {copy: one for one, copy in self._copies.items()})
 
-    def run(self, selection: Selection | None, since: dt.date) -> Past:
+    def run(self, selection: Selection | None, since: dt.date) -> RawHistory:
         """Takes the commits of all repositories in order of time."""
         steps: list[_Step] = []
         for repository in self._copies:
@@ -101,7 +105,7 @@ class _Replay:
                 order += 1
                 self._take(step, blobs, order)
                 self._parse_ahead(batch, at + 1, blobs)
-        return self._recorder.finish()
+        return self._writer.finish()
 
     def _needed_in(self, repository: Repository, selection: Selection | None) -> Changes:
         if selection is None:
@@ -111,7 +115,7 @@ class _Replay:
             if path.lower().endswith((*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES)):
                 return self._may_be_read(path, repository)
             # Only reading a register shows which of its cells were private.
-            is_a_source = any(path == place.path for trail in self._trails_in[repository] for place in trail.places)
+            is_a_source = any(path == place.path for source in self._sources_in[repository] for place in source.places)
             return is_a_source and not selection.request.needs_words
 
         def may_state_id(path: str) -> bool:
@@ -154,9 +158,9 @@ class _Replay:
 
     def _kinds_holding(self, path: str, repository: Repository) -> Iterator[type[SourceKind] | None]:
         """The kind of each Source that has ever been at or above a path. That of a deleted Source is not known."""
-        for trail in self._trails_in[repository]:
-            if any(within(path, place.path) is not None for place in trail.places):
-                yield trail.kind
+        for source in self._sources_in[repository]:
+            if any(within(path, place.path) is not None for place in source.places):
+                yield source.kind
 
     def _blobs_for(self, batch: Sequence[_Step]) -> dict[str, bytes]:
         blobs = {"": b""}
@@ -168,112 +172,114 @@ class _Replay:
 
     def _parse_ahead(self, batch: Sequence[_Step], start: int, blobs: dict[str, bytes]) -> None:
         """Once a Source has been read, has the rest of the batch's versions of its files parsed on all cores."""
-        for trail in self._names.values():
-            if trail in self._parsed_ahead or not trail.places:
+        for source in self._names.values():
+            if source in self._parsed_ahead or not source.places:
                 continue
-            self._parsed_ahead.add(trail)
-            place = self._place_of(trail)
-            files = [file for step in batch[start:] if step.repository is trail.repository for file in step.files]
+            self._parsed_ahead.add(source)
+            place = self._place_of(source)
+            files = [file for step in batch[start:] if step.repository is source.repository for file in step.files]
             own = [file for file in files if within(file.name, place) is not None]
             versions = [SourceFile(file.path, data=blobs[file.blob]) for file in own if file.blob]
-            self._reader.parse_ahead(self._specs[trail], versions)
+            self._reader.parse_ahead(self._specs[source], versions)
 
     def _take(self, step: _Step, blobs: dict[str, bytes], order: int) -> None:
         """Applies one commit."""
         repository = step.repository
         self._reached[repository] = step.number
-        self._mirror.update({file.path: None if file.blob is None else blobs[file.blob] for file in step.files})
+        self._tree.update({file.path: None if file.blob is None else blobs[file.blob] for file in step.files})
         changed: Changed = {}
-        if self._is_turning_point(repository, step.number) and (setup := self._setup_now()) != self._setup:
-            changed = dict.fromkeys(self._lives.places)
+        if self._changes_the_setup(repository, step.number) and (setup := self._setup_now()) != self._setup:
+            changed = dict.fromkeys(self._tracker.places)
             self._start_again(setup)
         else:
             self._read_changes(repository, step.files)
         changed |= self._reader.changed_records()
-        commit = repository.line.commits[step.number]
-        moment = Moment(order, commit.day if step.time >= 0 else dt.date.min, commit.name, commit.committer)
+        logged = repository.line.commits[step.number]
+        commit = ReplayedCommit(order, logged.day if step.time >= 0 else dt.date.min, logged.name, logged.committer)
         sources = {source.name: source for source in self._reader.sources}
-        scene = Scene(moment, step.moves, sources, self._names, self._reader.errors, self._unreadable.__contains__)
-        self._lives.take(changed, scene)
-        self._lives.note_edits(step.edited, moment)
-        self._recorder.take(scene, self._reader.secrets)
+        commit_state = CommitState(
+            commit, step.moves, sources, self._names, self._reader.errors, self._unreadable.__contains__
+        )
+        self._tracker.take(changed, commit_state)
+        self._tracker.note_edits(step.edited, commit)
+        self._writer.take(commit_state, self._reader.secrets)
 
-    def _is_turning_point(self, repository: Repository, number: int) -> bool:
+    def _changes_the_setup(self, repository: Repository, number: int) -> bool:
         """Whether a commit is the first, changed the settings, or brought, moved or deleted a Source."""
-        if self._setup is None or self._survey.listings.changed_in(repository, number):
+        if self._setup is None or self._plan.settings.changed_in(repository, number):
             return True
-        trails = self._trails_in[repository]
-        return any(number in (trail.deleted_in, *(one.since for one in trail.places)) for trail in trails)
+        sources = self._sources_in[repository]
+        return any(number in (source.deleted_in, *(one.since for one in source.places)) for source in sources)
 
     def _setup_now(self) -> _Setup:
-        listings = self._survey.listings
+        listings = self._plan.settings
         then = listings.settings_at(self._reached)
         words = Settings(status_words=then.status_words, month_names=then.month_names, labels=then.labels)
         return _Setup(listings.specs_at(self._reached), words)
 
-    def _place_of(self, trail: Trail) -> str:
-        assert trail.repository
-        return trail.repository.name_of(trail.path_after(self._reached[trail.repository]))
+    def _place_of(self, source: SourcePathHistory) -> str:
+        assert source.repository
+        return source.repository.name_of(source.path_after(self._reached[source.repository]))
 
     def _start_again(self, setup: _Setup) -> None:
         """Reads everything anew. Files that were parsed before are remembered."""
         self._setup = setup
         specs = {
-            trail: replace(spec, path=self._mirror.path_of(spec.path)) if trail.repository else spec
-            for trail, spec in setup.specs.items()
+            source: replace(spec, path=self._tree.path_of(spec.path)) if source.repository else spec
+            for source, spec in setup.specs.items()
         }
-        for trail in (one for one in specs if one not in self._kinds):
-            if kind := _kind_at(specs[trail].path):
-                self._kinds[trail] = kind
-        self._specs = specs = {trail: spec for trail, spec in specs.items() if trail in self._kinds}
+        for source in (one for one in specs if one not in self._kinds):
+            if kind := _kind_at(specs[source].path):
+                self._kinds[source] = kind
+        self._specs = specs = {source: spec for source, spec in specs.items() if source in self._kinds}
         project = Project(tuple(specs.values()), setup.words)
         self._reader.start_again(project, {spec.path: self._kinds[one] for one, spec in specs.items()})
         self._names, self._unreadable = {}, set()
         self._parsed_ahead.clear()
-        for trail in specs:
-            self._read_whole(trail)
+        for source in specs:
+            self._read_whole(source)
         self._read_catalogue()
 
     def _read_changes(self, repository: Repository, files: Sequence[_File]) -> None:
         """Reads a commit's changed files, or a whole Source where that is not enough."""
-        for trail in self._trails_in[repository]:
-            if trail not in self._specs:
+        for source in self._sources_in[repository]:
+            if source not in self._specs:
                 continue
-            place = self._place_of(trail)
+            place = self._place_of(source)
             own = [file.path for file in files if within(file.name, place) is not None]
-            paths = [path for path in dict.fromkeys(own) if _may_open(self._kinds[trail], path.name)]
-            is_new = any(one.since == self._reached[repository] for one in trail.places)
-            if is_new or (paths and not self._reader.read_files(self._specs[trail], paths)):
-                self._read_whole(trail)
+            paths = [path for path in dict.fromkeys(own) if _may_open(self._kinds[source], path.name)]
+            is_new = any(one.since == self._reached[repository] for one in source.places)
+            if is_new or (paths and not self._reader.read_files(self._specs[source], paths)):
+                self._read_whole(source)
         if repository.has_catalogue and any(file.name.lower().endswith(SUFFIXES) for file in files):
             self._read_catalogue()
 
-    def _read_whole(self, trail: Trail) -> None:
-        """Reads a Source from the mirror, if it is there and of today's kind.
+    def _read_whole(self, source: SourcePathHistory) -> None:
+        """Reads a Source from the scratch copy, if it is there and of today's kind.
 
         Otherwise every page of a repository, from before it became a Bank, would be taken for an ADR.
         """
-        spec, is_there = self._specs[trail], False
-        if not trail.repository or trail.is_there_after(self._reached[trail.repository]):
-            is_there = _kind_at(spec.path) is self._kinds[trail]
+        spec, is_there = self._specs[source], False
+        if not source.repository or source.is_there_after(self._reached[source.repository]):
+            is_there = _kind_at(spec.path) is self._kinds[source]
         self._reader.read_whole(spec, is_there=is_there)
-        source = self._reader.source_at(spec.path)
-        self._names = {name: one for name, one in self._names.items() if one is not trail}
-        self._unreadable.discard(trail)
-        if source:
-            self._names[source.name] = trail
+        found = self._reader.source_at(spec.path)
+        self._names = {name: one for name, one in self._names.items() if one is not source}
+        self._unreadable.discard(source)
+        if found:
+            self._names[found.name] = source
         elif is_there:
-            self._unreadable.add(trail)
+            self._unreadable.add(source)
 
     def _read_catalogue(self) -> None:
         if not any(one.patterns for one in self._project.catalogues):
             return
-        files = list(self._survey.unfollowed_catalogue)
-        for pattern, repository, places in self._survey.catalogue_places:
+        files = list(self._plan.unfollowed_catalogue)
+        for pattern, repository, places in self._plan.catalogue_places:
             start = repository.line.root / path_at(places, self._reached[repository]) if places else pattern.start
-            files += pattern._replace(start=self._mirror.path_of(start)).files()
+            files += pattern._replace(start=self._tree.path_of(start)).files()
         self._reader.read_catalogue((Catalogue(self._project.catalogues[0].settings_file, tuple(map(str, files))),))
-        self._recorder.has_catalogue = bool(files)
+        self._writer.has_catalogue = bool(files)
 
 
 def _may_open(kind: type[SourceKind] | None, name: str) -> bool:

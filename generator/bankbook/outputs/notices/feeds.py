@@ -148,7 +148,9 @@ class _Feeds:
 def _is_news(change: Change) -> bool:
     """Whether a change bears on what binds anyone. Edits to Proposals and to retired Records don't."""
     is_of_a_repo = not change.scopes
-    return is_of_a_repo or (bool(change.bound_before or change.bound_after) and not _NEWS.isdisjoint(change.kinds))
+    may_have_been_accepted = change.is_logged and Kind.ADDED in change.kinds
+    matters = may_have_been_accepted or not _NEWS.isdisjoint(change.kinds)
+    return is_of_a_repo or (matters and bool(change.bound_before or change.bound_after))
 
 
 def _has_new_scopes(change: Change) -> bool:

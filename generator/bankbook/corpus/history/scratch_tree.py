@@ -7,7 +7,7 @@ from pathlib import Path
 from bankbook.system import git
 
 
-class Mirror:
+class ScratchTree:
     """Holds each file at its real path below a scratch folder."""
 
     def __init__(self, scratch: Path) -> None:

@@ -5,9 +5,9 @@ import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.listings import Listings
-from bankbook.corpus.history.moves import Whereabouts, follow
-from bankbook.corpus.history.trails import Repository, Trail, follow_trails
+from bankbook.corpus.history.moves import PathSince, follow
+from bankbook.corpus.history.settings_history import SettingsHistory
+from bankbook.corpus.history.source_paths import Repository, SourcePathHistory, find_earlier_paths
 from bankbook.corpus.load import Corpus
 from bankbook.settings.project import Project
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
@@ -19,15 +19,15 @@ from bankbook.system.git_log import literal, main_line
 CATALOGUE = "the Backstage catalogue"
 
 
-class Trouble(NamedTuple):
+class NoHistory(NamedTuple):
     """Why something has no history."""
 
     why: str
     detail: str = ""  # git's own words, which may name a path
 
 
-_NO_GIT = Trouble("it is not in a git repository; commit it to one, or leave it out of the settings")
-_IGNORED = Trouble("git ignores it; commit it, or leave it out of the settings")
+_NO_GIT = NoHistory("it is not in a git repository; commit it to one, or leave it out of the settings")
+_IGNORED = NoHistory("git ignores it; commit it, or leave it out of the settings")
 
 
 class CataloguePlace(NamedTuple):
@@ -35,27 +35,28 @@ class CataloguePlace(NamedTuple):
 
     pattern: FilePattern
     repository: Repository
-    places: list[Whereabouts]  # empty if it starts above the repository
+    places: list[PathSince]  # empty if it starts above the repository
 
 
-class Survey:
+class ReplayPlan:
     """All that a replay follows, and why anything can't be followed."""
 
     def __init__(self, project: Project, corpus: Corpus) -> None:
-        self.troubles: dict[str, Trouble] = {}  # by a Source's name
-        self.trails: list[Trail] = []
+        self.without_history: dict[str, NoHistory] = {}  # by a Source's name
+        self.sources: list[SourcePathHistory] = []
         self.catalogue_places: list[CataloguePlace] = []
         self.unfollowed_catalogue: list[Path] = []
-        self._opened: dict[Path, Repository | Trouble] = {}
-        for source in (one for one in corpus.catalog.sources.values() if one.traits.holds_records):
-            spec = corpus.specs[source.name]
-            self.trails.append(Trail(source.name, spec, kind_of(spec.path)))
-        for trail in self.trails:
-            trail.repository = self._repository_of(trail.spec.path, trail.name)
-        follow_trails(self.trails)
+        self._opened: dict[Path, Repository | NoHistory] = {}
+        for name, described in corpus.catalog.sources.items():
+            if described.traits.holds_records:
+                spec = corpus.specs[name]
+                self.sources.append(SourcePathHistory(name, spec, kind_of(spec.path)))
+        for source in self.sources:
+            source.repository = self._repository_of(source.spec.path, source.name)
+        find_earlier_paths(self.sources)
         file = project.config_file
-        self.listings = Listings(project, self._repository_of(file, None) if file else None, self.trails)
-        self.trails += self.listings.deleted
+        self.settings = SettingsHistory(project, self._repository_of(file, None) if file else None, self.sources)
+        self.sources += self.settings.deleted
         self._add_catalogue(project, corpus)
 
     @property
@@ -70,15 +71,15 @@ class Survey:
             try:
                 self._opened[root] = Repository(main_line(root))
             except GitError as cause:
-                self._opened[root] = Trouble(
+                self._opened[root] = NoHistory(
                     "git can't list its commits; commit it, or mend the repository", f"git said: {cause}"
                 )
         opened = self._opened[root] if root else _NO_GIT
         if root and root != path and git.ask(root, "check-ignore", "--", str(path)):
             opened = _IGNORED
-        if isinstance(opened, Trouble) and name:
-            self.troubles[name] = opened
-        return None if isinstance(opened, Trouble) else opened
+        if isinstance(opened, NoHistory) and name:
+            self.without_history[name] = opened
+        return None if isinstance(opened, NoHistory) else opened
 
     def _add_catalogue(self, project: Project, corpus: Corpus) -> None:
         named = patterns_of(project.catalogues)
@@ -94,7 +95,7 @@ class Survey:
 
     def _follow_pattern(self, pattern: FilePattern, repository: Repository) -> None:
         repository.has_catalogue = True
-        places: list[Whereabouts] = []
+        places: list[PathSince] = []
         if pattern.start.is_relative_to(repository.line.root):
             start = repository.name_of(pattern.start)
             repository.watch([_pathspec_of(pattern, start)])

@@ -1,11 +1,11 @@
-"""A Source's way through the commits of its repository."""
+"""The paths that a Source has had in its repository."""
 
 import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bankbook.corpus.history.moves import Sign, Whereabouts, follow, path_at
+from bankbook.corpus.history.moves import MarkerTest, PathSince, follow, path_at
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.kind import SourceKind
@@ -37,14 +37,14 @@ class Repository:
 
 
 @dataclass(eq=False)
-class Trail:
+class SourcePathHistory:
     """One Source through time. Without a repository, it is taken as it is today."""
 
     name: str
     spec: SourceSpec
     kind: type[SourceKind] | None  # None for one that has since been deleted
     repository: Repository | None = None
-    places: list[Whereabouts] = field(default_factory=list)
+    places: list[PathSince] = field(default_factory=list)
     deleted_in: int | None = None  # the commit's number
 
     @property
@@ -67,22 +67,22 @@ class Trail:
         return has_arrived and (self.deleted_in is None or number < self.deleted_in)
 
 
-def follow_trails(trails: Sequence[Trail]) -> None:
+def find_earlier_paths(sources: Sequence[SourcePathHistory]) -> None:
     """Finds the places that each Source has had, and has its repository watch them."""
-    for repository in repositories_of(trails):
-        here = [(one, repository.name_of(one.spec.path)) for one in trails if one.repository is repository]
+    for repository in repositories_of(sources):
+        here = [(one, repository.name_of(one.spec.path)) for one in sources if one.repository is repository]
         repository.watch([literal(place) for _, place in here])
-        for trail, place in here:
-            trail.places = follow(repository.line, place, repository.changes, _sign_of(trail.spec.path))
-        repository.watch([literal(one.path) for trail, _ in here for one in trail.places])
+        for source, place in here:
+            source.places = follow(repository.line, place, repository.changes, _marker_test_for(source.spec.path))
+        repository.watch([literal(one.path) for source, _ in here for one in source.places])
 
 
-def repositories_of(trails: Iterable[Trail]) -> list[Repository]:
+def repositories_of(sources: Iterable[SourcePathHistory]) -> list[Repository]:
     """The repositories that hold these Sources, once each."""
-    return list(dict.fromkeys(one.repository for one in trails if one.repository))
+    return list(dict.fromkeys(one.repository for one in sources if one.repository))
 
 
-def _sign_of(place: Path) -> Sign:
+def _marker_test_for(place: Path) -> MarkerTest:
     """Makes the test for a file that shows where a Source is: a Bank's settings, or any document but a README."""
     if (place / BANK_FILE).is_file():
         return lambda path: path == BANK_FILE

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.lives import Life
-from bankbook.corpus.history.old_settings import OldSettings
-from bankbook.corpus.history.trails import Repository, Trail
+from bankbook.corpus.history.old_settings import SettingsVersion
+from bankbook.corpus.history.record_histories import RecordHistory
+from bankbook.corpus.history.source_paths import Repository, SourcePathHistory
 from bankbook.model.history import Gap, Line
 from bankbook.model.record import alias_key
 from bankbook.model.secret import Secret
@@ -18,56 +18,56 @@ from bankbook.model.source import Source
 from bankbook.system.files import relative_name
 
 
-class Flaw(NamedTuple):
+class PastError(NamedTuple):
     """An error that some days' commits had."""
 
     first: dt.date
     last: dt.date
-    life: Life | None  # the Record that is left out for it, if that is known
+    history: RecordHistory | None  # the Record that is left out for it, if that is known
     file: Path
     line: int
     rule: str
 
 
 @dataclass(eq=False)
-class Past:
+class RawHistory:
     """Every Record that the main lines have had, with what is known of each day."""
 
-    lives: list[Life] = field(default_factory=list)
-    sources: dict[Trail, Source] = field(default_factory=dict)  # as each last was
+    histories: list[RecordHistory] = field(default_factory=list)
+    sources: dict[SourcePathHistory, Source] = field(default_factory=dict)  # as each last was
     repos: dict[str, list[tuple[dt.date, tuple[str, ...] | None]]] = field(default_factory=dict)
     lines: list[Line] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    flaws: list[Flaw] = field(default_factory=list)
+    errors: list[PastError] = field(default_factory=list)
     # What the scrubber took out of each Record, and under None out of any file, by its text.
-    secrets: dict[Life | None, dict[str, Secret]] = field(default_factory=dict)
-    old_settings: list[OldSettings] = field(default_factory=list)  # of this portal, and of any at or above a Source
+    secrets: dict[RecordHistory | None, dict[str, Secret]] = field(default_factory=dict)
+    old_settings: list[SettingsVersion] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
     detail_since: dt.date = dt.date.min  # of earlier commits, only which files they changed is sure
     has_failed: bool = False  # whether the replay itself could not be done
     _file_names: dict[Path, str] = field(default_factory=dict, init=False)  # what `name_of` has worked out
 
     @classmethod
-    def unknown(cls, why: str, detail: str) -> "Past":
-        """A Past with no Records, which says for every day why there is no history."""
+    def unknown(cls, why: str, detail: str) -> "RawHistory":
+        """A RawHistory with no Records, which says for every day why there is no history."""
         return cls(gaps=[Gap(why, is_fatal=True, detail=detail)], has_failed=True)
 
-    def named(self, name: str, folder: Path) -> list[Life]:
+    def named(self, name: str, folder: Path) -> list[RecordHistory]:
         """The Records that ever had this id, alias or path, as a setting in `folder` would write it."""
         file = Path(os.path.normpath(folder / name))
         keys = (name, file, ("alias", alias_key(name)))
-        return list(dict.fromkeys(life for key in keys for life in self._by_name.get(key, ())))
+        return list(dict.fromkeys(history for key in keys for history in self._by_name.get(key, ())))
 
     @cached_property
-    def _by_name(self) -> dict[Hashable, dict[Life, None]]:
-        lives: dict[Hashable, dict[Life, None]] = {}
-        for life in self.lives:
-            records = [version.entry.record for version in life.versions]
-            files = map(self.real_path, {version.entry.file for version in life.versions})
+    def _by_name(self) -> dict[Hashable, dict[RecordHistory, None]]:
+        histories: dict[Hashable, dict[RecordHistory, None]] = {}
+        for history in self.histories:
+            records = [version.entry.record for version in history.versions]
+            files = map(self.real_path, {version.entry.file for version in history.versions})
             aliases = (("alias", alias_key(alias)) for record in records for alias in record.aliases)
             for key in {*(one.id for one in records), *(one.path for one in records), *files, *aliases}:
-                lives.setdefault(key, {})[life] = None
-        return lives
+                histories.setdefault(key, {})[history] = None
+        return histories
 
     def real_path(self, file: Path) -> Path:
         """Where a file of the replay would be in the working folder."""

@@ -1,14 +1,14 @@
-"""Writes the Past while a replay runs."""
+"""Writes the RawHistory while a replay runs."""
 
 import datetime as dt
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from bankbook.corpus.history.lives import Life, Lives, Scene
-from bankbook.corpus.history.past import Flaw, Past
-from bankbook.corpus.history.survey import CATALOGUE, Survey
-from bankbook.corpus.history.trails import Repository
+from bankbook.corpus.history.plan import CATALOGUE, ReplayPlan
+from bankbook.corpus.history.raw_history import PastError, RawHistory
+from bankbook.corpus.history.record_histories import CommitState, RecordHistory, RecordTracker
+from bankbook.corpus.history.source_paths import Repository
 from bankbook.model.catalog import Catalog
 from bankbook.model.history import Gap, Line
 from bankbook.model.secret import Secret
@@ -19,63 +19,68 @@ _ONE_DAY = dt.timedelta(days=1)
 _DEEPEN = "run `git fetch --unshallow`, or in a workflow check out with `fetch-depth: 0`"
 _DEEPEN_FETCHED = "run `bankbook fetch --history`"
 
-_Fault = tuple[Life | None, str, int, str]  # as in a Flaw, with the file as findings name it
+_Fault = tuple[RecordHistory | None, str, int, str]  # as in a PastError, with the file as findings name it
 
 
-class Recorder:
+class RawHistoryWriter:
     """Notes, commit by commit, all that is not a Record: the Consumer repos, errors, and missing Sources."""
 
-    def __init__(self, survey: Survey, lives: Lives, repositories: Mapping[Path, Repository]) -> None:
+    def __init__(self, plan: ReplayPlan, histories: RecordTracker, repositories: Mapping[Path, Repository]) -> None:
         self.has_catalogue = False
-        self._survey, self._lives = survey, lives
-        self._past = Past(lives.all, repositories=repositories)
+        self._plan, self._tracker = plan, histories
+        self._past = RawHistory(histories.all, repositories=repositories)
         self._sources: Mapping[str, Source] = {}
         self._spellings: dict[str, str] = {}
-        self._faults: dict[_Fault, dt.date] = {}  # each with its first day
-        self._missing = dict.fromkeys([one.name for one in survey.trails if one.kind and one.repository], dt.date.min)
-        if survey.catalogue_places:
+        self._open_errors: dict[_Fault, dt.date] = {}  # each with its first day
+        self._missing = dict.fromkeys([one.name for one in plan.sources if one.kind and one.repository], dt.date.min)
+        if plan.catalogue_places:
             self._missing[CATALOGUE] = dt.date.min
         self._followed = list(self._missing)
 
-    def take(self, scene: Scene, secrets: list[Secret]) -> None:
+    def take(self, commit_state: CommitState, secrets: list[Secret]) -> None:
         """Takes in what stands after a commit, and empties `secrets`."""
-        day, past = scene.moment.day, self._past
+        day, past = commit_state.commit.day, self._past
         for secret in secrets:
             file = _path_of(secret.file)
-            own = [one for one in self._lives.in_file(file) if one.entry.first_line in (1, secret.line)]
-            for life in (*own, None):
-                past.secrets.setdefault(life, {})[secret.text] = secret._replace(file=shown(past.real_path(file)))
+            own = [one for one in self._tracker.in_file(file) if one.entry.first_line in (1, secret.line)]
+            for history in (*own, None):
+                past.secrets.setdefault(history, {})[secret.text] = secret._replace(file=shown(past.real_path(file)))
         secrets.clear()
-        self._take_faults(scene)
-        there = {*(trail.name for trail in scene.trails.values()), CATALOGUE if self.has_catalogue else ""}
+        self._take_errors(commit_state)
+        there = {
+            *(source.name for source in commit_state.source_histories.values()),
+            CATALOGUE if self.has_catalogue else "",
+        }
         for name in self._followed:
             if name in there and (first := self._missing.pop(name, day)) < day:
                 past.gaps.append(_not_there(name, first, day - _ONE_DAY))
             elif name not in there:
                 self._missing.setdefault(name, day)
-        if scene.sources != self._sources:
-            self._sources = scene.sources
-            past.sources |= {trail: scene.sources[name] for name, trail in scene.trails.items()}
-            self._take_consumers(Catalog((), scene.sources.values()).consumers, day)
+        if commit_state.sources != self._sources:
+            self._sources = commit_state.sources
+            past.sources |= {
+                source: commit_state.sources[name] for name, source in commit_state.source_histories.items()
+            }
+            self._take_consumers(Catalog((), commit_state.sources.values()).consumers, day)
 
-    def _take_faults(self, scene: Scene) -> None:
+    def _take_errors(self, commit_state: CommitState) -> None:
         """Opens a span of days for each new error, and closes that of each one that is gone."""
-        day, left_out = scene.moment.day, self._lives.faults
+        day, left_out = commit_state.commit.day, self._tracker.faults
         told = {one.file for one in left_out.values()}
-        faults = [(key if isinstance(key, Life) else None, one) for key, one in left_out.items()]
-        faults += ((None, one) for one in scene.errors if one.file not in told)
-        now = {(life, one.file, one.line, one.rule): None for life, one in faults}
-        for key in [key for key in self._faults if key not in now]:
+        faults = [(key if isinstance(key, RecordHistory) else None, one) for key, one in left_out.items()]
+        faults += ((None, one) for one in commit_state.errors if one.file not in told)
+        now = {(history, one.file, one.line, one.rule): None for history, one in faults}
+        for key in [key for key in self._open_errors if key not in now]:
             self._close(key, day)
         for key in now:
-            self._faults.setdefault(key, day)
+            self._open_errors.setdefault(key, day)
 
     def _close(self, key: _Fault, mended: dt.date | None) -> None:
-        """Records an error as a Flaw, unless it was mended on the day that it came."""
-        life, file, line, rule = key
-        if (first := self._faults.pop(key)) != mended:
+        """Records an error as a PastError, unless it was mended on the day that it came."""
+        history, file, line, rule = key
+        if (first := self._open_errors.pop(key)) != mended:
             last = mended - _ONE_DAY if mended else dt.date.max
-            self._past.flaws.append(Flaw(first, last, life, _path_of(file), line, rule))
+            self._past.errors.append(PastError(first, last, history, _path_of(file), line, rule))
 
     def _take_consumers(self, consumers: Mapping[str, tuple[str, ...]], day: dt.date) -> None:
         """Notes each repo whose Facets changed.
@@ -91,26 +96,26 @@ class Recorder:
             if (before is None, set(before or ())) != (facets is None, set(facets or ())):
                 listings.append((day, facets))
 
-    def finish(self) -> Past:
-        """Gives the Past, once the last commit has been taken."""
-        past, survey = self._past, self._survey
-        for key in list(self._faults):
+    def finish(self) -> RawHistory:
+        """Gives the RawHistory, once the last commit has been taken."""
+        past, plan = self._past, self._plan
+        for key in list(self._open_errors):
             self._close(key, None)
         past.gaps += (_not_there(name, first, dt.date.max) for name, first in self._missing.items())
         past.gaps += (
             Gap(f"{_named(name)} has no history: {why}.", is_fatal=True, detail=detail)
-            for name, (why, detail) in survey.troubles.items()
+            for name, (why, detail) in plan.without_history.items()
         )
-        past.gaps += survey.listings.gaps()
-        past.old_settings = survey.listings.every
-        for repository in survey.repositories:
-            line, trails = repository.line, [one for one in survey.trails if one.repository is repository]
-            names = [*(one.name for one in trails), *([CATALOGUE] if repository.has_catalogue else [])]
+        past.gaps += plan.settings.gaps()
+        past.old_settings = plan.settings.every
+        for repository in plan.repositories:
+            line, sources = repository.line, [one for one in plan.sources if one.repository is repository]
+            names = [*(one.name for one in sources), *([CATALOGUE] if repository.has_catalogue else [])]
             past.lines.append(
                 Line(tuple(names or ["the settings"]), tuple({one.day: one.name for one in line.commits}.items()))
             )
             if line.is_shallow and (first := line.commits[0].day) > dt.date.min:
-                mend = _DEEPEN_FETCHED if any(one.spec.settings.git for one in trails) else _DEEPEN
+                mend = _DEEPEN_FETCHED if any(one.spec.settings.git for one in sources) else _DEEPEN
                 held = ", ".join(past.lines[-1].sources)
                 words = f"The clone that holds {held} is shallow, and starts on {first}; {mend}."
                 past.gaps.append(Gap(words, last=first - _ONE_DAY, is_fatal=True))
