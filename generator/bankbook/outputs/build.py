@@ -31,7 +31,7 @@ class Built(NamedTuple):
     warnings: list[str]
 
 
-def build(
+def build_site(
     project: Project,
     corpus: Corpus,
     day: dt.date,

@@ -100,6 +100,11 @@ class Workers:
             with _interrupts_held():
                 pool.shutdown(cancel_futures=True)
 
+    @property
+    def is_parallel(self) -> bool:
+        """Whether there is another core to share work with."""
+        return self._cores > 1
+
     def _is_worth_sharing(self, size: int) -> bool:
         least = WORTH_SHARING if _can_fork() else WORTH_SHARING * _SPAWNING_FACTOR
         return self._cores > 1 and size >= least

@@ -1,16 +1,27 @@
-"""Build the portal: init, build, serve and validate."""
+"""Build the portal: init, build, serve and validate.
+
+Each imports its own work when it runs. The readers take 0.3 s to import and the outputs as much again, which `build`
+spends while another core compiles the templates.
+"""
 
 import os
+import signal
+import threading
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from bankbook.cli import options
+from bankbook.cli.findings import print_findings, tally
+from bankbook.cli.summary import contents
 from bankbook.cli.terminal import note, progress
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.system.clock import today
+from bankbook.system.files import shown, write_atomically
 from bankbook.system.scratch import scratch_folder
+from bankbook.system.workers import Workers
+from bankbook.text.words import counted
 
 
 def init(
@@ -38,10 +49,10 @@ def init(
     It writes the settings and the GitHub workflows, and overwrites nothing.
     """
     from bankbook.authoring.init import scaffold
-    from bankbook.system.files import shown, write_atomically
 
     made = scaffold(folder.resolve(), name, install_from, bank, host, tenant)
-    for path, text in ((folder / name, text) for name, text in made.files.items()):
+    for file_name, text in made.files.items():
+        path = folder / file_name
         if os.path.lexists(path):
             note(f"kept {shown(path)}, which exists")
         else:
@@ -67,22 +78,20 @@ def build(
 
     Example: bankbook build bank docs/adr --site-url https://acme.github.io/bank/
     """
-    from bankbook.cli.summary import contents
-    from bankbook.corpus.account import account_of
-    from bankbook.corpus.opening import open_corpus
-    from bankbook.outputs.build import build as build_site
-    from bankbook.outputs.build import check_out
-    from bankbook.settings.project import find_project
-    from bankbook.system.files import shown
-    from bankbook.system.workers import Workers
-    from bankbook.text.words import counted
+    from bankbook.outputs.portal.template_cache import compiled_meanwhile
 
     now, workers = today(), Workers(parallel=True)
     day = as_of or now
-    project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
-    check_out(project, out)
-    progress("Reading the Sources")
-    corpus = open_corpus(project, workers).checked(strict=strict)
+    with compiled_meanwhile(workers, with_material=engine == "mkdocs"):
+        from bankbook.corpus.account import account_of
+        from bankbook.corpus.opening import open_corpus
+        from bankbook.outputs.build import build_site, check_out
+        from bankbook.settings.project import find_project
+
+        project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
+        check_out(project, out)
+        progress("Reading the Sources")
+        corpus = open_corpus(project, workers).checked(strict=strict)
     note(*corpus.finding_lines)
     site, parts, warnings = build_site(
         project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
@@ -101,19 +110,15 @@ def serve(
 
     It also takes a raw memory store, and shows what an import would publish.
     """
-    import signal
-    import threading
-
     from bankbook.preview.rebuilding import Preview
     from bankbook.preview.server import PreviewServer
     from bankbook.sources.kind import RawStores
 
     # So that the scratch site, which may hold an unreviewed store, is removed on a plain kill too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    raw_stores = RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW
     with scratch_folder() as scratch:
-        preview = Preview(
-            paths or (), scratch, RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW, note
-        )
+        preview = Preview(paths or (), scratch, raw_stores, note)
         try:
             server = PreviewServer(preview, port)
         except OSError as cause:
@@ -143,20 +148,16 @@ def validate(
 
     A path inside a Bank checks that whole Bank. A raw memory store is read as an import would read it.
     """
-    from bankbook.cli.findings import print_findings, tally
-    from bankbook.cli.summary import contents
     from bankbook.corpus.account import account_of
     from bankbook.corpus.opening import open_corpus
     from bankbook.settings.project import find_project
     from bankbook.sources.bank.folder import bank_holding
     from bankbook.sources.kind import RawStores
-    from bankbook.system.workers import Workers
 
     project = find_project([bank_holding(path.resolve()) or path for path in paths or ()])
     progress("Reading the Sources")
-    corpus = open_corpus(
-        project, Workers(parallel=True), RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW
-    )
+    raw_stores = RawStores.PREVIEW_RAW_TEXT if allow_raw_text else RawStores.PREVIEW
+    corpus = open_corpus(project, Workers(parallel=True), raw_stores)
     progress("")
     print_findings(corpus.findings, form)
     now = today()

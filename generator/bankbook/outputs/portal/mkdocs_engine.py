@@ -29,9 +29,9 @@ from bankbook.outputs.portal.engines import pinned_environment
 from bankbook.outputs.portal.frames import Frame
 from bankbook.outputs.portal.navigation import header_links
 from bankbook.outputs.portal.own_pages import HOME
-from bankbook.outputs.portal.page_writer import COMPILED_TEMPLATES
 from bankbook.outputs.portal.site_errors import override_error, plugin_failure
 from bankbook.outputs.portal.staging import THEME, Stage
+from bankbook.outputs.portal.template_cache import with_cache
 from bankbook.settings.config_file import PLUGIN
 from bankbook.system.files import shown
 
@@ -132,8 +132,7 @@ class PortalTheme(Theme):
 
     def get_env(self) -> jinja2.Environment:
         """Gives the theme's templates. MkDocs copies the files that their loader lists."""
-        loader = _ThemeLoader(self.dirs, self._stage)
-        return super().get_env().overlay(loader=loader, bytecode_cache=COMPILED_TEMPLATES, optimized=False)
+        return with_cache(super().get_env(), _ThemeLoader(self.dirs, self._stage))
 
 
 class _ThemeLoader(jinja2.FileSystemLoader):

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
-from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from bankbook.corpus.health import Concern
@@ -22,10 +21,10 @@ from bankbook.model.standing import Standing, standing, turning_days, why_not_in
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.outputs.portal import wording
 from bankbook.outputs.portal.dated import dated
-from bankbook.text.words import counted, path_under, shorten
+from bankbook.outputs.portal.template_cache import page_templates
+from bankbook.text.words import path_under
 
 PAGE_SIZE = 50
-OVERRIDES_FOLDER = "bankbook"
 # Stands for the way up to the site's root, so that one rendered row serves pages at any depth. No text holds it.
 _ROOT = "\x01"
 
@@ -60,31 +59,6 @@ def with_feed(pages: Iterable[Page], reader: str) -> Iterator[Page]:
         yield page._replace(head=str(link.format(reader, f"../{FEED_FILE}" if number else FEED_FILE)))
 
 
-class _CompiledTemplates(jinja2.BytecodeCache):
-    """Keeps compiled templates in memory, for a preview's next build. Jinja checks each against its source."""
-
-    def __init__(self) -> None:
-        self._kept: dict[str, bytes] = {}
-
-    def get_cache_key(self, name: str, filename: str | None = None) -> str:
-        return f"{name}|{filename}"  # Jinja's own can't be made of a path that is not UTF-8
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._kept[bucket.key] = bucket.bytecode_to_string()
-
-
-COMPILED_TEMPLATES = _CompiledTemplates()
-
-
-class _Templates(jinja2.Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Gives a plain dict, since Jinja's chain of them is slow to copy for every row."""
-        return {**self.globals, **(d or {})}
-
-
 def from_site_root(html: str) -> str:
     """A piece of a page, with links that start at the site's root."""
     return str(html).replace(_ROOT, "")
@@ -108,20 +82,8 @@ class Portal:
         self.edition, self.rendered, self._find_concerns = edition, rendered, find_concerns
         self.catalog, self.day = edition.catalog, edition.day
         self.standings = {record.id: standing(record, self.day) for record in self.catalog.records}
-        folders = [*([overrides / OVERRIDES_FOLDER] if overrides else []), Path(__file__).with_name("templates")]
-        self._templates = _Templates(
-            loader=jinja2.FileSystemLoader(folders),
-            autoescape=True,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            optimized=False,  # it would take a tenth of the time to compile, and find nothing to fold
-            bytecode_cache=COMPILED_TEMPLATES,
-            undefined=jinja2.StrictUndefined,
-        )
+        self._templates = page_templates(overrides)
         self._snippets: dict[tuple[str, str, bool], Markup] = {}
-        words = (wording.type_name, wording.type_plural, wording.kind_of, wording.short_name, wording.terms_of)
-        self._templates.filters.update({one.__name__: one for one in (shorten, counted, *words)})
         self._templates.globals.update(
             root=_ROOT,
             catalog=self.catalog,

@@ -21,11 +21,12 @@ from bankbook.outputs.portal.other_plugins import DOCS, nav_plugins, other_plugi
 from bankbook.outputs.portal.own_files import is_page
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
-from bankbook.outputs.portal.page_writer import OVERRIDES_FOLDER, Page, Portal
+from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages import all_pages
 from bankbook.outputs.portal.pages.register import CSV_FILE
 from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE
 from bankbook.outputs.portal.site_errors import override_error
+from bankbook.outputs.portal.template_cache import OVERRIDES_FOLDER
 from bankbook.settings.project import Project
 from bankbook.system.files import relative_name, shown, walk
 
