@@ -143,13 +143,11 @@ def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> li
 
 def _save_outcome(job: Callable[[], Any], file: Path) -> None:
     _start_worker()
-    outcome: tuple[Any, Exception | None]
     try:
-        outcome = job(), None
+        file.write_bytes(pickle.dumps((job(), None)))
     except Exception as error:
         error.add_note(traceback.format_exc())  # pickling drops the traceback
-        outcome = None, error
-    file.write_bytes(pickle.dumps(outcome))
+        file.write_bytes(pickle.dumps((None, error)))
 
 
 def _wait_for_outcome(process: BaseProcess, file: Path) -> Any:

@@ -78,7 +78,8 @@ def compiled_meanwhile(workers: Workers, *, with_material: bool) -> Iterator[Non
         return
     with workers.alongside(partial(_compile_all, with_material), size=sys.maxsize) as compiled:
         yield
-        _BYTECODE.entries |= compiled()
+        with suppress(OSError):  # without room for them, they are compiled here
+            _BYTECODE.entries |= compiled()
 
 
 def _compile_all(with_material: bool) -> dict[str, bytes]:
