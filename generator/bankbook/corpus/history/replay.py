@@ -27,6 +27,7 @@ from bankbook.sources.backstage.patterns import SUFFIXES
 from bankbook.sources.bank.folder import Bank
 from bankbook.sources.kind import SourceKind
 from bankbook.sources.kinds import kind_of
+from bankbook.sources.register.grid import REGISTER_SUFFIXES
 from bankbook.system.files import SourceFile, UnreadableError
 from bankbook.system.git_log import read_blobs
 from bankbook.system.scratch import scratch_folder
@@ -34,6 +35,7 @@ from bankbook.system.workers import Workers
 
 # How many versions of files are fetched and parsed together: enough to share among cores, and few enough to hold.
 _BATCH = 5_000
+_LIKE_A_REGISTER = 50  # so many documents take about as much memory
 
 
 def replay(
@@ -302,7 +304,9 @@ def _in_batches(steps: Sequence[_Step]) -> Iterator[list[_Step]]:
     size = 0
     for step in steps:
         batch.append(step)
-        if (size := size + len(step.files)) >= _BATCH:
+        for file in step.files:
+            size += _LIKE_A_REGISTER if file.name.lower().endswith(REGISTER_SUFFIXES) else 1
+        if size >= _BATCH:
             yield batch
             batch, size = [], 0
     yield batch

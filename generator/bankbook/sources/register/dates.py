@@ -24,9 +24,14 @@ def holds_a_date(cell: str) -> bool:
     return bool(_LIKE_A_DATE.search(cell) or _SERIAL.fullmatch(cell))
 
 
+def needs_an_order(cell: str) -> bool:
+    """Whether a cell is a date in figures with its year last."""
+    return bool(_NUMERIC.fullmatch(" ".join(cell.split())))
+
+
 def orders_shown(cells: Iterable[str]) -> set[Order]:
     """The orders that some of these cells must have, as 25/12/2026 must have the day first."""
-    dates = filter(None, map(_NUMERIC.fullmatch, set(cells)))
+    dates = filter(None, map(_NUMERIC.fullmatch, cells))
     return set(filter(None, map(_only_order, dates)))
 
 

@@ -5,7 +5,6 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from bankbook.markup.markings import markings_in_line
@@ -28,7 +27,7 @@ from bankbook.model.source import Marking, SourceRecord
 from bankbook.settings.schema import RegisterColumn, Settings
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import boundary_of
-from bankbook.sources.register.dates import DateReader, orders_shown
+from bankbook.sources.register.dates import DateReader, needs_an_order, orders_shown
 from bankbook.sources.register.heading_words import asks_if_approved
 from bankbook.sources.register.headings import DECIDING, Column
 from bankbook.sources.register.rows import CellError, Row, RowKey, Table, in_cell
@@ -313,10 +312,11 @@ def _markings(sheet: Sheet) -> Iterator[Marking]:
 
 
 def _date_reader(spec: SourceSpec, table: Table, settings: Settings) -> DateReader:
-    grid = table.sheet.grid
-    others = chain.from_iterable(grid.rows[row.number - 1] for row in table.rows)
+    grid, date_cells = table.sheet.grid, set(table.date_cells())
+    orders = orders_shown(date_cells)
+    if not orders and any(map(needs_an_order, date_cells)):
+        orders = orders_shown(cell for row in table.rows for cell in grid.rows[row.number - 1])
     months = MONTHS | {fold(name): number for name, number in settings.month_names.items()}
-    orders = orders_shown(table.date_cells()) or orders_shown(others)
     return DateReader(spec.settings.date_order, orders, grid.epoch, months)
 
 
