@@ -1,5 +1,7 @@
 import asyncio
+import json
 
+from jsonschema import Draft202012Validator
 from mcp import Client
 
 from bankbook.cli.asking import keeper_for
@@ -21,9 +23,13 @@ class Agent:
         return asyncio.run(once())
 
     def call(self, tool, **arguments):
-        result = self.ask("call_tool", tool, arguments)
+        """A tool's reply, checked against its schema. A new Client would spend 50 ms on checking the schema itself."""
+        result = asyncio.run(self.server.call_tool(tool, json.loads(json.dumps(arguments))))
         assert not result.is_error, result.content
-        return result.structured_content
+        reply = json.loads(json.dumps(result.structured_content))
+        (schema,) = [one.output_schema for one in asyncio.run(self.server.list_tools()) if one.name == tool]
+        Draft202012Validator(schema).validate(reply)
+        return reply
 
     def ids(self, tool, **arguments):
         reply = self.call(tool, **arguments)

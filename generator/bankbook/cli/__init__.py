@@ -62,7 +62,7 @@ _TASKS = {
         ("promote", "proposals", "Turn a Memory, an ADR, a policy document or a decision-log entry into a Proposal."),
     ],
     "Publish": [
-        ("fetch", "publish", "Check out the Sources that the settings give by git address."),
+        ("fetch", "fetch", "Check out the Sources that the settings give by git address."),
         ("notify", "notify", "Keep one GitHub issue for each owner with something due."),
         ("publish", "publish", "Send the Digest to Copilot, and guard a deploy."),
     ],

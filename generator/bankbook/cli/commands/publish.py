@@ -1,4 +1,4 @@
-"""Publish: fetch, and the publish commands."""
+"""The `publish` commands, which send the Digest to Copilot and guard a deploy."""
 
 import os
 from pathlib import Path
@@ -20,7 +20,6 @@ from bankbook.services.copilot.graph import GRAPH_URL, URL_VARIABLE, Graph
 from bankbook.services.copilot.payload import payload
 from bankbook.services.copilot.signin import token_source
 from bankbook.services.copilot.sync import sync
-from bankbook.services.fetch import fetch as fetch_sources
 from bankbook.services.github.pages import check_pages
 from bankbook.settings.config_file import read_config
 from bankbook.system.clock import today
@@ -32,22 +31,6 @@ publish = typer.Typer(
 FolderAddress = Annotated[
     str, typer.Argument(metavar="FOLDER_URL", help="The SharePoint folder, as the browser shows it.")
 ]
-
-
-def fetch(
-    with_history: Annotated[
-        bool, typer.Option("--history", help="Bring every commit, as `history: true` does, for --at and audit.")
-    ] = False,
-) -> None:
-    """Check out the Sources that the settings give by git address.
-
-    For private repos, set BANKBOOK_FETCH_TOKEN to a read-only token. It is never printed or stored.
-    """
-    _, _, settings = read_config(Path.cwd())
-    for address in fetch_sources(settings, Path.cwd(), with_history=with_history):
-        note(f"Fetched {address}")
-    if not any(source.git for source in settings.sources):
-        note("No Source is given by a git address, so there is nothing to fetch.")
 
 
 @publish.command()

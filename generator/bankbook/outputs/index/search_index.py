@@ -63,7 +63,7 @@ class Analysed(NamedTuple):
     # so many of `terms`.
     counts: list[list[int]]
     words: str  # in lower case but not stemmed, each once
-    title_words: list[str]  # stop words too
+    title_words: dict[str, str]  # stop words too, each with its term
     labels: dict[str, list[str]]  # under each term, the labels that have it
 
 
@@ -122,7 +122,7 @@ def analyse(text: SearchText) -> Analysed:
         terms=_spaced(fields[0]),
         counts=[list(field.values()) for field in fields],
         words=_spaced(dict.fromkeys(map(str.lower, dict.fromkeys(written)))),
-        title_words=list(dict.fromkeys(title + stop_words_in(text.title))),
+        title_words={word: stem(word) for word in title + stop_words_in(text.title)},
         labels=labels,
     )
 
@@ -163,11 +163,11 @@ class SearchIndex:
     @cached_property
     def title_words(self) -> list[TitleWord]:
         """Every word of the titles."""
-        titles_with: defaultdict[str, list[int]] = defaultdict(list)
+        titles_with: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for position, document in enumerate(self._documents):
-            for word in document.title_words:
-                titles_with[word].append(position)
-        return [(word.lower(), stem(word), positions) for word, positions in sorted(titles_with.items())]
+            for word_and_term in document.title_words.items():
+                titles_with[word_and_term].append(position)
+        return [(word.lower(), term, positions) for (word, term), positions in sorted(titles_with.items())]
 
     @cached_property
     def _vocabulary(self) -> list[str]:
