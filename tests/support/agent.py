@@ -4,7 +4,7 @@ import json
 from jsonschema import Draft202012Validator
 from mcp import Client
 
-from bankbook.cli.asking import keeper_for
+from bankbook.cli.asking import provider_for
 from bankbook.mcp.server import make_server
 from support.banks import DAY
 
@@ -13,7 +13,7 @@ class Agent:
     """A client of a server in this process."""
 
     def __init__(self, site=None, day=DAY, own=None):
-        self.server = make_server(keeper_for(site and str(site)), day, own)
+        self.server = make_server(provider_for(site and str(site)), day, own)
 
     def ask(self, method, *arguments):
         async def once():

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -174,3 +175,10 @@ def test_every_rule_of_the_example_gives_an_agent_its_requirements(monkeypatch):
 def test_the_help_sums_up_each_command_as_its_own_help_does():
     for name, listed in typer.main.get_command(app).commands.items():
         assert load_command(name).help.splitlines()[0] == listed.help
+
+
+def test_no_two_public_classes_have_the_same_name():
+    sources = (file.read_text(encoding="utf-8") for file in (REPO / "generator").rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", source))
+    assert len(names) > 100
+    assert [name for name, count in names.items() if count > 1] == []

@@ -1,44 +1,43 @@
 """How a command finds the index that --site means, and puts a question to it."""
 
+import datetime as dt
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note
 from bankbook.model.finding import UsageError
+from bankbook.outputs.index.local import SiteFolder
+from bankbook.outputs.index.past import index_at
+from bankbook.outputs.index.queries import from_one_build
+from bankbook.outputs.index.reader import Index, IndexProvider
 from bankbook.system.clock import today
 
-if TYPE_CHECKING:
-    import datetime as dt
-    from collections.abc import Callable
 
-    from bankbook.outputs.index.reader import Index, IndexKeeper
-
-
-def keeper_for(site: str | None, *, is_shared: bool = False) -> "IndexKeeper":
-    """What keeps the index current for --site: an address, a folder, or else the Sources."""
+def provider_for(site: str | None, *, is_shared: bool = False) -> IndexProvider:
+    """The provider of the index for --site: an address, a folder, or else the Sources."""
+    # The readers of Sources and the HTTP client are slow to import, and each case needs at most one.
     if site is None:
         from bankbook.outputs.index.live import LiveSources
         from bankbook.settings.source_specs import NothingToReadError
 
         try:
             return LiveSources(is_shared=is_shared)
-        except NothingToReadError as trouble:
-            raise NothingToReadError(f"{trouble}. In a Consumer repo, give the portal's address with --site") from None
+        except NothingToReadError as cause:
+            raise NothingToReadError(f"{cause}. In a Consumer repo, give the portal's address with --site") from None
     if site.startswith(("http://", "https://")):
         from bankbook.outputs.index.remote import SiteAddress
 
         return SiteAddress(site)
-    from bankbook.outputs.index.local import SiteFolder
-
     return SiteFolder(Path(site))
 
 
 def answer(
-    site: str | None, as_of: "dt.date | None", question: "Callable[[Index, dt.date], None]", at: "dt.date | None" = None
+    site: str | None, as_of: dt.date | None, question: Callable[[Index, dt.date], None], at: dt.date | None = None
 ) -> None:
     """Asks a question of one build of the index, or of its Records on the day `at`, and prints the caveats."""
 
-    def ask(index: "Index", day: "dt.date", caveats: list[str]) -> None:
+    def ask(index: Index, day: dt.date, caveats: list[str]) -> None:
         question(index, day)
         note(*caveats)
 
@@ -47,23 +46,20 @@ def answer(
 
 def answer_with_caveats(
     site: str | None,
-    as_of: "dt.date | None",
-    question: "Callable[[Index, dt.date, list[str]], None]",
-    at: "dt.date | None" = None,
+    as_of: dt.date | None,
+    question: Callable[[Index, dt.date, list[str]], None],
+    at: dt.date | None = None,
 ) -> None:
     """As `answer`, for a question that puts the caveats into its own output."""
-    from bankbook.cli.summary import caveats
-    from bankbook.outputs.index.past import index_at
-    from bankbook.outputs.index.queries import from_one_build
-
     if at and as_of:
         raise UsageError("give --at for a past day's Records, or --as-of to judge today's on another day, but not both")
-    keeper, now = keeper_for(site), today()
+    provider = provider_for(site)
+    now = today()
 
-    def ask(index: "Index") -> None:
+    def ask(index: Index) -> None:
         index = index_at(index, at, now) if at else index
-        question(
-            index, at or as_of or now, [*filter(None, [keeper.warning]), *index.past_notes, *caveats(as_of or now, now)]
-        )
+        notes = [provider.warning] if provider.warning else []
+        notes += [*index.past_notes, *caveats(as_of or now, now)]
+        question(index, at or as_of or now, notes)
 
-    from_one_build(keeper, ask)
+    from_one_build(provider, ask)

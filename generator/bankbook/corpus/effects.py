@@ -18,7 +18,7 @@ _ONE_DAY = dt.timedelta(days=1)
 _Repos = dict[str, tuple[set[str], set[str]]]  # each Consumer repo's Facets, before and after
 
 
-class Kind(StrEnum):
+class EffectKind(StrEnum):
     """What a change does to a Record. Declared in the order of the report."""
 
     STOPS = "stops"
@@ -31,7 +31,7 @@ class Kind(StrEnum):
 class Effect:
     """One thing that happens to one Record, for some days and some readers."""
 
-    kind: Kind
+    kind: EffectKind
     record: Record
     period: Period
     facets: list[str] = field(default_factory=list)
@@ -60,12 +60,14 @@ def effects(before: Corpus, after: Corpus, day: dt.date, only_repos: Sequence[st
             has_same_body = has_same_words(before.bodies[record_id], after.bodies[record_id])
             is_reworded = _substance(was) != _substance(now) or not has_same_body
             if is_reworded and _period(was, day) and (period := _period(now, day)):
-                found.append(_for_own_scope(Kind.REWORDED, now, period, repos))
+                found.append(_for_own_scope(EffectKind.REWORDED, now, period, repos))
     found = [effect for effect in found if effect.repos or not only_repos]
     for effect in found:
         if effect.record.id in (after if effect.record.id in new.by_id else before).restrictions.withheld_ids:
             effect.record = stub_of(effect.record)
-    return sorted(found, key=lambda effect: (list(Kind).index(effect.kind), effect.period, digest_order(effect.record)))
+    return sorted(
+        found, key=lambda effect: (list(EffectKind).index(effect.kind), effect.period, digest_order(effect.record))
+    )
 
 
 def _facets_on_both_sides(old: Catalog, new: Catalog) -> _Repos:
@@ -102,14 +104,16 @@ def _outside(period: Period | None, other: Period | None) -> list[Period]:
 def _shifts(was: Record | None, now: Record | None, repos: _Repos, day: dt.date) -> Iterator[Effect]:
     """Yields the periods in which a Record stops or starts binding, each with its Facets and repos."""
 
-    def shifts(then: set[str], later: set[str]) -> list[tuple[Kind, Period]]:
+    def shifts(then: set[str], later: set[str]) -> list[tuple[EffectKind, Period]]:
         old, new = _period(was, day, then), _period(now, day, later)
-        return [(Kind.STOPS, one) for one in _outside(old, new)] + [(Kind.STARTS, one) for one in _outside(new, old)]
+        return [(EffectKind.STOPS, one) for one in _outside(old, new)] + [
+            (EffectKind.STARTS, one) for one in _outside(new, old)
+        ]
 
     record = now or was
     assert record
     named = sorted({facet for one in (was, now) if one for facet in one.applies_to})
-    found: dict[tuple[Kind, Period], Effect] = {}
+    found: dict[tuple[EffectKind, Period], Effect] = {}
     for facet in (ORG_WIDE, *named):
         for kind, period in shifts({facet}, {facet}):
             found.setdefault((kind, period), Effect(kind, record, period)).facets.append(facet)
@@ -131,13 +135,13 @@ def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, repos: _Re
         return periods
 
     if set(was.rule_ids) - set(now.rule_ids) and (period := _period(was, day)):  # it names another rule now
-        return iter([_for_own_scope(Kind.LOSES_RULE, replace(now, related=was.related), period, repos)])
+        return iter([_for_own_scope(EffectKind.LOSES_RULE, replace(now, related=was.related), period, repos)])
     lost = without_rule(now, new) if now.rule_ids else []
     for already in without_rule(was, old) if lost else ():
         lost = [rest for period in lost for rest in _outside(period, already)]
-    return (_for_own_scope(Kind.LOSES_RULE, now, period, repos) for period in lost)
+    return (_for_own_scope(EffectKind.LOSES_RULE, now, period, repos) for period in lost)
 
 
-def _for_own_scope(kind: Kind, record: Record, period: Period, repos: _Repos) -> Effect:
+def _for_own_scope(kind: EffectKind, record: Record, period: Period, repos: _Repos) -> Effect:
     bound = sorted((repo for repo, (_, facets) in repos.items() if in_scope(record, facets)), key=str.casefold)
     return Effect(kind, record, period, list(scopes_of(record)), repos=bound)

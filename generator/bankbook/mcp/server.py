@@ -19,7 +19,7 @@ from bankbook.model.finding import BankbookError, UsageError, first_error
 from bankbook.model.standing import NOT_HISTORY
 from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import Query, from_one_build
-from bankbook.outputs.index.reader import Index, IndexKeeper
+from bankbook.outputs.index.reader import Index, IndexProvider
 from bankbook.outputs.rules.briefing import briefing
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.system import clock
@@ -58,8 +58,8 @@ Offset = Annotated[int, Field(description="An earlier reply's next_offset.", ge=
 class _Answerer:
     """Answers each call from the current index and today's date, so that an expired Record is never in force."""
 
-    def __init__(self, keeper: IndexKeeper, fixed_day: dt.date | None) -> None:
-        self._keeper, self._fixed_day = keeper, fixed_day
+    def __init__(self, provider: IndexProvider, fixed_day: dt.date | None) -> None:
+        self._provider, self._fixed_day = provider, fixed_day
         self._lock = threading.Lock()
 
     def ask(
@@ -78,20 +78,20 @@ class _Answerer:
         def answer(index: Index) -> Result:
             index = index_at(index, at, today) if at else index
             caveats = index.past_notes or [NOT_HISTORY if judged < today else ""]
-            notes = [for_tools(note) for note in (self._keeper.warning, *caveats) if note]
+            notes = [for_tools(note) for note in (self._provider.warning, *caveats) if note]
             return question(Answers(index, judged, [*argument_notes.get(), *notes]))
 
         try:
             with self._lock:
-                return from_one_build(self._keeper, answer)
+                return from_one_build(self._provider, answer)
         except BankbookError as cause:
             raise failure(shorten(for_tools(first_error(cause)), _LONGEST_REFUSAL)) from cause
 
 
-def make_server(keeper: IndexKeeper, day: dt.date | None = None, own: Checkout | None = None) -> MCPServer:
+def make_server(provider: IndexProvider, day: dt.date | None = None, own: Checkout | None = None) -> MCPServer:
     """Makes the MCP server; `own` is the checkout that the client works in, where there is one."""
     server = ServerForClients("bankbook", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    answerer = _Answerer(keeper, day)
+    answerer = _Answerer(provider, day)
     own = own or Checkout()
     _add_tools(server, answerer, own)
     _add_resources(server, answerer)

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import replace
 
 from bankbook.corpus.edition_filter import Hiding, edition_of
-from bankbook.corpus.effects import Effect, Kind
+from bankbook.corpus.effects import Effect, EffectKind
 from bankbook.corpus.held_back import held_back
 from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
@@ -15,7 +15,7 @@ from bankbook.outputs.digest.compared import SAME_WORDS, changed_words
 
 def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date) -> list[Effect]:
     """Adds its changed passages to each rewording. Old words that the change itself makes private are left out."""
-    if not any(effect.kind is Kind.REWORDED for effect in found):
+    if not any(effect.kind is EffectKind.REWORDED for effect in found):
         return found
     old, new = edition_of(before, day), edition_of(after, day)
     withheld = {*before.restrictions.withheld_ids, *after.restrictions.withheld_ids}
@@ -27,7 +27,7 @@ def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date)
 
     def reworded(effect: Effect) -> Effect:
         record_id = effect.record.id
-        if effect.kind is not Kind.REWORDED or record_id in hiding.words:
+        if effect.kind is not EffectKind.REWORDED or record_id in hiding.words:
             return effect
         (was, old_body), (now, new_body) = (
             hiding.applied(one.entries[record_id], one.bodies[record_id]) for one in (before, after)

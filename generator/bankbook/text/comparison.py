@@ -8,12 +8,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bankbook.model.body import RECORD_SCHEME, Added, Block, BlockKind, Removed, Span, text_block
+from bankbook.text.patterns import lazy_pattern
 
 GAP = text_block(BlockKind.PARAGRAPH, "…")
 _TAGS: dict[type[Span], str] = {Removed: "del", Added: "ins"}
 # A word with the space after it. Punctuation stands alone, and so does each letter of a script without spaces.
 # A tick stays with the word after it, or two that were swapped would look unchanged.
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"(?:\[[ x]\] )?(?:[\u3000-\u9fff\uac00-\ud7af]|[^\W\u3000-\u9fff]+(?:[.,'’-][^\W\u3000-\u9fff]+)*|\S)\s*"
 )
 # Matching takes time with the product of the two lengths. Past this, a passage is shown as replaced whole.

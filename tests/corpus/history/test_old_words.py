@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bankbook.cli.asking import keeper_for
+from bankbook.cli.asking import provider_for
 from bankbook.model.finding import BankbookError
 from bankbook.model.history import ALL_HISTORY
 from support import registers
@@ -62,7 +62,7 @@ def test_by_default_a_site_has_no_old_word_or_name(edited):
         assert "`history: true`" in run(*command, "--site", site, code=1).stderr
     assert titles_at("2026-01-10") == ["Zebra title", "Yak title"]  # whoever has the repository has its history
     with pytest.raises(BankbookError, match="only under `history: true`"):
-        keeper_for(None, is_shared=True).current().history(ALL_HISTORY)
+        provider_for(None, is_shared=True).current().history(ALL_HISTORY)
 
 
 def test_with_history_it_has_them_but_not_in_search_or_the_digest(edited):

@@ -18,18 +18,18 @@ def site(bank):
     return build()
 
 
-def titles(keeper, text):
+def titles(provider, text):
     return [
         one.title
-        for one in queries.from_one_build(keeper, lambda index: queries.run(index, queries.Query(DAY, text))).items
+        for one in queries.from_one_build(provider, lambda index: queries.run(index, queries.Query(DAY, text))).items
     ]
 
 
 def test_it_loads_lazily_and_refreshes_by_etag(site):
     with serving(like_pages(site, "/bank/")) as server:
-        keeper = SiteAddress(f"{server.url}/bank")
+        provider = SiteAddress(f"{server.url}/bank")
         assert server.requests == []
-        assert titles(keeper, "redis") == titles(keeper, "redis") == ["Orders may use Redis"]
+        assert titles(provider, "redis") == titles(provider, "redis") == ["Orders may use Redis"]
         assert titles(SiteAddress(f"{server.url}/bank/"), "redis") == ["Orders may use Redis"]
     assert [(one.path.rpartition("/")[2], one.status) for one in server.requests] == [
         ("index.json", 200),
@@ -44,11 +44,11 @@ def test_it_loads_lazily_and_refreshes_by_etag(site):
 
 def test_a_redeploy_midway_never_mixes_two_builds(bank, site):
     with serving(like_pages(site)) as server:
-        keeper = SiteAddress(server.url)
-        keeper.current()
+        provider = SiteAddress(server.url)
+        provider.current()
         bank.add("first", "PolicyRule", "Redis redis.", title="A rule that moves every position")
         build()
-        assert sorted(titles(keeper, "redis")) == ["A rule that moves every position", "Orders may use Redis"]
+        assert sorted(titles(provider, "redis")) == ["A rule that moves every position", "Orders may use Redis"]
 
 
 def test_when_the_site_is_down_the_last_good_copy_says_its_age(site):
@@ -129,13 +129,13 @@ def test_a_redeploy_on_a_host_that_never_says_404(bank, site, missing):
         return missing if reply[0] == 404 else reply
 
     with serving(host) as server:
-        keeper = SiteAddress(server.url)
-        keeper.current()
+        provider = SiteAddress(server.url)
+        provider.current()
         bank.add("first", "PolicyRule", "Redis redis.", title="New")
         build()
         shards = next(site.glob("api/*/search"))
         held_back = shards.rename(site / "not-uploaded-yet")
-        assert titles(keeper, "redis") == ["Orders may use Redis"] and "published again" in keeper.warning
+        assert titles(provider, "redis") == ["Orders may use Redis"] and "published again" in provider.warning
         held_back.rename(shards)
         assert sorted(titles(SiteAddress(server.url), "redis")) == ["New", "Orders may use Redis"]
 
@@ -147,8 +147,8 @@ def test_the_cached_copy_is_served_while_the_host_is_down(site):
         titles(running, "redis")
         for reply in ((200, b"Back soon"), (429, b""), (503, b"<h1>Back soon</h1>")):
             down.append(reply)
-            for keeper in (running, SiteAddress(server.url)):
-                assert titles(keeper, "redis") == ["Orders may use Redis"] and "last good copy" in keeper.warning
+            for provider in (running, SiteAddress(server.url)):
+                assert titles(provider, "redis") == ["Orders may use Redis"] and "last good copy" in provider.warning
 
 
 @pytest.mark.parametrize("refusal", [(401, b""), (403, b""), (404, b""), (410, b""), (200, b"<html>Sign in")])
@@ -180,8 +180,8 @@ def test_the_same_index_under_a_new_etag_is_downloaded_once(site):
         return (304, b"") if request.headers["If-None-Match"] == etags[-1] else (200, index, {"ETag": etags[-1]})
 
     with serving(host) as server:
-        keeper = SiteAddress(server.url)
-        keeper.current()
+        provider = SiteAddress(server.url)
+        provider.current()
         etags.append('"second"')
-        assert keeper.current() is keeper.current()
+        assert provider.current() is provider.current()
     assert [one.status for one in server.requests] == [200, 200, 304]

@@ -22,7 +22,7 @@ from bankbook.authoring.agents.server_settings import client_settings, sign_in_s
 from bankbook.authoring.requirement import install_notes, requirement_for
 from bankbook.authoring.workflows import CONSUMER_WORKFLOW, FOLDER, consumer_workflow, default_branch
 from bankbook.cli import options
-from bankbook.cli.asking import keeper_for
+from bankbook.cli.asking import provider_for
 from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note
 from bankbook.model.edition import as_folder_url
@@ -166,22 +166,22 @@ def _plan(
     site: str | None, as_of: dt.date | None, own: Checkout, readers: list[Reader], file: Path | None
 ) -> RuleFiles:
     """The rule files for today's Records. An old copy of the site is refused, since it could bring back a dead rule."""
-    keeper = keeper_for(site)
+    provider = provider_for(site)
     root = own.root or Path.cwd()
     day = as_of or today()
 
     def plan(index: Index) -> RuleFiles:
         audience = Audience.of(index, day, own.repo, (), caveats(day, today()))
         planned = rule_files(audience, root, file or root / "AGENTS.md", readers)
-        if keeper.warning or audience.lacks_bodies:
-            cause = keeper.warning or audience.notes[-1]
+        if provider.warning or audience.lacks_bodies:
+            cause = provider.warning or audience.notes[-1]
             raise BankbookError(f"could not load the current rules, so nothing was changed; try again later. {cause}")
         if not index.site.url:
             audience.notes.append("The portal has no site_url, so the rules' links are only paths within it.")
         planned.notes[:0] = audience.notes
         return planned
 
-    return from_one_build(keeper, plan)
+    return from_one_build(provider, plan)
 
 
 def _write_check_or_print(planned: RuleFiles, *, write: bool, check: bool) -> None:

@@ -12,7 +12,7 @@ import typer
 
 from bankbook.cli import options
 from bankbook.cli.summary import caveats
-from bankbook.corpus.effects import Effect, Kind, effects
+from bankbook.corpus.effects import Effect, EffectKind, effects
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.past_commit import load_base
 from bankbook.model.body import Block, Span
@@ -24,10 +24,10 @@ from bankbook.text.comparison import is_comparison, marked, tagged
 from bankbook.text.words import as_markdown, first_few
 
 _HEADINGS = {
-    Kind.STOPS: "Stops binding",
-    Kind.STARTS: "Starts binding",
-    Kind.LOSES_RULE: "Exceptions that lose their rule",
-    Kind.REWORDED: "Binding, and reworded",
+    EffectKind.STOPS: "Stops binding",
+    EffectKind.STARTS: "Starts binding",
+    EffectKind.LOSES_RULE: "Exceptions that lose their rule",
+    EffectKind.REWORDED: "Binding, and reworded",
 }
 _NOTHING = "No Record starts or stops binding."
 _MOST_REPOS = 15
@@ -140,6 +140,6 @@ def _sentence(effect: Effect, day: dt.date) -> str:
         f"{record.title[:300]} ({record.type} {record.id}): {when}",
         whom and f"for {whom}",
         effect.repos and f"repos {first_few(effect.repos, _MOST_REPOS)}",
-        effect.kind is Kind.LOSES_RULE and f"it then gives no relief from {', '.join(record.rule_ids)}",
+        effect.kind is EffectKind.LOSES_RULE and f"it then gives no relief from {', '.join(record.rule_ids)}",
     )
     return "; ".join(str(fact) for fact in facts if fact)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.asking import keeper_for
+from bankbook.cli.asking import provider_for
 from bankbook.cli.commands.brief import agents_checkout
 from bankbook.cli.terminal import note
 from bankbook.mcp.server import make_server
@@ -66,7 +66,7 @@ def mcp(
     if not http:
         if anonymous or allowed_hosts:
             note("warning: --anonymous and --allowed-host do nothing without --http.")
-        make_server(keeper_for(site), as_of, agents_checkout()).run()
+        make_server(provider_for(site), as_of, agents_checkout()).run()
         return
     # A server on stdio starts sooner without the libraries for HTTP and tokens.
     from bankbook.mcp.http import Access, serve_http
@@ -84,4 +84,4 @@ def mcp(
             entra_url=os.environ.get(ENTRA_URL_VARIABLE),
         )
     access = Access(host, allowed_hosts or (), os.environ.get(MCP_TOKEN_VARIABLE, "").strip(), anonymous, sign_in)
-    serve_http(make_server(keeper_for(site, is_shared=True), as_of), access, port, note)
+    serve_http(make_server(provider_for(site, is_shared=True), as_of), access, port, note)

@@ -1,22 +1,25 @@
 """Look into the past: history and audit."""
 
 import datetime as dt
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.asking import keeper_for
+from bankbook.cli.asking import provider_for
 from bankbook.cli.document_file import check_document_name, write_document
 from bankbook.cli.terminal import note, print_json, print_rows
 from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.history import ALL_HISTORY, SHORT_COMMIT, Aspect
+from bankbook.outputs.digest.audit import Audit
+from bankbook.outputs.index import queries
+from bankbook.outputs.index.past import history_of_record, index_at, revision_as_json
+from bankbook.outputs.index.queries import from_one_build
+from bankbook.outputs.index.reader import Index
 from bankbook.system.clock import today
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from bankbook.outputs.index.reader import Index
+from bankbook.text.words import did_you_mean
 
 
 def history(
@@ -28,10 +31,8 @@ def history(
 
     Example: bankbook history POL-7
     """
-    from bankbook.model.history import SHORT_COMMIT, Aspect
-    from bankbook.outputs.index.past import history_of_record, revision_as_json
 
-    def question(index: "Index") -> None:
+    def question(index: Index) -> None:
         record_id, history = history_of_record(index, wanted)
         revisions = [one for one in history.revisions.get(record_id, ()) if not one.is_dropped]
         fatal = [str(gap) for gap in history.gaps if gap.is_fatal]
@@ -65,17 +66,11 @@ def audit(
 
     Example: bankbook audit --repo acme/payments --at 2026-03-03 --out payments.docx
     """
-    from bankbook.model.history import ALL_HISTORY
-    from bankbook.outputs.digest.audit import Audit
-    from bankbook.outputs.index import queries
-    from bankbook.outputs.index.past import index_at
-    from bankbook.text.words import did_you_mean
-
     check_document_name(out)
     if not (repos or facets):
         raise UsageError("say whom to audit, with --repo or --facet")
 
-    def question(index: "Index") -> None:
+    def question(index: Index) -> None:
         then, past = index_at(index, at, now := today()), index.history(ALL_HISTORY)
         names = list(map(queries.repo_named, repos or ()))
         known = {*past.repos, *index.catalog.consumers}
@@ -95,11 +90,9 @@ def audit(
     _ask(site, question)
 
 
-def _ask(site: str | None, question: "Callable[[Index], None]") -> None:
+def _ask(site: str | None, question: Callable[[Index], None]) -> None:
     """Asks a question of one build of the index, and says so if that build may be out of date."""
-    from bankbook.outputs.index.queries import from_one_build
-
-    keeper = keeper_for(site)
-    from_one_build(keeper, question)
-    if keeper.warning:
-        note(keeper.warning)
+    provider = provider_for(site)
+    from_one_build(provider, question)
+    if provider.warning:
+        note(provider.warning)

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
 from bankbook.model.catalog import Catalog
 from bankbook.model.memory import MEMORY_TYPE, Memory
@@ -17,7 +17,7 @@ from bankbook.text.words import shorten
 Json = dict[str, Any]
 MEMORY_STANDING = "not_binding"
 SOURCES = TypeAdapter(list[Source])
-MEMORIES = TypeAdapter(list[Memory])
+MEMORIES = TypeAdapter(list[Memory], config=ConfigDict(defer_build=True))  # many sites have none
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
 _LISTS = ("applies_to", "owners", "tags", "source_refs")
 _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")

@@ -16,7 +16,7 @@ from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.index.headers import Json, memory_header, record_header
 from bankbook.outputs.index.naming import exact_records
-from bankbook.outputs.index.reader import BuildReplacedError, Index, IndexKeeper, UnavailableError
+from bankbook.outputs.index.reader import BuildReplacedError, Index, IndexProvider, UnavailableError
 from bankbook.outputs.index.search import Ranking, rank
 from bankbook.outputs.index.search_index import Terms
 from bankbook.system.git import parse_remote
@@ -59,15 +59,15 @@ class Answer:
     notes: list[str] = field(default_factory=list)
 
 
-def from_one_build(keeper: IndexKeeper, ask: Callable[[Index], Result]) -> Result:
+def from_one_build(provider: IndexProvider, ask: Callable[[Index], Result]) -> Result:
     """Asks a question of the current index, and again if the site is published again midway.
 
     There is a third try, since a host may have the new index before it has the new files.
     """
     for recheck in (False, True):
         with suppress(BuildReplacedError):
-            return ask(keeper.current(recheck=recheck))
-    return ask(keeper.current(recheck=True))
+            return ask(provider.current(recheck=recheck))
+    return ask(provider.current(recheck=True))
 
 
 def header(item: Record | Memory, index: Index, day: dt.date) -> Json:

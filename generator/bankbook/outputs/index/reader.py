@@ -29,7 +29,7 @@ class UnavailableError(BankbookError):
 
 
 class BuildReplacedError(BankbookError):
-    """A file of the index is gone, as when its site has been published again. Its keeper may have a newer index."""
+    """A file of the index is gone, as when its site has been published again. Its provider may have a newer index."""
 
 
 def _no_history(request: HistoryRequest) -> History:
@@ -79,8 +79,8 @@ class Index:
         return SearchIndex(analyse_records(self.catalog.records, dict.fromkeys(self.catalog.by_id, ())))
 
 
-class IndexKeeper(Protocol):
-    """Keeps an index current."""
+class IndexProvider(Protocol):
+    """Gives the current index of a site or of the Sources."""
 
     @property
     def warning(self) -> str | None:

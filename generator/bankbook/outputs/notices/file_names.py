@@ -10,7 +10,7 @@ CALENDAR_FILE = "calendar.ics"
 def overridable_paths(catalog: Catalog) -> dict[str, str]:
     """The paths of the calendars and of the repos' and owners' feeds, with the title that each has in a navigation.
 
-    A hand-written file at one of these paths is published instead, since the released version allowed that.
+    A hand-written file at one of these paths is published instead.
     """
     owners = [path_under("owners", owner) for owner in catalog.by_owner]
     folders = [*(path_under("repos", repo) for repo in catalog.consumers), *owners]

@@ -1,6 +1,6 @@
 """What a Record asks, in its author's words.
 
-It is worked out from prose, which every index has: that of an earlier release and that of a past day too.
+It is worked out from prose, which every index has: that of an old site and that of a past day too.
 """
 
 import re

@@ -32,7 +32,7 @@ from bankbook.sources.register.heading_words import asks_if_approved
 from bankbook.sources.register.headings import DECIDING, Column
 from bankbook.sources.register.rows import CellError, Row, RowKey, Table, in_cell
 from bankbook.sources.register.rules import Rules
-from bankbook.sources.register.scopes import Scopes, Target
+from bankbook.sources.register.scopes import Scopes, ScopeTarget
 from bankbook.sources.register.sheet import Sheet
 from bankbook.sources.register.side_columns import SideColumns
 from bankbook.sources.register.words import (
@@ -242,7 +242,9 @@ class RecordMaker:
     def _facets(self, row: Row, status: Status | None) -> tuple[str, ...]:
         if "applies_to" not in self._table.columns.known:
             return self._spec.settings.facets or (_UNCLEAR_SCOPE,)
-        targets = self._read_cell(row, status, "applies_to", self._around.scopes.targets_in, [Target(_UNCLEAR_SCOPE)])
+        targets = self._read_cell(
+            row, status, "applies_to", self._around.scopes.targets_in, [ScopeTarget(_UNCLEAR_SCOPE)]
+        )
         for target in targets:
             if target.repo and not target.is_known:
                 self._unknown_repos.append(target.repo)
@@ -253,7 +255,7 @@ class RecordMaker:
                 self._check_unknown(row, target)
         return tuple(dict.fromkeys(target.facet for target in targets))
 
-    def _check_unknown(self, row: Row, target: Target) -> None:
+    def _check_unknown(self, row: Row, target: ScopeTarget) -> None:
         """Warns of a likely misspelling, and of a repo whose page may lack rules because nobody gave it Facets."""
         meant = self._around.scopes.likely_meant(target)
         hint = f" Did you mean {meant}?" if meant else ""

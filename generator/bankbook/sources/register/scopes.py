@@ -15,7 +15,7 @@ _MOST_HINTS = 50  # each takes a search of every name
 _LIKE_A_SLIP = 0.85
 
 
-class Target(NamedTuple):
+class ScopeTarget(NamedTuple):
     """One thing that an Exception is for."""
 
     facet: str
@@ -39,7 +39,7 @@ class Scopes:
         self._hints = 0
         self.likely_meant = cache(self._likely_meant)
 
-    def targets_in(self, cell: str) -> list[Target]:
+    def targets_in(self, cell: str) -> list[ScopeTarget]:
         """What a cell lists, which is nothing if it says org-wide. Raises CellError if any of it is unclear."""
         names = items_in(cell, self._is_known)
         if not names:
@@ -73,7 +73,7 @@ class Scopes:
         """An unlisted repo's name as a register first wrote it. Git hosts ignore its case."""
         return self._unlisted.setdefault(repo.casefold(), repo)
 
-    def _likely_meant(self, target: Target) -> str | None:
+    def _likely_meant(self, target: ScopeTarget) -> str | None:
         """The known repo or Facet of which an unknown one may be a misspelling."""
         known = self._catalog.consumers if target.repo else self._catalog.facets
         return next(iter(nearest(target.repo or target.facet, known, 1, _LIKE_A_SLIP)), None)
@@ -82,7 +82,7 @@ class Scopes:
         key = phrase_key(name)
         return key in self._facets_by_value or key in self._repos_by_name or _facet_key(name) in self._facets
 
-    def _target(self, name: str) -> Target:
+    def _target(self, name: str) -> ScopeTarget:
         quoted = f"“{shorten(name, 100)}”"
         if phrase_key(name) in PLACEHOLDERS:
             raise CellError(f"{quoted} is not a scope; {_HOW}")
@@ -107,7 +107,7 @@ class Scopes:
             return self._repo(name)
         return self._target_without_prefix(name, quoted)
 
-    def _repo(self, written: str) -> Target:
+    def _repo(self, written: str) -> ScopeTarget:
         """The Target for one repo, with a Facet that no other repo has."""
         listed = self._repos.get(written.casefold())
         repo = listed or self.first_spelling(written)
@@ -115,26 +115,26 @@ class Scopes:
         holders = self._holders.get(facet, [])
         # The usual Facet won't do if another repo has it too, or if giving it to this one would bring other Records.
         is_taken = holders != [repo] if holders else facet in self._catalog.by_facet
-        return Target(f"only-{facet}" if is_taken else facet, repo, listed is not None)
+        return ScopeTarget(f"only-{facet}" if is_taken else facet, repo, listed is not None)
 
-    def _facet(self, facet: str, quoted: str) -> Target:
+    def _facet(self, facet: str, quoted: str) -> ScopeTarget:
         known = self._facets.get(_facet_key(facet), [])
         if facet in known or len(known) == 1:
-            return Target(facet if facet in known else known[0])
+            return ScopeTarget(facet if facet in known else known[0])
         if known:
             raise CellError(f"{quoted} could be {' or '.join(known)}; write the one it means")
         if not FACET_PATTERN.fullmatch(facet) or " " in facet:
             raise CellError(f"{quoted} is not a known Facet; {_HOW}.{self._hint(facet)}")
-        return Target(facet, is_known=False)
+        return ScopeTarget(facet, is_known=False)
 
-    def _target_without_prefix(self, name: str, quoted: str) -> Target:
+    def _target_without_prefix(self, name: str, quoted: str) -> ScopeTarget:
         key = phrase_key(name)
         facets, repos = self._facets_by_value.get(key, []), self._repos_by_name.get(key, [])
         if key in ORG_WIDE_WORDS:
             raise CellError(f"{quoted} may mean everyone, or less; write “org-wide” alone, or only Facets and repos")
         # A service and its repo often share a name, and then both readings relieve the same repo.
         if len(facets) == 1 and (not repos or (len(repos) == 1 and self._holders.get(facets[0]) == repos)):
-            return Target(facets[0])
+            return ScopeTarget(facets[0])
         if len(repos) == 1 and not facets:
             return self._repo(repos[0])
         if facets or repos:
