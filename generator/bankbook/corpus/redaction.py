@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
 from html import unescape
 from urllib.parse import unquote
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from bankbook.markup.markdown import plain
@@ -50,7 +52,6 @@ class PublishedText:
 
     def __init__(self, records: Iterable[Record], bodies: Iterable[Body]) -> None:
         self._records, self._bodies = list(records), list(bodies)
-        self._words: str | None = None
         self._known: dict[Words, bool] = {}
 
     def holds(self, secret: Secret) -> bool:
@@ -58,15 +59,23 @@ class PublishedText:
         return _words(plain(PRIVATE_TAG.sub(" ", secret.text))) in self
 
     def __contains__(self, phrase: Words) -> bool:
-        if self._words is None:
-            texts = [
-                *(" ".join(_texts_of(one)) for one in self._records),
-                *(_text_in(one) for one in self._bodies),
-            ]
-            self._words = " | ".join(["", *(" ".join(_words(text)) for text in texts), ""])
         if phrase not in self._known:
-            self._known[phrase] = f" {' '.join(phrase)} " in self._words
+            longest = max(phrase, key=len, default="")
+            likely = (text for text, folded in self._texts if longest in folded)
+            self._known[phrase] = any(f" {' '.join(phrase)} " in _spaced_words(text) for text in likely)
         return self._known[phrase]
+
+    @cached_property
+    def _texts(self) -> list[tuple[str, str]]:
+        """Each header's and each body's text, as it is and folded."""
+        texts = [" ".join(_texts_of(record)) for record in self._records]
+        texts += map(_text_in, self._bodies)
+        return [(text, fold(text)) for text in texts]
+
+
+@lru_cache(maxsize=1_000)
+def _spaced_words(text: str) -> str:
+    return f" {' '.join(_words(text))} "
 
 
 def _texts_of(record: Record) -> Iterator[str]:
@@ -87,10 +96,12 @@ class Phrases:
     def __init__(self, secrets: Iterable[Secret], published: PublishedText) -> None:
         self.published = published
         self.by_opening: dict[Words, set[Words]] = {}
+        self.longest_words: set[str] = set()  # one from each, for a quick look
         for secret in secrets:
             for phrase in _phrases(secret):
                 if len("".join(phrase).encode()) >= SHORTEST[secret.kind]:
                     self.by_opening.setdefault(phrase[:2], set()).add(phrase)
+                    self.longest_words.add(max(phrase, key=len))
 
 
 class Redactor:
@@ -159,6 +170,8 @@ class Redactor:
 
     def _private_parts(self, text: str) -> list[tuple[int, int]]:
         """The start and the end of each private part of a text."""
+        if not self._own and self._everyones.longest_words.isdisjoint(map(fold, set(_WORD.findall(text)))):
+            return []
         found = list(_WORD.finditer(text))
         words = tuple(fold(word[0]) for word in found)
         exact = [(at, at + len(phrase)) for at, phrase in self._exact_matches(words)]
@@ -191,21 +204,30 @@ class Redactor:
                     yield at, phrase
 
 
-def _slots(element: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
+def _slots(root: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
     """Yields each place for text in reading order, as an element with "text" or "tail", or "" at a block's edge."""
-    edge = [] if element.tag in _INLINE else [(element, "")]
-    yield from (*edge, (element, "text"))
-    for child in element:
-        yield from (*_slots(child), (child, "tail"))
-    yield from edge
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if element.tag not in _INLINE:
+            yield element, ""
+        if event == "start":
+            yield element, "text"
+        elif element is not root:
+            yield element, "tail"
 
 
 def _without(texts: Sequence[str], parts: list[tuple[int, int]], mark: str) -> list[str]:
     """Cuts parts out of texts, and leaves a mark for each. The parts' places are in the texts joined together."""
+    if not parts:
+        return list(texts)
     hidden = {at for start, end in parts for at in range(start, end)}
     results, start = [], 0
     for text in texts:
-        places = range(start, start := start + len(text))
-        marks = (text[at - places.start] if at not in hidden else "" if at - 1 in hidden else mark for at in places)
-        results.append(text if hidden.isdisjoint(places) else "".join(marks))
+        kept = []
+        for at, character in enumerate(text, start):
+            if at not in hidden:
+                kept.append(character)
+            elif at - 1 not in hidden:
+                kept.append(mark)
+        results.append("".join(kept))
+        start += len(text)
     return results

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bankbook.markup.render import Heading, anchors_in_prose, render
+from bankbook.markup.render import Heading, anchors_in_prose, render, render_prose
 from bankbook.model.body import Body, LazyProse, Prose
 from bankbook.model.packed_text import PackedText, packed
 from bankbook.model.stored_prose import StoredProse, prose_json
@@ -41,4 +41,4 @@ def anchors_of(rendered: Mapping[str, FinishedBody]) -> dict[str, list[str]]:
 
 def prose_on_demand(bodies: Mapping[str, Body]) -> Prose:
     """Gives the prose by id, and renders each body only when it is first asked for."""
-    return LazyProse(bodies.keys(), lambda record_id: render(bodies[record_id]).blocks)
+    return LazyProse(bodies.keys(), lambda record_id: render_prose(bodies[record_id]))

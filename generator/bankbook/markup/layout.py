@@ -7,7 +7,8 @@ from html import unescape
 from bankbook.markup.html_writer import LINE
 
 _LINE_NUMBER = re.compile(rf' {LINE}="\d+"')
-_CODE_OR_SPACE = re.compile(r"(?P<code><(pre|code)\b.*?</\2>)|[ \t\n]+", re.DOTALL)
+_CODE = re.compile(r"(<pre\b.*?</pre>|<code\b.*?</code>)", re.DOTALL)
+_SPACES = re.compile("  +")
 _HREF = re.compile(r' href="(?P<href>[^"#]*(?P<anchor>#[^"]*)?)"')
 
 
@@ -27,4 +28,6 @@ def without_layout(html: str, record_ids: Mapping[str, str]) -> str:
         return f' record="{record_id}{link["anchor"] or ""}"' if record_id else link[0]
 
     html = _HREF.sub(by_id, without_line_numbers(html))
-    return _CODE_OR_SPACE.sub(lambda found: found["code"] or " ", html).strip()
+    pieces = _CODE.split(html)  # every second one is code
+    pieces[::2] = [_SPACES.sub(" ", piece.replace("\n", " ").replace("\t", " ")) for piece in pieces[::2]]
+    return "".join(pieces).strip()

@@ -41,12 +41,7 @@ class Rendered(NamedTuple):
 def render(body: Body) -> Rendered:
     """Finishes a body. Its HTML is sanitised already, and only markup of our own is added, through a tree."""
     html = body.html
-    root, targets = elements_of(html), dict(body.targets)
-    etree.strip_attributes(root, LINE)
-    _resolve_links(root, targets)
-    # After the links, since an anchor must not repeat the words of one that is hidden.
-    anchors = list(heading_anchors(map(words_of, root.iter(*HEADINGS))))
-    _resolve_images(root, targets)
+    root, anchors = _resolved(html, dict(body.targets))
     blocks = tuple(blocks_of(root))
     _point_at_pages(root)
     contents = _anchor_headings(root, anchors)
@@ -54,6 +49,23 @@ def render(body: Body) -> Rendered:
         _show_emoji(root)
     _dress(root)
     return Rendered(html_of(root), contents, blocks)
+
+
+def render_prose(body: Body) -> tuple[Block, ...]:
+    """Only a body's prose, which needs no colours for its code."""
+    root, _ = _resolved(body.html, dict(body.targets))
+    return tuple(blocks_of(root))
+
+
+def _resolved(html: str, targets: Mapping[str, Target]) -> tuple[HtmlElement, list[str]]:
+    """A body's elements with its links and pictures resolved, and the anchor of each heading."""
+    root = elements_of(html)
+    etree.strip_attributes(root, LINE)
+    _resolve_links(root, targets)
+    # After the links, since an anchor must not repeat the words of one that is hidden.
+    anchors = list(heading_anchors(map(words_of, root.iter(*HEADINGS))))
+    _resolve_images(root, targets)
+    return root, anchors
 
 
 def _resolve_links(root: HtmlElement, targets: Mapping[str, Target]) -> None:

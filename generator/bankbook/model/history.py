@@ -31,6 +31,11 @@ class HistoryRequest(NamedTuple):
         """Whether earlier wording is to be shown."""
         return self.since is None
 
+    @property
+    def detail_since(self) -> dt.date:
+        """Of commits before this day, only git's log is read."""
+        return self.since or dt.date.min
+
 
 ALL_HISTORY = HistoryRequest()
 IDS_ONLY = HistoryRequest(since=dt.date.max)  # enough to know each Record's earlier ids

@@ -1,5 +1,6 @@
 """A server remembers how Revisions differ, and must still give what a fresh start gives."""
 
+import datetime as dt
 from unittest.mock import patch
 
 import pytest
@@ -9,7 +10,7 @@ from bankbook.corpus.history import history_filter
 from bankbook.corpus.history.identities import PastIds
 from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.load import load
-from bankbook.model.history import ALL_HISTORY
+from bankbook.model.history import ALL_HISTORY, HistoryRequest
 from bankbook.settings.project import find_project
 from bankbook.system.clock import today
 from bankbook.system.workers import Workers
@@ -18,9 +19,10 @@ from support.history import commit_on
 
 
 def revisions(workers, *, with_words=False):
+    request = ALL_HISTORY if with_words else HistoryRequest(since=dt.date.min)
     corpus = load(project := find_project([]), workers)
-    past, edition = past_of(project, corpus, ALL_HISTORY, workers), edition_of(corpus, today())
-    return history_filter.history_of(past, project, corpus, edition, workers, with_words=with_words).revisions
+    past, edition = past_of(project, corpus, request, workers), edition_of(corpus, today())
+    return history_filter.history_of(past, project, corpus, edition, workers).revisions
 
 
 @pytest.fixture

@@ -1,12 +1,9 @@
 """Says what changed between two versions of a Record. Only what is surely mere layout is no change."""
 
-import datetime as dt
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
-from bankbook.corpus.history.record_histories import RecordVersion, ReplayedCommit, VersionState
 from bankbook.markup.layout import without_layout
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.history import Aspect
@@ -26,32 +23,6 @@ class ComparableVersion:
     def body(self) -> Body:
         """Its body, which is made only when it is compared or published."""
         return self.make_body()
-
-
-class LoggedEvent(NamedTuple):
-    """What git's log says that one commit did to a Record's file."""
-
-    commit: ReplayedCommit
-    changes: tuple[Aspect, ...]
-
-
-def logged_events(
-    versions: Sequence[RecordVersion], edits: Sequence[ReplayedCommit], shallow_start: dt.date
-) -> list[LoggedEvent]:
-    """When a Record was added, edited, moved and removed. A shallow clone starts on the day `horizon`."""
-    changes: dict[ReplayedCommit, list[Aspect]] = {}
-    for before, version in zip([None, *versions], versions, strict=False):
-        was_there = before is not None and before.state is not VersionState.GONE
-        if version.state is VersionState.GONE:
-            changes[version.commit] = [Aspect.REMOVED]
-        elif not was_there:
-            changes[version.commit] = [Aspect.EARLIEST if version.commit.day < shallow_start else Aspect.ADDED]
-        elif before and before.entry.file != version.entry.file:
-            changes[version.commit] = [Aspect.MOVED]
-    for commit in edits:
-        if changes.get(commit, [Aspect.MOVED]) == [Aspect.MOVED]:
-            changes.setdefault(commit, []).insert(0, Aspect.EDITED)
-    return [LoggedEvent(commit, tuple(changes[commit])) for commit in sorted(changes)]
 
 
 def has_same_words(old: Body, new: Body) -> bool:

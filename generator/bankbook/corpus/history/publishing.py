@@ -39,8 +39,8 @@ def with_the_past(
     with_words, catalog = project.settings.history, edition.catalog
     since = dt.date.fromordinal(max(1, edition.day.toordinal() - DAYS_OF_DETAIL))
     past = past_of(project, corpus, ALL_HISTORY if with_words else HistoryRequest(since=since), workers)
-    history = history_of(past, project, corpus, edition, workers, with_words=with_words)
-    is_cut_short = any(revisions[0].day < past.detail_since for revisions in history.revisions.values())
+    history = history_of(past, project, corpus, edition, workers)
+    is_cut_short = any(revisions[0].day < history.detail_since for revisions in history.revisions.values())
     listings = {repo.casefold(): found for repo, found in history.repos.items()}
     edition = replace(
         edition,

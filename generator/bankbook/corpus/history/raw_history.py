@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bankbook.corpus.history.old_settings import SettingsVersion
 from bankbook.corpus.history.record_histories import RecordHistory
 from bankbook.corpus.history.source_paths import Repository, SourcePathHistory
-from bankbook.model.history import Gap, Line
+from bankbook.model.history import ALL_HISTORY, Gap, HistoryRequest, Line
 from bankbook.model.record import alias_key
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source
@@ -43,7 +43,7 @@ class RawHistory:
     secrets: dict[RecordHistory | None, dict[str, Secret]] = field(default_factory=dict)
     old_settings: list[SettingsVersion] = field(default_factory=list)  # of this portal, and of any at or above a Source
     repositories: Mapping[Path, Repository] = field(default_factory=dict)  # by the root of each one's scratch copy
-    detail_since: dt.date = dt.date.min  # of earlier commits, only which files they changed is sure
+    request: HistoryRequest = ALL_HISTORY  # what it was read for. It may lack any other version
     has_failed: bool = False  # whether the replay itself could not be done
     _file_names: dict[Path, str] = field(default_factory=dict, init=False)  # what `name_of` has worked out
 

@@ -1,6 +1,5 @@
 """Reads as much of a Corpus's past from git as a question needs."""
 
-import datetime as dt
 import os
 from functools import partial
 from pathlib import Path
@@ -29,7 +28,9 @@ def past_of(project: Project, corpus: Corpus, request: HistoryRequest, workers: 
     with git.assuming_no_change():
         state = _state_of(project, corpus)
         job = partial(_read, project, corpus, request, selection, state, workers)
-        return workers.memoize_last(f"past, with words: {request.needs_words}", (state, request, selection), job)
+        past = workers.memoize_last(f"past, with words: {request.needs_words}", (state, request, selection), job)
+    past.request = request
+    return past
 
 
 def _state_of(project: Project, corpus: Corpus) -> object:
@@ -72,7 +73,7 @@ def _read(
     state: object,
     workers: Workers,
 ) -> RawHistory:
-    since = request.since or dt.date.min
+    since = request.detail_since
     try:
         plan = workers.memoize_last("survey", state, partial(ReplayPlan, project, corpus))
         past = replay(plan, project, selection, since, workers)
@@ -91,7 +92,6 @@ def _read(
         if isinstance(failure, BankbookError | MemoryError) or os.environ.get(DEBUG_VARIABLE):
             raise
         return RawHistory.unknown("Bankbook failed on an earlier commit.", unexpected(failure))
-    past.detail_since = since
     return past
 
 

@@ -61,7 +61,7 @@ class LiveSources:
             )
         workers = self._workers
         past = past_of(project, corpus, request, workers)
-        job = partial(history_of, past, project, corpus, edition, workers, with_words=request.needs_words)
+        job = partial(history_of, past, project, corpus, edition, workers)
         return workers.memoize_last(f"history, with words: {request.needs_words}", (past, edition), job)
 
 
