@@ -1,4 +1,3 @@
-import importlib.util
 import os
 from contextlib import ExitStack, chdir
 from functools import cache
@@ -8,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from support import stores
 from support.banks import Bank, configure, every_standing, write
-from support.running import build, missing, program, run
+from support.running import build, needs_engine, program, run
 from support.web import like_pages, serving
 
 # The first is the same engine without the browser's own interface, and takes half the processor time.
@@ -77,8 +76,7 @@ def portal(built_portal, host):
 @pytest.fixture(params=["mkdocs", "zensical"])
 def either_portal(request, built_portal, host):
     """As `portal`, for what depends on the engine: the theme around a page, and where its files are put."""
-    if request.param == "zensical" and not importlib.util.find_spec("zensical"):
-        missing("zensical")
+    needs_engine(request.param)
     site = built_portal(request.param)
     return site, host(site, PREFIX) + PREFIX
 

@@ -41,28 +41,28 @@ def test_no_internal_link_is_broken(either_portal):
                 assert not parts.fragment or pages[file].xpath("//*[@id=$id]", id=unquote(parts.fragment)), (path, href)
 
 
+# The engines differ only in the theme around a page, so one page of each layout is enough for the second.
+LAYOUTS = [f"records/{id_of('rich')}/", "exceptions/", "about/", ""]
+OTHER_PAGES = [
+    *(f"records/{id_of(name)}/" for name in ("oldest", "rule", "idea")),
+    *("applies/?repo=acme/orders", "repos/acme_orders/", "browse/exceptions/", "changes/", "health/", "memories/"),
+]
+
+
 @pytest.mark.parametrize(
-    ("either_portal", "scheme", "width"),
-    [("mkdocs", "light", 1280), ("mkdocs", "dark", 375), ("zensical", "dark", 1280)],
+    ("either_portal", "scheme", "width", "paths"),
+    [
+        pytest.param("mkdocs", "light", 1280, OTHER_PAGES + LAYOUTS, id="light"),
+        pytest.param("mkdocs", "dark", 375, OTHER_PAGES + LAYOUTS, id="dark-phone"),
+        pytest.param("zensical", "dark", 1280, LAYOUTS, id="zensical"),
+    ],
     indirect=["either_portal"],
 )
-def test_no_serious_accessibility_finding_and_nothing_overflows(either_portal, visit, scheme, width):
+def test_no_serious_accessibility_finding_and_nothing_overflows(either_portal, visit, scheme, width, paths):
     portal = either_portal
-    records = [f"records/{id_of(name)}/" for name in ("rich", "oldest", "rule", "idea")]
-    others = [
-        "applies/?repo=acme/orders",
-        "repos/acme_orders/",
-        "browse/exceptions/",
-        "exceptions/",
-        "changes/",
-        "health/",
-        "memories/",
-        "about/",
-        "",
-    ]
-    page = visit(portal[1], color_scheme=scheme, viewport={"width": width, "height": 800})
+    page = visit("about:blank", color_scheme=scheme, viewport={"width": width, "height": 800})
     found = []
-    for path in [*records, *others]:
+    for path in paths:
         page.goto(portal[1] + path)
         expect(page.locator("[aria-busy]")).to_have_count(0)
         if not path:
@@ -168,3 +168,8 @@ def test_a_link_to_a_section_below_a_tall_picture_lands_on_it(bank, host, visit,
     page.goto(f"{host(build())}/records/{id_of('a')}/#storage")
     expect(page.get_by_role("img", name="Tall")).to_have_css("height", "3000px")
     expect(page.locator("#storage")).to_be_in_viewport()
+
+
+def test_a_heading_has_a_link_to_itself(portal, visit):
+    page = visit(f"{portal[1]}records/{id_of('rich')}/")
+    expect(page.locator("#pictures .headerlink")).to_have_attribute("href", "#pictures")

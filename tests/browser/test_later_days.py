@@ -52,11 +52,19 @@ def organisation(bank):
     commit_on("2026-12-02")
 
 
+def may_differ(old, fresh):
+    """Two pages need no browser if they are the same but for the day of the build, and no script changes them."""
+    old_html, fresh_html = (page.read_text(encoding="utf-8") for page in (old, fresh))
+    is_live = re.search("data-bb-(dated|today|results)", old_html)
+    return is_live or re.sub(f'(data-bb-day="|data-bb-of-the-build>){BUILT}', rf"\g<1>{LATER}", old_html) != fresh_html
+
+
 def test_every_page_of_an_old_site_reads_as_a_fresh_build_does(bank, host, visit):
     organisation(bank)
     old_site, fresh_site = build(out="../old", day=BUILT), build(out="../fresh", day=LATER)
     old, fresh = host(old_site), host(fresh_site)
     paths = sorted(page.parent.relative_to(fresh_site).as_posix() + "/" for page in fresh_site.rglob("index.html"))
+    paths = [path for path in paths if may_differ(old_site / path / "index.html", fresh_site / path / "index.html")]
     later, left_open = visit(old, LATER), visit(old, BUILT)
 
     def read(page, address):

@@ -1,10 +1,8 @@
-import importlib.util
-
 import pytest
 from playwright.sync_api import expect
 
 from support.banks import configure, id_of, write
-from support.running import build, missing
+from support.running import build, needs_engine
 
 
 @pytest.mark.parametrize(
@@ -17,8 +15,7 @@ from support.running import build, missing
     ],
 )
 def test_the_404_page_finds_its_site(bank, host, visit, engine, site_url, prefix):
-    if not importlib.util.find_spec(engine):
-        missing(engine)
+    needs_engine(engine)
     bank.add("a", title="Use a queue")
     write("pages/brand.css", "h1 { outline-color: rgb(1, 2, 3) }")
     write("pages/brand.js", "document.body.dataset.runs = Number(document.body.dataset.runs ?? 0) + 1")

@@ -1,6 +1,5 @@
 """The portal under `history: true`, and the filters of the Changes page."""
 
-import importlib.util
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from playwright.sync_api import expect
 from support.banks import configure, id_of, write
 from support.history import at, commit_on
 from support.made_up_history import Organisation
-from support.running import build, git, missing, run_json
+from support.running import build, git, needs_engine, run_json
 
 
 def settled(page, selector):
@@ -52,8 +51,7 @@ def amended(bank):
 
 @pytest.mark.parametrize("engine", ["mkdocs", "zensical"])
 def test_from_a_past_day_to_its_words_and_what_changed(amended, engine, visit, host):
-    if engine == "zensical" and not importlib.util.find_spec("zensical"):
-        missing("zensical")
+    needs_engine(engine)
     url = host(build("--engine", engine, out="../site"), "/sub/") + "/sub/"
     page = visit(f"{url}applies/?date=2026-05-01", viewport={"width": 390, "height": 500})
     expect(page.locator(".bb-banner")).to_contain_text("This is 2026-05-01, not today.")
@@ -94,3 +92,19 @@ def test_the_filters_of_the_changes_page(amended, visit, host):
         assert sorted(settled(page, ".bb-events a")) == sorted(titles)
     page.reload()
     assert settled(page, ".bb-events time") == ["2026-07-01", "2026-04-01"]
+
+
+def test_an_exception_of_a_past_day_names_its_rule_as_that_was_then(bank, visit, host):
+    configure(history=True)
+    bank.exception("relief", "rule", effective_from="2026-01-01")
+    stages = {"2026-02-01": ("First", "accepted"), "2026-04-01": ("Second", "deprecated")}
+    for day, (title, status) in stages.items():
+        bank.add("rule", "PolicyRule", title=title, status=status)
+        commit_on(day)
+    page = visit(f"{host(build(out='../site'))}/applies/?repo=acme/orders&date=2026-04-02")
+    note = page.locator(".bb-row p", has_text="Exception to")
+    expect(note).to_have_text("Exception to Second It relieves nothing: that rule is not in force.")
+    page.get_by_label("Day").fill("2026-03-31")
+    expect(note).to_have_text("Exception to First")
+    note.get_by_role("link").click()
+    expect(page.locator("h1")).to_contain_text("First")

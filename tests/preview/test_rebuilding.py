@@ -25,7 +25,7 @@ def preview(bank, tmp_path):
 def assert_waits_for(preview, change):
     waiting = threading.Thread(target=preview.wait_for_change, daemon=True)
     waiting.start()
-    waiting.join(0.7)
+    waiting.join(0.3)
     assert waiting.is_alive()
     change()
     waiting.join(30)
@@ -33,7 +33,7 @@ def assert_waits_for(preview, change):
 
 
 def test_a_new_day_is_a_change(preview, monkeypatch):
-    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.5)
+    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.25)
     assert_waits_for(preview, lambda: monkeypatch.setattr(inputs, "today", lambda: dt.date(2099, 1, 1)))
 
 

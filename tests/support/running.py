@@ -1,3 +1,4 @@
+import importlib.util
 import io
 import json
 import os
@@ -115,3 +116,8 @@ def missing(what):
 
 def program(*names):
     return next(filter(None, map(shutil.which, names)), None) or missing(names[0])
+
+
+def needs_engine(engine):
+    if not importlib.util.find_spec(engine):
+        missing(engine)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from watchdog.observers import Observer
 
 from bankbook.system import watcher
 from bankbook.system.files import fingerprint
@@ -70,7 +69,26 @@ def test_a_checkout_that_comes_back_a_folder_at_a_time():
 
 
 def test_a_change_from_before_the_wait_is_not_missed():
-    watcher.wait_until(lambda: True, [Path("repo")])
+    paths = [Path("repo").absolute()]
+    before = fingerprint(paths)
+    write("repo/adr/deep/1.md", "newer")
+    thread = threading.Thread(
+        target=watcher.wait_until, args=(lambda: fingerprint(paths) != before, paths), daemon=True
+    )
+    thread.start()
+    thread.join(30)
+    assert not thread.is_alive()
+
+
+def test_a_change_while_the_first_question_is_answered_is_not_missed():
+    def state(paths):
+        found = fingerprint(paths)
+        if threading.current_thread() is not threading.main_thread():
+            write("repo/mkdocs.yml", "newer")
+        return found
+
+    with waiting(state=state):
+        pass
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems may report writes from just before the wait")
@@ -84,20 +102,13 @@ def test_reading_and_unrelated_writes_wake_nothing():
         write("repo/mkdocs.yml", "newer")
 
 
-def test_a_repository_is_not_watched_whole_for_one_file(monkeypatch):
-    watches = {}
-    monkeypatch.setattr(
-        Observer, "schedule", lambda _, handler, path, recursive, **__: watches.update({Path(path).name: recursive})
-    )
-    watcher.wait_until(lambda: True, map(Path, PATHS))
-    assert watches == {"repo": False, "adr": True}
+def test_a_repository_is_not_watched_whole_for_one_file():
+    folders = watcher.folders_to_watch({Path(path).absolute() for path in PATHS})
+    assert {folder.name: is_recursive for folder, is_recursive in folders.items()} == {"repo": False, "adr": True}
 
 
 def test_a_change_without_a_notification_is_found_by_the_recheck(monkeypatch):
-    def refuse(*_, **__):
-        raise OSError("inotify watch limit reached")
-
-    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.5)
-    monkeypatch.setattr(Observer, "schedule", refuse)
-    with waiting():
-        write("repo/mkdocs.yml", "newer")
+    monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.25)
+    changes = []
+    with waiting(state=lambda paths: len(changes)):
+        changes.append("on a network drive")

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -32,39 +32,50 @@ def wait_until(has_changed: Callable[[], bool], paths: Iterable[Path]) -> None:
     """
     targets = {Path(os.path.realpath(path)) for path in paths}
     while True:
-        folders = _folders_to_watch(targets)
+        folders = folders_to_watch(targets)
         with _watching(folders, targets) as written:
-            while folders == _folders_to_watch(targets):
+            while folders == folders_to_watch(targets):
                 if has_changed():
                     return
-                if any(written.wait(_SLICE_SECONDS) for _ in range(int(RECHECK_SECONDS / _SLICE_SECONDS))):
-                    time.sleep(_SETTLE_SECONDS)
-                    written.clear()
+                _wait_for_a_write(written)
 
 
-def _folders_to_watch(targets: Set[Path]) -> set[Path]:
-    """The targets that are folders, and the nearest folder above each target, which sees it come and go."""
-    # Path.is_dir raises for a name that is too long, and a link in a body may give any name.
-    above = {next(filter(os.path.isdir, target.parents), target) for target in targets}
-    return set(filter(os.path.isdir, above | targets))
+def _wait_for_a_write(written: threading.Event) -> None:
+    for _ in range(int(RECHECK_SECONDS / _SLICE_SECONDS)):
+        if written.wait(_SLICE_SECONDS):
+            time.sleep(_SETTLE_SECONDS)
+            written.clear()
+            return
+
+
+def folders_to_watch(targets: Set[Path]) -> dict[Path, bool]:
+    """Each folder, and whether to watch all below it. The nearest folder above a target sees that come and go."""
+    folders = {}
+    for target in targets:
+        # Path.is_dir raises for a name that is too long, and a link in a body may give any name.
+        above = next(filter(os.path.isdir, target.parents), target)
+        for folder in filter(os.path.isdir, (above, target)):
+            folders[folder] = folder in targets
+    return folders
 
 
 @contextmanager
-def _watching(folders: Set[Path], targets: Set[Path]) -> Iterator[threading.Event]:
+def _watching(folders: Mapping[Path, bool], targets: Set[Path]) -> Iterator[threading.Event]:
     written = threading.Event()
 
     class Handler(events.FileSystemEventHandler):
         def on_any_event(self, event: events.FileSystemEvent) -> None:
-            for path in (Path(os.fsdecode(name)) for name in (event.src_path, event.dest_path) if name):
+            for name in filter(None, (event.src_path, event.dest_path)):
+                path = Path(os.fsdecode(name))
                 if any(path.is_relative_to(target) or target.is_relative_to(path) for target in targets):
                     written.set()
 
     observer = Observer()
     observer.start()
     try:
-        for folder in folders:
+        for folder, is_recursive in folders.items():
             with suppress(OSError):  # it has just gone, or the system is out of watches; the recheck covers it
-                observer.schedule(Handler(), str(folder), recursive=folder in targets, event_filter=_WRITES)
+                observer.schedule(Handler(), str(folder), recursive=is_recursive, event_filter=_WRITES)
         yield written
     finally:
         observer.stop()

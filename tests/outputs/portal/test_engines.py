@@ -1,4 +1,3 @@
-import importlib.util
 import os
 from contextlib import nullcontext
 
@@ -8,7 +7,7 @@ from mkdocs.config import load_config
 
 from bankbook.system.files import SITE_MARKER
 from support.banks import configure, write
-from support.running import build, missing, run, tree
+from support.running import build, needs_engine, run, tree
 
 
 @pytest.mark.parametrize("epoch", [None, "12345"])
@@ -56,8 +55,7 @@ def test_a_broken_override_is_named_and_the_last_site_stays(bank, name, text, sa
 
 
 def test_zensical_names_a_broken_override_too(bank):
-    if not importlib.util.find_spec("zensical"):
-        missing("zensical")
+    needs_engine("zensical")
     bank.add("a")
     write("overrides/partials/footer.html", "<p>\n{% if %}")
     configure(site={"theme": {"name": "material", "custom_dir": "overrides"}})

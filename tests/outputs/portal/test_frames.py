@@ -1,7 +1,6 @@
 """Pages that share one rendering of the theme are the pages that it would give one by one."""
 
 import gzip
-import importlib.util
 from urllib.parse import urljoin
 
 import lxml.etree
@@ -10,7 +9,7 @@ import pytest
 
 from bankbook.outputs.portal.frames import SHARED_PREFIX, is_same_on_every_page
 from support.banks import configure, every_standing, id_of, write
-from support.running import build, files_holding, missing, tree
+from support.running import build, files_holding, needs_engine, tree
 
 SITE = {"site_name": "Ours & theirs", "site_url": "https://acme.example/bank/"}
 WITH_OVERRIDES = {"theme": {"name": "material", "custom_dir": "overrides"}}
@@ -19,8 +18,7 @@ RECORD_PAGE = f"records/{id_of('rule')}/"
 
 @pytest.fixture(params=["mkdocs", "zensical"])
 def engine(request):
-    if request.param == "zensical" and not importlib.util.find_spec("zensical"):
-        missing("zensical")
+    needs_engine(request.param)
     return request.param
 
 

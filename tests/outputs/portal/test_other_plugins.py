@@ -9,7 +9,7 @@ import yaml
 from lxml import html
 
 from support.banks import id_of, write
-from support.running import COMMAND, commit, files_holding, git, tree
+from support.running import commit, files_holding, git, run, tree
 
 DATES = {"git-revision-date-localized": {"type": "iso_date", "enable_creation_date": True}}
 NAV = """nav:
@@ -25,10 +25,13 @@ NAV = """nav:
 """
 
 
-@pytest.fixture(params=[COMMAND, (sys.executable, "-m", "mkdocs")], ids=["bankbook", "mkdocs"])
+@pytest.fixture(params=["bankbook", "mkdocs"])
 def build(request):
     def strict_build(code=0):
-        done = subprocess.run([*request.param, "build", "--strict"], capture_output=True, encoding="utf-8")
+        if request.param == "bankbook":
+            return run("build", "--strict", code=code).stderr
+        command = [sys.executable, "-m", "mkdocs", "build", "--strict"]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr
         return done.stderr

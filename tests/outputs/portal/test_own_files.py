@@ -1,16 +1,15 @@
 """Everything under docs_dir is a way out."""
 
-import importlib.util
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import yaml
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config import load_config
 
 from support import stores
 from support.banks import Bank, configure, id_of, write
-from support.running import build, files_holding, missing, run
+from support.running import build, files_holding, needs_engine, run
 
 SPAN = "<private>CANARY</private>"
 TOKEN = "ghp_" + "CANARY1" * 5
@@ -31,13 +30,18 @@ def settings(plugins=(), **site):
 @pytest.fixture(params=["mkdocs", "zensical", "plugin"])
 def built(request):
     """Builds the site with --strict, in each way that there is."""
-    if request.param == "zensical" and not importlib.util.find_spec("zensical"):
-        missing("zensical")
+    if request.param != "plugin":
+        needs_engine(request.param)
 
     def build_it():
         if request.param != "plugin":
             return build("--strict", "--engine", request.param)
-        subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], check=True)
+        config = load_config("mkdocs.yml", strict=True)
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            mkdocs_build(config)
+        finally:
+            config.plugins.on_shutdown()
         return Path("site")
 
     return build_it
