@@ -6,6 +6,7 @@ PORTAL_FILE = "api/portal.json"
 PAGES_FILE = "api/pages.json"
 HISTORY_FILE = "past/history.json"  # within a build
 RECORDS, MEMORIES, PAGES = "records", "memories", "pages"
+BOUNDARIES, VOCABULARY, TITLE_WORDS = "shards", "words", "titles"
 MEMORIES_PER_FILE = 50
 CARDS_PER_FILE = 20
 
@@ -30,21 +31,6 @@ def memories_file(number: int) -> str:
     return f"{MEMORIES}/{number}.json"
 
 
-def shard_file(collection: str, shard: int) -> str:
-    """Names the file with one shard of a collection's search index."""
-    return f"search/{collection}-{shard}.json"
-
-
-def boundaries_file(collection: str) -> str:
-    """Names the file with the terms at which a collection's shards begin."""
-    return f"search/{collection}-shards.json"
-
-
-def vocabulary_file(collection: str) -> str:
-    """Names the file with a collection's words, for completing and correcting queries."""
-    return f"search/{collection}-words.json"
-
-
-def title_words_file(collection: str) -> str:
-    """Names the file with the words of a collection's titles."""
-    return f"search/{collection}-titles.json"
+def search_file(collection: str, part: int | str) -> str:
+    """Names a file of a collection's search index: a shard by its number, or BOUNDARIES, VOCABULARY or TITLE_WORDS."""
+    return f"search/{collection}-{part}.json"

@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from bankbook.outputs.index import file_names
+from bankbook.outputs.index.file_names import BOUNDARIES, TITLE_WORDS, VOCABULARY, search_file
 from bankbook.outputs.index.search_index import SearchIndex, TitleWord, Weights, term_order
 
 _POSTINGS_PER_SHARD = 3_000  # about 10 KB gzipped
@@ -32,16 +32,16 @@ def search_files(collection: str, index: SearchIndex) -> dict[str, bytes]:
     for term, by_label in index.all_weights():
         own_size = sum(map(len, by_label.values()))
         if shard and size + own_size > _POSTINGS_PER_SHARD:
-            files[file_names.shard_file(collection, len(boundaries))] = to_json(shard)
+            files[search_file(collection, len(boundaries))] = to_json(shard)
             boundaries.append(term)
             shard, size = [], 0
         for label, weights in by_label.items():
             shard.append((_key(term, label), _as_postings(weights)))
         size += own_size
-    files[file_names.shard_file(collection, len(boundaries))] = to_json(shard)
-    files[file_names.boundaries_file(collection)] = to_json(boundaries)
-    files[file_names.vocabulary_file(collection)] = to_json(index.vocabulary())
-    files[file_names.title_words_file(collection)] = to_json(index.title_words)
+    files[search_file(collection, len(boundaries))] = to_json(shard)
+    files[search_file(collection, BOUNDARIES)] = to_json(boundaries)
+    files[search_file(collection, VOCABULARY)] = to_json(index.vocabulary())
+    files[search_file(collection, TITLE_WORDS)] = to_json(index.title_words)
     return files
 
 
@@ -49,25 +49,24 @@ class StoredTerms:
     """A collection's Terms in a site's files, each of which is read when it is first needed."""
 
     def __init__(self, collection: str, load: Load) -> None:
-        self._collection = collection
-        self._list = cache(lambda name: load(name, list))
-        self._shard = cache(lambda number: load(file_names.shard_file(collection, number), dict))
+        self._list = cache(lambda part: load(search_file(collection, part), list))
+        self._shard = cache(lambda number: load(search_file(collection, number), dict))
 
     def weights(self, term: str, label: str = "") -> Weights:
         """A term's weight in each document that has it, or only the part that one folded label gave."""
-        boundaries = self._list(file_names.boundaries_file(self._collection))
+        boundaries = self._list(BOUNDARIES)
         shard = self._shard(bisect_right(boundaries, term_order(term), key=term_order))
         postings = shard.get(_key(term, label), [])
         return dict(zip(accumulate(postings[::2]), postings[1::2], strict=True))
 
     def vocabulary(self, start: str = "") -> list[str]:
         """The words that may complete or correct a query's and that have this start, commonest first."""
-        return [word for word in self._list(file_names.vocabulary_file(self._collection)) if word.startswith(start)]
+        return [word for word in self._list(VOCABULARY) if word.startswith(start)]
 
     @property
     def title_words(self) -> list[TitleWord]:
         """Every word of the titles."""
-        found: list[TitleWord] = self._list(file_names.title_words_file(self._collection))
+        found: list[TitleWord] = self._list(TITLE_WORDS)
         return found
 
 

@@ -222,7 +222,7 @@ def _value_of(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
 
 def _text(node: yaml.Node | None) -> str:
     """A value's text. Anything else gives none, so a substitution such as `$text: ./file` is never followed."""
-    text = text_of(node) or "" if isinstance(node, yaml.ScalarNode) else ""
+    text = (text_of(node) or "") if isinstance(node, yaml.ScalarNode) else ""
     # YAML reads a bare {{ name }} as a mapping whose key is a mapping.
     is_in_braces = isinstance(node, yaml.MappingNode) and any(isinstance(k, yaml.MappingNode) for k, _ in node.value)
     if is_in_braces or "{{" in text or "{%" in text:

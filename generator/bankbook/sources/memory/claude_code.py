@@ -42,7 +42,8 @@ def read(store: Store, contents: StoreContents) -> None:
         for path in store.markdown_files(folder):
             if path == folder / INDEX:
                 continue  # its lines repeat the topics, private ones included
-            with contents.row(name := relative_name(path, folder)):
+            name = relative_name(path, folder)
+            with contents.row(name):
                 _read_topic(path, f"{mark} {name}", project, contents)
 
 

@@ -39,15 +39,16 @@ def read(store: Store, contents: StoreContents) -> None:
     assert folder
     project = printable_name((folder.parent if folder.name in _FOLDERS else folder).name)
     for name, kind in _LOGS.items():
+        if not (folder / name).exists():
+            continue
+        importance = 0.8 if kind == "decision" else 0.6
         with contents.row(name):
-            for heading, text in _sections(read_note(folder / name, contents).body) if (folder / name).exists() else ():
+            for heading, text in _sections(read_note(folder / name, contents).body):
                 with contents.row(f"{name}, the entry of {heading[:10]}"):
                     if entry := _ENTRY.fullmatch(heading):
                         day, title = entry.groups()
-                        importance = 0.8 if kind == "decision" else 0.6
-                        contents.drafts.append(
-                            Draft(f"{name} {day} {title}", [text], title, kind, project, (), time_of(day), importance)
-                        )
+                        key = f"{name} {day} {title}"
+                        contents.drafts.append(Draft(key, [text], title, kind, project, (), time_of(day), importance))
     contents.withhold("one developer's active context", (folder / "activeContext.md").exists())
 
 
