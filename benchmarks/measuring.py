@@ -15,7 +15,7 @@ from generate import make_bank
 from prose import CORPORA, Prose
 
 BANKBOOK = (sys.executable, "-m", "bankbook")
-RUNS = 5
+RUNS = int(os.environ.get("RUNS", "5"))
 HAS_REAL_PROSE = CORPORA.is_dir()
 
 

@@ -12,23 +12,27 @@ nav: [index.md]
 not_in_nav: "*"
 markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
+MATERIAL = [sys.executable, "-m", "mkdocs", "build", "-q"]
 HUGO_SETTINGS = 'disableKinds = ["taxonomy", "term", "rss", "section"]\npublishDir = "site"\n'
 HUGO_LAYOUT = "<!doctype html><title>{{ .Title }}</title>{{ .Content }}"
 
 
 def peers_of(bank):
     """The command and the folder of each generator that is installed, by its name."""
-    peers = {"Material": ([sys.executable, "-m", "mkdocs", "build", "-q"], material_folder(bank, "material"))}
+    peers = {"Material": (MATERIAL, material_folder(bank / "_memory", f"{bank}-material"))}
     if importlib.util.find_spec("zensical"):
-        peers["Zensical"] = [sys.executable, "-m", "zensical", "build"], material_folder(bank, "zensical")
+        peers["Zensical"] = (
+            [sys.executable, "-m", "zensical", "build"],
+            material_folder(bank / "_memory", f"{bank}-zensical"),
+        )
     if shutil.which("hugo"):
         peers["Hugo"] = ["hugo", "--quiet"], hugo_folder(bank)
     return peers
 
 
-def material_folder(bank, name):
-    folder = Path(f"{bank}-{name}")
-    shutil.copytree(bank / "_memory", folder / "docs")
+def material_folder(documents, name):
+    folder = Path(name)
+    shutil.copytree(documents, folder / "docs", ignore=shutil.ignore_patterns(".git", "index.md", "README.md"))
     (folder / "docs/index.md").write_text("# Home")
     (folder / "mkdocs.yml").write_text(MATERIAL_SETTINGS)
     return folder
