@@ -25,11 +25,9 @@ from bankbook.outputs.azure_config import azure_files
 from bankbook.outputs.build import MARKER_TEXT, check_out, move_into
 from bankbook.outputs.index.page_search import write_page_search
 from bankbook.outputs.last_check import LeakError
-from bankbook.outputs.portal.engine_markdown import without_appended_snippets
 from bankbook.outputs.portal.engines import pinned_environment
-from bankbook.outputs.portal.frames import fill_frames
 from bankbook.outputs.portal.mkdocs_engine import PortalHooks, PortalTheme
-from bankbook.outputs.portal.other_plugins import GIT_PLUGINS
+from bankbook.outputs.portal.other_plugins import GIT_PLUGINS, without_appended_snippets
 from bankbook.outputs.portal.own_files import EXCLUDING_KEYS
 from bankbook.outputs.portal.site_errors import override_error
 from bankbook.outputs.portal.staging import THEME, Stage
@@ -86,10 +84,11 @@ class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
         return Path(self._scratch.name).resolve() / "staged"
 
     def _make_site(self, config: MkDocsConfig) -> None:
-        project = project_of(Path(config.config_file_path).resolve()).overridden(site_url=config.site_url)
+        config_file = Path(config.config_file_path).resolve()
+        project = project_of(config_file).overridden(site_url=config.site_url)
         if self._is_for_pages and project.settings.azure:
             raise BankbookError("the settings have `azure`, and GitHub Pages has no Entra sign-in; deploy to Azure")
-        inputs = self._inputs or self._first_inputs(Path(config.config_file_path).resolve())
+        inputs = self._inputs = self._inputs or Inputs(config_file.parent, [config_file])
         inputs.note_project(project)
         check_out(project, Path(config.site_dir))
         self._workers.forget_unused()
@@ -118,18 +117,12 @@ class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
         # Marked from the start, so that a build that fails later doesn't leave a folder that the next one refuses.
         write_tree(Path(config.site_dir), {SITE_MARKER: MARKER_TEXT})
 
-    def _first_inputs(self, config_file: Path) -> Inputs:
-        self._inputs = Inputs(config_file.parent, [config_file])
-        self._inputs.begin()
-        return self._inputs
-
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs writes in place, so a file that holds private text is deleted before the build fails."""
         self._environment.close()
         assert self._site
-        if not self.stage.has_plugins:
-            fill_frames(Path(config.site_dir), self.stage.frame_paths, self.stage.pages.values())
+        super().on_post_build(config=config)
         try:
             self._site.check(Path(config.site_dir))
         except LeakError as leak:
@@ -143,7 +136,9 @@ class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
     def on_build_error(self, *, error: Exception) -> None:
         """Restores the environment, and names the site's own file if an override failed."""
         self._environment.close()
-        if self._site and (traced := override_error(error, self._site.stage.own, self._staged / THEME)):
+        if isinstance(error, BankbookError):  # from writing a page
+            raise PluginError(str(error)) from error
+        if self._site and (traced := override_error(error, self.stage.own, self._staged / THEME)):
             raise PluginError(str(traced)) from error
 
     def on_serve(

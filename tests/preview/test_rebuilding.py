@@ -6,10 +6,10 @@ import threading
 
 import pytest
 
-from bankbook.preview import inputs, rebuilding
+from bankbook.preview import rebuilding
 from bankbook.preview.page_builder import PageBuilder
 from bankbook.sources.kind import RawStores
-from bankbook.system import watcher
+from bankbook.system import clock, watcher
 from support.banks import DECISION_BODY, configure, id_of, write
 from support.running import COMMAND
 
@@ -34,7 +34,8 @@ def assert_waits_for(preview, change):
 
 def test_a_new_day_is_a_change(preview, monkeypatch):
     monkeypatch.setattr(watcher, "RECHECK_SECONDS", 0.25)
-    assert_waits_for(preview, lambda: monkeypatch.setattr(inputs, "today", lambda: dt.date(2099, 1, 1)))
+    later = dt.datetime(2099, 1, 1, tzinfo=dt.UTC)
+    assert_waits_for(preview, lambda: monkeypatch.setattr(clock.dt.datetime, "now", later.astimezone))
 
 
 def test_a_source_that_the_settings_add_is_watched(preview, monkeypatch):
@@ -103,3 +104,30 @@ def test_an_open_page_shows_an_edit_before_the_site_is_built(preview, bank, monk
     preview.refresh("http://127.0.0.1:8000/")
     assert "A second thought." in seen[0] and "Not for the site" not in seen[0]
     assert seen == [shown()]
+
+
+@pytest.mark.parametrize("hooks", [[], ["hook.py"]])
+def test_after_some_edits_the_pages_are_those_of_a_first_build(bank, tmp_path, hooks):
+    def refreshed(preview):
+        preview.open_pages.add("")
+        preview.refresh("http://127.0.0.1:8000/")
+        assert preview.showing.notice.errors == ()
+        return {name: copy.name for name, copy in preview.showing.site.copies.items() if not name.endswith(".gz")}
+
+    bank.add("a")
+    write("hook.py", "")
+    write("docs/index.md", "Welcome")
+    configure(site={"hooks": hooks, "nav": [f"records/{id_of('a')}/index.md", "browse/index.md"]})
+    preview = rebuilding.Preview((), tmp_path / "scratch", RawStores.PREVIEW, print)
+    refreshed(preview)
+    edits = (
+        lambda: bank.add("b"),
+        lambda: write("docs/index.md", "Welcome again"),
+        lambda: bank.add("b", title="Renamed"),
+        lambda: bank.add("a", body=f"{DECISION_BODY}\n```\nfirst\n\n    <second>\n```"),
+        lambda: bank.add("a", title="In the navigation"),
+    )
+    for number, edit in enumerate(edits):
+        edit()
+        first = rebuilding.Preview((), tmp_path / f"scratch-{number}", RawStores.PREVIEW, print)
+        assert refreshed(preview) == refreshed(first), number

@@ -2,10 +2,9 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
 from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.load import Corpus
@@ -21,79 +20,43 @@ from bankbook.system.files import fingerprint
 from bankbook.system.watcher import wait_until
 
 
-class _Input(Protocol):
-    def state(self) -> object:
-        """A value that differs once the input does."""
+class _Input(NamedTuple):
+    """Something that a build reads."""
 
-    def places(self) -> list[Path]:
-        """Where a write may change it."""
-
-
-@dataclass(frozen=True)
-class _Day:
-    def state(self) -> object:
-        return today()
-
-    def places(self) -> list[Path]:
-        return []
-
-
-@dataclass(frozen=True)
-class _File:
-    path: Path
+    read_state: Callable[..., object]  # gives a value that differs once the input does
+    arguments: tuple[object, ...] = ()
+    places: tuple[Path, ...] = ()  # where a write may change it
 
     def state(self) -> object:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
-    def places(self) -> list[Path]:
-        return [self.path]
+        return self.read_state(*self.arguments)
 
 
-@dataclass(frozen=True)
-class _Tree:
-    """A file, or a folder with all that it holds. An empty folder differs from a missing one."""
-
-    path: Path
-    with_hidden: bool = False
-
-    def state(self) -> object:
-        marks = fingerprint([self.path], with_hidden=self.with_hidden)
-        return marks if marks else os.path.lexists(self.path)
-
-    def places(self) -> list[Path]:
-        return [self.path]
+def _at(path: Path, read_state: Callable[[Path], object]) -> _Input:
+    return _Input(read_state, (path,), (path,))
 
 
-@dataclass(frozen=True)
-class _CatalogueFiles:
-    pattern: FilePattern
-    root: Path
-
-    def state(self) -> object:
-        return fingerprint(self.pattern.files())
-
-    def places(self) -> list[Path]:
-        return places_to_watch([self.pattern], self.root)
+def _file_state(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
-@dataclass(frozen=True)
-class _SourceGlob:
-    """Which Sources a glob matches. Each is an input of its own."""
+def _tree_state(path: Path) -> object:
+    return fingerprint([path]) or os.path.lexists(path)  # an empty folder differs from a missing one
 
-    pattern: Path
-    root: Path
 
-    def state(self) -> object:
-        start, steps = pattern_of(str(self.pattern), self.root)
-        return set(glob.glob(str(Path(*steps)), root_dir=start, recursive=True))  # noqa: PTH207
+def _tree_state_with_hidden(path: Path) -> object:
+    return fingerprint([path], with_hidden=True) or os.path.lexists(path)
 
-    def places(self) -> list[Path]:
-        start = pattern_of(str(self.pattern), self.root).start
-        return [] if self.root.is_relative_to(start) else [start]  # a whole project is left to the regular look
+
+def _catalogue_state(pattern: FilePattern) -> object:
+    return fingerprint(pattern.files())
+
+
+def _matches(start: Path, pattern: str) -> object:
+    return set(glob.glob(pattern, root_dir=start, recursive=True))  # noqa: PTH207
 
 
 class Inputs:
@@ -105,13 +68,14 @@ class Inputs:
     def __init__(self, folder: Path, settings_files: Iterable[Path]) -> None:
         self._folder, self._settings_files = folder, list(settings_files)
         self._states: dict[_Input, object] = {}
-        self._noted: set[_Input] = set()
         self._engine_inputs: list[_Input] = []
+        self.begin()
 
     def begin(self) -> None:
         """Starts a build. The previous inputs are watched too, until a build succeeds."""
-        self._states, self._noted = {one: one.state() for one in self._states.copy()}, set()
-        self._note(_Day())
+        self._states = {one: one.state() for one in self._states.copy()}
+        self._noted: set[_Input] = set()
+        self._note(_Input(today))
         self._note_settings(self._settings_files)
 
     def end(self) -> None:
@@ -121,16 +85,22 @@ class Inputs:
     def note_project(self, project: Project) -> None:
         """Notes the Sources, and the files and folders that the settings name."""
         self._note_settings(project.borrowed)
-        self._note(*(_SourceGlob(pattern, project.root) for pattern in globs_in(project.settings, project.root)))
-        self._note(*map(_Tree, inputs_of(project.specs)))
-        self._note(*(_Tree(folder, with_hidden=True) for folder in named_folders(project)))
-        self._note(*(_CatalogueFiles(pattern, self._folder) for pattern in patterns_of(project.catalogues)))
-        self._engine_inputs = [_Tree(path) for path in _named_for_the_engine(project)]
-        self._note(*self._engine_inputs)
+        for pattern in globs_in(project.settings, project.root):
+            start, steps = pattern_of(str(pattern), project.root)
+            places = () if project.root.is_relative_to(start) else (start,)  # a whole project is only polled
+            self._note(_Input(_matches, (start, str(Path(*steps))), places))
+        for path in inputs_of(project.specs):
+            self._note(_at(path, _tree_state))
+        for folder in named_folders(project):
+            self._note(_at(folder, _tree_state_with_hidden))
+        self._note_catalogues(patterns_of(project.catalogues))
+        self._engine_inputs = [_at(path, _tree_state) for path in _named_for_the_engine(project)]
+        for one in self._engine_inputs:
+            self._note(one)
 
     def note_corpus(self, corpus: Corpus) -> None:
         """Notes the files that the Sources led to, which may lie outside them."""
-        self._note(*(_CatalogueFiles(pattern, self._folder) for pattern in corpus.catalogue_patterns))
+        self._note_catalogues(corpus.catalogue_patterns)
         for entry in corpus.entries.values():
             for href, *_ in entry.body.references:
                 if not SCHEME.match(href) and (path := linked_path(entry, href)).suffix.lower() in ASSET_SUFFIXES:
@@ -139,7 +109,7 @@ class Inputs:
     def note_file(self, path: Path) -> None:
         """Notes one file, which need not exist."""
         if "\0" not in str(path):
-            self._note(_File(path.absolute()))
+            self._note(_at(path.absolute(), _file_state))
 
     def engine_state(self) -> object:
         """A value that differs once a file does that only MkDocs reads, such as a hook."""
@@ -149,23 +119,26 @@ class Inputs:
         """Whether anything differs from when the last build noted it."""
         return any(one.state() != state for one, state in self._states.copy().items())
 
-    def places(self) -> set[Path]:
-        """The few files and folders to watch. The system allows only so many."""
-        places = {place for one in self._states.copy() for place in one.places()}
-        return {place for place in places if places.isdisjoint(place.parents)}
-
     def wait_for_change(self) -> None:
         """Returns once the files or the day differ from those of the last build."""
-        wait_until(self.has_changed, self.places())
+        places = {place for one in self._states.copy() for place in one.places}
+        # Only the outermost, since the system allows only so many watches.
+        wait_until(self.has_changed, [place for place in places if places.isdisjoint(place.parents)])
 
-    def _note(self, *inputs: _Input) -> None:
-        self._noted.update(inputs)
-        self._states.update({one: one.state() for one in inputs if one not in self._states})
+    def _note(self, one: _Input) -> None:
+        self._noted.add(one)
+        if one not in self._states:
+            self._states[one] = one.state()
 
     def _note_settings(self, files: Iterable[Path]) -> None:
         for file in files:
-            self._note(_File(file))
-            self._note(*map(_File, inherited_files(file)))
+            self.note_file(file)
+            for inherited in inherited_files(file):
+                self.note_file(inherited)
+
+    def _note_catalogues(self, patterns: Iterable[FilePattern]) -> None:
+        for pattern in patterns:
+            self._note(_Input(_catalogue_state, (pattern,), tuple(places_to_watch([pattern], self._folder))))
 
 
 def _named_for_the_engine(project: Project) -> Iterator[Path]:

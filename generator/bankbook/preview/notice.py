@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bankbook.text.words import counted
 
 _MOST_LINES = 50
-# It may lie on a page without the theme, so each of the theme's colours has a stand-in.
+# It may lie on a page without the theme, so each of the theme's colours has a fallback.
 _STYLE = """<style>
 [data-bb-notice]{position:fixed;inset:auto 0 0;z-index:9;display:flex;flex-direction:column;pointer-events:none;
 font:14px/1.5 system-ui,sans-serif}
@@ -58,6 +58,7 @@ def with_addition(page: bytes, addition: str) -> bytes:
 
 
 def _lines(messages: Sequence[str]) -> str:
-    more = len(messages) - _MOST_LINES
-    listed = [*messages[:_MOST_LINES], *([f"{more:,} more: see the terminal."] if more > 0 else [])]
+    listed = list(messages[:_MOST_LINES])
+    if len(messages) > _MOST_LINES:
+        listed.append(f"{len(messages) - _MOST_LINES:,} more: see the terminal.")
     return "".join(f"<li>{html.escape(message)}</li>" for message in listed)

@@ -2,14 +2,13 @@
 
 import datetime as dt
 import shutil
-from collections.abc import Collection
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from bankbook.outputs.index.page_search import write_page_search
-from bankbook.outputs.portal.frames import fill_frames
 from bankbook.outputs.portal.mkdocs_engine import run_mkdocs
 from bankbook.outputs.portal.page_writer import Page
 from bankbook.outputs.portal.staging import Stage
@@ -44,51 +43,40 @@ class PageBuilder:
         if self._theme != _theme_of(stage) or self._own_pages == _own_pages_of(stage):
             return False
         self._shared = None
-        return self._build_changed(stage, [], config_file, day)
+        return self._build_changed(stage, set(), config_file, day)
 
     def build(self, stage: Stage, config_file: Path, day: dt.date, engine_state: object) -> None:
         """Brings every page up to date. `engine_state` stands for the files that only MkDocs reads."""
         pages = {name: page._replace(write=cache(page.write)) for name, page in stage.pages.items()}
         stage = replace(stage, pages=pages)
         contents = {page.path: (page.title, page.head, page.write()) for page in pages.values()}
-        changed = [page for page in pages.values() if contents[page.path] != self._contents.get(page.path)]
+        changed = {path for path, content in contents.items() if content != self._contents.get(path)}
         # One hand-written page may show on any other, by the navigation, a list of tags or a blog.
         shared = (stage.config, _own_pages_of(stage), _theme_of(stage), engine_state, set(stage.files), set(pages))
         if shared != self._shared or not self._build_changed(stage, changed, config_file, day):
             self._files = {}
             shutil.rmtree(self._staged, ignore_errors=True)
             write_tree(self._staged, stage.files)
-            self.warnings = self._run(stage, pages.values(), config_file, day, only_changed=False)
+            self.warnings = run_mkdocs(stage, self._staged, self.out, config_file, day)
             write_page_search(self.out, contents.keys())  # any change to a hand-written page leads here
         self._files, self._contents, self._shared = stage.files, contents, shared
         self._theme, self._own_pages = _theme_of(stage), _own_pages_of(stage)
 
-    def _build_changed(self, stage: Stage, changed: list[Page], config_file: Path, day: dt.date) -> bool:
+    def _build_changed(self, stage: Stage, changed: Set[str], config_file: Path, day: dt.date) -> bool:
         if not self._files:
             return False
         before, self._files = self._files, {}
         files = {name: data for name, data in stage.files.items() if before.get(name) != data}
         write_tree(self._staged, files)
         # MkDocs builds the frame of each page whose staged file is new, or whose built file is missing.
-        pages = {page.path: page for page in changed}
-        for name, page in stage.pages.items():
-            if f"{stage.docs}/{name}" in files:
-                pages[page.path] = page
-        for path in pages:
+        changed = {*changed, *(page.path for name, page in stage.pages.items() if f"{stage.docs}/{name}" in files)}
+        for path in changed:
             (self.out / path / "index.html").unlink(missing_ok=True)
         # Not every plugin can build part of a site. The full build that follows a failure reports any true fault.
         with suppress(Exception):
-            warnings = self._run(stage, pages.values(), config_file, day, only_changed=True)
+            warnings = run_mkdocs(stage, self._staged, self.out, config_file, day, changed)
             self._files, self.warnings = stage.files, list(dict.fromkeys([*self.warnings, *warnings]))
         return bool(self._files)
-
-    def _run(
-        self, stage: Stage, pages: Collection[Page], config_file: Path, day: dt.date, *, only_changed: bool
-    ) -> list[str]:
-        warnings = run_mkdocs(stage, self._staged, self.out, config_file, day, only_changed=only_changed)
-        if not stage.has_plugins:
-            fill_frames(self.out, stage.frame_paths, pages)
-        return warnings
 
 
 def _theme_of(stage: Stage) -> object:

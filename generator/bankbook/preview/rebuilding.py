@@ -72,11 +72,8 @@ class Preview:
     def _rebuild(self, project: Project) -> None:
         self._inputs.note_project(project)
         self._workers.forget_unused()
-        corpus, day, config_file = (
-            open_corpus(project, self._workers, self._raw_stores),
-            today(),
-            config_file_of(project),
-        )
+        corpus = open_corpus(project, self._workers, self._raw_stores)
+        day, config_file = today(), config_file_of(project)
         self._inputs.note_corpus(corpus)  # before the check, so that mending a file is seen
         corpus.checked()
 
@@ -100,14 +97,15 @@ class Preview:
                 look_early=partial(self._show_early, open_pages),
                 note_input=self._inputs.note_file,
             )
-            warnings = (*map(str, corpus.findings), *site.stage.own.report.warnings, *self._pages.warnings)
+            page_warnings = (*site.stage.own.report.warnings, *self._pages.warnings)
             site.check(self._pages.out)
             site.check(self._data_folder)
             pages, self._data = self._copies.of(self._pages.out), self._copies.of(self._data_folder)
-            self._last_good = Showing(Snapshot(pages | self._data), Notice(warnings=warnings))
+            notice = Notice(warnings=(*map(str, corpus.findings), *page_warnings))
+            self._last_good = Showing(Snapshot(pages | self._data), notice)
             self._show(self._last_good)
         self._inputs.end()
-        said = [*corpus.finding_lines, *warnings[len(corpus.findings) :], *account_of(corpus), *site.notes]
+        said = [*corpus.finding_lines, *page_warnings, *account_of(corpus), *site.notes]
         self._say("\n".join([*map(str, said), f"Built {len(site.stage.pages):,} pages."]))
 
     def _show_early(self, paths: Set[str], portal: Portal, hidden: HeldBack) -> None:
@@ -124,13 +122,14 @@ class Preview:
 
     def _keep_last_good(self, trouble: Exception, message: str) -> None:
         site, notice = self._last_good
-        findings = trouble.findings if isinstance(trouble, InvalidSourcesError) else []
-        errors = tuple(str(one) for one in findings if one.severity is Severity.ERROR)
-        warnings = tuple(str(one) for one in findings if one.severity is Severity.WARNING)
-        self._show(
-            Showing(site, Notice(errors or (message,), warnings if findings else notice.warnings, notice.has_site))
-        )
-        self._say("\n".join([*(trouble.lines if isinstance(trouble, InvalidSourcesError) else ()), message]))
+        notice, lines = notice._replace(errors=(message,)), [message]
+        if isinstance(trouble, InvalidSourcesError):
+            errors = tuple(str(one) for one in trouble.findings if one.severity is Severity.ERROR)
+            warnings = tuple(str(one) for one in trouble.findings if one.severity is Severity.WARNING)
+            notice = notice._replace(errors=errors or (message,), warnings=warnings)
+            lines = [*trouble.lines, message]
+        self._show(Showing(site, notice))
+        self._say("\n".join(lines))
 
     def _show(self, showing: Showing) -> None:
         with self.reading:

@@ -26,8 +26,8 @@ class Snapshot:
 
     @cached_property
     def _version_of_all_but_pages(self) -> int:
-        loaded = (one for one in self.copies.items() if not one[0].endswith((".html", *_ONLY_DOWNLOADED)))
-        return hash(frozenset(loaded))
+        loaded = {name: copy for name, copy in self.copies.items() if not name.endswith((".html", *_ONLY_DOWNLOADED))}
+        return hash(frozenset(loaded.items()))
 
 
 class Copies:

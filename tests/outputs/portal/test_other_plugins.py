@@ -130,9 +130,11 @@ def test_a_broken_nav_file_stops_the_build(bank, build):
     assert ".nav.yml: not valid YAML at line 3" in build(code=1)
 
 
-def test_a_broken_override_is_named_with_its_line(bank, build):
+@pytest.mark.parametrize("name", ["main.html", "bankbook/record.html"])
+def test_a_broken_override_is_named_with_its_line(bank, build, name):
     bank.add("a")
     write("docs/about.md", "# About")
-    write("overrides/main.html", '{% extends "base.html" %}\n\n{% block footer %}{{ 1 / 0 }}{% endblock %}')
+    start = '{% extends "base.html" %}' if name == "main.html" else ""
+    write(f"overrides/{name}", start + "\n\n{% block footer %}{{ 1 / 0 }}{% endblock %}")
     settings(theme={"name": "material", "custom_dir": "overrides"})
-    assert "overrides/main.html:3: this override is broken (ZeroDivisionError" in build(code=1)
+    assert f"overrides/{name}:3: this override is broken (ZeroDivisionError" in build(code=1)

@@ -22,25 +22,31 @@ def dated(
     first = previous = caller(day).strip()
     attributes = ""
     for turn in sorted({turn for turn in turns if turn > day}):
-        if (html := caller(turn).strip()) != previous:
+        html = caller(turn).strip()
+        if html != previous:
             attributes += f' data-from-{turn}="{escape(str(html))}"'
             previous = html
-    if not attributes and not (css_class and first):
+    if attributes:
+        attributes = f" data-bb-dated{attributes}"
+    elif not (css_class and first):
         return Markup(first)
-    attributes = (f' class="{css_class}"' if css_class else "") + (f" data-bb-dated{attributes}" if attributes else "")
+    if css_class:
+        attributes = f' class="{css_class}"{attributes}'
     return Markup(f"<{tag}{attributes}>{first}</{tag}>")
 
 
 def dated_count(day: dt.date, periods: Iterable[Period | None]) -> Markup:
     """Gives the number of periods that hold the day, for `day` and each later one."""
     steps: Counter[dt.date] = Counter({day: 0})
-    for first, last in filter(None, (period and period.since(day) for period in periods)):
+    remaining = [period.since(day) for period in periods if period]
+    for first, last in filter(None, remaining):
         steps[first] += 1
         if last < dt.date.max:
             steps[last + dt.timedelta(days=1)] -= 1
     counts, count = {}, 0
     for turn in sorted(steps):
-        counts[turn] = count = count + steps[turn]
+        count += steps[turn]
+        counts[turn] = count
     return dated(day, counts, caller=lambda turn: f"{counts[turn]:,}")
 
 

@@ -4,15 +4,16 @@ import copy
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from markdown import Markdown
+from mkdocs.config import config_options
+from mkdocs.config.base import LegacyConfig
+from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
 
 from bankbook.model.finding import BankbookError
+from bankbook.outputs.portal.other_plugins import SNIPPETS
 from bankbook.system.scratch import scratch_folder
-
-if TYPE_CHECKING:
-    from markdown import Markdown
-
-SNIPPETS = "pymdownx.snippets"
 
 
 class EngineMarkdown:
@@ -25,9 +26,6 @@ class EngineMarkdown:
     @cached_property
     def _extensions(self) -> dict[str, dict[str, Any]]:
         """Each one's options by its name, as MkDocs itself settles them."""
-        from mkdocs.config import config_options
-        from mkdocs.config.base import LegacyConfig
-
         option = config_options.MarkdownExtensions(builtins=["toc", "tables", "fenced_code"])
         config = LegacyConfig([("markdown_extensions", option)])
         config.load_dict({"markdown_extensions": copy.deepcopy(self._given)})
@@ -71,37 +69,24 @@ class EngineMarkdown:
         return "\n".join(_escaped_again(line, snippets) for line in lines)
 
 
-def without_appended_snippets(extensions: Any) -> Any:
-    """Turns off the snippets' `auto_append` in `markdown_extensions`, since `with_snippets` has done it."""
-    if isinstance(extensions, list):
-        return list(map(without_appended_snippets, extensions))
-    if not isinstance(extensions, dict):
-        return extensions
-    return {
-        name: options | {"auto_append": []} if str(name).startswith(SNIPPETS) and isinstance(options, dict) else options
-        for name, options in extensions.items()
-    }
-
-
-def _parser(extensions: dict[str, dict[str, Any]]) -> "Markdown":
-    from markdown import Markdown
-
+def _parser(extensions: dict[str, dict[str, Any]]) -> Markdown:
     return Markdown(extensions=list(extensions), extension_configs=extensions)
 
 
 def _base_paths(options: Mapping[str, Any], page: Path, docs_dir: Path) -> list[Any]:
     """Gives the snippets' base paths with the tag !relative filled in, which MkDocs does only while it builds."""
-    from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
-
     given = options.get("base_path", ["."])
     folders = {DocsDirPlaceholder: docs_dir, RelativeDirPlaceholder: page.parent}
-    return [
-        folders[type(path)] / path.suffix if type(path) in folders else path
-        for path in (given if isinstance(given, list) else [given])
-    ]
+    paths = given if isinstance(given, list) else [given]
+    return [folders[type(path)] / path.suffix if type(path) in folders else path for path in paths]
 
 
 def _escaped_again(line: str, snippets: Any) -> str:
     """Escapes a snippet marker again: its author escaped it, and the engine will unescape it once more."""
-    marker = "8<" in line and (snippets.RE_ALL_SNIPPETS.match(line) or snippets.RE_SNIPPET_SECTION.match(line))
-    return f"{line[: marker.start('escape')]};{line[marker.start('escape') :]}" if marker else line
+    if "8<" not in line:
+        return line
+    marker = snippets.RE_ALL_SNIPPETS.match(line) or snippets.RE_SNIPPET_SECTION.match(line)
+    if not marker:
+        return line
+    place = marker.start("escape")
+    return f"{line[:place]};{line[place:]}"

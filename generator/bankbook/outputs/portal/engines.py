@@ -54,10 +54,7 @@ def build_pages(
         return []
     from bankbook.outputs.portal.mkdocs_engine import run_mkdocs  # MkDocs takes 0.1 s to import
 
-    warnings = run_mkdocs(stage, staged, out, config_file, day)
-    if not stage.has_plugins:
-        fill_frames(out, stage.frame_paths, stage.pages.values())
-    return warnings
+    return run_mkdocs(stage, staged, out, config_file, day)
 
 
 def _run_zensical(stage: Stage, staged: Path, out: Path, day: dt.date) -> None:

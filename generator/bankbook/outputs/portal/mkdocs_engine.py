@@ -6,7 +6,7 @@ import html
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ from mkdocs.theme import Theme
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.portal.engine_settings import as_header_links
 from bankbook.outputs.portal.engines import pinned_environment
-from bankbook.outputs.portal.frames import Frame
+from bankbook.outputs.portal.frames import Frame, fill_frames
 from bankbook.outputs.portal.navigation import header_links
 from bankbook.outputs.portal.own_pages import HOME
 from bankbook.outputs.portal.site_errors import override_error, plugin_failure
@@ -43,15 +43,19 @@ _UNUSED_SUFFIXES = (".min.js.map", ".min.css.map")
 
 
 def run_mkdocs(
-    stage: Stage, staged: Path, out: Path, config_file: Path, day: dt.date, *, only_changed: bool = False
+    stage: Stage, staged: Path, out: Path, config_file: Path, day: dt.date, changed: Set[str] | None = None
 ) -> list[str]:
-    """Builds the staged folder into `out`, and gives MkDocs' warnings about hand-written pages and settings."""
+    """Builds the staged folder into `out`, and gives MkDocs' warnings about hand-written pages and settings.
+
+    With `changed`, the paths of the generated pages to write again, it builds only what differs from the last build.
+    """
+    only_changed = changed is not None
     options = copy.deepcopy(stage.config) | {"docs_dir": str(staged / stage.docs), "site_dir": str(out)}
     with pinned_environment(day), _collected_log() as messages:
         try:
             config = _load_config(options, config_file)
             config.theme = PortalTheme(stage, staged)
-            config.plugins["bankbook/pages"] = PortalHooks(stage)
+            config.plugins["bankbook/pages"] = PortalHooks(stage, changed)
             config.plugins.on_startup(command="build", dirty=only_changed)
             try:
                 build(config, dirty=only_changed)
@@ -167,10 +171,10 @@ class _LinkTarget(File):
 
 
 class PortalHooks(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
-    """Tells MkDocs of the generated pages, and fills their frames at once if another plugin may want to read them."""
+    """Tells MkDocs of the generated pages, and fills the frames that it builds for them."""
 
-    def __init__(self, stage: Stage | None = None) -> None:
-        self._stage = stage
+    def __init__(self, stage: Stage | None = None, changed: Set[str] | None = None) -> None:
+        self._stage, self._changed = stage, changed
 
     @property
     def stage(self) -> Stage:
@@ -215,6 +219,13 @@ class PortalHooks(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if generated and self.stage.has_plugins:
             return Frame(output, generated.path).fill(generated)
         return output
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """Fills the frames, if no plugin or hook needed that sooner."""
+        if self.stage.has_plugins:
+            return
+        pages = [page for page in self.stage.pages.values() if self._changed is None or page.path in self._changed]
+        fill_frames(Path(config.site_dir), self.stage.frame_paths, pages)
 
 
 def _as_settings(items: Iterable[StructureItem]) -> list[Any]:

@@ -52,7 +52,7 @@ class _NavFile:
             raise UnreadableError(self.targets.folder / self.name, f"not valid YAML ({cause}); mend it") from cause
 
     def _entries(self, entries: list[Any]) -> list[Any]:
-        return [kept for entry in entries if (kept := self._entry(entry)) is not None]
+        return [entry for entry in map(self._entry, entries) if entry is not None]
 
     def _entry(self, entry: Any) -> Any:
         if isinstance(entry, str):
@@ -61,13 +61,18 @@ class _NavFile:
             return entry
         if isinstance(entry.get("glob"), str):
             return entry if self.targets.is_published(entry["glob"], posixpath.dirname(self.name)) else None
-        kept = (self._titled(title, inner) for title, inner in entry.items())
-        return {title: inner for one in kept if one for title, inner in one.items()} or None
-
-    def _titled(self, title: Any, inner: Any) -> Any:
-        if isinstance(inner, list):
-            return {title: entries} if (entries := self._entries(inner)) else None
-        return self._link(str(title), inner) if isinstance(inner, str) else {title: inner}
+        kept: dict[Any, Any] = {}
+        for title, inner in entry.items():
+            if isinstance(inner, str):
+                link = self._link(str(title), inner)
+                if isinstance(link, str):  # its title was dropped
+                    return link
+                kept.update(link or {})
+            elif not isinstance(inner, list):
+                kept[title] = inner
+            elif entries := self._entries(inner):
+                kept[title] = entries
+        return kept or None
 
     def _link(self, title: str | None, target: str) -> Any:
         below = posixpath.dirname(self.name)

@@ -32,7 +32,8 @@ class NavTargets:
         """The portal's own file that a target names, by its name or by that of a published Record's file."""
         if self.links.names_a_record(self.folder / below, target):
             return self.links.page_of(self.folder / below, target)
-        return name if (name := name_of(target, below)) in self.generated else None
+        name = name_of(target, below)
+        return name if name in self.generated else None
 
     def is_published(self, target: str, below: str = "") -> bool:
         """Whether a target may be named. One that names nothing may, so that the engine reports it."""
@@ -61,12 +62,12 @@ class NavTargets:
 
     @cached_property
     def _blog_posts_folders(self) -> tuple[str, ...]:
-        blogs = (one for name, one in plugin_table(self.project.mkdocs).items() if name in ("blog", "material/blog"))
-        folders = (
-            str(one.get("post_dir", "{blog}/posts")).replace("{blog}", str(one.get("blog_dir", "blog")))
-            for one in blogs
-        )
-        return tuple(f"{posixpath.normpath(folder)}/" for folder in folders)
+        folders = []
+        for name, options in plugin_table(self.project.mkdocs).items():
+            if name in ("blog", "material/blog"):
+                posts, blog = str(options.get("post_dir", "{blog}/posts")), str(options.get("blog_dir", "blog"))
+                folders.append(posixpath.normpath(posts.replace("{blog}", blog)) + "/")
+        return tuple(folders)
 
 
 def name_of(target: str, below: str = "") -> str:

@@ -23,24 +23,28 @@ def navigation(targets: NavTargets) -> list[Any]:
         return targets.links.page_of(targets.folder, target) or target
 
     def scrubbed(title: str) -> str:
-        own.report.add(result := scrub(title, is_record=True), project.config_file or project.root)
+        result = scrub(title, is_record=True)
+        own.report.add(result, project.config_file or project.root)
         return result.text.strip()
 
     def kept(entry: Any) -> Any:
         if isinstance(entry, list):
             return [one for one in map(kept, entry) if one]
         if isinstance(entry, dict):
-            return {scrubbed(str(title)): one for title, inner in entry.items() if (one := kept(inner))}
+            inner = {title: kept(value) for title, value in entry.items()}
+            return {scrubbed(str(title)): value for title, value in inner.items() if value}
         return published(entry) if isinstance(entry, str) else entry
 
-    if isinstance(nav := project.mkdocs.get("nav"), list):
-        return list(kept(nav))
+    if isinstance(project.mkdocs.get("nav"), list):
+        return list(kept(project.mkdocs["nav"]))
     folders: dict[str, list[str]] = {}
     for name in sorted((name for name in own.files if is_page(name) and published(name)), key=page_path):
         folders.setdefault(name.partition("/")[0], []).append(name)
-    return [
-        {top.replace("-", " ").capitalize(): names} if "/" in names[0] else names[0] for top, names in folders.items()
-    ]
+    nav: list[Any] = []
+    for top, names in folders.items():
+        is_folder = "/" in names[0]
+        nav.append({top.replace("-", " ").capitalize(): names} if is_folder else names[0])
+    return nav
 
 
 def header_links(nav: list[Any], files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
@@ -70,6 +74,8 @@ def targets_in(entry: Any) -> Iterator[str]:
 
 def _title(name: str, data: bytes) -> str:
     split = frontmatter.split(data.decode() if is_page(name) else "")
-    stated = [field.text for field in frontmatter.parse_fields(split.header or "", 1).fields if field.key == "title"]
+    for field in frontmatter.parse_fields(split.header or "", 1).fields:
+        if field.key == "title":
+            return field.text
     headings = parse_body(split.body[:500]).headings
-    return next(iter([*stated, *headings]), PurePosixPath(name).stem.replace("-", " ").capitalize())
+    return headings[0] if headings else PurePosixPath(name).stem.replace("-", " ").capitalize()

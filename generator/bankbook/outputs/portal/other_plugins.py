@@ -1,4 +1,4 @@
-"""What Bankbook has to know about a site's other MkDocs plugins."""
+"""What Bankbook has to know about a site's other MkDocs plugins and Markdown extensions."""
 
 import os
 from collections.abc import Collection, Mapping, Sequence
@@ -10,6 +10,7 @@ from bankbook.system import git
 from bankbook.system.files import relative_name
 
 DOCS = "docs"
+SNIPPETS = "pymdownx.snippets"
 
 
 class NavPlugin(NamedTuple):
@@ -53,6 +54,19 @@ def exclude_from_git_plugins(plugins: Mapping[str, Any], patterns: Sequence[str]
         if isinstance(options, dict) and isinstance(options.get("exclude", []), list):
             plugins[name] = options | {"exclude": [*options.get("exclude", []), *patterns]}
     return plugins
+
+
+def without_appended_snippets(extensions: Any) -> Any:
+    """Turns off the snippets' `auto_append` in `markdown_extensions`, since staged pages have their snippets."""
+    if isinstance(extensions, list):
+        return list(map(without_appended_snippets, extensions))
+    if not isinstance(extensions, dict):
+        return extensions
+    changed = dict(extensions)
+    for name, options in extensions.items():
+        if str(name).startswith(SNIPPETS) and isinstance(options, dict):
+            changed[name] = options | {"auto_append": []}
+    return changed
 
 
 def patterns_for(generated: Collection[str], own: Collection[str]) -> list[str]:

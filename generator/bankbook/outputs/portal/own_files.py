@@ -30,6 +30,7 @@ _TAG_IN_JSON = re.compile(r"(?i)\\u003c(/?private)\\u003e")  # as Go and .NET wr
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08]")
 # A library's code looks like secrets to any scanner, and a change would break it.
 _NEVER_SCRUBBED = (".js", ".mjs", ".cjs", ".css", ".map", ".pdf")
+_FROM_A_STORE = "it is from a memory store, so it is not published; move it away, or list it under exclude_docs"
 
 
 @dataclass
@@ -80,7 +81,8 @@ class Exclusions:
 
 
 def _patterns(mkdocs: Mapping[str, Any], key: str) -> list[str]:
-    if not isinstance(written := mkdocs.get(key) or "", str):
+    written = mkdocs.get(key) or ""
+    if not isinstance(written, str):
         raise BankbookError(f"{key} must be text with one pattern a line; start it with `{key}: |`")
     return written.splitlines()
 
@@ -99,13 +101,13 @@ def own_files(folder: Path, sources: Sequence[Path], exclusions: Exclusions, rep
     strays = memory_files(list(files.values()), folder)
     kept = {}
     for name, path in files.items():
-        if path not in strays and not _BACKUP.search(path.name):
+        if path in strays:
+            if not exclusions.covers(name):
+                report.findings.append(warning(1, "raw-store", _FROM_A_STORE).at(shown(path)))
+        elif _BACKUP.search(path.name):
+            report.notes.append(f"{shown(path)} is not published, since it is a backup.")
+        else:
             kept[name] = path
-        elif path not in strays:
-            report.notes += [f"{shown(path)} is not published, since it is a backup."]
-        elif not exclusions.covers(name):
-            message = "it is from a memory store, so it is not published; move it away, or list it under exclude_docs"
-            report.findings.append(warning(1, "raw-store", message).at(shown(path)))
     return kept
 
 
@@ -144,7 +146,8 @@ def scrubbed_copy(path: Path, report: Report, *, keep_lines: bool = False) -> by
             message = f"it holds something private, which can't be taken out since {reason}; save it as UTF-8"
             raise UnreadableError(path, message) from reason
         return data
-    report.add(result := _scrub_static(decoded.text), path)
+    result = _scrub_static(decoded.text)
+    report.add(result, path)
     if not result.edits:
         return data
     if not decoded.codec:  # the copy is in UTF-8, so a wrong guess would show

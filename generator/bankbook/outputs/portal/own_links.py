@@ -34,22 +34,28 @@ class OwnLinks:
     def in_page(self, text: str, page: Path, depth: int, render: Renderer) -> str:
         """The page with its links to Records pointed at their pages. `depth` counts the folders above it."""
         links = [link for link in _INLINE_LINK.finditer(text) if self.names_a_record(page.parent, link["href"])]
-        code = code_around(text, [link.span() for link in links], render) if links else []
+        if not links:
+            return text
+        code = code_around(text, [link.span() for link in links], render)
         quoted = {link.start() for link, around in zip(links, code, strict=True) if around is not None}
 
         def rewritten(link: re.Match[str]) -> str:
             # Even in code, a link's words may repeat a hidden title.
             if words := self.hidden_words(page.parent, link["href"]):
                 return words + "\n" * link[0].count("\n")
-            if link.start() in quoted or not (target := self.page_of(page.parent, link["href"])):
+            target = self.page_of(page.parent, link["href"])
+            if link.start() in quoted or not target:
                 return link[0]
-            return f"[{link['words']}]({'../' * depth}{target}{''.join(link['href'].partition('#')[1:])})"
+            _, mark, anchor = link["href"].partition("#")
+            return f"[{link['words']}]({'../' * depth}{target}{mark}{anchor})"
 
-        return _INLINE_LINK.sub(rewritten, text) if links else text
+        return _INLINE_LINK.sub(rewritten, text)
 
     def refuse_other_links(self, text: str, page: Path, render: Renderer) -> None:
         """Stops at a link to a hidden Record that is written in a way that `in_page` can't reword."""
-        for href in map(html.unescape, _HREF.findall(render(text)) if self._hidden_by_tail or self.unread else ()):
+        if not self._hidden_by_tail and not self.unread:
+            return
+        for href in map(html.unescape, _HREF.findall(render(text))):
             if self.hidden_words(page.parent, href):
                 advice = "remove the link, or write it as [words](file)"
                 reason = f"it links to {href}, a Record that is not published, and may give its title away; {advice}"
@@ -95,7 +101,9 @@ class OwnLinks:
 
     def _words_for(self, record_id: str) -> str | None:
         record = self.catalog.by_id.get(record_id)
-        return UNPUBLISHED_WORDS if record is None else WITHHELD_WORDS if record.withheld else None
+        if record is None:
+            return UNPUBLISHED_WORDS
+        return WITHHELD_WORDS if record.withheld else None
 
     @cached_property
     def _ids(self) -> set[str]:
@@ -107,12 +115,11 @@ class OwnLinks:
 
     @cached_property
     def _hidden_by_tail(self) -> dict[tuple[str, ...], str]:
-        return {
-            _tail(served): words
-            for file, one in self._ids_by_file.items()
-            if (words := self._words_for(one))
-            for served in (file, file.with_suffix(""))
-        }
+        hidden = {}
+        for file, record_id in self._ids_by_file.items():
+            if words := self._words_for(record_id):
+                hidden[_tail(file)] = hidden[_tail(file.with_suffix(""))] = words
+        return hidden
 
 
 def _tail(path: Path) -> tuple[str, ...]:

@@ -1,16 +1,19 @@
 """A site's hand-written pages and other files, made ready for the engine."""
 
+import datetime as dt
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.edition import UNPUBLISHED_WORDS
 from bankbook.model.finding import BankbookError, warning
 from bankbook.model.record import Record
-from bankbook.outputs.portal.engine_markdown import EngineMarkdown
-from bankbook.outputs.portal.included_records import with_banners
+from bankbook.model.standing import why_not_in_force
 from bankbook.outputs.portal.own_files import (
     PAGE_SUFFIXES,
     Exclusions,
@@ -26,9 +29,14 @@ from bankbook.sources.memory.strays import memory_files
 from bankbook.system.files import UnreadableError, relative_name, shown
 from bankbook.text.printable import one_line
 
+if TYPE_CHECKING:
+    from bankbook.outputs.portal.engine_markdown import EngineMarkdown
+
 HOME = "index.md"
 _HOME_NAMES = [stem + suffix for stem in ("index", "README") for suffix in PAGE_SUFFIXES]
 _OVERRIDES_TAKEN_BACK = "!/templates/\n!/.icons/"  # the theme reads these, though MkDocs leaves them out of docs_dir
+# Front matter, and a title that opens the page. The engine looks for both at the very top.
+_OPENING = re.compile(r"(?:---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n)?(?:\s*# [^\n]*\n)?", re.DOTALL)
 
 
 @dataclass
@@ -76,7 +84,8 @@ def pages_folder(project: Project) -> Path | None:
 
 def overrides_folder(project: Project) -> Path | None:
     """The theme's custom_dir, if the settings name one."""
-    if not project.config_file or not (folder := _custom_dir(project)):
+    folder = _custom_dir(project)
+    if not project.config_file or not folder:
         return None
     if not folder.is_dir():
         raise BankbookError(
@@ -110,6 +119,8 @@ def read_own_pages(
     own = OwnPages(Exclusions(project.mkdocs))
     left_out = [*links.sources, *hidden_assets]
     if folder := pages_folder(project):
+        from bankbook.outputs.portal.engine_markdown import EngineMarkdown  # MkDocs takes 0.1 s to import
+
         own.folder = folder
         reader = _PageReader(folder, links, EngineMarkdown(project.mkdocs, note_input), own)
         for name, path in own_files(folder, left_out, own.exclusions, own.report).items():
@@ -120,8 +131,10 @@ def read_own_pages(
                 own.files[name] = reader.page(name, path, report)
             else:
                 own.files[name] = scrubbed_copy(path, report, keep_lines=own.exclusions.is_read_by_a_plugin(name))
-        own.home = next((name for name in _HOME_NAMES if name in own.files and not own.exclusions.covers(name)), None)
-        own.introduction = own.files.pop(own.home) if own.home else b""
+        for name in _HOME_NAMES:
+            if name in own.files and not own.exclusions.covers(name):
+                own.home, own.introduction = name, own.files.pop(name)
+                break
     if overrides := overrides_folder(project):
         own.overrides_folder = overrides
         exclusions = Exclusions({"exclude_docs": _OVERRIDES_TAKEN_BACK})
@@ -134,7 +147,7 @@ def read_own_pages(
 class _PageReader:
     folder: Path
     links: OwnLinks
-    markdown: EngineMarkdown
+    markdown: "EngineMarkdown"
     own: OwnPages
 
     def page(self, name: str, path: Path, report: Report) -> bytes:
@@ -153,22 +166,38 @@ class _PageReader:
 
         def cleaned_snippet(file: Path, text: str) -> str:
             # An excluded file is often made to be included, and a draft never is.
-            is_draft = file.is_relative_to(self.folder) and self.own.exclusions.is_draft(
-                relative_name(file, self.folder)
-            )
+            is_beside = file.is_relative_to(self.folder)
+            is_draft = is_beside and self.own.exclusions.is_draft(relative_name(file, self.folder))
             if (is_draft and is_published) or not self.links.may_include(file) or memory_files([file], file.parent):
                 message = f"it includes {shown(file)}, which is not published, so that is left out; remove the snippet"
                 report.findings.append(warning(1, "snippet", message).at(shown(path)))
                 return UNPUBLISHED_WORDS
             if record := self.links.record_in(file):
                 included[record.id] = record
-            report.add(result := scrub(text, is_record=True, render=render), file)
+            result = scrub(text, is_record=True, render=render)
+            report.add(result, file)
             return self.links.in_page(result.with_every_line(), path, name.count("/"), render)
 
-        report.add(scrubbed := scrub(read_text(path, report), is_record=True, render=render), path)
+        scrubbed = scrub(read_text(path, report), is_record=True, render=render)
+        report.add(scrubbed, path)
         text = self.links.in_page(scrubbed.text, path, name.count("/"), render)
         whole = self.markdown.with_snippets(text, path, self.folder, cleaned_snippet)
         if is_published:
             self.own.wording += [name, text]
             self.links.refuse_other_links(whole, path, render)
-        return with_banners(whole, included.values(), self.links.day, name.count("/"))
+        banners = "".join(_banner(record, self.links.day, "../" * name.count("/")) for record in included.values())
+        return _OPENING.sub(lambda opening: opening[0] + banners, whole, count=1)
+
+
+def _banner(record: Record, day: dt.date, root: str) -> str:
+    """What a page says if it includes a Record that is not in force or will end, lest it read as a plain rule."""
+    mark = ""
+    if reason := why_not_in_force(record, day):
+        mark = " data-bb-not-in-force"
+        words = f"<strong>Not in force.</strong> This page quotes a Record that {escape(reason)}."
+    elif record.effective_to and record.effective_to < dt.date.max:  # the page may be read on a later day
+        words = f"This page quotes a Record that is in force only through {record.effective_to}."
+    else:
+        return ""
+    link = f"[See its standing]({root}{record.url}index.md)"
+    return f'\n<div class="bb-banner bb-banner--past" role="note"{mark}><p>{words}</p></div>\n\n{link}\n\n'

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from bankbook.markup.requirements import find_requirements
+from bankbook.markup.requirements import Requirement, find_requirements
 from bankbook.model.catalog import MENTIONS, Catalog
 from bankbook.model.packed_text import unpacked
 from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
@@ -53,7 +53,9 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
     outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
     incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
     html = unpacked(rendered.html)
-    html, requirements = find_requirements(html) if record.type is RecordType.POLICY_RULE else (html, [])
+    requirements: list[Requirement] = []
+    if record.type is RecordType.POLICY_RULE:
+        html, requirements = find_requirements(html)
     top = min((heading.level for heading in rendered.contents), default=0)
     contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
     end, chain = catalog.chain_end(record), catalog.chain(record, _CHAIN_REACH)
@@ -100,13 +102,13 @@ def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
         "approv": record.approvers,
         "type": (record.type,),
     }
-    return {
-        key: values
-        for key, values in record.extra.items()
-        if key != PROMOTED_HASH
-        and not (record.paths and key.lower() == PATHS)
-        and not any(stem in key.lower() and set(values) <= set(known) for stem, known in shown.items())
-    }
+    facts = {}
+    for key, values in record.extra.items():
+        if key == PROMOTED_HASH or (record.paths and key.lower() == PATHS):
+            continue
+        if not any(stem in key.lower() and set(values) <= set(known) for stem, known in shown.items()):
+            facts[key] = values
+    return facts
 
 
 def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> Picture:

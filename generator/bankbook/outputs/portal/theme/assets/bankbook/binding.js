@@ -1,11 +1,11 @@
-// Every Record that binds one reader on a day: the twin of pages/applies.py and scope.html. It has no pages, so it prints whole.
+// Every Record that binds one reader on a day, in the order of pages/applies.py. It has no pages, so it prints whole.
 import { asked } from "./address-state.js";
 import { address } from "./data.js";
 import { h, note } from "./dom.js";
 import { narrow } from "./filters.js";
+import { inScopeOf } from "./grouping.js";
 import { countLine } from "./live-list.js";
 import { bindingRow, link } from "./rows.js";
-import { inScopeOf } from "./scope.js";
 import { standingOn } from "./today.js";
 import { TYPES, counted, figure, typeName, typePlural } from "./words.js";
 

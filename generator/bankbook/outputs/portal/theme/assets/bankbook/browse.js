@@ -2,13 +2,13 @@
 import { asked, queryWith } from "./address-state.js";
 import { h, note } from "./dom.js";
 import { chosenAmong, menusFor, narrow, wordsBox } from "./filters.js";
+import { inScopeOf } from "./grouping.js";
 import { marked } from "./highlight.js";
 import { countLine, linkTo, liveList, pageOf } from "./live-list.js";
 import { PAGE, findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rankRecords } from "./ranking.js";
 import { row } from "./rows.js";
-import { inScopeOf } from "./scope.js";
 import { STANDINGS, standingOn } from "./today.js";
 import { TYPES, capitalised, counted, typePlural } from "./words.js";
 

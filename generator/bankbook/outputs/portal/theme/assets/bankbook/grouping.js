@@ -19,3 +19,10 @@ export function runsOf(items, keyOf) {
   }
   return runs;
 }
+
+// Gives a function from a reader's Facets to the positions of the Records that are org-wide or have one of them.
+// `scope` is the index's scope.json, or a past day's.
+export function inScopeOf(scope) {
+  const held = new Map(scope.facets);
+  return (facets) => new Set([...scope.orgWide, ...facets.flatMap((facet) => held.get(facet) ?? [])]);
+}

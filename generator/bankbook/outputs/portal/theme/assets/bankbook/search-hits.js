@@ -1,13 +1,13 @@
 // The results of the search box, as links. `choice` holds the box's text, its tab and what it has been asked to show.
 import { address } from "./data.js";
 import { h } from "./dom.js";
+import { inScopeOf } from "./grouping.js";
 import { excerpt, marked } from "./highlight.js";
 import { myRepo } from "./my-repo.js";
 import { findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rank, rankRecords } from "./ranking.js";
 import { fromHtml, memoryPill, recordAddress, relievesNothing } from "./rows.js";
-import { inScopeOf } from "./scope.js";
 import { standingOn } from "./today.js";
 import { counted } from "./words.js";
 

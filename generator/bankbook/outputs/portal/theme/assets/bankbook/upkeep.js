@@ -1,4 +1,4 @@
-// The Health page and each owner's page, for today and for one check: the twin of pages/upkeep.py.
+// The Health page and each owner's page, for today and for one check. pages/upkeep.py gives each concern with its days.
 import { asked } from "./address-state.js";
 import { address, fetchJson } from "./data.js";
 import { h } from "./dom.js";
