@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bankbook.system.git import GitError, run_git
 
+LITERAL = ":(literal)"  # how a pathspec starts that is no pattern
 _ORDINARY_FILE = b"100"  # how the mode starts for what is neither a link nor a submodule
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
 # A git host commits a merge, a squash or an edit in the browser under such an address, and names a person as author.
@@ -66,6 +67,13 @@ def main_line(root: Path) -> MainLine:
     return MainLine(root, commits[::-1], b"\nparent " in header)
 
 
+def commits_touching(line: MainLine, pathspecs: Sequence[str]) -> set[int]:
+    """The numbers of the commits that changed any of these paths."""
+    listed = run_git(line.root, "rev-list", "--first-parent", "--full-history", line.commits[-1].name, "--", *pathspecs)
+    names = set(listed.decode().split())
+    return {number for number, commit in enumerate(line.commits) if commit.name in names}
+
+
 def changes_in(line: MainLine, numbers: Sequence[int], pathspecs: Sequence[str] = ()) -> dict[int, list[FileChange]]:
     """What the commits with these numbers changed, each against its first parent. It takes one process for all."""
     names = [commit.name for commit in line.commits]
@@ -97,7 +105,7 @@ def files_in(line: MainLine, number: int, folder: str) -> list[str]:
 
 def literal(path: str) -> str:
     """The pathspec for a file or a folder, whatever marks its name holds. An empty path is the whole repository."""
-    return f":(literal){path}" if path else "."
+    return LITERAL + path if path else "."
 
 
 def read_blobs(root: Path, names: Sequence[str]) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.source_paths import Repository
+from bankbook.corpus.history.moves import Repository
 from bankbook.model.finding import BankbookError
 from bankbook.settings.config_file import read_config
 from bankbook.settings.schema import Settings, SourceSettings

@@ -5,9 +5,9 @@ import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.history.moves import PathSince, follow
+from bankbook.corpus.history.moves import PathSince, Repository, earlier_paths
 from bankbook.corpus.history.settings_history import SettingsHistory
-from bankbook.corpus.history.source_paths import Repository, SourcePathHistory, find_earlier_paths
+from bankbook.corpus.history.source_paths import SourcePathHistory, follow_sources
 from bankbook.corpus.load import Corpus
 from bankbook.settings.project import Project
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
@@ -53,7 +53,7 @@ class ReplayPlan:
                 self.sources.append(SourcePathHistory(name, spec, kind_of(spec.path)))
         for source in self.sources:
             source.repository = self._repository_of(source.spec.path, source.name)
-        find_earlier_paths(self.sources)
+        follow_sources(self.sources)
         file = project.config_file
         self.settings = SettingsHistory(project, self._repository_of(file, None) if file else None, self.sources)
         self.sources += self.settings.deleted
@@ -99,7 +99,7 @@ class ReplayPlan:
         if pattern.start.is_relative_to(repository.line.root):
             start = repository.name_of(pattern.start)
             repository.watch([_pathspec_of(pattern, start)])
-            places = follow(repository.line, start, repository.changes, lambda path: path.endswith(SUFFIXES))
+            places = earlier_paths(repository, start, repository.changes, lambda path: path.endswith(SUFFIXES))
         repository.watch([_pathspec_of(pattern, one.path) for one in places] or [_pathspec_of(pattern, "")])
         self.catalogue_places.append(CataloguePlace(pattern, repository, places))
 

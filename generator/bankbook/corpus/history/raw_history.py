@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from bankbook.corpus.history.moves import Repository
 from bankbook.corpus.history.old_settings import SettingsVersion
 from bankbook.corpus.history.record_histories import RecordHistory
-from bankbook.corpus.history.source_paths import Repository, SourcePathHistory
+from bankbook.corpus.history.source_paths import SourcePathHistory
 from bankbook.model.history import ALL_HISTORY, Gap, HistoryRequest, Line
 from bankbook.model.record import alias_key
 from bankbook.model.secret import Secret

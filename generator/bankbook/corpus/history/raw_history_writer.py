@@ -5,10 +5,10 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from bankbook.corpus.history.moves import Repository
 from bankbook.corpus.history.plan import CATALOGUE, ReplayPlan
 from bankbook.corpus.history.raw_history import PastError, RawHistory
 from bankbook.corpus.history.record_histories import CommitState, RecordHistory, RecordTracker
-from bankbook.corpus.history.source_paths import Repository
 from bankbook.model.catalog import Catalog
 from bankbook.model.history import Gap, Line
 from bankbook.model.secret import Secret

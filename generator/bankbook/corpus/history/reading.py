@@ -46,12 +46,12 @@ def _selection_for(request: HistoryRequest, project: Project, corpus: Corpus) ->
     """What must be parsed for a request. None says that it is everything."""
     if request == ALL_HISTORY or any(portal.settings.forget_before for portal in project.portals):
         return None  # `forget_before` may name a Record by an alias that only one version had
+    files = alone_in_their_files(corpus.entries.values())
     if not request.needs_words:
-        return Selection(request)
+        return Selection(request, frozenset(files))
     # What these hold back of one version depends on all the others.
     if corpus.restrictions.accepted_only_sources or any(refuses_history(one, project) for one in project.portals):
         return None
-    files = alone_in_their_files(corpus.entries.values())
     subject = corpus.entries.get(request.record_id or "")
     if request.record_id and not (subject and subject.file in files):
         return None  # a register's row may name any Record, and a removed Record has no file to follow

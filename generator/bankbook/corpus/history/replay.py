@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.history.incremental import IncrementalReader
-from bankbook.corpus.history.moves import path_at, within
+from bankbook.corpus.history.moves import Repository, path_at, within
 from bankbook.corpus.history.plan import ReplayPlan
 from bankbook.corpus.history.raw_history import RawHistory
 from bankbook.corpus.history.raw_history_writer import RawHistoryWriter
 from bankbook.corpus.history.record_histories import CommitState, RecordTracker, ReplayedCommit
 from bankbook.corpus.history.relinking import Changed
 from bankbook.corpus.history.scratch_tree import ScratchTree, is_safe
-from bankbook.corpus.history.selection import Changes, Selection, needed_changes
-from bankbook.corpus.history.source_paths import Repository, SourcePathHistory
+from bankbook.corpus.history.selection import PLACEHOLDER, PLACEHOLDER_BLOB, Changes, Selection, needed_changes
+from bankbook.corpus.history.source_paths import SourcePathHistory
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings
@@ -165,10 +165,10 @@ class _Replay:
                 yield source.kind
 
     def _blobs_for(self, batch: Sequence[_Step]) -> dict[str, bytes]:
-        blobs = {"": b""}
+        blobs = {"": b"", PLACEHOLDER_BLOB: PLACEHOLDER}
         for repository in dict.fromkeys(step.repository for step in batch):
             files = (file for step in batch if step.repository is repository for file in step.files)
-            names = list(dict.fromkeys(file.blob for file in files if file.blob))
+            names = list(dict.fromkeys(file.blob for file in files if file.blob and file.blob not in blobs))
             blobs.update(zip(names, read_blobs(repository.line.root, names), strict=True))
         return blobs
 

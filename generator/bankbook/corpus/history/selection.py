@@ -1,10 +1,9 @@
 """Chooses which versions of each file a question needs, so that no others are parsed.
 
-Every arrival, move and deletion is replayed, which is what ids depend on. An edit that is not needed is passed over,
-and a file arrives with the content of its first version that is.
+Every arrival, move and deletion is replayed, since ids depend on them. An edit that is not needed is passed over, and
+a file arrives under each name with the content of the next version that is needed there, or else with a placeholder.
 """
 
-import datetime as dt
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +15,8 @@ from bankbook.corpus.history.supersession_candidates import clues_in_claims, clu
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.catalog import in_batches
 from bankbook.model.history import HistoryRequest
-from bankbook.model.source import SourceRecord
+from bankbook.model.source import MARKDOWN_SUFFIXES, SourceRecord
+from bankbook.sources.adr.header.fields.naming import why_doubtful
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.system.files import UnreadableError, read_bytes
 from bankbook.system.git_log import FileChange, MainLine, read_blobs
@@ -24,6 +24,8 @@ from bankbook.system.workers import Workers
 from bankbook.text.printable import printable
 
 Changes = Mapping[int, list[FileChange]]  # by a commit's number
+PLACEHOLDER_BLOB = "placeholder"
+PLACEHOLDER = b"# Title\n\n## Decision\n"  # enough to be a Record, and so to have the id that its name gives
 _STATED_ID = re.compile(rb"^[\"']?id[\"']? *:.*", re.MULTILINE)
 _FILES_AT_ONCE = 200  # all their versions are then in memory
 
@@ -34,7 +36,7 @@ class Selection(NamedTuple):
     request: HistoryRequest
     # Today's files of Records that have nothing to hold back, and whose Revisions are not asked for. If words are to
     # be shown, every version of any other file is needed.
-    ordinary_files: frozenset[Path] = frozenset()
+    ordinary_files: frozenset[Path]
     subject: SourceRecord | None = None  # the Record whose Revisions are asked for
 
 
@@ -73,10 +75,16 @@ def needed_changes(
     files = _file_histories(changes, holds_records)
     needs_words = selection.request.needs_words
     for file in files:
-        file.needed.update(_needed_by_the_log(file, line, selection.request))
+        file.needed.update(_asked_for(file, line, selection.request))
         may_have_ended = file.is_deleted or any(_is_renumbered(*pair) for pair in pairwise(file.versions))
-        if needs_words and (may_have_ended or line.root / file.path not in selection.ordinary_files):
+        is_ordinary = line.root / file.path in selection.ordinary_files and not may_have_ended
+        if needs_words and not is_ordinary:
             file.need_all()
+        for old, new in pairwise(file.versions):
+            if _is_renumbered(old, new):
+                file.needed.update((old, new))  # their titles say whether it is still the same Record
+            elif old.path != new.path and not (is_ordinary and _has_id_by_name(old.path, may_state_id)):
+                file.needed.add(old)
     undecided = [one for one in files if len(one.needed) < len(one.versions)]
     to_search = [one for one in undecided if needs_words or may_state_id(one.path)]
     for batch in in_batches(to_search, _FILES_AT_ONCE):
@@ -110,17 +118,18 @@ def _file_histories(changes: Changes, is_followed: Callable[[str], bool]) -> lis
     return files
 
 
-def _needed_by_the_log(file: _FileHistory, line: MainLine, request: HistoryRequest) -> Iterator[_FileVersion]:
-    """The versions that stood on the days asked for, and the last under each name, which gives that name's id."""
-    since = request.since or dt.date.max
+def _asked_for(file: _FileHistory, line: MainLine, request: HistoryRequest) -> Iterator[_FileVersion]:
+    """The versions that stood on the days asked for, and the last."""
     for version, following in pairwise(file.versions):
         first_day, end = line.commits[version.number].day, line.commits[following.number].day
-        stood_on_the_day = request.day is not None and first_day <= request.day < end
-        if stood_on_the_day or end >= since or version.path != following.path:
+        if (request.day and first_day <= request.day < end) or (request.since and request.since <= end):
             yield version
-        if _is_renumbered(version, following):
-            yield following  # its title then says whether it is still the same Record
     yield file.versions[-1]
+
+
+def _has_id_by_name(path: str, may_state_id: Callable[[str], bool]) -> bool:
+    """Whether a placeholder under this name is read as a Record, with the id that the real file had."""
+    return path.lower().endswith(MARKDOWN_SUFFIXES) and not (may_state_id(path) or why_doubtful(path))
 
 
 def _is_renumbered(old: _FileVersion, new: _FileVersion) -> bool:
@@ -194,8 +203,10 @@ def _with_only_needed(changes: Changes, files: Sequence[_FileHistory]) -> Change
                 next_needed = version
             elif place and file.versions[place - 1].path == version.path:
                 instead[version.number, version.path] = None
-            else:
+            elif next_needed.path == version.path:
                 instead[version.number, version.path] = next_needed.blob
+            else:
+                instead[version.number, version.path] = PLACEHOLDER_BLOB
     needed: dict[int, list[FileChange]] = {}
     for number, of_commit in changes.items():
         needed[number] = []

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from bankbook.corpus.history.moves import follow, path_at, within
+from bankbook.corpus.history.moves import Repository, earlier_paths, path_at, within
 from bankbook.corpus.history.old_settings import SettingsVersion, old_settings, publishing_no_more
-from bankbook.corpus.history.source_paths import Repository, SourcePathHistory, find_earlier_paths, repositories_of
+from bankbook.corpus.history.source_paths import SourcePathHistory, follow_sources, repositories_of
 from bankbook.model.history import Gap
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project
@@ -122,7 +122,7 @@ class SettingsHistory:
         if own_file:
             name = repository.name_of(own_file)
             changes = repository.changes_to([literal(name)])
-            places = follow(repository.line, name, changes, lambda _: False)
+            places = earlier_paths(repository, name, changes, lambda _: False)
         own_files = [root / one.path for one in places]
         held = [
             *own_files,
@@ -154,7 +154,7 @@ class SettingsHistory:
                 gone.append(SourcePathHistory(repository.name_of(path), spec, None, repository))
             elif spec.settings.git or path.exists() or not spec.is_from_glob:
                 self._delisted.append(spec)
-        find_earlier_paths(gone)
+        follow_sources(gone)
         # A folder that was moved and then deleted is one Source.
         earlier = {path for source in gone for path in source.paths if path != source.spec.path}
         gone = [one for one in gone if one.places and one.spec.path not in earlier]

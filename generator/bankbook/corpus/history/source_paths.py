@@ -5,35 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bankbook.corpus.history.moves import MarkerTest, PathSince, follow, path_at
+from bankbook.corpus.history.moves import MarkerTest, PathSince, Repository, earlier_paths, path_at
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.kind import SourceKind
-from bankbook.system.git_log import FileChange, MainLine, changes_in, literal
-
-
-@dataclass(eq=False)
-class Repository:
-    """A repository that holds something to follow."""
-
-    line: MainLine
-    pathspecs: dict[str, None] = field(default_factory=dict)
-    changes: dict[int, list[FileChange]] = field(default_factory=dict)  # by a commit's number
-    has_catalogue: bool = False
-
-    def watch(self, pathspecs: Sequence[str]) -> None:
-        """Has `changes` cover these paths too. All are read together, so that a move between two is seen as one."""
-        if not self.pathspecs.keys() >= set(pathspecs):
-            self.pathspecs |= dict.fromkeys(pathspecs)
-            self.changes = self.changes_to(list(self.pathspecs))
-
-    def changes_to(self, pathspecs: Sequence[str]) -> dict[int, list[FileChange]]:
-        """Asks git what each commit of the main line did to these paths."""
-        return changes_in(self.line, range(len(self.line.commits)), pathspecs)
-
-    def name_of(self, path: Path) -> str:
-        """A path as git writes it."""
-        return "" if path == self.line.root else path.relative_to(self.line.root).as_posix()
+from bankbook.system.git_log import literal
 
 
 @dataclass(eq=False)
@@ -67,13 +43,13 @@ class SourcePathHistory:
         return has_arrived and (self.deleted_in is None or number < self.deleted_in)
 
 
-def find_earlier_paths(sources: Sequence[SourcePathHistory]) -> None:
+def follow_sources(sources: Sequence[SourcePathHistory]) -> None:
     """Finds the places that each Source has had, and has its repository watch them."""
     for repository in repositories_of(sources):
         here = [(one, repository.name_of(one.spec.path)) for one in sources if one.repository is repository]
         repository.watch([literal(place) for _, place in here])
         for source, place in here:
-            source.places = follow(repository.line, place, repository.changes, _marker_test_for(source.spec.path))
+            source.places = earlier_paths(repository, place, repository.changes, _marker_test_for(source.spec.path))
         repository.watch([literal(one.path) for source, _ in here for one in source.places])
 
 
