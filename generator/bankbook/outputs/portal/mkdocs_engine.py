@@ -185,13 +185,14 @@ class PortalHooks(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Marks the generated pages in MkDocs' own way, so that other plugins don't look for their sources."""
+        may_have_links = self.stage.own.files or self.stage.own.introduction
         for name, page in self.stage.pages.items():
             file = files.get_file_from_path(name)
-            if file is None:
+            if file is None and may_have_links:
                 file = _LinkTarget(name, None, config.site_dir, use_directory_urls=True)
                 file.dest_uri, file.inclusion = f"{page.path}index.html", InclusionLevel.NOT_IN_NAV
                 files.append(file)
-            if name != HOME:  # which may have hand-written Markdown
+            if file and name != HOME:  # which may have hand-written Markdown
                 file.generated_by = PLUGIN
         return files
 
