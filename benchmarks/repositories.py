@@ -72,7 +72,7 @@ def one_round(repository, file, days, peer):
 
 
 def measure(origin, folder):
-    repository = Path(Path(origin).stem).resolve()
+    repository = Path(f"{Path(origin).stem}-clone").resolve()
     git("clone", str(origin), str(repository))
     git("update-ref", "refs/remotes/origin/HEAD", "HEAD", folder=repository)
     settings = f"site_name: Benchmark\nplugins: [{{bankbook: {{sources: ['{folder}']}}}}]\n"
