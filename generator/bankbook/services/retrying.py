@@ -1,34 +1,24 @@
 """How the clients of Graph, Entra and GitHub try a request again."""
 
+import math
 from collections.abc import Callable
-from typing import TypeVar
 
 import requests
+import tenacity
 
-Result = TypeVar("Result")
+NEVER = math.inf  # the wait after a failure that is not temporary
 
 
-def with_retries(
-    attempt: Callable[[], Result],
-    seconds_to_wait: Callable[[Exception, int], float | None],
-    sleep: Callable[[float], None],
-    *,
-    attempts: int,
-    longest_wait: float,
-) -> Result:
-    """Calls `attempt` until it succeeds, and otherwise raises its last failure.
-
-    `seconds_to_wait` takes a failure and the attempt's number. It gives None if the failure is not temporary.
-    """
-    for number in range(1, attempts):
-        try:
-            return attempt()
-        except Exception as failure:
-            seconds = seconds_to_wait(failure, number)
-            if seconds is None or seconds > longest_wait:
-                raise
-        sleep(seconds)
-    return attempt()
+def retrying(
+    seconds_to_wait: Callable[[object, int], float], sleep: Callable[[float], None], attempts: int, longest_wait: float
+) -> tenacity.Retrying:
+    """Makes a caller that tries again after a failure. `seconds_to_wait` takes the failure and the attempt's number."""
+    return tenacity.Retrying(
+        wait=lambda state: seconds_to_wait(state.outcome and state.outcome.exception(), state.attempt_number),
+        stop=lambda state: state.attempt_number == attempts or state.upcoming_sleep > longest_wait,
+        sleep=sleep,
+        reraise=True,
+    )
 
 
 def retry_after(reply: requests.Response) -> int | None:

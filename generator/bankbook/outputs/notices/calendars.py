@@ -1,9 +1,7 @@
-"""The calendars of first days, last days and reviews: one for the site, and one for each owner.
-
-They are written directly, since the icalendar library is slow. The tests read them back with that.
-"""
+"""The calendars of first days, last days and reviews: one for the site, and one for each owner."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -19,8 +17,8 @@ from bankbook.text.printable import one_line, printable
 from bankbook.text.words import path_under, shorten
 
 _YEAR_2020, _LARGEST_INTEGER = 1_577_836_800, 2**31 - 1  # seconds from then on fit a calendar's integers until 2088
-_LONGEST_LINE = 74  # in bytes, without the space that starts a folded line
-_ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
+_HEAD = b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Bankbook//Bankbook//EN\r\nMETHOD:PUBLISH\r\n"
+_PLAIN_NAME = re.compile(r"[\w .:/'-]{1,60}", re.ASCII)  # it needs no escaping and no folding
 # A component that shows nothing, since a calendar with no component at all is invalid.
 _UTC = (
     b"BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n"
@@ -72,6 +70,8 @@ def _occasions(record: Record) -> Iterator[_Occasion]:
 
 
 def _event(occasion: _Occasion, edition: Edition) -> bytes:
+    from icalendar import Event  # slow to import, and most folders of ADRs have no event
+
     record, site = occasion.record, edition.site
     why_not = why_not_in_force(record, occasion.day)
     is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(edition.catalog, record, occasion.day)
@@ -89,55 +89,28 @@ def _event(occasion: _Occasion, edition: Edition) -> bytes:
         _CAUTION,
         link,
     )
-    description = "\n".join(line for line in lines if line)
-    event = [
-        "BEGIN:VEVENT",
-        f"SUMMARY:{_escaped(title)}",
-        f"DTSTART;VALUE=DATE:{_date(occasion.day)}",
-        f"DTEND;VALUE=DATE:{_date(occasion.day + dt.timedelta(days=1))}",
-        # A program takes a second import as an update only if the stamp and the sequence have gone up.
-        f"DTSTAMP:{_date(edition.day)}T000000Z",
-        f"UID:{_escaped(edition.lasting_id(record.id))}-{occasion.name}@bankbook",
-        # A count of edits would go down in a shallow clone, and under `forget_before`.
-        f"SEQUENCE:{min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER)}",
-        f"DESCRIPTION:{_escaped(description)}",
-        "TRANSP:TRANSPARENT",  # the day stays free for meetings
-    ]
+    event = Event()
+    event.add("uid", f"{edition.lasting_id(record.id)}-{occasion.name}@bankbook")
+    # A program takes a second import as an update only if the stamp and the sequence have gone up.
+    event.add("dtstamp", dt.datetime.combine(edition.day, dt.time(), dt.UTC))
+    # A count of edits would go down in a shallow clone, and under `forget_before`.
+    event.add("sequence", min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER))
+    event.add("dtstart", occasion.day)
+    event.add("dtend", occasion.day + dt.timedelta(days=1))
+    event.add("summary", printable(title))
+    event.add("description", printable("\n".join(line for line in lines if line)))
+    event.add("transp", "TRANSPARENT")  # the day stays free for meetings
     if link:
-        event.append(f"URL:{one_line(link)}")
-    return _folded([*event, "END:VEVENT"])
+        event.add("url", one_line(link))
+    return bytes(event.to_ical())
 
 
 def _calendar(name: str, events: Iterable[bytes]) -> bytes:
     """Puts events that are written already into a calendar, since most of them go into two."""
-    head = [
-        "BEGIN:VCALENDAR",
-        "VERSION:2.0",
-        "PRODID:-//Bankbook//Bankbook//EN",
-        "METHOD:PUBLISH",
-        f"X-WR-CALNAME:{_escaped(name)}",
-    ]
-    return _folded(head) + (b"".join(events) or _UTC) + b"END:VCALENDAR\r\n"
+    name_line = f"X-WR-CALNAME:{name}".encode()
+    if not _PLAIN_NAME.fullmatch(name):
+        from icalendar import Parameters, vText  # slow to import
+        from icalendar.parser import Contentline
 
-
-def _date(day: dt.date) -> str:
-    return day.isoformat().replace("-", "")
-
-
-def _escaped(text: str) -> str:
-    return printable(text).translate(_ESCAPES)
-
-
-def _folded(lines: Iterable[str]) -> bytes:
-    """Encodes lines, and folds the long ones between characters. Some programs misread an escape that is split."""
-    folded: list[bytes] = []
-    for line in lines:
-        rest = line.encode()
-        while len(rest) > _LONGEST_LINE:
-            start = rest[:_LONGEST_LINE].decode(errors="ignore").encode()
-            if start.endswith((b"\\", b"^")):
-                start = start[:-1]
-            folded += start, b"\r\n "
-            rest = rest[len(start) :]
-        folded += rest, b"\r\n"
-    return b"".join(folded)
+        name_line = Contentline.from_parts("X-WR-CALNAME", Parameters(), vText(printable(name))).to_ical()
+    return _HEAD + name_line + b"\r\n" + (b"".join(events) or _UTC) + b"END:VCALENDAR\r\n"

@@ -7,7 +7,7 @@ from typing import Any
 import requests
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.retrying import retry_after, with_retries
+from bankbook.services.retrying import NEVER, retry_after, retrying
 from bankbook.system.web import BearerToken, is_safe_for_secrets, same_origin
 from bankbook.version import __version__
 
@@ -54,7 +54,7 @@ class Graph:
         self._session = session
         self._url = url.rstrip("/")
         self._token: str | None = None
-        self._sleep = sleep
+        self._with_retries = retrying(_seconds_to_wait, sleep, _ATTEMPTS, _LONGEST_WAIT)
 
     def json(self, method: str, path: str, what: str, **options: Any) -> Json:
         """Sends a request, and gives the JSON object in the reply."""
@@ -102,7 +102,7 @@ class Graph:
             raise GraphError(what, reply)
 
         try:
-            return with_retries(attempt, _seconds_to_wait, self._sleep, attempts=_ATTEMPTS, longest_wait=_LONGEST_WAIT)
+            return self._with_retries(attempt)
         except requests.RequestException as cause:
             # Not the exception's own words: they hold the address, which for a download is a secret.
             raise BankbookError(f"{what} failed: the service can't be reached ({type(cause).__name__})") from None
@@ -115,10 +115,10 @@ class Graph:
             raise BankbookError(f"{what} gave an answer that is not Graph's; check for a proxy") from None
 
 
-def _seconds_to_wait(failure: Exception, attempt: int) -> float | None:
+def _seconds_to_wait(failure: object, attempt: int) -> float:
     if isinstance(failure, GraphError) and failure.status in _TEMPORARY:
         return 2.0**attempt if failure.retry_after is None else failure.retry_after
-    return 2.0**attempt if isinstance(failure, requests.RequestException) else None
+    return 2.0**attempt if isinstance(failure, requests.RequestException) else NEVER
 
 
 def _code(reply: requests.Response) -> str:

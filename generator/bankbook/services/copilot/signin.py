@@ -3,14 +3,16 @@
 import json
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import msal
 import requests
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.retrying import retry_after, with_retries
+from bankbook.services.retrying import NEVER, retry_after, retrying
 from bankbook.system.web import BearerToken, is_safe_for_secrets
 
 TOKEN_VARIABLE = "BANKBOOK_GRAPH_TOKEN"
@@ -38,26 +40,15 @@ _ADVICE = {
 }
 
 
-class _OutageError(Exception):
-    """A service is busy or out of reach, which says nothing about the settings."""
-
-    def __init__(self, words: str, seconds_to_wait: int | None = None) -> None:
-        super().__init__(words)
-        self.retry_after = seconds_to_wait
-
-
 class _SignInError(BankbookError):
-    """Entra gave no token. `reply` has its answer in msal's form."""
+    """No token came. In an outage, a service is busy or out of reach, which says nothing about the settings."""
 
-    def __init__(self, reply: dict[str, Any], secret: str) -> None:
-        self.codes = reply.get("error_codes") or []
-        self.is_outage = reply.get("error") in _OUTAGES
-        self.retry_after = reply.get("retry_after")
-        said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
-        if secret:
-            said = said.replace(secret, "***")
-        usual = "an outage or the network; run it again later" if self.is_outage else "check the app's registration"
-        advice = next((_ADVICE[code] for code in self.codes if code in _ADVICE), usual)
+    def __init__(self, said: str, *, is_outage: bool, codes: Sequence[int] = (), seconds: int | None = None) -> None:
+        self.is_temporary = is_outage or not set(codes).isdisjoint(_NEW_CREDENTIAL)
+        self.codes = codes
+        self.retry_after = seconds
+        usual = "an outage or the network; run it again later" if is_outage else "check the app's registration"
+        advice = next((_ADVICE[code] for code in codes if code in _ADVICE), usual)
         super().__init__(f"signing in failed: {said}\nLikely cause: {advice}")
 
 
@@ -76,72 +67,52 @@ def token_source(
         raise BankbookError(
             "to sign in, give the GitHub job the permission `id-token: write`, or set AZURE_CLIENT_SECRET"
         )
+    send = partial(_send, session, _LOGIN)
+    http_client = SimpleNamespace(get=partial(send, "GET"), post=partial(send, "POST"))
 
     def ask() -> str:
         credential = secret or {"client_assertion": lambda: _github_token(environment, session)}
         try:
             # A new app each time: its cache would hand back the token that Graph has just refused.
             app = msal.ConfidentialClientApplication(
-                client,
-                credential,
-                authority=f"{_LOGIN}/{tenant}",
-                http_client=_MsalSession(session),
-                instance_discovery=False,
+                client, credential, authority=f"{_LOGIN}/{tenant}", http_client=http_client, instance_discovery=False
             )
             reply = app.acquire_token_for_client([_SCOPE])
-        except _OutageError as outage:
-            reply = {"error": _OUTAGES[0], "error_description": str(outage), "retry_after": outage.retry_after}
         except (ValueError, RuntimeError, msal.exceptions.MsalError) as cause:
             if any(isinstance(one, json.JSONDecodeError) for one in (cause, cause.__context__)):
                 raise BankbookError("signing in gave an answer that is not Microsoft's; check for a proxy") from None
             raise BankbookError(f"signing in failed ({type(cause).__name__}); check AZURE_TENANT_ID") from None
-        if "access_token" not in reply:
-            raise _SignInError(reply, secret)
-        return str(reply["access_token"])
+        if "access_token" in reply:
+            return str(reply["access_token"])
+        said = str(reply.get("error_description") or reply.get("error")).splitlines()[0]
+        if secret:
+            said = said.replace(secret, "***")
+        raise _SignInError(said, is_outage=reply.get("error") in _OUTAGES, codes=reply.get("error_codes") or ())
 
-    return lambda: with_retries(ask, _seconds_to_wait, sleep, attempts=_ATTEMPTS, longest_wait=_LONGEST_WAIT)
+    return partial(retrying(_seconds_to_wait, sleep, _ATTEMPTS, _LONGEST_WAIT), ask)
 
 
-def _seconds_to_wait(failure: Exception, attempt: int) -> int | None:
-    if not isinstance(failure, _SignInError):
-        return None
-    if not failure.is_outage and set(failure.codes).isdisjoint(_NEW_CREDENTIAL):
-        return None
+def _seconds_to_wait(failure: object, attempt: int) -> float:
+    if not (isinstance(failure, _SignInError) and failure.is_temporary):
+        return NEVER
     # An error code means that the service is up and needs time; without one, the network may be back at once.
-    return int(failure.retry_after or attempt * (15 if failure.codes else 1))
+    return failure.retry_after or attempt * (15 if failure.codes else 1)
 
 
-def _send(session: requests.Session, method: str, url: str, service: str, **options: Any) -> requests.Response:
-    """Sends a request with a timeout, and raises _OutageError for a failure that may pass."""
-    options.update(timeout=30)
-    try:
-        reply = session.request(method, url, **options)
-    except requests.RequestException as cause:
-        raise _OutageError(f"{service} can't be reached ({type(cause).__name__})") from None
-    if reply.status_code == 429 or reply.status_code >= 500:
-        raise _OutageError(f"{service} answered with status {reply.status_code}", retry_after(reply))
-    return reply
-
-
-class _MsalSession:
-    """The session as msal gets it, with a timeout, and with outages caught before msal sees them.
+def _send(session: requests.Session, service: str, method: str, url: str, **options: Any) -> requests.Response:
+    """Sends a request with a timeout, and raises _SignInError for an outage, before msal can see it.
 
     For a 503 msal raises MsalServiceError, which drops Retry-After. It takes a 429 for a tenant that doesn't exist.
     """
-
-    def __init__(self, session: requests.Session) -> None:
-        self._session = session
-
-    def get(self, url: str, **options: Any) -> requests.Response:
-        """Sends a GET."""
-        return _send(self._session, "GET", url, _LOGIN, **options)
-
-    def post(self, url: str, **options: Any) -> requests.Response:
-        """Sends a POST, and follows no redirect, since it carries the credential."""
-        return _send(self._session, "POST", url, _LOGIN, **options | {"allow_redirects": False})
-
-    def close(self) -> None:
-        """Leaves the session open, since it belongs to the caller."""
+    options.update(timeout=30, allow_redirects=method == "GET")  # a POST carries the credential
+    try:
+        reply = session.request(method, url, **options)
+    except requests.RequestException as cause:
+        raise _SignInError(f"{service} can't be reached ({type(cause).__name__})", is_outage=True) from None
+    if reply.status_code == 429 or reply.status_code >= 500:
+        said = f"{service} answered with status {reply.status_code}"
+        raise _SignInError(said, is_outage=True, seconds=retry_after(reply))
+    return reply
 
 
 def _github_token(environment: Mapping[str, str], session: requests.Session) -> str:
@@ -151,6 +122,6 @@ def _github_token(environment: Mapping[str, str], session: requests.Session) -> 
             raise ValueError(url)
         bearer = BearerToken(environment.get("ACTIONS_ID_TOKEN_REQUEST_TOKEN", ""))
         audience = {"audience": "api://AzureADTokenExchange"}
-        return str(_send(session, "GET", url, "GitHub's OIDC service", params=audience, auth=bearer).json()["value"])
+        return str(_send(session, "GitHub's OIDC service", "GET", url, params=audience, auth=bearer).json()["value"])
     except (ValueError, KeyError):
         raise BankbookError("GitHub gave no OIDC token; give the job the permission `id-token: write`") from None

@@ -10,7 +10,7 @@ from typing import Any
 import requests
 
 from bankbook.model.finding import BankbookError
-from bankbook.services.retrying import retry_after, with_retries
+from bankbook.services.retrying import NEVER, retry_after, retrying
 from bankbook.system.web import BearerToken, is_safe_for_secrets, same_origin
 from bankbook.version import __version__
 
@@ -69,19 +69,13 @@ class ThrottledError(BankbookError):
         super().__init__(f"{what} met GitHub's rate limit; run it again {when}, and it will go on from there")
 
 
-def _api_url(environment: Mapping[str, str]) -> str:
-    """The address of GitHub's API. Raises BankbookError if a token can't safely be sent there."""
-    url = (environment.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
-    if not is_safe_for_secrets(url):
-        raise BankbookError("GITHUB_API_URL must be an https:// address")
-    return url
-
-
 class GitHub:
     """A client of GitHub. Each method's `what` names the step in error messages."""
 
     def __init__(self, environment: Mapping[str, str], session: requests.Session) -> None:
-        self._url = _api_url(environment)
+        self._url = (environment.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
+        if not is_safe_for_secrets(self._url):
+            raise BankbookError("GITHUB_API_URL must be an https:// address")
         self._token = BearerToken(environment["GITHUB_TOKEN"].strip())
         self._session = session
         self.clock = CLOCK
@@ -107,9 +101,8 @@ class GitHub:
         raise BankbookError(f"{what} never ended; keep the issues in a repository that has fewer")
 
     def _call(self, method: str, url: str, what: str, content: Json | None) -> tuple[Any, str]:
-        attempt = partial(self._attempt, method, url, what, content)
-        wait = partial(_seconds_to_wait, method)
-        return with_retries(attempt, wait, self.clock.sleep, attempts=_ATTEMPTS, longest_wait=_LONGEST_WAIT)
+        with_retries = retrying(partial(_seconds_to_wait, method), self.clock.sleep, _ATTEMPTS, _LONGEST_WAIT)
+        return with_retries(self._attempt, method, url, what, content)
 
     def _attempt(self, method: str, url: str, what: str, content: Json | None) -> tuple[Any, str]:
         """Gives the reply's JSON, and the address of any next page."""
@@ -160,7 +153,7 @@ def _is_throttled(reply: requests.Response) -> bool:
     return reply.status_code == 429 or (reply.status_code == 403 and (signs or "rate limit" in reply.text.lower()))
 
 
-def _seconds_to_wait(method: str, failure: Exception, attempt: int) -> float | None:
+def _seconds_to_wait(method: str, failure: object, attempt: int) -> float:
     if isinstance(failure, ThrottledError):
         return 30 * 2.0**attempt if failure.seconds is None else failure.seconds
-    return 2.0**attempt if isinstance(failure, UnclearError) and method != "POST" else None
+    return 2.0**attempt if isinstance(failure, UnclearError) and method != "POST" else NEVER
