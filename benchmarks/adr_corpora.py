@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from bankbook.outputs.index import queries
-from bankbook.outputs.index.local import SiteFolder
+from bankbook.outputs.index.reader import SiteFolder
 from bankbook.text.words import fold
 
 TARGETS = {

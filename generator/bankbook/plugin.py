@@ -18,8 +18,8 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import event_priority, get_plugin_logger
 from pathspec.gitignore import GitIgnoreSpec
 
-from bankbook.corpus.account import account_of
 from bankbook.corpus.opening import open_corpus
+from bankbook.corpus.reading_report import reading_report
 from bankbook.model.finding import BankbookError, InvalidSourcesError
 from bankbook.outputs.azure_config import azure_files
 from bankbook.outputs.build import MARKER_TEXT, check_out, move_into
@@ -110,7 +110,7 @@ class BankbookPlugin(PortalHooks):  # type: ignore[no-untyped-call]
         move_into(staged / "data", staged / site.stage.docs)
         for message in (*corpus.finding_lines, *site.stage.own.report.warnings):
             log.warning(message)
-        for note in (*account_of(corpus), *site.notes):
+        for note in (*reading_report(corpus), *site.notes):
             log.info(note)
         self._environment.enter_context(pinned_environment(site.edition.day))
         _apply(site.stage, staged, config)

@@ -9,8 +9,8 @@ from contextlib import chdir
 import pytest
 from playwright.sync_api import expect
 
-from bankbook.outputs.index.local import SiteFolder
 from bankbook.outputs.index.queries import ranked_records
+from bankbook.outputs.index.reader import SiteFolder
 from support import stores
 from support.banks import DAY, Bank, configure, id_of, write
 from support.browsing import search

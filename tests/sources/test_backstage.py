@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.corpus.account import account_of
 from bankbook.corpus.load import load
+from bankbook.corpus.reading_report import reading_report
 from bankbook.outputs.index.live import LiveSources
 from bankbook.preview.rebuilding import Preview
 from bankbook.settings.project import find_project
@@ -47,7 +47,7 @@ def findings(corpus):
 
 
 def said(corpus):
-    return "\n".join(account_of(corpus))
+    return "\n".join(reading_report(corpus))
 
 
 def test_a_system_is_followed_to_its_domains_across_files():

@@ -18,7 +18,7 @@ from bankbook.corpus.load import load
 from bankbook.model import limits
 from bankbook.outputs.rules.wording import requirements_of
 from bankbook.settings.project import find_project
-from bankbook.settings.schema import AzureSettings, Demands, Settings, SourceSettings
+from bankbook.settings.schema import AzureSettings, RequireSettings, Settings, SourceSettings
 from support.agent import Agent
 from support.banks import DAY
 from support.graph import FOLDER_URL
@@ -94,7 +94,7 @@ def test_the_changelog_names_every_setting_that_the_first_release_lacked():
         *(Settings.model_fields.keys() - RELEASED_SETTINGS),
         *(SourceSettings.model_fields.keys() - RELEASED_SOURCE_SETTINGS),
         *AzureSettings.model_fields,
-        *Demands.model_fields,
+        *RequireSettings.model_fields,
     }
     changelog = (REPO / "CHANGELOG.md").read_text(encoding="utf-8")
     assert new - set(re.findall(r"`(\w+)`", changelog)) == set()

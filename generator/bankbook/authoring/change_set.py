@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, local_banks
-from bankbook.authoring.canonical import as_texts
-from bankbook.authoring.header_edit import NotEditableError, Values, values_in, with_values
+from bankbook.authoring.header_edit import NotEditableError, Values, as_texts, values_in, with_values
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.validation import validate
 from bankbook.model.finding import BankbookError, Finding, blocks, errors_among

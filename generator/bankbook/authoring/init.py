@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bankbook.authoring.hosting_notes import next_steps
-from bankbook.authoring.requirement import install_notes, requirement_for
 from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.authoring.survey.notes import on_kept_settings, on_new_settings
 from bankbook.authoring.survey.search import search
 from bankbook.authoring.survey.trial import try_out
-from bankbook.authoring.workflows import Host, default_branch, render, workflows
+from bankbook.authoring.workflows import Host, default_branch, install_notes, render, requirement_for, workflows
 from bankbook.model.finding import UsageError
 from bankbook.settings.azure import WHERE_THE_TENANT_IS, tenant_id
 from bankbook.settings.config_file import CONFIG_NAMES, Config, read_config

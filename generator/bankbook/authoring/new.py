@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, project_around
-from bankbook.authoring.canonical import known_lines
+from bankbook.authoring.header_edit import known_lines
 from bankbook.corpus.opening import open_corpus
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.catalog import Catalog

@@ -8,9 +8,9 @@ from pathlib import Path
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.new import TEMPLATES, Proposal, blank, proposal, template
 from bankbook.authoring.origins import origin_of
-from bankbook.corpus.demands import LONGEST_TERM, REQUIRED_KEY
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.opening import open_corpus
+from bankbook.corpus.required import LONGEST_TERM, REQUIRED_KEY
 from bankbook.markup.outline import parse_body
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError

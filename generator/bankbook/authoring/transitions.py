@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 
 from bankbook.authoring.change_set import ChangeSet, RefusedError
-from bankbook.corpus.demands import RENEWED_ON, demands_of, term_days, term_start
 from bankbook.corpus.drift import drifts
+from bankbook.corpus.required import RENEWED_ON, required_by_settings, term_days, term_start
 from bankbook.model.record import APPROVED_BY, RETIRED, Record, RecordType, Status
 from bankbook.model.scope import relieves_nothing
 from bankbook.model.standing import binding_period, why_not_in_force
@@ -113,9 +113,9 @@ def renew(changes: ChangeSet, name: str, until: dt.date, day: dt.date, approvers
         )
     changes.set(record, effective_to=until)
     _set_approvers(changes, record, approvers)
-    demands = demands_of(changes.project).get(record.type)
+    required = required_by_settings(changes.project).get(record.type)
     start = term_start(record)
-    if demands and demands.max_days and start and start < day and term_days(start, until) > demands.max_days:
+    if required and required.max_days and start and start < day and term_days(start, until) > required.max_days:
         changes.set(record, **{RENEWED_ON: day})
     if changes.edits:
         changes.set_if_room(record, last_confirmed=max(day, record.last_confirmed or day))

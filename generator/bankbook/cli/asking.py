@@ -4,13 +4,12 @@ import datetime as dt
 from collections.abc import Callable
 from pathlib import Path
 
-from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note
 from bankbook.model.finding import UsageError
-from bankbook.outputs.index.local import SiteFolder
+from bankbook.model.standing import caveats
 from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import from_one_build
-from bankbook.outputs.index.reader import Index, IndexProvider
+from bankbook.outputs.index.reader import Index, IndexProvider, SiteFolder
 from bankbook.system.clock import today
 
 

@@ -1,11 +1,15 @@
-"""Findings as text, as JSON, and as GitHub's annotations and summary."""
+"""What a run reports: its findings as text, as JSON and as GitHub's annotations, and its counts."""
 
+import datetime as dt
 import os
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
 from bankbook.cli.terminal import print_json
+from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Finding, errors_among
+from bankbook.model.standing import Standing, caveats, standing
 from bankbook.system import git
 from bankbook.text.words import as_markdown, counted, shorten
 
@@ -52,3 +56,13 @@ def _data(text: str) -> str:
 
 def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def contents(catalog: Catalog, day: dt.date, today: dt.date) -> list[str]:
+    """Gives the lines that count a Catalog's Records by standing, and its Memories."""
+    counts = Counter(standing(record, day) for record in catalog.records)
+    standings = ", ".join(f"{counts[one]:,} {one.label.lower()}" for one in Standing if counts[one])
+    line = f"{counted(len(catalog.records), 'Record')} on {day}" + (f": {standings}." if standings else ".")
+    if catalog.memories:
+        line += f" {counted(len(catalog.memories), 'Memory', 'Memories')}, not binding."
+    return [line, *caveats(day, today)]

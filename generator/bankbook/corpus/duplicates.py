@@ -1,21 +1,55 @@
-"""Finds Records that say nearly the same, without comparing all pairs."""
+"""Finds Records that share an alias, or that say nearly the same."""
 
 import math
 import zlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
 from bankbook.model.body import BlockKind, Prose
-from bankbook.model.catalog import Catalog
-from bankbook.model.record import Record, RecordType, Status
+from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.record import Record, RecordType, Status, alias_key
 from bankbook.model.scope import scopes_of
 
+_MOST_NAMED = 3
 # Enough to tell two Records apart, and it bounds the work for a long one.
 _WORDS_COMPARED = 200
 _MOST_CANDIDATES = 20
 _PUNCTUATION = bytes.maketrans(b".,;:!?()[]\"'-", b" " * 13)
+
+
+class SharedAlias(NamedTuple):
+    """One Record's alias, with the others that answer to it."""
+
+    record: Record
+    alias: str
+    others: list[Record]  # the first few
+
+    def message(self, other_names: Iterable[str]) -> str:
+        """What to tell the Record's keeper, given what to call the others."""
+        return (
+            f"its alias {self.alias} also names {', '.join(other_names)}, so that name can't be relied on; "
+            "give each its own"
+        )
+
+
+def shared_aliases(records: list[Record]) -> Iterator[SharedAlias]:
+    """Each alias that another of these Records has too, or has as its id."""
+    by_id = {record.id: record for record in records}
+    by_alias = grouped(records, lambda record: map(alias_key, record.aliases))
+    for record in records:
+        for alias in record.aliases:
+            holders = [*filter(None, [by_id.get(alias)]), *by_alias[alias_key(alias)][: _MOST_NAMED + 2]]
+            others = {one.id: one for one in holders if one.id != record.id and not _is_promotion(record, one)}
+            if others:
+                yield SharedAlias(record, alias, list(others.values())[:_MOST_NAMED])
+
+
+def _is_promotion(first: Record, second: Record) -> bool:
+    """Whether one is the other's promoted copy. A promoted copy is meant to keep its original's aliases."""
+    return any(copy.promoted_from and old.id in copy.supersedes for copy, old in ((first, second), (second, first)))
 
 
 def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> Iterator[tuple[Record, Record]]:

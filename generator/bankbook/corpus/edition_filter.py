@@ -3,17 +3,20 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
+from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.drift import drifts
 from bankbook.corpus.load import Corpus, catalog_of
 from bankbook.corpus.rendering import prose_on_demand
-from bankbook.model.body import Body, Target, TargetKind
+from bankbook.model.body import Body, Target, TargetKind, packed
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
-from bankbook.model.packed_text import packed
 from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
+from bankbook.model.secret import Secret, SecretKind
 from bankbook.model.source import SourceRecord
+from bankbook.sources.locator import linked_path
 from bankbook.sources.memory.merging import merge
 from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
@@ -42,15 +45,15 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     return Edition(published, prose_on_demand(bodies), day, corpus.site, bodies, assets)
 
 
-class Hiding(NamedTuple):
-    """Takes the Records that are held back out of those that are published."""
+class HiddenRecords(NamedTuple):
+    """The withheld and unpublished Records, of which every trace is taken out of those that are published."""
 
     dropped: Set[str]  # the ids of those that get no stub
     words: Mapping[str, str]  # what replaces a link to each, by its id. A link's own words often repeat a title
     file_names: Mapping[str, str]  # the same, by the name of its file
 
     @classmethod
-    def of(cls, withheld: Set[str], dropped: Set[str], entries: Iterable[SourceRecord]) -> "Hiding":
+    def of(cls, withheld: Set[str], dropped: Set[str], entries: Iterable[SourceRecord]) -> "HiddenRecords":
         """Hides the Records with these ids, whose files are among `entries`."""
         words = dict.fromkeys(withheld, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
         hidden = (one for one in entries if one.record.id in words and one.first_line == 1)
@@ -60,7 +63,7 @@ class Hiding(NamedTuple):
         """A Record and its body, with no word of those that are hidden."""
         if not self.words:
             return entry.record, body
-        body = _hiding(self.words, body)
+        body = _with_links_hidden(self.words, body)
         return _without_links_to(self.dropped, _without_mentions(entry, body, self.file_names)), body
 
     def stub(self, record: Record, notice: str = WITHHELD_NOTICE) -> tuple[Record, Body]:
@@ -70,14 +73,16 @@ class Hiding(NamedTuple):
 
 def _records(corpus: Corpus, dropped: Set[str]) -> tuple[list[Record], dict[str, Body]]:
     withheld = corpus.restrictions.withheld_ids
-    hiding = Hiding.of(withheld, dropped, corpus.entries.values())
+    hidden_records = HiddenRecords.of(withheld, dropped, corpus.entries.values())
     records, bodies = [], {}
     for record_id, entry in corpus.entries.items():
-        if record_id not in dropped:
-            is_withheld = record_id in withheld
-            record, body = hiding.stub(entry.record) if is_withheld else hiding.applied(entry, corpus.bodies[record_id])
-            records.append(record)
-            bodies[record_id] = body
+        if record_id in dropped:
+            continue
+        if record_id in withheld:
+            record, bodies[record_id] = hidden_records.stub(entry.record)
+        else:
+            record, bodies[record_id] = hidden_records.applied(entry, corpus.bodies[record_id])
+        records.append(record)
     return records, bodies
 
 
@@ -125,12 +130,15 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
     record = entry.record
     hidden_links = {href for href, target in body.targets if target.kind is TargetKind.HIDDEN}
     # Their openings, since a summary may be cut short.
-    telling = [words[:20] for href, _, words in entry.body.references if href in hidden_links and words]
+    link_words = [words[:20] for href, _, words in entry.body.references if href in hidden_links and words]
 
     def shown(text: str, instead: str = "") -> str:
-        named = next((names[name] for name in _file_names_in(text) if name in names), None)
-        return named or (instead if any(words in text for words in telling) else text)
+        for name in _file_names_in(text):
+            if name in names:
+                return names[name]
+        return instead if any(words in text for words in link_words) else text
 
+    extra = {key: tuple(shown(value, "…") for value in values) for key, values in record.extra.items()}
     return replace(
         record,
         summary=shown(record.summary),
@@ -138,7 +146,7 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
         source_refs=tuple(shown(reference, reference) for reference in record.source_refs),
         paths=tuple(glob for glob in record.paths if shown(glob, glob) == glob),
         promoted_from=record.promoted_from and shown(record.promoted_from, record.promoted_from),
-        extra={key: tuple(shown(value, "…") for value in values) for key, values in record.extra.items()},
+        extra=extra,
     )
 
 
@@ -165,10 +173,29 @@ def _without_links_to(dropped: Set[str], record: Record) -> Record:
     )
 
 
-def _hiding(hidden: Mapping[str, str], body: Body) -> Body:
+def _with_links_hidden(hidden: Mapping[str, str], body: Body) -> Body:
     def shown(target: Target) -> Target:
         if target.kind is TargetKind.RECORD and target.value in hidden:
             return Target(TargetKind.HIDDEN, hidden[target.value])
         return target
 
     return replace(body, targets=tuple((href, shown(target)) for href, target in body.targets))
+
+
+@dataclass(frozen=True)
+class PrivateContent:
+    """What an Edition leaves out. It is kept only to check a site's own files, and the finished site."""
+
+    secrets: list[Secret]  # redacted credentials, private spans and the titles of withheld Records
+    assets: set[Path]  # the files that only withheld or unpublished Records use
+    known: list[SourceRecord]  # all that was read, and all that is withheld in Sources that were not
+
+
+def private_content(corpus: Corpus, edition: Edition) -> PrivateContent:
+    """What the Corpus has and its Edition must not show."""
+    withheld = corpus.restrictions.withheld
+    titles = (Secret(SecretKind.WITHHELD_TITLE, one.record.title, one.line_of("title"), one.shown) for one in withheld)
+    linked = (linked_path(one, reference.href) for one in withheld for reference in one.body.references)
+    used = {*corpus.assets, *(path for path in linked if path.suffix.lower() in ASSET_SUFFIXES)}
+    published = {path for path, name in corpus.assets.items() if name in edition.assets}
+    return PrivateContent([*corpus.secrets, *titles], used - published, [*withheld, *corpus.entries.values()])

@@ -8,9 +8,8 @@ import datetime as dt
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from bankbook.corpus.aliases import shared_aliases
 from bankbook.corpus.drift import Drift, drifts
-from bankbook.corpus.duplicates import near_duplicates
+from bankbook.corpus.duplicates import near_duplicates, shared_aliases
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.unheld_facets import HeldFacets
 from bankbook.model.body import Block, BlockKind, Prose
@@ -44,7 +43,7 @@ class Concern(NamedTuple):
     period: Period = _ALWAYS  # the days on which it holds
 
 
-class _Bank(NamedTuple):
+class _Context(NamedTuple):
     catalog: Catalog
     depths: dict[str, int]
     prose: Prose
@@ -75,19 +74,21 @@ def _until_it_ends(record: Record) -> Period | None:
     return None if record.status in RETIRED else Period(last=(binding_period(record) or _ALWAYS).last)
 
 
-def _stale_confirmed(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _stale_confirmed(record: Record, context: _Context) -> Iterator[Concern]:
     since = record.last_confirmed or record.date
-    stale = _once_older_than(bank.thresholds(record).stale_confirmed_days, since)
+    stale = _once_older_than(context.thresholds(record).stale_confirmed_days, since)
     # A withheld Record's stub doesn't say when it was confirmed, or what its text links to.
     if record.status is Status.ACCEPTED and not record.withheld and stale:
-        message = f"nobody has confirmed it since {since}; check it, and confirm it{bank.command(record, 'confirm {}')}"
+        message = (
+            f"nobody has confirmed it since {since}; check it, and confirm it{context.command(record, 'confirm {}')}"
+        )
         yield Concern(record, "stale-confirmed", "last_confirmed" if record.last_confirmed else "date", message, stale)
 
 
-def _review_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _review_dates(record: Record, context: _Context) -> Iterator[Concern]:
     if record.status in RETIRED or not (due := record.review_by):
         return
-    command = bank.command(record, "confirm {} --review-by DATE") if record.status is Status.ACCEPTED else ""
+    command = context.command(record, "confirm {} --review-by DATE") if record.status is Status.ACCEPTED else ""
     mend = f"review it, and set the next review{command}"
     soon = _run_up_to(due, REVIEW_SOON_DAYS)
     yield Concern(record, "review-soon", "review_by", f"its review is due by {due}; {mend}", soon)
@@ -95,22 +96,22 @@ def _review_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
         yield Concern(record, "review-due", "review_by", f"its review was due by {due}; {mend}", overdue)
 
 
-def _stale_proposal(record: Record, bank: _Bank) -> Iterator[Concern]:
-    stale = _once_older_than(bank.thresholds(record).proposal_age_days, record.date)
+def _stale_proposal(record: Record, context: _Context) -> Iterator[Concern]:
+    stale = _once_older_than(context.thresholds(record).proposal_age_days, record.date)
     if record.status is Status.PROPOSED and stale:
         message = f"it has been a Proposal since {record.date}; reject it, or accept it"
-        yield Concern(record, "stale-proposal", "date", message + bank.command(record, "accept {}"), stale)
+        yield Concern(record, "stale-proposal", "date", message + context.command(record, "accept {}"), stale)
 
 
-def _long_chain(record: Record, bank: _Bank) -> Iterator[Concern]:
-    length = bank.depths.get(record.id, 1)
-    if not record.superseded_by and length > bank.thresholds(record).max_chain_length:
+def _long_chain(record: Record, context: _Context) -> Iterator[Concern]:
+    length = context.depths.get(record.id, 1)
+    if not record.superseded_by and length > context.thresholds(record).max_chain_length:
         message = f"it ends a chain of {length:,} Records; check that it can be understood without the others"
         yield Concern(record, "long-chain", "supersedes", message)
 
 
-def _orphan(record: Record, bank: _Bank) -> Iterator[Concern]:
-    catalog = bank.catalog
+def _orphan(record: Record, context: _Context) -> Iterator[Concern]:
+    catalog = context.catalog
     links_out = (
         record.withheld
         or record.related
@@ -119,28 +120,28 @@ def _orphan(record: Record, bank: _Bank) -> Iterator[Concern]:
         or catalog.mentions.get(record.id)
     )
     links_in = catalog.backlinks(record.id) or catalog.proposed_successors(record)
-    old = _once_older_than(bank.thresholds(record).orphan_days, record.date)
+    old = _once_older_than(context.thresholds(record).orphan_days, record.date)
     if record.status not in RETIRED and old and not links_out and not links_in:
         yield Concern(record, "orphan", "title", "no Record links to it, and it links to none; relate it to one", old)
 
 
-def _broken_related(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _broken_related(record: Record, context: _Context) -> Iterator[Concern]:
     for link in record.related:
-        if link.target not in bank.catalog.by_id and link.target != UNPUBLISHED:
+        if link.target not in context.catalog.by_id and link.target != UNPUBLISHED:
             message = f"related names {link.target}, and no Record has that id; correct or remove it"
             yield Concern(record, "broken-related", "related", message)
 
 
-def _no_shared_facet(record: Record, bank: _Bank) -> Iterator[Concern]:
-    for old in bank.catalog.predecessors(record):
+def _no_shared_facet(record: Record, context: _Context) -> Iterator[Concern]:
+    for old in context.catalog.predecessors(record):
         if bool(old.applies_to) != bool(record.applies_to):
             message = f"it supersedes {old.id}, and only one of them is org-wide; check that the new scope is meant"
             yield Concern(record, "supersession-no-shared-facet", "supersedes", message)
 
 
-def _uncovered_days(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _uncovered_days(record: Record, context: _Context) -> Iterator[Concern]:
     """A superseded Record stops binding at once, whatever its dates say."""
-    successor = bank.catalog.successor(record)
+    successor = context.catalog.successor(record)
     if not successor:
         return
     start, key, rule = successor.effective_from, "superseded_by", "supersession-gap"
@@ -164,10 +165,10 @@ def _uncovered_days(record: Record, bank: _Bank) -> Iterator[Concern]:
         yield Concern(record, rule, key, f"{message}; check both dates", afterwards)
 
 
-def _exception_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _exception_dates(record: Record, context: _Context) -> Iterator[Concern]:
     if record.type is not RecordType.EXCEPTION or record.status is not Status.ACCEPTED:
         return
-    last, renewal = record.effective_to, bank.command(record, "renew {} --until DATE")
+    last, renewal = record.effective_to, context.command(record, "renew {} --until DATE")
     if last is None:
         yield Concern(record, "exception-never-ends", "status", f"it has no last day; give it one{renewal}")
         return
@@ -178,8 +179,8 @@ def _exception_dates(record: Record, bank: _Bank) -> Iterator[Concern]:
         yield Concern(record, "expired-exception", "effective_to", message, ended)
 
 
-def _exception_rule(record: Record, bank: _Bank) -> Iterator[Concern]:
-    for rule in bank.catalog.rules_of(record) if record.status is Status.ACCEPTED else ():
+def _exception_rule(record: Record, context: _Context) -> Iterator[Concern]:
+    for rule in context.catalog.rules_of(record) if record.status is Status.ACCEPTED else ():
         is_accepted = rule.status is Status.ACCEPTED
         if idle := _once_older_than(0, rule.effective_to) if is_accepted else _ALWAYS:
             words = "expired" if is_accepted else rule.status or "of unknown status"
@@ -187,31 +188,31 @@ def _exception_rule(record: Record, bank: _Bank) -> Iterator[Concern]:
             yield Concern(record, "exception-rule-not-accepted", "related", message, idle)
 
 
-def _org_wide_exception(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _org_wide_exception(record: Record, context: _Context) -> Iterator[Concern]:
     if record.type is RecordType.EXCEPTION and not record.applies_to and (period := _until_it_ends(record)):
         message = "it has no Facets, so it is a waiver for everyone; name those that it is for, or change the rule"
         yield Concern(record, "org-wide-exception", "applies_to", message, period)
 
 
-def _binds_no_repo(record: Record, bank: _Bank) -> Iterator[Concern]:
-    if bank.held.bind_nobody(record) and (period := _until_it_ends(record)):
+def _binds_no_repo(record: Record, context: _Context) -> Iterator[Concern]:
+    if context.held.bind_nobody(record) and (period := _until_it_ends(record)):
         message = (
             f"it binds no known repo, since none has {' or '.join(record.applies_to)}; the nearest Facet is "
-            f"{' or '.join(bank.held.nearest_to(record))}. Correct it, or list its repos under consumers"
+            f"{' or '.join(context.held.nearest_to(record))}. Correct it, or list its repos under consumers"
         )
         yield Concern(record, "binds-no-repo", "applies_to", message, period)
 
 
-def _only_template(record: Record, bank: _Bank) -> Iterator[Concern]:
-    if not (period := _until_it_ends(record)) or not all(map(_is_template, blocks := bank.prose[record.id])):
+def _only_template(record: Record, context: _Context) -> Iterator[Concern]:
+    if not (period := _until_it_ends(record)) or not all(map(_is_template, blocks := context.prose[record.id])):
         return
     # A register's row needs no text, and a summary may be all that a short Record has to say.
-    if blocks or (bank.catalog.traits_of(record).is_strict and not record.summary):
+    if blocks or (context.catalog.traits_of(record).is_strict and not record.summary):
         message = "its body is empty, or only a template; write what it says, or retire it"
         yield Concern(record, "only-template", "title", message, period)
 
 
-def _flawed_globs(record: Record, bank: _Bank) -> Iterator[Concern]:
+def _flawed_globs(record: Record, context: _Context) -> Iterator[Concern]:
     if record.paths and (period := _until_it_ends(record)):
         for glob in flawed_globs(record.paths):
             yield Concern(record, "path-glob", "paths", f"the glob {shorten(glob.written, 80)} {glob.flaw}", period)
@@ -221,7 +222,7 @@ def _is_template(block: Block) -> bool:
     return block.kind is BlockKind.HEADING or block.text.startswith(_TEMPLATE_HINTS) or is_placeholder(block.text)
 
 
-_Check = Callable[[Record, _Bank], Iterable[Concern]]
+_Check = Callable[[Record, _Context], Iterable[Concern]]
 # Most urgent first. Those in _FOR_EVERY_SOURCE also run on Sources without upkeep, such as ADR folders.
 _CHECKS: tuple[_Check, ...] = (
     _exception_dates,
@@ -291,10 +292,10 @@ def examine_dates(catalog: Catalog) -> list[Concern]:
 
 
 def _run(checks: Iterable[_Check], catalog: Catalog, prose: Prose) -> list[Concern]:
-    bank, kept = _Bank(catalog, _chain_depths(catalog), prose, HeldFacets(catalog)), _with_upkeep(catalog)
+    context, kept = _Context(catalog, _chain_depths(catalog), prose, HeldFacets(catalog)), _with_upkeep(catalog)
     in_banks = [record for record in kept if catalog.traits_of(record).is_strict]
     checked = dict.fromkeys(_FOR_EVERY_SOURCE, catalog.records) | dict.fromkeys(_FOR_BANKS_ONLY, in_banks)
-    return [concern for check in checks for one in checked.get(check, kept) for concern in check(one, bank)]
+    return [concern for check in checks for one in checked.get(check, kept) for concern in check(one, context)]
 
 
 def _with_upkeep(catalog: Catalog) -> list[Record]:

@@ -30,7 +30,7 @@ class _Anchors(NamedTuple):
     by_lower_case: dict[str, str]
 
 
-class _Lead(NamedTuple):
+class _Destination(NamedTuple):
     """What a link names, going by the Records' places alone. A Record is given by its place among those read."""
 
     record: int | None = None  # the Record that it names exactly
@@ -39,26 +39,26 @@ class _Lead(NamedTuple):
     guess: int | None = None  # the Record that it most likely means, if it is broken
 
 
-class _Leads:
+class _LinkFollower:
     """Follows links, and remembers where each led. That holds until a Record is added, moved or removed."""
 
     def __init__(self, entries: list[SourceRecord], sources: list[Source]) -> None:
         self._entries, self._locator = entries, Locator(entries, sources)
         self._places = {id(entry): place for place, entry in enumerate(entries)}
         self.suffixes = self._locator.suffixes
-        self.of = cache(self._follow)
+        self.follow = cache(self._follow)
 
-    def _follow(self, origin: int, href: str) -> _Lead:
+    def _follow(self, origin: int, href: str) -> _Destination:
         entry, locator = self._entries[origin], self._locator
         if other := locator.exactly(entry, href):
-            return _Lead(self._places[id(other)], guess=self._places[id(other)])
+            return _Destination(self._places[id(other)], guess=self._places[id(other)])
         if SCHEME.match(href):
             return _ELSEWHERE
         path, other = linked_path(entry, href), locator.on_site(entry, href) or locator.by_name(entry, href)
-        return _Lead(None, path, path.is_relative_to(entry.boundary), self._places[id(other)] if other else None)
+        return _Destination(None, path, path.is_relative_to(entry.boundary), self._places[id(other)] if other else None)
 
 
-_ELSEWHERE = _Lead()
+_ELSEWHERE = _Destination()
 
 
 class LinkResolver:
@@ -73,7 +73,7 @@ class LinkResolver:
             for one in entries
         ]
         self._anchors: dict[str, _Anchors] = {}  # by a Record's id
-        self._leads = workers.memoize_last("links", (places, sources), partial(_Leads, entries, sources))
+        self._follower = workers.memoize_last("links", (places, sources), partial(_LinkFollower, entries, sources))
 
     def bodies(self) -> dict[str, Body]:
         """Each Record's body by its id, with where each of its links leads."""
@@ -82,30 +82,30 @@ class LinkResolver:
     def _body(self, place: int, entry: SourceRecord) -> Body:
         targets = {}
         for href, line, _ in entry.body.references:
-            lead = _ELSEWHERE if href.startswith("#") else self._leads.of(place, href)
+            destination = _ELSEWHERE if href.startswith("#") else self._follower.follow(place, href)
             try:
-                target = self._target(entry, href, lead)
+                target = self._target(entry, href, destination)
             except _BrokenLinkError as broken:
                 self.findings.append(warning(line, "broken-link", f"{unquote(href)}: {broken}").at(entry.shown))
-                target = self._best_guess(href, lead)
+                target = self._best_guess(href, destination)
             if target:
                 targets[href] = target
         return Body(entry.body.packed_html, tuple(targets.items()))
 
-    def _target(self, entry: SourceRecord, href: str, lead: _Lead) -> Target | None:
+    def _target(self, entry: SourceRecord, href: str, destination: _Destination) -> Target | None:
         fragment = unquote(href.partition("#")[2])
         if href.startswith("#"):
             return Target(TargetKind.WEB, "", self._anchor(entry, fragment)) if fragment else None
-        if lead.record is not None:
-            return self._in_record(lead.record, fragment)
-        if (path := lead.path) is None:
+        if destination.record is not None:
+            return self._in_record(destination.record, fragment)
+        if (path := destination.path) is None:
             return None
-        if not lead.is_inside:
+        if not destination.is_inside:
             raise _BrokenLinkError("it leads outside the Source's repository; move the file in, or use an address")
         if not os.path.lexists(path):
-            was_for_a_site = href.startswith("/") or path.suffix.lower() not in self._leads.suffixes
-            if was_for_a_site and lead.guess is not None:
-                return self._in_record(lead.guess, fragment)
+            was_for_a_site = href.startswith("/") or path.suffix.lower() not in self._follower.suffixes
+            if was_for_a_site and destination.guess is not None:
+                return self._in_record(destination.guess, fragment)
             raise _BrokenLinkError("there is no such file; correct the path")
         if passes_through_link(path, entry.boundary):
             raise _BrokenLinkError("it passes through a symbolic link, which is never followed; link to the real file")
@@ -118,11 +118,11 @@ class LinkResolver:
         other = self._entries[place]
         return Target(TargetKind.RECORD, other.record.id, self._anchor(other, fragment) if fragment else "")
 
-    def _best_guess(self, href: str, lead: _Lead) -> Target | None:
+    def _best_guess(self, href: str, destination: _Destination) -> Target | None:
         """The top of the Record that a broken link most likely meant."""
-        if lead.guess is None or href.lower().endswith(ASSET_SUFFIXES):
+        if destination.guess is None or href.lower().endswith(ASSET_SUFFIXES):
             return None
-        return self._in_record(lead.guess, "")
+        return self._in_record(destination.guess, "")
 
     def _anchor(self, entry: SourceRecord, fragment: str) -> str:
         """The anchor on a Record's page that a fragment means. GitHub forgives its case, and a browser doesn't."""

@@ -13,8 +13,7 @@ from lxml.html import HtmlElement
 
 from bankbook.markup.markdown import plain
 from bankbook.markup.outline import elements_of, html_of
-from bankbook.model.body import Body, TargetKind
-from bankbook.model.packed_text import packed
+from bankbook.model.body import Body, TargetKind, packed
 from bankbook.model.record import Record
 from bankbook.model.secret import PRIVATE_TAG, SHORTEST, Secret, SecretKind
 from bankbook.model.source import SourceRecord

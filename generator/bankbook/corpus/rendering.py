@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bankbook.markup.render import Heading, anchors_in_prose, render, render_prose
-from bankbook.model.body import Body, LazyProse, Prose
-from bankbook.model.packed_text import PackedText, packed
+from bankbook.model.body import Body, LazyProse, PackedText, Prose, packed
 from bankbook.model.stored_prose import StoredProse, prose_json
 from bankbook.system.workers import Workers
 

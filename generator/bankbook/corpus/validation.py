@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bankbook.corpus.aliases import shared_aliases
-from bankbook.corpus.demands import unmet_demands
+from bankbook.corpus.duplicates import shared_aliases
+from bankbook.corpus.required import unmet_requirements
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, Problem, Severity, error, warning
 from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Status
@@ -25,7 +25,7 @@ _SECTIONS = {
 
 
 @dataclass(frozen=True)
-class _Everything:
+class _AllRecords:
     entries: Mapping[str, SourceRecord]
     sources: Mapping[str, Source]
     linked_from_rules: frozenset[str]
@@ -35,7 +35,7 @@ class _Everything:
         entry = self.entries.get(record_id or "")
         return entry.record if entry else None
 
-    def must_answer(self, record: Record) -> bool:
+    def must_link_back(self, record: Record) -> bool:
         """An ADR can't name a Bank's ids, and a broken header has its own findings."""
         return self.sources[record.source].traits.is_strict and self.entries[record.id].is_sound
 
@@ -57,7 +57,7 @@ class _Everything:
         return {entry.record.id for entry in entries if entry.record.type is RecordType.POLICY_RULE}
 
 
-def _missing_target(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _missing_target(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     record = entry.record
     named = [("supersedes", old) for old in record.supersedes] + [("superseded_by", record.superseded_by or "")]
     for key, target in named:
@@ -66,11 +66,11 @@ def _missing_target(entry: SourceRecord, known: _Everything) -> Iterator[Problem
             yield error(entry.line_of(key), "supersession-missing-target", message)
 
 
-def _one_sided(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _one_sided(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     record, rule = entry.record, "supersession-incomplete"
     for old in filter(None, map(known.record, record.supersedes)):
         is_proposal = record.status is Status.PROPOSED and not old.superseded_by
-        if old.superseded_by != record.id and not is_proposal and known.must_answer(old):
+        if old.superseded_by != record.id and not is_proposal and known.must_link_back(old):
             other = known.entries[old.id].shown
             mend = (
                 f"{other} names {old.superseded_by} as its successor; make the two agree"
@@ -79,13 +79,13 @@ def _one_sided(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
             )
             yield error(entry.line_of("supersedes"), rule, f"it supersedes {old.id}, on this side only: {mend}")
     new = known.record(record.superseded_by)
-    if new and record.id not in new.supersedes and known.must_answer(new):
+    if new and record.id not in new.supersedes and known.must_link_back(new):
         mend = f"run `bankbook supersede {record.id} {new.id}` to write it in {known.entries[new.id].shown} too"
         message = f"{new.id} doesn't name this Record; {mend}"
         yield error(entry.line_of("superseded_by"), rule, message)
 
 
-def _superseded_status(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _superseded_status(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     record = entry.record
     if record.superseded_by and record.status is not Status.SUPERSEDED:
         mend = f"run `bankbook supersede {record.id} {record.superseded_by}`, or remove the key"
@@ -93,10 +93,10 @@ def _superseded_status(entry: SourceRecord, known: _Everything) -> Iterator[Prob
         yield error(entry.line_of("status"), "supersession-status", message)
 
 
-def _superseded_facets(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _superseded_facets(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     record = entry.record
     for old in filter(None, map(known.record, record.supersedes)):
-        if known.must_answer(old) and scopes_are_apart(record, old):
+        if known.must_link_back(old) and scopes_are_apart(record, old):
             message = (
                 f"it shares no Facet with {old.id}, which it supersedes and which applies to "
                 f"{', '.join(old.applies_to)}; add one of those, or deprecate that Record instead"
@@ -104,7 +104,7 @@ def _superseded_facets(entry: SourceRecord, known: _Everything) -> Iterator[Prob
             yield error(entry.line_of("supersedes"), "supersession-facets", message)
 
 
-def _exception_link(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _exception_link(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     record = entry.record
     report = {Status.ACCEPTED: error, Status.PROPOSED: warning}.get(record.status or Status.REJECTED)
     if report and record.type is RecordType.EXCEPTION and not any(map(known.is_rule, record.rule_ids)):
@@ -114,7 +114,7 @@ def _exception_link(entry: SourceRecord, known: _Everything) -> Iterator[Problem
         yield report(entry.line_of("related"), "exception-link", message)
 
 
-def _body_sections(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _body_sections(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     if entry.record.type is not RecordType.DECISION:
         return
     aliases = known.sources[entry.record.source].heading_aliases
@@ -134,7 +134,7 @@ def _bare_headings(headings: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(bare, headings))
 
 
-def _bright_line(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
+def _bright_line(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
     record = entry.record
     is_local = len(record.applies_to) == 1 and record.applies_to[0].startswith("service:")
     is_tied = record.id in known.linked_from_rules or any(known.is_rule(link.target) for link in record.related)
@@ -143,7 +143,7 @@ def _bright_line(entry: SourceRecord, known: _Everything) -> Iterator[Problem]:
         yield warning(entry.line_of("applies_to"), "bright-line", message)
 
 
-_RULES: tuple[Callable[[SourceRecord, _Everything], Iterable[Problem]], ...] = (
+_RULES: tuple[Callable[[SourceRecord, _AllRecords], Iterable[Problem]], ...] = (
     _missing_target,
     _one_sided,
     _superseded_status,
@@ -158,7 +158,7 @@ _MERE_ADVICE = (_body_sections, _bright_line)
 def validate(entries: list[SourceRecord], sources: list[Source], project: Project) -> list[Finding]:
     """Runs each rule on each Record that must pass it, and then the checks that span all Records."""
     rules = (entry.record for entry in entries if entry.record.type is RecordType.POLICY_RULE)
-    known = _Everything(
+    known = _AllRecords(
         {entry.record.id: entry for entry in entries},
         {source.name: source for source in sources},
         frozenset(link.target for rule in rules for link in rule.related),
@@ -172,7 +172,7 @@ def validate(entries: list[SourceRecord], sources: list[Source], project: Projec
         *_shared_aliases(known),
         *_cycles(known),
         *_facet_spellings(checked, sources),
-        *unmet_demands(entries, project),
+        *unmet_requirements(entries, project),
     ]
 
 
@@ -182,7 +182,7 @@ def first_error_of(
     """The first rule that one Record fails, given the others by id. Only those that it names are looked at."""
     if not sources[entry.record.source].traits.is_strict:
         return None
-    known = _Everything(entries, sources, frozenset(), Project(()))
+    known = _AllRecords(entries, sources, frozenset(), Project(()))
     problems = (problem for rule in _RULES if rule not in _MERE_ADVICE for problem in rule(entry, known))
     return next((problem for problem in problems if problem.severity is Severity.ERROR), None)
 
@@ -197,7 +197,7 @@ def _shared_ids(entries: list[SourceRecord]) -> Iterator[Finding]:
             yield error(other.line_of("id"), "unique-id", message).at(other.shown)
 
 
-def _shared_aliases(known: _Everything) -> Iterator[Finding]:
+def _shared_aliases(known: _AllRecords) -> Iterator[Finding]:
     """Only among policy documents and a register's rows. ADRs often repeat a number, so `doctor` reports the rest."""
     records = [
         record
@@ -223,7 +223,7 @@ def _facet_spellings(entries: list[SourceRecord], sources: list[Source]) -> Iter
                 yield warning(entry.line_of("applies_to"), "facet-case", message).at(entry.shown)
 
 
-def _cycles(known: _Everything) -> Iterator[Finding]:
+def _cycles(known: _AllRecords) -> Iterator[Finding]:
     successors = {record_id: one.record.superseded_by for record_id, one in known.entries.items()}
     for entry in known.entries.values():
         for old in entry.record.supersedes:

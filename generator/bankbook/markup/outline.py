@@ -14,8 +14,7 @@ from bankbook.markup.prose import HEADINGS
 from bankbook.markup.sanitise import sanitise, without_tags
 from bankbook.markup.tree import Tree
 from bankbook.model import limits
-from bankbook.model.body import ParsedBody, Reference
-from bankbook.model.packed_text import packed
+from bankbook.model.body import ParsedBody, Reference, packed
 from bankbook.text.printable import printable
 
 _PARSER = lxml.html.HTMLParser(huge_tree=True)

@@ -164,9 +164,9 @@ class Answers:
     def _run(self, query: Query) -> list[Record | Memory]:
         answer = queries.run(self.index, query)
         self.notes += answer.notes
-        if answer.held_back:
+        if answer.not_in_force:
             self.notes.append(
-                f"{counted(len(answer.held_back), 'match', 'matches')} not in force, left out; all=true shows them."
+                f"{counted(len(answer.not_in_force), 'match', 'matches')} not in force, left out; all=true shows them."
             )
         catalog = self.index.catalog
         if answer.best and (successors := catalog.successors(answer.best)):

@@ -1,15 +1,26 @@
 """A Record's body: as it was parsed, with its links resolved, and as prose."""
 
+import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
-from bankbook.model.packed_text import PackedText, packed, unpacked
-
+# Long text that is kept compressed. Bodies are most of a build's memory, and each is read only once or twice.
+PackedText = NewType("PackedText", bytes)  # equal texts give equal bytes
 # Marks a link to a Record in prose, where its wording depends on the day.
 RECORD_SCHEME = "record:"
+
+
+def packed(text: str) -> PackedText:
+    """Compresses text, to about a third of the memory."""
+    return PackedText(zlib.compress(text.encode(errors="surrogatepass"), level=1))
+
+
+def unpacked(text: PackedText) -> str:
+    """Gives the text back."""
+    return zlib.decompress(text).decode(errors="surrogatepass")
 
 
 class Reference(NamedTuple):

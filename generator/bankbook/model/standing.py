@@ -92,3 +92,8 @@ def valid_through(records: Iterable[Record], day: dt.date) -> dt.date | None:
     """The last day on which every standing is still that of `day`. None if no date changes one."""
     turns = turning_days(records, day)
     return turns[0] - dt.timedelta(days=1) if turns else None
+
+
+def caveats(day: dt.date, today: dt.date) -> list[str]:
+    """Gives the warning that an answer for a past day needs, or nothing for any other day."""
+    return [NOT_HISTORY] if day < today else []

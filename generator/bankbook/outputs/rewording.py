@@ -3,9 +3,8 @@
 import datetime as dt
 from dataclasses import replace
 
-from bankbook.corpus.edition_filter import Hiding, edition_of
+from bankbook.corpus.edition_filter import HiddenRecords, edition_of, private_content
 from bankbook.corpus.effects import Effect, EffectKind
-from bankbook.corpus.held_back import held_back
 from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.redaction import Phrases, PublishedText, Redactor, secrets_of
@@ -22,15 +21,15 @@ def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date)
     unpublished = {
         one for corpus, edition in ((before, old), (after, new)) for one in corpus.entries.keys() - edition.bodies
     }
-    hiding = Hiding.of(withheld, unpublished, [*before.entries.values(), *after.entries.values()])
-    phrases = Phrases(held_back(after, new).secrets, PublishedText(new.catalog.records, new.bodies.values()))
+    hidden_records = HiddenRecords.of(withheld, unpublished, [*before.entries.values(), *after.entries.values()])
+    phrases = Phrases(private_content(after, new).secrets, PublishedText(new.catalog.records, new.bodies.values()))
 
     def reworded(effect: Effect) -> Effect:
         record_id = effect.record.id
-        if effect.kind is not EffectKind.REWORDED or record_id in hiding.words:
+        if effect.kind is not EffectKind.REWORDED or record_id in hidden_records.words:
             return effect
         (was, old_body), (now, new_body) = (
-            hiding.applied(one.entries[record_id], one.bodies[record_id]) for one in (before, after)
+            hidden_records.applied(one.entries[record_id], one.bodies[record_id]) for one in (before, after)
         )
         own = secrets_of(after.entries[record_id], after.secrets)
         was, old_body = Redactor(phrases, own, PublishedText([now], [new_body])).applied(was, old_body)

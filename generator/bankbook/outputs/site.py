@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from bankbook.corpus.edition_filter import edition_of
+from bankbook.corpus.edition_filter import PrivateContent, edition_of, private_content
 from bankbook.corpus.health import examine_edition
-from bankbook.corpus.held_back import HeldBack, held_back
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus, without_credentials
 from bankbook.corpus.rendering import anchors_of, prose_of, render_all
@@ -43,7 +42,7 @@ class MadeSite:
 
     edition: Edition
     stage: Stage
-    held_back: HeldBack
+    held_back: PrivateContent
     notes: list[str]  # for the person who runs the build
 
     def check(self, folder: Path, workers: Workers | None = None) -> None:
@@ -59,7 +58,7 @@ def make_site(
     *,
     take_pages: Callable[[MadeSite], None],
     data_folder: Path,
-    look_early: Callable[[Portal, HeldBack], None] = lambda portal, hidden: None,
+    look_early: Callable[[Portal, PrivateContent], None] = lambda portal, hidden: None,
     data_beside_pages: bool = False,
     note_input: Callable[[Path], None] = lambda path: None,
 ) -> MadeSite:
@@ -129,11 +128,13 @@ def _write_data(
         shutil.copyfile(path, folder / name)
 
 
-def _portal_of(project: Project, corpus: Corpus, day: dt.date, workers: Workers) -> tuple[Portal, HeldBack, list[str]]:
+def _portal_of(
+    project: Project, corpus: Corpus, day: dt.date, workers: Workers
+) -> tuple[Portal, PrivateContent, list[str]]:
     """What the generated pages are written from, what they must not hold, and notes on the history."""
     edition = edition_of(corpus, day)
     rendered = render_all(edition.bodies, workers)
-    edition, hidden = replace(edition, prose=prose_of(rendered)), held_back(corpus, edition)
+    edition, hidden = replace(edition, prose=prose_of(rendered)), private_content(corpus, edition)
     edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
     find_concerns = partial(examine_edition, corpus, edition)

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.account import account_of
-from bankbook.corpus.held_back import HeldBack
+from bankbook.corpus.edition_filter import PrivateContent
 from bankbook.corpus.opening import open_corpus
+from bankbook.corpus.reading_report import reading_report
 from bankbook.model.finding import DEBUG_VARIABLE, BankbookError, InvalidSourcesError, Severity, unexpected
 from bankbook.outputs.build import config_file_of
 from bankbook.outputs.leaks import may_leak
@@ -105,10 +105,10 @@ class Preview:
             self._last_good = Showing(Snapshot(pages | self._data), notice)
             self._show(self._last_good)
         self._inputs.end()
-        said = [*corpus.finding_lines, *page_warnings, *account_of(corpus), *site.notes]
+        said = [*corpus.finding_lines, *page_warnings, *reading_report(corpus), *site.notes]
         self._say("\n".join([*map(str, said), f"Built {len(site.stage.pages):,} pages."]))
 
-    def _show_early(self, paths: Set[str], portal: Portal, hidden: HeldBack) -> None:
+    def _show_early(self, paths: Set[str], portal: Portal, hidden: PrivateContent) -> None:
         """Shows the new content of the pages that are open, before the rest of the site is built."""
         site, notice = self._last_good
         early = {}

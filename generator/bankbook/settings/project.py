@@ -97,7 +97,7 @@ def _with_own_settings(project: Project, folder: Path) -> Project:
             homes[home.file], own = home, home.settings
             there = next((one for one in home.specs if one.path == spec.path), None)
             if spec.configured:
-                spec = replace(_held_back_as(there, spec) if there else spec, accepted_only=own.accepted_only)
+                spec = replace(_with_exclusions_of(there, spec) if there else spec, accepted_only=own.accepted_only)
             else:
                 spec = replace(there, configured=False) if there else spec
                 catalogues.append(home.catalogue)
@@ -135,7 +135,7 @@ def _repeated_sources(portal: PortalSettings) -> Iterator[Finding]:
             yield error(1, "settings", message).at(shown(portal.file))
 
 
-def _held_back_as(there: SourceSpec, here: SourceSpec) -> SourceSpec:
+def _with_exclusions_of(there: SourceSpec, here: SourceSpec) -> SourceSpec:
     """This portal's entry for a Source, with the files that its own portal excludes or retires."""
     retired = {path: status for path, status in there.settings.statuses.items() if status in RETIRED}
     held = {"exclude": (*here.settings.exclude, *there.settings.exclude), "statuses": retired | here.settings.statuses}

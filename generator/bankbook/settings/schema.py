@@ -155,7 +155,7 @@ class SourceSettings(_Strict):
         return {"path": value} if isinstance(value, str) else value
 
 
-class Demands(_Strict):
+class RequireSettings(_Strict):
     """What `require` asks of the Records of one type."""
 
     keys: Texts = ()
@@ -175,7 +175,7 @@ class Settings(_Strict):
 
     sources: Annotated[tuple[SourceSettings, ...], BeforeValidator(_one_or_many)] = ()
     backstage: Texts = ()
-    require: dict[RecordType, Demands] = {}
+    require: dict[RecordType, RequireSettings] = {}
     accepted_only: bool = False
     withhold: FileNames = ()
     publish_marked: Texts = ()

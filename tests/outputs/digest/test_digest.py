@@ -6,7 +6,7 @@ from pathlib import Path
 import docx
 import pytest
 
-from bankbook.outputs.digest import fragments
+from bankbook.outputs.digest import packing
 from support.banks import DAY, IN_FORCE, configure, every_standing, id_of
 from support.digests import digest_files
 from support.running import commit, run, unpacked
@@ -151,8 +151,8 @@ def test_llms_txt_links_to_files_that_exist(bank):
 
 def test_an_entry_is_written_as_xml_once_however_many_files_hold_it(bank, monkeypatch):
     bank.add("wide", "PolicyRule", "Encrypt every backup.", applies_to="[service:orders, service:billing]")
-    written, paragraph_of = [], fragments.paragraph_of
-    monkeypatch.setattr(fragments, "paragraph_of", lambda block: written.append(block.text) or paragraph_of(block))
+    written, paragraph_of = [], packing.paragraph_of
+    monkeypatch.setattr(packing, "paragraph_of", lambda block: written.append(block.text) or paragraph_of(block))
     files = files_of(bank)
     holders = [name for name, data in files.items() if name.endswith(".docx") and b"every backup" in unpacked(data)]
     assert len(holders) > 1

@@ -12,7 +12,7 @@ from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Relation, 
 from bankbook.model.scope import binding
 from bankbook.model.source import Source
 from bankbook.outputs.digest.entries import DigestEntry
-from bankbook.outputs.digest.fragments import fragment_of, joined
+from bankbook.outputs.digest.packing import fragment_of, joined
 from bankbook.outputs.digest.parts import entry_parts, format_entry, list_parts
 from bankbook.outputs.digest.whole import outline
 from bankbook.text.words import path_under

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-from bankbook.authoring.survey.catalogues import catalogues_in
 from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.authoring.survey.folders import folders_in
 from bankbook.model.limits import MEGABYTE
+from bankbook.sources.backstage.entities import read_entities
+from bankbook.sources.backstage.patterns import SUFFIXES, USUAL_NAMES, pattern_of
 from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES
 from bankbook.sources.register.sheet import looks_like_register
 from bankbook.system import git
-from bankbook.system.files import walk
+from bankbook.system.files import UnreadableError, read_bytes, walk
 from bankbook.text.words import bare
 
 _NOT_OURS = {"vendor", "third_party", "third-party", "fixtures", "testdata", "site-packages"}
@@ -21,6 +23,8 @@ _WORDS_OF_A_COPY = {"template", "example", "sample", "copy", "old", "backup", "d
 # A larger file is most likely data and is slow to open, so only its name makes it worth a look.
 _LARGEST_OPENED = MEGABYTE
 _ONLY_BY_NAME = "only its name suggests a register; if it is one, name its headings under `columns`"
+_MARK = b"apiVersion: backstage.io/"
+_MOST_PATTERNS = 8
 
 
 def search(folder: Path) -> list[FoundSource]:
@@ -73,3 +77,45 @@ def _registers_in(folder: Path, files: list[Path]) -> Iterator[FoundSource]:
             yield FoundSource(FoundKind.REGISTER, setting_path(path, folder), why_off=why_off)
         elif is_likely:
             yield FoundSource(FoundKind.REGISTER, setting_path(path, folder), why_off=_ONLY_BY_NAME)
+
+
+def catalogues_in(folder: Path, files: list[Path]) -> list[FoundSource]:
+    """Backstage's files, as patterns. A glob is used only if all its matches were found, so none is ignored by git."""
+    found = {path for path in files if path.suffix.lower() in SUFFIXES and _is_of_use(path)}
+
+    @cache
+    def fits(glob: str) -> bool:
+        matches = pattern_of(glob, folder).files()
+        return len(matches) > 1 and found.issuperset(matches)
+
+    def patterns(*, is_deep: bool) -> list[str]:
+        chosen = (next(filter(fits, _globs(one, folder, is_deep)), setting_path(one, folder)) for one in found)
+        return sorted(set(chosen))
+
+    chosen = patterns(is_deep=False)
+    if len(chosen) > _MOST_PATTERNS:
+        chosen = patterns(is_deep=True)
+    return [FoundSource(FoundKind.CATALOGUE, one) for one in chosen]
+
+
+def _is_of_use(path: Path) -> bool:
+    """Whether it has a Component, a System, a Domain or a Location, or would have but for a fault."""
+    try:
+        data = read_bytes(path)
+    except UnreadableError:
+        return path.name in USUAL_NAMES
+    if path.name not in USUAL_NAMES and _MARK not in data:
+        return False
+    held = read_entities(data)
+    return bool(held.entities or held.targets or (held.problems and path.name in USUAL_NAMES))
+
+
+def _globs(path: Path, folder: Path, is_deep: bool) -> Iterator[str]:
+    """The globs that match a file, widest first."""
+    above = [one for one in reversed(path.parents) if one.is_relative_to(folder)]
+    globs = [one / "**" / path.name for one in above] if is_deep else []
+    if path.name not in USUAL_NAMES:
+        globs.append(path.parent / f"*{path.suffix}")
+    if path.parent != folder:
+        globs.append(path.parent.parent / "*" / path.name)
+    return (setting_path(one, folder) for one in globs)

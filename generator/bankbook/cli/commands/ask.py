@@ -59,8 +59,8 @@ def query(
             print_json(headers)
         else:
             print_rows(("Id", "Type", "Standing", "Title", "Scope"), map(_row_of, headers))
-            others = counted(len(found.held_back), "more is", "more are")
-            more = f" {others} not in force; --all shows them." if found.held_back else ""
+            others = counted(len(found.not_in_force), "more is", "more are")
+            more = f" {others} not in force; --all shows them." if found.not_in_force else ""
             found.notes.append(f"{len(headers):,} of {counted(len(found.items), 'match', 'matches')}.{more}")
         if any(isinstance(item, Memory) for item in found.items):
             found.notes.append(NOT_BINDING)

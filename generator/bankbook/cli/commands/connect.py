@@ -19,14 +19,20 @@ from bankbook.authoring.agents.section import (
     section,
 )
 from bankbook.authoring.agents.server_settings import client_settings, sign_in_settings
-from bankbook.authoring.requirement import install_notes, requirement_for
-from bankbook.authoring.workflows import CONSUMER_WORKFLOW, FOLDER, consumer_workflow, default_branch
+from bankbook.authoring.workflows import (
+    CONSUMER_WORKFLOW,
+    FOLDER,
+    consumer_workflow,
+    default_branch,
+    install_notes,
+    requirement_for,
+)
 from bankbook.cli import options
 from bankbook.cli.asking import provider_for
-from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note
 from bankbook.model.edition import as_folder_url
 from bankbook.model.finding import BankbookError, UsageError
+from bankbook.model.standing import caveats
 from bankbook.outputs.index.queries import from_one_build
 from bankbook.outputs.index.reader import Index
 from bankbook.outputs.rules.audience import Audience

@@ -11,11 +11,11 @@ from typing import Annotated, Literal
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.summary import caveats
 from bankbook.corpus.effects import Effect, EffectKind, effects
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.past_commit import load_base
 from bankbook.model.body import Block, Span
+from bankbook.model.standing import caveats
 from bankbook.outputs.index.queries import facets_of_repos, repo_named
 from bankbook.outputs.rewording import with_words
 from bankbook.settings.project import find_project

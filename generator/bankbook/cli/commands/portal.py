@@ -13,8 +13,7 @@ from typing import Annotated, Literal
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.findings import print_findings, tally
-from bankbook.cli.summary import contents
+from bankbook.cli.findings import contents, print_findings, tally
 from bankbook.cli.terminal import note, progress
 from bankbook.model.finding import BankbookError, blocks
 from bankbook.system.clock import today
@@ -83,8 +82,8 @@ def build(
     now, workers = today(), Workers(parallel=True)
     day = as_of or now
     with compiled_meanwhile(workers, with_material=engine == "mkdocs"):
-        from bankbook.corpus.account import account_of
         from bankbook.corpus.opening import open_corpus
+        from bankbook.corpus.reading_report import reading_report
         from bankbook.outputs.build import build_site, check_out
         from bankbook.settings.project import find_project
 
@@ -98,7 +97,7 @@ def build(
     )
     made = f"{counted(len(site.stage.pages), 'page')}, the index, and the Digest in {counted(parts, 'part')}"
     note(*warnings, f"Built {shown(out)}: {made}.", *contents(site.edition.catalog, day, now))
-    note(*account_of(corpus), *site.notes)
+    note(*reading_report(corpus), *site.notes)
 
 
 def serve(
@@ -148,8 +147,8 @@ def validate(
 
     A path inside a Bank checks that whole Bank. A raw memory store is read as an import would read it.
     """
-    from bankbook.corpus.account import account_of
     from bankbook.corpus.opening import open_corpus
+    from bankbook.corpus.reading_report import reading_report
     from bankbook.settings.project import find_project
     from bankbook.sources.bank.folder import bank_holding
     from bankbook.sources.kind import RawStores
@@ -161,6 +160,10 @@ def validate(
     progress("")
     print_findings(corpus.findings, form)
     now = today()
-    note(*contents(corpus.catalog, as_of or now, now), *account_of(corpus, in_full=True), f"{tally(corpus.findings)}.")
+    note(
+        *contents(corpus.catalog, as_of or now, now),
+        *reading_report(corpus, in_full=True),
+        f"{tally(corpus.findings)}.",
+    )
     if blocks(corpus.findings, strict=strict):
         raise typer.Exit(1)

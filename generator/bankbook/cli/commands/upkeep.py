@@ -11,13 +11,13 @@ from bankbook.authoring.fmt import rewrites
 from bankbook.authoring.schemas import record_schema, snapshot_schema
 from bankbook.cli import options
 from bankbook.cli.findings import print_findings
-from bankbook.cli.summary import caveats
 from bankbook.cli.terminal import note, print_json, progress
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.health import examine_corpus
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.rendering import prose_of, render_all
 from bankbook.model.finding import BankbookError, Finding, blocks, grouped_by_rule, warning
+from bankbook.model.standing import caveats
 from bankbook.settings.project import find_project
 from bankbook.settings.source_specs import bank_around
 from bankbook.system.clock import today

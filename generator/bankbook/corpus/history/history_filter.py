@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
 
-from bankbook.corpus.edition_filter import WITHHELD_NOTICE, Hiding
+from bankbook.corpus.edition_filter import WITHHELD_NOTICE, HiddenRecords
 from bankbook.corpus.history.aspects import ComparableVersion, has_same_header, has_same_words
 from bankbook.corpus.history.identities import past_ids_of
 from bankbook.corpus.history.raw_history import PastError, RawHistory
@@ -150,7 +150,7 @@ class _Filter:
         return self._bodies.setdefault(body, str(len(self._bodies))) if self._with_words else ""
 
     @cached_property
-    def _hiding(self) -> Hiding:
+    def _hiding(self) -> HiddenRecords:
         """Which Records must not be named or linked to in any Revision."""
         restrictions, ids, corpus = self._restrictions, self._ids, self._corpus
         unpublished = {
@@ -167,7 +167,7 @@ class _Filter:
             if history not in restrictions.excluded and self._was_accepted(history)
         }
         entries = [*self._past_ids.files, *corpus.entries.values()]
-        return Hiding.of(withheld, unpublished, entries)._replace(dropped=unpublished - stubs)
+        return HiddenRecords.of(withheld, unpublished, entries)._replace(dropped=unpublished - stubs)
 
     def _was_accepted(self, history: RecordHistory) -> bool:
         return not all(self._restrictions.is_unaccepted(history, one.entry.record) for one in history.versions)

@@ -9,8 +9,7 @@ from bankbook.corpus.history.raw_history import RawHistory
 from bankbook.corpus.history.record_histories import RecordHistory, RecordVersion, name_in_source
 from bankbook.corpus.load import Corpus
 from bankbook.markup.layout import without_line_numbers
-from bankbook.model.body import Body, Target, TargetKind
-from bankbook.model.packed_text import packed
+from bankbook.model.body import Body, Target, TargetKind, packed
 from bankbook.model.record import Record, Relation, derive_id
 from bankbook.model.source import SourceRecord
 from bankbook.sources.locator import SCHEME, Locator, linked_path

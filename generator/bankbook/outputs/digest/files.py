@@ -6,8 +6,7 @@ from typing import IO, Any
 
 from bankbook.model.edition import Edition
 from bankbook.outputs.digest.entries import DigestEntry
-from bankbook.outputs.digest.fragments import Fragment, fragment_of, joined
-from bankbook.outputs.digest.packing import Part, Piece
+from bankbook.outputs.digest.packing import Fragment, Part, Piece, fragment_of, joined
 from bankbook.outputs.digest.parts import entry_parts, format_entry, list_parts
 from bankbook.outputs.digest.plain import gap_between
 from bankbook.outputs.digest.whole import outline, whole_title

@@ -1,12 +1,14 @@
 """Packs blocks into parts of bounded size, in such a way that one edit moves little else."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from bankbook.model.body import Block, BlockKind, text_block
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.fragments import Fragment, fragment_of
+from bankbook.outputs.digest.entries import ENTRY_LEVEL
+from bankbook.outputs.digest.plain import gap_between, line_of
+from bankbook.outputs.digest.word import IdTarget, paragraph_of
 from bankbook.text.words import shorten
 
 PART_CHARACTERS = 36_000
@@ -15,6 +17,42 @@ PASSAGE_CHARACTERS = 2_500
 _LONGEST_LINE = 1_500
 
 Content = TypeVar("Content")  # a Fragment, or a function that reads one back
+_IN_PASSAGES = text_block(
+    BlockKind.PARAGRAPH, "This passage holds only some of the list. The rest is in others with the same heading."
+)
+
+
+class Fragment(NamedTuple):
+    """One block or a run of them, formatted once as plain text and as Word's XML, for any file of the Digest."""
+
+    text: str
+    xml: str
+    id_targets: Sequence[IdTarget]
+    # The kinds of its first and last blocks, which decide the gaps to its neighbours in the text.
+    first: BlockKind
+    last: BlockKind
+
+
+def fragment_of(block: Block) -> Fragment:
+    """Formats one block."""
+    xml, id_targets = paragraph_of(block)
+    return Fragment(line_of(block), xml, id_targets, block.kind, block.kind)
+
+
+def joined(fragments: Sequence[Fragment]) -> Fragment:
+    """Makes one Fragment of several."""
+    texts: list[str] = []
+    xmls = []
+    all_targets: list[IdTarget] = []
+    before = None
+    for text, xml, id_targets, first, last in fragments:
+        if before:
+            texts.append(gap_between(before, first))
+        texts.append(text)
+        xmls.append(xml)
+        all_targets += id_targets
+        before = last
+    return Fragment("".join(texts), "".join(xmls), all_targets, fragments[0].first, fragments[-1].last)
 
 
 class Part(NamedTuple, Generic[Content]):
@@ -88,3 +126,44 @@ def packed(
             yield from packed(name, subject, half, edition, f"{bits}{bit}")
     elif pieces:
         yield part_of(f"{name}--{bits}" if bits else name, subject, pieces, edition)
+
+
+def list_pieces(key: str, heading: str, lead: Sequence[Block], lines: Mapping[str, str]) -> Iterator[Piece[Fragment]]:
+    """Writes a list, each of whose passages repeats the heading and the lead, since Copilot retrieves it alone.
+
+    `key` decides its part. `lines` are in order, by the ids of their Records.
+    """
+    head = [capped(block) for block in (text_block(BlockKind.HEADING, heading, ENTRY_LEVEL), *lead)]
+    bullets = {record_id: capped(text_block(BlockKind.BULLET, line)) for record_id, line in lines.items()}
+    whole = [*head, *bullets.values()]
+    size = size_of(whole)
+    if size <= PASSAGE_CHARACTERS or len(bullets) <= 1:
+        yield Piece(key, whole, size)
+    else:
+        yield from _pieces(key, [*head, fragment_of(_IN_PASSAGES)], bullets, "")
+
+
+def _pieces(key: str, head: list[Fragment], bullets: Mapping[str, Fragment], bits: str) -> Iterator[Piece[Fragment]]:
+    """Halves by id a list that is too long for a part. Cut in order, a new line would move all the later ones."""
+    blocks = _passages(head, list(bullets.values()))
+    size = size_of(blocks)
+    if size > ROOM and len(bullets) > 1:
+        for bit in (0, 1):
+            half = {one: bullet for one, bullet in bullets.items() if half_of(key_of(one), len(bits)) == bit}
+            yield from _pieces(key, head, half, f"{bits}{bit}")
+    elif bullets:
+        yield Piece(key_of(key + bits) if bits else key, blocks, size)
+
+
+def _passages(head: list[Fragment], bullets: list[Fragment]) -> list[Fragment]:
+    blocks: list[Fragment] = []
+    head_size = size_of(head)
+    room = 0
+    for bullet in bullets:
+        length = length_of(bullet)
+        if length > room:
+            blocks += head
+            room = PASSAGE_CHARACTERS - head_size
+        blocks.append(bullet)
+        room -= length
+    return blocks

@@ -23,15 +23,17 @@ from bankbook.outputs.digest.entries import (
     short_name_of,
     title_of,
 )
-from bankbook.outputs.digest.fragments import Fragment, fragment_of, joined
 from bankbook.outputs.digest.packing import (
     PASSAGE_CHARACTERS,
     ROOM,
     Content,
+    Fragment,
     Part,
     Piece,
     capped,
     fit_in_one,
+    fragment_of,
+    joined,
     key_of,
     length_of,
     packed,

@@ -9,9 +9,7 @@ from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import scope_label
 from bankbook.model.standing import in_force
 from bankbook.outputs.digest.entries import effect_of, last_day_of, name_of
-from bankbook.outputs.digest.fragments import Fragment
-from bankbook.outputs.digest.listing import list_pieces
-from bankbook.outputs.digest.packing import Part, Piece, fit_in_one, key_of, packed
+from bankbook.outputs.digest.packing import Fragment, Part, Piece, fit_in_one, key_of, list_pieces, packed
 from bankbook.text.dates import ENGLISH_MONTHS
 from bankbook.text.words import shorten
 

@@ -32,9 +32,7 @@ from bankbook.outputs.digest.entries import (
     short_name_of,
     title_of,
 )
-from bankbook.outputs.digest.fragments import Fragment
-from bankbook.outputs.digest.listing import list_pieces
-from bankbook.outputs.digest.packing import ROOM, Part, Piece, key_of, packed
+from bankbook.outputs.digest.packing import ROOM, Fragment, Part, Piece, key_of, list_pieces, packed
 from bankbook.text.words import first_few, path_under, shorten
 
 _FEW_REPOS = 8  # a rule is repeated for at most so many, so that is how many lists an edit to it can change

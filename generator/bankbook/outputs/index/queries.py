@@ -54,7 +54,7 @@ class Answer:
     """What a Query found, and the notes to show with it."""
 
     items: list[Record | Memory] = field(default_factory=list)
-    held_back: list[Record] = field(default_factory=list)  # matches that are not in force
+    not_in_force: list[Record] = field(default_factory=list)  # the other matches
     best: Record | None = None  # the best match for the text, whatever its standing
     notes: list[str] = field(default_factory=list)
 
@@ -135,7 +135,7 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
         if in_force(record, day):
             answer.items.append(record)
         else:
-            answer.held_back.append(record)
+            answer.not_in_force.append(record)
 
 
 def ranked_records(index: Index, text: str, filtered_by: Collection[str]) -> Ranking:

@@ -10,8 +10,8 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, Record, RecordType, Status
 from bankbook.model.scope import relieves_nothing, scope_label
 from bankbook.model.standing import why_not_in_force
+from bankbook.outputs.notices.due import warnings_for
 from bankbook.outputs.notices.file_names import CALENDAR_FILE
-from bankbook.outputs.notices.last_days import warnings_for
 from bankbook.outputs.portal.wording import type_name
 from bankbook.text.printable import one_line, printable
 from bankbook.text.words import path_under, shorten

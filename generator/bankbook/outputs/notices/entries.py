@@ -11,7 +11,7 @@ from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.model.scope import relieves_nothing, scope_label
 from bankbook.model.standing import in_force, why_not_in_force
 from bankbook.outputs.notices import atom
-from bankbook.outputs.notices.last_days import LastDayWarning
+from bankbook.outputs.notices.due import LastDayWarning
 from bankbook.outputs.portal.wording import type_name
 from bankbook.text.words import first_few, shorten, slug
 

@@ -14,9 +14,9 @@ from bankbook.model.record import RecordType
 from bankbook.model.scope import in_scope, scopes_of, scopes_reaching
 from bankbook.model.standing import binding_period
 from bankbook.outputs.notices import atom
+from bankbook.outputs.notices.due import warnings_for
 from bankbook.outputs.notices.entries import CHANGES_PAGE, Entries, ScopeEffect
 from bankbook.outputs.notices.file_names import FEED_FILE
-from bankbook.outputs.notices.last_days import warnings_for
 from bankbook.text.words import counted, path_under
 
 _MOST_FOR_THE_SITE = 50

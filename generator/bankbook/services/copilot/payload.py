@@ -13,7 +13,7 @@ from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.digest.entries import name_of, short_name_of
 from bankbook.outputs.digest.files import PARTS_FOLDER
 from bankbook.outputs.digest.word import to_word
-from bankbook.outputs.index.local import SiteFolder
+from bankbook.outputs.index.reader import SiteFolder
 from bankbook.services.copilot.sync import STATUS
 from bankbook.system.files import read_bytes, shown
 

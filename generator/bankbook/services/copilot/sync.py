@@ -3,22 +3,32 @@
 SharePoint rewrites Word files and CI remembers nothing, so a ledger in the folder holds the hash of what was sent and
 the tag that came back. A file is entered there before it is first uploaded and struck only after it is removed, so a
 run that stops anywhere leaves no file of ours unaccounted for. A file whose tag has changed since is read back, and
-sent again only if it says something else.
+sent again only if it says something else: SharePoint adds the library's properties to a Word file, at its upload or
+some time later, and Graph doesn't say why a tag changed.
 """
 
 import hashlib
+import io
+import re
+import zipfile
+import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 from pydantic import BaseModel, ValidationError
 
 from bankbook.model.finding import BankbookError
+from bankbook.model.limits import WORD_UNZIPPED_BYTES
 from bankbook.services.copilot.drive import DriveItem, SharePointFolder
-from bankbook.services.copilot.word_content import is_encrypted, say_the_same
 
 LEDGER = "bankbook-ledger.json"
 STATUS = "digest-status.docx"
 _SAVE_EVERY = 50
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_TEXT_FILE = re.compile(r"word/(?:document|comments|footnotes|endnotes|header|footer)\d*\.xml")
+_LINKS_FILE = "word/_rels/document.xml.rels"
+_ENCRYPTED = bytes.fromhex("d0cf11e0a1b11ae1")  # Office wraps an encrypted file in its older container
 
 
 class _Entry(BaseModel):
@@ -131,3 +141,32 @@ def _read_ledger(folder: SharePointFolder, present: Mapping[str, DriveItem], por
             "or pass --adopt if this one was renamed"
         )
     return ledger.model_copy(update={"portal": portal})
+
+
+def is_encrypted(data: bytes) -> bool:
+    """Whether a Word file is encrypted, as a library's sensitivity label may do after an upload."""
+    return data.startswith(_ENCRYPTED)
+
+
+def say_the_same(sent: bytes, stored: bytes) -> bool:
+    """Whether two Word files have the same paragraphs and links. One that can't be read is like no other."""
+    try:
+        return _paragraphs_and_links(sent) == _paragraphs_and_links(stored)
+    except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, LookupError, RuntimeError, ValueError):
+        return False
+
+
+def _paragraphs_and_links(data: bytes) -> tuple[list[str], set[str]]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(file.file_size for file in archive.infolist()) > WORD_UNZIPPED_BYTES:
+            raise ValueError("far larger than any part")
+        names = sorted(filter(_TEXT_FILE.fullmatch, archive.namelist()))
+        texts = [ElementTree.fromstring(archive.read(name)) for name in names]
+        links = ElementTree.fromstring(archive.read(_LINKS_FILE))
+    paragraphs = (
+        "".join(run.text or "" for run in paragraph.iter(f"{_WORD}t"))
+        for text in texts
+        for paragraph in text.iter(f"{_WORD}p")
+    )
+    addresses = {link.get("Target", "") for link in links if link.get("Type", "").endswith("/hyperlink")}
+    return list(filter(None, paragraphs)), addresses

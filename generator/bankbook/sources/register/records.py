@@ -8,10 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from bankbook.markup.markings import markings_in_line
-from bankbook.model.body import ParsedBody
+from bankbook.model.body import ParsedBody, packed
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
-from bankbook.model.packed_text import packed
 from bankbook.model.record import (
     APPROVED_BY,
     CONSTRAINED_BY,

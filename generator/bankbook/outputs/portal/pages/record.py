@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from bankbook.markup.requirements import Requirement, find_requirements
+from bankbook.model.body import unpacked
 from bankbook.model.catalog import MENTIONS, Catalog
-from bankbook.model.packed_text import unpacked
 from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 from markupsafe import Markup, escape
 
 from bankbook.corpus.history.aspects import has_same_header
-from bankbook.model.body import Block, BlockKind
+from bankbook.model.body import Block, BlockKind, unpacked
 from bankbook.model.changes import Change, described
 from bankbook.model.edition import Edition
 from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision, revision_url
-from bankbook.model.packed_text import unpacked
 from bankbook.model.record import record_url
 from bankbook.outputs.digest.compared import changes_between
 from bankbook.outputs.portal.page_writer import Page, Portal

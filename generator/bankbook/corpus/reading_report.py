@@ -14,7 +14,7 @@ from bankbook.text.words import counted
 _MOST_LISTED = 12
 
 
-def account_of(corpus: Corpus, *, in_full: bool = False) -> list[str]:
+def reading_report(corpus: Corpus, *, in_full: bool = False) -> list[str]:
     """The lines to print. Without `in_full`, a long list is cut to its first few lines and a count."""
     lenient = {name: one.traits.noun for name, one in corpus.catalog.sources.items() if _is_lenient(one)}
     entries = [entry for entry in corpus.entries.values() if entry.record.source in lenient]

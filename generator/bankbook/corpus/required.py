@@ -8,7 +8,7 @@ from bankbook.model.record import APPROVED_BY, Record, RecordType, Status
 from bankbook.model.source import SourceRecord
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Project
-from bankbook.settings.schema import Demands
+from bankbook.settings.schema import RequireSettings
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.bank.keys import KNOWN_KEYS
 from bankbook.system.files import shown
@@ -32,24 +32,24 @@ _MEANT_AS = {
 }
 
 
-def demands_of(project: Project) -> Mapping[RecordType, Demands]:
+def required_by_settings(project: Project) -> Mapping[RecordType, RequireSettings]:
     """What the settings require. A Source that no settings here list answers to those of its own portal."""
     is_listed = any(spec.configured for spec in project.specs)
     theirs = {} if is_listed else {key: one for home in project.portals for key, one in home.settings.require.items()}
     return theirs | project.settings.require
 
 
-def unmet_demands(entries: list[SourceRecord], project: Project) -> Iterator[Finding]:
+def unmet_requirements(entries: list[SourceRecord], project: Project) -> Iterator[Finding]:
     """A finding for each required key that a Record lacks, and for each term that is too long or has no bounds."""
-    for record_type, demands in demands_of(project).items():
+    for record_type, required in required_by_settings(project).items():
         of_type = [one for one in entries if one.record.type is record_type]
         subjects = [one for one in of_type if one.is_sound and one.record.status in _SEVERITIES]
-        for key in dict.fromkeys(demands.keys):
+        for key in dict.fromkeys(required.keys):
             if meant := _mistyped(key, of_type):
                 yield _setting_is_mistyped(key, meant, project)
             else:
                 yield from _graded(subjects, (_missing_key(one, key) for one in subjects))
-        if limit := demands.max_days:
+        if limit := required.max_days:
             yield from _graded(subjects, (_unbounded_term(one, limit) for one in subjects))
 
 
