@@ -10,10 +10,10 @@ from bankbook.model.source import Source
 from bankbook.settings.project import find_project
 from bankbook.settings.source_specs import BANK_FILE
 from bankbook.sources import snapshot
-from bankbook.sources.memory.intake import Filters, ScrubbedStore, read_store
-from bankbook.sources.memory.merging import id_within, identifying_words, with_own_ids
+from bankbook.sources.memory.intake import Filters, ScrubbedStore, memory_id, read_store
+from bankbook.sources.memory.merging import identifying_words, with_own_ids
 from bankbook.sources.memory_kinds import EXPORTS
-from bankbook.sources.stray_excludes import stray_exclude_files
+from bankbook.sources.snapshot import stray_exclude_files
 from bankbook.system.files import shown
 from bankbook.system.workers import Workers
 from bankbook.text.printable import printable_name
@@ -64,12 +64,12 @@ def prepare(
     if header.id_salt:
         intake.memories = [with_own_ids(memory, header.id_salt, in_store) for memory in intake.memories]
         # An id that a preview of the store showed counts too.
-        listed = {id_within(header.id_salt, one) if one in in_store else one for one in listed}
+        listed = {memory_id(header.id_salt, one) if one in in_store else one for one in listed}
     excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
     intake.notes += _copies_elsewhere([memory for memory in intake.memories if memory.id in excluded], out)
     intake.notes += [
         f"warning: {shown(out.with_suffix('.exclude'))} lists {unused}, which is not in this store; check the id"
-        for unused in sorted(listed - excluded - {id_within(name, one) for one in excluded})
+        for unused in sorted(listed - excluded - {memory_id(name, one) for one in excluded})
     ]
     if not _is_read(out.resolve()):
         intake.notes.append(

@@ -24,18 +24,18 @@ class Locator:
         self._by_id = {one.record.id: one for one in records}
         self._by_name = grouped(alone, lambda one: _names(one.record.source, one.file.stem))
         # Site generators drop a file's suffix, and serve a README or an index at its folder. Later rows win.
-        by_path = {
-            **{str(one.file.parent): one for stem in ("index", "README") for one in alone if one.file.stem == stem},
-            **{str(one.file).removesuffix(one.file.suffix): one for one in alone},
-            **{str(one.file): one for one in alone},
-        }
+        by_path: dict[str, SourceRecord] = {}
+        for stem in ("index", "README"):
+            by_path |= {str(one.file.parent): one for one in alone if one.file.stem == stem}
+        by_path |= {str(one.file).removesuffix(one.file.suffix): one for one in alone}
+        by_path |= {str(one.file): one for one in alone}
         self._by_path = {printable_name(path): one for path, one in by_path.items()}
         self._by_last_step = grouped(alone, lambda one: [_served_at(one.file)[-1]])
-        self._by_address = {
-            f"{source.repo_url}/{source.repo_path(one.record.path)}".lower(): one
-            for one in alone
-            if (source := self.sources[one.record.source]).repo_url
-        }
+        self._by_address: dict[str, SourceRecord] = {}
+        for one in alone:
+            source = self.sources[one.record.source]
+            if source.repo_url:
+                self._by_address[f"{source.repo_url}/{source.repo_path(one.record.path)}".lower()] = one
 
     def exactly(self, origin: SourceRecord, href: str) -> SourceRecord | None:
         """The Record whose page, file or address on a git host a link in `origin` gives."""

@@ -16,12 +16,6 @@ from bankbook.sources.memory.intake import RAW_TEXT, read_store
 from bankbook.sources.memory.systems import is_store_folder, read_contents, store_around
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading
-from bankbook.sources.stray_excludes import (
-    has_a_snapshot,
-    is_named_as_an_exclude_file,
-    stray_exclude_file,
-    stray_exclude_files,
-)
 from bankbook.system.files import SourceFile, UnreadableError, shown, walk
 from bankbook.text.words import counted
 
@@ -48,7 +42,7 @@ class Snapshots(SourceKind):
         """Lists the files, and reports an .exclude file beside a single one that holds nothing back."""
         path = self.spec.path
         if path.is_file():
-            reading.findings += stray_exclude_files(path.parent)
+            reading.findings += snapshot.stray_exclude_files(path.parent)
         return list(walk(path, passed_over=reading.skipped)) if path.exists() else []
 
     def parse(self, files: Sequence[SourceFile], reading: Reading) -> None:
@@ -59,9 +53,9 @@ class Snapshots(SourceKind):
             elif snapshot.is_snapshot(file) or (file.suffix == snapshot.SUFFIX and not _is_store(file)):
                 name = _unused_name(snapshot.source_name(file), [*self.run.reading.sources, *reading.sources])
                 reading.add(snapshot.read_snapshot(file, Source(name, self.name, self.traits), self.run.workers))
-            elif is_named_as_an_exclude_file(file):
-                if not has_a_snapshot(file):
-                    reading.findings.append(stray_exclude_file(file))
+            elif snapshot.is_named_as_an_exclude_file(file):
+                if not snapshot.has_a_snapshot(file):
+                    reading.findings.append(snapshot.stray_exclude_file(file))
             elif _is_store(file):
                 reading.add(_read_raw_store(file, RawStores.REFUSE, file.parent))
             elif file.name.startswith(".") or file.name == "README.md":
@@ -132,14 +126,13 @@ def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading
             f"of git, and run: bankbook import {shlex.quote(file)} --out {shlex.quote(shown(out))}"
         )
         return Reading(findings=[error(1, "raw-store", message).at(file)])
-    withheld = [f"  withheld {number:,}: {reason}" for reason, number in intake.withheld.items() if reason == RAW_TEXT]
+    source = Source(f"{intake.system}/{name}", RawStore.name, RawStore.traits, facts=intake.facts)
+    notes = [f"{file}: {counted(len(intake.memories), 'Memory', 'Memories')} could be published."]
+    if intake.withheld[RAW_TEXT]:
+        notes.append(f"  withheld {intake.withheld[RAW_TEXT]:,}: {RAW_TEXT}")
     return Reading(
-        [Source(f"{intake.system}/{name}", RawStore.name, RawStore.traits, facts=intake.facts)],
-        memories=[replace(memory, sources=(f"{intake.system}/{name}",)) for memory in intake.memories],
+        [source],
+        memories=[replace(memory, sources=(source.name,)) for memory in intake.memories],
         findings=[warning(1, "memory", message).at(file) for message in intake.warnings],
-        notes=[
-            f"{file}: {counted(len(intake.memories), 'Memory', 'Memories')} could be published.",
-            *withheld,
-            *intake.notes,
-        ],
+        notes=notes + intake.notes,
     )

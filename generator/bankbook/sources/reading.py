@@ -1,8 +1,9 @@
-"""What reading a Source gives, and what git and the settings say of one."""
+"""What reading a Source gives, what git and the settings say of one, and how its files become text."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from bankbook.markup.decoding import Decoded, NotTextError, decode
 from bankbook.model.finding import Finding
 from bankbook.model.memory import Memory
 from bankbook.model.secret import Secret
@@ -10,7 +11,7 @@ from bankbook.model.source import Source, SourceRecord, UnreadFile
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import FilePattern
 from bankbook.system import git
-from bankbook.system.files import relative_name
+from bankbook.system.files import UnreadableError, relative_name
 from bankbook.text.printable import printable_name
 
 
@@ -60,16 +61,15 @@ def describe(spec: SourceSpec, source: Source) -> Source:
     settings = spec.settings
     root = git.repository_root(spec.path)
     address = settings.repo_url or settings.git
-    remote = git.parse_remote(address) if address else git.origin(root) if root else None
-    folder = spec.path if spec.path.is_dir() else spec.path.parent
-    return replace(
-        source,
-        repo=settings.repo or (remote.repo if remote else None),
-        repo_url=remote.web_url if remote else None,
-        folder=folder_in_repo(folder) if root else _folder_without_git(spec),
-        commit=git.commit(root) if root else None,
-        branch=settings.branch or "HEAD",
+    source = replace(
+        source, repo=settings.repo or None, branch=settings.branch or "HEAD", folder=_folder_without_git(spec)
     )
+    remote = git.parse_remote(address or "")
+    if root:
+        folder = spec.path if spec.path.is_dir() else spec.path.parent
+        source = replace(source, folder=folder_in_repo(folder), commit=git.commit(root))
+        remote = remote if address else git.origin(root)
+    return replace(source, repo=settings.repo or remote.repo, repo_url=remote.web_url) if remote else source
 
 
 def boundary_of(spec: SourceSpec) -> Path:
@@ -91,3 +91,11 @@ def _folder_without_git(spec: SourceSpec) -> str:
     name = (spec.checkout or spec.settings.repo or (remote.repo if remote else "")).rpartition("/")[2]
     root = next((step for step in spec.path.parents if name and step.name == name), None)
     return relative_name(spec.path, root) if root else ""
+
+
+def decode_file(path: Path, data: bytes, advice: str = "save it as UTF-8") -> Decoded:
+    """Decodes the bytes of the file at `path`. If they are not text, raises UnreadableError with the advice."""
+    try:
+        return decode(data)
+    except NotTextError as reason:
+        raise UnreadableError(path, f"{reason}; {advice}") from reason

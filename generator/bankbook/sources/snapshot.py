@@ -1,14 +1,16 @@
-"""The snapshot format: a header line, then one Memory a line."""
+"""The snapshot format: a header line, then one Memory a line. An .exclude file beside it holds some of them back."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model import limits
 from bankbook.model.finding import Finding, Problem, error, warning
@@ -16,11 +18,9 @@ from bankbook.model.memory import Memory, StoreFacts
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source
 from bankbook.settings.schema import complaints
-from bankbook.sources.memory.intake import Filters, ScrubbedStore
-from bankbook.sources.memory.merging import id_within
-from bankbook.sources.memory.scrubber import Scrubber
-from bankbook.sources.reading import Reading
-from bankbook.sources.text_file import decode_file
+from bankbook.sources.memory.database import start_of
+from bankbook.sources.memory.intake import Filters, ScrubbedStore, Scrubber, memory_id
+from bankbook.sources.reading import Reading, decode_file
 from bankbook.system.files import UnreadableError, read_bytes, shown
 from bankbook.system.workers import Workers
 from bankbook.text.printable import printable_name
@@ -65,27 +65,19 @@ class SnapshotLine(BaseModel):
 
 def encode(intake: ScrubbedStore, filters: Filters, id_salt: str) -> bytes:
     """The bytes of a snapshot that holds these Memories and remembers these filters."""
-    header = SnapshotHeader(
-        bankbook_snapshot=1, system=intake.system, filters=filters, facts=intake.facts, id_salt=id_salt
-    )
+    system, facts = intake.system, intake.facts
+    header = SnapshotHeader(bankbook_snapshot=1, system=system, filters=filters, facts=facts, id_salt=id_salt)
     lines = [header.model_dump(mode="json", exclude_defaults=True)]
     for memory in intake.memories:
         values = asdict(memory)
-        lines.append(
-            {key: values[key] for key in SnapshotLine.model_fields if values[key] or key in ("text", "importance")}
-        )
+        keys = [key for key in SnapshotLine.model_fields if values[key] or key in ("text", "importance")]
+        lines.append({key: values[key] for key in keys})
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
 
 
 def is_snapshot(path: Path) -> bool:
     """Whether a file starts with a snapshot's header, whatever its name or encoding."""
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as stream:
-            return SNAPSHOT_KEY.encode() in stream.read(400).replace(b"\0", b"")
-    except OSError:
-        return False
+    return SNAPSHOT_KEY.encode() in start_of(path, 400).replace(b"\0", b"")
 
 
 def source_name(path: Path) -> str:
@@ -131,7 +123,7 @@ def excluded_ids(snapshot: Path, findings: list[Finding]) -> set[str]:
 
 def is_excluded(memory: Memory, source: str, excluded: set[str]) -> bool:
     """Whether a Memory is listed by its id, or by the id that the portal gives it when two snapshots share one."""
-    return bool(excluded) and not excluded.isdisjoint((memory.id, id_within(source, memory.id)))
+    return bool(excluded) and not excluded.isdisjoint((memory.id, memory_id(source, memory.id)))
 
 
 class _ParsedSnapshot(NamedTuple):
@@ -143,18 +135,20 @@ class _ParsedSnapshot(NamedTuple):
 
 def read_snapshot(path: Path, source: Source, workers: Workers) -> Reading:
     """Reads a snapshot's Memories as those of `source`, without those that its .exclude file lists."""
-    file, reading = shown(path), Reading()
+    file = shown(path)
+    findings: list[Finding] = []
     try:
         content = path, read_bytes(path, limits.STORE_FILE_BYTES), source.name
         (parsed,) = workers.cached_map(_parse_snapshot, [content], may_store=lambda result: not result.secrets)
-        excluded = excluded_ids(path, reading.findings)
+        excluded = excluded_ids(path, findings)
     except UnreadableError as cause:
         return Reading(findings=[error(1, "snapshot", cause.reason).at(shown(cause.path))])
-    reading.sources.append(replace(source, facts=parsed.facts))
-    reading.memories += [one for one in parsed.memories if not is_excluded(one, source.name, excluded)]
-    reading.findings += [problem.at(file) for problem in parsed.problems]
-    reading.secrets += [secret.at(file) for secret in parsed.secrets]
-    return reading
+    return Reading(
+        [replace(source, facts=parsed.facts)],
+        memories=[one for one in parsed.memories if not is_excluded(one, source.name, excluded)],
+        findings=[*(problem.at(file) for problem in parsed.problems), *findings],
+        secrets=[secret.at(file) for secret in parsed.secrets],
+    )
 
 
 def _parse_snapshot(content: tuple[Path, bytes, str]) -> _ParsedSnapshot:
@@ -179,11 +173,11 @@ def _header(path: Path, line: str) -> SnapshotHeader:
     try:
         return SnapshotHeader.model_validate_json(line)
     except ValidationError as invalid:
-        if newer := re.search(rf'"{SNAPSHOT_KEY}"\s*:\s*([2-9]|\d\d+)', line):
-            raise UnreadableError(
-                path, f"it is in snapshot format {newer[1]}; upgrade Bankbook to read it"
-            ) from invalid
-        raise UnreadableError(path, f"its first line is not a snapshot's header; {_MEND}") from invalid
+        newer = re.search(rf'"{SNAPSHOT_KEY}"\s*:\s*([2-9]|\d\d+)', line)
+        reason = f"its first line is not a snapshot's header; {_MEND}"
+        if newer:
+            reason = f"it is in snapshot format {newer[1]}; upgrade Bankbook to read it"
+        raise UnreadableError(path, reason) from invalid
 
 
 def _memories(
@@ -229,3 +223,35 @@ def _scrubbed(memory: Memory, scrubber: Scrubber) -> Memory:
         tags=scrubber.labels(memory.tags),
         files=scrubber.labels(memory.files),
     )
+
+
+def is_named_as_an_exclude_file(path: Path) -> bool:
+    """Whether a name is like ana.exclude, or a slip for it such as ana.jsonl.exclude or ana.exclude.txt."""
+    return bool(re.search(r"(?i)(?:^|[._-])exclu\w*(?:\.txt)?$", path.name))
+
+
+def has_a_snapshot(exclude_file: Path) -> bool:
+    """Whether an exclude file lies beside a snapshot of the same name."""
+    siblings = (path for path in exclude_file.parent.iterdir() if path.suffix == SUFFIX or is_snapshot(path))
+    return any(exclude_file_of(path).name == exclude_file.name != path.name for path in siblings)
+
+
+def stray_exclude_file(path: Path) -> Finding:
+    """The error for an exclude file that belongs to no snapshot."""
+    message = (
+        "it belongs to no snapshot, so it holds nothing back; put it beside its snapshot and name it as that is, "
+        f"NAME.exclude for NAME{SUFFIX}, or delete it"
+    )
+    return error(1, "snapshot", message).at(shown(path))
+
+
+def stray_exclude_files(folder: Path, *, but_for: Path | None = None) -> Iterator[Finding]:
+    """An error for each exclude file in a folder that lists a Memory but belongs to no snapshot.
+
+    Such a file holds nothing back, though its author thinks it does.
+    """
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if is_named_as_an_exclude_file(path) and path != but_for and path.is_file() and not has_a_snapshot(path):
+            with suppress(UnreadableError, NotTextError):
+                if re.search(ID_PATTERN, decode(read_bytes(path)).text):
+                    yield stray_exclude_file(path)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError
-from bankbook.sources.text_file import decode_file
+from bankbook.sources.reading import decode_file
 from bankbook.system.files import read_bytes, shown
 from bankbook.text.inline_markdown import as_code, as_link
 

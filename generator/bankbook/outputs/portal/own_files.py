@@ -16,7 +16,7 @@ from bankbook.model.secret import Secret
 from bankbook.outputs.portal.other_plugins import nav_plugins
 from bankbook.settings.config_file import plugin_table
 from bankbook.sources.memory.strays import memory_files
-from bankbook.sources.text_file import decode_file
+from bankbook.sources.reading import decode_file
 from bankbook.system.files import UnreadableError, read_bytes, relative_name, shown, walk
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # MkDocs' own list

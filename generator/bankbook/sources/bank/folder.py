@@ -15,15 +15,8 @@ from bankbook.sources.bank.record_file import ParsedRecord, RecordFile, parse_re
 from bankbook.sources.kind import SourceKind
 from bankbook.sources.memory_kinds import EXPORTS, Snapshots
 from bankbook.sources.reading import Reading, boundary_of
-from bankbook.sources.stray_excludes import stray_exclude_files
-from bankbook.system.files import (
-    SourceFile,
-    UnreadableError,
-    passes_through_link,
-    relative_name,
-    shown,
-    walk,
-)
+from bankbook.sources.snapshot import stray_exclude_files
+from bankbook.system.files import SourceFile, UnreadableError, passes_through_link, relative_name, shown, walk
 
 _MISNAMED = (".markdown", ".mdown", ".mdx", ".txt")
 

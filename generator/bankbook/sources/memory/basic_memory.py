@@ -4,17 +4,17 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pathspec.gitignore import GitIgnoreSpec
 
-from bankbook.markup.complexity import TooComplexError, check_line_lengths
+from bankbook.markup.complexity import check_line_lengths
 from bankbook.markup.markdown import code_lines, parse
 from bankbook.sources.memory.draft import BadRowError, Draft, StoreContents, time_of
-from bankbook.sources.memory.notes import read_note
-from bankbook.sources.memory.store import Store
-from bankbook.sources.text_file import decode_file
+from bankbook.sources.memory.store import Note, Store, read_note
+from bankbook.sources.reading import decode_file
 from bankbook.system.files import UnreadableError, read_bytes, relative_name
 from bankbook.text.printable import printable_name
 from bankbook.text.words import fold
@@ -36,59 +36,56 @@ def recognises(store: Store) -> bool:
 
 def _is_note(path: Path) -> bool:
     with suppress(BadRowError):
-        fields, _ = read_note(path)
-        is_page = "layout" in fields or ("status" in fields and "type" not in fields)
-        return "permalink" in fields and not is_page and not fields["permalink"].text.startswith("/")
+        keys, texts, _ = read_note(path)
+        is_page = "layout" in keys or ("status" in keys and "type" not in keys)
+        return "permalink" in keys and not is_page and not texts.text("permalink").startswith("/")
     return False
 
 
 def is_typed_note(path: Path) -> bool:
     """Whether one file has both a permalink and a type, which only Basic Memory writes together."""
-    return _is_note(path) and "type" in read_note(path).fields
+    return _is_note(path) and "type" in read_note(path).lists
 
 
 def read(store: Store, contents: StoreContents) -> None:
     """Takes each note that Basic Memory itself would, with its tags and its links to others."""
-    notes = []
-    keys = {}
-    is_ignored = _ignore_test(store.path)
+    drafts = []
+    is_ignored = ignore_test(store.path)
     for path in store.markdown_files():
         name = relative_name(path, store.path)
         if is_ignored(name):
             contents.withhold("notes that .gitignore or .bmignore skips")
             continue
         with contents.row(name):
-            note = read_note(path, contents)
-            text, body = note.texts, note.body
-            title = text.get("title") or printable_name(path.stem)
-            key = text.get("permalink", name)
-            # Basic Memory may split a list that it was given as JSON at its commas, and keep the brackets and quotes.
-            tags = [tag.strip("#[]\"' ") for tag in text.get("tags", "").split(",")]
-            try:
-                check_line_lengths(body)
-                code = code_lines(parse(body))
-            except TooComplexError as reason:
-                raise BadRowError(reason.message) from reason
-            notes.append((key, title, text.get("type", "note"), time_of(text.get("created")), tags, body, code))
-            keys.update({fold(title): key, fold(key): key})
-    for key, title, kind, time, tags, body, code in notes:
-        lines = [re.sub(r"`[^`]*`", "", line) for number, line in enumerate(body.split("\n")) if number not in code]
-        items = " ".join(line for line in lines if line.lstrip().startswith(("- ", "* ")))
-        contents.drafts.append(
-            Draft(
-                key=key,
-                parts=[body.strip().removeprefix(f"# {title}\n")],
-                title=title,
-                kind=kind,
-                project=printable_name(store.path.name),
-                time=time,
-                tags=[*tags, *_HASHTAG.findall(items)],
-                links=[keys.get(fold(target.strip()), "") for target in _WIKI_LINK.findall("\n".join(lines))],
-            )
-        )
+            drafts.append(_draft(read_note(path, contents), path, store.path))
+    keys = {fold(name): draft.key for draft in drafts for name in (draft.title, draft.key)}
+    for draft in drafts:
+        contents.drafts.append(replace(draft, links=[keys.get(fold(name.strip()), "") for name in draft.links]))
 
 
-def _ignore_test(project: Path) -> Callable[[str], bool]:
+def _draft(note: Note, path: Path, project: Path) -> Draft:
+    """A note whose links are still the names that it gives."""
+    _, texts, body = note
+    check_line_lengths(body)
+    code = code_lines(parse(body))
+    lines = [re.sub(r"`[^`]*`", "", line) for number, line in enumerate(body.split("\n")) if number not in code]
+    items = " ".join(line for line in lines if line.lstrip().startswith(("- ", "* ")))
+    # Basic Memory may split a list that it was given as JSON at its commas, and keep the brackets and quotes.
+    tags = [tag.strip("#[]\"' ") for tag in texts.text("tags").split(",")]
+    title = texts.get("title") or printable_name(path.stem)
+    return Draft(
+        key=texts.get("permalink") or relative_name(path, project),
+        parts=[body.strip().removeprefix(f"# {title}\n")],
+        title=title,
+        kind=texts.get("type", "note"),
+        project=printable_name(project.name),
+        time=time_of(texts.get("created")),
+        tags=[*tags, *_HASHTAG.findall(items)],
+        links=_WIKI_LINK.findall("\n".join(lines)),
+    )
+
+
+def ignore_test(project: Path) -> Callable[[str], bool]:
     """Makes a function that says whether a file, named by its path in the project, is ignored.
 
     It raises UnreadableError if a list of patterns can't be read, since private notes would then be taken.

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from bankbook.model.record import derive_id
 from bankbook.sources.memory.draft import Draft, StoreContents, time_of
-from bankbook.sources.memory.notes import read_note
-from bankbook.sources.memory.store import Store
+from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
 from bankbook.text.printable import printable_name
 
@@ -59,22 +58,17 @@ def _project_name(folder: Path) -> str:
 
 
 def _read_topic(path: Path, key: str, project: str, contents: StoreContents) -> None:
-    note = read_note(path, contents)
-    fields, text, body = note.fields, note.texts, note.body
-    nested = (value.partition(": ") for value in fields["metadata"].values) if "metadata" in fields else ()
-    metadata = {key: value for key, _, value in nested}
-    kinds = [kind.lower() for kind in (text.get("type"), metadata.get("type")) if kind]
+    lists, texts, body = read_note(path, contents)
+    pairs = (value.partition(": ") for value in lists.get("metadata", ()))
+    metadata = {key: value for key, _, value in pairs}
+    kinds = [kind.lower() for kind in (texts.get("type"), metadata.get("type")) if kind]
     if "user" in kinds or (not kinds and re.match(r"user(?:[\W_]|$)", path.stem.lower())):
         contents.withhold("notes about the user")
         return
+    title = texts.text("name")
     heading = re.match(r"\s*# (.+)", body)
-    contents.drafts.append(
-        Draft(
-            key=key,
-            parts=[body[heading.end() :] if heading else body],
-            title=text.get("description") or (heading[1] if heading else text.get("name", "")),
-            kind=kinds[0] if kinds else "note",
-            project=project,
-            time=time_of(metadata.get("modified") or text.get("modified")),
-        )
-    )
+    if heading:
+        title, body = heading[1], body[heading.end() :]
+    kind = kinds[0] if kinds else "note"
+    time = time_of(metadata.get("modified") or texts.get("modified"))
+    contents.drafts.append(Draft(key, [body], texts.get("description", title), kind, project, time=time))

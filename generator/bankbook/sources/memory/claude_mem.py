@@ -4,16 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from bankbook.sources.memory.draft import (
-    Draft,
-    StoreContents,
-    object_of,
-    path_in_project,
-    required,
-    text_of,
-    texts_of,
-    time_of,
-)
+from bankbook.sources.memory.draft import Draft, StoreContents, StoreRow, path_in_project, time_of
 from bankbook.sources.memory.store import Store
 
 _SHARED = "id memory_session_id sdk_session_id project merged_into_project created_at created_at_epoch files_read"
@@ -52,53 +43,48 @@ def _read_rows(observations: Iterable[Any], summaries: Iterable[Any], contents: 
     for table, rows, read_row in (("observation", observations, _observation), ("summary", summaries, _summary)):
         for place, row in enumerate(rows, 1):
             with contents.row(f"{table} {row.get('id') if isinstance(row, dict) else f'number {place}'}"):
-                if text_of(object_of(row).get("type"), "type").strip().lower() in _RESTRICTED:
+                if StoreRow(row).text("type").strip().lower() in _RESTRICTED:
                     contents.withhold("sensitive and security observations")
                 else:
-                    contents.drafts.append(read_row(row))
+                    contents.drafts.append(read_row(StoreRow(row)))
 
 
-def _observation(row: dict[str, Any]) -> Draft:
-    subtitle = text_of(row.get("subtitle"), "subtitle")
-    identifying_words = text_of(row.get("narrative") or row.get("text"), "narrative")
-    parts = [
-        identifying_words,
-        "" if subtitle == "Manual memory" else subtitle,
-        *(f"- {fact}" for fact in _list_or_text(row.get("facts"), "facts", "\n")),
-    ]
-    title = text_of(row.get("title"), "title")
-    kind = required(row.get("type"), "type")
-    return _draft(row, kind, title, parts, _list_or_text(row.get("concepts"), "concepts", ","), "files_modified")
+def _observation(row: StoreRow) -> Draft:
+    subtitle = row.text("subtitle")
+    narrative = row.text("narrative") or row.text("text")
+    facts = [f"- {fact}" for fact in _list_or_text(row, "facts", "\n")]
+    parts = [narrative, "" if subtitle == "Manual memory" else subtitle, *facts]
+    tags = _list_or_text(row, "concepts", ",")
+    return _draft(row, row.required("type"), row.text("title"), parts, tags, "files_modified")
 
 
-def _list_or_text(value: Any, name: str, separator: str) -> list[str]:
+def _list_or_text(row: StoreRow, name: str, separator: str) -> list[str]:
     """Reads a JSON list, or else plain text cut at `separator`, since some rows have that in its place."""
+    value = row.get(name)
     if not isinstance(value, str) or re.match(r'\s*(?:\[\s*["\]]|\[[^\]]*$|null\s*$)', value):
-        return texts_of(value, name)
-    items = (item.strip().removeprefix("- ") for item in text_of(value, name).split(separator))
+        return row.texts(name)
+    items = (item.strip().removeprefix("- ") for item in row.text(name).split(separator))
     return [item for item in items if item]
 
 
-def _summary(row: dict[str, Any]) -> Draft:
-    parts = [
-        f"{name.replace('_', ' ').capitalize()}: {text_of(row[name], name)}" for name in _SUMMARY_PARTS if row.get(name)
-    ]
-    return _draft(row, "summary", text_of(row.get("request"), "request"), parts, [], "files_edited")
+def _summary(row: StoreRow) -> Draft:
+    parts = [f"{name.replace('_', ' ').capitalize()}: {row.text(name)}" for name in _SUMMARY_PARTS if row.get(name)]
+    return _draft(row, "summary", row.text("request"), parts, [], "files_edited")
 
 
-def _draft(row: dict[str, Any], kind: str, title: str, parts: list[str], tags: list[str], changed: str) -> Draft:
-    project = text_of(row.get("project"), "project")
-    paths = [*texts_of(row.get(changed), changed), *texts_of(row.get("files_read"), "files_read")]
+def _draft(row: StoreRow, kind: str, title: str, parts: list[str], tags: list[str], changed: str) -> Draft:
+    project = row.text("project")
+    paths = [*row.texts(changed), *row.texts("files_read")]
     time = time_of(row.get("created_at") or row.get("created_at_epoch"))
     # Row ids are counted on each machine, so the session and the time keep two people's apart.
-    session = text_of(row.get("memory_session_id") or row.get("sdk_session_id"), "session")
+    session = row.text("memory_session_id") or row.text("sdk_session_id")
     return Draft(
-        key=f"{changed} {session} {required(row.get('id'), 'id')} {time}",
+        key=f"{changed} {session} {row.required('id')} {time}",
         parts=parts,
         title=title,
         kind=kind,
         project=project,
-        other_projects=[text_of(row.get("merged_into_project"), "merged_into_project")],
+        other_projects=[row.text("merged_into_project")],
         time=time,
         importance=_IMPORTANCE.get(kind, 0.5),
         tags=tags,

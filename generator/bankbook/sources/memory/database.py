@@ -6,14 +6,12 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-from bankbook.system.files import UnreadableError
+from bankbook.sources.memory.draft import StoreRow
 from bankbook.system.scratch import scratch_folder
 
 _SQLITE = b"SQLite format 3\0"
 _ATTEMPTS = 20
-_CORRUPT = "copy it again from the machine that wrote it, with its -wal file if it has one"
 
 
 class Database:
@@ -28,14 +26,14 @@ class Database:
         """The names of a table's columns."""
         return {name for _, name, *_ in self._connection.execute(f'pragma table_info("{table}")')}
 
-    def rows(self, table: str, wanted: str) -> Iterator[dict[str, Any]]:
+    def rows(self, table: str, wanted: str) -> Iterator[StoreRow]:
         """A table's rows with only the wanted columns, so that any newer one stays private. A missing one is None."""
         names = wanted.split()
         columns = self.columns(table) if table in self.tables else set()
         present = [name for name in names if name in columns]
         selected = ", ".join(f'"{name}"' for name in present)
         for row in self._connection.execute(f'select {selected} from "{table}"') if present else ():
-            yield dict.fromkeys(names) | dict(zip(present, row, strict=True))
+            yield StoreRow(dict.fromkeys(names) | dict(zip(present, row, strict=True)))
 
     def count(self, table: str) -> int:
         """How many rows a table has, or 0 if there is no such table."""
@@ -57,22 +55,18 @@ def open_copy(path: Path) -> Iterator[Database]:
             yield Database(connection)
 
 
-def corrupt(path: Path, cause: sqlite3.Error) -> UnreadableError:
-    """The error for a database that SQLite can't read."""
-    return UnreadableError(path, f"the database is corrupt or cut off ({cause}); {_CORRUPT}")
-
-
 def is_sqlite(path: Path) -> bool:
     """Whether a file starts as a SQLite database does."""
-    return path.is_file() and _head(path, len(_SQLITE)) == _SQLITE
+    return start_of(path, len(_SQLITE)) == _SQLITE
 
 
-def _head(path: Path, size: int) -> bytes:
-    try:
-        with path.open("rb") as stream:
-            return stream.read(size)
-    except OSError:
-        return b""
+def start_of(path: Path, size: int) -> bytes:
+    """A file's first bytes, or none if it is no file that can be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return stream.read(size)
+    return b""
 
 
 def _copy_consistently(path: Path, copy: Path) -> None:
@@ -85,8 +79,8 @@ def _copy_consistently(path: Path, copy: Path) -> None:
     log = Path(f"{path}-wal")
 
     def state() -> tuple[object, ...]:
-        log_header = _head(log, 32)
-        return (log_header,) if log_header else (_head(path, 100), path.stat().st_mtime_ns, path.stat().st_size)
+        log_header = start_of(log, 32)
+        return (log_header,) if log_header else (start_of(path, 100), path.stat().st_mtime_ns, path.stat().st_size)
 
     for attempt in range(_ATTEMPTS):
         before = state()

@@ -6,10 +6,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from bankbook.markup.complexity import TooComplexError
 from bankbook.model.memory import KnownFile, PersonaState
 from bankbook.text.printable import printable
 
@@ -57,30 +58,8 @@ class StoreContents:
         """Turns a BadRowError into a warning that names the row, so that the other rows are still read."""
         try:
             yield
-        except BadRowError as reason:
+        except (BadRowError, TooComplexError) as reason:
             self.warnings.append(f"{name} is left out, since {reason}")
-
-
-def text_of(value: Any, name: str) -> str:
-    """A value as printable text, or empty for None. `name` is the field's, for the BadRowError."""
-    if isinstance(value, bytes | list | dict):
-        raise BadRowError(f"its {name} is not text")
-    return "" if value is None else printable(str(value))
-
-
-def required(value: Any, name: str) -> str:
-    """A value as text that must not be empty."""
-    text = text_of(value, name)
-    if not text:
-        raise BadRowError(f"it has no {name}")
-    return text
-
-
-def object_of(value: Any) -> dict[str, Any]:
-    """A value that must be a JSON object."""
-    if not isinstance(value, dict):
-        raise BadRowError("it is not an object")
-    return value
 
 
 def from_json(value: Any, name: str) -> Any:
@@ -91,23 +70,47 @@ def from_json(value: Any, name: str) -> Any:
         raise BadRowError(f"its {name} is not valid JSON") from cause
 
 
-def texts_of(value: Any, name: str) -> list[str]:
-    """A list of text, which databases hold as JSON."""
-    items = from_json(value or None, name)
-    if items is not None and not isinstance(items, list):
-        raise BadRowError(f"its {name} is not a list")
-    return [text_of(item, name) for item in items or ()]
+class StoreRow(dict[str, Any]):
+    """One row, item or note of a store. Its methods raise BadRowError at a field of the wrong kind."""
 
+    def __init__(self, values: Any) -> None:
+        if not isinstance(values, dict):
+            raise BadRowError("it is not an object")
+        super().__init__(values)
 
-def number_of(value: Any, name: str, default: float) -> float:
-    """A value as a finite number, or `default` for None."""
-    try:
-        number = default if value is None else float(value)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    if not math.isfinite(number):
+    def text(self, name: str) -> str:
+        """A field as printable text, which is empty if the field is missing."""
+        return as_printable(self.get(name), name)
+
+    def required(self, name: str) -> str:
+        """A field as text that must not be empty."""
+        text = self.text(name)
+        if not text:
+            raise BadRowError(f"it has no {name}")
+        return text
+
+    def texts(self, name: str) -> list[str]:
+        """A list of text, which databases hold as JSON."""
+        items = from_json(self.get(name) or None, name)
+        if items is not None and not isinstance(items, list):
+            raise BadRowError(f"its {name} is not a list")
+        return [as_printable(item, name) for item in items or ()]
+
+    def number(self, name: str, default: float) -> float:
+        """A field as a finite number."""
+        if self.get(name) is None:
+            return default
+        with suppress(TypeError, ValueError, OverflowError):
+            if math.isfinite(float(self[name])):
+                return float(self[name])
         raise BadRowError(f"its {name} is not a number")
-    return number
+
+
+def as_printable(value: Any, name: str) -> str:
+    """A value as printable text, or empty for None. `name` is the field's, for the BadRowError."""
+    if isinstance(value, bytes | list | dict):
+        raise BadRowError(f"its {name} is not text")
+    return "" if value is None else printable(str(value))
 
 
 def time_of(value: Any) -> str | None:

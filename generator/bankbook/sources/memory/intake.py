@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,16 +11,57 @@ from pydantic import BaseModel, ConfigDict
 
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model import limits
-from bankbook.model.memory import Memory, StoreFacts
+from bankbook.model.memory import KnownFile, Memory, PersonaState, StoreFacts
 from bankbook.model.record import derive_id
+from bankbook.model.secret import Secret
 from bankbook.sources.memory.draft import Draft
-from bankbook.sources.memory.scrubber import Scrubber
 from bankbook.sources.memory.systems import read_contents
-from bankbook.text.printable import one_line
+from bankbook.text.printable import one_line, printable
 from bankbook.text.words import shorten
 
 RAW_TEXT = "summaries that are raw conversation (--allow-raw-text takes them)"
 _TITLE_CHARACTERS = 120
+
+
+class Scrubber:
+    """Scrubs a Memory's fields, and keeps note of what it took out."""
+
+    def __init__(self) -> None:
+        self.credentials: list[str] = []
+        self.secrets: list[Secret] = []
+
+    def text(self, text: str) -> str:
+        """Scrubs a text of any length."""
+        result = scrub(printable(text))
+        self.credentials += [edit.credential for edit in result.edits if edit.credential]
+        self.secrets += result.secrets(0)
+        return result.text.strip()
+
+    def label(self, text: str) -> str:
+        """Scrubs a text, and cuts it to one short line."""
+        return shorten(one_line(self.text(text)), 300)
+
+    def labels(self, texts: Iterable[str]) -> tuple[str, ...]:
+        """Scrubs a list of labels, and drops empty and repeated ones."""
+        # As one text, since a private span can run across a list's items.
+        lines = self.text("\n".join(map(one_line, texts))).split("\n")
+        return tuple(dict.fromkeys(filter(None, map(self.label, lines))))
+
+    def facts(self, facts: StoreFacts) -> StoreFacts:
+        """Scrubs the names in a store's known files and persona."""
+
+        def named(numbers: Mapping[str, float]) -> dict[str, float]:
+            scrubbed = {self.label(name): value for name, value in numbers.items()}
+            return {name: value for name, value in scrubbed.items() if name}
+
+        files = [KnownFile(self.label(one.project), self.label(one.path), one.familiarity) for one in facts.known_files]
+        persona = [PersonaState(self.label(one.time), named(one.traits), named(one.values)) for one in facts.persona]
+        return StoreFacts(tuple(files), tuple(persona))
+
+    def take_warnings(self, name: str) -> list[str]:
+        """A warning for each kind of credential that was redacted since the last call."""
+        found, self.credentials = self.credentials, []
+        return [f"{name} held {what}, which was redacted; revoke it" for what in dict.fromkeys(found)]
 
 
 class Filters(BaseModel):
@@ -79,9 +120,8 @@ class ScrubbedStore:
             else:
                 kept.append(memory)
         if filters.projects:
-            facts = replace(
-                facts, known_files=tuple(one for one in facts.known_files if one.project in filters.projects)
-            )
+            known_files = tuple(one for one in facts.known_files if one.project in filters.projects)
+            facts = replace(facts, known_files=known_files)
         return replace(self, memories=_without_dead_links(kept), facts=facts, withheld=withheld)
 
 
@@ -143,10 +183,13 @@ def _first_sentence(text: str) -> str:
 
 def _without_dead_links(memories: list[Memory]) -> list[Memory]:
     """The Memories, with only their links to one another."""
-    ids = {memory.id for memory in memories}
-    return [
-        replace(memory, links=tuple(link for link in memory.links if link in ids and link != memory.id))
-        if memory.links
-        else memory
-        for memory in memories
-    ]
+    ids = {memory.id: memory.id for memory in memories}
+    return [relinked(memory, ids) for memory in memories]
+
+
+def relinked(memory: Memory, current_ids: dict[str, str]) -> Memory:
+    """A Memory whose links use the ids that others have now. A link to itself or to nothing is dropped."""
+    if not memory.links:
+        return memory
+    targets = (current_ids.get(link, memory.id) for link in memory.links)
+    return replace(memory, links=tuple(dict.fromkeys(target for target in targets if target != memory.id)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from bankbook.sources.memory.draft import Draft, StoreContents, from_json, object_of, required, text_of, texts_of
+from bankbook.sources.memory.draft import Draft, StoreContents, StoreRow, from_json
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import UnreadableError
 
@@ -28,14 +28,11 @@ def read(store: Store, contents: StoreContents) -> None:
     links = defaultdict(list)
     for name, row in _rows(store):
         with contents.row(name):
-            item = object_of(from_json(row, "line"))
+            item = StoreRow(from_json(row, "line"))
             if item.get("type") == "relation":
-                links[required(item.get("from"), "from")].append(required(item.get("to"), "to"))
+                links[item.required("from")].append(item.required("to"))
             elif item.get("type") == "entity":
-                kind = text_of(item.get("entityType"), "entityType")
-                entities.append(
-                    (required(item.get("name"), "name"), kind, texts_of(item.get("observations"), "observations"))
-                )
+                entities.append((item.required("name"), item.text("entityType"), item.texts("observations")))
     contents.drafts += [Draft(name, said, name, kind, links=links[name]) for name, kind, said in entities]
 
 

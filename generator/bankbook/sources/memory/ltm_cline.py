@@ -5,18 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from bankbook.model.memory import PersonaState
-from bankbook.sources.memory.draft import (
-    BadRowError,
-    Draft,
-    StoreContents,
-    from_json,
-    number_of,
-    object_of,
-    required,
-    text_of,
-    texts_of,
-    time_of,
-)
+from bankbook.sources.memory.draft import BadRowError, Draft, StoreContents, StoreRow, from_json, time_of
 from bankbook.sources.memory.store import Store
 
 
@@ -33,17 +22,17 @@ def read(store: Store, contents: StoreContents) -> None:
     names: set[str] = set()
     for row in database.rows("conversations", "participants"):
         with suppress(BadRowError):
-            names.update(texts_of(row["participants"], "participants"))
+            names.update(row.texts("participants"))
     for row in database.rows("memories", "memory_id summary importance timestamp tags"):
         with contents.row(f"memory {row['memory_id']}"):
-            tags = texts_of(row["tags"], "tags")
+            tags = row.texts("tags")
             contents.drafts.append(
                 Draft(
-                    key=required(row["memory_id"], "memory_id"),
-                    parts=[text_of(row["summary"], "summary")],
+                    key=row.required("memory_id"),
+                    parts=[row.text("summary")],
                     kind="conversation",
                     time=time_of(row["timestamp"]),
-                    importance=number_of(row["importance"], "importance", 5) / 10,
+                    importance=row.number("importance", 5) / 10,
                     tags=[tag for tag in tags if tag not in names and not re.fullmatch(r"\d{4}-\d\d-\d\d", tag)],
                     is_raw=True,
                 )
@@ -51,18 +40,21 @@ def read(store: Store, contents: StoreContents) -> None:
     contents.withhold("conversations", database.count("conversations"))
     for row in database.rows("dreamstate_updates", "update_id timestamp new_state"):
         with contents.row(f"persona update {row['update_id']}"):
-            contents.persona.append(_state(row["timestamp"], object_of(from_json(row["new_state"], "new_state"))))
+            contents.persona.append(_state(row["timestamp"], StoreRow(from_json(row["new_state"], "new_state"))))
     for row in database.rows("persona", "persona_id last_updated traits values"):
         with contents.row(f"persona {row['persona_id']}"):
             contents.persona.append(_state(row["last_updated"], row))
     contents.persona = sorted({state.time: state for state in contents.persona}.values(), key=lambda state: state.time)
 
 
-def _state(time: Any, state: dict[str, Any]) -> PersonaState:
+def _state(time: Any, state: StoreRow) -> PersonaState:
     """A persona's numbers at one time. The biography and preferences beside them hold conversation, and are left."""
 
     def numbers(name: str) -> dict[str, float]:
-        pairs = sorted(object_of(from_json(state.get(name) or {}, name)).items())
-        return {key: round(number_of(value, name, 0), 3) for key, value in pairs if isinstance(value, int | float)}
+        values = StoreRow(from_json(state.get(name) or {}, name))
+        return {key: round(values.number(key, 0), 3) for key in sorted(values) if isinstance(values[key], int | float)}
 
-    return PersonaState(required(time_of(time), "time"), numbers("traits"), numbers("values"))
+    moment = time_of(time)
+    if moment is None:
+        raise BadRowError("it has no time")
+    return PersonaState(moment, numbers("traits"), numbers("values"))

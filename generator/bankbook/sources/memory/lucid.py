@@ -6,17 +6,7 @@ from typing import Any
 from bankbook.model.catalog import grouped
 from bankbook.model.memory import KnownFile
 from bankbook.sources.memory.database import Database
-from bankbook.sources.memory.draft import (
-    Draft,
-    StoreContents,
-    number_of,
-    path_in_project,
-    required,
-    text_of,
-    texts_of,
-    time_of,
-    without_home,
-)
+from bankbook.sources.memory.draft import Draft, StoreContents, StoreRow, path_in_project, time_of, without_home
 from bankbook.sources.memory.store import Store
 
 # Not `gist`: it can end in keywords taken from a private span.
@@ -42,21 +32,21 @@ def read(store: Store, contents: StoreContents) -> None:
         links[row["target_id"]].append(str(row["source_id"]))
     for row in database.rows("memories", _MEMORY):
         with contents.row(f"memory {row['id']}"):
-            kind = text_of(row["type"], "type").strip().lower() or "learning"
+            kind = row.text("type").strip().lower() or "learning"
             project, _ = projects.get(row["project_id"], ("", ""))
             if reason := _why_private(row, kind):
                 contents.withhold(reason)
                 continue
-            used = accesses[row["id"]] or number_of(row["access_count"], "access_count", 1)
+            used = accesses[row["id"]] or row.number("access_count", 1)
             contents.drafts.append(
                 Draft(
-                    key=required(row["id"], "id"),
-                    parts=[text_of(row["content"], "content")],
+                    key=row.required("id"),
+                    parts=[row.text("content")],
                     kind=kind,
                     project=project,
                     time=time_of(row["created_at"]),
-                    importance=_importance(used, number_of(row["emotional_weight"], "emotional_weight", 0.5)),
-                    tags=texts_of(row["tags"], "tags"),
+                    importance=_importance(used, row.number("emotional_weight", 0.5)),
+                    tags=row.texts("tags"),
                     links=links[row["id"]],
                 )
             )
@@ -70,7 +60,7 @@ def _importance(accesses: float, emotional_weight: float) -> float:
     return emotional_weight + (1 - emotional_weight) * use
 
 
-def _why_private(row: dict[str, Any], kind: str) -> str | None:
+def _why_private(row: StoreRow, kind: str) -> str | None:
     if kind == "conversation":
         return "prompts"
     if kind == "learning" and not row["project_id"]:
@@ -86,9 +76,9 @@ def _projects(database: Database, contents: StoreContents) -> dict[Any, tuple[st
     projects = {}
     for row in rows:
         with contents.row(f"project {row['id']}"):
-            path = text_of(row["path"], "path").replace("\\", "/").rstrip("/")
+            path = row.text("path").replace("\\", "/").rstrip("/")
             folder = without_home(path).rpartition("/")[2]
-            projects[row["id"]] = ("home" if folder == "~" else text_of(row["name"], "name") or folder, path)
+            projects[row["id"]] = ("home" if folder == "~" else row.text("name") or folder, path)
     return {key: projects.get(path, (name, path)) for key, (name, path) in projects.items()}
 
 
@@ -97,8 +87,8 @@ def _read_known_files(database: Database, projects: dict[Any, tuple[str, str]], 
     for row in database.rows("location_intuitions", "id project_id path familiarity"):
         with contents.row(f"location {row['id']}"):
             name, root = projects.get(row["project_id"], ("", ""))
-            path = text_of(row["path"], "path").replace("\\", "/").removeprefix(f"{root}/" if root else "")
+            path = row.text("path").replace("\\", "/").removeprefix(f"{root}/" if root else "")
             if name and (inside := path_in_project(path, name)):
-                files.append(KnownFile(name, inside, round(number_of(row["familiarity"], "familiarity", 0), 2)))
+                files.append(KnownFile(name, inside, round(row.number("familiarity", 0), 2)))
     for known in grouped(files, lambda file: [file.project]).values():
         contents.known_files += sorted(known, key=lambda file: (-file.familiarity, file.path))[:_BEST_KNOWN]

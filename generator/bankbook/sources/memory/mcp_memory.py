@@ -2,9 +2,8 @@
 
 import re
 
-from bankbook.sources.memory.draft import Draft, StoreContents, number_of, time_of
-from bankbook.sources.memory.notes import read_note
-from bankbook.sources.memory.store import Store
+from bankbook.sources.memory.draft import Draft, StoreContents, time_of
+from bankbook.sources.memory.store import Store, read_note
 from bankbook.system.files import relative_name
 
 MARKER = "metadata.json"
@@ -23,17 +22,16 @@ def read(store: Store, contents: StoreContents) -> None:
     """Takes each entity, concept and session note as a draft."""
     for path in (file for folder in _FOLDERS for file in store.markdown_files(store.path / folder)):
         with contents.row(relative_name(path, store.path)):
-            note = read_note(path, contents)
-            fields, text = note.fields, note.texts
+            lists, texts, body = read_note(path, contents)
             contents.drafts.append(
                 Draft(
-                    key=text.get("id", path.stem),
-                    parts=[_TITLES.sub("", note.body)],
-                    title=text.get("title", ""),
-                    kind=text.get("type", "concept"),
-                    time=time_of(text.get("created")),
-                    importance=number_of(text.get("importance"), "importance", 0.5),
-                    tags=fields["tags"].values if "tags" in fields else (),
-                    links=fields["related"].values if "related" in fields else (),
+                    key=texts.get("id", path.stem),
+                    parts=[_TITLES.sub("", body)],
+                    title=texts.get("title", ""),
+                    kind=texts.get("type", "concept"),
+                    time=time_of(texts.get("created")),
+                    importance=texts.number("importance", 0.5),
+                    tags=lists.get("tags", ()),
+                    links=lists.get("related", ()),
                 )
             )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bankbook.sources.memory.draft import Draft, StoreContents, object_of, required, text_of, time_of
+from bankbook.sources.memory.draft import Draft, StoreContents, StoreRow, as_printable, time_of
 from bankbook.sources.memory.store import Store
 from bankbook.text.words import counted
 
@@ -24,10 +24,11 @@ def read(store: Store, contents: StoreContents) -> None:
     """Takes each item as a draft, except prompts and replaced items."""
     items = _items(store)
     replies = 0
-    for place, item in enumerate(items, 1):
+    for place, written in enumerate(items, 1):
         with contents.row(f"item {place}"):
-            metadata = object_of(object_of(item).get("metadata") or {})
-            role = text_of(item.get("role") or metadata.get("role"), "role").lower()
+            item = StoreRow(written)
+            metadata = StoreRow(item.get("metadata") or {})
+            role = (item.text("role") or metadata.text("role")).lower()
             if role == "user":
                 contents.withhold("prompts")
                 continue
@@ -38,12 +39,9 @@ def read(store: Store, contents: StoreContents) -> None:
             texts = {name: value for name, value in metadata.items() if isinstance(value, str)}
             kind, project = texts.get("category", ""), texts.get("project", "")
             lists = (value for value in (item.get("categories"), metadata.get("tags")) if isinstance(value, list))
-            tags = [text_of(tag, "tags") for value in lists for tag in value]
-            key = required(item.get("id"), "id")
-            parts = [required(item.get("memory"), "memory")]
-            contents.drafts.append(
-                Draft(key, parts, "", kind, project, time=time_of(item.get("created_at")), tags=tags)
-            )
+            tags = [as_printable(tag, "tags") for value in lists for tag in value]
+            key, text, time = item.required("id"), item.required("memory"), time_of(item.get("created_at"))
+            contents.drafts.append(Draft(key, [text], "", kind, project, time=time, tags=tags))
             replies += role == "assistant"
     if replies:
         contents.notes.append(

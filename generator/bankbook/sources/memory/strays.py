@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bankbook.sources.memory import basic_memory, claude_code
-from bankbook.sources.memory.database import is_sqlite
+from bankbook.sources.memory.database import is_sqlite, start_of
 from bankbook.sources.memory.systems import marks_notes, read_contents
 from bankbook.sources.snapshot import SNAPSHOT_KEY
 from bankbook.system.files import UnreadableError
@@ -40,16 +40,11 @@ def _is_memory_file(file: Path) -> bool:
     """Whether a file is from a memory store, judged by its content and not by its name."""
     if file.suffix.lower() == ".md":
         return basic_memory.is_typed_note(file)
-    with suppress(OSError), file.open("rb") as stream:
-        start = stream.read(_SAMPLED_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        may_be_a_store = start.startswith((b"{", b"[")) or is_sqlite(file)
-        return bool(_SIGN_OF_A_STORE.match(start)) or (may_be_a_store and _holds_memories(file))
+    start = start_of(file, _SAMPLED_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if _SIGN_OF_A_STORE.match(start):
+        return True
+    if start.startswith((b"{", b"[")) or is_sqlite(file):
+        with suppress(UnreadableError, OSError):
+            _, taken = read_contents(file)
+            return bool(taken.drafts or taken.withheld or taken.persona)
     return False
-
-
-def _holds_memories(file: Path) -> bool:
-    try:
-        _, taken = read_contents(file)
-    except UnreadableError:
-        return False
-    return bool(taken.drafts or taken.withheld or taken.persona)

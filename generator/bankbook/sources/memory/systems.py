@@ -16,7 +16,7 @@ from bankbook.sources.memory import (
     mem0,
     working_memory_kit,
 )
-from bankbook.sources.memory.database import corrupt, is_sqlite
+from bankbook.sources.memory.database import is_sqlite
 from bankbook.sources.memory.draft import StoreContents
 from bankbook.sources.memory.store import Store
 from bankbook.system.files import UnreadableError
@@ -48,9 +48,9 @@ SYSTEMS = (
 
 def marks_notes(file: Path) -> bool:
     """Whether a file marks its folder as one of private notes, whose Markdown no other reader may take."""
-    return file.name in _NOTE_FOLDER_MARKS or (
-        file.name == mcp_memory.MARKER and mcp_memory.recognises(Store(file.parent))
-    )
+    if file.name == mcp_memory.MARKER:
+        return mcp_memory.recognises(Store(file.parent))
+    return file.name in _NOTE_FOLDER_MARKS
 
 
 def store_around(path: Path) -> Path | None:
@@ -66,9 +66,9 @@ def store_around(path: Path) -> Path | None:
 def is_store_folder(path: Path) -> bool:
     """Whether a folder is a memory store, or holds just one and no Markdown."""
     with Store(path) as store:
-        return any(system.recognises(store) for system in SYSTEMS) or (
-            not store.markdown_files() and _only_store_in(path) is not None
-        )
+        if any(system.recognises(store) for system in SYSTEMS):
+            return True
+        return not store.markdown_files() and _only_store_in(path) is not None
 
 
 def read_contents(path: Path) -> tuple[str, StoreContents]:
@@ -82,7 +82,8 @@ def read_contents(path: Path) -> tuple[str, StoreContents]:
                     return system.name, taken
             reason = _why_unknown(store)
     except sqlite3.Error as cause:
-        raise corrupt(path, cause) from cause
+        advice = "copy it again from the machine that wrote it, with its -wal file if it has one"
+        raise UnreadableError(path, f"the database is corrupt or cut off ({cause}); {advice}") from cause
     if inner := _only_store_in(path):
         return read_contents(inner)
     raise UnreadableError(path, reason)
@@ -90,9 +91,8 @@ def read_contents(path: Path) -> tuple[str, StoreContents]:
 
 def _only_store_in(folder: Path) -> Path | None:
     files = [file for file in folder.iterdir() if file.is_file()] if folder.is_dir() else []
-    stores = [file for file in files if is_sqlite(file)] or [
-        file for file in files if file.suffix in (".json", ".jsonl")
-    ]
+    exports = [file for file in files if file.suffix in (".json", ".jsonl")]
+    stores = list(filter(is_sqlite, files)) or exports
     return stores[0] if len(stores) == 1 else None
 
 

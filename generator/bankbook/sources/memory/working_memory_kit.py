@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.markdown import parse, without_comments
-from bankbook.sources.memory.draft import BadRowError, Draft, StoreContents, time_of
-from bankbook.sources.memory.notes import read_note
-from bankbook.sources.memory.store import Store
+from bankbook.sources.memory.draft import Draft, StoreContents, time_of
+from bankbook.sources.memory.store import Store, read_note
 from bankbook.text.printable import printable_name
 
 DECISION_LOG = "decisionLog.md"
@@ -28,9 +26,8 @@ def _folder_of(path: Path) -> Path | None:
     """The kit's folder, given its decision log, the folder itself or the project."""
     if path.name == DECISION_LOG:
         return path.parent
-    return next(
-        (folder for folder in (path, *(path / name for name in _FOLDERS)) if (folder / DECISION_LOG).is_file()), None
-    )
+    folders = [path, *(path / name for name in _FOLDERS)]
+    return next((folder for folder in folders if (folder / DECISION_LOG).is_file()), None)
 
 
 def read(store: Store, contents: StoreContents) -> None:
@@ -57,15 +54,11 @@ def _sections(body: str) -> Iterator[tuple[str, str]]:
 
     A heading in a code fence or a comment is the template's example, and the parser passes over it.
     """
-    try:
-        tree = parse(body)
-        lines = body.split("\n")
-    except TooComplexError as reason:
-        raise BadRowError(reason.message) from reason
-    blocks = (node for node in tree.root.walk() if node.kind == "Heading")
+    tree, lines = parse(body), body.split("\n")
     headings = []
-    for node in blocks:
-        if found := _HEADING.fullmatch(tree.written(node)):
+    for node in tree.root.walk():
+        found = node.kind == "Heading" and _HEADING.fullmatch(tree.written(node))
+        if found:
             headings.append((tree.line_of(node), found[1]))
     for (start, heading), (end, _) in pairwise([*headings, (len(lines), "")]):
         yield heading, without_comments("\n".join(lines[start + 1 : end]))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bankbook.model.finding import Problem
 from bankbook.model.limits import REGISTER_BYTES, REGISTER_ROWS
 from bankbook.settings.schema import RegisterColumn, SourceSettings
+from bankbook.sources.reading import decode_file
 from bankbook.sources.register.delimited import read_delimited
 from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES, TEXT_SUFFIXES, Grid
 from bankbook.sources.register.headings import FEWEST_HEADINGS, ROWS_SEARCHED, meanings_in
-from bankbook.sources.text_file import decode_file
 from bankbook.system.files import UnreadableError, read_bytes
 
 
