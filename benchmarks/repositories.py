@@ -75,8 +75,9 @@ def measure(origin, folder):
     repository = Path(f"{Path(origin).stem}-clone").resolve()
     git("clone", str(origin), str(repository))
     git("update-ref", "refs/remotes/origin/HEAD", "HEAD", folder=repository)
-    settings = f"site_name: Benchmark\nplugins: [{{bankbook: {{sources: ['{folder}']}}}}]\n"
+    settings = f"site_name: Benchmark\ndocs_dir: no-pages\nplugins: [{{bankbook: {{sources: ['{folder}']}}}}]\n"
     (repository / "mkdocs.yml").write_text(settings)
+    (repository / "no-pages").mkdir()  # or all of docs/ would be published too
     files = sorted((repository / folder).rglob("*.md"), key=os.path.getsize)
     days = git("log", "--first-parent", "--format=%cs", "--", folder, folder=repository).split()
     peer = material_folder(repository / folder, f"{repository}-material")

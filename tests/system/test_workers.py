@@ -49,7 +49,7 @@ def process_id(item):
 def test_work_is_shared_by_its_size_and_keeps_its_order(size, is_shared, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     items, processes = zip(*Workers(parallel=True).map(process_id, range(5), size), strict=True)
-    assert items == (0, 1, 2, 3, 4) and (os.getpid() not in processes) == is_shared
+    assert items == (0, 1, 2, 3, 4) and (set(processes) != {os.getpid()}) == is_shared
 
 
 SEEN = []

@@ -3,7 +3,7 @@
 import datetime as dt
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,9 +12,10 @@ from bankbook.corpus.edition_filter import PrivateContent, edition_of, private_c
 from bankbook.corpus.health import examine_edition
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus, without_credentials
-from bankbook.corpus.rendering import anchors_of, prose_of, render_all
+from bankbook.corpus.rendering import FinishedBody, anchors_of, prose_of, render_all
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
+from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.digest.files import write_digest
 from bankbook.outputs.index.search_index import SearchIndex, analyse_records
 from bankbook.outputs.index.writer import index_files
@@ -69,42 +70,58 @@ def make_site(
     such as the index, go to `data_folder`: after the pages, or in another process meanwhile if `data_beside_pages`.
     `note_input` is told of the files that hand-written pages include, so that a preview can watch them.
     """
-    portal, hidden, notes = _portal_of(project, corpus, day, workers)
-    look_early(portal, hidden)
+    with ExitStack() as jobs:
 
-    unread = inputs_of(project.unread)
-    links = OwnLinks(hidden.known, portal.catalog, [*inputs_of(project.specs), *unread], unread, day)
-    own = read_own_pages(project, links, list(hidden.assets), note_input)
-    # Only now are the credentials of hand-written pages and of earlier commits known, and a Record may repeat one.
-    credentials = RepeatedCredentials([*hidden.secrets, *own.report.secrets])
-    redacted = without_credentials(corpus, credentials)
-    if redacted is not corpus:
-        portal, hidden, notes = _portal_of(project, redacted, day, workers)
-    own.redact(credentials)
-    edition = portal.edition
-    taken = {name for name in own.files.keys() & overridable_paths(edition.catalog) if not own.exclusions.covers(name)}
-    notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
+        def start(job: Callable[[], None], edition: Edition) -> Callable[[], None]:
+            """Gives the function that finishes a job."""
+            return jobs.enter_context(workers.alongside(job, _size_of(edition))) if data_beside_pages else job
 
-    shutil.rmtree(data_folder, ignore_errors=True)
-    job = partial(
-        _write_data, replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder, data_folder
-    )
-    running: AbstractContextManager[Callable[[], None]]
-    if data_beside_pages:
-        workers.forget()  # such a site is made only once
-        size = sum(len(body.prose) for body in portal.rendered.values())
-        size += sum(len(memory.text) for memory in edition.catalog.memories)
-        running = workers.alongside(partial(job, Workers()), size)
-    else:
-        running = nullcontext(partial(job, workers))
-    with running as finish_data:
+        def begin(corpus: Corpus) -> tuple[Portal, PrivateContent, list[str], Callable[[], None]]:
+            jobs.close()
+            shutil.rmtree(data_folder, ignore_errors=True)
+            edition = edition_of(corpus, day)
+            rendered = render_all(edition.bodies, workers)
+            edition = replace(edition, prose=prose_of(rendered))
+            # The Digest has no history in it, so it is written while that is read.
+            finish_digest = start(partial(_write_digest, replace(edition, bodies={}), data_folder), edition)
+            return *_portal_of(project, corpus, edition, rendered, workers), finish_digest
+
+        portal, hidden, notes, finish_digest = begin(corpus)
+        look_early(portal, hidden)
+        unread = inputs_of(project.unread)
+        links = OwnLinks(hidden.known, portal.catalog, [*inputs_of(project.specs), *unread], unread, day)
+        own = read_own_pages(project, links, list(hidden.assets), note_input)
+        # Only now are the credentials of hand-written pages and of earlier commits known, and a Record may repeat one.
+        credentials = RepeatedCredentials([*hidden.secrets, *own.report.secrets])
+        redacted = without_credentials(corpus, credentials)
+        if redacted is not corpus:
+            portal, hidden, notes, finish_digest = begin(redacted)
+        own.redact(credentials)
+        edition = portal.edition
+        overridden = own.files.keys() & overridable_paths(edition.catalog)
+        taken = {name for name in overridden if not own.exclusions.covers(name)}
+        notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
+        if data_beside_pages:
+            workers.forget()  # such a site is made only once
+            workers_for_index = Workers()
+        else:
+            workers_for_index = workers
+        inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder
+        finish_index = start(partial(_write_index, *inputs, data_folder, workers_for_index), edition)
         site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
         take_pages(site)
         files = {FEED_FILE: site_feed(edition), CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)}
         files |= readers_feeds(edition) | calendars(edition)
         write_tree(data_folder, {name: data for name, data in files.items() if name not in taken})
-        finish_data()
+        finish_index()
+        finish_digest()
     return site
+
+
+def _size_of(edition: Edition) -> int:
+    """About how many bytes of text there are to write."""
+    in_records = sum(map(len, StoredProse.of(edition.prose).as_json.values()))
+    return in_records + sum(len(memory.text) for memory in edition.catalog.memories)
 
 
 def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
@@ -114,14 +131,17 @@ def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
         yield f"The hand-written {name} takes the place of the portal's. To have both, rename it."
 
 
-def _write_data(
+def _write_index(
     edition: Edition, anchors: Mapping[str, Sequence[str]], overrides: Path | None, folder: Path, workers: Workers
 ) -> None:
-    """Writes the index, the Digest and the bodies' files. It may run in another process, so it makes its own Portal."""
+    """Writes the index. It may run in another process, so it makes its own Portal."""
     rows = row_files(Portal(edition, {}, list, overrides), anchors)
     search = SearchIndex(analyse_records(edition.catalog.records, edition.prose, workers))
     write_tree(folder, index_files(edition, search, rows))
-    del rows, search  # the Digest needs the memory
+
+
+def _write_digest(edition: Edition, folder: Path) -> None:
+    """Writes the Digest, and copies the bodies' files."""
     write_digest(edition, folder)
     for name, path in edition.assets.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -129,12 +149,10 @@ def _write_data(
 
 
 def _portal_of(
-    project: Project, corpus: Corpus, day: dt.date, workers: Workers
+    project: Project, corpus: Corpus, edition: Edition, rendered: Mapping[str, FinishedBody], workers: Workers
 ) -> tuple[Portal, PrivateContent, list[str]]:
     """What the generated pages are written from, what they must not hold, and notes on the history."""
-    edition = edition_of(corpus, day)
-    rendered = render_all(edition.bodies, workers)
-    edition, hidden = replace(edition, prose=prose_of(rendered)), private_content(corpus, edition)
+    hidden = private_content(corpus, edition)
     edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
     find_concerns = partial(examine_edition, corpus, edition)

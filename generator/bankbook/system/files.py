@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,14 +52,22 @@ class Replacement(NamedTuple):
 
 def shown(path: Path) -> str:
     """A path as a user would type it here."""
-    absolute = path
     try:
-        relative = os.path.relpath(absolute := path.absolute())
-    except (ValueError, OSError):  # another drive on Windows, or a working folder that has been deleted
-        relative = str(absolute)
-    return printable_name(min(relative, str(absolute), key=len) if relative.startswith("..") else relative).replace(
-        os.sep, "/"
-    )
+        return _shown_from(os.getcwd(), path)  # noqa: PTH109
+    except OSError:  # the working folder has been deleted
+        return printable_name(path.as_posix())
+
+
+@lru_cache(maxsize=20_000)  # history, and a server, name the same files again and again
+def _shown_from(folder: str, path: Path) -> str:
+    absolute = os.path.join(folder, path)  # noqa: PTH118
+    try:
+        name = os.path.relpath(absolute, folder)
+    except ValueError:  # another drive on Windows
+        name = absolute
+    if name.startswith("..") and len(absolute) < len(name):
+        name = absolute
+    return printable_name(name).replace(os.sep, "/")
 
 
 def return_to(folder: Path) -> None:

@@ -8,16 +8,19 @@ import signal
 import sys
 import threading
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import chain
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bankbook.model.catalog import in_batches
 from bankbook.model.finding import BankbookError
 from bankbook.system.memo import Memo, key_and_size
 from bankbook.system.scratch import scratch_folder
@@ -29,7 +32,8 @@ Result = TypeVar("Result")
 WORTH_SHARING = 60_000
 _SPAWNING_FACTOR = 20
 _MOST_PROCESSES = 8
-_BATCHES_PER_PROCESS = 16  # enough for all to finish at about the same time
+_BATCHES_PER_PROCESS = 32  # enough for all to finish at about the same time
+_QUEUED_PER_WORKER = 3  # batches, so that it never waits while this process is busy with one
 _KILLED = (
     "one of Bankbook's processes was killed, most likely for lack of memory; nothing was written. "
     "Free some memory, and run it again"
@@ -89,11 +93,19 @@ class Workers:
         """Calls `function` on each item. `size` is how many bytes it must work through in all."""
         if len(items) < 2 or not self._is_worth_sharing(size):
             return list(map(function, items))
-        pool = ProcessPoolExecutor(self._cores, _context(), _start_pool_worker, (function,))
+        batches = deque(in_batches(items, 1 + len(items) // (self._cores * _BATCHES_PER_PROCESS)))
+        pool = ProcessPoolExecutor(self._cores - 1, _context(), _start_pool_worker, (function,))
+        sent: list[Future[list[Result]]] = []
+        done_here: list[Result] = []
         try:
-            with _interrupts_held():
-                results = pool.map(_work_on, items, chunksize=1 + len(items) // (self._cores * _BATCHES_PER_PROCESS))
-            return list(results)
+            while batches:
+                if sum(not future.done() for future in sent) < _QUEUED_PER_WORKER * (self._cores - 1):
+                    with _interrupts_held():
+                        sent.append(pool.submit(_work_on, batches.popleft()))
+                else:
+                    # This process works too, from the other end. Whatever it compiles or imports serves later work.
+                    done_here[:0] = map(function, batches.pop())
+            return [*chain.from_iterable(future.result() for future in sent), *done_here]
         except BrokenProcessPool as cause:
             raise BankbookError(_KILLED) from cause
         finally:
@@ -199,8 +211,8 @@ def _start_pool_worker(function: Callable[[Any], Any]) -> None:
     _pool_functions.append(function)
 
 
-def _work_on(item: Any) -> Any:
-    return _pool_functions[-1](item)
+def _work_on(batch: Sequence[Any]) -> list[Any]:
+    return list(map(_pool_functions[-1], batch))
 
 
 def _exit_with_parent() -> None:

@@ -11,7 +11,7 @@ from bankbook.corpus.history.source_paths import SourcePathHistory, follow_sourc
 from bankbook.corpus.load import Corpus
 from bankbook.settings.project import Project
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
-from bankbook.sources.kinds import kind_of
+from bankbook.sources.kinds import kind_named
 from bankbook.system import git
 from bankbook.system.git import GitError
 from bankbook.system.git_log import literal, main_line
@@ -50,7 +50,7 @@ class ReplayPlan:
         for name, described in corpus.catalog.sources.items():
             if described.traits.holds_records:
                 spec = corpus.specs[name]
-                self.sources.append(SourcePathHistory(name, spec, kind_of(spec.path)))
+                self.sources.append(SourcePathHistory(name, spec, kind_named(described.kind)))
         for source in self.sources:
             source.repository = self._repository_of(source.spec.path, source.name)
         follow_sources(self.sources)

@@ -1,7 +1,7 @@
 """Tells which Record of one commit is which Record of the next, and whether it was sound."""
 
 import datetime as dt
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -66,7 +66,7 @@ class CommitState(NamedTuple):
     sources: Mapping[str, Source]
     source_histories: Mapping[str, SourcePathHistory]  # by the name that each Source has at this commit
     errors: list[Finding]
-    is_unreadable: Callable[[SourcePathHistory], bool]
+    unreadable: Set[SourcePathHistory]  # the Sources that are there, and gave nothing
 
 
 def name_in_source(record: Record, *, is_row: bool) -> str:
@@ -193,7 +193,7 @@ class RecordTracker:
         )
         if fault and self.in_file(history.file):  # the file's other rows were read
             fault = None
-        is_unreadable = fault or commit_state.is_unreadable(history.source)
+        is_unreadable = fault or history.source in commit_state.unreadable
         if is_unreadable:
             self._unreadable[history] = None
         self._note(history, VersionState.UNSOUND if is_unreadable else VersionState.GONE, fault, commit_state.commit)

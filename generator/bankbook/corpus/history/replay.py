@@ -188,25 +188,25 @@ class _Replay:
         """Applies one commit."""
         repository = step.repository
         self._reached[repository] = step.number
-        self._tree.update({file.path: None if file.blob is None else blobs[file.blob] for file in step.files})
-        changed: Changed = {}
-        if self._changes_the_setup(repository, step.number) and (setup := self._setup_now()) != self._setup:
-            changed = dict.fromkeys(self._tracker.places)
-            self._start_again(setup)
-        else:
-            self._read_changes(repository, step.files)
-        changed |= self._reader.changed_records()
         logged = repository.line.commits[step.number]
         commit = ReplayedCommit(order, logged.day if step.time >= 0 else dt.date.min, logged.name, logged.committer)
-        sources = {source.name: source for source in self._reader.sources}
-        commit_state = CommitState(
-            commit, step.moves, sources, self._names, self._reader.errors, self._unreadable.__contains__
-        )
-        self._tracker.take(changed, commit_state)
+        may_change_setup = self._may_change_setup(repository, step.number)
+        if step.files or may_change_setup:
+            self._tree.update({file.path: None if file.blob is None else blobs[file.blob] for file in step.files})
+            changed: Changed = {}
+            if may_change_setup and (setup := self._setup_now()) != self._setup:
+                changed = dict.fromkeys(self._tracker.places)
+                self._start_again(setup)
+            else:
+                self._read_changes(repository, step.files)
+            changed |= self._reader.changed_records()
+            sources = {source.name: source for source in self._reader.sources}
+            state = CommitState(commit, step.moves, sources, self._names, self._reader.errors, self._unreadable)
+            self._tracker.take(changed, state)
+            self._writer.take(state, self._reader.secrets)
         self._tracker.note_edits(step.edited, commit)
-        self._writer.take(commit_state, self._reader.secrets)
 
-    def _changes_the_setup(self, repository: Repository, number: int) -> bool:
+    def _may_change_setup(self, repository: Repository, number: int) -> bool:
         """Whether a commit is the first, changed the settings, or brought, moved or deleted a Source."""
         if self._setup is None or self._plan.settings.changed_in(repository, number):
             return True

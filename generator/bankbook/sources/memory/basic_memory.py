@@ -35,7 +35,10 @@ def recognises(store: Store) -> bool:
 
 
 def _is_note(path: Path) -> bool:
-    with suppress(BadRowError):
+    with suppress(BadRowError, UnreadableError):
+        # Every folder of ADRs is tested at every question, so most files must not need parsing.
+        if b"permalink" not in read_bytes(path).replace(b"\0", b"").lower():
+            return False
         keys, texts, _ = read_note(path)
         is_page = "layout" in keys or ("status" in keys and "type" not in keys)
         return "permalink" in keys and not is_page and not texts.text("permalink").startswith("/")
