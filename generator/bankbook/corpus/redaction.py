@@ -95,12 +95,17 @@ class Phrases:
     def __init__(self, secrets: Iterable[Secret], published: PublishedText) -> None:
         self.published = published
         self.by_opening: dict[Words, set[Words]] = {}
-        self.longest_words: set[str] = set()  # one from each, for a quick look
+        self._longest_words: set[str] = set()  # one from each
         for secret in secrets:
             for phrase in _phrases(secret):
                 if len("".join(phrase).encode()) >= SHORTEST[secret.kind]:
                     self.by_opening.setdefault(phrase[:2], set()).add(phrase)
-                    self.longest_words.add(max(phrase, key=len))
+                    self._longest_words.add(max(phrase, key=len))
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test that most texts fail. Outside ASCII, a word may fold differently alone than in its text."""
+        folded = fold(text)
+        return any(word in folded or not word.isascii() for word in self._longest_words)
 
 
 class Redactor:
@@ -146,6 +151,9 @@ class Redactor:
     def _body(self, body: Body) -> Body:
         """Redacts a body's text, and drops each attribute or link that would give a secret away."""
         root = elements_of(body.html)
+        attributes = unquote(" ".join(root.xpath(".//@*", smart_strings=False)))
+        if not self._own and not self._everyones.may_be_in(f"{root.text_content()} {attributes}"):
+            return body
         slots = list(_slots(root))
         texts = [getattr(element, side) or "" if side else "\x00" for element, side in slots]
         parts = self._private_parts("".join(texts))
@@ -169,7 +177,7 @@ class Redactor:
 
     def _private_parts(self, text: str) -> list[tuple[int, int]]:
         """The start and the end of each private part of a text."""
-        if not self._own and self._everyones.longest_words.isdisjoint(map(fold, set(_WORD.findall(text)))):
+        if not self._own and not self._everyones.may_be_in(text):
             return []
         found = list(_WORD.finditer(text))
         words = tuple(fold(word[0]) for word in found)
