@@ -14,6 +14,10 @@ FILES = {
     file.stem: tomllib.loads(file.read_text(encoding="utf-8"))
     for file in Path(languages.__file__).parent.glob("*.toml")
 }
+WITH_MEANINGS = (
+    *("status", "status_alone", "labels", "policy_labels", "types", "months", "markings"),
+    *("register_headings", "register_loose_headings", "register_status"),
+)
 
 
 def keys_of(language):
@@ -29,7 +33,7 @@ def test_every_phrase_is_written_as_text_is_compared():
     assert [phrase for phrase in phrases(*keys_of("en")) if phrase != words_only(fold(phrase))] == []
 
 
-@pytest.mark.parametrize("table", ["status", "status_alone", "labels", "policy_labels", "types", "months", "markings"])
+@pytest.mark.parametrize("table", WITH_MEANINGS)
 def test_no_phrase_has_two_meanings(table):
     meaning = meanings(table)
     assert [one for key in FILES["en"][table] for one in phrases(f"{table}.{key}") if meaning[one] != key] == []

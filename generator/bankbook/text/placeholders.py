@@ -2,20 +2,14 @@
 
 import re
 
-from bankbook.text.words import fold
+from bankbook.text.languages import phrases
+from bankbook.text.words import fold, words_only
 
-_WORD = re.compile(r"[^\W_]+")
 _FORM_FIELD = re.compile(r"<[^<>]*>|\{+[^{}:]*\}+")  # as in <name> or {{approver}}
-_WHOLE = frozenset({"n a", "na", "not applicable", "not set", "not yet", "null", "x", "xx", "xxx", "placeholder"})
-# These may be followed by a short remark, as in "TBC (ask Ana)".
-_OPENINGS = (
-    *("tbc", "tbd", "tba", "t b c", "t b d", "todo", "fixme", "pending", "awaiting"),
-    *("to be confirmed", "to be decided", "to be determined", "to be agreed", "to be written", "to be completed"),
-    *("click or tap here to enter", "click or tap to enter", "click here to enter", "choose an item"),  # Word's
-)
-_LONGEST_REMARK = 3
-# These answer "what is the risk?", but not "who approved it?".
-_NOBODY = frozenset({"none", "nobody", "no one", "no", "false", "unknown", "unassigned", "not approved"})
+_WHOLE = phrases("placeholders.whole")
+_OPENINGS = phrases("placeholders.openings")
+_NOBODY = phrases("placeholders.nobody")
+_LONGEST_REMARK = 3  # in words, after an opening
 
 
 def is_placeholder(text: str) -> bool:
@@ -33,4 +27,4 @@ def names_nobody(text: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return " ".join(_WORD.findall(fold(text[:200])))
+    return words_only(fold(text[:200]))

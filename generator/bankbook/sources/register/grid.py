@@ -3,7 +3,6 @@
 import datetime as dt
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import NamedTuple
 
 from bankbook.model.limits import REGISTER_CELLS
 
@@ -20,31 +19,22 @@ LAST_COLUMN = 16_384
 Cell = tuple[int, int]  # its row and its column, from 0
 
 
-class Grid(NamedTuple):
-    """One sheet. `rows[0][0]` is the cell A1."""
-
-    rows: list[list[str]]
-    name: str = ""  # empty for a text file
-    epoch: dt.date | None = EPOCH_1900  # None if the format doesn't say
-    hidden_rows: frozenset[int] = frozenset()  # from 0, as are the columns
-    hidden_columns: frozenset[int] = frozenset()
-    struck_cells: frozenset[Cell] = frozenset()  # if any of the text is struck out
-
-
 @dataclass
-class Details:
-    """What a workbook's sheet has besides its values, none of which python-calamine gives in every format.
+class Grid:
+    """One sheet, with what a workbook has besides values, none of which python-calamine gives in every format.
 
     It reads a cell with an error as an empty one, which as a first day would let an Exception start early.
     """
 
-    epoch: dt.date | None
+    rows: list[list[str]] = field(default_factory=list)  # `rows[0][0]` is the cell A1
+    name: str = ""  # empty for a text file
+    epoch: dt.date | None = EPOCH_1900  # None if the format doesn't say
     height: int = 0  # up to the last cell with a value
     width: int = 0
     failed_cells: dict[Cell, str] = field(default_factory=dict)  # each as the spreadsheet shows it
-    hidden_rows: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)  # from 0, as are the columns
     hidden_columns: set[int] = field(default_factory=set)
-    struck_cells: set[Cell] = field(default_factory=set)
+    struck_cells: set[Cell] = field(default_factory=set)  # if any of the text is struck out
     last_merged_rows: dict[Cell, int] = field(default_factory=dict)  # by the top left cell of each merged range
 
     @property
@@ -52,10 +42,14 @@ class Details:
         """Whether it is over the limit of cells, empty ones included."""
         return self.height * self.width > REGISTER_CELLS
 
-    def reach(self, row: int, column: int) -> None:
-        """Notes a cell that has a value."""
-        self.height = max(self.height, row + 1)
-        self.width = max(self.width, column + 1)
+    def note_cell(self, cell: Cell, failure: str | None, is_struck: bool) -> None:
+        """Notes a cell that has a value or a formula."""
+        self.height = max(self.height, cell[0] + 1)
+        self.width = max(self.width, cell[1] + 1)
+        if failure:
+            self.failed_cells[cell] = failure
+        if is_struck:
+            self.struck_cells.add(cell)
 
 
 def column_letters(index: int) -> str:

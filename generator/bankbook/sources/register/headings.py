@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Set
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bankbook.model.catalog import grouped
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.grid import column_letters
 from bankbook.sources.register.heading_words import day_named, heading_key, scope_named
+from bankbook.text.languages import meanings
 from bankbook.text.words import did_you_mean
 
 FEWEST_HEADINGS = 3  # a row with fewer known headings is not a row of headings
@@ -15,36 +16,6 @@ ROWS_SEARCHED = 50  # for the headings, not counting empty rows
 # The columns that decide who is relieved of what, and when.
 DECIDING: tuple[RegisterColumn, ...] = ("policy", "applies_to", "status", "effective_from", "effective_to")
 
-_USUAL: dict[RegisterColumn, str] = {
-    "ref": """ref, reference, ref no, ref number, reference no, reference number, exception id, exception ref,
-        exception reference, exception no, exception number, waiver id, waiver ref, waiver no, waiver number,
-        exemption id, exemption ref""",
-    "title": "title, exception title, exception name, waiver title, exemption title",
-    "policy": """policy, policies, rule, rules, policy rule, policyrule, standard, standards, policy id, policy ref,
-        policy reference, policy no, policy number, rule id, rule ref, standard id, standard ref, policy standard,
-        standard policy, policy or standard, related policy, exception to, constrained by""",
-    "applies_to": "applies to, applicable to, scope, exception scope, facet, facets, granted to",
-    "owners": "owner, owners, exception owner, waiver owner, owned by",
-    "status": "status, exception status, approval status, current status, waiver status",
-    "effective_from": "effective, first day, startdate, effectivedate, effectivefrom, validfrom",
-    "effective_to": "to, last day, enddate, expirydate, expirationdate, effectiveto, validto, validuntil",
-    "approved_by": """approved by, approver, approvers, approver name, authorised by, authorized by, signed off by,
-        granted by""",
-    "reason": """reason, reasons, justification, business justification, rationale, reason for exception,
-        exception reason, business reason, reason justification""",
-    "conditions": """conditions, condition, terms, terms and conditions, conditions of approval, approval conditions,
-        exception conditions, waiver conditions, subject to""",
-}
-# These often stand beside a usual heading and then mean something else, so they count only where there is none.
-_LOOSE: dict[RegisterColumn, str] = {
-    "ref": "id, no, number, key, identifier, request id",
-    "title": "summary, subject, exception, short description",
-    "policy": "policy name, policy title, rule name, standard name, control, control id, requirement",
-    "owners": "risk owner, business owner, responsible, accountable, requested by, requester, requestor",
-    "status": "state, decision, outcome",
-    "approved_by": "sign off, approving authority",
-    "reason": "description, exception description, why",
-}
 # What a register can't do without, each with a heading to suggest.
 _NEEDED: dict[RegisterColumn, str] = {
     "ref": "Ref",
@@ -54,11 +25,11 @@ _NEEDED: dict[RegisterColumn, str] = {
 }
 
 
-def _by_key(table: dict[RegisterColumn, str]) -> dict[str, RegisterColumn]:
-    return {heading_key(heading): meaning for meaning, listed in table.items() for heading in listed.split(",")}
+def _by_key(table: str) -> dict[str, RegisterColumn]:
+    return {heading_key(heading): cast(RegisterColumn, meaning) for heading, meaning in meanings(table).items()}
 
 
-_USUAL_BY_KEY, _LOOSE_BY_KEY = _by_key(_USUAL), _by_key(_LOOSE)
+_USUAL_BY_KEY, _LOOSE_BY_KEY = _by_key("register_headings"), _by_key("register_loose_headings")
 _TIERS: tuple[Callable[[str], RegisterColumn | None], ...] = (
     lambda heading: _USUAL_BY_KEY.get(heading_key(heading)) or day_named(heading),
     lambda heading: _LOOSE_BY_KEY.get(heading_key(heading)) or scope_named(heading),
@@ -90,11 +61,11 @@ class Columns(NamedTuple):
 
 def meanings_in(row: list[str], settings: SourceSettings) -> set[RegisterColumn]:
     """What a row's cells would mean as headings."""
-    meanings: set[RegisterColumn] = set().union(*map(_usual_meanings, row))
+    found: set[RegisterColumn] = set().union(*map(_usual_meanings, row))
     if settings.columns:
         keys = {heading_key(cell) for cell in row if cell}
-        meanings |= {meaning for meaning, heading in settings.columns.items() if heading_key(heading) in keys}
-    return meanings
+        found |= {meaning for meaning, heading in settings.columns.items() if heading_key(heading) in keys}
+    return found
 
 
 @lru_cache(maxsize=2_000)  # the first rows are tried with each delimiter, and in each version of the file
@@ -119,9 +90,7 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
             hint = did_you_mean(heading, (column.heading for column in filled))
             columns.faults.append(f"{setting} names “{heading}”, and no column has that heading; correct it.{hint}")
         elif len(matches) > 1:
-            columns.faults.append(
-                f"{setting} names “{heading}”, which fits {_joined_by_and(matches)}; rename one of them"
-            )
+            columns.faults.append(f"{setting} names “{heading}”, which fits {_listed(matches)}; rename one of them")
         return matches[0] if matches else None
 
     for meaning, heading in settings.columns.items():
@@ -133,7 +102,7 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
             columns.known[meaning] = fitting[0]
             if len(fitting) > 1:
                 fix = f"say which in the Source's settings, as in `columns: {{{meaning}: {fitting[0].heading}}}`"
-                columns.faults.append(f"{_joined_by_and(fitting)} could each be {meaning}; {fix}")
+                columns.faults.append(f"{_listed(fitting)} could each be {meaning}; {fix}")
     for heading in settings.publish_columns:
         # A known column is published in its own way. The Policy's wording never is, since its rule may be withheld.
         if (column := named("publish_columns", heading)) and column not in columns.known.values():
@@ -146,14 +115,14 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
 def _recognised(columns: list[Column], hidden: Set[int]) -> Iterator[tuple[RegisterColumn, list[Column]]]:
     """Each meaning with the columns that fit it, by the usual headings and then by the loose ones."""
     for tier in _TIERS:
-        for meaning in _USUAL:
+        for meaning in dict.fromkeys(_USUAL_BY_KEY.values()):
             # Someone may have hidden a column to keep it private. Only those that a row's effect depends on are read.
             readable = (one for one in columns if one.place not in hidden or meaning in ("ref", *DECIDING))
             if fitting := [column for column in readable if tier(column.heading) == meaning]:
                 yield meaning, fitting
 
 
-def _joined_by_and(columns: list[Column]) -> str:
+def _listed(columns: list[Column]) -> str:
     return " and ".join(map(str, columns))
 
 

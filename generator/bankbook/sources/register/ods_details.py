@@ -1,4 +1,4 @@
-"""Reads the Details of an .ods file's sheets from its XML."""
+"""Reads the details of an .ods file's sheets from its XML."""
 
 import zipfile
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from itertools import product
 
 from lxml import etree
 
-from bankbook.sources.register.grid import LAST_COLUMN, NOT_CALCULATED, Details
+from bankbook.sources.register.grid import LAST_COLUMN, NOT_CALCULATED, Grid
 
 CONTENT, _STYLES = "content.xml", "styles.xml"
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -19,7 +19,7 @@ _MOST_PARENTS = 20
 Element = etree._Element
 
 
-def details_of(archive: zipfile.ZipFile) -> dict[str, Details]:
+def details_of(archive: zipfile.ZipFile) -> dict[str, Grid]:
     """The details of each sheet, by its name. Hidden ones count too, since python-calamine loads them all."""
     parser = etree.XMLParser(resolve_entities=False)
     parts = [etree.fromstring(archive.read(name), parser) for name in (_STYLES, CONTENT) if name in archive.namelist()]
@@ -44,15 +44,15 @@ def _striking_styles(parts: Iterable[Element]) -> set[str | None]:
     return set(filter(strikes, styles))
 
 
-def _read_sheet(table: Element, struck: set[str | None]) -> Details:
-    details = Details(epoch=None)
+def _read_sheet(table: Element, struck: set[str | None]) -> Grid:
+    grid = Grid(epoch=None)
     column_styles: dict[int, str | None] = {}
     for element in table.iter(f"{_TABLE}table-column"):
         first = len(column_styles)
         for column in range(first, min(first + _count(element, "columns-repeated"), LAST_COLUMN)):
             column_styles[column] = element.get(_DEFAULT_STYLE)
             if _is_hidden(element):
-                details.hidden_columns.add(column)
+                grid.hidden_columns.add(column)
     rows = range(0)
     for element in table.iter(f"{_TABLE}table-row"):
         rows = range(rows.stop, rows.stop + _count(element, "rows-repeated"))
@@ -61,21 +61,19 @@ def _read_sheet(table: Element, struck: set[str | None]) -> Details:
             columns = range(columns.stop, columns.stop + _count(cell, "columns-repeated"))
             if not (len(cell) or cell.get(f"{_OFFICE}value-type") or cell.get(f"{_TABLE}formula")):
                 continue
-            details.reach(rows[-1], columns[-1])
-            if details.is_too_large:
-                return details
+            grid.note_cell((rows[-1], columns[-1]), None, is_struck=False)
+            if grid.is_too_large:
+                return grid
             if _is_hidden(element):
-                details.hidden_rows.update(rows)
+                grid.hidden_rows.update(rows)
             own_style = cell.get(f"{_TABLE}style-name") or element.get(_DEFAULT_STYLE)
             has_struck_words = any(one.get(f"{_TEXT}style-name") in struck for one in cell.iterfind(f"{_TEXT}p//*"))
             for row, column in product(rows, columns):
-                if has_struck_words or (own_style or column_styles.get(column)) in struck:
-                    details.struck_cells.add((row, column))
-                if failure := _failure_in(cell):
-                    details.failed_cells[row, column] = failure
+                is_struck = has_struck_words or (own_style or column_styles.get(column)) in struck
+                grid.note_cell((row, column), _failure_in(cell), is_struck)
                 if (height := _count(cell, "rows-spanned")) > 1:
-                    details.last_merged_rows[row, column] = row + height - 1
-    return details
+                    grid.last_merged_rows[row, column] = row + height - 1
+    return grid
 
 
 def _is_hidden(row_or_column: Element) -> bool:

@@ -1,6 +1,6 @@
 """Reads a register in two steps: its file at once, and its Records when all other Sources have been read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from bankbook.sources.kind import Run
 from bankbook.sources.reading import Reading
 from bankbook.sources.register.dates import may_have_been_swapped
 from bankbook.sources.register.grid import column_letters
-from bankbook.sources.register.headings import Columns, columns_of
+from bankbook.sources.register.headings import Columns, columns_of, filled_columns
 from bankbook.sources.register.records import KnownRecords, RecordMaker, Surroundings
 from bankbook.sources.register.rows import KnownRows, Table, table_of
 from bankbook.sources.register.rules import Rules
@@ -51,7 +51,7 @@ def read_table(spec: SourceSpec, reading: Reading, workers: Workers) -> Table | 
     table = table_of(sheet, columns, spec.settings, known_rows)
     reading.findings += (one.at(file) for one in (*opened.problems, *table.problems, *_doubts(spec, table)))
     reading.secrets += (secret.at(file) for secret in table.secrets)
-    reading.notes += (f"{file}: {note}." for note in (*opened.notes, *_notes(table)))
+    reading.notes += (f"{file}: {note}." for note in (*opened.notes, *_notes(table)) if note)
     return table
 
 
@@ -68,14 +68,9 @@ def add_records(registers: list[OpenRegister], run: Run) -> None:
         reading.findings += (problem.at(file) for problem in found.problems)
         consumers = dict(sorted(found.consumers.items()))
         reading.sources = [replace(one, consumers=consumers) if one.name == name else one for one in reading.sources]
-        if rows := dict.fromkeys(found.flawed_retired_rows):
-            reading.notes.append(
-                f"{file}: retired rows whose rule, scope or dates can't be read: {first_few(rows, _MOST_LISTED)}."
-            )
-        if repos := sorted(found.unlisted_repos):
-            reading.notes.append(
-                f"{file}: Consumer repos that no other Source lists: {first_few(repos, _MOST_LISTED)}."
-            )
+        flawed = _note("retired rows whose rule, scope or dates can't be read", found.flawed_retired_rows)
+        unlisted = _note("Consumer repos that no other Source lists", sorted(found.unlisted_repos))
+        reading.notes += (f"{file}: {note}." for note in (flawed, unlisted) if note)
 
 
 def _unusable_settings(spec: SourceSpec, opened: Opened, columns: Columns) -> Iterator[str]:
@@ -110,13 +105,13 @@ def _doubts(spec: SourceSpec, table: Table) -> Iterator[Problem]:
 
 
 def _notes(table: Table) -> Iterator[str]:
-    places = table.columns.places
-    headings = enumerate(table.sheet.headings)
-    if private := [column_letters(place) for place, heading in headings if heading and place not in places]:
-        letters = first_few(private, _MOST_LISTED)
-        yield f"hidden or unknown columns, which stay private unless a setting names them: {letters}"
-    if table.passed_over:
-        yield f"rows that were passed over, as notes, totals or blanks: {first_few(table.passed_over, _MOST_LISTED)}"
-    if hidden := [row.number for row in table.rows if row.is_hidden]:
-        rows = first_few(hidden, _MOST_LISTED)
-        yield f"rows that are hidden or filtered out, which count, though their free text is not published: {rows}"
+    unread = [one for one in filled_columns(table.sheet.headings) if one.place not in table.columns.places]
+    private = [column_letters(one.place) for one in unread]
+    hidden = [row.number for row in table.rows if row.is_hidden]
+    yield _note("hidden or unknown columns, which stay private unless a setting names them", private)
+    yield _note("rows that were passed over, as notes, totals or blanks", table.passed_over)
+    yield _note("rows that are hidden or filtered out, which count, though their free text is not published", hidden)
+
+
+def _note(heading: str, items: Sequence[object]) -> str:
+    return f"{heading}: {first_few(dict.fromkeys(items), _MOST_LISTED)}" if items else ""

@@ -170,9 +170,8 @@ class RecordMaker:
         end = self._read_cell(row, status, "effective_to", lambda text: self._last_day(text, start, status), None)
         for column, why in self._doubts(row, reference, facets) if status is Status.ACCEPTED else ():
             self._found.problems.append(error(row.number, "register", in_cell(row.number, column, why)))
-        extra: dict[str, tuple[str, ...]] = {
-            name: (" ".join(text.split()),) for name, text in row.published.items() if text
-        }
+        extra: dict[str, tuple[str, ...]]
+        extra = {name: (" ".join(text.split()),) for name, text in row.published.items() if text}
         if approvers := names_in(row.text("approved_by")):
             extra[APPROVED_BY] = approvers
         owners = tuple(dict.fromkeys(map(self._around.scopes.owner, names_in(row.text("owners")))))
@@ -241,9 +240,8 @@ class RecordMaker:
     def _facets(self, row: Row, status: Status | None) -> tuple[str, ...]:
         if "applies_to" not in self._table.columns.known:
             return self._spec.settings.facets or (_UNCLEAR_SCOPE,)
-        targets = self._read_cell(
-            row, status, "applies_to", self._around.scopes.targets_in, [ScopeTarget(_UNCLEAR_SCOPE)]
-        )
+        unclear = [ScopeTarget(_UNCLEAR_SCOPE)]
+        targets = self._read_cell(row, status, "applies_to", self._around.scopes.targets_in, unclear)
         for target in targets:
             if target.repo and not target.is_known:
                 self._unknown_repos.append(target.repo)

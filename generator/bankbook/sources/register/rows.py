@@ -51,6 +51,10 @@ class Row:
             raise CellError(self.unusable[meaning])
         return self.cells.get(meaning, "")
 
+    def written(self, column: Column) -> str:
+        """Any column's cell, which is not scrubbed and may be private."""
+        return self.key[1][column.place]
+
     def line(self, meaning: RegisterColumn) -> str:
         """A cell's text on one line."""
         return " ".join(self.text(meaning).split())
@@ -72,11 +76,15 @@ class Table:
         return [row.cells.get(meaning, "") for row in self.rows for meaning in ("effective_from", "effective_to")]
 
     @cached_property
+    def other_columns(self) -> list[Column]:
+        """The columns that have no known meaning, whether or not they are published."""
+        return [one for one in filled_columns(self.sheet.headings) if one not in self.columns.known.values()]
+
+    @cached_property
     def condition_columns(self) -> list[Column]:
-        """The columns that may limit a row's relief, whether or not they are published."""
-        known = self.columns.known
-        others = (one for one in filled_columns(self.sheet.headings) if one not in known.values())
-        return [*filter(None, [known.get("conditions")]), *(one for one in others if suggests_conditions(one.heading))]
+        """The columns that may limit a row's relief."""
+        others = [one for one in self.other_columns if suggests_conditions(one.heading)]
+        return list(filter(None, [self.columns.known.get("conditions"), *others]))
 
 
 def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings, known: KnownRows) -> Table:

@@ -61,9 +61,8 @@ def open_register(path: Path, settings: SourceSettings) -> Opened:
     grids = _grids(path, settings, problems, notes)
     sheets = [_with_headings(grid, settings) for grid in grids if not _is_excluded(grid, settings)]
     # With a heading or two unknown, it is better to say which are missing than that nothing was found.
-    fitting = [one for one in sheets if one.is_register] or [
-        one for one in sheets if len(one.meanings) >= FEWEST_HEADINGS
-    ]
+    near_misses = [one for one in sheets if len(one.meanings) >= FEWEST_HEADINGS]
+    fitting = [one for one in sheets if one.is_register] or near_misses
     if not fitting:
         reason = (
             "no row of headings such as Ref, Policy, Applies to, Status and Expiry date was found"
@@ -79,9 +78,8 @@ def open_register(path: Path, settings: SourceSettings) -> Opened:
         )
         raise UnreadableError(path, reason, "register")
     if sum(map(any, sheet.grid.rows[sheet.heading_row + 1 :])) > REGISTER_ROWS:
-        raise UnreadableError(
-            path, f"it is over the limit of {REGISTER_ROWS:,} rows; split it into several files", "limit"
-        )
+        reason = f"it is over the limit of {REGISTER_ROWS:,} rows; split it into several files"
+        raise UnreadableError(path, reason, "limit")
     if others := [grid for grid in grids if grid is not sheet.grid and grid.rows]:
         notes.append(f"the sheet “{sheet.grid.name}” was read, and not {_listed(others)}")
     return Opened(sheet, [grid.name for grid in grids], problems, notes)

@@ -27,26 +27,26 @@ class SideColumns:
         read = [one for meaning, one in known.items() if meaning != "approved_by" or meaning in settings.columns]
         settled = {*read, *table.columns.published.values()}
         unread = [one for one in filled_columns(table.sheet.headings) if one not in settled]
-        self._first_days = [] if "effective_from" in known else list(filter(_may_be_first_day, unread))
+        first_days = [one for one in unread if heading_words.suggests_first_day(one.heading)]
+        self._first_days = [] if "effective_from" in known else first_days
         self._other_scopes = [] if "applies_to" in settings.columns else list(filter(self._may_be_scope, unread))
         # Publishing such a column doesn't narrow the relief, so that settles nothing.
-        others = (one for one in filled_columns(table.sheet.headings) if one not in known.values())
-        self._parts = [one for one in others if heading_words.names_part_of_a_rule(one.heading)]
+        self._parts = [one for one in table.other_columns if heading_words.names_part_of_a_rule(one.heading)]
         self.verdicts = [] if "status" in settings.columns else list(filter(self._may_be_status, unread))
 
     def doubts(self, row: Row, facets: tuple[str, ...]) -> Iterator[tuple[Column, str]]:
         """Each column that puts an accepted row's rule, first day or scope in doubt, with why."""
         for column in self._parts:
-            if (said := phrase_key(self._cell(row, column))) and said not in WHOLE_RULE_WORDS:
+            if phrase_key(row.written(column)) not in WHOLE_RULE_WORDS:
                 cause = "it names a part of the rule, but the row would relieve the whole rule"
                 fix = "make that part a PolicyRule of its own, or empty the cell and state the limit under Conditions"
                 yield column, f"{cause}; {fix}. If the column means something else, rename it"
         for column in self._first_days:
-            if holds_a_date(self._cell(row, column)):
+            if holds_a_date(row.written(column)):
                 fix = f"if so, write `columns: {{effective_from: {column.heading}}}` in the Source's settings"
                 yield column, f"it may be the first day, but is not read; {fix}. {_OTHERWISE}"
         for column in self._other_scopes:
-            if self._scopes.is_narrower(self._cell(row, column), facets):
+            if self._scopes.is_narrower(row.written(column), facets):
                 scope = self._table.columns.known["applies_to"]
                 cause = f"it names less than {scope}, which {'is wider' if facets else 'says org-wide'}"
                 fix = f"say in the Source's settings which counts, as in `columns: {{applies_to: {scope.heading}}}`"
@@ -56,15 +56,11 @@ class SideColumns:
         """Each column that puts an accepted row's approval in doubt, with why."""
         status = self._table.columns.known.get("status")
         for column in self.verdicts:
-            if self._denies(column, self._cell(row, column)):
+            if self._denies(column, row.written(column)):
                 accepted_by, heading = status or "default_status", (status or column).heading
                 fix = f"say in the Source's settings which is the status, as in `columns: {{status: '{heading}'}}`"
                 cause = f"it suggests that the row is not approved, though {accepted_by} accepts it"
                 yield column, f"{cause}; correct the row, or {fix}. {_OTHERWISE}"
-
-    def _cell(self, row: Row, column: Column) -> str:
-        cells = self._table.sheet.grid.rows[row.number - 1]
-        return cells[column.place] if column.place < len(cells) else ""
 
     def _may_be_scope(self, column: Column) -> bool:
         scope = self._table.columns.known.get("applies_to")
@@ -79,7 +75,7 @@ class SideColumns:
         if heading_words.asks_if_cancelled(column.heading):
             return True
         verdicts = {*self._statuses, *YES_WORDS, *NO_WORDS}
-        said = (phrase_key(self._cell(row, column)) for row in self._table.rows)
+        said = (phrase_key(row.written(column)) for row in self._table.rows)
         return heading_words.suggests_status(column.heading) and not verdicts.isdisjoint(said)
 
     def _denies(self, column: Column, cell: str) -> bool:
@@ -94,7 +90,3 @@ class SideColumns:
             return said in YES_WORDS or holds_a_date(cell)
         is_a_name = bool(said) and said not in NO_WORDS and column == self._table.columns.known.get("approved_by")
         return not (said in YES_WORDS or is_a_name)
-
-
-def _may_be_first_day(column: Column) -> bool:
-    return heading_words.suggests_first_day(column.heading)

@@ -4,23 +4,21 @@ import re
 from collections.abc import Callable, Mapping
 
 from bankbook.model.record import Status
+from bankbook.text.languages import meanings, phrases
 from bankbook.text.placeholders import names_nobody
 from bankbook.text.words import fold
 
-# "Open" is in none of these, since it means granted in some registers and undecided in others.
-_STATUS_WORDS = {
-    Status.ACCEPTED: """approved, accepted, granted, active, in force, in effect, authorised, authorized, agreed, live,
-        current, valid, renewed, extended, signed off, risk accepted""",
-    Status.PROPOSED: """requested, proposed, pending, draft, submitted, new, raised, in review, under review,
-        pending approval, pending review, awaiting approval, awaiting review, awaiting decision, awaiting sign off""",
-    Status.REJECTED: "rejected, declined, denied, refused, not approved, not granted, withdrawn, cancelled, canceled",
-    Status.DEPRECATED: """revoked, closed, expired, lapsed, ended, rescinded, terminated, retired, remediated, resolved,
-        inactive, archived, deprecated, obsolete, no longer needed, no longer required""",
-    Status.SUPERSEDED: "superseded, replaced",
-}
 # From the surest mark to the least, since a title may hold a comma or an "and".
 _SEPARATORS = tuple(map(re.compile, (r"\n", r"[;|]", r",", r"\s(?:and|&|\+)\s")))
 SLASH = re.compile(r"\s/\s")
+ORG_WIDE_WORDS = phrases("register_cells.org_wide")
+NO_END_WORDS = phrases("register_cells.no_end")
+YES_WORDS, NO_WORDS = phrases("register_cells.yes"), phrases("register_cells.no")
+TOTAL_WORDS = phrases("register_cells.total")
+# Each as its `phrase_key`, which for a hyphen is empty. Unlike "TBC", these say that there is nothing to add.
+BLANK_WORDS = frozenset({"", "\u2013", "\u2014", "n/a", "na", "none"})
+PLACEHOLDERS = BLANK_WORDS | {"?", "tbc", "tbd", "tba", "unknown"}
+WHOLE_RULE_WORDS = BLANK_WORDS | phrases("register_cells.whole_rule")
 
 
 def phrase_key(text: str) -> str:
@@ -28,25 +26,9 @@ def phrase_key(text: str) -> str:
     return " ".join(fold(text).replace("-", " ").replace("_", " ").rstrip(". ").split())
 
 
-def _keys(listed: str) -> frozenset[str]:
-    return frozenset(map(phrase_key, listed.split(",")))
-
-
-ORG_WIDE_WORDS = _keys("""all, org-wide, orgwide, organisation-wide, organization-wide, company-wide, enterprise-wide,
-    whole organisation, whole organization, everyone, global, all repos, all repositories, all teams, all services""")
-NO_END_WORDS = _keys("""permanent, permanently, no expiry, no expiry date, no expiration, no end, no end date, never,
-    never expires, does not expire, indefinite, indefinitely, open-ended""")
-PLACEHOLDERS = _keys("-, \u2013, \u2014, ?, n/a, na, none, tbc, tbd, tba, unknown")
-BLANK_WORDS = _keys("-, \u2013, \u2014, n/a, na, none")  # unlike "TBC", these say that there is nothing to add
-WHOLE_RULE_WORDS = BLANK_WORDS | _keys("""all, whole, whole policy, entire policy, full policy, all sections,
-    all clauses, all requirements""")
-YES_WORDS, NO_WORDS = _keys("yes, y, true"), _keys("no, n, false, not yet")
-TOTAL_WORDS = _keys("total, totals, subtotal, grand total, count")
-
-
 def status_words(added: Mapping[Status, tuple[str, ...]]) -> dict[str, Status]:
     """The status that each phrase means, by its `phrase_key`, with the phrases that the settings add."""
-    built_in = {key: status for status, listed in _STATUS_WORDS.items() for key in _keys(listed)}
+    built_in = {word: Status(status) for word, status in meanings("register_status").items()}
     return built_in | {phrase_key(word): status for status, words in added.items() for word in words if word}
 
 

@@ -1,4 +1,4 @@
-"""Reads the Details of an .xlsx file's sheets from its XML."""
+"""Reads the details of an .xlsx file's sheets from its XML."""
 
 import datetime as dt
 import io
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from bankbook.sources.register.grid import EPOCH_1900, EPOCH_1904, LAST_COLUMN, NOT_CALCULATED, Cell, Details
+from bankbook.sources.register.grid import EPOCH_1900, EPOCH_1904, LAST_COLUMN, NOT_CALCULATED, Cell, Grid
 
 _WORKBOOK, _PARTS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _STYLES, _TEXTS = "xl/styles.xml", "xl/sharedStrings.xml"
@@ -33,7 +33,7 @@ class _Struck(NamedTuple):
         return cell.get("t") == "inlineStr" and _has_struck_text(cell)
 
 
-def details_of(archive: zipfile.ZipFile) -> dict[str, Details]:
+def details_of(archive: zipfile.ZipFile) -> dict[str, Grid]:
     """The details of each visible sheet, by its name. Raises KeyError if a part of the workbook is missing."""
     parser = etree.XMLParser(resolve_entities=False)
     workbook, parts = (etree.fromstring(archive.read(name), parser) for name in (_WORKBOOK, _PARTS))
@@ -75,45 +75,45 @@ def _part_of(sheet: etree._Element, parts: etree._Element) -> str:
     return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
 
 
-def _read_sheet(xml: bytes, epoch: dt.date, struck: _Struck) -> Details:
-    details, row = Details(epoch), -1
+def _read_sheet(xml: bytes, epoch: dt.date, struck: _Struck) -> Grid:
+    grid, row = Grid(epoch=epoch), -1
     tags = ("{*}row", "{*}col", "{*}mergeCell")
     for _, element in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
         is_hidden = element.get("hidden") in _TRUE or "0" in (element.get("ht"), element.get("width"))
         match etree.QName(element).localname:
             case "row":
                 row = _number(element, "r") - 1 if element.get("r") else row + 1
-                _read_row(element, row, struck, details)
+                _read_row(element, row, struck, grid)
                 if is_hidden:
-                    details.hidden_rows.add(row)
+                    grid.hidden_rows.add(row)
             case "col" if is_hidden:
                 first, last = _number(element, "min"), min(_number(element, "max"), LAST_COLUMN)
-                details.hidden_columns.update(range(first - 1, last))
+                grid.hidden_columns.update(range(first - 1, last))
             case "mergeCell":
                 start, _, end = element.get("ref", "").partition(":")
                 if (top := _cell_at(start)) and (bottom := _cell_at(end)):
-                    details.last_merged_rows[top] = bottom[0]
+                    grid.last_merged_rows[top] = bottom[0]
         element.clear()
-    return details
+    return grid
 
 
-def _read_row(element: etree._Element, row: int, struck: _Struck, details: Details) -> None:
+def _read_row(element: etree._Element, row: int, struck: _Struck, grid: Grid) -> None:
     column = -1
     for cell in element:
         # A cell without an address follows the one before.
         row, column = place = _cell_at(cell.get("r", "")) or (row, column + 1)
-        if not len(cell):
-            continue
-        details.reach(row, column)
-        if failure := _failure_in(cell):
-            details.failed_cells[place] = failure
-        if struck.has(cell):
-            details.struck_cells.add(place)
+        if len(cell):
+            grid.note_cell(place, _failure_in(cell), struck.has(cell))
 
 
 def _cell_at(written: str) -> Cell | None:
     address = _ADDRESS.fullmatch(written.upper())
-    return (int(address[2]) - 1, _column_index(address[1])) if address else None
+    if not address:
+        return None
+    column = 0
+    for letter in address[1]:
+        column = column * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
+    return int(address[2]) - 1, column - 1
 
 
 def _failure_in(cell: etree._Element) -> str | None:
@@ -127,8 +127,3 @@ def _failure_in(cell: etree._Element) -> str | None:
 def _number(element: etree._Element, key: str) -> int:
     written = element.get(key, "")
     return int(written) if written.isdecimal() else 0
-
-
-def _column_index(letters: str) -> int:
-    before = _column_index(letters[:-1]) + 1 if letters[:-1] else 0
-    return before * len(ascii_uppercase) + ascii_uppercase.index(letters[-1])
