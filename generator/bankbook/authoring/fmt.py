@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
-from bankbook.authoring.header_edit import flow_list, known_lines
+from bankbook.authoring.header_edit import NotEditableError, flow_list, known_lines
 from bankbook.markup import frontmatter
 from bankbook.markup.decoding import decode
 from bankbook.markup.frontmatter import Field, Shape, quote
@@ -23,26 +22,11 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _COMMENT_START = re.compile(r"(?:^|\s)#")
 
 
-class GuessedEncodingError(Exception):
-    """Tidying the file would write back text that was read by a guess, which could garble it for good."""
-
-    def __init__(self, encoding: str) -> None:
-        super().__init__(f"it is left as it is, since its encoding is a guess ({encoding}); save it as UTF-8 first")
-
-
-class Rewrite(NamedTuple):
-    """A file and its new bytes."""
-
-    path: Path
-    data: bytes
-
-
-def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[Rewrite]:
-    """The Records that `fmt` would change. One that can't be rewritten safely is added to `findings` instead."""
+def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[tuple[Path, bytes]]:
+    """Each file that `fmt` would change, with its new bytes. One that is unsafe to rewrite is added to `findings`."""
     reading = Reading(findings=findings)
-    for path, file in record_files(
-        files_in_bank(bank.spec.path, bank.config, reading), bank.spec, bank.config, reading
-    ):
+    files = files_in_bank(bank.spec.path, bank.config, reading)
+    for path, file in record_files(files, bank.spec, bank.config, reading):
         if only and only.isdisjoint((path, *path.parents)):
             continue
         before = parse_record(file)
@@ -52,21 +36,21 @@ def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Itera
             continue
         try:
             data = formatted(file)
-        except GuessedEncodingError as refusal:
+        except NotEditableError as refusal:
             findings.append(error(1, "fmt", str(refusal)).at(shown(path)))
             continue
         if data == file.data:
             continue
         after = parse_record(file._replace(data=data))
         if (after.record, after.body.markdown) == (before.record, before.body.markdown):
-            yield Rewrite(path, data)
+            yield path, data
         else:
             message = "its front matter can't be rewritten without changing what it means; tidy it by hand"
             findings.append(error(1, "fmt", message).at(shown(path)))
 
 
 def formatted(file: RecordFile) -> bytes:
-    """The file's bytes with its front matter in canonical form. Raises GuessedEncodingError."""
+    """The file's bytes with its front matter in canonical form. Raises NotEditableError."""
     decoded = decode(file.data)
     split = frontmatter.split(decoded.text)
     codec = decoded.codec or decoded.encoding
@@ -78,12 +62,14 @@ def formatted(file: RecordFile) -> bytes:
     header = mark + "".join(line + ends[-1][0] for line in lines)
     if header == old_header:
         return file.data
+    # Text that was read by a guess could be garbled for good.
+    refusal = f"it is left as it is, since its encoding is a guess ({decoded.encoding}); save it as UTF-8 first"
     try:
         data = (header + old[len(old_header) :]).encode(codec)
     except UnicodeEncodeError as cause:
-        raise GuessedEncodingError(decoded.encoding) from cause
+        raise NotEditableError(refusal) from cause
     if not decoded.codec and _lines_beyond_ascii(data) != _lines_beyond_ascii(file.data):
-        raise GuessedEncodingError(decoded.encoding)
+        raise NotEditableError(refusal)
     return data
 
 

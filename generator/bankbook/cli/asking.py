@@ -4,13 +4,15 @@ import datetime as dt
 from collections.abc import Callable
 from pathlib import Path
 
-from bankbook.cli.terminal import note
 from bankbook.model.finding import UsageError
 from bankbook.model.standing import caveats
 from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import from_one_build
 from bankbook.outputs.index.reader import Index, IndexProvider, SiteFolder
 from bankbook.system.clock import today
+
+# It is given the index, the day to judge by, and the caveats that it must pass on.
+Question = Callable[[Index, dt.date, list[str]], None]
 
 
 def provider_for(site: str | None, *, is_shared: bool = False) -> IndexProvider:
@@ -31,25 +33,8 @@ def provider_for(site: str | None, *, is_shared: bool = False) -> IndexProvider:
     return SiteFolder(Path(site))
 
 
-def answer(
-    site: str | None, as_of: dt.date | None, question: Callable[[Index, dt.date], None], at: dt.date | None = None
-) -> None:
-    """Asks a question of one build of the index, or of its Records on the day `at`, and prints the caveats."""
-
-    def ask(index: Index, day: dt.date, caveats: list[str]) -> None:
-        question(index, day)
-        note(*caveats)
-
-    answer_with_caveats(site, as_of, ask, at)
-
-
-def answer_with_caveats(
-    site: str | None,
-    as_of: dt.date | None,
-    question: Callable[[Index, dt.date, list[str]], None],
-    at: dt.date | None = None,
-) -> None:
-    """As `answer`, for a question that puts the caveats into its own output."""
+def answer(site: str | None, as_of: dt.date | None, question: Question, at: dt.date | None = None) -> None:
+    """Asks a question of one build of the index, or of its Records on the day `at`."""
     if at and as_of:
         raise UsageError("give --at for a past day's Records, or --as-of to judge today's on another day, but not both")
     provider = provider_for(site)

@@ -98,7 +98,8 @@ def _find_withheld(
         its_project = Project(portal.specs, portal.settings, catalogues=(portal.catalogue,))
         theirs = entries if is_this_run else gather(its_project, workers).records
         for name in portal.settings.withhold:
-            withheld += (matches := records_named(name, portal.file.parent, theirs))
+            matches = records_named(name, portal.file.parent, theirs)
+            withheld += matches
             if len(matches) > 1 and matches == _with_alias(name, theirs):
                 findings.append(_shared(name, portal, matches))
             if matches or (is_own and matched_here[name]) or not _may_be_read(name, portal, project, entries):
@@ -145,11 +146,8 @@ def _may_be_read(name: str, portal: PortalSettings, project: Project, entries: l
 
 def _unmatched(name: str, portal: PortalSettings, entries: list[SourceRecord]) -> Finding:
     """The error for a name that fits no Record. Ignoring it would publish the Record that was meant."""
-    records = [one.record for one in entries]
-    known = [
-        *(one.path if "." in name else one.id for one in records),
-        *(alias for one in records for alias in one.aliases),
-    ]
+    known = [one.record.path if "." in name else one.record.id for one in entries]
+    known += (alias for one in entries for alias in one.record.aliases)
     message = f"withhold names {name}, and no Record has that id, alias or path; correct it, in quotes, or remove it."
     if portal.settings.history:
         message += " If it was deleted, move it under `forget_before`, with a day after that."

@@ -68,7 +68,7 @@ def _built_in_wording() -> Iterator[str]:
     for file in (file for package in _WRITING_PACKAGES for file in (Path(__file__).parents[1] / package).rglob("*")):
         if file.suffix == ".py":
             yield from _strings_in(file)
-        elif file.suffix in (".html", ".js"):
+        elif file.suffix in (".html", ".js", ".xml"):
             yield file.read_text(encoding="utf-8")
     material = importlib.util.find_spec("material")
     for folder in (material and material.submodule_search_locations) or ():

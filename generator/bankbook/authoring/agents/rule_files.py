@@ -1,7 +1,6 @@
 """Plans the files that put a repo's rules before its coding agents. Nothing is written here."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -18,7 +17,7 @@ from bankbook.authoring.agents.section import (
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.outputs.rules.audience import Audience
-from bankbook.outputs.rules.listing import Listing, Room, listing
+from bankbook.outputs.rules.listing import Room, listing
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, shown, write_atomically
 from bankbook.text.globs import Globs, flawed_globs
@@ -34,21 +33,6 @@ _MOST_SCOPED_FILES, _MOST_PATTERNS = 100, 100
 _CLOSING_ROOM = ["", " " * 700]  # for the line that says what is left out
 _MOST_NAMED = 30
 _NAME = "bankbook"
-
-
-@dataclass
-class RuleFiles:
-    """The files as they should be."""
-
-    wanted: dict[Path, bytes] = field(default_factory=dict)
-    outdated: list[Path] = field(default_factory=list)  # ours, and no longer wanted
-    shown_as: dict[Path, str] = field(default_factory=dict)  # our own text in each wanted file
-    notes: list[str] = field(default_factory=list)
-
-
-def rule_files(audience: Audience, root: Path, agents_file: Path, readers: Collection[str]) -> RuleFiles:
-    """Plans the files for some of `agents`, `claude`, `copilot` and `cursor`, in the checkout at `root`."""
-    return _Planner(audience, root).plan(agents_file, readers)
 
 
 class PlannedChange(NamedTuple):
@@ -76,35 +60,35 @@ def file_changes(wanted: Mapping[Path, bytes], outdated: Iterable[Path] = ()) ->
     return changes + [PlannedChange(path, "no longer wanted") for path in outdated]
 
 
-class _Planner:
-    def __init__(self, audience: Audience, root: Path) -> None:
+class RuleFiles:
+    """The files as they should be for some of `agents`, `claude`, `copilot` and `cursor`, in the checkout at `root`."""
+
+    def __init__(self, audience: Audience, root: Path, agents_file: Path, readers: Collection[str]) -> None:
+        self.wanted: dict[Path, bytes] = {}
+        self.outdated: list[Path] = []  # ours, and no longer wanted
+        self.shown_as: dict[Path, str] = {}  # our own text in each wanted file
+        self.notes: list[str] = []
         self._audience, self._root = audience, root
-        self._files = RuleFiles()
         self._records = sorted(audience.binding_but_exceptions, key=self._priority)
-
-    def _priority(self, record: Record) -> tuple[int, bool, bool]:
-        """The order in which Records get room: by type; those with an Exception here first; org-wide last."""
-        return list(RecordType).index(record.type), not self._audience.exceptions_to(record), not record.applies_to
-
-    def plan(self, agents_file: Path, readers: Collection[str]) -> RuleFiles:
         has_agents_file = AGENTS in readers or "claude" in readers  # Claude Code imports it
         if has_agents_file:
             self._add_section(agents_file)
         if "claude" in readers:
-            for path, data in claude_import(agents_file, self._root).items():
-                self._want(path, data, import_line(agents_file, self._root))
+            for path, data in claude_import(agents_file, root).items():
+                self._want(path, data, import_line(agents_file, root))
         groups = self._by_patterns() if set(readers) - {AGENTS} else {}
         for name, client in CLIENTS.items():
             if name in readers:
                 self._add_own_files(client, groups if has_agents_file else {(): self._records} | groups)
-            elif any(_ours_in(self._root / client.folder, client)):
-                self._files.notes.append(
-                    f"Bankbook's files in {client.folder} are not kept current without --for {name}."
-                )
-        if ignored := git.ask(self._root, "check-ignore", "--", *(str(path.absolute()) for path in self._files.wanted)):
+            elif any(_ours_in(root / client.folder, client)):
+                self.notes.append(f"Bankbook's files in {client.folder} are not kept current without --for {name}.")
+        if ignored := git.ask(root, "check-ignore", "--", *(str(path.absolute()) for path in self.wanted)):
             advice = "--check will fail in a fresh clone; change .gitignore, or choose other readers with --for"
-            self._files.notes.append(f"git ignores {counted(len(ignored.splitlines()), 'file')} of these, so {advice}.")
-        return self._files
+            self.notes.append(f"git ignores {counted(len(ignored.splitlines()), 'file')} of these, so {advice}.")
+
+    def _priority(self, record: Record) -> tuple[int, bool, bool]:
+        """The order in which Records get room: by type; those with an Exception here first; org-wide last."""
+        return list(RecordType).index(record.type), not self._audience.exceptions_to(record), not record.applies_to
 
     def _add_section(self, path: Path) -> None:
         file = InstructionFile(path)
@@ -113,11 +97,11 @@ class _Planner:
         room = Room(size, _MOST_LINES).less(section(opening).split("\n"))
         text = section([*opening, *self._rules(path, "### What binds", self._records, room)])
         self._want(path, file.with_section(text), text)
-        if len(self._files.wanted[path]) > _CODEX_BYTES:
-            self._files.notes.append(f"{shown(path)} is over the 32 KiB that Codex reads; shorten your own part of it.")
+        if len(self.wanted[path]) > _CODEX_BYTES:
+            self.notes.append(f"{shown(path)} is over the 32 KiB that Codex reads; shorten your own part of it.")
         override = path.with_name("AGENTS.override.md")
         if override.exists():
-            self._files.notes.append(f"Codex reads {shown(override)} in place of {shown(path)}, so it sees no rules.")
+            self.notes.append(f"Codex reads {shown(override)} in place of {shown(path)}, so it sees no rules.")
 
     def _by_patterns(self) -> dict[tuple[str, ...], list[Record]]:
         """The Records that are kept to some paths, under the patterns that load them."""
@@ -129,13 +113,12 @@ class _Planner:
             if len(patterns) > _MOST_PATTERNS:
                 flaws.append(f"its paths make over {_MOST_PATTERNS} patterns")
             if flaws:
-                self._files.notes.append(f"{record.id} gets no file for its paths: {flaws[0]}.")
+                self.notes.append(f"{record.id} gets no file for its paths: {flaws[0]}.")
             elif patterns:
                 groups.setdefault(patterns, []).append(record)
-        if too_many := [record for patterns in list(groups)[_MOST_SCOPED_FILES:] for record in groups.pop(patterns)]:
-            self._files.notes.append(
-                f"Past {_MOST_SCOPED_FILES} files for paths, there is none for {_named(too_many)}."
-            )
+        too_many = [record for patterns in list(groups)[_MOST_SCOPED_FILES:] for record in groups.pop(patterns)]
+        if too_many:
+            self.notes.append(f"Past {_MOST_SCOPED_FILES} files for paths, there is none for {_named(too_many)}.")
         return groups
 
     def _add_own_files(self, client: Client, groups: dict[tuple[str, ...], list[Record]]) -> None:
@@ -152,7 +135,7 @@ class _Planner:
             # git may have given the file Windows' line ends, which is no drift.
             newline = "\r\n" if path.exists() and b"\r\n" in read_bytes(path) else "\n"
             self._want(path, f"{text}\n".replace("\n", newline).encode(), text)
-        self._files.outdated += (path for path in _ours_in(folder, client) if path not in self._files.wanted)
+        self.outdated += (path for path in _ours_in(folder, client) if path not in self.wanted)
 
     def _rules(self, path: Path, heading: str, records: Sequence[Record], room: Room) -> list[str]:
         repo = self._audience.repo
@@ -166,7 +149,10 @@ class _Planner:
         if not repo or self._audience.index.catalog.facets_of(repo) is None:
             opening += ["This is not a listed Consumer repo, so only the org-wide Records are known to bind it.", ""]
         listed = listing(self._audience, records, room.less([*opening, *_CLOSING_ROOM]))
-        self._files.notes += _what_did_not_fit(path, listed)
+        if listed.left_out:
+            self.notes.append(f"{shown(path)} has no room for {_named(listed.left_out)}.")
+        if listed.cut_short:
+            self.notes.append(f"{shown(path)} has room for only part of {_named(listed.cut_short)}.")
         if not listed.left_out:
             return [*opening, *(listed.lines or ["No Record is in force for it."])]
         ids = first_few((as_code(one.id) for one in listed.left_out), _MOST_NAMED)
@@ -175,7 +161,7 @@ class _Planner:
 
     def _want(self, path: Path, data: bytes, own_text: str) -> None:
         self._check_inside(path)
-        self._files.wanted[path], self._files.shown_as[path] = data, own_text
+        self.wanted[path], self.shown_as[path] = data, own_text
 
     def _check_inside(self, path: Path) -> None:
         if leads_out(path, self._root):
@@ -186,12 +172,6 @@ def _name_for(patterns: Sequence[str]) -> str:
     """A file's name, which depends on its own patterns alone."""
     words = [slug(patterns[0], 30), derive_id(*patterns, length=6).lower()] if patterns else []
     return "-".join(filter(None, [_NAME, *words]))
-
-
-def _what_did_not_fit(path: Path, listed: Listing) -> Iterator[str]:
-    for words, records in (("no room for", listed.left_out), ("room for only part of", listed.cut_short)):
-        if records:
-            yield f"{shown(path)} has {words} {_named(records)}."
 
 
 def _named(records: Sequence[Record]) -> str:

@@ -3,14 +3,14 @@
 import datetime as dt
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.asking import answer_with_caveats
+from bankbook.cli.asking import answer
 from bankbook.cli.terminal import note
 from bankbook.mcp.answers import Answers, for_tools
 from bankbook.mcp.task_reply import task_reply
@@ -25,23 +25,6 @@ from bankbook.outputs.rules.summary import summary
 from bankbook.system.git import Checkout, checkout_around, repository_root
 from bankbook.system.git_changes import changed_since
 from bankbook.text.words import counted
-
-
-class _Question(NamedTuple):
-    """What was asked on the command line."""
-
-    repo: str | None
-    facets: Sequence[str]
-    task: str
-    paths: Sequence[str]
-    changed: Sequence[str] | None  # None without --changed
-    root: Path | None
-    offset: int
-
-    @property
-    def is_narrow(self) -> bool:
-        """Whether it asks for what matters, and not for all that binds."""
-        return bool(self.task.strip() or self.paths or self.changed is not None)
 
 
 def applies(
@@ -72,41 +55,34 @@ def applies(
     if changed is not None and not own.root:
         raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
     given = [_from_here(path) if own.root else path for path in paths or ()]
-    changed_files = changed_since(own.root, changed) if own.root and changed is not None else None
-    asked = _Question(own.repo, facets or (), task, given, changed_files, own.root, offset)
+    changed_files = changed_since(own.root, changed) if own.root and changed is not None else []
+    is_narrow = bool(task.strip() or given or changed is not None)  # or else it asks for all that binds
 
     def question(index: Index, day: dt.date, caveats: list[str]) -> None:
-        print(_report(asked, index, day, caveats, output), end="")
+        """JSON and Markdown hold their caveats, and for text they go to stderr."""
+        answers = Answers(index, day, list(map(for_tools, caveats)) if output == "json" else caveats)
+        audience = answers.audience(own.repo, facets or ())
+        files = list(dict.fromkeys([*from_the_root(given, own.root, audience.repo, answers.notes), *changed_files]))
+        if output == "json":
+            reply = task_reply(audience, task, files, offset) if is_narrow else answers.applies(audience, offset)
+            print(json.dumps(reply.model_dump(mode="json"), ensure_ascii=False))
+            return
+        picks = pick(audience, task, files) if is_narrow else None
+        if output == "markdown":
+            about = counted(len(given), "path") if changed is None else counted(len(files), "changed file")
+            print(summary(audience, picks, "this task" if task.strip() else about), end="")
+            return
+        lines = [*(_for_a_task(audience, picks) if picks else _everything(audience)), *_ending_soon(audience)]
+        note(*audience.notes)
+        print(*lines, sep="\n")
 
-    answer_with_caveats(site, as_of, question, at)
+    answer(site, as_of, question, at)
 
 
 def _from_here(path: str) -> str:
     """Makes a path absolute if its first part is in the working folder. Any other is taken from the repo's root."""
     start, _, _ = path.replace("\\", "/").partition("/")
     return f"{Path.cwd().as_posix()}/{path}" if os.path.lexists(start) else path
-
-
-def _report(asked: _Question, index: Index, day: dt.date, caveats: list[str], output: str) -> str:
-    """The answer in a format. JSON and Markdown hold their caveats, and for text they go to stderr."""
-    answers = Answers(index, day, list(map(for_tools, caveats)) if output == "json" else caveats)
-    audience = answers.audience(asked.repo, asked.facets)
-    paths = list(
-        dict.fromkeys([*from_the_root(asked.paths, asked.root, audience.repo, answers.notes), *(asked.changed or ())])
-    )
-    if output == "json":
-        if asked.is_narrow:
-            reply = task_reply(audience, asked.task, paths, asked.offset)
-        else:
-            reply = answers.applies(audience, asked.offset)
-        return json.dumps(reply.model_dump(mode="json"), ensure_ascii=False) + "\n"
-    picks = pick(audience, asked.task, paths) if asked.is_narrow else None
-    if output == "markdown":
-        files = counted(len(asked.paths), "path") if asked.changed is None else counted(len(paths), "changed file")
-        return summary(audience, picks, "this task" if asked.task.strip() else files)
-    lines = [*(_for_a_task(audience, picks) if picks else _everything(audience)), *_ending_soon(audience)]
-    note(*audience.notes)
-    return "".join(f"{line}\n" for line in lines)
 
 
 def _everything(audience: Audience) -> Iterator[str]:
@@ -150,4 +126,5 @@ def _exceptions(audience: Audience, record: Record) -> Iterator[str]:
 
 def _named(record: Record) -> str:
     names = ", ".join((record.id, *record.aliases[:2]))
-    return f"{record.type} {names}: {record.title}{f' (last day {record.effective_to})' if record.effective_to else ''}"
+    last_day = f" (last day {record.effective_to})" if record.effective_to else ""
+    return f"{record.type} {names}: {record.title}{last_day}"

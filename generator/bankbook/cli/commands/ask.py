@@ -50,7 +50,7 @@ def query(
             raise UsageError(f"{pair!r} is not KEY=VALUE; to search for words, use --text")
         keys.setdefault(key, []).append(value)
 
-    def question(index: Index, day: dt.date) -> None:
+    def question(index: Index, day: dt.date, caveats: list[str]) -> None:
         found = queries.run(
             index, queries.Query(day, text, types or (), facets or (), repos or (), statuses or (), keys, everything)
         )
@@ -64,7 +64,7 @@ def query(
             found.notes.append(f"{len(headers):,} of {counted(len(found.items), 'match', 'matches')}.{more}")
         if any(isinstance(item, Memory) for item in found.items):
             found.notes.append(NOT_BINDING)
-        note(*found.notes)
+        note(*found.notes, *caveats)
 
     answer(site, as_of, question, at)
 
@@ -84,7 +84,7 @@ def show(
 ) -> None:
     """Print one Record or Memory, with its standing."""
 
-    def question(index: Index, day: dt.date) -> None:
+    def question(index: Index, day: dt.date, caveats: list[str]) -> None:
         item = queries.find(index, wanted)
         edition = index.edition_on(day)
         lead, text = memory_as_text(item) if isinstance(item, Memory) else record_as_text(item, edition)
@@ -100,6 +100,7 @@ def show(
             Console().print(page, width=100, end="")
         else:
             print(lead + text, end="")
+        note(*caveats)
 
     answer(site, as_of, question, at)
 
@@ -119,7 +120,7 @@ def digest(
     if out:
         check_document_name(out)
 
-    def question(index: Index, day: dt.date) -> None:
+    def question(index: Index, day: dt.date, caveats: list[str]) -> None:
         notes: list[str] = []
         scope = queries.known_facets(index.catalog, facets or (), notes)
         scope |= queries.facets_of_repos(index.catalog, repos or (), notes)
@@ -131,6 +132,6 @@ def digest(
             notes.append(f"Wrote {out}.")
         else:
             print(to_text(blocks), end="")
-        note(*notes)
+        note(*notes, *caveats)
 
     answer(site, as_of, question, at)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from bankbook.cli import options
-from bankbook.cli.asking import answer_with_caveats
+from bankbook.cli.asking import answer
 from bankbook.model.finding import BankbookError, first_error
 from bankbook.outputs.index.reader import Index
 from bankbook.outputs.rules.audience import Audience
@@ -27,7 +27,7 @@ def brief(site: options.Site = None, repo: options.OwnRepo = None, as_of: option
         print(briefing(Audience.of(index, day, repo or agents_checkout().repo, (), caveats), _BRIEF_ROOM))
 
     try:
-        answer_with_caveats(site or None, as_of, question)
+        answer(site or None, as_of, question)
     except BankbookError as cause:
         print(
             "The organisation's rules could not be loaded, which is not permission. Tell the user, and call the "

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bankbook.authoring.agents.rule_files import RuleFiles, file_changes, rule_files
+from bankbook.authoring.agents.rule_files import RuleFiles, file_changes
 from bankbook.authoring.agents.section import (
     AGENTS_FILE,
     CLAUDE_FILE,
@@ -178,7 +178,7 @@ def _plan(
 
     def plan(index: Index) -> RuleFiles:
         audience = Audience.of(index, day, own.repo, (), caveats(day, today()))
-        planned = rule_files(audience, root, file or root / "AGENTS.md", readers)
+        planned = RuleFiles(audience, root, file or root / "AGENTS.md", readers)
         if provider.warning or audience.lacks_bodies:
             cause = provider.warning or audience.notes[-1]
             raise BankbookError(f"could not load the current rules, so nothing was changed; try again later. {cause}")

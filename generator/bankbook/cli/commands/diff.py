@@ -66,23 +66,24 @@ def diff(
 
 def _as_json(found: list[Effect], notes: list[str], day: dt.date) -> str:
     """Gives the effects as the JSON that `bankbook diff` prints."""
-    changes = [
-        {
-            "change": one.kind,
-            "id": one.record.id,
-            "type": one.record.type,
-            "title": one.record.title,
-            "from": str(one.period.first),
-            "through": None if one.period.last == dt.date.max else str(one.period.last),
-            "facets": one.facets,
-            "except_facets": one.except_facets,
-            "repos": one.repos,
-            "policy_rules": one.record.rule_ids,
-            "words": [marked(block) for block in one.words if is_comparison(block)],
-        }
-        for one in found
-    ]
+    changes = list(map(_json_of, found))
     return json.dumps({"as_of": str(day), "changes": changes, "notes": notes}, ensure_ascii=False, indent=2)
+
+
+def _json_of(effect: Effect) -> dict[str, object]:
+    return {
+        "change": effect.kind,
+        "id": effect.record.id,
+        "type": effect.record.type,
+        "title": effect.record.title,
+        "from": str(effect.period.first),
+        "through": None if effect.period.last == dt.date.max else str(effect.period.last),
+        "facets": effect.facets,
+        "except_facets": effect.except_facets,
+        "repos": effect.repos,
+        "policy_rules": effect.record.rule_ids,
+        "words": [marked(block) for block in effect.words if is_comparison(block)],
+    }
 
 
 def _as_text(found: list[Effect], notes: list[str], day: dt.date) -> str:

@@ -18,6 +18,8 @@ from bankbook.outputs.index.reader import Index
 from bankbook.system.files import shown, write_atomically
 from bankbook.text.words import counted
 
+_HOW_TO_PROMOTE = "`bankbook promote ID` makes a Proposal of one."
+
 
 def import_store(
     store: Annotated[
@@ -102,23 +104,19 @@ def discover(
 ) -> None:
     """List the decisions among Memories and ADRs that no Record cites."""
 
-    def question(index: Index, day: dt.date) -> None:
+    def question(index: Index, day: dt.date, caveats: list[str]) -> None:
         nearest_to = discovery.nearest_finder(index.catalog)
         found = [(*one, nearest_to(one.item)) for one in discovery.candidates(index.catalog, index.memories())[:limit]]
+        headers, rows = [], []
+        for item, seen_in, nearest in found:
+            nearest_header = nearest and queries.header(nearest, index, day)
+            headers.append(queries.header(item, index, day) | {"seen_in": seen_in, "nearest": nearest_header})
+            rows.append((item.id, item.title, ", ".join(seen_in), f"{nearest.title} ({nearest.id})" if nearest else ""))
         if as_json:
-            print_json(
-                [
-                    queries.header(item, index, day)
-                    | {"seen_in": seen_in, "nearest": nearest and queries.header(nearest, index, day)}
-                    for item, seen_in, nearest in found
-                ]
-            )
-            return
-        rows = (
-            (item.id, item.title, ", ".join(seen_in), f"{nearest.title} ({nearest.id})" if nearest else "")
-            for item, seen_in, nearest in found
-        )
-        print_rows(("Id", "Title", "Seen in", "Nearest Record"), rows)
-        note("`bankbook promote ID` makes a Proposal of one." if found else "No decision is waiting to be promoted.")
+            print_json(headers)
+        else:
+            print_rows(("Id", "Title", "Seen in", "Nearest Record"), rows)
+            note(_HOW_TO_PROMOTE if found else "No decision is waiting to be promoted.")
+        note(*caveats)
 
     answer(site, None, question)

@@ -1,14 +1,13 @@
 """Look into the past: history and audit."""
 
 import datetime as dt
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bankbook.cli import options
-from bankbook.cli.asking import provider_for
+from bankbook.cli.asking import answer
 from bankbook.cli.document_file import check_document_name, write_document
 from bankbook.cli.terminal import note, print_json, print_rows
 from bankbook.model.finding import BankbookError, UsageError
@@ -16,9 +15,7 @@ from bankbook.model.history import ALL_HISTORY, SHORT_COMMIT, Aspect
 from bankbook.outputs.digest.audit import Audit
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.past import history_of_record, index_at, revision_as_json
-from bankbook.outputs.index.queries import from_one_build
 from bankbook.outputs.index.reader import Index
-from bankbook.system.clock import today
 from bankbook.text.words import did_you_mean
 
 
@@ -32,7 +29,7 @@ def history(
     Example: bankbook history POL-7
     """
 
-    def question(index: Index) -> None:
+    def question(index: Index, now: dt.date, caveats: list[str]) -> None:
         record_id, history = history_of_record(index, wanted)
         revisions = [one for one in history.revisions.get(record_id, ()) if not one.is_dropped]
         fatal = [str(gap) for gap in history.gaps if gap.is_fatal]
@@ -51,8 +48,9 @@ def history(
             print_rows(("Day", "Commit", "Status", "What changed", "Title"), cells)
         if Aspect.EARLIEST in revisions[0].changes:
             note(*fatal)
+        note(*caveats)
 
-    _ask(site, question)
+    answer(site, None, question)
 
 
 def audit(
@@ -70,8 +68,8 @@ def audit(
     if not (repos or facets):
         raise UsageError("say whom to audit, with --repo or --facet")
 
-    def question(index: Index) -> None:
-        then, past = index_at(index, at, now := today()), index.history(ALL_HISTORY)
+    def question(index: Index, now: dt.date, caveats: list[str]) -> None:
+        then, past = index_at(index, at, now), index.history(ALL_HISTORY)
         names = list(map(queries.repo_named, repos or ()))
         known = {*past.repos, *index.catalog.consumers}
         # An audit of a misspelt repo would pass for a true one. A register that lists none is all org-wide.
@@ -85,14 +83,6 @@ def audit(
         through = max(at, min(now, dt.date.fromisoformat(index.built_for))) if index.built_for else now
         made = Audit(then.edition_on(at), past, through, names, scope, asked, notes)
         write_document(out, made.blocks())
-        note(then.past_notes[0], *notes, f"Wrote {out}.")
+        note(then.past_notes[0], *notes, f"Wrote {out}.", *caveats)
 
-    _ask(site, question)
-
-
-def _ask(site: str | None, question: Callable[[Index], None]) -> None:
-    """Asks a question of one build of the index, and says so if that build may be out of date."""
-    provider = provider_for(site)
-    from_one_build(provider, question)
-    if provider.warning:
-        note(provider.warning)
+    answer(site, None, question)

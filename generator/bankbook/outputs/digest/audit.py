@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import digest_order
 from bankbook.model.changes import Change, Kind, changes_of, described, repo_changes
 from bankbook.model.edition import Edition
@@ -15,7 +15,17 @@ from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import ORG_WIDE, binding, in_scope, relief, scope_label
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.digest.compared import changes_between
-from bankbook.outputs.digest.entries import ENTRY_LEVEL, entry, fact, last_day_of, name_of, title_of
+from bankbook.outputs.digest.entries import (
+    ENTRY_LEVEL,
+    as_bullet,
+    as_heading,
+    as_paragraph,
+    entry,
+    fact,
+    last_day_of,
+    name_of,
+    title_of,
+)
 from bankbook.outputs.digest.whole import TITLE_LEVEL
 from bankbook.text.words import counted
 
@@ -41,7 +51,7 @@ class Audit:
         """The whole file."""
         blocks = [*self._opening(), *self._overview()]
         for record_type, records in groupby(self._bound, lambda record: record.type):
-            blocks.append(_heading(f"{record_type.plural}, as worded on {self.then.day}", 1))
+            blocks.append(as_heading(f"{record_type.plural}, as worded on {self.then.day}", 1))
             blocks += (block for record in records for block in self._entry(record))
         return [*blocks, *self._since()]
 
@@ -63,7 +73,7 @@ class Audit:
         return repo.casefold() in map(str.casefold, self.repos)
 
     def _opening(self) -> Iterator[Block]:
-        yield _heading(self.title, TITLE_LEVEL)
+        yield as_heading(self.title, TITLE_LEVEL)
         yield fact("Register", self.then.site.name)
         yield fact("Day", f"{self.then.day}, at its end in UTC")
         yield fact("Scope", ", ".join([*sorted(self.facets), ORG_WIDE]))
@@ -72,24 +82,24 @@ class Audit:
             yield fact("Their commit on that day", line.commit_on(self.then.day) or "none yet")
             yield fact(f"Their commit on {self.today}", line.commit_on(self.today) or "none yet")
         yield fact("Changes are listed through", str(self.today))
-        yield _paragraph(
+        yield as_paragraph(
             "This is history, and not what binds today. Each Record is given as its Source's main line had it on that "
             "day, and a change counts from when it was merged."
         )
-        yield from map(_paragraph, self.notes)
+        yield from map(as_paragraph, self.notes)
 
     def _overview(self) -> Iterator[Block]:
         day = self.then.day
-        yield _heading(f"{counted(len(self._bound), 'Record')} in force", 1)
+        yield as_heading(f"{counted(len(self._bound), 'Record')} in force", 1)
         for record in self._bound:
             changed = "; changed since" if self._changes_since.get(record.id) else ""
-            yield _bullet(f"{record.type}: {name_of(record, self.then)}{changed}")
+            yield as_bullet(f"{record.type}: {name_of(record, self.then)}{changed}")
         in_scope_then = (one for one in self.then.catalog.records if in_scope(one, self.facets))
         if unknown := [one for one in in_scope_then if standing(one, day) is Standing.UNKNOWN]:
-            yield _paragraph(
+            yield as_paragraph(
                 "These had no clear status, so they are not counted as binding, though they may have been:"
             )
-            yield from (_bullet(f"{title_of(one)} ({one.id})") for one in unknown)
+            yield from (as_bullet(f"{title_of(one)} ({one.id})") for one in unknown)
 
     def _entry(self, record: Record) -> Iterator[Block]:
         written = entry(record, self.then)
@@ -102,7 +112,7 @@ class Audit:
             yield fact("Exceptions for this scope", f"{len(yours)} in force" if yours else "none in force")
             for one in yours:
                 approved = f"; approved by {', '.join(one.approvers)}" if one.approvers else ""
-                yield _bullet(f"{name_of(one, self.then)}; for {scope_label(one)}; {last_day_of(one)}{approved}")
+                yield as_bullet(f"{name_of(one, self.then)}; for {scope_label(one)}; {last_day_of(one)}{approved}")
         yield from written.body
 
     def _provenance(self, record: Record) -> Iterator[Block]:
@@ -142,15 +152,15 @@ class Audit:
 
     def _since(self) -> Iterator[Block]:
         day = self.then.day
-        yield _heading(f"What has changed since {day}", 1)
+        yield as_heading(f"What has changed since {day}", 1)
         relistings = [
             one for one in repo_changes(self.history) if self._is_ours(one.subject) and day < one.day <= self.today
         ]
         if not (relistings or self._changes_since):
-            yield _paragraph("Nothing that bears on this scope has changed.")
+            yield as_paragraph("Nothing that bears on this scope has changed.")
         if relistings:
-            yield _heading("The scope itself", ENTRY_LEVEL)
-            yield from (_bullet(f"{one.day}: {one.subject}. {one.what}.") for one in relistings)
+            yield as_heading("The scope itself", ENTRY_LEVEL)
+            yield from (as_bullet(f"{one.day}: {one.subject}. {one.what}.") for one in relistings)
             yield from self._by_new_facets()
         latest = filter(None, (self.history.revision_on(one, self.today) for one in self._changes_since))
         bound = {record.id for record in self._bound}
@@ -164,22 +174,22 @@ class Audit:
         for record in (one for one in catalog.records if in_force(one, self.today)):
             if in_scope(record, now) != in_scope(record, self.facets):
                 effect = "now binds" if in_scope(record, now) else "no longer binds"
-                yield _bullet(f"By that, {title_of(record)} ({record.id}) {effect}.")
+                yield as_bullet(f"By that, {title_of(record)} ({record.id}) {effect}.")
 
     def _record_since(self, latest: Revision, *, bound_then: bool) -> Iterator[Block]:
         record, history = latest.record, self.history
-        yield _heading(f"{title_of(record)} ({record.id})", ENTRY_LEVEL)
+        yield as_heading(f"{title_of(record)} ({record.id})", ENTRY_LEVEL)
         yield fact(f"On {self.then.day}", "it bound this scope" if bound_then else "it did not bind this scope")
         state = f"{standing(record, self.today).label.lower()}; for {scope_label(record)}"
         yield fact(f"On {self.today}", state if latest.is_present else described(None, latest).lower())
         for change in self._changes_since[record.id]:
             commit = f" (commit {change.commit[:SHORT_COMMIT]})" if change.commit else ""
-            yield _bullet(f"{change.day}: {change.what}{commit}")
+            yield as_bullet(f"{change.day}: {change.what}{commit}")
         then = history.revision_on(record.id, self.then.day)
         if not (then and then.is_present) or then.record.withheld or record.withheld:
             return
         if differences := changes_between(then, latest, history.prose):
-            yield _heading("Then and now", ENTRY_LEVEL + 1)
+            yield as_heading("Then and now", ENTRY_LEVEL + 1)
             for block in differences:
                 yield block._replace(level=ENTRY_LEVEL + 2) if block.kind is BlockKind.HEADING else block
 
@@ -188,15 +198,3 @@ def _commit_of(revision: Revision) -> str:
     if Aspect.EARLIEST in revision.changes:
         return f"a commit on or before {revision.day}, where this shallow clone starts"
     return f"commit {revision.commit}, on {revision.day}" + (f", by {revision.committer}" if revision.committer else "")
-
-
-def _heading(text: str, level: int) -> Block:
-    return text_block(BlockKind.HEADING, text, level)
-
-
-def _paragraph(text: str) -> Block:
-    return text_block(BlockKind.PARAGRAPH, text)
-
-
-def _bullet(text: str) -> Block:
-    return text_block(BlockKind.BULLET, text)

@@ -6,6 +6,7 @@ from bankbook.model.body import Block, BlockKind, Prose, text_block
 from bankbook.model.history import Aspect, Revision
 from bankbook.model.record import APPROVED_BY, Record
 from bankbook.model.scope import scope_label
+from bankbook.outputs.digest.entries import as_paragraph
 from bankbook.text.comparison import changed_passages
 
 
@@ -19,9 +20,7 @@ def changed_facts(old: Record, new: Record) -> list[Block]:
 
 
 # Prose keeps no emphasis, cuts or anchors, so a comparison of words can't show every edit.
-SAME_WORDS = text_block(
-    BlockKind.PARAGRAPH, "No published word differs, but the emphasis, the structure, a picture or a link does."
-)
+SAME_WORDS = as_paragraph("No published word differs, but the emphasis, the structure, a picture or a link does.")
 
 
 def changed_words(old: Record, old_prose: Sequence[Block], new: Record, new_prose: Sequence[Block]) -> list[Block]:

@@ -35,7 +35,7 @@ class DigestEntry(NamedTuple):
 def entry(record: Record, edition: Edition) -> DigestEntry:
     """Writes a Record's entry in the Digest."""
     head = [
-        text_block(BlockKind.HEADING, title_of(record), ENTRY_LEVEL),
+        as_heading(title_of(record), ENTRY_LEVEL),
         fact("Id", record.id),
         fact("Type", record.type),
     ]
@@ -47,13 +47,28 @@ def entry(record: Record, edition: Edition) -> DigestEntry:
     if record.approvers:
         head.append(fact("Approved by", ", ".join(record.approvers)))
     head += [fact("Dates", dates_of(record)), link_to(record, edition), *_rules(record, edition)]
-    summary = [text_block(BlockKind.PARAGRAPH, f"Summary: {record.summary}")] if record.summary else []
+    summary = [as_paragraph(f"Summary: {record.summary}")] if record.summary else []
     return DigestEntry(record, head, list(_exceptions(record, edition)), [*summary, *body_of(record, edition)])
 
 
 def title_of(record: Record) -> str:
     """Gives a Record's title, shortened to fit a heading."""
     return shorten(record.title, _LONGEST_TITLE)
+
+
+def as_heading(text: str, level: int) -> Block:
+    """Makes a heading."""
+    return text_block(BlockKind.HEADING, text, level)
+
+
+def as_paragraph(text: str) -> Block:
+    """Makes a paragraph."""
+    return text_block(BlockKind.PARAGRAPH, text)
+
+
+def as_bullet(text: str) -> Block:
+    """Makes an item of a list."""
+    return text_block(BlockKind.BULLET, text)
 
 
 def fact(label: str, value: str) -> Block:
@@ -138,9 +153,7 @@ def _exceptions(record: Record, edition: Edition) -> Iterator[Block]:
     granted = exceptions_in_force(edition.catalog, record, edition.day)
     yield fact("Exceptions", f"{len(granted)} in force, each only for its own scope" if granted else "none in force")
     for one in granted:
-        yield text_block(
-            BlockKind.BULLET, f"{name_of(one, edition)}; applies to {scope_label(one)}; {last_day_of(one)}"
-        )
+        yield as_bullet(f"{name_of(one, edition)}; applies to {scope_label(one)}; {last_day_of(one)}")
 
 
 def body_of(record: Record, edition: Edition) -> list[Block]:

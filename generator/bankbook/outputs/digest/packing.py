@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from bankbook.model.body import Block, BlockKind, text_block
 from bankbook.model.edition import Edition
-from bankbook.outputs.digest.entries import ENTRY_LEVEL
+from bankbook.outputs.digest.entries import ENTRY_LEVEL, as_bullet, as_heading, as_paragraph
 from bankbook.outputs.digest.plain import gap_between, line_of
 from bankbook.outputs.digest.word import IdTarget, paragraph_of
 from bankbook.text.words import shorten
@@ -17,9 +17,7 @@ PASSAGE_CHARACTERS = 2_500
 _LONGEST_LINE = 1_500
 
 Content = TypeVar("Content")  # a Fragment, or a function that reads one back
-_IN_PASSAGES = text_block(
-    BlockKind.PARAGRAPH, "This passage holds only some of the list. The rest is in others with the same heading."
-)
+_IN_PASSAGES = as_paragraph("This passage holds only some of the list. The rest is in others with the same heading.")
 
 
 class Fragment(NamedTuple):
@@ -112,7 +110,7 @@ def fit_in_one(pieces: Iterable[Piece[Content]]) -> bool:
 
 def part_of(name: str, subject: str, pieces: Iterable[Piece[Content]], edition: Edition) -> Part[Content]:
     """Puts pieces under a part's heading."""
-    heading = text_block(BlockKind.HEADING, f"{shorten(edition.site.name, 100)}: {subject}", 1)
+    heading = as_heading(f"{shorten(edition.site.name, 100)}: {subject}", 1)
     return Part(name, subject, heading, [one for piece in pieces for one in piece.content])
 
 
@@ -133,8 +131,8 @@ def list_pieces(key: str, heading: str, lead: Sequence[Block], lines: Mapping[st
 
     `key` decides its part. `lines` are in order, by the ids of their Records.
     """
-    head = [capped(block) for block in (text_block(BlockKind.HEADING, heading, ENTRY_LEVEL), *lead)]
-    bullets = {record_id: capped(text_block(BlockKind.BULLET, line)) for record_id, line in lines.items()}
+    head = [capped(block) for block in (as_heading(heading, ENTRY_LEVEL), *lead)]
+    bullets = {record_id: capped(as_bullet(line)) for record_id, line in lines.items()}
     whole = [*head, *bullets.values()]
     size = size_of(whole)
     if size <= PASSAGE_CHARACTERS or len(bullets) <= 1:

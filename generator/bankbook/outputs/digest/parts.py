@@ -7,7 +7,7 @@ files.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bankbook.model.body import Block, BlockKind, Span, text_block
+from bankbook.model.body import Block, BlockKind, Span
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import WITHHELD_WORDS, Edition
 from bankbook.model.record import Record, RecordType, alias_key
@@ -16,6 +16,9 @@ from bankbook.model.standing import Standing, standing
 from bankbook.outputs.digest.entries import (
     ENTRY_LEVEL,
     DigestEntry,
+    as_bullet,
+    as_heading,
+    as_paragraph,
     dates_of,
     fact,
     ids_of,
@@ -119,7 +122,7 @@ def _pieces(
         length = length_of(fragment)
         if size + reminder_size + length > ROOM:
             yield Piece(key_of(record.id), content, size)
-            title = text_block(BlockKind.HEADING, f"{title_of(record)} (continued)", ENTRY_LEVEL)
+            title = as_heading(f"{title_of(record)} (continued)", ENTRY_LEVEL)
             content = [fragment_of(title), *head[1:]]
             size = size_of(content)
             since_named = 0
@@ -166,7 +169,7 @@ def _reminder(record: Record, edition: Edition) -> list[Fragment]:
     """The lines that tell the reader of a single passage which Record it is from."""
     words = f"{title_of(record)} ({record.type} {ids_of(record)}); applies to {scope_label(record)}; {dates_of(record)}"
     granted = exceptions_in_force(edition.catalog, record, edition.day)
-    lines = [text_block(BlockKind.PARAGRAPH, f"Continued: {words}"), link_to(record, edition)]
+    lines = [as_paragraph(f"Continued: {words}"), link_to(record, edition)]
     if granted:
         lines.append(fact("Exceptions", "; ".join(f"{short_name_of(one)} for {scope_label(one)}" for one in granted)))
     return list(map(capped, lines))
@@ -207,9 +210,9 @@ def _consumer_parts(edition: Edition) -> Iterator[Part[Fragment]]:
     lines = {}
     for repo, facets in edition.catalog.consumers.items():
         words = f"The repo {repo} has these Facets: {', '.join(facets) or 'none'}."
-        lines[repo] = capped(text_block(BlockKind.BULLET, words))
+        lines[repo] = capped(as_bullet(words))
     if not lines:
-        lines[""] = fragment_of(text_block(BlockKind.PARAGRAPH, "No Consumer repos are listed."))
+        lines[""] = fragment_of(as_paragraph("No Consumer repos are listed."))
     pieces = [Piece(key_of(repo), [line], length_of(line)) for repo, line in lines.items()]
     for part in packed("consumer-repos", "Consumer repos and their Facets", pieces, edition):
-        yield part._replace(content=[fragment_of(text_block(BlockKind.PARAGRAPH, statement)), *part.content])
+        yield part._replace(content=[fragment_of(as_paragraph(statement)), *part.content])

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from bankbook.model.body import BlockKind, text_block
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import scope_label
 from bankbook.model.standing import in_force
-from bankbook.outputs.digest.entries import effect_of, last_day_of, name_of
+from bankbook.outputs.digest.entries import as_paragraph, effect_of, last_day_of, name_of
 from bankbook.outputs.digest.packing import Fragment, Part, Piece, fit_in_one, key_of, list_pieces, packed
 from bankbook.text.dates import ENGLISH_MONTHS
 from bankbook.text.words import shorten
@@ -52,7 +51,7 @@ def _list(exceptions: list[Record], edition: Edition) -> Iterator[Piece[Fragment
     else:
         heading = "Exceptions with no last day"
         words = "These Exceptions in force have no date on which they expire."
-    lead = text_block(BlockKind.PARAGRAPH, f"{words} Those that have ended or not yet started are not listed.")
+    lead = as_paragraph(f"{words} Those that have ended or not yet started are not listed.")
     lines = {one.id: _line(one, edition) for one in sorted(exceptions, key=lambda one: str(one.effective_to))}
     return list_pieces(key_of(heading), heading, [lead], lines)
 

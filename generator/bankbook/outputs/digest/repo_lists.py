@@ -7,7 +7,6 @@ those rules.
 
 from collections.abc import Iterator, Sequence, Set
 
-from bankbook.model.body import BlockKind, text_block
 from bankbook.model.catalog import digest_order, grouped, in_batches
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
@@ -23,6 +22,7 @@ from bankbook.model.scope import (
 )
 from bankbook.model.standing import in_force
 from bankbook.outputs.digest.entries import (
+    as_paragraph,
     effect_of,
     fact,
     last_day_of,
@@ -94,7 +94,7 @@ class _Lists:
         lead = [
             fact("Facets", ", ".join(facets) or "none"),
             link_line(path_under("repos", repo), self._edition),
-            text_block(BlockKind.PARAGRAPH, self._statement(name, is_empty=not listed, is_crowded=is_crowded)),
+            as_paragraph(self._statement(name, is_empty=not listed, is_crowded=is_crowded)),
         ]
         lines = {
             one.id: (self._exception_line if _is_exception(one) else self._rule_line)(one, name, reader)
@@ -159,8 +159,7 @@ class _Lists:
 
         for label, records in grouped(self._shared.values(), labels).items():
             whom = "every team and repo" if label == ORG_WIDE else "each team and repo that has a Facet in its heading"
-            lead = text_block(
-                BlockKind.PARAGRAPH,
+            lead = as_paragraph(
                 f"This list holds for {whom}. A repo may have more PolicyRules and Exceptions, in its own list and in "
                 "other shared lists.",
             )

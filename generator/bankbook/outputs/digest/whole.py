@@ -4,12 +4,12 @@ import datetime as dt
 from collections.abc import Iterator, Set
 from itertools import groupby
 
-from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.body import Block
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record
 from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing, valid_through
-from bankbook.outputs.digest.entries import DigestEntry, entry, fact, title_of
+from bankbook.outputs.digest.entries import DigestEntry, as_bullet, as_heading, as_paragraph, entry, fact, title_of
 from bankbook.text.words import counted
 
 TITLE_LEVEL = 0
@@ -29,13 +29,13 @@ def outline(edition: Edition, facets: Set[str] | None = None) -> Iterator[Block 
     binding = [record for record in records if in_force(record, edition.day)]
     yield from _header(edition, records, len(binding), facets)
     for record_type, same_type in groupby(binding, lambda record: record.type):
-        yield text_block(BlockKind.HEADING, record_type.plural, 1)
+        yield as_heading(record_type.plural, 1)
         yield from (entry(record, edition) for record in same_type)
     upcoming = [record for record in records if standing(record, edition.day) is Standing.UPCOMING]
     if upcoming:
-        yield text_block(BlockKind.HEADING, "Not yet in force", 1)
+        yield as_heading("Not yet in force", 1)
         for record in sorted(upcoming, key=lambda record: record.effective_from or dt.date.min):
-            yield text_block(BlockKind.BULLET, f"{title_of(record)}; first day {record.effective_from}")
+            yield as_bullet(f"{title_of(record)}; first day {record.effective_from}")
 
 
 def whole_title(edition: Edition) -> str:
@@ -49,13 +49,13 @@ def _in_scope(edition: Edition, facets: Set[str] | None) -> list[Record]:
 
 
 def _header(edition: Edition, records: list[Record], count: int, facets: Set[str] | None) -> Iterator[Block]:
-    yield text_block(BlockKind.HEADING, whole_title(edition), TITLE_LEVEL)
+    yield as_heading(whole_title(edition), TITLE_LEVEL)
     for source in edition.catalog.sources.values():
         if source.traits.holds_records:
             yield fact("Source", f"{source.name}, {f'commit {source.commit}' if source.commit else 'no commit known'}")
     yield fact("As of", str(edition.day))
     if edition.past_notes:
-        yield from (text_block(BlockKind.PARAGRAPH, note) for note in edition.past_notes)
+        yield from (as_paragraph(note) for note in edition.past_notes)
     # An Exception's rule, or a rule's Exception, may be outside the scope and still be named in it.
     elif last := valid_through(edition.catalog.records, edition.day):
         yield fact("Valid through", f"{last}. On the next day a Record starts or stops binding.")
@@ -68,8 +68,7 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
     caveat = "Statuses are those of these commits, so for an earlier day this is not history."
     if edition.past_notes:
         caveat = "They are in that day's words, and may not bind today."
-    yield text_block(
-        BlockKind.PARAGRAPH,
+    yield as_paragraph(
         f"This Digest holds {counted(count, 'Record')} in force on that day. A Record binds the teams and repos that "
         "share one of its Facets, or all of them if it is org-wide. "
         f"{caveat}{left_out}",

@@ -18,33 +18,30 @@ Json = dict[str, Any]
 MEMORY_STANDING = "not_binding"
 SOURCES = TypeAdapter(list[Source])
 MEMORIES = TypeAdapter(list[Memory], config=ConfigDict(defer_build=True))  # many sites have none
+_TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
 _LISTS = ("applies_to", "owners", "tags", "source_refs")
-_TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
 
 
 def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
     """Gives all but a Record's body as JSON, with its standing on `day`."""
-    header: Json = {
-        "id": record.id,
-        "type": record.type.value,
-        "status": record.status and record.status.value,
-        "standing": standing(record, day).value,
-        **{key: getattr(record, key) for key in _TEXTS},
-        **{key: _day(getattr(record, key)) for key in _DATES},
-        "supersedes": [one for one in record.supersedes if one != UNPUBLISHED],
-        **{key: list(getattr(record, key)) for key in _LISTS},
-        "superseded_by": None if record.superseded_by == UNPUBLISHED else record.superseded_by,
-        "successors": [one for one in record.successors if one != UNPUBLISHED],
-        "aliases": list(record.aliases),
-        "paths": list(record.paths),
-        "related": [str(link) for link in record.related],
-        "extra": {key: list(values) for key, values in record.extra.items()},
-        "withheld": record.withheld,
-        "url": record.url,
-    }
+    header: Json = {"id": record.id, "type": record.type.value, "status": record.status and record.status.value}
+    header["standing"] = standing(record, day).value
+    for key in _TEXTS:
+        header[key] = getattr(record, key)
+    for key in _DATES:
+        date = getattr(record, key)
+        header[key] = date and date.isoformat()
+    header["supersedes"] = [one for one in record.supersedes if one != UNPUBLISHED]
+    for key in _LISTS:
+        header[key] = list(getattr(record, key))
+    header["superseded_by"] = record.superseded_by
+    header["successors"] = [one for one in record.successors if one != UNPUBLISHED]
+    header |= {"aliases": list(record.aliases), "paths": list(record.paths), "related": list(map(str, record.related))}
+    header["extra"] = {key: list(values) for key, values in record.extra.items()}
+    header |= {"withheld": record.withheld, "url": record.url}
     if record.superseded_by == UNPUBLISHED:
-        header["successor_is_unpublished"] = True
+        header |= {"superseded_by": None, "successor_is_unpublished": True}
     if record.type is RecordType.EXCEPTION:
         rules = catalog.rules_of(record)
         header["policy_rules"] = [{"id": rule.id, "standing": standing(rule, day).value} for rule in rules]
@@ -52,10 +49,6 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
     if record.type is RecordType.POLICY_RULE:
         header["exceptions"] = [exception.id for exception in exceptions_in_force(catalog, record, day)]
     return header
-
-
-def _day(day: dt.date | None) -> str | None:
-    return day.isoformat() if day else None
 
 
 def record_from(header: Json) -> Record:

@@ -35,16 +35,16 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
     exceptions = []
     for place, record in enumerate(records):
         end = catalog.chain_end(record)
-        rows.append(
-            [record.id, record.type, binding_days(record), record.number, end and position[end.id], *record.aliases]
-        )
+        end_place = position[end.id] if end else None
+        rows.append([record.id, record.type, binding_days(record), record.number, end_place, *record.aliases])
         if granted := catalog.exceptions_to(record.id):
             exceptions.append([place, [position[one.id] for one in granted]])
+    org_wide = [place for place, record in enumerate(records) if in_scope(record, frozenset())]
     return {
         "records.json": rows,
         "scope.json": {
             "facets": _positions(records, lambda record: record.applies_to),
-            "orgWide": [place for place, record in enumerate(records) if in_scope(record, frozenset())],
+            "orgWide": org_wide,
             "repos": list(catalog.consumers.items()),
             "exceptions": exceptions,
         },
@@ -71,14 +71,9 @@ def of_edition(edition: Edition) -> dict[str, Any]:
     position = {record.id: place for place, record in enumerate(edition.catalog.records)}
 
     def row(change: Change) -> list[Any]:
-        subject = position.get(change.subject) if change.scopes else None
-        return [
-            str(change.day),
-            change.what,
-            change.is_stated,
-            edition.page_of(change),
-            edition.name_of(change) if subject is None else subject,
-        ]
+        is_published = change.scopes and change.subject in position
+        subject = position[change.subject] if is_published else edition.name_of(change)
+        return [str(change.day), change.what, change.is_stated, edition.page_of(change), subject]
 
     changes = edition.changes[::-1]
     rows = list(map(row, changes))

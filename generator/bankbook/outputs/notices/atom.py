@@ -36,12 +36,16 @@ def entry(name: str, day: dt.date, title: str, link: str, summary: str, categori
 
 def feed(site: Site, folder: str, title: str, page: str, entries: Sequence[FeedEntry], day: dt.date) -> bytes:
     """Writes the feed in a folder of the site. `page` is the path of the page that it goes with."""
+    if site.url:
+        feed_id, own_link = site.address(folder), site.address(folder + FEED_FILE)
+    else:
+        feed_id, own_link = f"urn:bankbook:{derive_id(site.name, *filter(None, [folder]))}", FEED_FILE
     root = E.feed(
-        E.id(site.url + folder if site.url else f"urn:bankbook:{derive_id(site.name, *filter(None, [folder]))}"),
+        E.id(feed_id),
         E.title(f"{site.name}: {title}"),
         E.updated(_midnight(entries[0].day if entries else day)),
         E.author(E.name(site.name)),
-        E.link(rel="self", href=site.address(folder + FEED_FILE) if site.url else FEED_FILE),
+        E.link(rel="self", href=own_link),
         E.link(href=link_from(site, folder, page)),
         xmlns="http://www.w3.org/2005/Atom",
     )

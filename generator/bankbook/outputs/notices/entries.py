@@ -41,34 +41,30 @@ class Entries:
         record = edition.catalog.by_id.get(change.subject)
         is_not_binding = bool(change.scopes) and not (record and in_force(record, edition.day))
         title = f"{scope_effect.value if scope_effect else change.what}: {edition.name_of(change)}"
-        if is_not_binding or (is_for_others and scope_effect is not ScopeEffect.LOST):
-            title += " (not in force)" if is_not_binding else " (no longer for this repo)"
-        sentences = [
-            f"{change.what}." if scope_effect else "",
-            "It does not bind this repo." if is_for_others else "",
-            self._about(record) if record else self._without_a_record(change),
-            "git has no history for this, so the day is one that the Record states." if change.is_stated else "",
-        ]
-        return atom.entry(
-            self._name_of(change),
-            change.day,
-            title,
-            self._link(edition.page_of(change) or CHANGES_PAGE),
-            " ".join(filter(None, sentences)),
-            [*([record.type] if record else []), *change.kinds],
-        )
+        if is_not_binding:
+            title += " (not in force)"
+        elif is_for_others and scope_effect is not ScopeEffect.LOST:
+            title += " (no longer for this repo)"
+        sentences = [f"{change.what}."] if scope_effect else []
+        if is_for_others:
+            sentences.append("It does not bind this repo.")
+        sentences.append(self._about(record) if record else self._without_a_record(change))
+        if change.is_stated:
+            sentences.append("git has no history for this, so the day is one that the Record states.")
+        link = self._link(edition.page_of(change) or CHANGES_PAGE)
+        categories = (record.type, *change.kinds) if record else change.kinds
+        return atom.entry(self._name_of(change), change.day, title, link, " ".join(sentences), categories)
 
     def of_warning(self, warning: LastDayWarning) -> atom.FeedEntry:
         """Writes a warning. One for a new last day is a new entry."""
         record = warning.record
-        return atom.entry(
-            f"{self._edition.lasting_id(record.id)}:{warning.last_day}:{warning.name}",
-            warning.day,
-            f"{warning.words}: {record.title}" + ("" if in_force(record, self._edition.day) else " (not in force)"),
-            self._link(record.url),
-            self._about(record),
-            [record.type, "ends soon"],
-        )
+        name = f"{self._edition.lasting_id(record.id)}:{warning.last_day}:{warning.name}"
+        title = f"{warning.words}: {record.title}{self._caveat(record)}"
+        categories = record.type, "ends soon"
+        return atom.entry(name, warning.day, title, self._link(record.url), self._about(record), categories)
+
+    def _caveat(self, record: Record) -> str:
+        return "" if in_force(record, self._edition.day) else " (not in force)"
 
     def _name_of(self, change: Change) -> str:
         lasting_id = self._edition.lasting_id
@@ -98,8 +94,5 @@ class Entries:
     def _titles(self, ids: tuple[str, ...]) -> str:
         edition = self._edition
         records = sorted(filter(None, map(edition.catalog.by_id.get, ids)), key=digest_order)
-        titles = [
-            f"“{shorten(one.title, 100)}”" + ("" if in_force(one, edition.day) else " (not in force)")
-            for one in records
-        ]
+        titles = [f"“{shorten(one.title, 100)}”{self._caveat(one)}" for one in records]
         return first_few([*titles, *(f"Record {one}" for one in ids if one not in edition.catalog.by_id)], _MOST_NAMED)

@@ -5,7 +5,7 @@ It holds no day and no commit, so it changes only when the Records do.
 
 import datetime as dt
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bankbook.model.record import Record, RecordType
@@ -45,33 +45,17 @@ class Listing(NamedTuple):
     cut_short: list[Record]  # listed, but without all their requirements or Exceptions
 
 
-class _Entry(NamedTuple):
-    record: Record
-    room: int  # for its requirements, and as much again for its Exceptions
-
-
-class _Parts(NamedTuple):
-    """The requirements and the Exceptions that an entry has room for, and how many more there are of each."""
-
-    requirements: list[str]
-    exceptions: list[str]
-    more_requirements: int
-    more_exceptions: int
-
-
 def listing(audience: Audience, records: Sequence[Record], room: Room, reasons: Mapping[str, str] = {}) -> Listing:
     """Lists Records. PolicyRules get room first, and share it equally; other Records get what is left."""
-    writer = _Writer(audience, reasons)
-    rules = writer.fitted([one for one in records if one.type is RecordType.POLICY_RULE], room, _LEAST_FOR_A_RULE)
-    rest = room.less(writer.lines(rules))
-    entries = rules + writer.fitted([one for one in records if one.type is not RecordType.POLICY_RULE], rest, 0)
-    lines = writer.lines(entries, line_each=True)
-    listed = {entry.record.id for entry in entries}
-    return Listing(
-        lines if room.holds(lines) else writer.lines(entries),
-        [record for record in records if record.id not in listed],
-        [entry.record for entry in entries if writer.is_cut_short(entry)],
-    )
+    rules = (_Entry(one, audience, reasons) for one in records if one.type is RecordType.POLICY_RULE)
+    others = (_Entry(one, audience, reasons) for one in records if one.type is not RecordType.POLICY_RULE)
+    rooms = _fitted(rules, room, _LEAST_FOR_A_RULE)
+    rooms |= _fitted(others, room.less(_lines(rooms)), 0)
+    lines = _lines(rooms, line_each=True)
+    listed = {entry.record.id for entry in rooms}
+    left_out = [record for record in records if record.id not in listed]
+    cut_short = [entry.record for entry, its_room in rooms.items() if entry.is_cut_short(its_room)]
+    return Listing(lines if room.holds(lines) else _lines(rooms), left_out, cut_short)
 
 
 def named(record: Record, audience: Audience) -> str:
@@ -83,81 +67,67 @@ def named(record: Record, audience: Audience) -> str:
     return f"**{as_text(shorten(record.title, _LONGEST_TITLE))}** ({record.type} {names}; {last_day}) {link}"
 
 
-class _Writer:
-    """Writes entries at any size, and reads each Record's text only once."""
+class _Entry:
+    """One Record's lines at any size. A `room` is for its requirements, and as much again is for its Exceptions."""
 
-    def __init__(self, audience: Audience, reasons: Mapping[str, str]) -> None:
-        self._audience, self._reasons = audience, reasons
-        self._requirements: dict[str, list[str]] = {}
-        self._heads: dict[str, tuple[str, list[str]]] = {}
+    def __init__(self, record: Record, audience: Audience, reasons: Mapping[str, str]) -> None:
+        self.record = record
+        ending = f" Why: {as_text(reasons[record.id])}." if reasons.get(record.id) else _paths(record, audience)
+        self._head = f"- {named(record, audience)}{ending}"
+        self._exceptions = []
+        for one in audience.exceptions_to(record):
+            line = f"  - Exception here: {named(one, audience)}{_paths(one, audience)}"
+            self._exceptions.append(f"{line} {as_text(audience.terms_of(one))}".rstrip())
+        requirements = audience.requirements_of(record)
+        if audience.needs_summary(record, requirements):
+            requirements = list(dict.fromkeys([record.summary, *requirements]))
+        self._requirements = list(map(as_text, requirements))
 
-    def fitted(self, records: Sequence[Record], room: Room, least: int) -> list[_Entry]:
-        """The first Records that fit with `least` bytes of requirements, and then with as much of those as fits."""
-        kept, left, misses = [], room, 0
-        for record in records:
-            if left.holds(lines := self.lines([_Entry(record, least)])):
-                kept.append(record)
-                left = left.less(lines)
-                continue
-            misses += 1
-            if misses == _MOST_MISSES:
-                break
+    def is_cut_short(self, room: int) -> bool:
+        """Whether some of its requirements or Exceptions have no room."""
+        return self._within(room) != (self._requirements, self._exceptions)
 
-        def entries(each: int) -> list[_Entry]:
-            return [_Entry(record, each) for record in kept]
+    def lines(self, room: int, *, line_each: bool = False) -> list[str]:
+        """Its lines. Each requirement is an item if `line_each`, and otherwise goes on the Record's line."""
+        items, exceptions = self._within(room)
+        if more := len(self._requirements) - len(items):
+            items.append(f"({counted(more, 'more point')} in the full text)")
+        if more := len(self._exceptions) - len(exceptions):
+            exceptions.append(f"  - {counted(more, 'more Exception')} here; `applies` gives them.")
+        if line_each:
+            return [self._head, *(f"  - {item}" for item in items), *exceptions]
+        return [" ¶ ".join([self._head, *items]), *exceptions]
 
-        return entries(most_that_fits(room.size, lambda each: each <= least or room.holds(self.lines(entries(each)))))
+    def _within(self, room: int) -> tuple[list[str], list[str]]:
+        exceptions = first_within(self._exceptions, max(room, _LEAST_FOR_EXCEPTIONS))
+        return within(self.record, self._requirements, room), exceptions
 
-    def is_cut_short(self, entry: _Entry) -> bool:
-        """Whether an entry leaves out some of its Record's requirements or Exceptions."""
-        parts = self._parts(entry)
-        return bool(parts.more_requirements or parts.more_exceptions)
 
-    def lines(self, entries: Sequence[_Entry], *, line_each: bool = False) -> list[str]:
-        """The entries' lines. Each requirement is an item if `line_each`, and otherwise goes on its Record's line."""
-        lines = []
-        for entry in entries:
-            head, _ = self._head_of(entry.record)
-            items, exceptions, more_items, more_exceptions = self._parts(entry)
-            if more_items:
-                items.append(f"({counted(more_items, 'more point')} in the full text)")
-            if more_exceptions:
-                exceptions.append(f"  - {counted(more_exceptions, 'more Exception')} here; `applies` gives them.")
-            lines += [head, *(f"  - {item}" for item in items)] if line_each else [" ¶ ".join([head, *items])]
-            lines += exceptions
-        return lines
+def _fitted(entries: Iterable[_Entry], room: Room, least: int) -> dict[_Entry, int]:
+    """The first entries that fit with `least` bytes of requirements, each with as much room for those as fits."""
+    kept, left, misses = [], room, 0
+    for entry in entries:
+        lines = entry.lines(least)
+        if left.holds(lines):
+            kept.append(entry)
+            left = left.less(lines)
+            continue
+        misses += 1
+        if misses == _MOST_MISSES:
+            break
+    each = most_that_fits(room.size, lambda each: each <= least or room.holds(_lines(dict.fromkeys(kept, each))))
+    return dict.fromkeys(kept, each)
 
-    def _parts(self, entry: _Entry) -> _Parts:
-        requirements, (_, exceptions) = self._requirements_of(entry.record), self._head_of(entry.record)
-        given = within(entry.record, requirements, entry.room)
-        relief = first_within(exceptions, max(entry.room, _LEAST_FOR_EXCEPTIONS))
-        return _Parts(given, relief, len(requirements) - len(given), len(exceptions) - len(relief))
 
-    def _requirements_of(self, record: Record) -> list[str]:
-        if record.id not in self._requirements:
-            found = self._audience.requirements_of(record)
-            if self._audience.needs_summary(record, found):
-                found = list(dict.fromkeys([record.summary, *found]))
-            self._requirements[record.id] = list(map(as_text, found))
-        return self._requirements[record.id]
+def _lines(rooms: Mapping[_Entry, int], *, line_each: bool = False) -> list[str]:
+    return [line for entry, room in rooms.items() for line in entry.lines(room, line_each=line_each)]
 
-    def _head_of(self, record: Record) -> tuple[str, list[str]]:
-        if record.id not in self._heads:
-            reason = self._reasons.get(record.id)
-            head = f"- {named(record, self._audience)}{f' Why: {as_text(reason)}.' if reason else self._paths(record)}"
-            self._heads[record.id] = head, list(self._exceptions(record))
-        return self._heads[record.id]
 
-    def _paths(self, record: Record) -> str:
-        wanted, unwanted = (
-            first_few((as_code(glob.written) for glob in globs), _MOST_GLOBS)
-            for globs in Globs.of(record.paths, self._audience.repo)
-        )
-        if unwanted:
-            return f" Paths: {wanted or 'all'}, except {unwanted}."
-        return f" Paths: {wanted}." if wanted else ""
-
-    def _exceptions(self, record: Record) -> Iterator[str]:
-        for one in self._audience.exceptions_to(record):
-            terms = as_text(self._audience.terms_of(one))
-            yield f"  - Exception here: {named(one, self._audience)}{self._paths(one)} {terms}".rstrip()
+def _paths(record: Record, audience: Audience) -> str:
+    wanted, unwanted = (
+        first_few((as_code(glob.written) for glob in globs), _MOST_GLOBS)
+        for globs in Globs.of(record.paths, audience.repo)
+    )
+    if unwanted:
+        return f" Paths: {wanted or 'all'}, except {unwanted}."
+    return f" Paths: {wanted}." if wanted else ""

@@ -9,7 +9,6 @@ from bankbook.model.finding import UsageError
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.scope import binds, in_scope
 from bankbook.model.standing import why_not_in_force
-from bankbook.outputs.index.meanings import Meaning
 from bankbook.outputs.index.queries import search_records
 from bankbook.outputs.index.search import scores
 from bankbook.outputs.index.search_index import Terms
@@ -78,28 +77,19 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
     by_name = _named_in(audience, task)
     by_path = _governing(audience, paths)
     by_words = {one.id: matches[one.id].why for one in close}
-    relevant = _in_order(
-        [one for one in candidates if one.id in by_name],
-        _without_repeats([one for one in (*close, *candidates) if one.id in by_path]),
-        [one for one in close if one.id not in by_path],
-    )
+    named = [one for one in candidates if one.id in by_name]
+    governing = _without_repeats([one for one in (*close, *candidates) if one.id in by_path])
+    worded = [one for one in close if one.id not in by_path]
+    # The best matches by words go before most matches by path, which could crowd them out.
+    relevant = _without_repeats([*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS], *governing, *worded])
 
     def picked(record: Record) -> Pick:
         why = "; ".join(reasons[record.id] for reasons in (by_name, by_path, by_words) if record.id in reasons)
         return Pick(record, why, record.id not in by_name and record.id not in by_path)
 
-    return Picks(
-        list(map(picked, relevant)),
-        [one for one in _without_repeats([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE],
-        _tried(audience, own, by_name) if task.strip() else [],
-        task_terms,
-    )
-
-
-def _in_order(named: list[Record], governing: list[Record], worded: list[Record]) -> list[Record]:
-    """Joins the three lists. The best matches by words go before most matches by path, which could crowd them out."""
-    first = [*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS]]
-    return _without_repeats([*first, *governing, *worded])
+    rules = [one for one in _without_repeats([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE]
+    tried = _tried(audience, own, by_name) if task.strip() else []
+    return Picks(list(map(picked, relevant)), rules, tried, task_terms)
 
 
 def _named_in(audience: Audience, task: str) -> dict[str, str]:
@@ -131,10 +121,7 @@ def _matches(
 ) -> tuple[dict[str, _Match], frozenset[str]]:
     """Scores each Record on the task's words, whatever its standing and scope. Also gives the task's terms."""
     said, of_files = task_words(task, paths, terms)
-    weighted: list[tuple[Meaning, float]] = [
-        *((one, 1) for one in said),
-        *((one, _FILE_NAME_WEIGHT) for one in of_files),
-    ]
+    weighted = [(one, 1.0) for one in said] + [(one, _FILE_NAME_WEIGHT) for one in of_files]
     titles: dict[str, list[int]] = {}
     for _, term, positions in terms.title_words:
         titles.setdefault(term, []).extend(positions)

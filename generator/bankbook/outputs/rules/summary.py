@@ -19,48 +19,56 @@ _MOST_NOTES, _LONGEST_NOTE = 8, 400
 
 def summary(audience: Audience, picks: Picks | None, about: str) -> str:
     """Writes the Markdown. `about` names what was picked for, as in "3 changed files"; without picks it lists all."""
-    reasons = {one.record.id: one.why for one in picks.shown_in_full} if picks else {}
-    records = [one.record for one in picks.shown_in_full] if picks else audience.binding_but_exceptions
-    listed = listing(audience, records, _RULES_ROOM, reasons)
+    if picks:
+        title, nothing = f"## Rules for {about}", "No Record was picked, which is not permission."
+        reasons = {one.record.id: one.why for one in picks.shown_in_full}
+        listed = listing(audience, [one.record for one in picks.shown_in_full], _RULES_ROOM, reasons)
+    else:
+        title, nothing = "## Rules", "No Record binds."
+        listed = listing(audience, audience.binding_but_exceptions, _RULES_ROOM)
     whom = as_code(shorten(audience.name, 200))
-    sections = [
-        [f"## Rules for {about}" if picks else "## Rules"],
-        [f"As they bind {whom} on {audience.day}."],
-        listed.lines or ["No Record was picked, which is not permission." if picks else "No Record binds."],
-        [f"No room was left for {counted(len(listed.left_out), 'more Record')}."] if listed.left_out else [],
-        *_ending_soon(audience),
-        *(_beside(audience, picks) if picks else ()),
-        *([f"> {as_text(shorten(note, _LONGEST_NOTE))}"] for note in audience.notes[:_MOST_NOTES]),
-    ]
-    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+    paragraphs = [title, f"As they bind {whom} on {audience.day}.", "\n".join(listed.lines) or nothing]
+    if listed.left_out:
+        paragraphs.append(f"No room was left for {counted(len(listed.left_out), 'more Record')}.")
+    paragraphs += _ending_soon(audience)
+    if picks:
+        paragraphs += _beside(audience, picks)
+    paragraphs += (f"> {as_text(shorten(note, _LONGEST_NOTE))}" for note in audience.notes[:_MOST_NOTES])
+    return "\n\n".join(paragraphs) + "\n"
 
 
-def _ending_soon(audience: Audience) -> Iterator[list[str]]:
+def _ending_soon(audience: Audience) -> Iterator[str]:
     def line(exception: Record) -> str:
         rules = (one for one in audience.index.catalog.rules_of(exception) if exception in audience.exceptions_to(one))
-        names = first_few((f"{as_text(shorten(rule.title, 150))} ({as_code(rule.id)})" for rule in rules), 3)
+        names = first_few((_titled(rule, 150) for rule in rules), 3)
         return f"- {named(exception, audience)} Relief from: {names}."
 
     if ending := audience.exceptions_ending_soon():
-        yield [f"### Exceptions that end within {ENDS_SOON_DAYS} days"]
+        yield f"### Exceptions that end within {ENDS_SOON_DAYS} days"
         yield _as_many_as_fit(list(map(line, ending)))
 
 
-def _beside(audience: Audience, picks: Picks) -> Iterator[list[str]]:
+def _beside(audience: Audience, picks: Picks) -> Iterator[str]:
     """What was tried before, and the rules that are not kept to some paths, since they govern every file."""
     if picks.tried:
-        yield ["### Already tried, and not binding"]
-        yield [f"- {as_text(shorten(one.title, 200))} ({as_code(one.id)}) was {one.status}." for one in picks.tried]
+        yield "### Already tried, and not binding"
+        yield "\n".join(f"- {_titled(one, 200)} was {one.status}." for one in picks.tried)
     others = picks.other_rules
     everywhere = [rule for rule in others if not Globs.of(rule.paths, audience.repo).wanted]
     if everywhere:
-        yield [f"<details><summary>For every file: {counted(len(everywhere), 'more PolicyRule')}</summary>"]
+        yield f"<details><summary>For every file: {counted(len(everywhere), 'more PolicyRule')}</summary>"
         yield _as_many_as_fit([f"- {named(rule, audience)}" for rule in everywhere])
-        yield ["</details>"]
+        yield "</details>"
     if elsewhere := len(others) - len(everywhere):
-        yield [f"For other paths: {counted(elsewhere, 'more PolicyRule')}."]
+        yield f"For other paths: {counted(elsewhere, 'more PolicyRule')}."
 
 
-def _as_many_as_fit(lines: Sequence[str]) -> list[str]:
+def _titled(record: Record, longest: int) -> str:
+    return f"{as_text(shorten(record.title, longest))} ({as_code(record.id)})"
+
+
+def _as_many_as_fit(lines: Sequence[str]) -> str:
     given = first_within(lines, _LIST_ROOM)
-    return given if len(given) == len(lines) else [*given, f"- and {len(lines) - len(given):,} more"]
+    if len(given) < len(lines):
+        given.append(f"- and {len(lines) - len(given):,} more")
+    return "\n".join(given)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import jinja2
+
 from bankbook.model.finding import UsageError
 from bankbook.services.copilot.action import PLUGIN_FILE, ServerAction
 from bankbook.services.copilot.folder_url import FolderUrl
@@ -18,62 +20,9 @@ from bankbook.text.words import shorten
 _SCHEMAS = "https://developer.microsoft.com/json-schemas"
 _AGENT_FILE = "declarativeAgent.json"
 _ICONS = {"color": "color.png", "outline": "outline.png"}  # beside this file; 192 and 32 pixels square
-_FROM_THE_FOLDER = """\
-You answer questions about the organisation's decisions, policies and exceptions, from the Digest: the Word files in \
-your SharePoint folder.
-
-# What binds
-- Only the Digest binds. Do not present anything from chats, mail, other files or your general knowledge as a rule.
-"""
-_FROM_THE_ACTION = """\
-You answer questions about the organisation's decisions, policies and exceptions. You have the Bankbook action, which \
-is live, and the Digest: the Word files in your SharePoint folder, which can be a day behind.
-
-# Ask the action first
-- Once you know which team, service or repo is meant, call `applies` first, before you read any file. Always give \
-`task`, which is the person's plan or question, and give `repo` or `facets`. The Digest says which Facets there are.
-- Its `records` matter most, each with its `requirements` and this team's `exceptions`. Its `other_rules` bind too. \
-Pass on its `notes`.
-- Call `fetch` for one Record at a time, when it has `more_requirements` or you need an Exception's terms. Call \
-`search` for a question that is about no one team.
-- Only a Record whose `standing` is `in_force` binds. Where the action and the Digest differ, the action is right.
-- Use the Digest, by the steps below, for a whole list, for what ends when, and for the rest of a long Record. If the \
-action fails, use the Digest, and say that you could not check live.
-
-# What binds
-- Only the Records in the action and the Digest bind. Do not present anything from chats, mail, other files or your \
-general knowledge as a rule.
-"""
-_HOW_TO_ANSWER = f"""\
-- A PolicyRule is a standard. An Exception is a bounded departure from one PolicyRule. A Decision is a choice with its \
-reasons. Context is background.
-- A Record marked "not in force" does not bind. Nor does one named in a line that starts "Replaces": if asked about \
-it, say that it no longer binds, and answer from the Record that has that line.
-- People may name a Record by an alias, such as POL-7. Aliases stand beside ids.
-
-# Steps
-1. If the question doesn't say which team, service or repo is meant, ask which before you answer.
-2. For a repo, read the list "What binds the repo" with its name. It gives the repo's Facets, PolicyRules and \
-Exceptions. If it refers to shared lists, also read each "Shared list" for org-wide and for those Facets. Decisions \
-are in no list, so search for them too.
-3. Check scope. A Record binds only if it is org-wide or its "Applies to" line shares one of those Facets.
-4. For each PolicyRule, read its own entry and check its list of Exceptions. An Exception relieves only its own \
-Facets, only on its own terms, and only while its PolicyRule is in force.
-5. Check each Record's last day against today. After its last day it does not apply, even if it is still in a file. \
-If {STATUS} says that the last sync was over three days ago, say that the Digest may be out of date.
-6. Cite each Record that you rely on by its title and id, with its alias if it has one, and its link.
-
-# Lists
-- For what ends when, read the Exceptions register. It has a list for each month, such as "Exceptions that end in \
-January 2030", and one of "Exceptions with no last day". Give each one's last day, PolicyRule, scope, owners and \
-approver. Exceptions that ended lately are in {STATUS}. Any other Record's last day is in its own entry.
-- A long list goes on in other passages with the same heading. If a passage says that it holds only some of its list, \
-look for the others, and say that your answer may be incomplete.
-
-# When you find nothing
-Never treat finding nothing as permission. Say that you found no Record, that one may still exist, and that the \
-owners or the portal can confirm.
-"""
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__, "."), keep_trailing_newline=True, trim_blocks=True
+)
 _STARTERS = (
     ("What binds my team", "Which PolicyRules apply to my team?"),
     ("What binds a repo", "What binds my repo, and which Exceptions does it have?"),
@@ -95,7 +44,7 @@ def agent_package(
         "version": "v1.8",
         "name": shorten(name, 30),
         "description": description,
-        "instructions": (_FROM_THE_ACTION if action else _FROM_THE_FOLDER) + _HOW_TO_ANSWER,
+        "instructions": _TEMPLATES.get_template("instructions.md").render(has_action=bool(action), status_file=STATUS),
         "conversation_starters": [{"title": title, "text": text} for title, text in _STARTERS],
         "capabilities": [{"name": "OneDriveAndSharePoint", "items_by_url": [{"url": str(folder)}]}],
         "behavior_overrides": {"special_instructions": {"discourage_model_knowledge": True}},

@@ -4,13 +4,12 @@ import datetime as dt
 from operator import attrgetter
 from pathlib import Path
 
-from bankbook.model.body import BlockKind, text_block
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import RecordType
 from bankbook.model.scope import scope_label
 from bankbook.model.standing import Standing, in_force, standing
-from bankbook.outputs.digest.entries import name_of, short_name_of
+from bankbook.outputs.digest.entries import as_bullet, as_heading, as_paragraph, name_of, short_name_of
 from bankbook.outputs.digest.files import PARTS_FOLDER
 from bankbook.outputs.digest.word import to_word
 from bankbook.outputs.index.reader import SiteFolder
@@ -53,12 +52,11 @@ def _status(edition: Edition) -> bytes:
         lines.append(f"{len(lately) - _MOST_ENDED} more ended before these.")
     title = f"{edition.site.name}: status of the Digest"
     blocks = [
-        text_block(BlockKind.HEADING, title, 1),
-        text_block(
-            BlockKind.PARAGRAPH,
+        as_heading(title, 1),
+        as_paragraph(
             f"The last sync was on {day}. The Digest in this folder holds the Records in force on that day.",
         ),
-        text_block(BlockKind.HEADING, f"Exceptions that ended in the {_LATELY_DAYS} days before", 2),
-        *(text_block(BlockKind.BULLET, line) for line in lines or ["None."]),
+        as_heading(f"Exceptions that ended in the {_LATELY_DAYS} days before", 2),
+        *(as_bullet(line) for line in lines or ["None."]),
     ]
     return to_word(blocks, title)
