@@ -27,7 +27,7 @@ def parsed(monkeypatch):
 
     def noting(workers, function, items, size):
         if function.__name__ in ("parse_adr", "parse_record"):
-            versions.extend(re.search(rb"Version (\w+)", item.data)[1].decode() for item in items)
+            versions.extend(name for item in items for name in re.findall(r"Version (\w+)", item.data.decode()))
         return plain_map(workers, function, items, size)
 
     monkeypatch.setattr(Workers, "map", noting)
@@ -68,6 +68,18 @@ def test_each_question_parses_only_what_it_needs_and_that_only_once(year, parsed
     assert parsed_by("history", "7") == sorted([*versions("a", MONTHS), "b12", "r12"])
     configure(sources=["bank", "adr"], history=True)
     assert parsed_by("build") == versions("abr", MONTHS)
+
+
+def test_no_file_is_parsed_just_for_its_old_name_or_its_removal(parsed):
+    configure(sources=["adr"])
+    adr("a", 1)
+    adr("b", 1)
+    commit_on("2026-01-10")
+    git("mv", "adr/0007-a.md", "adr/0007-moved.md")
+    git("rm", "adr/0008-b.md")
+    commit_on("2026-02-10")
+    assert sorted(what.partition(":")[0] for _, what in feed()) == ["Added", "Added", "File moved", "Removed"]
+    assert parsed == ["a1"]
 
 
 def feed():

@@ -48,7 +48,9 @@ def _selection_for(request: HistoryRequest, project: Project, corpus: Corpus) ->
         return None  # `forget_before` may name a Record by an alias that only one version had
     files = alone_in_their_files(corpus.entries.values())
     if not request.needs_words:
-        return Selection(request, frozenset(files))
+        # Whether a removed Record was a draft, or is the one that `withhold` names, shows only in its file.
+        needs_removed = corpus.restrictions.accepted_only_sources or corpus.restrictions.unmatched
+        return Selection(request, frozenset(files), skims_removed=not needs_removed)
     # What these hold back of one version depends on all the others.
     if corpus.restrictions.accepted_only_sources or any(refuses_history(one, project) for one in project.portals):
         return None

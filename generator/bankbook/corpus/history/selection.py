@@ -4,10 +4,11 @@ Every arrival, move and deletion is replayed, since ids depend on them. An edit 
 a file arrives under each name with the content of the next version that is needed there, or else with a placeholder.
 """
 
+import datetime as dt
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.catalog import in_batches
 from bankbook.model.history import HistoryRequest
 from bankbook.model.source import MARKDOWN_SUFFIXES, SourceRecord
-from bankbook.sources.adr.header.fields.naming import why_doubtful
+from bankbook.sources.adr.header.fields.naming import split_number, why_doubtful
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.system.files import UnreadableError, read_bytes
 from bankbook.system.git_log import FileChange, MainLine, read_blobs
@@ -38,6 +39,7 @@ class Selection(NamedTuple):
     # be shown, every version of any other file is needed.
     ordinary_files: frozenset[Path]
     subject: SourceRecord | None = None  # the Record whose Revisions are asked for
+    skims_removed: bool = False  # whether a removed Record's id is all that is needed of it
 
 
 class _FileVersion(NamedTuple):
@@ -51,7 +53,7 @@ class _FileHistory:
     """One file from its arrival on, through its moves."""
 
     versions: list[_FileVersion] = field(default_factory=list)
-    is_deleted: bool = False
+    deleted_on: dt.date | None = None
     needed: set[_FileVersion] = field(default_factory=set)
 
     @property
@@ -72,19 +74,10 @@ def needed_changes(
     may_state_id: Callable[[str], bool],
 ) -> Changes:
     """A repository's changes, less the edits that are not needed. The two tests are given a file's path."""
-    files = _file_histories(changes, holds_records)
+    files = _file_histories(line, changes, holds_records)
     needs_words = selection.request.needs_words
     for file in files:
-        file.needed.update(_asked_for(file, line, selection.request))
-        may_have_ended = file.is_deleted or any(_is_renumbered(*pair) for pair in pairwise(file.versions))
-        is_ordinary = line.root / file.path in selection.ordinary_files and not may_have_ended
-        if needs_words and not is_ordinary:
-            file.need_all()
-        for old, new in pairwise(file.versions):
-            if _is_renumbered(old, new):
-                file.needed.update((old, new))  # their titles say whether it is still the same Record
-            elif old.path != new.path and not (is_ordinary and _has_id_by_name(old.path, may_state_id)):
-                file.needed.add(old)
+        _need_by_the_log(file, line, selection, may_state_id(file.path))
     undecided = [one for one in files if len(one.needed) < len(one.versions)]
     to_search = [one for one in undecided if needs_words or may_state_id(one.path)]
     for batch in in_batches(to_search, _FILES_AT_ONCE):
@@ -98,7 +91,7 @@ def needed_changes(
     return _with_only_needed(changes, files)
 
 
-def _file_histories(changes: Changes, is_followed: Callable[[str], bool]) -> list[_FileHistory]:
+def _file_histories(line: MainLine, changes: Changes, is_followed: Callable[[str], bool]) -> list[_FileHistory]:
     files: list[_FileHistory] = []
     present: dict[str, _FileHistory] = {}
     for number, of_commit in changes.items():
@@ -114,22 +107,32 @@ def _file_histories(changes: Changes, is_followed: Callable[[str], bool]) -> lis
                 file.versions.append(_FileVersion(number, change.path, change.blob))
                 present[change.path] = file
         for file in left.values():
-            file.is_deleted = True
+            file.deleted_on = line.commits[number].day
     return files
 
 
-def _asked_for(file: _FileHistory, line: MainLine, request: HistoryRequest) -> Iterator[_FileVersion]:
-    """The versions that stood on the days asked for, and the last."""
-    for version, following in pairwise(file.versions):
-        first_day, end = line.commits[version.number].day, line.commits[following.number].day
+def _need_by_the_log(file: _FileHistory, line: MainLine, selection: Selection, may_state_id: bool) -> None:
+    """Needs the versions that stood on the days asked for, and those without which an id can't be known."""
+    request = selection.request
+    is_ordinary = file.deleted_on is None and line.root / file.path in selection.ordinary_files
+    for version, following in zip_longest(file.versions, file.versions[1:]):
+        first_day = line.commits[version.number].day
+        end = line.commits[following.number].day if following else file.deleted_on or dt.date.max
         if (request.day and first_day <= request.day < end) or (request.since and request.since <= end):
-            yield version
-    yield file.versions[-1]
-
-
-def _has_id_by_name(path: str, may_state_id: Callable[[str], bool]) -> bool:
-    """Whether a placeholder under this name is read as a Record, with the id that the real file had."""
-    return path.lower().endswith(MARKDOWN_SUFFIXES) and not (may_state_id(path) or why_doubtful(path))
+            file.needed.add(version)
+        if following and version.path == following.path:
+            continue
+        # This is its last version under one name.
+        if following and _is_renumbered(version, following):
+            file.needed.update((version, following))  # their titles say whether it is still the same Record
+            is_ordinary = False
+        is_surely_a_record = is_ordinary or (selection.skims_removed and bool(split_number(version.path).number))
+        is_markdown = version.path.lower().endswith(MARKDOWN_SUFFIXES)
+        is_current = following is None and file.deleted_on is None
+        if is_current or may_state_id or why_doubtful(version.path) or not (is_markdown and is_surely_a_record):
+            file.needed.add(version)
+    if request.needs_words and not is_ordinary:
+        file.need_all()
 
 
 def _is_renumbered(old: _FileVersion, new: _FileVersion) -> bool:
@@ -197,13 +200,13 @@ def _may_name(text: bytes, subject: SourceRecord) -> bool:
 def _with_only_needed(changes: Changes, files: Sequence[_FileHistory]) -> Changes:
     instead: dict[tuple[int, str], str | None] = {}  # the blob to take for a version, or None to pass it over
     for file in files:
-        next_needed = file.versions[-1]
+        next_needed = None
         for place, version in reversed(list(enumerate(file.versions))):
             if version in file.needed:
                 next_needed = version
             elif place and file.versions[place - 1].path == version.path:
                 instead[version.number, version.path] = None
-            elif next_needed.path == version.path:
+            elif next_needed and next_needed.path == version.path:
                 instead[version.number, version.path] = next_needed.blob
             else:
                 instead[version.number, version.path] = PLACEHOLDER_BLOB
