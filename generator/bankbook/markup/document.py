@@ -8,7 +8,6 @@ from typing import NamedTuple
 from bankbook.markup import frontmatter
 from bankbook.markup.complexity import TooComplexError, check_line_lengths
 from bankbook.markup.frontmatter import Field
-from bankbook.markup.json_front_matter import read_json_front_matter
 from bankbook.markup.markdown import code_lines, parse
 from bankbook.markup.outline import body_of
 from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
@@ -57,10 +56,7 @@ class ConflictMarker(NamedTuple):
 def parse_document(text: str, problems: list[Problem]) -> Document:
     """Parses a file's text, and adds what is wrong with it to `problems`. Raises TooComplexError past the limits."""
     check_line_lengths(text)
-    split = frontmatter.split(text)
-    fields, header_problems = frontmatter.parse_fields(split.header or "", split.header_line)
-    if split.header is None:
-        split, (fields, header_problems) = read_json_front_matter(text)
+    split, (fields, header_problems) = frontmatter.read(text)
     scrubbed = Scrubbed(split.body)
     try:
         scrubbed = scrub(split.body, is_record=True)

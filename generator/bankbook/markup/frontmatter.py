@@ -1,4 +1,4 @@
-"""YAML or TOML front matter, read as text with line numbers."""
+"""YAML, TOML or JSON front matter, read as text with line numbers."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -21,13 +21,18 @@ from bankbook.text.printable import one_line
 _OPENING = lazy_pattern(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = lazy_pattern(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _TOML = lazy_pattern(r"[ \t]*(?P<header>\+\+\+[ \t]*\n.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
-_TOML_KEY = lazy_pattern(r"""[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
+_TOML_KEY = lazy_pattern(r"""^[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
 _KEY_LINE = lazy_pattern(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
 _STARTS_WITH_A_STAR = lazy_pattern(r"(?:- |: )\*[*./]")  # as a glob may, which YAML takes for an alias
 _KEY_GAP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
 _BARE = lazy_pattern(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
 # YAML 1.2, which ltm reads, has numbers that PyYAML's 1.1 takes for text.
 _NUMBER = lazy_pattern(r"\d*\.?\d+(?:[eE][-+]?\d+)?|0o[0-7]+")
+
+# A bare object as Hugo writes it, or one after `---json` (Eleventy) or `;;;` (Hexo).
+_JSON_OPENING = lazy_pattern(r'\s*+(?:(?:---json|;;;)\s*+)?(?=\{\s*")')
+_JSON_CLOSING = lazy_pattern(r"(?:\s*\n(?:---|;;;))?[ \t]*(?:\n|\Z)")
+_JSON_KEY = lazy_pattern(r'"([^"\\]+)"\s*:')
 
 
 class Shape(Enum):
@@ -41,7 +46,7 @@ class Shape(Enum):
 _SHAPES = {yaml.ScalarNode: Shape.SCALAR, yaml.SequenceNode: Shape.LIST, yaml.MappingNode: Shape.MAPPING}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Field:
     """One key of the front matter, with its values as text."""
 
@@ -57,20 +62,15 @@ class Field:
     scrubbed: bool = False
     item_sizes: tuple[int, ...] = ()  # in a list of mappings, how many of the values each item gave
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The key in its canonical spelling."""
-        return _canonical(self.key)
+        return _KEY_GAP.sub("_", self.key.strip()).lower()
 
     @property
     def text(self) -> str:
         """The values as one text, with commas between."""
         return ", ".join(self.values)
-
-
-@lru_cache(maxsize=1000)  # files repeat a few keys, and their Records can then share the names
-def _canonical(key: str) -> str:
-    return _KEY_GAP.sub("_", key.strip()).lower()
 
 
 class Split(NamedTuple):
@@ -92,6 +92,14 @@ class Parsed(NamedTuple):
 
     fields: list[Field]
     problems: list[Problem]
+
+
+def read(text: str) -> tuple[Split, Parsed]:
+    """Separates and reads a text's front matter, in any of the three formats."""
+    parts = split(text)
+    if parts.header is None:
+        return _read_json(text)
+    return parts, parse_fields(parts.header, parts.header_line)
 
 
 def split(text: str) -> Split:
@@ -225,21 +233,25 @@ def _yaml_texts(node: yaml.Node) -> Iterator[str]:
 
 
 def _parse_toml(header: str, first_line: int) -> Parsed:
-    # tomllib gives no lines, so each key's are looked up.
-    key_lines: dict[str, list[int]] = {}
-    for number, line in enumerate(header.split("\n"), first_line):
-        written = _TOML_KEY.match(line)
-        if written:
-            key_lines.setdefault(written["key"].strip(), []).append(number)
+    key_lines = _key_lines(_TOML_KEY, header, first_line)
     try:
-        return Parsed(list(table_fields(tomllib.loads(header, parse_float=str), key_lines, first_line)), [])
+        return Parsed(list(_table_fields(tomllib.loads(header, parse_float=str), key_lines, first_line)), [])
     except (ValueError, RecursionError) as cause:
         place = re.search(r"at line (\d+)", str(cause))
         message = 'this is not valid TOML; write one `key = "value"` a line, closing quotes and brackets'
         return Parsed([], [error(first_line + (int(place[1]) - 1 if place else 0), "frontmatter", message)])
 
 
-def table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_line: int) -> Iterator[Field]:
+def _key_lines(key: re.Pattern[str], written: str, first_line: int) -> dict[str, list[int]]:
+    """The lines on which each key is written, which the parsers of TOML and JSON don't give."""
+    lines: dict[str, list[int]] = {}
+    for number, line in enumerate(written.split("\n"), first_line):
+        for name in key.findall(line):
+            lines.setdefault(name.strip(), []).append(number)
+    return lines
+
+
+def _table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_line: int) -> Iterator[Field]:
     """Makes fields of parsed TOML or JSON, given the lines on which each key is written.
 
     The keys under a [heading] count as top-level ones, since Hugo and Zola keep a status in [params] or [extra].
@@ -249,7 +261,7 @@ def table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_l
         nested = any(isinstance(item, dict) for item in items)
         if nested and not key_lines.get(key):
             for item in items:
-                yield from table_fields(item if isinstance(item, dict) else {}, key_lines, first_line)
+                yield from _table_fields(item if isinstance(item, dict) else {}, key_lines, first_line)
             continue
         line = key_lines[key].pop(0) if key_lines.get(key) else first_line
         values = tuple(filter(None, _texts(value)))
@@ -270,6 +282,38 @@ def _texts(value: object) -> list[str]:
     if isinstance(value, list):
         return [text for item in value for text in _texts(item)]
     return [str(value).lower() if isinstance(value, bool) else one_line(str(value))]
+
+
+def _read_json(text: str) -> tuple[Split, Parsed]:
+    """Separates the object that opens a text from its body. One that can't be read stays in the body, with a warning.
+
+    The Split has no `header`, which is for YAML and TOML. So a Bank, whose Records must have YAML, refuses the file.
+    """
+    whole, opening = Split(None, 1, text, 1), _JSON_OPENING.match(text)
+    if not opening:
+        return whole, Parsed([], [])
+    start, first_line = opening.end(), opening[0].count("\n") + 1
+    decoder = json.JSONDecoder(object_pairs_hook=_each_key_once, parse_float=str)
+    try:
+        table, length = decoder.raw_decode(text[start : start + limits.FRONT_MATTER_CHARACTERS])
+        key_lines = _key_lines(_JSON_KEY, text[start : start + length], first_line)
+        fields = list(_table_fields(table, key_lines, first_line))
+    except (ValueError, RecursionError) as cause:
+        fix = 'write each "key": "value" once, with commas between'
+        message = f"the front matter is not valid JSON, or is too long; {fix}"
+        return whole, Parsed([], [warning(first_line + getattr(cause, "lineno", 1) - 1, "frontmatter", message)])
+    closing = _JSON_CLOSING.match(text, start + length)
+    if not closing:
+        return whole, Parsed([], [])  # a sentence that opens with an object
+    return Split(None, first_line, text[closing.end() :], text.count("\n", 0, closing.end()) + 1), Parsed(fields, [])
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuses a repeated key, since the value that JSON would drop may be the true status."""
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        raise ValueError("a key is repeated")
+    return table
 
 
 def quote(value: str, *, in_list: bool = False) -> str:

@@ -1,7 +1,6 @@
 """A Tree as the HTML that GitHub would make of it. It is not yet safe: see `sanitise`."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from html import escape
 from urllib.parse import quote
@@ -22,6 +21,7 @@ _AROUND = {
     "HardBreak": ("<br>\n", ""),
     "Rule": ("<hr>\n", ""),
 }
+_BOXES = {True: '<input type="checkbox" checked> ', False: '<input type="checkbox"> ', None: ""}
 
 
 def to_html(tree: Tree) -> str:
@@ -35,8 +35,7 @@ class _Writer:
         self.tree = tree
         self.notes: dict[str, Node] = {}  # each footnote's definition, by its label
         self.cited: list[str] = []  # the labels, in the order of first use
-        self.marks: dict[str, list[str]] = {}  # the ids of the marks that cite each
-        self.numbers: dict[str, int] = {}
+        self.marks: dict[str, tuple[int, list[str]]] = {}  # each one's number, and the ids of the marks that cite it
 
     def inside(self, parent: Node) -> str:
         pieces = []
@@ -47,12 +46,41 @@ class _Writer:
                 before, after = _AROUND[node.kind]
                 pieces += before, self.inside(node), after
             else:
-                pieces.append(_WRITERS[node.kind](self, node))
+                pieces.append(self._element(node))
         return "".join(pieces)
 
-    def heading(self, node: Node) -> str:
-        tag = node.value["level"].lower()
-        return f"<{tag}>{self.inside(node)}</{tag}>\n"
+    def _element(self, node: Node) -> str:
+        match node.kind:
+            case "Code":
+                return f"<code>{escape(node.value, quote=False)}</code>"
+            case "Item":
+                return f"<li>{_BOXES[node.value]}{self.inside(node)}</li>\n"
+            case "Link":
+                return f"<a{self._address(node, 'href')}{_title(node)}>{self.inside(node)}</a>"
+            case "Heading":
+                tag = node.value["level"].lower()
+                return f"<{tag}>{self.inside(node)}</{tag}>\n"
+            case "List":
+                tag = "ul" if node.value is None else "ol"
+                start = "" if node.value in (None, 1) else f' start="{node.value}"'
+                return f"<{tag}{start}>\n{self.inside(node)}</{tag}>\n"
+            case "CodeBlock":
+                info = node.value["Fenced"].split() if isinstance(node.value, dict) else []
+                language = f' class="language-{escape(info[0])}"' if info else ""
+                return f"<pre><code{language}>{self.inside(node)}</code></pre>\n"
+            case "BlockQuote":
+                return self.quote(node)
+            case "Table":
+                return self.table(node)
+            case "Image":
+                return self.image(node)
+            case "FootnoteReference":
+                return self.footnote_mark(node)
+            case "FootnoteDefinition":
+                self.notes.setdefault(_label(node), node)
+                return ""
+            case _:
+                return self.raw_html(node)
 
     def quote(self, node: Node) -> str:
         marker = self.tree.alert_in(node)
@@ -72,29 +100,11 @@ class _Writer:
             f'<p class="markdown-alert-title">{title}</p>\n{self.inside(replace(node, children=blocks))}</div>\n'
         )
 
-    def code_block(self, node: Node) -> str:
-        info = node.value["Fenced"].split() if isinstance(node.value, dict) else []
-        language = f' class="language-{escape(info[0])}"' if info else ""
-        return f"<pre><code{language}>{self.inside(node)}</code></pre>\n"
-
-    def code(self, node: Node) -> str:
-        return f"<code>{escape(node.value, quote=False)}</code>"
-
     def raw_html(self, node: Node) -> str:
         if not _RAW_LINK.search(node.value):
             return str(node.value)
         lines = enumerate(node.value.split("\n"), self.tree.line_of(node))
         return "\n".join(_RAW_LINK.sub(rf"\g<0> {LINE}={number}", f"{line}\n")[:-1] for number, line in lines)
-
-    def list_of_items(self, node: Node) -> str:
-        if node.value is None:
-            return f"<ul>\n{self.inside(node)}</ul>\n"
-        start = "" if node.value == 1 else f' start="{node.value}"'
-        return f"<ol{start}>\n{self.inside(node)}</ol>\n"
-
-    def item(self, node: Node) -> str:
-        box = {True: '<input type="checkbox" checked> ', False: '<input type="checkbox"> ', None: ""}[node.value]
-        return f"<li>{box}{self.inside(node)}</li>\n"
 
     def table(self, node: Node) -> str:
         alignments = ["" if side == "None" else f' align="{side.lower()}"' for side in node.value]
@@ -107,9 +117,6 @@ class _Writer:
         head, *rows = node.children
         body = "<tbody>\n{}</tbody>\n".format("".join(row_of(row, "td") for row in rows)) if rows else ""
         return f"<table>\n<thead>\n{row_of(head, 'th')}</thead>\n{body}</table>\n"
-
-    def link(self, node: Node) -> str:
-        return f"<a{self._address(node, 'href')}{_title(node)}>{self.inside(node)}</a>"
 
     def image(self, node: Node) -> str:
         words = (" " if one.kind in BREAKS else one.value for one in node.walk() if not one.children)
@@ -125,14 +132,10 @@ class _Writer:
         label = _label(node)
         if label not in self.marks:
             self.cited.append(label)
-            self.marks[label], self.numbers[label] = [], len(self.cited)
-        marks, number = self.marks[label], self.numbers[label]
+            self.marks[label] = len(self.cited), []
+        number, marks = self.marks[label]
         marks.append(f"fnref-{label}-{len(marks) + 1}" if marks else f"fnref-{label}")
         return f'<sup class="footnote-ref"><a href="#fn-{label}" id="{marks[-1]}">{number}</a></sup>'
-
-    def footnote(self, node: Node) -> str:
-        self.notes.setdefault(_label(node), node)
-        return ""
 
     def footnotes(self) -> str:
         """The footnotes that are cited, each with its ways back. One footnote may cite another."""
@@ -142,26 +145,9 @@ class _Writer:
         items = []
         for label, text in texts.items():
             words = text.removesuffix("</p>\n")
-            back = "".join(_way_back(mark, count) for count, mark in enumerate(self.marks[label], 1))
+            back = "".join(_way_back(mark, count) for count, mark in enumerate(self.marks[label][1], 1))
             items.append(f'<li id="fn-{label}">\n{words}{back}{text[len(words) :]}</li>\n')
         return '<section class="footnotes">\n<ol>\n{}</ol>\n</section>\n'.format("".join(items)) if items else ""
-
-
-_WRITERS: dict[str, Callable[[_Writer, Node], str]] = {
-    "Heading": _Writer.heading,
-    "BlockQuote": _Writer.quote,
-    "CodeBlock": _Writer.code_block,
-    "Code": _Writer.code,
-    "HtmlBlock": _Writer.raw_html,
-    "InlineHtml": _Writer.raw_html,
-    "List": _Writer.list_of_items,
-    "Item": _Writer.item,
-    "Table": _Writer.table,
-    "Link": _Writer.link,
-    "Image": _Writer.image,
-    "FootnoteReference": _Writer.footnote_mark,
-    "FootnoteDefinition": _Writer.footnote,
-}
 
 
 def _title(node: Node) -> str:

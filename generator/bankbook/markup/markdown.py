@@ -18,17 +18,8 @@ from bankbook.text.printable import one_line
 _PARSER = pyromark.Markdown(
     options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
 )
-_BLOCKS = {
-    "Paragraph",
-    "Heading",
-    "BlockQuote",
-    "CodeBlock",
-    "HtmlBlock",
-    "List",
-    "Table",
-    "Rule",
-    "FootnoteDefinition",
-}
+_LEAF_BLOCKS = {"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Rule"}
+_BLOCKS = {*_LEAF_BLOCKS, "BlockQuote", "List", "Table", "FootnoteDefinition"}
 _WITHOUT_LINKS = {"Link", "Image", "CodeBlock"}
 # What counts towards the limit on nesting: these nodes, and these tags in raw HTML.
 _NESTING_KINDS = {"BlockQuote", "List", "Table", "Emphasis", "Strong", "Strikethrough", "Image", "FootnoteDefinition"}

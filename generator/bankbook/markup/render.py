@@ -3,13 +3,19 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from functools import cache, lru_cache
+from html import escape
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.token import STANDARD_TYPES
+from pygments.util import ClassNotFound
 
 from bankbook.markup.complexity import EMBEDDED_IMAGE
-from bankbook.markup.highlighting import highlight
 from bankbook.markup.html_writer import LINE
 from bankbook.markup.outline import elements_of, heading_anchors, html_of, words_of
 from bankbook.markup.prose import HEADINGS, blocks_of
@@ -20,6 +26,9 @@ _SITE_ROOT = "../../"  # from records/<id>/
 _EXTERNAL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
 # Only one that stands alone: `arn:aws:cloud:1` has none.
 _SHORTCODE = re.compile(r":(?<![\w:]:)[a-z0-9_+-]{1,40}:(?![\w:])")
+
+# Some lexers are quadratic, and nobody reads colours in a dump.
+_LONGEST_HIGHLIGHTED = 20_000
 
 
 class Heading(NamedTuple):
@@ -162,7 +171,7 @@ def _dress(root: HtmlElement) -> None:
         if element.tag == "table":
             element.set("class", "bb-table")
         elif (code := element.find("code")) is not None:
-            highlight(element, code)
+            _highlight(element, code)
 
 
 def anchors_in_prose(blocks: Iterable[Block], contents: Sequence[Heading]) -> list[str]:
@@ -182,3 +191,30 @@ def anchors_in_prose(blocks: Iterable[Block], contents: Sequence[Heading]) -> li
             reached = waiting[0] + 1
         anchors.append(contents[waiting[0]].anchor if waiting else "")
     return anchors
+
+
+def _highlight(block: HtmlElement, code: HtmlElement) -> None:
+    """Colours the code in a <pre> if it names its language, or marks it as a diagram."""
+    language = code.get("class", "").removeprefix("language-").lower()
+    source = code.text_content()
+    if language == "mermaid":
+        block.set("data-bb-diagram", "")
+    elif language and len(source) <= _LONGEST_HIGHLIGHTED and (lexer := _lexer(language)):
+        coloured = "".join(starmap(_token_as_html, lexer.get_tokens(source)))
+        block.replace(code, elements_of(f"<code>{coloured}</code>")[0])
+        block.set("class", "highlight")
+
+
+@lru_cache(maxsize=2_000)  # most tokens are spaces, signs and keywords
+def _token_as_html(kind: Any, text: str) -> str:
+    """As Pygments' own formatter, less the spans that the theme gives no colour: they are most of them."""
+    name = STANDARD_TYPES.get(kind) or STANDARD_TYPES.get(kind.parent or kind, "")
+    return escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(language, stripnl=False)
+    except ClassNotFound:
+        return None

@@ -79,9 +79,8 @@ class _Picker:
         self._anchors_made = 0
         # An author who writes MUST in capitals means less by "must". Once in a sentence may be mere emphasis.
         in_capitals = [one for top, _ in self._passages for one in top.with_parts() if _asks(one.text, _IN_CAPITALS)]
-        self._word = (
-            _IN_CAPITALS if len(in_capitals) > 1 or any(one.is_heading for one in in_capitals) else _IN_ANY_CASE
-        )
+        uses_capitals = len(in_capitals) > 1 or any(one.is_heading for one in in_capitals)
+        self._word = _IN_CAPITALS if uses_capitals else _IN_ANY_CASE
 
     def requirements(self) -> Iterator[Requirement]:
         """A heading that is a requirement stands for the text below it."""

@@ -1,12 +1,14 @@
-"""Prepares AsciiDoc. It does the work of Asciidoctor's preprocessor, which pandoc lacks, and reads the attributes."""
+"""Prepares AsciiDoc. It does the work of Asciidoctor's preprocessor, which pandoc lacks, and reads the attributes.
+
+It also rewrites what pandoc reads otherwise than Asciidoctor does, where words or a block would be lost.
+"""
 
 import re
 from collections import deque
 from dataclasses import dataclass, field
 
-from bankbook.markup.conversion.asciidoc_mends import DELIMITER, add_mended, add_opening, mended_words
-from bankbook.markup.conversion.masking import NumberedLine, scrubbed_lines
-from bankbook.markup.conversion.prepared import GAP, ConversionError, Prepared
+from bankbook.markup.conversion.prepared import GAP, ConversionError, NumberedLine, Prepared, scrubbed_lines
+from bankbook.markup.markdown import without_comments
 from bankbook.model import limits
 from bankbook.text.patterns import lazy_pattern
 
@@ -34,6 +36,20 @@ _SETTINGS = lazy_pattern(
 )
 _FIELD_NAMES = {"revdate": "last updated", "revnumber": "version", "doctitle": "title"}
 
+_DELIMITER = lazy_pattern(r"--|([-.+=*_])\1{3,}|[|,:!]={3,}")
+_ADMONITION_STYLE = lazy_pattern(r"\[(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
+_DIAGRAM_STYLE = lazy_pattern(r"\[(mermaid|plantuml|graphviz|ditaa)(?:,.*)?\]")
+_BELONGS_TO_A_BLOCK = lazy_pattern(r"\[.*\]|\.[^.\s].*")  # its attributes, or its title
+_CODE_OR_PASSTHROUGH = lazy_pattern(
+    r"""(?<![\w`"'])`(?P<code>[^`*_\s][^`]*)`(?![\w`"'])|\+\+\+(?P<html>.+?)\+\+\+|pass:[a-z,]*\[(?P<passed>[^\]]*)\]"""
+    r"|\bC\+\+(?!\+)"
+)
+# pandoc takes `* [words]` for an empty item with attributes.
+_BRACKET_AFTER_A_MARKER = lazy_pattern(r"^(\s*(?:[-*.]+|\d+\.) +)(?=\[[^\[\]]{2,}\]$)")
+_LIST_ITEM = lazy_pattern(r"(?:[-*.]|1\.) ")
+_MEDIA = lazy_pattern(r"^(?:video|audio)::([^\[]+)\[.*\]$")
+_STYLING_TAG = lazy_pattern(r"</?(?:u|b|i|em|strong|span|br|sup|sub)\b[^<>]*>")
+
 
 def prepare_asciidoc(text: str) -> Prepared:
     """The document without private text, comments, includes, conditionals and attribute entries."""
@@ -42,7 +58,7 @@ def prepare_asciidoc(text: str) -> Prepared:
     while reader.waiting:
         reader.read(reader.waiting.popleft())
     while reader.open_blocks and not reader.fence:  # Asciidoctor closes them at the end, too
-        add_mended(reader.open_blocks[-1], reader.kept, reader.open_blocks)
+        reader.add_mended(reader.open_blocks[-1])
     prepared.data = "\n".join([*reader.kept, ""]).encode()
     prepared.image_folder = reader.attributes.get("imagesdir") or ""
     return prepared
@@ -56,7 +72,7 @@ class _Reader:
     attributes: dict[str, str | None] = field(default_factory=dict)  # None for one that the document unsets
     fence: str = ""  # the line that will end the open block of code
     written_fence: str = ""  # what pandoc is given for it
-    open_blocks: list[str] = field(default_factory=list)
+    open_blocks: list[str] = field(default_factory=list)  # their delimiters
     has_title: bool = False
     is_in_header: bool = False  # in the lines just below the title
     has_sections: bool = False
@@ -97,7 +113,7 @@ class _Reader:
             while self.waiting and re.match(r"$|\[.*\]$|\.[^.\s]", self.waiting[0].text):  # its title and attributes
                 self.waiting.popleft()
             first = self.waiting.popleft().text if self.waiting else ""
-            self._take_until(first if DELIMITER.fullmatch(first) else "")
+            self._take_until(first if _DELIMITER.fullmatch(first) else "")
             self.kept.append("")
         else:
             return text.startswith("//")
@@ -207,15 +223,15 @@ class _Reader:
             self.waiting.popleft()
             self._read_heading(level, text)
         elif heading := _HEADING.fullmatch(text):
-            self._read_heading(len(heading["marks"]), mended_words(heading["words"]))
+            self._read_heading(len(heading["marks"]), _mended_words(heading["words"]))
         elif fence := _VERBATIM.fullmatch(text):
             self.fence = fence["backticks"] or text
             # pandoc gives a language only to a block between hyphens.
             is_source = text[0] == "." and self.kept and self.kept[-1].startswith("[source")
             self.written_fence = "-" * _LONG_FENCE if is_source else self.fence
-            add_opening(self.written_fence if is_source else text, self.kept)
+            self._add_opening(self.written_fence if is_source else text)
         elif text != "toc::[]":
-            add_mended(text, self.kept, self.open_blocks)
+            self.add_mended(text)
 
     def _read_heading(self, level: int, words: str) -> None:
         if level == 1 and not (self.has_title or self.has_sections):
@@ -228,7 +244,53 @@ class _Reader:
             self.kept += [*([""] if is_joined else []), f"{'=' * max(level, 2)} {words}", ""]
             self.has_sections = True
 
+    def add_mended(self, line: str) -> None:
+        """Adds a line that is not in a block of code."""
+        above = self.kept[-1] if self.kept else ""
+        if self.open_blocks[-1:] == [line]:
+            while not self.kept[-1]:  # pandoc doesn't find the end of a block below an empty line
+                self.kept.pop()
+            self.kept.append(self.open_blocks.pop())
+        elif _DELIMITER.fullmatch(line):
+            self._add_opening(line)
+            self.open_blocks.append(line)
+        elif diagram := _DIAGRAM_STYLE.fullmatch(line):
+            self.kept.append(f"[source,{diagram[1]}]")
+        elif (style := _ADMONITION_STYLE.fullmatch(above)) and line and not _BELONGS_TO_A_BLOCK.fullmatch(line):
+            self.kept[-1] = f"{style[1]}: {_mended_words(line)}"
+        else:
+            if above.endswith(":") and _LIST_ITEM.match(line):  # or the list would run on in the paragraph
+                self.kept.append("")
+            self.kept.append(_mended_words(_MEDIA.sub(r"\1", _BRACKET_AFTER_A_MARKER.sub(r"\1{empty}", line))))
+
+    def _add_opening(self, delimiter: str) -> None:
+        """Adds the line that opens a block. It ends a paragraph by itself, but pandoc needs an empty line for that."""
+        at = len(self.kept)
+        while at and _BELONGS_TO_A_BLOCK.fullmatch(self.kept[at - 1]):
+            at -= 1
+        if at and self.kept[at - 1] not in ("", "+") and not _DELIMITER.fullmatch(self.kept[at - 1]):
+            self.kept.insert(at, "")
+        self.kept.append(delimiter)
+
 
 def _as_link(macro: re.Match[str]) -> str:
     target = macro[1] or macro[3]
     return f"[{macro[2] or macro[4] or target}]({target})"
+
+
+def _mended_words(text: str) -> str:
+    """The text with its code kept from typographic changes, and without the comments in its passthroughs."""
+    return _CODE_OR_PASSTHROUGH.sub(_mended_span, text)
+
+
+def _mended_span(found: re.Match[str]) -> str:
+    code = found["code"]
+    if code:
+        if "<<" in code or "xref:" in code:
+            return found[0]
+        joined = code.replace(" ", "\N{NO-BREAK SPACE}")  # or pandoc makes separate code of each word
+        return f"`{joined}`" if "+" in code else f"`+{joined}+`"
+    if found[0] == "C++":  # two of them would make a passthrough
+        return "{cpp}"
+    words = _STYLING_TAG.sub("", without_comments(found["html"] or found["passed"]))
+    return f"++{words}++" if words else ""

@@ -1,7 +1,7 @@
 """One document in another format to Markdown."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -9,10 +9,9 @@ from bankbook.markup.complexity import TooComplexError, check_line_lengths
 from bankbook.markup.conversion.asciidoc import prepare_asciidoc
 from bankbook.markup.conversion.blocks import BlockWriter
 from bankbook.markup.conversion.inlines import words_of
-from bankbook.markup.conversion.losses import report_losses
-from bankbook.markup.conversion.masking import REDACTION
-from bankbook.markup.conversion.prepared import ConversionError, Prepared
-from bankbook.markup.conversion.references import MARK, CrossReference, Place, with_references
+from bankbook.markup.conversion.lines import report_losses
+from bankbook.markup.conversion.prepared import REDACTION, ConversionError, Prepared
+from bankbook.markup.conversion.references import MARK, CrossReference, Place
 from bankbook.markup.conversion.rst import prepare_rst
 from bankbook.markup.conversion.word import prepare_word
 from bankbook.markup.decoding import NotTextError, decode
@@ -26,7 +25,7 @@ READERS = {".adoc": "asciidoc", ".asciidoc": "asciidoc", ".rst": "rst", ".docx":
 _LONGEST_TITLE = 120
 _LABELLED = lazy_pattern(r"[^\d:]*:|\S*$")  # such as "Status: draft", or "DRAFT" alone
 _COMPANY = lazy_pattern(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")  # a cover names it first
-_PREPARERS = {"asciidoc": prepare_asciidoc, "rst": prepare_rst}
+_MARKED = lazy_pattern(rf"{MARK}(\d+){MARK}")
 
 
 class Converted(NamedTuple):
@@ -40,8 +39,11 @@ class Converted(NamedTuple):
 
     def markdown(self, written: Callable[[CrossReference], str]) -> str:
         """The finished Markdown, given how to write each reference."""
-        body = with_references(self.marked, lambda number: written(self.references[number]))
-        return printable(_front_matter(self.prepared.fields) + body).replace(REDACTION, REDACTED)
+
+        def resolved(marked: str) -> str:  # a link's words may hold an image's mark
+            return _MARKED.sub(lambda mark: resolved(written(self.references[int(mark[1])])), marked)
+
+        return printable(_front_matter(self.prepared.fields) + resolved(self.marked)).replace(REDACTION, REDACTED)
 
 
 def convert(data: bytes, suffix: str, pandoc: Pandoc) -> Converted:
@@ -68,7 +70,7 @@ def _prepare_text(data: bytes, reader: str) -> Prepared:
         raise ConversionError(f"{cause}; save it as UTF-8") from cause
     except TooComplexError as complexity:
         raise ConversionError(complexity.message) from complexity
-    prepared = _PREPARERS[reader](decoded.text)
+    prepared = prepare_rst(decoded.text) if reader == "rst" else prepare_asciidoc(decoded.text)
     prepared.text = decoded.text
     prepared.problems += decoded.problems
     return prepared
@@ -95,9 +97,8 @@ def _is_bold_line(block: dict[str, Any]) -> bool:
 
 
 def _front_matter(fields: dict[str, list[str]]) -> str:
-    lines = [f"{key}: {_as_yaml(values[0] if len(values) == 1 else values)}\n" for key, values in fields.items()]
+    lines = []
+    for key, values in fields.items():
+        value = values[0] if len(values) == 1 else values
+        lines.append(f"{key}: {json.dumps(value, ensure_ascii=False)}\n")
     return f"---\n{''.join(lines)}---\n\n" if lines else ""
-
-
-def _as_yaml(value: str | Iterable[str]) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -1,12 +1,26 @@
-"""What passes between the steps of a conversion."""
+"""A document as pandoc may see it, with all that was learnt while making it so.
 
+It is scrubbed first, since a converter may escape, split or drop what the scrubber looks for.
+"""
+
+import html
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
+from bankbook.markup.scrubbing.scrub import Cut, scrub
 from bankbook.model.finding import Problem, warning
 from bankbook.model.secret import Secret
+from bankbook.text.patterns import lazy_pattern
 
 # Stands where a part was taken out, so that nobody takes the rest for the whole.
 GAP = "(A part of the original is left out here.)"
+
+# Stands for a credential until the Markdown is written. It fits any cell of a table, and no markup gives it a meaning.
+REDACTION = "\U0010fffd"
+_QUOTED_WORD = lazy_pattern(r"(`{1,2})\+?(\w+)\+?\1")
+_REST_OF_ROW = lazy_pattern(r"(?=  | \|)|\Z")
 
 
 class ConversionError(Exception):
@@ -15,7 +29,7 @@ class ConversionError(Exception):
 
 @dataclass
 class Prepared:
-    """A document as pandoc may see it, with all that was learnt while making it so."""
+    """What passes between the steps of a conversion."""
 
     data: bytes = b""
     text: str = ""  # all of the original's, unscrubbed
@@ -40,3 +54,40 @@ class Prepared:
         message = "this text is shown only under a condition that the file doesn't settle, so it is left out"
         self.problems.append(warning(line, "conditional", f"{message}; remove the condition to publish it"))
         self.unpublished.append(text)
+
+
+class NumberedLine(NamedTuple):
+    """A line of a document."""
+
+    number: int  # in the original, from 1
+    text: str
+
+
+def cuts_in(text: str, prepared: Prepared) -> list[Cut]:
+    """What the scrubber takes out of a text, in order. Its findings and secrets are added to `prepared`."""
+    scrubbed = scrub(text, is_record=True, render=_with_only_quoted_tags_as_code)
+    prepared.problems += scrubbed.problems(1)
+    prepared.secrets += scrubbed.secrets(1)
+    return [cut._replace(replacement=REDACTION) if cut.credential else cut for cut in scrubbed.edits if cut.removed]
+
+
+def _with_only_quoted_tags_as_code(text: str) -> str:
+    """Markdown's idea of code, such as an indented line, doesn't hold here. So a tag counts unless quoted alone."""
+    return _QUOTED_WORD.sub(r"<code>\2</code>", html.escape(text))
+
+
+def scrubbed_lines(text: str, prepared: Prepared, *, keep_columns: bool = False) -> list[NumberedLine]:
+    """The lines that are left of a text. `keep_columns` is for tables that are drawn with characters."""
+    lines = text.split("\n")
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    is_gone = [False] * len(lines)
+    for start, end, replacement, *_ in reversed(cuts_in(text, prepared)):  # from the end, so that places stay true
+        first, last = bisect_right(starts, start) - 1, bisect_right(starts, end) - 1
+        before, after = lines[first][: start - starts[first]], lines[last][end - starts[last] :]
+        if not (replacement or before.strip()):
+            after = after.lstrip(" ")  # or the line would be indented, which changes its meaning
+        elif keep_columns and first == last:
+            after = _REST_OF_ROW.sub(" " * (end - start - len(replacement)), after, count=1)
+        lines[first] = before + replacement + after
+        is_gone[first + 1 : last + 1] = [True] * (last - first)
+    return [NumberedLine(at + 1, line.rstrip()) for at, line in enumerate(lines) if not is_gone[at]]

@@ -1,16 +1,12 @@
 """Cross-references and images, which can be resolved only once a folder's other documents are known."""
 
 import re
-from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import quote
 
-from bankbook.text.patterns import lazy_pattern
-
 # A character for private use, on either side of a reference's place in the list.
 MARK = "\U0010fffc"
-_MARKED = lazy_pattern(rf"{MARK}(\d+){MARK}")
 
 
 class TargetType(StrEnum):
@@ -45,8 +41,3 @@ def label_key(label: str) -> str:
 def link(words: str, href: str) -> str:
     """A Markdown link."""
     return f"[{words}]({quote(href, safe=';/?:@&=+$,#%!*~')})"
-
-
-def with_references(markdown: str, written: Callable[[int], str]) -> str:
-    """Swaps each mark for what `written` gives for its number. A link's words may hold an image's mark."""
-    return _MARKED.sub(lambda mark: with_references(written(int(mark[1])), written), markdown)

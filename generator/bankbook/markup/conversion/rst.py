@@ -3,8 +3,7 @@
 import re
 from collections import deque
 
-from bankbook.markup.conversion.masking import NumberedLine, scrubbed_lines
-from bankbook.markup.conversion.prepared import GAP, Prepared
+from bankbook.markup.conversion.prepared import GAP, NumberedLine, Prepared, scrubbed_lines
 from bankbook.text.patterns import lazy_pattern
 
 # Two dots open a directive, a target, a footnote, a substitution or else a comment. They may follow a list's marker.
@@ -97,9 +96,13 @@ def _read_explicit(
     lead, name, argument = explicit["lead"], (explicit["name"] or "").lower(), explicit["argument"] or ""
     indent = len(lead)
     nothing = [f"{lead}..", ""]  # an empty comment, which still ends a list or a quotation above it
-    if explicit["target"] or (line.text == f"{lead}.." and not _options(waiting, indent)):
+    if explicit["target"]:
         return [line.text]
-    if name in _INCLUDES or (name in _DIAGRAMS and "." in argument) or _reads_a_file(name, waiting, indent):
+    options = _options(waiting, indent)
+    if line.text == f"{lead}.." and not options:
+        return [line.text]
+    reads_a_file = name and any(map(_FROM_A_FILE.match, options))
+    if name in _INCLUDES or (name in _DIAGRAMS and "." in argument) or reads_a_file:
         _take_block(waiting, indent)
         prepared.leave_out_include(line.number, is_in_header=is_in_header)
         return nothing if is_in_header or explicit["substitution"] else [lead + GAP, ""]
@@ -116,12 +119,7 @@ def _read_explicit(
     if name == "date":  # in its sandbox, pandoc would write a day in 1970
         return [f"{lead}.. {explicit['substitution'] or ''}replace:: (the day of the build)"]
     if name in _DIAGRAMS:
-        options = _options(waiting, indent)
         block = _take_block(waiting, indent)
         has_options = options and options[0].lstrip().startswith(":")
         return [f"{lead}.. code:: {_DIAGRAMS[name]}", "", *block[len(options) if has_options else 0 :]]
     return [line.text, *(_take_block(waiting, indent) if name in _CODE else ())]
-
-
-def _reads_a_file(name: str, waiting: deque[NumberedLine], indent: int) -> bool:
-    return bool(name) and any(map(_FROM_A_FILE.match, _options(waiting, indent)))

@@ -8,9 +8,17 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from bankbook.markup.conversion.prepared import GAP, Prepared
-from bankbook.markup.conversion.word_package import W, WordPackage, open_word_file, remove, value_at
+from bankbook.markup.conversion.word_package import (
+    KEEP_SPACES,
+    W,
+    WordPackage,
+    open_word_file,
+    remove,
+    scrub_in_place,
+    text_of,
+    value_at,
+)
 from bankbook.markup.conversion.word_styles import OFF, Styles
-from bankbook.markup.conversion.word_text import KEEP_SPACES, scrub_in_place, text_of
 from bankbook.model.finding import warning
 
 PICTURE = "(A picture is left out here.)"

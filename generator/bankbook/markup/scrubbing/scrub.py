@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bankbook.markup.scrubbing.code_spans import Renderer, as_a_record
 from bankbook.markup.scrubbing.credentials import REDACTED, credentials_in
 from bankbook.markup.scrubbing.home_folders import home_folders_in
 from bankbook.markup.scrubbing.private_spans import (
     PrivateSpan,
+    Renderer,
     SpanFlaw,
+    as_a_record,
     has_private_tag,
     spans_in_memory,
     spans_in_record,

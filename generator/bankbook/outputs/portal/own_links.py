@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from bankbook.markup.scrubbing.code_spans import Renderer, code_around
+from bankbook.markup.scrubbing.private_spans import Renderer, code_around
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS
 from bankbook.model.record import Record, record_url

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from bankbook.markup.conversion.convert import READERS, Converted, convert
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
-from bankbook.markup.conversion.word_package import open_word_file
-from bankbook.markup.conversion.word_text import text_of
+from bankbook.markup.conversion.word_package import open_word_file, text_of
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.source import WORD_SUFFIX
 from bankbook.sources.adr.adr_file import AdrFile, Original

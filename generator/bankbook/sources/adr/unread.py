@@ -6,10 +6,7 @@ from pathlib import Path
 from bankbook.model import limits
 from bankbook.model.source import Claim
 from bankbook.sources.adr.header.read.claims import pointers_in
-from bankbook.sources.adr.words.vocabulary import (
-    SUPERSEDED_BY,
-    SUPERSEDING,
-)
+from bankbook.sources.adr.words.vocabulary import SUPERSEDED_BY, SUPERSEDING
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import printable
 

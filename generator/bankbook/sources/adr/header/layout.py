@@ -6,10 +6,7 @@ from typing import NamedTuple
 
 from bankbook.markup.document import Document
 from bankbook.sources.adr.header.sections import Section, TextLine, unwrapped, with_their_labels
-from bankbook.sources.adr.words.vocabulary import (
-    Label,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import Label, Vocabulary
 
 # An ADR without headings is all opening, so only its start counts as a notice.
 _NOTICE_LINES = 12
@@ -51,9 +48,7 @@ class Layout:
     sections: list[Section]
     titles: list[Section] = field(default_factory=list)  # two, where the first heading is only a number
     statements: list[Statement] = field(default_factory=list)
-    preamble: list[TextLine] = field(
-        default_factory=list
-    )  # what is before the first section of content, statements aside
+    preamble: list[TextLine] = field(default_factory=list)  # before the first section of content, statements aside
     is_status_hinted: bool = False  # its only status is in a place that has no label for one
 
     @property
@@ -94,6 +89,11 @@ class Layout:
     def stated(self, label: Label) -> list[Statement]:
         """Lists the statements with that label that have a value."""
         return [one for one in self.statements if one.label == label and one.lines]
+
+    def status_left_in_body(self, entries: list[str], span: range) -> Statement:
+        """A status that takes no lines out of the body, for a table or a heading that says more besides."""
+        lines = tuple(TextLine(text, span[:0]) for text in entries)
+        return Statement("status", "status", lines, span[:0], self.file_line(span))
 
     def file_line(self, span: range) -> int:
         """Gives the line of the file at which some lines of the body start."""

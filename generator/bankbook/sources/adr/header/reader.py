@@ -27,9 +27,7 @@ from bankbook.sources.adr.header.settle.ruling import settle_history, settle_sta
 from bankbook.sources.adr.header.veto.doubts import veto
 from bankbook.sources.adr.header.veto.drafts import draft_mark
 from bankbook.sources.adr.header.veto.unread_status import may_state_status
-from bankbook.sources.adr.words.vocabulary import (
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.path_keys import paths_in
 from bankbook.text.languages import phrases
 
@@ -89,15 +87,17 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         tags=record_fields.names_of(layout, "tags"),
         extra=record_fields.extra_of(layout, title.text),
     )
+    date_problems = [one.problem for one in (start, end, date) if one.problem]
+    draft_words = draft.words if draft and not stated else ""
     return AdrHeader(
         record,
-        [*ruling.problems, *(one.problem for one in (start, end, date) if one.problem)],
+        [*ruling.problems, *date_problems],
         record_fields.taken_lines(layout, title, (start, end, date), verdicts),
         claims_in(layout),
         stated[0].file_line if stated else 1,
         states_status=bool(stated or record.status or record.status_text),
         may_state_status=not stated and bool(draft or may_state_status(layout)),
-        draft_words=draft.words if draft and not stated else "",
+        draft_words=draft_words,
         has_sections=_has_sections(layout),
         has_title=title.is_written,
         serials=record_fields.serials_of(layout),

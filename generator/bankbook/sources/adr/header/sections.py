@@ -86,13 +86,13 @@ def searchable(markdown: str) -> str:
 def sections_of(tree: Tree, words: Vocabulary) -> list[Section]:
     """Cuts a body at its headings. Code is no part of any section, so a sample is never read as a statement."""
     sections = [Section("", 0, FRONT_MATTER)]
-    header = mail_header(tree, words)
+    header_node, header_fields = mail_header(tree, words)
     for node, depth, box in _blocks(tree.root):
         section = sections[-1]
         span = tree.lines_of(node)
         heading = _as_heading(node, tree, words) if node.kind in ("Heading", "HtmlBlock") else None
-        if header and node is header.node:
-            section.tables.append(TextTable([["", ""], *header.fields], span))
+        if node is header_node:
+            section.tables.append(TextTable([["", ""], *header_fields], span))
         elif heading:
             text, level = heading
             sections.append(Section(text, level, span, bare(text), words.label(text)))

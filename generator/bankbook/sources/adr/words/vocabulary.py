@@ -59,11 +59,10 @@ class Vocabulary:
     @classmethod
     def of(cls, settings: "Settings") -> "Vocabulary":
         """Takes the added words from the settings."""
-        return cls(
-            tuple((fold(word), status) for status, words in settings.status_words.items() for word in words if word),
-            tuple((bare(word), label) for label, words in settings.labels.items() for word in words if bare(word)),
-            tuple((fold(name), number) for name, number in settings.month_names.items()),
-        )
+        statuses = [(fold(word), status) for status, words in settings.status_words.items() for word in words if word]
+        labels = [(bare(word), label) for label, words in settings.labels.items() for word in words if bare(word)]
+        months = [(fold(name), number) for name, number in settings.month_names.items()]
+        return cls(tuple(statuses), tuple(labels), tuple(months))
 
     @cached_property
     def statuses(self) -> dict[str, Status]:

@@ -6,9 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bankbook.model.record import alias_key
-from bankbook.sources.adr.words.vocabulary import (
-    PROPOSALS,
-)
+from bankbook.sources.adr.words.vocabulary import PROPOSALS
 from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare

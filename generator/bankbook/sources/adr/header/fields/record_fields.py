@@ -14,9 +14,7 @@ from bankbook.sources.adr.header.read.clauses import STRUCK
 from bankbook.sources.adr.header.sections import FRONT_MATTER
 from bankbook.sources.adr.header.settle.ruling import Verdict, read_status
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import (
-    Label,
-)
+from bankbook.sources.adr.words.vocabulary import Label
 from bankbook.sources.path_keys import AFFECTS, PATHS
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
 from bankbook.text.languages import one_of, phrases

@@ -4,9 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote
 
-from bankbook.sources.adr.words.vocabulary import (
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare

@@ -6,15 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import get_args
 
 from bankbook.markup.markdown import plain
+from bankbook.model.record import Status
 from bankbook.sources.adr.header.find.badges import status_line_of
-from bankbook.sources.adr.header.find.stages import stages_reached
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.sections import NUMBER_OR_LINK, Section, TextLine, is_legend, lines_of, pairs_in_rows
-from bankbook.sources.adr.words.vocabulary import (
-    Content,
-    Label,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import Content, Label, Vocabulary
 from bankbook.text.dates import is_date
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
@@ -37,6 +33,9 @@ _NEXT_LABEL = lazy_pattern(
     r"(?:\s*[|｜·•;；]\s*|\s{2,}|\s+[-–—]\s+|[,.]\s+|\s+(?=\*\*)|(?<=\d{2}) (?=Status:))"
     r"(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}[:：])"
 )
+
+_TICKS = {"✅", "✔", "✓", "☑", "☒", "x", "[x]", "yes", "done", ":white_check_mark:", ":heavy_check_mark:"}
+_BLANKS = {"", "-", "–", "—", "[ ]", "☐", "⬜"}
 
 
 def statement_in(line: TextLine, layout: Layout) -> Statement | None:
@@ -157,12 +156,35 @@ def statements_in_table(rows: list[list[str]], span: range, file_line: int, word
 
 
 def status_of_stages(rows: list[list[str]], span: range, layout: Layout) -> list[Statement]:
-    """The status that a table of stages gives, in a list that is empty for any other table."""
-    reached = stages_reached(rows, layout.words)
-    return [status_left_in_body([reached], span, layout)] if reached else []
+    """Reads a table that ticks or dates a document's stages as a history, such as "Proposed → Approved".
+
+    Any other table gives an empty list. So does one that may be a legend of symbols, or shows work that was done
+    without its approval.
+    """
+    words = layout.words
+    history = []
+    missed: list[tuple[Status, str]] = []
+    skipped = []  # those that were missed before the latest that was reached
+    for name, written in _stages(rows, words):
+        status, mark = words.statuses[bare(name[:80])], plain(written).replace("\ufe0f", "").lower()
+        is_dated = is_date(mark, words.months)
+        if is_dated or mark in _TICKS:
+            history.append(f"{plain(name)} {mark}" if is_dated else plain(name))
+            latest, skipped = status, missed.copy()
+        elif status is Status.PROPOSED and mark not in _BLANKS:
+            return []
+        else:
+            missed.append((status, mark))
+    if not history or any(mark not in _BLANKS or status is latest is Status.ACCEPTED for status, mark in skipped):
+        return []
+    return [layout.status_left_in_body([" → ".join(history)], span)]
 
 
-def status_left_in_body(entries: list[str], span: range, layout: Layout) -> Statement:
-    """A status that takes no lines out of the body, for a table or a heading that says more besides."""
-    lines = tuple(TextLine(text, span[:0]) for text in entries)
-    return Statement("status", "status", lines, span[:0], layout.file_line(span))
+def _stages(rows: list[list[str]], words: Vocabulary) -> list[tuple[str, str]]:
+    """Each stage with its mark. They run down the first column or along the first row, and each must be a status."""
+    down = [(row[0], row[1]) for row in rows if len(row) > 1]
+    across = list(zip(*rows, strict=False)) if len(rows) == 2 else []
+    for pairs in (down, down[1:], across):
+        if len(pairs) > 1 and all(bare(name[:80]) in words.statuses for name, _ in pairs):
+            return pairs
+    return []

@@ -1,7 +1,6 @@
 """A block of `Key: value` lines that opens a document, as in a mail, a PEP or a BIP."""
 
 import re
-from typing import NamedTuple
 
 from bankbook.markup.tree import Node, Tree
 from bankbook.sources.adr.words.vocabulary import Vocabulary
@@ -13,15 +12,8 @@ _FENCE = lazy_pattern(r"\s*(?:```+|~~~+|</?pre>)\s*(?:text|txt|plain|plaintext|n
 _FEWEST_FIELDS = 3
 
 
-class MailHeader(NamedTuple):
-    """The block's node, and its keys with their values."""
-
-    node: Node
-    fields: list[list[str]]
-
-
-def mail_header(tree: Tree, words: Vocabulary) -> MailHeader | None:
-    """Finds the block, which may be set as code so that its lines stay apart.
+def mail_header(tree: Tree, words: Vocabulary) -> tuple[Node | None, list[list[str]]]:
+    """Finds the block, and its keys with their values. It may be set as code so that its lines stay apart.
 
     Only a title and a heading such as Preamble may come before it, and it must give a status and a title or a date.
     Any other code is a sample.
@@ -30,15 +22,15 @@ def mail_header(tree: Tree, words: Vocabulary) -> MailHeader | None:
     is_titled = bool(blocks) and blocks[0].kind == "Heading" and blocks[0].value["level"] == "H1"
     node = next((block for block in blocks[is_titled : is_titled + 2] if not _announces_it(block, tree, words)), None)
     if node is None or node.kind not in ("CodeBlock", "HtmlBlock", "Paragraph"):
-        return None
+        return None, []
     if is_titled and words.label(tree.written(blocks[0])):
-        return None  # the heading of a section
+        return None, []  # the heading of a section
     fields = _fields(tree.source[node.start : node.end].decode())
     labels = {words.label(key) for key, _ in fields}
     # Plain labelled lines are read one by one, unless they stand in for the title too.
     is_whole_header = node.kind != "Paragraph" or ("title" in labels and not is_titled)
     is_of_a_document = "status" in labels and not labels.isdisjoint(("title", "date", "other_date", "deciders"))
-    return MailHeader(node, fields) if len(fields) >= _FEWEST_FIELDS and is_of_a_document and is_whole_header else None
+    return (node, fields) if len(fields) >= _FEWEST_FIELDS and is_of_a_document and is_whole_header else (None, [])
 
 
 def _announces_it(block: Node, tree: Tree, words: Vocabulary) -> bool:

@@ -17,20 +17,13 @@ from bankbook.sources.adr.header.find.labelled_lines import (
     side_by_side,
     statement_in,
     statements_in_table,
-    status_left_in_body,
     status_of_stages,
 )
 from bankbook.sources.adr.header.find.status_hints import status_hinted
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
 from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, TextLine, label_of, sections_of
-from bankbook.sources.adr.words.vocabulary import (
-    DOCUMENTS,
-    POLICIES,
-    Fact,
-    Label,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Fact, Label, Vocabulary
 from bankbook.text.dates import is_date
 from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
@@ -57,13 +50,13 @@ def find_statements(document: Document, path: str, words: Vocabulary) -> Layout:
         layout.preamble += add_labelled(section, layout)
         badge = status_badges_in(section.heading, words)
         if badge:
-            layout.statements.append(status_left_in_body([badge], section.span, layout))
+            layout.statements.append(layout.status_left_in_body([badge], section.span))
     _find_in_sections(layout)
     if not _has_status(layout):
         layout.statements = [_stage_as_status(one, words) for one in layout.statements]
     hint = None if _has_status(layout) else status_hinted(layout)
     if hint:
-        layout.statements.append(status_left_in_body(hint.entries, hint.span, layout))
+        layout.statements.append(hint)
         layout.is_status_hinted = True
     return layout
 
@@ -177,9 +170,8 @@ def _from_front_matter(layout: Layout) -> Iterator[Statement]:
         label = layout.words.label(written.name)
         if written.name in _NESTING_KEYS:
             for key, _, value in (pair.partition(": ") for pair in written.values):
-                yield Statement(
-                    layout.words.label(key), key, (TextLine(value, FRONT_MATTER),), FRONT_MATTER, written.line
-                )
+                line = TextLine(value, FRONT_MATTER)
+                yield Statement(layout.words.label(key), key, (line,), FRONT_MATTER, written.line)
             continue
         # `[ADR-5](0005-x.md)` and `a | b` are YAML by accident, so the words are taken as written.
         is_choice = label == "status" and len(written.values) > 1 and written.line == written.last_line

@@ -9,12 +9,7 @@ from itertools import zip_longest
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.badges import badges_as_words
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import (
-    SUBJECTS,
-    THIS,
-    Vocabulary,
-    in_usual_order,
-)
+from bankbook.sources.adr.words.vocabulary import SUBJECTS, THIS, Vocabulary, in_usual_order
 from bankbook.text.dates import DatedText, Unclear, split_at_dates
 from bankbook.text.languages import any_word, one_of
 from bankbook.text.patterns import lazy_pattern

@@ -7,27 +7,10 @@ import re
 from collections.abc import Sequence
 
 from bankbook.model.record import Status
+from bankbook.sources.adr.header.read import status_rules as rules
 from bankbook.sources.adr.header.read.clauses import STRUCK, StatusClause, clauses_of, ticked_only
-from bankbook.sources.adr.header.read.status_rules import (
-    ASIDE,
-    DOUBT,
-    JOINER,
-    NAMES_SUCCESSOR,
-    NO_LONGER,
-    OPENING_STATUSES,
-    PERIOD,
-    QUALIFIER,
-    UNCLEAR,
-    ClauseContext,
-    ClauseEffect,
-    StatusEntry,
-    StatusHistory,
-    casts_doubt,
-    effect_of,
-)
-from bankbook.sources.adr.words.vocabulary import (
-    Vocabulary,
-)
+from bankbook.sources.adr.header.read.status_rules import ClauseContext, ClauseEffect, StatusEntry, StatusHistory
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.words import bare
 
 
@@ -57,19 +40,21 @@ def opens_with_status(text: str, words: Vocabulary) -> bool:
     if not history.clauses:
         return False
     said = history.clauses[0].said
-    qualifier = QUALIFIER.match(said)
+    qualifier = rules.QUALIFIER.match(said)
     if qualifier:
         said = said[qualifier.end() :]
-    word = words.status_pattern.match(said) or UNCLEAR.match(said)
+    word = words.status_pattern.match(said) or rules.UNCLEAR.match(said)
     rest = said[word.end() :].strip() if word else ""
-    is_status = word and (len(rest.split()) < 2 or JOINER.match(rest) or DOUBT.match(rest))
-    return bool(is_status or said in OPENING_STATUSES or NO_LONGER.match(said))
+    is_status = word and (len(rest.split()) < 2 or rules.JOINER.match(rest) or rules.DOUBT.match(rest))
+    return bool(is_status or said in rules.OPENING_STATUSES or rules.NO_LONGER.match(said))
 
 
 def speaks_of_status(text: str, words: Vocabulary) -> bool:
     """Whether a text has any word for a status, known or unclear."""
     said = [clause.said for clause in clauses_of(text[:1000], words)]
-    return any(words.status_pattern.search(one) or UNCLEAR.match(one) or NO_LONGER.search(one) for one in said)
+    return any(
+        words.status_pattern.search(one) or rules.UNCLEAR.match(one) or rules.NO_LONGER.search(one) for one in said
+    )
 
 
 def _read_line(clauses: list[StatusClause], history: StatusHistory, words: Vocabulary) -> None:
@@ -83,17 +68,17 @@ def _read_line(clauses: list[StatusClause], history: StatusHistory, words: Vocab
     for clause in clauses:
         if clause.mark == "sentence":
             follows = is_prose = False
-        if not is_prose or (follows and NAMES_SUCCESSOR.match(clause.said)):
+        if not is_prose or (follows and rules.NAMES_SUCCESSOR.match(clause.said)):
             count = len(history.entries)
             is_about_status = _read_clause(ClauseContext(clause, history, words, follows), history, len(clauses) == 1)
             follows = follows or len(history.entries) > count
-            is_prose = not is_about_status and (not follows or bool(ASIDE.match(clause.said)))
+            is_prose = not is_about_status and (not follows or bool(rules.ASIDE.match(clause.said)))
 
 
 def _read_clause(at: ClauseContext, history: StatusHistory, is_alone: bool) -> bool:
     """Adds the clause's effect to the history, and returns whether the clause is about the status at all."""
     clause = at.clause
-    match effect_of(at):
+    match rules.first_effect(rules.CLAUSE_RULES, at) or ClauseEffect.STATUS:
         case ClauseEffect.NOTHING:
             return False
         case ClauseEffect.PERIOD:
@@ -104,7 +89,7 @@ def _read_clause(at: ClauseContext, history: StatusHistory, is_alone: bool) -> b
         case ClauseEffect.UNKNOWN:
             history.entries.append(StatusEntry(None, clause.day, False, clause.mark == "sequence", at.is_signed))
         case ClauseEffect.NOTE:
-            if not casts_doubt(at):
+            if rules.first_effect(rules.NOTE_RULES, at) is not ClauseEffect.UNKNOWN:
                 return at.status is not None
             history.entries.append(StatusEntry(None, clause.day))
     return True
@@ -112,12 +97,12 @@ def _read_clause(at: ClauseContext, history: StatusHistory, is_alone: bool) -> b
 
 def _read_period(at: ClauseContext, history: StatusHistory) -> None:
     """Notes the first or last day that a clause gives, and reads any status that comes before it."""
-    period = PERIOD.search(at.said)
+    period = rules.PERIOD.search(at.said)
     if period and period["ends"]:
         history.last_day = at.clause.day
     else:
         history.first_day = at.clause.day
-    lead = PERIOD.sub("", at.said).strip()  # the "Accepted" of "Accepted until 2025-03-15"
+    lead = rules.PERIOD.sub("", at.said).strip()  # the "Accepted" of "Accepted until 2025-03-15"
     if lead:
         clause = StatusClause(lead, lead, at.clause.mark, at.clause.is_aside, None)
         _read_clause(ClauseContext(clause, history, at.words, at.follows), history, is_alone=False)

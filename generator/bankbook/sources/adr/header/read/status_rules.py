@@ -13,12 +13,7 @@ from typing import NamedTuple
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.header.read.clauses import StatusClause
-from bankbook.sources.adr.words.vocabulary import (
-    PARTLY,
-    SUPERSEDED_BY,
-    SUPERSEDING,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDING, Vocabulary
 from bankbook.text.languages import any_word, meanings, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 
@@ -109,17 +104,8 @@ class ClauseEffect(Enum):
 Rules = dict[Callable[[ClauseContext], object], ClauseEffect]
 
 
-def effect_of(at: ClauseContext) -> ClauseEffect:
-    """What a clause adds to the history, by the first of CLAUSE_RULES that applies."""
-    return _first_effect(CLAUSE_RULES, at) or ClauseEffect.STATUS
-
-
-def casts_doubt(at: ClauseContext) -> bool:
-    """Whether a note leaves the status unknown, by the first of NOTE_RULES that applies."""
-    return _first_effect(NOTE_RULES, at) is ClauseEffect.UNKNOWN
-
-
-def _first_effect(rules: Rules, at: ClauseContext) -> ClauseEffect | None:
+def first_effect(rules: Rules, at: ClauseContext) -> ClauseEffect | None:
+    """What a clause adds to the history, by the first of the rules that applies."""
     return next((effect for applies, effect in rules.items() if applies(at)), None)
 
 

@@ -12,9 +12,7 @@ from bankbook.sources.adr.header.read.clauses import without_links
 from bankbook.sources.adr.header.read.status import read_history, speaks_of_status
 from bankbook.sources.adr.header.read.status_rules import ENDED, NAMES_SUCCESSOR, StatusEntry, StatusHistory
 from bankbook.sources.adr.header.sections import FRONT_MATTER
-from bankbook.sources.adr.words.vocabulary import (
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.words import shorten
 
 
@@ -29,11 +27,11 @@ class Verdict(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """Words that speak against an acceptance."""
+    """Words that speak against an acceptance, such as the mark of a draft."""
 
-    status: Status | None  # what they say that the ADR is, if they say so plainly
     words: str
-    line: int
+    file_line: int
+    status: Status | None = None  # what they say that the ADR is, if they say so plainly
 
 
 class Ruling(NamedTuple):
@@ -87,7 +85,7 @@ def settle_statements(verdicts: dict[Statement, Verdict], words: Vocabulary) -> 
     days = (one.day for one in verdicts.values() if one.day and one.status is Status.ACCEPTED)
     # A second Status section often reports progress in prose, which contradicts nothing.
     contrary = (
-        Doubt(other.status, _own_words(one), one.file_line)
+        Doubt(_own_words(one), one.file_line, other.status)
         for one, other in others
         if other.status is not verdict.status and (other.status or speaks_of_status(one.lines[0].text, words))
     )

@@ -11,9 +11,7 @@ from bankbook.model.record import RETIRED
 from bankbook.sources.adr.header.veto.passages import VetoPassage
 from bankbook.sources.adr.header.veto.signs import Sign
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import (
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
 

@@ -15,16 +15,11 @@ from bankbook.sources.adr.header.read.clauses import STRUCK, normalised, ticked_
 from bankbook.sources.adr.header.sections import searchable
 from bankbook.sources.adr.header.settle.ruling import Doubt, Ruling, Verdict, read_status
 from bankbook.sources.adr.header.veto.cjk_signs import cjk_signs_in
-from bankbook.sources.adr.header.veto.drafts import DraftMark, calls_itself_a_draft
+from bankbook.sources.adr.header.veto.drafts import calls_itself_a_draft
 from bankbook.sources.adr.header.veto.passages import VetoPassage, marks_of, passages_of, why_set_aside
 from bankbook.sources.adr.header.veto.signs import THIS_DOCUMENT, Sign, signs_in
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import (
-    DOCUMENTS,
-    POLICIES,
-    Label,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
 from bankbook.text.dates import DatedText
 from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
@@ -65,7 +60,7 @@ class _Identity(NamedTuple):
     accepted_on: dt.date | None = None
 
 
-def veto(ruling: Ruling, layout: Layout, title: str, draft: DraftMark | None) -> Ruling:
+def veto(ruling: Ruling, layout: Layout, title: str, draft: Doubt | None) -> Ruling:
     """Overrules an acceptance, or the lack of any status, if something else in the ADR speaks against it."""
     is_accepted = ruling.verdict.status is Status.ACCEPTED
     if layout.stated("status") and not is_accepted:
@@ -88,7 +83,7 @@ def veto(ruling: Ruling, layout: Layout, title: str, draft: DraftMark | None) ->
         "make the two agree, or give it a status under statuses in the settings"
     )
     both = ruling.words if doubt.words in ruling.words else f"{ruling.words}; {doubt.words}"
-    return Ruling(Verdict(None, ruling.verdict.day), both, problems=(warning(doubt.line, "adr-status", message),))
+    return Ruling(Verdict(None, ruling.verdict.day), both, problems=(warning(doubt.file_line, "adr-status", message),))
 
 
 def _has_unreadable_period(layout: Layout) -> bool:
@@ -104,21 +99,21 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
         is_folder = f"{mark}/" in layout.path
         # Only a mark can say "draft": elsewhere the word is as likely to be history.
         if status in RETIRED or (mark.lower() in _DRAFT_MARKS and not is_folder):
-            yield Doubt(status, mark, 1)
+            yield Doubt(mark, 1, status)
         elif not is_folder and list(_signs(VetoPassage(mark, 1), _Identity(), words)):
-            yield Doubt(None, mark, 1)
+            yield Doubt(mark, 1)
 
     identity = _identity_of(layout, title, accepted_on)
     for passage in passages_of(layout):
         for sign in dict.fromkeys(_signs(passage, identity, words)):
-            yield Doubt(sign, _quoted(passage.text), passage.line)
+            yield Doubt(_quoted(passage.text), passage.line, sign)
     if layout.stated("status"):
         for line in layout.notices:
             if calls_itself_a_draft(line.text):
-                yield Doubt(None, _quoted(line.text), layout.file_line(line.span))
+                yield Doubt(_quoted(line.text), layout.file_line(line.span))
     reason = why_set_aside(layout)
     if reason:
-        yield Doubt(None, reason, 1)
+        yield Doubt(reason, 1)
 
 
 def _identity_of(layout: Layout, title: str, accepted_on: dt.date | None) -> _Identity:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from bankbook.sources.adr.header.find.labelled_values import LabelledValue, plain_words
 from bankbook.sources.adr.header.find.status_hints import LOG_HEADING
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, without_links
 from bankbook.sources.adr.header.sections import Section, label_of
+from bankbook.sources.adr.header.settle.ruling import Doubt
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS
 from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
@@ -47,20 +47,18 @@ _APPROVAL_LABELS = phrases("drafts.approval_labels")
 _SWITCHES = {"wip": "true", "is draft": "true", "published": "false", "approved": "false"}
 
 
-class DraftMark(NamedTuple):
-    """The words that show a document to be a draft."""
-
-    words: str
-    file_line: int
-
-
-def draft_mark(layout: Layout, title: str) -> DraftMark | None:
+def draft_mark(layout: Layout, title: str) -> Doubt | None:
     """The first words that mark a draft. If a status is stated, only the names, opening and version are searched."""
     hints = () if _has_labelled_status(layout) else _hints(layout)
     return _first(chain(_stamps(layout, title), hints))
 
 
-def policy_draft_mark(layout: Layout, title: str, stated: list[LabelledValue]) -> DraftMark | None:
+def _first(marks: Iterator[Doubt]) -> Doubt | None:
+    mark = next(marks, None)
+    return mark and mark._replace(words=shorten(plain_words(mark.words), 80))
+
+
+def policy_draft_mark(layout: Layout, title: str, stated: list[LabelledValue]) -> Doubt | None:
     """The first of the looser marks, which count only in a policy. An ADR called "Draft contracts" is no draft."""
     return _first(_marks_of_policies(layout, title, stated))
 
@@ -88,54 +86,48 @@ def _sentences(text: str) -> Iterator[str]:
     return map(bare, _SENTENCE_END.split(without_links(STRUCK.sub(" ", text[:2000]))))
 
 
-def _first(marks: Iterator[DraftMark]) -> DraftMark | None:
-    for words, file_line in marks:
-        return DraftMark(shorten(plain_words(words), 80), file_line)
-    return None
-
-
-def _stamps(layout: Layout, title: str) -> Iterator[DraftMark]:
+def _stamps(layout: Layout, title: str) -> Iterator[Doubt]:
     """Finds the marks of a draft in a document's names, its opening and its version."""
-    yield from (DraftMark(name, 1) for name in _names(layout, title) if _IN_A_NAME.search(name[:300]))
+    yield from (Doubt(name, 1) for name in _names(layout, title) if _IN_A_NAME.search(name[:300]))
     for line in layout.notices:
         if _is_draft_mark(line.text) or calls_itself_a_draft(line.text):
-            yield DraftMark(line.text, layout.file_line(line.span))
+            yield Doubt(line.text, layout.file_line(line.span))
     for key, value, mark in _labelled(layout):
         if key in ("version", "revision") and _is_draft_mark(value):
             yield mark
 
 
-def _hints(layout: Layout) -> Iterator[DraftMark]:
+def _hints(layout: Layout) -> Iterator[Doubt]:
     """Finds weaker signs: its folder, a switch, an awaited approval, later words, or its table of versions."""
-    yield from (DraftMark(f"{folder}/", 1) for folder in layout.folders if bare(folder) in _FOLDERS)
+    yield from (Doubt(f"{folder}/", 1) for folder in layout.folders if bare(folder) in _FOLDERS)
     for key, value, mark in _labelled(layout):
         if _SWITCHES.get(key) == value or (key in _APPROVAL_LABELS and _AWAITED.match(value)):
             yield mark
     for section in layout.content[:1]:
         if _is_draft_mark(section.heading):
-            yield DraftMark(section.heading, layout.file_line(section.span))
+            yield Doubt(section.heading, layout.file_line(section.span))
     for section in layout.sections:
         for text, is_item in section.paragraphs:
             if not is_item and calls_itself_a_draft(text):
-                yield DraftMark(text, layout.file_line(section.span))
+                yield Doubt(text, layout.file_line(section.span))
         if LOG_HEADING.fullmatch(section.name) and _logs_only_drafts(section):
-            yield DraftMark(f"{section.heading}: Draft", layout.file_line(section.span))
+            yield Doubt(f"{section.heading}: Draft", layout.file_line(section.span))
 
 
-def _marks_of_policies(layout: Layout, title: str, stated: list[LabelledValue]) -> Iterator[DraftMark]:
+def _marks_of_policies(layout: Layout, title: str, stated: list[LabelledValue]) -> Iterator[Doubt]:
     """Finds the looser marks: a name or a short line with such a word, a version, or a missing approver."""
-    yield from (DraftMark(name, 1) for name in _names(layout, title) if _may_name_a_draft(name))
+    yield from (Doubt(name, 1) for name in _names(layout, title) if _may_name_a_draft(name))
     for line in layout.notices:
         text = plain_words(line.text)
         is_stamp = len(bare(text).split()) <= 10 and (text.startswith("DRAFT") or not text.endswith("."))
         if is_stamp and _may_name_a_draft(text):
-            yield DraftMark(line.text, layout.file_line(line.span))
+            yield Doubt(line.text, layout.file_line(line.span))
     for key, text, file_line in stated:
         if key == "version" and (_may_name_a_draft(text) or _is_draft_mark(text)):
-            yield DraftMark(f"Version: {text}", file_line)
+            yield Doubt(f"Version: {text}", file_line)
         # Beside a stated status, a blank in the form says little.
         if key == "approvers" and _UNSIGNED.match(bare(text)) and not _has_labelled_status(layout):
-            yield DraftMark(f"Approved by: {text}", file_line)
+            yield Doubt(f"Approved by: {text}", file_line)
 
 
 def _has_labelled_status(layout: Layout) -> bool:
@@ -147,12 +139,12 @@ def _names(layout: Layout, title: str) -> list[str]:
     return [title, *headings, PurePosixPath(layout.path).stem]
 
 
-def _labelled(layout: Layout) -> Iterator[tuple[str, str, DraftMark]]:
+def _labelled(layout: Layout) -> Iterator[tuple[str, str, Doubt]]:
     """Each label in the header with its value, both folded, and the two as written."""
     pairs = [(one.key, one.text, one.file_line) for one in layout.statements]
     pairs += ((label_of(one.text), one.text.partition(":")[2], layout.file_line(one.span)) for one in layout.notices)
     for key, value, line in pairs:
-        yield bare(key[:80]), bare(value[:200]), DraftMark(f"{key}: {value.strip()}", line)
+        yield bare(key[:80]), bare(value[:200]), Doubt(f"{key}: {value.strip()}", line)
 
 
 def _logs_only_drafts(section: Section) -> bool:

@@ -10,13 +10,7 @@ from functools import lru_cache
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.header.read.status_rules import NO_LONGER
-from bankbook.sources.adr.words.vocabulary import (
-    AUXILIARY_VERBS,
-    PARTLY,
-    SUPERSEDING,
-    THIS,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, PARTLY, SUPERSEDING, THIS, Vocabulary
 from bankbook.text.languages import any_word, either, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import words_only

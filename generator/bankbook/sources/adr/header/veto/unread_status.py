@@ -8,10 +8,7 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
 from bankbook.sources.adr.header.sections import Section, label_of
 from bankbook.sources.adr.header.veto.passages import GLOSSARIES
-from bankbook.sources.adr.words.vocabulary import (
-    DOCUMENTS,
-    Vocabulary,
-)
+from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
