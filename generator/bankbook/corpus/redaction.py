@@ -59,21 +59,22 @@ class PublishedText:
 
     def __contains__(self, phrase: Words) -> bool:
         if phrase not in self._known:
+            # Markup may split a word, and the phrase then counts as unpublished, which is the safe side.
             longest = max(phrase, key=len, default="")
-            likely = (text for text, folded in self._texts if longest in folded)
-            self._known[phrase] = any(f" {' '.join(phrase)} " in _spaced_words(text) for text in likely)
+            likely = (item for item, folded in self._folded if longest in folded)
+            self._known[phrase] = any(f" {' '.join(phrase)} " in _spaced_words(item) for item in likely)
         return self._known[phrase]
 
     @cached_property
-    def _texts(self) -> list[tuple[str, str]]:
-        """Each header's and each body's text, as it is and folded."""
-        texts = [" ".join(_texts_of(record)) for record in self._records]
-        texts += map(_text_in, self._bodies)
-        return [(text, fold(text)) for text in texts]
+    def _folded(self) -> list[tuple[str | Body, str]]:
+        """Each header's text and each body, with all that it holds in folded letters."""
+        headers = [" ".join(_texts_of(record)) for record in self._records]
+        return [*((text, fold(text)) for text in headers), *((body, fold(body.html)) for body in self._bodies)]
 
 
 @lru_cache(maxsize=1_000)
-def _spaced_words(text: str) -> str:
+def _spaced_words(item: str | Body) -> str:
+    text = item if isinstance(item, str) else _text_in(item)
     return f" {' '.join(_words(text))} "
 
 
