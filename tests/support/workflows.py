@@ -5,10 +5,12 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import yaml
 
 from support.banks import write
+from support.running import run
 
 
 def read_workflow(name):
@@ -43,9 +45,23 @@ def run_job(workflow, job, environment, expressions, actions=None):
 def run_step(config, step, environment, expressions):
     assert "${{" not in step["run"]
     own = {name: evaluate(value, expressions) for name, value in (config["env"] | step.get("env", {})).items()}
+    if re.fullmatch(r"bankbook [^\n<>|&;]*", step["run"]):
+        return run_in_this_process(step["run"], environment | own)
+    return bash(step["run"], environment | own)
+
+
+def run_in_this_process(command, environment):
+    """A lone `bankbook` command, which spares the start of another Python. bash still expands its words."""
+    _, *arguments, _ = bash(f"printf '%s\\0' {command}", environment).stdout.split("\0")
+    with mock.patch.dict(os.environ, environment):
+        outcome = run(*arguments, code=None)
+    return subprocess.CompletedProcess(command, outcome.exit_code, outcome.output)
+
+
+def bash(script, environment):
     return subprocess.run(
-        ["bash", "-e", "-c", step["run"]],
-        env=os.environ | environment | own,
+        ["bash", "-e", "-c", script],
+        env=os.environ | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

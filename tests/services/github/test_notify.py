@@ -387,7 +387,7 @@ def test_mistakes_under_mentions_are_named(github):
 def test_the_workflows_job_is_off_until_a_variable_is_set(bank, github, monkeypatch, host, tokens):
     monkeypatch.delenv("GITHUB_TOKEN")
     configure()
-    redis(bank, effective_to="2020-01-01")  # the job runs by the real clock
+    redis(bank, effective_to="2020-01-01")
     run("init", "--install-from", "https://github.com/acme/bankbook@v1", *host)
     workflow = read_workflow("bankbook-publish.yml")
     job = workflow["jobs"]["notify"]
