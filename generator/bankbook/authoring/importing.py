@@ -23,7 +23,7 @@ from bankbook.text.words import did_you_mean
 class Import(NamedTuple):
     """A snapshot that is ready to write, and how many Memories it gains and loses."""
 
-    intake: ScrubbedStore
+    contents: ScrubbedStore
     filters: Filters
     data: bytes
     added: int
@@ -49,46 +49,46 @@ def prepare(
         raise BankbookError(f"{shown(store)} is a snapshot already; put it in the Bank's exports folder as it is")
     if stray := next(stray_exclude_files(out.parent, but_for=out.with_suffix(".exclude")), None):
         raise BankbookError(f"{stray.file}: {stray.message}")
-    intake = read_store(store.resolve(), allow_raw_text=allow_raw_text)
-    header, before = _earlier(out, intake.system)
+    contents = read_store(store.resolve(), allow_raw_text=allow_raw_text)
+    header, before = _earlier(out, contents.system)
     filters = (Filters() if forget else header.filters).model_copy(update=given)
-    if intake.projects or len(filters.projects) > 1:
-        _check_projects(given.get("projects", ()), intake, store)
-    if not filters.projects and len(intake.projects) > 1:
-        filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(intake.projects.items())))})
+    if contents.projects or len(filters.projects) > 1:
+        _check_projects(given.get("projects", ()), contents, store)
+    if not filters.projects and len(contents.projects) > 1:
+        filters = filters.model_copy(update={"projects": choose_projects(dict(sorted(contents.projects.items())))})
     findings: list[Finding] = []
     listed = snapshot.excluded_ids(out, findings)
     name = snapshot.source_name(out.resolve())
-    intake.notes += map(str, findings)
-    in_store = {memory.id for memory in intake.memories}
+    contents.notes += map(str, findings)
+    in_store = {memory.id for memory in contents.memories}
     if header.id_salt:
-        intake.memories = [with_own_ids(memory, header.id_salt, in_store) for memory in intake.memories]
+        contents.memories = [with_own_ids(memory, header.id_salt, in_store) for memory in contents.memories]
         # An id that a preview of the store showed counts too.
         listed = {memory_id(header.id_salt, one) if one in in_store else one for one in listed}
-    excluded = {memory.id for memory in intake.memories if snapshot.is_excluded(memory, name, listed)}
-    intake.notes += _copies_elsewhere([memory for memory in intake.memories if memory.id in excluded], out)
-    intake.notes += [
+    excluded = {memory.id for memory in contents.memories if snapshot.is_excluded(memory, name, listed)}
+    contents.notes += _copies_elsewhere([memory for memory in contents.memories if memory.id in excluded], out)
+    contents.notes += [
         f"warning: {shown(out.with_suffix('.exclude'))} lists {unused}, which is not in this store; check the id"
         for unused in sorted(listed - excluded - {memory_id(name, one) for one in excluded})
     ]
     if not _is_read(out.resolve()):
-        intake.notes.append(
+        contents.notes.append(
             f"No Source here holds {shown(out)}. To publish it, put it in a Bank's {EXPORTS} folder, "
             "or list it under `sources`."
         )
-    intake = intake.narrowed(filters, excluded)
-    after = {memory.id for memory in intake.memories}
+    contents = contents.narrowed(filters, excluded)
+    after = {memory.id for memory in contents.memories}
     return Import(
-        intake, filters, snapshot.encode(intake, filters, header.id_salt), len(after - before), len(before - after)
+        contents, filters, snapshot.encode(contents, filters, header.id_salt), len(after - before), len(before - after)
     )
 
 
-def _check_projects(asked: Iterable[str], intake: ScrubbedStore, store: Path) -> None:
+def _check_projects(asked: Iterable[str], contents: ScrubbedStore, store: Path) -> None:
     for project in asked:
-        if project not in intake.projects:
-            hint = did_you_mean(project, intake.projects)
+        if project not in contents.projects:
+            hint = did_you_mean(project, contents.projects)
             raise BankbookError(
-                f"{shown(store)} has no project {project}; it has {', '.join(intake.projects) or 'none'}.{hint}"
+                f"{shown(store)} has no project {project}; it has {', '.join(contents.projects) or 'none'}.{hint}"
             )
 
 

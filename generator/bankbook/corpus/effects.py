@@ -49,7 +49,8 @@ def effects(before: Corpus, after: Corpus, day: dt.date, only_repos: Sequence[st
     repos = _facets_on_both_sides(old, new)
     if only_repos:
         listed = {repo.casefold(): repo for repo in repos}
-        repos = {(name := listed.get(one.casefold(), one)): repos.get(name, (set(), set())) for one in only_repos}
+        names = (listed.get(one.casefold(), one) for one in only_repos)
+        repos = {name: repos.get(name, (set(), set())) for name in names}
     moved = {repo: (then, later) for repo, (then, later) in repos.items() if then != later}
     found: list[Effect] = []
     for record_id in old.by_id | new.by_id:
@@ -65,9 +66,7 @@ def effects(before: Corpus, after: Corpus, day: dt.date, only_repos: Sequence[st
     for effect in found:
         if effect.record.id in (after if effect.record.id in new.by_id else before).restrictions.withheld_ids:
             effect.record = stub_of(effect.record)
-    return sorted(
-        found, key=lambda effect: (list(EffectKind).index(effect.kind), effect.period, digest_order(effect.record))
-    )
+    return sorted(found, key=lambda one: (list(EffectKind).index(one.kind), one.period, digest_order(one.record)))
 
 
 def _facets_on_both_sides(old: Catalog, new: Catalog) -> _Repos:
@@ -106,9 +105,8 @@ def _shifts(was: Record | None, now: Record | None, repos: _Repos, day: dt.date)
 
     def shifts(then: set[str], later: set[str]) -> list[tuple[EffectKind, Period]]:
         old, new = _period(was, day, then), _period(now, day, later)
-        return [(EffectKind.STOPS, one) for one in _outside(old, new)] + [
-            (EffectKind.STARTS, one) for one in _outside(new, old)
-        ]
+        stops = [(EffectKind.STOPS, one) for one in _outside(old, new)]
+        return stops + [(EffectKind.STARTS, one) for one in _outside(new, old)]
 
     record = now or was
     assert record

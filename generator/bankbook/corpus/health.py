@@ -204,7 +204,11 @@ def _binds_no_repo(record: Record, context: _Context) -> Iterator[Concern]:
 
 
 def _only_template(record: Record, context: _Context) -> Iterator[Concern]:
-    if not (period := _until_it_ends(record)) or not all(map(_is_template, blocks := context.prose[record.id])):
+    period = _until_it_ends(record)
+    if not period:
+        return
+    blocks = context.prose[record.id]
+    if not all(map(_is_template, blocks)):
         return
     # A register's row needs no text, and a summary may be all that a short Record has to say.
     if blocks or (context.catalog.traits_of(record).is_strict and not record.summary):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from html import unescape
+from typing import Any
 from urllib.parse import unquote
 
 from lxml import etree
@@ -90,7 +91,7 @@ def _text_in(body: Body) -> str:
     return " ".join([text, *root.xpath(".//@href | .//@src | .//@alt")])
 
 
-class Phrases:
+class SecretPhrases:
     """The phrases to take out of every Record's past: each secret that is too long to turn up by chance."""
 
     def __init__(self, secrets: Iterable[Secret], published: PublishedText) -> None:
@@ -118,9 +119,9 @@ class Redactor:
     """
 
     def __init__(
-        self, everyones: Phrases, own: Sequence[Secret], published: PublishedText, mark: str = PRIVATE
+        self, shared: SecretPhrases, own: Sequence[Secret], published: PublishedText, mark: str = PRIVATE
     ) -> None:
-        self._everyones, self._published, self._mark = everyones, published, mark
+        self._shared, self._published, self._mark = shared, published, mark
         self._own: dict[str, set[Words]] = {}  # by their first words
         self._runs: set[Words] = set()
         for phrase in (phrase for secret in own for phrase in _phrases(secret)):
@@ -133,17 +134,20 @@ class Redactor:
 
     def applied(self, record: Record, body: Body) -> tuple[Record, Body]:
         """A Record and its body, with a mark in the place of whatever is private."""
-        if not (self._own or self._everyones.by_opening):
+        if not (self._own or self._shared.by_opening):
             return record, body
         redacted = self._body(body)
+        values: dict[str, Any] = {}
+        for key in ("title", "summary", "status_text", "path", "promoted_from", "promoted_to"):
+            if text := getattr(record, key):
+                values[key] = self.text(text)
+        for key in ("aliases", "paths", "owners", "tags", "source_refs"):
+            values[key] = tuple(map(self.text, getattr(record, key)))
+        values["extra"] = {self.text(key): tuple(map(self.text, texts)) for key, texts in record.extra.items()}
         # A summary that was cut short may end in the first few words of a secret.
-        summary = "" if redacted is not body and record.summary.endswith("…") else self.text(record.summary)
-        list_keys = ("aliases", "paths", "owners", "tags", "source_refs")
-        lists = {key: tuple(map(self.text, getattr(record, key))) for key in list_keys}
-        texts = {key: self.text(getattr(record, key)) for key in ("title", "status_text", "path")}
-        links = {key: (value := getattr(record, key)) and self.text(value) for key in ("promoted_from", "promoted_to")}
-        extra = {self.text(key): tuple(map(self.text, values)) for key, values in record.extra.items()}
-        return replace(record, summary=summary, extra=extra, **lists, **texts, **links), redacted  # type: ignore[arg-type]
+        if redacted is not body and record.summary.endswith("…"):
+            values["summary"] = ""
+        return replace(record, **values), redacted
 
     def text(self, text: str) -> str:
         """Plain text with a mark in the place of whatever is private."""
@@ -153,7 +157,7 @@ class Redactor:
         """Redacts a body's text, and drops each attribute or link that would give a secret away."""
         root = elements_of(body.html)
         attributes = unquote(" ".join(root.xpath(".//@*", smart_strings=False)))
-        if not self._own and not self._everyones.may_be_in(f"{root.text_content()} {attributes}"):
+        if not self._own and not self._shared.may_be_in(f"{root.text_content()} {attributes}"):
             return body
         slots = list(_slots(root))
         texts = [getattr(element, side) or "" if side else "\x00" for element, side in slots]
@@ -178,7 +182,7 @@ class Redactor:
 
     def _private_parts(self, text: str) -> list[tuple[int, int]]:
         """The start and the end of each private part of a text."""
-        if not self._own and not self._everyones.may_be_in(text):
+        if not self._own and not self._shared.may_be_in(text):
             return []
         found = list(_WORD.finditer(text))
         words = tuple(fold(word[0]) for word in found)
@@ -202,13 +206,13 @@ class Redactor:
 
     def _exact_matches(self, words: Words) -> Iterator[tuple[int, Words]]:
         """Yields each secret phrase among some words, with the place of its first word."""
-        others = self._everyones.by_opening
+        others = self._shared.by_opening
         for at, word in enumerate(words):
             for phrase in self._own.get(word, ()):
                 if words[at : at + len(phrase)] == phrase:
                     yield at, phrase
             for phrase in (*others.get((word,), ()), *others.get(words[at : at + 2], ())):
-                if words[at : at + len(phrase)] == phrase and phrase not in self._everyones.published:
+                if words[at : at + len(phrase)] == phrase and phrase not in self._shared.published:
                     yield at, phrase
 
 

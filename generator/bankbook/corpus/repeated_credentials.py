@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bankbook.corpus.redaction import Phrases, PublishedText, Redactor
+from bankbook.corpus.redaction import PublishedText, Redactor, SecretPhrases
 from bankbook.markup.scrubbing.credentials import REDACTED
 from bankbook.markup.scrubbing.secret_values import looks_random
 from bankbook.model.body import Body
@@ -16,7 +16,7 @@ from bankbook.model.source import SourceRecord
 
 
 class RepeatedCredentials:
-    """The generated credentials among some secrets. `findings` names each place where one is met again."""
+    """The generated credentials among some secrets. `findings` names each place where one is repeated."""
 
     def __init__(self, secrets: Iterable[Secret]) -> None:
         self.findings: list[Finding] = []
@@ -28,56 +28,56 @@ class RepeatedCredentials:
             if "-----" not in line and looks_random(line.strip())
         ]
         # Markup never changes a credential's longest word, so that is a quick way to look for it.
-        self._by_clue = {max(re.findall("[a-z0-9]*", one.text.lower()), key=len): one for one in reversed(lines)}
+        self._by_keyword = {max(re.findall("[a-z0-9]*", one.text.lower()), key=len): one for one in reversed(lines)}
         nothing = PublishedText((), ())
-        self._redactor = Redactor(Phrases(lines, nothing), (), nothing, mark=REDACTED)
+        self._redactor = Redactor(SecretPhrases(lines, nothing), (), nothing, mark=REDACTED)
 
     def __bool__(self) -> bool:
-        return bool(self._by_clue)
+        return bool(self._by_keyword)
 
     def in_record(self, entry: SourceRecord, body: Body) -> tuple[Record, Body]:
         """A Record and its body with the credentials redacted."""
-        met = self._met_in(f"{entry.record} {body.html}")
-        redacted = self._redactor.applied(entry.record, body) if met else (entry.record, body)
+        found = self._keywords_in(f"{entry.record} {body.html}")
+        redacted = self._redactor.applied(entry.record, body) if found else (entry.record, body)
         if redacted != (entry.record, body):
             # A register's row is reported at its own number, since the file's other lines are other rows.
             text = entry.file.read_text("utf-8", "replace") if entry.first_line == 1 else ""
-            self._report(met, entry.shown, text, entry.first_line)
+            self._report(found, entry.shown, text, entry.first_line)
         return redacted
 
     def in_memory(self, memory: Memory) -> Memory:
         """A Memory with the credentials redacted."""
-        if not (met := self._met_in(str(memory))):
+        if not (found := self._keywords_in(str(memory))):
             return memory
         without = self._redactor.text
         tags, files = tuple(map(without, memory.tags)), tuple(map(without, memory.files))
         redacted = replace(memory, title=without(memory.title), text=without(memory.text), tags=tags, files=files)
         if redacted != memory:
-            self._report(met, f"{memory.sources[0]}.jsonl")
+            self._report(found, f"{memory.sources[0]}.jsonl")
         return redacted
 
     def in_text(self, text: str, file: str) -> str:
         """A hand-written file's text with the credentials redacted."""
-        met = self._met_in(text)
-        redacted = self._redactor.text(text) if met else text
+        found = self._keywords_in(text)
+        redacted = self._redactor.text(text) if found else text
         if redacted != text:
-            self._report(met, file, text)
+            self._report(found, file, text)
         return redacted
 
-    def _met_in(self, text: str) -> list[str]:
+    def _keywords_in(self, text: str) -> list[str]:
         lowered = text.lower()
-        return [clue for clue in self._by_clue if clue in lowered]
+        return [keyword for keyword in self._by_keyword if keyword in lowered]
 
-    def _report(self, clues: list[str], file: str, text: str = "", first_line: int = 1) -> None:
-        for clue in clues:
-            origin = self._by_clue[clue]
+    def _report(self, keywords: list[str], file: str, text: str = "", first_line: int = 1) -> None:
+        for keyword in keywords:
+            origin = self._by_keyword[keyword]
             message = (
                 f"it repeats the credential in {origin.file}:{origin.line}, which was redacted from every output; "
                 "revoke it, and take it out of the file and its history"
             )
-            for line in list(_lines_with(clue, text)) or [first_line]:
+            for line in list(_lines_with(keyword, text)) or [first_line]:
                 self.findings.append(warning(line, "credential", message).at(file))
 
 
-def _lines_with(clue: str, text: str) -> Iterator[int]:
-    return (number for number, line in enumerate(text.lower().split("\n"), 1) if clue in line)
+def _lines_with(keyword: str, text: str) -> Iterator[int]:
+    return (number for number, line in enumerate(text.lower().split("\n"), 1) if keyword in line)

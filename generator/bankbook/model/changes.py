@@ -155,8 +155,11 @@ def repo_changes(history: History, with_words: bool = True) -> Iterator[Change]:
             had, has = set(old or ()), set(new or ())
             sides = (("gained", has - had), ("lost", had - has))
             detail = " and ".join(f"{verb} {', '.join(sorted(facets))}" for verb, facets in sides if facets)
-            what = "No longer listed" if new is None else "Listed again" if old is None else "Its scope changed"
-            what = f"{what}: it {detail}" if with_words and detail else what
+            what = "Listed again" if old is None else "Its scope changed"
+            if new is None:
+                what = "No longer listed"
+            if with_words and detail:
+                what += f": it {detail}"
             gained, lost = binding_only(has, had, day), binding_only(had, has, day)
             yield Change(day, what, (Kind.RESCOPED,), repo, gained=gained, lost=lost)
 
@@ -203,11 +206,8 @@ def _parts(old: Record, revision: Revision, with_words: bool) -> Iterator[tuple[
                 yield _KIND_OF_STATUS.get(new.status, Kind.OTHER), new.status or "its status became unclear"
             case Aspect.SCOPE if set(old.applies_to) == set(new.applies_to):
                 yield Kind.RESCOPED, "rescoped to another rule"
-            case Aspect.SCOPE:
-                yield (
-                    Kind.RESCOPED,
-                    f"rescoped from {scope_label(old)} to {scope_label(new)}" if with_words else "rescoped",
-                )
+            case Aspect.SCOPE if with_words:
+                yield Kind.RESCOPED, f"rescoped from {scope_label(old)} to {scope_label(new)}"
             case Aspect.DATES:
                 yield from _moved_day("first day", old.effective_from, new.effective_from)
                 yield from _moved_day("last day", old.effective_to, new.effective_to)
@@ -221,6 +221,7 @@ _KIND_OF_STATUS: dict[Status | None, Kind] = {Status.ACCEPTED: Kind.ACCEPTED, **
 _PLAIN = {
     Aspect.ADDED: (Kind.ADDED, "added"),
     Aspect.EARLIEST: (Kind.OTHER, "the earliest that this clone has"),
+    Aspect.SCOPE: (Kind.RESCOPED, "rescoped"),
     Aspect.TEXT: (Kind.REWORDED, "reworded"),
     Aspect.EDITED: (Kind.EDITED, "edited"),
     Aspect.OWNERS: (Kind.OTHER, "owners changed"),
@@ -256,9 +257,8 @@ def _stated(record: Record, catalog: Catalog) -> Iterator[Change]:
     if record.date and record.status is Status.ACCEPTED:
         yield _stated_change(record, record.date, "Accepted", Kind.ACCEPTED)
     elif record.date:
-        yield _stated_change(
-            record, record.date, "Proposed" if record.status is Status.PROPOSED else "Written", Kind.ADDED
-        )
+        what = "Proposed" if record.status is Status.PROPOSED else "Written"
+        yield _stated_change(record, record.date, what, Kind.ADDED)
     yield from _bounds(record)
     if record.status is Status.SUPERSEDED and (successor := catalog.successor(record)) and successor.date:
         yield _stated_change(record, successor.date, "Superseded", Kind.RETIRED)

@@ -4,6 +4,7 @@ import ast
 import importlib.util
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 
 from bankbook.model.edition import Edition, Site
@@ -77,9 +78,11 @@ def _built_in_wording() -> Iterator[str]:
                 yield file.read_text(encoding="utf-8")
 
 
-def _strings_in(module: Path) -> Iterator[str]:
+@cache  # parsing every module takes longer than the rest of a small site's rebuild
+def _strings_in(module: Path) -> list[str]:
     """A module's strings and names. Its comments and docstrings are never published, so they excuse nothing."""
     nodes = list(ast.walk(ast.parse(module.read_bytes())))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    yield from (str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
-    yield from (node.id for node in nodes if isinstance(node, ast.Name))  # a field's name may be a key in the index
+    strings = [str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+    names = [node.id for node in nodes if isinstance(node, ast.Name)]  # a field's name may be a key in the index
+    return list(dict.fromkeys(strings + names))

@@ -7,7 +7,7 @@ from bankbook.corpus.edition_filter import HiddenRecords, edition_of, private_co
 from bankbook.corpus.effects import Effect, EffectKind
 from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.redaction import Phrases, PublishedText, Redactor, secrets_of
+from bankbook.corpus.redaction import PublishedText, Redactor, SecretPhrases, secrets_of
 from bankbook.markup.render import render
 from bankbook.outputs.digest.compared import SAME_WORDS, changed_words
 
@@ -22,7 +22,9 @@ def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date)
         one for corpus, edition in ((before, old), (after, new)) for one in corpus.entries.keys() - edition.bodies
     }
     hidden_records = HiddenRecords.of(withheld, unpublished, [*before.entries.values(), *after.entries.values()])
-    phrases = Phrases(private_content(after, new).secrets, PublishedText(new.catalog.records, new.bodies.values()))
+    phrases = SecretPhrases(
+        private_content(after, new).secrets, PublishedText(new.catalog.records, new.bodies.values())
+    )
 
     def reworded(effect: Effect) -> Effect:
         record_id = effect.record.id

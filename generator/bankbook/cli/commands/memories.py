@@ -63,13 +63,13 @@ def import_store(
     if not dry_run:
         write_atomically(out, done.data)
     progress("")
-    note(*(f"{shown(store)}: warning: {message}" for message in done.intake.warnings), *done.intake.notes)
-    taken = counted(len(done.intake.memories), "Memory", "Memories")
+    note(*(f"{shown(store)}: warning: {message}" for message in done.contents.warnings), *done.contents.notes)
+    taken = counted(len(done.contents.memories), "Memory", "Memories")
     verb = "Would take" if dry_run else "Took"
-    print(f"{verb} {taken} from {done.intake.system}: {done.added:,} new, {done.removed:,} gone.")
+    print(f"{verb} {taken} from {done.contents.system}: {done.added:,} new, {done.removed:,} gone.")
     for key, value in done.filters.model_dump(mode="json", exclude_defaults=True).items():
         print(f"  only {key}: {', '.join(value) if isinstance(value, list) else value}")
-    for reason, count in sorted(done.intake.withheld.items()):
+    for reason, count in sorted(done.contents.withheld.items()):
         print(f"  withheld {count:,}: {reason}")
     note(
         "Nothing was written." if dry_run else f"Review {shown(out)} before you push it: no filter catches everything."

@@ -12,8 +12,7 @@ from bankbook.cli.terminal import note, progress
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.services.azure.sign_in_check import check_sign_in as check_live_site
 from bankbook.services.azure.site_check import address_of, check_site, tenant_of
-from bankbook.services.copilot.action import ServerAction
-from bankbook.services.copilot.agent import agent_package
+from bankbook.services.copilot.agent import ServerAction, agent_package
 from bankbook.services.copilot.drive import SharePointFolder
 from bankbook.services.copilot.folder_url import parse_folder_url
 from bankbook.services.copilot.graph import GRAPH_URL, URL_VARIABLE, Graph

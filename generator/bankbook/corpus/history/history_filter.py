@@ -15,7 +15,7 @@ from bankbook.corpus.history.record_histories import RecordHistory, VersionState
 from bankbook.corpus.history.restrictions import PastRestrictions
 from bankbook.corpus.history.revisions import RawRevision, RevisionFinder
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.redaction import Phrases, PublishedText, Redactor, secrets_of
+from bankbook.corpus.redaction import PublishedText, Redactor, SecretPhrases, secrets_of
 from bankbook.corpus.rendering import prose_on_demand
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.body import Body
@@ -196,7 +196,7 @@ class _Filter:
         return found
 
     @cached_property
-    def _phrases(self) -> Phrases:
+    def _phrases(self) -> SecretPhrases:
         """The secrets and withheld titles to take out of every Record's past."""
         restrictions, edition = self._restrictions, self._edition
         titles = {entry.record.title for entry in self._corpus.restrictions.withheld}
@@ -208,7 +208,7 @@ class _Filter:
             *self._past.secrets.get(None, {}).values(),
             *(Secret(SecretKind.WITHHELD_TITLE, title, 1) for title in titles),
         ]
-        return Phrases(secrets, PublishedText(edition.catalog.records, edition.bodies.values()))
+        return SecretPhrases(secrets, PublishedText(edition.catalog.records, edition.bodies.values()))
 
     def _gap(self, past_error: PastError, shown_ids: Container[str]) -> Gap:
         """The note for the days on which a file had errors.

@@ -83,24 +83,16 @@ def _llms_txt(edition: Edition, subjects: dict[str, str]) -> str:
     def link(words: str, path: str) -> str:
         return f"- [{as_markdown(words)}]({edition.site.address(path)})"
 
-    lines = [
+    paragraphs = [
         f"# {as_markdown(edition.site.name)}",
-        "",
         f"> The decisions, policies and exceptions in force on {edition.day}.",
-        "",
         "Only the Records in the Digest bind, each within its own scope and dates. The rest of this site also holds "
         "Records that are not in force, and agents' Memories, which never bind.",
-        "",
         "## Digest",
-        "",
         f"{link('The whole Digest', TEXT_FILE)}: every Record in force, as plain text",
-        "",
         "## The Digest by subject",
-        "",
-        *(link(subject, f"{PARTS_FOLDER}/{name}.txt") for name, subject in subjects.items()),
-        "",
+        "\n".join(link(subject, f"{PARTS_FOLDER}/{name}.txt") for name, subject in subjects.items()),
         "## Optional",
-        "",
         f"{link('Index', 'api/index.json')}: every Record's header, with its standing",
     ]
-    return "\n".join(lines) + "\n"
+    return "\n\n".join(paragraphs) + "\n"

@@ -53,16 +53,16 @@ class SiteAddress:
         self._data: bytes | None = None  # so that a host that gives no ETag costs only the download
         self._etag: str | None = None
         self._asked_at = self._confirmed_at = 0.0
-        self._trouble: str | None = None
+        self._failure: str | None = None
 
     @property
     def warning(self) -> str | None:
         """Why the last index given may be out of date, and how old it is."""
-        if self._trouble is None:
+        if self._failure is None:
             return None
         when = dt.datetime.fromtimestamp(self._confirmed_at, dt.UTC)
         age = _age(time.time() - self._confirmed_at)
-        return f"This is the last good copy, {age} old, from {when:%Y-%m-%d %H:%M} UTC. {self._trouble}"
+        return f"This is the last good copy, {age} old, from {when:%Y-%m-%d %H:%M} UTC. {self._failure}"
 
     def current(self, *, recheck: bool = False) -> Index:
         """Gives the index, checked against the site, or the last good one if the host is down.
@@ -71,17 +71,17 @@ class SiteAddress:
         """
         if self._index is None:
             self._restore()
-        is_down = self._trouble and time.time() - self._asked_at < self._retry_seconds
+        is_down = self._failure and time.time() - self._asked_at < self._retry_seconds
         if self._index is None or recheck or not is_down:
             before = self._index
             try:
                 self._refresh()
-            except UnavailableError as trouble:
+            except UnavailableError as failure:
                 if self._index is None:
                     raise
-                self._trouble = str(trouble)
-            if recheck and not self._trouble and before and self._index and self._index.build == before.build:
-                self._trouble = self._being_published  # so answers make do with the files that are cached
+                self._failure = str(failure)
+            if recheck and not self._failure and before and self._index and self._index.build == before.build:
+                self._failure = self._being_published  # so answers make do with the files that are cached
             self._asked_at = time.time()
         assert self._index
         return self._index
@@ -95,7 +95,7 @@ class SiteAddress:
         status, data, etag = self._get(file_names.INDEX_FILE, headers)
         # A sign-in page comes with status 200.
         if status not in (200, 304) or _WEB_PAGE.match(data):
-            self._index = self._etag = self._trouble = None
+            self._index = self._etag = self._failure = None
             self._cache.clear()  # the reader may have lost access, or the site may have been taken down
             raise BankbookError(self._refusal(status))
         if self._index is None or (status != 304 and data != self._data):
@@ -106,7 +106,7 @@ class SiteAddress:
             self._store(file_names.INDEX_FILE, data)
         if status == 200:  # a host may give the same bytes a new ETag at each deploy
             self._etag = etag
-        self._confirmed_at, self._trouble = time.time(), None
+        self._confirmed_at, self._failure = time.time(), None
         self._store(_STATE, to_json({"etag": self._etag, "confirmed_at": self._confirmed_at}))
 
     def _refusal(self, status: int) -> str:
@@ -131,8 +131,8 @@ class SiteAddress:
         """Reads a build's file from the cache, since such files never change, or else fetches it."""
         if (kept := self._stored(name)) is not None:
             return kept
-        if self._trouble:
-            raise UnavailableError(self._trouble)
+        if self._failure:
+            raise UnavailableError(self._failure)
         status, data, _ = self._get(name, {})
         # For a file of a build that it has dropped, a host may answer 403, or its home page. That must not be kept.
         if status != 200 or not _is_file_of_a_build(name, data):
