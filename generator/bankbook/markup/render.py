@@ -56,7 +56,7 @@ def render(body: Body) -> Rendered:
     contents = _anchor_headings(root, anchors)
     if _SHORTCODE.search(html):
         _show_emoji(root)
-    _dress(root)
+    _finish_blocks(root)
     return Rendered(html_of(root), contents, blocks)
 
 
@@ -160,7 +160,8 @@ def _emoji(code: str) -> str:
     return emojize(code, language="alias")
 
 
-def _dress(root: HtmlElement) -> None:
+def _finish_blocks(root: HtmlElement) -> None:
+    """Colours code, and gives tables and task lists their classes and their access by keyboard."""
     for element in list(root.iter("pre", "input", "table")):
         if element.tag == "input":
             element.attrib.update({"disabled": "", "aria-label": "Done" if "checked" in element.attrib else "To do"})

@@ -116,23 +116,23 @@ def _read_raw_store(path: Path, raw_stores: RawStores, exports: Path) -> Reading
     # Not the folder's own name, which for some systems holds the user's.
     file, name = shown(path), derive_id(str(path), length=4)
     try:
-        intake = read_store(path, allow_raw_text=raw_stores is RawStores.PREVIEW_RAW_TEXT)
+        store = read_store(path, allow_raw_text=raw_stores is RawStores.PREVIEW_RAW_TEXT)
     except UnreadableError as cause:
         return Reading(findings=[error(1, "source", cause.reason).at(file)])
     if raw_stores is RawStores.REFUSE:
-        out = exports / f"{intake.system}{snapshot.SUFFIX}"
+        out = exports / f"{store.system}{snapshot.SUFFIX}"
         message = (
-            f"this is a raw {intake.system} store, which holds private material and is never published. Keep it out "
+            f"this is a raw {store.system} store, which holds private material and is never published. Keep it out "
             f"of git, and run: bankbook import {shlex.quote(file)} --out {shlex.quote(shown(out))}"
         )
         return Reading(findings=[error(1, "raw-store", message).at(file)])
-    source = Source(f"{intake.system}/{name}", RawStore.name, RawStore.traits, facts=intake.facts)
-    notes = [f"{file}: {counted(len(intake.memories), 'Memory', 'Memories')} could be published."]
-    if intake.withheld[RAW_TEXT]:
-        notes.append(f"  withheld {intake.withheld[RAW_TEXT]:,}: {RAW_TEXT}")
+    source = Source(f"{store.system}/{name}", RawStore.name, RawStore.traits, facts=store.facts)
+    notes = [f"{file}: {counted(len(store.memories), 'Memory', 'Memories')} could be published."]
+    if store.withheld[RAW_TEXT]:
+        notes.append(f"  withheld {store.withheld[RAW_TEXT]:,}: {RAW_TEXT}")
     return Reading(
         [source],
-        memories=[replace(memory, sources=(source.name,)) for memory in intake.memories],
-        findings=[warning(1, "memory", message).at(file) for message in intake.warnings],
-        notes=notes + intake.notes,
+        memories=[replace(memory, sources=(source.name,)) for memory in store.memories],
+        findings=[warning(1, "memory", message).at(file) for message in store.warnings],
+        notes=notes + store.notes,
     )

@@ -63,12 +63,12 @@ class SnapshotLine(BaseModel):
     links: tuple[str, ...] = ()
 
 
-def encode(intake: ScrubbedStore, filters: Filters, id_salt: str) -> bytes:
+def encode(store: ScrubbedStore, filters: Filters, id_salt: str) -> bytes:
     """The bytes of a snapshot that holds these Memories and remembers these filters."""
-    system, facts = intake.system, intake.facts
+    system, facts = store.system, store.facts
     header = SnapshotHeader(bankbook_snapshot=1, system=system, filters=filters, facts=facts, id_salt=id_salt)
     lines = [header.model_dump(mode="json", exclude_defaults=True)]
-    for memory in intake.memories:
+    for memory in store.memories:
         values = asdict(memory)
         keys = [key for key in SnapshotLine.model_fields if values[key] or key in ("text", "importance")]
         lines.append({key: values[key] for key in keys})

@@ -70,10 +70,9 @@ def convert_all(
     for path, document in documents.items():
         markdown = references.markdown_of(path)
         result.files[path] = files[path]._replace(data=markdown.encode(), original=_original(path, document.prepared))
-        if pictures := document.prepared.pictures:
-            result.notes.append(
-                (path, f"left out {counted(pictures, 'picture')}; those in a Word file are never published.")
-            )
+        if document.prepared.pictures:
+            pictures = counted(document.prepared.pictures, "picture")
+            result.notes.append((path, f"left out {pictures}; those in a Word file are never published."))
     result.notes += [(path, f"there is no file {name}, so it is not linked.") for path, name in references.broken]
     return result
 

@@ -28,13 +28,18 @@ class _Linker:
         self.records = {entry.record.id: entry.record for entry in entries}
         self.shown = {entry.record.id: entry.shown for entry in entries}
         self.adrs = [one for one in entries if self.locator.sources[one.record.source].traits.can_be_promoted]
-        finder = AdrFinder(self.adrs, self.locator)
-        self.find, self.is_outside = finder.find, finder.is_outside
+        self.adr_ids = {entry.record.id for entry in self.adrs}
+        self.finder = AdrFinder(self.adrs, self.locator)
         self.findings: list[Finding] = []
 
     def change(self, record_id: str, **changes: object) -> None:
         """Replaces some of a Record's fields."""
         self.records[record_id] = replace(self.records[record_id], **changes)  # type: ignore[arg-type]
+
+    def linked(self, entry: SourceRecord) -> SourceRecord:
+        """An entry with its Record as it is now."""
+        record = self.records[entry.record.id]
+        return entry if record is entry.record else replace(entry, record=record)
 
     def check_fork(self, old_id: str, accepted: list[Record]) -> None:
         """Warns if an ADR is superseded both by its promoted copy and by another ADR.
@@ -62,7 +67,6 @@ def link_supersessions(
     """The Records with both sides of each supersession filled in, and the ADRs that were replaced retired."""
     linker = _Linker(entries, sources)
     pairs = {**dict.fromkeys(_stated_pairs(linker)), **dict.fromkeys(_pairs_with_banks(linker, entries))}
-    adr_ids = {entry.record.id for entry in linker.adrs}
     for new_id, olds in grouped(pairs, lambda pair: [pair.new]).items():
         supersedes = (*linker.records[new_id].supersedes, *(pair.old for pair in olds))
         linker.change(new_id, supersedes=tuple(dict.fromkeys(supersedes)))
@@ -71,9 +75,9 @@ def link_supersessions(
     for old_id, news in grouped(pairs, lambda pair: [pair.old]).items():
         old, successors = written[old_id], [written[new_id] for _, new_id in news]
         settled = [new for new in successors if new.status in (Status.ACCEPTED, Status.SUPERSEDED)]
-        if old_id in adr_ids:
+        if old_id in linker.adr_ids:
             linker.check_fork(old_id, [new for new in settled if new.status is Status.ACCEPTED])
-        if old_id in adr_ids and (settled or old.status in RETIRED):
+        if old_id in linker.adr_ids and (settled or old.status in RETIRED):
             status = old.status if old.status in RETIRED else Status.SUPERSEDED
             *others, last = (new.id for new in settled or successors)
             linker.change(old_id, status=status, status_text="", superseded_by=last, also_superseded_by=tuple(others))
@@ -83,11 +87,7 @@ def link_supersessions(
             linker.unsettle(linker.records[old_id], "superseded by a Record that is not accepted")
     for unread in unread_files:
         _doubt_what_it_may_supersede(linker, unread)
-    return [_with_record(one, linker.records[one.record.id]) for one in entries], linker.findings
-
-
-def _with_record(entry: SourceRecord, record: Record) -> SourceRecord:
-    return entry if record is entry.record else replace(entry, record=record)
+    return list(map(linker.linked, entries)), linker.findings
 
 
 def _doubt_what_it_may_supersede(linker: _Linker, unread: UnreadFile) -> None:
@@ -101,7 +101,8 @@ def _doubt_what_it_may_supersede(linker: _Linker, unread: UnreadFile) -> None:
         place = own.record.number.zfill(12) if own.record.number else "~"
         suspects = [one for one in beside if one.record.number.zfill(12) < place]
     else:
-        suspects = [one for claim in unread.claims if (one := linker.find(own, claim)) and one.file != own.file]
+        named = (linker.finder.find(own, claim) for claim in unread.claims)
+        suspects = [one for one in named if one and one.file != own.file]
     for suspect in suspects:
         if (record := linker.records[suspect.record.id]).status is Status.ACCEPTED:
             linker.unsettle(record, "it may be superseded by a file that can't be read")
@@ -113,13 +114,13 @@ def _stated_pairs(linker: _Linker) -> Iterator[_Pair]:
     """Yields each whole supersession that an ADR claims. Partial and unmatched claims are dealt with here."""
     for entry in linker.adrs:
         own = entry.record.id
-        found = [(claim, linker.find(entry, claim)) for claim in entry.claims]
+        found = [(claim, linker.finder.find(entry, claim)) for claim in entry.claims]
         in_part = {other.record.id for claim, other in found if other and claim.says_in_part and not claim.is_replaced}
         for claim, other in found:
             if other is None:
                 if claim.is_replaced:
                     linker.unsettle(linker.records[own], f"superseded by {claim.name or claim.href}")
-                if not (claim.is_loose or linker.is_outside(entry, claim)):
+                if not (claim.is_loose or linker.finder.is_outside(entry, claim)):
                     message = f"no single ADR matches {claim.href or claim.name}; link to its file to join the two"
                     linker.findings.append(warning(claim.line, "supersession-missing-target", message).at(entry.shown))
             elif other is not entry:
@@ -140,13 +141,10 @@ def _pairs_with_banks(linker: _Linker, entries: list[SourceRecord]) -> Iterator[
     An ADR can't hold a Bank's ids, so it is enough that the Bank's Record says so.
     """
     originals = Originals(entries, linker.locator.sources)
-    adr_ids = {entry.record.id for entry in linker.adrs}
-    for record in (entry.record for entry in entries if entry.record.id not in adr_ids):
-        if (
-            record.promoted_from
-            and record.status is not Status.REJECTED
-            and (original := originals.original_of(record))
-        ):
+    for record in (entry.record for entry in entries if entry.record.id not in linker.adr_ids):
+        is_a_copy = record.promoted_from and record.status is not Status.REJECTED
+        original = originals.original_of(record) if is_a_copy else None
+        if original:
             yield _Pair(original.record.id, record.id)
             if place := originals.new_place(record, original):
                 message = (
@@ -154,6 +152,6 @@ def _pairs_with_banks(linker: _Linker, entries: list[SourceRecord]) -> Iterator[
                     f"set promoted_from to {place}, or remove that key if this is another document"
                 )
                 linker.findings.append(warning(1, "original-moved", message).at(linker.shown[record.id]))
-        yield from (_Pair(old, record.id) for old in record.supersedes if old in adr_ids)
-        if record.superseded_by in adr_ids:
+        yield from (_Pair(old, record.id) for old in record.supersedes if old in linker.adr_ids)
+        if record.superseded_by in linker.adr_ids:
             yield _Pair(record.id, record.superseded_by)

@@ -137,19 +137,18 @@ def _parse_config(data: bytes, folder_name: str) -> ConfigReading:
         if "folders" in broken_keys:
             return ConfigReading(None, problems)
         sound = {key: value for key, value in written.items() if key not in broken_keys}
-        config = BankConfig.model_validate(
-            {"schema": "1", "name": folder_name or "bank", "facet_prefixes": ["x"]} | sound
-        )
+        stand_ins = {"schema": "1", "name": folder_name or "bank", "facet_prefixes": ["x"]}
+        config = BankConfig.model_validate(stand_ins | sound)
         if "facet_prefixes" in broken_keys:
             config = config.model_copy(update={"facet_prefixes": ()})
-    return ConfigReading(config, problems + _oddities(config, lines))
+    return ConfigReading(config, problems + _problems_beyond_the_schema(config, lines))
 
 
 def _line_of(path: KeyPath, lines: dict[KeyPath, int]) -> int:
     return next((lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines), 1)
 
 
-def _oddities(config: BankConfig, lines: dict[KeyPath, int]) -> list[Problem]:
+def _problems_beyond_the_schema(config: BankConfig, lines: dict[KeyPath, int]) -> list[Problem]:
     problems = []
     tables: list[tuple[KeyPath, _Open]] = [((), config), (("doctor",), config.doctor), (("query",), config.query)]
     for path, table in tables:

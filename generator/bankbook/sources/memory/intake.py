@@ -135,22 +135,22 @@ def read_store(path: Path, *, allow_raw_text: bool = False) -> ScrubbedStore:
     system, taken = read_contents(path)
     scrubber = Scrubber()
     facts = scrubber.facts(StoreFacts(tuple(taken.known_files), tuple(taken.persona)))
-    intake = ScrubbedStore(system, [], facts, taken.withheld, taken.warnings, taken.notes)
+    store = ScrubbedStore(system, [], facts, taken.withheld, taken.warnings, taken.notes)
     repeats: Counter[str] = Counter()
     for draft in taken.drafts:
         repeats[draft.key] += 1
         if draft.is_raw and not allow_raw_text:
-            intake.withheld[RAW_TEXT] += 1
+            store.withheld[RAW_TEXT] += 1
             continue
         key = draft.key if repeats[draft.key] == 1 else f"{draft.key} {repeats[draft.key]}"
         memory = _memory_of(replace(draft, key=key), system, scrubber)
-        intake.warnings += scrubber.take_warnings(memory.id)
+        store.warnings += scrubber.take_warnings(memory.id)
         if memory.title:
-            intake.memories.append(memory)
+            store.memories.append(memory)
         else:
-            intake.withheld["empty, or private in whole"] += 1
-    intake.memories = _without_dead_links(sorted(intake.memories, key=lambda memory: (memory.time or "", memory.id)))
-    return intake
+            store.withheld["empty, or private in whole"] += 1
+    store.memories = _without_dead_links(sorted(store.memories, key=lambda memory: (memory.time or "", memory.id)))
+    return store
 
 
 def _memory_of(draft: Draft, system: str, scrubber: Scrubber) -> Memory:

@@ -45,6 +45,7 @@ def _joined(copies: list[Memory]) -> Memory:
     def of_all(name: str) -> tuple[str, ...]:
         return _union(map(attrgetter(name), copies))
 
+    aliases = dict.fromkeys(one.id for one in copies if one.id != first.id)
     return replace(
         first,
         text="\n\n".join((first.text.partition("\n\n")[0], *details)),
@@ -57,7 +58,7 @@ def _joined(copies: list[Memory]) -> Memory:
         files=of_all("files"),
         links=of_all("links"),
         sources=of_all("sources"),
-        aliases=tuple(dict.fromkeys(one.id for one in copies if one.id != first.id)),
+        aliases=tuple(aliases),
     )
 
 

@@ -13,7 +13,7 @@ from bankbook.system.files import SourceFile
 from bankbook.text.printable import printable_name
 
 if TYPE_CHECKING:
-    from bankbook.sources.register.reader import OpenRegister
+    from bankbook.sources.register.rows import Table
 
 
 class Register(SourceKind):
@@ -25,7 +25,7 @@ class Register(SourceKind):
 
     def __init__(self, spec: SourceSpec, run: Run) -> None:
         super().__init__(spec, run)
-        self.opened: OpenRegister | None = None  # its rows, once they have been read
+        self.table: Table | None = None  # its rows, once they have been read
 
     @staticmethod
     def recognises(path: Path) -> bool:
@@ -47,18 +47,18 @@ class Register(SourceKind):
 
     def parse(self, files: Sequence[SourceFile], reading: Reading) -> None:
         """Reads the file's rows, and keeps them for `link`."""
-        from bankbook.sources.register.reader import OpenRegister, read_table
+        from bankbook.sources.register.reader import read_table
 
-        table = read_table(self.spec, reading, self.run.workers) if files else None
-        self.opened = OpenRegister(self.spec, _name_of(self.spec), table) if table else None
+        if files:
+            self.table = read_table(self.spec, reading, self.run.workers)
 
     @staticmethod
     def link(run: Run) -> None:
         """Makes the Exceptions, whose rules and scopes are in other Sources."""
         from bankbook.sources.register.reader import add_records
 
-        registers = [reader.opened for reader in run.readers.values() if isinstance(reader, Register) and reader.opened]
-        add_records(registers, run)
+        registers = [reader for reader in run.readers.values() if isinstance(reader, Register)]
+        add_records([(one.spec, _name_of(one.spec), one.table) for one in registers if one.table], run)
 
 
 def _name_of(spec: SourceSpec) -> str:

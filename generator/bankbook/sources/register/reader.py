@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
@@ -12,24 +11,16 @@ from bankbook.sources.reading import Reading
 from bankbook.sources.register.dates import may_have_been_swapped
 from bankbook.sources.register.grid import column_letters
 from bankbook.sources.register.headings import Columns, columns_of, filled_columns
-from bankbook.sources.register.records import KnownRecords, RecordMaker, Surroundings
+from bankbook.sources.register.records import KnownRecords, OtherSources, RecordMaker
 from bankbook.sources.register.rows import KnownRows, Table, table_of
 from bankbook.sources.register.rules import Rules
 from bankbook.sources.register.scopes import Scopes
-from bankbook.sources.register.sheet import Opened, names_sheet, open_register
+from bankbook.sources.register.sheet import RegisterFile, names_sheet, open_register
 from bankbook.system.files import UnreadableError, shown
 from bankbook.system.workers import Workers
 from bankbook.text.words import first_few
 
 _MOST_LISTED = 12
-
-
-class OpenRegister(NamedTuple):
-    """A register whose rows are not yet Records."""
-
-    spec: SourceSpec
-    name: str
-    table: Table
 
 
 def read_table(spec: SourceSpec, reading: Reading, workers: Workers) -> Table | None:
@@ -55,13 +46,13 @@ def read_table(spec: SourceSpec, reading: Reading, workers: Workers) -> Table | 
     return table
 
 
-def add_records(registers: list[OpenRegister], run: Run) -> None:
-    """Adds the registers' Exceptions to all that has been read, and gives the repos that they name their Facets."""
+def add_records(registers: list[tuple[SourceSpec, str, Table]], run: Run) -> None:
+    """Adds the Exceptions of each register, given with its name, and gives the repos that they name their Facets."""
     reading, settings = run.reading, run.project.settings
     catalog = Catalog((entry.record for entry in reading.records), reading.sources)
-    around = Surroundings(settings, catalog, Rules(reading.records), Scopes(catalog))
+    others = OtherSources(settings, catalog, Rules(reading.records), Scopes(catalog))
     for spec, name, table in registers:
-        maker, file = RecordMaker(spec, name, table, around), shown(spec.path)
+        maker, file = RecordMaker(spec, name, table, others), shown(spec.path)
         known: KnownRecords = run.workers.memoize_last(f"Records of {spec.path}", maker.inputs, dict)
         entries, found = maker.entries(known)
         reading.records += entries
@@ -73,7 +64,7 @@ def add_records(registers: list[OpenRegister], run: Run) -> None:
         reading.notes += (f"{file}: {note}." for note in (flawed, unlisted) if note)
 
 
-def _unusable_settings(spec: SourceSpec, opened: Opened, columns: Columns) -> Iterator[str]:
+def _unusable_settings(spec: SourceSpec, opened: RegisterFile, columns: Columns) -> Iterator[str]:
     """Yields a message for each setting that can't apply to this register.
 
     A setting that has no effect would leave its author believing that it does.

@@ -55,7 +55,7 @@ _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 Value = TypeVar("Value")
 
 
-class Surroundings(NamedTuple):
+class OtherSources(NamedTuple):
     """What a register's cells are read against."""
 
     settings: Settings
@@ -87,12 +87,12 @@ KnownRecords = dict[RowKey, _MadeRow]  # what was made of each row before, from 
 class RecordMaker:
     """Makes one register's Records."""
 
-    def __init__(self, spec: SourceSpec, name: str, table: Table, around: Surroundings) -> None:
-        self._spec, self._name, self._table, self._around = spec, name, table, around
-        self._statuses = _status_words(table, around.settings)
-        self._side_columns = SideColumns(table, spec.settings, self._statuses, around.scopes)
+    def __init__(self, spec: SourceSpec, name: str, table: Table, others: OtherSources) -> None:
+        self._spec, self._name, self._table, self._others = spec, name, table, others
+        self._statuses = _status_words(table, others.settings)
+        self._side_columns = SideColumns(table, spec.settings, self._statuses, others.scopes)
         self._settled = {_reference_key(ref): status for ref, status in spec.settings.statuses.items()}
-        self._dates = _date_reader(spec, table, around.settings)
+        self._dates = _date_reader(spec, table, others.settings)
         self._place = spec.path, shown(spec.path), boundary_of(spec)
         self._markings = tuple(_markings(table.sheet))
         self._found = RowsReport()  # of the row in hand
@@ -101,9 +101,9 @@ class RecordMaker:
     @property
     def inputs(self) -> object:
         """All that a row's Record depends on, besides the row."""
-        table, around = self._table, self._around
+        table, others = self._table, self._others
         of_sheet = table.sheet.headings, table.columns, table.sheet.grid.struck_cells, self._side_columns.verdicts
-        of_others = around.settings, around.catalog.records, around.catalog.consumers
+        of_others = others.settings, others.catalog.records, others.catalog.consumers
         return self._spec, self._name, self._place, self._markings, self._dates, of_sheet, of_others
 
     def entries(self, known: KnownRecords) -> tuple[list[SourceRecord], RowsReport]:
@@ -140,7 +140,7 @@ class RecordMaker:
         if made is None:
             return None
         for repo in made.unknown_repos:
-            if self._around.scopes.first_spelling(repo) != repo:
+            if self._others.scopes.first_spelling(repo) != repo:
                 return None
         if made.entry.first_line == row.number:
             return made
@@ -164,7 +164,7 @@ class RecordMaker:
 
     def _record(self, row: Row, reference: str) -> Record:
         status, status_text = self._status(row, reference)
-        rule_ids: tuple[str, ...] = self._read_cell(row, status, "policy", self._around.rules.ids_in, ())
+        rule_ids: tuple[str, ...] = self._read_cell(row, status, "policy", self._others.rules.ids_in, ())
         facets = self._facets(row, status)
         start = self._read_cell(row, status, "effective_from", self._first_day, None)
         end = self._read_cell(row, status, "effective_to", lambda text: self._last_day(text, start, status), None)
@@ -174,7 +174,7 @@ class RecordMaker:
         extra = {name: (" ".join(text.split()),) for name, text in row.published.items() if text}
         if approvers := names_in(row.text("approved_by")):
             extra[APPROVED_BY] = approvers
-        owners = tuple(dict.fromkeys(map(self._around.scopes.owner, names_in(row.text("owners")))))
+        owners = tuple(dict.fromkeys(map(self._others.scopes.owner, names_in(row.text("owners")))))
         return Record(
             id=derive_id(self._name, alias_key(reference)),
             type=RecordType.EXCEPTION,
@@ -241,7 +241,7 @@ class RecordMaker:
         if "applies_to" not in self._table.columns.known:
             return self._spec.settings.facets or (_UNCLEAR_SCOPE,)
         unclear = [ScopeTarget(_UNCLEAR_SCOPE)]
-        targets = self._read_cell(row, status, "applies_to", self._around.scopes.targets_in, unclear)
+        targets = self._read_cell(row, status, "applies_to", self._others.scopes.targets_in, unclear)
         for target in targets:
             if target.repo and not target.is_known:
                 self._unknown_repos.append(target.repo)
@@ -254,9 +254,9 @@ class RecordMaker:
 
     def _check_unknown(self, row: Row, target: ScopeTarget) -> None:
         """Warns of a likely misspelling, and of a repo whose page may lack rules because nobody gave it Facets."""
-        meant = self._around.scopes.likely_meant(target)
+        meant = self._others.scopes.likely_meant(target)
         hint = f" Did you mean {meant}?" if meant else ""
-        if target.repo and (meant or self._around.catalog.by_facet):
+        if target.repo and (meant or self._others.catalog.by_facet):
             message = (
                 f"no Bank or catalogue lists {target.repo}, so only org-wide Records are known to bind it; "
                 f"correct it, or list the repo with its Facets.{hint}"

@@ -10,12 +10,12 @@ from bankbook.markup.scrubbing.scrub import Scrubbed, scrub
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.secret import Secret
 from bankbook.settings.schema import RegisterColumn, SourceSettings
-from bankbook.sources.register.grid import column_letters
-from bankbook.sources.register.heading_words import suggests_conditions
-from bankbook.sources.register.headings import DECIDING, Column, Columns, filled_columns, meanings_in
-from bankbook.sources.register.misplaced import changed_heading, is_heading_row, swallowing_cell
+from bankbook.sources.register.dates import holds_a_date
+from bankbook.sources.register.grid import DELIMITERS, column_letters
+from bankbook.sources.register.heading_words import heading_key, suggests_conditions
+from bankbook.sources.register.headings import DECIDING, FEWEST_HEADINGS, Column, Columns, filled_columns, meanings_in
 from bankbook.sources.register.sheet import Sheet
-from bankbook.sources.register.words import BLANK_WORDS, TOTAL_WORDS, phrase_key
+from bankbook.sources.register.words import BLANK_WORDS, NO_END_WORDS, TOTAL_WORDS, phrase_key, status_words
 
 _FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|[A-Z/0_]{3,14}!|#+)")
 _CONFLICT_MARKERS = ("<<<<<<<", ">>>>>>>")
@@ -26,6 +26,8 @@ _ONE_TABLE = "give both tables the same headings, or move one to a file of its o
 
 RowKey = tuple[bool, tuple[str, ...]]  # whether a row is hidden, and all its cells
 KnownRows = dict[RowKey, "Row"]  # those that were read before, under the same headings, without a finding
+
+_USUAL_STATUSES = status_words({})
 
 
 class CellError(ValueError):
@@ -100,14 +102,14 @@ def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings, known: Kn
             table.rows.append(row if row.number == number else replace(row, number=number))
         elif cells[0].startswith(_CONFLICT_MARKERS):
             table.problems.append(error(number, "merge-conflict", CONFLICT_MESSAGE))
-        elif (place := swallowing_cell(cells, len(headings), columns)) is not None:
+        elif (place := _cell_holding_a_row(cells, len(headings), columns)) is not None:
             message = (
                 f"row {number}, column {column_letters(place)}: it seems to hold another row, as when a quotation mark "
                 "is left open; close the quote, or reword the cell's later lines"
             )
             table.problems.append(error(number, "register", message))
-        elif is_heading_row(cells, columns, settings):
-            if (changed := changed_heading(cells, headings, columns, settings)) is None:
+        elif _is_heading_row(cells, columns, settings):
+            if (changed := _changed_heading(cells, headings, columns, settings)) is None:
                 table.passed_over.append(number)
             else:
                 message = (
@@ -232,3 +234,58 @@ def _scrubbed(written: str, number: int, column: Column, table: Table) -> str:
 def _scrub_once(text: str) -> Scrubbed:
     """Scrubs a text and caches the result, since most of a column's values are repeated."""
     return scrub(text, is_record=True)
+
+
+# The rest finds cells that stand under a heading that is not theirs, where a private one would be published.
+
+
+def _is_heading_row(cells: list[str], columns: Columns, settings: SourceSettings) -> bool:
+    """Whether a row holds headings, the same as the register's or not."""
+    if holds_a_date(cells[columns.known["effective_to"].place]):
+        return False
+    meanings = meanings_in(cells, settings)
+    return len(meanings) >= FEWEST_HEADINGS and not meanings.isdisjoint(DECIDING)
+
+
+def _changed_heading(cells: list[str], headings: list[str], columns: Columns, settings: SourceSettings) -> int | None:
+    """The place of the first column that a later row of headings renames, if either name would be read."""
+    read = columns.places
+    for place, (later, first) in enumerate(zip(cells, headings, strict=False)):
+        would_decide = not meanings_in([later], settings).isdisjoint(DECIDING)
+        if heading_key(later) != heading_key(first) and (place in read or would_decide):
+            return place
+    return None
+
+
+def _cell_holding_a_row(cells: list[str], width: int, columns: Columns) -> int | None:
+    """The place of a cell that holds the end of its own row and some of another, as after a stray quotation mark."""
+    for place, cell in enumerate(cells):
+        first, *later = cell.split("\n")
+        for delimiter in (one for one in DELIMITERS if later and one in cell):
+            # Split as they were typed, the lines before and after the break would each be a row.
+            typed = [line.split(delimiter) for line in later]
+            rests = [*([] for _ in later[1:]), cells[place + 1 :]]
+            if _is_row([*cells[:place], *first.split(delimiter)], [], width, columns) and any(
+                _is_row(line, rest, width, columns) for line, rest in zip(typed, rests, strict=True)
+            ):
+                return place
+    return None
+
+
+def _is_row(typed: list[str], rest: list[str], width: int, columns: Columns) -> bool:
+    """Whether a line's pieces, with the cells that follow them, are a row rather than a sentence with commas."""
+    is_about_as_wide = abs(len(typed) + len(rest) - width) <= 1
+    if is_about_as_wide and not any(piece.startswith(" ") for piece in typed):
+        return True
+    pieces = [*typed, *rest] if is_about_as_wide else typed
+    last_day, status = (_under(columns.known.get(meaning), pieces) for meaning in ("effective_to", "status"))
+    is_a_day = len(last_day.split()) <= 3 and (holds_a_date(last_day) or last_day in NO_END_WORDS)
+    if is_about_as_wide:
+        return is_a_day or status in _USUAL_STATUSES
+    return is_a_day and (status in _USUAL_STATUSES or "status" not in columns.known)
+
+
+def _under(column: Column | None, pieces: list[str]) -> str:
+    """The piece that stands in a column, as a date or else as its `phrase_key`."""
+    piece = pieces[column.place].strip() if column and column.place < len(pieces) else ""
+    return piece if holds_a_date(piece) else phrase_key(piece)

@@ -34,7 +34,7 @@ class Sheet(NamedTuple):
         return "policy" in self.meanings and says_where_or_when and len(self.meanings) > FEWEST_HEADINGS
 
 
-class Opened(NamedTuple):
+class RegisterFile(NamedTuple):
     """A file's register, and what to say of the rest of the file."""
 
     sheet: Sheet
@@ -54,7 +54,7 @@ def looks_like_register(path: Path) -> bool:
         return False
 
 
-def open_register(path: Path, settings: SourceSettings) -> Opened:
+def open_register(path: Path, settings: SourceSettings) -> RegisterFile:
     """Reads a file and picks its register's sheet. Raises UnreadableError if there is none, or more than one."""
     problems: list[Problem] = []
     notes: list[str] = []
@@ -82,7 +82,7 @@ def open_register(path: Path, settings: SourceSettings) -> Opened:
         raise UnreadableError(path, reason, "limit")
     if others := [grid for grid in grids if grid is not sheet.grid and grid.rows]:
         notes.append(f"the sheet “{sheet.grid.name}” was read, and not {_listed(others)}")
-    return Opened(sheet, [grid.name for grid in grids], problems, notes)
+    return RegisterFile(sheet, [grid.name for grid in grids], problems, notes)
 
 
 def names_sheet(pattern: str, name: str) -> bool:
