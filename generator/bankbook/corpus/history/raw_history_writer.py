@@ -25,10 +25,10 @@ _Fault = tuple[RecordHistory | None, str, int, str]  # as in a PastError, with t
 class RawHistoryWriter:
     """Notes, commit by commit, all that is not a Record: the Consumer repos, errors, and missing Sources."""
 
-    def __init__(self, plan: ReplayPlan, histories: RecordTracker, repositories: Mapping[Path, Repository]) -> None:
+    def __init__(self, plan: ReplayPlan, tracker: RecordTracker, repositories: Mapping[Path, Repository]) -> None:
         self.has_catalogue = False
-        self._plan, self._tracker = plan, histories
-        self._past = RawHistory(histories.all, repositories=repositories)
+        self._plan, self._tracker = plan, tracker
+        self._past = RawHistory(tracker.all, repositories=repositories)
         self._sources: Mapping[str, Source] = {}
         self._spellings: dict[str, str] = {}
         self._open_errors: dict[_Fault, dt.date] = {}  # each with its first day

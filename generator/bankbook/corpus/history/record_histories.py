@@ -51,9 +51,7 @@ class RecordHistory:
     source: SourcePathHistory
     file: Path  # where its file is by now, even if that is no longer read
     versions: list[RecordVersion] = field(default_factory=list)
-    edits: list[ReplayedCommit] = field(
-        default_factory=list
-    )  # of its file, in the time for which only git's log is read
+    edits: list[ReplayedCommit] = field(default_factory=list)  # of its file, as far as only git's log is read
     is_present: bool = True
     replacement: "RecordHistory | None" = None  # the Record with another id that took over its file
 
@@ -122,9 +120,10 @@ class RecordTracker:
             self.faults.pop(place, None)
         # Those that moved go first, so that none takes the history of a file that another has just replaced.
         arriving = sorted(filter(None, waiting.values()), key=lambda entry: entry.file not in self._absent)
-        ids = {history.entry.record.id for history in left} | {
-            one.record.id for one in arriving if self._add(one, commit_state)
-        }
+        ids = {history.entry.record.id for history in left}
+        for entry in arriving:
+            if self._add(entry, commit_state):
+                ids.add(entry.record.id)
         is_new_error, self._errors = commit_state.errors != self._errors, commit_state.errors
         due = self._entries if is_new_error else ids.union(*(self._named_by.get(one, ()) for one in ids))
         in_rows = {(one.file, one.line): one for one in commit_state.errors}
@@ -161,7 +160,8 @@ class RecordTracker:
         candidates = [one for key in _keys_of(entry, source) if (one := self._absent.get(key))]
         history = next((one for one in candidates if _is_same_record(one.entry, entry)), None)
         if history is None:
-            self.all.append(history := RecordHistory(entry, source, entry.file))
+            history = RecordHistory(entry, source, entry.file)
+            self.all.append(history)
             for replaced in candidates:
                 replaced.replacement = history
         for key in (history.file, *_keys_of(history.entry, history.source)):
@@ -172,7 +172,7 @@ class RecordTracker:
     def _validate(
         self, entry: SourceRecord, errors: Mapping[tuple[str, int], Finding], commit_state: CommitState
     ) -> None:
-        """Adds a present Record's Version, as sound or unsound."""
+        """Adds a present Record's version, as sound or unsound."""
         history = self._present[place_of(entry)]
         fault = errors.get((entry.shown, entry.first_line)) if entry.first_line > 1 else None
         if not entry.is_sound:
@@ -186,13 +186,9 @@ class RecordTracker:
         self._unreadable.pop(history, None)
         if history.is_present:
             return
-        fault = (
-            next((one for one in commit_state.errors if one.file == shown(history.file)), None)
-            if commit_state.errors
-            else None
-        )
-        if fault and self.in_file(history.file):  # the file's other rows were read
-            fault = None
+        fault = None
+        if commit_state.errors and not self.in_file(history.file):  # or else the file's other rows were read
+            fault = next((one for one in commit_state.errors if one.file == shown(history.file)), None)
         is_unreadable = fault or history.source in commit_state.unreadable
         if is_unreadable:
             self._unreadable[history] = None

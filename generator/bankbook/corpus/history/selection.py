@@ -49,51 +49,50 @@ class _FileVersion(NamedTuple):
 
 
 @dataclass
-class _FileHistory:
+class FileHistory:
     """One file from its arrival on, through its moves."""
 
     versions: list[_FileVersion] = field(default_factory=list)
+    may_state_id: bool = False  # as a Bank's Record may. An ADR's id comes from its path
     deleted_on: dt.date | None = None
     needed: set[_FileVersion] = field(default_factory=set)
 
     @property
     def path(self) -> str:
+        """Its last name."""
         return self.versions[-1].path
 
     def need_all(self) -> None:
+        """Has every version parsed."""
         self.needed.update(self.versions)
 
 
 def needed_changes(
-    line: MainLine,
-    changes: Changes,
-    selection: Selection,
-    workers: Workers,
-    *,
-    holds_records: Callable[[str], bool],
-    may_state_id: Callable[[str], bool],
-) -> Changes:
-    """A repository's changes, less the edits that are not needed. The two tests are given a file's path."""
-    files = _file_histories(line, changes, holds_records)
+    line: MainLine, changes: Changes, files: Sequence[FileHistory], selection: Selection, workers: Workers
+) -> dict[int, list[FileChange]]:
+    """A repository's changes, less the edits to these files that are not needed."""
     needs_words = selection.request.needs_words
     for file in files:
-        _need_by_the_log(file, line, selection, may_state_id(file.path))
-    undecided = [one for one in files if len(one.needed) < len(one.versions)]
-    to_search = [one for one in undecided if needs_words or may_state_id(one.path)]
+        _need_by_the_log(file, line, selection)
+    undecided = [file for file in files if len(file.needed) < len(file.versions)]
+    to_search = [file for file in undecided if needs_words or file.may_state_id]
     for batch in in_batches(to_search, _FILES_AT_ONCE):
         blobs = read_blobs(line.root, [version.blob for file in batch for version in file.versions])
         contents = [list(islice(blobs, len(file.versions))) for file in batch]
         for file, versions in zip(batch, contents, strict=True):
-            if may_state_id(file.path):
+            if file.may_state_id:
                 _need_changes_of_id(file, versions, needs_words)
         if needs_words:
             _need_by_earlier_text(batch, contents, line.root, selection.subject, workers)
     return _with_only_needed(changes, files)
 
 
-def _file_histories(line: MainLine, changes: Changes, is_followed: Callable[[str], bool]) -> list[_FileHistory]:
-    files: list[_FileHistory] = []
-    present: dict[str, _FileHistory] = {}
+def file_histories(
+    line: MainLine, changes: Changes, is_followed: Callable[[str], bool], may_state_id: Callable[[str], bool]
+) -> list[FileHistory]:
+    """Follows files through a repository's changes. The two tests are given a file's path."""
+    files: list[FileHistory] = []
+    present: dict[str, FileHistory] = {}
     for number, of_commit in changes.items():
         # All leave before any arrives, since two files may swap names.
         leaving = [one.moved_from or one.path for one in of_commit]
@@ -102,16 +101,17 @@ def _file_histories(line: MainLine, changes: Changes, is_followed: Callable[[str
             if change.blob and is_followed(change.path):
                 file = left.pop(change.moved_from or change.path, None)
                 if file is None:
-                    file = _FileHistory()
+                    file = FileHistory()
                     files.append(file)
                 file.versions.append(_FileVersion(number, change.path, change.blob))
+                file.may_state_id |= may_state_id(change.path)
                 present[change.path] = file
         for file in left.values():
             file.deleted_on = line.commits[number].day
     return files
 
 
-def _need_by_the_log(file: _FileHistory, line: MainLine, selection: Selection, may_state_id: bool) -> None:
+def _need_by_the_log(file: FileHistory, line: MainLine, selection: Selection) -> None:
     """Needs the versions that stood on the days asked for, and those without which an id can't be known."""
     request = selection.request
     is_ordinary = file.deleted_on is None and line.root / file.path in selection.ordinary_files
@@ -129,7 +129,7 @@ def _need_by_the_log(file: _FileHistory, line: MainLine, selection: Selection, m
         is_surely_a_record = is_ordinary or (selection.skims_removed and bool(split_number(version.path).number))
         is_markdown = version.path.lower().endswith(MARKDOWN_SUFFIXES)
         is_current = following is None and file.deleted_on is None
-        if is_current or may_state_id or why_doubtful(version.path) or not (is_markdown and is_surely_a_record):
+        if is_current or file.may_state_id or why_doubtful(version.path) or not (is_markdown and is_surely_a_record):
             file.needed.add(version)
     if request.needs_words and not is_ordinary:
         file.need_all()
@@ -142,7 +142,7 @@ def _is_renumbered(old: _FileVersion, new: _FileVersion) -> bool:
     return old_numbers != new_numbers
 
 
-def _need_changes_of_id(file: _FileHistory, contents: Sequence[bytes], needs_words: bool) -> None:
+def _need_changes_of_id(file: FileHistory, contents: Sequence[bytes], needs_words: bool) -> None:
     """A file that states another id may hold another Record, and the one before it is then a removed one."""
     ids = [_STATED_ID.findall(content)[:1] for content in contents]
     for pair, (old_id, new_id) in zip(pairwise(file.versions), pairwise(ids), strict=True):
@@ -151,7 +151,7 @@ def _need_changes_of_id(file: _FileHistory, contents: Sequence[bytes], needs_wor
 
 
 def _need_by_earlier_text(
-    files: Sequence[_FileHistory],
+    files: Sequence[FileHistory],
     contents: Sequence[list[bytes]],
     root: Path,
     subject: SourceRecord | None,
@@ -197,7 +197,7 @@ def _may_name(text: bytes, subject: SourceRecord) -> bool:
     return not clues_in_claims(possible_claims(text)).isdisjoint(clues_of(subject))
 
 
-def _with_only_needed(changes: Changes, files: Sequence[_FileHistory]) -> Changes:
+def _with_only_needed(changes: Changes, files: Sequence[FileHistory]) -> dict[int, list[FileChange]]:
     instead: dict[tuple[int, str], str | None] = {}  # the blob to take for a version, or None to pass it over
     for file in files:
         next_needed = None
