@@ -21,11 +21,11 @@ A, B = (hashlib.sha256(name).digest() for name in (b"a", b"b"))
 
 
 def put(key, value, bucket=""):
-    CacheBucket(bucket).write({key: value})
+    CacheBucket(bucket).write([(key, value)])
 
 
 def get(key):
-    return CacheBucket().read([key]).get(key)
+    return dict(CacheBucket().read([key])).get(key)
 
 
 def modes(folder):
@@ -39,9 +39,9 @@ def noise(size):
 def test_a_bucket_is_cleared_alone():
     put(A, b"first", "site")
     put(B, b"")
-    assert CacheBucket().read([A, B]) == {A: b"first", B: b""}
+    assert dict(CacheBucket().read([A, B])) == {A: b"first", B: b""}
     CacheBucket("site").clear()
-    assert CacheBucket().read([A, B]) == {B: b""}
+    assert dict(CacheBucket().read([A, B])) == {B: b""}
 
 
 def test_the_file_holds_neither_a_key_nor_a_readable_value():

@@ -12,9 +12,10 @@ from bankbook.corpus.edition_filter import PrivateContent, edition_of, private_c
 from bankbook.corpus.health import examine_edition
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus, without_credentials
-from bankbook.corpus.rendering import FinishedBody, anchors_of, prose_of, render_all
+from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
+from bankbook.model.limits import MEGABYTE
 from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.digest.files import write_digest
 from bankbook.outputs.index.search_index import SearchIndex, analyse_records
@@ -36,6 +37,8 @@ from bankbook.sources.gather import inputs_of
 from bankbook.system.files import write_tree
 from bankbook.system.workers import Workers
 
+_TOO_LARGE_FOR_THREE_PROCESSES = 20 * MEGABYTE  # of text; each process takes its own memory
+
 
 @dataclass(frozen=True)
 class MadeSite:
@@ -49,6 +52,37 @@ class MadeSite:
     def check(self, folder: Path, workers: Workers | None = None) -> None:
         """Searches the finished site for what was held back. Raises LeakError if any of it is there."""
         check_site(folder, self.held_back.secrets, self.edition, self.stage.own, workers or Workers())
+
+
+class _Jobs(ExitStack):
+    """Work that runs in other processes if there are workers, and otherwise at the end."""
+
+    def __init__(self, workers: Workers | None) -> None:
+        super().__init__()
+        self._workers = workers
+        self._queued: list[Callable[[], None]] = []
+        self._started: list[Callable[[], None]] = []  # each waits for a process
+
+    def add(self, job: Callable[[], None]) -> None:
+        self._queued.append(job)
+
+    def start(self, size: int) -> None:
+        """Starts one process for all the jobs that are queued."""
+        if self._workers:
+            self._started.append(self.enter_context(self._workers.alongside(partial(_run, self._queued), size)))
+            self._queued = []
+
+    def cancel(self) -> None:
+        self.close()
+        self._queued, self._started = [], []
+
+    def finish(self) -> None:
+        _run([*self._queued, *self._started])
+
+
+def _run(jobs: Sequence[Callable[[], None]]) -> None:
+    for job in jobs:
+        job()
 
 
 def make_site(
@@ -70,23 +104,8 @@ def make_site(
     such as the index, go to `data_folder`: after the pages, or in another process meanwhile if `data_beside_pages`.
     `note_input` is told of the files that hand-written pages include, so that a preview can watch them.
     """
-    with ExitStack() as jobs:
-
-        def start(job: Callable[[], None], edition: Edition) -> Callable[[], None]:
-            """Gives the function that finishes a job."""
-            return jobs.enter_context(workers.alongside(job, _size_of(edition))) if data_beside_pages else job
-
-        def begin(corpus: Corpus) -> tuple[Portal, PrivateContent, list[str], Callable[[], None]]:
-            jobs.close()
-            shutil.rmtree(data_folder, ignore_errors=True)
-            edition = edition_of(corpus, day)
-            rendered = render_all(edition.bodies, workers)
-            edition = replace(edition, prose=prose_of(rendered))
-            # The Digest has no history in it, so it is written while that is read.
-            finish_digest = start(partial(_write_digest, replace(edition, bodies={}), data_folder), edition)
-            return *_portal_of(project, corpus, edition, rendered, workers), finish_digest
-
-        portal, hidden, notes, finish_digest = begin(corpus)
+    with _Jobs(workers if data_beside_pages else None) as jobs:
+        portal, hidden, notes = _portal_of(project, corpus, day, workers, jobs, data_folder)
         look_early(portal, hidden)
         unread = inputs_of(project.unread)
         links = OwnLinks(hidden.known, portal.catalog, [*inputs_of(project.specs), *unread], unread, day)
@@ -95,7 +114,8 @@ def make_site(
         credentials = RepeatedCredentials([*hidden.secrets, *own.report.secrets])
         redacted = without_credentials(corpus, credentials)
         if redacted is not corpus:
-            portal, hidden, notes, finish_digest = begin(redacted)
+            jobs.cancel()
+            portal, hidden, notes = _portal_of(project, redacted, day, workers, jobs, data_folder)
         own.redact(credentials)
         edition = portal.edition
         overridden = own.files.keys() & overridable_paths(edition.catalog)
@@ -103,18 +123,18 @@ def make_site(
         notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
         if data_beside_pages:
             workers.forget()  # such a site is made only once
-            workers_for_index = Workers()
-        else:
-            workers_for_index = workers
-        inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder
-        finish_index = start(partial(_write_index, *inputs, data_folder, workers_for_index), edition)
+            workers = Workers()
+        anchors = anchors_of(portal.rendered)
+        jobs.add(
+            partial(_write_index, replace(edition, bodies={}), anchors, own.overrides_folder, data_folder, workers)
+        )
+        jobs.start(_size_of(edition))
         site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
         take_pages(site)
         files = {FEED_FILE: site_feed(edition), CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)}
         files |= readers_feeds(edition) | calendars(edition)
         write_tree(data_folder, {name: data for name, data in files.items() if name not in taken})
-        finish_index()
-        finish_digest()
+        jobs.finish()
     return site
 
 
@@ -149,10 +169,17 @@ def _write_digest(edition: Edition, folder: Path) -> None:
 
 
 def _portal_of(
-    project: Project, corpus: Corpus, edition: Edition, rendered: Mapping[str, FinishedBody], workers: Workers
+    project: Project, corpus: Corpus, day: dt.date, workers: Workers, jobs: _Jobs, data_folder: Path
 ) -> tuple[Portal, PrivateContent, list[str]]:
     """What the generated pages are written from, what they must not hold, and notes on the history."""
-    hidden = private_content(corpus, edition)
+    edition = edition_of(corpus, day)
+    rendered = render_all(edition.bodies, workers)
+    edition, hidden = replace(edition, prose=prose_of(rendered)), private_content(corpus, edition)
+    shutil.rmtree(data_folder, ignore_errors=True)
+    jobs.add(partial(_write_digest, replace(edition, bodies={}), data_folder))
+    size = _size_of(edition)
+    if size < _TOO_LARGE_FOR_THREE_PROCESSES:
+        jobs.start(size)  # the Digest has no history in it, so it is written while that is read
     edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
     find_concerns = partial(examine_edition, corpus, edition)

@@ -7,7 +7,7 @@ import hashlib
 import os
 import sqlite3
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -45,19 +45,20 @@ class CacheBucket:
     def __init__(self, name: str = "") -> None:
         self._name = name
 
-    def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
-        """The value of each key that has a sound one."""
-        found = {}
+    def read(self, keys: Iterable[bytes]) -> Iterator[tuple[bytes, bytes]]:
+        """Each key that has a sound value, with that value."""
         with suppress(OSError, sqlite3.Error), _database() as database:
             for key in keys:
                 for (stored,) in database.execute("SELECT value FROM entries WHERE name = ?", [_name_of(key)]):
-                    with suppress(InvalidTag, TypeError, ValueError):
-                        found[key] = AESGCM(key).decrypt(stored[:_NONCE_BYTES], stored[_NONCE_BYTES:], None)
-        return found
+                    try:
+                        value = AESGCM(key).decrypt(stored[:_NONCE_BYTES], stored[_NONCE_BYTES:], None)
+                    except (InvalidTag, TypeError, ValueError):
+                        continue
+                    yield key, value
 
-    def write(self, values: Mapping[bytes, bytes]) -> None:
-        """Keeps values by their keys: all of them, or none."""
-        rows = ((_name_of(key), self._name, _encrypted(value, key)) for key, value in values.items())
+    def write(self, values: Iterable[tuple[bytes, bytes]]) -> None:
+        """Keeps each key's value: all of them, or none."""
+        rows = ((_name_of(key), self._name, _encrypted(value, key)) for key, value in values)
         with suppress(OSError, sqlite3.Error), _database() as database:
             database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
@@ -66,11 +67,6 @@ class CacheBucket:
         with suppress(OSError, sqlite3.Error), _database() as database:
             database.execute("PRAGMA secure_delete = ON")
             database.execute("DELETE FROM entries WHERE bucket = ?", [self._name])
-
-
-def is_on() -> bool:
-    """Whether the user has left the cache switched on."""
-    return os.environ.get(CACHE_VARIABLE) != _OFF
 
 
 def _name_of(key: bytes) -> bytes:
@@ -118,7 +114,7 @@ def _making_room(database: sqlite3.Connection) -> Iterator[None]:
 
 def _private_folder() -> Path:
     """Makes the cache's folder, for this user alone. Raises OSError if it is another user's, or the cache is off."""
-    if not is_on():
+    if os.environ.get(CACHE_VARIABLE) == _OFF:
         raise PermissionError("the cache is off")
     folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook"), _OWN_FOLDER).absolute()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any, get_type_hints
 import msgspec
 
 from bankbook import version
-from bankbook.system.cache import CacheBucket, is_on
+from bankbook.system.cache import CacheBucket
 
 PACKAGE = Path(version.__file__).parent
 
@@ -35,7 +35,7 @@ class Memo:
             else:
                 missing.append(key)
         if missing:
-            for key, data in CacheBucket().read(missing).items():
+            for key, data in CacheBucket().read(missing):
                 with suppress(msgspec.MsgspecError):
                     found[key] = _decoder_for(function).decode(data)
         self._in_use |= found
@@ -43,15 +43,15 @@ class Memo:
 
     def keep(self, results: Mapping[bytes, Any], may_store: Callable[[Any], bool]) -> None:
         """Keeps new results in memory, and in the cache too where `may_store` allows."""
-        self._in_use |= results
-        if not is_on():
-            return
-        stored = {}
-        for key, result in results.items():
-            if may_store(result):
+
+        def encoded() -> Iterator[tuple[bytes, bytes]]:
+            for key, result in results.items():
                 with suppress(UnicodeError):  # a file's name that is not text
-                    stored[key] = _ENCODER.encode(result)
-        CacheBucket().write(stored)
+                    if may_store(result):
+                        yield key, _ENCODER.encode(result)
+
+        self._in_use |= results
+        CacheBucket().write(encoded())
 
     def forget_unused(self) -> None:
         """Frees the memory of each result that was not asked for since the last call."""

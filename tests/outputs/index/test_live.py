@@ -190,9 +190,13 @@ def test_damage_changes_no_answer(bank, worked_on, damage):
 @pytest.mark.parametrize("name", ["bank/_memory/decisions/plan.md", "adr/0002-plan.md", "adr/0002-plan.adoc"])
 def test_nothing_private_reaches_the_cache(name, pandoc, monkeypatch):
     stored, store = [], CacheBucket.write
-    monkeypatch.setattr(
-        CacheBucket, "write", lambda bucket, values: stored.extend(values.values()) or store(bucket, values)
-    )
+
+    def noting(bucket, values):
+        values = list(values)
+        stored.extend(value for _, value in values)
+        store(bucket, values)
+
+    monkeypatch.setattr(CacheBucket, "write", noting)
     Bank("bank").add("plan", body="Buy the zebra.")
     write("adr/0001-a.md", "# A\n\nStatus: accepted\n\nBuy the zebra.\n")
     opening = Path(name).read_text() if Path(name).exists() else "= Plan\n:status: accepted\n"

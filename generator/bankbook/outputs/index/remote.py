@@ -142,10 +142,10 @@ class SiteAddress:
 
     def _stored(self, name: str) -> bytes | None:
         key = self._key_of(name)
-        return self._cache.read([key]).get(key)
+        return dict(self._cache.read([key])).get(key)
 
     def _store(self, name: str, data: bytes) -> None:
-        self._cache.write({self._key_of(name): data})
+        self._cache.write([(self._key_of(name), data)])
 
     def _key_of(self, name: str) -> bytes:
         return hashlib.sha256(f"{self._url}{name}".encode()).digest()

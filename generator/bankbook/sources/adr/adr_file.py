@@ -6,13 +6,11 @@ It depends on nothing but its input, so it can run in another process and its re
 from typing import NamedTuple
 
 from bankbook.markup.complexity import TooComplexError
+from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.decoding import Decoded, NotTextError, decode
-from bankbook.model.body import ParsedBody
-from bankbook.model.finding import Problem, warning
-from bankbook.model.record import Record, Status
-from bankbook.model.secret import Secret
-from bankbook.model.source import Claim
-from bankbook.sources.adr.adr_text import in_doubt, parse_text
+from bankbook.model.finding import warning
+from bankbook.model.record import Status
+from bankbook.sources.adr.adr_text import ParsedAdr, in_doubt, parse_text
 from bankbook.sources.adr.header.fields.days import BOUNDS
 from bankbook.sources.adr.header.reader import AdrHeader
 from bankbook.sources.adr.unread import possible_claims
@@ -22,19 +20,6 @@ from bankbook.text.printable import printable
 _HIDES_A_PART = ("frontmatter", "limit", "merge-conflict", "private-span")
 
 
-class Original(NamedTuple):
-    """What is known of the file that some Markdown was converted from."""
-
-    text: str  # unscrubbed
-    has_lines: bool
-    problems: tuple[Problem, ...]
-    secrets: tuple[Secret, ...]
-    unpublished: str  # text that was left out, though some of its readers would see it
-    margins: tuple[str, ...]  # the lines of the pages' headers, footers and watermarks
-    pending: tuple[str, ...]  # paragraphs and rows that have a tracked change
-    lacks_part_of_header: bool
-
-
 class AdrFile(NamedTuple):
     """All that reading one ADR depends on."""
 
@@ -42,26 +27,7 @@ class AdrFile(NamedTuple):
     path: str
     source: str
     vocabulary: Vocabulary
-    original: Original | None = None  # if `data` was converted from another format
-
-
-class ParsedAdr(NamedTuple):
-    """What one file holds. It has no header if it couldn't be read."""
-
-    problems: list[Problem]
-    header: AdrHeader | None = None
-    body: ParsedBody = ParsedBody()
-    secrets: tuple[Secret, ...] = ()
-    possible_claims: tuple[Claim, ...] = ()  # what it may supersede, if some of it couldn't be read
-
-    @property
-    def record(self) -> Record | None:
-        """The Record as the file alone states it."""
-        return self.header.record if self.header else None
-
-    def may_be_cached(self) -> bool:
-        """Whether it holds nothing private. Possible claims are unscrubbed, and a failure may not happen again."""
-        return self.header is not None and not (self.secrets or self.possible_claims)
+    original: Prepared | None = None  # if `data` was converted from another format
 
 
 def parse_adr(file: AdrFile) -> ParsedAdr:
@@ -85,8 +51,7 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
 
 
 def _parse(file: AdrFile, decoded: Decoded) -> ParsedAdr:
-    parsed = parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems)
-    return ParsedAdr(parsed.problems, parsed.header, parsed.body, parsed.secrets)
+    return parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems)
 
 
 def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> ParsedAdr:
@@ -110,13 +75,14 @@ def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> Parse
 
 def _reservations(header: AdrHeader) -> set[object]:
     """All in a header that keeps it from binding on every day. A status that merely can't be read is not among them."""
+    found: set[object] = {header.record.status} - {None, Status.ACCEPTED}
+    if header.states_status:
+        found.add("a status")
+    if header.draft_words:
+        found.add("a draft")
+    if any(problem.rule == "adr-status" for problem in header.problems):
+        found.add("a doubt")
+    found.update(("a successor", claim.line) for claim in header.claims if claim.is_replaced)
     days = header.particulars.days
-    found = {
-        header.record.status,
-        header.states_status and "a status",
-        header.draft_words and "a draft",
-        *(problem.rule for problem in header.problems if problem.rule == "adr-status"),
-        *(("a successor", claim.line) for claim in header.claims if claim.is_replaced),
-        *((key, days.clear.get(key)) for key in BOUNDS if key in days.clear or key in days.unclear),
-    }
-    return {one for one in found if one and one is not Status.ACCEPTED}
+    found.update((key, days.clear.get(key)) for key in BOUNDS if key in days.clear or key in days.unclear)
+    return found

@@ -12,8 +12,9 @@ from bankbook.markup.tree import Node, Tree
 from bankbook.model import limits
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, Severity, warning
-from bankbook.model.record import Status
+from bankbook.model.record import Record, Status
 from bankbook.model.secret import Secret
+from bankbook.model.source import Claim
 from bankbook.sources.adr.callouts import as_alerts
 from bankbook.sources.adr.header.reader import AdrHeader, read_header
 from bankbook.sources.adr.words.vocabulary import Vocabulary, shared
@@ -24,16 +25,26 @@ from bankbook.text.words import bare
 _ODD_SPACE_IN_HEADING = lazy_pattern(r"(#(?<![^\n]#)#{0,5})[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
-class ParsedText(NamedTuple):
-    """What an ADR's text holds."""
+class ParsedAdr(NamedTuple):
+    """What one file holds. It has no header if it couldn't be read."""
 
     problems: list[Problem]
-    header: AdrHeader
-    body: ParsedBody
-    secrets: tuple[Secret, ...]
+    header: AdrHeader | None = None
+    body: ParsedBody = ParsedBody()
+    secrets: tuple[Secret, ...] = ()
+    possible_claims: tuple[Claim, ...] = ()  # what it may supersede, if some of it couldn't be read
+
+    @property
+    def record(self) -> Record | None:
+        """The Record as the file alone states it."""
+        return self.header.record if self.header else None
+
+    def may_be_cached(self) -> bool:
+        """Whether it holds nothing private. Possible claims are unscrubbed, and a failure may not happen again."""
+        return self.header is not None and not (self.secrets or self.possible_claims)
 
 
-def parse_text(text: str, source: str, path: str, vocabulary: Vocabulary, earlier: Sequence[Problem]) -> ParsedText:
+def parse_text(text: str, source: str, path: str, vocabulary: Vocabulary, earlier: Sequence[Problem]) -> ParsedAdr:
     """Reads an ADR's Markdown. `earlier` has the problems that decoding it gave. Raises TooComplexError."""
     problems = list(earlier)
     text = as_alerts(_ODD_SPACE_IN_HEADING.sub(r"\1 ", text))
@@ -49,7 +60,7 @@ def parse_text(text: str, source: str, path: str, vocabulary: Vocabulary, earlie
     if conflicts:
         problems.append(warning(conflicts[0].line, "merge-conflict", CONFLICT_MESSAGE))
         header = in_doubt(header, "The file has a merge conflict")
-    return ParsedText([*problems, *header.problems], header, _body(document, header.taken_lines), document.secrets)
+    return ParsedAdr([*problems, *header.problems], header, _body(document, header.taken_lines), document.secrets)
 
 
 def _may_end_a_record(text: str, words: Vocabulary) -> bool:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
 from bankbook.markup.conversion.lines import OriginalLines
+from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.markings import markings_anywhere, markings_in_line
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import RETIRED, Status
-from bankbook.model.source import Marking
-from bankbook.sources.adr.adr_file import AdrFile, Original, ParsedAdr
-from bankbook.sources.adr.adr_text import in_doubt
+from bankbook.model.source import WORD_SUFFIX, Marking
+from bankbook.sources.adr.adr_file import AdrFile
+from bankbook.sources.adr.adr_text import ParsedAdr, in_doubt
 from bankbook.sources.adr.header.fields.days import BOUNDS
 from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.reader import AdrHeader
@@ -35,7 +36,8 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callab
     original = file.original
     if original is None:
         return parsed, int
-    lines = OriginalLines(original.text if original.has_lines else "", file.data.decode())
+    has_lines = not file.path.lower().endswith(WORD_SUFFIX)
+    lines = OriginalLines(original.text if has_lines else "", file.data.decode())
     problems = [*original.problems, *(one._replace(line=lines.of(one.line)) for one in parsed.problems)]
     if header := parsed.header:
         claims = tuple(claim._replace(line=lines.of(claim.line)) for claim in header.claims)
@@ -51,7 +53,7 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callab
     )
     # What follows a private span that is never closed is gone, and may have named what this supersedes.
     is_cut_short = any(one.rule == "private-span" for one in original.problems)
-    unread = original.text if is_cut_short else original.unpublished
+    unread = original.text if is_cut_short else "\n\n".join(original.unpublished)
     fitted = ParsedAdr(
         problems,
         header,
@@ -62,9 +64,9 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callab
     return fitted, lines.of
 
 
-def _with_doubt(header: AdrHeader, original: Original, words: Vocabulary, problems: list[Problem]) -> AdrHeader:
+def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, problems: list[Problem]) -> AdrHeader:
     """Makes the status unknown if text that was left out speaks against it. Such text never accepts a document."""
-    unpublished = bare(original.unpublished)
+    unpublished = bare(" ".join(original.unpublished))
     if original.lacks_part_of_header or "status" in map(words.label, unpublished.split()):
         header = header._replace(may_state_status=True)
     speaks_against = words.statuses_in(unpublished).intersection(RETIRED) or _NOT_YET.search(unpublished)
@@ -90,10 +92,10 @@ def _bears_on_standing(line: str, words: Vocabulary) -> bool:
     return is_a_notice or bool(words.status_pattern.match(said)) or (is_short and bool(statuses))
 
 
-def _markings(header: AdrHeader, original: Original, lines: OriginalLines) -> Iterator[Marking]:
+def _markings(header: AdrHeader, original: Prepared, lines: OriginalLines) -> Iterator[Marking]:
     """The header's markings, and those in text that is not published."""
     yield from (one._replace(line=lines.of(one.line)) for one in header.markings)
-    for line in original.unpublished.split("\n"):
+    for line in "\n".join(original.unpublished).split("\n"):
         yield from markings_in_line(line, 1)
     for line in original.margins:  # which often repeat the title, and that may be "Secret management"
         yield from markings_anywhere(fold(line).replace(fold(header.record.title), " "), 1)

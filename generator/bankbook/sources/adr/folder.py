@@ -12,7 +12,8 @@ from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, Claim, SourceRecord, UnreadFile
 from bankbook.settings.project import Project
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec
-from bankbook.sources.adr.adr_file import AdrFile, ParsedAdr, parse_adr
+from bankbook.sources.adr.adr_file import AdrFile, parse_adr
+from bankbook.sources.adr.adr_text import ParsedAdr
 from bankbook.sources.adr.attachments import MarkdownAdrs, why_not_converted
 from bankbook.sources.adr.converted import in_its_original
 from bankbook.sources.adr.header.fields import naming

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.markup.conversion.convert import READERS, Converted, convert
-from bankbook.markup.conversion.prepared import ConversionError, Prepared
+from bankbook.markup.conversion.prepared import ConversionError
 from bankbook.markup.conversion.word_package import open_word_file, text_of
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.source import WORD_SUFFIX
-from bankbook.sources.adr.adr_file import AdrFile, Original
+from bankbook.sources.adr.adr_file import AdrFile
 from bankbook.sources.adr.cross_references import CrossReferences
 from bankbook.system import pandoc
 from bankbook.system.files import shown
@@ -69,7 +69,7 @@ def convert_all(
     references = CrossReferences(documents, boundary, keep_broken=keep_broken_links)
     for path, document in documents.items():
         markdown = references.markdown_of(path)
-        result.files[path] = files[path]._replace(data=markdown.encode(), original=_original(path, document.prepared))
+        result.files[path] = files[path]._replace(data=markdown.encode(), original=document.prepared)
         if document.prepared.pictures:
             pictures = counted(document.prepared.pictures, "picture")
             result.notes.append((path, f"left out {pictures}; those in a Word file are never published."))
@@ -97,19 +97,6 @@ def _may_be_cached(outcome: _Outcome) -> bool:
     prepared = outcome.converted.prepared
     unscrubbed = "\n".join([prepared.text, *prepared.unpublished, *prepared.margins, *prepared.pending])
     return not (prepared.secrets or may_hold_secrets(unscrubbed))
-
-
-def _original(path: Path, prepared: Prepared) -> Original:
-    return Original(
-        text=prepared.text,
-        has_lines=path.suffix.lower() != WORD_SUFFIX,
-        problems=tuple(prepared.problems),
-        secrets=tuple(prepared.secrets),
-        unpublished="\n\n".join(prepared.unpublished),
-        margins=tuple(prepared.margins),
-        pending=tuple(prepared.pending),
-        lacks_part_of_header=prepared.lacks_part_of_header,
-    )
 
 
 def _words_in(path: Path, data: bytes) -> bytes:
