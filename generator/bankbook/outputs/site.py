@@ -60,29 +60,20 @@ class _Jobs(ExitStack):
     def __init__(self, workers: Workers | None) -> None:
         super().__init__()
         self._workers = workers
-        self._queued: list[Callable[[], None]] = []
-        self._started: list[Callable[[], None]] = []  # each waits for a process
+        self._unfinished: list[Callable[[], None]] = []  # each runs a job, or waits for its process
 
-    def add(self, job: Callable[[], None]) -> None:
-        self._queued.append(job)
-
-    def start(self, size: int) -> None:
-        """Starts one process for all the jobs that are queued."""
-        if self._workers:
-            self._started.append(self.enter_context(self._workers.alongside(partial(_run, self._queued), size)))
-            self._queued = []
+    def start(self, job: Callable[[], None], size: int) -> None:
+        if self._workers and not (self._unfinished and size > _TOO_LARGE_FOR_THREE_PROCESSES):
+            job = self.enter_context(self._workers.alongside(job, size))
+        self._unfinished.append(job)
 
     def cancel(self) -> None:
         self.close()
-        self._queued, self._started = [], []
+        self._unfinished = []
 
     def finish(self) -> None:
-        _run([*self._queued, *self._started])
-
-
-def _run(jobs: Sequence[Callable[[], None]]) -> None:
-    for job in jobs:
-        job()
+        while self._unfinished:
+            self._unfinished.pop()()
 
 
 def make_site(
@@ -123,12 +114,8 @@ def make_site(
         notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
         if data_beside_pages:
             workers.forget()  # such a site is made only once
-            workers = Workers()
-        anchors = anchors_of(portal.rendered)
-        jobs.add(
-            partial(_write_index, replace(edition, bodies={}), anchors, own.overrides_folder, data_folder, workers)
-        )
-        jobs.start(_size_of(edition))
+        inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder
+        jobs.start(partial(_write_index, *inputs, data_folder, workers), _size_of(edition))
         site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
         take_pages(site)
         files = {FEED_FILE: site_feed(edition), CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)}
@@ -176,10 +163,8 @@ def _portal_of(
     rendered = render_all(edition.bodies, workers)
     edition, hidden = replace(edition, prose=prose_of(rendered)), private_content(corpus, edition)
     shutil.rmtree(data_folder, ignore_errors=True)
-    jobs.add(partial(_write_digest, replace(edition, bodies={}), data_folder))
-    size = _size_of(edition)
-    if size < _TOO_LARGE_FOR_THREE_PROCESSES:
-        jobs.start(size)  # the Digest has no history in it, so it is written while that is read
+    # The Digest has no history in it, so it is written while that is read.
+    jobs.start(partial(_write_digest, replace(edition, bodies={}), data_folder), _size_of(edition))
     edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
     find_concerns = partial(examine_edition, corpus, edition)

@@ -119,7 +119,7 @@ class Workers:
 
     def _is_worth_sharing(self, size: int) -> bool:
         least = WORTH_SHARING if _can_fork() else WORTH_SHARING * _SPAWNING_FACTOR
-        return self._cores > 1 and size >= least
+        return self._cores > 1 and size >= least and not multiprocessing.parent_process()  # a worker starts no others
 
     @contextmanager
     def alongside(self, job: Callable[[], Result], size: int) -> Iterator[Callable[[], Result]]:
@@ -133,6 +133,7 @@ class Workers:
         # Through a pipe, a finished worker would keep all its memory until the caller came for the result.
         with scratch_folder() as folder:
             outcome_file = folder / "outcome"
+            gc.freeze()  # as in a worker
             process = _context().Process(target=_save_outcome, args=(job, outcome_file))
             try:
                 with _interrupts_held():

@@ -6,9 +6,10 @@ fields. They are whole thousandths, so that Python and a browser agree.
 
 import math
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -147,10 +148,10 @@ class SearchIndex:
 
     def all_weights(self) -> Iterator[tuple[str, dict[str, dict[int, int]]]]:
         """Yields every term in order, with its weights under "" and each label's part of them under that label."""
-        occurrences: defaultdict[str, list[int]] = defaultdict(list)
+        occurrences: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))  # lists take far more memory
         for position, document in enumerate(self._documents):
             for place, term in enumerate(document.terms.split()):
-                occurrences[term] += position, place
+                occurrences[term].extend((position, place))
         for term in sorted({*occurrences, *self._labelled}, key=term_order):
             yield term, self._weigh(term, occurrences.pop(term, []))
 
@@ -208,7 +209,7 @@ class SearchIndex:
                 occurrences += position, document.terms.count(" ", 0, start)
         return self._weigh(term, occurrences)
 
-    def _weigh(self, term: str, occurrences: list[int]) -> dict[str, dict[int, int]]:
+    def _weigh(self, term: str, occurrences: Sequence[int]) -> dict[str, dict[int, int]]:
         """`occurrences` has the position of each document whose text has the term, and then the term's place in it."""
         positions, places = occurrences[::2], occurrences[1::2]
         labelled = self._labelled.get(term, ())

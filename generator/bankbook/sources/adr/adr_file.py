@@ -75,7 +75,9 @@ def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> Parse
 
 def _reservations(header: AdrHeader) -> set[object]:
     """All in a header that keeps it from binding on every day. A status that merely can't be read is not among them."""
-    found: set[object] = {header.record.status} - {None, Status.ACCEPTED}
+    found: set[object] = set()
+    if header.record.status not in (None, Status.ACCEPTED):
+        found.add(header.record.status)
     if header.states_status:
         found.add("a status")
     if header.draft_words:
