@@ -81,17 +81,19 @@ def test_a_day_that_a_shallow_clone_lacks_has_no_answer(amended, visit, host, mo
 
 def test_the_filters_of_the_changes_page(amended, visit, host):
     configure(sources=[".", "adr"])
-    page = visit(f"{host(build(out='../site'))}/changes/")
+    page = visit(f"{host(build(out='../site', day='2026-07-05'))}/changes/")
+    expect(page.get_by_text("The detail stops at 2026-04-06")).to_be_visible()
     for label, value, titles in (
         ("Repo", "acme/billing", ["Keep logs", "Keep logs", "Keep logs", "For billing"]),
         ("Owner", "team:data", ["Keep logs"] * 3),
-        ("Kind of change", "reworded", ["Keep logs"] * 2),
+        ("Kind of change", "edited", ["Keep logs"]),
+        ("Kind of change", "reworded", ["Keep logs"]),
     ):
         page.get_by_label(label, exact=True).select_option(value)
         expect(page.locator(".bb-events li")).to_have_count(len(titles))
         assert sorted(settled(page, ".bb-events a")) == sorted(titles)
     page.reload()
-    assert settled(page, ".bb-events time") == ["2026-07-01", "2026-04-01"]
+    assert settled(page, ".bb-events time") == ["2026-07-01"]
 
 
 def test_an_exception_of_a_past_day_names_its_rule_as_that_was_then(bank, visit, host):

@@ -10,10 +10,12 @@ from bankbook.sources.backstage.consumers import read_catalogue
 from bankbook.sources.kind import RawStores, Run, SourceKind
 from bankbook.sources.kinds import inputs_at, kind_of
 from bankbook.sources.reading import Reading
+from bankbook.system import git
 from bankbook.system.files import UnreadableError, shown
 from bankbook.system.workers import Workers
 
 
+@git.assuming_no_change()  # many Sources may share a repository
 def gather(project: Project, workers: Workers, raw_stores: RawStores = RawStores.REFUSE) -> Reading:
     """Recognises each Source by its content, and reads it. What is wrong with one is a finding, and stops no other."""
     run = Run(project, workers, raw_stores)

@@ -16,7 +16,7 @@ from bankbook.corpus.history.relinking import Changed
 from bankbook.corpus.history.scratch_tree import ScratchTree
 from bankbook.corpus.history.selection import Selection
 from bankbook.corpus.history.source_paths import SourcePathHistory
-from bankbook.corpus.history.steps import Step, StepFile, StepFinder, kind_may_open, with_blobs
+from bankbook.corpus.history.steps import ReplayFile, ReplayStep, StepFinder, kind_may_open, with_blobs
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings
 from bankbook.settings.source_specs import SourceSpec
@@ -65,7 +65,7 @@ class _Replay:
 
     def run(self, selection: Selection | None, since: dt.date) -> RawHistory:
         """Takes the commits of all repositories in order of time."""
-        steps: list[Step] = []
+        steps: list[ReplayStep] = []
         for repository, copy in self._copies.items():
             finder = StepFinder(repository, self._sources_in[repository], copy)
             steps += finder.steps(selection, since, self._workers)
@@ -79,7 +79,7 @@ class _Replay:
                 self._parse_ahead(batch, at + 1, blobs)
         return self._writer.finish()
 
-    def _parse_ahead(self, batch: Sequence[Step], start: int, blobs: dict[str, bytes]) -> None:
+    def _parse_ahead(self, batch: Sequence[ReplayStep], start: int, blobs: dict[str, bytes]) -> None:
         """Once a Source has been read, has the rest of the batch's versions of its files parsed on all cores."""
         for source in self._names.values():
             if source in self._parsed_ahead or not source.places:
@@ -91,7 +91,7 @@ class _Replay:
             versions = [SourceFile(file.path, data=blobs[file.blob]) for file in own if file.blob]
             self._reader.parse_ahead(self._specs[source], versions)
 
-    def _take(self, step: Step, blobs: dict[str, bytes], order: int) -> None:
+    def _take(self, step: ReplayStep, blobs: dict[str, bytes], order: int) -> None:
         """Applies one commit."""
         repository = step.repository
         self._reached[repository] = step.number
@@ -149,7 +149,7 @@ class _Replay:
             self._read_whole(source)
         self._read_catalogue()
 
-    def _read_changes(self, repository: Repository, files: Sequence[StepFile]) -> None:
+    def _read_changes(self, repository: Repository, files: Sequence[ReplayFile]) -> None:
         """Reads a commit's changed files, or a whole Source where that is not enough."""
         for source in self._sources_in[repository]:
             if source not in self._specs:

@@ -27,7 +27,7 @@ _BATCH = 5_000
 _LIKE_A_REGISTER = 50  # so many documents take about as much memory
 
 
-class StepFile(NamedTuple):
+class ReplayFile(NamedTuple):
     """One change to a file in the scratch copy."""
 
     path: Path
@@ -36,13 +36,13 @@ class StepFile(NamedTuple):
 
 
 @dataclass
-class Step:
+class ReplayStep:
     """One commit that changed something that is followed."""
 
     repository: Repository
     number: int
     time: int
-    files: list[StepFile] = field(default_factory=list)
+    files: list[ReplayFile] = field(default_factory=list)
     moves: dict[Path, Path] = field(default_factory=dict)
     edited: list[Path] = field(default_factory=list)  # only where the edits themselves are not to be described
 
@@ -54,7 +54,7 @@ class StepFinder(NamedTuple):
     sources: Sequence[SourcePathHistory]  # those that it holds
     copy: Path  # the root of its scratch copy
 
-    def steps(self, selection: Selection | None, since: dt.date, workers: Workers) -> Iterator[Step]:
+    def steps(self, selection: Selection | None, since: dt.date, workers: Workers) -> Iterator[ReplayStep]:
         """A step for each commit. Those before the day `since` note which files were edited."""
         repository, line, copy = self.repository, self.repository.line, self.copy
         needed = repository.changes
@@ -66,7 +66,7 @@ class StepFinder(NamedTuple):
         for number, changes in needed.items():
             commit = line.commits[number]
             # What a shallow clone starts with had been there for longer, and other repositories may depend on it.
-            step = Step(repository, number, -1 if line.is_shallow and not number else commit.time)
+            step = ReplayStep(repository, number, -1 if line.is_shallow and not number else commit.time)
             if commit.day < since:
                 step.edited = [copy / change.path for change in repository.changes[number] if change.is_edit]
             for change in changes:
@@ -74,11 +74,11 @@ class StepFinder(NamedTuple):
                     continue
                 if change.moved_from:
                     step.moves[copy / change.moved_from] = copy / change.path
-                    step.files.append(StepFile(copy / change.moved_from, change.moved_from, None))
+                    step.files.append(ReplayFile(copy / change.moved_from, change.moved_from, None))
                 if self._may_be_read(change.path):
-                    step.files.append(StepFile(copy / change.path, change.path, change.blob))
+                    step.files.append(ReplayFile(copy / change.path, change.path, change.blob))
                 elif change.path.lower().endswith(ASSET_SUFFIXES):
-                    step.files.append(StepFile(copy / change.path, change.path, change.blob and ""))
+                    step.files.append(ReplayFile(copy / change.path, change.path, change.blob and ""))
             yield step
 
     def _may_be_read(self, path: str) -> bool:
@@ -111,9 +111,9 @@ def kind_may_open(kind: type[SourceKind] | None, name: str) -> bool:
     return kind is not AdrFolder or may_open(name)
 
 
-def with_blobs(steps: Sequence[Step]) -> Iterator[tuple[list[Step], dict[str, bytes]]]:
+def with_blobs(steps: Sequence[ReplayStep]) -> Iterator[tuple[list[ReplayStep], dict[str, bytes]]]:
     """The steps in batches, each with the content of its files by their blobs' names."""
-    batch: list[Step] = []
+    batch: list[ReplayStep] = []
     size = 0
     for step in steps:
         batch.append(step)
@@ -124,7 +124,7 @@ def with_blobs(steps: Sequence[Step]) -> Iterator[tuple[list[Step], dict[str, by
             batch, size = [], 0
 
 
-def _blobs_for(batch: Sequence[Step]) -> dict[str, bytes]:
+def _blobs_for(batch: Sequence[ReplayStep]) -> dict[str, bytes]:
     blobs = {"": b"", PLACEHOLDER_BLOB: PLACEHOLDER}
     for repository in dict.fromkeys(step.repository for step in batch):
         wanted = {file.blob for step in batch if step.repository is repository for file in step.files}
