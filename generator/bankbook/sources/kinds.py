@@ -23,11 +23,6 @@ def kind_of(path: Path) -> type[SourceKind]:
     return next(kind for kind in KINDS if kind.recognises(path))
 
 
-def kind_named(name: str) -> type[SourceKind]:
-    """The kind of a Source that has been read."""
-    return next(kind for kind in KINDS if kind.name == name)
-
-
 def inputs_at(path: Path) -> list[Path]:
     """What reading a path depends on. It need not exist yet, so it is not first recognised."""
     return next(filter(None, (kind.inputs(path) for kind in KINDS)), [path])

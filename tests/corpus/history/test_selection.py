@@ -156,6 +156,14 @@ def test_a_secret_in_a_version_between_is_redacted_on_a_past_day(unmarked, marke
     assert "Version a1" in shown and "[private]" in shown and "zebra" not in shown
 
 
+def test_a_record_that_is_its_folders_readme_is_searched_for_secrets_too():
+    configure(sources=["adr"])
+    for month, words in enumerate(["Ask Zebra.", "Ask <private>Zebra</private>.", "Ask them."], 1):
+        write("adr/0007-a/README.md", f"# A\n\nStatus: accepted\n\n{words}\n")
+        commit_on(f"2026-{month:02}-10")
+    assert "Ask [private]" in run("show", "7", "--at", "2026-01-10").stdout
+
+
 def test_a_supersession_that_was_taken_back_is_in_a_records_history():
     configure(sources=["adr"])
     adr("a", 1)

@@ -7,6 +7,7 @@ spends while another core compiles the templates.
 import os
 import signal
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -81,20 +82,24 @@ def build(
 
     now, workers = today(), Workers(parallel=True)
     day = as_of or now
-    with compiled_meanwhile(workers, with_material=engine == "mkdocs"):
-        from bankbook.corpus.opening import open_corpus
-        from bankbook.corpus.reading_report import reading_report
-        from bankbook.outputs.build import build_site, check_out
-        from bankbook.settings.project import find_project
+    with ExitStack() as other_cores:
+        with compiled_meanwhile(workers, with_material=engine == "mkdocs"):
+            from bankbook.corpus.history.reading import planning_meanwhile
+            from bankbook.settings.project import find_project
 
-        project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
-        check_out(project, out)
-        progress("Reading the Sources")
-        corpus = open_corpus(project, workers).checked(strict=strict)
-    note(*corpus.finding_lines)
-    site, parts, warnings = build_site(
-        project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
-    )
+            project = find_project(paths or ()).overridden(site_url=site_url, accepted_only=accepted_only)
+            other_cores.enter_context(planning_meanwhile(project, workers))
+            from bankbook.corpus.opening import open_corpus
+            from bankbook.corpus.reading_report import reading_report
+            from bankbook.outputs.build import build_site, check_out
+
+            check_out(project, out)
+            progress("Reading the Sources")
+            corpus = open_corpus(project, workers).checked(strict=strict)
+        note(*corpus.finding_lines)
+        site, parts, warnings = build_site(
+            project, corpus, day, out, workers, engine=engine, strict=strict, progress=progress
+        )
     made = f"{counted(len(site.stage.pages), 'page')}, the index, and the Digest in {counted(parts, 'part')}"
     note(*warnings, f"Built {shown(out)}: {made}.", *contents(site.edition.catalog, day, now))
     note(*reading_report(corpus), *site.notes)

@@ -11,8 +11,11 @@ from bankbook.corpus.history.source_paths import SourcePathHistory, follow_sourc
 from bankbook.corpus.load import Corpus
 from bankbook.settings.project import Project
 from bankbook.sources.backstage.patterns import SUFFIXES, FilePattern, files_of, patterns_of
-from bankbook.sources.kinds import kind_named
+from bankbook.sources.kind import SourceKind
+from bankbook.sources.kinds import kind_of
+from bankbook.sources.register.grid import LOCK_PREFIXES
 from bankbook.system import git
+from bankbook.system.files import UnreadableError
 from bankbook.system.git import GitError
 from bankbook.system.git_log import literal, main_line
 
@@ -41,57 +44,74 @@ class CataloguePlace(NamedTuple):
 class ReplayPlan:
     """All that a replay follows, and why anything can't be followed."""
 
-    def __init__(self, project: Project, corpus: Corpus) -> None:
-        self.without_history: dict[str, NoHistory] = {}  # by a Source's name
+    def __init__(self, project: Project) -> None:
+        """It needs no Corpus until `complete`, so git can be asked while the Sources are read."""
         self.sources: list[SourcePathHistory] = []
         self.catalogue_places: list[CataloguePlace] = []
         self.unfollowed_catalogue: list[Path] = []
+        self._without_history: dict[SourcePathHistory | None, NoHistory] = {}  # None stands for the catalogue
         self._opened: dict[Path, Repository | NoHistory] = {}
-        for name, described in corpus.catalog.sources.items():
-            if described.traits.holds_records:
-                spec = corpus.specs[name]
-                self.sources.append(SourcePathHistory(name, spec, kind_named(described.kind)))
-        for source in self.sources:
-            source.repository = self._repository_of(source.spec.path, source.name)
+        for spec in project.specs:
+            kind = kind_at(spec.path)
+            if kind and not spec.path.name.startswith(LOCK_PREFIXES):
+                source = SourcePathHistory(spec.path.name, spec, kind)
+                source.repository = self._repository_for(spec.path, source)
+                self.sources.append(source)
         follow_sources(self.sources)
-        file = project.config_file
-        self.settings = SettingsHistory(project, self._repository_of(file, None) if file else None, self.sources)
+        home = self._open(project.config_file) if project.config_file else None
+        self.settings = SettingsHistory(project, home if isinstance(home, Repository) else None, self.sources)
         self.sources += self.settings.deleted
-        self._add_catalogue(project, corpus)
+        self._patterns = patterns_of(project.catalogues)
+        for pattern in self._patterns:
+            holders = {file: self._repository_for(file, None) for file in pattern.files()}
+            self.unfollowed_catalogue += (file for file, repository in holders.items() if not repository)
+            for repository in dict.fromkeys(filter(None, holders.values())):
+                self._follow_pattern(pattern, repository)
+
+    def complete(self, corpus: Corpus) -> None:
+        """Takes from the Corpus its Sources' names, and the files that its catalogue's Locations name."""
+        names = {
+            spec.path: name for name, spec in corpus.specs.items() if corpus.catalog.sources[name].traits.holds_records
+        }
+        for source in self.sources:
+            source.name = names.get(source.spec.path, source.name)
+        # A Location can name any YAML file of its repository.
+        located = {git.repository_root(file) for file in files_of(set(corpus.catalogue_patterns) - set(self._patterns))}
+        for repository in self.repositories:
+            if repository.line.root in located:
+                repository.watch([":(glob)**/*.y*ml"])
+
+    @property
+    def without_history(self) -> dict[str, NoHistory]:
+        """Why each Source that has no history has none, by its name."""
+        return {source.name if source else CATALOGUE: why for source, why in self._without_history.items()}
 
     @property
     def repositories(self) -> list[Repository]:
         """Those in which something is followed."""
         return [one for one in self._opened.values() if isinstance(one, Repository) and one.pathspecs]
 
-    def _repository_of(self, path: Path, name: str | None) -> Repository | None:
-        """The repository that holds a path. If there is none to read, the reason is noted under `name`."""
+    def _repository_for(self, path: Path, source: SourcePathHistory | None) -> Repository | None:
+        """The repository that holds a Source, or a catalogue's file. If there is none to read, the reason is noted."""
+        opened = self._open(path)
+        if isinstance(opened, Repository):
+            return opened
+        self._without_history[source] = opened
+        return None
+
+    def _open(self, path: Path) -> Repository | NoHistory:
         root = git.repository_root(path)
-        if root and root not in self._opened:
+        if root is None:
+            return _NO_GIT
+        if root != path and git.ask(root, "check-ignore", "--", str(path)):
+            return _IGNORED
+        if root not in self._opened:
             try:
                 self._opened[root] = Repository(main_line(root))
             except GitError as cause:
-                self._opened[root] = NoHistory(
-                    "git can't list its commits; commit it, or mend the repository", f"git said: {cause}"
-                )
-        opened = self._opened[root] if root else _NO_GIT
-        if root and root != path and git.ask(root, "check-ignore", "--", str(path)):
-            opened = _IGNORED
-        if isinstance(opened, NoHistory) and name:
-            self.without_history[name] = opened
-        return None if isinstance(opened, NoHistory) else opened
-
-    def _add_catalogue(self, project: Project, corpus: Corpus) -> None:
-        named = patterns_of(project.catalogues)
-        for pattern in named:
-            holders = {file: self._repository_of(file, CATALOGUE) for file in pattern.files()}
-            self.unfollowed_catalogue += (file for file, repository in holders.items() if not repository)
-            for repository in dict.fromkeys(filter(None, holders.values())):
-                self._follow_pattern(pattern, repository)
-        # A Location can name any YAML file of its repository.
-        located = {git.repository_root(file) for file in files_of(set(corpus.catalogue_patterns) - set(named))}
-        for repository in (one for one in self.repositories if one.line.root in located):
-            repository.watch([":(glob)**/*.y*ml"])
+                why = "git can't list its commits; commit it, or mend the repository"
+                self._opened[root] = NoHistory(why, f"git said: {cause}")
+        return self._opened[root]
 
     def _follow_pattern(self, pattern: FilePattern, repository: Repository) -> None:
         repository.has_catalogue = True
@@ -102,6 +122,15 @@ class ReplayPlan:
             places = earlier_paths(repository, start, repository.changes, lambda path: path.endswith(SUFFIXES))
         repository.watch([_pathspec_of(pattern, one.path) for one in places] or [_pathspec_of(pattern, "")])
         self.catalogue_places.append(CataloguePlace(pattern, repository, places))
+
+
+def kind_at(path: Path) -> type[SourceKind] | None:
+    """The kind of the Source of Records at a path, if there is one."""
+    try:
+        kind = kind_of(path) if path.exists() else None
+    except UnreadableError:
+        return None
+    return kind if kind and kind.traits.holds_records else None
 
 
 def _pathspec_of(pattern: FilePattern, start: str) -> str:

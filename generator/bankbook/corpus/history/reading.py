@@ -1,6 +1,8 @@
 """Reads as much of a Corpus's past from git as a question needs."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from bankbook.sources.backstage.patterns import files_of
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, fingerprint
 from bankbook.system.git import GitError
-from bankbook.system.workers import Workers
+from bankbook.system.workers import WORTH_SHARING, Workers
 
 
 def past_of(project: Project, corpus: Corpus, request: HistoryRequest, workers: Workers) -> RawHistory:
@@ -31,6 +33,20 @@ def past_of(project: Project, corpus: Corpus, request: HistoryRequest, workers: 
         past = workers.memoize_last(f"past, with words: {request.needs_words}", (state, request, selection), job)
     past.request = request
     return past
+
+
+@contextmanager
+def planning_meanwhile(project: Project, workers: Workers) -> Iterator[None]:
+    """Has another core go through git's log while the block runs. In a large repository, that takes a second."""
+    is_in_git = any(git.repository_root(spec.path) for spec in project.specs)
+    with workers.alongside(partial(ReplayPlan, project), WORTH_SHARING if is_in_git else 0) as wait_for_plan:
+        workers.memoize_last("way to plan", project, lambda: wait_for_plan)  # for `_plan_for` to find
+        yield
+
+
+def _plan_for(project: Project, workers: Workers) -> ReplayPlan:
+    make_plan = workers.memoize_last("way to plan", project, lambda: partial(ReplayPlan, project))
+    return make_plan()
 
 
 def _state_of(project: Project, corpus: Corpus) -> object:
@@ -64,7 +80,8 @@ def _selection_for(request: HistoryRequest, project: Project, corpus: Corpus) ->
         for file, entry in files.items()
         if entry is not subject and entry.shown not in with_secrets and entry.record.id not in withheld
     ]
-    return Selection(request, frozenset(ordinary), subject)
+    indexes = {spec.path / "README.md" for spec in corpus.specs.values()} & corpus.skipped.keys()
+    return Selection(request, frozenset(ordinary), subject, frozenset(indexes))
 
 
 def _read(
@@ -77,7 +94,8 @@ def _read(
 ) -> RawHistory:
     since = request.detail_since
     try:
-        plan = workers.memoize_last("survey", state, partial(ReplayPlan, project, corpus))
+        plan = workers.memoize_last("plan", state, partial(_plan_for, project, workers))
+        plan.complete(corpus)
         past = replay(plan, project, selection, since, workers)
         if selection and selection.subject:
             related = selection.ordinary_files & _files_related_to(selection.subject, past)

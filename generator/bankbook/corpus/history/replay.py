@@ -3,12 +3,11 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.history.incremental import IncrementalReader
 from bankbook.corpus.history.moves import Repository, path_at, within
-from bankbook.corpus.history.plan import ReplayPlan
+from bankbook.corpus.history.plan import ReplayPlan, kind_at
 from bankbook.corpus.history.raw_history import RawHistory
 from bankbook.corpus.history.raw_history_writer import RawHistoryWriter
 from bankbook.corpus.history.record_histories import CommitState, RecordTracker, ReplayedCommit
@@ -22,8 +21,7 @@ from bankbook.settings.schema import Settings
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import SUFFIXES
 from bankbook.sources.kind import SourceKind
-from bankbook.sources.kinds import kind_of
-from bankbook.system.files import SourceFile, UnreadableError
+from bankbook.system.files import SourceFile
 from bankbook.system.scratch import scratch_folder
 from bankbook.system.workers import Workers
 
@@ -138,7 +136,7 @@ class _Replay:
             for source, spec in setup.specs.items()
         }
         for source in (one for one in specs if one not in self._kinds):
-            if kind := _kind_at(specs[source].path):
+            if kind := kind_at(specs[source].path):
                 self._kinds[source] = kind
         self._specs = specs = {source: spec for source, spec in specs.items() if source in self._kinds}
         project = Project(tuple(specs.values()), setup.words)
@@ -170,7 +168,7 @@ class _Replay:
         """
         spec, is_there = self._specs[source], False
         if not source.repository or source.is_there_after(self._reached[source.repository]):
-            is_there = _kind_at(spec.path) is self._kinds[source]
+            is_there = kind_at(spec.path) is self._kinds[source]
         self._reader.read_whole(spec, is_there=is_there)
         found = self._reader.source_at(spec.path)
         self._names = {name: one for name, one in self._names.items() if one is not source}
@@ -189,11 +187,3 @@ class _Replay:
             files += pattern._replace(start=self._tree.path_of(start)).files()
         self._reader.read_catalogue((Catalogue(self._project.catalogues[0].settings_file, tuple(map(str, files))),))
         self._writer.has_catalogue = bool(files)
-
-
-def _kind_at(path: Path) -> type[SourceKind] | None:
-    try:
-        kind = kind_of(path) if path.exists() else None
-    except UnreadableError:
-        return None
-    return kind if kind and kind.traits.holds_records else None

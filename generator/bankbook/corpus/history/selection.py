@@ -39,6 +39,7 @@ class Selection(NamedTuple):
     # be shown, every version of any other file is needed.
     ordinary_files: frozenset[Path]
     subject: SourceRecord | None = None  # the Record whose Revisions are asked for
+    indexes: frozenset[Path] = frozenset()  # each Source's own README
     skims_removed: bool = False  # whether a removed Record's id is all that is needed of it
 
 
@@ -74,7 +75,9 @@ def needed_changes(
     needs_words = selection.request.needs_words
     for file in files:
         _need_by_the_log(file, line, selection)
-    undecided = [file for file in files if len(file.needed) < len(file.versions)]
+    undecided = [
+        file for file in files if len(file.needed) < len(file.versions) and not _is_an_index(file, line, selection)
+    ]
     to_search = [file for file in undecided if needs_words or file.may_state_id]
     for batch in in_batches(to_search, _FILES_AT_ONCE):
         blobs = read_blobs(line.root, [version.blob for file in batch for version in file.versions])
@@ -131,8 +134,13 @@ def _need_by_the_log(file: FileHistory, line: MainLine, selection: Selection) ->
         is_current = following is None and file.deleted_on is None
         if is_current or file.may_state_id or why_doubtful(version.path) or not (is_markdown and is_surely_a_record):
             file.needed.add(version)
-    if request.needs_words and not is_ordinary:
+    if request.needs_words and not (is_ordinary or _is_an_index(file, line, selection)):
         file.need_all()
+
+
+def _is_an_index(file: FileHistory, line: MainLine, selection: Selection) -> bool:
+    """Whether a file has always been its Source's README, which is never read, and often changes with every Record."""
+    return line.root / file.path in selection.indexes and all(one.path == file.path for one in file.versions)
 
 
 def _is_renumbered(old: _FileVersion, new: _FileVersion) -> bool:
