@@ -147,12 +147,29 @@ def make_history(root: Path, size: int, revisions: int, seed: int = 1) -> None:
     named = {name: text for name, text in commits if "policy-rules/" in name or "\nsupersede" in text}
     first = {"memory-bank.yaml": (root / "memory-bank.yaml").read_text(), **named}
     later = [{name: text} for name, text in reversed(commits) if named.get(name) is not text]
-    stream = "".join(
-        f"commit refs/heads/main\ncommitter Keeper <keeper@example.org> {1_650_000_000 + at * 126_000_000 // revisions}"
-        " +0000\ndata 0\n"
-        + "".join(f"M 644 inline {name}\ndata {len(text.encode())}\n{text}\n" for name, text in files.items())
-        for at, files in enumerate([first, *later])
-    )
+    _commit_each(root, [first, *later], seconds_apart=126_000_000 // revisions)
+
+
+def make_register(root: Path, rows: int) -> None:
+    """A policy and a register in git, with a commit for each row."""
+    root.mkdir()
+    sources = "[{path: policies, type: PolicyRule}, waivers.csv]"
+    settings = f"site_name: Register\nplugins: [{{bankbook: {{sources: {sources}}}}}]\n"
+    commits = [{"mkdocs.yml": settings, "policies/backups.md": "# POL-1: Backups\n\nStatus: Approved\n"}]
+    text = "Ref,Title,Policy,Applies to,Owner,Status,Expiry date,Reason\n"
+    for number in range(rows):
+        text += f"EX-{number},Store {number},POL-1,org/s{number % 10},Ana,Approved,2099-01-01,It is only a cache.\n"
+        commits.append({"waivers.csv": text})
+    _commit_each(root, commits, seconds_apart=86_400)
+    subprocess.run(["git", "checkout", "--quiet", "."], cwd=root, check=True)
+
+
+def _commit_each(root, commits, seconds_apart):
+    stream = ""
+    for at, files in enumerate(commits):
+        time = 1_650_000_000 + at * seconds_apart
+        stream += f"commit refs/heads/main\ncommitter Keeper <keeper@example.org> {time} +0000\ndata 0\n"
+        stream += "".join(f"M 644 inline {name}\ndata {len(text.encode())}\n{text}\n" for name, text in files.items())
     for command in (["init", "--initial-branch=main"], ["fast-import"], ["reset"]):
         subprocess.run(["git", *command, "--quiet"], cwd=root, input=stream.encode(), check=True)
 

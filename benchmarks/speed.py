@@ -1,7 +1,8 @@
 """Speed, memory and size: python benchmarks/speed.py [PART...]
 
-The parts are build, large, huge, serve, browser, mcp, memories and history; the default is all. It needs Linux and
-Chromium, on the PATH or in CHROMIUM. Bodies are real prose if ../shared/corpora is there, and otherwise invented words.
+The parts are build, large, huge, serve, browser, mcp, memories, history and register; the default is all.
+It needs Linux and Chromium, on the PATH or in CHROMIUM. Bodies are real prose if ../shared/corpora is there, and
+otherwise invented words.
 """
 
 import asyncio
@@ -22,8 +23,8 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import sync_playwright
 
-from generate import Writer, make_bank, make_history, make_store
-from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, in_scratch_folder, run, run_cold, site_of, size_of
+from generate import Writer, make_bank, make_history, make_register, make_store
+from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, in_scratch_folder, run_cold, site_of, size_of
 from peers import peers_of
 
 BUILD = [*BANKBOOK, "build"]
@@ -158,9 +159,10 @@ def kilobytes_to_search(server, text):
 
 
 def mcp():
-    async def measure(size):
+    async def measure(size, label, *options):
+        command = [*BANKBOOK[1:], "mcp", *options]
         parameters = StdioServerParameters(
-            command=sys.executable, args=[*BANKBOOK[1:], "mcp", "--site", str(site(size))]
+            command=sys.executable, args=command, cwd=bank(size, False), env=dict(os.environ)
         )
         start, times, task_times = time.perf_counter(), [], []
         async with Client(parameters) as client:
@@ -175,12 +177,13 @@ def mcp():
                 await client.call_tool("applies", {"repo": "org/s1", "task": task, "paths": ["src/app.py"]})
                 task_times.append(1000 * (time.perf_counter() - start))
         print(
-            f"{size:,} Records: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "
+            f"{size:,} Records, {label}: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "
             f"median {statistics.median(times):.0f} ms; applies with a task {statistics.median(task_times):.0f} ms"
         )
 
     for size in (1000, 10_000):
-        asyncio.run(measure(size))
+        asyncio.run(measure(size, "from a site", "--site", str(site(size))))
+    asyncio.run(measure(1000, "from the Sources"))
 
 
 def memories():
@@ -188,7 +191,7 @@ def memories():
         make_bank(folder := Path(f"memories-{size}"), 10)
         make_store(folder / "store.db", size)
         steps = {"import": ["import", "store.db", "--out", "exports/all.jsonl", "--all-projects"], "build": ["build"]}
-        results = {name: run([*BANKBOOK, *step], folder, watch_memory=True) for name, step in steps.items()}
+        results = {name: run_cold([*BANKBOOK, *step], folder, watch_memory=True) for name, step in steps.items()}
         print(
             f"{size:,} Memories:",
             ", ".join(f"{name} {took:.1f} s and {peak:.0f} MB" for name, (took, peak) in results.items()),
@@ -197,26 +200,33 @@ def memories():
 
 def history():
     seconds = {}
-    for revisions in (5000, 50_000):
+    for revisions in (5000, 20_000):
         make_history(folder := Path(f"history-{revisions}"), 1000, revisions)
         for is_on in (False, True):
             (folder / "mkdocs.yml").write_text(f"site_name: Past\nplugins: [{{bankbook: {{history: {is_on}}}}}]\n")
-            runs = [run(BUILD, folder, watch_memory=True) for _ in range(3 if revisions == 5000 else 1)]
-            seconds[revisions, is_on], peak = sorted(runs)[len(runs) // 2]
+            on_the_last_day = [*BUILD, "--as-of", "2026-04-12"]
+            seconds[revisions, is_on], peak = run_cold(on_the_last_day, folder, watch_memory=True)
             size = size_of(folder / "site")[0]
             figures = f"{seconds[revisions, is_on]:.1f} s, {peak:.0f} MB, site {size:.0f} MB"
             print(f"1,000 Records, {revisions:,} Revisions, history {is_on}: {figures}")
             shutil.rmtree(folder / "site")
-    asking, _ = run([*BANKBOOK, "query", "--at", "2024-03-03"], "history-5000")
+    asking, _ = run_cold([*BANKBOOK, "query", "--at", "2024-03-03"], "history-5000")
     shutil.rmtree("history-5000/.git")
-    plain = statistics.median(run(BUILD, "history-5000")[0] for _ in range(3))
+    plain, _ = run_cold(BUILD, "history-5000")
     print(f"history: true takes {seconds[5000, True] / seconds[5000, False]:.1f} times as long as without")
-    print(f"Ten times the Revisions take {seconds[50_000, True] / seconds[5000, True]:.1f} times as long")
+    print(f"Four times the Revisions take {seconds[20_000, True] / seconds[5000, True]:.1f} times as long")
     print(f"The same files without git: {plain:.1f} s. query --at over 5,000 Revisions: {asking:.1f} s")
 
 
+def register():
+    for rows in (25, 250, 500, 1000):
+        make_register(folder := Path(f"register-{rows}"), rows)
+        seconds, _ = run_cold([*BANKBOOK, "history", "EX-1"], folder)
+        print(f"A register of {rows:,} rows, added one by one: history in {seconds:.1f} s")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (build, large, huge, serve, browser, mcp, memories, history)}
+    parts = {part.__name__: part for part in (build, large, huge, serve, browser, mcp, memories, history, register)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     with in_scratch_folder():

@@ -114,13 +114,11 @@ def make_site(
         notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
         if data_beside_pages:
             workers.forget()  # such a site is made only once
-        inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder
+        inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder, taken
         jobs.start(partial(_write_index, *inputs, data_folder, workers), _size_of(edition))
         site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
         take_pages(site)
-        files = {FEED_FILE: site_feed(edition), CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)}
-        files |= readers_feeds(edition) | calendars(edition)
-        write_tree(data_folder, {name: data for name, data in files.items() if name not in taken})
+        write_tree(data_folder, {CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)})
         jobs.finish()
     return site
 
@@ -139,12 +137,20 @@ def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
 
 
 def _write_index(
-    edition: Edition, anchors: Mapping[str, Sequence[str]], overrides: Path | None, folder: Path, workers: Workers
+    edition: Edition,
+    anchors: Mapping[str, Sequence[str]],
+    overrides: Path | None,
+    taken: Set[str],
+    folder: Path,
+    workers: Workers,
 ) -> None:
-    """Writes the index. It may run in another process, so it makes its own Portal."""
+    """Writes the index, and the feeds and calendars that are not `taken`."""
+    # It may run in another process, so it makes its own Portal.
     rows = row_files(Portal(edition, {}, list, overrides), anchors)
     search = SearchIndex(analyse_records(edition.catalog.records, edition.prose, workers))
     write_tree(folder, index_files(edition, search, rows))
+    notices = {FEED_FILE: site_feed(edition)} | readers_feeds(edition) | calendars(edition)
+    write_tree(folder, {name: data for name, data in notices.items() if name not in taken})
 
 
 def _write_digest(edition: Edition, folder: Path) -> None:
