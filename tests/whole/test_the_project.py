@@ -123,6 +123,13 @@ def test_the_manuals_links_lead_somewhere():
             assert not anchor or anchor in anchors_of(target), (page.name, path, anchor)
 
 
+def test_the_architecture_names_only_files_that_exist():
+    files = [f"/{path.as_posix()}" for top in ("generator", "tests", "plugins") for path in (REPO / top).rglob("*")]
+    named = re.findall(r"`([\w/.-]+(?:\.py|\.js|/))`", (REPO / "docs/architecture.md").read_text(encoding="utf-8"))
+    assert len(named) > 50
+    assert [name for name in named if not any(file.endswith(f"/{name.rstrip('/')}") for file in files)] == []
+
+
 def test_the_readme_links_to_every_page():
     linked = {REPO / path for path, _ in links_of(REPO / "README.md")}
     assert set((REPO / "docs").glob("*.md")) - linked == set()

@@ -16,7 +16,6 @@ from bankbook.corpus.rendering import anchors_of, prose_of, render_all
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
 from bankbook.model.limits import MEGABYTE
-from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.digest.files import write_digest
 from bankbook.outputs.index.search_index import SearchIndex, analyse_records
 from bankbook.outputs.index.writer import index_files
@@ -60,16 +59,19 @@ class _Jobs(ExitStack):
     def __init__(self, workers: Workers | None) -> None:
         super().__init__()
         self._workers = workers
+        self._largest = 0
         self._unfinished: list[Callable[[], None]] = []  # each runs a job, or waits for its process
 
     def start(self, job: Callable[[], None], size: int) -> None:
-        if self._workers and not (self._unfinished and size > _TOO_LARGE_FOR_THREE_PROCESSES):
+        """Starts a job that must work through `size` bytes, unless a large one has taken the memory for that."""
+        if self._workers and self._largest < _TOO_LARGE_FOR_THREE_PROCESSES:
             job = self.enter_context(self._workers.alongside(job, size))
+            self._largest = max(self._largest, size)
         self._unfinished.append(job)
 
     def cancel(self) -> None:
         self.close()
-        self._unfinished = []
+        self._unfinished, self._largest = [], 0
 
     def finish(self) -> None:
         while self._unfinished:
@@ -115,7 +117,8 @@ def make_site(
         if data_beside_pages:
             workers.forget()  # such a site is made only once
         inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder, taken
-        jobs.start(partial(_write_index, *inputs, data_folder, workers), _size_of(edition))
+        size = _size_of(portal.rendered) + sum(len(memory.text) for memory in edition.catalog.memories)
+        jobs.start(partial(_write_index, *inputs, data_folder, workers), size)
         site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
         take_pages(site)
         write_tree(data_folder, {CSV_FILE: register_csv(portal), CONCERNS_FILE: concerns_table(portal)})
@@ -123,10 +126,8 @@ def make_site(
     return site
 
 
-def _size_of(edition: Edition) -> int:
-    """About how many bytes of text there are to write."""
-    in_records = sum(map(len, StoredProse.of(edition.prose).as_json.values()))
-    return in_records + sum(len(memory.text) for memory in edition.catalog.memories)
+def _size_of(rendered: Mapping[str, FinishedBody]) -> int:
+    return sum(len(body.prose) for body in rendered.values())
 
 
 def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
@@ -170,7 +171,7 @@ def _portal_of(
     edition, hidden = replace(edition, prose=prose_of(rendered)), private_content(corpus, edition)
     shutil.rmtree(data_folder, ignore_errors=True)
     # The Digest has no history in it, so it is written while that is read.
-    jobs.start(partial(_write_digest, replace(edition, bodies={}), data_folder), _size_of(edition))
+    jobs.start(partial(_write_digest, replace(edition, bodies={}), data_folder), _size_of(rendered))
     edition, notes, old_rendered, old_secrets = with_the_past(edition, project, corpus, rendered, workers)
     hidden.secrets.extend(old_secrets)
     find_concerns = partial(examine_edition, corpus, edition)
