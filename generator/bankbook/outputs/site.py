@@ -12,7 +12,7 @@ from bankbook.corpus.edition_filter import PrivateContent, edition_of, private_c
 from bankbook.corpus.health import examine_edition
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus, without_credentials
-from bankbook.corpus.rendering import anchors_of, prose_of, render_all
+from bankbook.corpus.rendering import FinishedBody, anchors_of, prose_of, render_all
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
 from bankbook.model.limits import MEGABYTE
