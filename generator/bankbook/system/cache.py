@@ -116,7 +116,10 @@ def _private_folder() -> Path:
     """Makes the cache's folder, for this user alone. Raises OSError if it is another user's, or the cache is off."""
     if os.environ.get(CACHE_VARIABLE) == _OFF:
         raise PermissionError("the cache is off")
-    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook"), _OWN_FOLDER).absolute()
+    try:
+        folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("bankbook"), _OWN_FOLDER).absolute()
+    except RuntimeError as cause:
+        raise FileNotFoundError("this user has no home folder") from cause
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if hasattr(os, "geteuid"):  # on Windows, a folder takes its permissions from the one that holds it
         status = folder.lstat()

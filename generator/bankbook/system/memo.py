@@ -46,7 +46,7 @@ class Memo:
 
         def encoded() -> Iterator[tuple[bytes, bytes]]:
             for key, result in results.items():
-                with suppress(UnicodeError):  # a file's name that is not text
+                with suppress(UnicodeError, OverflowError):  # a name that is not text, or a number that is absurd
                     if may_store(result):
                         yield key, _ENCODER.encode(result)
 
