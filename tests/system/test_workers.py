@@ -80,6 +80,13 @@ def test_a_result_that_may_not_be_stored_lasts_while_it_is_in_use(seen):
     assert seen == [1, 2, 2] and entry_count() == 0
 
 
+def test_what_is_not_text_is_worked_on_and_not_stored():
+    def halves(text) -> list[str]:
+        return text.split()
+
+    assert Workers().cached_map(halves, ["a \ud800"]) == [["a", "\ud800"]] and entry_count() == 0
+
+
 def test_another_installation_works_it_out_again(seen, monkeypatch):
     Workers().cached_map(doubled, [1])
     monkeypatch.setattr(memo, "installation_digest", lambda: "another")

@@ -60,7 +60,10 @@ class Memo:
 
 def key_and_size(function: Callable[..., Any], argument: object) -> tuple[bytes, int]:
     """The key for a function's result, and the size of its argument in bytes."""
-    data = _ENCODER.encode(argument)
+    try:
+        data = _KEY_ENCODER.encode(argument)
+    except UnicodeError:  # a setting that is not text
+        data = ascii(argument).encode()
     digest = hashlib.sha256(f"{installation_digest()} {function.__module__}.{function.__qualname__} ".encode())
     digest.update(data)
     return digest.digest(), len(data)
@@ -91,7 +94,9 @@ def _path_from(wanted: type, name: bytes) -> Path:
     return Path(os.fsdecode(name))
 
 
-_ENCODER = msgspec.msgpack.Encoder(enc_hook=os.fsencode, order="deterministic")
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=os.fsencode)
+# A set's order differs from run to run. A result's is left alone, since the order of its keys may be an author's.
+_KEY_ENCODER = msgspec.msgpack.Encoder(enc_hook=os.fsencode, order="deterministic")
 
 
 @cache

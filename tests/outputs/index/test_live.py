@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from bankbook.corpus.load import load
 from bankbook.outputs.index.live import LiveSources
+from bankbook.settings.project import find_project
 from bankbook.system import pandoc as pandoc_module
 from bankbook.system.cache import CacheBucket
 from bankbook.system.workers import Workers
@@ -15,7 +17,7 @@ from support.backstage import component, entity
 from support.banks import DAY, Bank, configure, every_standing, id_of, write
 from support.caching import DAMAGE, cache_file, entry_count
 from support.documents import TOKEN
-from support.running import COMMAND, build, commit, git, run, tree
+from support.running import COMMAND, build, commit, git, run, shared, tree
 
 PICTURE = b"\x89PNG one"
 ADR = "# Use a queue\n\nStatus: accepted\n\n## Decision\n\nDo. ![Plan](../../art/plan.png) [Code](../../src/a.py)\n"
@@ -104,6 +106,19 @@ def test_a_build_and_a_question_share_their_work(project, worked_on):
     worked_on.clear()
     run("query", "--text", "queue")
     assert tree(build()) == cold and set(worked_on) == {"phrases_in"}  # the last check is always made
+
+
+@pytest.mark.parametrize("folder", ["adr/opendatahub", "more/scs-standards", "ltm-demo-bank"])
+def test_real_documents_come_back_from_the_cache_just_as_they_were_parsed(folder):
+    project = find_project([shared(f"corpora/{folder}")])
+    cold, warm = (load(project).entries for _ in range(2))
+    assert len(cold) > 5 and repr(warm) == repr(cold)
+
+
+def test_an_authors_keys_keep_their_order():
+    write("adr/0001-a.md", "---\nstatus: accepted\nzone: One\narea: Two\n---\n# A\n")
+    cold, warm = (load(find_project([Path("adr")])).catalog.records[0].extra for _ in range(2))
+    assert list(cold) == list(warm) == ["zone", "area"]
 
 
 def test_a_question_about_headers_renders_no_body(project, worked_on):
