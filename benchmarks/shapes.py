@@ -8,6 +8,7 @@ near 10 where the work is linear, and far above it where it is quadratic. The wo
 import contextlib
 import gc
 import io
+import os
 import sys
 import tempfile
 import time
@@ -103,6 +104,7 @@ def seconds(shape, count, command):
 
 
 def main(arguments):
+    os.environ["BANKBOOK_CACHE"] = "off"  # or a repeated run would do no work
     gc.disable()  # or a collection that one run makes due would be counted in another
     command = "build" if "--build" in arguments else "validate"
     words = [word for word in arguments if word != "--build"]
