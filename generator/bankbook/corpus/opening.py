@@ -16,8 +16,9 @@ def open_corpus(project: Project, workers: Workers | None = None, raw_stores: Ra
     unmatched = [one for one in corpus.restrictions.unmatched if one.portal.settings.history]
     if not unmatched:
         return corpus
+    # Imported here, so that a question about today starts without history's modules.
     from bankbook.corpus.history.reading import past_of
-    from bankbook.corpus.history.restrictions import names_only_removed_records  # a question needn't import history
+    from bankbook.corpus.history.restrictions import names_only_removed_records
 
     past = past_of(project, corpus, IDS_ONLY, workers)
     excused = [one.error for one in unmatched if names_only_removed_records(one, past, corpus)]

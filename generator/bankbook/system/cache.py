@@ -39,7 +39,8 @@ class CacheBucket:
     """Entries that can be cleared together. When the cache is full, the unnamed bucket is cleared first.
 
     A key is a SHA-256 hash of all that its value was made from. The value is encrypted with it, and the table has only
-    a hash of the key. So nobody can read an entry who lacks the file that it came from, and damage to one is noticed.
+    a hash of the key. So reading an entry takes the file, or the site's address, that it came from, and damage to
+    one is noticed.
     """
 
     def __init__(self, name: str = "") -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from bankbook.model.body import Block, BlockKind, Span
 from bankbook.model.source import Traits
 
-# A bullet's number told of these kinds.
+# Format 1 stored these kinds as bullets with a negative number.
 _KINDS_BY_NUMBER = {-1: BlockKind.ROW, -2: BlockKind.SECTION_LINK}
 # 0.1 wrote only a Source's kind.
 _TRAITS = {

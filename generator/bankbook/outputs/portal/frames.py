@@ -20,7 +20,7 @@ from bankbook.outputs.portal.page_writer import Page
 from bankbook.system.files import write_tree
 
 SHARED_PREFIX = "bankbook-frame-"
-# No text holds these.
+# The blanks are control characters, which no page's text holds.
 _HTML, _TITLE, _HEAD, _PATH = "\x02", "\x03", "\x04", "\x05"
 _BLANKS = re.compile(f"([{_HTML}{_TITLE}{_HEAD}{_PATH}])")
 # The theme's templates leave several kilobytes of indents and empty lines on each page.
@@ -83,7 +83,7 @@ class Frame:
         self._pieces = _BLANKS.split(built)
 
     def fill(self, page: Page) -> str:
-        """Writes a page, and gives it whole."""
+        """The page's whole HTML: this frame, with the page's content, title, head and path in its blanks."""
         values = {_HTML: page.write(), _TITLE: html.escape(page.title), _HEAD: page.head, _PATH: quote(page.path)}
         return "".join([values.get(piece, piece) for piece in self._pieces])
 
