@@ -83,11 +83,15 @@ class Record:
     effective_to: dt.date | None = None
     last_confirmed: dt.date | None = None
     review_by: dt.date | None = None
+    review_months: int | None = None  # the time between reviews that it states
     supersedes: tuple[str, ...] = ()
     superseded_by: str | None = None
     also_superseded_by: tuple[str, ...] = ()  # an ADR may be split into several
     applies_to: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()  # globs of the files that it governs. They never change whom it binds
+    controls: tuple[str, ...] = ()  # the items of outside frameworks that it says it meets, such as CC6.1
+    checks: tuple[str, ...] = ()  # tests of a repo's files, such as ruff:S324
+    for_agents: bool = True  # False keeps it out of rule files and tasks' replies. It binds all the same
     owners: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     source_refs: tuple[str, ...] = ()
@@ -95,6 +99,7 @@ class Record:
     promoted_from: str | None = None
     promoted_to: str | None = None
     extra: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    from_settings: tuple[str, ...] = ()  # the keys under `files` that gave it a fact, such as title
     withheld: bool = False
 
     @property

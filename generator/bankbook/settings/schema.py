@@ -93,6 +93,7 @@ Mention = Annotated[str, AfterValidator(_mention)]
 Mentions = Annotated[tuple[Mention, ...], BeforeValidator(_one_or_many), Field(max_length=20)]
 Role = Annotated[str, AfterValidator(closed_role)]
 WebAddress = Annotated[str, AfterValidator(web_address)]
+DocumentType = Literal["Decision", "PolicyRule", "Context"]
 AdrLabel = Literal["status", "date", "deciders", "tags", "supersedes", "superseded_by", "decision"]
 RegisterColumn = Literal[
     "ref",
@@ -125,6 +126,25 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
 
+class FileSettings(_Strict):
+    """One entry under a Source's `files`: facts about the documents that its path or glob matches."""
+
+    title: Annotated[str, Field(min_length=1)] | None = None
+    status: Status | None = None
+    type: DocumentType | None = None
+    facets: Facets | None = None
+    owners: Texts | None = None
+    paths: Texts | None = None
+    controls: Texts | None = None
+    checks: Texts | None = None
+    for_agents: bool | None = None
+    date: dt.date | None = None
+    effective_from: dt.date | None = None
+    effective_to: dt.date | None = None
+    last_confirmed: dt.date | None = None
+    review_by: dt.date | None = None
+
+
 class SourceSettings(_Strict):
     """One entry under `sources`."""
 
@@ -140,8 +160,12 @@ class SourceSettings(_Strict):
     statuses: dict[FileName, Status] = {}
     exclude: FileNames = ()
     # For a folder of documents.
-    type: Literal["Decision", "PolicyRule", "Context"] | None = None
+    type: DocumentType | None = None
     word_files: bool = False
+    html_files: bool = False
+    pdf_files: bool = False
+    publish_originals: bool = False
+    files: dict[FileName, FileSettings] = {}
     # For a register of Exceptions.
     columns: dict[Annotated[RegisterColumn, BeforeValidator(_register_column)], str] = {}
     publish_columns: Texts = ()
@@ -175,6 +199,7 @@ class Settings(_Strict):
 
     sources: Annotated[tuple[SourceSettings, ...], BeforeValidator(_one_or_many)] = ()
     backstage: Texts = ()
+    frameworks: Texts = ()
     require: dict[RecordType, RequireSettings] = {}
     accepted_only: bool = False
     withhold: FileNames = ()

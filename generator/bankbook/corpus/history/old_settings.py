@@ -63,8 +63,9 @@ def publishing_no_more(then: SourceSettings, now: SourceSettings) -> SourceSetti
     columns = {key: name for key, name in then.columns.items() if key in now.columns or key not in _COLUMNS_OF_WORDS}
     held = {
         "exclude": tuple(dict.fromkeys((*then.exclude, *now.exclude))),
-        "word_files": then.word_files and now.word_files,
         "publish_columns": tuple(name for name in then.publish_columns if name in now.publish_columns),
         "columns": columns,
     }
+    for switch in ("word_files", "html_files", "pdf_files", "publish_originals"):
+        held[switch] = getattr(then, switch) and getattr(now, switch)
     return then.model_copy(update=held)

@@ -16,12 +16,14 @@ _TRAITS = {
     "adr": Traits(noun="ADR", can_be_promoted=True),
     "snapshot": Traits(holds_records=False),
 }
+_LATER_LISTS = ("successors", "aliases", "paths", "controls", "checks", "from_settings")
+_LATER_KEYS = {"review_months": None, "for_agents": True} | dict.fromkeys(_LATER_LISTS, ())
 
 
 def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
-    """An index.json with the keys that 0.1 didn't write."""
+    """An index.json with the keys that 0.1 or 0.2 didn't write."""
     sources = [{"traits": _TRAITS[source["kind"]]} | source for source in manifest["sources"]]
-    records = [{"successors": [], "aliases": [], "paths": []} | header for header in manifest["records"]]
+    records = [_LATER_KEYS | header for header in manifest["records"]]
     return {"history": False, "earlier_ids": {}} | manifest | {"sources": sources, "records": records}
 
 

@@ -19,15 +19,16 @@ MEMORY_STANDING = "not_binding"
 SOURCES = TypeAdapter(list[Source])
 MEMORIES = TypeAdapter(list[Memory], config=ConfigDict(defer_build=True))  # many sites have none
 _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
+_SCALARS = (*_TEXTS, "review_months", "for_agents")
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
-_LISTS = ("applies_to", "owners", "tags", "source_refs")
+_LISTS = ("applies_to", "owners", "tags", "source_refs", "controls", "checks", "from_settings")
 
 
 def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
     """Gives all but a Record's body as JSON, with its standing on `day`."""
     header: Json = {"id": record.id, "type": record.type.value, "status": record.status and record.status.value}
     header["standing"] = standing(record, day).value
-    for key in _TEXTS:
+    for key in _SCALARS:
         header[key] = getattr(record, key)
     for key in _DATES:
         date = getattr(record, key)
@@ -53,7 +54,7 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
 
 def record_from(header: Json) -> Record:
     """Rebuilds a Record from its header, ignoring the stored standing, which held only on the day of the build."""
-    plain: Json = {key: header[key] for key in _TEXTS}
+    plain: Json = {key: header[key] for key in _SCALARS}
     plain |= {key: header[key] and dt.date.fromisoformat(header[key]) for key in _DATES}
     plain |= {key: tuple(header[key]) for key in _LISTS}
     return Record(

@@ -27,6 +27,7 @@ class AdrFile(NamedTuple):
     path: str
     source: str
     vocabulary: Vocabulary
+    is_policy: bool = False  # by the settings, its type is not Decision
     original: Prepared | None = None  # if `data` was converted from another format
 
 

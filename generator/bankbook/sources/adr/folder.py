@@ -91,7 +91,7 @@ class FolderReader:
             else:
                 try:
                     data = file.read(limits.WORD_FILE_BYTES if suffix == WORD_SUFFIX else limits.FILE_BYTES)
-                    yield path, AdrFile(data, name, self.name, self.vocabulary)
+                    yield path, AdrFile(data, name, self.name, self.vocabulary, not self.holds_decisions)
                 except UnreadableError as cause:
                     if is_read and suffix in CONVERTED_SUFFIXES:
                         self.unconverted[path] = cause.reason

@@ -50,6 +50,7 @@ class AdrHeader(NamedTuple):
     serials: tuple[str, ...]  # what it calls itself, such as POL-18
     particulars: Particulars
     markings: tuple[Marking, ...]
+    not_a_rule: str = ""  # why it can't bind whatever the settings' default, as in "It is a list of links"
 
 
 def read_header(document: Document, source: str, path: str, words: Vocabulary) -> AdrHeader:
