@@ -11,6 +11,7 @@ from bankbook.model.body import Body, LazyProse, Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import Record
+from bankbook.model.reviews import Review, reviewed
 from bankbook.model.source import Source
 
 SHORT_COMMIT = 10
@@ -138,6 +139,7 @@ class History:
     bodies: Mapping[str, Body] = field(default_factory=dict)  # the same; a built site has only the prose
     lasting_ids: Mapping[str, str] = field(default_factory=dict)  # by today's id, where the two differ
     detail_since: dt.date = dt.date.min  # earlier Revisions have only what git's log says
+    reviews: Mapping[str, Sequence[Review]] = field(default_factory=dict)  # from today's log, by id
 
     def revision_on(self, record_id: str, day: dt.date) -> Revision | None:
         """A Record's latest Revision at the end of a day, which may be its removal."""
@@ -176,7 +178,8 @@ class History:
             for place, source in enumerate(self.sources)
         ]
         prose = LazyProse(present.keys(), lambda record_id: self.prose[present[record_id].wording])
-        return Catalog((one.record for one in present.values()), sources), prose
+        records = (reviewed(one.record, self.reviews.get(one.record.id, ()), day) for one in present.values())
+        return Catalog(records, sources), prose
 
     def notes_on(self, day: dt.date) -> list[str]:
         """Names the commits that a day's answer comes from, and says what it lacks."""

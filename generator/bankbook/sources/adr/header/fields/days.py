@@ -1,5 +1,6 @@
 """Reads a document's first day, last day and days of review, from every place where it states them."""
 
+import calendar
 import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
@@ -10,10 +11,11 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import shorten
+from bankbook.text.words import fold, shorten
 
 BOUNDS: Final = ("effective_from", "effective_to")
 _REVIEWS: tuple[DateKey, DateKey] = ("review_by", "last_confirmed")
+_MONTH_AND_YEAR = lazy_pattern(r"(?P<month>[^\W\d_]+)[.,]? (?:de )?(?P<year>(?:19|20)\d\d)\b")
 _UNSETTLED = lazy_pattern(r"(?i)\d{4}|\btb[acd]\b|\bto be\b|\bpending\b")  # unlike "on approval" and "none"
 _JOINS_A_RANGE = lazy_pattern(r"(?i)\b(?:to|until|till|through|thru|between)\b|\s-\s|[–—~]")
 _OPENS_WITH_AN_END = lazy_pattern(r"(?i)\D*?\b(?:until|till|to|through|thru|expir\w*|end(?:s|ed|ing)?)\b")
@@ -42,6 +44,8 @@ def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -
             continue
         if found_days:
             days.clear[key] = found_days[0]
+        elif day := _day_in_month(one, months):
+            days.clear[key] = day
     bounds = [one for one in stated if one.key in (*BOUNDS, "period")]
     for one in (*bounds, *_other_bounds(layout, verdict)):
         try:
@@ -55,6 +59,16 @@ def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -
             if earlier != day:
                 days.unclear[key] = _contradiction(one, key, earlier, day)
     return days
+
+
+def _day_in_month(stated: LabelledValue, months: Mapping[str, int]) -> dt.date | None:
+    """Reviews are often dated "March 2026". The last is then taken as its first day, and the next as its last."""
+    found = _MONTH_AND_YEAR.match(fold(stated.text))
+    month = months.get(found["month"]) if found else None
+    if not found or not month:
+        return None
+    year = int(found["year"])
+    return dt.date(year, month, calendar.monthrange(year, month)[1] if stated.key == "review_by" else 1)
 
 
 def with_implementation_date(

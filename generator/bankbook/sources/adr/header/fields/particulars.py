@@ -1,5 +1,6 @@
 """Reads a document's ids, type, scope, people and dates, which a list of policies needs besides its status."""
 
+import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from bankbook.model.record import APPROVED_BY, Record, RecordType, Status
 from bankbook.settings.schema import SourceSettings
 from bankbook.sources.adr.header.fields.days import BOUNDS, StatedDays, days_of, with_implementation_date
 from bankbook.sources.adr.header.fields.naming import aliases_of, without_alias
+from bankbook.sources.adr.header.fields.reviews import last_changed_day, latest_version_day, review_months
 from bankbook.sources.adr.header.find.labelled_values import LabelledValue, key_of, stated_values
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Doubt, Verdict
@@ -46,6 +48,8 @@ class Particulars(NamedTuple):
     scope: OwnScope | None
     days: StatedDays
     days_of_a_policy: StatedDays
+    review_months: int | None
+    last_revised: dt.date | None  # which stands for its last review, where it states none
     draft: Doubt | None
     site_keys: frozenset[str]  # front matter that lays out a page of its own site, and is no fact about it
 
@@ -63,6 +67,8 @@ def particulars_of(layout: Layout, title: str, draft: Doubt | None, verdict: Ver
     site_keys = frozenset(field.key for field in layout.document.fields if field.nested or field.name == "order")
     draft = draft or policy_draft_mark(layout, title, stated)
     days = days_of(layout, stated, verdict)
+    months = review_months(layout, title)
+    revised = [latest_version_day(layout), last_changed_day(layout) if months else None]
     return Particulars(
         aliases,
         next(iter(under("type")), None),
@@ -71,6 +77,8 @@ def particulars_of(layout: Layout, title: str, draft: Doubt | None, verdict: Ver
         _own_scope(layout, under("applies_to")),
         days,
         with_implementation_date(days, stated, layout.words.months),
+        months,
+        max(filter(None, revised), default=None),
         draft,
         site_keys,
     )
@@ -87,8 +95,11 @@ def with_particulars(record: Record, stated: Particulars, settings: SourceSettin
         effective_to=days.get("effective_to", record.effective_to),
         review_by=days.get("review_by"),
         last_confirmed=days.get("last_confirmed"),
+        review_months=stated.review_months,
         extra={**record.extra, APPROVED_BY: stated.approvers} if stated.approvers else record.extra,
     )
+    if record.last_confirmed is None and (settings.type or stated.review_months):
+        record = replace(record, last_confirmed=stated.last_revised)
     # Each warning about what keeps it from binding, with the reason that the portal shows.
     doubts = {unclear[key]: "Its first or last day is unclear" for key in BOUNDS if key in unclear}
     problems = list(unclear.values()) if settings.type else []

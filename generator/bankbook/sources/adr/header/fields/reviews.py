@@ -1,0 +1,147 @@
+"""Reads how often a document is to be reviewed, and the days of its versions."""
+
+import datetime as dt
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
+from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.sections import Section, searchable
+from bankbook.text.cycles import cycle_in_sentence, cycle_in_value
+from bankbook.text.dates import DateError, find_dates
+from bankbook.text.languages import phrases
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare, spaced
+
+_CYCLE_LABELS = phrases("reviews.cycle")
+_VERSION_LISTS = phrases("reviews.versions")
+_DATE_WORDS = phrases("reviews.date")
+_LAST_CHANGED = phrases("dates.last_changed")
+_WORDS_OF_A_REVIEW_HEADING = phrases("reviews.heading")
+_OWN_NOUN = r"(?:policy|document|standard|procedure|guidelines?|guidance|plan|charter|code|handbook|manual)"
+_ABOUT_ITSELF = lazy_pattern(rf"^{_OWN_NOUN} ")
+_SENTENCE_END = lazy_pattern(r"[.;!?](?:\s|$)")
+_SUBJECT = (
+    rf"(?:this (?:\w+ ){{0,5}}?{_OWN_NOUN}(?: and (?:\w+ ){{1,5}}?)?|the (?:policy|document)"
+    r"|(?:all|these) (?:(?:information )?security )?policies)"
+)
+_IS_REVIEWED = (
+    r" ?(?:is|are|(?:shall|will|must|should|is to|needs to) be|(?:is|are|(?:shall|will) be) subject to|undergoes)"
+    r" (?:\w+ ){0,4}?review"
+)
+# The document must open the sentence: "Exceptions to this policy are reviewed monthly" is about those.
+_PASSIVE = lazy_pattern(
+    rf"(?:\w |(?:at (?:a )?minimum|at least|once|annually|every) (?:\w+ ){{0,3}})?{_SUBJECT}{_IS_REVIEWED}"
+)
+_ACTIVE = lazy_pattern(
+    rf"\breview(?:s|ing)? (?:(?:and|or|of|updat\w+|approv\w+|revis\w+|maintain\w*) ){{0,4}}this {_OWN_NOUN}\b(?! s\b)"
+)
+# Staff who "review this policy annually" only read it.
+_READERS = lazy_pattern(
+    r"\b(?:employees?|staff|personnel|users?|workforce|contractors?|everyone|acknowledg\w+|attest\w*)\b"
+)
+_WITHOUT_SUBJECT = lazy_pattern(r"(?:it (?:is|(?:shall|will|must) be) |to be )?reviewed ")
+
+
+def review_months(layout: Layout, title: str) -> int | None:
+    """The months between the document's own reviews, from a label, or else from a sentence about it."""
+    return next(filter(None, _stated_cycles(layout, bare(title))), None)
+
+
+def latest_version_day(layout: Layout) -> dt.date | None:
+    """The latest day in its table or list of versions."""
+    return _latest(_version_dates(layout), layout)
+
+
+def last_changed_day(layout: Layout) -> dt.date | None:
+    """The day under a label such as "Last updated"."""
+    return _latest((value for label, value, _ in labelled_pairs(layout) if _name(label) in _LAST_CHANGED), layout)
+
+
+def _name(label: str) -> str:
+    return _ABOUT_ITSELF.sub("", bare(spaced(label[:80])))
+
+
+def _stated_cycles(layout: Layout, title: str) -> Iterator[int | None]:
+    document = layout.document
+    for label, value, _ in labelled_pairs(layout):
+        if _name(label) in _CYCLE_LABELS:
+            yield cycle_in_value(value)
+        elif key_of(label) == "review_by":  # "Next review: 2027-03-01 (annual)"
+            yield cycle_in_sentence(value)
+    if "eview" not in document.body:
+        return
+    for section in layout.sections:
+        is_about_reviews = _is_about_its_reviews(section)
+        if is_about_reviews or section is layout.sections[-1]:
+            yield from _cycles_under_labels(section, needs_company=not is_about_reviews)
+        for paragraph, _ in section.paragraphs:
+            if "eview" not in paragraph:
+                continue
+            for sentence in _SENTENCE_END.split(plain(paragraph, keep_struck=False)):
+                if _is_about_itself(sentence, title) or (is_about_reviews and _WITHOUT_SUBJECT.match(bare(sentence))):
+                    yield cycle_in_sentence(sentence)
+
+
+def _is_about_its_reviews(section: Section) -> bool:
+    """Whether a heading is like "Policy review and maintenance". "Access review" is not."""
+    words = set(section.name.split())
+    return "review" in section.name and words <= _WORDS_OF_A_REVIEW_HEADING
+
+
+def _cycles_under_labels(section: Section, *, needs_company: bool) -> Iterator[int | None]:
+    """Reads labelled lines. At the foot of a document they count only beside another, such as its owner's."""
+    lines = [line.text.partition(":") for line in section.lines if ":" in line.text[:60]]
+    if needs_company and not any(key_of(searchable(label)) for label, _, _ in lines):
+        return
+    for label, _, value in lines:
+        if _name(label) in _CYCLE_LABELS:
+            yield cycle_in_value(value)
+
+
+def _is_about_itself(sentence: str, title: str) -> bool:
+    """Whether a sentence says that this document is reviewed, or that someone reviews it."""
+    after_label = sentence[:400].partition(": ")[2]
+    for words in (bare(sentence[:400]), bare(after_label)):
+        if title and words.startswith(f"the {title} "):
+            words = words.replace(title, "policy", 1)
+        if _PASSIVE.match(words):
+            return True
+        if _ACTIVE.search(words) and not _READERS.search(words):
+            return True
+    return False
+
+
+def _version_dates(layout: Layout) -> Iterator[str]:
+    for field in layout.document.fields:
+        if _name(field.key) in _VERSION_LISTS:
+            pairs = (value.partition(": ") for value in field.values)
+            yield from (value for key, _, value in pairs if bare(key) in _DATE_WORDS)
+    for section in layout.sections:
+        is_history = _name(section.heading) in _VERSION_LISTS
+        for rows, _ in section.tables:
+            if rows and (is_history or (section in layout.opening_sections and key_of(rows[0][0]) == "version")):
+                yield from _dates_in_table(rows)
+
+
+def _dates_in_table(rows: list[list[str]]) -> Iterator[str]:
+    """The cells of the first column of dates, less those of drafts and of days that are yet to come."""
+    head, *body = rows
+    for place, heading in enumerate(head):
+        is_later = key_of(heading) in ("review_by", "effective_to")
+        if not is_later and not _DATE_WORDS.isdisjoint(bare(heading).split()):
+            yield from (plain_words(row[place]) for row in body if len(row) > place and not _is_draft(row))
+            return
+
+
+def _is_draft(row: list[str]) -> bool:
+    return any(bare(cell) in ("draft", "planned", "scheduled", "pending") for cell in row)
+
+
+def _latest(texts: Iterator[str], layout: Layout) -> dt.date | None:
+    days: list[dt.date] = []
+    for text in texts:
+        with suppress(DateError):  # an earlier day only brings the next review forward
+            days += find_dates(text, layout.words.months)[:1]
+    return max(days, default=None)
