@@ -43,7 +43,7 @@ class Document:
 
     def parsed_body(self) -> ParsedBody:
         """The body as safe HTML with its anchors and links."""
-        return body_of(self.tree, self.line_in_file)
+        return body_of(self.tree, self.line_in_file, self.body)
 
 
 class ConflictMarker(NamedTuple):

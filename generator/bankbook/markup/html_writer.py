@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from bankbook.markup.tree import BREAKS, Node, Tree
+from bankbook.text.list_markers import DECIMAL, LIST_STYLE, ListMarker
 
 # Each link and image carries its line in this attribute, so that a finding can point at it.
 LINE = "data-line"
@@ -62,8 +63,7 @@ class _Writer:
                 return f"<{tag}>{self.inside(node)}</{tag}>\n"
             case "List":
                 tag = "ul" if node.value is None else "ol"
-                start = "" if node.value in (None, 1) else f' start="{node.value}"'
-                return f"<{tag}{start}>\n{self.inside(node)}</{tag}>\n"
+                return f"<{tag}{_numbering(node.value)}>\n{self.inside(node)}</{tag}>\n"
             case "CodeBlock":
                 info = node.value["Fenced"].split() if isinstance(node.value, dict) else []
                 language = f' class="language-{escape(info[0])}"' if info else ""
@@ -148,6 +148,15 @@ class _Writer:
             back = "".join(_way_back(mark, count) for count, mark in enumerate(self.marks[label][1], 1))
             items.append(f'<li id="fn-{label}">\n{words}{back}{text[len(words) :]}</li>\n')
         return '<section class="footnotes">\n<ol>\n{}</ol>\n</section>\n'.format("".join(items)) if items else ""
+
+
+def _numbering(first: ListMarker | int | None) -> str:
+    """The attributes of a list that starts with this marker or number."""
+    style, number = first if isinstance(first, ListMarker) else (DECIMAL, first)
+    start = "" if number in (None, 1) else f' start="{number}"'
+    if not isinstance(first, ListMarker):
+        return start
+    return f'{start} type="{style.strip("().")}" {LIST_STYLE}="{style}"'
 
 
 def _title(node: Node) -> str:

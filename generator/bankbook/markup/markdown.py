@@ -10,8 +10,10 @@ from pyromark import Options
 
 from bankbook.markup.bare_links import may_hold_an_address, with_links
 from bankbook.markup.complexity import TOO_DEEP, TOO_MANY, TooComplexError, check_tables
+from bankbook.markup.lettered_lists import as_numbered_lists, may_have_lettered_lists, restore_markers
 from bankbook.markup.tree import BREAKS, Node, Tree
 from bankbook.model import limits
+from bankbook.text.list_markers import ListMarker
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import one_line
 
@@ -42,10 +44,18 @@ def parse(markdown: str) -> Tree:
     """Parses a text. Raises TooComplexError past the limits on nesting and size."""
     check_tables(markdown)
     tree = _Builder(markdown).build()
-    if "|" not in markdown or not _HEAD_WITHOUT_PIPE.search(markdown):
-        return tree
-    mended = _with_tables_opened(tree)
-    return tree if mended == markdown else _Builder(mended).build()
+    markers: dict[int, ListMarker] = {}
+    if may_have_lettered_lists(markdown):
+        markdown, markers = as_numbered_lists(tree)
+    if markers:
+        tree = _Builder(markdown).build()
+    if "|" in markdown and _HEAD_WITHOUT_PIPE.search(markdown):
+        mended = _with_tables_opened(tree)
+        if mended != markdown:
+            tree = _Builder(mended).build()
+    if markers:
+        restore_markers(tree, markers)
+    return tree
 
 
 def _with_tables_opened(tree: Tree) -> str:

@@ -57,7 +57,7 @@ def _references(root: HtmlElement, line_in_file: Callable[[int], int]) -> Iterat
 
 def parse_body(markdown: str) -> ParsedBody:
     """Parses a text that is not a Source's, and so needs no scrubbing. Its lines count from 0."""
-    return body_of(parse(markdown))
+    return body_of(parse(markdown), markdown=markdown)
 
 
 def elements_of(html: str) -> HtmlElement:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from lxml import etree
 from lxml.html import HtmlElement
 
-from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section
+from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section, start_of
+from bankbook.text.list_markers import DECIMAL, ListMarker, style_of
 
 # A paragraph that its author numbered by hand, as "(a)", "b)" or "4.2".
 LETTERED = re.compile(r"(?:\(?(?:[a-zA-Z]|[ivx]{1,5}|\d{1,2})\)|[a-z]\.|\d{1,2}(?:\.\d{1,2})+\.?) ")
@@ -41,6 +42,14 @@ class Passage:
     def is_item(self) -> bool:
         """Whether it is in a list, or lettered by hand."""
         return self.element.tag == "li" or (self.element.tag == "p" and bool(LETTERED.match(self.text)))
+
+    @property
+    def marker(self) -> str:
+        """The letter or numeral of an item, with a space after it. Other text may refer to the item by that."""
+        holder = self.element.getparent()
+        if holder is None or holder.tag != "ol" or style_of(dict(holder.attrib)) == DECIMAL:
+            return ""
+        return f"{ListMarker(style_of(dict(holder.attrib)), start_of(holder) + holder.index(self.element))} "
 
     @property
     def is_label(self) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.text.list_markers import style_of
 from bankbook.text.words import shorten
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -68,19 +69,25 @@ def _blocks_of_element(element: HtmlElement, depth: int) -> list[Block]:
 
 def _list(element: HtmlElement, depth: int) -> list[Block]:
     is_numbered = element.tag == "ol"
-    start = element.get("start")
+    style = style_of(dict(element.attrib))
     blocks: list[Block] = []
-    for number, item in enumerate(element, int(start) if start and re.fullmatch("[0-9]{1,9}", start) else 1):
+    for number, item in enumerate(element, start_of(element)):
         own = blocks_of(item, depth + 1)
         if own and own[0].kind is BlockKind.PARAGRAPH:
             if is_numbered:
-                own[0] = Block(BlockKind.NUMBERED, own[0].spans, depth, number)
+                own[0] = Block(BlockKind.NUMBERED, own[0].spans, depth, number, style)
             elif len(item) and is_link_to_a_section(item, own[0].text):
                 own[0] = Block(BlockKind.SECTION_LINK, own[0].spans, depth)
             else:
                 own[0] = Block(BlockKind.BULLET, own[0].spans, depth)
         blocks += own
     return blocks
+
+
+def start_of(ordered_list: HtmlElement) -> int:
+    """The number of a list's first item."""
+    start = ordered_list.get("start")
+    return int(start) if start and re.fullmatch("[0-9]{1,9}", start) else 1
 
 
 def is_link_to_a_section(item: HtmlElement, words: str) -> bool:

@@ -121,7 +121,7 @@ class _Picker:
             anchor = f"bb-requirement-{self._anchors_made}"
             if anchor not in self._taken_anchors:
                 passage.element.set("id", anchor)
-        return Requirement(text, passage.element.attrib["id"], self._section, parts)
+        return Requirement(passage.marker + text, passage.element.attrib["id"], self._section, parts)
 
 
 def _asks(text: str, word: re.Pattern[str]) -> bool:

@@ -6,26 +6,28 @@ import nh3
 
 from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
+from bankbook.text.list_markers import LIST_STYLE, STYLES
 from bankbook.text.patterns import lazy_pattern
 
 
-def _names(names: str) -> set[str]:
-    return set(names.split())
+def names(spaced: str) -> set[str]:
+    """The names in a text that has spaces between them."""
+    return set(spaced.split())
 
 
-_KEPT = _names(
+_KEPT = names(
     "a abbr b blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i "
     "img input ins kbd li mark ol p pre q s samp section small span strike strong sub summary sup table tbody td tfoot "
     "th thead tr tt u ul var wbr"
 )
-_REMOVED_WITH_CONTENT = _names("script style svg math iframe noscript")
-_UNWRAPPED = _names("article aside audio button center col colgroup embed font form nav picture source video")
+_REMOVED_WITH_CONTENT = names("script style svg math iframe noscript")
+_UNWRAPPED = names("article aside audio button center col colgroup embed font form nav picture source video")
 _KNOWN = _KEPT | _REMOVED_WITH_CONTENT | _UNWRAPPED
 _COMMONEST = ("p", "li", "code", "a", "ul", "td", "h2", "h3", "strong", "tr")  # the names are tried in order
 _KNOWN_NAME = "|".join(dict.fromkeys([*_COMMONEST, *sorted(_KNOWN)]))
 _UNKNOWN_TAG = lazy_pattern(rf"<(?=/?[a-z])(?!/?(?:{_KNOWN_NAME})(?![^\s/<>]))", re.IGNORECASE | re.ASCII)
 _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
-_CLASSES = _ALERTS | _names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
+_CLASSES = _ALERTS | names("markdown-alert markdown-alert-title footnotes footnote-ref footnote-backref")
 # Material's own elements have ids that start with an underscore.
 _ANCHOR = lazy_pattern(r"[^\W_][\w:.%-]*")
 _IGNORED_IN_AN_ADDRESS = lazy_pattern(r"[\s\x00-\x1f]")
@@ -34,6 +36,8 @@ _IGNORED_IN_AN_ADDRESS = lazy_pattern(r"[\s\x00-\x1f]")
 def _filter_attribute(element: str, name: str, value: str) -> str | None:
     if name == LINE:
         return value if value.isdecimal() and len(value) < 10 else None
+    if name == LIST_STYLE:
+        return value if value in STYLES else None
     if name == "class":
         if element == "code":
             return value if re.fullmatch(r"language-[\w+#.-]+", value) else None
@@ -56,7 +60,7 @@ _CLEANER = nh3.Cleaner(
         "div": {"align"},
         "img": {"src", "alt", "width", "height", LINE},
         "input": {"checked"},
-        "ol": {"start"},
+        "ol": {"start", "type", LIST_STYLE},
         "p": {"align"},
         "td": _CELL,
         "th": _CELL,

@@ -125,6 +125,7 @@ class Block(NamedTuple):
     spans: tuple[Span, ...]
     level: int = 0  # a heading's rank, or a list item's depth
     number: int = 0  # a numbered item's
+    style: str = "1."  # the first marker of a numbered item's list, such as "(a)"
 
     @property
     def text(self) -> str:

@@ -1,7 +1,8 @@
 """Prose as JSON. That is how the index has it, and it takes a quarter of the memory that Blocks do.
 
-A block is a list: its form, and then its spans. A form is a letter for the kind, with any level and number after it, as
-in "n 1 3". A span is its text, or for a link its text and its address. The portal's passages.js reads this too.
+A block is a list: its form, and then its spans. A form is a letter for the kind, with any level, number and style
+after it, as in "n 1 3 (a)". A span is its text, or for a link its text and its address. The portal's passages.js reads
+this too.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ from pydantic_core import from_json, to_json
 from bankbook.model.body import Block, BlockKind, Prose, Span
 
 _KINDS = {kind[0]: kind for kind in BlockKind}
+_PLAIN = "1."  # the style that is not stored
 
 
 class StoredProse(Prose):
@@ -39,8 +41,8 @@ class StoredProse(Prose):
 def prose_json(blocks: Iterable[Block]) -> bytes:
     """Encodes blocks."""
     stored = []
-    for kind, spans, level, number in blocks:
-        row: list[Any] = [_form(kind, level, number)]
+    for kind, spans, level, number, style in blocks:
+        row: list[Any] = [_form(kind, level, number, style)]
         for text, href in spans:
             row.append((text, href) if href else text)
         stored.append(row)
@@ -51,11 +53,11 @@ def blocks_from(stored: Any) -> list[Block]:
     """Makes Blocks of the lists that JSON gives. Raises KeyError, TypeError or ValueError for anything else."""
     blocks = []
     for form, *spans in stored:
-        kind, level, number = _parse_form(form)
+        kind, level, number, style = _parse_form(form)
         if len(spans) == 1 and isinstance(spans[0], str):  # most blocks, so worth a short cut
-            blocks.append(Block(kind, (Span(spans[0]),), level, number))
+            blocks.append(Block(kind, (Span(spans[0]),), level, number, style))
         else:
-            blocks.append(Block(kind, tuple(map(_span_from, spans)), level, number))
+            blocks.append(Block(kind, tuple(map(_span_from, spans)), level, number, style))
     return blocks
 
 
@@ -73,11 +75,14 @@ def _span_from(stored: Any) -> Span:
 
 
 @lru_cache
-def _form(kind: BlockKind, level: int, number: int) -> str:
+def _form(kind: BlockKind, level: int, number: int, style: str) -> str:
+    if style != _PLAIN:
+        return f"{kind[0]} {level} {number} {style}"
     return f"{kind[0]} {level} {number}".removesuffix(" 0").removesuffix(" 0")
 
 
 @lru_cache
-def _parse_form(form: str) -> tuple[BlockKind, int, int]:
-    letter, level, number, *_ = f"{form} 0 0".split()
-    return _KINDS[letter], int(level), int(number)
+def _parse_form(form: str) -> tuple[BlockKind, int, int, str]:
+    parts = form.split()
+    letter, level, number, style = *parts, *("0", "0", _PLAIN)[len(parts) - 1 :]
+    return _KINDS[letter], int(level), int(number), style

@@ -9,6 +9,7 @@ from bankbook.markup.conversion.inlines import Element, InlineWriter, code_span,
 from bankbook.markup.conversion.references import Place, label_key
 from bankbook.markup.conversion.rst import UNSHOWN
 from bankbook.markup.outline import heading_anchors
+from bankbook.text.list_markers import ListMarker
 from bankbook.text.patterns import lazy_pattern
 
 _STARTS_A_BLOCK = lazy_pattern(
@@ -32,6 +33,8 @@ _ALERTS = {
     "versionadded": ("NOTE", "Added in version"),
     "versionchanged": ("NOTE", "Changed in version"),
 }
+_NUMBERINGS = {"Decimal": "1", "LowerAlpha": "a", "UpperAlpha": "A", "LowerRoman": "i", "UpperRoman": "I"}
+_DELIMITERS = {"Period": "{}.", "OneParen": "{})", "TwoParens": "({})"}
 _SPHINX_FIELDS = {"orphan", "nosearch", "no-search", "nocomments", "tocdepth"}
 # What Word's styles mark at the top of a document, with the label that each is given.
 _OPENING = {"subtitle": "", "author": "Author: ", "date": "Date: ", "abstract": ""}
@@ -75,6 +78,8 @@ class BlockWriter:
             text = self._block(block["t"], block.get("c"))
             self._note_labels()
             is_sublist = before and before["t"] == "Plain" and block["t"] == "BulletList"
+            if text and before and before["t"] == block["t"] == "OrderedList":
+                text = f"<!-- -->\n\n{text}"  # or the two would be counted as one
             if text:
                 written += ("\n" if is_sublist else "\n\n") + text
         return written.lstrip("\n")
@@ -111,7 +116,7 @@ class BlockWriter:
             case "BulletList":
                 return _listed([("- ", self._item(item)) for item in content])
             case "OrderedList":
-                return _listed([(f"{at}. ", self._item(item)) for at, item in enumerate(content[1], content[0][0])])
+                return _listed([(f"{marker} ", self._item(item)) for marker, item in _with_markers(*content)])
             case "DefinitionList":
                 terms = (one for one in content if words_of(one[0]) not in _SPHINX_FIELDS)
                 return _listed([("- ", self._definition(*one)) for one in terms])
@@ -211,10 +216,24 @@ class BlockWriter:
                 marker = "• " if len(content) > 1 else ""
                 yield from (marker + "<br>".join(self._cell_lines(item)) for item in content)
             elif kind == "OrderedList":
-                for number, item in enumerate(content[1], content[0][0]):
-                    yield f"{number}. " + "<br>".join(self._cell_lines(item))
+                for written, item in _with_markers(*content):
+                    yield f"{written} " + "<br>".join(self._cell_lines(item))
             else:
                 yield from filter(None, self._block(kind, content).split("\n"))
+
+
+def list_attributes(first: ListMarker) -> list[Any]:
+    """How pandoc describes an ordered list that starts with this marker."""
+    ordinal = first.style.strip("().")
+    numbering = next(name for name, one in _NUMBERINGS.items() if one == ordinal)
+    delimiter = next(name for name, form in _DELIMITERS.items() if form.format(ordinal) == first.style)
+    return [first.number, {"t": numbering}, {"t": delimiter}]
+
+
+def _with_markers(attributes: list[Any], items: list[list[Element]]) -> Iterator[tuple[ListMarker, list[Element]]]:
+    start, numbering, delimiter = attributes
+    style = _DELIMITERS.get(delimiter["t"], "{}.").format(_NUMBERINGS.get(numbering["t"], "1"))
+    return ((ListMarker(style, number), item) for number, item in enumerate(items, start))
 
 
 def _inlines_in(value: Element) -> list[Element]:

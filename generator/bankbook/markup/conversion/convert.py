@@ -1,13 +1,19 @@
 """One document in another format to Markdown."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any, NamedTuple
+
+from lxml.html import HtmlElement
 
 from bankbook.markup.complexity import TooComplexError, check_line_lengths
 from bankbook.markup.conversion.asciidoc import prepare_asciidoc
 from bankbook.markup.conversion.blocks import BlockWriter
+from bankbook.markup.conversion.element_text import scrub_elements, text_of
+from bankbook.markup.conversion.elements import pandoc_blocks
+from bankbook.markup.conversion.flat_lists import nest_flat_lists
 from bankbook.markup.conversion.inlines import words_of
 from bankbook.markup.conversion.lines import report_losses
 from bankbook.markup.conversion.prepared import REDACTION, ConversionError, Prepared
@@ -15,6 +21,7 @@ from bankbook.markup.conversion.references import MARK, CrossReference, Place
 from bankbook.markup.conversion.rst import prepare_rst
 from bankbook.markup.conversion.word import prepare_word
 from bankbook.markup.decoding import NotTextError, decode
+from bankbook.markup.prose import HEADINGS
 from bankbook.markup.scrubbing.credentials import REDACTED
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import printable
@@ -50,16 +57,42 @@ def convert(data: bytes, suffix: str, pandoc: Pandoc) -> Converted:
     """Converts a file's content. Raises ConversionError, and whatever `pandoc` raises."""
     reader = READERS[suffix]
     prepared = prepare_word(data) if reader == "docx" else _prepare_text(data, reader)
-    try:
+    with _nesting_refused():
         tree = json.loads(pandoc(prepared.data, reader).decode().replace(MARK, ""))
-        writer = BlockWriter(shift=_settle_word_title(tree) if reader == "docx" else 0)
-        marked = writer.document(tree)
-    except RecursionError as cause:
-        raise ConversionError("its lists, quotations or tables are nested too deeply; flatten them") from cause
+        converted = _written(tree, prepared, shift=_settle_word_title(tree) if reader == "docx" else 0)
     if reader != "docx":
-        report_losses(prepared, " ".join([marked, *(one.words for one in writer.inlines.references)]))
+        report_losses(prepared, " ".join([converted.marked, *(one.words for one in converted.references)]))
+    return converted
+
+
+def convert_tree(root: HtmlElement, prepared: Prepared) -> Converted:
+    """Scrubs and converts a tree of HTML elements, without pandoc. An h1 before any other heading is its title."""
+    prepared.text = prepared.text or text_of(root)
+    with _nesting_refused():
+        scrub_elements(root, prepared)
+        nest_flat_lists(root)
+        headings = [one.tag for one in root.iter(*HEADINGS)]
+        if headings.count("h1") > 1 and headings[0] == "h1":
+            for section in list(root.iter(*HEADINGS))[1:]:
+                section.tag = f"h{min(int(str(section.tag)[1]) + 1, len(HEADINGS))}"
+        converted = _written({"meta": {}, "blocks": pandoc_blocks(root)}, prepared, shift=0)
+    prepared.drop_lines()
+    return converted
+
+
+def _written(tree: dict[str, Any], prepared: Prepared, shift: int) -> Converted:
+    writer = BlockWriter(shift=shift)
+    marked = writer.document(tree)
     title = next((heading.markdown for heading in writer.headings if heading.is_title), "")
     return Converted(marked, writer.inlines.references, writer.places(), title, prepared)
+
+
+@contextmanager
+def _nesting_refused() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError as cause:
+        raise ConversionError("its lists, quotations or tables are nested too deeply; flatten them") from cause
 
 
 def _prepare_text(data: bytes, reader: str) -> Prepared:

@@ -5,6 +5,7 @@ It is scrubbed first, since a converter may escape, split or drop what the scrub
 
 import html
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
@@ -40,8 +41,15 @@ class Prepared:
     margins: list[str] = field(default_factory=list)  # the lines of the pages' headers, footers and watermarks
     pending: list[str] = field(default_factory=list)  # paragraphs and rows that have a tracked change
     lacks_part_of_header: bool = False
+    has_lines: bool = True  # whether the lines of `text` are those of the file
     image_folder: str = ""
     pictures: int = 0  # that are embedded, and left out
+
+    def drop_lines(self) -> None:
+        """Puts each finding at line 1, and gives it once. It is for a format whose lines mean nothing to its author."""
+        self.problems = list(dict.fromkeys(problem._replace(line=1) for problem in self.problems))
+        self.secrets = [secret._replace(line=1) for secret in self.secrets]
+        self.has_lines = False
 
     def leave_out_include(self, line: int, *, is_in_header: bool) -> None:
         """Reports a place where the document takes in another file."""
@@ -69,6 +77,24 @@ def cuts_in(text: str, prepared: Prepared) -> list[Cut]:
     prepared.problems += scrubbed.problems(1)
     prepared.secrets += scrubbed.secrets(1)
     return [cut._replace(replacement=REDACTION) if cut.credential else cut for cut in scrubbed.edits if cut.removed]
+
+
+def pieces_without(cuts: list[Cut], pieces: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """For a text that is in pieces, the place of each piece that a cut touches, and what is left of it.
+
+    A cut's replacement goes into the piece where the cut starts.
+    """
+    ends, offset = [cut.end for cut in cuts], 0
+    for place, text in enumerate(pieces if cuts else ()):
+        end = offset + len(text)
+        near = cuts[bisect_right(ends, offset) : bisect_right(ends, end) + 1]
+        overlapping = [cut for cut in near if cut.start < end]
+        for cut in reversed(overlapping):
+            replacement = cut.replacement if cut.start >= offset else ""
+            text = text[: max(cut.start - offset, 0)] + replacement + text[cut.end - offset :]
+        if overlapping:
+            yield place, text
+        offset = end
 
 
 def _with_only_quoted_tags_as_code(text: str) -> str:

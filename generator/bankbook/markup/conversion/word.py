@@ -58,8 +58,7 @@ def prepare_word(data: bytes) -> Prepared:
     _put_title_first(package.parts["document"], styles)
     prepared.margins += _lines_in_margins(package)
     prepared.unpublished += filter(_may_be_a_stamp, prepared.margins)
-    prepared.problems = list(dict.fromkeys(problem._replace(line=1) for problem in prepared.problems))
-    prepared.secrets = [secret._replace(line=1) for secret in prepared.secrets]
+    prepared.drop_lines()
     prepared.data = package.packed()
     return prepared
 

@@ -4,15 +4,13 @@ import io
 import posixpath
 import zipfile
 import zlib
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from bankbook.markup.conversion.prepared import ConversionError, Prepared, cuts_in
-from bankbook.markup.scrubbing.scrub import Cut
+from bankbook.markup.conversion.prepared import ConversionError, Prepared, cuts_in, pieces_without
 from bankbook.model import limits
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -147,17 +145,14 @@ def text_of(root: Element) -> str:
 def scrub_in_place(root: Element, prepared: Prepared) -> None:
     """Takes private spans, credentials and home folders out of an element."""
     pieces = list(_pieces(root))
-    cuts = cuts_in("".join(text for _, text in pieces), prepared)
-    ends, start = [cut.end for cut in cuts], 0
-    for element, text in pieces:
-        end, first = start + len(text), bisect_right(ends, start)
-        overlapping = [cut for cut in cuts[first : bisect_right(ends, end) + 1] if cut.start < end]
-        if overlapping and element.tag in _TEXTS:
-            element.text = _without(overlapping, text, start)
+    texts = [text for _, text in pieces]
+    for place, rest in pieces_without(cuts_in("".join(texts), prepared), texts):
+        element = pieces[place][0]
+        if element.tag in _TEXTS:
+            element.text = rest
             element.attrib.update(KEEP_SPACES)
-        elif overlapping and element.tag in _OTHERS:
+        elif element.tag in _OTHERS:
             remove(element)
-        start = end
 
 
 def _pieces(root: Element) -> Iterator[tuple[Element, str]]:
@@ -166,10 +161,3 @@ def _pieces(root: Element) -> Iterator[tuple[Element, str]]:
             yield element, element.text or ""
         else:
             yield element, _OTHERS.get(str(element.tag), "\n") if element.get(f"{W}pos") is None else ""  # a tab stop
-
-
-def _without(cuts: list[Cut], text: str, offset: int) -> str:
-    """A piece of the text, which starts at `offset`. A cut's replacement goes into the piece where the cut starts."""
-    for start, end, replacement, *_ in reversed(cuts):
-        text = text[: max(start - offset, 0)] + (replacement if start >= offset else "") + text[end - offset :]
-    return text

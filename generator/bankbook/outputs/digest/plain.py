@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bankbook.model.body import BULLETED, LIST_ITEMS, Block, BlockKind, Span
 from bankbook.outputs.digest.entries import ENTRY_LEVEL
 from bankbook.text.comparison import is_comparison, marked
+from bankbook.text.list_markers import ListMarker
 
 _TIGHT = LIST_ITEMS | {BlockKind.FACT}
 _TIGHT_BELOW = _TIGHT | {BlockKind.HEADING}
@@ -39,7 +40,7 @@ def line_of(block: Block) -> str:
     if block.kind is BlockKind.HEADING:
         return _ABOVE_HEADINGS.get(block.level, "") + text
     if block.kind is BlockKind.NUMBERED:
-        return f"{'  ' * block.level}{block.number}. {text}"
+        return f"{'  ' * block.level}{ListMarker(block.style, block.number)} {text}"
     return "\n".join([f"    {line}".rstrip() for line in text.split("\n")])
 
 

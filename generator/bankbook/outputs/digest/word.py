@@ -14,6 +14,7 @@ from urllib.parse import quote
 from bankbook.model.body import LIST_ITEMS, Added, Block, BlockKind, Removed, Span
 from bankbook.system.archive import Archive
 from bankbook.text.comparison import bracketed
+from bankbook.text.list_markers import DECIMAL, ListMarker
 from bankbook.text.printable import printable
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -21,6 +22,7 @@ _FORMATS = "http://schemas.openxmlformats.org"
 _RELATIONS = f"{_FORMATS}/officeDocument/2006/relationships"
 _NAMESPACES = f'xmlns:w="{_FORMATS}/wordprocessingml/2006/main" xmlns:r="{_RELATIONS}"'
 _BULLETS, _NUMBERS = 1, 2  # the ids of their definitions in numbering.xml
+_LIST_INDENT = 400  # in twentieths of a point
 _DEEPEST_LIST = 8
 _OPEN_ID = "\x00"  # no printable text holds it
 _LINK = f'<Relationship Id="{{}}" Type="{_RELATIONS}/hyperlink" Target="{{}}" TargetMode="External"/>'
@@ -103,9 +105,13 @@ class _Ids:
 
 def paragraph_of(block: Block) -> Paragraphs:
     """Writes one block as XML."""
-    kind, spans, level, number = block
+    kind, spans, level, number, style = block
+    properties = _properties(kind, level)
     targets: list[IdTarget] = []
-    if kind is BlockKind.NUMBERED:
+    if style != DECIMAL:  # written out, so that a tool that takes only the text can follow "see 3(b)"
+        spans = (Span(f"{ListMarker(style, number)} "), *spans)
+        properties = f'<w:pPr><w:ind w:left="{_LIST_INDENT * (level + 1)}" w:hanging="{_LIST_INDENT}"/></w:pPr>'
+    elif kind is BlockKind.NUMBERED:
         targets.append((min(level, _DEEPEST_LIST), number))
     runs = ""
     for span in spans:
@@ -116,7 +122,7 @@ def paragraph_of(block: Block) -> Paragraphs:
             runs += f'<w:hyperlink r:id="{_OPEN_ID}"><w:r>{_LINK_LOOK}{_text(span.text)}</w:r></w:hyperlink>'
         else:
             runs += f"<w:r>{_text(span.text)}</w:r>"
-    return f"<w:p>{_properties(kind, level)}{runs}</w:p>", targets
+    return f"<w:p>{properties}{runs}</w:p>", targets
 
 
 def _text(text: str) -> str:

@@ -14,6 +14,7 @@ from bankbook.markup.passages import Passage, passages_of
 from bankbook.markup.requirements import Requirement, heads_an_aside, requirements_in
 from bankbook.model.body import LIST_ITEMS, Block, BlockKind
 from bankbook.model.record import Record, RecordType
+from bankbook.text.list_markers import LIST_STYLE
 from bankbook.text.words import bare
 
 _RULE_HEADING = re.compile(r"(?:the )?rule")  # as `bankbook new` writes it
@@ -67,7 +68,7 @@ def _opening(body: HtmlElement) -> list[Requirement]:
 
 
 def _quoted(passage: Passage) -> Requirement:
-    return Requirement(passage.text, "", "", tuple(map(_quoted, passage.parts)))
+    return Requirement(passage.marker + passage.text, "", "", tuple(map(_quoted, passage.parts)))
 
 
 def _as_elements(prose: Sequence[Block]) -> HtmlElement:
@@ -83,7 +84,7 @@ def _as_elements(prose: Sequence[Block]) -> HtmlElement:
         if block.kind is BlockKind.ROW:
             element = SubElement(SubElement(SubElement(parent, "table"), "tr"), "td")
         elif block.kind in LIST_ITEMS:
-            element = SubElement(SubElement(parent, "ul"), "li")
+            element = SubElement(SubElement(parent, "ol", {LIST_STYLE: block.style, "start": str(block.number)}), "li")
             open_items.append(element)
         else:
             element = SubElement(parent, f"h{block.level}" if block.kind is BlockKind.HEADING else "p")

@@ -12,7 +12,7 @@ from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.markings import markings_anywhere, markings_in_line
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import RETIRED, Status
-from bankbook.model.source import WORD_SUFFIX, Marking
+from bankbook.model.source import Marking
 from bankbook.sources.adr.adr_file import AdrFile
 from bankbook.sources.adr.adr_text import ParsedAdr, in_doubt
 from bankbook.sources.adr.header.fields.days import BOUNDS
@@ -36,8 +36,7 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callab
     original = file.original
     if original is None:
         return parsed, int
-    has_lines = not file.path.lower().endswith(WORD_SUFFIX)
-    lines = OriginalLines(original.text if has_lines else "", file.data.decode())
+    lines = OriginalLines(original.text if original.has_lines else "", file.data.decode())
     problems = [*original.problems, *(one._replace(line=lines.of(one.line)) for one in parsed.problems)]
     if header := parsed.header:
         claims = tuple(claim._replace(line=lines.of(claim.line)) for claim in header.claims)

@@ -9,7 +9,7 @@ from bankbook.markup.conversion.convert import Converted
 from bankbook.markup.conversion.inlines import escaped
 from bankbook.markup.conversion.references import CrossReference, Place, TargetType, label_key, link
 from bankbook.model.catalog import grouped
-from bankbook.model.source import CONVERTED_SUFFIXES
+from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.sources.locator import local_path
 from bankbook.text.printable import printable_name
 
@@ -96,7 +96,9 @@ def _with_twins(paths: Iterable[Path]) -> Iterator[Path]:
     A document that has been rewritten in Markdown is read from there.
     """
     for path in paths:
-        yield from (path.with_suffix(".md"), path) if path.suffix in CONVERTED_SUFFIXES else (path,)
+        if format_of(path.name) not in (None, MARKDOWN):
+            yield path.with_suffix(".md")
+        yield path
 
 
 def _link(origin: Path, target: Path, words: str, anchor: str) -> str:

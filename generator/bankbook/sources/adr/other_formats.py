@@ -1,7 +1,7 @@
-"""Converts a folder's AsciiDoc, reStructuredText and Word files, so that they can be read as Markdown."""
+"""Converts a folder's files in other formats, so that they can be read as Markdown."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +11,7 @@ from bankbook.markup.conversion.convert import READERS, Converted, convert
 from bankbook.markup.conversion.prepared import ConversionError
 from bankbook.markup.conversion.word_package import open_word_file, text_of
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
-from bankbook.model.source import WORD_SUFFIX
+from bankbook.model.formats import FORMATS, HTML, WORD, format_of
 from bankbook.sources.adr.adr_file import AdrFile
 from bankbook.sources.adr.cross_references import CrossReferences
 from bankbook.system import pandoc
@@ -52,15 +52,16 @@ def convert_all(
     files: Mapping[Path, AdrFile], boundary: Path, workers: Workers, *, keep_broken_links: bool
 ) -> Conversions:
     """Converts the files on all cores, and resolves their references to each other."""
-    version = workers.memoize_last("pandoc", shutil.which("pandoc"), pandoc.installed_version)
+    version = ""
+    for_pandoc = [path for path in files if path.suffix.lower() in READERS]
+    if for_pandoc:
+        version = workers.memoize_last("pandoc", shutil.which("pandoc"), pandoc.installed_version)
     result = Conversions()
-    readable = {path: file for path, file in files.items() if pandoc.can_read(version, READERS[path.suffix.lower()])}
-    result.need_pandoc = [path for path in files if path not in readable]
+    result.need_pandoc = [path for path in for_pandoc if not pandoc.can_read(version, READERS[path.suffix.lower()])]
     result.pandoc_message = _pandoc_message(result.need_pandoc, version)
-    originals = [_Input(path.suffix.lower(), file.data, version) for path, file in readable.items()]
-    outcomes = workers.cached_map(_convert, originals, may_store=_may_be_cached, in_threads=True)
     documents = {}
-    for path, (converted, failure) in zip(readable, outcomes, strict=True):
+    readable = {path: file for path, file in files.items() if path not in result.need_pandoc}
+    for path, (converted, failure) in sorted(_outcomes(readable, version, workers)):
         if converted:
             documents[path] = converted
         else:
@@ -77,10 +78,24 @@ def convert_all(
     return result
 
 
+def _outcomes(files: Mapping[Path, AdrFile], version: str, workers: Workers) -> Iterator[tuple[Path, _Outcome]]:
+    """Converts the files of each format together. All but HTML wait for another program, so threads serve for them."""
+    for kind in FORMATS:
+        paths = [path for path in files if format_of(path.name) is kind]
+        used_version = version if kind.needs_pandoc else ""
+        originals = [_Input(path.suffix.lower(), files[path].data, used_version) for path in paths]
+        outcomes = workers.cached_map(_convert, originals, may_store=_may_be_cached, in_threads=kind is not HTML)
+        yield from zip(paths, outcomes, strict=True)
+
+
+def _converted(original: _Input) -> Converted:
+    return convert(original.data, original.suffix, pandoc.tree_of)
+
+
 def _convert(original: _Input) -> _Outcome:
     """Converts one file. It never raises, since one file must not stop a folder from building."""
     try:
-        converted = convert(original.data, original.suffix, pandoc.tree_of)
+        converted = _converted(original)
     except (ConversionError, PandocError) as cause:
         return _Outcome(None, str(cause))
     except Exception as failure:  # its own message may quote private text
@@ -101,7 +116,7 @@ def _may_be_cached(outcome: _Outcome) -> bool:
 
 def _words_in(path: Path, data: bytes) -> bytes:
     """The text of a file that wasn't converted, in which to look for what it may supersede."""
-    if path.suffix.lower() == WORD_SUFFIX:
+    if format_of(path.name) is WORD:
         with suppress(ConversionError):
             return text_of(open_word_file(data).parts["document"]).encode()
     return data
