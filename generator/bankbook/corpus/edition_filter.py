@@ -41,7 +41,7 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     memories = catalog.memories if len(allowed) == len(corpus.memories) else merge(allowed)
     files = {name: path for path, name in corpus.assets.items()}
     assets = {name: files[name] for body in bodies.values() for name in body.targets_of(TargetKind.ASSET)}
-    published = catalog_of(records, sources.values(), memories, bodies)
+    published = catalog_of(records, sources.values(), memories, bodies, catalog.frameworks)
     return Edition(published, prose_on_demand(bodies), day, corpus.site, bodies, assets)
 
 
@@ -119,6 +119,7 @@ def stub_of(record: Record) -> Record:
         superseded_by=record.superseded_by,
         also_superseded_by=record.also_superseded_by,
         applies_to=record.applies_to,
+        for_agents=record.for_agents,
         owners=record.owners,
         related=record.related,
         withheld=True,
@@ -145,6 +146,8 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
         status_text=shown(record.status_text),
         source_refs=tuple(shown(reference, reference) for reference in record.source_refs),
         paths=tuple(glob for glob in record.paths if shown(glob, glob) == glob),
+        controls=tuple(one for one in record.controls if shown(one, one) == one),
+        checks=tuple(one for one in record.checks if shown(one, one) == one),
         promoted_from=record.promoted_from and shown(record.promoted_from, record.promoted_from),
         extra=extra,
     )

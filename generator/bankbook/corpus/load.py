@@ -10,6 +10,7 @@ from bankbook.corpus.validation import validate
 from bankbook.corpus.withholding import Restrictions, find_restrictions
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.catalog import Catalog
+from bankbook.model.controls import Framework
 from bankbook.model.edition import Site, as_folder_url
 from bankbook.model.finding import Finding, InvalidSourcesError, blocks, grouped_by_rule
 from bankbook.model.memory import Memory
@@ -19,6 +20,7 @@ from bankbook.model.source import Source, SourceRecord
 from bankbook.settings.project import Project
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import FilePattern
+from bankbook.sources.frameworks import read_frameworks
 from bankbook.sources.gather import gather
 from bankbook.sources.kind import RawStores
 from bankbook.sources.memory.merging import merge
@@ -67,15 +69,17 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
     links = LinkResolver(entries, sources, workers)
     bodies = links.bodies()
     restrictions = find_restrictions(project, reading, workers)
+    frameworks, framework_findings = read_frameworks(project, workers)
     findings = {
         *project.findings,
         *reading.findings,
         *validate(entries, sources, project),
         *links.findings,
         *restrictions.findings,
+        *framework_findings,
     }
     corpus = Corpus(
-        catalog_of((entry.record for entry in entries), sources, merge(reading.memories), bodies),
+        catalog_of((entry.record for entry in entries), sources, merge(reading.memories), bodies, frameworks),
         {entry.record.id: entry for entry in entries},
         bodies,
         links.assets,
@@ -108,7 +112,9 @@ def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Cor
     records = (entry.record for entry in entries.values())
     return replace(
         corpus,
-        catalog=catalog_of(records, corpus.catalog.sources.values(), merge(memories), bodies),
+        catalog=catalog_of(
+            records, corpus.catalog.sources.values(), merge(memories), bodies, corpus.catalog.frameworks
+        ),
         entries=entries,
         bodies=bodies,
         memories=memories,
@@ -134,11 +140,15 @@ def _validate_command(project: Project, raw_stores: RawStores) -> str | None:
 
 
 def catalog_of(
-    records: Iterable[Record], sources: Iterable[Source], memories: Iterable[Memory], bodies: Mapping[str, Body]
+    records: Iterable[Record],
+    sources: Iterable[Source],
+    memories: Iterable[Memory],
+    bodies: Mapping[str, Body],
+    frameworks: Iterable[Framework],
 ) -> Catalog:
     """A Catalog in which a link in a body counts as a mention of its target."""
     mentions = {record_id: body.targets_of(TargetKind.RECORD) for record_id, body in bodies.items()}
-    return Catalog(records, sources, memories, mentions)
+    return Catalog(records, sources, memories, mentions, frameworks)
 
 
 def _site(project: Project, sources: list[Source]) -> Site:

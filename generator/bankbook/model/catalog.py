@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from bankbook.model.controls import ControlMap, Framework
 from bankbook.model.finding import BankbookError
 from bankbook.model.memory import Memory
 from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, RecordType, Status, alias_key
@@ -62,12 +63,14 @@ class Catalog:
         sources: Iterable[Source] = (),
         memories: Iterable[Memory] = (),
         mentions: Mapping[str, tuple[str, ...]] | None = None,
+        frameworks: Iterable[Framework] = (),
     ) -> None:
         self.records = sorted(records, key=digest_order)
         self.by_id = {record.id: record for record in self.records}
         self.sources = {source.name: source for source in sources}
         self.memories = sorted(memories, key=lambda memory: (memory.time or "", memory.id), reverse=True)
         self.mentions = mentions or {}  # the ids that each Record's body links to
+        self.frameworks = list(frameworks)
         self._chain_ends: dict[str, Record] = {}
 
     @cached_property
@@ -119,6 +122,16 @@ class Catalog:
     def names(self) -> list[str]:
         """Every id and alias, from which to suggest the one that was meant."""
         return [name for record in self.records for name in (record.id, *record.aliases)]
+
+    @cached_property
+    def controls(self) -> ControlMap:
+        """The Controls that the Records name or the frameworks list."""
+        return ControlMap(self.records, self.frameworks)
+
+    @property
+    def unread_documents(self) -> int:
+        """How many documents in folders of policies were not read, and so are in no list."""
+        return sum(source.unread_documents for source in self.sources.values())
 
     def named(self, name: str) -> list[Record]:
         """The Record with that id, or else all that have that alias. Callers report several, and never pick one."""

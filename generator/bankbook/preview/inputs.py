@@ -13,6 +13,7 @@ from bankbook.settings.config_file import inherited_files
 from bankbook.settings.project import Project
 from bankbook.settings.source_specs import globs_in
 from bankbook.sources.backstage.patterns import FilePattern, pattern_of, patterns_of, places_to_watch
+from bankbook.sources.frameworks import framework_paths
 from bankbook.sources.gather import inputs_of
 from bankbook.sources.locator import SCHEME, linked_path
 from bankbook.system.clock import today
@@ -91,6 +92,8 @@ class Inputs:
             self._note(_Input(_matches, (start, str(Path(*steps))), places))
         for path in inputs_of(project.specs):
             self._note(_at(path, _tree_state))
+        for path in framework_paths(project):
+            self.note_file(path)
         for folder in named_folders(project):
             self._note(_at(folder, _tree_state_with_hidden))
         self._note_catalogues(patterns_of(project.catalogues))

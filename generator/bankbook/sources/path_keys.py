@@ -1,12 +1,14 @@
-"""Reads the globs of the files that a Record governs: its `paths`, and adrkit's `affects`."""
+"""Reads the globs of the files that a Record governs: its `paths`, adrkit's `affects` and archgate's `files`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from bankbook.markup.frontmatter import Field, Shape
 from bankbook.text.globs import split_globs
 
-PATHS, AFFECTS = "paths", "affects"
+PATHS, AFFECTS, FILES = "paths", "affects", "files"
+GLOB_KEYS = (PATHS, AFFECTS, FILES)
 
 
 def paths_in(fields: Iterable[Field]) -> tuple[str, ...]:
@@ -19,6 +21,13 @@ def paths_in(fields: Iterable[Field]) -> tuple[str, ...]:
         elif written.name == AFFECTS:
             globs += _affected_paths(written)
     return tuple(dict.fromkeys(globs))
+
+
+def archgate_paths_in(fields: Sequence[Field]) -> tuple[str, ...]:
+    """The globs under `files`. Without a glob or archgate's key `rules`, it may as well be a list of attachments."""
+    globs = paths_in(replace(written, key=PATHS) for written in fields if written.name == FILES)
+    is_archgate = any(written.name == "rules" for written in fields) or any("*" in glob for glob in globs)
+    return globs if is_archgate else ()
 
 
 def _affected_paths(written: Field) -> Iterator[str]:

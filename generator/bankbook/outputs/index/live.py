@@ -38,7 +38,15 @@ class LiveSources:
         corpus = open_corpus(project, self._workers).checked()
         # An index works out its search terms only once, so it is kept for as long as the Sources give the same.
         loaded = corpus.entries, corpus.bodies, corpus.memories, corpus.secrets, corpus.restrictions, corpus.site
-        inputs = loaded, corpus.catalog.sources, corpus.specs, project.settings, project.portals, today()
+        inputs = (
+            loaded,
+            corpus.catalog.sources,
+            corpus.catalog.frameworks,
+            corpus.specs,
+            project.settings,
+            project.portals,
+            today(),
+        )
         return self._workers.memoize_last("index", inputs, partial(self._index_of, project, corpus))
 
     def _index_of(self, project: Project, corpus: Corpus) -> Index:

@@ -8,7 +8,9 @@ from bankbook.markup.frontmatter import Field, Shape, quote
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PATTERN, ID_PATTERN, Record, RecordType, Relation, Status, derive_id
 from bankbook.sources.bank import keys
+from bankbook.sources.control_ids import as_texts
 from bankbook.sources.path_keys import AFFECTS, PATHS, paths_in
+from bankbook.sources.rule_keys import checks_in, controls_in_fields, flat_controls, is_for_agents
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.words import did_you_mean
 
@@ -74,6 +76,9 @@ class HeaderReader:
             superseded_by=successors[0] if successors else None,
             applies_to=self._facets("applies_to"),
             paths=paths_in(self.fields.values()),
+            controls=as_texts(controls_in_fields(self.fields.values(), self.problems)),
+            checks=checks_in(self.fields.values()),
+            for_agents=is_for_agents(self.fields.values(), self.problems),
             owners=self._facets("owners"),
             tags=self._list("tags"),
             source_refs=self._list("source_refs"),
@@ -245,6 +250,9 @@ class HeaderReader:
             if written.nested and written.name == AFFECTS and (globs := paths_in([written])):
                 flat = f"{PATHS}: [{', '.join(quote(glob, in_list=True) for glob in globs)}]"
                 self._fail(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "frontmatter")
+            elif written.nested and (controls := flat_controls(written)):
+                flat = f"{key}: [{', '.join(quote(one, in_list=True) for one in controls)}]"
+                self._warn(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "canonical-list")
             elif written.nested:
                 self._fail(key, f"{key} is nested; give it one value, or a list of values", "frontmatter")
             elif written.shape is Shape.LIST and written.line != written.last_line:

@@ -16,6 +16,7 @@ from bankbook.model.finding import Problem
 from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.model.source import Claim, Marking
 from bankbook.sources.adr.header.fields import record_fields
+from bankbook.sources.adr.header.fields.controls import controls_of
 from bankbook.sources.adr.header.fields.particulars import Particulars, particulars_of
 from bankbook.sources.adr.header.fields.summary import summary_of
 from bankbook.sources.adr.header.find.labelled_values import labelled_pairs
@@ -28,7 +29,8 @@ from bankbook.sources.adr.header.veto.doubts import veto
 from bankbook.sources.adr.header.veto.drafts import draft_mark
 from bankbook.sources.adr.header.veto.unread_status import may_state_status
 from bankbook.sources.adr.words.vocabulary import Vocabulary
-from bankbook.sources.path_keys import paths_in
+from bankbook.sources.path_keys import archgate_paths_in, paths_in
+from bankbook.sources.rule_keys import checks_in, is_for_agents
 from bankbook.text.languages import phrases
 
 _PROPOSAL_HEADINGS = phrases("headings.proposal")
@@ -71,6 +73,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
 
     verdict = ruling.verdict
     date = record_fields.decision_date(layout, verdict)
+    key_problems: list[Problem] = []
     record = Record(
         id=derive_id(source, path),
         type=RecordType.DECISION,
@@ -84,7 +87,10 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         date=date.day,
         effective_from=start.day or verdict.first_day,
         effective_to=end.day or verdict.last_day,
-        paths=paths_in(document.fields),
+        paths=paths_in(document.fields) or archgate_paths_in(document.fields),
+        controls=controls_of(layout, key_problems),
+        checks=checks_in(document.fields),
+        for_agents=is_for_agents(document.fields, key_problems),
         tags=record_fields.names_of(layout, "tags"),
         extra=record_fields.extra_of(layout, title.text),
     )
@@ -92,7 +98,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
     draft_words = draft.words if draft and not stated else ""
     return AdrHeader(
         record,
-        [*ruling.problems, *date_problems],
+        [*ruling.problems, *date_problems, *key_problems],
         record_fields.taken_lines(layout, title, (start, end, date), verdicts),
         claims_in(layout),
         stated[0].file_line if stated else 1,

@@ -15,7 +15,7 @@ from bankbook.sources.adr.header.sections import FRONT_MATTER
 from bankbook.sources.adr.header.settle.ruling import Verdict, read_status
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import Label
-from bankbook.sources.path_keys import AFFECTS, PATHS
+from bankbook.sources.path_keys import GLOB_KEYS
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
 from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
@@ -131,7 +131,7 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
         is_out_of_body = statement.in_table or statement.span is FRONT_MATTER
         if is_own and is_out_of_body and statement.key.lower() not in _SITE_KEYS:
             # A glob's stars are not Markdown's.
-            holds_globs = statement.span is FRONT_MATTER and statement.key.lower() in (PATHS, AFFECTS)
+            holds_globs = statement.span is FRONT_MATTER and statement.key.lower() in GLOB_KEYS
             values = (line.text if holds_globs else _with_addresses(line.text) for line in statement.lines)
             extra[statement.key] = tuple(value for value in values if not _NOTHING.fullmatch(value))
     return {key: values for key, values in extra.items() if values}
