@@ -14,6 +14,7 @@ from bankbook.corpus.rendering import prose_on_demand
 from bankbook.model.body import Body, Target, TargetKind, packed
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
 from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
+from bankbook.model.reviews import reviewed
 from bankbook.model.secret import Secret, SecretKind
 from bankbook.model.source import SourceRecord
 from bankbook.sources.locator import linked_path
@@ -31,6 +32,7 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     dropped = {one for one in restrictions.accepted_only_ids if catalog.by_id[one].status not in ONCE_ACCEPTED}
     records, bodies = _records(corpus, dropped)
     records = _with_changed_originals(records, corpus)
+    records = [reviewed(record, corpus.reviews.get(record.id, ()), day) for record in records]
     sources = {
         name: source
         for name, source in catalog.sources.items()

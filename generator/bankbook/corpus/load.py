@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bankbook.corpus.links import LinkResolver
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
+from bankbook.corpus.review_log import read_review_log
 from bankbook.corpus.validation import validate
 from bankbook.corpus.withholding import Restrictions, find_restrictions
 from bankbook.model.body import Body, TargetKind
@@ -15,6 +16,7 @@ from bankbook.model.edition import Site, as_folder_url
 from bankbook.model.finding import Finding, InvalidSourcesError, blocks, grouped_by_rule
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
+from bankbook.model.reviews import Review
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
 from bankbook.settings.project import Project
@@ -48,6 +50,7 @@ class Corpus:
     catalogue_patterns: list[FilePattern]  # for a preview to watch
     specs: dict[str, SourceSpec]  # by a Source's name
     validate_command: str | None  # what a user types to see every finding
+    reviews: dict[str, list[Review]]  # from the log, by id. The Catalog's Records are as their files state them
 
     @property
     def finding_lines(self) -> list[str]:
@@ -70,6 +73,8 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
     bodies = links.bodies()
     restrictions = find_restrictions(project, reading, workers)
     frameworks, framework_findings = read_frameworks(project, workers)
+    catalog = catalog_of((entry.record for entry in entries), sources, merge(reading.memories), bodies, frameworks)
+    log = read_review_log(project, catalog)
     findings = {
         *project.findings,
         *reading.findings,
@@ -77,9 +82,10 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         *links.findings,
         *restrictions.findings,
         *framework_findings,
+        *log.findings,
     }
     corpus = Corpus(
-        catalog_of((entry.record for entry in entries), sources, merge(reading.memories), bodies, frameworks),
+        catalog,
         {entry.record.id: entry for entry in entries},
         bodies,
         links.assets,
@@ -88,12 +94,17 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         restrictions,
         sorted(findings),
         {path: reason for path, reason in sorted(reading.skipped.items()) if path not in links.assets},
-        [*reading.notes, *(f"What {shown(file)} says of its Sources was applied." for file in project.borrowed)],
+        [
+            *reading.notes,
+            *log.notes,
+            *(f"What {shown(file)} says of its Sources was applied." for file in project.borrowed),
+        ],
         reading.secrets,
         reading.remarks,
         reading.catalogue_patterns,
         reading.specs,
         _validate_command(project, raw_stores),
+        log.reviews,
     )
     return without_credentials(corpus, RepeatedCredentials(corpus.secrets))
 

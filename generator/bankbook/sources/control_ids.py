@@ -156,11 +156,10 @@ def _framework_before_ids(text: str, place: int, framework: str) -> tuple[str, i
     if name and not re.match(r"-\d", text[end : end + 2]):
         framework, place = name, _after_filler(text, end)
     own = _OWN_NAME.match(text, place)
-    if (
-        own
-        and not _SHAPE_OF_AN_ID.fullmatch(own["name"].split()[0])
-        and _ids_at(text, _after_filler(text, own.end()))[0]
-    ):
+    if not own or _SHAPE_OF_AN_ID.fullmatch(own["name"].split()[0]):
+        return framework, place
+    ids, _ = _ids_at(text, _after_filler(text, own.end()))
+    if ids:
         # After a framework's name, such a label is only one of its parts, as in "SOC 2: Security: CC6.1".
         framework = name or framework_in(own["name"]) or own["name"].strip()
         place = _after_filler(text, own.end())

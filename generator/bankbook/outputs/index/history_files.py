@@ -13,6 +13,7 @@ from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import digest_order, in_batches
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
+from bankbook.model.reviews import Review
 from bankbook.model.stored_prose import prose_json
 from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
@@ -21,6 +22,7 @@ from bankbook.outputs.index.tables import binding_days
 _BODIES_PER_FILE = 20
 _REVISIONS = TypeAdapter(dict[str, list[Revision]])
 _REPOS = TypeAdapter(dict[str, list[tuple[dt.date, tuple[str, ...] | None]]])
+_REVIEWS = TypeAdapter(dict[str, list[Review]])
 _LINES, _GAPS = TypeAdapter(list[Line]), TypeAdapter(list[Gap])
 
 
@@ -39,6 +41,7 @@ def history_files(history: History) -> dict[str, bytes]:
         "earlier_ids": history.earlier_ids,
         "sources": SOURCES.dump_python(list(history.sources), mode="json"),
         "wordings": keys,
+        "reviews": _REVIEWS.dump_python({key: list(found) for key, found in history.reviews.items()}, mode="json"),
     }
     stays = present_stays(history)
     tables: dict[str, Any] = {
@@ -79,6 +82,7 @@ def read_history(
             _LINES.validate_python(stored["lines"]),
             _GAPS.validate_python(stored["gaps"]),
             LazyProse(places.keys(), prose),
+            reviews=_REVIEWS.validate_python(stored.get("reviews", {})),
         )
 
     history: History = load(HISTORY_FILE, convert)

@@ -42,6 +42,7 @@ class LiveSources:
             loaded,
             corpus.catalog.sources,
             corpus.catalog.frameworks,
+            corpus.reviews,
             corpus.specs,
             project.settings,
             project.portals,

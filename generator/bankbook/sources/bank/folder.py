@@ -56,7 +56,7 @@ class Bank(SourceKind):
         config, problems = self._settings
         reading.findings += [problem.at(shown(spec.path / BANK_FILE)) for problem in problems]
         if spec.settings.facets or spec.settings.default_status or spec.settings.statuses or spec.settings.files:
-            message = "facets, default_status, statuses and files are for folders of documents; a Bank's Records state their own"
+            message = "facets, default_status, statuses and files are for folders; a Bank's Records state their own"
             reading.findings.append(error(1, "source", message).at(shown(spec.path)))
         if config is None:
             return []

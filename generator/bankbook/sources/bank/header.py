@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from bankbook.markup.frontmatter import Field, Shape, quote
 from bankbook.model.finding import Problem, error, warning
 from bankbook.model.record import FACET_PATTERN, ID_PATTERN, Record, RecordType, Relation, Status, derive_id
+from bankbook.model.reviews import REVIEW_FREQUENCY
 from bankbook.sources.bank import keys
 from bankbook.sources.control_ids import as_texts
 from bankbook.sources.path_keys import AFFECTS, PATHS, paths_in
 from bankbook.sources.rule_keys import checks_in, controls_in_fields, flat_controls, is_for_agents
+from bankbook.text.cycles import cycle_in_value
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.words import did_you_mean
 
@@ -72,6 +74,7 @@ class HeaderReader:
             effective_to=end,
             last_confirmed=self._date("last_confirmed"),
             review_by=self._date("review_by"),
+            review_months=cycle_in_value(" ".join(self._values(REVIEW_FREQUENCY))),
             supersedes=self._ids("supersedes"),
             superseded_by=successors[0] if successors else None,
             applies_to=self._facets("applies_to"),
