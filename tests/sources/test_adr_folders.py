@@ -276,4 +276,4 @@ def test_no_numbered_document_vanishes():
     adr("adr/0001-a.qmd")
     adr("adr/0002-b")
     said = run("validate", "adr").output
-    assert "Read 1 ADR" in said and "skipped adr/0002-b: not Markdown" in said
+    assert "Read 1 ADR" in said and "skipped adr/0002-b: not a document" in said

@@ -9,8 +9,9 @@ from bankbook.corpus.load import Corpus
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.document import parse_document
 from bankbook.model.body import BlockKind
+from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.model.record import RETIRED, Record
-from bankbook.model.source import MARKDOWN_SUFFIXES, SourceRecord
+from bankbook.model.source import SourceRecord
 from bankbook.sources.adr.originals import PROMOTED_HASH, Originals, blocks_without_stamp
 from bankbook.system import git
 from bankbook.text.printable import printable
@@ -103,7 +104,7 @@ def _first_commit(file: Path) -> _Commit | None:
 def _passages_when_promoted(file: Path, copy: SourceRecord, arrival: _Commit | None) -> list[str]:
     """The original's passages in git at the end of its copy's `date`, and before the copy was added."""
     root, day = git.repository_root(file.parent), copy.record.date
-    if root is None or day is None or file.suffix.lower() not in MARKDOWN_SUFFIXES:
+    if root is None or day is None or format_of(file.name) is not MARKDOWN:
         return []
     start, until = "HEAD", int(dt.datetime.combine(day, dt.time.max, dt.UTC).timestamp())
     if arrival and root == git.repository_root(copy.file.parent):

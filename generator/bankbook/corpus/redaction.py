@@ -81,6 +81,7 @@ def _spaced_words(item: str | Body) -> str:
 
 def _texts_of(record: Record) -> Iterator[str]:
     yield from (record.title, record.summary, *record.aliases, *record.paths, *record.owners, *record.tags)
+    yield from (*record.controls, *record.checks)
     yield from (value for values in record.extra.values() for value in values)
 
 
@@ -141,7 +142,7 @@ class Redactor:
         for key in ("title", "summary", "status_text", "path", "promoted_from", "promoted_to"):
             if text := getattr(record, key):
                 values[key] = self.text(text)
-        for key in ("aliases", "paths", "owners", "tags", "source_refs"):
+        for key in ("aliases", "paths", "controls", "checks", "owners", "tags", "source_refs"):
             values[key] = tuple(map(self.text, getattr(record, key)))
         values["extra"] = {self.text(key): tuple(map(self.text, texts)) for key, texts in record.extra.items()}
         # A summary that was cut short may end in the first few words of a secret.

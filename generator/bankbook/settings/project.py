@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from bankbook.model.finding import VALIDATE_COMMAND, Finding, error
 from bankbook.model.record import RETIRED
 from bankbook.settings.config_file import CONFIG_NAMES, read_config
-from bankbook.settings.schema import Settings, SourceSettings
+from bankbook.settings.schema import FileSettings, Settings, SourceSettings
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec, bank_around, configured_specs, overlap, specs_named_by
 from bankbook.system.files import shown
 
@@ -130,7 +130,7 @@ def _repeated_sources(portal: PortalSettings) -> Iterator[Finding]:
         if first.setdefault(place, source).model_copy(update={"path": source.path}) != source:
             message = (
                 f"{source.path} is listed twice under `sources`, and can be read only once; keep one entry. To give "
-                "some documents other Facets, put them in a folder of their own, or state applies_to in each"
+                "some documents other Facets, name them under `files`"
             )
             yield error(1, "settings", message).at(shown(portal.file))
 
@@ -139,6 +139,11 @@ def _with_exclusions_of(there: SourceSpec, here: SourceSpec) -> SourceSpec:
     """This portal's entry for a Source, with the files that its own portal excludes or retires."""
     retired = {path: status for path, status in there.settings.statuses.items() if status in RETIRED}
     held = {"exclude": (*here.settings.exclude, *there.settings.exclude), "statuses": retired | here.settings.statuses}
+    files = dict(here.settings.files)
+    for pattern, entry in there.settings.files.items():
+        if entry.status in RETIRED:  # last, so that it wins over this portal's globs
+            files[pattern] = files.pop(pattern, FileSettings()).model_copy(update={"status": entry.status})
+    held["files"] = files
     return replace(here, settings=here.settings.model_copy(update=held))
 
 

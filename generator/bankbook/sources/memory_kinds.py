@@ -7,8 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from bankbook.model.finding import error, warning
+from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.model.record import derive_id
-from bankbook.model.source import MARKDOWN_SUFFIXES, Source, Traits
+from bankbook.model.source import Source, Traits
 from bankbook.settings.source_specs import BANK_FILE, bank_around
 from bankbook.sources import snapshot
 from bankbook.sources.kind import RawStores, SourceKind
@@ -75,7 +76,7 @@ class RawStore(SourceKind):
     def recognises(path: Path) -> bool:
         """A store's folder, or any file but a document, so that reading it can say why it is no store."""
         if not path.is_dir():
-            return path.suffix.lower() not in MARKDOWN_SUFFIXES or path.name == DECISION_LOG
+            return format_of(path.name) is not MARKDOWN or path.name == DECISION_LOG
         if is_store_folder(path):
             return True
         if store := store_around(path):

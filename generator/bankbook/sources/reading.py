@@ -25,6 +25,8 @@ class Reading:
     memories: list[Memory] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     skipped: dict[Path, str] = field(default_factory=dict)  # files and folders that were not read, with the reason
+    twins: dict[Path, Path] = field(default_factory=dict)  # of those, each copy with the file that is read instead
+    missed: set[Path] = field(default_factory=set)  # of those, the documents that should have been Records
     notes: list[str] = field(default_factory=list)  # for the person who runs the command; never published
     remarks: dict[str, list[str]] = field(default_factory=dict)  # notes too: lists that may be long, by heading
     catalogue_patterns: list[FilePattern] = field(default_factory=list)  # all that named a Backstage file
@@ -48,6 +50,8 @@ class Reading:
         self.memories += other.memories
         self.findings += other.findings
         self.skipped |= other.skipped
+        self.twins |= other.twins
+        self.missed |= other.missed
         self.notes += other.notes
         for heading, items in other.remarks.items():
             self.remarks.setdefault(heading, []).extend(items)

@@ -1,10 +1,13 @@
-"""The files that a branch changes."""
+"""The files that a branch changes, and those that have moved."""
 
+import os
+import posixpath
 from pathlib import Path
 
 from bankbook.model.finding import BankbookError
 from bankbook.system import git
-from bankbook.system.git import run_git
+from bankbook.system.git import GitError, run_git
+from bankbook.system.git_log import literal
 
 
 def changed_since(root: Path, base: str) -> list[str]:
@@ -19,3 +22,23 @@ def changed_since(root: Path, base: str) -> list[str]:
     changed = run_git(root, "--no-optional-locks", "diff", "--name-only", "--no-renames", "-z", fork, "--")
     new = run_git(root, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted(set(filter(None, (changed + new).decode("utf-8", "replace").split("\0"))))
+
+
+def moves_from(folder: Path) -> dict[str, str]:
+    """Where each file that once moved is now, counting moves that are only staged. Paths are from the folder."""
+    root = git.repository_root(folder)
+    if root is None:
+        return {}
+    options = ("--name-status", "--diff-filter=R", "-M", "-z")
+    place = folder.relative_to(root).as_posix()
+    # --full-diff, since git sees no move out of a folder if it is shown that folder alone.
+    history = ("log", "--first-parent", "-m", "--full-diff", "--reverse", "--format=", *options, "--", literal(place))
+    try:
+        listed = run_git(root, *history) + run_git(root, "diff-index", "--cached", *options, "HEAD", "--")
+    except GitError:  # as before the first commit
+        return {}
+    words = os.fsdecode(listed).split("\0")
+    moves: dict[str, str] = {}
+    for old, new in reversed(list(zip(words[1::3], words[2::3], strict=True))):
+        moves.setdefault(old, moves.get(new, new))
+    return {posixpath.relpath(old, place): posixpath.relpath(new, place) for old, new in moves.items()}

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from bankbook.corpus.history.relinking import Changed, Place, Relinker, errors_in, place_of
 from bankbook.model.finding import Finding
+from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.model.secret import Secret
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, Source, SourceRecord, UnreadFile
+from bankbook.model.source import Source, SourceRecord, UnreadFile
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.source_specs import SourceSpec
+from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.adr.kind import AdrFolder
+from bankbook.sources.adr.listing import is_switched_on
 from bankbook.sources.backstage.consumers import read_catalogue
 from bankbook.sources.bank.folder import Bank
 from bankbook.sources.kind import Run, SourceKind
@@ -29,6 +32,7 @@ class _Parsed:
 
     sources: list[Source] = field(default_factory=list)
     files: set[Path] = field(default_factory=set)  # as listed
+    indexes: set[Path] = field(default_factory=set)  # of those, each README and index page, and any that has gone
     skipped: set[Path] = field(default_factory=set)  # the folders that the listing left out
     is_all_markdown: bool = False
     entries: dict[Path, dict[Place, SourceRecord]] = field(default_factory=dict)  # by file
@@ -88,6 +92,7 @@ class IncrementalReader:
         if is_there:
             files = reader.list_files(reading)
             parsed.files, parsed.skipped = {file.path for file in files}, set(reading.skipped)
+            parsed.indexes = {path for path in parsed.files if is_an_index(path.name)}
             parsed.is_all_markdown = not any(_is_converted(path, spec) for path in parsed.files)
             reader.parse(files, reading)
         self._replace(spec.path, parsed, reading)
@@ -108,6 +113,7 @@ class IncrementalReader:
             if neighbour is None:
                 return False
             paths.append(neighbour)
+        paths += _indexes_above(paths, parsed)
         reading, present = Reading(), [path for path in paths if path.is_file()]
         reader.parse([SourceFile(path) for path in present], reading)
         before: dict[Place, SourceRecord] = {}
@@ -117,6 +123,7 @@ class IncrementalReader:
             parsed.errors.pop(shown(path), None)
             parsed.files.discard(path)
         parsed.files.update(present)
+        parsed.indexes.update(path for path in present if is_an_index(path.name))
         self._add(parsed, reading, before)
         return True
 
@@ -166,17 +173,23 @@ class IncrementalReader:
 
 
 def _is_markdown(path: Path) -> bool:
-    return path.suffix.lower() in MARKDOWN_SUFFIXES
+    return format_of(path.name) is MARKDOWN
 
 
 def _is_converted(path: Path, spec: SourceSpec) -> bool:
     """Whether a file is in another format that is read. Such files refer to each other, and give way to Markdown."""
-    suffix = path.suffix.lower()
-    return suffix in CONVERTED_SUFFIXES and (suffix != WORD_SUFFIX or spec.settings.word_files)
+    return not _is_markdown(path) and is_switched_on(format_of(path.name), spec.settings)
 
 
 def _is_left_out(path: Path, parsed: _Parsed) -> bool:
     return bool(parsed.skipped) and not parsed.skipped.isdisjoint(path.parents)
+
+
+def _indexes_above(paths: Sequence[Path], parsed: _Parsed) -> list[Path]:
+    """The READMEs and index pages above files that came or went. One that is alone in its folder may be a policy."""
+    folders = {folder for path in paths if (path in parsed.files) != path.is_file() for folder in path.parents}
+    indexes = (file for file in parsed.indexes if file.parent in folders)
+    return sorted(file for file in indexes if file not in paths)
 
 
 def _a_clear_adr(parsed: _Parsed, spec: SourceSpec, but_for: Sequence[Path]) -> Path | None:

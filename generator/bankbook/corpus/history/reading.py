@@ -80,7 +80,8 @@ def _selection_for(request: HistoryRequest, project: Project, corpus: Corpus) ->
         for file, entry in files.items()
         if entry is not subject and entry.shown not in with_secrets and entry.record.id not in withheld
     ]
-    indexes = {spec.path / "README.md" for spec in corpus.specs.values()} & corpus.skipped.keys()
+    readmes = {spec.path / "README.md" for spec in corpus.specs.values() if not spec.settings.type}
+    indexes = readmes & corpus.skipped.keys()
     return Selection(request, frozenset(ordinary), subject, frozenset(indexes))
 
 

@@ -154,7 +154,8 @@ class _Replay:
                 continue
             place = self._place_of(source)
             own = [file.path for file in files if within(file.name, place) is not None]
-            paths = [path for path in dict.fromkeys(own) if kind_may_open(self._kinds[source], path.name)]
+            kind = self._kinds[source]
+            paths = [path for path in dict.fromkeys(own) if kind_may_open(kind, path.name, source.spec)]
             is_new = any(one.since == self._reached[repository] for one in source.places)
             if is_new or (paths and not self._reader.read_files(self._specs[source], paths)):
                 self._read_whole(source)

@@ -15,8 +15,9 @@ from typing import NamedTuple
 from bankbook.corpus.history.supersession_candidates import clues_in_claims, clues_of
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.catalog import in_batches
+from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.model.history import HistoryRequest
-from bankbook.model.source import MARKDOWN_SUFFIXES, SourceRecord
+from bankbook.model.source import SourceRecord
 from bankbook.sources.adr.header.fields.naming import split_number, why_doubtful
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.system.files import UnreadableError, read_bytes
@@ -130,11 +131,13 @@ def _need_by_the_log(file: FileHistory, line: MainLine, selection: Selection) ->
             file.needed.update((version, following))  # their titles say whether it is still the same Record
             is_ordinary = False
         is_surely_a_record = is_ordinary or (selection.skims_removed and bool(split_number(version.path).number))
-        is_markdown = version.path.lower().endswith(MARKDOWN_SUFFIXES)
+        is_markdown = format_of(version.path) is MARKDOWN
         is_current = following is None and file.deleted_on is None
         if is_current or file.may_state_id or why_doubtful(version.path) or not (is_markdown and is_surely_a_record):
             file.needed.add(version)
-    if request.needs_words and not (is_ordinary or _is_an_index(file, line, selection)):
+    # Only a parser can find a secret in Word, HTML or PDF.
+    is_plain_text = not any((format_of(version.path) or MARKDOWN).setting for version in file.versions)
+    if request.needs_words and not ((is_ordinary and is_plain_text) or _is_an_index(file, line, selection)):
         file.need_all()
 
 
@@ -192,7 +195,7 @@ def _paragraph_pairs(content: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _may_be_private(text: bytes) -> bool:
-    """Whether some text may have a secret. Only a parser can tell for a Word file, or for another encoding."""
+    """Whether some text may have a secret. Only a parser can tell for another encoding."""
     try:
         return b"\0" in text or may_hold_secrets(printable(text.decode()))
     except UnicodeDecodeError:

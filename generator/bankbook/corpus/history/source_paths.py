@@ -1,12 +1,11 @@
 """The paths that a Source has had in its repository."""
 
-import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bankbook.corpus.history.moves import MarkerTest, PathSince, Repository, earlier_paths, path_at
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
+from bankbook.model.formats import format_of, stem_of
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.kind import SourceKind
 from bankbook.system.git_log import literal
@@ -64,7 +63,6 @@ def _marker_test_for(place: Path) -> MarkerTest:
         return lambda path: path == BANK_FILE
 
     def is_document(path: str) -> bool:
-        stem, suffix = posixpath.splitext(path.lower())
-        return suffix in (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES) and stem not in ("readme", "index")
+        return format_of(path) is not None and stem_of(path.lower()) not in ("readme", "index")
 
     return is_document

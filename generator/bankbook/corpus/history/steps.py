@@ -11,10 +11,10 @@ from bankbook.corpus.history.moves import Repository, within
 from bankbook.corpus.history.scratch_tree import is_safe
 from bankbook.corpus.history.selection import PLACEHOLDER, PLACEHOLDER_BLOB, Selection, file_histories, needed_changes
 from bankbook.corpus.history.source_paths import SourcePathHistory
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES
-from bankbook.settings.source_specs import BANK_FILE
-from bankbook.sources.adr.folder import may_open
+from bankbook.model.formats import format_of
+from bankbook.settings.source_specs import BANK_FILE, SourceSpec
 from bankbook.sources.adr.kind import AdrFolder
+from bankbook.sources.adr.listing import may_open
 from bankbook.sources.backstage.patterns import SUFFIXES
 from bankbook.sources.bank.folder import Bank
 from bankbook.sources.kind import SourceKind
@@ -85,30 +85,30 @@ class StepFinder(NamedTuple):
         name = path.rpartition("/")[2]
         if self.repository.has_catalogue and name.lower().endswith(SUFFIXES):
             return True
-        return any(kind_may_open(kind, name) for kind in self._kinds_holding(path))
+        return any(kind_may_open(one.kind, name, one.spec) for one in self._sources_holding(path))
 
     def _is_a_document(self, path: str) -> bool:
-        return path.lower().endswith((*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES)) and self._may_be_read(path)
+        return format_of(path) is not None and self._may_be_read(path)
 
     def _holds_records(self, path: str) -> bool:
         is_a_source = any(path == place.path for source in self.sources for place in source.places)
         return is_a_source or self._is_a_document(path)
 
     def _may_state_id(self, path: str) -> bool:
-        return any(kind in (Bank, None) for kind in self._kinds_holding(path))
+        return any(source.kind in (Bank, None) for source in self._sources_holding(path))
 
-    def _kinds_holding(self, path: str) -> Iterator[type[SourceKind] | None]:
-        """The kind of each Source that has ever been at or above a path. That of a deleted Source is not known."""
+    def _sources_holding(self, path: str) -> Iterator[SourcePathHistory]:
+        """Each Source that has ever been at or above a path. The kind of a deleted Source is not known."""
         for source in self.sources:
             if any(within(path, place.path) is not None for place in source.places):
-                yield source.kind
+                yield source
 
 
-def kind_may_open(kind: type[SourceKind] | None, name: str) -> bool:
+def kind_may_open(kind: type[SourceKind] | None, name: str, spec: SourceSpec) -> bool:
     """Whether a kind may open a file of this name. A folder may be a whole repository, so no others are fetched."""
     if kind is Bank:
         return name == BANK_FILE or name.lower().endswith(".md")
-    return kind is not AdrFolder or may_open(name)
+    return kind is not AdrFolder or may_open(name, spec.settings)
 
 
 def with_blobs(steps: Sequence[ReplayStep]) -> Iterator[tuple[list[ReplayStep], dict[str, bytes]]]:

@@ -1,27 +1,10 @@
-"""Tells which files in other formats are copies or attachments, and not Records of their own."""
+"""Tells which files in other formats are attachments of ADRs, and not Records of their own."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, SourceRecord
+from bankbook.model.source import SourceRecord
 from bankbook.sources.adr.header.reader import AdrHeader
-
-
-def why_not_converted(path: Path, present: Collection[Path], *, word_files: bool) -> str | None:
-    """Says why a document in another format is passed over, whatever it holds. `present` has the Source's files."""
-    suffix = path.suffix.lower()
-    if suffix in (WORD_SUFFIX, ".doc") and path.name.startswith("~$"):
-        return "Word's lock file"
-    if suffix == ".doc":
-        return "in Word's old format; to have it read, save it as .docx and give its Source `word_files: true`"
-    if suffix not in CONVERTED_SUFFIXES:
-        return None
-    preferred = (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES[: CONVERTED_SUFFIXES.index(suffix)])
-    if twin := next((other for other in preferred if path.with_suffix(other) in present), None):
-        return f"another form of the {twin} file of the same name"
-    if suffix == WORD_SUFFIX and not word_files:
-        return "a Word file, which is read only where its Source has `word_files: true`"
-    return None
 
 
 class MarkdownAdrs:

@@ -1,44 +1,41 @@
 """Reads the files of a folder of ADRs or policies, and applies its settings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from bankbook.model import limits
 from bankbook.model.body import ParsedBody
-from bankbook.model.finding import Problem, error, warning
+from bankbook.model.finding import Problem, warning
+from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.model.record import Record, RecordType, Status, derive_id
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX, Claim, SourceRecord, UnreadFile
+from bankbook.model.source import Claim, SourceRecord, UnreadFile
+from bankbook.settings.file_entries import FileFacts, facts_about
 from bankbook.settings.project import Project
-from bankbook.settings.source_specs import BANK_FILE, SourceSpec
+from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.adr_text import ParsedAdr
-from bankbook.sources.adr.attachments import MarkdownAdrs, why_not_converted
+from bankbook.sources.adr.attachments import MarkdownAdrs
 from bankbook.sources.adr.converted import in_its_original
+from bankbook.sources.adr.copies import copies_among
+from bankbook.sources.adr.file_settings import record_of, settled_rules
 from bankbook.sources.adr.header.fields import naming
-from bankbook.sources.adr.header.fields.particulars import with_particulars
-from bankbook.sources.adr.header.reader import AdrHeader
+from bankbook.sources.adr.indexes import is_a_policy, is_an_index
+from bankbook.sources.adr.listing import (
+    EXCLUDED,
+    NOT_A_DOCUMENT,
+    OWN_SOURCE,
+    FolderListing,
+    Skip,
+    is_switched_on,
+    may_be_an_adr,
+)
 from bankbook.sources.adr.unread import both_ends_of, possible_claims
 from bankbook.sources.adr.words.vocabulary import Vocabulary
-from bankbook.sources.memory.systems import NOTE_MARKS
 from bankbook.sources.reading import Reading, boundary_of
 from bankbook.system.files import SourceFile, UnreadableError, relative_name, shown
 from bankbook.system.workers import Workers
-from bankbook.text.words import did_you_mean
 
-# A numbered file in one of these may be an ADR that supersedes another.
-_OTHER_MARKUP = (".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx", ".pdf", "")
 # These findings guard neither privacy nor a standing.
 _MERE_ADVICE = ("adr-date", "encoding", "conversion", "pandoc")
-
-
-def may_open(name: str) -> bool:
-    """Whether reading a folder could open a file of this name."""
-    suffix = PurePosixPath(name).suffix.lower()
-    if suffix in (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES) or name in (BANK_FILE, *NOTE_MARKS):
-        return True
-    return suffix in _OTHER_MARKUP and bool(naming.split_number(name).number)
 
 
 class FolderReader:
@@ -51,6 +48,9 @@ class FolderReader:
         self.workers, self.reading = workers, reading
         self.boundary = boundary_of(spec)
         self.vocabulary = Vocabulary.of(project.settings)
+        self.other_sources = {one.path for one in project.specs}
+        self.other_sources.update(one.path for portal in project.portals for one in portal.specs)
+        self.facts: dict[Path, FileFacts] = {}
         # A policy needs no number, status or decision, so one without them doesn't stand out from its neighbours.
         self.holds_decisions = spec.settings.type in (None, RecordType.DECISION)
         # Among ADRs in Markdown, a file in another format is often an attachment, and must not stop a strict build.
@@ -61,43 +61,52 @@ class FolderReader:
         """Reads the Markdown files, and then those in other formats."""
         markdown, others = [], {}
         for path, file in self._candidates(files):
-            if path.suffix.lower() in CONVERTED_SUFFIXES:
-                others[path] = file
-            else:
+            if format_of(path.name) is MARKDOWN:
                 markdown.append((path, file))
+            else:
+                others[path] = file
         self._read_files(markdown)
         if others or self.unconverted:
             self._read_other_formats(others)
-        self._check_settings()
+            self._drop_copies()
 
     def _candidates(self, files: Sequence[SourceFile]) -> Iterator[tuple[Path, AdrFile]]:
         """The files to parse. Every other is noted as skipped."""
-        settings, present = self.spec.settings, {file.path for file in files}
+        settings = self.spec.settings
+        listing = FolderListing((file.path for file in files), settings, self.other_sources)
         for file in files:
-            path, trouble = file.path, file.trouble
-            name, suffix = relative_name(path, self.spec.path), path.suffix.lower()
-            is_read = suffix in MARKDOWN_SUFFIXES or (suffix in CONVERTED_SUFFIXES and not trouble)
-            is_numbered_text = suffix in _OTHER_MARKUP and bool(naming.split_number(name).number)
-            if any(fnmatchcase(name, pattern) for pattern in settings.exclude):
-                self.reading.skip(path, "excluded by the settings")
-            elif reason := why_not_converted(path, present, word_files=settings.word_files):
-                self._leave_unopened(path, reason, may_be_an_adr=is_numbered_text and path.is_file())
-            elif is_numbered_text and not is_read:
-                self._leave_unopened(path, "not Markdown", may_be_an_adr=path.is_file())
-            elif not (trouble or is_read):
-                self.reading.skip(path, "not Markdown")
-            elif not trouble and name not in settings.statuses and (reason := naming.why_not_a_record(name)):
-                self.reading.skip(path, reason)
-            else:
-                try:
-                    data = file.read(limits.WORD_FILE_BYTES if suffix == WORD_SUFFIX else limits.FILE_BYTES)
-                    yield path, AdrFile(data, name, self.name, self.vocabulary, not self.holds_decisions)
-                except UnreadableError as cause:
-                    if is_read and suffix in CONVERTED_SUFFIXES:
-                        self.unconverted[path] = cause.reason
-                        continue
-                    self.reading.findings.append(warning(1, cause.rule, cause.reason).at(shown(path)))
-                    self._leave_unopened(path, "unreadable", may_be_an_adr=is_read)
+            path, name = file.path, relative_name(file.path, self.spec.path)
+            self.facts[path] = facts = facts_about(name, settings)
+            document_format = format_of(name)
+            is_policy = facts.given.get("type", settings.type) not in (None, RecordType.DECISION)
+            may_be_a_policy = is_policy and is_an_index(name) and is_switched_on(document_format, settings)
+            skip = listing.why_not_opened(path, name, despite_its_name=facts.is_named or may_be_a_policy)
+            # A link may stand for a whole folder of documents, whatever its name.
+            if skip and not (file.trouble and skip.reason == NOT_A_DOCUMENT):
+                self._skip(path, name, skip)
+                continue
+            try:
+                data = file.read(document_format.most_bytes if document_format else 0)
+            except UnreadableError as cause:
+                if document_format not in (None, MARKDOWN) and not file.trouble:
+                    self.unconverted[path] = cause.reason
+                    continue
+                self.reading.findings.append(warning(1, cause.rule, cause.reason).at(shown(path)))
+                self._leave_unopened(path, "unreadable", may_be_an_adr=document_format is MARKDOWN)
+                self.reading.missed.add(path)
+                continue
+            yield path, AdrFile(data, name, self.name, self.vocabulary, is_policy)
+
+    def _skip(self, path: Path, name: str, skip: Skip) -> None:
+        """Passes over a file for its name. In a folder that has a `type`, a document must not go unread unnoticed."""
+        may_supersede = skip.reason not in (EXCLUDED, OWN_SOURCE) and may_be_an_adr(name) and path.is_file()
+        self._leave_unopened(path, skip.reason, may_be_an_adr=may_supersede)
+        if skip.twin:
+            self.reading.twins[path] = skip.twin
+        if skip.fix and self.spec.settings.type:
+            message = f"it is not read, since it is {skip.reason}; {skip.fix}, or list the file under `exclude`"
+            self.reading.findings.append(warning(1, "unread-document", message).at(shown(path)))
+            self.reading.missed.add(path)
 
     def _read_files(self, files: Sequence[tuple[Path, AdrFile]]) -> None:
         """Parses files that are Markdown, or have been converted to it, and takes those that are Records."""
@@ -105,18 +114,32 @@ class FolderReader:
         headers = [parsed.header for parsed in results if parsed.header]
         has_clear_records = self.holds_decisions and any(one.record.number or one.states_status for one in headers)
         for (path, file), parsed in zip(files, results, strict=True):
-            reason = None
-            if file.path not in self.spec.settings.statuses:
-                if self.markdown_adrs and parsed.header:
-                    reason = self.markdown_adrs.why_an_attachment(path, parsed.header)
-                if reason:
-                    self._leave_unopened(path, reason, may_be_an_adr=bool(naming.split_number(file.path).number))
-                    continue
-                reason = _why_not_an_adr(file.path, parsed.header, has_clear_records)
-            if reason:
+            if self.facts[path].is_named:
+                self._take(path, file, parsed)
+            elif reason := self._why_an_attachment(path, parsed):
+                self._leave_unopened(path, reason, may_be_an_adr=bool(naming.split_number(file.path).number))
+            elif reason := _why_not_a_record(path, file, parsed, has_clear_records):
                 self.reading.skip(path, reason)
             else:
                 self._take(path, file, parsed)
+
+    def _why_an_attachment(self, path: Path, parsed: ParsedAdr) -> str | None:
+        if self.markdown_adrs and parsed.header:
+            return self.markdown_adrs.why_an_attachment(path, parsed.header)
+        return None
+
+    def _drop_copies(self) -> None:
+        """Keeps one Record of a document that is there in several formats. A copy would outlive its original."""
+        for copy, original in copies_among(self.reading.records):
+            self.reading.skip(copy.file, f"another form of {original.record.path}")
+            self.reading.twins[copy.file] = original.file
+            if (copy.record.status, copy.record.applies_to) != (original.record.status, original.record.applies_to):
+                message = (
+                    f"it repeats {original.record.path} with another status or scope, and only that one is read; "
+                    "list whichever is out of date under `exclude`"
+                )
+                self._report(copy.file, warning(1, "document-copy", message))
+        self.reading.records = [one for one in self.reading.records if one.file not in self.reading.twins]
 
     def _read_other_formats(self, files: dict[Path, AdrFile]) -> None:
         """Converts and reads the files that are not Markdown. It is called once those that are have been read."""
@@ -147,6 +170,7 @@ class FolderReader:
     def _leave_unconverted(self, path: Path, reason: str, words: bytes | None) -> None:
         """Skips a file that couldn't be converted. If it may be an ADR, notes what its `words` may supersede."""
         self.reading.skip(path, reason)
+        self.reading.missed.add(path)
         is_numbered = naming.split_number(relative_name(path, self.spec.path)).number
         if is_numbered or not self.markdown_adrs or b"status" in (words or b"").lower():
             self._note_unread(path, None if words is None else possible_claims(words))
@@ -154,26 +178,19 @@ class FolderReader:
     def _take(self, path: Path, file: AdrFile, parsed: ParsedAdr) -> None:
         """Adds one file's findings and its Record."""
         parsed, line_in_file = in_its_original(parsed, file)
-        header, settings, name = parsed.header, self.spec.settings, shown(path)
-        is_settled = file.path in settings.statuses
+        header, settings, facts, name = parsed.header, self.spec.settings, self.facts[path], shown(path)
+        settled = settled_rules(header, facts, settings) if header else set()
         for problem in parsed.problems:
-            if not (is_settled and problem.rule == "adr-status"):
+            if problem.rule not in settled:
                 self._report(path, problem)
         self.reading.secrets += [secret.at(name) for secret in parsed.secrets]
         if parsed.possible_claims and not (header and header.record.status in (Status.PROPOSED, Status.REJECTED)):
             self._note_unread(path, parsed.possible_claims)
         if header is None:
             self.reading.skip(path, "unreadable")
+            self.reading.missed.add(path)
             return
-        record = replace(header.record, applies_to=self.facets, owners=settings.owners)
-        if is_settled:
-            record = replace(record, status=settings.statuses[record.path], status_text="")
-        elif header.draft_words and not header.states_status:
-            record = replace(record, status_text=header.draft_words)
-        elif not (header.states_status or header.may_state_status):
-            record = replace(record, status=settings.default_status)
-        # After the settings, since no status of theirs makes an unclear last day clear.
-        record, doubts = with_particulars(record, header.particulars, settings)
+        record, doubts = record_of(header, facts, settings, self.facets)
         self.reading.findings += [doubt._replace(line=line_in_file(doubt.line)).at(name) for doubt in doubts]
         lines = {"status": header.status_line}
         entry = SourceRecord(
@@ -188,15 +205,6 @@ class FolderReader:
             serials=header.serials,
         )
         self.reading.records.append(entry)
-
-    def _check_settings(self) -> None:
-        """Reports a status that the settings give to a missing file. Settings for a glob serve many folders."""
-        spec, paths = self.spec, [one.record.path for one in self.reading.records]
-        for path in () if spec.is_from_glob else spec.settings.statuses:
-            if path not in paths and spec.path / path not in self.reading.skipped:
-                message = f"the settings give a status to {path}, which is not in this folder; correct the path."
-                problem = error(1, "settings", message + did_you_mean(path, paths))
-                self.reading.findings.append(problem.at(shown(spec.path)))
 
     def _leave_unopened(self, path: Path, reason: str, *, may_be_an_adr: bool) -> None:
         """Skips a file. If it may be an ADR, notes what it may supersede."""
@@ -213,13 +221,16 @@ class FolderReader:
         self.reading.unread.append(UnreadFile(place, claims))
 
 
-def _why_not_an_adr(name: str, header: AdrHeader | None, has_clear_records: bool) -> str | None:
-    """Says why a file's content shows it to be no ADR.
+def _why_not_a_record(path: Path, file: AdrFile, parsed: ParsedAdr, has_clear_records: bool) -> str | None:
+    """Says why a file's content shows it to be no Record.
 
     That is asked only where its name left doubt, or where the folder's other files are plainly ADRs.
     """
+    header = parsed.header
+    if file.is_policy and is_an_index(file.path):
+        return None if is_a_policy(path, parsed, is_at_the_top="/" not in file.path) else "a README or an index"
     is_plainly_one = header and header.record.status and header.has_sections and header.has_title
-    if not is_plainly_one and (doubt := naming.why_doubtful(name)):
+    if not is_plainly_one and (doubt := naming.why_doubtful(file.path)):
         return doubt
     if header and has_clear_records and not (header.record.number or header.states_status or header.has_sections):
         return "no number, status or decision"

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from bankbook.model.finding import Finding
 from bankbook.model.record import RecordType
 from bankbook.model.source import Source, Traits
 from bankbook.settings.source_specs import BANK_FILE, SourceSpec
+from bankbook.sources.adr.stale_entries import stale_entries
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory.systems import marks_notes
 from bankbook.sources.reading import Reading, folder_in_repo
 from bankbook.system import git
-from bankbook.system.files import SourceFile, UnreadableError, walk
+from bankbook.system.files import SourceFile, UnreadableError, relative_name, walk
 from bankbook.text.printable import printable_name
 
 _POLICY_TRAITS = Traits(noun="document", has_upkeep=True, can_be_promoted=True)
@@ -28,6 +30,7 @@ class AdrFolder(SourceKind):
         super().__init__(spec, run)
         self.holds_decisions = spec.settings.type in (None, RecordType.DECISION)
         self._source_name = ""
+        self._names: list[str] = []  # of its files, where the settings name any
         self._facets: tuple[str, ...] = ()
 
     @staticmethod
@@ -36,6 +39,25 @@ class AdrFolder(SourceKind):
         if not path.is_dir():
             raise UnreadableError(path, "a Source is a folder, not one document; name the folder that holds it")
         return True
+
+    def read(self) -> Reading:
+        """Reads the folder as it is today, and so also checks its settings and counts what went unread."""
+        reading, settings = super().read(), self.spec.settings
+        if settings.type:
+            reading.sources = [replace(source, unread_documents=len(reading.missed)) for source in reading.sources]
+        if settings.files or settings.statuses:
+            reading.findings += self._stale_entries(reading)
+        return reading
+
+    def _stale_entries(self, reading: Reading) -> list[Finding]:
+        """The folders that one glob matched share their settings, so the last of them checks for all."""
+        files = [*(entry.file for entry in reading.records), *(reading.skipped.keys() - reading.twins.keys())]
+        self._names = [relative_name(file, self.spec.path) for file in files]
+        folders = [one for one in self.run.readers.values() if isinstance(one, AdrFolder)]
+        peers = [one for one in folders if one.spec.settings is self.spec.settings]
+        if self is not peers[-1] or (self.spec.is_from_glob and self.run.project.unread):
+            return []
+        return list(stale_entries(self.spec, sorted(name for one in peers for name in one._names)))
 
     def list_files(self, reading: Reading) -> list[SourceFile]:
         """Lists every file, but for those of a Bank or a memory store within the folder."""

@@ -1,0 +1,40 @@
+"""Tells a README or an index page that is itself a policy from one that only introduces its folder."""
+
+from pathlib import Path
+
+from bankbook.model.formats import format_of, stem_of
+from bankbook.sources.adr.adr_text import ParsedAdr
+from bankbook.system.files import walk
+from bankbook.text.languages import any_word, one_of
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare
+
+# In the singular, and perhaps as the end of a compound: "Backup policy", "Passwortrichtlinie".
+_NAMES_ONE_POLICY = lazy_pattern(rf"{one_of('names.policy')}\b")
+_DUTY = lazy_pattern(any_word("grammar.duty"))
+_FEWEST_DUTIES_AT_THE_TOP = 3  # a repository's front page tells its contributors what they must do, too
+
+
+def is_an_index(name: str) -> bool:
+    """Whether a file is named as the one that stands for its folder."""
+    return stem_of(name).rpartition("/")[2].lower() in ("readme", "index", "_index")
+
+
+def is_a_policy(path: Path, parsed: ParsedAdr, *, is_at_the_top: bool) -> bool:
+    """Judges a file that is named as a README or an index. `is_at_the_top` says that it is the Source's own."""
+    header, body = parsed.header, parsed.body
+    if header is None or header.not_a_rule:
+        return False
+    if header.record.status:
+        return True
+    has_policys_title = bool(_NAMES_ONE_POLICY.search(bare(header.record.title)))
+    duties = len(_DUTY.findall(bare(body.markdown)))
+    is_alone = not any(file.path != path and format_of(file.path.name) for file in walk(path.parent))
+    if is_at_the_top:
+        return duties > 0 if is_alone else has_policys_title and duties >= _FEWEST_DUTIES_AT_THE_TOP
+    if has_policys_title:
+        return True
+    if path.name.lower().startswith("readme"):
+        explains_a_tool = "<pre" in body.html and not duties
+        return is_alone and not explains_a_tool
+    return is_alone or (duties > 0 and len(body.headings) > 1)

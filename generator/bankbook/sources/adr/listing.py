@@ -1,0 +1,110 @@
+"""Decides from their names alone which of a folder's files are opened."""
+
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from bankbook.model.formats import FORMATS, HTML, DocumentFormat, format_of, stem_of
+from bankbook.settings.schema import SourceSettings
+from bankbook.settings.source_specs import BANK_FILE
+from bankbook.sources.adr.header.fields import naming
+from bankbook.sources.memory.systems import NOTE_MARKS
+from bankbook.text.words import fold, words_only
+
+EXCLUDED = "excluded by the settings"
+OWN_SOURCE = "a Source of its own"
+NOT_A_DOCUMENT = "not a document"
+# People keep policies in these, and Bankbook has no reader for them.
+_OTHER_DOCUMENTS = (".doc", ".docm", ".odt", ".rtf", ".pages", ".gdoc", ".mht", ".mhtml", ".tex", ".org", ".txt")
+_TOOLS_OWN = ("requirements*.txt", "constraints.txt", "robots.txt", "cmakelists.txt", "404.html")
+# HTML in these is a site's theme, or a part of a page that a browser saved.
+_PAGE_PARTS = ("_layouts", "_includes", "layouts", "partials", "overrides", "theme", "themes", "_templates", "*_files")
+# A numbered file in one of these may be an ADR that supersedes another.
+_MAY_HOLD_AN_ADR = (".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx", ".pdf", "")
+
+
+class Skip(NamedTuple):
+    """Why a file is not opened."""
+
+    reason: str
+    fix: str = ""  # for a document that someone may expect to be read
+    twin: Path | None = None  # the file that is read in its place
+
+
+def is_switched_on(document_format: DocumentFormat | None, settings: SourceSettings) -> bool:
+    """Whether a Source reads files of this format."""
+    if document_format is None:
+        return False
+    return not document_format.setting or bool(getattr(settings, document_format.setting))
+
+
+def may_be_an_adr(name: str) -> bool:
+    """Whether a file that is not read has the name of an ADR, and so may supersede one."""
+    is_text = PurePosixPath(name).suffix.lower() in _MAY_HOLD_AN_ADR
+    return is_text and bool(naming.split_number(name).number)
+
+
+def may_open(name: str, settings: SourceSettings) -> bool:
+    """Whether reading a folder could open a file of this name."""
+    return is_switched_on(format_of(name), settings) or name in (BANK_FILE, *NOTE_MARKS) or may_be_an_adr(name)
+
+
+class FolderListing:
+    """The files of one folder of documents."""
+
+    def __init__(self, paths: Iterable[Path], settings: SourceSettings, other_sources: Collection[Path]) -> None:
+        self._settings = settings
+        self._other_sources = other_sources
+        self._by_name: dict[tuple[Path, str], list[Path]] = {}
+        for path in paths:
+            if is_switched_on(format_of(path.name), settings):
+                self._by_name.setdefault(_name_without_format(path), []).append(path)
+
+    def why_not_opened(self, path: Path, name: str, *, despite_its_name: bool) -> Skip | None:
+        """`name` is the file's path within the folder. `despite_its_name` opens a README or a template too."""
+        document_format = format_of(path.name)
+        if any(fnmatchcase(name, pattern) for pattern in self._settings.exclude):
+            return Skip(EXCLUDED)
+        if path in self._other_sources:
+            return Skip(OWN_SOURCE)
+        if not _is_a_document(name, document_format):
+            return Skip(NOT_A_DOCUMENT)
+        if twin := self._twin_of(path):
+            return Skip(f"another form of the {twin.suffix} file of the same name", twin=twin)
+        if not despite_its_name and (reason := naming.why_not_a_record(name)):
+            return Skip(reason)
+        if document_format is None:
+            reason = f"a {path.suffix.lower()} file, which Bankbook can't read"
+            return Skip(reason, "save it as Markdown, or as .docx with `word_files: true`")
+        if not is_switched_on(document_format, self._settings):
+            setting = f"`{document_format.setting}: true`"
+            return Skip(f"in {document_format.name}, which is read only where its Source has {setting}", "add that")
+        return None
+
+    def _twin_of(self, path: Path) -> Path | None:
+        """The file of the same name that is read instead, because its format is read better."""
+        best = min(self._by_name.get(_name_without_format(path), ()), key=rank_of, default=None)
+        is_read = is_switched_on(format_of(path.name), self._settings)
+        if best is None or (is_read and rank_of(best) == rank_of(path)):
+            return None
+        return best
+
+
+def rank_of(path: Path) -> int:
+    """The place of a document's format in the order of preference."""
+    return FORMATS.index(format_of(path.name))
+
+
+def _name_without_format(path: Path) -> tuple[Path, str]:
+    """The same for `password-policy.md` and `Password Policy.pdf`."""
+    return path.parent, words_only(fold(stem_of(path.name))) or path.stem
+
+
+def _is_a_document(name: str, document_format: DocumentFormat | None) -> bool:
+    *folders, file = name.lower().split("/")
+    if file.startswith("~$") or any(fnmatchcase(file, pattern) for pattern in _TOOLS_OWN):  # ~$ is Word's lock
+        return False
+    if document_format is HTML:
+        return not any(fnmatchcase(folder, pattern) for folder in folders for pattern in _PAGE_PARTS)
+    return document_format is not None or file.endswith(_OTHER_DOCUMENTS)
