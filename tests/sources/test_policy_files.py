@@ -206,3 +206,18 @@ def test_a_past_day_has_that_days_entries_and_indexes():
     assert sorted(titles_at("2026-03-20", "--all")) == ["Audit trail", "Travel"]
     for day in ("2026-02-20", "2026-03-20"):
         assert facts_of(at(day, "--all")) == facts_of(in_a_plain_checkout(day, "--all"))
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"),
+    [
+        ("{logs.md: {controls: [8.10]}}", "put it in quotes"),
+        ("{logs.md: {owner: Finance}}", "Did you mean owners?"),
+        ("{logs.md: {status: deprecated}, logs.md: {title: Logs}}", "logs.md is given twice"),
+        ("{logs.md: {review_by: next May}}", "files.logs.md.review_by"),
+    ],
+)
+def test_a_slip_under_files_is_named(entries, words):
+    write("policies/logs.md", LOGS)
+    write("bankbook.yml", f"plugins:\n- bankbook:\n    sources:\n    - path: policies\n      files: {entries}\n")
+    assert words in run("validate", code=1).output

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.yaml_reader import YamlError, line_of, read_yaml, typed_value
 from bankbook.model.finding import BankbookError, Finding
-from bankbook.settings.schema import AzureSettings, Settings, SourceSettings, complaints, web_address
+from bankbook.settings.schema import AzureSettings, FileSettings, Settings, SourceSettings, complaints, web_address
 from bankbook.system.files import read_bytes, shown
 
 PLUGIN = "bankbook"
@@ -22,7 +22,7 @@ CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", _OWN_NAME)
 _PLACE = f"`plugins:`, `  - {PLUGIN}:`"
 _MOST_INHERITED = 10
 _DEEPEST = 100  # each level of a site's `nav` takes two
-_OUR_KEYS = {*Settings.model_fields, *SourceSettings.model_fields, *AzureSettings.model_fields}
+_OUR_KEYS = {key for model in (Settings, SourceSettings, FileSettings, AzureSettings) for key in model.model_fields}
 
 
 class Config(NamedTuple):
@@ -138,12 +138,25 @@ def _parent_of(file: Path, named: object) -> Path:
 
 def _keys_in(text: str, file: Path, is_trusted: bool) -> dict[str, Any]:
     tree = read_yaml(text, max_depth=_DEEPEST)
-    if repeat := next((key for key in tree.repeated_keys if key.value in ("plugins", PLUGIN, *_OUR_KEYS)), None):
-        raise YamlError(f"{repeat.value} is given twice", line_of(repeat))
     if not isinstance(tree.root, yaml.MappingNode):
         return {}
     keys = typed_value(tree.root, _mkdocs_constructor(file) if is_trusted and tree.has_tags else None)
-    return keys if isinstance(keys, dict) else {}
+    if not isinstance(keys, dict):
+        return {}
+    ours = {"plugins", PLUGIN, *_keys_within(plugin_table(keys).get(PLUGIN))}
+    for key in tree.repeated_keys:
+        if key.value in ours:
+            raise YamlError(f"{key.value} is given twice", line_of(key))
+    return keys
+
+
+def _keys_within(value: object) -> Iterator[str]:
+    """The keys of a mapping, at any depth."""
+    if isinstance(value, dict):
+        yield from map(str, value)
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        yield from _keys_within(inner)
 
 
 def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

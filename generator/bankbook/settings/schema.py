@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from bankbook.model.record import FACET_PATTERN, REPO_PATTERN, RecordType, Status
 from bankbook.settings.azure import SIGNED_IN, closed_role, private_headers, tenant_id
 from bankbook.system.git import parse_remote
+from bankbook.text.printable import one_line
 from bankbook.text.words import did_you_mean
 
 DEFAULT_MERMAID_URL = "https://cdn.jsdelivr.net/npm/mermaid@11/dist/mermaid.esm.min.mjs"
@@ -72,7 +73,13 @@ def _some_roles(roles: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _one_or_many(value: Any) -> Any:
-    return [value] if isinstance(value, str | int) else value
+    return [value] if isinstance(value, str | int | float) else value
+
+
+def _not_a_decimal(value: Any) -> Any:
+    if isinstance(value, float):
+        raise ValueError(f"YAML reads {value} as a number, and so takes 8.10 for 8.1; put it in quotes")
+    return value
 
 
 def _rejoined(value: Any) -> Any:
@@ -85,6 +92,8 @@ def _rejoined(value: Any) -> Any:
 Facet = Annotated[str, BeforeValidator(_rejoined), AfterValidator(_facet)]
 Facets = Annotated[tuple[Facet, ...], BeforeValidator(_one_or_many)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+Name = Annotated[str, BeforeValidator(_rejoined), BeforeValidator(_not_a_decimal), AfterValidator(one_line)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_one_or_many)]
 # As `printable_name` gives a file's name, however its accents were typed.
 FileName = Annotated[str, AfterValidator(partial(unicodedata.normalize, "NFC"))]
 FileNames = Annotated[tuple[FileName, ...], BeforeValidator(_one_or_many)]
@@ -129,14 +138,14 @@ class _Strict(BaseModel):
 class FileSettings(_Strict):
     """One entry under a Source's `files`: facts about the documents that its path or glob matches."""
 
-    title: Annotated[str, Field(min_length=1)] | None = None
+    title: Annotated[str, AfterValidator(one_line), Field(min_length=1)] | None = None
     status: Status | None = None
     type: DocumentType | None = None
     facets: Facets | None = None
-    owners: Texts | None = None
+    owners: Names | None = None
     paths: Texts | None = None
-    controls: Texts | None = None
-    checks: Texts | None = None
+    controls: Names | None = None
+    checks: Names | None = None
     for_agents: bool | None = None
     date: dt.date | None = None
     effective_from: dt.date | None = None

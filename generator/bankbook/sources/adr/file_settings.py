@@ -10,6 +10,7 @@ from bankbook.settings.schema import SourceSettings
 from bankbook.sources.adr.header.fields.days import BOUNDS, StatedDays
 from bankbook.sources.adr.header.fields.particulars import Particulars, with_particulars
 from bankbook.sources.adr.header.reader import AdrHeader
+from bankbook.sources.control_ids import as_texts, controls_as_listed
 
 
 def record_of(
@@ -89,6 +90,8 @@ def _as_fields(given: dict[str, Any]) -> dict[str, Any]:
     fields = {key: value for key, value in given.items() if key not in ("status", "facets")}
     if "facets" in given:
         fields["applies_to"] = given["facets"]
+    if "controls" in given:
+        fields["controls"] = as_texts(controls_as_listed(given["controls"]))
     if "type" in given:
         fields["type"] = RecordType(given["type"])
     return fields
