@@ -52,7 +52,7 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
 
 
 def _parse(file: AdrFile, decoded: Decoded) -> ParsedAdr:
-    return parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems)
+    return parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems, file.is_policy)
 
 
 def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> ParsedAdr:

@@ -44,7 +44,9 @@ class ParsedAdr(NamedTuple):
         return self.header is not None and not (self.secrets or self.possible_claims)
 
 
-def parse_text(text: str, source: str, path: str, vocabulary: Vocabulary, earlier: Sequence[Problem]) -> ParsedAdr:
+def parse_text(
+    text: str, source: str, path: str, vocabulary: Vocabulary, earlier: Sequence[Problem], is_policy: bool = False
+) -> ParsedAdr:
     """Reads an ADR's Markdown. `earlier` has the problems that decoding it gave. Raises TooComplexError."""
     problems = list(earlier)
     text = as_alerts(_ODD_SPACE_IN_HEADING.sub(r"\1 ", text))
@@ -52,7 +54,7 @@ def parse_text(text: str, source: str, path: str, vocabulary: Vocabulary, earlie
     problems = [one._replace(severity=Severity.WARNING) for one in problems if one.rule != "canonical-form"]
     if document.split.header is None and not _may_end_a_record(text, shared(vocabulary)):
         problems = [one for one in problems if one.rule != "frontmatter"]
-    header = read_header(document, source, path, shared(vocabulary))
+    header = read_header(document, source, path, shared(vocabulary), is_policy)
     if any(one.rule == "limit" or (one.rule == "frontmatter" and document.split.is_toml) for one in problems):
         # None of its keys were read, and one of them may retire it.
         header = in_doubt(header, "The front matter can't be read")._replace(may_state_status=True)

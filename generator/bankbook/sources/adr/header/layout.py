@@ -46,7 +46,9 @@ class Layout:
     path: str
     words: Vocabulary
     sections: list[Section]
+    is_policy: bool = False
     titles: list[Section] = field(default_factory=list)  # two, where the first heading is only a number
+    title_line: TextLine | None = None  # where a policy has no heading for its title
     statements: list[Statement] = field(default_factory=list)
     preamble: list[TextLine] = field(default_factory=list)  # before the first section of content, statements aside
     is_status_hinted: bool = False  # its only status is in a place that has no label for one

@@ -22,6 +22,7 @@ from bankbook.sources.adr.header.fields.summary import summary_of
 from bankbook.sources.adr.header.find.labelled_values import labelled_pairs
 from bankbook.sources.adr.header.find.statements import find_statements
 from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.not_a_rule import why_not_a_rule
 from bankbook.sources.adr.header.read.claims import claims_in
 from bankbook.sources.adr.header.read.status import read_history
 from bankbook.sources.adr.header.settle.ruling import settle_history, settle_statements
@@ -31,8 +32,12 @@ from bankbook.sources.adr.header.veto.unread_status import may_state_status
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.path_keys import archgate_paths_in, paths_in
 from bankbook.sources.rule_keys import checks_in, is_for_agents
-from bankbook.text.languages import phrases
+from bankbook.text.languages import meanings, phrases
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare
 
+_TYPES = meanings("types")
+_TYPE_LINE = lazy_pattern(r"(?im)^[-*| ]{0,6}(?:document[ _]|memory_)?type[* ]{0,9}[:=|]([^|\n]{1,40})")
 _PROPOSAL_HEADINGS = phrases("headings.proposal")
 
 
@@ -55,10 +60,10 @@ class AdrHeader(NamedTuple):
     not_a_rule: str = ""  # why it can't bind whatever the settings' default, as in "It is a list of links"
 
 
-def read_header(document: Document, source: str, path: str, words: Vocabulary) -> AdrHeader:
-    """Reads the ADR at `path` within the Source of that name."""
+def read_header(document: Document, source: str, path: str, words: Vocabulary, is_policy: bool = False) -> AdrHeader:
+    """Reads the ADR at `path` within the Source of that name. `is_policy` is what the settings say of it."""
     # 1. Find the statements.
-    layout = find_statements(document, path, words)
+    layout = find_statements(document, path, words, _is_policy(document, is_policy))
     stated = layout.stated("status")
     # 2. Read each.
     histories = {one: read_history(one.sentences(words), words) for one in stated}
@@ -110,7 +115,17 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary) -
         serials=record_fields.serials_of(layout),
         particulars=particulars_of(layout, title.text, draft, verdict),
         markings=tuple(_markings(layout)),
+        not_a_rule=why_not_a_rule(layout, title.text) if layout.is_policy else "",
     )
+
+
+def _is_policy(document: Document, by_the_settings: bool) -> bool:
+    """Whether to read a document as a policy. The type that it gives itself goes before its folder's."""
+    stated = _TYPE_LINE.search(f"{document.split.header or ''}\n{document.body[:1000]}")
+    own_type = _TYPES.get(bare(stated[1])) if stated else None
+    if own_type == RecordType.DECISION:
+        return False
+    return by_the_settings or own_type == RecordType.POLICY_RULE
 
 
 def _has_sections(layout: Layout) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from bankbook.model.formats import stem_of
 from bankbook.model.record import alias_key
 from bankbook.sources.adr.words.vocabulary import PROPOSALS
 from bankbook.text.languages import phrases
@@ -15,6 +16,12 @@ _INDEX_NAMES = phrases("names.index")
 _TEMPLATE_WORDS = phrases("names.template")
 _FORM_WORDS = phrases("names.kind_of_template")
 _INDEX = "a README or an index"
+# Only capitals count: agents.md may be a policy on sales agents.
+_FOR_AGENTS = lazy_pattern(
+    r"(?:AGENTS?|CLAUDE|GEMINI|QWEN|CODEX|COPILOT|CRUSH|WARP|SKILL)(?:\.local|\.override)?\.(?i:md)"
+    r"|(?i:copilot-instructions\.md|.+\.(?:instructions|prompt|chatmode)\.md)"
+)
+TEMPLATE_TAG = lazy_pattern(r"\{\{[^{}]*\}\}\}?|\{%[^{}]*%\}|<%[^<>]*%>|\$\{[^{}]*\}")
 _DATED = r"\d{4}-\d\d-\d\d"
 _FILE_NUMBER = lazy_pattern(rf"(?P<prefix>(?:[A-Za-z]++[-_ .]?){{0,4}}?)(?P<number>{_DATED}|\d+)(?:[-_ .]+|$)")
 _SERIES = lazy_pattern(rf"(?i)(?:^|[^a-z])(?:adrs?|madr|rfc|rfd|dr|ad|decision|record)(?:[^a-z]|$)|^(?:{PROPOSALS})-$")
@@ -59,10 +66,10 @@ class Numbered(NamedTuple):
 
 def own_name(path: str) -> str:
     """The file's name, or its folder's if the ADR is that folder's README."""
-    file = PurePosixPath(path)
-    if file.stem.lower().lstrip("_") in ("readme", "index") and file.parent.name:
+    file = PurePosixPath(stem_of(path))
+    if file.name.lower().lstrip("_") in ("readme", "index") and file.parent.name:
         return file.parent.name
-    return file.stem
+    return file.name
 
 
 def split_number(path: str) -> Numbered:
@@ -88,7 +95,9 @@ def why_not_a_record(path: str) -> str | None:
         return "a template"
     if file.name.startswith("."):
         return "a hidden file"
-    return _INDEX if not is_numbered and bare(rest or file.stem) in _INDEX_NAMES else None
+    if _FOR_AGENTS.fullmatch(file.name):
+        return "instructions for coding agents"
+    return _INDEX if not is_numbered and bare(rest or stem_of(file.name)) in _INDEX_NAMES else None
 
 
 def why_doubtful(path: str) -> str | None:
@@ -98,14 +107,14 @@ def why_doubtful(path: str) -> str | None:
         return None
     if not _TEMPLATE_WORDS.isdisjoint(bare(rest).split()):
         return "a template"
-    return _INDEX if bare(PurePosixPath(path).stem) in _INDEX_NAMES else None
+    return _INDEX if bare(stem_of(PurePosixPath(path).name)) in _INDEX_NAMES else None
 
 
 def choose_title(written: list[str], path: str) -> tuple[str, str]:
     """Returns the first real title without its numbering (or else the file's name), and the ADR's number."""
     number, rest = split_number(path)
     for heading in written:
-        candidate = _HEADING_ID.sub("", heading)
+        candidate = _without_tags(_HEADING_ID.sub("", heading))
         own = _OWN_NUMBER.match(candidate)
         if own and number and own[own.lastindex or 0].lstrip("0") == number.lstrip("0"):
             candidate = candidate[own.end() :]
@@ -120,6 +129,13 @@ def choose_title(written: list[str], path: str) -> tuple[str, str]:
             return title, number
     words = " ".join(re.split(r"[-_\s]+", rest)).strip() or own_name(path) or "Untitled"
     return words[0].upper() + words[1:], number
+
+
+def _without_tags(title: str) -> str:
+    """A title less the template tags in it, and whatever joined them to the rest."""
+    if not TEMPLATE_TAG.search(title):
+        return title
+    return " ".join(TEMPLATE_TAG.sub(" ", title).split()).removeprefix("'s ").strip(" -–—:|")
 
 
 def aliases_of(stated: Iterable[str], path: str, titles: Iterable[str]) -> tuple[str, ...]:

@@ -49,16 +49,30 @@ def title_of(layout: Layout) -> Title:
     """Chooses among the stated titles, the headings and the file's name. A slug is tried after any other."""
     stated = layout.stated("title")
     headings = [plain(STRUCK.sub("", one.heading)) or plain(one.heading) for one in layout.titles]
+    spans = [one.span for one in layout.titles]
+    if layout.title_line:
+        headings.append(plain(layout.title_line.text.lstrip("#")))
+        spans.append(layout.title_line.span)
     written = [*(plain(one.lines[0].text) for one in stated), *headings]
-    if stated and stated[0].in_table and _bears_its_number(headings, layout.path):
+    if stated and _yields_to_the_heading(stated[0], headings, layout):
         written = [*headings, *written]
     title, number = choose_title(sorted(written, key=lambda one: bool(_SLUG.fullmatch(one))), layout.path)
-    taken = stated[0].body_spans if stated else []
+    is_repeated = stated and (stated[0].in_table or title in plain(stated[0].text) or not layout.is_policy)
+    taken = stated[0].body_spans if is_repeated else []
     in_heading, _ = choose_title(headings, layout.path)
     if not stated or in_heading == title:
-        taken += (section.span for section in layout.titles)
+        taken += spans
     texts = [*headings, *(plain(one.text) for one in stated)]
     return Title(title, number, any(title in text for text in texts), taken)
+
+
+def _yields_to_the_heading(stated: Statement, headings: list[str], layout: Layout) -> bool:
+    """Whether a stated title says less than the heading does."""
+    if stated.span is FRONT_MATTER:
+        return stated.key.lower() == "name" and not layout.is_policy
+    if layout.is_policy and bare(stated.key) == "title" and not stated.in_table:
+        return True  # it may be the title of whoever signs
+    return stated.in_table and _bears_its_number(headings, layout.path)
 
 
 def _bears_its_number(headings: list[str], path: str) -> bool:
@@ -163,7 +177,7 @@ def taken_lines(
         if taken and taken.issuperset(starts):
             taken.update(section.span)
     # A line that holds two statements stays if either must.
-    return frozenset(taken).difference(*(line.span for line in layout.preamble))
+    return frozenset(taken).difference(*(line.span for line in layout.preamble if line != layout.title_line))
 
 
 def _status_spans(layout: Layout, verdicts: dict[Statement, Verdict]) -> Iterator[range]:

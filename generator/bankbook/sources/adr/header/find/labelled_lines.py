@@ -46,9 +46,14 @@ def statement_in(line: TextLine, layout: Layout) -> Statement | None:
     for form, labels in _LABELLED_LINES.items():
         found = form.match(line.text)
         label = layout.words.label(found["label"]) if found else None
-        if found and label in labels:
+        if found and label in labels and not _is_about_data(found["label"], found["value"]):
             return _statement(label, plain(found["label"]).strip("*_ "), found["value"].strip(), line, layout)
     return None
+
+
+def _is_about_data(label: str, value: str) -> bool:
+    """Whether "Data" is the English word, as in "Data - Archive", and not the Portuguese for a date."""
+    return bare(label) == "data" and not re.search(r"\d", value)
 
 
 def _statement(label: Label | None, key: str, value: str, line: TextLine, layout: Layout) -> Statement:

@@ -20,12 +20,13 @@ from bankbook.sources.adr.header.find.labelled_lines import (
     status_of_stages,
 )
 from bankbook.sources.adr.header.find.status_hints import status_hinted
+from bankbook.sources.adr.header.find.title import title_line, title_sections
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
 from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, TextLine, label_of, sections_of
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Fact, Label, Vocabulary
 from bankbook.text.dates import is_date
-from bankbook.text.languages import one_of, phrases
+from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
@@ -36,16 +37,17 @@ _DETAILS = lazy_pattern(rf"(?:(?:{DOCUMENTS}|{one_of('headings.details')})(?: |$
 # Below sections of content, "Details" or "Design" is content too.
 _NAMES_ITSELF = lazy_pattern(rf"\b(?:(?:document|adr|rfc|record|version|{POLICIES}) \w|this|metadata)")
 _OF_A_SUBJECT = lazy_pattern("current state|(?:design|spec|specification|standard) status")
-_FIRST_SECTIONS = phrases("headings.first")
 # These keys give a status only where nothing else does, since beside one they tell how far the work has come.
 _STAGE_KEYS = ("stage", "lifecycle", "maturity")
 
 
-def find_statements(document: Document, path: str, words: Vocabulary) -> Layout:
+def find_statements(document: Document, path: str, words: Vocabulary, is_policy: bool) -> Layout:
     """Looks in the front matter, then in the opening, and then in sections such as Status."""
-    layout = Layout(document, path, words, sections_of(document.tree, words))
-    layout.titles = _title_sections(layout)
+    layout = Layout(document, path, words, sections_of(document.tree, words), is_policy)
     layout.statements += _from_front_matter(layout)
+    layout.titles = title_sections(layout)
+    if is_policy and not layout.titles:
+        layout.title_line = title_line(layout)
     for section in layout.opening_sections:
         layout.preamble += add_labelled(section, layout)
         badge = status_badges_in(section.heading, words)
@@ -128,46 +130,12 @@ def _find_in_header(section: Section, layout: Layout) -> None:
         layout.statements.append(one._replace(label="other") if is_unclear else one)
 
 
-def _title_sections(layout: Layout) -> list[Section]:
-    """The section whose heading is the title, if any is. If that is only a number, the next one comes too."""
-    headed = layout.sections[1:]
-    first = next((place for place, section in enumerate(headed[:3]) if not _is_label(section, layout)), None)
-    if first is None or any(layout.words.label(label_of(one.heading)) not in HEADER_LABELS for one in headed[:first]):
-        return []
-    title = headed[first]
-    after = headed[first + 1 : first + 2]
-    is_alone = sum(other.level <= title.level for other in headed) == 1
-    if not is_alone and title.name in _FIRST_SECTIONS:  # as in Word, where the top heading is for sections
-        return []
-    if title.level > 1:
-        has_statements = any(statement_in(line, layout) for line in title.lines[:3])
-        has_header = has_statements or any(section.label == "status" for section in after)
-        if first > 0 or not (is_alone or has_header or re.match(r"(?i)adr\b|\w+ ?\d*:", title.heading)):
-            return []
-    is_only_a_number = title.name in ("", "adr") and after and not _is_label(after[0], layout)
-    return [title, *after] if is_only_a_number else [title]
-
-
-def _is_label(section: Section, layout: Layout) -> bool:
-    """Whether a heading is one such as "Status" or "Context", and so is not the title."""
-    stated = statement_in(TextLine(section.heading, section.span), layout)
-    # "State: use Redux" and "Decision: use Redux" are titles.
-    if stated and (stated.label == "date" or layout.words.status_pattern.match(bare(stated.text))):
-        return True
-    if section.label is None:
-        return False
-    _, first, *others = layout.sections
-    if section.label in HEADER_LABELS or section is not first:
-        return True
-    # A first heading that stands above all others, or has a status right below it, is a title, even "Decision 2".
-    is_top = bool(others) and all(other.level > section.level for other in others)
-    below = (statement_in(line, layout) for line in section.lines[:5])
-    return not (is_top or any(one and one.label == "status" for one in below))
-
-
 def _from_front_matter(layout: Layout) -> Iterator[Statement]:
+    has_title = any(layout.words.label(one.name) == "title" for one in layout.document.fields)
     for written in layout.document.fields:
         label = layout.words.label(written.name)
+        if written.name == "name" and written.shape is Shape.SCALAR and not has_title:
+            label = "title"
         if written.name in _NESTING_KEYS:
             for key, _, value in (pair.partition(": ") for pair in written.values):
                 line = TextLine(value, FRONT_MATTER)
