@@ -2,11 +2,7 @@
 
 import gc
 import multiprocessing
-import os
 import pickle
-import signal
-import sys
-import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -15,14 +11,15 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain
-from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bankbook.model.catalog import in_batches
 from bankbook.model.finding import BankbookError
+from bankbook.system.guarded import map_guarded
 from bankbook.system.memo import Memo, key_and_size
+from bankbook.system.processes import available_cores, can_fork, interrupts_held, process_context, start_worker
 from bankbook.system.scratch import scratch_folder
 
 Item = TypeVar("Item")
@@ -31,7 +28,6 @@ Result = TypeVar("Result")
 # In bytes of input. Below this, forking costs more than it saves. Where a worker must start Python anew, it takes more.
 WORTH_SHARING = 60_000
 _SPAWNING_FACTOR = 20
-_MOST_PROCESSES = 8
 _BATCHES_PER_PROCESS = 32  # enough for all to finish at about the same time
 _QUEUED_PER_WORKER = 3  # batches, so that it never waits while this process is busy with one
 _KILLED = (
@@ -45,7 +41,7 @@ class Workers:
     """Does the work on single files, and remembers its results. It is shared between processes if `parallel`."""
 
     def __init__(self, *, parallel: bool = False) -> None:
-        self._cores = _available_cores() if parallel else 1
+        self._cores = available_cores() if parallel else 1
         self._memo = Memo()
         self._latest: dict[str, tuple[object, Any]] = {}
 
@@ -56,10 +52,12 @@ class Workers:
         *,
         may_store: Callable[[Result], bool] = lambda result: True,
         in_threads: bool = False,
+        if_stopped: Callable[[str], Result] | None = None,
     ) -> list[Result]:
         """Gives a pure function's result for each item, from the cache where it can. Both must be plain data.
 
         A result that `may_store` refuses is kept only in memory. Use `in_threads` for work that waits for a program.
+        With `if_stopped`, each item has a process of its own, and that function gives the result of one that fails.
         """
         measured = [key_and_size(function, item) for item in items]
         keys = [key for key, _ in measured]
@@ -68,7 +66,12 @@ class Workers:
         if new:
             size = sum(size for key, size in measured if key in new)
             work = list(new.values())
-            made = _in_threads(function, work) if in_threads else self.map(function, work, size)
+            if if_stopped:
+                made = map_guarded(function, work, if_stopped)
+            elif in_threads:
+                made = _in_threads(function, work)
+            else:
+                made = self.map(function, work, size)
             new_results = dict(zip(new, made, strict=True))
             self._memo.keep(new_results, may_store)
             results |= new_results
@@ -94,13 +97,13 @@ class Workers:
         if len(items) < 2 or not self._is_worth_sharing(size):
             return list(map(function, items))
         batches = deque(in_batches(items, 1 + len(items) // (self._cores * _BATCHES_PER_PROCESS)))
-        pool = ProcessPoolExecutor(self._cores - 1, _context(), _start_pool_worker, (function,))
+        pool = ProcessPoolExecutor(self._cores - 1, process_context(), _start_pool_worker, (function,))
         sent: list[Future[list[Result]]] = []
         done_here: list[Result] = []
         try:
             while batches:
                 if sum(not future.done() for future in sent) < _QUEUED_PER_WORKER * (self._cores - 1):
-                    with _interrupts_held():
+                    with interrupts_held():
                         sent.append(pool.submit(_work_on, batches.popleft()))
                 else:
                     # This process works too, from the other end. Whatever it compiles or imports serves later work.
@@ -109,7 +112,7 @@ class Workers:
         except BrokenProcessPool as cause:
             raise BankbookError(_KILLED) from cause
         finally:
-            with _interrupts_held():
+            with interrupts_held():
                 pool.shutdown(cancel_futures=True)
 
     @property
@@ -118,7 +121,7 @@ class Workers:
         return self._cores > 1
 
     def _is_worth_sharing(self, size: int) -> bool:
-        least = WORTH_SHARING if _can_fork() else WORTH_SHARING * _SPAWNING_FACTOR
+        least = WORTH_SHARING if can_fork() else WORTH_SHARING * _SPAWNING_FACTOR
         return self._cores > 1 and size >= least and not multiprocessing.parent_process()  # a worker starts no others
 
     @contextmanager
@@ -134,20 +137,20 @@ class Workers:
         with scratch_folder() as folder:
             outcome_file = folder / "outcome"
             gc.freeze()  # as in a worker
-            process = _context().Process(target=_save_outcome, args=(job, outcome_file))
+            process = process_context().Process(target=_save_outcome, args=(job, outcome_file))
             try:
-                with _interrupts_held():
+                with interrupts_held():
                     process.start()
                 yield cache(partial(_wait_for_outcome, process, outcome_file))
             finally:
-                with _interrupts_held():
+                with interrupts_held():
                     if process.is_alive():
                         process.kill()
                         process.join()
 
 
 def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    pool = ThreadPoolExecutor(_available_cores())
+    pool = ThreadPoolExecutor(available_cores())
     try:
         return list(pool.map(function, items))
     finally:
@@ -155,7 +158,7 @@ def _in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> li
 
 
 def _save_outcome(job: Callable[[], Any], file: Path) -> None:
-    _start_worker()
+    start_worker()
     try:
         file.write_bytes(pickle.dumps((job(), None)))
     except Exception as error:
@@ -173,51 +176,11 @@ def _wait_for_outcome(process: BaseProcess, file: Path) -> Any:
     return result
 
 
-def _available_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_PROCESSES)
-
-
-def _can_fork() -> bool:
-    """Forking skips imports and copies nothing, but is safe only on Linux and without other threads."""
-    return sys.platform == "linux" and threading.active_count() == 1
-
-
-def _context() -> Any:
-    return multiprocessing.get_context("fork" if _can_fork() else "spawn")
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Puts Ctrl-C off until the block ends. A process started meanwhile inherits that, until it can ignore it."""
-    if not hasattr(signal, "pthread_sigmask"):  # Windows
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start_worker() -> None:
-    gc.freeze()  # or the collector would go through the parent's objects, and so copy the memory that they share
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
 def _start_pool_worker(function: Callable[[Any], Any]) -> None:
     """Gives a worker its function once, and not with each batch, since a function may hold much."""
-    _start_worker()
+    start_worker()
     _pool_functions.append(function)
 
 
 def _work_on(batch: Sequence[Any]) -> list[Any]:
     return list(map(_pool_functions[-1], batch))
-
-
-def _exit_with_parent() -> None:
-    """Ends this process when its parent ends, so that a killed build leaves no worker writing files."""
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        os._exit(1)

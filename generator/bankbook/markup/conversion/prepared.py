@@ -17,6 +17,8 @@ from bankbook.text.patterns import lazy_pattern
 
 # Stands where a part was taken out, so that nobody takes the rest for the whole.
 GAP = "(A part of the original is left out here.)"
+PICTURE = "(A picture is left out here.)"
+_MOST_WORDS_IN_A_MARK = 12
 
 # Stands for a credential until the Markdown is written. It fits any cell of a table, and no markup gives it a meaning.
 REDACTION = "\U0010fffd"
@@ -41,6 +43,8 @@ class Prepared:
     margins: list[str] = field(default_factory=list)  # the lines of the pages' headers, footers and watermarks
     pending: list[str] = field(default_factory=list)  # paragraphs and rows that have a tracked change
     lacks_part_of_header: bool = False
+    lacks_pages: bool = False  # that are scanned
+    hides_text: bool = False  # the file has comments or text that can't be seen
     has_lines: bool = True  # whether the lines of `text` are those of the file
     image_folder: str = ""
     pictures: int = 0  # that are embedded, and left out
@@ -50,6 +54,11 @@ class Prepared:
         self.problems = list(dict.fromkeys(problem._replace(line=1) for problem in self.problems))
         self.secrets = [secret._replace(line=1) for secret in self.secrets]
         self.has_lines = False
+
+    def add_margins(self, lines: list[str]) -> None:
+        """Keeps the lines of the pages' headers, footers and watermarks."""
+        self.margins += lines
+        self.unpublished += filter(_may_be_a_stamp, lines)
 
     def leave_out_include(self, line: int, *, is_in_header: bool) -> None:
         """Reports a place where the document takes in another file."""
@@ -62,6 +71,11 @@ class Prepared:
         message = "this text is shown only under a condition that the file doesn't settle, so it is left out"
         self.problems.append(warning(line, "conditional", f"{message}; remove the condition to publish it"))
         self.unpublished.append(text)
+
+
+def _may_be_a_stamp(line: str) -> bool:
+    """Whether a line in a margin is a short one such as "DRAFT". Longer ones are standard notices."""
+    return len(line.split()) <= _MOST_WORDS_IN_A_MARK and "print" not in line.lower()
 
 
 class NumberedLine(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from bankbook.markup.conversion.prepared import GAP, Prepared
+from bankbook.markup.conversion.prepared import GAP, PICTURE, Prepared
 from bankbook.markup.conversion.word_package import (
     KEEP_SPACES,
     W,
@@ -21,7 +21,6 @@ from bankbook.markup.conversion.word_package import (
 from bankbook.markup.conversion.word_styles import OFF, Styles
 from bankbook.model.finding import warning
 
-PICTURE = "(A picture is left out here.)"
 _DISGUISED = "(…)"  # so that nobody takes the rest of a sentence for the whole
 _OLDER_FORM = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _DELETIONS = (f"{W}del", f"{W}moveFrom", f"{W}cellDel")
@@ -32,7 +31,6 @@ _DRAWINGS = (f"{W}drawing", f"{W}pict", f"{W}object")
 _LINKED_FIELDS = {"INCLUDETEXT", "INCLUDEPICTURE", "INCLUDE", "IMPORT", "LINK", "DDE", "DDEAUTO", "DATABASE"}
 # A table of contents or an index may quote headings that are since deleted or private.
 _LISTING_FIELDS = {"TOC", "INDEX", "XE", "TC"}
-_MOST_WORDS_IN_A_MARK = 12
 
 
 def prepare_word(data: bytes) -> Prepared:
@@ -56,8 +54,7 @@ def prepare_word(data: bytes) -> Prepared:
         scrub_in_place(story, prepared)  # what was removed may have parted a tag or a credential
         _unstyle_empty_paragraphs(story)
     _put_title_first(package.parts["document"], styles)
-    prepared.margins += _lines_in_margins(package)
-    prepared.unpublished += filter(_may_be_a_stamp, prepared.margins)
+    prepared.add_margins(list(_lines_in_margins(package)))
     prepared.drop_lines()
     prepared.data = package.packed()
     return prepared
@@ -176,11 +173,6 @@ def _lines_in_margins(package: WordPackage) -> Iterator[str]:
     for margin in package.margins:
         yield from (watermark.get("string", "") for watermark in margin.iter("{*}textpath"))
         yield from text_of(margin).split("\n")
-
-
-def _may_be_a_stamp(line: str) -> bool:
-    """Whether a line in a margin is a short one such as "DRAFT". Longer ones are standard notices."""
-    return len(line.split()) <= _MOST_WORDS_IN_A_MARK and "print" not in line.lower()
 
 
 def _run(text: str) -> Element:

@@ -69,11 +69,12 @@ def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, proble
     if original.lacks_part_of_header or "status" in map(words.label, unpublished.split()):
         header = header._replace(may_state_status=True)
     speaks_against = words.statuses_in(unpublished).intersection(RETIRED) or _NOT_YET.search(unpublished)
-    if not speaks_against or (header.states_status and header.record.status is not Status.ACCEPTED):
+    is_out_of_force = header.states_status and header.record.status is not Status.ACCEPTED
+    if is_out_of_force or not (speaks_against or original.lacks_pages):
         return header
     message = (
-        "text that is left out, such as a conditional part or a page's header, may say that it is not in force, so its "
-        "status is unknown; take that text out, or give it a status under statuses in the settings"
+        "text that is left out, such as a conditional part, a page's header or a scan, may say that it is not in "
+        "force, so its status is unknown; take that text out, or give it a status under statuses in the settings"
     )
     problems.append(warning(header.status_line, "adr-status", message))
     return in_doubt(header, _UNCLEAR)._replace(may_state_status=True)

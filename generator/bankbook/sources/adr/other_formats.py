@@ -4,14 +4,16 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.markup.conversion.convert import READERS, Converted, convert
+from bankbook.markup.conversion.convert import READERS, Converted, convert, convert_tree
 from bankbook.markup.conversion.prepared import ConversionError
 from bankbook.markup.conversion.word_package import open_word_file, text_of
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
-from bankbook.model.formats import FORMATS, HTML, WORD, format_of
+from bankbook.model.formats import FORMATS, PDF, WORD, format_of
 from bankbook.sources.adr.adr_file import AdrFile
 from bankbook.sources.adr.cross_references import CrossReferences
 from bankbook.system import pandoc
@@ -73,22 +75,34 @@ def convert_all(
         result.files[path] = files[path]._replace(data=markdown.encode(), original=document.prepared)
         if document.prepared.pictures:
             pictures = counted(document.prepared.pictures, "picture")
-            result.notes.append((path, f"left out {pictures}; those in a Word file are never published."))
+            result.notes.append((path, f"left out {pictures}; those in a Word file or a PDF are never published."))
     result.notes += [(path, f"there is no file {name}, so it is not linked.") for path, name in references.broken]
     return result
 
 
 def _outcomes(files: Mapping[Path, AdrFile], version: str, workers: Workers) -> Iterator[tuple[Path, _Outcome]]:
-    """Converts the files of each format together. All but HTML wait for another program, so threads serve for them."""
+    """Converts the files of each format together. pdfium runs inside Python, and may crash or hang."""
     for kind in FORMATS:
         paths = [path for path in files if format_of(path.name) is kind]
         used_version = version if kind.needs_pandoc else ""
         originals = [_Input(path.suffix.lower(), files[path].data, used_version) for path in paths]
-        outcomes = workers.cached_map(_convert, originals, may_store=_may_be_cached, in_threads=kind is not HTML)
+        if kind is PDF and paths:
+            import_module("bankbook.markup.conversion.pdf.reader")  # once, and not in each file's process
+        outcomes = workers.cached_map(
+            _convert,
+            originals,
+            may_store=_may_be_cached,
+            in_threads=kind.needs_pandoc,
+            if_stopped=partial(_Outcome, None) if kind is PDF else None,
+        )
         yield from zip(paths, outcomes, strict=True)
 
 
 def _converted(original: _Input) -> Converted:
+    if original.suffix in PDF.suffixes:
+        from bankbook.markup.conversion.pdf.reader import read_pdf
+
+        return convert_tree(*read_pdf(original.data))
     return convert(original.data, original.suffix, pandoc.tree_of)
 
 

@@ -1,0 +1,118 @@
+"""Tells headings from other paragraphs, by the file's outline and by their type, and finds the title."""
+
+from typing import NamedTuple
+
+from bankbook.markup.conversion.pdf.layout import TypeStyle
+from bankbook.markup.conversion.pdf.lines import BULLET
+from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph
+from bankbook.markup.markings import markings_in_line
+from bankbook.text.languages import any_word, meanings, phrases
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare
+
+_LONGEST = 150  # characters
+_LARGER = 1.12
+_NUMBERED = lazy_pattern(r"(\d{1,2}(?:\.\d{1,2})*)\.? ")
+_LABELLED = lazy_pattern(r"[^:]{1,40}: \S")
+_COMPANY = lazy_pattern(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")
+_KIND_OF_DOCUMENT = lazy_pattern(any_word("pdf.documents"))
+
+
+class OutlineEntry(NamedTuple):
+    """One of the bookmarks that a viewer lists beside the pages."""
+
+    words: str  # bare
+    level: int  # from 0
+
+
+def mark_headings(paragraphs: list[PdfParagraph], body: TypeStyle, outline: list[OutlineEntry], named: str) -> None:
+    """Gives the title and each heading its level. `named` is the title in the file's properties, a mere hint."""
+    levels = {entry.words: entry.level for entry in reversed(outline) if entry.words}
+    listed = {one: levels[bare(one.text)] for one in paragraphs if bare(one.text) in levels and _is_listed(one, body)}
+    headings = [one for one in paragraphs if one in listed or _looks_like_a_heading(one, body)]
+    title = _title(paragraphs, set(headings), body, bare(named))
+    if title:
+        title.level = 1
+        cover = paragraphs[: paragraphs.index(title) + 1]
+        headings = [one for one in headings if one not in cover]
+    # The outline ranks the styles that it knows. Any other comes below the nearest of those that stands out more.
+    ranks = sorted({_prominence(one) for one in headings})
+    level_of_rank = {_prominence(one): listed[one] for one in headings if one in listed}
+    open_headings: list[tuple[int, int]] = []
+    for heading in headings:
+        rank = ranks.index(_prominence(heading))
+        above = [level_of_rank[one] for one in ranks[: rank + 1] if one in level_of_rank]
+        depth = (listed[heading], 0) if heading in listed else (max(above, default=-1), rank)
+        if heading not in listed and ranks[rank] in level_of_rank:
+            depth = (level_of_rank[ranks[rank]], 0)
+        while open_headings and open_headings[-1] >= depth:
+            open_headings.pop()
+        open_headings.append(depth)
+        heading.level = min(6, 1 + len(open_headings))
+
+
+def _is_listed(paragraph: PdfParagraph, body: TypeStyle) -> bool:
+    """Authors give whole clauses a heading's style, for its numbers, and a plain item may repeat a heading's words."""
+    is_plain = paragraph.style == body and (paragraph.text.endswith(".") or BULLET.fullmatch(paragraph.marker))
+    return len(paragraph.text) <= _LONGEST and not is_plain
+
+
+def _looks_like_a_heading(paragraph: PdfParagraph, body: TypeStyle) -> bool:
+    text, style = paragraph.text, paragraph.style
+    if len(text) > _LONGEST or len(bare(text)) < 2 or BULLET.fullmatch(paragraph.marker) or paragraph.lines[0].is_note:
+        return False
+    if style.size >= _LARGER * body.size and not text.endswith("."):
+        return not (_LABELLED.match(text) and len({word.style.is_bold for word in paragraph.words}) > 1)
+    if text.endswith((".", ",", ";")) or style.size < 0.9 * body.size or paragraph.is_code:
+        return False
+    words = [word for word in paragraph.words if any(map(str.isalpha, word.text))]
+    is_bold = not body.is_bold and all(word.style.is_bold for word in words)
+    is_coloured = all(_differ(word.style.colour, body.colour) and not word.href for word in words)
+    is_numbered_capitals = text.isupper() and bool(_NUMBERED.match(text))
+    is_labelled = bool(_LABELLED.match(text)) and not _NUMBERED.match(text)
+    return (is_bold or is_coloured or is_numbered_capitals) and not is_labelled and len(paragraph.lines) <= 2
+
+
+def _differ(colour: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    return max(abs(ours - theirs) for ours, theirs in zip(colour, other, strict=True)) > 70
+
+
+def _prominence(heading: PdfParagraph) -> tuple[int, int, bool]:
+    """Sorts the styles of headings, from the highest level."""
+    number = _NUMBERED.match(heading.text)
+    depth = number[1].removesuffix(".0").count(".") if number else 0
+    return -round(heading.style.size), depth, not heading.style.is_bold
+
+
+def _title(
+    paragraphs: list[PdfParagraph], headings: set[PdfParagraph], body: TypeStyle, named: str
+) -> PdfParagraph | None:
+    """The likeliest of the lines that open the first page, above its first section."""
+    candidates = []
+    for place, paragraph in enumerate(paragraphs):
+        words = bare(paragraph.text)
+        is_section = words in phrases("headings.first") or bool(_NUMBERED.match(paragraph.text) and place)
+        if paragraph.lines[0].page != paragraphs[0].lines[0].page or is_section:
+            break
+        if candidates and len(paragraph.text) > _LONGEST:
+            break
+        stands_out = paragraph in headings or words == named or (place == 0 and _KIND_OF_DOCUMENT.search(words))
+        if stands_out and _may_be_a_title(paragraph.text):
+            candidates.append(paragraph)
+    if not candidates:
+        return None
+    largest = max(candidates, key=lambda one: one.style.size)
+    # A cover may give the company's name in larger type. A heading in the style of later ones is only a section's.
+    later = {one.style for one in headings if one not in candidates}
+    rivals = [one for one in candidates if one is largest or one.style not in later or one.style == largest.style]
+    return max(rivals, key=lambda one: (bool(_KIND_OF_DOCUMENT.search(bare(one.text))), one.style.size))
+
+
+def _may_be_a_title(text: str) -> bool:
+    """Whether a line is more than a stamp, a date, a company's name or a labelled value."""
+    label, colon, _ = text.partition(":")
+    is_labelled = bool(colon) and (bare(label) in meanings("labels") or bare(label) in meanings("policy_labels"))
+    words = bare(text).split()
+    is_stamp = len(words) < 4 and any(markings_in_line(text, 1))
+    is_status_or_date = all(word in meanings("status") or word in meanings("months") for word in words)
+    return not (is_labelled or is_stamp or is_status_or_date or _COMPANY.search(text) or text.endswith("."))

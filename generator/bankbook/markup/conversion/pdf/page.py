@@ -1,0 +1,156 @@
+"""Reads one page: the lines that can be seen, and what is hidden on it or laid over it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from bankbook.markup.conversion.pdf.annotations import Annotations, annotations_of
+from bankbook.markup.conversion.pdf.canvas import Canvas
+from bankbook.markup.conversion.pdf.glyphs import GlyphReader, usual_turn
+from bankbook.markup.conversion.pdf.layout import Box, Line, PdfPage, TypeStyle, Word, text_of_words, usual_style
+from bankbook.markup.conversion.pdf.lines import in_reading_order, lines_of_words
+from bankbook.markup.conversion.pdf.pixels import Pixels
+from bankbook.markup.conversion.pdf.visibility import words_of_runs
+from bankbook.markup.conversion.prepared import PICTURE
+from bankbook.text.patterns import lazy_pattern
+
+_LEFT_OUT = "(…)"  # so that nobody takes the rest of a sentence for the whole
+_PRIVATE_TAG = lazy_pattern(r"(?i)< ?/? ?private[^<>]{0,500}>")
+_FEW_WORDS = 40  # a scanner or a signing service may add as many to a picture of a page
+_SCAN_SHARE = 0.6  # of the page's area
+_PICTURE_SHARE = 0.05  # a smaller one is a logo or an icon
+
+
+def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
+    """Reads a page, which is numbered from 1."""
+    page = document[number - 1]
+    annotations = annotations_of(document, page)
+    own_objects = raw.FPDFPage_CountObjects(page)
+    if annotations.draw_text:
+        page = _flattened(document, page, number)
+    text_page = page.get_textpage()
+    turn = usual_turn(text_page)
+    if turn != page.get_rotation():
+        page.set_rotation(turn)
+        text_page = page.get_textpage()
+    canvas = Canvas(page)
+    result = PdfPage(number, canvas.box, [], annotations.stamps, is_alone=len(document) == 1)
+    result.has_comments = annotations.has_comments
+    runs = GlyphReader(canvas, text_page).runs()
+    ground = canvas.render(())
+    covers = [canvas.placed(*one) for one in annotations.redactions]
+    fields = [canvas.placed(*one) for one in annotations.fields]
+    words, overlaid, artifacts = [], [], set()
+    for run, parts in zip(runs, words_of_runs(runs, canvas, ground, covers), strict=True):
+        owner = canvas.texts[run.glyphs[0].owner]
+        is_annotation = owner.outermost >= own_objects and not any(one.holds_centre_of(run.box) for one in fields)
+        if is_annotation or run.style.angle % 90:
+            overlaid += parts
+        else:
+            words += parts
+        if owner.is_artifact:
+            artifacts.add(run.box)
+    result.stamps += [text_of_words(same) for _, same in groupby(overlaid, key=lambda word: word.style)]
+    result.is_scanned = _is_scanned(words, canvas, ground)
+    words = list(_without_hidden(words, result))
+    _add_links_and_strikes(words, annotations, canvas, ground)
+    lines = lines_of_words(words, number, ground)
+    for line in lines:
+        line.is_artifact = all(word.box in artifacts for word in line.words)
+    lines = _without_watermarks(lines, result)
+    result.lines = in_reading_order([*lines, *_pictures(canvas, lines, number)], canvas.box)
+    page.close()
+    return result
+
+
+def _flattened(document: pdfium.PdfDocument, page: pdfium.PdfPage, number: int) -> pdfium.PdfPage:
+    """The page with its annotations drawn into it, after its own objects. Only so does pdfium give their text."""
+    page.render(scale=10 / max(page.get_size()))  # which draws those that come without an appearance
+    edges = page.get_bbox()
+    page.set_mediabox(*edges)  # flattening forgets an inherited size
+    page.set_cropbox(*edges)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    page.close()
+    return document[number - 1]
+
+
+def _is_scanned(words: list[Word], canvas: Canvas, ground: Pixels) -> bool:
+    """Whether the page's writing is a picture, or shapes, and not text."""
+    if sum(not word.is_hidden for word in words) >= _FEW_WORDS:
+        return False
+    pictures = [_share(box, canvas.box) for box in _picture_boxes(canvas)]
+    if _PICTURE_SHARE <= sum(pictures) < _SCAN_SHARE and not all(word.is_hidden for word in words):
+        return False  # a diagram with its caption
+    has_recognised_text = sum(pictures) >= _SCAN_SHARE and any(word.is_hidden for word in words)
+    return has_recognised_text or ground.looks_like_writing()
+
+
+def _without_hidden(words: list[Word], page: PdfPage) -> Iterator[Word]:
+    """Marks the place of hidden words. A private tag among them stays, since it may be all that hides others."""
+    seen = [word for word in words if not word.is_hidden]
+    for is_hidden, group in groupby(words, key=lambda word: word.is_hidden):
+        same = list(group)
+        if not is_hidden:
+            yield from same
+            continue
+        text = text_of_words(same)
+        if not any(map(str.isalnum, text)):
+            continue
+        page.hidden.append(text)
+        tags = "".join(_PRIVATE_TAG.findall(text))
+        beside = next((word for word in seen if word.box.is_level_with(same[0].box)), None)
+        box = Box.around(word.box for word in same if word is same[0] or word.box.is_level_with(same[0].box))
+        if tags or page.box.holds_centre_of(box):
+            style = (beside or same[0]).style
+            yield Word(_LEFT_OUT + tags, box, style, same[0].follows_space, is_hidden=True)
+
+
+def _add_links_and_strikes(words: list[Word], annotations: Annotations, canvas: Canvas, ground: Pixels) -> None:
+    for word in words:
+        word.is_struck_out = len(word.text) > 1 and not word.is_hidden and ground.is_struck_through(word.box)
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        word.is_struck_out |= len(word.text) == 1 and before.is_struck_out and after.is_struck_out
+    for rectangle, address in annotations.links:
+        box = canvas.placed(*rectangle)
+        linked = [word for word in words if box.holds_centre_of(word.box)]
+        if not any(word.is_hidden for word in linked):  # where a link's words are private, so is where it leads
+            for word in linked:
+                word.href = address
+
+
+def _without_watermarks(lines: list[Line], page: PdfPage) -> list[Line]:
+    """Takes out large words that lie across others, and any that run up or down the page's edge."""
+    if not lines:
+        return lines
+    usual = usual_style(word for line in lines for word in line.words)
+    kept = []
+    for line in lines:
+        box = line.box
+        if line.style.angle:
+            is_stamp = box.right < 0.12 * page.box.width or box.left > 0.88 * page.box.width
+        else:
+            others = (one.box for one in lines if one.style.size < line.style.size / 2)
+            is_large = line.style.size > 2 * usual.size and len(line.text) > 2
+            is_stamp = is_large and (line.is_artifact or sum(map(box.holds_centre_of, others)) > 0)
+        if is_stamp:
+            page.stamps.append(line.text)
+        else:
+            kept.append(line)
+    return kept
+
+
+def _pictures(canvas: Canvas, lines: list[Line], number: int) -> Iterator[Line]:
+    """A note for each picture that is neither small nor a background."""
+    for box in _picture_boxes(canvas):
+        if _share(box, canvas.box) >= _PICTURE_SHARE and not any(box.holds_centre_of(line.box) for line in lines):
+            yield Line([Word(PICTURE, box, TypeStyle(0))], number, is_note=True)
+
+
+def _picture_boxes(canvas: Canvas) -> list[Box]:
+    return [canvas.box_of(one) for one in canvas.objects if one.kind == raw.FPDF_PAGEOBJ_IMAGE]
+
+
+def _share(box: Box, page: Box) -> float:
+    return max(0, box.shared_width(page)) * max(0, box.shared_height(page)) / (page.width * page.height)

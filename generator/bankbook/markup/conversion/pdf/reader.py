@@ -1,0 +1,82 @@
+"""A PDF to a tree of HTML elements, step by step."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from lxml.html import Element, HtmlElement
+
+from bankbook.markup.conversion.pdf.contents import without_contents
+from bankbook.markup.conversion.pdf.elements import ElementWriter
+from bankbook.markup.conversion.pdf.headings import OutlineEntry, mark_headings
+from bankbook.markup.conversion.pdf.layout import Line, PdfPage, TypeStyle, usual_style
+from bankbook.markup.conversion.pdf.left_out import check_pages, note_margins
+from bankbook.markup.conversion.pdf.margins import take_margins
+from bankbook.markup.conversion.pdf.page import read_page
+from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph, paragraphs_of, usual_leading
+from bankbook.markup.conversion.pdf.tables import PdfTable, with_tables
+from bankbook.markup.conversion.pdf.wrapping import Hyphenation, rejoin_secrets
+from bankbook.markup.conversion.prepared import ConversionError, Prepared
+from bankbook.model import limits
+from bankbook.text.words import bare
+
+_BROKEN = "it is damaged, or is not a PDF; export it again or, if it is in Git LFS, check it out"
+_LOCKED = "it is locked with a password; save a copy without one"
+_Rows = list[list[list[PdfParagraph]]]
+
+
+def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
+    """The text that a reader of the file can see. It is not yet scrubbed. Raises ConversionError."""
+    prepared = Prepared()
+    try:
+        with pdfium.PdfDocument(data) as document:
+            pages = _pages(document)
+            outline = [OutlineEntry(bare(entry.get_title()), entry.level) for entry in document.get_toc()]
+            named = document.get_metadata_value("Title")
+    except pdfium.PdfiumError as cause:
+        is_locked = getattr(cause, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        raise ConversionError(_LOCKED if is_locked else _BROKEN) from cause
+    check_pages(pages, prepared)
+    body = usual_style(word for page in pages for line in page.lines if not line.is_note for word in line.words)
+    facts = note_margins(take_margins(pages, body), pages, prepared)
+    lines = without_contents([line for page in pages for line in page.lines])
+    prepared.pictures = sum(line.is_note for line in lines) - sum(page.is_scanned for page in pages)
+    blocks = list(_blocks(lines, body))
+    mark_headings([block for block in blocks if isinstance(block, PdfParagraph)], body, outline, named)
+    return _tree(blocks, facts, body), prepared
+
+
+def _pages(document: pdfium.PdfDocument) -> list[PdfPage]:
+    if len(document) > limits.PDF_PAGES:
+        raise ConversionError(f"it has {len(document)} pages, and the limit is {limits.PDF_PAGES}; split it")
+    return [read_page(document, number) for number in range(1, len(document) + 1)]
+
+
+def _blocks(lines: list[Line], body: TypeStyle) -> Iterator[PdfParagraph | _Rows]:
+    leading, hyphenation = usual_leading(lines, body), Hyphenation(lines)
+    on_page = {page: list(same) for page, same in groupby(lines, key=lambda line: line.page)}
+
+    def joined(own: list[Line], neighbours: dict[int, list[Line]]) -> list[PdfParagraph]:
+        paragraphs = paragraphs_of(rejoin_secrets(own), leading, neighbours)
+        for paragraph in paragraphs:
+            if body.is_monospaced or not paragraph.is_code:
+                hyphenation.join(paragraph.lines)
+        return paragraphs
+
+    for _, items in groupby(with_tables(lines), key=type):
+        same = list(items)
+        yield from joined([item for item in same if isinstance(item, Line)], on_page)
+        for table in (item for item in same if isinstance(item, PdfTable)):
+            yield [[joined(cell, {line.page: cell for line in cell}) for cell in row] for row in table.grid()]
+
+
+def _tree(blocks: list[PdfParagraph | _Rows], facts: list[PdfParagraph], body: TypeStyle) -> HtmlElement:
+    root, writer = Element("div"), ElementWriter(has_code=not body.is_monospaced)
+    root.extend(map(writer.paragraph, facts))
+    for block in blocks:
+        root.append(writer.paragraph(block) if isinstance(block, PdfParagraph) else writer.table(block))
+    title = root.find("h1")
+    if title is not None:
+        root.insert(0, title)
+    return root
