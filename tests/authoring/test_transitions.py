@@ -263,7 +263,8 @@ def test_other_sources_say_where_to_change_them():
     configure(sources=["bank", "other", "waivers.csv", {"git": "https://example.org/acme/far.git"}])
     Bank(find_project().specs[-1].path, name="far").add("a")
     assert "waivers.csv:2" in refused("renew", "E-1", "--until", "2027-02-01")
-    assert "example.org/acme/far; change _memory/decisions/a.md" in refused("confirm", A)
+    assert "example.org/acme/far; change _memory/decisions/a.md" in refused("deprecate", A)
+    assert "bankbook-reviews.csv" in run("confirm", A).stdout
     assert "two Banks" in refused("supersede", RULE, NEW)
     assert "other/_memory" in refused("confirm", NEW, "--bank", "bank")
     run("confirm", NEW)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, local_banks
 from bankbook.authoring.header_edit import NotEditableError, Values, as_texts, values_in, with_values
+from bankbook.authoring.review_entry import ReviewEntry
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.validation import validate
 from bankbook.model.finding import BankbookError, Finding, blocks, errors_among
@@ -39,9 +40,10 @@ class RecordEdit(NamedTuple):
     def changes(self) -> Iterator[tuple[str, str, str]]:
         """Each key that differs, with its old and its new value."""
         old = values_in(self.file.data)
-        for key, values in values_in(self.data).items():
-            if values != old.get(key, ()):
-                yield key, ", ".join(old.get(key, ())), ", ".join(values)
+        new = values_in(self.data)
+        for key in {**new, **old}:
+            if new.get(key, ()) != old.get(key, ()):
+                yield key, ", ".join(old.get(key, ())), ", ".join(new.get(key, ()))
 
 
 class ChangeSet:
@@ -51,6 +53,7 @@ class ChangeSet:
         self.project = project
         self.corpus = open_corpus(project, workers)
         self.notes: list[str] = []  # what the person should know, once the edits are made
+        self.review_entries: list[ReviewEntry] = []
         self._only_in = only_in
         self._edits: dict[str, RecordEdit] = {}  # by id, in the order of writing
 
@@ -59,8 +62,8 @@ class ChangeSet:
         """The edits that change a file."""
         return [edit for edit in self._edits.values() if edit.data != edit.file.data]
 
-    def find(self, name: str) -> Record:
-        """The Record with that id or alias, as its file has it. Refuses one that can't be edited here."""
+    def named(self, name: str) -> Record:
+        """The Record with that id or alias, in any Source."""
         catalog = self.corpus.catalog
         matches = catalog.named(name.strip())
         if not matches:
@@ -71,7 +74,11 @@ class ChangeSet:
         if len(matches) > 1:
             choices = "; ".join(f"{one.id} ({self.file_of(one)})" for one in matches[:10])
             raise RefusedError(f"{name} names {len(matches):,} Records; give the id of one: {choices}")
-        record = self.current(matches[0].id)
+        return matches[0]
+
+    def find(self, name: str) -> Record:
+        """The Record with that id or alias, as its file has it. Refuses one that can't be edited here."""
+        record = self.current(self.named(name).id)
         if self._only_in and self.bank_of(record).spec.path != self._only_in:
             raise RefusedError(f"{name} is not in the Bank that --bank names, but in {self.file_of(record)}")
         return record
@@ -79,6 +86,11 @@ class ChangeSet:
     def file_of(self, record: Record) -> str:
         """A Record's file, as a user would type it."""
         return self.corpus.entries[record.id].shown
+
+    def is_someone_elses(self, record: Record) -> bool:
+        """Whether a Record is a folder's document, or is in a fetched Bank. Bankbook edits neither."""
+        traits = self.corpus.catalog.traits_of(record)
+        return traits.can_be_promoted or (traits.is_strict and bool(self.corpus.specs[record.source].settings.git))
 
     def bank_of(self, record: Record) -> LocalBank:
         """The local Bank that holds a Record. For any other Record, the refusal says where to change it."""
@@ -115,7 +127,7 @@ class ChangeSet:
         written = self.values_of(record)
         wanted = {key: as_texts(one) for key, one in values.items()}
         try:
-            data = with_values(edit.data, {key: one for key, one in wanted.items() if one != written.get(key)})
+            data = with_values(edit.data, {key: one for key, one in wanted.items() if one != written.get(key, ())})
         except NotEditableError as cause:
             raise RefusedError(f"{edit.entry.shown}: {cause}") from None
         self._edits[record.id] = edit._replace(data=data)
@@ -150,6 +162,8 @@ class ChangeSet:
     def write(self) -> None:
         """Writes every edited file, or none."""
         replace_together([Replacement(edit.entry.file, edit.file.data, edit.data) for edit in self.edits])
+        for entry in self.review_entries:
+            entry.write()
 
     def _edit_of(self, record_id: str) -> RecordEdit:
         if record_id not in self._edits:

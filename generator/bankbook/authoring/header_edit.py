@@ -38,9 +38,9 @@ def as_texts(value: object) -> tuple[str, ...]:
 
 def key_line(key: str, values: tuple[str, ...]) -> str:
     """One key with its values, in canonical form."""
-    if key in (*LIST_KEYS, ALIASES, PATHS) or len(values) != 1:
+    if key in (*LIST_KEYS, ALIASES, PATHS, "controls", "checks") or len(values) != 1:
         return f"{quote(key)}: {flow_list(values)}"
-    is_bare = key in ("schema", *DATE_KEYS, RENEWED_ON)
+    is_bare = key in ("schema", *DATE_KEYS, RENEWED_ON) or (key == "for_agents" and values[0] in ("true", "false"))
     return f"{quote(key)}: {values[0] if is_bare else quote(values[0])}"
 
 
@@ -59,7 +59,7 @@ def values_in(data: bytes) -> Values:
 
 
 def with_values(data: bytes, changes: Values) -> bytes:
-    """A file's bytes with these keys set. Raises NotEditableError."""
+    """A file's bytes with these keys set. One that is given no values is taken out. Raises NotEditableError."""
     decoded = decode(data)
     is_ascii = all(value.isascii() for values in changes.values() for value in values)
     if not decoded.codec and (b"\0" in data or not is_ascii):
@@ -68,8 +68,13 @@ def with_values(data: bytes, changes: Values) -> bytes:
     edited = data
     for key, values in changes.items():
         lines = _LINE.findall(edited.decode(codec))
-        edited = "".join(_with_line(lines, _fields(edited), key, key_line(key, values))).encode(codec)
-    if values_in(edited) != {**values_in(data), **changes}:
+        if values:
+            lines = _with_line(lines, _fields(edited), key, key_line(key, values))
+        else:
+            lines = _without_key(lines, _fields(edited), key)
+        edited = "".join(lines).encode(codec)
+    wanted = {key: values for key, values in {**values_in(data), **changes}.items() if values or key not in changes}
+    if values_in(edited) != wanted:
         advice = "run `bankbook fmt` on it" if decoded.codec else "save it as UTF-8"
         raise NotEditableError(f"its front matter can't be edited a line at a time; {advice} first")
     return edited
@@ -82,6 +87,11 @@ def _fields(data: bytes) -> list[Field]:
 
 def _comment_in(line: str) -> str:
     return "".join(_QUOTED_OR_COMMENT.findall(line))
+
+
+def _without_key(lines: list[str], fields: list[Field], key: str) -> list[str]:
+    old = next((field for field in fields if field.name == key), None)
+    return [*lines[: old.line - 1], *lines[old.last_line :]] if old else lines
 
 
 def _with_line(lines: list[str], fields: list[Field], key: str, line: str) -> list[str]:

@@ -14,8 +14,10 @@ from bankbook.corpus.required import LONGEST_TERM, REQUIRED_KEY
 from bankbook.markup.outline import parse_body
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import BankbookError
+from bankbook.model.formats import format_of
 from bankbook.model.record import APPROVED_BY, Record, RecordType, Status
-from bankbook.model.source import WORD_SUFFIX, SourceRecord
+from bankbook.model.reviews import REVIEW_FREQUENCY, reviewed
+from bankbook.model.source import SourceRecord
 from bankbook.outputs.index.discovery import bank_records, citations
 from bankbook.settings.project import Project
 from bankbook.settings.schema import SourceSettings
@@ -24,7 +26,7 @@ from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.path_keys import PATHS
-from bankbook.text.words import fold
+from bankbook.text.words import counted, fold
 
 
 def promote(
@@ -59,6 +61,8 @@ def promote(
     )
     if origin.document:
         record = _with_particulars(record, corpus.entries[origin.document.id], bank)
+        logged = corpus.reviews.get(origin.document.id, ())
+        record = replace(record, review_by=reviewed(origin.document, logged, day).review_by)
         if origin.document.owners and not record.owners:
             notes.append(
                 f"Its owner, {', '.join(origin.document.owners)}, is no Facet of this Bank; add one under owners."
@@ -87,13 +91,12 @@ def _corpus_holding(file: Path, project: Project, bank: LocalBank, record_type: 
 
 
 def _folder_of(file: Path, record_type: RecordType | None) -> SourceSpec:
-    """A Source for a document that is in none. A Word file that is named outright is meant to be read."""
+    """A Source for a document that is in none. A file that is named outright is meant to be read, in any format."""
     is_policy = record_type in (RecordType.POLICY_RULE, RecordType.CONTEXT)
-    settings = {
-        "path": ".",
-        "word_files": file.suffix.lower() == WORD_SUFFIX,
-        "type": record_type if is_policy else None,
-    }
+    settings: dict[str, object] = {"path": ".", "type": record_type if is_policy else None}
+    document_format = format_of(file.name)
+    if document_format and document_format.setting:
+        settings[document_format.setting] = True
     return SourceSpec(file.parent, SourceSettings.model_validate(settings))
 
 
@@ -103,6 +106,10 @@ def _with_particulars(record: Record, document: SourceRecord, bank: LocalBank) -
     others = {
         ALIASES: original.aliases,
         PATHS: original.paths,
+        "controls": original.controls,
+        "checks": original.checks,
+        "for_agents": () if original.for_agents else ("false",),
+        REVIEW_FREQUENCY: (counted(original.review_months, "month"),) if original.review_months else (),
         APPROVED_BY: original.approvers,
         PROMOTED_HASH: (fingerprint(document),),
     }
@@ -111,7 +118,6 @@ def _with_particulars(record: Record, document: SourceRecord, bank: LocalBank) -
         owners=record.owners or _declared(original.owners, bank),
         effective_from=original.effective_from,
         effective_to=original.effective_to,
-        review_by=original.review_by,
         extra={key: values for key, values in others.items() if values},
     )
 

@@ -4,9 +4,12 @@ import datetime as dt
 from collections.abc import Sequence
 
 from bankbook.authoring.change_set import ChangeSet, RefusedError
+from bankbook.authoring.review_entry import review_entry
 from bankbook.corpus.drift import drifts
 from bankbook.corpus.required import RENEWED_ON, required_by_settings, term_days, term_start
+from bankbook.corpus.review_log import log_files
 from bankbook.model.record import APPROVED_BY, RETIRED, Record, RecordType, Status
+from bankbook.model.reviews import CONFIRMED_BY, Review, is_met_by, reviewed
 from bankbook.model.scope import relieves_nothing
 from bankbook.model.standing import binding_period, why_not_in_force
 from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
@@ -38,7 +41,7 @@ def accept(
         changes.set(record, status=Status.ACCEPTED, date=day)
         # Without a last_confirmed, the date already says when it was last looked at.
         if record.last_confirmed:
-            changes.set(record, last_confirmed=max(day, record.last_confirmed))
+            _set_confirmed(changes, record, day)
     _set_approvers(changes, record, approvers)
     record = changes.current(record.id)
     catalog = changes.corpus.catalog
@@ -66,16 +69,61 @@ def deprecate(changes: ChangeSet, name: str, day: dt.date) -> None:
     _note_exceptions_without_rule(changes, record, day)
 
 
-def confirm(changes: ChangeSet, name: str, day: dt.date, review_by: dt.date | None = None) -> None:
-    """Records that an accepted Record was checked today, against its original too if it was promoted."""
-    record = _accepted(changes.find(name), "confirmed")
+def confirm(
+    changes: ChangeSet, name: str, day: dt.date, review_by: dt.date | None = None, reviewers: Sequence[str] = ()
+) -> None:
+    """Records that a Record was checked today: in its file if that is in a local Bank, and otherwise in the log."""
     if review_by and review_by < day:
         raise RefusedError(f"{review_by} is past; give the day of the next review")
-    changes.set(record, last_confirmed=max(day, record.last_confirmed or day))
-    if review_by:
-        changes.set(record, review_by=review_by)
-    elif record.review_by and record.review_by < day:
+    review = Review(day, _people(reviewers, "--by"), review_by)
+    record = changes.named(name)
+    if changes.is_someone_elses(record):
+        _log_review(changes, record, review)
+    else:
+        _confirm_in_bank(changes, _accepted(changes.find(name), "confirmed"), review)
+
+
+def _log_review(changes: ChangeSet, record: Record, review: Review) -> None:
+    if record.status not in (Status.ACCEPTED, None):
+        raise RefusedError(f"{_state(record)}, so it can't be confirmed; change that in {changes.file_of(record)}")
+    if review.next_review == review.day:
+        raise RefusedError(f"{review.day} is today; give the day of the next review")
+    files = log_files(changes.project)
+    if not files:
+        raise RefusedError("its review would be logged beside the settings, and there are none; run `bankbook init`")
+    logged = changes.corpus.reviews.get(record.id, [])
+    if review not in logged:
+        changes.review_entries.append(review_entry(files[0], record, review))
+    _note_next_review(changes, reviewed(record, [*logged, review], review.day), review.day)
+    _note_standing(changes, record, review.day)
+
+
+def _note_next_review(changes: ChangeSet, record: Record, day: dt.date) -> None:
+    if record.review_by is None:
+        changes.notes.append("It doesn't say how often it is reviewed; set the next review with --review-by DATE.")
+    elif record.review_by < day:
         changes.notes.append(f"Its review was due by {record.review_by}; set the next one with --review-by DATE.")
+    else:
+        changes.notes.append(f"Its next review is due by {record.review_by}.")
+
+
+def _set_confirmed(changes: ChangeSet, record: Record, day: dt.date, reviewers: tuple[str, ...] = ()) -> None:
+    """Sets the day and the names together, so that nobody is credited with a later review than their own."""
+    last = record.last_confirmed
+    if last is None or last < day or (last == day and reviewers):
+        changes.set(record, last_confirmed=day, **{CONFIRMED_BY: reviewers})
+
+
+def _confirm_in_bank(changes: ChangeSet, record: Record, review: Review) -> None:
+    """Writes a review into a Record's file. If it was promoted, it counts as checked against its original too."""
+    day, due = review.day, record.review_by
+    _set_confirmed(changes, record, day, review.reviewers)
+    if review.next_review:
+        changes.set(record, review_by=review.next_review)
+    elif due and record.review_months and is_met_by(due, day):
+        changes.set(record, review_by=reviewed(record, [review], day).review_by or due)
+    elif record.review_months or (due and due < day):
+        _note_next_review(changes, reviewed(changes.current(record.id), (), day), day)
     drift = next((one for one in drifts(changes.corpus) if one.copy.id == record.id), None)
     if drift and drift.original and drift.has_changed:
         changes.set(record, **{PROMOTED_HASH: fingerprint(drift.original)})
@@ -117,8 +165,8 @@ def renew(changes: ChangeSet, name: str, until: dt.date, day: dt.date, approvers
     start = term_start(record)
     if required and required.max_days and start and start < day and term_days(start, until) > required.max_days:
         changes.set(record, **{RENEWED_ON: day})
-    if changes.edits:
-        changes.set_if_room(record, last_confirmed=max(day, record.last_confirmed or day))
+    if changes.edits and (record.last_confirmed or dt.date.min) < day:
+        changes.set_if_room(record, last_confirmed=day, **{CONFIRMED_BY: ()})
     if last and (day - last).days > 1:
         changes.notes.append(f"It had expired after {last}. The days since then now count as covered too.")
     _note_standing(changes, changes.current(record.id), day)
@@ -148,10 +196,14 @@ def _check_bounds(exception: Record, *, org_wide: bool, permanent: bool) -> None
 
 
 def _set_approvers(changes: ChangeSet, record: Record, approvers: Sequence[str]) -> None:
-    if any(map(names_nobody, approvers)):
-        raise RefusedError("--approved-by names nobody; give a person or a team")
     if approvers:
-        changes.set(record, **{APPROVED_BY: tuple(dict.fromkeys(map(one_line, approvers)))})
+        changes.set(record, **{APPROVED_BY: _people(approvers, "--approved-by")})
+
+
+def _people(names: Sequence[str], option: str) -> tuple[str, ...]:
+    if any(map(names_nobody, names)):
+        raise RefusedError(f"{option} names nobody; give a person or a team")
+    return tuple(dict.fromkeys(map(one_line, names)))
 
 
 def _is_retired_for(old: Record, new: Record) -> bool:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from bankbook.corpus.drift import Drift, drifts
 from bankbook.corpus.duplicates import near_duplicates, shared_aliases
-from bankbook.corpus.load import Corpus
+from bankbook.corpus.load import Corpus, catalog_of
+from bankbook.corpus.review_log import LOG_NAME
 from bankbook.corpus.unheld_facets import HeldFacets
 from bankbook.model.body import Block, BlockKind, Prose
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
+from bankbook.model.reviews import REVIEW_SOON_DAYS, reviewed
 from bankbook.model.source import Thresholds
 from bankbook.model.standing import ENDS_SOON_DAYS, Period, binding_period
 from bankbook.sources.adr.originals import PROMOTED_HASH
@@ -23,7 +25,6 @@ from bankbook.text.globs import flawed_globs
 from bankbook.text.placeholders import is_placeholder
 from bankbook.text.words import counted, shorten
 
-REVIEW_SOON_DAYS = 30
 _ALWAYS = Period()
 # Our own hints are comments and ltm's template has none, but those of adr-tools are ordinary text.
 _TEMPLATE_HINTS = (
@@ -86,14 +87,33 @@ def _stale_confirmed(record: Record, context: _Context) -> Iterator[Concern]:
 
 
 def _review_dates(record: Record, context: _Context) -> Iterator[Concern]:
-    if record.status in RETIRED or not (due := record.review_by):
+    due = record.review_by
+    if record.status in RETIRED or not due:
         return
-    command = context.command(record, "confirm {} --review-by DATE") if record.status is Status.ACCEPTED else ""
-    mend = f"review it, and set the next review{command}"
+    mend = "review it, and set the next review"
+    if _can_be_confirmed(record, context) and record.review_months:
+        mend = f"review it, and record that with `bankbook confirm {record.id} --by NAME`"
+    elif _can_be_confirmed(record, context):
+        mend += f" with `bankbook confirm {record.id} --review-by DATE`"
     soon = _run_up_to(due, REVIEW_SOON_DAYS)
     yield Concern(record, "review-soon", "review_by", f"its review is due by {due}; {mend}", soon)
     if overdue := _once_older_than(0, due):
-        yield Concern(record, "review-due", "review_by", f"its review was due by {due}; {mend}", overdue)
+        last = f", and the last was on {record.last_confirmed}" if record.last_confirmed else ""
+        yield Concern(record, "review-due", "review_by", f"its review was due by {due}{last}; {mend}", overdue)
+
+
+def _review_undated(record: Record, context: _Context) -> Iterator[Concern]:
+    if record.review_months and not record.review_by and _can_be_confirmed(record, context):
+        message = (
+            f"it is to be reviewed every {counted(record.review_months, 'month')}, but gives no day to count from; "
+            f"review it, and record that with `bankbook confirm {record.id} --by NAME`"
+        )
+        yield Concern(record, "review-undated", "review_by", message, _until_it_ends(record) or _ALWAYS)
+
+
+def _can_be_confirmed(record: Record, context: _Context) -> bool:
+    traits = context.catalog.traits_of(record)
+    return record.status in (Status.ACCEPTED, None) and (traits.is_strict or traits.can_be_promoted)
 
 
 def _stale_proposal(record: Record, context: _Context) -> Iterator[Concern]:
@@ -237,6 +257,7 @@ _CHECKS: tuple[_Check, ...] = (
     _flawed_globs,
     _uncovered_days,
     _review_dates,
+    _review_undated,
     _broken_related,
     _stale_proposal,
     _stale_confirmed,
@@ -247,14 +268,33 @@ _CHECKS: tuple[_Check, ...] = (
 # These ask for keys that only a Bank's Records have, and go by thresholds that only a Bank can set.
 _FOR_BANKS_ONLY: frozenset[_Check] = frozenset({_stale_confirmed, _orphan})
 _FOR_EVERY_SOURCE: frozenset[_Check] = frozenset(
-    {_org_wide_exception, _binds_no_repo, _only_template, _flawed_globs, _uncovered_days, _review_dates}
+    {
+        _org_wide_exception,
+        _binds_no_repo,
+        _only_template,
+        _flawed_globs,
+        _uncovered_days,
+        _review_dates,
+        _review_undated,
+    }
 )
 
 
 def examine_corpus(corpus: Corpus, prose: Prose, day: dt.date) -> list[Concern]:
     """Every concern on a day, private ones included."""
     drifted = [concern for drift in drifts(corpus) for concern in _drifted(drift)]
-    return drifted + holding_on(day, examine(corpus.catalog, prose))
+    records = [reviewed(one, corpus.reviews.get(one.id, ()), day) for one in corpus.catalog.records]
+    catalog = catalog_of(records, corpus.catalog.sources.values(), (), corpus.bodies)
+    return drifted + holding_on(day, examine(catalog, prose))
+
+
+def future_reviews(corpus: Corpus, today: dt.date) -> Iterator[Concern]:
+    """A concern for each logged review whose day has not come."""
+    for record_id, reviews in corpus.reviews.items():
+        for review in reviews:
+            if review.day > today:
+                message = f"{LOG_NAME} has a review on {review.day}, which has not come and doesn't count; correct it"
+                yield Concern(corpus.catalog.by_id[record_id], "review-log", "last_confirmed", message)
 
 
 def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:

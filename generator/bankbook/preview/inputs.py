@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.load import Corpus
+from bankbook.corpus.review_log import log_files
 from bankbook.outputs.portal.own_pages import named_folders
 from bankbook.settings.config_file import inherited_files
 from bankbook.settings.project import Project
@@ -86,6 +87,8 @@ class Inputs:
     def note_project(self, project: Project) -> None:
         """Notes the Sources, and the files and folders that the settings name."""
         self._note_settings(project.borrowed)
+        for file in log_files(project):
+            self.note_file(file)
         for pattern in globs_in(project.settings, project.root):
             start, steps = pattern_of(str(pattern), project.root)
             places = () if project.root.is_relative_to(start) else (start,)  # a whole project is only polled

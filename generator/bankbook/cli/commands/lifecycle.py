@@ -14,6 +14,7 @@ from bankbook.authoring.change_set import ChangeSet
 from bankbook.cli import options
 from bankbook.cli.terminal import note, progress
 from bankbook.system.clock import today
+from bankbook.system.files import shown
 from bankbook.system.workers import Workers
 from bankbook.text.words import counted
 
@@ -57,14 +58,20 @@ def deprecate(name: Name, bank: options.Bank = None, dry_run: options.DryRun = F
 
 
 def confirm(
-    name: Name,
+    name: Annotated[str, typer.Argument(metavar="ID", help="The id or an alias of a Record or a document.")],
+    reviewers: Annotated[
+        list[str] | None, typer.Option("--by", metavar="NAME", help="Who reviewed it. May be repeated.")
+    ] = None,
     review_by: Annotated[dt.date | None, options.day_option("The day by which to review it next.")] = None,
     bank: options.Bank = None,
     dry_run: options.DryRun = False,
 ) -> None:
-    """Note that a Record was checked today, and still holds."""
+    """Note that a Record was checked today, and still holds.
+
+    A document outside a Bank is not edited: its review is added to bankbook-reviews.csv, beside the settings.
+    """
     with _changing(bank, dry_run=dry_run) as changes:
-        transitions.confirm(changes, name, today(), review_by)
+        transitions.confirm(changes, name, today(), review_by, reviewers or ())
 
 
 def renew(
@@ -95,9 +102,14 @@ def _changing(bank: Path | None, *, dry_run: bool) -> Iterator[ChangeSet]:
     for edit in changes.edits:
         print(edit.entry.shown)
         for key, old, new in edit.changes():
-            print(f"  {key}: {old} → {new}" if old else f"  {key}: {new}")
-    files = counted(len(changes.edits), "file")
-    if not changes.edits:
+            print(f"  {key}: {old} → {new or 'none'}" if old else f"  {key}: {new}")
+    for entry in changes.review_entries:
+        print(shown(entry.file))
+        for column, cell in entry.cells.items():
+            print(f"  {column}: {cell}")
+    count = len(changes.edits) + len(changes.review_entries)
+    files = counted(count, "file")
+    if not count:
         note(*changes.notes, "Nothing to change: that is done already.")
     elif dry_run:
         note(*changes.notes, f"{files} would change. Nothing was written.")

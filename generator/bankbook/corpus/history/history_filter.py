@@ -23,6 +23,7 @@ from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
 from bankbook.model.history import TODAYS_WORDING, Aspect, Gap, History, Revision
 from bankbook.model.record import Record
+from bankbook.model.reviews import Review
 from bankbook.model.secret import Secret, SecretKind
 from bankbook.settings.project import Project
 from bankbook.system.workers import Workers
@@ -77,7 +78,13 @@ class _Filter:
             bodies,
             self._past_ids.lasting_ids,
             self._past.request.detail_since,
+            self._published_reviews(),
         )
+
+    def _published_reviews(self) -> dict[str, list[Review]]:
+        """The logged reviews of the Records that are published whole today."""
+        whole = {record.id for record in self._edition.catalog.records if not record.withheld}
+        return {record_id: reviews for record_id, reviews in self._corpus.reviews.items() if record_id in whole}
 
     def _is_asked_for(self, history: RecordHistory) -> bool:
         if not history.source.repository or history in self._restrictions.excluded:

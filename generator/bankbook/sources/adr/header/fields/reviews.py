@@ -21,6 +21,7 @@ _LAST_CHANGED = phrases("dates.last_changed")
 _WORDS_OF_A_REVIEW_HEADING = phrases("reviews.heading")
 _OWN_NOUN = r"(?:policy|document|standard|procedure|guidelines?|guidance|plan|charter|code|handbook|manual)"
 _ABOUT_ITSELF = lazy_pattern(rf"^{_OWN_NOUN} ")
+_ASIDE = lazy_pattern(r"\([^()]*\)")
 _SENTENCE_END = lazy_pattern(r"[.;!?](?:\s|$)")
 _SUBJECT = (
     rf"(?:this (?:\w+ ){{0,5}}?{_OWN_NOUN}(?: and (?:\w+ ){{1,5}}?)?|the (?:policy|document)"
@@ -55,8 +56,19 @@ def latest_version_day(layout: Layout) -> dt.date | None:
 
 
 def last_changed_day(layout: Layout) -> dt.date | None:
-    """The day under a label such as "Last updated"."""
-    return _latest((value for label, value, _ in labelled_pairs(layout) if _name(label) in _LAST_CHANGED), layout)
+    """The latest day under a label such as "Last updated" or "Last reviewed"."""
+    pairs = _pairs(layout)
+    values = (value for label, value in pairs if _name(label) in _LAST_CHANGED or key_of(label) == "last_confirmed")
+    return _latest(values, layout)
+
+
+def _pairs(layout: Layout) -> Iterator[tuple[str, str]]:
+    """The labels and values of its header, with those that front matter nests under `review`."""
+    for label, value, _ in labelled_pairs(layout):
+        yield label, value
+        if label == "review":
+            inner_label, _, inner_value = value.partition(": ")
+            yield inner_label, inner_value
 
 
 def _name(label: str) -> str:
@@ -64,24 +76,29 @@ def _name(label: str) -> str:
 
 
 def _stated_cycles(layout: Layout, title: str) -> Iterator[int | None]:
-    document = layout.document
-    for label, value, _ in labelled_pairs(layout):
+    for label, value in _pairs(layout):
         if _name(label) in _CYCLE_LABELS:
             yield cycle_in_value(value)
         elif key_of(label) == "review_by":  # "Next review: 2027-03-01 (annual)"
             yield cycle_in_sentence(value)
-    if "eview" not in document.body:
+    if "eview" not in layout.document.body:
         return
     for section in layout.sections:
         is_about_reviews = _is_about_its_reviews(section)
         if is_about_reviews or section is layout.sections[-1]:
             yield from _cycles_under_labels(section, needs_company=not is_about_reviews)
-        for paragraph, _ in section.paragraphs:
-            if "eview" not in paragraph:
-                continue
-            for sentence in _SENTENCE_END.split(plain(paragraph, keep_struck=False)):
-                if _is_about_itself(sentence, title) or (is_about_reviews and _WITHOUT_SUBJECT.match(bare(sentence))):
-                    yield cycle_in_sentence(sentence)
+        for sentence in _sentences_on_reviews(section):
+            if _is_about_itself(sentence, title) or (is_about_reviews and _WITHOUT_SUBJECT.match(bare(sentence))):
+                yield cycle_in_sentence(sentence)
+
+
+def _sentences_on_reviews(section: Section) -> Iterator[str]:
+    """Those of its paragraphs, and of its tables' rows, which may give a role and then its duty."""
+    texts = [paragraph.text for paragraph in section.paragraphs]
+    texts += (": ".join(row) for table in section.tables for row in table.rows)
+    for text in texts:
+        if "eview" in text:
+            yield from _SENTENCE_END.split(plain(text, keep_struck=False))
 
 
 def _is_about_its_reviews(section: Section) -> bool:
@@ -102,13 +119,13 @@ def _cycles_under_labels(section: Section, *, needs_company: bool) -> Iterator[i
 
 def _is_about_itself(sentence: str, title: str) -> bool:
     """Whether a sentence says that this document is reviewed, or that someone reviews it."""
-    after_label = sentence[:400].partition(": ")[2]
-    for words in (bare(sentence[:400]), bare(after_label)):
+    sentence = _ASIDE.sub(" ", sentence[:400])
+    if _ACTIVE.search(bare(sentence)):
+        return not _READERS.search(bare(sentence))
+    for words in (bare(sentence), bare(sentence.partition(": ")[2])):
         if title and words.startswith(f"the {title} "):
             words = words.replace(title, "policy", 1)
         if _PASSIVE.match(words):
-            return True
-        if _ACTIVE.search(words) and not _READERS.search(words):
             return True
     return False
 
