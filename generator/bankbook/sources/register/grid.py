@@ -3,12 +3,18 @@
 import datetime as dt
 from dataclasses import dataclass, field
 from string import ascii_uppercase
+from typing import NamedTuple
 
+from bankbook.model.finding import Problem
 from bankbook.model.limits import REGISTER_CELLS
+from bankbook.model.record import Status
+from bankbook.model.secret import Secret
+from bankbook.model.source import Marking
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"  # between the cells of a text file
 REGISTER_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+MARKDOWN_REGISTER_SUFFIXES = (".md", ".markdown")
 LOCK_PREFIXES = ("~$", ".~lock.", "._")  # of what Excel, LibreOffice and macOS put beside a file
 
 # Excel stores a date as the number of days since one of these.
@@ -17,6 +23,13 @@ NOT_CALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without
 LAST_COLUMN = 16_384
 
 Cell = tuple[int, int]  # its row and its column, from 0
+
+
+class RowNotice(NamedTuple):
+    """Something beside a row's cells that keeps it from binding."""
+
+    status: Status | None  # None if its meaning is unclear
+    cause: str  # as a clause
 
 
 @dataclass
@@ -36,6 +49,13 @@ class Grid:
     hidden_columns: set[int] = field(default_factory=set)
     struck_cells: set[Cell] = field(default_factory=set)  # if any of the text is struck out
     last_merged_rows: dict[Cell, int] = field(default_factory=dict)  # by the top left cell of each merged range
+    # Only a Markdown file has the rest.
+    heading_row: int | None = None
+    notices: dict[int, RowNotice] = field(default_factory=dict)  # by row
+    unread_rows: list[int] = field(default_factory=list)  # the numbers of lines that look like rows, and are not read
+    markings: tuple[Marking, ...] = ()
+    problems: list[Problem] = field(default_factory=list)
+    secrets: list[Secret] = field(default_factory=list)
 
     @property
     def is_too_large(self) -> bool:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from bankbook.model.source import Traits
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.kind import Run, SourceKind
+from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading
-from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES
+from bankbook.sources.register.grid import LOCK_PREFIXES, MARKDOWN_REGISTER_SUFFIXES, REGISTER_SUFFIXES
 from bankbook.system.files import SourceFile
 from bankbook.text.printable import printable_name
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Register(SourceKind):
-    """A workbook or a CSV file with one Exception to a row. The reader is imported only when there is one."""
+    """A workbook, a CSV file or a Markdown table with one Exception to a row. The reader is imported only when there is one."""
 
     name = "register"
     traits = Traits(noun="Exception", has_upkeep=True)
@@ -30,7 +31,8 @@ class Register(SourceKind):
     @staticmethod
     def recognises(path: Path) -> bool:
         """Whether a file has a register's suffix. Reading it then says which headings it lacks."""
-        return path.suffix.lower() in REGISTER_SUFFIXES and not path.is_dir()
+        has_suffix = path.suffix.lower() in (*REGISTER_SUFFIXES, *MARKDOWN_REGISTER_SUFFIXES)
+        return has_suffix and path.name != DECISION_LOG and not path.is_dir()
 
     def may_be_empty(self) -> bool:
         """Always, since a new register has no rows, and its Records are only made later by `link`."""

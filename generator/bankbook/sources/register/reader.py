@@ -72,6 +72,8 @@ def _unusable_settings(spec: SourceSpec, opened: RegisterFile, columns: Columns)
     settings = spec.settings
     if settings.type:
         yield "each row of a register is an Exception; remove `type` from the Source's settings"
+    if settings.files:
+        yield "`files` is for a folder of documents; remove it, and state these things in the register's rows"
     if settings.facets and "applies_to" in columns.known:
         yield f"{columns.known['applies_to']} gives each row's scope; remove `facets` from the Source's settings"
     for pattern in () if spec.is_from_glob else settings.exclude:
@@ -99,8 +101,12 @@ def _notes(table: Table) -> Iterator[str]:
     unread = [one for one in filled_columns(table.sheet.headings) if one.place not in table.columns.places]
     private = [column_letters(one.place) for one in unread]
     hidden = [row.number for row in table.rows if row.is_hidden]
+    grid = table.sheet.grid
+    ended = [row.number for row in table.rows if row.number - 1 in grid.notices]
     yield _note("hidden or unknown columns, which stay private unless a setting names them", private)
     yield _note("rows that were passed over, as notes, totals or blanks", table.passed_over)
+    yield _note("lines in other tables, code, comments or private spans, which were not read", grid.unread_rows)
+    yield _note("rows that are struck out or under a heading such as “Expired”, and bind nobody", ended)
     yield _note("rows that are hidden or filtered out, which count, though their free text is not published", hidden)
 
 

@@ -52,6 +52,8 @@ from bankbook.text.words import as_markdown, fold, shorten
 _UNCLEAR_SCOPE = "scope:unclear"
 _LONGEST_SUMMARY, _LONGEST_TITLE, _LONGEST_REFERENCE = 240, 200, 100
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
+_BADGE = re.compile("[\u2300-\u27bf\ufe0f\U0001f300-\U0001faff]")
+_CROSSES = frozenset("❌❎✖✗✘⛔🚫🔴")
 Value = TypeVar("Value")
 
 
@@ -103,8 +105,9 @@ class RecordMaker:
         """All that a row's Record depends on, besides the row."""
         table, others = self._table, self._others
         of_sheet = table.sheet.headings, table.columns, table.sheet.grid.struck_cells, self._side_columns.verdicts
+        of_markdown = table.sheet.grid.notices
         of_others = others.settings, others.catalog.records, others.catalog.consumers
-        return self._spec, self._name, self._place, self._markings, self._dates, of_sheet, of_others
+        return self._spec, self._name, self._place, self._markings, self._dates, of_sheet, of_markdown, of_others
 
     def entries(self, known: KnownRecords) -> tuple[list[SourceRecord], RowsReport]:
         """A Record for each row that has a reference of its own. `known` is used and updated."""
@@ -144,8 +147,9 @@ class RecordMaker:
                 return None
         if made.entry.first_line == row.number:
             return made
-        # Findings, and struck cells, go by a row's number.
-        if made.report.problems or made.report.flawed_retired_rows or self._table.sheet.grid.struck_cells:
+        # Findings, struck cells and notices go by a row's number.
+        grid = self._table.sheet.grid
+        if made.report.problems or made.report.flawed_retired_rows or grid.struck_cells or grid.notices:
             return None
         return made._replace(entry=replace(made.entry, first_line=row.number))
 
@@ -198,6 +202,27 @@ class RecordMaker:
         """The row's status, or else None with the cell's own words."""
         if settled := self._settled.get(alias_key(reference)):
             return settled, ""
+        notice = self._table.sheet.grid.notices.get(row.number - 1)
+        if notice is None:
+            return self._stated_status(row)
+        stated = self._status_in(row.cells.get("status", ""))
+        if stated in RETIRED or (stated is Status.PROPOSED and notice.status not in RETIRED):
+            return stated, ""
+        # A row that is moved to "Expired" often keeps the status that it had.
+        if notice.status is None or (stated and notice.status not in RETIRED):
+            fix = "move the row, reword that, or give the row its status under `statuses`"
+            message = f"row {row.number} binds nobody, since {notice.cause}; {fix}"
+            self._found.problems.append(warning(row.number, "register", message))
+        return notice.status, ""
+
+    def _status_in(self, cell: str) -> Status | None:
+        """The status in a cell, which may have a badge such as ✅. A cross beside "Approved" may mean that it isn't."""
+        status = self._statuses.get(phrase_key(cell)) or self._statuses.get(phrase_key(_BADGE.sub("", cell)))
+        if status is Status.ACCEPTED and not _CROSSES.isdisjoint(cell):
+            return None
+        return status
+
+    def _stated_status(self, row: Row) -> tuple[Status | None, str]:
         if "status" not in self._table.columns.known:
             return self._spec.settings.default_status, ""
         try:
@@ -205,7 +230,7 @@ class RecordMaker:
         except CellError as fault:
             self._report(warning, row, "status", str(fault))
             return None, ""
-        if written and (status := self._statuses.get(phrase_key(written))):
+        if written and (status := self._status_in(written)):
             return status, ""
         cause = f"“{written}” is not a known status" if written else "it is empty"
         fix = "write Approved, Requested, Rejected, Revoked or Closed, or add your word under status_words"
@@ -304,7 +329,8 @@ def _status_words(table: Table, settings: Settings) -> dict[str, Status]:
 
 
 def _markings(sheet: Sheet) -> Iterator[Marking]:
-    """Those in the rows above the headings, which hold for every Exception."""
+    """Those in the rows above the headings, or around a Markdown file's tables, which hold for every Exception."""
+    yield from sheet.grid.markings
     for number, cells in enumerate(sheet.grid.rows[: sheet.heading_row], 1):
         for cell in filter(None, cells):
             yield from markings_in_line(cell, number)

@@ -91,7 +91,7 @@ class Table:
 
 def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings, known: KnownRows) -> Table:
     """Reads each row below the headings, whether or not a filter hides it. `known` is used and updated."""
-    table = Table(sheet, columns)
+    table = Table(sheet, columns, problems=list(sheet.grid.problems), secrets=list(sheet.grid.secrets))
     headings = sheet.headings
     table.problems += _tables_above(sheet, settings)
     changed = None  # a column that the latest row of headings has renamed
@@ -123,9 +123,10 @@ def table_of(sheet: Sheet, columns: Columns, settings: SourceSettings, known: Kn
             table.passed_over.append(number)
         elif any(cells[len(headings) :]):
             # Its cells have moved along, so a private one may now be under a heading that is published.
-            message = (
-                f"row {number} has more cells than there are headings; put a cell that holds a delimiter in quotes"
-            )
+            fix = "put a cell that holds a delimiter in quotes"
+            if sheet.grid.heading_row is not None:
+                fix = "write a | within a cell as \\|"
+            message = f"row {number} has more cells than there are headings; {fix}"
             table.problems.append(error(number, "register", message))
         else:
             reported = len(table.problems) + len(table.secrets)

@@ -10,7 +10,13 @@ from bankbook.model.limits import REGISTER_BYTES, REGISTER_ROWS
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.reading import decode_file
 from bankbook.sources.register.delimited import read_delimited
-from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES, TEXT_SUFFIXES, Grid
+from bankbook.sources.register.grid import (
+    LOCK_PREFIXES,
+    MARKDOWN_REGISTER_SUFFIXES,
+    REGISTER_SUFFIXES,
+    TEXT_SUFFIXES,
+    Grid,
+)
 from bankbook.sources.register.headings import FEWEST_HEADINGS, ROWS_SEARCHED, meanings_in
 from bankbook.system.files import UnreadableError, read_bytes
 
@@ -44,8 +50,10 @@ class RegisterFile(NamedTuple):
 
 
 def looks_like_register(path: Path) -> bool:
-    """Whether a file is a workbook or a CSV file with the headings of a register. It never raises."""
-    if path.suffix.lower() not in REGISTER_SUFFIXES or path.name.startswith(LOCK_PREFIXES):
+    """Whether a file is a workbook, a CSV file or a Markdown file with the headings of a register. It never raises."""
+    if path.suffix.lower() not in (*REGISTER_SUFFIXES, *MARKDOWN_REGISTER_SUFFIXES) or path.name.startswith(
+        LOCK_PREFIXES
+    ):
         return False
     settings = SourceSettings(path=path.name)
     try:
@@ -63,6 +71,12 @@ def open_register(path: Path, settings: SourceSettings) -> RegisterFile:
     # With a heading or two unknown, it is better to say which are missing than that nothing was found.
     near_misses = [one for one in sheets if len(one.meanings) >= FEWEST_HEADINGS]
     fitting = [one for one in sheets if one.is_register] or near_misses
+    if not fitting and _is_markdown(path):
+        reason = (
+            "a Source is a folder, not one document, unless that has a table with headings such as Ref, Policy, "
+            "Applies to and Expiry date; name the folder that holds it, or name its headings under `columns`"
+        )
+        raise UnreadableError(path, reason, "register")
     if not fitting:
         reason = (
             "no row of headings such as Ref, Policy, Applies to, Status and Expiry date was found"
@@ -91,6 +105,12 @@ def names_sheet(pattern: str, name: str) -> bool:
 
 
 def _grids(path: Path, settings: SourceSettings, problems: list[Problem], notes: list[str]) -> list[Grid]:
+    if _is_markdown(path):
+        from bankbook.sources.register.markdown_grid import read_markdown
+
+        decoded = decode_file(path, read_bytes(path))
+        problems += decoded.problems
+        return [read_markdown(path, decoded.text, settings)]
     data = read_bytes(path, REGISTER_BYTES)
     if path.suffix.lower() not in TEXT_SUFFIXES:
         from bankbook.sources.register.workbook import read_workbook  # only a workbook needs python-calamine
@@ -105,7 +125,13 @@ def _grids(path: Path, settings: SourceSettings, problems: list[Problem], notes:
     return [read_delimited(path, decoded.text, lambda row: len(meanings_in(row, settings)))]
 
 
+def _is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in MARKDOWN_REGISTER_SUFFIXES
+
+
 def _with_headings(grid: Grid, settings: SourceSettings) -> Sheet:
+    if grid.heading_row is not None:
+        return Sheet(grid, grid.heading_row, meanings_in(grid.rows[grid.heading_row], settings))
     filled = islice((place for place, row in enumerate(grid.rows) if any(row)), ROWS_SEARCHED)
     readings = (Sheet(grid, place, meanings_in(grid.rows[place], settings)) for place in filled)
     return max(readings, key=lambda one: len(one.meanings), default=Sheet(grid, 0, set()))

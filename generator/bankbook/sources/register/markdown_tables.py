@@ -1,0 +1,120 @@
+"""Finds the tables of a Markdown file, each with its cells as plain text and with what the headings above it say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bankbook.markup.markdown import parse, plain
+from bankbook.markup.tree import Node
+from bankbook.sources.register.grid import RowNotice
+from bankbook.sources.register.markdown_text import CELL_BORDER
+from bankbook.sources.register.sections import is_about_examples, notice_in, strongest
+from bankbook.text.patterns import lazy_pattern
+
+_CONTAINERS = ("BlockQuote", "List", "Item")
+_LINE_BREAK = lazy_pattern(r"(?i)<br\s*/?>")
+_STRIKING_TAG = lazy_pattern(r"(?i)<(?P<closes>/?)(?:del|s|strike)[\s>]")
+_FOLD_TAG = lazy_pattern(r"(?i)</?(?:details|summary|h\d)\b[^<>]*>")
+_LABEL_LEVEL = 7  # a line of its own above a table is the lowest of headings
+_LONGEST_LABEL = 80
+
+
+class MarkdownCell(NamedTuple):
+    """A cell's words. Those that are struck out are left out, unless they are all that it has."""
+
+    text: str
+    is_struck: bool = False
+
+
+class MarkdownRow(NamedTuple):
+    """One row of a table."""
+
+    place: int  # its line in the file, from 0
+    cells: list[MarkdownCell]
+
+
+class MarkdownTable(NamedTuple):
+    """A table, whose first row is its headings."""
+
+    rows: list[MarkdownRow]
+    notice: RowNotice | None
+    is_example: bool
+
+    @property
+    def headings(self) -> list[str]:
+        """The text of its first row."""
+        return [cell.text for cell in self.rows[0].cells]
+
+
+@dataclass
+class MarkdownPage:
+    """A file's tables, and the lines around them by their places."""
+
+    tables: list[MarkdownTable] = field(default_factory=list)
+    prose: dict[int, str] = field(default_factory=dict)  # as written, and without code
+
+
+def page_of(lines: dict[int, str]) -> MarkdownPage:
+    """Parses some lines of a file, given by their places. Raises TooComplexError."""
+    places = list(lines)
+    tree = parse("\n".join(lines.values()))
+    page = MarkdownPage()
+    above: dict[int, str] = {}  # the headings in effect, by level
+    for node in _blocks(tree.root):
+        if node.kind == "Table":
+            rows = [_row(row, places[tree.line_of(row)], lines) for row in node.children]
+            # A title may have such words for other reasons, as in "Exceptions to the deprecated TLS policy".
+            notices = (notice_in(text, may_be_unclear=1 < level < _LABEL_LEVEL) for level, text in above.items())
+            page.tables.append(MarkdownTable(rows, strongest(notices), any(map(is_about_examples, above.values()))))
+            above.pop(_LABEL_LEVEL, None)
+            continue
+        page.prose |= {places[line]: lines[places[line]] for line in tree.lines_of(node)}
+        text = plain(_FOLD_TAG.sub(" ", tree.written(node))).strip("#=- ")
+        if node.kind == "Heading":
+            level = int(node.value["level"][1])
+            above = {higher: heading for higher, heading in above.items() if higher < level} | {level: text}
+        elif len(text) <= _LONGEST_LABEL and (notice_in(text, may_be_unclear=False) or is_about_examples(text)):
+            above[_LABEL_LEVEL] = text
+    return page
+
+
+def _blocks(parent: Node) -> Iterator[Node]:
+    for node in parent.children:
+        if node.kind in _CONTAINERS:
+            yield from _blocks(node)
+        elif node.kind != "CodeBlock":
+            yield node
+
+
+def _row(row: Node, place: int, lines: dict[int, str]) -> MarkdownRow:
+    """A row with any cells beyond its headings, which the parser drops. They show that the others have moved."""
+    written = CELL_BORDER.split(lines[place].lstrip(" \t>").removeprefix("|"))
+    beyond = [MarkdownCell(text.strip()) for text in written[len(row.children) :] if text.strip()]
+    return MarkdownRow(place, [*map(_cell, row.children), *beyond])
+
+
+def _cell(cell: Node) -> MarkdownCell:
+    whole, left = _tidy(_words(cell, keep_struck=True)), _tidy(_words(cell, keep_struck=False))
+    if whole != left and not any(map(str.isalnum, left)):
+        return MarkdownCell(whole, is_struck=True)
+    return MarkdownCell(left)
+
+
+def _tidy(words: Iterator[str]) -> str:
+    return "\n".join(" ".join(line.split()) for line in "".join(words).split("\n")).strip()
+
+
+def _words(parent: Node, *, keep_struck: bool) -> Iterator[str]:
+    is_between_tags = False
+    for node in parent.children:
+        tag = _STRIKING_TAG.match(node.value) if node.kind == "InlineHtml" else None
+        if tag:
+            is_between_tags = not tag["closes"]
+        elif not keep_struck and (is_between_tags or node.kind == "Strikethrough"):
+            continue
+        elif node.kind == "InlineHtml":
+            yield "\n" if _LINE_BREAK.fullmatch(node.value) else plain(node.value)
+        elif node.kind in ("Text", "Code"):
+            yield node.value
+        elif node.kind != "Image":
+            yield from _words(node, keep_struck=keep_struck)
