@@ -284,7 +284,7 @@ def examine_corpus(corpus: Corpus, prose: Prose, day: dt.date) -> list[Concern]:
     """Every concern on a day, private ones included."""
     drifted = [concern for drift in drifts(corpus) for concern in _drifted(drift)]
     records = [reviewed(one, corpus.reviews.get(one.id, ()), day) for one in corpus.catalog.records]
-    catalog = catalog_of(records, corpus.catalog.sources.values(), (), corpus.bodies)
+    catalog = catalog_of(records, corpus.catalog.sources.values(), (), corpus.bodies, corpus.catalog.frameworks)
     return drifted + holding_on(day, examine(catalog, prose))
 
 

@@ -70,7 +70,7 @@ def test_an_approved_row_under_a_heading_that_may_deny_it_is_reported(above, sta
 
 def test_tables_may_differ_in_order_and_those_of_ended_rows_in_their_columns():
     register(
-        "## Expired\n\n| ID | Rule | Expired on | Why closed |\n|-|-|-|-|\n| EX-3 | POL-7 | 2020-01-01 | Kestrel |\n\n"
+        "## Expired\n\n| ID | Rule | Expiry | Why closed |\n|-|-|-|-|\n| EX-3 | POL-7 | 2020-01-01 | Kestrel |\n\n"
         f"## Active\n\n{HEAD}{row(1)}| **Revoked** |\n{row(4)}\n## Template\n\n{HEAD}{row('NNN')}\n## More\n\n"
         "| Notes | Reason | Ref | Policy | Applies to | Status | Expiry date |\n|-|-|-|-|-|-|-|\n"
         "| Kestrel | Soon | EX-2 | POL-8 | org-wide | Approved | 2027-01-01 |\n"
@@ -126,7 +126,8 @@ def test_hidden_rows_and_private_columns_stay_out_of_the_site_and_its_past():
     commit_on("2026-06-01")
     write(
         "exceptions.md",
-        f"{HEAD}<!-- Falcon -->\n<private>\n{row(2, reason='The Osprey takeover is late')}</private>\n<!--\n{row(3)}-->\n"
+        f"{HEAD}<!-- Falcon -->\n<private>\n{row(2, reason='The Osprey takeover is late')}</private>\n"
+        + f"<!--\n{row(3)}-->\n"
         + row(4, reason="<private>Heron", notes="Heron</private>")
         + row(1, "Revoked", "Late <private>for the Merlin merger</private>"),
     )

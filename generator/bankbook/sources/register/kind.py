@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Register(SourceKind):
-    """A workbook, a CSV file or a Markdown table with one Exception to a row. The reader is imported only when there is one."""
+    """A sheet or a Markdown table with one Exception to a row. The reader is imported only when there is one."""
 
     name = "register"
     traits = Traits(noun="Exception", has_upkeep=True)
