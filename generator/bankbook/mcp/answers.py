@@ -47,12 +47,13 @@ class Answers:
     def search(self, query: Query, offset: int, limit: int, repo: str | None = None) -> shapes.SearchReply:
         """Gives one page of a query's matches, each with a snippet, and with whether it binds `repo`."""
         facets = queries.facets_of_repos(self.index.catalog, [repo], self.notes) if repo else None
-        results, paging = self._page(self._run(query), lambda item: self._hit(item, facets), offset, limit)
+        answer = self._run(query)
+        results, paging = self._page(answer.items, lambda item: self._hit(item, facets, answer), offset, limit)
         return shapes.SearchReply(results=results, repo=repo and shorten(queries.repo_named(repo), 200), **paging)
 
     def query(self, query: Query, offset: int, limit: int) -> shapes.HeadersReply:
         """Gives one page of a query's matches, each as a header."""
-        records, paging = self._page(self._run(query), self._header, offset, limit)
+        records, paging = self._page(self._run(query).items, self._header, offset, limit)
         return shapes.HeadersReply(records=records, **paging)
 
     def applies(self, audience: Audience, offset: int) -> shapes.AppliesReply:
@@ -161,7 +162,7 @@ class Answers:
         facets, paging = self._page(rows, count, offset, len(rows))
         return shapes.FacetsReply(facets=facets, org_wide_in_force=len(binding(catalog, set(), self.day)), **paging)
 
-    def _run(self, query: Query) -> list[Record | Memory]:
+    def _run(self, query: Query) -> queries.Answer:
         answer = queries.run(self.index, query)
         self.notes += answer.notes
         if answer.not_in_force:
@@ -177,7 +178,7 @@ class Answers:
             self.notes.append(NOT_BINDING)
         if not answer.items:
             self.notes.append("Finding nothing is not permission. Try other words, or applies.")
-        return answer.items
+        return answer
 
     def _page(
         self, items: Sequence[Item], shaped: Callable[[Item], Shape], offset: int, limit: int, room: int = ITEMS_ROOM
@@ -195,8 +196,9 @@ class Answers:
         paging = {"total": len(items), "next_offset": end if end < len(items) else None}
         return page, paging | {"as_of": str(self.day), "notes": fitting_notes(self.notes)}
 
-    def _hit(self, item: Record | Memory, facets: Set[str] | None) -> shapes.Hit:
+    def _hit(self, item: Record | Memory, facets: Set[str] | None, answer: queries.Answer) -> shapes.Hit:
         header = queries.header(item, self.index, self.day)
+        header["controls"] = answer.controls_met.get(item.id, [])
         snippet = shorten(header["summary"], 300)
         if header.get("relieves_nothing"):
             snippet = f"It relieves nothing, since its PolicyRule is not in force. {snippet}"
@@ -207,6 +209,10 @@ class Answers:
     def _header(self, item: Record | Memory, reader: Audience | None = None) -> shapes.Header:
         header = queries.header(item, self.index, self.day)
         header["summary"] = shorten(header["summary"], 400)
+        if header.get("for_agents"):
+            del header["for_agents"]
+        if reader:
+            del header["controls"]
         if isinstance(item, Record) and item.type is RecordType.POLICY_RULE:
             granted = exceptions_in_force(self.index.catalog, item, self.day)
             granted = [one for one in granted if reader is None or in_scope(one, reader.facets)]

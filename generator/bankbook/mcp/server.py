@@ -170,7 +170,7 @@ def _add_tools(server: MCPServer, answerer: _Answerer, own: Checkout) -> None:
         ] = None,
         where: Annotated[
             Filters | None,
-            Field(description="Values that keys must hold: tags, owners, source; for Memories, project, kind, files."),
+            Field(description="Values for keys: tags, owners, source, controls; for Memories, project, kind, files."),
         ] = None,
         filters: Annotated[Filters | None, Field(description="The same as where.")] = None,
         min_importance: Annotated[float, Field(description="For Memories, from 0 to 1.")] = 0,

@@ -43,6 +43,7 @@ class Hit(BaseModel):
     applies_to: list[str] = Field(description="A Record's Facets. None means org-wide.")
     snippet: str
     aliases: list[str] = _aliases()
+    controls: list[str] = _if_any("The Controls in the query that it says it meets.")
     binds_repo: bool | None = _optional("Whether it binds the reply's repo on that day.")
 
 
@@ -83,6 +84,8 @@ class Header(BaseModel):
     url: str = Field(description="Relative to the site.")
     aliases: list[str] = _aliases()
     paths: list[str] = _if_any("Globs of the files that it governs.")
+    controls: list[str] = _if_any("Ids of the Controls that it says it meets. applies leaves them out.")
+    for_agents: bool | None = _optional("False if it binds, but is not about an agent's work.")
     exceptions: list[Relieving] | None = _optional("A PolicyRule's Exceptions in force; from applies, only yours.")
     policy_rules: list[RuleStanding] | None = _optional("The rules that an Exception departs from.")
     relieves_nothing: bool | None = _optional(

@@ -133,6 +133,15 @@ class Catalog:
         """How many documents in folders of policies were not read, and so are in no list."""
         return sum(source.unread_documents for source in self.sources.values())
 
+    @property
+    def unread_note(self) -> str:
+        """What a list of all that binds says if some documents were not read. Otherwise nothing."""
+        count = self.unread_documents
+        documents = (
+            "1 document among the policies was" if count == 1 else f"{count:,} documents among the policies were"
+        )
+        return f"{documents} not read, so there may be rules that are not listed here." if count else ""
+
     def named(self, name: str) -> list[Record]:
         """The Record with that id, or else all that have that alias. Callers report several, and never pick one."""
         return [self.by_id[name]] if name in self.by_id else once_each(self.by_alias.get(alias_key(name), []))

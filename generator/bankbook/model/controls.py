@@ -84,8 +84,8 @@ class ControlMap:
         self.all = sorted((one for same in self._by_key.values() for one in same), key=_page_order)
 
     def of(self, record: Record) -> list[Coverage]:
-        """The Controls that a Record names."""
-        return list(dict.fromkeys(self._by_text[text] for text in record.controls))
+        """The Controls that a Record names, in natural order."""
+        return sorted({self._by_text[text] for text in record.controls}, key=_page_order)
 
     def matching(self, asked: Control) -> list[Coverage]:
         """The Controls with an id, in any framework unless one is asked for."""

@@ -80,6 +80,11 @@ def why_not_in_force(record: Record, day: dt.date) -> str | None:
             return f"has an unclear status: “{record.status_text}”" if record.status_text else "states no status"
 
 
+def is_review_overdue(record: Record, day: dt.date) -> bool:
+    """Whether a Record in force is past the day of its next review. It binds all the same."""
+    return in_force(record, day) and record.review_by is not None and record.review_by < day
+
+
 def turning_days(records: Iterable[Record], after: dt.date) -> list[dt.date]:
     """The later days on which some Record's standing differs from the day before."""
     periods = list(filter(None, map(binding_period, records)))

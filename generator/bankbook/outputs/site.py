@@ -27,10 +27,10 @@ from bankbook.outputs.portal.engine_settings import features_left_out
 from bankbook.outputs.portal.list_rows import row_files
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import overrides_folder, read_own_pages
-from bankbook.outputs.portal.page_writer import Portal
+from bankbook.outputs.portal.page_writer import CONTROLS_PATH, CONTROLS_PATH_IF_TAKEN, Portal
 from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
 from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE, concerns_table
-from bankbook.outputs.portal.staging import Stage, stage
+from bankbook.outputs.portal.staging import Stage, has_own_controls_page, stage
 from bankbook.settings.project import Project
 from bankbook.sources.gather import inputs_of
 from bankbook.system.files import write_tree
@@ -114,6 +114,9 @@ def make_site(
         overridden = own.files.keys() & overridable_paths(edition.catalog)
         taken = {name for name in overridden if not own.exclusions.covers(name)}
         notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
+        if edition.catalog.controls.all and has_own_controls_page(own):
+            portal.controls_path = CONTROLS_PATH_IF_TAKEN
+            notes.append(f"A hand-written page has {CONTROLS_PATH}, so the Controls are at {portal.controls_path}.")
         if data_beside_pages:
             workers.forget()  # such a site is made only once
         inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder, taken

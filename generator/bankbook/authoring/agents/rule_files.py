@@ -69,7 +69,7 @@ class RuleFiles:
         self.shown_as: dict[Path, str] = {}  # our own text in each wanted file
         self.notes: list[str] = []
         self._audience, self._root = audience, root
-        self._records = sorted(audience.binding_but_exceptions, key=self._priority)
+        self._records = sorted(audience.rules_for_agents, key=self._priority)
         has_agents_file = AGENTS in readers or "claude" in readers  # Claude Code imports it
         if has_agents_file:
             self._add_section(agents_file)
@@ -148,13 +148,16 @@ class RuleFiles:
         ]
         if not repo or self._audience.index.catalog.facets_of(repo) is None:
             opening += ["This is not a listed Consumer repo, so only the org-wide Records are known to bind it.", ""]
+        if records is self._records and self._audience.left_out_note:
+            opening += [self._audience.left_out_note, ""]
         listed = listing(self._audience, records, room.less([*opening, *_CLOSING_ROOM]))
         if listed.left_out:
             self.notes.append(f"{shown(path)} has no room for {_named(listed.left_out)}.")
         if listed.cut_short:
             self.notes.append(f"{shown(path)} has room for only part of {_named(listed.cut_short)}.")
         if not listed.left_out:
-            return [*opening, *(listed.lines or ["No Record is in force for it."])]
+            other = "other " if self._audience.left_out_note else ""
+            return [*opening, *(listed.lines or [f"No {other}Record is in force for it."])]
         ids = first_few((as_code(one.id) for one in listed.left_out), _MOST_NAMED)
         closing = f"No room here for {_by_type(listed.left_out)}, which also bind; `applies` gives them: {ids}."
         return [*opening, *listed.lines, "", closing]

@@ -72,7 +72,8 @@ def applies(
             about = counted(len(given), "path") if changed is None else counted(len(files), "changed file")
             print(summary(audience, picks, "this task" if task.strip() else about), end="")
             return
-        lines = [*(_for_a_task(audience, picks) if picks else _everything(audience)), *_ending_soon(audience)]
+        lines = list(_for_a_task(audience, picks) if picks else _everything(audience))
+        lines += _ending_soon(audience, audience.for_agents if picks else audience.binding)
         note(*audience.notes)
         print(*lines, sep="\n")
 
@@ -112,8 +113,8 @@ def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
         yield f"Also binding: {counted(rest, 'more Record')}. Without a task or paths, all are listed."
 
 
-def _ending_soon(audience: Audience) -> Iterator[str]:
-    if ending := audience.exceptions_ending_soon():
+def _ending_soon(audience: Audience, among: list[Record]) -> Iterator[str]:
+    if ending := audience.exceptions_ending_soon(among):
         yield from ("", f"Exceptions that end within {ENDS_SOON_DAYS} days:", *(f"  {_named(one)}" for one in ending))
 
 

@@ -18,7 +18,7 @@ from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
 from bankbook.outputs.digest.whole import whole_digest
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import Index
-from bankbook.text.words import counted
+from bankbook.text.words import counted, first_few
 
 
 def query(
@@ -26,7 +26,7 @@ def query(
         list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Values that keys must hold.")
     ] = None,
     site: options.Site = None,
-    text: Annotated[str, typer.Option(metavar="Q", help="Words, an id or an ADR's number.")] = "",
+    text: Annotated[str, typer.Option(metavar="Q", help="Words, an id, a Control or an ADR's number.")] = "",
     types: Annotated[list[str] | None, typer.Option("--type", metavar="T", help="A Record's type, or Memory.")] = None,
     facets: options.Facets = None,
     repos: options.Repos = None,
@@ -58,7 +58,9 @@ def query(
         if as_json:
             print_json(headers)
         else:
-            print_rows(("Id", "Type", "Standing", "Title", "Scope"), map(_row_of, headers))
+            print_rows(
+                ("Id", "Type", "Standing", "Title", "Scope"), (_row_of(one, found.controls_met) for one in headers)
+            )
             others = counted(len(found.not_in_force), "more is", "more are")
             more = f" {others} not in force; --all shows them." if found.not_in_force else ""
             found.notes.append(f"{len(headers):,} of {counted(len(found.items), 'match', 'matches')}.{more}")
@@ -69,8 +71,10 @@ def query(
     answer(site, as_of, question, at)
 
 
-def _row_of(header: dict[str, Any]) -> tuple[str, ...]:
+def _row_of(header: dict[str, Any], controls_met: dict[str, list[str]]) -> tuple[str, ...]:
     title = f"{header['title']} (relieves nothing)" if header.get("relieves_nothing") else header["title"]
+    if met := controls_met.get(header["id"]):
+        title += f" (meets {first_few(met, 3)})"
     scope = header.get("project", ", ".join(header["applies_to"]) or "org-wide")
     return header["id"], header["type"], header["standing"], title, scope
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bankbook.model.body import Block, BlockKind, Prose, text_block
+from bankbook.model.controls import controls_in_words
 from bankbook.model.history import Aspect, Revision
 from bankbook.model.record import APPROVED_BY, Record
 from bankbook.model.scope import scope_label
@@ -67,6 +68,9 @@ def _facts(record: Record) -> dict[str, object]:
         "Superseded by": ", ".join(record.successors),
         "Also known as": ", ".join(record.aliases),
         "Paths": ", ".join(sorted(record.paths)),
+        "Controls": controls_in_words(record),
+        "Checks": ", ".join(sorted(record.checks)),
+        "For agents": "yes" if record.for_agents else "no",
         "Tags": ", ".join(sorted(record.tags)),
         "Number": record.number,
         "Supersedes": ", ".join(sorted(record.supersedes)),

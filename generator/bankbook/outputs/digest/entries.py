@@ -1,14 +1,18 @@
 """One Record as blocks that stand alone. We word them as statements, since Copilot filters out instructions."""
 
+import datetime as dt
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.model.controls import controls_in_words
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
+from bankbook.model.formats import PDF, format_of
 from bankbook.model.record import Record, RecordType
+from bankbook.model.reviews import CONFIRMED_BY
 from bankbook.model.scope import exceptions_in_force, relieves_nothing, scope_label
-from bankbook.model.standing import in_force
-from bankbook.text.words import first_few, shorten
+from bankbook.model.standing import in_force, is_review_overdue
+from bankbook.text.words import counted, first_few, shorten
 
 ENTRY_LEVEL = 2
 _RELIEVES_NOTHING = "relieves nothing, because its PolicyRule is not in force"
@@ -46,7 +50,14 @@ def entry(record: Record, edition: Edition) -> DigestEntry:
     head.append(fact("Owners", ", ".join(record.owners) or "none named"))
     if record.approvers:
         head.append(fact("Approved by", ", ".join(record.approvers)))
-    head += [fact("Dates", dates_of(record)), link_to(record, edition), *_rules(record, edition)]
+    head.append(fact("Dates", dates_of(record)))
+    if reviews := _reviews_of(record, edition.day):
+        head.append(fact("Reviews", reviews))
+    if record.controls:
+        head.append(fact("Controls", controls_in_words(record)))
+    if format_of(record.path) is PDF:
+        head.append(fact("Text", "extracted from a PDF, so tables and layout may differ from the original"))
+    head += [link_to(record, edition), *_rules(record, edition)]
     summary = [as_paragraph(f"Summary: {record.summary}")] if record.summary else []
     return DigestEntry(record, head, list(_exceptions(record, edition)), [*summary, *body_of(record, edition)])
 
@@ -95,6 +106,21 @@ def dates_of(record: Record) -> str:
         last_day_of(record),
     ]
     return "; ".join(filter(None, dates))
+
+
+def _reviews_of(record: Record, day: dt.date) -> str:
+    """Puts a Record's last review and its next into words."""
+    words = []
+    if record.last_confirmed:
+        reviewers = ", ".join(record.extra.get(CONFIRMED_BY, ()))
+        words.append(f"last reviewed {record.last_confirmed}" + (f" by {reviewers}" if reviewers else ""))
+    if is_review_overdue(record, day):
+        words.append(f"next review OVERDUE, due by {record.review_by}, and it still binds")
+    elif record.review_by:
+        words.append(f"next review by {record.review_by}")
+    if record.review_months:
+        words.append(f"due every {counted(record.review_months, 'month')}")
+    return "; ".join(words)
 
 
 def last_day_of(record: Record) -> str:

@@ -120,7 +120,8 @@ class _Lists:
                 f"{_FEW_REPOS if is_crowded else _SOME_REPOS}."
             )
         sentences.append(f"It has no {what}." if is_empty else f"This list has all its {what}.")
-        return " ".join([*sentences, "Decisions for the same scopes bind it too, and are not listed."])
+        sentences += "Decisions for the same scopes bind it too, and are not listed.", self._edition.catalog.unread_note
+        return " ".join(sentences).rstrip()
 
     def _rules_relieved(self, record: Record, facets: Set[str]) -> list[Record]:
         """The rules that bind a repo and that this Record, if it is one of the repo's Exceptions, departs from."""

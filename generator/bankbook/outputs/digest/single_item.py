@@ -13,7 +13,14 @@ def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
     """Gives a warning if the Record doesn't bind (otherwise an empty string), and the Record's text."""
     written = entry(record, edition)
     state = fact("Standing", f"{standing(record, edition.day).label.lower()}, as of {edition.day}")
-    blocks = [*written.head[1:3], state, *written.head[3:], *written.exceptions, *written.body]
+    blocks = [*written.head[1:3], state, *written.head[3:]]
+    if record.checks:
+        blocks.append(fact("Checks", ", ".join(record.checks)))
+    if not record.for_agents:
+        blocks.append(fact("For agents", "no, which changes nothing about whom it binds"))
+    if record.from_settings:
+        blocks.append(fact("From the settings, not the file", ", ".join(record.from_settings)))
+    blocks += (*written.exceptions, *written.body)
     lead = _warning(record, edition)
     if edition.past_notes:
         commit = edition.catalog.sources[record.source].commit

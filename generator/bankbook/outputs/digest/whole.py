@@ -60,7 +60,7 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
     elif last := valid_through(edition.catalog.records, edition.day):
         yield fact("Valid through", f"{last}. On the next day a Record starts or stops binding.")
     else:
-        yield fact("Valid through", "no set day. No date in the Records changes this Digest.")
+        yield fact("Valid through", "no set day. No date in the Records changes what binds.")
     if facets is not None:
         yield fact("Scope", ", ".join([*sorted(facets), "org-wide"]))
     unknown = sum(record.status is None for record in records)
@@ -73,3 +73,5 @@ def _header(edition: Edition, records: list[Record], count: int, facets: Set[str
         "share one of its Facets, or all of them if it is org-wide. "
         f"{caveat}{left_out}",
     )
+    if edition.catalog.unread_note:
+        yield as_paragraph(edition.catalog.unread_note)

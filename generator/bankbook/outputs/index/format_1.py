@@ -7,6 +7,7 @@ from typing import Any
 
 from bankbook.model.body import Block, BlockKind, Span
 from bankbook.model.source import Traits
+from bankbook.sources.control_ids import as_texts, controls_as_listed
 
 # Format 1 stored these kinds as bullets with a negative number.
 _KINDS_BY_NUMBER = {-1: BlockKind.ROW, -2: BlockKind.SECTION_LINK}
@@ -16,15 +17,21 @@ _TRAITS = {
     "adr": Traits(noun="ADR", can_be_promoted=True),
     "snapshot": Traits(holds_records=False),
 }
-_LATER_LISTS = ("successors", "aliases", "paths", "controls", "checks", "from_settings")
+_LATER_LISTS = ("successors", "aliases", "paths", "checks", "from_settings")
 _LATER_KEYS = {"review_months": None, "for_agents": True} | dict.fromkeys(_LATER_LISTS, ())
 
 
 def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
     """An index.json with the keys that 0.1 or 0.2 didn't write."""
     sources = [{"traits": _TRAITS[source["kind"]]} | source for source in manifest["sources"]]
-    records = [_LATER_KEYS | header for header in manifest["records"]]
-    return {"history": False, "earlier_ids": {}} | manifest | {"sources": sources, "records": records}
+    records = [_LATER_KEYS | _controls_in(header) | header for header in manifest["records"]]
+    return {"history": False, "earlier_ids": {}, "frameworks": []} | manifest | {"sources": sources, "records": records}
+
+
+def _controls_in(header: dict[str, Any]) -> dict[str, Any]:
+    """`controls` was one of the author's own keys."""
+    values = (value for key, values in header["extra"].items() if key.lower() == "controls" for value in values)
+    return {"controls_in_full": as_texts(controls_as_listed(values))}
 
 
 def blocks_from(stored: Any) -> list[Block]:

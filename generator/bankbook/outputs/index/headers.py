@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 
 from bankbook.model.catalog import Catalog
+from bankbook.model.controls import Control, Framework
 from bankbook.model.memory import MEMORY_TYPE, Memory
 from bankbook.model.record import UNPUBLISHED, Record, RecordType, Relation, Status
 from bankbook.model.scope import exceptions_in_force, relieves_nothing
@@ -17,11 +18,12 @@ from bankbook.text.words import shorten
 Json = dict[str, Any]
 MEMORY_STANDING = "not_binding"
 SOURCES = TypeAdapter(list[Source])
+FRAMEWORKS = TypeAdapter(list[Framework], config=ConfigDict(defer_build=True))
 MEMORIES = TypeAdapter(list[Memory], config=ConfigDict(defer_build=True))  # many sites have none
 _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
 _SCALARS = (*_TEXTS, "review_months", "for_agents")
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
-_LISTS = ("applies_to", "owners", "tags", "source_refs", "controls", "checks", "from_settings")
+_LISTS = ("applies_to", "owners", "tags", "source_refs", "checks", "from_settings")
 
 
 def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
@@ -36,6 +38,8 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
     header["supersedes"] = [one for one in record.supersedes if one != UNPUBLISHED]
     for key in _LISTS:
         header[key] = list(getattr(record, key))
+    header["controls"] = list(dict.fromkeys(Control.of(one).id for one in record.controls))
+    header["controls_in_full"] = list(record.controls)
     header["superseded_by"] = record.superseded_by
     header["successors"] = [one for one in record.successors if one != UNPUBLISHED]
     header |= {"aliases": list(record.aliases), "paths": list(record.paths), "related": list(map(str, record.related))}
@@ -66,6 +70,7 @@ def record_from(header: Json) -> Record:
         also_superseded_by=tuple(header["successors"][:-1]),
         aliases=tuple(header["aliases"]),
         paths=tuple(header["paths"]),
+        controls=tuple(header["controls_in_full"]),
         related=tuple(Relation(*link.split("::")) for link in header["related"]),
         extra={key: tuple(values) for key, values in header["extra"].items()},
         withheld=header["withheld"],

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from bankbook.model import limits
@@ -14,11 +15,13 @@ from bankbook.model.memory import MEMORY_TYPE, Memory
 from bankbook.model.record import ID_PATTERN, Record, RecordType, Status
 from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing
+from bankbook.outputs.index.control_search import ControlMatches, why_partial
 from bankbook.outputs.index.headers import Json, memory_header, record_header
 from bankbook.outputs.index.naming import exact_records
 from bankbook.outputs.index.reader import BuildReplacedError, Index, IndexProvider, UnavailableError
 from bankbook.outputs.index.search import Ranking, rank
 from bankbook.outputs.index.search_index import Terms
+from bankbook.sources.control_ids import controls_as_listed, framework_in
 from bankbook.system.git import parse_remote
 from bankbook.text.words import did_you_mean, fold, nearest
 
@@ -30,6 +33,7 @@ _KEY_ALIASES = {
     "owner": "owners",
     "alias": "aliases",
     "file": "files",
+    "control": "controls",
 }
 _LABEL_KEYS = ("applies_to", "owners", "tags")
 
@@ -57,6 +61,7 @@ class Answer:
     not_in_force: list[Record] = field(default_factory=list)  # the other matches
     best: Record | None = None  # the best match for the text, whatever its standing
     notes: list[str] = field(default_factory=list)
+    controls_met: dict[str, list[str]] = field(default_factory=dict)  # by id, those in the text that a Record names
 
 
 def from_one_build(provider: IndexProvider, ask: Callable[[Index], Result]) -> Result:
@@ -113,6 +118,7 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
     if query.text.strip():
         labels = {*facets, *repos_facets, *(value for key in _LABEL_KEYS for value in keys.get(key, ()))}
         ranking = ranked_records(index, query.text, labels)
+        answer.controls_met = {records[position].id: ids for position, ids in ranking.controls_met.items()}
         records = [records[position] for position in ranking.positions]
         answer.notes += ranking.notes
     if types:
@@ -123,6 +129,9 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
         records = _for_facets(records, facets, catalog)
     if query.repos:
         records = _for_facets(records, repos_facets, catalog)
+    if wanted := keys.get("controls", set()) - {""}:
+        records = _with_controls(records, wanted, catalog, answer.notes)
+        keys = {key: values for key, values in keys.items() if key != "controls"}
     if keys:
         headers = [record_header(record, catalog, day) for record in records]
         _note_unknown_keys(keys, headers, answer.notes)
@@ -141,8 +150,15 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
 def ranked_records(index: Index, text: str, filtered_by: Collection[str]) -> Ranking:
     """Ranks the Records for a query, with those that it names first. Its twin is `rankRecords` in ranking.js."""
     named = index.names.named_in(text[: limits.QUERY_CHARACTERS])
-    ranking, caveat = search_records(index, lambda terms: rank(text, terms, named.positions, filtered_by))
-    return Ranking(ranking.positions, [caveat, *named.notes] if caveat else list(named.notes or ranking.notes))
+    controls = index.control_finder.named_in(text[: limits.QUERY_CHARACTERS])
+    if named.positions and not controls.met:
+        controls = ControlMatches()
+    first = [*named.positions, *controls.met]
+    # Any text has a 1 or a 6 in it, which is no sign that it is about CC6.1.
+    search = partial(rank, text, exact=first, filtered_by=filtered_by, needs_every_word=controls.is_whole_query)
+    ranking, caveat = search_records(index, search)
+    notes = list(controls.notes or named.notes)
+    return Ranking(ranking.positions, [caveat, *notes] if caveat else notes or ranking.notes, controls.met)
 
 
 def search_records(index: Index, search: Callable[[Terms], Result]) -> tuple[Result, str]:
@@ -159,10 +175,31 @@ def _for_facets(records: list[Record], facets: set[str], catalog: Catalog) -> li
     return [one for one in records if in_scope(one, facets) and (one.applies_to or one.source not in narrow)]
 
 
+def _with_controls(records: list[Record], wanted: set[str], catalog: Catalog, notes: list[str]) -> list[Record]:
+    """Keeps the Records that name any of some Controls, each with or without its framework, or a whole framework."""
+    ids = set()
+    for written in sorted(wanted):
+        asked = controls_as_listed([written])
+        found = [one for control in asked for one in catalog.controls.matching(control)]
+        if not asked and (framework := framework_in(written)):
+            found = [one for one in catalog.controls.all if one.control.framework and one.control.fits(framework)]
+        meeting = {record.id for one in found for record in one.records}
+        if not meeting:
+            notes.append(f"No Record says that it meets {written.upper()}.")
+        if len(asked) == 1 and len(found) > 1:
+            names = " and ".join(one.control.framework or "no stated framework" for one in found)
+            notes.append(f"{found[0].control.id} is in {names}. To ask for one, write “{found[0].control}”.")
+        ids |= meeting
+    notes += filter(None, [why_partial(catalog)])
+    return [record for record in records if record.id in ids]
+
+
 def _has_values(item: Json, keys: dict[str, set[str]]) -> bool:
-    values = {_key(key): value for key, value in item.get("extra", {}).items()} | item
+    own = {_key(key): value for key, value in item.get("extra", {}).items()}
     for key, wanted in keys.items():
-        held = values.get(key)
+        held = item.get(key, [])
+        if held == []:
+            held = own.get(key, item.get(key))
         if not isinstance(held, list):
             held = ["" if held is None else held]
         if wanted.isdisjoint(fold(str(one)) for one in held):

@@ -18,7 +18,8 @@ from bankbook.model.history import History, HistoryRequest
 from bankbook.model.memory import Memory
 from bankbook.model.stored_prose import blocks_from
 from bankbook.outputs.index import file_names, format_1
-from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_from
+from bankbook.outputs.index.control_search import ControlFinder
+from bankbook.outputs.index.headers import FRAMEWORKS, MEMORIES, SOURCES, record_from
 from bankbook.outputs.index.naming import Names
 from bankbook.outputs.index.search_index import Analysed, SearchIndex, Terms, analyse_memory, analyse_records
 from bankbook.outputs.index.shards import Load, StoredTerms
@@ -77,6 +78,11 @@ class Index:
         return Names(self.catalog.records)
 
     @cached_property
+    def control_finder(self) -> ControlFinder:
+        """The Controls' ids, to look for in a query."""
+        return ControlFinder(self.catalog)
+
+    @cached_property
     def header_terms(self) -> Terms:
         """Titles and summaries alone, for when the shards are out of reach."""
         return SearchIndex(analyse_records(self.catalog.records, dict.fromkeys(self.catalog.by_id, ())))
@@ -131,7 +137,8 @@ def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], l
     if not manifest["build"].isalnum():
         raise ValueError("build")
     records = list(map(record_from, manifest["records"]))
-    catalog = Catalog(records, SOURCES.validate_python(manifest["sources"]))
+    frameworks = manifest["frameworks"] and FRAMEWORKS.validate_python(manifest["frameworks"])
+    catalog = Catalog(records, SOURCES.validate_python(manifest["sources"]), frameworks=frameworks)
     catalog.records = records  # the other files name Records by these positions
     positions = {record.id: position for position, record in enumerate(records)}
     prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), as_blocks))

@@ -4,7 +4,7 @@ A document's score is the sum, over the query's words, of its weight for the bes
 Documents whose titles have every word come before the rest.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from bankbook.outputs.index.meanings import Meaning, meanings_of
@@ -20,9 +20,17 @@ class Ranking(NamedTuple):
 
     positions: list[int]  # best first
     notes: list[str]
+    controls_met: Mapping[int, list[str]] = {}  # by position, the ids of those in the query that a Record names
 
 
-def rank(text: str, terms: Terms, exact: Sequence[int] = (), filtered_by: Collection[str] = ()) -> Ranking:
+def rank(
+    text: str,
+    terms: Terms,
+    exact: Sequence[int] = (),
+    filtered_by: Collection[str] = (),
+    *,
+    needs_every_word: bool = False,
+) -> Ranking:
     """Ranks the matches of a query, with those in `exact` first. Ties keep the documents' own order.
 
     `filtered_by` has the labels that the reader has filtered by. Carrying one of those is no reason to rank.
@@ -31,8 +39,11 @@ def rank(text: str, terms: Terms, exact: Sequence[int] = (), filtered_by: Collec
     totals = scores(meanings, terms, filtered_by)
     titles = _title_fits(meanings, terms)
     named = set(exact)
+    matching = {*totals, *titles}
+    if needs_every_word:
+        matching.intersection_update(*(scores([meaning], terms, filtered_by) for meaning in meanings))
     positions = sorted(
-        {*totals, *titles, *named}, key=lambda one: (one not in named, -titles.get(one, 0), -totals.get(one, 0), one)
+        matching | named, key=lambda one: (one not in named, -titles.get(one, 0), -totals.get(one, 0), one)
     )
     typos = [] if named else [meaning for meaning in meanings if meaning.corrected_to]
     return Ranking(positions, [f"No Record has “{one.word}”, so it was read as “{one.corrected_to}”." for one in typos])

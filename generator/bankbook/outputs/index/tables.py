@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.changes import Change, first_and_last_days
 from bankbook.model.edition import Edition
-from bankbook.model.record import Record
+from bankbook.model.record import Record, derive_id
 from bankbook.model.scope import ORG_WIDE, in_scope
 from bankbook.model.standing import Period, binding_period, standing
+from bankbook.outputs.index.control_search import control_rows, why_partial
 
 Item = TypeVar("Item")
 _LONGEST_FILTER_VALUE = 100
@@ -54,6 +55,12 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
             "source": _positions(records, lambda record: [record.source]),
             "key": _positions(records, _other_keys),
             "newest": [position[record.id] for record in newest_first(records)],
+        },
+        # A hash of the titles makes the build's name change with them, so that open pages reload.
+        "controls.json": {
+            "rows": control_rows(catalog),
+            "caveat": why_partial(catalog),
+            "titles": derive_id(*(one.title for one in catalog.controls.all)),
         },
         "memory-labels.json": {
             "project": _positions(memories, lambda memory: filter(None, memory.projects)),

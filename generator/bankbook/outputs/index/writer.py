@@ -10,7 +10,7 @@ from bankbook.model.catalog import in_batches
 from bankbook.model.edition import Edition
 from bankbook.model.stored_prose import StoredProse
 from bankbook.outputs.index import file_names, tables
-from bankbook.outputs.index.headers import MEMORIES, SOURCES, record_header
+from bankbook.outputs.index.headers import FRAMEWORKS, MEMORIES, SOURCES, record_header
 from bankbook.outputs.index.search_index import SearchIndex, analyse_memory
 from bankbook.outputs.index.shards import search_files
 
@@ -48,12 +48,14 @@ def index_files(edition: Edition, search: SearchIndex, rows: Mapping[str, bytes]
         "name": edition.site.name,
         "site_url": edition.site.url,
         "sources": SOURCES.dump_python(list(catalog.sources.values()), mode="json"),
+        "frameworks": FRAMEWORKS.dump_python(catalog.frameworks, mode="json"),
         "earlier_ids": {old: new for old, new in edition.earlier_ids.items() if new in catalog.by_id},
         "records": [record_header(record, catalog, edition.day) for record in catalog.records],
     }
+    for_the_portal = {"cards_per_file": file_names.CARDS_PER_FILE, "controls": len(catalog.controls.all)}
     return {
         **{file_names.in_build(build, name): data for name, data in files.items()},
-        file_names.PORTAL_FILE: to_json(manifest | {"cards_per_file": file_names.CARDS_PER_FILE}),
+        file_names.PORTAL_FILE: to_json(manifest | for_the_portal),
         file_names.INDEX_FILE: to_json(index),
     }
 

@@ -13,18 +13,21 @@ from bankbook.corpus.rendering import FinishedBody
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import grouped
 from bankbook.model.changes import Change
+from bankbook.model.controls import Coverage
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.memory import NOT_BINDING
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
-from bankbook.model.standing import Standing, standing, turning_days, why_not_in_force
+from bankbook.model.standing import Standing, is_review_overdue, standing, turning_days, why_not_in_force
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.outputs.portal import wording
 from bankbook.outputs.portal.dated import dated
 from bankbook.outputs.portal.template_cache import page_templates
-from bankbook.text.words import path_under
+from bankbook.text.words import path_under, slug
 
 PAGE_SIZE = 50
+CONTROLS_PER_PAGE = 400  # so that most frameworks can be searched and printed whole
+CONTROLS_PATH, CONTROLS_PATH_IF_TAKEN = "controls/", "controls/coverage/"
 # Stands for the way up to the site's root, so that one rendered row serves pages at any depth. No text holds it.
 _ROOT = "\x01"
 
@@ -81,6 +84,7 @@ class Portal:
         self.old_rendered = old_rendered or {}  # by a Revision's `wording`
         self.edition, self.rendered, self._find_concerns = edition, rendered, find_concerns
         self.catalog, self.day = edition.catalog, edition.day
+        self.controls_path = CONTROLS_PATH
         self.standings = {record.id: standing(record, self.day) for record in self.catalog.records}
         self._templates = page_templates(overrides)
         self._snippets: dict[tuple[str, str, bool], Markup] = {}
@@ -102,6 +106,8 @@ class Portal:
             standing_word=wording.standing_word,
             why_not_in_force=why_not_in_force,
             relieves_nothing=partial(relieves_nothing, self.catalog),
+            is_review_overdue=is_review_overdue,
+            control_url=lambda coverage: self._control_urls[coverage],
             note_html=note_html,
             path_under=cache(lambda folder, name: _ROOT + path_under(folder, name)),
             RecordType=RecordType,
@@ -132,6 +138,19 @@ class Portal:
         """The changes to each Record and repo, those to come included, newest first."""
         return grouped(reversed(self.edition.changes), lambda change: [change.subject])
 
+    @cached_property
+    def _control_urls(self) -> dict[Coverage, str]:
+        """Where each Control is listed."""
+        urls, anchors = {}, set()
+        for place, coverage in enumerate(self.catalog.controls.all):
+            anchor = slug(str(coverage.control), 100)
+            if not anchor or anchor in anchors:
+                anchor += f"_{place}"
+            anchors.add(anchor)
+            page = Paging(self.controls_path, 0, 0, 0).path_of(place // CONTROLS_PER_PAGE + 1)
+            urls[coverage] = f"{_ROOT}{page}#{anchor}"
+        return urls
+
     def in_force(self, records: Sequence[Record]) -> list[Record]:
         """Keeps the Records that are in force on the portal's day."""
         return [record for record in records if self.standings[record.id] is Standing.IN_FORCE]
@@ -152,13 +171,20 @@ class Portal:
         return Page(path, title, write, section)
 
     def paged(
-        self, template: str, path: str, title: str, section: str, items: Sequence[Any], **values: Any
+        self,
+        template: str,
+        path: str,
+        title: str,
+        section: str,
+        items: Sequence[Any],
+        size: int = PAGE_SIZE,
+        **values: Any,
     ) -> Iterator[Page]:
         """Spreads `items` over as many Pages as they need, so that no page grows with the Bank."""
-        count = max(1, -(-len(items) // PAGE_SIZE))
+        count = max(1, -(-len(items) // size))
         for number in range(1, count + 1):
             paging = Paging(path, number, count, len(items))
-            shown = items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
+            shown = items[(number - 1) * size : number * size]
             page = self.page(template, paging.path_of(number), title, section, items=shown, paging=paging, **values)
             yield page._replace(title=f"{title}, page {number}") if number > 1 else page
 

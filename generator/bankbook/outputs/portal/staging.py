@@ -21,7 +21,7 @@ from bankbook.outputs.portal.other_plugins import DOCS, nav_plugins, other_plugi
 from bankbook.outputs.portal.own_files import is_page
 from bankbook.outputs.portal.own_links import OwnLinks
 from bankbook.outputs.portal.own_pages import HOME, OwnPages
-from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.outputs.portal.page_writer import CONTROLS_PATH, CONTROLS_PATH_IF_TAKEN, Page, Portal
 from bankbook.outputs.portal.pages import all_pages
 from bankbook.outputs.portal.pages.register import CSV_FILE
 from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE
@@ -38,6 +38,8 @@ _LINKS = (
     ("What applies", "applies/"),
     ("Browse", "browse/"),
     ("Exceptions", "exceptions/"),
+    ("Controls", CONTROLS_PATH),
+    ("Coverage", CONTROLS_PATH_IF_TAKEN),
     ("Changes", "changes/"),
     ("Memories", "memories/"),
     ("Health", "health/"),
@@ -59,6 +61,12 @@ class Stage:
     has_nav_plugin: bool
     has_plugins: bool  # or hooks
     shares_frames: bool
+
+
+def has_own_controls_page(own: OwnPages) -> bool:
+    """Whether a hand-written file is published at the address of the portal's list of Controls."""
+    published = [name for name in own.files if not own.exclusions.covers(name)]
+    return f"{CONTROLS_PATH}index.html" in published or CONTROLS_PATH in map(page_path, filter(is_page, published))
 
 
 def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> Stage:

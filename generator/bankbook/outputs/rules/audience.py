@@ -41,6 +41,7 @@ class Audience:
         audience = cls(index, day, repo, facets, notes)
         if unknown := audience.unknown_count:
             notes.append(f"Not listed: {counted(unknown, 'Record')} in this scope whose status is unknown.")
+        notes += filter(None, [index.catalog.unread_note])
         return audience
 
     @cached_property
@@ -59,10 +60,27 @@ class Audience:
         """All that binds them, in the Digest's order."""
         return binding(self.index.catalog, self.facets, self.day)
 
+    @cached_property
+    def for_agents(self) -> list[Record]:
+        """What binds them, less what says `for_agents: false` and the Exceptions that are only to such rules."""
+
+        def is_given(record: Record) -> bool:
+            rules = self.index.catalog.rules_of(record)
+            # An Exception goes with its rule, or an agent would be told of a rule that it is relieved of.
+            return any(rule.for_agents for rule in rules) if rules else record.for_agents
+
+        return list(filter(is_given, self.binding))
+
     @property
-    def binding_but_exceptions(self) -> list[Record]:
-        """What binds them, for a list in which each Exception is given under its rule instead."""
-        return [record for record in self.binding if record.type is not RecordType.EXCEPTION]
+    def rules_for_agents(self) -> list[Record]:
+        """The same, for a list in which each Exception is given under its rule instead."""
+        return [record for record in self.for_agents if record.type is not RecordType.EXCEPTION]
+
+    @property
+    def left_out_note(self) -> str:
+        """What such a list says of the Records that it leaves out, if there are any."""
+        count = len(self.binding) - len(self.for_agents)
+        return f"Left out as not for agents, though binding: {counted(count, 'Record')}." if count else ""
 
     @cached_property
     def unknown_count(self) -> int:
@@ -74,10 +92,10 @@ class Audience:
         granted = relief(self.index.catalog, record, self.facets, self.day).yours
         return sorted(granted, key=lambda one: one.effective_to or dt.date.max, reverse=True)
 
-    def exceptions_ending_soon(self) -> list[Record]:
-        """Their Exceptions that give relief now and will soon stop, the first to end first."""
+    def exceptions_ending_soon(self, among: Sequence[Record]) -> list[Record]:
+        """The Exceptions among some Records that give relief now and will soon stop, the first to end first."""
         ending = []
-        for one in self.binding:
+        for one in among:
             ends_soon = one.effective_to and (one.effective_to - self.day).days <= ENDS_SOON_DAYS
             if ends_soon and one.type is RecordType.EXCEPTION and not self.relieves_nothing(one):
                 ending.append(one)

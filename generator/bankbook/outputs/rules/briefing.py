@@ -18,11 +18,12 @@ _MOST_EXCEPTIONS, _MOST_NOTES = 5, 4
 
 def briefing(audience: Audience, room: int) -> str:
     """Names what binds within `room` bytes, PolicyRules first. Summaries are given as far as room is left."""
-    with_its_rule = {one.id for rule in audience.binding for one in audience.exceptions_to(rule)}
-    records = [record for record in audience.binding if record.id not in with_its_rule]
+    with_its_rule = {one.id for rule in audience.for_agents for one in audience.exceptions_to(rule)}
+    records = [record for record in audience.for_agents if record.id not in with_its_rule]
     whom = shorten(audience.name, _LONGEST_TITLE)
     opening = [
         f"On {audience.day}, {whom} is bound by {counted(len(audience.binding), 'Record')}.",
+        *filter(None, [audience.left_out_note]),
         *(shorten(note, _LONGEST_NOTE) for note in audience.notes[:_MOST_NOTES]),
     ]
 

@@ -66,10 +66,9 @@ def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
     if len(task) > limits.TASK_CHARACTERS:
         raise UsageError(f"the task is over {limits.TASK_CHARACTERS:,} characters; give it in a few sentences")
     (own, task_terms), caveat = search_records(audience.index, partial(_matches, audience, task, paths))
-    if caveat:
-        audience.notes.append(caveat)
+    audience.notes += filter(None, (caveat, audience.left_out_note))
     matches = _passed_on(audience, own)
-    candidates = audience.binding_but_exceptions
+    candidates = audience.rules_for_agents
     ranked = sorted(candidates, key=lambda one: -matches.get(one.id, _Match()).score)
     # File names alone are too weak a sign to pick by, though they still order the rules.
     close = _near_the_best(ranked, matches, _LEAST_RELEVANT) if task.strip() else []
@@ -102,6 +101,8 @@ def _named_in(audience: Audience, task: str) -> dict[str, str]:
         if not binds(record, audience.facets, audience.day):
             why_not = why_not_in_force(record, audience.day) or "is for others"
             audience.notes.append(f"The task names {record.id}, which {shorten(why_not, 100)}. It does not bind you.")
+        elif not record.for_agents:
+            audience.notes.append(f"The task names {record.id}, which binds you and is not listed here; fetch it.")
     reasons = {other.id: f"the task names {words}" for one in named for other, words in _inheriting(audience, one)}
     return reasons | {one.id: "the task names it" for one in named}
 
@@ -164,7 +165,7 @@ def _inheriting(audience: Audience, record: Record) -> Iterator[tuple[Record, st
 def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
     """The reason for each Record whose globs match some of the paths, by id. An Exception's globs pick its rule."""
     reasons: dict[str, str] = {}
-    for record in (one for one in audience.binding if one.paths and not audience.relieves_nothing(one)):
+    for record in (one for one in audience.for_agents if one.paths and not audience.relieves_nothing(one)):
         if found := Globs.of(record.paths, audience.repo).matching(paths):
             glob = shorten(next(iter(found.values())).written, 80)
             files = first_few((shorten(path, 120) for path in found), 2)
@@ -179,6 +180,8 @@ def _tried(audience: Audience, own: Mapping[str, _Match], named: Iterable[str]) 
     catalog = audience.index.catalog
     close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)
     found = _without_repeats([*(catalog.by_id[one] for one in named), *close])
-    retired = (record for record in found if record.status in (Status.REJECTED, Status.SUPERSEDED))
+    retired = (
+        record for record in found if record.for_agents and record.status in (Status.REJECTED, Status.SUPERSEDED)
+    )
     # A promoted document lives on in its copy, so it was not given up.
     return [one for one in retired if not any(new.promoted_from for new in catalog.successors(one))][:_MOST_TRIED]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bankbook.model.record import Record
+from bankbook.model.record import Record, RecordType
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.fitting import first_within
@@ -25,25 +25,26 @@ def summary(audience: Audience, picks: Picks | None, about: str) -> str:
         listed = listing(audience, [one.record for one in picks.shown_in_full], _RULES_ROOM, reasons)
     else:
         title, nothing = "## Rules", "No Record binds."
-        listed = listing(audience, audience.binding_but_exceptions, _RULES_ROOM)
+        rules = [record for record in audience.binding if record.type is not RecordType.EXCEPTION]
+        listed = listing(audience, rules, _RULES_ROOM)
     whom = as_code(shorten(audience.name, 200))
     paragraphs = [title, f"As they bind {whom} on {audience.day}.", "\n".join(listed.lines) or nothing]
     if listed.left_out:
         paragraphs.append(f"No room was left for {counted(len(listed.left_out), 'more Record')}.")
-    paragraphs += _ending_soon(audience)
+    paragraphs += _ending_soon(audience, audience.for_agents if picks else audience.binding)
     if picks:
         paragraphs += _beside(audience, picks)
     paragraphs += (f"> {as_text(shorten(note, _LONGEST_NOTE))}" for note in audience.notes[:_MOST_NOTES])
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _ending_soon(audience: Audience) -> Iterator[str]:
+def _ending_soon(audience: Audience, among: Sequence[Record]) -> Iterator[str]:
     def line(exception: Record) -> str:
         rules = (one for one in audience.index.catalog.rules_of(exception) if exception in audience.exceptions_to(one))
         names = first_few((_titled(rule, 150) for rule in rules), 3)
         return f"- {named(exception, audience)} Relief from: {names}."
 
-    if ending := audience.exceptions_ending_soon():
+    if ending := audience.exceptions_ending_soon(among):
         yield f"### Exceptions that end within {ENDS_SOON_DAYS} days"
         yield _as_many_as_fit(list(map(line, ending)))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from itertools import islice
 
 from bankbook.outputs.portal.page_writer import Page, Portal
-from bankbook.outputs.portal.pages import applies, home, lists, memories, record, register, revisions, upkeep
+from bankbook.outputs.portal.pages import applies, controls, home, lists, memories, record, register, revisions, upkeep
 
 _KINDS = (
     home.pages,
@@ -12,6 +12,7 @@ _KINDS = (
     lists.browse_pages,
     lists.change_pages,
     register.pages,
+    controls.pages,
     memories.pages,
     record.pages,
     revisions.pages,

@@ -9,17 +9,34 @@ from markupsafe import Markup
 
 from bankbook.markup.requirements import Requirement, find_requirements
 from bankbook.model.body import unpacked
-from bankbook.model.catalog import MENTIONS, Catalog
+from bankbook.model.catalog import MENTIONS, Catalog, grouped
+from bankbook.model.controls import pieces_of
+from bankbook.model.formats import PDF, format_of
 from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
+from bankbook.model.reviews import CONFIRMED_BY
+from bankbook.model.standing import turning_days
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of
 from bankbook.outputs.portal.wording import tab_warning
 from bankbook.sources.adr.originals import PROMOTED_HASH
-from bankbook.sources.path_keys import PATHS
+from bankbook.sources.control_ids import without_frameworks
+from bankbook.sources.path_keys import FILES, PATHS
+from bankbook.sources.rule_keys import FOR_AGENTS, control_label
 
 _CHAIN_REACH = 6
 _PICTURED_PER_SIDE = 4
 _MOST_CONTENTS = 60
+_SETTINGS_IN_WORDS = {
+    "facets": "scope",
+    "applies_to": "scope",
+    "controls": "Controls",
+    "checks": "Checks",
+    "for_agents": "whether it is for agents",
+    "effective_from": "first day",
+    "effective_to": "last day",
+    "last_confirmed": "last review",
+    "review_by": "next review",
+}
 
 
 class Link(NamedTuple):
@@ -63,6 +80,12 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
         "record": record,
         "body": Markup(html),
         "requirements": requirements,
+        "controls": grouped(catalog.controls.of(record), lambda one: [one.control.framework]),
+        "reviewers": record.extra.get(CONFIRMED_BY, ()),
+        "review_days": _review_days(record, portal.day),
+        "from_settings": [_SETTINGS_IN_WORDS.get(key, key) for key in record.from_settings],
+        "is_extracted": format_of(record.path) is PDF,
+        "original": "",
         "other_facts": _other_facts(record),
         "contents": contents[:_MOST_CONTENTS],
         "more_contents": len(contents[_MOST_CONTENTS:]),
@@ -80,6 +103,14 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
         "source": source,
         "file": source.repo_path(record.path) if record.path else "",
     }
+
+
+def _review_days(record: Record, day: dt.date) -> list[dt.date]:
+    """The later days on which its review may become overdue, or cease to be."""
+    days = turning_days([record], day)
+    if record.review_by and record.review_by < dt.date.max:
+        days.append(record.review_by + dt.timedelta(days=1))
+    return days
 
 
 def _leaves_out_earlier(chain: list[Record], record: Record, catalog: Catalog) -> bool:
@@ -101,14 +132,25 @@ def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
         "own": record.owners,
         "approv": record.approvers,
         "type": (record.type,),
+        FILES: record.paths,
+        "checks": record.checks,
+        FOR_AGENTS: ("false", "no", "off"),
     }
     facts = {}
     for key, values in record.extra.items():
         if key == PROMOTED_HASH or (record.paths and key.lower() == PATHS):
             continue
+        if (key == CONFIRMED_BY and record.last_confirmed) or _only_repeats_controls(key, values, record):
+            continue
         if not any(stem in key.lower() and set(values) <= set(known) for stem, known in shown.items()):
             facts[key] = values
     return facts
+
+
+def _only_repeats_controls(key: str, values: tuple[str, ...], record: Record) -> bool:
+    if not record.controls or not control_label(key):
+        return False
+    return set(pieces_of(without_frameworks(" ".join(values)))) <= set(pieces_of(" ".join(record.controls)))
 
 
 def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> Picture:

@@ -64,14 +64,14 @@ async function answer(index, type) {
   const text = asked("q").trim();
   const chosenLabels = ["facet", "owner", "tag"].filter(asked).map((name) => chosenAmong(choices[name], name)?.[0] ?? asked(name));
   const filteredBy = [...chosenLabels, ...(chosenAmong(scope.repos, "repo")?.[1] ?? [])];
-  const { positions, terms, exact = [], notes = [] } = text ? await rankRecords(index, text, filteredBy) : { positions: labels.newest };
+  const { positions, terms, exact = [], met, notes = [] } = text ? await rankRecords(index, text, filteredBy) : { positions: labels.newest };
   const ofType = (some, wanted) => some.filter((position) => !wanted || all[position].type === wanted);
   const { kept, menus } = narrow(ofType(positions, type), choices);
   const ofAnyType = type ? narrow(positions, choices).kept : kept;
 
   async function content() {
     const [shown, pager] = text ? pageOf(kept, HITS_PER_PAGE) : pageOf(kept);
-    const drawing = shown.map((position) => hitRow(index, position, !exact.includes(position) && terms));
+    const drawing = shown.map((position) => (met?.has(position) ? controlRow(index, position, met.get(position)) : hitRow(index, position, !exact.includes(position) && terms)));
     const [pages, ...rows] = await Promise.all([!type && text && pagesNote(text), ...drawing]);
     return [
       notes.map(note),
@@ -89,6 +89,10 @@ async function hitRow(index, position, terms) {
   const [card, passage] = await Promise.all([index.card(position), terms && bestPassage(index, position, terms).catch(() => null)]);
   if (!passage) return h("li", {}, row(terms && card.summary ? { ...card, summary: marked(card.summary, terms) } : card));
   return h("li", {}, row({ ...card, summary: "", page: `records/${card.id}/${passage.fragment}` }, passage.words));
+}
+
+async function controlRow(index, position, controls) {
+  return h("li", {}, row({ ...(await index.card(position)), summary: "" }, ["It says that it meets ", h("mark", {}, controls.join(", ")), "."]));
 }
 
 // Hand-written pages have no standing, scope or owner, so they have a list of their own.

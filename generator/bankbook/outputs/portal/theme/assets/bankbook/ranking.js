@@ -1,5 +1,6 @@
 // Ranks the documents of a collection for a query: the twin of index/search.py.
 import { ready } from "./analyser.js";
+import { controlsIn } from "./controls.js";
 import { meaningsOf } from "./meanings.js";
 import { namedIn } from "./naming.js";
 import { Terms } from "./shards.js";
@@ -19,13 +20,14 @@ export function prepare(index, collection) {
 // That is a Map from each term to the query's `word` that it stands for, and its `worth` as a sign of a good passage.
 // `byTitle` counts the leading positions that are named, or whose titles have every word.
 // `filteredBy` has the labels that the reader has filtered by. Carrying one of those is no reason to rank.
-export async function rank(index, collection, text, exact = [], filteredBy = []) {
+export async function rank(index, collection, text, exact = [], filteredBy = [], needsEveryWord = false) {
   const stored = new Terms(index, collection);
   const [, , titleWords] = await prepare(index, collection);
   const meanings = await meaningsOf(text, stored);
   const totals = new Map();
   const terms = new Map();
-  for (const { best, worths, word } of await Promise.all(meanings.map((meaning) => scoresOf(meaning, stored, filteredBy)))) {
+  const byWord = await Promise.all(meanings.map((meaning) => scoresOf(meaning, stored, filteredBy)));
+  for (const { best, worths, word } of byWord) {
     for (const [position, score] of best) totals.set(position, (totals.get(position) ?? 0) + score);
     for (const [term, worth] of worths) terms.set(term, { word, worth });
   }
@@ -36,19 +38,23 @@ export async function rank(index, collection, text, exact = [], filteredBy = [])
   const titles = titleFits(meanings, titleWords);
   const named = new Set(exact);
   const higherFirst = (values, a, b) => (values.get(b) ?? 0) - (values.get(a) ?? 0);
-  const positions = [...new Set([...totals.keys(), ...titles.keys(), ...named])];
+  const matching = [...totals.keys(), ...titles.keys()].filter((position) => !needsEveryWord || byWord.every(({ best }) => best.has(position)));
+  const positions = [...new Set([...matching, ...named])];
   positions.sort((a, b) => named.has(b) - named.has(a) || higherFirst(titles, a, b) || higherFirst(totals, a, b) || a - b);
   const typos = named.size ? [] : meanings.filter((one) => one.correctedTo);
   const notes = typos.map((one) => `No ${NOUNS[collection]} has “${one.word}”, so it was read as “${one.correctedTo}”.`);
-  return { positions, terms, notes, hasTypo: typos.length > 0, byTitle: new Set([...named, ...titles.keys()]).size };
+  return { positions, terms, notes, hasTypo: typos.length > 0, byTitle: positions.filter((one) => named.has(one) || titles.has(one)).length };
 }
 
 // As `rank`, and also gives `exact`: the Records that the text names by an id, an alias or a number.
+// `met` has the ids of the Controls in the text that each Record names, by its position. Those come first too.
 export async function rankRecords(index, text, filteredBy = []) {
-  const named = await namedIn(index, text);
-  const ranking = await rank(index, "records", text, named.positions, filteredBy);
-  const exact = ranking.positions.slice(0, new Set(named.positions).size);
-  return { ...ranking, exact, notes: named.notes.length ? named.notes : ranking.notes };
+  const [named, controls] = await Promise.all([namedIn(index, text), controlsIn(index, text)]);
+  const isOfControls = controls.met.size > 0 || !named.positions.length;
+  const ranking = await rank(index, "records", text, [...named.positions, ...controls.met.keys()], filteredBy, isOfControls && controls.isWholeQuery);
+  const exact = ranking.positions.filter((position) => named.positions.includes(position));
+  const notes = [isOfControls ? controls.notes : [], named.notes].find((some) => some.length) ?? ranking.notes;
+  return { ...ranking, exact, met: controls.met, notes };
 }
 
 // Each document's score for one word, which is that of its best term, and the highest score of each term.

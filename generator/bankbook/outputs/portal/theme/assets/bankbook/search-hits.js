@@ -60,7 +60,7 @@ export async function mixedHits(index, choice) {
 export async function recordHits(index, { text, type, everyStanding, everyRepo }) {
   const [all, scope] = await Promise.all([index.records(), index.load("scope.json")]);
   const repo = everyRepo ? null : listedRepo(scope);
-  const { positions, terms, exact, notes, byTitle, hasTypo } = await rankRecords(index, text, repo?.facets);
+  const { positions, terms, exact, met, notes, byTitle, hasTypo } = await rankRecords(index, text, repo?.facets);
   const isExact = (one) => exact.includes(one.position);
   // Whoever types an id wants that Record, whatever its standing, and in another repo if theirs has none.
   const stands = (one) => everyStanding || isExact(one) || standingOn(one.days) === "in_force";
@@ -70,7 +70,7 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
   const matches = positions.map((position) => all[position]).filter((one) => !type || one.type === type);
   const found = matches.filter(isNear);
   const kept = found.filter(stands);
-  const hits = await Promise.all(kept.slice(0, SHOWN).map((one) => recordHit(index, one.position, terms, isExact(one))));
+  const hits = await Promise.all(kept.slice(0, SHOWN).map((one) => recordHit(index, one.position, terms, isExact(one), met.get(one.position))));
   if (found[0]?.end != null) {
     const twice = kept.slice(0, SHOWN).findIndex((one) => one.position === found[0].end);
     if (twice >= 0) hits.splice(twice, 1);
@@ -90,10 +90,10 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
   };
 }
 
-async function recordHit(index, position, terms, isNamed) {
+async function recordHit(index, position, terms, isNamed, controls) {
   // A named Record is wanted whole. And a hit is still of use if its passage can't be loaded.
-  const [card, passage] = await Promise.all([index.card(position), isNamed ? null : bestPassage(index, position, terms).catch(() => null)]);
-  const lead = `${card.kind} · ${card.scope}${relievesNothing(card.notes) ? " · relieves nothing" : ""}`;
+  const [card, passage] = await Promise.all([index.card(position), isNamed || controls ? null : bestPassage(index, position, terms).catch(() => null)]);
+  const lead = `${card.kind} · ${card.scope}${controls ? ` · meets ${controls.slice(0, 3).join(", ")}` : ""}${relievesNothing(card.notes) ? " · relieves nothing" : ""}`;
   const href = recordAddress(card) + (passage?.fragment ?? "");
   return hit(href, lead, marked(card.title, terms), fromHtml(card.pill), passage?.words ?? excerpt(card.summary, terms));
 }
