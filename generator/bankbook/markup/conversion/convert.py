@@ -19,9 +19,9 @@ from bankbook.markup.conversion.lines import report_losses
 from bankbook.markup.conversion.prepared import REDACTION, ConversionError, Prepared
 from bankbook.markup.conversion.references import MARK, CrossReference, Place
 from bankbook.markup.conversion.rst import prepare_rst
+from bankbook.markup.conversion.titles import may_be_a_title
 from bankbook.markup.conversion.word import prepare_word
 from bankbook.markup.decoding import NotTextError, decode
-from bankbook.markup.prose import HEADINGS
 from bankbook.markup.scrubbing.credentials import REDACTED
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import printable
@@ -29,9 +29,6 @@ from bankbook.text.printable import printable
 # Takes a document and the name of pandoc's reader for it, and gives pandoc's tree as JSON.
 Pandoc = Callable[[bytes, str], bytes]
 READERS = {".adoc": "asciidoc", ".asciidoc": "asciidoc", ".rst": "rst", ".docx": "docx"}
-_LONGEST_TITLE = 120
-_LABELLED = lazy_pattern(r"[^\d:]*:|\S*$")  # such as "Status: draft", or "DRAFT" alone
-_COMPANY = lazy_pattern(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")  # a cover names it first
 _MARKED = lazy_pattern(rf"{MARK}(\d+){MARK}")
 
 
@@ -71,10 +68,6 @@ def convert_tree(root: HtmlElement, prepared: Prepared) -> Converted:
     with _nesting_refused():
         scrub_elements(root, prepared)
         nest_flat_lists(root)
-        headings = [one.tag for one in root.iter(*HEADINGS)]
-        if headings.count("h1") > 1 and headings[0] == "h1":
-            for section in list(root.iter(*HEADINGS))[1:]:
-                section.tag = f"h{min(int(str(section.tag)[1]) + 1, len(HEADINGS))}"
         converted = _written({"meta": {}, "blocks": pandoc_blocks(root)}, prepared, shift=0)
     prepared.drop_lines()
     return converted
@@ -118,8 +111,7 @@ def _settle_word_title(tree: dict[str, Any]) -> int:
     if "title" in tree["meta"] or not blocks or blocks[0]["t"] == "Header":
         return 0
     for place, block in enumerate(takewhile(_is_bold_line, blocks)):
-        words = words_of(block)
-        if len(words) <= _LONGEST_TITLE and not (_LABELLED.match(words) or _COMPANY.search(words)):
+        if may_be_a_title(words_of(block)):
             tree["meta"]["title"] = {"t": "MetaInlines", "c": blocks.pop(place)["c"][0]["c"]}
             break
     return 1 if sum(block["t"] == "Header" and block["c"][0] == 1 for block in blocks) > 1 else 0

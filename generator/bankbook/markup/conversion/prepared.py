@@ -19,6 +19,7 @@ from bankbook.text.patterns import lazy_pattern
 GAP = "(A part of the original is left out here.)"
 PICTURE = "(A picture is left out here.)"
 _MOST_WORDS_IN_A_MARK = 12
+DISGUISED = "(…)"  # so that nobody takes the rest of a sentence for the whole
 
 # Stands for a credential until the Markdown is written. It fits any cell of a table, and no markup gives it a meaning.
 REDACTION = "\U0010fffd"
@@ -65,6 +66,12 @@ class Prepared:
         message = "an included file is never read, so this part is left out; put its text here, or link to it"
         self.problems.append(warning(line, "include", message))
         self.lacks_part_of_header |= is_in_header
+
+    def leave_out_invisible(self, text: str) -> None:
+        """Reports text that is there, but can't be read."""
+        message = "white, blacked-out or tiny text is left out; delete it, or make it readable to publish it"
+        self.problems.append(warning(1, "invisible-text", message))
+        self.unpublished.append(text)
 
     def leave_out_conditional(self, line: int, text: str) -> None:
         """Reports text that is shown in some builds of the document and not in others."""

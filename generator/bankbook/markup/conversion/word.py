@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from bankbook.markup.conversion.prepared import GAP, PICTURE, Prepared
+from bankbook.markup.conversion.prepared import DISGUISED, GAP, PICTURE, Prepared
 from bankbook.markup.conversion.word_package import (
     KEEP_SPACES,
     W,
@@ -21,7 +21,6 @@ from bankbook.markup.conversion.word_package import (
 from bankbook.markup.conversion.word_styles import OFF, Styles
 from bankbook.model.finding import warning
 
-_DISGUISED = "(…)"  # so that nobody takes the rest of a sentence for the whole
 _OLDER_FORM = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _DELETIONS = (f"{W}del", f"{W}moveFrom", f"{W}cellDel")
 _INSERTIONS = (f"{W}ins", f"{W}moveTo")
@@ -98,13 +97,11 @@ def _remove_disguised_text(story: Element, styles: Styles, prepared: Prepared) -
                 continue
             for run in together:
                 run[:] = run.findall(f"{W}fldChar")
-            together[0].append(_run(_DISGUISED)[0])
+            together[0].append(_run(DISGUISED)[0])
             # Where a link's words are private, so is where it leads.
             for link in (link for run in together for link in run.iterancestors(f"{W}hyperlink")):
                 link.attrib.clear()
-            prepared.unpublished.append(text)
-            message = "white, blacked-out or tiny text is left out; delete it, or make it readable to publish it"
-            prepared.problems.append(warning(1, "invisible-text", message))
+            prepared.leave_out_invisible(text)
 
 
 def _remove_linked_content(story: Element, prepared: Prepared) -> None:

@@ -1,6 +1,7 @@
 """Turns a converted document's cross-references and images into the links that Markdown would have."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
@@ -9,9 +10,11 @@ from bankbook.markup.conversion.convert import Converted
 from bankbook.markup.conversion.inlines import escaped
 from bankbook.markup.conversion.references import CrossReference, Place, TargetType, label_key, link
 from bankbook.model.catalog import grouped
-from bankbook.model.formats import MARKDOWN, format_of
+from bankbook.model.formats import HTML, MARKDOWN, format_of, stem_of
 from bankbook.sources.locator import local_path
 from bankbook.text.printable import printable_name
+
+_PAGE_NUMBER = re.compile(r"(?:/pages/|\bpageId=)(\d+)")
 
 
 class CrossReferences:
@@ -26,6 +29,7 @@ class CrossReferences:
         self._documents, self._boundary, self._keep_broken = documents, boundary, keep_broken
         self._by_label = grouped(documents, lambda path: documents[path].places)
         self._by_name = grouped(documents, lambda path: [path.name])
+        self._by_page_name = grouped((one for one in documents if format_of(one.name) is HTML), _names_of_page)
         self.broken: list[tuple[Path, str]] = []  # the links that were not kept
 
     def markdown_of(self, path: Path) -> str:
@@ -40,6 +44,8 @@ class CrossReferences:
         if reference.kind is TargetType.PAGE and not name.endswith((origin.suffix, ".adoc", ".md")):
             name += origin.suffix
         target = next(filter(os.path.lexists, _with_twins(self._candidates(origin, reference.kind, name))), None)
+        if target is None and reference.kind is TargetType.FILE and format_of(origin.name) is HTML:
+            target = self._exported_page(name)
         if target and target in self._documents and reference.kind is not TargetType.IMAGE:
             other = self._documents[target]
             place = other.places.get(label_key(fragment), Place("", other.title))
@@ -54,6 +60,13 @@ class CrossReferences:
             self.broken.append((origin, name))
             return words
         return ("!" if is_image else "") + link(words, name)
+
+    def _exported_page(self, address: str) -> Path | None:
+        """The page that a link meant on the site that it was exported from, if only one has that name or number."""
+        number = _PAGE_NUMBER.search(address)
+        name = number[1] if number else stem_of(local_path(Path(), address).name)
+        pages = self._by_page_name.get(name.lower(), [])
+        return pages[0] if len(pages) == 1 else None
 
     def _to_label(self, origin: Path, reference: CrossReference) -> str:
         """The Markdown for a reference to a label. Only Sphinx's labels reach into other files."""
@@ -88,6 +101,13 @@ class CrossReferences:
         """Whether a missing page would be in a folder of these documents."""
         folders = {path.parent for path in self._documents}
         return any(path.parent in folders for path in self._candidates(origin, TargetType.PAGE, name))
+
+
+def _names_of_page(path: Path) -> set[str]:
+    """Confluence ends a file's name with the page's number."""
+    stem = stem_of(path.name).lower()
+    number = stem.rpartition("_")[2]
+    return {stem, number if number.isdecimal() else stem} - {"index", "default"}
 
 
 def _with_twins(paths: Iterable[Path]) -> Iterator[Path]:

@@ -13,7 +13,7 @@ from bankbook.markup.conversion.convert import READERS, Converted, convert, conv
 from bankbook.markup.conversion.prepared import ConversionError
 from bankbook.markup.conversion.word_package import open_word_file, text_of
 from bankbook.markup.scrubbing.scrub import may_hold_secrets
-from bankbook.model.formats import FORMATS, PDF, WORD, format_of
+from bankbook.model.formats import FORMATS, HTML, PDF, WORD, format_of
 from bankbook.sources.adr.adr_file import AdrFile
 from bankbook.sources.adr.cross_references import CrossReferences
 from bankbook.system import pandoc
@@ -23,6 +23,7 @@ from bankbook.system.workers import Workers
 from bankbook.text.words import counted, first_few
 
 _MOST_NAMED = 10
+_READERS = {HTML: "web.reader", PDF: "pdf.reader"}
 
 
 @dataclass
@@ -75,25 +76,25 @@ def convert_all(
         result.files[path] = files[path]._replace(data=markdown.encode(), original=document.prepared)
         if document.prepared.pictures:
             pictures = counted(document.prepared.pictures, "picture")
-            result.notes.append((path, f"left out {pictures}; those in a Word file or a PDF are never published."))
+            result.notes.append((path, f"left out {pictures}; those inside a document are never published."))
     result.notes += [(path, f"there is no file {name}, so it is not linked.") for path, name in references.broken]
     return result
 
 
 def _outcomes(files: Mapping[Path, AdrFile], version: str, workers: Workers) -> Iterator[tuple[Path, _Outcome]]:
-    """Converts the files of each format together. pdfium runs inside Python, and may crash or hang."""
+    """Converts the files of each format together. A reader that runs inside Python may crash or hang."""
     for kind in FORMATS:
         paths = [path for path in files if format_of(path.name) is kind]
         used_version = version if kind.needs_pandoc else ""
         originals = [_Input(path.suffix.lower(), files[path].data, used_version) for path in paths]
-        if kind is PDF and paths:
-            import_module("bankbook.markup.conversion.pdf.reader")  # once, and not in each file's process
+        if kind in _READERS and paths:
+            import_module(f"bankbook.markup.conversion.{_READERS[kind]}")  # once, and not in each file's process
         outcomes = workers.cached_map(
             _convert,
             originals,
             may_store=_may_be_cached,
             in_threads=kind.needs_pandoc,
-            if_stopped=partial(_Outcome, None) if kind is PDF else None,
+            if_stopped=partial(_Outcome, None) if kind in _READERS else None,
         )
         yield from zip(paths, outcomes, strict=True)
 
@@ -103,6 +104,10 @@ def _converted(original: _Input) -> Converted:
         from bankbook.markup.conversion.pdf.reader import read_pdf
 
         return convert_tree(*read_pdf(original.data))
+    if original.suffix in HTML.suffixes:
+        from bankbook.markup.conversion.web.reader import read_html
+
+        return convert_tree(*read_html(original.data))
     return convert(original.data, original.suffix, pandoc.tree_of)
 
 

@@ -1,0 +1,1 @@
+"""Reads a web page, as wikis, word processors and site generators write one."""
