@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
-from bankbook.markup.conversion.web.selectors import drop, is_named, length_of, select
+from bankbook.markup.conversion.web.selectors import drop, is_named, length_of, parent_of, select
 from bankbook.markup.conversion.web.styles import Styles
 from bankbook.markup.prose import HEADINGS
 
@@ -104,7 +104,7 @@ def _is_margin(element: HtmlElement, styles: Styles) -> bool:
 
 def _is_googles_margin(element: HtmlElement) -> bool:
     """In Google Docs, only the header, the footer and each footnote have a `div`."""
-    is_in_document = element.tag == "div" and "doc-content" in element.getparent().get("class", "").split()
+    is_in_document = element.tag == "div" and "doc-content" in parent_of(element).get("class", "").split()
     return is_in_document and not any(link.get("href", "").startswith("#ftnt") for link in element.iter("a"))
 
 

@@ -10,7 +10,7 @@ from tinycss2.color4 import parse_color
 
 from bankbook.markup.conversion.element_text import BLOCK_TAGS, text_of
 from bankbook.markup.conversion.prepared import DISGUISED, Prepared
-from bankbook.markup.conversion.web.selectors import drop, is_named
+from bankbook.markup.conversion.web.selectors import drop, is_named, parent_of
 from bankbook.markup.conversion.web.styles import Style, Styles, points
 from bankbook.model.finding import warning
 
@@ -45,7 +45,7 @@ def remove_comments(body: HtmlElement, styles: Styles) -> None:
         mark = _GOOGLES_COMMENT.fullmatch(element.get("href", ""))
         if mark and mark["is_text"]:
             holder = next(element.iterancestors("div"), None)
-            drop(holder if holder is not None and holder.getparent() is not None else element.getparent())
+            drop(holder if holder is not None and holder.getparent() is not None else parent_of(element))
         elif mark or is_named(element, _COMMENT) or styles[element].get("mso-element", "").startswith("comment"):
             drop(element)
 
@@ -114,7 +114,7 @@ def _is_hidden(element: HtmlElement, style: Style) -> bool:
 
 def remove_disguised(root: HtmlElement, styles: Styles, prepared: Prepared) -> None:
     """Puts a mark in the place of white, blacked-out and tiny text."""
-    looks = {None: _Inherited()}
+    looks: dict[HtmlElement | None, _Inherited] = {None: _Inherited()}
     for element in [*reversed(list(root.iterancestors())), *root.iter()]:
         looks[element] = _inherited(looks[element.getparent()], element, styles.get(element, {}))
     for element in root.iter():

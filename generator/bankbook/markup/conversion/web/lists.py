@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 
 from bankbook.markup.conversion.flat_lists import INDENT, MARKER
 from bankbook.markup.conversion.web import styles as css
+from bankbook.markup.conversion.web.selectors import parent_of
 from bankbook.markup.conversion.web.styles import Styles, points
 from bankbook.markup.prose import start_of
 from bankbook.text.list_markers import LIST_STYLE, ListMarker
@@ -38,7 +39,7 @@ def mark_lists(content: HtmlElement, styles: Styles) -> None:
             element.set(LIST_STYLE, f"{first}.")
         elif element.tag == "p":
             _mark_words_item(element, styles)
-        elif element.tag == "li" and "inline-task-list" in element.getparent().get("class", ""):  # Confluence's
+        elif element.tag == "li" and "inline-task-list" in parent_of(element).get("class", ""):  # Confluence's
             element.text = ("☒ " if "checked" in element.get("class", "") else "☐ ") + (element.text or "")
 
 

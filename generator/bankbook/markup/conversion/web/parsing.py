@@ -3,10 +3,11 @@
 import html
 import re
 from contextlib import suppress
+from typing import cast
 
 import webencodings
 from lxml import etree
-from lxml.html import Element, HtmlElement
+from lxml.html import Element, HtmlElement, html_parser
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
@@ -37,13 +38,12 @@ def parse_page(data: bytes, prepared: Prepared) -> HtmlElement:
     if "<ac:" in text:  # Confluence's storage format
         text = _CDATA.sub(lambda found: html.escape(found[1]), text)
     text = _SERVER_CODE.sub("", _PRIVATE_TAG.sub("&lt;", text))
-    builder = etree.TreeBuilder(element_factory=Element)
+    builder = etree.TreeBuilder(parser=html_parser)
     root = LexborHTMLParser(text).root
     if root is None:
         return Element("html")
     _copy(root, builder, 1)
-    page: HtmlElement = builder.close()
-    return page
+    return cast(HtmlElement, builder.close())
 
 
 def _decoded(data: bytes, prepared: Prepared) -> str:

@@ -35,3 +35,8 @@ def drop(element: HtmlElement) -> None:
     """Takes an element and its content out of the tree, if it is in one."""
     if element.getparent() is not None:
         element.drop_tree()
+
+
+def parent_of(element: HtmlElement) -> HtmlElement:
+    """An element's parent, or itself if it has none."""
+    return next(element.iterancestors(), element)

@@ -8,7 +8,7 @@ from lxml.html import Element, HtmlElement
 
 from bankbook.markup.conversion.elements import ALERT
 from bankbook.markup.conversion.prepared import GAP, PICTURE, Prepared
-from bankbook.markup.conversion.web.selectors import drop, is_named, length_of
+from bankbook.markup.conversion.web.selectors import drop, is_named, length_of, parent_of
 from bankbook.markup.conversion.web.styles import Style, Styles, points
 from bankbook.markup.prose import HEADINGS
 
@@ -39,7 +39,7 @@ def simplify(content: HtmlElement, styles: Styles, prepared: Prepared) -> None:
                 element.clear(keep_tail=True)
                 element.tag, element.text = "p", GAP
                 prepared.leave_out_include(1, is_in_header=False)
-            case "input" if element.get("type") == "checkbox" and element.getparent().tag in ("li", "p"):
+            case "input" if element.get("type") == "checkbox" and str(parent_of(element).tag) in ("li", "p"):
                 element.text = "☒ " if "checked" in element.attrib else "☐ "
             case "button" if next(element.iterancestors(*HEADINGS), None) is None:
                 drop(element)
@@ -97,7 +97,7 @@ def _settle_link(link: HtmlElement) -> None:
 def _settle_picture(picture: HtmlElement, styles: Styles, prepared: Prepared) -> None:
     """An embedded picture is left out as Word's are, and so is one that the page shows only a part of."""
     source = picture.get("src", "")
-    style, frame = styles.get(picture, {}), styles.get(picture.getparent(), {})
+    style, frame = styles.get(picture, {}), styles.get(parent_of(picture), {})
     is_cropped = frame.get("overflow") == "hidden" and any(
         (points(style.get(side)) or 0) > (points(frame.get(side)) or float("inf")) + 1 for side in ("width", "height")
     )
@@ -131,7 +131,7 @@ def _settle_table(table: HtmlElement) -> None:
     if _is_for_layout(table, rows, cells):
         for element in (table, *own):
             element.tag = "div"
-    elif rows and rows[0].getparent().tag == "thead":
+    elif rows and parent_of(rows[0]).tag == "thead":
         for cell in rows[0]:
             cell.tag = "th"
 

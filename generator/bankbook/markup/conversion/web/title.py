@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.conversion.titles import may_be_a_title
-from bankbook.markup.conversion.web.selectors import drop, length_of, select
+from bankbook.markup.conversion.web.selectors import drop, length_of, parent_of, select
 from bankbook.markup.prose import HEADINGS
 
 # Where Confluence, SharePoint, Google Docs, Word and MediaWiki put it.
@@ -74,8 +74,8 @@ def _title_element(
     if len(inside) == 1 and inside[0] in opening:
         return inside[0]
     if opening and opening[0] is first_heading:
-        is_alone_at_its_level = len(content.findall(f".//{first_heading.tag}")) == 1
-        if is_alone_at_its_level or first_heading.getparent().tag == "header":
+        is_alone_at_its_level = len(content.findall(f".//{first_heading.tag!s}")) == 1
+        if is_alone_at_its_level or parent_of(first_heading).tag == "header":
             return first_heading
     return outside[-1] if outside and not in_tab else None
 
