@@ -15,9 +15,9 @@ import docx
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from playwright.sync_api import sync_playwright
-from policy_sets import labels_of
 
 from bankbook.markup.conversion.asciidoc import prepare_asciidoc
+from policy_sets import labels_of
 
 STYLE = "<style>body{font:11pt sans-serif} td,th{border:1px solid #999} pre{white-space:pre-wrap}</style>"
 MARGIN = '<div style="font-size:8px;margin:0 40px">{}</div>'

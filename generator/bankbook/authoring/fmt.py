@@ -121,9 +121,9 @@ def _other_line(field: Field, fields: list[Field], lines: list[str]) -> str | No
     loses_anchor = field.raw.startswith("*") and any(
         f"&{field.raw[1:]}" in one.raw for one in fields if one.name in KNOWN_KEYS
     )
-    if not (is_tall_list or field.repaired or loses_anchor):
+    if not (is_tall_list or field.nested or field.repaired or loses_anchor):
         return None
-    if field.shape is not Shape.LIST:
+    if field.shape is Shape.SCALAR:
         return f"{quote(field.key)}: {quote(field.text)}"
     bare = {line.strip().removeprefix("- ").partition(" #")[0].strip() for line in own}
     items = (

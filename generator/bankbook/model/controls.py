@@ -9,6 +9,8 @@ from bankbook.model.record import Record, RecordType
 
 _PIECE = re.compile(r"[0-9]+|[^\W\d_]+")
 _ARTICLE = ("art", "article")
+_ANNEX_ID = re.compile(r"(?P<letter>A\.?)?(?P<theme>[5-8])\.(?P<item>[0-9]+)")
+_LAST_CLAUSES = {"5": 3, "6": 3, "7": 5, "8": 3}  # ISO 27001 has clauses 5.1 to 5.3, and so on
 
 
 class Control(NamedTuple):
@@ -70,10 +72,12 @@ class ControlMap:
     """Every Control that a framework lists or a Record names, each once, by framework and in natural order."""
 
     def __init__(self, records: Sequence[Record], frameworks: Iterable[Framework]) -> None:
-        self._by_key: dict[str, list[Coverage]] = {}
+        self.by_key: dict[str, list[Coverage]] = {}
         for framework in frameworks:
             for control_id, title in framework.titles.items():
-                self._add(Coverage(Control(control_id, framework.name), title, framework))
+                listed = self._add(Coverage(Control(control_id, framework.name), title, framework))
+                if other_id := _other_annex_id(listed.control, framework):
+                    self.by_key.setdefault(control_key(other_id), []).append(listed)
 
         # The fullest names first, so that a bare CC6.1 can join another Record's "SOC 2: CC6.1".
         texts = sorted({text for record in records for text in record.controls}, key=_fullest_first)
@@ -81,7 +85,7 @@ class ControlMap:
         for record in records:
             for coverage in self.of(record):
                 coverage.records.append(record)
-        self.all = sorted((one for same in self._by_key.values() for one in same), key=_page_order)
+        self.all = sorted(dict.fromkeys(one for same in self.by_key.values() for one in same), key=_page_order)
 
     def of(self, record: Record) -> list[Coverage]:
         """The Controls that a Record names, in natural order."""
@@ -89,17 +93,17 @@ class ControlMap:
 
     def matching(self, asked: Control) -> list[Coverage]:
         """The Controls with an id, in any framework unless one is asked for."""
-        same_id = self._by_key.get(asked.key, [])
+        same_id = self.by_key.get(asked.key, [])
         if not asked.framework:
             return same_id
         return _fitting(asked, [one for one in same_id if not one.could_be_in])
 
     def _add(self, coverage: Coverage) -> Coverage:
-        self._by_key.setdefault(coverage.control.key, []).append(coverage)
+        self.by_key.setdefault(coverage.control.key, []).append(coverage)
         return coverage
 
     def _place_of(self, control: Control) -> Coverage:
-        same_id = self._by_key.get(control.key, [])
+        same_id = self.by_key.get(control.key, [])
         for one in same_id:
             if pieces_of(one.control.framework) == pieces_of(control.framework):
                 return one
@@ -118,6 +122,18 @@ def _fitting(control: Control, same_id: list[Coverage]) -> list[Coverage]:
     if fitting or control.is_a_number:
         return fitting
     return [one for one in same_id if one.listed_in and not one.listed_in.is_well_known]
+
+
+def _other_annex_id(listed: Control, framework: Framework) -> str:
+    """ISO 27001's A.5.15 is often written 5.15. Gives that other id, unless it may be a clause's, as 5.1 may."""
+    found = _ANNEX_ID.fullmatch(listed.id)
+    if not found or not framework.name.startswith("ISO 27001"):
+        return ""
+    number = f"{found['theme']}.{found['item']}"
+    if found["letter"]:
+        return number if int(found["item"]) > _LAST_CLAUSES[found["theme"]] and number not in framework.titles else ""
+    is_the_annex_alone = "5.15" in framework.titles and "4.1" not in framework.titles
+    return f"A.{number}" if is_the_annex_alone and f"A.{number}" not in framework.titles else ""
 
 
 def pieces_of(text: str) -> list[str]:

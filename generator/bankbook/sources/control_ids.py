@@ -18,7 +18,7 @@ _FRAMEWORKS = {
     "NIST AI RMF": rf"nist{_GAP}ai{_GAP}rmf",
     "NIST": "nist",
     "PCI DSS": rf"pci(?:{_GAP}dss)?",
-    "HIPAA": r"hipaa|45 c\.?f\.?r\.?",
+    "HIPAA": "hipaa",
     "HITRUST": rf"hitrust(?:{_GAP}csf)?",
     "CIS": rf"cis(?:{_GAP}(?:critical security )?controls)?",
     "CSA CCM": rf"(?:csa{_GAP})?ccm",
@@ -36,11 +36,11 @@ _NAME = lazy_pattern(
 # A plain 4.0 is a version, since no framework numbers an item 0.
 _VERSION = lazy_pattern(
     r"[\s_:-]*\(?(?:(?P<year>20[0-3]\d)|(?i:rev(?:ision)?\.?[ _-]?|r)(?P<revision>\d)"
-    r"|(?:v|[Vv]ersion |(?=\d\.0))(?P<number>\d\d?(?:\.\d)*))(?!\.?\d)\)?"
+    r"|(?:v|[Vv]ersion |(?=\d\.0|[\d.]{3,5}: \d+\.))(?P<number>\d\d?(?:\.\d)*))(?!\.?\d)\)?"
 )
 _LEAD_WORDS = r"controls?|clauses?|requirements?|req\.?|sections?|criteri(?:a|on)|safeguards?"
 _FILLER = lazy_pattern(
-    rf"(?i)(?:[\s:(\[§*\"'–—-]|(?:{_LEAD_WORDS})(?=[\s:])|clause\.|annex(?: a(?=\s+[a-z]|\s*[:(]))?"
+    rf"(?i)(?:[\s:(\[§*_\"'–—-]|(?:{_LEAD_WORDS})(?=[\s:])|clause\.|annex(?: a(?=\s+[a-z]|\s*[:(]))?"
     r"|(?:tsc|type (?:ii?|[12])|(?:security|privacy) rule|and|45 cfr|20[0-3]\d)(?=[\s:]))*"
 )
 _ID = lazy_pattern(
@@ -53,7 +53,9 @@ _RANGE_MARK = lazy_pattern(r"\s*[–—]\s*|\s+(?:-|to|through)\s+|\.\.")
 _LAST_NUMBER = lazy_pattern(r"(?P<stem>.*?)(?P<number>\d+)")
 _OWN_NAME = lazy_pattern(r"(?P<name>[^\W\d_][^:,;|·•()]{0,39}):(?!//)")
 _SEPARATOR = lazy_pattern(r"[,;|·•/\n]|\s(?:and|&|\+)\s")
-_NOT_MET = lazy_pattern(r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented)|\bplanned\W*$")
+_SPACE = lazy_pattern(" ")
+_ANNEX_ALONE = lazy_pattern(r"(?i)(?!.*clause).*\bannex a\b")
+_NOT_MET = lazy_pattern(r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented)|^\W*planned\W*$")
 _LONGEST_RANGE = 50
 _LONGEST_TEXT = 5_000
 
@@ -84,6 +86,8 @@ def controls_in(text: str, framework: str = "") -> list[Control]:
         framework, place = _framework_before_ids(text, place, framework)
         ids, place = _ids_at(text, place, is_led=bool(framework or text[start:place].strip()))
         separator = _SEPARATOR.search(text, place)
+        if ids and _NAME.match(text, place + 1):
+            separator = _SPACE.match(text, place) or separator
         end = separator.start() if separator else len(text)
         rest = text[place:end]
         if not says_not_met(text[place : end + 2]) and not says_not_met(rest):
@@ -92,7 +96,7 @@ def controls_in(text: str, framework: str = "") -> list[Control]:
         if not ids and _SHAPE_OF_AN_ID.fullmatch(rest):
             framework = ""  # as in "KVKK md. 12, 13", it goes on with a framework that isn't known here
         place = separator.end() if separator else len(text)
-    return found
+    return list(map(_in_annex, found)) if _ANNEX_ALONE.match(text) else found
 
 
 def controls_as_listed(values: Iterable[str], framework: str = "") -> list[Control]:
@@ -124,6 +128,14 @@ def says_not_met(text: str) -> bool:
     return bool(_NOT_MET.search(text))
 
 
+def _in_annex(control: Control) -> Control:
+    """Gives an item of ISO's Annex A its letter, by which it differs from the clause with its number."""
+    number = control.id.removeprefix("A ")
+    if number[0].isdigit() and control.fits("ISO 27001"):
+        return control._replace(id=f"A.{number}")
+    return control
+
+
 def _is_only_a_name(value: str) -> bool:
     return value.lower() in ("true", "false", "none", "tbd", "tbc", "todo") or bool(_NAME.fullmatch(value))
 
@@ -153,7 +165,7 @@ def _framework_before_ids(text: str, place: int, framework: str) -> tuple[str, i
     place = _after_filler(text, place)
     name, end = _framework_at(text, place)
     # A name that runs on into an id, as in CCM-01, is a part of that id.
-    if name and not re.match(r"-\d", text[end : end + 2]):
+    if name and not re.match(r"-\d+(?![\d.])", text[end : end + 6]):
         framework, place = name, _after_filler(text, end)
     own = _OWN_NAME.match(text, place)
     if not own or _SHAPE_OF_AN_ID.fullmatch(own["name"].split()[0]):
@@ -174,13 +186,14 @@ def _after_filler(text: str, place: int) -> int:
 def _ids_at(text: str, place: int, *, is_led: bool = False) -> tuple[list[str], int]:
     """The ids that stand together at a place, and where they end. A whole number is one only if words lead up to it."""
     ids: list[str] = []
-    while found := _ID.match(text, place):
+    start = place
+    while found := _ID.match(text, start):
         written = found[0].replace(" (", "(")
         if ids and pieces_of(written)[0] != pieces_of(ids[0])[0]:
             break
-        is_last = not text[found.end() : found.end() + 2].strip(" )")[:1].isalpha()
-        if not (_SHAPE_OF_AN_ID.fullmatch(written) or (is_led and is_last and re.fullmatch(r"\d\d?", written))):
-            break
+        is_in_a_phrase = written.isalnum() and re.match(r" (?!and |to )[a-z]", text[found.end() : found.end() + 5])
+        if is_in_a_phrase or not (_SHAPE_OF_AN_ID.fullmatch(written) or (is_led and re.fullmatch(r"\d\d?", written))):
+            break  # as in "S3 buckets" and "93 controls"
         place = found.end()
         mark = _RANGE_MARK.match(text, place)
         last = _ID.match(text, mark.end()) if mark else None
@@ -188,9 +201,9 @@ def _ids_at(text: str, place: int, *, is_led: bool = False) -> tuple[list[str], 
         if last and between:
             place = last.end()
         ids += between or _hyphenated_range(written) or [written]
-        if text[place : place + 1] != " " or not _ID.match(text, place + 1):
+        if text[place : place + 1] != " ":
             break
-        place += 1
+        start = place + 1
     return ids, place
 
 

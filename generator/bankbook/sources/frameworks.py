@@ -202,7 +202,7 @@ def _columns(rows: list[list[str]]) -> tuple[int, int, int, int]:
     # Without headings, it is a plain list. A third column could be anything, so it must have no more than two.
     if all(not any(row[2:]) for row in rows) and (not filled or controls_in(rows[filled[0]][0])):
         return 0, 0, 1, -1
-    raise _NotAFrameworkError("no column of Controls' ids was found; head it “ID”, and the column of titles “Title”")
+    raise _NotAFrameworkError("no Controls' ids were found under a known heading; head two columns “ID” and “Title”")
 
 
 def _in_catalogue(path: Path, text: str) -> list[ListedControl]:
@@ -214,7 +214,9 @@ def _in_catalogue(path: Path, text: str) -> list[ListedControl]:
     try:
         catalogue = document["catalog"]
         title = str(catalogue.get("metadata", {}).get("title") or path.stem)
-        name = framework_in(title) or framework_in(path.stem) or title
+        name, of_file = framework_in(title), framework_in(path.stem)
+        if of_file.startswith(name):  # a file's name may add the revision
+            name = of_file or title
         return [_listed(name, _label_of(one), str(one.get("title", ""))) for one in _controls_under(catalogue)]
     except (AttributeError, TypeError, KeyError, RecursionError) as cause:
         message = "its groups and controls are not laid out as in OSCAL, where each control has an id; validate it"

@@ -36,11 +36,12 @@ class ControlMatches(NamedTuple):
 
 
 def control_rows(catalog: Catalog) -> list[ControlRow]:
-    """Every Control, in the order of the portal's page."""
+    """Every Control, under each key by which it is found."""
     position = {record.id: place for place, record in enumerate(catalog.records)}
     return [
-        ControlRow(one.control.key, one.control.framework, one.control.id, [position[its.id] for its in one.records])
-        for one in catalog.controls.all
+        ControlRow(key, one.control.framework, one.control.id, [position[its.id] for its in one.records])
+        for key, same_id in catalog.controls.by_key.items()
+        for one in same_id
     ]
 
 
@@ -88,7 +89,7 @@ class ControlFinder:
             notes.append(f"Records that say they meet {names} come first. Any others only share its words.")
         if notes and self._caveat:
             notes.append(self._caveat)
-        own_words = pieces_of(" ".join([*missing, *(row.name for row in found)]))
+        own_words = pieces_of(" ".join([*missing, *(f"{row.framework} {row.id} {row.key}" for row in found)]))
         return ControlMatches(met, notes, bool(notes) and set(words) <= set(own_words))
 
     def _is_in_a_series(self, key: str) -> bool:

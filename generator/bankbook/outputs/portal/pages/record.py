@@ -22,6 +22,7 @@ from bankbook.sources.adr.originals import PROMOTED_HASH
 from bankbook.sources.control_ids import without_frameworks
 from bankbook.sources.path_keys import FILES, PATHS
 from bankbook.sources.rule_keys import FOR_AGENTS, control_label
+from bankbook.text.cycles import cycle_in_value
 
 _CHAIN_REACH = 6
 _PICTURED_PER_SIDE = 4
@@ -140,11 +141,21 @@ def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
     for key, values in record.extra.items():
         if key == PROMOTED_HASH or (record.paths and key.lower() == PATHS):
             continue
-        if (key == CONFIRMED_BY and record.last_confirmed) or _only_repeats_controls(key, values, record):
+        if _only_repeats_reviews(key, values, record) or _only_repeats_controls(key, values, record):
             continue
         if not any(stem in key.lower() and set(values) <= set(known) for stem, known in shown.items()):
             facts[key] = values
     return facts
+
+
+def _only_repeats_reviews(key: str, values: tuple[str, ...], record: Record) -> bool:
+    if key == CONFIRMED_BY:
+        return record.last_confirmed is not None
+    text = " ".join(values)
+    # More words may add "and after each incident".
+    if not record.review_months or "review" not in key.lower() or len(text.split()) > 3:
+        return False
+    return cycle_in_value(text) == record.review_months
 
 
 def _only_repeats_controls(key: str, values: tuple[str, ...], record: Record) -> bool:

@@ -51,7 +51,7 @@ export async function controlsIn(index, text) {
   const notes = missing.length ? [`No Record says that it meets ${firstFew(missing)}.`] : [];
   if (found.length) notes.push(`Records that say they meet ${firstFew(names)} come first. Any others only share its words.`);
   if (notes.length && caveat) notes.push(caveat);
-  const ownWords = piecesOf([...missing, ...names].join(" "));
+  const ownWords = piecesOf([...missing, ...names, ...found.map((row) => row.key)].join(" "));
   return { met, notes, isWholeQuery: notes.length > 0 && words.every((word) => ownWords.includes(word)) };
 }
 
