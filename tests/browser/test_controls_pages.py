@@ -19,7 +19,7 @@ RANK_ALL = """async ([url, queries]) => {
 def test_controls_are_found_as_in_python_and_coverage_is_right_on_a_later_day(visit, host):
     audited_policies()
     site = build()
-    url = host(site)
+    url = f"{host(site)}/"
     page = visit(f"{url}controls/", day="2027-02-01")
     expect(page.locator(".bb-coverage a.bb-chip")).to_have_text(["CC6.2", "CC6.4", "CC6.5"])
     expect(page.locator("#soc-2-cc6-2")).to_contain_text("Nothing in force covers it. Expired Logs")

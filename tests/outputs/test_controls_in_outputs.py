@@ -75,7 +75,7 @@ def test_an_agent_is_told_which_hits_meet_the_control_and_what_may_be_missing():
 def test_what_is_not_for_agents_binds_and_is_found_but_is_in_no_reply_to_a_task():
     agent = Agent()
     left_out = "Left out as not for agents, though binding: 2 Records."
-    run("connect", "--rules", "--for", "agents", "--repo", "acme/web", "--site", build())
+    run("connect", "--rules", "--write", "--for", "agents", "--repo", "acme/web")
     for_task = json.dumps(agent.call("applies", task="print badges and logs", repo="acme/web"))
     in_text = run("applies", "--task", "print badges", "--repo", "acme/web").output
     for text in (for_task, in_text, run("brief", "--repo", "acme/web").stdout, Path("AGENTS.md").read_text()):

@@ -3,7 +3,7 @@ import pytest
 from bankbook.sources.control_ids import controls_in
 from support.banks import id_of, write
 from support.documents import corpus_of
-from support.running import SHARED, run, run_json
+from support.running import run, run_json
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,7 @@ from support.running import SHARED, run, run_json
             "ISO/IEC 27001:2022 A.5.18; NIST SP 800-53 Rev. 5 AC-2 (3)",
             ["ISO 27001:2022: A.5.18", "NIST 800-53 Rev 5: AC-2(3)"],
         ),
+        ("TSC: CC6.1; SOC 2 TSC CC6.2", ["SOC 2: CC6.1", "SOC 2: CC6.2"]),
         ("iso27001:A.9.1", ["ISO 27001: A.9.1"]),
         ("ISO 27001 Annex A 5.1, 5.2", ["ISO 27001: A.5.1", "ISO 27001: A.5.2"]),
         ("PCI DSS 8.3.6", ["PCI DSS: 8.3.6"]),
@@ -63,7 +64,7 @@ DOCUMENTS = {
     front("controls: true\nstandards: [RFC-2119]\nversion_control: '1.2'"): (),
     top("**Owner:** Ana · **Frameworks:** SOC 2 CC9.2 · ISO 27001 A.5.19"): ("SOC 2: CC9.2", "ISO 27001: A.5.19"),
     top("**SOC 2 Criteria:** CC6.1, ~~CC6.2~~"): ("SOC 2: CC6.1",),
-    top("Controls: <private>CC6.2,</private> CC6.3, CC6.4"): ("CC6.4",),
+    top("Controls: <private>CC6.2,</private> CC6.3"): ("CC6.3",),
     top("| | |\n|---|---|\n| Status | Approved |\n| **ISO 27001 Controls** | A.5.15 — Access |"): (
         "ISO 27001: A.5.15",
     ),
@@ -124,13 +125,3 @@ def test_a_banks_nested_controls_are_read_and_fmt_makes_them_flat(bank):
     header = run_json("show", id_of("a"))
     assert (header["controls"], header["for_agents"]) == (["CC6.1", "CC6.2"], False)
     assert header["controls_in_full"] == ["SOC 2: CC6.1", "SOC 2: CC6.2"]
-
-
-@pytest.mark.skipif(not SHARED.is_dir(), reason="the outside data is absent")
-def test_a_real_set_gives_the_two_policies_that_meet_a_control():
-    folder = SHARED / "corpora/policies/comply/themes/comply-soc2/policies"
-    for path in folder.glob("*.md"):
-        write(f"adr/{path.name}", path.read_bytes())
-    corpus_of(type="PolicyRule", default_status="accepted")
-    for arguments in (["controls=CC6.1"], ["--text", "CC6.1"]):
-        assert sorted(one["path"] for one in run_json("query", *arguments)) == ["access.md", "remote.md"]

@@ -7,10 +7,11 @@ from bankbook.model.controls import Control, pieces_of
 from bankbook.text.patterns import lazy_pattern
 
 _GAP = r"[\s_./-]*"
+_TSC = "(?:tsc|trust services? criteria)"
 _NIST = rf"(?:nist{_GAP})?(?:(?:sp|special publication){_GAP})?"
 # The usual name of each well-known framework, and the ways in which it is written. `{}` stands for a number in it.
 _FRAMEWORKS = {
-    "SOC 2": rf"(?:aicpa{_GAP})?(?:soc{_GAP}(?:2|ii)|tsc|trust services? criteria)",
+    "SOC 2": rf"(?:aicpa{_GAP})?(?:soc{_GAP}(?:2|ii)(?:{_GAP}{_TSC})?|{_TSC})",
     "ISO {}": rf"iso{_GAP}(?:(?:iec|sae){_GAP})?(\d{{4,5}})",
     "ISO": "iso",
     "NIST 800-{}": rf"{_NIST}800{_GAP}(53|171|172|218)a?",
@@ -41,7 +42,7 @@ _VERSION = lazy_pattern(
 _LEAD_WORDS = r"controls?|clauses?|requirements?|req\.?|sections?|criteri(?:a|on)|safeguards?"
 _FILLER = lazy_pattern(
     rf"(?i)(?:[\s:(\[§*_\"'–—-]|(?:{_LEAD_WORDS})(?=[\s:])|clause\.|annex(?: a(?=\s+[a-z]|\s*[:(]))?"
-    r"|(?:tsc|type (?:ii?|[12])|(?:security|privacy) rule|and|45 cfr|20[0-3]\d)(?=[\s:]))*"
+    r"|(?:type (?:ii?|[12])|(?:security|privacy) rule|and|45 cfr|20[0-3]\d)(?=[\s:]))*"
 )
 _ID = lazy_pattern(
     r"(?:(?i:art(?:icle|\.)?) ?|(?:CC|A) (?=\d+\.\d))?"
@@ -55,7 +56,9 @@ _OWN_NAME = lazy_pattern(r"(?P<name>[^\W\d_][^:,;|·•()]{0,39}):(?!//)")
 _SEPARATOR = lazy_pattern(r"[,;|·•/\n]|\s(?:and|&|\+)\s")
 _SPACE = lazy_pattern(" ")
 _ANNEX_ALONE = lazy_pattern(r"(?i)(?!.*clause).*\bannex a\b")
-_NOT_MET = lazy_pattern(r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented)|^\W*planned\W*$")
+_NOT_MET = lazy_pattern(
+    r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented)|^planned$|\(planned\)"
+)
 _LONGEST_RANGE = 50
 _LONGEST_TEXT = 5_000
 

@@ -1,6 +1,7 @@
 """Finds the Controls that a document says it meets: in its header, or in a section such as "Control mapping"."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from bankbook.model.controls import Control
 from bankbook.model.finding import Problem
@@ -27,6 +28,8 @@ def controls_of(layout: Layout, problems: list[Problem]) -> tuple[str, ...]:
         label = control_label(key)
         if label and key not in read:
             found += label.controls_in(value)
+    for section in layout.opening_sections:
+        found += _in_lines(section, None)
     return as_texts([*found, *_in_sections(layout)])
 
 
@@ -52,16 +55,15 @@ def _is_a_mapping(section: Section) -> bool:
     return label is not None and bool(label.framework or words & _MAPPING_WORDS)
 
 
-def _in_lines(section: Section, label: ControlLabel) -> Iterator[Control]:
-    """A line that only names a framework, as "ISO 27001:" does, holds for the items under it."""
-    above, depth = label, -1
-    for line in section.lines:
-        text = plain_words(line.text)
-        if line.depth <= depth:
-            above, depth = label, -1
-        found = above.controls_in(text)
-        if not found and (framework := framework_in(text)) and control_label(text):
-            above, depth = ControlLabel(framework, is_sure=False), line.depth
+def _in_lines(section: Section, of_section: ControlLabel | None) -> Iterator[Control]:
+    """A line that is only a label, such as "Controls:" or "ISO 27001", holds for the items under it."""
+    above: list[tuple[int, ControlLabel]] = [(-1, of_section)] if of_section else []
+    for line, following in zip_longest(section.lines, section.lines[1:]):
+        above = [(depth, label) for depth, label in above if depth < line.depth]
+        found = above[-1][1].controls_in(plain_words(line.text)) if above else []
+        if not found and following and following.depth > line.depth:
+            own = control_label(plain_words(line.text))
+            above += [(line.depth, own)] if own else []
         yield from found
 
 
