@@ -25,7 +25,7 @@ def init(*arguments):
 def organisation():
     write("docs/adr/0001-queue.md", ADR)
     write("policies/passwords.md", POLICY)
-    write("policies/attachment.docx", b"PK")
+    write("docs/adr/attachment.docx", b"PK")
     write("risk/log.csv", REGISTER.format("cart"))
     write("services/cart/catalog-info.yaml", component("cart", system="shop"))
     write("services/till/catalog-info.yaml", component("till"))
@@ -36,11 +36,13 @@ def test_it_finds_each_kind_and_decides_nothing():
     organisation()
     said, paths = init()
     assert paths == ["docs/adr", "policies", "risk/log.csv", "catalog/systems.yaml", "services/*/catalog-info.yaml"]
-    assert yaml.safe_load(Path("mkdocs.yml").read_text())["plugins"][0]["bankbook"]["sources"][1:] == [
+    assert yaml.safe_load(Path("mkdocs.yml").read_text())["plugins"][0]["bankbook"]["sources"] == [
+        {"path": "docs/adr"},
         {"path": "policies", "type": "PolicyRule", "facets": []},
         {"path": "risk/log.csv"},
     ]
-    assert [words for words in ("no clear status in 1 document", "1 Word file", "own repo") if words not in said] == []
+    assumed = ("no clear status in 1 document", "1 Word file", "own repo", "each document for a rule", "org-wide")
+    assert [words for words in assumed if words not in said] == []
     standings = {one["type"]: one["standing"] for one in run_json("query", "--all")}
     assert standings["PolicyRule"] == "unknown"
     run("build")
@@ -76,6 +78,11 @@ def test_a_second_run_changes_nothing_and_names_only_what_is_new():
         (["it/email-policy.md", "it/password-policy.md", "it/contacts.md"], ["it"]),
         (["docs/privacy-policy.md", "docs/intro.md", "policy-engine/design.md"], []),
         (["policies/README.md", "policies/deny.rego", "standards/template.md"], []),
+        (["it/backup-policy/index.md", "it/email-policy/README.md", "it/contacts/index.md"], ["it"]),
+        (["rules/a-policy.html.md.erb", "rules/PasswordPolicy.mdx"], ["rules"]),
+        (["Richtlinien/a.md", "site/cookie-policy/index.md", "src/retry-policy/README.md"], ["Richtlinien"]),
+        (["a-policy.md", "b-policy.md", "c-policy.md"], ["."]),
+        (["privacy-policy.md", "security-policy.md"], []),
         (["node_modules/x/policies/a.md", "vendor/policies/a.md", "examples/policies/a.md"], []),
     ],
 )
@@ -83,7 +90,7 @@ def test_which_folders_hold_policies(files, found):
     write("adr/0001-queue.md", ADR)
     for name in files:
         write(name, "# A rule\n\nYou must.\n")
-    assert init()[1] == ["adr", *found]
+    assert set(init()[1]) == {"adr", *found}
 
 
 @pytest.mark.parametrize(
@@ -96,6 +103,38 @@ def test_a_repository_that_is_named_for_its_policies(monkeypatch, files, found):
     monkeypatch.chdir("acme-policies")
     assert init()[1] == [found]
     run("build")
+
+
+@pytest.mark.parametrize(("words", "is_found"), [("Keys must be long. Logs must be kept.", True), ("Run it.", False)])
+def test_where_no_name_tells_the_text_does(words, is_found):
+    for name in ("keys", "logs", "names"):
+        write(f"chapters/{name}.md", f"# {name}\n\n{words}\n")
+    assert init()[1] == ["chapters" if is_found else "."]
+
+
+def test_it_switches_on_exported_pages_and_leaves_out_a_built_site_and_its_theme():
+    page = "<html><head>{}</head><body><h1>{} policy</h1><p>Staff must take care.</p></body></html>"
+    write("policies/Backups_123.html", page.format("", "Backup"))
+    write("policies/_site/backups/index.html", page.format("", "Old"))
+    write("policies/old.html", page.format('<meta name="generator" content="Hugo 0.1">', "Older"))
+    write("web/policies/page.html", "{% extends 'base.html' %}")
+    write("hr/leave-policy.md", POLICY)
+    said, paths = init()
+    assert paths == ["policies"]
+    assert "`html_files: true` reads and publishes the text of its 1 HTML file" in said
+    assert "hr/leave-policy.md: these may be policies too" in said
+    assert [one["title"] for one in run_json("query", "--all")] == ["Backup policy"]
+    run("validate", "--strict")
+
+
+@pytest.mark.parametrize(("last_day", "found"), [("2099-03-31", ["policies/exceptions.md"]), ("TBC", [])])
+def test_a_markdown_register_is_never_a_policy_even_if_it_is_left_off(last_day, found):
+    headings = "| Ref | Policy | Scope | Status | Expiry date | Notes |\n|-|-|-|-|-|-|\n"
+    write("policies/passwords.md", POLICY)
+    write("policies/exception-policy.md", f"# Exception policy\n\nYou must ask.\n\n{headings}")
+    write("policies/exceptions.md", f"# Exceptions\n\n{headings}| E-1 | POL-7 | All | Approved | {last_day} | Dear |")
+    assert init()[1] == ["policies", *found]
+    assert {one["title"] for one in run_json("query", "--all", "type=PolicyRule")} == {"Passwords", "Exception policy"}
 
 
 @pytest.mark.usefixtures("pandoc")
@@ -129,7 +168,8 @@ def test_adrs_among_policies_are_read_once():
         ({"a.csv": REGISTER.format("team:a"), "b.csv": REGISTER.format("team:a")}, "old copy"),
         ({"log - Copy.csv": REGISTER.format("team:a")}, "not the one in use"),
         ({"archive/log.csv": REGISTER.format("team:a")}, "under archive/"),
-        ({"standards/a.docx": b"PK"}, "only Word files"),
+        ({"adr/a.docx": b"PK"}, "only Word files"),
+        ({"static/policies/a.pdf": b"%PDF"}, "may be copies"),
         ({"a/catalog-info.yaml": "a: [", "cart.yaml": component("cart"), "log.csv": REGISTER.format("cart")}, "YAML"),
     ],
 )

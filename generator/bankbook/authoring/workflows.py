@@ -15,7 +15,7 @@ import jinja2
 from bankbook.authoring.survey.find import FoundKind
 from bankbook.markup.frontmatter import quote
 from bankbook.model.finding import UsageError
-from bankbook.model.source import CONVERTED_SUFFIXES
+from bankbook.model.formats import FORMATS
 from bankbook.system import git
 
 Host = Literal["pages", "azure"]
@@ -32,7 +32,9 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters["yaml"] = quote
 _TEMPLATES.globals |= {
     "FoundKind": FoundKind,
-    "pandoc_names": " -o ".join(f"-iname '*{suffix}'" for suffix in CONVERTED_SUFFIXES),
+    "pandoc_names": " -o ".join(
+        f"-iname '*{suffix}'" for one in FORMATS if one.needs_pandoc for suffix in one.suffixes
+    ),
 }
 
 

@@ -15,7 +15,7 @@ from bankbook.settings.project import Project
 from bankbook.sources.reading import decode_file
 from bankbook.sources.register.delimited import read_delimited
 from bankbook.system.files import UnreadableError, read_bytes, shown
-from bankbook.text.dates import DateError, parse_date
+from bankbook.text.dates import DateError, is_date, parse_date
 from bankbook.text.placeholders import names_nobody
 from bankbook.text.printable import one_line
 from bankbook.text.words import bare, did_you_mean, shorten
@@ -78,10 +78,13 @@ class _LogReader:
         rows = [(number, row) for number, row in enumerate(grid.rows, 1) if any(row)]
         if not rows:
             return
-        columns = columns_in(rows[0][1])
-        if "date" not in columns or "document" not in columns:
+        first = next((at for at, (_, row) in enumerate(rows) if {"date", "document"} <= set(columns_in(row))), None)
+        if first is None:
             raise UnreadableError(self._file, f"it has no headings; start it with the line {','.join(COLUMNS)}")
+        columns = columns_in(rows[first][1])
         for number, row in rows:
+            if number < rows[first][0] and not is_date(row[0]):  # a title above the headings
+                continue
             if columns_in(row) == columns or row[0] == "=======":  # a merge may repeat the headings
                 continue
             try:

@@ -1,10 +1,11 @@
 """One thing that `init` found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from bankbook.model.finding import Finding
+from bankbook.model.formats import DocumentFormat
 from bankbook.system.files import relative_name
 
 
@@ -25,7 +26,10 @@ class FoundSource:
     sort: FoundKind
     path: str  # as the settings have it
     exclude: tuple[str, ...] = ()
-    word_files: int = 0
+    formats: dict[DocumentFormat, int] = field(
+        default_factory=dict
+    )  # how many files it has of those that need a setting
+    strays: tuple[str, ...] = ()  # documents in no policy folder that look like policies
     unknown: int = 0  # how many of its documents have no clear status
     why_off: str = ""  # if there is a reason, it is written only as a comment
     errors: tuple[Finding, ...] = ()  # those that switched it off
@@ -37,9 +41,14 @@ class FoundSource:
 
     @property
     def settings(self) -> dict[str, object]:
-        """Its entry under `sources`. Nothing here gives a status, or publishes a Word file or a column."""
-        policies = {"type": "PolicyRule", "facets": []} if self.sort is FoundKind.POLICIES else {}
-        return {"path": self.path, **policies, **({"exclude": list(self.exclude)} if self.exclude else {})}
+        """Its entry under `sources`. Nothing here gives a status, or publishes a column or an ADR's attachment."""
+        settings: dict[str, object] = {"path": self.path}
+        if self.sort is FoundKind.POLICIES:
+            settings |= {"type": "PolicyRule", "facets": []}
+            settings |= {one.setting: True for one in self.formats}
+        if self.exclude:
+            settings["exclude"] = list(self.exclude)
+        return settings
 
 
 def setting_path(path: Path, folder: Path) -> str:

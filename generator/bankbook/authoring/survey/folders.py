@@ -2,95 +2,120 @@
 
 import glob
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections import Counter
+from collections.abc import Iterator, Set
 from pathlib import Path
 
 from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
-from bankbook.model.source import CONVERTED_SUFFIXES, MARKDOWN_SUFFIXES, WORD_SUFFIX
+from bankbook.authoring.survey.policy_folders import holders, homes_of, outermost, policy_folders
+from bankbook.authoring.survey.policy_signs import is_named_for_policies, is_part_of_a_site, looks_like_a_policy
+from bankbook.authoring.survey.trial import are_rules
+from bankbook.model.formats import FORMATS, HTML, PDF, WORD, DocumentFormat, format_of, stem_of
+from bankbook.settings.schema import SourceSettings
 from bankbook.settings.source_specs import BANK_FILE, overlap
-from bankbook.sources.adr.header.fields.naming import why_not_a_record
+from bankbook.sources.adr.indexes import is_an_index
+from bankbook.sources.adr.listing import FolderListing
 from bankbook.sources.bank.folder import Bank
 from bankbook.system.files import relative_name
 from bankbook.text.words import bare
 
 _ADR_FOLDER = re.compile(r"(?i)adrs?|decisions|(?:architecture|architectural)?[-_]?decision[-_]?(?:records|log)")
 _NUMBERED = re.compile(r"(?i)(?:adr-)?\d{3}")
-_POLICY_WORDS = {"policy", "policies", "standard", "standards"}
-_COLLECTION_WORDS = {"docs", "documents", "library", "set", "manual", "and", "procedures", "guidelines", "guidance"}
 _ABOUT_THE_REPO = {"security", "code of conduct", "support", "governance", "maintainers", "authors", "agents", "claude"}
 _ONLY_WORD = "it holds only Word files, which are read only with `word_files: true`"
+_EVERY_FORMAT = SourceSettings.model_validate({"path": ".", **{one.setting: True for one in FORMATS if one.setting}})
+_FEWEST_FOR_A_GUESS = 3
 
 
-def folders_in(folder: Path, files: list[Path]) -> Iterator[FoundSource]:
+def folders_in(root: Path, files: list[Path], registers: Set[Path]) -> Iterator[FoundSource]:
     """The folders that are Sources. Where there is a Bank, decisions are kept in it, so ADR folders are left out."""
-    banks = _outermost({path.parent for path in files if path.name == BANK_FILE})
+    banks = outermost({path.parent for path in files if path.name == BANK_FILE})
     # Word's lock files start with ~$.
-    documents = [
-        path
-        for path in files
-        if path.suffix.lower() in (*MARKDOWN_SUFFIXES, *CONVERTED_SUFFIXES) and not path.name.startswith("~$")
-    ]
-    adrs = _adr_folders(folder, documents)
-    kept_by_banks = [*folder.glob("_memory"), *(part for bank in banks for part in Bank.inputs(bank))]
-    taken = {*adrs, *kept_by_banks}
-    records = [path for path in documents if taken.isdisjoint(path.parents) and _may_be_a_policy(path, folder)]
-    yield from (FoundSource(FoundKind.BANK, setting_path(bank, folder)) for bank in banks)
+    documents = [path for path in files if format_of(path.name) and not path.name.startswith("~$")]
+    adrs = _adr_folders(root, [path for path in documents if format_of(path.name) not in (HTML, PDF)])
+    kept_by_banks = [*root.glob("_memory"), *(part for bank in banks for part in Bank.inputs(bank))]
+    yield from (FoundSource(FoundKind.BANK, setting_path(bank, root)) for bank in banks)
     if not kept_by_banks:
-        yield from (_described(FoundKind.ADRS, one, folder, documents) for one in adrs)
-    for one in _policy_folders(folder, records):
-        if not any(overlap(one, part) for part in kept_by_banks):
-            find = _described(FoundKind.POLICIES, one, folder, records)
-            find.exclude = tuple(f"{glob.escape(relative_name(adr, one))}/*" for adr in adrs if one in adr.parents)
-            yield find
+        yield from (_adr_folder(one, root, documents) for one in adrs)
+
+    taken = {*adrs, *kept_by_banks}
+    documents = [path for path in documents if taken.isdisjoint(path.parents)]
+    pages = {path for path in documents if format_of(path.name) is HTML and is_part_of_a_site(path, root)}
+    unwanted = pages | (registers & set(documents))
+    candidates = _candidates([path for path in documents if path not in unwanted], root)
+    folders = policy_folders(root, candidates)
+    if not (folders or taken):
+        folders = _largest_folder_of_rules(root, candidates)
+    outside = (path for path in candidates if set(folders).isdisjoint(path.parents))
+    strays = tuple(setting_path(path, root) for path in outside if folders and looks_like_a_policy(path))
+    for folder in folders:
+        if not any(overlap(folder, part) for part in kept_by_banks):
+            exclude = [f"{glob.escape(relative_name(adr, folder))}/*" for adr in adrs if folder in adr.parents]
+            exclude += _globs_for(unwanted, documents, folder)
+            formats = _formats_with_a_setting(folder, candidates)
+            yield FoundSource(FoundKind.POLICIES, setting_path(folder, root), tuple(exclude), formats, strays)
 
 
-def _described(sort: FoundKind, path: Path, folder: Path, documents: list[Path]) -> FoundSource:
-    suffixes = [one.suffix.lower() for one in documents if one.is_relative_to(path)]
-    word_files = suffixes.count(WORD_SUFFIX)
-    why_off = _ONLY_WORD if word_files == len(suffixes) else ""
-    return FoundSource(sort, setting_path(path, folder), word_files=word_files, why_off=why_off)
+def _adr_folders(root: Path, documents: list[Path]) -> list[Path]:
+    found = {one for one in holders(root, (path.parent for path in documents)) if _ADR_FOLDER.fullmatch(one.name)}
+    loose = [path for path in documents if path.parent == root and format_of(path.name) is not WORD]
+    if any(_NUMBERED.match(path.name) for path in loose) and not is_named_for_policies(root):
+        found.add(root)
+    elif len(found) > 1:
+        found.discard(root)
+    return outermost(found)
 
 
-def _adr_folders(folder: Path, documents: list[Path]) -> list[Path]:
-    holders = {one for one in _holders(folder, documents) if _ADR_FOLDER.fullmatch(one.name)}
-    loose = [path for path in documents if path.parent == folder and path.suffix.lower() != WORD_SUFFIX]
-    if any(_NUMBERED.match(path.name) for path in loose) and not _is_named_for_policies(folder):
-        holders.add(folder)
-    elif len(holders) > 1:
-        holders.discard(folder)
-    return _outermost(holders)
+def _adr_folder(folder: Path, root: Path, documents: list[Path]) -> FoundSource:
+    formats = [format_of(path.name) for path in documents if path.is_relative_to(folder)]
+    find = FoundSource(FoundKind.ADRS, setting_path(folder, root))
+    if WORD in formats:
+        find.formats[WORD] = formats.count(WORD)
+    if set(formats) <= {WORD, HTML, PDF}:
+        find.why_off = _ONLY_WORD
+    return find
 
 
-def _may_be_a_policy(path: Path, folder: Path) -> bool:
-    is_about_the_repo = path.parent == folder and bare(path.stem) in _ABOUT_THE_REPO
-    return not (is_about_the_repo or why_not_a_record(relative_name(path, folder)))
-
-
-def _policy_folders(folder: Path, documents: list[Path]) -> list[Path]:
-    """The folders whose name says that they hold policies, or in which most documents' names do."""
-    holders = set(filter(_is_named_for_policies, _holders(folder, documents)))
-    by_folder = defaultdict(list)
+def _candidates(documents: list[Path], root: Path) -> list[Path]:
+    """The documents that a policy folder would open with every format on, less those that only describe a folder."""
+    listing = FolderListing(documents, _EVERY_FORMAT, ())
+    with_others = holders(root, (path.parent for path in documents if not is_an_index(path.name)))
+    with_others |= holders(root, (path.parent.parent for path in documents))
+    candidates = []
     for path in documents:
-        by_folder[path.parent].append(not _POLICY_WORDS.isdisjoint(bare(path.stem).split()))
-    # A repository's root often holds a privacy policy and a security policy, among files of every other kind.
-    holders |= {one for one, named in by_folder.items() if sum(named) > max(len(named) / 2, 1) and one != folder}
-    if len(holders) > 1 and len(by_folder[folder]) <= 1:
-        holders.discard(folder)
-    return _outermost(holders)
+        is_about_the_repo = path.parent == root and bare(stem_of(path.name)) in _ABOUT_THE_REPO
+        is_a_page = is_an_index(path.name) and path.parent != root and path.parent not in with_others
+        if not (
+            is_about_the_repo or listing.why_not_opened(path, relative_name(path, root), despite_its_name=is_a_page)
+        ):
+            candidates.append(path)
+    # A README is about a program's files, unless the folders beside it have the same layout.
+    homes = Counter(homes_of(candidates, root).values())
+    return [
+        path for path in candidates if not (path.name.lower().startswith("readme") and homes[path.parent.parent] < 2)
+    ]
 
 
-def _is_named_for_policies(folder: Path) -> bool:
-    """Whether its name is like "security-policies" or "Policy documents". "policy-engine" doesn't count."""
-    words = [word for word in bare(folder.name).split() if word not in _COLLECTION_WORDS]
-    return bool(words) and words[-1] in _POLICY_WORDS
+def _largest_folder_of_rules(root: Path, candidates: list[Path]) -> list[Path]:
+    """Where no name gives a policy away, as in a book's chapters or a folder of PDFs, some of the text is read."""
+    homes = homes_of(candidates, root)
+    for folder, count in Counter(homes.values()).most_common(1):
+        if count >= _FEWEST_FOR_A_GUESS and are_rules(folder, [path for path in homes if path.is_relative_to(folder)]):
+            return [folder]
+    return []
 
 
-def _holders(folder: Path, documents: Iterable[Path]) -> set[Path]:
-    """Every folder, from `folder` down, that has one of the documents in or below it."""
-    parents = {path.parent for path in documents}
-    return {step for parent in parents for step in (parent, *parent.parents) if step.is_relative_to(folder)}
+def _formats_with_a_setting(folder: Path, candidates: list[Path]) -> dict[DocumentFormat, int]:
+    counts = Counter(format_of(path.name) for path in candidates if path.is_relative_to(folder))
+    return {one: counts[one] for one in FORMATS if one.setting and counts[one]}
 
 
-def _outermost(folders: Set[Path]) -> list[Path]:
-    return [one for one in sorted(folders) if folders.isdisjoint(one.parents)]
+def _globs_for(unwanted: Set[Path], documents: list[Path], folder: Path) -> list[str]:
+    """Entries for `exclude`: each unwanted file, or the highest folder that has no other documents."""
+    in_use = holders(folder, (path.parent for path in documents if path not in unwanted))
+    globs = set()
+    for path in (one for one in unwanted if one.is_relative_to(folder)):
+        whole = next((one for one in reversed(path.parents) if folder in one.parents and one not in in_use), None)
+        name = glob.escape(relative_name(whole or path, folder))
+        globs.add(f"{name}/*" if whole else name)
+    return sorted(globs)

@@ -8,17 +8,22 @@ from pathlib import Path
 from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.authoring.survey.folders import folders_in
 from bankbook.model.limits import MEGABYTE
+from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.backstage.entities import read_entities
 from bankbook.sources.backstage.patterns import SUFFIXES, USUAL_NAMES, pattern_of
-from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES
-from bankbook.sources.register.sheet import looks_like_register
+from bankbook.sources.register.grid import LOCK_PREFIXES, MARKDOWN_REGISTER_SUFFIXES, REGISTER_SUFFIXES
+from bankbook.sources.register.sheet import has_a_table_of_exceptions, looks_like_register
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, walk
 from bankbook.text.words import bare
 
 _NOT_OURS = {"vendor", "third_party", "third-party", "fixtures", "testdata", "site-packages"}
-_NOT_IN_USE = re.compile(r"(?i)tests?|examples?|samples?|demos?|templates?|archived?|old|backups?|drafts?")
+_NOT_IN_USE = re.compile(
+    r"(?i)tests?|examples?|samples?|demos?|templates?|archived?|old|backups?|drafts?|versioned_docs"
+)
+_DOWNLOADS = {"static", "assets", "public", "downloads", "export", "exports", "output", "pdf", "pdfs"}
 _LIKELY_NAMES = ("exception", "exemption", "waiver", "derogation", "dispensation", "deviation")
+_ABOUT_EXCEPTIONS = ("policy", "process", "procedure", "standard", "management", "handling", "form")
 _WORDS_OF_A_COPY = {"template", "example", "sample", "copy", "old", "backup", "draft", "archive"}
 # A larger file is most likely data and is slow to open, so only its name makes it worth a look.
 _LARGEST_OPENED = MEGABYTE
@@ -30,11 +35,13 @@ _MOST_PATTERNS = 8
 def search(folder: Path) -> list[FoundSource]:
     """All that a portal could be made of. A find that may not be the real thing is switched off."""
     files = _own_files(folder) if folder.is_dir() else []
-    finds = [*folders_in(folder, files), *_registers_in(folder, files)]
+    registers = list(_registers_in(folder, files))
+    finds = [*folders_in(folder, files, {folder / one.path for one in registers}), *registers]
     for find in finds:
         if not find.holds_decisions and (aside := _folder_set_aside(Path(find.path))):
             find.why_off = f"it is under {aside}/, so it may not be in use"
     _doubt_rival_registers(finds)
+    _doubt_downloads(finds)
     return [*finds, *catalogues_in(folder, [one for one in files if not _folder_set_aside(one.relative_to(folder))])]
 
 
@@ -63,13 +70,26 @@ def _doubt_rival_registers(finds: list[FoundSource]) -> None:
             one.why_off = "several files look like registers, and one may be an old copy"
 
 
+def _doubt_downloads(finds: list[FoundSource]) -> None:
+    """Switches off a site's folder of files to download, if there are other policies, which those may repeat."""
+    folders = [one for one in finds if one.sort is FoundKind.POLICIES and not one.why_off]
+    downloads = [one for one in folders if one.formats and not _DOWNLOADS.isdisjoint(one.path.lower().split("/"))]
+    if len(downloads) < len(folders):
+        for one in downloads:
+            one.why_off = "its files may be copies of the other policies"
+
+
 def _registers_in(folder: Path, files: list[Path]) -> Iterator[FoundSource]:
-    """The spreadsheets that have a register's headings, and, switched off, those that only have a likely name."""
+    """The files that have a register's headings, and, switched off, those that only have a likely name."""
     for path in files:
-        if path.suffix.lower() not in REGISTER_SUFFIXES or path.name.startswith(LOCK_PREFIXES):
-            continue
-        name = bare(path.stem)
+        name = bare(path.parent.name if is_an_index(path.name) else path.stem)
         is_likely = any(word in name for word in _LIKELY_NAMES)
+        if path.suffix.lower() in MARKDOWN_REGISTER_SUFFIXES:
+            # A policy on exceptions may show a table of them.
+            if not is_likely or name.endswith(_ABOUT_EXCEPTIONS) or not has_a_table_of_exceptions(path):
+                continue
+        elif path.suffix.lower() not in REGISTER_SUFFIXES or path.name.startswith(LOCK_PREFIXES):
+            continue
         if (is_likely or path.stat().st_size <= _LARGEST_OPENED) and looks_like_register(path):
             why_off = (
                 "" if _WORDS_OF_A_COPY.isdisjoint(name.split()) else "its name suggests that it is not the one in use"

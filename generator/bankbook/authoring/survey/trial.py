@@ -1,18 +1,24 @@
 """Reads what was found as a build would, so that the settings start with only what builds."""
 
+import glob
 from pathlib import Path
 
 from bankbook.authoring.survey.find import FoundKind, FoundSource
+from bankbook.authoring.survey.policy_signs import reads_as_rules
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.opening import open_corpus
 from bankbook.model.finding import Finding, errors_among
+from bankbook.model.formats import FORMATS, format_of
 from bankbook.settings.config_file import CONFIG_NAMES
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings, SourceSettings
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.backstage.patterns import files_of
+from bankbook.system.files import relative_name, walk
 from bankbook.system.workers import Workers
 from bankbook.text.words import counted
+
+_SAMPLE = 10
 
 
 def try_out(finds: list[FoundSource], folder: Path) -> None:
@@ -36,6 +42,20 @@ def try_out(finds: list[FoundSource], folder: Path) -> None:
         # A register may have needed what is now switched off.
         if _switched_on(finds) == on:
             return
+
+
+def are_rules(folder: Path, documents: list[Path]) -> bool:
+    """Whether most of a sample of a folder's documents, when they are read, state rules."""
+    sample = set(documents[:: max(1, len(documents) // _SAMPLE)])
+    others = (
+        glob.escape(relative_name(file.path, folder))
+        for file in walk(folder)
+        if file.path not in sample and format_of(file.path.name)
+    )
+    formats = {one: 1 for one in FORMATS if one.setting}
+    corpus = open_corpus(_project([FoundSource(FoundKind.POLICIES, ".", tuple(others), formats)], folder))
+    count = sum(reads_as_rules(one.record.title, one.body.markdown) for one in corpus.entries.values())
+    return count > len(sample) / 2
 
 
 def _switched_on(finds: list[FoundSource]) -> list[FoundSource]:

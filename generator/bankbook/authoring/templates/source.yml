@@ -2,7 +2,7 @@
 <% if off %>
 # Off, since << find.why_off >>.
 <% endif %>
-<% if find.sort in (FoundKind.BANK, FoundKind.ADRS) and not find.word_files %>
+<% if find.sort in (FoundKind.BANK, FoundKind.ADRS) and not find.formats %>
 << off >>- << find.path | yaml >>
 <% else %>
 << off >>- path: << find.path | yaml >>
@@ -11,11 +11,14 @@
 << off >>  type: PolicyRule
 << off >>  facets: []  # org-wide; or list the Facets that these policies are for
 <% if find.exclude %>
-<< off >>  exclude: [<< find.exclude | map("yaml", in_list=true) | join(", ") >>]  # ADRs, which are not policies
+<< off >>  exclude: [<< find.exclude | map("yaml", in_list=true) | join(", ") >>]  # not policies
 <% endif %>
+<% for one in find.formats %>
+<< off >>  << one.setting >>: true  # reads and publishes the << one.name >> files here
+<% endfor %>
 << off >>  # default_status: accepted  # would put in force every file here that states no status
 <% endif %>
-<% if find.word_files %>
+<% if find.holds_decisions and find.formats %>
 << off >>  # word_files: true  # would read and publish the Word files here
 <% endif %>
 <% if find.sort is sameas FoundKind.REGISTER %>

@@ -62,6 +62,15 @@ def looks_like_register(path: Path) -> bool:
         return False
 
 
+def has_a_table_of_exceptions(path: Path) -> bool:
+    """Whether a Markdown file has a table with some of a register's headings, if not all. It never raises."""
+    try:
+        (grid,) = _grids(path, SourceSettings(path=path.name), [], [])
+    except UnreadableError:
+        return False
+    return grid.heading_row is not None
+
+
 def open_register(path: Path, settings: SourceSettings) -> RegisterFile:
     """Reads a file and picks its register's sheet. Raises UnreadableError if there is none, or more than one."""
     problems: list[Problem] = []
