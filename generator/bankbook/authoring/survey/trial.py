@@ -37,7 +37,7 @@ def try_out(finds: list[FoundSource], folder: Path) -> None:
             if own := [one for one in own if not find.holds_decisions or one.rule == "source"]:
                 find.why_off = f"it has {counted(len(own), 'error')} to mend"
                 # A folder may seem empty only because its files can't be converted.
-                causes = (one for one in corpus.findings if (one.rule, one.file) == ("pandoc", own[0].file))
+                causes = [one for one in corpus.findings if _is_unconverted(one, own[0].file)]
                 find.errors = (*causes, *own)
         # A register may have needed what is now switched off.
         if _switched_on(finds) == on:
@@ -56,6 +56,10 @@ def are_rules(folder: Path, documents: list[Path]) -> bool:
     corpus = open_corpus(_project([FoundSource(FoundKind.POLICIES, ".", tuple(others), formats)], folder))
     count = sum(reads_as_rules(one.record.title, one.body.markdown) for one in corpus.entries.values())
     return count > len(sample) / 2
+
+
+def _is_unconverted(finding: Finding, folder: str) -> bool:
+    return finding.rule in ("pandoc", "conversion") and Path(finding.file).is_relative_to(folder)
 
 
 def _switched_on(finds: list[FoundSource]) -> list[FoundSource]:
