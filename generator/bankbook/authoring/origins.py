@@ -58,9 +58,8 @@ def _from_catalog(what: str, file: Path, corpus: Corpus, bank: LocalBank) -> Ori
     if file.is_file():
         entry = alone_in_their_files(corpus.entries.values()).get(file)
         if entry is None and file in corpus.skipped:
-            raise BankbookError(
-                f"{shown(file)} is not read as one ADR or policy ({corpus.skipped[file]}); `bankbook validate` says more"
-            )
+            reason = corpus.skipped[file]
+            raise BankbookError(f"{shown(file)} is not read as one ADR or policy ({reason}); see `bankbook validate`")
         if entry is None:
             raise BankbookError(f"{shown(file)} is not read as one ADR; give an ADR, an id or {DECISION_LOG}#ENTRY")
         item: Record | Memory = entry.record

@@ -44,6 +44,7 @@ def test_it_gives_what_the_csv_gives():
         ("## Expired", "deprecated"),
         ("## Closed / revoked exceptions (kept for the audit)\n\nWords.\n\n### 2025", "deprecated"),
         ("Past exceptions\n---", "deprecated"),
+        ("## Expired <private>before the merger</private>", "deprecated"),
         ("**Expired:**", "deprecated"),
         ("<details>\n<summary>Archive</summary>", "deprecated"),
         ("## Not approved", "rejected"),

@@ -32,6 +32,9 @@ def visible_text(text: str) -> VisibleText:
     # Whole lines go, since the cells after a span would otherwise move under other headings.
     private: set[int] = set()
     for cut in spans:
+        if "\n" not in cut.removed and "|" not in lines[cut.line]:  # the rest of a heading still counts
+            lines[cut.line] = lines[cut.line].replace(cut.removed, "")
+            continue
         private.update(range(cut.line, cut.line + cut.removed.strip().count("\n") + 1))
     public = "\n".join("" if place in private else line for place, line in enumerate(lines))
     visible = {}
