@@ -24,7 +24,7 @@ def test_controls_are_found_as_in_python_and_coverage_is_right_on_a_later_day(vi
     expect(page.locator(".bb-coverage a.bb-chip")).to_have_text(["CC6.2", "CC6.4", "CC6.5"])
     expect(page.locator("#soc-2-cc6-2")).to_contain_text("Nothing in force covers it. Expired Logs")
     expect(page.locator("#soc-2-cc6-8 .bb-alert")).to_have_count(0)
-    expect(page.get_by_text("Old host")).to_have_count(0)
+    expect(page.locator("#soc-2-cc6-2 .bb-relief")).to_contain_text("Expired Old host")
 
     whole = ["CC6.10 CC6.2", "cc 6.1", "SOC 2 CC6.4", "AC-02(1) or POL-2", "PCI DSS 8.3", "TLS 8.3", "8.3", "CC9.77"]
     queries = sorted({text[:length].strip() for text in whole for length in range(1, len(text) + 1)})

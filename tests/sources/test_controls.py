@@ -80,6 +80,7 @@ DOCUMENTS = {
     below("## Standards compliance\n\n| Section | Framework | Control |\n|-|-|-|\n| 3.1 | PCI DSS | 7.2.1 |"): (
         "PCI DSS: 7.2.1",
     ),
+    below("## Remote access *(NIST CSF: PR.AC-3)*\n\nUse the VPN.\n\n## Ciphers (TLS 1.2)"): ("NIST CSF: PR.AC-3",),
     below("## Security controls\n\n- SOC 2 CC6.1 audits are yearly.\n\n## Controls\n\n- AC-1: Lock doors."): (),
 }
 

@@ -57,7 +57,7 @@ _SEPARATOR = lazy_pattern(r"[,;|·•/\n]|\s(?:and|&|\+)\s")
 _SPACE = lazy_pattern(" ")
 _ANNEX_ALONE = lazy_pattern(r"(?i)(?!.*clause).*\bannex a\b")
 _NOT_MET = lazy_pattern(
-    r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented)|^planned$|\(planned\)"
+    r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented|started)|^planned$|\(planned\)"
 )
 _LONGEST_RANGE = 50
 _LONGEST_TEXT = 5_000

@@ -31,6 +31,7 @@ _OTHER_WORDS = {
     *("applicable", "related", "relevant", "security", "covered", "addressed", "supported", "satisfied", "to", "and"),
     *("id", "ids", "ref", "refs", "reference", "references", "annex", "a", "clause", "clauses", "requirement"),
     *("requirements", "article", "articles", "rule", "s", "v", "r", "rev", "type", "ii", "coverage", "trust"),
+    *("from", "the", "common"),
 }
 _FRAMEWORK_KEYS = ("framework", "standard", "standard_key")
 _ID_KEYS = ("id", "ids", "control", "controls", "control_id", "control_key", "ref", "criteria", "requirement", "clause")

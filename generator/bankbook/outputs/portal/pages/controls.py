@@ -1,17 +1,19 @@
 """Each Control with its Records and their Exceptions, and what nothing in force covers."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from bankbook.model.controls import Coverage
 from bankbook.model.record import Record, Status
-from bankbook.model.standing import binding_period, in_force
+from bankbook.model.standing import Period, binding_period
 from bankbook.outputs.index.control_search import why_partial
-from bankbook.outputs.portal.dated import dated_count, joined
+from bankbook.outputs.portal.dated import dated, dated_count, joined
 from bankbook.outputs.portal.page_writer import CONTROLS_PER_PAGE, Page, Portal
+from bankbook.outputs.portal.pages.record import longest_lasting_first
 
 
 class FrameworkSummary(NamedTuple):
@@ -28,15 +30,16 @@ def pages(portal: Portal) -> Iterator[Page]:
     if not catalog.controls.all:
         return
 
-    def exceptions_of(record: Record, day: dt.date = portal.day) -> list[Record]:
-        """Those that are in force on a day, or will be."""
-        accepted = (one for one in catalog.exceptions_to(record.id) if one.status is Status.ACCEPTED)
-        return [one for one in accepted if (one.effective_to or dt.date.max) >= day]
+    @cache
+    def exceptions_of(record_id: str) -> list[Record]:
+        accepted = (one for one in catalog.exceptions_to(record_id) if one.status is Status.ACCEPTED)
+        return sorted(accepted, key=longest_lasting_first)
 
     summaries = []
     for framework in catalog.frameworks:
         listed = [one for one in catalog.controls.all if one.listed_in is framework]
-        summaries.append(FrameworkSummary(framework.name, listed, _count_covered(listed, portal.day)))
+        periods = (period for one in listed for period in _covered_periods(one))
+        summaries.append(FrameworkSummary(framework.name, listed, dated_count(portal.day, periods)))
     yield from portal.paged(
         "controls.html",
         portal.controls_path,
@@ -46,15 +49,22 @@ def pages(portal: Portal) -> Iterator[Page]:
         size=CONTROLS_PER_PAGE,
         summaries=summaries,
         caveat=why_partial(catalog),
-        is_covered=_is_covered,
+        while_uncovered=partial(_while_uncovered, portal.day),
         exceptions_of=exceptions_of,
     )
 
 
-def _is_covered(coverage: Coverage, day: dt.date) -> bool:
-    return any(in_force(record, day) for record in coverage.covering)
+def _covered_periods(coverage: Coverage) -> list[Period]:
+    return list(joined(filter(None, map(binding_period, coverage.covering))))
 
 
-def _count_covered(controls: Sequence[Coverage], day: dt.date) -> Markup:
-    periods = (joined(filter(None, map(binding_period, one.covering))) for one in controls)
-    return dated_count(day, (period for of_one in periods for period in of_one))
+def _while_uncovered(day: dt.date, coverage: Coverage, tag: str, *, caller: Callable[[], str]) -> Markup:
+    """Gives the body of a `{% call %}` for just the days on which nothing in force covers a Control."""
+    periods = _covered_periods(coverage)
+    turns = [period.first for period in periods]
+    turns += (period.last + dt.timedelta(days=1) for period in periods if period.last < dt.date.max)
+
+    def html_on(turn: dt.date) -> str:
+        return "" if any(first <= turn <= last for first, last in periods) else caller()
+
+    return dated(day, turns, tag, caller=html_on)

@@ -96,7 +96,7 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
         "replaces_unpublished": UNPUBLISHED in record.supersedes,
         "chain": chain,
         "has_earlier": _leaves_out_earlier(chain, record, catalog),
-        "exceptions": sorted(catalog.exceptions_to(record.id), key=_longest_lasting_first),
+        "exceptions": sorted(catalog.exceptions_to(record.id), key=longest_lasting_first),
         "outgoing": outgoing,
         "incoming": incoming,
         "picture": _picture(record, catalog, incoming, outgoing),
@@ -120,7 +120,7 @@ def _leaves_out_earlier(chain: list[Record], record: Record, catalog: Catalog) -
     return any(old.id not in shown for one in chain[: shown.index(record.id) + 1] for old in catalog.predecessors(one))
 
 
-def _longest_lasting_first(exception: Record) -> tuple[bool, int]:
+def longest_lasting_first(exception: Record) -> tuple[bool, int]:
     """An order that keeps ended Exceptions below live ones on any day."""
     return exception.status is not Status.ACCEPTED, -(exception.effective_to or dt.date.max).toordinal()
 

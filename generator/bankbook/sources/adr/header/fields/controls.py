@@ -1,4 +1,4 @@
-"""Finds the Controls that a document says it meets: in its header, or in a section such as "Control mapping"."""
+"""Finds the Controls that a document says it meets: in its header, its headings, or a section that maps them."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -30,7 +30,7 @@ def controls_of(layout: Layout, problems: list[Problem]) -> tuple[str, ...]:
             found += label.controls_in(value)
     for section in layout.opening_sections:
         found += _in_lines(section, None)
-    return as_texts([*found, *_in_sections(layout)])
+    return as_texts([*found, *_in_sections(layout), *_in_headings(layout)])
 
 
 def _in_sections(layout: Layout) -> Iterator[Control]:
@@ -45,6 +45,14 @@ def _in_sections(layout: Layout) -> Iterator[Control]:
         yield from _in_lines(section, label)
         for rows, _ in section.tables:
             yield from _in_table([list(map(plain_words, row)) for row in rows], label)
+
+
+def _in_headings(layout: Layout) -> Iterator[Control]:
+    """Reads the brackets that end a heading such as "Remote access (NIST CSF: PR.AC-3)"."""
+    for section in layout.sections:
+        if section.heading.rstrip("*_ ").endswith(")"):
+            _, _, in_brackets = plain_words(section.heading).partition(" (")
+            yield from ControlLabel("", is_sure=False).controls_in(in_brackets)
 
 
 def _is_a_mapping(section: Section) -> bool:
