@@ -23,6 +23,7 @@ _CLOSING = lazy_pattern(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _TOML = lazy_pattern(r"[ \t]*(?P<header>\+\+\+[ \t]*\n.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _TOML_KEY = lazy_pattern(r"""^[ \t]*(?:[\w-]+\.)*["']?(?P<key>[^="'\s][^="']*)["']?[ \t]*=""")
 _KEY_LINE = lazy_pattern(r"(?P<key>\w[\w .-]{0,80}):(?P<value>.*)")
+_LOWER_CASE_KEY = lazy_pattern(r"\s*+[a-z][\w-]*:(?!\S)")
 _STARTS_WITH_A_STAR = lazy_pattern(r"(?:- |: )\*[*./]")  # as a glob may, which YAML takes for an alias
 _KEY_GAP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])|[\s-]+")
 _BARE = lazy_pattern(r"[^\W_][^\[\]{}#\"\\]*(?<![\s:])")
@@ -98,8 +99,27 @@ def read(text: str) -> tuple[Split, Parsed]:
     """Separates and reads a text's front matter, in any of the three formats."""
     parts = split(text)
     if parts.header is None:
-        return _read_json(text)
+        return _read_unopened(text) or _read_json(text)
     return parts, parse_fields(parts.header, parts.header_line)
+
+
+def _read_unopened(text: str) -> tuple[Split, Parsed] | None:
+    """Reads YAML that has only its closing dashes, as comply writes it. As for JSON, the Split has no `header`.
+
+    Its keys are in lower case, unlike those of "Status: accepted" above a rule.
+    """
+    opening = _LOWER_CASE_KEY.match(text)
+    closing = opening and _CLOSING.search(text, 0, limits.FRONT_MATTER_CHARACTERS)
+    if not closing or "\n\n#" in text[: closing.start()]:  # YAML would take a heading for a comment
+        return None
+    fields, problems = parse_fields(text[: closing.start()], 1)
+    names = {field.name for field in fields}
+    is_sound = all(problem.rule == "canonical-form" for problem in problems)
+    if not (is_sound and all(_LOWER_CASE_KEY.match(f"{field.key}:") for field in fields)):
+        return None
+    if len(names) < 2 and names.isdisjoint(("name", "title")):  # a heading such as "note: read this first"
+        return None
+    return Split(None, 1, text[closing.end() :], text.count("\n", 0, closing.end()) + 1), Parsed(fields, problems)
 
 
 def split(text: str) -> Split:

@@ -44,7 +44,7 @@ class Prepared:
     margins: list[str] = field(default_factory=list)  # the lines of the pages' headers, footers and watermarks
     pending: list[str] = field(default_factory=list)  # paragraphs and rows that have a tracked change
     lacks_part_of_header: bool = False
-    lacks_pages: bool = False  # that are scanned
+    lacks_pages: bool = False  # that are scanned, or that follow a template's unclosed tag
     hides_text: bool = False  # the file has comments or text that can't be seen
     has_lines: bool = True  # whether the lines of `text` are those of the file
     image_folder: str = ""

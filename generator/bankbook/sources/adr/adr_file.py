@@ -8,13 +8,15 @@ from typing import NamedTuple
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.decoding import Decoded, NotTextError, decode
+from bankbook.markup.templates.rewriting import without_template_tags
 from bankbook.model.finding import warning
 from bankbook.model.record import Status
 from bankbook.sources.adr.adr_text import ParsedAdr, in_doubt, parse_text
 from bankbook.sources.adr.header.fields.days import BOUNDS
 from bankbook.sources.adr.header.reader import AdrHeader
+from bankbook.sources.adr.left_out import with_left_out
 from bankbook.sources.adr.unread import possible_claims
-from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.sources.adr.words.vocabulary import Vocabulary, shared
 from bankbook.text.printable import printable
 
 _HIDES_A_PART = ("frontmatter", "limit", "merge-conflict", "private-span")
@@ -52,7 +54,10 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
 
 
 def _parse(file: AdrFile, decoded: Decoded) -> ParsedAdr:
-    return parse_text(decoded.text, file.source, file.path, file.vocabulary, decoded.problems, file.is_policy)
+    prepared = Prepared()
+    text = decoded.text if file.original else without_template_tags(decoded.text, file.path, prepared)
+    parsed = parse_text(text, file.source, file.path, file.vocabulary, decoded.problems, file.is_policy)
+    return parsed if text == decoded.text else with_left_out(parsed, prepared, shared(file.vocabulary))
 
 
 def _checked_against_utf8(parsed: ParsedAdr, file: AdrFile, guess: str) -> ParsedAdr:

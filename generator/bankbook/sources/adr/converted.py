@@ -1,31 +1,13 @@
-"""Fits what was read from converted Markdown to the original file.
+"""Fits what was read from converted Markdown to the original file: findings get the original's lines."""
 
-Findings get the original's line numbers, and text that the conversion left out can make the status unknown.
-"""
-
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from bankbook.markup.conversion.lines import OriginalLines
-from bankbook.markup.conversion.prepared import Prepared
-from bankbook.markup.markings import markings_anywhere, markings_in_line
-from bankbook.model.finding import Problem, warning
-from bankbook.model.record import RETIRED, Status
-from bankbook.model.source import Marking
 from bankbook.sources.adr.adr_file import AdrFile
-from bankbook.sources.adr.adr_text import ParsedAdr, in_doubt
-from bankbook.sources.adr.header.fields.days import BOUNDS
-from bankbook.sources.adr.header.find.labelled_values import key_of
-from bankbook.sources.adr.header.reader import AdrHeader
-from bankbook.sources.adr.unread import possible_claims
-from bankbook.sources.adr.words.vocabulary import Vocabulary, shared
-from bankbook.text.words import bare, fold
-
-_NOT_YET = re.compile(r"\b(?:draft|proposed|entwurf|brouillon|borrador|rascunho)\b")
-_OF_STANDING = ("status", "superseded_by", *BOUNDS)
-_LONGEST_STAMP = 4  # in words
-_UNCLEAR = "Text that is not published may change its status"
+from bankbook.sources.adr.adr_text import ParsedAdr
+from bankbook.sources.adr.left_out import with_left_out
+from bankbook.sources.adr.words.vocabulary import shared
 
 
 def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callable[[int], int]]:
@@ -37,65 +19,19 @@ def in_its_original(parsed: ParsedAdr, file: AdrFile) -> tuple[ParsedAdr, Callab
     if original is None:
         return parsed, int
     lines = OriginalLines(original.text if original.has_lines else "", file.data.decode())
-    problems = [*original.problems, *(one._replace(line=lines.of(one.line)) for one in parsed.problems)]
     if header := parsed.header:
-        claims = tuple(claim._replace(line=lines.of(claim.line)) for claim in header.claims)
-        header = header._replace(claims=claims, status_line=lines.of(header.status_line))
-        header = _with_doubt(header, original, shared(file.vocabulary), problems)
-        if any(_bears_on_standing(line, shared(file.vocabulary)) for line in original.pending):
-            message = "a tracked change bears on its status or its period, so that is unknown; accept or reject it"
-            problems.append(warning(1, "adr-status", message))
-            header = in_doubt(header, "A tracked change to its status or period is pending")
-        header = header._replace(markings=tuple(_markings(header, original, lines)))
+        header = header._replace(
+            claims=tuple(claim._replace(line=lines.of(claim.line)) for claim in header.claims),
+            status_line=lines.of(header.status_line),
+            markings=tuple(one._replace(line=lines.of(one.line)) for one in header.markings),
+        )
     references = tuple(
         one._replace(line=lines.of(one.line, PurePosixPath(one.href).name)) for one in parsed.body.references
     )
-    # What follows a private span that is never closed is gone, and may have named what this supersedes.
-    is_cut_short = any(one.rule == "private-span" for one in original.problems)
-    unread = original.text if is_cut_short else "\n\n".join(original.unpublished)
-    fitted = ParsedAdr(
-        problems,
-        header,
-        parsed.body._replace(references=references),
-        (*original.secrets, *(one._replace(line=lines.of(one.line)) for one in parsed.secrets)),
-        (*parsed.possible_claims, *possible_claims(unread.encode())),
+    fitted = parsed._replace(
+        problems=[one._replace(line=lines.of(one.line)) for one in parsed.problems],
+        header=header,
+        body=parsed.body._replace(references=references),
+        secrets=tuple(one._replace(line=lines.of(one.line)) for one in parsed.secrets),
     )
-    return fitted, lines.of
-
-
-def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, problems: list[Problem]) -> AdrHeader:
-    """Makes the status unknown if text that was left out speaks against it. Such text never accepts a document."""
-    unpublished = bare(" ".join(original.unpublished))
-    if original.lacks_part_of_header or "status" in map(words.label, unpublished.split()):
-        header = header._replace(may_state_status=True)
-    speaks_against = words.statuses_in(unpublished).intersection(RETIRED) or _NOT_YET.search(unpublished)
-    is_out_of_force = header.states_status and header.record.status is not Status.ACCEPTED
-    if is_out_of_force or not (speaks_against or original.lacks_pages):
-        return header
-    message = (
-        "text that is left out, such as a conditional part, a page's header or a scan, may say that it is not in "
-        "force, so its status is unknown; take that text out, or give it a status under statuses in the settings"
-    )
-    problems.append(warning(header.status_line, "adr-status", message))
-    return in_doubt(header, _UNCLEAR)._replace(may_state_status=True)
-
-
-def _bears_on_standing(line: str, words: Vocabulary) -> bool:
-    """Whether a line gives a status, a first or last day or a successor, or says that the document has ended."""
-    said = bare(line[:500])
-    labels = [cell for cell in line[:500].split(":") if cell.strip()][:-1]
-    if any(words.label(one) in _OF_STANDING or key_of(one) in (*BOUNDS, "period") for one in labels):
-        return True
-    is_short = len(said.split()) <= _LONGEST_STAMP
-    statuses = words.statuses_in(said)
-    is_a_notice = said.startswith("this ") and bool(statuses - {Status.ACCEPTED} or "no longer" in said)
-    return is_a_notice or bool(words.status_pattern.match(said)) or (is_short and bool(statuses))
-
-
-def _markings(header: AdrHeader, original: Prepared, lines: OriginalLines) -> Iterator[Marking]:
-    """The header's markings, and those in text that is not published."""
-    yield from (one._replace(line=lines.of(one.line)) for one in header.markings)
-    for line in "\n".join(original.unpublished).split("\n"):
-        yield from markings_in_line(line, 1)
-    for line in original.margins:  # which often repeat the title, and that may be "Secret management"
-        yield from markings_anywhere(fold(line).replace(fold(header.record.title), " "), 1)
+    return with_left_out(fitted, original, shared(file.vocabulary)), lines.of
