@@ -21,6 +21,7 @@ from support.running import run, run_json
             ["ISO 27001:2022: A.5.18", "NIST 800-53 Rev 5: AC-2(3)"],
         ),
         ("TSC: CC6.1; SOC 2 TSC CC6.2", ["SOC 2: CC6.1", "SOC 2: CC6.2"]),
+        ("Travel Rule: 31 CFR § 1010.410(f)", ["Travel Rule: 1010.410(f)"]),
         ("iso27001:A.9.1", ["ISO 27001: A.9.1"]),
         ("ISO 27001 Annex A 5.1, 5.2", ["ISO 27001: A.5.1", "ISO 27001: A.5.2"]),
         ("PCI DSS 8.3.6", ["PCI DSS: 8.3.6"]),

@@ -42,14 +42,14 @@ _VERSION = lazy_pattern(
 _LEAD_WORDS = r"controls?|clauses?|requirements?|req\.?|sections?|criteri(?:a|on)|safeguards?"
 _FILLER = lazy_pattern(
     rf"(?i)(?:[\s:(\[§*_\"'–—-]|(?:{_LEAD_WORDS})(?=[\s:])|clause\.|annex(?: a(?=\s+[a-z]|\s*[:(]))?"
-    r"|(?:type (?:ii?|[12])|(?:security|privacy) rule|and|45 cfr|20[0-3]\d)(?=[\s:]))*"
+    r"|(?:type (?:ii?|[12])|(?:security|privacy) rule|and|\d\d? (?:c\.?f\.?r|u\.?s\.?c)\.?(?: part)?|20[0-3]\d)(?=[\s:]))*"
 )
 _ID = lazy_pattern(
     r"(?:(?i:art(?:icle|\.)?) ?|(?:CC|A) (?=\d+\.\d))?"
     r"[A-Za-z0-9][A-Za-z0-9&]{0,11}(?:[._-][A-Za-z0-9]{1,8}|\([A-Za-z0-9]{1,4}\)| \(\d\d?\)){0,10}(?![\w%+])"
 )
 # Letters and then a number, as in CC6.1 and PR.AC-1, or numbers with dots, as in 8.3.6 and 01.a.
-_SHAPE_OF_AN_ID = lazy_pattern(r"(?i)(?!v\d+\.0)[a-z][a-z&. _-]*\d.*(?<!\.x)|\d{1,3}[.(][\da-z].*(?<!\.x)")
+_SHAPE_OF_AN_ID = lazy_pattern(r"(?i)(?!v\d+\.0)[a-z][a-z&. _-]*\d.*(?<!\.x)|\d{1,4}[.(][\da-z].*(?<!\.x)")
 _RANGE_MARK = lazy_pattern(r"\s*[–—]\s*|\s+(?:-|to|through)\s+|\.\.")
 _LAST_NUMBER = lazy_pattern(r"(?P<stem>.*?)(?P<number>\d+)")
 _OWN_NAME = lazy_pattern(r"(?P<name>[^\W\d_][^:,;|·•()]{0,39}):(?!//)")
@@ -108,7 +108,7 @@ def controls_as_listed(values: Iterable[str], framework: str = "") -> list[Contr
     for value in values:
         in_value = controls_in(value, framework)
         if not in_value and pieces_of(value) and not says_not_met(value) and not _is_only_a_name(value):
-            in_value = [Control.of(value[:100])]
+            in_value = [Control.of(value[:100].strip(": "))]
         found += in_value
     return found
 

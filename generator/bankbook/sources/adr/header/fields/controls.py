@@ -10,7 +10,7 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import Section
 from bankbook.sources.control_ids import as_texts, controls_in, framework_in, says_not_met
 from bankbook.sources.rule_keys import ControlLabel, control_label, controls_in_fields
-from bankbook.text.words import bare
+from bankbook.text.words import bare, shorten
 
 _FRAMEWORK_COLUMNS = {"framework", "standard", "regulation"}
 # Under a heading with none of these, such as "Security controls" or "Compliance", a policy gives its own rules.
@@ -87,7 +87,7 @@ def _in_table(rows: list[list[str]], label: ControlLabel) -> Iterator[Control]:
         if len(row) != len(head) or any(says_not_met(cell) and len(cell) > len("n/a") for cell in row):
             continue
         if naming is not None and row[naming]:  # an empty cell repeats the one above it
-            framework = framework_in(row[naming]) or row[naming][:40]
+            framework = framework_in(row[naming]) or shorten(row[naming], 80)
         for place, cell in enumerate(row):
             column = columns[place]
             if place == naming:
