@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
@@ -71,6 +72,7 @@ def _pairs(layout: Layout) -> Iterator[tuple[str, str]]:
             yield inner_label, inner_value
 
 
+@lru_cache(maxsize=1000)
 def _name(label: str) -> str:
     return _ABOUT_ITSELF.sub("", bare(spaced(label[:80])))
 
