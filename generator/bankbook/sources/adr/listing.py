@@ -19,7 +19,7 @@ NOT_A_DOCUMENT = "not a document"
 _OTHER_DOCUMENTS = (".doc", ".docm", ".odt", ".rtf", ".pages", ".gdoc", ".mht", ".mhtml", ".tex", ".org", ".txt")
 _TOOLS_OWN = ("requirements*.txt", "constraints.txt", "robots.txt", "cmakelists.txt", "404.html")
 # HTML in these is a site's theme, or a part of a page that a browser saved.
-_PAGE_PARTS = ("_layouts", "_includes", "layouts", "partials", "overrides", "theme", "themes", "_templates", "*_files")
+_PAGE_PARTS = ("*layouts", "_includes", "partials", "overrides", "theme", "themes", "_templates", "*_files", "*.fld")
 # A numbered file in one of these may be an ADR that supersedes another.
 _MAY_HOLD_AN_ADR = (".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx", ".pdf", "")
 
