@@ -359,7 +359,7 @@ def test_the_build_says_why_an_adr_took_no_default():
 @pytest.mark.parametrize(
     "text",
     [
-        "# Keeping draft contracts",
+        "# Keeping draft contracts\n\nKeep each for a year.",
         "# Keys\n\nDraft contracts are secret.",
         "# Keys\n\nSoftware that is not approved must be removed.",
         "# Keys\n\nEffective: on approval\n\nExpires: none",

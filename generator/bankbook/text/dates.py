@@ -26,7 +26,9 @@ _FORMS = tuple(
     lazy_pattern(form + r"(?!\d)")
     for form in (
         _YEAR + r"[-/.](?P<month>\d{1,2})[-/.](?P<day>\d{1,2})",
-        r"(?<![\d-])(?P<first>\d{1,2})(?P<mark>[-/.])(?P<second>\d{1,2})(?P=mark)" + _YEAR,
+        r"(?<![\d-])(?P<first>\d{1,2})(?P<mark>[-/]|\. ?)(?P<second>\d{1,2})(?P=mark)" + _YEAR,
+        # 3/25/20. With the day first, 25/03/20 could as well have the year first.
+        r"(?<![\w/.-])(?P<month>0?[1-9]|1[0-2])/(?P<day>1[3-9]|2\d|3[01])/(?P<short_year>\d\d)(?!/)",
         _DAY + _GAP + _MONTH + _GAP + _YEAR,
         _MONTH + _GAP + _DAY + _GAP + _YEAR,
         _YEAR + _GAP + _MONTH + _GAP + _DAY,
@@ -130,12 +132,15 @@ def _candidates(folded: str, months: Mapping[str, int]) -> list[re.Match[str]]:
 
 def _to_date(found: re.Match[str], months: Mapping[str, int], dots_are_day_first: bool) -> dt.date:
     parts = found.groupdict()
-    year = int(parts["year"] or parts["of_era"].replace("元", "1"))
+    if "short_year" in parts:
+        year = 1970 + (int(parts["short_year"]) - 70) % 100
+    else:
+        year = int(parts["year"] or parts["of_era"].replace("元", "1"))
     if parts.get("era"):
         year += _ERAS[parts["era"]]
     if "first" in parts:
         day, month = int(parts["first"]), int(parts["second"])
-        settled = day == month or max(day, month) > 12 or (dots_are_day_first and parts["mark"] == ".")
+        settled = day == month or max(day, month) > 12 or (dots_are_day_first and parts["mark"].startswith("."))
         if not settled and min(day, month) > 0:
             raise DateError(
                 f"is ambiguous, since day and month could be either way round; "

@@ -279,3 +279,35 @@
     - '{"layout": "wide" "order": 4}'
     - '{"title": "T",}'
     - '{"supersedes": "ADR-3" "title": "T"}': {problems: [1 warning frontmatter]}
+
+- about: Work under way, and a vote with its day
+  forms: ["# T\n\n## Status\n\n{}\n\n## Context\n\nWords."]
+  expect: {status: accepted, problems: []}
+  cases:
+    - Implementing
+    - Partially implemented
+    - Accepted - in progress
+    - In progress: {status: null}
+    - Overridden by ADR-9: {status: superseded}
+
+- about: The day of an acceptance
+  forms: ["# T\n\n{}\n\n## Context\n\nWords.\n\n### Job Status API\n\nIt tells if a job is active."]
+  expect: {status: accepted, date: 2020-03-25}
+  cases:
+    - "Status: Approved\n\nDate: 3/25/20"
+    - "Status: Approved\n\nDate: 3/4/20": {date: null}
+    - "Status: Approved\n\nCreated: 2019-01-05\n\nAccepted Date: 2020-03-25"
+    - "Status: Approved\n\nCreated: 2020-03-25\n\nAccepted Date: TBD"
+    - "## Change log\n\n- [Approved](https://example.org/8) (2020-03-25)"
+    - "## Change log\n\n- proposed (2020-02-03) - First design\n- approved (2020-03-25) - By both teams\n  - A note"
+    - "## Change log\n\n- approved (2020-03-25) - if the trial goes well": {status: null, date: null}
+
+- about: Words of ending about other things
+  forms: ["# Usage report\n\nStatus: Final\n\n## Context\n\nWords.\n\n{}"]
+  expect: {status: accepted}
+  cases:
+    - "## Update\n\n- No longer print the grand total, since nobody reads it"
+    - "## Update\n\nWrite `deprecated: true` beside it."
+    - This PEP proposed a list of modules to be deprecated.
+    - It fails in versions that do not implement this PEP.
+    - "## Update\n\nNo longer needed.": {status: null}

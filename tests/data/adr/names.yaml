@@ -28,6 +28,10 @@
     - templates/a.md
     - xxxx-title.md
     - _index.md
+    - index.html.md.erb
+    - AGENTS.md
+    - api/CLAUDE.md
+    - copilot-instructions.md
 
 - about: A Record despite its name
   path: "{}"
@@ -37,4 +41,5 @@
   cases:
     - 0012-prompt-template.md
     - 0003-index.md
+    - agents.md
     - 0004-queue/README.md

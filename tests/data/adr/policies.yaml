@@ -1,4 +1,5 @@
 - about: A policy's prose leaves room for a default status
+  policy: both
   forms:
     - "# Access\n\n{}\n\n## Purpose\n\nWe guard data.\n"
     - "# Access\n\n## Purpose\n\nWe guard data.\n\n## Rules\n\n{}\n"
@@ -21,6 +22,7 @@
     - "| Control | Status |\n|-|-|\n| MFA | Implemented |\n| DLP | Pending |"
 
 - about: So do sections whose subject has a status or an end
+  policy: both
   forms: ["# Access\n\n## Purpose\n\nWe guard data.\n\n{}\n"]
   expect: {takes_the_default: true}
   cases:
@@ -35,6 +37,7 @@
     - "## Revision history\n\n| Version | Change |\n|-|-|\n| 0.1 | Draft |\n| 1.0 | Issued |"
 
 - about: An opening that shows a draft takes no default
+  policy: both
   forms: ["# Access\n\n{}\n\n## Purpose\n\nWe guard data.\n"]
   expect: {takes_the_default: false, is_unknown_or_retired: true}
   cases:
@@ -50,6 +53,7 @@
     - Status is draft
 
 - about: Nor does a policy that says anywhere that it is a draft or has ended
+  policy: both
   forms: ["# Access\n\n## Purpose\n\nWe guard data.\n\n{}\n"]
   expect: {takes_the_default: false, is_unknown_or_retired: true}
   cases:
@@ -65,6 +69,7 @@
     - "## Revision history\n\n| Version | Change |\n|-|-|\n| 0.1 | First draft |"
 
 - about: Titles and keys that mark a draft
+  policy: both
   path: access.md
   expect: {takes_the_default: false}
   cases:
@@ -76,6 +81,7 @@
     - "# Draft contracts": {takes_the_default: true}
 
 - about: Paths that mark a draft
+  policy: both
   path: "{}"
   forms: ["# Access"]
   expect: {takes_the_default: false}
@@ -85,6 +91,7 @@
     - draft-contracts.md: {takes_the_default: true}
 
 - about: Headings under which a policy gives its status
+  policy: both
   forms:
     - "# Access\n\n## {}\n\n| Field | Value |\n|-|-|\n| Policy status | Approved |\n| Date | March 2024 |\n\n## Rules\n"
     - "# Access\n\n## Rules\n\nWords.\n\n## {}\n\n- Document status: Approved\n"
@@ -93,6 +100,7 @@
   cases: [Policy Metadata, Document details, Policy information, Version control, Document properties, 1. Header & Metadata]
 
 - about: A log of versions gives the status, by its latest date
+  policy: both
   forms:
     - "# Access\n\n## Version history\n\n| Version | Date | Status |\n|-|-|-|\n{}\n"
   expect: {}
@@ -103,6 +111,7 @@
     - "| 1.0 | 2024-02-05 | Approved |\n| 2.0 | | Draft |": {status: null, takes_the_default: false}
 
 - about: An approved policy that says otherwise
+  policy: both
   forms: ["# Access policy\n\nStatus: Approved\n\n{}\n"]
   expect: {is_unknown_or_retired: true}
   cases:

@@ -217,10 +217,7 @@
       Accepted
 
       Made obsolete by ADR-9
-    - |-
-      Accepted
-
-      Overridden by ADR-9
+    - "Accepted\n\nOverridden by ADR-9": {status: superseded}
     - Accepted, then rolled back
     - Angenommen, widerrufen am 01.05.2024
 
@@ -387,3 +384,10 @@
     - We poll the database, and the old API is deprecated.
     - This decision was reversed in 2024.: {status: deprecated}
     - Frozen: {status: null}
+
+- about: A vote gives its day to the acceptance
+  forms: ["# T\n\n## Status\n\n{}\n"]
+  expect: {status: accepted, date: 2020-03-25}
+  cases:
+    - "**Approved** (by a vote on 3/25/20)"
+    - "Approved\nBy TSC vote on 3/25/20"

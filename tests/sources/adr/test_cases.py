@@ -4,6 +4,7 @@ about   what the group shows
 cases   pieces of text, each alone or as `text: {more to expect}`
 forms   ADRs, each with {} where a case goes; without it, a case is the whole ADR
 path    the file's name, which may have {} too
+policy  true if it is in a folder of policies, or `both`
 expect  what reading it must give: fields of the Record, or the other keys of `observed`
 """
 
@@ -24,6 +25,7 @@ class Case(NamedTuple):
     path: str
     texts: list[str]
     expect: dict
+    is_policy: bool
 
 
 def cases_in(file):
@@ -32,7 +34,9 @@ def cases_in(file):
             case, own = item.popitem() if isinstance(item, dict) else (item, {})
             path = group.get("path", "0007-use-a-queue.md").replace("{}", case)
             texts = [form.replace("{}", case) for form in group.get("forms", ["{}"])]
-            yield Case(f"{file.stem}: {group['about']}: {case[:60]}", path, texts, group["expect"] | own)
+            name = f"{file.stem}: {group['about']}: {case[:60]}"
+            for is_policy in {"both": [False, True], True: [True], False: [False]}[group.get("policy", False)]:
+                yield Case(name, path, texts, group["expect"] | own, is_policy)
 
 
 DATA = REPO / "tests/data/adr"
@@ -40,8 +44,15 @@ CASES = [case for file in sorted(DATA.glob("*.yaml")) for case in cases_in(file)
 STATUS_CASES = list(cases_in(DATA / "statuses.yaml"))
 
 
+def _binds_by_default(header):
+    """Whether it is in force in a folder of policies that has `default_status: accepted`."""
+    if header.particulars.draft or header.not_a_rule:
+        return False
+    return header.record.status == "accepted" or not (header.states_status or header.may_state_status)
+
+
 def observed(case, text):
-    adr = parse_adr(AdrFile(text.encode(), case.path, "adr", Vocabulary()))
+    adr = parse_adr(AdrFile(text.encode(), case.path, "adr", Vocabulary(), case.is_policy))
     found = {
         "markdown": adr.body.markdown,
         "problems": [f"{one.line} {one.severity} {one.rule}" for one in adr.problems],
@@ -50,6 +61,8 @@ def observed(case, text):
         "is_unknown_or_retired": adr.record.status not in ("accepted", "proposed"),
         "is_named_as_a_record": why_not_a_record(case.path) is None,
         "takes_the_default": not (adr.header.states_status or adr.header.may_state_status),
+        "binds": _binds_by_default(adr.header),
+        "not_a_rule": adr.header.not_a_rule,
     }
     return {key: found[key] if key in found else getattr(adr.record, key) for key in case.expect}
 

@@ -8,9 +8,6 @@ from bankbook.markup.document import Document
 from bankbook.sources.adr.header.sections import Section, TextLine, unwrapped, with_their_labels
 from bankbook.sources.adr.words.vocabulary import Label, Vocabulary
 
-# An ADR without headings is all opening, so only its start counts as a notice.
-_NOTICE_LINES = 12
-
 
 class Statement(NamedTuple):
     """One thing that an ADR states about itself: a label, and the lines of its value."""
@@ -51,6 +48,7 @@ class Layout:
     title_line: TextLine | None = None  # where a policy has no heading for its title
     statements: list[Statement] = field(default_factory=list)
     preamble: list[TextLine] = field(default_factory=list)  # before the first section of content, statements aside
+    notices: list[TextLine] = field(default_factory=list)  # where a word such as "Draft" is said of the document
     is_status_hinted: bool = False  # its only status is in a place that has no label for one
 
     @property
@@ -77,11 +75,6 @@ class Layout:
     def opening(self) -> list[TextLine]:
         """The preamble as whole sentences, less any table of contents."""
         return list(with_their_labels((line for line in self.preamble if not line.is_contents_entry), self.words))
-
-    @cached_property
-    def notices(self) -> list[TextLine]:
-        """The start of the opening, where a word such as "Draft" is said of the document."""
-        return self.opening[:_NOTICE_LINES]
 
     @property
     def folders(self) -> list[str]:

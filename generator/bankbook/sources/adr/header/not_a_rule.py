@@ -19,10 +19,12 @@ _STUB = lazy_pattern(rf"^todo\b|{any_word('placeholders.stubs')}|{one_of('unspac
 _FORM_NAME = lazy_pattern(rf".*\b{one_of('names.form')}|{one_of('names.form_of')} .*")
 _DECLARATION = lazy_pattern(rf"{one_of('placeholders.declarations')}\b")
 _LINK = lazy_pattern(r"!?\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]*\])|<a\s.*?</a>|<?https?://\S+")
-_OPENS_WITH_A_LINK = lazy_pattern(rf"[^\w\[<]*(?:\d+[.)] *)?(?:{_LINK.pattern})")
+_OPENS_WITH_A_LINK = lazy_pattern(rf"(?:[^|\[]{{0,30}}\|)?[^\w\[<]*(?:\d+[.)] *)?(?:{_LINK.pattern})")
 _LINE_TO_FILL = lazy_pattern(r"(?:\\?_){4,}|\.{6,}+(?! ?\d)|…{2,}+(?! ?\d)")
 _PROMPT = lazy_pattern(r"\\?\[(?![ xX^!])[^\[\]]{3,}\](?![(\[:])|<[A-Za-z][\w ,.'-]{2,}>|Click (?:or tap )?here to")
-_LABELLED = lazy_pattern(r"[^:|]{5,30}(?:: | \| )")
+_LABELLED = lazy_pattern(r"[^:|]{5,30}(?::[*_]* | \| )")
+_THIS = lazy_pattern(any_word("grammar.this"))
+_RELATED = lazy_pattern(any_word("headings.links"))
 _TAG = lazy_pattern(r"</?[A-Za-z][^<>]*>")
 _WORD = lazy_pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
 _LONGEST_READ = 30_000  # characters; nobody writes a stub, a form or a list this long
@@ -82,18 +84,28 @@ def _holds_details(section: Section) -> bool:
 
 def _is_stub(matter: _Matter, layout: Layout) -> bool:
     """Whether it has only headings, or little besides words such as "Coming soon"."""
-    if not any(_count_words(line) for line in matter.lines):
-        has_other_content = any(node.kind in ("CodeBlock", "Image") for node in layout.document.tree.root.walk())
-        return not (matter.states_a_duty or has_other_content)
-    # "Owner: TBD" leaves a detail open, and not the policy.
-    texts = [text for text in (*matter.lines, *matter.headings) if not _LABELLED.match(text)]
-    stubs = [text for text in texts if _STUB.search(bare(text))]
-    if not stubs:
-        return False
+    stubs = [text for text in (*matter.lines, *matter.headings) if _says_it_is_a_stub(text)]
     others = "\n".join(line for line in matter.lines if line not in stubs)
-    if any(_count_words(stub) > _SHORT for stub in stubs) or _DUTY.search(fold(others)):
+    if stubs:
+        return _count_words(others) < _SHORT / 2 and not _DUTY.search(fold(others))
+    if _count_words(others) or matter.states_a_duty or layout.stated("status"):
         return False
-    return _count_words(others) < _SHORT / 2
+    return not any(node.kind in ("CodeBlock", "Image") for node in layout.document.tree.root.walk())
+
+
+def _says_it_is_a_stub(text: str) -> bool:
+    """Whether a short line opens with such words, or says them of the page. "Owner: TBD" leaves only a detail open."""
+    if len(text) > 300 or not _STUB.search(bare(text)):
+        return False
+    if _LABELLED.match(text) and not _STUB.match(bare(text)) and not bare(text).startswith("note"):
+        return False
+    for sentence in map(bare, re.split(r"[.!] ", text)):
+        stub = _STUB.search(sentence)
+        if stub and stub.start() == 0:
+            return True
+        if stub and (stub.end() == len(sentence) or _THIS.search(sentence) or not stub[0].isascii()):
+            return not _DUTY.search(sentence)
+    return False
 
 
 def _is_form(matter: _Matter, layout: Layout, title: str) -> bool:
@@ -120,7 +132,10 @@ def _is_list_of_links(matter: _Matter, layout: Layout) -> bool:
     """Whether it has lines that open with a link, with at most some words to introduce them."""
     links = [line for line in matter.lines if _OPENS_WITH_A_LINK.match(line) and not line.startswith(("!", "[!"))]
     prose = "\n".join(line for line in matter.lines if line not in links)
+    related = [line.text for one in layout.content if _RELATED.match(one.name) for line in one.lines]
     is_index = own_name(layout.path) != stem_of(layout.path).rpartition("/")[2]
+    if prose and not is_index:  # a short policy may end with a long "See also"
+        links = [line for line in links if line not in related]
     if len(links) < (1 if is_index else 3) or _DUTY.search(fold(_LINK.sub(" ", "\n".join(matter.lines)))):
         return False
     remarks = sum(_count_words(_LINK.sub(" ", line)) for line in links)

@@ -13,7 +13,7 @@ from bankbook.markup.markings import (
     may_be_marked,
 )
 from bankbook.model.finding import Problem
-from bankbook.model.record import Record, RecordType, derive_id
+from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import Claim, Marking
 from bankbook.sources.adr.header.fields import record_fields
 from bankbook.sources.adr.header.fields.controls import controls_of
@@ -25,7 +25,7 @@ from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.not_a_rule import why_not_a_rule
 from bankbook.sources.adr.header.read.claims import claims_in
 from bankbook.sources.adr.header.read.status import read_history
-from bankbook.sources.adr.header.settle.ruling import settle_history, settle_statements
+from bankbook.sources.adr.header.settle.ruling import Ruling, Verdict, settle_history, settle_statements
 from bankbook.sources.adr.header.veto.doubts import veto
 from bankbook.sources.adr.header.veto.drafts import draft_mark
 from bankbook.sources.adr.header.veto.unread_status import may_state_status
@@ -57,13 +57,14 @@ class AdrHeader(NamedTuple):
     serials: tuple[str, ...]  # what it calls itself, such as POL-18
     particulars: Particulars
     markings: tuple[Marking, ...]
-    not_a_rule: str = ""  # why it can't bind whatever the settings' default, as in "It is a list of links"
+    not_a_rule: str = ""  # why a policy can't bind, as in "It is a list of links"
 
 
 def read_header(document: Document, source: str, path: str, words: Vocabulary, is_policy: bool = False) -> AdrHeader:
     """Reads the ADR at `path` within the Source of that name. `is_policy` is what the settings say of it."""
     # 1. Find the statements.
     layout = find_statements(document, path, words, _is_policy(document, is_policy))
+    words = layout.words
     stated = layout.stated("status")
     # 2. Read each.
     histories = {one: read_history(one.sentences(words), words) for one in stated}
@@ -75,6 +76,9 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary, i
     # 4. The veto.
     draft = draft_mark(layout, title.text)
     ruling = veto(ruling, layout, title.text, draft)
+    not_a_rule = why_not_a_rule(layout, title.text) if layout.is_policy else ""
+    if not_a_rule and ruling.verdict.status is Status.ACCEPTED:
+        ruling = Ruling(Verdict(None), not_a_rule)
 
     verdict = ruling.verdict
     date = record_fields.decision_date(layout, verdict)
@@ -115,7 +119,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary, i
         serials=record_fields.serials_of(layout),
         particulars=particulars_of(layout, title.text, draft, verdict),
         markings=tuple(_markings(layout)),
-        not_a_rule=why_not_a_rule(layout, title.text) if layout.is_policy else "",
+        not_a_rule=not_a_rule,
     )
 
 

@@ -233,14 +233,12 @@ def label_of(text: str) -> str:
 
 def is_legend(rows: list[list[str]]) -> bool:
     """Whether a table explains some terms, and so states nothing."""
-    return len(rows) > 2 and any(bare(cell) in ("meaning", "definition") for cell in rows[0])
+    if len(rows) <= 2:
+        return False
+    head = [bare(cell) for cell in rows[0]]
+    return "meaning" in head or "definition" in head or head[:2] == ["status", "description"]
 
 
 def pairs_in_rows(rows: list[list[str]]) -> list[tuple[str, str]]:
     """A table's cells as labels with their values, where each row holds one pair or several side by side."""
     return [(row[at], row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2)]
-
-
-def version_in(cell: str) -> list[int]:
-    """The numbers in a version such as "v1.10", which sort as versions do."""
-    return [int(part) for part in re.findall(r"\d{1,9}", cell)]

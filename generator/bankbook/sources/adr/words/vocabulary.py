@@ -1,7 +1,7 @@
 """Looks up statuses, labels and months, among the built-in words and those that settings add."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, cast
 
@@ -24,8 +24,15 @@ Label = Literal["title", "status", "history", "superseded_by", Fact, Content]
 PROPOSALS = one_of("names.proposal")
 POLICIES = one_of("names.policy")
 DOCUMENTS = one_of("names.document", "names.proposal", "names.policy", "names.design")
-SUBJECTS = f"(?:{one_of('names.document', 'names.proposal')}|proposal|policy|standard)"  # as in "This ADR is accepted"
+# As in "This ADR is accepted".
+SUBJECTS = f"(?:{one_of('names.document', 'names.proposal', 'names.policy')}|proposal)"
 THIS = one_of("grammar.this")
+# "This policy", "this Acceptable Use Policy", "diese Passwortrichtlinie" or "the present document".
+OWN_NAME = (
+    rf"\b{one_of('grammar.this', 'grammar.the_present')} (?:version of (?:the|our) )?"
+    rf"(?:(?!{one_of('grammar.not_in_a_name', 'grammar.is', 'grammar.about')} )[\w/&-]+ ){{0,4}}?"
+    rf"(?:{DOCUMENTS}s?|{one_of('names.publication')}|[\w-]+{one_of('names.in_a_compound')})\b"
+)
 PARTLY = any_word("grammar.partly")
 SUPERSEDED_BY = any_word("supersession.superseded_by")
 SUPERSEDING = any_word("supersession.supersedes", "supersession.superseding")
@@ -43,6 +50,7 @@ _REORDERINGS = tuple(
         ("ersetzt", rf"(?:durch|von) {_ANOTHER} ersetzt", r"ersetzt durch \1"),
         ("abgelöst", rf"(?:durch|von) {_ANOTHER} abgelöst", r"ersetzt durch \1"),
         ("löst", rf"löst {_ANOTHER} ab", r"ersetzt \1"),
+        ("mais", r"\bn[ãa]o ((?:\w+ ){1,2})mais\b ?", r"já não \1"),  # in French, "mais" starts a clause
         ("by this", rf"{_ANOTHER} is (?:now |hereby )?(?:superseded|replaced) by this \w+", r"supersedes \1"),
     )
 )
@@ -71,6 +79,12 @@ class Vocabulary:
         return built_in | {words_only(word): status for word, status in self.status_words}
 
     @cached_property
+    def for_policies(self) -> "Vocabulary":
+        """These words, with those that are a status only in a policy, such as "Issued"."""
+        own = tuple((word, Status(status)) for word, status in meanings("policy_status").items())
+        return replace(self, status_words=own + self.status_words)
+
+    @cached_property
     def status_pattern(self) -> re.Pattern[str]:
         """Matches any word or phrase for a status."""
         return re.compile(whole_words(self.statuses))
@@ -78,8 +92,7 @@ class Vocabulary:
     @cached_property
     def labels(self) -> dict[str, Label]:
         """The label that each word or phrase means."""
-        built_in = meanings("labels")
-        built_in |= dict.fromkeys(meanings("dates"), "other_date")
+        built_in = dict.fromkeys(meanings("dates"), "other_date") | meanings("labels")
         built_in |= dict.fromkeys(phrases("supersession.supersedes"), "supersedes")
         built_in |= dict.fromkeys(phrases("supersession.superseded_by"), "superseded_by")
         return cast(dict[str, Label], built_in) | dict(self.label_words)

@@ -113,8 +113,10 @@ def date_of(layout: Layout, label: Label) -> StatedDate:
 
 def decision_date(layout: Layout, verdict: Verdict) -> StatedDate:
     """Prefers the stated date to the date in the status, and that to one such as "Created"."""
-    if layout.stated("date"):
-        return date_of(layout, "date")
+    stated = date_of(layout, "date")
+    is_yet_to_come = not stated.day and all(bare(one.key) in _MINOR_DATES for one in layout.stated("date"))
+    if not is_yet_to_come:
+        return stated
     return StatedDate(verdict.day) if verdict.day else date_of(layout, "other_date")
 
 

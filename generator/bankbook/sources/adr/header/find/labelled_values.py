@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.find.versions import newest_row
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK
-from bankbook.sources.adr.header.sections import Section, pairs_in_rows, version_in
+from bankbook.sources.adr.header.sections import Section, pairs_in_rows
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.languages import meanings, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
@@ -91,10 +93,10 @@ def _pairs_in(section: Section, layout: Layout) -> Iterator[tuple[str, str, int]
             for found in _LABELLED.finditer(plain_words(line.text)):
                 yield found["label"], found["value"], layout.file_line(line.span)
     for rows, span in section.tables:
-        yield from ((label, plain_words(value), layout.file_line(span)) for label, value in _cells(rows))
+        yield from ((label, plain_words(value), layout.file_line(span)) for label, value in _cells(rows, layout.words))
 
 
-def _cells(rows: list[list[str]]) -> list[tuple[str, str]]:
+def _cells(rows: list[list[str]], words: Vocabulary) -> list[tuple[str, str]]:
     """A table's labels with their values. Its labels run down it, or else head its columns."""
     if not rows or len(rows[0]) <= 2 or any(map(str.isdigit, rows[0][1])):
         return pairs_in_rows(rows)
@@ -102,9 +104,6 @@ def _cells(rows: list[list[str]]) -> list[tuple[str, str]]:
     keys = list(map(key_of, head))
     filled = [row for row in body if len(row) == len(head) and any(row)]
     if "version" in keys and filled:
-        newest = max(filled, key=lambda row: version_in(row[keys.index("version")]))
-        cells = list(zip(head, newest, strict=True))
-        # The status of the newest version is read as part of its name, as in "2.0 Draft".
-        return [*cells, *(("version", value) for label, value in cells if bare(label) == "status")]
+        return list(zip(head, newest_row([head, *filled], words), strict=True))
     is_about_itself = len(filled) == 1 and _COLUMNS_OF_OTHER_THINGS.isdisjoint(map(bare, head))
     return list(zip(head, filled[0], strict=True)) if is_about_itself else []

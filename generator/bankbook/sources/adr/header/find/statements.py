@@ -19,6 +19,7 @@ from bankbook.sources.adr.header.find.labelled_lines import (
     statements_in_table,
     status_of_stages,
 )
+from bankbook.sources.adr.header.find.policy_places import banners_of, is_in_a_list_of_fields, is_matter
 from bankbook.sources.adr.header.find.status_hints import status_hinted
 from bankbook.sources.adr.header.find.title import title_line, title_sections
 from bankbook.sources.adr.header.layout import Layout, Statement
@@ -39,10 +40,14 @@ _NAMES_ITSELF = lazy_pattern(rf"\b(?:(?:document|adr|rfc|record|version|{POLICIE
 _OF_A_SUBJECT = lazy_pattern("current state|(?:design|spec|specification|standard) status")
 # These keys give a status only where nothing else does, since beside one they tell how far the work has come.
 _STAGE_KEYS = ("stage", "lifecycle", "maturity")
+# An ADR without headings is all opening, so only its start counts as a notice.
+_NOTICE_LINES = 12
 
 
 def find_statements(document: Document, path: str, words: Vocabulary, is_policy: bool) -> Layout:
     """Looks in the front matter, then in the opening, and then in sections such as Status."""
+    if is_policy:
+        words = words.for_policies
     layout = Layout(document, path, words, sections_of(document.tree, words), is_policy)
     layout.statements += _from_front_matter(layout)
     layout.titles = title_sections(layout)
@@ -54,6 +59,11 @@ def find_statements(document: Document, path: str, words: Vocabulary, is_policy:
         if badge:
             layout.statements.append(layout.status_left_in_body([badge], section.span))
     _find_in_sections(layout)
+    if is_policy:
+        layout.statements = [one for one in layout.statements if not is_in_a_list_of_fields(one, layout)]
+        layout.notices = banners_of(layout)
+    else:
+        layout.notices = layout.opening[:_NOTICE_LINES]
     if not _has_status(layout):
         layout.statements = [_stage_as_status(one, words) for one in layout.statements]
     hint = None if _has_status(layout) else status_hinted(layout)
@@ -82,9 +92,17 @@ def _find_in_sections(layout: Layout) -> None:
             continue
         heading = statement_in(TextLine(section.heading, section.span), layout)
         label = heading.label if heading else section.label
+        heading_has_value = bool(heading and heading.lines)
         if section.name == "state" and not in_preamble:
             continue  # among sections of content, it is more likely about software
-        if label in HEADER_LABELS and not _describes_its_subject(section, layout.words):
+        if (
+            layout.is_policy
+            and label in HEADER_LABELS
+            and not heading_has_value
+            and is_matter(section, label, layout.words)
+        ):
+            in_preamble = False
+        elif label in HEADER_LABELS and not _describes_its_subject(section, layout.words):
             is_value_below = following and following.level > section.level and not following.label
             if is_value_below and not section.lines and label == "status":
                 section.lines.append(TextLine(following.heading, following.span))

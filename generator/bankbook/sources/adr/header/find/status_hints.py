@@ -1,20 +1,21 @@
 """Places that give a status without a label for it. They are read only in an ADR that states none."""
 
+import re
 from collections.abc import Iterator
 
+from bankbook.sources.adr.header.find.versions import LOG_HEADING, newest_versions
 from bankbook.sources.adr.header.layout import Layout, Statement
-from bankbook.sources.adr.header.read.clauses import STRUCK, clauses_of
-from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, label_of
+from bankbook.sources.adr.header.read.clauses import STRUCK, clauses_of, without_links
+from bankbook.sources.adr.header.read.status_rules import DOUBT
+from bankbook.sources.adr.header.sections import FRONT_MATTER, label_of
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.text.dates import is_date
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _OUTCOME_LABELS = ("decision", "resolution", "outcome", "implementation status")
 _OUTCOMES = ("accepted", "approved", "adopted", "implemented", "proposed", "rejected", "withdrawn", "superseded")
 _OWN_MAPPING = lazy_pattern(f"meta|{DOCUMENTS}")
-LOG_HEADING = lazy_pattern(
-    rf"(?:{DOCUMENTS} )?(?:change ?log|(?:version |revision |change )?history|version control|revisions|control)"
-)
 
 
 _Hint = tuple[list[str], range]  # the entries of a status, in the order in which they are written, and their start
@@ -22,7 +23,7 @@ _Hint = tuple[list[str], range]  # the entries of a status, in the order in whic
 
 def status_hinted(layout: Layout) -> Statement | None:
     """The first status in a place without a label. None if something else in the ADR is called a status."""
-    for place in (_in_own_mapping, _as_an_outcome, _alone_under_the_title, _under_the_decision, _in_a_log):
+    for place in (_in_own_mapping, _as_an_outcome, _alone_under_the_title, _under_the_decision, _in_a_table, _in_a_log):
         for entries, span in place(layout):
             is_alone = all(other == span for other in _called_a_status(layout))
             return layout.status_left_in_body(entries, span) if is_alone else None
@@ -30,9 +31,10 @@ def status_hinted(layout: Layout) -> Statement | None:
 
 
 def _called_a_status(layout: Layout) -> Iterator[range]:
-    """Yields the place of each heading and label that has the word "status"."""
+    """Yields the place of each heading and label that may announce a status. "Job status API" does not."""
     for section in layout.sections:
-        if "status" in section.heading.lower():
+        name = bare(label_of(section.heading))
+        if name.startswith("status") or name.endswith("status"):
             yield section.span
         for line in section.lines:
             if ":" in line.text[:40] and "status" in label_of(line.text).lower():
@@ -77,26 +79,32 @@ def _under_the_decision(layout: Layout) -> Iterator[_Hint]:
             yield [line.text for line in section.lines], section.span
 
 
+def _in_a_table(layout: Layout) -> Iterator[_Hint]:
+    """The Status column of the newest version."""
+    newest = newest_versions(layout)
+    if len(newest) == 1 and newest[0].day and bare(newest[0].status) in layout.words.statuses:
+        dates = [cell for cell in newest[0].cells if is_date(cell, layout.words.months)]
+        yield [" ".join([*dates[:1], newest[0].status])], newest[0].span
+
+
 def _in_a_log(layout: Layout) -> Iterator[_Hint]:
-    """A log of versions with a Status column, or a change log in which each entry is only a status."""
+    """A change log in which each entry gives a status, with at most a remark after a dash."""
     for section in layout.main_sections:
         if LOG_HEADING.fullmatch(section.name):
-            entries = _status_column(section, layout.words) or [line.text for line in section.lines]
+            top = min((line.depth for line in section.lines), default=0)
+            entries = [_dated_status(line.text, layout.words) for line in section.lines if line.depth == top]
             # Without dates, nothing tells whether the newest comes first or last.
-            if entries and all(_is_dated_status(one, layout.words) for one in entries):
+            if entries and all(entries):
                 yield entries, section.span
 
 
-def _status_column(section: Section, words: Vocabulary) -> list[str]:
-    """The date and the status of each version."""
-    for rows, _ in section.tables:
-        labels = [words.label(cell) for cell in rows[0]] if rows else []
-        if "status" in labels and "date" in labels and bare(rows[0][0]) in ("version", "revision", "rev"):
-            wanted = (labels.index("date"), labels.index("status"))
-            return [" ".join(cell for place, cell in enumerate(row) if place in wanted) for row in rows[1:]]
-    return []
-
-
-def _is_dated_status(text: str, words: Vocabulary) -> bool:
-    clauses = clauses_of(STRUCK.sub(" ", text[:1000]), words)
-    return len(clauses) == 1 and clauses[0].said in words.statuses and bool(clauses[0].day)
+def _dated_status(text: str, words: Vocabulary) -> str:
+    """The part of an entry that is only a status and its date, if no other part speaks against that."""
+    parts = re.split(r" [-–—] (?!\d)", STRUCK.sub(" ", text[:1000]))
+    for part in parts:
+        clauses = clauses_of(part, words)
+        if len(clauses) == 1 and clauses[0].said in words.statuses and clauses[0].day:
+            others = bare(without_links(" ".join(other for other in parts if other is not part)))
+            is_qualified = DOUBT.search(others) or words.statuses_in(others) - {words.statuses[clauses[0].said]}
+            return "" if is_qualified else part
+    return ""

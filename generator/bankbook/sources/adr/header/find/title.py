@@ -3,9 +3,11 @@
 import re
 
 from bankbook.markup.markdown import plain
+from bankbook.model.record import RETIRED
 from bankbook.sources.adr.header.fields.naming import own_name
 from bankbook.sources.adr.header.find.labelled_lines import HEADER_LABELS, statement_in
 from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.read.status_rules import JOINER, NO_LONGER
 from bankbook.sources.adr.header.sections import Section, TextLine, label_of
 from bankbook.sources.adr.words.vocabulary import POLICIES, THIS
 from bankbook.text.languages import any_word, one_of, phrases
@@ -14,6 +16,7 @@ from bankbook.text.words import bare
 
 _FIRST_SECTIONS = phrases("headings.first")
 _USUAL_SECTION = lazy_pattern(rf"(?:[ivx]+ )?(?:{one_of('headings.first', 'headings.usual', 'grammar.and')}(?: |$))+")
+_NEVER_TITLES = phrases("headings.purpose", "names.policy", "placeholders.stubs")
 _FRONT_PAGES = phrases("headings.control", "headings.contents", "headings.log")
 _KIND = rf"(?:{POLICIES}s?|policies|{one_of('unspaced.policy')})"
 _NAMES_A_POLICY = lazy_pattern(rf"{_KIND}(?: v| version)?$|^(?:{POLICIES}|code) {one_of('grammar.about')} ")
@@ -84,7 +87,7 @@ def _is_title_of_policy(section: Section, headed: list[Section], layout: Layout)
     if section.name == bare(own_name(layout.path)):
         return True
     if _USUAL_SECTION.fullmatch(section.name) or (section.label in HEADER_LABELS and section.level > 1):
-        return is_alone and section.level == 1 and len(headed) > 1
+        return is_alone and section.level == 1 and section.name not in _NEVER_TITLES
     if _is_numbered_with_others(section, headed):
         return False
     if _names_the_document(section.name, layout):
@@ -124,7 +127,10 @@ def _may_be_a_title(line: TextLine, layout: Layout) -> bool:
 
 def _is_stamp(name: str, layout: Layout) -> bool:
     """Whether folded words are a status, a marking or a sentence about the document."""
-    return name in layout.words.statuses or bool(_STAMP.fullmatch(name))
+    status = layout.words.status_pattern.match(name)
+    if status and layout.words.statuses[status[0]] in RETIRED and JOINER.match(name[status.end() + 1 :]):
+        return True
+    return name in layout.words.statuses or bool(_STAMP.fullmatch(name) or NO_LONGER.match(name))
 
 
 def _count_words(section: Section) -> int:

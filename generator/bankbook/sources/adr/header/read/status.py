@@ -83,6 +83,8 @@ def _read_clause(at: ClauseContext, history: StatusHistory, is_alone: bool) -> b
             return False
         case ClauseEffect.PERIOD:
             _read_period(at, history)
+        case ClauseEffect.DATE:
+            history.entries[-1] = history.entries[-1]._replace(day=clause.day)
         case ClauseEffect.STATUS:
             is_bare = is_alone and not at.rest and not clause.date
             history.entries.append(StatusEntry(at.status, clause.day, is_bare, clause.mark == "sequence", at.is_signed))

@@ -95,6 +95,7 @@ class ClauseEffect(Enum):
 
     NOTHING = auto()
     PERIOD = auto()  # a first or a last day
+    DATE = auto()  # the day of the entry before it
     STATUS = auto()  # an entry with the status that it opens with
     UNKNOWN = auto()  # an entry that leaves the status unknown
     NOTE = auto()  # no status of its own, so NOTE_RULES decide whether it casts doubt
@@ -121,6 +122,13 @@ def _is_not_replaced(at: ClauseContext) -> object:
 def _gives_a_period(at: ClauseContext) -> object:
     """Accepted until 2025-03-15"""
     return at.clause.date and PERIOD.search(at.said)
+
+
+def _dates_the_acceptance(at: ClauseContext) -> object:
+    """Approved (by a vote on 3/25/20)"""
+    is_undated = at.previous and at.previous.status is Status.ACCEPTED and not at.previous.day
+    is_plain = not (DOUBT.search(at.said) or at.words.status_pattern.search(at.said))
+    return is_undated and at.clause.date and _SIGNED.match(at.said) and is_plain
 
 
 def _is_prose(at: ClauseContext) -> object:
@@ -187,6 +195,7 @@ def _may_reject_an_option(at: ClauseContext) -> object:
 CLAUSE_RULES: Rules = {
     _is_not_replaced: ClauseEffect.NOTHING,
     _gives_a_period: ClauseEffect.PERIOD,
+    _dates_the_acceptance: ClauseEffect.DATE,
     _is_prose: ClauseEffect.NOTE,
     _is_partial: ClauseEffect.UNKNOWN,
     _is_another_choice: ClauseEffect.UNKNOWN,
@@ -252,7 +261,7 @@ def _comes_before_any_status(at: ClauseContext) -> object:
 
 def _reports_progress(at: ClauseContext) -> object:
     """Accepted, not yet implemented"""
-    return _PROGRESS.search(at.said)
+    return _PROGRESS.search(at.said) or (at.follows and at.said == "in progress")
 
 
 def _qualifies_a_status(at: ClauseContext) -> object:

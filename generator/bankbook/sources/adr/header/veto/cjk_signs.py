@@ -76,6 +76,6 @@ def _is_said_of_itself(lead: str, passage: VetoPassage) -> bool:
     if passage.is_status:
         return True
     named = _ITSELF.search(lead)
-    if named:
+    if named and not re.search("[原旧舊]", lead[named.end() :]):  # "…and the old rules are repealed"
         return not _ANOTHER_SUBJECT.match(lead, named.end())
     return passage.is_notice and bool(_NO_SUBJECT.fullmatch(lead))

@@ -17,6 +17,7 @@ from bankbook.sources.adr.header.settle.ruling import Doubt, Ruling, Verdict, re
 from bankbook.sources.adr.header.veto.cjk_signs import cjk_signs_in
 from bankbook.sources.adr.header.veto.drafts import calls_itself_a_draft
 from bankbook.sources.adr.header.veto.passages import VetoPassage, marks_of, passages_of, why_set_aside
+from bankbook.sources.adr.header.veto.policies import as_said_of_a_policy, policy_passages
 from bankbook.sources.adr.header.veto.signs import THIS_DOCUMENT, Sign, signs_in
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
@@ -37,6 +38,7 @@ _NUMBER_AS_SUBJECT = lazy_pattern(r"\W*adr\W?(\d+) (?=is|was|has)")
 _IT_AT_THE_START = lazy_pattern(r"(^|: )\s*it(?:['’]s)?\b")
 _IT_ANYWHERE = lazy_pattern(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
 _TAG = lazy_pattern(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
+_CODE = lazy_pattern(r"`[\w .@/-]*[:=(@][^`]*`")  # such as `deprecated: true`
 _LABELS_CODE = lazy_pattern(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
 # What a template leaves for its user to fill in, such as {ADR link, if any}.
 _UNFILLED = lazy_pattern(r"(?i)[{<\[][^{}<>\[\]/]{0,40}\b(?:link|number|id|if any)\b[^{}<>\[\]/]{0,40}[}>\]](?![(\[])")
@@ -58,6 +60,7 @@ class _Identity(NamedTuple):
     kinds: frozenset[str] = frozenset()  # the words such as "standard" that mean the document after "this"
     topic: frozenset[str] = frozenset()  # the words of its title
     accepted_on: dt.date | None = None
+    policy_title: str | None = None  # folded, if it is a policy
 
 
 def veto(ruling: Ruling, layout: Layout, title: str, draft: Doubt | None) -> Ruling:
@@ -98,13 +101,14 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
         status = read_status([mark], words).status
         is_folder = f"{mark}/" in layout.path
         # Only a mark can say "draft": elsewhere the word is as likely to be history.
-        if status in RETIRED or (mark.lower() in _DRAFT_MARKS and not is_folder):
+        is_old_copy = layout.is_policy and bare(mark) in phrases("names.old_copy")
+        if status in RETIRED or is_old_copy or (mark.lower() in _DRAFT_MARKS and not is_folder):
             yield Doubt(mark, 1, status)
         elif not is_folder and list(_signs(VetoPassage(mark, 1), _Identity(), words)):
             yield Doubt(mark, 1)
 
     identity = _identity_of(layout, title, accepted_on)
-    for passage in passages_of(layout):
+    for passage in policy_passages(layout, title) if layout.is_policy else passages_of(layout):
         for sign in dict.fromkeys(_signs(passage, identity, words)):
             yield Doubt(_quoted(passage.text), passage.line, sign)
     if layout.stated("status"):
@@ -117,6 +121,8 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
 
 
 def _identity_of(layout: Layout, title: str, accepted_on: dt.date | None) -> _Identity:
+    if layout.is_policy:
+        return _Identity(accepted_on=accepted_on, policy_title=bare(title))
     # In an ADR, "this standard" is more often one that it discusses.
     names = fold(f"{title} {layout.path}")
     kinds = frozenset(kind for kind in phrases("names.policy") if kind in names or not layout.stated("status"))
@@ -134,17 +140,24 @@ def _signs(passage: VetoPassage, identity: _Identity, words: Vocabulary) -> Iter
     if passage.is_aside and _LABELS_CODE.match(passage.text):
         return
     text = _THIS_POLICY.sub(lambda one: "this document" if one[1].lower() in identity.kinds else one[0], passage.text)
-    if not (passage.is_notice or _SPEAKS_OF_ITSELF.search(searchable(text))):
+    is_policy = identity.policy_title is not None
+    if not (passage.is_notice or is_policy or _SPEAKS_OF_ITSELF.search(searchable(text))):
         return
     text = _TAG.sub(". ", STRUCK.sub(" ", text[:_LONGEST_READ])).lstrip(". ")
     text = _UNFILLED.sub("none", text)
+    if not (passage.is_status or _CODE.fullmatch(text)):
+        text = _CODE.sub("code", text)
     text = _STRESSED_OPENING.sub(r"\g<0>.", "; ".join(ticked_only(text)))
     dated = normalised(text, words, _LONGEST_READ)
     if passage.is_status and _is_history(dated, words, identity.accepted_on):
         return
     topic = identity.topic if passage.is_update or passage.is_status else frozenset()
     follows_itself = True  # whether "it" would mean this document
-    for written in _SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts))):
+    for place, written in enumerate(_SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts)))):
+        if identity.policy_title is not None:
+            written = as_said_of_a_policy(
+                written, identity.policy_title, is_notice=passage.is_notice, follows_another=place > 0
+            )
         sentence = _with_subject_resolved(written, passage, identity.number, follows_itself)
         yield from signs_in(sentence, words, is_notice=passage.is_notice, topic=topic)
         if cjk.has_cjk(sentence):

@@ -1,56 +1,78 @@
 """Finds the places where a document shows that it is a draft without stating a status."""
 
-import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import PurePosixPath
 
-from bankbook.sources.adr.header.find.labelled_values import LabelledValue, plain_words
-from bankbook.sources.adr.header.find.status_hints import LOG_HEADING
+from bankbook.model.record import Status
+from bankbook.sources.adr.header.fields.naming import own_name
+from bankbook.sources.adr.header.find.labelled_values import LabelledValue, key_of, labelled_pairs, plain_words
+from bankbook.sources.adr.header.find.policy_places import cover_sections
+from bankbook.sources.adr.header.find.versions import VersionEntry, newest_versions, version_number
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, without_links
-from bankbook.sources.adr.header.sections import Section, label_of
-from bankbook.sources.adr.header.settle.ruling import Doubt
-from bankbook.sources.adr.words.vocabulary import DOCUMENTS
-from bankbook.text.languages import one_of, phrases
+from bankbook.sources.adr.header.read.status import speaks_of_status
+from bankbook.sources.adr.header.sections import label_of
+from bankbook.sources.adr.header.settle.ruling import Doubt, read_status
+from bankbook.sources.adr.words import cjk
+from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME
+from bankbook.text.languages import either, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
 
 # These match folded words with single spaces between.
 _DRAFT = one_of("drafts.draft", "drafts.unfinished")
 _APPROVED = one_of("drafts.approved")
-_AWAITS = r"(?:awaiting|pending|for) (?:\w+ )?(?:approval|sign off|ratification|consultation)"
+_AWAITS = (
+    r"(?:(?:awaiting|pending|for) (?:\w+ )?(?:approval|sign off|ratification|consultation)"
+    rf"|{one_of('drafts.awaits')})"
+)
+_NOT = one_of("grammar.not")
+_BETWEEN = rf"(?:{either(AUXILIARY_VERBS | phrases('drafts.between'))} )"
+_TAIL = one_of("drafts.tails", "grammar.and", "grammar.about", "grammar.not", "grammar.which")
+# "A draft of the feature statement" is not the whole document.
+_ENDS_A_DRAFT = rf"(?! of the (?!.*{DOCUMENTS}))(?=$| {_TAIL}\b)"
 _SAID_OF_ITSELF = lazy_pattern(
-    rf"(?:\w+ )?this (?:(?:\w+ )?(?:{DOCUMENTS}|page|version) )?(?:"
-    rf"(?:is|remains) (?:still |currently |only )?(?:an? |in )?(?:early |working )?"
-    rf"(?:(?:draft|work in progress)(?: {DOCUMENTS})?(?=$| (?:and|for|of|only|that|which)\b)|{_AWAITS}"
-    rf"|proposed {DOCUMENTS})"
-    rf"|(?:is (?:\w+ ){{1,3}}and )?(?:is|has) not (?:yet )?(?:been )?{_APPROVED})"
+    rf"(?:\w+ |(?:please )?note that )?(?:this draft {DOCUMENTS}\b"
+    rf"|(?:{OWN_NAME}(?: {one_of('grammar.about')}(?: \w+){{1,5}}?)?|this version|{one_of('grammar.this')}) (?:"
+    rf"{_BETWEEN}+(?:{one_of('drafts.draft', 'drafts.in_a_sentence')}(?: {DOCUMENTS}| version)?{_ENDS_A_DRAFT}"
+    rf"|{_AWAITS}|proposed {DOCUMENTS})"
+    rf"|(?:is (?:\w+ ){{1,3}}and )?{_BETWEEN}*{_NOT} {_BETWEEN}*{_APPROVED}))"
+)
+_SAID_IN_CJK = lazy_pattern(
+    rf"{cjk.THIS_DOCUMENT}[はが]?(?:まだ|現在|目前|仍|尚|[为為是]|[处處][于於])*{one_of('unspaced.drafts')}"
 )
 _MARK = lazy_pattern(
-    rf"(?:(?:note|warning|important|version|revision|rev|v|early|first|initial|working|final|consultation|confidential"
-    rf"|internal) )*(?:{_DRAFT}|{_AWAITS}|under (?:review|construction|development)|not (?:yet )?{_APPROVED})"
-    rf"(?: (?:{DOCUMENTS}|v|version|only|(?:for|by|not|do not|pending|subject to) [\w ]+))?"
+    rf"(?:{one_of('drafts.heads', 'policy_labels.version')} )*(?:{_DRAFT}|{_AWAITS}"
+    rf"|under (?:review|construction|development)|{_NOT} (?:{_BETWEEN})*{_APPROVED})"
+    rf"(?: (?:{DOCUMENTS}|v|version|{one_of('drafts.heads')}|only|{one_of('drafts.tails', 'grammar.not')} [\w ]+))?"
 )
+_EITHER_END = rf"{one_of('drafts.draft')}|unapproved|not (?:yet )?approved"
 _AT_EITHER_END = lazy_pattern(
-    r"(?:draft|unapproved|not (?:yet )?approved|for (?:review|approval|consultation|comment)|work in progress)\b.*"
-    r"|.* (?:draft|unapproved|not (?:yet )?approved)(?: v| version)?"
+    rf"(?:{_EITHER_END}|for (?:review|approval|consultation|comment)|work in progress)\b.*"
+    rf"|.* (?:{_EITHER_END})(?: v| version)?"
 )
-_AWAITED = lazy_pattern(r"pending|awaiting|not yet")
+_AWAITED = lazy_pattern(rf"pending|awaiting|not yet|{one_of('drafts.awaited')}")
 _UNSIGNED = lazy_pattern(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved)\b")
 
 # As in "Passwords (draft)", and not "Draft contracts".
 _IN_A_NAME = lazy_pattern(rf"(?i)^\W*{_DRAFT}\s*[:\])–—]|[-_.:(\[–—] ?{_DRAFT}[\])]?$|(?-i:\b(?:DRAFT|WIP)\b)")
-_SENTENCE_END = lazy_pattern(r"[.!;](?: |$)| [-–—] ")
+_SENTENCE_END = lazy_pattern(r"[.!;](?: |$)| [-–—] |。")
+_MAY_BE_A_DRAFT = lazy_pattern(rf"draft|\b{one_of('grammar.this', 'grammar.the_present')} |{cjk.THIS_DOCUMENT}")
+_FIRST_VERSION = lazy_pattern("initial|first")
 _FOLDERS = phrases("names.draft_folder")
 _APPROVAL_LABELS = phrases("drafts.approval_labels")
 _SWITCHES = {"wip": "true", "is draft": "true", "published": "false", "approved": "false"}
 
 
 def draft_mark(layout: Layout, title: str) -> Doubt | None:
-    """The first words that mark a draft. If a status is stated, only the names, opening and version are searched."""
-    hints = () if _has_labelled_status(layout) else _hints(layout)
-    return _first(chain(_stamps(layout, title), hints))
+    """The first words that mark a draft. Beside a stated status, the weaker marks don't count."""
+    marks = [_stamps(layout, title)]
+    if layout.is_policy or not _has_labelled_status(layout):
+        marks.append(_hints(layout))
+    if not _has_labelled_status(layout):
+        marks.append(_missing_approvals(layout))
+    return _first(chain(*marks))
 
 
 def _first(marks: Iterator[Doubt]) -> Doubt | None:
@@ -66,10 +88,12 @@ def policy_draft_mark(layout: Layout, title: str, stated: list[LabelledValue]) -
 def calls_itself_a_draft(text: str) -> bool:
     """Whether a paragraph is only "Draft", or has a sentence such as "This policy has not yet been approved"."""
     folded = fold(text)
-    if "draft" not in folded and "this" not in folded:
+    if not _MAY_BE_A_DRAFT.search(folded):
         return False
     sentences = list(_sentences(text))
-    return sentences in (["draft"], ["draft true"]) or any(map(_SAID_OF_ITSELF.match, sentences))
+    if sentences in (["draft"], ["draft true"]) or _SAID_IN_CJK.search(folded):
+        return True
+    return any(map(_SAID_OF_ITSELF.match, sentences))
 
 
 def _is_draft_mark(text: str) -> bool:
@@ -88,30 +112,54 @@ def _sentences(text: str) -> Iterator[str]:
 
 def _stamps(layout: Layout, title: str) -> Iterator[Doubt]:
     """Finds the marks of a draft in a document's names, its opening and its version."""
-    yield from (Doubt(name, 1) for name in _names(layout, title) if _IN_A_NAME.search(name[:300]))
+    yield from (
+        Doubt(name, 1) for name in _names(layout, title) if _IN_A_NAME.search(unicodedata.normalize("NFKC", name[:300]))
+    )
     for line in layout.notices:
         if _is_draft_mark(line.text) or calls_itself_a_draft(line.text):
             yield Doubt(line.text, layout.file_line(line.span))
     for key, value, mark in _labelled(layout):
-        if key in ("version", "revision") and _is_draft_mark(value):
+        if key_of(key) == "version" and _is_draft_mark(value):
             yield mark
 
 
 def _hints(layout: Layout) -> Iterator[Doubt]:
-    """Finds weaker signs: its folder, a switch, an awaited approval, later words, or its table of versions."""
+    """Finds weaker signs: its folder, its first heading, later words, or its newest version."""
     yield from (Doubt(f"{folder}/", 1) for folder in layout.folders if bare(folder) in _FOLDERS)
-    for key, value, mark in _labelled(layout):
-        if _SWITCHES.get(key) == value or (key in _APPROVAL_LABELS and _AWAITED.match(value)):
-            yield mark
-    for section in layout.content[:1]:
+    for section in cover_sections(layout) if layout.is_policy else layout.content[:1]:
         if _is_draft_mark(section.heading):
             yield Doubt(section.heading, layout.file_line(section.span))
     for section in layout.sections:
         for text, is_item in section.paragraphs:
             if not is_item and calls_itself_a_draft(text):
                 yield Doubt(text, layout.file_line(section.span))
-        if LOG_HEADING.fullmatch(section.name) and _logs_only_drafts(section):
-            yield Doubt(f"{section.heading}: Draft", layout.file_line(section.span))
+    for entry in newest_versions(layout):
+        mark = _mark_of_version(entry, layout)
+        if mark:
+            yield Doubt(f"Newest version: {mark}", layout.file_line(entry.span))
+
+
+def _missing_approvals(layout: Layout) -> Iterator[Doubt]:
+    """Finds a switch such as `published: false`, or an approval that is awaited."""
+    for key, value, mark in _labelled(layout):
+        if _SWITCHES.get(key) == value or (key in _APPROVAL_LABELS and _AWAITED.match(value)):
+            yield mark
+
+
+def _mark_of_version(entry: VersionEntry, layout: Layout) -> str:
+    """The cell that shows the newest version to be a draft, if any does."""
+    stated = [version_number(value) for label, value, _ in labelled_pairs(layout) if key_of(label) == "version"]
+    if entry.number and max(stated, default=()) > entry.number:  # nobody kept the table up
+        return ""
+    if speaks_of_status(entry.status, layout.words):
+        is_accepted = read_status([entry.status], layout.words).status is Status.ACCEPTED
+        return "" if is_accepted else entry.status
+    # Many a first version is described as "Initial draft", and then approved as it stands.
+    is_approved = entry.number >= (1,) and (entry.is_signed or _has_labelled_status(layout))
+    for cell in entry.cells:
+        if _is_draft_mark(cell) and not (is_approved and _FIRST_VERSION.match(bare(cell))):
+            return cell
+    return ""
 
 
 def _marks_of_policies(layout: Layout, title: str, stated: list[LabelledValue]) -> Iterator[Doubt]:
@@ -136,7 +184,7 @@ def _has_labelled_status(layout: Layout) -> bool:
 
 def _names(layout: Layout, title: str) -> list[str]:
     headings = (plain_words(section.heading) for section in layout.titles)
-    return [title, *headings, PurePosixPath(layout.path).stem]
+    return [title, *headings, own_name(layout.path)]
 
 
 def _labelled(layout: Layout) -> Iterator[tuple[str, str, Doubt]]:
@@ -145,9 +193,3 @@ def _labelled(layout: Layout) -> Iterator[tuple[str, str, Doubt]]:
     pairs += ((label_of(one.text), one.text.partition(":")[2], layout.file_line(one.span)) for one in layout.notices)
     for key, value, line in pairs:
         yield bare(key[:80]), bare(value[:200]), Doubt(f"{key}: {value.strip()}", line)
-
-
-def _logs_only_drafts(section: Section) -> bool:
-    """Whether a table of versions has never reached 1.0, and calls each of them a draft."""
-    versions = [row for rows, _ in section.tables for row in rows[1:] if row]
-    return bool(versions) and all(re.match(r"v?0\.", row[0]) and any(map(_is_draft_mark, row)) for row in versions)

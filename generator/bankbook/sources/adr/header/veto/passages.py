@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from bankbook.model.record import RETIRED
+from bankbook.sources.adr.header.fields.naming import own_name
+from bankbook.sources.adr.header.find.policy_places import GLOSSARIES
+from bankbook.sources.adr.header.find.versions import newest_row
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.clauses import STRUCK
 from bankbook.sources.adr.header.read.status import lists_the_choices
@@ -14,7 +17,6 @@ from bankbook.sources.adr.header.sections import (
     is_legend,
     label_of,
     searchable,
-    version_in,
     with_their_labels,
 )
 from bankbook.sources.adr.words import cjk
@@ -30,6 +32,8 @@ _TITLE_NOTE = lazy_pattern(
 _ENDINGS = "superseded|deprecated|obsolete|retired|rejected|withdrawn"
 # 0007-queue-DEPRECATED, 0007-queue.deprecated or deprecated-0007-queue, and not 0007-mark-it-deprecated.
 _NAME_NOTE = lazy_pattern(rf"[a-z][-_ ]({_ENDINGS.upper()})$|(?i:\.({_ENDINGS})$|^({_ENDINGS})[-_ ]\d)")
+_NAME_BREAK = lazy_pattern(r" [-–—|] |[:()\[\]（）]|_|--|(?<=[A-Z]{7})[ -](?=[A-Z]?[a-z])|(?<=[a-z]) (?=[A-Z]{7})")
+_ARCHIVED_COPY = phrases("names.old_copy")
 _ARCHIVES = phrases("names.archive_folder")
 _NEWS = lazy_pattern(f"{any_word('headings.news')}|{one_of('unspaced.news_headings')}")
 _LINKS = lazy_pattern(f"{any_word('headings.links')}|{one_of('unspaced.links_headings')}")
@@ -42,7 +46,6 @@ _A_SUBJECT = lazy_pattern(
 _DATED_OR_A_LOG = lazy_pattern(r"(?i)\d{4}|change ?log|revision history|amendment")
 _TYPED_LINK = lazy_pattern(r"\w+: (\w+ed)[-_ ]?[Bb]y")  # as in links: [{type: superseded-by, target: …}]
 _NAMES_ITSELF = lazy_pattern(rf"{THIS} (?:\w+ )?(?:{DOCUMENTS}|page)")
-GLOSSARIES = phrases("headings.glossary")
 _ABOUT_OTHERS = ("title", "supersedes", "deciders", "other")
 
 
@@ -61,10 +64,24 @@ class VetoPassage(NamedTuple):
 def marks_of(layout: Layout, title: str) -> Iterator[str]:
     """Yields the words that label the whole file: keys that are true, a note in the title or name, and folders."""
     yield from (one.key for one in layout.statements if one.text.lower() in ("true", "yes"))
-    for note in (_TITLE_NOTE.search(title), _NAME_NOTE.search(PurePosixPath(layout.path).stem)):
+    for note in (_TITLE_NOTE.search(title), _NAME_NOTE.search(own_name(layout.path))):
         if note:
             yield from filter(None, note.groups())
+    if layout.is_policy:
+        for name in (title, own_name(layout.path)):
+            yield from _statuses_at_the_ends(name, layout.words)
     yield from layout.folders
+
+
+def _statuses_at_the_ends(name: str, words: Vocabulary) -> list[str]:
+    """The status in a policy's name such as "Withdrawn - Passwords" or `passwords-withdrawn`."""
+    first, *others = _NAME_BREAK.split(name)
+    ends = [first] if others else []
+    if " " in name:
+        ends += [*filter(bare, others)][-1:]
+    else:
+        ends += bare(name).split()[1:][-1:]
+    return [end.strip() for end in ends if words.statuses.get(bare(end)) in RETIRED or bare(end) in _ARCHIVED_COPY]
 
 
 def why_set_aside(layout: Layout) -> str | None:
@@ -77,7 +94,7 @@ def why_set_aside(layout: Layout) -> str | None:
 def passages_of(layout: Layout) -> Iterator[VetoPassage]:
     """Yields the statements, the opening, and then whatever in the other sections may be about the document."""
     for statement in layout.statements:
-        yield from _stated(statement, layout)
+        yield from stated_passages(statement, layout)
     for place, line in enumerate(layout.opening):
         yield VetoPassage(line.text, layout.file_line(line.span), is_notice=place < len(layout.notices))
     stated = {statement.span for statement in layout.statements}
@@ -88,7 +105,7 @@ def passages_of(layout: Layout) -> Iterator[VetoPassage]:
             yield from _section(section, stated, layout, is_first=place == 0)
 
 
-def _stated(statement: Statement, layout: Layout) -> Iterator[VetoPassage]:
+def stated_passages(statement: Statement, layout: Layout) -> Iterator[VetoPassage]:
     """Yields a statement's value as passages, each with its label in front unless it is the status."""
     is_last_day = statement.label == "effective_to" and re.search(r"\d", statement.text)
     if statement.label in _ABOUT_OTHERS or is_last_day:
@@ -158,8 +175,6 @@ def _rows(section: Section, stated: set[range], layout: Layout) -> Iterator[Veto
 
 def _without_old_versions(rows: list[list[str]], words: Vocabulary) -> list[list[str]]:
     """The rows below the head. Where each version has a status, only the highest one's is the document's."""
-    versions = [version_in(row[0]) for row in rows[1:]]
-    if not (versions and all(versions) and bare(rows[0][0]) == "version" and "status" in map(words.label, rows[0])):
-        return rows[1:]
-    highest = max(versions)
-    return [row for row, version in zip(rows[1:], versions, strict=True) if version == highest]
+    if any(map(any, rows[1:])) and bare(rows[0][0]) == "version" and "status" in map(words.label, rows[0]):
+        return [list(newest_row(rows, words))]
+    return rows[1:]

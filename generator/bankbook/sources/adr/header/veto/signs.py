@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.adr.header.read.status_rules import NO_LONGER
-from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, PARTLY, SUPERSEDING, THIS, Vocabulary
+from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, PARTLY, POLICIES, SUPERSEDING, THIS, Vocabulary
 from bankbook.text.languages import any_word, either, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import words_only
@@ -18,7 +18,9 @@ from bankbook.text.words import words_only
 Sign = Status | None  # the retired status that a sentence gives, or None if it only casts doubt
 
 _DENIED = (
-    r"no longer(?: \w+)+?(?= (?:see|since|as of|because)\b|$)"
+    # Not "no longer print the total", which tells of a change in what it decides.
+    rf"no longer(?! (?!{any_word('endings.still_so')})\w+(?<!ed) (?!{any_word('endings.after')})\w)"
+    r"(?: \w+)+?(?= (?:see|since|as of|because)\b|$)"
     rf"|(?:not|\w+n t) (?:\w+ly )?{any_word('endings.holding')}(?= any ?(?:more|longer)| since| as of|$)"
     r"|(?:not|\w+n t) (?:\w+ ){1,4}any ?(?:more|longer)|(?:ceased|stopped) (?:to apply|applying|being \w+)"
     r"|(?:(?:should|must|shall|can) ?(?:not|no longer)|\w+n t|not to) be (?:followed|used|applied|relied|implemented)"
@@ -40,7 +42,7 @@ _VERBS = either(AUXILIARY_VERBS | {"are", "were", "have", "had", "be", "being", 
 _ADVERB = r"(?!previous|former|original|initial|easi|readi|cheap|rare|trivial)\w+ly"
 _FILLER = rf"(?:(?:{_VERBS}|{one_of('grammar.partly', 'endings.before')}|{_ADVERB}|v?\d+) ){{0,12}}"
 _NO_SUBJECT = lazy_pattern(rf"(?:{_DOCUMENT} (?!\d))?{_FILLER}")
-_ABOUT = rf"(?:(?:about|on|to|for|of|from|in|\w+ed) (?:\w+ ){{1,8}}?(?={_VERBS} ))?"
+_ABOUT = rf"(?:(?:{one_of('grammar.about')}|\w+ed(?! an? | the )) (?:\w+ ){{1,8}}?(?<! to )(?={_VERBS} ))?"
 _DESCRIBES = r"(?:(?:describes|records|documents|covers|concerns) (?:\w+ ){1,4}(?:that|which) (?:we )?)?"
 _UP_TO_THE_WORD = rf" {_ABOUT}{_DESCRIBES}{_FILLER}(?:an? |(?:durch|von) (?:\w+ )+)?$"
 _NOT_AN_OBJECT = r"(?<!\bby )(?<!\bin )(?<!\bbefore )"
@@ -53,8 +55,10 @@ _NOT_OF_A_TOPIC = lazy_pattern(rf"\b(?:the |{_VERBS}|now)\b")
 _SEQUEL = lazy_pattern(rf"$|{any_word('endings.after', 'grammar.partly')}|(?:{_DOCUMENT}|{_ITS_CONTENT})$")
 _BEFORE_A_NAME = tuple(f" {word}" for word in phrases("grammar.by") | {"to", "into", "as", "with"})
 _VAGUE_SEQUEL = lazy_pattern(rf"(?:{_DOCUMENT}|only|date|link|\w+ \d+)?(?: \w+ date)?")
+_A_POLICY = lazy_pattern(rf"\b{POLICIES}\b")
 _BY_THIS = lazy_pattern(rf"(?:by|with|in favou?r of) (?:this$|(?:this|the present) (?:{_DOCUMENT}|one)\b)")
 _NEVER_LABELS = ("historical", "moot", " to", " into")  # these count before a colon too
+_ADJECTIVES = phrases("endings.ended", "status.deprecated")
 _NOUNS = ("successor", "successors", "replacement", "newer version")
 _OF_ANOTHER = lazy_pattern(r"(?:for|of|to) (?!this)")
 _BLANK = lazy_pattern(
@@ -62,7 +66,9 @@ _BLANK = lazy_pattern(
     r"(?: yet| planned| set| so far| at present| at this time| currently)?"
 )
 _A_HISTORY = lazy_pattern(r"→|->|\b(?:date|then|later|now|since)\b")
-_SUPPOSED = lazy_pattern(r"\b(?:if|unless|when|whenever|once|until (?:it|this|the)|as soon as)\b")
+_SUPPOSED = lazy_pattern(
+    rf"{any_word('grammar.if')}|\bwhere(?:ver)? (?:\w+ ){{0,5}}(?:conflict|differ|prohibit|strict|requir|applicable)"
+)
 _HAPPENED = lazy_pattern(r"\b(?:was|were|been|had|date)\b|\bif you\b")
 _NARROWED = lazy_pattern(rf"{PARTLY}|\b(?:being|only|except|some|most|much)\b|\bfor \w")
 _KEEPS_THE_SUBJECT = lazy_pattern(
@@ -85,11 +91,12 @@ _TURNED_AWAY = lazy_pattern(
     rf"|^we (?:have |later |since )*(?:{_UNDOING} it|changed our minds?)$"
     r"|^we (?:have |later |since )*(?:went|gone|ended up going|switched) back to "
     r"|\bnewer (?:version of this|decision|adr)\b"
-    r"|\b(?:do not|don t|no longer|should not|must not)"
+    r"|(?<!that )(?<!which )(?<!who )\b(?:do not|don t|no longer|should not|must not)"
     r" (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
     rf"(?: {_AS_OBJECT}| it$|(?: for new \w+| any ?more)?$)"
 )
 _SENT_ELSEWHERE = lazy_pattern(
+    r"^(?!for (?!new|the current|current))[\w ]*?"
     r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
     r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?:(?:current|latest|up to date|new) "
     r"(?:guidance|decision|policy|approach|rules?|standard|position))"
@@ -125,6 +132,16 @@ def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozen
         yield None if _NARROWED.search(said) else Status.SUPERSEDED
     if any(map(_TURNED_AWAY.search, clauses)) or (is_notice and _SENT_ELSEWHERE.search(said)):
         yield None
+
+
+def has_ending(said: str, words: Vocabulary) -> bool:
+    """Whether folded words have any word of ending, whatever it is said of."""
+    return bool(_ending_words(words).search(said))
+
+
+def is_without_subject(lead: str) -> bool:
+    """Whether the folded words that open a clause name nothing, as "please note" and "as of today" don't."""
+    return not lead or bool(_NO_SUBJECT.fullmatch(f"{lead} "))
 
 
 def _without_suppositions(sentence: str) -> str:
@@ -173,7 +190,8 @@ def _stands_alone(word: str, earlier: list[str], rest: str, mark: str, following
     is_label = (
         mark == ":" and not rest and following not in ("date", "true", "link") and not word.endswith(_NEVER_LABELS)
     )
-    return is_first and not is_label and word != "history" and bool(_VAGUE_SEQUEL.fullmatch(rest))
+    is_whole = _VAGUE_SEQUEL.fullmatch(rest) or (word.endswith(" into") and _A_POLICY.search(rest))
+    return is_first and not is_label and word != "history" and bool(is_whole)
 
 
 def _is_its_own_subject(lead: str, is_notice: bool, topic: frozenset[str]) -> bool:
@@ -209,7 +227,8 @@ def _is_harmless(word: str, rest: str, mark: str, following: str) -> bool:
     value = re.sub(r"^(?:by|on|at|with)\b ?", "", rest)
     if not value and (mark == ":" or takes_a_name or rest):
         return not following or bool(_BLANK.fullmatch(following))
-    return bool(_BLANK.fullmatch(value)) or not (takes_a_name or _SEQUEL.match(rest) or " " in word)
+    is_adjective = word in _ADJECTIVES or " " not in word  # as in "Out of date software"
+    return bool(_BLANK.fullmatch(value)) or not (takes_a_name or _SEQUEL.match(rest) or not is_adjective)
 
 
 def _kind(word: re.Match[str], around: str, words: Vocabulary) -> Sign:

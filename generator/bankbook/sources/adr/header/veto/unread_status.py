@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from bankbook.model.record import Status
+from bankbook.sources.adr.header.find.policy_places import GLOSSARIES, is_own_section, status_lines
+from bankbook.sources.adr.header.find.versions import is_table_of_versions
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
-from bankbook.sources.adr.header.sections import Section, label_of
-from bankbook.sources.adr.header.veto.passages import GLOSSARIES
+from bankbook.sources.adr.header.sections import Section, TextLine, label_of
+from bankbook.sources.adr.header.settle.ruling import read_status
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
@@ -20,34 +23,62 @@ _LINKING = lazy_pattern(rf"(?i)^[\W_]*(?:of (?:this|the) {DOCUMENTS}\b)?[\W_]*(?
 
 
 def may_state_status(layout: Layout) -> bool:
-    """Looks for a status in a place that isn't read."""
-    values = (line.text for statement in layout.statements for line in statement.lines)
-    if any(_gives_status(text, layout.words) for text in values):
-        return True
-    return any(any(_statuses_in(section, layout.words)) for section in layout.sections)
+    """Looks for a status in a place that isn't read. A policy's matter is not searched, and its approval is no bar."""
+    values = [_status_in(line.text, layout.words) for statement in layout.statements for line in statement.lines]
+    for section in _own_sections(layout) if layout.is_policy else layout.sections:
+        values += _statuses_in(section, layout)
+    if layout.is_policy:
+        values += (_status_in(line.text, layout.words) for line in _own_lines(layout))
+        return any(read_status([one], layout.words).status is not Status.ACCEPTED for one in values if one)
+    return any(values)
 
 
-def _statuses_in(section: Section, words: Vocabulary) -> Iterator[object]:
+def _own_sections(layout: Layout) -> list[Section]:
+    return [*layout.opening_sections, *(one for one in layout.content if is_own_section(one, layout.words))]
+
+
+def _own_lines(layout: Layout) -> list[TextLine]:
+    return [*layout.notices, *status_lines(layout)]
+
+
+def _statuses_in(section: Section, layout: Layout) -> Iterator[str]:
+    """Yields each value that may be a status. Some are empty."""
     if section.name in GLOSSARIES:
         return
-    texts = [line.text for line in section.lines]
-    yield from (_gives_status(text, words) for text in (section.heading, *texts))
+    words = layout.words
+    is_read_elsewhere = layout.is_policy and section in layout.opening_sections
+    texts = [] if is_read_elsewhere else [line.text for line in section.lines]
+    yield from (_status_in(text, words) for text in (section.heading, *texts))
     if section.label == "status":
         cells = (cell for rows, _ in section.tables for row in rows for cell in row)
-        yield from (speaks_of_status(text, words) for text in (*texts, *cells))
+        yield from (text for text in (*texts, *cells) if speaks_of_status(text, words))
     elif _names_status(section.heading, words):  # "Review status", but also "Ticket status" above a list of them
-        yield sum(opens_with_status(label_of(text), words) for text in texts) == 1
+        statuses = [text for text in texts if opens_with_status(label_of(text), words)]
+        yield from statuses if len(statuses) == 1 else ()
     for rows, _ in section.tables:
-        yield from _statuses_in_table(rows, words)
+        if not (layout.is_policy and _lists_versions(rows, words)):
+            yield from _statuses_in_table(rows, words)
 
 
-def _statuses_in_table(rows: list[list[str]], words: Vocabulary) -> Iterator[bool]:
-    """Yields true for a status beside its label, or below it unless the table lists other things."""
+def _lists_versions(rows: list[list[str]], words: Vocabulary) -> bool:
+    """Whether a table lists versions. Only the newest of its own counts, and that is read elsewhere."""
+    if len(rows) < 2:
+        return False
+    return [bare(cell) for cell in rows[0][:2]] == ["version", "status"] or is_table_of_versions(
+        rows, words, is_in_its_place=True
+    )
+
+
+def _statuses_in_table(rows: list[list[str]], words: Vocabulary) -> Iterator[str]:
+    """Yields a status beside its label, or below it unless the table lists other things."""
     for row in rows:
-        yield from (_names_status(key, words) and opens_with_status(value, words) for key, value in pairwise(row))
+        for key, value in pairwise(row):
+            if _names_status(key, words) and opens_with_status(value, words):
+                yield value
     if len(rows) == 2 or (rows and bare(rows[0][0]) in _OWN_COLUMNS):
         for head, *cells in zip(*rows, strict=False):
-            yield _names_status(head, words) and any(speaks_of_status(cell, words) for cell in cells)
+            if _names_status(head, words):
+                yield from (cell for cell in cells if speaks_of_status(cell, words))
 
 
 def _names_status(label: str, words: Vocabulary) -> bool:
@@ -60,21 +91,23 @@ def _has_status_label(text: str, words: Vocabulary) -> bool:
     return "status" in map(words.labels.get, parts)
 
 
-def _gives_status(text: str, words: Vocabulary) -> bool:
-    """Whether a line is one such as "Review status: pending" or "Status is draft", and not a rule about statuses."""
+def _status_in(text: str, words: Vocabulary) -> str:
+    """The value in a line such as "Review status: pending" or "Status is draft". A rule about statuses has none."""
     if not _has_status_label(text, words):
-        return False
+        return ""
     label = label_of(text)
     value = text[len(label) + 1 : 1000]
     if value and bare(label[:80]) == "status":
-        return not _A_RULE.search(value) or opens_with_status(value, words)
+        return value if not _A_RULE.search(value) or opens_with_status(value, words) else ""
     if value and _names_status(label, words):  # "Ticket status: open, accepted or rejected" lists another thing's
         is_own = words.label(label) == "status"
-        return speaks_of_status(value, words) and (is_own or _is_one_status(value, words))
+        return value if speaks_of_status(value, words) and (is_own or _is_one_status(value, words)) else ""
     for word in islice(_WORD.finditer(text, 0, 80), 3):
-        if words.label(word[0]) == "status" and opens_with_status(_LINKING.sub("", text[word.end() :]), words):
-            return True
-    return False
+        if words.label(word[0]) == "status":
+            value = _LINKING.sub("", text[word.end() :])
+            if opens_with_status(value, words):
+                return value
+    return ""
 
 
 def _is_one_status(text: str, words: Vocabulary) -> bool:

@@ -1,0 +1,169 @@
+"""Finds the newest entry in a document's own table or list of versions, wherever that is and in either order."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, unwrapped
+from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.text.dates import split_at_dates
+from bankbook.text.languages import any_word, one_of
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare, spaced
+
+LOG_HEADING = lazy_pattern(
+    rf"(?:(?:appendix|annex) \w )?(?:{DOCUMENTS} )?{one_of('headings.log')}(?: (?:and|table).*)?"
+)
+_VERSION_COLUMN = lazy_pattern(any_word("versions.version"))
+_DATE_COLUMN = lazy_pattern(any_word("versions.date"))
+_LATER_COLUMN = lazy_pattern(any_word("policy_labels.review_by", "policy_labels.effective_to"))
+_LOG_COLUMN = lazy_pattern(any_word("versions.columns", "policy_labels.approvers"))
+_APPROVER_COLUMN = lazy_pattern(one_of("policy_labels.approvers"))
+_VERSION = lazy_pattern(
+    r"(?i)\W*(?:(?:v|ver|version|rev|revision|issue|draft|第)\.? ?)?(\d{1,3}(?:\.\d{1,4})*)(?![\d/.-]*\d)"
+)
+# What comes before the words in "v3.0 (2025-01-05): Withdrawn".
+_STAMP_OF_AN_ENTRY = lazy_pattern(r"(?i)(?:[\W\d_]|\b(?:v|version|rev)(?![a-z]))*")
+_MOST_ENTRIES = 300
+
+
+class VersionEntry(NamedTuple):
+    """One row or item of a document's log of versions."""
+
+    number: tuple[int, ...]  # (1, 10) for "v1.10"; empty if it has none
+    day: dt.date | None
+    status: str  # from a column of that name
+    is_signed: bool  # it names an approver
+    cells: Sequence[str]  # inline Markdown
+    span: range
+
+
+def newest_versions(layout: Layout) -> list[VersionEntry]:
+    """The entries that may be the newest of each log. There are two where its numbers and its days disagree."""
+    return [entry for log in _logs(layout) for entry in _newest(log)]
+
+
+def newest_row(rows: list[list[str]], words: Vocabulary) -> Sequence[str]:
+    """The cells of the newest row in a table of versions."""
+    return _newest(_entries_in(rows, FRONT_MATTER, words))[0].cells
+
+
+def version_number(text: str) -> tuple[int, ...]:
+    """The parts of a version such as "v1.10", which sort as versions do. A date has none."""
+    found = _VERSION.match(text[:40])
+    parts = [int(part) for part in found[1].split(".")] if found else []
+    while len(parts) > 1 and parts[-1] == 0:
+        parts.pop()
+    return tuple(parts)
+
+
+def _newest(log: list[VersionEntry]) -> list[VersionEntry]:
+    numbered = [entry for entry in log if entry.number]
+    dated = [entry for entry in log if entry.day]
+    if not (numbered or dated):  # nothing tells which way it runs
+        return [*log[-1:], *log[:-1][:1]]
+    if len(numbered) > 1 and numbered[0].number != numbered[-1].number:
+        runs_backwards = numbered[0].number > numbered[-1].number
+    else:
+        runs_backwards = len(dated) > 1 and _day(dated[0]) > _day(dated[-1])
+    newest_first = log if runs_backwards else log[::-1]
+    highest = max(newest_first, key=lambda entry: (entry.number, _day(entry)))
+    newest = [highest]
+    # A withdrawal often has a day and no number, or neither.
+    latest = max(newest_first, key=_day)
+    if not latest.number and _day(latest) >= _day(highest):
+        newest.append(latest)
+    if not (newest_first[0].number or newest_first[0].day):
+        newest.append(newest_first[0])
+    return [entry for place, entry in enumerate(newest) if entry not in newest[:place]]
+
+
+def _day(entry: VersionEntry) -> dt.date:
+    return entry.day or dt.date.min
+
+
+def _logs(layout: Layout) -> Iterator[list[VersionEntry]]:
+    words = layout.words
+    for field in layout.document.fields:
+        if field.item_sizes and LOG_HEADING.fullmatch(bare(spaced(field.key))):
+            values = iter(field.values)
+            items = [dict(pair.partition(": ")[::2] for pair in islice(values, size)) for size in field.item_sizes]
+            head = list(dict.fromkeys(key for item in items for key in item))[:20]
+            rows = [[item.get(key, "") for key in head] for item in items[:_MOST_ENTRIES]]
+            yield _entries_in([head, *rows], FRONT_MATTER, words)
+    for section in layout.sections:
+        is_log = bool(LOG_HEADING.fullmatch(section.name))
+        is_in_its_place = is_log or section in layout.opening_sections
+        for rows, span in section.tables:
+            if len(rows) > 1 and is_table_of_versions(rows, words, is_in_its_place=is_in_its_place):
+                yield _entries_in(rows, span, words)
+        if is_log:
+            yield _listed_entries(section, words)
+
+
+def is_table_of_versions(rows: list[list[str]], words: Vocabulary, *, is_in_its_place: bool) -> bool:
+    """Whether a table lists this document's versions, and not those of some software."""
+    head = [bare(cell[:80]) for cell in rows[0]]
+    version = _column(head, _VERSION_COLUMN)
+    has_date = _column(head, _DATE_COLUMN) is not None
+    has_notes = _column(head, _LOG_COLUMN) is not None
+    has_status = "status" in map(words.labels.get, head)
+    if version is None:
+        return is_in_its_place and head[0] != "" and bool(_DATE_COLUMN.search(head[0])) and (has_notes or has_status)
+    if not any(version_number(row[version]) or len(row[version]) == 1 for row in rows[1:] if len(row) > version):
+        return False
+    if is_in_its_place:
+        return has_date or has_notes or has_status
+    return has_date and (has_notes or (has_status and words.label(head[version + 1 - len(head)]) is not None))
+
+
+def _column(head: list[str], name: re.Pattern[str]) -> int | None:
+    return next(
+        (place for place, cell in enumerate(head) if name.search(cell) and not _LATER_COLUMN.search(cell)), None
+    )
+
+
+def _entries_in(rows: list[list[str]], span: range, words: Vocabulary) -> list[VersionEntry]:
+    head = [bare(cell[:80]) for cell in rows[0]]
+    version, date, approver = (_column(head, name) for name in (_VERSION_COLUMN, _DATE_COLUMN, _APPROVER_COLUMN))
+    status = next((place for place, cell in enumerate(head) if words.label(cell) == "status"), None)
+    entries = []
+    for row in _both_ends(rows[1:]):
+        cell = dict[int | None, str](enumerate(row))
+        if any(row):
+            number, day = version_number(cell.get(version, "")), _day_in(cell.get(date, ""), words)
+            entries.append(
+                VersionEntry(number, day, cell.get(status, ""), bool(bare(cell.get(approver, ""))), row, span)
+            )
+    return entries
+
+
+def _both_ends(rows: list[list[str]]) -> list[list[str]]:
+    return rows if len(rows) <= _MOST_ENTRIES else rows[: _MOST_ENTRIES // 2] + rows[-_MOST_ENTRIES // 2 :]
+
+
+def _listed_entries(section: Section, words: Vocabulary) -> list[VersionEntry]:
+    """Reads lines such as "v3.0 (2025-01-05): Withdrawn". One with no number and no day is no entry."""
+    entries = []
+    for line in unwrapped(section.lines[:_MOST_ENTRIES], words):
+        dated = split_at_dates(plain(line.text), words.months)
+        number = version_number(" ".join(dated.parts))
+        if number or dated.dates:
+            text = " ".join(dated.parts)
+            stamp = _STAMP_OF_AN_ENTRY.match(text)
+            cells = re.split(r" [-–—|] ", text[stamp.end() if stamp else 0 :])
+            entries.append(VersionEntry(number, _day_in(line.text, words), "", False, cells, line.span))
+    return entries
+
+
+def _day_in(text: str, words: Vocabulary) -> dt.date | None:
+    """The first whole date. Failing that, the start of the first year or month, which is enough to sort by."""
+    for day in split_at_dates(text, words.months).dates:
+        if isinstance(day, dt.date):
+            return day
+    year = re.search(r"\b((?:19|20)\d\d)(?:-(0[1-9]|1[0-2]))?\b", text)
+    return dt.date(int(year[1]), int(year[2] or 1), 1) if year else None

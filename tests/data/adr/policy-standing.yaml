@@ -1,0 +1,231 @@
+# A policy's standing comes from what it says of itself, and never from its matter.
+# Model-labelled. tests/sources/adr/test_cases.py explains the keys.
+
+- about: Matter
+  policy: true
+  path: access.md
+  forms:
+    - "# Access policy\n\n{}\n\n## Rules\n\nKeys must be long.\n"
+    - "# Access policy\n\nStatus: Approved\n\n## Scope\n\nAll staff.\n\n## Rules\n\n{}\n"
+  expect: {binds: true, problems: []}
+  cases:
+    - "We scan to find:\n\n* Intrusions;\n* Out of date software."
+    - Out of date software must be patched.
+    - End of life systems are removed.
+    - "Owners must write\n`deprecated: true` beside it."
+    - We delete data that no longer applies.
+    - A change is approved or canceled (rejected).
+    - "A document is one of:\n\n- Draft\n- Approved\n- Withdrawn"
+    - "Each ticket records:\n\n- Owner\n- Status: open or rejected"
+    - "**Draft:** being written\n\n**Approved:** in use\n\n**Retired:** kept for audit"
+    - "| Status | Description |\n|-|-|\n| Draft | New |\n| Approved | Live |\n| Retired | Gone |"
+    - "| Version | Status |\n|-|-|\n| TLS 1.2 | Approved |\n| TLS 1.3 | Deprecated |"
+    - This policy may be changed, withdrawn, or replaced at any time.
+    - This policy is reviewed yearly and replaced as necessary.
+    - This policy supersedes all earlier ones, which are withdrawn.
+    - This policy replaces the Key Policy, which is now obsolete.
+    - This document is obsolete when printed.
+    - Printed copies are obsolete.
+    - Printed copies of this document are for reference only.
+    - This policy is void where prohibited by law.
+    - This policy is superseded by any stricter local law.
+    - Local law supersedes this policy where the two conflict.
+    - Contracts take precedence over this policy.
+    - Accounts that breach this policy are suspended.
+    - We dismiss staff who do not follow this policy.
+    - Systems that are not compliant with this standard are decommissioned.
+    - This policy is split into sections.
+    - This policy was changed in 2024.
+    - This policy no longer requires a yearly change.
+    - Section 4 of this policy has been withdrawn.
+    - Earlier versions of this policy are archived.
+    - For contractors, see the Vendor policy instead.
+    - Changes to this policy are draft until approved.
+    - Diese Richtlinie kann jederzeit widerrufen werden.
+    - Diese Richtlinie wird aufgehoben, wenn eine neue gilt.
+    - Ausdrucke dieser Richtlinie sind ungültig.
+    - Cette politique remplace la charte, qui est abrogée.
+    - Las copias de este documento son obsoletas.
+    - Esta política substitui a anterior, que fica revogada.
+    - 本規程の施行に伴い、旧規程は廃止する。
+    - 本办法自发布之日起施行，原办法同时废止。
+
+- about: Sections whose heading is also a label
+  policy: true
+  path: access.md
+  forms: ["# Access policy\n\n{}\n", "# Access policy\n\nStatus: Approved\n\n## Scope\n\nAll staff.\n\n{}\n"]
+  expect: {binds: true, problems: [], tags: []}
+  cases:
+    - "## Status\n\nA request has one of these:\n\n- Approved\n- Rejected"
+    - "## Status\n\n- Draft: being written\n- Approved: in use\n- Retired: kept for audit"
+    - "## Status\n\n| Status | Description |\n|-|-|\n| Draft | New |\n| Retired | Gone |"
+    - "## Status\n\nEach service must report its status."
+    - "## Tags\n\nEach server must have a tag, and an owner."
+    - "## Expiry\n\nPasswords expire after 90 days."
+    - "## Data\n\n- Customer records"
+    - "## Ciphers\n\n### RC4\n\nStatus: deprecated\n\n### AES\n\nStatus: approved"
+    - "## Deprecation\n\nDeprecated fields must say so.\n\n- Retired after a year"
+    - "## Runtimes\n\n| Version | Release date | Status |\n|-|-|-|\n| 8 | 2014-03-18 | Retired |"
+
+- about: A sentence about itself, wherever it is
+  policy: true
+  path: access.md
+  forms:
+    - "# Access policy\n\n> {}\n\n## Rules\n\nKeys must be long.\n"
+    - "# Access policy\n\nStatus: Approved\n\n## Rules\n\nKeys must be long.\n\n{}\n\n## More\n\nLocks too."
+  expect: {binds: false}
+  cases:
+    - This policy has been withdrawn.
+    - This Remote Access Policy was retired on 1 May 2024.
+    - The Access Policy has been withdrawn.
+    - Please note that this guidance is no longer in force.
+    - As of 1 May 2024, this standard is obsolete.
+    - This policy was adopted in 2019 and withdrawn in 2021.
+    - This policy, adopted in 2019, has been rescinded.
+    - This policy was reviewed in May and is now retired.
+    - This version of the policy has been superseded.
+    - The content of this page is out of date.
+    - These guidelines are deprecated.
+    - This policy is no longer maintained.
+    - This policy does not apply any more.
+    - This policy expired on 1 May 2020.
+    - This policy is suspended until further notice.
+    - This policy has been merged into the Security Policy.
+    - "This policy is replaced by:\n> - the Security Policy"
+    - The board withdrew this policy in May.
+    - POL-9 supersedes this policy.
+    - Do not follow this policy.
+    - This policy is a draft.
+    - This draft policy sets out our rules.
+    - This Remote Access Policy has not been approved.
+    - This page is a work in progress.
+    - Diese Richtlinie wurde am 01.05.2024 zurückgezogen.
+    - Diese Passwortrichtlinie ist außer Kraft.
+    - Dieses Dokument ist nicht mehr gültig.
+    - Diese Richtlinie ist ein Entwurf.
+    - Diese Richtlinie ist noch nicht freigegeben.
+    - Cette politique a été retirée.
+    - La présente politique de sécurité est abrogée.
+    - Cette politique n'est plus en vigueur.
+    - Ce document est un projet.
+    - Cette politique n'a pas encore été approuvée.
+    - Esta política ha sido retirada.
+    - La presente política queda derogada.
+    - Este documento es un borrador.
+    - Esta política aún no ha sido aprobada.
+    - Esta política foi revogada.
+    - Esta política não está mais em vigor.
+    - Este documento é um rascunho.
+    - Esta política ainda não foi aprovada.
+    - 本規程は2024年4月1日をもって廃止されました。
+    - この文書はドラフトです。
+    - 本政策已废止。
+    - 本文件为草案，尚未生效。
+
+- about: A stamp
+  policy: true
+  path: access.md
+  forms:
+    - "# Access policy\n\n**{}**\n\n## Rules\n\nKeys must be long.\n"
+    - "{}\n\n# Access policy\n\nStatus: Approved\n\n## Rules\n\nKeys must be long.\n"
+    - "# {}\n\n# Access policy\n\n## Rules\n\nKeys must be long.\n"
+    - "# Access policy\n\n## Acme Ltd\n\n{}\n\n## Rules\n\nKeys must be long.\n"
+    - "# Access policy\n\n| {} |\n|-|\n\n## Rules\n\nKeys must be long.\n"
+    - "# Access policy\n\n## Rules\n\nKeys must be long.\n\n{}\n"
+  expect: {binds: false, title: Access policy}
+  cases: [WITHDRAWN, Retired on 1 May 2024, Superseded by POL-9, DRAFT, No longer in force, ENTWURF, Außer Kraft, Abrogée,
+    PROJET, BORRADOR, Derogada, Revogada, 廃止, 草案]
+
+- about: Other places that are about the policy
+  policy: true
+  path: access.md
+  forms: ["{}\n\nKeys must be long.\n"]
+  expect: {binds: false}
+  cases:
+    - "---\ndraft: true\nstatus: approved\n---\n# Access"
+    - "---\narchived: true\n---\n# Access"
+    - "---\nwithdrawn_on: 2024-05-01\n---\n# Access"
+    - "---\ndescription: Deprecated. See the handbook.\n---\n# Access"
+    - "---\ntags: [security, archived]\n---\n# Access"
+    - "---\nmajorRevisions:\n- date: Jun 1 2018\n  comment: First\n- date: Jun 1 2020\n  comment: Withdrawn\n---\n# Access"
+    - "# Access - Withdrawn"
+    - "# ARCHIVED Access policy"
+    - "# Access (old)"
+    - "# Passwortrichtlinie (Entwurf)"
+    - "# パスワード規程（案）"
+    - "# Access\n\n| Owner | Ana |\n|-|-|\n| Date withdrawn | 2024-05-01 |"
+    - "# Access\n\n## Rules\n\nWords.\n\n### Document control\n\n- Owner: Ana\n- Status: Draft"
+    - "# Access\n\n## Rules\n\nWords.\n\n## Approval\n\n| Owner | Ana |\n|-|-|\n| Status | Withdrawn |\n\n## More"
+    - "# Access\n\n## Rules\n\nWords.\n\n## Contact\n\nOwner: Ana\n\nStatus: In review"
+    - "# Access\n\n## Rules\n\nWords.\n\n## Status\n\n- Approved by the board\n- Withdrawn by the board\n\n## More"
+    - "# Access\n\n## Status\n\nThe board withdrew it in May.\n\n## Rules"
+    - "# Access\n\n## Status\n\nIts history is as follows:\n\n- Approved: 2020-01-05\n- Retired: 2024-01-05\n\n## Rules"
+
+- about: Its path
+  policy: true
+  path: "{}"
+  forms: ["# Access\n\nStatus: Approved\n\nKeys must be long."]
+  expect: {binds: false}
+  cases:
+    - archive/access.md
+    - retired/access.md
+    - drafts/access.md
+    - Entwürfe/access.md
+    - access-withdrawn.html.md.erb
+    - access-draft/index.md
+    - Access (superseded).md
+    - access_OLD.md
+    - deprecated-apis.md: {binds: true}
+    - data-archive.md: {binds: true}
+
+- about: The newest version, in either order and wherever the table is
+  policy: true
+  path: access.md
+  forms:
+    - "# Access\n\n| Version | Date | Change |\n|-|-|-|\n| 0.9 | 2019-01-05 | Draft |\n| 1.0 | 2020-01-05 | Issued |\n| 1.10 | 2024-01-05 | {} |\n\nKeys must be long."
+    - "# Access\n\nStatus: Approved\n\n## Rules\n\nKeys must be long.\n\n### Annex B\n\n| Date | Rev. | Notes |\n|-|-|-|\n| May 2024 | v1.10 | {} |\n| 03/04/2020 | v1.9 | Withdrawn |"
+    - "# Access\n\n## Rules\n\nKeys must be long.\n\n## Change log\n\n- 2024-01-05: {}\n- 2019-01-05: Draft"
+    - "# Zugang\n\n## Zweck\n\nSchlüssel müssen lang sein.\n\n## Historie\n\n| Version | Datum | Bemerkung |\n|-|-|-|\n| 1.0 | 9. 1. 2023 | Erste Fassung |\n| | 9. 1. 2024 | {} |"
+  expect: {binds: false}
+  cases:
+    - Withdrawn
+    - Policy retired; see the handbook
+    - Superseded by POL-9
+    - Merged into the Security Policy
+    - Draft for review
+    - Zurückgezogen
+    - Brouillon
+    - Política derogada
+    - Rascunho
+    - 廃止
+    - Removed obsolete section: {binds: true}
+    - Deprecated TLS 1.0: {binds: true}
+    - Section 4 withdrawn: {binds: true}
+    - Draft approved by the board: {binds: true}
+    - No longer requires a yearly change: {binds: true}
+    - Supersedes version 1.0: {binds: true}
+
+- about: Versions with a status, or beside one
+  policy: true
+  path: access.md
+  forms: ["# Access\n\n{}\n\n## Rules\n\nKeys must be long."]
+  expect: {binds: true}
+  cases:
+    - "| Version | Status |\n|-|-|\n| 1.0 | Draft |\n| 1.0 | Approved |"
+    - "| Version | Date | Status |\n|-|-|-|\n| 2 | 2024-01-05 | Issued |\n| 1 | 2024-01-05 | Superseded |": {status: accepted}
+    - "Status: Approved\n\n| Version | Change |\n|-|-|\n| 1.0 | Initial draft |"
+    - "Version: 2.0\n\n| Version | Change |\n|-|-|\n| 0.1 | Draft |"
+    - "Status: Published": {status: accepted}
+    - "| Version | Change |\n|-|-|\n| 1.0 | Initial draft |": {binds: false}
+    - "Status: Approved\n\n| Version | Status |\n|-|-|\n| 1.0 | Approved |\n| 1.1 | In review |": {binds: false}
+    - "### Änderungshistorie\n\n| Version | Status | Datum |\n|-|-|-|\n| 1.0.0 | Entwurf | 9. 1. 2023 |": {binds: false}
+    - "| 版数 | 日付 | 状態 |\n|-|-|-|\n| 第1版 | 2020年4月1日 | 承認 |\n| 第2版 | 2024年4月1日 | 廃止 |": {binds: false}
+    - "| Versión | Fecha | Estado |\n|-|-|-|\n| 2.0 | 20/05/2024 | Borrador |\n| 1.0 | 20/05/2020 | Aprobado |": {binds: false}
+
+- about: Its own type says how it is read
+  forms: ["---\ntype: {}\nstatus: approved\n---\n# Scans\n\nThe scanner will report these kinds of library:\n\n- Deprecated\n"]
+  policy: both
+  expect: {}
+  cases:
+    - Policy: {status: accepted}
+    - Decision: {status: null}
