@@ -10,7 +10,6 @@ from support.running import run, run_json
     ("text", "expected"),
     [
         ("CC6.1, CC6.10 and A1.2", ["CC6.1", "CC6.10", "A1.2"]),
-        ("CC6.1 CC6.2 ISO 27001 A.5.1", ["CC6.1", "CC6.2", "ISO 27001: A.5.1"]),
         ("A.8.28 — Coding for 1.5 years / A.5.17 (Secrets)", ["A.8.28", "A.5.17"]),
         (
             "SOC2 CC6.2/CC6.3 | HIPAA §164.308(a)(3)(ii)(B)",
@@ -22,6 +21,7 @@ from support.running import run, run_json
         ),
         ("TSC: CC6.1; SOC 2 TSC CC6.2", ["SOC 2: CC6.1", "SOC 2: CC6.2"]),
         ("Travel Rule: 31 CFR § 1010.410(f)", ["Travel Rule: 1010.410(f)"]),
+        ("CC1.1-1.2 CC6.1 AC-2 to AC-3", ["CC1.1", "CC1.2", "CC6.1", "AC-2", "AC-3"]),
         ("iso27001:A.9.1", ["ISO 27001: A.9.1"]),
         ("ISO 27001 Annex A 5.1, 5.2", ["ISO 27001: A.5.1", "ISO 27001: A.5.2"]),
         ("PCI DSS 8.3.6", ["PCI DSS: 8.3.6"]),
@@ -29,7 +29,7 @@ from support.running import run, run_json
         ("PCI DSS 4.0 Requirement 8.3.6", ["PCI DSS v4.0: 8.3.6"]),
         ("PCI DSS 3.2.1: 8.2.3", ["PCI DSS v3.2.1: 8.2.3"]),
         ("GDPR Art. 32; NIST CSF 2.0 PR.AA-01", ["GDPR: Art. 32", "NIST CSF v2.0: PR.AA-01"]),
-        ("CC6.1 (SOC 2), AC.L2-3.1.1", ["SOC 2: CC6.1", "AC.L2-3.1.1"]),
+        ("CC6.1 (access), AC.L2-3.1.1", ["CC6.1", "AC.L2-3.1.1"]),
         ("Acme: SEC-1, SEC-2", ["Acme: SEC-1", "Acme: SEC-2"]),
         ("CC7.3–CC7.5, 3.1.9-3.1.10", ["CC7.3", "CC7.4", "CC7.5", "3.1.9", "3.1.10"]),
         ("CC6.1 (not applicable), CC6.2 (planned), CC6.3 - Planned and reviewed", ["CC6.3"]),

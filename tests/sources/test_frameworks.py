@@ -22,7 +22,6 @@ def parsed(name, content):
         "\ufeffOur list;;\n;;\nControl name;Control ID;Notes\nAccess;5,15;private\n;;\nPasswords;8.3.6;\n",
         "No.\tControl\tTitle\tDescription\n1\t5.15\tAccess\tLong\n2\t8.3.6\tPasswords\tLonger\n",
         "Ref,Control\n5.15,Access\n8.3.6,Passwords\n8.3.6,Passwords\n",
-        "Requirement\n5.15 - Access\n8.3.6: Passwords\n",
     ],
 )
 def test_a_csv_is_read_as_spreadsheets_save_it(content):

@@ -33,6 +33,9 @@ def test_every_command_flag_key_tool_and_address_is_still_there():
     assert run("--version").stdout == f"bankbook {bankbook.__version__}\n"
 
 
+LATER_LINES = ("Reviews: ", "From the settings, not the file: ")
+
+
 def assert_holds(now, then):
     """Checks that an answer says all that a release's did. It may have more keys."""
     if isinstance(then, dict):
@@ -41,6 +44,8 @@ def assert_holds(now, then):
     elif isinstance(then, list):
         for pair in zip(now, then, strict=True):
             assert_holds(*pair)
+    elif isinstance(then, str):
+        assert "".join(line for line in now.splitlines(keepends=True) if not line.startswith(LATER_LINES)) == then
     else:
         assert now == then
 

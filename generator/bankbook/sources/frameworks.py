@@ -141,15 +141,13 @@ def _in_csv(path: Path, text: str, problems: list[Problem]) -> Iterator[ListedCo
     rows = read_delimited(path, text, _count_known_cells).rows
     start, ids, titles, names = _columns(rows)
     name = path.stem
-    if start and not framework_in(name):
-        name = framework_in(rows[start - 1][ids]) or name
     without_ids = []
     for number, row in enumerate(rows[start:], start + 1):
         cells = dict(enumerate(row))
         name = cells.get(names) or name  # a merged cell is saved in its first row alone
         control_id = _id_in(cells.get(ids, ""))
         if control_id:
-            yield _listed(name, control_id, cells.get(titles) or _after_id(cells[ids], control_id), number)
+            yield _listed(name, control_id, cells.get(titles, ""), number)
         elif cells.get(titles) and row != rows[start - 1]:
             without_ids.append(number)
     if without_ids:
@@ -164,11 +162,6 @@ def _id_in(cell: str) -> str:
         return cell
     found = controls_in(cell)
     return found[0].id if len(found) == 1 else ""
-
-
-def _after_id(cell: str, control_id: str) -> str:
-    """The title in a cell such as "CC6.1 - Access"."""
-    return cell.partition(control_id)[2].strip(" :-–—")
 
 
 def _count_known_cells(row: list[str]) -> int:
@@ -192,7 +185,7 @@ def _columns(rows: list[list[str]]) -> tuple[int, int, int, int]:
         candidates = [at for word in (*_ID_WORDS, *_THING_WORDS) for at, own in enumerate(words) if own == word]
         below = rows[place + 1 : place + 1 + ROWS_SEARCHED]
         with_ids = [at for at in candidates if any(_id_in(row[at]) for row in below if at < len(row))]
-        if with_ids and not any(_ID.fullmatch(rows[place][at]) for at in with_ids if "." in rows[place][at][:-1]):
+        if with_ids:
             # A column that only counts the rows may be called "No." too.
             ids = min(with_ids, key=lambda at: all(row[at].isdigit() for row in below if row[at : at + 1] > [""]))
             words[ids] = ""

@@ -44,13 +44,13 @@ def test_whatever_is_not_in_force_opens_with_a_banner(bank):
 
 def test_a_record_page(bank):
     commit(origin="https://github.com/acme/bank")
-    every_standing(bank).add("words", "Context", "## One\n\n[a](../policy-rules/rule.md)\n\n## Two", control="SEC-4")
+    every_standing(bank).add("words", "Context", "## One\n\n[a](../policy-rules/rule.md)\n\n## Two", ticket="SEC-4")
     pages = pages_of(bank)
     rule, context = (pages[f"records/{id_of(name)}/"] for name in ("rule", "words"))
     assert "Orders may use Redis for service:orders, through 2026-12-31" in words(rule)
     assert "words (mentions)" in words(rule)
     assert len(rule.xpath("//svg//a")) == 4
-    assert context.xpath("//dt[.='control']/following-sibling::dd/text()") == ["SEC-4"]
+    assert context.xpath("//dt[.='ticket']/following-sibling::dd/text()") == ["SEC-4"]
     assert context.xpath("//nav//a/@href") == ["#one", "#two"]
     assert context.xpath("//a[.='Source']/@href") == ["https://github.com/acme/bank/blob/HEAD/_memory/context/words.md"]
 
