@@ -3,7 +3,7 @@ import pytest
 from bankbook.sources.control_ids import controls_in
 from support.banks import id_of, write
 from support.documents import corpus_of
-from support.running import run, run_json
+from support.running import SHARED, run, run_json
 
 
 @pytest.mark.parametrize(
@@ -127,3 +127,13 @@ def test_a_banks_nested_controls_are_read_and_fmt_makes_them_flat(bank):
     header = run_json("show", id_of("a"))
     assert (header["controls"], header["for_agents"]) == (["CC6.1", "CC6.2"], False)
     assert header["controls_in_full"] == ["SOC 2: CC6.1", "SOC 2: CC6.2"]
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="the outside data is absent")
+def test_a_real_set_gives_the_two_policies_that_meet_a_control():
+    folder = SHARED / "corpora/policies/comply/themes/comply-soc2/policies"
+    for path in folder.glob("*.md"):
+        write(f"adr/{path.name}", path.read_bytes())
+    corpus_of(type="PolicyRule", default_status="accepted")
+    for arguments in (["controls=CC6.1"], ["--text", "CC6.1"]):
+        assert sorted(one["path"] for one in run_json("query", *arguments)) == ["access.md", "remote.md"]

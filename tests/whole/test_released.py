@@ -33,7 +33,7 @@ def test_every_command_flag_key_tool_and_address_is_still_there():
     assert run("--version").stdout == f"bankbook {bankbook.__version__}\n"
 
 
-LATER_LINES = ("Reviews: ", "From the settings, not the file: ")
+LATER_LINES = ("Controls: ", "Reviews: ", "From the settings, not the file: ")
 
 
 def assert_holds(now, then):
