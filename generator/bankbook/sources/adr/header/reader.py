@@ -57,6 +57,7 @@ class AdrHeader(NamedTuple):
     serials: tuple[str, ...]  # what it calls itself, such as POL-18
     particulars: Particulars
     markings: tuple[Marking, ...]
+    is_policy: bool = False
     not_a_rule: str = ""  # why a policy can't bind, as in "It is a list of links"
 
 
@@ -119,6 +120,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary, i
         serials=record_fields.serials_of(layout),
         particulars=particulars_of(layout, title.text, draft, verdict),
         markings=tuple(_markings(layout)),
+        is_policy=layout.is_policy,
         not_a_rule=not_a_rule,
     )
 

@@ -32,6 +32,7 @@ _TERM = lazy_pattern(r"[^:：(–—]*?(?=[:：(–—]| - |$)")
 _YEAR = lazy_pattern(r"\d{4}|\d/\d")
 _MOST_BANNER_LINES = 20
 _MOST_COVER_SECTIONS = 4
+_MOST_WORDS_ON_A_COVER = 50
 _SENTENCE = 8  # words
 
 
@@ -76,12 +77,12 @@ def status_lines(layout: Layout) -> list[TextLine]:
 
 def cover_sections(layout: Layout) -> list[Section]:
     """The sections of content up to the first that has prose, as on a cover page with several headings."""
+    if sum(len(line.text.split()) for line in layout.preamble if _is_sentence(line)) > _MOST_WORDS_ON_A_COVER:
+        return []
     sections = []
-    for section in layout.sections[: _MOST_COVER_SECTIONS + 1]:
-        if section not in layout.opening_sections:
-            sections.append(section)
-        has_prose = any(_is_sentence(line) or line.text.endswith(".") for line in section.lines)
-        if has_prose and section not in layout.opening_sections and not _is_above_the_title(section, layout):
+    for section in layout.content[:_MOST_COVER_SECTIONS]:
+        sections.append(section)
+        if any(_is_sentence(line) or line.text.endswith(".") for line in section.lines):
             break
     return sections
 
@@ -128,9 +129,9 @@ def _explains_statuses(section: Section, words: Vocabulary) -> bool:
         if not lines or not opens_with_status(first, words):
             return _count_terms([": ".join(row) for row in rows], words) > 1
     terms = _count_terms([line.text for line in lines], words)
-    if lines and _is_lead_in(lines[0]):
-        names_several = len(words.statuses_in(bare(section.folded))) > 1
-        return terms > 1 or (names_several and not NUMBER_OR_LINK.search(section.folded))
+    if any(map(_is_lead_in, lines)):
+        names_several = len(words.statuses_in(bare(section.folded))) > 1 and not NUMBER_OR_LINK.search(section.folded)
+        return not opens_with_status(first, words) and (terms > 1 or names_several)
     return terms > 2 and all(len(line.text.split()) > 2 for line in lines)
 
 
@@ -150,11 +151,13 @@ def _status_defined(text: str, words: Vocabulary) -> str:
 
 
 def _without_lists(lines: Iterable[TextLine], words: Vocabulary) -> Iterator[TextLine]:
-    """Yields whole sentences, less a table of contents and any list that a sentence leads into."""
+    """Yields whole sentences up to a long lead-in, less a table of contents and any list with a short one."""
     is_led_in = False
     for line in unwrapped(lines, words):
         if not line.depth:
             is_led_in = _is_lead_in(line)
+        if is_led_in and _is_sentence(line) and not line.depth:
+            return
         if not (line.is_contents_entry or (is_led_in and line.depth)):
             yield line
 
@@ -188,10 +191,6 @@ def _is_lead_in(line: TextLine) -> bool:
 def _is_sentence(line: TextLine) -> bool:
     """Whether a line is ordinary prose, and not a label, a stamp or a stressed notice."""
     return len(line.text.split()) >= _SENTENCE and not line.text.startswith(("*", "_")) and not line.text[:5].isupper()
-
-
-def _is_above_the_title(section: Section, layout: Layout) -> bool:
-    return bool(layout.titles) and layout.sections.index(section) < layout.sections.index(layout.titles[0])
 
 
 def _names_a_document(text: str) -> bool:

@@ -18,7 +18,7 @@ _FIRST_SECTIONS = phrases("headings.first")
 _USUAL_SECTION = lazy_pattern(rf"(?:[ivx]+ )?(?:{one_of('headings.first', 'headings.usual', 'grammar.and')}(?: |$))+")
 _NEVER_TITLES = phrases("headings.purpose", "names.policy", "placeholders.stubs")
 _FRONT_PAGES = phrases("headings.control", "headings.contents", "headings.log")
-_KIND = rf"(?:{POLICIES}s?|policies|{one_of('unspaced.policy')})"
+_KIND = rf"(?:{POLICIES}s?|{one_of('names.publication')}|{one_of('unspaced.policy')})"
 _NAMES_A_POLICY = lazy_pattern(rf"{_KIND}(?: v| version)?$|^(?:{POLICIES}|code) {one_of('grammar.about')} ")
 _MARKING = one_of("markings.Confidential", "markings.Restricted", "markings.Secret", "stamps.beside")
 _STAMP = lazy_pattern(rf"{THIS} .*|(?:{_MARKING}(?: |$))+|{any_word('policy_labels.version')}")
@@ -108,7 +108,8 @@ def _is_numbered_with_others(section: Section, headed: list[Section]) -> bool:
 
 def _names_the_document(name: str, layout: Layout) -> bool:
     """Whether folded words are the file's name, or a name such as "Password policy"."""
-    if name == bare(own_name(layout.path)):
+    in_file_name = bare(own_name(layout.path)).split()
+    if name.split() == in_file_name or (len(in_file_name) > 1 and set(in_file_name) <= set(name.split())):
         return True
     return bool(_NAMES_A_POLICY.search(name)) and not _USUAL_SECTION.fullmatch(name)
 

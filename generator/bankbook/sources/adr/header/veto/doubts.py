@@ -12,6 +12,7 @@ from bankbook.sources.adr.header.fields.naming import split_number
 from bankbook.sources.adr.header.fields.record_fields import date_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, normalised, ticked_only, without_links
+from bankbook.sources.adr.header.read.status_rules import NO_LONGER
 from bankbook.sources.adr.header.sections import searchable
 from bankbook.sources.adr.header.settle.ruling import Doubt, Ruling, Verdict, read_status
 from bankbook.sources.adr.header.veto.cjk_signs import cjk_signs_in
@@ -22,7 +23,7 @@ from bankbook.sources.adr.header.veto.signs import THIS_DOCUMENT, Sign, signs_in
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Label, Vocabulary
 from bankbook.text.dates import DatedText
-from bankbook.text.languages import phrases
+from bankbook.text.languages import any_word, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
 
@@ -38,7 +39,8 @@ _NUMBER_AS_SUBJECT = lazy_pattern(r"\W*adr\W?(\d+) (?=is|was|has)")
 _IT_AT_THE_START = lazy_pattern(r"(^|: )\s*it(?:['’]s)?\b")
 _IT_ANYWHERE = lazy_pattern(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
 _TAG = lazy_pattern(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
-_CODE = lazy_pattern(r"`[\w .@/-]*[:=(@][^`]*`")  # such as `deprecated: true`
+# Such as `deprecated: true`, typing:deprecated or @warnings.deprecated.
+_CODE = lazy_pattern(r"`[\w .@/-]*[:=(@][^`]*`|\b(?!stat|lifecycle)[a-z]+:[a-z]+\b|@\w+\.\w+")
 _LABELS_CODE = lazy_pattern(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"
 # What a template leaves for its user to fill in, such as {ADR link, if any}.
 _UNFILLED = lazy_pattern(r"(?i)[{<\[][^{}<>\[\]/]{0,40}\b(?:link|number|id|if any)\b[^{}<>\[\]/]{0,40}[}>\]](?![(\[])")
@@ -50,6 +52,8 @@ _BESIDE_ITSELF = lazy_pattern(
 )
 _PERIOD: tuple[Label, ...] = ("effective_from", "effective_to")
 _DRAFT_MARKS = phrases("drafts.draft")
+_MARKED = lazy_pattern(any_word("drafts.draft", "drafts.unfinished"))
+_A_SENTENCE = lazy_pattern(rf"\b(?:are|may|must|{one_of('grammar.is', 'grammar.if', 'grammar.duty')})\b")
 _LONGEST_READ = 2000
 
 
@@ -87,6 +91,23 @@ def veto(ruling: Ruling, layout: Layout, title: str, draft: Doubt | None) -> Rul
     )
     both = ruling.words if doubt.words in ruling.words else f"{ruling.words}; {doubt.words}"
     return Ruling(Verdict(None, ruling.verdict.day), both, problems=(warning(doubt.file_line, "adr-status", message),))
+
+
+def speaks_against_a_policy(line: str, title: str, words: Vocabulary) -> bool:
+    """Whether a line that isn't published, such as a page's footer, may say that a policy has ended or is a draft.
+
+    Such a line is often several stamps run together, so any such word counts unless it is in a sentence.
+    """
+    words = words.for_policies
+    for part in _SENTENCE_BREAK.split(line):
+        said = bare(part).replace(bare(title), "")
+        if _A_SENTENCE.search(said):
+            identity = _Identity(policy_title=bare(title))
+            if calls_itself_a_draft(part) or list(_signs(VetoPassage(part, 1), identity, words)):
+                return True
+        elif words.statuses_in(said) & set(RETIRED) or _MARKED.search(said) or NO_LONGER.search(said):
+            return True
+    return False
 
 
 def _has_unreadable_period(layout: Layout) -> bool:

@@ -142,7 +142,8 @@ def _section(section: Section, stated: set[range], layout: Layout, *, is_first: 
             is_status = layout.words.label(label) in ("status", "superseded_by")
             is_labelled = is_own and is_status and section.name not in GLOSSARIES
         is_noticed = is_notice or is_labelled or (is_own and is_news)
-        if is_noticed or (may_speak and _may_speak_of_itself(searchable(line.text))):
+        is_of_another_item = line.depth > 1 and searchable(line.text).startswith("superseded by")
+        if is_noticed or (may_speak and not is_of_another_item and _may_speak_of_itself(searchable(line.text))):
             is_aside = not (is_update or is_news or is_labelled)
             number = layout.file_line(line.span)
             yield VetoPassage(line.text, number, is_noticed, is_update or is_news, is_aside=is_aside)

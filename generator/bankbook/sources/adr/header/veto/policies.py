@@ -40,6 +40,7 @@ _FORESEEN = lazy_pattern(
     r"(?:(?!\b(?:but|because|since|has|was|is|now)\b).)*"
 )
 _MERELY_CHANGED = lazy_pattern(r"\bchanged (?=in|by)")
+_OPENS_WITH_SEE = lazy_pattern(r"\W*(?:please )?(?:see|read|refer|consult|use|follow)\b")
 _OF_A_PART = lazy_pattern(r"^\W*(?:sections?|parts? \d)\b")
 _COMMA_BEFORE_IF = lazy_pattern(r",(?= (?:wenn|sobald|sofern|soweit) )")  # German always has one
 _KINDS = phrases("names.policy")
@@ -85,6 +86,8 @@ def as_said_of_a_policy(sentence: str, title: str, *, is_notice: bool, follows_a
 
     sentence = _OWN_NAME.sub(resolved, sentence)
     sentence = _MERELY_CHANGED.sub("edited ", sentence)
+    if not _OPENS_WITH_SEE.match(sentence):  # "If you are a contractor, see the other policy instead"
+        sentence = sentence.replace(" instead", "")
     return _FORESEEN.sub("this document is foreseen ", sentence)
 
 

@@ -96,7 +96,6 @@ _TURNED_AWAY = lazy_pattern(
     rf"(?: {_AS_OBJECT}| it$|(?: for new \w+| any ?more)?$)"
 )
 _SENT_ELSEWHERE = lazy_pattern(
-    r"^(?!for (?!new|the current|current))[\w ]*?"
     r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
     r"|\b(?:see|refer to|link|\d)\b[\w ]* for (?:the |our )?(?:(?:current|latest|up to date|new) "
     r"(?:guidance|decision|policy|approach|rules?|standard|position))"
@@ -118,8 +117,8 @@ def signs_in(sentence: str, words: Vocabulary, *, is_notice: bool, topic: frozen
     said = words_only(sentence)
     if not said:
         return
-    named = words.statuses_in(said)
-    if len(named) > 2 and Status.ACCEPTED in named and not _A_HISTORY.search(sentence):  # a legend of the statuses
+    is_a_legend = len(set(words.status_pattern.findall(said))) > 2 and Status.ACCEPTED in words.statuses_in(said)
+    if is_a_legend and not (_A_HISTORY.search(sentence) or _HAPPENED.search(said)):
         return
     pieces = _CLAUSE_BREAK.split(sentence)
     clauses = [words_only(piece) for piece in pieces[::2]]
