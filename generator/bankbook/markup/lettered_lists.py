@@ -8,7 +8,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from bankbook.markup.complexity import TOO_MANY, TooComplexError
 from bankbook.markup.tree import Node, Tree
+from bankbook.model import limits
 from bankbook.text.list_markers import DECIMAL, MARKER, ListMarker, read_marker
 from bankbook.text.patterns import lazy_pattern
 
@@ -17,6 +19,7 @@ _ITEM = lazy_pattern(rf"(?P<marker>{MARKER}|[-+*])(?P<gap> +)(?P<words>\S.*)")
 _QUOTE = lazy_pattern(r" {0,3}> ?")
 _LEADS_IN = lazy_pattern(r"(?:^#.*|[:.;：]|\*\*|__|<br ?/?>|\])\s*$")
 _ENDS_A_PARAGRAPH = lazy_pattern(r"#{1,6} |```|~~~|<!--|>|(?:[-*_] *){3,}$")
+_FENCE = lazy_pattern(r"`{3,}+(?!.*`)|~{3,}")
 _CODE_INDENT = 4
 _LEAST_NESTING = 2
 _LOOK_AHEAD = 200  # lines
@@ -97,6 +100,7 @@ class _Rewriter:
         self.found: dict[int, ListMarker] = {}  # likewise
         self.has_letters = False
         self.shift = 0  # of the last line, which the rest of a block of code follows
+        self.fence = ""  # of code in an item, which the first parse took for indented code
         self.latest: dict[str, ListMarker] = {}  # by style, since a list may go on after a table
 
     def run(self) -> list[str]:
@@ -104,11 +108,16 @@ class _Rewriter:
             indent, text = _indent_and_text(line)
             if not text:
                 continue
-            if self.first + at in self.verbatim:
+            if self.fence and indent < self.open[-1].indent + _LEAST_NESTING:
+                self.fence = ""
+            if self.fence or self.first + at in self.verbatim:
+                self.fence = "" if text.startswith(self.fence) else self.fence
                 if self.open and self.shift:
                     self.changes[at] = " " * (indent + self.shift) + text
             elif not self._add_item(at, indent, text):
                 self._add_text(at, indent, text)
+            if len(self.found) + len(self.markers) > limits.MARKDOWN_ELEMENTS:
+                raise TooComplexError(0, TOO_MANY)
         self._end_run()
         return self.result
 
@@ -122,6 +131,8 @@ class _Rewriter:
         further = indent - self.open[-1].content
         new_indent = self.open[-1].new_content + (further if further >= _CODE_INDENT else 0)
         self.shift = new_indent - indent
+        fence = _FENCE.match(text)
+        self.fence = fence[0] if fence and further < _CODE_INDENT else ""
         self.changes[at] = " " * new_indent + text
 
     def _add_item(self, at: int, indent: int, text: str) -> bool:

@@ -37,7 +37,7 @@ _LONGEST_LEAD = 200  # of the text before and after a tag on its line
 def without_template_tags(text: str, name: str, prepared: Prepared) -> str:
     """The text of the file `name` as plain Markdown. What is left out is reported in `prepared`."""
     is_mdx = name.lower().endswith(".mdx")
-    if not (is_mdx or any(opening in text for opening in ("{{", "{%", "<%", "{# "))):
+    if not (is_mdx or any(opening in text for opening in ("{{", "{%", "<%", "{#", "{/*"))):
         return text
     is_template = is_mdx or not name.lower().endswith(MARKDOWN.suffixes)
     rewriter = _Rewriter(text, prepared, is_template=is_template)

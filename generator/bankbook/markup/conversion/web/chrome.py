@@ -40,9 +40,10 @@ _NAVIGATION = re.compile(
     r"|page-metadata|likes-and-labels-container|ms-webpart-titletext-hidden|expand-control-icon|linenos|lineno"
 )
 _MARGIN = re.compile(r"(?:(?:site|global|page|md)[-_]?)?footer|(?:site|global|md)[-_]?header|masthead|contentinfo")
+# A page's parent or label may be such a word, as a file's folder may.
 _NAMES_ITS_PLACE = re.compile(r".*breadcrumbs?(?:-section)?|labels-section(?:-content)?|label-list")
 _PLACE_OF_NO_RULE = re.compile(
-    r"(?i)\W*(?:archived?|drafts?|obsolete|deprecated|retired|superseded|withdrawn|confidential|restricted)"
+    r"\W*(?:archiv(?:ed?)?|(?P<word>draft|obsolete|deprecated|retired|superseded|withdrawn|confidential))s?"
     r"(?: (?:pages|policies|documents|docs|content|standards))?\W*"
 )
 _BANNER = re.compile(r"(?:.*[-_])?(?:banner|alert|notice|warning|announce(?:ment)?|watermark|aui-message)")
@@ -67,7 +68,8 @@ def remove_chrome(body: HtmlElement, styles: Styles, prepared: Prepared) -> None
         if _holds_the_text(element, whole) or next(element.iterancestors("code"), None) is not None:
             continue
         for place in (one for one in element.iter() if is_named(one, _NAMES_ITS_PLACE)):
-            prepared.unpublished += filter(_PLACE_OF_NO_RULE.fullmatch, map(str.strip, place.itertext()))
+            found = filter(None, (_PLACE_OF_NO_RULE.fullmatch(text.lower()) for text in place.itertext()))
+            prepared.unpublished += (one["word"] or "archived" for one in found)
         if is_margin or is_navigation:
             _note_stamps(element, prepared, is_navigation=not is_margin or element.tag == "aside")
         drop(element)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -73,7 +74,7 @@ def _drawn(content: str, counters: dict[str, int]) -> str:
 def _mark_words_item(paragraph: HtmlElement, styles: Styles) -> None:
     """Word writes the marker as text, and then spaces in a small type."""
     style = styles.get(paragraph, {})
-    for span in paragraph.iter("span"):
+    for span in islice(paragraph.iter("span"), _LONGEST_MARKER):
         own = styles.get(span, {})
         is_gap = own.get("font", "").startswith("7") and not span.text_content().strip()
         if not (is_gap or own.get("mso-list") == "ignore"):

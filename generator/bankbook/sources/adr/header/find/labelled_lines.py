@@ -8,6 +8,7 @@ from typing import get_args
 from bankbook.markup.markdown import plain
 from bankbook.model.record import Status
 from bankbook.sources.adr.header.find.badges import status_line_of
+from bankbook.sources.adr.header.find.labelled_cells import labelled_lines_in_cells
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.sections import NUMBER_OR_LINK, Section, TextLine, is_legend, lines_of, pairs_in_rows
 from bankbook.sources.adr.words.vocabulary import Content, Label, Vocabulary
@@ -98,6 +99,8 @@ def add_labelled(section: Section, layout: Layout) -> list[TextLine]:
     for rows, span in section.tables:
         labelled = statements_in_table(rows, span, layout.file_line(span), layout.words)
         layout.statements += labelled or status_of_stages(rows, span, layout)
+        in_cells = (statement_in(line, layout) for line in labelled_lines_in_cells(rows, span))
+        layout.statements += (one for one in in_cells if one and one.label in HEADER_LABELS)
     return others
 
 

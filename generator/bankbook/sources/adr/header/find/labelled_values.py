@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from bankbook.markup.markdown import plain
+from bankbook.sources.adr.header.find.labelled_cells import labelled_lines_in_cells
 from bankbook.sources.adr.header.find.versions import newest_row
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK
@@ -88,7 +89,8 @@ def labelled_pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
 
 
 def _pairs_in(section: Section, layout: Layout) -> Iterator[tuple[str, str, int]]:
-    for line in section.lines:
+    in_cells = (line for table in section.tables for line in labelled_lines_in_cells(*table))
+    for line in (*section.lines, *in_cells):
         if ":" in line.text[:60]:
             for found in _LABELLED.finditer(plain_words(line.text)):
                 yield found["label"], found["value"], layout.file_line(line.span)
