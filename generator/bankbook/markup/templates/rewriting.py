@@ -59,7 +59,8 @@ class _Rewriter:
         return bisect(self.line_ends, place) + 1
 
     def rewritten(self, tags: list[Tag]) -> str:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end, replacement in self._edits(tags):
             old = self.text[start:end]
             # A private span may open or close in what is taken out.
