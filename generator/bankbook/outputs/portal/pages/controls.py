@@ -50,6 +50,7 @@ def pages(portal: Portal) -> Iterator[Page]:
         summaries=summaries,
         caveat=why_partial(catalog),
         while_uncovered=partial(_while_uncovered, portal.day),
+        in_order=partial(sorted, key=longest_lasting_first),
         exceptions_of=exceptions_of,
     )
 

@@ -120,9 +120,9 @@ def _leaves_out_earlier(chain: list[Record], record: Record, catalog: Catalog) -
     return any(old.id not in shown for one in chain[: shown.index(record.id) + 1] for old in catalog.predecessors(one))
 
 
-def longest_lasting_first(exception: Record) -> tuple[bool, int]:
-    """An order that keeps ended Exceptions below live ones on any day."""
-    return exception.status is not Status.ACCEPTED, -(exception.effective_to or dt.date.max).toordinal()
+def longest_lasting_first(record: Record) -> tuple[bool, int]:
+    """An order that keeps ended Records below live ones on any day."""
+    return record.status is not Status.ACCEPTED, -(record.effective_to or dt.date.max).toordinal()
 
 
 def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
