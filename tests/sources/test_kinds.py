@@ -90,7 +90,7 @@ def test_every_file_beside_adrs_is_read_or_named():
     for name in ("notes.org", "list.csv", "used.png", "unused.png", ".old/0002-x.md", "node_modules/a.md", ".gitkeep"):
         write(f"adr/{name}", PNG)
     assert skipped("validate", "adr", "--strict") == {
-        "adr/notes.org": "a .org file, which Bankbook can't read",
+        "adr/notes.org": "a .org file; to have it read, save it as .docx and give its Source `word_files: true`",
         "adr/list.csv": "not a document",
         "adr/unused.png": "not a document",
         "adr/.old": "a hidden folder",

@@ -48,7 +48,7 @@ def test_a_word_file_is_read_only_where_its_source_asks():
     write("adr/0003-old.doc", b"\xd0\xcf\x11\xe0")
     reasons = {path.name: reason for path, reason in corpus_of().skipped.items()}
     assert "word_files: true" in reasons["0001-queue.docx"] and "save it as .docx" in reasons["0003-old.doc"]
-    assert reasons["~$01-queue.docx"] == "Word's lock file"
+    assert reasons["~$01-queue.docx"] == "not a document"
     entry, findings = read()
     assert (entry.record.title, entry.record.status) == ("Use a queue", "accepted")
     assert entry.body.markdown == "## Decision\n\nUse one."

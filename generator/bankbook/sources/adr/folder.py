@@ -103,8 +103,8 @@ class FolderReader:
         self._leave_unopened(path, skip.reason, may_be_an_adr=may_supersede)
         if skip.twin:
             self.reading.twins[path] = skip.twin
-        if skip.fix and self.spec.settings.type:
-            message = f"it is not read, since it is {skip.reason}; {skip.fix}, or list the file under `exclude`"
+        if skip.is_missed and self.spec.settings.type:
+            message = f"it is not read, since it is {skip.reason}, or else list it under `exclude`"
             self.reading.findings.append(warning(1, "unread-document", message).at(shown(path)))
             self.reading.missed.add(path)
 

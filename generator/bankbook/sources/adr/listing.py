@@ -28,7 +28,7 @@ class Skip(NamedTuple):
     """Why a file is not opened."""
 
     reason: str
-    fix: str = ""  # for a document that someone may expect to be read
+    is_missed: bool = False  # a document that someone may expect to be read. The reason then ends with the fix
     twin: Path | None = None  # the file that is read in its place
 
 
@@ -75,11 +75,11 @@ class FolderListing:
         if not despite_its_name and (reason := naming.why_not_a_record(name)):
             return Skip(reason)
         if document_format is None:
-            reason = f"a {path.suffix.lower()} file, which Bankbook can't read"
-            return Skip(reason, "save it as Markdown, or as .docx with `word_files: true`")
+            fix = "save it as .docx and give its Source `word_files: true`"
+            return Skip(f"a {path.suffix.lower()} file; to have it read, {fix}", is_missed=True)
         if not is_switched_on(document_format, self._settings):
-            setting = f"`{document_format.setting}: true`"
-            return Skip(f"in {document_format.name}, which is read only where its Source has {setting}", "add that")
+            fix = f"give its Source `{document_format.setting}: true`"
+            return Skip(f"in {document_format.name}; to have it read, {fix}", is_missed=True)
         return None
 
     def _twin_of(self, path: Path) -> Path | None:
