@@ -82,7 +82,7 @@ def test_one_record_of_a_file_is_withheld_alone_and_a_link_to_the_file_names_nei
 
 def skipped(*arguments):
     lines = run(*arguments).stderr.splitlines()
-    return dict(line.removeprefix("  skipped ").split(": ") for line in lines if line.startswith("  skipped "))
+    return dict(line.removeprefix("  skipped ").split(": ", 1) for line in lines if line.startswith("  skipped "))
 
 
 def test_every_file_beside_adrs_is_read_or_named():
