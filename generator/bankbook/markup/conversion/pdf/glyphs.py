@@ -11,11 +11,13 @@ import pypdfium2.raw as raw
 
 from bankbook.markup.conversion.pdf.canvas import Canvas, address_of
 from bankbook.markup.conversion.pdf.layout import Box, TypeStyle
+from bankbook.text.list_markers import read_marker
 from bankbook.text.patterns import lazy_pattern
 
 UNKNOWN = "\ufffd"
 _BOLD = lazy_pattern(r"(?i)bold|black|heavy|demi|-medi(?:ital)?$|^(?:cm|ec|sf)(?:ss)?[bs]x")
 _MONOSPACED = lazy_pattern(r"(?i)mono(?!type)|courier|consol|menlo|monaco|code|^(?:cm|ec|sf)tt")
+_SPACE = 0.2  # of the type's size
 _LIGATURES = range(0xFB00, 0xFB07)
 _HYPHENS = (0x2, 0xAD, 0xFFFE)  # pdfium gives the first or last for one at the end of a line
 
@@ -71,6 +73,7 @@ class GlyphReader:
             if owner not in self._styles:
                 self._styles[owner] = self._style(at, handle)
             style, ink = self._styles[owner], self._ink(at)
+            follows_space = follows_space or self._leaves_a_space(at, runs[-1], ink) or _is_tab(runs[-1], owner, text)
             if follows_space or not _continues(runs[-1], style, ink):
                 runs.append(GlyphRun(style, self._start(at, style), follows_space))
             runs[-1].glyphs.append(Glyph(text, ink, owner))
@@ -79,6 +82,19 @@ class GlyphReader:
             ink = Box.around(glyph.box for glyph in run.glyphs)
             run.box = ink if run.style.angle else Box(ink.left, run.box.top, ink.right, run.box.bottom)
         return runs
+
+    def _leaves_a_space(self, at: int, run: GlyphRun, ink: Box) -> bool:
+        """Whether a gap stands for a space that the file lacks. In letters that are all set wide it doesn't."""
+        boxes, size = [glyph.box for glyph in run.glyphs[-2:]], run.style.size
+        if ink.left - boxes[-1].right < _SPACE * size or run.style.angle or len(boxes) < 2:
+            return False
+        if boxes[1].left - boxes[0].right >= _SPACE * size:
+            return False
+        before, own = raw.FS_RECTF(), raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self._text, at - 1, before)
+        raw.FPDFText_GetLooseCharBox(self._text, at, own)
+        ours, theirs = (self._canvas.placed(one.left, one.bottom, one.right, one.top) for one in (own, before))
+        return bool(ours.left - theirs.right > 0.75 * _SPACE * size)
 
     def _character(self, at: int) -> str:
         code = raw.FPDFText_GetUnicode(self._text, at)
@@ -119,6 +135,13 @@ class GlyphReader:
         shade = tuple(part.value for part in colour[:3])
         angle = 0 if (angle + 3) % 360 <= 6 else angle % 360
         return TypeStyle(round(size, 1), is_bold or is_thickened, is_monospaced, shade, angle)
+
+
+def _is_tab(run: GlyphRun, owner: int, text: str) -> bool:
+    """Whether an item's words start here, after a marker such as "vii." that fills all its room."""
+    if owner == run.glyphs[-1].owner or not text.isupper() or len(run.glyphs) < 3:
+        return False
+    return bool(read_marker("".join(glyph.text for glyph in run.glyphs)))
 
 
 def _continues(run: GlyphRun, style: TypeStyle, ink: Box) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bankbook.markup.conversion.pdf.layout import TypeStyle
 from bankbook.markup.conversion.pdf.lines import BULLET
 from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph
+from bankbook.markup.conversion.prepared import COMPANY
 from bankbook.markup.markings import markings_in_line
 from bankbook.text.languages import any_word, meanings, phrases
 from bankbook.text.patterns import lazy_pattern
@@ -14,7 +15,8 @@ _LONGEST = 150  # characters
 _LARGER = 1.12
 _NUMBERED = lazy_pattern(r"(\d{1,2}(?:\.\d{1,2})*)\.? ")
 _LABELLED = lazy_pattern(r"[^:]{1,40}: \S")
-_COMPANY = lazy_pattern(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")
+_STATED = lazy_pattern(r"(?i)(?:(?:policy|document) )?([^:\d]{1,40})(?:: ?\S|\d[\d./-]*$)")
+_LABELS = phrases("labels.status", "labels.date", "labels.other_date", "stamps.labels") | set(meanings("policy_labels"))
 _KIND_OF_DOCUMENT = lazy_pattern(any_word("pdf.documents"))
 
 
@@ -32,9 +34,10 @@ def mark_headings(paragraphs: list[PdfParagraph], body: TypeStyle, outline: list
     headings = [one for one in paragraphs if one in listed or _looks_like_a_heading(one, body)]
     title = _title(paragraphs, set(headings), body, bare(named))
     if title:
-        title.level = 1
-        cover = paragraphs[: paragraphs.index(title) + 1]
+        cover = paragraphs[: paragraphs.index(title[-1]) + 1]
         headings = [one for one in headings if one not in cover]
+    for part in title:
+        part.level = 1
     # The outline ranks the styles that it knows. Any other comes below the nearest of those that stands out more.
     ranks = sorted({_prominence(one) for one in headings})
     level_of_rank = {_prominence(one): listed[one] for one in headings if one in listed}
@@ -61,7 +64,9 @@ def _looks_like_a_heading(paragraph: PdfParagraph, body: TypeStyle) -> bool:
     text, style = paragraph.text, paragraph.style
     if len(text) > _LONGEST or len(bare(text)) < 2 or BULLET.fullmatch(paragraph.marker) or paragraph.lines[0].is_note:
         return False
-    if style.size >= _LARGER * body.size and not text.endswith("."):
+    if _states_a_fact(text):
+        return False
+    if style.size >= _LARGER * body.size and (not text.endswith(".") or style.size > 1.5 * body.size):
         return not (_LABELLED.match(text) and len({word.style.is_bold for word in paragraph.words}) > 1)
     if text.endswith((".", ",", ";")) or style.size < 0.9 * body.size or paragraph.is_code:
         return False
@@ -86,33 +91,53 @@ def _prominence(heading: PdfParagraph) -> tuple[int, int, bool]:
 
 def _title(
     paragraphs: list[PdfParagraph], headings: set[PdfParagraph], body: TypeStyle, named: str
-) -> PdfParagraph | None:
-    """The likeliest of the lines that open the first page, above its first section."""
-    candidates = []
-    for place, paragraph in enumerate(paragraphs):
-        words = bare(paragraph.text)
-        is_section = words in phrases("headings.first") or bool(_NUMBERED.match(paragraph.text) and place)
-        if paragraph.lines[0].page != paragraphs[0].lines[0].page or is_section:
+) -> list[PdfParagraph]:
+    """The likeliest of the lines that open the first page, above its first section. It may be in two parts."""
+    opening = [one for one in paragraphs if one.lines[0].page == paragraphs[0].lines[0].page]
+    candidates: list[PdfParagraph] = []
+    for paragraph in opening:
+        text, words = paragraph.text, bare(paragraph.text)
+        is_like_a_section = words in phrases("headings.first") or paragraph.marker or _NUMBERED.match(text)
+        is_largest = all(one.style.size < paragraph.style.size for one in headings if one is not paragraph)
+        if is_like_a_section and paragraph in headings and not is_largest:
             break
-        if candidates and len(paragraph.text) > _LONGEST:
+        if candidates and len(text) > _LONGEST / 2 and paragraph.style == body:
             break
-        stands_out = paragraph in headings or words == named or (place == 0 and _KIND_OF_DOCUMENT.search(words))
-        if stands_out and _may_be_a_title(paragraph.text):
+        is_named = words == named or (paragraph is opening[0] and _is_a_plain_title(paragraph))
+        if (paragraph in headings or is_named) and _may_be_a_title(text):
             candidates.append(paragraph)
     if not candidates:
-        return None
-    largest = max(candidates, key=lambda one: one.style.size)
-    # A cover may give the company's name in larger type. A heading in the style of later ones is only a section's.
+        return []
+    # A cover may give the company's name first, or in larger type. On any other page a section's style is no title's.
+    is_a_cover = all(len(one.text) < _LONGEST for one in opening)
     later = {one.style for one in headings if one not in candidates}
-    rivals = [one for one in candidates if one is largest or one.style not in later or one.style == largest.style]
-    return max(rivals, key=lambda one: (bool(_KIND_OF_DOCUMENT.search(bare(one.text))), one.style.size))
+    rivals = [one for one in candidates if is_a_cover or one is candidates[0] or one.style not in later]
+    title = max(rivals, key=lambda one: (_names_a_kind(one), one.style.size))
+    place = opening.index(title)
+    is_only_a_kind = not _KIND_OF_DOCUMENT.sub("", bare(title.text)).replace(" and ", "").strip()
+    if is_only_a_kind and place and opening[place - 1] in candidates:
+        return opening[place - 1 : place + 1]
+    return [title]
+
+
+def _is_a_plain_title(paragraph: PdfParagraph) -> bool:
+    return len(paragraph.lines) == 1 and not paragraph.text.endswith(".") and _names_a_kind(paragraph)
+
+
+def _names_a_kind(paragraph: PdfParagraph) -> bool:
+    return bool(_KIND_OF_DOCUMENT.search(bare(paragraph.text)))
 
 
 def _may_be_a_title(text: str) -> bool:
     """Whether a line is more than a stamp, a date, a company's name or a labelled value."""
-    label, colon, _ = text.partition(":")
-    is_labelled = bool(colon) and (bare(label) in meanings("labels") or bare(label) in meanings("policy_labels"))
     words = bare(text).split()
     is_stamp = len(words) < 4 and any(markings_in_line(text, 1))
     is_status_or_date = all(word in meanings("status") or word in meanings("months") for word in words)
-    return not (is_labelled or is_stamp or is_status_or_date or _COMPANY.search(text) or text.endswith("."))
+    is_a_company = len(words) < 7 and COMPANY.search(text)
+    return not (is_stamp or is_status_or_date or is_a_company or _states_a_fact(text) or text.endswith(":"))
+
+
+def _states_a_fact(text: str) -> bool:
+    """Whether a line is such as "Status: Draft" or "Version 2", which the header's reader must see as text."""
+    stated = _STATED.match(text)
+    return stated is not None and bare(stated[1]) in _LABELS

@@ -112,7 +112,7 @@ class Line:
 
 @dataclass
 class PdfPage:
-    """One page's lines, in the order in which they are read."""
+    """One page's lines, in the file's order."""
 
     number: int
     box: Box

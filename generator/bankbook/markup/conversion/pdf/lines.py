@@ -1,10 +1,11 @@
 """Puts a page's words into lines, and its lines in order."""
 
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
 
 from bankbook.markup.conversion.pdf.glyphs import UNKNOWN
-from bankbook.markup.conversion.pdf.layout import Box, Line, Word, text_of_words
+from bankbook.markup.conversion.pdf.layout import Line, Word, text_of_words
 from bankbook.markup.conversion.pdf.pixels import Pixels
 from bankbook.text.list_markers import MARKER
 from bankbook.text.patterns import lazy_pattern
@@ -13,6 +14,7 @@ BULLET = lazy_pattern(rf"[-–—*•◦▪▫■□●○‣⁃·∙◆◇❖�
 NUMBER = lazy_pattern(rf"{MARKER}|[A-Z]?\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}\.?|[A-Z](?:\.\d{{1,3}})+\.?")
 # Gaps between words, in the type's size.
 _WIDE, _AFTER_MARKER, _STRETCHED = 1.1, 5, 3
+_FEW_LINES = 4
 
 
 def lines_of_words(words: list[Word], page: int, ground: Pixels) -> list[Line]:
@@ -23,7 +25,13 @@ def lines_of_words(words: list[Word], page: int, ground: Pixels) -> list[Line]:
             rows[-1].append(word)
         else:
             rows.append([word])
-    lines = [Line(part, page) for row in rows for part in _parts(row, ground)]
+    starts = [_starts_of_cells(row, ground) for row in rows]
+    stops = [[row[at].box.left for at in own] for row, own in zip(rows, starts, strict=True)]
+    lines = []
+    for place, row in enumerate(rows):
+        near = [stop for own in stops[max(0, place - _FEW_LINES) : place + _FEW_LINES] for stop in own]
+        edges = sorted({0, *starts[place], *_at_tab_stops(row, near), len(row)})
+        lines += (Line(row[start:end], page) for start, end in pairwise(edges))
     for line in lines:
         _add_surroundings(line, ground)
     return lines
@@ -41,26 +49,36 @@ def _size(one: Word, other: Word) -> float:
     return max(1, min(one.style.size, other.style.size))
 
 
-def _parts(row: list[Word], ground: Pixels) -> list[list[Word]]:
+def _starts_of_cells(row: list[Word], ground: Pixels) -> list[int]:
+    """The places of the words that follow a wide gap or a rule."""
     gaps = [-last.box.shared_width(word.box) for last, word in pairwise(row)]
     spaces = sorted(gap for gap, word in zip(gaps, row[1:], strict=True) if word.follows_space)
-    parts = [[row[0]]]
-    for gap, last, word in zip(gaps, row, row[1:], strict=False):
-        size = _size(last, word)
-        if len(parts[-1]) <= 2 and _is_marker(text_of_words(parts[-1])):
+    starts = [0]
+    for place, gap in enumerate(gaps, 1):
+        word = row[place]
+        size, box = _size(row[place - 1], word), word.box
+        if place - starts[-1] <= 2 and _is_marker(text_of_words(row[starts[-1] : place])):
             widest = _AFTER_MARKER * size
         elif word.style.is_monospaced or (len(spaces) > 2 and gap < 1.5 * spaces[0]):  # justified
             widest = _STRETCHED * size
         else:
             widest = _WIDE * size
-        box = word.box
         is_ruled = gap > 0.45 * size and ground.has_upright_rule(box.left - gap + 1, box.left - 1, box.top, box.bottom)
         if gap > widest or is_ruled:
-            parts.append([word])
-        else:
-            word.follows_space |= gap > 0.5 * size and word.text[0].isascii()
-            parts[-1].append(word)
-    return parts
+            starts.append(place)
+        word.follows_space |= gap > 0.5 * size and word.text[0].isascii()
+    if len(starts) > 1 and row[0].text[-1].isdigit() and gaps[0] > _WIDE * row[0].style.size:
+        starts.append(1)  # in a table, "1.0" is a version and no marker
+    return starts[1:]
+
+
+def _at_tab_stops(row: list[Word], stops: list[float]) -> Iterator[int]:
+    """The places of the words that start where cells do in the rows nearby, though the gap before them is narrow."""
+    for place, (last, word) in enumerate(pairwise(row), 1):
+        is_spaced = word.box.left - last.box.right > 0.6 * word.style.size and not word.style.is_monospaced
+        is_item = _is_marker(last.text) and not last.text[-1].isdigit()
+        if is_spaced and not is_item and any(abs(stop - word.box.left) < 1.5 for stop in stops):
+            yield place
 
 
 def _is_marker(text: str) -> bool:
@@ -82,18 +100,19 @@ def _add_surroundings(line: Line, ground: Pixels) -> None:
         line.box = box._replace(left=bullet)
 
 
-def in_reading_order(lines: list[Line], page: Box) -> list[Line]:
+def in_reading_order(lines: list[Line]) -> list[Line]:
     """The file's order, except that a line waits for any that stands above it. Columns and cells stay as they are."""
-    below: list[list[int]] = [[] for _ in lines]
+    below: list[list[int]] = []
     waits = [0] * len(lines)
     for place, line in enumerate(lines):
-        box = line.box
-        is_central = box.left < page.width / 2 < box.right
-        heads_the_page = is_central and sum(one.box.shared_height(box) > 0 for one in lines) == 1
-        for other, one in enumerate(lines):
-            if one.box.top > box.middle and (heads_the_page or one.box.shared_width(box) > 0):
-                below[place].append(other)
-                waits[other] += 1
+        lower = [other for other, one in enumerate(lines) if one.box.top > line.box.middle]
+        under = [other for other in lower if lines[other].box.shared_width(line.box) > 0]
+        # A title in a text box is drawn after the page's text, and heads all of it.
+        is_late = sum(other < place for other in under) > _FEW_LINES
+        is_alone = is_late and sum(one.box.shared_height(line.box) > 0 for one in lines) == 1
+        below.append(lower if is_alone else under)
+        for other in below[place]:
+            waits[other] += 1
     ready = [place for place, count in enumerate(waits) if not count]
     ordered = []
     while ready:

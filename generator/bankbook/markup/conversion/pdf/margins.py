@@ -38,7 +38,7 @@ def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[Line]]:
     for page in pages:
         rows = in_rows(sorted(page.lines, key=lambda line: line.box.middle))
         repeated = {line for line in page.lines if is_repeated(line, page)}
-        header = list(_outer_rows(rows, page, repeated, body, is_top=True))
+        header = _without_table_head(list(_outer_rows(rows, page, repeated, body, is_top=True)), rows, page, body)
         footer = list(_outer_rows(rows[len(header) :][::-1], page, repeated, body, is_top=False))
         stamps = [[line] for line in repeated if line.style.size > 2.5 * body.size and len(pages) > 2]
         own = [*header, *reversed(footer), *sorted(stamps, key=lambda row: row[0].box)]
@@ -80,9 +80,22 @@ def _outer_rows(
         is_partly_running = (is_outer or is_apart) and any(line in repeated for line in row) and is_small
         is_artifact = abs(depth) < _ARTIFACT_BAND and all(line.is_artifact for line in row)
         is_page_number = is_apart and bool(_PAGE_NUMBER.fullmatch(text_of_lines(row)))
-        has_page_number = is_outer and any(_PAGE_NUMBER.fullmatch(line.text) for line in (row[0], row[-1]))
+        has_page_number = is_outer and is_apart and any(_PAGE_NUMBER.fullmatch(line.text) for line in (row[0], row[-1]))
         # With one page, nothing repeats.
         is_lone = is_outer and gap > 1.5 * body.size and is_small and page.is_alone
         if not (is_running or is_partly_running or is_artifact or is_page_number or has_page_number or is_lone):
             return
         yield row
+
+
+def _without_table_head(
+    header: list[list[Line]], rows: list[list[Line]], page: PdfPage, body: TypeStyle
+) -> list[list[Line]]:
+    """A long table repeats its head on each page too, but with no gap below it."""
+    start = len(header)
+    while 0 < start < len(rows) and -rows[start - 1][0].box.shared_height(rows[start][0].box) < 1.6 * body.size:
+        start -= 1
+    close = [line for row in header[start:] for line in row]
+    is_inside = all(line.box.top > _OUTER_BAND * page.box.height for line in close)
+    is_a_head = len(close) > len(header) - start and is_inside
+    return header[:start] if is_a_head else header

@@ -10,7 +10,7 @@ from bankbook.markup.conversion.pdf.annotations import Annotations, annotations_
 from bankbook.markup.conversion.pdf.canvas import Canvas
 from bankbook.markup.conversion.pdf.glyphs import GlyphReader, usual_turn
 from bankbook.markup.conversion.pdf.layout import Box, Line, PdfPage, TypeStyle, Word, text_of_words, usual_style
-from bankbook.markup.conversion.pdf.lines import in_reading_order, lines_of_words
+from bankbook.markup.conversion.pdf.lines import lines_of_words
 from bankbook.markup.conversion.pdf.pixels import Pixels
 from bankbook.markup.conversion.pdf.visibility import words_of_runs
 from bankbook.markup.conversion.prepared import PICTURE
@@ -58,9 +58,10 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
     _add_links_and_strikes(words, annotations, canvas, ground)
     lines = lines_of_words(words, number, ground)
     for line in lines:
-        line.is_artifact = all(word.box in artifacts for word in line.words)
+        # Some files mark a whole page so.
+        line.is_artifact = len(artifacts) < len(runs) * 0.8 and all(word.box in artifacts for word in line.words)
     lines = _without_watermarks(lines, result)
-    result.lines = in_reading_order([*lines, *_pictures(canvas, lines, number)], canvas.box)
+    result.lines = [*lines, *_pictures(canvas, lines, number)]
     page.close()
     return result
 

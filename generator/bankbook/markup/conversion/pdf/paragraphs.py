@@ -6,11 +6,14 @@ from itertools import pairwise
 
 from bankbook.markup.conversion.pdf.layout import Line, TypeStyle, Word, text_of_lines, usual_style
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
+from bankbook.markup.conversion.prepared import COMPANY
 from bankbook.text.patterns import lazy_pattern
 
 _ENDS_A_SENTENCE = lazy_pattern(r"(?:[.:;!?。：]|[;,] (?:and|or))[\"'”’)\]]*$")
 _LABELLED = lazy_pattern(r"[A-Z][^\s:]*(?: [^\s:]+){0,3}:(?: |$)")
-_USUAL_LEADING = 1.2
+_USUAL_LEADING, _DOUBLE_LEADING = 1.2, 2.4
+_SHORT = 45  # characters
+_DISPLAY_SIZE = 16
 
 
 @dataclass(eq=False)
@@ -57,7 +60,7 @@ def usual_leading(lines: list[Line], body: TypeStyle) -> float:
     steps: Counter[float] = Counter()
     for above, line in pairwise(lines):
         step = (line.box.bottom - above.box.bottom) / max(1, line.style.size)
-        if line.text[0].islower() and line.style.size == body.size and 0.8 < step < 3:
+        if line.text[0].islower() and abs(line.style.size - body.size) < 1 and 0.8 < step < 3:
             steps[round(step, 1)] += 1
     return max(steps, key=steps.__getitem__, default=_USUAL_LEADING)
 
@@ -74,30 +77,63 @@ def paragraphs_of(lines: list[Line], leading: float, neighbours: dict[int, list[
 
 
 def _continues(paragraph: PdfParagraph, line: Line, leading: float, neighbours: dict[int, list[Line]]) -> bool:
-    last, size = paragraph.lines[-1], line.style.size
-    if last.is_note or line.is_note or abs(last.style.size - size) > 0.16 * size:
+    last, size = paragraph.lines[-1], max(1, line.style.size)
+    if last.is_note or line.is_note or not _are_of_one_size(last, line):
         return False
-    step = line.box.bottom - last.box.bottom
-    is_in_next_column = line.page != last.page or step < -size
+    if len(paragraph.lines) == 1 and COMPANY.search(last.text) and len(last.text) < _SHORT:  # above a title
+        return False
+    step = (line.box.bottom - last.box.bottom) / size
+    is_in_next_column = line.page != last.page or step < -1
     if _is_code(line) and paragraph.is_code:
-        return is_in_next_column or step < 3 * leading * size
-    if not is_in_next_column and (step > (leading + 0.22) * size or line.has_rule_above or step < size / 2):
-        return False
+        return is_in_next_column or step < 3 * leading
+    if size >= _DISPLAY_SIZE and _is_centred_below(last, line) and step < 1.8:
+        return True
     is_open = not _ENDS_A_SENTENCE.search(last.text[-20:])
     is_full = _is_full(last, line, neighbours)
-    if marker := marker_of(line):
+    marker = marker_of(line)
+    runs_on = is_open and line.text[0].islower() and not marker and (is_full or len(last.text) > _SHORT)
+    widest_step = _widest_step(paragraph, leading, is_wrapped=is_open and is_full, runs_on=runs_on)
+    if not is_in_next_column and (line.has_rule_above or not 0.5 < step <= widest_step):
+        return False
+    if marker:
         # A sentence may wrap just before "2.1" or a dash.
         is_hanging = not paragraph.marker or line.box.left > paragraph.lines[0].box.left + size / 2
         is_aligned = abs(line.box.left - _text_left(last)) < 2
         return is_open and is_full and is_hanging and is_aligned and marker.isascii() and not _has_tab(line)
-    if is_open and line.text[0].islower() and (is_full or len(last.text) > 30):
+    if runs_on:
         return True
-    if _changes_style(last, line) or (is_in_next_column and not is_open):
+    if _changes_style(last, line) or (is_in_next_column and not is_open and not _hangs(paragraph, line)):
         return False
     if _LABELLED.match(line.text) and (_LABELLED.match(last.text) or not is_open):
         return False
     is_indented = line.box.left > _text_left(last) + size and not is_open and not paragraph.marker
     return is_full and not is_indented
+
+
+def _widest_step(paragraph: PdfParagraph, leading: float, *, is_wrapped: bool, runs_on: bool) -> float:
+    """How far below its last line a paragraph may go on. The clearer its words make that, the further."""
+    if runs_on:
+        return max(leading, _DOUBLE_LEADING) + 0.3
+    *others, last = paragraph.lines[-2:]
+    if others and others[0].page == last.page:
+        leading = max(leading, (last.box.bottom - others[0].box.bottom) / max(1, last.style.size))
+    return leading + (0.6 if is_wrapped and len(last.text) > _SHORT else 0.22)
+
+
+def _are_of_one_size(last: Line, line: Line) -> bool:
+    """Words of code in a sentence are often smaller."""
+    is_mixed = last.style.is_monospaced != line.style.is_monospaced
+    return abs(last.style.size - line.style.size) <= (0.35 if is_mixed else 0.16) * line.style.size
+
+
+def _is_centred_below(last: Line, line: Line) -> bool:
+    offset = last.box.left + last.box.right - line.box.left - line.box.right
+    return last.style == line.style and last.page == line.page and abs(offset) < line.style.size / 2
+
+
+def _hangs(paragraph: PdfParagraph, line: Line) -> bool:
+    """Whether a line starts under the words of an item, and not under its marker."""
+    return bool(paragraph.marker) and abs(line.box.left - _text_left(paragraph.lines[0])) < 2
 
 
 def _is_code(line: Line) -> bool:
@@ -108,11 +144,13 @@ def _changes_style(last: Line, line: Line) -> bool:
     """Whether one line is all in a style that the other doesn't meet it with, as a heading is."""
     ours, theirs = last.words[-1].style, line.words[0].style
     is_whole = all(word.style == ours for word in last.words) or all(word.style == theirs for word in line.words)
+    if ours.is_monospaced != theirs.is_monospaced:
+        return _is_code(line) and len(line.words) > 2
     return is_whole and (ours.is_bold != theirs.is_bold or abs(last.style.size - line.style.size) > 0.5)
 
 
 def _text_left(line: Line) -> float:
-    return line.words[1 if marker_of(line) and len(line.words) > 1 else 0].box.left
+    return next((word for word in line.words[1:] if word.follows_space and marker_of(line)), line.words[0]).box.left
 
 
 def _has_tab(line: Line) -> bool:

@@ -24,8 +24,8 @@ class Pixels:
     def differs_in(self, other: "Pixels", box: Box) -> bool:
         """Whether two renderings differ in both halves of a glyph's box. A tail below a cover is too little."""
         top, bottom = max(0, int(box.top * self.scale)), int(box.bottom * self.scale)
-        left = max(0, int(box.left * self.scale - 0.5))  # pdfium moves a glyph left, to a whole pixel
-        right = min(max(round(box.right * self.scale), left + 1), self.stride)
+        left = max(0, int(box.left * self.scale - 0.5))  # pdfium moves a glyph by a part of a pixel
+        right = min(int(box.right * self.scale) + 1, self.stride)
         middle = (top + bottom) // 2
         for rows in (range(middle, top - 1, -1), range(middle, bottom + 1)):
             for row in rows:

@@ -12,6 +12,7 @@ from bankbook.markup.conversion.pdf.elements import ElementWriter
 from bankbook.markup.conversion.pdf.headings import OutlineEntry, mark_headings
 from bankbook.markup.conversion.pdf.layout import Line, PdfPage, TypeStyle, usual_style
 from bankbook.markup.conversion.pdf.left_out import check_pages, note_margins
+from bankbook.markup.conversion.pdf.lines import in_reading_order
 from bankbook.markup.conversion.pdf.margins import take_margins
 from bankbook.markup.conversion.pdf.page import read_page
 from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph, paragraphs_of, usual_leading
@@ -40,7 +41,7 @@ def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
     check_pages(pages, prepared)
     body = usual_style(word for page in pages for line in page.lines if not line.is_note for word in line.words)
     facts = note_margins(take_margins(pages, body), pages, prepared)
-    lines = without_contents([line for page in pages for line in page.lines])
+    lines = without_contents([line for page in pages for line in in_reading_order(page.lines)])
     prepared.pictures = sum(line.is_note for line in lines) - sum(page.is_scanned for page in pages)
     blocks = list(_blocks(lines, body))
     mark_headings([block for block in blocks if isinstance(block, PdfParagraph)], body, outline, named)
@@ -76,7 +77,8 @@ def _tree(blocks: list[PdfParagraph | _Rows], facts: list[PdfParagraph], body: T
     root.extend(map(writer.paragraph, facts))
     for block in blocks:
         root.append(writer.paragraph(block) if isinstance(block, PdfParagraph) else writer.table(block))
-    title = root.find("h1")
-    if title is not None:
-        root.insert(0, title)
+    titles = root.findall("h1")
+    if titles:
+        titles[0].text = " ".join(part.text for part in titles)
+        root[:] = [titles[0], *(element for element in root if element.tag != "h1")]
     return root

@@ -3,14 +3,17 @@
 Programs write a table cell by cell, so a line that moves right without moving down starts a row's next cell.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf
 from statistics import median
 
-from bankbook.markup.conversion.pdf.layout import Box, Line
+from bankbook.markup.conversion.pdf.layout import Box, Line, text_of_lines
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
 
 Cell = list[Line]
 _SHORTEST_COLUMN, _NARROWEST_COLUMN = 5, 22  # in lines, and in characters
+_RECENT_ROWS = 5
 
 
 @dataclass
@@ -50,23 +53,43 @@ def with_tables(lines: list[Line]) -> list[Line | PdfTable]:
     """A document's lines, with those of each table gathered."""
     items: list[Line | PdfTable] = []
     loose: list[Line] = []  # since the last row
-    at = 0
+    at = settled = 0  # so many of those are known to be in no cell
     while at < len(lines):
-        first = _first_cell(loose, lines[at])
+        first = _first_cell(loose[settled:], lines[at])
         if not first:
             loose.append(lines[at])
             at += 1
             continue
         row, at = _row(first, lines, at)
-        del loose[-len(first) :]
-        if len(row) == 2 and _is_label(row[0]):
-            row[1][0].words[:0] = row[0][0].words
-            row[1][0].box = box_of([row[0][0], row[1][0]])
-            loose += row[1]
+        if _is_in_columns(row):
+            loose += (line for cell in row[1:] for line in cell)
+            settled = len(loose)
             continue
-        _add_row(row, loose, items)
-        loose = []
-    return [part for item in [*items, *loose] for part in _unless_columns(item)]
+        del loose[-len(first) :]
+        for part in _parted(row):
+            if len(part) == 2 and _is_label(part[0]):
+                marker, (item, *more) = part[0][0], part[1]
+                loose += [replace(item, words=[*marker.words, *item.words]), *more]
+            else:
+                _add_row(part, loose, items)
+                loose = []
+        settled = len(loose)
+    items += _after_table(loose, items)
+    return [part for item in items for part in _unless_columns(item)]
+
+
+def _parted(row: list[Cell]) -> list[list[Cell]]:
+    """Some programs write all of a column before the next. Labels or markers with text beside each are then rows."""
+    tops = []
+    for above, line in pairwise(row[0]):
+        is_whole = above.text.endswith(":") or bool(NUMBER.fullmatch(above.text)) or line.has_rule_above
+        if is_whole and any(line.box.is_level_with(other.box) for other in row[1][1:]):
+            tops.append(line.box.top)
+    parts = []
+    for top, bottom in pairwise([-inf, *tops, inf]):
+        cells = ([line for line in cell if top <= line.box.middle < bottom] for cell in row)
+        parts.append([cell for cell in cells if cell])
+    return [part for part in parts if part]
 
 
 def _is_label(cell: Cell) -> bool:
@@ -85,7 +108,7 @@ def _first_cell(loose: list[Line], line: Line) -> Cell:
             break
         is_beside = other.box.bottom > line.box.top - (0.4 * line.box.height if not cell else -1)
         # A cell that is centred in its row may start above its neighbour.
-        is_close = bool(cell) and _is_next_line(other, cell[0])
+        is_close = bool(cell) and _is_next_line(other, cell[0]) and (cell[0].has_rule_before or len(cell) > 1)
         if not (is_beside or is_close):
             break
         cell.insert(0, other)
@@ -94,7 +117,7 @@ def _first_cell(loose: list[Line], line: Line) -> Cell:
 
 def _is_next_line(above: Line, line: Line) -> bool:
     is_close = 0 < line.box.middle - above.box.middle < 1.55 * line.style.size
-    return is_close and above.style == line.style and not line.has_rule_above and line.has_rule_before
+    return is_close and above.style == line.style and not line.has_rule_above
 
 
 def _row(first: Cell, lines: list[Line], at: int) -> tuple[list[Cell], int]:
@@ -119,52 +142,63 @@ def _row(first: Cell, lines: list[Line], at: int) -> tuple[list[Cell], int]:
 
 
 def _add_row(row: list[Cell], loose: list[Line], items: list[Line | PdfTable]) -> None:
-    """Adds a row to the table above it, with any rows between them that have only one cell, or starts a table."""
+    """Adds a row to the table above it, or starts a table."""
+    items += _after_table(loose, items)
     table = items[-1] if items else None
-    if isinstance(table, PdfTable) and _lines_up(table.rows[-1], row):
-        columns = [box_of(cell) for cell in row]
-        if all(_is_in_a_cell(line, columns) for line in loose):
-            for line in loose:
-                _add_lone_line(line, table)
-            table.rows.append(row)
-            return
-    items += [*loose, PdfTable([row])]
+    if not (isinstance(table, PdfTable) and _follows(row, table.rows[-1])):
+        items.append(PdfTable([row]))
+    elif list(map(text_of_lines, row)) != list(map(text_of_lines, table.rows[0])):  # or it is the head, repeated
+        table.rows.append(row)
 
 
-def _lines_up(above: list[Cell], row: list[Cell]) -> bool:
-    if len(above) == len(row) and above[0][0].page != row[0][0].page:
-        return all(box_of(one).shared_width(box_of(other)) > 0 for one, other in zip(above, row, strict=True))
-    return above[0][0].page == row[0][0].page or row[0][0].has_rule_before
+def _follows(row: list[Cell], above: list[Cell]) -> bool:
+    """Whether a row is of the same table as the last."""
+    ours, theirs = (box_of([line for cell in one for line in cell]) for one in (row, above))
+    is_on_next_page = row[0][0].page != above[-1][-1].page
+    if not is_on_next_page and ours.top - theirs.bottom < 2 * row[0][0].box.height:
+        return True
+    if len(row) != len(above):
+        return is_on_next_page and row[0][0].has_rule_before
+    return all(box_of(one).shared_width(box_of(other)) > 0 for one, other in zip(above, row, strict=True))
 
 
-def _is_in_a_cell(line: Line, columns: list[Box]) -> bool:
-    return line.has_rule_before or (line.box.left > columns[0].right and not line.style.is_bold)
+def _after_table(loose: list[Line], items: list[Line | PdfTable]) -> list[Line]:
+    """Gives the last table those lines that stand alone in its cells. Returns the others."""
+    table = items[-1] if items else None
+    for place, line in enumerate(loose):
+        if not isinstance(table, PdfTable) or not _is_in_a_cell(line, table):
+            return loose[place:]
+        above = [cell for cell in table.rows[-1] if box_of(cell).shared_width(line.box) > 0]
+        if above and (not line.has_rule_above or line.text[0].islower()):
+            above[0].append(line)
+        else:
+            table.rows.append([[line]])
+    return []
 
 
-def _add_lone_line(line: Line, table: PdfTable) -> None:
-    """A line with nothing beside it is more of the cell above, unless a rule parts them."""
-    above = [cell for cell in table.rows[-1] if box_of(cell).shared_width(line.box) > 0]
-    if above and not line.has_rule_above:
-        above[0].append(line)
-    else:
-        table.rows.append([[line]])
+def _is_in_a_cell(line: Line, table: PdfTable) -> bool:
+    last = [one for cell in table.rows[-1] for one in cell]
+    if line.is_note or (line.page == last[0].page and line.box.top - box_of(last).bottom > 3 * line.box.height):
+        return False
+    later_cells = [cell for row in table.rows[-_RECENT_ROWS:] for cell in row[1:]]
+    is_ruled = line.has_rule_before and any(one.has_rule_before for one in last)
+    return is_ruled or any(abs(cell[0].box.left - line.box.left) < 2 for cell in later_cells)
+
+
+def _is_in_columns(cells: list[Cell]) -> bool:
+    """Whether what stands side by side is a page's text, in columns of about one width."""
+    first = cells[0]
+    is_long = len(first) >= _SHORTEST_COLUMN and median(len(line.text) for line in first) >= _NARROWEST_COLUMN
+    is_ruled = first[0].has_rule_before and first[0].has_rule_above
+    return is_long and not is_ruled and max(box_of(cell).width for cell in cells) < 1.5 * box_of(first).width
 
 
 def _unless_columns(item: Line | PdfTable) -> list[Line | PdfTable]:
-    """Gives a table back, unless it is a page of text in columns. Then it gives their lines in order."""
+    """Gives a table back, unless it is columns of text that the file writes across, line by line."""
     if isinstance(item, Line):
         return [item]
     columns = [[line for cell in cells for line in cell] for cells in zip(*item.grid(), strict=True)]
-    widths = [box_of(column).width for column in columns]
-    is_ruled = any(cell[0].has_rule_before and cell[0].has_rule_above for row in item.rows for cell in row)
-    is_long = len(columns[0]) >= _SHORTEST_COLUMN and median(len(line.text) for line in columns[0]) >= _NARROWEST_COLUMN
-    is_one_row_a_page = len(item.rows) == len({line.page for line in columns[0]})
-    is_line_by_line = len(item.rows) >= 0.8 * len(columns[0]) and _runs_on(columns[0])
-    if is_ruled or not is_long or max(widths) > 1.5 * widths[0] or not (is_one_row_a_page or is_line_by_line):
-        return [item]
-    return sorted((line for column in columns for line in column), key=lambda line: line.page)
-
-
-def _runs_on(column: list[Line]) -> bool:
-    """Whether many lines start in the middle of a sentence."""
-    return sum(line.text[0].islower() for line in column) > len(column) / 3
+    runs_on = sum(line.text[0].islower() for line in columns[0]) > len(columns[0]) / 3
+    if runs_on and len(item.rows) >= 0.8 * len(columns[0]) and _is_in_columns(columns):
+        return sorted((line for column in columns for line in column), key=lambda line: line.page)
+    return [item]
