@@ -2,10 +2,14 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
+from fnmatch import fnmatch
 from pathlib import Path
 
 from bankbook.model import limits
-from bankbook.system.files import UnreadableError, read_bytes
+from bankbook.model.formats import PDF, format_of
+from bankbook.settings.source_specs import SourceSpec
+from bankbook.system.files import UnreadableError, read_bytes, relative_name
 from bankbook.text.printable import printable_name
 from bankbook.text.words import slug
 
@@ -13,6 +17,18 @@ ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".i
 _SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftypavi|BM|\0\0\x01\0|%PDF-", re.DOTALL)
 _ACTIVE_ELEMENTS = {"script", "iframe", "frame", "embed", "object", "applet", "handler", "listener", "meta", "base"}
 _ACTIVE_VALUE = re.compile(r"(?:java|vb)script:|^data:(?!image/(?:png|jpe?g|gif|webp)|(?:application/)?(?:x-)?font)")
+
+
+def is_a_sources_document(path: Path, specs: Iterable[SourceSpec]) -> bool:
+    """Whether a file is a PDF that a Source reads or excludes. A link must not publish what that Source holds back."""
+    if format_of(path.name) is not PDF:
+        return False
+    for spec in specs:
+        if path.is_relative_to(spec.path):
+            name = relative_name(path, spec.path)
+            if spec.settings.pdf_files or any(fnmatch(name, pattern) for pattern in spec.settings.exclude):
+                return True
+    return False
 
 
 def asset_name(path: Path) -> str:

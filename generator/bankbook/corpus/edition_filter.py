@@ -43,6 +43,7 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     memories = catalog.memories if len(allowed) == len(corpus.memories) else merge(allowed)
     files = {name: path for path, name in corpus.assets.items()}
     assets = {name: files[name] for body in bodies.values() for name in body.targets_of(TargetKind.ASSET)}
+    assets |= {body.original: files[body.original] for body in bodies.values() if body.original}
     published = catalog_of(records, sources.values(), memories, bodies, catalog.frameworks)
     return Edition(published, prose_on_demand(bodies), day, corpus.site, bodies, assets)
 
@@ -184,7 +185,9 @@ def _with_links_hidden(hidden: Mapping[str, str], body: Body) -> Body:
             return Target(TargetKind.HIDDEN, hidden[target.value])
         return target
 
-    return replace(body, targets=tuple((href, shown(target)) for href, target in body.targets))
+    targets = tuple((href, shown(target)) for href, target in body.targets)
+    # The original would still have the words of those links.
+    return body if targets == body.targets else replace(body, targets=targets, original="")
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from bankbook.corpus.assets import ASSET_SUFFIXES, asset_name
+from bankbook.corpus.assets import ASSET_SUFFIXES, asset_name, is_a_sources_document
 from bankbook.markup.outline import heading_anchors
 from bankbook.model.body import Body, ParsedBody, Target, TargetKind
 from bankbook.model.finding import Finding, warning
 from bankbook.model.source import Source, SourceRecord
-from bankbook.sources.locator import SCHEME, Locator, linked_path
+from bankbook.settings.project import Project
+from bankbook.sources.locator import SCHEME, Locator, Twins, linked_path
+from bankbook.sources.reading import Reading
 from bankbook.system.files import UnreadableError, passes_through_link, relative_name
 from bankbook.system.workers import Workers
 
@@ -42,8 +44,8 @@ class _Destination(NamedTuple):
 class _LinkFollower:
     """Follows links, and remembers where each led. That holds until a Record is added, moved or removed."""
 
-    def __init__(self, entries: list[SourceRecord], sources: list[Source]) -> None:
-        self._entries, self._locator = entries, Locator(entries, sources)
+    def __init__(self, entries: list[SourceRecord], sources: list[Source], twins: Twins) -> None:
+        self._entries, self._locator = entries, Locator(entries, sources, twins)
         self._places = {id(entry): place for place, entry in enumerate(entries)}
         self.suffixes = self._locator.suffixes
         self.follow = cache(self._follow)
@@ -64,7 +66,8 @@ _ELSEWHERE = _Destination()
 class LinkResolver:
     """Resolves the Records' bodies, and collects their findings and the files that they bring into the site."""
 
-    def __init__(self, entries: list[SourceRecord], sources: list[Source], workers: Workers) -> None:
+    def __init__(self, entries: list[SourceRecord], reading: Reading, project: Project, workers: Workers) -> None:
+        sources, twins = reading.sources, list(reading.twins.items())
         self.assets: dict[Path, str] = {}  # each file's path in the site
         self.findings: list[Finding] = []
         self._entries, self._sources = entries, {source.name: source for source in sources}
@@ -73,7 +76,10 @@ class LinkResolver:
             for one in entries
         ]
         self._anchors: dict[str, _Anchors] = {}  # by a Record's id
-        self._follower = workers.memoize_last("links", (places, sources), partial(_LinkFollower, entries, sources))
+        self._twins = reading.twins
+        self._specs = [*project.specs, *(spec for portal in project.portals for spec in portal.specs)]
+        follower = partial(_LinkFollower, entries, sources, twins)
+        self._follower = workers.memoize_last("links", (places, sources, twins), follower)
 
     def bodies(self) -> dict[str, Body]:
         """Each Record's body by its id, with where each of its links leads."""
@@ -90,7 +96,14 @@ class LinkResolver:
                 target = self._best_guess(href, destination)
             if target:
                 targets[href] = target
-        return Body(entry.body.packed_html, tuple(targets.items()))
+        return Body(entry.body.packed_html, tuple(targets.items()), self._original(entry))
+
+    def _original(self, entry: SourceRecord) -> str:
+        try:
+            return self._asset(entry.file) if entry.offers_original else ""
+        except _BrokenLinkError as refusal:
+            self.findings.append(warning(1, "broken-link", f"its original: {refusal}").at(entry.shown))
+            return ""
 
     def _target(self, entry: SourceRecord, href: str, destination: _Destination) -> Target | None:
         fragment = unquote(href.partition("#")[2])
@@ -109,9 +122,13 @@ class LinkResolver:
             raise _BrokenLinkError("there is no such file; correct the path")
         if passes_through_link(path, entry.boundary):
             raise _BrokenLinkError("it passes through a symbolic link, which is never followed; link to the real file")
-        if path.suffix.lower() in ASSET_SUFFIXES:
+        is_asset = path.suffix.lower() in ASSET_SUFFIXES
+        if is_asset and not (path in self._twins or is_a_sources_document(path, self._specs)):
             return Target(TargetKind.ASSET, self._asset(path), _encoded(fragment))
         address = self._sources[entry.record.source].web_url(relative_name(path, entry.boundary))
+        if is_asset and not address:
+            reason = "it is one of a Source's documents and not a Record here, so it is not copied"
+            raise _BrokenLinkError(f"{reason}; to publish it as it is, move it out of that Source's folder")
         return Target(TargetKind.WEB, address, _encoded(fragment)) if address else None
 
     def _in_record(self, place: int, fragment: str) -> Target:

@@ -43,6 +43,7 @@ class RepeatedCredentials:
             # A register's row is reported at its own number, since the file's other lines are other rows.
             text = entry.file.read_text("utf-8", "replace") if entry.first_line == 1 else ""
             self._report(found, entry.shown, text, entry.first_line)
+            return redacted[0], replace(redacted[1], original="")
         return redacted
 
     def in_memory(self, memory: Memory) -> Memory:

@@ -75,6 +75,7 @@ class Body:
 
     packed_html: PackedText
     targets: tuple[tuple[str, Target], ...] = ()  # by href
+    original: str = ""  # the path in the site of the file that it was read from, if that is offered
 
     @property
     def html(self) -> str:

@@ -107,6 +107,7 @@ class SourceRecord:
     markings: tuple[Marking, ...] = ()
     claims: tuple[Claim, ...] = ()  # what an ADR says that it replaces, or is replaced by
     serials: tuple[str, ...] = ()  # what an ADR calls itself, such as POL-18
+    offers_original: bool = False  # its file may be copied into the site as it is
 
     def line_of(self, key: str) -> int:
         """The line to point at in a finding about a key."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePath, PurePosixPath
 from urllib.parse import unquote
 
@@ -13,11 +13,13 @@ from bankbook.text.printable import printable_name
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 PAGE_ADDRESS = re.compile(r"(?:^|/)records/([\w-]{10})(?:/(?:index\.(?:html|md))?)?(?:$|[?#])")
 
+Twins = Sequence[tuple[Path, Path]]  # each a file that is not read, and the one that is read in its place
+
 
 class Locator:
     """Finds Records by their pages' addresses and by their files. A file that holds several names none of them."""
 
-    def __init__(self, records: list[SourceRecord], sources: Iterable[Source]) -> None:
+    def __init__(self, records: list[SourceRecord], sources: Iterable[Source], twins: Twins = ()) -> None:
         self.sources = {source.name: source for source in sources}
         alone = alone_in_their_files(records).values()
         self.suffixes = {*MARKDOWN_SUFFIXES, *(one.file.suffix.lower() for one in alone)} - {""}
@@ -29,6 +31,9 @@ class Locator:
             by_path |= {str(one.file.parent): one for one in alone if one.file.stem == stem}
         by_path |= {str(one.file).removesuffix(one.file.suffix): one for one in alone}
         by_path |= {str(one.file): one for one in alone}
+        for copy, original in reversed(twins):  # that one may in turn have been found to be a copy
+            if str(original) in by_path:
+                by_path[str(copy)] = by_path[str(original)]
         self._by_path = {printable_name(path): one for path, one in by_path.items()}
         self._by_last_step = grouped(alone, lambda one: [_served_at(one.file)[-1]])
         self._by_address: dict[str, SourceRecord] = {}

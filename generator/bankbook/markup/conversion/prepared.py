@@ -18,7 +18,6 @@ from bankbook.text.patterns import lazy_pattern
 # Stands where a part was taken out, so that nobody takes the rest for the whole.
 GAP = "(A part of the original is left out here.)"
 PICTURE = "(A picture is left out here.)"
-COMPANY = lazy_pattern(r"(?i) (?:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")  # a cover names it first
 _MOST_WORDS_IN_A_MARK = 12
 DISGUISED = "(…)"  # so that nobody takes the rest of a sentence for the whole
 

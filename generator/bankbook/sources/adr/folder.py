@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, warning
-from bankbook.model.formats import MARKDOWN, format_of
+from bankbook.model.formats import MARKDOWN, PDF, format_of
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import Claim, SourceRecord, UnreadFile
 from bankbook.settings.file_entries import FileFacts, facts_about
@@ -14,7 +14,7 @@ from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.adr_text import ParsedAdr
 from bankbook.sources.adr.attachments import MarkdownAdrs
-from bankbook.sources.adr.converted import in_its_original
+from bankbook.sources.adr.converted import in_its_original, why_not_offered
 from bankbook.sources.adr.copies import copies_among
 from bankbook.sources.adr.file_settings import record_of, settled_rules
 from bankbook.sources.adr.header.fields import naming
@@ -203,8 +203,16 @@ class FolderReader:
             markings=header.markings,
             claims=header.claims,
             serials=header.serials,
+            offers_original=self._offers_original(path, file, parsed),
         )
         self.reading.records.append(entry)
+
+    def _offers_original(self, path: Path, file: AdrFile, parsed: ParsedAdr) -> bool:
+        if not (self.spec.settings.publish_originals and file.original and format_of(file.path) is PDF):
+            return False
+        if reason := why_not_offered(parsed, file.original):
+            self.reading.notes.append(f"{shown(path)}: the original is not offered, since {reason}.")
+        return not reason
 
     def _leave_unopened(self, path: Path, reason: str, *, may_be_an_adr: bool) -> None:
         """Skips a file. If it may be an ADR, notes what it may supersede."""

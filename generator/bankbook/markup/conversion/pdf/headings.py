@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bankbook.markup.conversion.pdf.layout import TypeStyle
 from bankbook.markup.conversion.pdf.lines import BULLET
 from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph
-from bankbook.markup.conversion.prepared import COMPANY
+from bankbook.markup.conversion.titles import COMPANY
 from bankbook.markup.markings import markings_in_line
 from bankbook.text.languages import any_word, meanings, phrases
 from bankbook.text.patterns import lazy_pattern

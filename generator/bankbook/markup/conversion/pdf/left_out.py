@@ -40,7 +40,7 @@ def check_pages(pages: list[PdfPage], prepared: Prepared) -> None:
             warning(1, "invisible-text", f"{message}; delete it, or make it readable to publish it")
         )
     prepared.unpublished += (text for page in pages for text in page.hidden)
-    prepared.hides_text = any(page.hidden or page.has_comments for page in pages)
+    prepared.hides_text |= any(page.hidden or page.has_comments for page in pages)
 
 
 def _is_text(line: Line) -> bool:

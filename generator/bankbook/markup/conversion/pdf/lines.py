@@ -27,7 +27,7 @@ def lines_of_words(words: list[Word], page: int, ground: Pixels) -> list[Line]:
             rows.append([word])
     starts = [_starts_of_cells(row, ground) for row in rows]
     stops = [[row[at].box.left for at in own] for row, own in zip(rows, starts, strict=True)]
-    lines = []
+    lines: list[Line] = []
     for place, row in enumerate(rows):
         near = [stop for own in stops[max(0, place - _FEW_LINES) : place + _FEW_LINES] for stop in own]
         edges = sorted({0, *starts[place], *_at_tab_stops(row, near), len(row)})

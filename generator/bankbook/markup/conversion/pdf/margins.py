@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bankbook.markup.conversion.pdf.layout import Line, PdfPage, TypeStyle, in_rows, text_of_lines
+from bankbook.markup.scrubbing.private_spans import has_private_tag
 from bankbook.text.patterns import lazy_pattern
 
 # Shares of a page's height, from its top or its bottom.
@@ -70,6 +71,8 @@ def _outer_rows(
     for place, row in enumerate(rows):
         depth = _depth(row[0], page) / page.box.height
         if (depth > 0) != is_top or abs(depth) > _RUNNING_BAND:
+            return
+        if any(has_private_tag(line.text) and line not in repeated for line in row):  # the scrubber must see it
             return
         inner = rows[place + 1 : place + 2]
         gap = -row[0].box.shared_height(inner[0][0].box) if inner else page.box.height

@@ -104,7 +104,7 @@ def _without_hidden(words: list[Word], page: PdfPage) -> Iterator[Word]:
         beside = next((word for word in seen if word.box.is_level_with(same[0].box)), None)
         box = Box.around(word.box for word in same if word is same[0] or word.box.is_level_with(same[0].box))
         if tags or page.box.holds_centre_of(box):
-            style = (beside or same[0]).style
+            style = beside.style if beside else same[0].style._replace(colour=(0, 0, 0), is_bold=False)
             yield Word(_LEFT_OUT + tags, box, style, same[0].follows_space, is_hidden=True)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bankbook.markup.conversion.pdf.layout import Line, TypeStyle, Word, text_of_lines, usual_style
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
-from bankbook.markup.conversion.prepared import COMPANY
+from bankbook.markup.conversion.titles import COMPANY
 from bankbook.text.patterns import lazy_pattern
 
 _ENDS_A_SENTENCE = lazy_pattern(r"(?:[.:;!?。：]|[;,] (?:and|or))[\"'”’)\]]*$")

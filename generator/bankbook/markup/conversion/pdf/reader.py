@@ -19,6 +19,8 @@ from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph, paragraphs_o
 from bankbook.markup.conversion.pdf.tables import PdfTable, with_tables
 from bankbook.markup.conversion.pdf.wrapping import Hyphenation, rejoin_secrets
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
+from bankbook.markup.scrubbing.private_spans import has_private_tag
+from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model import limits
 from bankbook.text.words import bare
 
@@ -34,7 +36,8 @@ def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
         with pdfium.PdfDocument(data) as document:
             pages = _pages(document)
             outline = [OutlineEntry(bare(entry.get_title()), entry.level) for entry in document.get_toc()]
-            named = document.get_metadata_value("Title")
+            properties = document.get_metadata_dict()
+            prepared.hides_text = bool(document.count_attachments()) or may_hold_secrets("\n".join(properties.values()))
     except pdfium.PdfiumError as cause:
         is_locked = getattr(cause, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise ConversionError(_LOCKED if is_locked else _BROKEN) from cause
@@ -44,7 +47,7 @@ def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
     lines = without_contents([line for page in pages for line in in_reading_order(page.lines)])
     prepared.pictures = sum(line.is_note for line in lines) - sum(page.is_scanned for page in pages)
     blocks = list(_blocks(lines, body))
-    mark_headings([block for block in blocks if isinstance(block, PdfParagraph)], body, outline, named)
+    mark_headings([block for block in blocks if isinstance(block, PdfParagraph)], body, outline, properties["Title"])
     return _tree(blocks, facts, body), prepared
 
 
@@ -78,7 +81,8 @@ def _tree(blocks: list[PdfParagraph | _Rows], facts: list[PdfParagraph], body: T
     for block in blocks:
         root.append(writer.paragraph(block) if isinstance(block, PdfParagraph) else writer.table(block))
     titles = root.findall("h1")
-    if titles:
-        titles[0].text = " ".join(part.text for part in titles)
+    # Moving a title must not take it out of a private span.
+    if titles and not has_private_tag(" ".join(one.text_content() for one in root[: root.index(titles[-1])])):
+        titles[0].text = " ".join(part.text_content() for part in titles)
         root[:] = [titles[0], *(element for element in root if element.tag != "h1")]
     return root

@@ -67,7 +67,7 @@ def with_tables(lines: list[Line]) -> list[Line | PdfTable]:
             continue
         del loose[-len(first) :]
         for part in _parted(row):
-            if len(part) == 2 and _is_label(part[0]):
+            if len(part) == 2 and _is_label(*part):
                 marker, (item, *more) = part[0][0], part[1]
                 loose += [replace(item, words=[*marker.words, *item.words]), *more]
             else:
@@ -92,12 +92,13 @@ def _parted(row: list[Cell]) -> list[list[Cell]]:
     return [part for part in parts if part]
 
 
-def _is_label(cell: Cell) -> bool:
+def _is_label(cell: Cell, beside: Cell) -> bool:
     """Whether a cell is only the number or bullet of what stands beside it."""
     text = cell[0].text
     is_number = text.isdecimal() and len(text) < 3 and cell[0].style.is_bold
     is_marker = is_number or bool(BULLET.fullmatch(text) or NUMBER.fullmatch(text))
-    return len(cell) == 1 and is_marker and not cell[0].has_rule_before and not cell[0].has_rule_above
+    is_near = beside[0].box.left - cell[0].box.right < 6 * cell[0].style.size
+    return len(cell) == 1 and is_marker and is_near and not (cell[0].has_rule_before or cell[0].has_rule_above)
 
 
 def _first_cell(loose: list[Line], line: Line) -> Cell:
@@ -157,9 +158,10 @@ def _follows(row: list[Cell], above: list[Cell]) -> bool:
     is_on_next_page = row[0][0].page != above[-1][-1].page
     if not is_on_next_page and ours.top - theirs.bottom < 2 * row[0][0].box.height:
         return True
-    if len(row) != len(above):
-        return is_on_next_page and row[0][0].has_rule_before
-    return all(box_of(one).shared_width(box_of(other)) > 0 for one, other in zip(above, row, strict=True))
+    shorter, longer = sorted((row, above), key=len)
+    if len(shorter) < len(longer) and not is_on_next_page:
+        return False
+    return all(any(box_of(one).shared_width(box_of(other)) > 0 for other in longer) for one in shorter)
 
 
 def _after_table(loose: list[Line], items: list[Line | PdfTable]) -> list[Line]:

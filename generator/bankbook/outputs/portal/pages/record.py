@@ -86,7 +86,7 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
         "review_days": _review_days(record, portal.day),
         "from_settings": [_SETTINGS_IN_WORDS.get(key, key) for key in record.from_settings],
         "is_extracted": format_of(record.path) is PDF,
-        "original": "",
+        "original": portal.edition.bodies[record.id].original,
         "other_facts": _other_facts(record),
         "contents": contents[:_MOST_CONTENTS],
         "more_contents": len(contents[_MOST_CONTENTS:]),
