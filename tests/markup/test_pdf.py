@@ -118,6 +118,15 @@ def test_a_table_keeps_its_rows_across_pages_with_empty_and_wrapped_cells():
     ]
 
 
+def test_cells_that_nearly_touch_are_told_apart_by_lining_up():
+    page = table(
+        ("1.0", "2024-01-01", "Approved", "First"),
+        ("2.0", "2025-01-01", "Withdrawn", "Replaced"),
+        lefts=(40, 57, 111, 162),
+    )
+    assert "| 2.0 | 2025-01-01 | Withdrawn | Replaced |" in convert(page)[0]
+
+
 def test_a_cell_that_is_centred_in_its_row_keeps_its_neighbour_whole():
     page = (
         table(("Risk", "Meaning")) + text("High", y=136) + lines("Loss would", "harm all of", "our users", x=140, y=124)

@@ -8,7 +8,7 @@ _RESOURCES = (
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>" for key, name in FONTS.items()
     )
     + "/unmapped<</Type/Font/Subtype/Type3/FontMatrix[.001 0 0 .001 0 0]/FirstChar 65/Widths[900 900 900]"
-    + "/Encoding<</Differences[65/g1/g1/g1]>>/CharProcs<</g1 4 0 R>>>>>>"
+    + "/Encoding<</Differences[65/g1/g1/g1]>>/CharProcs<</g1 6 0 R>>>>>>"
     + "/ExtGState<</clear<</ca 0>>>>/Properties<</off 3 0 R>>"
 )
 
@@ -48,18 +48,19 @@ def annotation(kind, entries="", x=40, y=90, width=200, height=14):
     return f"<</Type/Annot/Subtype/{kind}/Rect[{x} {HEIGHT - y - height} {x + width} {HEIGHT - y}]{entries}>>"
 
 
-def pdf(*pages, page_entries="", trailer="", outline=(), appearance="900 0 0 0 700 700 d1 0 0 700 700 re f"):
-    """A file with these contents as its pages. Object 4 draws `appearance`, for an annotation or a glyph."""
-    first_page = 6 + len(outline)
+def pdf(*pages, page_entries="", trailer="", outline=(), appearance=""):
+    """A file with these contents as its pages. Object 4 draws `appearance`, for an annotation."""
+    first_page = 7 + len(outline)
     kids = " ".join(f"{first_page + 2 * place} 0 R" for place in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R/Outlines 5 0 R/OCProperties<</OCGs[3 0 R]/D<</OFF[3 0 R]>>>>>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 400 {HEIGHT}]>>",
         "<</Type/OCG/Name(Notes)>>",
         _stream(appearance, f"/Subtype/Form/BBox[0 {HEIGHT - 14} 200 {HEIGHT}]/Resources<<{_RESOURCES}>>"),
-        "<</First 6 0 R>>" if outline else "<<>>",
+        "<</First 7 0 R>>" if outline else "<<>>",
+        _stream("900 0 0 0 700 700 d1 0 0 700 700 re f"),  # a glyph
     ]
-    for number, heading in enumerate(outline, 6):
+    for number, heading in enumerate(outline, 7):
         objects.append(f"<</Title({heading})/Parent 5 0 R{f'/Next {number + 1} 0 R' * (number + 1 < first_page)}>>")
     for content in pages:
         objects.append(

@@ -11,10 +11,6 @@ from bankbook.model.body import ParsedBody
 from bankbook.model.memory import StoreFacts
 from bankbook.model.record import Record
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd")
-WORD_SUFFIX = ".docx"  # read only where a Source has `word_files`
-CONVERTED_SUFFIXES = (".adoc", ".asciidoc", ".rst", WORD_SUFFIX)  # reading these needs pandoc
-
 
 @dataclass(frozen=True, slots=True)
 class Traits:

@@ -7,7 +7,8 @@ from pathlib import Path, PurePath, PurePosixPath
 from urllib.parse import unquote
 
 from bankbook.model.catalog import grouped
-from bankbook.model.source import MARKDOWN_SUFFIXES, Source, SourceRecord, alone_in_their_files
+from bankbook.model.formats import MARKDOWN, stem_of
+from bankbook.model.source import Source, SourceRecord, alone_in_their_files
 from bankbook.text.printable import printable_name
 
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -22,14 +23,15 @@ class Locator:
     def __init__(self, records: list[SourceRecord], sources: Iterable[Source], twins: Twins = ()) -> None:
         self.sources = {source.name: source for source in sources}
         alone = alone_in_their_files(records).values()
-        self.suffixes = {*MARKDOWN_SUFFIXES, *(one.file.suffix.lower() for one in alone)} - {""}
+        self.suffixes = {*MARKDOWN.suffixes, *(one.file.suffix.lower() for one in alone)} - {""}
         self._by_id = {one.record.id: one for one in records}
-        self._by_name = grouped(alone, lambda one: _names(one.record.source, one.file.stem))
+        self._by_name = grouped(alone, lambda one: _names(one.record.source, stem_of(one.file.name)))
         # Site generators drop a file's suffix, and serve a README or an index at its folder. Later rows win.
         by_path: dict[str, SourceRecord] = {}
         for stem in ("index", "README"):
-            by_path |= {str(one.file.parent): one for one in alone if one.file.stem == stem}
-        by_path |= {str(one.file).removesuffix(one.file.suffix): one for one in alone}
+            by_path |= {str(one.file.parent): one for one in alone if stem_of(one.file.name) == stem}
+        by_path |= {stem_of(str(one.file)): one for one in alone}
+        by_path |= {str(one.file).partition(".html.")[0] + ".html": one for one in alone if ".html." in one.file.name}
         by_path |= {str(one.file): one for one in alone}
         for copy, original in reversed(twins):  # that one may in turn have been found to be a copy
             if str(original) in by_path:
@@ -86,7 +88,7 @@ def local_path(folder: Path, href: str) -> Path:
 def _served_at(file: PurePath, suffixes: Collection[str] | None = None) -> tuple[str, ...]:
     """The steps of a page's address. Given `suffixes`, any other ending is part of the name, as in /tls-1.3/."""
     has_suffix = suffixes is None or file.suffix.lower() in (*suffixes, ".html")
-    name = (file.stem if has_suffix else file.name).lower()
+    name = (stem_of(file.name) if has_suffix else file.name).lower()
     folders = tuple(part.lower() for part in file.parts[:-1])
     return folders if name in ("index", "_index", "readme") else (*folders, name)
 

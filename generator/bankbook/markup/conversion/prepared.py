@@ -45,6 +45,7 @@ class Prepared:
     pending: list[str] = field(default_factory=list)  # paragraphs and rows that have a tracked change
     lacks_part_of_header: bool = False
     lacks_pages: bool = False  # that are scanned, or that follow a template's unclosed tag
+    has_unread_watermark: bool = False
     hides_text: bool = False  # the file has comments or text that can't be seen
     has_lines: bool = True  # whether the lines of `text` are those of the file
     image_folder: str = ""

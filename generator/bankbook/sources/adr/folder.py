@@ -14,11 +14,12 @@ from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.adr_text import ParsedAdr
 from bankbook.sources.adr.attachments import MarkdownAdrs
-from bankbook.sources.adr.converted import in_its_original, why_not_offered
+from bankbook.sources.adr.converted import in_its_original
 from bankbook.sources.adr.copies import copies_among
 from bankbook.sources.adr.file_settings import record_of, settled_rules
 from bankbook.sources.adr.header.fields import naming
 from bankbook.sources.adr.indexes import is_a_policy, is_an_index
+from bankbook.sources.adr.left_out import why_not_offered
 from bankbook.sources.adr.listing import (
     EXCLUDED,
     NOT_A_DOCUMENT,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.markings import markings_anywhere, markings_in_line
+from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import RETIRED, Status
 from bankbook.model.source import Marking
@@ -14,9 +15,16 @@ from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.reader import AdrHeader
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.words.vocabulary import Vocabulary
+from bankbook.text.languages import one_of
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold
 
 _NOT_YET = re.compile(r"\b(?:draft|proposed|entwurf|brouillon|borrador|rascunho)\b")
+_STAMP = lazy_pattern(
+    rf"{one_of('endings.ended', 'status_notes.unclear', 'drafts.unfinished')}|not (?:yet )?{one_of('drafts.approved')}"
+    r"|for (?:comment|review|approval|consultation)"
+)
+_SHORTEST_TITLE = 12  # characters; a shorter one may be a part of a stamp
 _OF_STANDING = ("status", "superseded_by", *BOUNDS)
 _LONGEST_STAMP = 4  # in words
 _UNCLEAR = "Text that is not published may change its status"
@@ -39,12 +47,29 @@ def with_left_out(parsed: ParsedAdr, prepared: Prepared, words: Vocabulary) -> P
     return ParsedAdr(problems, header, parsed.body, (*prepared.secrets, *parsed.secrets), claims)
 
 
+def why_not_offered(parsed: ParsedAdr, original: Prepared) -> str:
+    """Why a file may not be published as it is, which nothing can scrub. Empty if it may."""
+    left_out = "\n".join([*original.unpublished, *original.margins])
+    if parsed.secrets or may_hold_secrets(left_out) or any(one.rule == "home-folder" for one in parsed.problems):
+        return "it holds private text or a credential"
+    if parsed.header and parsed.header.markings:
+        return f"it is marked {parsed.header.markings[0].name}"
+    if original.hides_text or original.lacks_pages:
+        return "it has hidden text, comments, attachments or parts that can't be read"
+    return ""
+
+
 def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, problems: list[Problem]) -> AdrHeader:
     """Makes the status unknown if text that was left out speaks against it. Such text never accepts a document."""
-    unpublished = bare(" ".join(original.unpublished))
+    lines = [bare(line) for line in original.unpublished]
+    # A page's header often repeats the title, and that may be "Retired equipment".
+    unpublished = " ".join(lines)
+    if len(title := bare(header.record.title)) > _SHORTEST_TITLE:
+        unpublished = unpublished.replace(title, " ")
     if original.lacks_part_of_header or "status" in map(words.label, unpublished.split()):
         header = header._replace(may_state_status=True)
     speaks_against = words.statuses_in(unpublished).intersection(RETIRED) or _NOT_YET.search(unpublished)
+    speaks_against = speaks_against or any(map(_STAMP.fullmatch, lines))
     is_out_of_force = header.states_status and header.record.status is not Status.ACCEPTED
     if is_out_of_force or not (speaks_against or original.lacks_pages):
         return header
@@ -72,5 +97,7 @@ def _markings(header: AdrHeader, original: Prepared) -> Iterator[Marking]:
     """The markings in text that is not published."""
     for line in "\n".join(original.unpublished).split("\n"):
         yield from markings_in_line(line, 1)
+    if original.has_unread_watermark:  # which may say "Confidential"
+        yield Marking("Watermark", 1)
     for line in original.margins:  # which often repeat the title, and that may be "Secret management"
         yield from markings_anywhere(fold(line).replace(fold(header.record.title), " "), 1)

@@ -29,6 +29,13 @@ def address_of(handle: Any) -> int:
     return int.from_bytes(bytes(handle), "little")
 
 
+def fill_colour(handle: Any) -> tuple[int, ...]:
+    """An object's red, green and blue."""
+    parts = [ctypes.c_uint() for _ in range(4)]
+    raw.FPDFPageObj_GetFillColor(handle, *parts)
+    return tuple(part.value for part in parts[:3])
+
+
 class Canvas:
     """A page, as it is turned now."""
 

@@ -1,17 +1,17 @@
 """Takes out a table of contents. Its page numbers mean nothing on a portal, and it may quote private headings."""
 
-from bankbook.markup.conversion.pdf.layout import Line, in_rows, text_of_lines
+from bankbook.markup.conversion.pdf.layout import PdfLine, in_rows, text_of_lines
 from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
-_ENTRY = lazy_pattern(r"(?P<name>.*?[^\s._…·-])(?:(?: ?[._…·-]){3,} ?|\t)(?:\d{1,3}|[ivx]{1,5})")
+_ENTRY = lazy_pattern(r"(?P<name>.*?[^\s._…·-])(?:(?:\s?[._…·-]){3,}\s?|\t)(?:\d{1,3}|[ivx]{1,5})")
 _LONGEST_ENTRY = 400
 _FEWEST_ENTRIES = 3
 _COMPARED = 25  # letters
 
 
-def without_contents(lines: list[Line]) -> list[Line]:
+def without_contents(lines: list[PdfLine]) -> list[PdfLine]:
     """The lines, less each run of entries that end in a page number and mostly name later lines."""
     rows = in_rows(lines)
     names = [_entry_name(row) for row in rows]
@@ -26,7 +26,7 @@ def without_contents(lines: list[Line]) -> list[Line]:
     return [line for place, row in enumerate(rows) if place not in gone for line in row]
 
 
-def _entry_name(row: list[Line]) -> str:
+def _entry_name(row: list[PdfLine]) -> str:
     entry = _ENTRY.fullmatch("\t".join(line.text for line in row)[:_LONGEST_ENTRY])
     return bare(entry["name"]) if entry else ""
 
@@ -42,5 +42,5 @@ def _runs(names: list[str]) -> list[list[int]]:
     return runs
 
 
-def _is_heading(row: list[Line]) -> bool:
+def _is_heading(row: list[PdfLine]) -> bool:
     return bare(row[0].text) in phrases("pdf.contents")

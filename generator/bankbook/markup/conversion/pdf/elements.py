@@ -5,7 +5,7 @@ from itertools import groupby
 from lxml.html import Element, HtmlElement
 
 from bankbook.markup.conversion.flat_lists import INDENT, MARKER
-from bankbook.markup.conversion.pdf.layout import Line, Word, text_of_words
+from bankbook.markup.conversion.pdf.layout import PdfLine, Word, text_of_words
 from bankbook.markup.conversion.pdf.lines import BULLET
 from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph
 from bankbook.text.list_markers import read_marker
@@ -19,7 +19,7 @@ class ElementWriter:
 
     def __init__(self, *, has_code: bool) -> None:
         self._has_code = has_code  # or else typewriter type is the document's usual one
-        self._open_items: list[Line] = []
+        self._open_items: list[PdfLine] = []
 
     def paragraph(self, paragraph: PdfParagraph) -> HtmlElement:
         """A heading, an item, a block of code or a plain paragraph."""
@@ -53,7 +53,7 @@ class ElementWriter:
                     self._add_words(paragraph.words, cell)
         return table
 
-    def _depth(self, item: Line) -> int:
+    def _depth(self, item: PdfLine) -> int:
         """How deep an item is. Markers line up at their left edges or, as "ix." and "x." do, at their right."""
         marker = item.words[0].box
         for depth, other in reversed(list(enumerate(self._open_items))):
@@ -97,7 +97,7 @@ def _add_text(text: str, parent: HtmlElement) -> None:
         parent.text = (parent.text or "") + text
 
 
-def _code(lines: list[Line]) -> str:
+def _code(lines: list[PdfLine]) -> str:
     left = min(line.box.left for line in lines)
     return "\n".join(
         " " * round((line.box.left - left) / (0.6 * max(1, line.style.size))) + line.text for line in lines

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from bankbook.markup.conversion.pdf.canvas import Canvas, address_of
+from bankbook.markup.conversion.pdf.canvas import Canvas, address_of, fill_colour
 from bankbook.markup.conversion.pdf.layout import Box, TypeStyle
 from bankbook.text.list_markers import read_marker
 from bankbook.text.patterns import lazy_pattern
@@ -37,6 +37,7 @@ class GlyphRun:
     style: TypeStyle
     box: Box  # as high as its type, whatever its letters
     follows_space: bool
+    start: float | None  # as for a Word
     glyphs: list[Glyph] = field(default_factory=list)
 
 
@@ -60,13 +61,14 @@ class GlyphReader:
     def runs(self) -> list[GlyphRun]:
         """All the page's runs, whether or not they can be seen."""
         runs: list[GlyphRun] = []
-        follows_space = True
+        follows_space = follows_typed_space = True
         for at in range(raw.FPDFText_CountChars(self._text)):
             text = self._character(at)
             handle = raw.FPDFText_GetTextObject(self._text, at)
             owner = address_of(handle)
             if text.isspace() or not owner:
                 follows_space = True
+                follows_typed_space |= not raw.FPDFText_IsGenerated(self._text, at)
                 continue
             if not text:
                 continue
@@ -74,10 +76,12 @@ class GlyphReader:
                 self._styles[owner] = self._style(at, handle)
             style, ink = self._styles[owner], self._ink(at)
             follows_space = follows_space or self._leaves_a_space(at, runs[-1], ink) or _is_tab(runs[-1], owner, text)
-            if follows_space or not _continues(runs[-1], style, ink):
-                runs.append(GlyphRun(style, self._start(at, style), follows_space))
+            is_moved = not follows_typed_space and text.isalnum() and _starts_apart(runs[-1], owner, ink)
+            if follows_space or is_moved or not _continues(runs[-1], style, ink):
+                box = self._start(at, style)
+                runs.append(GlyphRun(style, box, follows_space, box.left if is_moved else None))
             runs[-1].glyphs.append(Glyph(text, ink, owner))
-            follows_space = False
+            follows_space = follows_typed_space = False
         for run in runs:
             ink = Box.around(glyph.box for glyph in run.glyphs)
             run.box = ink if run.style.angle else Box(ink.left, run.box.top, ink.right, run.box.bottom)
@@ -130,11 +134,8 @@ class GlyphReader:
             self._fonts[address_of(font)] = _bold_and_monospaced(font)
         is_bold, is_monospaced = self._fonts[address_of(font)]
         is_thickened = raw.FPDFTextObj_GetTextRenderMode(handle) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-        colour = [ctypes.c_uint() for _ in range(4)]
-        raw.FPDFPageObj_GetFillColor(handle, *colour)
-        shade = tuple(part.value for part in colour[:3])
         angle = 0 if (angle + 3) % 360 <= 6 else angle % 360
-        return TypeStyle(round(size, 1), is_bold or is_thickened, is_monospaced, shade, angle)
+        return TypeStyle(round(size, 1), is_bold or is_thickened, is_monospaced, fill_colour(handle), angle)
 
 
 def _is_tab(run: GlyphRun, owner: int, text: str) -> bool:
@@ -144,12 +145,17 @@ def _is_tab(run: GlyphRun, owner: int, text: str) -> bool:
     return bool(read_marker("".join(glyph.text for glyph in run.glyphs)))
 
 
+def _starts_apart(run: GlyphRun, owner: int, ink: Box) -> bool:
+    """Whether a new text object starts after a gap. Some files have an object for each letter, which says nothing."""
+    owners = {glyph.owner for glyph in run.glyphs[-2:]}
+    is_apart = ink.left - run.glyphs[-1].box.right > 0.15 * run.style.size
+    return is_apart and len(run.glyphs) > 1 and len(owners) == 1 and owner not in owners
+
+
 def _continues(run: GlyphRun, style: TypeStyle, ink: Box) -> bool:
-    if style != run.style:
-        return False
-    last = run.glyphs[-1].box
     is_on_the_line = ink.top < run.box.bottom and ink.bottom > run.box.top
-    return bool(style.angle) or (is_on_the_line and -ink.shared_width(last) < style.size)
+    is_near = is_on_the_line and -ink.shared_width(run.glyphs[-1].box) < style.size
+    return style == run.style and (is_near or bool(style.angle))
 
 
 def _bold_and_monospaced(font: Any) -> tuple[bool, bool]:

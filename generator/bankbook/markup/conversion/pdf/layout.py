@@ -72,6 +72,7 @@ class Word:
     follows_space: bool = True
     href: str = ""
     is_hidden: bool = False
+    start: float | None = None  # its exact place, if the file moves there without a space, as to a cell
     is_struck_out: bool = False
     is_raised: bool = False
 
@@ -90,7 +91,7 @@ def usual_style(words: Iterable[Word]) -> TypeStyle:
 
 
 @dataclass(eq=False)
-class Line:
+class PdfLine:
     """Words side by side, with no wide gap or rule between them. Each cell of a table's row has its own."""
 
     words: list[Word]
@@ -116,17 +117,18 @@ class PdfPage:
 
     number: int
     box: Box
-    lines: list[Line]
+    lines: list[PdfLine]
     stamps: list[str] = field(default_factory=list)  # watermarks, stamps and notes that are laid over it
     hidden: list[str] = field(default_factory=list)
     is_alone: bool = False  # it is the only page
     is_scanned: bool = False
+    has_drawn_watermark: bool = False
     has_comments: bool = False
 
 
-def in_rows(lines: Iterable[Line]) -> list[list[Line]]:
+def in_rows(lines: Iterable[PdfLine]) -> list[list[PdfLine]]:
     """Groups the lines that follow each other at one height."""
-    rows: list[list[Line]] = []
+    rows: list[list[PdfLine]] = []
     for line in lines:
         if rows and rows[-1][-1].page == line.page and rows[-1][-1].box.is_level_with(line.box):
             rows[-1].append(line)
@@ -135,6 +137,6 @@ def in_rows(lines: Iterable[Line]) -> list[list[Line]]:
     return rows
 
 
-def text_of_lines(lines: Iterable[Line]) -> str:
+def text_of_lines(lines: Iterable[PdfLine]) -> str:
     """The words of several lines, on one."""
     return " ".join(line.text for line in lines)

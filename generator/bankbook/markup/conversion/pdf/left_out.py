@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bankbook.markup.conversion.pdf.glyphs import UNKNOWN
-from bankbook.markup.conversion.pdf.layout import Line, PdfPage, TypeStyle, Word, text_of_lines
+from bankbook.markup.conversion.pdf.layout import PdfLine, PdfPage, TypeStyle, Word, text_of_lines
 from bankbook.markup.conversion.pdf.lines import BULLET
 from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph, marker_of
 from bankbook.markup.conversion.prepared import GAP, ConversionError, Prepared
@@ -31,7 +31,11 @@ def check_pages(pages: list[PdfPage], prepared: Prepared) -> None:
         prepared.problems.append(warning(1, "conversion", message))
         prepared.lacks_pages = True
     for page in scanned:
-        page.lines = [Line([Word(GAP, page.box, TypeStyle(0))], page.number, is_note=True)]
+        page.lines = [PdfLine([Word(GAP, page.box, TypeStyle(0))], page.number, is_note=True)]
+    if watermarked := [page for page in written if page.has_drawn_watermark]:
+        message = f"a watermark on {_named(watermarked)} is a drawing, and may say anything; export it without one"
+        prepared.problems.append(warning(1, "conversion", message))
+        prepared.lacks_pages = prepared.has_unread_watermark = True
     _check_characters(written, prepared)
     hiding = [page for page in written if page.hidden]
     if hiding:
@@ -43,7 +47,7 @@ def check_pages(pages: list[PdfPage], prepared: Prepared) -> None:
     prepared.hides_text |= any(page.hidden or page.has_comments for page in pages)
 
 
-def _is_text(line: Line) -> bool:
+def _is_text(line: PdfLine) -> bool:
     return not (line.is_note or all(word.is_hidden for word in line.words))
 
 
@@ -59,7 +63,7 @@ def _check_characters(pages: list[PdfPage], prepared: Prepared) -> None:
         prepared.problems.append(warning(1, "encoding", f"{message}; {advice}"))
 
 
-def _without_bullet(line: Line) -> str:
+def _without_bullet(line: PdfLine) -> str:
     return line.text[1:] if BULLET.fullmatch(marker_of(line) or line.text) else line.text
 
 
@@ -67,7 +71,7 @@ def _named(pages: list[PdfPage]) -> str:
     return f"{'page' if len(pages) == 1 else 'pages'} {first_few((page.number for page in pages), _MOST_NAMED)}"
 
 
-def note_margins(rows: list[list[Line]], pages: list[PdfPage], prepared: Prepared) -> list[PdfParagraph]:
+def note_margins(rows: list[list[PdfLine]], pages: list[PdfPage], prepared: Prepared) -> list[PdfParagraph]:
     """Keeps the margins and stamps for their markings. Gives any facts in them, such as a date, to publish once."""
     texts = [*(line.text for row in rows for line in row), *(stamp for page in pages for stamp in page.stamps)]
     prepared.add_margins(list(dict.fromkeys(filter(None, texts))))
@@ -77,7 +81,7 @@ def note_margins(rows: list[list[Line]], pages: list[PdfPage], prepared: Prepare
     return list(map(PdfParagraph, facts.values()))
 
 
-def _facts_in(row: list[Line]) -> Iterator[list[Line]]:
+def _facts_in(row: list[PdfLine]) -> Iterator[list[PdfLine]]:
     labels = phrases("labels.status", *(f"policy_labels.{name}" for name in _FACTS))
     for place, line in enumerate(row):
         label, colon, value = line.text.partition(":")

@@ -5,19 +5,21 @@ from heapq import heappop, heappush
 from itertools import pairwise
 
 from bankbook.markup.conversion.pdf.glyphs import UNKNOWN
-from bankbook.markup.conversion.pdf.layout import Line, Word, text_of_words
+from bankbook.markup.conversion.pdf.layout import Box, PdfLine, Word, text_of_words
 from bankbook.markup.conversion.pdf.pixels import Pixels
 from bankbook.text.list_markers import MARKER
 from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare
 
 BULLET = lazy_pattern(rf"[-–—*•◦▪▫■□●○‣⁃·∙◆◇❖➢➤►▶→✓✔§Øü\ue000-\uf8ff{UNKNOWN}o]")
 NUMBER = lazy_pattern(rf"{MARKER}|[A-Z]?\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}\.?|[A-Z](?:\.\d{{1,3}})+\.?")
 # Gaps between words, in the type's size.
 _WIDE, _AFTER_MARKER, _STRETCHED = 1.1, 5, 3
 _FEW_LINES = 4
+_SHORT_ROW = 9  # words
 
 
-def lines_of_words(words: list[Word], page: int, ground: Pixels) -> list[Line]:
+def lines_of_words(words: list[Word], page: int, ground: Pixels) -> list[PdfLine]:
     """Parts the words where they move to another height, or leave a wide gap. `ground` is the page without text."""
     rows: list[list[Word]] = []
     for word in words:
@@ -26,12 +28,12 @@ def lines_of_words(words: list[Word], page: int, ground: Pixels) -> list[Line]:
         else:
             rows.append([word])
     starts = [_starts_of_cells(row, ground) for row in rows]
-    stops = [[row[at].box.left for at in own] for row, own in zip(rows, starts, strict=True)]
-    lines: list[Line] = []
+    lines: list[PdfLine] = []
     for place, row in enumerate(rows):
-        near = [stop for own in stops[max(0, place - _FEW_LINES) : place + _FEW_LINES] for stop in own]
-        edges = sorted({0, *starts[place], *_at_tab_stops(row, near), len(row)})
-        lines += (Line(row[start:end], page) for start, end in pairwise(edges))
+        edges = {0, *starts[place], len(row)}
+        if not _has_rule_before(row[0].box, ground):  # rules have parted those cells already
+            edges.update(_starts_of_tight_cells(place, rows, starts))
+        lines += (PdfLine(row[start:end], page) for start, end in pairwise(sorted(edges)))
     for line in lines:
         _add_surroundings(line, ground)
     return lines
@@ -64,7 +66,8 @@ def _starts_of_cells(row: list[Word], ground: Pixels) -> list[int]:
         else:
             widest = _WIDE * size
         is_ruled = gap > 0.45 * size and ground.has_upright_rule(box.left - gap + 1, box.left - 1, box.top, box.bottom)
-        if gap > widest or is_ruled:
+        is_covered = word.is_hidden or row[place - 1].is_hidden  # a black box has edges too
+        if gap > widest or (is_ruled and not is_covered):
             starts.append(place)
         word.follows_space |= gap > 0.5 * size and word.text[0].isascii()
     if len(starts) > 1 and row[0].text[-1].isdigit() and gaps[0] > _WIDE * row[0].style.size:
@@ -72,20 +75,44 @@ def _starts_of_cells(row: list[Word], ground: Pixels) -> list[int]:
     return starts[1:]
 
 
-def _at_tab_stops(row: list[Word], stops: list[float]) -> Iterator[int]:
-    """The places of the words that start where cells do in the rows nearby, though the gap before them is narrow."""
-    for place, (last, word) in enumerate(pairwise(row), 1):
+def _starts_of_tight_cells(place: int, rows: list[list[Word]], starts: list[list[int]]) -> Iterator[int]:
+    """The places of the words in a row that follow a narrow gap, and yet line up with cells in the rows nearby."""
+    row, near = rows[place], range(max(0, place - _FEW_LINES), min(len(rows), place + _FEW_LINES))
+    stops = [rows[other][at].box.left for other in near for at in starts[other]]
+    for at, (last, word) in enumerate(pairwise(row), 1):
         is_spaced = word.box.left - last.box.right > 0.6 * word.style.size and not word.style.is_monospaced
-        is_item = _is_marker(last.text) and not last.text[-1].isdigit()
-        if is_spaced and not is_item and any(abs(stop - word.box.left) < 1.5 for stop in stops):
-            yield place
+        is_at_a_stop = any(abs(stop - word.box.left) < 1.5 for stop in stops)
+        is_only_move = word.start and sum(bool(one.start) for one in row) == 1 and len(row) < _SHORT_ROW
+        if (is_spaced or is_only_move) and is_at_a_stop and not _is_item(last):
+            yield at
+    # A browser leaves hardly any gap, and centres the head, which then lines up with nothing.
+    neighbours = [(other, other + 1) for other in (place - 1, place, place + 1) if 0 <= other < len(rows) - 1]
+    for above, below in neighbours:
+        if (place in (above, below) or row[0].style.is_bold) and _line_up(rows[above], rows[below]):
+            yield from (at for at, word in enumerate(row) if word.start and not _is_item(row[at - 1]))
+
+
+def _line_up(row: list[Word], other: list[Word]) -> bool:
+    """Whether the file moves to just the same places in two rows, though their words differ."""
+    ours, theirs = ([(round(word.start, 1), at) for at, word in enumerate(one) if word.start] for one in (row, other))
+    if len(ours) < 2 or [start for start, _ in ours] != [start for start, _ in theirs]:
+        return False
+    return bare(text_of_words(row[: ours[-1][1]])) != bare(text_of_words(other[: theirs[-1][1]]))
+
+
+def _has_rule_before(box: Box, ground: Pixels) -> bool:
+    return ground.has_upright_rule(box.left - 1.2 * box.height, box.left - 1, box.top, box.bottom)
+
+
+def _is_item(word: Word) -> bool:
+    return _is_marker(word.text) and not word.text[-1].isdigit()
 
 
 def _is_marker(text: str) -> bool:
     return bool(BULLET.fullmatch(text) or NUMBER.fullmatch(text))
 
 
-def _add_surroundings(line: Line, ground: Pixels) -> None:
+def _add_surroundings(line: PdfLine, ground: Pixels) -> None:
     box, size = line.box, line.style.size
     line.words[0].follows_space = True
     baseline = max(word.box.bottom for word in line.words)
@@ -93,14 +120,14 @@ def _add_surroundings(line: Line, ground: Pixels) -> None:
         word.is_raised = word.style.size < 0.85 * size and word.box.bottom < baseline - 0.3 * size
     # It must reach past the line's start, which an underline in the line above does not.
     line.has_rule_above = ground.has_level_rule(box.left - 2, box.right, box.top - 0.9 * size, box.top)
-    line.has_rule_before = ground.has_upright_rule(box.left - 1.2 * size, box.left - 1, box.top, box.bottom)
+    line.has_rule_before = _has_rule_before(box, ground)
     bullet = ground.bullet_before(box)
     if bullet is not None:
         line.words.insert(0, Word("•", box._replace(left=bullet, right=bullet + 1), line.style))
         line.box = box._replace(left=bullet)
 
 
-def in_reading_order(lines: list[Line]) -> list[Line]:
+def in_reading_order(lines: list[PdfLine]) -> list[PdfLine]:
     """The file's order, except that a line waits for any that stands above it. Columns and cells stay as they are."""
     below: list[list[int]] = []
     waits = [0] * len(lines)

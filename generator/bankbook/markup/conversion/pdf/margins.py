@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bankbook.markup.conversion.pdf.layout import Line, PdfPage, TypeStyle, in_rows, text_of_lines
+from bankbook.markup.conversion.pdf.layout import PdfLine, PdfPage, TypeStyle, in_rows, text_of_lines
 from bankbook.markup.scrubbing.private_spans import has_private_tag
 from bankbook.text.patterns import lazy_pattern
 
@@ -17,7 +17,7 @@ _PAGE_NUMBER = lazy_pattern(
 )
 
 
-def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[Line]]:
+def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[PdfLine]]:
     """Removes the rows of the pages' margins, and gives them."""
     places: dict[tuple[str, int], list[tuple[int, float]]] = defaultdict(list)
     for page in pages:
@@ -25,7 +25,7 @@ def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[Line]]:
             for key in _keys(line, body):
                 places[key].append((page.number, _depth(line, page)))
 
-    def is_repeated(line: Line, page: PdfPage) -> bool:
+    def is_repeated(line: PdfLine, page: PdfPage) -> bool:
         depth = _depth(line, page)
         for key in _keys(line, body):
             numbers = {number for number, other in places[key] if abs(other - depth) < _SAME_PLACE}
@@ -35,7 +35,7 @@ def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[Line]]:
                 return True
         return False
 
-    taken: list[list[Line]] = []
+    taken: list[list[PdfLine]] = []
     for page in pages:
         rows = in_rows(sorted(page.lines, key=lambda line: line.box.middle))
         repeated = {line for line in page.lines if is_repeated(line, page)}
@@ -49,7 +49,7 @@ def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[Line]]:
     return taken
 
 
-def _keys(line: Line, body: TypeStyle) -> Iterator[tuple[str, int]]:
+def _keys(line: PdfLine, body: TypeStyle) -> Iterator[tuple[str, int]]:
     """What is the same on each page that has this line: its text, or that around a number that counts pages."""
     text = "".join(line.text.split())
     yield text, 0
@@ -58,15 +58,15 @@ def _keys(line: Line, body: TypeStyle) -> Iterator[tuple[str, int]]:
             yield f"{text[: number.start()]}\0{text[number.end() :]}", int(number[0]) - line.page
 
 
-def _depth(line: Line, page: PdfPage) -> float:
+def _depth(line: PdfLine, page: PdfPage) -> float:
     """How far a line is from the page's top, or from its bottom as a negative number."""
     middle = line.box.middle
     return middle if middle < page.box.middle else middle - page.box.bottom
 
 
 def _outer_rows(
-    rows: list[list[Line]], page: PdfPage, repeated: set[Line], body: TypeStyle, *, is_top: bool
-) -> Iterator[list[Line]]:
+    rows: list[list[PdfLine]], page: PdfPage, repeated: set[PdfLine], body: TypeStyle, *, is_top: bool
+) -> Iterator[list[PdfLine]]:
     """The rows of one margin, from the page's edge inwards."""
     for place, row in enumerate(rows):
         depth = _depth(row[0], page) / page.box.height
@@ -92,8 +92,8 @@ def _outer_rows(
 
 
 def _without_table_head(
-    header: list[list[Line]], rows: list[list[Line]], page: PdfPage, body: TypeStyle
-) -> list[list[Line]]:
+    header: list[list[PdfLine]], rows: list[list[PdfLine]], page: PdfPage, body: TypeStyle
+) -> list[list[PdfLine]]:
     """A long table repeats its head on each page too, but with no gap below it."""
     start = len(header)
     while 0 < start < len(rows) and -rows[start - 1][0].box.shared_height(rows[start][0].box) < 1.6 * body.size:

@@ -1,15 +1,17 @@
 """Reads one page: the lines that can be seen, and what is hidden on it or laid over it."""
 
+import ctypes
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from bankbook.markup.conversion.pdf.annotations import Annotations, annotations_of
-from bankbook.markup.conversion.pdf.canvas import Canvas
+from bankbook.markup.conversion.pdf.canvas import Canvas, fill_colour
 from bankbook.markup.conversion.pdf.glyphs import GlyphReader, usual_turn
-from bankbook.markup.conversion.pdf.layout import Box, Line, PdfPage, TypeStyle, Word, text_of_words, usual_style
+from bankbook.markup.conversion.pdf.layout import Box, PdfLine, PdfPage, TypeStyle, Word, text_of_words, usual_style
 from bankbook.markup.conversion.pdf.lines import lines_of_words
 from bankbook.markup.conversion.pdf.pixels import Pixels
 from bankbook.markup.conversion.pdf.visibility import words_of_runs
@@ -18,6 +20,8 @@ from bankbook.text.patterns import lazy_pattern
 
 _LEFT_OUT = "(…)"  # so that nobody takes the rest of a sentence for the whole
 _PRIVATE_TAG = lazy_pattern(r"(?i)< ?/? ?private[^<>]{0,500}>")
+_PALE, _LARGE_LETTER = 160, 40  # of 255, and in points
+_ROUNDED_BOX = 12
 _FEW_WORDS = 40  # a scanner or a signing service may add as many to a picture of a page
 _SCAN_SHARE = 0.6  # of the page's area
 _PICTURE_SHARE = 0.05  # a smaller one is a logo or an icon
@@ -61,6 +65,7 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
         # Some files mark a whole page so.
         line.is_artifact = len(artifacts) < len(runs) * 0.8 and all(word.box in artifacts for word in line.words)
     lines = _without_watermarks(lines, result)
+    result.has_drawn_watermark = _has_drawn_watermark(canvas, lines)
     result.lines = [*lines, *_pictures(canvas, lines, number)]
     page.close()
     return result
@@ -97,12 +102,13 @@ def _without_hidden(words: list[Word], page: PdfPage) -> Iterator[Word]:
             yield from same
             continue
         text = text_of_words(same)
-        if not any(map(str.isalnum, text)):
+        if not any(map(str.isalnum, text)) and len(text) < 3:  # such as a bullet
             continue
         page.hidden.append(text)
         tags = "".join(_PRIVATE_TAG.findall(text))
         beside = next((word for word in seen if word.box.is_level_with(same[0].box)), None)
-        box = Box.around(word.box for word in same if word is same[0] or word.box.is_level_with(same[0].box))
+        level = [word.box for word in same if word.box.is_level_with(same[0].box) and word.box.left > same[0].box.left]
+        box = Box.around([same[0].box, *filter(page.box.holds_centre_of, level)])
         if tags or page.box.holds_centre_of(box):
             style = beside.style if beside else same[0].style._replace(colour=(0, 0, 0), is_bold=False)
             yield Word(_LEFT_OUT + tags, box, style, same[0].follows_space, is_hidden=True)
@@ -121,7 +127,7 @@ def _add_links_and_strikes(words: list[Word], annotations: Annotations, canvas: 
                 word.href = address
 
 
-def _without_watermarks(lines: list[Line], page: PdfPage) -> list[Line]:
+def _without_watermarks(lines: list[PdfLine], page: PdfPage) -> list[PdfLine]:
     """Takes out large words that lie across others, and any that run up or down the page's edge."""
     if not lines:
         return lines
@@ -142,11 +148,39 @@ def _without_watermarks(lines: list[Line], page: PdfPage) -> list[Line]:
     return kept
 
 
-def _pictures(canvas: Canvas, lines: list[Line], number: int) -> Iterator[Line]:
+def _has_drawn_watermark(canvas: Canvas, lines: list[PdfLine]) -> bool:
+    """Whether a large drawing is at the page's centre, pale or under text. Word processors draw their watermarks so."""
+    parts = []
+    for one in canvas.objects:
+        is_shape = one.kind == raw.FPDF_PAGEOBJ_PATH and _is_lettering(one.handle)
+        if not (is_shape or one.kind == raw.FPDF_PAGEOBJ_IMAGE):
+            continue
+        box = canvas.box_of(one)
+        is_pale = is_shape and _PALE <= min(fill_colour(one.handle)) < 250
+        is_under_text = sum(box.holds_centre_of(line.box) for line in lines) > 1
+        if min(box.width, box.height) > _LARGE_LETTER and _share(box, canvas.box) < _SCAN_SHARE:
+            parts += [box] * (is_pale or is_under_text)
+    if not parts:
+        return False
+    whole, page = Box.around(parts), canvas.box
+    is_central = abs(whole.left + whole.right - page.width) < page.width / 6
+    return is_central and abs(whole.middle - page.middle) < page.height / 10 and whole.width > page.width / 3
+
+
+def _is_lettering(path: Any) -> bool:
+    """Whether a path has more slanting steps than a rounded box."""
+    x, y, points = ctypes.c_float(), ctypes.c_float(), []
+    for place in range(raw.FPDFPath_CountSegments(path)):
+        raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, place), x, y)
+        points.append((x.value, y.value))
+    return sum(one[0] != other[0] and one[1] != other[1] for one, other in pairwise(points)) > _ROUNDED_BOX
+
+
+def _pictures(canvas: Canvas, lines: list[PdfLine], number: int) -> Iterator[PdfLine]:
     """A note for each picture that is neither small nor a background."""
     for box in _picture_boxes(canvas):
         if _share(box, canvas.box) >= _PICTURE_SHARE and not any(box.holds_centre_of(line.box) for line in lines):
-            yield Line([Word(PICTURE, box, TypeStyle(0))], number, is_note=True)
+            yield PdfLine([Word(PICTURE, box, TypeStyle(0))], number, is_note=True)
 
 
 def _picture_boxes(canvas: Canvas) -> list[Box]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bankbook.markup.conversion.pdf.layout import Line, TypeStyle, Word, text_of_lines, usual_style
+from bankbook.markup.conversion.pdf.layout import PdfLine, TypeStyle, Word, text_of_lines, usual_style
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
 from bankbook.markup.conversion.titles import COMPANY
 from bankbook.text.patterns import lazy_pattern
@@ -20,7 +20,7 @@ _DISPLAY_SIZE = 16
 class PdfParagraph:
     """A paragraph, a heading or a list's item."""
 
-    lines: list[Line]
+    lines: list[PdfLine]
     level: int = 0  # of a heading, where the title's is 1
 
     @property
@@ -49,13 +49,13 @@ class PdfParagraph:
         return all(word.style.is_monospaced for word in self.words)
 
 
-def marker_of(line: Line) -> str:
+def marker_of(line: PdfLine) -> str:
     """The bullet or number that opens a line."""
     first, *others = line.text.split(" ", 1)
     return first if others and (BULLET.fullmatch(first) or NUMBER.fullmatch(first)) else ""
 
 
-def usual_leading(lines: list[Line], body: TypeStyle) -> float:
+def usual_leading(lines: list[PdfLine], body: TypeStyle) -> float:
     """The distance from one line of a paragraph to the next, in the type's size."""
     steps: Counter[float] = Counter()
     for above, line in pairwise(lines):
@@ -65,7 +65,7 @@ def usual_leading(lines: list[Line], body: TypeStyle) -> float:
     return max(steps, key=steps.__getitem__, default=_USUAL_LEADING)
 
 
-def paragraphs_of(lines: list[Line], leading: float, neighbours: dict[int, list[Line]]) -> list[PdfParagraph]:
+def paragraphs_of(lines: list[PdfLine], leading: float, neighbours: dict[int, list[PdfLine]]) -> list[PdfParagraph]:
     """Joins lines that follow each other. Their `neighbours`, by page, show how far they could run."""
     paragraphs: list[PdfParagraph] = []
     for line in lines:
@@ -76,7 +76,7 @@ def paragraphs_of(lines: list[Line], leading: float, neighbours: dict[int, list[
     return paragraphs
 
 
-def _continues(paragraph: PdfParagraph, line: Line, leading: float, neighbours: dict[int, list[Line]]) -> bool:
+def _continues(paragraph: PdfParagraph, line: PdfLine, leading: float, neighbours: dict[int, list[PdfLine]]) -> bool:
     last, size = paragraph.lines[-1], max(1, line.style.size)
     if last.is_note or line.is_note or not _are_of_one_size(last, line):
         return False
@@ -120,27 +120,27 @@ def _widest_step(paragraph: PdfParagraph, leading: float, *, is_wrapped: bool, r
     return leading + (0.6 if is_wrapped and len(last.text) > _SHORT else 0.22)
 
 
-def _are_of_one_size(last: Line, line: Line) -> bool:
+def _are_of_one_size(last: PdfLine, line: PdfLine) -> bool:
     """Words of code in a sentence are often smaller."""
     is_mixed = last.style.is_monospaced != line.style.is_monospaced
     return abs(last.style.size - line.style.size) <= (0.35 if is_mixed else 0.16) * line.style.size
 
 
-def _is_centred_below(last: Line, line: Line) -> bool:
+def _is_centred_below(last: PdfLine, line: PdfLine) -> bool:
     offset = last.box.left + last.box.right - line.box.left - line.box.right
     return last.style == line.style and last.page == line.page and abs(offset) < line.style.size / 2
 
 
-def _hangs(paragraph: PdfParagraph, line: Line) -> bool:
+def _hangs(paragraph: PdfParagraph, line: PdfLine) -> bool:
     """Whether a line starts under the words of an item, and not under its marker."""
     return bool(paragraph.marker) and abs(line.box.left - _text_left(paragraph.lines[0])) < 2
 
 
-def _is_code(line: Line) -> bool:
+def _is_code(line: PdfLine) -> bool:
     return all(word.style.is_monospaced for word in line.words)
 
 
-def _changes_style(last: Line, line: Line) -> bool:
+def _changes_style(last: PdfLine, line: PdfLine) -> bool:
     """Whether one line is all in a style that the other doesn't meet it with, as a heading is."""
     ours, theirs = last.words[-1].style, line.words[0].style
     is_whole = all(word.style == ours for word in last.words) or all(word.style == theirs for word in line.words)
@@ -149,15 +149,15 @@ def _changes_style(last: Line, line: Line) -> bool:
     return is_whole and (ours.is_bold != theirs.is_bold or abs(last.style.size - line.style.size) > 0.5)
 
 
-def _text_left(line: Line) -> float:
+def _text_left(line: PdfLine) -> float:
     return next((word for word in line.words[1:] if word.follows_space and marker_of(line)), line.words[0]).box.left
 
 
-def _has_tab(line: Line) -> bool:
+def _has_tab(line: PdfLine) -> bool:
     return len(line.words) > 1 and line.words[1].box.left - line.words[0].box.right > 0.55 * line.style.size
 
 
-def _is_full(last: Line, line: Line, neighbours: dict[int, list[Line]]) -> bool:
+def _is_full(last: PdfLine, line: PdfLine, neighbours: dict[int, list[PdfLine]]) -> bool:
     """Whether the next line's first word would not have fitted."""
     column = [one.box for one in neighbours[last.page] if one.box.shared_width(last.box) > 0]
     # Beside another column, a heading across both says nothing.

@@ -10,7 +10,7 @@ from lxml.html import Element, HtmlElement
 from bankbook.markup.conversion.pdf.contents import without_contents
 from bankbook.markup.conversion.pdf.elements import ElementWriter
 from bankbook.markup.conversion.pdf.headings import OutlineEntry, mark_headings
-from bankbook.markup.conversion.pdf.layout import Line, PdfPage, TypeStyle, usual_style
+from bankbook.markup.conversion.pdf.layout import PdfLine, PdfPage, TypeStyle, usual_style
 from bankbook.markup.conversion.pdf.left_out import check_pages, note_margins
 from bankbook.markup.conversion.pdf.lines import in_reading_order
 from bankbook.markup.conversion.pdf.margins import take_margins
@@ -57,11 +57,11 @@ def _pages(document: pdfium.PdfDocument) -> list[PdfPage]:
     return [read_page(document, number) for number in range(1, len(document) + 1)]
 
 
-def _blocks(lines: list[Line], body: TypeStyle) -> Iterator[PdfParagraph | _Rows]:
+def _blocks(lines: list[PdfLine], body: TypeStyle) -> Iterator[PdfParagraph | _Rows]:
     leading, hyphenation = usual_leading(lines, body), Hyphenation(lines)
     on_page = {page: list(same) for page, same in groupby(lines, key=lambda line: line.page)}
 
-    def joined(own: list[Line], neighbours: dict[int, list[Line]]) -> list[PdfParagraph]:
+    def joined(own: list[PdfLine], neighbours: dict[int, list[PdfLine]]) -> list[PdfParagraph]:
         paragraphs = paragraphs_of(rejoin_secrets(own), leading, neighbours)
         for paragraph in paragraphs:
             if body.is_monospaced or not paragraph.is_code:
@@ -70,7 +70,7 @@ def _blocks(lines: list[Line], body: TypeStyle) -> Iterator[PdfParagraph | _Rows
 
     for _, items in groupby(with_tables(lines), key=type):
         same = list(items)
-        yield from joined([item for item in same if isinstance(item, Line)], on_page)
+        yield from joined([item for item in same if isinstance(item, PdfLine)], on_page)
         for table in (item for item in same if isinstance(item, PdfTable)):
             yield [[joined(cell, {line.page: cell for line in cell}) for cell in row] for row in table.grid()]
 

@@ -8,10 +8,10 @@ from itertools import pairwise
 from math import inf
 from statistics import median
 
-from bankbook.markup.conversion.pdf.layout import Box, Line, text_of_lines
+from bankbook.markup.conversion.pdf.layout import Box, PdfLine, text_of_lines
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
 
-Cell = list[Line]
+Cell = list[PdfLine]
 _SHORTEST_COLUMN, _NARROWEST_COLUMN = 5, 22  # in lines, and in characters
 _RECENT_ROWS = 5
 
@@ -49,10 +49,10 @@ def _column_of(box: Box, columns: list[Box], free: range) -> int:
     return touched[0] if touched else max(free, key=lambda place: box.shared_width(columns[place]))
 
 
-def with_tables(lines: list[Line]) -> list[Line | PdfTable]:
+def with_tables(lines: list[PdfLine]) -> list[PdfLine | PdfTable]:
     """A document's lines, with those of each table gathered."""
-    items: list[Line | PdfTable] = []
-    loose: list[Line] = []  # since the last row
+    items: list[PdfLine | PdfTable] = []
+    loose: list[PdfLine] = []  # since the last row
     at = settled = 0  # so many of those are known to be in no cell
     while at < len(lines):
         first = _first_cell(loose[settled:], lines[at])
@@ -101,7 +101,7 @@ def _is_label(cell: Cell, beside: Cell) -> bool:
     return len(cell) == 1 and is_marker and is_near and not (cell[0].has_rule_before or cell[0].has_rule_above)
 
 
-def _first_cell(loose: list[Line], line: Line) -> Cell:
+def _first_cell(loose: list[PdfLine], line: PdfLine) -> Cell:
     """The last of the loose lines, if `line` stands beside them."""
     cell: Cell = []
     for other in reversed(loose):
@@ -116,12 +116,12 @@ def _first_cell(loose: list[Line], line: Line) -> Cell:
     return cell
 
 
-def _is_next_line(above: Line, line: Line) -> bool:
+def _is_next_line(above: PdfLine, line: PdfLine) -> bool:
     is_close = 0 < line.box.middle - above.box.middle < 1.55 * line.style.size
     return is_close and above.style == line.style and not line.has_rule_above
 
 
-def _row(first: Cell, lines: list[Line], at: int) -> tuple[list[Cell], int]:
+def _row(first: Cell, lines: list[PdfLine], at: int) -> tuple[list[Cell], int]:
     """The row that starts with a cell, and the place of the line after it."""
     row = [first, [lines[at]]]
     before, own = box_of(first), lines[at].box
@@ -142,7 +142,7 @@ def _row(first: Cell, lines: list[Line], at: int) -> tuple[list[Cell], int]:
     return row, len(lines)
 
 
-def _add_row(row: list[Cell], loose: list[Line], items: list[Line | PdfTable]) -> None:
+def _add_row(row: list[Cell], loose: list[PdfLine], items: list[PdfLine | PdfTable]) -> None:
     """Adds a row to the table above it, or starts a table."""
     items += _after_table(loose, items)
     table = items[-1] if items else None
@@ -164,7 +164,7 @@ def _follows(row: list[Cell], above: list[Cell]) -> bool:
     return all(any(box_of(one).shared_width(box_of(other)) > 0 for other in longer) for one in shorter)
 
 
-def _after_table(loose: list[Line], items: list[Line | PdfTable]) -> list[Line]:
+def _after_table(loose: list[PdfLine], items: list[PdfLine | PdfTable]) -> list[PdfLine]:
     """Gives the last table those lines that stand alone in its cells. Returns the others."""
     table = items[-1] if items else None
     for place, line in enumerate(loose):
@@ -178,12 +178,12 @@ def _after_table(loose: list[Line], items: list[Line | PdfTable]) -> list[Line]:
     return []
 
 
-def _is_in_a_cell(line: Line, table: PdfTable) -> bool:
+def _is_in_a_cell(line: PdfLine, table: PdfTable) -> bool:
     last = [one for cell in table.rows[-1] for one in cell]
     if line.is_note or (line.page == last[0].page and line.box.top - box_of(last).bottom > 3 * line.box.height):
         return False
     later_cells = [cell for row in table.rows[-_RECENT_ROWS:] for cell in row[1:]]
-    is_ruled = line.has_rule_before and any(one.has_rule_before for one in last)
+    is_ruled = line.has_rule_before and any(one.has_rule_before and one.has_rule_above for one in last)
     return is_ruled or any(abs(cell[0].box.left - line.box.left) < 2 for cell in later_cells)
 
 
@@ -195,9 +195,9 @@ def _is_in_columns(cells: list[Cell]) -> bool:
     return is_long and not is_ruled and max(box_of(cell).width for cell in cells) < 1.5 * box_of(first).width
 
 
-def _unless_columns(item: Line | PdfTable) -> list[Line | PdfTable]:
+def _unless_columns(item: PdfLine | PdfTable) -> list[PdfLine | PdfTable]:
     """Gives a table back, unless it is columns of text that the file writes across, line by line."""
-    if isinstance(item, Line):
+    if isinstance(item, PdfLine):
         return [item]
     columns = [[line for cell in cells for line in cell] for cells in zip(*item.grid(), strict=True)]
     runs_on = sum(line.text[0].islower() for line in columns[0]) > len(columns[0]) / 3

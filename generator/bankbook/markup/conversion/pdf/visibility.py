@@ -40,12 +40,12 @@ def _words(run: GlyphRun, seen: list[bool]) -> Iterator[Word]:
         seen = [True] * len(seen)
     elif letters.count(True) <= 2:
         seen = [False] * len(seen)
-    follows_space = run.follows_space
+    follows_space, start = run.follows_space, run.start
     for is_seen, pairs in groupby(zip(run.glyphs, seen, strict=True), key=lambda pair: pair[1]):
         # pdfium gives a character outside the basic plane as two halves.
         text = "".join(glyph.text for glyph, _ in pairs).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        yield Word(text, run.box, run.style, follows_space, is_hidden=not is_seen)
-        follows_space = False
+        yield Word(text, run.box, run.style, follows_space, is_hidden=not is_seen, start=start)
+        follows_space, start = False, None
 
 
 def _layers(runs: list[GlyphRun]) -> dict[int, int]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from bankbook.markup.conversion.pdf.layout import Line, Word, text_of_words
+from bankbook.markup.conversion.pdf.layout import PdfLine, Word, text_of_words
 from bankbook.markup.scrubbing.credentials import credentials_in
 from bankbook.text.patterns import lazy_pattern
 
@@ -16,7 +16,7 @@ _UNSPACED = lazy_pattern(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _MOST_LINES = 40  # that one credential takes
 
 
-def rejoin_secrets(lines: list[Line]) -> list[Line]:
+def rejoin_secrets(lines: list[PdfLine]) -> list[PdfLine]:
     """Moves the rest of a credential or a private tag up to its start, so that the scrubber sees it whole."""
     for place, line in enumerate(lines[:-1]):
         following = []
@@ -24,20 +24,34 @@ def rejoin_secrets(lines: list[Line]) -> list[Line]:
             following.append(other)
             if len(_first_word(other)) < len(other.words):
                 break
-        for other in following[: _lines_reached(line, following)]:
-            moved = _first_word(other)
-            other.words = other.words[len(moved) :]
-            moved[0].follows_space = False
-            line.words += moved
+        reached = following[: _lines_reached(line, following)]
+        for other in reached:
+            _move_first_word(other, line).follows_space = False
+        if not reached and _announces_a_secret(line, following[0]):
+            _move_first_word(following[0], line)
     return [line for line in lines if line.words]
 
 
-def _first_word(line: Line) -> list[Word]:
+def _move_first_word(source: PdfLine, line: PdfLine) -> Word:
+    moved = _first_word(source)
+    source.words = source.words[len(moved) :]
+    line.words += moved
+    return moved[0]
+
+
+def _announces_a_secret(line: PdfLine, following: PdfLine) -> bool:
+    """Whether a line ends in words such as "password:", and the next starts with the value."""
+    word = text_of_words(_first_word(following))
+    found = credentials_in(f"{line.text} {word}", keep_names=True)
+    return bool(line.words) and not _PLAIN_WORD.fullmatch(word) and any(start > len(line.text) for start, _, _ in found)
+
+
+def _first_word(line: PdfLine) -> list[Word]:
     end = next((at for at, word in enumerate(line.words) if at and word.follows_space), len(line.words))
     return line.words[:end]
 
 
-def _lines_reached(line: Line, following: list[Line]) -> int:
+def _lines_reached(line: PdfLine, following: list[PdfLine]) -> int:
     """Into how many of the following lines a secret runs."""
     own, parts = line.text, [text_of_words(_first_word(other)) for other in following]
     joined = own + "".join(parts)
@@ -59,14 +73,14 @@ def _lines_reached(line: Line, following: list[Line]) -> int:
 class Hyphenation:
     """Tells a hyphen that only parts a word from one that belongs to it, by the document's other words."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[PdfLine]) -> None:
         self._words = Counter(word for line in lines for word in _WORD.findall(line.text.lower()))
         halves = [pair for above, line in pairwise(lines) if (pair := _halves(above, line))]
         self._words.subtract(half for pair in halves for half in pair)
         parted = sum(self._words[start + end] > 0 for start, end in halves)
         self._is_automatic = parted > sum(self._words[f"{start}-{end}"] > 0 for start, end in halves)
 
-    def join(self, lines: list[Line]) -> None:
+    def join(self, lines: list[PdfLine]) -> None:
         """Takes the space, and perhaps the hyphen, out from between the parts of each word in a paragraph."""
         for above, line in pairwise(lines):
             last, first = above.words[-1], line.words[0]
@@ -86,7 +100,7 @@ class Hyphenation:
         return self._words[start + end] > 0 or (self._is_automatic and not are_words)
 
 
-def _halves(above: Line, line: Line) -> tuple[str, str] | None:
+def _halves(above: PdfLine, line: PdfLine) -> tuple[str, str] | None:
     start, end = _HYPHENATED.search(above.text[-40:]), _WORD.match(line.text)
     if not (start and end and end[0][0].islower()):
         return None

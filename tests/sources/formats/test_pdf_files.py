@@ -59,6 +59,19 @@ def test_what_is_left_out_may_take_it_out_of_force(data):
     assert "adr-status" in rules(corpus)
 
 
+def test_a_watermark_that_is_drawn_may_say_anything():
+    strokes = " ".join(f"{100 + 10 * at} {150 + 10 * at + 30 * (at % 2)} l" for at in range(20))
+    records, corpus, edition = read({"desks.pdf": pdf(f"q 0.8 g 100 150 m {strokes} f Q\n{BODY}")})
+    assert records["desks.pdf"].status is None
+    assert edition.catalog.records[0].withheld
+    assert "a watermark on page 1 is a drawing" in " ".join(finding.message for finding in corpus.findings)
+
+
+def test_a_title_in_the_running_header_is_no_stamp():
+    page = text("Retired Equipment Policy", y=25, size=8) + title("Retired Equipment Policy") + RULE
+    assert read({"a.pdf": pdf(page)})[0]["a.pdf"].status is Status.ACCEPTED
+
+
 def test_a_broken_file_stops_nothing_else():
     records, corpus, _ = read({"broken.pdf": pdf(BODY)[:300], "desks.pdf": pdf(BODY)})
     assert list(records) == ["desks.pdf"]
