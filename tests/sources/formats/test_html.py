@@ -51,7 +51,7 @@ def test_confluences_export_gives_its_title_properties_and_panels():
         '<div class="toc-macro"><ul><li><a href="#Screens-Policy">Policy</a></li></ul></div>'
         '<div class="plugin-tabmeta-details"><table><tr><th>Status</th><td><span class="status-macro aui-lozenge">'
         'APPROVED</span></td></tr><tr><th>Owner</th><td><a href="/wiki/people/5">Bo Li</a></td></tr>'
-        '<tr><th>Review date</th><td><time datetime="2030-01-05"></time></td></tr></table></div><h1>Policy</h1>'
+        "<tr><th>Review date</th><td><time>2030-01-05</time></td></tr></table></div><h1>Policy</h1>"
         '<div class="confluence-information-macro confluence-information-macro-note"><p class="title">Mind</p>'
         '<p>Lock it <img class="emoticon" src="images/icons/emoticons/check.png" alt="(tick)"></p></div>'
     )
@@ -60,15 +60,6 @@ def test_confluences_export_gives_its_title_properties_and_panels():
         "| Review date | 2030-01-05 |\n\n## Policy\n\n> [!WARNING]\n> **Mind**\n>\n> Lock it (tick)"
     )
     assert policy(page).record.status is Status.ACCEPTED
-
-
-def test_confluences_storage_format_shows_no_parameter_but_a_title():
-    page = (
-        '<p>Status: <ac:structured-macro ac:name="status"><ac:parameter ac:name="colour">Red</ac:parameter>'
-        '<ac:parameter ac:name="title">Draft</ac:parameter></ac:structured-macro></p><ac:structured-macro '
-        'ac:name="code"><ac:plain-text-body><![CDATA[a > b]]></ac:plain-text-body></ac:structured-macro>'
-    )
-    assert markdown(page) == "Status: Draft\n\n```\na > b\n```"
 
 
 def test_google_docs_gives_its_emphasis_lists_and_links_and_no_comments():
@@ -153,6 +144,7 @@ def test_a_section_that_is_named_like_chrome_stays():
         '<p><span style="background:black">hush</span></p>',
         '<table bgcolor="navy"><tr><td style="color:navy">hush</td></tr></table>',
         '<p style="font-size:1px">hush</p>',
+        '<p class="MsoTitle">Screens <span style="color:white">hush</span></p>',
         '<p style="font:0/0 a">hush</p>',
     ],
 )
@@ -231,6 +223,22 @@ def test_chrome_about_other_pages_changes_nothing():
     links = '<h3>Archive</h3><ul><li><a href="a.html">Draft policies</a></li></ul>'
     header = policy(f"<nav>{links}<li>Confidential</li></nav><div>{links}</div><main>{APPROVED}</main>").header
     assert (header.record.status, header.markings) == (Status.ACCEPTED, ())
+
+
+def test_a_footer_that_says_nothing_against_a_policy_leaves_it_in_force():
+    footer = "<footer><p>Status: Approved</p><p>Printed copies are obsolete.</p></footer>"
+    assert policy(APPROVED + footer).record.status is Status.ACCEPTED
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        confluence(f'<p><span class="status-macro aui-lozenge">IN REVIEW</span></p>{RULE}'),
+        f'<div class="hero"><h1>Screens</h1><p>Status: In review</p></div><main>{RULE}</main>',
+    ],
+)
+def test_a_status_in_a_lozenge_or_above_the_text_is_read(page):
+    assert policy(page).record.status is Status.PROPOSED
 
 
 def test_a_marking_in_the_chrome_counts():

@@ -95,7 +95,6 @@ def test_placeholders_and_code_stay(text):
             '[a]({{< ref "b.md" >}}) [c]({% link d/e.md %}) [f]({{ site.baseurl }}/g/)',
             "[a](b.md) [c](/d/e.md) [f](/g/)",
         ),
-        ("Ask <%= link_to 'us', '/team/' %>.", "Ask [us](/team/)."),
     ],
 )
 def test_other_tags_leave_their_words(text, expected):

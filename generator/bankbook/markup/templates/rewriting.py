@@ -24,7 +24,7 @@ _QUOTED = lazy_pattern(
 _TITLES = ("title", "label", "summary", "heading", "caption")
 _WORDS = ("content", "text", "message", "description", "body")
 _ADDRESS = lazy_pattern(
-    r"(?:link|post_url|(?:rel)?ref(?: path=)?) *[\"']?(?P<path>[^\s\"']+)[\"']?"
+    r"(?:link|(?:rel)?ref(?: path=)?) *[\"']?(?P<path>[^\s\"']+)[\"']?"
     r"|[\"'](?P<quoted>[^\s\"']+)[\"'] *\| *(?:\w*url|prepend: .*)|site\.(?:base)?url|\.Site\.BaseURL"
 )
 _CONTENTS = lazy_pattern(r"(?i)(?<![a-z])toc(?![a-z])|table.?of.?contents")
@@ -119,13 +119,10 @@ class _Rewriter:
         line_start = self.text.rfind("\n", max(tag.start - _LONGEST_LEAD, 0), tag.start) + 1
         before = self.text[max(line_start, tag.start - _LONGEST_LEAD) : tag.start]
         after = self.text[tag.end : tag.end + _LONGEST_LEAD].partition("\n")[0]
-        quoted = [one["words"] for one in _QUOTED.finditer(tag.inner)]
         address = _ADDRESS.fullmatch(tag.inner)
         if address and before.rstrip().endswith(("](", "]:", "}}", '="')):
             path = address["path"] or address["quoted"] or ""
             yield tag.start, tag.end, f"/{path.lstrip('/')}" if tag.name == "link" else path  # Jekyll's is from the top
-        elif tag.name == "link_to" and len(quoted) > 1:
-            yield tag.start, tag.end, f"[{quoted[0]}]({quoted[1]})"
         elif before.endswith("]("):  # or it would be a broken link
             yield tag.start - 1, tag.start, "\\("
         elif not after.strip(" #") and _stands_for_the_title(tag, before):

@@ -2,7 +2,7 @@
 
 import re
 from copy import deepcopy
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -48,6 +48,7 @@ _PLACE_OF_NO_RULE = re.compile(
 )
 _BANNER = re.compile(r"(?:.*[-_])?(?:banner|alert|notice|warning|announce(?:ment)?|watermark|aui-message)")
 _ABOUT_ITSELF = re.compile(r"(?i)\bthis (?:page|document|policy|standard|guidance|site|space|content|version)\b")
+_LABELLED = re.compile(r"[^:\n]{1,30}: .{1,60}")
 _MOST_WORDS_IN_A_STAMP = 12
 _CONTENTS = re.compile(r"(?i)(?:(?:table of )?contents?|on this page|inhalt(?:sverzeichnis)?|sommaire|índice):?")
 _FEWEST_CONTENTS = 3
@@ -85,6 +86,16 @@ def own_text(body: HtmlElement) -> HtmlElement:
             return found[0]
     least = _LIKELY_SHARE * _length_outside_links(body)
     return next((one for one in select(body, _LIKELY_MAIN) if _length_outside_links(one) > least), body)
+
+
+def facts_above(content: HtmlElement, body: HtmlElement) -> list[HtmlElement]:
+    """The lines such as "Valid until: 2030" that a site puts under the title, outside the page's own text."""
+    facts = []
+    for element in takewhile(lambda one: one is not content, body.iter()):
+        is_a_line = element.tag in ("p", "div") and next(element.iterdescendants("p", "div", "a"), None) is None
+        if is_a_line and element not in content.iterancestors() and _LABELLED.fullmatch(text_of(element)):
+            facts.append(element)
+    return facts
 
 
 def _holds_the_text(element: HtmlElement, whole: int) -> bool:

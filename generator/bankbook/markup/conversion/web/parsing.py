@@ -7,7 +7,7 @@ from typing import cast
 
 import webencodings
 from lxml import etree
-from lxml.html import Element, HtmlElement, html_parser
+from lxml.html import HtmlElement, html_parser
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
@@ -23,7 +23,6 @@ _SERVER_CODE = re.compile(r"<%--.*?(?:--%>|\Z)|<%.*?(?:%>|\Z)|<\?php.*?(?:\?>|\Z
 # A page that is downloaded from SharePoint has no body. Its text is a property, in a comment.
 _SHAREPOINT_TEXT = re.compile(r"<mso:(CanvasContent1|WikiField|PublishingPageContent)\b[^<>]*>([^\0]*?)(?:</mso:|\Z)")
 _TITLE = re.compile(r"<title>[^<>]*</title>", re.IGNORECASE)
-_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _NAME = re.compile(r"[a-z][a-z0-9:_-]*")
 _NEVER_SHOWN = names("script template noscript noembed noframes svg canvas audio video datalist select textarea xml")
 
@@ -35,14 +34,9 @@ def parse_page(data: bytes, prepared: Prepared) -> HtmlElement:
         raise ConversionError(f"it has over {limits.HTML_ELEMENTS:,} elements; split it")
     if stored := _SHAREPOINT_TEXT.findall(text):
         text = "".join([*_TITLE.findall(text)[:1], *(html.unescape(value) for _, value in stored)])
-    if "<ac:" in text:  # Confluence's storage format
-        text = _CDATA.sub(lambda found: html.escape(found[1]), text)
     text = _SERVER_CODE.sub("", _PRIVATE_TAG.sub("&lt;", text))
     builder = etree.TreeBuilder(parser=html_parser)
-    root = LexborHTMLParser(text).root
-    if root is None:
-        return Element("html")
-    _copy(root, builder, 1)
+    _copy(cast(LexborNode, LexborHTMLParser(text).root), builder, 1)
     return cast(HtmlElement, builder.close())
 
 

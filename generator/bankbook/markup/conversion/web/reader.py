@@ -6,7 +6,7 @@ from lxml.html import Element, HtmlElement
 
 from bankbook.markup.conversion.element_text import scrub_elements, text_of
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
-from bankbook.markup.conversion.web.chrome import note_surroundings, own_text, remove_chrome
+from bankbook.markup.conversion.web.chrome import facts_above, note_surroundings, own_text, remove_chrome
 from bankbook.markup.conversion.web.hidden import accept_changes, remove_comments, remove_disguised, remove_hidden
 from bankbook.markup.conversion.web.lists import mark_lists
 from bankbook.markup.conversion.web.parsing import parse_page
@@ -44,14 +44,17 @@ def read_html(data: bytes) -> tuple[HtmlElement, Prepared]:
     remove_comments(body, styles)
     accept_changes(body, prepared)
     hidden = remove_hidden(body, styles)
-    marked_title = take_marked_title(body, prepared)
+    marked_title = take_marked_title(body, styles, prepared)
     remove_chrome(body, styles, prepared)
     content = own_text(body)
-    remove_disguised(content, styles, prepared)
+    facts = facts_above(content, body)
+    for shown in (content, *facts, *body.iter("h1")):
+        remove_disguised(shown, styles, prepared)
     if any(content in element.iterancestors() for element in hidden):
         message = "text that the page hides is left out; delete it, or show it to publish it"
         prepared.problems.append(warning(1, "invisible-text", message))
 
+    content[:0] = facts
     mark_lists(content, styles)
     simplify(content, styles, prepared)
     drop(content)

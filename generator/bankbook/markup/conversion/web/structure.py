@@ -43,17 +43,11 @@ def simplify(content: HtmlElement, styles: Styles, prepared: Prepared) -> None:
                 element.text = "☒ " if "checked" in element.attrib else "☐ "
             case "button" if next(element.iterancestors(*HEADINGS), None) is None:
                 drop(element)
-            case "time" if not length_of(element):
-                element.text = element.get("datetime")
             case "div" | "aside" | "details" if is_named(element, _PANEL):
                 kinds = (kind for kind, name in _KINDS_OF_PANEL.items() if is_named(element, name))
                 element.set(ALERT, next(kinds, "note"))
             case "span" if is_named(element, _LOZENGE):
-                element.tail = f" {element.tail or ''}" if element.getnext() is not None else element.tail
-            case "ac:structured-macro":
-                _settle_stored_macro(element)
-            case "ac:placeholder":  # a template's instructions, which only its editors see
-                drop(element)
+                _settle_lozenge(element, content)
         if element.tag in ("summary", "caption") or is_named(element, _PANEL_TITLE):
             _wrap_content(element, "strong")
     for heading in content.iter(*HEADINGS):
@@ -85,6 +79,15 @@ def _wrap_content(element: HtmlElement, tag: str) -> None:
     element.append(wrapper)
 
 
+def _settle_lozenge(lozenge: HtmlElement, content: HtmlElement) -> None:
+    """One that is alone on a page's first line is its status."""
+    holder, first = parent_of(lozenge), next(filter(length_of, content), None)
+    if holder is first and length_of(holder) == length_of(lozenge):
+        holder.text = "Status: "
+    elif lozenge.getnext() is not None:
+        lozenge.tail = f" {lozenge.tail or ''}"
+
+
 def _settle_link(link: HtmlElement) -> None:
     href = link.get("href", "").strip()
     if _REDIRECT.match(href):
@@ -108,21 +111,6 @@ def _settle_picture(picture: HtmlElement, styles: Styles, prepared: Prepared) ->
         prepared.pictures += 1
 
 
-def _settle_stored_macro(macro: HtmlElement) -> None:
-    """In Confluence's storage format, a macro's parameters are not shown, but for its title."""
-    name = macro.get("ac:name", "")
-    for part in list(macro):
-        if part.tag == "ac:plain-text-body":
-            part.tag = "pre"
-        elif part.tag == "ac:parameter" and (part.get("ac:name"), part.text) == ("hidden", "true"):
-            drop(macro)
-        elif part.tag == "ac:parameter" and part.get("ac:name") != "title":
-            drop(part)
-    if name in ("info", "note", "tip", "warning"):
-        macro.tag = "div"
-        macro.set(ALERT, {"info": "note", "note": "warning", "warning": "caution"}.get(name, name))
-
-
 def _settle_table(table: HtmlElement) -> None:
     """A table that only lays the page out becomes its cells' blocks."""
     own = [one for one in table.iter("tr", "td", "th") if next(one.iterancestors("table")) is table]
@@ -131,9 +119,6 @@ def _settle_table(table: HtmlElement) -> None:
     if _is_for_layout(table, rows, cells):
         for element in (table, *own):
             element.tag = "div"
-    elif rows and parent_of(rows[0]).tag == "thead":
-        for cell in rows[0]:
-            cell.tag = "th"
 
 
 def _is_for_layout(table: HtmlElement, rows: list[HtmlElement], cells: list[HtmlElement]) -> bool:

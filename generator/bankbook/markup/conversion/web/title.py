@@ -8,7 +8,9 @@ from lxml.html import HtmlElement
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.conversion.titles import may_be_a_title
+from bankbook.markup.conversion.web.hidden import remove_disguised
 from bankbook.markup.conversion.web.selectors import drop, length_of, parent_of, select
+from bankbook.markup.conversion.web.styles import Styles
 from bankbook.markup.prose import HEADINGS
 
 # Where Confluence, SharePoint, Google Docs, Word and MediaWiki put it.
@@ -21,11 +23,12 @@ _HOME = re.compile(r"(?:https?://[^/]+/?|[./]*/)(?:index\.html?)?|index\.html?")
 _OPENING_BLOCKS = 6
 
 
-def take_marked_title(body: HtmlElement, prepared: Prepared) -> str:
+def take_marked_title(body: HtmlElement, styles: Styles, prepared: Prepared) -> str:
     """Takes out the title that the page's maker marks as such, if there is one."""
     marked = next(filter(length_of, select(body, _MARKED)), None)
     if marked is None:
         return ""
+    remove_disguised(marked, styles, prepared)
     title = _line_of(marked)
     if marked.get("id") == "title-text" and " : " in title:  # Confluence's export
         crumbs = select(body, "#breadcrumbs li")
@@ -71,8 +74,6 @@ def _title_element(
             break
         if may_be_a_title(_line_of(element)):
             return element
-    if len(inside) == 1 and inside[0] in opening:
-        return inside[0]
     if opening and opening[0] is first_heading:
         is_alone_at_its_level = len(content.findall(f".//{first_heading.tag!s}")) == 1
         if is_alone_at_its_level or parent_of(first_heading).tag == "header":
