@@ -29,6 +29,7 @@ LISTS = {
     "i after h": ("g) one\nh) two\ni) three\nj) four", ["g) one", "h) two", "i) three", "j) four"]),
     "v after iv": ("iv. one\nv. two\nvi. three", ["iv. one", "v. two", "vi. three"]),
     "an outline": ("I. One\n\n\tA. Two\n\tB. Three\n\nII. Four", ["I. One", "  A. Two", "  B. Three", "II. Four"]),
+    "pasted from Word": ("a.\xa0\xa0one\nb.\ttwo", ["a. one", "b. two"]),
     "a letter skipped": ("a. one\nb. two\nd. three", ["a. one", "b. two", "d. three"]),
     "begun again": ("a. one\nb. two\n\na. three\nb. four", ["a. one", "b. two", "a. three", "b. four"]),
     "going on after text": ("a. one\n\nText.\n\nb. two", ["a. one", "Text.", "b. two"]),

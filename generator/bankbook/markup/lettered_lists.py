@@ -14,7 +14,7 @@ from bankbook.model import limits
 from bankbook.text.list_markers import DECIMAL, MARKER, ListMarker, read_marker
 from bankbook.text.patterns import lazy_pattern
 
-_LETTERED_LINE = lazy_pattern(r"\n[ \t>]*+(?:\(\w{1,7}\)|(?:[a-zA-Z]|[ivxlIVXL]{2,7})[.)])[ \t]")
+_LETTERED_LINE = lazy_pattern(r"\n[ \t>]*+(?:\(\w{1,7}\)|(?:[a-zA-Z]|[ivxlIVXL]{2,7})[.)])[ \t\xa0]")
 _ITEM = lazy_pattern(rf"(?P<marker>{MARKER}|[-+*])(?P<gap> +)(?P<words>\S.*)")
 _QUOTE = lazy_pattern(r" {0,3}> ?")
 _LEADS_IN = lazy_pattern(r"(?:^#.*|[:.;：]|\*\*|__|<br ?/?>|\])\s*$")
@@ -236,4 +236,4 @@ def _is_level(indent: int, other: int) -> bool:
 def _indent_and_text(line: str) -> tuple[int, str]:
     text = line.lstrip(" \t")
     indent = len(line[: len(line) - len(text)].expandtabs(_CODE_INDENT))
-    return indent, re.sub(r"^(\S{2,9})\t", r"\1 ", text) if text.strip() else ""
+    return indent, re.sub(r"^(\S{2,9})[\t\xa0]+", r"\1 ", text) if text.strip() else ""

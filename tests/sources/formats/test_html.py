@@ -210,6 +210,7 @@ def test_a_pages_words_stay_words():
         f'<div class="site-banner">We have archived these pages, and keep them only so that old links still work.</div>'
         f"<main>{APPROVED}</main>",
         f"{APPROVED}<footer>Superseded</footer>",
+        f"{APPROVED}<footer>Status: Pending approval</footer>",
         confluence(APPROVED, parent="Archive"),
         confluence(APPROVED, space="Security (archived)"),
         APPROVED.replace("Approved", '<del cite="mailto:a">Draft</del><ins cite="mailto:a">Approved</ins>'),

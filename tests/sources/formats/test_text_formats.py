@@ -255,3 +255,9 @@ def test_no_real_record_is_lost(name):
     corpus = corpus_of(path=str(folder))
     assert stated and stated <= entries_of(corpus).keys()
     assert not [finding for finding in corpus.findings if finding.rule == "conversion"]
+
+
+def test_a_lettered_list_keeps_its_letters():
+    entry, _ = read_one(".rst", "(a) One\n\n    i. Two\n    ii. Three\n\n(b) Four")
+    assert '<ol type="a" data-style="(a)">' in entry.body.html
+    assert '<ol type="i" data-style="i.">' in entry.body.html

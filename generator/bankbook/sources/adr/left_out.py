@@ -13,6 +13,7 @@ from bankbook.sources.adr.adr_text import ParsedAdr, in_doubt
 from bankbook.sources.adr.header.fields.days import BOUNDS
 from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.reader import AdrHeader
+from bankbook.sources.adr.header.veto.doubts import speaks_against_a_policy
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.languages import one_of
@@ -24,7 +25,6 @@ _STAMP = lazy_pattern(
     rf"{one_of('endings.ended', 'status_notes.unclear', 'drafts.unfinished')}|not (?:yet )?{one_of('drafts.approved')}"
     r"|for (?:comment|review|approval|consultation)"
 )
-_SHORTEST_TITLE = 12  # characters; a shorter one may be a part of a stamp
 _OF_STANDING = ("status", "superseded_by", *BOUNDS)
 _LONGEST_STAMP = 4  # in words
 _UNCLEAR = "Text that is not published may change its status"
@@ -61,15 +61,17 @@ def why_not_offered(parsed: ParsedAdr, original: Prepared) -> str:
 
 def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, problems: list[Problem]) -> AdrHeader:
     """Makes the status unknown if text that was left out speaks against it. Such text never accepts a document."""
-    lines = [bare(line) for line in original.unpublished]
-    # A page's header often repeats the title, and that may be "Retired equipment".
-    unpublished = " ".join(lines)
-    if len(title := bare(header.record.title)) > _SHORTEST_TITLE:
-        unpublished = unpublished.replace(title, " ")
-    if original.lacks_part_of_header or "status" in map(words.label, unpublished.split()):
+    lines = "\n".join(original.unpublished).split("\n")
+    if header.is_policy:  # which may speak of ending things anywhere
+        speaks_against = any(speaks_against_a_policy(line, header.record.title, words) for line in lines)
+        names_a_status = False
+    else:
+        said = bare(" ".join(lines))
+        speaks_against = bool(words.statuses_in(said).intersection(RETIRED) or _NOT_YET.search(said))
+        names_a_status = "status" in map(words.label, said.split())
+    speaks_against = speaks_against or any(_is_another_status(line, words) for line in lines)
+    if original.lacks_part_of_header or names_a_status:
         header = header._replace(may_state_status=True)
-    speaks_against = words.statuses_in(unpublished).intersection(RETIRED) or _NOT_YET.search(unpublished)
-    speaks_against = speaks_against or any(map(_STAMP.fullmatch, lines))
     is_out_of_force = header.states_status and header.record.status is not Status.ACCEPTED
     if is_out_of_force or not (speaks_against or original.lacks_pages):
         return header
@@ -79,6 +81,14 @@ def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, proble
     )
     problems.append(warning(header.status_line, "adr-status", message))
     return in_doubt(header, _UNCLEAR)._replace(may_state_status=True)
+
+
+def _is_another_status(line: str, words: Vocabulary) -> bool:
+    """Whether a line is a stamp such as "For review", or gives a status that is not plainly accepted."""
+    label, _, value = line[:500].partition(":")
+    if value.strip() and words.label(label) == "status":
+        return words.statuses_in(bare(value)) != {Status.ACCEPTED}
+    return bool(_STAMP.fullmatch(bare(line)))
 
 
 def _bears_on_standing(line: str, words: Vocabulary) -> bool:
