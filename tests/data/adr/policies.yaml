@@ -78,7 +78,6 @@
     - "# Access policy - Draft"
     - "# Access policy (proposed)"
     - "---\npublished: false\n---\n# Access"
-    - "# Draft contracts": {takes_the_default: true}
 
 - about: Paths that mark a draft
   policy: both
@@ -88,7 +87,11 @@
   cases:
     - drafts/access.md
     - access-DRAFT.md
-    - draft-contracts.md: {takes_the_default: true}
+
+- about: An ADR about drafts is none
+  path: draft-contracts.md
+  expect: {takes_the_default: true}
+  cases: ["# Draft contracts"]
 
 - about: Headings under which a policy gives its status
   policy: both

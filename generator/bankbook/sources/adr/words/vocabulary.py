@@ -31,7 +31,7 @@ THIS = one_of("grammar.this")
 OWN_NAME = (
     rf"\b{one_of('grammar.this', 'grammar.the_present')} (?:version of (?:the|our) )?"
     rf"(?:(?!{one_of('grammar.not_in_a_name', 'grammar.is', 'grammar.about')} )[\w/&-]+ ){{0,4}}?"
-    rf"(?:{DOCUMENTS}s?|{one_of('names.publication')}|[\w-]+{one_of('names.in_a_compound')})\b"
+    rf"(?:{DOCUMENTS}|{one_of('names.publication')}|[\w-]+{one_of('names.in_a_compound')})\b"
 )
 PARTLY = any_word("grammar.partly")
 SUPERSEDED_BY = any_word("supersession.superseded_by")

@@ -16,7 +16,6 @@ from bankbook.sources.adr.header.fields.reviews import last_changed_day, latest_
 from bankbook.sources.adr.header.find.labelled_values import LabelledValue, key_of, stated_values
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Doubt, Verdict
-from bankbook.sources.adr.header.veto.drafts import policy_draft_mark
 from bankbook.text.languages import meanings
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.placeholders import names_nobody
@@ -65,7 +64,6 @@ def particulars_of(layout: Layout, title: str, draft: Doubt | None, verdict: Ver
     titles = [plain(written[:300]) for written in written_titles]
     aliases = aliases_of([one.text for one in under("id")], layout.path, titles)
     site_keys = frozenset(field.key for field in layout.document.fields if field.nested or field.name == "order")
-    draft = draft or policy_draft_mark(layout, title, stated)
     days = days_of(layout, stated, verdict)
     months = review_months(layout, title)
     revised = [latest_version_day(layout), last_changed_day(layout) if months else None]

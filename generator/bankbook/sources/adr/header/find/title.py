@@ -16,7 +16,8 @@ from bankbook.text.words import bare
 
 _FIRST_SECTIONS = phrases("headings.first")
 _USUAL_SECTION = lazy_pattern(rf"(?:[ivx]+ )?(?:{one_of('headings.first', 'headings.usual', 'grammar.and')}(?: |$))+")
-_NEVER_TITLES = phrases("headings.purpose", "names.policy", "placeholders.stubs")
+_ONLY_ITS_KIND = lazy_pattern(rf"{POLICIES}(?: and {POLICIES})?")
+_NEVER_TITLES = phrases("headings.purpose", "placeholders.stubs")
 _FRONT_PAGES = phrases("headings.control", "headings.contents", "headings.log")
 _KIND = rf"(?:{POLICIES}s?|{one_of('names.publication')}|{one_of('unspaced.policy')})"
 _NAMES_A_POLICY = lazy_pattern(rf"{_KIND}(?: v| version)?$|^(?:{POLICIES}|code) {one_of('grammar.about')} ")
@@ -52,12 +53,15 @@ def title_sections(layout: Layout) -> list[Section]:
 
 
 def title_line(layout: Layout) -> TextLine | None:
-    """A line that stands for the title above the first heading: one that names a policy, or else a bold first line."""
-    lines = [line for line in layout.sections[0].lines[:4] if _may_be_a_title(line, layout)]
+    """A line at the top that stands for the title: one that names a policy, or else a bold first line."""
+    top = layout.sections[0]
+    if not top.lines and layout.sections[1:] and _ONLY_ITS_KIND.fullmatch(layout.sections[1].name):
+        top = layout.sections[1]  # "Policy" in large type, and its name below
+    lines = [line for line in top.lines[:4] if _may_be_a_title(line, top, layout)]
     for line in lines:
         if _names_the_document(bare(line.text), layout):
             return line
-    if lines and lines[0] is layout.sections[0].lines[0] and _STRESSED.fullmatch(lines[0].text):
+    if lines and lines[0] is top.lines[0] and _STRESSED.fullmatch(lines[0].text):
         return lines[0]
     return None
 
@@ -74,7 +78,7 @@ def _title_of_policy(layout: Layout) -> list[Section]:
         if is_passed or not section.name:
             continue
         if _is_title_of_policy(section, headed[place:], layout):
-            return [section]
+            return _on_a_cover(headed[place : place + 2], layout)
         if not any(other.level < section.level for other in headed[place:4]):
             break
         words_above += _count_words(section)
@@ -86,6 +90,8 @@ def _is_title_of_policy(section: Section, headed: list[Section], layout: Layout)
     is_alone = _is_alone(section, headed)
     if section.name == bare(own_name(layout.path)):
         return True
+    if _ONLY_ITS_KIND.fullmatch(section.name) or section.heading.rstrip("*").endswith(":"):
+        return False
     if _USUAL_SECTION.fullmatch(section.name) or (section.label in HEADER_LABELS and section.level > 1):
         return is_alone and section.level == 1 and section.name not in _NEVER_TITLES
     if _is_numbered_with_others(section, headed):
@@ -94,6 +100,15 @@ def _is_title_of_policy(section: Section, headed: list[Section], layout: Layout)
         return is_alone or not any(other.level < section.level for other in headed[1:4])
     has_another_title = layout.stated("title") or title_line(layout)
     return is_alone or (section.level == 1 and not has_another_title)
+
+
+def _on_a_cover(headed: list[Section], layout: Layout) -> list[Section]:
+    """The title among the first two headings. In capitals, the first is often the organisation's name."""
+    first, second = headed[0], headed[-1]
+    is_cover = first.heading.isupper() and second.heading.isupper() and _count_words(first) < _MOST_TITLE_WORDS
+    if is_cover and _names_the_document(second.name, layout) and not _names_the_document(first.name, layout):
+        return [second, first]
+    return [first]
 
 
 def _is_alone(section: Section, headed: list[Section]) -> bool:
@@ -114,7 +129,7 @@ def _names_the_document(name: str, layout: Layout) -> bool:
     return bool(_NAMES_A_POLICY.search(name)) and not _USUAL_SECTION.fullmatch(name)
 
 
-def _may_be_a_title(line: TextLine, layout: Layout) -> bool:
+def _may_be_a_title(line: TextLine, section: Section, layout: Layout) -> bool:
     text, name = plain(line.text), bare(line.text)
     if line.depth or not 0 < len(name.split()) <= _MOST_TITLE_WORDS or "](" in line.text:
         return False
@@ -122,7 +137,7 @@ def _may_be_a_title(line: TextLine, layout: Layout) -> bool:
         return False
     if _STRESSED.fullmatch(line.text):
         return not (text.endswith(":") or statement_in(line, layout))
-    is_a_paragraph = any(paragraph.text == line.text for paragraph in layout.sections[0].paragraphs[:4])
+    is_a_paragraph = any(paragraph.text == line.text for paragraph in section.paragraphs[:4])
     return is_a_paragraph and ":" not in text
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from bankbook.model.record import Status
 from bankbook.sources.adr.header.fields.naming import own_name
-from bankbook.sources.adr.header.find.labelled_values import LabelledValue, key_of, labelled_pairs, plain_words
+from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
 from bankbook.sources.adr.header.find.policy_places import cover_sections
 from bankbook.sources.adr.header.find.versions import VersionEntry, newest_versions, version_number
 from bankbook.sources.adr.header.layout import Layout
@@ -72,17 +72,10 @@ def draft_mark(layout: Layout, title: str) -> Doubt | None:
         marks.append(_hints(layout))
     if not _has_labelled_status(layout):
         marks.append(_missing_approvals(layout))
-    return _first(chain(*marks))
-
-
-def _first(marks: Iterator[Doubt]) -> Doubt | None:
-    mark = next(marks, None)
+    if layout.is_policy:
+        marks.append(_marks_of_policies(layout, title))
+    mark = next(chain(*marks), None)
     return mark and mark._replace(words=shorten(plain_words(mark.words), 80))
-
-
-def policy_draft_mark(layout: Layout, title: str, stated: list[LabelledValue]) -> Doubt | None:
-    """The first of the looser marks, which count only in a policy. An ADR called "Draft contracts" is no draft."""
-    return _first(_marks_of_policies(layout, title, stated))
 
 
 def calls_itself_a_draft(text: str) -> bool:
@@ -162,20 +155,21 @@ def _mark_of_version(entry: VersionEntry, layout: Layout) -> str:
     return ""
 
 
-def _marks_of_policies(layout: Layout, title: str, stated: list[LabelledValue]) -> Iterator[Doubt]:
-    """Finds the looser marks: a name or a short line with such a word, a version, or a missing approver."""
+def _marks_of_policies(layout: Layout, title: str) -> Iterator[Doubt]:
+    """Finds the looser marks, which count only in a policy. An ADR called "Draft contracts" is no draft."""
     yield from (Doubt(name, 1) for name in _names(layout, title) if _may_name_a_draft(name))
     for line in layout.notices:
         text = plain_words(line.text)
         is_stamp = len(bare(text).split()) <= 10 and (text.startswith("DRAFT") or not text.endswith("."))
         if is_stamp and _may_name_a_draft(text):
             yield Doubt(line.text, layout.file_line(line.span))
-    for key, text, file_line in stated:
+    for label, text, file_line in labelled_pairs(layout):
+        key = key_of(label)
         if key == "version" and (_may_name_a_draft(text) or _is_draft_mark(text)):
-            yield Doubt(f"Version: {text}", file_line)
+            yield Doubt(f"Version: {text.strip()}", file_line)
         # Beside a stated status, a blank in the form says little.
         if key == "approvers" and _UNSIGNED.match(bare(text)) and not _has_labelled_status(layout):
-            yield Doubt(f"Approved by: {text}", file_line)
+            yield Doubt(f"Approved by: {text.strip()}", file_line)
 
 
 def _has_labelled_status(layout: Layout) -> bool:

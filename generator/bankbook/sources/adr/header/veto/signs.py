@@ -83,6 +83,9 @@ _AS_OBJECT = rf"(?:{_ITSELF})(?= (?:by|with|in|on|as|since|for new|and|when|beca
 _REPLACING = "supersedes|supercedes|superseded|replaces|replaced|obsoletes|obsoleted|supplants|takes over from"
 _UNDOING = r"(?:revers|revok|retir|deprecat|overrul|abandon|rescind|overturn|revert|cancell?|dropp?|repeal)(?:e?s|ed)"
 _REPLACED_BY_ANOTHER = lazy_pattern(rf"\b(?:{_REPLACING}) (?:{_AS_OBJECT})|(?:link|\d) (?:\w+ )?(?:{_REPLACING}) it$")
+_DO_NOT_USE = (
+    r"(?:do not|don t|no longer|should not|must not) (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
+)
 _TURNED_AWAY = lazy_pattern(
     rf"\b(?:{_UNDOING}|overrides|withdrew|rolled back"
     r"|(?:moved|migrated|switched) (?:away from|on from|off(?: of)?)|(?:replacement|successor) (?:for|of|to)"
@@ -91,9 +94,8 @@ _TURNED_AWAY = lazy_pattern(
     rf"|^we (?:have |later |since )*(?:{_UNDOING} it|changed our minds?)$"
     r"|^we (?:have |later |since )*(?:went|gone|ended up going|switched) back to "
     r"|\bnewer (?:version of this|decision|adr)\b"
-    r"|(?<!that )(?<!which )(?<!who )\b(?:do not|don t|no longer|should not|must not)"
-    r" (?:follow|use|do|apply|implement|enforce|recommend|rely on|cite)s?"
-    rf"(?: {_AS_OBJECT}| it$|(?: for new \w+| any ?more)?$)"
+    rf"|(?<!that )(?<!which )(?<!who )\b{_DO_NOT_USE}(?: {_AS_OBJECT}| it$)"
+    rf"|^(?:\w+ ){{0,3}}(?<!that we ){_DO_NOT_USE}(?: for new \w+| any ?more)?$"
 )
 _SENT_ELSEWHERE = lazy_pattern(
     r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"
