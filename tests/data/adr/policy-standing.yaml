@@ -35,6 +35,8 @@
     - We dismiss staff who do not follow this policy.
     - Systems that are not compliant with this standard are decommissioned.
     - This policy is split into sections.
+    - This policy covers data that we do not use, and needs that no longer apply.
+    - This policy supersedes version 1.2, and replaces ISO 27001:2013 as our reference.
     - This policy was changed in 2024.
     - This policy no longer requires a yearly change.
     - Section 4 of this policy has been withdrawn.
@@ -62,6 +64,7 @@
     - "## Status\n\nEach service must report its status."
     - "## Tags\n\nEach server must have a tag, and an owner."
     - "## Expiry\n\nPasswords expire after 90 days."
+    - "## Keeping\n\nThis will include records, retained for historical reasons."
     - "## Data\n\n- Customer records"
     - "## Ciphers\n\n### RC4\n\nStatus: deprecated\n\n### AES\n\nStatus: approved"
     - "## Deprecation\n\nDeprecated fields must say so.\n\n- Retired after a year"
@@ -148,6 +151,11 @@
     - "---\ndescription: Deprecated. See the handbook.\n---\n# Access"
     - "---\ntags: [security, archived]\n---\n# Access"
     - "---\nmajorRevisions:\n- date: Jun 1 2018\n  comment: First\n- date: Jun 1 2020\n  comment: Withdrawn\n---\n# Access"
+    - "---\nactive: false\n---\n# Access"
+    - "---\nid: POL-7\n---\n# Access\n\n## Rules\n\nWords.\n\nPOL-7 has been withdrawn."
+    - "# Access\n\n## Rules\n\nWords.\n\n## Related policies\n\n- Superseded by POL-9\n\n## More"
+    - "# Access\n\n## Rules\n\nWords.\n\n**Update 2024:** withdrawn."
+    - "# Access\n\n## Status\n\n| Step | Done |\n|-|-|\n| Approved | |\n| Adopted | |\n\n## Rules"
     - "# Access - Withdrawn"
     - "# ARCHIVED Access policy"
     - "# Access (old)"

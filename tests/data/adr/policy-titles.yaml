@@ -15,6 +15,8 @@
     - "**Acme Ltd**\n\n**Key Policy**"
     - "Key Policy\n\nVersion 2"
     - "#Key Policy"
+    - "# Procedure\n\n**Key Policy**"
+    - "# ACME LTD\n\n## KEY POLICY": {title: KEY POLICY}
     - "| Policy name | Key Policy |\n|-|-|\n| Name | Ana |"
     - "Document title: Key Policy"
     - "## Contents\n\n- [Locks](#locks)\n\n# Key Policy"

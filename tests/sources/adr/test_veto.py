@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from bankbook.sources.adr.header import reader as header
+from bankbook.sources.adr.header.veto.doubts import speaks_against_a_policy
+from bankbook.sources.adr.words.vocabulary import Vocabulary
 from support.agent import Agent
 from support.banks import configure, write
 from support.running import build, files_holding, needs_symlinks, program, run, run_json
@@ -204,3 +206,19 @@ def test_a_table_of_contents_may_list_what_moved_into_the_header():
         "adr/0001-a.md", f"# Queues\n\n- [Queues](#queues)\n- [Status](#status)\n\n## Status\n\nAccepted\n\n{DECISION}"
     )
     assert run_json("query", "--site", build("adr", "--strict"))[0]["standing"] == "in_force"
+
+
+@pytest.mark.parametrize(
+    ("footer", "counts"),
+    [
+        ("Printed copies are obsolete", False),
+        ("Obsolete when printed", False),
+        ("Retired Assets Policy Status: Approved", False),
+        ("Retired Assets Policy v0.3 DRAFT Page 2", True),
+        ("Status: In review", True),
+        ("SUPERSEDED", True),
+        ("This document is withdrawn", True),
+    ],
+)
+def test_a_policys_footer_counts_only_where_it_speaks_of_the_policy(footer, counts):
+    assert speaks_against_a_policy(footer, "Retired Assets Policy", Vocabulary()) is counts

@@ -35,7 +35,7 @@ class Statement(NamedTuple):
         return [line.text for line in unwrapped(self.lines, words)]
 
 
-@dataclass
+@dataclass(eq=False)
 class Layout:
     """One ADR, with all that was found in it."""
 

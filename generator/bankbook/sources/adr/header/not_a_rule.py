@@ -1,6 +1,6 @@
 """Recognises the files among policies that lay nothing down: stubs, change logs, forms and lists of links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bankbook.model.formats import stem_of
 from bankbook.sources.adr.header.fields.naming import TEMPLATE_TAG, own_name
@@ -29,7 +29,8 @@ _PROMPT = lazy_pattern(r"(?<!\w)\[(?![ xX^!])[^\[\]]{3,}\](?!:)|<[A-Z][\w ,.'-]{
 _RELATED = lazy_pattern(any_word("headings.links"))
 _MARKUP = lazy_pattern(rf"{TEMPLATE_TAG.pattern}|</?[A-Za-z][^<>]*>|\]\([^()]*\)")
 _WORD = lazy_pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
-_LONGEST_READ = 30_000  # characters; nobody writes a stub, a form or a list this long
+_LONGEST_READ = 30_000  # characters; nobody writes a form or a list this long
+_LONGEST_STUB = 2000
 _SHORT = 20  # words of prose, which can only introduce something
 
 
@@ -62,6 +63,8 @@ def _matter_of(layout: Layout) -> Iterator[str]:
 
 def _is_stub(lines: list[str], layout: Layout) -> bool:
     """Whether it has only headings, or little besides words such as "Coming soon"."""
+    if sum(map(len, lines)) > _LONGEST_STUB:
+        return False
     headings = [section.heading for section in layout.content]
     stubs = [text for text in (*lines, *headings) if len(text) < 300 and _STUB.search(fold(text))]
     others = [line for line in lines if line not in stubs]
@@ -74,17 +77,19 @@ def _is_stub(lines: list[str], layout: Layout) -> bool:
 
 def _is_form(lines: list[str], layout: Layout, names: list[str]) -> bool:
     """Whether it is mostly for filling in. A policy may have a few blanks, or a form after its rules."""
+    is_named = any(map(_FORM_NAME.fullmatch, names))
+    is_signed = bool(lines and _DECLARATION.match(bare(lines[0])))
+    states_a_duty = _states_a_duty(_PROMPT.sub("", line) for line in lines)
+    if states_a_duty and not (is_named or is_signed):
+        return False
     unlinked = [_LINK.sub("link", line) for line in lines]
     # The same one again and again, such as [Company], is a name to be put into a finished text.
     prompts = {one for line in unlinked for one in _PROMPT.findall(line) if f"{one}:" not in layout.document.body}
     blanks = len(prompts) + len(_LINE_TO_FILL.findall(layout.document.body))
     blanks += sum(1 for line in lines if len(line) < 200 and _UNANSWERED.fullmatch(line))
-    prose = [_PROMPT.sub("", line) for line in unlinked]
-    if any(map(_FORM_NAME.fullmatch, names)):
-        return blanks > 0 or not _states_a_duty(prose)
-    if blanks >= 2 and lines and _DECLARATION.match(bare(lines[0])):
-        return True
-    return blanks >= 3 and _count_words(prose) < blanks * 8 and not _states_a_duty(prose)
+    if is_named or is_signed:
+        return blanks > 0 or (is_named and not states_a_duty)
+    return blanks >= 3 and _count_words([_PROMPT.sub("", line) for line in unlinked]) < blanks * 8
 
 
 def _is_list_of_links(lines: list[str], layout: Layout) -> bool:
@@ -101,7 +106,7 @@ def _is_list_of_links(lines: list[str], layout: Layout) -> bool:
     return _count_words(prose) <= 2 * _SHORT + len(links) and _count_words(remarks) <= 15 * len(links)
 
 
-def _states_a_duty(lines: list[str]) -> bool:
+def _states_a_duty(lines: Iterable[str]) -> bool:
     return any(_DUTY.search(fold(line)) for line in lines)
 
 

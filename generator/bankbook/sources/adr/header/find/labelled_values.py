@@ -75,8 +75,13 @@ def plain_words(markdown: str) -> str:
     return plain(STRUCK.sub(" ", markdown[:1000]))
 
 
-def labelled_pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
-    """Each label with its value and its line in the file."""
+@lru_cache(maxsize=1)
+def labelled_pairs(layout: Layout) -> tuple[tuple[str, str, int], ...]:
+    """Each label with its value and its line in the file. All statements must have been found."""
+    return tuple(_labelled_pairs(layout))
+
+
+def _labelled_pairs(layout: Layout) -> Iterator[tuple[str, str, int]]:
     for statement in layout.statements:
         yield from ((statement.key, plain_words(line.text), statement.file_line) for line in statement.lines)
     for section in layout.opening_sections:

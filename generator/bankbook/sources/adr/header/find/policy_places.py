@@ -1,13 +1,14 @@
 """Tells the places where a policy speaks of itself from its matter, which may be about statuses and endings too."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.clauses import ticked_only
 from bankbook.sources.adr.header.read.status import opens_with_status
+from bankbook.sources.adr.header.read.status_rules import NAMES_SUCCESSOR
 from bankbook.sources.adr.header.sections import (
-    NUMBER_OR_LINK,
     Section,
     TextLine,
     label_of,
@@ -27,6 +28,7 @@ _OWN_HEADING = lazy_pattern(rf"(?:(?:{DOCUMENTS}|{_OWN_WORDS}|of|this)(?: |$))+"
 _ONLY_A_KIND = lazy_pattern(rf"(?:the )?{DOCUMENTS}|implementation|changes?|important")
 _A_DOCUMENTS_STATUS = lazy_pattern("(?:document|policy) status|status of this")
 _NAMES_ITSELF = lazy_pattern(OWN_NAME)
+_RELATED = lazy_pattern(any_word("headings.links"))
 _DUTY = lazy_pattern(any_word("grammar.duty"))
 _TERM = lazy_pattern(r"[^:：(–—]*?(?=[:：(–—]| - |$)")
 _YEAR = lazy_pattern(r"\d{4}|\d/\d")
@@ -59,6 +61,7 @@ def banners_of(layout: Layout) -> list[TextLine]:
     return [line for line in banners if len(terms) < 3 or line not in terms]
 
 
+@lru_cache(maxsize=1)
 def status_lines(layout: Layout) -> list[TextLine]:
     """The lines such as "Status: Withdrawn" that are below the opening, and not among the policy's matter."""
     found = [(one, line) for one in layout.content for line in one.lines if _is_status_line(line, layout.words)]
@@ -70,7 +73,8 @@ def status_lines(layout: Layout) -> list[TextLine]:
             continue
         is_only_one = len(found) == 1 and (section.level <= 2 or section is layout.sections[-1])
         is_prominent = not line.depth and (is_only_one or on_the_cover == [line])
-        if is_prominent or is_own_section(section, layout.words) or _names_a_document(line.text):
+        is_in_its_place = is_own_section(section, layout.words) or _RELATED.match(section.name)
+        if is_prominent or is_in_its_place or _A_DOCUMENTS_STATUS.match(bare(line.text[:80])):
             lines.append(line)
     return lines
 
@@ -118,29 +122,18 @@ def is_in_a_list_of_fields(statement: Statement, layout: Layout) -> bool:
 def _explains_statuses(section: Section, words: Vocabulary) -> bool:
     """Whether a section lists the statuses that other things may have, or gives a rule about them."""
     lines = unwrapped(section.lines[:60], words)
-    first = lines[0].text if lines else ""
-    if _names_itself(first) and not first.endswith(":"):
-        return False
-    if "state" in section.name and lines and _is_sentence(lines[0]) and not opens_with_status(first, words):
-        return True
-    if _DUTY.search(bare(first)) and not (opens_with_status(first, words) or "not be" in first):
-        return True
-    for rows, _ in section.tables:
-        if not lines or not opens_with_status(first, words):
-            return _count_terms([": ".join(row) for row in rows], words) > 1
-    terms = _count_terms([line.text for line in lines], words)
-    if any(map(_is_lead_in, lines)):
-        names_several = len(words.statuses_in(bare(section.folded))) > 1 and not NUMBER_OR_LINK.search(section.folded)
-        return not opens_with_status(first, words) and (terms > 1 or names_several)
-    return terms > 2 and all(len(line.text.split()) > 2 for line in lines)
-
-
-def _count_terms(texts: list[str], words: Vocabulary) -> int:
-    """Counts the statuses that open the texts, unless one is dated or ticked, as in a history."""
+    texts = [line.text for line in lines] + [": ".join(row) for rows, _ in section.tables for row in rows[:60]]
     terms = [text for text in texts if _status_defined(text, words)]
-    if any(_YEAR.search(text) or ticked_only(text) != [text] or set(text) & set("✅✔✓") for text in terms):
-        return 0
-    return len({_status_defined(text, words) for text in terms})
+    is_history = any(_YEAR.search(text) or ticked_only(text) != [text] for text in terms)
+    if is_history or not texts or (_names_itself(texts[0]) and not texts[0].endswith(":")):
+        return False
+    explained = [text for text in terms if bare(text) not in words.statuses]
+    if lines and opens_with_status(texts[0], words):
+        return len(explained) > 2
+    if any(map(_is_lead_in, lines)) and len(words.statuses_in(bare(section.folded))) > 1:
+        return True
+    is_a_rule = _DUTY.search(bare(texts[0])) and "not be" not in texts[0]
+    return bool(len(explained) > 1 or is_a_rule or ("state" in section.name and lines and _is_sentence(lines[0])))
 
 
 def _status_defined(text: str, words: Vocabulary) -> str:
@@ -181,7 +174,9 @@ def _boxes(section: Section) -> Iterator[TextLine]:
 
 def _is_status_line(line: TextLine, words: Vocabulary) -> bool:
     label = label_of(line.text[:80])
-    return label != line.text[:80] and words.label(label) in ("status", "superseded_by")
+    if label == line.text[:80]:
+        return bool(NAMES_SUCCESSOR.match(bare(label[:30])))
+    return words.label(label) in ("status", "superseded_by")
 
 
 def _is_lead_in(line: TextLine) -> bool:
@@ -191,11 +186,6 @@ def _is_lead_in(line: TextLine) -> bool:
 def _is_sentence(line: TextLine) -> bool:
     """Whether a line is ordinary prose, and not a label, a stamp or a stressed notice."""
     return len(line.text.split()) >= _SENTENCE and not line.text.startswith(("*", "_")) and not line.text[:5].isupper()
-
-
-def _names_a_document(text: str) -> bool:
-    """Whether a line's label is one such as "Policy status"."""
-    return bool(_A_DOCUMENTS_STATUS.match(bare(text[:80])))
 
 
 def _names_itself(text: str) -> bool:

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ class VersionEntry(NamedTuple):
     span: range
 
 
+@lru_cache(maxsize=1)
 def newest_versions(layout: Layout) -> list[VersionEntry]:
     """The entries that may be the newest of each log. There are two where its numbers and its days disagree."""
     return [entry for log in _logs(layout) for entry in _newest(log)]

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from bankbook.markup.markdown import plain
 from bankbook.model.finding import warning
 from bankbook.model.record import RETIRED, Status
-from bankbook.sources.adr.header.fields.naming import split_number
+from bankbook.sources.adr.header.fields.naming import aliases_of, split_number
 from bankbook.sources.adr.header.fields.record_fields import date_of
+from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, normalised, ticked_only, without_links
 from bankbook.sources.adr.header.read.status_rules import NO_LONGER
@@ -25,7 +26,7 @@ from bankbook.sources.adr.words.vocabulary import DOCUMENTS, POLICIES, Label, Vo
 from bankbook.text.dates import DatedText
 from bankbook.text.languages import any_word, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import bare, fold, shorten
+from bankbook.text.words import bare, fold, shorten, words_only
 
 _SENTENCE_BREAK = lazy_pattern(r"[.!?](?: |$)|[;|·•]")
 # In "**DEPRECATED** Do not follow this", the stress ends a sentence as a full stop would.
@@ -64,7 +65,7 @@ class _Identity(NamedTuple):
     kinds: frozenset[str] = frozenset()  # the words such as "standard" that mean the document after "this"
     topic: frozenset[str] = frozenset()  # the words of its title
     accepted_on: dt.date | None = None
-    policy_title: str | None = None  # folded, if it is a policy
+    policy_names: tuple[str, ...] = ()  # if it is a policy, its title and its ids as folded words
 
 
 def veto(ruling: Ruling, layout: Layout, title: str, draft: Doubt | None) -> Ruling:
@@ -102,10 +103,12 @@ def speaks_against_a_policy(line: str, title: str, words: Vocabulary) -> bool:
     for part in _SENTENCE_BREAK.split(line):
         said = bare(part).replace(bare(title), "")
         if _A_SENTENCE.search(said):
-            identity = _Identity(policy_title=bare(title))
+            identity = _Identity(policy_names=(bare(title),))
             if calls_itself_a_draft(part) or list(_signs(VetoPassage(part, 1), identity, words)):
                 return True
-        elif words.statuses_in(said) & set(RETIRED) or _MARKED.search(said) or NO_LONGER.search(said):
+            continue
+        is_proposed = Status.PROPOSED in words.statuses_in(said.partition("status ")[2][:20])
+        if is_proposed or words.statuses_in(said) & set(RETIRED) or _MARKED.search(said) or NO_LONGER.search(said):
             return True
     return False
 
@@ -129,7 +132,7 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
             yield Doubt(mark, 1)
 
     identity = _identity_of(layout, title, accepted_on)
-    for passage in policy_passages(layout, title) if layout.is_policy else passages_of(layout):
+    for passage in policy_passages(layout, identity.policy_names) if layout.is_policy else passages_of(layout):
         for sign in dict.fromkeys(_signs(passage, identity, words)):
             yield Doubt(_quoted(passage.text), passage.line, sign)
     if layout.stated("status"):
@@ -143,7 +146,9 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
 
 def _identity_of(layout: Layout, title: str, accepted_on: dt.date | None) -> _Identity:
     if layout.is_policy:
-        return _Identity(accepted_on=accepted_on, policy_title=bare(title))
+        stated = [one.text for one in layout.statements if key_of(one.key) == "id"]
+        ids = [words_only(fold(one)) for one in aliases_of(stated, layout.path, [title])]
+        return _Identity(accepted_on=accepted_on, policy_names=(bare(title), *ids))
     # In an ADR, "this standard" is more often one that it discusses.
     names = fold(f"{title} {layout.path}")
     kinds = frozenset(kind for kind in phrases("names.policy") if kind in names or not layout.stated("status"))
@@ -161,8 +166,7 @@ def _signs(passage: VetoPassage, identity: _Identity, words: Vocabulary) -> Iter
     if passage.is_aside and _LABELS_CODE.match(passage.text):
         return
     text = _THIS_POLICY.sub(lambda one: "this document" if one[1].lower() in identity.kinds else one[0], passage.text)
-    is_policy = identity.policy_title is not None
-    if not (passage.is_notice or is_policy or _SPEAKS_OF_ITSELF.search(searchable(text))):
+    if not (passage.is_notice or identity.policy_names or _SPEAKS_OF_ITSELF.search(searchable(text))):
         return
     text = _TAG.sub(". ", STRUCK.sub(" ", text[:_LONGEST_READ])).lstrip(". ")
     text = _UNFILLED.sub("none", text)
@@ -175,10 +179,8 @@ def _signs(passage: VetoPassage, identity: _Identity, words: Vocabulary) -> Iter
     topic = identity.topic if passage.is_update or passage.is_status else frozenset()
     follows_itself = True  # whether "it" would mean this document
     for place, written in enumerate(_SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts)))):
-        if identity.policy_title is not None:
-            written = as_said_of_a_policy(
-                written, identity.policy_title, is_notice=passage.is_notice, follows_another=place > 0
-            )
+        if identity.policy_names:
+            written = as_said_of_a_policy(written, identity.policy_names, is_first=passage.is_notice or place == 0)
         sentence = _with_subject_resolved(written, passage, identity.number, follows_itself)
         yield from signs_in(sentence, words, is_notice=passage.is_notice, topic=topic)
         if cjk.has_cjk(sentence):

@@ -4,7 +4,7 @@ Policies retire, revoke and replace things all day, so nothing else in them coun
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bankbook.sources.adr.header.find.policy_places import cover_sections, is_own_section, status_lines
 from bankbook.sources.adr.header.find.versions import newest_versions
@@ -13,41 +13,51 @@ from bankbook.sources.adr.header.sections import Section, TextLine, searchable, 
 from bankbook.sources.adr.header.veto.passages import VetoPassage, stated_passages
 from bankbook.sources.adr.header.veto.signs import has_ending, is_without_subject
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import OWN_NAME, THIS
+from bankbook.sources.adr.words.vocabulary import OWN_NAME, POLICIES
 from bankbook.text.languages import any_word, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced, words_only
 
 _MAY_NAME_ITSELF = lazy_pattern(rf"{OWN_NAME}|{cjk.THIS_DOCUMENT}")
-_NOTE = lazy_pattern(any_word("endings.before", "headings.news", "headings.links"))
+_OF_STANDING = phrases("endings.holding", "headings.links")
+_NOTE = lazy_pattern(any_word("endings.before", "headings.news"))
+_UPDATE = lazy_pattern(r"(?i)\W*(?:update|edit)\b[^:]{0,25}:")
 _TOPICS = lazy_pattern(r"end of life|eol|sunset|replacement|successor|legacy|history|void")
+_OTHER_SIGNS = lazy_pattern(r"withdrew|supersedes|replaces|do not|don.t|ignore|disregard| mais |longer")
+_KINDS = phrases("names.policy") - {"policy"}
 
-_OWN_NAME = lazy_pattern(
-    rf"(?:\b(?:the |all |some |parts? )(?:(?:{one_of('names.content')}|contents|rules|requirements) )?(?:of|in|on) )?"
-    rf"{OWN_NAME}"
-)
+# "The guidance on this page" is the page.
+_OWN_NAME = lazy_pattern(rf"(?:\bthe {one_of('names.content')}s? (?:\w+ed )?(?:of|in|on) )?{OWN_NAME}")
 _CLAUSE_START = lazy_pattern(rf"[,:()\[\]–—]| - |\b(?:that|because|since|as|so|{one_of('grammar.and')}) ")
 _ENDS_IT = lazy_pattern(
-    r"(?:\b(?:withdr[ae]wn?|retired|revoked|rescinded|repealed|superseded|replaced|deprecated|archived|cancell?ed)"
-    r"|(?:\blink|\d)\W* (?:now )?(?:supersedes|replaces)|^\W*(?:please )?do(?: not|n.t) \w+(?: on)?"
+    r"(?:\b(?:withdr[ae]wn?|retired|revoked|rescinded|repealed|reversed|superseded|replaced|deprecated|archived)"
+    rf"|(?:\blink|\d|{POLICIES}|handbook)\W* (?:now )?(?:supersedes|replaces)"
+    r"|^\W*(?:please )?(?:do(?: not|n.t) \w+(?: on)?|ignore|disregard)"
     r"|\bwe no longer \w+|(?:replacement|successor) (?:for|of|to)|newer version of) $"
 )
-_REPLACES_IT = lazy_pattern(r"\b(?:supersedes|replaces) $")
+# Words that would end an ADR, and in a policy are about a part of it, what may happen, or some of its readers.
+_HARMLESS = tuple(
+    (lazy_pattern(wording), harmless)
+    for wording, harmless in (
+        (r"^\W*(?:sections?|parts? \d)\b", "another"),
+        (r"\bchanged (?=in|by)", "edited "),
+        (r"^(?!\W*(?:please )?(?:see|read|refer|consult|use|follow)\b)(.*) instead\b", r"\1"),
+        (r",(?= (?:wenn|sobald|sofern|soweit) )", ""),  # German parts a condition from its clause
+    )
+)
 # "This policy may be changed, suspended or withdrawn", up to anything that has happened.
 _FORESEEN = lazy_pattern(
     r"this document (?:(?:may|can|might|will|shall|must|should)(?! not| no longer| be (?:ignored|disregarded|considered"
     r"|treated|regarded))|is (?:reviewed|revised|updated|amended|changed|subject to))\b"
     r"(?:(?!\b(?:but|because|since|has|was|is|now)\b).)*"
 )
-_MERELY_CHANGED = lazy_pattern(r"\bchanged (?=in|by)")
-_OPENS_WITH_SEE = lazy_pattern(r"\W*(?:please )?(?:see|read|refer|consult|use|follow)\b")
-_OF_A_PART = lazy_pattern(r"^\W*(?:sections?|parts? \d)\b")
-_COMMA_BEFORE_IF = lazy_pattern(r",(?= (?:wenn|sobald|sofern|soweit) )")  # German always has one
-_KINDS = phrases("names.policy")
 
 
-def policy_passages(layout: Layout, title: str) -> Iterator[VetoPassage]:
-    """Yields the places where a word of ending alone counts, and then the sentences that name the policy."""
+def policy_passages(layout: Layout, names: Sequence[str]) -> Iterator[VetoPassage]:
+    """Yields the places where a word of ending alone counts, and then the sentences that may name the policy.
+
+    `names` are its title and its ids, as folded words.
+    """
     for statement in layout.statements:
         yield from _stated(statement, layout)
     for line in (*layout.notices, *status_lines(layout)):
@@ -58,71 +68,77 @@ def policy_passages(layout: Layout, title: str) -> Iterator[VetoPassage]:
             yield VetoPassage(section.heading, layout.file_line(section.span))
     for entry in newest_versions(layout):
         yield from (VetoPassage(cell, layout.file_line(entry.span)) for cell in entry.cells)
-    name = bare(title)
     for section in layout.sections:
         yield from _rows_of_ending(section, layout)
-        yield from _sentences_about_itself(section, name, layout)
+        yield from _sentences_about_itself(section, names, layout)
 
 
-def as_said_of_a_policy(sentence: str, title: str, *, is_notice: bool, follows_another: bool) -> str:
+def as_said_of_a_policy(sentence: str, names: Sequence[str], *, is_first: bool) -> str:
     """Rewrites a folded sentence so that "this document" is left only where the policy itself may be what ends.
 
-    `title` is folded too. After another sentence, "this standard" may be one that the policy discusses.
+    Unless it is the first of its paragraph or in a notice, "this standard" may be one that the policy discusses.
     """
-    if title and title.rpartition(" ")[2] in sentence:
-        whole, last_word = r"\W+".join(title.split()), title.split()[-1]
-        sentence = re.sub(rf"^\W*the {whole}\b|\bthis (?:{whole}|{last_word})\b", "this document", sentence)
-
-    sentence = _OF_A_PART.sub("another", _COMMA_BEFORE_IF.sub("", sentence))
 
     def resolved(name: re.Match[str]) -> str:
-        before = sentence[: name.start()]
-        kind = name[0].rpartition(" ")[2]
-        if follows_another and not is_notice and kind in _KINDS and kind != "policy" and kind not in title:
+        before, kind = sentence[: name.start()], name[0].rpartition(" ")[2]
+        if not is_first and kind in _KINDS and kind not in names[0]:
             return "another"
         is_subject = is_without_subject(words_only(_CLAUSE_START.split(before)[-1]))
-        is_ended = _ENDS_IT.search(before) or (is_notice and _REPLACES_IT.search(before))
-        return "this document" if is_subject or is_ended else "another"
+        return "this document" if is_subject or _ENDS_IT.search(before) else "another"
 
+    for wording, harmless in _HARMLESS:
+        sentence = wording.sub(harmless, sentence)
+    for name in filter(None, names):
+        if name.rpartition(" ")[2] in sentence:
+            sentence = re.sub(_by_name(name), "this document", sentence)
     sentence = _OWN_NAME.sub(resolved, sentence)
-    sentence = _MERELY_CHANGED.sub("edited ", sentence)
-    if not _OPENS_WITH_SEE.match(sentence):  # "If you are a contractor, see the other policy instead"
-        sentence = sentence.replace(" instead", "")
     return _FORESEEN.sub("this document is foreseen ", sentence)
+
+
+def _by_name(name: str) -> str:
+    """A pattern for "The Gifts Code", "this code" or "POL-7". A title without "the" is as often its subject."""
+    whole = r"\W+".join(name.split())
+    opening = "" if name[-1].isdigit() else "the "
+    return rf"^\W*{opening}{whole}\b|\bthis (?:{whole}|{name.split()[-1]})\b"
 
 
 def _stated(statement: Statement, layout: Layout) -> Iterator[VetoPassage]:
     """A value counts under a label that is about the policy's standing. Under any other, only a bare status does."""
     key = bare(spaced(statement.key))
-    if statement.label in ("status", "superseded_by") or has_ending(key, layout.words):
+    if statement.label in ("status", "superseded_by") or key in _OF_STANDING or has_ending(key, layout.words):
         yield from stated_passages(statement, layout)
     elif statement.label not in ("title", "supersedes"):
         is_note = statement.label == "summary" or bool(_NOTE.fullmatch(key))
         for line in statement.lines:
             is_notice = is_note or bare(line.text) in layout.words.statuses
-            yield VetoPassage(line.text, statement.file_line, is_notice)
+            if is_notice or _MAY_NAME_ITSELF.search(searchable(line.text)):
+                yield VetoPassage(line.text, statement.file_line, is_notice)
 
 
 def _rows_of_ending(section: Section, layout: Layout) -> Iterator[VetoPassage]:
     """Yields a header's row such as "Withdrawn on | 2025-01-05"."""
-    if not section.tables or not (section in layout.opening_sections or is_own_section(section, layout.words)):
-        return
-    for rows, span in section.tables:
-        for row in rows:
-            if len(row) == 2 and has_ending(bare(row[0]), layout.words) and re.search(r"\d{4}|\]\(", row[1]):
-                yield VetoPassage(": ".join(row), layout.file_line(span))
+    if section.tables and (section in layout.opening_sections or is_own_section(section, layout.words)):
+        for rows, span in section.tables:
+            for row in rows:
+                if len(row) == 2 and has_ending(bare(row[0]), layout.words) and re.search(r"\d{4}|\]\(", row[1]):
+                    yield VetoPassage(": ".join(row), layout.file_line(span))
 
 
-def _sentences_about_itself(section: Section, title: str, layout: Layout) -> Iterator[VetoPassage]:
-    def may_name_it(folded: str) -> bool:
-        return bool(_MAY_NAME_ITSELF.search(folded)) or bool(title and re.search(named, folded))
-
-    named = rf"(?:{THIS}|the) (?:\w+\W+){{0,8}}?{re.escape(title.rpartition(' ')[2])}\b"
-    lines = [TextLine(section.heading, section.span)]
-    lines += unwrapped(section.lines, layout.words) if may_name_it(section.folded) else ()
+def _sentences_about_itself(section: Section, names: Sequence[str], layout: Layout) -> Iterator[VetoPassage]:
+    last_words = [name.rpartition(" ")[2] for name in names if name]
+    lines = [TextLine(section.heading, section.span), *unwrapped(section.lines, layout.words)]
     lines += [TextLine(cell, span) for rows, span in section.tables if len(rows) <= 2 for row in rows for cell in row]
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
-        if may_name_it(searchable(line.text)):
+    for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
+        folded = searchable(line.text)
+        may_name_it = any(word in folded for word in last_words) or _MAY_NAME_ITSELF.search(folded)
+        if _UPDATE.match(line.text):
+            yield VetoPassage(line.text, layout.file_line(line.span))
+        elif may_name_it and _may_end(folded, layout):
             # "This policy is replaced by:", and a list.
-            text = f"{line.text} {following.text}" if following and line.text.endswith("by:") else line.text
+            text = f"{line.text} {following.text}" if line.text.endswith("by:") else line.text
             yield VetoPassage(text, layout.file_line(line.span), is_notice=False, is_aside=True)
+
+
+def _may_end(folded: str, layout: Layout) -> bool:
+    """A quick test, which spares most sentences a closer reading."""
+    return bool(_OTHER_SIGNS.search(folded)) or has_ending(words_only(folded), layout.words) or cjk.has_cjk(folded)

@@ -95,7 +95,7 @@ _TURNED_AWAY = lazy_pattern(
     r"|^we (?:have |later |since )*(?:went|gone|ended up going|switched) back to "
     r"|\bnewer (?:version of this|decision|adr)\b"
     rf"|(?<!that )(?<!which )(?<!who )\b{_DO_NOT_USE}(?: {_AS_OBJECT}| it$)"
-    rf"|^(?:\w+ ){{0,3}}(?<!that we ){_DO_NOT_USE}(?: for new \w+| any ?more)?$"
+    rf"|^(?:(?:we|you|please|teams|{one_of('endings.before')}) )*{_DO_NOT_USE}(?: for new \w+| any ?more)?$"
 )
 _SENT_ELSEWHERE = lazy_pattern(
     r"\b(?:see|read|refer to|consult|(?:use|follow) (?=(?:the )?(?:link|\w+ \d)))\b[\w ]* instead(?! of)"

@@ -28,6 +28,8 @@ def may_state_status(layout: Layout) -> bool:
     for section in _own_sections(layout) if layout.is_policy else layout.sections:
         values += _statuses_in(section, layout)
     if layout.is_policy:
+        if any(section.label == "status" and section.tables for section in _own_sections(layout)):
+            return True  # such as stages, none of which is ticked
         values += (_status_in(line.text, layout.words) for line in _own_lines(layout))
         return any(read_status([one], layout.words).status is not Status.ACCEPTED for one in values if one)
     return any(values)
