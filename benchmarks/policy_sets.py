@@ -76,11 +76,13 @@ def main(folders):
                 right[what] += is_right
                 if not is_right:
                     print(f"  {labels.parent.name}: {what}: {row['path']}: {detail}")
+    if not asked:
+        return "No expected.tsv was found."
     for what, total in asked.items():
         print(f"{what}: {right[what]} of {total} ({right[what] / total:.1%})")
     missed = [what for what in asked if right[what] / asked[what] < TARGETS[what]]
     print("\n".join(f"{what} is under {TARGETS[what]:.0%}" for what in missed) or "Every target is met.")
-    return bool(missed or not asked)
+    return bool(missed)
 
 
 if __name__ == "__main__":

@@ -235,3 +235,11 @@ def test_settings_without_sources_still_get_a_bank():
     write("standards/tabs.md", POLICY)
     assert "Found standards (policy folder)" in init()[0]
     assert Path("memory-bank.yaml").exists()
+
+
+def test_the_portals_own_pages_are_not_policies_where_the_whole_repository_is_the_source():
+    for name in ("backup", "password", "travel"):
+        write(f"{name}/index.md", f"# {name.title()} policy\n\nStaff must follow it.\n")
+    run("init")
+    write("pages/about.md", "# About\n\nStaff must read these.\n")
+    assert len(run_json("query", "--all")) == 3

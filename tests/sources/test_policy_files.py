@@ -101,6 +101,19 @@ def test_a_document_that_is_not_read_is_a_warning_with_the_setting_and_is_counte
     assert corpus.catalog.sources["policies"].unread_documents == 4
 
 
+def test_partial_pages_and_a_generators_own_are_no_documents():
+    corpus = read(dict.fromkeys(("logs.md", "_nav.html.md.erb", "_note.mdx", "search.html"), LOGS), html_files=True)
+    assert list(records_of(corpus)) == ["logs.md"]
+
+
+def test_a_link_meant_for_the_policies_own_site_finds_an_index_by_its_folder():
+    corpus = read({"logs.md": LOGS + "See [vendors](/handbook/vendor/).", "vendor/index.md": LOGS})
+    records = records_of(corpus)
+    assert [target.value for _, target in corpus.bodies[records["logs.md"].id].targets] == [
+        records["vendor/index.md"].id
+    ]
+
+
 def test_a_folder_without_a_type_gives_no_such_warning():
     corpus = read({"logs.md": LOGS, "keys.pdf": "x"}, type=None)
     assert (corpus.findings, corpus.catalog.sources["policies"].unread_documents) == ([], 0)

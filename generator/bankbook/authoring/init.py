@@ -107,6 +107,9 @@ def _from_finds(finds: list[FoundSource], folder: Path, name: str, bank: Path | 
         if len(sources) > 1 and new.path not in in_use and not lacks_bank_file:
             made.notes.append(_BESIDE_OTHERS if in_use else _IN_PLACE_OF_OTHERS)
     pages = next((one for one in ("pages", "portal-pages") if not (folder / one).exists()), "bankbook-pages")
+    for source in sources:
+        if source.sort is FoundKind.POLICIES and source.path == ".":
+            source.exclude += (f"{pages}/*",)  # or the portal's own pages would become policies
     catalogue = [one for one in finds if one.sort is FoundKind.CATALOGUE]
     made.files[file_name] = render(
         CONFIG_NAMES[0], name=name, sources=sources, catalogue=catalogue, pages=pages, tenant=tenant

@@ -25,7 +25,7 @@ class Locator:
         alone = alone_in_their_files(records).values()
         self.suffixes = {*MARKDOWN.suffixes, *(one.file.suffix.lower() for one in alone)} - {""}
         self._by_id = {one.record.id: one for one in records}
-        self._by_name = grouped(alone, lambda one: _names(one.record.source, stem_of(one.file.name)))
+        self._by_name = grouped(alone, lambda one: _names(one.record.source, _served_at(one.file)[-1]))
         # Site generators drop a file's suffix, and serve a README or an index at its folder. Later rows win.
         by_path: dict[str, SourceRecord] = {}
         for stem in ("index", "README"):

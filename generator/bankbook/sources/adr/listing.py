@@ -17,7 +17,11 @@ OWN_SOURCE = "a Source of its own"
 NOT_A_DOCUMENT = "not a document"
 # People keep policies in these, and Bankbook has no reader for them.
 _OTHER_DOCUMENTS = (".doc", ".docm", ".odt", ".rtf", ".pages", ".gdoc", ".mht", ".mhtml", ".tex", ".org", ".txt")
-_TOOLS_OWN = ("requirements*.txt", "constraints.txt", "robots.txt", "cmakelists.txt", "404.html")
+# The files of tools, a site generator's own pages, and the partial ones that its pages include. ~$ is Word's lock.
+_TOOLS_OWN = (
+    *("~$*", "requirements*.txt", "constraints.txt", "robots.txt", "cmakelists.txt"),
+    *("404.html", "search.html", "genindex.html", "py-modindex.html", "print.html", "_*.erb", "_*.mdx"),
+)
 # HTML in these is a site's theme, or a part of a page that a browser saved.
 _PAGE_PARTS = ("*layouts", "_includes", "partials", "overrides", "theme", "themes", "_templates", "*_files", "*.fld")
 # A numbered file in one of these may be an ADR that supersedes another.
@@ -103,7 +107,7 @@ def _name_without_format(path: Path) -> tuple[Path, str]:
 
 def _is_a_document(name: str, document_format: DocumentFormat | None) -> bool:
     *folders, file = name.lower().split("/")
-    if file.startswith("~$") or any(fnmatchcase(file, pattern) for pattern in _TOOLS_OWN):  # ~$ is Word's lock
+    if any(fnmatchcase(file, pattern) for pattern in _TOOLS_OWN):
         return False
     if document_format is HTML:
         return not any(fnmatchcase(folder, pattern) for folder in folders for pattern in _PAGE_PARTS)
