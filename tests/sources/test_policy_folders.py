@@ -304,10 +304,22 @@ def test_doctor_watches_a_policys_review_date_and_asks_for_no_key_of_a_bank():
     assert [finding["rule"] for finding in json.loads(run("doctor", "--format", "json").stdout)] == ["review-due"]
 
 
-@pytest.mark.parametrize("label", ["Effective", "Valid until"])
-def test_an_ambiguous_first_or_last_day_is_reported_once_and_does_not_bind(label):
-    record, (finding,) = read(f"# Keys\n\n{label}: 03/04/2027\n")
+def test_an_ambiguous_last_day_is_reported_once_and_does_not_bind():
+    record, (finding,) = read("# Keys\n\nValid until: 03/04/2027\n\nKeys must be long.")
     assert (record.status, finding.line, finding.rule) == (None, 3, "adr-date")
+
+
+@pytest.mark.parametrize("top", ["Effective:", "Status: Approved\n\nEffective date:", "## Effective date\n\n"])
+@pytest.mark.parametrize(("written", "latest"), [("03/04/2027", "2027-04-03"), ("February 2024", "2024-02-29")])
+def test_an_unclear_first_day_is_taken_at_its_latest(top, written, latest):
+    record, (finding,) = read(f"# Keys\n\n{top} {written}\n\n## Rules\n\nKeys must be long.")
+    assert (record.status, str(record.effective_from)) == ("accepted", latest)
+    assert f"binds from {latest}" in finding.message
+
+
+def test_a_policy_that_misses_the_default_says_why():
+    record, _ = read("# Keys\n\nKeys must be long.\n\n## Sign-off\n\nReview status: pending")
+    assert (record.status, record.status_text) == (None, "pending")
 
 
 def test_a_policy_folder_is_no_consumer_of_its_own_facets_so_a_typo_in_them_is_seen():

@@ -1,5 +1,6 @@
 """Dates as people write them. A date with two readings is refused, never guessed."""
 
+import calendar
 import datetime as dt
 import re
 from collections.abc import Mapping
@@ -39,6 +40,10 @@ _FORMS = tuple(
 _VAGUE = lazy_pattern(
     r"(?:\b([a-z]+) (?:de )?)?(?<![\w#-])(?:\d\d?[/.]\d\d?[/.]\d\d|(?:19|20)\d\d(?:-\d\d)?)(?![\w-])"
     r"|(?:19|20)\d\d ?年(?: ?\d\d? ?月)?"
+)
+_UP_TO_12 = "0?[1-9]|1[0-2]"
+_ROUGH = lazy_pattern(
+    rf"(?:(?P<first>{_UP_TO_12})[-/](?P<second>{_UP_TO_12})[-/]|{_MONTH}{_GAP})(?P<year>(?:19|20)\d\d)\.?"
 )
 _WEEKDAY = lazy_pattern(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,.]?\s*)?")
 _CJK_WEEKDAY = r"(?: ?\((?:[月火水木金土日](?:曜日?)?|(?:星期|周|週).)\))?"
@@ -89,6 +94,19 @@ def is_date(text: str, months: Mapping[str, int] = MONTHS) -> bool:
 def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
     """Finds the dates among other words, in order. 03.04.2026 is read day first, as wherever dots are used."""
     return [_to_date(found, months, True) for found in _candidates(_prepared(text), months)]
+
+
+def latest_reading(text: str, months: Mapping[str, int] = MONTHS) -> dt.date | None:
+    """The latest day that a value can mean, if it is only a month such as "April 2025" or a date such as 05/09/2023."""
+    found = _ROUGH.fullmatch(_prepared(text))
+    if not found:
+        return None
+    year = int(found["year"])
+    if found["first"]:
+        day, month = sorted((int(found["first"]), int(found["second"])))
+        return dt.date(year, month, day)
+    month = months.get(found["name"], 0)
+    return dt.date(year, month, calendar.monthrange(year, month)[1]) if month else None
 
 
 def split_at_dates(text: str, months: Mapping[str, int], longest: int = _LONGEST_STATEMENT) -> DatedText:

@@ -35,6 +35,7 @@
     - We dismiss staff who do not follow this policy.
     - Systems that are not compliant with this standard are decommissioned.
     - This policy is split into sections.
+    - Labs have their own rules, and this policy does not apply.
     - This policy covers data that we do not use, and needs that no longer apply.
     - This policy supersedes version 1.2, and replaces ISO 27001:2013 as our reference.
     - This policy was changed in 2024.

@@ -65,6 +65,8 @@
     - "## Purpose\n\nTODO: write this\n\n## Scope\n\nTBC"
     - This page is under construction. Ask Ana in the meantime.
     - Inhalt folgt.
+    - This section holds our rules on doors.
+    - "This template is for a reply.\n\nDear [Their name], you must now return the key."
     - "Our policies:\n\n- [Keys](keys.md)\n- [Locks](locks.md): for doors\n- [Safes](safes.md)"
     - "| Id | Policy |\n|-|-|\n| 1 | [Keys](keys.md) |\n| 2 | [Locks](locks.md) |\n| 3 | [Safes](safes.md) |"
     - "Name: ________\n\nTeam: ________\n\nReason: ________"
@@ -97,3 +99,9 @@
     - "Doors must be locked.\n\n## Appendix: key request\n\nName: ________\n\nTeam: ________\n\nDoor: ________"
     - "You must use one of:\n\n- [Keys](keys.md)\n- [Locks](locks.md)\n- [Safes](safes.md)"
     - "Lock the doors at night.\n\n## See also\n\n- [Keys](keys.md)\n- [Locks](locks.md)\n- [Safes](safes.md)"
+
+- about: A rule about change logs
+  policy: true
+  path: release-notes.md
+  expect: {binds: true}
+  cases: ["# Writing release notes\n\nEach release must have them."]

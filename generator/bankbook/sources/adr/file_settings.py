@@ -75,7 +75,8 @@ def _not_given(stated: Particulars, given: dict[str, Any]) -> Particulars:
     """What a document states, less what the settings give instead, so that a doubt about that ends too."""
 
     def remaining(days: StatedDays) -> StatedDays:
-        return days._replace(unclear={key: doubt for key, doubt in days.unclear.items() if key not in given})
+        unclear = {key: doubt for key, doubt in days.unclear.items() if key not in given}
+        return days._replace(unclear=unclear, rough=() if "effective_from" in given else days.rough)
 
     return stated._replace(
         type=None if "type" in given else stated.type,

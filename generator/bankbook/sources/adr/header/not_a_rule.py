@@ -21,6 +21,7 @@ _STUB = lazy_pattern(
 )
 _FORM_NAME = lazy_pattern(rf".*\b{one_of('names.form')}(?: (?:for|to) .*)?|{one_of('names.form_of')} .*")
 _DECLARATION = lazy_pattern(rf"{one_of('placeholders.declarations')}\b")
+_INTRODUCES = lazy_pattern(rf"^{one_of('placeholders.introductions')}\b")
 _LINK = lazy_pattern(r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]*\])|<a\s.*?</a>|<?https?://\S+")
 _OPENS_WITH_A_LINK = lazy_pattern(rf"(?:[^|\[]{{0,30}}\|)?[^\w\[<!]*(?:\d+[.)] *)?(?!\[!)(?:{_LINK.pattern})")
 _LINE_TO_FILL = lazy_pattern(r"(?:\\?_){4,}|\.{6,}+(?! ?\d)")
@@ -37,7 +38,7 @@ _SHORT = 20  # words of prose, which can only introduce something
 def why_not_a_rule(layout: Layout, title: str) -> str:
     """Says what a file is if it lays nothing down, and otherwise gives nothing."""
     names = [bare(title), bare(own_name(layout.path))]
-    if not _LOGS.isdisjoint(names):
+    if names[0] in _LOGS:
         return "It is a change log"
     if len(layout.document.body) > _LONGEST_READ:
         return ""
@@ -46,7 +47,9 @@ def why_not_a_rule(layout: Layout, title: str) -> str:
         return "It has no content yet"
     if _is_form(lines, layout, names):
         return "It is a form or a template"
-    if (names[0] in _CONTENTS and not _states_a_duty(lines)) or _is_list_of_links(lines, layout):
+    is_only_an_opening = len(lines) == 1 and _INTRODUCES.search(bare(lines[0])) and not layout.content
+    has_such_a_name = names[0] in _CONTENTS or names[1] in _LOGS
+    if ((has_such_a_name or is_only_an_opening) and not _states_a_duty(lines)) or _is_list_of_links(lines, layout):
         return "It is a list of contents or links"
     return ""
 
@@ -78,16 +81,16 @@ def _is_stub(lines: list[str], layout: Layout) -> bool:
 def _is_form(lines: list[str], layout: Layout, names: list[str]) -> bool:
     """Whether it is mostly for filling in. A policy may have a few blanks, or a form after its rules."""
     is_named = any(map(_FORM_NAME.fullmatch, names))
-    is_signed = bool(lines and _DECLARATION.match(bare(lines[0])))
+    says_so = bool(lines and _DECLARATION.match(bare(lines[0])))
     states_a_duty = _states_a_duty(_PROMPT.sub("", line) for line in lines)
-    if states_a_duty and not (is_named or is_signed):
+    if states_a_duty and not (is_named or says_so):
         return False
     unlinked = [_LINK.sub("link", line) for line in lines]
     # The same one again and again, such as [Company], is a name to be put into a finished text.
     prompts = {one for line in unlinked for one in _PROMPT.findall(line) if f"{one}:" not in layout.document.body}
     blanks = len(prompts) + len(_LINE_TO_FILL.findall(layout.document.body))
     blanks += sum(1 for line in lines if len(line) < 200 and _UNANSWERED.fullmatch(line))
-    if is_named or is_signed:
+    if is_named or says_so:
         return blanks > 0 or (is_named and not states_a_duty)
     return blanks >= 3 and _count_words([_PROMPT.sub("", line) for line in unlinked]) < blanks * 8
 

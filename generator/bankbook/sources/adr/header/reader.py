@@ -26,9 +26,9 @@ from bankbook.sources.adr.header.not_a_rule import why_not_a_rule
 from bankbook.sources.adr.header.read.claims import claims_in
 from bankbook.sources.adr.header.read.status import read_history
 from bankbook.sources.adr.header.settle.ruling import Ruling, Verdict, settle_history, settle_statements
-from bankbook.sources.adr.header.veto.doubts import veto
+from bankbook.sources.adr.header.veto.doubts import quoted, veto
 from bankbook.sources.adr.header.veto.drafts import draft_mark
-from bankbook.sources.adr.header.veto.unread_status import may_state_status
+from bankbook.sources.adr.header.veto.unread_status import unread_status
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.path_keys import archgate_paths_in, paths_in
 from bankbook.sources.rule_keys import checks_in, is_for_agents
@@ -51,7 +51,7 @@ class AdrHeader(NamedTuple):
     status_line: int
     states_status: bool
     may_state_status: bool
-    draft_words: str  # where it states no status, the words that show it to be a draft
+    draft_words: str  # where it states no status, the words that show it to be a draft, or may
     has_sections: bool  # whether it has an ADR's headings, or is a Y-statement
     has_title: bool
     serials: tuple[str, ...]  # what it calls itself, such as POL-18
@@ -106,6 +106,9 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary, i
     )
     date_problems = [one.problem for one in (start, end, date) if one.problem]
     draft_words = draft.words if draft and not stated else ""
+    unread = "" if stated or draft else unread_status(layout)
+    if unread and layout.is_policy:
+        draft_words = quoted(unread)
     return AdrHeader(
         record,
         [*ruling.problems, *date_problems, *key_problems],
@@ -113,7 +116,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary, i
         claims_in(layout),
         stated[0].file_line if stated else 1,
         states_status=bool(stated or record.status or record.status_text),
-        may_state_status=not stated and bool(draft or may_state_status(layout)),
+        may_state_status=bool(draft_words or unread),
         draft_words=draft_words,
         has_sections=_has_sections(layout),
         has_title=title.is_written,

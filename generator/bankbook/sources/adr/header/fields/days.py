@@ -9,7 +9,7 @@ from bankbook.model.finding import Problem, warning
 from bankbook.sources.adr.header.find.labelled_values import DateKey, LabelledValue, plain_words
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
-from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date
+from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date, latest_reading
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold, shorten
 
@@ -28,6 +28,7 @@ class StatedDays(NamedTuple):
 
     clear: dict[DateKey, dt.date]
     unclear: dict[DateKey, Problem]
+    rough: tuple[Problem, ...] = ()  # about a first day that was taken at its latest
 
 
 def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -> StatedDays:
@@ -47,10 +48,15 @@ def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -
         elif day := _day_in_month(one, months):
             days.clear[key] = day
     bounds = [one for one in stated if one.key in (*BOUNDS, "period")]
+    rough: dict[dt.date, Problem] = {}
     for one in (*bounds, *_other_bounds(layout, verdict)):
         try:
             found = _bounds_in(one, months)
         except DateError as reason:
+            latest = latest_reading(one.text, months) if layout.is_policy and one.key == "effective_from" else None
+            if latest:
+                rough.setdefault(latest, _unreadable(one, reason, f". It binds from {latest}, the latest it can mean"))
+                continue
             key = "effective_from" if one.key == "effective_from" else "effective_to"
             days.unclear.setdefault(key, _unreadable(one, reason))
             continue
@@ -58,7 +64,9 @@ def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -
             earlier = days.clear.setdefault(key, day)
             if earlier != day:
                 days.unclear[key] = _contradiction(one, key, earlier, day)
-    return days
+    if rough:
+        days.clear["effective_from"] = max(days.clear.get("effective_from", dt.date.min), *rough)
+    return days._replace(rough=tuple(rough.values()))
 
 
 def _day_in_month(stated: LabelledValue, months: Mapping[str, int]) -> dt.date | None:
@@ -83,11 +91,11 @@ def with_implementation_date(
     except DateError as reason:
         if "effective_from" in days.clear:
             return days
-        return StatedDays(days.clear, days.unclear | {"effective_from": _unreadable(one, reason)})
+        return days._replace(unclear=days.unclear | {"effective_from": _unreadable(one, reason)})
     clear = found | days.clear
     if "effective_from" in found:
         clear["effective_from"] = max(found["effective_from"], clear["effective_from"])
-    return StatedDays(clear, days.unclear)
+    return days._replace(clear=clear)
 
 
 def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[LabelledValue]:
@@ -95,7 +103,7 @@ def _other_bounds(layout: Layout, verdict: Verdict) -> Iterator[LabelledValue]:
     for key in BOUNDS:
         for statement in layout.stated(key):
             text = plain_words(statement.lines[0].text)
-            if is_date(text, layout.words.months):
+            if is_date(text, layout.words.months) or (layout.is_policy and latest_reading(text, layout.words.months)):
                 yield LabelledValue(key, text, statement.file_line)
         day = verdict.first_day if key == "effective_from" else verdict.last_day
         if day:
@@ -118,8 +126,8 @@ def _bounds_in(stated: LabelledValue, months: Mapping[str, int]) -> dict[DateKey
     return {"effective_from": found[0]}
 
 
-def _unreadable(stated: LabelledValue, reason: DateError) -> Problem:
-    return warning(stated.file_line, "adr-date", f"“{shorten(stated.text, 60)}” {reason}")
+def _unreadable(stated: LabelledValue, reason: DateError, outcome: str = "") -> Problem:
+    return warning(stated.file_line, "adr-date", f"“{shorten(stated.text, 60)}” {reason}{outcome}")
 
 
 def _contradiction(stated: LabelledValue, key: DateKey, earlier: dt.date, later: dt.date) -> Problem:

@@ -84,7 +84,7 @@ def particulars_of(layout: Layout, title: str, draft: Doubt | None, verdict: Ver
 
 def with_particulars(record: Record, stated: Particulars, settings: SourceSettings) -> tuple[Record, list[Problem]]:
     """The Record with its particulars, and what is unclear in them. It must have the settings' status and Facets."""
-    days, unclear = stated.days_of_a_policy if settings.type else stated.days
+    days, unclear, rough = stated.days_of_a_policy if settings.type else stated.days
     record = replace(
         record,
         aliases=stated.aliases,
@@ -100,7 +100,7 @@ def with_particulars(record: Record, stated: Particulars, settings: SourceSettin
         record = replace(record, last_confirmed=stated.last_revised)
     # Each warning about what keeps it from binding, with the reason that the portal shows.
     doubts = {unclear[key]: "Its first or last day is unclear" for key in BOUNDS if key in unclear}
-    problems = list(unclear.values()) if settings.type else []
+    problems = [*unclear.values(), *rough] if settings.type else list(rough)
     if stated.scope:
         facets, problem = _narrowed(record.applies_to, stated.scope, settings)
         problems += filter(None, [problem])

@@ -16,7 +16,7 @@ from bankbook.sources.adr.header.settle.ruling import Verdict, read_status
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import Label
 from bankbook.sources.path_keys import GLOB_KEYS
-from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates
+from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date, latest_reading
 from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
@@ -98,6 +98,10 @@ def date_of(layout: Layout, label: Label) -> StatedDate:
         return StatedDate()
     statement = stated[0]
     text = plain(STRUCK.sub(" ", statement.lines[0].text))
+    if layout.is_policy and label == "effective_from" and not is_date(text, layout.words.months):
+        latest = latest_reading(text, layout.words.months)
+        if latest:  # days.py gives the warning
+            return StatedDate(latest)
     try:
         days = find_dates(text.strip("{}[] "), layout.words.months)
         if days:

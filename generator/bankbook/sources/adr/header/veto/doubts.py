@@ -134,11 +134,11 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
     identity = _identity_of(layout, title, accepted_on)
     for passage in policy_passages(layout, identity.policy_names) if layout.is_policy else passages_of(layout):
         for sign in dict.fromkeys(_signs(passage, identity, words)):
-            yield Doubt(_quoted(passage.text), passage.line, sign)
+            yield Doubt(quoted(passage.text), passage.line, sign)
     if layout.stated("status"):
         for line in layout.notices:
             if calls_itself_a_draft(line.text):
-                yield Doubt(_quoted(line.text), layout.file_line(line.span))
+                yield Doubt(quoted(line.text), layout.file_line(line.span))
     reason = why_set_aside(layout)
     if reason:
         yield Doubt(reason, 1)
@@ -157,7 +157,8 @@ def _identity_of(layout: Layout, title: str, accepted_on: dt.date | None) -> _Id
     return _Identity(split_number(layout.path).number, kinds, topic, accepted_on)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """Some of a document's words, fit to be shown as the reason for its status."""
     return shorten(plain(without_links(text)), 120)
 
 

@@ -40,6 +40,7 @@ _HARMLESS = tuple(
     (lazy_pattern(wording), harmless)
     for wording, harmless in (
         (r"^\W*(?:sections?|parts? \d)\b", "another"),
+        (r"\bdo(?:es)?(?: not|n.t) apply(?! any| since| as of)", "is limited"),
         (r"\bchanged (?=in|by)", "edited "),
         (r"^(?!\W*(?:please )?(?:see|read|refer|consult|use|follow)\b)(.*) instead\b", r"\1"),
         (r",(?= (?:wenn|sobald|sofern|soweit) )", ""),  # German parts a condition from its clause

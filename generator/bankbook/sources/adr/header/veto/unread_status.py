@@ -9,7 +9,7 @@ from bankbook.sources.adr.header.find.policy_places import GLOSSARIES, is_own_se
 from bankbook.sources.adr.header.find.versions import is_table_of_versions
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of_status
-from bankbook.sources.adr.header.sections import Section, TextLine, label_of
+from bankbook.sources.adr.header.sections import Section, label_of
 from bankbook.sources.adr.header.settle.ruling import read_status
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
 from bankbook.text.patterns import lazy_pattern
@@ -22,25 +22,21 @@ _A_RULE = lazy_pattern(r"(?i)\b(?:must|shall|should)\b")
 _LINKING = lazy_pattern(rf"(?i)^[\W_]*(?:of (?:this|the) {DOCUMENTS}\b)?[\W_]*(?:is\b)?")
 
 
-def may_state_status(layout: Layout) -> bool:
-    """Looks for a status in a place that isn't read. A policy's matter is not searched, and its approval is no bar."""
+def unread_status(layout: Layout) -> str:
+    """A status in a place that isn't read, if any. A policy's matter is not searched, and its approval is no bar."""
     values = [_status_in(line.text, layout.words) for statement in layout.statements for line in statement.lines]
     for section in _own_sections(layout) if layout.is_policy else layout.sections:
         values += _statuses_in(section, layout)
+        if layout.is_policy and section.label == "status" and section.tables:
+            values.append("A table of statuses, with none reached")
     if layout.is_policy:
-        if any(section.label == "status" and section.tables for section in _own_sections(layout)):
-            return True  # such as stages, none of which is ticked
-        values += (_status_in(line.text, layout.words) for line in _own_lines(layout))
-        return any(read_status([one], layout.words).status is not Status.ACCEPTED for one in values if one)
-    return any(values)
+        values += (_status_in(line.text, layout.words) for line in (*layout.notices, *status_lines(layout)))
+        values = [one for one in values if one and read_status([one], layout.words).status is not Status.ACCEPTED]
+    return next(filter(None, values), "")
 
 
 def _own_sections(layout: Layout) -> list[Section]:
     return [*layout.opening_sections, *(one for one in layout.content if is_own_section(one, layout.words))]
-
-
-def _own_lines(layout: Layout) -> list[TextLine]:
-    return [*layout.notices, *status_lines(layout)]
 
 
 def _statuses_in(section: Section, layout: Layout) -> Iterator[str]:
