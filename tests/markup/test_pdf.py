@@ -226,6 +226,10 @@ def test_comments_and_properties_are_never_read():
     assert prepared.hides_text
 
 
+def test_text_that_stands_in_for_glyphs_is_not_read():
+    assert blocks(BODY + f"/Span <</ActualText({SECRET})>> BDC {text('All is well.')} EMC")[1] == "All is well."
+
+
 def test_a_filled_field_is_read_in_its_place():
     field = annotation("Widget", "/FT/Tx/T(day)/V(1 May 2030)/AP<</N 4 0 R>>", x=108)
     found = blocks(
@@ -293,6 +297,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
         (pdf(text("ABC CAB ABBA", font="unmapped")), "fonts don't say"),
         (pdf(BODY, trailer=LOCK), "locked with a password"),
         (pdf(BODY)[:200], "damaged"),
+        (pdf(BODY, BODY)[:-900], "damaged"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         (b"", "damaged"),
         (pdf(*[""] * (limits.PDF_PAGES + 1)), "301 pages"),

@@ -50,8 +50,10 @@ def test_a_header_table_gives_the_standing():
         pdf(BODY, page_entries=f"/Annots[{annotation('Stamp', '/Name/Expired')}]"),
         pdf(BODY + text("Withdrawn", before="1 g")),
         pdf(BODY, scan()),
+        pdf(BODY + text("VOID", y=400, size=40)),
+        pdf(BODY + text("This policy was withdrawn in May and is kept here only so that all can see it", y=25, size=8)),
     ],
-    ids=["watermark", "footer", "stamp", "hidden", "scanned page"],
+    ids=["watermark", "footer", "stamp", "hidden", "scanned page", "large word", "banner"],
 )
 def test_what_is_left_out_may_take_it_out_of_force(data):
     records, corpus, _ = read({"desks.pdf": data})

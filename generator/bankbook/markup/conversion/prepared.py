@@ -82,8 +82,10 @@ class Prepared:
 
 
 def _may_be_a_stamp(line: str) -> bool:
-    """Whether a line in a margin is a short one such as "DRAFT". Longer ones are standard notices."""
-    return len(line.split()) <= _MOST_WORDS_IN_A_MARK and "print" not in line.lower()
+    """Whether a line in a margin is one such as "DRAFT" or "This policy is withdrawn", and no standard notice."""
+    words = line.split()
+    is_a_stamp = len(words) <= _MOST_WORDS_IN_A_MARK or words[0] == "This" or words[0].isupper()
+    return is_a_stamp and "print" not in line.lower()
 
 
 class NumberedLine(NamedTuple):

@@ -11,6 +11,7 @@ from bankbook.markup.conversion.pdf.layout import Box
 from bankbook.markup.conversion.pdf.pixels import Pixels
 
 _SCALE = 1.5
+_LONGEST_STAND_IN = 14  # bytes of UTF-16
 _MOST_PIXELS_A_SIDE = 3_000
 
 
@@ -76,7 +77,7 @@ class Canvas:
 
 def _within(handle: Any, outermost: int, matrix: pdfium.PdfMatrix, is_artifact: bool) -> Iterator[PageObject]:
     kind = raw.FPDFPageObj_GetType(handle)
-    is_artifact = is_artifact or _is_marked_as_artifact(handle)
+    is_artifact = _read_marks(handle) or is_artifact
     if kind != raw.FPDF_PAGEOBJ_FORM:
         yield PageObject(handle, kind, outermost, matrix, is_artifact)
         return
@@ -87,10 +88,18 @@ def _within(handle: Any, outermost: int, matrix: pdfium.PdfMatrix, is_artifact: 
         yield from _within(raw.FPDFFormObj_GetObject(handle, place), outermost, matrix, is_artifact)
 
 
-def _is_marked_as_artifact(handle: Any) -> bool:
+def _read_marks(handle: Any) -> bool:
+    """Gives whether an object is marked as an artifact, and takes off any text that would stand in for its glyphs.
+
+    Nobody sees such text. A few characters of it stay, since that is how some files spell a ligature.
+    """
+    is_artifact = False
+    name, length = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
     for place in range(raw.FPDFPageObj_CountMarks(handle)):
-        name, length = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
-        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(handle, place), name, ctypes.sizeof(name), length)
-        if bytes(name).decode("utf-16-le", "replace").rstrip("\0") == "Artifact":
-            return True
-    return False
+        mark = raw.FPDFPageObj_GetMark(handle, place)
+        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), length)
+        is_artifact |= bytes(name).startswith("Artifact\0".encode("utf-16-le"))
+        has_stand_in = raw.FPDFPageObjMark_GetParamStringValue(mark, b"ActualText", None, 0, length)
+        if has_stand_in and length.value > _LONGEST_STAND_IN:
+            raw.FPDFPageObjMark_RemoveParam(handle, mark, b"ActualText")
+    return is_artifact

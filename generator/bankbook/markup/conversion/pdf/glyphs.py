@@ -52,8 +52,9 @@ def usual_turn(text_page: pdfium.PdfTextPage) -> int:
 class GlyphReader:
     """Reads one page's glyphs in the file's order, which is nearly always the author's."""
 
-    def __init__(self, canvas: Canvas, text_page: pdfium.PdfTextPage) -> None:
-        self._canvas, self._text = canvas, text_page.raw
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas, self._text_page = canvas, canvas.page.get_textpage()
+        self._text = self._text_page.raw
         self._styles: dict[int, TypeStyle] = {}  # by a text object's address
         self._fonts: dict[int, tuple[bool, bool]] = {}
         self._doubles = [ctypes.c_double() for _ in range(4)]

@@ -10,6 +10,7 @@ from bankbook.text.patterns import lazy_pattern
 
 # Shares of a page's height, from its top or its bottom.
 _RUNNING_BAND, _ARTIFACT_BAND, _OUTER_BAND = 0.22, 0.14, 0.075
+_STAMP_SIZE = 2.5  # times the body's
 _SAME_PLACE = 4  # points
 _PAGE_NUMBER = lazy_pattern(
     r"(?i)[-–—|\[ ]*(?:(?:p ?a ?g ?e|p\.|seite|p[aá]gina|pagina):? ?)?(?:\d{1,3}|[ivx]{1,5})"
@@ -38,15 +39,19 @@ def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[PdfLine]]:
     taken: list[list[PdfLine]] = []
     for page in pages:
         rows = in_rows(sorted(page.lines, key=lambda line: line.box.middle))
-        repeated = {line for line in page.lines if is_repeated(line, page)}
+        repeated = {line for line in page.lines if _may_run(line, page, body) and is_repeated(line, page)}
         header = _without_table_head(list(_outer_rows(rows, page, repeated, body, is_top=True)), rows, page, body)
         footer = list(_outer_rows(rows[len(header) :][::-1], page, repeated, body, is_top=False))
-        stamps = [[line] for line in repeated if line.style.size > 2.5 * body.size and len(pages) > 2]
+        stamps = [[line] for line in repeated if line.style.size > _STAMP_SIZE * body.size and len(pages) > 2]
         own = [*header, *reversed(footer), *sorted(stamps, key=lambda row: row[0].box)]
         gone = {line for row in own for line in row}
         page.lines = [line for line in page.lines if line not in gone]
         taken += [sorted(row, key=lambda line: line.box.left) for row in own]
     return taken
+
+
+def _may_run(line: PdfLine, page: PdfPage, body: TypeStyle) -> bool:
+    return abs(_depth(line, page)) <= _RUNNING_BAND * page.box.height or line.style.size > _STAMP_SIZE * body.size
 
 
 def _keys(line: PdfLine, body: TypeStyle) -> Iterator[tuple[str, int]]:

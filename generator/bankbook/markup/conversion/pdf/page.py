@@ -34,15 +34,11 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
     own_objects = raw.FPDFPage_CountObjects(page)
     if annotations.draw_text:
         page = _flattened(document, page, number)
-    text_page = page.get_textpage()
-    turn = usual_turn(text_page)
-    if turn != page.get_rotation():
-        page.set_rotation(turn)
-        text_page = page.get_textpage()
+    page.set_rotation(usual_turn(page.get_textpage()))
     canvas = Canvas(page)
     result = PdfPage(number, canvas.box, [], annotations.stamps, is_alone=len(document) == 1)
     result.has_comments = annotations.has_comments
-    runs = GlyphReader(canvas, text_page).runs()
+    runs = GlyphReader(canvas).runs()
     ground = canvas.render(())
     covers = [canvas.placed(*one) for one in annotations.redactions]
     fields = [canvas.placed(*one) for one in annotations.fields]
@@ -141,9 +137,10 @@ def _without_watermarks(lines: list[PdfLine], page: PdfPage) -> list[PdfLine]:
             others = (one.box for one in lines if one.style.size < line.style.size / 2)
             is_large = line.style.size > 2 * usual.size and len(line.text) > 2
             is_stamp = is_large and (line.is_artifact or sum(map(box.holds_centre_of, others)) > 0)
-        if is_stamp:
+        # One large word in capitals may be a stamp or a title, so it is taken for both.
+        if is_stamp or (line.style.size > 2 * usual.size and line.text.isupper() and " " not in line.text):
             page.stamps.append(line.text)
-        else:
+        if not is_stamp:
             kept.append(line)
     return kept
 

@@ -86,7 +86,7 @@ def _continues(paragraph: PdfParagraph, line: PdfLine, leading: float, neighbour
     is_in_next_column = line.page != last.page or step < -1
     if _is_code(line) and paragraph.is_code:
         return is_in_next_column or step < 3 * leading
-    if size >= _DISPLAY_SIZE and _is_centred_below(last, line) and step < 1.8:
+    if size >= _DISPLAY_SIZE and last.style == line.style and 0 < step < 1.7 and not marker_of(line):
         return True
     is_open = not _ENDS_A_SENTENCE.search(last.text[-20:])
     is_full = _is_full(last, line, neighbours)
@@ -124,11 +124,6 @@ def _are_of_one_size(last: PdfLine, line: PdfLine) -> bool:
     """Words of code in a sentence are often smaller."""
     is_mixed = last.style.is_monospaced != line.style.is_monospaced
     return abs(last.style.size - line.style.size) <= (0.35 if is_mixed else 0.16) * line.style.size
-
-
-def _is_centred_below(last: PdfLine, line: PdfLine) -> bool:
-    offset = last.box.left + last.box.right - line.box.left - line.box.right
-    return last.style == line.style and last.page == line.page and abs(offset) < line.style.size / 2
 
 
 def _hangs(paragraph: PdfParagraph, line: PdfLine) -> bool:

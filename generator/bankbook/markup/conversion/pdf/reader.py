@@ -26,12 +26,15 @@ from bankbook.text.words import bare
 
 _BROKEN = "it is damaged, or is not a PDF; export it again or, if it is in Git LFS, check it out"
 _LOCKED = "it is locked with a password; save a copy without one"
+_TAIL = 10_000  # bytes
 _Rows = list[list[list[PdfParagraph]]]
 
 
 def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
     """The text that a reader of the file can see. It is not yet scrubbed. Raises ConversionError."""
     prepared = Prepared()
+    if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL:]:  # pdfium would read what is left of a file that was cut short
+        raise ConversionError(_BROKEN)
     try:
         with pdfium.PdfDocument(data) as document:
             pages = _pages(document)
@@ -54,6 +57,8 @@ def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
 def _pages(document: pdfium.PdfDocument) -> list[PdfPage]:
     if len(document) > limits.PDF_PAGES:
         raise ConversionError(f"it has {len(document)} pages, and the limit is {limits.PDF_PAGES}; split it")
+    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+        raise ConversionError("it is an XFA form, whose pages hold none of its text; print it to a new PDF")
     return [read_page(document, number) for number in range(1, len(document) + 1)]
 
 
