@@ -163,19 +163,4 @@ def _bold_and_monospaced(font: Any) -> tuple[bool, bool]:
     buffer = ctypes.create_string_buffer(200)
     raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
     name = buffer.value.decode("latin-1").rpartition("+")[2]
-    return bool(_BOLD.search(name)) or _says_it_is_bold(font), bool(_MONOSPACED.search(name))
-
-
-def _says_it_is_bold(font: Any) -> bool:
-    """Reads the style in an embedded TrueType font's `head` table. Printer drivers give fonts names such as F1."""
-    length = ctypes.c_size_t()
-    if not raw.FPDFFont_GetIsEmbedded(font) or not raw.FPDFFont_GetFontData(font, None, 0, length):
-        return False
-    buffer = (ctypes.c_uint8 * length.value)()
-    raw.FPDFFont_GetFontData(font, buffer, length.value, length)
-    data = bytes(buffer)
-    entry = data.find(b"head", 12, 512)
-    if entry < 0 or not data.startswith((b"\0\1\0\0", b"true")):
-        return False
-    table = int.from_bytes(data[entry + 8 : entry + 12])
-    return bool(int.from_bytes(data[table + 44 : table + 46]) & 1)
+    return bool(_BOLD.search(name)), bool(_MONOSPACED.search(name))

@@ -85,13 +85,12 @@ def _outer_rows(
         is_small = all(line.style.size < body.size or line.style == body for line in row)
         is_outer = abs(depth) < _OUTER_BAND
         is_running = all(line in repeated for line in row)
-        is_partly_running = (is_outer or is_apart) and any(line in repeated for line in row) and is_small
-        is_artifact = abs(depth) < _ARTIFACT_BAND and all(line.is_artifact for line in row)
+        is_artifact = (is_outer or is_small) and abs(depth) < _ARTIFACT_BAND and all(line.is_artifact for line in row)
         is_page_number = is_apart and bool(_PAGE_NUMBER.fullmatch(text_of_lines(row)))
         has_page_number = is_outer and is_apart and any(_PAGE_NUMBER.fullmatch(line.text) for line in (row[0], row[-1]))
         # With one page, nothing repeats.
         is_lone = is_outer and gap > 1.5 * body.size and is_small and page.is_alone
-        if not (is_running or is_partly_running or is_artifact or is_page_number or has_page_number or is_lone):
+        if not (is_running or is_artifact or is_page_number or has_page_number or is_lone):
             return
         yield row
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 
 from bankbook.markup.conversion.pdf.layout import PdfLine, TypeStyle, Word, text_of_lines, usual_style
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
@@ -91,7 +92,7 @@ def _continues(paragraph: PdfParagraph, line: PdfLine, leading: float, neighbour
     is_open = not _ENDS_A_SENTENCE.search(last.text[-20:])
     is_full = _is_full(last, line, neighbours)
     marker = marker_of(line)
-    runs_on = is_open and line.text[0].islower() and not marker and (is_full or len(last.text) > _SHORT)
+    runs_on = is_open and line.text[0].islower() and not marker and (is_full or len(last.text) > _SHORT / 2)
     widest_step = _widest_step(paragraph, leading, is_wrapped=is_open and is_full, runs_on=runs_on)
     if not is_in_next_column and (line.has_rule_above or not 0.5 < step <= widest_step):
         return False
@@ -154,13 +155,12 @@ def _has_tab(line: PdfLine) -> bool:
 
 def _is_full(last: PdfLine, line: PdfLine, neighbours: dict[int, list[PdfLine]]) -> bool:
     """Whether the next line's first word would not have fitted."""
-    column = [one.box for one in neighbours[last.page] if one.box.shared_width(last.box) > 0]
-    # Beside another column, a heading across both says nothing.
-    right = max((box.right for box in column), default=last.box.right)
-    beside = [one.box.left for one in neighbours[last.page] if one.box.is_level_with(last.box)]
-    next_column = min((left for left in beside if left > last.box.right), default=None)
-    if next_column is not None:
-        right = max((box.right for box in column if box.right < next_column), default=right)
+    boxes = [one.box for one in neighbours[last.page]]
+    near = [box for box in boxes if box.shared_height(last.box) > -2 * last.box.height]
+    # Beside another column, a line across both says nothing.
+    next_column = min((box.left for box in near if box.left > last.box.right + last.box.height), default=inf)
+    column = (box.right for box in boxes if box.shared_width(last.box) > 0 and box.right < next_column)
+    right = max(column, default=last.box.right)
     first = line.words[0].box
     for word in line.words[1:]:
         if word.follows_space:
