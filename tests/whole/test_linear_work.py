@@ -16,6 +16,8 @@ SHAPES = {
     "labelled rows": (f"{TABLE}| Status | Accepted |\n", "| Deciders | Person {n} |\n"),
     "history rows": ("## Status\n\n| Date | Status |\n|---|---|\n", "| 2024-01-05 | Accepted |\n"),
     "labels under Status": ("## Status\n\nAccepted\n\n", "Supersedes:\n\nADR-{n}\n\n"),
+    "a policy's tables of versions": ("Type: Policy\n\n", "| Version | Change |\n|-|-|\n| 1.{n} | New |\n\n"),
+    "a policy's status lines": ("Type: Policy\n\n", "## Cipher {n}\n\nStatus: Retired\n\n"),
     "footnotes in a chain": ("Words[^0].\n\n", "[^{n}]: See[^{next}].\n\n"),
 }
 

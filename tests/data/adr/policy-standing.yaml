@@ -35,6 +35,9 @@
     - We dismiss staff who do not follow this policy.
     - Systems that are not compliant with this standard are decommissioned.
     - This policy is split into sections.
+    - "Previous version: 1.0 (superseded)"
+    - "Retention: archived after 7 years"
+    - "Draft date: 2019-01-05"
     - Labs have their own rules, and this policy does not apply.
     - This policy covers data that we do not use, and needs that no longer apply.
     - This policy supersedes version 1.2, and replaces ISO 27001:2013 as our reference.
@@ -99,6 +102,9 @@
     - The board withdrew this policy in May.
     - POL-9 supersedes this policy.
     - Do not follow this policy.
+    - We have withdrawn this policy.
+    - This policy, like the last, is now withdrawn.
+    - This policy ceased to have effect on 1 May 2020.
     - This policy is a draft.
     - This draft policy sets out our rules.
     - This Remote Access Policy has not been approved.
@@ -158,6 +164,9 @@
     - "# Access\n\n## Rules\n\nWords.\n\n**Update 2024:** withdrawn."
     - "# Access\n\n## Status\n\n| Step | Done |\n|-|-|\n| Approved | |\n| Adopted | |\n\n## Rules"
     - "# Access - Withdrawn"
+    - "# Access\n\nVersion 3.0 (Withdrawn)"
+    - "# Access\n\nEditor's note: withdrawn in May."
+    - "# Access\n\nYou are viewing an old version of this page."
     - "# ARCHIVED Access policy"
     - "# Access (old)"
     - "# Passwortrichtlinie (Entwurf)"

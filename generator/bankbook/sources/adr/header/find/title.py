@@ -15,7 +15,8 @@ from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
 _FIRST_SECTIONS = phrases("headings.first")
-_USUAL_SECTION = lazy_pattern(rf"(?:[ivx]+ )?(?:{one_of('headings.first', 'headings.usual', 'grammar.and')}(?: |$))+")
+_USUAL_WORD = one_of("headings.first", "headings.usual", "grammar.and")
+_USUAL_SECTION = lazy_pattern(rf"(?:[ivx]+ )?(?:{_USUAL_WORD}(?: |$)){{1,6}}")
 _ONLY_ITS_KIND = lazy_pattern(rf"{POLICIES}(?: and {POLICIES})?")
 _NEVER_TITLES = phrases("headings.purpose", "placeholders.stubs")
 _FRONT_PAGES = phrases("headings.control", "headings.contents", "headings.log")

@@ -15,7 +15,7 @@ from bankbook.sources.adr.header.read.status import speaks_of_status
 from bankbook.sources.adr.header.sections import label_of
 from bankbook.sources.adr.header.settle.ruling import Doubt, read_status
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME
+from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME, Vocabulary
 from bankbook.text.languages import either, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
@@ -45,11 +45,12 @@ _SAID_IN_CJK = lazy_pattern(
 _MARK = lazy_pattern(
     rf"(?:{one_of('drafts.heads', 'policy_labels.version')} )*(?:{_DRAFT}|{_AWAITS}"
     rf"|under (?:review|construction|development)|{_NOT} (?:{_BETWEEN})*{_APPROVED})"
-    rf"(?: (?:{DOCUMENTS}|v|version|{one_of('drafts.heads')}|only|{one_of('drafts.tails', 'grammar.not')} [\w ]+))?"
+    rf"(?: {DOCUMENTS})?"
+    rf"(?: (?:v|version|{one_of('drafts.heads')}|only|{one_of('drafts.tails', 'grammar.not')} [\w ]+))?"
 )
 _EITHER_END = rf"{one_of('drafts.draft')}|unapproved|not (?:yet )?approved"
 _AT_EITHER_END = lazy_pattern(
-    rf"(?:{_EITHER_END}|for (?:review|approval|consultation|comment)|work in progress)\b.*"
+    rf"(?:{_EITHER_END}|for (?:review|approval|consultation|comment)|work in progress)\b(?! date).*"
     rf"|.* (?:{_EITHER_END})(?: v| version)?"
 )
 _AWAITED = lazy_pattern(rf"pending|awaiting|not yet|{one_of('drafts.awaited')}")
@@ -126,8 +127,12 @@ def _hints(layout: Layout) -> Iterator[Doubt]:
         for text, is_item in section.paragraphs:
             if not is_item and calls_itself_a_draft(text):
                 yield Doubt(text, layout.file_line(section.span))
+    stated = (version_number(value) for label, value, _ in labelled_pairs(layout) if key_of(label) == "version")
+    stated_version = max(stated, default=())
+    has_status = _has_labelled_status(layout)
     for entry in newest_versions(layout):
-        mark = _mark_of_version(entry, layout)
+        is_stale = entry.number and stated_version > entry.number  # nobody kept the table up
+        mark = "" if is_stale else _mark_of_version(entry, layout.words, has_status=has_status)
         if mark:
             yield Doubt(f"Newest version: {mark}", layout.file_line(entry.span))
 
@@ -139,16 +144,12 @@ def _missing_approvals(layout: Layout) -> Iterator[Doubt]:
             yield mark
 
 
-def _mark_of_version(entry: VersionEntry, layout: Layout) -> str:
+def _mark_of_version(entry: VersionEntry, words: Vocabulary, *, has_status: bool) -> str:
     """The cell that shows the newest version to be a draft, if any does."""
-    stated = [version_number(value) for label, value, _ in labelled_pairs(layout) if key_of(label) == "version"]
-    if entry.number and max(stated, default=()) > entry.number:  # nobody kept the table up
-        return ""
-    if speaks_of_status(entry.status, layout.words):
-        is_accepted = read_status([entry.status], layout.words).status is Status.ACCEPTED
-        return "" if is_accepted else entry.status
+    if speaks_of_status(entry.status, words):
+        return "" if read_status([entry.status], words).status is Status.ACCEPTED else entry.status
     # Many a first version is described as "Initial draft", and then approved as it stands.
-    is_approved = entry.number >= (1,) and (entry.is_signed or _has_labelled_status(layout))
+    is_approved = entry.number >= (1,) and (entry.is_signed or has_status)
     for cell in entry.cells:
         if _is_draft_mark(cell) and not (is_approved and _FIRST_VERSION.match(bare(cell))):
             return cell

@@ -21,6 +21,7 @@ from bankbook.text.words import bare, spaced, words_only
 _MAY_NAME_ITSELF = lazy_pattern(rf"{OWN_NAME}|{cjk.THIS_DOCUMENT}")
 _OF_STANDING = phrases("endings.holding", "headings.links")
 _NOTE = lazy_pattern(any_word("endings.before", "headings.news"))
+_OF_ANOTHER = lazy_pattern(r"previous|prior|earlier|former|supersedes|replaces")
 _UPDATE = lazy_pattern(r"(?i)\W*(?:update|edit)\b[^:]{0,25}:")
 _TOPICS = lazy_pattern(r"end of life|eol|sunset|replacement|successor|legacy|history|void")
 _OTHER_SIGNS = lazy_pattern(r"withdrew|supersedes|replaces|do not|don.t|ignore|disregard| mais |longer")
@@ -46,6 +47,7 @@ _HARMLESS = tuple(
         (r",(?= (?:wenn|sobald|sofern|soweit) )", ""),  # German parts a condition from its clause
     )
 )
+_PAST_AN_ASIDE = lazy_pattern(r"this document, [^,]+, (?=is|was|has)")
 # "This policy may be changed, suspended or withdrawn", up to anything that has happened.
 _FORESEEN = lazy_pattern(
     r"this document (?:(?:may|can|might|will|shall|must|should)(?! not| no longer| be (?:ignored|disregarded|considered"
@@ -62,7 +64,10 @@ def policy_passages(layout: Layout, names: Sequence[str]) -> Iterator[VetoPassag
     for statement in layout.statements:
         yield from _stated(statement, layout)
     for line in (*layout.notices, *status_lines(layout)):
-        if not line.text.endswith(":"):
+        label, _, value = line.text.replace("*", "").partition(": ")
+        if value and len(label.split()) <= 3:
+            yield from _labelled(label, value, layout.file_line(line.span), layout)
+        elif not line.text.endswith(":"):
             yield VetoPassage(line.text, layout.file_line(line.span))
     for section in (*layout.titles, *cover_sections(layout)):
         if not _TOPICS.search(section.name):
@@ -93,6 +98,7 @@ def as_said_of_a_policy(sentence: str, names: Sequence[str], *, is_first: bool) 
         if name.rpartition(" ")[2] in sentence:
             sentence = re.sub(_by_name(name), "this document", sentence)
     sentence = _OWN_NAME.sub(resolved, sentence)
+    sentence = _PAST_AN_ASIDE.sub(r"\g<0>this document ", sentence)
     return _FORESEEN.sub("this document is foreseen ", sentence)
 
 
@@ -104,16 +110,28 @@ def _by_name(name: str) -> str:
 
 
 def _stated(statement: Statement, layout: Layout) -> Iterator[VetoPassage]:
-    """A value counts under a label that is about the policy's standing. Under any other, only a bare status does."""
-    key = bare(spaced(statement.key))
-    if statement.label in ("status", "superseded_by") or key in _OF_STANDING or has_ending(key, layout.words):
+    if statement.label in ("status", "superseded_by") or _is_of_standing(statement.key, layout):
         yield from stated_passages(statement, layout)
     elif statement.label not in ("title", "supersedes"):
-        is_note = statement.label == "summary" or bool(_NOTE.fullmatch(key))
         for line in statement.lines:
-            is_notice = is_note or bare(line.text) in layout.words.statuses
-            if is_notice or _MAY_NAME_ITSELF.search(searchable(line.text)):
-                yield VetoPassage(line.text, statement.file_line, is_notice)
+            yield from _labelled(statement.key, line.text, statement.file_line, layout)
+
+
+def _labelled(label: str, value: str, file_line: int, layout: Layout) -> Iterator[VetoPassage]:
+    """A value counts under a label such as "Status" or "Note". Under one such as "Retention", a bare status does."""
+    name = bare(spaced(label))
+    if _is_of_standing(label, layout):
+        yield VetoPassage(f"{label}: {value}", file_line)
+    elif not _OF_ANOTHER.match(name):
+        is_notice = layout.words.label(label) == "summary" or _NOTE.search(name) or bare(value) in layout.words.statuses
+        if is_notice or _MAY_NAME_ITSELF.search(searchable(value)):
+            yield VetoPassage(value, file_line, bool(is_notice))
+
+
+def _is_of_standing(label: str, layout: Layout) -> bool:
+    name = bare(spaced(label))
+    is_status = layout.words.label(label) in ("status", "superseded_by") or name in layout.words.statuses
+    return is_status or name in _OF_STANDING or has_ending(name, layout.words)
 
 
 def _rows_of_ending(section: Section, layout: Layout) -> Iterator[VetoPassage]:
