@@ -52,6 +52,10 @@ def test_the_title_is_the_visible_one_and_not_what_stands_above_it(above):
     assert found[:2] == ["# Desk Policy", f"**{above}**"]
 
 
+def test_a_section_called_policy_is_no_part_of_the_title():
+    assert blocks(title("Desks") + text("Policy", size=14) + text(RULE, y=120))[:2] == ["# Desks", "## Policy"]
+
+
 def test_a_first_section_is_no_title():
     page = text("1. Purpose", y=70, font="bold") + text(RULE) + text("2. Scope", y=130, font="bold")
     assert blocks(page)[0] == "## 1. Purpose"
@@ -292,6 +296,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
         (pdf(lines(*[RULE] * 9) + scan()), "it is a scan"),
         (pdf(scan() + text("Scanned with a phone", y=490)), "it is a scan"),
         (pdf(BODY, scan(), scan()), "it is a scan"),
+        (pdf(text("Page 1", y=485)), "no text but headers"),
         (pdf(""), "no text that can be seen"),
         (pdf(text(RULE, before="1 g")), "no text that can be seen"),
         (pdf(text("ABC CAB ABBA", font="unmapped")), "fonts don't say"),

@@ -95,29 +95,41 @@ def _title(
     """The likeliest of the lines that open the first page, above its first section. It may be in two parts."""
     opening = [one for one in paragraphs if one.lines[0].page == paragraphs[0].lines[0].page]
     candidates: list[PdfParagraph] = []
+    least = 0.0
     for paragraph in opening:
         text, words = paragraph.text, bare(paragraph.text)
         is_like_a_section = words in phrases("headings.first") or paragraph.marker or _NUMBERED.match(text)
-        is_largest = all(one.style.size < paragraph.style.size for one in headings if one is not paragraph)
-        if is_like_a_section and paragraph in headings and not is_largest:
+        rest = [body.size, *(one.style.size for one in headings if one is not paragraph)]
+        if is_like_a_section and paragraph in headings and paragraph.style.size <= max(rest):
             break
-        if candidates and len(text) > _LONGEST / 2 and paragraph.style == body:
-            break
+        if len(text) > _LONGEST / 2 and paragraph.style == body:
+            if candidates:
+                break
+            least = _LARGER**2 * body.size  # below a notice, bold type is not enough
         is_named = words == named or (paragraph is opening[0] and _is_a_plain_title(paragraph))
-        if (paragraph in headings or is_named) and _may_be_a_title(text):
+        if (paragraph in headings or is_named) and paragraph.style.size >= least and _may_be_a_title(text):
             candidates.append(paragraph)
     if not candidates:
         return []
-    # A cover may give the company's name first, or in larger type. On any other page a section's style is no title's.
-    is_a_cover = all(len(one.text) < _LONGEST for one in opening)
+    # A cover may give the company's name first, or in larger type. Any other page has its sections' headings too.
+    is_a_cover = not any(len(one.text) > _LONGEST or one.text.endswith(".") for one in opening)
     later = {one.style for one in headings if one not in candidates}
-    rivals = [one for one in candidates if is_a_cover or one is candidates[0] or one.style not in later]
+    first, *others = candidates
+    rivals = [first, *(one for one in others if is_a_cover or not _may_head_a_section(one, first, later))]
     title = max(rivals, key=lambda one: (_names_a_kind(one), one.style.size))
     place = opening.index(title)
     is_only_a_kind = not _KIND_OF_DOCUMENT.sub("", bare(title.text)).replace(" and ", "").strip()
     if is_only_a_kind and place and opening[place - 1] in candidates:
         return opening[place - 1 : place + 1]
     return [title]
+
+
+def _may_head_a_section(heading: PdfParagraph, first: PdfParagraph, later: set[TypeStyle]) -> bool:
+    words = bare(heading.text).split()
+    if phrases("headings.neutral").issuperset(words):  # such as "Policy statement"
+        return True
+    ends_as_a_title = heading.style == first.style and _KIND_OF_DOCUMENT.fullmatch(words[-1])
+    return heading.style in later and not ends_as_a_title
 
 
 def _is_a_plain_title(paragraph: PdfParagraph) -> bool:
@@ -133,8 +145,9 @@ def _may_be_a_title(text: str) -> bool:
     words = bare(text).split()
     is_stamp = len(words) < 4 and any(markings_in_line(text, 1))
     is_status_or_date = all(word in meanings("status") or word in meanings("months") for word in words)
+    is_a_label = len(words) < 5 and text.endswith(":")
     is_a_company = len(words) < 7 and COMPANY.search(text)
-    return not (is_stamp or is_status_or_date or is_a_company or _states_a_fact(text) or text.endswith(":"))
+    return not (is_stamp or is_status_or_date or is_a_company or _states_a_fact(text) or is_a_label)
 
 
 def _states_a_fact(text: str) -> bool:

@@ -118,7 +118,7 @@ def _widest_step(paragraph: PdfParagraph, leading: float, *, is_wrapped: bool, r
     *others, last = paragraph.lines[-2:]
     if others and others[0].page == last.page:
         leading = max(leading, (last.box.bottom - others[0].box.bottom) / max(1, last.style.size))
-    return leading + (0.6 if is_wrapped and len(last.text) > _SHORT else 0.22)
+    return leading + (0.6 if is_wrapped and len(last.text) > _SHORT and not last.style.is_bold else 0.22)
 
 
 def _are_of_one_size(last: PdfLine, line: PdfLine) -> bool:

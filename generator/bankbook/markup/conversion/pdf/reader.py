@@ -48,6 +48,8 @@ def read_pdf(data: bytes) -> tuple[HtmlElement, Prepared]:
     body = usual_style(word for page in pages for line in page.lines if not line.is_note for word in line.words)
     facts = note_margins(take_margins(pages, body), pages, prepared)
     lines = without_contents([line for page in pages for line in in_reading_order(page.lines)])
+    if all(line.is_note for line in lines):
+        raise ConversionError("it has no text but headers and footers; export it again with its text")
     prepared.pictures = sum(line.is_note for line in lines) - sum(page.is_scanned for page in pages)
     blocks = list(_blocks(lines, body))
     mark_headings([block for block in blocks if isinstance(block, PdfParagraph)], body, outline, properties["Title"])

@@ -184,7 +184,7 @@ def _is_in_a_cell(line: PdfLine, table: PdfTable) -> bool:
         return False
     later_cells = [cell for row in table.rows[-_RECENT_ROWS:] for cell in row[1:]]
     is_ruled = line.has_rule_before and any(one.has_rule_before and one.has_rule_above for one in last)
-    return is_ruled or any(abs(cell[0].box.left - line.box.left) < 2 for cell in later_cells)
+    return is_ruled or any(-2 < line.box.left - cell[0].box.left < 2 * line.box.height for cell in later_cells)
 
 
 def _is_in_columns(cells: list[Cell]) -> bool:
