@@ -56,7 +56,15 @@ DUTIES = "\n\n## Rules\n\nStaff must lock screens. They must not share keys.\n\n
         ("backups/index.md", "# Backups\n\nDatabases are copied nightly.", "logs.md", True),
         ("backups/_index.md", "# Backups\n\nDatabases are copied nightly.", "logs.md", True),
         ("backups/index.html.md.erb", "# Backups\n\nDatabases are copied nightly.", "logs.md", True),
-        ("backups/README.md", "# Backups\n\nDatabases are copied nightly.", "logs.md", True),
+        ("backups/README.md", "# Backups\n\nDatabases must be copied nightly.", "logs.md", True),
+        ("evidence/README.md", "# Evidence\n\nThis folder holds the screenshots for the audit.", "logs.md", False),
+        ("tools/README.md", "# Tools\n\nYou must have Python.\n\n```\nmake pdf\n```", "logs.md", False),
+        (
+            "hr/index.md",
+            "# People\n\nYou must read these.\n\n## Pay\n\nBelow.\n\n## Leave\n\nBelow.",
+            "hr/pay.md",
+            False,
+        ),
         ("backups/README.md", "# Backup policy\n\nDatabases are copied nightly.", "backups/annex.md", True),
         ("backups/index.md", "# Backups" + DUTIES, "backups/annex.md", True),
         ("hr/index.md", "# HR policies\n\nThese are the policies of the people team.", "hr/leave.md", False),
@@ -234,3 +242,55 @@ def test_a_slip_under_files_is_named(entries, words):
     write("policies/logs.md", LOGS)
     write("bankbook.yml", f"plugins:\n- bankbook:\n    sources:\n    - path: policies\n      files: {entries}\n")
     assert words in run("validate", code=1).output
+
+
+def test_an_entry_follows_its_file_on_the_days_before_it_was_corrected():
+    files = {"fax.md": {"status": "deprecated"}, "pay/**": {"facets": ["team:pay"]}}
+    read({"fax.md": "# Fax\n\nStaff must use a cover sheet.", "pay/logs.md": LOGS}, files=files)
+    commit_on("2026-01-10")
+    git("mv", "policies/fax.md", "policies/telefax.md")
+    git("mv", "policies/pay", "policies/money")
+    commit_on("2026-02-01")
+    read({}, files={"telefax.md": files["fax.md"], "money/**": files["pay/**"]})
+    commit_on("2026-02-20")
+    assert facts_of(at("2026-02-10", "--all")) == facts_of(at("2026-01-20", "--all"))
+    assert [(one["title"], one["applies_to"]) for one in at("2026-02-10")] == [("Logs", ["team:pay"])]
+
+
+LAPTOPS = "Laptops must lock after 5 minutes. Their disks must be encrypted, and a loss is reported on the same day."
+
+
+def web_page(*paragraphs):
+    return "<html><body><h1>Laptops</h1>" + "".join(f"<p>{one}</p>" for one in paragraphs) + "</body></html>"
+
+
+@pytest.mark.parametrize(
+    ("name", "paragraphs", "difference", "status", "is_withheld"),
+    [
+        ("laptops.html", [LAPTOPS], None, Status.ACCEPTED, False),
+        ("export/Laptops_4711.html", [LAPTOPS], None, Status.ACCEPTED, False),
+        ("laptops.html", ["Tablets are not allowed in the office at any time."], "other words", Status.ACCEPTED, False),
+        ("laptops-2027.html", [LAPTOPS.replace("5", "2")], "other numbers", Status.ACCEPTED, False),
+        ("laptops.html", ["Status: Withdrawn", LAPTOPS], "another status", None, False),
+        ("laptops-v1.html", ["Status: Withdrawn", LAPTOPS], "another status", Status.ACCEPTED, False),
+        ("laptops.html", ["Classification: Confidential", LAPTOPS], None, Status.ACCEPTED, True),
+    ],
+)
+def test_a_document_in_two_formats_is_one_record(name, paragraphs, difference, status, is_withheld):
+    corpus = read({"laptops.md": f"# Laptops\n\n{LAPTOPS}", name: web_page(*paragraphs)}, html_files=True)
+    [record] = corpus.catalog.records
+    assert (record.path, record.status, bool(corpus.restrictions.withheld)) == ("laptops.md", status, is_withheld)
+    said = list(messages(corpus, "document-copy").values())
+    assert [difference in one for one in said] == ([True] if difference else [])
+
+
+def test_a_copy_of_an_excluded_document_or_one_that_cannot_be_read_is_passed_over():
+    documents = {"pay/index.md": LOGS, "pay/index.html": web_page(LAPTOPS), "logs.md": LOGS, "logs.pdf": "a scan"}
+    corpus = read(documents, html_files=True, pdf_files=True, exclude=["pay/index.md"])
+    assert (list(records_of(corpus)), corpus.findings) == (["logs.md"], [])
+
+
+def test_naming_a_copy_has_both_read():
+    documents = {"laptops.md": f"# Laptops\n\n{LAPTOPS}", "laptops.html": web_page(LAPTOPS)}
+    corpus = read(documents, html_files=True, files={"laptops.html": {"facets": ["team:us"]}})
+    assert len(corpus.catalog.records) == 2

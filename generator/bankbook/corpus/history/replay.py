@@ -3,9 +3,11 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from bankbook.corpus.history.incremental import IncrementalReader
+from bankbook.corpus.history.moved_entries import with_moved_entries
 from bankbook.corpus.history.moves import Repository, path_at, within
 from bankbook.corpus.history.plan import ReplayPlan, kind_at
 from bankbook.corpus.history.raw_history import RawHistory
@@ -15,7 +17,7 @@ from bankbook.corpus.history.relinking import Changed
 from bankbook.corpus.history.scratch_tree import ScratchTree
 from bankbook.corpus.history.selection import Selection
 from bankbook.corpus.history.source_paths import SourcePathHistory
-from bankbook.corpus.history.steps import ReplayFile, ReplayStep, StepFinder, kind_may_open, with_blobs
+from bankbook.corpus.history.steps import ReplayStep, StepFinder, kind_may_open, with_blobs
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.schema import Settings
 from bankbook.settings.source_specs import SourceSpec
@@ -58,6 +60,7 @@ class _Replay:
         self._names: dict[str, SourcePathHistory] = {}
         self._unreadable: set[SourcePathHistory] = set()
         self._parsed_ahead: set[SourcePathHistory] = set()
+        self._moves: dict[Path, Path] = {}  # where each file that has moved is now
         self._tracker = RecordTracker()
         self._writer = RawHistoryWriter(plan, self._tracker, {copy: one for one, copy in self._copies.items()})
 
@@ -98,12 +101,14 @@ class _Replay:
         may_change_setup = self._may_change_setup(repository, step.number)
         if step.files or may_change_setup:
             self._tree.update({file.path: None if file.blob is None else blobs[file.blob] for file in step.files})
+            if step.moves:
+                self._moves = {old: step.moves.get(new, new) for old, new in self._moves.items()} | step.moves
             changed: Changed = {}
             if may_change_setup and (setup := self._setup_now()) != self._setup:
                 changed = dict.fromkeys(self._tracker.places)
                 self._start_again(setup)
             else:
-                self._read_changes(repository, step.files)
+                self._read_changes(step)
             changed |= self._reader.changed_records()
             sources = {source.name: source for source in self._reader.sources}
             state = CommitState(commit, step.moves, sources, self._names, self._reader.errors, self._unreadable)
@@ -147,8 +152,9 @@ class _Replay:
             self._read_whole(source)
         self._read_catalogue()
 
-    def _read_changes(self, repository: Repository, files: Sequence[ReplayFile]) -> None:
+    def _read_changes(self, step: ReplayStep) -> None:
         """Reads a commit's changed files, or a whole Source where that is not enough."""
+        repository, files = step.repository, step.files
         for source in self._sources_in[repository]:
             if source not in self._specs:
                 continue
@@ -157,7 +163,9 @@ class _Replay:
             kind = self._kinds[source]
             paths = [path for path in dict.fromkeys(own) if kind_may_open(kind, path.name, source.spec)]
             is_new = any(one.since == self._reached[repository] for one in source.places)
-            if is_new or (paths and not self._reader.read_files(self._specs[source], paths)):
+            spec = self._specs[source]
+            may_move_an_entry = paths and step.moves and (spec.settings.files or spec.settings.statuses)
+            if is_new or may_move_an_entry or (paths and not self._reader.read_files(spec, paths)):
                 self._read_whole(source)
         if repository.has_catalogue and any(file.name.lower().endswith(SUFFIXES) for file in files):
             self._read_catalogue()
@@ -170,7 +178,7 @@ class _Replay:
         spec, is_there = self._specs[source], False
         if not source.repository or source.is_there_after(self._reached[source.repository]):
             is_there = kind_at(spec.path) is self._kinds[source]
-        self._reader.read_whole(spec, is_there=is_there)
+        self._reader.read_whole(with_moved_entries(spec, self._moves), is_there=is_there)
         found = self._reader.source_at(spec.path)
         self._names = {name: one for name, one in self._names.items() if one is not source}
         self._unreadable.discard(source)

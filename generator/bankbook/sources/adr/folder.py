@@ -15,7 +15,7 @@ from bankbook.sources.adr.adr_file import AdrFile, parse_adr
 from bankbook.sources.adr.adr_text import ParsedAdr
 from bankbook.sources.adr.attachments import MarkdownAdrs
 from bankbook.sources.adr.converted import in_its_original
-from bankbook.sources.adr.copies import copies_among
+from bankbook.sources.adr.copies import drop_copies
 from bankbook.sources.adr.file_settings import record_of, settled_rules
 from bankbook.sources.adr.header.fields import naming
 from bankbook.sources.adr.indexes import is_a_policy, is_an_index
@@ -26,6 +26,7 @@ from bankbook.sources.adr.listing import (
     OWN_SOURCE,
     FolderListing,
     Skip,
+    another_form_of,
     is_switched_on,
     may_be_an_adr,
 )
@@ -52,6 +53,7 @@ class FolderReader:
         self.other_sources = {one.path for one in project.specs}
         self.other_sources.update(one.path for portal in project.portals for one in portal.specs)
         self.facts: dict[Path, FileFacts] = {}
+        self.namesakes: dict[Path, Path | None] = {}  # each opened file's twin in a better format
         # A policy needs no number, status or decision, so one without them doesn't stand out from its neighbours.
         self.holds_decisions = spec.settings.type in (None, RecordType.DECISION)
         # Among ADRs in Markdown, a file in another format is often an attachment, and must not stop a strict build.
@@ -69,7 +71,8 @@ class FolderReader:
         self._read_files(markdown)
         if others or self.unconverted:
             self._read_other_formats(others)
-            self._drop_copies()
+            named = {path for path, facts in self.facts.items() if facts.is_named}
+            drop_copies(self.reading, self.namesakes, kept=named)
 
     def _candidates(self, files: Sequence[SourceFile]) -> Iterator[tuple[Path, AdrFile]]:
         """The files to parse. Every other is noted as skipped."""
@@ -86,6 +89,7 @@ class FolderReader:
             if skip and not (file.trouble and skip.reason == NOT_A_DOCUMENT):
                 self._skip(path, name, skip)
                 continue
+            self.namesakes[path] = listing.twin_of(path)
             try:
                 data = file.read(document_format.most_bytes if document_format else 0)
             except UnreadableError as cause:
@@ -129,19 +133,6 @@ class FolderReader:
             return self.markdown_adrs.why_an_attachment(path, parsed.header)
         return None
 
-    def _drop_copies(self) -> None:
-        """Keeps one Record of a document that is there in several formats. A copy would outlive its original."""
-        for copy, original in copies_among(self.reading.records):
-            self.reading.skip(copy.file, f"another form of {original.record.path}")
-            self.reading.twins[copy.file] = original.file
-            if (copy.record.status, copy.record.applies_to) != (original.record.status, original.record.applies_to):
-                message = (
-                    f"it repeats {original.record.path} with another status or scope, and only that one is read; "
-                    "list whichever is out of date under `exclude`"
-                )
-                self._report(copy.file, warning(1, "document-copy", message))
-        self.reading.records = [one for one in self.reading.records if one.file not in self.reading.twins]
-
     def _read_other_formats(self, files: dict[Path, AdrFile]) -> None:
         """Converts and reads the files that are not Markdown. It is called once those that are have been read."""
         from bankbook.sources.adr.other_formats import convert_all  # most folders have none
@@ -150,16 +141,25 @@ class FolderReader:
             self.markdown_adrs = MarkdownAdrs(self.reading.records, files)
         conversions = convert_all(files, self.boundary, self.workers, keep_broken_links=not self.markdown_adrs)
         self._read_files(list(conversions.files.items()))
+        need_pandoc = [path for path in conversions.need_pandoc if not self._skip_as_a_twin(path)]
         for path, reason in (self.unconverted | conversions.failures).items():
-            self._report(path, warning(1, "conversion", f"it is left out, since {reason}"))
-            self._leave_unconverted(path, "unreadable", conversions.unread.get(path) or both_ends_of(path))
-        if conversions.need_pandoc:
+            if not self._skip_as_a_twin(path):
+                self._report(path, warning(1, "conversion", f"it is left out, since {reason}"))
+                self._leave_unconverted(path, "unreadable", conversions.unread.get(path) or both_ends_of(path))
+        if need_pandoc:
             self._report(self.spec.path, warning(1, "pandoc", conversions.pandoc_message))
-        for path in conversions.need_pandoc:
+        for path in need_pandoc:
             self._leave_unconverted(path, "it needs pandoc", conversions.unread[path])
         taken = {one.file for one in self.reading.records}
         self.reading.notes += [f"{shown(path)}: {note}" for path, note in conversions.notes if path in taken]
         self.reading.records.sort(key=lambda one: one.file.parts)
+
+    def _skip_as_a_twin(self, path: Path) -> bool:
+        """Passes over a file that couldn't be converted, if it is only a copy, such as a signed scan."""
+        twin = self.namesakes[path]
+        if twin:
+            self._skip(path, relative_name(path, self.spec.path), Skip(another_form_of(twin), twin=twin))
+        return bool(twin)
 
     def _report(self, path: Path, problem: Problem) -> None:
         """Adds a finding, or only a note if it is mere advice about what may be an attachment."""

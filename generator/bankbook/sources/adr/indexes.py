@@ -12,7 +12,7 @@ from bankbook.text.words import bare
 # In the singular, and perhaps as the end of a compound: "Backup policy", "Passwortrichtlinie".
 _NAMES_ONE_POLICY = lazy_pattern(rf"{one_of('names.policy')}\b")
 _DUTY = lazy_pattern(any_word("grammar.duty"))
-_FEWEST_DUTIES_AT_THE_TOP = 3  # a repository's front page tells its contributors what they must do, too
+_MANY_DUTIES = 3  # any page may tell its readers of one or two things that they must do
 
 
 def is_an_index(name: str) -> bool:
@@ -27,14 +27,17 @@ def is_a_policy(path: Path, parsed: ParsedAdr, *, is_at_the_top: bool) -> bool:
         return False
     if header.record.status:
         return True
+    neighbours = (file.path for file in walk(path.parent) if file.path != path and format_of(file.path.name))
+    is_alone = next(neighbours, None) is None
     has_policys_title = bool(_NAMES_ONE_POLICY.search(bare(header.record.title)))
     duties = len(_DUTY.findall(bare(body.markdown)))
-    is_alone = not any(file.path != path and format_of(file.path.name) for file in walk(path.parent))
     if is_at_the_top:
-        return duties > 0 if is_alone else has_policys_title and duties >= _FEWEST_DUTIES_AT_THE_TOP
+        return duties > 0 if is_alone else has_policys_title and duties >= _MANY_DUTIES
     if has_policys_title:
         return True
-    if path.name.lower().startswith("readme"):
-        explains_a_tool = "<pre" in body.html and not duties
-        return is_alone and not explains_a_tool
-    return is_alone or (duties > 0 and len(body.headings) > 1)
+    if not path.name.lower().startswith("readme"):
+        return is_alone or duties >= _MANY_DUTIES
+    # Most READMEs say what a folder holds, or how to run a tool.
+    if "<pre" in body.html:
+        return is_alone and duties >= _MANY_DUTIES
+    return is_alone and (duties > 0 or len(body.headings) > 1)

@@ -68,14 +68,15 @@ class FolderListing:
     def why_not_opened(self, path: Path, name: str, *, despite_its_name: bool) -> Skip | None:
         """`name` is the file's path within the folder. `despite_its_name` opens a README or a template too."""
         document_format = format_of(path.name)
-        if any(fnmatchcase(name, pattern) for pattern in self._settings.exclude):
+        if self._is_excluded(name):
             return Skip(EXCLUDED)
         if path in self._other_sources:
             return Skip(OWN_SOURCE)
         if not _is_a_document(name, document_format):
             return Skip(NOT_A_DOCUMENT)
-        if twin := self._twin_of(path):
-            return Skip(f"another form of the {twin.suffix} file of the same name", twin=twin)
+        twin = self.twin_of(path)
+        if twin and name not in self._settings.files and not self._is_compared(name, twin):
+            return Skip(another_form_of(twin), twin=twin)
         if not despite_its_name and (reason := naming.why_not_a_record(name)):
             return Skip(reason)
         if document_format is None:
@@ -86,13 +87,27 @@ class FolderListing:
             return Skip(f"in {document_format.name}; to have it read, {fix}", is_missed=True)
         return None
 
-    def _twin_of(self, path: Path) -> Path | None:
+    def _is_excluded(self, name: str) -> bool:
+        return any(fnmatchcase(name, pattern) for pattern in self._settings.exclude)
+
+    def _is_compared(self, name: str, twin: Path) -> bool:
+        """Whether a policy's copy is opened, since it may bear a marking or a notice that its original lacks."""
+        if self._is_excluded(str(PurePosixPath(name).with_name(twin.name))):
+            return False  # or it would be published in the original's place
+        return bool(self._settings.type) and is_switched_on(format_of(name), self._settings)
+
+    def twin_of(self, path: Path) -> Path | None:
         """The file of the same name that is read instead, because its format is read better."""
         best = min(self._by_name.get(_name_without_format(path), ()), key=rank_of, default=None)
         is_read = is_switched_on(format_of(path.name), self._settings)
         if best is None or (is_read and rank_of(best) == rank_of(path)):
             return None
         return best
+
+
+def another_form_of(twin: Path) -> str:
+    """The reason for skipping a file in favour of another of the same name."""
+    return f"another form of the {twin.suffix} file of the same name"
 
 
 def rank_of(path: Path) -> int:
