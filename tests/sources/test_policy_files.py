@@ -61,7 +61,7 @@ DUTIES = "\n\n## Rules\n\nStaff must lock screens. They must not share keys.\n\n
         ("tools/README.md", "# Tools\n\nYou must have Python.\n\n```\nmake pdf\n```", "logs.md", False),
         (
             "hr/index.md",
-            "# People\n\nYou must read these.\n\n## Pay\n\nBelow.\n\n## Leave\n\nBelow.",
+            "# People\n\nYou must read these.\n\n## Pay\n\nNext.\n\n## Leave\n\nNext.",
             "hr/pay.md",
             False,
         ),
