@@ -136,7 +136,7 @@ def test_a_policy_without_a_status_is_listed_but_binds_only_by_the_settings():
     [
         (
             "## Policy Statements\n\nAcme policy requires that:\n\n(a) Backups run daily.\n\n(b) They are tried.",
-            "Acme policy requires that: (a) Backups run daily; (b) They are tried.",
+            "Acme policy requires that: Backups run daily; They are tried.",
         ),
         (
             "## Rules\n\nAcme policy requires that:\n\nBackups run daily.",

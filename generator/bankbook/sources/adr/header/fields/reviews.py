@@ -1,12 +1,13 @@
 """Reads how often a document is to be reviewed, and the days of its versions."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
+from bankbook.sources.adr.header.find.versions import logs_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import Section, searchable
 from bankbook.text.cycles import cycle_in_sentence, cycle_in_value
@@ -16,8 +17,6 @@ from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
 _CYCLE_LABELS = phrases("reviews.cycle")
-_VERSION_LISTS = phrases("reviews.versions")
-_DATE_WORDS = phrases("reviews.date")
 _LAST_CHANGED = phrases("dates.last_changed")
 _WORDS_OF_A_REVIEW_HEADING = phrases("reviews.heading")
 _OWN_NOUN = r"(?:policy|document|standard|procedure|guidelines?|guidance|plan|charter|code|handbook|manual)"
@@ -53,7 +52,8 @@ def review_months(layout: Layout, title: str) -> int | None:
 
 def latest_version_day(layout: Layout) -> dt.date | None:
     """The latest day in its table or list of versions."""
-    return _latest(_version_dates(layout), layout)
+    entries = (entry for log in logs_of(layout) for entry in log if not _is_draft(entry.cells))
+    return _latest((plain_words(entry.date) for entry in entries), layout)
 
 
 def last_changed_day(layout: Layout) -> dt.date | None:
@@ -132,29 +132,7 @@ def _is_about_itself(sentence: str, title: str) -> bool:
     return False
 
 
-def _version_dates(layout: Layout) -> Iterator[str]:
-    for field in layout.document.fields:
-        if _name(field.key) in _VERSION_LISTS:
-            pairs = (value.partition(": ") for value in field.values)
-            yield from (value for key, _, value in pairs if bare(key) in _DATE_WORDS)
-    for section in layout.sections:
-        is_history = _name(section.heading) in _VERSION_LISTS
-        for rows, _ in section.tables:
-            if rows and (is_history or (section in layout.opening_sections and key_of(rows[0][0]) == "version")):
-                yield from _dates_in_table(rows)
-
-
-def _dates_in_table(rows: list[list[str]]) -> Iterator[str]:
-    """The cells of the first column of dates, less those of drafts and of days that are yet to come."""
-    head, *body = rows
-    for place, heading in enumerate(head):
-        is_later = key_of(heading) in ("review_by", "effective_to")
-        if not is_later and not _DATE_WORDS.isdisjoint(bare(heading).split()):
-            yield from (plain_words(row[place]) for row in body if len(row) > place and not _is_draft(row))
-            return
-
-
-def _is_draft(row: list[str]) -> bool:
+def _is_draft(row: Sequence[str]) -> bool:
     return any(bare(cell) in ("draft", "planned", "scheduled", "pending") for cell in row)
 
 

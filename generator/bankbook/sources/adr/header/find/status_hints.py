@@ -82,9 +82,9 @@ def _under_the_decision(layout: Layout) -> Iterator[_Hint]:
 def _in_a_table(layout: Layout) -> Iterator[_Hint]:
     """The Status column of the newest version."""
     newest = newest_versions(layout)
-    if len(newest) == 1 and newest[0].day and bare(newest[0].status) in layout.words.statuses:
-        dates = [cell for cell in newest[0].cells if is_date(cell, layout.words.months)]
-        yield [" ".join([*dates[:1], newest[0].status])], newest[0].span
+    for entry in newest if len(newest) == 1 else ():
+        if is_date(entry.date, layout.words.months) and bare(entry.status) in layout.words.statuses:
+            yield [f"{entry.date} {entry.status}"], entry.span
 
 
 def _in_a_log(layout: Layout) -> Iterator[_Hint]:

@@ -28,25 +28,30 @@ _VERSION = lazy_pattern(
     r"(?i)\W*(?:(?:v|ver|version|rev|revision|issue|draft|第)\.? ?)?(\d{1,3}(?:\.\d{1,4})*)(?![\d/.-]*\d)"
 )
 # What comes before the words in "v3.0 (2025-01-05): Withdrawn".
-_STAMP_OF_AN_ENTRY = lazy_pattern(r"(?i)(?:[\W\d_]|\b(?:v|version|rev)(?![a-z]))*")
-_MOST_ENTRIES = 300
+_STAMP_OF_AN_ENTRY = lazy_pattern(r"(?i)^(?:[\W\d_]|\b(?:v|version|rev)(?![a-z]))*")
 
 
 class VersionEntry(NamedTuple):
     """One row or item of a document's log of versions."""
 
     number: tuple[int, ...]  # (1, 10) for "v1.10"; empty if it has none
-    day: dt.date | None
+    day: dt.date  # good enough to sort by; the earliest of all if it has none
+    date: str  # as written
     status: str  # from a column of that name
-    is_signed: bool  # it names an approver
+    approver: str
     cells: Sequence[str]  # inline Markdown
     span: range
 
 
-@lru_cache(maxsize=1)
 def newest_versions(layout: Layout) -> list[VersionEntry]:
-    """The entries that may be the newest of each log. There are two where its numbers and its days disagree."""
-    return [entry for log in _logs(layout) for entry in _newest(log)]
+    """The entries that may be the newest of each log."""
+    return [entry for log in logs_of(layout) for entry in _newest(log)]
+
+
+@lru_cache(maxsize=1)
+def logs_of(layout: Layout) -> list[list[VersionEntry]]:
+    """The document's own tables and lists of versions, with those in its front matter."""
+    return [log for log in _logs(layout) if log]
 
 
 def newest_row(rows: list[list[str]], words: Vocabulary) -> Sequence[str]:
@@ -64,28 +69,18 @@ def version_number(text: str) -> tuple[int, ...]:
 
 
 def _newest(log: list[VersionEntry]) -> list[VersionEntry]:
-    numbered = [entry for entry in log if entry.number]
-    dated = [entry for entry in log if entry.day]
-    if not (numbered or dated):  # nothing tells which way it runs
-        return [*log[-1:], *log[:-1][:1]]
-    if len(numbered) > 1 and numbered[0].number != numbered[-1].number:
-        runs_backwards = numbered[0].number > numbered[-1].number
-    else:
-        runs_backwards = len(dated) > 1 and _day(dated[0]) > _day(dated[-1])
+    """The highest version, and the newest entry too if that has no number, as a withdrawal often hasn't."""
+    numbers = [entry.number for entry in log if entry.number]
+    days = [entry.day for entry in log if entry.day > dt.date.min]
+    if not (numbers or days):  # nothing tells which way it runs
+        return log[:1] + log[1:][-1:]
+    runs_backwards = (numbers[:1], days[:1]) > (numbers[-1:], days[-1:])
     newest_first = log if runs_backwards else log[::-1]
-    highest = max(newest_first, key=lambda entry: (entry.number, _day(entry)))
-    newest = [highest]
-    # A withdrawal often has a day and no number, or neither.
-    latest = max(newest_first, key=_day)
-    if not latest.number and _day(latest) >= _day(highest):
-        newest.append(latest)
-    if not (newest_first[0].number or newest_first[0].day):
-        newest.append(newest_first[0])
-    return [entry for place, entry in enumerate(newest) if entry not in newest[:place]]
-
-
-def _day(entry: VersionEntry) -> dt.date:
-    return entry.day or dt.date.min
+    highest = max(newest_first, key=lambda entry: (entry.number, entry.day))
+    first = newest_first[0]
+    if numbers and not first.number:
+        return [highest, first]
+    return [highest]
 
 
 def _logs(layout: Layout) -> Iterator[list[VersionEntry]]:
@@ -95,7 +90,7 @@ def _logs(layout: Layout) -> Iterator[list[VersionEntry]]:
             values = iter(field.values)
             items = [dict(pair.partition(": ")[::2] for pair in islice(values, size)) for size in field.item_sizes]
             head = list(dict.fromkeys(key for item in items for key in item))[:20]
-            rows = [[item.get(key, "") for key in head] for item in items[:_MOST_ENTRIES]]
+            rows = [[item.get(key, "") for key in head] for item in items]
             yield _entries_in([head, *rows], FRONT_MATTER, words)
     for section in layout.sections:
         is_log = bool(LOG_HEADING.fullmatch(section.name))
@@ -131,41 +126,33 @@ def _column(head: list[str], name: re.Pattern[str]) -> int | None:
 
 def _entries_in(rows: list[list[str]], span: range, words: Vocabulary) -> list[VersionEntry]:
     head = [bare(cell[:80]) for cell in rows[0]]
-    version, date, approver = (_column(head, name) for name in (_VERSION_COLUMN, _DATE_COLUMN, _APPROVER_COLUMN))
-    status = next((place for place, cell in enumerate(head) if words.label(cell) == "status"), None)
+    columns = [_column(head, name) for name in (_VERSION_COLUMN, _DATE_COLUMN, _APPROVER_COLUMN)]
+    columns.append(next((place for place, cell in enumerate(head) if words.label(cell) == "status"), None))
     entries = []
-    for row in _both_ends(rows[1:]):
-        cell = dict[int | None, str](enumerate(row))
-        if any(row):
-            number, day = version_number(cell.get(version, "")), _day_in(cell.get(date, ""), words)
-            entries.append(
-                VersionEntry(number, day, cell.get(status, ""), bool(bare(cell.get(approver, ""))), row, span)
-            )
+    for row in filter(any, rows[1:]):
+        cells = dict[int | None, str](enumerate(row))
+        version, date, approver, status = (cells.get(place, "") for place in columns)
+        entries.append(VersionEntry(version_number(version), _day_in(date, words), date, status, approver, row, span))
     return entries
-
-
-def _both_ends(rows: list[list[str]]) -> list[list[str]]:
-    return rows if len(rows) <= _MOST_ENTRIES else rows[: _MOST_ENTRIES // 2] + rows[-_MOST_ENTRIES // 2 :]
 
 
 def _listed_entries(section: Section, words: Vocabulary) -> list[VersionEntry]:
     """Reads lines such as "v3.0 (2025-01-05): Withdrawn". One with no number and no day is no entry."""
     entries = []
-    for line in unwrapped(section.lines[:_MOST_ENTRIES], words):
-        dated = split_at_dates(plain(line.text), words.months)
-        number = version_number(" ".join(dated.parts))
-        if number or dated.dates:
-            text = " ".join(dated.parts)
-            stamp = _STAMP_OF_AN_ENTRY.match(text)
-            cells = re.split(r" [-–—|] ", text[stamp.end() if stamp else 0 :])
-            entries.append(VersionEntry(number, _day_in(line.text, words), "", False, cells, line.span))
+    for line in unwrapped(section.lines, words):
+        parts, dates = split_at_dates(plain(line.text), words.months)
+        text = " ".join(parts)
+        if version_number(text) or dates:
+            cells = re.split(r" [-–—|] ", _STAMP_OF_AN_ENTRY.sub("", text))
+            day = _day_in(line.text, words)
+            entries.append(VersionEntry(version_number(text), day, line.text[:40], "", "", cells, line.span))
     return entries
 
 
-def _day_in(text: str, words: Vocabulary) -> dt.date | None:
-    """The first whole date. Failing that, the start of the first year or month, which is enough to sort by."""
+def _day_in(text: str, words: Vocabulary) -> dt.date:
+    """The first whole date. Failing that, the start of the first year or month."""
     for day in split_at_dates(text, words.months).dates:
         if isinstance(day, dt.date):
             return day
     year = re.search(r"\b((?:19|20)\d\d)(?:-(0[1-9]|1[0-2]))?\b", text)
-    return dt.date(int(year[1]), int(year[2] or 1), 1) if year else None
+    return dt.date(int(year[1]), int(year[2] or 1), 1) if year else dt.date.min

@@ -149,7 +149,7 @@ def _mark_of_version(entry: VersionEntry, words: Vocabulary, *, has_status: bool
     if speaks_of_status(entry.status, words):
         return "" if read_status([entry.status], words).status is Status.ACCEPTED else entry.status
     # Many a first version is described as "Initial draft", and then approved as it stands.
-    is_approved = entry.number >= (1,) and (entry.is_signed or has_status)
+    is_approved = entry.number >= (1,) and (bool(bare(entry.approver)) or has_status)
     for cell in entry.cells:
         if _is_draft_mark(cell) and not (is_approved and _FIRST_VERSION.match(bare(cell))):
             return cell
