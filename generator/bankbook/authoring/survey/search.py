@@ -8,11 +8,11 @@ from pathlib import Path
 from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.authoring.survey.folders import folders_in
 from bankbook.model.limits import MEGABYTE
-from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.backstage.entities import read_entities
 from bankbook.sources.backstage.patterns import SUFFIXES, USUAL_NAMES, pattern_of
-from bankbook.sources.register.grid import LOCK_PREFIXES, MARKDOWN_REGISTER_SUFFIXES, REGISTER_SUFFIXES
-from bankbook.sources.register.sheet import has_a_table_of_exceptions, looks_like_register
+from bankbook.sources.register.grid import LOCK_PREFIXES, REGISTER_SUFFIXES
+from bankbook.sources.register.kind import is_a_markdown_register, is_named_for_exceptions
+from bankbook.sources.register.sheet import looks_like_register
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, walk
 from bankbook.text.words import bare
@@ -22,8 +22,6 @@ _NOT_IN_USE = re.compile(
     r"(?i)tests?|examples?|samples?|demos?|templates?|archived?|old|backups?|drafts?|versioned_docs"
 )
 _DOWNLOADS = {"static", "assets", "public", "downloads", "export", "exports", "output", "pdf", "pdfs"}
-_LIKELY_NAMES = ("exception", "exemption", "waiver", "derogation", "dispensation", "deviation")
-_ABOUT_EXCEPTIONS = ("policy", "process", "procedure", "standard", "management", "handling", "form")
 _WORDS_OF_A_COPY = {"template", "example", "sample", "copy", "old", "backup", "draft", "archive"}
 # A larger file is most likely data and is slow to open, so only its name makes it worth a look.
 _LARGEST_OPENED = MEGABYTE
@@ -82,19 +80,15 @@ def _doubt_downloads(finds: list[FoundSource]) -> None:
 def _registers_in(folder: Path, files: list[Path]) -> Iterator[FoundSource]:
     """The files that have a register's headings, and, switched off, those that only have a likely name."""
     for path in files:
-        name = bare(path.parent.name if is_an_index(path.name) else path.stem)
-        is_likely = any(word in name for word in _LIKELY_NAMES)
-        if path.suffix.lower() in MARKDOWN_REGISTER_SUFFIXES:
-            # A policy on exceptions may show a table of them.
-            if not is_likely or name.endswith(_ABOUT_EXCEPTIONS) or not has_a_table_of_exceptions(path):
-                continue
-        elif path.suffix.lower() not in REGISTER_SUFFIXES or path.name.startswith(LOCK_PREFIXES):
+        is_a_sheet = path.suffix.lower() in REGISTER_SUFFIXES and not path.name.startswith(LOCK_PREFIXES)
+        if not (is_a_sheet or is_a_markdown_register(path)):
             continue
+        is_likely = is_named_for_exceptions(path)
         if (is_likely or path.stat().st_size <= _LARGEST_OPENED) and looks_like_register(path):
-            why_off = (
-                "" if _WORDS_OF_A_COPY.isdisjoint(name.split()) else "its name suggests that it is not the one in use"
-            )
-            yield FoundSource(FoundKind.REGISTER, setting_path(path, folder), why_off=why_off)
+            find = FoundSource(FoundKind.REGISTER, setting_path(path, folder))
+            if _WORDS_OF_A_COPY.intersection(bare(path.stem).split()):
+                find.why_off = "its name suggests that it is not the one in use"
+            yield find
         elif is_likely:
             yield FoundSource(FoundKind.REGISTER, setting_path(path, folder), why_off=_ONLY_BY_NAME)
 

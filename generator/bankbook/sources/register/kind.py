@@ -6,15 +6,21 @@ from typing import TYPE_CHECKING
 
 from bankbook.model.source import Traits
 from bankbook.settings.source_specs import SourceSpec
+from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading
 from bankbook.sources.register.grid import LOCK_PREFIXES, MARKDOWN_REGISTER_SUFFIXES, REGISTER_SUFFIXES
 from bankbook.system.files import SourceFile
 from bankbook.text.printable import printable_name
+from bankbook.text.words import bare
 
 if TYPE_CHECKING:
     from bankbook.sources.register.rows import Table
+
+_LIKELY_NAMES = ("exception", "exemption", "waiver", "derogation", "dispensation", "deviation")
+# A policy on exceptions may show a table of them.
+_ABOUT_EXCEPTIONS = ("policy", "process", "procedure", "standard", "management", "handling", "form")
 
 
 class Register(SourceKind):
@@ -61,6 +67,24 @@ class Register(SourceKind):
 
         registers = [reader for reader in run.readers.values() if isinstance(reader, Register)]
         add_records([(one.spec, _name_of(one.spec), one.table) for one in registers if one.table], run)
+
+
+def is_named_for_exceptions(path: Path) -> bool:
+    """Whether a file's name, or an index's folder's, has a word such as "waivers"."""
+    return any(word in _words_of_name(path) for word in _LIKELY_NAMES)
+
+
+def is_a_markdown_register(path: Path) -> bool:
+    """Whether a Markdown file is named as a register is, and has a table of Exceptions. It never raises."""
+    if path.suffix.lower() not in MARKDOWN_REGISTER_SUFFIXES or not is_named_for_exceptions(path):
+        return False
+    from bankbook.sources.register.sheet import has_a_table_of_exceptions
+
+    return not _words_of_name(path).endswith(_ABOUT_EXCEPTIONS) and has_a_table_of_exceptions(path)
+
+
+def _words_of_name(path: Path) -> str:
+    return bare(path.parent.name if is_an_index(path.name) else path.stem)
 
 
 def _name_of(spec: SourceSpec) -> str:
