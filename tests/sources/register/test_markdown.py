@@ -51,7 +51,18 @@ def test_it_gives_what_the_csv_gives():
         ("## Expired\n\nNone.\n\n## Payments", "accepted"),
         ("## Active and expired exceptions", "accepted"),
         ("# Exceptions to the deprecated TLS policy", "accepted"),
+        ("## No longer in effect", "deprecated"),
+        ("## Not in force", "deprecated"),
+        ("## Abgelaufen", "deprecated"),
+        ("The following exceptions have been revoked:", "deprecated"),
+        ("We checked. All of the waivers below were withdrawn in March.", "rejected"),
         ("Expired rows are deleted.", "accepted"),
+        ("Expired exceptions are removed.", "accepted"),
+        ("Note: expired exceptions are removed monthly from the table below:", "accepted"),
+        ("These exceptions are revoked if their owner leaves.", "accepted"),
+        ("These exceptions may be revoked. The following exceptions are approved:", "accepted"),
+        ("- [Active](#active)\n- [Expired](#expired)", "accepted"),
+        ("Ask with the template. Those of this year:", "accepted"),
     ],
 )
 def test_a_heading_speaks_for_the_rows_below_it(above, status):
@@ -67,6 +78,25 @@ def test_an_approved_row_under_a_heading_that_may_deny_it_is_reported(above, sta
     register(f"{above}\n\n{HEAD}{row(1)}")
     assert "binds nobody, since it stands under" in only_finding()
     assert statuses() == {"EX-1": status}
+
+
+@pytest.mark.parametrize(
+    ("top", "foot", "status"),
+    [
+        ("> **This register is superseded. See the GRC tool.**", "", "superseded"),
+        ("> **DEPRECATED**", "", "deprecated"),
+        ("", "Note: this page is no longer maintained.", "deprecated"),
+        ("> This register replaces the old spreadsheet, which is archived.", "", "accepted"),
+    ],
+)
+def test_a_notice_about_the_register_speaks_for_every_row(top, foot, status):
+    register(f"# Exceptions\n\n{top}\n\n## Active\n\n{HEAD}{row(1)}\n## More\n\n{HEAD}{row(2)}\n{foot}\n")
+    assert statuses() == {"EX-1": status, "EX-2": status}
+
+
+def test_an_example_is_no_exception():
+    register(f"Add a row like this, for example:\n\n{HEAD}{row(1)}\nSo far:\n\n{HEAD}{row(2)}")
+    assert statuses() == {"EX-2": "accepted"}
 
 
 def test_tables_may_differ_in_order_and_those_of_ended_rows_in_their_columns():

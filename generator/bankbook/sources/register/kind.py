@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from bankbook.model.source import Traits
 from bankbook.settings.source_specs import SourceSpec
-from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.reading import Reading
@@ -84,7 +83,7 @@ def is_a_markdown_register(path: Path) -> bool:
 
 
 def _words_of_name(path: Path) -> str:
-    return bare(path.parent.name if is_an_index(path.name) else path.stem)
+    return bare(path.parent.name if path.stem.lower() in ("readme", "index", "_index") else path.stem)
 
 
 def _name_of(spec: SourceSpec) -> str:

@@ -47,7 +47,7 @@ def read_markdown(path: Path, text: str, settings: SourceSettings) -> Grid:
     if not tables:
         return grid
     status = next((one.text for one in fields if one.name == "status"), "")
-    _fill(grid, tables, notice_in(f"status: {status}", may_be_unclear=False), settings)
+    _fill(grid, tables, notice_in(f"status: {status}", may_be_unclear=False) or page.notice, settings)
     for place, line in enumerate(body.split("\n")):
         if line.count("|") < FEWEST_HEADINGS or grid.rows[place] or not any(map(str.isalnum, line)):
             continue

@@ -8,13 +8,20 @@ from bankbook.markup.markdown import parse, plain
 from bankbook.markup.tree import Node
 from bankbook.sources.register.grid import RowNotice
 from bankbook.sources.register.markdown_text import CELL_BORDER
-from bankbook.sources.register.sections import is_about_examples, notice_in, strongest
+from bankbook.sources.register.sections import (
+    is_about_examples,
+    leads_into_an_example,
+    notice_in,
+    notice_in_sentences,
+    strongest,
+)
 from bankbook.text.patterns import lazy_pattern
 
 _CONTAINERS = ("BlockQuote", "List", "Item")
 _LINE_BREAK = lazy_pattern(r"(?i)<br\s*/?>")
 _STRIKING_TAG = lazy_pattern(r"(?i)<(?P<closes>/?)(?:del|s|strike)[\s>]")
 _FOLD_TAG = lazy_pattern(r"(?i)</?(?:details|summary|h\d)\b[^<>]*>")
+_ITEM = lazy_pattern(r"[\s>]*(?:[-*+]|\d+[.)])\s")
 _LABEL_LEVEL = 7  # a line of its own above a table is the lowest of headings
 _LONGEST_LABEL = 80
 
@@ -52,6 +59,14 @@ class MarkdownPage:
 
     tables: list[MarkdownTable] = field(default_factory=list)
     prose: dict[int, str] = field(default_factory=dict)  # as written, and without code
+    notice: RowNotice | None = None  # about the whole file
+
+
+class _Heading(NamedTuple):
+    """What a heading or a line says of the tables below it."""
+
+    notice: RowNotice | None
+    is_example: bool
 
 
 def page_of(lines: dict[int, str]) -> MarkdownPage:
@@ -59,22 +74,35 @@ def page_of(lines: dict[int, str]) -> MarkdownPage:
     places = list(lines)
     tree = parse("\n".join(lines.values()))
     page = MarkdownPage()
-    above: dict[int, str] = {}  # the headings in effect, by level
+    above: dict[int, _Heading] = {}  # those in effect, by level
     for node in _blocks(tree.root):
         if node.kind == "Table":
             rows = [_row(row, places[tree.line_of(row)], lines) for row in node.children]
-            # A title may have such words for other reasons, as in "Exceptions to the deprecated TLS policy".
-            notices = (notice_in(text, may_be_unclear=1 < level < _LABEL_LEVEL) for level, text in above.items())
-            page.tables.append(MarkdownTable(rows, strongest(notices), any(map(is_about_examples, above.values()))))
+            notice = strongest(one.notice for one in above.values())
+            page.tables.append(MarkdownTable(rows, notice, any(one.is_example for one in above.values())))
             above.pop(_LABEL_LEVEL, None)
             continue
-        page.prose |= {places[line]: lines[places[line]] for line in tree.lines_of(node)}
+        own_lines = {places[line]: lines[places[line]] for line in tree.lines_of(node)}
+        page.prose |= own_lines
         text = plain(_FOLD_TAG.sub(" ", tree.written(node))).strip("#=- ")
+        notice, is_of_all = notice_in_sentences(text)
         if node.kind == "Heading":
             level = int(node.value["level"][1])
-            above = {higher: heading for higher, heading in above.items() if higher < level} | {level: text}
-        elif len(text) <= _LONGEST_LABEL and (notice_in(text, may_be_unclear=False) or is_about_examples(text)):
-            above[_LABEL_LEVEL] = text
+            above = {higher: heading for higher, heading in above.items() if higher < level}
+            # A title may have such words for other reasons, as in "Exceptions to the deprecated TLS policy".
+            above[level] = _Heading(notice or notice_in(text, may_be_unclear=level > 1), is_about_examples(text))
+            continue
+        first_line = next(iter(own_lines.values()), "")
+        # A list's item is more often a link to a section, or the meaning of a status.
+        is_label = len(text) <= _LONGEST_LABEL and not _ITEM.match(first_line)
+        if is_label and not notice:
+            notice = notice_in(text, may_be_unclear=False)
+        is_banner = first_line.startswith(">") and not page.tables and above.keys() <= {1, _LABEL_LEVEL}
+        is_example = leads_into_an_example(text) or (is_label and is_about_examples(text))
+        if is_of_all or is_banner:
+            page.notice = page.notice or notice
+        if notice or is_example:
+            above[_LABEL_LEVEL] = _Heading(notice, is_example)
     return page
 
 

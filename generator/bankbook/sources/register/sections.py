@@ -1,25 +1,40 @@
-"""What a heading such as "Expired exceptions" says of the rows below it."""
+"""What a heading such as "Expired exceptions", or a sentence about a register, says of its rows."""
 
 from collections.abc import Iterable
 
-from bankbook.model.record import Status
+from bankbook.model.record import RETIRED, Status
 from bankbook.sources.register.grid import RowNotice
-from bankbook.text.languages import meanings, phrases, whole_words
+from bankbook.text.languages import any_word, meanings, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
-_ENDED = phrases("register_sections.ended")
-_FILLER = phrases("register_sections.filler")
-_EXAMPLE = phrases("register_sections.example")
-_STATUSES = meanings("register_status") | dict.fromkeys(_ENDED, Status.DEPRECATED.value)
-_STATUS_WORD = lazy_pattern(whole_words(_STATUSES.keys() - _FILLER))
+# These match folded words with single spaces between.
+_FILLER = lazy_pattern(any_word("register_sections.filler"))
+_EXAMPLE = lazy_pattern(any_word("register_sections.example"))
+_OF_DOCUMENTS = meanings("status") | meanings("policy_status")
+_STATUSES = {word: status for word, status in _OF_DOCUMENTS.items() if status in RETIRED} | meanings("register_status")
+_ENDED = whole_words(phrases("register_sections.ended"))
+_DENIED = rf"\b(?:{one_of('endings.no_longer')}\w*|(?:not|no longer) {one_of('endings.holding')})\b"
+_STATUS = lazy_pattern(rf"{whole_words(_STATUSES.keys() - phrases('register_sections.filler'))}|{_ENDED}|{_DENIED}")
+_WHOLE = rf"{one_of('grammar.this')} (?:\w+ ){{0,2}}?{one_of('register_sections.whole', 'names.document')}"
+_ROWS = r"(?:all (?:of )?)?(?:(?:the following|these|this)(?: \w+){0,2}?|(?:the )?(?:\w+ ){1,3}below)"
+_IS = rf"(?:{one_of('grammar.is', 'register_sections.is', 'endings.before')} )"
+_SUBJECT = lazy_pattern(rf"{_IS}*(?:(?P<whole>{_WHOLE})|{_ROWS}) {_IS}*(?={_STATUS.pattern})")
+_CONDITION = lazy_pattern(any_word("grammar.if"))
+
 _PARTS = lazy_pattern(r"[():–—]| - ")
+_SENTENCE_BREAK = lazy_pattern(r"[.;!](?:\s|$)")
 
 
 def is_about_examples(heading: str) -> bool:
     """Whether a heading is one such as "Template" or "Example entry"."""
-    words = set(bare(_PARTS.split(heading)[0]).split())
-    return bool(words & _EXAMPLE) and words <= _EXAMPLE | _FILLER
+    rest, count = _EXAMPLE.subn("", bare(_PARTS.split(heading)[0]))
+    return count > 0 and _is_filler(rest)
+
+
+def leads_into_an_example(paragraph: str) -> bool:
+    """Whether a paragraph ends as "Add a row like this:" does."""
+    return paragraph.endswith(":") and bool(_EXAMPLE.search(bare(_SENTENCE_BREAK.split(paragraph)[-1])))
 
 
 def notice_in(heading: str, *, may_be_unclear: bool) -> RowNotice | None:
@@ -30,12 +45,26 @@ def notice_in(heading: str, *, may_be_unclear: bool) -> RowNotice | None:
     statuses = _statuses_in(bare(heading))
     if not statuses or Status.ACCEPTED in statuses:
         return None
-    cause = f"it stands under “{shorten(heading, 60)}”"
     for part in map(bare, _PARTS.split(heading)):
         stated = _statuses_in(part)
-        if stated and set(_STATUS_WORD.sub(" ", part).split()) <= _FILLER:
-            return RowNotice(stated[0], cause)
-    return RowNotice(None, cause) if may_be_unclear else None
+        if stated and _is_filler(_STATUS.sub("", part)):
+            return _notice(stated[0], heading)
+    return _notice(None, heading) if may_be_unclear else None
+
+
+def notice_in_sentences(paragraph: str) -> tuple[RowNotice | None, bool]:
+    """What a sentence such as "These exceptions were revoked" says, and whether it is of the whole register.
+
+    Its subject must be the register or the rows that follow. That of "Expired exceptions are removed" is neither.
+    """
+    for sentence in _SENTENCE_BREAK.split(paragraph):
+        words = bare(sentence)
+        subject = _SUBJECT.match(words)
+        if subject and not _CONDITION.search(words):
+            status = _statuses_in(words[subject.end() :])[0]
+            if status is not Status.ACCEPTED:
+                return _notice(status, sentence.strip()), bool(subject["whole"])
+    return None, False
 
 
 def strongest(notices: Iterable[RowNotice | None]) -> RowNotice | None:
@@ -44,5 +73,13 @@ def strongest(notices: Iterable[RowNotice | None]) -> RowNotice | None:
     return max(reversed(found), key=lambda one: one.status is not None, default=None)
 
 
+def _notice(status: Status | None, words: str) -> RowNotice:
+    return RowNotice(status, f"it stands under “{shorten(words, 60)}”")
+
+
+def _is_filler(words: str) -> bool:
+    return not _FILLER.sub("", words).strip()
+
+
 def _statuses_in(words: str) -> list[Status]:
-    return [Status(_STATUSES[word]) for word in _STATUS_WORD.findall(words)]
+    return [Status(_STATUSES.get(word, Status.DEPRECATED)) for word in _STATUS.findall(words)]
