@@ -33,6 +33,8 @@ from support.running import SHARED, run, run_json
         ("Acme: SEC-1, SEC-2", ["Acme: SEC-1", "Acme: SEC-2"]),
         ("CC7.3–CC7.5, 3.1.9-3.1.10", ["CC7.3", "CC7.4", "CC7.5", "3.1.9", "3.1.10"]),
         ("CC6.1 (not applicable), CC6.2 (planned), CC6.3 - Planned and reviewed", ["CC6.3"]),
+        ("CC1.1 to CC1.4, except CC1.2 and CC1.3; CC2.1", ["CC1.1", "CC1.4", "CC2.1"]),
+        ("PCI DSS 8.1-8.3 (excluding 8.2)", ["PCI DSS: 8.1", "PCI DSS: 8.3"]),
         ("ISO 27001 A.5.24 · KVKK md. 12, 13", ["ISO 27001: A.5.24"]),
         ("SOC 2 Type 2 · PCI DSS Level 1 · NIST CSF 2.0 · OWASP ASVS 5.0", []),
         ("MFA, TLS 1.2, S3 buckets, 2FA, 50/93 done, 2024-01-01", []),
@@ -61,6 +63,14 @@ DOCUMENTS = {
     front("controls:\n  pci: ['8.3']\n  iso27002: ['8.3']"): ("PCI DSS: 8.3", "ISO 27002: 8.3"),
     front("compliance:\n  soc2:\n    CC6.1: Replaces CC5.1\n    CC6.2: false"): ("SOC 2: CC6.1",),
     front("controls:\n- {framework: SOC 2, id: CC6.1, note: A1.1}\n- {id: CC6.2, status: planned}"): ("SOC 2: CC6.1",),
+    front("controls: {implemented: [CC6.1], not_applicable: [CC6.2], planned: {soc2: [CC6.3]}}"): ("CC6.1",),
+    front("controls:\n  CC6.1: {gaps: none, note: N/A}\n  CC6.2: {title: Keys, status: Gap}"): ("CC6.1",),
+    front("controls:\n- {id: CC6.1, status: met}\n- {id: CC6.2, applicable: no}"): ("CC6.1",),
+    below(
+        "## Control mapping\n\n| Framework | Control | Status | Notes |\n|-|-|-|-|\n| SOC 2 | CC7.1 | N/A | |\n"
+        "| | CC7.2 | Out of scope | |\n| | CC7.3 | Gap (Q3) | |\n| | CC7.4 | No | |\n| | CC7.5 | Yes | N/A |"
+    ): ("SOC 2: CC7.5",),
+    below("## SOC 2 mapping\n\n- CC6.1\n- Out of scope:\n  - CC6.2\n\n### Gaps\n\n- CC6.3"): ("SOC 2: CC6.1",),
     front("nist_controls: [AC-2(1)]\ncontrols: [ac-2.1]"): ("NIST: AC-2(1)",),
     front("controls: true\nstandards: [RFC-2119]\nversion_control: '1.2'"): (),
     top("**Owner:** Ana · **Frameworks:** SOC 2 CC9.2 · ISO 27001 A.5.19"): ("SOC 2: CC9.2", "ISO 27001: A.5.19"),
@@ -91,6 +101,12 @@ def test_a_document_gives_its_controls_in_its_header_or_in_a_mapping():
         write(f"adr/access-{number}.md", text)
     records = {record.path: record for record in corpus_of(type="PolicyRule").catalog.records}
     assert {text: records[f"access-{number}.md"].controls for number, text in enumerate(DOCUMENTS)} == DOCUMENTS
+
+
+def test_a_controls_status_is_not_the_documents():
+    write("adr/access.md", front("controls:\n- {id: CC6.1, status: planned}"))
+    corpus = corpus_of(type="PolicyRule", default_status="accepted")
+    assert ([one.status for one in corpus.catalog.records], corpus.findings) == (["accepted"], [])
 
 
 def test_checks_and_for_agents_are_read_and_what_is_unclear_is_reported():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bankbook.model.controls import Control, pieces_of
 from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare, spaced
 
 _GAP = r"[\s_./-]*"
 _TSC = "(?:tsc|trust services? criteria)"
@@ -55,8 +56,16 @@ _RANGE = lazy_pattern(
 _OWN_NAME = lazy_pattern(r"(?P<name>[^\W\d_][^:()]{0,39}):")
 _SEPARATOR = lazy_pattern(r"[,;|·•]|(?i:(?<!iso)(?<!\bn)/)| and |(?<=[\d)]) (?=[A-Z]{0,3}\.?\d+\.\d|[A-Z]{2}-\d)")
 _NOT_MET = lazy_pattern(
-    r"(?i)\bn/a\b|\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented|started)|^planned$|\(planned\)"
+    r"(?i)\bnot (?:yet )?(?:applicable|covered|met|addressed|implemented|started|in scope)|\bout of scope\b"
+    r"|\bn/a\b|^planned$|\((?:planned|gap|excluded|todo)\)"
 )
+# As the whole of a status, a key or a heading, these say so too. Within a description they may mean anything.
+_UNMET_STATUS = lazy_pattern(
+    r"no|not\b.*|non \w+|none|false|off|n ?a|(?:known |open )?gaps?|unmet|missing|planned|future|pending|to ?do|tb[cd]"
+    r"|in progress|out of scope|exclu(?:ded|sions)"
+)
+_CROSSES = frozenset("❌✗✘✖☐")
+_EXCEPT = lazy_pattern(r"(?i)\b(?:except(?: for)?|excluding|but not|other than)\b([^;|·•]*)")
 _LONGEST_RANGE = 50
 _LONGEST_TEXT = 5_000
 
@@ -79,9 +88,16 @@ def controls_in(text: str, framework: str = "") -> list[Control]:
 
     An id counts only at the start of an item, so a number in a description is never one.
     """
+    text = text[:_LONGEST_TEXT]
+    found = _controls_in(_EXCEPT.sub("", text), framework)
+    excepted = {one.key for rest in _EXCEPT.findall(text) for one in _controls_in(rest, framework)}
+    return [one for one in found if one.key not in excepted]
+
+
+def _controls_in(text: str, framework: str) -> list[Control]:
     is_of_annex_a = "annex a" in text.lower() and "clause" not in text.lower()
     found: list[Control] = []
-    for item in _SEPARATOR.split(text[:_LONGEST_TEXT]):
+    for item in _SEPARATOR.split(text):
         named, rest = _split_item(item)
         framework = named or framework
         ids = _ids_at_start(rest, framework)
@@ -121,6 +137,12 @@ def as_texts(controls: Iterable[Control]) -> tuple[str, ...]:
 def says_not_met(text: str) -> bool:
     """Whether some words beside a Control say that it is not met."""
     return bool(_NOT_MET.search(text))
+
+
+def is_unmet_status(text: str) -> bool:
+    """Whether a Control's status, or a key or a heading above some, is one such as "Gap", "No" or "not_applicable"."""
+    status = re.split(r"[(:,;–—]| - ", text[:200])[0]
+    return bool(_UNMET_STATUS.fullmatch(bare(spaced(status)))) or not _CROSSES.isdisjoint(text)
 
 
 def _is_only_a_name(value: str) -> bool:

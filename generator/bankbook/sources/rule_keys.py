@@ -13,10 +13,11 @@ from bankbook.sources.control_ids import (
     controls_as_listed,
     controls_in,
     framework_in,
+    is_unmet_status,
     says_not_met,
     without_frameworks,
 )
-from bankbook.text.words import fold, shorten, spaced
+from bankbook.text.words import bare, fold, shorten, spaced
 
 CONTROLS, CHECKS, FOR_AGENTS = "controls", "checks", "for_agents"
 _ONLY_CONTROLS = (CONTROLS, "satisfies")
@@ -32,6 +33,11 @@ _OTHER_WORDS = {
     *("id", "ids", "ref", "refs", "reference", "references", "annex", "a", "clause", "clauses", "requirement"),
     *("requirements", "article", "articles", "rule", "s", "v", "r", "rev", "type", "ii", "coverage", "trust"),
     *("from", "the", "common"),
+}
+# A key or a column with one of these words says how far a Control is met, and is not the name of a framework.
+_STATUS_WORDS = {
+    *("status", "state", "implemented", "implementation", "met", "applicable", "applicability", "covered", "coverage"),
+    *("compliant", "satisfied", "addressed", "scope", "full", "partial", "primary", "secondary", "inherited"),
 }
 _FRAMEWORK_KEYS = ("framework", "standard", "standard_key")
 _ID_KEYS = ("id", "ids", "control", "controls", "control_id", "control_key", "ref", "criteria", "requirement", "clause")
@@ -64,6 +70,11 @@ def control_label(label: str) -> ControlLabel | None:
     return ControlLabel("", is_sure=False) if words & _LIKELY_WORDS else None
 
 
+def names_a_status(label: str) -> bool:
+    """Whether a key or a column's heading is one such as "Status" or "Implemented?"."""
+    return not _STATUS_WORDS.isdisjoint(bare(spaced(label[:80])).split())
+
+
 def controls_in_fields(fields: Iterable[Field], problems: list[Problem]) -> Iterator[Control]:
     """The Controls that front matter gives, nested or flat."""
     for written in fields:
@@ -76,7 +87,8 @@ def controls_in_fields(fields: Iterable[Field], problems: list[Problem]) -> Iter
             found = controls_as_listed(written.values)
         else:
             found = [one for value in written.values for one in label.controls_in(value)]
-        if written.nested and written.name in _ONLY_CONTROLS and not found:
+        is_disclaimed = any(is_unmet_status(part) for value in written.values for part in value.split(": "))
+        if written.nested and written.name in _ONLY_CONTROLS and not (found or is_disclaimed):
             message = f"no Control's id was found under {written.key}; write them as `controls: [CC6.1, A.5.15]`"
             problems.append(warning(written.line, CONTROLS, message))
         yield from found
@@ -95,24 +107,37 @@ def _nested(written: Field, framework: str) -> Iterator[Control]:
         pairs = [(key.lower(), value) for key, _, value in (one.partition(": ") for one in item)]
         ids = [value for key, value in pairs if key in _ID_KEYS]
         if not ids:
-            yield from (control for one in item for control in _under_its_keys(one, framework))
-        elif not any(says_not_met(value) for key, value in pairs if key.endswith("status")):
+            yield from _by_keys(item, framework)
+        elif not any(names_a_status(key) and is_unmet_status(value) for key, value in pairs):
             name = next((value for key, value in pairs if key in _FRAMEWORK_KEYS), framework)
             yield from (control for one in ids for control in controls_in(one, framework_in(name) or name))
 
 
-def _under_its_keys(flattened: str, framework: str) -> list[Control]:
-    """Reads one value with the keys above it. The first id on the way down counts, and the rest describes that."""
-    *keys, value = flattened.split(": ")
-    for key in keys:
-        # "soc2" has the shape of an id too.
-        if well_known := framework_in(key):
-            framework = well_known
-        elif found := controls_in(key, framework):
-            return [] if says_not_met(value) or _TRUTHS.get(value.lower()) is False else found
-        elif key.lower() not in _ID_KEYS and not control_label(key):
-            framework = framework or key
-    return controls_in(value, framework)
+def _by_keys(values: list[str], framework: str) -> list[Control]:
+    """The Controls in flattened values, less those that any of the values disclaims."""
+    read = [_under_its_keys(one, framework) for one in values]
+    unmet = {one for controls, is_met in read if not is_met for one in controls}
+    return [one for controls, _ in read for one in controls if one not in unmet]
+
+
+def _under_its_keys(flattened: str, framework: str) -> tuple[list[Control], bool]:
+    """The Controls in one value with the keys above it, and whether they are met.
+
+    The first id on the way down counts, and the rest describes that.
+    """
+    parts = flattened.split(": ")
+    for place, part in enumerate(parts):
+        below = parts[place + 1 :]
+        if is_unmet_status(part):
+            break
+        if below and framework_in(part):  # "soc2" has the shape of an id too
+            framework = framework_in(part)
+        elif found := controls_in(part, framework):
+            is_a_status = len(below) == 1 or any(map(names_a_status, below[:1]))
+            return found, not (is_a_status and (is_unmet_status(below[-1]) or says_not_met(below[-1])))
+        elif not (part.lower() in _ID_KEYS or control_label(part) or names_a_status(part)):
+            framework = framework or part
+    return [], True
 
 
 def checks_in(fields: Iterable[Field]) -> tuple[str, ...]:

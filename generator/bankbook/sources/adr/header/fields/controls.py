@@ -8,8 +8,8 @@ from bankbook.model.finding import Problem
 from bankbook.sources.adr.header.find.labelled_values import labelled_pairs, plain_words
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import Section
-from bankbook.sources.control_ids import as_texts, controls_in, framework_in, says_not_met
-from bankbook.sources.rule_keys import ControlLabel, control_label, controls_in_fields
+from bankbook.sources.control_ids import as_texts, controls_in, framework_in, is_unmet_status, says_not_met
+from bankbook.sources.rule_keys import ControlLabel, control_label, controls_in_fields, names_a_status
 from bankbook.text.words import bare, shorten
 
 _FRAMEWORK_COLUMNS = {"framework", "standard", "regulation"}
@@ -39,7 +39,7 @@ def _in_sections(layout: Layout) -> Iterator[Control]:
     for section in layout.content:
         if mapping is None or section.level <= mapping.level:
             mapping = section if _is_a_mapping(section) else None
-        if mapping is None:
+        if mapping is None or is_unmet_status(section.heading):
             continue
         label = ControlLabel(framework_in(section.heading) or framework_in(mapping.heading), is_sure=False)
         yield from _in_lines(section, label)
@@ -65,13 +65,15 @@ def _is_a_mapping(section: Section) -> bool:
 
 def _in_lines(section: Section, of_section: ControlLabel | None) -> Iterator[Control]:
     """A line that is only a label, such as "Controls:" or "ISO 27001", holds for the items under it."""
-    above: list[tuple[int, ControlLabel]] = [(-1, of_section)] if of_section else []
+    above: list[tuple[int, ControlLabel | None]] = [(-1, of_section)]
     for line, following in zip_longest(section.lines, section.lines[1:]):
         above = [(depth, label) for depth, label in above if depth < line.depth]
-        found = above[-1][1].controls_in(plain_words(line.text)) if above else []
+        label, text = above[-1][1], plain_words(line.text)
+        found = label.controls_in(text) if label else []
         if not found and following and following.depth > line.depth:
-            own = control_label(plain_words(line.text))
-            above += [(line.depth, own)] if own else []
+            own = control_label(text)
+            if own or is_unmet_status(text):
+                above.append((line.depth, own))
         yield from found
 
 
@@ -84,16 +86,25 @@ def _in_table(rows: list[list[str]], label: ControlLabel) -> Iterator[Control]:
     naming = next((place for place, heading in enumerate(head) if _names_frameworks(heading)), None)
     framework = label.framework
     for row in body:
-        if len(row) != len(head) or any(says_not_met(cell) and len(cell) > len("n/a") for cell in row):
+        if len(row) != len(head):
             continue
         if naming is not None and row[naming]:  # an empty cell repeats the one above it
             framework = framework_in(row[naming]) or shorten(row[naming], 80)
+        if any(map(_disclaims, head, row)):
+            continue
         for place, cell in enumerate(row):
             column = columns[place]
             if place == naming:
                 yield from label.controls_in(cell)
             elif column:
                 yield from (one for one in controls_in(cell, column.framework or framework) if one.framework)
+
+
+def _disclaims(heading: str, cell: str) -> bool:
+    """Whether a cell says that its row's Controls are not met. Outside a column of statuses, "N/A" is a blank."""
+    if names_a_status(heading) and not framework_in(heading) and is_unmet_status(cell):
+        return True
+    return says_not_met(cell) and len(cell) > len("n/a")
 
 
 def _column_of(heading: str) -> ControlLabel | None:

@@ -12,6 +12,7 @@ from bankbook.sources.adr.header.read.status import opens_with_status, speaks_of
 from bankbook.sources.adr.header.sections import Section, label_of
 from bankbook.sources.adr.header.settle.ruling import read_status
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
+from bankbook.sources.rule_keys import control_label
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
@@ -24,7 +25,8 @@ _LINKING = lazy_pattern(rf"(?i)^[\W_]*(?:of (?:this|the) {DOCUMENTS}\b)?[\W_]*(?
 
 def unread_status(layout: Layout) -> str:
     """A status in a place that isn't read, if any. A policy's matter is not searched, and its approval is no bar."""
-    values = [_status_in(line.text, layout.words) for statement in layout.statements for line in statement.lines]
+    own = (one for one in layout.statements if not control_label(one.key))  # a Control has a status of its own
+    values = [_status_in(line.text, layout.words) for statement in own for line in statement.lines]
     for section in _own_sections(layout) if layout.is_policy else layout.sections:
         values += _statuses_in(section, layout)
         if layout.is_policy and section.label == "status" and section.tables:
