@@ -1,6 +1,7 @@
 """Which of a policy folder's files become Records, and what the settings say about each."""
 
 import datetime as dt
+from pathlib import Path
 
 import pytest
 
@@ -294,3 +295,26 @@ def test_naming_a_copy_has_both_read():
     documents = {"laptops.md": f"# Laptops\n\n{LAPTOPS}", "laptops.html": web_page(LAPTOPS)}
     corpus = read(documents, html_files=True, files={"laptops.html": {"facets": ["team:us"]}})
     assert len(corpus.catalog.records) == 2
+
+
+def test_each_list_of_what_binds_says_that_a_document_was_not_read():
+    read({"logs.md": LOGS, "keys.pdf": "x"})
+    commit_on("2026-06-01")
+    run("audit", "--at", "2026-06-02", "--facet", "team:a", "--out", "audit.txt")
+    run("connect", "--rules", "--for", "agents", "--write")
+    said = [run("query").stderr, Path("audit.txt").read_text(), Path("AGENTS.md").read_text()]
+    assert ["1 document among the policies was not read" in one for one in said] == [True] * 3
+
+
+@pytest.mark.parametrize("given", [{}, {"effective_from": "2027-06-01"}])
+def test_a_last_day_before_the_first_is_reported(given):
+    first = "2020-01-01" if given else "2027-06-01"
+    text = f"---\neffective_from: {first}\neffective_to: 2026-01-01\n---\n{LOGS}"
+    corpus = read({"logs.md": text}, files={"logs.md": {"title": "Logs"} | given})
+    assert "2026-01-01, is before its first, 2027-06-01" in messages(corpus, "adr-date")["policies/logs.md"]
+    assert records_of(corpus)["logs.md"].status is None
+
+
+def test_the_stress_around_a_whole_line_is_no_part_of_its_value():
+    corpus = read({"logs.md": "# Logs\n\n**Updated: 2021**\n\nServices must keep logs.\n"})
+    assert messages(corpus, "adr-date")["policies/logs.md"].startswith("“2021” is not")

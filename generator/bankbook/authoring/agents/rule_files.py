@@ -148,8 +148,9 @@ class RuleFiles:
         ]
         if not repo or self._audience.index.catalog.facets_of(repo) is None:
             opening += ["This is not a listed Consumer repo, so only the org-wide Records are known to bind it.", ""]
-        if records is self._records and self._audience.left_out_note:
-            opening += [self._audience.left_out_note, ""]
+        if records is self._records:
+            for caveat in filter(None, (self._audience.left_out_note, self._audience.index.catalog.unread_note)):
+                opening += [caveat, ""]
         listed = listing(self._audience, records, room.less([*opening, *_CLOSING_ROOM]))
         if listed.left_out:
             self.notes.append(f"{shown(path)} has no room for {_named(listed.left_out)}.")

@@ -86,7 +86,7 @@ class Audit:
             "This is history, and not what binds today. Each Record is given as its Source's main line had it on that "
             "day, and a change counts from when it was merged."
         )
-        yield from map(as_paragraph, self.notes)
+        yield from map(as_paragraph, filter(None, [*self.notes, self.then.catalog.unread_note]))
 
     def _overview(self) -> Iterator[Block]:
         day = self.then.day

@@ -92,6 +92,7 @@ def run(index: Index, query: Query) -> Answer:
     answer = Answer()
     if set(types) != {MEMORY_TYPE}:
         _add_records(index, query, types, keys, answer)
+        answer.notes += filter(None, [index.catalog.unread_note])
     if MEMORY_TYPE in types and index.past_notes:
         answer.notes.append("Memories have no history, since they never bound and may have been taken down.")
     elif MEMORY_TYPE in types:

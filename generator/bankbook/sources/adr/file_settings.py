@@ -33,7 +33,14 @@ def record_of(
     # After the status, since no status from the settings makes an unclear last day clear.
     stated = _not_given(header.particulars, given)
     record, doubts = with_particulars(record, stated, settings.model_copy(update=own_settings))
-    return replace(record, **_as_fields(given), from_settings=tuple(given)), problems + doubts
+    record = replace(record, **_as_fields(given), from_settings=tuple(given))
+    start, end = record.effective_from, record.effective_to
+    if start and end and end < start:
+        message = f"its last day, {end}, is before its first, {start}, so it never binds; correct one of them"
+        problems.append(warning(1, "adr-date", message))
+        if record.status is Status.ACCEPTED:
+            record = replace(record, status=None, status_text="Its last day is before its first")
+    return record, problems + doubts
 
 
 def settled_rules(header: AdrHeader, facts: FileFacts, settings: SourceSettings) -> set[str]:

@@ -30,6 +30,7 @@ _LABELLED_LINES = {
     # Status - accepted
     lazy_pattern(r"(?P<label>[^:\[\]<>]{1,30}?)(?: [-–—] |$)(?P<value>.*)"): {"status", "date"},
 }
+_STRESSED_WITH_ITS_VALUE = lazy_pattern(r"^(\*{1,3}|_{1,3})([^*_:]{1,50}: [^*]+?)\1(?!\w)")  # **Updated: 2021**
 _NEXT_LABEL = lazy_pattern(
     r"(?:\s*[|｜·•;；]\s*|\s{2,}|\s+[-–—]\s+|[,.]\s+|\s+(?=\*\*)|(?<=\d{2}) (?=Status:))"
     r"(?=[*_]{0,2}(\w[\w ]{1,30}?)[*_ ]{0,3}[:：])"
@@ -44,8 +45,9 @@ def statement_in(line: TextLine, layout: Layout) -> Statement | None:
     badge = status_line_of(line.text, layout.words)
     if badge:
         return _statement("status", "status", badge, line, layout)
+    text = _STRESSED_WITH_ITS_VALUE.sub(r"\2", line.text)
     for form, labels in _LABELLED_LINES.items():
-        found = form.match(line.text)
+        found = form.match(text)
         label = layout.words.label(found["label"]) if found else None
         if found and label in labels and not _is_about_data(found["label"], found["value"]):
             return _statement(label, plain(found["label"]).strip("*_ "), found["value"].strip(), line, layout)
