@@ -99,7 +99,12 @@ VERSIONS = "## Revision history\n\n| Version | Date | Note |\n|---|---|---|\n| 1
         ("review_cycle: yearly\nlast_reviewed: March 2020", "", "2020-03-01", "2021-03-01"),
         ("review_cycle: yearly\nlast_reviewed: 2020-01-01\nnext_review: June 2020", "", "2020-01-01", "2020-06-30"),
         ("review_cycle: yearly\nlast_reviewed: 2022-01-01\nnext_review: 2020-06-01", "", "2022-01-01", "2023-01-01"),
-        ("review_cycle: yearly\nlast_reviewed: 9999-06-01", "", "9999-06-01", "9999-12-31"),
+        ("review_cycle: yearly\nlast_reviewed: 9999-06-01", "", "None", "None"),
+        ("review_cycle: yearly\ndate: 9999-06-01", "", "None", "9999-12-31"),
+        ("review_cycle: yearly\nlast_reviewed: 2062-01-01", VERSIONS, "2019-01-31", "2020-01-31"),
+        ("review_cycle: yearly", VERSIONS + "| | 2027-10-01 | Next review |", "2019-01-31", "2020-01-31"),
+        ("review_cycle: yearly", "## History\n\n* 2016-10: First\n* 2021-11: No change", "2021-11-01", "2022-11-01"),
+        ("review_cycle: yearly", VERSIONS + "| 2 | June 2021 | More |", "2021-06-01", "2022-06-01"),
         ("review_cycle: yearly\nlast_reviewed: 2020-01-01\nstatus: withdrawn", "", "2020-01-01", "None"),
     ],
 )
@@ -152,7 +157,6 @@ def test_a_log_that_a_spreadsheet_saved_is_read_and_added_to():
     write(LOG, "Document;Reviewed by;Date;Source;Note\r\npol-2;Zoë Müller;01.03.2026;;geprüft".encode("cp1252"))
     assert reviews() == ("2026-03-01", "2027-03-01", "Zoë Müller")
     assert "save it as CSV UTF-8" in run("confirm", "POL-2", "--by", "Zoë", code=1).stderr
-    assert "no column headed next_review" in run("confirm", "POL-2", "--review-by", "2027-05-05", code=1).stderr
     run("confirm", "POL-2")
     assert LOG.read_bytes().endswith(b"ft\r\nlogs.md;;2026-12-25;policies;\r\n")
     assert reviews() == ("2026-12-25", "2027-12-25")
@@ -184,6 +188,22 @@ def test_a_review_outlasts_a_move_and_one_in_the_future_is_reported():
     assert reviews() == ("2026-11-01", "2027-11-01", "Li")
     assert "counts for logging.md" in run("validate", "--strict").stderr
     assert doctor() == ["review-log"]
+
+
+def test_a_stated_review_that_has_not_come_is_reported_and_hides_no_other():
+    policies(YEARLY.replace("2020-02-01", "2062-01-01\ndate: 2020-01-01"))
+    assert sorted(doctor()) == ["review-ahead", "review-due"]
+    run("confirm", "POL-2")
+    assert reviews() == ("2026-12-25", "2027-12-25")
+
+
+def test_a_log_gains_the_columns_that_a_review_needs():
+    policies()
+    write(LOG, b"Document reviews\r\ndate;document\r\n2026-06-01;POL-2\r\n")
+    run("confirm", "POL-2", "--by", "Li")
+    lines = ["date;document;source;reviewed_by", "2026-06-01;POL-2", "2026-12-25;logs.md;policies;Li", ""]
+    assert LOG.read_bytes().decode().split("\r\n")[1:] == lines
+    assert (reviews(), findings()) == (("2026-12-25", "2027-12-25", "Li"), [])
 
 
 def test_lines_about_sources_that_a_run_leaves_out_are_not_wrong():

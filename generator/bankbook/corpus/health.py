@@ -289,12 +289,13 @@ def examine_corpus(corpus: Corpus, prose: Prose, day: dt.date) -> list[Concern]:
 
 
 def future_reviews(corpus: Corpus, today: dt.date) -> Iterator[Concern]:
-    """A concern for each logged review whose day has not come."""
-    for record_id, reviews in corpus.reviews.items():
-        for review in reviews:
-            if review.day > today:
-                message = f"{LOG_NAME} has a review on {review.day}, which has not come and doesn't count; correct it"
-                yield Concern(corpus.catalog.by_id[record_id], "review-log", "last_confirmed", message)
+    """A concern for each review whose day has not come, be it logged or stated."""
+    for record in corpus.catalog.records:
+        days = [("review-log", LOG_NAME, review.day) for review in corpus.reviews.get(record.id, ())]
+        for rule, holder, day in (*days, ("review-ahead", "it", record.last_confirmed)):
+            if day and day > today:
+                message = f"{holder} has a review on {day}, which has not come and doesn't count; correct it"
+                yield Concern(record, rule, "last_confirmed", message)
 
 
 def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:

@@ -23,6 +23,7 @@ from bankbook.text.words import bare, did_you_mean, shorten
 LOG_NAME = "bankbook-reviews.csv"
 COLUMNS = ("date", "source", "document", "title", "reviewed_by", "next_review")
 FORMULA_MARKS = ("=", "+", "-", "@")  # a cell that starts with one is written after an apostrophe
+NO_HEADINGS = f"it has no headings; start it with the line {','.join(COLUMNS)}"
 _RULE = "review-log"
 _MOST_HINTS = 20  # each takes a search of every path
 
@@ -80,7 +81,7 @@ class _LogReader:
             return
         first = next((at for at, (_, row) in enumerate(rows) if {"date", "document"} <= set(columns_in(row))), None)
         if first is None:
-            raise UnreadableError(self._file, f"it has no headings; start it with the line {','.join(COLUMNS)}")
+            raise UnreadableError(self._file, NO_HEADINGS)
         columns = columns_in(rows[first][1])
         for number, row in rows:
             if number < rows[first][0] and not is_date(row[0]):  # a title above the headings

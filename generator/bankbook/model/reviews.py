@@ -22,9 +22,11 @@ class Review:
 
 
 def reviewed(record: Record, log: Iterable[Review], day: dt.date) -> Record:
-    """The Record after the logged reviews up to a day, with its next review worked out. Every output asks here."""
+    """The Record after its reviews up to a day, with its next review worked out. Every output asks here."""
     if record.withheld:
         return record
+    if record.last_confirmed and record.last_confirmed > day:
+        record = replace(record, last_confirmed=max((one for one in record.revised_on if one <= day), default=None))
     for review in sorted(log, key=lambda one: one.day):
         if review.day <= day:
             record = _after(record, review)

@@ -41,6 +41,9 @@ _VAGUE = lazy_pattern(
     r"(?:\b([a-z]+) (?:de )?)?(?<![\w#-])(?:\d\d?[/.]\d\d?[/.]\d\d|(?:19|20)\d\d(?:-\d\d)?)(?![\w-])"
     r"|(?:19|20)\d\d ?年(?: ?\d\d? ?月)?"
 )
+_MONTH_OF_A_YEAR = lazy_pattern(
+    rf"{_MONTH}{_GAP}(?P<year>(?:19|20)\d\d)\b(?!-\d)|\b(?P<first>(?:19|20)\d\d)-(?P<number>0[1-9]|1[0-2])\b"
+)
 _UP_TO_12 = "0?[1-9]|1[0-2]"
 _ROUGH = lazy_pattern(
     rf"(?:(?P<first>{_UP_TO_12})[-/](?P<second>{_UP_TO_12})[-/]|{_MONTH}{_GAP})(?P<year>(?:19|20)\d\d)\.?"
@@ -94,6 +97,16 @@ def is_date(text: str, months: Mapping[str, int] = MONTHS) -> bool:
 def find_dates(text: str, months: Mapping[str, int] = MONTHS) -> list[dt.date]:
     """Finds the dates among other words, in order. 03.04.2026 is read day first, as wherever dots are used."""
     return [_to_date(found, months, True) for found in _candidates(_prepared(text), months)]
+
+
+def find_month(text: str, months: Mapping[str, int] = MONTHS) -> dt.date | None:
+    """The first day of the first month among some words, such as "March 2026" or 2026-03."""
+    for found in _MONTH_OF_A_YEAR.finditer(_prepared(text)):
+        if found["number"]:
+            return dt.date(int(found["first"]), int(found["number"]), 1)
+        if found["name"] in months:
+            return dt.date(int(found["year"]), months[found["name"]], 1)
+    return None
 
 
 def latest_reading(text: str, months: Mapping[str, int] = MONTHS) -> dt.date | None:

@@ -9,13 +9,12 @@ from bankbook.model.finding import Problem, warning
 from bankbook.sources.adr.header.find.labelled_values import DateKey, LabelledValue, plain_words
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Verdict
-from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date, latest_reading
+from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, find_month, is_date, latest_reading
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import fold, shorten
+from bankbook.text.words import shorten
 
 BOUNDS: Final = ("effective_from", "effective_to")
 _REVIEWS: tuple[DateKey, DateKey] = ("review_by", "last_confirmed")
-_MONTH_AND_YEAR = lazy_pattern(r"(?P<month>[^\W\d_]+)[.,]? (?:de )?(?P<year>(?:19|20)\d\d)\b")
 _UNSETTLED = lazy_pattern(r"(?i)\d{4}|\btb[acd]\b|\bto be\b|\bpending\b")  # unlike "on approval" and "none"
 _JOINS_A_RANGE = lazy_pattern(r"(?i)\b(?:to|until|till|through|thru|between)\b|\s-\s|[–—~]")
 _OPENS_WITH_AN_END = lazy_pattern(r"(?i)\D*?\b(?:until|till|to|through|thru|expir\w*|end(?:s|ed|ing)?)\b")
@@ -71,12 +70,10 @@ def days_of(layout: Layout, stated: Sequence[LabelledValue], verdict: Verdict) -
 
 def _day_in_month(stated: LabelledValue, months: Mapping[str, int]) -> dt.date | None:
     """Reviews are often dated "March 2026". The last is then taken as its first day, and the next as its last."""
-    found = _MONTH_AND_YEAR.match(fold(stated.text))
-    month = months.get(found["month"]) if found else None
-    if not found or not month:
-        return None
-    year = int(found["year"])
-    return dt.date(year, month, calendar.monthrange(year, month)[1] if stated.key == "review_by" else 1)
+    first = find_month(stated.text, months)
+    if first and stated.key == "review_by":
+        return first.replace(day=calendar.monthrange(first.year, first.month)[1])
+    return first
 
 
 def with_implementation_date(

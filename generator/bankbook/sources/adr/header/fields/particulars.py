@@ -12,7 +12,7 @@ from bankbook.model.record import APPROVED_BY, Record, RecordType, Status
 from bankbook.settings.schema import SourceSettings
 from bankbook.sources.adr.header.fields.days import BOUNDS, StatedDays, days_of, with_implementation_date
 from bankbook.sources.adr.header.fields.naming import aliases_of, without_alias
-from bankbook.sources.adr.header.fields.reviews import last_changed_day, latest_version_day, review_months
+from bankbook.sources.adr.header.fields.reviews import review_months, revision_days
 from bankbook.sources.adr.header.find.labelled_values import LabelledValue, key_of, stated_values
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.settle.ruling import Doubt, Verdict
@@ -48,7 +48,7 @@ class Particulars(NamedTuple):
     days: StatedDays
     days_of_a_policy: StatedDays
     review_months: int | None
-    last_revised: dt.date | None  # which stands for its last review, where it states none
+    revised: tuple[dt.date, ...]  # the latest stands for its last review, where it states none
     draft: Doubt | None
     site_keys: frozenset[str]  # front matter that lays out a page of its own site, and is no fact about it
 
@@ -66,7 +66,6 @@ def particulars_of(layout: Layout, title: str, draft: Doubt | None, verdict: Ver
     site_keys = frozenset(field.key for field in layout.document.fields if field.nested or field.name == "order")
     days = days_of(layout, stated, verdict)
     months = review_months(layout, title)
-    revised = [latest_version_day(layout), last_changed_day(layout) if months else None]
     return Particulars(
         aliases,
         next(iter(under("type")), None),
@@ -76,7 +75,7 @@ def particulars_of(layout: Layout, title: str, draft: Doubt | None, verdict: Ver
         days,
         with_implementation_date(days, stated, layout.words.months),
         months,
-        max(filter(None, revised), default=None),
+        revision_days(layout, has_cycle=bool(months)),
         draft,
         site_keys,
     )
@@ -96,8 +95,8 @@ def with_particulars(record: Record, stated: Particulars, settings: SourceSettin
         review_months=stated.review_months,
         extra={**record.extra, APPROVED_BY: stated.approvers} if stated.approvers else record.extra,
     )
-    if record.last_confirmed is None and (settings.type or stated.review_months):
-        record = replace(record, last_confirmed=stated.last_revised)
+    if stated.revised and (settings.type or stated.review_months):
+        record = replace(record, last_confirmed=record.last_confirmed or stated.revised[-1], revised_on=stated.revised)
     # Each warning about what keeps it from binding, with the reason that the portal shows.
     doubts = {unclear[key]: "Its first or last day is unclear" for key in BOUNDS if key in unclear}
     problems = [*unclear.values(), *rough] if settings.type else list(rough)

@@ -1,7 +1,7 @@
 """Reads how often a document is to be reviewed, and the days of its versions."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -11,12 +11,13 @@ from bankbook.sources.adr.header.find.versions import logs_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import Section, searchable
 from bankbook.text.cycles import cycle_in_sentence, cycle_in_value
-from bankbook.text.dates import DateError, find_dates
+from bankbook.text.dates import DateError, find_dates, find_month
 from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced
 
 _CYCLE_LABELS = phrases("reviews.cycle")
+_NOT_YET = {"draft", "planned", "scheduled", "pending"}
 _LAST_CHANGED = phrases("dates.last_changed")
 _WORDS_OF_A_REVIEW_HEADING = phrases("reviews.heading")
 _OWN_NOUN = r"(?:policy|document|standard|procedure|guidelines?|guidance|plan|charter|code|handbook|manual)"
@@ -50,17 +51,22 @@ def review_months(layout: Layout, title: str) -> int | None:
     return next(filter(None, _stated_cycles(layout, bare(title))), None)
 
 
-def latest_version_day(layout: Layout) -> dt.date | None:
-    """The latest day in its table or list of versions."""
-    entries = (entry for log in logs_of(layout) for entry in log if not _is_draft(entry.cells))
-    return _latest((plain_words(entry.date) for entry in entries), layout)
-
-
-def last_changed_day(layout: Layout) -> dt.date | None:
-    """The latest day under a label such as "Last updated" or "Last reviewed"."""
-    pairs = _pairs(layout)
-    values = (value for label, value in pairs if _name(label) in _LAST_CHANGED or key_of(label) == "last_confirmed")
-    return _latest(values, layout)
+def revision_days(layout: Layout, *, has_cycle: bool) -> tuple[dt.date, ...]:
+    """The days of its versions, in order, and with a cycle those under a label such as "Last updated" too."""
+    entries = (entry for log in logs_of(layout) for entry in log)
+    texts = [plain_words(entry.date) for entry in entries if _NOT_YET.isdisjoint(map(bare, entry.cells))]
+    if has_cycle:
+        texts += (
+            value
+            for label, value in _pairs(layout)
+            if _name(label) in _LAST_CHANGED or key_of(label) == "last_confirmed"
+        )
+    days: set[dt.date | None] = set()
+    for text in texts:
+        with suppress(DateError):  # an earlier day only brings the next review forward
+            whole = find_dates(text, layout.words.months)
+            days.add(whole[0] if whole else find_month(text, layout.words.months))
+    return tuple(sorted(filter(None, days)))
 
 
 def _pairs(layout: Layout) -> Iterator[tuple[str, str]]:
@@ -130,15 +136,3 @@ def _is_about_itself(sentence: str, title: str) -> bool:
         if _PASSIVE.match(words):
             return True
     return False
-
-
-def _is_draft(row: Sequence[str]) -> bool:
-    return any(bare(cell) in ("draft", "planned", "scheduled", "pending") for cell in row)
-
-
-def _latest(texts: Iterator[str], layout: Layout) -> dt.date | None:
-    days: list[dt.date] = []
-    for text in texts:
-        with suppress(DateError):  # an earlier day only brings the next review forward
-            days += find_dates(text, layout.words.months)[:1]
-    return max(days, default=None)

@@ -21,7 +21,7 @@ LOG_HEADING = lazy_pattern(
 )
 _VERSION_COLUMN = lazy_pattern(any_word("versions.version"))
 _DATE_COLUMN = lazy_pattern(any_word("versions.date"))
-_LATER_COLUMN = lazy_pattern(any_word("policy_labels.review_by", "policy_labels.effective_to"))
+_LATER_COLUMN = lazy_pattern(any_word("policy_labels.review_by", "policy_labels.effective_to") + r"|\b(?:eol|end of)\b")
 _LOG_COLUMN = lazy_pattern(any_word("versions.columns", "policy_labels.approvers"))
 _APPROVER_COLUMN = lazy_pattern(one_of("policy_labels.approvers"))
 _VERSION = lazy_pattern(
@@ -111,6 +111,8 @@ def is_table_of_versions(rows: list[list[str]], words: Vocabulary, *, is_in_its_
     has_status = "status" in map(words.labels.get, head)
     if version is None:
         return is_in_its_place and head[0] != "" and bool(_DATE_COLUMN.search(head[0])) and (has_notes or has_status)
+    if is_in_its_place and has_date and has_notes:
+        return True
     if not any(version_number(row[version]) or len(row[version]) == 1 for row in rows[1:] if len(row) > version):
         return False
     if is_in_its_place:
