@@ -83,6 +83,8 @@ def test_a_second_run_changes_nothing_and_names_only_what_is_new():
         (["Richtlinien/a.md", "site/cookie-policy/index.md", "src/retry-policy/README.md"], ["Richtlinien"]),
         (["a-policy.md", "b-policy.md", "c-policy.md"], ["."]),
         (["privacy-policy.md", "security-policy.md"], []),
+        (["policies/a.md", "qa/a-policy-review.md", "qa/b-policy-review.md"], ["policies"]),
+        (["policies/a.md", "archive/a-policy.md", "archive/b-policy.md", "templates/policies/a.md"], ["policies"]),
         (["node_modules/x/policies/a.md", "vendor/policies/a.md", "examples/policies/a.md"], []),
     ],
 )
@@ -110,6 +112,24 @@ def test_where_no_name_tells_the_text_does(words, is_found):
     for name in ("keys", "logs", "names"):
         write(f"chapters/{name}.md", f"# {name}\n\n{words}\n")
     assert init()[1] == ["chapters" if is_found else "."]
+
+
+def test_reviews_of_policies_are_no_policies():
+    for name in "ab":
+        write(f"it/{name}.md", f"# Policy {name}\n\nYou must.\n")
+        write(f"qa/{name}.md", f"# Technical review: Policy {name}\n\nThis policy is sound.\n")
+    assert init()[1] == ["it"]
+
+
+def test_a_set_under_templates_is_taken_if_there_is_nothing_else():
+    write("templates/policies/passwords.md.tmpl", POLICY)
+    assert init()[1] == ["templates/policies"]
+    assert len(run_json("query", "--all")) == 1
+
+
+def test_a_lone_policy_is_not_passed_over_in_silence():
+    write("docs/password-policy.md", POLICY)
+    assert "docs (policy folder) is only a comment, since only a few" in init()[0]
 
 
 def test_it_switches_on_exported_pages_and_leaves_out_a_built_site_and_its_theme():

@@ -47,13 +47,18 @@ def folders_in(root: Path, files: list[Path], registers: Set[Path]) -> Iterator[
     if not (folders or taken):
         folders = _largest_folder_of_rules(root, candidates)
     outside = (path for path in candidates if set(folders).isdisjoint(path.parents))
-    strays = tuple(setting_path(path, root) for path in outside if folders and looks_like_a_policy(path))
+    strays = [path for path in outside if looks_like_a_policy(path)]
+    why_off = ""
+    if strays and not (folders or taken):
+        folders, strays, why_off = [strays[0].parent], [], "only a few of its documents look like policies"
+    stray_names = tuple(setting_path(path, root) for path in strays)
     for folder in folders:
         if not any(overlap(folder, part) for part in kept_by_banks):
             exclude = [f"{glob.escape(relative_name(adr, folder))}/*" for adr in adrs if folder in adr.parents]
             exclude += _globs_for(unwanted, documents, folder)
             formats = _formats_with_a_setting(folder, candidates)
-            yield FoundSource(FoundKind.POLICIES, setting_path(folder, root), tuple(exclude), formats, strays)
+            path = setting_path(folder, root)
+            yield FoundSource(FoundKind.POLICIES, path, tuple(exclude), formats, stray_names, why_off=why_off)
 
 
 def _adr_folders(root: Path, documents: list[Path]) -> list[Path]:
@@ -85,9 +90,9 @@ def _candidates(documents: list[Path], root: Path) -> list[Path]:
     for path in documents:
         is_about_the_repo = path.parent == root and bare(stem_of(path.name)) in _ABOUT_THE_REPO
         is_a_page = is_an_index(path.name) and path.parent != root and path.parent not in with_others
-        if not (
-            is_about_the_repo or listing.why_not_opened(path, relative_name(path, root), despite_its_name=is_a_page)
-        ):
+        # A Source may lie below templates/, and then its files are not taken for forms.
+        name = relative_name(path, root).removeprefix("templates/")
+        if not (is_about_the_repo or listing.why_not_opened(path, name, despite_its_name=is_a_page)):
             candidates.append(path)
     # A README is about a program's files, unless the folders beside it have the same layout.
     homes = Counter(homes_of(candidates, root).values())
@@ -100,7 +105,10 @@ def _largest_folder_of_rules(root: Path, candidates: list[Path]) -> list[Path]:
     """Where no name gives a policy away, as in a book's chapters or a folder of PDFs, some of the text is read."""
     homes = homes_of(candidates, root)
     for folder, count in Counter(homes.values()).most_common(1):
-        if count >= _FEWEST_FOR_A_GUESS and are_rules(folder, [path for path in homes if path.is_relative_to(folder)]):
+        within = [path for path in homes if path.is_relative_to(folder)]
+        # A program's own notes are seldom in these formats.
+        is_worth_it = count >= _FEWEST_FOR_A_GUESS or all(format_of(path.name) in (WORD, PDF) for path in within)
+        if is_worth_it and are_rules(folder, within):
             return [folder]
     return []
 

@@ -15,6 +15,8 @@ _COLLECTION_WORDS = {"docs", "documents", "library", "set", "manual", "and", "pr
 _FOLDER_WORDS = {*phrases("names.policies"), "standard", "standards"}
 _TITLE = re.compile(r"(?im)^(?:title|name):(.+)|^[#=] (.+)|<(?:title|h1)\b[^<>]*>([^<]+)|^(.+)\n===")
 _ABOUT_ITSELF = re.compile(r"(?i)\bthis (?:policy|standard) (?:applies|is|covers|defines|describes|establishes|sets)\b")
+# "Password policy review" and "Review: Password policy" are about a policy.
+_REPORT = re.compile(r"\b(?:review|report|validation|feedback|analysis|checklist)$")
 # Manuals and proposals say "must" too, but seldom once in so many words.
 _DUTIES = {"must", "shall"}
 _MOST_WORDS_FOR_A_DUTY = 200
@@ -35,11 +37,13 @@ def is_named_for_policies(folder: Path) -> bool:
 
 def looks_like_a_policy(path: Path) -> bool:
     """Whether a document's name, its title or a sentence about itself says that it is one. It parses nothing."""
-    if _names_a_policy(path.parent.name if is_an_index(path.name) else stem_of(path.name)):
-        return True
     text = _opening_of(path)
-    title = _TITLE.search(text)
-    return bool(_ABOUT_ITSELF.search(text) or (title and _names_a_policy("".join(title.groups("")))))
+    found = _TITLE.search(text)
+    title = "".join(found.groups("")) if found else ""
+    names = [path.parent.name if is_an_index(path.name) else stem_of(path.name), title]
+    if any(_REPORT.search(bare(spaced(name[:200].partition(": ")[0]))) for name in names):
+        return False
+    return any(map(_names_a_policy, names)) or bool(_ABOUT_ITSELF.search(text))
 
 
 def reads_as_rules(title: str, text: str) -> bool:

@@ -35,12 +35,13 @@ def search(folder: Path) -> list[FoundSource]:
     files = _own_files(folder) if folder.is_dir() else []
     registers = list(_registers_in(folder, files))
     finds = [*folders_in(folder, files, {folder / one.path for one in registers}), *registers]
-    for find in finds:
-        if not find.holds_decisions and (aside := _folder_set_aside(Path(find.path))):
-            find.why_off = f"it is under {aside}/, so it may not be in use"
+    _doubt_what_is_set_aside(finds)
     _doubt_rival_registers(finds)
     _doubt_downloads(finds)
-    return [*finds, *catalogues_in(folder, [one for one in files if not _folder_set_aside(one.relative_to(folder))])]
+    return [
+        *finds,
+        *catalogues_in(folder, [one for one in files if not _folder_set_aside(one.parent.relative_to(folder))]),
+    ]
 
 
 def _own_files(folder: Path) -> list[Path]:
@@ -57,7 +58,16 @@ def _own_files(folder: Path) -> list[Path]:
 
 
 def _folder_set_aside(path: Path) -> str | None:
-    return next(filter(_NOT_IN_USE.fullmatch, path.parent.parts), None)
+    return next(filter(_NOT_IN_USE.fullmatch, path.parts), None)
+
+
+def _doubt_what_is_set_aside(finds: list[FoundSource]) -> None:
+    """Switches off what is in a folder such as archive/. Where templates are all that there is, they are the set."""
+    asides = [_folder_set_aside(Path(one.path)) for one in finds]
+    for find, aside in zip(finds, asides, strict=True):
+        is_the_set = find.sort is FoundKind.POLICIES and aside == "templates" and all(asides)
+        if aside and not (find.holds_decisions or is_the_set):
+            find.why_off = f"it is under {aside}/, so it may not be in use"
 
 
 def _doubt_rival_registers(finds: list[FoundSource]) -> None:
