@@ -57,7 +57,7 @@ class Workers:
         """Gives a pure function's result for each item, from the cache where it can. Both must be plain data.
 
         A result that `may_store` refuses is kept only in memory. Use `in_threads` for work that waits for a program.
-        With `if_stopped`, each item has a process of its own, and that function gives the result of one that fails.
+        With `if_stopped`, the work is done in guarded processes, and that function gives the result of one that fails.
         """
         measured = [key_and_size(function, item) for item in items]
         keys = [key for key, _ in measured]
