@@ -157,3 +157,18 @@ def test_a_header_needs_no_opening_dashes(text, keys):
     assert [one.key for one in fields] == keys
     assert split.body == ("# Scope" if keys else text)
     assert text.split("\n")[split.body_line - 1 :] == split.body.split("\n")
+
+
+ABOUT_TAGS = "# 1. Use Jinja\n\nStatus: Accepted\n\nIt has {% if x %} and {% endif %}, and ERB has <%# too.\n\n"
+
+
+def test_an_adr_that_only_speaks_of_tags_is_unchanged():
+    parsed = parse_adr(AdrFile(f"{ABOUT_TAGS}{{{{ name }}}}\n\nLast.\n".encode(), "0001-a.md", "adr", Vocabulary()))
+    assert parsed.header.record.status is Status.ACCEPTED and not parsed.problems
+    assert "{% if x %} and {% endif %}" in parsed.body.markdown and "Last." in parsed.body.markdown
+
+
+@pytest.mark.parametrize("used", ["{# hush #}", "A {% comment %}hush{% endcomment %}", "{% if a %}hush{% endif %}"])
+def test_an_adr_that_uses_tags_loses_what_they_hide(used):
+    parsed = parse_adr(AdrFile(f"# 1. A\n\nStatus: Accepted\n\n{used}\n".encode(), "0001-a.md", "adr", Vocabulary()))
+    assert "hush" not in parsed.body.markdown

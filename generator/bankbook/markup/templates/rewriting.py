@@ -34,8 +34,11 @@ _MOST_REPORTED = 10
 _LONGEST_LEAD = 200  # of the text before and after a tag on its line
 
 
-def without_template_tags(text: str, name: str, prepared: Prepared) -> str:
-    """The text of the file `name` as plain Markdown. What is left out is reported in `prepared`."""
+def without_template_tags(text: str, name: str, prepared: Prepared, *, may_discuss_tags: bool = False) -> str:
+    """The text of the file `name` as plain Markdown. What is left out is reported in `prepared`.
+
+    A plain Markdown file that `may_discuss_tags`, as an ADR may, stays as it is if they are all within sentences.
+    """
     is_mdx = name.lower().endswith(".mdx")
     if not (is_mdx or any(opening in text for opening in ("{{", "{%", "<%", "{#", "{/*"))):
         return text
@@ -45,9 +48,17 @@ def without_template_tags(text: str, name: str, prepared: Prepared) -> str:
     if tags and not is_template:  # a template's own blocks are indented too
         code = code_lines(parse(text))
         tags = [tag for tag in tags if rewriter.line_of(tag.start) - 1 not in code]
+        if may_discuss_tags and not any(_is_in_use(tag, text) for tag in tags):
+            return text
     written = rewriter.rewritten(tags)
     del prepared.problems[_MOST_REPORTED:]
     return (_dedented(written) if is_mdx else written).replace(_BLOCK_TAG, "")
+
+
+def _is_in_use(tag: Tag, text: str) -> bool:
+    """Whether a tag is a link's address, opens text that is never shown, or is more than a value and starts a line."""
+    before = text[max(tag.start - _LONGEST_LEAD, 0) : tag.start].rpartition("\n")[2]
+    return before.endswith("](") or tag.role is Role.HIDES or (tag.role is not Role.VALUE and not before.strip())
 
 
 class _Rewriter:

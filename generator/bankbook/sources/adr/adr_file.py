@@ -55,7 +55,9 @@ def parse_adr(file: AdrFile) -> ParsedAdr:
 
 def _parse(file: AdrFile, decoded: Decoded) -> ParsedAdr:
     prepared = Prepared()
-    text = decoded.text if file.original else without_template_tags(decoded.text, file.path, prepared)
+    text = decoded.text
+    if not file.original:
+        text = without_template_tags(text, file.path, prepared, may_discuss_tags=not file.is_policy)
     parsed = parse_text(text, file.source, file.path, file.vocabulary, decoded.problems, file.is_policy)
     return parsed if text == decoded.text else with_left_out(parsed, prepared, shared(file.vocabulary))
 
