@@ -4,7 +4,7 @@ from bankbook.markup.conversion.convert import convert_tree
 from bankbook.markup.conversion.pdf.reader import read_pdf
 from bankbook.markup.conversion.prepared import GAP, PICTURE, ConversionError
 from bankbook.model import limits
-from support.pdf_files import annotation, box, lines, pdf, picture, scan, text, title
+from support.pdf_files import HEIGHT, annotation, box, lines, pdf, picture, scan, text, title
 
 RULE = "Staff must lock their screens whenever they leave their desks."
 BODY = title("Desk Policy") + text(RULE, y=200)
@@ -324,3 +324,10 @@ def test_a_scanned_page_is_marked_and_named():
 def test_a_photograph_or_a_blank_page_is_no_scan():
     _, prepared = convert(picture(0, 0, 400, 500, ["40A0", "A040"]), "", BODY)
     assert not prepared.problems
+
+
+def test_a_stock_sentence_that_ends_each_page_is_no_footer():
+    pages = [
+        text(f"{name} must lock the door and", y=HEIGHT - 94) + text("then go home.", y=HEIGHT - 80) for name in "AB"
+    ]
+    assert convert(BODY + pages[0], pages[1])[0].count("then go home.") == 2

@@ -19,8 +19,8 @@ from bankbook.system.files import UnreadableError, passes_through_link, relative
 from bankbook.system.workers import Workers
 
 _TOP = "top"  # every browser takes it for the top of the page
-# The top, GitHub's line numbers and a browser's text search.
-_NEEDS_NO_ANCHOR = re.compile(r"top|readme|l\d+(?:-l\d+)?|:~:.*", re.IGNORECASE)
+# The top, GitHub's line numbers, a PDF's page and a browser's text search.
+_NEEDS_NO_ANCHOR = re.compile(r"top|readme|l\d+(?:-l\d+)?|page=\d+.*|:~:.*", re.IGNORECASE)
 
 
 class _BrokenLinkError(Exception):

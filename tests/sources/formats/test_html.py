@@ -310,3 +310,28 @@ def test_links_between_pages_lead_to_records_and_a_broken_page_stops_nothing():
         "My%20desk.aspx",
     ]
     assert [(one.rule, one.file) for one in corpus.findings] == [("conversion", "adr/Empty_13.html")]
+
+
+def test_a_watermark_that_a_style_sheet_draws_keeps_it_from_binding():
+    page = '<style>body::after {{content: "{}"; position: fixed}}</style>' + APPROVED
+    assert policy(page.format("DRAFT")).header.record.status is not Status.ACCEPTED
+    assert policy(page.format("Acme")).header.record.status is Status.ACCEPTED
+
+
+@pytest.mark.parametrize("style", ["color: var(--paper)", "filter: blur(6px)"])
+def test_text_that_is_blurred_or_white_by_a_variable_is_left_out(style):
+    page = f'<style>:root {{--paper: #fff}}</style>{APPROVED}<p>A <span style="{style}">zebra</span></p>'
+    assert "zebra" not in markdown(page) and rules(page) == ["invisible-text"]
+
+
+def test_libreoffices_large_title_and_numbered_headings():
+    cover = '<p><b>Acme Housing</b></p><p>Issue 2</p><p><font style="font-size: 28pt">Screens</font></p>'
+    page = f'{cover}<ol start="4"><li><h1>Purpose</h1></li></ol><p><span class="n">4.1</span>Lock them.</p>'
+    blocks = markdown("<style>.n {display: inline-block; width: 3em}</style>" + page).split("\n\n")
+    assert blocks == ["# Screens", "**Acme Housing**", "Issue 2", "## 4. Purpose", "4.1 Lock them."]
+
+
+def test_a_title_in_a_footers_address_is_no_marking():
+    page = f"<main><h1>Secret management</h1>{RULE}</main><footer>wiki.example/secret-management</footer>"
+    assert not policy(page).header.markings
+    assert policy(page.replace("wiki.example", "Secret |")).header.markings

@@ -80,6 +80,8 @@ def test_a_cover_page_with_a_table_states_the_header():
         (["CONFIDENTIAL"], "Queue"),
         (["ACME LTD", "CONFIDENTIAL", "Use a queue"], "Use a queue"),
         (["Acme, Inc."], "Queue"),
+        (["Acme Housing Association", "Queueing Policy", "March 2026"], "Queueing Policy"),
+        (["Use a queue", "Purpose of this policy"], "Use a queue"),
         ([], "Queue"),
     ],
 )

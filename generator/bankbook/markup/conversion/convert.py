@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from lxml.html import HtmlElement
@@ -14,12 +13,10 @@ from bankbook.markup.conversion.blocks import BlockWriter
 from bankbook.markup.conversion.element_text import scrub_elements, text_of
 from bankbook.markup.conversion.elements import pandoc_blocks
 from bankbook.markup.conversion.flat_lists import nest_flat_lists
-from bankbook.markup.conversion.inlines import words_of
 from bankbook.markup.conversion.lines import report_losses
 from bankbook.markup.conversion.prepared import REDACTION, ConversionError, Prepared
 from bankbook.markup.conversion.references import MARK, CrossReference, Place
 from bankbook.markup.conversion.rst import prepare_rst
-from bankbook.markup.conversion.titles import may_be_a_title
 from bankbook.markup.conversion.word import prepare_word
 from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.scrubbing.credentials import REDACTED
@@ -56,7 +53,7 @@ def convert(data: bytes, suffix: str, pandoc: Pandoc) -> Converted:
     prepared = prepare_word(data) if reader == "docx" else _prepare_text(data, reader)
     with _nesting_refused():
         tree = json.loads(pandoc(prepared.data, reader).decode().replace(MARK, ""))
-        converted = _written(tree, prepared, shift=_settle_word_title(tree) if reader == "docx" else 0)
+        converted = _written(tree, prepared, shift=_shift_of_word_headings(tree["blocks"]) if reader == "docx" else 0)
     if reader != "docx":
         report_losses(prepared, " ".join([converted.marked, *(one.words for one in converted.references)]))
     return converted
@@ -102,23 +99,11 @@ def _prepare_text(data: bytes, reader: str) -> Prepared:
     return prepared
 
 
-def _settle_word_title(tree: dict[str, Any]) -> int:
-    """Without Word's Title style, takes an opening line in bold for the title. Gives how far headings move down.
-
-    In Word the top heading is for sections, so one that follows other text is no title.
-    """
-    blocks = tree["blocks"]
-    if "title" in tree["meta"] or not blocks or blocks[0]["t"] == "Header":
+def _shift_of_word_headings(blocks: list[Any]) -> int:
+    """In Word the top heading is for sections, so one that follows other text is no title, and moves down."""
+    if not blocks or blocks[0]["t"] == "Header":
         return 0
-    for place, block in enumerate(takewhile(_is_bold_line, blocks)):
-        if may_be_a_title(words_of(block)):
-            tree["meta"]["title"] = {"t": "MetaInlines", "c": blocks.pop(place)["c"][0]["c"]}
-            break
     return 1 if sum(block["t"] == "Header" and block["c"][0] == 1 for block in blocks) > 1 else 0
-
-
-def _is_bold_line(block: dict[str, Any]) -> bool:
-    return block["t"] == "Para" and [inline["t"] for inline in block["c"]] == ["Strong"]
 
 
 def _front_matter(fields: dict[str, list[str]]) -> str:

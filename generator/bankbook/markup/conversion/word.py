@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from bankbook.markup.conversion.prepared import DISGUISED, GAP, PICTURE, Prepared
+from bankbook.markup.conversion.titles import place_of_title
 from bankbook.markup.conversion.word_package import (
     KEEP_SPACES,
     W,
@@ -52,7 +53,7 @@ def prepare_word(data: bytes) -> Prepared:
         _replace_drawings(story, prepared)
         scrub_in_place(story, prepared)  # what was removed may have parted a tag or a credential
         _unstyle_empty_paragraphs(story)
-    _put_title_first(package.parts["document"], styles)
+    _put_title_first(package, styles)
     prepared.add_margins(list(_lines_in_margins(package)))
     prepared.drop_lines()
     prepared.data = package.packed()
@@ -111,7 +112,7 @@ def _remove_linked_content(story: Element, prepared: Prepared) -> None:
         kind = instruction.upper().split()[:1]
         if _LINKED_FIELDS.intersection(kind):
             prepared.leave_out_include(1, is_in_header=False)
-            elements[0].addprevious(_run(GAP) if elements[0].tag != f"{W}altChunk" else _paragraph(GAP))
+            elements[0].addprevious(_run(GAP) if elements[0].tag != f"{W}altChunk" else _element("p", _run(GAP)))
         if _LINKED_FIELDS.union(_LISTING_FIELDS).intersection(kind):
             for element in elements:
                 remove(element)
@@ -158,12 +159,24 @@ def _unstyle_empty_paragraphs(story: Element) -> None:
             etree.strip_elements(paragraph, f"{W}pPr")
 
 
-def _put_title_first(document: Element, styles: Styles) -> None:
-    """pandoc takes a title only from the very top, where a cover page has a logo or a table."""
-    title = next((one for one in document.iter(f"{W}p") if styles.name_of(one) == "title"), None)
-    body = document.find(f"{W}body")
-    if title is not None and body is not None:
-        body.insert(0, title)
+def _put_title_first(package: WordPackage, styles: Styles) -> None:
+    """pandoc takes a title only in the Title style and from the very top, where a cover page has a logo or a table."""
+    body = package.parts["document"].find(f"{W}body")
+    if body is None or "styles" not in package.parts:
+        return
+    title = next((one for one in body.iter(f"{W}p") if styles.name_of(one) == "title"), None)
+    if title is None:
+        written = (one for one in body.iter(f"{W}p") if text_of(one).strip())
+        opening = list(takewhile(lambda one: not styles.name_of(one).startswith("heading"), written))
+        place = place_of_title(map(styles.as_opening_line, opening))
+        if place is None:
+            return
+        title = opening[place]
+        etree.strip_elements(title, f"{W}pPr", f"{W}b")
+        title.insert(0, _element("pPr", _element("pStyle", val="FoundTitle")))
+        style = _element("style", _element("name", val="Title"), type="paragraph", styleId="FoundTitle")
+        package.parts["styles"].append(style)
+    body.insert(0, title)
 
 
 def _lines_in_margins(package: WordPackage) -> Iterator[str]:
@@ -178,7 +191,7 @@ def _run(text: str) -> Element:
     return run
 
 
-def _paragraph(text: str) -> Element:
-    paragraph = etree.Element(f"{W}p")
-    paragraph.append(_run(text))
-    return paragraph
+def _element(name: str, *children: Element, **attributes: str) -> Element:
+    element = etree.Element(W + name, {W + key: value for key, value in attributes.items()})
+    element.extend(children)
+    return element

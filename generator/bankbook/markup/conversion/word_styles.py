@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from bankbook.markup.conversion.word_package import W, value_at
+from bankbook.markup.conversion.titles import OpeningLine
+from bankbook.markup.conversion.word_package import W, text_of, value_at
 
 OFF = ("0", "false", "off")
 _WHITE, _BLACK = "FFFFFF", "000000"
@@ -57,22 +58,30 @@ class Styles:
 
     def disguises(self, run: Element) -> bool:
         """Whether a run is too small to read, or has the colour of what is behind it: white, or blacked out."""
-        styles = [value_at(run, "rPr", "rStyle"), *self._paragraph_styles(run)]
-        formats = [run, *(style for name in styles for style in self._with_bases(name)), *self._defaults]
-
-        def first(name: str) -> str | None:
-            return next(filter(None, (value_at(one, "rPr", name) for one in formats)), None)
-
+        formats = self._formats_of(run)
         own_shades = (_shade_of(one, "rPr") for one in formats)
-        behind_run = _HIGHLIGHTS.get(first("highlight") or "") or next(filter(None, own_shades), None)
-        ink = _colour(first("color"))
-        if first("sz") in _TINY:
+        behind_run = _HIGHLIGHTS.get(_first(formats, "highlight") or "") or next(filter(None, own_shades), None)
+        ink = _colour(_first(formats, "color"))
+        if _first(formats, "sz") in _TINY:
             return True
         if not (ink or behind_run):  # Word makes such text white on a dark paragraph or cell
             return False
         paper = behind_run or next(filter(None, self._shades_around(run)), _WHITE)
         pairs = zip(bytes.fromhex(ink or _BLACK), bytes.fromhex(paper), strict=True)
         return all(abs(one - other) < _LEAST_CONTRAST for one, other in pairs)
+
+    def as_opening_line(self, paragraph: Element) -> OpeningLine:
+        """A paragraph's text, with the weight and the size that all of it has."""
+        runs = [self._formats_of(run) for run in paragraph.iter(f"{W}r") if text_of(run).strip()]
+        is_bold = all(_first(formats, "b") not in (None, *OFF) for formats in runs)
+        sizes = (_first(formats, "sz") or "" for formats in runs)
+        half_points = min((int(size) for size in sizes if size.isdecimal()), default=0)
+        return OpeningLine(" ".join(text_of(paragraph).split()), is_bold, half_points / 2)
+
+    def _formats_of(self, run: Element) -> list[Element]:
+        """The elements whose properties apply to a run, the nearest first."""
+        styles = [value_at(run, "rPr", "rStyle"), *self._paragraph_styles(run)]
+        return [run, *(style for name in styles for style in self._with_bases(name)), *self._defaults]
 
     def _shades_around(self, run: Element) -> Iterator[str | None]:
         """The colours of the paragraph, the cells and the page that a run is on, the nearest first."""
@@ -106,6 +115,11 @@ class Styles:
             if settings:
                 return any(setting not in OFF for setting in settings)
         return False
+
+
+def _first(formats: list[Element], name: str) -> str | None:
+    values = (value_at(one, "rPr", name) for one in formats)
+    return next((value for value in values if value is not None), None)
 
 
 def _edges_of(cell: Element) -> Iterator[str]:

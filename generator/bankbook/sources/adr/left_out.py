@@ -18,7 +18,7 @@ from bankbook.sources.adr.unread import possible_claims
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import bare, fold
+from bankbook.text.words import bare
 
 _NOT_YET = re.compile(r"\b(?:draft|proposed|entwurf|brouillon|borrador|rascunho)\b")
 _STAMP = lazy_pattern(
@@ -109,5 +109,7 @@ def _markings(header: AdrHeader, original: Prepared) -> Iterator[Marking]:
         yield from markings_in_line(line, 1)
     if original.has_unread_watermark:  # which may say "Confidential"
         yield Marking("Watermark", 1)
-    for line in original.margins:  # which often repeat the title, and that may be "Secret management"
-        yield from markings_anywhere(fold(line).replace(fold(header.record.title), " "), 1)
+    # A margin often repeats the title, also as an address, and that may be "Secret management".
+    title = f" {bare(header.record.title)} "
+    for line in original.margins:
+        yield from markings_anywhere(f" {bare(line)} ".replace(title, " "), 1)

@@ -5,9 +5,14 @@ from typing import NamedTuple
 from bankbook.markup.conversion.pdf.layout import TypeStyle
 from bankbook.markup.conversion.pdf.lines import BULLET
 from bankbook.markup.conversion.pdf.paragraphs import PdfParagraph
-from bankbook.markup.conversion.titles import COMPANY
-from bankbook.markup.markings import markings_in_line
-from bankbook.text.languages import any_word, meanings, phrases
+from bankbook.markup.conversion.titles import (
+    KIND_OF_DOCUMENT,
+    may_be_a_title,
+    names_a_kind,
+    names_a_section,
+    states_a_fact,
+)
+from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
@@ -15,9 +20,6 @@ _LONGEST = 150  # characters
 _LARGER = 1.12
 _NUMBERED = lazy_pattern(r"(\d{1,2}(?:\.\d{1,2})*)\.? ")
 _LABELLED = lazy_pattern(r"[^:]{1,40}: \S")
-_STATED = lazy_pattern(r"(?i)(?:(?:policy|document) )?([^:\d]{1,40})(?:: ?\S|\d[\d./-]*$)")
-_LABELS = phrases("labels.status", "labels.date", "labels.other_date", "stamps.labels") | set(meanings("policy_labels"))
-_KIND_OF_DOCUMENT = lazy_pattern(any_word("pdf.documents"))
 
 
 class OutlineEntry(NamedTuple):
@@ -64,7 +66,7 @@ def _looks_like_a_heading(paragraph: PdfParagraph, body: TypeStyle) -> bool:
     text, style = paragraph.text, paragraph.style
     if len(text) > _LONGEST or len(bare(text)) < 2 or BULLET.fullmatch(paragraph.marker) or paragraph.lines[0].is_note:
         return False
-    if _states_a_fact(text):
+    if states_a_fact(text):
         return False
     if style.size >= _LARGER * body.size and (not text.endswith(".") or style.size > 1.5 * body.size):
         return not (_LABELLED.match(text) and len({word.style.is_bold for word in paragraph.words}) > 1)
@@ -107,7 +109,7 @@ def _title(
                 break
             least = _LARGER**2 * body.size  # below a notice, bold type is not enough
         is_named = words == named or (paragraph is opening[0] and _is_a_plain_title(paragraph))
-        if (paragraph in headings or is_named) and paragraph.style.size >= least and _may_be_a_title(text):
+        if (paragraph in headings or is_named) and paragraph.style.size >= least and may_be_a_title(text):
             candidates.append(paragraph)
     if not candidates:
         return []
@@ -116,41 +118,20 @@ def _title(
     later = {one.style for one in headings if one not in candidates}
     first, *others = candidates
     rivals = [first, *(one for one in others if is_a_cover or not _may_head_a_section(one, first, later))]
-    title = max(rivals, key=lambda one: (_names_a_kind(one), one.style.size))
+    title = max(rivals, key=lambda one: (names_a_kind(one.text), one.style.size))
     place = opening.index(title)
-    is_only_a_kind = not _KIND_OF_DOCUMENT.sub("", bare(title.text)).replace(" and ", "").strip()
+    is_only_a_kind = not KIND_OF_DOCUMENT.sub("", bare(title.text)).replace(" and ", "").strip()
     if is_only_a_kind and place and opening[place - 1] in candidates:
         return opening[place - 1 : place + 1]
     return [title]
 
 
 def _may_head_a_section(heading: PdfParagraph, first: PdfParagraph, later: set[TypeStyle]) -> bool:
-    words = bare(heading.text).split()
-    if phrases("headings.neutral").issuperset(words):  # such as "Policy statement"
+    if names_a_section(heading.text):
         return True
-    ends_as_a_title = heading.style == first.style and _KIND_OF_DOCUMENT.fullmatch(words[-1])
+    ends_as_a_title = heading.style == first.style and KIND_OF_DOCUMENT.fullmatch(bare(heading.text).split()[-1])
     return heading.style in later and not ends_as_a_title
 
 
 def _is_a_plain_title(paragraph: PdfParagraph) -> bool:
-    return len(paragraph.lines) == 1 and not paragraph.text.endswith(".") and _names_a_kind(paragraph)
-
-
-def _names_a_kind(paragraph: PdfParagraph) -> bool:
-    return bool(_KIND_OF_DOCUMENT.search(bare(paragraph.text)))
-
-
-def _may_be_a_title(text: str) -> bool:
-    """Whether a line is more than a stamp, a date, a company's name or a labelled value."""
-    words = bare(text).split()
-    is_stamp = len(words) < 4 and any(markings_in_line(text, 1))
-    is_status_or_date = all(word in meanings("status") or word in meanings("months") for word in words)
-    is_a_label = len(words) < 5 and text.endswith(":")
-    is_a_company = len(words) < 7 and COMPANY.search(text)
-    return not (is_stamp or is_status_or_date or is_a_company or _states_a_fact(text) or is_a_label)
-
-
-def _states_a_fact(text: str) -> bool:
-    """Whether a line is such as "Status: Draft" or "Version 2", which the header's reader must see as text."""
-    stated = _STATED.match(text)
-    return stated is not None and bare(stated[1]) in _LABELS
+    return len(paragraph.lines) == 1 and not paragraph.text.endswith(".") and names_a_kind(paragraph.text)

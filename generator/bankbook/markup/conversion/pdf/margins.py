@@ -40,8 +40,8 @@ def take_margins(pages: list[PdfPage], body: TypeStyle) -> list[list[PdfLine]]:
     for page in pages:
         rows = in_rows(sorted(page.lines, key=lambda line: line.box.middle))
         repeated = {line for line in page.lines if _may_run(line, page, body) and is_repeated(line, page)}
-        header = _without_table_head(list(_outer_rows(rows, page, repeated, body, is_top=True)), rows, page, body)
-        footer = list(_outer_rows(rows[len(header) :][::-1], page, repeated, body, is_top=False))
+        header = _margin(rows, page, repeated, body, is_top=True)
+        footer = _margin(rows[len(header) :][::-1], page, repeated, body, is_top=False)
         stamps = [[line] for line in repeated if line.style.size > _STAMP_SIZE * body.size and len(pages) > 2]
         own = [*header, *reversed(footer), *sorted(stamps, key=lambda row: row[0].box)]
         gone = {line for row in own for line in row}
@@ -95,14 +95,16 @@ def _outer_rows(
         yield row
 
 
-def _without_table_head(
-    header: list[list[PdfLine]], rows: list[list[PdfLine]], page: PdfPage, body: TypeStyle
+def _margin(
+    rows: list[list[PdfLine]], page: PdfPage, repeated: set[PdfLine], body: TypeStyle, *, is_top: bool
 ) -> list[list[PdfLine]]:
-    """A long table repeats its head on each page too, but with no gap below it."""
-    start = len(header)
+    """The outer rows, less a table's head or a stock sentence. Those repeat too, but with no gap beside them."""
+    outer = list(_outer_rows(rows, page, repeated, body, is_top=is_top))
+    start = len(outer)
     while 0 < start < len(rows) and -rows[start - 1][0].box.shared_height(rows[start][0].box) < 1.6 * body.size:
         start -= 1
-    close = [line for row in header[start:] for line in row]
-    is_inside = all(line.box.top > _OUTER_BAND * page.box.height for line in close)
-    is_a_head = len(close) > len(header) - start and is_inside
-    return header[:start] if is_a_head else header
+    close = [line for row in outer[start:] for line in row]
+    is_inside = all(abs(_depth(line, page)) - line.box.height / 2 > _OUTER_BAND * page.box.height for line in close)
+    is_a_head = is_top and len(close) > len(outer) - start
+    is_text = all(line.style == body and not line.is_artifact for line in close)
+    return outer[:start] if is_inside and (is_a_head or is_text) else outer

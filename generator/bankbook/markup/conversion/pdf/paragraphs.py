@@ -7,14 +7,13 @@ from math import inf
 
 from bankbook.markup.conversion.pdf.layout import PdfLine, TypeStyle, Word, text_of_lines, usual_style
 from bankbook.markup.conversion.pdf.lines import BULLET, NUMBER
-from bankbook.markup.conversion.titles import COMPANY
+from bankbook.markup.conversion.titles import COMPANY, DISPLAY_SIZE
 from bankbook.text.patterns import lazy_pattern
 
 _ENDS_A_SENTENCE = lazy_pattern(r"(?:[.:;!?。：]|[;,] (?:and|or))[\"'”’)\]]*$")
 _LABELLED = lazy_pattern(r"[A-Z][^\s:]*(?: [^\s:]+){0,3}:(?: |$)")
 _USUAL_LEADING, _DOUBLE_LEADING = 1.2, 2.4
 _SHORT = 45  # characters
-_DISPLAY_SIZE = 16
 
 
 @dataclass(eq=False)
@@ -87,7 +86,7 @@ def _continues(paragraph: PdfParagraph, line: PdfLine, leading: float, neighbour
     is_in_next_column = line.page != last.page or step < -1
     if _is_code(line) and paragraph.is_code:
         return is_in_next_column or step < 3 * leading
-    if size >= _DISPLAY_SIZE and last.style == line.style and 0 < step < 1.7 and not marker_of(line):
+    if size >= DISPLAY_SIZE and last.style == line.style and 0 < step < 1.7 and not marker_of(line):
         return True
     is_open = not _ENDS_A_SENTENCE.search(last.text[-20:])
     is_full = _is_full(last, line, neighbours)

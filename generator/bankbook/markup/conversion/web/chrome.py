@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.conversion.web.selectors import drop, is_named, length_of, parent_of, select
-from bankbook.markup.conversion.web.styles import Styles
+from bankbook.markup.conversion.web.styles import STAMP, Styles
 from bankbook.markup.prose import HEADINGS
 
 # Where Confluence, SharePoint, Google Docs and MediaWiki put a page's text. All else is theirs.
@@ -132,6 +132,13 @@ def _length_outside_links(element: HtmlElement) -> int:
 def note_surroundings(body: HtmlElement, prepared: Prepared) -> None:
     """Keeps the stamps and banners of what is left of a page once its own text is out."""
     _note_stamps(body, prepared, is_navigation=False)
+
+
+def note_drawn_stamps(page: HtmlElement, styles: Styles, prepared: Prepared) -> None:
+    """Keeps the words that a style sheet lays over the page, as `body::before {content: "DRAFT"}` does."""
+    for element in page.iter():
+        if stamp := styles[element].get(STAMP):
+            prepared.add_margins(re.findall(r'"([^"]*\w[^"]*)"', stamp))
 
 
 def _note_stamps(chrome: HtmlElement, prepared: Prepared, *, is_navigation: bool) -> None:

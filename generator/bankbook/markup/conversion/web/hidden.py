@@ -105,6 +105,8 @@ def _is_hidden(element: HtmlElement, style: Style) -> bool:
         return True
     if re.fullmatch(r"0*\.?0\d?|0%", style.get("opacity", "1")) or style.get("transform") == "scale(0)":
         return True
+    if re.match(r"blur\((?:[2-9]|\d\d)", style.get("filter", "")):
+        return True
     if any((points(style.get(name)) or 0) < _OFF_THE_PAGE for name in ("left", "top", "text-indent", "margin-left")):
         return True
     sizes = (points(style.get(name)) for name in ("height", "max-height", "width"))

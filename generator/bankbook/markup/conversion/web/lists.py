@@ -11,8 +11,8 @@ from bankbook.markup.conversion.flat_lists import INDENT, MARKER
 from bankbook.markup.conversion.web import styles as css
 from bankbook.markup.conversion.web.selectors import parent_of
 from bankbook.markup.conversion.web.styles import Styles, points
-from bankbook.markup.prose import start_of
-from bankbook.text.list_markers import LIST_STYLE, ListMarker
+from bankbook.markup.prose import HEADINGS, start_of
+from bankbook.text.list_markers import LIST_STYLE, ListMarker, style_of
 
 _FIRST_OF = {
     **dict.fromkeys(("decimal", "decimal-leading-zero"), "1"),
@@ -36,6 +36,8 @@ def mark_lists(content: HtmlElement, styles: Styles) -> None:
         googles = _GOOGLES_LIST.search(element.get("class", ""))
         if googles and element.tag in ("ul", "ol"):
             _flatten(element, googles, styles, counters)
+        elif element.tag == "ol" and any(_heading_of(item) is not None for item in element):
+            _unwrap_sections(element)
         elif element.tag == "ol" and (first := _FIRST_OF.get(style.get("list-style-type", ""))):
             element.set(LIST_STYLE, f"{first}.")
         elif element.tag == "p":
@@ -44,13 +46,29 @@ def mark_lists(content: HtmlElement, styles: Styles) -> None:
             element.text = ("☒ " if "checked" in element.get("class", "") else "☐ ") + (element.text or "")
 
 
+def _heading_of(item: HtmlElement) -> HtmlElement | None:
+    """The heading that an item opens with."""
+    return item[0] if len(item) and item[0].tag in HEADINGS and not (item.text or "").strip() else None
+
+
+def _unwrap_sections(holder: HtmlElement) -> None:
+    """LibreOffice writes numbered headings as a list's items, in which they would head nothing."""
+    style = style_of(dict(holder.attrib))
+    for number, item in enumerate(holder.findall("li"), start_of(holder)):
+        heading = _heading_of(item)
+        first = item if heading is None else heading
+        first.text = f"{ListMarker(style, number)} {first.text or ''}"
+        item.tag = "div"
+    holder.tag = "div"
+
+
 def _flatten(holder: HtmlElement, found: re.Match[str], styles: Styles, counters: dict[str, int]) -> None:
     """Google Docs writes a list for each run of items at one level, and draws the markers with counters."""
     for number, item in enumerate(holder.findall("li"), start_of(holder)):
         counters[f"lst-ctn-{found['name']}-{found['level']}"] = number
         drawn = _drawn(styles.get(item, {}).get(css.MARKER, ""), counters)
         marker = "•" if holder.tag == "ul" else drawn or f"{number}."
-        heading = next(item.iter("h1", "h2", "h3", "h4", "h5", "h6"), None)
+        heading = _heading_of(item)
         if heading is not None:
             heading.text = f"{marker} {heading.text or ''}"
             item.tag = "div"

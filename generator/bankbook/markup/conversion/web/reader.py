@@ -6,7 +6,13 @@ from lxml.html import Element, HtmlElement
 
 from bankbook.markup.conversion.element_text import scrub_elements, text_of
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
-from bankbook.markup.conversion.web.chrome import facts_above, note_surroundings, own_text, remove_chrome
+from bankbook.markup.conversion.web.chrome import (
+    facts_above,
+    note_drawn_stamps,
+    note_surroundings,
+    own_text,
+    remove_chrome,
+)
 from bankbook.markup.conversion.web.hidden import accept_changes, remove_comments, remove_disguised, remove_hidden
 from bankbook.markup.conversion.web.lists import mark_lists
 from bankbook.markup.conversion.web.parsing import parse_page
@@ -44,6 +50,7 @@ def read_html(data: bytes) -> tuple[HtmlElement, Prepared]:
     remove_comments(body, styles)
     accept_changes(body, prepared)
     hidden = remove_hidden(body, styles)
+    note_drawn_stamps(page, styles, prepared)
     marked_title = take_marked_title(body, styles, prepared)
     remove_chrome(body, styles, prepared)
     content = own_text(body)
@@ -59,7 +66,7 @@ def read_html(data: bytes) -> tuple[HtmlElement, Prepared]:
     simplify(content, styles, prepared)
     drop(content)
     surroundings = Element("div") if content is body else body
-    title = take_title(marked_title, in_tab, content, surroundings)
+    title = take_title(marked_title, in_tab, content, surroundings, styles)
     note_surroundings(surroundings, prepared)
     if not any(map(str.isalnum, content.text_content())):
         raise ConversionError(f"it has no text of its own, or scripts fetch its text; {_SAVE_AGAIN}")

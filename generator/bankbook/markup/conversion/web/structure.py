@@ -60,6 +60,8 @@ def _apply_emphasis(element: HtmlElement, style: Style) -> None:
     weight = style.get("font-weight", "")
     if element.tag in ("b", "strong") and weight in ("normal", "400"):
         element.tag = "span"
+    if style.get("display") == "inline-block" and "width" in style and length_of(element):  # as a clause's number is
+        element.tail = f" {element.tail or ''}"
     if element.tag not in ("span", "p", "li", "a", "font", "td", *HEADINGS):
         return
     if weight in ("bold", "bolder", "600", "700", "800", "900"):

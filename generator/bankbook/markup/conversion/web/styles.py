@@ -15,7 +15,7 @@ Styles = dict[HtmlElement, Style]
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|color|background(?:-color|-image)?|font(?:-size|-weight|-style)?|position|left|top"
     r"|text-(?:indent|decoration(?:-line)?)|vertical-align|overflow|(?:max-)?height|width|clip(?:-path)?|content"
-    r"|margin-(?:left|top)|list-style(?:-type)?|transform|mso-(?:hide|list|element)"
+    r"|margin-(?:left|top)|list-style(?:-type)?|transform|filter|mso-(?:hide|list|element)|--.+"
 )
 _SYNONYMS = {
     "background-color": "background",
@@ -26,6 +26,8 @@ _ATTRIBUTES = {"bgcolor": "background", "data-highlight-colour": "background", "
 # The page is read as a wide screen shows it.
 _OTHER_MEDIA = re.compile(r"print|speech|max-(?:device-)?width|width\s*<|prefers-|forced-colors|portrait")
 MARKER = "marker"  # stands for the content of an element's ::before
+STAMP = "stamp"  # and for that of a ::before or an ::after that is laid over the page
+_VARIABLE = re.compile(r"var\((--[\w-]+)[^()]*\)")
 
 
 def styles_of(page: HtmlElement) -> Styles:
@@ -44,14 +46,31 @@ def styles_of(page: HtmlElement) -> Styles:
         for _, _, pseudo, declarations in matcher.match(wrapper):
             if pseudo is None:
                 declared += declarations
-            elif pseudo == "before":
-                declared += [(False, MARKER, value) for _, name, value in declarations if name == "content"]
+            else:
+                declared += _drawn_content(pseudo, {name: value for _, name, value in declarations})
         if written := element.get("style"):
             if written not in inline:
                 inline[written] = list(_declarations(written))
             declared += inline[written]
         styles[element] = {name: value for _, name, value in sorted(declared, key=lambda one: one[0])}
+    _fill_in_variables(styles)
     return styles
+
+
+def _drawn_content(pseudo: str, style: Style) -> Iterator[tuple[bool, str, str]]:
+    if "content" in style and style.get("position") in ("fixed", "absolute"):
+        yield False, STAMP, style["content"]
+    if "content" in style and pseudo == "before":
+        yield False, MARKER, style["content"]
+
+
+def _fill_in_variables(styles: Styles) -> None:
+    """Puts the value of the nearest `--name` in the place of each property that is only `var(--name)`."""
+    for element, style in styles.items():
+        for name, value in style.items():
+            if variable := _VARIABLE.fullmatch(value):
+                values = (styles[one].get(variable[1]) for one in (element, *element.iterancestors()))
+                style[name] = next(filter(None, values), value)
 
 
 def _add_rules(rules: Iterable[Any], matcher: cssselect2.Matcher) -> None:

@@ -1,16 +1,16 @@
 """Finds a page's title, without the name of its site or space."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
-from bankbook.markup.conversion.titles import may_be_a_title
+from bankbook.markup.conversion.titles import OpeningLine, names_a_section, place_of_title
 from bankbook.markup.conversion.web.hidden import remove_disguised
 from bankbook.markup.conversion.web.selectors import drop, length_of, parent_of, select
-from bankbook.markup.conversion.web.styles import Styles
+from bankbook.markup.conversion.web.styles import Styles, points
 from bankbook.markup.prose import HEADINGS
 
 # Where Confluence, SharePoint, Google Docs, Word and MediaWiki put it.
@@ -41,7 +41,7 @@ def take_marked_title(body: HtmlElement, styles: Styles, prepared: Prepared) -> 
     return title
 
 
-def take_title(marked: str, in_tab: str, content: HtmlElement, surroundings: HtmlElement) -> str:
+def take_title(marked: str, in_tab: str, content: HtmlElement, surroundings: HtmlElement, styles: Styles) -> str:
     """Gives the title, and takes it out of the text. `in_tab` is the `title` element's, which may be out of date."""
     blocks = (one for one in content.iter("p", *HEADINGS) if length_of(one) and not _is_the_sites(one))
     opening = list(islice(blocks, _OPENING_BLOCKS))
@@ -49,7 +49,7 @@ def take_title(marked: str, in_tab: str, content: HtmlElement, surroundings: Htm
         for repeated in (one for one in opening[:1] if _line_of(one).casefold() == marked.casefold()):
             drop(repeated)
         return marked
-    found = _title_element(in_tab, opening, content, surroundings)
+    found = _title_element(in_tab, opening, content, surroundings, styles)
     if found is None:
         return _BETWEEN_NAMES.split(in_tab)[0]
     drop(found)
@@ -57,23 +57,21 @@ def take_title(marked: str, in_tab: str, content: HtmlElement, surroundings: Htm
 
 
 def _title_element(
-    in_tab: str, opening: list[HtmlElement], content: HtmlElement, surroundings: HtmlElement
+    in_tab: str, opening: list[HtmlElement], content: HtmlElement, surroundings: HtmlElement, styles: Styles
 ) -> HtmlElement | None:
     inside = [one for one in content.iter("h1") if length_of(one) and not _is_the_sites(one)]
     outside = [one for one in surroundings.iter("h1") if length_of(one) and not _is_the_sites(one)]
     first_heading = next((one for one in opening if one.tag in HEADINGS), None)
-    if inside == [first_heading]:
+    if inside == [first_heading] and not names_a_section(_line_of(inside[0])):
         return inside[0]
     tab = _BETWEEN_NAMES.sub("\n", f"\n{in_tab}\n".casefold())
     candidates = (*opening, *inside[:_OPENING_BLOCKS], *outside)
     in_both = [one for one in candidates if _BETWEEN_NAMES.sub("\n", f"\n{_line_of(one)}\n".casefold()) in tab]
     if in_both:
         return max(in_both, key=length_of)  # the site's name is mostly the shorter
-    for element in opening:
-        if not _is_bold_line(element):
-            break
-        if may_be_a_title(_line_of(element)):
-            return element
+    place = place_of_title(_as_opening_line(one, styles) for one in takewhile(lambda one: one.tag == "p", opening))
+    if place is not None:
+        return opening[place]
     if opening and opening[0] is first_heading:
         is_alone_at_its_level = len(content.findall(f".//{first_heading.tag!s}")) == 1
         if is_alone_at_its_level or parent_of(first_heading).tag == "header":
@@ -87,9 +85,10 @@ def _is_the_sites(heading: HtmlElement) -> bool:
     return heading.tag != "p" and any(_HOME.fullmatch(link.get("href", "")) for link in links)
 
 
-def _is_bold_line(element: HtmlElement) -> bool:
-    plain = element.xpath(".//text()[not(ancestor::b or ancestor::strong)]")
-    return element.tag == "p" and not "".join(plain).strip()
+def _as_opening_line(paragraph: HtmlElement, styles: Styles) -> OpeningLine:
+    plain = paragraph.xpath(".//text()[not(ancestor::b or ancestor::strong)]")
+    size = max(points(styles.get(one, {}).get("font-size")) or 0 for one in paragraph.iter())
+    return OpeningLine(_line_of(paragraph), not "".join(plain).strip(), size)
 
 
 def _line_of(element: HtmlElement) -> str:
