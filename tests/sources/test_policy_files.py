@@ -68,6 +68,7 @@ DUTIES = "\n\n## Rules\n\nStaff must lock screens. They must not share keys.\n\n
         ),
         ("backups/README.md", "# Backup policy\n\nDatabases are copied nightly.", "backups/annex.md", True),
         ("backups/index.md", "# Backups" + DUTIES, "backups/annex.md", True),
+        ("conduct/index.md", "# Conduct\n\n" + "We are kind to each other. " * 60, "conduct/reports.md", True),
         ("hr/index.md", "# HR policies\n\nThese are the policies of the people team.", "hr/leave.md", False),
         ("hr/README.md", "# People\n\nAsk the people team about these.", "hr/leave/index.md", False),
         ("scripts/README.md", "# Scripts\n\nRun this to print them:\n\n```\nmake pdf\n```", "logs.md", False),
@@ -111,7 +112,8 @@ def test_a_document_that_is_not_read_is_a_warning_with_the_setting_and_is_counte
 
 
 def test_partial_pages_and_a_generators_own_are_no_documents():
-    corpus = read(dict.fromkeys(("logs.md", "_nav.html.md.erb", "_note.mdx", "search.html"), LOGS), html_files=True)
+    names = ("logs.md", "_nav.html.md.erb", "_note.mdx", "search.html", "attachments/41/42.html")
+    corpus = read(dict.fromkeys(names, LOGS), html_files=True)
     assert list(records_of(corpus)) == ["logs.md"]
 
 
@@ -121,6 +123,17 @@ def test_a_link_meant_for_the_policies_own_site_finds_an_index_by_its_folder():
     assert [target.value for _, target in corpus.bodies[records["logs.md"].id].targets] == [
         records["vendor/index.md"].id
     ]
+
+
+def test_a_register_among_the_policies_is_not_published_as_one():
+    rows = (
+        "| Ref | Title | Policy | Applies to | Status | Cost |\n"
+        + "|---" * 6
+        + "|\n| EX-1 | MD5 | Logs | a/b | Approved | 9 |"
+    )
+    corpus = read({"logs.md": LOGS, "exceptions.md": f"# Exceptions\n\n{rows}\n"})
+    assert list(records_of(corpus)) == ["logs.md"]
+    assert "list it under `sources`" in messages(corpus, "unread-document")["policies/exceptions.md"]
 
 
 def test_a_folder_without_a_type_gives_no_such_warning():

@@ -1,15 +1,17 @@
 """Decides from their names alone which of a folder's files are opened."""
 
+import re
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from bankbook.model.formats import FORMATS, HTML, DocumentFormat, format_of, stem_of
+from bankbook.model.formats import FORMATS, HTML, MARKDOWN, DocumentFormat, format_of, stem_of
 from bankbook.settings.schema import SourceSettings
 from bankbook.settings.source_specs import BANK_FILE
 from bankbook.sources.adr.header.fields import naming
 from bankbook.sources.memory.systems import NOTE_MARKS
+from bankbook.sources.register.kind import is_a_markdown_register
 from bankbook.text.words import fold, words_only
 
 EXCLUDED = "excluded by the settings"
@@ -24,6 +26,8 @@ _TOOLS_OWN = (
 )
 # HTML in these is a site's theme, or a part of a page that a browser saved.
 _PAGE_PARTS = ("*layouts", "_includes", "partials", "overrides", "theme", "themes", "_templates", "*_files", "*.fld")
+# Confluence exports every version of every attachment, by its page's number and its own.
+_EXPORTED_ATTACHMENT = re.compile(r"(?:^|/)attachments/\d+/\d+\.\w+$")
 # A numbered file in one of these may be an ADR that supersedes another.
 _MAY_HOLD_AN_ADR = (".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx", ".pdf", "")
 
@@ -79,6 +83,8 @@ class FolderListing:
             return Skip(another_form_of(twin), twin=twin)
         if not despite_its_name and (reason := naming.why_not_a_record(name)):
             return Skip(reason)
+        if document_format is MARKDOWN and is_a_markdown_register(path):  # its private columns would be published
+            return Skip("a register of Exceptions; to have it read, list it under `sources`", is_missed=True)
         if document_format is None:
             fix = "save it as .docx and give its Source `word_files: true`"
             return Skip(f"a {path.suffix.lower()} file; to have it read, {fix}", is_missed=True)
@@ -123,6 +129,8 @@ def _name_without_format(path: Path) -> tuple[Path, str]:
 def _is_a_document(name: str, document_format: DocumentFormat | None) -> bool:
     *folders, file = name.lower().split("/")
     if any(fnmatchcase(file, pattern) for pattern in _TOOLS_OWN):
+        return False
+    if _EXPORTED_ATTACHMENT.search(name):
         return False
     if document_format is HTML:
         return not any(fnmatchcase(folder, pattern) for folder in folders for pattern in _PAGE_PARTS)
