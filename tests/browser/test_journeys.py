@@ -119,7 +119,7 @@ def test_links_that_do_not_fit_the_header_are_in_a_menu(either_portal, visit, wi
 def test_without_javascript_the_headers_links_wrap(portal, visit):
     page = visit(portal[1], java_script_enabled=False, viewport={"width": 375, "height": 700})
     boxes = [link.bounding_box() for link in page.locator(".bb-header__links a").all()]
-    assert len(boxes) == 8 and all(box["x"] + box["width"] <= 375 for box in boxes)
+    assert len(boxes) == 9 and all(box["x"] + box["width"] <= 375 for box in boxes)
 
 
 @pytest.mark.parametrize("width", [375, 1280])

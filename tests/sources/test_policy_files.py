@@ -126,11 +126,8 @@ def test_a_link_meant_for_the_policies_own_site_finds_an_index_by_its_folder():
 
 
 def test_a_register_among_the_policies_is_not_published_as_one():
-    rows = (
-        "| Ref | Title | Policy | Applies to | Status | Cost |\n"
-        + "|---" * 6
-        + "|\n| EX-1 | MD5 | Logs | a/b | Approved | 9 |"
-    )
+    rows = "| Ref | Title | Policy | Applies to | Status | Cost |\n|---|---|---|---|---|---|\n"
+    rows += "| EX-1 | MD5 | Logs | a/b | Approved | 9 |"
     corpus = read({"logs.md": LOGS, "exceptions.md": f"# Exceptions\n\n{rows}\n"})
     assert list(records_of(corpus)) == ["logs.md"]
     assert "list it under `sources`" in messages(corpus, "unread-document")["policies/exceptions.md"]

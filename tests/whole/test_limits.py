@@ -76,7 +76,7 @@ def test_awkward_text_within_the_limits_does_not_blow_up():
     for number, piece in enumerate(WITHIN_THE_LIMITS):
         line = f"x{piece * (45_000 // len(piece))}x"
         write(f"adr/{number}-a.md", f"# {line}\n\n{line}\n\n## Status\n\n{line}\n\n## Decision\n\n{line}")
-    doctor, validate = capped("doctor", "adr"), capped("validate", "adr")
+    doctor, validate = capped("doctor", "adr", "--all"), capped("validate", "adr")
     assert (doctor.returncode, validate.returncode) == (0, 0), doctor.stderr + validate.stderr
     assert doctor.stdout.count(" unknown-status: ") == len(WITHIN_THE_LIMITS)
     assert f"Read {len(WITHIN_THE_LIMITS)} ADRs" in validate.stderr
