@@ -10,6 +10,7 @@ from bankbook.sources.register.grid import RowNotice
 from bankbook.sources.register.markdown_text import CELL_BORDER
 from bankbook.sources.register.sections import (
     is_about_examples,
+    is_about_the_register,
     leads_into_an_example,
     notice_in,
     notice_in_sentences,
@@ -85,25 +86,28 @@ def page_of(lines: dict[int, str]) -> MarkdownPage:
         own_lines = {places[line]: lines[places[line]] for line in tree.lines_of(node)}
         page.prose |= own_lines
         text = plain(_FOLD_TAG.sub(" ", tree.written(node))).strip("#=- ")
-        notice, is_of_all = notice_in_sentences(text)
         if node.kind == "Heading":
             level = int(node.value["level"][1])
             above = {higher: heading for higher, heading in above.items() if higher < level}
             # A title may have such words for other reasons, as in "Exceptions to the deprecated TLS policy".
-            above[level] = _Heading(notice or notice_in(text, may_be_unclear=level > 1), is_about_examples(text))
+            above[level] = _Heading(notice_in(text, may_be_unclear=level > 1), is_about_examples(text))
             continue
         first_line = next(iter(own_lines.values()), "")
-        # A list's item is more often a link to a section, or the meaning of a status.
-        is_label = len(text) <= _LONGEST_LABEL and not _ITEM.match(first_line)
-        if is_label and not notice:
-            notice = notice_in(text, may_be_unclear=False)
+        label = _as_a_heading(text, is_item=bool(_ITEM.match(first_line)))
+        if any(label):
+            above[_LABEL_LEVEL] = label
         is_banner = first_line.startswith(">") and not page.tables and above.keys() <= {1, _LABEL_LEVEL}
-        is_example = leads_into_an_example(text) or (is_label and is_about_examples(text))
-        if is_of_all or is_banner:
-            page.notice = page.notice or notice
-        if notice or is_example:
-            above[_LABEL_LEVEL] = _Heading(notice, is_example)
+        if is_banner or is_about_the_register(text):
+            page.notice = page.notice or label.notice
     return page
+
+
+def _as_a_heading(paragraph: str, *, is_item: bool) -> _Heading:
+    """What a paragraph says of the next table. A list's item is more often a link, or the meaning of a status."""
+    notice, is_example = notice_in_sentences(paragraph), leads_into_an_example(paragraph)
+    if is_item or len(paragraph) > _LONGEST_LABEL:
+        return _Heading(notice, is_example)
+    return _Heading(notice or notice_in(paragraph, may_be_unclear=False), is_example or is_about_examples(paragraph))
 
 
 def _blocks(parent: Node) -> Iterator[Node]:

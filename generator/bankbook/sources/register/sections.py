@@ -4,22 +4,26 @@ from collections.abc import Iterable
 
 from bankbook.model.record import RETIRED, Status
 from bankbook.sources.register.grid import RowNotice
-from bankbook.text.languages import any_word, meanings, one_of, phrases, whole_words
+from bankbook.text.cycles import cycle_in_sentence
+from bankbook.text.languages import any_word, either, meanings, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
 # These match folded words with single spaces between.
-_FILLER = lazy_pattern(any_word("register_sections.filler"))
+_FILLER = lazy_pattern(any_word("register_sections.rows", "register_sections.filler"))
 _EXAMPLE = lazy_pattern(any_word("register_sections.example"))
 _OF_DOCUMENTS = meanings("status") | meanings("policy_status")
-_STATUSES = {word: status for word, status in _OF_DOCUMENTS.items() if status in RETIRED} | meanings("register_status")
-_ENDED = whole_words(phrases("register_sections.ended"))
+_RETIRED = {word: status for word, status in _OF_DOCUMENTS.items() if status in RETIRED}
+_STATUSES = _RETIRED | meanings("register_status")
+_ENDED = rf"\b{either(_RETIRED.keys() | phrases('register_sections.ended'))}(?:e|s|es)?\b"  # "Abgelaufene", "Archives"
 _DENIED = rf"\b(?:{one_of('endings.no_longer')}\w*|(?:not|no longer) {one_of('endings.holding')})\b"
 _STATUS = lazy_pattern(rf"{whole_words(_STATUSES.keys() - phrases('register_sections.filler'))}|{_ENDED}|{_DENIED}")
 _WHOLE = rf"{one_of('grammar.this')} (?:\w+ ){{0,2}}?{one_of('register_sections.whole', 'names.document')}"
-_ROWS = r"(?:all (?:of )?)?(?:(?:the following|these|this)(?: \w+){0,2}?|(?:the )?(?:\w+ ){1,3}below)"
+_NOUN = rf"(?:\w+ )?{one_of('register_sections.rows')}"
+_ROWS = rf"(?:all (?:of )?)?(?:(?:the following|these|this)(?: {_NOUN})?|(?:the )?{_NOUN} below)"
 _IS = rf"(?:{one_of('grammar.is', 'register_sections.is', 'endings.before')} )"
-_SUBJECT = lazy_pattern(rf"{_IS}*(?:(?P<whole>{_WHOLE})|{_ROWS}) {_IS}*(?={_STATUS.pattern})")
+_SUBJECT = lazy_pattern(rf"{_IS}*(?:{_WHOLE}|{_ROWS}) {_IS}*(?={_STATUS.pattern})")
+_REGISTER_AS_SUBJECT = lazy_pattern(rf"\b{_WHOLE} {_IS}*(?={_STATUS.pattern})")
 _CONDITION = lazy_pattern(any_word("grammar.if"))
 
 _PARTS = lazy_pattern(r"[():–—]| - ")
@@ -52,19 +56,26 @@ def notice_in(heading: str, *, may_be_unclear: bool) -> RowNotice | None:
     return _notice(None, heading) if may_be_unclear else None
 
 
-def notice_in_sentences(paragraph: str) -> tuple[RowNotice | None, bool]:
-    """What a sentence such as "These exceptions were revoked" says, and whether it is of the whole register.
+def notice_in_sentences(paragraph: str) -> RowNotice | None:
+    """What a sentence such as "These exceptions were revoked" says.
 
     Its subject must be the register or the rows that follow. That of "Expired exceptions are removed" is neither.
     """
     for sentence in _SENTENCE_BREAK.split(paragraph):
         words = bare(sentence)
         subject = _SUBJECT.match(words)
-        if subject and not _CONDITION.search(words):
-            status = _statuses_in(words[subject.end() :])[0]
-            if status is not Status.ACCEPTED:
-                return _notice(status, sentence.strip()), bool(subject["whole"])
-    return None, False
+        if not subject or _CONDITION.search(words) or cycle_in_sentence(sentence):
+            continue
+        status, *later = _statuses_in(words[subject.end() :])
+        is_granted = status is Status.ACCEPTED or (status is Status.PROPOSED and Status.ACCEPTED in later)
+        if not is_granted:
+            return _notice(status, sentence.strip())
+    return None
+
+
+def is_about_the_register(paragraph: str) -> bool:
+    """Whether a paragraph gives the whole register a status, and not only the rows that follow."""
+    return bool(_REGISTER_AS_SUBJECT.search(bare(paragraph)))
 
 
 def strongest(notices: Iterable[RowNotice | None]) -> RowNotice | None:

@@ -51,9 +51,8 @@ class RegisterFile(NamedTuple):
 
 def looks_like_register(path: Path) -> bool:
     """Whether a file is a workbook, a CSV file or a Markdown file with the headings of a register. It never raises."""
-    if path.suffix.lower() not in (*REGISTER_SUFFIXES, *MARKDOWN_REGISTER_SUFFIXES) or path.name.startswith(
-        LOCK_PREFIXES
-    ):
+    has_suffix = path.suffix.lower() in (*REGISTER_SUFFIXES, *MARKDOWN_REGISTER_SUFFIXES)
+    if not has_suffix or path.name.startswith(LOCK_PREFIXES):
         return False
     settings = SourceSettings(path=path.name)
     try:
