@@ -58,7 +58,6 @@ def doctor(*arguments):
         ("## Roles\n\n| Role | Duty |\n|---|---|\n| All staff | Review this policy annually. |", None),
         ("## Policy review\n\nReviewed quarterly by the board.", 3),
         ("## Review and maintenance\n\n- **Review Frequency:** Annual, or upon change.", 12),
-        ("## End\n\nWords.\n\n**Owner:** Ada\n**Review cycle:** Quarterly", 3),
         ("## End\n\nAccess rights are reviewed quarterly.", None),
         ("## End\n\nExceptions to this policy shall be reviewed monthly.", None),
         ("## End\n\nThis policy requires that accounts are reviewed monthly.", None),

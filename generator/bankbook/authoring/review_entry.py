@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from bankbook.corpus.review_log import COLUMNS, FORMULA_MARKS, NO_HEADINGS, columns_in
+from bankbook.corpus.review_log import COLUMNS, FORMULA_MARKS, NO_HEADINGS, are_headings, columns_in
 from bankbook.model.record import Record
 from bankbook.model.reviews import Review
 from bankbook.sources.reading import decode_file
@@ -68,7 +68,7 @@ def _headings_of(file: Path, text: str) -> tuple[str, str]:
     if not text.strip():
         return ",".join(COLUMNS), ","
     for line, delimiter in product(text.splitlines(), DELIMITERS):
-        if {"date", "document"} <= set(columns_in(line.split(delimiter))):
+        if are_headings(line.split(delimiter)):
             return line, delimiter
     raise UnreadableError(file, NO_HEADINGS)
 

@@ -52,6 +52,11 @@ def columns_in(row: list[str]) -> list[str]:
     return [bare(cell).replace(" ", "_") for cell in row]
 
 
+def are_headings(row: list[str]) -> bool:
+    """Whether a row names the columns that every log needs."""
+    return {"date", "document"} <= set(columns_in(row))
+
+
 def read_review_log(project: Project, catalog: Catalog) -> ReviewLog:
     """Reads the project's log, if it has one. A line that can't be used is a warning, and stops no other."""
     log = ReviewLog()
@@ -77,14 +82,11 @@ class _LogReader:
         text = decode_file(self._file, read_bytes(self._file), "save it as CSV UTF-8").text
         grid = read_delimited(self._file, text, lambda row: len(set(columns_in(row)) & set(COLUMNS)))
         rows = [(number, row) for number, row in enumerate(grid.rows, 1) if any(row)]
-        if not rows:
-            return
-        first = next((at for at, (_, row) in enumerate(rows) if {"date", "document"} <= set(columns_in(row))), None)
-        if first is None:
+        start, columns = next(((number, columns_in(row)) for number, row in rows if are_headings(row)), (0, []))
+        if rows and not columns:
             raise UnreadableError(self._file, NO_HEADINGS)
-        columns = columns_in(rows[first][1])
         for number, row in rows:
-            if number < rows[first][0] and not is_date(row[0]):  # a title above the headings
+            if number < start and not is_date(row[0]):  # a title above the headings
                 continue
             if columns_in(row) == columns or row[0] == "=======":  # a merge may repeat the headings
                 continue
@@ -111,22 +113,19 @@ class _LogReader:
 
     def _record_named(self, number: int, source: str, document: str, title: str) -> Record | None:
         """Finds a line's Record by its path, id or alias, or else by its title, which outlasts a move."""
-
-        def in_source(records: list[Record]) -> list[Record]:
-            return [one for one in records if source in ("", one.source)]
-
         if source and source not in self._catalog.sources:
             if not self._has_every_source:
                 return None
             hint = did_you_mean(source, self._catalog.sources)
             raise _BadLineError(f"no Source is named {shorten(source, 100)}; correct it, or delete the line.{hint}")
-        named = in_source(self._by_path.get(document) or list(self._catalog.named(document)))
+        in_any_source = self._by_path.get(document) or self._catalog.named(document)
+        named = [one for one in in_any_source if source in ("", one.source)]
         if len(named) == 1:
             return named[0]
         quoted = f"“{shorten(document, 100)}”"
         if named:
             raise _BadLineError(f"{quoted} fits {len(named):,} Records; give its source, or write its id")
-        same_title = in_source(self._by_title.get(title, [])) if source else []
+        same_title = [one for one in self._by_title.get(title, []) if one.source == source]
         if len(same_title) == 1:
             self._log.notes.append(
                 f"{shown(self._file)}:{number}: {quoted} is gone, so its review counts for {same_title[0].path}, "

@@ -28,11 +28,7 @@ _FRAMEWORKS = {
     "FedRAMP": "fedramp",
     **{name: name for name in ("CMMC", "DORA", "GLBA", "HITECH", "CCPA", "SOX", "COBIT", "TISAX")},
 }
-_NAME = lazy_pattern(
-    "(?<![a-z])(?:" + "|".join(f"(?P<_{place}>{written})" for place, written in enumerate(_FRAMEWORKS.values())) + ")"
-    r"(?![a-uw-z]|v(?!\d))",
-    re.IGNORECASE,
-)
+_NAME = lazy_pattern(rf"(?i)(?<![a-z])(?:{'|'.join(_FRAMEWORKS.values())})(?![a-uw-z]|v(?!\d))")
 # A plain 4.0 is a version, since no framework numbers an item 0.
 _VERSION = lazy_pattern(
     r"[\s_:-]*\(?(?:(?P<year>20[0-3]\d)|(?i:rev(?:ision)?\.?[ _-]?|r)(?P<revision>\d)"
@@ -152,11 +148,9 @@ def _is_only_a_name(value: str) -> bool:
 def _framework_at(text: str, place: int) -> tuple[str, int]:
     """The well-known framework that is named at a place, if any, and where its name and version end."""
     found = _NAME.match(text, place)
-    if not found or not found.lastgroup or not found.lastindex:
+    if not found:
         return "", place
-    name = list(_FRAMEWORKS)[int(found.lastgroup[1:])]
-    if "{}" in name:
-        name = name.format(found[found.lastindex + 1])
+    name = _usual_name(found[0])
     version = _VERSION.match(text, found.end())
     if not version:
         return name, found.end()
@@ -169,6 +163,13 @@ def _framework_at(text: str, place: int) -> tuple[str, int]:
     return name, version.end()
 
 
+def _usual_name(written: str) -> str:
+    for name, spellings in _FRAMEWORKS.items():
+        if found := re.fullmatch(spellings, written, re.IGNORECASE):
+            return name.format(*found.groups())
+    return written
+
+
 def _split_item(item: str) -> tuple[str, str]:
     """The framework that an item starts with, if any, and what follows the words that lead up to its id."""
     rest = _FILLER.sub("", item)
@@ -176,8 +177,10 @@ def _split_item(item: str) -> tuple[str, str]:
     if name:
         return name, _FILLER.sub("", rest[end:])
     own = _OWN_NAME.match(rest)
-    if own and not _ID.match(rest) and _ID.match(after := _FILLER.sub("", rest[own.end() :])):
-        return framework_in(own["name"]) or own["name"].strip(), after
+    if own and not _ID.match(rest):
+        after = _FILLER.sub("", rest[own.end() :])
+        if _ID.match(after):
+            return framework_in(own["name"]) or own["name"].strip(), after
     return "", rest
 
 

@@ -1,19 +1,18 @@
 """Reads the files under `frameworks`: a CSV of Controls' ids and titles, or an OSCAL catalogue."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bankbook.markup.decoding import NotTextError, decode
 from bankbook.markup.scrubbing.scrub import scrub
-from bankbook.markup.yaml_reader import YamlError, read_yaml
 from bankbook.model import limits
-from bankbook.model.controls import Control, Framework, pieces_of
+from bankbook.model.controls import Control, Framework
 from bankbook.model.finding import Finding, Problem, blocks, error, warning
 from bankbook.settings.project import Project
 from bankbook.sources.control_ids import controls_in, framework_in, without_frameworks
+from bankbook.sources.oscal import OSCAL_SUFFIXES, read_catalogue
+from bankbook.sources.reading import decode_file
 from bankbook.sources.register.delimited import read_delimited
 from bankbook.sources.register.grid import TEXT_SUFFIXES
 from bankbook.sources.register.headings import ROWS_SEARCHED
@@ -23,7 +22,6 @@ from bankbook.text.printable import one_line
 from bankbook.text.words import bare, first_few, shorten, spaced
 
 _RULE = "framework"
-_OSCAL_SUFFIXES = (".json", ".yaml", ".yml", ".xml")
 # The last word of a column's heading, the likeliest first: "Control ID" goes before "Control".
 _ID_WORDS = ("id", "identifier", "ref", "reference", "number", "no", "nr", "code", "citation")
 _THING_WORDS = ("control", "criterion", "criteria", "requirement", "safeguard", "subcategory", "clause", "controls")
@@ -58,10 +56,6 @@ class ParsedFramework(NamedTuple):
     problems: list[Problem]
 
 
-class _NotAFrameworkError(Exception):
-    """The file can't be used. The message says why, and what to do."""
-
-
 def framework_paths(project: Project) -> list[Path]:
     """The files that the settings name, whether or not they are there."""
     return [project.root / name for name in project.settings.frameworks] if project.config_file else []
@@ -92,20 +86,9 @@ def parse_framework(file: FrameworkFile) -> ParsedFramework:
     path = Path(file.name)
     problems: list[Problem] = []
     try:
-        if path.suffix.lower() not in (*TEXT_SUFFIXES, *_OSCAL_SUFFIXES):
-            raise _NotAFrameworkError("it is not a CSV file or an OSCAL catalogue; save it as CSV, with ids and titles")
-        decoded = decode(file.data)
-        problems += decoded.problems
-        if path.suffix.lower() in TEXT_SUFFIXES:
-            controls = list(_in_csv(path, decoded.text, problems))
-        else:
-            controls = _in_catalogue(path, decoded.text)
-    except NotTextError as cause:
-        return ParsedFramework([], [error(1, _RULE, f"this is not a text file: {cause}; save it as CSV in UTF-8")])
+        controls = _controls_in_file(path, file.data, problems)
     except UnreadableError as cause:
         return ParsedFramework([], [error(1, _RULE, cause.reason)])
-    except _NotAFrameworkError as cause:
-        return ParsedFramework([], [error(1, _RULE, str(cause))])
 
     if not controls:
         problems.append(error(1, _RULE, "it lists no Control; give each one a row with its id, as in `CC6.1,Access`"))
@@ -114,6 +97,17 @@ def parse_framework(file: FrameworkFile) -> ParsedFramework:
         return ParsedFramework([], [error(1, "limit", message)])
     problems += _repeated_ids(controls)
     return ParsedFramework([] if blocks(problems) else controls, problems)
+
+
+def _controls_in_file(path: Path, data: bytes, problems: list[Problem]) -> list[ListedControl]:
+    if path.suffix.lower() not in (*TEXT_SUFFIXES, *OSCAL_SUFFIXES):
+        raise UnreadableError(path, "it is not a CSV file or an OSCAL catalogue; save it as CSV, with ids and titles")
+    decoded = decode_file(path, data, "save it as CSV in UTF-8")
+    problems += decoded.problems
+    if path.suffix.lower() in TEXT_SUFFIXES:
+        return list(_in_csv(path, decoded.text, problems))
+    name, controls = read_catalogue(path, decoded.text)
+    return [_listed(name, control_id, title) for control_id, title in controls]
 
 
 def _listed(framework: str, control_id: str, title: str, line: int = 1) -> ListedControl:
@@ -139,7 +133,7 @@ def _repeated_ids(controls: Iterable[ListedControl]) -> Iterator[Problem]:
 
 def _in_csv(path: Path, text: str, problems: list[Problem]) -> Iterator[ListedControl]:
     rows = read_delimited(path, text, _count_known_cells).rows
-    start, ids, titles, names = _columns(rows)
+    start, ids, titles, names = _columns(path, rows)
     name = path.stem
     without_ids = []
     for number, row in enumerate(rows[start:], start + 1):
@@ -177,17 +171,18 @@ def _last_word(heading: str) -> str:
     return words[-1] if words and _OWN_WORDS.issuperset(words) else ""
 
 
-def _columns(rows: list[list[str]]) -> tuple[int, int, int, int]:
+def _columns(path: Path, rows: list[list[str]]) -> tuple[int, int, int, int]:
     """The first row of Controls, and the columns of their ids, titles and frameworks. A missing column is -1."""
     filled = [place for place, row in enumerate(rows) if any(row)][:ROWS_SEARCHED]
     for place in filled:
         words = list(map(_last_word, rows[place]))
         candidates = [at for word in (*_ID_WORDS, *_THING_WORDS) for at, own in enumerate(words) if own == word]
         below = rows[place + 1 : place + 1 + ROWS_SEARCHED]
-        with_ids = [at for at in candidates if any(_id_in(row[at]) for row in below if at < len(row))]
+        cells = {at: [row[at] for row in below if at < len(row) and row[at]] for at in candidates}
+        with_ids = [at for at in candidates if any(map(_id_in, cells[at]))]
         if with_ids:
             # A column that only counts the rows may be called "No." too.
-            ids = min(with_ids, key=lambda at: all(row[at].isdigit() for row in below if row[at : at + 1] > [""]))
+            ids = min(with_ids, key=lambda at: all(map(str.isdigit, cells[at])))
             words[ids] = ""
             titles = next((words.index(word) for word in _TITLE_WORDS if word in words), -1)
             names = next((words.index(word) for word in _FRAMEWORK_WORDS if word in words), -1)
@@ -195,81 +190,4 @@ def _columns(rows: list[list[str]]) -> tuple[int, int, int, int]:
     # Without headings, it is a plain list. A third column could be anything, so it must have no more than two.
     if all(not any(row[2:]) for row in rows) and (not filled or controls_in(rows[filled[0]][0])):
         return 0, 0, 1, -1
-    raise _NotAFrameworkError("no Controls' ids were found under a known heading; head two columns “ID” and “Title”")
-
-
-def _in_catalogue(path: Path, text: str) -> list[ListedControl]:
-    document = _parsed(path.suffix.lower(), text)
-    if isinstance(document, dict) and "profile" in document:
-        raise _NotAFrameworkError("it is an OSCAL profile, which has no titles; use its resolved catalogue")
-    if not isinstance(document, dict) or "catalog" not in document:
-        raise _NotAFrameworkError("it has no `catalog`, so it is not an OSCAL catalogue; use one, or a CSV file")
-    try:
-        catalogue = document["catalog"]
-        title = str(catalogue.get("metadata", {}).get("title") or path.stem)
-        name, of_file = framework_in(title), framework_in(path.stem)
-        if of_file.startswith(name):  # a file's name may add the revision
-            name = of_file or title
-        return [_listed(name, _label_of(one), str(one.get("title", ""))) for one in _controls_under(catalogue)]
-    except (AttributeError, TypeError, KeyError, RecursionError) as cause:
-        message = "its groups and controls are not laid out as in OSCAL, where each control has an id; validate it"
-        raise _NotAFrameworkError(message) from cause
-
-
-def _parsed(suffix: str, text: str) -> Any:
-    """A file's content as plain data, in the shape of OSCAL's JSON."""
-    try:
-        if suffix == ".json":
-            return json.loads(text)
-        if suffix == ".xml":
-            return _from_xml(text)
-        root = read_yaml(text, fast=True, max_depth=60, max_aliases=limits.YAML_ALIASES).root
-        return root and _from_yaml(root)
-    except (ValueError, SyntaxError, RecursionError, YamlError) as cause:
-        message = f"it is not valid {suffix[1:].upper()} ({one_line(str(cause))}); download or export it again"
-        raise _NotAFrameworkError(message) from cause
-
-
-def _from_yaml(node: Any) -> Any:
-    if node.id == "mapping":
-        return {str(key.value): _from_yaml(value) for key, value in node.value}
-    return list(map(_from_yaml, node.value)) if node.id == "sequence" else node.value
-
-
-def _from_xml(text: str) -> dict[str, Any]:
-    from lxml import etree  # few projects need it here
-
-    def data_of(element: Any) -> dict[str, Any]:
-        data = dict(element.attrib)
-        for child in element.iterchildren("{*}group", "{*}control", "{*}prop"):
-            data.setdefault(f"{etree.QName(child).localname}s", []).append(data_of(child))
-        for child in element.iterchildren("{*}title"):
-            data["title"] = "".join(child.itertext())
-        for child in element.iterchildren("{*}metadata"):
-            data["metadata"] = data_of(child)
-        return data
-
-    root = etree.fromstring(text.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
-    return {etree.QName(root).localname: data_of(root)}
-
-
-def _controls_under(parent: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    """Each control and enhancement, less those that are withdrawn or that only head others, as CSF's categories do."""
-    for group in parent.get("groups", ()):
-        yield from _controls_under(group)
-    for control in parent.get("controls", ()):
-        statuses = [str(one["value"]).lower() for one in control.get("props", ()) if one["name"] == "status"]
-        if "withdrawn" not in statuses and control.get("class") != "category":
-            yield control
-        yield from _controls_under(control)
-
-
-def _label_of(control: Mapping[str, Any]) -> str:
-    """The id as people write it: AC-2(1), where OSCAL's own is ac-2.1."""
-    labels = [one for one in control.get("props", ()) if one["name"] == "label" and "class" not in one]
-    for label in (str(one["value"]) for one in labels):
-        # SP 800-171 has labels such as "Account Management (03.01.01)".
-        written = label.rpartition(" (")[2].removesuffix(")") if " (" in label else label
-        if _ID.fullmatch(written) and len(pieces_of(written)) > 1:
-            return written
-    return str(control["id"]).upper()
+    raise UnreadableError(path, "no Controls' ids were found under a known heading; head two columns “ID” and “Title”")

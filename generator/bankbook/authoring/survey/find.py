@@ -26,9 +26,7 @@ class FoundSource:
     sort: FoundKind
     path: str  # as the settings have it
     exclude: tuple[str, ...] = ()
-    formats: dict[DocumentFormat, int] = field(
-        default_factory=dict
-    )  # how many files it has of those that need a setting
+    formats: dict[DocumentFormat, int] = field(default_factory=dict)  # counts of the files that need a setting
     strays: tuple[str, ...] = ()  # documents in no policy folder that look like policies
     unknown: int = 0  # how many of its documents have no clear status
     why_off: str = ""  # if there is a reason, it is written only as a comment

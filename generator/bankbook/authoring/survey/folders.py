@@ -43,22 +43,18 @@ def folders_in(root: Path, files: list[Path], registers: Set[Path]) -> Iterator[
     pages = {path for path in documents if format_of(path.name) is HTML and is_part_of_a_site(path, root)}
     unwanted = pages | (registers & set(documents))
     candidates = _candidates([path for path in documents if path not in unwanted], root)
-    folders = policy_folders(root, candidates)
+    folders, why_off = policy_folders(root, candidates), ""
     if not (folders or taken):
-        folders = _largest_folder_of_rules(root, candidates)
+        folders, why_off = _best_guess(root, candidates)
     outside = (path for path in candidates if set(folders).isdisjoint(path.parents))
-    strays = [path for path in outside if looks_like_a_policy(path)]
-    why_off = ""
-    if strays and not (folders or taken):
-        folders, strays, why_off = [strays[0].parent], [], "only a few of its documents look like policies"
-    stray_names = tuple(setting_path(path, root) for path in strays)
+    strays = tuple(setting_path(path, root) for path in outside if folders and looks_like_a_policy(path))
     for folder in folders:
         if not any(overlap(folder, part) for part in kept_by_banks):
             exclude = [f"{glob.escape(relative_name(adr, folder))}/*" for adr in adrs if folder in adr.parents]
             exclude += _globs_for(unwanted, documents, folder)
             formats = _formats_with_a_setting(folder, candidates)
             path = setting_path(folder, root)
-            yield FoundSource(FoundKind.POLICIES, path, tuple(exclude), formats, stray_names, why_off=why_off)
+            yield FoundSource(FoundKind.POLICIES, path, tuple(exclude), formats, strays, why_off=why_off)
 
 
 def _adr_folders(root: Path, documents: list[Path]) -> list[Path]:
@@ -101,16 +97,20 @@ def _candidates(documents: list[Path], root: Path) -> list[Path]:
     ]
 
 
-def _largest_folder_of_rules(root: Path, candidates: list[Path]) -> list[Path]:
-    """Where no name gives a policy away, as in a book's chapters or a folder of PDFs, some of the text is read."""
+def _best_guess(root: Path, candidates: list[Path]) -> tuple[list[Path], str]:
+    """At most one folder, and why it is left off if it is.
+
+    Where no name gives a set away, as in a book's chapters or a folder of PDFs, some of the largest folder is read.
+    """
     homes = homes_of(candidates, root)
     for folder, count in Counter(homes.values()).most_common(1):
         within = [path for path in homes if path.is_relative_to(folder)]
         # A program's own notes are seldom in these formats.
         is_worth_it = count >= _FEWEST_FOR_A_GUESS or all(format_of(path.name) in (WORD, PDF) for path in within)
         if is_worth_it and are_rules(folder, within):
-            return [folder]
-    return []
+            return [folder], ""
+    with_a_policy = Counter(homes[path] for path in candidates if looks_like_a_policy(path))
+    return [folder for folder, _ in with_a_policy.most_common(1)], "only a few of its documents look like policies"
 
 
 def _formats_with_a_setting(folder: Path, candidates: list[Path]) -> dict[DocumentFormat, int]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from bankbook.authoring.survey.policy_signs import is_named_for_policies, looks_like_a_policy
 from bankbook.sources.adr.indexes import is_an_index
-from bankbook.text.words import bare
 
 # A repository's root often holds a privacy policy and a security policy, among files of every other kind.
 _FEWEST_AT_THE_ROOT = 3
@@ -19,9 +18,7 @@ def policy_folders(root: Path, documents: list[Path]) -> list[Path]:
     policies = set(filter(looks_like_a_policy, documents))
     at_home = Counter(homes.values())
     policies_at_home = Counter(homes[path] for path in policies)
-    named = set(filter(is_named_for_policies, holders(root, homes.values())))
-    # "cookie-policy" is one page of a site.
-    found = {one for one in named if one == root or not bare(one.name).endswith(" policy") or _count_in(one, homes) > 2}
+    found = set(filter(is_named_for_policies, holders(root, homes.values())))
     for folder, count in policies_at_home.items():
         are_most = count > at_home[folder] / 2 and count >= (_FEWEST_AT_THE_ROOT if folder == root else 2)
         # A set often has as many plans and registers as policies.
@@ -32,12 +29,7 @@ def policy_folders(root: Path, documents: list[Path]) -> list[Path]:
     elsewhere = [path for path in policies if below.isdisjoint(path.parents)]
     if below and at_home[root] <= 1 and len(elsewhere) < max(_FEWEST_AT_THE_ROOT, len(documents) / 10):
         found.discard(root)
-    found.update(_holding_mostly_policies(root, documents, policies, found))
     return outermost(found)
-
-
-def _count_in(folder: Path, documents: Iterable[Path]) -> int:
-    return sum(path.is_relative_to(folder) for path in documents)
 
 
 def homes_of(documents: list[Path], root: Path) -> dict[Path, Path]:
@@ -45,9 +37,8 @@ def homes_of(documents: list[Path], root: Path) -> dict[Path, Path]:
     counts = Counter(path.parent for path in documents)
     homes = {}
     for path in documents:
-        stands_for_its_folder = is_an_index(path.name) or path.name.startswith(f"{path.parent.name}.")
         is_alone = counts[path.parent] == 1 and path.parent != root
-        homes[path] = path.parent.parent if stands_for_its_folder and is_alone else path.parent
+        homes[path] = path.parent.parent if is_alone and is_an_index(path.name) else path.parent
     return homes
 
 
@@ -59,14 +50,3 @@ def holders(root: Path, folders: Iterable[Path]) -> set[Path]:
 def outermost(folders: Set[Path]) -> list[Path]:
     """Those of some folders that are in none of the others."""
     return [one for one in sorted(folders) if folders.isdisjoint(one.parents)]
-
-
-def _holding_mostly_policies(root: Path, documents: list[Path], policies: Set[Path], found: Set[Path]) -> list[Path]:
-    """The lowest folder that holds the policies that are still left out, if two in three of its documents are such."""
-    left_out = [path for path in policies if found.isdisjoint(path.parents)]
-    if len(left_out) < _FEWEST_AT_THE_ROOT:
-        return []
-    folder = next(one for one in left_out[0].parents if all(path.is_relative_to(one) for path in left_out))
-    within = [path for path in documents if path.is_relative_to(folder)]
-    count = sum(path in policies or not found.isdisjoint(path.parents) for path in within)
-    return [folder] if 3 * count >= 2 * len(within) else []

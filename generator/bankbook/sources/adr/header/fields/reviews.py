@@ -9,7 +9,7 @@ from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
 from bankbook.sources.adr.header.find.versions import logs_of
 from bankbook.sources.adr.header.layout import Layout
-from bankbook.sources.adr.header.sections import Section, searchable
+from bankbook.sources.adr.header.sections import Section
 from bankbook.text.cycles import cycle_in_sentence, cycle_in_value
 from bankbook.text.dates import DateError, find_dates, find_month
 from bankbook.text.languages import phrases
@@ -55,12 +55,9 @@ def revision_days(layout: Layout, *, has_cycle: bool) -> tuple[dt.date, ...]:
     """The days of its versions, in order, and with a cycle those under a label such as "Last updated" too."""
     entries = (entry for log in logs_of(layout) for entry in log)
     texts = [plain_words(entry.date) for entry in entries if _NOT_YET.isdisjoint(map(bare, entry.cells))]
-    if has_cycle:
-        texts += (
-            value
-            for label, value in _pairs(layout)
-            if _name(label) in _LAST_CHANGED or key_of(label) == "last_confirmed"
-        )
+    for label, value in _pairs(layout):
+        if has_cycle and (_name(label) in _LAST_CHANGED or key_of(label) == "last_confirmed"):
+            texts.append(value)
     days: set[dt.date | None] = set()
     for text in texts:
         with suppress(DateError):  # an earlier day only brings the next review forward
@@ -92,9 +89,12 @@ def _stated_cycles(layout: Layout, title: str) -> Iterator[int | None]:
     if "eview" not in layout.document.body:
         return
     for section in layout.sections:
-        is_about_reviews = _is_about_its_reviews(section)
-        if is_about_reviews or section is layout.sections[-1]:
-            yield from _cycles_under_labels(section, needs_company=not is_about_reviews)
+        # Such as "Policy review and maintenance", and not "Access review".
+        is_about_reviews = "review" in section.name and _WORDS_OF_A_REVIEW_HEADING.issuperset(section.name.split())
+        for line in section.lines if is_about_reviews else ():
+            label, _, value = line.text.partition(":")
+            if _name(label) in _CYCLE_LABELS:
+                yield cycle_in_value(value)
         for sentence in _sentences_on_reviews(section):
             if _is_about_itself(sentence, title) or (is_about_reviews and _WITHOUT_SUBJECT.match(bare(sentence))):
                 yield cycle_in_sentence(sentence)
@@ -107,22 +107,6 @@ def _sentences_on_reviews(section: Section) -> Iterator[str]:
     for text in texts:
         if "eview" in text:
             yield from _SENTENCE_END.split(plain(text, keep_struck=False))
-
-
-def _is_about_its_reviews(section: Section) -> bool:
-    """Whether a heading is like "Policy review and maintenance". "Access review" is not."""
-    words = set(section.name.split())
-    return "review" in section.name and words <= _WORDS_OF_A_REVIEW_HEADING
-
-
-def _cycles_under_labels(section: Section, *, needs_company: bool) -> Iterator[int | None]:
-    """Reads labelled lines. At the foot of a document they count only beside another, such as its owner's."""
-    lines = [line.text.partition(":") for line in section.lines if ":" in line.text[:60]]
-    if needs_company and not any(key_of(searchable(label)) for label, _, _ in lines):
-        return
-    for label, _, value in lines:
-        if _name(label) in _CYCLE_LABELS:
-            yield cycle_in_value(value)
 
 
 def _is_about_itself(sentence: str, title: str) -> bool:
