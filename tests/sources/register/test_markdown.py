@@ -90,6 +90,8 @@ def test_an_approved_row_under_a_heading_that_may_deny_it_is_reported(above, sta
     [
         ("> **This register is superseded. See the GRC tool.**", "", "superseded"),
         ("> **DEPRECATED**", "", "deprecated"),
+        ("This register has moved to Jira.", "", "deprecated"),
+        ("This document is out of date.", "", "deprecated"),
         ("", "Note: this page is no longer maintained.", "deprecated"),
         ("> This register replaces the old spreadsheet, which is archived.", "", "accepted"),
     ],
