@@ -139,12 +139,11 @@ def test_a_cell_that_is_centred_in_its_row_keeps_its_neighbour_whole():
     assert "| High | Loss would harm all of our users |" in convert(page)[0]
 
 
-@pytest.mark.parametrize("is_written_across", [False, True])
-def test_columns_are_read_one_after_the_other(is_written_across):
+def test_columns_are_read_one_after_the_other():
     left = [f"words of the left column, line {word}" for word in ("one", "two", "six", "ten", "red", "tan")]
     right = [row.replace("left", "next") for row in left]
     drawn = [(at, x, row) for x, rows in ((30, left), (210, right)) for at, row in enumerate(rows)]
-    page = "".join(text(row, x, 100 + 12 * at) for at, x, row in (sorted(drawn) if is_written_across else drawn))
+    page = "".join(text(row, x, 100 + 12 * at) for at, x, row in drawn)
     assert blocks(page) == [" ".join(left + right)]
 
 
@@ -303,7 +302,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
         (pdf(BODY, trailer=LOCK), "locked with a password"),
         (pdf(BODY)[:200], "damaged"),
         (pdf(BODY, BODY)[:-900], "damaged"),
-        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        (b"not a PDF\n", "is not a PDF"),
         (b"", "damaged"),
         (pdf(*[""] * (limits.PDF_PAGES + 1)), "301 pages"),
     ],

@@ -335,3 +335,10 @@ def test_a_title_in_a_footers_address_is_no_marking():
     page = f"<main><h1>Secret management</h1>{RULE}</main><footer>wiki.example/secret-management</footer>"
     assert not policy(page).header.markings
     assert policy(page.replace("wiki.example", "Secret |")).header.markings
+
+
+def test_a_hidden_table_of_properties_that_says_draft_keeps_it_from_the_default_status():
+    properties = '<div style="display: none"><table><tr><th>Status</th><td>DRAFT</td></tr></table></div>'
+    write("adr/a.html", confluence(properties + RULE))
+    (record,) = corpus_of(type="PolicyRule", html_files=True, default_status="accepted").catalog.records
+    assert (record.status, record.status_text) == (None, "Text that is not published may change its status")

@@ -70,9 +70,15 @@ class Prepared:
 
     def leave_out_invisible(self, text: str) -> None:
         """Reports text that is there, but can't be read."""
-        message = "white, blacked-out or tiny text is left out; delete it, or make it readable to publish it"
+        message = "hidden, white, blacked-out or tiny text is left out; delete it, or make it readable to publish it"
         self.problems.append(warning(1, "invisible-text", message))
         self.unpublished.append(text)
+
+    def note_tracked_change(self, rejected: str, accepted: str) -> None:
+        """Reports a changed paragraph or row, given how it would read either way."""
+        message = "it has tracked changes, and is read as if all were accepted; accept or reject them in Word"
+        self.problems.append(warning(1, "tracked-changes", message))
+        self.pending += (text.strip().replace("\n", ": ") for text in (rejected, accepted))
 
     def leave_out_conditional(self, line: int, text: str) -> None:
         """Reports text that is shown in some builds of the document and not in others."""

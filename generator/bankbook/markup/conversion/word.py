@@ -20,7 +20,6 @@ from bankbook.markup.conversion.word_package import (
     value_at,
 )
 from bankbook.markup.conversion.word_styles import OFF, Styles
-from bankbook.model.finding import warning
 
 _OLDER_FORM = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _DELETIONS = (f"{W}del", f"{W}moveFrom", f"{W}cellDel")
@@ -39,9 +38,6 @@ def prepare_word(data: bytes) -> Prepared:
     styles = Styles(package.parts.get("styles"), package.parts["document"])
     stories = [package.parts[name] for name in ("document", "footnotes", "endnotes") if name in package.parts]
     prepared.text = text_of(package.parts["document"])
-    if any(next(story.iter(*_CHANGES), None) is not None for story in stories):
-        message = "it has tracked changes, and is read as if all were accepted; accept or reject them in Word"
-        prepared.problems.append(warning(1, "tracked-changes", message))
     for story in stories:
         etree.strip_elements(story, _OLDER_FORM, *(W + name for name in _NEVER_SHOWN))
         scrub_in_place(story, prepared)  # the tags of a private span may themselves be hidden
@@ -61,15 +57,17 @@ def prepare_word(data: bytes) -> Prepared:
 
 
 def _note_tracked_changes(story: Element, prepared: Prepared) -> None:
-    """Keeps each changed paragraph or row as it would read with its changes rejected, and with them accepted."""
     holders = (
         next(chain(mark.iterancestors(f"{W}tr"), mark.iterancestors(f"{W}p")), mark) for mark in story.iter(*_CHANGES)
     )
     for holder in dict.fromkeys(holders):
-        for undone in (_INSERTIONS, _DELETIONS):
-            reading = deepcopy(holder)
-            etree.strip_elements(reading, *undone)
-            prepared.pending.append(text_of(reading).strip().replace("\n", ": "))
+        prepared.note_tracked_change(_text_without(holder, _INSERTIONS), _text_without(holder, _DELETIONS))
+
+
+def _text_without(holder: Element, tags: tuple[str, ...]) -> str:
+    reading = deepcopy(holder)
+    etree.strip_elements(reading, *tags)
+    return text_of(reading)
 
 
 def _remove_deletions(story: Element) -> None:

@@ -59,8 +59,6 @@ def open_word_file(data: bytes) -> WordPackage:
     """Raises ConversionError if it is no Word file, or is past the limit."""
     if data.startswith(_OLD_OR_ENCRYPTED):
         raise ConversionError("it has a password, or is in Word's old format; save it as .docx without a password")
-    if data.startswith(b"version https://git-lfs"):
-        raise ConversionError("it is only a pointer to a file in Git LFS; check that file out")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _Opener(archive).package()

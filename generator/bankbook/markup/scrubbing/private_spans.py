@@ -82,7 +82,12 @@ def spans_in_memory(text: str) -> list[PrivateSpan]:
 
 def has_private_tag(text: str) -> bool:
     """Whether a text has a tag that may open or close a private span, in code or not."""
-    return any(tag["name"].lower() == _PRIVATE for tag in _ANY_TAG.finditer(text))
+    return bool(private_tags_in(text))
+
+
+def private_tags_in(text: str) -> list[re.Match[str]]:
+    """Every such tag. A reader that leaves text out must keep these, since they may hide other text."""
+    return [tag for tag in _ANY_TAG.finditer(text) if tag["name"].lower() == _PRIVATE]
 
 
 def spans_in_record(text: str, render: Renderer) -> Iterator[PrivateSpan]:

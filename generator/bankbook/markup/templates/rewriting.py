@@ -11,13 +11,13 @@ from itertools import accumulate
 from bankbook.markup import frontmatter
 from bankbook.markup.conversion.prepared import GAP, Prepared
 from bankbook.markup.markdown import code_lines, parse
+from bankbook.markup.scrubbing.private_spans import private_tags_in
 from bankbook.markup.templates.tags import Role, Tag, tags_in
 from bankbook.model import limits
 from bankbook.model.finding import warning
 from bankbook.model.formats import MARKDOWN
 from bankbook.text.patterns import lazy_pattern
 
-_PRIVATE_TAG = lazy_pattern(r"< ?/? ?private\b[^<>]{0,500}>", re.IGNORECASE)
 _QUOTED = lazy_pattern(
     r"""(?:\b(?P<key>[\w-]{1,40})\s*[=:]\s*)?(?P<quote>["'])(?P<words>(?:\\.|(?!(?P=quote)).)*+)["']""", re.DOTALL
 )
@@ -74,9 +74,10 @@ class _Rewriter:
         done = 0
         for start, end, replacement in self._edits(tags):
             old = self.text[start:end]
-            # A private span may open or close in what is taken out.
-            kept = "".join(_PRIVATE_TAG.findall(old)) if not _PRIVATE_TAG.search(replacement) else ""
-            pieces += self.text[done:start], replacement, kept, "\n" * (old.count("\n") - replacement.count("\n"))
+            pieces += self.text[done:start], replacement
+            if not private_tags_in(replacement):
+                pieces += (tag[0] for tag in private_tags_in(old))
+            pieces.append("\n" * (old.count("\n") - replacement.count("\n")))
             done = end
         return "".join([*pieces, self.text[done:]])
 

@@ -71,7 +71,7 @@ def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, proble
         names_a_status = "status" in map(words.label, said.split())
     speaks_against = speaks_against or any(_is_another_status(line, words) for line in lines)
     if original.lacks_part_of_header or names_a_status:
-        header = header._replace(may_state_status=True)
+        header = _without_default(header)
     is_out_of_force = header.states_status and header.record.status is not Status.ACCEPTED
     if is_out_of_force or not (speaks_against or original.lacks_pages):
         return header
@@ -80,7 +80,12 @@ def _with_doubt(header: AdrHeader, original: Prepared, words: Vocabulary, proble
         "force, so its status is unknown; take that text out, or give it a status under statuses in the settings"
     )
     problems.append(warning(header.status_line, "adr-status", message))
-    return in_doubt(header, _UNCLEAR)._replace(may_state_status=True)
+    return _without_default(in_doubt(header, _UNCLEAR))
+
+
+def _without_default(header: AdrHeader) -> AdrHeader:
+    """Keeps `default_status` from a document. The reason doesn't quote the text, which is not published."""
+    return header._replace(may_state_status=True, draft_words=header.draft_words or _UNCLEAR)
 
 
 def _is_another_status(line: str, words: Vocabulary) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +22,6 @@ from bankbook.system.workers import Workers
 from bankbook.text.words import counted, first_few
 
 _MOST_NAMED = 10
-_READERS = {HTML: "web.reader", PDF: "pdf.reader"}
 
 
 @dataclass
@@ -87,19 +85,19 @@ def _outcomes(files: Mapping[Path, AdrFile], version: str, workers: Workers) -> 
         paths = [path for path in files if format_of(path.name) is kind]
         used_version = version if kind.needs_pandoc else ""
         originals = [_Input(path.suffix.lower(), files[path].data, used_version) for path in paths]
-        if kind in _READERS and paths:
-            import_module(f"bankbook.markup.conversion.{_READERS[kind]}")  # once, and not in each file's process
         outcomes = workers.cached_map(
             _convert,
             originals,
             may_store=_may_be_cached,
             in_threads=kind.needs_pandoc,
-            if_stopped=partial(_Outcome, None) if kind in _READERS else None,
+            if_stopped=None if kind.needs_pandoc else partial(_Outcome, None),
         )
         yield from zip(paths, outcomes, strict=True)
 
 
 def _converted(original: _Input) -> Converted:
+    if original.data.startswith(b"version https://git-lfs"):
+        raise ConversionError("it is only a pointer to a file in Git LFS; check that file out")
     if original.suffix in PDF.suffixes:
         from bankbook.markup.conversion.pdf.reader import read_pdf
 

@@ -1,5 +1,6 @@
 """Tells headings from other paragraphs, by the file's outline and by their type, and finds the title."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.markup.conversion.pdf.layout import TypeStyle
@@ -40,20 +41,22 @@ def mark_headings(paragraphs: list[PdfParagraph], body: TypeStyle, outline: list
         headings = [one for one in headings if one not in cover]
     for part in title:
         part.level = 1
-    # The outline ranks the styles that it knows. Any other comes below the nearest of those that stands out more.
-    ranks = sorted({_prominence(one) for one in headings})
-    level_of_rank = {_prominence(one): listed[one] for one in headings if one in listed}
-    open_headings: list[tuple[int, int]] = []
+    open_depths: list[tuple[int, int]] = []
+    for heading, depth in zip(headings, _depths(headings, listed), strict=True):
+        open_depths = [*(one for one in open_depths if one < depth), depth]
+        heading.level = min(6, 1 + len(open_depths))
+
+
+def _depths(headings: list[PdfParagraph], listed: dict[PdfParagraph, int]) -> Iterator[tuple[int, int]]:
+    """The outline ranks the styles that it knows. Any other comes below the nearest of those that stands out more."""
+    ranks = sorted(set(map(_prominence, headings)))
+    known = {_prominence(one): listed[one] for one in headings if one in listed}
     for heading in headings:
-        rank = ranks.index(_prominence(heading))
-        above = [level_of_rank[one] for one in ranks[: rank + 1] if one in level_of_rank]
-        depth = (listed[heading], 0) if heading in listed else (max(above, default=-1), rank)
-        if heading not in listed and ranks[rank] in level_of_rank:
-            depth = (level_of_rank[ranks[rank]], 0)
-        while open_headings and open_headings[-1] >= depth:
-            open_headings.pop()
-        open_headings.append(depth)
-        heading.level = min(6, 1 + len(open_headings))
+        own = _prominence(heading)
+        if own in known:
+            yield listed.get(heading, known[own]), 0
+        else:
+            yield max((level for other, level in known.items() if other < own), default=-1), ranks.index(own)
 
 
 def _is_listed(paragraph: PdfParagraph, body: TypeStyle) -> bool:
@@ -96,6 +99,25 @@ def _title(
 ) -> list[PdfParagraph]:
     """The likeliest of the lines that open the first page, above its first section. It may be in two parts."""
     opening = [one for one in paragraphs if one.lines[0].page == paragraphs[0].lines[0].page]
+    candidates = _candidates(opening, headings, body, named)
+    if not candidates:
+        return []
+    # A cover may give the company's name first, or in larger type. Any other page has its sections' headings too.
+    is_a_cover = not any(len(one.text) > _LONGEST or one.text.endswith(".") for one in opening)
+    later = {one.style for one in headings if one not in candidates}
+    first, *others = candidates
+    rivals = [first, *(one for one in others if is_a_cover or not _may_head_a_section(one, first, later))]
+    title = max(rivals, key=lambda one: (names_a_kind(one.text), one.style.size))
+    place = opening.index(title)
+    is_only_a_kind = not KIND_OF_DOCUMENT.sub("", bare(title.text)).replace(" and ", "").strip()
+    if is_only_a_kind and place and opening[place - 1] in candidates:
+        return opening[place - 1 : place + 1]
+    return [title]
+
+
+def _candidates(
+    opening: list[PdfParagraph], headings: set[PdfParagraph], body: TypeStyle, named: str
+) -> list[PdfParagraph]:
     candidates: list[PdfParagraph] = []
     least = 0.0
     for paragraph in opening:
@@ -111,19 +133,7 @@ def _title(
         is_named = words == named or (paragraph is opening[0] and _is_a_plain_title(paragraph))
         if (paragraph in headings or is_named) and paragraph.style.size >= least and may_be_a_title(text):
             candidates.append(paragraph)
-    if not candidates:
-        return []
-    # A cover may give the company's name first, or in larger type. Any other page has its sections' headings too.
-    is_a_cover = not any(len(one.text) > _LONGEST or one.text.endswith(".") for one in opening)
-    later = {one.style for one in headings if one not in candidates}
-    first, *others = candidates
-    rivals = [first, *(one for one in others if is_a_cover or not _may_head_a_section(one, first, later))]
-    title = max(rivals, key=lambda one: (names_a_kind(one.text), one.style.size))
-    place = opening.index(title)
-    is_only_a_kind = not KIND_OF_DOCUMENT.sub("", bare(title.text)).replace(" and ", "").strip()
-    if is_only_a_kind and place and opening[place - 1] in candidates:
-        return opening[place - 1 : place + 1]
-    return [title]
+    return candidates
 
 
 def _may_head_a_section(heading: PdfParagraph, first: PdfParagraph, later: set[TypeStyle]) -> bool:

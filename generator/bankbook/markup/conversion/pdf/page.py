@@ -15,11 +15,9 @@ from bankbook.markup.conversion.pdf.layout import Box, PdfLine, PdfPage, TypeSty
 from bankbook.markup.conversion.pdf.lines import lines_of_words
 from bankbook.markup.conversion.pdf.pixels import Pixels
 from bankbook.markup.conversion.pdf.visibility import words_of_runs
-from bankbook.markup.conversion.prepared import PICTURE
-from bankbook.text.patterns import lazy_pattern
+from bankbook.markup.conversion.prepared import DISGUISED, PICTURE
+from bankbook.markup.scrubbing.private_spans import private_tags_in
 
-_LEFT_OUT = "(…)"  # so that nobody takes the rest of a sentence for the whole
-_PRIVATE_TAG = lazy_pattern(r"(?i)< ?/? ?private[^<>]{0,500}>")
 _PALE, _LARGE_LETTER = 160, 40  # of 255, and in points
 _ROUNDED_BOX = 12
 _FEW_WORDS = 40  # a scanner or a signing service may add as many to a picture of a page
@@ -45,8 +43,10 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
     words, overlaid, artifacts = [], [], set()
     for run, parts in zip(runs, words_of_runs(runs, canvas, ground, covers), strict=True):
         owner = canvas.texts[run.glyphs[0].owner]
-        is_annotation = owner.outermost >= own_objects and not any(one.holds_centre_of(run.box) for one in fields)
-        if is_annotation or run.style.angle % 90:
+        is_in_a_field = any(one.holds_centre_of(run.box) for one in fields)
+        is_annotation = owner.outermost >= own_objects and not is_in_a_field
+        is_slanted = run.style.angle % 90 != 0
+        if is_annotation or is_slanted:
             overlaid += parts
         else:
             words += parts
@@ -57,9 +57,9 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
     words = list(_without_hidden(words, result))
     _add_links_and_strikes(words, annotations, canvas, ground)
     lines = lines_of_words(words, number, ground)
-    for line in lines:
-        # Some files mark a whole page so.
-        line.is_artifact = len(artifacts) < len(runs) * 0.8 and all(word.box in artifacts for word in line.words)
+    if len(artifacts) < 0.8 * len(runs):  # some files mark a whole page so
+        for line in lines:
+            line.is_artifact = all(word.box in artifacts for word in line.words)
     lines = _without_watermarks(lines, result)
     result.has_drawn_watermark = _has_drawn_watermark(canvas, lines)
     result.lines = [*lines, *_pictures(canvas, lines, number)]
@@ -101,13 +101,13 @@ def _without_hidden(words: list[Word], page: PdfPage) -> Iterator[Word]:
         if not any(map(str.isalnum, text)) and len(text) < 3:  # such as a bullet
             continue
         page.hidden.append(text)
-        tags = "".join(_PRIVATE_TAG.findall(text))
+        tags = "".join(tag[0] for tag in private_tags_in(text))
         beside = next((word for word in seen if word.box.is_level_with(same[0].box)), None)
         level = [word.box for word in same if word.box.is_level_with(same[0].box) and word.box.left > same[0].box.left]
         box = Box.around([same[0].box, *filter(page.box.holds_centre_of, level)])
         if tags or page.box.holds_centre_of(box):
             style = beside.style if beside else same[0].style._replace(colour=(0, 0, 0), is_bold=False)
-            yield Word(_LEFT_OUT + tags, box, style, same[0].follows_space, is_hidden=True)
+            yield Word(DISGUISED + tags, box, style, same[0].follows_space, is_hidden=True)
 
 
 def _add_links_and_strikes(words: list[Word], annotations: Annotations, canvas: Canvas, ground: Pixels) -> None:
@@ -136,7 +136,7 @@ def _without_watermarks(lines: list[PdfLine], page: PdfPage) -> list[PdfLine]:
         else:
             others = (one.box for one in lines if one.style.size < line.style.size / 2)
             is_large = line.style.size > 2 * usual.size and len(line.text) > 2
-            is_stamp = is_large and (line.is_artifact or sum(map(box.holds_centre_of, others)) > 0)
+            is_stamp = is_large and (line.is_artifact or any(map(box.holds_centre_of, others)))
         # One large word in capitals may be a stamp or a title, so it is taken for both.
         if is_stamp or (line.style.size > 2 * usual.size and line.text.isupper() and " " not in line.text):
             page.stamps.append(line.text)
@@ -155,8 +155,9 @@ def _has_drawn_watermark(canvas: Canvas, lines: list[PdfLine]) -> bool:
         box = canvas.box_of(one)
         is_pale = is_shape and _PALE <= min(fill_colour(one.handle)) < 250
         is_under_text = sum(box.holds_centre_of(line.box) for line in lines) > 1
-        if min(box.width, box.height) > _LARGE_LETTER and _share(box, canvas.box) < _SCAN_SHARE:
-            parts += [box] * (is_pale or is_under_text)
+        is_large = min(box.width, box.height) > _LARGE_LETTER and _share(box, canvas.box) < _SCAN_SHARE
+        if is_large and (is_pale or is_under_text):
+            parts.append(box)
     if not parts:
         return False
     whole, page = Box.around(parts), canvas.box

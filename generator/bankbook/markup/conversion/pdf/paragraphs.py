@@ -46,7 +46,7 @@ class PdfParagraph:
     @property
     def is_code(self) -> bool:
         """Whether it is all in typewriter type."""
-        return all(word.style.is_monospaced for word in self.words)
+        return all(map(_is_code, self.lines))
 
 
 def marker_of(line: PdfLine) -> str:
@@ -96,10 +96,7 @@ def _continues(paragraph: PdfParagraph, line: PdfLine, leading: float, neighbour
     if not is_in_next_column and (line.has_rule_above or not 0.5 < step <= widest_step):
         return False
     if marker:
-        # A sentence may wrap just before "2.1" or a dash.
-        is_hanging = not paragraph.marker or line.box.left > paragraph.lines[0].box.left + size / 2
-        is_aligned = abs(line.box.left - _text_left(last)) < 2
-        return is_open and is_full and is_hanging and is_aligned and marker.isascii() and not _has_tab(line)
+        return is_open and is_full and _wraps_before_marker(paragraph, line)
     if runs_on:
         return True
     if _changes_style(last, line) or (is_in_next_column and not is_open and not _hangs(paragraph, line)):
@@ -108,6 +105,13 @@ def _continues(paragraph: PdfParagraph, line: PdfLine, leading: float, neighbour
         return False
     is_indented = line.box.left > _text_left(last) + size and not is_open and not paragraph.marker
     return is_full and not is_indented
+
+
+def _wraps_before_marker(paragraph: PdfParagraph, line: PdfLine) -> bool:
+    """Whether a line that starts with "2.1" or a dash stands where the rest of a sentence would."""
+    is_hanging = not paragraph.marker or line.box.left > paragraph.lines[0].box.left + line.style.size / 2
+    is_aligned = abs(line.box.left - _text_left(paragraph.lines[-1])) < 2
+    return is_hanging and is_aligned and marker_of(line).isascii()
 
 
 def _widest_step(paragraph: PdfParagraph, leading: float, *, is_wrapped: bool, runs_on: bool) -> float:
@@ -146,10 +150,6 @@ def _changes_style(last: PdfLine, line: PdfLine) -> bool:
 
 def _text_left(line: PdfLine) -> float:
     return next((word for word in line.words[1:] if word.follows_space and marker_of(line)), line.words[0]).box.left
-
-
-def _has_tab(line: PdfLine) -> bool:
-    return len(line.words) > 1 and line.words[1].box.left - line.words[0].box.right > 0.55 * line.style.size
 
 
 def _is_full(last: PdfLine, line: PdfLine, neighbours: dict[int, list[PdfLine]]) -> bool:

@@ -1,4 +1,8 @@
-"""A PDF to a tree of HTML elements, step by step."""
+"""A PDF to a tree of HTML elements.
+
+Each page gives its glyphs, then the words that can be seen, then lines. Margins and contents are taken out of those,
+and the rest become tables, paragraphs and headings.
+"""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -24,7 +28,7 @@ from bankbook.markup.scrubbing.scrub import may_hold_secrets
 from bankbook.model import limits
 from bankbook.text.words import bare
 
-_BROKEN = "it is damaged, or is not a PDF; export it again or, if it is in Git LFS, check it out"
+_BROKEN = "it is damaged, or is not a PDF; export it again"
 _LOCKED = "it is locked with a password; save a copy without one"
 _TAIL = 10_000  # bytes
 _Rows = list[list[list[PdfParagraph]]]

@@ -75,7 +75,7 @@ def with_tables(lines: list[PdfLine]) -> list[PdfLine | PdfTable]:
                 loose = []
         settled = len(loose)
     items += _after_table(loose, items)
-    return [part for item in items for part in _unless_columns(item)]
+    return items
 
 
 def _parted(row: list[Cell]) -> list[list[Cell]]:
@@ -193,14 +193,3 @@ def _is_in_columns(cells: list[Cell]) -> bool:
     is_long = len(first) >= _SHORTEST_COLUMN and median(len(line.text) for line in first) >= _NARROWEST_COLUMN
     is_ruled = first[0].has_rule_before and first[0].has_rule_above
     return is_long and not is_ruled and max(box_of(cell).width for cell in cells) < 1.5 * box_of(first).width
-
-
-def _unless_columns(item: PdfLine | PdfTable) -> list[PdfLine | PdfTable]:
-    """Gives a table back, unless it is columns of text that the file writes across, line by line."""
-    if isinstance(item, PdfLine):
-        return [item]
-    columns = [[line for cell in cells for line in cell] for cells in zip(*item.grid(), strict=True)]
-    runs_on = sum(line.text[0].islower() for line in columns[0]) > len(columns[0]) / 3
-    if runs_on and len(item.rows) >= 0.8 * len(columns[0]) and _is_in_columns(columns):
-        return sorted((line for column in columns for line in column), key=lambda line: line.page)
-    return [item]

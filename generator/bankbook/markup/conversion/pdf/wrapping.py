@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from bankbook.markup.conversion.pdf.layout import PdfLine, Word, text_of_words
 from bankbook.markup.scrubbing.credentials import credentials_in
+from bankbook.markup.scrubbing.private_spans import private_tags_in
 from bankbook.text.patterns import lazy_pattern
 
 _WORD = lazy_pattern(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _HYPHENATED = lazy_pattern(r"([^\W\d_]+)[-‐]$")
 _PLAIN_WORD = lazy_pattern(r"\W*[A-Z]?[a-z]*\W*")
-_PRIVATE_TAG = lazy_pattern(r"(?i)</?private>")
 _UNSPACED = lazy_pattern(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _MOST_LINES = 40  # that one credential takes
 
@@ -57,7 +57,7 @@ def _lines_reached(line: PdfLine, following: list[PdfLine]) -> int:
     joined = own + "".join(parts)
     if not own or not all(parts):
         return 0
-    spans = [tag.span() for tag in _PRIVATE_TAG.finditer(joined)]
+    spans = [tag.span() for tag in private_tags_in(joined)]
     spans += [(start, end) for start, end, _ in credentials_in(joined, keep_names=True)]
     end = max((end for start, end in spans if start < len(own) < end), default=0)
     reached = 0

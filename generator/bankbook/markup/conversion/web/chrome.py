@@ -69,13 +69,18 @@ def remove_chrome(body: HtmlElement, styles: Styles, prepared: Prepared) -> None
         if _holds_the_text(element, whole) or next(element.iterancestors("code"), None) is not None:
             continue
         for place in (one for one in element.iter() if is_named(one, _NAMES_ITS_PLACE)):
-            found = filter(None, (_PLACE_OF_NO_RULE.fullmatch(text.lower()) for text in place.itertext()))
-            prepared.unpublished += (one["word"] or "archived" for one in found)
+            _note_place(place, prepared)
         if is_margin or is_navigation:
-            _note_stamps(element, prepared, is_navigation=not is_margin or element.tag == "aside")
+            note_stamps(element, prepared, is_navigation=not is_margin or element.tag == "aside")
         drop(element)
     for parent in list(body.iter("body", "div", "section", "main", "article")):
         _remove_contents(parent)
+
+
+def _note_place(breadcrumbs: HtmlElement, prepared: Prepared) -> None:
+    for text in breadcrumbs.itertext():
+        if found := _PLACE_OF_NO_RULE.fullmatch(text.lower()):
+            prepared.unpublished.append(found["word"] or "archived")
 
 
 def own_text(body: HtmlElement) -> HtmlElement:
@@ -129,11 +134,6 @@ def _length_outside_links(element: HtmlElement) -> int:
     return length_of(element) - sum(length_of(link) for link in element.iter("a") if link.get("href"))
 
 
-def note_surroundings(body: HtmlElement, prepared: Prepared) -> None:
-    """Keeps the stamps and banners of what is left of a page once its own text is out."""
-    _note_stamps(body, prepared, is_navigation=False)
-
-
 def note_drawn_stamps(page: HtmlElement, styles: Styles, prepared: Prepared) -> None:
     """Keeps the words that a style sheet lays over the page, as `body::before {content: "DRAFT"}` does."""
     for element in page.iter():
@@ -141,8 +141,8 @@ def note_drawn_stamps(page: HtmlElement, styles: Styles, prepared: Prepared) -> 
             prepared.add_margins(re.findall(r'"([^"]*\w[^"]*)"', stamp))
 
 
-def _note_stamps(chrome: HtmlElement, prepared: Prepared, *, is_navigation: bool) -> None:
-    """The words of links don't count, since they are about other pages."""
+def note_stamps(chrome: HtmlElement, prepared: Prepared, *, is_navigation: bool = False) -> None:
+    """Keeps the stamps and banners around a page's text. Links don't count, since they are about other pages."""
     rest = deepcopy(chrome)
     etree.strip_elements(rest, "a", "button", "label", *(("li",) if is_navigation else ()), with_tail=False)
     for banner in (one for one in rest.iter() if one.get("role") != "banner" and is_named(one, _BANNER)):
@@ -154,8 +154,7 @@ def _note_stamps(chrome: HtmlElement, prepared: Prepared, *, is_navigation: bool
         if _ABOUT_ITSELF.search(line):
             prepared.unpublished.append(line)
         elif len(line.split()) <= _MOST_WORDS_IN_A_STAMP and (line.isupper() or not is_navigation):
-            prepared.unpublished.append(line)
-            prepared.margins.append(line)
+            prepared.add_margins([line])
 
 
 def _remove_contents(parent: HtmlElement) -> None:

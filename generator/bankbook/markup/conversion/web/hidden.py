@@ -12,10 +12,9 @@ from bankbook.markup.conversion.element_text import BLOCK_TAGS, text_of
 from bankbook.markup.conversion.prepared import DISGUISED, Prepared
 from bankbook.markup.conversion.web.selectors import drop, is_named, parent_of
 from bankbook.markup.conversion.web.styles import Style, Styles, points
-from bankbook.model.finding import warning
 
 # The classes by which common linked style sheets hide an element, unless another shows it on a wide screen.
-_HIDING_CLASS = re.compile(r"(?:\w+-|govuk-!-)?(?:hidden|hide|invisible|display-none)|d-none")
+_HIDING_CLASS = re.compile(r"(?:\w+-|govuk-!-)?(?:hidden|hide|invisible|display-none)|d-none|text-placeholder")
 _NOT_HIDING = re.compile(r"(?:overflow|expand|js|print|mobile|xs|sm)-hid\w+")
 _SHOWING_CLASS = re.compile(r"d-(?:sm|md|lg|xl)-(?!none).+|(?:sm|md|lg|xl):(?:block|flex|grid|inline|table).*")
 _FOR_SCREEN_READERS = re.compile(r".*(?:sr-only|visually-?hidden|screen-?reader|assistive|accessible|offscreen).*")
@@ -55,17 +54,18 @@ def accept_changes(body: HtmlElement, prepared: Prepared) -> None:
     changes = [element for element in body.iter() if _change_in(element)]
     holders = (next(one.iterancestors("tr"), next(one.iterancestors(*BLOCK_TAGS), one)) for one in changes)
     for holder in dict.fromkeys(holders):
-        for undone in ("ins", "del"):
-            reading = deepcopy(holder)
-            for element in [one for one in reading.iter() if _change_in(one) == undone]:
-                drop(element)
-            prepared.pending.append(text_of(reading).replace("\n", ": "))
+        prepared.note_tracked_change(_text_without(holder, "ins"), _text_without(holder, "del"))
     for element in changes:
         if _change_in(element) == "del":
             drop(element)
-    if changes:
-        message = "it has tracked changes, and is read as if all were accepted; accept or reject them, and export it"
-        prepared.problems.append(warning(1, "tracked-changes", message))
+
+
+def _text_without(holder: HtmlElement, change: str) -> str:
+    reading = deepcopy(holder)
+    for element in list(reading.iter()):
+        if _change_in(element) == change:
+            drop(element)
+    return text_of(reading)
 
 
 def _change_in(element: HtmlElement) -> str:
@@ -76,9 +76,9 @@ def _change_in(element: HtmlElement) -> str:
     return "ins" if is_named(element, _INSERTION) else ""
 
 
-def remove_hidden(body: HtmlElement, styles: Styles) -> list[HtmlElement]:
-    """Empties the elements that are not displayed. It gives those that had words, which stay in their places."""
-    emptied = []
+def remove_hidden(body: HtmlElement, styles: Styles) -> dict[HtmlElement, str]:
+    """Empties the elements that are not displayed, which stay in their places. It gives the words that they had."""
+    emptied = {}
     walk = etree.iterwalk(body, events=("start",))
     for _, element in walk:
         is_an_aid = is_named(element, _FOR_SCREEN_READERS)
@@ -86,7 +86,7 @@ def remove_hidden(body: HtmlElement, styles: Styles) -> list[HtmlElement]:
         if element is not body and (is_an_aid or _is_hidden(element, styles[element])):
             walk.skip_subtree()
             if not is_an_aid and re.search(r"\w\w", element.text_content()):
-                emptied.append(element)
+                emptied[element] = text_of(element)
             element.clear(keep_tail=True)
             if element.tag not in ("td", "th"):
                 element.tag = "span"
@@ -99,19 +99,23 @@ def _is_hidden(element: HtmlElement, style: Style) -> bool:
     for name in element.get("class", "").lower().split():
         if _HIDING_CLASS.fullmatch(name) and not (_NOT_HIDING.fullmatch(name) or is_named(element, _SHOWING_CLASS)):
             return True
-    if not style:
-        return False
+    return bool(style) and (_is_not_drawn(style) or _is_out_of_sight(style))
+
+
+def _is_not_drawn(style: Style) -> bool:
     if style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse") or "mso-hide" in style:
         return True
-    if re.fullmatch(r"0*\.?0\d?|0%", style.get("opacity", "1")) or style.get("transform") == "scale(0)":
-        return True
-    if re.match(r"blur\((?:[2-9]|\d\d)", style.get("filter", "")):
-        return True
-    if any((points(style.get(name)) or 0) < _OFF_THE_PAGE for name in ("left", "top", "text-indent", "margin-left")):
-        return True
+    is_clear = re.fullmatch(r"0*\.?0\d?|0%", style.get("opacity", "1"))
+    is_blurred = re.match(r"blur\((?:[2-9]|\d\d)", style.get("filter", ""))
+    return bool(is_clear or is_blurred) or style.get("transform") == "scale(0)"
+
+
+def _is_out_of_sight(style: Style) -> bool:
+    offsets = (points(style.get(name)) or 0 for name in ("left", "top", "text-indent", "margin-left"))
     sizes = (points(style.get(name)) for name in ("height", "max-height", "width"))
     is_shut = style.get("overflow") in ("hidden", "clip") and any(size is not None and size <= 1 for size in sizes)
-    return is_shut or bool(re.match(r"rect\([01](?:px)?\W+[01]\D", style.get("clip", "")))
+    is_clipped = re.match(r"rect\([01](?:px)?\W+[01]\D", style.get("clip", ""))
+    return min(offsets) < _OFF_THE_PAGE or is_shut or bool(is_clipped)
 
 
 def remove_disguised(root: HtmlElement, styles: Styles, prepared: Prepared) -> None:

@@ -42,8 +42,6 @@ def parse_page(data: bytes, prepared: Prepared) -> HtmlElement:
 
 def _decoded(data: bytes, prepared: Prepared) -> str:
     """A declared encoding counts unless the bytes are UTF-8, since an editor may have saved the page again."""
-    if data.startswith(b"version https://git-lfs"):
-        raise ConversionError("it is only a pointer to a file in Git LFS; check that file out")
     if b"\0" not in data and b"\x1b" not in data:
         with suppress(UnicodeDecodeError):
             return printable(data.decode())

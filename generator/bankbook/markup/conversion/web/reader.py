@@ -9,7 +9,7 @@ from bankbook.markup.conversion.prepared import ConversionError, Prepared
 from bankbook.markup.conversion.web.chrome import (
     facts_above,
     note_drawn_stamps,
-    note_surroundings,
+    note_stamps,
     own_text,
     remove_chrome,
 )
@@ -22,7 +22,6 @@ from bankbook.markup.conversion.web.styles import styles_of
 from bankbook.markup.conversion.web.title import take_marked_title, take_title
 from bankbook.markup.prose import HEADINGS
 from bankbook.markup.scrubbing.private_spans import has_private_tag
-from bankbook.model.finding import warning
 
 _MOST_WORDS_IN_A_STAND_IN = 150
 _SIGN_IN = re.compile(r"(?i)\W*(?:(?:sign|log) ?(?:in|on)(?: to| with| [|–-]|$)|anmelden|access denied|redirecting)")
@@ -57,9 +56,9 @@ def read_html(data: bytes) -> tuple[HtmlElement, Prepared]:
     facts = facts_above(content, body)
     for shown in (content, *facts, *body.iter("h1")):
         remove_disguised(shown, styles, prepared)
-    if any(content in element.iterancestors() for element in hidden):
-        message = "text that the page hides is left out; delete it, or show it to publish it"
-        prepared.problems.append(warning(1, "invisible-text", message))
+    for element, text in hidden.items():
+        if content in element.iterancestors():
+            prepared.leave_out_invisible(text)
 
     content[:0] = facts
     mark_lists(content, styles)
@@ -67,7 +66,7 @@ def read_html(data: bytes) -> tuple[HtmlElement, Prepared]:
     drop(content)
     surroundings = Element("div") if content is body else body
     title = take_title(marked_title, in_tab, content, surroundings, styles)
-    note_surroundings(surroundings, prepared)
+    note_stamps(surroundings, prepared)
     if not any(map(str.isalnum, content.text_content())):
         raise ConversionError(f"it has no text of its own, or scripts fetch its text; {_SAVE_AGAIN}")
     return _titled(content, title), prepared
