@@ -172,3 +172,10 @@ def test_an_adr_that_only_speaks_of_tags_is_unchanged():
 def test_an_adr_that_uses_tags_loses_what_they_hide(used):
     parsed = parse_adr(AdrFile(f"# 1. A\n\nStatus: Accepted\n\n{used}\n".encode(), "0001-a.md", "adr", Vocabulary()))
     assert "hush" not in parsed.body.markdown
+
+
+def test_pandocs_page_break_is_dropped_unless_it_is_code_or_in_a_sentence():
+    assert rewritten("A\n\n\\pagebreak\n\nB \\newpage\n\n```\n\\newpage\n```\n", "a.md") == (
+        "A B \\newpage ``` \\newpage ```",
+        [],
+    )

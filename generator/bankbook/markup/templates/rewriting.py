@@ -40,7 +40,7 @@ def without_template_tags(text: str, name: str, prepared: Prepared, *, may_discu
     A plain Markdown file that `may_discuss_tags`, as an ADR may, stays as it is if they are all within sentences.
     """
     is_mdx = name.lower().endswith(".mdx")
-    if not (is_mdx or any(opening in text for opening in ("{{", "{%", "<%", "{#", "{/*"))):
+    if not (is_mdx or any(opening in text for opening in ("{{", "{%", "<%", "{#", "{/*", "\\pagebreak", "\\newpage"))):
         return text
     is_template = is_mdx or not name.lower().endswith(MARKDOWN.suffixes)
     rewriter = _Rewriter(text, prepared, is_template=is_template)
