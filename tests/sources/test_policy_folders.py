@@ -80,6 +80,9 @@ LAYOUTS = {
     "bullets": "# Keys\n\n" + "".join(f"- {key}: {value}\n" for key, value in FACTS.items()),
     "one line": "# Keys\n\n" + " | ".join(f"{key}: {value}" for key, value in FACTS.items()) + "\n",
     "table": f"# Keys\n\n| | |\n|---|---|\n{ROWS}",
+    "four columns": "# Keys\n\n|{}|{}|{}|{}|\n|-|-|-|-|\n|{}|{}|{}|{}|\n|{}|{}|{}|{}|\n".format(
+        *sum(FACTS.items(), ())
+    ),
     "table across": f"# Keys\n\n|{'|'.join(FACTS)}|\n{'|---' * 6}|\n|{'|'.join(FACTS.values())}|\n",
     "closing section": f"# Keys\n\n## Scope\n\nKeys must be long.\n\n## 9. Policy details\n\n| | |\n|---|---|\n{ROWS}",
     "headings": "# Keys\n\n" + "".join(f"## {key}\n\n{value}\n\n" for key, value in FACTS.items()),

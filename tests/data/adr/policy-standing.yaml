@@ -55,6 +55,14 @@
     - Esta política substitui a anterior, que fica revogada.
     - 本規程の施行に伴い、旧規程は廃止する。
     - 本办法自发布之日起施行，原办法同时废止。
+    - This policy covers draft, archived and obsolete accounts.
+    - This policy explains how keys are revoked and archived.
+    - This policy is no longer a draft.
+    - La présente politique annule et remplace la version de 2019.
+    - 本規程は、廃止された文書にも適用する。
+    - 本制度由信息安全部负责解释、修订和废止。
+    - Check that you are not reading an old version of this document.
+    - "The labels are:\n\n- **Draft**: this document has not been approved.\n- **Approved**: this document binds.\n- **Obsolete**: this document has been withdrawn."
 
 - about: Sections whose heading is also a label
   policy: true
@@ -73,6 +81,7 @@
     - "## Ciphers\n\n### RC4\n\nStatus: deprecated\n\n### AES\n\nStatus: approved"
     - "## Deprecation\n\nDeprecated fields must say so.\n\n- Retired after a year"
     - "## Runtimes\n\n| Version | Release date | Status |\n|-|-|-|\n| 8 | 2014-03-18 | Retired |"
+    - "## Draft\n\nIt must not be used.\n\n## Deprecated\n\nIt must give notice.\n\n## Retired\n\nIt must return 410."
 
 - about: A sentence about itself, wherever it is
   policy: true
@@ -131,6 +140,17 @@
     - この文書はドラフトです。
     - 本政策已废止。
     - 本文件为草案，尚未生效。
+    - This publication was withdrawn on 3 May 2022.
+    - This policy is suspended pending legal review.
+    - This policy covers keys and is now obsolete.
+    - This policy covers keys, and was replaced by POL-9.
+    - This policy is still being finalised.
+    - This policy is subject to Board approval.
+    - Diese Richtlinie ist seit dem 01.03.2023 außer Kraft.
+    - Cette politique est annulée et remplacée par la PSSI.
+    - Esta política ha quedado sin efecto.
+    - El presente documento se encuentra pendiente de aprobación.
+    - Este documento encontra-se em elaboração.
 
 - about: A stamp
   policy: true
@@ -178,6 +198,21 @@
     - "# Access\n\n## Rules\n\nWords.\n\n## Status\n\n- Approved by the board\n- Withdrawn by the board\n\n## More"
     - "# Access\n\n## Status\n\nThe board withdrew it in May.\n\n## Rules"
     - "# Access\n\n## Status\n\nIts history is as follows:\n\n- Approved: 2020-01-05\n- Retired: 2024-01-05\n\n## Rules"
+    - "# Access\n\nYou are viewing an old version of this page. View the [current version](a.md)."
+    - "# Access\n\nThis is not the current version of this policy."
+    - "# Access\n\n> This is an archived version of our rules."
+    - "# Access v0.3 (for review)"
+    - "# Access (2019 edition, superseded)"
+    - "# Proposed access policy"
+    - "# Access\n\nDocument de travail"
+    - "# Access\n\nFreigabestatus: In Prüfung"
+    - "# Access\n\nReview status: Awaiting sign-off"
+    - "---\nworkflow_state: in_review\n---\n# Access"
+    - "---\ntags: [draft]\n---\n# Access"
+    - "# Access\n\n## Amendment record\n\n| # | Date | What |\n|-|-|-|\n| 1 | 2020-01-10 | Approved |\n| 2 | 2024-02-01 | Retired |"
+    - "# Access\n\n## Rules\n\n**Version history**\n\n| Date | Event |\n|-|-|\n| 2020-01-10 | Issued |\n| 2024-02-01 | Withdrawn |"
+    - "# Access\n\n## Rules\n\n## Version history\n\n### 2.0 - 2024-01-01\n\nWithdrawn.\n\n### 1.0 - 2020-01-01"
+    - "# Access\n\n| Version | Date | Status |\n|-|-|-|\n| 0.2 | 2024-02-01 | Circulated for comment |"
 
 - about: Its path
   policy: true
@@ -195,6 +230,10 @@
     - access_OLD.md
     - deprecated-apis.md: {binds: true}
     - data-archive.md: {binds: true}
+    - TravelArchived/access.md
+    - testing-old/access.md
+    - retired-policies/access.md
+    - archive-policy/access.md: {binds: true}
 
 - about: The newest version, in either order and wherever the table is
   policy: true

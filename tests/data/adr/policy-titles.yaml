@@ -65,6 +65,9 @@
     - "## Purpose\n\nTODO: write this\n\n## Scope\n\nTBC"
     - This page is under construction. Ask Ana in the meantime.
     - Inhalt folgt.
+    - See [Keys](keys.md).
+    - Our rules on doors are found in [the wiki](https://wiki.example/doors).
+    - "Each team must follow these.\n\n- [A](a)\n- [B](b)\n- [C](c)\n- [D](d)\n- [E](e)\n- [F](f)\n- [G](g)\n- [H](h)\n- [I](i)\n- [J](j)"
     - This section holds our rules on doors.
     - "This template is for a reply.\n\nDear [Their name], you must now return the key."
     - "Our policies:\n\n- [Keys](keys.md)\n- [Locks](locks.md): for doors\n- [Safes](safes.md)"
@@ -83,6 +86,7 @@
     - "# Key request form\n\nYou must fill in all of it.\n\nName:\n\nDoor:": {not_a_rule: It is a form or a template}
     - "# Contents\n\n1. Keys\n2. Locks": {not_a_rule: It is a list of contents or links}
     - "# Doors\n\n## Purpose\n\n## Scope": {not_a_rule: It has no content yet}
+    - "# Doors\n\n{{< children >}}": {not_a_rule: It has no content yet}
 
 - about: A rule all the same
   policy: true
@@ -91,6 +95,8 @@
   expect: {binds: true}
   cases:
     - Doors are locked at night.
+    - Use the [master key](keys.md).
+    - "Staff must use only these.\n\n- [A](https://a.example)\n- [B](https://b.example)\n- [C](https://c.example)"
     - "## Doors MUST be locked"
     - "{{.Name}} locks its doors. Ask {{.Officer}} or [Security Officer] for a key."
     - "Owner: TBD\n\nDoors are locked at night."

@@ -503,3 +503,10 @@
     - 0007-queue.deprecated.md
     - retired-0007-queue.md
     - 0007-mark-it-deprecated.md: {is_unknown_or_retired: false}
+
+- about: A notice about one item of a list
+  forms: ["# T\n\nStatus: Final\n\n## Context\n\nWhy.\n\n## Extensions\n\n{}\n"]
+  expect: {status: accepted}
+  cases:
+    - "- `autocommit` sets the mode.\n\n  *Deprecation notice*: writing to it is deprecated."
+    - "- Deprecation notice: this document is deprecated.": {status: null}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from bankbook.markup.conversion.prepared import GAP
 from bankbook.model.formats import stem_of
 from bankbook.sources.adr.header.fields.naming import TEMPLATE_TAG, own_name
 from bankbook.sources.adr.header.find.versions import LOG_HEADING
@@ -23,6 +24,7 @@ _FORM_NAME = lazy_pattern(rf".*\b{one_of('names.form')}(?: (?:for|to) .*)?|{one_
 _DECLARATION = lazy_pattern(rf"{one_of('placeholders.declarations')}\b")
 _INTRODUCES = lazy_pattern(rf"^{one_of('placeholders.introductions')}\b")
 _LINK = lazy_pattern(r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]*\])|<a\s.*?</a>|<?https?://\S+")
+_POINTER = lazy_pattern(rf"[^.\[]{{0,60}}{any_word('placeholders.pointers')}[^.\[]{{0,30}}(?:{_LINK.pattern})\W*")
 _OPENS_WITH_A_LINK = lazy_pattern(rf"(?:[^|\[]{{0,30}}\|)?[^\w\[<!]*(?:\d+[.)] *)?(?!\[!)(?:{_LINK.pattern})")
 _LINE_TO_FILL = lazy_pattern(r"(?:\\?_){4,}|\.{6,}+(?! ?\d)")
 _UNANSWERED = lazy_pattern(r"[^|]+(?: \| )+|[\W_]*(?:\w+\W+){0,4}\w*\W*:[*_ ]*")
@@ -32,6 +34,7 @@ _MARKUP = lazy_pattern(rf"{TEMPLATE_TAG.pattern}|</?[A-Za-z][^<>]*>|\]\([^()]*\)
 _WORD = lazy_pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
 _LONGEST_READ = 30_000  # characters; nobody writes a form or a list this long
 _LONGEST_STUB = 2000
+_MANY_PAGES = 10
 _SHORT = 20  # words of prose, which can only introduce something
 
 
@@ -47,7 +50,7 @@ def why_not_a_rule(layout: Layout, title: str) -> str:
         return "It has no content yet"
     if _is_form(lines, layout, names):
         return "It is a form or a template"
-    is_only_an_opening = len(lines) == 1 and _INTRODUCES.search(bare(lines[0])) and not layout.content
+    is_only_an_opening = len(lines) == 1 and not layout.content and _leads_elsewhere(lines[0])
     has_such_a_name = names[0] in _CONTENTS or names[1] in _LOGS
     if ((has_such_a_name or is_only_an_opening) and not _states_a_duty(lines)) or _is_list_of_links(lines, layout):
         return "It is a list of contents or links"
@@ -64,13 +67,18 @@ def _matter_of(layout: Layout) -> Iterator[str]:
         yield from (" | ".join(row) for rows, span in section.tables if span.start not in stated for row in rows)
 
 
+def _leads_elsewhere(line: str) -> bool:
+    """Whether a line only introduces other pages, or is a sentence such as "See [Expenses](expenses.md)"."""
+    return bool(_INTRODUCES.search(bare(line)) or _POINTER.fullmatch(fold(line[:500])))
+
+
 def _is_stub(lines: list[str], layout: Layout) -> bool:
     """Whether it has only headings, or little besides words such as "Coming soon"."""
     if sum(map(len, lines)) > _LONGEST_STUB:
         return False
     headings = [section.heading for section in layout.content]
     stubs = [text for text in (*lines, *headings) if len(text) < 300 and _STUB.search(fold(text))]
-    others = [line for line in lines if line not in stubs]
+    others = [line for line in lines if line not in stubs and line != GAP]
     if stubs:
         return _count_words(others) < _SHORT and not _states_a_duty(others)
     if _count_words(others) or _states_a_duty(headings) or layout.stated("status"):
@@ -104,7 +112,10 @@ def _is_list_of_links(lines: list[str], layout: Layout) -> bool:
         related = {line.text for one in layout.content if _RELATED.match(one.name) for line in one.lines}
         links = [line for line in links if line not in related]
     remarks = [_LINK.sub(" ", line) for line in links]
-    if len(links) < (1 if is_index else 3) or _states_a_duty([*prose, *remarks]):
+    if len(links) < (1 if is_index else 3) or _states_a_duty(remarks):
+        return False
+    # "Use only these tools" lays something down, and the preface to a manual's contents doesn't.
+    if _states_a_duty(prose) and sum("://" not in line for line in links) < _MANY_PAGES:
         return False
     return _count_words(prose) <= 2 * _SHORT + len(links) and _count_words(remarks) <= 15 * len(links)
 

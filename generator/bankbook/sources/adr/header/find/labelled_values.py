@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.find.labelled_cells import labelled_lines_in_cells
+from bankbook.sources.adr.header.find.labelled_lines import HEADER_LABELS
 from bankbook.sources.adr.header.find.versions import newest_row
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK
@@ -105,7 +106,7 @@ def _pairs_in(section: Section, layout: Layout) -> Iterator[tuple[str, str, int]
 
 def _cells(rows: list[list[str]], words: Vocabulary) -> list[tuple[str, str]]:
     """A table's labels with their values. Its labels run down it, or else head its columns."""
-    if not rows or len(rows[0]) <= 2 or any(map(str.isdigit, rows[0][1])):
+    if not rows or len(rows[0]) <= 2 or any(map(str.isdigit, rows[0][1])) or _has_pairs_side_by_side(rows, words):
         return pairs_in_rows(rows)
     head, *body = rows
     keys = list(map(key_of, head))
@@ -114,3 +115,8 @@ def _cells(rows: list[list[str]], words: Vocabulary) -> list[tuple[str, str]]:
         return list(zip(head, newest_row([head, *filled], words), strict=True))
     is_about_itself = len(filled) == 1 and _COLUMNS_OF_OTHER_THINGS.isdisjoint(map(bare, head))
     return list(zip(head, filled[0], strict=True)) if is_about_itself else []
+
+
+def _has_pairs_side_by_side(rows: list[list[str]], words: Vocabulary) -> bool:
+    """Whether a label stands below the first one, as under "Owner | Head of IT | Version | 3.0"."""
+    return sum(1 for row in rows for cell in row[:1] if key_of(cell) or words.label(cell) in HEADER_LABELS) > 1

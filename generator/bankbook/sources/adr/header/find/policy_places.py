@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import TypeVar
 
+from bankbook.model.record import RETIRED
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.read.clauses import ticked_only
 from bankbook.sources.adr.header.read.status import opens_with_status
 from bankbook.sources.adr.header.read.status_rules import NAMES_SUCCESSOR
 from bankbook.sources.adr.header.sections import (
+    Paragraph,
     Section,
     TextLine,
     label_of,
@@ -36,6 +39,7 @@ _MOST_BANNER_LINES = 20
 _MOST_COVER_SECTIONS = 4
 _MOST_WORDS_ON_A_COVER = 50
 _SENTENCE = 8  # words
+_Text = TypeVar("_Text", TextLine, Paragraph)
 
 
 def banners_of(layout: Layout) -> list[TextLine]:
@@ -57,8 +61,15 @@ def banners_of(layout: Layout) -> list[TextLine]:
     banners += _footer(layout.sections[-1], words)
     stated = {line.span for statement in layout.statements for line in statement.lines}
     banners = [line for line in dict.fromkeys(banners) if line in layout.preamble or line.span not in stated]
-    terms = [line for line in banners if ":" in line.text and _status_defined(line.text, words)]
-    return [line for line in banners if len(terms) < 3 or line not in terms]
+    return without_legend(banners, words)
+
+
+def without_legend(lines: list[_Text], words: Vocabulary) -> list[_Text]:
+    """Leaves out lines such as "Retired: no longer used", if there are several and they aren't dated."""
+    terms = {line for line in lines if ":" in line.text[:40] and _status_defined(line.text, words)}
+    if len(terms) < 3:
+        return lines
+    return [line for line in lines if line not in terms or _YEAR.search(line.text)]
 
 
 @lru_cache(maxsize=1)
@@ -83,8 +94,11 @@ def cover_sections(layout: Layout) -> list[Section]:
     """The sections of content up to the first that has prose, as on a cover page with several headings."""
     if sum(len(line.text.split()) for line in layout.preamble if _is_sentence(line)) > _MOST_WORDS_ON_A_COVER:
         return []
+    endings = {one.name for one in layout.content if layout.words.statuses.get(one.name) in RETIRED and one.lines}
     sections = []
     for section in layout.content[:_MOST_COVER_SECTIONS]:
+        if len(endings) > 1 and section.name in layout.words.statuses:  # it has a section for each status
+            break
         sections.append(section)
         if any(_is_sentence(line) or line.text.endswith(".") for line in section.lines):
             break

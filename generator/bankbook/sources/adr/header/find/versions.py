@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bankbook.markup.markdown import plain
 from bankbook.sources.adr.header.layout import Layout
-from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, unwrapped
+from bankbook.sources.adr.header.sections import FRONT_MATTER, Section, TextLine, unwrapped
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, Vocabulary
 from bankbook.text.dates import split_at_dates
 from bankbook.text.languages import any_word, one_of
@@ -29,6 +29,7 @@ _VERSION = lazy_pattern(
 )
 # What comes before the words in "v3.0 (2025-01-05): Withdrawn".
 _STAMP_OF_AN_ENTRY = lazy_pattern(r"(?i)^(?:[\W\d_]|\b(?:v|version|rev)(?![a-z]))*")
+_MOST_HEADINGS = 500
 
 
 class VersionEntry(NamedTuple):
@@ -92,14 +93,19 @@ def _logs(layout: Layout) -> Iterator[list[VersionEntry]]:
             head = list(dict.fromkeys(key for item in items for key in item))[:20]
             rows = [[item.get(key, "") for key in head] for item in items]
             yield _entries_in([head, *rows], FRONT_MATTER, words)
-    for section in layout.sections:
+    for place, section in enumerate(layout.sections):
         is_log = bool(LOG_HEADING.fullmatch(section.name))
-        is_in_its_place = is_log or section in layout.opening_sections
+        is_opening = section in layout.opening_sections
         for rows, span in section.tables:
-            if len(rows) > 1 and is_table_of_versions(rows, words, is_in_its_place=is_in_its_place):
+            if len(rows) < 2:
+                continue
+            caption = [bare(line.text[:80]) for line in section.lines if line.span.stop <= span.start][-1:]
+            is_named = is_log or any(map(LOG_HEADING.fullmatch, caption))
+            is_dated = is_named and _DATE_COLUMN.search(bare(" ".join(rows[0])))
+            if is_dated or is_table_of_versions(rows, words, is_in_its_place=is_named or is_opening):
                 yield _entries_in(rows, span, words)
         if is_log:
-            yield _listed_entries(section, words)
+            yield _listed_entries([*unwrapped(section.lines, words), *_headed_entries(layout.sections, place)], words)
 
 
 def is_table_of_versions(rows: list[list[str]], words: Vocabulary, *, is_in_its_place: bool) -> bool:
@@ -138,10 +144,18 @@ def _entries_in(rows: list[list[str]], span: range, words: Vocabulary) -> list[V
     return entries
 
 
-def _listed_entries(section: Section, words: Vocabulary) -> list[VersionEntry]:
+def _headed_entries(sections: list[Section], place: int) -> Iterator[TextLine]:
+    """Yields each heading within the log at that place, with its first line."""
+    for section in sections[place + 1 : place + _MOST_HEADINGS]:
+        if section.level <= sections[place].level:
+            return
+        yield TextLine(" - ".join([section.heading, *(line.text for line in section.lines[:1])]), section.span)
+
+
+def _listed_entries(lines: list[TextLine], words: Vocabulary) -> list[VersionEntry]:
     """Reads lines such as "v3.0 (2025-01-05): Withdrawn". One with no number and no day is no entry."""
     entries = []
-    for line in unwrapped(section.lines, words):
+    for line in lines:
         parts, dates = split_at_dates(plain(line.text), words.months)
         text = " ".join(parts)
         if version_number(text) or dates:

@@ -37,6 +37,7 @@ _DENIED_OR_BLANK = lazy_pattern(
 )
 # What may follow a word of ending. Anything else makes it a verb or an adjective: 废弃旧接口, 廃止予定のAPI.
 _SEQUEL = lazy_pattern(
+    r"(?!された[一-鿿ァ-ー]+[はをにの])"
     r" ?(?:$|[^\w ]|済|され|られ|し[たま]|する|で[すあく]|だ|と[なしす]|にな|了|日|理由|原因|先|date)"
 )
 _NO_SUBJECT = lazy_pattern(
@@ -48,6 +49,7 @@ _ITSELF = lazy_pattern(cjk.THIS_DOCUMENT)
 _ANOTHER_SUBJECT = lazy_pattern(
     r" ?(?:で|に|の(?!内容)|中|的(?!内容|內容)|[将將](?![被于於在])|把|使|让|讓|决定|決定|建议|建議|提议|提議)"
     r"| ?[はがを](?!.*(?:ため|ので|により|によって),? ?$).*(?:[がを]|(?<!現在)は)(?!もって)"
+    r"|[^,]*[负負][责責](?!人).*[和与與及或]$"  # who may amend or repeal it
 )
 
 

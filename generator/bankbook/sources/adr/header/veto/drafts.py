@@ -7,7 +7,7 @@ from itertools import chain
 from bankbook.model.record import Status
 from bankbook.sources.adr.header.fields.naming import own_name
 from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
-from bankbook.sources.adr.header.find.policy_places import cover_sections
+from bankbook.sources.adr.header.find.policy_places import cover_sections, without_legend
 from bankbook.sources.adr.header.find.versions import VersionEntry, newest_versions, version_number
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, without_links
@@ -15,7 +15,7 @@ from bankbook.sources.adr.header.read.status import speaks_of_status
 from bankbook.sources.adr.header.sections import label_of
 from bankbook.sources.adr.header.settle.ruling import Doubt, read_status
 from bankbook.sources.adr.words import cjk
-from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME, Vocabulary
+from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME, POLICIES, Vocabulary
 from bankbook.text.languages import either, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
@@ -24,8 +24,8 @@ from bankbook.text.words import bare, fold, shorten
 _DRAFT = one_of("drafts.draft", "drafts.unfinished")
 _APPROVED = one_of("drafts.approved")
 _AWAITS = (
-    r"(?:(?:awaiting|pending|for) (?:\w+ )?(?:approval|sign off|ratification|consultation)"
-    rf"|{one_of('drafts.awaits')})"
+    r"(?:(?:awaiting|pending|for|subject to) (?!annual)(?:\w+ )?(?:approval|sign off|ratification|consultation)"
+    rf"|{one_of('drafts.awaits')})\b"
 )
 _NOT = one_of("grammar.not")
 _BETWEEN = rf"(?:{either(AUXILIARY_VERBS | phrases('drafts.between'))} )"
@@ -44,14 +44,14 @@ _SAID_IN_CJK = lazy_pattern(
 )
 _MARK = lazy_pattern(
     rf"(?:{one_of('drafts.heads', 'policy_labels.version')} )*(?:{_DRAFT}|{_AWAITS}"
-    rf"|under (?:review|construction|development)|{_NOT} (?:{_BETWEEN})*{_APPROVED})"
+    rf"|(?:under|in) (?:review|consultation|construction|development)|{_NOT} (?:{_BETWEEN})*{_APPROVED})"
     rf"(?: {DOCUMENTS})?"
     rf"(?: (?:v|version|{one_of('drafts.heads')}|only|{one_of('drafts.tails', 'grammar.not')} [\w ]+))?"
 )
 _EITHER_END = rf"{one_of('drafts.draft')}|unapproved|not (?:yet )?approved"
 _AT_EITHER_END = lazy_pattern(
     rf"(?:{_EITHER_END}|for (?:review|approval|consultation|comment)|work in progress)\b(?! date).*"
-    rf"|.* (?:{_EITHER_END})(?: v| version)?"
+    rf"|.* (?:{_EITHER_END})(?: v| version)?|proposed .*{POLICIES}"
 )
 _AWAITED = lazy_pattern(rf"pending|awaiting|not yet|{one_of('drafts.awaited')}")
 _UNSIGNED = lazy_pattern(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved)\b")
@@ -60,6 +60,7 @@ _UNSIGNED = lazy_pattern(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved
 _IN_A_NAME = lazy_pattern(rf"(?i)^\W*{_DRAFT}\s*[:\])–—]|[-_.:(\[–—] ?{_DRAFT}[\])]?$|(?-i:\b(?:DRAFT|WIP)\b)")
 _SENTENCE_END = lazy_pattern(r"[.!;](?: |$)| [-–—] |。")
 _MAY_BE_A_DRAFT = lazy_pattern(rf"draft|\b{one_of('grammar.this', 'grammar.the_present')} |{cjk.THIS_DOCUMENT}")
+_OF_A_STAGE = lazy_pattern(r"(?i)(?:status|state|stage|phase|tags|type)\W*$")
 _FIRST_VERSION = lazy_pattern("initial|first")
 _FOLDERS = phrases("names.draft_folder")
 _APPROVAL_LABELS = phrases("drafts.approval_labels")
@@ -124,7 +125,7 @@ def _hints(layout: Layout) -> Iterator[Doubt]:
         if _is_draft_mark(section.heading):
             yield Doubt(section.heading, layout.file_line(section.span))
     for section in layout.sections:
-        for text, is_item in section.paragraphs:
+        for text, is_item in without_legend(section.paragraphs, layout.words):
             if not is_item and calls_itself_a_draft(text):
                 yield Doubt(text, layout.file_line(section.span))
     stated = (version_number(value) for label, value, _ in labelled_pairs(layout) if key_of(label) == "version")
@@ -158,7 +159,9 @@ def _mark_of_version(entry: VersionEntry, words: Vocabulary, *, has_status: bool
 
 def _marks_of_policies(layout: Layout, title: str) -> Iterator[Doubt]:
     """Finds the looser marks, which count only in a policy. An ADR called "Draft contracts" is no draft."""
-    yield from (Doubt(name, 1) for name in _names(layout, title) if _may_name_a_draft(name))
+    for name in _names(layout, title):
+        if _may_name_a_draft(name) or _is_draft_mark(name.partition("(")[2]):
+            yield Doubt(name, 1)
     for line in layout.notices:
         text = plain_words(line.text)
         is_stamp = len(bare(text).split()) <= 10 and (text.startswith("DRAFT") or not text.endswith("."))
@@ -168,9 +171,11 @@ def _marks_of_policies(layout: Layout, title: str) -> Iterator[Doubt]:
         key = key_of(label)
         if key == "version" and (_may_name_a_draft(text) or _is_draft_mark(text)):
             yield Doubt(f"Version: {text.strip()}", file_line)
-        # Beside a stated status, a blank in the form says little.
-        if key == "approvers" and _UNSIGNED.match(bare(text)) and not _has_labelled_status(layout):
-            yield Doubt(f"Approved by: {text.strip()}", file_line)
+        if _has_labelled_status(layout):  # beside which a blank in the form, or a review under way, says little
+            continue
+        is_unsigned = key == "approvers" and _UNSIGNED.match(bare(text))
+        if is_unsigned or (_OF_A_STAGE.search(label) and _is_draft_mark(text)):
+            yield Doubt(f"{label.strip()}: {text.strip()}", file_line)
 
 
 def _has_labelled_status(layout: Layout) -> bool:

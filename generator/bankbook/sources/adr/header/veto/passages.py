@@ -32,9 +32,10 @@ _TITLE_NOTE = lazy_pattern(
 _ENDINGS = "superseded|deprecated|obsolete|retired|rejected|withdrawn"
 # 0007-queue-DEPRECATED, 0007-queue.deprecated or deprecated-0007-queue, and not 0007-mark-it-deprecated.
 _NAME_NOTE = lazy_pattern(rf"[a-z][-_ ]({_ENDINGS.upper()})$|(?i:\.({_ENDINGS})$|^({_ENDINGS})[-_ ]\d)")
-_NAME_BREAK = lazy_pattern(r" [-–—|] |[:()\[\]（）]|_|--|(?<=[A-Z]{7})[ -](?=[A-Z]?[a-z])|(?<=[a-z]) (?=[A-Z]{7})")
+_NAME_BREAK = lazy_pattern(r" [-–—|] |[:,()\[\]（）]|_|--|(?<=[A-Z]{7})[ -](?=[A-Z]?[a-z])|(?<=[a-z]) (?=[A-Z]{7})")
 _ARCHIVED_COPY = phrases("names.old_copy")
 _ARCHIVES = phrases("names.archive_folder")
+_KIND_OF_FILES = lazy_pattern(r"\b(?:policies|standards|procedures|documents|docs)\b")
 _NEWS = lazy_pattern(f"{any_word('headings.news')}|{one_of('unspaced.news_headings')}")
 _LINKS = lazy_pattern(f"{any_word('headings.links')}|{one_of('unspaced.links_headings')}")
 # "Security updates" and "Notice period" are subjects of a policy; "Recent updates" is news of it.
@@ -68,7 +69,8 @@ def marks_of(layout: Layout, title: str) -> Iterator[str]:
         if note:
             yield from filter(None, note.groups())
     if layout.is_policy:
-        for name in (title, own_name(layout.path)):
+        folders = ("-".join(bare(spaced(folder)).split()) for folder in layout.folders)
+        for name in (title, own_name(layout.path), *folders):
             yield from _statuses_at_the_ends(name, layout.words)
     yield from layout.folders
 
@@ -88,7 +90,12 @@ def why_set_aside(layout: Layout) -> str | None:
     """Says so if the title is struck out, or the file is in an archive folder."""
     if any(STRUCK.fullmatch(section.heading) for section in layout.titles):
         return "Its title is struck out"
-    return next((f"It is in {name}/" for name in layout.folders if bare(name) in _ARCHIVES), None)
+    for folder in layout.folders:
+        name = bare(spaced(folder))
+        rest = _KIND_OF_FILES.sub("", name).strip()  # as in `archived-policies`
+        if rest in _ARCHIVES or (rest != name and (rest == "old" or layout.words.statuses.get(rest) in RETIRED)):
+            return f"It is in {folder}/"
+    return None
 
 
 def passages_of(layout: Layout) -> Iterator[VetoPassage]:
@@ -138,7 +145,8 @@ def _section(section: Section, stated: set[range], layout: Layout, *, is_first: 
         label = label_of(line.text[:80])
         is_news = is_labelled = False
         if label != line.text[:80]:
-            is_news = bool(_NEWS.match(bare(label)))
+            # In a list, "Deprecation notice:" is about the item.
+            is_news = bool(_NEWS.match(bare(label))) and not (line.depth and bare(label).startswith("deprecation"))
             is_status = layout.words.label(label) in ("status", "superseded_by")
             is_labelled = is_own and is_status and section.name not in GLOSSARIES
         is_noticed = is_notice or is_labelled or (is_own and is_news)

@@ -6,7 +6,7 @@ Policies retire, revoke and replace things all day, so nothing else in them coun
 import re
 from collections.abc import Iterator, Sequence
 
-from bankbook.sources.adr.header.find.policy_places import cover_sections, is_own_section, status_lines
+from bankbook.sources.adr.header.find.policy_places import cover_sections, is_own_section, status_lines, without_legend
 from bankbook.sources.adr.header.find.versions import newest_versions
 from bankbook.sources.adr.header.layout import Layout, Statement
 from bankbook.sources.adr.header.sections import Section, TextLine, searchable, unwrapped
@@ -21,7 +21,7 @@ from bankbook.text.words import bare, spaced, words_only
 _MAY_NAME_ITSELF = lazy_pattern(rf"{OWN_NAME}|{cjk.THIS_DOCUMENT}")
 _OF_STANDING = phrases("endings.holding", "headings.links")
 _NOTE = lazy_pattern(any_word("endings.before", "headings.news"))
-_OF_ANOTHER = lazy_pattern(r"previous|prior|earlier|former|supersedes|replaces")
+_OF_ANOTHER = lazy_pattern(r"previous|prior|earlier|former|supersedes|replaces|keywords")
 _UPDATE = lazy_pattern(r"(?i)\W*(?:update|edit)\b[^:]{0,25}:")
 _TOPICS = lazy_pattern(r"end of life|eol|sunset|replacement|successor|legacy|history|void")
 _OTHER_SIGNS = lazy_pattern(r"withdrew|supersedes|replaces|do not|don.t|ignore|disregard| mais |longer")
@@ -45,7 +45,20 @@ _HARMLESS = tuple(
         (r"\bchanged (?=in|by)", "edited "),
         (r"^(?!\W*(?:please )?(?:see|read|refer|consult|use|follow)\b)(.*) instead\b", r"\1"),
         (r",(?= (?:wenn|sobald|sofern|soweit) )", ""),  # German parts a condition from its clause
+        (r"(?<!est )(?<!ete )\b(?:annule|abroge) et (?=remplace (?!par))", ""),  # without its accent, it reads as ended
+        (r"no longer (?:a |in )?draft", "final"),
     )
+)
+_AN_OLD_VERSION = lazy_pattern(
+    r"(?:^|(?<=: ))\W*(?:this (?:page |document )?is|you(?: are|.re) (?:\w+ly )?\w+ing(?: at)?) "
+    r"(?:an? (?:old|older|earlier|previous|archived|outdated|out.of.date)|not the (?:current|latest)) "
+    r"(?:version|revision|edition|copy)\b.*"
+)
+# "This policy explains how keys are suspended, revoked and archived", up to any more that is said of the policy.
+_ITS_MATTER = lazy_pattern(
+    r"(this document (?:covers|explains|describes|defines|sets out|applies to|outlines|governs|addresses|specifies)) "
+    r"(?:(?![:(–—]| - |\b(?:but|that|which|it|this|now|\w+ed (?:by|in|on))\b"
+    r"|(?:,|and) (?:is|was|has|no|should|must)\b).)*"
 )
 _PAST_AN_ASIDE = lazy_pattern(r"this document, [^,]+, (?=is|was|has)")
 # "This policy may be changed, suspended or withdrawn", up to anything that has happened.
@@ -92,6 +105,7 @@ def as_said_of_a_policy(sentence: str, names: Sequence[str], *, is_first: bool) 
         is_subject = is_without_subject(words_only(_CLAUSE_START.split(before)[-1]))
         return "this document" if is_subject or _ENDS_IT.search(before) else "another"
 
+    sentence = _AN_OLD_VERSION.sub("this document is outdated", sentence)
     for wording, harmless in _HARMLESS:
         sentence = wording.sub(harmless, sentence)
     for name in filter(None, names):
@@ -99,6 +113,7 @@ def as_said_of_a_policy(sentence: str, names: Sequence[str], *, is_first: bool) 
             sentence = re.sub(_by_name(name), "this document", sentence)
     sentence = _OWN_NAME.sub(resolved, sentence)
     sentence = _PAST_AN_ASIDE.sub(r"\g<0>this document ", sentence)
+    sentence = _ITS_MATTER.sub(r"\1 things ", sentence)
     return _FORESEEN.sub("this document is foreseen ", sentence)
 
 
@@ -145,7 +160,8 @@ def _rows_of_ending(section: Section, layout: Layout) -> Iterator[VetoPassage]:
 
 def _sentences_about_itself(section: Section, names: Sequence[str], layout: Layout) -> Iterator[VetoPassage]:
     last_words = [name.rpartition(" ")[2] for name in names if name]
-    lines = [TextLine(section.heading, section.span), *unwrapped(section.lines, layout.words)]
+    lines = [TextLine(section.heading, section.span)]
+    lines += without_legend(unwrapped(section.lines, layout.words), layout.words)
     lines += [TextLine(cell, span) for rows, span in section.tables if len(rows) <= 2 for row in rows for cell in row]
     for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
         folded = searchable(line.text)
