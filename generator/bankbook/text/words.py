@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNDECOMPOSED = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 _UNDECOMPOSED_LETTER = re.compile(f"[{''.join(_UNDECOMPOSED)}]")
+_TYPOGRAPHY = re.compile(r"[\u2010-\u2027]")  # dashes, quotes and bullets
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
 _ASCII_LETTERS_ONLY = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
+_ASCII_WORDS_ONLY = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _PLAIN_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*(?:[:/][a-z0-9]+(?:-[a-z0-9]+)*)?")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -41,6 +43,8 @@ def places_of(word: str, text: str) -> Iterator[int]:
 
 def bare(text: str) -> str:
     """Words alone, folded: no emphasis, emoji, digits or punctuation."""
+    if not text.isascii():
+        text = _TYPOGRAPHY.sub(" ", text)
     if text.isascii():  # three times as quick as the pattern
         return b" ".join(text.encode().translate(_ASCII_LETTERS_ONLY).lower().split()).decode()
     return " ".join(_LETTERS.findall(fold(text)))
@@ -124,4 +128,6 @@ def within_edits(first: str, second: str, edits: int) -> bool:
 
 def words_only(text: str) -> str:
     """Drops the punctuation, and leaves single spaces between words and numbers."""
+    if text.isascii():
+        return b" ".join(text.encode().translate(_ASCII_WORDS_ONLY).split()).decode()
     return " ".join(_LETTERS_OR_DIGITS.findall(text))

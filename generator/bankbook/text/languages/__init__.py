@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 _ENGLISH = Path(__file__).with_name("en.toml")
@@ -40,6 +41,11 @@ def phrases(*keys: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def keywords(*keys: str) -> frozenset[str]:
+    """The longest word of each phrase under some keys. Looking for these is far quicker than trying a pattern."""
+    return frozenset(max(phrase.split(), key=len) for phrase in phrases(*keys))
+
+
 def meanings(table: str) -> dict[str, str]:
     """Each phrase in a table such as "status", with the key that it is under."""
     return {phrase: key for key, listed in _TABLES[table].items() for phrase in listed}
@@ -48,7 +54,7 @@ def meanings(table: str) -> dict[str, str]:
 def either(listed: Iterable[str]) -> str:
     """A pattern for any of the phrases, longest first. Grouping them by first letter makes a search far quicker."""
     endings: dict[str, list[str]] = {}
-    for phrase in sorted(listed, key=lambda phrase: (-len(phrase), phrase)):
+    for phrase in sorted(sorted(listed), key=len, reverse=True):
         endings.setdefault(phrase[0], []).append(re.escape(phrase[1:]))
     groups = [f"{re.escape(letter)}(?:{'|'.join(rests)})" for letter, rests in endings.items()]
     return f"(?:{'|'.join(groups)})"
@@ -59,11 +65,13 @@ def whole_words(listed: Iterable[str]) -> str:
     return rf"(?<![^\W_]){either(listed)}(?![^\W_])"
 
 
+@cache
 def one_of(*keys: str) -> str:
     """A pattern for any phrase under some keys."""
     return either(phrases(*keys))
 
 
+@cache
 def any_word(*keys: str) -> str:
     """A pattern for any phrase under some keys, but not as a part of a longer word."""
     return whole_words(phrases(*keys))

@@ -1,19 +1,22 @@
 """Recognises the files among policies that lay nothing down: stubs, change logs, forms and lists of links."""
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from bankbook.markup.conversion.prepared import GAP
 from bankbook.model.formats import stem_of
 from bankbook.sources.adr.header.fields.naming import TEMPLATE_TAG, own_name
 from bankbook.sources.adr.header.find.versions import LOG_HEADING
 from bankbook.sources.adr.header.layout import Layout
+from bankbook.sources.adr.words.cjk import has_cjk
 from bankbook.text.languages import any_word, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold
 
 _LOGS = phrases("names.log")
 _CONTENTS = phrases("headings.contents", "names.links")
-_DUTY = lazy_pattern(rf"{any_word('grammar.duty')}|{one_of('unspaced.duty')}")
+_DUTY = phrases("grammar.duty")
+_UNSPACED_DUTY = lazy_pattern(one_of("unspaced.duty"))
 _STUB_WORDS = any_word("placeholders.stubs")
 # "Software under development is kept in git" is a rule, and "Owner: TBD" leaves only a detail open.
 _STUB = lazy_pattern(
@@ -105,8 +108,8 @@ def _is_form(lines: list[str], layout: Layout, names: list[str]) -> bool:
 
 def _is_list_of_links(lines: list[str], layout: Layout) -> bool:
     """Whether it has lines that open with a link, with at most some words to introduce them."""
-    links = [line for line in lines if _OPENS_WITH_A_LINK.match(line)]
-    prose = [line for line in lines if not _OPENS_WITH_A_LINK.match(line)]
+    links = [line for line in lines if ("[" in line or "/" in line) and _OPENS_WITH_A_LINK.match(line)]
+    prose = list(filterfalse(set(links).__contains__, lines))
     is_index = not stem_of(layout.path).endswith(own_name(layout.path))
     if prose and not is_index:  # a short policy may end with a long "See also"
         related = {line.text for one in layout.content if _RELATED.match(one.name) for line in one.lines}
@@ -121,7 +124,10 @@ def _is_list_of_links(lines: list[str], layout: Layout) -> bool:
 
 
 def _states_a_duty(lines: Iterable[str]) -> bool:
-    return any(_DUTY.search(fold(line)) for line in lines)
+    for said in map(bare, lines):
+        if not _DUTY.isdisjoint(said.split()) or (has_cjk(said) and _UNSPACED_DUTY.search(said)):
+            return True
+    return False
 
 
 def _count_words(lines: list[str]) -> int:

@@ -147,7 +147,9 @@ def _heading_text(heading: Node, tree: Tree) -> str:
 
 
 def _cell(written: str) -> str:
-    return _TAG.sub("", without_comments(written)).strip()
+    if "<" in written:
+        written = _TAG.sub("", without_comments(written))
+    return written.strip()
 
 
 def _without_alert(text: str) -> str:

@@ -65,6 +65,8 @@ def _is_a_mapping(section: Section) -> bool:
 
 def _in_lines(section: Section, of_section: ControlLabel | None) -> Iterator[Control]:
     """A line that is only a label, such as "Controls:" or "ISO 27001", holds for the items under it."""
+    if of_section is None and len({line.depth for line in section.lines}) < 2:
+        return
     above: list[tuple[int, ControlLabel | None]] = [(-1, of_section)]
     for line, following in zip_longest(section.lines, section.lines[1:]):
         above = [(depth, label) for depth, label in above if depth < line.depth]

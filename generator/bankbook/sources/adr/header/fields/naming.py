@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -64,6 +65,7 @@ class Numbered(NamedTuple):
     rest: str
 
 
+@lru_cache(maxsize=1)
 def own_name(path: str) -> str:
     """The file's name, or its folder's if the ADR is that folder's README."""
     file = PurePosixPath(stem_of(path))

@@ -42,6 +42,8 @@ def badges_as_words(text: str, words: Vocabulary) -> str:
 
 def status_badges_in(text: str, words: Vocabulary) -> str:
     """Keeps only the badges that give a status."""
+    if "![" not in text and "<" not in text:
+        return ""
     badges = []
     for image in _IMAGE.finditer(text[:2000]):
         badge = _badge_in(image)

@@ -17,7 +17,8 @@ def labelled_lines_in_cells(rows: list[list[str]], span: range) -> list[TextLine
 
     A label with many values is about other things, as in a list of documents, and is passed over.
     """
-    texts = dict.fromkeys(text for row in rows for cell in row for text in _pairs_in(cell))
+    cells = (cell for row in rows for cell in row if ":" in cell or "：" in cell or "<" in cell)
+    texts = dict.fromkeys(text for cell in cells for text in _pairs_in(cell))
     labels = Counter(_label_of(text) for text in texts)
     return [TextLine(text, span[:0]) for text in texts if labels[_label_of(text)] <= _MOST_VALUES]
 

@@ -45,7 +45,9 @@ def statement_in(line: TextLine, layout: Layout) -> Statement | None:
     badge = status_line_of(line.text, layout.words)
     if badge:
         return _statement("status", "status", badge, line, layout)
-    text = _STRESSED_WITH_ITS_VALUE.sub(r"\2", line.text)
+    text = line.text
+    if text.startswith(("*", "_")):
+        text = _STRESSED_WITH_ITS_VALUE.sub(r"\2", text)
     for form, labels in _LABELLED_LINES.items():
         found = form.match(text)
         label = layout.words.label(found["label"]) if found else None

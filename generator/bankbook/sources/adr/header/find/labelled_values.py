@@ -71,6 +71,7 @@ def stated_values(layout: Layout) -> Iterator[LabelledValue]:
                     yield LabelledValue(key, found["value"], layout.file_line(section.span))
 
 
+@lru_cache(maxsize=1000)
 def plain_words(markdown: str) -> str:
     """The opening words of some inline Markdown, less those that are struck out."""
     return plain(STRUCK.sub(" ", markdown[:1000]))

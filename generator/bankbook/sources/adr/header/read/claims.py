@@ -19,7 +19,7 @@ from bankbook.sources.adr.words.vocabulary import (
     THIS,
     in_usual_order,
 )
-from bankbook.text.languages import any_word, either, one_of, phrases, whole_words
+from bankbook.text.languages import any_word, either, keywords, one_of, phrases, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import fold
 
@@ -61,8 +61,8 @@ _NOT_YET = lazy_pattern(any_word("supersession.not_yet"))
 _STRUCK_OR_DATE = lazy_pattern(rf"~~[^~]*~~|{_DATE.pattern}")
 _REASON_KEY = lazy_pattern(r"(?:deprecat|supersed)\w*[-_ ]reason")
 # A text without one of these has no claim: the start of each phrase's longest word, and the verb of "löst … ab".
-_PHRASES = phrases(*(f"supersession.{key}" for key in ("superseded_by", "supersedes", "superseding", "in_favour_of")))
-_KEYWORDS = {max(phrase.split(), key=len)[:6] for phrase in _PHRASES} | {"lost "}
+_KEYS = [f"supersession.{key}" for key in ("superseded_by", "supersedes", "superseding", "in_favour_of")]
+_KEYWORDS = {word[:6] for word in keywords(*_KEYS)} | {"lost "}
 _DEFINITION = lazy_pattern(r"^ {0,3}\[([^\[\]]+)\]: *<?([^\s>]+)", re.MULTILINE)
 
 

@@ -16,7 +16,7 @@ from bankbook.sources.adr.header.sections import label_of
 from bankbook.sources.adr.header.settle.ruling import Doubt, read_status
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME, POLICIES, Vocabulary
-from bankbook.text.languages import either, one_of, phrases
+from bankbook.text.languages import either, keywords, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, fold, shorten
 
@@ -59,7 +59,10 @@ _UNSIGNED = lazy_pattern(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved
 # As in "Passwords (draft)", and not "Draft contracts".
 _IN_A_NAME = lazy_pattern(rf"(?i)^\W*{_DRAFT}\s*[:\])–—]|[-_.:(\[–—] ?{_DRAFT}[\])]?$|(?-i:\b(?:DRAFT|WIP)\b)")
 _SENTENCE_END = lazy_pattern(r"[.!;](?: |$)| [-–—] |。")
-_MAY_BE_A_DRAFT = lazy_pattern(rf"draft|\b{one_of('grammar.this', 'grammar.the_present')} |{cjk.THIS_DOCUMENT}")
+# A text without one of these doesn't speak of a draft.
+_KEYWORDS = keywords(*(f"drafts.{key}" for key in ("draft", "unfinished", "in_a_sentence", "approved", "awaits")))
+_KEYWORDS |= {"approval", "sign", "ratification", "consultation", "review", "construction", "development"}
+_THIS = keywords("grammar.this", "grammar.the_present") | {"draft"}
 _OF_A_STAGE = lazy_pattern(r"(?i)(?:status|state|stage|phase|tags|type)\W*$")
 _FIRST_VERSION = lazy_pattern("initial|first")
 _FOLDERS = phrases("names.draft_folder")
@@ -82,17 +85,19 @@ def draft_mark(layout: Layout, title: str) -> Doubt | None:
 
 def calls_itself_a_draft(text: str) -> bool:
     """Whether a paragraph is only "Draft", or has a sentence such as "This policy has not yet been approved"."""
-    folded = fold(text)
-    if not _MAY_BE_A_DRAFT.search(folded):
+    if cjk.has_cjk(text) and _SAID_IN_CJK.search(fold(text)):
+        return True
+    said = bare(text).split()
+    if _KEYWORDS.isdisjoint(said) or _THIS.isdisjoint(said):
         return False
     sentences = list(_sentences(text))
-    if sentences in (["draft"], ["draft true"]) or _SAID_IN_CJK.search(folded):
-        return True
-    return any(map(_SAID_OF_ITSELF.match, sentences))
+    return sentences in (["draft"], ["draft true"]) or any(map(_SAID_OF_ITSELF.match, sentences))
 
 
 def _is_draft_mark(text: str) -> bool:
     """Whether a line opens with nothing but a mark such as "Draft for comment" or "Version 0.3 (draft)"."""
+    if _KEYWORDS.isdisjoint(bare(text).split()):
+        return False
     return bool(_MARK.fullmatch(next(filter(None, _sentences(text)), "")))
 
 

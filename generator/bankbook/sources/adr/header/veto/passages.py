@@ -115,7 +115,8 @@ def passages_of(layout: Layout) -> Iterator[VetoPassage]:
 def stated_passages(statement: Statement, layout: Layout) -> Iterator[VetoPassage]:
     """Yields a statement's value as passages, each with its label in front unless it is the status."""
     is_last_day = statement.label == "effective_to" and re.search(r"\d", statement.text)
-    if statement.label in _ABOUT_OTHERS or is_last_day:
+    is_only_a_day = statement.label in ("date", "other_date") and not bare(statement.text)
+    if statement.label in _ABOUT_OTHERS or is_last_day or is_only_a_day:
         return
     is_status = statement.label == "status"
     key = re.sub(r"[_-]+", " ", spaced(statement.key or statement.label or ""))

@@ -14,11 +14,13 @@ from bankbook.sources.adr.header.veto.passages import VetoPassage, stated_passag
 from bankbook.sources.adr.header.veto.signs import has_ending, is_without_subject
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import OWN_NAME, POLICIES
-from bankbook.text.languages import any_word, one_of, phrases
+from bankbook.text.languages import any_word, keywords, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, spaced, words_only
 
 _MAY_NAME_ITSELF = lazy_pattern(rf"{OWN_NAME}|{cjk.THIS_DOCUMENT}")
+_THIS = keywords("grammar.this", "grammar.the_present")
+_PLAIN_FULL_STOP = lazy_pattern(r"\. (?<=[a-z]{5}\. )")  # not that of "Sept. 5"
 _OF_STANDING = phrases("endings.holding", "headings.links")
 _NOTE = lazy_pattern(any_word("endings.before", "headings.news"))
 _OF_ANOTHER = lazy_pattern(r"previous|prior|earlier|former|supersedes|replaces|keywords")
@@ -48,11 +50,6 @@ _HARMLESS = tuple(
         (r"(?<!est )(?<!ete )\b(?:annule|abroge) et (?=remplace (?!par))", ""),  # without its accent, it reads as ended
         (r"no longer (?:a |in )?draft", "final"),
     )
-)
-_AN_OLD_VERSION = lazy_pattern(
-    r"(?:^|(?<=: ))\W*(?:this (?:page |document )?is|you(?: are|.re) (?:\w+ly )?\w+ing(?: at)?) "
-    r"(?:an? (?:old|older|earlier|previous|archived|outdated|out.of.date)|not the (?:current|latest)) "
-    r"(?:version|revision|edition|copy)\b.*"
 )
 # "This policy explains how keys are suspended, revoked and archived", up to any more that is said of the policy.
 _ITS_MATTER = lazy_pattern(
@@ -105,7 +102,6 @@ def as_said_of_a_policy(sentence: str, names: Sequence[str], *, is_first: bool) 
         is_subject = is_without_subject(words_only(_CLAUSE_START.split(before)[-1]))
         return "this document" if is_subject or _ENDS_IT.search(before) else "another"
 
-    sentence = _AN_OLD_VERSION.sub("this document is outdated", sentence)
     for wording, harmless in _HARMLESS:
         sentence = wording.sub(harmless, sentence)
     for name in filter(None, names):
@@ -159,21 +155,28 @@ def _rows_of_ending(section: Section, layout: Layout) -> Iterator[VetoPassage]:
 
 
 def _sentences_about_itself(section: Section, names: Sequence[str], layout: Layout) -> Iterator[VetoPassage]:
-    last_words = [name.rpartition(" ")[2] for name in names if name]
+    names = list(filter(None, map(bare, names)))
     lines = [TextLine(section.heading, section.span)]
     lines += without_legend(unwrapped(section.lines, layout.words), layout.words)
     lines += [TextLine(cell, span) for rows, span in section.tables if len(rows) <= 2 for row in rows for cell in row]
     for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
-        folded = searchable(line.text)
-        may_name_it = any(word in folded for word in last_words) or _MAY_NAME_ITSELF.search(folded)
-        if _UPDATE.match(line.text):
+        if ":" in line.text[:40] and _UPDATE.match(line.text):
             yield VetoPassage(line.text, layout.file_line(line.span))
-        elif may_name_it and _may_end(folded, layout):
+        elif _may_end_it(line.text, names, layout):
             # "This policy is replaced by:", and a list.
             text = f"{line.text} {following.text}" if line.text.endswith("by:") else line.text
             yield VetoPassage(text, layout.file_line(line.span), is_notice=False, is_aside=True)
 
 
-def _may_end(folded: str, layout: Layout) -> bool:
-    """A quick test, which spares most sentences a closer reading."""
-    return bool(_OTHER_SIGNS.search(folded)) or has_ending(words_only(folded), layout.words) or cjk.has_cjk(folded)
+def _may_end_it(text: str, names: Sequence[str], layout: Layout) -> bool:
+    """A quick test for a sentence with the policy's name and a word of ending. It spares most a closer reading."""
+    said = bare(text)
+    if _THIS.isdisjoint(said.split()) and not cjk.has_cjk(said) and not any(name in said for name in names):
+        return False
+    for sentence in map(words_only, _PLAIN_FULL_STOP.split(searchable(text))):
+        if _MAY_NAME_ITSELF.search(sentence) or any(name.rpartition(" ")[2] in sentence for name in names):
+            if _OTHER_SIGNS.search(sentence) or has_ending(sentence, layout.words) or cjk.has_cjk(sentence):
+                return True
+        elif sentence.startswith("superseded by"):
+            return True
+    return False

@@ -94,7 +94,7 @@ _TURNED_AWAY = lazy_pattern(
     rf"|precedence over|instead of|decided to (?:drop|reverse|abandon)) {_AS_OBJECT}"
     rf"|^we (?:have |later |since )*(?:{_UNDOING} it|changed our minds?)$"
     r"|^we (?:have |later |since )*(?:went|gone|ended up going|switched) back to "
-    r"|(?:^this is|\bviewing) an? (?:old|outdated) version\b"
+    r"|(?:^this is|(?<!not )\bviewing|\byou \w+ reading) (?:an? (?:old|outdated|archived)|not the current) version\b"
     r"|\bnewer (?:version of this|decision|adr)\b"
     rf"|(?<!that )(?<!which )(?<!who )\b{_DO_NOT_USE}(?: {_AS_OBJECT}| it$)"
     rf"|^(?:(?:we|you|please|teams|{one_of('endings.before')}) )*{_DO_NOT_USE}(?: for new \w+| any ?more)?$"
