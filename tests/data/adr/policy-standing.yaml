@@ -82,6 +82,10 @@
     - "## Deprecation\n\nDeprecated fields must say so.\n\n- Retired after a year"
     - "## Runtimes\n\n| Version | Release date | Status |\n|-|-|-|\n| 8 | 2014-03-18 | Retired |"
     - "## Draft\n\nIt must not be used.\n\n## Deprecated\n\nIt must give notice.\n\n## Retired\n\nIt must return 410."
+    - "## Superseded keys {#superseded}\n\nThey must be destroyed."
+    - "## For discussion\n\nRaise it with the team."
+    - "## Aim\n\nIt keeps us safe.\n\n## Change control\n\n### 5.1 Proposed\n\nA change starts here.\n\n### 5.2 Rejected\n\nThe requester is told."
+    - "## Aim\n\nIt keeps us safe.\n\n## Change control\n\n| Kind | When | Notes |\n|-|-|-|\n| Standard | Any time | Approved |\n| Urgent | At once | Draft |"
 
 - about: A sentence about itself, wherever it is
   policy: true
@@ -151,6 +155,7 @@
     - Esta política ha quedado sin efecto.
     - El presente documento se encuentra pendiente de aprobación.
     - Este documento encontra-se em elaboração.
+    - This policy hasn't been approved.
 
 - about: A stamp
   policy: true
@@ -213,6 +218,9 @@
     - "# Access\n\n## Rules\n\n**Version history**\n\n| Date | Event |\n|-|-|\n| 2020-01-10 | Issued |\n| 2024-02-01 | Withdrawn |"
     - "# Access\n\n## Rules\n\n## Version history\n\n### 2.0 - 2024-01-01\n\nWithdrawn.\n\n### 1.0 - 2020-01-01"
     - "# Access\n\n| Version | Date | Status |\n|-|-|-|\n| 0.2 | 2024-02-01 | Circulated for comment |"
+    - "---\ndescription: 50% DRAFT (revised by Ana)\n---\n# Access"
+    - "# Access\n\nThis policy covers keys, superseded by POL-9."
+    - "# Access\n\n## Withdrawn\n\nSee the new standard for the rules that apply.\n\n## Archived\n\nA copy follows."
 
 - about: Its path
   policy: true

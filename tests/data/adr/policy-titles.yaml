@@ -66,6 +66,7 @@
     - This page is under construction. Ask Ana in the meantime.
     - Inhalt folgt.
     - See [Keys](keys.md).
+    - This information has been relocated to the [Keys](keys.md) page.
     - Our rules on doors are found in [the wiki](https://wiki.example/doors).
     - "Each team must follow these.\n\n- [A](a)\n- [B](b)\n- [C](c)\n- [D](d)\n- [E](e)\n- [F](f)\n- [G](g)\n- [H](h)\n- [I](i)\n- [J](j)"
     - This section holds our rules on doors.

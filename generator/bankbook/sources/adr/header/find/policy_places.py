@@ -65,11 +65,11 @@ def banners_of(layout: Layout) -> list[TextLine]:
 
 
 def without_legend(lines: list[_Text], words: Vocabulary) -> list[_Text]:
-    """Leaves out lines such as "Retired: no longer used", if there are several and they aren't dated."""
+    """Leaves out lines such as "Retired: no longer used", if there are several and they tell of no event."""
     terms = {line for line in lines if ":" in line.text[:40] and _status_defined(line.text, words)}
     if len(terms) < 3:
         return lines
-    return [line for line in lines if line not in terms or _YEAR.search(line.text)]
+    return [line for line in lines if line not in terms or _YEAR.search(line.text) or " was " in line.text]
 
 
 @lru_cache(maxsize=1)
@@ -95,9 +95,10 @@ def cover_sections(layout: Layout) -> list[Section]:
     if sum(len(line.text.split()) for line in layout.preamble if _is_sentence(line)) > _MOST_WORDS_ON_A_COVER:
         return []
     endings = {one.name for one in layout.content if layout.words.statuses.get(one.name) in RETIRED and one.lines}
-    sections = []
+    sections: list[Section] = []
     for section in layout.content[:_MOST_COVER_SECTIONS]:
-        if len(endings) > 1 and section.name in layout.words.statuses:  # it has a section for each status
+        is_a_banner = section.name in endings and not (sections or layout.preamble)
+        if len(endings) > 1 and section.name in layout.words.statuses and not is_a_banner:  # a section for each
             break
         sections.append(section)
         if any(_is_sentence(line) or line.text.endswith(".") for line in section.lines):

@@ -29,6 +29,7 @@ _VERSION = lazy_pattern(
 )
 # What comes before the words in "v3.0 (2025-01-05): Withdrawn".
 _STAMP_OF_AN_ENTRY = lazy_pattern(r"(?i)^(?:[\W\d_]|\b(?:v|version|rev)(?![a-z]))*")
+_YEAR = lazy_pattern(r"\b((?:19|20)\d\d)(?:-(0[1-9]|1[0-2]))?\b")
 _MOST_HEADINGS = 500
 
 
@@ -101,7 +102,7 @@ def _logs(layout: Layout) -> Iterator[list[VersionEntry]]:
                 continue
             caption = [bare(line.text[:80]) for line in section.lines if line.span.stop <= span.start][-1:]
             is_named = is_log or any(map(LOG_HEADING.fullmatch, caption))
-            is_dated = is_named and _DATE_COLUMN.search(bare(" ".join(rows[0])))
+            is_dated = is_named and _DATE_COLUMN.search(bare(" ".join(rows[0]))) and _YEAR.search(" ".join(rows[1]))
             if is_dated or is_table_of_versions(rows, words, is_in_its_place=is_named or is_opening):
                 yield _entries_in(rows, span, words)
         if is_log:
@@ -145,11 +146,12 @@ def _entries_in(rows: list[list[str]], span: range, words: Vocabulary) -> list[V
 
 
 def _headed_entries(sections: list[Section], place: int) -> Iterator[TextLine]:
-    """Yields each heading within the log at that place, with its first line."""
+    """Yields each dated heading within the log at that place, with its first line."""
     for section in sections[place + 1 : place + _MOST_HEADINGS]:
         if section.level <= sections[place].level:
             return
-        yield TextLine(" - ".join([section.heading, *(line.text for line in section.lines[:1])]), section.span)
+        if _YEAR.search(section.heading):  # "Change control" may be a subject, with numbered sections
+            yield TextLine(" - ".join([section.heading, *(line.text for line in section.lines[:1])]), section.span)
 
 
 def _listed_entries(lines: list[TextLine], words: Vocabulary) -> list[VersionEntry]:
@@ -170,5 +172,5 @@ def _day_in(text: str, words: Vocabulary) -> dt.date:
     for day in split_at_dates(text, words.months).dates:
         if isinstance(day, dt.date):
             return day
-    year = re.search(r"\b((?:19|20)\d\d)(?:-(0[1-9]|1[0-2]))?\b", text)
+    year = _YEAR.search(text)
     return dt.date(int(year[1]), int(year[2] or 1), 1) if year else dt.date.min

@@ -39,7 +39,7 @@ _THIS_AS_SUBJECT = lazy_pattern(r"^\s*this (?=is|was|has)")
 _NUMBER_AS_SUBJECT = lazy_pattern(r"\W*adr\W?(\d+) (?=is|was|has)")
 _IT_AT_THE_START = lazy_pattern(r"(^|: )\s*it(?:['’]s)?\b")
 _IT_ANYWHERE = lazy_pattern(r"(^|[,:–—] |\b(?:and|but|so) )\s*it(?:['’]s)?\b")
-_TAG = lazy_pattern(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>")
+_TAG = lazy_pattern(r"</?(?:[A-Z][a-z]\w*|details|summary|aside|blockquote|h\d)\b[^<>]*>|\{#[\w-]+\}")
 # Such as `deprecated: true`, typing:deprecated or @warnings.deprecated.
 _CODE = lazy_pattern(r"`[\w .@/-]*[:=(@][^`]*`|\b(?!stat|lifecycle)[a-z]+:[a-z]+\b|@\w+\.\w+")
 _LABELS_CODE = lazy_pattern(r"\W*\w+\W*: *`")  # "Deprecated: `foo()`"

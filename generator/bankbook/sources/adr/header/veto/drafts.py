@@ -27,7 +27,7 @@ _AWAITS = (
     r"(?:(?:awaiting|pending|for|subject to) (?!annual)(?:\w+ )?(?:approval|sign off|ratification|consultation)"
     rf"|{one_of('drafts.awaits')})\b"
 )
-_NOT = one_of("grammar.not")
+_NOT = rf"(?:{one_of('grammar.not')}|(?:is|has)n t)"
 _BETWEEN = rf"(?:{either(AUXILIARY_VERBS | phrases('drafts.between'))} )"
 _TAIL = one_of("drafts.tails", "grammar.and", "grammar.about", "grammar.not", "grammar.which")
 # "A draft of the feature statement" is not the whole document.
@@ -172,6 +172,9 @@ def _marks_of_policies(layout: Layout, title: str) -> Iterator[Doubt]:
         is_stamp = len(bare(text).split()) <= 10 and (text.startswith("DRAFT") or not text.endswith("."))
         if is_stamp and _may_name_a_draft(text):
             yield Doubt(line.text, layout.file_line(line.span))
+    for one in layout.statements:
+        if one.label == "summary" and not one.in_table and _is_draft_mark(one.text.partition("(")[0]):
+            yield Doubt(one.text, one.file_line)
     for label, text, file_line in labelled_pairs(layout):
         key = key_of(label)
         if key == "version" and (_may_name_a_draft(text) or _is_draft_mark(text)):

@@ -32,7 +32,9 @@ _TITLE_NOTE = lazy_pattern(
 _ENDINGS = "superseded|deprecated|obsolete|retired|rejected|withdrawn"
 # 0007-queue-DEPRECATED, 0007-queue.deprecated or deprecated-0007-queue, and not 0007-mark-it-deprecated.
 _NAME_NOTE = lazy_pattern(rf"[a-z][-_ ]({_ENDINGS.upper()})$|(?i:\.({_ENDINGS})$|^({_ENDINGS})[-_ ]\d)")
-_NAME_BREAK = lazy_pattern(r" [-–—|] |[:,()\[\]（）]|_|--|(?<=[A-Z]{7})[ -](?=[A-Z]?[a-z])|(?<=[a-z]) (?=[A-Z]{7})")
+_NAME_BREAK = lazy_pattern(
+    r" [-–—|] |,(?=[^(]*\))|[:()\[\]（）]|_|--|(?<=[A-Z]{7})[ -](?=[A-Z]?[a-z])|(?<=[a-z]) (?=[A-Z]{7})"
+)
 _ARCHIVED_COPY = phrases("names.old_copy")
 _ARCHIVES = phrases("names.archive_folder")
 _KIND_OF_FILES = lazy_pattern(r"\b(?:policies|standards|procedures|documents|docs)\b")

@@ -54,8 +54,8 @@ _HARMLESS = tuple(
 # "This policy explains how keys are suspended, revoked and archived", up to any more that is said of the policy.
 _ITS_MATTER = lazy_pattern(
     r"(this document (?:covers|explains|describes|defines|sets out|applies to|outlines|governs|addresses|specifies)) "
-    r"(?:(?![:(–—]| - |\b(?:but|that|which|it|this|now|\w+ed (?:by|in|on))\b"
-    r"|(?:,|and) (?:is|was|has|no|should|must)\b).)*"
+    r"(?:(?![:(–—]| - |(?:, |and )?\b(?:but|that|which|it|this|now|since|no|\w+ed (?:by|in|on))\b"
+    r"|(?:,|and) (?:is|was|has|should|must)\b).)*"
 )
 _PAST_AN_ASIDE = lazy_pattern(r"this document, [^,]+, (?=is|was|has)")
 # "This policy may be changed, suspended or withdrawn", up to anything that has happened.
