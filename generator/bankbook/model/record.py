@@ -75,7 +75,7 @@ class Record:
     source: str
     path: str
     summary: str = ""
-    status_text: str = ""  # the author's own words, where the status is unknown
+    status_text: str = ""  # where the status is unknown: the author's own words, or else the reason
     number: str = ""  # an ADR's
     aliases: tuple[str, ...] = ()  # the organisation's own ids, such as POL-7
     date: dt.date | None = None
