@@ -1,6 +1,7 @@
 """The formats in which a folder's documents may be written, and how a file's name shows its format."""
 
 import posixpath
+from functools import lru_cache
 from typing import NamedTuple
 
 from bankbook.model import limits
@@ -58,6 +59,7 @@ def stem_of(name: str) -> str:
     return _split(name)[0]
 
 
+@lru_cache(maxsize=20_000)  # history asks about the same names at every commit
 def _split(name: str) -> tuple[str, DocumentFormat | None]:
     stem, suffix = posixpath.splitext(name)
     found = _BY_SUFFIX.get(suffix.lower())

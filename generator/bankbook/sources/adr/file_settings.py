@@ -31,9 +31,12 @@ def record_of(
     else:
         record = replace(record, status=status)
     # After the status, since no status from the settings makes an unclear last day clear.
-    stated = _not_given(header.particulars, given)
-    record, doubts = with_particulars(record, stated, settings.model_copy(update=own_settings))
-    record = replace(record, **_as_fields(given), from_settings=tuple(given))
+    if given:
+        stated = _not_given(header.particulars, given)
+        record, doubts = with_particulars(record, stated, settings.model_copy(update=own_settings))
+        record = replace(record, **_as_fields(given), from_settings=tuple(given))
+    else:
+        record, doubts = with_particulars(record, header.particulars, settings)
     start, end = record.effective_from, record.effective_to
     if start and end and end < start:
         message = f"its last day, {end}, is before its first, {start}, so it never binds; correct one of them"

@@ -77,7 +77,7 @@ class FolderReader:
     def _candidates(self, files: Sequence[SourceFile]) -> Iterator[tuple[Path, AdrFile]]:
         """The files to parse. Every other is noted as skipped."""
         settings = self.spec.settings
-        listing = FolderListing((file.path for file in files), settings, self.other_sources)
+        listing = FolderListing([file.path for file in files], settings, self.other_sources)
         for file in files:
             path, name = file.path, relative_name(file.path, self.spec.path)
             self.facts[path] = facts = facts_about(name, settings)

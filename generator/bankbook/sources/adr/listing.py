@@ -1,8 +1,9 @@
 """Decides from their names alone which of a folder's files are opened."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -61,13 +62,10 @@ def may_open(name: str, settings: SourceSettings) -> bool:
 class FolderListing:
     """The files of one folder of documents."""
 
-    def __init__(self, paths: Iterable[Path], settings: SourceSettings, other_sources: Collection[Path]) -> None:
+    def __init__(self, paths: Collection[Path], settings: SourceSettings, other_sources: Collection[Path]) -> None:
         self._settings = settings
         self._other_sources = other_sources
-        self._by_name: dict[tuple[Path, str], list[Path]] = {}
-        for path in paths:
-            if is_switched_on(format_of(path.name), settings):
-                self._by_name.setdefault(_name_without_format(path), []).append(path)
+        self._paths = paths
 
     def why_not_opened(self, path: Path, name: str, *, despite_its_name: bool) -> Skip | None:
         """`name` is the file's path within the folder. `despite_its_name` opens a README or a template too."""
@@ -93,6 +91,14 @@ class FolderListing:
             return Skip(f"in {document_format.name}; to have it read, {fix}", is_missed=True)
         return None
 
+    @cached_property
+    def _by_name(self) -> dict[tuple[Path, str], list[Path]]:
+        by_name: dict[tuple[Path, str], list[Path]] = {}
+        for path in self._paths:
+            if is_switched_on(format_of(path.name), self._settings):
+                by_name.setdefault(_name_without_format(path), []).append(path)
+        return by_name
+
     def _is_excluded(self, name: str) -> bool:
         return any(fnmatchcase(name, pattern) for pattern in self._settings.exclude)
 
@@ -104,6 +110,8 @@ class FolderListing:
 
     def twin_of(self, path: Path) -> Path | None:
         """The file of the same name that is read instead, because its format is read better."""
+        if format_of(path.name) is MARKDOWN:
+            return None
         best = min(self._by_name.get(_name_without_format(path), ()), key=rank_of, default=None)
         is_read = is_switched_on(format_of(path.name), self._settings)
         if best is None or (is_read and rank_of(best) == rank_of(path)):
@@ -126,6 +134,7 @@ def _name_without_format(path: Path) -> tuple[Path, str]:
     return path.parent, words_only(fold(stem_of(path.name))) or path.stem
 
 
+@lru_cache(maxsize=20_000)  # history asks about the same names at every commit
 def _is_a_document(name: str, document_format: DocumentFormat | None) -> bool:
     *folders, file = name.lower().split("/")
     if any(fnmatchcase(file, pattern) for pattern in _TOOLS_OWN):

@@ -70,7 +70,8 @@ class Register(SourceKind):
 
 def is_named_for_exceptions(path: Path) -> bool:
     """Whether a file's name, or an index's folder's, has a word such as "waivers"."""
-    return any(word in _words_of_name(path) for word in _LIKELY_NAMES)
+    name = _words_of_name(path)
+    return any(word in name for word in _LIKELY_NAMES)
 
 
 def is_a_markdown_register(path: Path) -> bool:

@@ -70,7 +70,10 @@ def _in_lines(section: Section, of_section: ControlLabel | None) -> Iterator[Con
     above: list[tuple[int, ControlLabel | None]] = [(-1, of_section)]
     for line, following in zip_longest(section.lines, section.lines[1:]):
         above = [(depth, label) for depth, label in above if depth < line.depth]
-        label, text = above[-1][1], plain_words(line.text)
+        label = above[-1][1]
+        if label is None and line.text.startswith("["):  # a table of contents, which may be long
+            continue
+        text = plain_words(line.text)
         found = label.controls_in(text) if label else []
         if not found and following and following.depth > line.depth:
             own = control_label(text)
