@@ -368,7 +368,7 @@ def test_a_default_status_never_puts_a_draft_in_force(name, text):
 def test_the_build_says_why_an_adr_took_no_default():
     write("adr/0001-keys.md", "# Keys\n\n**Draft for consultation**\n\n## Decision\n\nKeys are long.")
     configure(sources=[{"path": "adr", "default_status": "accepted"}])
-    assert "0001-keys.md: Draft for consultation" in run("build", "--strict").output
+    assert "0001-keys.md: unclear status: “Draft for consultation”" in run("build", "--strict").output
 
 
 @pytest.mark.parametrize(

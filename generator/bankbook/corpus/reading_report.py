@@ -66,7 +66,7 @@ def _first_few(
 
 def _unknown(entries: list[SourceRecord]) -> Iterator[str]:
     for entry in entries[:_MOST_LISTED]:
-        said = entry.record.status_text or "no status"
+        said = f"unclear status: “{entry.record.status_text}”" if entry.record.status_text else "no status"
         yield f"  unknown {entry.shown}: {said}"
     if len(entries) > _MOST_LISTED:
         yield f"  and {len(entries) - _MOST_LISTED:,} more; `bankbook doctor` lists them all"
