@@ -294,3 +294,88 @@
   cases:
     - Policy: {status: accepted}
     - Decision: {status: null}
+
+- about: Any word of ending or of not-yet, in a sentence about itself
+  policy: true
+  path: access.md
+  forms: ["# Access policy\n\n## Rules\n\nKeys must be long.\n\n{}\n\n## More\n\nLocks too."]
+  expect: {binds: false}
+  cases:
+    - This policy will come into force once approved.
+    - This page describes a retired process.
+    - The board voted on 3 May 2025 to revoke this policy.
+    - The Key Standard has taken the place of this policy.
+    - This standard is being circulated for feedback ahead of a vote.
+    - Please note that the guidance above is no longer followed.
+    - Following the audit, this policy has been put into abeyance.
+    - The rules on this page applied until December 2024.
+    - La présente politique a cessé de s'appliquer le 1er mars 2025.
+    - 本制度已于2025年1月1日起停止执行。
+    - This policy was in force from 2019 to 2023.
+    - This policy has yet to be ratified by the trustees.
+    - This policy no longer applies to anyone.
+    - "The following standards are deprecated: SSL and RC4.": {binds: true}
+    - These exceptions are revoked each January.: {binds: true}
+    - This policy is reviewed yearly in consultation with staff.: {binds: true}
+    - This policy no longer applies to kiosks.: {binds: true}
+    - This policy has no effect on your rights.: {binds: true}
+    - This policy is binding on all staff, current and former.: {binds: true}
+    - This policy is the result of a consultation that ended in May.: {binds: true}
+    - The board has sole discretion to amend, suspend or revoke this policy.: {binds: true}
+
+- about: Any such word in a banner
+  policy: true
+  path: access.md
+  forms: ["# Access policy\n\n> {}\n\nKeys must be long."]
+  expect: {binds: false}
+  cases:
+    - Work in progress, nothing here has been agreed yet.
+    - Not for implementation.
+    - Frozen since 2024.
+    - "Under development: expect changes."
+    - We retired these rules when we moved to the cloud.
+    - Pending requests expire after a week.: {binds: true}
+    - Nur zur Information – nicht mehr in Verwendung
+    - Versión sometida a consulta, sin aprobar.
+    - 現在検討中の内容であり、未承認です。
+    - Send contracts to Legal for approval.: {binds: true}
+    - Unapproved software is blocked.: {binds: true}
+    - 未承認のソフトウェアを使用してはならない。: {binds: true}
+
+- about: Any such word in the newest version
+  policy: true
+  path: access.md
+  forms: ["# Access\n\nKeys must be long.\n\n## History\n\n| Version | Date | Change |\n|-|-|-|\n| 0.1 | 2020-01-05 | First |\n| 0.2 | 2024-01-05 | {} |"]
+  expect: {binds: false}
+  cases:
+    - Board agreed to retire the policy
+    - Cancelled without replacement
+    - Updated draft after the workshop
+    - Sent to Legal, awaiting their response
+    - Se deroga la política
+    - Richtlinie ersatzlos gestrichen
+    - Se deroga el anexo B: {binds: true}
+    - Fax number dropped: {binds: true}
+    - Circulated for comment and ratified: {binds: true}
+
+- about: Keys and labels of sites and workflows, and names
+  policy: true
+  path: access.md
+  forms: ["{}\n\nProposed changes must be signed.\n"]
+  expect: {binds: false}
+  cases:
+    - "---\nsidebar: {badge: Deprecated}\n---\n# Access"
+    - "---\nsidebar:\n  badge: {text: Deprecated, variant: caution}\n---\n# Access"
+    - "---\nis_current: false\n---\n# Access"
+    - "---\nsubtitle: Consultation draft, autumn 2026\n---\n# Access"
+    - "# Access\n\nPolicy stage: Consultation"
+    - "# Access\n\nBearbeitungsstand: in Abstimmung"
+    - "# Access\n\nVersion: 2.0 (for discussion)"
+    - "# Access\n\nStatus: New"
+    - "# Access\n\nApproval stage: With Legal"
+    - "# Access\n\nPolicy stage: Live": {binds: true}
+    - "# Proposed Expenses Policy"
+    - "# Proposed Changes Policy": {binds: true}
+    - "---\nsidebar: {badge: New}\n---\n# Access": {binds: true}
+    - "---\nstatus: publish\n---\n# Access": {binds: true}
+    - "---\nstatus: new\n---\n# Access": {binds: true}

@@ -65,6 +65,10 @@
     - "## Purpose\n\nTODO: write this\n\n## Scope\n\nTBC"
     - This page is under construction. Ask Ana in the meantime.
     - Inhalt folgt.
+    - Page not found
+    - "```{toctree}\nkeys\nlocks\n```"
+    - "In this section:\n\n1. Keys\n2. Locks"
+    - All our policies are available on [the wiki](https://wiki.example).
     - See [Keys](keys.md).
     - This information has been relocated to the [Keys](keys.md) page.
     - Our rules on doors are found in [the wiki](https://wiki.example/doors).
@@ -97,6 +101,7 @@
   cases:
     - Doors are locked at night.
     - Use the [master key](keys.md).
+    - All code is hosted on [the forge](https://forge.example).
     - "Staff must use only these.\n\n- [A](https://a.example)\n- [B](https://b.example)\n- [C](https://c.example)"
     - "## Doors MUST be locked"
     - "{{.Name}} locks its doors. Ask {{.Officer}} or [Security Officer] for a key."

@@ -21,13 +21,15 @@ _STUB_WORDS = any_word("placeholders.stubs")
 # "Software under development is kept in git" is a rule, and "Owner: TBD" leaves only a detail open.
 _STUB = lazy_pattern(
     rf"^\W*(?:todo\b|{_STUB_WORDS})|^[^:|]*{_STUB_WORDS}\W*$|{any_word('grammar.this')}.*{_STUB_WORDS}"
-    rf"|{one_of('unspaced.stubs')}"
+    rf"|{one_of('unspaced.stubs')}|^:::+\{{toctree|\b(?:could ?n.?t|can.?n?.?t) find (?:that|the|this) page"
 )
 _FORM_NAME = lazy_pattern(rf".*\b{one_of('names.form')}(?: (?:for|to) .*)?|{one_of('names.form_of')} .*")
 _DECLARATION = lazy_pattern(rf"{one_of('placeholders.declarations')}\b")
 _INTRODUCES = lazy_pattern(rf"^{one_of('placeholders.introductions')}\b")
 _LINK = lazy_pattern(r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\](?:\([^()]*\)|\[[^\[\]]*\])|<a\s.*?</a>|<?https?://\S+")
 _POINTER = lazy_pattern(rf"[^.\[]{{0,60}}{any_word('placeholders.pointers')}[^.\[]{{0,60}}(?:{_LINK.pattern})\W*\w*\W*")
+_LAYS_DOWN = lazy_pattern(any_word("placeholders.rules"))
+_A_DOCUMENT = lazy_pattern(rf"\b{one_of('names.document', 'names.content', 'names.publication')}s?\b|details|moved")
 _OPENS_WITH_A_LINK = lazy_pattern(rf"(?:[^|\[]{{0,30}}\|)?[^\w\[<!]*(?:\d+[.)] *)?(?!\[!)(?:{_LINK.pattern})")
 _LINE_TO_FILL = lazy_pattern(r"(?:\\?_){4,}|\.{6,}+(?! ?\d)")
 _UNANSWERED = lazy_pattern(r"[^|]+(?: \| )+|[\W_]*(?:\w+\W+){0,4}\w*\W*:[*_ ]*")
@@ -35,6 +37,7 @@ _PROMPT = lazy_pattern(r"(?<!\w)\[(?![ xX^!])[^\[\]]{3,}\](?!:)|<[A-Z][\w ,.'-]{
 _RELATED = lazy_pattern(any_word("headings.links"))
 _MARKUP = lazy_pattern(rf"{TEMPLATE_TAG.pattern}|</?[A-Za-z][^<>]*>|\]\([^()]*\)")
 _WORD = lazy_pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_]+")
+_LISTS_OF_PAGES = ({"Fenced": "{toctree}"}, {"Fenced": "{tableofcontents}"})  # MyST's directives
 _LONGEST_READ = 30_000  # characters; nobody writes a form or a list this long
 _LONGEST_STUB = 2000
 _MANY_PAGES = 10
@@ -54,6 +57,7 @@ def why_not_a_rule(layout: Layout, title: str) -> str:
     if _is_form(lines, layout, names):
         return "It is a form or a template"
     is_only_an_opening = len(lines) == 1 and not layout.content and _leads_elsewhere(lines[0])
+    is_only_an_opening |= bool(lines) and bare(lines[0]) in _CONTENTS and all(len(one.split()) <= 5 for one in lines)
     has_such_a_name = names[0] in _CONTENTS or names[1] in _LOGS
     if ((has_such_a_name or is_only_an_opening) and not _states_a_duty(lines)) or _is_list_of_links(lines, layout):
         return "It is a list of contents or links"
@@ -72,7 +76,9 @@ def _matter_of(layout: Layout) -> Iterator[str]:
 
 def _leads_elsewhere(line: str) -> bool:
     """Whether a line only introduces other pages, or is a sentence such as "See [Expenses](expenses.md)"."""
-    return bool(_INTRODUCES.search(bare(line)) or _POINTER.fullmatch(fold(line[:500])))
+    said = bare(line.partition("[")[0])
+    is_a_rule = _LAYS_DOWN.search(said) and not _A_DOCUMENT.search(said)  # "All code is hosted on [the forge](…)"
+    return bool(_INTRODUCES.search(bare(line)) or (_POINTER.fullmatch(fold(line[:500])) and not is_a_rule))
 
 
 def _is_stub(lines: list[str], layout: Layout) -> bool:
@@ -84,16 +90,21 @@ def _is_stub(lines: list[str], layout: Layout) -> bool:
     others = [line for line in lines if line not in stubs and line != GAP]
     if stubs:
         return _count_words(others) < _SHORT and not _states_a_duty(others)
-    if _count_words(others) or _states_a_duty(headings) or layout.stated("status"):
+    if _count_words(others) or _states_a_duty(headings):
         return False
-    return not any(node.kind in ("CodeBlock", "Image") for node in layout.document.tree.root.walk())
+    shown = [node for node in layout.document.tree.root.walk() if node.kind in ("CodeBlock", "Image")]
+    if not shown:
+        return not layout.stated("status")
+    return all(node.value in _LISTS_OF_PAGES for node in shown)
 
 
 def _is_form(lines: list[str], layout: Layout, names: list[str]) -> bool:
     """Whether it is mostly for filling in. A policy may have a few blanks, or a form after its rules."""
     is_named = any(map(_FORM_NAME.fullmatch, names))
     says_so = bool(lines and _DECLARATION.match(bare(lines[0])))
-    states_a_duty = _states_a_duty(_PROMPT.sub("", line) for line in lines)
+    # Most policies have a line that is plainly a duty, which spares the others a reading.
+    likeliest_first = sorted(lines, key=lambda line: " must " not in line and " should " not in line)
+    states_a_duty = _states_a_duty(_PROMPT.sub("", line) for line in likeliest_first)
     if states_a_duty and not (is_named or says_so):
         return False
     unlinked = [_LINK.sub("link", line) for line in lines]

@@ -77,6 +77,16 @@ class Section:
         """All its lines as one text. Looking here for a keyword first spares most sections a closer reading."""
         return searchable("\n".join([line.text for line in self.lines])).replace("\n", " ")
 
+    @cached_property
+    def said(self) -> str:
+        """The words alone of all its lines, folded."""
+        return bare(" ".join([line.text for line in self.lines]))
+
+    @cached_property
+    def word_set(self) -> frozenset[str]:
+        """The distinct words of its lines."""
+        return frozenset(self.said.split())
+
 
 def searchable(markdown: str) -> str:
     """Inline Markdown, folded and without the marks for emphasis."""

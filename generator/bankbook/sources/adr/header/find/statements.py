@@ -154,6 +154,8 @@ def _from_front_matter(layout: Layout) -> Iterator[Statement]:
         label = layout.words.label(written.name)
         if written.name == "name" and written.shape is Shape.SCALAR and not has_title:
             label = "title"
+        if layout.is_policy and written.name == "status" and tuple(written.values) == ("new",):
+            continue  # MkDocs Material's mark for a page that was added lately
         if written.name in _NESTING_KEYS:
             for key, _, value in (pair.partition(": ") for pair in written.values):
                 line = TextLine(value, FRONT_MATTER)

@@ -16,6 +16,7 @@ from bankbook.sources.adr.header.read.clauses import STRUCK, normalised, ticked_
 from bankbook.sources.adr.header.read.status_rules import NO_LONGER
 from bankbook.sources.adr.header.sections import searchable
 from bankbook.sources.adr.header.settle.ruling import Doubt, Ruling, Verdict, read_status
+from bankbook.sources.adr.header.veto.cautions import cautions_in
 from bankbook.sources.adr.header.veto.cjk_signs import cjk_signs_in
 from bankbook.sources.adr.header.veto.drafts import calls_itself_a_draft
 from bankbook.sources.adr.header.veto.passages import VetoPassage, marks_of, passages_of, why_set_aside
@@ -135,6 +136,9 @@ def _doubts(layout: Layout, title: str, accepted_on: dt.date | None) -> Iterator
     for passage in policy_passages(layout, identity.policy_names) if layout.is_policy else passages_of(layout):
         for sign in dict.fromkeys(_signs(passage, identity, words)):
             yield Doubt(quoted(passage.text), passage.line, sign)
+    for caution in cautions_in(layout) if layout.is_policy else ():
+        if not caution.is_unready:
+            yield Doubt(quoted(caution.words), caution.file_line)
     if layout.stated("status"):
         for line in layout.notices:
             if calls_itself_a_draft(line.text):

@@ -1,5 +1,6 @@
 """Finds the places where a document shows that it is a draft without stating a status."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import chain
@@ -8,12 +9,13 @@ from bankbook.model.record import Status
 from bankbook.sources.adr.header.fields.naming import own_name
 from bankbook.sources.adr.header.find.labelled_values import key_of, labelled_pairs, plain_words
 from bankbook.sources.adr.header.find.policy_places import cover_sections, without_legend
-from bankbook.sources.adr.header.find.versions import VersionEntry, newest_versions, version_number
+from bankbook.sources.adr.header.find.versions import VersionEntry, newest_versions
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.read.clauses import STRUCK, without_links
 from bankbook.sources.adr.header.read.status import speaks_of_status
 from bankbook.sources.adr.header.sections import label_of
 from bankbook.sources.adr.header.settle.ruling import Doubt, read_status
+from bankbook.sources.adr.header.veto.cautions import cautions_in, is_stale
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import AUXILIARY_VERBS, DOCUMENTS, OWN_NAME, POLICIES, Vocabulary
 from bankbook.text.languages import either, keywords, one_of, phrases
@@ -53,6 +55,7 @@ _AT_EITHER_END = lazy_pattern(
     rf"(?:{_EITHER_END}|for (?:review|approval|consultation|comment)|work in progress)\b(?! date).*"
     rf"|.* (?:{_EITHER_END})(?: v| version)?|proposed .*{POLICIES}"
 )
+_POLICY_ON_THINGS = lazy_pattern(rf"((?:draft|proposed) (?!{DOCUMENTS}s)\w+s) {POLICIES}")
 _AWAITED = lazy_pattern(rf"pending|awaiting|not yet|{one_of('drafts.awaited')}")
 _UNSIGNED = lazy_pattern(rf"(?:{_AWAITED.pattern}|tb[acd]|to be \w+|not approved)\b")
 
@@ -130,15 +133,14 @@ def _hints(layout: Layout) -> Iterator[Doubt]:
         if _is_draft_mark(section.heading):
             yield Doubt(section.heading, layout.file_line(section.span))
     for section in layout.sections:
+        if layout.is_policy and _THIS.isdisjoint(section.word_set) and not cjk.has_cjk(section.said):
+            continue
         for text, is_item in without_legend(section.paragraphs, layout.words):
             if not is_item and calls_itself_a_draft(text):
                 yield Doubt(text, layout.file_line(section.span))
-    stated = (version_number(value) for label, value, _ in labelled_pairs(layout) if key_of(label) == "version")
-    stated_version = max(stated, default=())
     has_status = _has_labelled_status(layout)
     for entry in newest_versions(layout):
-        is_stale = entry.number and stated_version > entry.number  # nobody kept the table up
-        mark = "" if is_stale else _mark_of_version(entry, layout.words, has_status=has_status)
+        mark = "" if is_stale(entry, layout) else _mark_of_version(entry, layout.words, has_status=has_status)
         if mark:
             yield Doubt(f"Newest version: {mark}", layout.file_line(entry.span))
 
@@ -165,16 +167,13 @@ def _mark_of_version(entry: VersionEntry, words: Vocabulary, *, has_status: bool
 def _marks_of_policies(layout: Layout, title: str) -> Iterator[Doubt]:
     """Finds the looser marks, which count only in a policy. An ADR called "Draft contracts" is no draft."""
     for name in _names(layout, title):
-        if _may_name_a_draft(name) or _is_draft_mark(name.partition("(")[2]):
+        if (_may_name_a_draft(name) and not _is_its_subject(name, layout)) or _is_draft_mark(name.partition("(")[2]):
             yield Doubt(name, 1)
     for line in layout.notices:
         text = plain_words(line.text)
         is_stamp = len(bare(text).split()) <= 10 and (text.startswith("DRAFT") or not text.endswith("."))
         if is_stamp and _may_name_a_draft(text):
             yield Doubt(line.text, layout.file_line(line.span))
-    for one in layout.statements:
-        if one.label == "summary" and not one.in_table and _is_draft_mark(one.text.partition("(")[0]):
-            yield Doubt(one.text, one.file_line)
     for label, text, file_line in labelled_pairs(layout):
         key = key_of(label)
         if key == "version" and (_may_name_a_draft(text) or _is_draft_mark(text)):
@@ -184,6 +183,15 @@ def _marks_of_policies(layout: Layout, title: str) -> Iterator[Doubt]:
         is_unsigned = key == "approvers" and _UNSIGNED.match(bare(text))
         if is_unsigned or (_OF_A_STAGE.search(label) and _is_draft_mark(text)):
             yield Doubt(f"{label.strip()}: {text.strip()}", file_line)
+    yield from (Doubt(one.words, one.file_line) for one in cautions_in(layout) if one.is_unready)
+
+
+def _is_its_subject(name: str, layout: Layout) -> bool:
+    """Whether a name such as "Proposed Changes Policy" is of things that the text goes on to speak of."""
+    things = _POLICY_ON_THINGS.fullmatch(bare(name[:200]))
+    if not things:
+        return False
+    return any(re.search(rf"\b{things[1]}\b(?! {DOCUMENTS})", one.folded) for one in layout.sections)
 
 
 def _has_labelled_status(layout: Layout) -> bool:

@@ -44,6 +44,7 @@ _HARMLESS = tuple(
     for wording, harmless in (
         (r"^\W*(?:sections?|parts? \d)\b", "another"),
         (r"\bdo(?:es)?(?: not|n.t) apply(?! any| since| as of)", "is limited"),
+        (rf"\bno longer appl(?:y|ies) to (?!(?:the |our )?{any_word('cautions.everyone')})(?=\w)", "is limited to "),
         (r"\bchanged (?=in|by)", "edited "),
         (r"^(?!\W*(?:please )?(?:see|read|refer|consult|use|follow)\b)(.*) instead\b", r"\1"),
         (r",(?= (?:wenn|sobald|sofern|soweit) )", ""),  # German parts a condition from its clause
@@ -106,15 +107,19 @@ def as_said_of_a_policy(sentence: str, names: Sequence[str], *, is_first: bool) 
         sentence = wording.sub(harmless, sentence)
     for name in filter(None, names):
         if name.rpartition(" ")[2] in sentence:
-            sentence = re.sub(_by_name(name), "this document", sentence)
+            sentence = re.sub(_by_name(name, sentence), "this document", sentence)
+    if _THIS.isdisjoint(bare(sentence).split()):
+        return sentence
     sentence = _OWN_NAME.sub(resolved, sentence)
     sentence = _PAST_AN_ASIDE.sub(r"\g<0>this document ", sentence)
     sentence = _ITS_MATTER.sub(r"\1 things ", sentence)
     return _FORESEEN.sub("this document is foreseen ", sentence)
 
 
-def _by_name(name: str) -> str:
+def _by_name(name: str, sentence: str) -> str:
     """A pattern for "The Gifts Code", "this code" or "POL-7". A title without "the" is as often its subject."""
+    if name not in words_only(sentence):  # many policies share this pattern, so it is seldom compiled
+        return rf"\bthis {name.split()[-1]}\b"
     whole = r"\W+".join(name.split())
     opening = "" if name[-1].isdigit() else "the "
     return rf"^\W*{opening}{whole}\b|\bthis (?:{whole}|{name.split()[-1]})\b"
@@ -157,7 +162,9 @@ def _rows_of_ending(section: Section, layout: Layout) -> Iterator[VetoPassage]:
 def _sentences_about_itself(section: Section, names: Sequence[str], layout: Layout) -> Iterator[VetoPassage]:
     names = list(filter(None, map(bare, names)))
     lines = [TextLine(section.heading, section.span)]
-    lines += without_legend(unwrapped(section.lines, layout.words), layout.words)
+    is_named = any(name in section.said for name in names) or cjk.has_cjk(section.said)
+    if is_named or not section.word_set.isdisjoint(_THIS | {"update", "edit"}):
+        lines += without_legend(unwrapped(section.lines, layout.words), layout.words)
     lines += [TextLine(cell, span) for rows, span in section.tables if len(rows) <= 2 for row in rows for cell in row]
     for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
         if ":" in line.text[:40] and _UPDATE.match(line.text):
