@@ -20,7 +20,7 @@ from bankbook.sources.adr.header.sections import (
     unwrapped,
 )
 from bankbook.sources.adr.words.vocabulary import DOCUMENTS, OWN_NAME, Label, Vocabulary
-from bankbook.text.languages import any_word, one_of, phrases
+from bankbook.text.languages import any_word, keywords, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.placeholders import is_placeholder
 from bankbook.text.words import bare
@@ -32,6 +32,7 @@ _ONLY_A_KIND = lazy_pattern(rf"(?:the )?{DOCUMENTS}|implementation|changes?|impo
 _A_DOCUMENTS_STATUS = lazy_pattern("(?:document|policy) status|status of this")
 _NAMES_ITSELF = lazy_pattern(OWN_NAME)
 _RELATED = lazy_pattern(any_word("headings.links"))
+_SUCCEEDED = keywords("supersession.superseded_by")
 _DUTY = lazy_pattern(any_word("grammar.duty"))
 _TERM = lazy_pattern(r"[^:：(–—]*?(?=[:：(–—]| - |$)")
 _YEAR = lazy_pattern(r"\d{4}|\d/\d")
@@ -75,7 +76,8 @@ def without_legend(lines: list[_Text], words: Vocabulary) -> list[_Text]:
 @lru_cache(maxsize=1)
 def status_lines(layout: Layout) -> list[TextLine]:
     """The lines such as "Status: Withdrawn" that are below the opening, and not among the policy's matter."""
-    found = [(one, line) for one in layout.content for line in one.lines if _is_status_line(line, layout.words)]
+    sections = [one for one in layout.content if ":" in one.folded or not _SUCCEEDED.isdisjoint(one.word_set)]
+    found = [(one, line) for one in sections for line in one.lines if _is_status_line(line, layout.words)]
     cover = cover_sections(layout)
     on_the_cover = [line for section, line in found if section in cover]
     lines = []

@@ -184,6 +184,9 @@ def _signs(passage: VetoPassage, identity: _Identity, words: Vocabulary) -> Iter
     topic = identity.topic if passage.is_update or passage.is_status else frozenset()
     follows_itself = True  # whether "it" would mean this document
     for place, written in enumerate(_SENTENCE_BREAK.split(_SWITCHED_OFF.sub(r"not \1", " date ".join(dated.parts)))):
+        if not written.strip():  # after the last full stop
+            follows_itself = False
+            continue
         if identity.policy_names:
             written = as_said_of_a_policy(written, identity.policy_names, is_first=passage.is_notice or place == 0)
         sentence = _with_subject_resolved(written, passage, identity.number, follows_itself)

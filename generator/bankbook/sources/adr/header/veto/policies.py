@@ -84,7 +84,7 @@ def policy_passages(layout: Layout, names: Sequence[str]) -> Iterator[VetoPassag
         if not _TOPICS.search(section.name):
             yield VetoPassage(section.heading, layout.file_line(section.span))
     for entry in newest_versions(layout):
-        yield from (VetoPassage(cell, layout.file_line(entry.span)) for cell in entry.cells)
+        yield from (VetoPassage(cell, layout.file_line(entry.span)) for cell in entry.cells if bare(cell))
     for section in layout.sections:
         yield from _rows_of_ending(section, layout)
         yield from _sentences_about_itself(section, names, layout)
