@@ -183,7 +183,8 @@ def test_other_plugins_keep_working_as_files_change(bank, visit, server):
         expect(page.locator(".bb-header__links")).to_contain_text("Second title")
         bank.add("a", "Context", "Second words")
         expect(page.locator(".bb-body")).to_have_text("Second words")
-        page.locator(".bb-header__links").get_by_text("Second title").click()
+        page.close()  # the end of the rebuild reloads it, which would cancel a click on the link
+        page = visit(f"{url}about/")
         expect(page.locator("article")).to_contain_text("January 2, 2020")
         expect(page.locator("[data-bb-notice]")).to_have_count(0)
         page.close()

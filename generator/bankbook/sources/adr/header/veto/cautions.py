@@ -119,8 +119,13 @@ def cautions_in(layout: Layout) -> list[Caution]:
 
 def is_stale(entry: VersionEntry, layout: Layout) -> bool:
     """Whether the header gives a higher version, as when nobody kept the table up."""
+    return bool(entry.number) and _stated_version(layout) > entry.number
+
+
+@lru_cache(maxsize=1)  # it is asked for each table of versions
+def _stated_version(layout: Layout) -> tuple[int, ...]:
     stated = (version_number(value) for label, value, _ in labelled_pairs(layout) if key_of(label) == "version")
-    return bool(entry.number) and max(stated, default=()) > entry.number
+    return max(stated, default=())
 
 
 def _in_the_header(layout: Layout) -> Iterator[Caution]:
