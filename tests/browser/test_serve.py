@@ -86,11 +86,13 @@ def test_a_page_reloads_for_whatever_it_is_made_from(bank, visit):
         expect(page.locator("article")).to_contain_text("Second note")
         write("hook.py", hook.format("Later"))
         expect(page.locator("article")).to_contain_text("Later hook")
-        page.goto(f"{url}records/{id_of('a')}/")
+        page.close()
+        page = visit(f"{url}records/{id_of('a')}/")
         write("plans/plan.svg", square(30))
         expect(page.get_by_alt_text("Plan")).to_have_js_property("naturalWidth", 30)
         # This page's own bytes stay the same, but its search has loaded the old index.
-        page.evaluate("document.body.dataset.old = 'yes'")
+        # Unlike `evaluate`, this outlasts the reload that ends the last rebuild.
+        page.wait_for_function("document.body && (document.body.dataset.old = 'yes')")
         bank.add("b")
         expect(page.locator("body")).not_to_have_attribute("data-old", "yes")
         page.close()
