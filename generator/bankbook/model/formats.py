@@ -59,6 +59,11 @@ def stem_of(name: str) -> str:
     return _split(name)[0]
 
 
+def is_an_index(name: str) -> bool:
+    """Whether a file is named as the one that stands for its folder."""
+    return stem_of(name).rpartition("/")[2].lower() in ("readme", "index", "_index")
+
+
 @lru_cache(maxsize=20_000)  # history asks about the same names at every commit
 def _split(name: str) -> tuple[str, DocumentFormat | None]:
     stem, suffix = posixpath.splitext(name)

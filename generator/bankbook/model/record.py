@@ -82,7 +82,7 @@ class Record:
     effective_from: dt.date | None = None
     effective_to: dt.date | None = None
     last_confirmed: dt.date | None = None
-    revised_on: tuple[dt.date, ...] = field(default=(), compare=False)  # its versions' days. They are in no output
+    revised_on: tuple[dt.date, ...] = field(default=(), compare=False)  # its versions' days, which count as reviews
     review_by: dt.date | None = None
     review_months: int | None = None  # the time between reviews that it states
     supersedes: tuple[str, ...] = ()

@@ -18,7 +18,6 @@ _NUMERALS = [tens + units for tens in _TENS for units in _UNITS]  # each at the 
 _ORDINAL = r"(?:\d{1,9}|[a-zA-Z]|[ivxl]{2,7}|[IVXL]{2,7})"
 MARKER = rf"(?:\({_ORDINAL}\)|{_ORDINAL}[.)])"
 _MARKER = lazy_pattern(MARKER)
-_OPENING = lazy_pattern(rf"\s*(?:(?P<marker>{MARKER}|[-–*])\s+|(?P<bullet>[•◦▪▫■□●○‣⁃·➢➤►\uf020-\uf0ff])\s*)")
 
 
 class ListMarker(NamedTuple):
@@ -59,11 +58,3 @@ def style_of(attributes: Mapping[str, str]) -> str:
     """The style of an `ol` with these attributes."""
     style = attributes.get(LIST_STYLE) or f"{attributes.get('type')}."
     return style if style in STYLES else DECIMAL
-
-
-def split_marker(line: str) -> tuple[str, str]:
-    """The marker or bullet that opens a line, which is empty if there is none, and the rest of the line."""
-    opening = _OPENING.match(line)
-    if not opening:
-        return "", line
-    return opening["marker"] or opening["bullet"], line[opening.end() :]

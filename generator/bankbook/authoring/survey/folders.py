@@ -10,10 +10,9 @@ from bankbook.authoring.survey.find import FoundKind, FoundSource, setting_path
 from bankbook.authoring.survey.policy_folders import holders, homes_of, outermost, policy_folders
 from bankbook.authoring.survey.policy_signs import is_named_for_policies, is_part_of_a_site, looks_like_a_policy
 from bankbook.authoring.survey.trial import are_rules
-from bankbook.model.formats import FORMATS, HTML, PDF, WORD, DocumentFormat, format_of, stem_of
+from bankbook.model.formats import FORMATS, HTML, PDF, WORD, DocumentFormat, format_of, is_an_index, stem_of
 from bankbook.settings.schema import SourceSettings
 from bankbook.settings.source_specs import BANK_FILE, overlap
-from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.adr.listing import FolderListing
 from bankbook.sources.bank.folder import Bank
 from bankbook.system.files import relative_name

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from pathlib import Path
 
 from bankbook.authoring.survey.policy_signs import is_named_for_policies, looks_like_a_policy
-from bankbook.sources.adr.indexes import is_an_index
+from bankbook.model.formats import is_an_index
 
 # A repository's root often holds a privacy policy and a security policy, among files of every other kind.
 _FEWEST_AT_THE_ROOT = 3

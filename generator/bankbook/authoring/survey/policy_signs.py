@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from bankbook.model.formats import PDF, WORD, format_of, stem_of
-from bankbook.sources.adr.indexes import is_an_index
+from bankbook.model.formats import PDF, WORD, format_of, is_an_index, stem_of
 from bankbook.text.languages import one_of, phrases
 from bankbook.text.words import bare, spaced
 

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from bankbook.corpus.history.relinking import Changed, Place, Relinker, errors_in, place_of
 from bankbook.model.finding import Finding
-from bankbook.model.formats import MARKDOWN, format_of
+from bankbook.model.formats import MARKDOWN, format_of, is_an_index
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord, UnreadFile
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.source_specs import SourceSpec
-from bankbook.sources.adr.indexes import is_an_index
 from bankbook.sources.adr.kind import AdrFolder
 from bankbook.sources.adr.listing import is_switched_on
 from bankbook.sources.backstage.consumers import read_catalogue

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bankbook.model.body import ParsedBody
 from bankbook.model.finding import Problem, warning
-from bankbook.model.formats import MARKDOWN, PDF, format_of
+from bankbook.model.formats import MARKDOWN, PDF, format_of, is_an_index
 from bankbook.model.record import Record, RecordType, Status, derive_id
 from bankbook.model.source import Claim, SourceRecord, UnreadFile
 from bankbook.settings.file_entries import FileFacts, facts_about
@@ -18,7 +18,7 @@ from bankbook.sources.adr.converted import in_its_original
 from bankbook.sources.adr.copies import drop_copies
 from bankbook.sources.adr.file_settings import record_of, settled_rules
 from bankbook.sources.adr.header.fields import naming
-from bankbook.sources.adr.indexes import is_a_policy, is_an_index
+from bankbook.sources.adr.indexes import is_a_policy
 from bankbook.sources.adr.left_out import why_not_offered
 from bankbook.sources.adr.listing import (
     EXCLUDED,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bankbook.markup.outline import elements_of
-from bankbook.model.formats import format_of, stem_of
+from bankbook.model.formats import format_of
 from bankbook.sources.adr.adr_text import ParsedAdr
 from bankbook.system.files import walk
 from bankbook.text.languages import any_word, one_of
@@ -15,11 +15,6 @@ _NAMES_ONE_POLICY = lazy_pattern(rf"{one_of('names.policy')}\b")
 _DUTY = lazy_pattern(any_word("grammar.duty"))
 _MANY_DUTIES = 3  # any page may tell its readers of one or two things that they must do
 _LONGEST_INTRODUCTION = 300  # words
-
-
-def is_an_index(name: str) -> bool:
-    """Whether a file is named as the one that stands for its folder."""
-    return stem_of(name).rpartition("/")[2].lower() in ("readme", "index", "_index")
 
 
 def is_a_policy(path: Path, parsed: ParsedAdr, *, is_at_the_top: bool) -> bool:

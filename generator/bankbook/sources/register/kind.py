@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bankbook.model.formats import is_an_index
 from bankbook.model.source import Traits
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.kind import Run, SourceKind
@@ -84,7 +85,7 @@ def is_a_markdown_register(path: Path) -> bool:
 
 
 def _words_of_name(path: Path) -> str:
-    return bare(path.parent.name if path.stem.lower() in ("readme", "index", "_index") else path.stem)
+    return bare(path.parent.name if is_an_index(path.name) else path.stem)
 
 
 def _name_of(spec: SourceSpec) -> str:
