@@ -26,6 +26,7 @@ from support.running import SHARED, run, run_json
         ("ISO 27001 Annex A 5.1, 5.2", ["ISO 27001: A.5.1", "ISO 27001: A.5.2"]),
         ("PCI DSS 8.3.6", ["PCI DSS: 8.3.6"]),
         ("PCI-8.3.6", ["PCI DSS: 8.3.6"]),
+        ("PCI-01, SOX-3", ["PCI-01", "SOX-3"]),
         ("PCI DSS 4.0 Requirement 8.3.6", ["PCI DSS v4.0: 8.3.6"]),
         ("PCI DSS 3.2.1: 8.2.3", ["PCI DSS v3.2.1: 8.2.3"]),
         ("GDPR Art. 32; NIST CSF 2.0 PR.AA-01", ["GDPR: Art. 32", "NIST CSF v2.0: PR.AA-01"]),

@@ -174,7 +174,8 @@ def _split_item(item: str) -> tuple[str, str]:
     """The framework that an item starts with, if any, and what follows the words that lead up to its id."""
     rest = _FILLER.sub("", item)
     name, end = _framework_at(rest, 0)
-    if name:
+    is_own_id = rest[:end].isalpha() and re.match(r"-\d+(?![\w.(])", rest[end:])  # as PCI-01 is, unlike PCI-8.3
+    if name and not is_own_id:
         return name, _FILLER.sub("", rest[end:])
     own = _OWN_NAME.match(rest)
     if own and not _ID.match(rest):
