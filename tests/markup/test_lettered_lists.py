@@ -1,8 +1,8 @@
 import pytest
 
+from bankbook.markup.blocks import blocks_of
 from bankbook.markup.outline import elements_of, parse_body
-from bankbook.markup.prose import blocks_of
-from bankbook.model.stored_prose import StoredProse
+from bankbook.model.stored_clauses import StoredProse
 from bankbook.outputs.digest.plain import line_of
 from bankbook.outputs.digest.word import paragraph_of
 from bankbook.text.list_markers import STYLES, ListMarker, read_marker

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bankbook.markup.render import Heading, anchors_in_prose, render, render_prose
 from bankbook.model.body import Body, LazyProse, PackedText, Prose, packed
-from bankbook.model.stored_prose import StoredProse, prose_json
+from bankbook.model.stored_clauses import StoredProse, prose_json
 from bankbook.system.workers import Workers
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.complexity import TooComplexError
 from bankbook.markup.markdown import parse
 from bankbook.markup.outline import body_of, elements_of, html_of
-from bankbook.markup.prose import HEADINGS
 from bankbook.markup.render import render
 from bankbook.markup.tree import Node, Tree
 from bankbook.model.body import Body

@@ -7,10 +7,10 @@ import lxml.html
 from lxml import etree
 from lxml.html import HtmlElement
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.complexity import TOO_MANY, TooComplexError
 from bankbook.markup.html_writer import LINE, to_html
 from bankbook.markup.markdown import parse
-from bankbook.markup.prose import HEADINGS
 from bankbook.markup.sanitise import sanitise, without_tags
 from bankbook.markup.tree import Tree
 from bankbook.model import limits

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 from lxml.html import HtmlElement
 
-from bankbook.markup.prose import HEADINGS, blocks_of, is_link_to_a_section, start_of
+from bankbook.markup.blocks import HEADINGS, blocks_of, is_link_to_a_section, start_of
 from bankbook.text.list_markers import DECIMAL, ListMarker, style_of
 
 # A paragraph that its author numbered by hand, as "(a)", "b)" or "4.2".

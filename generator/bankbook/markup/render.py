@@ -15,10 +15,10 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
+from bankbook.markup.blocks import HEADINGS, blocks_of
 from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
 from bankbook.markup.outline import elements_of, heading_anchors, html_of, words_of
-from bankbook.markup.prose import HEADINGS, blocks_of
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Body, Target, TargetKind
 from bankbook.model.record import record_url
 

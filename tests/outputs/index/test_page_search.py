@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.model.stored_prose import blocks_from
+from bankbook.model.stored_clauses import blocks_from
 from support.banks import configure, write
 from support.running import build, query_ids, tree
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from lxml.html import HtmlElement
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.complexity import TOO_MANY
 from bankbook.markup.conversion.blocks import list_attributes
 from bankbook.markup.conversion.element_text import BLOCK_TAGS
 from bankbook.markup.conversion.inlines import Element, words_of
 from bankbook.markup.conversion.prepared import ConversionError
 from bankbook.markup.conversion.references import MARK
-from bankbook.markup.prose import HEADINGS
 from bankbook.model import limits
 from bankbook.text.list_markers import ListMarker, style_of
 

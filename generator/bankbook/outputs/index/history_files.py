@@ -14,7 +14,7 @@ from bankbook.model.catalog import digest_order, in_batches
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
 from bankbook.model.reviews import Review
-from bankbook.model.stored_prose import prose_json
+from bankbook.model.stored_clauses import prose_json
 from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days

@@ -15,11 +15,11 @@ from urllib.parse import quote
 import lxml.html
 from pydantic_core import to_json
 
-from bankbook.markup.prose import HEADINGS, blocks_of
+from bankbook.markup.blocks import HEADINGS, blocks_of
 from bankbook.markup.render import Heading, anchors_in_prose
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import in_batches
-from bankbook.model.stored_prose import prose_json
+from bankbook.model.stored_clauses import prose_json
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.search_index import SearchIndex, SearchText, analyse
 from bankbook.outputs.index.shards import search_files

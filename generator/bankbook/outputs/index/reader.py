@@ -16,7 +16,7 @@ from bankbook.model.edition import Edition, Site
 from bankbook.model.finding import BankbookError
 from bankbook.model.history import History, HistoryRequest
 from bankbook.model.memory import Memory
-from bankbook.model.stored_prose import blocks_from
+from bankbook.model.stored_clauses import blocks_from
 from bankbook.outputs.index import file_names, format_1
 from bankbook.outputs.index.control_search import ControlFinder
 from bankbook.outputs.index.headers import FRAMEWORKS, MEMORIES, SOURCES, record_from

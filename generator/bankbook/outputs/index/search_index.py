@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from bankbook.model.body import Prose
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
-from bankbook.model.stored_prose import StoredProse, texts_in
+from bankbook.model.stored_clauses import StoredProse, texts_in
 from bankbook.text.analyser import is_completable, stem, stop_words_in, words
 from bankbook.text.words import fold
 

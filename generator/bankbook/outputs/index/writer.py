@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
 from bankbook.model.edition import Edition
-from bankbook.model.stored_prose import StoredProse
+from bankbook.model.stored_clauses import StoredProse
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.headers import FRAMEWORKS, MEMORIES, SOURCES, record_header
 from bankbook.outputs.index.search_index import SearchIndex, analyse_memory

@@ -6,8 +6,8 @@ from itertools import chain
 from os.path import isfile
 from pathlib import PurePosixPath
 
+from bankbook.markup.blocks import blocks_of
 from bankbook.markup.outline import elements_of, parse_body
-from bankbook.markup.prose import blocks_of
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import grouped
 from bankbook.model.record import Record, Status, alias_key, derive_id

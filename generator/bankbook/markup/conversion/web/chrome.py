@@ -7,11 +7,11 @@ from itertools import groupby, takewhile
 from lxml import etree
 from lxml.html import HtmlElement
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.conversion.web.selectors import drop, is_named, length_of, parent_of, select
 from bankbook.markup.conversion.web.styles import STAMP, Styles
-from bankbook.markup.prose import HEADINGS
 
 # Where Confluence, SharePoint, Google Docs and MediaWiki put a page's text. All else is theirs.
 _OWN_TEXT = (

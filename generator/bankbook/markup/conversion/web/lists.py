@@ -7,11 +7,11 @@ from itertools import islice
 from lxml import etree
 from lxml.html import HtmlElement
 
+from bankbook.markup.blocks import HEADINGS, start_of
 from bankbook.markup.conversion.flat_lists import INDENT, MARKER
 from bankbook.markup.conversion.web import styles as css
 from bankbook.markup.conversion.web.selectors import parent_of
 from bankbook.markup.conversion.web.styles import Styles, points
-from bankbook.markup.prose import HEADINGS, start_of
 from bankbook.text.list_markers import LIST_STYLE, ListMarker, style_of
 
 _FIRST_OF = {

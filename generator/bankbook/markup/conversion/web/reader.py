@@ -4,6 +4,7 @@ import re
 
 from lxml.html import Element, HtmlElement
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.conversion.element_text import scrub_elements, text_of
 from bankbook.markup.conversion.prepared import ConversionError, Prepared
 from bankbook.markup.conversion.web.chrome import (
@@ -20,7 +21,6 @@ from bankbook.markup.conversion.web.selectors import drop
 from bankbook.markup.conversion.web.structure import simplify
 from bankbook.markup.conversion.web.styles import styles_of
 from bankbook.markup.conversion.web.title import take_marked_title, take_title
-from bankbook.markup.prose import HEADINGS
 from bankbook.markup.scrubbing.private_spans import has_private_tag
 
 _MOST_WORDS_IN_A_STAND_IN = 150

@@ -6,11 +6,11 @@ from urllib.parse import parse_qs, urlsplit
 from lxml import etree
 from lxml.html import Element, HtmlElement
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.conversion.elements import ALERT
 from bankbook.markup.conversion.prepared import GAP, PICTURE, Prepared
 from bankbook.markup.conversion.web.selectors import drop, is_named, length_of, parent_of
 from bankbook.markup.conversion.web.styles import Style, Styles, points
-from bankbook.markup.prose import HEADINGS
 
 _PANEL = re.compile(r"confluence-information-macro|aui-message|(?:theme-)?admonition|(?:markdown-)?alert|callout")
 _KINDS_OF_PANEL = {

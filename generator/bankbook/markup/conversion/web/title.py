@@ -5,13 +5,13 @@ from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
+from bankbook.markup.blocks import HEADINGS
 from bankbook.markup.conversion.element_text import text_of
 from bankbook.markup.conversion.prepared import Prepared
 from bankbook.markup.conversion.titles import OpeningLine, names_a_section, place_of_title
 from bankbook.markup.conversion.web.hidden import remove_disguised
 from bankbook.markup.conversion.web.selectors import drop, length_of, parent_of, select
 from bankbook.markup.conversion.web.styles import Styles, points
-from bankbook.markup.prose import HEADINGS
 
 # Where Confluence, SharePoint, Google Docs, Word and MediaWiki put it.
 _MARKED = (

@@ -12,7 +12,7 @@ const HEADING_SHARE = 0.9;
 function* passagesOf(blocks) {
   let section = { heading: "", number: -1 };
   let characters = 0;
-  // The layout is that of model/stored_prose.py.
+  // The layout is that of model/stored_clauses.py.
   for (const [[kind], ...spans] of blocks) {
     const text = spans.map((span) => (Array.isArray(span) ? span[0] : span)).join("");
     if (kind === "h") section = { heading: text, number: section.number + 1 };
