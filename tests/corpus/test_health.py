@@ -13,7 +13,7 @@ LINKED = {"related": f"[see::{id_of('rule')}]"}
 
 def concerns(bank, name="a"):
     edition = bank.edition()
-    found = holding_on(DAY, examine(edition.catalog, edition.prose))
+    found = holding_on(DAY, examine(edition.catalog, edition.clauses))
     return [one.rule for one in found if one.record.id == id_of(name)]
 
 

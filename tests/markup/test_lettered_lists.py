@@ -1,19 +1,20 @@
 import pytest
 
-from bankbook.markup.blocks import blocks_of
-from bankbook.markup.outline import elements_of, parse_body
-from bankbook.model.stored_clauses import StoredProse
+from bankbook.markup.outline import parse_body
+from bankbook.markup.render import render_clauses
+from bankbook.model.body import Body
+from bankbook.model.stored_clauses import StoredClauses
 from bankbook.outputs.digest.plain import line_of
 from bankbook.outputs.digest.word import paragraph_of
 from bankbook.text.list_markers import STYLES, ListMarker, read_marker
 
 
-def prose_of(markdown):
-    return blocks_of(elements_of(parse_body(markdown).html))
+def clauses_of(markdown):
+    return render_clauses(Body(parse_body(markdown).packed_html))
 
 
 def lines(markdown):
-    return [line_of(block) for block in prose_of(markdown)]
+    return [line_of(block) for block in clauses_of(markdown)]
 
 
 LISTS = {
@@ -50,7 +51,7 @@ LISTS = {
 @pytest.mark.parametrize(("markdown", "expected"), LISTS.values(), ids=LISTS)
 def test_a_list_keeps_its_markers_and_its_depth(markdown, expected):
     assert lines(markdown) == expected
-    assert parse_body(markdown).html.count("<li>") == sum(block.number > 0 for block in prose_of(markdown)) > 0
+    assert parse_body(markdown).html.count("<li>") == sum(block.number > 0 for block in clauses_of(markdown)) > 0
     assert parse_body(markdown).markdown == markdown
 
 
@@ -73,9 +74,9 @@ def test_names_sentences_and_code_are_no_lists(markdown):
 
 
 def test_the_index_and_the_word_digest_keep_the_markers():
-    prose = prose_of("1. one\n   (a) two\n   (b) three")
-    assert StoredProse.of({"x": prose})["x"] == prose
-    xml, numbered = paragraph_of(prose[2])
+    clauses = clauses_of("1. one\n   (a) two\n   (b) three")
+    assert StoredClauses.of({"x": clauses})["x"] == clauses
+    xml, numbered = paragraph_of(clauses[2])
     assert ">(b) <" in xml
     assert not numbered
 

@@ -2,7 +2,7 @@ import lxml.html
 import pytest
 
 from bankbook.markup.outline import parse_body
-from bankbook.markup.render import anchors_in_prose, render
+from bankbook.markup.render import render
 from bankbook.model.body import Body
 from bankbook.outputs.digest.plain import to_text
 
@@ -12,7 +12,7 @@ def html_of(markdown):
 
 
 def text_of(markdown):
-    return to_text(render(Body(parse_body(markdown).packed_html)).blocks)
+    return to_text(render(Body(parse_body(markdown).packed_html)).clauses)
 
 
 @pytest.mark.parametrize(
@@ -51,14 +51,14 @@ def test_as_on_github(markdown, path):
 def test_nothing_active_or_of_the_portals_own_survives(markdown):
     elements = list(html_of(markdown).iter())
     assert not {element.tag for element in elements} & {"script", "style", "svg", "iframe", "img"}
-    assert {value for element in elements for value in element.values()} <= {"0", "bb-table"}
+    assert {value for element in elements for value in element.values() if value[:2] != "c-"} <= {"0", "bb-table"}
 
 
 def test_words_in_angle_brackets_stay():
     assert text_of("Name it <service>-db, as List<String>.") == "Name it <service>-db, as List<String>.\n"
 
 
-def test_prose_is_plain():
+def test_clauses_are_plain():
     markdown = (
         "A **bold** [link](https://a.org)\nwrapped, ~~never~~.<!-- hidden -->\n\n3. one\n   - two\n\n"
         "| Data | Days |\n|---|---|\n| Names | 90 |\n\n<table><tr><th>Key</th></tr><tr><td>v</td></tr></table>"
@@ -111,7 +111,7 @@ def test_footnotes_are_numbered_by_first_use_and_an_unused_one_is_left_out():
     markdown = "a[^z] b[^Y] c[^z]\n\n[^y]: why[^x]\n[^z]: zed\n[^x]: ex\n[^w]: unused"
     assert text_of(markdown) == "a[1] b[2] c[1]\n\n1. zed\n2. why[3]\n3. ex\n"
     page = html_of(markdown)
-    assert {href[1:] for href in page.xpath("//a/@href")} == set(page.xpath("//@id"))
+    assert {href[1:] for href in page.xpath("//a/@href")} == set(page.xpath("//@id[not(starts-with(., 'c-'))]"))
 
 
 def test_an_alert_may_have_a_title_and_an_escaped_marker_makes_none():
@@ -122,9 +122,3 @@ def test_an_alert_may_have_a_title_and_an_escaped_marker_makes_none():
 def test_lines_are_right_after_letters_of_several_bytes():
     references = parse_body("日本語" * 50 + "\n\n[a](a.md)\n\n<p>é\n<a data-line=9 href=b.md>b</a></p>").references
     assert [(one.href, one.line) for one in references] == [("a.md", 2), ("b.md", 5)]
-
-
-def test_headings_in_prose_get_their_anchors_by_their_words_where_the_page_has_others_too():
-    in_a_table = "<table><tr><td><h2>Cell</h2></td><td><h2>Other</h2></td></tr></table>"
-    rendered = render(Body(parse_body(f"## Plan\n\n{in_a_table}\n\n## ![](a.png)x `y`~~z~~\n\n## Plan\n").packed_html))
-    assert anchors_in_prose(rendered.blocks, rendered.contents) == ["plan", "", "plan-1"]

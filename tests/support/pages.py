@@ -11,6 +11,6 @@ from bankbook.system.workers import Workers
 
 def written_pages(edition):
     """Each generated page as a tree of elements, by its path."""
-    find_concerns = partial(examine, edition.catalog, edition.prose)
+    find_concerns = partial(examine, edition.catalog, edition.clauses)
     portal = Portal(edition, render_all(edition.bodies, Workers()), find_concerns)
     return {page.path: lxml.html.fromstring(f"<div>{page.write()}</div>") for page in all_pages(portal)}

@@ -180,7 +180,7 @@ def test_every_rule_of_the_example_gives_an_agent_its_requirements(monkeypatch):
     monkeypatch.chdir(REPO)
     edition = edition_of(load(find_project()), DAY)
     rules = [one for one in edition.catalog.records if one.type == "PolicyRule"]
-    assert rules and [one.title for one in rules if not requirements_of(one, edition.prose[one.id])] == []
+    assert rules and [one.title for one in rules if not requirements_of(one, edition.clauses[one.id])] == []
 
 
 def test_the_help_sums_up_each_command_as_its_own_help_does():

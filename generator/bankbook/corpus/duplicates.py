@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from bankbook.model.body import BlockKind, Prose
+from bankbook.model.body import BlockKind
 from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.clauses import ClausesById
 from bankbook.model.record import Record, RecordType, Status, alias_key
 from bankbook.model.scope import scopes_of
 
@@ -52,13 +53,13 @@ def _is_promotion(first: Record, second: Record) -> bool:
     return any(copy.promoted_from and old.id in copy.supersedes for copy, old in ((first, second), (second, first)))
 
 
-def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> Iterator[tuple[Record, Record]]:
+def near_duplicates(catalog: Catalog, records: list[Record], clauses: ClausesById) -> Iterator[tuple[Record, Record]]:
     """Pairs of one type and a shared scope whose words and word pairs reach the threshold by Dice's measure.
 
     Two sets that alike must share one of their rarest members, so only those members are indexed.
     """
     accepted = [record for record in records if record.status is Status.ACCEPTED and not record.withheld]
-    features = [array("q", _features(record, prose)) for record in accepted]  # sets would take ten times the memory
+    features = [array("q", _features(record, clauses)) for record in accepted]  # sets would take ten times the memory
     frequency = Counter(chain.from_iterable(features))
     repeated = {feature for feature, count in frequency.items() if count > 1}
     scopes = [frozenset(scopes_of(record)) for record in accepted]
@@ -80,9 +81,9 @@ def near_duplicates(catalog: Catalog, records: list[Record], prose: Prose) -> It
                 break
 
 
-def _features(record: Record, prose: Prose) -> set[int]:
+def _features(record: Record, clauses: ClausesById) -> set[int]:
     """A number for each word and each pair of words. Numbers take less memory, and are the same in every run."""
-    body = " ".join([block.text for block in prose[record.id] if block.kind is not BlockKind.HEADING])
+    body = " ".join([block.text for block in clauses[record.id] if block.kind is not BlockKind.HEADING])
     text = f"{record.title} {record.summary} {body}"[: _WORDS_COMPARED * 12]
     words = text.lower().replace("\xa0", " ").encode(errors="replace").translate(_PUNCTUATION).split()
     numbers = list(map(zlib.crc32, words[:_WORDS_COMPARED]))

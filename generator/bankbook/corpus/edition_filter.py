@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.drift import drifts
 from bankbook.corpus.load import Corpus, catalog_of
-from bankbook.corpus.rendering import prose_on_demand
+from bankbook.corpus.rendering import clauses_on_demand
 from bankbook.model.body import Body, Target, TargetKind, packed
 from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
 from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
@@ -45,7 +45,7 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     assets = {name: files[name] for body in bodies.values() for name in body.targets_of(TargetKind.ASSET)}
     assets |= {body.original: files[body.original] for body in bodies.values() if body.original}
     published = catalog_of(records, sources.values(), memories, bodies, catalog.frameworks)
-    return Edition(published, prose_on_demand(bodies), day, corpus.site, bodies, assets)
+    return Edition(published, clauses_on_demand(bodies), day, corpus.site, bodies, assets)
 
 
 class HiddenRecords(NamedTuple):

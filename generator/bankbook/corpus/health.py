@@ -13,8 +13,9 @@ from bankbook.corpus.duplicates import near_duplicates, shared_aliases
 from bankbook.corpus.load import Corpus, catalog_of
 from bankbook.corpus.review_log import LOG_NAME
 from bankbook.corpus.unheld_facets import HeldFacets
-from bankbook.model.body import Block, BlockKind, Prose
+from bankbook.model.body import Block, BlockKind
 from bankbook.model.catalog import Catalog
+from bankbook.model.clauses import ClausesById
 from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
 from bankbook.model.reviews import REVIEW_SOON_DAYS, reviewed
@@ -47,7 +48,7 @@ class Concern(NamedTuple):
 class _Context(NamedTuple):
     catalog: Catalog
     depths: dict[str, int]
-    prose: Prose
+    clauses: ClausesById
     held: HeldFacets
 
     def thresholds(self, record: Record) -> Thresholds:
@@ -227,7 +228,7 @@ def _only_template(record: Record, context: _Context) -> Iterator[Concern]:
     period = _until_it_ends(record)
     if not period:
         return
-    blocks = context.prose[record.id]
+    blocks = context.clauses[record.id]
     if not all(map(_is_template, blocks)):
         return
     # A register's row needs no text, and a summary may be all that a short Record has to say.
@@ -280,12 +281,12 @@ _FOR_EVERY_SOURCE: frozenset[_Check] = frozenset(
 )
 
 
-def examine_corpus(corpus: Corpus, prose: Prose, day: dt.date) -> list[Concern]:
+def examine_corpus(corpus: Corpus, clauses: ClausesById, day: dt.date) -> list[Concern]:
     """Every concern on a day, private ones included."""
     drifted = [concern for drift in drifts(corpus) for concern in _drifted(drift)]
     records = [reviewed(one, corpus.reviews.get(one.id, ()), day) for one in corpus.catalog.records]
     catalog = catalog_of(records, corpus.catalog.sources.values(), (), corpus.bodies, corpus.catalog.frameworks)
-    return drifted + holding_on(day, examine(catalog, prose))
+    return drifted + holding_on(day, examine(catalog, clauses))
 
 
 def future_reviews(corpus: Corpus, today: dt.date) -> Iterator[Concern]:
@@ -310,7 +311,7 @@ def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:
         if drift.copy.id in whole and (drift.original is None or drift.original.record.id in whole)
     )
     concerns = [concern for drift in published for concern in _drifted(drift)]
-    return concerns + [one for one in examine(edition.catalog, edition.prose) if one.period.since(edition.day)]
+    return concerns + [one for one in examine(edition.catalog, edition.clauses) if one.period.since(edition.day)]
 
 
 def holding_on(day: dt.date, concerns: Iterable[Concern]) -> list[Concern]:
@@ -318,13 +319,13 @@ def holding_on(day: dt.date, concerns: Iterable[Concern]) -> list[Concern]:
     return [one for one in concerns if one.period.first <= day <= one.period.last]
 
 
-def examine(catalog: Catalog, prose: Prose) -> list[Concern]:
-    """The concerns of all days that need no file, only the Records and their prose."""
-    concerns = _run(_CHECKS, catalog, prose)
+def examine(catalog: Catalog, clauses: ClausesById) -> list[Concern]:
+    """The concerns of all days that need no file, only the Records and their Clauses."""
+    concerns = _run(_CHECKS, catalog, clauses)
     for shared in shared_aliases(catalog.records):
         message = shared.message(other.id for other in shared.others)
         concerns.append(Concern(shared.record, "shared-alias", "aliases", message))
-    for record, other in near_duplicates(catalog, _with_upkeep(catalog), prose):
+    for record, other in near_duplicates(catalog, _with_upkeep(catalog), clauses):
         message = f"it says nearly the same as {other.id}; merge them, or let one supersede the other"
         concerns.append(Concern(record, "near-duplicate", "title", message))
     message = "its status is unknown, so it binds nobody; state one in the file, or under statuses in the settings"
@@ -332,12 +333,12 @@ def examine(catalog: Catalog, prose: Prose) -> list[Concern]:
 
 
 def examine_dates(catalog: Catalog) -> list[Concern]:
-    """The concerns of all days about last days, reviews and old Proposals. It is quick, since it reads no prose."""
+    """The concerns of all days about last days, reviews and old Proposals. It is quick, since it reads no Clauses."""
     return _run((_exception_dates, _review_dates, _stale_proposal), catalog, {})
 
 
-def _run(checks: Iterable[_Check], catalog: Catalog, prose: Prose) -> list[Concern]:
-    context, kept = _Context(catalog, _chain_depths(catalog), prose, HeldFacets(catalog)), _with_upkeep(catalog)
+def _run(checks: Iterable[_Check], catalog: Catalog, clauses: ClausesById) -> list[Concern]:
+    context, kept = _Context(catalog, _chain_depths(catalog), clauses, HeldFacets(catalog)), _with_upkeep(catalog)
     in_banks = [record for record in kept if catalog.traits_of(record).is_strict]
     checked = dict.fromkeys(_FOR_EVERY_SOURCE, catalog.records) | dict.fromkeys(_FOR_BANKS_ONLY, in_banks)
     return [concern for check in checks for one in checked.get(check, kept) for concern in check(one, context)]

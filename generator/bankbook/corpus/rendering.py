@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bankbook.markup.render import Heading, anchors_in_prose, render, render_prose
-from bankbook.model.body import Body, LazyProse, PackedText, Prose, packed
-from bankbook.model.stored_clauses import StoredProse, prose_json
+from bankbook.markup.render import Heading, render, render_clauses
+from bankbook.model.body import Body, PackedText, packed
+from bankbook.model.clauses import ClausesById, LazyClauses
+from bankbook.model.stored_clauses import StoredClauses, clauses_json
 from bankbook.system.workers import Workers
 
 
@@ -14,30 +15,24 @@ class FinishedBody(NamedTuple):
 
     html: PackedText
     contents: tuple[Heading, ...]
-    prose: bytes  # its blocks, as JSON
-    anchors: list[str]  # on the page, of each heading in its prose
+    clauses: bytes  # as JSON
 
 
 def render_all(bodies: Mapping[str, Body], workers: Workers) -> dict[str, FinishedBody]:
-    """Each body's HTML, contents and prose, by its key."""
+    """Each body's HTML, contents and Clauses, by its key."""
     return dict(zip(bodies, workers.cached_map(_finished, list(bodies.values())), strict=True))
 
 
 def _finished(body: Body) -> FinishedBody:
-    html, contents, blocks = render(body)
-    return FinishedBody(packed(html), contents, prose_json(blocks), anchors_in_prose(blocks, contents))
+    html, contents, clauses = render(body)
+    return FinishedBody(packed(html), contents, clauses_json(clauses))
 
 
-def prose_of(rendered: Mapping[str, FinishedBody]) -> Prose:
-    """Takes the prose of each rendered body, by id."""
-    return StoredProse({record_id: one.prose for record_id, one in rendered.items()})
+def clauses_of(rendered: Mapping[str, FinishedBody]) -> ClausesById:
+    """Takes the Clauses of each rendered body, by id."""
+    return StoredClauses({record_id: one.clauses for record_id, one in rendered.items()})
 
 
-def anchors_of(rendered: Mapping[str, FinishedBody]) -> dict[str, list[str]]:
-    """Gives the anchor on the page of each heading in each body's prose, by id."""
-    return {record_id: one.anchors for record_id, one in rendered.items()}
-
-
-def prose_on_demand(bodies: Mapping[str, Body]) -> Prose:
-    """Gives the prose by id, and renders each body only when it is first asked for."""
-    return LazyProse(bodies.keys(), lambda record_id: render_prose(bodies[record_id]))
+def clauses_on_demand(bodies: Mapping[str, Body]) -> ClausesById:
+    """Gives the Clauses by id, and renders each body only when it is first asked for."""
+    return LazyClauses(bodies.keys(), lambda record_id: render_clauses(bodies[record_id]))

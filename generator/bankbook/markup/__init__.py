@@ -1,1 +1,1 @@
-"""Bytes to a Document, a Document to safe HTML and prose, and the scrubber. No I/O."""
+"""Bytes to a Document, a Document to safe HTML and Clauses, and the scrubber. No I/O."""

@@ -1,4 +1,4 @@
-"""Sanitised HTML to blocks of prose. Going through HTML means that raw tags and Markdown come out alike."""
+"""Sanitised HTML to blocks of text. Going through HTML means that raw tags and Markdown come out alike."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
+from bankbook.markup.clauses import Outline
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
 from bankbook.text.list_markers import style_of
 from bankbook.text.words import shorten
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = {"p", "div", "blockquote", "section", "details", "summary", "figure", "figcaption", "dl", "dt", "dd"}
+_SET_APART = {"blockquote", "details", "figure", "dl"}
 _BLOCKS = {*HEADINGS, *_CONTAINERS, "ul", "ol", "li", "pre", "table", "hr"}
 _SPACED = {*_BLOCKS, "br", "td", "th"}
 _STRUCK = {"del", "s", "strike"}
@@ -30,58 +32,97 @@ class _TallCell(NamedTuple):
     last_row: int
 
 
-def blocks_of(parent: HtmlElement, depth: int = 0) -> list[Block]:
-    """The prose of an element's content. `depth` is the number of lists around it."""
-    if not len(parent):  # most paragraphs and items, so worth a short cut
-        words = " ".join((parent.text or "").split())
-        return [text_block(BlockKind.PARAGRAPH, words, depth)] if words else []
-    blocks: list[Block] = []
-    run = _opening_words(parent.text)
-    for child in parent:
-        if child.tag in _BLOCKS:
-            if run:
-                blocks += _block(BlockKind.PARAGRAPH, run, depth)
-            blocks += _blocks_of_element(child, depth)
-            run = _opening_words(child.tail)
-        else:
-            run += _words(child)
-            run.append(child.tail or "")
-    return blocks + _block(BlockKind.PARAGRAPH, run, depth) if run else blocks
+def blocks_of(parent: HtmlElement) -> list[Block]:
+    """The blocks of an element's content."""
+    return list(_flattened(Outliner().outline(parent)))
+
+
+def _flattened(outline: Outline) -> Iterator[Block]:
+    for item in outline:
+        yield from [item] if isinstance(item, Block) else _flattened(item)
+
+
+class Outliner:
+    """Reads elements as blocks, and notes the element that each block came from."""
+
+    def __init__(self) -> None:
+        self.holders: list[HtmlElement] = []  # in the blocks' order
+
+    def outline(self, parent: HtmlElement, depth: int = 0) -> list[Block | Outline]:
+        """The blocks of an element's content. `depth` is the number of lists around it."""
+        found: list[Block | Outline] = []
+        run = _opening_words(parent.text)
+        for child in parent:
+            if child.tag in _BLOCKS:
+                found += self._block(parent, BlockKind.PARAGRAPH, run, depth)
+                found += self._of_element(child, depth)
+                run = _opening_words(child.tail)
+            else:
+                run += _words(child)
+                run.append(child.tail or "")
+        found += self._block(parent, BlockKind.PARAGRAPH, run, depth)
+        return found
+
+    def _of_element(self, element: HtmlElement, depth: int) -> Outline:
+        tag = str(element.tag)
+        if tag in HEADINGS:
+            return self._block(element, BlockKind.HEADING, _words(element), int(tag[1]))
+        if tag == "pre":
+            code = element.text_content().strip("\n")
+            self.holders += [element] if code else []
+            return [text_block(BlockKind.CODE, code, depth)] if code else []
+        if tag in ("ul", "ol"):
+            return self._list(element, depth)
+        if tag == "table":
+            return self._table(element, depth)
+        inner = self.outline(element, depth)
+        is_set_apart = tag in _SET_APART or element.get("class", "").startswith(("markdown-alert ", "footnotes"))
+        # Within a list, the depth already shows what belongs together.
+        return [inner] if is_set_apart and not depth else inner
+
+    def _list(self, element: HtmlElement, depth: int) -> Outline:
+        style = style_of(dict(element.attrib))
+        found: list[Block | Outline] = []
+        for number, item in enumerate(element, start_of(element)):
+            own = self.outline(item, depth + 1)
+            first = own[0] if own else None
+            if isinstance(first, Block) and first.kind is BlockKind.PARAGRAPH:
+                if element.tag == "ol":
+                    own[0] = Block(BlockKind.NUMBERED, first.spans, depth, number, style)
+                elif len(item) and _is_link_to_a_section(item, first.text):
+                    own[0] = Block(BlockKind.SECTION_LINK, first.spans, depth)
+                else:
+                    own[0] = Block(BlockKind.BULLET, first.spans, depth)
+            found += own
+        return found
+
+    def _table(self, table: HtmlElement, depth: int) -> Outline:
+        """Each row names its columns, since it is read without the table's head."""
+        found = [block for caption in table.findall("caption") for block in self.outline(caption, depth)]
+        rows = [*table.findall("tr"), *table.findall("*/tr")]
+        labels: list[_Run] = []
+        if len(rows) > 1 and all(cell.tag == "th" for cell in rows[0]):
+            labels = [_brief(_cell(cell)) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
+        for row, cells in zip(rows, _grid(rows), strict=True):
+            line: _Run = []
+            separator = "; " if any(labels) or len(cells) > 2 else ": "
+            for column, value in cells:
+                if value:
+                    label = labels[column] if column < len(labels) else []
+                    line += [separator if line else "", *label, ": " if label else "", *value]
+            found += self._block(row, BlockKind.ROW, line, depth)
+        return found
+
+    def _block(self, holder: HtmlElement, kind: BlockKind, run: _Run, level: int) -> list[Block]:
+        spans = _tidied(run) if run else ()
+        if not spans:
+            return []
+        self.holders.append(holder)
+        return [Block(kind, spans, level)]
 
 
 def _opening_words(text: str | None) -> _Run:
     return [text] if text and not text.isspace() else []
-
-
-def _blocks_of_element(element: HtmlElement, depth: int) -> list[Block]:
-    tag = str(element.tag)
-    if tag in HEADINGS:
-        return _block(BlockKind.HEADING, _words(element), int(tag[1]))
-    if tag == "pre":
-        code = element.text_content().strip("\n")
-        return [text_block(BlockKind.CODE, code)] if code else []
-    if tag in ("ul", "ol"):
-        return _list(element, depth)
-    if tag == "table":
-        return list(_labelled_lines(element, depth))
-    return blocks_of(element, depth)
-
-
-def _list(element: HtmlElement, depth: int) -> list[Block]:
-    is_numbered = element.tag == "ol"
-    style = style_of(dict(element.attrib))
-    blocks: list[Block] = []
-    for number, item in enumerate(element, start_of(element)):
-        own = blocks_of(item, depth + 1)
-        if own and own[0].kind is BlockKind.PARAGRAPH:
-            if is_numbered:
-                own[0] = Block(BlockKind.NUMBERED, own[0].spans, depth, number, style)
-            elif len(item) and is_link_to_a_section(item, own[0].text):
-                own[0] = Block(BlockKind.SECTION_LINK, own[0].spans, depth)
-            else:
-                own[0] = Block(BlockKind.BULLET, own[0].spans, depth)
-        blocks += own
-    return blocks
 
 
 def start_of(ordered_list: HtmlElement) -> int:
@@ -90,30 +131,12 @@ def start_of(ordered_list: HtmlElement) -> int:
     return int(start) if start and re.fullmatch("[0-9]{1,9}", start) else 1
 
 
-def is_link_to_a_section(item: HtmlElement, words: str) -> bool:
+def _is_link_to_a_section(item: HtmlElement, words: str) -> bool:
     """Whether a list's item, which has these words, is just a link within the page. A full stop may follow it."""
     link = next(item.iterdescendants("a"), None)
     if link is None or not link.get("href", "").startswith("#"):
         return False
     return " ".join(link.text_content().split()) in (words, words.removesuffix("."))
-
-
-def _labelled_lines(table: HtmlElement, depth: int) -> Iterator[Block]:
-    """Each row names its columns, since a passage is read without the table's head."""
-    for caption in table.findall("caption"):
-        yield from blocks_of(caption, depth)
-    rows = [*table.findall("tr"), *table.findall("*/tr")]
-    labels: list[_Run] = []
-    if len(rows) > 1 and all(cell.tag == "th" for cell in rows[0]):
-        labels = [_brief(_cell(cell)) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
-    for cells in _grid(rows):
-        line: _Run = []
-        separator = "; " if any(labels) or len(cells) > 2 else ": "
-        for column, value in cells:
-            if value:
-                label = labels[column] if column < len(labels) else []
-                line += [separator if line else "", *label, ": " if label else "", *value]
-        yield from _block(BlockKind.ROW, line, depth)
 
 
 def _grid(rows: list[HtmlElement]) -> Iterator[list[tuple[int, _Run]]]:
@@ -179,11 +202,6 @@ def _words(element: HtmlElement) -> _Run:
 
 def _text_of(run: _Run) -> str:
     return "".join([words if isinstance(words, str) else words.text for words in run])
-
-
-def _block(kind: BlockKind, run: _Run, level: int) -> list[Block]:
-    spans = _tidied(run)
-    return [Block(kind, spans, level)] if spans else []
 
 
 def _tidied(run: _Run) -> tuple[Span, ...]:

@@ -42,6 +42,8 @@ def _as_html(text: str) -> str:
     # Many notes share a page, so none may add to its outline or its anchors.
     for link in root.xpath(".//a[starts-with(@href, '#')]"):
         link.drop_tag()
+    for anchor in root.xpath(".//span[@id]"):
+        anchor.drop_tag()
     etree.strip_attributes(root, "id", "name", "data-bb-diagram")
     for heading in list(root.iter(*HEADINGS)):
         heading.tag = "p"

@@ -1,8 +1,7 @@
-"""A body with its links resolved, as a page's HTML, a table of contents and prose."""
+"""A body with its links resolved, as a page's HTML, a table of contents and Clauses."""
 
 import re
-from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from html import escape
 from itertools import starmap
@@ -15,11 +14,13 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
-from bankbook.markup.blocks import HEADINGS, blocks_of
+from bankbook.markup.blocks import HEADINGS, Outliner
+from bankbook.markup.clauses import cut
 from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
 from bankbook.markup.outline import elements_of, heading_anchors, html_of, words_of
-from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Body, Target, TargetKind
+from bankbook.model.body import RECORD_SCHEME, Body, Target, TargetKind
+from bankbook.model.clauses import Clause
 from bankbook.model.record import record_url
 
 _SITE_ROOT = "../../"  # from records/<id>/
@@ -44,26 +45,40 @@ class Rendered(NamedTuple):
 
     html: str
     contents: tuple[Heading, ...]
-    blocks: tuple[Block, ...]
+    clauses: list[Clause]
 
 
 def render(body: Body) -> Rendered:
     """Finishes a body. Its HTML is sanitised already, and only markup of our own is added, through a tree."""
     html = body.html
     root, anchors = _resolved(html, dict(body.targets))
-    blocks = tuple(blocks_of(root))
+    outliner = Outliner()
+    clauses = cut(outliner.outline(root))
     _point_at_pages(root)
     contents = _anchor_headings(root, anchors)
     if _SHORTCODE.search(html):
         _show_emoji(root)
     _finish_blocks(root)
-    return Rendered(html_of(root), contents, blocks)
+    for clause, holder in zip(clauses, outliner.holders, strict=True):
+        _anchor_clause(holder, clause.id, is_root=holder is root)
+    return Rendered(html_of(root), contents, clauses)
 
 
-def render_prose(body: Body) -> tuple[Block, ...]:
-    """Only a body's prose, which needs no colours for its code."""
+def render_clauses(body: Body) -> list[Clause]:
+    """Only a body's Clauses, which need no colours for their code."""
     root, _ = _resolved(body.html, dict(body.targets))
-    return tuple(blocks_of(root))
+    return cut(Outliner().outline(root))
+
+
+def _anchor_clause(holder: HtmlElement, anchor: str, *, is_root: bool) -> None:
+    """An element that has an anchor already, as a heading does, gets an empty one inside it."""
+    if not is_root and "id" not in holder.attrib:
+        holder.set("id", anchor)
+        return
+    inner = holder[0] if holder.tag == "tr" else holder
+    mark = inner.makeelement("span", {"id": anchor})
+    mark.tail, inner.text = inner.text, None
+    inner.insert(0, mark)
 
 
 def _resolved(html: str, targets: Mapping[str, Target]) -> tuple[HtmlElement, list[str]]:
@@ -173,25 +188,6 @@ def _finish_blocks(root: HtmlElement) -> None:
             element.set("class", "bb-table")
         elif (code := element.find("code")) is not None:
             _highlight(element, code)
-
-
-def anchors_in_prose(blocks: Iterable[Block], contents: Sequence[Heading]) -> list[str]:
-    """Gives the anchor of each heading in a page's prose, from the page's own headings. It is empty if none fits."""
-    headings = [block for block in blocks if block.kind is BlockKind.HEADING]
-    if len(headings) == len(contents):
-        return [heading.anchor for heading in contents]
-    # Prose has no heading for one within a table, and the contents have none for a picture alone. So go by the words.
-    places: dict[str, deque[int]] = defaultdict(deque)
-    for place, heading in enumerate(contents):
-        places[heading.text].append(place)
-    anchors, reached = [], 0
-    for waiting in (places[block.text] for block in headings):
-        while waiting and waiting[0] < reached:
-            waiting.popleft()
-        if waiting:
-            reached = waiting[0] + 1
-        anchors.append(contents[waiting[0]].anchor if waiting else "")
-    return anchors
 
 
 def _highlight(block: HtmlElement, code: HtmlElement) -> None:

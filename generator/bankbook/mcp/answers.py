@@ -233,7 +233,7 @@ class Answers:
         try:
             return record_as_text(item, self.edition)
         except UnavailableError as cause:
-            lead, text = record_as_text(item, replace(self.edition, prose={item.id: ()}))
+            lead, text = record_as_text(item, replace(self.edition, clauses={item.id: ()}))
             return lead, f"{text}\n[The body is missing from this answer. {cause}]"
 
 

@@ -40,7 +40,7 @@ def _digest_text(answers: Answers) -> str:
         except UnavailableError as cause:
             answers.notes.append(str(cause))
     answers.notes.append("The Records' bodies are left out here; the read tool gives them.")
-    edition = replace(edition, prose=dict.fromkeys(edition.catalog.by_id, ()))
+    edition = replace(edition, clauses=dict.fromkeys(edition.catalog.by_id, ()))
     return to_text(whole_digest(edition))
 
 

@@ -1,15 +1,13 @@
-"""A Record's body: as it was parsed, with its links resolved, and as prose."""
+"""A Record's body: as it was parsed, with its links resolved, and as blocks of text."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple, NewType
 
 # Long text that is kept compressed. Bodies are most of a build's memory, and each is read only once or twice.
 PackedText = NewType("PackedText", bytes)  # equal texts give equal bytes
-# Marks a link to a Record in prose, where its wording depends on the day.
+# Marks a link to a Record in a block, where its wording depends on the day.
 RECORD_SCHEME = "record:"
 
 
@@ -88,7 +86,7 @@ class Body:
 
 
 class BlockKind(StrEnum):
-    """The kinds of prose."""
+    """The kinds of block."""
 
     HEADING = "heading"
     PARAGRAPH = "paragraph"
@@ -119,8 +117,9 @@ class Added(Span):
     """In a comparison, words that only the later text has."""
 
 
-class Block(NamedTuple):
-    """One piece of prose. The Digest, search and MCP are all written from these, never from raw Markdown."""
+@dataclass(slots=True, unsafe_hash=True)  # not frozen, which would take three times as long to make
+class Block:
+    """One piece of text with its form. The Digest and comparisons are lists of these, and a Clause is one too."""
 
     kind: BlockKind
     spans: tuple[Span, ...]
@@ -131,27 +130,8 @@ class Block(NamedTuple):
     @property
     def text(self) -> str:
         """Its words alone."""
-        return "".join(span.text for span in self.spans)
-
-
-Prose = Mapping[str, Sequence[Block]]  # by a Record's id
-
-
-class LazyProse(Prose):
-    """Loads each Record's prose when it is first asked for."""
-
-    def __init__(self, ids: Collection[str], load: Callable[[str], Sequence[Block]]) -> None:
-        self._ids = ids
-        self._load = cache(load)
-
-    def __getitem__(self, record_id: str) -> Sequence[Block]:
-        return self._load(record_id)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._ids)
-
-    def __len__(self) -> int:
-        return len(self._ids)
+        spans = self.spans
+        return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
 
 
 def text_block(kind: BlockKind, text: str, level: int = 0) -> Block:

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bankbook.model.body import Body, Prose
+from bankbook.model.body import Body
 from bankbook.model.catalog import Catalog
 from bankbook.model.changes import Change
+from bankbook.model.clauses import ClausesById
 from bankbook.model.history import History, Listings, revision_url
 from bankbook.model.record import record_url
 
@@ -39,7 +40,7 @@ class Edition:
     """The part of a Corpus that may be published, on one day."""
 
     catalog: Catalog
-    prose: Prose
+    clauses: ClausesById
     day: dt.date
     site: Site
     # An Edition that is read back from a built site has neither of these.

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from bankbook.model.body import Body, LazyProse, Prose
+from bankbook.model.body import Body
 from bankbook.model.catalog import Catalog
+from bankbook.model.clauses import ClausesById, LazyClauses
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import Record
 from bankbook.model.reviews import Review, reviewed
@@ -135,8 +136,8 @@ class History:
     sources: Sequence[Source] = ()
     lines: Sequence[Line] = ()
     gaps: Sequence[Gap] = ()
-    prose: Prose = field(default_factory=dict)  # by a Revision's `wording`
-    bodies: Mapping[str, Body] = field(default_factory=dict)  # the same; a built site has only the prose
+    clauses: ClausesById = field(default_factory=dict)  # by a Revision's `wording`
+    bodies: Mapping[str, Body] = field(default_factory=dict)  # the same; a built site has only the Clauses
     lasting_ids: Mapping[str, str] = field(default_factory=dict)  # by today's id, where the two differ
     detail_since: dt.date = dt.date.min  # earlier Revisions have only what git's log says
     reviews: Mapping[str, Sequence[Review]] = field(default_factory=dict)  # from today's log, by id
@@ -165,7 +166,7 @@ class History:
                 consumers[repo] = facets
         return consumers
 
-    def on(self, day: dt.date) -> tuple[Catalog, Prose]:
+    def on(self, day: dt.date) -> tuple[Catalog, ClausesById]:
         """The Records and their words at the end of a day. Raises BankbookError if history doesn't reach it."""
         if fatal := [str(gap) for gap in self._gaps_on(day) if gap.is_fatal]:
             raise BankbookError("\n".join([f"there is no answer for {day}.", *fatal]))
@@ -177,9 +178,9 @@ class History:
             replace(source, commit=commits.get(source.name), consumers={} if place else self.consumers_on(day))
             for place, source in enumerate(self.sources)
         ]
-        prose = LazyProse(present.keys(), lambda record_id: self.prose[present[record_id].wording])
+        clauses = LazyClauses(present.keys(), lambda record_id: self.clauses[present[record_id].wording])
         records = (reviewed(one.record, self.reviews.get(one.record.id, ()), day) for one in present.values())
-        return Catalog(records, sources), prose
+        return Catalog(records, sources), clauses
 
     def notes_on(self, day: dt.date) -> list[str]:
         """Names the commits that a day's answer comes from, and says what it lacks."""

@@ -65,6 +65,16 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True)
+class NamedClause:
+    """A Clause or a section to which an Exception is limited. Until it is found in a rule, it relieves nothing."""
+
+    name: str  # as it was written: an id, a number, a heading or quoted words
+    rule_id: str = field(default="", compare=False)  # of the rule in which it was found
+    ids: tuple[str, ...] = field(default=(), compare=False)  # its own, and those under it; none if that is withheld
+    words: str = field(default="", compare=False)  # what to call it, such as: Clause 4.2 “Keys are rotated.”
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """One decision, policy, exception or piece of context, without its body."""
 
@@ -92,6 +102,7 @@ class Record:
     paths: tuple[str, ...] = ()  # globs of the files that it governs. They never change whom it binds
     controls: tuple[str, ...] = ()  # the items of outside frameworks that it says it meets, such as CC6.1
     checks: tuple[str, ...] = ()  # tests of a repo's files, such as ruff:S324
+    clauses: tuple[NamedClause, ...] = ()  # those that an Exception relieves; none means its whole rule
     for_agents: bool = True  # False keeps it out of rule files and tasks' replies. It binds all the same
     owners: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()

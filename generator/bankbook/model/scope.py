@@ -1,14 +1,15 @@
-"""Whom a Record binds."""
+"""Whom a Record binds, and who is relieved of what."""
 
 import datetime as dt
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from bankbook.model.catalog import Catalog, grouped
-from bankbook.model.record import Record
+from bankbook.model.record import NamedClause, Record
 from bankbook.model.standing import Standing, in_force, standing
 
 ORG_WIDE = "org-wide"
+_MOST_NAMED = 5
 
 
 def scopes_of(record: Record) -> tuple[str, ...]:
@@ -46,13 +47,19 @@ def scope_label(record: Record) -> str:
 class Relief:
     """A PolicyRule's Exceptions in force, as one reader sees them."""
 
+    rule: Record
     yours: list[Record]
     others: list[Record]
+
+    @property
+    def by_clause(self) -> dict[str, list[Record]]:
+        """Those of the reader's own that are limited to some Clauses, under the id of each."""
+        return grouped(self.yours, lambda exception: clause_ids(exception, self.rule))
 
 
 def relief(catalog: Catalog, rule: Record, facets: Set[str], day: dt.date) -> Relief:
     """Sorts a rule's Exceptions into those that relieve a reader with these Facets, and the rest."""
-    found = Relief(yours=[], others=[])
+    found = Relief(rule, yours=[], others=[])
     for exception in exceptions_in_force(catalog, rule, day):
         is_yours = in_scope(exception, facets) and in_scope(rule, facets)
         (found.yours if is_yours else found.others).append(exception)
@@ -63,12 +70,47 @@ def exceptions_in_force(catalog: Catalog, rule: Record, day: dt.date) -> list[Re
     """The Exceptions that give relief from a rule on a day. A rule that is not in force has none."""
     if not in_force(rule, day):
         return []
-    return [exception for exception in catalog.exceptions_to(rule.id) if in_force(exception, day)]
+    return [one for one in catalog.exceptions_to(rule.id) if in_force(one, day) and reaches(one, rule)]
+
+
+def reaches(exception: Record, rule: Record) -> bool:
+    """Whether an Exception covers any of a rule that it names. A Clause that can't be found never means the whole."""
+    return not exception.clauses or any(named.rule_id == rule.id for named in exception.clauses)
+
+
+def rules_relieved(catalog: Catalog, exception: Record) -> list[Record]:
+    """Those of an Exception's rules of which it covers all or a part, whatever their standing."""
+    return [rule for rule in catalog.rules_of(exception) if reaches(exception, rule)]
+
+
+def clause_ids(exception: Record, rule: Record | None = None) -> list[str]:
+    """The ids of the Clauses that a limited Exception covers, in one rule or in any."""
+    return list(dict.fromkeys(one for named in _found_in(rule, exception) for one in named.ids))
+
+
+def extent_of(exception: Record, rule: Record | None = None) -> str:
+    """What a limited Exception covers, in one rule or in any, as words. Nothing if it is for the whole rule."""
+    if not exception.clauses:
+        return ""
+    words = list(dict.fromkeys(named.words for named in _found_in(rule, exception)))
+    more = f"; and {len(words) - _MOST_NAMED:,} more" if len(words) > _MOST_NAMED else ""
+    return "; ".join(words[:_MOST_NAMED]) + more or "a Clause that is not in the rule"
+
+
+def _found_in(rule: Record | None, exception: Record) -> list[NamedClause]:
+    return [named for named in exception.clauses if named.rule_id and (rule is None or named.rule_id == rule.id)]
 
 
 def relieves_nothing(catalog: Catalog, exception: Record, day: dt.date) -> bool:
-    """Whether none of an Exception's rules is in force."""
-    return not any(in_force(rule, day) for rule in catalog.rules_of(exception))
+    """Whether an Exception covers nothing of any rule in force."""
+    return not any(in_force(rule, day) for rule in rules_relieved(catalog, exception))
+
+
+def why_no_relief(catalog: Catalog, exception: Record, otherwise: str = "its PolicyRule is not in force") -> str:
+    """Why an Exception relieves nothing, as words that can follow "because"."""
+    if catalog.rules_of(exception) and not rules_relieved(catalog, exception):
+        return "its rule has no Clause that fits what it names"
+    return otherwise
 
 
 def binds(record: Record, facets: Set[str], day: dt.date) -> bool:

@@ -1,8 +1,8 @@
-"""Prose as JSON. That is how the index has it, and it takes a quarter of the memory that Blocks do.
+"""Clauses as JSON. That is how the index has them, and it takes a quarter of the memory that the objects do.
 
-A block is a list: its form, and then its spans. A form is a letter for the kind, with any level, number and style
-after it, as in "n 1 3 (a)". A span is its text, or for a link its text and its address. The portal's passages.js reads
-this too.
+A Clause is a list: its form, its id, how many places before it its parent is (or 0), and then its spans. A form is a
+letter for the kind, with any level, number and style after it, as in "n 1 3 (a)". A span is its text, or for a link its
+text and its address. The portal's scripts read this too.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,25 +11,26 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from bankbook.model.body import Block, BlockKind, Prose, Span
+from bankbook.model.body import BlockKind, Span
+from bankbook.model.clauses import Clause, ClausesById
 
 _KINDS = {kind[0]: kind for kind in BlockKind}
 _PLAIN = "1."  # the style that is not stored
 
 
-class StoredProse(Prose):
-    """Prose that is kept as JSON, and is made into Blocks each time that it is asked for."""
+class StoredClauses(ClausesById):
+    """Clauses that are kept as JSON, and are made into objects each time that they are asked for."""
 
     def __init__(self, as_json: Mapping[str, bytes]) -> None:
         self.as_json = as_json
 
     @classmethod
-    def of(cls, prose: Prose) -> "StoredProse":
-        """Gives any prose in this form."""
-        return prose if isinstance(prose, cls) else cls({key: prose_json(one) for key, one in prose.items()})
+    def of(cls, clauses: ClausesById) -> "StoredClauses":
+        """Gives any Records' Clauses in this form."""
+        return clauses if isinstance(clauses, cls) else cls({key: clauses_json(one) for key, one in clauses.items()})
 
-    def __getitem__(self, key: str) -> Sequence[Block]:
-        return blocks_from(from_json(self.as_json[key], cache_strings=False))
+    def __getitem__(self, key: str) -> Sequence[Clause]:
+        return clauses_from(from_json(self.as_json[key], cache_strings=False))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.as_json)
@@ -38,40 +39,42 @@ class StoredProse(Prose):
         return len(self.as_json)
 
 
-def prose_json(blocks: Iterable[Block]) -> bytes:
-    """Encodes blocks."""
+def clauses_json(clauses: Iterable[Clause]) -> bytes:
+    """Encodes a body's Clauses."""
     stored = []
-    for kind, spans, level, number, style in blocks:
-        row: list[Any] = [_form(kind, level, number, style)]
-        for text, href in spans:
+    places: dict[int, int] = {}
+    for place, clause in enumerate(clauses):
+        places[id(clause)] = place
+        form = _form(clause.kind, clause.level, clause.number, clause.style)
+        row: list[Any] = [form, clause.id, place - places.get(id(clause.parent), place)]
+        for text, href in clause.spans:
             row.append((text, href) if href else text)
         stored.append(row)
     return to_json(stored)
 
 
-def blocks_from(stored: Any) -> list[Block]:
-    """Makes Blocks of the lists that JSON gives. Raises KeyError, TypeError or ValueError for anything else."""
-    blocks = []
-    for form, *spans in stored:
+def clauses_from(stored: Any) -> list[Clause]:
+    """Makes Clauses of the lists that JSON gives. Raises LookupError, TypeError or ValueError for anything else."""
+    clauses: list[Clause] = []
+    for form, clause_id, back, *pieces in stored:
         kind, level, number, style = _parse_form(form)
-        if len(spans) == 1 and isinstance(spans[0], str):  # most blocks, so worth a short cut
-            blocks.append(Block(kind, (Span(spans[0]),), level, number, style))
-        else:
-            blocks.append(Block(kind, tuple(map(_span_from, spans)), level, number, style))
-    return blocks
+        spans = tuple([Span(piece) if isinstance(piece, str) else Span(*piece) for piece in pieces])
+        clauses.append(Clause(kind, spans, level, number, style, clause_id, clauses[-back] if back else None))
+    return clauses
 
 
 def texts_in(as_json: bytes) -> Iterator[str]:
-    """Yields the words of each block, which is quicker than making the Blocks."""
-    for block in from_json(as_json, cache_strings=False):
-        if len(block) == 2 and isinstance(block[1], str):
-            yield block[1]
+    """Yields the words of each Clause, which is quicker than making the objects."""
+    for row in from_json(as_json, cache_strings=False):
+        if len(row) == 4 and isinstance(row[3], str):
+            yield row[3]
         else:
-            yield "".join([span if isinstance(span, str) else span[0] for span in block[1:]])
+            yield "".join([span if isinstance(span, str) else span[0] for span in row[3:]])
 
 
-def _span_from(stored: Any) -> Span:
-    return Span(stored) if isinstance(stored, str) else Span(*stored)
+def ids_in(as_json: bytes) -> list[str]:
+    """The id of each Clause."""
+    return [row[1] for row in from_json(as_json, cache_strings=False)]
 
 
 @lru_cache

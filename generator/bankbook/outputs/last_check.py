@@ -49,7 +49,7 @@ def _own_wording(edition: Edition, own: OwnPages) -> Iterator[str]:
         yield from (value for item in items for value in _values_of(item))
     for framework in catalog.frameworks:  # a Control is often called as a policy is, which may be withheld
         yield from (framework.name, *framework.titles.values())
-    for blocks in edition.prose.values():
+    for blocks in edition.clauses.values():
         yield " ".join(block.text for block in blocks)
         yield from (span.href for block in blocks for span in block.spans if span.href)
     for record in catalog.records:  # labels beside their values, as in "Applies to: org-wide"

@@ -8,7 +8,7 @@ from bankbook.corpus.effects import Effect, EffectKind
 from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.redaction import PublishedText, Redactor, SecretPhrases, secrets_of
-from bankbook.markup.render import render
+from bankbook.markup.render import render_clauses
 from bankbook.outputs.digest.compared import SAME_WORDS, changed_words
 
 
@@ -35,7 +35,7 @@ def with_words(found: list[Effect], before: Corpus, after: Corpus, day: dt.date)
         )
         own = secrets_of(after.entries[record_id], after.secrets)
         was, old_body = Redactor(phrases, own, PublishedText([now], [new_body])).applied(was, old_body)
-        words = changed_words(was, render(old_body).blocks, now, render(new_body).blocks)
+        words = changed_words(was, render_clauses(old_body), now, render_clauses(new_body))
         if not (words or has_same_words(old_body, new_body)):
             words = [SAME_WORDS]
         return replace(effect, words=words)

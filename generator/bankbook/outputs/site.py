@@ -2,7 +2,7 @@
 
 import datetime as dt
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +12,7 @@ from bankbook.corpus.edition_filter import PrivateContent, edition_of, private_c
 from bankbook.corpus.health import examine_edition
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.load import Corpus, without_credentials
-from bankbook.corpus.rendering import FinishedBody, anchors_of, prose_of, render_all
+from bankbook.corpus.rendering import FinishedBody, clauses_of, render_all
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.model.edition import Edition
 from bankbook.model.limits import MEGABYTE
@@ -119,7 +119,7 @@ def make_site(
             notes.append(f"A hand-written page has {CONTROLS_PATH}, so the Controls are at {portal.controls_path}.")
         if data_beside_pages:
             workers.forget()  # such a site is made only once
-        inputs = replace(edition, bodies={}), anchors_of(portal.rendered), own.overrides_folder, taken
+        inputs = replace(edition, bodies={}), own.overrides_folder, taken
         size = _size_of(portal.rendered) + sum(len(memory.text) for memory in edition.catalog.memories)
         jobs.start(partial(_write_index, *inputs, data_folder, workers), size)
         site = MadeSite(edition, stage(portal, project, own, links), hidden, notes)
@@ -130,7 +130,7 @@ def make_site(
 
 
 def _size_of(rendered: Mapping[str, FinishedBody]) -> int:
-    return sum(len(body.prose) for body in rendered.values())
+    return sum(len(body.clauses) for body in rendered.values())
 
 
 def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
@@ -142,7 +142,6 @@ def _notes_on_settings(project: Project, taken: Set[str]) -> Iterator[str]:
 
 def _write_index(
     edition: Edition,
-    anchors: Mapping[str, Sequence[str]],
     overrides: Path | None,
     taken: Set[str],
     folder: Path,
@@ -150,8 +149,8 @@ def _write_index(
 ) -> None:
     """Writes the index, and the feeds and calendars that are not `taken`."""
     # It may run in another process, so it makes its own Portal.
-    rows = row_files(Portal(edition, {}, list, overrides), anchors)
-    search = SearchIndex(analyse_records(edition.catalog.records, edition.prose, workers))
+    rows = row_files(Portal(edition, {}, list, overrides))
+    search = SearchIndex(analyse_records(edition.catalog.records, edition.clauses, workers))
     write_tree(folder, index_files(edition, search, rows))
     notices = {FEED_FILE: site_feed(edition)} | readers_feeds(edition) | calendars(edition)
     write_tree(folder, {name: data for name, data in notices.items() if name not in taken})
@@ -171,7 +170,7 @@ def _portal_of(
     """What the generated pages are written from, what they must not hold, and notes on the history."""
     edition = edition_of(corpus, day)
     rendered = render_all(edition.bodies, workers)
-    edition, hidden = replace(edition, prose=prose_of(rendered)), private_content(corpus, edition)
+    edition, hidden = replace(edition, clauses=clauses_of(rendered)), private_content(corpus, edition)
     shutil.rmtree(data_folder, ignore_errors=True)
     # The Digest has no history in it, so it is written while that is read.
     jobs.start(partial(_write_digest, replace(edition, bodies={}), data_folder), _size_of(rendered))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby
@@ -132,7 +133,7 @@ def _compared(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
     for (is_old, place), in_block in groupby(placed, lambda one: one[0]):
         runs = groupby(in_block, lambda one: one[1])
         *spans, last = (mark("".join(text for _, _, text in run)) for mark, run in runs)
-        yield (old if is_old else new)[place]._replace(spans=(*spans, last._replace(text=last.text.rstrip())))
+        yield replace((old if is_old else new)[place], spans=(*spans, last._replace(text=last.text.rstrip())))
 
 
 def _edits(old: list[str], new: list[str]) -> list[_Edit]:

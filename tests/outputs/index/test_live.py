@@ -151,7 +151,7 @@ CHANGES = {
 
 def contents(index):
     catalog = index.catalog
-    return catalog.records, catalog.sources, index.memories(), dict(index.prose), index.site
+    return catalog.records, catalog.sources, index.memories(), dict(index.clauses), index.site
 
 
 @pytest.mark.parametrize("change", CHANGES)

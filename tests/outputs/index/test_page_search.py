@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bankbook.model.stored_clauses import blocks_from
+from bankbook.model.stored_clauses import clauses_from
 from support.banks import configure, write
 from support.running import build, query_ids, tree
 
@@ -35,8 +35,8 @@ def indexed(site):
     """Each page's card and words, by its address."""
     folder = Path(site, "api", json.loads(Path(site, "api/pages.json").read_text())["build"])
     cards = json.loads((folder / "cards/0.json").read_text())
-    proses = (json.loads((folder / f"prose/{place}.json").read_text()) for place in range(len(cards)))
-    words = ([span.text for block in blocks_from(prose) for span in block.spans] for prose in proses)
+    bodies = (json.loads((folder / f"clauses/{place}.json").read_text()) for place in range(len(cards)))
+    words = ([span.text for block in clauses_from(body) for span in block.spans] for body in bodies)
     return {card.pop("page"): card | {"words": texts} for card, texts in zip(cards, words, strict=True)}
 
 

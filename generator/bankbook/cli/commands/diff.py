@@ -128,7 +128,7 @@ def _in_brief(block: Block) -> Block:
         most = _WORDS_AROUND if type(span) is Span else 4 * _WORDS_AROUND
         return span._replace(text=" ".join([*words[:most], "…", *words[-most:]])) if len(words) > 2 * most + 1 else span
 
-    return block._replace(spans=tuple(map(cut, block.spans)))
+    return replace(block, spans=tuple(map(cut, block.spans)))
 
 
 def _sentence(effect: Effect, day: dt.date) -> str:

@@ -15,7 +15,7 @@ from bankbook.cli.terminal import note, print_json, progress
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.health import examine_corpus, future_reviews
 from bankbook.corpus.opening import open_corpus
-from bankbook.corpus.rendering import prose_of, render_all
+from bankbook.corpus.rendering import clauses_of, render_all
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import BankbookError, Finding, blocks, grouped_by_rule, warning
 from bankbook.model.record import Record
@@ -78,7 +78,7 @@ def doctor(
     corpus = open_corpus(find_project(paths or ()), workers).checked()
     day = as_of or now
     found = []
-    concerns = examine_corpus(corpus, prose_of(render_all(corpus.bodies, workers)), day)
+    concerns = examine_corpus(corpus, clauses_of(render_all(corpus.bodies, workers)), day)
     for concern in (*concerns, *future_reviews(corpus, now)):
         entry = corpus.entries[concern.record.id]
         finding = warning(entry.line_of(concern.key), concern.rule, concern.message).at(entry.shown)

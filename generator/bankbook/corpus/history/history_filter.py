@@ -16,7 +16,7 @@ from bankbook.corpus.history.restrictions import PastRestrictions
 from bankbook.corpus.history.revisions import RawRevision, RevisionFinder
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.redaction import PublishedText, Redactor, SecretPhrases, secrets_of
-from bankbook.corpus.rendering import prose_on_demand
+from bankbook.corpus.rendering import clauses_on_demand
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.body import Body
 from bankbook.model.catalog import grouped
@@ -74,7 +74,7 @@ class _Filter:
             [replace(source, consumers={}) for source in sources.values()],
             self._past.lines,
             [*self._past.gaps, *(self._gap(past_error, by_id) for past_error in self._past.errors)],
-            prose_on_demand(bodies),
+            clauses_on_demand(bodies),
             bodies,
             self._past_ids.lasting_ids,
             self._past.request.detail_since,

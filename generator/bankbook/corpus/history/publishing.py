@@ -10,7 +10,7 @@ from bankbook.corpus.history.identities import past_ids_of
 from bankbook.corpus.history.raw_history import RawHistory
 from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.load import Corpus
-from bankbook.corpus.rendering import FinishedBody, prose_of, render_all
+from bankbook.corpus.rendering import FinishedBody, clauses_of, render_all
 from bankbook.model.changes import changes
 from bankbook.model.edition import Edition
 from bankbook.model.history import ALL_HISTORY, IDS_ONLY, TODAYS_WORDING, HistoryRequest
@@ -56,7 +56,7 @@ def with_the_past(
         return EditionWithHistory(edition, notes, {}, [])
     old = {key: body for key, body in history.bodies.items() if not key.startswith(TODAYS_WORDING)}
     every = render_all(old, workers) | {TODAYS_WORDING + key: one for key, one in rendered.items()}
-    history = replace(history, prose=prose_of(every), bodies={})
+    history = replace(history, clauses=clauses_of(every), bodies={})
     return EditionWithHistory(
         replace(edition, history=history), notes, every, list(past.secrets.get(None, {}).values())
     )

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -188,10 +188,10 @@ class Audit:
         then = history.revision_on(record.id, self.then.day)
         if not (then and then.is_present) or then.record.withheld or record.withheld:
             return
-        if differences := changes_between(then, latest, history.prose):
+        if differences := changes_between(then, latest, history.clauses):
             yield as_heading("Then and now", ENTRY_LEVEL + 1)
             for block in differences:
-                yield block._replace(level=ENTRY_LEVEL + 2) if block.kind is BlockKind.HEADING else block
+                yield replace(block, level=ENTRY_LEVEL + 2) if block.kind is BlockKind.HEADING else block
 
 
 def _commit_of(revision: Revision) -> str:

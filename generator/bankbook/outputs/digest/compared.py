@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bankbook.model.body import Block, BlockKind, Prose, text_block
+from bankbook.model.body import Block, BlockKind, text_block
+from bankbook.model.clauses import ClausesById
 from bankbook.model.controls import controls_in_words
 from bankbook.model.history import Aspect, Revision
 from bankbook.model.record import APPROVED_BY, Record
@@ -20,26 +21,26 @@ def changed_facts(old: Record, new: Record) -> list[Block]:
     return blocks
 
 
-# Prose keeps no emphasis, cuts or anchors, so a comparison of words can't show every edit.
+# Clauses keep no emphasis, cuts or anchors, so a comparison of words can't show every edit.
 SAME_WORDS = as_paragraph("No published word differs, but the emphasis, the structure, a picture or a link does.")
 
 
-def changed_words(old: Record, old_prose: Sequence[Block], new: Record, new_prose: Sequence[Block]) -> list[Block]:
+def changed_words(old: Record, old_clauses: Sequence[Block], new: Record, new_clauses: Sequence[Block]) -> list[Block]:
     """The changes to the title, the summary and the body."""
-    body = changed_passages(old_prose, new_prose) if old_prose is not new_prose else []
+    body = changed_passages(old_clauses, new_clauses) if old_clauses is not new_clauses else []
     blocks = _changed_line("Title", old.title, new.title)
     # An ADR's summary is taken from its body, whose changes would then be shown twice.
-    if not body or not any(new.summary.rstrip("…") in block.text for block in new_prose):
+    if not body or not any(new.summary.rstrip("…") in block.text for block in new_clauses):
         blocks += _changed_line("Summary", old.summary, new.summary)
     return blocks + body
 
 
-def changes_between(old: Revision, new: Revision, prose: Prose) -> list[Block]:
-    """All that differs between two Revisions. `prose` has their bodies."""
+def changes_between(old: Revision, new: Revision, clauses: ClausesById) -> list[Block]:
+    """All that differs between two Revisions. `clauses` has their bodies."""
     facts = changed_facts(old.record, new.record)
     if old.file and new.file:
         facts += _changed_line("File", old.file, new.file)
-    words = changed_words(old.record, prose[old.wording], new.record, prose[new.wording])
+    words = changed_words(old.record, clauses[old.wording], new.record, clauses[new.wording])
     if not words and old.wording != new.wording and Aspect.TEXT in new.changes:
         words = [SAME_WORDS]
     return [*facts, *words]

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
@@ -184,15 +185,16 @@ def _exceptions(record: Record, edition: Edition) -> Iterator[Block]:
 
 def body_of(record: Record, edition: Edition) -> list[Block]:
     """Gives a Record's body, with its headings below the entry's own and its links to Records put into words."""
-    blocks = edition.prose[record.id]
+    blocks = edition.clauses[record.id]
     top = min((block.level for block in blocks if block.kind is BlockKind.HEADING), default=0)
-    body = []
+    body: list[Block] = []
+    block: Block
     for block in blocks:
         if block.kind is BlockKind.HEADING:
             block = Block(block.kind, block.spans, min(6, block.level - top + ENTRY_LEVEL + 1))
         for span in block.spans:
             if span.href and span.href.startswith(RECORD_SCHEME):
-                block = block._replace(spans=tuple(_worded(one, edition) for one in block.spans))
+                block = replace(block, spans=tuple(_worded(one, edition) for one in block.spans))
                 break
         body.append(block)
     return body

@@ -184,12 +184,12 @@ def _is_too_long(block: Block) -> bool:
 
 def _split(block: Block) -> Iterator[Block]:
     """Cuts a long block into several that each fit in a passage."""
-    text = line_of(block._replace(kind=BlockKind.PARAGRAPH))
+    text = line_of(replace(block, kind=BlockKind.PARAGRAPH))
     start = 0
     while start < len(text):
         end = _end_of_passage(text, start)
         kind = block.kind if block.kind is BlockKind.CODE or not start else BlockKind.PARAGRAPH
-        yield block._replace(kind=kind, spans=(Span(text[start:end].rstrip()),))
+        yield replace(block, kind=kind, spans=(Span(text[start:end].rstrip()),))
         start = end
 
 

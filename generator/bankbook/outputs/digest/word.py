@@ -105,7 +105,7 @@ class _Ids:
 
 def paragraph_of(block: Block) -> Paragraphs:
     """Writes one block as XML."""
-    kind, spans, level, number, style = block
+    kind, spans, level, number, style = block.kind, block.spans, block.level, block.number, block.style
     properties = _properties(kind, level)
     targets: list[IdTarget] = []
     if style != DECIMAL:  # written out, so that a tool that takes only the text can follow "see 3(b)"

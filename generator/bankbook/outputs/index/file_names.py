@@ -5,6 +5,7 @@ INDEX_FILE = "api/index.json"
 PORTAL_FILE = "api/portal.json"
 PAGES_FILE = "api/pages.json"
 HISTORY_FILE = "past/history.json"  # within a build
+CLAUSE_IDS_FILE = "clauses/ids.json"
 RECORDS, MEMORIES, PAGES = "records", "memories", "pages"
 BOUNDARIES, VOCABULARY, TITLE_WORDS = "shards", "words", "titles"
 MEMORIES_PER_FILE = 50
@@ -16,9 +17,9 @@ def in_build(build: str, name: str) -> str:
     return f"api/{build}/{name}"
 
 
-def prose_file(position: int) -> str:
+def clauses_file(position: int) -> str:
     """Names the file with the body of the Record at this position."""
-    return f"prose/{position}.json"
+    return f"clauses/{position}.json"
 
 
 def cards_file(number: int) -> str:

@@ -1,11 +1,13 @@
 """Reads the sites that Bankbook 0.1 and 0.2 built, from their headers and their prose.
 
-Their search files are never opened: the reader analyses the prose instead.
+Their search files are never opened: the reader cuts the prose into Clauses, and analyses those.
 """
 
 from typing import Any
 
+from bankbook.markup.clauses import cut
 from bankbook.model.body import Block, BlockKind, Span
+from bankbook.model.clauses import Clause
 from bankbook.model.source import Traits
 from bankbook.sources.control_ids import as_texts, controls_as_listed
 
@@ -34,8 +36,13 @@ def _controls_in(header: dict[str, Any]) -> dict[str, Any]:
     return {"controls_in_full": as_texts(controls_as_listed(values))}
 
 
-def blocks_from(stored: Any) -> list[Block]:
-    """Makes Blocks of a body's JSON. Raises KeyError, TypeError or ValueError for anything else."""
+def file_name(name: str) -> str:
+    """The name that a file of a build had."""
+    return name.replace("clauses/", "prose/")
+
+
+def clauses_from(stored: Any) -> list[Clause]:
+    """Makes Clauses of a body's JSON. Raises KeyError, TypeError or ValueError for anything else."""
     blocks = []
     for kind, stored_spans, level, number in stored:
         spans = tuple(Span(*span) for span in stored_spans)
@@ -43,4 +50,4 @@ def blocks_from(stored: Any) -> list[Block]:
             blocks.append(Block(_KINDS_BY_NUMBER[number], spans, level))
         else:
             blocks.append(Block(BlockKind(kind), spans, level, number))
-    return blocks
+    return cut(blocks)

@@ -8,14 +8,15 @@ from pydantic import ConfigDict, TypeAdapter
 from bankbook.model.catalog import Catalog
 from bankbook.model.controls import Control, Framework
 from bankbook.model.memory import MEMORY_TYPE, Memory
-from bankbook.model.record import UNPUBLISHED, Record, RecordType, Relation, Status
-from bankbook.model.scope import exceptions_in_force, relieves_nothing
+from bankbook.model.record import UNPUBLISHED, NamedClause, Record, RecordType, Relation, Status
+from bankbook.model.scope import clause_ids, exceptions_in_force, relieves_nothing
 from bankbook.model.source import Source
 from bankbook.model.standing import standing
 from bankbook.text.printable import one_line
 from bankbook.text.words import shorten
 
 Json = dict[str, Any]
+_NO_CLAUSE = "unknown"
 MEMORY_STANDING = "not_binding"
 SOURCES = TypeAdapter(list[Source])
 FRAMEWORKS = TypeAdapter(list[Framework], config=ConfigDict(defer_build=True))
@@ -51,6 +52,11 @@ def record_header(record: Record, catalog: Catalog, day: dt.date) -> Json:
         rules = catalog.rules_of(record)
         header["policy_rules"] = [{"id": rule.id, "standing": standing(rule, day).value} for rule in rules]
         header["relieves_nothing"] = relieves_nothing(catalog, record, day)
+        # An empty list means the whole rule, so a limited Exception never has one.
+        header["clauses"] = clause_ids(record) or ([_NO_CLAUSE] if record.clauses else [])
+        header["clauses_named"] = [
+            {"rule": named.rule_id, "ids": list(named.ids), "words": named.words} for named in record.clauses
+        ]
     if record.type is RecordType.POLICY_RULE:
         header["exceptions"] = [exception.id for exception in exceptions_in_force(catalog, record, day)]
     return header
@@ -71,6 +77,9 @@ def record_from(header: Json) -> Record:
         aliases=tuple(header["aliases"]),
         paths=tuple(header["paths"]),
         controls=tuple(header["controls_in_full"]),
+        clauses=tuple(
+            NamedClause("", one["rule"], tuple(one["ids"]), one["words"]) for one in header.get("clauses_named", ())
+        ),
         related=tuple(Relation(*link.split("::")) for link in header["related"]),
         extra={key: tuple(values) for key, values in header["extra"].items()},
         withheld=header["withheld"],

@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import digest_order, in_batches
+from bankbook.model.clauses import Clause, ClausesById, LazyClauses
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
 from bankbook.model.record import RecordType
 from bankbook.model.reviews import Review
-from bankbook.model.stored_clauses import prose_json
+from bankbook.model.stored_clauses import clauses_json
 from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days
@@ -28,7 +28,7 @@ _LINES, _GAPS = TypeAdapter(list[Line]), TypeAdapter(list[Gap])
 
 def history_files(history: History) -> dict[str, bytes]:
     """Gives the files for `--site` readers and for the portal's scripts, by their names within a build."""
-    keys = [key for key in history.prose if not key.startswith(TODAYS_WORDING)]
+    keys = [key for key in history.clauses if not key.startswith(TODAYS_WORDING)]
     gaps = list(dict.fromkeys(replace(gap, detail="") for gap in history.gaps))
     shared = {
         "repos": _REPOS.dump_python({repo: list(listings) for repo, listings in history.repos.items()}, mode="json"),
@@ -50,7 +50,7 @@ def history_files(history: History) -> dict[str, bytes]:
     }
     files = {name: to_json(table) for name, table in tables.items()}
     for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
-        files[_prose_file(number)] = b"[%b]" % b",".join(prose_json(history.prose[key]) for key in batch)
+        files[_clauses_file(number)] = b"[%b]" % b",".join(clauses_json(history.clauses[key]) for key in batch)
     return files
 
 
@@ -61,15 +61,15 @@ def present_stays(history: History) -> list[Stay]:
 
 
 def read_history(
-    load: Callable[[str, Callable[[Any], Any]], Any], as_blocks: Callable[[Any], list[Block]], today: Prose
+    load: Callable[[str, Callable[[Any], Any]], Any], as_clauses: Callable[[Any], list[Clause]], today: ClausesById
 ) -> History:
     """Reads a site's History. `load` gives a file of the build, as the function that it is given converts it."""
-    batch = cache(lambda number: load(_prose_file(number), lambda bodies: list(map(as_blocks, bodies))))
+    batch = cache(lambda number: load(_clauses_file(number), lambda bodies: list(map(as_clauses, bodies))))
 
     def convert(stored: Any) -> History:
         places = {key: place for place, key in enumerate(stored["wordings"])}
 
-        def prose(key: str) -> Any:
+        def clauses(key: str) -> Any:
             if key.startswith(TODAYS_WORDING):
                 return today[key.removeprefix(TODAYS_WORDING)]
             return batch(places[key] // _BODIES_PER_FILE)[places[key] % _BODIES_PER_FILE]
@@ -81,7 +81,7 @@ def read_history(
             SOURCES.validate_python(stored["sources"]),
             _LINES.validate_python(stored["lines"]),
             _GAPS.validate_python(stored["gaps"]),
-            LazyProse(places.keys(), prose),
+            LazyClauses(places.keys(), clauses),
             reviews=_REVIEWS.validate_python(stored.get("reviews", {})),
         )
 
@@ -89,8 +89,8 @@ def read_history(
     return history
 
 
-def _prose_file(number: int) -> str:
-    return f"past/prose/{number}.json"
+def _clauses_file(number: int) -> str:
+    return f"past/clauses/{number}.json"
 
 
 def _row(stay: Stay) -> list[Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.load import Corpus
 from bankbook.corpus.opening import open_corpus
-from bankbook.corpus.rendering import prose_of, render_all
+from bankbook.corpus.rendering import clauses_of, render_all
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.model.history import IDS_ONLY, History, HistoryRequest
@@ -78,6 +78,6 @@ def index_of(edition: Edition, workers: Workers) -> Index:
     """An index of an Edition. Its bodies are rendered only once a question needs them."""
 
     def analysed() -> list[Analysed]:
-        return analyse_records(edition.catalog.records, prose_of(render_all(edition.bodies, workers)), workers)
+        return analyse_records(edition.catalog.records, clauses_of(render_all(edition.bodies, workers)), workers)
 
-    return in_memory(edition.catalog, edition.prose, edition.site, analysed)
+    return in_memory(edition.catalog, edition.clauses, edition.site, analysed)

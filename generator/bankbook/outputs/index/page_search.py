@@ -15,11 +15,12 @@ from urllib.parse import quote
 import lxml.html
 from pydantic_core import to_json
 
-from bankbook.markup.blocks import HEADINGS, blocks_of
-from bankbook.markup.render import Heading, anchors_in_prose
-from bankbook.model.body import Block, BlockKind
+from bankbook.markup.blocks import HEADINGS, Outliner
+from bankbook.markup.clauses import cut
+from bankbook.model.body import BlockKind
 from bankbook.model.catalog import in_batches
-from bankbook.model.stored_clauses import prose_json
+from bankbook.model.clauses import Clause
+from bankbook.model.stored_clauses import clauses_json
 from bankbook.outputs.index import file_names
 from bankbook.outputs.index.search_index import SearchIndex, SearchText, analyse
 from bankbook.outputs.index.shards import search_files
@@ -43,17 +44,16 @@ _UTF_8 = lxml.html.HTMLParser(encoding="utf-8")
 class _Page(NamedTuple):
     address: str
     title: str
-    blocks: list[Block]
-    anchors: list[str]  # one for each heading in `blocks`
+    clauses: list[Clause]  # only a heading has an id, which is its anchor
 
 
 def write_page_search(site: Path, generated: Set[str]) -> None:
     """Indexes the pages of a finished site, but for those at the `generated` paths."""
     pages = list(filter(None, (_read_page(site, name) for name in _html_files(site, generated))))
-    files = {file_names.prose_file(position): prose_json(page.blocks) for position, page in enumerate(pages)}
+    files = {file_names.clauses_file(position): clauses_json(page.clauses) for position, page in enumerate(pages)}
     for number, batch in enumerate(in_batches(pages, file_names.CARDS_PER_FILE)):
         files[file_names.cards_file(number)] = to_json([_card(page) for page in batch])
-    texts = [SearchText(page.title, "\n".join(block.text for block in page.blocks)) for page in pages]
+    texts = [SearchText(page.title, "\n".join(block.text for block in page.clauses)) for page in pages]
     if pages:
         files |= search_files(file_names.PAGES, SearchIndex([analyse(text) for text in texts]))
     build = f"{file_names.PAGES}/{build_hash(files)}"
@@ -96,9 +96,12 @@ def _read_page(site: Path, name: str) -> _Page | None:
         heading.drop_tree()
     if content.xpath(".//*[@data-bb-not-in-force]"):  # a hit shows only one passage, which may not be the banner
         title += " (quotes a Record that is not in force)"
-    blocks = list(blocks_of(content))
+    outliner = Outliner()
+    clauses = cut(outliner.outline(content))
+    for clause, holder in zip(clauses, outliner.holders, strict=True):
+        clause.id = holder.get("id", "") if clause.is_heading else ""
     address = quote(os.fsencode(name.removesuffix("index.html")))
-    return _Page(address, " ".join(title.split()), blocks, anchors_in_prose(blocks, _headings(content)))
+    return _Page(address, " ".join(title.split()), clauses)
 
 
 def _remove_excluded_sections(content: lxml.html.HtmlElement) -> None:
@@ -111,15 +114,7 @@ def _remove_excluded_sections(content: lxml.html.HtmlElement) -> None:
                 later.drop_tree()
 
 
-def _headings(content: lxml.html.HtmlElement) -> list[Heading]:
-    headings = []
-    for element in content.iter(*HEADINGS):
-        if words := " ".join(element.text_content().split()):
-            headings.append(Heading(int(str(element.tag)[1]), element.get("id", ""), words))
-    return headings
-
-
 def _card(page: _Page) -> dict[str, object]:
-    opening = next((block.text for block in page.blocks if block.kind is BlockKind.PARAGRAPH), "")
+    opening = next((block.text for block in page.clauses if block.kind is BlockKind.PARAGRAPH), "")
     summary = shorten(opening, _SUMMARY_LENGTH)
-    return {"page": page.address, "title": page.title, "summary": summary, "anchors": page.anchors}
+    return {"page": page.address, "title": page.title, "summary": summary}

@@ -19,8 +19,8 @@ def index_at(index: Index, day: dt.date, today: dt.date) -> Index:
         raise UsageError(f"{day} has not come yet, so it has no history; judge today's Records on it with --as-of")
     history = index.history(HistoryRequest(day=day))
     if index.latest_past is None or index.latest_past[:2] != (day, history):
-        catalog, prose = history.on(day)
-        past = in_memory(catalog, prose, index.site, partial(analyse_records, catalog.records, prose))
+        catalog, clauses = history.on(day)
+        past = in_memory(catalog, clauses, index.site, partial(analyse_records, catalog.records, clauses))
         past.built_for, past.past_notes = index.built_for, history.notes_on(day)
         past.explain_absence = partial(_explain_absence, index, history, day)
         if index.built_for and index.built_for <= str(day):

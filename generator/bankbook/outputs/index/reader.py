@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from bankbook.model import limits
-from bankbook.model.body import Block, LazyProse, Prose
 from bankbook.model.catalog import Catalog
+from bankbook.model.clauses import Clause, ClausesById, LazyClauses
 from bankbook.model.edition import Edition, Site
 from bankbook.model.finding import BankbookError
 from bankbook.model.history import History, HistoryRequest
 from bankbook.model.memory import Memory
-from bankbook.model.stored_clauses import blocks_from
-from bankbook.outputs.index import file_names, format_1
+from bankbook.model.record import Record
+from bankbook.model.stored_clauses import clauses_from
+from bankbook.outputs.index import file_names
 from bankbook.outputs.index.control_search import ControlFinder
 from bankbook.outputs.index.headers import FRAMEWORKS, MEMORIES, SOURCES, record_from
 from bankbook.outputs.index.naming import Names
@@ -25,7 +26,7 @@ from bankbook.outputs.index.search_index import Analysed, SearchIndex, Terms, an
 from bankbook.outputs.index.shards import Load, StoredTerms
 from bankbook.system.files import UnreadableError, read_bytes, shown
 
-_MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class UnavailableError(BankbookError):
@@ -48,7 +49,7 @@ class Index:
     """All that a question can be answered from. The larger parts are loaded when they are first needed."""
 
     catalog: Catalog  # its Memories are asked for through `memories`
-    prose: Prose
+    clauses: ClausesById
     site: Site
     record_terms: Callable[[], Terms]
     memories: Callable[[], list[Memory]]
@@ -57,6 +58,7 @@ class Index:
     built_for: str | None = None
     build: str = ""  # the name of a site's build
     history: Callable[[HistoryRequest], History] = _no_history
+    stored_clause_ids: Callable[[], list[list[str]]] | None = None  # a site lists them, to spare loading every body
     earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
     latest_past: "tuple[dt.date, History, Index] | None" = None  # the last day that was asked for, with its index
     # Only the index of a past day has these: its caveats, and what finds a Record by a name that it got later.
@@ -65,7 +67,14 @@ class Index:
 
     def edition_on(self, day: dt.date) -> Edition:
         """The index as an Edition, with standing judged on a day."""
-        return Edition(self.catalog, self.prose, day, self.site, past_notes=self.past_notes)
+        return Edition(self.catalog, self.clauses, day, self.site, past_notes=self.past_notes)
+
+    def records_with_clause(self, clause_id: str) -> list[Record]:
+        """The Records that have a Clause. Several may have the same words."""
+        records = self.catalog.records
+        if self.stored_clause_ids:
+            return [record for record, ids in zip(records, self.stored_clause_ids(), strict=True) if clause_id in ids]
+        return [record for record in records if any(one.id == clause_id for one in self.clauses[record.id])]
 
     @cached_property
     def memory_positions(self) -> dict[str, int]:
@@ -99,11 +108,11 @@ class IndexProvider(Protocol):
         """Gives the newest index; `recheck` looks again even if the last one seems fresh."""
 
 
-def in_memory(catalog: Catalog, prose: Prose, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:
+def in_memory(catalog: Catalog, clauses: ClausesById, site: Site, analysed: Callable[[], Sequence[Analysed]]) -> Index:
     """An index that no site holds. `analysed` is called for the Records' terms at the first search."""
     return Index(
         catalog,
-        prose,
+        clauses,
         site,
         record_terms=cache(lambda: SearchIndex(analysed())),
         memories=lambda: catalog.memories,
@@ -124,16 +133,28 @@ def stored(index_json: bytes, read: Callable[[str], bytes], where: str, url: str
 
     try:
         if manifest["format"] == file_names.FORMAT:
-            return _index_of(manifest, load, blocks_from, url)
-        index = _index_of(format_1.upgraded(manifest), load, format_1.blocks_from, url)
+            return _index_of(manifest, load, clauses_from, url)
+        return _old_index_of(manifest, load, url)
     except _MALFORMED as cause:
         raise BankbookError(f"{where}: {file_names.INDEX_FILE} is damaged; build the site again") from cause
-    index.record_terms = cache(lambda: SearchIndex(analyse_records(index.catalog.records, index.prose)))
+
+
+def _old_index_of(manifest: dict[str, Any], load: Load, url: str | None) -> Index:
+    from bankbook.outputs.index import format_1  # it needs the languages' words, which are slow to load
+
+    def load_old(name: str, convert: Callable[[Any], Any]) -> Any:
+        return load(format_1.file_name(name), convert)
+
+    index = _index_of(format_1.upgraded(manifest), load_old, format_1.clauses_from, url)
+    index.record_terms = cache(lambda: SearchIndex(analyse_records(index.catalog.records, index.clauses)))
     index.memory_terms = cache(lambda: SearchIndex(list(map(analyse_memory, index.memories()))))
+    index.stored_clause_ids = None
     return index
 
 
-def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], list[Block]], url: str | None) -> Index:
+def _index_of(
+    manifest: dict[str, Any], load: Load, as_clauses: Callable[[Any], list[Clause]], url: str | None
+) -> Index:
     if not manifest["build"].isalnum():
         raise ValueError("build")
     records = list(map(record_from, manifest["records"]))
@@ -141,7 +162,7 @@ def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], l
     catalog = Catalog(records, SOURCES.validate_python(manifest["sources"]), frameworks=frameworks)
     catalog.records = records  # the other files name Records by these positions
     positions = {record.id: position for position, record in enumerate(records)}
-    prose = LazyProse(positions.keys(), lambda one: load(file_names.prose_file(positions[one]), as_blocks))
+    clauses = LazyClauses(positions.keys(), lambda one: load(file_names.clauses_file(positions[one]), as_clauses))
 
     def memories() -> list[Memory]:
         found: list[Memory] = []
@@ -153,11 +174,11 @@ def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], l
     def history() -> History:
         from bankbook.outputs.index.history_files import read_history  # its schemas take time to make
 
-        return read_history(load, as_blocks, prose)
+        return read_history(load, as_clauses, clauses)
 
     return Index(
         catalog,
-        prose,
+        clauses,
         Site(manifest["name"], manifest["site_url"] or url),
         record_terms=cache(partial(StoredTerms, file_names.RECORDS, load)),
         memories=cache(memories),
@@ -166,6 +187,7 @@ def _index_of(manifest: dict[str, Any], load: Load, as_blocks: Callable[[Any], l
         built_for=manifest["as_of"],
         build=manifest["build"],
         history=(lambda request: history()) if manifest["history"] else _no_history,
+        stored_clause_ids=cache(partial(load, file_names.CLAUSE_IDS_FILE, list)),
         earlier_ids=partial(dict, dict(manifest["earlier_ids"])),
     )
 

@@ -13,10 +13,10 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from bankbook.model.body import Prose
+from bankbook.model.clauses import ClausesById
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
-from bankbook.model.stored_clauses import StoredProse, texts_in
+from bankbook.model.stored_clauses import StoredClauses, texts_in
 from bankbook.text.analyser import is_completable, stem, stop_words_in, words
 from bankbook.text.words import fold
 
@@ -43,11 +43,11 @@ class SearchText(NamedTuple):
 
 
 class RecordText(NamedTuple):
-    """The text by which a Record is found. Its prose stays as JSON, so that all need not be unpacked at once."""
+    """The text by which a Record is found. Its Clauses stay as JSON, so that all need not be unpacked at once."""
 
     title: str
     summary: str
-    prose: bytes
+    clauses: bytes
     aliases: tuple[str, ...]
     labels: tuple[str, ...]
 
@@ -82,9 +82,11 @@ class Terms(Protocol):
         """Every word of the titles."""
 
 
-def analyse_records(records: Sequence[Record], prose: Prose, workers: "Workers | None" = None) -> list[Analysed]:
+def analyse_records(
+    records: Sequence[Record], clauses: ClausesById, workers: "Workers | None" = None
+) -> list[Analysed]:
     """Each Record's search terms."""
-    stored = StoredProse.of(prose).as_json
+    stored = StoredClauses.of(clauses).as_json
     texts = []
     for record in records:
         labels = (*record.tags, *record.applies_to, *record.owners)
@@ -96,7 +98,7 @@ def analyse_records(records: Sequence[Record], prose: Prose, workers: "Workers |
 
 def analyse_record(text: RecordText) -> Analysed:
     """One Record's search terms. They depend on nothing but the argument."""
-    body = "\n".join((text.summary, *texts_in(text.prose), *text.aliases))
+    body = "\n".join((text.summary, *texts_in(text.clauses), *text.aliases))
     return analyse(SearchText(text.title, body, text.labels))
 
 

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from bankbook.markup.notes import note_html
 from bankbook.model.catalog import in_batches
 from bankbook.model.edition import Edition
-from bankbook.model.stored_clauses import StoredProse
+from bankbook.model.stored_clauses import StoredClauses, ids_in
 from bankbook.outputs.index import file_names, tables
 from bankbook.outputs.index.headers import FRAMEWORKS, MEMORIES, SOURCES, record_header
 from bankbook.outputs.index.search_index import SearchIndex, analyse_memory
@@ -21,8 +21,9 @@ def index_files(edition: Edition, search: SearchIndex, rows: Mapping[str, bytes]
     `search` is the Records' search index, in the Catalog's order. `rows` has the files of the portal's lists.
     """
     catalog = edition.catalog
-    prose = StoredProse.of(edition.prose).as_json
-    files = {file_names.prose_file(place): prose[one.id] for place, one in enumerate(catalog.records)}
+    clauses = StoredClauses.of(edition.clauses).as_json
+    files = {file_names.clauses_file(place): clauses[one.id] for place, one in enumerate(catalog.records)}
+    files[file_names.CLAUSE_IDS_FILE] = to_json([ids_in(clauses[one.id]) for one in catalog.records])
     files |= rows
     for number, memories in enumerate(in_batches(catalog.memories, file_names.MEMORIES_PER_FILE)):
         files[file_names.memories_file(number)] = MEMORIES.dump_json(list(memories), exclude_defaults=True)

@@ -4,7 +4,7 @@ Whatever changes with the day is written for every day on which it differs, so a
 """
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pydantic_core import to_json
@@ -26,11 +26,11 @@ _MOST_SCOPES = 3
 _Rules = list[tuple[str, Record]]  # each with the path of its page
 
 
-def row_files(portal: Portal, anchors: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
-    """Gives the files by their names within a build. `anchors` has those of each Record's headings, by its id."""
+def row_files(portal: Portal) -> dict[str, bytes]:
+    """Gives the files by their names within a build."""
     files = {"register.json": to_json(_register(portal))}
     for number, records in enumerate(in_batches(portal.catalog.records, CARDS_PER_FILE)):
-        cards = [_todays_card(portal, record) | {"anchors": anchors.get(record.id, ())} for record in records]
+        cards = [_todays_card(portal, record) for record in records]
         files[cards_file(number)] = to_json(cards)
     if history := portal.edition.history:
         for number, stays in enumerate(in_batches(present_stays(history), CARDS_PER_FILE)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bankbook.model.body import LIST_ITEMS, Block, BlockKind
+from bankbook.model.clauses import Clause
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, binds, relief, unknown_in_scope
 from bankbook.model.standing import ENDS_SOON_DAYS
@@ -118,18 +119,18 @@ class Audience:
         """What a Record asks, or nothing, with a note, if its text can't be loaded."""
         from bankbook.outputs.rules.wording import requirements_of  # slow to import, and a server should start quickly
 
-        return requirements_of(record, self._prose_of(record))
+        return requirements_of(record, self._clauses_of(record))
 
     def terms_of(self, exception: Record) -> str:
         """What an Exception allows and on which conditions, on one line. It says so if it is cut short.
 
         Without this, an agent would take it to lift the whole rule.
         """
-        return _terms_of(exception, self._prose_of(exception))
+        return _terms_of(exception, self._clauses_of(exception))
 
-    def _prose_of(self, record: Record) -> Sequence[Block]:
+    def _clauses_of(self, record: Record) -> Sequence[Clause]:
         try:
-            return self.index.prose[record.id]
+            return self.index.clauses[record.id]
         except UnavailableError as cause:
             if not self.lacks_bodies:
                 self.notes.append(f"Some requirements or terms are missing from this answer. {cause}")
@@ -143,9 +144,9 @@ def meant_for(exception: Record) -> str:
     return f", meant for the paths {globs}" if globs else ""
 
 
-def _terms_of(exception: Record, prose: Sequence[Block]) -> str:
+def _terms_of(exception: Record, clauses: Sequence[Block]) -> str:
     """The summary, any key `conditions`, and all of the body but its reasons. A body of only reasons is given whole."""
-    text = " ".join(_texts(prose, _NOT_TERMS)) or " ".join(_texts(prose, set()))
+    text = " ".join(_texts(clauses, _NOT_TERMS)) or " ".join(_texts(clauses, set()))
     text = " ".join(text.split())
     summary = "" if exception.summary.removesuffix("…") in text else exception.summary
     conditions = "; ".join(exception.extra.get("conditions", ()))
@@ -154,11 +155,11 @@ def _terms_of(exception: Record, prose: Sequence[Block]) -> str:
     return text if len(text) <= _LONGEST_TERMS else f"{shorten(text, _LONGEST_TERMS)} {_CUT_SHORT}"
 
 
-def _texts(prose: Sequence[Block], left_out: set[str]) -> Iterator[str]:
+def _texts(clauses: Sequence[Block], left_out: set[str]) -> Iterator[str]:
     """The text of each block, after its headings. Sections with a heading in `left_out` are passed over."""
     section = ""
     pending: list[Block] = []  # headings wait for some text, since a template leaves empty sections
-    for block in prose:
+    for block in clauses:
         if block.kind is BlockKind.HEADING:
             section = bare(block.text)
             pending = [*(one for one in pending if one.level < block.level), block]

@@ -16,6 +16,7 @@ from bankbook.model.source import Source, SourceRecord
 PROMOTED_HASH = "promoted_hash"  # the key that holds the original's fingerprint, as `promote` or `confirm` saw it
 _NO_REPO = "local/"  # how a reference starts when its Source has no repo
 _STAMP = re.compile(r"^\W{0,4}promoted[_ -]to\W{0,2}:.*\n?", re.IGNORECASE | re.MULTILINE)
+_NEVER_NESTED = (BlockKind.HEADING, BlockKind.CODE)
 _HASH_OF_WORDS = 12  # characters
 
 
@@ -30,13 +31,13 @@ def fingerprint(document: SourceRecord) -> str:
     facts = map(str, (record.title, record.effective_from, record.effective_to, is_withdrawn))
     words = (word for block in blocks for word in block.text.split())
     links = (span.href for block in blocks for span in block.spans if span.href)
-    nested = (f"{one.level} {one.text}" for one in blocks if one.level and one.kind is not BlockKind.HEADING)
+    nested = (f"{one.level} {one.text}" for one in blocks if one.level and one.kind not in _NEVER_NESTED)
     code = (one.text for one in blocks if one.kind is BlockKind.CODE)
     return derive_id(*facts, *words, *links, length=_HASH_OF_WORDS) + derive_id(*nested, *code, length=4)
 
 
 def blocks_without_stamp(markdown: str) -> list[Block]:
-    """A document's prose, less the `promoted_to` line that ltm adds."""
+    """A document's blocks, less the `promoted_to` line that ltm adds."""
     return list(blocks_of(elements_of(parse_body(_STAMP.sub("", markdown)).html)))
 
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from bankbook.markup.requirements import Requirement, find_requirements
 from bankbook.model.body import unpacked
 from bankbook.model.catalog import MENTIONS, Catalog, grouped
 from bankbook.model.controls import pieces_of
 from bankbook.model.formats import PDF, format_of
-from bankbook.model.record import UNPUBLISHED, Record, RecordType, Status
+from bankbook.model.record import UNPUBLISHED, Record, Status
 from bankbook.model.reviews import CONFIRMED_BY
 from bankbook.model.standing import turning_days
 from bankbook.outputs.portal.page_writer import Page, Portal
@@ -70,17 +69,12 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
     catalog, rendered, source = portal.catalog, portal.rendered[record.id], portal.catalog.sources[record.source]
     outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
     incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
-    html = unpacked(rendered.html)
-    requirements: list[Requirement] = []
-    if record.type is RecordType.POLICY_RULE:
-        html, requirements = find_requirements(html)
     top = min((heading.level for heading in rendered.contents), default=0)
     contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
     end, chain = catalog.chain_end(record), catalog.chain(record, _CHAIN_REACH)
     return {
         "record": record,
-        "body": Markup(html),
-        "requirements": requirements,
+        "body": Markup(unpacked(rendered.html)),
         "controls": grouped(catalog.controls.of(record), lambda one: [one.control.framework]),
         "reviewers": record.extra.get(CONFIRMED_BY, ()),
         "review_days": _review_days(record, portal.day),

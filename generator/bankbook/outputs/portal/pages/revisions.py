@@ -113,7 +113,7 @@ def _with_body(portal: Portal, revision: Revision, values: dict[str, Any]) -> di
 
 
 def _comparison(history: History, old: Revision, new: Revision) -> Markup:
-    return Markup("".join(map(_as_html, changes_between(old, new, history.prose))))
+    return Markup("".join(map(_as_html, changes_between(old, new, history.clauses))))
 
 
 def _as_html(block: Block) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile, zip_longest
 
 from bankbook.markup.markdown import plain
-from bankbook.markup.passages import LETTERED
 from bankbook.sources.adr.header.find.labelled_values import key_of
 from bankbook.sources.adr.header.layout import Layout
 from bankbook.sources.adr.header.sections import LINK_TO_A_SECTION, Paragraph, Section
@@ -12,6 +11,8 @@ from bankbook.text.languages import phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
+# A paragraph that its author numbered by hand, as "(a)", "b)" or "4.2".
+_LETTERED = lazy_pattern(r"(?:\(?(?:[a-zA-Z]|[ivx]{1,5}|\d{1,2})\)|[a-z]\.|\d{1,2}(?:\.\d{1,2})+\.?) ")
 _SHORTEST, _LONGEST = 12, 240
 _FIELD = lazy_pattern(r"[*_]*\w[\w ()-]{0,24}[*_]*:[*_]* +\S+(?: \S+){0,5}(?<![.!?])")  # such as "Authors: Ana and Bo"
 _FIRST_SENTENCES = lazy_pattern(r".{40,}?(?<!\be\.g)(?<!\bi\.e)[.!?。](?=\s+[^a-z]|$)")
@@ -125,7 +126,7 @@ def _opening(paragraphs: list[Paragraph]) -> str:
 
 def _items(following: list[Paragraph]) -> str:
     """The list that comes next, on one line, with any words that end its sentence, such as "unless…"."""
-    items = [one.text for one in takewhile(lambda one: one.is_item or LETTERED.match(one.text), following)]
+    items = [one.text for one in takewhile(lambda one: one.is_item or _LETTERED.match(one.text), following)]
     if not items:
         return ""
     for text, _ in following[len(items) : len(items) + 1]:

@@ -1,0 +1,39 @@
+"""A Clause in words, as it is quoted apart from its page."""
+
+from collections.abc import Sequence
+
+from bankbook.model.body import BlockKind
+from bankbook.model.clauses import Clause
+from bankbook.text.clause_marks import sentences_of, strength_in
+from bankbook.text.list_markers import ListMarker
+
+_LONGEST_LEAD_IN = 300
+
+
+def listed(clauses: Sequence[Clause]) -> list[Clause]:
+    """A body's Clauses, less the headings that do no more than head others."""
+    parents = {clause.parent.id for clause in clauses if clause.parent}
+    return [one for one in clauses if not one.is_heading or one.id not in parents or strength_in(one.text)]
+
+
+def words_of(clause: Clause) -> str:
+    """A Clause's own words, after any number or letter that its list gives it."""
+    if clause.kind is BlockKind.NUMBERED:
+        return f"{ListMarker(clause.style, clause.number)} {clause.text}"
+    return clause.text
+
+
+def section_of(clause: Clause) -> str:
+    """A Clause's headings and lead-ins, as one text."""
+    return " › ".join(map(as_lead_in, clause.above))
+
+
+def as_lead_in(clause: Clause) -> str:
+    """The words of a heading or a lead-in. Of a long one, only the last sentences lead into what follows."""
+    words = words_of(clause)
+    if len(words) <= _LONGEST_LEAD_IN:
+        return words
+    *earlier, kept = sentences_of(words)
+    while earlier and len(earlier[-1]) + len(kept) < _LONGEST_LEAD_IN:
+        kept = f"{earlier.pop()} {kept}"
+    return f"… {kept}" if earlier else words
