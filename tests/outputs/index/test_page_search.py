@@ -58,11 +58,10 @@ def test_only_the_published_words_of_hand_written_pages_are_indexed(bank, way):
     else:
         build("--engine", way)
     assert indexed("site") == {
-        "": {"title": "Home", "summary": "Welcome aboard.", "anchors": [], "words": ["Welcome aboard."]},
+        "": {"title": "Home", "summary": "Welcome aboard.", "words": ["Welcome aboard."]},
         "guide/": {
             "title": "Café guide",
             "summary": "First words.",
-            "anchors": ["shown"],
             "words": ["First words.", "Shown", "Last words."],
         },
     }

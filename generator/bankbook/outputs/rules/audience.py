@@ -1,24 +1,18 @@
 """Who is asking what binds them, and on which day."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from bankbook.model.body import LIST_ITEMS, Block, BlockKind
 from bankbook.model.clauses import Clause
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, binds, relief, unknown_in_scope
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import Index, UnavailableError
-from bankbook.text.words import bare, counted, first_few, shorten
-
-# Any other section may limit the relief, whatever it is called.
-_NOT_TERMS = {"why", "way back", "reason", "rationale", "justification", "background", "context"}
-_DEPARTURE = "departure"  # the template's heading, which says nothing that the terms don't
-_LONGEST_TERMS = 600
-_CUT_SHORT = "[cut short; fetch it for the rest, which may limit it further]"
+from bankbook.text.exception_terms import terms_of
+from bankbook.text.words import counted, first_few, shorten
 
 
 @dataclass
@@ -126,7 +120,7 @@ class Audience:
 
         Without this, an agent would take it to lift the whole rule.
         """
-        return _terms_of(exception, self._clauses_of(exception))
+        return terms_of(exception, self._clauses_of(exception))
 
     def _clauses_of(self, record: Record) -> Sequence[Clause]:
         try:
@@ -142,28 +136,3 @@ def meant_for(exception: Record) -> str:
     """Words to follow an Exception's name if it has `paths`, so that nobody takes it as permission for every file."""
     globs = first_few((shorten(glob, 80) for glob in exception.paths), 5)
     return f", meant for the paths {globs}" if globs else ""
-
-
-def _terms_of(exception: Record, clauses: Sequence[Block]) -> str:
-    """The summary, any key `conditions`, and all of the body but its reasons. A body of only reasons is given whole."""
-    text = " ".join(_texts(clauses, _NOT_TERMS)) or " ".join(_texts(clauses, set()))
-    text = " ".join(text.split())
-    summary = "" if exception.summary.removesuffix("…") in text else exception.summary
-    conditions = "; ".join(exception.extra.get("conditions", ()))
-    conditions = "" if conditions in text else f"Conditions: {conditions}."
-    text = " ".join(filter(None, (summary, conditions, text)))
-    return text if len(text) <= _LONGEST_TERMS else f"{shorten(text, _LONGEST_TERMS)} {_CUT_SHORT}"
-
-
-def _texts(clauses: Sequence[Block], left_out: set[str]) -> Iterator[str]:
-    """The text of each block, after its headings. Sections with a heading in `left_out` are passed over."""
-    section = ""
-    pending: list[Block] = []  # headings wait for some text, since a template leaves empty sections
-    for block in clauses:
-        if block.kind is BlockKind.HEADING:
-            section = bare(block.text)
-            pending = [*(one for one in pending if one.level < block.level), block]
-        elif section not in left_out:
-            yield from (f"{one.text.rstrip(':')}:" for one in pending if bare(one.text) != _DEPARTURE)
-            yield f"• {block.text}" if block.kind in LIST_ITEMS else block.text
-            pending = []

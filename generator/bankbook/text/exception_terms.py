@@ -1,0 +1,42 @@
+"""What an Exception allows and on which conditions, on one line."""
+
+from collections.abc import Iterator, Sequence
+
+from bankbook.model.body import LIST_ITEMS
+from bankbook.model.clauses import Clause
+from bankbook.model.record import Record
+from bankbook.text.words import bare, shorten
+
+# Any other section may limit the relief, whatever it is called.
+_NOT_TERMS = {"why", "way back", "reason", "rationale", "justification", "background", "context"}
+_DEPARTURE = "departure"  # the template's heading, which says nothing that the terms don't
+_LONGEST_TERMS = 600
+_CUT_SHORT = "[cut short; its full text may limit it further]"
+
+
+def terms_of(exception: Record, clauses: Sequence[Clause], longest: int = _LONGEST_TERMS) -> str:
+    """The summary, any key `conditions`, and all of the body but its reasons. It says so if it is cut short.
+
+    A body of only reasons is given whole.
+    """
+    text = " ".join(_texts(clauses, _NOT_TERMS)) or " ".join(_texts(clauses, set()))
+    text = " ".join(text.split())
+    summary = "" if exception.summary.removesuffix("…") in text else exception.summary
+    conditions = "; ".join(exception.extra.get("conditions", ()))
+    conditions = "" if conditions in text else f"Conditions: {conditions}."
+    text = " ".join(filter(None, (summary, conditions, text)))
+    return text if len(text) <= longest else f"{shorten(text, longest)} {_CUT_SHORT}"
+
+
+def _texts(clauses: Sequence[Clause], left_out: set[str]) -> Iterator[str]:
+    """The text of each Clause, after its headings. Sections with a heading in `left_out` are passed over."""
+    given: set[str] = set()  # headings wait for some text, since a template leaves empty sections
+    for clause in clauses:
+        headings = [one for one in clause.above if one.is_heading]
+        if clause.is_heading or (headings and bare(headings[-1].text) in left_out):
+            continue
+        for heading in headings:
+            if heading.id not in given and bare(heading.text) != _DEPARTURE:
+                yield f"{heading.text.rstrip(':')}:"
+            given.add(heading.id)
+        yield f"• {clause.text}" if clause.kind in LIST_ITEMS else clause.text
