@@ -2,10 +2,10 @@
 
 A Clause is a list: its form, its id, how many places before it its parent is (or 0), and then its spans. A form is a
 letter for the kind, with any level, number and style after it, as in "n 1 3 (a)". A span is its text, or for a link its
-text and its address. The portal's scripts read this too.
+text and its address. The portal's scripts read this too, and for them a form may end with a role, as in "p|example".
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -39,13 +39,15 @@ class StoredClauses(ClausesById):
         return len(self.as_json)
 
 
-def clauses_json(clauses: Iterable[Clause]) -> bytes:
+def clauses_json(clauses: Iterable[Clause], role_of: Callable[[Clause], str] = lambda clause: "") -> bytes:
     """Encodes a body's Clauses."""
     stored = []
     places: dict[int, int] = {}
     for place, clause in enumerate(clauses):
         places[id(clause)] = place
         form = _form(clause.kind, clause.level, clause.number, clause.style)
+        if role := role_of(clause):
+            form += f"|{role}"
         row: list[Any] = [form, clause.id, place - places.get(id(clause.parent), place)]
         for text, href in clause.spans:
             row.append((text, href) if href else text)
@@ -86,6 +88,6 @@ def _form(kind: BlockKind, level: int, number: int, style: str) -> str:
 
 @lru_cache
 def _parse_form(form: str) -> tuple[BlockKind, int, int, str]:
-    parts = form.split()
+    parts = form.partition("|")[0].split()
     letter, level, number, style = *parts, *("0", "0", _PLAIN)[len(parts) - 1 :]
     return _KINDS[letter], int(level), int(number), style
