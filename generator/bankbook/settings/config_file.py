@@ -94,6 +94,11 @@ def _unusable_site_keys(mkdocs: Mapping[str, Any]) -> Iterator[str]:
         yield f"site_url: {reason}"
 
 
+def read_keys(file: Path) -> dict[str, Any]:
+    """The keys of another tool's YAML file, whose tags are ignored."""
+    return _load(file, is_trusted=False, depth=1).keys
+
+
 def _load(file: Path, is_trusted: bool, depth: int = 0) -> _Loaded:
     """A file's keys, over those of the file that its INHERIT names."""
     try:
@@ -143,7 +148,7 @@ def _keys_in(text: str, file: Path, is_trusted: bool) -> dict[str, Any]:
     keys = typed_value(tree.root, _mkdocs_constructor(file) if is_trusted and tree.has_tags else None)
     if not isinstance(keys, dict):
         return {}
-    ours = {"plugins", PLUGIN, *_keys_within(plugin_table(keys).get(PLUGIN))}
+    ours = {"plugins", "banks", PLUGIN, *_keys_within(plugin_table(keys).get(PLUGIN))}
     for key in tree.repeated_keys:
         if key.value in ours:
             raise YamlError(f"{key.value} is given twice", line_of(key))

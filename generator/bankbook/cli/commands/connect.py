@@ -37,6 +37,7 @@ from bankbook.outputs.index.queries import from_one_build
 from bankbook.outputs.index.reader import Index
 from bankbook.outputs.rules.audience import Audience
 from bankbook.settings.config_file import read_config
+from bankbook.settings.ltm import ltm_file
 from bankbook.settings.source_specs import bank_around
 from bankbook.system.clock import today
 from bankbook.system.files import shown, write_atomically
@@ -141,7 +142,7 @@ def _portal(site: str | None, *, is_needed: bool) -> str | None:
     if not site:
         config_file, mkdocs, _ = read_config(Path.cwd())
         site = mkdocs.get("site_url")
-        if is_needed and not (site or config_file or bank_around(Path.cwd())):
+        if is_needed and not (site or config_file or bank_around(Path.cwd()) or ltm_file(Path.cwd()).exists()):
             raise UsageError("give the portal's address with --site")
     if site and "://" not in site and re.match(r"\w[\w-]*(?:\.[\w-]+)+(?:/|$)", site) and not Path(site).exists():
         raise UsageError(f"there is no folder {site}; for an address, write https://{site}")

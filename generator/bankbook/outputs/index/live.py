@@ -12,7 +12,8 @@ from bankbook.model.finding import BankbookError
 from bankbook.model.history import IDS_ONLY, History, HistoryRequest
 from bankbook.outputs.index.reader import Index, in_memory
 from bankbook.outputs.index.search_index import Analysed, analyse_records
-from bankbook.settings.project import Project, find_project
+from bankbook.settings.ltm import project_for_questions
+from bankbook.settings.project import Project
 from bankbook.system.clock import today
 from bankbook.system.files import return_to
 from bankbook.system.memo import installation_digest
@@ -26,7 +27,7 @@ class LiveSources:
 
     def __init__(self, *, is_shared: bool = False) -> None:
         """`is_shared` says that answers go to people who may not be able to read the repositories."""
-        find_project()  # so that a server with nothing to read says so as it starts
+        project_for_questions()  # so that a server with nothing to read says so as it starts
         installation_digest()  # now, since the files may be upgraded under a server that is running
         self._folder, self._is_shared = Path.cwd(), is_shared
         self._workers = Workers(parallel=True)
@@ -34,7 +35,7 @@ class LiveSources:
     def current(self, *, recheck: bool = False) -> Index:
         """The index of the files as they are now. Raises BankbookError if they have errors."""
         return_to(self._folder)
-        project = find_project()
+        project = project_for_questions()
         corpus = open_corpus(project, self._workers).checked()
         # An index works out its search terms only once, so it is kept for as long as the Sources give the same.
         loaded = corpus.entries, corpus.bodies, corpus.memories, corpus.secrets, corpus.restrictions, corpus.site
