@@ -148,9 +148,9 @@ def _keys_in(text: str, file: Path, is_trusted: bool) -> dict[str, Any]:
     keys = typed_value(tree.root, _mkdocs_constructor(file) if is_trusted and tree.has_tags else None)
     if not isinstance(keys, dict):
         return {}
-    ours = {"plugins", "banks", PLUGIN, *_keys_within(plugin_table(keys).get(PLUGIN))}
+    ours = {"plugins", PLUGIN, *_keys_within(plugin_table(keys).get(PLUGIN))}
     for key in tree.repeated_keys:
-        if key.value in ours:
+        if key.value in ours or "banks" in keys:  # ltm refuses any repeated key in its files
             raise YamlError(f"{key.value} is given twice", line_of(key))
     return keys
 

@@ -35,15 +35,11 @@ def ltm_file(folder: Path) -> Path:
     return (repository_root(folder) or folder) / ".ltm.yaml"
 
 
-def _user_config() -> Path:
+def _checkout_of(name: str, named_in: Path) -> Path:
     folder = Path(os.environ.get("APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME", ""))
     if not folder.is_absolute():
         folder = Path("~/.config")
-    return Path(os.path.expanduser(os.environ.get("LTM_CONFIG") or folder / "ltm" / "config.yaml"))  # noqa: PTH111
-
-
-def _checkout_of(name: str, named_in: Path) -> Path:
-    config = _user_config().absolute()
+    config = Path(os.path.expanduser(os.environ.get("LTM_CONFIG") or folder / "ltm/config.yaml"))  # noqa: PTH111
     lead = f"{shown(named_in)} names the Bank {name}, but {shown(config)}"
     fix = f"clone the Bank and write `banks: {{{name}: {{path: FOLDER}}}}` there, or give its portal with --site"
     if not os.path.lexists(config):

@@ -77,11 +77,14 @@ class BlockWriter:
         for before, block in zip([None, *blocks], blocks, strict=False):
             text = self._block(block["t"], block.get("c"))
             self._note_labels()
-            is_sublist = before and before["t"] == "Plain" and block["t"] == "BulletList"
+            is_tight = before and before["t"] in ("Plain", "BulletList") and block["t"] == "BulletList"
             if text and before and before["t"] == block["t"] == "OrderedList":
-                text = f"<!-- -->\n\n{text}"  # or the two would be counted as one
+                (start, *style), items = before["c"]
+                is_tight = block["c"][0] == [start + len(items), *style]
+                if not is_tight:
+                    text = f"<!-- -->\n\n{text}"  # or the two would be counted as one
             if text:
-                written += ("\n" if is_sublist else "\n\n") + text
+                written += ("\n" if is_tight else "\n\n") + text
         return written.lstrip("\n")
 
     def _opening(self, meta: dict[str, Element]) -> Iterator[str]:

@@ -9,10 +9,12 @@ from lxml.etree import _Element as Element
 
 from bankbook.markup.conversion.prepared import DISGUISED, GAP, PICTURE, Prepared
 from bankbook.markup.conversion.titles import place_of_title
+from bankbook.markup.conversion.word_numbers import write_numbers
 from bankbook.markup.conversion.word_package import (
-    KEEP_SPACES,
     W,
     WordPackage,
+    new_element,
+    new_run,
     open_word_file,
     remove,
     scrub_in_place,
@@ -47,6 +49,7 @@ def prepare_word(data: bytes) -> Prepared:
         _remove_disguised_text(story, styles, prepared)
         _remove_linked_content(story, prepared)
         _replace_drawings(story, prepared)
+        write_numbers(story, package.parts.get("numbering", new_element("numbering")), styles)
         scrub_in_place(story, prepared)  # what was removed may have parted a tag or a credential
         _unstyle_empty_paragraphs(story)
     _put_title_first(package, styles)
@@ -73,6 +76,8 @@ def _text_without(holder: Element, tags: tuple[str, ...]) -> str:
 def _remove_deletions(story: Element) -> None:
     for mark in list(story.iter(*_DELETIONS, f"{W}delText")):
         holder = next(mark.iterancestors())
+        if holder.tag == f"{W}rPr":  # a deleted paragraph takes no number, just as a hidden one takes none
+            holder.append(new_element("vanish"))
         # A deleted row or cell is marked among its properties.
         remove(next(holder.iterancestors()) if holder.tag in (f"{W}trPr", f"{W}tcPr") else mark)
 
@@ -96,7 +101,7 @@ def _remove_disguised_text(story: Element, styles: Styles, prepared: Prepared) -
                 continue
             for run in together:
                 run[:] = run.findall(f"{W}fldChar")
-            together[0].append(_run(DISGUISED)[0])
+            together[0].append(new_run(DISGUISED)[0])
             # Where a link's words are private, so is where it leads.
             for link in (link for run in together for link in run.iterancestors(f"{W}hyperlink")):
                 link.attrib.clear()
@@ -110,7 +115,9 @@ def _remove_linked_content(story: Element, prepared: Prepared) -> None:
         kind = instruction.upper().split()[:1]
         if _LINKED_FIELDS.intersection(kind):
             prepared.leave_out_include(1, is_in_header=False)
-            elements[0].addprevious(_run(GAP) if elements[0].tag != f"{W}altChunk" else _element("p", _run(GAP)))
+            elements[0].addprevious(
+                new_run(GAP) if elements[0].tag != f"{W}altChunk" else new_element("p", new_run(GAP))
+            )
         if _LINKED_FIELDS.union(_LISTING_FIELDS).intersection(kind):
             for element in elements:
                 remove(element)
@@ -146,7 +153,7 @@ def _replace_drawings(story: Element, prepared: Prepared) -> None:
         is_picture = next(drawing.iter("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds"), None) is not None
         if is_picture and not is_hidden:
             prepared.pictures += 1
-            drawing.addprevious(_run(PICTURE)[0])
+            drawing.addprevious(new_run(PICTURE)[0])
         remove(drawing)
 
 
@@ -171,8 +178,8 @@ def _put_title_first(package: WordPackage, styles: Styles) -> None:
             return
         title = opening[place]
         etree.strip_elements(title, f"{W}pPr", f"{W}b")
-        title.insert(0, _element("pPr", _element("pStyle", val="FoundTitle")))
-        style = _element("style", _element("name", val="Title"), type="paragraph", styleId="FoundTitle")
+        title.insert(0, new_element("pPr", new_element("pStyle", val="FoundTitle")))
+        style = new_element("style", new_element("name", val="Title"), type="paragraph", styleId="FoundTitle")
         package.parts["styles"].append(style)
     body.insert(0, title)
 
@@ -181,15 +188,3 @@ def _lines_in_margins(package: WordPackage) -> Iterator[str]:
     for margin in package.margins:
         yield from (watermark.get("string", "") for watermark in margin.iter("{*}textpath"))
         yield from text_of(margin).split("\n")
-
-
-def _run(text: str) -> Element:
-    run = etree.Element(f"{W}r")
-    etree.SubElement(run, f"{W}t", KEEP_SPACES).text = text
-    return run
-
-
-def _element(name: str, *children: Element, **attributes: str) -> Element:
-    element = etree.Element(W + name, {W + key: value for key, value in attributes.items()})
-    element.extend(children)
-    return element

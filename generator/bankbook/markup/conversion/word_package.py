@@ -122,6 +122,20 @@ def _relationships(entries: list[Element]) -> Element:
     return root
 
 
+def new_run(text: str) -> Element:
+    """A run of plain text."""
+    run = etree.Element(f"{W}r")
+    etree.SubElement(run, f"{W}t", KEEP_SPACES).text = text
+    return run
+
+
+def new_element(name: str, /, *children: Element, **attributes: str) -> Element:
+    """An element in Word's namespace."""
+    element = etree.Element(W + name, {W + key: value for key, value in attributes.items()})
+    element.extend(children)
+    return element
+
+
 def remove(element: Element) -> None:
     """Takes an element out of its parent."""
     parent = element.getparent()

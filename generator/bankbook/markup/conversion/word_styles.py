@@ -46,6 +46,11 @@ class Styles:
         """The name of its style, which is in English whatever Word's language."""
         return (value_at(self._by_id.get(value_at(paragraph, "pPr", "pStyle")), "name") or "").lower()
 
+    def is_heading(self, paragraph: Element) -> bool:
+        """Whether its style is a heading's, or is based on one."""
+        names = (value_at(one, "name") or "" for one in self.with_bases(value_at(paragraph, "pPr", "pStyle")))
+        return any(name.lower().startswith("heading ") for name in names)
+
     def hides(self, run: Element) -> bool:
         """Whether a run is formatted as hidden, by itself or by any style that applies to it."""
         own = value_at(run, "rPr", "vanish")
@@ -60,9 +65,11 @@ class Styles:
         """Whether a run is too small to read, or has the colour of what is behind it: white, or blacked out."""
         formats = self._formats_of(run)
         own_shades = (_shade_of(one, "rPr") for one in formats)
-        behind_run = _HIGHLIGHTS.get(_first(formats, "highlight") or "") or next(filter(None, own_shades), None)
-        ink = _colour(_first(formats, "color"))
-        if _first(formats, "sz") in _TINY:
+        behind_run = _HIGHLIGHTS.get(first_value(formats, "rPr", "highlight") or "") or next(
+            filter(None, own_shades), None
+        )
+        ink = _colour(first_value(formats, "rPr", "color"))
+        if first_value(formats, "rPr", "sz") in _TINY:
             return True
         if not (ink or behind_run):  # Word makes such text white on a dark paragraph or cell
             return False
@@ -73,25 +80,25 @@ class Styles:
     def as_opening_line(self, paragraph: Element) -> OpeningLine:
         """A paragraph's text, with the weight and the size that all of it has."""
         runs = [self._formats_of(run) for run in paragraph.iter(f"{W}r") if text_of(run).strip()]
-        is_bold = all(_first(formats, "b") not in (None, *OFF) for formats in runs)
-        sizes = (_first(formats, "sz") or "" for formats in runs)
+        is_bold = all(first_value(formats, "rPr", "b") not in (None, *OFF) for formats in runs)
+        sizes = (first_value(formats, "rPr", "sz") or "" for formats in runs)
         half_points = min((int(size) for size in sizes if size.isdecimal()), default=0)
         return OpeningLine(" ".join(text_of(paragraph).split()), is_bold, half_points / 2)
 
     def _formats_of(self, run: Element) -> list[Element]:
         """The elements whose properties apply to a run, the nearest first."""
         styles = [value_at(run, "rPr", "rStyle"), *self._paragraph_styles(run)]
-        return [run, *(style for name in styles for style in self._with_bases(name)), *self._defaults]
+        return [run, *(style for name in styles for style in self.with_bases(name)), *self._defaults]
 
     def _shades_around(self, run: Element) -> Iterator[str | None]:
         """The colours of the paragraph, the cells and the page that a run is on, the nearest first."""
         yield from (_shade_of(paragraph, "pPr") for paragraph in run.iterancestors(f"{W}p"))
         for name in self._paragraph_styles(run):
-            yield from (_shade_of(style, "pPr") for style in self._with_bases(name))
+            yield from (_shade_of(style, "pPr") for style in self.with_bases(name))
         for cell in run.iterancestors(f"{W}tc"):
             table = next(cell.iterancestors(f"{W}tbl"), cell)
             yield from (_shade_of(cell, "tcPr"), _shade_of(table, "tblPr"))
-            for style in self._with_bases(value_at(table, "tblPr", "tblStyle")):
+            for style in self.with_bases(value_at(table, "tblPr", "tblStyle")):
                 for edge in _edges_of(cell):
                     yield from (_shade_of(one, "tcPr") for one in style.findall(f"{W}tblStylePr[@{W}type='{edge}']"))
                 yield _shade_of(style, "tcPr")
@@ -101,7 +108,7 @@ class Styles:
         named = value_at(next(run.iterancestors(f"{W}p"), None), "pPr", "pStyle")
         return [named] if named else list(self._usual)
 
-    def _with_bases(self, style_id: str | None) -> Iterator[Element]:
+    def with_bases(self, style_id: str | None) -> Iterator[Element]:
         """A style, and then those that it is based on."""
         seen = set()
         while style_id in self._by_id and style_id not in seen:
@@ -110,15 +117,16 @@ class Styles:
             style_id = value_at(self._by_id[style_id], "basedOn")
 
     def _style_hides(self, style_id: str | None) -> bool:
-        for style in self._with_bases(style_id):
+        for style in self.with_bases(style_id):
             settings = [one.get(f"{W}val") for one in style.iter(f"{W}vanish")]
             if settings:
                 return any(setting not in OFF for setting in settings)
         return False
 
 
-def _first(formats: list[Element], name: str) -> str | None:
-    values = (value_at(one, "rPr", name) for one in formats)
+def first_value(formats: list[Element], *path: str) -> str | None:
+    """The value of a property in the first of these elements that has it."""
+    values = (value_at(one, *path) for one in formats)
     return next((value for value in values if value is not None), None)
 
 
