@@ -20,12 +20,8 @@ def provider_for(site: str | None, *, is_shared: bool = False) -> IndexProvider:
     # The readers of Sources and the HTTP client are slow to import, and each case needs at most one.
     if site is None:
         from bankbook.outputs.index.live import LiveSources
-        from bankbook.settings.source_specs import NothingToReadError
 
-        try:
-            return LiveSources(is_shared=is_shared)
-        except NothingToReadError as cause:
-            raise NothingToReadError(f"{cause}. In a Consumer repo, give the portal's address with --site") from None
+        return LiveSources(is_shared=is_shared)
     if site.startswith(("http://", "https://")):
         from bankbook.outputs.index.remote import SiteAddress
 

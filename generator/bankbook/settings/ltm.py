@@ -16,10 +16,10 @@ def project_for_questions() -> Project:
     """The working folder's Sources, or else its repo's Banks. Those are other checkouts: never publish or edit them."""
     try:
         return find_project()
-    except NothingToReadError:
+    except NothingToReadError as cause:
         file = ltm_file(Path.cwd())
         if not os.path.lexists(file):
-            raise
+            raise NothingToReadError(f"{cause}. In a Consumer repo, give the portal's address with --site") from None
     names = read_keys(file).get("banks")
     if not names or not isinstance(names, list):
         raise BankbookError(f"{shown(file)}: it must list the names of Banks; write it as `banks: [acme]`")
