@@ -11,6 +11,7 @@ from bankbook.model.record import Record
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.bank.keys import DATE_KEYS, KNOWN_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
 from bankbook.sources.path_keys import PATHS
+from bankbook.sources.rule_keys import CLAUSES
 
 Values = Mapping[str, tuple[str, ...]]  # by key
 
@@ -23,9 +24,9 @@ _BYTE_FOR_BYTE = "latin-1"
 
 def known_lines(record: Record) -> dict[str, str]:
     """Each key that has a value, as its line, in canonical order."""
-    own = {"schema": "1", "memory_type": record.type}
+    own = {"schema": "1", "memory_type": record.type, CLAUSES: tuple(named.name for named in record.clauses)}
     lines = {}
-    for key in (*LEADING_KEYS, *record.extra, *TRAILING_KEYS):
+    for key in (*LEADING_KEYS, CLAUSES, *record.extra, *TRAILING_KEYS):
         if value := own.get(key) or record.extra.get(key) or getattr(record, key, None):
             lines[key] = key_line(key, as_texts(value))
     return lines
@@ -38,7 +39,7 @@ def as_texts(value: object) -> tuple[str, ...]:
 
 def key_line(key: str, values: tuple[str, ...]) -> str:
     """One key with its values, in canonical form."""
-    if key in (*LIST_KEYS, ALIASES, PATHS, "controls", "checks") or len(values) != 1:
+    if key in (*LIST_KEYS, ALIASES, PATHS, "controls", "checks", CLAUSES) or len(values) != 1:
         return f"{quote(key)}: {flow_list(values)}"
     is_bare = key in ("schema", *DATE_KEYS, RENEWED_ON) or (key == "for_agents" and values[0] in ("true", "false"))
     return f"{quote(key)}: {values[0] if is_bare else quote(values[0])}"

@@ -43,6 +43,7 @@ def record_schema() -> dict[str, Any]:
             "promoted_to": text,
             "controls": list_of(text),
             "checks": list_of(text),
+            "clauses": {"anyOf": [scalar, list_of(scalar)]},
             "for_agents": {"type": "boolean"},
             "tags": list_of(text),
             "source_refs": list_of(text),

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Container, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +11,10 @@ from bankbook.corpus.assets import ASSET_SUFFIXES
 from bankbook.corpus.drift import drifts
 from bankbook.corpus.load import Corpus, catalog_of
 from bankbook.corpus.rendering import clauses_on_demand
-from bankbook.model.body import Body, Target, TargetKind, packed
-from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS, Edition
-from bankbook.model.record import ONCE_ACCEPTED, UNPUBLISHED, Record, Relation
+from bankbook.corpus.withholding import link_words
+from bankbook.model.body import Body, TargetKind, packed
+from bankbook.model.edition import Edition
+from bankbook.model.record import UNPUBLISHED, NamedClause, Record, Relation
 from bankbook.model.reviews import reviewed
 from bankbook.model.secret import Secret, SecretKind
 from bankbook.model.source import SourceRecord
@@ -23,14 +24,14 @@ from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
 
 WITHHELD_NOTICE = "The text of this Record is withheld. Its owners can say what it requires."
+WITHHELD_PART = "a part that is withheld"
 _DOTTED_WORD, _SUFFIX = re.compile(r"[\w.-]+"), re.compile(r"\.\w+")
 
 
 def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     """What may be published: a stub for each withheld Record, and nothing of what `accepted_only` leaves out."""
     restrictions, catalog = corpus.restrictions, corpus.catalog
-    dropped = {one for one in restrictions.accepted_only_ids if catalog.by_id[one].status not in ONCE_ACCEPTED}
-    records, bodies = _records(corpus, dropped)
+    records, bodies = _records(corpus, restrictions.unpublished_ids)
     records = _with_changed_originals(records, corpus)
     records = [reviewed(record, corpus.reviews.get(record.id, ()), day) for record in records]
     sources = {
@@ -58,16 +59,19 @@ class HiddenRecords(NamedTuple):
     @classmethod
     def of(cls, withheld: Set[str], dropped: Set[str], entries: Iterable[SourceRecord]) -> "HiddenRecords":
         """Hides the Records with these ids, whose files are among `entries`."""
-        words = dict.fromkeys(withheld, WITHHELD_WORDS) | dict.fromkeys(dropped, UNPUBLISHED_WORDS)
+        words = link_words(withheld, dropped)
         hidden = (one for one in entries if one.record.id in words and one.first_line == 1)
         return cls(dropped, words, {printable_name(one.file.name): words[one.record.id] for one in hidden})
 
     def applied(self, entry: SourceRecord, body: Body) -> tuple[Record, Body]:
         """A Record and its body, with no word of those that are hidden."""
-        if not self.words:
-            return entry.record, body
-        body = _with_links_hidden(self.words, body)
-        return _without_links_to(self.dropped, _without_mentions(entry, body, self.file_names)), body
+        record = entry.record
+        if self.words:
+            body = body.with_links_hidden(self.words)
+            record = _without_links_to(self.dropped, _without_mentions(entry, body, self.file_names))
+        if record.clauses:
+            record = replace(record, clauses=published_clauses(record, self.words))
+        return record, body
 
     def stub(self, record: Record, notice: str = WITHHELD_NOTICE) -> tuple[Record, Body]:
         """What stands in for a Record and its body."""
@@ -122,11 +126,26 @@ def stub_of(record: Record) -> Record:
         superseded_by=record.superseded_by,
         also_superseded_by=record.also_superseded_by,
         applies_to=record.applies_to,
+        clauses=published_clauses(record, record.rule_ids),
         for_agents=record.for_agents,
         owners=record.owners,
         related=record.related,
         withheld=True,
     )
+
+
+def published_clauses(exception: Record, hidden: Container[str]) -> tuple[NamedClause, ...]:
+    """An Exception's Clauses without their names, which may quote private or old words.
+
+    Of those in a `hidden` rule, it only says that they exist. Even an id would let a guess at the words be checked.
+    """
+    published = []
+    for named in exception.clauses:
+        if named.rule_id in hidden:
+            published.append(NamedClause("", named.rule_id, (), WITHHELD_PART))
+        else:
+            published.append(replace(named, name=""))
+    return tuple(published)
 
 
 def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str]) -> Record:
@@ -176,18 +195,8 @@ def _without_links_to(dropped: Set[str], record: Record) -> Record:
         superseded_by=successors[-1] if successors else None,
         also_superseded_by=tuple(successors[:-1]),
         related=tuple(dict.fromkeys(Relation(link.name, shown(link.target)) for link in record.related)),
+        clauses=tuple(NamedClause("") if named.rule_id in dropped else named for named in record.clauses),
     )
-
-
-def _with_links_hidden(hidden: Mapping[str, str], body: Body) -> Body:
-    def shown(target: Target) -> Target:
-        if target.kind is TargetKind.RECORD and target.value in hidden:
-            return Target(TargetKind.HIDDEN, hidden[target.value])
-        return target
-
-    targets = tuple((href, shown(target)) for href, target in body.targets)
-    # The original would still have the words of those links.
-    return body if targets == body.targets else replace(body, targets=targets, original="")
 
 
 @dataclass(frozen=True)

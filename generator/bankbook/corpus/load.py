@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from bankbook.corpus.clause_names import RuleClauses, with_clauses_found
 from bankbook.corpus.links import LinkResolver
 from bankbook.corpus.repeated_credentials import RepeatedCredentials
 from bankbook.corpus.review_log import read_review_log
 from bankbook.corpus.validation import validate
-from bankbook.corpus.withholding import Restrictions, find_restrictions
+from bankbook.corpus.withholding import Restrictions, find_restrictions, link_words
 from bankbook.model.body import Body, TargetKind
 from bankbook.model.catalog import Catalog
 from bankbook.model.controls import Framework
 from bankbook.model.edition import Site, as_folder_url
 from bankbook.model.finding import Finding, InvalidSourcesError, blocks, grouped_by_rule
 from bankbook.model.memory import Memory
-from bankbook.model.record import Record
+from bankbook.model.record import Record, RecordType
 from bankbook.model.reviews import Review
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
@@ -56,6 +58,16 @@ class Corpus:
     def finding_lines(self) -> list[str]:
         """The findings as a command prints them in passing: every error, and a few warnings of each rule."""
         return grouped_by_rule(self.findings, self.validate_command)
+
+    def clauses_for(self, exception: Record) -> list[RuleClauses]:
+        """The Clauses of each rule that an Exception names."""
+        return [self._rule_clauses[rule.id] for rule in self.catalog.rules_of(exception)]
+
+    @cached_property
+    def _rule_clauses(self) -> dict[str, RuleClauses]:
+        words = link_words(self.restrictions.withheld_ids, self.restrictions.unpublished_ids)
+        rules = ((one, self.bodies[one.id]) for one in self.catalog.records if one.type is RecordType.POLICY_RULE)
+        return {rule.id: RuleClauses(rule, body.with_links_hidden(words), body) for rule, body in rules}
 
     def checked(self, *, strict: bool = False) -> "Corpus":
         """Returns this Corpus, or raises InvalidSourcesError if it has errors. With `strict`, warnings count too."""
@@ -106,7 +118,21 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         _validate_command(project, raw_stores),
         log.reviews,
     )
-    return without_credentials(corpus, RepeatedCredentials(corpus.secrets))
+    return without_credentials(_with_clauses_found(corpus), RepeatedCredentials(corpus.secrets))
+
+
+def _with_clauses_found(corpus: Corpus) -> Corpus:
+    limited = [entry for entry in corpus.entries.values() if entry.record.clauses]
+    if not limited:
+        return corpus
+    entries = dict(corpus.entries)
+    for entry in limited:
+        record = with_clauses_found(entry.record, corpus.clauses_for(entry.record))
+        entries[record.id] = replace(entry, record=record)
+    old = corpus.catalog
+    records = (entry.record for entry in entries.values())
+    catalog = Catalog(records, old.sources.values(), old.memories, old.mentions, old.frameworks)
+    return replace(corpus, catalog=catalog, entries=entries)
 
 
 def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Corpus:
@@ -121,7 +147,7 @@ def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Cor
     if not credentials.findings:
         return corpus
     records = (entry.record for entry in entries.values())
-    return replace(
+    redacted = replace(
         corpus,
         catalog=catalog_of(
             records, corpus.catalog.sources.values(), merge(memories), bodies, corpus.catalog.frameworks
@@ -131,6 +157,7 @@ def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Cor
         memories=memories,
         findings=sorted({*corpus.findings, *credentials.findings}),
     )
+    return _with_clauses_found(redacted)  # again, since what they are called quotes the rules
 
 
 def _with_one_spelling_of_owners(entries: list[SourceRecord]) -> list[SourceRecord]:

@@ -1,14 +1,15 @@
 """Works out which Records the settings hold back. A name under `withhold` that can't be applied stops the build."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from bankbook.model.edition import UNPUBLISHED_WORDS, WITHHELD_WORDS
 from bankbook.model.finding import Finding, error, warning
-from bankbook.model.record import alias_key
+from bankbook.model.record import ONCE_ACCEPTED, alias_key
 from bankbook.model.source import Marking, SourceRecord
 from bankbook.settings.project import PortalSettings, Project
 from bankbook.settings.source_specs import overlap
@@ -35,6 +36,7 @@ class Restrictions:
     withheld: list[SourceRecord]  # those in Sources that this run doesn't read, too
     withheld_ids: set[str]  # in this run
     accepted_only_ids: set[str]  # the Records that are published only if they were once accepted
+    unpublished_ids: set[str]  # those of them that never were
     accepted_only_sources: set[str]  # by name; their Memories are not published
     findings: list[Finding]
     unmatched: list[UnmatchedName]
@@ -55,14 +57,21 @@ def find_restrictions(project: Project, reading: Reading, workers: Workers) -> R
         name: spec.path for name, spec in reading.specs.items() if project.settings.accepted_only or spec.accepted_only
     }
     folders = set(strict.values())
+    restricted = [one.record for one in entries if any(map(one.file.is_relative_to, folders))]
     return Restrictions(
         withheld,
         {one.record.id for one in entries if one.record.id in ids or (one.file, one.first_line) in places},
-        {one.record.id for one in entries if any(map(one.file.is_relative_to, folders))},
+        {record.id for record in restricted},
+        {record.id for record in restricted if record.status not in ONCE_ACCEPTED},
         set(strict),
         findings,
         unmatched,
     )
+
+
+def link_words(withheld: Set[str], unpublished: Set[str]) -> dict[str, str]:
+    """What replaces the words of a link to each hidden Record, by its id."""
+    return dict.fromkeys(withheld, WITHHELD_WORDS) | dict.fromkeys(unpublished, UNPUBLISHED_WORDS)
 
 
 def unlisted_marking(markings: Sequence[Marking], file: Path, project: Project) -> Marking | None:

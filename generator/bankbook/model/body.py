@@ -1,7 +1,8 @@
 """A Record's body: as it was parsed, with its links resolved, and as blocks of text."""
 
 import zlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, NewType
 
@@ -83,6 +84,18 @@ class Body:
     def targets_of(self, kind: TargetKind) -> tuple[str, ...]:
         """The value of each target of one kind, once."""
         return tuple(dict.fromkeys(target.value for _, target in self.targets if target.kind is kind))
+
+    def with_links_hidden(self, words: Mapping[str, str]) -> "Body":
+        """The body with other words in the place of each link to one of these Records, which are given by id."""
+
+        def shown(target: Target) -> Target:
+            if target.kind is TargetKind.RECORD and target.value in words:
+                return Target(TargetKind.HIDDEN, words[target.value])
+            return target
+
+        targets = tuple((href, shown(target)) for href, target in self.targets)
+        # The original would still have the words of those links.
+        return self if targets == self.targets else replace(self, targets=targets, original="")
 
 
 class BlockKind(StrEnum):

@@ -1,4 +1,4 @@
-"""Reads `controls`, `checks` and `for_agents` from front matter, a Bank's or a document's."""
+"""Reads `controls`, `checks`, `clauses` and `for_agents` from front matter, a Bank's or a document's."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bankbook.markup.frontmatter import Field
 from bankbook.model.controls import Control, pieces_of
 from bankbook.model.finding import Problem, warning
+from bankbook.model.record import NamedClause
 from bankbook.sources.control_ids import (
     as_texts,
     controls_as_listed,
@@ -17,9 +18,9 @@ from bankbook.sources.control_ids import (
     says_not_met,
     without_frameworks,
 )
-from bankbook.text.words import bare, fold, shorten, spaced
+from bankbook.text.words import bare, fold, shorten, spaced, within_edits
 
-CONTROLS, CHECKS, FOR_AGENTS = "controls", "checks", "for_agents"
+CONTROLS, CHECKS, CLAUSES, FOR_AGENTS = "controls", "checks", "clauses", "for_agents"
 _ONLY_CONTROLS = (CONTROLS, "satisfies")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # A label announces Controls if all its words are among these three sets, or name a framework.
@@ -145,6 +146,28 @@ def checks_in(fields: Iterable[Field]) -> tuple[str, ...]:
     # With a private part taken out, a Check would test something else.
     usable = (one for one in fields if one.name == CHECKS and not one.nested and not one.scrubbed)
     return tuple(dict.fromkeys(value for written in usable for value in written.values))
+
+
+def limits_relief(key: str) -> bool:
+    """Whether an Exception's key is `clauses`, or so like it that passing it over would give relief from all."""
+    words = set(bare(spaced(key[:80])).split()) - {"cause", "causes", "classes"}
+    is_like = any(within_edits(word, one, 1) for word in words for one in ("clause", CLAUSES))
+    return is_like and control_label(key) is None
+
+
+def clauses_in(fields: Iterable[Field], problems: list[Problem]) -> tuple[NamedClause, ...]:
+    """The Clauses to which front matter limits an Exception. A value is never split, since it may be a sentence."""
+    names: list[str] = []
+    for written in (one for one in fields if limits_relief(one.key)):
+        if written.values and not (written.nested or written.scrubbed):
+            names += written.values
+        elif not written.raw.startswith("[]"):
+            names.append("")
+            message = (
+                f'{written.key} is empty, nested or partly private, so it relieves nothing; write `{CLAUSES}: ["4.2"]`'
+            )
+            problems.append(warning(written.line, CLAUSES, f"{message}, or leave it out for the whole rule"))
+    return tuple(map(NamedClause, dict.fromkeys(names)))
 
 
 def is_for_agents(fields: Iterable[Field], problems: list[Problem]) -> bool:

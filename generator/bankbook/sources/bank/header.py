@@ -11,7 +11,14 @@ from bankbook.model.reviews import REVIEW_FREQUENCY
 from bankbook.sources.bank import keys
 from bankbook.sources.control_ids import as_texts
 from bankbook.sources.path_keys import AFFECTS, PATHS, paths_in
-from bankbook.sources.rule_keys import checks_in, controls_in_fields, flat_controls, is_for_agents
+from bankbook.sources.rule_keys import (
+    checks_in,
+    clauses_in,
+    controls_in_fields,
+    flat_controls,
+    is_for_agents,
+    limits_relief,
+)
 from bankbook.text.cycles import cycle_in_value
 from bankbook.text.dates import DateError, parse_date
 from bankbook.text.words import did_you_mean
@@ -60,6 +67,7 @@ class HeaderReader:
         successors = self._ids("superseded_by")
         if len(successors) > 1:
             self._fail("superseded_by", "superseded_by takes one id; name the one Record that replaces this")
+        is_exception = folder_type is RecordType.EXCEPTION
         return Record(
             id=self._id() or derive_id(self.rules.name, path),
             type=folder_type,
@@ -81,6 +89,7 @@ class HeaderReader:
             paths=paths_in(self.fields.values()),
             controls=as_texts(controls_in_fields(self.fields.values(), self.problems)),
             checks=checks_in(self.fields.values()),
+            clauses=clauses_in(self.fields.values(), self.problems) if is_exception else (),
             for_agents=is_for_agents(self.fields.values(), self.problems),
             owners=self._facets("owners"),
             tags=self._list("tags"),
@@ -88,7 +97,7 @@ class HeaderReader:
             related=self._related(),
             promoted_from=self._text("promoted_from") or None,
             promoted_to=self._text("promoted_to") or None,
-            extra=self._extra(),
+            extra={key: one for key, one in self._extra().items() if not (is_exception and limits_relief(key))},
         )
 
     def _fail(self, key: str, message: str, rule: str = "schema") -> None:

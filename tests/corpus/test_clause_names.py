@@ -1,0 +1,112 @@
+"""A name gives relief from exactly the Clauses that it fits, and never from more."""
+
+import pytest
+
+from bankbook.corpus.clause_names import RuleClauses, nearest_matches, with_clauses_found
+from bankbook.markup.document import parse_document
+from bankbook.model.body import Body
+from bankbook.model.record import NamedClause, Record, RecordType
+
+POLICY = """
+- 4.1 Storage
+- 4.3 Rotation 7
+
+## 4.1 Storage
+
+Keys are **kept** in the owner's
+vault, and never in code.
+
+- Laptops are encrypted.
+
+## 4.3 Rotation
+
+4.3.1 Keys are rotated every 90 days.
+
+(a) Signing keys go first.
+(b) Old keys are destroyed.
+
+4.10 Rotation is logged, as AC-2 says.
+
+Never:
+
+- share a key
+- mail a key
+
+## Backups
+
+Backups are encrypted.
+
+鍵は毎年交換する。
+
+## Examples
+
+Keys are rotated on Fridays.
+"""
+
+
+def rule(text=POLICY, rule_id="RuleAAAAAA"):
+    body = Body(parse_document(text, []).parsed_body().packed_html)
+    return RuleClauses(Record(rule_id, RecordType.POLICY_RULE, "Keys", None, "", "", aliases=("POL-7",)), body, body)
+
+
+def found(name, *rules):
+    exception = Record("x", RecordType.EXCEPTION, "", None, "", "", clauses=(NamedClause(name),))
+    return with_clauses_found(exception, rules or [rule()]).clauses
+
+
+def covered(name):
+    texts = {one.id: " ".join(one.text.split()[:2]) for one in rule().clauses}
+    return [texts[one] for named in found(name) for one in named.ids]
+
+
+STORAGE = ["4.1 Storage", "Keys are", "Laptops are"]
+ROTATED = ["4.3.1 Keys", "Signing keys", "Old keys"]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["4.1", "§4.1", "Section 4.1", "storage", "§ Storage", "4.1 – Storage", "POL-7 §4.1", "Keys, 4.1"], STORAGE),
+        (["4.3.1", "clause 4.3.1.", "rotated every 90 days", "Clause 4.3.1 “Keys are rotated…”"], ROTATED),
+        (["4.3.1(b)", "4.3.1 (b)", "4.3.1.b", "4.3.1b", "OLD KEYS are destroyed"], ["Old keys"]),
+        (["4.10", "“logged”", "Rotation is logged"], ["4.10 Rotation"]),
+        (["“kept in the owner’s vault, and never”", "are *kept* in"], ["Keys are"]),
+        (["Never"], ["Never:", "share a", "mail a"]),
+        (
+            ["Backups", "https://example.org/records/RuleAAAAAA/#backups"],
+            ["Backups", "Backups are", "鍵は毎年交換する。"],
+        ),
+        (["毎年交換"], ["鍵は毎年交換する。"]),
+        (["4.10, 4.3.1(b)", "4.10 and 9.9 & 4.3.1(b)"], ["4.10 Rotation", "Old keys"]),
+        (["", "4", "90", "4-1", "4.1-4.3", "AC-2", "logged", "§ is logged", "are encrypted", "rotated every 9"], []),
+        (["rotated on Fridays", "Examples", "No backups", "Backups, logs and keys are kept", "OtherRule1#backups"], []),
+    ],
+)
+def test_what_a_name_covers(names, expected):
+    assert {name: covered(name) for name in names} == dict.fromkeys(names, expected)
+
+
+def test_a_list_of_contents_leaves_a_heading_its_name():
+    assert covered("4.3") == covered("Rotation") != []
+
+
+def test_an_id_names_a_clause_of_one_rule():
+    [clause_id] = found("4.10")[0].ids
+    both = rule(), rule(rule_id="RuleBBBBBB")
+    assert found(clause_id)[0].words == "Clause 4.10 “Rotation is logged, as AC-2 says.”"
+    assert [named.rule_id for named in found(clause_id, *both)] == [""]
+    for name in (f"RuleBBBBBB#{clause_id}", f"https://example.org/records/RuleBBBBBB/#{clause_id}"):
+        assert [(named.rule_id, named.ids) for named in found(name, *both)] == [("RuleBBBBBB", (clause_id,))]
+
+
+def test_a_typed_number_goes_before_a_place_in_a_list():
+    assert found("2", rule("## 2 Scope\n\nAll.\n\n## Steps\n\n1. Ask.\n2. Wait."))[0].words == "the section “2 Scope”"
+
+
+def test_an_item_is_called_with_its_lead_in():
+    assert found("share a key")[0].words == "the Clause “share a key” under “Never:”"
+
+
+def test_the_nearest_are_those_that_fit_or_else_the_most_alike():
+    assert len(nearest_matches("are encrypted", [rule()])) == 2
+    assert nearest_matches("rotated every 30 days", [rule()])[0].clause.text.startswith("4.3.1")
