@@ -14,13 +14,13 @@ from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import binding, binds, exceptions_in_force, in_scope
+from bankbook.model.scope import binding, binds, exceptions_in_force, in_scope, why_no_relief
 from bankbook.model.standing import in_force, standing
 from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.queries import Query
 from bankbook.outputs.index.reader import BuildReplacedError, Index, UnavailableError
-from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.audience import Audience, limit_of
 from bankbook.outputs.rules.fitting import most_that_fits
 from bankbook.text.words import counted, shorten
 
@@ -200,8 +200,10 @@ class Answers:
         header = queries.header(item, self.index, self.day)
         header["controls"] = answer.controls_met.get(item.id, [])
         snippet = shorten(header["summary"], 300)
-        if header.get("relieves_nothing"):
-            snippet = f"It relieves nothing, since its PolicyRule is not in force. {snippet}"
+        if isinstance(item, Record) and header.get("relieves_nothing"):
+            snippet = f"It relieves nothing, since {why_no_relief(self.index.catalog, item)}. {snippet}"
+        elif isinstance(item, Record):
+            snippet = f"{limit_of(item)} {snippet}".strip()
         if facets is not None:
             header["binds_repo"] = isinstance(item, Record) and binds(item, facets, self.day)
         return shapes.Hit.model_validate(header | {"url": self.index.site.address(item.url), "snippet": snippet})
@@ -216,16 +218,21 @@ class Answers:
         if isinstance(item, Record) and item.type is RecordType.POLICY_RULE:
             granted = exceptions_in_force(self.index.catalog, item, self.day)
             granted = [one for one in granted if reader is None or in_scope(one, reader.facets)]
-            header["exceptions"] = [self._relieving(one, reader) for one in granted[:_MOST_EXCEPTIONS]]
+            header["exceptions"] = [self._relieving(one, item, reader) for one in granted[:_MOST_EXCEPTIONS]]
             if len(granted) > _MOST_EXCEPTIONS:
                 self.notes.append(f"{item.id} has {len(granted):,} Exceptions; fetch it for all of them.")
-        elif isinstance(item, Record) and item.type is RecordType.EXCEPTION and reader:
-            header["relieves_nothing"] = reader.relieves_nothing(item)
+        elif isinstance(item, Record) and item.type is RecordType.EXCEPTION:
+            header["relieves"] = limit_of(item) or None
+            if reader:
+                header["relieves_nothing"] = reader.relieves_nothing(item)
         return shapes.Header.model_validate(header)
 
-    def _relieving(self, exception: Record, reader: Audience | None) -> dict[str, Any]:
+    def _relieving(self, exception: Record, rule: Record, reader: Audience | None) -> dict[str, Any]:
         terms = reader.terms_of(exception) if reader else ""
-        return queries.header(exception, self.index, self.day) | {"terms": terms or None}
+        return queries.header(exception, self.index, self.day) | {
+            "terms": terms or None,
+            "relieves": limit_of(exception, rule) or None,
+        }
 
     def _text(self, item: Record | Memory) -> tuple[str, str]:
         if isinstance(item, Memory):

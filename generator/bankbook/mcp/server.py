@@ -21,6 +21,7 @@ from bankbook.outputs.index.past import index_at
 from bankbook.outputs.index.queries import Query, from_one_build
 from bankbook.outputs.index.reader import Index, IndexProvider
 from bankbook.outputs.rules.briefing import briefing
+from bankbook.outputs.rules.picking import Task
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.system import clock
 from bankbook.system.git import Checkout
@@ -29,8 +30,9 @@ from bankbook.version import __version__
 
 Result = TypeVar("Result")
 _INSTRUCTIONS = (
-    "The organisation's decisions, policies and exceptions. Before changing code, call applies with your task and the "
-    "files' paths. Only a Record whose standing is in_force binds, and an Exception relieves only its own Facets. "
+    "The organisation's decisions, policies and exceptions. Before changing code, call applies with your task, its "
+    "topics and the files' paths. Only a Record whose standing is in_force binds, and an Exception relieves only its "
+    "own Facets, and only the Clauses that it names, if any. "
     "Memories never bind. Search or query first, then fetch or read the few that matter. Cite ids. Finding nothing is "
     "not permission."
 )
@@ -110,6 +112,14 @@ def _add_tools(server: MCPServer, answerer: _Answerer, own: Checkout) -> None:
     @tool
     def applies(
         task: Annotated[str, Field(description="What you are about to do, in a sentence or two.")] = "",
+        topics: Annotated[
+            list[str] | None,
+            _ONE_OR_MORE,
+            Field(
+                description="Always give 5 to 8: words that a company policy about this work would use. Think of the "
+                "risks and duties that the task touches, not of its own words."
+            ),
+        ] = None,
         paths: Annotated[
             list[str] | None, _ONE_OR_MORE, Field(description="Files or folders that you will change.")
         ] = None,
@@ -119,16 +129,14 @@ def _add_tools(server: MCPServer, answerer: _Answerer, own: Checkout) -> None:
         offset: Offset = 0,
         at: At = None,
     ) -> shapes.AppliesReply:
-        """Call this before changing code. With a task or paths: the few rules that matter, with their requirements
-        and your Exceptions, then the other rules by title. With neither: all that binds. The repo defaults to the one
-        that the server was started in."""
+        """Call this before changing code, with task, topics and paths. It gives the Clauses that matter, by Record,
+        with your Exceptions. With none of those: all that binds. The repo defaults to the server's own."""
 
         def question(answers: Answers) -> shapes.AppliesReply:
             audience = answers.audience(repo or (None if facets else own.repo), facets or ())
-            if not (task.strip() or paths):
-                return answers.applies(audience, offset)
-            return task_reply(
-                audience, task, from_the_root(paths or (), own.root, audience.repo, answers.notes), offset
+            asked = Task(task, topics or (), from_the_root(paths or (), own.root, audience.repo, answers.notes))
+            return (
+                task_reply(audience, asked, offset) if asked.has_words or paths else answers.applies(audience, offset)
             )
 
         return answerer.ask(question, as_of, at)

@@ -24,6 +24,10 @@ def _terms() -> Any:
     return _optional("From applies, what an Exception allows. All else in its rule still binds.")
 
 
+def _relieves() -> Any:
+    return _optional("If it is limited to some Clauses, which.")
+
+
 class Reply(BaseModel):
     as_of: str = Field(description="The day on which standing was judged.")
     notes: list[str] = Field(description="Caveats about this answer. Pass them on.")
@@ -57,6 +61,7 @@ class Relieving(BaseModel):
     title: str
     applies_to: list[str]
     effective_to: str | None
+    relieves: str | None = _relieves()
     paths: list[str] = _if_any("Globs of the files that it is meant for.")
     terms: str | None = _terms()
 
@@ -88,8 +93,10 @@ class Header(BaseModel):
     for_agents: bool | None = _optional("False if it binds, but is not about an agent's work.")
     exceptions: list[Relieving] | None = _optional("A PolicyRule's Exceptions in force; from applies, only yours.")
     policy_rules: list[RuleStanding] | None = _optional("The rules that an Exception departs from.")
+    clauses: list[str] = _if_any("The ids of the Clauses that an Exception relieves. None means the whole rule.")
+    relieves: str | None = _relieves()
     relieves_nothing: bool | None = _optional(
-        "True for an Exception whose rule is not in force; from applies, or does not bind you."
+        "True for an Exception whose rule is not in force, or whose Clause is gone; from applies, or does not bind you."
     )
     kind: str | None = _optional("A Memory's kind.")
     project: str | None = _optional("A Memory's project.")
@@ -104,6 +111,7 @@ class OwnException(BaseModel):
     id: str
     title: str
     effective_to: str | None
+    relieves: str | None = _relieves()
     paths: list[str] = _if_any("Globs of the files that it is meant for.")
     summary: str | None = _optional("Its own summary.")
     terms: str | None = _terms()
@@ -117,8 +125,8 @@ class Picked(BaseModel):
     aliases: list[str] = _aliases()
     why: str = Field(description="Why it was picked.")
     summary: str | None = _optional("Left out where it only repeats the opening of the text.")
-    requirements: list[str] = Field(description="In the author's words. The whole text binds.")
-    more_requirements: int | None = _optional("How many more the full text has; fetch gives it.")
+    requirements: list[str] = Field(description="Its best Clauses, after their headings and lead-ins. All of it binds.")
+    more_requirements: int | None = _optional("How many more Clauses the full text has; fetch gives it.")
     effective_to: str | None = Field(description="Its last day, if it has one.")
     exceptions: list[OwnException] = Field(description="Those that relieve you of it.")
     more_exceptions: int | None = _optional("How many more relieve you; applies without a task gives them.")

@@ -1,62 +1,62 @@
-"""The reply of `applies` to a task or to paths: a few Records in full, and the names of the other rules."""
+"""The reply of `applies` to a task or to paths: the Clauses that matter, by Record, and the names of other rules."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from bankbook.mcp import shapes
 from bankbook.mcp.sizes import fitting_notes, size_as_json, trimmed, trimmed_shape
 from bankbook.model.record import Record
 from bankbook.model.scope import binds
-from bankbook.outputs.rules.audience import Audience
-from bankbook.outputs.rules.fitting import most_that_fits, within
-from bankbook.outputs.rules.picking import FEW, Pick, Picks, pick
+from bankbook.outputs.rules.audience import Audience, limit_of
+from bankbook.outputs.rules.fitting import most_that_fits, shares_that_fit
+from bankbook.outputs.rules.picking import Picks, Task, pick
+from bankbook.outputs.rules.quoting import Quoter
 from bankbook.text.words import shorten
 
 TASK_REPLY_CHARACTERS = 8_000  # past 8 KB, Copilot in VS Code puts a reply in a file
 _ROOM = TASK_REPLY_CHARACTERS - 200  # a client may escape quotes and dashes
 _MOST_EXCEPTIONS = 10
 _ONE_PICK_ROOM, _NOTES_ROOM, _FACETS_ROOM = 2_500, 1_400, 600
-_BARE_PICKS_ROOM = 5_000  # for the reply without any requirement or other rule
-_KEPT_FOR_REQUIREMENTS = 2_000  # however many other rules there are to name
+_NAMES_ROOM = 600  # that is kept for other_rules. They get more only if the Clauses leave it
 _LONGEST_TITLE, _LONGEST_SUMMARY = 150, 250
-_HOW_TO_READ = "Picked by words and paths, so check other_rules too: they bind. Fetch a Record for its whole text."
+_HOW_TO_READ = "These are the Clauses that match best. Each Record's whole text binds, and so do other_rules."
 _NOTHING_PICKED = "No Record matched, which is not permission. Check other_rules, or ask without a task or paths."
 _TRIED = "already_tried lists what was rejected or replaced. It does not bind."
 
 
-def task_reply(audience: Audience, task: str, paths: Sequence[str], offset: int) -> shapes.AppliesReply:
+def task_reply(audience: Audience, task: Task, offset: int) -> shapes.AppliesReply:
     """Gives the relevant Records from `offset` on, within TASK_REPLY_CHARACTERS."""
-    picks = pick(audience, task, paths)
-    page = picks.relevant[offset : offset + FEW]
-    draft = _Draft(audience, picks, page, offset)
-    count = most_that_fits(len(page), lambda count: size_as_json(draft.reply(count, 0, 0)) <= _BARE_PICKS_ROOM) or 1
+    picks = pick(audience, task)
+    draft = _Draft(audience, picks, offset)
+    most_names = min(len(picks.rules), _ROOM // 30)
+    least_names = most_that_fits(most_names, lambda count: size_as_json(draft.names(count, ())) <= _NAMES_ROOM)
 
-    def fits(room: int, names: int) -> bool:
-        return size_as_json(draft.reply(count, room, names)) <= _ROOM
+    def fits(shares: Sequence[int], names: int = least_names) -> bool:
+        return size_as_json(draft.reply(shares, names)) <= _ROOM
 
-    # Names come before all but the first requirements, since the caller can fetch any rule that it has heard of.
-    least_room = most_that_fits(_KEPT_FOR_REQUIREMENTS // count, lambda room: fits(room, 0))
-    names = most_that_fits(min(len(picks.rules), _ROOM // 20), lambda names: fits(least_room, names))
-    room = most_that_fits(_ROOM, lambda room: room <= least_room or fits(room, names))
-    return draft.reply(count, room, names)
+    page = picks.relevant[offset:]
+    shares = shares_that_fit(page, _ROOM, fits) or [0] * len(page[:1])
+    return draft.reply(shares, most_that_fits(most_names, lambda names: fits(shares, names)))
 
 
 class _Draft:
     """Writes the reply at any size, so that the fullest that fits can be found."""
 
-    def __init__(self, audience: Audience, picks: Picks, page: Sequence[Pick], offset: int) -> None:
+    def __init__(self, audience: Audience, picks: Picks, offset: int) -> None:
         self._audience, self._picks, self._offset = audience, picks, offset
-        self._requirements = {one.record.id: audience.requirements_of(one.record) for one in page}
-        self._bare = [trimmed_shape(self._picked(one), _ONE_PICK_ROOM, audience.notes) for one in page]
+        self._page = picks.relevant[offset:]
+        self._bare = cache(self._without_clauses)
+        self._quoter = cache(lambda place: Quoter(audience, self._page[place].record, picks.task_terms))
+        self._picked = cache(self._with_clauses)
 
-    def reply(self, count: int, room: int, names: int) -> shapes.AppliesReply:
-        """The reply with `count` picks, each with `room` for its requirements, and `names` other rules."""
+    def reply(self, shares: Sequence[int], names: int) -> shapes.AppliesReply:
+        """The reply with so many Clauses from each of the first Records, and `names` other rules."""
         audience, picks = self._audience, self._picks
-        records = [self._with_requirements(one, room) for one in self._bare[:count]]
-        shown = {one.id for one in records}
-        other_rules = [rule for rule in picks.rules if rule.id not in shown]
+        records = [self._picked(place, share) for place, share in enumerate(shares)]
+        other_rules = self.names(names, [one.id for one in records])
         end = self._offset + len(records)
         notes = [*audience.notes, _TRIED if picks.tried else "", _HOW_TO_READ if picks.relevant else _NOTHING_PICKED]
-        if unnamed := len(other_rules[names:]):
+        if unnamed := len(picks.rules) - len(other_rules) - sum(one.type == "PolicyRule" for one in records):
             notes.append(f"{unnamed:,} more PolicyRules bind; applies without a task or paths lists all.")
         return shapes.AppliesReply(
             as_of=str(audience.day),
@@ -65,51 +65,52 @@ class _Draft:
             next_offset=end if end < len(picks.relevant) else None,
             records=records,
             already_tried=list(map(self._tried, picks.tried)),
-            other_rules=[shapes.Named(id=rule.id, title=_title(rule)) for rule in other_rules[:names]],
-            others=len(audience.binding) - len(records) - len(other_rules[:names]),
+            other_rules=[shapes.Named(**one) for one in other_rules],
+            others=len(audience.binding) - len(records) - len(other_rules),
             repo=audience.asked_repo and shorten(audience.asked_repo, _LONGEST_TITLE),
             facets=trimmed(sorted(audience.facets), _FACETS_ROOM),
             unknown_status=audience.unknown_count,
         )
 
-    def _picked(self, picked: Pick) -> shapes.Picked:
-        record = picked.record
+    def names(self, count: int, shown: Sequence[str]) -> list[dict[str, str]]:
+        """The ids and titles of the likeliest PolicyRules, but for those that are shown."""
+        rules = [rule for rule in self._picks.rules[: count + len(shown)] if rule.id not in shown]
+        return [{"id": rule.id, "title": _title(rule)} for rule in rules[:count]]
+
+    def _without_clauses(self, place: int) -> shapes.Picked:
+        record, _, ranked, why = self._page[place]
         granted = self._audience.exceptions_to(record)
         exceptions = [
             shapes.OwnException(
                 id=one.id,
                 title=_title(one),
                 effective_to=_last_day(one),
+                relieves=limit_of(one, record) or None,
                 paths=list(one.paths),
                 summary=_summary(one),
                 terms=self._audience.terms_of(one) or None,
             )
             for one in granted[:_MOST_EXCEPTIONS]
         ]
-        return shapes.Picked(
+        picked = shapes.Picked(
             id=record.id,
             type=record.type,
             title=_title(record),
             standing="in_force",
             aliases=list(record.aliases[:2]),
-            why=picked.why,
-            summary=_summary(record),
+            why=why,
+            summary=_summary(record) if self._audience.needs_summary(record, has_clauses=bool(ranked)) else None,
             requirements=[],
             effective_to=_last_day(record),
             exceptions=exceptions,
             url=self._audience.index.site.address(record.url),
         )
+        picked = trimmed_shape(picked, _ONE_PICK_ROOM, self._audience.notes)
+        return picked.model_copy(update={"more_exceptions": len(granted) - len(picked.exceptions) or None})
 
-    def _with_requirements(self, bare: shapes.Picked, room: int) -> shapes.Picked:
-        record, every = self._audience.index.catalog.by_id[bare.id], self._requirements[bare.id]
-        given = within(record, every, room, self._picks.task_terms)
-        changes = {
-            "requirements": given,
-            "more_requirements": len(every) - len(given) or None,
-            "more_exceptions": len(self._audience.exceptions_to(record)) - len(bare.exceptions) or None,
-            "summary": bare.summary if self._audience.needs_summary(record, given) else None,
-        }
-        return bare.model_copy(update=changes)
+    def _with_clauses(self, place: int, count: int) -> shapes.Picked:
+        lines, more = self._quoter(place).quote(clause for _, clause in self._page[place].ranked[:count])
+        return self._bare(place).model_copy(update={"requirements": lines, "more_requirements": more or None})
 
     def _tried(self, record: Record) -> shapes.Tried:
         end = self._audience.index.catalog.chain_end(record)

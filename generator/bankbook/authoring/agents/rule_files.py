@@ -18,6 +18,7 @@ from bankbook.model.finding import BankbookError
 from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.listing import Room, listing
+from bankbook.outputs.rules.ranking import offers_for_code
 from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, shown, write_atomically
 from bankbook.text.globs import Globs, flawed_globs
@@ -69,7 +70,7 @@ class RuleFiles:
         self.shown_as: dict[Path, str] = {}  # our own text in each wanted file
         self.notes: list[str] = []
         self._audience, self._root = audience, root
-        self._records = sorted(audience.rules_for_agents, key=self._priority)
+        self._records = audience.rules_for_agents
         has_agents_file = AGENTS in readers or "claude" in readers  # Claude Code imports it
         if has_agents_file:
             self._add_section(agents_file)
@@ -85,10 +86,6 @@ class RuleFiles:
         if ignored := git.ask(root, "check-ignore", "--", *(str(path.absolute()) for path in self.wanted)):
             advice = "--check will fail in a fresh clone; change .gitignore, or choose other readers with --for"
             self.notes.append(f"git ignores {counted(len(ignored.splitlines()), 'file')} of these, so {advice}.")
-
-    def _priority(self, record: Record) -> tuple[int, bool, bool]:
-        """The order in which Records get room: by type; those with an Exception here first; org-wide last."""
-        return list(RecordType).index(record.type), not self._audience.exceptions_to(record), not record.applies_to
 
     def _add_section(self, path: Path) -> None:
         file = InstructionFile(path)
@@ -151,16 +148,20 @@ class RuleFiles:
         if records is self._records:
             for caveat in filter(None, (self._audience.left_out_note, self._audience.index.catalog.unread_note)):
                 opening += [caveat, ""]
-        listed = listing(self._audience, records, room.less([*opening, *_CLOSING_ROOM]))
-        if listed.left_out:
-            self.notes.append(f"{shown(path)} has no room for {_named(listed.left_out)}.")
+        listed = listing(
+            self._audience, offers_for_code(self._audience, records), room.less([*opening, *_CLOSING_ROOM])
+        )
+        listed_ids = {record.id for record in listed.listed}
+        left_out = [record for record in records if record.id not in listed_ids]
+        if left_out:
+            self.notes.append(f"{shown(path)} has no room for {_named(left_out)}.")
         if listed.cut_short:
             self.notes.append(f"{shown(path)} has room for only part of {_named(listed.cut_short)}.")
-        if not listed.left_out:
+        if not left_out:
             other = "other " if self._audience.left_out_note else ""
             return [*opening, *(listed.lines or [f"No {other}Record is in force for it."])]
-        ids = first_few((as_code(one.id) for one in listed.left_out), _MOST_NAMED)
-        closing = f"No room here for {_by_type(listed.left_out)}, which also bind; `applies` gives them: {ids}."
+        ids = first_few((as_code(one.id) for one in left_out), _MOST_NAMED)
+        closing = f"No room here for {_by_type(left_out)}, which also bind; `applies` gives them: {ids}."
         return [*opening, *listed.lines, "", closing]
 
     def _want(self, path: Path, data: bytes, own_text: str) -> None:

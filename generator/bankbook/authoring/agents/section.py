@@ -26,7 +26,8 @@ def pointer(site_url: str | None, repo: str | None) -> list[str]:
         "",
         f"The organisation's Records are on the MCP server `bankbook`{portal}.",
         "",
-        f"- Before designing or changing anything, call `applies`{with_repo}. Give it your `task` and the `paths`.",
+        f"- Before designing or changing anything, call `applies`{with_repo}. Give it your `task`, the `paths`, and "
+        "5 to 8 `topics`: words that a policy about this work would use, for the risks and duties that it touches.",
         "- Only a Record whose standing is `in_force` binds. Memories never bind.",
         "- An Exception relieves only its own Facets.",
         "- Use `search`, then `fetch`, for the reasons behind a rule, and cite the Record's id.",

@@ -4,6 +4,7 @@ import datetime as dt
 import json
 import os
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,8 +19,10 @@ from bankbook.model.finding import UsageError
 from bankbook.model.record import Record
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index.reader import Index
-from bankbook.outputs.rules.audience import Audience, meant_for
-from bankbook.outputs.rules.picking import Picks, pick
+from bankbook.outputs.rules.audience import Audience, limit_of, meant_for
+from bankbook.outputs.rules.fitting import shares_that_fit, size_of
+from bankbook.outputs.rules.picking import Picks, Task, pick
+from bankbook.outputs.rules.quoting import Quoter
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.outputs.rules.summary import summary
 from bankbook.system.git import Checkout, checkout_around, repository_root
@@ -32,6 +35,10 @@ def applies(
     repo: options.OwnRepo = None,
     facets: options.Facets = None,
     task: Annotated[str, typer.Option(metavar="TEXT", help="What you are about to do.")] = "",
+    topics: Annotated[
+        list[str] | None,
+        typer.Option("--topic", metavar="WORDS", help="A risk or duty that the task touches. Give 5 to 8."),
+    ] = None,
     paths: Annotated[
         list[str] | None, typer.Option("--path", metavar="P", help="A file or folder to change. May be repeated.")
     ] = None,
@@ -49,28 +56,30 @@ def applies(
 
     Without a task or files, it lists all that binds the repo. It exits 0 whatever it finds.
 
-    Example: bankbook applies --task "cache the timetable in Redis" --path src/timetable.py
+    Example: bankbook applies --task "cache users in Redis" --topic "personal data" --topic retention --path src/a.py
     """
     own = Checkout(None, repository_root(Path.cwd())) if facets and not repo else checkout_around(Path.cwd(), repo)
     if changed is not None and not own.root:
         raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
     given = [_from_here(path) if own.root else path for path in paths or ()]
     changed_files = changed_since(own.root, changed) if own.root and changed is not None else []
-    is_narrow = bool(task.strip() or given or changed is not None)  # or else it asks for all that binds
+    has_words = Task(task, topics or ()).has_words
+    is_narrow = bool(has_words or given or changed is not None)  # or else it asks for all that binds
 
     def question(index: Index, day: dt.date, caveats: list[str]) -> None:
         """JSON and Markdown hold their caveats, and for text they go to stderr."""
         answers = Answers(index, day, list(map(for_tools, caveats)) if output == "json" else caveats)
         audience = answers.audience(own.repo, facets or ())
         files = list(dict.fromkeys([*from_the_root(given, own.root, audience.repo, answers.notes), *changed_files]))
+        asked = Task(task, topics or (), files)
         if output == "json":
-            reply = task_reply(audience, task, files, offset) if is_narrow else answers.applies(audience, offset)
+            reply = task_reply(audience, asked, offset) if is_narrow else answers.applies(audience, offset)
             print(json.dumps(reply.model_dump(mode="json"), ensure_ascii=False))
             return
-        picks = pick(audience, task, files) if is_narrow else None
+        picks = pick(audience, asked) if is_narrow else None
         if output == "markdown":
             about = counted(len(given), "path") if changed is None else counted(len(files), "changed file")
-            print(summary(audience, picks, "this task" if task.strip() else about), end="")
+            print(summary(audience, picks, "this task" if has_words else about), end="")
             return
         lines = list(_for_a_task(audience, picks) if picks else _everything(audience))
         lines += _ending_soon(audience, audience.for_agents if picks else audience.binding)
@@ -94,22 +103,36 @@ def _everything(audience: Audience) -> Iterator[str]:
 
 
 def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
-    for record, why, _ in picks.shown_in_full:
-        yield from (_named(record), f"  Why: {why}", f"  Link: {audience.index.site.address(record.url)}")
-        requirements = audience.requirements_of(record)
-        if audience.needs_summary(record, requirements):
-            yield f"  Summary: {record.summary}"
-        yield from (f"  - {requirement}" for requirement in requirements)
-        yield from (*_exceptions(audience, record), "")
+    offers = picks.with_every_sure_one
+    quoter = cache(lambda place: Quoter(audience, offers[place].record, picks.task_terms))
+
+    @cache
+    def entry(place: int, count: int) -> str:
+        record, _, ranked, why = offers[place]
+        lines = [_named(record), f"  Why: {why}", f"  Link: {audience.index.site.address(record.url)}"]
+        if audience.needs_summary(record, has_clauses=bool(ranked)):
+            lines.append(f"  Summary: {record.summary}")
+        quoted, more = quoter(place).quote(clause for _, clause in ranked[:count])
+        lines += (f"  - {line}" for line in quoted)
+        if more:
+            lines.append(f"  And {counted(more, 'more Clause')}; `bankbook show` gives the whole text.")
+        return "\n".join([*lines, *_exceptions(audience, record), ""])
+
+    def entries(shares: list[int]) -> list[str]:
+        return [entry(place, share) for place, share in enumerate(shares)]
+
+    shares = shares_that_fit(offers, picks.room, lambda shares: sum(map(size_of, entries(shares))) <= picks.room)
+    shown = {one.record.id for one in offers[: len(shares)]}
+    yield from entries(shares)
     if not picks.relevant:
         yield from ("No Record matched, which is not permission.", "")
     if picks.tried:
         yield "Already tried, and not binding:"
         yield from (*(f"  {one.id}  {one.title} ({one.status})" for one in picks.tried), "")
-    if others := picks.other_rules:
+    if others := [rule for rule in picks.rules if rule.id not in shown]:
         yield "Other PolicyRules that bind:"
         yield from (f"  {rule.id}  {rule.title}" for rule in others)
-    if rest := len(audience.binding) - len(picks.shown_in_full) - len(others):
+    if rest := len(audience.binding) - len(shown) - len(others):
         yield f"Also binding: {counted(rest, 'more Record')}. Without a task or paths, all are listed."
 
 
@@ -121,6 +144,8 @@ def _ending_soon(audience: Audience, among: list[Record]) -> Iterator[str]:
 def _exceptions(audience: Audience, record: Record) -> Iterator[str]:
     for exception in audience.exceptions_to(record):
         yield f"  Relieved here by {_named(exception)}{meant_for(exception)}"
+        if limit := limit_of(exception, record):
+            yield f"    {limit}"
         if terms := audience.terms_of(exception):
             yield f"    Terms: {terms}"
 

@@ -60,6 +60,7 @@ class Index:
     history: Callable[[HistoryRequest], History] = _no_history
     stored_clause_ids: Callable[[], list[list[str]]] | None = None  # a site lists them, to spare loading every body
     earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
+    duties: dict[str, Any] = field(default_factory=dict)  # by id, those that `Audience` has worked out
     latest_past: "tuple[dt.date, History, Index] | None" = None  # the last day that was asked for, with its index
     # Only the index of a past day has these: its caveats, and what finds a Record by a name that it got later.
     past_notes: list[str] = field(default_factory=list)

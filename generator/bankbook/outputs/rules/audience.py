@@ -4,15 +4,19 @@ import datetime as dt
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bankbook.model.clauses import Clause
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import binding, binds, relief, unknown_in_scope
+from bankbook.model.scope import Relief, binding, binds, extent_of, relief, rules_relieved, unknown_in_scope
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import Index, UnavailableError
 from bankbook.text.exception_terms import terms_of
 from bankbook.text.words import counted, first_few, shorten
+
+if TYPE_CHECKING:
+    from bankbook.outputs.rules.duties import Duty
 
 
 @dataclass
@@ -64,6 +68,8 @@ class Audience:
             # An Exception goes with its rule, or an agent would be told of a rule that it is relieved of.
             return any(rule.for_agents for rule in rules) if rules else record.for_agents
 
+        if all(record.for_agents for record in self.index.catalog.records):
+            return self.binding
         return list(filter(is_given, self.binding))
 
     @property
@@ -82,9 +88,13 @@ class Audience:
         """How many Records might bind them, if their status were known."""
         return unknown_in_scope(self.index.catalog, self.facets, self.day)
 
+    def relief_from(self, record: Record) -> Relief:
+        """A rule's Exceptions in force, as they see them."""
+        return relief(self.index.catalog, record, self.facets, self.day)
+
     def exceptions_to(self, record: Record) -> list[Record]:
-        """The Exceptions that relieve them of a rule, the longest lasting first."""
-        granted = relief(self.index.catalog, record, self.facets, self.day).yours
+        """The Exceptions that relieve them of a rule or of some of its Clauses, the longest lasting first."""
+        granted = self.relief_from(record).yours
         return sorted(granted, key=lambda one: one.effective_to or dt.date.max, reverse=True)
 
     def exceptions_ending_soon(self, among: Sequence[Record]) -> list[Record]:
@@ -97,23 +107,26 @@ class Audience:
         return sorted(ending, key=lambda one: one.effective_to or dt.date.max)
 
     def relieves_nothing(self, record: Record) -> bool:
-        """Whether a Record is an Exception that relieves them of nothing, since none of its rules binds them."""
+        """Whether a Record is an Exception that relieves them of nothing in any rule that binds them."""
         if record.type is not RecordType.EXCEPTION:
             return False
-        return not any(binds(rule, self.facets, self.day) for rule in self.index.catalog.rules_of(record))
+        return not any(binds(rule, self.facets, self.day) for rule in rules_relieved(self.index.catalog, record))
 
-    def needs_summary(self, record: Record, requirements: Sequence[str]) -> bool:
-        """Whether to give a Record's summary beside these requirements.
+    def needs_summary(self, record: Record, *, has_clauses: bool) -> bool:
+        """Whether to give a Record's summary beside its Clauses.
 
         In a Bank, its author wrote it. A document's is only taken from its text, and so would repeat them.
         """
-        return bool(record.summary) and (self.index.catalog.traits_of(record).is_strict or not requirements)
+        return bool(record.summary) and (self.index.catalog.traits_of(record).is_strict or not has_clauses)
 
-    def requirements_of(self, record: Record) -> list[str]:
-        """What a Record asks, or nothing, with a note, if its text can't be loaded."""
-        from bankbook.outputs.rules.wording import requirements_of  # slow to import, and a server should start quickly
+    def duties_of(self, record: Record) -> "Sequence[Duty]":
+        """What a Record asks; or nothing, with a note, if its text can't be loaded."""
+        from bankbook.outputs.rules.duties import duties_in  # slow to import, and a server should start quickly
 
-        return requirements_of(record, self._clauses_of(record))
+        known: dict[str, Sequence[Duty]] = self.index.duties
+        if record.id not in known and (clauses := self._clauses_of(record)):
+            known[record.id] = duties_in(record, clauses)
+        return known.get(record.id, ())
 
     def terms_of(self, exception: Record) -> str:
         """What an Exception allows and on which conditions, on one line. It says so if it is cut short.
@@ -136,3 +149,9 @@ def meant_for(exception: Record) -> str:
     """Words to follow an Exception's name if it has `paths`, so that nobody takes it as permission for every file."""
     globs = first_few((shorten(glob, 80) for glob in exception.paths), 5)
     return f", meant for the paths {globs}" if globs else ""
+
+
+def limit_of(exception: Record, rule: Record | None = None) -> str:
+    """A sentence that says what a limited Exception covers. Nothing if it is for the whole rule."""
+    extent = extent_of(exception, rule)
+    return f"Only from {extent}; every other Clause still binds." if extent else ""

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from bankbook.model.record import Record, RecordType
-from bankbook.outputs.rules.audience import Audience, meant_for
+from bankbook.model.scope import why_no_relief
+from bankbook.outputs.rules.audience import Audience, limit_of, meant_for
 from bankbook.outputs.rules.fitting import most_that_fits, size_of
 from bankbook.text.words import counted, shorten
 
 _ADVICE = (
-    "Before changing code, call the bankbook tool `applies` with your task and the files' paths. Fetch a Record before "
+    "Before changing code, call the bankbook tool `applies` with your `task`, the files' `paths` and 5 to 8 `topics`: "
+    "words that a policy about this work would use, for the risks and duties that it touches. Fetch a Record before "
     "relying on its details, and cite its id. If your work would break one, say so first."
 )
 _LONGEST_TITLE, _LONGEST_SUMMARY, _LONGEST_NOTE = 150, 400, 400
@@ -29,11 +31,12 @@ def briefing(audience: Audience, room: int) -> str:
 
     def entry(record: Record, has_summary: bool) -> Iterator[str]:
         summary = f" {shorten(record.summary, _LONGEST_SUMMARY)}" if has_summary and record.summary else ""
-        idle = " It relieves nothing: its PolicyRule does not bind here." if audience.relieves_nothing(record) else ""
+        why_idle = why_no_relief(audience.index.catalog, record, "its PolicyRule does not bind here")
+        idle = f" It relieves nothing: {why_idle}." if audience.relieves_nothing(record) else ""
         yield f"- {_named(record)}.{summary}{_ending(record)}{idle}"
         granted = audience.exceptions_to(record)
         for one in granted[:_MOST_EXCEPTIONS]:
-            line = f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)}"
+            line = f"  - Relieved here by {_named(one)}{meant_for(one)}.{_ending(one)} {limit_of(one, record)}".rstrip()
             terms = audience.terms_of(one)
             yield f"{line} Terms: {terms}" if terms else line
         if more := len(granted[_MOST_EXCEPTIONS:]):

@@ -1,11 +1,16 @@
-"""Fits rules into the room that a client gives them. A requirement is given whole or not at all."""
+"""Fits rules into the room that a client gives them."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence, Set
+from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import accumulate, takewhile
+from typing import TYPE_CHECKING
 
-from bankbook.model.record import Record, RecordType
-from bankbook.outputs.rules.task_words import terms_in
+if TYPE_CHECKING:
+    from bankbook.outputs.rules.ranking import Offer
+
+_LEAST_FOR_A_CLAUSE = 20  # bytes
+_OF_A_NEW_RECORD = 0.8  # its name and link take room that another Clause could have had
 
 
 def size_of(text: str) -> int:
@@ -24,17 +29,25 @@ def first_within(texts: Sequence[str], room: int) -> list[str]:
     return list(texts[: len(list(totals))])
 
 
-def within(record: Record, requirements: Sequence[str], room: int, task_terms: Set[str] = frozenset()) -> list[str]:
-    """Those of a Record's requirements that have room, in their own order. Any that share a task's terms get it first.
+def shares_that_fit(offers: Sequence["Offer"], room: int, fits: Callable[[list[int]], bool]) -> list[int]:
+    """Shares out a room, the worthiest Clauses first. Gives how many each of the first Records gets.
 
-    A Decision is only cut at its end, since a paragraph from its middle may describe an option that it turned down.
+    Records are taken in their own order, so that the rest can follow on another page. `fits` judges a sharing.
     """
-    first = first_within(requirements, room)
-    if record.type is RecordType.DECISION or len(first) == len(requirements):
-        return first
-    kept = set()
-    for text in sorted(requirements, key=lambda one: -len(task_terms & terms_in(one)) if task_terms else 0):
-        if size_of(text) <= room:
-            kept.add(text)
-            room -= size_of(text)
-    return [text for text in requirements if text in kept]
+    turns = _turns(offers, room)
+
+    def shares(count: int) -> list[int]:
+        return list(Counter(turns[:count]).values())
+
+    return shares(most_that_fits(len(turns), lambda count: fits(shares(count))))
+
+
+def _turns(offers: Sequence["Offer"], room: int) -> list[int]:
+    """For each Clause, in order of worth, the place of its Record. There are no more than could ever fit."""
+    turns = []
+    first = 0.0
+    for place, offer in reversed(list(enumerate(offers))):
+        first = max(first, offer.worth * _OF_A_NEW_RECORD)
+        turns.append((-first, 0, place))
+        turns += [(-min(worth, first), 1, place) for worth, _ in offer.ranked[1:]]
+    return [place for _, _, place in sorted(turns)[: room // _LEAST_FOR_A_CLAUSE]]

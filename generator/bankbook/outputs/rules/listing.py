@@ -5,21 +5,22 @@ It holds no day and no commit, so it changes only when the Records do.
 
 import datetime as dt
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence, Set
+from functools import cache
 from typing import NamedTuple
 
-from bankbook.model.record import Record, RecordType
-from bankbook.outputs.rules.audience import Audience
-from bankbook.outputs.rules.fitting import first_within, most_that_fits, size_of, within
+from bankbook.model.record import Record
+from bankbook.outputs.rules.audience import Audience, limit_of
+from bankbook.outputs.rules.fitting import first_within, shares_that_fit, size_of
+from bankbook.outputs.rules.quoting import Quoter
+from bankbook.outputs.rules.ranking import Offer
 from bankbook.text.globs import Globs
 from bankbook.text.inline_markdown import as_code, as_link, as_text
 from bankbook.text.words import counted, first_few, shorten
 
-_LEAST_FOR_A_RULE = 400  # bytes of requirements. With less, listing one more rule tells an agent too little
-_LEAST_FOR_EXCEPTIONS = 2_000
+_EXCEPTIONS_ROOM = 2_000  # for each rule
 _LONGEST_TITLE = 200
 _MOST_GLOBS = 10
-_MOST_MISSES = 10  # a smaller entry may still fit after a large one, but each try may fetch a text from a site
 
 
 class Room(NamedTuple):
@@ -41,21 +42,24 @@ class Listing(NamedTuple):
     """A list's lines, and what had no room in it."""
 
     lines: list[str]
-    left_out: list[Record]
-    cut_short: list[Record]  # listed, but without all their requirements or Exceptions
+    listed: list[Record]
+    cut_short: list[Record]  # listed, but without all their Clauses or Exceptions
 
 
-def listing(audience: Audience, records: Sequence[Record], room: Room, reasons: Mapping[str, str] = {}) -> Listing:
-    """Lists Records. PolicyRules get room first, and share it equally; other Records get what is left."""
-    rules = (_Entry(one, audience, reasons) for one in records if one.type is RecordType.POLICY_RULE)
-    others = (_Entry(one, audience, reasons) for one in records if one.type is not RecordType.POLICY_RULE)
-    rooms = _fitted(rules, room, _LEAST_FOR_A_RULE)
-    rooms |= _fitted(others, room.less(_lines(rooms)), 0)
-    lines = _lines(rooms, line_each=True)
-    listed = {entry.record.id for entry in rooms}
-    left_out = [record for record in records if record.id not in listed]
-    cut_short = [entry.record for entry, its_room in rooms.items() if entry.is_cut_short(its_room)]
-    return Listing(lines if room.holds(lines) else _lines(rooms), left_out, cut_short)
+def listing(audience: Audience, offers: Sequence[Offer], room: Room, task_terms: Set[str] = frozenset()) -> Listing:
+    """Lists the first Records, with the worthiest of their Clauses that have room."""
+    entry = cache(lambda place: _Entry(offers[place], audience, task_terms))
+
+    def lines_of(shares: Sequence[int], *, line_each: bool = False) -> list[str]:
+        return [line for place, share in enumerate(shares) for line in entry(place).lines(share, line_each=line_each)]
+
+    shares = shares_that_fit(offers, room.size, lambda shares: room.holds(lines_of(shares)))
+    lines = lines_of(shares, line_each=True)
+    return Listing(
+        lines if room.holds(lines) else lines_of(shares),
+        [offer.record for offer in offers[: len(shares)]],
+        [offers[place].record for place, share in enumerate(shares) if entry(place).is_cut_short(share)],
+    )
 
 
 def named(record: Record, audience: Audience) -> str:
@@ -68,59 +72,39 @@ def named(record: Record, audience: Audience) -> str:
 
 
 class _Entry:
-    """One Record's lines at any size. A `room` is for its requirements, and as much again is for its Exceptions."""
+    """One Record's lines, with any number of its Clauses."""
 
-    def __init__(self, record: Record, audience: Audience, reasons: Mapping[str, str]) -> None:
-        self.record = record
-        ending = f" Why: {as_text(reasons[record.id])}." if reasons.get(record.id) else _paths(record, audience)
+    def __init__(self, offer: Offer, audience: Audience, task_terms: Set[str]) -> None:
+        record = offer.record
+        ending = f" Why: {as_text(offer.why)}." if offer.why else _paths(record, audience)
         self._head = f"- {named(record, audience)}{ending}"
-        self._exceptions = []
+        exceptions = []
         for one in audience.exceptions_to(record):
-            line = f"  - Exception here: {named(one, audience)}{_paths(one, audience)}"
-            self._exceptions.append(f"{line} {as_text(audience.terms_of(one))}".rstrip())
-        requirements = audience.requirements_of(record)
-        if audience.needs_summary(record, requirements):
-            requirements = list(dict.fromkeys([record.summary, *requirements]))
-        self._requirements = list(map(as_text, requirements))
+            words = as_text(f"{limit_of(one, record)} {audience.terms_of(one)}")
+            exceptions.append(f"  - Exception here: {named(one, audience)}{_paths(one, audience)} {words}".rstrip())
+        self._exceptions = first_within(exceptions, _EXCEPTIONS_ROOM)
+        self._more_exceptions = len(exceptions) - len(self._exceptions)
+        self._summary = [record.summary] if audience.needs_summary(record, has_clauses=bool(offer.ranked)) else []
+        quoter = Quoter(audience, record, task_terms)
+        self._quote = cache(lambda count: quoter.quote(clause for _, clause in offer.ranked[:count]))
 
-    def is_cut_short(self, room: int) -> bool:
-        """Whether some of its requirements or Exceptions have no room."""
-        return self._within(room) != (self._requirements, self._exceptions)
+    def is_cut_short(self, count: int) -> bool:
+        """Whether some of its Clauses or Exceptions have no room."""
+        _, more = self._quote(count)
+        return bool(more or self._more_exceptions)
 
-    def lines(self, room: int, *, line_each: bool = False) -> list[str]:
-        """Its lines. Each requirement is an item if `line_each`, and otherwise goes on the Record's line."""
-        items, exceptions = self._within(room)
-        if more := len(self._requirements) - len(items):
+    def lines(self, count: int, *, line_each: bool = False) -> list[str]:
+        """Its lines. Each run of Clauses is an item if `line_each`, and otherwise goes on the Record's line."""
+        quoted, more = self._quote(count)
+        items = list(map(as_text, dict.fromkeys([*self._summary, *quoted])))
+        if more:
             items.append(f"({counted(more, 'more point')} in the full text)")
-        if more := len(self._exceptions) - len(exceptions):
-            exceptions.append(f"  - {counted(more, 'more Exception')} here; `applies` gives them.")
+        exceptions = list(self._exceptions)
+        if self._more_exceptions:
+            exceptions.append(f"  - {counted(self._more_exceptions, 'more Exception')} here; `applies` gives them.")
         if line_each:
             return [self._head, *(f"  - {item}" for item in items), *exceptions]
-        return [" ¶ ".join([self._head, *items]), *exceptions]
-
-    def _within(self, room: int) -> tuple[list[str], list[str]]:
-        exceptions = first_within(self._exceptions, max(room, _LEAST_FOR_EXCEPTIONS))
-        return within(self.record, self._requirements, room), exceptions
-
-
-def _fitted(entries: Iterable[_Entry], room: Room, least: int) -> dict[_Entry, int]:
-    """The first entries that fit with `least` bytes of requirements, each with as much room for those as fits."""
-    kept, left, misses = [], room, 0
-    for entry in entries:
-        lines = entry.lines(least)
-        if left.holds(lines):
-            kept.append(entry)
-            left = left.less(lines)
-            continue
-        misses += 1
-        if misses == _MOST_MISSES:
-            break
-    each = most_that_fits(room.size, lambda each: each <= least or room.holds(_lines(dict.fromkeys(kept, each))))
-    return dict.fromkeys(kept, each)
-
-
-def _lines(rooms: Mapping[_Entry, int], *, line_each: bool = False) -> list[str]:
-    return [line for entry, room in rooms.items() for line in entry.lines(room, line_each=line_each)]
+        return [" ‖ ".join([self._head, *items]), *exceptions]
 
 
 def _paths(record: Record, audience: Audience) -> str:

@@ -1,5 +1,6 @@
 """Picks, among the Records that bind, those that matter to a task or to some files. It never adds to what binds."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -7,88 +8,153 @@ from typing import NamedTuple
 from bankbook.model import limits
 from bankbook.model.finding import UsageError
 from bankbook.model.record import Record, RecordType, Status
-from bankbook.model.scope import binds, in_scope
+from bankbook.model.scope import binds, in_scope, reaches, rules_relieved
 from bankbook.model.standing import why_not_in_force
+from bankbook.outputs.index.meanings import Meaning
 from bankbook.outputs.index.queries import search_records
 from bankbook.outputs.index.search import scores
 from bankbook.outputs.index.search_index import Terms
 from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.ranking import Offer, offer_of, scores_for_a_task
 from bankbook.outputs.rules.task_words import task_words
 from bankbook.text.globs import Globs
 from bankbook.text.words import first_few, shorten
 
 # A match with a rule counts most, since that is what an agent may break. Background counts least.
 _WEIGHTS = {RecordType.POLICY_RULE: 1.0, RecordType.EXCEPTION: 1.0, RecordType.DECISION: 0.7, RecordType.CONTEXT: 0.4}
-_FILE_NAME_WEIGHT = 0.5
 _IN_TITLE_WEIGHT = 1.5  # a task has many words that a long text holds by chance, but a title says what it is about
 _INHERITED_WEIGHT = 0.9  # of a match that is passed to an Exception's rule, or to a dead Record's successor
 # Parts of the best match's score. Below these, a match is mostly a common word.
 _LEAST_RELEVANT, _LEAST_TRIED = 0.15, 0.5
-FEW, _MOST_TRIED = 5, 3
+# What a Clause gets from its Record, where the Clause that best matches the task has 1 of its own.
+_FOR_THE_BEST_RECORD, _FOR_A_PATH, _FOR_A_NAME = 0.3, 0.4, 1.0
+_WHOLE_RECORD = 2.5  # times its bonus, the least that it is worth to name a Record
+_MOST_READ = 30  # Records whose Clauses are ranked, of those that match only by their words
+_ROOM, _ROOM_FOR_A_SURE_ONE = 8_000, 2_500
+_MOST_TRIED = 3
 _FIRST_BY_PATH, _THEN_BY_WORDS = 3, 2
+_ASK_FOR_TOPICS = (
+    "No topics were given, so this reply may well miss the rule that matters. Ask again with 5 to 8 topics: words that "
+    "a policy about this work would use, for the risks and duties that it touches."
+)
 
 
-class Pick(NamedTuple):
-    """A Record that binds and matters, with the reason."""
+class Task(NamedTuple):
+    """What an agent is about to do."""
 
-    record: Record
-    why: str
-    is_by_words_alone: bool
+    words: str = ""
+    topics: Sequence[str] = ()
+    paths: Sequence[str] = ()
+
+    @property
+    def has_words(self) -> bool:
+        """Whether it has more than paths."""
+        return any(map(str.strip, (self.words, *self.topics)))
 
 
 class Picks(NamedTuple):
     """What `pick` found."""
 
-    relevant: list[Pick]  # best first
+    relevant: list[Offer]  # best first, each with its reason
+    sure: frozenset[str]  # the ids of those that the task names, or that govern its paths
     rules: list[Record]  # every PolicyRule that binds, the likeliest to matter first
     tried: list[Record]  # rejected or superseded, and so not binding
     task_terms: frozenset[str]
 
     @property
-    def shown_in_full(self) -> list[Pick]:
-        """For a reader with room to spare: the first few, and every other that is named or governs a path."""
-        return [one for place, one in enumerate(self.relevant) if place < FEW or not one.is_by_words_alone]
+    def with_every_sure_one(self) -> list[Offer]:
+        """The offers for a reader who can't ask for another page: the sure ones first, and never left out."""
+        sure = [one._replace(worth=math.inf) for one in self.relevant if one.record.id in self.sure]
+        return sure + [one for one in self.relevant if one.record.id not in self.sure]
 
     @property
-    def other_rules(self) -> list[Record]:
-        """The PolicyRules that bind, and are not among those shown in full."""
-        shown = {one.record.id for one in self.shown_in_full}
-        return [rule for rule in self.rules if rule.id not in shown]
+    def room(self) -> int:
+        """The bytes that such a reader is given."""
+        return _ROOM + _ROOM_FOR_A_SURE_ONE * len(self.sure)
 
 
 class _Match(NamedTuple):
-    score: float = 0
-    why: str = ""
+    score: float
+    record_id: str  # of the Record that has the words
+    lead: str = ""  # how it came to this one from that
 
 
-def pick(audience: Audience, task: str, paths: Sequence[str]) -> Picks:
-    """Ranks what binds an audience: what the task names, what governs its paths, and then what shares its words."""
-    if len(task) > limits.TASK_CHARACTERS:
-        raise UsageError(f"the task is over {limits.TASK_CHARACTERS:,} characters; give it in a few sentences")
-    (own, task_terms), caveat = search_records(audience.index, partial(_matches, audience, task, paths))
+class _Matches(NamedTuple):
+    """How each Record matches a task's words, whatever its standing and scope."""
+
+    meanings: list[tuple[Meaning, float]]
+    by_word: list[dict[str, float]]  # for each meaning, the scores by a Record's id
+    totals: dict[str, float]
+
+    def why(self, match: _Match) -> str:
+        parts = [
+            (its.get(match.record_id, 0), one.word) for (one, _), its in zip(self.meanings, self.by_word, strict=True)
+        ]
+        best = [word for score, word in sorted(parts, key=lambda part: -part[0])[:3] if score]
+        return f"{match.lead} matches {', '.join(best)}".lstrip()
+
+
+def pick(audience: Audience, task: Task) -> Picks:
+    """Ranks what binds an audience: what the task names, what governs its paths, and what shares its words."""
+    if len(task.words) + sum(map(len, task.topics)) > limits.TASK_CHARACTERS:
+        limit = f"{limits.TASK_CHARACTERS:,} characters"
+        raise UsageError(f"the task and its topics are over {limit}; give it in a few sentences")
+    own, caveat = search_records(audience.index, partial(_matches, audience, task))
     audience.notes += filter(None, (caveat, audience.left_out_note))
-    matches = _passed_on(audience, own)
-    candidates = audience.rules_for_agents
-    ranked = sorted(candidates, key=lambda one: -matches.get(one.id, _Match()).score)
+    if task.words.strip() and not any(map(str.strip, task.topics)):
+        audience.notes.append(_ASK_FOR_TOPICS)
+    matches = _passed_on(audience, own.totals)
+    totals = {record_id: match.score for record_id, match in matches.items()}
+    ranked = sorted(audience.rules_for_agents, key=lambda one: -totals.get(one.id, 0))
     # File names alone are too weak a sign to pick by, though they still order the rules.
-    close = _near_the_best(ranked, matches, _LEAST_RELEVANT) if task.strip() else []
+    close = _near_the_best(ranked, totals, _LEAST_RELEVANT)[:_MOST_READ] if task.has_words else []
 
-    by_name = _named_in(audience, task)
-    by_path = _governing(audience, paths)
-    by_words = {one.id: matches[one.id].why for one in close}
-    named = [one for one in candidates if one.id in by_name]
-    governing = _without_repeats([one for one in (*close, *candidates) if one.id in by_path])
-    worded = [one for one in close if one.id not in by_path]
+    by_name, by_path = _named_in(audience, task.words), _governing(audience, task.paths)
+    by_words = {one.id: own.why(matches[one.id]) for one in close}
+    chosen = [one for one in ranked if one.id in by_name or one.id in by_path or one.id in by_words]
+    best = max((totals.get(one.id, 0) for one in chosen), default=0) or 1
+    bonuses = {one.id: _FOR_THE_BEST_RECORD * totals.get(one.id, 0) / best for one in chosen}
+    for ids, bonus in ((by_path, _FOR_A_PATH), (by_name, _FOR_A_NAME)):
+        bonuses |= {one: bonuses[one] + bonus for one in ids if one in bonuses}
+    offers = []
+    for offer in _offers(audience, chosen, own.meanings, bonuses):
+        why = (reasons[offer.record.id] for reasons in (by_name, by_path, by_words) if offer.record.id in reasons)
+        offers.append(offer._replace(why="; ".join(why)))
+
+    named = [one for one in offers if one.record.id in by_name]
+    governing = [one for one in offers if one.record.id in by_path]
+    worded = [one for one in offers if one.record.id not in by_path]
     # The best matches by words go before most matches by path, which could crowd them out.
-    relevant = _without_repeats([*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS], *governing, *worded])
+    in_order = (*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS], *offers)
+    relevant = list({one.record.id: one for one in in_order}.values())
+    likeliest = _without_repeats([*(one.record for one in relevant), *ranked])
+    return Picks(
+        relevant,
+        frozenset({*by_name, *by_path}),
+        [one for one in likeliest if one.type is RecordType.POLICY_RULE],
+        _tried(audience, own.totals, by_name) if task.has_words else [],
+        frozenset(term for meaning, _ in own.meanings for term in meaning.shares),
+    )
 
-    def picked(record: Record) -> Pick:
-        why = "; ".join(reasons[record.id] for reasons in (by_name, by_path, by_words) if record.id in reasons)
-        return Pick(record, why, record.id not in by_name and record.id not in by_path)
 
-    rules = [one for one in _without_repeats([*relevant, *ranked]) if one.type is RecordType.POLICY_RULE]
-    tried = _tried(audience, own, by_name) if task.strip() else []
-    return Picks(list(map(picked, relevant)), rules, tried, task_terms)
+def _offers(
+    audience: Audience,
+    records: Sequence[Record],
+    meanings: Sequence[tuple[Meaning, float]],
+    bonuses: Mapping[str, float],
+) -> list[Offer]:
+    """Ranks the Records' Clauses, each of which also gets its Record's bonus. The Record with the best comes first."""
+    duties = {record.id: audience.duties_of(record) for record in records}
+    own_scores = scores_for_a_task(duties, meanings)
+    best = max((score for some in own_scores.values() for score in some), default=0) or 1
+    offers = []
+    for record in records:
+        bonus = bonuses[record.id]
+        worths = [_WEIGHTS[record.type] * score / best + bonus for score in own_scores[record.id]]
+        offer = offer_of(record, duties[record.id], worths)
+        # A Record may match by its title or summary alone, or by an Exception to it.
+        offers.append(offer._replace(worth=max(offer.worth, _WHOLE_RECORD * bonus)))
+    return sorted(offers, key=lambda one: -one.worth)
 
 
 def _named_in(audience: Audience, task: str) -> dict[str, str]:
@@ -111,44 +177,40 @@ def _without_repeats(records: Sequence[Record]) -> list[Record]:
     return list({one.id: one for one in records}.values())
 
 
-def _near_the_best(records: Iterable[Record], matches: Mapping[str, _Match], share: float) -> list[Record]:
+def _near_the_best(records: Iterable[Record], totals: Mapping[str, float], share: float) -> list[Record]:
     """Those of some Records that score at least a share of what the best of them does, best first."""
-    matching = sorted((one for one in records if one.id in matches), key=lambda one: -matches[one.id].score)
-    return [one for one in matching if matches[one.id].score >= share * matches[matching[0].id].score]
+    matching = sorted((one for one in records if one.id in totals), key=lambda one: -totals[one.id])
+    least = share * totals[matching[0].id] if matching else 0
+    return [one for one in matching if totals[one.id] >= least]
 
 
-def _matches(
-    audience: Audience, task: str, paths: Sequence[str], terms: Terms
-) -> tuple[dict[str, _Match], frozenset[str]]:
-    """Scores each Record on the task's words, whatever its standing and scope. Also gives the task's terms."""
-    said, of_files = task_words(task, paths, terms)
-    weighted = [(one, 1.0) for one in said] + [(one, _FILE_NAME_WEIGHT) for one in of_files]
+def _matches(audience: Audience, task: Task, terms: Terms) -> _Matches:
+    records = audience.index.catalog.records
+    found = _Matches(task_words(task.words, task.topics, task.paths, terms), [], {})
     titles: dict[str, list[int]] = {}
     for _, term, positions in terms.title_words:
         titles.setdefault(term, []).extend(positions)
-    parts: dict[int, dict[str, float]] = {}  # each Record's score for each word, by its position
-    for meaning, weight in weighted:
+    for meaning, weight in found.meanings:
         in_title = {position for term in meaning.shares for position in titles.get(term, ())}
+        by_id = {}
         for position, score in scores([meaning], terms, audience.facets).items():
-            if score > 0:
-                boost = _IN_TITLE_WEIGHT if position in in_title else 1
-                parts.setdefault(position, {})[meaning.word] = score * weight * boost
-    matches = {}
-    for position, by_word in sorted(parts.items()):
-        record = audience.index.catalog.records[position]
-        best_words = ", ".join(sorted(by_word, key=by_word.__getitem__, reverse=True)[:3])
-        matches[record.id] = _Match(sum(by_word.values()) * _WEIGHTS[record.type], f"matches {best_words}")
-    return matches, frozenset(term for meaning, _ in weighted for term in meaning.shares)
+            record = records[position]
+            by_id[record.id] = score * weight * (_IN_TITLE_WEIGHT if position in in_title else 1)
+            found.totals[record.id] = found.totals.get(record.id, 0) + by_id[record.id] * _WEIGHTS[record.type]
+        found.by_word.append(by_id)
+    return found
 
 
-def _passed_on(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Match]:
+def _passed_on(audience: Audience, totals: Mapping[str, float]) -> dict[str, _Match]:
     """The matches, where a rule also has those of its Exceptions, and a Record those of what it replaced."""
-    matches = dict(own)
-    for record_id, match in own.items():
-        for other, lead in _inheriting(audience, audience.index.catalog.by_id[record_id]):
-            score = match.score * _INHERITED_WEIGHT
-            if score > matches.get(other.id, _Match()).score:
-                matches[other.id] = _Match(score, f"{lead} {match.why}")
+    matches = {record_id: _Match(score, record_id) for record_id, score in totals.items()}
+    for record in audience.index.catalog.records:
+        if record.id not in totals or not (record.superseded_by or record.type is RecordType.EXCEPTION):
+            continue
+        score = totals[record.id] * _INHERITED_WEIGHT
+        for other, lead in _inheriting(audience, record):
+            if other.id not in matches or score > matches[other.id].score:
+                matches[other.id] = _Match(score, record.id, lead)
     return matches
 
 
@@ -156,7 +218,7 @@ def _inheriting(audience: Audience, record: Record) -> Iterator[tuple[Record, st
     """A Record's rules and last successors, which inherit its match. Each comes with words that say how."""
     catalog = audience.index.catalog
     for rule in catalog.rules_of(record):
-        is_theirs = binds(record, audience.facets, audience.day)
+        is_theirs = binds(record, audience.facets, audience.day) and reaches(record, rule)
         yield rule, "your Exception to it" if is_theirs else "an Exception that gives you no relief"
     for successor in catalog.successors(record):
         yield catalog.chain_end(successor) or successor, "what it replaced"
@@ -170,12 +232,12 @@ def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:
             glob = shorten(next(iter(found.values())).written, 80)
             files = first_few((shorten(path, 120) for path in found), 2)
             reasons.setdefault(record.id, f"{glob} matches {files}")
-            for rule in audience.index.catalog.rules_of(record):
+            for rule in rules_relieved(audience.index.catalog, record):
                 reasons.setdefault(rule.id, f"{glob}, in your Exception to it, matches {files}")
     return reasons
 
 
-def _tried(audience: Audience, own: Mapping[str, _Match], named: Iterable[str]) -> list[Record]:
+def _tried(audience: Audience, own: Mapping[str, float], named: Iterable[str]) -> list[Record]:
     """The rejected or superseded Records that the task names, or that match it closely."""
     catalog = audience.index.catalog
     close = _near_the_best((one for one in catalog.records if in_scope(one, audience.facets)), own, _LEAST_TRIED)

@@ -1,19 +1,21 @@
 """A pull request's summary: the rules that govern its files, and the repo's Exceptions that end soon."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from bankbook.model.record import Record, RecordType
+from bankbook.model.scope import extent_of
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.fitting import first_within
 from bankbook.outputs.rules.listing import Room, listing, named
 from bankbook.outputs.rules.picking import Picks
+from bankbook.outputs.rules.ranking import offers_for_code
 from bankbook.text.globs import Globs
 from bankbook.text.inline_markdown import as_code, as_text
 from bankbook.text.words import counted, first_few, shorten
 
 # Together, and with the notes, they stay within the 65,536 characters of a comment on GitHub.
-_RULES_ROOM, _LIST_ROOM = Room(36_000), 8_000
+_RULES_ROOM, _LIST_ROOM = 36_000, 8_000
 _MOST_NOTES, _LONGEST_NOTE = 8, 400
 
 
@@ -21,19 +23,20 @@ def summary(audience: Audience, picks: Picks | None, about: str) -> str:
     """Writes the Markdown. `about` names what was picked for, as in "3 changed files"; without picks it lists all."""
     if picks:
         title, nothing = f"## Rules for {about}", "No Record was picked, which is not permission."
-        reasons = {one.record.id: one.why for one in picks.shown_in_full}
-        listed = listing(audience, [one.record for one in picks.shown_in_full], _RULES_ROOM, reasons)
+        wanted = [one.record for one in picks.relevant if one.record.id in picks.sure]
+        listed = listing(audience, picks.with_every_sure_one, Room(min(picks.room, _RULES_ROOM)), picks.task_terms)
     else:
         title, nothing = "## Rules", "No Record binds."
-        rules = [record for record in audience.binding if record.type is not RecordType.EXCEPTION]
-        listed = listing(audience, rules, _RULES_ROOM)
+        wanted = [record for record in audience.binding if record.type is not RecordType.EXCEPTION]
+        listed = listing(audience, offers_for_code(audience, wanted), Room(_RULES_ROOM))
+    shown = {record.id for record in listed.listed}
     whom = as_code(shorten(audience.name, 200))
     paragraphs = [title, f"As they bind {whom} on {audience.day}.", "\n".join(listed.lines) or nothing]
-    if listed.left_out:
-        paragraphs.append(f"No room was left for {counted(len(listed.left_out), 'more Record')}.")
+    if left_out := sum(record.id not in shown for record in wanted):
+        paragraphs.append(f"No room was left for {counted(left_out, 'more Record')}.")
     paragraphs += _ending_soon(audience, audience.for_agents if picks else audience.binding)
     if picks:
-        paragraphs += _beside(audience, picks)
+        paragraphs += _beside(audience, picks, shown)
     paragraphs += (f"> {as_text(shorten(note, _LONGEST_NOTE))}" for note in audience.notes[:_MOST_NOTES])
     return "\n\n".join(paragraphs) + "\n"
 
@@ -42,19 +45,20 @@ def _ending_soon(audience: Audience, among: Sequence[Record]) -> Iterator[str]:
     def line(exception: Record) -> str:
         rules = (one for one in audience.index.catalog.rules_of(exception) if exception in audience.exceptions_to(one))
         names = first_few((_titled(rule, 150) for rule in rules), 3)
-        return f"- {named(exception, audience)} Relief from: {names}."
+        extent = f"{as_text(extent_of(exception))}, in " if exception.clauses else ""
+        return f"- {named(exception, audience)} Relief from: {extent}{names}."
 
     if ending := audience.exceptions_ending_soon(among):
         yield f"### Exceptions that end within {ENDS_SOON_DAYS} days"
         yield _as_many_as_fit(list(map(line, ending)))
 
 
-def _beside(audience: Audience, picks: Picks) -> Iterator[str]:
+def _beside(audience: Audience, picks: Picks, shown: Set[str]) -> Iterator[str]:
     """What was tried before, and the rules that are not kept to some paths, since they govern every file."""
     if picks.tried:
         yield "### Already tried, and not binding"
         yield "\n".join(f"- {_titled(one, 200)} was {one.status}." for one in picks.tried)
-    others = picks.other_rules
+    others = [rule for rule in picks.rules if rule.id not in shown]
     everywhere = [rule for rule in others if not Globs.of(rule.paths, audience.repo).wanted]
     if everywhere:
         yield f"<details><summary>For every file: {counted(len(everywhere), 'more PolicyRule')}</summary>"

@@ -9,6 +9,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from bankbook.model.catalog import grouped
 from bankbook.outputs.index.meanings import IN_FULL, Meaning
@@ -16,17 +17,20 @@ from bankbook.outputs.index.search_index import Terms
 from bankbook.text.analyser import STOP_WORDS, parts_of_names, query_words, stem, term_of, words
 
 _AS_A_LONGER_WORD, _AS_ITS_SUBJECT = 5, 7  # in tenths, as IN_FULL
+_FILE_NAME_WEIGHT = 0.5
 _SHORTEST_LENGTHENED = 5  # "postgres" finds PostgreSQL, but "car" must not find cargo
 _MOST_WORDS, _MOST_LONGER_WORDS = 100, 5
 _CONTRACTION = re.compile(r"(?<=\w)['’](?:re|ve|ll|d|m|s)\b|\b\w+n['’]t\b")
 
 
-def task_words(task: str, paths: Sequence[str], terms: Terms) -> tuple[list[Meaning], list[Meaning]]:
-    """Gives a task's meanings, and those that its files' names add. Unlike a query's, no word is taken for a typo."""
-    said = _subject_words(_words_of(task, terms))
+def task_words(task: str, topics: Sequence[str], paths: Sequence[str], terms: Terms) -> list[tuple[Meaning, float]]:
+    """The meanings of a task, its topics and its files' names, each with its weight. No word is taken for a typo."""
+    said = _subject_words(_words_of(task, terms)) | _subject_words(_words_of("; ".join(topics), terms))
     in_paths = _subject_words(words(" ".join(paths[:_MOST_WORDS])))
     named = {term: word for term, word in in_paths.items() if term not in said}
-    return list(_meanings(said, terms)), list(_meanings(named, terms))
+    return [(one, 1.0) for one in _meanings(said, terms)] + [
+        (one, _FILE_NAME_WEIGHT) for one in _meanings(named, terms)
+    ]
 
 
 def terms_in(text: str) -> set[str]:
@@ -71,7 +75,18 @@ def _meanings(written: dict[str, str], terms: Terms) -> Iterator[Meaning]:
 
 
 @cache
+def terms_of_code() -> frozenset[str]:
+    """The terms that show a rule to be about software."""
+    return frozenset(terms_in(_table()["code"]))
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+@cache
 def _word_lists() -> tuple[set[str], dict[str, list[str]]]:
     """From task_words.toml: the terms of chores, and the subjects that each term belongs to."""
-    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    lists = _table()
     return terms_in(lists["chores"]), grouped(lists["subjects"], lambda subject: terms_in(lists["subjects"][subject]))

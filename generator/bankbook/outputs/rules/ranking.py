@@ -1,0 +1,97 @@
+"""Ranks Records' duties: for a task, by BM25; and for agents' files, by how much they bear on code."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from typing import NamedTuple
+
+from bankbook.model.clauses import Clause
+from bankbook.model.record import Record, RecordType
+from bankbook.outputs.index.meanings import Meaning
+from bankbook.outputs.rules.audience import Audience
+from bankbook.outputs.rules.duties import Duty
+from bankbook.outputs.rules.task_words import terms_in, terms_of_code
+
+_K1, _B = 1.2, 0.75
+# Each further Clause of a Record is worth a little less, so that one long policy doesn't take all the room.
+_EACH_FURTHER, _EACH_FURTHER_IN_A_FILE = 0.98, 0.85
+_MOST_FOR_A_FILE = 150  # Records whose text is read. No file has room for more
+_FOR_ANY_RULE, _FOR_A_DECISION, _FOR_THIS_REPO = 0.1, 0.3, 0.5
+
+
+class Offer(NamedTuple):
+    """A Record with the Clauses that may be quoted from it."""
+
+    record: Record
+    worth: float  # of giving it at all
+    ranked: Sequence[tuple[float, Clause]]  # best first, each with its worth
+    why: str = ""
+
+
+def offer_of(
+    record: Record, duties: Sequence[Duty], scores: Sequence[float], each_further: float = _EACH_FURTHER
+) -> Offer:
+    """Ranks a Record's duties by score. What a Decision decides comes first, since the rest only qualifies it."""
+    ranked = sorted(zip(scores, duties, strict=True), key=lambda one: -one[0] * one[1].weight)
+    worths = [score * duty.weight * each_further**place for place, (score, duty) in enumerate(ranked)]
+    opening = [duty.clause for duty in duties if duty.is_decided][:1]
+    clauses = [*opening, *(duty.clause for _, duty in ranked if duty.clause not in opening)]
+    return Offer(record, max(worths, default=0), list(zip(worths, clauses, strict=True)))
+
+
+def scores_for_a_task(
+    duties: Mapping[str, Sequence[Duty]], meanings: Sequence[tuple[Meaning, float]]
+) -> dict[str, list[float]]:
+    """The score of each duty, by its Record's id. A word counts by the best of the terms that it may mean."""
+    means: dict[str, list[tuple[int, float]]] = {}
+    for number, (meaning, weight) in enumerate(meanings):
+        for term, share in meaning.shares.items():
+            means.setdefault(term, []).append((number, share * weight))
+    every = [duty for some in duties.values() for duty in some]
+    hits = [duty.terms.keys() & means.keys() for duty in every]
+    spreads = Counter(term for found in hits for term in found)
+    rarity = {term: math.log(1 + (len(every) - spread + 0.5) / (spread + 0.5)) for term, spread in spreads.items()}
+    lengths = [duty.terms.total() for duty in every]
+    average = sum(lengths) / len(lengths) if any(lengths) else 1
+    scores = []
+    for duty, found in zip(every, hits, strict=True):
+        damping = _K1 * (1 - _B + _B * duty.terms.total() / average)
+        best: dict[int, float] = {}
+        for term in sorted(found):
+            score = rarity[term] * duty.terms[term] / (duty.terms[term] + damping)
+            for number, part in means[term]:
+                best[number] = max(best.get(number, 0), score * part)
+        scores.append(sum(best.values()))
+    in_order = iter(scores)
+    return {record_id: [next(in_order) for _ in some] for record_id, some in duties.items()}
+
+
+def offers_for_code(audience: Audience, records: Sequence[Record]) -> list[Offer]:
+    """Some Records, those that bear most on this repo's code first.
+
+    Each is judged by itself and not against the others, so that an edit to one changes little else in a file.
+    """
+
+    def by_header(record: Record) -> float:
+        is_own = bool(record.applies_to or record.paths)
+        worth = _FOR_ANY_RULE + _FOR_A_DECISION * (record.type is RecordType.DECISION) + _FOR_THIS_REPO * is_own
+        return (
+            worth + bool(audience.exceptions_to(record)) + _about_code(terms_in(f"{record.title} {record.summary}")) / 2
+        )
+
+    likeliest = sorted(records, key=lambda one: (one.type is RecordType.CONTEXT, -by_header(one)))
+    offers = []
+    for record in likeliest[:_MOST_FOR_A_FILE]:
+        duties = audience.duties_of(record)
+        own = [_about_code(duty.terms.keys()) for duty in duties]
+        worth = by_header(record) + sum(own) / (len(own) or 1)
+        scores = [worth * (_FOR_ANY_RULE + max(one, duty.is_decided)) for one, duty in zip(own, duties, strict=True)]
+        offer = offer_of(record, duties, scores, _EACH_FURTHER_IN_A_FILE)
+        offers.append(offer._replace(worth=max(offer.worth, worth / 2)))
+    return sorted(offers, key=lambda one: (not audience.exceptions_to(one.record), -one.worth))
+
+
+def _about_code(terms: Set[str]) -> float:
+    """From 0 towards 1, by how many words of software some terms have."""
+    count = len(terms & terms_of_code())
+    return count / (count + 2)
