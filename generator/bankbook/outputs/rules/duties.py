@@ -13,7 +13,8 @@ from bankbook.text.languages import phrases
 from bankbook.text.words import bare
 
 _DECIDED, _BACKGROUND = phrases("headings.decided"), phrases("headings.background")
-_WITH_A_MODAL_WORD, _WHAT_IS_DECIDED = 1.15, 1.3
+_PREAMBLE = _BACKGROUND | phrases("headings.first", "headings.purpose", "headings.links", "headings.glossary")
+_WITH_A_MODAL_WORD, _WHAT_IS_DECIDED, _IN_A_PREAMBLE = 1.15, 1.3, 0.75
 
 
 class Duty(NamedTuple):
@@ -45,7 +46,11 @@ def duties_in(record: Record, clauses: Sequence[Clause]) -> list[Duty]:
         is_decided = parent_id in decided
         if is_decided and not clause.is_heading:
             decided.add(clause.id)
-        weight = (_WITH_A_MODAL_WORD if strength_of(clause) else 1) * (_WHAT_IS_DECIDED if is_decided else 1)
+        weight = _WHAT_IS_DECIDED if is_decided else 1
+        if strength_of(clause):
+            weight *= _WITH_A_MODAL_WORD
+        elif clause.parent and clause.parent.is_heading and bare(clause.parent.text) in _PREAMBLE:
+            weight *= _IN_A_PREAMBLE
         duties.append(Duty(clause, Counter(terms[clause.id]), weight, is_decided))
     return duties
 
