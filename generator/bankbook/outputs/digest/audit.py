@@ -23,6 +23,7 @@ from bankbook.outputs.digest.entries import (
     entry,
     fact,
     last_day_of,
+    limit_of,
     name_of,
     title_of,
 )
@@ -102,7 +103,7 @@ class Audit:
             yield from (as_bullet(f"{title_of(one)} ({one.id})") for one in unknown)
 
     def _entry(self, record: Record) -> Iterator[Block]:
-        written = entry(record, self.then)
+        written = entry(record, self.then, self.facets)
         yield from written.head
         if not record.approvers:
             yield fact("Approved by", "withheld" if record.withheld else "nobody is named in it")
@@ -112,7 +113,8 @@ class Audit:
             yield fact("Exceptions for this scope", f"{len(yours)} in force" if yours else "none in force")
             for one in yours:
                 approved = f"; approved by {', '.join(one.approvers)}" if one.approvers else ""
-                yield as_bullet(f"{name_of(one, self.then)}; for {scope_label(one)}; {last_day_of(one)}{approved}")
+                name = name_of(one, self.then) + limit_of(one, record)
+                yield as_bullet(f"{name}; for {scope_label(one)}; {last_day_of(one)}{approved}")
         yield from written.body
 
     def _provenance(self, record: Record) -> Iterator[Block]:

@@ -7,7 +7,7 @@ from bankbook.model.clauses import ClausesById
 from bankbook.model.controls import controls_in_words
 from bankbook.model.history import Aspect, Revision
 from bankbook.model.record import APPROVED_BY, Record
-from bankbook.model.scope import scope_label
+from bankbook.model.scope import extent_of, scope_label
 from bankbook.outputs.digest.entries import as_paragraph
 from bankbook.text.comparison import changed_passages
 
@@ -59,6 +59,7 @@ def _facts(record: Record) -> dict[str, object]:
         "Status": record.status or record.status_text or "none stated",
         "Applies to": ", ".join(sorted(scope_label(record).split(", "))),
         "Exception to": ", ".join(record.rule_ids),
+        "Covers": extent_of(record) or "the whole rule",
         "Date": record.date,
         "First day": record.effective_from,
         "Last day": record.effective_to,

@@ -1,26 +1,40 @@
 """One Record as blocks that stand alone. We word them as statements, since Copilot filters out instructions."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from typing import NamedTuple
 
 from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.model.catalog import grouped
+from bankbook.model.clauses import Clause
 from bankbook.model.controls import controls_in_words
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.formats import PDF, format_of
 from bankbook.model.record import Record, RecordType
 from bankbook.model.reviews import CONFIRMED_BY
-from bankbook.model.scope import exceptions_in_force, relieves_nothing, scope_label
+from bankbook.model.scope import (
+    clause_ids,
+    exceptions_in_force,
+    extent_of,
+    in_scope,
+    relief,
+    relieves_nothing,
+    rules_relieved,
+    scope_label,
+    why_no_relief,
+)
 from bankbook.model.standing import in_force, is_review_overdue
+from bankbook.text.exception_terms import terms_of
 from bankbook.text.words import counted, first_few, shorten
 
 ENTRY_LEVEL = 2
-_RELIEVES_NOTHING = "relieves nothing, because its PolicyRule is not in force"
 _LONGEST_TITLE = 300
 _LONGEST_ALIAS = 60
 _MOST_ALIASES = 3
 _MOST_RULES = 3
+_MOST_MARKS = 3
+_BRIEF = 240
 
 
 class DigestEntry(NamedTuple):
@@ -37,8 +51,8 @@ class DigestEntry(NamedTuple):
         return [*self.head, *self.exceptions, *self.body]
 
 
-def entry(record: Record, edition: Edition) -> DigestEntry:
-    """Writes a Record's entry in the Digest."""
+def entry(record: Record, edition: Edition, facets: Set[str] | None = None) -> DigestEntry:
+    """Writes a Record's entry in the Digest. For a reader with `facets`, only their relief is marked in its body."""
     head = [
         as_heading(title_of(record), ENTRY_LEVEL),
         fact("Id", record.id),
@@ -60,7 +74,9 @@ def entry(record: Record, edition: Edition) -> DigestEntry:
         head.append(fact("Text", "extracted from a PDF, so tables and layout may differ from the original"))
     head += [link_to(record, edition), *_rules(record, edition)]
     summary = [as_paragraph(f"Summary: {record.summary}")] if record.summary else []
-    return DigestEntry(record, head, list(_exceptions(record, edition)), [*summary, *body_of(record, edition)])
+    return DigestEntry(
+        record, head, list(_exceptions(record, edition, facets)), [*summary, *_body(record, edition, facets)]
+    )
 
 
 def title_of(record: Record) -> str:
@@ -152,8 +168,15 @@ def _aliases(record: Record) -> list[str]:
 
 def effect_of(exception: Record, edition: Edition) -> str:
     """Says, for a line of a list, which rules an Exception in force gives relief from, or that there are none."""
-    names = [name_of(rule, edition) for rule in edition.catalog.rules_of(exception) if in_force(rule, edition.day)]
-    return relief_from(names) if names else _RELIEVES_NOTHING
+    rules = [rule for rule in rules_relieved(edition.catalog, exception) if in_force(rule, edition.day)]
+    if not rules:
+        return f"relieves nothing, because {why_no_relief(edition.catalog, exception)}"
+    return relief_from(name_of(rule, edition) + limit_of(exception, rule) for rule in rules)
+
+
+def limit_of(exception: Record, rule: Record | None = None) -> str:
+    """Says, after a name, what a limited Exception covers. Nothing, if it is for the whole rule."""
+    return f" [covers only {extent_of(exception, rule)}; the rest of the rule still binds]" if exception.clauses else ""
 
 
 def relief_from(rule_names: Iterable[str]) -> str:
@@ -164,40 +187,69 @@ def relief_from(rule_names: Iterable[str]) -> str:
 def _rules(record: Record, edition: Edition) -> Iterator[Block]:
     if record.type is not RecordType.EXCEPTION:
         return
-    names = [name_of(rule, edition) for rule in edition.catalog.rules_of(record)]
+    names = [name_of(rule, edition) + limit_of(record, rule) for rule in edition.catalog.rules_of(record)]
     yield fact("Exception to PolicyRule", "; ".join(names) or UNPUBLISHED_WORDS)
     if not in_force(record, edition.day):
         return
     if relieves_nothing(edition.catalog, record, edition.day):
-        yield fact("Effect", f"this Exception {_RELIEVES_NOTHING}")
+        yield fact("Effect", f"this Exception {effect_of(record, edition)}")
     else:
         yield fact("Effect", "it relieves only the scope above, and the PolicyRule still binds everyone else")
 
 
-def _exceptions(record: Record, edition: Edition) -> Iterator[Block]:
+def _exceptions(record: Record, edition: Edition, facets: Set[str] | None) -> Iterator[Block]:
     if record.type is not RecordType.POLICY_RULE:
         return
     granted = exceptions_in_force(edition.catalog, record, edition.day)
     yield fact("Exceptions", f"{len(granted)} in force, each only for its own scope" if granted else "none in force")
     for one in granted:
-        yield as_bullet(f"{name_of(one, edition)}; applies to {scope_label(one)}; {last_day_of(one)}")
+        line = f"{name_of(one, edition)}{limit_of(one, record)}; applies to {scope_label(one)}; {last_day_of(one)}"
+        if facets is not None:
+            line += (
+                "; it is for this Digest's scope" if in_scope(one, facets) else "; it is not for this Digest's scope"
+            )
+        yield as_bullet(line)
 
 
-def body_of(record: Record, edition: Edition) -> list[Block]:
+def _body(record: Record, edition: Edition, facets: Set[str] | None) -> list[Block]:
     """Gives a Record's body, with its headings below the entry's own and its links to Records put into words."""
     blocks = edition.clauses[record.id]
     top = min((block.level for block in blocks if block.kind is BlockKind.HEADING), default=0)
+    marks = _marks(record, edition, facets)
+    for block in blocks if marks else ():
+        if block.parent and block.parent.is_heading:
+            marks.pop(block.parent.id, None)  # it would spoil the heading, and each Clause under that has it
     body: list[Block] = []
-    block: Block
     for block in blocks:
+        if block.id in marks:
+            block = replace(block, spans=(*block.spans, Span(marks[block.id])))
         if block.kind is BlockKind.HEADING:
-            block = Block(block.kind, block.spans, min(6, block.level - top + ENTRY_LEVEL + 1))
+            block = Clause(block.kind, block.spans, min(6, block.level - top + ENTRY_LEVEL + 1), parent=block.parent)
         for span in block.spans:
             if span.href and span.href.startswith(RECORD_SCHEME):
                 block = replace(block, spans=tuple(_worded(one, edition) for one in block.spans))
                 break
         body.append(block)
     return body
+
+
+def _marks(rule: Record, edition: Edition, facets: Set[str] | None) -> dict[str, str]:
+    """The words that follow each Clause that an Exception covers, by its id."""
+    granted = exceptions_in_force(edition.catalog, rule, edition.day)
+    lead = "Relief"
+    if facets is not None:
+        granted = relief(edition.catalog, rule, facets, edition.day).yours
+        lead = "Relief for this scope"
+    words = {
+        one.id: f"Exception {short_name_of(one)}, only for {shorten(scope_label(one), _BRIEF)}, "
+        f"with {last_day_of(one)}, on these terms: “{terms_of(one, edition.clauses[one.id], _BRIEF)}”"
+        for one in granted
+        if one.clauses
+    }
+    return {
+        clause_id: f" [{lead}: {first_few((words[one.id] for one in same), _MOST_MARKS)}]"
+        for clause_id, same in grouped(granted, lambda one: clause_ids(one, rule)).items()
+    }
 
 
 def _worded(span: Span, edition: Edition) -> Span:

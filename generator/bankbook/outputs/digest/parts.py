@@ -4,11 +4,13 @@ A part's name and content depend only on the Records of its subject and those th
 files.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bankbook.model.body import Block, BlockKind, Span
 from bankbook.model.catalog import grouped
+from bankbook.model.clauses import Clause
 from bankbook.model.edition import WITHHELD_WORDS, Edition
 from bankbook.model.record import Record, RecordType, alias_key
 from bankbook.model.scope import ORG_WIDE, exceptions_in_force, scope_label
@@ -46,9 +48,21 @@ from bankbook.outputs.digest.packing import (
 from bankbook.outputs.digest.plain import line_of
 from bankbook.outputs.digest.register import register_parts
 from bankbook.outputs.digest.repo_lists import repo_list_parts
+from bankbook.text.clause_marks import Aside, aside_of
+from bankbook.text.clause_text import section_of
 from bankbook.text.words import address_slug, counted, shorten
 
 _MOST_REPLACED = 10
+_LONGEST_SECTION = 1_000
+_COLUMN = re.compile(r"(?:^|; )([^;:]{1,200}): ")
+_ASIDES = {
+    Aside.EXAMPLE: "an example",
+    Aside.OPTION: "an option that was weighed or rejected",
+    Aside.HISTORY: "history",
+    Aside.MYTH: "a myth",
+    Aside.CONTENTS: "a table of contents",
+    Aside.STRUCK_OUT: "struck out",
+}
 
 
 def list_parts(edition: Edition) -> list[Part[Fragment]]:
@@ -93,7 +107,7 @@ def format_entry(entry: DigestEntry, edition: Edition) -> tuple[Fragment, list[P
     body = list(map(fragment_of, entry.body))
     whole = joined([*map(fragment_of, entry.head), *exceptions, *body])
 
-    head = [capped(block) for block in (*entry.head, *_replaced(entry.record, edition))]
+    head = [capped(block) for block in (*entry.head, fact("Standing", "in force"), *_replaced(entry.record, edition))]
     blocks = entry.body
     if not exceptions or size_of([*head, *exceptions]) <= ROOM // 2:
         head += exceptions
@@ -101,39 +115,53 @@ def format_entry(entry: DigestEntry, edition: Edition) -> tuple[Fragment, list[P
         head.append(exceptions[0])
         blocks = entry.exceptions[1:] + blocks
         body = exceptions[1:] + body
-    passages: list[Fragment] = []
+    passages: list[tuple[Block, Fragment]] = []
     for block, fragment in zip(blocks, body, strict=True):
         if _is_too_long(block):
-            passages += map(fragment_of, _split(block))
+            passages += ((block, fragment_of(one)) for one in _split(block))
         else:
-            passages.append(fragment)
+            passages.append((block, fragment))
     return whole, list(_pieces(entry.record, head, passages, _reminder(entry.record, edition)))
 
 
 def _pieces(
-    record: Record, head: list[Fragment], body: list[Fragment], reminder: list[Fragment]
+    record: Record, head: list[Fragment], body: list[tuple[Block, Fragment]], reminder: list[Fragment]
 ) -> Iterator[Piece[Fragment]]:
     """Yields one piece or, if that is too long, several that each repeat the head. `reminder` starts each passage."""
     content = list(head)
     size = size_of(head)
     reminder_size = size_of(reminder)
     since_named = 0
-    for fragment in body:
+    for block, fragment in body:
         length = length_of(fragment)
-        if size + reminder_size + length > ROOM:
+        if size + reminder_size + 2 * _LONGEST_SECTION + length > ROOM:
             yield Piece(key_of(record.id), content, size)
             title = as_heading(f"{title_of(record)} (continued)", ENTRY_LEVEL)
-            content = [fragment_of(title), *head[1:]]
+            content = [fragment_of(title), *head[1:], *_resumption(block)]
             size = size_of(content)
             since_named = 0
         elif since_named + length > PASSAGE_CHARACTERS and since_named and content[-1].last is not BlockKind.HEADING:
-            content += reminder
-            size += reminder_size
+            lines = [*reminder, *_resumption(block)]
+            content += lines
+            size += size_of(lines)
             since_named = 0
         content.append(fragment)
         size += length
         since_named += length
     yield Piece(key_of(record.id), content, size)
+
+
+def _resumption(block: Block) -> Iterator[Fragment]:
+    """The headings and lead-ins under which a passage starts, so that "Never:" is not parted from its items."""
+    if not isinstance(block, Clause) or not block.parent:
+        return
+    section = section_of(block)
+    if len(section) > _LONGEST_SECTION:
+        section = f"… {section[-_LONGEST_SECTION:]}"
+    label = "Continues under"
+    if aside := aside_of(block.parent):
+        label = f"What follows is {_ASIDES[aside]}, and not a duty. It continues under"
+    yield fragment_of(fact(label, section))
 
 
 def _replaced(record: Record, edition: Edition) -> Iterator[Block]:
@@ -167,11 +195,14 @@ def _old_name(old: Record, successor: Record, edition: Edition) -> str:
 
 def _reminder(record: Record, edition: Edition) -> list[Fragment]:
     """The lines that tell the reader of a single passage which Record it is from."""
-    words = f"{title_of(record)} ({record.type} {ids_of(record)}); applies to {scope_label(record)}; {dates_of(record)}"
+    name = f"{title_of(record)} ({record.type} {ids_of(record)})"
+    words = f"{name}; in force; {dates_of(record)}; applies to {scope_label(record)}"
     granted = exceptions_in_force(edition.catalog, record, edition.day)
     lines = [as_paragraph(f"Continued: {words}"), link_to(record, edition)]
     if granted:
-        lines.append(fact("Exceptions", "; ".join(f"{short_name_of(one)} for {scope_label(one)}" for one in granted)))
+        only = " (only where a Clause is marked)"
+        each = (f"{short_name_of(one)}{only if one.clauses else ''} for {scope_label(one)}" for one in granted)
+        lines.append(fact("Exceptions", "; ".join(each)))
     return list(map(capped, lines))
 
 
@@ -189,8 +220,17 @@ def _split(block: Block) -> Iterator[Block]:
     while start < len(text):
         end = _end_of_passage(text, start)
         kind = block.kind if block.kind is BlockKind.CODE or not start else BlockKind.PARAGRAPH
-        yield replace(block, kind=kind, spans=(Span(text[start:end].rstrip()),))
+        lead = _row_so_far(text[:start]) if start and block.kind is BlockKind.ROW else ""
+        yield replace(block, kind=kind, spans=(Span(lead + text[start:end].rstrip()),))
         start = end
+
+
+def _row_so_far(text: str) -> str:
+    """Names a table's row by its opening, and the column in which it has been cut."""
+    names = _COLUMN.findall(text)
+    # A cell's own words may look like a column's name, but seldom start with the same case.
+    alike = [f"{name}: " for name in names if name[0].islower() == names[0][0].islower()]
+    return f"The row “{shorten(text, 80)}” continues. {''.join(alike[-1:])}"
 
 
 def _end_of_passage(text: str, start: int) -> int:

@@ -16,9 +16,11 @@ from bankbook.model.scope import (
     by_scope,
     exceptions_in_force,
     relief,
+    rules_relieved,
     scope_label,
     scopes_of,
     scopes_reaching,
+    why_no_relief,
 )
 from bankbook.model.standing import in_force
 from bankbook.outputs.digest.entries import (
@@ -26,6 +28,7 @@ from bankbook.outputs.digest.entries import (
     effect_of,
     fact,
     last_day_of,
+    limit_of,
     link_line,
     name_of,
     relief_from,
@@ -125,13 +128,13 @@ class _Lists:
 
     def _rules_relieved(self, record: Record, facets: Set[str]) -> list[Record]:
         """The rules that bind a repo and that this Record, if it is one of the repo's Exceptions, departs from."""
-        rules = self._edition.catalog.rules_of(record)
+        rules = rules_relieved(self._edition.catalog, record)
         return [one for one in rules if binds(one, facets, self._edition.day)]
 
     def _rule_line(self, rule: Record, repo: str, facets: Set[str]) -> str:
         edition = self._edition
         yours = [
-            f"Exception {short_name_of(one)} with {last_day_of(one)}"
+            f"Exception {short_name_of(one)} with {last_day_of(one)}{limit_of(one, rule)}"
             for one in relief(edition.catalog, rule, facets, edition.day).yours
         ]
         relieved = f"; relief by {first_few(yours, _MOST_NAMED)}" if yours else ""
@@ -142,14 +145,13 @@ class _Lists:
 
     def _exception_line(self, exception: Record, repo: str, facets: Set[str]) -> str:
         edition = self._edition
-        # In the lists of many repos, a rule's title would make an edit to it costly.
-        names = [
-            f"PolicyRule {short_name_of(one)}" if exception.id in self._shared else name_of(one, edition)
-            for one in self._rules_relieved(exception, facets)
-        ]
-        effect = (
-            relief_from(names) if names else "relieves it of nothing, because its PolicyRule does not bind this repo"
-        )
+        names = []
+        for rule in self._rules_relieved(exception, facets):
+            # In the lists of many repos, a rule's title would make an edit to it costly.
+            name = f"PolicyRule {short_name_of(rule)}" if exception.id in self._shared else name_of(rule, edition)
+            names.append(name + limit_of(exception, rule))
+        why_not = why_no_relief(edition.catalog, exception, "its PolicyRule does not bind this repo")
+        effect = relief_from(names) if names else f"relieves it of nothing, because {why_not}"
         return f"Exception for {repo}: {name_of(exception, edition)}; {last_day_of(exception)}; {effect}"
 
     def shared(self) -> Iterator[Piece[Fragment]]:

@@ -30,7 +30,7 @@ def outline(edition: Edition, facets: Set[str] | None = None) -> Iterator[Block 
     yield from _header(edition, records, len(binding), facets)
     for record_type, same_type in groupby(binding, lambda record: record.type):
         yield as_heading(record_type.plural, 1)
-        yield from (entry(record, edition) for record in same_type)
+        yield from (entry(record, edition, facets) for record in same_type)
     upcoming = [record for record in records if standing(record, edition.day) is Standing.UPCOMING]
     if upcoming:
         yield as_heading("Not yet in force", 1)

@@ -11,7 +11,7 @@ from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.changes import Change, first_and_last_days
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, derive_id
-from bankbook.model.scope import ORG_WIDE, in_scope
+from bankbook.model.scope import ORG_WIDE, in_scope, reaches
 from bankbook.model.standing import Period, binding_period, standing
 from bankbook.outputs.index.control_search import control_rows, why_partial
 
@@ -38,7 +38,7 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
         end = catalog.chain_end(record)
         end_place = position[end.id] if end else None
         rows.append([record.id, record.type, binding_days(record), record.number, end_place, *record.aliases])
-        if granted := catalog.exceptions_to(record.id):
+        if granted := [one for one in catalog.exceptions_to(record.id) if reaches(one, record)]:
             exceptions.append([place, [position[one.id] for one in granted]])
     org_wide = [place for place, record in enumerate(records) if in_scope(record, frozenset())]
     return {

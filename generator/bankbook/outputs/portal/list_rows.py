@@ -9,17 +9,19 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from bankbook.model.catalog import in_batches
+from bankbook.model.catalog import Catalog, in_batches
+from bankbook.model.clauses import ClausesById
 from bankbook.model.history import History, Revision, Stay
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import scope_label
-from bankbook.model.standing import in_force, turning_days
+from bankbook.model.scope import clause_ids, extent_of, relieves_nothing, scope_label, why_no_relief
+from bankbook.model.standing import turning_days
 from bankbook.outputs.index.file_names import CARDS_PER_FILE, cards_file
-from bankbook.outputs.index.history_files import present_stays
+from bankbook.outputs.index.history_files import places_of_wordings, present_stays, rules_reached
 from bankbook.outputs.portal import wording
 from bankbook.outputs.portal.dated import dated
 from bankbook.outputs.portal.page_writer import Portal, from_site_root
 from bankbook.outputs.portal.pages.register import dated_csv
+from bankbook.text.exception_terms import terms_of
 from bankbook.text.words import shorten
 
 _MOST_SCOPES = 3
@@ -33,8 +35,10 @@ def row_files(portal: Portal) -> dict[str, bytes]:
         cards = [_todays_card(portal, record) for record in records]
         files[cards_file(number)] = to_json(cards)
     if history := portal.edition.history:
+        places = places_of_wordings(history, portal.catalog)
         for number, stays in enumerate(in_batches(present_stays(history), CARDS_PER_FILE)):
-            files[f"past/{cards_file(number)}"] = to_json([_past_card(portal, history, stay) for stay in stays])
+            cards = [_past_card(portal, history, one) | {"body": places.get(one.revision.wording)} for one in stays]
+            files[f"past/{cards_file(number)}"] = to_json(cards)
     return files
 
 
@@ -46,7 +50,7 @@ def _card(record: Record, **html: str) -> dict[str, Any]:
         "kind": wording.kind_of(record),
         "name": wording.short_name(record),
         "date": str(record.date or ""),
-        "terms": wording.terms_of(record) if record.type is RecordType.EXCEPTION else "",
+        "terms": wording.whom_and_when(record) if record.type is RecordType.EXCEPTION else "",
     }
     parts |= {name: from_site_root(piece) for name, piece in html.items()}
     return {name: part for name, part in parts.items() if part or name in ("title", "summary")}
@@ -59,7 +63,15 @@ def _todays_card(portal: Portal, record: Record) -> dict[str, Any]:
     notes = _notes(portal, record, dt.date.min, turning_days(rules, dt.date.min), lambda day: linked)
     chips = portal.macros["bb"].scope(record, _MOST_SCOPES)
     card = _card(record, pill=portal.snippet("pill.html", record), chips=chips, notes=notes)
-    return card | {"scope": scope_label(record)}
+    return card | {"scope": scope_label(record)} | _limits(record, rules, portal.edition.clauses, record.id)
+
+
+def _limits(record: Record, rules: Iterable[Record], clauses: ClausesById, key: str) -> dict[str, Any]:
+    """What a limited Exception covers of each rule, and on which terms. `key` is that of its body."""
+    if not record.clauses:
+        return {}
+    covers = {rule.id: {"words": extent_of(record, rule), "ids": clause_ids(record, rule)} for rule in rules}
+    return {"covers": covers, "conditions": terms_of(record, clauses[key])}
 
 
 def _past_card(portal: Portal, history: History, stay: Stay) -> dict[str, Any]:
@@ -78,7 +90,8 @@ def _past_card(portal: Portal, history: History, stay: Stay) -> dict[str, Any]:
     turns += [revision.day for revision in revisions]
     notes = _notes(portal, record, stay.first, [day for day in turns if day <= stay.last], rules_on)
     chips = portal.macros["parts"].past_scope(record, _MOST_SCOPES)
-    return _card(record, chips=chips, notes=notes) | {"page": _page_of(stay.revision), "aliases": record.aliases[:1]}
+    card = _card(record, chips=chips, notes=notes) | {"page": _page_of(stay.revision), "aliases": record.aliases[:1]}
+    return card | _limits(record, rules_reached(history, record), history.clauses, stay.revision.wording)
 
 
 def _page_of(revision: Revision) -> str:
@@ -93,8 +106,11 @@ def _notes(
 
     def rules_note(day: dt.date) -> str:
         rules = rules_on(day)
-        is_idle = not any(in_force(rule, day) for _, rule in rules)
-        return str(parts.rules_note(record, rules, is_idle))
+        catalog = Catalog([rule for _, rule in rules], ())
+        why_idle = relieves_nothing(catalog, record, day) and why_no_relief(
+            catalog, record, "that rule is not in force"
+        )
+        return str(parts.rules_note(record, rules, why_idle))
 
     notes = ""
     if record.type is RecordType.EXCEPTION:

@@ -23,7 +23,7 @@ _FILTERS = (
     wording.type_plural,
     wording.kind_of,
     wording.short_name,
-    wording.terms_of,
+    wording.whom_and_when,
 )
 # The larger of Material's templates that every frame uses.
 _OF_THE_THEME = ("base", "partials/icons", "partials/language", "partials/languages/en", "partials/palette")

@@ -34,7 +34,7 @@ def kind_of(record: Record) -> str:
     return short_name(record) or type_name(record.type)
 
 
-def terms_of(exception: Record) -> str:
+def whom_and_when(exception: Record) -> str:
     """Whom an Exception is for, and how long."""
     whom = ", ".join(exception.applies_to) or "everyone"
     end = f"through {exception.effective_to}" if exception.effective_to else "with no last day"

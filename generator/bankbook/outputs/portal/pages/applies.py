@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bankbook.model.catalog import digest_order
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import ORG_WIDE, Relief, by_scope, in_scope, relief, scopes_reaching
+from bankbook.model.scope import ORG_WIDE, Relief, by_scope, in_scope, relief, rules_relieved, scopes_reaching
 from bankbook.model.standing import Standing, binding_period
 from bankbook.outputs.portal.dated import dated_count
 from bankbook.outputs.portal.page_writer import PAGE_SIZE, Page, Portal, with_feed
@@ -66,7 +66,7 @@ class _Scopes:
                 binding = self.exceptions[facet] if repo else []
             records.update((record.id, record) for record in binding)
         # A rule that this reader is relieved of is always shown here, with that relief.
-        rules = (rule for record in records.values() for rule in portal.in_force(portal.catalog.rules_of(record)))
+        rules = portal.in_force([rule for one in records.values() for rule in rules_relieved(portal.catalog, one)])
         relieved = {rule.id: rule for rule in rules if in_scope(rule, reader)}
         records |= relieved
         listed = sorted(records.values(), key=lambda record: _reading_order(record, is_relieved=record.id in relieved))

@@ -9,15 +9,15 @@ from functools import partial
 from typing import Any
 
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import relieves_nothing, scope_label
-from bankbook.model.standing import Standing, standing, turning_days
+from bankbook.model.scope import extent_of, relieves_nothing, scope_label, why_no_relief
+from bankbook.model.standing import Standing, in_force, standing, turning_days
 from bankbook.outputs.portal.page_writer import Page, Portal
 
 CSV_FILE = "exceptions/exceptions.csv"
 _ORDER = list(Standing)
 _COLUMNS = (
     *("id", "title", "standing", "rule", "rule_id", "rule_in_force", "scope", "owners", "first_day", "last_day"),
-    *("days_left", "link", "approved_by", "aliases", "rule_aliases", "as_of"),
+    *("days_left", "link", "approved_by", "aliases", "rule_aliases", "as_of", "clauses", "no_relief_because"),
 )
 # Blanks, which register.js fills. No text holds them.
 _DAYS_LEFT, _AS_OF = "\x02", "\x03"
@@ -70,7 +70,7 @@ def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_o
         standing(record, day),
         "; ".join(rule.title for rule in rules),
         "; ".join(rule.id for rule in rules),
-        "no" if relieves_nothing(portal.catalog, record, day) else "yes",
+        "yes" if any(in_force(rule, day) for rule in rules) else "no",
         scope_label(record),
         ", ".join(record.owners),
         record.effective_from,
@@ -81,6 +81,8 @@ def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_o
         ", ".join(record.aliases),
         "; ".join(alias for rule in rules for alias in rule.aliases),
         as_of,
+        extent_of(record),
+        why_no_relief(portal.catalog, record) if relieves_nothing(portal.catalog, record, day) else "",
     ]
 
 

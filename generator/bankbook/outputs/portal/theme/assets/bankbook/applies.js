@@ -4,7 +4,7 @@ import { fold, queryWords } from "./analyser.js";
 import { whatBinds } from "./binding.js";
 import { pageFacts } from "./data.js";
 import { banner, fill, h, note } from "./dom.js";
-import { chosenAmong, field, menu, printButton, wordFilter, wordsBox } from "./filters.js";
+import { chosenAmong, field, menu, printButton, tickBox, wordFilter, wordsBox } from "./filters.js";
 import { liveList } from "./live-list.js";
 import { myRepo } from "./my-repo.js";
 import { dayInThePast } from "./past.js";
@@ -16,7 +16,7 @@ const askedDay = () => (isDay(asked("date")) ? asked("date") : today());
 
 export function mount(holder) {
   const site = holder.dataset.bbSite;
-  const filters = [wordsBox(), menu("type", "Type"), printButton()];
+  const filters = [wordsBox(), menu("type", "Type"), tickBox("duties", "Show duties"), printButton()];
   if (!holder.dataset.bbScope) {
     if (!location.search && myRepo()) assume({ repo: myRepo() });
     return liveList(holder, (index) => picked(index, site), { controls: [...picker(), ...filters], formClass: "bb-picker" });
@@ -34,7 +34,7 @@ export function mount(holder) {
 
 async function thePresent(index, facets) {
   const [all, scope, words] = await Promise.all([index.records(), index.load("scope.json"), wordFilter(index, facets)]);
-  return { all, scope, card: (position) => index.card(position), ...words };
+  return { all, scope, card: (position) => index.card(position), clauses: (position) => index.load(`clauses/${position}.json`), ...words };
 }
 
 // The search index has only today's words, so a past day is filtered by what its rows show.

@@ -1,7 +1,8 @@
 // Every Record that binds one reader on a day, in the order of pages/applies.py. It has no pages, so it prints whole.
 import { asked } from "./address-state.js";
 import { address } from "./data.js";
-import { h, note } from "./dom.js";
+import { failure, h, note } from "./dom.js";
+import { dutiesOf } from "./duties.js";
 import { narrow } from "./filters.js";
 import { inScopeOf } from "./grouping.js";
 import { countLine } from "./live-list.js";
@@ -13,6 +14,9 @@ const MOST_OF_YOURS = 20;
 const MOST_OF_OTHERS = 3;
 // A browser refuses thousands of requests at once.
 const AT_ONCE = 200;
+const WITH_DUTIES = ["PolicyRule", "Decision"];
+const ABOUT_DUTIES =
+  "Below are each Policy’s Clauses, and what each Decision decides. All bind you, except as an Exception here says. Examples, rejected options and history are left out.";
 
 async function inBatches(items, work) {
   const done = [];
@@ -47,12 +51,15 @@ export async function whatBinds(world, reader) {
 
   async function content() {
     const sections = [];
+    const unloaded = [];
     for (const type of TYPES) {
-      const items = await inBatches(ofType(kept, type), (position) => item(world, reader, position, reliefOf(position)));
+      const items = await inBatches(ofType(kept, type), (position) => item(world, reader, position, reliefOf(position), unloaded));
       if (items.length) sections.push(h("h2", {}, type === "Exception" ? "Your Exceptions" : typePlural(type)), h("ol", { class: "bb-rows" }, items));
     }
     const totals = TYPES.map((type) => [type, ofType(binding, type).length]).filter(([, count]) => count);
-    return [summary(reader, totals, withStanding(inScope, "unknown").length), filterNote(kept.length, binding.length), world.notes, sections];
+    const partial = unloaded.length > 0 && failure(() => location.reload(), `This list is partial: the duties of ${counted(unloaded.length, "Record")} can’t be loaded.`);
+    const about = asked("duties") && h("p", { class: "bb-count" }, ABOUT_DUTIES);
+    return [summary(reader, totals, withStanding(inScope, "unknown").length), about, partial, filterNote(kept.length, binding.length), world.notes, sections];
   }
   return { content, menus };
 }
@@ -76,14 +83,25 @@ function filterNote(shown, total) {
   return filters.length > 0 && note(`Filtered by ${filters.join(" and ")}: ${figure(shown)} of ${figure(total)} shown. The others apply too.`);
 }
 
-async function item({ card }, { day, isWholeScope }, position, { yours, others }) {
+// A Record whose duties can't be loaded is added to `unloaded`.
+async function item({ card, clauses }, { day, isWholeScope }, position, { yours, others }, unloaded) {
   const record = await card(position);
+  const yourCards = await Promise.all(yours.map(card));
+  const extent = ({ covers }) => covers && [" ", h("span", { class: "bb-extent" }, `It covers only ${covers[record.id].words}`)];
+  const restBinds = yourCards.every(({ covers }) => covers) && h("p", {}, h("strong", {}, "The rest of this rule still binds you."));
+
+  async function duties() {
+    const rows = await clauses(position).catch(() => null);
+    if (rows) return dutiesOf(record, rows, yourCards);
+    unloaded.push(position);
+    return h("p", { class: "bb-note bb-failure" }, "Its duties can’t be loaded just now. They still bind.");
+  }
 
   async function listed(positions, most) {
     const cards = await Promise.all(positions.slice(0, most).map(card));
     const more = positions.length - cards.length;
     const rest = more > 0 && h("li", {}, h("a", { href: address(`exceptions/?rule=${record.id}`) }, `${figure(more)} more in the register`));
-    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, one.terms))), rest);
+    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, one.terms), extent(one))), rest);
   }
 
   const grantedTo = `${counted(others.length, "Exception")} granted ${isWholeScope ? "only to others" : "to other scopes, which may include yours"}`;
@@ -91,7 +109,8 @@ async function item({ card }, { day, isWholeScope }, position, { yours, others }
     "li",
     {},
     bindingRow(record, day),
-    yours.length > 0 && h("div", { class: "bb-relief bb-relief--yours" }, h("p", { class: "bb-label" }, "Exceptions that relieve you"), await listed(yours, MOST_OF_YOURS)),
+    yours.length > 0 && h("div", { class: "bb-relief bb-relief--yours" }, h("p", { class: "bb-label" }, "Exceptions that relieve you"), await listed(yours, MOST_OF_YOURS), restBinds),
     others.length > 0 && h("details", { class: "bb-others" }, h("summary", {}, grantedTo), await listed(others, MOST_OF_OTHERS)),
+    asked("duties") && WITH_DUTIES.includes(record.type) && (await duties()),
   );
 }

@@ -30,6 +30,7 @@ export async function mount() {
       const { svg } = await (await ready).render(`__diagram${number}`, source.textContent);
       const picture = h("div", { class: "bb-diagram" });
       picture.innerHTML = svg; // Mermaid sanitises it at this security level
+      picture.prepend(...source.querySelectorAll(":scope > [id]")); // its Clause's anchor
       keepingTargetInView(() => source.replaceWith(picture));
       const drawing = picture.querySelector("svg");
       offerToEnlarge(drawing, () => drawing.viewBox.baseVal?.width ?? 0);

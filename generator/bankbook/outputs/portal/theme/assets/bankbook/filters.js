@@ -20,6 +20,11 @@ export function wordsBox() {
   return { name: "q", element: field("Words", input), follow };
 }
 
+export function tickBox(name, label) {
+  const input = h("input", { type: "checkbox", name, change: () => ask({ [name]: input.checked && "1" }) });
+  return { name, element: h("span", {}, h("label", { class: "bb-choice" }, input, label)), follow: () => (input.checked = Boolean(asked(name))) };
+}
+
 // People type a tag, a repo or an owner in any case.
 export function chosenAmong(options, name) {
   const wanted = asked(name);

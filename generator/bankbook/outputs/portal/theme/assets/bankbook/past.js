@@ -16,6 +16,12 @@ export async function dayInThePast(index, day) {
     exceptions: [...grouped(all.keys(), (position) => rulesOf(all[position]))],
   };
   const card = async (position) => ({ ...all[position], ...(await index.inBatch("past/cards", index.manifest.cards_per_file, all[position].row)) });
+
+  async function clauses(position) {
+    const [file, place] = (await card(position)).body;
+    const loaded = await index.load(file);
+    return place === undefined ? loaded : loaded[place];
+  }
   const commits = lines.map(({ sources, commits }) => [sources, valueOn(commits, day)]).filter(([, commit]) => commit);
-  return { all, scope, card, commits, gaps: gaps.filter(({ first, last }) => first <= day && day <= last) };
+  return { all, scope, card, clauses, commits, gaps: gaps.filter(({ first, last }) => first <= day && day <= last) };
 }

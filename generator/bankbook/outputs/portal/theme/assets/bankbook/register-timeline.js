@@ -44,7 +44,7 @@ export function timeline(exceptions) {
   );
   const key = ["in_force", "upcoming", "expired"].map((standing) => [h("span", { class: `bb-pill bb-pill--${standing}` }, capitalised(standing)), " "]);
   const cut = accepted.length > shown.length && ` It shows the first ${shown.length} of the ${accepted.length} accepted ones below.`;
-  return h("div", { class: "bb-timeline-picture" }, picture, h("p", { class: "bb-legend" }, key, `A hollow bar’s rule is not in force. The dashed line is ${today()}.`, cut));
+  return h("div", { class: "bb-timeline-picture" }, picture, h("p", { class: "bb-legend" }, key, `A hollow bar relieves nothing. The dashed line is ${today()}.`, cut));
 }
 
 // Quarters, half years or years, whichever leaves room for their labels, over all the years that a picture can span.

@@ -1,0 +1,43 @@
+// A binding Record's Clauses, for a list that is opened out to its duties.
+import { clausesFrom } from "./clauses.js";
+import { h } from "./dom.js";
+import { grouped, runsOf } from "./grouping.js";
+import { link, recordAddress } from "./rows.js";
+
+// Kinds of Clause, by their letters: numbered items, bullets and a table's rows.
+const LISTS = { n: "ol", b: "ul", r: "ul" };
+
+// `exceptions` are the cards of those in force that relieve the reader of some or all of the Record.
+export function dutiesOf(record, rows, exceptions) {
+  const clauses = clausesFrom(rows).filter((one) => record.type !== "Decision" || one.isDecided);
+  const shown = new Set(clauses);
+  const under = grouped(clauses, (one) => [shown.has(one.parent) ? one.parent : null]);
+  const relieving = grouped(exceptions, (one) => one.covers?.[record.id].ids ?? []);
+  const page = recordAddress(record).split("#")[0];
+
+  // The terms are given once, on the first of a run of Clauses that an Exception covers.
+  function mark(clause, exception) {
+    const isFirst = !relieving.get(clause.parent?.id)?.includes(exception);
+    if (!isFirst) return [" ", h("span", { class: "bb-relieved" }, "Relieved, as above")];
+    return h("span", { class: "bb-relieved bb-relieved--terms" }, h("strong", {}, "Relieved"), " by ", link(exception), `, ${exception.terms}. ${exception.conditions}`);
+  }
+
+  function drawn(clause) {
+    const inner = listOf(under.get(clause));
+    const hasOnlyAsides = under.has(clause) && !inner.length;
+    const marks = (relieving.get(clause.id) ?? []).map((exception) => mark(clause, exception));
+    const anchor = h("a", { class: "bb-duty__link bb-screen-only", href: `${page}#${clause.id}`, "aria-label": "This Clause on its page" }, "#");
+    const words = h(clause.kind === "c" ? "pre" : "p", { class: `bb-duty bb-duty--${clause.kind}` }, clause.text, hasOnlyAsides && " […]", anchor, marks);
+    return h(LISTS[clause.kind] ? "li" : "div", { value: clause.kind === "n" && (clause.number ?? 0) }, words, inner);
+  }
+
+  function listOf(siblings = []) {
+    return runsOf(siblings.filter((one) => !one.aside), (one) => one.kind + one.style).map(([, run]) => {
+      const [{ kind, style }] = run;
+      return h(LISTS[kind] ?? "div", { "data-style": kind === "n" && (style ?? "1.") }, run.map(drawn));
+    });
+  }
+
+  const all = listOf(under.get(null));
+  return h("div", { class: "bb-duties" }, all.length ? all : h("p", { class: "bb-muted" }, "No Clauses can be listed here. ", link(record, "Read its page"), "."));
+}
