@@ -140,8 +140,16 @@ def test_the_only_top_heading_is_a_title_without_a_number():
     assert lines_of(plain("Keys", "Heading1"), item("a", 1)) == ["# Keys", "1.1 a"]
 
 
-def test_a_header_is_read_under_numbered_headings():
-    sections = plain("Status", "Heading1"), plain("Superseded"), plain("Decision", "Heading1"), item("Use one.", 1)
-    save(numbered(plain("Use a queue", "Title"), *sections))
+@pytest.mark.parametrize(
+    "section",
+    [
+        plain("Status", "Heading1") + plain("Superseded"),
+        plain("Status", "Heading1") + item("Superseded", 1),
+        item("Status", 0, 60, '<w:pStyle w:val="Heading1"/>') + plain("Superseded"),
+    ],
+    ids=["1 Status", "1.1 Superseded", "Article I Status"],
+)
+def test_a_header_is_read_under_numbered_headings(section):
+    save(numbered(plain("Use a queue", "Title"), section, plain("Decision", "Heading1"), item("Use one.", 1)))
     (entry,) = corpus_of(word_files=True).entries.values()
     assert (entry.record.title, entry.record.status) == ("Use a queue", "superseded")

@@ -25,6 +25,7 @@ _WORDS_AS_LABEL = lazy_pattern(r"[\W_]*+[^\W\d][\w ]{0,30}[*_]*[:：](?!//)")
 NUMBER_OR_LINK = lazy_pattern(r"\d|\]\(")
 _UNFINISHED = lazy_pattern(r"(?:,|\b(?:is|are|was|were|be|been|has|have|not|now|the|an?|and|or|by|of|that|which))$")
 _ALERT = lazy_pattern(r"^\[![A-Za-z]+\]")
+_NAMED_NUMBER = lazy_pattern(r"^(?i:article|section|part|chapter) (?:[\d.]+|[IVX]+\.?) (?=\w)")
 _HTML_TITLE = lazy_pattern(r"<h1\b[^<>]*>(.*)</h1>", re.IGNORECASE)
 _HTML_ROW = lazy_pattern(r"<tr\b.*?(?:</tr>|\Z)", re.DOTALL | re.IGNORECASE)
 _HTML_CELL = lazy_pattern(r"<t[hd]\b[^<>]*>(.*?)(?=</?t[hdr]\b|\Z)", re.DOTALL | re.IGNORECASE)
@@ -105,7 +106,8 @@ def sections_of(tree: Tree, words: Vocabulary) -> list[Section]:
             section.tables.append(TextTable([["", ""], *header_fields], span))
         elif heading:
             text, level = heading
-            sections.append(Section(text, level, span, bare(text), words.label(text)))
+            name = _NAMED_NUMBER.sub("", text)
+            sections.append(Section(text, level, span, bare(name), words.label(name)))
         elif node.kind == "Table":
             rows = [[_cell(tree.written(cell).replace("\\|", "|")) for cell in row.children] for row in node.children]
             section.tables.append(TextTable(rows, span))
@@ -113,6 +115,8 @@ def sections_of(tree: Tree, words: Vocabulary) -> list[Section]:
             _add_html(comments_blanked(node.value), span, section)
         elif node.kind != "CodeBlock":
             text = _heading_text(node, tree) if node.kind == "Heading" else tree.written(node)
+            if section.label == "status":  # "2.1 Accepted" under "2 Status"
+                text = re.sub(rf"^{re.escape(section.heading.partition(' ')[0].rstrip('.'))}\.\d\d?\.? ", "", text)
             section.lines += lines_of(text, span, depth, box)
             text = _without_alert(text)
             if text:
