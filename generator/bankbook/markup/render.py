@@ -71,8 +71,8 @@ def render_clauses(body: Body) -> list[Clause]:
 
 
 def _anchor_clause(holder: HtmlElement, anchor: str, *, is_root: bool) -> None:
-    """An element that has an anchor already, as a heading does, gets an empty one inside it."""
-    if not is_root and "id" not in holder.attrib:
+    """An element that has an anchor already, or to which the theme gives one, gets an empty one inside it."""
+    if not is_root and "id" not in holder.attrib and holder.tag != "pre":
         holder.set("id", anchor)
         return
     inner = holder[0] if holder.tag == "tr" else holder

@@ -16,6 +16,7 @@ from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, binds, exceptions_in_force, in_scope, why_no_relief
 from bankbook.model.standing import in_force, standing
+from bankbook.outputs.digest.single_clause import clause_as_text
 from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.queries import Query
@@ -71,23 +72,24 @@ class Answers:
         return Audience.of(self.index, self.day, repo, facets, self.notes)
 
     def fetch(self, wanted: str, offset: int = 0, room: int = ITEMS_ROOM) -> shapes.Fetched:
-        """Gives the text of one Record or Memory from `offset` on, as far as it fits."""
-        item = queries.find(self.index, wanted)
+        """Gives the text of one Record, Clause or Memory from `offset` on, as far as it fits."""
+        record, clause = queries.find_clause(self.index, wanted, self.day, self.notes) or (None, None)
+        item = record or queries.find(self.index, wanted)
         header = queries.header(item, self.index, self.day)
         metadata = trimmed(header, ONE_ITEM_ROOM)
         if metadata is not header:
             self.notes.append("Some long values in metadata are cut short.")
         metadata |= {"as_of": str(self.day), "notes": fitting_notes(self.notes)}
-        lead, text = self._text(item)
+        lead, text = clause_as_text(clause, record, self.edition) if record and clause else self._text(item)
         lead = trimmed(lead, _LEAD_ROOM)
-        url = self.index.site.address(item.url)
+        url = self.index.site.address(f"{item.url}#{clause.id}" if clause else item.url)
 
         def fetched(length: int) -> shapes.Fetched:
             end = offset + length
             is_cut = end < len(text)
             more = f"\n\n[Cut here. The rest comes from fetch with offset {end}.]" if is_cut else ""
             return shapes.Fetched(
-                id=item.id,
+                id=clause.id if clause else item.id,
                 title=shorten(item.title, _LONGEST_TITLE),
                 text=lead + text[offset:end] + more,
                 url=url,

@@ -1,5 +1,6 @@
 """Clauses: the one form in which the Digest, search, agents and Exceptions know a Record's body."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -7,6 +8,7 @@ from functools import cache
 from bankbook.model.body import Block, BlockKind
 
 CLAUSE_ID_PREFIX = "c-"
+CLAUSE_ID_PATTERN = re.compile(rf"{CLAUSE_ID_PREFIX}[0-9a-f]{{10}}")
 
 
 @dataclass(slots=True, unsafe_hash=True)

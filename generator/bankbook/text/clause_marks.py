@@ -43,6 +43,11 @@ class Aside(StrEnum):
     CONTENTS = "contents"
     STRUCK_OUT = "struck_out"
 
+    @property
+    def label(self) -> str:
+        """The words for readers."""
+        return "option that was weighed" if self is Aside.OPTION else self.value.replace("_", " ")
+
 
 _WEAKNESS = {Strength.MUST: 0, Strength.MUST_NOT: 0, Strength.SHOULD: 1, Strength.MAY: 2}
 _STRENGTHS = meanings("strength")

@@ -37,3 +37,9 @@ def as_lead_in(clause: Clause) -> str:
     while earlier and len(earlier[-1]) + len(kept) < _LONGEST_LEAD_IN:
         kept = f"{earlier.pop()} {kept}"
     return f"… {kept}" if earlier else words
+
+
+def ends_a_list(clause: Clause) -> bool:
+    """Whether it ends a sentence that began before a list, as "unless the board agrees." does."""
+    has_lead_in = clause.parent is not None and not clause.parent.is_heading
+    return has_lead_in and clause.kind is BlockKind.PARAGRAPH and clause.text[:1].islower()

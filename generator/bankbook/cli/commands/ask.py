@@ -11,13 +11,19 @@ from bankbook.cli import options
 from bankbook.cli.asking import answer
 from bankbook.cli.document_file import check_document_name, write_document
 from bankbook.cli.terminal import note, print_json, print_rows
+from bankbook.model.edition import Edition
 from bankbook.model.finding import UsageError
 from bankbook.model.memory import NOT_BINDING, Memory
+from bankbook.model.record import Record
 from bankbook.outputs.digest.plain import to_text
-from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
+from bankbook.outputs.digest.single_clause import clause_as_json, clause_as_line, clause_as_text
+from bankbook.outputs.digest.single_item import memory_as_text, record_as_text, warning_for
 from bankbook.outputs.digest.whole import whole_digest
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import Index
+from bankbook.text.clause_marks import strength_of
+from bankbook.text.clause_numbers import number_of
+from bankbook.text.clause_text import listed
 from bankbook.text.words import counted, first_few
 
 
@@ -80,18 +86,29 @@ def _row_of(header: dict[str, Any], controls_met: dict[str, list[str]]) -> tuple
 
 
 def show(
-    wanted: Annotated[str, typer.Argument(metavar="ID", help="An id, an alias such as POL-7, or an ADR's number.")],
+    wanted: Annotated[
+        str, typer.Argument(metavar="ID", help="An id, an alias such as POL-7, an ADR's number, or a Clause's id.")
+    ],
     site: options.Site = None,
     as_of: options.AsOf = None,
     at: options.At = None,
+    clauses: Annotated[bool, typer.Option("--clauses", help="List the Record's Clauses, with their ids.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print one Record or Memory, with its standing."""
+    """Print one Record, Clause or Memory, with its standing."""
 
     def question(index: Index, day: dt.date, caveats: list[str]) -> None:
-        item = queries.find(index, wanted)
         edition = index.edition_on(day)
-        lead, text = memory_as_text(item) if isinstance(item, Memory) else record_as_text(item, edition)
+        record, clause = queries.find_clause(index, wanted, day, caveats) or (None, None)
+        item = record or queries.find(index, wanted)
+        if clauses:
+            _list_clauses(item, edition, as_json=as_json)
+            note(*caveats)
+            return
+        if isinstance(item, Memory):
+            lead, text = memory_as_text(item)
+        else:
+            lead, text = clause_as_text(clause, item, edition) if clause else record_as_text(item, edition)
         if as_json:
             print_json(queries.header(item, index, day) | {"text": lead + text})
         elif sys.stdout.isatty():
@@ -107,6 +124,18 @@ def show(
         note(*caveats)
 
     answer(site, as_of, question, at)
+
+
+def _list_clauses(record: Record | Memory, edition: Edition, *, as_json: bool) -> None:
+    if isinstance(record, Memory):
+        raise UsageError(f"{record.id} is a Memory, and only Records have Clauses; leave out --clauses")
+    note(*filter(None, warning_for(record, edition).splitlines()))
+    clauses = listed(edition.clauses[record.id])
+    if as_json:
+        print_json([clause_as_json(one, record, edition) for one in clauses])
+    else:
+        rows = ((one.id, number_of(one), strength_of(one) or "", clause_as_line(one)) for one in clauses)
+        print_rows(("Id", "Number", "Strength", "Clause"), rows)
 
 
 def digest(

@@ -3,7 +3,7 @@
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import UNPUBLISHED, Record, RecordType
-from bankbook.model.scope import relieves_nothing
+from bankbook.model.scope import relieves_nothing, why_no_relief
 from bankbook.model.standing import standing, why_not_in_force
 from bankbook.outputs.digest.entries import entry, fact
 from bankbook.outputs.digest.plain import to_text
@@ -21,11 +21,16 @@ def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
     if record.from_settings:
         blocks.append(fact("From the settings, not the file", ", ".join(record.from_settings)))
     blocks += (*written.exceptions, *written.body)
-    lead = _warning(record, edition)
-    if edition.past_notes:
-        commit = edition.catalog.sources[record.source].commit
-        lead = f"HISTORY: this is how it stood on {edition.day}, at commit {commit}. It may differ today.\n\n{lead}"
-    return lead, f"{record.title}\n{to_text(blocks)}"
+    return warning_for(record, edition), f"{record.title}\n{to_text(blocks)}"
+
+
+def warning_for(record: Record, edition: Edition) -> str:
+    """Paragraphs that say why a Record's text may not bind today, or nothing."""
+    if not edition.past_notes:
+        return _warning(record, edition)
+    commit = edition.catalog.sources[record.source].commit
+    history = f"HISTORY: this is how it stood on {edition.day}, at commit {commit}. It may differ today."
+    return f"{history}\n\n{_warning(record, edition)}"
 
 
 def _warning(record: Record, edition: Edition) -> str:
@@ -33,7 +38,7 @@ def _warning(record: Record, edition: Edition) -> str:
     why_not = why_not_in_force(record, day)
     if not why_not:
         is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day)
-        return "This Exception relieves nothing, because its PolicyRule is not in force.\n\n" if is_idle else ""
+        return f"This Exception relieves nothing, because {why_no_relief(catalog, record)}.\n\n" if is_idle else ""
     sentences = [f"NOT IN FORCE ({standing(record, day)}): this {record.type} {why_not}."]
     successor = catalog.successor(record)
     end = catalog.chain_end(record)

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from bankbook.model import limits
 from bankbook.model.catalog import Catalog
+from bankbook.model.clauses import CLAUSE_ID_PATTERN, Clause
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import MEMORY_TYPE, Memory
 from bankbook.model.record import ID_PATTERN, Record, RecordType, Status
@@ -23,7 +24,7 @@ from bankbook.outputs.index.search import Ranking, rank
 from bankbook.outputs.index.search_index import Terms
 from bankbook.sources.control_ids import controls_as_listed, framework_in
 from bankbook.system.git import parse_remote
-from bankbook.text.words import did_you_mean, fold, nearest
+from bankbook.text.words import did_you_mean, first_few, fold, nearest, shorten
 
 Result = TypeVar("Result")
 _KEY_ALIASES = {
@@ -291,3 +292,22 @@ def find(index: Index, wanted: str) -> Record | Memory:
         hints += nearest(asked, index.memory_positions)
     advice = f"Nearest: {'; '.join(hints)}" if hints else "Search for it by its words instead"
     raise BankbookError(f"nothing has the id {asked!r}. {advice}")
+
+
+def find_clause(index: Index, wanted: str, day: dt.date, notes: list[str]) -> tuple[Record, Clause] | None:
+    """Finds a Clause by its id, alone or after its Record's name and a #. None if `wanted` is no such thing.
+
+    If several Records have the same words, one that is in force comes first, and a note names the others.
+    """
+    name, _, clause_id = wanted.strip().rpartition("#")
+    if not CLAUSE_ID_PATTERN.fullmatch(clause_id):
+        return None
+    named = [find(index, name)] if name else index.records_with_clause(clause_id)
+    records = sorted((one for one in named if isinstance(one, Record)), key=lambda one: not in_force(one, day))
+    found = [(record, clause) for record in records for clause in index.clauses[record.id] if clause.id == clause_id]
+    if not found:
+        advice = "Its id changes when its words do; `bankbook show ID --clauses` lists a Record's"
+        raise BankbookError(f"there is no Clause {shorten(wanted.strip(), 200)}. {advice}")
+    if others := [f"{record.id}#{clause_id}" for record, _ in found[1:]]:
+        notes.append(f"Other Records have the same words, perhaps for another scope: {first_few(others, 10)}.")
+    return found[0]

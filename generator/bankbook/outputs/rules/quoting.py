@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
-from bankbook.model.body import LIST_ITEMS, BlockKind
+from bankbook.model.body import BlockKind
 from bankbook.model.clauses import Clause
 from bankbook.model.record import Record
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.task_words import terms_in
 from bankbook.text.clause_marks import STRUCK_OUT, sentences_of
-from bankbook.text.clause_text import as_lead_in, section_of, words_of
+from bankbook.text.clause_text import as_lead_in, ends_a_list, section_of, words_of
 from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import counted, first_few, shorten
@@ -52,7 +52,7 @@ class Quoter:
         parts = self._under.get(clause.id, [])
         for items in (parts, beside if clause.parent and not clause.parent.is_heading else []):
             is_short = len(items) < _SHORT_LIST and sum(len(one.text) for one in items) <= _SHORT_LIST
-            yield from items if is_short else filter(_ends_a_list, items[-1:])
+            yield from items if is_short else filter(ends_a_list, items[-1:])
         for following in beside[beside.index(clause) + 1 :][:1]:
             if _LIMITS_WHAT_CAME_BEFORE.match(following.text):
                 yield following
@@ -99,8 +99,3 @@ class Quoter:
 
 def _parent_id(clause: Clause) -> str:
     return clause.parent.id if clause.parent else ""
-
-
-def _ends_a_list(clause: Clause) -> bool:
-    """Whether it ends a sentence that began before the list, as "unless the board agrees." does."""
-    return clause.kind not in LIST_ITEMS and clause.text[:1].islower()
