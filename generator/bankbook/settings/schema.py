@@ -108,6 +108,7 @@ RegisterColumn = Literal[
     "ref",
     "title",
     "policy",
+    "clauses",
     "applies_to",
     "owners",
     "status",
