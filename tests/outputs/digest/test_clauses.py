@@ -29,12 +29,13 @@ def with_limited_exceptions(bank):
 
 def test_a_relieved_clause_is_marked_in_place_and_only_for_its_readers(bank):
     with_limited_exceptions(bank)
-    mark = "Exception yearly____, only for service:orders, with last day 2027-03-01, on these terms: “Only inside the HSM.”]"
+    mark = "Exception yearly____, only for service:orders, with last day 2027-03-01, "
+    mark += "on these terms: “Only inside the HSM.”]"
     assert f"vault.\n\n4.2 Keys are rotated. [Relief: {mark}" in text_of(bank, "keys")
     assert f"rotated. [Relief for this scope: {mark}" in text_of(bank, "keys", {"service:orders"})
     others = text_of(bank, "keys", {"service:billing"})
     assert others.endswith("4.2 Keys are rotated.\n")
-    assert "it is not for this Digest's scope" in others
+    assert "it is not for this scope" in others
     assert "lost" not in others
 
 
@@ -55,7 +56,7 @@ def test_each_passage_has_its_standing_headings_and_lead_in(bank):
         assert "in force" in passage
         assert "last day 2027-06-30" in passage
         assert ("Never:" in passage) == ("share key" in passage)
-        assert ("is an example, and not a duty" in passage) == ("share key" not in passage)
+        assert ("is an aside (example), and states no duty" in passage) == ("share key" not in passage)
 
 
 def test_a_row_that_is_cut_names_itself_and_its_column(bank):

@@ -205,9 +205,7 @@ def _exceptions(record: Record, edition: Edition, facets: Set[str] | None) -> It
     for one in granted:
         line = f"{name_of(one, edition)}{limit_of(one, record)}; applies to {scope_label(one)}; {last_day_of(one)}"
         if facets is not None:
-            line += (
-                "; it is for this Digest's scope" if in_scope(one, facets) else "; it is not for this Digest's scope"
-            )
+            line += "; it is for this scope" if in_scope(one, facets) else "; it is not for this scope"
         yield as_bullet(line)
 
 
@@ -216,9 +214,6 @@ def _body(record: Record, edition: Edition, facets: Set[str] | None) -> list[Blo
     blocks = edition.clauses[record.id]
     top = min((block.level for block in blocks if block.kind is BlockKind.HEADING), default=0)
     marks = _marks(record, edition, facets)
-    for block in blocks if marks else ():
-        if block.parent and block.parent.is_heading:
-            marks.pop(block.parent.id, None)  # it would spoil the heading, and each Clause under that has it
     body: list[Block] = []
     for block in blocks:
         if block.id in marks:
@@ -236,10 +231,9 @@ def _body(record: Record, edition: Edition, facets: Set[str] | None) -> list[Blo
 def _marks(rule: Record, edition: Edition, facets: Set[str] | None) -> dict[str, str]:
     """The words that follow each Clause that an Exception covers, by its id."""
     granted = exceptions_in_force(edition.catalog, rule, edition.day)
-    lead = "Relief"
+    lead = "Relief" if facets is None else "Relief for this scope"
     if facets is not None:
         granted = relief(edition.catalog, rule, facets, edition.day).yours
-        lead = "Relief for this scope"
     words = {
         one.id: f"Exception {short_name_of(one)}, only for {shorten(scope_label(one), _BRIEF)}, "
         f"with {last_day_of(one)}, on these terms: “{terms_of(one, edition.clauses[one.id], _BRIEF)}”"

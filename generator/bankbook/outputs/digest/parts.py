@@ -48,21 +48,13 @@ from bankbook.outputs.digest.packing import (
 from bankbook.outputs.digest.plain import line_of
 from bankbook.outputs.digest.register import register_parts
 from bankbook.outputs.digest.repo_lists import repo_list_parts
-from bankbook.text.clause_marks import Aside, aside_of
+from bankbook.text.clause_marks import aside_of
 from bankbook.text.clause_text import section_of
 from bankbook.text.words import address_slug, counted, shorten
 
 _MOST_REPLACED = 10
-_LONGEST_SECTION = 1_000
+_LONGEST_SECTION, _RESUMPTION_ROOM = 1_000, 2_200  # a character may count twice
 _COLUMN = re.compile(r"(?:^|; )([^;:]{1,200}): ")
-_ASIDES = {
-    Aside.EXAMPLE: "an example",
-    Aside.OPTION: "an option that was weighed or rejected",
-    Aside.HISTORY: "history",
-    Aside.MYTH: "a myth",
-    Aside.CONTENTS: "a table of contents",
-    Aside.STRUCK_OUT: "struck out",
-}
 
 
 def list_parts(edition: Edition) -> list[Part[Fragment]]:
@@ -134,7 +126,7 @@ def _pieces(
     since_named = 0
     for block, fragment in body:
         length = length_of(fragment)
-        if size + reminder_size + 2 * _LONGEST_SECTION + length > ROOM:
+        if size + reminder_size + _RESUMPTION_ROOM + length > ROOM:
             yield Piece(key_of(record.id), content, size)
             title = as_heading(f"{title_of(record)} (continued)", ENTRY_LEVEL)
             content = [fragment_of(title), *head[1:], *_resumption(block)]
@@ -158,10 +150,9 @@ def _resumption(block: Block) -> Iterator[Fragment]:
     section = section_of(block)
     if len(section) > _LONGEST_SECTION:
         section = f"… {section[-_LONGEST_SECTION:]}"
-    label = "Continues under"
     if aside := aside_of(block.parent):
-        label = f"What follows is {_ASIDES[aside]}, and not a duty. It continues under"
-    yield fragment_of(fact(label, section))
+        section += f" [this section is an aside ({aside.replace('_', ' ')}), and states no duty]"
+    yield fragment_of(fact("Continues under", section))
 
 
 def _replaced(record: Record, edition: Edition) -> Iterator[Block]:

@@ -9,14 +9,13 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from bankbook.model.catalog import Catalog, digest_order, in_batches
+from bankbook.model.catalog import digest_order, in_batches
 from bankbook.model.clauses import Clause, ClausesById, LazyClauses
 from bankbook.model.history import TODAYS_WORDING, Gap, History, Line, Revision, Stay
-from bankbook.model.record import Record, RecordType
+from bankbook.model.record import RecordType
 from bankbook.model.reviews import Review
-from bankbook.model.scope import reaches
 from bankbook.model.stored_clauses import clauses_json
-from bankbook.outputs.index.file_names import HISTORY_FILE, clauses_file
+from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days
 from bankbook.text.clause_roles import role_of
@@ -30,46 +29,32 @@ _LINES, _GAPS = TypeAdapter(list[Line]), TypeAdapter(list[Gap])
 
 def history_files(history: History) -> dict[str, bytes]:
     """Gives the files for `--site` readers and for the portal's scripts, by their names within a build."""
-    keys = _earlier_wordings(history)
+    keys = [key for key in history.clauses if not key.startswith(TODAYS_WORDING)]
     gaps = list(dict.fromkeys(replace(gap, detail="") for gap in history.gaps))
     shared = {
         "repos": _REPOS.dump_python({repo: list(listings) for repo, listings in history.repos.items()}, mode="json"),
         "lines": _LINES.dump_python(list(history.lines), mode="json"),
         "gaps": _GAPS.dump_python(gaps, mode="json"),
+        "wordings": keys,
+        "wordings_per_file": _BODIES_PER_FILE,
     }
     revisions = {record_id: list(found) for record_id, found in history.revisions.items()}
     whole = shared | {
         "revisions": _REVISIONS.dump_python(revisions, mode="json", exclude_defaults=True),
         "earlier_ids": history.earlier_ids,
         "sources": SOURCES.dump_python(list(history.sources), mode="json"),
-        "wordings": keys,
         "reviews": _REVIEWS.dump_python({key: list(found) for key, found in history.reviews.items()}, mode="json"),
     }
     stays = present_stays(history)
     tables: dict[str, Any] = {
         HISTORY_FILE: whole,
-        "past/stays.json": shared
-        | {"repos": list(shared["repos"].items()), "stays": [_row(history, one) for one in stays]},
+        "past/stays.json": shared | {"repos": list(shared["repos"].items()), "stays": list(map(_row, stays))},
     }
     files = {name: to_json(table) for name, table in tables.items()}
     for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
         bodies = (clauses_json(history.clauses[key], role_of) for key in batch)
         files[_clauses_file(number)] = b"[%b]" % b",".join(bodies)
     return files
-
-
-def _earlier_wordings(history: History) -> list[str]:
-    return [key for key in history.clauses if not key.startswith(TODAYS_WORDING)]
-
-
-def places_of_wordings(history: History, today: Catalog) -> dict[str, list[str | int]]:
-    """The file that has each wording's Clauses, and their place in it if it has several bodies."""
-    places: dict[str, list[str | int]] = {}
-    for position, record in enumerate(today.records):
-        places[TODAYS_WORDING + record.id] = [clauses_file(position)]
-    for place, key in enumerate(_earlier_wordings(history)):
-        places[key] = [_clauses_file(place // _BODIES_PER_FILE), place % _BODIES_PER_FILE]
-    return places
 
 
 def present_stays(history: History) -> list[Stay]:
@@ -111,14 +96,9 @@ def _clauses_file(number: int) -> str:
     return f"past/clauses/{number}.json"
 
 
-def rules_reached(history: History, exception: Record) -> list[Record]:
-    """The rules of which a Revision of an Exception covers all or a part, each as it last stood."""
-    rules = (history.revisions[one][-1].record for one in exception.rule_ids if one in history.revisions)
-    return [rule for rule in rules if reaches(exception, rule)]
-
-
-def _row(history: History, stay: Stay) -> list[Any]:
+def _row(stay: Stay) -> list[Any]:
     """What the browser needs to tell whether a Revision bound a reader on a day. They are in the Digest's order."""
     record = stay.revision.record
-    rules = [[one.id for one in rules_reached(history, record)]] if record.type is RecordType.EXCEPTION else []
+    reached = sorted({named.rule_id for named in record.clauses}) or record.rule_ids
+    rules = [reached] if record.type is RecordType.EXCEPTION else []
     return [str(stay.first), str(stay.last), record.id, record.type, binding_days(record), record.applies_to, *rules]

@@ -16,7 +16,7 @@ from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import clause_ids, extent_of, relieves_nothing, scope_label, why_no_relief
 from bankbook.model.standing import turning_days
 from bankbook.outputs.index.file_names import CARDS_PER_FILE, cards_file
-from bankbook.outputs.index.history_files import places_of_wordings, present_stays, rules_reached
+from bankbook.outputs.index.history_files import present_stays
 from bankbook.outputs.portal import wording
 from bankbook.outputs.portal.dated import dated
 from bankbook.outputs.portal.page_writer import Portal, from_site_root
@@ -35,10 +35,8 @@ def row_files(portal: Portal) -> dict[str, bytes]:
         cards = [_todays_card(portal, record) for record in records]
         files[cards_file(number)] = to_json(cards)
     if history := portal.edition.history:
-        places = places_of_wordings(history, portal.catalog)
         for number, stays in enumerate(in_batches(present_stays(history), CARDS_PER_FILE)):
-            cards = [_past_card(portal, history, one) | {"body": places.get(one.revision.wording)} for one in stays]
-            files[f"past/{cards_file(number)}"] = to_json(cards)
+            files[f"past/{cards_file(number)}"] = to_json([_past_card(portal, history, stay) for stay in stays])
     return files
 
 
@@ -91,7 +89,8 @@ def _past_card(portal: Portal, history: History, stay: Stay) -> dict[str, Any]:
     notes = _notes(portal, record, stay.first, [day for day in turns if day <= stay.last], rules_on)
     chips = portal.macros["parts"].past_scope(record, _MOST_SCOPES)
     card = _card(record, chips=chips, notes=notes) | {"page": _page_of(stay.revision), "aliases": record.aliases[:1]}
-    return card | _limits(record, rules_reached(history, record), history.clauses, stay.revision.wording)
+    limits = _limits(record, (rule for _, rule in rules_on(stay.first)), history.clauses, stay.revision.wording)
+    return card | limits | {"wording": stay.revision.wording}
 
 
 def _page_of(revision: Revision) -> str:
@@ -107,10 +106,8 @@ def _notes(
     def rules_note(day: dt.date) -> str:
         rules = rules_on(day)
         catalog = Catalog([rule for _, rule in rules], ())
-        why_idle = relieves_nothing(catalog, record, day) and why_no_relief(
-            catalog, record, "that rule is not in force"
-        )
-        return str(parts.rules_note(record, rules, why_idle))
+        why = why_no_relief(catalog, record, "that rule is not in force")
+        return str(parts.rules_note(record, rules, why if relieves_nothing(catalog, record, day) else ""))
 
     notes = ""
     if record.type is RecordType.EXCEPTION:

@@ -18,7 +18,7 @@ from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.memory import NOT_BINDING
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import clause_ids, extent_of, reaches, relieves_nothing, why_no_relief
-from bankbook.model.standing import Standing, in_force, is_review_overdue, standing, turning_days, why_not_in_force
+from bankbook.model.standing import Standing, is_review_overdue, standing, turning_days, why_not_in_force
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.outputs.portal import wording
 from bankbook.outputs.portal.dated import dated
@@ -110,7 +110,6 @@ class Portal:
             reaches=reaches,
             extent_of=extent_of,
             clause_ids=clause_ids,
-            in_force=in_force,
             is_review_overdue=is_review_overdue,
             control_url=lambda coverage: self._control_urls[coverage],
             note_html=note_html,

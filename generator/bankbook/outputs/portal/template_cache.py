@@ -13,12 +13,15 @@ from jinja2.bccache import Bucket
 
 from bankbook.outputs.portal import wording
 from bankbook.system.workers import Workers
+from bankbook.text.clause_text import section_of, words_of
 from bankbook.text.words import counted, shorten
 
 OVERRIDES_FOLDER = "bankbook"
 _FILTERS = (
     shorten,
     counted,
+    section_of,
+    words_of,
     wording.type_name,
     wording.type_plural,
     wording.kind_of,

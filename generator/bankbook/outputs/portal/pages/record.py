@@ -9,12 +9,10 @@ from markupsafe import Markup
 
 from bankbook.model.body import unpacked
 from bankbook.model.catalog import MENTIONS, Catalog, grouped
-from bankbook.model.clauses import Clause
 from bankbook.model.controls import pieces_of
 from bankbook.model.formats import PDF, format_of
 from bankbook.model.record import UNPUBLISHED, Record, Status
 from bankbook.model.reviews import CONFIRMED_BY
-from bankbook.model.scope import clause_ids
 from bankbook.model.standing import turning_days
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.outputs.portal.pages.revisions import timeline_of
@@ -23,7 +21,6 @@ from bankbook.sources.adr.originals import PROMOTED_HASH
 from bankbook.sources.control_ids import without_frameworks
 from bankbook.sources.path_keys import FILES, PATHS
 from bankbook.sources.rule_keys import FOR_AGENTS, control_label
-from bankbook.text.clause_text import section_of, words_of
 from bankbook.text.cycles import cycle_in_value
 
 _CHAIN_REACH = 6
@@ -94,9 +91,6 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
         "chain": chain,
         "has_earlier": _leaves_out_earlier(chain, record, catalog),
         "exceptions": sorted(catalog.exceptions_to(record.id), key=longest_lasting_first),
-        "covered": partial(_covered, portal, record),
-        "section_of": section_of,
-        "words_of": words_of,
         "outgoing": outgoing,
         "incoming": incoming,
         "picture": _picture(record, catalog, incoming, outgoing),
@@ -104,11 +98,6 @@ def _values(portal: Portal, record: Record) -> dict[str, Any]:
         "source": source,
         "file": source.repo_path(record.path) if record.path else "",
     }
-
-
-def _covered(portal: Portal, exception: Record, rule: Record) -> list[Clause]:
-    ids = set(clause_ids(exception, rule))
-    return [clause for clause in portal.edition.clauses[rule.id] if clause.id in ids]
 
 
 def _review_days(record: Record, day: dt.date) -> list[dt.date]:

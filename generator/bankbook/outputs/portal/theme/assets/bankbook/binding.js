@@ -15,8 +15,7 @@ const MOST_OF_OTHERS = 3;
 // A browser refuses thousands of requests at once.
 const AT_ONCE = 200;
 const WITH_DUTIES = ["PolicyRule", "Decision"];
-const ABOUT_DUTIES =
-  "Below are each Policy’s Clauses, and what each Decision decides. All bind you, except as an Exception here says. Examples, rejected options and history are left out.";
+const ABOUT_DUTIES = "Each Policy’s Clauses and each Decision bind you, except as an Exception here says. Examples, rejected options and history are left out.";
 
 async function inBatches(items, work) {
   const done = [];

@@ -4,34 +4,31 @@ import { banner, h } from "./dom.js";
 
 const CLAUSE_ID = /^c-[0-9a-f]{10}$/;
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
-const SAID_FOR_MS = 2500;
 
 // An element that had an anchor already has the Clause's inside it.
 const holderOf = (anchor) => (anchor.matches("span") ? (anchor.closest("tr") ?? anchor.parentElement) : anchor);
 
 export function mount(body) {
   const anchors = [...body.querySelectorAll("[id^='c-']")].filter(({ id }) => CLAUSE_ID.test(id));
-  showExceptions(body, anchors);
-  const offer = anchors.length ? copyLink(body, anchors) : null;
+  showExceptions(anchors);
+  showDay(body);
+  const goTo = anchors.length && copyLink(body, anchors);
   const gone = banner("proposed", "The Clause in this link is not here.", "It has been reworded or removed.");
 
   function followAddress() {
     const id = location.hash.slice(1);
     const anchor = anchors.find((one) => one.id === id);
     gone.remove();
-    if (anchor) {
-      reveal(anchor);
-      offer(anchor);
-    } else if (CLAUSE_ID.test(id)) {
-      body.closest(".md-content__inner").prepend(gone);
-      scrollTo(0, 0);
-    }
+    if (anchor) return goTo(anchor);
+    if (!CLAUSE_ID.test(id)) return;
+    body.closest(".md-content__inner").prepend(gone);
+    scrollTo(0, 0);
   }
   addEventListener("hashchange", followAddress);
   followAddress();
 }
 
-function showExceptions(body, anchors) {
+function showExceptions(anchors) {
   for (const template of document.querySelectorAll("template[data-bb-beside]")) {
     const covered = anchors.filter(({ id }) => template.dataset.bbBeside.includes(id));
     for (const holder of covered.map(holderOf)) {
@@ -39,13 +36,6 @@ function showExceptions(body, anchors) {
       words.insertBefore(template.content.cloneNode(true), words.querySelector(":scope > :is(ul, ol, p, pre, table, div)"));
     }
   }
-  showDay(body);
-}
-
-function reveal(anchor) {
-  for (let closed; (closed = anchor.closest("details:not([open])")); ) closed.open = true;
-  const { top } = anchor.getBoundingClientRect();
-  if (top < 0 || top > innerHeight - 100) anchor.scrollIntoView();
 }
 
 // One link serves every Clause, so it is one tab stop. It follows the pointer, a tap and the arrow keys.
@@ -57,10 +47,17 @@ function copyLink(body, anchors) {
   let current;
 
   function offer(anchor) {
+    if (anchor !== current) said.textContent = "";
     current = anchor;
     link.href = `#${anchor.id}`;
     link.ariaLabel = `Copy a link to: ${holderOf(anchor).textContent.trim().slice(0, 100)}`;
     marker.style.top = `${holderOf(anchor).getBoundingClientRect().top - body.getBoundingClientRect().top}px`;
+  }
+
+  function goTo(anchor) {
+    for (let closed; (closed = anchor.closest("details:not([open])")); ) closed.open = true;
+    holderOf(anchor).scrollIntoView({ block: "nearest" });
+    offer(anchor);
   }
 
   // The address gets it too, for where there is no clipboard. The page and the keyboard keep their places.
@@ -76,15 +73,13 @@ function copyLink(body, anchors) {
     } catch {
       said.textContent = "Copy it from the address bar";
     }
-    setTimeout(() => (said.textContent = ""), SAID_FOR_MS);
   }
 
   function step(event) {
     const next = anchors[anchors.indexOf(current) + STEPS[event.key]];
     if (!next) return;
     event.preventDefault();
-    reveal(next);
-    offer(next);
+    goTo(next);
   }
 
   function point({ target }) {
@@ -95,5 +90,5 @@ function copyLink(body, anchors) {
   for (const event of ["pointermove", "pointerdown"]) body.addEventListener(event, point);
   body.prepend(marker);
   offer(anchors[0]);
-  return offer;
+  return goTo;
 }

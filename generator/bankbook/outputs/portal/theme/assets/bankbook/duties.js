@@ -17,8 +17,7 @@ export function dutiesOf(record, rows, exceptions) {
 
   // The terms are given once, on the first of a run of Clauses that an Exception covers.
   function mark(clause, exception) {
-    const isFirst = !relieving.get(clause.parent?.id)?.includes(exception);
-    if (!isFirst) return [" ", h("span", { class: "bb-relieved" }, "Relieved, as above")];
+    if (relieving.get(clause.parent?.id)?.includes(exception)) return [" ", h("span", { class: "bb-relieved" }, "Relieved, as above")];
     return h("span", { class: "bb-relieved bb-relieved--terms" }, h("strong", {}, "Relieved"), " by ", link(exception), `, ${exception.terms}. ${exception.conditions}`);
   }
 

@@ -5,7 +5,7 @@ import { grouped } from "./grouping.js";
 export const valueOn = (pairs, day) => pairs.findLast(([first]) => first <= day)?.[1];
 
 export async function dayInThePast(index, day) {
-  const { stays, repos, lines, gaps } = await index.load("past/stays.json");
+  const { stays, repos, lines, gaps, wordings, wordings_per_file: perFile } = await index.load("past/stays.json");
   const all = stays.flatMap(([first, last, id, type, days, facets, ruleIds], row) => (first <= day && day <= last ? [{ id, type, days, facets, ruleIds, row }] : []));
   const positions = new Map(all.map(({ id }, position) => [id, position]));
   const rulesOf = ({ ruleIds = [] }) => ruleIds.map((id) => positions.get(id)).filter((rule) => all[rule]?.type === "PolicyRule");
@@ -18,9 +18,9 @@ export async function dayInThePast(index, day) {
   const card = async (position) => ({ ...all[position], ...(await index.inBatch("past/cards", index.manifest.cards_per_file, all[position].row)) });
 
   async function clauses(position) {
-    const [file, place] = (await card(position)).body;
-    const loaded = await index.load(file);
-    return place === undefined ? loaded : loaded[place];
+    const { wording } = await card(position);
+    if (wordings.includes(wording)) return index.inBatch("past/clauses", perFile, wordings.indexOf(wording));
+    return index.load(`clauses/${(await index.records()).findIndex(({ id }) => wording === `today:${id}`)}.json`);
   }
   const commits = lines.map(({ sources, commits }) => [sources, valueOn(commits, day)]).filter(([, commit]) => commit);
   return { all, scope, card, clauses, commits, gaps: gaps.filter(({ first, last }) => first <= day && day <= last) };
