@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, project_around
 from bankbook.authoring.header_edit import known_lines
+from bankbook.corpus.clause_names import fault_in_names, lasting_name, with_clauses_found
+from bankbook.corpus.edition_filter import published_clauses
 from bankbook.corpus.opening import open_corpus
 from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.catalog import Catalog
-from bankbook.model.finding import BankbookError, errors_among
-from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Relation, Status
+from bankbook.model.finding import BankbookError, UsageError, errors_among
+from bankbook.model.record import CONSTRAINED_BY, NamedClause, Record, RecordType, Relation, Status
 from bankbook.model.scope import scopes_are_apart
 from bankbook.sources.bank.record_file import RecordFile, parse_record
 from bankbook.system.files import relative_name
@@ -66,18 +68,32 @@ def template(record_type: RecordType, without: frozenset[str] = frozenset()) -> 
     )
 
 
-def with_links(record: Record, rule: str | None, supersedes: Sequence[str], bank: Path | None) -> Record:
-    """A new Record with the ids of those that it names. Raises if it can't depart from or supersede one of them."""
+def with_links(
+    record: Record, rule: str | None, supersedes: Sequence[str], clauses: Sequence[str], bank: Path | None
+) -> Record:
+    """A new Record with the Records and Clauses that it names. Raises if it can't depart from or supersede one."""
+    if clauses and not (rule and record.type is RecordType.EXCEPTION):
+        raise UsageError("--clause limits an Exception to a part of its rule; use it with `new Exception --rule ID`")
     if not (rule or supersedes):
         return record
-    catalog = open_corpus(project_around(bank)).catalog
+    corpus = open_corpus(project_around(bank))
+    catalog = corpus.catalog
     named_rule = _find(rule, catalog) if rule else None
     olds = [_find(name, catalog) for name in supersedes]
     if named_rule and record.type is RecordType.EXCEPTION and named_rule.type is not RecordType.POLICY_RULE:
         raise BankbookError(f"nothing was written: {rule} is a {named_rule.type}, not a PolicyRule")
     _check_replaceable(olds, record, catalog)
     related = (Relation(CONSTRAINED_BY, named_rule.id),) if named_rule else ()
-    return replace(record, related=related, supersedes=tuple(old.id for old in olds))
+    record = replace(record, related=related, supersedes=tuple(old.id for old in olds))
+    # A successor is no wider than what it replaces, unless its author says so.
+    kept = (named for old in olds if set(record.rule_ids) & set(old.rule_ids) for named in old.clauses)
+    rules = corpus.clauses_for(record)
+    record = with_clauses_found(replace(record, clauses=tuple(map(NamedClause, clauses)) or tuple(kept)), rules)
+    if fault := fault_in_names(record, rules):
+        raise BankbookError(f"nothing was written: {fault}")
+    shown = published_clauses(record, corpus.restrictions.withheld_ids)
+    names = (lasting_name(named, rules[0]) for named in record.clauses)
+    return replace(record, clauses=tuple(replace(one, name=name) for one, name in zip(shown, names, strict=True)))
 
 
 def _find(name: str, catalog: Catalog) -> Record:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from bankbook.authoring.change_set import ChangeSet, RefusedError
 from bankbook.authoring.review_entry import review_entry
+from bankbook.corpus.clause_names import fault_in_names
 from bankbook.corpus.drift import drifts
 from bankbook.corpus.required import RENEWED_ON, required_by_settings, term_days, term_start
 from bankbook.corpus.review_log import log_files
 from bankbook.model.record import APPROVED_BY, RETIRED, Record, RecordType, Status
 from bankbook.model.reviews import CONFIRMED_BY, Review, is_met_by, reviewed
-from bankbook.model.scope import relieves_nothing
+from bankbook.model.scope import extent_of, relieves_nothing, why_no_relief
 from bankbook.model.standing import binding_period, why_not_in_force
 from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
 from bankbook.text.placeholders import names_nobody
@@ -38,6 +39,7 @@ def accept(
     if record.status is Status.PROPOSED:
         if record.type is RecordType.EXCEPTION:
             _check_bounds(record, org_wide=org_wide, permanent=permanent)
+            _check_clauses(changes, changes.corpus.catalog.by_id[record.id])
         changes.set(record, status=Status.ACCEPTED, date=day)
         # Without a last_confirmed, the date already says when it was last looked at.
         if record.last_confirmed:
@@ -195,6 +197,12 @@ def _check_bounds(exception: Record, *, org_wide: bool, permanent: bool) -> None
         raise RefusedError(f"{exception.id} is an Exception, and " + ". Also, ".join(faults))
 
 
+def _check_clauses(changes: ChangeSet, exception: Record) -> None:
+    rules = changes.corpus.clauses_for(exception)
+    if rules and (fault := fault_in_names(exception, rules)):
+        raise RefusedError(f"in {changes.file_of(exception)}, {fault}")
+
+
 def _set_approvers(changes: ChangeSet, record: Record, approvers: Sequence[str]) -> None:
     if approvers:
         changes.set(record, **{APPROVED_BY: _people(approvers, "--approved-by")})
@@ -243,6 +251,8 @@ def _retire_for(changes: ChangeSet, old: Record, new: Record, day: dt.date) -> N
     lost = [one for one in old.applies_to or ["the rest"] if one not in new.applies_to]
     if new.applies_to and lost:
         changes.notes.append(f"{new.id} applies only to {', '.join(new.applies_to)}, and not to {', '.join(lost)}.")
+    if old.clauses and not new.clauses:
+        changes.notes.append(f"{old.id} was only for some Clauses, but {new.id} relieves of its whole rule.")
     _note_exceptions_without_rule(changes, old, day)
 
 
@@ -290,7 +300,11 @@ def _note_standing(changes: ChangeSet, record: Record, day: dt.date) -> None:
     """Adds a note if an accepted Record is not in force, or is an Exception that relieves nobody or everybody."""
     if reason := why_not_in_force(record, day):
         changes.notes.append(f"It is not in force today: it {reason}.")
-    if record.type is RecordType.EXCEPTION and relieves_nothing(changes.corpus.catalog, record, day):
-        changes.notes.append("It relieves nothing today, since its PolicyRule is not in force.")
+    catalog = changes.corpus.catalog
+    found = catalog.by_id[record.id]  # with its Clauses
+    if record.type is RecordType.EXCEPTION and relieves_nothing(catalog, found, day):
+        changes.notes.append(f"It relieves nothing today, since {why_no_relief(catalog, found)}.")
+    elif found.clauses:
+        changes.notes.append(f"It is only for {extent_of(found)}.")
     if record.type is RecordType.EXCEPTION and not record.applies_to:
         changes.notes.append("It has no Facets, so it relieves the whole organisation.")

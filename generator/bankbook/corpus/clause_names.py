@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from enum import IntEnum, auto
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from bankbook.markup.markdown import plain
@@ -12,7 +13,8 @@ from bankbook.markup.render import render_clauses
 from bankbook.model.body import BlockKind, Body
 from bankbook.model.catalog import grouped
 from bankbook.model.clauses import Clause
-from bankbook.model.record import NamedClause, Record
+from bankbook.model.record import WITHIN, NamedClause, Record
+from bankbook.model.scope import unfound_names
 from bankbook.text.clause_marks import aside_of
 from bankbook.text.clause_numbers import number_of, split_number
 from bankbook.text.clause_text import as_lead_in, words_of
@@ -28,7 +30,7 @@ _KIND_OF_PART = lazy_pattern(
 _NUMBER = lazy_pattern(r"(?:[a-z.‐-–-]{1,18}(?:\d+-)*)?\d+(?:\.\d+| ?\(\w{1,4}\)|\.?[a-z]\b)*[.)]?|\(?[a-z]\)")
 _ID = lazy_pattern(r"c-[0-9a-f]{10}")
 _QUOTED = lazy_pattern(r"[\"“„«'‘].*[\"”“»'’]")
-_LISTED = lazy_pattern(r"[,&]| and ")
+_LISTED = lazy_pattern(r"(?<!^\d)(?<!^\d\d),|,(?!\d+$)|&| and ")  # "4,2" may be one number with a decimal comma
 _LONGEST_QUOTATION = 100
 
 
@@ -160,9 +162,29 @@ class Match(NamedTuple):
 
 def matches(name: str, rules: Sequence[RuleClauses], *, in_part: bool = True) -> list[Match]:
     """The Clauses that a name fits best. It gives relief only if there is exactly one."""
-    fits = [(fit, Match(rule, clause)) for rule in rules for fit, clause in rule.fits(name, in_part=in_part)]
+    readings = name.split(" or ")
+    if not all(map(_NUMBER.fullmatch, readings)):
+        readings = [name]
+    fits = [
+        (fit, Match(rule, clause))
+        for rule in rules
+        for reading in readings
+        for fit, clause in rule.fits(reading, in_part=in_part)
+    ]
+    if not fits and WITHIN in name:
+        return _innermost([matches(step, rules, in_part=in_part) for step in name.split(WITHIN)])
     best = min((fit for fit, _ in fits), default=None)
-    return list({(one.rule, one.clause.id): one for fit, one in fits if fit is best}.values())
+    return list(dict.fromkeys(one for fit, one in fits if fit is best))
+
+
+def _innermost(steps: list[list[Match]]) -> list[Match]:
+    """The Clauses that one step of a path fits, and that every other step fits too or stands above."""
+    found = []
+    for one in dict.fromkeys(chain(*steps)):
+        path = {Match(one.rule, clause) for clause in (*one.clause.above, one.clause)}
+        if not any(map(path.isdisjoint, steps)):
+            found.append(one)
+    return found
 
 
 def nearest_matches(name: str, rules: Sequence[RuleClauses], most: int = 5) -> list[Match]:
@@ -193,9 +215,24 @@ def _found(name: str, rules: Sequence[RuleClauses]) -> list[NamedClause]:
     are_numbers = all(_NUMBER.fullmatch(_KIND_OF_PART.sub("", fold(one))) or _ID.fullmatch(one) for one in pieces)
     if not each or not (are_numbers or all(len(found) == 1 for found in each)):
         return [NamedClause(name)]
-    return [
-        found[0].named(one) if len(found) == 1 else NamedClause(one) for one, found in zip(pieces, each, strict=True)
-    ]
+    return [found[0].named(name) if len(found) == 1 else NamedClause(name) for found in each]
+
+
+def fault_in_names(exception: Record, rules: Sequence[RuleClauses]) -> str:
+    """Says which of an Exception's names doesn't fit exactly one Clause, and lists the nearest. Otherwise nothing."""
+    for name in unfound_names(exception)[:1]:
+        count = len(matches(name, rules))
+        fits = f"{count:,} Clauses of its rule" if count else "no Clause of its rule that asks anything"
+        nearest = (f"  {one.clause.id}  {one.words}" for one in nearest_matches(name, rules))
+        return "\n".join([f"{_quoted(name)} fits {fits}; name one by its id. The nearest are:", *nearest])
+    return ""
+
+
+def lasting_name(named: NamedClause, rule: RuleClauses) -> str:
+    """The name to write for what was found: a section's heading, or else the id, which no other words can take."""
+    clause = next(one for one in rule.clauses if one.id == named.ids[0])
+    heading = f"§ {split_number(clause)[1]}"
+    return heading if clause.is_heading and matches(heading, [rule]) == [Match(rule, clause)] else clause.id
 
 
 def _words_key(text: str) -> str:

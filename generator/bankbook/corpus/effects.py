@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from bankbook.corpus.edition_filter import stub_of
+from bankbook.corpus.edition_filter import published_clauses, stub_of
 from bankbook.corpus.history.aspects import has_same_words
 from bankbook.corpus.load import Corpus
 from bankbook.model.body import Block
 from bankbook.model.catalog import Catalog, digest_order
 from bankbook.model.record import Record
-from bankbook.model.scope import ORG_WIDE, in_scope, scopes_of
+from bankbook.model.scope import ORG_WIDE, clause_ids, in_scope, rules_relieved, scopes_of
 from bankbook.model.standing import Period, binding_period
 
 _ONE_DAY = dt.timedelta(days=1)
@@ -24,6 +24,7 @@ class EffectKind(StrEnum):
     STOPS = "stops"
     STARTS = "starts"
     LOSES_RULE = "loses_rule"
+    CHANGES_RELIEF = "changes_relief"
     REWORDED = "reworded"
 
 
@@ -60,10 +61,15 @@ def effects(before: Corpus, after: Corpus, day: dt.date, only_repos: Sequence[st
             found += _lost_rules(was, now, old, new, repos, day)
             has_same_body = has_same_words(before.bodies[record_id], after.bodies[record_id])
             is_reworded = _substance(was) != _substance(now) or not has_same_body
-            if is_reworded and _period(was, day) and (period := _period(now, day)):
+            period = _period(was, day) and _period(now, day)
+            if period and is_reworded:
                 found.append(_for_own_scope(EffectKind.REWORDED, now, period, repos))
+            if period and _extent(was) != _extent(now) and rules_relieved(new, now):
+                found.append(_for_own_scope(EffectKind.CHANGES_RELIEF, now, period, repos))
     found = [effect for effect in found if effect.repos or not only_repos]
+    hidden = after.restrictions.withheld_ids | after.restrictions.unpublished_ids
     for effect in found:
+        effect.record = replace(effect.record, clauses=published_clauses(effect.record, hidden))
         if effect.record.id in (after if effect.record.id in new.by_id else before).restrictions.withheld_ids:
             effect.record = stub_of(effect.record)
     return sorted(found, key=lambda one: (list(EffectKind).index(one.kind), one.period, digest_order(one.record)))
@@ -84,6 +90,11 @@ def _crossing(record: Record, repos: _Repos) -> _Repos:
 def _substance(record: Record) -> tuple[object, ...]:
     """The parts of a header whose change counts as a rewording."""
     return record.type, record.title, record.summary, record.rule_ids
+
+
+def _extent(record: Record) -> set[str] | None:
+    """The Clauses to which an Exception is limited, if it is."""
+    return set(clause_ids(record)) if record.clauses else None
 
 
 def _period(record: Record | None, day: dt.date, facets: Set[str] | None = None) -> Period | None:
@@ -128,7 +139,7 @@ def _lost_rules(was: Record, now: Record, old: Catalog, new: Catalog, repos: _Re
 
     def without_rule(exception: Record, catalog: Catalog) -> list[Period]:
         periods = _outside(_period(now, day), None)
-        for rule in catalog.rules_of(exception):
+        for rule in rules_relieved(catalog, exception):
             periods = [rest for period in periods for rest in _outside(period, _period(rule, day))]
         return periods
 

@@ -19,6 +19,7 @@ from bankbook.model.clauses import ClausesById
 from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, UNPUBLISHED, Record, RecordType, Status
 from bankbook.model.reviews import REVIEW_SOON_DAYS, reviewed
+from bankbook.model.scope import rules_relieved, unfound_names
 from bankbook.model.source import Thresholds
 from bankbook.model.standing import ENDS_SOON_DAYS, Period, binding_period
 from bankbook.sources.adr.originals import PROMOTED_HASH
@@ -209,6 +210,32 @@ def _exception_rule(record: Record, context: _Context) -> Iterator[Concern]:
             yield Concern(record, "exception-rule-not-accepted", "related", message, idle)
 
 
+def _exception_clause(record: Record, context: _Context) -> Iterator[Concern]:
+    period, rules = _until_it_ends(record), context.catalog.rules_of(record)
+    if not (period and rules):
+        return
+    for name in unfound_names(record):
+        named = f"“{shorten(name, 80)}”, which" if name else "something that"
+        effect = "that gives no relief" if rules_relieved(context.catalog, record) else "it relieves nothing"
+        message = (
+            f"it names {named} fits no Clause of its rule, or several, so {effect}; the rule may have been "
+            f"reworded. Name one of those that `bankbook show {rules[0].id} --clauses` lists, or end the Exception"
+        )
+        yield Concern(record, "exception-clause", "clauses", message, period)
+
+
+def reworded_clause(record: Record, name: str, catalog: Catalog) -> Concern:
+    """The concern for a name that covers other words than it did when its Exception was last looked at."""
+    mend = "name the Clause by its id, or give the row new dates"
+    if catalog.traits_of(record).is_strict:
+        mend = f"run `bankbook confirm {record.id}`"
+    message = (
+        f"the words of “{shorten(name, 80)}” have changed since it was written or approved, and it relieves of the "
+        f"new ones; if that is meant, {mend}"
+    )
+    return Concern(record, "exception-clause-changed", "clauses", message, _until_it_ends(record) or _ALWAYS)
+
+
 def _org_wide_exception(record: Record, context: _Context) -> Iterator[Concern]:
     if record.type is RecordType.EXCEPTION and not record.applies_to and (period := _until_it_ends(record)):
         message = "it has no Facets, so it is a waiver for everyone; name those that it is for, or change the rule"
@@ -252,6 +279,7 @@ _Check = Callable[[Record, _Context], Iterable[Concern]]
 _CHECKS: tuple[_Check, ...] = (
     _exception_dates,
     _exception_rule,
+    _exception_clause,
     _org_wide_exception,
     _binds_no_repo,
     _only_template,
@@ -270,6 +298,7 @@ _CHECKS: tuple[_Check, ...] = (
 _FOR_BANKS_ONLY: frozenset[_Check] = frozenset({_stale_confirmed, _orphan})
 _FOR_EVERY_SOURCE: frozenset[_Check] = frozenset(
     {
+        _exception_clause,
         _org_wide_exception,
         _binds_no_repo,
         _only_template,
@@ -333,8 +362,8 @@ def examine(catalog: Catalog, clauses: ClausesById) -> list[Concern]:
 
 
 def examine_dates(catalog: Catalog) -> list[Concern]:
-    """The concerns of all days about last days, reviews and old Proposals. It is quick, since it reads no Clauses."""
-    return _run((_exception_dates, _review_dates, _stale_proposal), catalog, {})
+    """The concerns of all days about last days, lost Clauses, reviews and old Proposals. No body is read."""
+    return _run((_exception_dates, _exception_clause, _review_dates, _stale_proposal), catalog, {})
 
 
 def _run(checks: Iterable[_Check], catalog: Catalog, clauses: ClausesById) -> list[Concern]:

@@ -17,8 +17,9 @@ from bankbook.model.controls import Framework
 from bankbook.model.edition import Site, as_folder_url
 from bankbook.model.finding import Finding, InvalidSourcesError, blocks, grouped_by_rule
 from bankbook.model.memory import Memory
-from bankbook.model.record import Record, RecordType
+from bankbook.model.record import RETIRED, Record, RecordType
 from bankbook.model.reviews import Review
+from bankbook.model.scope import unfound_names
 from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord
 from bankbook.settings.project import Project
@@ -28,6 +29,7 @@ from bankbook.sources.frameworks import read_frameworks
 from bankbook.sources.gather import gather
 from bankbook.sources.kind import RawStores
 from bankbook.sources.memory.merging import merge
+from bankbook.sources.rule_keys import CLAUSES
 from bankbook.system.files import shown
 from bankbook.system.workers import Workers
 from bankbook.text.printable import one_line
@@ -125,14 +127,19 @@ def _with_clauses_found(corpus: Corpus) -> Corpus:
     limited = [entry for entry in corpus.entries.values() if entry.record.clauses]
     if not limited:
         return corpus
-    entries = dict(corpus.entries)
+    entries, lost = dict(corpus.entries), []
     for entry in limited:
         record = with_clauses_found(entry.record, corpus.clauses_for(entry.record))
         entries[record.id] = replace(entry, record=record)
+        if record.status not in RETIRED and corpus.catalog.rules_of(record) and unfound_names(record):
+            lost.append(f"{entry.shown}:{entry.line_of(CLAUSES)}")
     old = corpus.catalog
     records = (entry.record for entry in entries.values())
     catalog = Catalog(records, old.sources.values(), old.memories, old.mentions, old.frameworks)
-    return replace(corpus, catalog=catalog, entries=entries)
+    # Not a warning, with which `--strict` would let an Exception hold up a change to its rule.
+    heading = "These Exceptions name something that fits no Clause of their rule, or several, and so gives no relief"
+    remarks = corpus.remarks | {heading: lost} if lost else corpus.remarks
+    return replace(corpus, catalog=catalog, entries=entries, remarks=remarks)
 
 
 def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Corpus:

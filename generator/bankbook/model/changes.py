@@ -205,7 +205,8 @@ def _parts(old: Record, revision: Revision, with_words: bool) -> Iterator[tuple[
             case Aspect.STATUS:
                 yield _KIND_OF_STATUS.get(new.status, Kind.OTHER), new.status or "its status became unclear"
             case Aspect.SCOPE if set(old.applies_to) == set(new.applies_to):
-                yield Kind.RESCOPED, "rescoped to another rule"
+                other = "another part of its rule" if set(old.rule_ids) == set(new.rule_ids) else "another rule"
+                yield Kind.RESCOPED, f"rescoped to {other if new.clauses or not old.clauses else 'a whole rule'}"
             case Aspect.SCOPE if with_words:
                 yield Kind.RESCOPED, f"rescoped from {scope_label(old)} to {scope_label(new)}"
             case Aspect.DATES:

@@ -11,7 +11,7 @@ from bankbook.model.body import Body
 from bankbook.model.catalog import Catalog
 from bankbook.model.clauses import ClausesById, LazyClauses
 from bankbook.model.finding import BankbookError
-from bankbook.model.record import Record
+from bankbook.model.record import NamedClause, Record
 from bankbook.model.reviews import Review, reviewed
 from bankbook.model.source import Source
 
@@ -74,6 +74,15 @@ class Revision:
     file: str = ""  # within its repository
     committer: str = ""
     is_dropped: bool = False  # by `forget_before`: it is in no list, and a stub answers for its days
+    # The Clauses that an Exception covered from each later day on which its rule's wording changed them.
+    later_clauses: tuple[tuple[dt.date, tuple[NamedClause, ...]], ...] = ()
+
+    def on(self, day: dt.date) -> "Revision":
+        """The Revision with the Clauses that its Record covered at the end of one of its days."""
+        for first, clauses in reversed(self.later_clauses):
+            if first <= day:
+                return replace(self, record=replace(self.record, clauses=clauses))
+        return self
 
     @property
     def is_present(self) -> bool:
@@ -146,16 +155,16 @@ class History:
         """A Record's latest Revision at the end of a day, which may be its removal."""
         revisions = self.revisions.get(record_id, ())
         count = bisect_right(revisions, day, key=lambda revision: revision.day)
-        return revisions[count - 1] if count else None
+        return revisions[count - 1].on(day) if count else None
 
     def stays(self, record_id: str) -> Iterator[Stay]:
-        """Each of a Record's Revisions that lasted to the end of a day."""
-        revisions = self.revisions[record_id]
-        for revision, following in zip(revisions, [*revisions[1:], None], strict=True):
-            if following is None:
-                yield Stay(revision, revision.day, dt.date.max)
-            elif following.day > revision.day:
-                yield Stay(revision, revision.day, following.day - dt.timedelta(days=1))
+        """Each of a Record's Revisions that lasted to the end of a day, cut where the Clauses that it covers change."""
+        starts = {}
+        for revision in self.revisions[record_id]:
+            for day in (revision.day, *dict(revision.later_clauses)):
+                starts[day] = revision.on(day)
+        last_days = [*(day - dt.timedelta(days=1) for day in list(starts)[1:]), dt.date.max]
+        return map(Stay, starts.values(), starts, last_days)
 
     def consumers_on(self, day: dt.date) -> dict[str, tuple[str, ...]]:
         """Each Consumer repo's Facets at the end of a day."""

@@ -97,6 +97,11 @@ def extent_of(exception: Record, rule: Record | None = None) -> str:
     return "; ".join(words[:_MOST_NAMED]) + more or "a Clause that is not in the rule"
 
 
+def unfound_names(exception: Record) -> list[str]:
+    """The names of an Exception that fit no Clause, or several. In an Edition, each is empty."""
+    return list(dict.fromkeys(named.name for named in exception.clauses if not named.rule_id))
+
+
 def _found_in(rule: Record | None, exception: Record) -> list[NamedClause]:
     return [named for named in exception.clauses if named.rule_id and (rule is None or named.rule_id == rule.id)]
 

@@ -7,7 +7,7 @@ import xlwt
 from openpyxl.styles import Font
 
 from support.banks import write
-from support.registers import HEADINGS, corpus, exceptions, only_finding, organisation, save, save_ods, table, workbook
+from support.registers import HEADINGS, exceptions, only_finding, organisation, save, save_ods, table, workbook
 from support.running import run
 
 FORMATS = ("xlsx", "xls", "ods")
@@ -107,13 +107,6 @@ def test_a_binary_workbook_is_refused_with_the_way_to_save_it():
     with zipfile.ZipFile("exceptions.xlsb", "w") as archive:
         archive.writestr("xl/workbook.bin", "")
     assert "save it as .xlsx" in only_finding()
-
-
-@pytest.mark.parametrize("heading", ["Requirement", "Clause no.", "Policy section(s) waived"])
-def test_a_row_for_part_of_a_rule_never_relieves_all_of_it(heading):
-    organisation(publish_columns=[heading])
-    save(table({heading: "4.2"}, {heading: "All"}, {heading: "4.2", "Status": "Requested"}))
-    assert [(one.line, one.severity) for one in corpus().findings] == [(2, "error")]
 
 
 @pytest.mark.parametrize(

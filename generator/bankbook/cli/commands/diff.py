@@ -15,6 +15,7 @@ from bankbook.corpus.effects import Effect, EffectKind, effects
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.past_commit import load_base
 from bankbook.model.body import Block, Span
+from bankbook.model.scope import extent_of
 from bankbook.model.standing import caveats
 from bankbook.outputs.index.queries import facets_of_repos, repo_named
 from bankbook.outputs.rewording import with_words
@@ -27,6 +28,7 @@ _HEADINGS = {
     EffectKind.STOPS: "Stops binding",
     EffectKind.STARTS: "Starts binding",
     EffectKind.LOSES_RULE: "Exceptions that lose their rule",
+    EffectKind.CHANGES_RELIEF: "Exceptions that now cover other words",
     EffectKind.REWORDED: "Binding, and reworded",
 }
 _NOTHING = "No Record starts or stops binding."
@@ -82,6 +84,7 @@ def _json_of(effect: Effect) -> dict[str, object]:
         "except_facets": effect.except_facets,
         "repos": effect.repos,
         "policy_rules": effect.record.rule_ids,
+        "extent": _extent_of(effect),
         "words": [marked(block) for block in effect.words if is_comparison(block)],
     }
 
@@ -142,5 +145,16 @@ def _sentence(effect: Effect, day: dt.date) -> str:
         whom and f"for {whom}",
         effect.repos and f"repos {first_few(effect.repos, _MOST_REPOS)}",
         effect.kind is EffectKind.LOSES_RULE and f"it then gives no relief from {', '.join(record.rule_ids)}",
+        _extent_of(effect),
     )
     return "; ".join(str(fact) for fact in facts if fact)
+
+
+def _extent_of(effect: Effect) -> str:
+    """What a limited Exception covers after the change. Its earlier words may have been made private since."""
+    record = effect.record
+    if not record.clauses:
+        return "it covers the whole rule" if effect.kind is EffectKind.CHANGES_RELIEF else ""
+    if not any(named.rule_id for named in record.clauses):
+        return "no one Clause fits what it names, so it relieves nothing"
+    return "" if effect.kind in (EffectKind.STOPS, EffectKind.LOSES_RULE) else f"only for {extent_of(record)}"

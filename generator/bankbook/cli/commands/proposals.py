@@ -1,6 +1,7 @@
 """The commands that write a Proposal: new and promote."""
 
 import datetime as dt
+import html
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -30,6 +31,10 @@ def new(
     rule: Annotated[
         str | None, typer.Option(metavar="ID", help="The id or alias of the PolicyRule that an Exception departs from.")
     ] = None,
+    clauses: Annotated[
+        list[str] | None,
+        typer.Option("--clause", metavar="WORDS|ID", help="Limit an Exception to a Clause or section of its rule."),
+    ] = None,
     until: Annotated[dt.date | None, options.day_option("Its last day.")] = None,
     supersedes: Annotated[list[str] | None, typer.Option(metavar="ID", help="A Record that it would replace.")] = None,
     bank: options.Bank = None,
@@ -48,8 +53,11 @@ def new(
     local = the_bank(bank)
     body = template(record.type)
     # Made once without its links, so that they are checked against its Facets as the Bank reads them.
-    record = with_links(proposal(local, record, body).record, rule, supersedes or (), bank)
-    _write_proposal(proposal(local, record, body))
+    record = with_links(proposal(local, record, body).record, rule, supersedes or (), clauses or (), bank)
+    limits = tuple(f"It is only for {named.words}." for named in record.clauses)
+    # For its reviewer, who can't read an id. A comment is never published.
+    comments = "".join(f"<!-- {html.escape(limit, quote=False)} -->\n\n" for limit in limits)
+    _write_proposal(proposal(local, record, comments + body)._replace(notes=limits))
 
 
 def promote(

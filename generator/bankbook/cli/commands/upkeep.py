@@ -13,7 +13,8 @@ from bankbook.cli import options
 from bankbook.cli.findings import print_findings
 from bankbook.cli.terminal import note, print_json, progress
 from bankbook.corpus.edition_filter import edition_of
-from bankbook.corpus.health import examine_corpus, future_reviews
+from bankbook.corpus.health import examine_corpus, future_reviews, holding_on, reworded_clause
+from bankbook.corpus.history.past_clauses import reworded_since_approval
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.rendering import clauses_of, render_all
 from bankbook.model.catalog import grouped
@@ -75,11 +76,13 @@ def doctor(
     now = today()
     workers = Workers(parallel=True)
     progress("Reading the Sources")
-    corpus = open_corpus(find_project(paths or ()), workers).checked()
+    project = find_project(paths or ())
+    corpus = open_corpus(project, workers).checked()
     day = as_of or now
     found = []
     concerns = examine_corpus(corpus, clauses_of(render_all(corpus.bodies, workers)), day)
-    for concern in (*concerns, *future_reviews(corpus, now)):
+    reworded = (reworded_clause(*one, corpus.catalog) for one in reworded_since_approval(project, corpus, workers))
+    for concern in (*concerns, *holding_on(day, reworded), *future_reviews(corpus, now)):
         entry = corpus.entries[concern.record.id]
         finding = warning(entry.line_of(concern.key), concern.rule, concern.message).at(entry.shown)
         found.append((finding, concern.record))

@@ -56,7 +56,7 @@ def aspects_of(old: ComparableVersion, new: ComparableVersion) -> tuple[Aspect, 
 _READERS: dict[Aspect, Callable[[Record], object]] = {
     Aspect.STATUS: lambda record: record.status,
     Aspect.TEXT: lambda record: (record.type, record.title.split(), record.summary.split()),
-    Aspect.SCOPE: lambda record: (set(record.applies_to), set(record.rule_ids)),
+    Aspect.SCOPE: lambda record: (set(record.applies_to), set(record.rule_ids), set(record.clauses)),
     Aspect.DATES: lambda record: (record.effective_from, record.effective_to),
     Aspect.OWNERS: lambda record: set(map(str.casefold, record.owners)),
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 from bankbook.corpus.edition_filter import WITHHELD_NOTICE, HiddenRecords
 from bankbook.corpus.history.aspects import ComparableVersion, has_same_header, has_same_words
 from bankbook.corpus.history.identities import past_ids_of
+from bankbook.corpus.history.past_clauses import with_past_clauses
 from bankbook.corpus.history.raw_history import PastError, RawHistory
 from bankbook.corpus.history.record_histories import RecordHistory, VersionState
 from bankbook.corpus.history.restrictions import PastRestrictions
@@ -58,15 +59,18 @@ class _Filter:
 
     def result(self) -> History:
         """The Revisions of every Record that may be shown, with the gaps and Sources that go with them."""
-        by_id = {}
+        pairs = {}
         for history in filter(self._is_asked_for, self._past.histories):
             if revisions := list(self._revisions(history)):
-                by_id[self._ids[history]] = revisions
+                pairs[self._ids[history]] = revisions
         sources = {name: one for name, one in self._edition.catalog.sources.items() if one.traits.holds_records}
         for source, as_it_last_was in self._past.sources.items():
             sources.setdefault(source.name, replace(as_it_last_was, name=source.name))
         bodies = {key: body for body, key in self._bodies.items()}
         bodies |= {TODAYS_WORDING + record_id: body for record_id, body in self._edition.bodies.items()}
+        by_id = {record_id: [revision for _, revision in found] for record_id, found in pairs.items()}
+        if self._with_words:
+            by_id = with_past_clauses(pairs, bodies)
         return History(
             by_id,
             {old: new for old, new in self._past_ids.earlier_ids.items() if new in by_id},
@@ -92,8 +96,8 @@ class _Filter:
         # A removed Record may have the id that the asker meant.
         return self._past.request.record_id in (None, self._ids[history]) or not history.is_present
 
-    def _revisions(self, history: RecordHistory) -> Iterator[Revision]:
-        """Yields a Record's Revisions: a stub where one is held back, and otherwise its redacted wording."""
+    def _revisions(self, history: RecordHistory) -> Iterator[tuple[RawRevision, Revision]]:
+        """Yields a Record's Revisions, each with a stub if it is held back, and otherwise with its redacted wording."""
         restrictions, revisions = self._restrictions, self._finder.revisions_of(history)
         redactor = self._redactor_for(history) if self._with_words else None
         forgotten_before = restrictions.forgotten.get(history, dt.date.min)
@@ -121,9 +125,10 @@ class _Filter:
                 record = replace(record, owners=())
             commit = revision.commit
             committer = _committer_shown(commit.committer) if self._shows_names and not is_dropped else ""
-            yield Revision(
+            shown = Revision(
                 record, revision.changes, revision.day, commit.name, commit.order, wording, file, committer, is_dropped
             )
+            yield revision, shown
 
     def _is_to_be_read(self, revision: RawRevision, following: RawRevision | None) -> bool:
         """For one day, only the Revision that stood then is worth redacting; and a removal, for its aliases."""

@@ -8,8 +8,11 @@ from typing import Any
 from bankbook.markup.clauses import cut
 from bankbook.model.body import Block, BlockKind, Span
 from bankbook.model.clauses import Clause
+from bankbook.model.record import RecordType
 from bankbook.model.source import Traits
+from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.sources.control_ids import as_texts, controls_as_listed
+from bankbook.sources.rule_keys import limits_relief
 
 # Format 1 stored these kinds as bullets with a negative number.
 _KINDS_BY_NUMBER = {-1: BlockKind.ROW, -2: BlockKind.SECTION_LINK}
@@ -26,7 +29,7 @@ _LATER_KEYS = {"review_months": None, "for_agents": True} | dict.fromkeys(_LATER
 def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
     """An index.json with the keys that 0.1 or 0.2 didn't write."""
     sources = [{"traits": _TRAITS[source["kind"]]} | source for source in manifest["sources"]]
-    records = [_LATER_KEYS | _controls_in(header) | header for header in manifest["records"]]
+    records = [_LATER_KEYS | _controls_in(header) | _limit_of(header) | header for header in manifest["records"]]
     return {"history": False, "earlier_ids": {}, "frameworks": []} | manifest | {"sources": sources, "records": records}
 
 
@@ -34,6 +37,21 @@ def _controls_in(header: dict[str, Any]) -> dict[str, Any]:
     """`controls` was one of the author's own keys."""
     values = (value for key, values in header["extra"].items() if key.lower() == "controls" for value in values)
     return {"controls_in_full": as_texts(controls_as_listed(values))}
+
+
+def _limit_of(header: dict[str, Any]) -> dict[str, Any]:
+    """So was `clauses`. Its names were never looked up, so such an Exception relieves nothing."""
+    if header["type"] != RecordType.EXCEPTION or not any(map(limits_relief, header.get("extra", ()))):
+        return {}
+    return {"clauses_named": [{"rule": "", "ids": [], "words": ""}], "clauses": [{"name": ""}]}
+
+
+def upgraded_file(name: str, stored: Any) -> Any:
+    """The JSON of one of a build's files, with the limit of each past Exception."""
+    for revisions in stored["revisions"].values() if name == HISTORY_FILE else ():
+        for revision in revisions:
+            revision["record"] |= _limit_of(revision["record"])
+    return stored
 
 
 def file_name(name: str) -> str:

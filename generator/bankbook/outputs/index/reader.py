@@ -144,7 +144,7 @@ def _old_index_of(manifest: dict[str, Any], load: Load, url: str | None) -> Inde
     from bankbook.outputs.index import format_1  # it needs the languages' words, which are slow to load
 
     def load_old(name: str, convert: Callable[[Any], Any]) -> Any:
-        return load(format_1.file_name(name), convert)
+        return load(format_1.file_name(name), lambda stored: convert(format_1.upgraded_file(name, stored)))
 
     index = _index_of(format_1.upgraded(manifest), load_old, format_1.clauses_from, url)
     index.record_terms = cache(lambda: SearchIndex(analyse_records(index.catalog.records, index.clauses)))

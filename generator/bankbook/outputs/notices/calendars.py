@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
 from bankbook.model.record import RETIRED, Record, RecordType, Status
-from bankbook.model.scope import relieves_nothing, scope_label
+from bankbook.model.scope import extent_of, relieves_nothing, scope_label
 from bankbook.model.standing import why_not_in_force
 from bankbook.outputs.notices.due import warnings_for
 from bankbook.outputs.notices.file_names import CALENDAR_FILE
@@ -84,6 +84,7 @@ def _event(occasion: _Occasion, edition: Edition) -> bytes:
     lines = (
         f"{type_name(record.type)} {next(iter(record.aliases), record.id)}, for {scope_label(record)}.",
         why_not and f"Not in force: it {why_not}.",
+        record.clauses and not is_idle and f"It is only for {extent_of(record)}.",
         record.owners and f"Owners: {', '.join(record.owners)}.",
         shorten(record.summary, 300),
         _CAUTION,

@@ -8,7 +8,7 @@ from bankbook.corpus.health import Concern, examine_dates, holding_on
 from bankbook.model.catalog import grouped
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, derive_id
-from bankbook.model.scope import relieves_nothing
+from bankbook.model.scope import relieves_nothing, why_no_relief
 from bankbook.model.standing import binding_period
 from bankbook.text.words import counted
 
@@ -46,6 +46,7 @@ class DueKind(StrEnum):
     """The kinds of thing that fall due, most urgent first."""
 
     FINAL_DAYS = f"Exceptions that end within {FINAL_DAYS} days"
+    LOST_CLAUSE = "Exceptions that name a Clause that can't be found"
     ENDED = "Exceptions that have ended"
     ENDS_SOON = "Exceptions that end soon"
     REVIEW = "Overdue reviews"
@@ -55,6 +56,7 @@ class DueKind(StrEnum):
 _HEADINGS = {
     "expired-exception": DueKind.ENDED,
     "exception-ends-soon": DueKind.ENDS_SOON,
+    "exception-clause": DueKind.LOST_CLAUSE,
     "review-due": DueKind.REVIEW,
     "stale-proposal": DueKind.PROPOSAL,
 }
@@ -93,13 +95,14 @@ def _due(concern: Concern, edition: Edition) -> DueItem:
     record, heading = concern.record, _HEADINGS[concern.rule]
     if heading is DueKind.ENDS_SOON and (concern.period.last - edition.day).days <= FINAL_DAYS:
         heading = DueKind.FINAL_DAYS
-    date = getattr(record, concern.key)
+    date = getattr(record, "effective_to" if heading is DueKind.LOST_CLAUSE else concern.key)
     message = concern.message
     # Its last day counts too, since its rule may be yet to start.
     if concern.key == "effective_to" and all(
         relieves_nothing(edition.catalog, record, day) for day in (edition.day, max(edition.day, date))
     ):
-        message = "it relieves nothing, since its rule is not in force; deprecate it, or name another rule"
+        why = why_no_relief(edition.catalog, record, "its rule is not in force")
+        message = f"it relieves nothing, since {why}; deprecate it, or name another rule"
     return DueItem(
         record, heading, message, derive_id(edition.lasting_id(record.id), concern.rule, str(date), length=6)
     )

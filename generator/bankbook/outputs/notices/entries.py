@@ -1,5 +1,6 @@
 """What a feed says of a change or a warning."""
 
+import datetime as dt
 from enum import Enum
 from functools import cache
 from urllib.parse import quote
@@ -8,7 +9,7 @@ from bankbook.model.catalog import digest_order
 from bankbook.model.changes import Change
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType, derive_id
-from bankbook.model.scope import relieves_nothing, scope_label
+from bankbook.model.scope import extent_of, relieves_nothing, scope_label, why_no_relief
 from bankbook.model.standing import in_force, why_not_in_force
 from bankbook.outputs.notices import atom
 from bankbook.outputs.notices.due import LastDayWarning
@@ -63,6 +64,12 @@ class Entries:
         categories = record.type, "ends soon"
         return atom.entry(name, warning.day, title, self._link(record.url), self._about(record), categories)
 
+    def of_lost_clause(self, exception: Record, day: dt.date) -> atom.FeedEntry:
+        """Writes the news that an Exception names a Clause that can't be found."""
+        name = f"{self._edition.lasting_id(exception.id)}:{exception.effective_to}:lost-clause"
+        title = f"A Clause that it names can't be found: {exception.title}{self._caveat(exception)}"
+        return atom.entry(name, day, title, self._link(exception.url), self._about(exception), (exception.type,))
+
     def _caveat(self, record: Record) -> str:
         return "" if in_force(record, self._edition.day) else " (not in force)"
 
@@ -81,7 +88,9 @@ class Entries:
         why_not = why_not_in_force(record, day)
         state = f"Not in force on {day}: it {why_not}." if why_not else f"In force on {day}."
         if not why_not and record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day):
-            state += " It relieves nothing, since its rule is not in force."
+            state += f" It relieves nothing, since {why_no_relief(catalog, record, 'its rule is not in force')}."
+        elif record.clauses:
+            state += f" It is only for {extent_of(record)}."
         return f"{state} {type_name(record.type)} for {scope_label(record)}. {record.summary}".rstrip()
 
     def _without_a_record(self, change: Change) -> str:

@@ -11,7 +11,7 @@ from bankbook.model.catalog import grouped
 from bankbook.model.changes import Change, Kind
 from bankbook.model.edition import Edition
 from bankbook.model.record import RecordType
-from bankbook.model.scope import in_scope, scopes_of, scopes_reaching
+from bankbook.model.scope import in_scope, scopes_of, scopes_reaching, unfound_names
 from bankbook.model.standing import binding_period
 from bankbook.outputs.notices import atom
 from bankbook.outputs.notices.due import warnings_for
@@ -58,7 +58,7 @@ class _Feeds:
         self._by_scope = grouped(places, lambda place: self._news[place].scopes)
         self._by_subject = grouped(places, lambda place: [self._news[place].subject.casefold()])
         self._by_owner = grouped(places, lambda place: self._owners_to_tell(self._news[place]))
-        warnings = []
+        warnings = list(self._lost_clauses())
         for record in edition.catalog.records:
             for one in warnings_for(record):
                 if one.day <= edition.day:
@@ -67,6 +67,17 @@ class _Feeds:
                     )
         self._warnings_by_scope = grouped(warnings, lambda warning: warning.scopes)
         self._warnings_by_owner = grouped(warnings, lambda warning: warning.owners)
+
+    def _lost_clauses(self) -> Iterator[_Warning]:
+        """A warning for each accepted Exception with a name that fits nothing, dated by the latest change."""
+        edition = self._edition
+        changed_on = {change.subject: change.day for change in reversed(edition.past_changes)}
+        for record in filter(unfound_names, edition.catalog.records):
+            period = binding_period(record)
+            if period and edition.catalog.rules_of(record):
+                days = (changed_on[one] for one in (record.id, *record.rule_ids) if one in changed_on)
+                entry = self._entries.of_lost_clause(record, max(days, default=edition.day))
+                yield _Warning(entry, period.last, scopes_of(record), record.owners)
 
     def for_repo(self, repo: str) -> tuple[str, bytes]:
         """A repo's feed and its path. A change is judged by the repo's Facets of that day, and a warning by today's."""
@@ -132,13 +143,16 @@ class _Feeds:
         return folder + FEED_FILE, atom.feed(edition.site, folder, title, folder, entries, edition.day)
 
     def _owners_to_tell(self, change: Change) -> Iterator[str]:
-        """A Record's owners. When a rule stops, so does the relief from it, so its Exceptions' owners are told too."""
+        """A Record's owners. When a rule stops, so does the relief from it, so its Exceptions' owners are told too.
+
+        They are also told of a rewording if they named some of its Clauses.
+        """
         yield from self._edition.owners_concerned(change)
-        if not _ENDINGS.isdisjoint(change.kinds):
-            for exception in self._edition.catalog.exceptions_to(change.subject):
-                period = binding_period(exception)
-                if period and period.last >= change.day:
-                    yield from exception.owners
+        for exception in self._edition.catalog.exceptions_to(change.subject):
+            period = binding_period(exception)
+            matters = not _ENDINGS.isdisjoint(change.kinds) or (exception.clauses and Kind.REWORDED in change.kinds)
+            if matters and period and period.last >= change.day:
+                yield from exception.owners
 
     def _rank(self, change: Change) -> tuple[int, bool]:
         record = self._edition.catalog.by_id.get(change.subject)

@@ -49,6 +49,7 @@ class Grid:
     hidden_columns: set[int] = field(default_factory=set)
     struck_cells: set[Cell] = field(default_factory=set)  # if any of the text is struck out
     last_merged_rows: dict[Cell, int] = field(default_factory=dict)  # by the top left cell of each merged range
+    fractions: set[str] = field(default_factory=set)  # the texts of cells that hold a number with decimals
     # Only a Markdown file has the rest.
     heading_row: int | None = None
     notices: dict[int, RowNotice] = field(default_factory=dict)  # by row

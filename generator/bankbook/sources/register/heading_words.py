@@ -65,7 +65,7 @@ def names_a_team(heading: str) -> bool:
 
 def names_part_of_a_rule(heading: str) -> bool:
     """Whether a heading is one such as "Clause" or "Policy section waived". "Business requirement" is not."""
-    return _says_only(heading, _listed("parts"), _listed("beside_a_part"))
+    return _says_only(heading.replace("§", " section "), _listed("parts"), _listed("beside_a_part"))
 
 
 def suggests_conditions(heading: str) -> bool:

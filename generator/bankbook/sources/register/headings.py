@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from bankbook.model.catalog import grouped
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.grid import column_letters
-from bankbook.sources.register.heading_words import day_named, heading_key, scope_named
+from bankbook.sources.register.heading_words import day_named, heading_key, names_part_of_a_rule, scope_named
 from bankbook.text.languages import meanings
 from bankbook.text.words import did_you_mean
 
@@ -52,11 +52,12 @@ class Columns(NamedTuple):
     known: dict[RegisterColumn, Column]
     published: dict[str, Column]  # by their names in `publish_columns`
     faults: list[str]  # why the sheet can't be read by them
+    parts: list[Column]  # those that name Clauses of the rule
 
     @property
     def places(self) -> set[int]:
         """The place of each column that is read."""
-        return {column.place for column in (*self.known.values(), *self.published.values())}
+        return {column.place for column in (*self.known.values(), *self.published.values(), *self.parts)}
 
 
 def meanings_in(row: list[str], settings: SourceSettings) -> set[RegisterColumn]:
@@ -82,7 +83,7 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
     """Gives each meaning its column. Where two fit one meaning equally, neither is picked."""
     filled = filled_columns(row)
     by_key = grouped(filled, lambda column: [heading_key(column.heading)])
-    columns = Columns({}, {}, [])
+    columns = Columns({}, {}, [], [])
 
     def named(setting: str, heading: str) -> Column | None:
         matches = by_key.get(heading_key(heading), [])
@@ -97,15 +98,22 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
         if column := named("columns", heading):
             columns.known[meaning] = column
     free = [column for column in filled if column not in columns.known.values()]
-    for meaning, fitting in _recognised(free, hidden):
+    for meaning, equals in _recognised(free, hidden):
         if meaning not in columns.known and meaning not in settings.columns:
+            # "Requirement" names the rule only where nothing else does.
+            fitting = [one for one in equals if not names_part_of_a_rule(one.heading)] or equals
             columns.known[meaning] = fitting[0]
             if len(fitting) > 1:
                 fix = f"say which in the Source's settings, as in `columns: {{{meaning}: {fitting[0].heading}}}`"
                 columns.faults.append(f"{_listed(fitting)} could each be {meaning}; {fix}")
+    if "clauses" in columns.known:
+        columns.parts.append(columns.known["clauses"])
+    else:
+        unread = (column for column in filled if column not in columns.known.values())
+        columns.parts.extend(column for column in unread if names_part_of_a_rule(column.heading))
     for heading in settings.publish_columns:
         # A known column is published in its own way. The Policy's wording never is, since its rule may be withheld.
-        if (column := named("publish_columns", heading)) and column not in columns.known.values():
+        if (column := named("publish_columns", heading)) and column not in (*columns.known.values(), *columns.parts):
             columns.published[heading] = column
     needed = (meaning for meaning in _NEEDED if not (meaning == "applies_to" and settings.facets))
     columns.faults.extend(_missing(one) for one in needed if one not in columns.known and one not in settings.columns)

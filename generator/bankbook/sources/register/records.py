@@ -5,9 +5,11 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice, product
 from typing import NamedTuple, TypeVar
 
 from bankbook.markup.markings import markings_in_line
+from bankbook.markup.scrubbing.scrub import scrub
 from bankbook.model.body import ParsedBody, packed
 from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Problem, error, warning
@@ -15,6 +17,8 @@ from bankbook.model.record import (
     APPROVED_BY,
     CONSTRAINED_BY,
     RETIRED,
+    WITHIN,
+    NamedClause,
     Record,
     RecordType,
     Relation,
@@ -38,7 +42,9 @@ from bankbook.sources.register.words import (
     NO_END_WORDS,
     NO_WORDS,
     PLACEHOLDERS,
+    WHOLE_RULE_WORDS,
     YES_WORDS,
+    clause_names_in,
     names_in,
     phrase_key,
     status_words,
@@ -51,6 +57,7 @@ from bankbook.text.words import as_markdown, fold, shorten
 # For a row that doesn't bind and whose scope can't be read. With no Facet at all, it would be shown as org-wide.
 _UNCLEAR_SCOPE = "scope:unclear"
 _LONGEST_SUMMARY, _LONGEST_TITLE, _LONGEST_REFERENCE = 240, 200, 100
+_MOST_CLAUSES = 1_000  # of one row; any more give no relief
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 _BADGE = re.compile("[\u2300-\u27bf\ufe0f\U0001f300-\U0001faff]")
 _CROSSES = frozenset("❌❎✖✗✘⛔🚫🔴")
@@ -105,9 +112,9 @@ class RecordMaker:
         """All that a row's Record depends on, besides the row."""
         table, others = self._table, self._others
         of_sheet = table.sheet.headings, table.columns, table.sheet.grid.struck_cells, self._side_columns.verdicts
-        of_markdown = table.sheet.grid.notices
+        of_format = table.sheet.grid.notices, table.sheet.grid.fractions
         of_others = others.settings, others.catalog.records, others.catalog.consumers
-        return self._spec, self._name, self._place, self._markings, self._dates, of_sheet, of_markdown, of_others
+        return self._spec, self._name, self._place, self._markings, self._dates, of_sheet, of_format, of_others
 
     def entries(self, known: KnownRecords) -> tuple[list[SourceRecord], RowsReport]:
         """A Record for each row that has a reference of its own. `known` is used and updated."""
@@ -193,10 +200,25 @@ class RecordMaker:
             effective_from=start,
             effective_to=end,
             applies_to=facets,
+            clauses=self._clauses(row),
             owners=owners or self._spec.settings.owners,
             related=tuple(Relation(CONSTRAINED_BY, rule_id) for rule_id in rule_ids),
             extra=extra,
         )
+
+    def _clauses(self, row: Row) -> tuple[NamedClause, ...]:
+        """The Clauses that a row names. Where several columns are filled, each narrows the others."""
+        columns = []
+        for column in self._table.columns.parts:
+            cell = row.written(column)
+            if scrub(cell, is_record=True).text != cell:
+                return (NamedClause(""),)
+            if cell in self._table.sheet.grid.fractions:
+                columns.append([f"{cell} or {cell}0"])  # a spreadsheet stores 4.10 as 4.1
+            elif phrase_key(cell) not in WHOLE_RULE_WORDS:
+                columns.append(clause_names_in(cell))
+        paths = islice(product(*columns), _MOST_CLAUSES) if columns else ()
+        return tuple(dict.fromkeys(NamedClause(WITHIN.join(path)) for path in paths))
 
     def _status(self, row: Row, reference: str) -> tuple[Status | None, str]:
         """The row's status, or else None with the cell's own words."""
@@ -240,9 +262,10 @@ class RecordMaker:
     def _doubts(self, row: Row, reference: str, facets: tuple[str, ...]) -> Iterator[tuple[Column, str]]:
         """What else in the sheet says that an accepted row grants less than it is read to."""
         is_settled = alias_key(reference) in self._settled
-        for meaning, column in self._table.columns.known.items():
-            decides = meaning in DECIDING and not (meaning == "status" and is_settled) and row.cells.get(meaning)
-            if decides and (row.number - 1, column.place) in self._table.sheet.grid.struck_cells:
+        known = self._table.columns.known
+        deciding = (one for one in DECIDING if row.cells.get(one) and not (one == "status" and is_settled))
+        for column in (*(known[meaning] for meaning in deciding), *self._table.columns.parts):
+            if (row.number - 1, column.place) in self._table.sheet.grid.struck_cells:
                 fix = "delete what no longer holds, or end the Exception by its status or under `statuses`"
                 yield column, f"it has text that is struck out, which would still count; {fix}"
         yield from self._side_columns.doubts(row, facets)

@@ -12,7 +12,7 @@ from bankbook.model.secret import Secret
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.dates import holds_a_date
 from bankbook.sources.register.grid import DELIMITERS, column_letters
-from bankbook.sources.register.heading_words import heading_key, suggests_conditions
+from bankbook.sources.register.heading_words import heading_key, names_part_of_a_rule, suggests_conditions
 from bankbook.sources.register.headings import DECIDING, FEWEST_HEADINGS, Column, Columns, filled_columns, meanings_in
 from bankbook.sources.register.sheet import Sheet
 from bankbook.sources.register.words import BLANK_WORDS, NO_END_WORDS, TOTAL_WORDS, phrase_key, status_words
@@ -177,7 +177,7 @@ def _is_exception(cells: list[str], columns: Columns) -> bool:
 
 
 def _row(number: int, key: RowKey, table: Table) -> Row:
-    known, published, _ = table.columns
+    known, published = table.columns.known, table.columns.published
     is_hidden, cells = key
     if is_hidden:  # it still counts, since a filter hides rows too, but it may have been hidden for what it says
         known = {meaning: column for meaning, column in known.items() if meaning not in _FREE_TEXT}
@@ -252,7 +252,7 @@ def _changed_heading(cells: list[str], headings: list[str], columns: Columns, se
     """The place of the first column that a later row of headings renames, if either name would be read."""
     read = columns.places
     for place, (later, first) in enumerate(zip(cells, headings, strict=False)):
-        would_decide = not meanings_in([later], settings).isdisjoint(DECIDING)
+        would_decide = not meanings_in([later], settings).isdisjoint(DECIDING) or names_part_of_a_rule(later)
         if heading_key(later) != heading_key(first) and (place in read or would_decide):
             return place
     return None

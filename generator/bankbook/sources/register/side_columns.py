@@ -1,4 +1,4 @@
-"""Finds columns that are not read for a first day, a scope, a rule or a status, but may say that a row grants less.
+"""Finds columns that are not read for a first day, a scope or a status, but may say that a row grants less.
 
 Their cells are private, so no message quotes them. A column that the settings name raises no doubt.
 """
@@ -12,7 +12,7 @@ from bankbook.sources.register.dates import holds_a_date
 from bankbook.sources.register.headings import Column, filled_columns
 from bankbook.sources.register.rows import Row, Table
 from bankbook.sources.register.scopes import Scopes
-from bankbook.sources.register.words import NO_WORDS, WHOLE_RULE_WORDS, YES_WORDS, phrase_key
+from bankbook.sources.register.words import NO_WORDS, YES_WORDS, phrase_key
 
 _OTHERWISE = "If it means something else, rename it, or list it under `publish_columns`, which publishes it"
 
@@ -30,17 +30,10 @@ class SideColumns:
         first_days = [one for one in unread if heading_words.suggests_first_day(one.heading)]
         self._first_days = [] if "effective_from" in known else first_days
         self._other_scopes = [] if "applies_to" in settings.columns else list(filter(self._may_be_scope, unread))
-        # Publishing such a column doesn't narrow the relief, so that settles nothing.
-        self._parts = [one for one in table.other_columns if heading_words.names_part_of_a_rule(one.heading)]
         self.verdicts = [] if "status" in settings.columns else list(filter(self._may_be_status, unread))
 
     def doubts(self, row: Row, facets: tuple[str, ...]) -> Iterator[tuple[Column, str]]:
-        """Each column that puts an accepted row's rule, first day or scope in doubt, with why."""
-        for column in self._parts:
-            if phrase_key(row.written(column)) not in WHOLE_RULE_WORDS:
-                cause = "it names a part of the rule, but the row would relieve the whole rule"
-                fix = "make that part a PolicyRule of its own, or empty the cell and state the limit under Conditions"
-                yield column, f"{cause}; {fix}. If the column means something else, rename it"
+        """Each column that puts an accepted row's first day or scope in doubt, with why."""
         for column in self._first_days:
             if holds_a_date(row.written(column)):
                 fix = f"if so, write `columns: {{effective_from: {column.heading}}}` in the Source's settings"

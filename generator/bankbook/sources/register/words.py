@@ -11,6 +11,8 @@ from bankbook.text.words import fold
 # From the surest mark to the least, since a title may hold a comma or an "and".
 _SEPARATORS = tuple(map(re.compile, (r"\n", r"[;|]", r",", r"\s(?:and|&|\+)\s")))
 SLASH = re.compile(r"\s/\s")
+# Outside quotation marks, and not where a sentence goes on in small letters.
+_BETWEEN_CLAUSES = re.compile(r"""“[^“”]*”|"[^"]*"|([;\n]\s*+(?!(?!c-)[a-z]))""")
 ORG_WIDE_WORDS = phrases("register_cells.org_wide")
 NO_END_WORDS = phrases("register_cells.no_end")
 YES_WORDS, NO_WORDS = phrases("register_cells.yes"), phrases("register_cells.no")
@@ -39,6 +41,12 @@ def items_in(cell: str, is_one: Callable[[str], object], *more_separators: re.Pa
         parts = (part for item in items for part in ([item] if is_one(item) else separator.split(item)))
         items = [part.strip() for part in parts if part.strip()]
     return [" ".join(item.split()) for item in items]
+
+
+def clause_names_in(cell: str) -> list[str]:
+    """The names of Clauses that a cell lists with semicolons or line breaks. There is always one."""
+    marked = _BETWEEN_CLAUSES.sub(lambda found: "\0" if found[1] else found[0], cell)
+    return [" ".join(name.split()) for name in marked.split("\0") if name.strip()] or [""]
 
 
 def names_in(cell: str) -> tuple[str, ...]:

@@ -69,7 +69,9 @@ def _check_cells(path: Path, name: str, grid: Grid) -> None:
 
 def _filled(grid: Grid, sheet: CalamineSheet) -> Grid:
     grid.name = one_line(sheet.name)
-    grid.rows = rows = [list(map(_text_of, row)) for row in sheet.to_python(skip_empty_area=False)]
+    values = sheet.to_python(skip_empty_area=False)
+    grid.rows = rows = [list(map(_text_of, row)) for row in values]
+    grid.fractions = {_text_of(one) for row in values for one in row if isinstance(one, float) and one % 1}
 
     def is_on_the_sheet(row: int, column: int) -> bool:
         return row < len(rows) and column < len(rows[row])
