@@ -172,9 +172,10 @@ def mcp():
                 start = time.perf_counter()
                 await client.call_tool("search", {"query": query})
                 times.append(1000 * (time.perf_counter() - start))
-            for task in queries(20):
+            for task, *topics in in_batches(queries(140), 7):
                 start = time.perf_counter()
-                await client.call_tool("applies", {"repo": "org/s1", "task": task, "paths": ["src/app.py"]})
+                asked = {"repo": "org/s1", "task": task, "topics": topics, "paths": ["src/app.py"]}
+                await client.call_tool("applies", asked)
                 task_times.append(1000 * (time.perf_counter() - start))
         print(
             f"{size:,} Records, {label}: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "

@@ -164,7 +164,7 @@ def _add_tools(server: MCPServer, answerer: _Answerer, own: Checkout) -> None:
 
     @tool
     def fetch(id: Id, offset: Offset = 0, at: At = None) -> shapes.Fetched:
-        """The full text of one Record or Memory, or one Clause by its id. If it doesn't bind, the text says so first."""
+        """The full text of one Record, Clause or Memory. If it doesn't bind, the text says so first."""
         return answerer.ask(lambda answers: answers.fetch(id, offset), at=at)
 
     @tool

@@ -1,5 +1,7 @@
 """The reply of `applies` to a task or to paths: the Clauses that matter, by Record, and the names of other rules."""
 
+import json
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -8,13 +10,13 @@ from bankbook.mcp.sizes import fitting_notes, size_as_json, trimmed, trimmed_sha
 from bankbook.model.record import Record
 from bankbook.model.scope import binds
 from bankbook.outputs.rules.audience import Audience, limit_of
-from bankbook.outputs.rules.fitting import most_that_fits, shares_that_fit
+from bankbook.outputs.rules.fitting import most_that_fits, shares_that_fit, size_of
 from bankbook.outputs.rules.picking import Picks, Task, pick
 from bankbook.outputs.rules.quoting import Quoter
 from bankbook.text.words import shorten
 
 TASK_REPLY_CHARACTERS = 8_000  # past 8 KB, Copilot in VS Code puts a reply in a file
-_ROOM = TASK_REPLY_CHARACTERS - 200  # a client may escape quotes and dashes
+_ESCAPED = re.compile("[\u2010-\u203a¶]")  # signs that a client may write out as six characters
 _MOST_EXCEPTIONS = 10
 _ONE_PICK_ROOM, _NOTES_ROOM, _FACETS_ROOM = 2_500, 1_400, 600
 _NAMES_ROOM = 600  # that is kept for other_rules. They get more only if the Clauses leave it
@@ -28,15 +30,20 @@ def task_reply(audience: Audience, task: Task, offset: int) -> shapes.AppliesRep
     """Gives the relevant Records from `offset` on, within TASK_REPLY_CHARACTERS."""
     picks = pick(audience, task)
     draft = _Draft(audience, picks, offset)
-    most_names = min(len(picks.rules), _ROOM // 30)
+    most_names = min(len(picks.rules), TASK_REPLY_CHARACTERS // 30)
     least_names = most_that_fits(most_names, lambda count: size_as_json(draft.names(count, ())) <= _NAMES_ROOM)
 
     def fits(shares: Sequence[int], names: int = least_names) -> bool:
-        return size_as_json(draft.reply(shares, names)) <= _ROOM
+        return _size_of(draft.reply(shares, names)) <= TASK_REPLY_CHARACTERS
 
     page = picks.relevant[offset:]
-    shares = shares_that_fit(page, _ROOM, fits) or [0] * len(page[:1])
+    shares = shares_that_fit(page, TASK_REPLY_CHARACTERS, fits) or [0] * len(page[:1])
     return draft.reply(shares, most_that_fits(most_names, lambda names: fits(shares, names)))
+
+
+def _size_of(reply: shapes.AppliesReply) -> int:
+    text = json.dumps(reply.model_dump(mode="json"), ensure_ascii=False)
+    return size_of(_ESCAPED.sub("-" * 6, text))
 
 
 class _Draft:

@@ -14,7 +14,7 @@ from bankbook.text.words import bare
 
 _DECIDED, _BACKGROUND = phrases("headings.decided"), phrases("headings.background")
 _PREAMBLE = _BACKGROUND | phrases("headings.first", "headings.purpose", "headings.links", "headings.glossary")
-_WITH_A_MODAL_WORD, _WHAT_IS_DECIDED, _IN_A_PREAMBLE = 1.15, 1.3, 0.75
+_WITH_A_MODAL_WORD, _WHAT_IS_DECIDED, _IN_A_PREAMBLE = 1.2, 1.3, 0.75
 
 
 class Duty(NamedTuple):

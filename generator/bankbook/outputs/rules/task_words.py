@@ -4,9 +4,11 @@ A task names tools and chores, such as Terraform, while a rule names its subject
 also stands, at a lower weight, for the subjects that it belongs to.
 """
 
+import math
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,8 +18,8 @@ from bankbook.outputs.index.meanings import IN_FULL, Meaning
 from bankbook.outputs.index.search_index import Terms
 from bankbook.text.analyser import STOP_WORDS, parts_of_names, query_words, stem, term_of, words
 
-_AS_A_LONGER_WORD, _AS_ITS_SUBJECT = 5, 7  # in tenths, as IN_FULL
-_FILE_NAME_WEIGHT = 0.5
+_AS_A_LONGER_WORD = 5  # in tenths, as IN_FULL
+_FILE_NAME_WEIGHT, _SUBJECT_ALONE, _SUBJECT_BESIDE_TOPICS = 0.5, 0.9, 0.4
 _SHORTEST_LENGTHENED = 5  # "postgres" finds PostgreSQL, but "car" must not find cargo
 _MOST_WORDS, _MOST_LONGER_WORDS = 100, 5
 _CONTRACTION = re.compile(r"(?<=\w)['’](?:re|ve|ll|d|m|s)\b|\b\w+n['’]t\b")
@@ -25,11 +27,18 @@ _CONTRACTION = re.compile(r"(?<=\w)['’](?:re|ve|ll|d|m|s)\b|\b\w+n['’]t\b")
 
 def task_words(task: str, topics: Sequence[str], paths: Sequence[str], terms: Terms) -> list[tuple[Meaning, float]]:
     """The meanings of a task, its topics and its files' names, each with its weight. No word is taken for a typo."""
-    said = _subject_words(_words_of(task, terms)) | _subject_words(_words_of("; ".join(topics), terms))
+    said = _subject_words(_words_of(task, terms))
+    in_topics = _subject_words(_words_of("; ".join(topics), terms))
     in_paths = _subject_words(words(" ".join(paths[:_MOST_WORDS])))
-    named = {term: word for term, word in in_paths.items() if term not in said}
-    return [(one, 1.0) for one in _meanings(said, terms)] + [
-        (one, _FILE_NAME_WEIGHT) for one in _meanings(named, terms)
+    named = {term: word for term, word in in_paths.items() if term not in said and term not in in_topics}
+    # A caller's topics do the table's job, and do it better.
+    of_a_subject = _SUBJECT_BESIDE_TOPICS if in_topics else _SUBJECT_ALONE
+    repeats = Counter(term for text in (task, *topics) for term in terms_in(text))
+    return [
+        *((one, math.sqrt(repeats[stem(one.word)] or 1)) for one in _meanings(said | in_topics, terms)),
+        *((one, of_a_subject) for one in _subjects(said, said.keys() | in_topics.keys())),
+        *((one, _FILE_NAME_WEIGHT) for one in _meanings(named, terms)),
+        *((one, _FILE_NAME_WEIGHT * of_a_subject) for one in _subjects(named, named.keys())),
     ]
 
 
@@ -59,19 +68,24 @@ def _subject_words(written: Iterable[str]) -> dict[str, str]:
 
 
 def _meanings(written: dict[str, str], terms: Terms) -> Iterator[Meaning]:
-    """A meaning for each word, and one for each subject that any of the words belongs to."""
-    _, subjects_by_term = _word_lists()
-    subjects: dict[str, str] = {}
+    """A meaning for each word, which also stands for a few longer ones."""
     for term, word in written.items():
         can_grow = len(word) >= _SHORTEST_LENGTHENED
         longer = terms.vocabulary(word) if can_grow else []
         shares = dict.fromkeys(map(term_of, longer[:_MOST_LONGER_WORDS]), _AS_A_LONGER_WORD) | {term: IN_FULL}
-        yield Meaning(word, shares, frozenset({term}))
+        yield Meaning(word, shares)
+
+
+def _subjects(written: dict[str, str], counted_already: Set[str]) -> Iterator[Meaning]:
+    """A meaning for each subject that any of the words belongs to."""
+    _, subjects_by_term = _word_lists()
+    subjects: dict[str, str] = {}
+    for term, word in written.items():
         for subject in subjects_by_term.get(term, ()):
             subjects.setdefault(subject, word)
     for subject, word in subjects.items():
-        if shares := dict.fromkeys(sorted(terms_in(subject) - written.keys()), _AS_ITS_SUBJECT):
-            yield Meaning(f"{word} (as {subject.split()[0]})", shares, frozenset(shares))
+        if shares := dict.fromkeys(sorted(terms_in(subject) - counted_already), IN_FULL):
+            yield Meaning(f"{word} (as {subject.split()[0]})", shares)
 
 
 @cache
