@@ -52,6 +52,9 @@ def cut(outline: Outline) -> list[Clause]:
 def _placed(outline: Outline, outer: Clause | None) -> Iterator[_Open]:
     """Gives each block its parent. Nothing within a quotation or a callout leads into what follows that."""
     stack: list[_Open] = []
+    # What the next item of each numbered list would stand under, by its level, style and number. A note or a table
+    # may interrupt a list.
+    resumed: dict[tuple[int, str, int], list[_Open]] = {}
     for item in outline:
         if not isinstance(item, Block):
             while stack and not _holds_a_box(stack[-1]):
@@ -61,13 +64,25 @@ def _placed(outline: Outline, outer: Clause | None) -> Iterator[_Open]:
                 stack[-1].last_under = BlockKind.CODE
             continue
         new = _Open(Clause(item.kind, item.spans, item.level, item.number, item.style), *split_number(item))
-        while stack and (len(stack) > _DEEPEST or not _stands_under(new, stack[-1])):
-            stack.pop()
+        if (item.level, item.style, item.number) in resumed and not _ends_in_a_lead_in(stack):
+            stack = resumed.pop((item.level, item.style, item.number))
+        else:
+            while stack and (len(stack) > _DEEPEST or not _stands_under(new, stack[-1])):
+                stack.pop()
+        if item.kind is BlockKind.NUMBERED:
+            resumed[item.level, item.style, item.number + 1] = list(stack)
+        elif item.kind is BlockKind.HEADING:
+            resumed.clear()
         new.clause.parent = stack[-1].clause if stack else outer
         if stack:
             stack[-1].last_under = item.kind
         stack.append(new)
         yield new
+
+
+def _ends_in_a_lead_in(stack: list[_Open]) -> bool:
+    """Numbers may run on from "Always:" to "Never:"."""
+    return bool(stack) and stack[-1].clause.kind is not BlockKind.NUMBERED and stack[-1].reach is not _SENTENCE
 
 
 def _holds_a_box(above: _Open) -> bool:

@@ -59,6 +59,8 @@ def _stands_alone(clause: Clause, *, has_parts: bool) -> bool:
     """A heading or a lead-in is given with what stands under it, and code only with words that lead into it."""
     if clause.kind is BlockKind.CODE:
         return clause.parent is not None and clause.parent.text.endswith(":")
+    if clause.text.startswith("[Image") and clause.text.endswith("]"):
+        return False
     if clause.is_heading:
         return not has_parts and len(clause.text.split()) > 3
     is_sentence = clause.text.endswith((".", "。")) or ". " in clause.text

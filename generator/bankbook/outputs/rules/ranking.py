@@ -14,9 +14,10 @@ from bankbook.outputs.rules.task_words import terms_in, terms_of_code
 
 _K1, _B = 1.2, 0.75
 # Each further Clause of a Record is worth a little less, so that one long policy doesn't take all the room.
-_EACH_FURTHER, _EACH_FURTHER_IN_A_FILE = 0.98, 0.85
+_EACH_FURTHER, _EACH_FURTHER_IN_A_FILE = 0.98, 0.9
 _MOST_FOR_A_FILE = 150  # Records whose text is read. No file has room for more
-_FOR_ANY_RULE, _FOR_A_DECISION, _FOR_THIS_REPO = 0.1, 0.3, 0.5
+_FOR_ANY_RULE, _FOR_A_DECISION, _FOR_THIS_REPO = 0.1, 0.25, 0.5
+_TERMS_OF_A_SENTENCE = 15
 
 
 class Offer(NamedTuple):
@@ -74,24 +75,31 @@ def offers_for_code(audience: Audience, records: Sequence[Record]) -> list[Offer
 
     def by_header(record: Record) -> float:
         is_own = bool(record.applies_to or record.paths)
-        worth = _FOR_ANY_RULE + _FOR_A_DECISION * (record.type is RecordType.DECISION) + _FOR_THIS_REPO * is_own
-        return (
-            worth + bool(audience.exceptions_to(record)) + _about_code(terms_in(f"{record.title} {record.summary}")) / 2
-        )
+        about_code = _about_code(terms_in(f"{record.title} {record.summary}"))
+        return _FOR_THIS_REPO * is_own + bool(audience.exceptions_to(record)) + about_code / 2
 
     likeliest = sorted(records, key=lambda one: (one.type is RecordType.CONTEXT, -by_header(one)))
     offers = []
     for record in likeliest[:_MOST_FOR_A_FILE]:
         duties = audience.duties_of(record)
-        own = [_about_code(duty.terms.keys()) for duty in duties]
-        worth = by_header(record) + sum(own) / (len(own) or 1)
-        scores = [worth * (_FOR_ANY_RULE + max(one, duty.is_decided)) for one, duty in zip(own, duties, strict=True)]
-        offer = offer_of(record, duties, scores, _EACH_FURTHER_IN_A_FILE)
-        offers.append(offer._replace(worth=max(offer.worth, worth / 2)))
+        own = [_for_code(duty, record) for duty in duties]
+        # An office's policy may mention software once, so its Record counts too.
+        whole = by_header(record) + sum(own) / (len(own) or 1)
+        offer = offer_of(record, duties, [one * (_FOR_ANY_RULE + whole) for one in own], _EACH_FURTHER_IN_A_FILE)
+        offers.append(offer._replace(worth=max(offer.worth, whole / 2)))
     return sorted(offers, key=lambda one: (not audience.exceptions_to(one.record), -one.worth))
 
 
+def _for_code(duty: Duty, record: Record) -> float:
+    """Most Decisions are about code, whatever their words. But much of one only explains it."""
+    about_code = _about_code(duty.terms.keys())
+    if duty.is_decided:
+        return _FOR_A_DECISION + about_code / 2
+    is_an_explanation = record.type is RecordType.DECISION or duty.weight < 1
+    return (_FOR_ANY_RULE + about_code) * duty.weight / (2 if is_an_explanation else 1)
+
+
 def _about_code(terms: Set[str]) -> float:
-    """From 0 towards 1, by how many words of software some terms have."""
+    """From 0 towards 1, by how many of some terms are words of software."""
     count = len(terms & terms_of_code())
-    return count / (count + 2)
+    return count / (count + 1 + len(terms) / _TERMS_OF_A_SENTENCE)
