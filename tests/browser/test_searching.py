@@ -113,17 +113,17 @@ def test_half_typed_words_names_and_missing_numbers(harbour, visit):
     expect(panel(page)).to_contain_text("No ADR has the number 8.")
 
 
-def test_a_hit_shows_its_best_passage_and_leads_to_that_section(harbour, visit):
+def test_a_hit_shows_its_best_passage_and_leads_to_that_clause(harbour, visit):
     page = visit(harbour[1])
     hit = search(page, "crane winch")
     expect(hit.locator(".bb-hit__excerpt")).to_have_text(re.compile("^Notes ….*Grease the crane's winch"))
     hit.click()
-    expect(page).to_have_url(f"{harbour[1]}records/{id_of('guide')}/#notes-1")
-    expect(page.get_by_text("Grease the crane")).to_be_in_viewport()
+    expect(page).to_have_url(re.compile(f"/records/{id_of('guide')}/#c-"))
+    expect(page.locator(":target", has_text="Grease the crane")).to_be_in_viewport()
 
     # From the Record's own page, no other page loads.
     search(page, "heavy").click()
-    expect(page).to_have_url(re.compile("#last$"))
+    expect(page.locator(":target")).to_contain_text("heavy")
     expect(panel(page)).to_be_hidden()
     page.go_back()
     expect(panel(page).locator("mark").first).to_have_text("heavy")
@@ -166,7 +166,7 @@ def test_back_restores_the_query_the_tab_and_the_results(harbour, visit):
     panel(page).get_by_role("button", name="Policies").click()
     expect(titles(page)).to_have_text(["Everyone"])
     titles(page).click()
-    expect(page).to_have_url(re.compile("/records/"))
+    page.wait_for_url(re.compile("/records/"))
     page.go_back()
     expect(titles(page)).to_have_text(["Everyone"])
     expect(page.locator(".bb-header [role=combobox]")).to_have_value("rope")
