@@ -2,8 +2,9 @@
 
 import pytest
 
-from bankbook.corpus.clause_names import RuleClauses, nearest_matches, with_clauses_found
+from bankbook.corpus.clause_names import RuleClauses, fault_in_names, with_clauses_found
 from bankbook.markup.document import parse_document
+from bankbook.markup.render import render_clauses
 from bankbook.model.body import Body
 from bankbook.model.record import NamedClause, Record, RecordType
 
@@ -44,18 +45,25 @@ Keys are rotated on Fridays.
 """
 
 
+def body_of(text):
+    return Body(parse_document(text, []).parsed_body().packed_html)
+
+
 def rule(text=POLICY, rule_id="RuleAAAAAA"):
-    body = Body(parse_document(text, []).parsed_body().packed_html)
+    body = body_of(text)
     return RuleClauses(Record(rule_id, RecordType.POLICY_RULE, "Keys", None, "", "", aliases=("POL-7",)), body, body)
 
 
+def naming(name):
+    return Record("x", RecordType.EXCEPTION, "", None, "", "", clauses=(NamedClause(name),))
+
+
 def found(name, *rules):
-    exception = Record("x", RecordType.EXCEPTION, "", None, "", "", clauses=(NamedClause(name),))
-    return with_clauses_found(exception, rules or [rule()]).clauses
+    return with_clauses_found(naming(name), rules or [rule()]).clauses
 
 
 def covered(name):
-    texts = {one.id: " ".join(one.text.split()[:2]) for one in rule().clauses}
+    texts = {one.id: " ".join(one.text.split()[:2]) for one in render_clauses(body_of(POLICY))}
     return [texts[one] for named in found(name) for one in named.ids]
 
 
@@ -108,5 +116,5 @@ def test_an_item_is_called_with_its_lead_in():
 
 
 def test_the_nearest_are_those_that_fit_or_else_the_most_alike():
-    assert len(nearest_matches("are encrypted", [rule()])) == 2
-    assert nearest_matches("rotated every 30 days", [rule()])[0].clause.text.startswith("4.3.1")
+    assert len(fault_in_names(naming("are encrypted"), [rule()]).splitlines()) == 3
+    assert "Clause 4.3.1 " in fault_in_names(naming("rotated every 30 days"), [rule()]).splitlines()[1]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank, project_around
 from bankbook.authoring.header_edit import known_lines
-from bankbook.corpus.clause_names import fault_in_names, lasting_name, with_clauses_found
+from bankbook.corpus.clause_names import fault_in_names, with_clauses_found
 from bankbook.corpus.edition_filter import published_clauses
 from bankbook.corpus.opening import open_corpus
 from bankbook.markup.scrubbing.scrub import scrub
@@ -92,7 +92,7 @@ def with_links(
     if fault := fault_in_names(record, rules):
         raise BankbookError(f"nothing was written: {fault}")
     shown = published_clauses(record, corpus.restrictions.withheld_ids)
-    names = (lasting_name(named, rules[0]) for named in record.clauses)
+    names = (rules[0].lasting_name(named) for named in record.clauses)
     return replace(record, clauses=tuple(replace(one, name=name) for one, name in zip(shown, names, strict=True)))
 
 

@@ -198,7 +198,7 @@ def _check_bounds(exception: Record, *, org_wide: bool, permanent: bool) -> None
 
 
 def _check_clauses(changes: ChangeSet, exception: Record) -> None:
-    rules = changes.corpus.clauses_for(exception)
+    rules = changes.corpus.clauses_for(exception) if exception.clauses else []
     if rules and (fault := fault_in_names(exception, rules)):
         raise RefusedError(f"in {changes.file_of(exception)}, {fault}")
 

@@ -2,11 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
-from enum import IntEnum, auto
-from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from urllib.parse import unquote
 
 from bankbook.markup.markdown import plain
 from bankbook.markup.render import render_clauses
@@ -19,7 +15,7 @@ from bankbook.text.clause_marks import aside_of
 from bankbook.text.clause_numbers import number_of, split_number
 from bankbook.text.clause_text import as_lead_in, words_of
 from bankbook.text.patterns import lazy_pattern
-from bankbook.text.words import fold, shorten
+from bankbook.text.words import fold, nearest, shorten
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no space between words
 _WORD = lazy_pattern(rf"[{_UNSPACED}]|\d+(?:\.\d+)*|[^\W\d_{_UNSPACED}]+")
@@ -28,211 +24,136 @@ _KIND_OF_PART = lazy_pattern(
     r"|(?:(?:sub)?sec(?:tion)?|clause|art(?:icle|ikel)?|para(?:graph)?|item|rule|req(?:uirement)?|no)s?[.:]? ?(?=\d))"
 )
 _NUMBER = lazy_pattern(r"(?:[a-z.‐-–-]{1,18}(?:\d+-)*)?\d+(?:\.\d+| ?\(\w{1,4}\)|\.?[a-z]\b)*[.)]?|\(?[a-z]\)")
-_ID = lazy_pattern(r"c-[0-9a-f]{10}")
 _QUOTED = lazy_pattern(r"[\"“„«'‘].*[\"”“»'’]")
 _LISTED = lazy_pattern(r"(?<!^\d)(?<!^\d\d),|,(?!\d+$)|&| and ")  # "4,2" may be one number with a decimal comma
-_LONGEST_QUOTATION = 100
-
-
-class _Fit(IntEnum):
-    """How well a name fits a Clause. Only the best fits count."""
-
-    EXACT = auto()
-    DERIVED_NUMBER = auto()  # one that comes from its place in a list
-    PART = auto()
+_LONGEST_QUOTATION, _MOST_LISTED = 100, 5
 
 
 class RuleClauses:
-    """One wording of a rule, in which names can be looked up. Nothing is worked out until one is."""
+    """One wording of a rule, in which names can be looked up. An aside asks nothing, so it can't be named."""
 
     def __init__(self, rule: Record, published: Body, written: Body) -> None:
-        """The two bodies differ where a link's words are hidden. Either may be named, and only the first is given."""
-        self.rule, self._published, self._written = rule, published, written
+        """The two bodies differ where a link's words are hidden. Either may be quoted, and only the first is given."""
+        self._rule = rule
+        shown = render_clauses(published)
+        pairs = list(zip(shown, shown, strict=True))
+        if written != published and len(in_full := render_clauses(written)) == len(shown):
+            pairs += zip(shown, in_full, strict=True)
+        self._clauses = {clause.id: clause for clause in shown if not aside_of(clause)}
+        self._under = grouped(self._clauses.values(), lambda clause: (above.id for above in clause.above))
+        self._headings = {_words_key(clause.text) for clause in shown if clause.is_heading}
+        pairs = [pair for pair in pairs if pair[0].id in self._clauses]
+        self._by_key = grouped(pairs, lambda pair: self._keys_of(pair[1]))
+        # A few of a heading's words are too little to name a whole section by.
+        self._texts = [(clause, _words_key(words_of(quoted))) for clause, quoted in pairs if not clause.is_heading]
 
-    @cached_property
-    def clauses(self) -> list[Clause]:
-        """Those that can be named: all but the asides."""
-        return list({clause.id: clause for clause, _ in self._wordings}.values())
+    def _keys_of(self, clause: Clause) -> list[str]:
+        typed, words = split_number(clause)
+        whole = _words_key(words_of(clause))
+        without_page = whole.rstrip(" 0123456789") + " "
+        if not clause.is_heading and self._headings & {whole, without_page, _words_key(clause.text)}:
+            return [_words_key(clause.id)]  # a line in a list of contents
+        number = _number_key(number_of(clause))
+        return [_words_key(clause.id), whole, _words_key(words), number if typed else f"derived {number}"]
 
-    @cached_property
-    def _wordings(self) -> list[tuple[Clause, Clause]]:
-        """Each Clause that can be named, as it is published and as it may be quoted."""
-        published = render_clauses(self._published)
-        pairs = list(zip(published, published, strict=True))
-        written = [] if self._written == self._published else render_clauses(self._written)
-        if len(written) == len(published):
-            pairs += zip(published, written, strict=True)
-        return [pair for pair in pairs if not aside_of(pair[0])]
-
-    @cached_property
-    def _by_key(self) -> dict[str, list[tuple[_Fit, Clause]]]:
-        headings = {_words_key(one.text) for one in self.clauses if one.is_heading}
-        found: dict[str, list[tuple[_Fit, Clause]]] = {}
-        for clause, quoted in self._wordings:
-            found.setdefault(quoted.id, []).append((_Fit.EXACT, clause))
-            typed, words = split_number(quoted)
-            whole = _words_key(words_of(quoted))
-            without_page = whole.rstrip(" 0123456789") + " "
-            if not clause.is_heading and not headings.isdisjoint((whole, without_page, _words_key(quoted.text))):
-                continue  # a line in a list of contents
-            for key in (whole, _words_key(words)):
-                found.setdefault(key, []).append((_Fit.EXACT, clause))
-            if number := number_of(quoted):
-                found.setdefault(_number_key(number), []).append((_Fit.EXACT if typed else _Fit.DERIVED_NUMBER, clause))
-        return found
-
-    @cached_property
-    def _texts(self) -> list[tuple[str, Clause]]:
-        """A heading is left out, since a few of its words are too little to name a whole section by."""
-        return [(_words_key(words_of(quoted)), clause) for clause, quoted in self._wordings if not clause.is_heading]
-
-    def fits(self, name: str, *, in_part: bool) -> list[tuple[_Fit, Clause]]:
-        """Each Clause that a name fits, and how well."""
+    def fitting(self, name: str, *, in_part: bool) -> list[NamedClause]:
+        """The Clauses that have a name as their id, number or words; or `in_part`, among their words."""
         name = self._without_the_rule(name)
         short = _KIND_OF_PART.sub("", name)
-        if _ID.fullmatch(short):
-            return self._by_key.get(short, [])
-        is_quoted = bool(_QUOTED.fullmatch(short))
-        if _NUMBER.fullmatch(short) and (found := self._by_key.get(_number_key(short))):
-            return found
-        key = _words_key(short)
-        if not any(map(str.isalpha, key)):
-            return []
-        if found := self._by_key.get(_words_key(name)) or self._by_key.get(key):
-            return found
+        is_number, words = _NUMBER.fullmatch(short), _words_key(short)
+        keys = [_number_key(short), f"derived {_number_key(short)}"] if is_number else []
+        if any(map(str.isalpha, words)):
+            keys += (_words_key(name), words)
+        found = next((self._by_key[key] for key in keys if key in self._by_key), [])
         # A number or a heading that is gone must not pass to some sentence that mentions it.
-        is_phrase = in_part and len(key.split()) > 1 and not _NUMBER.fullmatch(short) and not name.startswith("§")
-        keys = {_words_key(name), key} if is_quoted or is_phrase else ()
-        return [(_Fit.PART, clause) for text, clause in self._texts for one in keys if one in text]
+        is_phrase = len(words.split()) > 1 and not is_number and not name.startswith("§")
+        if in_part and keys and (is_phrase or _QUOTED.fullmatch(short)):
+            return list(map(self.named, dict.fromkeys(clause for clause, text in self._texts if words in text)))
+        return list(map(self.named, dict.fromkeys(clause for clause, _ in found)))
 
     def _without_the_rule(self, name: str) -> str:
         """A name in folded letters, less any address or name of this rule that comes before it."""
-        name = fold(name.strip())
         page, _, anchor = name.rpartition("#")
-        if page.removesuffix("index.html").rstrip("/").endswith(f"/{self.rule.id.lower()}"):
-            return f"§{anchor}"
-        name = fold(plain(name)) or name
-        for own in map(fold, (self.rule.id, *self.rule.aliases, self.rule.title)):
-            rest = name.removeprefix(own).lstrip(" ,:")
-            is_named = name.startswith((f"{own} ", f"{own}#", f"{own},", f"{own}:"))
-            if is_named and (_KIND_OF_PART.match(rest) or _NUMBER.fullmatch(rest)):
-                return rest
+        if page.removesuffix("index.html").rstrip("/").endswith(f"/{self._rule.id}"):
+            return f"§{fold(unquote(anchor))}"
+        name = fold(plain(name) or name)
+        for own in map(fold, (self._rule.id, *self._rule.aliases, self._rule.title)):
+            rest = name.removeprefix(own)
+            if rest.startswith((" ", "#", ",", ":")):
+                rest = rest.lstrip(" ,:")
+                if _KIND_OF_PART.match(rest) or _NUMBER.fullmatch(rest):
+                    return rest
         return name
 
-    def covered_by(self, clause: Clause) -> list[Clause]:
+    def named(self, clause: Clause) -> NamedClause:
         """A Clause with all that stands under it. A full sentence doesn't bring a list that merely follows it."""
-        under = self._under.get(clause.id, [])
+        under, number = self._under.get(clause.id, []), number_of(clause)
         if clause.kind is BlockKind.PARAGRAPH and clause.text.rstrip('"”’)').endswith((".", "!", "。")):
-            number = number_of(clause)
             its_own = {one.id for one in under if number and number_of(one).startswith((f"{number}.", f"{number}("))}
             under = [one for one in under if any(above.id in its_own for above in (*one.above, one))]
-        return [clause, *under]
-
-    @cached_property
-    def _under(self) -> dict[str, list[Clause]]:
-        return grouped(self.clauses, lambda clause: (above.id for above in clause.above))
-
-
-class Match(NamedTuple):
-    """A Clause of a rule."""
-
-    rule: RuleClauses
-    clause: Clause
-
-    def named(self, name: str) -> NamedClause:
-        """What an Exception covers if it names this Clause."""
-        covered = self.rule.covered_by(self.clause)
-        words = self.words
-        if len(covered) > 1 and not self.clause.is_heading:
-            words += " with what it leads into"
-        return NamedClause(name, self.rule.rule.id, tuple(one.id for one in covered), words)
-
-    @property
-    def words(self) -> str:
-        """What to call the Clause, from the rule's published words."""
-        clause, number = self.clause, number_of(self.clause)
-        if clause.is_heading:
-            return f"the section {_quoted(clause.text)}"
         words = f"Clause {number}" if number else "the Clause"
         words += f" {_quoted(split_number(clause)[1])}"
-        if clause.parent and not clause.parent.is_heading:
+        if clause.is_heading:
+            words = f"the section {_quoted(clause.text)}"
+        elif under:
+            words += " with what it leads into"
+        elif clause.parent and not clause.parent.is_heading:
             words += f" under {_quoted(as_lead_in(clause.parent))}"
-        return words
+        return NamedClause(clause.id, self._rule.id, (clause.id, *(one.id for one in under)), words)
+
+    def most_like(self, name: str) -> list[NamedClause]:
+        """The Clauses whose words are nearest to a name."""
+        by_text = {f"{number_of(one)} {one.text[:200]}": one for one in self._clauses.values()}
+        return [self.named(by_text[text]) for text in nearest(name, by_text, _MOST_LISTED, cutoff=0)]
+
+    def lasting_name(self, named: NamedClause) -> str:
+        """The name to write for what was found: a section's heading, or else the id, which no other words can take."""
+        clause = self._clauses[named.ids[0]]
+        heading = f"§ {split_number(clause)[1]}"
+        return heading if clause.is_heading and matches(heading, [self]) == [self.named(clause)] else clause.id
 
 
-def matches(name: str, rules: Sequence[RuleClauses], *, in_part: bool = True) -> list[Match]:
-    """The Clauses that a name fits best. It gives relief only if there is exactly one."""
+def matches(name: str, rules: Sequence[RuleClauses], *, in_part: bool = True) -> list[NamedClause]:
+    """The Clauses that a name fits best, each under its id. It gives relief only if there is exactly one."""
     readings = name.split(" or ")
     if not all(map(_NUMBER.fullmatch, readings)):
         readings = [name]
-    fits = [
-        (fit, Match(rule, clause))
-        for rule in rules
-        for reading in readings
-        for fit, clause in rule.fits(reading, in_part=in_part)
-    ]
-    if not fits and WITHIN in name:
-        return _innermost([matches(step, rules, in_part=in_part) for step in name.split(WITHIN)])
-    best = min((fit for fit, _ in fits), default=None)
-    return list(dict.fromkeys(one for fit, one in fits if fit is best))
-
-
-def _innermost(steps: list[list[Match]]) -> list[Match]:
-    """The Clauses that one step of a path fits, and that every other step fits too or stands above."""
-    found = []
-    for one in dict.fromkeys(chain(*steps)):
-        path = {Match(one.rule, clause) for clause in (*one.clause.above, one.clause)}
-        if not any(map(path.isdisjoint, steps)):
-            found.append(one)
-    return found
-
-
-def nearest_matches(name: str, rules: Sequence[RuleClauses], most: int = 5) -> list[Match]:
-    """The Clauses that a name fits, or else those that are most like it."""
-    wanted = _words_key(name)[:500]
-
-    def likeness(one: Match) -> tuple[int, float]:
-        text = _words_key(f"{number_of(one.clause)} {one.clause.text}")[:500]
-        return len(set(wanted.split()) & set(text.split())), SequenceMatcher(None, wanted, text).ratio()
-
-    every = (Match(rule, clause) for rule in rules for clause in rule.clauses)
-    return (matches(name, rules) or sorted(every, key=likeness, reverse=True))[:most]
+    found = [one for rule in rules for reading in readings for one in rule.fitting(reading, in_part=False)]
+    if not found and WITHIN in name:
+        steps = [matches(step, rules, in_part=in_part) for step in name.split(WITHIN)]
+        covered = [{(one.rule_id, clause_id) for one in step for clause_id in one.ids} for step in steps]
+        in_all = set.intersection(*covered)
+        return list(dict.fromkeys(one for step in steps for one in step if (one.rule_id, one.name) in in_all))
+    return found or [one for rule in rules for one in rule.fitting(name, in_part=in_part)]
 
 
 def with_clauses_found(exception: Record, rules: Sequence[RuleClauses]) -> Record:
     """An Exception with each of its names looked up in its rules. One that fits no Clause, or several, stays bare."""
-    names = dict.fromkeys(named.name for named in exception.clauses)
-    return replace(exception, clauses=tuple(named for name in names for named in _found(name, rules)))
+    clauses = []
+    for name in dict.fromkeys(named.name for named in exception.clauses):
+        whole = matches(name, rules)
+        for found in [whole] if whole else _as_a_list(name, rules):
+            clauses.append(replace(found[0], name=name) if len(found) == 1 else NamedClause(name))
+    return replace(exception, clauses=tuple(clauses))
 
 
-def _found(name: str, rules: Sequence[RuleClauses]) -> list[NamedClause]:
-    whole = matches(name, rules)
-    if len(whole) == 1:
-        return [whole[0].named(name)]
-    # It may be a list. But the pieces of an old sentence must not be taken for headings, so all of those must fit.
+def _as_a_list(name: str, rules: Sequence[RuleClauses]) -> list[list[NamedClause]]:
+    """What each piece of a name fits. The pieces of an old sentence must not be taken for headings, so all must fit."""
     pieces = [piece.strip() for piece in _LISTED.split(name) if piece.strip()]
-    each = [matches(piece, rules, in_part=False) for piece in pieces if not whole]
-    are_numbers = all(_NUMBER.fullmatch(_KIND_OF_PART.sub("", fold(one))) or _ID.fullmatch(one) for one in pieces)
-    if not each or not (are_numbers or all(len(found) == 1 for found in each)):
-        return [NamedClause(name)]
-    return [found[0].named(name) if len(found) == 1 else NamedClause(name) for found in each]
+    each = [matches(piece, rules, in_part=bool(_QUOTED.fullmatch(piece))) for piece in pieces]
+    are_numbers = all(_NUMBER.fullmatch(_KIND_OF_PART.sub("", fold(piece))) for piece in pieces)
+    return each if each and (are_numbers or all(each)) else [[]]
 
 
 def fault_in_names(exception: Record, rules: Sequence[RuleClauses]) -> str:
     """Says which of an Exception's names doesn't fit exactly one Clause, and lists the nearest. Otherwise nothing."""
     for name in unfound_names(exception)[:1]:
-        count = len(matches(name, rules))
-        fits = f"{count:,} Clauses of its rule" if count else "no Clause of its rule that asks anything"
-        nearest = (f"  {one.clause.id}  {one.words}" for one in nearest_matches(name, rules))
-        return "\n".join([f"{_quoted(name)} fits {fits}; name one by its id. The nearest are:", *nearest])
+        found = matches(name, rules)
+        fits = f"{len(found):,} Clauses of its rule" if found else "no Clause of its rule that asks anything"
+        near = found[:_MOST_LISTED] or [one for rule in rules for one in rule.most_like(name)]
+        lines = (f"  {one.name}  {one.words}" for one in near)
+        return "\n".join([f"{_quoted(name)} fits {fits}; name one by its id. The nearest are:", *lines])
     return ""
-
-
-def lasting_name(named: NamedClause, rule: RuleClauses) -> str:
-    """The name to write for what was found: a section's heading, or else the id, which no other words can take."""
-    clause = next(one for one in rule.clauses if one.id == named.ids[0])
-    heading = f"§ {split_number(clause)[1]}"
-    return heading if clause.is_heading and matches(heading, [rule]) == [Match(rule, clause)] else clause.id
 
 
 def _words_key(text: str) -> str:

@@ -1,8 +1,8 @@
 """Sources to a Corpus, the same for every command."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from bankbook.corpus.clause_names import RuleClauses, with_clauses_found
@@ -17,7 +17,7 @@ from bankbook.model.controls import Framework
 from bankbook.model.edition import Site, as_folder_url
 from bankbook.model.finding import Finding, InvalidSourcesError, blocks, grouped_by_rule
 from bankbook.model.memory import Memory
-from bankbook.model.record import RETIRED, Record, RecordType
+from bankbook.model.record import RETIRED, Record
 from bankbook.model.reviews import Review
 from bankbook.model.scope import unfound_names
 from bankbook.model.secret import Secret
@@ -63,13 +63,13 @@ class Corpus:
 
     def clauses_for(self, exception: Record) -> list[RuleClauses]:
         """The Clauses of each rule that an Exception names."""
-        return [self._rule_clauses[rule.id] for rule in self.catalog.rules_of(exception)]
+        return [self._rule_clauses(rule.id) for rule in self.catalog.rules_of(exception)]
 
     @cached_property
-    def _rule_clauses(self) -> dict[str, RuleClauses]:
+    def _rule_clauses(self) -> Callable[[str], RuleClauses]:
         words = link_words(self.restrictions.withheld_ids, self.restrictions.unpublished_ids)
-        rules = ((one, self.bodies[one.id]) for one in self.catalog.records if one.type is RecordType.POLICY_RULE)
-        return {rule.id: RuleClauses(rule, body.with_links_hidden(words), body) for rule, body in rules}
+        rules, bodies = self.catalog.by_id, self.bodies
+        return cache(lambda one: RuleClauses(rules[one], bodies[one].with_links_hidden(words), bodies[one]))
 
     def checked(self, *, strict: bool = False) -> "Corpus":
         """Returns this Corpus, or raises InvalidSourcesError if it has errors. With `strict`, warnings count too."""

@@ -37,7 +37,7 @@ def test_a_cell_is_text_and_is_scrubbed():
     reason = f"# *Not* <b>bold</b> [x](y.md) &amp;\n<private>Zebra crossing</private> {TOKEN}"
     save(table({"Reason": reason, "Ticket": TOKEN, "Owner": "Ada <private>Quagga</private>"}))
     site = build()
-    assert "<p># *Not* &lt;b&gt;bold&lt;/b&gt; [x](y.md) &amp;amp;</p>" in page(site)
+    assert "># *Not* &lt;b&gt;bold&lt;/b&gt; [x](y.md) &amp;amp;</p>" in page(site)
     assert [files_holding(words, site) for words in ("zebra", "quagga", TOKEN)] == [[], [], []]
 
 
