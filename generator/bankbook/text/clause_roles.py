@@ -2,7 +2,6 @@
 
 from bankbook.model.clauses import Clause
 from bankbook.text.clause_marks import aside_of
-from bankbook.text.clause_numbers import split_number
 from bankbook.text.languages import phrases
 from bankbook.text.words import bare
 
@@ -13,6 +12,4 @@ def role_of(clause: Clause) -> str:
     """Its kind of aside, or "decision" for the heading under which a Decision decides. Most have none."""
     if aside := aside_of(clause):
         return aside
-    if clause.is_heading and bare(split_number(clause)[1]) in _DECIDES:
-        return "decision"
-    return ""
+    return "decision" if clause.is_heading and bare(clause.text) in _DECIDES else ""

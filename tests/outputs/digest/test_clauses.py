@@ -65,3 +65,9 @@ def test_a_row_that_is_cut_names_itself_and_its_column(bank):
     columns = [passage.partition("” continues. ")[2].partition(":")[0] for passage in later]
     assert columns == ["Rule", "Rule", "Reason", "Reason"]
     assert all("The row “System: Logs;" in passage for passage in later)
+
+
+def test_a_rule_that_has_ended_is_neither_quoted_nor_said_to_bind(bank):
+    bank.add("keys", "PolicyRule", "4.2 Keys are rotated.", status="deprecated")
+    bank.exception("yearly", "keys", clauses='["4.2"]')
+    assert "Exception to PolicyRule: keys______ (not in force)\n" in text_of(bank, "yearly")

@@ -113,7 +113,7 @@ class Audit:
             yield fact("Exceptions for this scope", f"{len(yours)} in force" if yours else "none in force")
             for one in yours:
                 approved = f"; approved by {', '.join(one.approvers)}" if one.approvers else ""
-                name = name_of(one, self.then) + limit_of(one, record)
+                name = name_of(one, self.then) + limit_of(one, record, self.then.day)
                 yield as_bullet(f"{name}; for {scope_label(one)}; {last_day_of(one)}{approved}")
         yield from written.body
 

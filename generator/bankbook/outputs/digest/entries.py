@@ -171,12 +171,13 @@ def effect_of(exception: Record, edition: Edition) -> str:
     rules = [rule for rule in rules_relieved(edition.catalog, exception) if in_force(rule, edition.day)]
     if not rules:
         return f"relieves nothing, because {why_no_relief(edition.catalog, exception)}"
-    return relief_from(name_of(rule, edition) + limit_of(exception, rule) for rule in rules)
+    return relief_from(name_of(rule, edition) + limit_of(exception, rule, edition.day) for rule in rules)
 
 
-def limit_of(exception: Record, rule: Record | None = None) -> str:
-    """Says, after a name, what a limited Exception covers. Nothing, if it is for the whole rule."""
-    return f" [covers only {extent_of(exception, rule)}; the rest of the rule still binds]" if exception.clauses else ""
+def limit_of(exception: Record, rule: Record, day: dt.date) -> str:
+    """Says, after a name, what a limited Exception covers. A rule that is not in force is never quoted."""
+    extent = extent_of(exception, rule)
+    return f" [covers only {extent}; the rest of the rule still binds]" if extent and in_force(rule, day) else ""
 
 
 def relief_from(rule_names: Iterable[str]) -> str:
@@ -187,7 +188,7 @@ def relief_from(rule_names: Iterable[str]) -> str:
 def _rules(record: Record, edition: Edition) -> Iterator[Block]:
     if record.type is not RecordType.EXCEPTION:
         return
-    names = [name_of(rule, edition) + limit_of(record, rule) for rule in edition.catalog.rules_of(record)]
+    names = [name_of(rule, edition) + limit_of(record, rule, edition.day) for rule in edition.catalog.rules_of(record)]
     yield fact("Exception to PolicyRule", "; ".join(names) or UNPUBLISHED_WORDS)
     if not in_force(record, edition.day):
         return
@@ -203,10 +204,10 @@ def _exceptions(record: Record, edition: Edition, facets: Set[str] | None) -> It
     granted = exceptions_in_force(edition.catalog, record, edition.day)
     yield fact("Exceptions", f"{len(granted)} in force, each only for its own scope" if granted else "none in force")
     for one in granted:
-        line = f"{name_of(one, edition)}{limit_of(one, record)}; applies to {scope_label(one)}; {last_day_of(one)}"
+        line = f"{name_of(one, edition)}; applies to {scope_label(one)}; {last_day_of(one)}"
         if facets is not None:
             line += "; it is for this scope" if in_scope(one, facets) else "; it is not for this scope"
-        yield as_bullet(line)
+        yield as_bullet(line + limit_of(one, record, edition.day))
 
 
 def _body(record: Record, edition: Edition, facets: Set[str] | None) -> list[Block]:

@@ -134,7 +134,7 @@ class _Lists:
     def _rule_line(self, rule: Record, repo: str, facets: Set[str]) -> str:
         edition = self._edition
         yours = [
-            f"Exception {short_name_of(one)} with {last_day_of(one)}{limit_of(one, rule)}"
+            f"Exception {short_name_of(one)} with {last_day_of(one)}{limit_of(one, rule, edition.day)}"
             for one in relief(edition.catalog, rule, facets, edition.day).yours
         ]
         relieved = f"; relief by {first_few(yours, _MOST_NAMED)}" if yours else ""
@@ -149,7 +149,7 @@ class _Lists:
         for rule in self._rules_relieved(exception, facets):
             # In the lists of many repos, a rule's title would make an edit to it costly.
             name = f"PolicyRule {short_name_of(rule)}" if exception.id in self._shared else name_of(rule, edition)
-            names.append(name + limit_of(exception, rule))
+            names.append(name + limit_of(exception, rule, edition.day))
         why_not = why_no_relief(edition.catalog, exception, "its PolicyRule does not bind this repo")
         effect = relief_from(names) if names else f"relieves it of nothing, because {why_not}"
         return f"Exception for {repo}: {name_of(exception, edition)}; {last_day_of(exception)}; {effect}"

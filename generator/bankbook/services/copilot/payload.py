@@ -7,7 +7,7 @@ from pathlib import Path
 from bankbook.model.edition import Edition
 from bankbook.model.finding import BankbookError
 from bankbook.model.record import RecordType
-from bankbook.model.scope import extent_of, scope_label
+from bankbook.model.scope import scope_label
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.digest.entries import as_bullet, as_heading, as_paragraph, name_of, short_name_of
 from bankbook.outputs.digest.files import PARTS_FOLDER
@@ -44,7 +44,7 @@ def _status(edition: Edition) -> bytes:
     lately.sort(key=attrgetter("effective_to"), reverse=True)
     lines = [
         f"Exception {short_name_of(record)} for {scope_label(record)} ended after {record.effective_to}, "
-        f"and no longer gives relief from {f'{extent_of(record)} of ' if record.clauses else ''}"
+        f"and no longer gives relief from {'a part of ' if record.clauses else ''}"
         f"{'; '.join(name_of(rule, edition) for rule in edition.catalog.rules_of(record)) or 'its PolicyRule'}."
         for record in lately[:_MOST_ENDED]
     ]

@@ -42,7 +42,7 @@ function showExceptions(anchors) {
 function copyLink(body, anchors) {
   const byHolder = new Map(anchors.map((anchor) => [holderOf(anchor), anchor]));
   const said = h("span", { role: "status" });
-  const link = h("a", { title: "Copy a link to this Clause. The up and down keys choose another.", click: copy, keydown: step }, "#");
+  const link = h("a", { title: "Copy a link to this Clause. The up and down keys choose another.", click: copy, keydown: step });
   const marker = h("span", { class: "bb-copy bb-screen-only" }, said, link);
   let current;
 

@@ -23,10 +23,9 @@ export function dutiesOf(record, rows, exceptions) {
 
   function drawn(clause) {
     const inner = listOf(under.get(clause));
-    const hasOnlyAsides = under.has(clause) && !inner.length;
     const marks = (relieving.get(clause.id) ?? []).map((exception) => mark(clause, exception));
     const anchor = h("a", { class: "bb-duty__link bb-screen-only", href: `${page}#${clause.id}`, "aria-label": "This Clause on its page" }, "#");
-    const words = h(clause.kind === "c" ? "pre" : "p", { class: `bb-duty bb-duty--${clause.kind}` }, clause.text, hasOnlyAsides && " […]", anchor, marks);
+    const words = h(clause.kind === "c" ? "pre" : "p", { class: `bb-duty bb-duty--${clause.kind}` }, clause.text, under.has(clause) && !inner.length && " […]", anchor, marks);
     return h(LISTS[clause.kind] ? "li" : "div", { value: clause.kind === "n" && (clause.number ?? 0) }, words, inner);
   }
 
