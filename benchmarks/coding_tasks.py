@@ -21,7 +21,6 @@ from mcp import Client, StdioServerParameters
 
 from adr_corpora import bankbook
 from bankbook.outputs.index.reader import SiteFolder
-from bankbook.text.clause_marks import aside_of
 from bankbook.text.clause_text import listed
 
 TARGETS = {"with topics": 55 / 60, "without topics": 36 / 60, "obligations in a Clause": 1}
@@ -78,7 +77,7 @@ def obligation_checks(site, folder, rows):
     index = SiteFolder(site).current()
     ids = {Path(folder, record.path).as_posix(): record.id for record in index.catalog.records}
     for row in (row for row in rows if row["strength"] != "not-a-requirement"):
-        clauses = [one for one in listed(index.clauses[ids[row["path"]]]) if not aside_of(one)]
+        clauses = [one for one in listed(index.clauses[ids[row["path"]]]) if not one.aside]
         is_found = any(comparable(row["phrase"]) in comparable(one.text) for one in clauses)
         yield "obligations in a Clause", is_found, row["phrase"]
 

@@ -23,6 +23,7 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import sync_playwright
 
+from bankbook.model.catalog import in_batches
 from generate import Writer, make_bank, make_history, make_register, make_store
 from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, in_scratch_folder, run_cold, site_of, size_of
 from peers import peers_of

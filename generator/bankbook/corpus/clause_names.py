@@ -11,7 +11,6 @@ from bankbook.model.catalog import grouped
 from bankbook.model.clauses import Clause
 from bankbook.model.record import WITHIN, NamedClause, Record
 from bankbook.model.scope import unfound_names
-from bankbook.text.clause_marks import aside_of
 from bankbook.text.clause_numbers import number_of, split_number
 from bankbook.text.clause_text import as_lead_in, words_of
 from bankbook.text.patterns import lazy_pattern
@@ -39,7 +38,7 @@ class RuleClauses:
         pairs = list(zip(shown, shown, strict=True))
         if written != published and len(in_full := render_clauses(written)) == len(shown):
             pairs += zip(shown, in_full, strict=True)
-        self._clauses = {clause.id: clause for clause in shown if not aside_of(clause)}
+        self._clauses = {clause.id: clause for clause in shown if not clause.aside}
         self._under = grouped(self._clauses.values(), lambda clause: (above.id for above in clause.above))
         self._headings = {_words_key(clause.text) for clause in shown if clause.is_heading}
         pairs = [pair for pair in pairs if pair[0].id in self._clauses]

@@ -8,7 +8,6 @@ from bankbook.model.body import Body, PackedText, packed
 from bankbook.model.clauses import ClausesById, LazyClauses
 from bankbook.model.stored_clauses import StoredClauses, clauses_json
 from bankbook.system.workers import Workers
-from bankbook.text.clause_roles import role_of
 
 
 class FinishedBody(NamedTuple):
@@ -26,7 +25,7 @@ def render_all(bodies: Mapping[str, Body], workers: Workers) -> dict[str, Finish
 
 def _finished(body: Body) -> FinishedBody:
     html, contents, clauses = render(body)
-    return FinishedBody(packed(html), contents, clauses_json(clauses, role_of))
+    return FinishedBody(packed(html), contents, clauses_json(clauses))
 
 
 def clauses_of(rendered: Mapping[str, FinishedBody]) -> ClausesById:

@@ -1,4 +1,4 @@
-"""Cuts a body into Clauses: finds what each block stands under, and gives it its id."""
+"""Cuts a body into Clauses: finds what each block stands under, and gives it its role and its id."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from hashlib import blake2s
 
 from bankbook.model.body import LIST_ITEMS, Block, BlockKind
-from bankbook.model.clauses import CLAUSE_ID_PREFIX, Clause
-from bankbook.text.clause_marks import leads_to_examples, strength_in
+from bankbook.model.clauses import CLAUSE_ID_PREFIX, Clause, Role
 from bankbook.text.clause_numbers import split_number
+from bankbook.text.clause_roles import own_role, role_under
 from bankbook.text.patterns import lazy_pattern
+from bankbook.text.strength import strength_in
 
 # Blocks, among which a quotation, a callout or the like is a list of its own.
 Outline = Sequence["Block | Outline"]
 
-_LEADS_ON = (":", "：", "?", "？", "...", "…", "—", "–")
+_LEADS_ON = (":", "：", "...", "…", "—", "–")
 # A few words in the place of a heading, such as a bold "Don't" or a callout's title.
-_LABEL = lazy_pattern(r"[^\s.!?;:,。\[]{1,20}(?: [^\s.!?;:,。]{1,30}){0,5}")
+_LABEL = lazy_pattern(r"(?![\[{#(<])[^\s.!?;:,。=]{1,20}(?: [^\s.!?;:,。=]{1,30}){0,5}")
 _NOT_ITS_WORDS = lazy_pattern(r"\[\d{1,3}\]|[.;,] ?(?:and|or)?$")  # a footnote's number, and what ends an item
 _PLAIN_MARKS = str.maketrans("‘’“”‐‑–—", "''\"\"----", "\xad\u200b")
-_LONGEST_BARE_ITEM = 200
+_LONGEST_BARE_ITEM = 120
 _DEEPEST = 30
 # How much a paragraph leads into. One can't stand under another that leads as little.
 _SENTENCE, _LEAD_IN, _HEADLINE = range(3)
@@ -36,7 +37,7 @@ class _Open:
 
     @property
     def reach(self) -> int:
-        if self.words.endswith(_LEADS_ON):
+        if self.words.endswith(_LEADS_ON) or (self.words.endswith("?") and len(self.words) < _LONGEST_BARE_ITEM):
             return _LEAD_IN
         is_label = len(self.words) < 80 and _LABEL.fullmatch(self.words) and not self.words[0].islower()
         return _HEADLINE if is_label else _SENTENCE
@@ -45,6 +46,7 @@ class _Open:
 def cut(outline: Outline) -> list[Clause]:
     """A Clause for each block of a body, in the same order."""
     found = list(_placed(outline, None))
+    _give_roles(found)
     _give_ids(found)
     return [one.clause for one in found]
 
@@ -115,13 +117,29 @@ def _is_led_into(new: _Open, lead_in: _Open) -> bool:
         return False
     if not last:
         return kind is not BlockKind.PARAGRAPH or new.reach < lead_in.reach or len(new.words) > len(lead_in.words)
-    if leads_to_examples(lead_in.words):
+    if role_under(lead_in.words) is Role.EXAMPLE:
         return False  # nothing shows where they end, and a duty must not be taken for one
     if lead_in.reach is _HEADLINE:
         return kind is not BlockKind.PARAGRAPH or new.reach is not _HEADLINE
     # Items that have lost their bullets, as they do in some PDFs.
     is_bare_item = len(new.words) < _LONGEST_BARE_ITEM and new.reach is not _LEAD_IN and not strength_in(new.words)
     return kind is last is BlockKind.PARAGRAPH and (is_bare_item or bool(new.number))
+
+
+def _give_roles(found: list[_Open]) -> None:
+    """All that stands under an aside is one too. Any other role passes down until a heading has its own."""
+    words = {id(one.clause): one.words for one in found}
+    for one in found:
+        clause, parent = one.clause, one.clause.parent
+        if parent and parent.aside and (parent.is_heading or parent.role is not Role.STRUCK_OUT):
+            clause.role = parent.role
+            continue
+        clause.role = own_role(clause.kind, one.words)
+        if parent and not clause.role and not parent.is_heading:
+            clause.role = role_under(words[id(parent)])
+        # The subsections of a decision tend to weigh its consequences.
+        if parent and not clause.role and not parent.aside and not (clause.is_heading and parent.role is Role.DECISION):
+            clause.role = parent.role
 
 
 def _give_ids(found: list[_Open]) -> None:

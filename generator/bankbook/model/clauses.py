@@ -3,12 +3,35 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cache
 
 from bankbook.model.body import Block, BlockKind
 
 CLAUSE_ID_PREFIX = "c-"
 CLAUSE_ID_PATTERN = re.compile(rf"{CLAUSE_ID_PREFIX}[0-9a-f]{{10}}")
+
+
+class Role(StrEnum):
+    """The part that a Clause plays in its Record. Most have none of these."""
+
+    PREAMBLE = "preamble"
+    DECISION = "decision"
+    # The rest are asides, which ask nothing of anyone, whatever their words.
+    EXAMPLE = "example"
+    OPTION = "option"  # one that was weighed or rejected
+    HISTORY = "history"  # a list of versions, or wording that was withdrawn
+    MYTH = "myth"
+    CONTENTS = "contents"
+    STRUCK_OUT = "struck_out"
+
+    @property
+    def label(self) -> str:
+        """The words for readers."""
+        return "option that was weighed" if self is Role.OPTION else self.value.replace("_", " ")
+
+
+_ASIDES = frozenset(Role) - {Role.PREAMBLE, Role.DECISION}
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -20,6 +43,12 @@ class Clause(Block):
 
     id: str = ""  # depends on its words alone, and is its anchor on the page
     parent: "Clause | None" = field(default=None, compare=False)  # the lead-in or heading that it stands right under
+    role: Role | None = None
+
+    @property
+    def aside(self) -> Role | None:
+        """Its role, if that keeps it from being a duty."""
+        return self.role if self.role in _ASIDES else None
 
     @property
     def is_heading(self) -> bool:

@@ -1,18 +1,18 @@
 """Clauses as JSON. That is how the index has them, and it takes a quarter of the memory that the objects do.
 
 A Clause is a list: its form, its id, how many places before it its parent is (or 0), and then its spans. A form is a
-letter for the kind, with any level, number and style after it, as in "n 1 3 (a)". A span is its text, or for a link its
-text and its address. The portal's scripts read this too, and for them a form may end with a role, as in "p|example".
+letter for the kind, with any level, number, style and role after it, as in "n 1 3 (a)|example". A span is its text, or
+for a link its text and its address. The portal's clauses.js reads this too.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from bankbook.model.body import BlockKind, Span
-from bankbook.model.clauses import Clause, ClausesById
+from bankbook.model.clauses import Clause, ClausesById, Role
 
 _KINDS = {kind[0]: kind for kind in BlockKind}
 _PLAIN = "1."  # the style that is not stored
@@ -39,15 +39,13 @@ class StoredClauses(ClausesById):
         return len(self.as_json)
 
 
-def clauses_json(clauses: Iterable[Clause], role_of: Callable[[Clause], str] = lambda clause: "") -> bytes:
+def clauses_json(clauses: Iterable[Clause]) -> bytes:
     """Encodes a body's Clauses."""
     stored = []
     places: dict[int, int] = {}
     for place, clause in enumerate(clauses):
         places[id(clause)] = place
-        form = _form(clause.kind, clause.level, clause.number, clause.style)
-        if role := role_of(clause):
-            form += f"|{role}"
+        form = _form(clause.kind, clause.level, clause.number, clause.style, clause.role)
         row: list[Any] = [form, clause.id, place - places.get(id(clause.parent), place)]
         for text, href in clause.spans:
             row.append((text, href) if href else text)
@@ -59,9 +57,9 @@ def clauses_from(stored: Any) -> list[Clause]:
     """Makes Clauses of the lists that JSON gives. Raises LookupError, TypeError or ValueError for anything else."""
     clauses: list[Clause] = []
     for form, clause_id, back, *pieces in stored:
-        kind, level, number, style = _parse_form(form)
+        kind, level, number, style, role = _parse_form(form)
         spans = tuple([Span(piece) if isinstance(piece, str) else Span(*piece) for piece in pieces])
-        clauses.append(Clause(kind, spans, level, number, style, clause_id, clauses[-back] if back else None))
+        clauses.append(Clause(kind, spans, level, number, style, clause_id, clauses[-back] if back else None, role))
     return clauses
 
 
@@ -80,14 +78,15 @@ def ids_in(as_json: bytes) -> list[str]:
 
 
 @lru_cache
-def _form(kind: BlockKind, level: int, number: int, style: str) -> str:
-    if style != _PLAIN:
-        return f"{kind[0]} {level} {number} {style}"
-    return f"{kind[0]} {level} {number}".removesuffix(" 0").removesuffix(" 0")
+def _form(kind: BlockKind, level: int, number: int, style: str, role: Role | None) -> str:
+    form = f"{kind[0]} {level} {number}"
+    form = form.removesuffix(" 0").removesuffix(" 0") if style == _PLAIN else f"{form} {style}"
+    return f"{form}|{role}" if role else form
 
 
 @lru_cache
-def _parse_form(form: str) -> tuple[BlockKind, int, int, str]:
-    parts = form.partition("|")[0].split()
+def _parse_form(stored: str) -> tuple[BlockKind, int, int, str, Role | None]:
+    form, _, role = stored.partition("|")
+    parts = form.split()
     letter, level, number, style = *parts, *("0", "0", _PLAIN)[len(parts) - 1 :]
-    return _KINDS[letter], int(level), int(number), style
+    return _KINDS[letter], int(level), int(number), style, Role(role) if role else None

@@ -1,15 +1,64 @@
-"""The part that a Clause plays in its Record, which is stored for the portal's scripts."""
+"""The part that a Clause plays in its Record, as far as its headings and lead-ins say so."""
 
-from bankbook.model.clauses import Clause
-from bankbook.text.clause_marks import aside_of
-from bankbook.text.languages import phrases
-from bankbook.text.words import bare
+from functools import cache, lru_cache
 
-_DECIDES = phrases("headings.decided")
+from bankbook.model.body import BlockKind
+from bankbook.model.clauses import Role
+from bankbook.text.languages import any_word, one_of, phrases
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.strength import STRUCK_OUT, sentences_of, strength_in
+from bankbook.text.words import bare, fold
+
+_EXAMPLE, _REJECTED = any_word("asides.example"), one_of("asides.rejected")
+# "Bad example", "Example request" and "Examples of misuse"; but not "Lead by example" or "Rules and examples".
+_HEADS_EXAMPLES = lazy_pattern(
+    rf"(?:\w+ ){{0,2}}(?<!by )(?<!and ){_EXAMPLE}|{_EXAMPLE}(?: \w+| {one_of('asides.example_of')} .*)"
+)
+_OPENS_AN_EXAMPLE = lazy_pattern(rf"(?i){_EXAMPLE} ?\d* ?[:–—-] ")
+_LEADS_TO_EXAMPLES = lazy_pattern(rf"^(?:\w+ ){{0,3}}{_EXAMPLE}|{_EXAMPLE}(?: \w+){{0,2}}$")
+_SAYS_REJECTED = lazy_pattern(rf"^{_REJECTED} ?[:–—-] |[(\[]{_REJECTED}[)\]]|[:–—-] {_REJECTED}$")
+_LONGEST_LABEL, _LONGEST_BARE_LEAD_IN = 100, 25
+_HEADINGS = {
+    Role.PREAMBLE: ("headings.background", "headings.first", "headings.purpose"),
+    Role.DECISION: ("headings.decided",),
+    Role.OPTION: ("asides.option",),
+    Role.HISTORY: ("asides.history",),
+    Role.MYTH: ("asides.myth",),
+}
 
 
-def role_of(clause: Clause) -> str:
-    """Its kind of aside, or "decision" for the heading under which a Decision decides. Most have none."""
-    if aside := aside_of(clause):
-        return aside
-    return "decision" if clause.is_heading and bare(clause.text) in _DECIDES else ""
+def own_role(kind: BlockKind, words: str) -> Role | None:
+    """The role that a Clause's own words give it."""
+    if kind is BlockKind.SECTION_LINK:
+        return Role.CONTENTS
+    if _is_struck_out(words):
+        return Role.STRUCK_OUT
+    if kind is BlockKind.HEADING or (len(words) < _LONGEST_BARE_LEAD_IN and words.endswith(":")):
+        return role_under(words, is_heading=kind is BlockKind.HEADING)
+    return Role.EXAMPLE if _OPENS_AN_EXAMPLE.match(words) else None
+
+
+@lru_cache(maxsize=1_000)  # it is asked again for each Clause below
+def role_under(words: str, *, is_heading: bool = False) -> Role | None:
+    """The role of what stands under a heading, or under words that lead into it."""
+    if _is_struck_out(words):
+        return Role.STRUCK_OUT if is_heading or words.rstrip("]").endswith(":") else None
+    if not is_heading and words.endswith(":") and _LEADS_TO_EXAMPLES.search(bare(sentences_of(words)[-1])):
+        return Role.EXAMPLE
+    if len(words) > _LONGEST_LABEL:
+        return None
+    plain = bare(words)
+    if plain in _roles_by_heading():
+        return _roles_by_heading()[plain]
+    if _OPENS_AN_EXAMPLE.match(words) or (_HEADS_EXAMPLES.fullmatch(plain) and not strength_in(words)):
+        return Role.EXAMPLE
+    return Role.OPTION if _SAYS_REJECTED.search(fold(words)) else None
+
+
+@cache
+def _roles_by_heading() -> dict[str, Role]:
+    return {phrase: role for role, keys in _HEADINGS.items() for phrase in phrases(*keys)}
+
+
+def _is_struck_out(text: str) -> bool:
+    return "[struck out: " in text and not STRUCK_OUT.sub("", text).strip(" .:;")

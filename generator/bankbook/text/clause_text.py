@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bankbook.model.body import BlockKind
 from bankbook.model.clauses import Clause
-from bankbook.text.clause_marks import sentences_of, strength_in
 from bankbook.text.list_markers import ListMarker
+from bankbook.text.strength import sentences_of, strength_in
 
 _LONGEST_LEAD_IN = 300
 

@@ -21,9 +21,9 @@ from bankbook.outputs.digest.single_item import memory_as_text, record_as_text, 
 from bankbook.outputs.digest.whole import whole_digest
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import Index
-from bankbook.text.clause_marks import strength_of
 from bankbook.text.clause_numbers import number_of
 from bankbook.text.clause_text import listed
+from bankbook.text.strength import strength_of
 from bankbook.text.words import counted, first_few
 
 

@@ -48,7 +48,6 @@ from bankbook.outputs.digest.packing import (
 from bankbook.outputs.digest.plain import line_of
 from bankbook.outputs.digest.register import register_parts
 from bankbook.outputs.digest.repo_lists import repo_list_parts
-from bankbook.text.clause_marks import aside_of
 from bankbook.text.clause_text import section_of
 from bankbook.text.words import address_slug, counted, shorten
 
@@ -150,7 +149,7 @@ def _resumption(block: Block) -> Iterator[Fragment]:
     section = section_of(block)
     if len(section) > _LONGEST_SECTION:
         section = f"… {section[-_LONGEST_SECTION:]}"
-    if aside := aside_of(block.parent):
+    if aside := block.parent.aside:
         section += f" [this section is an aside ({aside.replace('_', ' ')}), and states no duty]"
     yield fragment_of(fact("Continues under", section))
 

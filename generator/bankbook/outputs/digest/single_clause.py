@@ -12,10 +12,10 @@ from bankbook.model.standing import standing
 from bankbook.outputs.digest.entries import as_paragraph, fact, last_day_of, link_line, name_of
 from bankbook.outputs.digest.plain import to_text
 from bankbook.outputs.digest.single_item import warning_for
-from bankbook.text.clause_marks import aside_of, strength_of
 from bankbook.text.clause_numbers import number_of
 from bankbook.text.clause_text import ends_a_list, section_of, words_of
 from bankbook.text.exception_terms import terms_of
+from bankbook.text.strength import strength_of
 
 
 def clause_as_json(clause: Clause, record: Record, edition: Edition) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def clause_as_json(clause: Clause, record: Record, edition: Edition) -> dict[str
         "text": clause.text,
         "strength": strength_of(clause),
         "number": number_of(clause) or None,
-        "aside": aside_of(clause),
+        "aside": clause.aside,
         "url": edition.site.address(f"{record.url}#{clause.id}"),
     }
 
@@ -34,7 +34,7 @@ def clause_as_json(clause: Clause, record: Record, edition: Edition) -> dict[str
 def clause_as_line(clause: Clause) -> str:
     """A Clause after its headings and lead-ins, with a mark if it is an aside."""
     line = " › ".join(filter(None, (section_of(clause), " ".join(words_of(clause).split()))))
-    aside = aside_of(clause)
+    aside = clause.aside
     return f"[Not a duty: {aside.label}] {line}" if aside else line
 
 

@@ -18,7 +18,6 @@ from bankbook.model.stored_clauses import clauses_json
 from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.outputs.index.headers import SOURCES
 from bankbook.outputs.index.tables import binding_days
-from bankbook.text.clause_roles import role_of
 
 _BODIES_PER_FILE = 20
 _REVISIONS = TypeAdapter(dict[str, list[Revision]])
@@ -52,7 +51,7 @@ def history_files(history: History) -> dict[str, bytes]:
     }
     files = {name: to_json(table) for name, table in tables.items()}
     for number, batch in enumerate(in_batches(keys, _BODIES_PER_FILE)):
-        bodies = (clauses_json(history.clauses[key], role_of) for key in batch)
+        bodies = (clauses_json(history.clauses[key]) for key in batch)
         files[_clauses_file(number)] = b"[%b]" % b",".join(bodies)
     return files
 

@@ -5,15 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bankbook.model.body import LIST_ITEMS, BlockKind
-from bankbook.model.clauses import Clause
+from bankbook.model.clauses import Clause, Role
 from bankbook.model.record import Record, RecordType
 from bankbook.text.analyser import stem, words
-from bankbook.text.clause_marks import aside_of, strength_of
-from bankbook.text.languages import phrases
-from bankbook.text.words import bare
+from bankbook.text.strength import strength_of
 
-_DECIDED, _BACKGROUND = phrases("headings.decided"), phrases("headings.background")
-_PREAMBLE = _BACKGROUND | phrases("headings.first", "headings.purpose", "headings.links", "headings.glossary")
 _WITH_A_MODAL_WORD, _WHAT_IS_DECIDED, _IN_A_PREAMBLE = 1.2, 1.3, 0.75
 
 
@@ -23,7 +19,6 @@ class Duty(NamedTuple):
     clause: Clause
     terms: Counter[str]  # with those of its Record's title, its headings and its lead-ins
     weight: float
-    is_decided: bool  # whether it stands right under a heading such as "Decision"
 
 
 def duties_in(record: Record, clauses: Sequence[Clause]) -> list[Duty]:
@@ -31,28 +26,26 @@ def duties_in(record: Record, clauses: Sequence[Clause]) -> list[Duty]:
     if record.type not in (RecordType.POLICY_RULE, RecordType.DECISION):
         return []
     parents = {clause.parent.id for clause in clauses if clause.parent}
-    decided = {one.id for one in clauses if one.is_heading and bare(one.text) in _DECIDED}
-    # Where a Decision says what it decides, its background tells of what was given up.
-    passed_over = {one.id for one in clauses if decided and one.is_heading and bare(one.text) in _BACKGROUND}
+    # Where a Decision says what it decides, its preamble tells of what was given up.
+    skips_preamble = record.type is RecordType.DECISION and any(one.role is Role.DECISION for one in clauses)
     terms = {"": list(map(stem, words(record.title)))}
     duties = []
     for clause in clauses:
-        parent_id = clause.parent.id if clause.parent else ""
-        terms[clause.id] = [*terms[parent_id], *map(stem, words(clause.text))]
-        if parent_id in passed_over:
-            passed_over.add(clause.id)
-        if clause.id in passed_over or aside_of(clause) or not _stands_alone(clause, has_parts=clause.id in parents):
+        if clause.aside or (skips_preamble and clause.role is Role.PREAMBLE and not clause.is_heading):
             continue
-        is_decided = parent_id in decided
-        if is_decided and not clause.is_heading:
-            decided.add(clause.id)
-        weight = _WHAT_IS_DECIDED if is_decided else 1
-        if strength_of(clause):
-            weight *= _WITH_A_MODAL_WORD
-        elif clause.parent and clause.parent.is_heading and bare(clause.parent.text) in _PREAMBLE:
-            weight *= _IN_A_PREAMBLE
-        duties.append(Duty(clause, Counter(terms[clause.id]), weight, is_decided))
+        above = terms.get(clause.parent.id if clause.parent else "", terms[""])
+        terms[clause.id] = [*above, *map(stem, words(clause.text))]
+        if _stands_alone(clause, has_parts=clause.id in parents):
+            duties.append(Duty(clause, Counter(terms[clause.id]), _weight_of(clause)))
     return duties
+
+
+def _weight_of(clause: Clause) -> float:
+    if clause.role is Role.DECISION:
+        return _WHAT_IS_DECIDED
+    if strength_of(clause):
+        return _WITH_A_MODAL_WORD
+    return _IN_A_PREAMBLE if clause.role is Role.PREAMBLE else 1
 
 
 def _stands_alone(clause: Clause, *, has_parts: bool) -> bool:

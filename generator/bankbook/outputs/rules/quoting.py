@@ -8,10 +8,10 @@ from bankbook.model.clauses import Clause
 from bankbook.model.record import Record
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.task_words import terms_in
-from bankbook.text.clause_marks import STRUCK_OUT, sentences_of
 from bankbook.text.clause_text import as_lead_in, ends_a_list, section_of, words_of
 from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
+from bankbook.text.strength import STRUCK_OUT, sentences_of
 from bankbook.text.words import counted, first_few, shorten
 
 _SHORT_LIST = 300  # in characters. It is given whole, since its items may be conditions that must all hold

@@ -1,0 +1,55 @@
+"""How strongly a Clause is put, by its modal words."""
+
+from enum import StrEnum
+
+from bankbook.model.body import LIST_ITEMS, BlockKind
+from bankbook.model.clauses import Clause
+from bankbook.text.languages import meanings, one_of, whole_words
+from bankbook.text.patterns import lazy_pattern
+from bankbook.text.words import bare
+
+STRUCK_OUT = lazy_pattern(r"\[struck out: [^\]]*\]?")  # as a block has it
+_SENTENCE_END = lazy_pattern(r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b[A-Z].)[\"”’)]?\s+(?=[^a-z\d])|[。！？]")
+
+
+class Strength(StrEnum):
+    """How strongly a Clause is put. It only marks and boosts: many duties have no such word."""
+
+    MUST = "must"
+    MUST_NOT = "must_not"
+    SHOULD = "should"
+    MAY = "may"
+
+
+_WEAKNESS = {Strength.MUST: 0, Strength.MUST_NOT: 0, Strength.SHOULD: 1, Strength.MAY: 2}
+_STRENGTHS = meanings("strength")
+_MODAL = lazy_pattern(rf"{whole_words(_STRENGTHS)}|^{one_of('strength_alone.must_not')}\b")
+
+
+def sentences_of(text: str) -> list[str]:
+    """Cuts a text where a sentence surely ends."""
+    ends = [found.end() for found in _SENTENCE_END.finditer(text)]
+    pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return list(filter(None, pieces)) or [text]
+
+
+def strength_in(text: str) -> Strength | None:
+    """The strongest of a text's sentences. In each, the first modal word counts, as in "may skip it if required to"."""
+    found = []
+    for sentence in sentences_of(STRUCK_OUT.sub("", text)):
+        modal = _MODAL.search(bare(sentence))
+        word = modal and _STRENGTHS.get(modal[0], Strength.MUST_NOT)
+        if word and word != "none" and not sentence.endswith("?"):
+            found.append(Strength(word))
+    return min(found, key=_WEAKNESS.__getitem__, default=None)
+
+
+def strength_of(clause: Clause) -> Strength | None:
+    """A Clause's own strength, or else that of the words that lead into it. An aside has none."""
+    if clause.aside:
+        return None
+    own = None if clause.kind is BlockKind.CODE else strength_in(clause.text)
+    parent = clause.parent
+    if own or not parent or (parent.is_heading and clause.kind not in LIST_ITEMS):
+        return own
+    return strength_in(sentences_of(parent.text)[-1]) or (None if parent.is_heading else strength_of(parent))
