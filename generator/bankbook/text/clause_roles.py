@@ -19,7 +19,7 @@ _LEADS_TO_EXAMPLES = lazy_pattern(rf"^(?:\w+ ){{0,3}}{_EXAMPLE}|{_EXAMPLE}(?: \w
 _SAYS_REJECTED = lazy_pattern(rf"^{_REJECTED} ?[:–—-] |[(\[]{_REJECTED}[)\]]|[:–—-] {_REJECTED}$")
 _LONGEST_LABEL, _LONGEST_BARE_LEAD_IN = 100, 25
 _HEADINGS = {
-    Role.PREAMBLE: ("headings.background", "headings.first", "headings.purpose"),
+    Role.PREAMBLE: ("headings.background", "headings.purpose"),
     Role.DECISION: ("headings.decided",),
     Role.OPTION: ("asides.option",),
     Role.HISTORY: ("asides.history",),
