@@ -114,7 +114,7 @@ def test_it_writes_at_the_repos_root(monkeypatch):
 @pytest.mark.parametrize("own_size", [0, 20_000])
 def test_it_keeps_within_each_size_and_says_what_did_not_fit(bank, own_size):
     body = "\n\n".join(f"Point {number} must hold, and {'so on ' * 9}." for number in range(20))
-    for number in range(80):
+    for number in range(120):
         bank.add(f"a{number:02}", "PolicyRule", body, paths="[src/**]")
     bank.add("zlocal", "PolicyRule", applies_to="[service:orders]")
     write("AGENTS.md", "x" * own_size)
@@ -124,7 +124,7 @@ def test_it_keeps_within_each_size_and_says_what_did_not_fit(bank, own_size):
     assert all(len(text.encode()) <= 32 * 1024 and text.count("\n") < 200 for text in files.values())
     agents = files["AGENTS.md"]
     assert id_of("zlocal") in agents and id_of("mine") in agents and "more points in the full text" in agents
-    assert f"No room here for {83 - agents.count('(PolicyRule ')} PolicyRules" in agents
+    assert f"No room here for {123 - agents.count('(PolicyRule ')} PolicyRules" in agents
 
 
 def test_a_rules_words_stay_text(bank):

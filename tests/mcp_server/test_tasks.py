@@ -46,7 +46,10 @@ def test_a_pick_has_its_reason_requirements_last_day_and_link(agent):
             "standing": "in_force",
             "aliases": ["SEC-6"],
             "why": "matches password (as secret)",
-            "requirements": ["You MUST store secrets in the vault", "You MUST rotate them yearly"],
+            "requirements": [
+                "Background on why keys matter.",
+                "Requirements › You MUST store secrets in the vault ¶ You MUST rotate them yearly",
+            ],
             "effective_to": "2030-01-31",
             "exceptions": [],
             "url": f"records/{id_of('secrets')}/",
@@ -155,11 +158,11 @@ def test_paging_gives_every_record_that_governs_a_path(bank):
     assert sorted(seen) == sorted(agent.ids("applies"))
 
 
-def test_a_decision_is_never_quoted_from_its_middle(bank):
-    body = f"## Context\n\nWe must scale.\n\n## Decision\n\nUse Kafka.\n\n{'We weighed it. ' * 900}\n\nOr use cron.\n"
-    bank.add("queue", body=body, title="Kafka or cron")
+def test_a_decision_is_never_quoted_without_its_opening(bank):
+    weighing = "".join(f"We weighed cron {number}{' and more' * 20}.\n\n" for number in range(200))
+    bank.add("queue", body=f"## Context\n\nWe must scale.\n\n## Decision\n\nUse Kafka.\n\n{weighing}")
     (picked,) = Agent().call("applies", task="cron")["records"]
-    assert (picked["requirements"], picked["more_requirements"]) == (["Use Kafka."], 2)
+    assert picked["requirements"][0].startswith("Decision › Use Kafka. ¶ We weighed") and picked["more_requirements"]
 
 
 def test_a_withheld_rule_is_named_and_says_nothing(bank):

@@ -97,9 +97,9 @@ def test_the_corpora_of_other_conventions(measured):
     assert "records kept: 245 of 245" in measured("corpora/more")
 
 
-def test_the_right_rule_for_a_coding_task_is_always_named():
+def test_the_words_that_govern_a_coding_task_are_given():
+    program("pandoc")
     command = [sys.executable, REPO / "benchmarks/coding_tasks.py", shared("corpora")]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
-    tasks, found = re.search(r"tuning, (\d+) tasks: .* top five (\d+)", done.stdout).groups()
-    assert int(found) >= 0.85 * int(tasks)
+    assert re.search(r"with topics: \d+ of 60", done.stdout) and "Clause: 153 of 153" in done.stdout

@@ -16,7 +16,7 @@ from bankbook.cli import app, load_command
 from bankbook.corpus.edition_filter import edition_of
 from bankbook.corpus.load import load
 from bankbook.model import limits
-from bankbook.outputs.rules.wording import requirements_of
+from bankbook.outputs.rules.duties import duties_in
 from bankbook.settings.project import find_project
 from bankbook.settings.schema import AzureSettings, RequireSettings, Settings, SourceSettings
 from support.agent import Agent
@@ -180,7 +180,7 @@ def test_every_rule_of_the_example_gives_an_agent_its_requirements(monkeypatch):
     monkeypatch.chdir(REPO)
     edition = edition_of(load(find_project()), DAY)
     rules = [one for one in edition.catalog.records if one.type == "PolicyRule"]
-    assert rules and [one.title for one in rules if not requirements_of(one, edition.clauses[one.id])] == []
+    assert rules and [one.title for one in rules if not duties_in(one, edition.clauses[one.id])] == []
 
 
 def test_the_help_sums_up_each_command_as_its_own_help_does():

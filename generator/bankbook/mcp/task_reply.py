@@ -17,6 +17,7 @@ from bankbook.text.words import shorten
 
 TASK_REPLY_CHARACTERS = 8_000  # past 8 KB, Copilot in VS Code puts a reply in a file
 _ESCAPED = re.compile("[\u2010-\u203a¶]")  # signs that a client may write out as six characters
+_MOST_RECORDS = 8  # with more, their names and links would take more room than their words
 _MOST_EXCEPTIONS = 10
 _ONE_PICK_ROOM, _NOTES_ROOM, _FACETS_ROOM = 2_500, 1_400, 600
 _NAMES_ROOM = 600  # that is kept for other_rules. They get more only if the Clauses leave it
@@ -36,7 +37,7 @@ def task_reply(audience: Audience, task: Task, offset: int) -> shapes.AppliesRep
     def fits(shares: Sequence[int], names: int = least_names) -> bool:
         return _size_of(draft.reply(shares, names)) <= TASK_REPLY_CHARACTERS
 
-    page = picks.relevant[offset:]
+    page = picks.relevant[offset : offset + _MOST_RECORDS]
     shares = shares_that_fit(page, TASK_REPLY_CHARACTERS, fits) or [0] * len(page[:1])
     return draft.reply(shares, most_that_fits(most_names, lambda names: fits(shares, names)))
 

@@ -15,7 +15,8 @@ _HEADS_EXAMPLES = lazy_pattern(
     rf"(?:\w+ ){{0,2}}(?<!by )(?<!and ){_EXAMPLE}|{_EXAMPLE}(?: \w+| {one_of('asides.example_of')} .*)"
 )
 _OPENS_AN_EXAMPLE = lazy_pattern(rf"(?i){_EXAMPLE} ?\d* ?[:–—-] ")
-_LEADS_TO_EXAMPLES = lazy_pattern(rf"^(?:\w+ ){{0,3}}{_EXAMPLE}|{_EXAMPLE}(?: \w+){{0,2}}$")
+_STARTS_WITH_EXAMPLES = lazy_pattern(rf"(?:\w+ ){{0,3}}{_EXAMPLE}")
+_ENDS_WITH_EXAMPLES = lazy_pattern(rf"{_EXAMPLE}(?: \w+)?$")
 _SAYS_REJECTED = lazy_pattern(rf"^{_REJECTED} ?[:–—-] |[(\[]{_REJECTED}[)\]]|[:–—-] {_REJECTED}$")
 _LONGEST_LABEL, _LONGEST_BARE_LEAD_IN = 100, 25
 _HEADINGS = {
@@ -43,7 +44,7 @@ def role_under(words: str, *, is_heading: bool = False) -> Role | None:
     """The role of what stands under a heading, or under words that lead into it."""
     if _is_struck_out(words):
         return Role.STRUCK_OUT if is_heading or words.rstrip("]").endswith(":") else None
-    if not is_heading and words.endswith(":") and _LEADS_TO_EXAMPLES.search(bare(sentences_of(words)[-1])):
+    if not is_heading and words.endswith(":") and _leads_to_examples(sentences_of(words)[-1]):
         return Role.EXAMPLE
     if len(words) > _LONGEST_LABEL:
         return None
@@ -53,6 +54,12 @@ def role_under(words: str, *, is_heading: bool = False) -> Role | None:
     if _OPENS_AN_EXAMPLE.match(words) or (_HEADS_EXAMPLES.fullmatch(plain) and not strength_in(words)):
         return Role.EXAMPLE
     return Role.OPTION if _SAYS_REJECTED.search(fold(words)) else None
+
+
+def _leads_to_examples(sentence: str) -> bool:
+    """Whether a lead-in announces examples. One such as "Secrets, for example keys, must be:" leads to duties."""
+    words = bare(sentence)
+    return bool(_ENDS_WITH_EXAMPLES.search(words) or (_STARTS_WITH_EXAMPLES.match(words) and not strength_in(sentence)))
 
 
 @cache

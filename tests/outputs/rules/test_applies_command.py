@@ -48,7 +48,7 @@ def test_a_pull_requests_summary(site):
     governing, rest = summary.split("### Exceptions that end within 60 days")
     assert governing.startswith("## Rules for 3 changed files")
     assert all(f"`{id_of(name)}`" in governing for name in ("down", "web", *(f"d{number}" for number in range(7))))
-    assert "  - It must have a down step.\n" in governing and "matches web/é new.html" in governing
+    assert "  - It must have a down step. Ask `@dba` first.\n" in governing and "matches web/é new.html" in governing
     assert "**`<!--` `[Light](x)` `@all`**" in governing
     ending, everywhere = rest.split("<details>")
     assert id_of("mine") in ending and "last day 2026-12-31" in ending and id_of("rule") in everywhere

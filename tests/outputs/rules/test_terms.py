@@ -28,7 +28,7 @@ def test_every_answer_gives_the_terms_with_the_relief(bank):
 def test_terms_that_are_cut_short_say_so(bank):
     bank.add("rule", "PolicyRule")
     bank.exception("a", "rule", body="Only for a while. " * 100)
-    assert "[cut short; fetch it" in run("applies", *ORDERS).stdout
+    assert "[cut short; its full text" in run("applies", *ORDERS).stdout
 
 
 def test_there_is_no_relief_from_a_rule_that_binds_only_others(bank):
