@@ -8,8 +8,10 @@ import pytest
 
 from bankbook.corpus.history.publishing import with_the_past
 from bankbook.corpus.rendering import render_all
+from bankbook.model.record import NamedClause
 from bankbook.model.scope import clause_ids, extent_of, relieves_nothing
-from bankbook.outputs.index.format_1 import upgraded_file
+from bankbook.outputs.index.format_1 import upgraded, upgraded_file
+from bankbook.outputs.index.headers import record_from
 from bankbook.outputs.index.history_files import history_files
 from bankbook.outputs.notices.due import due_by_owner
 from bankbook.outputs.notices.feeds import readers_feeds
@@ -175,3 +177,11 @@ def test_a_link_to_a_withheld_record_may_be_quoted_but_is_not_given():
 def test_an_old_history_with_the_key_is_not_widened():
     stored = {"revisions": {"a": [{"record": {"type": "Exception", "extra": {"clauses": ["4.2"]}}}]}}
     assert upgraded_file("past/history.json", stored)["revisions"]["a"][0]["record"]["clauses"] == [{"name": ""}]
+
+
+def test_an_old_site_with_the_key_is_not_widened():
+    manifest = json.loads((Path(__file__).parents[1] / "data/released-0.2/site/api/index.json").read_bytes())
+    header = next(one for one in manifest["records"] if one["type"] == "Exception")
+    header["extra"]["clauses"] = ["4.2"]
+    [record] = (record_from(one) for one in upgraded(manifest)["records"] if one["id"] == header["id"])
+    assert record.clauses == (NamedClause(""),)

@@ -224,18 +224,6 @@ def _exception_clause(record: Record, context: _Context) -> Iterator[Concern]:
         yield Concern(record, "exception-clause", "clauses", message, period)
 
 
-def reworded_clause(record: Record, name: str, catalog: Catalog) -> Concern:
-    """The concern for a name that covers other words than it did when its Exception was last looked at."""
-    mend = "name the Clause by its id, or give the row new dates"
-    if catalog.traits_of(record).is_strict:
-        mend = f"run `bankbook confirm {record.id}`"
-    message = (
-        f"the words of “{shorten(name, 80)}” have changed since it was written or approved, and it relieves of the "
-        f"new ones; if that is meant, {mend}"
-    )
-    return Concern(record, "exception-clause-changed", "clauses", message, _until_it_ends(record) or _ALWAYS)
-
-
 def _org_wide_exception(record: Record, context: _Context) -> Iterator[Concern]:
     if record.type is RecordType.EXCEPTION and not record.applies_to and (period := _until_it_ends(record)):
         message = "it has no Facets, so it is a waiver for everyone; name those that it is for, or change the rule"

@@ -13,7 +13,7 @@ from bankbook.cli import options
 from bankbook.cli.findings import print_findings
 from bankbook.cli.terminal import note, print_json, progress
 from bankbook.corpus.edition_filter import edition_of
-from bankbook.corpus.health import examine_corpus, future_reviews, holding_on, reworded_clause
+from bankbook.corpus.health import examine_corpus, future_reviews, holding_on
 from bankbook.corpus.history.past_clauses import reworded_since_approval
 from bankbook.corpus.opening import open_corpus
 from bankbook.corpus.rendering import clauses_of, render_all
@@ -81,8 +81,8 @@ def doctor(
     day = as_of or now
     found = []
     concerns = examine_corpus(corpus, clauses_of(render_all(corpus.bodies, workers)), day)
-    reworded = (reworded_clause(*one, corpus.catalog) for one in reworded_since_approval(project, corpus, workers))
-    for concern in (*concerns, *holding_on(day, reworded), *future_reviews(corpus, now)):
+    reworded = holding_on(day, reworded_since_approval(project, corpus, workers))
+    for concern in (*concerns, *reworded, *future_reviews(corpus, now)):
         entry = corpus.entries[concern.record.id]
         finding = warning(entry.line_of(concern.key), concern.rule, concern.message).at(entry.shown)
         found.append((finding, concern.record))

@@ -5,9 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 
 from bankbook.corpus.clause_names import RuleClauses, with_clauses_found
 from bankbook.corpus.edition_filter import published_clauses
+from bankbook.corpus.health import Concern
 from bankbook.corpus.history.identities import past_ids_of
 from bankbook.corpus.history.reading import past_of
 from bankbook.corpus.history.record_histories import VersionState
@@ -18,9 +20,12 @@ from bankbook.model.history import ALL_HISTORY, Revision
 from bankbook.model.record import RETIRED, NamedClause, Record, RecordType
 from bankbook.model.scope import clause_ids
 from bankbook.model.source import SourceRecord
+from bankbook.model.standing import Period
 from bankbook.settings.project import Project
 from bankbook.system.workers import Workers
+from bankbook.text.words import shorten
 
+_COVERED = attrgetter("rule_id", "ids", "words")
 Revisions = Sequence[tuple[RawRevision, Revision]]  # each as git has it, and as it may be shown
 
 
@@ -51,7 +56,7 @@ def with_past_clauses(by_id: Mapping[str, Revisions], bodies: Mapping[str, Body]
         turns: list[tuple[dt.date, tuple[NamedClause, ...]]] = []
         for day in (revision.day, *sorted(day for day in days if revision.day < day < end)):
             clauses = clauses_on(day, raw.content.record, revision.record)
-            if not turns or _covered(clauses) != _covered(turns[-1][1]):
+            if not turns or list(map(_COVERED, clauses)) != list(map(_COVERED, turns[-1][1])):
                 turns.append((day, clauses))
         return replace(revision, record=replace(revision.record, clauses=turns[0][1]), later_clauses=tuple(turns[1:]))
 
@@ -62,12 +67,8 @@ def with_past_clauses(by_id: Mapping[str, Revisions], bodies: Mapping[str, Body]
     return result
 
 
-def _covered(clauses: tuple[NamedClause, ...]) -> list[object]:
-    return [(named.rule_id, named.ids, named.words) for named in clauses]
-
-
-def reworded_since_approval(project: Project, corpus: Corpus, workers: Workers) -> Iterator[tuple[Record, str]]:
-    """Each Exception and name that covers other words than when the Exception was written, approved or confirmed."""
+def reworded_since_approval(project: Project, corpus: Corpus, workers: Workers) -> Iterator[Concern]:
+    """A concern for each name that covers other words than when its Exception was written, approved or confirmed."""
     limited = [record for record in corpus.catalog.records if clause_ids(record) and record.status not in RETIRED]
     if not limited:
         return
@@ -101,7 +102,13 @@ def reworded_since_approval(project: Project, corpus: Corpus, workers: Workers) 
             then = with_clauses_found(alone, [wording(rule_id, approved_in) for rule_id in rule_ids])
             now = with_clauses_found(alone, [wording(rule_id) for rule_id in rule_ids])
             if clause_ids(now) and set(clause_ids(now)) != set(clause_ids(then)):
-                yield record, name
+                mend = "name the Clause by its id, or give the row new dates"
+                if corpus.catalog.traits_of(record).is_strict:
+                    mend = f"run `bankbook confirm {record.id}`"
+                cause = f"the words of “{shorten(name, 80)}” have changed since it was written or approved"
+                message = f"{cause}, and it relieves of the new ones; if that is meant, {mend}"
+                period = Period(last=record.effective_to or dt.date.max)
+                yield Concern(record, "exception-clause-changed", "clauses", message, period)
 
 
 def _approval(record: Record) -> tuple[object, ...]:
