@@ -204,9 +204,9 @@ def _highlight(block: HtmlElement, code: HtmlElement) -> None:
 
 @lru_cache(maxsize=2_000)  # most tokens are spaces, signs and keywords
 def _token_as_html(kind: Any, text: str) -> str:
-    """As Pygments' own formatter, less the spans that the theme gives no colour: they are most of them."""
+    """As Pygments' own formatter, less the spans that the theme leaves black or grey: they are most of them."""
     name = STANDARD_TYPES.get(kind) or STANDARD_TYPES.get(kind.parent or kind, "")
-    return escape(text) if name in ("", "w", "n", "nx", "p") else f'<span class="{name}">{escape(text)}</span>'
+    return escape(text) if name in ("", "w", "n", "nx", "p", "o") else f'<span class="{name}">{escape(text)}</span>'
 
 
 @cache

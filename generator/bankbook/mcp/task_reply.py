@@ -29,7 +29,7 @@ _TRIED = "already_tried lists what was rejected or replaced. It does not bind."
 
 def task_reply(audience: Audience, task: Task, offset: int) -> shapes.AppliesReply:
     """Gives the relevant Records from `offset` on, within TASK_REPLY_CHARACTERS."""
-    picks = pick(audience, task)
+    picks = pick(audience, task, offset + _MOST_RECORDS)
     draft = _Draft(audience, picks, offset)
     most_names = min(len(picks.rules), TASK_REPLY_CHARACTERS // 30)
     least_names = most_that_fits(most_names, lambda count: size_as_json(draft.names(count, ())) <= _NAMES_ROOM)

@@ -130,4 +130,6 @@ def binding(catalog: Catalog, facets: Set[str], day: dt.date) -> list[Record]:
 
 def unknown_in_scope(catalog: Catalog, facets: Set[str], day: dt.date) -> int:
     """How many Records might bind this reader, if their status were known."""
-    return sum(in_scope(record, facets) and standing(record, day) is Standing.UNKNOWN for record in catalog.records)
+    return sum(
+        standing(one, day) is Standing.UNKNOWN and in_scope(one, facets) for one in catalog.records if not one.status
+    )

@@ -72,9 +72,9 @@ def texts_in(as_json: bytes) -> Iterator[str]:
             yield "".join([span if isinstance(span, str) else span[0] for span in row[3:]])
 
 
-def ids_in(as_json: bytes) -> list[str]:
-    """The id of each Clause."""
-    return [row[1] for row in from_json(as_json, cache_strings=False)]
+def ids_in(as_json: bytes) -> str:
+    """The ids of all the Clauses, run together. Each starts with the same prefix, so one can still be looked for."""
+    return "".join([row[1] for row in from_json(as_json, cache_strings=False)])
 
 
 @lru_cache

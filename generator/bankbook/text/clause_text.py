@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bankbook.model.body import BlockKind
 from bankbook.model.clauses import Clause
 from bankbook.text.list_markers import ListMarker
-from bankbook.text.strength import sentences_of, strength_in
+from bankbook.text.strength import LONGEST_SENTENCE, sentences_of, strength_in
 
 _LONGEST_LEAD_IN = 300
 
@@ -33,10 +33,10 @@ def as_lead_in(clause: Clause) -> str:
     words = words_of(clause)
     if len(words) <= _LONGEST_LEAD_IN:
         return words
-    *earlier, kept = sentences_of(words)
+    *earlier, kept = sentences_of(words[-LONGEST_SENTENCE:])
     while earlier and len(earlier[-1]) + len(kept) < _LONGEST_LEAD_IN:
         kept = f"{earlier.pop()} {kept}"
-    return f"… {kept}" if earlier else words
+    return words if len(kept) == len(words) else f"… {kept}"
 
 
 def ends_a_list(clause: Clause) -> bool:

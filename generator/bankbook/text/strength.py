@@ -8,6 +8,7 @@ from bankbook.text.languages import meanings, one_of, whole_words
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
 
+LONGEST_SENTENCE = 1_000  # of a lead-in, which is looked at again for each Clause under it
 STRUCK_OUT = lazy_pattern(r"\[struck out: [^\]]*\]?")  # as a block has it
 _SENTENCE_END = lazy_pattern(r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b[A-Z].)[\"”’)]?\s+(?=[^a-z\d])|[。！？]")
 
@@ -48,8 +49,8 @@ def strength_of(clause: Clause) -> Strength | None:
     """A Clause's own strength, or else that of the words that lead into it. An aside has none."""
     if clause.aside:
         return None
-    own = None if clause.kind is BlockKind.CODE else strength_in(clause.text)
-    parent = clause.parent
-    if own or not parent or (parent.is_heading and clause.kind not in LIST_ITEMS):
-        return own
-    return strength_in(sentences_of(parent.text)[-1]) or (None if parent.is_heading else strength_of(parent))
+    strength = None if clause.kind is BlockKind.CODE else strength_in(clause.text)
+    while not strength and clause.parent and (clause.kind in LIST_ITEMS or not clause.parent.is_heading):
+        clause = clause.parent
+        strength = strength_in(sentences_of(clause.text[-LONGEST_SENTENCE:])[-1])
+    return strength

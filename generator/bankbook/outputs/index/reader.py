@@ -58,7 +58,7 @@ class Index:
     built_for: str | None = None
     build: str = ""  # the name of a site's build
     history: Callable[[HistoryRequest], History] = _no_history
-    stored_clause_ids: Callable[[], list[list[str]]] | None = None  # a site lists them, to spare loading every body
+    stored_clause_ids: Callable[[], list[str]] | None = None  # a site lists them, to spare loading every body
     earlier_ids: Callable[[], Mapping[str, str]] = dict  # with today's id of each
     duties: dict[str, Any] = field(default_factory=dict)  # by id, those that `Audience` has worked out
     latest_past: "tuple[dt.date, History, Index] | None" = None  # the last day that was asked for, with its index

@@ -5,13 +5,14 @@ Each shard holds a run of terms in alphabetical order, so the completions of a h
 
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 from operator import sub
 from typing import Any
 
 from pydantic_core import to_json
 
+from bankbook.model.catalog import grouped
 from bankbook.outputs.index.file_names import BOUNDARIES, TITLE_WORDS, VOCABULARY, search_file
 from bankbook.outputs.index.search_index import SearchIndex, TitleWord, Weights, term_order
 
@@ -61,7 +62,12 @@ class StoredTerms:
 
     def vocabulary(self, start: str = "") -> list[str]:
         """The words that may complete or correct a query's and that have this start, commonest first."""
-        return [word for word in self._list(VOCABULARY) if word.startswith(start)]
+        candidates = self._by_start.get(start[:2], []) if len(start) > 1 else self._list(VOCABULARY)
+        return [word for word in candidates if word.startswith(start)]
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[str]]:
+        return grouped(self._list(VOCABULARY), lambda word: [word[:2]])
 
     @property
     def title_words(self) -> list[TitleWord]:

@@ -11,6 +11,7 @@ from bankbook.text.analyser import stem, words
 from bankbook.text.strength import strength_of
 
 _WITH_A_MODAL_WORD, _WHAT_IS_DECIDED, _IN_A_PREAMBLE = 1.2, 1.3, 0.75
+_MOST_INHERITED = 200  # terms
 
 
 class Duty(NamedTuple):
@@ -34,7 +35,7 @@ def duties_in(record: Record, clauses: Sequence[Clause]) -> list[Duty]:
         if clause.aside or (skips_preamble and clause.role is Role.PREAMBLE and not clause.is_heading):
             continue
         above = terms.get(clause.parent.id if clause.parent else "", terms[""])
-        terms[clause.id] = [*above, *map(stem, words(clause.text))]
+        terms[clause.id] = [*above[-_MOST_INHERITED:], *map(stem, words(clause.text))]
         if _stands_alone(clause, has_parts=clause.id in parents):
             duties.append(Duty(clause, Counter(terms[clause.id]), _weight_of(clause)))
     return duties

@@ -1,11 +1,13 @@
 """Picks, among the Records that bind, those that matter to a task or to some files. It never adds to what binds."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from bankbook.model import limits
+from bankbook.model.catalog import in_batches
 from bankbook.model.finding import UsageError
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.scope import binds, in_scope, reaches, rules_relieved
@@ -29,7 +31,7 @@ _LEAST_RELEVANT, _LEAST_TRIED = 0.15, 0.5
 # What a Clause gets from its Record, where the Clause that best matches the task has 1 of its own.
 _FOR_THE_BEST_RECORD, _FOR_A_PATH, _FOR_A_NAME = 0.3, 0.4, 1.0
 _WHOLE_RECORD = 2.5  # times its bonus, the least that it is worth to name a Record
-_MOST_READ = 30  # Records whose Clauses are ranked, of those that match only by their words
+_MOST_BY_WORDS, _RANKED_TOGETHER = 30, 60  # Records whose Clauses are ranked
 _ROOM, _ROOM_FOR_A_SURE_ONE = 8_000, 2_500
 _MOST_TRIED = 3
 _FIRST_BY_PATH, _THEN_BY_WORDS = 3, 2
@@ -75,7 +77,7 @@ class Picks(NamedTuple):
 
 class _Match(NamedTuple):
     score: float
-    record_id: str  # of the Record that has the words
+    position: int  # of the Record that has the words
     lead: str = ""  # how it came to this one from that
 
 
@@ -83,19 +85,21 @@ class _Matches(NamedTuple):
     """How each Record matches a task's words, whatever its standing and scope."""
 
     meanings: list[tuple[Meaning, float]]
-    by_word: list[dict[str, float]]  # for each meaning, the scores by a Record's id
-    totals: dict[str, float]
+    by_word: list[dict[int, float]]  # for each meaning, the scores by a Record's position
+    totals: dict[int, float]
 
     def why(self, match: _Match) -> str:
-        parts = [
-            (its.get(match.record_id, 0), one.word) for (one, _), its in zip(self.meanings, self.by_word, strict=True)
-        ]
-        best = [word for score, word in sorted(parts, key=lambda part: -part[0])[:3] if score]
+        its_scores = [by_position.get(match.position, 0) for by_position in self.by_word]
+        parts = sorted(zip(its_scores, self.meanings, strict=True), key=lambda part: -part[0])
+        best = [meaning.word for score, (meaning, _) in parts[:3] if score]
         return f"{match.lead} matches {', '.join(best)}".lstrip()
 
 
-def pick(audience: Audience, task: Task) -> Picks:
-    """Ranks what binds an audience: what the task names, what governs its paths, and what shares its words."""
+def pick(audience: Audience, task: Task, needed: int = 0) -> Picks:
+    """Ranks what binds an audience: what the task names, what governs its paths, and what shares its words.
+
+    Where very many govern its paths, those far past the first `needed` come without their Clauses.
+    """
     if len(task.words) + sum(map(len, task.topics)) > limits.TASK_CHARACTERS:
         limit = f"{limits.TASK_CHARACTERS:,} characters"
         raise UsageError(f"the task and its topics are over {limit}; give it in a few sentences")
@@ -103,23 +107,28 @@ def pick(audience: Audience, task: Task) -> Picks:
     audience.notes += filter(None, (caveat, audience.left_out_note))
     if task.words.strip() and not any(map(str.strip, task.topics)):
         audience.notes.append(_ASK_FOR_TOPICS)
-    matches = _passed_on(audience, own.totals)
+    records = audience.index.catalog.records
+    matches = {records[at].id: _Match(score, at) for at, score in own.totals.items()}
+    own_totals = {record_id: match.score for record_id, match in matches.items()}
+    matches |= _inherited(audience, matches)
     totals = {record_id: match.score for record_id, match in matches.items()}
     ranked = sorted(audience.rules_for_agents, key=lambda one: -totals.get(one.id, 0))
     # File names alone are too weak a sign to pick by, though they still order the rules.
-    close = _near_the_best(ranked, totals, _LEAST_RELEVANT)[:_MOST_READ] if task.has_words else []
+    close = _near_the_best(ranked, totals, _LEAST_RELEVANT)[:_MOST_BY_WORDS] if task.has_words else []
 
     by_name, by_path = _named_in(audience, task.words), _governing(audience, task.paths)
     by_words = {one.id: own.why(matches[one.id]) for one in close}
-    chosen = [one for one in ranked if one.id in by_name or one.id in by_path or one.id in by_words]
+    chosen = _without_repeats([one for ids in (by_name, by_words, by_path) for one in ranked if one.id in ids])
     best = max((totals.get(one.id, 0) for one in chosen), default=0) or 1
-    bonuses = {one.id: _FOR_THE_BEST_RECORD * totals.get(one.id, 0) / best for one in chosen}
-    for ids, bonus in ((by_path, _FOR_A_PATH), (by_name, _FOR_A_NAME)):
-        bonuses |= {one: bonuses[one] + bonus for one in ids if one in bonuses}
-    offers = []
-    for offer in _offers(audience, chosen, own.meanings, bonuses):
-        why = (reasons[offer.record.id] for reasons in (by_name, by_path, by_words) if offer.record.id in reasons)
-        offers.append(offer._replace(why="; ".join(why)))
+    bare = []
+    for record in chosen:
+        bonus = _FOR_THE_BEST_RECORD * totals.get(record.id, 0) / best
+        bonus += _FOR_A_PATH * (record.id in by_path) + _FOR_A_NAME * (record.id in by_name)
+        why = "; ".join(reasons[record.id] for reasons in (by_name, by_path, by_words) if record.id in reasons)
+        bare.append(Offer(record, bonus, (), why))
+    offers: list[Offer] = []
+    for batch in in_batches(bare, _RANKED_TOGETHER):
+        offers += _with_clauses(audience, batch, own.meanings) if len(offers) <= needed else batch
 
     named = [one for one in offers if one.record.id in by_name]
     governing = [one for one in offers if one.record.id in by_path]
@@ -132,28 +141,22 @@ def pick(audience: Audience, task: Task) -> Picks:
         relevant,
         frozenset({*by_name, *by_path}),
         [one for one in likeliest if one.type is RecordType.POLICY_RULE],
-        _tried(audience, own.totals, by_name) if task.has_words else [],
+        _tried(audience, own_totals, by_name) if task.has_words else [],
         frozenset(term for meaning, _ in own.meanings for term in meaning.shares),
     )
 
 
-def _offers(
-    audience: Audience,
-    records: Sequence[Record],
-    meanings: Sequence[tuple[Meaning, float]],
-    bonuses: Mapping[str, float],
-) -> list[Offer]:
-    """Ranks the Records' Clauses, each of which also gets its Record's bonus. The Record with the best comes first."""
-    duties = {record.id: audience.duties_of(record) for record in records}
+def _with_clauses(audience: Audience, bare: Sequence[Offer], meanings: Sequence[tuple[Meaning, float]]) -> list[Offer]:
+    """Ranks some Records' Clauses, each of which also gets its Record's worth. The Record with the best comes first."""
+    duties = {one.record.id: audience.duties_of(one.record) for one in bare}
     own_scores = scores_for_a_task(duties, meanings)
     best = max((score for some in own_scores.values() for score in some), default=0) or 1
     offers = []
-    for record in records:
-        bonus = bonuses[record.id]
+    for record, bonus, _, why in bare:
         worths = [_WEIGHTS[record.type] * score / best + bonus for score in own_scores[record.id]]
         offer = offer_of(record, duties[record.id], worths)
         # A Record may match by its title or summary alone, or by an Exception to it.
-        offers.append(offer._replace(worth=max(offer.worth, _WHOLE_RECORD * bonus)))
+        offers.append(offer._replace(worth=max(offer.worth, _WHOLE_RECORD * bonus), why=why))
     return sorted(offers, key=lambda one: -one.worth)
 
 
@@ -185,33 +188,32 @@ def _near_the_best(records: Iterable[Record], totals: Mapping[str, float], share
 
 
 def _matches(audience: Audience, task: Task, terms: Terms) -> _Matches:
+    meanings = task_words(task.words, task.topics, task.paths, terms)
+    wanted = {term for meaning, _ in meanings for term in meaning.shares}
+    titles = [(term, positions) for _, term, positions in terms.title_words if term in wanted]
+    by_word = []
+    totals: dict[int, float] = defaultdict(float)
+    for meaning, weight in meanings:
+        own = {position: score * weight for position, score in scores([meaning], terms, audience.facets).items()}
+        for position in own.keys() & {at for term, positions in titles if term in meaning.shares for at in positions}:
+            own[position] *= _IN_TITLE_WEIGHT
+        for position, score in own.items():
+            totals[position] += score
+        by_word.append(own)
     records = audience.index.catalog.records
-    found = _Matches(task_words(task.words, task.topics, task.paths, terms), [], {})
-    titles: dict[str, list[int]] = {}
-    for _, term, positions in terms.title_words:
-        titles.setdefault(term, []).extend(positions)
-    for meaning, weight in found.meanings:
-        in_title = {position for term in meaning.shares for position in titles.get(term, ())}
-        by_id = {}
-        for position, score in scores([meaning], terms, audience.facets).items():
-            record = records[position]
-            by_id[record.id] = score * weight * (_IN_TITLE_WEIGHT if position in in_title else 1)
-            found.totals[record.id] = found.totals.get(record.id, 0) + by_id[record.id] * _WEIGHTS[record.type]
-        found.by_word.append(by_id)
-    return found
+    return _Matches(meanings, by_word, {at: score * _WEIGHTS[records[at].type] for at, score in sorted(totals.items())})
 
 
-def _passed_on(audience: Audience, totals: Mapping[str, float]) -> dict[str, _Match]:
-    """The matches, where a rule also has those of its Exceptions, and a Record those of what it replaced."""
-    matches = {record_id: _Match(score, record_id) for record_id, score in totals.items()}
-    for record in audience.index.catalog.records:
-        if record.id not in totals or not (record.superseded_by or record.type is RecordType.EXCEPTION):
-            continue
-        score = totals[record.id] * _INHERITED_WEIGHT
-        for other, lead in _inheriting(audience, record):
-            if other.id not in matches or score > matches[other.id].score:
-                matches[other.id] = _Match(score, record.id, lead)
-    return matches
+def _inherited(audience: Audience, own: Mapping[str, _Match]) -> dict[str, _Match]:
+    """The better matches that a rule has from its Exceptions, and a Record from what it replaced."""
+    better: dict[str, _Match] = {}
+    for match in own.values():
+        record = audience.index.catalog.records[match.position]
+        for other, lead in _inheriting(audience, record) if record.superseded_by or record.related else ():
+            known = better.get(other.id) or own.get(other.id)
+            if not known or match.score * _INHERITED_WEIGHT > known.score:
+                better[other.id] = _Match(match.score * _INHERITED_WEIGHT, match.position, lead)
+    return better
 
 
 def _inheriting(audience: Audience, record: Record) -> Iterator[tuple[Record, str]]:

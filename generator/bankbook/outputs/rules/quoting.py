@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from itertools import pairwise
 
 from bankbook.model.body import BlockKind
 from bankbook.model.clauses import Clause
@@ -31,6 +32,7 @@ class Quoter:
         self._under: dict[str, list[Clause]] = defaultdict(list)
         for clause in self._duties.values():
             self._under[_parent_id(clause)].append(clause)
+        self._following = {one.id: after for beside in self._under.values() for one, after in pairwise(beside)}
         self._words: dict[str, str] = {}
 
     def quote(self, clauses: Iterable[Clause]) -> tuple[list[str], int]:
@@ -53,9 +55,9 @@ class Quoter:
         for items in (parts, beside if clause.parent and not clause.parent.is_heading else []):
             is_short = len(items) < _SHORT_LIST and sum(len(one.text) for one in items) <= _SHORT_LIST
             yield from items if is_short else filter(ends_a_list, items[-1:])
-        for following in beside[beside.index(clause) + 1 :][:1]:
-            if _LIMITS_WHAT_CAME_BEFORE.match(following.text):
-                yield following
+        following = self._following.get(clause.id)
+        if following and _LIMITS_WHAT_CAME_BEFORE.match(following.text):
+            yield following
 
     def _mark(self, clause: Clause) -> str:
         names = []
