@@ -81,10 +81,11 @@ SHAPES = {
     "callouts": Shape(BODY, "!!! note\n    Words {n}.\n\n"),
     "items": Shape(BODY, "- item {n}\n"),
     "mentions of supersession": Shape(BODY, "This supersedes ADR-{n}.\n\n"),
-    "requirements": Shape(BODY, "Teams MUST do thing {n}.\n\n", is_policy=True),
-    "requirements in a paragraph": Shape(BODY, "Teams must do thing {n}.\n", is_policy=True),
-    "requirements in a list": Shape(f"{BODY}Teams must:\n\n", "- do thing {n}\n", is_policy=True),
-    "requirements in a table": Shape(f"{BODY}Teams must:\n\n{TABLE}", "| Thing {n} | must |\n", is_policy=True),
+    "Clauses": Shape(BODY, "Teams MUST do thing {n}.\n\n", is_policy=True),
+    "Clauses in a paragraph": Shape(BODY, "Teams must do thing {n}.\n", is_policy=True),
+    "Clauses in a list": Shape(f"{BODY}Teams must:\n\n", "- do thing {n}\n", is_policy=True),
+    "equal Clauses": Shape(f"{BODY}Teams must:\n\n", "1. do it\n", is_policy=True),
+    "Clauses in a table": Shape(f"{BODY}Teams must:\n\n{TABLE}", "| Thing {n} | must |\n", is_policy=True),
 }
 
 

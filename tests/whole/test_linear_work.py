@@ -18,6 +18,7 @@ SHAPES = {
     "labels under Status": ("## Status\n\nAccepted\n\n", "Supersedes:\n\nADR-{n}\n\n"),
     "a policy's tables of versions": ("Type: Policy\n\n", "| Version | Change |\n|-|-|\n| 1.{n} | New |\n\n"),
     "a policy's status lines": ("Type: Policy\n\n", "## Cipher {n}\n\nStatus: Retired\n\n"),
+    "equal Clauses": ("## Decision\n\nNever:\n\n", "1. do it\n\nAsk.\n\n"),
     "footnotes in a chain": ("Words[^0].\n\n", "[^{n}]: See[^{next}].\n\n"),
 }
 
