@@ -29,7 +29,7 @@ _TASKS = {
     ],
     "Ask what is in force": [
         ("query", "ask", "List the Records in force that match."),
-        ("show", "ask", "Print one Record or Memory, with its standing."),
+        ("show", "ask", "Print one Record, Clause or Memory, with its standing."),
         ("digest", "ask", "Write the Digest, whole or for a repo or Facet."),
     ],
     "Give coding agents their rules": [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hashlib import blake2s
 
 from bankbook.model.body import LIST_ITEMS, Block, BlockKind
-from bankbook.model.clauses import CLAUSE_ID_PREFIX, Clause, Role
+from bankbook.model.clauses import CLAUSE_ID_PREFIX, Clause, ClauseRole
 from bankbook.text.clause_numbers import split_number
 from bankbook.text.clause_roles import own_role, role_under
 from bankbook.text.patterns import lazy_pattern
@@ -117,7 +117,7 @@ def _is_led_into(new: _Open, lead_in: _Open) -> bool:
         return False
     if not last:
         return kind is not BlockKind.PARAGRAPH or new.reach < lead_in.reach or len(new.words) > len(lead_in.words)
-    if role_under(lead_in.words) is Role.EXAMPLE:
+    if role_under(lead_in.words) is ClauseRole.EXAMPLE:
         return False  # nothing shows where they end, and a duty must not be taken for one
     if lead_in.reach is _HEADLINE:
         return kind is not BlockKind.PARAGRAPH or new.reach is not _HEADLINE
@@ -131,14 +131,19 @@ def _give_roles(found: list[_Open]) -> None:
     words = {id(one.clause): one.words for one in found}
     for one in found:
         clause, parent = one.clause, one.clause.parent
-        if parent and parent.aside and (parent.is_heading or parent.role is not Role.STRUCK_OUT):
+        if parent and parent.aside and (parent.is_heading or parent.role is not ClauseRole.STRUCK_OUT):
             clause.role = parent.role
             continue
         clause.role = own_role(clause.kind, one.words)
         if parent and not clause.role and not parent.is_heading:
             clause.role = role_under(words[id(parent)])
         # The subsections of a decision tend to weigh its consequences.
-        if parent and not clause.role and not parent.aside and not (clause.is_heading and parent.role is Role.DECISION):
+        if (
+            parent
+            and not clause.role
+            and not parent.aside
+            and not (clause.is_heading and parent.role is ClauseRole.DECISION)
+        ):
             clause.role = parent.role
 
 

@@ -12,7 +12,7 @@ CLAUSE_ID_PREFIX = "c-"
 CLAUSE_ID_PATTERN = re.compile(rf"{CLAUSE_ID_PREFIX}[0-9a-f]{{10}}")
 
 
-class Role(StrEnum):
+class ClauseRole(StrEnum):
     """The part that a Clause plays in its Record. Most have none of these."""
 
     PREAMBLE = "preamble"
@@ -28,10 +28,10 @@ class Role(StrEnum):
     @property
     def label(self) -> str:
         """The words for readers."""
-        return "option that was weighed" if self is Role.OPTION else self.value.replace("_", " ")
+        return "option that was weighed" if self is ClauseRole.OPTION else self.value.replace("_", " ")
 
 
-_ASIDES = frozenset(Role) - {Role.PREAMBLE, Role.DECISION}
+_ASIDES = frozenset(ClauseRole) - {ClauseRole.PREAMBLE, ClauseRole.DECISION}
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -43,10 +43,10 @@ class Clause(Block):
 
     id: str = ""  # depends on its words alone, and is its anchor on the page
     parent: "Clause | None" = field(default=None, compare=False)  # the lead-in or heading that it stands right under
-    role: Role | None = None
+    role: ClauseRole | None = None
 
     @property
-    def aside(self) -> Role | None:
+    def aside(self) -> ClauseRole | None:
         """Its role, if that keeps it from being a duty."""
         return self.role if self.role in _ASIDES else None
 

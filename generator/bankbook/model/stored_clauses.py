@@ -12,7 +12,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from bankbook.model.body import BlockKind, Span
-from bankbook.model.clauses import Clause, ClausesById, Role
+from bankbook.model.clauses import Clause, ClauseRole, ClausesById
 
 _KINDS = {kind[0]: kind for kind in BlockKind}
 _PLAIN = "1."  # the style that is not stored
@@ -78,15 +78,15 @@ def ids_in(as_json: bytes) -> str:
 
 
 @lru_cache
-def _form(kind: BlockKind, level: int, number: int, style: str, role: Role | None) -> str:
+def _form(kind: BlockKind, level: int, number: int, style: str, role: ClauseRole | None) -> str:
     form = f"{kind[0]} {level} {number}"
     form = form.removesuffix(" 0").removesuffix(" 0") if style == _PLAIN else f"{form} {style}"
     return f"{form}|{role}" if role else form
 
 
 @lru_cache
-def _parse_form(stored: str) -> tuple[BlockKind, int, int, str, Role | None]:
+def _parse_form(stored: str) -> tuple[BlockKind, int, int, str, ClauseRole | None]:
     form, _, role = stored.partition("|")
     parts = form.split()
     letter, level, number, style = *parts, *("0", "0", _PLAIN)[len(parts) - 1 :]
-    return _KINDS[letter], int(level), int(number), style, Role(role) if role else None
+    return _KINDS[letter], int(level), int(number), style, ClauseRole(role) if role else None

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from bankbook.model.body import BlockKind
-from bankbook.model.clauses import Role
+from bankbook.model.clauses import ClauseRole
 from bankbook.text.languages import any_word, one_of, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.strength import STRUCK_OUT, sentences_of, strength_in
@@ -20,40 +20,40 @@ _ENDS_WITH_EXAMPLES = lazy_pattern(rf"{_EXAMPLE}(?: \w+)?$")
 _SAYS_REJECTED = lazy_pattern(rf"^{_REJECTED} ?[:–—-] |[(\[]{_REJECTED}[)\]]|[:–—-] {_REJECTED}$")
 _LONGEST_LABEL, _LONGEST_BARE_LEAD_IN = 100, 25
 _HEADINGS = {
-    Role.PREAMBLE: ("headings.background", "headings.purpose"),
-    Role.DECISION: ("headings.decided",),
-    Role.OPTION: ("asides.option",),
-    Role.HISTORY: ("asides.history",),
-    Role.MYTH: ("asides.myth",),
+    ClauseRole.PREAMBLE: ("headings.background", "headings.purpose"),
+    ClauseRole.DECISION: ("headings.decided",),
+    ClauseRole.OPTION: ("asides.option",),
+    ClauseRole.HISTORY: ("asides.history",),
+    ClauseRole.MYTH: ("asides.myth",),
 }
 
 
-def own_role(kind: BlockKind, words: str) -> Role | None:
+def own_role(kind: BlockKind, words: str) -> ClauseRole | None:
     """The role that a Clause's own words give it."""
     if kind is BlockKind.SECTION_LINK:
-        return Role.CONTENTS
+        return ClauseRole.CONTENTS
     if _is_struck_out(words):
-        return Role.STRUCK_OUT
+        return ClauseRole.STRUCK_OUT
     if kind is BlockKind.HEADING or (len(words) < _LONGEST_BARE_LEAD_IN and words.endswith(":")):
         return role_under(words, is_heading=kind is BlockKind.HEADING)
-    return Role.EXAMPLE if _OPENS_AN_EXAMPLE.match(words) else None
+    return ClauseRole.EXAMPLE if _OPENS_AN_EXAMPLE.match(words) else None
 
 
 @lru_cache(maxsize=1_000)  # it is asked again for each Clause below
-def role_under(words: str, *, is_heading: bool = False) -> Role | None:
+def role_under(words: str, *, is_heading: bool = False) -> ClauseRole | None:
     """The role of what stands under a heading, or under words that lead into it."""
     if _is_struck_out(words):
-        return Role.STRUCK_OUT if is_heading or words.rstrip("]").endswith(":") else None
+        return ClauseRole.STRUCK_OUT if is_heading or words.rstrip("]").endswith(":") else None
     if not is_heading and words.endswith(":") and _leads_to_examples(sentences_of(words)[-1]):
-        return Role.EXAMPLE
+        return ClauseRole.EXAMPLE
     if len(words) > _LONGEST_LABEL:
         return None
     plain = bare(words)
     if plain in _roles_by_heading():
         return _roles_by_heading()[plain]
     if _OPENS_AN_EXAMPLE.match(words) or (_HEADS_EXAMPLES.fullmatch(plain) and not strength_in(words)):
-        return Role.EXAMPLE
-    return Role.OPTION if _SAYS_REJECTED.search(fold(words)) else None
+        return ClauseRole.EXAMPLE
+    return ClauseRole.OPTION if _SAYS_REJECTED.search(fold(words)) else None
 
 
 def _leads_to_examples(sentence: str) -> bool:
@@ -63,7 +63,7 @@ def _leads_to_examples(sentence: str) -> bool:
 
 
 @cache
-def _roles_by_heading() -> dict[str, Role]:
+def _roles_by_heading() -> dict[str, ClauseRole]:
     return {phrase: role for role, keys in _HEADINGS.items() for phrase in phrases(*keys)}
 
 

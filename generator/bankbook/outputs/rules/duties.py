@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bankbook.model.body import LIST_ITEMS, BlockKind
-from bankbook.model.clauses import Clause, Role
+from bankbook.model.clauses import Clause, ClauseRole
 from bankbook.model.record import Record, RecordType
 from bankbook.text.analyser import stem, words
 from bankbook.text.strength import strength_of
@@ -28,11 +28,11 @@ def duties_in(record: Record, clauses: Sequence[Clause]) -> list[Duty]:
         return []
     parents = {clause.parent.id for clause in clauses if clause.parent}
     # Where a Decision says what it decides, its preamble tells of what was given up.
-    skips_preamble = record.type is RecordType.DECISION and any(one.role is Role.DECISION for one in clauses)
+    skips_preamble = record.type is RecordType.DECISION and any(one.role is ClauseRole.DECISION for one in clauses)
     terms = {"": list(map(stem, words(record.title)))}
     duties = []
     for clause in clauses:
-        if clause.aside or (skips_preamble and clause.role is Role.PREAMBLE and not clause.is_heading):
+        if clause.aside or (skips_preamble and clause.role is ClauseRole.PREAMBLE and not clause.is_heading):
             continue
         above = terms.get(clause.parent.id if clause.parent else "", terms[""])
         terms[clause.id] = [*above[-_MOST_INHERITED:], *map(stem, words(clause.text))]
@@ -42,11 +42,11 @@ def duties_in(record: Record, clauses: Sequence[Clause]) -> list[Duty]:
 
 
 def _weight_of(clause: Clause) -> float:
-    if clause.role is Role.DECISION:
+    if clause.role is ClauseRole.DECISION:
         return _WHAT_IS_DECIDED
     if strength_of(clause):
         return _WITH_A_MODAL_WORD
-    return _IN_A_PREAMBLE if clause.role is Role.PREAMBLE else 1
+    return _IN_A_PREAMBLE if clause.role is ClauseRole.PREAMBLE else 1
 
 
 def _stands_alone(clause: Clause, *, has_parts: bool) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
-from bankbook.model.clauses import Clause, Role
+from bankbook.model.clauses import Clause, ClauseRole
 from bankbook.model.record import Record, RecordType
 from bankbook.outputs.index.meanings import Meaning
 from bankbook.outputs.rules.audience import Audience
@@ -35,7 +35,7 @@ def offer_of(
     """Ranks a Record's duties by score. What a Decision decides comes first, since the rest only qualifies it."""
     ranked = sorted(zip(scores, duties, strict=True), key=lambda one: -one[0] * one[1].weight)
     worths = [score * duty.weight * each_further**place for place, (score, duty) in enumerate(ranked)]
-    opening = [duty.clause for duty in duties if duty.clause.role is Role.DECISION][:1]
+    opening = [duty.clause for duty in duties if duty.clause.role is ClauseRole.DECISION][:1]
     clauses = [*opening, *(duty.clause for _, duty in ranked if duty.clause not in opening)]
     return Offer(record, max(worths, default=0), list(zip(worths, clauses, strict=True)))
 
@@ -93,9 +93,9 @@ def offers_for_code(audience: Audience, records: Sequence[Record]) -> list[Offer
 def _for_code(duty: Duty, record: Record) -> float:
     """Most Decisions are about code, whatever their words. But much of one only explains it."""
     about_code = _about_code(duty.terms.keys())
-    if duty.clause.role is Role.DECISION:
+    if duty.clause.role is ClauseRole.DECISION:
         return _FOR_A_DECISION + about_code / 2
-    is_an_explanation = record.type is RecordType.DECISION or duty.clause.role is Role.PREAMBLE
+    is_an_explanation = record.type is RecordType.DECISION or duty.clause.role is ClauseRole.PREAMBLE
     return (_FOR_ANY_RULE + about_code) * duty.weight / (2 if is_an_explanation else 1)
 
 
