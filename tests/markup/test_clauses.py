@@ -52,8 +52,30 @@ def clause_with(words, markdown):
         ("Never:\n\n1. Share keys\n\nAsk if in doubt.\n\n2. This one", "Never:"),
         ("Always:\n\n1. Lock up\n\nNever:\n\n2. This one", "Never:"),
         ("May I use my own phone?\n\nThis one.", "May I use my own phone?"),
+        ("Staff must not:\n\nOn phones:\n\n- play\n\nOn laptops:\n\n- This one", "Staff must not: › On laptops:"),
+        ("Staff must not:\n\nOn phones:\n\n- play\n\nStaff must:\n\n- This one", "Staff must:"),
+        ("Prohibited:\n\n**Mail**\n\n- spam\n\n**Network**\n\n- This one", "Prohibited: › Network"),
+        ("## A\n\nProhibited:\n\n### B\n\n- spam\n\n### C\n\n- This one", "A › Prohibited: › C"),
+        ("## A\n\nProhibited:\n\n### B\n\n- spam\n\n## C\n\n- This one", "C"),
+        *(
+            (f"Never:\n\n- spam\n\n{between}\n\n- This one", "Never:")
+            for between in ("```\nx\n```", "![a](https://a.org/a.png)", "> Note.", "Example: a mail.")
+        ),
+        ("Never:\n\n> Note.\n\n- This one", "Never:"),
+        ("Never do the following.\n\nNot at sea.\n\n- This one", "Never do the following. › Not at sea."),
+        ("- Never:\n- spam\n- This one", "Never:"),
+        ("- Never:\n  - spam\n- This one", ""),
+        ("Do not:\n\n- spam\n\nand always:\n\n- This one", "and always:"),
+        ("If it is approved:\n\nData may be copied.\n\nThis one may be shared.", "If it is approved:"),
+        ("Never share a password\n\nThis one.", ""),
+        ("Data may go.[^a]\n\n## Other\n\n[^a]: This one", "Data may go.[1]"),
+        ("| Act | Note |\n|-|-|\n| **Forbidden** | |\n| This one | any |", "Act: Forbidden"),
+        (
+            f"You may not post lies. {'They hurt. ' * 50}This may include:\n\n- This one",
+            "You may not post lies. … This may include:",
+        ),
         ("禁止事項：\n\n- This one", "禁止事項："),
-        (f"{'Keys matter a lot. ' * 30}Never:\n\n- This one", f"… {'Keys matter a lot. ' * 15}Never:"),
+        (f"{'Keys matter a lot. ' * 30}Never:\n\n- This one", "… Never:"),
     ],
 )
 def test_a_clause_has_its_own_headings_and_lead_ins(markdown, section):
@@ -82,6 +104,14 @@ def test_a_clause_has_its_own_headings_and_lead_ins(markdown, section):
         *((f"## {heading}\n\nThis one.", None) for heading in ("Version control", "Password history", "Templates")),
         *((f"## {heading}\n\nThis one.", None) for heading in ("Lead by example", "MUST give examples")),
         ("# Example Corp Security Policy\n\nThis one.", None),
+        ("## Decision\n\nDisks.\n\n## Option 2: tapes\n\nThis one must.", "option"),
+        ("## Alternatives we considered\n\nThis one must.", "option"),
+        ("## Motivation\n\n## Proposal\n\n## Alternatives\n\nThis one must.", "option"),
+        ("Here is an example of a bad rule.\n\n> This one must.", "example"),
+        ("## Decision\n\n### Option 2: tapes\n\nThis one must.", None),
+        ("## Alternatives\n\nThis one must.", None),
+        ("## Changelog\n\nThis one must have a changelog.", None),
+        ("Follow these, as in the example below:\n\n- This one", None),
         ("## Rejected payments\n\nThis one.", None),
     ],
 )
@@ -102,6 +132,11 @@ def test_only_what_asks_nothing_is_an_aside(markdown, aside):
         ("You must not:\n\n- share keys", "must_not"),
         ("## Prohibited uses\n\n- Games", "must_not"),
         ("Les clés ne doivent pas être partagées.", "must_not"),
+        ("No employee may share a key.", "must_not"),
+        ("Staff may, under no circumstances, do it.", "must_not"),
+        ("No approval is required.", None),
+        ("Effective 1 May 2024.", None),
+        ("- Do not use cursors\n  - Instead, use a join", None),
         ("Disks are encrypted.", None),
         ("Keys do not need to be rotated.", None),
         ("Keys ~~must~~ can be old.", None),
@@ -124,6 +159,14 @@ def test_strength(markdown, strength):
         ("**AC-1:** Keys are long.", "AC-1"),
         ("| No. | Rule |\n|---|---|\n| 12 | Keys are long |", "12"),
         ("| Days | Data |\n|---|---|\n| 30 | Logs |", ""),
+        ("## IV. Keys", "IV"),
+        ("4.3 iOS devices are locked.", "4.3"),
+        ("4.1(a) Keys are long.", "4.1(a)"),
+        ("Requirement 3: Keys are long.", "3"),
+        ("2.2 Keys are:\n\n- (a) long\n- (b) new", "2.2(b)"),
+        ("1.1 Disks are encrypted.\n**1.2** Disks are wiped.", "1.2"),
+        ("## 30 Day Retention", ""),
+        ("1.000 Euro sind das Limit.", ""),
         ("1.5 times the pay is due.", ""),
         ("2.5 GB is the limit.", ""),
         ("## Keys\n\n- Long", ""),
@@ -158,12 +201,14 @@ def test_an_id_outlasts_wrapping_emphasis_renumbering_and_a_move(edited):
         ("Keep it 1.5 years.", "Keep it 15 years."),
         ("Use TLS > 1.2.", "Use TLS < 1.2."),
         ("1.5 times the pay is due.", "2.5 times the pay is due."),
+        ("Read `argv[1]`.", "Read `argv[2]`."),
+        ("Test databases are:\n\n- open", "Live databases are:\n\n- open"),
         ("AES-128: Use it.", "AES-256: Use it."),
         ("| Days | Data |\n|---|---|\n| 30 | Logs |", "| Days | Data |\n|---|---|\n| 90 | Logs |"),
     ],
 )
 def test_an_id_changes_with_the_words(old, new):
-    assert clauses_of(old)[0].id != clauses_of(new)[0].id
+    assert clauses_of(old)[-1].id != clauses_of(new)[-1].id
 
 
 def test_the_recipe_of_an_id_is_fixed():
@@ -174,6 +219,17 @@ def test_the_same_words_keep_their_own_ids_when_their_sections_change_places():
     staff, guests = "## Staff\n\nUse MFA.\n\n", "## Guests\n\nUse MFA.\n\nUse MFA.\n\n"
     before, after = ({one.id: section_of(one) for one in clauses_of(text)} for text in (staff + guests, guests + staff))
     assert before == after and len(before) == 5
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| | |\n|-|-|\n| **Do** | **Don't** |\n| Bind | Concatenate |",
+        "<table><tr><td><b>Do</b><td><b>Don't</b><tr><td>Bind<td>Concatenate</table>",
+    ],
+)
+def test_a_first_row_in_bold_names_the_columns(table):
+    assert [one.text for one in clauses_of(table)] == ["Do: Bind; Don't: Concatenate"]
 
 
 def test_a_heading_is_listed_if_it_states_a_duty_or_heads_nothing():
@@ -195,6 +251,8 @@ PIECES = (
     "<dl><dt>W<dd>W</dl>\n",
     "<details><summary>W</summary>W<p>W</p>W</details>\n",
     "<span>W</span>\n",
+    "| W | W |\n|---|---|\n| W | |\n",
+    "1.1 W is.\n1.2 W\n",
     "Same.\n",
 )
 

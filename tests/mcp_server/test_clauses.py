@@ -31,6 +31,8 @@ def requirements(bank, body, task, kind="PolicyRule"):
         ),
         ("Never:\n\n- ride a zebra\n\nunless told to.", "Never: • ride a zebra • unless told to."),
         ("## R\n\nRide a zebra.\n\nHowever, not at sea.", "R › Ride a zebra. ¶ However, not at sea."),
+        ("## R\n\nRide a horse.\n\nHowever, not a zebra.", "R › Ride a horse. ¶ However, not a zebra."),
+        ("## R\n\nRide a zebra.[^a]\n\n[^a]: If approved.", "R › Ride a zebra.[1] • 1. If approved."),
         ("| Animal | Days |\n|---|---|\n| zebra | 90 |", "Animal: zebra; Days: 90"),
         ("Run for a zebra:\n\n```\na\nb\n```", "Run for a zebra: • [code in the full text]"),
         ("## Eläimet\n\nJokainen zebra on salattava.", "Eläimet › Jokainen zebra on salattava."),
@@ -38,6 +40,11 @@ def requirements(bank, body, task, kind="PolicyRule"):
 )
 def test_the_matching_clause_of_a_long_policy_comes_with_what_gives_it_its_sense(bank, body, expected):
     assert expected in requirements(bank, f"## Other\n\n{FILLER}\n\n{body}", "zebra")[-1]
+
+
+def test_a_long_opening_lead_in_keeps_its_list(bank):
+    said = requirements(bank, f"You may not post lies. {'They hurt. ' * 50}They include:\n\n- a zebra", "zebra")
+    assert said[-1] == "You may not post lies. … They include: • a zebra"
 
 
 def test_a_list_that_is_given_in_part_says_so(bank):
@@ -131,7 +138,9 @@ def test_a_list_of_all_that_binds_says_how_far_an_exception_goes(bank, command):
 def test_rule_files_spend_their_room_on_what_bears_on_code(bank):
     for number in range(60):
         bank.add(f"office{number}", "PolicyRule", FILLER.replace(" is ", " must be "), title=f"Canteen {number}")
-    bank.add("zcode", "PolicyRule", f"{FILLER}\n\nSecrets are never committed to a git repository.")
+    bank.add("zcode", "PolicyRule", f"{FILLER}\n\nSecrets are never committed to a git repository.", title="API code")
+    for number in range(60):
+        bank.add(f"api{number}", "PolicyRule", "An API must use TLS and JSON. " * 9, title=f"API and database {number}")
     bank.add("zqueue", body="## Context\n\nWe poll.\n\n## Decision\n\nWe will use Pulsar.")
     said = run("connect", "--rules", "--for", "agents", *ORDERS).stdout
     assert "Secrets are never committed" in said and "We will use Pulsar." in said and "We poll" not in said

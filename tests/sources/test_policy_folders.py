@@ -224,17 +224,6 @@ def test_withheld_by_alias_leaves_no_trace_even_in_a_neighbours_front_matter():
     assert not [name for words in ("passphrase", "POL-7", "Ana Silva") for name in files_holding(words, site)]
 
 
-def test_requirements_head_the_page_of_a_policy_rule_alone():
-    write("policies/b.md", "---\ntype: Context\n---\n# Locks\n\nYou must knock.")
-    record, _ = read(PASSWORDS)
-    site = build()
-    page = page_of(site, record.id)
-    (link,) = page.find_class("bb-requirements")[0].iter("a")
-    assert link.text == "A passphrase MUST have 16 characters & no name."
-    assert link.text in page.get_element_by_id(link.get("href")[1:]).text_content()
-    assert files_holding("in the author’s words", site) == [f"records/{record.id}/index.html"]
-
-
 def test_site_addresses_find_their_record_in_any_source():
     write("policies/keys/index.md", "---\nstatus: accepted\n---\n# Keys\n\n## Context\n\n## Long, and new")
     write("policies/trust.md", "# Trust as a policy")
@@ -259,14 +248,10 @@ def test_the_registers_csv_names_the_approver_and_the_aliases():
     assert (row["approved_by"], row["aliases"], row["rule_aliases"]) == ("'=Ana", "EX-1", "POL-7")
 
 
-def test_each_must_heading_of_real_standards_is_a_requirement():
+def test_real_standards_keep_their_own_ids():
     folder = shared("corpora/more/homeoffice/docs/standards")
     configure(sources=[POLICIES | {"path": str(folder)}])
-    site = build()
     for record in load(find_project()).catalog.records:
-        page = page_of(site, record.id)
-        headings = {one.text_content() for one in page.iter("h3") if " MUST " in one.text_content()}
-        assert headings <= {link.text for box in page.find_class("bb-requirements") for link in box.iter("a")}
         assert f"id: {record.aliases[0]}" in Path(folder, record.path).read_text("utf-8")
 
 

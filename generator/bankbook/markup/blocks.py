@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from bankbook.markup.clauses import Outline
-from bankbook.model.body import RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.markup.lead_ins import Outline
+from bankbook.model.body import BOLD, RECORD_SCHEME, Block, BlockKind, Span, text_block
+from bankbook.text.clause_numbers import DOTTED
 from bankbook.text.list_markers import style_of
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import shorten
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -16,6 +18,10 @@ _CONTAINERS = {"p", "div", "blockquote", "section", "details", "summary", "figur
 _SET_APART = {"blockquote", "details", "figure", "dl"}
 _BLOCKS = {*HEADINGS, *_CONTAINERS, "ul", "ol", "li", "pre", "table", "hr"}
 _SPACED = {*_BLOCKS, "br", "td", "th"}
+_TITLES = {"summary", "dt", "caption", "tr"}
+_EMPHASIS = {"strong", "b", "em", "i", "u"}
+_STARTS_WITH_A_NUMBER = lazy_pattern(rf"{DOTTED}\.? ")
+_BEFORE_A_NUMBER = lazy_pattern(rf"(?<=[a-z)][.;:]) (?={DOTTED}\.? [A-Z])")
 _STRUCK = {"del", "s", "strike"}
 _KEPT_LINKS = ("http", "mailto:", RECORD_SCHEME)
 _MOST_SPANNED = 50
@@ -33,8 +39,10 @@ class _TallCell(NamedTuple):
 
 
 def blocks_of(parent: HtmlElement) -> list[Block]:
-    """The blocks of an element's content."""
-    return list(_flattened(Outliner().outline(parent)))
+    """The blocks of an element's content, less the names of empty columns."""
+    outliner = Outliner()
+    blocks = _flattened([outliner.outline(parent), outliner.footnotes])
+    return [block for block in blocks if block.kind is not BlockKind.FACT]
 
 
 def _flattened(outline: Outline) -> Iterator[Block]:
@@ -47,6 +55,7 @@ class Outliner:
 
     def __init__(self) -> None:
         self.holders: list[HtmlElement] = []  # in the blocks' order
+        self.footnotes: Outline = ()  # they come last, and are not in the outline
 
     def outline(self, parent: HtmlElement, depth: int = 0) -> list[Block | Outline]:
         """The blocks of an element's content. `depth` is the number of lists around it."""
@@ -76,7 +85,10 @@ class Outliner:
         if tag == "table":
             return self._table(element, depth)
         inner = self.outline(element, depth)
-        is_set_apart = tag in _SET_APART or element.get("class", "").startswith(("markdown-alert ", "footnotes"))
+        if element.get("class") == "footnotes" and _is_last(element):
+            self.footnotes = inner
+            return ()
+        is_set_apart = tag in _SET_APART or element.get("class", "").startswith("markdown-alert ")
         # Within a list, the depth already shows what belongs together.
         return [inner] if is_set_apart and not depth else inner
 
@@ -103,6 +115,7 @@ class Outliner:
         labels: list[_Run] = []
         if len(rows) > 1 and all(cell.tag == "th" for cell in rows[0]):
             labels = [_brief(_cell(cell)) for cell in rows.pop(0) for _ in range(_extent(cell, "colspan"))]
+        empty = set(range(len(labels)))  # the columns
         for row, cells in zip(rows, _grid(rows), strict=True):
             line: _Run = []
             separator = "; " if any(labels) or len(cells) > 2 else ": "
@@ -110,15 +123,49 @@ class Outliner:
                 if value:
                     label = labels[column] if column < len(labels) else []
                     line += [separator if line else "", *label, ": " if label else "", *value]
-            found += self._block(row, BlockKind.ROW, line, depth)
-        return found
+            # A row with nothing but a bold first cell heads those below it.
+            is_a_band = len(labels) > 1 and not any(value for _, value in cells[1:]) and all(map(is_bold, row[:1]))
+            found += self._block(row, BlockKind.PARAGRAPH if is_a_band else BlockKind.ROW, line, depth)
+            empty -= {column for column, value in cells if value}
+        # No row has named these, and every word of a body is in some block.
+        unnamed = dict.fromkeys(_text_of(labels[column]) for column in sorted(empty) if labels[column])
+        return found + self._block(table, BlockKind.FACT, ["; ".join(unnamed)], depth)
 
     def _block(self, holder: HtmlElement, kind: BlockKind, run: _Run, level: int) -> list[Block]:
         spans = _tidied(run) if run else ()
         if not spans:
             return []
-        self.holders.append(holder)
-        return [Block(kind, spans, level)]
+        if kind is not BlockKind.PARAGRAPH:
+            blocks = [Block(kind, spans, level)]
+        elif holder.tag in _TITLES or holder.get("class") == "markdown-alert-title" or is_bold(holder):
+            blocks = [Block(kind, spans, level, style=BOLD)]
+        else:
+            blocks = [Block(kind, part, level) for part in _cut_at_numbers(spans)]
+        self.holders += [holder] * len(blocks)
+        return blocks
+
+
+def is_bold(element: HtmlElement) -> bool:
+    """Whether all of an element's words are emphasised."""
+    if len(element) != 1 or (element.text or "").strip() or (element[0].tail or "").strip(" \n:"):
+        return False
+    return element[0].tag in _EMPHASIS or (element[0].tag == "p" and is_bold(element[0]))
+
+
+def _is_last(element: HtmlElement) -> bool:
+    return not any(one.getnext() is not None or (one.tail or "").strip() for one in (element, *element.iterancestors()))
+
+
+def _cut_at_numbers(spans: tuple[Span, ...]) -> list[tuple[Span, ...]]:
+    """Markdown joins the lines "4.1 …" and "4.2 …" into one paragraph, unless a blank line parts them."""
+    if not _STARTS_WITH_A_NUMBER.match(spans[0].text):
+        return [spans]
+    parts: list[list[Span]] = [[]]
+    for span in spans:
+        first, *others = [span.text] if span.href else _BEFORE_A_NUMBER.split(span.text)
+        parts[-1].append(Span(first, span.href))
+        parts += ([Span(text)] for text in others)
+    return list(map(tuple, parts))
 
 
 def _opening_words(text: str | None) -> _Run:

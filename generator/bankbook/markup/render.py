@@ -14,7 +14,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
-from bankbook.markup.blocks import HEADINGS, Outliner
+from bankbook.markup.blocks import HEADINGS, Outliner, is_bold
 from bankbook.markup.clauses import cut
 from bankbook.markup.complexity import EMBEDDED_IMAGE
 from bankbook.markup.html_writer import LINE
@@ -53,7 +53,7 @@ def render(body: Body) -> Rendered:
     html = body.html
     root, anchors = _resolved(html, dict(body.targets))
     outliner = Outliner()
-    clauses = cut(outliner.outline(root))
+    clauses = cut(outliner.outline(root), outliner.footnotes)
     _point_at_pages(root)
     contents = _anchor_headings(root, anchors)
     if _SHORTCODE.search(html):
@@ -67,7 +67,8 @@ def render(body: Body) -> Rendered:
 def render_clauses(body: Body) -> list[Clause]:
     """Only a body's Clauses, which need no colours for their code."""
     root, _ = _resolved(body.html, dict(body.targets))
-    return cut(Outliner().outline(root))
+    outliner = Outliner()
+    return cut(outliner.outline(root), outliner.footnotes)
 
 
 def _anchor_clause(holder: HtmlElement, anchor: str, *, is_root: bool) -> None:
@@ -75,7 +76,7 @@ def _anchor_clause(holder: HtmlElement, anchor: str, *, is_root: bool) -> None:
     if not is_root and "id" not in holder.attrib and holder.tag != "pre":
         holder.set("id", anchor)
         return
-    inner = holder[0] if holder.tag == "tr" else holder
+    inner = next(holder.iter("th", "td"), holder) if holder.tag in ("tr", "table") else holder
     mark = inner.makeelement("span", {"id": anchor})
     mark.tail, inner.text = inner.text, None
     inner.insert(0, mark)
@@ -89,6 +90,7 @@ def _resolved(html: str, targets: Mapping[str, Target]) -> tuple[HtmlElement, li
     # After the links, since an anchor must not repeat the words of one that is hidden.
     anchors = list(heading_anchors(map(words_of, root.iter(*HEADINGS))))
     _resolve_images(root, targets)
+    _find_table_heads(root)
     return root, anchors
 
 
@@ -121,6 +123,19 @@ def _resolve_images(root: HtmlElement, targets: Mapping[str, Target]) -> None:
         if (address != source or source.lower().startswith("http")) and next(image.iterancestors("a"), None) is None:
             image.tag = "a"
             image.set("href", address)
+
+
+def _find_table_heads(root: HtmlElement) -> None:
+    """Makes a first row of bold cells its table's head, in the place of any empty one."""
+    for table in list(root.iter("table")):
+        rows = [*table.findall("tr"), *table.findall("*/tr")]
+        empty = rows[:1] if len(rows) > 2 and not rows[0].text_content().strip() else []
+        for row in rows[len(empty) : -1][:1]:
+            if len(row) > 1 and all(cell.tag == "td" and is_bold(cell) for cell in row):
+                for cell in row:
+                    cell.tag = "th"
+                for unused in empty:
+                    unused.drop_tree()
 
 
 def _address(target: Target) -> str:

@@ -103,7 +103,7 @@ class BlockKind(StrEnum):
 
     HEADING = "heading"
     PARAGRAPH = "paragraph"
-    FACT = "fact"  # a labelled line of our own
+    FACT = "fact"  # a labelled line of our own, or the names of a table's columns
     BULLET = "bullet"
     NUMBERED = "numbered"
     CODE = "code"
@@ -111,6 +111,7 @@ class BlockKind(StrEnum):
     SECTION_LINK = "section_link"  # an item that is just a link to one of the body's own sections
 
 
+BOLD = "**"  # the style of a paragraph that is set off as a heading is
 BULLETED = frozenset((BlockKind.BULLET, BlockKind.ROW, BlockKind.SECTION_LINK))  # all are written as bullets
 LIST_ITEMS = BULLETED | {BlockKind.NUMBERED}
 
@@ -138,7 +139,7 @@ class Block:
     spans: tuple[Span, ...]
     level: int = 0  # a heading's rank, or a list item's depth
     number: int = 0  # a numbered item's
-    style: str = "1."  # the first marker of a numbered item's list, such as "(a)"
+    style: str = "1."  # the first marker of a numbered item's list, such as "(a)"; or BOLD
 
     @property
     def text(self) -> str:

@@ -2,22 +2,31 @@
 
 from bankbook.model.body import Block, BlockKind
 from bankbook.model.clauses import Clause
+from bankbook.text.languages import one_of
 from bankbook.text.list_markers import ListMarker
 from bankbook.text.patterns import lazy_pattern
 
-_DOTTED = r"(?:[A-Z]\.)?\d{1,3}(?:\.\d{1,3})+|[A-Z]\.\d{1,3}"
-_ANY = rf"{_DOTTED}|\d{{1,3}}"
+DOTTED = r"(?:[A-Z]\.|\d{1,3}\.)\d{1,2}(?:\.\d{1,2})*"
+_DOTTED_OR_NOT = rf"(?:{DOTTED}|\d{{1,3}})(?:\([a-z]{{1,4}}\)|[a-z])?"
 _CODE = r"[A-Z]{1,8}(?:-[A-Z]{1,8})?-?\d{1,4}(?:[.-]\d{1,3})*"
-_NAMED = r"(?:§|(?i:art\.|article|artikel|section|clause|rule)) ?"
-# What follows must start a sentence, since "1.5 times the pay" and "2.5 GB" are quantities.
-_THEN = r"[.):]?(?: [-–—])? (?![a-z%]|[KMGT]i?B\b)"
-_NUMBER_COLUMN = r"(?i:#|§|n[or]\.?|n°|number|id|ref\.?|reference|item|clause|section|rule|\w+ (?:id|no\.?|ref|#))"
+_NAMED = rf"(?:§|(?i:artículo|{one_of('clause_numbers.names')}\.?)) ?({_DOTTED_OR_NOT}|[IVX]{{1,5}})"
+_NO_UNIT = rf"(?!%|[KMGT]i?B\b|(?i:{one_of('clause_numbers.units')})\b)"
+_END = rf"[.):]?(?: [-–—])? {_NO_UNIT}"
+_NUMBER_COLUMN = rf"(?i:[#§]|n°|s/n|(?:\w+ )?(?:#|{one_of('clause_numbers.columns', 'clause_numbers.names')})\.?)"
 # A code is matched only ahead. It stays among the words, since it is not renumbered, and may be a name such as SHA-1.
 _IN_TEXT = lazy_pattern(
-    rf"(?:{_NAMED}({_ANY})|({_DOTTED}|\d{{1,3}}(?=[.)]))){_THEN}|(?=\[?({_CODE})(?:[\]:.]| [-–—]) )"
+    rf"(?:{_NAMED}|(?={DOTTED}|\d{{1,3}}[.)])({_DOTTED_OR_NOT})){_END}(?![a-z]+\b)"  # not "1.5 times the pay"
+    rf"|(\d+\.\d+\.[\d.]*\d|{DOTTED}(?=[.)])){_END}"
+    r"|\((\d{1,2}|[a-z]|[ivx]{2,4})\) |([a-z]|[ivx]{2,4})[.)] (?![a-z]\.)"
+    rf"|(?=\[?({_CODE})(?:[\]:.]| [-–—]) )"
 )
-_IN_A_HEADING = lazy_pattern(rf"(?:{_NAMED})?({_ANY})(?:{_THEN}|\.?$)|(?=\[?({_CODE})[\]:.]? )")
-_IN_A_ROW = lazy_pattern(rf"{_NUMBER_COLUMN}: ({_ANY})\.?; |(?=(?:{_NUMBER_COLUMN}: )?({_DOTTED}|{_CODE})[;:] )")
+_IN_A_HEADING = lazy_pattern(
+    rf"(?:{_NAMED}|({_DOTTED_OR_NOT}|(?:[A-Za-z]|[IVX]{{2,5}})(?=[.)])))(?:{_END}|\.?$)"
+    rf"|第(\d{{1,3}})[条條]|(?=\[?({_CODE})[\]:.]? )"
+)
+_IN_A_ROW = lazy_pattern(
+    rf"{_NUMBER_COLUMN}: ({_DOTTED_OR_NOT})\.?; |(?=(?:{_NUMBER_COLUMN}: )?({DOTTED}|{_CODE})[;:] )"
+)
 _TYPED = {BlockKind.HEADING: _IN_A_HEADING, BlockKind.ROW: _IN_A_ROW}
 
 
@@ -30,15 +39,19 @@ def split_number(block: Block) -> tuple[str, str]:
     return found[found.lastindex or 0], text[found.end() :]
 
 
+def extends(number: str, outer: str) -> bool:
+    """Whether a number is that of a part of another, as 4.2.1 and 4.2(b) are of 4.2."""
+    return len(number) > len(outer) and number.startswith(outer) and not number[len(outer)].isdigit()
+
+
 def number_of(clause: Clause) -> str:
     """The number by which people would cite a Clause, if it has one. Item (b) under 4.2 is 4.2(b)."""
-    typed, _ = split_number(clause)
-    if typed or clause.kind is not BlockKind.NUMBERED:
-        return typed
-    own = str(ListMarker(clause.style, clause.number)).strip("().")
-    outer = clause.parent
-    while outer and outer.kind is not BlockKind.NUMBERED and not split_number(outer)[0]:
-        outer = outer.parent
-    if not outer:
+    own, _ = split_number(clause)
+    if not own and clause.kind is BlockKind.NUMBERED:
+        own = str(ListMarker(clause.style, clause.number)).strip("().")
+    elif not (own.isalpha() and own.islower()):
         return own
-    return f"{number_of(outer)}.{own}" if own.isdecimal() else f"{number_of(outer)}({own})"
+    for outer in reversed(clause.above):
+        if outer.kind is BlockKind.NUMBERED or split_number(outer)[0]:
+            return f"{number_of(outer)}.{own}" if own.isdecimal() else f"{number_of(outer)}({own})"
+    return own

@@ -16,21 +16,35 @@ _HEADS_EXAMPLES = lazy_pattern(
 )
 _OPENS_AN_EXAMPLE = lazy_pattern(rf"(?i){_EXAMPLE} ?\d* ?[:–—-] ")
 _STARTS_WITH_EXAMPLES = lazy_pattern(rf"(?:\w+ ){{0,3}}{_EXAMPLE}")
-_ENDS_WITH_EXAMPLES = lazy_pattern(rf"{_EXAMPLE}(?: \w+)?$")
+_ENDS_WITH_EXAMPLES = lazy_pattern(rf"{_EXAMPLE}(?: {one_of('asides.example_verbs')})?$")
+_ANNOUNCES = lazy_pattern(rf"(?i){any_word('grammar.announces')}(?!,)[^.]*\.$")
+_OPTION, _WEIGHED = any_word("asides.option_nouns"), any_word("asides.weighed", "asides.rejected")
+_HEADS_WEIGHED_OPTIONS = lazy_pattern(rf"{_WEIGHED} (?:\w+ ){{0,2}}{_OPTION}$|{_OPTION} (?:\w+ ){{0,2}}{_WEIGHED}$")
+_HEADS_AN_OPTION = lazy_pattern(rf"{one_of('asides.option')}(?:$| ?[#:\d]| [a-z]\b)")
+_IS_CHOSEN = lazy_pattern(any_word("asides.chosen"))
+_LEADS_ON = (":", "：", "...", "…", "—", "–")
 _SAYS_REJECTED = lazy_pattern(rf"^{_REJECTED} ?[:–—-] |[(\[]{_REJECTED}[)\]]|[:–—-] {_REJECTED}$")
 _LONGEST_LABEL, _LONGEST_BARE_LEAD_IN = 100, 25
+_DELIBERATIVE = phrases("headings.decided", "headings.proposal") - phrases("asides.option")
 _HEADINGS = {
     ClauseRole.PREAMBLE: ("headings.background", "headings.purpose"),
     ClauseRole.DECISION: ("headings.decided",),
-    ClauseRole.OPTION: ("asides.option",),
     ClauseRole.HISTORY: ("asides.history",),
     ClauseRole.MYTH: ("asides.myth",),
 }
 
 
+def leads_on(words: str) -> bool:
+    """Whether a paragraph announces what comes next: by its last sign, as a short question, or with "the following"."""
+    if words.endswith(_LEADS_ON):
+        return True
+    is_short = len(words) < _LONGEST_LABEL
+    return is_short and (words.endswith("?") or bool(_ANNOUNCES.search(words)))
+
+
 def own_role(kind: BlockKind, words: str) -> ClauseRole | None:
     """The role that a Clause's own words give it."""
-    if kind is BlockKind.SECTION_LINK:
+    if kind in (BlockKind.SECTION_LINK, BlockKind.FACT):
         return ClauseRole.CONTENTS
     if _is_struck_out(words):
         return ClauseRole.STRUCK_OUT
@@ -44,7 +58,7 @@ def role_under(words: str, *, is_heading: bool = False) -> ClauseRole | None:
     """The role of what stands under a heading, or under words that lead into it."""
     if _is_struck_out(words):
         return ClauseRole.STRUCK_OUT if is_heading or words.rstrip("]").endswith(":") else None
-    if not is_heading and words.endswith(":") and _leads_to_examples(sentences_of(words)[-1]):
+    if not is_heading and leads_on(words) and _leads_to_examples(sentences_of(words)[-1]):
         return ClauseRole.EXAMPLE
     if len(words) > _LONGEST_LABEL:
         return None
@@ -53,7 +67,25 @@ def role_under(words: str, *, is_heading: bool = False) -> ClauseRole | None:
         return _roles_by_heading()[plain]
     if _OPENS_AN_EXAMPLE.match(words) or (_HEADS_EXAMPLES.fullmatch(plain) and not strength_in(words)):
         return ClauseRole.EXAMPLE
-    return ClauseRole.OPTION if _SAYS_REJECTED.search(fold(words)) else None
+    is_weighed = _HEADS_WEIGHED_OPTIONS.search(plain) and not strength_in(words)
+    return ClauseRole.OPTION if is_weighed or _SAYS_REJECTED.search(fold(words)) else None
+
+
+def shows_deliberation(heading: str) -> bool:
+    """Whether a heading shows its document to weigh options. In a policy, "Alternatives" are what is allowed."""
+    return bare(heading) in _DELIBERATIVE
+
+
+def heads_an_option(heading: str) -> bool:
+    """Whether a heading is one such as "Alternatives" or "Option 2", and doesn't say that this was chosen."""
+    folded = fold(heading)
+    return bool(_HEADS_AN_OPTION.match(folded)) and not _IS_CHOSEN.search(folded)
+
+
+def is_about(heading: str, words: str) -> bool:
+    """Whether a Clause states a duty about its heading's subject, as one on keeping a "Changelog" does."""
+    subject = bare(heading[:_LONGEST_LABEL])
+    return len(subject) > len("examples") and subject in bare(words) and bool(strength_in(words))
 
 
 def _leads_to_examples(sentence: str) -> bool:

@@ -1,13 +1,14 @@
 """A Clause in words, as it is quoted apart from its page."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bankbook.model.body import BlockKind
 from bankbook.model.clauses import Clause
 from bankbook.text.list_markers import ListMarker
 from bankbook.text.strength import LONGEST_SENTENCE, sentences_of, strength_in
 
-_LONGEST_LEAD_IN = 300
+_LONGEST_LEAD_IN = 400
 
 
 def listed(clauses: Sequence[Clause]) -> list[Clause]:
@@ -29,14 +30,17 @@ def section_of(clause: Clause) -> str:
 
 
 def as_lead_in(clause: Clause) -> str:
-    """The words of a heading or a lead-in. Of a long one, only the last sentences lead into what follows."""
+    """The words of a heading or a lead-in. Of a long one, the last sentence, and the first that has a modal word."""
     words = words_of(clause)
-    if len(words) <= _LONGEST_LEAD_IN:
-        return words
-    *earlier, kept = sentences_of(words[-LONGEST_SENTENCE:])
-    while earlier and len(earlier[-1]) + len(kept) < _LONGEST_LEAD_IN:
-        kept = f"{earlier.pop()} {kept}"
-    return words if len(kept) == len(words) else f"… {kept}"
+    return words if len(words) <= _LONGEST_LEAD_IN else _shortened(words)
+
+
+@lru_cache(maxsize=100)  # it is asked again for each Clause below
+def _shortened(words: str) -> str:
+    *earlier, last = sentences_of(words)
+    stating = [] if strength_in(last) else [one for one in earlier if strength_in(one)][:1]
+    short = " … ".join([*(one[:LONGEST_SENTENCE] for one in stating or [""]), last[-LONGEST_SENTENCE:]]).lstrip()
+    return short if len(short) < len(words) else words
 
 
 def ends_a_list(clause: Clause) -> bool:

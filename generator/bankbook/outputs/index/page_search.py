@@ -97,7 +97,7 @@ def _read_page(site: Path, name: str) -> _Page | None:
     if content.xpath(".//*[@data-bb-not-in-force]"):  # a hit shows only one passage, which may not be the banner
         title += " (quotes a Record that is not in force)"
     outliner = Outliner()
-    clauses = cut(outliner.outline(content))
+    clauses = cut(outliner.outline(content), outliner.footnotes)
     for clause, holder in zip(clauses, outliner.holders, strict=True):
         clause.id = holder.get("id", "") if clause.is_heading else ""
     address = quote(os.fsencode(name.removesuffix("index.html")))

@@ -56,6 +56,6 @@ def _stands_alone(clause: Clause, *, has_parts: bool) -> bool:
     if clause.text.startswith("[Image") and clause.text.endswith("]"):
         return False
     if clause.is_heading:
-        return not has_parts and len(clause.text.split()) > 3
+        return not has_parts and len(clause.text.split()) > 2
     is_sentence = clause.text.endswith((".", "。")) or ". " in clause.text
     return not has_parts or (is_sentence and clause.kind not in LIST_ITEMS) or len(clause.text) > 300

@@ -9,6 +9,7 @@ from bankbook.model.clauses import Clause
 from bankbook.model.record import Record
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.task_words import terms_in
+from bankbook.text.clause_numbers import split_number
 from bankbook.text.clause_text import as_lead_in, ends_a_list, section_of, words_of
 from bankbook.text.languages import one_of
 from bankbook.text.patterns import lazy_pattern
@@ -32,7 +33,11 @@ class Quoter:
         self._under: dict[str, list[Clause]] = defaultdict(list)
         for clause in self._duties.values():
             self._under[_parent_id(clause)].append(clause)
-        self._following = {one.id: after for beside in self._under.values() for one, after in pairwise(beside)}
+        self._tied: dict[str, list[Clause]] = defaultdict(list)  # a proviso and the Clause before it, each to the other
+        for one, after in (pair for beside in self._under.values() for pair in pairwise(beside)):
+            if _LIMITS_WHAT_CAME_BEFORE.match(split_number(after)[1]):
+                self._tied[one.id].append(after)
+                self._tied[after.id].append(one)
         self._words: dict[str, str] = {}
 
     def quote(self, clauses: Iterable[Clause]) -> tuple[list[str], int]:
@@ -42,22 +47,20 @@ class Quoter:
         runs: dict[tuple[str, str], list[Clause]] = {}
         for clause in sorted(given.values(), key=lambda one: self._places[one.id]):
             if clause.id not in leading:
-                runs.setdefault((_parent_id(clause) or clause.id, self._mark(clause)), []).append(clause)
+                runs.setdefault((_parent_id(clause) or f"only {clause.id}", self._mark(clause)), []).append(clause)
         shown = given.keys() | leading
         lines = [mark + self._line(run, shown) for (_, mark), run in runs.items()]
         return lines, len(self._duties.keys() - shown)
 
     def _with_its_conditions(self, clause: Clause) -> Iterator[Clause]:
-        """A Clause, with those that its sense depends on: the rest of a short list, and a proviso after it."""
+        """A Clause, with those that its sense depends on: the rest of a short list, or a proviso and its rule."""
         beside = self._under[_parent_id(clause)]
         yield clause
         parts = self._under.get(clause.id, [])
         for items in (parts, beside if clause.parent and not clause.parent.is_heading else []):
             is_short = len(items) < _SHORT_LIST and sum(len(one.text) for one in items) <= _SHORT_LIST
             yield from items if is_short else filter(ends_a_list, items[-1:])
-        following = self._following.get(clause.id)
-        if following and _LIMITS_WHAT_CAME_BEFORE.match(following.text):
-            yield following
+        yield from self._tied.get(clause.id, ())
 
     def _mark(self, clause: Clause) -> str:
         names = []

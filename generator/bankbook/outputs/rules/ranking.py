@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
+from bankbook.model.catalog import grouped
 from bankbook.model.clauses import Clause, ClauseRole
 from bankbook.model.record import Record, RecordType
 from bankbook.outputs.index.meanings import Meaning
@@ -15,7 +16,7 @@ from bankbook.outputs.rules.task_words import terms_in, terms_of_code
 _K1, _B = 1.2, 0.75
 # Each further Clause of a Record is worth a little less, so that one long policy doesn't take all the room.
 _EACH_FURTHER, _EACH_FURTHER_IN_A_FILE = 0.98, 0.9
-_MOST_FOR_A_FILE = 150  # Records whose text is read. No file has room for more
+_MOST_FOR_A_FILE = 100  # Records of each type whose text is read. No file has room for more
 _FOR_ANY_RULE, _FOR_A_DECISION, _FOR_THIS_REPO = 0.1, 0.25, 0.5
 _TERMS_OF_A_SENTENCE = 15
 
@@ -78,16 +79,25 @@ def offers_for_code(audience: Audience, records: Sequence[Record]) -> list[Offer
         about_code = _about_code(terms_in(f"{record.title} {record.summary}"))
         return _FOR_THIS_REPO * is_own + bool(audience.exceptions_to(record)) + about_code / 2
 
-    likeliest = sorted(records, key=lambda one: (one.type is RecordType.CONTEXT, -by_header(one)))
+    by_type = grouped(sorted(records, key=by_header, reverse=True), lambda record: [record.type])
     offers = []
-    for record in likeliest[:_MOST_FOR_A_FILE]:
+    for record in (one for same in by_type.values() for one in same[:_MOST_FOR_A_FILE]):
         duties = audience.duties_of(record)
         own = [_for_code(duty, record) for duty in duties]
         # An office's policy may mention software once, so its Record counts too.
         whole = by_header(record) + sum(own) / (len(own) or 1)
         offer = offer_of(record, duties, [one * (_FOR_ANY_RULE + whole) for one in own], _EACH_FURTHER_IN_A_FILE)
         offers.append(offer._replace(worth=max(offer.worth, whole / 2)))
+    offers = _with_decisions_in_turn(sorted(offers, key=lambda one: -one.worth))
     return sorted(offers, key=lambda one: (not audience.exceptions_to(one.record), -one.worth))
+
+
+def _with_decisions_in_turn(offers: list[Offer]) -> list[Offer]:
+    """Makes the nth best Decision worth at least the nth best PolicyRule, so that many policies leave room for some."""
+    of_rules = (one.worth for one in offers if one.record.type is RecordType.POLICY_RULE)
+    others = [one for one in offers if one.record.type is not RecordType.DECISION]
+    decisions = (one for one in offers if one.record.type is RecordType.DECISION)
+    return others + [one._replace(worth=max(one.worth, next(of_rules, 0))) for one in decisions]
 
 
 def _for_code(duty: Duty, record: Record) -> float:
