@@ -39,7 +39,7 @@ def _put_under_their_marks(notes: Sequence[Placed], body: Sequence[Placed]) -> N
 def _give_roles(found: Sequence[Placed]) -> None:
     """A role passes down until a Clause has its own, and an aside's to all below it."""
     words = {id(one.clause): one.words for one in found}
-    weighs_options = any(shows_deliberation(one.words) for one in found if one.clause.is_heading)
+    weighs_options = shows_deliberation(one.words for one in found if one.clause.is_heading)
     for one in found:
         clause, parent = one.clause, one.clause.parent
         inherited = _passed_down(parent, words[id(parent)], clause) if parent else None

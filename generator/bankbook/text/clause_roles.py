@@ -1,5 +1,6 @@
 """The part that a Clause plays in its Record, as far as its headings and lead-ins say so."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from bankbook.model.body import BlockKind
@@ -25,7 +26,7 @@ _IS_CHOSEN = lazy_pattern(any_word("asides.chosen"))
 _LEADS_ON = (":", "：", "...", "…", "—", "–")
 _SAYS_REJECTED = lazy_pattern(rf"^{_REJECTED} ?[:–—-] |[(\[]{_REJECTED}[)\]]|[:–—-] {_REJECTED}$")
 _LONGEST_LABEL, _LONGEST_BARE_LEAD_IN = 100, 25
-_DELIBERATIVE = phrases("headings.decided", "headings.proposal") - phrases("asides.option")
+_DECIDED, _OF_A_PROPOSAL = phrases("headings.decided"), phrases("headings.proposal") - phrases("asides.option")
 _HEADINGS = {
     ClauseRole.PREAMBLE: ("headings.background", "headings.purpose"),
     ClauseRole.DECISION: ("headings.decided",),
@@ -71,9 +72,10 @@ def role_under(words: str, *, is_heading: bool = False) -> ClauseRole | None:
     return ClauseRole.OPTION if is_weighed or _SAYS_REJECTED.search(fold(words)) else None
 
 
-def shows_deliberation(heading: str) -> bool:
-    """Whether a heading shows its document to weigh options. In a policy, "Alternatives" are what is allowed."""
-    return bare(heading) in _DELIBERATIVE
+def shows_deliberation(headings: Iterable[str]) -> bool:
+    """Whether its headings show a document to weigh options. In a policy, "Alternatives" are what is allowed."""
+    plain = set(map(bare, headings))
+    return bool(plain & _DECIDED) or len(plain & _OF_A_PROPOSAL) > 1
 
 
 def heads_an_option(heading: str) -> bool:
