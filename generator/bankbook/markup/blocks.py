@@ -61,15 +61,17 @@ class Outliner:
         """The blocks of an element's content. `depth` is the number of lists around it."""
         found: list[Block | Outline] = []
         run = _opening_words(parent.text)
-        for child in parent:
+        for child in parent if len(parent) else ():  # most have no child, and lxml's iterator is slow to make
             if child.tag in _BLOCKS:
-                found += self._block(parent, BlockKind.PARAGRAPH, run, depth)
+                if run:
+                    found += self._block(parent, BlockKind.PARAGRAPH, run, depth)
                 found += self._of_element(child, depth)
                 run = _opening_words(child.tail)
             else:
                 run += _words(child)
                 run.append(child.tail or "")
-        found += self._block(parent, BlockKind.PARAGRAPH, run, depth)
+        if run:
+            found += self._block(parent, BlockKind.PARAGRAPH, run, depth)
         return found
 
     def _of_element(self, element: HtmlElement, depth: int) -> Outline:
@@ -85,6 +87,8 @@ class Outliner:
         if tag == "table":
             return self._table(element, depth)
         inner = self.outline(element, depth)
+        if tag == "p":
+            return inner
         if element.get("class") == "footnotes" and _is_last(element):
             self.footnotes = inner
             return ()
@@ -132,17 +136,21 @@ class Outliner:
         return found + self._block(table, BlockKind.FACT, ["; ".join(unnamed)], depth)
 
     def _block(self, holder: HtmlElement, kind: BlockKind, run: _Run, level: int) -> list[Block]:
-        spans = _tidied(run) if run else ()
+        spans = _tidied(run)
         if not spans:
             return []
         if kind is not BlockKind.PARAGRAPH:
             blocks = [Block(kind, spans, level)]
-        elif holder.tag in _TITLES or holder.get("class") == "markdown-alert-title" or is_bold(holder):
+        elif _is_a_title(holder):
             blocks = [Block(kind, spans, level, style=BOLD)]
         else:
             blocks = [Block(kind, part, level) for part in _cut_at_numbers(spans)]
         self.holders += [holder] * len(blocks)
         return blocks
+
+
+def _is_a_title(element: HtmlElement) -> bool:
+    return element.tag in _TITLES or element.get("class") == "markdown-alert-title" or is_bold(element)
 
 
 def is_bold(element: HtmlElement) -> bool:

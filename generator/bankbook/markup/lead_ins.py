@@ -59,7 +59,7 @@ def placed(outline: Outline, outer: Placed | None = None) -> Iterator[Placed]:
         else:
             stack = interrupted if interrupted and item.kind in LIST_ITEMS else stack
             interrupted = None
-        if (item.level, item.style, item.number) in numbered and not _ends_in_a_lead_in(stack):
+        if item.number and (item.level, item.style, item.number) in numbered and not _ends_in_a_lead_in(stack):
             stack = numbered.pop((item.level, item.style, item.number))
         else:
             while stack and (len(stack) > _DEEPEST or not _stands_under(new, stack[-1])):
@@ -122,9 +122,11 @@ def _announces_the_subsection(above: Placed, heading: Clause) -> bool:
 
 def _follows_without_an_indent(new: Placed, item: Placed) -> bool:
     """Whether an item such as "Never:", which has none below it, leads into those beside it."""
+    if not item.words.endswith(":") or new.words.endswith(":"):
+        return False
     is_beside = new.clause.kind is item.clause.kind and new.clause.level == item.clause.level
     has_none_below = item.last_under is None or item.last_under.level == item.clause.level
-    return is_beside and has_none_below and item.words.endswith(":") and not new.words.endswith(":")
+    return is_beside and has_none_below
 
 
 def _is_led_into(new: Placed, lead_in: Placed) -> bool:
