@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ _INHERITED_WEIGHT = 0.9  # of a match that is passed to an Exception's rule, or 
 _LEAST_RELEVANT, _LEAST_TRIED = 0.15, 0.5
 # What a Clause gets from its Record, where the Clause that best matches the task has 1 of its own.
 _FOR_THE_BEST_RECORD, _FOR_A_PATH, _FOR_A_NAME = 0.3, 0.4, 1.0
-_WHOLE_RECORD = 2.5  # times its bonus, the least that it is worth to name a Record
+_WHOLE_RECORD = 1.5  # the least that it is worth to give the Record that matches best
 _MOST_BY_WORDS, _RANKED_TOGETHER = 30, 60  # Records whose Clauses are ranked
 _ROOM, _ROOM_FOR_A_SURE_ONE = 8_000, 2_500
 _MOST_TRIED = 3
@@ -73,6 +73,13 @@ class Picks(NamedTuple):
     def room(self) -> int:
         """The bytes that such a reader is given."""
         return _ROOM + _ROOM_FOR_A_SURE_ONE * len(self.sure)
+
+
+class _Candidate(NamedTuple):
+    record: Record
+    match: float  # its score as a whole, as a part of the best Record's
+    bonus: float  # for being named, or for governing a path
+    why: str
 
 
 class _Match(NamedTuple):
@@ -120,22 +127,19 @@ def pick(audience: Audience, task: Task, needed: int = 0) -> Picks:
     by_words = {one.id: own.why(matches[one.id]) for one in close}
     chosen = _without_repeats([one for ids in (by_name, by_words, by_path) for one in ranked if one.id in ids])
     best = max((totals.get(one.id, 0) for one in chosen), default=0) or 1
-    bare = []
+    candidates = []
     for record in chosen:
-        bonus = _FOR_THE_BEST_RECORD * totals.get(record.id, 0) / best
-        bonus += _FOR_A_PATH * (record.id in by_path) + _FOR_A_NAME * (record.id in by_name)
+        bonus = _FOR_A_PATH * (record.id in by_path) + _FOR_A_NAME * (record.id in by_name)
         why = "; ".join(reasons[record.id] for reasons in (by_name, by_path, by_words) if record.id in reasons)
-        bare.append(Offer(record, bonus, (), why))
+        candidates.append(_Candidate(record, totals.get(record.id, 0) / best, bonus, why))
     offers: list[Offer] = []
-    for batch in in_batches(bare, _RANKED_TOGETHER):
-        offers += _with_clauses(audience, batch, own.meanings) if len(offers) <= needed else batch
+    for batch in in_batches(candidates, _RANKED_TOGETHER):
+        if len(offers) <= needed:
+            offers += _with_clauses(audience, batch, own.meanings)
+        else:
+            offers += (Offer(one.record, one.bonus, (), one.why) for one in batch)
 
-    named = [one for one in offers if one.record.id in by_name]
-    governing = [one for one in offers if one.record.id in by_path]
-    worded = [one for one in offers if one.record.id not in by_path]
-    # The best matches by words go before most matches by path, which could crowd them out.
-    in_order = (*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS], *offers)
-    relevant = list({one.record.id: one for one in in_order}.values())
+    relevant = _in_order(offers, by_name, by_path)
     likeliest = _without_repeats([*(one.record for one in relevant), *ranked])
     return Picks(
         relevant,
@@ -146,18 +150,30 @@ def pick(audience: Audience, task: Task, needed: int = 0) -> Picks:
     )
 
 
-def _with_clauses(audience: Audience, bare: Sequence[Offer], meanings: Sequence[tuple[Meaning, float]]) -> list[Offer]:
-    """Ranks some Records' Clauses, each of which also gets its Record's worth. The Record with the best comes first."""
-    duties = {one.record.id: audience.duties_of(one.record) for one in bare}
+def _with_clauses(
+    audience: Audience, candidates: Sequence[_Candidate], meanings: Sequence[tuple[Meaning, float]]
+) -> list[Offer]:
+    """Ranks some Records' Clauses, each of which also gets something from its Record. The worthiest comes first."""
+    duties = {one.record.id: audience.duties_of(one.record) for one in candidates}
     own_scores = scores_for_a_task(duties, meanings)
     best = max((score for some in own_scores.values() for score in some), default=0) or 1
     offers = []
-    for record, bonus, _, why in bare:
-        worths = [_WEIGHTS[record.type] * score / best + bonus for score in own_scores[record.id]]
+    for record, match, bonus, why in candidates:
+        from_its_record = bonus + _FOR_THE_BEST_RECORD * match
+        worths = [_WEIGHTS[record.type] * score / best + from_its_record for score in own_scores[record.id]]
         offer = offer_of(record, duties[record.id], worths)
-        # A Record may match by its title or summary alone, or by an Exception to it.
-        offers.append(offer._replace(worth=max(offer.worth, _WHOLE_RECORD * bonus), why=why))
+        # A Record may match by its summary, by an Exception to it, or by words that are spread over its Clauses.
+        offers.append(offer._replace(worth=max(offer.worth, bonus + _WHOLE_RECORD * match), why=why))
     return sorted(offers, key=lambda one: -one.worth)
+
+
+def _in_order(offers: Sequence[Offer], named_ids: Container[str], governing_ids: Container[str]) -> list[Offer]:
+    """The best matches by words go before most matches by path, which could crowd them out."""
+    named = [one for one in offers if one.record.id in named_ids]
+    governing = [one for one in offers if one.record.id in governing_ids]
+    worded = [one for one in offers if one.record.id not in governing_ids]
+    with_repeats = (*named, *governing[:_FIRST_BY_PATH], *worded[:_THEN_BY_WORDS], *offers)
+    return list({one.record.id: one for one in with_repeats}.values())
 
 
 def _named_in(audience: Audience, task: str) -> dict[str, str]:
