@@ -26,6 +26,16 @@ Never:
 vault rotate
 ```
 
+```text
+flowchart LR
+  Vault --> Till
+  Vault --> Shop
+  Shop --> Till
+```
+
+1. Ask.
+   1. Wait.
+
 <details><summary>Rarely</summary>
 
 Tokens are audited.
@@ -70,6 +80,7 @@ def test_a_repos_page_opens_out_to_its_duties(url, visit):
         "mail a key#"
     )
     expect(rule).not_to_contain_text("pineapple")
+    expect(rule.locator("pre")).to_have_text(["vault rotate#", "See the code or diagram on its page#"])
     expect(decision).to_have_text("Decision#What.#")
     expect(page.locator(".bb-duty:has(.bb-relieved)")).to_have_text(
         "4.2 Keys are rotated monthly.#Relieved by yearly, for service:orders, through 2027-03-01. Only inside the HSM."
@@ -81,6 +92,10 @@ def test_a_repos_page_opens_out_to_its_duties(url, visit):
     later = visit(page.url, day="2027-03-02")
     expect(later.locator(".bb-duties").first).to_contain_text("rotated monthly")
     expect(later.locator(".bb-relieved, .bb-relief--yours")).to_have_count(0)
+
+
+def test_a_nested_list_keeps_its_authors_numbers(url, visit):
+    expect(visit(f"{url}{PAGE}").locator(".bb-body ol ol")).to_have_css("list-style-type", "decimal")
 
 
 def test_a_past_days_duties_have_that_days_words_and_relief(url, visit):

@@ -85,13 +85,73 @@ ROTATED = ["4.3.1 Keys", "Signing keys", "Old keys"]
             ["Backups", "Backups are", "鍵は毎年交換する。"],
         ),
         (["毎年交換"], ["鍵は毎年交換する。"]),
-        (["4.10, 4.3.1(b)", "4.10 and 9.9 & 4.3.1(b)"], ["4.10 Rotation", "Old keys"]),
+        (["4.10, 4.3.1(b)", "4.10 and 4.3.1(b)"], ["4.10 Rotation", "Old keys"]),
         (["", "4", "90", "4-1", "4.1-4.3", "AC-2", "logged", "§ is logged", "are encrypted", "rotated every 9"], []),
         (["rotated on Fridays", "Examples", "No backups", "Backups, logs and keys are kept", "OtherRule1#backups"], []),
     ],
 )
 def test_what_a_name_covers(names, expected):
     assert {name: covered(name) for name in names} == dict.fromkeys(names, expected)
+
+
+CITED = """
+## 2. Storage (NIST: PR.AC-1)
+
+2.1 Keys must never be:
+
+(a) committed
+(b) mailed
+(c) logged
+
+2.2 Remote access is logged, see section 5, item 9, and old tokens.
+
+## 3. Rotation
+
+3.1 Keys must be rotated yearly.
+
+3.2 Storage is wiped.
+
+3.3 Rotation is logged.
+
+## 5. Access and Review
+
+1. Ask first.
+2. Review it.
+   1. Sign the log.
+
+## {MUST} revoke old tokens (scopes)
+
+Do so daily.
+"""
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["Section 5, item 2", "Section 5 item 2", "§5, subsection 2", "5 › 2", "5, (2)"], ["Clause 5.2"]),
+        (["Section 3, para 1", "Section 3, clause 3.1", "Rotation, 3.1", "3, 3.1", "Rotation › 1"], ["Clause 3.1"]),
+        (["s3.1", "s.3.1", "cl. 3.1", "3.1 Rotation", '3.1 "rotated yearly"', "Rotation > 3.1"], ["Clause 3.1"]),
+        (["rotated yearly", "Keys must be rotated", "Rotation, must be rotated"], ["Clause 3.1"]),
+        (["3 › 3"], ["Clause 3.3"]),
+        (["2.1, (b)"], ["Clause 2.1(b)"]),
+        (["“Remote access”", "remote access"], ["Clause 2.2"]),
+        (["2.1(a) and 2.1(c)"], ["Clause 2.1(a)", "Clause 2.1(c)"]),
+        (["3.1, 3.3", "Clause 3.1, 9.9 & clause 3.3"], ["Clause 3.1", "Clause 3.3"]),
+        (["2, 3", "Sections 2 and 3", "Storage, Rotation"], ["the section “2.", "the section “3."]),
+        (["Storage", "2. Storage"], ["the section “2."]),
+        (["Access & Review"], ["the section “5."]),
+        (["revoke old tokens", "Revoke old tokens (scopes)"], ["the section “{MUST}"]),
+        (["Section 5, item 9", "5 › 5", "5, 9", "2.1, (z)", "2.1, 2.1(z)", "2.1(a), (ii)", "Storage, Ask first"], []),
+        (["Section 5, items 2, 1", "paragraph 3, section 2", "3 - 3", "3.1 to 3.3", "3 except 3.2"], []),
+        (["Remote access", "Remote Access Is Logged", "old tokens", "2.1(a) and (c)"], []),
+    ],
+)
+def test_a_citation_is_a_path_or_a_list_and_never_wider(names, expected):
+    rules = rule(CITED)
+    for name in names:
+        words = [named.words for named in found(name, rules) if named.rule_id]
+        assert len(words) == len(expected), name
+        assert all(one.startswith(f"{start} ") for one, start in zip(words, expected, strict=True)), name
 
 
 def test_a_list_of_contents_leaves_a_heading_its_name():

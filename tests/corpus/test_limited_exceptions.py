@@ -59,6 +59,8 @@ def doctors(rule):
         {"clause": "9"},
         {"Cluases": "9"},
         {"waived_clauses": "9"},
+        {"sections": "[9]"},
+        {"requirement": "9"},
     ],
 )
 def test_a_key_that_is_there_never_gives_the_whole_rule(bank, keys):
@@ -67,8 +69,14 @@ def test_a_key_that_is_there_never_gives_the_whole_rule(bank, keys):
     assert relieves_nothing(catalog, catalog.by_id[id_of("slow")], DAY)
 
 
+def test_a_registers_word_is_read_as_the_key_and_stops_no_build(bank):
+    limited(bank, None, section='"4.2"', requirements="")
+    assert extent_of(bank.record("slow")) == ROTATED
+    assert "slow.md" in run("validate", "--strict").output
+
+
 def test_other_uses_of_the_key_are_no_limit(bank):
-    limited(bank, "[]", cause="Vendor", iso_clauses="A.5.1")
+    limited(bank, "[]", cause="Vendor", iso_clauses="A.5.1", business_requirement="Speed")
     bank.add("iso", "PolicyRule", clauses="ISO 4.2")
     assert bank.record("slow").clauses == bank.record("iso").clauses == ()
     assert bank.record("iso").extra == {"clauses": ("ISO 4.2",)}
@@ -86,7 +94,7 @@ def test_new_writes_an_id_or_a_heading_that_accept_takes(bank):
     assert f'clauses: [{record.clauses[0].ids[0]}, "§ Storage"]' in Path(successor).read_text("utf-8")
 
 
-@pytest.mark.parametrize(("name", "fits"), [("Keys are", "fits 2 Clauses"), ("every 30 days", "fits no Clause")])
+@pytest.mark.parametrize(("name", "fits"), [("keys are", "fits 2 Clauses"), ("every 30 days", "fits no Clause")])
 def test_new_and_accept_refuse_a_name_and_list_the_nearest(bank, name, fits):
     limited(bank, name, status="proposed")
     for command in ((*NEW, "--clause", name), ("accept", id_of("slow"))):
@@ -125,7 +133,7 @@ def test_doctor_says_when_the_words_under_a_name_change_until_it_is_confirmed(ba
     assert [one["change"] for one in run_diff()] == ["changes_relief", "reworded"]
     assert doctors("exception-clause-changed") == 1
     commit_on("2026-12-02")
-    limited(bank, name, RULE.replace("90", "30"), title="Retitled")
+    limited(bank, name, RULE.replace("90", "30"), title="Retitled", effective_to="2027-09-30")
     commit_on("2026-12-03")
     assert doctors("exception-clause-changed") == 1
     run("confirm", id_of("slow"))
@@ -141,6 +149,8 @@ def test_a_past_day_has_that_days_words():
     commit_on("2026-12-10")
     [then], [later] = (at(day, "--type", "Exception", "--all") for day in ("2026-12-09", "2026-12-10"))
     assert (then["clauses_named"][0]["words"], later["relieves_nothing"]) == (ROTATED, True)
+    run("audit", "--facet", "service:orders", "--at", "2026-12-09", "--out", "audit.txt")
+    assert "2026-12-10: What it covers changed" in Path("audit.txt").read_text("utf-8")
     stays = with_history(bank).history.stays(id_of("slow"))
     assert [(one.last, bool(clause_ids(one.revision.record))) for one in stays] == [
         (dt.date(2026, 12, 9), True),

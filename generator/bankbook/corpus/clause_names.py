@@ -18,14 +18,23 @@ from bankbook.text.words import fold, nearest, shorten
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no space between words
 _WORD = lazy_pattern(rf"[{_UNSPACED}]|\d+(?:\.\d+)*|[^\W\d_{_UNSPACED}]+")
-_KIND_OF_PART = lazy_pattern(
-    r"^(?:[§¶#]+ ?|(?:the )?(?:section|clause):? "
-    r"|(?:(?:sub)?sec(?:tion)?|clause|art(?:icle|ikel)?|para(?:graph)?|item|rule|req(?:uirement)?|no)s?[.:]? ?(?=\d))"
+_KIND = (
+    r"(?:[§¶#]+ ?|(?:the )?(?:section|clause):? |s(?:\. ?(?=\d)| ?(?=\d+\.\d))"
+    r"|(?:(?:sub)?(?:sec(?:tion)?|cl(?:ause)?)|art(?:icle|ikel)?|para(?:graph)?|item|rule|req(?:uirement)?|no)"
+    r"s?[.:]? ?(?=[\d(]))"
 )
-_NUMBER = lazy_pattern(r"(?:[a-z.‐-–-]{1,18}(?:\d+-)*)?\d+(?:\.\d+| ?\(\w{1,4}\)|\.?[a-z]\b)*[.)]?|\(?[a-z]\)")
+_KIND_OF_PART = lazy_pattern(f"^{_KIND}")
+_OUTERMOST_KIND = lazy_pattern(r"(?i)§|sec|art")
+_NUMBER = lazy_pattern(r"(?:[a-z.‐-–-]{1,18}(?:\d+-)*)?\d+(?:\.\d+| ?\(\w{1,4}\)|\.?[a-z]\b)*[.)]?|\(\w{1,4}\)|[a-z]\)")
+_CITATION = lazy_pattern(rf"§|{_KIND}\d+\b|\d+(?:\.\d|\(|, | ?&| and | to )")
+# Where a citation takes a step inwards: after a leading number, as in "Section 5 item 2", or else at a comma or a ">".
+_STEP = lazy_pattern(rf"^((?i:{_KIND})?\d[\w.()]*):?(?: [-–—])? (?=(?i:{_KIND})|\(?[A-Z\"“„«'‘(])|, | > ")
+_LEADING_MODAL = lazy_pattern(r"^\W*(?:MUST|SHALL|SHOULD|MAY)(?: NOT| HAVE)?\b")
+_TRAILING_BRACKETS = lazy_pattern(r"[(\[][^(\[]*[)\]]$")
 _QUOTED = lazy_pattern(r"[\"“„«'‘].*[\"”“»'’]")
 _LISTED = lazy_pattern(r"(?<!^\d)(?<!^\d\d),|,(?!\d+$)|&| and ")  # "4,2" may be one number with a decimal comma
-_LONGEST_QUOTATION, _MOST_LISTED = 100, 5
+_LONGEST_QUOTATION, _MOST_LISTED, _MOST_STEPS = 100, 5, 10
+_SECTION = "the section"
 
 
 class RuleClauses:
@@ -53,22 +62,40 @@ class RuleClauses:
         if not clause.is_heading and self._headings & {whole, without_page, _words_key(clause.text)}:
             return [_words_key(clause.id)]  # a line in a list of contents
         number = _number_key(number_of(clause))
-        return [_words_key(clause.id), whole, _words_key(words), number if typed else f"derived {number}"]
+        names = [clause.id, words_of(clause), words]
+        for optional in (_LEADING_MODAL, _TRAILING_BRACKETS) if clause.is_heading else ():
+            names += [optional.sub("", name) for name in names]
+        return [*dict.fromkeys(map(_words_key, names)), number if typed else f"derived {number}"]
 
     def fitting(self, name: str, *, in_part: bool) -> list[NamedClause]:
         """The Clauses that have a name as their id, number or words; or `in_part`, among their words."""
+        is_like_a_heading = name.istitle() or (name[:1].isupper() and len(name.split()) <= 2)
         name = self._without_the_rule(name)
         short = _KIND_OF_PART.sub("", name)
         is_number, words = _NUMBER.fullmatch(short), _words_key(short)
-        keys = [_number_key(short), f"derived {_number_key(short)}"] if is_number else []
+        keys = [_number_key(name), _number_key(short), f"derived {_number_key(short)}"] if is_number else []
         if any(map(str.isalpha, words)):
             keys += (_words_key(name), words)
         found = next((self._by_key[key] for key in keys if key in self._by_key), [])
-        # A number or a heading that is gone must not pass to some sentence that mentions it.
-        is_phrase = len(words.split()) > 1 and not is_number and not name.startswith("§")
-        if in_part and keys and (is_phrase or _QUOTED.fullmatch(short)):
+        # A number, or a heading that is gone or cited in part, must not pass to some sentence that mentions it.
+        is_phrase = len(words.split()) > 1 and not (is_number or is_like_a_heading or _CITATION.match(name))
+        if in_part and keys and (is_phrase or _QUOTED.fullmatch(short)) and words not in "|".join(self._headings):
             return list(map(self.named, dict.fromkeys(clause for clause, text in self._texts if words in text)))
         return list(map(self.named, dict.fromkeys(clause for clause, _ in found)))
+
+    def at_path(self, path: str) -> list[NamedClause]:
+        """What is left when each step of a path has narrowed the last. Item 2 of section 5 may be numbered 5.2."""
+        above, _, step = path.rpartition(WITHIN)
+        outers = matches(above, [self], in_part=False)
+        if len(outers) != 1:
+            return []
+        outer, number = outers[0], _number_in(step)
+        if number and "." not in number and not _OUTERMOST_KIND.match(step):
+            first, *under = (self._clauses[one] for one in outer.ids)
+            keys = number, f"{_number_key(number_of(first))}.{number}"
+            return [self.named(one) for one in under if _number_key(number_of(one)) in keys]
+        found = matches(step, [self])
+        return [one for one in found if one.name in outer.ids] or [outer for one in found if outer.name in one.ids]
 
     def _without_the_rule(self, name: str) -> str:
         """A name in folded letters, less any address or name of this rule that comes before it."""
@@ -93,7 +120,7 @@ class RuleClauses:
         words = f"Clause {number}" if number else "the Clause"
         words += f" {_quoted(split_number(clause)[1])}"
         if clause.is_heading:
-            words = f"the section {_quoted(clause.text)}"
+            words = f"{_SECTION} {_quoted(clause.text)}"
         elif under:
             words += " with what it leads into"
         elif clause.parent and not clause.parent.is_heading:
@@ -119,10 +146,7 @@ def matches(name: str, rules: Sequence[RuleClauses], *, in_part: bool = True) ->
         readings = [name]
     found = [one for rule in rules for reading in readings for one in rule.fitting(reading, in_part=False)]
     if not found and WITHIN in name:
-        steps = [matches(step, rules, in_part=in_part) for step in name.split(WITHIN)]
-        covered = [{(one.rule_id, clause_id) for one in step for clause_id in one.ids} for step in steps]
-        in_all = set.intersection(*covered)
-        return list(dict.fromkeys(one for step in steps for one in step if (one.rule_id, one.name) in in_all))
+        return [one for rule in rules for one in rule.at_path(name)] if name.count(WITHIN) < _MOST_STEPS else []
     return found or [one for rule in rules for one in rule.fitting(name, in_part=in_part)]
 
 
@@ -131,17 +155,28 @@ def with_clauses_found(exception: Record, rules: Sequence[RuleClauses]) -> Recor
     clauses = []
     for name in dict.fromkeys(named.name for named in exception.clauses):
         whole = matches(name, rules)
-        for found in [whole] if whole else _as_a_list(name, rules):
+        path = _STEP.sub(rf"\1{WITHIN}", name, count=1)  # any further comma may be that of a list
+        for found in [whole] if whole else _as_a_list(name, rules) or [matches(path, rules)]:
             clauses.append(replace(found[0], name=name) if len(found) == 1 else NamedClause(name))
     return replace(exception, clauses=tuple(clauses))
 
 
 def _as_a_list(name: str, rules: Sequence[RuleClauses]) -> list[list[NamedClause]]:
-    """What each piece of a name fits. The pieces of an old sentence must not be taken for headings, so all must fit."""
-    pieces = [piece.strip() for piece in _LISTED.split(name) if piece.strip()]
+    """What each piece of a name fits, if the pieces are plainly alike and none lies within another."""
+    pieces = [piece.strip() for piece in _LISTED.split(name) if piece.strip()] or [""]
     each = [matches(piece, rules, in_part=bool(_QUOTED.fullmatch(piece))) for piece in pieces]
-    are_numbers = all(_NUMBER.fullmatch(_KIND_OF_PART.sub("", fold(piece))) for piece in pieces)
-    return each if each and (are_numbers or all(each)) else [[]]
+    covered = [(one.rule_id, clause_id) for found in each for one in found[:1] for clause_id in one.ids]
+    first, *later = ("".join(_KIND_OF_PART.findall(fold(piece)))[:2] for piece in pieces)
+    if not later or not set(later) <= {"", first} or len(covered) > len(set(covered)):
+        return []
+    # A piece that fits nothing may have been meant to narrow another, unless both are as full as 3.1 and 3.2.
+    numbers = list(map(_number_in, pieces))
+    if all("." in number for number in numbers):
+        return each if all(each) or len({number.count(".") for number in numbers}) == 1 else []
+    if all(map(str.isdecimal, numbers)) and "(" not in name:
+        return each if all(each) else [[]]
+    forms = {one.words.startswith(_SECTION) for found in each for one in found}
+    return each if all(each) and len(forms) == 1 and not any(numbers) else []
 
 
 def fault_in_names(exception: Record, rules: Sequence[RuleClauses]) -> str:
@@ -157,7 +192,13 @@ def fault_in_names(exception: Record, rules: Sequence[RuleClauses]) -> str:
 
 def _words_key(text: str) -> str:
     """Words without case or punctuation, and with a space on each side of each."""
-    return f" {' '.join(_WORD.findall(fold(text)))} "
+    return f" {' '.join(_WORD.findall(fold(text).replace('&', ' and ')))} "
+
+
+def _number_in(name: str) -> str:
+    """The key of the number that a name is, as "Item 2" is. Otherwise nothing."""
+    short = _KIND_OF_PART.sub("", fold(name))
+    return _number_key(short) if _NUMBER.fullmatch(short) else ""
 
 
 def _number_key(number: str) -> str:

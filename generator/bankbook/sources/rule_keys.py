@@ -18,6 +18,7 @@ from bankbook.sources.control_ids import (
     says_not_met,
     without_frameworks,
 )
+from bankbook.sources.register.heading_words import names_part_of_a_rule
 from bankbook.text.words import bare, fold, shorten, spaced, within_edits
 
 CONTROLS, CHECKS, CLAUSES, FOR_AGENTS = "controls", "checks", "clauses", "for_agents"
@@ -149,10 +150,10 @@ def checks_in(fields: Iterable[Field]) -> tuple[str, ...]:
 
 
 def limits_relief(key: str) -> bool:
-    """Whether an Exception's key is `clauses`, or so like it that passing it over would give relief from all."""
+    """Whether an Exception's key is `clauses`, a near miss of it, or a register's word for it such as `section`."""
     words = set(bare(spaced(key[:80])).split()) - {"cause", "causes", "classes"}
     is_like = any(within_edits(word, one, 1) for word in words for one in ("clause", CLAUSES))
-    return is_like and control_label(key) is None
+    return (is_like or names_part_of_a_rule(key)) and control_label(key) is None
 
 
 def clauses_in(fields: Iterable[Field], problems: list[Problem]) -> tuple[NamedClause, ...]:
@@ -163,6 +164,8 @@ def clauses_in(fields: Iterable[Field], problems: list[Problem]) -> tuple[NamedC
             names += written.values
         elif not written.raw.startswith("[]"):
             names.append("")
+            if "clause" not in written.key.lower():
+                continue  # it may be the author's own key, so the build's note must do, which stops no strict build
             message = (
                 f'{written.key} is empty, nested or partly private, so it relieves nothing; write `{CLAUSES}: ["4.2"]`'
             )

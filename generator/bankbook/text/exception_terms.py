@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from bankbook.model.body import LIST_ITEMS
 from bankbook.model.clauses import Clause
 from bankbook.model.record import Record
+from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare, shorten
 
 # Any other section may limit the relief, whatever it is called.
 _NOT_TERMS = {"why", "way back", "reason", "rationale", "justification", "background", "context"}
 _DEPARTURE = "departure"  # the template's heading, which says nothing that the terms don't
+_UNENDED = lazy_pattern(r"(?m)(?<=[\w)%])(?<!\.\))$(?!\n[a-z•])")  # unless it goes on in small letters or a list
 _LONGEST_TERMS = 600
 _CUT_SHORT = "[cut short; its full text may limit it further]"
 
@@ -19,12 +21,13 @@ def terms_of(exception: Record, clauses: Sequence[Clause], longest: int = _LONGE
 
     A body of only reasons is given whole.
     """
-    text = " ".join(_texts(clauses, _NOT_TERMS)) or " ".join(_texts(clauses, set()))
-    text = " ".join(text.split())
+    pieces = list(_texts(clauses, _NOT_TERMS)) or list(_texts(clauses, set()))
+    text = " ".join(" ".join(pieces).split())
     summary = "" if exception.summary.removesuffix("…") in text else exception.summary
     conditions = "; ".join(exception.extra.get("conditions", ()))
-    conditions = "" if conditions in text else f"Conditions: {conditions}."
-    text = " ".join(filter(None, (summary, conditions, text)))
+    conditions = "" if conditions in text else f"Conditions: {conditions}"
+    lines = (" ".join(piece.split()) for piece in (summary, conditions, *pieces) if piece.strip())
+    text = _UNENDED.sub(".", "\n".join(lines)).replace("\n", " ")
     return text if len(text) <= longest else f"{shorten(text, longest)} {_CUT_SHORT}"
 
 

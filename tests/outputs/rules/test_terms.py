@@ -25,6 +25,12 @@ def test_every_answer_gives_the_terms_with_the_relief(bank):
         assert "Conditions: Behind the VPN. Only MFA is waived. Never: • From home" in run(*arguments, *ORDERS).stdout
 
 
+def test_each_piece_of_the_terms_ends_as_a_sentence(bank):
+    bank.add("rule", "PolicyRule")
+    bank.exception("a", "rule", body="Key stays in the HSM\n\nThe vendor is late", conditions="Behind the VPN.")
+    assert "Conditions: Behind the VPN. Key stays in the HSM. The vendor is late." in run("applies", *ORDERS).stdout
+
+
 def test_terms_that_are_cut_short_say_so(bank):
     bank.add("rule", "PolicyRule")
     bank.exception("a", "rule", body="Only for a while. " * 100)

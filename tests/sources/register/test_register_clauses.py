@@ -48,9 +48,23 @@ def extents(*rows, file="exceptions.csv", **source):
     return [extent_of(record) for _, record in sorted(exceptions().items(), key=lambda pair: int(pair[0][3:]))]
 
 
-@pytest.mark.parametrize("heading", ["Requirement", "Clause no.", "Policy section(s) waived", "§"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Requirement", "Clause no.", "Policy section(s) waived", "§", "Subclause", "Section heading", "Abschnitt"),
+        *("Requirement description", "Non-compliant requirement", "Req", "Req. #", "Rule number", "Policy statement"),
+    ],
+)
 def test_the_headings(heading):
     assert extents({heading: "§4.1"}, {heading: "All"}) == [LONG, ""]
+
+
+def test_a_heading_about_something_else_is_no_part():
+    assert extents({"Business requirement": "Speed", "Risk statement": "Low", "Section head": "Ada"}) == [""]
+
+
+def test_a_number_counts_from_its_section_in_either_order():
+    assert extents({"Clause": "2", "Section": "4"}, {"Clause": "4", "Section": "4"}) == [ROTATED, NOTHING]
 
 
 def test_the_cells():

@@ -102,7 +102,7 @@ def reworded_since_approval(project: Project, corpus: Corpus, workers: Workers) 
             then = with_clauses_found(alone, [wording(rule_id, approved_in) for rule_id in rule_ids])
             now = with_clauses_found(alone, [wording(rule_id) for rule_id in rule_ids])
             if clause_ids(now) and set(clause_ids(now)) != set(clause_ids(then)):
-                mend = "name the Clause by its id, or give the row new dates"
+                mend = "name the Clause by its id or its words"
                 if corpus.catalog.traits_of(record).is_strict:
                     mend = f"run `bankbook confirm {record.id}`"
                 cause = f"the words of “{shorten(name, 80)}” have changed since it was written or approved"
@@ -112,6 +112,6 @@ def reworded_since_approval(project: Project, corpus: Corpus, workers: Workers) 
 
 
 def _approval(record: Record) -> tuple[object, ...]:
-    """What changes when someone looks at an Exception again."""
-    days = record.date, record.last_confirmed, record.effective_from, record.effective_to
+    """What changes when someone looks at an Exception's words again. Its term may be moved without that."""
+    days = record.date, record.last_confirmed
     return record.status, days, record.approvers, set(record.clauses), set(record.rule_ids)

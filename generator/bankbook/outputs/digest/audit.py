@@ -12,7 +12,7 @@ from bankbook.model.changes import Change, Kind, changes_of, described, repo_cha
 from bankbook.model.edition import Edition
 from bankbook.model.history import SHORT_COMMIT, Aspect, History, Revision
 from bankbook.model.record import Record, RecordType
-from bankbook.model.scope import ORG_WIDE, binding, in_scope, relief, scope_label
+from bankbook.model.scope import ORG_WIDE, binding, in_scope, relief, scope_label, scopes_of
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.digest.compared import changes_between
 from bankbook.outputs.digest.entries import (
@@ -29,6 +29,8 @@ from bankbook.outputs.digest.entries import (
 )
 from bankbook.outputs.digest.whole import TITLE_LEVEL
 from bankbook.text.words import counted
+
+_REWORDED = "What it covers changed with the words of its rule"
 
 
 @dataclass
@@ -144,7 +146,10 @@ class Audit:
         for record_id, revisions in self.history.revisions.items():
             if not any(in_scope(one.record, self._later_facets) for one in revisions):
                 continue
-            later = [one for one in changes_of(record_id, self.history) if day < one.day <= self.today]
+            events = changes_of(record_id, self.history)
+            for one in revisions:
+                events += (Change(on, _REWORDED, (), record_id, scopes_of(one.record)) for on, _ in one.later_clauses)
+            later = sorted((one for one in events if day < one.day <= self.today), key=lambda one: one.day)
             then = self.then.catalog.by_id.get(record_id)
             has_bound = (then and in_force(then, day)) or any(Kind.STARTED in one.kinds for one in later)
             is_ours = any(not {ORG_WIDE, *self._later_facets}.isdisjoint(one.scopes) for one in later)

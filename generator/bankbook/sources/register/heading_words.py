@@ -65,7 +65,8 @@ def names_a_team(heading: str) -> bool:
 
 def names_part_of_a_rule(heading: str) -> bool:
     """Whether a heading is one such as "Clause" or "Policy section waived". "Business requirement" is not."""
-    return _says_only(heading.replace("§", " section "), _listed("parts"), _listed("beside_a_part"))
+    is_usual = "§" in heading or heading_key(heading) in map(heading_key, _listed("part_headings"))
+    return is_usual or (_has(heading, "parts") and not _has(heading, "not_of_a_rule"))
 
 
 def suggests_conditions(heading: str) -> bool:

@@ -111,6 +111,8 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
     else:
         unread = (column for column in filled if column not in columns.known.values())
         columns.parts.extend(column for column in unread if names_part_of_a_rule(column.heading))
+        # A Clause's number may count from its section's, so that goes first.
+        columns.parts.sort(key=lambda column: not heading_key(column.heading).startswith(("section", "article")))
     for heading in settings.publish_columns:
         # A known column is published in its own way. The Policy's wording never is, since its rule may be withheld.
         if (column := named("publish_columns", heading)) and column not in (*columns.known.values(), *columns.parts):

@@ -6,6 +6,8 @@ import { link, recordAddress } from "./rows.js";
 
 // Kinds of Clause, by their letters: numbered items, bullets and a table's rows.
 const LISTS = { n: "ol", b: "ul", r: "ul" };
+// Code of more than a few lines, such as a diagram's source, is left to the page.
+const isLongCode = ({ kind, text }) => kind === "c" && (text.length > 300 || text.trim().split("\n").length > 3);
 
 // `exceptions` are the cards of those in force that relieve the reader of some or all of the Record.
 export function dutiesOf(record, rows, exceptions) {
@@ -25,7 +27,8 @@ export function dutiesOf(record, rows, exceptions) {
     const inner = listOf(under.get(clause));
     const marks = (relieving.get(clause.id) ?? []).map((exception) => mark(clause, exception));
     const anchor = h("a", { class: "bb-duty__link bb-screen-only", href: `${page}#${clause.id}`, "aria-label": "This Clause on its page" }, "#");
-    const words = h(clause.kind === "c" ? "pre" : "p", { class: `bb-duty bb-duty--${clause.kind}` }, clause.text, under.has(clause) && !inner.length && " […]", anchor, marks);
+    const text = isLongCode(clause) ? h("a", { href: anchor.href }, "See the code or diagram on its page") : clause.text;
+    const words = h(clause.kind === "c" ? "pre" : "p", { class: `bb-duty bb-duty--${clause.kind}` }, text, under.has(clause) && !inner.length && " […]", anchor, marks);
     return h(LISTS[clause.kind] ? "li" : "div", { value: clause.kind === "n" && (clause.number ?? 0) }, words, inner);
   }
 
