@@ -154,6 +154,13 @@ def test_a_citation_is_a_path_or_a_list_and_never_wider(names, expected):
         assert all(one.startswith(f"{start} ") for one, start in zip(words, expected, strict=True)), name
 
 
+def test_a_citation_that_yaml_cuts_in_two_is_still_one(bank):
+    bank.add("rule", "PolicyRule", CITED)
+    bank.exception("a", "rule", clauses="[Section 5, item 2]")
+    (named,) = bank.record("a").clauses
+    assert named.words.startswith("Clause 5.2 ")
+
+
 def test_a_list_of_contents_leaves_a_heading_its_name():
     assert covered("4.3") == covered("Rotation") != []
 

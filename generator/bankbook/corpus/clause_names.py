@@ -25,6 +25,7 @@ _KIND = (
 )
 _KIND_OF_PART = lazy_pattern(f"^{_KIND}")
 _OUTERMOST_KIND = lazy_pattern(r"(?i)§|sec|art")
+_INNER_KIND = lazy_pattern(r"(?i)(?:item|para(?:graph)?|sub\w+)s?\.? ?[\d(]|\(\w{1,4}\)$")
 _NUMBER = lazy_pattern(r"(?:[a-z.‐-–-]{1,18}(?:\d+-)*)?\d+(?:\.\d+| ?\(\w{1,4}\)|\.?[a-z]\b)*[.)]?|\(\w{1,4}\)|[a-z]\)")
 _CITATION = lazy_pattern(rf"§|{_KIND}\d+\b|\d+(?:\.\d|\(|, | ?&| and | to )")
 # Where a citation takes a step inwards: after a leading number, as in "Section 5 item 2", or else at a comma or a ">".
@@ -153,12 +154,23 @@ def matches(name: str, rules: Sequence[RuleClauses], *, in_part: bool = True) ->
 def with_clauses_found(exception: Record, rules: Sequence[RuleClauses]) -> Record:
     """An Exception with each of its names looked up in its rules. One that fits no Clause, or several, stays bare."""
     clauses = []
-    for name in dict.fromkeys(named.name for named in exception.clauses):
+    for name in _citations(exception.clauses):
         whole = matches(name, rules)
         path = _STEP.sub(rf"\1{WITHIN}", name, count=1)  # any further comma may be that of a list
         for found in [whole] if whole else _as_a_list(name, rules) or [matches(path, rules)]:
             clauses.append(replace(found[0], name=name) if len(found) == 1 else NamedClause(name))
     return replace(exception, clauses=tuple(clauses))
+
+
+def _citations(written: Sequence[NamedClause]) -> list[str]:
+    """Each name once. YAML's brackets cut "Section 5, item 2" in two, and the first half alone would be too wide."""
+    names: list[str] = []
+    for named in written:
+        if names and _INNER_KIND.match(named.name) and not _INNER_KIND.match(names[-1]):
+            names[-1] += f", {named.name}"
+        else:
+            names.append(named.name)
+    return list(dict.fromkeys(names))
 
 
 def _as_a_list(name: str, rules: Sequence[RuleClauses]) -> list[list[NamedClause]]:

@@ -131,7 +131,7 @@ def pick(audience: Audience, task: Task, needed: int = 0) -> Picks:
     for record in chosen:
         bonus = _FOR_A_PATH * (record.id in by_path) + _FOR_A_NAME * (record.id in by_name)
         why = "; ".join(reasons[record.id] for reasons in (by_name, by_path, by_words) if record.id in reasons)
-        candidates.append(_Candidate(record, totals.get(record.id, 0) / best, bonus, why))
+        candidates.append(_Candidate(record, totals.get(record.id, 0) / best, bonus * _WEIGHTS[record.type], why))
     offers: list[Offer] = []
     for batch in in_batches(candidates, _RANKED_TOGETHER):
         if len(offers) <= needed:
