@@ -17,7 +17,7 @@ _K1, _B = 1.2, 0.75
 # Each further Clause of a Record is worth a little less, so that one long policy doesn't take all the room.
 _EACH_FURTHER, _EACH_FURTHER_IN_A_FILE = 0.98, 0.9
 _MOST_FOR_A_FILE = 100  # Records of each type whose text is read. No file has room for more
-_FOR_ANY_RULE, _FOR_A_DECISION, _FOR_THIS_REPO = 0.1, 0.25, 0.5
+_FOR_ANY_RULE, _FOR_A_DECISION, _FOR_THIS_REPO, _FOR_SOME_FILES = 0.1, 0.25, 0.5, 0.3
 _TERMS_OF_A_SENTENCE = 15
 
 
@@ -75,9 +75,9 @@ def offers_for_code(audience: Audience, records: Sequence[Record]) -> list[Offer
     """
 
     def by_header(record: Record) -> float:
-        is_own = bool(record.applies_to or record.paths)
+        for_its_scope = _FOR_THIS_REPO * bool(record.applies_to) + _FOR_SOME_FILES * bool(record.paths)
         about_code = _about_code(terms_in(f"{record.title} {record.summary}"))
-        return _FOR_THIS_REPO * is_own + bool(audience.exceptions_to(record)) + about_code / 2
+        return for_its_scope + bool(audience.exceptions_to(record)) + about_code / 2
 
     by_type = grouped(sorted(records, key=by_header, reverse=True), lambda record: [record.type])
     offers = []
