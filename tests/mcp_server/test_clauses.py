@@ -7,6 +7,7 @@ import pytest
 from support.agent import Agent
 from support.banks import id_of
 from support.running import build, run
+from support.web import like_pages, serving
 
 ORDERS = ("--repo", "acme/orders")
 KEYS = (
@@ -144,3 +145,19 @@ def test_rule_files_spend_their_room_on_what_bears_on_code(bank):
     bank.add("zqueue", body="## Context\n\nWe poll.\n\n## Decision\n\nWe will use Pulsar.")
     said = run("connect", "--rules", "--for", "agents", *ORDERS).stdout
     assert "Secrets are never committed" in said and "We will use Pulsar." in said and "We poll" not in said
+
+
+def test_an_exception_to_a_dead_rules_clause_never_says_that_the_rest_binds(bank):
+    bank.add("keys", "PolicyRule", KEYS, status="deprecated")
+    bank.exception("waiver1234", "keys", clauses='["4.1"]')
+    for tool in ("applies", "query"):
+        (header,) = Agent().call(tool)["records"]
+        assert header["relieves_nothing"] and "relieves" not in header
+
+
+def test_a_rule_with_a_limited_exception_is_still_named_while_its_site_is_down(bank):
+    bank.add("keys", "PolicyRule", KEYS)
+    bank.exception("waiver1234", "keys", clauses='["4.1"]')
+    with serving(like_pages(build())) as server:
+        Agent(server.url).call("facets")
+    assert "body is missing" in Agent(server.url).call("fetch", id=id_of("keys"))["text"]

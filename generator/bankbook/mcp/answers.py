@@ -224,9 +224,10 @@ class Answers:
             if len(granted) > _MOST_EXCEPTIONS:
                 self.notes.append(f"{item.id} has {len(granted):,} Exceptions; fetch it for all of them.")
         elif isinstance(item, Record) and item.type is RecordType.EXCEPTION:
-            header["relieves"] = limit_of(item) or None
             if reader:
                 header["relieves_nothing"] = reader.relieves_nothing(item)
+            if not header["relieves_nothing"]:  # or it would say that the rest of a dead rule still binds
+                header["relieves"] = limit_of(item) or None
         return shapes.Header.model_validate(header)
 
     def _relieving(self, exception: Record, rule: Record, reader: Audience | None) -> dict[str, Any]:
@@ -242,7 +243,8 @@ class Answers:
         try:
             return record_as_text(item, self.edition)
         except UnavailableError as cause:
-            lead, text = record_as_text(item, replace(self.edition, clauses={item.id: ()}))
+            no_bodies = dict.fromkeys(self.index.catalog.by_id, ())  # a rule's text quotes its Exceptions' too
+            lead, text = record_as_text(item, replace(self.edition, clauses=no_bodies))
             return lead, f"{text}\n[The body is missing from this answer. {cause}]"
 
 
