@@ -80,8 +80,8 @@ def placed(outline: Outline, outer: Placed | None = None) -> Iterator[Placed]:
 def _only_interrupts(new: Placed) -> bool:
     if new.clause.kind is not BlockKind.PARAGRAPH:
         return new.clause.kind is BlockKind.CODE
-    if new.words.startswith("[Image"):
-        return new.words.endswith("]")
+    if new.clause.is_a_picture:
+        return True
     return own_role(BlockKind.PARAGRAPH, new.words) is ClauseRole.EXAMPLE and new.reach is _SENTENCE
 
 

@@ -147,6 +147,11 @@ class Block:
         spans = self.spans
         return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
 
+    @property
+    def is_a_picture(self) -> bool:
+        """Whether it only stands for a picture."""
+        return self.text.startswith("[Image") and self.text.endswith("]")
+
 
 def text_block(kind: BlockKind, text: str, level: int = 0) -> Block:
     """A block without links."""

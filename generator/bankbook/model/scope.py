@@ -130,6 +130,5 @@ def binding(catalog: Catalog, facets: Set[str], day: dt.date) -> list[Record]:
 
 def unknown_in_scope(catalog: Catalog, facets: Set[str], day: dt.date) -> int:
     """How many Records might bind this reader, if their status were known."""
-    return sum(
-        standing(one, day) is Standing.UNKNOWN and in_scope(one, facets) for one in catalog.records if not one.status
-    )
+    without_a_status = (record for record in catalog.records if not record.status)  # few, so this spares most the rest
+    return sum(standing(one, day) is Standing.UNKNOWN and in_scope(one, facets) for one in without_a_status)

@@ -199,7 +199,7 @@ class SearchIndex:
             average = sum(lengths) / len(lengths) if any(lengths) else 1
             scale = _WHOLE * boost * (_K1 + 1)
             for own, own_counts, length in zip(fields, counts, lengths, strict=True):
-                own.append((own_counts, scale, _K1 * (1 - _B + _B * length / average)))
+                own.append((own_counts, scale, damping_of(length, average)))
         return fields
 
     def _look_up(self, term: str) -> dict[str, dict[int, int]]:
@@ -217,7 +217,7 @@ class SearchIndex:
         labelled = self._labelled.get(term, ())
         # A document counts once, however many fields have the term.
         spread = len({*positions, *labelled}) if labelled else len(positions)
-        rarity = math.log(1 + (len(self._documents) - spread + 0.5) / (spread + 0.5))
+        rarity = rarity_of(spread, len(self._documents))
         fields = self._fields
         weights = {}
         for position, place in zip(positions, places, strict=True):
@@ -239,6 +239,16 @@ class SearchIndex:
             for label in labels:
                 parts.setdefault(label, {})[position] = part
         return {"": dict(sorted(weights.items())), **parts}
+
+
+def rarity_of(spread: int, total: int) -> float:
+    """BM25's weight for a term that `spread` of `total` texts have."""
+    return math.log(1 + (total - spread + 0.5) / (spread + 0.5))
+
+
+def damping_of(length: int, average: float) -> float:
+    """What BM25 adds to a term's count before it divides by it, so that repeats and long texts count less."""
+    return _K1 * (1 - _B + _B * length / average)
 
 
 def term_order(term: str) -> bytes:

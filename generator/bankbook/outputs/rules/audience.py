@@ -68,8 +68,6 @@ class Audience:
             # An Exception goes with its rule, or an agent would be told of a rule that it is relieved of.
             return any(rule.for_agents for rule in rules) if rules else record.for_agents
 
-        if all(record.for_agents for record in self.index.catalog.records):
-            return self.binding
         return list(filter(is_given, self.binding))
 
     @property

@@ -12,6 +12,7 @@ from bankbook.text.strength import strength_of
 
 _WITH_A_MODAL_WORD, _WHAT_IS_DECIDED, _IN_A_PREAMBLE = 1.2, 1.3, 0.75
 _MOST_INHERITED = 200  # terms
+_LONGEST_MERE_LEAD_IN = 300  # characters
 
 
 class Duty(NamedTuple):
@@ -53,9 +54,9 @@ def _stands_alone(clause: Clause, *, has_parts: bool) -> bool:
     """A heading or a lead-in is given with what stands under it, and code only with words that lead into it."""
     if clause.kind is BlockKind.CODE:
         return clause.parent is not None and clause.parent.text.endswith(":")
-    if clause.text.startswith("[Image") and clause.text.endswith("]"):
+    if clause.is_a_picture:
         return False
     if clause.is_heading:
         return not has_parts and len(clause.text.split()) > 2
     is_sentence = clause.text.endswith((".", "。")) or ". " in clause.text
-    return not has_parts or (is_sentence and clause.kind not in LIST_ITEMS) or len(clause.text) > 300
+    return not has_parts or (is_sentence and clause.kind not in LIST_ITEMS) or len(clause.text) > _LONGEST_MERE_LEAD_IN

@@ -1,6 +1,5 @@
 """Ranks Records' duties: for a task, by BM25; and for agents' files, by how much they bear on code."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
@@ -9,11 +8,11 @@ from bankbook.model.catalog import grouped
 from bankbook.model.clauses import Clause, ClauseRole
 from bankbook.model.record import Record, RecordType
 from bankbook.outputs.index.meanings import Meaning
+from bankbook.outputs.index.search_index import damping_of, rarity_of
 from bankbook.outputs.rules.audience import Audience
 from bankbook.outputs.rules.duties import Duty
 from bankbook.outputs.rules.task_words import terms_in, terms_of_code
 
-_K1, _B = 1.2, 0.75
 # Each further Clause of a Record is worth a little less, so that one long policy doesn't take all the room.
 _EACH_FURTHER, _EACH_FURTHER_IN_A_FILE = 0.98, 0.9
 _MOST_FOR_A_FILE = 100  # Records of each type whose text is read. No file has room for more
@@ -52,12 +51,12 @@ def scores_for_a_task(
     every = [duty for some in duties.values() for duty in some]
     hits = [duty.terms.keys() & means.keys() for duty in every]
     spreads = Counter(term for found in hits for term in found)
-    rarity = {term: math.log(1 + (len(every) - spread + 0.5) / (spread + 0.5)) for term, spread in spreads.items()}
+    rarity = {term: rarity_of(spread, len(every)) for term, spread in spreads.items()}
     lengths = [duty.terms.total() for duty in every]
     average = sum(lengths) / len(lengths) if any(lengths) else 1
     scores = []
-    for duty, found in zip(every, hits, strict=True):
-        damping = _K1 * (1 - _B + _B * duty.terms.total() / average)
+    for duty, found, length in zip(every, hits, lengths, strict=True):
+        damping = damping_of(length, average)
         best: dict[int, float] = {}
         for term in sorted(found):
             score = rarity[term] * duty.terms[term] / (duty.terms[term] + damping)
@@ -71,7 +70,7 @@ def scores_for_a_task(
 def offers_for_code(audience: Audience, records: Sequence[Record]) -> list[Offer]:
     """Some Records, those that bear most on this repo's code first.
 
-    Each is judged by itself and not against the others, so that an edit to one changes little else in a file.
+    No word is weighed by its rarity in the index, so a Record that doesn't bind this repo can't change its files.
     """
 
     def by_header(record: Record) -> float:
