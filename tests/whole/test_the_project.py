@@ -53,6 +53,9 @@ LIMIT_ROWS = {
     "QUERY_CHARACTERS": "A query",
     "TASK_CHARACTERS": "A task",
     **dict.fromkeys(("GLOB_CHARACTERS", "GLOB_STARS", "GLOB_CHOICES"), "A glob"),
+    "CHECK_CHARACTERS": "A Check",
+    "SARIF_BYTES": "A SARIF report",
+    "SEARCHED_FILE_BYTES": "A text file",
     "INDEX_FILE_BYTES": "A file of an index",
 }
 

@@ -14,7 +14,7 @@ from bankbook.corpus.rendering import clauses_on_demand
 from bankbook.corpus.withholding import link_words
 from bankbook.model.body import Body, TargetKind, packed
 from bankbook.model.edition import Edition
-from bankbook.model.record import UNPUBLISHED, NamedClause, Record, Relation
+from bankbook.model.record import UNPUBLISHED, NamedClause, Record, Relation, minding_lost_checks
 from bankbook.model.reviews import reviewed
 from bankbook.model.secret import Secret, SecretKind
 from bankbook.model.source import SourceRecord
@@ -126,6 +126,7 @@ def stub_of(record: Record) -> Record:
         superseded_by=record.superseded_by,
         also_superseded_by=record.also_superseded_by,
         applies_to=record.applies_to,
+        checks_left_out=record.limits_findings,
         clauses=published_clauses(record, record.rule_ids),
         for_agents=record.for_agents,
         owners=record.owners,
@@ -162,7 +163,7 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
         return instead if any(words in text for words in link_words) else text
 
     extra = {key: tuple(shown(value, "…") for value in values) for key, values in record.extra.items()}
-    return replace(
+    changed = replace(
         record,
         summary=shown(record.summary),
         status_text=shown(record.status_text),
@@ -173,6 +174,7 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
         promoted_from=record.promoted_from and shown(record.promoted_from, record.promoted_from),
         extra=extra,
     )
+    return minding_lost_checks(changed, record)
 
 
 def _file_names_in(text: str) -> Iterator[str]:

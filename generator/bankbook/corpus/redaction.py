@@ -15,7 +15,7 @@ from lxml.html import HtmlElement
 from bankbook.markup.markdown import plain
 from bankbook.markup.outline import elements_of, html_of
 from bankbook.model.body import Body, TargetKind, packed
-from bankbook.model.record import Record
+from bankbook.model.record import Record, minding_lost_checks
 from bankbook.model.secret import PRIVATE_TAG, SHORTEST, Secret, SecretKind
 from bankbook.model.source import SourceRecord
 from bankbook.text.words import fold
@@ -148,7 +148,7 @@ class Redactor:
         # A summary that was cut short may end in the first few words of a secret.
         if redacted is not body and record.summary.endswith("…"):
             values["summary"] = ""
-        return replace(record, **values), redacted
+        return minding_lost_checks(replace(record, **values), record), redacted
 
     def text(self, text: str) -> str:
         """Plain text with a mark in the place of whatever is private."""

@@ -9,13 +9,15 @@ from bankbook.corpus.duplicates import shared_aliases
 from bankbook.corpus.required import unmet_requirements
 from bankbook.model.catalog import grouped
 from bankbook.model.finding import Finding, Problem, Severity, error, warning
-from bankbook.model.record import CONSTRAINED_BY, Record, RecordType, Status
+from bankbook.model.record import CONSTRAINED_BY, RETIRED, Record, RecordType, Status
 from bankbook.model.scope import scopes_are_apart
 from bankbook.model.source import Source, SourceRecord
 from bankbook.settings.project import Project
 from bankbook.sources.gather import gather
 from bankbook.system.workers import Workers
-from bankbook.text.words import bare
+from bankbook.text.checks import CHECKS, CheckKind, parse_check
+from bankbook.text.globs import unusable_globs
+from bankbook.text.words import bare, shorten
 
 _SECTIONS = {
     "Context": ("Context and Problem Statement",),
@@ -146,6 +148,25 @@ def _bright_line(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
         yield warning(entry.line_of("applies_to"), "bright-line", message)
 
 
+def _unusable_checks(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
+    """For every Source. One of these would fail `check` in each repo that the Record binds, or excuse nothing."""
+    record, line = entry.record, entry.line_of(CHECKS)
+    if record.status in RETIRED or not record.limits_findings:
+        return
+    for check in filter(lambda one: one.flaw, map(parse_check, record.checks)):
+        # Anything else under `checks` may be its author's own words, which must not stop a build.
+        is_fatal = check.kind is not CheckKind.SCANNER and known.sources[record.source].traits.is_strict
+        yield (error if is_fatal else warning)(line, "check", f"{shorten(check.written, 80)} {check.flaw}")
+    rules = filter(None, map(known.record, record.rule_ids))
+    if record.type is RecordType.EXCEPTION and not any(rule.checks for rule in rules):
+        return
+    if record.checks_left_out:
+        message = "`checks` or `paths` is misspelt, nested or partly private, so `bankbook check` leaves it out"
+        yield warning(line, "check", f"{message}; write each as a plain list")
+    for glob in unusable_globs(record.paths):
+        yield warning(entry.line_of("paths"), "check", f"the glob {shorten(glob.written, 80)} {glob.flaw}")
+
+
 _RULES: tuple[Callable[[SourceRecord, _AllRecords], Iterable[Problem]], ...] = (
     _missing_target,
     _one_sided,
@@ -171,6 +192,7 @@ def validate(entries: list[SourceRecord], sources: list[Source], project: Projec
     findings = [problem.at(one.shown) for one in checked for rule in _RULES for problem in rule(one, known)]
     return [
         *findings,
+        *(problem.at(one.shown) for one in entries for problem in _unusable_checks(one, known)),
         *_shared_ids(entries),
         *_shared_aliases(known),
         *_cycles(known),

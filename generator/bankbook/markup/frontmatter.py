@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -15,6 +15,7 @@ import yaml
 from bankbook.markup.yaml_reader import YamlError, YamlLimitError, last_line_of, line_of, read_yaml, text_of
 from bankbook.model import limits
 from bankbook.model.finding import Problem, error, warning
+from bankbook.text.checks import CHECKS, on_one_line
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.printable import one_line
 
@@ -210,7 +211,7 @@ def _yaml_fields(header: str, first_line: int) -> list[Field]:
         if not isinstance(key, yaml.ScalarNode):
             raise YamlError("a key must be plain text", line)
         values = []
-        for text in _yaml_texts(value):
+        for text in _yaml_texts(value, _tidier(key.value)):
             values.append(text)
             # Flattening a mapping repeats its keys for each value below them.
             characters += len(text)
@@ -234,14 +235,19 @@ def _yaml_fields(header: str, first_line: int) -> list[Field]:
     return fields
 
 
-def _yaml_texts(node: yaml.Node) -> Iterator[str]:
+def _tidier(key: str) -> Callable[[str], str]:
+    """The function that puts a key's values on one line. In a Check's pattern, every space counts."""
+    return on_one_line if key.strip().lower() == CHECKS else one_line
+
+
+def _yaml_texts(node: yaml.Node, tidy: Callable[[str], str] = one_line) -> Iterator[str]:
     if isinstance(node, yaml.ScalarNode):
-        text = text_of(node)
+        text = text_of(node, tidy)
         if text:
             yield text
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
-            yield from _yaml_texts(item)
+            yield from _yaml_texts(item, tidy)
     else:
         for key, value in node.value:
             name, is_empty = ", ".join(islice(_yaml_texts(key), 20)), True
@@ -284,7 +290,7 @@ def _table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_
                 yield from _table_fields(item if isinstance(item, dict) else {}, key_lines, first_line)
             continue
         line = key_lines[key].pop(0) if key_lines.get(key) else first_line
-        values = tuple(filter(None, _texts(value)))
+        values = tuple(filter(None, _texts(value, _tidier(key))))
         shape = Shape.MAPPING if nested else Shape.SCALAR
         if isinstance(value, list):
             shape = Shape.LIST
@@ -294,14 +300,14 @@ def _table_fields(table: dict[str, Any], key_lines: dict[str, list[int]], first_
         yield Field(one_line(key), line, line, values, shape, raw, quoted=is_text, nested=nested, item_sizes=sizes)
 
 
-def _texts(value: object) -> list[str]:
+def _texts(value: object, tidy: Callable[[str], str] = one_line) -> list[str]:
     if value is None:
         return []
     if isinstance(value, dict):
         return [f"{one_line(key)[:200]}: {text}" for key, item in value.items() for text in _texts(item)]
     if isinstance(value, list):
-        return [text for item in value for text in _texts(item)]
-    return [str(value).lower() if isinstance(value, bool) else one_line(str(value))]
+        return [text for item in value for text in _texts(item, tidy)]
+    return [str(value).lower() if isinstance(value, bool) else tidy(str(value))]
 
 
 def _read_json(text: str) -> tuple[Split, Parsed]:

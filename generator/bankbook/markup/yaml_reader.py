@@ -4,7 +4,7 @@ PyYAML's loaders retype `No` and `1.10`, hide a repeated key, drop lines and exp
 builds PyYAML's nodes from its events, and each caller takes from them what it needs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -80,9 +80,9 @@ def last_line_of(node: yaml.Node) -> int:
     return max(map(last_line_of, _children(node)))
 
 
-def text_of(node: yaml.ScalarNode) -> str | None:
+def text_of(node: yaml.ScalarNode, tidy: Callable[[str], str] = one_line) -> str | None:
     """A value as it was written, on one line, or None if it is null."""
-    return None if not node.style and node.value in _NULLS else one_line(node.value)
+    return None if not node.style and node.value in _NULLS else tidy(node.value)
 
 
 class _WithoutTags(SafeConstructor):

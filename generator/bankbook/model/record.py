@@ -5,7 +5,7 @@ import hashlib
 import re
 import string
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 ID_PATTERN = re.compile(r"[A-Za-z0-9_-]{10}")
@@ -106,6 +106,9 @@ class Record:
     paths: tuple[str, ...] = ()  # globs of the files that it governs. They never change whom it binds
     controls: tuple[str, ...] = ()  # the items of outside frameworks that it says it meets, such as CC6.1
     checks: tuple[str, ...] = ()  # tests of a repo's files, such as ruff:S324
+    # Some of its `checks`, or of the `paths` that limit them, are private or can't be read. So no Check of it is run,
+    # and as an Exception it relieves no finding.
+    checks_left_out: bool = False
     clauses: tuple[NamedClause, ...] = ()  # those that an Exception relieves; none means its whole rule
     for_agents: bool = True  # False keeps it out of rule files and tasks' replies. It binds all the same
     owners: tuple[str, ...] = ()
@@ -147,6 +150,11 @@ class Record:
         return tuple(link.target for link in self.related if link.name == CONSTRAINED_BY)
 
     @property
+    def limits_findings(self) -> bool:
+        """Whether it says which findings it forbids, or as an Exception, which it excuses."""
+        return bool(self.checks or self.checks_left_out or (self.paths and self.type is RecordType.EXCEPTION))
+
+    @property
     def renewed_ids(self) -> tuple[str, ...]:
         """The ids that an Exception takes over from: those that it supersedes, and any row of a register."""
         if self.type is not RecordType.EXCEPTION:
@@ -157,6 +165,12 @@ class Record:
 def record_url(record_id: str) -> str:
     """The path of a Record's page in the site."""
     return f"records/{record_id}/"
+
+
+def minding_lost_checks(changed: Record, original: Record) -> Record:
+    """A Record from which private words were taken, marked if its Checks would now mean something else."""
+    is_same = (changed.checks, changed.paths) == (original.checks, original.paths)
+    return changed if is_same else replace(changed, checks_left_out=original.limits_findings)
 
 
 def alias_key(alias: str) -> str:

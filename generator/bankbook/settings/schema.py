@@ -14,6 +14,7 @@ from bankbook.model.record import FACET_PATTERN, REPO_PATTERN, RecordType, Statu
 from bankbook.model.requests import LONGEST_TEMPLATE, PLACEHOLDER, PLACEHOLDERS
 from bankbook.settings.azure import SIGNED_IN, closed_role, private_headers, tenant_id
 from bankbook.system.git import parse_remote
+from bankbook.text.checks import on_one_line, split_checks
 from bankbook.text.printable import one_line
 from bankbook.text.words import did_you_mean
 
@@ -94,6 +95,10 @@ def _one_or_many(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float) else value
 
 
+def _one_or_many_checks(value: Any) -> Any:
+    return split_checks(on_one_line(value)) if isinstance(value, str) else value
+
+
 def _not_a_decimal(value: Any) -> Any:
     if isinstance(value, float):
         raise ValueError(f"YAML reads {value} as a number, and so takes 8.10 for 8.1; put it in quotes")
@@ -112,6 +117,8 @@ Facets = Annotated[tuple[Facet, ...], BeforeValidator(_one_or_many)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
 Name = Annotated[str, BeforeValidator(_rejoined), BeforeValidator(_not_a_decimal), AfterValidator(one_line)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_one_or_many)]
+CheckText = Annotated[str, BeforeValidator(_rejoined), AfterValidator(on_one_line)]
+Checks = Annotated[tuple[CheckText, ...], BeforeValidator(_one_or_many_checks)]
 # As `printable_name` gives a file's name, however its accents were typed.
 FileName = Annotated[str, AfterValidator(partial(unicodedata.normalize, "NFC"))]
 FileNames = Annotated[tuple[FileName, ...], BeforeValidator(_one_or_many)]
@@ -164,7 +171,7 @@ class FileSettings(_Strict):
     owners: Names | None = None
     paths: Texts | None = None
     controls: Names | None = None
-    checks: Names | None = None
+    checks: Checks | None = None
     for_agents: bool | None = None
     date: dt.date | None = None
     effective_from: dt.date | None = None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from bankbook.markup.frontmatter import Field
+from bankbook.markup.frontmatter import Field, Shape
 from bankbook.model.controls import Control, pieces_of
 from bankbook.model.finding import Problem, warning
 from bankbook.model.record import NamedClause
@@ -18,10 +18,13 @@ from bankbook.sources.control_ids import (
     says_not_met,
     without_frameworks,
 )
+from bankbook.sources.path_keys import PATHS
 from bankbook.sources.register.heading_words import names_part_of_a_rule
+from bankbook.text.checks import CHECKS, split_checks
 from bankbook.text.words import bare, fold, shorten, spaced, within_edits
 
-CONTROLS, CHECKS, CLAUSES, FOR_AGENTS = "controls", "checks", "clauses", "for_agents"
+CONTROLS, CLAUSES, FOR_AGENTS = "controls", "clauses", "for_agents"
+_LIKE_A_LIMIT = ("path", "file", "files", "check")
 _ONLY_CONTROLS = (CONTROLS, "satisfies")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # A label announces Controls if all its words are among these three sets, or name a framework.
@@ -143,10 +146,29 @@ def _under_its_keys(flattened: str, framework: str) -> tuple[list[Control], bool
 
 
 def checks_in(fields: Iterable[Field]) -> tuple[str, ...]:
-    """The Checks that front matter names. A value is never split, since a pattern may hold a comma."""
+    """The Checks that front matter names. An item of a list is never split, since a pattern may hold a comma."""
+    checks: list[str] = []
     # With a private part taken out, a Check would test something else.
-    usable = (one for one in fields if one.name == CHECKS and not one.nested and not one.scrubbed)
-    return tuple(dict.fromkeys(value for written in usable for value in written.values))
+    for written in (one for one in fields if one.name == CHECKS and not one.scrubbed):
+        if written.nested:  # YAML takes `ruff: S324` for a mapping
+            checks += (value.replace(": ", ":", 1) for value in written.values)
+        elif written.shape is Shape.LIST or written.raw.startswith("["):
+            checks += written.values
+        else:
+            checks += split_checks(written.text)
+    return tuple(dict.fromkeys(checks))
+
+
+def are_checks_left_out(fields: Iterable[Field], *, is_exception: bool = False) -> bool:
+    """Whether front matter has Checks, or limits on the findings that an Exception excuses, that can't all be read."""
+    by_name = {one.name: one for one in fields if one.values or one.scrubbed}
+    checks, paths = by_name.get(CHECKS), by_name.get(PATHS)
+    if checks and checks.scrubbed:
+        return True
+    if paths and (paths.scrubbed or paths.nested):
+        return is_exception or bool(checks)
+    # Passed over, `path: legacy/**` would leave an Exception excusing every file.
+    return is_exception and any(name in by_name for name in _LIKE_A_LIMIT)
 
 
 def limits_relief(key: str) -> bool:

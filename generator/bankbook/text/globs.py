@@ -5,7 +5,7 @@ takes files out again, and a leading `repo:` keeps the glob to one repo.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
@@ -18,6 +18,11 @@ _WILDCARD = re.compile(r"[*?\[\\]")
 # Web frameworks name a folder [id], which is not meant as a choice of two letters.
 _ROUTE = re.compile(r"(?<![^/])\[+[\w.]{2,}\]+(?![^/.])")
 _FILE_ENDING = re.compile(r".\.[a-z][a-z0-9]+$")  # unlike those of the folders v1.2, Acme.Api and conf.d
+_NAMED_CLASS = r"\[:(?:alnum|alpha|digit|lower|upper|xdigit):\]"
+_PIECE = re.compile(
+    rf"\[(?P<not>[!^]?+)(?P<choice>\]?+(?:{_NAMED_CLASS}|\\.|[^\]])*+)\]|(?P<wildcard>\*+|\?)|\\?(?P<letter>.)"
+)
+_MEMBER = re.compile(rf"{_NAMED_CLASS}|\\?(?P<first>.)(?:-\\?(?P<last>.))?")
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{}]*\})")
 
 
@@ -50,7 +55,7 @@ def parse_glob(text: str) -> Glob:
     parts = _WRITTEN.match(text)
     assert parts  # every part of the pattern may be empty
     glob = Glob(parts["pattern"], (), bool(parts["negation"]), parts["repo"] or "")
-    # Matching takes a time that grows with the power of the number of stars.
+    # The agents' own matchers take a time that grows with the power of the number of stars.
     if len(text) > limits.GLOB_CHARACTERS or len(re.findall(r"\*+", text)) > limits.GLOB_STARS:
         flaw = f"is over {limits.GLOB_CHARACTERS} characters or {limits.GLOB_STARS} stars; write several shorter globs"
         return glob._replace(flaw=flaw)
@@ -79,22 +84,74 @@ def _from_the_root(pattern: str) -> list[str]:
     return [tidy, f"{tidy}/**"] if may_be_a_folder else [tidy]
 
 
-@lru_cache(maxsize=20_000)
-def _matcher(glob: Glob) -> Callable[[str], object]:
-    """Makes the function that says whether a path matches. So does a folder within which the glob names files."""
-    from wcmatch.glob import DOTGLOB, FORCEUNIX, GLOBSTAR, translate  # slow to import
+def _expression(pattern: str) -> str:
+    """A pattern as a regular expression, for paths with no empty part."""
+    *folders, last = pattern.split("/")
+    parts = ["(?:[^/]+/)*" if name == "**" else f"{_name_expression(name)}/" for name in folders]
+    return "".join(parts) + (".*" if last == "**" else _name_expression(last))
 
-    def translated(patterns: Iterable[str]) -> list[str]:
-        return translate(list(patterns), flags=GLOBSTAR | DOTGLOB | FORCEUNIX, limit=0)[0]
 
-    # Whatever its ending, a plain name may be a folder's.
-    expressions = translated([*glob.patterns, *(f"{one}/**" for one in glob.patterns if not _WILDCARD.search(one))])
-    for pattern in () if glob.is_negated else glob.patterns:
+def _name_expression(name: str) -> str:
+    expression = ""
+    for piece in _PIECE.finditer(name):
+        if piece["choice"]:
+            # No path has a NUL, which keeps the class from being empty.
+            members = _escaped("\0") + _MEMBER.sub(_member_expression, piece["choice"])
+            expression += f"[^{members}/]" if piece["not"] else f"[{members}]"
+        elif piece["wildcard"]:
+            expression += "[^/]" if piece["wildcard"] == "?" else "[^/]*"
+        else:
+            expression += _escaped(piece["letter"])
+    return "[^/]+" if expression == "[^/]*" else expression
+
+
+def _member_expression(member: re.Match[str]) -> str:
+    """One letter, range or named class from between brackets. A range that runs backwards matches nothing."""
+    if not member["first"]:
+        return member[0]
+    first, last = member["first"], member["last"] or member["first"]
+    return f"{_escaped(first)}-{_escaped(last)}" if first <= last else ""
+
+
+def _escaped(letter: str) -> str:
+    return f"\\x{{{ord(letter):x}}}"
+
+
+def _folder_expressions(glob: Glob) -> Iterator[str]:
+    """Expressions for the folders within which a glob names files."""
+    for pattern in glob.patterns:
         names = takewhile(lambda name: name != "**", pattern.split("/")[:-1])
         for folder in accumulate(names, lambda outer, inner: f"{outer}/{inner}"):
             # A wildcard would match a file too, so then the path must end in a slash.
-            expressions += translated([f"{folder}/" if _WILDCARD.search(folder.rpartition("/")[2]) else folder])
-    return re.compile("|".join(expressions)).fullmatch
+            yield _expression(folder) + ("/" if _WILDCARD.search(folder.rpartition("/")[2]) else "")
+
+
+@lru_cache(maxsize=20_000)
+def matcher(*globs: Glob, with_folders: bool = False) -> Callable[[str], object]:
+    """Makes the function that says, in linear time, whether a printable path matches any of some globs.
+
+    `with_folders` is for paths that may be those of folders.
+    """
+    import re2  # only a Record with `paths` pays for the import
+
+    patterns = [pattern for glob in globs for pattern in glob.patterns]
+    # Whatever its ending, a plain name may be a folder's.
+    patterns += [f"{one}/**" for one in patterns if not _WILDCARD.search(one)]
+    expressions = list(map(_expression, patterns))
+    if with_folders:
+        expressions += (one for glob in globs if not glob.is_negated for one in _folder_expressions(glob))
+    # A Set only says whether it matches, and is several times quicker to call than a pattern.
+    choices = re2.Set.FullMatchSet()
+    for expression in expressions:
+        choices.Add(f"{expression}/?" if with_folders else expression)
+    choices.Compile()
+    matches: Callable[[str], object] = choices.Match
+    return matches
+
+
+def unusable_globs(paths: Iterable[str]) -> list[Glob]:
+    """Those of a Record's `paths` that can't be matched at all."""
+    return [glob for glob in map(parse_glob, paths) if not glob.patterns]
 
 
 def flawed_globs(paths: Iterable[str]) -> list[Glob]:
@@ -118,5 +175,6 @@ class Globs(NamedTuple):
         """The paths that they govern, each with the first glob that matches it. Paths are from the repo's root."""
         found: dict[str, Glob] = {}
         for glob in reversed(self.wanted):
-            found |= dict.fromkeys(filter(_matcher(glob), paths), glob)
-        return {path: found[path] for path in sorted(found) if not any(_matcher(one)(path) for one in self.unwanted)}
+            found |= dict.fromkeys(filter(matcher(glob, with_folders=True), paths), glob)
+        is_unwanted = matcher(*self.unwanted, with_folders=True)
+        return {path: found[path] for path in sorted(found) if not is_unwanted(path)}

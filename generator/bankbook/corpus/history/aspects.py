@@ -68,5 +68,5 @@ def _details(record: Record) -> Iterator[object]:
     yield from map(set, (record.aliases, record.tags, record.source_refs, record.supersedes, record.successors))
     yield from (set(record.paths), set(record.related), record.promoted_from, record.promoted_to)
     yield from (set(record.controls), set(record.checks), set(record.from_settings))
-    yield from (record.for_agents, record.review_months)
+    yield from (record.for_agents, record.review_months, record.checks_left_out)
     yield dict(record.extra)  # the order within an author's own list may be a ranking

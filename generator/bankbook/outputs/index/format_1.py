@@ -13,6 +13,7 @@ from bankbook.model.source import Traits
 from bankbook.outputs.index.file_names import HISTORY_FILE
 from bankbook.sources.control_ids import as_texts, controls_as_listed
 from bankbook.sources.rule_keys import limits_relief
+from bankbook.text.checks import CHECKS
 
 # Format 1 stored these kinds as bullets with a negative number.
 _KINDS_BY_NUMBER = {-1: BlockKind.ROW, -2: BlockKind.SECTION_LINK}
@@ -29,7 +30,10 @@ _LATER_KEYS = {"review_months": None, "for_agents": True} | dict.fromkeys(_LATER
 def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
     """An index.json with the keys that 0.1 or 0.2 didn't write."""
     sources = [{"traits": _TRAITS[source["kind"]]} | source for source in manifest["sources"]]
-    records = [_LATER_KEYS | _controls_in(header) | _limit_of(header) | header for header in manifest["records"]]
+    records = [
+        _LATER_KEYS | _controls_in(header) | _limit_of(header) | _checks_of(header) | header
+        for header in manifest["records"]
+    ]
     return {"history": False, "earlier_ids": {}, "frameworks": []} | manifest | {"sources": sources, "records": records}
 
 
@@ -44,6 +48,12 @@ def _limit_of(header: dict[str, Any]) -> dict[str, Any]:
     if header["type"] != RecordType.EXCEPTION or not any(map(limits_relief, header.get("extra", ()))):
         return {}
     return {"clauses_named": [{"rule": "", "ids": [], "words": ""}], "clauses": [{"name": ""}]}
+
+
+def _checks_of(header: dict[str, Any]) -> dict[str, Any]:
+    """And `checks`, whose values were tidied as prose. Nor did a withheld Exception say whether it has limits."""
+    has_checks = any(key.lower() == CHECKS for key in header["extra"])
+    return {"checks_left_out": has_checks or (header["withheld"] and header["type"] == RecordType.EXCEPTION)}
 
 
 def upgraded_file(name: str, stored: Any) -> Any:

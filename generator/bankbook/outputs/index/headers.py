@@ -22,7 +22,7 @@ SOURCES = TypeAdapter(list[Source])
 FRAMEWORKS = TypeAdapter(list[Framework], config=ConfigDict(defer_build=True))
 MEMORIES = TypeAdapter(list[Memory], config=ConfigDict(defer_build=True))  # many sites have none
 _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
-_SCALARS = (*_TEXTS, "review_months", "for_agents")
+_SCALARS = (*_TEXTS, "review_months", "for_agents", "checks_left_out")
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")
 _LISTS = ("applies_to", "owners", "tags", "source_refs", "checks", "from_settings")
 

@@ -12,6 +12,7 @@ from bankbook.sources.bank import keys
 from bankbook.sources.control_ids import as_texts
 from bankbook.sources.path_keys import AFFECTS, PATHS, paths_in
 from bankbook.sources.rule_keys import (
+    are_checks_left_out,
     checks_in,
     clauses_in,
     controls_in_fields,
@@ -89,6 +90,7 @@ class HeaderReader:
             paths=paths_in(self.fields.values()),
             controls=as_texts(controls_in_fields(self.fields.values(), self.problems)),
             checks=checks_in(self.fields.values()),
+            checks_left_out=are_checks_left_out(self.fields.values(), is_exception=is_exception),
             clauses=clauses_in(self.fields.values(), self.problems) if is_exception else (),
             for_agents=is_for_agents(self.fields.values(), self.problems),
             owners=self._facets("owners"),
@@ -264,6 +266,9 @@ class HeaderReader:
                 self._fail(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "frontmatter")
             elif written.nested and (controls := flat_controls(written)):
                 flat = f"{key}: [{', '.join(quote(one, in_list=True) for one in controls)}]"
+                self._warn(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "canonical-list")
+            elif written.nested and (checks := checks_in([written])):
+                flat = f"{key}: [{', '.join(quote(one, in_list=True) for one in checks)}]"
                 self._warn(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "canonical-list")
             elif written.nested:
                 self._fail(key, f"{key} is nested; give it one value, or a list of values", "frontmatter")

@@ -31,7 +31,7 @@ from bankbook.sources.adr.header.veto.drafts import draft_mark
 from bankbook.sources.adr.header.veto.unread_status import unread_status
 from bankbook.sources.adr.words.vocabulary import Vocabulary
 from bankbook.sources.path_keys import archgate_paths_in, paths_in
-from bankbook.sources.rule_keys import checks_in, is_for_agents
+from bankbook.sources.rule_keys import are_checks_left_out, checks_in, is_for_agents
 from bankbook.text.languages import meanings, phrases
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.words import bare
@@ -100,6 +100,7 @@ def read_header(document: Document, source: str, path: str, words: Vocabulary, i
         paths=paths_in(document.fields) or archgate_paths_in(document.fields),
         controls=controls_of(layout, key_problems),
         checks=checks_in(document.fields),
+        checks_left_out=are_checks_left_out(document.fields),
         for_agents=is_for_agents(document.fields, key_problems),
         tags=record_fields.names_of(layout, "tags"),
         extra=record_fields.extra_of(layout, title.text),
