@@ -38,6 +38,9 @@ _TASKS = {
         ("mcp", "mcp", "Run the read-only MCP server."),
         ("brief", "brief", "Brief an agent on all that binds this repo, for a hook at its start."),
     ],
+    "Hold a repo to its rules": [
+        ("check", "check", "Hold this repo to the Checks of the Records that bind it."),
+    ],
     "Look into the past": [
         ("history", "history", "List a Record's Revisions, oldest first."),
         ("audit", "audit", "Write the evidence for an audit period, or what bound on one day."),

@@ -1,7 +1,6 @@
 """What a run reports: its findings as text, as JSON and as GitHub's annotations, and its counts."""
 
 import datetime as dt
-import os
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -11,10 +10,8 @@ from bankbook.model.catalog import Catalog
 from bankbook.model.finding import Finding, errors_among
 from bankbook.model.standing import Standing, caveats, standing
 from bankbook.system import git
+from bankbook.system.github_actions import add_to_summary, annotation
 from bankbook.text.words import as_markdown, counted, shorten
-
-# GitHub drops a summary of over 1 MiB.
-_MOST_IN_SUMMARY = 800
 
 
 def tally(findings: list[Finding]) -> str:
@@ -39,23 +36,9 @@ def _for_github(findings: list[Finding]) -> None:
     for finding in findings:
         path = Path(finding.file).resolve()
         file = path.relative_to(root).as_posix() if path.is_relative_to(root) else finding.file
-        place = f"file={_property(file)},line={finding.line},title={finding.rule}"
-        print(f"::{finding.severity} {place}::{_data(finding.message)}")
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        # A step shows only ten annotations of a kind, so the whole list goes here.
-        lines = [f"- {as_markdown(shorten(str(finding), 600))}" for finding in findings[:_MOST_IN_SUMMARY]]
-        if len(findings) > _MOST_IN_SUMMARY:
-            lines.append("- The rest are in the log.")
-        with Path(summary).open("a", encoding="utf-8") as stream:
-            stream.write("\n".join([f"## Bankbook: {tally(findings)}", "", *lines, "", ""]))
-
-
-def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+        print(annotation(finding.severity, finding.message, file, finding.line, finding.rule))
+    lines = (f"- {as_markdown(shorten(str(finding), 600))}" for finding in findings)
+    add_to_summary(f"Bankbook: {tally(findings)}", lines)
 
 
 def contents(catalog: Catalog, day: dt.date, today: dt.date) -> list[str]:

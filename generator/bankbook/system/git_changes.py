@@ -3,6 +3,7 @@
 import os
 import posixpath
 from pathlib import Path
+from typing import NamedTuple
 
 from bankbook.model.finding import BankbookError
 from bankbook.system import git
@@ -10,7 +11,14 @@ from bankbook.system.git import GitError, run_git
 from bankbook.system.git_log import literal
 
 
-def changed_since(root: Path, base: str) -> list[str]:
+class ChangedFiles(NamedTuple):
+    """The files that a branch touches, by their paths from the root."""
+
+    all: list[str]
+    added: list[str]
+
+
+def changed_since(root: Path, base: str) -> ChangedFiles:
     """The files that differ from where this branch left `base`, committed or not. A moved file has both its names."""
     advice = "In a shallow clone, fetch more history first; in GitHub Actions, give checkout `fetch-depth: 0`"
     commit = git.commit_named(root, base)
@@ -19,9 +27,14 @@ def changed_since(root: Path, base: str) -> list[str]:
     fork = git.ask(root, "merge-base", commit, "HEAD")
     if not fork:
         raise BankbookError(f"{base} and this branch share no commit. {advice}")
-    changed = run_git(root, "--no-optional-locks", "diff", "--name-only", "--no-renames", "-z", fork, "--")
-    new = run_git(root, "ls-files", "--others", "--exclude-standard", "-z")
-    return sorted(set(filter(None, (changed + new).decode("utf-8", "replace").split("\0"))))
+    changes = _words(run_git(root, "--no-optional-locks", "diff", "--name-status", "--no-renames", "-z", fork, "--"))
+    letters = dict(zip(changes[1::2], changes[::2], strict=True))
+    letters |= dict.fromkeys(_words(run_git(root, "ls-files", "--others", "--exclude-standard", "-z")), "A")
+    return ChangedFiles(sorted(letters), [name for name, letter in letters.items() if letter == "A"])
+
+
+def _words(output: bytes) -> list[str]:
+    return list(filter(None, output.decode("utf-8", "replace").split("\0")))
 
 
 def moves_from(folder: Path) -> dict[str, str]:

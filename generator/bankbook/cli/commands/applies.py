@@ -62,7 +62,7 @@ def applies(
     if changed is not None and not own.root:
         raise UsageError("--changed needs a git checkout; run it in one, or name the files with --path")
     given = [_from_here(path) if own.root else path for path in paths or ()]
-    changed_files = changed_since(own.root, changed) if own.root and changed is not None else []
+    changed_files = changed_since(own.root, changed).all if own.root and changed is not None else []
     has_words = Task(task, topics or ()).has_words
     is_narrow = bool(has_words or given or changed is not None)  # or else it asks for all that binds
 

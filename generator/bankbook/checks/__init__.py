@@ -1,0 +1,1 @@
+"""`bankbook check`: which findings in a repo break a rule that is in force there, and which are excused."""
