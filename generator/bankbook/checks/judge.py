@@ -95,8 +95,8 @@ class _Runner:
         if check.flaw:
             return Found(gaps=[Hit(f"the Record's owners must mend this Check, which {check.flaw}")])
         if check.kind is CheckKind.NO_FILE:
-            forbidden = filter(matcher(parse_glob(check.pattern)), governed)
-            return Found([Hit("this file must not be in the repo", file) for file in forbidden])
+            is_forbidden = matcher(parse_glob(check.pattern))
+            return Found([Hit("this file must not be in the repo", file) for file in governed if is_forbidden(file)])
         if check.kind is CheckKind.NO_TEXT:
             own = self._files_naming_its_checks(record)
             return self._text_search.search(check.pattern, [file for file in governed if file not in own])

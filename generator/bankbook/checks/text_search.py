@@ -1,6 +1,7 @@
 """Searches a checkout's files for the patterns of `no-text` Checks."""
 
 import codecs
+import json
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +10,6 @@ import re2
 
 from bankbook.checks.outcomes import Found, Hit
 from bankbook.checks.repo_files import RepoFiles
-from bankbook.markup.decoding import NotTextError, decode
 from bankbook.model import limits
 from bankbook.text.checks import line_options, line_pattern
 
@@ -35,6 +35,7 @@ class TextSearch:
         self._all_patterns.Compile()
         self._matching: dict[str, Sequence[int]] = {}  # by file, the places of the patterns that are in it
         self._gaps: dict[str, Hit] = {}
+        self._misencoded: dict[str, Hit] = {}  # gaps for any pattern that is not ASCII
 
     def search(self, pattern: str, files: Sequence[str]) -> Found:
         """The lines of some files that match one of the patterns."""
@@ -46,7 +47,8 @@ class TextSearch:
         for file in (one for one in files if place in self._matching[one]):
             lines = (line for text in self._texts(file) for line in _matching_lines(pattern, text))
             hits += (Hit("this line matches the pattern", file, line) for line in lines)
-        return Found(hits, [self._gaps[file] for file in files if file in self._gaps])
+        gaps = self._gaps if pattern.isascii() else self._misencoded | self._gaps
+        return Found(hits, [gaps[file] for file in files if file in gaps])
 
     def _patterns_in(self, file: str) -> Sequence[int]:
         return [place for text in self._texts(file) for place in self._all_patterns.Match(text) or ()]
@@ -54,15 +56,25 @@ class TextSearch:
     def _texts(self, file: str) -> Iterator[bytes]:
         for name in self._files.on_disk[file]:
             try:
-                yield _text_of(f"{self._files.root}/{name}")
+                yield self._as_utf_8(_content(f"{self._files.root}/{name}"), file)
             except _UnsearchedError as cause:
                 self._gaps[file] = Hit(str(cause), file)
             except OSError as cause:
                 self._gaps[file] = Hit(f"it can't be read ({cause.strerror}); check it out, and its permissions", file)
 
+    def _as_utf_8(self, data: bytes, file: str) -> bytes:
+        """A file's text with LF line ends. No encoding is guessed, since a wrong guess would hide a match."""
+        encoding = json.detect_encoding(data)  # UTF-8, 16 or 32
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            text = data.decode(encoding, errors="replace")
+            self._misencoded[file] = Hit("only ASCII can be looked for in it, as it is not UTF-8; save it so", file)
+        return text.encode().replace(b"\r\n", b"\n")
 
-def _text_of(path: str) -> bytes:
-    """A file's text as UTF-8 with LF line ends. A binary file, a link and a submodule have none."""
+
+def _content(path: str) -> bytes:
+    """A text file's bytes. A binary file, a link and a submodule have none."""
     status = os.lstat(path)
     if not stat.S_ISREG(status.st_mode):
         return b""
@@ -73,21 +85,7 @@ def _text_of(path: str) -> bytes:
         if status.st_size > limits.SEARCHED_FILE_BYTES:
             limit = limits.SEARCHED_FILE_BYTES // limits.MEGABYTE
             raise _UnsearchedError(f"it is over the limit of {limit} MB; move it out of git, or of the Record's paths")
-        data += stream.read()
-    if not _is_utf_8(data):
-        try:
-            return decode(data).text.encode()
-        except NotTextError:
-            data = data.decode(errors="replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-
-
-def _is_utf_8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+        return data + stream.read()
 
 
 def _matching_lines(pattern: str, text: bytes) -> Iterator[int]:

@@ -9,7 +9,7 @@ from bankbook.checks.outcomes import Outcome, Result, Verdict
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.requests import request_link, request_name, request_period, request_values
 from bankbook.model.scope import in_scope
-from bankbook.model.standing import why_not_in_force
+from bankbook.model.standing import in_force, why_not_in_force
 from bankbook.outputs.rules.audience import Audience
 from bankbook.text.words import counted, first_few, shorten
 
@@ -57,7 +57,8 @@ def _advice(audience: Audience, repo: str, outcome: Outcome) -> Iterator[Advice]
         near_misses = list(_near_misses(audience, repo, outcome))[:_MOST_NEAR_MISSES]
         for one, reason in near_misses:
             yield _link_to(audience, one, f" {reason}")
-            yield from _requests(audience, repo, one)
+            if not in_force(one, audience.day):
+                yield from _requests(audience, repo, one)
         yield from _requests(audience, repo, rule) or _whom_to_ask(rule)
     elif outcome.result is Result.UPCOMING:
         yield from _requests(audience, repo, rule)

@@ -1,5 +1,6 @@
 """Reads `controls`, `checks`, `clauses` and `for_agents` from front matter, a Bank's or a document's."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -150,13 +151,10 @@ def checks_in(fields: Iterable[Field]) -> tuple[str, ...]:
     checks: list[str] = []
     # With a private part taken out, a Check would test something else.
     for written in (one for one in fields if one.name == CHECKS and not one.scrubbed):
-        if written.nested:  # YAML takes `ruff: S324` for a mapping
-            checks += (value.replace(": ", ":", 1) for value in written.values)
-        elif written.shape is Shape.LIST or written.raw.startswith("["):
-            checks += written.values
-        else:
-            checks += split_checks(written.text)
-    return tuple(dict.fromkeys(checks))
+        is_one_text = written.shape is Shape.SCALAR and not written.raw.startswith("[")
+        checks += split_checks(written.text) if is_one_text else written.values
+    # People write `ruff: S324` too, which YAML takes for a mapping.
+    return tuple(dict.fromkeys(re.sub(r" *: *", ":", one, count=1) for one in checks))
 
 
 def are_checks_left_out(fields: Iterable[Field], *, is_exception: bool = False) -> bool:

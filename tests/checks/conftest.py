@@ -1,0 +1,8 @@
+import pytest
+
+from support.checks import CheckedRepo
+
+
+@pytest.fixture
+def repo():
+    return CheckedRepo()
