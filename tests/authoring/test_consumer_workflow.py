@@ -55,7 +55,7 @@ def test_it_summarises_a_pull_request_and_keeps_one_open_for_drift(tmp_path):
         commit()
         write("db/1.sql", "")
         commit()
-        runner = {"GITHUB_STEP_SUMMARY": str(summary)}
+        runner = {"GITHUB_STEP_SUMMARY": str(summary), "RUNNER_TEMP": str(tmp_path)}
         code, printed = run_job(WORKFLOW, "summary", runner, {"github.event.repository.private": "false"})
         assert code == 1 and "This repo is public" in printed and not summary.exists()
         assert run_job(WORKFLOW, "summary", runner, PRIVATE)[0] == 0

@@ -65,7 +65,7 @@ def accept_label(root: Path) -> str:
 
 
 def consumer_workflow(requirement: str, branch: str, site: str, repo: str | None, flags: Sequence[str]) -> str:
-    """The workflow that summarises pull requests and keeps the rule files current. `flags` are for `connect`."""
+    """The workflow that summarises and checks pull requests, and updates the rule files. `flags` are for `connect`."""
     # These go into a shell command within YAML, in which GitHub also expands expressions.
     for value in filter(None, (repo, *flags)):
         if not _PLAIN_NAME.fullmatch(value):

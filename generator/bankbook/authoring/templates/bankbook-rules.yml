@@ -41,6 +41,38 @@ jobs:
         run: bankbook applies --site "$BANKBOOK_SITE" --changed HEAD^1 --format markdown<< repo_flag >> << ">>" >> "$GITHUB_STEP_SUMMARY"
         env:
           BANKBOOK_SITE_TOKEN: ${{ secrets.BANKBOOK_SITE_TOKEN }}
+      - name: Make a folder for scanners' reports
+        run: mkdir -p "$RUNNER_TEMP/sarif"
+
+      # ---- SCANNERS GO HERE ----
+      # Add each one that a Check names, such as ruff for ruff:S324, and have it write SARIF into that folder.
+      # It should exit 0 for findings, which Bankbook judges. Never add `|| true`, which would hide a crash too.
+      # A rule that is switched off would pass, so these flags ignore comments and this repo's own settings.
+
+      # - name: Scan with ruff
+      #   run: |
+      #     python -m pip install --quiet ruff==0.17.8
+      #     ruff check . --isolated --select ALL --ignore-noqa --no-respect-gitignore --config 'exclude=[]' \
+      #       --no-cache --exit-zero --output-format sarif > "$RUNNER_TEMP/sarif/ruff.sarif"
+
+      # - name: Scan with bandit
+      #   run: |
+      #     python -m pip install --quiet 'bandit[sarif]==1.9.4'
+      #     bandit --recursive . --ini /dev/null --ignore-nosec --exclude ./.git \
+      #       --exit-zero --format sarif --output "$RUNNER_TEMP/sarif/bandit.sarif"
+
+      # - name: Scan with zizmor, less its online audits
+      #   run: |
+      #     python -m pip install --quiet zizmor==1.34.0
+      #     zizmor . --no-config --no-ignores --persona auditor --collect all --strict-collection \
+      #       --offline --format sarif > "$RUNNER_TEMP/sarif/zizmor.sarif"
+
+      # ---- END OF SCANNERS ----
+
+      - name: Hold the changed files to the rules' Checks
+        run: bankbook check --site "$BANKBOOK_SITE" --changed HEAD^1 --sarif "$RUNNER_TEMP/sarif" --format github<< repo_flag >>
+        env:
+          BANKBOOK_SITE_TOKEN: ${{ secrets.BANKBOOK_SITE_TOKEN }}
 
   # It needs "Allow GitHub Actions to create and approve pull requests", under Settings, Actions, General.
   drift:

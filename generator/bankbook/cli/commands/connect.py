@@ -80,7 +80,7 @@ def connect(
         list[Reader] | None, typer.Option("--for", help="With --rules, whose files. May be repeated. Default: all.")
     ] = None,
     workflow: Annotated[
-        bool, typer.Option("--workflow", help="Add a GitHub workflow for pull requests' summaries, and for drift.")
+        bool, typer.Option("--workflow", help="Add a GitHub workflow that checks pull requests, and mends drift.")
     ] = False,
     install_from: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="With --workflow, Bankbook's git address and version.")
