@@ -10,3 +10,10 @@
   language: python
   pass_filenames: false
   always_run: true
+- id: bankbook-check
+  name: Hold the changed files to the rules' Checks
+  entry: bankbook check --changed HEAD --allow-unchecked
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]
