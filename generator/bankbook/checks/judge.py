@@ -107,7 +107,8 @@ class _Runner:
         files, is_required = self._files, matcher(parse_glob(check.pattern))
         if files.changed is not None:
             touches_it = any(map(is_required, files.changed))
-            brings_the_need = self._governed(record.paths) and files.added.issuperset(filter(covers, files.all))
+            in_need = (file for file in files.all if covers(file))
+            brings_the_need = self._governed(record.paths) and all(file in files.added for file in in_need)
             if not (touches_it or brings_the_need):
                 return None
         if record.paths and not any(map(covers, files.all)):
