@@ -13,10 +13,12 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import chdir
 
 import pytest
 
-from support.running import REPO, needs_bash
+from support.banks import write
+from support.running import REPO, build, commit, needs_bash, run
 
 GUIDES = ["bring-what-you-have.md", "exceptions.md", "audit.md", "copilot-and-agents.md"]
 # Long after the guides were written, to show that a reader's own day doesn't matter.
@@ -49,6 +51,11 @@ def pattern_for(shown_line):
     return pattern + r"\n"
 
 
+def is_as_shown(output, shown):
+    pattern = "".join(map(pattern_for, tidy_lines(shown)))
+    return re.fullmatch(pattern, "".join(f"{line}\n" for line in tidy_lines(output)))
+
+
 def follow(guide):
     """Runs the text of a guide in the working folder, and fails at the first step that isn't as shown."""
     steps = STEP.findall(guide)
@@ -67,9 +74,7 @@ def follow(guide):
     )
     *outputs, unfinished = done.stdout.split(f"{END_OF_STEP}\n")
     for (commands, shown), output in zip(steps, outputs, strict=False):
-        pattern = "".join(map(pattern_for, tidy_lines(shown)))
-        printed = "".join(f"{line}\n" for line in tidy_lines(output))
-        assert re.fullmatch(pattern, printed), f"{commands}\nis shown to print:\n{shown}\nbut it printed:\n{output}"
+        assert is_as_shown(output, shown), f"{commands}\nis shown to print:\n{shown}\nbut it printed:\n{output}"
     assert len(outputs) == len(steps), f"{steps[len(outputs)][0]}\nfailed:\n{unfinished}"
 
 
@@ -77,6 +82,18 @@ def follow(guide):
 @pytest.mark.parametrize("name", GUIDES)
 def test_a_guide_prints_what_it_shows(name):
     follow((REPO / "docs" / name).read_text(encoding="utf-8"))
+
+
+def test_the_readmes_checks_print_what_it_shows(tmp_path):
+    with chdir(REPO):
+        build(out=tmp_path / "site")
+    write("tides/db.yaml", "url: mysql://db/tides\n")
+    commit(origin="https://github.com/tidewell/timetable.git")
+    readme = (REPO / "README.md").read_text(encoding="utf-8")
+    runs = re.findall(r"(?ms)^\$ bankbook (check .*?)\n(.*?)^(?=\$|```)", readme)
+    for (command, shown), code in zip(runs, (0, 1), strict=True):
+        output = run(*command.split(), code=code).output
+        assert is_as_shown(output, shown), output
 
 
 def test_every_guide_is_run():
