@@ -161,10 +161,20 @@ def _unusable_checks(entry: SourceRecord, known: _AllRecords) -> Iterator[Proble
     if record.type is RecordType.EXCEPTION and not any(rule.checks for rule in rules):
         return
     if record.checks_left_out:
-        message = "`checks` or `paths` is misspelt, nested or partly private, so `bankbook check` leaves it out"
-        yield warning(line, "check", f"{message}; write each as a plain list")
+        yield warning(line, "check", _why_left_out(record, known.sources[record.source]))
     for glob in unusable_globs(record.paths):
         yield warning(entry.line_of("paths"), "check", f"the glob {shorten(glob.written, 80)} {glob.flaw}")
+
+
+def _why_left_out(record: Record, source: Source) -> str:
+    if record.type is RecordType.EXCEPTION and not source.traits.is_strict:
+        return (
+            f"{record.aliases[0]} excuses no finding, since a cell of paths or Checks is hidden, struck out, private "
+            "or no plain list; write them as `legacy/**, docs/` and `ruff:S324`, under the headings Paths and Checks. "
+            "If such a column means something else, rename it"
+        )
+    message = "`checks` or `paths` is misspelt, nested or partly private, so `bankbook check` leaves it out"
+    return f"{message}; write each as a plain list"
 
 
 _RULES: tuple[Callable[[SourceRecord, _AllRecords], Iterable[Problem]], ...] = (

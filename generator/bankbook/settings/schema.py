@@ -142,6 +142,8 @@ RegisterColumn = Literal[
     "approved_by",
     "reason",
     "conditions",
+    "paths",
+    "checks",
 ]
 _OTHER_COLUMN_NAMES = {
     "id": "ref",

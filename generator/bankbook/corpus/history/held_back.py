@@ -12,7 +12,7 @@ from bankbook.model.body import Body, packed
 from bankbook.model.catalog import Catalog
 from bankbook.model.edition import Edition
 from bankbook.model.history import Gap
-from bankbook.model.record import APPROVED_BY, Record
+from bankbook.model.record import APPROVED_BY, Record, minding_lost_checks
 from bankbook.model.reviews import Review
 from bankbook.model.standing import ONE_DAY, Period, binding_period
 from bankbook.model.timeline import joined
@@ -30,6 +30,10 @@ def without_columns(record: Record, body: Body, hidden: Sequence[str]) -> tuple[
         record = replace(record, owners=())
     if "approved_by" in hidden:
         record = replace(record, extra={key: values for key, values in record.extra.items() if key != APPROVED_BY})
+    if "paths" in hidden:
+        record = minding_lost_checks(replace(record, paths=()), record)
+    if "checks" in hidden:
+        record = minding_lost_checks(replace(record, checks=()), record)
     if "reason" in hidden:
         record = replace(record, summary="")
     if "reason" in hidden or "conditions" in hidden:

@@ -10,6 +10,7 @@ from bankbook.text.words import fold, spaced, words_only
 # Only hints on how to fill a column in. "Reason (confidential)" is not the Reason.
 _HINT = re.compile(r"[(\[](?:s|required|optional|if any|utc|[dmy]{1,4}[-/. ][dmy]{1,4}[-/. ][dmy]{1,4})[)\]]")
 _LONGEST = 200
+LIMITING: tuple[RegisterColumn, ...] = ("paths", "checks")  # the columns that limit the findings that a row excuses
 
 
 @lru_cache(maxsize=2_000)
@@ -67,6 +68,18 @@ def names_part_of_a_rule(heading: str) -> bool:
     """Whether a heading is one such as "Clause" or "Policy section waived". "Business requirement" is not."""
     is_usual = "§" in heading or heading_key(heading) in map(heading_key, _listed("part_headings"))
     return is_usual or (_has(heading, "parts") and not _has(heading, "not_of_a_rule"))
+
+
+def limit_suggested(heading: str) -> RegisterColumn | None:
+    """`paths` or `checks` for a heading such as "Affected files", but not for "Compensating checks"."""
+    if not _says_only(heading, _listed(*LIMITING), _listed("beside_a_limit", "beside_a_thing")):
+        return None
+    return "paths" if _has(heading, "paths") else "checks"
+
+
+def is_a_usual_limit(heading: str) -> bool:
+    """Whether a heading is one such as "Paths". Under "Files", there may as well be attachments."""
+    return heading_key(heading) in map(heading_key, _listed("limit_headings"))
 
 
 def suggests_conditions(heading: str) -> bool:

@@ -7,7 +7,15 @@ from typing import NamedTuple, cast
 from bankbook.model.catalog import grouped
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.grid import column_letters
-from bankbook.sources.register.heading_words import day_named, heading_key, names_part_of_a_rule, scope_named
+from bankbook.sources.register.heading_words import (
+    LIMITING,
+    day_named,
+    heading_key,
+    is_a_usual_limit,
+    limit_suggested,
+    names_part_of_a_rule,
+    scope_named,
+)
 from bankbook.text.languages import meanings
 from bankbook.text.words import did_you_mean
 
@@ -46,6 +54,14 @@ class Column(NamedTuple):
         return f"column {column_letters(self.place)} ({self.heading})"
 
 
+class LimitColumn(NamedTuple):
+    """A column that may limit the findings that a row excuses."""
+
+    meaning: RegisterColumn  # `paths` or `checks`
+    column: Column
+    is_public: bool  # whether its cells may be published
+
+
 class Columns(NamedTuple):
     """The columns that are read. Every other stays private."""
 
@@ -53,11 +69,13 @@ class Columns(NamedTuple):
     published: dict[str, Column]  # by their names in `publish_columns`
     faults: list[str]  # why the sheet can't be read by them
     parts: list[Column]  # those that name Clauses of the rule
+    limits: list[LimitColumn]
 
     @property
     def places(self) -> set[int]:
         """The place of each column that is read."""
-        return {column.place for column in (*self.known.values(), *self.published.values(), *self.parts)}
+        limits = (one.column for one in self.limits if one.is_public)
+        return {column.place for column in (*self.known.values(), *self.published.values(), *self.parts, *limits)}
 
 
 def meanings_in(row: list[str], settings: SourceSettings) -> set[RegisterColumn]:
@@ -83,7 +101,7 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
     """Gives each meaning its column. Where two fit one meaning equally, neither is picked."""
     filled = filled_columns(row)
     by_key = grouped(filled, lambda column: [heading_key(column.heading)])
-    columns = Columns({}, {}, [], [])
+    columns = Columns({}, {}, [], [], [])
 
     def named(setting: str, heading: str) -> Column | None:
         matches = by_key.get(heading_key(heading), [])
@@ -113,6 +131,7 @@ def columns_of(row: list[str], settings: SourceSettings, hidden: Set[int]) -> Co
         columns.parts.extend(column for column in unread if names_part_of_a_rule(column.heading))
         # A Clause's number may count from its section's, so that goes first.
         columns.parts.sort(key=lambda column: not heading_key(column.heading).startswith(("section", "article")))
+    columns.limits.extend(_limit_columns(filled, columns.known, hidden))
     for heading in settings.publish_columns:
         # A known column is published in its own way. The Policy's wording never is, since its rule may be withheld.
         if (column := named("publish_columns", heading)) and column not in (*columns.known.values(), *columns.parts):
@@ -130,6 +149,19 @@ def _recognised(columns: list[Column], hidden: Set[int]) -> Iterator[tuple[Regis
             readable = (one for one in columns if one.place not in hidden or meaning in ("ref", *DECIDING))
             if fitting := [column for column in readable if tier(column.heading) == meaning]:
                 yield meaning, fitting
+
+
+def _limit_columns(
+    filled: list[Column], known: dict[RegisterColumn, Column], hidden: Set[int]
+) -> Iterator[LimitColumn]:
+    """For Paths and for Checks, the column that the settings name, or else each that may be meant."""
+    for meaning in LIMITING:
+        if meaning in known:
+            yield LimitColumn(meaning, known[meaning], is_public=True)
+            continue
+        for column in filled:
+            if column not in known.values() and limit_suggested(column.heading) == meaning:
+                yield LimitColumn(meaning, column, is_a_usual_limit(column.heading) and column.place not in hidden)
 
 
 def _listed(columns: list[Column]) -> str:

@@ -15,7 +15,7 @@ from bankbook.model.source import Marking
 from bankbook.settings.schema import SourceSettings
 from bankbook.sources.register.grid import Grid, RowNotice
 from bankbook.sources.register.heading_words import heading_key
-from bankbook.sources.register.headings import DECIDING, FEWEST_HEADINGS, meanings_in
+from bankbook.sources.register.headings import DECIDING, FEWEST_HEADINGS, columns_of, meanings_in
 from bankbook.sources.register.markdown_tables import MarkdownCell, MarkdownPage, MarkdownRow, MarkdownTable, page_of
 from bankbook.sources.register.markdown_text import visible_text
 from bankbook.sources.register.sections import notice_in, strongest
@@ -68,6 +68,7 @@ def _lists_exceptions(table: MarkdownTable, settings: SourceSettings) -> bool:
 def _fill(grid: Grid, tables: list[MarkdownTable], of_file: RowNotice | None, settings: SourceSettings) -> None:
     headings = next((table for table in tables if not table.notice), tables[0]).headings
     grid.heading_row = tables[0].rows[0].place
+    limits = {one.column.place for one in columns_of(headings, settings, set()).limits}
     for table in tables:
         places = _places_of(headings, table, settings)
         head, *rows = table.rows
@@ -76,6 +77,7 @@ def _fill(grid: Grid, tables: list[MarkdownTable], of_file: RowNotice | None, se
         divider = None
         for row in rows:
             cells = _rearranged(row.cells, places, len(head.cells)) if places else row.cells
+            cells = [cell.as_typed() if place in limits else cell for place, cell in enumerate(cells)]
             texts = [cell.text for cell in cells]
             grid.rows[row.place] = texts
             if sum(map(bool, texts)) == 1:  # it may head the rows below it

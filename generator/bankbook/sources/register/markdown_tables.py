@@ -1,7 +1,9 @@
 """Finds the tables of a Markdown file, each with its cells as plain text and with what the headings above it say."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from bankbook.markup.markdown import parse, plain
@@ -20,6 +22,9 @@ from bankbook.text.patterns import lazy_pattern
 
 _CONTAINERS = ("BlockQuote", "List", "Item")
 _LINE_BREAK = lazy_pattern(r"(?i)<br\s*/?>")
+_CODE_LINK_OR_BREAK = lazy_pattern(
+    r"(?i)(?<![^\s,;>])(?:`(?P<code>[^`]+)`|\[`?(?P<words>[^\[\]`]+)`?\]\([^()\s]*\))(?![^\s,;<])|<br\s*/?>"
+)
 _STRIKING_TAG = lazy_pattern(r"(?i)<(?P<closes>/?)(?:del|s|strike)[\s>]")
 _FOLD_TAG = lazy_pattern(r"(?i)</?(?:details|summary|h\d)\b[^<>]*>")
 _ITEM = lazy_pattern(r"[\s>]*(?:[-*+]|\d+[.)])\s")
@@ -32,6 +37,13 @@ class MarkdownCell(NamedTuple):
 
     text: str
     is_struck: bool = False
+    source: str = ""  # its Markdown
+    has_struck_words: bool = False
+
+    def as_typed(self) -> "MarkdownCell":
+        """The cell with the stars and backslashes that Markdown would take, and each code span on a line of its own."""
+        text = _CODE_LINK_OR_BREAK.sub(_without_marks, self.source.replace("\\|", "|"))
+        return MarkdownCell(text.strip(), is_struck=self.has_struck_words)
 
 
 class MarkdownRow(NamedTuple):
@@ -122,14 +134,19 @@ def _row(row: Node, place: int, lines: dict[int, str]) -> MarkdownRow:
     """A row with any cells beyond its headings, which the parser drops. They show that the others have moved."""
     written = CELL_BORDER.split(lines[place].lstrip(" \t>").removeprefix("|"))
     beyond = [MarkdownCell(text.strip()) for text in written[len(row.children) :] if text.strip()]
-    return MarkdownRow(place, [*map(_cell, row.children), *beyond])
+    sources = chain(written, repeat(""))  # a row may end early
+    return MarkdownRow(place, [*map(_cell, row.children, sources), *beyond])
 
 
-def _cell(cell: Node) -> MarkdownCell:
+def _cell(cell: Node, source: str) -> MarkdownCell:
     whole, left = _tidy(_words(cell, keep_struck=True)), _tidy(_words(cell, keep_struck=False))
     if whole != left and not any(map(str.isalnum, left)):
-        return MarkdownCell(whole, is_struck=True)
-    return MarkdownCell(left)
+        return MarkdownCell(whole, is_struck=True, source=source, has_struck_words=True)
+    return MarkdownCell(left, source=source, has_struck_words=whole != left)
+
+
+def _without_marks(found: re.Match[str]) -> str:
+    return f"\n{found['code'] or found['words'] or ''}\n"
 
 
 def _tidy(words: Iterator[str]) -> str:

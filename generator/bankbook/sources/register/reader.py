@@ -65,14 +65,18 @@ def add_records(registers: list[tuple[SourceSpec, str, Table]], run: Run) -> Non
         reading.sources = [facts(one) if one.name == name else one for one in reading.sources]
         flawed = _note("retired rows whose rule, scope or dates can't be read", found.flawed_retired_rows)
         unlisted = _note("Consumer repos that no other Source lists", sorted(found.unlisted_repos))
-        reading.notes += (f"{file}: {note}." for note in (flawed, unlisted) if note)
+        rows = [entry.first_line for entry in entries if entry.record.checks_left_out]
+        left_out = _note("rows that excuse no finding, since their paths or Checks are private or no plain list", rows)
+        reading.notes += (f"{file}: {note}." for note in (flawed, unlisted, left_out) if note)
 
 
 def _hidden_meanings(table: Table, spec: SourceSpec) -> tuple[str, ...]:
     """The columns, such as `reason`, that would be published if they were not hidden."""
     sheet = table.sheet
     headings = [one.heading for one in filled_columns(sheet.headings) if one.place in sheet.grid.hidden_columns]
-    return tuple(sorted(meanings_in(headings, spec.settings) - table.columns.known.keys()))
+    meanings = meanings_in(headings, spec.settings)
+    meanings.update(one.meaning for one in table.columns.limits if one.column.heading in headings)
+    return tuple(sorted(meanings - table.columns.known.keys()))
 
 
 def _unusable_settings(spec: SourceSpec, opened: RegisterFile, columns: Columns) -> Iterator[str]:

@@ -30,6 +30,7 @@ from bankbook.settings.schema import RegisterColumn, Settings
 from bankbook.settings.source_specs import SourceSpec
 from bankbook.sources.reading import boundary_of
 from bankbook.sources.register.dates import DateReader, needs_an_order, orders_shown
+from bankbook.sources.register.finding_limits import limits_in
 from bankbook.sources.register.heading_words import asks_if_approved
 from bankbook.sources.register.headings import DECIDING, Column
 from bankbook.sources.register.known_records import KnownRecords, MadeRow, OtherSources, RowsReport
@@ -157,6 +158,7 @@ class RecordMaker:
         if approvers := names_in(row.text("approved_by")):
             extra[APPROVED_BY] = approvers
         owners = tuple(dict.fromkeys(map(self._others.scopes.owner, names_in(row.text("owners")))))
+        limits = limits_in(row, self._table.columns.limits, self._table.sheet.grid)
         return Record(
             id=derive_id(self._name, alias_key(reference)),
             type=RecordType.EXCEPTION,
@@ -171,6 +173,9 @@ class RecordMaker:
             effective_from=start,
             effective_to=end,
             applies_to=facets,
+            paths=limits.paths,
+            checks=limits.checks,
+            checks_left_out=limits.is_left_out,
             clauses=self._clauses(row),
             owners=owners or self._spec.settings.owners,
             related=tuple(Relation(CONSTRAINED_BY, rule_id) for rule_id in rule_ids),

@@ -12,7 +12,13 @@ from bankbook.model.secret import Secret
 from bankbook.settings.schema import RegisterColumn, SourceSettings
 from bankbook.sources.register.dates import holds_a_date
 from bankbook.sources.register.grid import DELIMITERS, column_letters
-from bankbook.sources.register.heading_words import heading_key, names_part_of_a_rule, suggests_conditions
+from bankbook.sources.register.heading_words import (
+    LIMITING,
+    heading_key,
+    limit_suggested,
+    names_part_of_a_rule,
+    suggests_conditions,
+)
 from bankbook.sources.register.headings import DECIDING, FEWEST_HEADINGS, Column, Columns, filled_columns, meanings_in
 from bankbook.sources.register.sheet import Sheet
 from bankbook.sources.register.words import BLANK_WORDS, NO_END_WORDS, TOTAL_WORDS, phrase_key, status_words
@@ -180,7 +186,9 @@ def _is_exception(cells: list[str], columns: Columns) -> bool:
 
 
 def _row(number: int, key: RowKey, cells: list[str], table: Table) -> Row:
-    known, published = table.columns.known, table.columns.published
+    # Paths and Checks count as private until they prove to be plain lists.
+    known = {meaning: column for meaning, column in table.columns.known.items() if meaning not in LIMITING}
+    published = table.columns.published
     is_hidden, _ = key
     if is_hidden:  # it still counts, since a filter hides rows too, but it may have been hidden for what it says
         known = {meaning: column for meaning, column in known.items() if meaning not in _FREE_TEXT}
@@ -256,7 +264,7 @@ def _changed_heading(cells: list[str], headings: list[str], columns: Columns, se
     read = columns.places
     for place, (later, first) in enumerate(zip(cells, headings, strict=False)):
         would_decide = not meanings_in([later], settings).isdisjoint(DECIDING) or names_part_of_a_rule(later)
-        if heading_key(later) != heading_key(first) and (place in read or would_decide):
+        if heading_key(later) != heading_key(first) and (place in read or would_decide or limit_suggested(later)):
             return place
     return None
 

@@ -22,6 +22,7 @@ TOTAL_WORDS = phrases("register_cells.total")
 BLANK_WORDS = frozenset({"", "\u2013", "\u2014", "n/a", "na", "none"})
 PLACEHOLDERS = BLANK_WORDS | {"?", "tbc", "tbd", "tba", "unknown"}
 WHOLE_RULE_WORDS = BLANK_WORDS | phrases("register_cells.whole_rule")
+NO_LIMIT_WORDS = (BLANK_WORDS - {"none"}) | phrases("register_cells.no_limit")  # "None" may mean that none is excused
 
 
 @lru_cache(maxsize=10_000)  # most cells are asked about several times, in every version of a register
