@@ -99,3 +99,34 @@ def test_a_rule_that_has_moved_is_named_as_a_cause_and_the_fix_works(bank):
     said = run("validate", code=1)
     assert "moved or renamed" in said.stdout + said.stderr
     run(*arguments, "policies/moved.md")
+
+
+@pytest.mark.parametrize("is_withheld", [False, True])
+def test_a_renewal_of_limits_that_are_left_out_excuses_no_finding(bank, is_withheld):
+    bank.exception("old", "rule", **BOUNDED, **{"paths" if is_withheld else "path": "sync/**"})
+    configure(withhold=[id_of("old")] * is_withheld)
+    made = renewal()
+    assert "\nchecks_left_out: true\n" in made.text and made.record.checks_left_out
+    assert "remove checks_left_out" in made.notes[0] and "excuses no finding" in summary_of(made)
+    assert ("warning", "schema") not in bank.findings()
+
+
+def test_a_promoted_document_whose_paths_are_left_out_runs_no_check(bank):
+    header = "status: accepted\nchecks: [ruff:S324]\npaths: ['src/<private>x</private>/**']"
+    write("adr/0001-hash.md", f"---\n{header}\n---\n\n# Hash well\n\nWe will.\n")
+    assert "remove checks_left_out" in run("promote", "adr/0001-hash.md").output
+    (copy,) = (one for one in bank.load().catalog.records if one.promoted_from)
+    assert copy.checks_left_out
+
+
+def test_the_summary_says_that_looser_paths_or_checks_widen_it(bank):
+    limits = LIMITED | {"paths": "[sync/**, old/**, '!sync/new/**']"}
+    bank.exception("old", "rule", **limits)
+    commit()
+    for changed, widens in (
+        ({"checks": None}, True),
+        ({"paths": "[sync/**, old/**]"}, True),
+        ({"paths": "[sync/**, '!sync/new/**']"}, False),
+    ):
+        bank.exception("old", "rule", **limits | changed)
+        assert ("Widens" in run("diff", "HEAD").stdout) == widens

@@ -13,7 +13,7 @@ from bankbook.model.record import REJECTED_ON, Record
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.bank.keys import DATE_KEYS, KNOWN_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
 from bankbook.sources.path_keys import PATHS
-from bankbook.sources.rule_keys import CLAUSES
+from bankbook.sources.rule_keys import CHECKS_LEFT_OUT, CLAUSES, FOR_AGENTS
 
 Values = Mapping[str, tuple[str, ...]]  # by key
 
@@ -43,7 +43,7 @@ def key_line(key: str, values: tuple[str, ...]) -> str:
     """One key with its values, in canonical form."""
     if key in (*LIST_KEYS, ALIASES, PATHS, "controls", "checks", CLAUSES) or len(values) != 1:
         return f"{quote(key)}: {flow_list(values)}"
-    is_flag = key == "for_agents" and values[0] in ("true", "false")
+    is_flag = key in (FOR_AGENTS, CHECKS_LEFT_OUT) and values[0] in ("true", "false")
     is_bare = is_flag or key in ("schema", *DATE_KEYS, RENEWED_ON, REJECTED_ON)
     return f"{quote(key)}: {values[0] if is_bare else quote(values[0])}"
 

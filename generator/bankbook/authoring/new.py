@@ -20,6 +20,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import CONSTRAINED_BY, RENEWS, NamedClause, Record, RecordType, Relation
 from bankbook.model.scope import reaches, scopes_are_apart
 from bankbook.sources.register.rows import CellError
+from bankbook.sources.rule_keys import CHECKS_LEFT_OUT
 from bankbook.text.exception_terms import limits_of
 from bankbook.text.inline_markdown import as_text
 from bankbook.text.printable import one_line
@@ -74,7 +75,7 @@ def propose(request: ProposalRequest, day: dt.date, bank: Path | None = None) ->
 
     extents = [f"It is only for {named.words}." for named in record.clauses]
     made = proposal(local, record, _body(request, extents, departure), faults)
-    return made._replace(notes=(*extents, *names.notes), rules=tuple(corpus.catalog.rules_of(record)))
+    return made._replace(notes=(*extents, *made.notes, *names.notes), rules=tuple(corpus.catalog.rules_of(record)))
 
 
 def _superseded(request: ProposalRequest, names: NameReader, faults: Faults) -> list[Record]:
@@ -185,7 +186,11 @@ def _with_limits(record: Record, renewed: list[Record], edition: Edition) -> tup
     paths = tuple(glob for old in olds for glob in old.paths)
     checks = tuple(check for old in olds for check in old.checks)
     passages = [as_text(passage) for old in olds for passage in limits_of(old, edition)]
-    return replace(record, extra={**record.extra, "paths": paths, "checks": checks}), passages
+    extra = {**record.extra, "paths": paths, "checks": checks}
+    unpublished = (old for old in renewed if old.id not in edition.catalog.by_id)
+    if any(old.checks_left_out for old in olds) or any(old.limits_findings for old in unpublished):
+        extra[CHECKS_LEFT_OUT] = ("true",)
+    return replace(record, extra=extra), passages
 
 
 def _check_replaceable(old: Record, record: Record, catalog: Catalog) -> None:

@@ -28,6 +28,7 @@ from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
 from bankbook.sources.bank.header import ALIASES
 from bankbook.sources.memory.working_memory_kit import DECISION_LOG
 from bankbook.sources.path_keys import PATHS
+from bankbook.sources.rule_keys import CHECKS_LEFT_OUT
 from bankbook.text.words import counted, fold
 
 
@@ -71,7 +72,7 @@ def promote(
                 f"Its owner, {', '.join(origin.document.owners)}, is no Facet of this Bank; add one under owners."
             )
     made = proposal(bank, record, _with_sections(origin.body, record_type), faults)
-    return made._replace(notes=(*notes, *names.notes))
+    return made._replace(notes=(*notes, *made.notes, *names.notes))
 
 
 def _corpus_holding(file: Path, project: Project, bank: LocalBank, record_type: RecordType | None) -> Corpus:
@@ -112,6 +113,7 @@ def _with_particulars(record: Record, document: SourceRecord, bank: LocalBank) -
         PATHS: original.paths,
         "controls": original.controls,
         "checks": original.checks,
+        CHECKS_LEFT_OUT: ("true",) if original.checks_left_out else (),
         "for_agents": () if original.for_agents else ("false",),
         REVIEW_FREQUENCY: (counted(original.review_months, "month"),) if original.review_months else (),
         APPROVED_BY: original.approvers,

@@ -21,6 +21,10 @@ from bankbook.text.words import slug
 
 Faults = defaultdict[str, list[str]]  # by a field of ProposalRequest
 
+_LIMITS_NOT_COPIED = (
+    "Some of the original's paths or checks are withheld or unreadable, so `bankbook check` leaves this Record out; "
+    "write them in, and remove checks_left_out."
+)
 # The hints are comments, so that one left in is never published as a rule.
 TEMPLATES = {
     RecordType.DECISION: {
@@ -102,4 +106,5 @@ def proposal(bank: LocalBank, record: Record, body: str, faults: Faults) -> Prop
         faults["scopes" if key == "applies_to" else key].append(problem.message)
     if faults or parsed.record is None:
         raise ProposalError(faults)
-    return Proposal(path, text_of(parsed.record), parsed.record, bank)
+    notes = (_LIMITS_NOT_COPIED,) if parsed.record.checks_left_out else ()
+    return Proposal(path, text_of(parsed.record), parsed.record, bank, notes)

@@ -23,7 +23,7 @@ from bankbook.model.record import (
     Status,
 )
 from bankbook.model.reviews import CONFIRMED_BY, Review, is_met_by, reviewed
-from bankbook.model.scope import extent_of, relieves_nothing, why_no_relief
+from bankbook.model.scope import extent_of, may_excuse_more, relieves_nothing, why_no_relief
 from bankbook.model.standing import Period, binding_period, why_not_in_force
 from bankbook.sources.adr.originals import PROMOTED_HASH, fingerprint
 from bankbook.text.placeholders import names_nobody
@@ -297,6 +297,8 @@ def _retire_for(changes: ChangeSet, old: Record, new: Record, day: dt.date) -> N
         changes.notes.append(f"{new.id} applies only to {', '.join(new.applies_to)}, and not to {', '.join(lost)}.")
     if old.clauses and not new.clauses:
         changes.notes.append(f"{old.id} was only for some Clauses, but {new.id} relieves of its whole rule.")
+    if old.type is RecordType.EXCEPTION and may_excuse_more(new, old):
+        changes.notes.append(f"{new.id} has other paths or checks than {old.id}, and may excuse more findings.")
     _note_exceptions_without_rule(changes, old, day)
 
 

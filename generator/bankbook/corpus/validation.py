@@ -14,6 +14,7 @@ from bankbook.model.scope import scopes_are_apart
 from bankbook.model.source import Source, SourceRecord
 from bankbook.settings.project import Project
 from bankbook.sources.gather import gather
+from bankbook.sources.rule_keys import CHECKS_LEFT_OUT
 from bankbook.system.workers import Workers
 from bankbook.text.checks import CHECKS, CheckKind, parse_check
 from bankbook.text.globs import unusable_globs
@@ -173,6 +174,8 @@ def _why_left_out(record: Record, source: Source) -> str:
             "or no plain list; write them as `legacy/**, docs/` and `ruff:S324`, under the headings Paths and Checks. "
             "If such a column means something else, rename it"
         )
+    if CHECKS_LEFT_OUT in record.extra:
+        return f"{CHECKS_LEFT_OUT} keeps it out of `bankbook check`; write its `paths` and `checks`, and remove it"
     message = "`checks` or `paths` is misspelt, nested or partly private, so `bankbook check` leaves it out"
     return f"{message}; write each as a plain list"
 

@@ -97,6 +97,20 @@ def extent_of(exception: Record, rule: Record | None = None, most: int = _MOST_N
     return "; ".join(words[:most]) + more or "a Clause that is not in the rule"
 
 
+def may_excuse_more(new: Record, old: Record) -> bool:
+    """Whether an Exception's `paths` and `checks` may cover a finding that an earlier one's did not."""
+    if new.checks_left_out or old.checks_left_out:
+        return not new.checks_left_out
+    if old.clauses and new.checks and not old.checks:  # it excused none
+        return True
+    for now, before in ((new.paths, old.paths), (new.checks, old.checks)):
+        wanted_now, wanted_before = ({one for one in values if not one.startswith("!")} for values in (now, before))
+        is_within = not wanted_before or (wanted_now and wanted_now <= wanted_before)
+        if not is_within or set(before) - wanted_before - set(now):
+            return True
+    return False
+
+
 def unfound_names(exception: Record) -> list[str]:
     """The names of an Exception that fit no Clause, or several. In an Edition, each is empty."""
     return list(dict.fromkeys(named.name for named in exception.clauses if not named.rule_id))

@@ -11,12 +11,12 @@ from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.edition import Edition
 from bankbook.model.history import History
 from bankbook.model.record import Record, RecordType, Status
-from bankbook.model.scope import clause_ids, extent_of, in_scope, scopes_are_apart, scopes_of
+from bankbook.model.scope import clause_ids, extent_of, in_scope, may_excuse_more, scopes_are_apart, scopes_of
 from bankbook.model.standing import Period, binding_period, why_not_in_force
 from bankbook.model.terms import Term, terms_of
 from bankbook.model.timeline import Timeline, joined
 from bankbook.text.clause_text import words_of
-from bankbook.text.exception_terms import limits_of
+from bankbook.text.exception_terms import EXCUSES_NO_FINDING, limits_of
 from bankbook.text.reasons import reason_of
 from bankbook.text.words import bare, counted, first_few, shorten
 
@@ -98,7 +98,8 @@ def _change(now: Record, before: Corpus, after: Corpus, starting: Set[str], day:
     if period.last > (was.effective_to or dt.date.max):
         return "extends"
     has_more_clauses = was.clauses and not (now.clauses and set(clause_ids(now)) <= set(clause_ids(was)))
-    return "widens" if now.id in starting or has_more_clauses or set(now.rule_ids) - set(was.rule_ids) else None
+    has_more_rules = set(now.rule_ids) - set(was.rule_ids)
+    return "widens" if now.id in starting or has_more_clauses or has_more_rules or may_excuse_more(now, was) else None
 
 
 def _repos_of(record: Record, consumers: Mapping[str, Sequence[str]]) -> set[str]:
@@ -110,6 +111,8 @@ def _grant(change: str, record: Record, terms: list[EarlierTerm], before: Catalo
     covered = (one for rule in rules for one in edition.clauses[rule.id] if one.id in clause_ids(record, rule))
     left = Period(record.effective_from or edition.day, record.effective_to or dt.date.max).since(edition.day)
     keys = [f"{key} {', '.join(values)}" for key in ("paths", "checks") if (values := getattr(record, key))]
+    if record.checks_left_out:
+        keys.append(EXCUSES_NO_FINDING)
     return Grant(
         change=change,
         id=record.id,

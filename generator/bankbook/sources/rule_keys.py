@@ -25,6 +25,7 @@ from bankbook.text.checks import CHECKS, split_checks
 from bankbook.text.words import bare, fold, shorten, spaced, within_edits
 
 CONTROLS, CLAUSES, FOR_AGENTS = "controls", "clauses", "for_agents"
+CHECKS_LEFT_OUT = "checks_left_out"
 _LIKE_A_LIMIT = ("path", "file", "files", "check")
 _ONLY_CONTROLS = (CONTROLS, "satisfies")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -161,6 +162,8 @@ def are_checks_left_out(fields: Iterable[Field], *, is_exception: bool = False) 
     """Whether front matter has Checks, or limits on the findings that an Exception excuses, that can't all be read."""
     by_name = {one.name: one for one in fields if one.values or one.scrubbed}
     checks, paths = by_name.get(CHECKS), by_name.get(PATHS)
+    if CHECKS_LEFT_OUT in by_name and _TRUTHS.get(by_name[CHECKS_LEFT_OUT].text.lower(), True):
+        return True
     if checks and checks.scrubbed:
         return True
     if paths and (paths.scrubbed or paths.nested):

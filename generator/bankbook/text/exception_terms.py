@@ -8,7 +8,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import Record
 from bankbook.text.patterns import lazy_pattern
 from bankbook.text.reasons import reason_of
-from bankbook.text.words import bare, shorten
+from bankbook.text.words import bare, first_few, shorten
 
 # Any other section may limit the relief, whatever it is called.
 _NOT_TERMS = {"why", "way back", "reason", "rationale", "justification", "background", "context"}
@@ -16,6 +16,7 @@ _DEPARTURE = "departure"  # the template's heading, which says nothing that the 
 _UNENDED = lazy_pattern(r"(?m)(?<=[\w)%])(?<!\.\))$(?!\n[a-z•])")  # unless it goes on in small letters or a list
 _LONGEST_TERMS = 600
 _CUT_SHORT = "[cut short; its full text may limit it further]"
+EXCUSES_NO_FINDING = "with paths or Checks left out, so that it excuses no finding"
 
 
 def terms_of(exception: Record, clauses: Sequence[Clause], longest: int = _LONGEST_TERMS) -> str:
@@ -40,6 +41,18 @@ def limits_of(exception: Record, edition: Edition) -> list[str]:
     reason = "" if edition.catalog.traits_of(exception).is_strict else reason_of(exception, clauses)
     passages = [*exception.extra.get("conditions", ()), *_texts(clauses, _NOT_TERMS)]
     return [] if exception.withheld else [one for one in passages if one not in reason]
+
+
+def meant_for(exception: Record, lead: str = ", ") -> str:
+    """An Exception's `paths` and `checks` in words after `lead`, so that nobody takes it for wider. Empty for none."""
+    named = []
+    for noun, values in (("paths", exception.paths), ("Checks", exception.checks)):
+        if values:
+            named.append(f"the {noun} {first_few((shorten(one, 80) for one in values), 5)}")
+    parts = [f"meant for {' and '.join(named)}"] if named else []
+    if exception.checks_left_out:
+        parts.append(EXCUSES_NO_FINDING)
+    return lead + "; ".join(parts) if parts else ""
 
 
 def _texts(clauses: Sequence[Clause], left_out: set[str]) -> Iterator[str]:

@@ -25,7 +25,7 @@ from bankbook.model.scope import (
     why_no_relief,
 )
 from bankbook.model.standing import in_force, is_review_overdue
-from bankbook.text.exception_terms import terms_of
+from bankbook.text.exception_terms import meant_for, terms_of
 from bankbook.text.words import counted, first_few, shorten
 
 ENTRY_LEVEL = 2
@@ -177,7 +177,9 @@ def effect_of(exception: Record, edition: Edition) -> str:
 def limit_of(exception: Record, rule: Record, day: dt.date) -> str:
     """Says, after a name, what a limited Exception covers. A rule that is not in force is never quoted."""
     extent = extent_of(exception, rule)
-    return f" [covers only {extent}; the rest of the rule still binds]" if extent and in_force(rule, day) else ""
+    limits = [f"covers only {extent}; the rest of the rule still binds"] if extent and in_force(rule, day) else []
+    limits.append(meant_for(exception, lead=""))
+    return "".join(f" [{limit}]" for limit in limits if limit)
 
 
 def relief_from(rule_names: Iterable[str]) -> str:
@@ -237,7 +239,8 @@ def _marks(rule: Record, edition: Edition, facets: Set[str] | None) -> dict[str,
         granted = relief(edition.catalog, rule, facets, edition.day).yours
     words = {
         one.id: f"Exception {short_name_of(one)}, only for {shorten(scope_label(one), _BRIEF)}, "
-        f"with {last_day_of(one)}, on these terms: “{terms_of(one, edition.clauses[one.id], _BRIEF)}”"
+        f"with {last_day_of(one)}{meant_for(one)}, "
+        f"on these terms: “{terms_of(one, edition.clauses[one.id], _BRIEF)}”"
         for one in granted
         if one.clauses
     }

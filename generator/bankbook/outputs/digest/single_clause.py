@@ -14,7 +14,7 @@ from bankbook.outputs.digest.plain import to_text
 from bankbook.outputs.digest.single_item import warning_for
 from bankbook.text.clause_numbers import number_of
 from bankbook.text.clause_text import ends_a_list, section_of, words_of
-from bankbook.text.exception_terms import terms_of
+from bankbook.text.exception_terms import meant_for, terms_of
 from bankbook.text.strength import strength_of
 
 
@@ -63,4 +63,5 @@ def _exceptions(ids: set[str], rule: Record, edition: Edition) -> Iterator[Block
         if not covered or not ids.isdisjoint(covered):
             facts = name_of(one, edition), f"only for {scope_label(one)}", extent_of(one, rule), last_day_of(one)
             terms = terms_of(one, edition.clauses[one.id])
-            yield fact("Exception", "; ".join(filter(None, (*facts, terms and f"terms: {terms}"))))
+            limits = meant_for(one, lead=""), terms and f"terms: {terms}"
+            yield fact("Exception", "; ".join(filter(None, (*facts, *limits))))

@@ -14,8 +14,12 @@ def record_as_text(record: Record, edition: Edition) -> tuple[str, str]:
     written = entry(record, edition)
     state = fact("Standing", f"{standing(record, edition.day).label.lower()}, as of {edition.day}")
     blocks = [*written.head[1:3], state, *written.head[3:]]
+    if record.paths:
+        blocks.append(fact("Paths", ", ".join(record.paths)))
     if record.checks:
         blocks.append(fact("Checks", ", ".join(record.checks)))
+    if record.checks_left_out:
+        blocks.append(fact("Checks left out", "some Checks, or the paths that limit them, are withheld or unreadable"))
     if not record.for_agents:
         blocks.append(fact("For agents", "no, which changes nothing about whom it binds"))
     if record.from_settings:

@@ -19,7 +19,7 @@ CSV_HEADINGS = (
     *("ref", "id", "title", "rule", "clauses", "scope", "first_day", "last_day"),
     *("ended_by", "approved_by", "reason", "commit"),
 )
-_HEADINGS = (*CSV_HEADINGS, "stated_first_day", "stated_last_day", "file")
+_HEADINGS = (*CSV_HEADINGS, "stated_first_day", "stated_last_day", "file", "paths", "checks", "checks_left_out")
 
 
 def terms_in(period: AuditPeriod) -> list[Term]:
@@ -51,6 +51,9 @@ def _row(period: AuditPeriod, term: Term) -> dict[str, CellValue]:
         "stated_first_day": term.stated_first,
         "stated_last_day": record.effective_to,
         "file": term.approval.file,
+        "paths": "; ".join(record.paths),
+        "checks": "; ".join(record.checks),
+        "checks_left_out": "yes" if record.checks_left_out else "",
     }
 
 

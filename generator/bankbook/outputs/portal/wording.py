@@ -6,6 +6,7 @@ from bankbook.model.catalog import Catalog
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
 from bankbook.model.standing import Standing, standing
+from bankbook.text.exception_terms import meant_for
 
 
 def type_name(record_type: RecordType) -> str:
@@ -35,10 +36,10 @@ def kind_of(record: Record) -> str:
 
 
 def whom_and_when(exception: Record) -> str:
-    """Whom an Exception is for, and how long."""
+    """Whom an Exception is for, how long, and for which paths and Checks."""
     whom = ", ".join(exception.applies_to) or "everyone"
     end = f"through {exception.effective_to}" if exception.effective_to else "with no last day"
-    return f"for {whom}, {end}"
+    return f"for {whom}, {end}{meant_for(exception)}"
 
 
 def standing_word(record: Record, day: dt.date) -> str:

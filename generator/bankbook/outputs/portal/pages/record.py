@@ -23,7 +23,8 @@ from bankbook.outputs.portal.wording import tab_warning
 from bankbook.sources.adr.originals import PROMOTED_HASH
 from bankbook.sources.control_ids import without_frameworks
 from bankbook.sources.path_keys import FILES, PATHS
-from bankbook.sources.rule_keys import FOR_AGENTS, control_label
+from bankbook.sources.rule_keys import CHECKS_LEFT_OUT, FOR_AGENTS, control_label
+from bankbook.text.checks import CHECKS, parse_check
 from bankbook.text.cycles import cycle_in_value
 
 _CHAIN_REACH = 6
@@ -79,6 +80,7 @@ def _values(portal: Portal, record: Record, timeline: Timeline | None) -> dict[s
         "record": record,
         "body": Markup(unpacked(rendered.html)),
         "controls": grouped(catalog.controls.of(record), lambda one: [one.control.framework]),
+        "checks": list(map(parse_check, record.checks)),
         "reviewers": record.extra.get(CONFIRMED_BY, ()),
         "review_days": _review_days(record, portal.day),
         "from_settings": [_SETTINGS_IN_WORDS.get(key, key) for key in record.from_settings],
@@ -135,12 +137,13 @@ def _other_facts(record: Record) -> dict[str, tuple[str, ...]]:
         "approv": record.approvers,
         "type": (record.type,),
         FILES: record.paths,
-        "checks": record.checks,
         FOR_AGENTS: ("false", "no", "off"),
     }
+    # These have a place of their own, where they are not tidied as prose.
+    has_its_place = {PATHS: record.paths, CHECKS: record.checks, CHECKS_LEFT_OUT: record.checks_left_out}
     facts = {}
     for key, values in record.extra.items():
-        if key == PROMOTED_HASH or (record.paths and key.lower() == PATHS):
+        if key == PROMOTED_HASH or has_its_place.get(key.lower()):
             continue
         if _only_repeats_reviews(key, values, record) or _only_repeats_controls(key, values, record):
             continue

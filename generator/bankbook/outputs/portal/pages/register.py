@@ -17,7 +17,7 @@ _ORDER = list(Standing)
 _COLUMNS = (
     *("id", "title", "standing", "rule", "rule_id", "rule_in_force", "scope", "owners", "first_day", "last_day"),
     *("days_left", "link", "approved_by", "aliases", "rule_aliases", "as_of", "clauses", "no_relief_because"),
-    "reason",
+    *("reason", "paths", "checks", "checks_left_out"),
 )
 # Blanks, which register.js fills. No text holds them.
 _DAYS_LEFT, _AS_OF = "\x02", "\x03"
@@ -84,4 +84,7 @@ def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_o
         extent_of(record, most=len(record.clauses)),
         why_no_relief(portal.catalog, record) if relieves_nothing(portal.catalog, record, day) else "",
         reason_of(record, portal.edition.clauses[record.id]),
+        "; ".join(record.paths),
+        "; ".join(record.checks),
+        "yes" if record.checks_left_out else "",
     ]

@@ -16,6 +16,7 @@ from bankbook.sources.adr.header.settle.ruling import Verdict, read_status
 from bankbook.sources.adr.words import cjk
 from bankbook.sources.adr.words.vocabulary import Label
 from bankbook.sources.path_keys import GLOB_KEYS
+from bankbook.text.checks import CHECKS
 from bankbook.text.dates import NOT_A_WHOLE_DATE, DateError, find_dates, is_date, latest_reading
 from bankbook.text.languages import one_of, phrases
 from bankbook.text.patterns import lazy_pattern
@@ -150,8 +151,8 @@ def extra_of(layout: Layout, title: str) -> dict[str, tuple[str, ...]]:
         is_own |= statement.label == "title" and statement.in_table and bare(title) not in bare(statement.text)
         is_out_of_body = statement.in_table or statement.span is FRONT_MATTER
         if is_own and is_out_of_body and statement.key.lower() not in _SITE_KEYS:
-            # A glob's stars are not Markdown's.
-            holds_globs = statement.span is FRONT_MATTER and statement.key.lower() in GLOB_KEYS
+            # The stars of a glob or a Check are not Markdown's.
+            holds_globs = statement.span is FRONT_MATTER and statement.key.lower() in (*GLOB_KEYS, CHECKS)
             values = (line.text if holds_globs else _with_addresses(line.text) for line in statement.lines)
             extra[statement.key] = tuple(value for value in values if not _NOTHING.fullmatch(value))
     return {key: values for key, values in extra.items() if values}
