@@ -28,6 +28,15 @@ def _relieves() -> Any:
     return _optional("If it is limited to some Clauses, which.")
 
 
+def _checks() -> Any:
+    return _if_any("Its Checks, which `bankbook check` runs. An Exception excuses only the findings of its own.")
+
+
+def _checks_left_out() -> Any:
+    description = "True if some are withheld or unreadable. None is then run, and an Exception excuses no finding."
+    return Field(default=False, description=description, exclude_if=lambda value: not value)
+
+
 class Reply(BaseModel):
     as_of: str = Field(description="The day on which standing was judged.")
     notes: list[str] = Field(description="Caveats about this answer. Pass them on.")
@@ -63,6 +72,8 @@ class Relieving(BaseModel):
     effective_to: str | None
     relieves: str | None = _relieves()
     paths: list[str] = _if_any("Globs of the files that it is meant for.")
+    checks: list[str] = _checks()
+    checks_left_out: bool = _checks_left_out()
     terms: str | None = _terms()
 
 
@@ -89,6 +100,8 @@ class Header(BaseModel):
     url: str = Field(description="Relative to the site.")
     aliases: list[str] = _aliases()
     paths: list[str] = _if_any("Globs of the files that it governs.")
+    checks: list[str] = _checks()
+    checks_left_out: bool = _checks_left_out()
     controls: list[str] = _if_any("Ids of the Controls that it says it meets. applies leaves them out.")
     for_agents: bool | None = _optional("False if it binds, but is not about an agent's work.")
     exceptions: list[Relieving] | None = _optional("A PolicyRule's Exceptions in force; from applies, only yours.")
@@ -113,6 +126,8 @@ class OwnException(BaseModel):
     effective_to: str | None
     relieves: str | None = _relieves()
     paths: list[str] = _if_any("Globs of the files that it is meant for.")
+    checks: list[str] = _checks()
+    checks_left_out: bool = _checks_left_out()
     summary: str | None = _optional("Its own summary.")
     terms: str | None = _terms()
 
@@ -145,9 +160,16 @@ class Tried(Named):
     replaced_by: str | None = _optional("The id of its last successor, if that binds you.")
 
 
+class RecordCheck(BaseModel):
+    record: str
+    check: str
+
+
 class AppliesReply(Paged):
     records: list[Header] | list[Picked] = Field(description="With a task or paths: those that matter, best first.")
     already_tried: list[Tried] = _if_any("Rejected or superseded Records that match the task. They don't bind.")
+    checks: list[RecordCheck] = _if_any("What `bankbook check` runs on the paths, or else those of records.")
+    more_checks: int | None = _optional("How many more Checks there are; applies without a task or paths gives all.")
     other_rules: list[Named] | None = _optional("With a task or paths: the other PolicyRules that bind.")
     others: int | None = _optional("How many more Records bind, beyond records and other_rules.")
     repo: str | None

@@ -11,6 +11,7 @@ from bankbook.model.record import Record
 from bankbook.model.scope import binds
 from bankbook.outputs.rules.audience import Audience, limit_of
 from bankbook.outputs.rules.fitting import most_that_fits, shares_that_fit, size_of
+from bankbook.outputs.rules.judging import Judging, governing
 from bankbook.outputs.rules.picking import LONGEST_REASON, Picks, Task, pick
 from bankbook.outputs.rules.quoting import Quoter
 from bankbook.text.words import shorten
@@ -21,7 +22,8 @@ _MOST_RECORDS = 8  # with more, their names and links would take more room than 
 _MOST_EXCEPTIONS = 10
 _ONE_PICK_ROOM, _NOTES_ROOM, _FACETS_ROOM = 2_500, 1_400, 600
 _NAMES_ROOM = 600  # that is kept for other_rules. They get more only if the Clauses leave it
-_LONGEST_TITLE, _LONGEST_SUMMARY = 150, 250
+_CHECKS_ROOM, _MOST_CHECKS = 1_000, 25
+_LONGEST_TITLE, _LONGEST_SUMMARY, _LONGEST_CHECK = 150, 250, 200
 _HOW_TO_READ = "These are the Clauses that match best. Each Record's whole text binds, and so do other_rules."
 _NOTHING_PICKED = "No Record matched, which is not permission. Check other_rules, or ask without a task or paths."
 _TRIED = "already_tried lists what was rejected or replaced. It does not bind, and gives no relief."
@@ -30,7 +32,7 @@ _TRIED = "already_tried lists what was rejected or replaced. It does not bind, a
 def task_reply(audience: Audience, task: Task, offset: int) -> shapes.AppliesReply:
     """Gives the relevant Records from `offset` on, within TASK_REPLY_CHARACTERS."""
     picks = pick(audience, task, offset + _MOST_RECORDS)
-    draft = _Draft(audience, picks, offset)
+    draft = _Draft(audience, picks, offset, task.paths)
     most_names = min(len(picks.rules), TASK_REPLY_CHARACTERS // 30)
     least_names = most_that_fits(most_names, lambda count: size_as_json(draft.names(count, ())) <= _NAMES_ROOM)
 
@@ -50,9 +52,10 @@ def _size_of(reply: shapes.AppliesReply) -> int:
 class _Draft:
     """Writes the reply at any size, so that the fullest that fits can be found."""
 
-    def __init__(self, audience: Audience, picks: Picks, offset: int) -> None:
+    def __init__(self, audience: Audience, picks: Picks, offset: int, files: Sequence[str]) -> None:
         self._audience, self._picks, self._offset = audience, picks, offset
         self._page = picks.relevant[offset:]
+        self._judging_the_files = Judging.of(governing(audience, files)) if files else None
         self._bare = cache(self._without_clauses)
         self._quoter = cache(lambda place: Quoter(audience, self._page[place].record, picks.task_terms))
         self._picked = cache(self._with_clauses)
@@ -63,7 +66,10 @@ class _Draft:
         records = [self._picked(place, share) for place, share in enumerate(shares)]
         other_rules = self.names(names, [one.id for one in records])
         end = self._offset + len(records)
-        notes = [*audience.notes, _TRIED if picks.tried else "", _HOW_TO_READ if picks.relevant else _NOTHING_PICKED]
+        judging = self._judging_the_files or Judging.of(offer.record for offer in self._page[: len(records)])
+        checks = _checks_that_fit(judging)
+        notes = [*audience.notes, judging.note, _TRIED if picks.tried else ""]
+        notes.append(_HOW_TO_READ if picks.relevant else _NOTHING_PICKED)
         if unnamed := len(picks.rules) - len(other_rules) - sum(one.type == "PolicyRule" for one in records):
             notes.append(f"{unnamed:,} more PolicyRules bind; applies without a task or paths lists all.")
         return shapes.AppliesReply(
@@ -73,6 +79,8 @@ class _Draft:
             next_offset=end if end < len(picks.relevant) else None,
             records=records,
             already_tried=list(map(self._tried, picks.tried)),
+            checks=[shapes.RecordCheck(**one) for one in checks],
+            more_checks=len(judging.checks) - len(checks) or None,
             other_rules=[shapes.Named(**one) for one in other_rules],
             others=len(audience.binding) - len(records) - len(other_rules),
             repo=audience.asked_repo and shorten(audience.asked_repo, _LONGEST_TITLE),
@@ -95,6 +103,8 @@ class _Draft:
                 effective_to=_last_day(one),
                 relieves=limit_of(one, record) or None,
                 paths=list(one.paths),
+                checks=list(one.checks),
+                checks_left_out=one.checks_left_out,
                 summary=_summary(one),
                 terms=self._audience.terms_of(one) or None,
             )
@@ -126,6 +136,12 @@ class _Draft:
         tried = shapes.Tried(id=record.id, title=_title(record), status=str(record.status), replaced_by=replaced_by)
         reason = shorten(record.rejection_reason, LONGEST_REASON) or None
         return tried.model_copy(update={"reason": reason, "rule": next(iter(record.rule_ids), None)})
+
+
+def _checks_that_fit(judging: Judging) -> list[dict[str, str]]:
+    first = judging.checks[:_MOST_CHECKS]
+    checks = [{"record": record.id, "check": shorten(check, _LONGEST_CHECK)} for record, check in first]
+    return checks[: most_that_fits(len(checks), lambda count: size_as_json(checks[:count]) <= _CHECKS_ROOM)]
 
 
 def _title(record: Record) -> str:

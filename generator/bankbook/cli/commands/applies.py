@@ -19,14 +19,16 @@ from bankbook.model.finding import UsageError
 from bankbook.model.record import Record
 from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index.reader import Index
-from bankbook.outputs.rules.audience import Audience, limit_of, meant_for
+from bankbook.outputs.rules.audience import Audience, limit_of
 from bankbook.outputs.rules.fitting import shares_that_fit, size_of
+from bankbook.outputs.rules.judging import Judging, judging_of
 from bankbook.outputs.rules.picking import Picks, Task, outcome_of, pick
 from bankbook.outputs.rules.quoting import Quoter
 from bankbook.outputs.rules.repo_paths import from_the_root
 from bankbook.outputs.rules.summary import summary
 from bankbook.system.git import Checkout, checkout_around, repository_root
 from bankbook.system.git_changes import changed_since
+from bankbook.text.exception_terms import meant_for
 from bankbook.text.words import counted
 
 
@@ -79,9 +81,9 @@ def applies(
         picks = pick(audience, asked) if is_narrow else None
         if output == "markdown":
             about = counted(len(given), "path") if changed is None else counted(len(files), "changed file")
-            print(summary(audience, picks, "this task" if has_words else about), end="")
+            print(summary(audience, picks, "this task" if has_words else about, files), end="")
             return
-        lines = list(_for_a_task(audience, picks) if picks else _everything(audience))
+        lines = list(_for_a_task(audience, picks, files) if picks else _everything(audience))
         lines += _ending_soon(audience, audience.for_agents if picks else audience.binding)
         note(*audience.notes)
         print(*lines, sep="\n")
@@ -100,9 +102,10 @@ def _everything(audience: Audience) -> Iterator[str]:
     for record in audience.binding:
         yield f"{_named(record)}{' (relieves nothing)' if audience.relieves_nothing(record) else ''}"
         yield from _exceptions(audience, record)
+    yield from _checks(Judging.of(audience.binding))
 
 
-def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
+def _for_a_task(audience: Audience, picks: Picks, files: list[str]) -> Iterator[str]:
     offers = picks.with_every_sure_one
     quoter = cache(lambda place: Quoter(audience, offers[place].record, picks.task_terms))
 
@@ -134,6 +137,14 @@ def _for_a_task(audience: Audience, picks: Picks) -> Iterator[str]:
         yield from (f"  {rule.id}  {rule.title}" for rule in others)
     if rest := len(audience.binding) - len(shown) - len(others):
         yield f"Also binding: {counted(rest, 'more Record')}. Without a task or paths, all are listed."
+    yield from _checks(judging_of(audience, files, (one.record for one in offers[: len(shares)])))
+
+
+def _checks(judging: Judging) -> Iterator[str]:
+    if judging.note:
+        yield from ("", "Checks:")
+        yield from (f"  {record.id}  {check}" for record, check in judging.checks)
+        yield judging.note
 
 
 def _ending_soon(audience: Audience, among: list[Record]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from bankbook.model.standing import ENDS_SOON_DAYS
 from bankbook.outputs.index import queries
 from bankbook.outputs.index.reader import Index, UnavailableError
 from bankbook.text.exception_terms import terms_of
-from bankbook.text.words import counted, first_few, shorten
+from bankbook.text.words import counted
 
 if TYPE_CHECKING:
     from bankbook.outputs.rules.duties import Duty
@@ -141,12 +141,6 @@ class Audience:
                 self.notes.append(f"Some requirements or terms are missing from this answer. {cause}")
             self.lacks_bodies = True
             return []
-
-
-def meant_for(exception: Record) -> str:
-    """Words to follow an Exception's name if it has `paths`, so that nobody takes it as permission for every file."""
-    globs = first_few((shorten(glob, 80) for glob in exception.paths), 5)
-    return f", meant for the paths {globs}" if globs else ""
 
 
 def limit_of(exception: Record, rule: Record | None = None) -> str:

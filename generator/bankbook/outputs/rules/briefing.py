@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import why_no_relief
-from bankbook.outputs.rules.audience import Audience, limit_of, meant_for
+from bankbook.outputs.rules.audience import Audience, limit_of
 from bankbook.outputs.rules.fitting import most_that_fits, size_of
+from bankbook.text.exception_terms import meant_for
 from bankbook.text.words import counted, shorten
 
 _ADVICE = (

@@ -14,6 +14,7 @@ from bankbook.outputs.rules.audience import Audience, limit_of
 from bankbook.outputs.rules.fitting import first_within, shares_that_fit, size_of
 from bankbook.outputs.rules.quoting import Quoter
 from bankbook.outputs.rules.ranking import Offer
+from bankbook.text.exception_terms import EXCUSES_NO_FINDING
 from bankbook.text.globs import Globs
 from bankbook.text.inline_markdown import as_code, as_link, as_text
 from bankbook.text.words import counted, first_few, shorten
@@ -46,9 +47,19 @@ class Listing(NamedTuple):
     cut_short: list[Record]  # listed, but without all their Clauses or Exceptions
 
 
-def listing(audience: Audience, offers: Sequence[Offer], room: Room, task_terms: Set[str] = frozenset()) -> Listing:
-    """Lists the first Records, with the worthiest of their Clauses that have room."""
-    entry = cache(lambda place: _Entry(offers[place], audience, task_terms))
+def listing(
+    audience: Audience,
+    offers: Sequence[Offer],
+    room: Room,
+    task_terms: Set[str] = frozenset(),
+    *,
+    with_patterns: bool = False,
+) -> Listing:
+    """Lists the first Records, with the worthiest of their Clauses that have room.
+
+    An Exception's Checks are only counted unless `with_patterns`, since in a repo's file a pattern would match itself.
+    """
+    entry = cache(lambda place: _Entry(offers[place], audience, task_terms, with_patterns))
 
     def lines_of(shares: Sequence[int], *, line_each: bool = False) -> list[str]:
         return [line for place, share in enumerate(shares) for line in entry(place).lines(share, line_each=line_each)]
@@ -74,14 +85,15 @@ def named(record: Record, audience: Audience) -> str:
 class _Entry:
     """One Record's lines, with any number of its Clauses."""
 
-    def __init__(self, offer: Offer, audience: Audience, task_terms: Set[str]) -> None:
+    def __init__(self, offer: Offer, audience: Audience, task_terms: Set[str], with_patterns: bool) -> None:
         record = offer.record
         ending = f" Why: {as_text(offer.why)}." if offer.why else _paths(record, audience)
         self._head = f"- {named(record, audience)}{ending}"
         exceptions = []
         for one in audience.exceptions_to(record):
             words = as_text(f"{limit_of(one, record)} {audience.terms_of(one)}")
-            exceptions.append(f"  - Exception here: {named(one, audience)}{_paths(one, audience)} {words}".rstrip())
+            limits = _paths(one, audience) + _checks(one, with_patterns)
+            exceptions.append(f"  - Exception here: {named(one, audience)}{limits} {words}".rstrip())
         self._exceptions = first_within(exceptions, _EXCEPTIONS_ROOM)
         self._more_exceptions = len(exceptions) - len(self._exceptions)
         self._summary = [record.summary] if audience.needs_summary(record, has_clauses=bool(offer.ranked)) else []
@@ -105,6 +117,16 @@ class _Entry:
         if line_each:
             return [self._head, *(f"  - {item}" for item in items), *exceptions]
         return [" ‖ ".join([self._head, *items]), *exceptions]
+
+
+def _checks(exception: Record, with_patterns: bool) -> str:
+    if exception.checks_left_out:
+        return f" It is given {EXCUSES_NO_FINDING}."
+    if not exception.checks:
+        return ""
+    if with_patterns:
+        return f" Checks: {first_few((as_code(shorten(one, 80)) for one in exception.checks), _MOST_GLOBS)}."
+    return f" Only for {counted(len(exception.checks), 'Check')}, which `applies` gives."
 
 
 def _paths(record: Record, audience: Audience) -> str:
