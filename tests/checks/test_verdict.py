@@ -97,8 +97,10 @@ def test_the_exception_that_lasts_longest_is_named(repo):
 
 def test_a_withheld_record_s_checks_are_not_published_and_are_said_to_be_left_out(repo):
     repo.rule("no-text:falcon")
+    repo.waiver(checks="[no-text:falcon]")
     write("a.txt", "falcon")
-    configure(sources=["."], withhold=[RULE])
+    commit()
+    configure(sources=["."], withhold=[RULE], history=True)
     site = build(out="../site")
     assert files_holding("falcon", site) == []
     assert "Left out: the Checks of 1 Record" in run("check", "--site", site).stdout

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from bankbook.checks.outcomes import Hit
+from bankbook.checks.outcomes import CheckHit
 from bankbook.checks.repo_files import path_test
 from bankbook.checks.scans import names_rule
 from bankbook.model.record import Record
@@ -11,7 +11,7 @@ from bankbook.text.checks import Check, CheckKind, parse_check
 from bankbook.text.globs import matcher, parse_glob, unusable_globs
 
 
-def hit_test(exception: Record, check: Check, repo: str) -> Callable[[Hit], bool]:
+def hit_test(exception: Record, check: Check, repo: str) -> Callable[[CheckHit], bool]:
     """Makes the function that says whether an Exception covers a hit of its rule's Check. In doubt, it covers none."""
     is_unclear = exception.checks_left_out or any(glob.is_negated for glob in unusable_globs(exception.paths))
     # Nothing says which Clause a Check stands for.

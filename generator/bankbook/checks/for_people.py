@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from bankbook.checks.outcomes import Result, Verdict
+from bankbook.checks.outcomes import RepoVerdict, Result
 from bankbook.checks.wording import Advice, Explained, closing_lines, headline
 from bankbook.model.finding import without_log_commands
 from bankbook.system.github_actions import add_to_summary, annotation
@@ -13,14 +13,14 @@ from bankbook.text.words import as_markdown
 _MOST_IN_SUMMARY = 20  # under one heading, so that every heading fits
 
 
-def level_of(verdict: Verdict, result: Result) -> str:
+def level_of(verdict: RepoVerdict, result: Result) -> str:
     """How grave a result is: error, warning or note."""
     if verdict.is_fatal(result):
         return "error"
     return "note" if result is Result.RELIEVED else "warning"
 
 
-def as_text(verdict: Verdict, sections: Sequence[Explained]) -> str:
+def as_text(verdict: RepoVerdict, sections: Sequence[Explained]) -> str:
     """Each outcome's findings under its heading, and then the verdict."""
     lines = []
     for outcome, heading, advice in sections:
@@ -29,13 +29,13 @@ def as_text(verdict: Verdict, sections: Sequence[Explained]) -> str:
     return without_log_commands(printable("\n".join(lines)))
 
 
-def for_github(verdict: Verdict, sections: Sequence[Explained]) -> str:
+def for_github(verdict: RepoVerdict, sections: Sequence[Explained]) -> str:
     """The annotations, and then the text for the log, which shows no annotation's place. It adds to the summary too."""
     add_to_summary(f"Bankbook: {as_markdown(headline(verdict))}", _summary(verdict, sections))
     return "\n".join([*_annotations(verdict, sections), as_text(verdict, sections)])
 
 
-def _annotations(verdict: Verdict, sections: Sequence[Explained]) -> Iterator[str]:
+def _annotations(verdict: RepoVerdict, sections: Sequence[Explained]) -> Iterator[str]:
     for outcome, heading, advice in sections:
         level = level_of(verdict, outcome.result).replace("note", "notice")
         below = "\n".join(map(str, advice))
@@ -43,7 +43,7 @@ def _annotations(verdict: Verdict, sections: Sequence[Explained]) -> Iterator[st
             yield annotation(level, f"{hit.message}\n{below}", hit.file, hit.line, heading)
 
 
-def _summary(verdict: Verdict, sections: Sequence[Explained]) -> Iterator[str]:
+def _summary(verdict: RepoVerdict, sections: Sequence[Explained]) -> Iterator[str]:
     # These come first, since a long summary is cut short.
     yield from (f"{as_markdown(line)}\n" for line in closing_lines(verdict))
     for outcome, heading, advice in sections:

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from bankbook.checks.for_people import level_of
-from bankbook.checks.outcomes import Hit, Result, Verdict
+from bankbook.checks.outcomes import CheckHit, RepoVerdict, Result
 from bankbook.checks.wording import Explained
 from bankbook.model.record import derive_id
 from bankbook.text.words import shorten
@@ -20,7 +20,7 @@ _GITLAB_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 Json = dict[str, Any]
 
 
-def as_rows(verdict: Verdict) -> list[Json]:
+def as_rows(verdict: RepoVerdict) -> list[Json]:
     """One row for each finding, and for each Check that passed or could not be run."""
     return [
         {
@@ -37,7 +37,7 @@ def as_rows(verdict: Verdict) -> list[Json]:
     ]
 
 
-def as_sarif(verdict: Verdict, sections: Sequence[Explained], stand_in: str) -> Json:
+def as_sarif(verdict: RepoVerdict, sections: Sequence[Explained], stand_in: str) -> Json:
     """A SARIF log. GitHub ignores `suppressions`, so what is relieved is lowered to a note too."""
     rules = {_rule_id(section): _sarif_rule(section) for section in sections}
     results = []
@@ -80,7 +80,7 @@ def _sarif_rule(section: Explained) -> Json:
     return rule
 
 
-def as_code_quality(verdict: Verdict, sections: Sequence[Explained], stand_in: str) -> list[Json]:
+def as_code_quality(verdict: RepoVerdict, sections: Sequence[Explained], stand_in: str) -> list[Json]:
     """GitLab's report. It has no field for a link, so those are in the description."""
     return [
         {
@@ -98,11 +98,11 @@ def _rule_id(section: Explained) -> str:
     return f"{section.outcome.record.id}/{derive_id(section.outcome.check.written, length=6)}"
 
 
-def _described(section: Explained, hit: Hit) -> str:
+def _described(section: Explained, hit: CheckHit) -> str:
     return "\n".join([section.heading, hit.message, *map(str, section.advice)])
 
 
-def _each_hit(sections: Sequence[Explained]) -> Iterator[tuple[Explained, str, Hit, str]]:
+def _each_hit(sections: Sequence[Explained]) -> Iterator[tuple[Explained, str, CheckHit, str]]:
     """Each hit with its section, its rule's id, and a fingerprint that stays when lines move.
 
     The result is part of it, so that a finding is new again once its Exception ends. The line's text never is.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from bankbook.checks.excuses import hit_test
-from bankbook.checks.outcomes import Found, Hit, Outcome, Result, Verdict
+from bankbook.checks.outcomes import CheckHit, CheckOutcome, Found, RepoVerdict, Result
 from bankbook.checks.repo_files import PathTest, RepoFiles, path_test
 from bankbook.checks.scans import Scan, names_rule
 from bankbook.checks.text_search import TextSearch
@@ -20,7 +20,7 @@ from bankbook.text.words import first_few
 _RANK = {result: rank for rank, result in enumerate(Result)}
 
 
-def judge(audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], verdict: Verdict) -> None:
+def judge(audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], verdict: RepoVerdict) -> None:
     """Fills in the verdict on a repo."""
     catalog, day = audience.index.catalog, audience.day
     # An Exception's `checks` only say what it excuses.
@@ -46,24 +46,26 @@ def judge(audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], verdi
     verdict.unclaimed, verdict.untouched = runner.left_alone()
 
 
-def _outcomes(audience: Audience, verdict: Verdict, record: Record, check: Check, found: Found) -> Iterator[Outcome]:
+def _outcomes(
+    audience: Audience, verdict: RepoVerdict, record: Record, check: Check, found: Found
+) -> Iterator[CheckOutcome]:
     hits = sorted(found.hits, key=lambda hit: (hit.file or "", hit.line or 0, hit.rule, hit.message))
     if not in_force(record, audience.day):
         if hits or found.gaps:
-            yield Outcome(record, check, Result.UPCOMING, [*hits, *found.gaps])
+            yield CheckOutcome(record, check, Result.UPCOMING, [*hits, *found.gaps])
         return
     if found.gaps:
-        yield Outcome(record, check, Result.NOT_CHECKED, found.gaps)
+        yield CheckOutcome(record, check, Result.NOT_CHECKED, found.gaps)
     elif not hits:
         where = "" if verdict.base is None else " in what this branch touches"
-        yield Outcome(record, check, Result.PASSED, [Hit(f"no breach was found{where}")])
+        yield CheckOutcome(record, check, Result.PASSED, [CheckHit(f"no breach was found{where}")])
     for exception in audience.exceptions_to(record) if hits else ():
         covers = hit_test(exception, check, verdict.repo)
         if relieved := list(filter(covers, hits)):
-            yield Outcome(record, check, Result.RELIEVED, relieved, exception)
+            yield CheckOutcome(record, check, Result.RELIEVED, relieved, exception)
             hits = [hit for hit in hits if not covers(hit)]
     if hits:
-        yield Outcome(record, check, Result.BREACH, hits)
+        yield CheckOutcome(record, check, Result.BREACH, hits)
 
 
 class _Runner:
@@ -74,7 +76,7 @@ class _Runner:
     ) -> None:
         self._catalog, self._repo = audience.index.catalog, repo
         self._files, self._scans, self._records = files, scans, records
-        self._claimed: set[tuple[str, Hit]] = set()
+        self._claimed: set[tuple[str, CheckHit]] = set()
         self._governed = cache(self._touched_under)
 
     def _touched_under(self, paths: tuple[str, ...]) -> list[str]:
@@ -85,7 +87,7 @@ class _Runner:
         """What a Check finds. None if it doesn't apply to this repo, or to what the branch touches."""
         if unusable := unusable_globs(record.paths):
             glob = unusable[0]
-            return Found(gaps=[Hit(f"the Record's owners must mend its `paths`: {glob.written} {glob.flaw}")])
+            return Found(gaps=[CheckHit(f"the Record's owners must mend its `paths`: {glob.written} {glob.flaw}")])
         covers = path_test(record.paths, self._repo)
         if check.kind is CheckKind.FILE and not check.flaw:
             return self._required_file(record, check, covers)
@@ -93,10 +95,12 @@ class _Runner:
         if not governed and (record.paths or self._files.changed is not None):
             return None
         if check.flaw:
-            return Found(gaps=[Hit(f"the Record's owners must mend this Check, which {check.flaw}")])
+            return Found(gaps=[CheckHit(f"the Record's owners must mend this Check, which {check.flaw}")])
         if check.kind is CheckKind.NO_FILE:
             is_forbidden = matcher(parse_glob(check.pattern))
-            return Found([Hit("this file must not be in the repo", file) for file in governed if is_forbidden(file)])
+            return Found(
+                [CheckHit("this file must not be in the repo", file) for file in governed if is_forbidden(file)]
+            )
         if check.kind is CheckKind.NO_TEXT:
             own = self._files_naming_its_checks(record)
             return self._text_search.search(check.pattern, [file for file in governed if file not in own])
@@ -113,7 +117,7 @@ class _Runner:
                 return None
         if record.paths and not any(map(covers, files.all)):
             return None
-        return Found([] if any(map(is_required, files.all)) else [Hit(f"the repo has no file {check.pattern}")])
+        return Found([] if any(map(is_required, files.all)) else [CheckHit(f"the repo has no file {check.pattern}")])
 
     def _files_naming_its_checks(self, record: Record) -> set[str]:
         """The files of a Record and its Exceptions, if they may be in this repo. A pattern would match itself there."""
@@ -135,9 +139,9 @@ class _Runner:
         if scan is None:
             names = first_few((one.name for one in self._scans.values()), 5)
             others = f", only from {names}" if names else ""
-            return Found(gaps=[Hit(f"there is no report from {check.tool}{others}; give one with --sarif")])
+            return Found(gaps=[CheckHit(f"there is no report from {check.tool}{others}; give one with --sarif")])
 
-        def is_governed(hit: Hit) -> bool:
+        def is_governed(hit: CheckHit) -> bool:
             return not (covers and hit.file) or bool(covers(hit.file))  # with no file, it may be about any
 
         named = (hit for rule, hits in scan.hits.items() if names_rule(check, rule) for hit in hits)

@@ -11,7 +11,7 @@ from bankbook.model.record import Record
 from bankbook.text.checks import Check
 
 
-class Hit(NamedTuple):
+class CheckHit(NamedTuple):
     """One thing that a Check found, or could not look at. It never holds a line's text, which may be a secret."""
 
     message: str
@@ -27,8 +27,8 @@ class Hit(NamedTuple):
 class Found(NamedTuple):
     """What running one Check gave."""
 
-    hits: Sequence[Hit] = ()
-    gaps: Sequence[Hit] = ()  # what it could not look at
+    hits: Sequence[CheckHit] = ()
+    gaps: Sequence[CheckHit] = ()  # what it could not look at
 
 
 class Result(StrEnum):
@@ -41,24 +41,24 @@ class Result(StrEnum):
     PASSED = "passed"
 
 
-class Outcome(NamedTuple):
+class CheckOutcome(NamedTuple):
     """Those hits of one Record's Check that have the same result, and the same Exception."""
 
     record: Record
     check: Check
     result: Result
-    hits: Sequence[Hit]  # a Check that passed has one, which says so
+    hits: Sequence[CheckHit]  # a Check that passed has one, which says so
     exception: Record | None = None
 
 
 @dataclass
-class Verdict:
+class RepoVerdict:
     """How a repo stands on a day, with all that was not judged."""
 
     repo: str
     day: dt.date
     allows_unchecked: bool
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[CheckOutcome] = field(default_factory=list)
     binding: int = 0  # Records, not counting Exceptions
     without_checks: int = 0  # of those
     left_out: int = 0  # Records whose Checks are withheld or unreadable

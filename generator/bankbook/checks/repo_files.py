@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bankbook.system import git
 from bankbook.system.git_changes import changed_since
-from bankbook.text.globs import Globs, matcher, parse_glob
+from bankbook.text.globs import Globs, matcher
 from bankbook.text.printable import printable_name
 
 PathTest = Callable[[str], object]
@@ -57,9 +57,7 @@ def _listed(root: Path, reports: Iterable[Path]) -> set[str]:
 
 def path_test(paths: tuple[str, ...], repo: str) -> PathTest:
     """Makes the function that says whether a Record's `paths` cover a file. Having none, they cover all."""
-    if all(parse_glob(one).is_negated for one in paths):
-        paths = ("**", *paths)
-    globs = Globs.of(paths, repo)
+    globs = Globs.limiting_checks(paths, repo)
     is_wanted, is_unwanted = matcher(*globs.wanted), matcher(*globs.unwanted)
     if not globs.unwanted:
         return is_wanted

@@ -15,7 +15,7 @@ from urllib.request import url2pathname
 import msgspec
 
 from bankbook.checks.messages import safe_message
-from bankbook.checks.outcomes import Hit
+from bankbook.checks.outcomes import CheckHit
 from bankbook.checks.repo_files import RepoFiles
 from bankbook.checks.sarif_shapes import SarifEntry, SarifFile, SarifLog, SarifRule, SarifRun, SarifText
 from bankbook.model import limits
@@ -35,8 +35,8 @@ class Scan:
     """All that one scanner reported, in any number of runs."""
 
     name: str
-    hits: dict[str, list[Hit]] = field(default_factory=dict)  # by the rule's id
-    gaps: list[Hit] = field(default_factory=list)
+    hits: dict[str, list[CheckHit]] = field(default_factory=dict)  # by the rule's id
+    gaps: list[CheckHit] = field(default_factory=list)
 
 
 def names_rule(check: Check, rule: str) -> bool:
@@ -106,25 +106,25 @@ class _RunReader:
         scan.gaps += self._failures(scan.name)
         scan.gaps += self._misplaced()
 
-    def _failures(self, name: str) -> Iterator[Hit]:
+    def _failures(self, name: str) -> Iterator[CheckHit]:
         invocations = self._run.invocations or ()
         if self._run.results is None or not all(one.execution_successful for one in invocations):
-            yield Hit(f"{name} says in {shown(self._report)} that it failed; run it again")
+            yield CheckHit(f"{name} says in {shown(self._report)} that it failed; run it again")
         for one in invocations:
             notifications = (*(one.tool_execution_notifications or ()), *(one.tool_configuration_notifications or ()))
             for hit in (self._hit(entry) for entry in notifications if entry.level == "error"):
                 yield hit._replace(message=f"{name} reports an error: {hit.message}")
 
-    def _misplaced(self) -> Iterator[Hit]:
+    def _misplaced(self) -> Iterator[CheckHit]:
         """A gap if the scanner ran in a subfolder, since its findings would slip past `paths` and --changed."""
         if not self._unknown_files:
             return
         endings = {name[slash.end() :] for name in self._files.all for slash in re.finditer("/", name)}
         for file in (one for one in self._unknown_files if one in endings):
-            yield Hit(f"{shown(self._report)} names {file}, which is only in a subfolder; {_RUN_IT_AT_THE_ROOT}")
+            yield CheckHit(f"{shown(self._report)} names {file}, which is only in a subfolder; {_RUN_IT_AT_THE_ROOT}")
             return
 
-    def _hit(self, entry: SarifEntry) -> Hit:
+    def _hit(self, entry: SarifEntry) -> CheckHit:
         rule, place = self._rule_of(entry), entry.place
         line, snippet = None, ""
         if region := place.region:
@@ -132,7 +132,7 @@ class _RunReader:
             snippet = (region.snippet and region.snippet.text) or ""
         message = safe_message(self._text_of(entry.message or SarifText(), rule), snippet)
         rule_id = _rule_name(entry.rule_id or rule.id or "")
-        return Hit(message or rule_id or "no message", self._file_of(place.artifact_location), line, rule_id)
+        return CheckHit(message or rule_id or "no message", self._file_of(place.artifact_location), line, rule_id)
 
     def _rule_of(self, entry: SarifEntry) -> SarifRule:
         named = entry.rule or SarifRule(entry.rule_id)

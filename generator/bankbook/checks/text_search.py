@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import re2
 
-from bankbook.checks.outcomes import Found, Hit
+from bankbook.checks.outcomes import CheckHit, Found
 from bankbook.checks.repo_files import RepoFiles
 from bankbook.model import limits
 from bankbook.text.checks import line_options, line_pattern
@@ -34,8 +34,8 @@ class TextSearch:
             self._all_patterns.Add(f"(?m){pattern}")
         self._all_patterns.Compile()
         self._matching: dict[str, Sequence[int]] = {}  # by file, the places of the patterns that are in it
-        self._gaps: dict[str, Hit] = {}
-        self._misencoded: dict[str, Hit] = {}  # gaps for any pattern that is not ASCII
+        self._gaps: dict[str, CheckHit] = {}
+        self._misencoded: dict[str, CheckHit] = {}  # gaps for any pattern that is not ASCII
 
     def search(self, pattern: str, files: Sequence[str]) -> Found:
         """The lines of some files that match one of the patterns."""
@@ -43,10 +43,10 @@ class TextSearch:
             if file not in self._matching:
                 self._matching[file] = self._patterns_in(file)
         place = self._places[pattern]
-        hits: list[Hit] = []
+        hits: list[CheckHit] = []
         for file in (one for one in files if place in self._matching[one]):
             lines = (line for text in self._texts(file) for line in _matching_lines(pattern, text))
-            hits += (Hit("this line matches the pattern", file, line) for line in lines)
+            hits += (CheckHit("this line matches the pattern", file, line) for line in lines)
         gaps = self._gaps if pattern.isascii() else self._misencoded | self._gaps
         return Found(hits, [gaps[file] for file in files if file in gaps])
 
@@ -58,9 +58,11 @@ class TextSearch:
             try:
                 yield self._as_utf_8(_content(f"{self._files.root}/{name}"), file)
             except _UnsearchedError as cause:
-                self._gaps[file] = Hit(str(cause), file)
+                self._gaps[file] = CheckHit(str(cause), file)
             except OSError as cause:
-                self._gaps[file] = Hit(f"it can't be read ({cause.strerror}); check it out, and its permissions", file)
+                self._gaps[file] = CheckHit(
+                    f"it can't be read ({cause.strerror}); check it out, and its permissions", file
+                )
 
     def _as_utf_8(self, data: bytes, file: str) -> bytes:
         """A file's text with LF line ends. No encoding is guessed, since a wrong guess would hide a match."""
@@ -69,7 +71,9 @@ class TextSearch:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             text = data.decode(encoding, errors="replace")
-            self._misencoded[file] = Hit("only ASCII can be looked for in it, as it is not UTF-8; save it so", file)
+            self._misencoded[file] = CheckHit(
+                "only ASCII can be looked for in it, as it is not UTF-8; save it so", file
+            )
         return text.encode().replace(b"\r\n", b"\n")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bankbook.checks.excuses import hit_test
-from bankbook.checks.outcomes import Outcome, Result, Verdict
+from bankbook.checks.outcomes import CheckOutcome, RepoVerdict, Result
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.requests import request_link, request_name, request_period, request_values
 from bankbook.model.scope import in_scope
@@ -29,25 +29,25 @@ class Advice(NamedTuple):
 class Explained(NamedTuple):
     """An outcome with its heading, and what to know or do about it."""
 
-    outcome: Outcome
+    outcome: CheckOutcome
     heading: str
     advice: list[Advice]
 
 
-def explained(audience: Audience, verdict: Verdict) -> list[Explained]:
+def explained(audience: Audience, verdict: RepoVerdict) -> list[Explained]:
     """Every outcome but those that passed."""
     outcomes = (one for one in verdict.outcomes if one.result is not Result.PASSED)
     return [Explained(one, _heading(one), list(_advice(audience, verdict.repo, one))) for one in outcomes]
 
 
-def _heading(outcome: Outcome) -> str:
+def _heading(outcome: CheckOutcome) -> str:
     label = outcome.result.replace("_", " ").capitalize()
     if outcome.result is Result.UPCOMING:
         label += f", from {outcome.record.effective_from}"
     return f"{label}: {outcome.record.title} ({shorten(outcome.check.written, 120)})"
 
 
-def _advice(audience: Audience, repo: str, outcome: Outcome) -> Iterator[Advice]:
+def _advice(audience: Audience, repo: str, outcome: CheckOutcome) -> Iterator[Advice]:
     rule, exception = outcome.record, outcome.exception
     yield _link_to(audience, rule)
     if exception:
@@ -76,7 +76,7 @@ def _days_left(exception: Record, day: dt.date) -> str:
     return f"has {counted(days, 'day')} left; its last is {exception.effective_to}"
 
 
-def _near_misses(audience: Audience, repo: str, breach: Outcome) -> Iterator[tuple[Record, str]]:
+def _near_misses(audience: Audience, repo: str, breach: CheckOutcome) -> Iterator[tuple[Record, str]]:
     """The repo's Exceptions that one might think excuse a breach, the last to end first, with why each doesn't."""
     exceptions = audience.index.catalog.exceptions_to(breach.record.id)
     for one in sorted(exceptions, key=lambda one: one.effective_to or dt.date.max, reverse=True):
@@ -108,7 +108,7 @@ def _whom_to_ask(rule: Record) -> list[Advice]:
     return [Advice(f"Only a PolicyRule can have Exceptions. To change this {rule.type}, ask {owners}")]
 
 
-def headline(verdict: Verdict) -> str:
+def headline(verdict: RepoVerdict) -> str:
     """The verdict in one sentence."""
     unchecked = sum(one.result is Result.NOT_CHECKED for one in verdict.outcomes)
     counts = [counted(verdict.count(Result.BREACH), "breach", "breaches")]
@@ -119,7 +119,7 @@ def headline(verdict: Verdict) -> str:
     return f"{verdict.repo} {'fails' if verdict.fails else 'passes'} on {verdict.day}: {', '.join(counts)}."
 
 
-def closing_lines(verdict: Verdict) -> Iterator[str]:
+def closing_lines(verdict: RepoVerdict) -> Iterator[str]:
     """What was not judged, so that a pass is never taken for compliance."""
     if verdict.is_scope_unknown:
         yield (

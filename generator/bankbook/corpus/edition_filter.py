@@ -20,6 +20,7 @@ from bankbook.model.secret import Secret, SecretKind
 from bankbook.model.source import SourceRecord
 from bankbook.sources.locator import linked_path
 from bankbook.sources.memory.merging import merge
+from bankbook.text.checks import CHECKS
 from bankbook.text.printable import printable_name
 from bankbook.text.words import shorten
 
@@ -68,7 +69,10 @@ class HiddenRecords(NamedTuple):
         record = entry.record
         if self.words:
             body = body.with_links_hidden(self.words)
-            record = _without_links_to(self.dropped, _without_mentions(entry, body, self.file_names))
+            record = _without_mentions(entry, body, self.file_names)
+            if record.checks and not self.words.keys().isdisjoint(record.rule_ids):
+                record = _without_checks(record)
+            record = _without_links_to(self.dropped, record)
         if record.clauses:
             record = replace(record, clauses=published_clauses(record, self.words))
         return record, body
@@ -175,6 +179,12 @@ def _without_mentions(entry: SourceRecord, body: Body, names: Mapping[str, str])
         extra=extra,
     )
     return minding_lost_checks(changed, record)
+
+
+def _without_checks(exception: Record) -> Record:
+    """An Exception to a hidden rule, without the Checks that it repeats from that rule."""
+    extra = {key: values for key, values in exception.extra.items() if key.lower() != CHECKS}
+    return replace(exception, checks=(), checks_left_out=True, extra=extra)
 
 
 def _file_names_in(text: str) -> Iterator[str]:

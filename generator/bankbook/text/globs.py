@@ -171,6 +171,12 @@ class Globs(NamedTuple):
         globs = [glob for glob in map(parse_glob, paths) if glob.patterns and glob.is_for(repo)]
         return cls([one for one in globs if not one.is_negated], [one for one in globs if one.is_negated])
 
+    @classmethod
+    def limiting_checks(cls, paths: Sequence[str], repo: str | None) -> "Globs":
+        """Reads a Record's `paths` as a limit on Checks, which without one judge every file."""
+        is_unlimited = all(parse_glob(one).is_negated for one in paths)
+        return cls.of(("**", *paths) if is_unlimited else paths, repo)
+
     def matching(self, paths: Sequence[str]) -> dict[str, Glob]:
         """The paths that they govern, each with the first glob that matches it. Paths are from the repo's root."""
         found: dict[str, Glob] = {}

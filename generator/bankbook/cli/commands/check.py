@@ -9,7 +9,7 @@ import typer
 
 from bankbook.checks import for_people, for_programs
 from bankbook.checks.judge import judge
-from bankbook.checks.outcomes import Verdict
+from bankbook.checks.outcomes import RepoVerdict
 from bankbook.checks.repo_files import RepoFiles
 from bankbook.checks.scans import read_scans, report_files
 from bankbook.checks.wording import Explained, closing_lines, explained, headline
@@ -57,7 +57,7 @@ def check(
     reports = report_files(sarif or ())
     files = RepoFiles(own.root, changed, reports)
     scans = read_scans(reports, files)
-    verdict = Verdict(audience.name, day, allow_unchecked, base=changed)
+    verdict = RepoVerdict(audience.name, day, allow_unchecked, base=changed)
     judge(audience, files, scans, verdict)
     note(*audience.notes)
     with handling_errors():  # here too, or a pipe that closes early would end the command with 0
@@ -76,7 +76,7 @@ def _audience(site: str | None, repo: str | None, day: dt.date) -> Audience:
     return Audience.of(index, day, repo, (), caveats(day, today()))
 
 
-def _print(verdict: Verdict, sections: list[Explained], files: RepoFiles, output: Format) -> None:
+def _print(verdict: RepoVerdict, sections: list[Explained], files: RepoFiles, output: Format) -> None:
     match output:
         case "text":
             print(for_people.as_text(verdict, sections))
@@ -92,7 +92,7 @@ def _print(verdict: Verdict, sections: list[Explained], files: RepoFiles, output
             _print_data(for_programs.as_sarif(verdict, sections, files.stand_in()), verdict)
 
 
-def _print_data(data: object, verdict: Verdict) -> None:
+def _print_data(data: object, verdict: RepoVerdict) -> None:
     """Prints JSON, and gives the verdict on stderr. The standard library takes several times as long to indent it."""
     note(headline(verdict), *closing_lines(verdict))
     print(msgspec.json.format(msgspec.json.encode(data), indent=2).decode())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bankbook.model.record import Record, RecordType
 from bankbook.outputs.rules.audience import Audience
-from bankbook.text.globs import Globs, parse_glob
+from bankbook.text.globs import Globs
 from bankbook.text.words import counted
 
 _HOW_TO_RUN = "`bankbook check` runs the Checks, and fails on a finding that no Exception excuses."
@@ -42,9 +42,6 @@ def governing(audience: Audience, files: Sequence[str]) -> list[Record]:
     """The binding Records whose Checks judge any of some files or folders, whether or not they are for agents."""
     found = []
     for record in (one for one in audience.binding if one.limits_findings):
-        paths = record.paths
-        if all(parse_glob(one).is_negated for one in paths):
-            paths = ("**", *paths)
-        if Globs.of(paths, audience.repo).matching(files):
+        if Globs.limiting_checks(record.paths, audience.repo).matching(files):
             found.append(record)
     return sorted(found, key=lambda one: not one.paths)  # a list may be cut short, so those for these files go first
