@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bankbook.authoring.agents.section import BEGIN, END
+from bankbook.text.rule_marks import BEGIN, END
 from support.banks import configure, every_standing, id_of, write
 from support.running import build, commit, needs_symlinks, run, tree
 from support.web import like_pages, serving

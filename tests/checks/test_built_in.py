@@ -119,6 +119,23 @@ def test_a_file_that_can_not_be_searched_is_not_checked(repo, monkeypatch):
     assert results(code=1) == [("not_checked", "large.txt"), ("not_checked", "sparse.txt")]
 
 
+@pytest.mark.parametrize(("glob", "files"), [("*.pem", ["a.pem", "keys/b.pem"]), ("/*.pem", ["a.pem"])])
+def test_a_forbidden_name_is_so_in_any_folder(repo, glob, files):
+    repo.rule(f"no-file:{glob}")
+    write("a.pem", "")
+    write("keys/b.pem", "")
+    assert [file for _, file in results(code=1)] == files
+
+
+def test_the_rules_that_connect_writes_are_no_breach_but_what_follows_them_is(repo):
+    repo.rule("no-text:Hash well", summary="Hash well.")
+    run("connect", "--rules", "--write")
+    assert "Hash well" in Path("AGENTS.md").read_text(encoding="utf-8")
+    assert results(code=0) == [("passed", None)]
+    write("AGENTS.md", Path("AGENTS.md").read_bytes() + b"Hash well\n")
+    assert results(code=1) == [("breach", "AGENTS.md")]
+
+
 def test_a_bad_check_never_passes(repo):
     repo.rule("peer review")
     assert results(code=1) == [("not_checked", None)]

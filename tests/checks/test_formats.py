@@ -46,13 +46,13 @@ def test_text(arguments):
     assert f"Ask to renew: https://example.org/ask?rule={RULE}&scope=service%3Aorders&renews={WAIVER}" in sections[-2]
     assert sections[-1].splitlines() == [
         "acme/orders fails on 2026-12-25: 3 breaches, 1 relieved, 1 upcoming, 1 Check not checked, 1 Check passed.",
-        "1 of 2 binding Records has no Check. A pass is not proof of compliance.",
+        "1 binding Record has no Check, of 2 in all. A pass is not proof of compliance.",
     ]
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_format_says_how_many_records_have_no_check(arguments, form):
-    assert "1 of 2 binding Records has no Check" in run("check", "--format", form, *arguments, code=1).output
+    assert "1 binding Record has no Check, of 2 in all" in run("check", "--format", form, *arguments, code=1).output
 
 
 def test_github(arguments, monkeypatch):
@@ -65,7 +65,7 @@ def test_github(arguments, monkeypatch):
     summary = Path("../summary.md").read_text(encoding="utf-8")
     assert "- my, file.py:9: Weak hash" in summary
     assert "[Ask for an exception](https://example.org/ask?rule=" in summary
-    assert "1 of 2 binding Records has no Check" in summary
+    assert "1 binding Record has no Check, of 2 in all" in summary
 
 
 def test_sarif_passes_the_schema(arguments):
@@ -102,8 +102,8 @@ def test_no_format_gives_a_matched_line_or_lets_a_message_act(repo, form, monkey
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "../summary.md")
     repo.rule("no-text:pwd", "ruff:*")
     write("a.py", "pwd = 'hunter2'")
-    quoting = finding("a.py", text="Found hunter2hunter2 here")
-    quoting["locations"][0]["physicalLocation"]["region"]["snippet"] = {"text": 'x = "hunter2hunter2"'}
+    quoting = finding("a.py", text='Found hunter2hunter2 and "hunter2" here')
+    quoting["locations"][0]["physicalLocation"]["region"]["snippet"] = {"text": 'f("hunter2hunter2", "hunter2")'}
     arguments = report(
         quoting,
         finding("a.py", text="Possible hardcoded password: 'it's hunter2'"),

@@ -64,6 +64,23 @@ def test_a_rule_and_its_message_may_be_given_by_reference():
     assert [(one["result"], one["message"]) for one in rows(flag, file, code=1)] == [("breach", "md5 is weak")]
 
 
+@pytest.mark.parametrize(
+    ("check", "tool", "rule", "result"),
+    [
+        ("semgrep:no-eval", "Semgrep OSS", "ci.rules.no-eval", "breach"),
+        ("semgrep oss:eval", "Semgrep OSS", "ci.rules.no-eval", "passed"),
+        ("zizmor:unpinned-uses", "zizmor", "zizmor/unpinned-uses", "breach"),
+        ("ruff:S", "ruff", "S324", "breach"),
+        ("ruff:S", "ruff", "SIM101", "passed"),
+        ("sonar:S112", "sonar", "S1128", "passed"),
+        ("cis:2.3", "cis", "1.2.3", "passed"),
+    ],
+)
+def test_a_rule_is_known_by_the_names_that_its_scanner_s_users_give_it(repo, check, tool, rule, result):
+    repo.rule(check)
+    assert [one["result"] for one in rows(*report(finding(FILE, rule), tool=tool), code=None)] == [result]
+
+
 def test_a_suppressed_finding_is_a_breach_and_what_is_no_finding_is_not():
     assert results(*report(finding(FILE, suppressions=[{"kind": "inSource"}])), code=1) == BREACH
     no_findings = report(finding(FILE, kind="pass"), finding(FILE, baselineState="absent"))
@@ -102,6 +119,8 @@ def error_about(*locations):
         ({"invocations": [{"executionSuccessful": False}]}, "that it failed"),
         ({"results": None}, "that it failed"),
         ({"results": [finding("my é.py")]}, "from its root"),
+        ({"results": [finding(FILE, "invalid-syntax")]}, "could not read it"),
+        ({"results": [finding(FILE, "E902")]}, "could not read it"),
         (error_about(), "syntax error"),
         (error_about(*finding(FILE)["locations"]), "syntax error"),
     ],

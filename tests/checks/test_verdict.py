@@ -88,6 +88,18 @@ def test_an_exception_to_one_rule_leaves_another_with_the_same_check(repo):
     assert results(code=1).count(("breach", "tests/a.pem")) == 1
 
 
+@pytest.mark.parametrize(("heading", "relieved"), [("Paths", ["old/a.pem"]), ("Location", [])])
+def test_a_register_s_row_is_never_wider_than_its_paths(repo, heading, relieved):
+    repo.rule("no-file:*.pem")
+    write("exceptions.csv", f"Ref,Policy,Applies to,Status,Expiry date,{heading}\n")
+    with Path("exceptions.csv").open("a") as stream:
+        stream.write(f"EX-1,{RULE},acme/orders,Approved,2027-03-01,old/**\n")
+    configure(sources=[".", "exceptions.csv"])
+    write("old/a.pem", "")
+    write("new/b.pem", "")
+    assert [file for result, file in results(code=1) if result == "relieved"] == relieved
+
+
 def test_the_exception_that_lasts_longest_is_named(repo):
     repo.rule("file:SECURITY.md")
     repo.waiver("short", effective_to="2026-12-26")

@@ -55,6 +55,7 @@ def test_the_settings_give_checks_in_the_same_ways():
         ("['no-file:!x']", "error", "paths"),
         (f"['no-text:{'a' * 1000}']", "error", "1,000 characters"),
         ("['ruff:S324,S303']", "warning", "one rule"),
+        ("['no-files:*.pem']", "warning", "start it with no-file:"),
         ("[peer review]", "warning", "not a Check"),
         (r'["no-text:a\.b"]', "warning", "single quotes"),
         ("['no-text:<private>Falcon</private>']", "warning", "partly private"),
@@ -65,6 +66,19 @@ def test_a_bad_check_is_a_finding_on_its_line(bank, written, severity, words):
     (found,) = (one for one in bank.load().findings if one.rule == "check")
     assert (found.severity, found.line) == (severity, 8)
     assert words in found.message
+
+
+@pytest.mark.parametrize("keys", [{"check": "[ruff:S324]"}, {"checks": "[ruff:S324]", "path": "src/**"}])
+def test_a_misspelt_key_is_a_finding(bank, keys):
+    bank.add("rule", "PolicyRule", **keys)
+    assert bank.findings() == [("warning", "check")]
+
+
+@pytest.mark.parametrize(("check", "findings"), [("ruff:S324", []), ("ruff:S432", [("warning", "check")])])
+def test_an_exception_s_check_must_be_among_its_rule_s(bank, check, findings):
+    bank.add("rule", "PolicyRule", checks="['ruff:S3*']")
+    bank.exception("waiver", "rule", checks=f"[{check}]")
+    assert bank.findings() == findings
 
 
 def test_good_checks_are_no_finding(bank):

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from bankbook.mcp.task_reply import TASK_REPLY_CHARACTERS
 from support.agent import Agent
 from support.banks import Bank, configure, id_of, write
-from support.running import build, commit, run, tree
+from support.running import build, commit, run
 
 ORDERS = ("--repo", "acme/orders")
 PATTERN = r"<b>\.md5*x*"
@@ -89,12 +89,11 @@ def test_an_exception_is_shown_with_its_checks(site):
     assert limits == {("src/old/**", f"no-text:{PATTERN}", ""), ("", "", "yes")}
 
 
-def test_rule_files_hold_no_pattern(site):
+def test_rule_files_give_an_exception_s_checks(site):
     write("README.md", "")
     commit(origin="https://github.com/acme/orders.git")
     run("connect", "--site", site, "--rules", "--write")
-    assert "Only for 1 Check" in Path("AGENTS.md").read_text()
-    assert not any(b"md5" in data for data in tree(".").values())
+    assert "Checks: `no-text:" in Path("AGENTS.md").read_text()
 
 
 def test_a_page_gives_each_check_once_and_in_words(site):

@@ -5,10 +5,9 @@ from functools import cache
 
 from bankbook.checks.outcomes import CheckHit
 from bankbook.checks.repo_files import path_test
-from bankbook.checks.scans import names_rule
 from bankbook.model.record import Record
 from bankbook.text.checks import Check, CheckKind, parse_check
-from bankbook.text.globs import matcher, parse_glob, unusable_globs
+from bankbook.text.globs import matcher, unusable_globs
 
 
 def hit_test(exception: Record, check: Check, repo: str) -> Callable[[CheckHit], bool]:
@@ -33,10 +32,10 @@ def hit_test(exception: Record, check: Check, repo: str) -> Callable[[CheckHit],
 
 def _includes(listed: Check, check: Check, file: str | None, rule: str) -> bool:
     """Whether a Check that an Exception lists would have found the same, as ruff:S324 may under ruff:S*."""
-    if (listed.kind, listed.tool) != (check.kind, check.tool):
+    if listed.kind is not check.kind:
         return False
     if listed.kind is CheckKind.SCANNER:
-        return names_rule(listed, rule)
+        return listed.has_tool_of(check) and listed.names_rule(rule)
     if listed.kind is CheckKind.NO_FILE:
-        return bool(matcher(parse_glob(listed.pattern))(file or ""))
+        return bool(matcher(listed.glob)(file or ""))
     return listed.pattern == check.pattern

@@ -7,14 +7,14 @@ from functools import cache, cached_property
 from bankbook.checks.excuses import hit_test
 from bankbook.checks.outcomes import CheckHit, CheckOutcome, Found, RepoVerdict, Result
 from bankbook.checks.repo_files import PathTest, RepoFiles, path_test
-from bankbook.checks.scans import Scan, names_rule
+from bankbook.checks.scans import Scan
 from bankbook.checks.text_search import TextSearch
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import in_scope
 from bankbook.model.standing import Standing, in_force, standing
 from bankbook.outputs.rules.audience import Audience
 from bankbook.text.checks import Check, CheckKind, parse_check
-from bankbook.text.globs import matcher, parse_glob, unusable_globs
+from bankbook.text.globs import matcher, unusable_globs
 from bankbook.text.words import first_few
 
 _RANK = {result: rank for rank, result in enumerate(Result)}
@@ -97,7 +97,7 @@ class _Runner:
         if check.flaw:
             return Found(gaps=[CheckHit(f"the Record's owners must mend this Check, which {check.flaw}")])
         if check.kind is CheckKind.NO_FILE:
-            is_forbidden = matcher(parse_glob(check.pattern))
+            is_forbidden = matcher(check.glob)
             return Found(
                 [CheckHit("this file must not be in the repo", file) for file in governed if is_forbidden(file)]
             )
@@ -108,7 +108,7 @@ class _Runner:
 
     def _required_file(self, record: Record, check: Check, covers: PathTest) -> Found | None:
         """`paths` say which repos need the file, and not where it may be: code may need a lock file above it."""
-        files, is_required = self._files, matcher(parse_glob(check.pattern))
+        files, is_required = self._files, matcher(check.glob)
         if files.changed is not None:
             touches_it = any(map(is_required, files.changed))
             in_need = (file for file in files.all if covers(file))
@@ -135,19 +135,25 @@ class _Runner:
         return TextSearch(self._files, patterns)
 
     def _findings(self, check: Check, covers: PathTest | None) -> Found:
-        scan = self._scans.get(check.tool)
-        if scan is None:
+        tools = [tool for tool in self._scans if check.names_tool(tool)]
+        if not tools:
             names = first_few((one.name for one in self._scans.values()), 5)
             others = f", only from {names}" if names else ""
             return Found(gaps=[CheckHit(f"there is no report from {check.tool}{others}; give one with --sarif")])
 
-        def is_governed(hit: CheckHit) -> bool:
-            return not (covers and hit.file) or bool(covers(hit.file))  # with no file, it may be about any
+        def is_judged(hit: CheckHit) -> bool:
+            is_governed = not (covers and hit.file) or covers(hit.file)  # with no file, it may be about any
+            return bool(is_governed) and self._files.is_touched(hit.file)
 
-        named = (hit for rule, hits in scan.hits.items() if names_rule(check, rule) for hit in hits)
-        hits = [hit for hit in named if self._files.is_touched(hit.file) and is_governed(hit)]
-        self._claimed.update((check.tool, hit) for hit in hits)
-        gaps = [gap for gap in scan.gaps if not gap.file or (self._files.is_touched(gap.file) and is_governed(gap))]
+        hits: list[CheckHit] = []
+        gaps: list[CheckHit] = []
+        for tool in tools:
+            scan = self._scans[tool]
+            named = (hit for rule, its_hits in scan.hits.items() if check.names_rule(rule) for hit in its_hits)
+            claimed = list(filter(is_judged, named))
+            self._claimed.update((tool, hit) for hit in claimed)
+            hits += claimed
+            gaps += (gap for gap in scan.gaps if not gap.file or is_judged(gap))
         return Found(hits, gaps)
 
     def left_alone(self) -> tuple[Counter[str], int]:

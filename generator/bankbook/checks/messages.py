@@ -8,7 +8,7 @@ from bankbook.text.printable import one_line
 from bankbook.text.words import shorten
 
 _LONGEST = 1000
-_SHORTEST_QUOTATION = 8  # anything shorter is likelier to be a name, such as md5
+_SHORTEST_QUOTATION = 8  # outside quotes, anything shorter is likelier to be a name, such as md5
 _ABOUT_A_SECRET = re.compile(r"passw|passphrase|secret|token|credential|(?:api|access|private).?key", re.IGNORECASE)
 # From the first quote to the last, since a secret may hold quotes itself.
 _QUOTED = re.compile(r"""(?<!\w)(["']).*\1(?!\w)""", re.DOTALL)
@@ -22,6 +22,8 @@ def safe_message(text: str, snippet: str) -> str:
     for quotation in (snippet.strip(), *_STRING.findall(snippet)):
         if len(quotation) >= _SHORTEST_QUOTATION:
             message = message.replace(quotation, REDACTED)
+        elif quotation:
+            message = message.replace(f'"{quotation}"', REDACTED).replace(f"'{quotation}'", REDACTED)
     return _tidied(message)
 
 

@@ -6,7 +6,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -21,11 +20,11 @@ from bankbook.checks.sarif_shapes import SarifEntry, SarifFile, SarifLog, SarifR
 from bankbook.model import limits
 from bankbook.outputs.rules.repo_paths import ABSOLUTE, below
 from bankbook.system.files import UnreadableError, read_bytes, shown
-from bankbook.text.checks import Check
 from bankbook.text.printable import one_line, printable_name
 from bankbook.text.words import shorten
 
 _NOT_FINDINGS = ("pass", "notApplicable", "informational")
+_FILE_WAS_NOT_READ = ("ruff:invalid-syntax", "ruff:e902", "ruff:")  # ruff reports its own failures as findings
 _rule_name = cache(one_line)
 _RUN_IT_AT_THE_ROOT = "run the scanner on this checkout, from its root"
 
@@ -37,13 +36,6 @@ class Scan:
     name: str
     hits: dict[str, list[CheckHit]] = field(default_factory=dict)  # by the rule's id
     gaps: list[CheckHit] = field(default_factory=list)
-
-
-def names_rule(check: Check, rule: str) -> bool:
-    """Whether a Check names a scanner's rule. A slip of case or a missing `zizmor/` must not make it pass."""
-    rule = rule.casefold()
-    names = (rule, rule.removeprefix(f"{check.tool}/"))
-    return any(fnmatchcase(name, check.pattern.casefold()) for name in names)
 
 
 def report_files(paths: Iterable[Path]) -> list[Path]:
@@ -103,6 +95,8 @@ class _RunReader:
         for hit in (self._hit(one) for one in results if one.baseline_state != "absent"):
             if hit not in earlier:
                 scan.hits.setdefault(hit.rule, []).append(hit)
+            if f"{scan.name}:{hit.rule}".casefold() in _FILE_WAS_NOT_READ:
+                scan.gaps.append(hit._replace(message=f"{scan.name} could not read it: {hit.message}"))
         scan.gaps += self._failures(scan.name)
         scan.gaps += self._misplaced()
 

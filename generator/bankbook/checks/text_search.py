@@ -12,6 +12,7 @@ from bankbook.checks.outcomes import CheckHit, Found
 from bankbook.checks.repo_files import RepoFiles
 from bankbook.model import limits
 from bankbook.text.checks import line_options, line_pattern
+from bankbook.text.rule_marks import lines_of_rules
 
 _OPENING_BYTES = 8000  # as in git, a NUL among these marks a file as binary
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -45,8 +46,10 @@ class TextSearch:
         place = self._places[pattern]
         hits: list[CheckHit] = []
         for file in (one for one in files if place in self._matching[one]):
-            lines = (line for text in self._texts(file) for line in _matching_lines(pattern, text))
-            hits += (CheckHit("this line matches the pattern", file, line) for line in lines)
+            for text in self._texts(file):
+                quoted = lines_of_rules(file, text)  # a rule's own words may well name what it forbids
+                lines = (line for line in _matching_lines(pattern, text) if line not in quoted)
+                hits += (CheckHit("this line matches the pattern", file, line) for line in lines)
         gaps = self._gaps if pattern.isascii() else self._misencoded | self._gaps
         return Found(hits, [gaps[file] for file in files if file in gaps])
 
@@ -60,9 +63,7 @@ class TextSearch:
             except _UnsearchedError as cause:
                 self._gaps[file] = CheckHit(str(cause), file)
             except OSError as cause:
-                self._gaps[file] = CheckHit(
-                    f"it can't be read ({cause.strerror}); check it out, and its permissions", file
-                )
+                self._gaps[file] = CheckHit(f"it can't be read ({cause.strerror}); check its permissions", file)
 
     def _as_utf_8(self, data: bytes, file: str) -> bytes:
         """A file's text with LF line ends. No encoding is guessed, since a wrong guess would hide a match."""
@@ -71,9 +72,7 @@ class TextSearch:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             text = data.decode(encoding, errors="replace")
-            self._misencoded[file] = CheckHit(
-                "only ASCII can be looked for in it, as it is not UTF-8; save it so", file
-            )
+            self._misencoded[file] = CheckHit("only ASCII can be looked for in it; save it as UTF-8", file)
         return text.encode().replace(b"\r\n", b"\n")
 
 

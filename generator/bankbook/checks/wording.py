@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bankbook.checks.excuses import hit_test
 from bankbook.checks.outcomes import CheckOutcome, RepoVerdict, Result
+from bankbook.checks.repo_files import path_test
 from bankbook.model.record import Record, RecordType, Status
 from bankbook.model.requests import request_link, request_name, request_period, request_values
 from bankbook.model.scope import in_scope
@@ -77,10 +78,15 @@ def _days_left(exception: Record, day: dt.date) -> str:
 
 
 def _near_misses(audience: Audience, repo: str, breach: CheckOutcome) -> Iterator[tuple[Record, str]]:
-    """The repo's Exceptions that one might think excuse a breach, the last to end first, with why each doesn't."""
-    exceptions = audience.index.catalog.exceptions_to(breach.record.id)
-    for one in sorted(exceptions, key=lambda one: one.effective_to or dt.date.max, reverse=True):
-        if one.status not in (Status.ACCEPTED, Status.PROPOSED) or not in_scope(one, audience.facets):
+    """The repo's Exceptions that one might think excuse a breach, the likeliest first, with why each doesn't."""
+
+    def likelihood(exception: Record) -> tuple[bool, dt.date]:
+        covers = path_test(exception.paths, repo)
+        return any(covers(hit.file) for hit in breach.hits if hit.file), exception.effective_to or dt.date.max
+
+    ours = (one for one in audience.index.catalog.exceptions_to(breach.record.id) if in_scope(one, audience.facets))
+    for one in sorted(ours, key=likelihood, reverse=True):
+        if one.status not in (Status.ACCEPTED, Status.PROPOSED):
             continue
         if reason := why_not_in_force(one, audience.day):
             if any(map(hit_test(one, breach.check, repo), breach.hits)):
@@ -138,6 +144,6 @@ def closing_lines(verdict: RepoVerdict) -> Iterator[str]:
         yield f"Left out: the Checks of {counted(verdict.left_out, 'Record')}, which are withheld or can't be read."
     have = "has" if verdict.without_checks == 1 else "have"
     yield (
-        f"{verdict.without_checks:,} of {counted(verdict.binding, 'binding Record')} {have} no Check. "
+        f"{counted(verdict.without_checks, 'binding Record')} {have} no Check, of {verdict.binding:,} in all. "
         "A pass is not proof of compliance."
     )

@@ -158,9 +158,15 @@ def _unusable_checks(entry: SourceRecord, known: _AllRecords) -> Iterator[Proble
         # Anything else under `checks` may be its author's own words, which must not stop a build.
         is_fatal = check.kind is not CheckKind.SCANNER and known.sources[record.source].traits.is_strict
         yield (error if is_fatal else warning)(line, "check", f"{shorten(check.written, 80)} {check.flaw}")
-    rules = filter(None, map(known.record, record.rule_ids))
-    if record.type is RecordType.EXCEPTION and not any(rule.checks for rule in rules):
-        return
+    if record.type is RecordType.EXCEPTION:
+        rules = filter(None, map(known.record, record.rule_ids))
+        of_its_rules = [parse_check(written) for rule in rules for written in rule.checks]
+        if not of_its_rules:
+            return
+        for check in map(parse_check, record.checks):
+            if not (check.flaw or any(map(check.may_overlap, of_its_rules))):
+                message = f"its rule has no Check like {shorten(check.written, 80)}, so that excuses nothing"
+                yield warning(line, "check", f"{message}; copy one from the rule")
     if record.checks_left_out:
         yield warning(line, "check", _why_left_out(record, known.sources[record.source]))
     for glob in unusable_globs(record.paths):

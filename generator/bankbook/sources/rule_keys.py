@@ -21,7 +21,7 @@ from bankbook.sources.control_ids import (
 )
 from bankbook.sources.path_keys import PATHS
 from bankbook.sources.register.heading_words import names_part_of_a_rule
-from bankbook.text.checks import CHECKS, split_checks
+from bankbook.text.checks import CHECKS, parse_check, split_checks
 from bankbook.text.words import bare, fold, shorten, spaced, within_edits
 
 CONTROLS, CLAUSES, FOR_AGENTS = "controls", "clauses", "for_agents"
@@ -168,8 +168,11 @@ def are_checks_left_out(fields: Iterable[Field], *, is_exception: bool = False) 
         return True
     if paths and (paths.scrubbed or paths.nested):
         return is_exception or bool(checks)
-    # Passed over, `path: legacy/**` would leave an Exception excusing every file.
-    return is_exception and any(name in by_name for name in _LIKE_A_LIMIT)
+    # Passed over, `path: legacy/**` would leave an Exception excusing every file, or a rule judging them.
+    if is_exception:
+        return any(name in by_name for name in _LIKE_A_LIMIT)
+    misnamed = by_name["check"].values if "check" in by_name else ()
+    return bool(checks and "path" in by_name) or any(not parse_check(one).flaw for one in misnamed)
 
 
 def limits_relief(key: str) -> bool:

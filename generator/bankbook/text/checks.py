@@ -1,13 +1,16 @@
 """The Checks that a Record names, read from their text. A Check is data, and nothing in one is ever run."""
 
 import re
+import string
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bankbook.model import limits
-from bankbook.text.globs import parse_glob
+from bankbook.text.globs import Glob, parse_glob
 from bankbook.text.printable import one_line
+from bankbook.text.words import within_edits
 
 CHECKS = "checks"
 _TOOL = re.compile(r"\w[\w .+/-]*")
@@ -36,6 +39,41 @@ class Check(NamedTuple):
     tool: str  # a scanner's name, without case
     pattern: str  # a scanner's rule, a glob or a regular expression
     flaw: str = ""  # why it can't be used, as words that follow it, with the fix
+
+    @property
+    def glob(self) -> Glob:
+        """The glob of a `file` or a `no-file`. As in .gitignore, a forbidden name with no slash is so in any folder."""
+        glob = parse_glob(self.pattern)
+        if self.kind is CheckKind.NO_FILE and not re.search(r"[/\\].", self.pattern):
+            return glob._replace(patterns=tuple(f"**/{pattern}" for pattern in glob.patterns))
+        return glob
+
+    def names_tool(self, name: str) -> bool:
+        """Whether it names a scanner, in full or by the first word, as `semgrep` does Semgrep OSS."""
+        return self.tool in (name.casefold(), name.casefold().partition(" ")[0])
+
+    def has_tool_of(self, other: "Check") -> bool:
+        """Whether the two name the same scanner."""
+        return self.names_tool(other.tool) or other.names_tool(self.tool)
+
+    def names_rule(self, rule: str) -> bool:
+        """Whether it names a scanner's rule. Each way in which the scanner's own users name it counts.
+
+        A report lists only the rules that fired, so a name that missed would pass without a word.
+        """
+        rule, pattern = rule.casefold(), self.pattern.casefold()
+        if fnmatchcase(rule, pattern) or fnmatchcase(rule.removeprefix(f"{self.tool}/"), pattern):
+            return True
+        # semgrep puts the folder of a rule's file before its id, and ruff's S stands for S101, S324 and the rest.
+        return pattern[:1].isalpha() and (rule.endswith(f".{pattern}") or rule.rstrip(string.digits) == pattern)
+
+    def may_overlap(self, other: "Check") -> bool:
+        """Whether the two could find the same thing."""
+        if self.kind is not other.kind or self.kind is CheckKind.NO_FILE:
+            return self.kind is other.kind
+        if self.kind is not CheckKind.SCANNER:
+            return self.pattern == other.pattern
+        return self.has_tool_of(other) and (self.names_rule(other.pattern) or other.names_rule(self.pattern))
 
     @property
     def meaning(self) -> str:
@@ -71,8 +109,10 @@ def _flaw_of(check: Check) -> str:
     if check.kind is CheckKind.NO_TEXT:
         return _flaw_of_expression(check.pattern)
     if check.kind is CheckKind.SCANNER:
+        for prefix in (one for one in _BUILT_IN if within_edits(check.tool, one, 1)):
+            return f"looks like a slip; start it with {prefix}:"
         is_several = re.search(r"[\s,;|{]", check.pattern)
-        return "must name one rule; list each by itself, or use * and ? as in ruff:S*" if is_several else ""
+        return "must name one rule; list each by itself, or use * and ? as in ruff:S3*" if is_several else ""
     glob = parse_glob(check.pattern)
     if glob.is_negated or glob.repo:
         return "can't have a ! or a repo's name; put those under `paths`"

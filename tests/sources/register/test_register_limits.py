@@ -58,12 +58,16 @@ def test_anything_else_stays_private_and_excuses_nothing(heading):
         ("Affected files", {"columns": {"paths": "Affected files"}}, (("a/**",), (), False)),
         ("Where", {"columns": {"paths": "Where"}}, (("a/**",), (), False)),
         ("Paths", {"publish_columns": ["Paths"]}, (("a/**",), (), False)),
-        ("Compensating checks", {}, NO_LIMIT),
-        ("Migration path", {}, NO_LIMIT),
+        ("Location", {}, LEFT_OUT),
     ],
 )
 def test_headings(heading, source, expected):
     assert limits_of(heading, ["a/**"], **source) == {"a/**": expected}
+
+
+@pytest.mark.parametrize("heading", ["Compensating checks", "Migration path"])
+def test_other_columns_set_no_limit(heading):
+    assert limits_of(heading, ["Monthly, by CI/CD"]) == {"Monthly, by CI/CD": NO_LIMIT}
 
 
 def test_prose_that_was_published_still_is_and_warns_only_once_the_rule_has_checks():

@@ -23,6 +23,7 @@ from bankbook.system import git
 from bankbook.system.files import UnreadableError, read_bytes, shown, write_atomically
 from bankbook.text.globs import Globs, flawed_globs
 from bankbook.text.inline_markdown import as_code
+from bankbook.text.rule_marks import WRITTEN_BY
 from bankbook.text.words import counted, first_few, shorten, slug
 
 AGENTS = "agents"
@@ -191,7 +192,7 @@ def _by_type(records: Sequence[Record]) -> str:
 
 def _signature(path: Path) -> str:
     """The line that marks a file as ours. It names the file, so that a person's copy of one is theirs."""
-    return f"<!-- {path.name} is written by `bankbook connect --rules`; change the Records, not this file -->"
+    return f"<!-- {path.name} is {WRITTEN_BY}, not this file -->"
 
 
 def _is_ours(path: Path) -> bool:

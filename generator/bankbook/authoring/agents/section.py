@@ -8,11 +8,11 @@ from bankbook.model.finding import BankbookError
 from bankbook.sources.reading import decode_file
 from bankbook.system.files import read_bytes, shown
 from bankbook.text.inline_markdown import as_code, as_link
+from bankbook.text.rule_marks import BEGIN, END, WRITTEN_BY
 
 AGENTS_FILE, CLAUDE_FILE = "AGENTS.md", "CLAUDE.md"
-BEGIN, END = "<!-- bankbook:connect:begin -->", "<!-- bankbook:connect:end -->"
 # Within the section, what follows this line is written only by `connect --rules`.
-RULES_MARK = "<!-- bankbook:rules: written by `bankbook connect --rules`; change the Records, not these lines -->"
+RULES_MARK = f"<!-- bankbook:rules: {WRITTEN_BY}, not these lines -->"
 _FENCED = re.compile(r"(?ms)^\ufeff? {0,3}(`{3,}|~{3,})[^`\n]*\n.*?^ {0,3}\1")
 _CODE_OR_COMMENT = re.compile(rf"{_FENCED.pattern}|<!--.*?-->|`[^`\n]*`")
 

@@ -47,19 +47,9 @@ class Listing(NamedTuple):
     cut_short: list[Record]  # listed, but without all their Clauses or Exceptions
 
 
-def listing(
-    audience: Audience,
-    offers: Sequence[Offer],
-    room: Room,
-    task_terms: Set[str] = frozenset(),
-    *,
-    with_patterns: bool = False,
-) -> Listing:
-    """Lists the first Records, with the worthiest of their Clauses that have room.
-
-    An Exception's Checks are only counted unless `with_patterns`, since in a repo's file a pattern would match itself.
-    """
-    entry = cache(lambda place: _Entry(offers[place], audience, task_terms, with_patterns))
+def listing(audience: Audience, offers: Sequence[Offer], room: Room, task_terms: Set[str] = frozenset()) -> Listing:
+    """Lists the first Records, with the worthiest of their Clauses that have room."""
+    entry = cache(lambda place: _Entry(offers[place], audience, task_terms))
 
     def lines_of(shares: Sequence[int], *, line_each: bool = False) -> list[str]:
         return [line for place, share in enumerate(shares) for line in entry(place).lines(share, line_each=line_each)]
@@ -85,14 +75,14 @@ def named(record: Record, audience: Audience) -> str:
 class _Entry:
     """One Record's lines, with any number of its Clauses."""
 
-    def __init__(self, offer: Offer, audience: Audience, task_terms: Set[str], with_patterns: bool) -> None:
+    def __init__(self, offer: Offer, audience: Audience, task_terms: Set[str]) -> None:
         record = offer.record
         ending = f" Why: {as_text(offer.why)}." if offer.why else _paths(record, audience)
         self._head = f"- {named(record, audience)}{ending}"
         exceptions = []
         for one in audience.exceptions_to(record):
             words = as_text(f"{limit_of(one, record)} {audience.terms_of(one)}")
-            limits = _paths(one, audience) + _checks(one, with_patterns)
+            limits = _paths(one, audience) + _checks(one)
             exceptions.append(f"  - Exception here: {named(one, audience)}{limits} {words}".rstrip())
         self._exceptions = first_within(exceptions, _EXCEPTIONS_ROOM)
         self._more_exceptions = len(exceptions) - len(self._exceptions)
@@ -119,14 +109,12 @@ class _Entry:
         return [" ‖ ".join([self._head, *items]), *exceptions]
 
 
-def _checks(exception: Record, with_patterns: bool) -> str:
+def _checks(exception: Record) -> str:
     if exception.checks_left_out:
         return f" It is given {EXCUSES_NO_FINDING}."
     if not exception.checks:
         return ""
-    if with_patterns:
-        return f" Checks: {first_few((as_code(shorten(one, 80)) for one in exception.checks), _MOST_GLOBS)}."
-    return f" Only for {counted(len(exception.checks), 'Check')}, which `applies` gives."
+    return f" Checks: {first_few((as_code(shorten(one, 80)) for one in exception.checks), _MOST_GLOBS)}."
 
 
 def _paths(record: Record, audience: Audience) -> str:

@@ -28,12 +28,12 @@ def summary(audience: Audience, picks: Picks | None, about: str, files: Sequence
         title, nothing = f"## Rules for {about}", "No Record was picked, which is not permission."
         wanted = [one.record for one in picks.relevant if one.record.id in picks.sure]
         room = Room(min(picks.room, _RULES_ROOM))
-        listed = listing(audience, picks.with_every_sure_one, room, picks.task_terms, with_patterns=True)
+        listed = listing(audience, picks.with_every_sure_one, room, picks.task_terms)
         judging = judging_of(audience, files, listed.listed)
     else:
         title, nothing = "## Rules", "No Record binds."
         wanted = [record for record in audience.binding if record.type is not RecordType.EXCEPTION]
-        listed = listing(audience, offers_for_code(audience, wanted), Room(_RULES_ROOM), with_patterns=True)
+        listed = listing(audience, offers_for_code(audience, wanted), Room(_RULES_ROOM))
         judging = Judging.of(audience.binding)
     shown = {record.id for record in listed.listed}
     whom = as_code(shorten(audience.name, 200))

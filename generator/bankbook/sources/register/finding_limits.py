@@ -46,6 +46,10 @@ def limits_in(row: Row, columns: list[LimitColumn], grid: Grid) -> FindingLimits
             is_left_out = True
         else:
             found[meaning] = list(dict.fromkeys(items))
+    # Under any heading, such as Location, a cell like legacy/** is meant as a limit.
+    others = (cell for cell in (*row.private, *row.published.values()) if "/*" in cell or "*/" in cell)
+    if "paths" not in found and any(map(_globs_in, others)):
+        is_left_out = True
     return FindingLimits(tuple(found.get("paths", ())), tuple(found.get("checks", ())), is_left_out)
 
 
