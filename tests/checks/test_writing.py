@@ -18,6 +18,7 @@ from support.running import run
         ("{ruff: [S324, S303]}", ("ruff:S324", "ruff:S303")),
         ("|\n  no-text:a\n  no-text:b", ("no-text:a", "no-text:b")),
         (r'["no-text:\beval\b", "no-text:^\t"]', (r"no-text:\beval\b", r"no-text:^\t")),
+        (r'["no_text:\beval"]', (r"no_text:\beval",)),
         ("['no-text:a   b', 'no-text:import ']", (r"no-text:a \x20\x20b", r"no-text:import\x20")),
     ],
 )

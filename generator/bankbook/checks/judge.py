@@ -20,21 +20,21 @@ from bankbook.text.words import first_few
 _RANK = {result: rank for rank, result in enumerate(Result)}
 
 
-def judge(audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], verdict: RepoVerdict) -> None:
-    """Fills in the verdict on a repo."""
+def judge(audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], *, allows_unchecked: bool) -> RepoVerdict:
+    """Runs each Check that binds a repo, or soon will, and counts what was not judged."""
     catalog, day = audience.index.catalog, audience.day
+    verdict = RepoVerdict(audience.name, day, allows_unchecked, base=files.base)
     # An Exception's `checks` only say what it excuses.
     rules = [one for one in catalog.records if one.type is not RecordType.EXCEPTION]
-    live = [one for one in rules if standing(one, day) in (Standing.IN_FORCE, Standing.UPCOMING)]
-    ours = [one for one in live if in_scope(one, audience.facets)]
-    binding = [one for one in ours if in_force(one, day)]
+    binding = [one for one in audience.binding if one.type is not RecordType.EXCEPTION]
     verdict.binding = len(binding)
     verdict.without_checks = sum(not one.limits_findings for one in binding)
     verdict.left_out = sum(one.checks_left_out for one in binding)
-    if catalog.listed_name(verdict.repo) is None:
+    if catalog.listed_name(audience.name) is None:
         verdict.is_scope_unknown = any(one.checks and one.applies_to and in_force(one, day) for one in rules)
-    checked = [one for one in ours if one.checks and not one.checks_left_out]
-    runner = _Runner(audience, verdict.repo, files, scans, checked)
+    runnable = (one for one in rules if one.checks and not one.checks_left_out and in_scope(one, audience.facets))
+    checked = [one for one in runnable if standing(one, day) in (Standing.IN_FORCE, Standing.UPCOMING)]
+    runner = _Runner(audience, files, scans, checked)
     for record in checked:
         for check in map(parse_check, record.checks):
             found = runner.run(record, check)
@@ -44,11 +44,13 @@ def judge(audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], verdi
                 verdict.not_applying += 1
     verdict.outcomes.sort(key=lambda one: _RANK[one.result])
     verdict.unclaimed, verdict.untouched = runner.left_alone()
+    return verdict
 
 
 def _outcomes(
     audience: Audience, verdict: RepoVerdict, record: Record, check: Check, found: Found
 ) -> Iterator[CheckOutcome]:
+    """Sorts what one Check found by its result. A hit goes to the longest-lasting Exception that covers it."""
     hits = sorted(found.hits, key=lambda hit: (hit.file or "", hit.line or 0, hit.rule, hit.message))
     if not in_force(record, audience.day):
         if hits or found.gaps:
@@ -72,9 +74,9 @@ class _Runner:
     """Runs Checks on one repo, and keeps count of the scanners' findings that they claim."""
 
     def __init__(
-        self, audience: Audience, repo: str, files: RepoFiles, scans: Mapping[str, Scan], records: Sequence[Record]
+        self, audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], records: Sequence[Record]
     ) -> None:
-        self._catalog, self._repo = audience.index.catalog, repo
+        self._catalog, self._repo = audience.index.catalog, audience.name
         self._files, self._scans, self._records = files, scans, records
         self._claimed: set[tuple[str, CheckHit]] = set()
         self._governed = cache(self._touched_under)
@@ -107,7 +109,10 @@ class _Runner:
         return self._findings(check, covers if record.paths else None)
 
     def _required_file(self, record: Record, check: Check, covers: PathTest) -> Found | None:
-        """`paths` say which repos need the file, and not where it may be: code may need a lock file above it."""
+        """Runs a `file` Check. `paths` say which repos need the file, and not where it may be.
+
+        Under --changed, it applies only if the branch touches such a file, or adds the first that `paths` cover.
+        """
         files, is_required = self._files, matcher(check.glob)
         if files.changed is not None:
             touches_it = any(map(is_required, files.changed))
@@ -135,6 +140,7 @@ class _Runner:
         return TextSearch(self._files, patterns)
 
     def _findings(self, check: Check, covers: PathTest | None) -> Found:
+        """Runs a scanner's Check: takes from the reports the findings that it names, in the files that it judges."""
         tools = [tool for tool in self._scans if check.names_tool(tool)]
         if not tools:
             names = first_few((one.name for one in self._scans.values()), 5)

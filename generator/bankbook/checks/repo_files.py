@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from bankbook.outputs.rules.repo_paths import below
 from bankbook.system import git
 from bankbook.system.git_changes import changed_since
 from bankbook.text.globs import Globs, matcher
@@ -17,8 +18,11 @@ class RepoFiles:
     """A checkout's files, by their printable paths from its root, and those that a branch touches."""
 
     def __init__(self, root: Path, base: str | None = None, reports: Iterable[Path] = ()) -> None:
-        """Scanners' `reports` are left out, since they quote the lines that they are about."""
-        self.root = root
+        """Lists the files. With a `base`, only those that differ from it count as touched.
+
+        Scanners' `reports` are left out, since they quote the lines that they are about.
+        """
+        self.root, self.base = root, base
         self.on_disk: dict[str, list[str]] = {}  # several names may be printed alike
         for name in _listed(root, reports):
             self.on_disk.setdefault(printable_name(name), []).append(name)
@@ -48,11 +52,8 @@ def _listed(root: Path, reports: Iterable[Path]) -> set[str]:
     listing = git.run_git(root, "ls-files", "-z", "-t", "--cached", "--deleted", "--others", "--exclude-standard")
     entries = list(filter(None, os.fsdecode(listing).split("\0")))
     gone = {entry[2:] for entry in entries if entry.startswith(_DELETED)}
-    real_root = root.resolve()
-    for report in map(Path.resolve, reports):
-        if report.is_relative_to(real_root):
-            gone.add(report.relative_to(real_root).as_posix())
-    return {entry[2:] for entry in entries} - gone
+    own_reports = {below(root, report.resolve().as_posix()) for report in reports}
+    return {entry[2:] for entry in entries} - gone - own_reports
 
 
 def path_test(paths: tuple[str, ...], repo: str) -> PathTest:

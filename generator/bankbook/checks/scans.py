@@ -89,6 +89,7 @@ class _RunReader:
         self._unknown_files: list[str] = []
 
     def add_to(self, scan: Scan) -> None:
+        """Adds the run's findings, and what it failed to scan, to those of the same scanner."""
         # A result's `suppressions` are never read, since only an Exception excuses.
         results = (one for one in self._run.results or () if one.kind not in _NOT_FINDINGS)
         earlier = {hit for hits in scan.hits.values() for hit in hits}  # two runs may scan the same file
@@ -114,9 +115,8 @@ class _RunReader:
         if not self._unknown_files:
             return
         endings = {name[slash.end() :] for name in self._files.all for slash in re.finditer("/", name)}
-        for file in (one for one in self._unknown_files if one in endings):
+        if file := next((one for one in self._unknown_files if one in endings), None):
             yield CheckHit(f"{shown(self._report)} names {file}, which is only in a subfolder; {_RUN_IT_AT_THE_ROOT}")
-            return
 
     def _hit(self, entry: SarifEntry) -> CheckHit:
         rule, place = self._rule_of(entry), entry.place

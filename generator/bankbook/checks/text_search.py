@@ -5,6 +5,7 @@ import json
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import re2
 
@@ -43,12 +44,12 @@ class TextSearch:
         for file in files:
             if file not in self._matching:
                 self._matching[file] = self._patterns_in(file)
-        place = self._places[pattern]
+        place, compiled = self._places[pattern], line_pattern(pattern)
         hits: list[CheckHit] = []
         for file in (one for one in files if place in self._matching[one]):
             for text in self._texts(file):
                 quoted = lines_of_rules(file, text)  # a rule's own words may well name what it forbids
-                lines = (line for line in _matching_lines(pattern, text) if line not in quoted)
+                lines = (line for line in _matching_lines(compiled, text) if line not in quoted)
                 hits += (CheckHit("this line matches the pattern", file, line) for line in lines)
         gaps = self._gaps if pattern.isascii() else self._misencoded | self._gaps
         return Found(hits, [gaps[file] for file in files if file in gaps])
@@ -91,9 +92,8 @@ def _content(path: str) -> bytes:
         return data + stream.read()
 
 
-def _matching_lines(pattern: str, text: bytes) -> Iterator[int]:
-    """The number of each line that matches, from 1."""
-    compiled = line_pattern(pattern)
+def _matching_lines(compiled: Any, text: bytes) -> Iterator[int]:
+    """The number of each line that matches a `line_pattern`, from 1."""
     last_end = len(text.removesuffix(b"\n"))  # no line follows the last line break
     start, line = 0, 1
     while text and start <= last_end:

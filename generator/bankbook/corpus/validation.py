@@ -150,7 +150,7 @@ def _bright_line(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
 
 
 def _unusable_checks(entry: SourceRecord, known: _AllRecords) -> Iterator[Problem]:
-    """For every Source. One of these would fail `check` in each repo that the Record binds, or excuse nothing."""
+    """Finds the Checks, and the `paths` that limit them, that `bankbook check` can't use. It runs on every Source."""
     record, line = entry.record, entry.line_of(CHECKS)
     if record.status in RETIRED or not record.limits_findings:
         return

@@ -168,7 +168,7 @@ def record_url(record_id: str) -> str:
 
 
 def minding_lost_checks(changed: Record, original: Record) -> Record:
-    """A Record from which private words were taken, marked if its Checks would now mean something else."""
+    """Gives `changed`, with `checks_left_out` set if taking private words out has altered its `checks` or `paths`."""
     is_same = (changed.checks, changed.paths) == (original.checks, original.paths)
     return changed if is_same else replace(changed, checks_left_out=original.limits_findings)
 

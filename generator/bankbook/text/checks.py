@@ -42,7 +42,7 @@ class Check(NamedTuple):
 
     @property
     def glob(self) -> Glob:
-        """The glob of a `file` or a `no-file`. As in .gitignore, a forbidden name with no slash is so in any folder."""
+        """The glob of a `file` or a `no-file`. As in .gitignore, a `no-file` with no slash matches in any folder."""
         glob = parse_glob(self.pattern)
         if self.kind is CheckKind.NO_FILE and not re.search(r"[/\\].", self.pattern):
             return glob._replace(patterns=tuple(f"**/{pattern}" for pattern in glob.patterns))
@@ -93,10 +93,14 @@ class Check(NamedTuple):
 def parse_check(written: str) -> Check:
     """Reads one entry of `checks`."""
     prefix, _, pattern = written.partition(":")
-    tool = prefix.strip().casefold()
-    kind = _BUILT_IN.get(re.sub(r"[ _]", "-", tool), CheckKind.SCANNER)
-    check = Check(written, kind, tool if kind is CheckKind.SCANNER else "", pattern.strip())
+    kind = _kind_of(prefix)
+    tool = prefix.strip().casefold() if kind is CheckKind.SCANNER else ""
+    check = Check(written, kind, tool, pattern.strip())
     return check._replace(flaw=_flaw_of(check))
+
+
+def _kind_of(prefix: str) -> CheckKind:
+    return _BUILT_IN.get(re.sub(r"[ _]", "-", prefix.strip().casefold()), CheckKind.SCANNER)
 
 
 def _flaw_of(check: Check) -> str:
@@ -109,8 +113,8 @@ def _flaw_of(check: Check) -> str:
     if check.kind is CheckKind.NO_TEXT:
         return _flaw_of_expression(check.pattern)
     if check.kind is CheckKind.SCANNER:
-        for prefix in (one for one in _BUILT_IN if within_edits(check.tool, one, 1)):
-            return f"looks like a slip; start it with {prefix}:"
+        if meant := [prefix for prefix in _BUILT_IN if within_edits(check.tool, prefix, 1)]:
+            return f"looks like a slip; start it with {meant[0]}:"
         is_several = re.search(r"[\s,;|{]", check.pattern)
         return "must name one rule; list each by itself, or use * and ? as in ruff:S3*" if is_several else ""
     glob = parse_glob(check.pattern)
@@ -158,7 +162,7 @@ def on_one_line(text: str) -> str:
 def _escaped(line: str) -> str:
     r"""A line with escapes for what tidying would drop from a pattern. In double quotes, \b is a backspace."""
     prefix, colon, pattern = line.partition(":")
-    if _BUILT_IN.get(prefix.strip().casefold()) is not CheckKind.NO_TEXT:
+    if _kind_of(prefix) is not CheckKind.NO_TEXT:
         return line
     pattern = pattern.replace("\b", r"\b").replace("\t", r"\t")
     return prefix + colon + _SPACE_THAT_WOULD_BE_LOST.sub(lambda found: r"\x20" * found[0].count(" "), pattern)

@@ -52,13 +52,11 @@ def check(
         raise UsageError("this folder is not in a git checkout; run `bankbook check` in the repo that it is to judge")
     if not (own.repo or "").strip():
         raise BankbookError("this checkout has no origin that names its repo; give --repo ORG/REPO")
-    day = as_of or today()
-    audience = _audience(site, own.repo, day)
+    audience = _audience(site, own.repo, as_of or today())
     reports = report_files(sarif or ())
     files = RepoFiles(own.root, changed, reports)
     scans = read_scans(reports, files)
-    verdict = RepoVerdict(audience.name, day, allow_unchecked, base=changed)
-    judge(audience, files, scans, verdict)
+    verdict = judge(audience, files, scans, allows_unchecked=allow_unchecked)
     note(*audience.notes)
     with handling_errors():  # here too, or a pipe that closes early would end the command with 0
         _print(verdict, explained(audience, verdict), files, output)
@@ -93,6 +91,7 @@ def _print(verdict: RepoVerdict, sections: list[Explained], files: RepoFiles, ou
 
 
 def _print_data(data: object, verdict: RepoVerdict) -> None:
-    """Prints JSON, and gives the verdict on stderr. The standard library takes several times as long to indent it."""
+    """Prints JSON, and gives the verdict on stderr."""
     note(headline(verdict), *closing_lines(verdict))
+    # Not `print_json`, which takes several times as long to indent thousands of findings.
     print(msgspec.json.format(msgspec.json.encode(data), indent=2).decode())

@@ -51,7 +51,10 @@ def _limit_of(header: dict[str, Any]) -> dict[str, Any]:
 
 
 def _checks_of(header: dict[str, Any]) -> dict[str, Any]:
-    """And `checks`, whose values were tidied as prose. Nor did a withheld Exception say whether it has limits."""
+    """Marks the Records whose Checks or limits an old site can't give.
+
+    `checks` was the author's own key, tidied as prose, and a withheld Exception didn't say whether it had `paths`.
+    """
     has_checks = any(key.lower() == CHECKS for key in header["extra"])
     return {"checks_left_out": has_checks or (header["withheld"] and header["type"] == RecordType.EXCEPTION)}
 

@@ -264,11 +264,8 @@ class HeaderReader:
             if written.nested and written.name == AFFECTS and (globs := paths_in([written])):
                 flat = f"{PATHS}: [{', '.join(quote(glob, in_list=True) for glob in globs)}]"
                 self._fail(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "frontmatter")
-            elif written.nested and (controls := flat_controls(written)):
-                flat = f"{key}: [{', '.join(quote(one, in_list=True) for one in controls)}]"
-                self._warn(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "canonical-list")
-            elif written.nested and (checks := checks_in([written])):
-                flat = f"{key}: [{', '.join(quote(one, in_list=True) for one in checks)}]"
+            elif written.nested and (items := flat_controls(written) or checks_in([written])):
+                flat = f"{key}: [{', '.join(quote(one, in_list=True) for one in items)}]"
                 self._warn(key, f"{key} is nested, which ltm refuses in a Bank; write `{flat}`", "canonical-list")
             elif written.nested:
                 self._fail(key, f"{key} is nested; give it one value, or a list of values", "frontmatter")
