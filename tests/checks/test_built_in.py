@@ -7,7 +7,7 @@ import pytest
 from bankbook.model import limits
 from support.banks import write
 from support.checks import RULE, results, rows
-from support.running import commit, git, needs_symlinks, run
+from support.running import build, commit, git, needs_symlinks, run
 
 
 def test_each_kind_passes_and_fails(repo):
@@ -134,6 +134,15 @@ def test_the_rules_that_connect_writes_are_no_breach_but_what_follows_them_is(re
     assert results(code=0) == [("passed", None)]
     write("AGENTS.md", Path("AGENTS.md").read_bytes() + b"Hash well\n")
     assert results(code=1) == [("breach", "AGENTS.md")]
+
+
+def test_a_file_that_only_shares_its_path_with_a_record_elsewhere_is_searched(repo):
+    write(
+        "../adr/0001-hash.md", "---\nstatus: accepted\nchecks: [no-text:md5]\n---\n# Hashing\n\nStaff must hash well.\n"
+    )
+    site = build("../adr", out="../site")
+    write("0001-hash.md", "md5")
+    assert results("--site", site, code=1) == [("breach", "0001-hash.md")]
 
 
 def test_a_bad_check_never_passes(repo):

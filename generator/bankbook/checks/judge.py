@@ -76,7 +76,7 @@ class _Runner:
     def __init__(
         self, audience: Audience, files: RepoFiles, scans: Mapping[str, Scan], records: Sequence[Record]
     ) -> None:
-        self._catalog, self._repo = audience.index.catalog, audience.name
+        self._index, self._repo = audience.index, audience.name
         self._files, self._scans, self._records = files, scans, records
         self._claimed: set[tuple[str, CheckHit]] = set()
         self._governed = cache(self._touched_under)
@@ -125,11 +125,13 @@ class _Runner:
         return Found([] if any(map(is_required, files.all)) else [CheckHit(f"the repo has no file {check.pattern}")])
 
     def _files_naming_its_checks(self, record: Record) -> set[str]:
-        """The files of a Record and its Exceptions, if they may be in this repo. A pattern would match itself there."""
-        files = set()
-        for one in (record, *self._catalog.exceptions_to(record.id)):
-            source = self._catalog.sources[one.source]
-            if (source.repo or self._repo).casefold() == self._repo.casefold():
+        """The files of a Record and its Exceptions, if they are in this repo. A pattern would match itself there."""
+        catalog, files = self._index.catalog, set()
+        # A Source whose repo has no name is this one if it was read here, and not from a built site.
+        unnamed = "" if self._index.build else self._repo
+        for one in (record, *catalog.exceptions_to(record.id)):
+            source = catalog.sources[one.source]
+            if (source.repo or unnamed).casefold() == self._repo.casefold():
                 files.add(source.repo_path(one.path))
         return files
 
