@@ -22,6 +22,7 @@ ASSETS = "assets/bankbook"
 HEADER_SCRIPT = f"{ASSETS}/header.js"
 # Instant navigation swaps pages without starting their scripts. Sticky tabs belong to a header that ours replaces.
 _UNWORKABLE_FEATURES = ("navigation.instant", "navigation.tabs.sticky")
+_STYLESHEETS = ("portal.css", "search.css", "print.css")  # later ones win
 _LOGO = f"{ASSETS}/logo.svg"
 _SCHEMES = (
     {
@@ -67,7 +68,7 @@ def engine_settings(
         "validation": dict(given.get("validation") or {}),
         "theme": _theme(given.get("theme")),
         "extra": {**(given.get("extra") or {}), PLUGIN: facts},
-        "extra_css": [f"{ASSETS}/portal.css", f"{ASSETS}/search.css", *(given.get("extra_css") or ())],
+        "extra_css": [*(f"{ASSETS}/{name}" for name in _STYLESHEETS), *(given.get("extra_css") or ())],
         "extra_javascript": [{"path": f"{ASSETS}/main.js", "type": "module"}, *(given.get("extra_javascript") or ())],
     }
     return settings | _nav_and_plugins(given, own, generated, nav)
