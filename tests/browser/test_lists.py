@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from support import stores
@@ -117,3 +118,25 @@ def test_memories_render_their_markdown_and_a_merged_one_keeps_both_kinds(bank, 
 def test_the_list_of_memories_says_how_it_read_a_typo(portal, visit):
     page = visit(portal[1] + "memories/?q=stroy")
     expect(page.locator("[data-bb-results]")).to_contain_text("No Memory has “stroy”, so it was read as “story”.")
+
+
+def test_back_returns_to_the_same_place_in_a_list(portal, visit):
+    # Playwright turns the back/forward cache off, so each list is drawn anew.
+    page = visit(portal[1], viewport={"width": 360, "height": 400})
+    for path in ("browse/?q=filler&page=2", "changes/?kind=added", "applies/?repo=acme/orders", "repos/acme_orders/"):
+        page.goto(portal[1] + path)
+        page.locator("[data-bb-shown-for]").wait_for()
+        folds = page.locator(".bb-others summary").all()
+        for fold in folds:
+            fold.click()
+        link = page.locator("[data-bb-results] a[href*='records/']").last
+        link.scroll_into_view_if_needed()
+        place = link.bounding_box()
+        link.click()
+        page.locator(".bb-record").wait_for()
+        page.go_back()
+        page.locator("[data-bb-shown-for]").wait_for()
+        assert link.bounding_box() == pytest.approx(place, abs=1), path
+        expect(link).to_be_focused()
+        expect(page.locator(".bb-others[open]")).to_have_count(len(folds))
+    assert folds

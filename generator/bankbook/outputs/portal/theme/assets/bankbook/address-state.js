@@ -41,6 +41,16 @@ export function assume(changes) {
   lastSearch = location.search;
 }
 
+// Keeps a value with the page's entry in the browser's history, for Back to find.
+export function keepInHistory(key, value) {
+  if (JSON.stringify(history.state?.[key] ?? null) === JSON.stringify(value)) return;
+  try {
+    history.replaceState({ ...history.state, [key]: value }, "");
+  } catch {
+    // Safari refuses too many changes in a row. The next one will do.
+  }
+}
+
 addEventListener("popstate", () => {
   typingIn = null;
   tellListeners();

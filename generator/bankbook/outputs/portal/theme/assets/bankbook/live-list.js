@@ -3,6 +3,7 @@ import { allAsked, ask, asked, onAddressChange, queryWith } from "./address-stat
 import { withIndex } from "./data.js";
 import { showDay } from "./dated.js";
 import { failure, fill, h } from "./dom.js";
+import { keepPlace } from "./list-place.js";
 import { isLaterThanBuilt, onNewDay, today } from "./today.js";
 
 const PAGE_SIZE = 50;
@@ -21,6 +22,7 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
   const hasBuiltList = Boolean(results.querySelector(":scope > :not(noscript)"));
   const names = ["page", ...keys, ...controls.map(({ name }) => name)];
   const isBuiltTrue = () => hasBuiltList && !names.some((name) => allAsked(name).length) && !(changesByDay && isLaterThanBuilt());
+  const restorePlace = keepPlace(results);
   let latest = 0;
   let hasFailed = false;
 
@@ -43,6 +45,7 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
     else if (nodes !== built || results.firstChild !== built[0]) keepingFocus(results, () => fill(results, nodes));
     if (menus) for (const control of controls) control.offer?.(menus[control.name] ?? []);
     showDay(results);
+    restorePlace();
     results.dataset.bbShownFor = today();
     results.removeAttribute("aria-busy");
   }

@@ -1,4 +1,5 @@
 // The search box: results as you type.
+import { keepInHistory } from "./address-state.js";
 import { address, withIndex, withPagesIndex } from "./data.js";
 import { fill, h } from "./dom.js";
 import { rememberRepo } from "./my-repo.js";
@@ -29,16 +30,6 @@ function hitsFor(index, choice) {
 function allResultsAddress({ text, type, everyRepo }, repo) {
   if (type === MEMORY) return address(`memories/?${new URLSearchParams({ q: text })}`);
   return address(`browse/?${new URLSearchParams({ q: text, ...(repo && !everyRepo && type !== PAGE && { repo }), ...(type && { type }) })}`);
-}
-
-// Keeps an open search with the page's entry in the browser's history, so that Back can open it again.
-function keepInHistory(key, search) {
-  if (JSON.stringify(history.state?.[key] ?? null) === JSON.stringify(search)) return;
-  try {
-    history.replaceState({ ...history.state, [key]: search }, "");
-  } catch {
-    // Safari refuses too many changes in a row. The next one will do.
-  }
 }
 
 class SearchBox {
