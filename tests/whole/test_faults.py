@@ -170,7 +170,7 @@ def test_help_imports_none_of_the_heavy_libraries():
         "'requests', 'yaml'} & set(sys.modules)))"
     )
     printed = python(spy, "--help").stdout
-    assert "Ask what is in force:" in printed and "Examples:" in printed
+    assert "Start here:" in printed and "Examples:" in printed
     assert printed.endswith("set()\n")
 
 

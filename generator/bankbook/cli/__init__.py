@@ -15,44 +15,30 @@ from bankbook.model.record import ID_PATTERN
 from bankbook.system.scratch import clear_leftovers
 from bankbook.version import __version__
 
-# By task: each command's name, its module in `commands`, and the first line of its docstring.
-_TASKS = {
-    "Build the portal": [
-        (
-            "init",
-            "portal",
-            "Start a Bank, or add a portal to the Bank, ADRs, policies, registers and catalogues that a repo has.",
-        ),
-        ("build", "portal", "Build the portal, the index and the Digest."),
+# By task, the commonest first: each command's name, its module in `commands`, and the first line of its docstring.
+TASKS = {
+    "Start here": [
         ("serve", "portal", "Preview the portal on this machine, rebuilding as files change."),
+        ("init", "portal", "Find the ADRs, policies and registers in a repo, or start a Bank."),
         ("validate", "portal", "Report every finding, with its line and how to mend it."),
-    ],
-    "Ask what is in force": [
+        ("build", "portal", "Build the portal, the index and the Digest."),
         ("query", "ask", "List the Records in force that match."),
+    ],
+    "Look things up": [
         ("show", "ask", "Print one Record, Clause or Memory, with its standing."),
         ("digest", "ask", "Write the Digest, whole or for a repo or Facet."),
+        ("history", "history", "List a Record's Revisions, oldest first."),
+        ("audit", "audit", "Write the evidence for an audit period, or what bound on one day."),
     ],
-    "Give coding agents their rules": [
+    "Bring the rules to a repo and its agents": [
         ("applies", "applies", "Give the rules that matter to a task or to some files."),
+        ("check", "check", "Hold this repo to the Checks of the Records that bind it."),
         ("connect", "connect", "Point this repo's coding agents at the server, or give them the rules."),
         ("mcp", "mcp", "Run the read-only MCP server."),
         ("brief", "brief", "Brief an agent on all that binds this repo, for a hook at its start."),
     ],
-    "Hold a repo to its rules": [
-        ("check", "check", "Hold this repo to the Checks of the Records that bind it."),
-    ],
-    "Look into the past": [
-        ("history", "history", "List a Record's Revisions, oldest first."),
-        ("audit", "audit", "Write the evidence for an audit period, or what bound on one day."),
-    ],
-    "Keep the Bank": [
+    "Write or change a Record": [
         ("new", "proposals", "Write a new Proposal from its type's template."),
-        ("fmt", "upkeep", "Put front matter in canonical form, and add missing ids."),
-        ("doctor", "upkeep", "Report what is stale, due, ending, empty, orphaned or said twice."),
-        ("diff", "diff", "Say which Records start or stop binding, for whom, and which words change."),
-        ("schema", "upkeep", "Print the JSON Schema of a Record or of a snapshot's lines."),
-    ],
-    "Change a Record": [
         ("accept", "lifecycle", "Accept a Proposal, and retire what it supersedes."),
         ("reject", "lifecycle", "Reject a Proposal, and keep the reason in it."),
         ("supersede", "lifecycle", "Replace one Record with another, in both of their files."),
@@ -60,34 +46,40 @@ _TASKS = {
         ("confirm", "lifecycle", "Note that a Record was checked today, and still holds."),
         ("renew", "lifecycle", "Give an Exception, or another Record that ends, a later last day."),
     ],
+    "Keep the Bank": [
+        ("doctor", "upkeep", "Report what is stale, due, ending, empty, orphaned or said twice."),
+        ("diff", "diff", "Say which Records start or stop binding, for whom, and which words change."),
+        ("fmt", "upkeep", "Put front matter in canonical form, and add missing ids."),
+        ("schema", "upkeep", "Print the JSON Schema of a Record or of a snapshot's lines."),
+    ],
     "Use agents' memories": [
         ("import", "memories", "Write the publishable part of a memory store as a snapshot."),
         ("discover", "memories", "List the decisions among Memories and ADRs that no Record cites."),
         ("promote", "proposals", "Turn a Memory, an ADR, a policy document or a decision-log entry into a Proposal."),
     ],
-    "Publish": [
+    "For the workflows": [
         ("fetch", "fetch", "Check out the Sources that the settings give by git address."),
         ("notify", "notify", "Keep one GitHub issue for each owner with something due."),
         ("respond", "respond", "In a GitHub workflow, answer a request for an Exception, or the label that accepts."),
         ("publish", "publish", "Send the Digest to Copilot, and guard a deploy."),
     ],
 }
-_MODULES = {name: module for commands in _TASKS.values() for name, module, _ in commands}
+_MODULES = {name: module for commands in TASKS.values() for name, module, _ in commands}
 _TAKE_AN_ID = ("show", "history", "promote", "accept", "reject", "supersede", "deprecate", "confirm", "renew")
 _EXAMPLES = """\b
 Examples:
   bankbook serve docs/adr                  a portal of an ADR folder, as it is
+  bankbook init                            find a repo's policies, and write the settings
   bankbook query --repo acme/orders        all that binds a repo today
-  bankbook new Decision "Use Postgres"     start a Proposal
   bankbook COMMAND --help                  more on one command"""
 
 
 class _Commands(TyperGroup):
-    """Lists the commands from _TASKS, and loads one only when it is named."""
+    """Lists the commands from TASKS, and loads one only when it is named."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        for commands in _TASKS.values():
+        for commands in TASKS.values():
             for name, _, summary in commands:
                 self.add_command(TyperCommand(name, help=summary))  # enough for completion and for suggestions
 
@@ -95,11 +87,13 @@ class _Commands(TyperGroup):
         name, _, rest = super().resolve_command(ctx, args)
         return name, load_command(name) if name else None, rest
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        """Groups the help without Rich, whose import would double the time that it takes."""
-        for task, commands in _TASKS.items():
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Lists the commands by task and then the options, without Rich, whose import would double the time."""
+        for task, commands in TASKS.items():
             with formatter.section(task):
                 formatter.write_dl([(name.ljust(9), summary) for name, _, summary in commands])
+        with formatter.section("Options"):
+            formatter.write_dl([option.get_help_record(ctx) for option in self.get_params(ctx)])
 
     def invoke(self, ctx: Any) -> Any:
         clear_leftovers()

@@ -44,9 +44,7 @@ def day_option(words: str, *names: str) -> typer.models.OptionInfo:
 
 Paths = Annotated[
     list[Path] | None,
-    typer.Argument(
-        metavar="[PATH]...", help="Sources. Default: those in mkdocs.yml, else the Bank around this folder."
-    ),
+    typer.Argument(metavar="PATH", help="Sources. Default: those in mkdocs.yml, else the Bank around this folder."),
 ]
 AsOf = Annotated[dt.date | None, day_option("The day to judge standing by. Default: today in UTC.")]
 At = Annotated[dt.date | None, day_option("A past day: answer from the Sources as git had them at its end, in UTC.")]

@@ -28,9 +28,7 @@ from bankbook.text.words import counted, first_few
 
 
 def query(
-    pairs: Annotated[
-        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Values that keys must hold.")
-    ] = None,
+    pairs: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Values that keys must hold.")] = None,
     site: options.Site = None,
     text: Annotated[str, typer.Option(metavar="Q", help="Words, an id, a Control or an ADR's number.")] = "",
     types: Annotated[list[str] | None, typer.Option("--type", metavar="T", help="A Record's type, or Memory.")] = None,

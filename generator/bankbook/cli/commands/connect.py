@@ -77,7 +77,10 @@ def connect(
     ] = None,
     rules: Annotated[bool, typer.Option("--rules", help="Put the rules themselves in the agents' files.")] = False,
     readers: Annotated[
-        list[Reader] | None, typer.Option("--for", help="With --rules, whose files. May be repeated. Default: all.")
+        list[Reader] | None,
+        typer.Option(
+            "--for", metavar="|".join(Reader), help="With --rules, whose files. May be repeated. Default: all."
+        ),
     ] = None,
     workflow: Annotated[
         bool, typer.Option("--workflow", help="Add a GitHub workflow that checks pull requests, and mends drift.")
@@ -89,7 +92,9 @@ def connect(
     as_of: options.AsOf = None,
     write: Annotated[bool, typer.Option("--write", help="Write the files instead of printing them.")] = False,
     check: Annotated[bool, typer.Option("--check", help="With --rules, exit 1 if a file would change.")] = False,
-    file: Annotated[Path | None, typer.Option(help="The agents' instructions. Default: AGENTS.md.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The agents' instructions. Default: AGENTS.md.")
+    ] = None,
 ) -> None:
     """Point this repo's coding agents at the server, or give them the rules.
 

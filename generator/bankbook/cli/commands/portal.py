@@ -25,8 +25,8 @@ from bankbook.text.words import counted
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The repository's root.")] = Path(),
-    name: Annotated[str | None, typer.Option(help="The portal's name. Default: the folder's.")] = None,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The repository's root.")] = Path(),
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The portal's name. Default: the folder's.")] = None,
     install_from: Annotated[
         str | None,
         typer.Option(
@@ -44,9 +44,9 @@ def init(
         str | None, typer.Option(metavar="GUID", help="For azure: the Entra tenant whose accounts may open the site.")
     ] = None,
 ) -> None:
-    """Start a Bank, or add a portal to the Bank, ADRs, policies, registers and catalogues that a repo has.
+    """Find the ADRs, policies and registers in a repo, or start a Bank.
 
-    It writes the settings and the GitHub workflows, and overwrites nothing.
+    It writes the settings for a portal and the GitHub workflows, and overwrites nothing.
     """
     from bankbook.authoring.init import scaffold
 

@@ -73,7 +73,9 @@ def sharepoint(
 def agent(
     folder_url: FolderAddress,
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The package.")] = Path("bankbook-agent.zip"),
-    name: Annotated[str | None, typer.Option(help="The agent's name. Default: site_name in mkdocs.yml.")] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The agent's name. Default: site_name in mkdocs.yml.")
+    ] = None,
     app_version: Annotated[str, typer.Option(metavar="X.Y.Z", help="Raise it for each new upload.")] = "1.0.0",
     server: Annotated[
         str | None,
@@ -126,7 +128,7 @@ def check_azure(site: options.BuiltSite = Path("site")) -> None:
 def check_sign_in(
     other_address: Annotated[
         str | None,
-        typer.Argument(parser=options.address, metavar="[URL]", help="An address to check as well as site_url."),
+        typer.Argument(parser=options.address, metavar="URL", help="An address to check as well as site_url."),
     ] = None,
     site: options.BuiltSite = Path("site"),
     wait: Annotated[int, typer.Option(min=0, metavar="SECONDS", help="How long a deploy may take to spread.")] = 180,

@@ -39,7 +39,7 @@ _MOST_NAMED = 2
 
 def fmt(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Banks, or files and folders in them.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Banks, or files and folders in them.")
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="Change nothing; exit 1 if a file would change.")] = False,
 ) -> None:
@@ -117,6 +117,10 @@ def _folded(found: list[tuple[Finding, Record]]) -> list[Finding]:
     return findings
 
 
-def schema(kind: Annotated[Literal["record", "snapshot"], typer.Argument(help="Which schema.")] = "record") -> None:
+def schema(
+    kind: Annotated[
+        Literal["record", "snapshot"], typer.Argument(metavar="record|snapshot", help="Which schema.")
+    ] = "record",
+) -> None:
     """Print the JSON Schema of a Record or of a snapshot's lines."""
     print_json(record_schema() if kind == "record" else snapshot_schema())
