@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test lint bytecode constraints
+.PHONY: serve test lint reference bytecode constraints
 
 serve: .venv/run.stamp
 	$(BIN)/bankbook build
@@ -15,6 +15,9 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/run.stamp
+	$(BIN)/python docs/make_reference.py
 
 # Tests start hundreds of processes, and under PYTHONDONTWRITEBYTECODE each would compile all that it imports.
 bytecode: .venv/bytecode.stamp

@@ -161,7 +161,7 @@ def test_its_scanners_get_no_token_and_are_those_of_the_manual():
         pin = install.split()[-1].strip("'").replace("[sarif]", "")
         assert pin in (REPO / "constraints.txt").read_text().split()
         scan = re.sub(r'"\$RUNNER_TEMP/sarif/(.*)"', r"../reports/\1", scan)
-        assert scan in (REPO / "docs/checks.md").read_text(encoding="utf-8")
+        assert scan in (REPO / "docs/reference/checks.md").read_text(encoding="utf-8")
 
 
 def test_the_hook_judges_a_first_commit_and_needs_no_scanner(tmp_path):

@@ -20,7 +20,7 @@ import pytest
 from support.banks import write
 from support.running import REPO, build, commit, needs_bash, run
 
-GUIDES = ["bring-what-you-have.md", "exceptions.md", "audit.md", "copilot-and-agents.md"]
+GUIDES = sorted((REPO / "docs/guides").glob("*.md"))
 # Long after the guides were written, to show that a reader's own day doesn't matter.
 TODAY, IN_90_DAYS = "2041-03-15", "2041-06-13"
 BANKBOOK_ON_THAT_DAY = f"""
@@ -79,9 +79,9 @@ def follow(guide):
 
 
 @needs_bash
-@pytest.mark.parametrize("name", GUIDES)
-def test_a_guide_prints_what_it_shows(name):
-    follow((REPO / "docs" / name).read_text(encoding="utf-8"))
+@pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.stem)
+def test_a_guide_prints_what_it_shows(guide):
+    follow(guide.read_text(encoding="utf-8"))
 
 
 def test_the_readmes_checks_print_what_it_shows(tmp_path):
@@ -94,11 +94,6 @@ def test_the_readmes_checks_print_what_it_shows(tmp_path):
     for (command, shown), code in zip(runs, (0, 1), strict=True):
         output = run(*command.split(), code=code).output
         assert is_as_shown(output, shown), output
-
-
-def test_every_guide_is_run():
-    pages = (REPO / "docs").glob("*.md")
-    assert {page.name for page in pages if page.read_text(encoding="utf-8").startswith("# Guide")} == set(GUIDES)
 
 
 @needs_bash

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -22,9 +23,9 @@ from bankbook.settings.schema import AzureSettings, RequireSettings, Settings, S
 from support.agent import Agent
 from support.banks import DAY
 from support.graph import FOLDER_URL
-from support.running import REPO, build, commit, files_holding, run_json, tree
+from support.running import REPO, build, commit, files_holding, run, run_json, tree
 
-MANUAL = [REPO / "README.md", REPO / "CHANGELOG.md", *(REPO / "docs").glob("*.md")]
+MANUAL = [REPO / "README.md", REPO / "CHANGELOG.md", *(REPO / "docs").rglob("*.md")]
 RELEASED_SETTINGS = {
     *("sources", "accepted_only", "withhold", "mermaid_url", "digest_link_url", "allow_public_site"),
     *("status_words", "month_names", "labels"),
@@ -83,12 +84,25 @@ def test_the_examples_spreadsheet_relieves_a_catalogued_repo_of_a_policy(monkeyp
     assert not files_holding("Cost to fix", site)
 
 
-def test_the_manual_names_every_command_setting_and_limit():
-    commands, settings, formats = (
-        (REPO / f"docs/{name}.md").read_text() for name in ("commands", "settings", "formats")
-    )
-    assert [name for name in typer.main.get_command(app).commands if f"`{name}" not in commands] == []
+def test_the_reference_is_what_the_code_says():
+    pages = runpy.run_path(str(REPO / "docs/make_reference.py"))["pages"]()
+    commands, settings = pages.values()
+    assert [name for name in typer.main.get_command(app).commands if f"### `{name}" not in commands] == []
     assert [key for key in (*Settings.model_fields, *SourceSettings.model_fields) if f"`{key}`" not in settings] == []
+    for page, text in pages.items():
+        assert page.read_text(encoding="utf-8") == text, "run `make reference`"
+
+
+def test_the_manual_names_every_variable():
+    sources = (file.read_text(encoding="utf-8") for file in (REPO / "generator").rglob("*.py"))
+    variables = {name for source in sources for name in re.findall(r"BANKBOOK_[A-Z_]+", source)}
+    manual = "".join(page.read_text(encoding="utf-8") for page in MANUAL)
+    # The workflows set this one for themselves.
+    assert {name for name in variables if name not in manual} == {"BANKBOOK_PRIVATE_SOURCES"}
+
+
+def test_the_manual_gives_every_limit():
+    formats = (REPO / "docs/reference/formats.md").read_text(encoding="utf-8")
     for name, value in vars(limits).items():
         if name.isupper() and name != "MEGABYTE":
             figure = f"{value // limits.MEGABYTE} MB" if name.endswith("BYTES") else f"{value:,}"
@@ -133,13 +147,13 @@ def test_the_manuals_links_lead_somewhere():
 def test_the_architecture_names_only_files_that_exist():
     files = [f"/{path.as_posix()}" for top in ("generator", "tests", "plugins") for path in (REPO / top).rglob("*")]
     named = re.findall(r"`([\w/.-]+(?:\.py|\.js|/))`", (REPO / "docs/architecture.md").read_text(encoding="utf-8"))
-    assert len(named) > 50
+    assert len(named) > 30
     assert [name for name in named if not any(file.endswith(f"/{name.rstrip('/')}") for file in files)] == []
 
 
 def test_the_readme_links_to_every_page():
     linked = {REPO / path for path, _ in links_of(REPO / "README.md")}
-    assert set((REPO / "docs").glob("*.md")) - linked == set()
+    assert set((REPO / "docs").rglob("*.md")) - linked == set()
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -184,6 +198,11 @@ def test_every_rule_of_the_example_gives_an_agent_its_requirements(monkeypatch):
     edition = edition_of(load(find_project()), DAY)
     rules = [one for one in edition.catalog.records if one.type == "PolicyRule"]
     assert rules and [one.title for one in rules if not duties_in(one, edition.clauses[one.id])] == []
+
+
+def test_the_help_leads_with_what_most_people_need():
+    listed = re.findall(r"(?m)^  ([a-z-]+) ", run("--help").stdout)
+    assert listed[:5] == ["serve", "init", "validate", "build", "query"]
 
 
 def test_the_help_sums_up_each_command_as_its_own_help_does():

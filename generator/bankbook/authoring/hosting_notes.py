@@ -15,7 +15,7 @@ _NOT_PRIVATE_YET = "warning: the portal is NOT behind the tenant's sign-in yet, 
 # The other may install an older Bankbook, to which `azure` is an unknown key.
 _REPLACE_BOTH = f"Delete it and {VALIDATE_WORKFLOW}, and run this command again."
 _NEXT_ON_PAGES = "Next: `bankbook serve` to look. Then set Settings, Pages, Source to GitHub Actions, and push."
-_NEXT_ON_AZURE = f"""Next: `bankbook serve` to look. Then, as docs/private-hosting.md in Bankbook's manual shows:
+_NEXT_ON_AZURE = f"""Next: `bankbook serve` to look. Then, as docs/guides/private-hosting.md in Bankbook's manual shows:
   1. Make a Static Web App on the Standard plan, with Other as its source. Set `site_url` in the settings to its URL.
   2. Register a single-tenant app in Entra, with ID tokens on and the redirect https://HOST{SIGN_IN_PATH}/callback.
   3. Give the Static Web App that app's id and secret, as {CLIENT_ID_SETTING} and {CLIENT_SECRET_SETTING}.

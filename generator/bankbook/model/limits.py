@@ -1,4 +1,4 @@
-"""Limits well above real use. Past one comes a quick refusal. docs/formats.md lists them for users."""
+"""Limits well above real use. Past one comes a quick refusal. docs/reference/formats.md lists them for users."""
 
 MEGABYTE = 1_000_000
 

@@ -1,4 +1,4 @@
-"""The keys under `plugins: - bankbook:`."""
+"""The keys under `plugins: - bankbook:`. `make reference` puts their docstrings into the manual."""
 
 import datetime as dt
 import re
@@ -186,27 +186,45 @@ class SourceSettings(_Strict):
     """One entry under `sources`."""
 
     path: str = "."
+    """A Bank, a folder of documents, a register or snapshots; or a glob. With `git`, the path in that repository."""
     name: str | None = None
+    """Ids come from it, so set it before a move. Default: the Bank's name, or the checkout's, or the path."""
     git: Annotated[str, AfterValidator(_without_secret)] | None = None
+    """A repository that `bankbook fetch` checks out."""
     branch: str | None = None
+    """Its branch or tag, also for links to the source."""
     repo: Repo | None = None
+    """`org/repo`. Default: from `git` or the origin."""
     repo_url: Annotated[str, AfterValidator(_remote)] | None = None
+    """The repository's address, for links. Default: the same."""
     facets: Facets | None = None
+    """Not for a Bank: whom its Records bind. `[]` is everyone."""
     owners: Facets = ()
+    """The owners of Records that name none."""
     default_status: Status | None = None
+    """Not for a Bank: the status of documents or rows that state none."""
     statuses: dict[FileName, Status] = {}
+    """Not for a Bank: the status of single files or rows, whatever they say: `{0007-cache.md: accepted}`."""
     exclude: FileNames = ()
-    # For a folder of documents.
+    """Not for a Bank: patterns of files, sheets or a glob's checkouts to pass over."""
     type: DocumentType | None = None
+    """For a folder: `PolicyRule`, `Context` or `Decision`. Without it, the files are ADRs."""
     word_files: bool = False
+    """Read a folder's `.docx` files."""
     html_files: bool = False
+    """Read its web pages."""
     pdf_files: bool = False
+    """Read its PDFs."""
     publish_originals: bool = False
+    """Offer each PDF itself, though nothing can scrub it."""
     files: dict[FileName, FileSettings] = {}
-    # For a register of Exceptions.
+    """By path or glob, facts that take the place of what a folder's documents say."""
     columns: dict[Annotated[RegisterColumn, BeforeValidator(_register_column)], str] = {}
+    """A register's headings, where they are unusual or ambiguous: `{effective_to: Good until}`."""
     publish_columns: Texts = ()
+    """More of its columns to publish."""
     date_order: Literal["dmy", "mdy"] | None = None
+    """`dmy` or `mdy`, if its own dates don't settle that."""
 
     @model_validator(mode="before")
     @classmethod
@@ -220,38 +238,61 @@ class RequireSettings(_Strict):
     """What `require` asks of the Records of one type."""
 
     keys: Texts = ()
+    """Keys or published columns that need a value. `TBC` and the like are none."""
     max_days: Annotated[int, Field(ge=1)] | None = None
+    """The longest term, both days included, from `effective_from`, or else `date`, or a later `renewed_on`."""
 
 
 class AzureSettings(_Strict):
     """The keys under `azure`: who may open the site on Azure Static Web Apps."""
 
     tenant: Annotated[str, AfterValidator(tenant_id)]
+    """One organisation's Entra GUID."""
     roles: Annotated[tuple[Role, ...], BeforeValidator(_one_or_many), AfterValidator(_some_roles)] = (SIGNED_IN,)
+    """The roles that may open the site. Default: `[authenticated]`."""
     headers: Annotated[dict[str, str], AfterValidator(private_headers)] = {}
+    """More response headers. A cache header must say `private` or `no-store`; `Access-Control-*` is refused."""
 
 
 class Settings(_Strict):
     """All of Bankbook's settings in mkdocs.yml."""
 
     sources: Annotated[tuple[SourceSettings, ...], BeforeValidator(_one_or_many)] = ()
+    """Paths, or mappings as below. Default: the Bank around the folder."""
     backstage: Texts = ()
+    """Paths, globs or folders of `catalog-info.yaml` files, which give repos their Facets."""
     frameworks: Texts = ()
+    """Files that list Controls, so that the portal can show those that nothing covers."""
     require: dict[RecordType, RequireSettings] = {}
+    """By type, what an accepted Record must have: `{Exception: {keys: [owners], max_days: 365}}`."""
     accepted_only: bool = False
+    """Publish no Memories, and no proposed, rejected or unknown Records."""
     withhold: FileNames = ()
+    """Ids, aliases or paths of Records to publish as stubs. An entry that matches nothing is an error."""
     publish_marked: Texts = ()
+    """Markings, such as `Confidential`, whose documents are published whole."""
     history: bool = False
+    """Publish earlier wording, removed Records and committers' names."""
     forget_before: dict[FileName, dt.date] = {}
+    """By id, alias or path, the day before which a Record's Revisions are dropped. Keep the entry for good."""
     mermaid_url: str = DEFAULT_MERMAID_URL
+    """Where diagrams get Mermaid, or an empty text to show their source. Default: Mermaid 11 on jsDelivr."""
     digest_link_url: WebAddress | None = None
+    """Where the Digest's links point. Default: `site_url`."""
     request_url: Annotated[str, AfterValidator(_request_template)] | None = None
+    """An `https:` or `mailto:` template for asking for an Exception. Default: a Bank's issue form."""
     allow_public_site: bool = False
+    """Let the workflows deploy private Sources to a public site, and write to a public repository's issues."""
     azure: AzureSettings | None = None
+    """Who may open the site on Azure."""
     mentions: dict[str, Mentions] = {}
+    """By owner or `unowned`, up to 20 GitHub teams or people to mention: `{team:data: acme/data}`."""
     status_words: dict[Status, Texts] = {}
+    """More words for statuses: `{accepted: [aanvaard]}`."""
     month_names: dict[str, Annotated[int, Field(ge=1, le=12)]] = {}
+    """More names of months: `{mei: 5}`."""
     labels: dict[AdrLabel, Texts] = {}
+    """More labels for `status`, `date`, `deciders`, `tags`, `supersedes`, `superseded_by` or `decision`."""
 
 
 def complaints(invalid: ValidationError, known_keys: set[str]) -> Iterator[tuple[tuple[str | int, ...], str]]:

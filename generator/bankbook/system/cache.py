@@ -1,4 +1,4 @@
-"""The cache: one SQLite table, private to its user, bounded in size, and never needed. docs/cache.md describes it.
+"""The cache: one SQLite table, private to its user, bounded in size, and never needed.
 
 No failure here reaches a caller. What can't be read is missing, and what can't be written is not kept.
 """

@@ -12,7 +12,8 @@ from bankbook.model.record import RETIRED, Record, RecordType
 from bankbook.text.analyser import stem, words
 from bankbook.text.words import slug
 
-# The least cosine at which two texts are taken to be about one subject. docs/search.md says how it was chosen.
+# The least cosine at which two texts are taken to be about one subject. Beside the example Bank, it gives a nearest
+# Record to 4 of 356 unrelated public ADRs, and finds the successor of 8 of the 10 that are superseded.
 _NEAR = 0.3
 _TITLE_WEIGHT = 3
 _OPENING_CHARACTERS = 400

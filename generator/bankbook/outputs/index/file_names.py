@@ -1,4 +1,4 @@
-"""Where the index's files are. docs/formats.md describes them."""
+"""Where the index's files are. docs/reference/formats.md describes them."""
 
 FORMAT = 2
 INDEX_FILE = "api/index.json"

@@ -30,7 +30,7 @@ def pinned_environment(day: dt.date) -> Iterator[None]:
     pinned = {
         # For the sitemap, within what its gzip header can hold.
         "SOURCE_DATE_EPOCH": str(min(max(0, calendar.timegm(day.timetuple())), 2**31)),
-        "NO_MKDOCS_2_WARNING": "1",  # docs/your-site.md says what that banner says
+        "NO_MKDOCS_2_WARNING": "1",  # docs/reference/portal.md says what that banner says
     }
     # A plugin may run git.
     before = {name: os.environ.pop(name) for name in (*pinned, *REPOSITORY_VARIABLES) if name in os.environ}
