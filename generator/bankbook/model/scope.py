@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
-from bankbook.model.catalog import Catalog, grouped
+from bankbook.model.catalog import Catalog, digest_order, grouped
 from bankbook.model.record import NamedClause, Record
 from bankbook.model.standing import Standing, in_force, standing
 
@@ -59,11 +59,26 @@ class Relief:
 
 def relief(catalog: Catalog, rule: Record, facets: Set[str], day: dt.date) -> Relief:
     """Sorts a rule's Exceptions into those that relieve a reader with these Facets, and the rest."""
-    found = Relief(rule, yours=[], others=[])
-    for exception in exceptions_in_force(catalog, rule, day):
-        is_yours = in_scope(exception, facets) and in_scope(rule, facets)
-        (found.yours if is_yours else found.others).append(exception)
-    return found
+    return Reliefs(catalog, day).of(rule, facets)
+
+
+class Reliefs:
+    """Gives `relief` for many readers on one day, without judging each of a rule's Exceptions anew for each."""
+
+    def __init__(self, catalog: Catalog, day: dt.date) -> None:
+        self._catalog, self._day = catalog, day
+        self._granted: dict[str, tuple[list[Record], dict[str, list[Record]]]] = {}
+
+    def of(self, rule: Record, facets: Set[str]) -> Relief:
+        """Sorts a rule's Exceptions into those that relieve a reader with these Facets, and the rest."""
+        if rule.id not in self._granted:
+            granted = exceptions_in_force(self._catalog, rule, self._day)
+            self._granted[rule.id] = granted, by_scope(granted)
+        granted, for_scope = self._granted[rule.id]
+        scopes = scopes_reaching(facets) if in_scope(rule, facets) else ()
+        yours = {one.id: one for scope in scopes for one in for_scope.get(scope, ())}
+        others = [one for one in granted if one.id not in yours]
+        return Relief(rule, sorted(yours.values(), key=digest_order), others)
 
 
 def exceptions_in_force(catalog: Catalog, rule: Record, day: dt.date) -> list[Record]:

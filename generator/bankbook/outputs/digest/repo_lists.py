@@ -12,10 +12,10 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import (
     ORG_WIDE,
+    Reliefs,
     binds,
     by_scope,
     exceptions_in_force,
-    relief,
     rules_relieved,
     scope_label,
     scopes_of,
@@ -62,6 +62,7 @@ class _Lists:
     def __init__(self, edition: Edition) -> None:
         self._edition, consumers = edition, edition.catalog.consumers
         self._repos = grouped(consumers, lambda repo: scopes_reaching(consumers[repo]))
+        self._reliefs = Reliefs(edition.catalog, edition.day)
         listed = (RecordType.POLICY_RULE, RecordType.EXCEPTION)
         records = [one for one in edition.catalog.records if one.type in listed and in_force(one, edition.day)]
         reach = {one.id: len(set().union(*(self._repos.get(scope, ()) for scope in scopes_of(one)))) for one in records}
@@ -135,7 +136,7 @@ class _Lists:
         edition = self._edition
         yours = [
             f"Exception {short_name_of(one)} with {last_day_of(one)}{limit_of(one, rule, edition.day)}"
-            for one in relief(edition.catalog, rule, facets, edition.day).yours
+            for one in self._reliefs.of(rule, facets).yours
         ]
         relieved = f"; relief by {first_few(yours, _MOST_NAMED)}" if yours else ""
         return (
