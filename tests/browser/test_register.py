@@ -34,12 +34,18 @@ def downloaded(page):
 
 def test_an_old_registers_table_and_csv_are_those_of_a_fresh_build(register, host, visit):
     old, fresh = build(out="../old"), build(out="../fresh", day=LATER)
+    address = host(old, "/sub/") + "/sub"
     for path in ("exceptions/", "exceptions/page-2/"):
-        page = visit(f"{host(old)}/{path}", LATER)
+        page = visit(f"{address}/{path}", LATER)
         built = visit(f"{host(fresh)}/{path}", java_script_enabled=False)
         expect(page.locator(".bb-timeline")).to_be_visible()
         assert page.locator("td").all_inner_texts() == built.locator("td").all_inner_texts()
-    assert downloaded(page) == (f"exceptions-{LATER}.csv", (fresh / "exceptions/exceptions.csv").read_bytes())
+    # With no site_url, the built file's links start from its own address, and a download's are whole.
+    with_links = (
+        (fresh / "exceptions/exceptions.csv").read_bytes().replace(b'"../records/', f'"{address}/records/'.encode())
+    )
+    assert downloaded(page) == (f"exceptions-{LATER}.csv", with_links)
+    assert f'"{address}/records/{id_of("e1")}/"'.encode() in with_links
     cells = page.locator("tr", has_text="=1+1").locator("td")
     expect(cells.nth(4)).to_have_text("team:a team:b team:c team:d")
     assert cells.all_inner_texts()[5:] == ["2027-02-01", "2027-02-05", "25"]

@@ -17,7 +17,7 @@ from bankbook.model.edition import Edition
 from bankbook.model.record import UNPUBLISHED, NamedClause, Record, Relation, minding_lost_checks
 from bankbook.model.reviews import reviewed
 from bankbook.model.secret import Secret, SecretKind
-from bankbook.model.source import SourceRecord
+from bankbook.model.source import Source, SourceRecord
 from bankbook.sources.locator import linked_path
 from bankbook.sources.memory.merging import merge
 from bankbook.text.checks import CHECKS
@@ -35,8 +35,9 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     records, bodies = _records(corpus, restrictions.unpublished_ids)
     records = _with_changed_originals(records, corpus)
     records = [reviewed(record, corpus.reviews.get(record.id, ()), day) for record in records]
+    facets = {*catalog.holders, *(facet for record in records for facet in record.applies_to)}
     sources = {
-        name: source
+        name: _with_only(facets, source)
         for name, source in catalog.sources.items()
         if source.traits.holds_records or name not in restrictions.accepted_only_sources
     }
@@ -48,6 +49,16 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
     assets |= {body.original: files[body.original] for body in bodies.values() if body.original}
     published = catalog_of(records, sources.values(), memories, bodies, catalog.frameworks)
     return Edition(published, clauses_on_demand(bodies), day, corpus.site, bodies, assets)
+
+
+def _with_only(facets: Set[str], source: Source) -> Source:
+    """A Source that names no other Facets, since a catalogue also has software that no repo or Record mentions."""
+    implied = {
+        facet: tuple(one for one in more if one in facets)
+        for facet, more in source.implied_facets.items()
+        if facet in facets
+    }
+    return replace(source, implied_facets=implied)
 
 
 class HiddenRecords(NamedTuple):

@@ -1,5 +1,6 @@
 """All Records and Memories, linked."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -74,15 +75,29 @@ class Catalog:
         self._chain_ends: dict[str, Record] = {}
 
     @cached_property
-    def consumers(self) -> dict[str, tuple[str, ...]]:
-        """Each Consumer repo's Facets, joined over all Sources. Git hosts ignore the case of a repo's name."""
+    def listings(self) -> dict[str, list[tuple[str, ...]]]:
+        """The Facets that each Source gives a Consumer repo. Git hosts ignore the case of a repo's name."""
         spellings: dict[str, str] = {}
-        joined: dict[str, tuple[str, ...]] = {}
+        listings = defaultdict(list)
         for source in self.sources.values():
             for repo, facets in source.consumers.items():
-                name = spellings.setdefault(repo.casefold(), repo)
-                joined[name] = tuple(dict.fromkeys((*joined.get(name, ()), *facets)))
-        return {name: joined[name] for name in sorted(joined, key=str.casefold)}
+                listings[spellings.setdefault(repo.casefold(), repo)].append(facets)
+        return {name: listings[name] for name in sorted(listings, key=str.casefold)}
+
+    @cached_property
+    def consumers(self) -> dict[str, tuple[str, ...]]:
+        """Each Consumer repo's Facets, joined over all Sources."""
+        return {repo: tuple(dict.fromkeys(itertools.chain(*listed))) for repo, listed in self.listings.items()}
+
+    @cached_property
+    def holders(self) -> dict[str, list[str]]:
+        """The Consumer repos that have each Facet."""
+        return grouped(self.consumers, self.consumers.__getitem__)
+
+    @cached_property
+    def implied_facets(self) -> dict[str, tuple[str, ...]]:
+        """The Facets that come with each one that a catalogue describes."""
+        return {facet: more for source in self.sources.values() for facet, more in source.implied_facets.items()}
 
     def listed_name(self, repo: str) -> str | None:
         """A Consumer repo's name as the Sources spell it, or None if it is not listed."""

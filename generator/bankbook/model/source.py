@@ -48,6 +48,8 @@ class Source:
     commit: str | None = None
     branch: str = "HEAD"
     consumers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The Facets that come with each, such as a service's System and team. Only a catalogue has any.
+    implied_facets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     query_org_wide: bool = True
     thresholds: Thresholds = Thresholds()
     heading_aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

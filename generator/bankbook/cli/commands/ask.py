@@ -153,11 +153,11 @@ def digest(
 
     def question(index: Index, day: dt.date, caveats: list[str]) -> None:
         notes: list[str] = []
-        scope = queries.known_facets(index.catalog, facets or (), notes)
+        scope = queries.scope_of_facets(index, facets or (), notes)
         scope |= queries.facets_of_repos(index.catalog, repos or (), notes)
         edition = index.edition_on(day)
         chosen = scope if facets or repos else None
-        blocks = whole_digest(edition, chosen)
+        blocks = whole_digest(edition, chosen, notes)
         if out:
             write_document(out, blocks)
             notes.append(f"Wrote {out}.")

@@ -69,7 +69,7 @@ def _audit_a_day(
     then, history = index_at(index, day, now), index.history(ALL_HISTORY)
     _check_repos(repos, index, history)
     notes = list(then.past_notes[1:])
-    asked = queries.known_facets(then.catalog, facets, notes)
+    asked = queries.scope_of_facets(then, facets, notes)
     scope = asked | queries.facets_of_repos(then.catalog, repos, notes)
     if not (repos or facets):
         scope = history.facets

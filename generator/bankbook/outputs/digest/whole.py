@@ -1,7 +1,7 @@
 """The whole Digest, or the Digest for some Facets."""
 
 import datetime as dt
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
 from bankbook.model.body import Block
@@ -15,19 +15,22 @@ from bankbook.text.words import counted
 TITLE_LEVEL = 0
 
 
-def whole_digest(edition: Edition, facets: Set[str] | None = None) -> list[Block]:
-    """The Digest's blocks, for a reader with these Facets or else for all."""
+def whole_digest(edition: Edition, facets: Set[str] | None = None, notes: Sequence[str] = ()) -> list[Block]:
+    """The Digest's blocks, for a reader with these Facets or else for all. `notes` say what that scope may lack."""
     blocks = []
-    for item in outline(edition, facets):
+    for item in outline(edition, facets, notes):
         blocks += item.blocks if isinstance(item, DigestEntry) else [item]
     return blocks
 
 
-def outline(edition: Edition, facets: Set[str] | None = None) -> Iterator[Block | DigestEntry]:
+def outline(
+    edition: Edition, facets: Set[str] | None = None, notes: Sequence[str] = ()
+) -> Iterator[Block | DigestEntry]:
     """Yields the Digest's header, the entries in force by type, and what is not yet in force."""
     records = _in_scope(edition, facets)
     binding = [record for record in records if in_force(record, edition.day)]
     yield from _header(edition, records, len(binding), facets)
+    yield from map(as_paragraph, notes)
     for record_type, same_type in groupby(binding, lambda record: record.type):
         yield as_heading(record_type.plural, 1)
         yield from (entry(record, edition, facets) for record in same_type)

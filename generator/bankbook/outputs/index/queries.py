@@ -12,6 +12,7 @@ from bankbook.model import limits
 from bankbook.model.catalog import Catalog
 from bankbook.model.clauses import CLAUSE_ID_PATTERN, Clause
 from bankbook.model.controls import ControlMap, Coverage
+from bankbook.model.facet_scopes import FacetScope, facet_scope, is_bound_by_more
 from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import MEMORY_TYPE, Memory
 from bankbook.model.record import ID_PATTERN, Record, RecordType, Status
@@ -37,6 +38,7 @@ _KEY_ALIASES = {
     "file": "files",
     "control": "controls",
 }
+_MOST_NAMED = 10
 _LABEL_KEYS = ("applies_to", "owners", "tags")
 
 
@@ -115,7 +117,7 @@ def _choice(what: str, word: str, choices: Iterable[str]) -> str:
 
 def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, set[str]], answer: Answer) -> None:
     catalog, day = index.catalog, query.day
-    facets = known_facets(catalog, query.facets, answer.notes)
+    facets = scope_of_facets(index, query.facets, answer.notes)
     repos_facets = facets_of_repos(catalog, query.repos, answer.notes)
     records = catalog.records
     if query.text.strip():
@@ -247,6 +249,30 @@ def known_facets(catalog: Catalog, asked: Iterable[str], notes: list[str]) -> se
         same_value = [known for known in catalog.facets if fold(_value_of(known)) == fold(facet)]
         hint = f" Did you mean {' or '.join(same_value)}?" if same_value else did_you_mean(facet, catalog.facets)
         notes.append(f"No Record or repo has the Facet {facet}, so it adds nothing to the org-wide Records.{hint}")
+    return facets
+
+
+def scope_of_facets(index: Index, asked: Iterable[str], notes: list[str]) -> set[str]:
+    """The Facets asked for with those that come with them, and a note wherever their repos are bound by more.
+
+    History doesn't keep a catalogue's services, so on a past day a Facet stands only for itself.
+    """
+    catalog = index.catalog
+    named = sorted(known_facets(catalog, asked, notes))
+    if index.past_notes:
+        scopes = [FacetScope((facet,), catalog.holders.get(facet, []), is_whole=False) for facet in named]
+    else:
+        scopes = [facet_scope(catalog, facet) for facet in named]
+    facets = {facet for scope in scopes for facet in scope.facets}
+    for facet, scope in zip(named, scopes, strict=True):
+        if added := [one for one in scope.others if one not in named and one in catalog.by_facet]:
+            notes.append(f"What is for {first_few(added, _MOST_NAMED)} binds {facet} too, and is included.")
+        repos = [repo for repo in scope.repos if is_bound_by_more(catalog, repo, facets)]
+        if repos and not scope.is_whole:
+            notes.append(
+                f"This may be only a part of what binds {facet}, since its repos have other Facets too. "
+                f"For all of it, ask about a repo: {first_few(repos, _MOST_NAMED)}."
+            )
     return facets
 
 

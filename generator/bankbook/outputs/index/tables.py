@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from bankbook.model.catalog import Catalog, grouped
 from bankbook.model.changes import Change, first_and_last_days
 from bankbook.model.edition import Edition
+from bankbook.model.facet_scopes import facet_scope
 from bankbook.model.record import Record, derive_id
 from bankbook.model.scope import ORG_WIDE, in_scope, reaches
 from bankbook.model.standing import Period, binding_period, standing
@@ -47,6 +48,7 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
             "facets": _positions(records, lambda record: record.applies_to),
             "orgWide": org_wide,
             "repos": list(catalog.consumers.items()),
+            "facetScopes": [_facet_scope_row(catalog, facet) for facet in catalog.facets],
             "exceptions": exceptions,
         },
         "labels.json": {
@@ -71,6 +73,11 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
         },
         "memory-ids.json": [[memory.id, *memory.aliases] for memory in memories],
     }
+
+
+def _facet_scope_row(catalog: Catalog, facet: str) -> list[Any]:
+    scope = facet_scope(catalog, facet)
+    return [facet, scope.others, scope.is_whole]
 
 
 def of_edition(edition: Edition) -> dict[str, Any]:

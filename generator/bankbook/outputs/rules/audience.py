@@ -33,7 +33,7 @@ class Audience:
     @classmethod
     def of(cls, index: Index, day: dt.date, repo: str | None, asked: Sequence[str], notes: list[str]) -> "Audience":
         """Looks up a repo's Facets, and adds to `notes` whatever may make the answer incomplete."""
-        facets = queries.known_facets(index.catalog, asked, notes)
+        facets = queries.scope_of_facets(index, asked, notes)
         facets |= queries.facets_of_repos(index.catalog, [repo] if repo else [], notes)
         if not repo and not asked:
             notes.append("No repo or Facets were given, so these are the org-wide Records only.")

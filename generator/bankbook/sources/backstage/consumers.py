@@ -47,7 +47,9 @@ def read_catalogue(run: Run) -> Reading:
     name = _SOURCE_NAME
     while any(source.name == name for source in run.reading.sources):
         name += "+"
-    reading.sources.append(Source(name, "backstage", Traits(holds_records=False), consumers=consumers))
+    implied = _implied_facets(components, defined)
+    traits = Traits(holds_records=False)
+    reading.sources.append(Source(name, "backstage", traits, consumers=consumers, implied_facets=implied))
     return reading
 
 
@@ -82,6 +84,20 @@ def _consumers(components: Iterable[Entity], defined: Mapping[EntityReference, E
             repo = spellings.setdefault(component.repo.casefold(), component.repo)
             facets.setdefault(repo, []).extend(_facets(component, defined))
     return {repo: tuple(dict.fromkeys(facets[repo])) for repo in sorted(facets)}
+
+
+def _implied_facets(
+    components: Iterable[Entity], defined: Mapping[EntityReference, Entity]
+) -> dict[str, tuple[str, ...]]:
+    """The Facets that come with each service, and the Domains that come with each of their Systems and Domains."""
+    implied: dict[str, list[str]] = {}
+    for component in components:
+        service, *others = _facets(component, defined)
+        implied.setdefault(service, []).extend(others)
+        for whole in _wholes(component, defined):
+            if whole in defined:
+                implied[f"{whole.kind}:{whole}"] = [f"{one.kind}:{one}" for one in _wholes(defined[whole], defined)]
+    return {facet: tuple(dict.fromkeys(implied[facet])) for facet in sorted(implied)}
 
 
 def _facets(component: Entity, defined: Mapping[EntityReference, Entity]) -> Iterator[str]:

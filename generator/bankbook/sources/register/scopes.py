@@ -33,7 +33,7 @@ class Scopes:
         self._catalog, self._takes_new_names = catalog, is_for_a_proposal
         self._how = _HOW if is_for_a_proposal else f"{_HOW}, or “org-wide” alone"
         self._repos = {repo.casefold(): repo for repo in catalog.consumers}
-        self.holders = grouped(catalog.consumers, catalog.consumers.__getitem__)
+        self.holders = catalog.holders
         self._facets = grouped(catalog.facets, lambda facet: [_facet_key(facet)])
         self._facets_by_value = grouped(catalog.facets, lambda facet: [phrase_key(facet.partition(":")[2])])
         self._repos_by_name = grouped(catalog.consumers, lambda repo: [phrase_key(repo.rpartition("/")[2])])

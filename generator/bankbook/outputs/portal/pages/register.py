@@ -20,7 +20,8 @@ _COLUMNS = (
     *("reason", "paths", "checks", "checks_left_out"),
 )
 # Blanks, which register.js fills. No text holds them.
-_DAYS_LEFT, _AS_OF = "\x02", "\x03"
+_DAYS_LEFT, _AS_OF, _SITE = "\x02", "\x03", "\x04"
+_UP_TO_THE_SITE = "../"  # from the built file, which can't know where a site without `site_url` will be served
 
 
 def pages(portal: Portal) -> Iterator[Page]:
@@ -35,7 +36,9 @@ def register_csv(portal: Portal) -> bytes:
     """Writes the Exceptions register as CSV, for the day of the build."""
     lines = [csv_line(_COLUMNS)]
     for record in _exceptions(portal):
-        lines.append(csv_line(_cells(portal, record, portal.day, _days_left(portal, record), portal.day)))
+        lines.append(
+            csv_line(_cells(portal, record, portal.day, _days_left(portal, record), portal.day, _UP_TO_THE_SITE))
+        )
     return "".join(lines).encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
@@ -47,7 +50,7 @@ def dated_csv(portal: Portal) -> dict[str, Any]:
         # The first line has no first day, so that the file stays the same for as long as the lines do.
         starts = {portal.day: ""} | {day: str(day) for day in turns}
         lines[record.id] = [
-            (start, csv_line(_cells(portal, record, day, _DAYS_LEFT, _AS_OF))) for day, start in starts.items()
+            (start, csv_line(_cells(portal, record, day, _DAYS_LEFT, _AS_OF, _SITE))) for day, start in starts.items()
         ]
     return {"heading": csv_line(_COLUMNS), "lines": lines}
 
@@ -62,7 +65,7 @@ def _days_left(portal: Portal, record: Record) -> int | None:
     return (record.effective_to - portal.day).days if is_live and record.effective_to else None
 
 
-def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_of: object) -> list[object]:
+def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_of: object, root: str) -> list[object]:
     rules = portal.catalog.rules_of(record)
     return [
         record.id,
@@ -76,7 +79,7 @@ def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_o
         record.effective_from,
         record.effective_to,
         days_left,
-        portal.edition.site.address(record.url),
+        (portal.edition.site.url or root) + record.url,
         ", ".join(record.approvers),
         ", ".join(record.aliases),
         "; ".join(alias for rule in rules for alias in rule.aliases),

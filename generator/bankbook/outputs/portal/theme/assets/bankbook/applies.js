@@ -4,6 +4,7 @@ import { fold, queryWords } from "./analyser.js";
 import { whatBinds } from "./binding.js";
 import { pageFacts } from "./data.js";
 import { banner, fill, h, note } from "./dom.js";
+import { partialNote, scopeOf } from "./facet-scopes.js";
 import { chosenAmong, field, menu, printButton, tickBox, wordFilter, wordsBox } from "./filters.js";
 import { liveList } from "./live-list.js";
 import { myRepo } from "./my-repo.js";
@@ -32,8 +33,9 @@ export function mount(holder) {
   async function answer(index) {
     const world = await thePresent(index, facets);
     // After a new build, a repo may have other Facets than this page was built with.
-    const own = repo ? (new Map(world.scope.repos).get(repo) ?? []) : facets;
-    return whatBinds(world, { site, repo, facets: own, whom: repo ?? (facets.join(", ") || "everyone"), day: today(), isWholeScope: Boolean(repo) });
+    const own = repo ? { facets: new Map(world.scope.repos).get(repo) ?? [], partial: [] } : scopeOf(world.scope, facets);
+    const isWholeScope = own.facets.length > 0 ? !own.partial.length : Boolean(repo);
+    return whatBinds(world, { site, repo, facets: own.facets, whom: repo ?? facets[0] ?? "everyone", day: today(), isWholeScope });
   }
   liveList(holder, answer, { controls: filters, isBuiltWhole: isWhole });
 }
@@ -60,15 +62,17 @@ async function picked(index, site) {
   const fatal = isHistory ? world.gaps.filter((gap) => gap.is_fatal) : [];
   if (fatal.length) return { menus, content: () => banner("expired", `There is no answer for ${day}.`, fatal.map((gap) => gap.words).join(" ")) };
   const [repo, own = []] = chosenAmong(world.scope.repos, "repo") ?? [];
-  const facets = [...new Set([...own, ...allAsked("facet")])];
+  const facets = [...new Set([...own, ...scopeOf(world.scope, allAsked("facet")).facets])];
+  const partial = !repo && partialNote(world.scope, allAsked("facet"));
   const known = knownFacets(world.scope);
   const unknown = [...facets.filter((facet) => !known.has(facet)), ...(repo ? [] : allAsked("repo"))];
   const scopes = facets.join(", ") || "everyone";
-  const found = await whatBinds(world, { site, repo, facets, whom: repo ? `${repo} (${scopes})` : scopes, day, isWholeScope: true, isHistory });
+  const found = await whatBinds(world, { site, repo, facets, whom: repo ? `${repo} (${scopes})` : scopes, day, isWholeScope: !partial, isHistory });
   const content = async () => [
     asked("date") && asked("date") !== day && banner("proposed", `${asked("date")} is not a day.`, `The list below is for ${day}.`),
     isHistory ? aboutHistory(world, day) : day < today() && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
     unknown.length > 0 && banner("proposed", `${unknown.join(", ")} ${isHistory ? "was not known on that day" : "is not known here"}.`, "It adds nothing to the list below."),
+    partial,
     await found.content(),
   ];
   return { content, menus: { ...menus, ...found.menus } };

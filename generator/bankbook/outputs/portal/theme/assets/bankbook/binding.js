@@ -27,7 +27,7 @@ async function inBatches(items, work) {
 /*
 `world` has the Records of today or of a past day. `reader` has the `repo` if any, the `facets`, the `day`, and the
 words for `whom` the list is.
-`isWholeScope` is false on one Facet's page, whose readers have other Facets too.
+`isWholeScope` is false if some of its readers may have other Facets too.
 */
 export async function whatBinds(world, reader) {
   const { all, scope, matches } = world;

@@ -1,9 +1,10 @@
 // The Exceptions register, for today and by the filters.
-import { ask, asked } from "./address-state.js";
+import { allAsked, ask, asked } from "./address-state.js";
 import { address } from "./data.js";
 import { failure, h } from "./dom.js";
+import { partialNote } from "./facet-scopes.js";
 import { menusFor, narrow, wordFilter, wordsBox } from "./filters.js";
-import { grouped } from "./grouping.js";
+import { grouped, inScopeOf } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { valueOn } from "./past.js";
 import { timeline } from "./register-timeline.js";
@@ -11,7 +12,7 @@ import { fromHtml } from "./rows.js";
 import { STANDINGS, daysUntil, standingOn, today } from "./today.js";
 import { capitalised, counted, figure } from "./words.js";
 
-const MENUS = { ends: "Ends within", standing: "Standing", rule: "Rule", facet: "Scope", owner: "Owner" };
+const MENUS = { ends: "Ends within", standing: "Standing", rule: "Rule", repo: "Repo", facet: "Scope", owner: "Owner" };
 const ENDS_WITHIN = [30, 60, 90];
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -44,6 +45,18 @@ function exceptionsToday(table, all) {
   return exceptions.sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) || lastDay(a) - lastDay(b));
 }
 
+// A repo has all the Exceptions that are in its scope. A Facet has those for itself and for the Facets that come with it.
+function choicesOfScope(exceptions, { repos, facetScopes }) {
+  const facets = grouped(exceptions.keys(), (at) => exceptions[at].scope);
+  const orgWide = [...exceptions.keys()].filter((at) => !exceptions[at].scope.length);
+  const [forRepo, forFacets] = [inScopeOf({ facets, orgWide }), inScopeOf({ facets, orgWide: [] })];
+  const byFacet = facetScopes.map(([facet, others]) => [facet, [...forFacets([facet, ...others])]]);
+  return {
+    repo: repos.map(([name, own]) => [name, [...forRepo(own)]]),
+    facet: [["org-wide", orgWide], ...byFacet.sort(([a], [b]) => collator.compare(a, b))],
+  };
+}
+
 function choicesAmong(exceptions) {
   const ruleNames = new Map(exceptions.flatMap((one) => one.rules).map(({ id, title, aliases }) => [id, [aliases[0], title].filter(Boolean).join(" ")]));
   const by = (valuesOf, wordsFor = (value) => value) =>
@@ -54,7 +67,6 @@ function choicesAmong(exceptions) {
     ends: ENDS_WITHIN.map((days) => [String(days), endingWithin(days), `${days} days`]),
     standing: by(({ standing }) => [standing], capitalised),
     rule: alphabetical(by(({ rules }) => rules.map(({ id }) => id), (id) => ruleNames.get(id))),
-    facet: alphabetical(by(({ scope }) => (scope.length ? scope : ["org-wide"]))),
     owner: alphabetical(by(({ owners }) => owners)),
   };
 }
@@ -68,30 +80,36 @@ function sorted(exceptions) {
   return [...exceptions].sort((a, b) => !text(a) - !text(b) || direction * collator.compare(text(a), text(b)));
 }
 
-async function answer(index) {
-  const [table, all, { matches, notes }] = await Promise.all([index.load("register.json"), index.records(), wordFilter(index)]);
+async function registerToday(index) {
+  const [table, all, scope] = await Promise.all([index.load("register.json"), index.records(), index.load("scope.json")]);
   const exceptions = exceptionsToday(table, all);
+  return { exceptions, scope, choices: { ...choicesAmong(exceptions), ...choicesOfScope(exceptions, scope) } };
+}
+
+async function answer(index) {
+  const [{ exceptions, choices, scope }, { matches, notes }] = await Promise.all([index.once(`register ${today()}`, () => registerToday(index)), wordFilter(index)]);
   // People look for an Exception by its rule as often as by its own words.
   const hasTheWords = (one) => [one, ...one.rules].some(({ position }) => matches(position));
-  const { kept, menus } = narrow([...exceptions.keys()].filter((at) => hasTheWords(exceptions[at])), choicesAmong(exceptions));
+  const { kept, menus } = narrow([...exceptions.keys()].filter((at) => hasTheWords(exceptions[at])), choices);
   const found = sorted(kept.map((at) => exceptions[at]));
   const isFiltered = ["q", ...Object.keys(MENUS)].some(asked);
 
   function content() {
     const [shown, pager] = pageOf(found);
     const count = `${isFiltered ? `${figure(found.length)} of ` : ""}${counted(exceptions.length, "Exception")} on ${today()}. `;
-    return [notes, countLine(count, csvLink(found, index, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
+    const partial = !asked("repo") && partialNote(scope, allAsked("facet"));
+    return [notes, partial, countLine(count, csvLink(found, index, isFiltered)), timeline(shown), shown.length > 0 && tableOf(shown), pager];
   }
   return { content, menus };
 }
 
-// Each line of the CSV was written for every day on which it differs, with blanks for the days left and the day.
+// Each line of the CSV was written for every day on which it differs, with blanks for the days left, the day and the site's address.
 function csvLink(exceptions, index, isFiltered) {
   async function download(event) {
     event.preventDefault();
     const { heading, lines } = await index.load("register-csv.json").catch(() => ({}));
     if (!lines) return event.target.replaceWith(failure(() => location.reload()));
-    const line = ({ id, daysLeft }) => valueOn(lines[id], today()).replace("\x02", daysLeft ?? "").replace("\x03", today());
+    const line = ({ id, daysLeft }) => valueOn(lines[id], today()).replace("\x02", daysLeft ?? "").replace("\x03", today()).replace("\x04", () => address(""));
     const file = new Blob(["\ufeff", heading, ...exceptions.map(line)], { type: "text/csv" }); // Excel needs the mark to read UTF-8
     h("a", { href: URL.createObjectURL(file), download: `exceptions-${today()}${isFiltered ? "-filtered" : ""}.csv` }).click();
   }
