@@ -170,14 +170,19 @@ class _Builder:
                 pass
 
 
-def plain(inline_markdown: str, *, keep_struck: bool = True) -> str:
-    """The words of one line or paragraph, without their markup. Struck-out words, if kept, look like the rest."""
+def plain(inline_markdown: str, *, keep_struck: bool = True, within: Tree | None = None) -> str:
+    """The words of one line or paragraph, without their markup. Struck-out words, if kept, look like the rest.
+
+    Only the document that it is `within` can tell a reference link from words in brackets.
+    """
     text = " ".join(inline_markdown.split())[: limits.LINE_CHARACTERS]
     if not _MARKUP.search(text):
         return text
+    labels = within.reference_labels if within and "[" in text else ()
+    definitions = "".join(f"\n\n[{label}]: #" for label in labels if label in text)
     try:
         # Something goes first, so that "1. Title" isn't read as a list.
-        return one_line(_words(parse(f". {text}").root, keep_struck))[1:].strip()
+        return one_line(_words(parse(f". {text}{definitions}").root, keep_struck))[1:].strip()
     except TooComplexError:
         return text
 

@@ -41,6 +41,12 @@ class Tree:
     def _line_ends(self) -> list[int]:
         return list(accumulate(len(line) + 1 for line in self.source.split(b"\n")))
 
+    @cached_property
+    def reference_labels(self) -> frozenset[str]:
+        """The labels of its reference links and pictures, as `ref` is in `[text][ref]`."""
+        links = (node.value for node in self.root.walk() if node.kind in ("Link", "Image"))
+        return frozenset(" ".join(link["id"].split()) for link in links if link.get("id"))
+
     def line_of(self, node: Node) -> int:
         """The line, from 0, on which a node starts."""
         return bisect(self._line_ends, node.start)

@@ -34,6 +34,16 @@
       ---
       Words.
 
+- about: Brackets that are no link stay in a summary
+  expect: {summary: "We read grid[a][b] and rows[1] as the standard says."}
+  cases:
+    - |-
+      # T
+
+      We read grid[a][b] and `rows[1]` as [the standard][1] says.
+
+      [1]: https://example.com/standard
+
 - about: The summary is the decision
   forms:
     - |-
@@ -42,6 +52,21 @@
       {}
   expect: {summary: We decided for a queue.}
   cases:
+    - |-
+      We [decided][] for [a queue][Our Queue].![A picture][] ![badge]
+
+      [our queue]: https://example.com/queue
+      [decided]: https://example.com/minutes
+      [a picture]: queue.png
+      [badge]: badge.png
+    - |-
+      ## Decision
+
+      We decided for a [queue].
+
+      ## Links
+
+      [queue]: https://example.com/queue
     - |-
       Authors: Ana and Bo
 

@@ -27,9 +27,9 @@ def summary_of(layout: Layout) -> str:
     return shorten(next(filter(_says_something, map(_first_sentences, _candidates(layout))), ""), _LONGEST)
 
 
-def _current_words(markdown: str) -> str:
+def _current_words(markdown: str, layout: Layout) -> str:
     """Plain words without those that are struck out, which in a summary would read as if they still held."""
-    return plain(markdown, keep_struck=False)
+    return plain(markdown, keep_struck=False, within=layout.document.tree)
 
 
 def _first_sentences(text: str) -> str:
@@ -45,41 +45,45 @@ def _says_something(text: str) -> bool:
 
 def _candidates(layout: Layout) -> Iterator[str]:
     """Yields the texts that could be the summary, the best first."""
-    yield from (_current_words(statement.text) for statement in layout.statements if statement.label == "summary")
+    yield from (
+        _current_words(statement.text, layout) for statement in layout.statements if statement.label == "summary"
+    )
     for wanted in ("decision", "summary", "purpose", "context"):
         yield from _openings_of_sections(layout, wanted)
-    introduction = _opening(_introduction(layout))
+    introduction = _opening(_introduction(layout), layout)
     if introduction.endswith((".", "。")):  # a sentence, and not a line of names or links
         yield introduction
     yield from _openings_of_sections(layout, None)
-    yield " ".join(_current_words(line.text) for line in layout.preamble[:12] if not _FIELD.fullmatch(line.text))
+    lines = (line.text for line in layout.preamble[:12] if not _FIELD.fullmatch(line.text))
+    yield " ".join(_current_words(line, layout) for line in lines)
 
 
 def _openings_of_sections(layout: Layout, wanted: str | None) -> Iterator[str]:
     for section, following in zip_longest(layout.content, layout.content[1:]):
         if _label_of(section) != wanted:
             continue
-        opening = _opening(section.paragraphs) if wanted else _opening_under_heading(section)
+        opening = _opening(section.paragraphs, layout) if wanted else _opening_under_heading(section, layout)
         yield opening
-        cell = _first_row(section)
+        cell = _first_row(section, layout)
         if opening.endswith(":") and len(cell.split()) > 3:
             yield f"{opening} {cell}"
         if following and following.level > section.level:
-            heading = _current_words(following.heading)
+            heading = _current_words(following.heading, layout)
             if opening.endswith(":") and len(heading.split()) > 3:  # a run of headings, each a statement
                 yield f"{opening} {heading}"
-            below = _opening_under_heading(following)
+            below = _opening_under_heading(following, layout)
             is_neutral = wanted or _is_neutral(section)
-            yield below if is_neutral or not below else f"{_current_words(section.heading).rstrip(':')}: {below}"
+            lead = _current_words(section.heading, layout).rstrip(":")
+            yield below if is_neutral or not below else f"{lead}: {below}"
 
 
-def _opening_under_heading(section: Section) -> str:
+def _opening_under_heading(section: Section, layout: Layout) -> str:
     """A section's opening after its heading, which may be "Don't". Only a heading such as "Policy" is left off."""
     paragraphs = list(dropwhile(_is_not_prose, section.paragraphs[:60]))
-    texts = list(_as_plain(paragraphs))
+    texts = list(_as_plain(paragraphs, layout))
     is_list = texts and texts[0].is_item and not texts[0].text.endswith((".", ":"))
-    opening = _items(texts) if is_list else _opening(paragraphs)
-    heading = _current_words(section.heading).rstrip(":")
+    opening = _items(texts) if is_list else _opening(paragraphs, layout)
+    heading = _current_words(section.heading, layout).rstrip(":")
     is_needless = not is_list and _is_neutral(section)
     return opening if is_needless or not _says_something(opening) else f"{heading}: {opening}"
 
@@ -88,9 +92,9 @@ def _is_neutral(section: Section) -> bool:
     return _NEUTRAL_WORDS.issuperset(section.name.split())
 
 
-def _as_plain(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
+def _as_plain(paragraphs: list[Paragraph], layout: Layout) -> Iterator[Paragraph]:
     for markdown, is_item in paragraphs[:12]:
-        text = _current_words(markdown)
+        text = _current_words(markdown, layout)
         if text:
             yield Paragraph(text, is_item)
 
@@ -108,9 +112,9 @@ def _introduction(layout: Layout) -> list[Paragraph]:
     return [one for one in paragraphs if one.text.partition("\n")[0].strip() in unlabelled]
 
 
-def _opening(paragraphs: list[Paragraph]) -> str:
+def _opening(paragraphs: list[Paragraph], layout: Layout) -> str:
     """The first paragraph, with what it leads into."""
-    texts = _as_plain(list(dropwhile(_is_not_prose, paragraphs[:60])))
+    texts = _as_plain(list(dropwhile(_is_not_prose, paragraphs[:60])), layout)
     lead = next((one.text for one in texts), "")
     if not (lead.endswith((":", ",", "because")) or len(lead) < 30):
         return lead
@@ -135,10 +139,10 @@ def _items(following: list[Paragraph]) -> str:
     return "; ".join(text.rstrip(".;:,") for text in items) + "."
 
 
-def _first_row(section: Section) -> str:
+def _first_row(section: Section, layout: Layout) -> str:
     """The longest cell in the first row of a section's first table, as in a table of statements."""
     cells = (cell for rows, _ in section.tables[:1] for row in rows[1:2] for cell in row)
-    return _current_words(max(cells, key=len, default=""))
+    return _current_words(max(cells, key=len, default=""), layout)
 
 
 def _is_not_prose(paragraph: Paragraph) -> bool:
