@@ -98,7 +98,7 @@ def test_the_page_lists_controls_in_natural_order_with_what_nothing_covers():
     )
     rows = {row.get("id"): words(row) for row in page.find_class("bb-control")}
     assert list(rows)[:6] == [f"soc-2-cc6-{number}" for number in (1, 2, 4, 5, 8, 10)]
-    assert "Logs POL-2 Exceptions In force Old host for repo:acme/web" in rows["soc-2-cc6-2"]
+    assert "Logs POL-2 Exceptions In force Old host EX-1 for repo:acme/web" in rows["soc-2-cc6-2"]
     assert rows["soc-2-cc6-5"].startswith("CC6.5 Bins Nothing in force covers it. Proposed Disposal")
     assert rows["soc-2-cc6-10"].startswith("CC6.10 <b>Badges</b> In force")
     assert PARTIAL in words(page)

@@ -36,10 +36,10 @@ def kind_of(record: Record) -> str:
 
 
 def whom_and_when(exception: Record) -> str:
-    """Whom an Exception is for, how long, and for which paths and Checks."""
+    """An Exception's reference, whom it is for, how long, and for which paths and Checks."""
     whom = ", ".join(exception.applies_to) or "everyone"
     end = f"through {exception.effective_to}" if exception.effective_to else "with no last day"
-    return f"for {whom}, {end}{meant_for(exception)}"
+    return f"{short_name(exception)} for {whom}, {end}{meant_for(exception)}".lstrip()
 
 
 def standing_word(record: Record, day: dt.date) -> str:
