@@ -176,7 +176,7 @@ def test_a_page_left_open_recovers_when_the_site_is_published_again(bank, host, 
     listing.get_by_label("Tag").select_option("queue")
     expect(listing.locator(TITLES)).to_have_text(["new", "old"])
     record.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    expect(record.locator(".bb-banner")).to_contain_text("Its successor is new")
+    expect(record.locator(".bb-successors a")).to_have_text("new")
     assert all("404" in trouble for trouble in visit.troubles)
     visit.troubles.clear()
 

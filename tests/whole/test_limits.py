@@ -98,7 +98,7 @@ def test_a_chain_of_5000_on_one_facet_is_walked_in_linear_steps():
         for n in range(size)
     ]
     catalog = Counting(records)
-    assert {catalog.chain_end(record).id for record in records[:-1]} == {str(size - 1)}
+    assert {end.id for record in records for end in catalog.chain_ends(record)} == {str(size - 1)}
     assert max(len(catalog.chain(record, 6)) for record in records) == 13
     assert catalog.steps < 10 * size
 

@@ -141,10 +141,10 @@ class Answers:
             chain = catalog.chain(item, depth)
             if catalog.predecessors(chain[0]):
                 self.notes.append(f"Older Records come before {chain[0].id}; ask for its timeline.")
-            end = catalog.chain_end(item)
-            if end and end not in chain:
-                self.notes.append(f"Records between {chain[-1].id} and the last, {end.id}, are left out.")
-                chain.append(end)
+            if beyond := [end for end in catalog.chain_ends(item) if end not in chain]:
+                last = " and ".join(end.id for end in beyond)
+                self.notes.append(f"Records between {chain[-1].id} and the last, {last}, are left out.")
+                chain += beyond
             items = list(chain)
         records, paging = self._page(items, self._header, offset, len(items))
         return shapes.TimelineReply(records=records, **paging)
@@ -172,9 +172,8 @@ class Answers:
                 f"{counted(len(answer.not_in_force), 'match', 'matches')} not in force, left out; all=true shows them."
             )
         catalog = self.index.catalog
-        if answer.best and (successors := catalog.successors(answer.best)):
-            ends = (catalog.chain_end(one) or one for one in successors)
-            names = " and ".join(dict.fromkeys(f"{end.id} ({standing(end, self.day)})" for end in ends))
+        if answer.best and (ends := catalog.chain_ends(answer.best)):
+            names = " and ".join(f"{end.id} ({standing(end, self.day)})" for end in ends)
             self.notes.append(f"The best match, {answer.best.id}, was superseded by {names}.")
         if any(isinstance(item, Memory) for item in answer.items):
             self.notes.append(NOT_BINDING)

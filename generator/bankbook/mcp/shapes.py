@@ -158,6 +158,7 @@ class Tried(Named):
     reason: str | None = _optional("Why it was rejected.")
     rule: str | None = _optional("The PolicyRule that it asked relief from. It gives none.")
     replaced_by: str | None = _optional("The id of its last successor, if that binds you.")
+    also_replaced_by: list[str] = _if_any("The others that bind you, if it was split.")
 
 
 class RecordCheck(BaseModel):

@@ -131,9 +131,15 @@ class _Draft:
         return self._bare(place).model_copy(update={"requirements": lines, "more_requirements": more or None})
 
     def _tried(self, record: Record) -> shapes.Tried:
-        end = self._audience.index.catalog.chain_end(record)
-        replaced_by = end.id if end and binds(end, self._audience.facets, self._audience.day) else None
-        tried = shapes.Tried(id=record.id, title=_title(record), status=str(record.status), replaced_by=replaced_by)
+        ends = self._audience.index.catalog.chain_ends(record)
+        binding = [end.id for end in ends if binds(end, self._audience.facets, self._audience.day)]
+        tried = shapes.Tried(
+            id=record.id,
+            title=_title(record),
+            status=str(record.status),
+            replaced_by=binding[-1] if binding else None,
+            also_replaced_by=binding[:-1],
+        )
         reason = shorten(record.rejection_reason, LONGEST_REASON) or None
         return tried.model_copy(update={"reason": reason, "rule": next(iter(record.rule_ids), None)})
 

@@ -72,7 +72,6 @@ class Catalog:
         self.memories = sorted(memories, key=lambda memory: (memory.time or "", memory.id), reverse=True)
         self.mentions = mentions or {}  # the ids that each Record's body links to
         self.frameworks = list(frameworks)
-        self._chain_ends: dict[str, Record] = {}
 
     @cached_property
     def listings(self) -> dict[str, list[tuple[str, ...]]]:
@@ -217,35 +216,52 @@ class Catalog:
     def _predecessors(self) -> dict[str, list[Record]]:
         return grouped(self.records, lambda record: record.successors)
 
-    def chain_end(self, record: Record) -> Record | None:
-        """The last successor. Ends are remembered, so that asking for every link of a long chain stays linear."""
-        walked: dict[str, None] = {}
-        current = record
-        while current.id not in self._chain_ends and current.id not in walked:
-            walked[current.id] = None
-            current = self.successor(current) or current
-        end = self._chain_ends.get(current.id, current)
-        self._chain_ends.update(dict.fromkeys(walked, end))
-        return None if end is record else end
+    def chain_ends(self, record: Record) -> list[Record]:
+        """What stands in a Record's place: the last successor on each branch, and any before it that may still bind."""
+        return [self.by_id[one] for one in self._chain_ends.get(record.id, ()) if one not in (UNPUBLISHED, record.id)]
+
+    def leads_to_unpublished(self, record: Record) -> bool:
+        """Whether some branch of its successors goes on to a Record that is not published."""
+        return UNPUBLISHED in self._chain_ends.get(record.id, ())
+
+    @cached_property
+    def _chain_ends(self) -> dict[str, list[str]]:
+        """Each Record's ends are made from those of its successors, so a long chain is walked only once."""
+        ends: dict[str, list[str]] = {}
+        waiting = [(record, False) for record in self.records if record.successors]
+        while waiting:
+            record, has_waited = waiting.pop()
+            if has_waited:
+                ends[record.id] = self._ends_after(record, ends)
+            elif record.id not in ends:
+                ends[record.id] = []  # so that a circle is not entered twice
+                waiting.append((record, True))
+                waiting += [(newer, False) for newer in self.successors(record)]
+        return ends
+
+    def _ends_after(self, record: Record, ends: dict[str, list[str]]) -> list[str]:
+        found = [UNPUBLISHED] if UNPUBLISHED in record.successors else []
+        for newer in self.successors(record):
+            further = ends[newer.id]
+            if further in ([], [UNPUBLISHED]) or newer.status in (Status.ACCEPTED, None):
+                found.append(newer.id)
+            found += further
+        return list(dict.fromkeys(found))
 
     def chain(self, record: Record, reach: int) -> list[Record]:
-        """The Record amid up to `reach` predecessors and successors, oldest first."""
-        seen = {record.id: record}
-        waiting = [record]
-        for current in waiting:
-            for older in self.predecessors(current)[:reach]:
-                if older.id not in seen and len(seen) <= reach:
-                    seen[older.id] = older
-                    waiting.append(older)
-        chain = waiting[::-1]
-        for _ in range(reach):
-            newer = self.successor(chain[-1])
-            if newer is None or newer.id in seen:
-                break
-            seen[newer.id] = newer
-            chain.append(newer)
-        beside = [other for other in self.successors(record)[:reach] if other.id not in seen]
-        return [*chain[: len(waiting)], *beside, *chain[len(waiting) :]]
+        """The Record amid up to `reach` predecessors and as many successors, oldest first."""
+        seen = {record.id}
+
+        def nearest(neighbours: Callable[[Record], list[Record]]) -> list[Record]:
+            found = [record]
+            for current in found:
+                for other in neighbours(current)[:reach]:
+                    if other.id not in seen and len(found) <= reach:
+                        seen.add(other.id)
+                        found.append(other)
+            return found[1:]
+
+        return [*reversed(nearest(self.predecessors)), record, *nearest(self.successors)]
 
     def proposed_successors(self, record: Record) -> list[Record]:
         """The Proposals that would replace it."""

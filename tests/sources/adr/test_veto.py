@@ -149,12 +149,31 @@ def test_an_adr_replaced_by_two_names_both(old, new):
     older, *newer = headers().values()
     ids = [one["id"] for one in newer]
     assert (older["status"], older["successors"], older["superseded_by"]) == ("superseded", ids, ids[1])
-    banner = Path("site", older["url"], "index.html").read_text().partition("bb-banner")[2].partition("</div>")[0]
+    banner = Path("site", older["url"], "index.html").read_text().partition("bb-successors")[2].partition("</div>")[0]
     warning = run("show", older["id"], "--site", "site").stdout.partition("\n")[0]
     assert all(one in banner and one in warning for one in ids)
     assert Agent("site").call("query", status="superseded")["records"][0]["successors"] == ids
     assert Agent("site").ids("timeline", id=older["id"]) == [older["id"], *ids]
     assert Agent("site").ids("timeline", id=ids[0]) == [older["id"], ids[0]]
+
+
+def test_every_answer_follows_each_branch_of_a_split_to_its_end():
+    adr("4-broker.md", "Superseded by ADR-5 and ADR-6")
+    for old, new in ((5, 7), (6, 8)):
+        adr(f"{old}-between.md", f"Superseded by ADR-{new}")
+        adr(f"{new}-last.md")
+    by_number = {int(one["number"]): one["id"] for one in headers().values()}
+    first, ends, agent = by_number[4], [by_number[7], by_number[8]], Agent("site")
+    texts = (
+        run("show", first, "--site", "site").stdout.partition("\n")[0],
+        agent.call("fetch", id=first)["text"].partition("\n")[0],
+        " ".join(agent.call("query", text="ADR 4")["notes"]),
+    )
+    assert [[end in text for end in ends] for text in texts] == [[True, True]] * 3
+    assert agent.ids("timeline", id=first) == [by_number[number] for number in range(4, 9)]
+    assert agent.ids("timeline", id=first, depth=1)[-2:] == ends
+    (tried,) = [one for one in agent.call("applies", task="undo ADR 4")["already_tried"] if one["id"] == first]
+    assert [*tried["also_replaced_by"], tried["replaced_by"]] == ends
 
 
 def test_a_loop_beside_a_second_successor_ends():

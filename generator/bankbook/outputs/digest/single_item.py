@@ -2,7 +2,7 @@
 
 from bankbook.model.edition import UNPUBLISHED_WORDS, Edition
 from bankbook.model.memory import NOT_BINDING, Memory
-from bankbook.model.record import UNPUBLISHED, Record, RecordType
+from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing, why_no_relief
 from bankbook.model.standing import standing, why_not_in_force
 from bankbook.outputs.digest.entries import entry, fact
@@ -44,16 +44,18 @@ def _warning(record: Record, edition: Edition) -> str:
         is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(catalog, record, day)
         return f"This Exception relieves nothing, because {why_no_relief(catalog, record)}.\n\n" if is_idle else ""
     sentences = [f"NOT IN FORCE ({standing(record, day)}): this {record.type} {why_not}."]
-    successor = catalog.successor(record)
-    end = catalog.chain_end(record)
-    named = [("Its successor is", successor)] if successor else []
-    named += [("It is also superseded by", other) for other in catalog.successors(record) if other is not successor]
-    if end and end is not successor:
-        named.append(("The chain of successors ends at", end))
+    successors = catalog.successors(record)
+    named = [("Its successor is", one) for one in successors[:1]]
+    named += [("It is also superseded by", one) for one in successors[1:]]
+    later = [one for one in catalog.chain_ends(record) if one.id not in record.successors]
+    lead = (
+        "The chain of successors ends at" if len(later) == len(successors) == 1 else "One chain of successors leads to"
+    )
+    named += [(lead, one) for one in later]
     for lead, other in named:
         state = why_not_in_force(other, day) or "is in force"
         sentences.append(f"{lead} {other.id}, “{other.title}”, which {state}.")
-    if (end or record).superseded_by == UNPUBLISHED:
+    if catalog.leads_to_unpublished(record):
         sentences.append(f"The chain of successors leads to {UNPUBLISHED_WORDS}.")
     return " ".join(sentences) + "\n\n"
 

@@ -36,9 +36,8 @@ def for_browser(catalog: Catalog) -> dict[str, Any]:
     rows = []
     exceptions = []
     for place, record in enumerate(records):
-        end = catalog.chain_end(record)
-        end_place = position[end.id] if end else None
-        rows.append([record.id, record.type, binding_days(record), record.number, end_place, *record.aliases])
+        ends = [position[end.id] for end in catalog.chain_ends(record)]
+        rows.append([record.id, record.type, binding_days(record), record.number, ends, *record.aliases])
         if granted := [one for one in catalog.exceptions_to(record.id) if reaches(one, record)]:
             exceptions.append([place, [position[one.id] for one in granted]])
     org_wide = [place for place, record in enumerate(records) if in_scope(record, frozenset())]

@@ -239,8 +239,8 @@ def _inheriting(audience: Audience, record: Record) -> Iterator[tuple[Record, st
     for rule in catalog.rules_of(record):
         is_theirs = binds(record, audience.facets, audience.day) and reaches(record, rule)
         yield rule, "your Exception to it" if is_theirs else "an Exception that gives you no relief"
-    for successor in catalog.successors(record):
-        yield catalog.chain_end(successor) or successor, "what it replaced"
+    for successor in catalog.chain_ends(record):
+        yield successor, "what it replaced"
 
 
 def _governing(audience: Audience, paths: Sequence[str]) -> dict[str, str]:

@@ -74,8 +74,8 @@ def _values(portal: Portal, record: Record, timeline: Timeline | None) -> dict[s
     outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
     incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
     top = min((heading.level for heading in rendered.contents), default=0)
-    contents = [(one, one.level - top) for one in rendered.contents if one.level <= top + 1]
-    end, chain = catalog.chain_end(record), catalog.chain(record, _CHAIN_REACH)
+    contents = [(one.anchor, one.text, one.level - top) for one in rendered.contents if one.level <= top + 1]
+    chain = catalog.chain(record, _CHAIN_REACH)
     return {
         "record": record,
         "body": Markup(unpacked(rendered.html)),
@@ -90,8 +90,8 @@ def _values(portal: Portal, record: Record, timeline: Timeline | None) -> dict[s
         "contents": contents[:_MOST_CONTENTS],
         "more_contents": len(contents[_MOST_CONTENTS:]),
         "tab_warning": partial(tab_warning, catalog, record),
-        "end": end,
-        "ends_unpublished": (end or record).superseded_by == UNPUBLISHED,
+        "ends": catalog.chain_ends(record),
+        "ends_unpublished": catalog.leads_to_unpublished(record),
         "replaces_unpublished": UNPUBLISHED in record.supersedes,
         "chain": chain,
         "has_earlier": _leaves_out_earlier(chain, record, catalog),

@@ -33,7 +33,7 @@ class Index {
   }
 
   records() {
-    const named = ([id, type, days, number, end, ...aliases], position) => ({ id, type, days, number, end, aliases, position });
+    const named = ([id, type, days, number, ends, ...aliases], position) => ({ id, type, days, number, ends, aliases, position });
     return this.once("records", async () => (await this.load("records.json")).map(named));
   }
 

@@ -70,12 +70,11 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
   const matches = positions.map((position) => all[position]).filter((one) => !type || one.type === type);
   const found = matches.filter(isNear);
   const kept = found.filter(stands);
-  const hits = await Promise.all(kept.slice(0, SHOWN).map((one) => recordHit(index, one.position, terms, isExact(one), met.get(one.position))));
-  if (found[0]?.end != null) {
-    const twice = kept.slice(0, SHOWN).findIndex((one) => one.position === found[0].end);
-    if (twice >= 0) hits.splice(twice, 1);
-    hits.splice(kept[0] === found[0] ? 1 : 0, 0, await successorHit(index, found[0]));
-  }
+  const ends = found[0]?.ends ?? [];
+  const shown = kept.slice(0, SHOWN).filter((one) => !ends.includes(one.position));
+  const hits = await Promise.all(shown.map((one) => recordHit(index, one.position, terms, isExact(one), met.get(one.position))));
+  const successors = await Promise.all(ends.map((end) => successorHit(index, found[0], end)));
+  hits.splice(kept[0] === found[0] ? 1 : 0, 0, ...successors);
   const inForce = !everyStanding && kept.every((one) => standingOn(one.days) === "in_force");
   const isForRepo = repo && kept.every((one) => mine.has(one.position));
   const leading = new Set(positions.slice(0, byTitle));
@@ -98,8 +97,8 @@ async function recordHit(index, position, terms, isNamed, controls) {
   return hit(href, lead, marked(card.title, terms), fromHtml(card.pill), passage?.words ?? excerpt(card.summary, terms));
 }
 
-async function successorHit(index, best) {
-  const [old, successor] = await Promise.all([index.card(best.position), index.card(best.end)]);
+async function successorHit(index, best, end) {
+  const [old, successor] = await Promise.all([index.card(best.position), index.card(end)]);
   const lead = `The best match, “${old.title}”, was superseded by`;
   return hit(recordAddress(successor), lead, successor.title, fromHtml(successor.pill), successor.summary, "bb-hit--successor");
 }
