@@ -12,12 +12,13 @@ from contextlib import ExitStack
 import pytest
 
 import bankbook
+from support.github import REPO_NAME, TOKEN, GitHub
 from support.running import REPO, query_ids, run, tree
 from support.surface import AS_OF, answers, surface
 from support.web import like_pages, serving
 
 STORED = REPO / "tests/data/released"
-STORED_WITH_HISTORY = REPO / "tests/data/released-0.2"
+STORED_BY_0_2 = REPO / "tests/data/released-0.2"
 
 
 @pytest.fixture(autouse=True)
@@ -80,14 +81,36 @@ def test_a_site_of_0_1_opens_whole(site_option):
 
 
 def test_a_site_of_0_2_opens_whole_with_its_history(site_option):
-    where = site_option(STORED_WITH_HISTORY / "site")
-    for arguments, then in json.loads((STORED_WITH_HISTORY / "answers.json").read_text(encoding="utf-8")):
+    where = site_option(STORED_BY_0_2 / "site")
+    for arguments, then in json.loads((STORED_BY_0_2 / "answers.json").read_text(encoding="utf-8")):
         now = json.loads(run(*arguments, *where).stdout)
         if arguments[0] == "applies":  # its notes and the grouping of its Clauses are not stored data
             del then["notes"]
             said = " ".join(now["records"][0]["requirements"])
             assert all(line in said for line in then["records"][0].pop("requirements"))
         assert_holds(now, then)
+
+
+def test_the_sources_of_0_2_open_whole_and_need_no_edit(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED_BY_0_2 / "portal", tmp_path / "portal"))
+    for arguments, then in json.loads((STORED_BY_0_2 / "portal-answers.json").read_text(encoding="utf-8")):
+        assert_holds(json.loads(run(*arguments).stdout), then)
+    run("fmt", "--check")
+    run("build", "--strict")
+    assert "original-changed" not in run("doctor").output
+
+
+def test_the_issues_of_0_2_are_known_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED_BY_0_2 / "portal", tmp_path / "portal"))
+    github = GitHub()
+    github.issues = json.loads((STORED_BY_0_2 / "issues.json").read_text(encoding="utf-8"))
+    hidden_lines = [issue["body"].splitlines()[0] for issue in github.issues]
+    with serving(github) as server:
+        for name, value in {"API_URL": server.url, "REPOSITORY": REPO_NAME, "TOKEN": TOKEN}.items():
+            monkeypatch.setenv(f"GITHUB_{name}", value)
+        run("notify", "--as-of", "2026-10-01")
+    assert [issue["body"].splitlines()[0] for issue in github.issues] == hidden_lines
+    assert [write.path for write in github.writes if write.method == "POST"] == []
 
 
 def test_what_was_stored_needs_no_edit():

@@ -1,0 +1,3 @@
+schema: 1
+name: acme
+facet_prefixes: [team, service]
