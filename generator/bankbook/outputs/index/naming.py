@@ -9,7 +9,7 @@ from bankbook.model.catalog import grouped
 from bankbook.model.record import ID_PATTERN, REPO_FACET_PREFIX, Record, alias_key
 from bankbook.text.words import fold
 
-_NUMBER = re.compile(r"(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)")
+_NUMBER = re.compile(r"(?:adrs?)?[\s#_-]*0*([0-9][0-9-]*)")
 _LONGEST_NUMBER = 40
 # Some ADRs are numbered by their dates.
 _PIECE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+|[^\W\d_]+")

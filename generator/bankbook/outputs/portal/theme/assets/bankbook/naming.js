@@ -1,7 +1,7 @@
 // Finds the Records that a query names by an id, an alias or an ADR's number: the twin of index/naming.py.
 import { fold } from "./analyser.js";
 
-const NUMBER = /^(?:[a-z-]*adr[a-z-]*)?[\s#_-]*0*([0-9][0-9-]*)$/;
+const NUMBER = /^(?:adrs?)?[\s#_-]*0*([0-9][0-9-]*)$/;
 const LONGEST_NUMBER = 40;
 const PIECE = /[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+|\p{L}+/gu;
 // A number that stands alone or follows "adr". The 4 in log4brains is not one.
