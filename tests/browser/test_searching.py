@@ -54,8 +54,11 @@ def harbour(tmp_path_factory):
             bank.add(word, body=f"{word} {filler}", title="Filler", status="rejected", tags=f"[{word}]")
         write("adr/0007-cache.md", "# 7. Cache prices\n\nStatus: accepted")
         write("decisions/0007-queue.md", "# 7. Queue mail\n\nStatus: accepted")
+        write("adr-tools/0007-tools.md", "# 7. Shell scripts\n\nStatus: accepted")
+        write("decisions/0009-kites.md", "# 9. Fly kites from the bridges\n\nStatus: proposed")
+        write("decisions/0010-moor.md", "# 10. Mooring\n\nTie up by the bridges.")
         run("import", stores.claude_mem(), "--out", "bank/exports/ana.jsonl", "--all-projects")
-        configure(sources=["bank", {"path": "adr", "repo": "acme/web"}, "decisions"])
+        configure(sources=["bank", {"path": "adr", "repo": "acme/web"}, "decisions", "adr-tools"])
         site = build()
     with serving(like_pages(site)) as server:
         yield site, f"{server.url}/"
@@ -77,6 +80,7 @@ def test_python_and_the_browser_rank_alike(harbour, visit, labels):
         *("IT rope", "Ask US who", "SnapshotWriter crane", "LedgerZebra", "the crane's", "東京 Café", "C++ a:b -x *"),
         *("POL-4.2 rope", "pol 09", "web ADR-7 rope", "7 decisions", "acme/web 8", "0007-queue", "__proto__"),
         *("web2 7", "adr7 web", "acme web 7x", "007a", "SEC-120", "acme/web-2 adr 7", f"see {id_of('ours')}"),
+        *("adr-tools 7", "quadrant 7", "zebra of the"),
     ]
     queries = sorted({text[:length].strip() for text in whole for length in range(1, len(text) + 1)})
     script = """async ([url, queries, labels]) => {
@@ -84,15 +88,17 @@ def test_python_and_the_browser_rank_alike(harbour, visit, labels):
       const { latestIndex } = await import(`${url}assets/bankbook/data.js`);
       const index = await latestIndex();
       const all = await index.records();
+      const ids = (positions) => positions.map((one) => all[one].id);
       const rankings = await Promise.all(queries.map((text) => rankRecords(index, text, labels)));
-      return JSON.stringify(rankings.map(({ positions, notes }) => [positions.map((one) => all[one].id), notes]));
+      return JSON.stringify(rankings.map((one) => [ids(one.positions), one.notes, one.byTitle, one.unknownWords]));
     }"""
     in_browser = dict(zip(queries, json.loads(visit(url).evaluate(script, [url, queries, labels])), strict=True))
     index = SiteFolder(site).current()
 
     def in_python(text):
         ranking = ranked_records(index, text, labels)
-        return [[index.catalog.records[position].id for position in ranking.positions], ranking.notes]
+        ids = [index.catalog.records[position].id for position in ranking.positions]
+        return [ids, ranking.notes, ranking.by_title, ranking.unknown_words]
 
     assert in_browser == {text: in_python(text) for text in queries}
     assert len(in_browser["cont"][0]) == len(COMPLETIONS)
@@ -109,8 +115,31 @@ def test_half_typed_words_names_and_missing_numbers(harbour, visit):
     expect(panel(page).locator("mark")).to_have_text(["Snapshot"])
     box.fill("web 7")
     expect(titles(page).first).to_have_text("Cache prices")
+    box.fill("adr-tools 7")
+    expect(titles(page).first).to_have_text("Shell scripts")
     box.fill("ADR 8")
     expect(panel(page)).to_contain_text("No ADR has the number 8.")
+
+
+def test_a_line_names_a_best_match_that_is_left_out(harbour, visit):
+    page = visit(harbour[1])
+    lines, box = panel(page).locator(".bb-panel__notes p"), page.locator(".bb-header [role=combobox]")
+    search(page, "Fly kites from the bridges")
+    expect(lines).to_have_text(["The best match is not in force: Fly kites from the bridges Proposed"])
+    expect(titles(page)).to_have_text(["Bridges"])
+    page.get_by_role("button", name="more not in force").click()
+    expect(lines).to_have_count(0)
+    page.get_by_role("button", name="Show only what is in force").click()
+    box.fill("bridges")
+    expect(lines).to_have_text(["A close match is not in force: Fly kites from the bridges Proposed"])
+    box.fill("mooring")
+    expect(lines).to_have_text(["The best match is not in force: Mooring Unknown"])
+    box.fill("cents")
+    in_a_memory = re.compile("^Only Memories have “cents”. The best of them: .+ Not binding$")
+    expect(lines.last).to_have_text(in_a_memory)
+    page.keyboard.press("Enter")
+    page.locator(".bb-note", has_text=in_a_memory).get_by_role("link").click()
+    expect(page.locator(".bb-memories")).to_contain_text("cents")
 
 
 def test_a_hit_shows_its_best_passage_and_leads_to_that_clause(harbour, visit):
@@ -207,10 +236,10 @@ def test_search_goes_on_after_the_site_is_published_again(harbour, visit, host, 
     site = shutil.copytree(harbour[0], "published")
     page = visit(host(site))
     expect(search(page, "arch")).to_have_count(2)
-    bank.add("new", body="Rope.", title="Newly published")
+    bank.add("new", body="Winch.", title="Newly published")
     shutil.rmtree(site)
     shutil.copytree(build(), site)
-    page.locator(".bb-header [role=combobox]").fill("rope")
+    page.locator(".bb-header [role=combobox]").fill("winch")  # its shard is not the one that is loaded
     expect(titles(page)).to_have_text(["Newly published"])
     visit.troubles[:] = [one for one in visit.troubles if "404" not in one]
 

@@ -15,7 +15,7 @@ from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import NOT_BINDING, Memory
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import binding, binds, exceptions_in_force, in_scope, why_no_relief
-from bankbook.model.standing import in_force, standing
+from bankbook.model.standing import in_force
 from bankbook.outputs.digest.single_clause import clause_as_text
 from bankbook.outputs.digest.single_item import memory_as_text, record_as_text
 from bankbook.outputs.index import queries
@@ -171,10 +171,6 @@ class Answers:
             self.notes.append(
                 f"{counted(len(answer.not_in_force), 'match', 'matches')} not in force, left out; all=true shows them."
             )
-        catalog = self.index.catalog
-        if answer.best and (ends := catalog.chain_ends(answer.best)):
-            names = " and ".join(f"{end.id} ({standing(end, self.day)})" for end in ends)
-            self.notes.append(f"The best match, {answer.best.id}, was superseded by {names}.")
         if any(isinstance(item, Memory) for item in answer.items):
             self.notes.append(NOT_BINDING)
         if not answer.items:

@@ -14,8 +14,9 @@ from bankbook.outputs.index.search import rank, scores
 from bankbook.outputs.index.search_index import SearchIndex, SearchText, analyse
 from bankbook.text.analyser import query_words, stem, words
 from bankbook.text.words import within_edits
+from support import stores
 from support.agent import Agent
-from support.banks import configure, id_of, write
+from support.banks import configure, every_standing, id_of, write
 from support.running import REPO, build, query_ids, run, run_json
 
 
@@ -171,10 +172,13 @@ def numbered():
         "billing/0007-cents.md": ("Cents", ""),
         "billing/0002-tax.md": ("Tax", ""),
         "decisions/0007-queue.md": ("Queue", ""),
+        "adr-tools/0007-shell.md": ("Shell", ""),
+        "madr/0007-lists.md": ("Lists", ""),
     }
     for path, (title, body) in files.items():
         write(path, f"# {title}\n\nStatus: accepted\n\n{body}")
-    configure(sources=[{"path": "hub", "name": "architecture-decision-records"}, "billing", "decisions"])
+    hub = {"path": "hub", "name": "architecture-decision-records"}
+    configure(sources=[hub, "billing", "decisions", "adr-tools", "madr"])
 
 
 def test_a_name_is_first_even_among_other_words(numbered):
@@ -189,6 +193,8 @@ def test_a_name_is_first_even_among_other_words(numbered):
         "7 billing": "Cents",
         "upgrades in billing ADR-0007": "Cents",
         "decisions #7": "Queue",
+        "adr-tools 7": "Shell",
+        "madr-0007": "Lists",
         "architecture-decision-records 7": "Noise",
         "upgrades and ADR 2": "Tax",
         "2 upgrades": "Noise",
@@ -201,6 +207,7 @@ def test_a_name_is_first_even_among_other_words(numbered):
     [
         ("ADR-0099", "No ADR has the number 99."),
         ("decisions 2", "No ADR in decisions has the number 2."),
+        ("adr-tools 2", "No ADR in adr-tools has the number 2."),
         ("ODH-ADR-DSP-0002", "No Record has the id ODH-ADR-DSP-0002."),
     ],
 )
@@ -210,7 +217,7 @@ def test_a_number_that_does_not_exist_says_so(numbered, text, note):
     assert note in Agent(site).call("search", query=text)["notes"]
 
 
-@pytest.mark.parametrize("text", ["billing 7", "about ODH-ADR-DSP-0001", "7"])
+@pytest.mark.parametrize("text", ["billing 7", "about ODH-ADR-DSP-0001", "7", "madr 2", "quadrant-2"])
 def test_show_takes_no_name_from_among_words(numbered, text):
     assert "nothing has the id" in run("show", text, code=1).stderr
 
@@ -320,3 +327,23 @@ def test_results_stay_while_an_alias_is_typed(bank):
     assert query_ids("--text", "EX-20") == [id_of("a"), id_of("b")]
     assert query_ids("--text", "EX-2026-2")[0] == id_of("b")
     assert "No Record has the id EX-2026-2." in run("query", "--text", "EX-2026-2").stderr
+
+
+def test_a_best_match_that_is_left_out_is_named_with_why_it_binds_nobody(bank):
+    every_standing(bank)
+    run("import", stores.claude_mem(), "--out", "exports/ana.jsonl", "--all-projects")
+    site = build()
+    memory = run_json("query", "--site", site, "--type", "Memory", "--text", "cents")[0]
+    left_out = "match is left out, since it"
+    expected = {
+        "try tracing": f"The best {left_out} is only proposed, and so binds nobody: “Try tracing” ({id_of('idea')}).",
+        "orders": f"{left_out} expired after 2026-11-30, and so binds nobody: “Orders used Mongo”",
+        "oldest": f"The best match, {id_of('oldest')}, was superseded by {id_of('newest')} (in_force).",
+        "cents": f"Only Memories have “cents”, and they bind nobody. The best of them: “{memory['title']}”",
+    }
+    agent = Agent(site)
+    for text, note in expected.items():
+        assert note in run("query", "--site", site, "--text", text).stderr
+        assert note in " ".join(agent.call("search", query=text)["notes"])
+    for asked in ("--text tracing --all", "--text postgres", "--text cents --type Decision", "--text zebra", ""):
+        assert "bind" not in run("query", "--site", site, *asked.split()).stderr

@@ -17,7 +17,7 @@ from bankbook.model.finding import BankbookError, UsageError
 from bankbook.model.memory import MEMORY_TYPE, Memory
 from bankbook.model.record import ID_PATTERN, Record, RecordType, Status
 from bankbook.model.scope import in_scope
-from bankbook.model.standing import Standing, in_force, standing
+from bankbook.model.standing import Standing, in_force, standing, why_not_in_force
 from bankbook.outputs.index.control_search import ControlMatches, why_partial
 from bankbook.outputs.index.headers import Json, memory_header, record_header
 from bankbook.outputs.index.naming import exact_records
@@ -40,6 +40,7 @@ _KEY_ALIASES = {
 }
 _MOST_NAMED = 10
 _LABEL_KEYS = ("applies_to", "owners", "tags")
+_BEST_MATCHES = 3  # as in search-hits.js
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,6 @@ class Answer:
 
     items: list[Record | Memory] = field(default_factory=list)
     not_in_force: list[Record] = field(default_factory=list)  # the other matches
-    best: Record | None = None  # the best match for the text, whatever its standing
     notes: list[str] = field(default_factory=list)
     controls_met: dict[str, list[str]] = field(default_factory=dict)  # by id, those in the text that a Record names
 
@@ -120,6 +120,7 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
     facets = scope_of_facets(index, query.facets, answer.notes)
     repos_facets = facets_of_repos(catalog, query.repos, answer.notes)
     records = catalog.records
+    ranking = Ranking([], [])
     if query.text.strip():
         labels = {*facets, *repos_facets, *(value for key in _LABEL_KEYS for value in keys.get(key, ()))}
         ranking = ranked_records(index, query.text, labels)
@@ -141,7 +142,9 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
         headers = [record_header(record, catalog, day) for record in records]
         _note_unknown_keys(keys, headers, answer.notes)
         records = [record for record, one in zip(records, headers, strict=True) if _has_values(one, keys)]
-    answer.best = records[0] if records and query.text.strip() else None
+    best = _best_matches(records, ranking, catalog)
+    if best:
+        answer.notes += _note_on_successors(best[0], catalog, day)
     if query.every_standing or statuses or keys.keys() & {"status", "standing"}:
         answer.items += records
         return
@@ -150,6 +153,45 @@ def _add_records(index: Index, query: Query, types: list[str], keys: dict[str, s
             answer.items.append(record)
         else:
             answer.not_in_force.append(record)
+    for record in best:
+        if why_not := why_not_in_force(record, day):
+            lead = "The best match" if record is best[0] else "A close match"
+            answer.notes.append(f"{lead} is left out, since it {why_not}, and so binds nobody: {_named(record)}.")
+    if not (types or keys):
+        answer.notes += _note_on_memories(index, query.text, ranking.unknown_words)
+
+
+def _best_matches(records: list[Record], ranking: Ranking, catalog: Catalog) -> list[Record]:
+    """The first few matches of a text. If it names some of them, or their titles have all its words, only those."""
+    if not ranking.positions:
+        return []
+    first = records[:_BEST_MATCHES]
+    by_title = {catalog.records[position].id for position in ranking.positions[: ranking.by_title]}
+    return [record for record in first if record.id in by_title] or first
+
+
+def _note_on_successors(best: Record, catalog: Catalog, day: dt.date) -> list[str]:
+    names = " and ".join(f"{end.id} ({standing(end, day)})" for end in catalog.chain_ends(best))
+    return [f"The best match, {best.id}, was superseded by {names}."] if names else []
+
+
+def _note_on_memories(index: Index, text: str, unknown_words: Sequence[str]) -> list[str]:
+    """Names the best Memory, if Memories have a word that no Record has. Its twin is `memoryNote` in search-hits.js."""
+    if not (unknown_words and index.memory_count):
+        return []
+    try:
+        ranking = rank(text, index.memory_terms())
+        words = [f"“{word}”" for word in unknown_words if word not in ranking.unknown_words]
+        if not (words and ranking.positions):
+            return []
+        memory = index.memories()[ranking.positions[0]]
+    except UnavailableError:
+        return []  # the Records are still an answer
+    return [f"Only Memories have {first_few(words, 3)}, and they bind nobody. The best of them: {_named(memory)}."]
+
+
+def _named(item: Record | Memory) -> str:
+    return f"“{shorten(item.title, 200)}” ({item.id})"
 
 
 def ranked_records(index: Index, text: str, filtered_by: Collection[str]) -> Ranking:
@@ -163,7 +205,7 @@ def ranked_records(index: Index, text: str, filtered_by: Collection[str]) -> Ran
     search = partial(rank, text, exact=first, filtered_by=filtered_by, needs_every_word=controls.is_whole_query)
     ranking, caveat = search_records(index, search)
     notes = list(controls.notes or named.notes)
-    return Ranking(ranking.positions, [caveat, *notes] if caveat else notes or ranking.notes, controls.met)
+    return ranking._replace(notes=[caveat, *notes] if caveat else notes or ranking.notes, controls_met=controls.met)
 
 
 def search_records(index: Index, search: Callable[[Terms], Result]) -> tuple[Result, str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bankbook.outputs.index.meanings import Meaning, meanings_of
 from bankbook.outputs.index.search_index import Terms
+from bankbook.text.analyser import STOP_WORDS
 from bankbook.text.words import fold
 
 # How well a title answers: it has every word, or it has the last only as the start of a word.
@@ -21,6 +22,8 @@ class Ranking(NamedTuple):
     positions: list[int]  # best first
     notes: list[str]
     controls_met: Mapping[int, list[str]] = {}  # by position, the ids of those in the query that a Record names
+    by_title: int = 0  # how many of the leading positions are named, or have every word in their titles
+    unknown_words: Sequence[str] = ()  # those that no document has as they were typed
 
 
 def rank(
@@ -45,8 +48,15 @@ def rank(
     positions = sorted(
         matching | named, key=lambda one: (one not in named, -titles.get(one, 0), -totals.get(one, 0), one)
     )
-    typos = [] if named else [meaning for meaning in meanings if meaning.corrected_to]
-    return Ranking(positions, [f"No Record has “{one.word}”, so it was read as “{one.corrected_to}”." for one in typos])
+    unknown = [] if named else list(filter(_is_unknown, meanings))
+    typos = [meaning for meaning in unknown if meaning.corrected_to]
+    notes = [f"No Record has “{one.word}”, so it was read as “{one.corrected_to}”." for one in typos]
+    by_title = sum(one in named or one in titles for one in positions)
+    return Ranking(positions, notes, by_title=by_title, unknown_words=[meaning.word for meaning in unknown])
+
+
+def _is_unknown(meaning: Meaning) -> bool:
+    return bool(meaning.corrected_to) or not (meaning.shares or meaning.starts or meaning.word in STOP_WORDS)
 
 
 def scores(meanings: Sequence[Meaning], terms: Terms, filtered_by: Collection[str] = ()) -> dict[int, int]:

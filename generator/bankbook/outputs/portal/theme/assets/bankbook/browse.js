@@ -9,6 +9,7 @@ import { PAGE, findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rankRecords } from "./ranking.js";
 import { row } from "./rows.js";
+import { memoryNote } from "./search-hits.js";
 import { STANDINGS, standingOn } from "./today.js";
 import { TYPES, capitalised, counted, typePlural } from "./words.js";
 
@@ -64,7 +65,7 @@ async function answer(index, type) {
   const text = asked("q").trim();
   const chosenLabels = ["facet", "owner", "tag"].filter(asked).map((name) => chosenAmong(choices[name], name)?.[0] ?? asked(name));
   const filteredBy = [...chosenLabels, ...(chosenAmong(scope.repos, "repo")?.[1] ?? [])];
-  const { positions, terms, exact = [], met, notes = [] } = text ? await rankRecords(index, text, filteredBy) : { positions: labels.newest };
+  const { positions, terms, exact = [], met, notes = [], unknownWords = [] } = text ? await rankRecords(index, text, filteredBy) : { positions: labels.newest };
   const ofType = (some, wanted) => some.filter((position) => !wanted || all[position].type === wanted);
   const { kept, menus } = narrow(ofType(positions, type), choices);
   const ofAnyType = type ? narrow(positions, choices).kept : kept;
@@ -72,9 +73,10 @@ async function answer(index, type) {
   async function content() {
     const [shown, pager] = text ? pageOf(kept, HITS_PER_PAGE) : pageOf(kept);
     const drawing = shown.map((position) => (met?.has(position) ? controlRow(index, position, met.get(position)) : hitRow(index, position, !exact.includes(position) && terms)));
-    const [pages, ...rows] = await Promise.all([!type && text && pagesNote(text), ...drawing]);
+    const [pages, memory, ...rows] = await Promise.all([!type && text && pagesNote(text), !type && memoryNote(index, text, unknownWords), ...drawing]);
     return [
       notes.map(note),
+      memory && note(memory),
       pages,
       countLine(`${counted(kept.length, "Record")}, ${text ? "best match" : "newest"} first`),
       h("ol", { class: "bb-rows" }, rows),

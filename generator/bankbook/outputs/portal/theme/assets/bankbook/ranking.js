@@ -1,5 +1,5 @@
 // Ranks the documents of a collection for a query: the twin of index/search.py.
-import { ready } from "./analyser.js";
+import { STOP_WORDS, ready } from "./analyser.js";
 import { controlsIn } from "./controls.js";
 import { meaningsOf } from "./meanings.js";
 import { namedIn } from "./naming.js";
@@ -19,6 +19,7 @@ export function prepare(index, collection) {
 // Gives `positions`, best first, with those in `exact` before all; `notes` for the reader; and `terms` to highlight.
 // That is a Map from each term to the query's `word` that it stands for, and its `worth` as a sign of a good passage.
 // `byTitle` counts the leading positions that are named, or whose titles have every word.
+// `unknownWords` are those that no document has as they were typed.
 // `filteredBy` has the labels that the reader has filtered by. Carrying one of those is no reason to rank.
 export async function rank(index, collection, text, exact = [], filteredBy = [], needsEveryWord = false) {
   const stored = new Terms(index, collection);
@@ -41,10 +42,14 @@ export async function rank(index, collection, text, exact = [], filteredBy = [],
   const matching = [...totals.keys(), ...titles.keys()].filter((position) => !needsEveryWord || byWord.every(({ best }) => best.has(position)));
   const positions = [...new Set([...matching, ...named])];
   positions.sort((a, b) => named.has(b) - named.has(a) || higherFirst(titles, a, b) || higherFirst(totals, a, b) || a - b);
-  const typos = named.size ? [] : meanings.filter((one) => one.correctedTo);
+  const unknown = named.size ? [] : meanings.filter(isUnknown);
+  const typos = unknown.filter((one) => one.correctedTo);
   const notes = typos.map((one) => `No ${NOUNS[collection]} has “${one.word}”, so it was read as “${one.correctedTo}”.`);
-  return { positions, terms, notes, hasTypo: typos.length > 0, byTitle: positions.filter((one) => named.has(one) || titles.has(one)).length };
+  const byTitle = positions.filter((one) => named.has(one) || titles.has(one)).length;
+  return { positions, terms, notes, hasTypo: typos.length > 0, byTitle, unknownWords: unknown.map((one) => one.word) };
 }
+
+const isUnknown = ({ word, shares, starts, correctedTo }) => Boolean(correctedTo) || !(shares.size || starts.length || STOP_WORDS.has(word));
 
 // As `rank`, and also gives `exact`: the Records that the text names by an id, an alias or a number.
 // `met` has the ids of the Controls in the text that each Record names, by its position. Those come first too.

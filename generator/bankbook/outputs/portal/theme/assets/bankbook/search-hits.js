@@ -7,12 +7,13 @@ import { myRepo } from "./my-repo.js";
 import { findPages } from "./own-pages.js";
 import { bestPassage } from "./passages.js";
 import { rank, rankRecords } from "./ranking.js";
-import { fromHtml, memoryPill, recordAddress, relievesNothing } from "./rows.js";
+import { fromHtml, link, memoryPill, recordAddress, relievesNothing } from "./rows.js";
 import { standingOn } from "./today.js";
 import { counted } from "./words.js";
 
 const SHOWN = 8;
 const PAGES_AMONG_RECORDS = 3;
+const BEST_MATCHES = 3; // as in index/queries.py
 
 const hit = (href, lead, title, badge, words, modifier = "") =>
   h(
@@ -60,7 +61,7 @@ export async function mixedHits(index, choice) {
 export async function recordHits(index, { text, type, everyStanding, everyRepo }) {
   const [all, scope] = await Promise.all([index.records(), index.load("scope.json")]);
   const repo = everyRepo ? null : listedRepo(scope);
-  const { positions, terms, exact, met, notes, byTitle, hasTypo } = await rankRecords(index, text, repo?.facets);
+  const { positions, terms, exact, met, notes, byTitle, hasTypo, unknownWords } = await rankRecords(index, text, repo?.facets);
   const isExact = (one) => exact.includes(one.position);
   // Whoever types an id wants that Record, whatever its standing, and in another repo if theirs has none.
   const stands = (one) => everyStanding || isExact(one) || standingOn(one.days) === "in_force";
@@ -78,15 +79,46 @@ export async function recordHits(index, { text, type, everyStanding, everyRepo }
   const inForce = !everyStanding && kept.every((one) => standingOn(one.days) === "in_force");
   const isForRepo = repo && kept.every((one) => mine.has(one.position));
   const leading = new Set(positions.slice(0, byTitle));
+  const best = bestMatches(found, leading);
+  // A best match that was superseded has its line among the hits.
+  const hidden = best.filter((one) => !stands(one) && !(one === best[0] && ends.length));
+  const leftOut = await Promise.all([...hidden.map((one) => hiddenNote(index, one, one === best[0])), !type && memoryNote(index, text, unknownWords)]);
+  const isForOthers = repo && !isForRepo && `The Record that this names is not for ${repo.name}.`;
   return {
     hits,
     hasTypo,
     byTitle: kept.filter((one) => leading.has(one.position)).length,
-    notes: repo && !isForRepo ? [...notes, `The Record that this names is not for ${repo.name}.`] : notes,
+    notes: [...notes, isForOthers, ...leftOut].filter(Boolean),
     summary: `${counted(kept.length, "Record")}${inForce ? " in force" : ""}${isForRepo ? ` for ${repo.name}` : ""}`,
     notInForce: found.length - kept.length,
     inOtherRepos: matches.filter(stands).length - kept.length,
   };
+}
+
+// The first few matches. If the text names some of them, or their titles have all its words, only those.
+function bestMatches(found, leading) {
+  const first = found.slice(0, BEST_MATCHES);
+  const byTitle = first.filter((one) => leading.has(one.position));
+  return byTitle.length ? byTitle : first;
+}
+
+async function hiddenNote(index, { position }, isBest) {
+  const card = await index.card(position);
+  return [`${isBest ? "The best match" : "A close match"} is not in force: `, link(card), " ", fromHtml(card.pill)];
+}
+
+// Names the best Memory, if Memories have a word that no Record has. The Records are still an answer if this fails.
+export async function memoryNote(index, text, unknownWords) {
+  if (!unknownWords.length || !index.manifest.memories) return null;
+  try {
+    const ranking = await rank(index, "memories", text);
+    const words = unknownWords.filter((word) => !ranking.unknownWords.includes(word)).map((word) => `“${word}”`);
+    if (!words.length || !ranking.positions.length) return null;
+    const { id, title } = await index.memory(ranking.positions[0]);
+    return [`Only Memories have ${words.join(", ")}. The best of them: `, h("a", { href: address(`memories/?id=${id}`) }, title), " ", memoryPill()];
+  } catch {
+    return null;
+  }
 }
 
 async function recordHit(index, position, terms, isNamed, controls) {
