@@ -31,6 +31,10 @@ def concerns(bank, name="a"):
         ({"review_by": "2020-01-01", "date": "2020-01-01", "status": "deprecated"}, []),
         ({"status": "proposed", "date": "2026-11-25"}, []),
         ({"status": "proposed", "date": "2026-11-24"}, ["stale-proposal", "orphan"]),
+        ({"effective_to": "2027-02-24"}, []),
+        ({"effective_to": "2026-12-25"}, ["ends-soon"]),
+        ({"effective_to": "2026-12-24"}, ["expired"]),
+        ({"effective_to": "2026-12-24", "status": "deprecated"}, []),
         ({"related": "[see::0123456789]"}, ["broken-related"]),
     ],
 )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bankbook.corpus.drift import Drift, drifts
 from bankbook.corpus.duplicates import near_duplicates, shared_aliases
 from bankbook.corpus.load import Corpus, catalog_of
+from bankbook.corpus.published_warnings import CREDENTIAL, published_warnings
 from bankbook.corpus.review_log import LOG_NAME
 from bankbook.corpus.unheld_facets import HeldFacets
 from bankbook.model.body import Block, BlockKind
@@ -201,6 +202,17 @@ def _exception_dates(record: Record, context: _Context) -> Iterator[Concern]:
         yield Concern(record, "expired-exception", "effective_to", message, ended)
 
 
+def _last_day(record: Record, context: _Context) -> Iterator[Concern]:
+    last = record.effective_to
+    if record.type is RecordType.EXCEPTION or record.status is not Status.ACCEPTED or last is None:
+        return
+    message = f"its last day is {last}; if it is still needed, move that day or have a successor in force by then"
+    yield Concern(record, "ends-soon", "effective_to", message, _run_up_to(last, ENDS_SOON_DAYS))
+    if ended := _once_older_than(0, last):
+        message = f"it ended on {last}, and binds nobody; deprecate or supersede it, or move its last day"
+        yield Concern(record, "expired", "effective_to", message, ended)
+
+
 def _exception_rule(record: Record, context: _Context) -> Iterator[Concern]:
     for rule in context.catalog.rules_of(record) if record.status is Status.ACCEPTED else ():
         is_accepted = rule.status is Status.ACCEPTED
@@ -266,6 +278,7 @@ _Check = Callable[[Record, _Context], Iterable[Concern]]
 # Most urgent first. Those in _FOR_EVERY_SOURCE also run on Sources without upkeep, such as ADR folders.
 _CHECKS: tuple[_Check, ...] = (
     _exception_dates,
+    _last_day,
     _exception_rule,
     _exception_clause,
     _org_wide_exception,
@@ -286,6 +299,7 @@ _CHECKS: tuple[_Check, ...] = (
 _FOR_BANKS_ONLY: frozenset[_Check] = frozenset({_stale_confirmed, _orphan})
 _FOR_EVERY_SOURCE: frozenset[_Check] = frozenset(
     {
+        _last_day,
         _exception_clause,
         _org_wide_exception,
         _binds_no_repo,
@@ -313,11 +327,11 @@ def future_reviews(corpus: Corpus, today: dt.date) -> Iterator[Concern]:
         for rule, holder, day in (*days, ("review-ahead", "it", record.last_confirmed)):
             if day and day > today:
                 message = f"{holder} has a review on {day}, which has not come and doesn't count; correct it"
-                yield Concern(record, rule, "last_confirmed", message)
+                yield Concern(record, rule, "last_confirmed", message, Period(last=day - dt.timedelta(days=1)))
 
 
 def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:
-    """The concerns that may be published, of the Edition's day and later ones.
+    """The concerns that may be published, of the Edition's day and later ones. The build's warnings are among them.
 
     Drift counts only between Records that are both published whole.
     """
@@ -328,7 +342,15 @@ def examine_edition(corpus: Corpus, edition: Edition) -> list[Concern]:
         if drift.copy.id in whole and (drift.original is None or drift.original.record.id in whole)
     )
     concerns = [concern for drift in published for concern in _drifted(drift)]
-    return concerns + [one for one in examine(edition.catalog, edition.clauses) if one.period.since(edition.day)]
+    concerns += [one for one in examine(edition.catalog, edition.clauses) if one.period.since(edition.day)]
+    ahead = (one for one in future_reviews(corpus, edition.day) if one.record.id in whole)
+    concerns += [one._replace(record=whole[one.record.id]) for one in ahead]
+    # A check that has the name of a warning says the same, and in more words.
+    said = {(one.record.id, one.rule) for one in concerns}
+    for record, rule, message in published_warnings(corpus, edition.catalog):
+        if (record.id, rule) not in said:
+            concerns.append(Concern(record, rule, "title", message))
+    return sorted(concerns, key=lambda one: one.rule != CREDENTIAL)
 
 
 def holding_on(day: dt.date, concerns: Iterable[Concern]) -> list[Concern]:

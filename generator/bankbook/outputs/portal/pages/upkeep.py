@@ -20,6 +20,8 @@ from bankbook.text.words import counted, path_under, shorten
 CONCERNS_FILE = "health/concerns.json"
 _SECTION = "health/"
 _MOST_CANDIDATES = 500
+# The headings of an owner's page. A withheld Record may have something due that the site must not tell.
+_GROUPS = _TO_REVIEW, _NOT_CHECKED, _NOTHING_DUE = "To review", "Withheld, so not checked here", "Nothing due"
 # A message's commands, and the words that may be a Record's id.
 _COMMAND_OR_ID = re.compile(r"(`[^`]*`|(?<![\w-])[A-Za-z0-9_-]{10}(?![\w-]))")
 
@@ -48,11 +50,15 @@ def owner_pages(portal: Portal) -> Iterator[Page]:
         periods = (period for one in records for period in joined(concern.period for concern in ever.get(one.id, ())))
         due = dated_count(portal.day, periods)
         directory.append((owner, Markup("{}, {} to review").format(counted(len(records), "Record"), due)))
-        ordered = sorted(_by_next_date(records), key=lambda one: one.id not in now)
-        items = [(record, now.get(record.id, [])) for record in ordered]
+        by_group = grouped(_by_next_date(records), lambda one: [_TO_REVIEW if one.id in now else _if_none_is_due(one)])
+        items = [(group, one, now.get(one.id, [])) for group in _GROUPS for one in by_group.get(group, ())]
         path = path_under("owners", owner)
         yield from with_feed(portal.paged("owner.html", path, owner, _SECTION, items, due=due, pieces_of=pieces), owner)
     yield from portal.paged("directory.html", "owners/", "Owners", _SECTION, directory, folder="owners")
+
+
+def _if_none_is_due(record: Record) -> str:
+    return _NOT_CHECKED if record.withheld else _NOTHING_DUE
 
 
 def _by_next_date(records: Sequence[Record]) -> list[Record]:
@@ -87,6 +93,8 @@ def concerns_table(portal: Portal) -> bytes:
                 [owner, path_under("owners", owner), [record.id for record in _by_next_date(records)]]
                 for owner, records in catalog.by_owner.items()
             ],
+            "groups": _GROUPS,
+            "withheld": [record.id for record in catalog.records if record.withheld],
             "reviews": [[record.id, str(record.review_by)] for record in catalog.records if record.review_by],
         }
     )

@@ -52,17 +52,22 @@ async function health({ concerns, owners, card }) {
   return [
     h("p", { class: "bb-chips" }, chips),
     chosen && countLine(`Only ${chosen} is shown. `, linkTo({ check: "" }, {}, "Show every check")),
-    !items.length && h("p", { class: "bb-empty" }, chosen ? "That check finds nothing today." : "Nothing needs attention."),
+    !items.length && h("p", { class: "bb-empty" }, chosen ? "That check finds nothing today." : "Nothing needs attention in what is published."),
     await underHeadings(items, card, (owner) => (owner ? h("a", { href: address(owner[1]) }, owner[0]) : "No owner")),
   ];
 }
 
-function ofOwner({ concerns, owners, reviews, card }, owner) {
+function ofOwner({ concerns, owners, groups, withheld, reviews, card }, owner) {
   const byRecord = grouped(concerns, ({ id }) => [id]);
   const reviewDays = new Map(reviews);
   const [, , ids = []] = owners.find(([name]) => name === owner) ?? [];
   const nextReview = (id) => reviewDays.has(id) && h("ul", { class: "bb-concerns" }, h("li", {}, `Review by ${reviewDays.get(id)}.`));
-  const due = ids.filter((id) => byRecord.has(id)).map((id) => ({ group: "To review", id, below: () => concernList(byRecord.get(id)) }));
-  const rest = ids.filter((id) => !byRecord.has(id)).map((id) => ({ group: "Nothing due", id, below: () => nextReview(id) }));
-  return underHeadings([...due, ...rest], card, (group) => group);
+  const [toReview, notChecked, nothingDue] = groups;
+
+  function itemOf(id) {
+    if (byRecord.has(id)) return { group: toReview, id, below: () => concernList(byRecord.get(id)) };
+    return { group: withheld.includes(id) ? notChecked : nothingDue, id, below: () => nextReview(id) };
+  }
+  const items = ids.map(itemOf).sort((one, other) => groups.indexOf(one.group) - groups.indexOf(other.group));
+  return underHeadings(items, card, (group) => group);
 }
