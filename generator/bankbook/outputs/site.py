@@ -31,6 +31,7 @@ from bankbook.outputs.portal.page_writer import CONTROLS_PATH, CONTROLS_PATH_IF_
 from bankbook.outputs.portal.pages.register import CSV_FILE, register_csv
 from bankbook.outputs.portal.pages.upkeep import CONCERNS_FILE, concerns_table
 from bankbook.outputs.portal.staging import Stage, has_own_controls_page, stage
+from bankbook.outputs.portal.theme_mistakes import theme_mistakes
 from bankbook.settings.project import Project
 from bankbook.sources.gather import inputs_of
 from bankbook.system.files import write_tree
@@ -113,7 +114,7 @@ def make_site(
         edition = portal.edition
         overridden = own.files.keys() & overridable_paths(edition.catalog)
         taken = {name for name in overridden if not own.exclusions.covers(name)}
-        notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken)]
+        notes = [*own.report.notes, *notes, *_notes_on_settings(project, taken), *theme_mistakes(project, own)]
         if edition.catalog.controls.all and has_own_controls_page(own):
             portal.controls_path = CONTROLS_PATH_IF_TAKEN
             notes.append(f"A hand-written page has {CONTROLS_PATH}, so the Controls are at {portal.controls_path}.")

@@ -69,7 +69,7 @@ def pages_folder(project: Project) -> Path | None:
     """The site's docs_dir, if it has one."""
     if not project.config_file:
         return None
-    folder = _docs_dir(project)
+    folder = docs_dir(project)
     if project.root.is_relative_to(folder):
         raise BankbookError(
             f"{shown(project.config_file)}: docs_dir must be a folder of pages beside it, such as pages"
@@ -96,11 +96,12 @@ def overrides_folder(project: Project) -> Path | None:
 
 def named_folders(project: Project) -> list[Path]:
     """Where docs_dir and custom_dir are looked for, whether or not they are there."""
-    folders = (_docs_dir(project), _custom_dir(project)) if project.config_file else ()
+    folders = (docs_dir(project), _custom_dir(project)) if project.config_file else ()
     return [folder for folder in folders if folder and not project.root.is_relative_to(folder)]
 
 
-def _docs_dir(project: Project) -> Path:
+def docs_dir(project: Project) -> Path:
+    """Where the hand-written pages are looked for, whether or not it is there."""
     return (project.root / str(project.mkdocs.get("docs_dir", "docs"))).resolve()
 
 
