@@ -27,6 +27,7 @@ class Kind(StrEnum):
     EDITED = "edited"
     RESCOPED = "rescoped"
     DATES = "dates moved"
+    OWNERS = "owners changed"
     RETIRED = "retired"
     STOPPED = "stopped binding"
     MOVED = "moved"
@@ -51,6 +52,9 @@ class Change(NamedTuple):
     # The scopes that the Record bound, or was going to bind, just before and just after. A Proposal has none.
     bound_before: tuple[str, ...] = ()
     bound_after: tuple[str, ...] = ()
+    # If it changed hands, in small letters. Like `owners`, they may be old words.
+    new_owners: frozenset[str] = frozenset()
+    former_owners: frozenset[str] = frozenset()
     # For a repo: the ids of the Records that started and stopped binding it, as its Facets changed.
     gained: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
@@ -108,6 +112,8 @@ def changes_of(record_id: str, history: History, with_words: bool = True) -> lis
         if not revision.is_dropped and Aspect.EARLIEST not in revision.changes:
             what, kinds = _sentence(parts), tuple(dict.fromkeys(kind for kind, _ in parts))
             scopes, owners = _concerned(before.record, revision.record)
+            has = _owners_of(revision)
+            had = _owners_of(before) if Kind.OWNERS in kinds and not before.is_dropped else has
             found.append(
                 Change(
                     revision.day,
@@ -121,6 +127,8 @@ def changes_of(record_id: str, history: History, with_words: bool = True) -> lis
                     revision.is_present,
                     bound_before=() if Aspect.ADDED in revision.changes else _bound(before, revision.day),
                     bound_after=_bound(revision, revision.day),
+                    new_owners=has - had,
+                    former_owners=had - has,
                     is_logged=revision.day < history.detail_since,
                 )
             )
@@ -168,6 +176,10 @@ def _bound(revision: Revision, day: dt.date) -> tuple[str, ...]:
     """A Revision's scopes, if it bound them up to a day or was still to do so."""
     period = None if Aspect.REMOVED in revision.changes else binding_period(revision.record)
     return scopes_of(revision.record) if period and (day - period.last).days <= 1 else ()
+
+
+def _owners_of(revision: Revision) -> frozenset[str]:
+    return frozenset(map(str.casefold, revision.record.owners))
 
 
 def _concerned(*records: Record) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -223,7 +235,7 @@ _PLAIN = {
     Aspect.SCOPE: (Kind.RESCOPED, "rescoped"),
     Aspect.TEXT: (Kind.REWORDED, "reworded"),
     Aspect.EDITED: (Kind.EDITED, "edited"),
-    Aspect.OWNERS: (Kind.OTHER, "owners changed"),
+    Aspect.OWNERS: (Kind.OWNERS, "owners changed"),
     Aspect.MOVED: (Kind.MOVED, "file moved"),
     Aspect.DETAILS: (Kind.OTHER, "details changed"),
     Aspect.UNSOUND: (Kind.OTHER, "couldn't be read, for errors"),

@@ -4,11 +4,12 @@ import datetime as dt
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from bankbook.model.body import Body
 from bankbook.model.catalog import Catalog
-from bankbook.model.changes import Change
+from bankbook.model.changes import Change, Kind
 from bankbook.model.clauses import ClausesById
 from bankbook.model.history import History, Listings, revision_url
 from bankbook.model.record import record_url
@@ -65,6 +66,13 @@ class Edition:
         """The changes up to the Edition's day, newest first."""
         return [change for change in reversed(self.changes) if change.day <= self.day]
 
+    @cached_property
+    def removals(self) -> dict[str, Change]:
+        """By id, the change that removed each Record that has not come back."""
+        latest = {change.subject: change for change in reversed(self.past_changes) if change.commit}
+        gone = {one: change for one, change in latest.items() if Kind.REMOVED in change.kinds}
+        return {one: change for one, change in gone.items() if one not in self.catalog.by_id}
+
     def lasting_id(self, record_id: str) -> str:
         """An id that a Record keeps even when its file moves, for feed readers and calendars to know it by."""
         return self.lasting_ids.get(record_id, record_id)
@@ -85,10 +93,14 @@ class Edition:
         """Who owned a change's Record then or owns it now."""
         record = self.catalog.by_id.get(change.subject)
         now = record.owners if record else ()
-        # An earlier owner's name is an old word, unless some Record has it today.
-        spellings = self.catalog.owner_spellings
+        # An earlier owner's name is an old word, unless it is an owner or a Facet today.
+        spellings = self._names_in_use
         known = (one for one in (*change.owners, *now) if self.history or one.casefold() in spellings)
         return [spellings.get(one.casefold(), one) for one in known]
+
+    @cached_property
+    def _names_in_use(self) -> dict[str, str]:
+        return {facet.casefold(): facet for facet in self.catalog.facets} | self.catalog.owner_spellings
 
     def name_of(self, change: Change) -> str:
         """What to call the subject of a change. A removed Record's title is an old word."""
@@ -100,7 +112,8 @@ class Edition:
 
     def page_of(self, change: Change) -> str:
         """The path of the page that best shows a change to a Record, or nothing if there is none."""
-        if not change.scopes or not (self.history or change.subject in self.catalog.by_id):
+        is_known = self.history or change.subject in self.catalog.by_id or change.subject in self.removals
+        if not (change.scopes and is_known):
             return ""
         has_page = self.history and change.has_wording
         return revision_url(change.subject, change.commit) if has_page else record_url(change.subject)

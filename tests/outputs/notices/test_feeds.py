@@ -241,3 +241,21 @@ def test_a_hand_written_file_keeps_its_place_unless_it_is_excluded(bank, name):
     assert Path("site", name).read_text() == "mine"
     configure(site={"docs_dir": "pages", "exclude_docs": f"/{name}"})
     assert "Acme" in (build() / name).read_text()
+
+
+@pytest.mark.parametrize("history", [False, True])
+@pytest.mark.parametrize("status", ["accepted", "proposed"])
+def test_a_change_of_hands_is_for_the_owners_alone(bank, history, status):
+    configure(history=history)
+    for day, owners in (("2026-03-01", "[team:gone, team:web]"), ("2026-04-01", "[team:data, team:web]")):
+        bank.add("a", status=status, owners=owners)
+        commit_on(day)
+    name = "a" if status == "accepted" else "a (not in force)"
+    assert titles(DATA)[-1] == ("2026-04-01", f"Now yours: {name}")
+    assert titles("owners/team_web/feed.xml")[-1] == ("2026-04-01", f"Owners changed: {name}")
+    assert "2026-04-01" not in dict(titles(ORDERS))
+    # That name is nowhere else today, so it is an earlier wording.
+    if history:
+        assert titles("owners/team_gone/feed.xml")[-1] == ("2026-04-01", f"No longer yours: {name}")
+    else:
+        assert "gone" not in str(readers_feeds(edition_on("2026-12-25")))

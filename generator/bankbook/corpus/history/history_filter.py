@@ -128,7 +128,8 @@ class _Filter:
                 wording = self._key_of(body)
             elif redactor:
                 record, wording, file = self._published(revision, redactor)
-            if is_forgotten:
+            source = self._sources.get(record.source)
+            if is_forgotten or (source and "owners" in source.hidden_columns):
                 record = replace(record, owners=())
             commit = revision.commit
             committer = _committer_shown(commit.committer) if self._shows_names and not is_dropped else ""

@@ -6,7 +6,7 @@ from functools import cache
 from urllib.parse import quote
 
 from bankbook.model.catalog import digest_order
-from bankbook.model.changes import Change
+from bankbook.model.changes import Change, Kind
 from bankbook.model.edition import Edition
 from bankbook.model.record import Record, RecordType, derive_id
 from bankbook.model.scope import extent_of, relieves_nothing, scope_label, why_no_relief
@@ -20,11 +20,13 @@ CHANGES_PAGE = "changes/"
 _MOST_NAMED = 20
 
 
-class ScopeEffect(Enum):
-    """What a change of a Record's scope meant to one repo."""
+class Effect(Enum):
+    """What a change of a Record's scope meant to one repo, or a change of its owners to one of them."""
 
     GAINED = "Now for this repo"
     LOST = "No longer for this repo"
+    TAKEN_OVER = "Now yours"
+    HANDED_OVER = "No longer yours"
 
 
 class Entries:
@@ -35,18 +37,20 @@ class Entries:
         self.of_change = cache(self._of_change)
 
     def _of_change(
-        self, change: Change, scope_effect: ScopeEffect | None = None, *, is_for_others: bool = False
+        self, change: Change, effect: Effect | None = None, *, is_for_others: bool = False
     ) -> atom.FeedEntry:
         """`is_for_others` says that the Record's scope today leaves the reader out."""
         edition = self._edition
         record = edition.catalog.by_id.get(change.subject)
         is_not_binding = bool(change.scopes) and not (record and in_force(record, edition.day))
-        title = f"{scope_effect.value if scope_effect else change.what}: {edition.name_of(change)}"
+        title = f"{effect.value if effect else change.what}: {edition.name_of(change)}"
         if is_not_binding:
             title += " (not in force)"
-        elif is_for_others and scope_effect is not ScopeEffect.LOST:
+        elif is_for_others and effect is not Effect.LOST:
             title += " (no longer for this repo)"
-        sentences = [f"{change.what}."] if scope_effect else []
+        sentences = [f"{change.what}."] if effect else []
+        if record and Kind.OWNERS in change.kinds:
+            sentences.append(f"On {edition.day} it is owned by {first_few(record.owners, _MOST_NAMED) or 'nobody'}.")
         if is_for_others:
             sentences.append("It does not bind this repo.")
         sentences.append(self._about(record) if record else self._without_a_record(change))

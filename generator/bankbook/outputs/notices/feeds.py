@@ -15,14 +15,14 @@ from bankbook.model.scope import in_scope, scopes_of, scopes_reaching, unfound_n
 from bankbook.model.standing import binding_period
 from bankbook.outputs.notices import atom
 from bankbook.outputs.notices.due import warnings_for
-from bankbook.outputs.notices.entries import CHANGES_PAGE, Entries, ScopeEffect
+from bankbook.outputs.notices.entries import CHANGES_PAGE, Effect, Entries
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.text.words import counted, path_under
 
 _MOST_FOR_THE_SITE = 50
 # A repo's or an owner's feed goes back day by day until it has this many changes. It is also the most for one day.
 _ENOUGH_CHANGES = 30
-_NEWS = frozenset(Kind) - {Kind.ADDED, Kind.MOVED, Kind.OTHER}
+_NEWS = frozenset(Kind) - {Kind.ADDED, Kind.MOVED, Kind.OWNERS, Kind.OTHER}
 _ENDINGS = frozenset({Kind.STOPPED, Kind.RETIRED})
 _RULES = (RecordType.POLICY_RULE, RecordType.EXCEPTION)
 
@@ -43,7 +43,7 @@ def site_feed(edition: Edition) -> bytes:
 def readers_feeds(edition: Edition) -> dict[str, bytes]:
     """Writes each Consumer repo's feed and each owner's, by their paths in the site."""
     feeds = _Feeds(edition)
-    return dict([*map(feeds.for_repo, edition.catalog.consumers), *map(feeds.for_owner, edition.catalog.by_owner)])
+    return dict([*map(feeds.for_repo, edition.catalog.consumers), *map(feeds.for_owner, feeds.owners)])
 
 
 class _Feeds:
@@ -53,9 +53,11 @@ class _Feeds:
         self._edition = edition
         self._entries = Entries(edition, path_under("repos", "any"))
         # Newest day first, and within a day the rules, so that a busy day doesn't crowd them out.
-        self._news = sorted(filter(_is_news, edition.past_changes), key=self._rank)
+        news = (change for change in edition.past_changes if _is_news(change) or Kind.OWNERS in change.kinds)
+        self._news = sorted(news, key=self._rank)
         places = range(len(self._news))
-        self._by_scope = grouped(places, lambda place: self._news[place].scopes)
+        for_repos = [place for place in places if _is_news(self._news[place])]
+        self._by_scope = grouped(for_repos, lambda place: self._news[place].scopes)
         self._by_subject = grouped(places, lambda place: [self._news[place].subject.casefold()])
         self._by_owner = grouped(places, lambda place: self._owners_to_tell(self._news[place]))
         warnings = list(self._lost_clauses())
@@ -67,6 +69,16 @@ class _Feeds:
                     )
         self._warnings_by_scope = grouped(warnings, lambda warning: warning.scopes)
         self._warnings_by_owner = grouped(warnings, lambda warning: warning.owners)
+
+    @property
+    def owners(self) -> list[str]:
+        """Today's owners, and those who handed over their last Record, if the site may name them."""
+        edition = self._edition
+        names = {}
+        for change in self._news:
+            former = (one for one in edition.owners_concerned(change) if one.casefold() in change.former_owners)
+            names |= {one.casefold(): one for one in former}
+        return list((names | edition.catalog.owner_spellings).values())
 
     def _lost_clauses(self) -> Iterator[_Warning]:
         """A warning for each accepted Exception with a name that fits nothing, dated by the latest change."""
@@ -98,13 +110,11 @@ class _Feeds:
 
         def written(change: Change) -> atom.FeedEntry:
             before, after = sides(change)
-            scope_effect = None
+            effect = None
             if before != after and _has_new_scopes(change):
-                scope_effect = ScopeEffect.GAINED if after else ScopeEffect.LOST
+                effect = Effect.GAINED if after else Effect.LOST
             record = edition.catalog.by_id.get(change.subject)
-            return self._entries.of_change(
-                change, scope_effect, is_for_others=bool(record and not in_scope(record, facets))
-            )
+            return self._entries.of_change(change, effect, is_for_others=bool(record and not in_scope(record, facets)))
 
         changes = filter(concerns_it, (self._news[place] for place in places))
         warnings = (one for scope in scopes_reaching(sorted(facets)) for one in self._warnings_by_scope.get(scope, ()))
@@ -112,8 +122,16 @@ class _Feeds:
 
     def for_owner(self, owner: str) -> tuple[str, bytes]:
         """An owner's feed and its path."""
+
+        def written(change: Change) -> atom.FeedEntry:
+            if owner.casefold() in change.new_owners:
+                return self._entries.of_change(change, Effect.TAKEN_OVER)
+            if owner.casefold() in change.former_owners:
+                return self._entries.of_change(change, Effect.HANDED_OVER)
+            return self._entries.of_change(change)
+
         changes = (self._news[place] for place in self._by_owner.get(owner, ()))
-        return self._feed("owner", owner, changes, self._entries.of_change, self._warnings_by_owner.get(owner, ()))
+        return self._feed("owner", owner, changes, written, self._warnings_by_owner.get(owner, ()))
 
     def _feed(
         self,
@@ -125,7 +143,8 @@ class _Feeds:
     ) -> tuple[str, bytes]:
         edition = self._edition
         folder = path_under(f"{kind}s", name)
-        all_changes = atom.link_from(edition.site, folder, f"{CHANGES_PAGE}?{urlencode({kind: name})}")
+        changes_page = f"{CHANGES_PAGE}?{urlencode({kind: name})}"
+        all_changes = atom.link_from(edition.site, folder, changes_page)
         entries: list[atom.FeedEntry] = []
         for day, same in _latest_days(changes):
             entries += map(written, same[:_ENOUGH_CHANGES])
@@ -140,7 +159,9 @@ class _Feeds:
         expired = [one.entry for one in newest_first if one.last_day < edition.day and one.entry.day >= oldest]
         entries = sorted([*current, *expired[:_ENOUGH_CHANGES], *entries], key=lambda one: one.day, reverse=True)
         title = f"what changed for {name}"
-        return folder + FEED_FILE, atom.feed(edition.site, folder, title, folder, entries, edition.day)
+        has_page = kind == "repo" or name in edition.catalog.by_owner
+        page = folder if has_page else changes_page
+        return folder + FEED_FILE, atom.feed(edition.site, folder, title, page, entries, edition.day)
 
     def _owners_to_tell(self, change: Change) -> Iterator[str]:
         """A Record's owners. When a rule stops, so does the relief from it, so its Exceptions' owners are told too.

@@ -14,7 +14,7 @@ from bankbook.model.body import Block, BlockKind, unpacked
 from bankbook.model.changes import Change, described
 from bankbook.model.edition import Edition
 from bankbook.model.history import TODAYS_WORDING, Aspect, History, Revision, revision_url
-from bankbook.model.record import record_url
+from bankbook.model.record import Record, record_url
 from bankbook.outputs.digest.compared import changes_between
 from bankbook.outputs.portal.page_writer import Page, Portal
 from bankbook.text.comparison import GAP, tagged
@@ -22,6 +22,11 @@ from bankbook.text.comparison import GAP, tagged
 _SECTION = "changes/"
 # Search engines and assistants that read the site must not take old words for the rule.
 _NOT_FOR_ROBOTS = '<meta name="robots" content="noindex, nosnippet">'
+# A refresh drops the # part, which names a Clause, so it is only for browsers without scripts.
+_REDIRECT = (
+    '<script>location.replace("{0}" + location.search + location.hash)</script>'
+    '<noscript><meta http-equiv="refresh" content="0; url={0}"></noscript>'
+)
 
 
 class Entry(NamedTuple):
@@ -45,22 +50,35 @@ def timeline_of(record_id: str, portal: Portal) -> list[Entry]:
 
 
 def pages(portal: Portal) -> Iterator[Page]:
-    """Yields the pages at earlier addresses, and under `history: true` those of Revisions and removed Records."""
+    """Yields the pages at earlier addresses and of removed Records, and under `history: true` those of Revisions."""
     edition, history = portal.edition, portal.edition.history
     for old, new in edition.earlier_ids.items():
         yield _redirect(portal, record_url(old), record_url(new))
     if history is None:
+        for record_id in edition.removals:
+            if record_id not in edition.earlier_ids:
+                yield _removed(portal, record_id, None)
         return
     for old, new in _earlier_addresses(edition, history).items():
         yield _redirect(portal, old, new)
     for record_id, revisions in history.revisions.items():
         yield from _revision_pages(portal, history, revisions)
         if record_id not in portal.catalog.by_id:
-            last = revisions[-1].record
-            values = {"record": last, "timeline": timeline_of(record_id, portal)}
-            yield portal.page("removed.html", last.url, f"Removed: {last.title}", _SECTION, **values)._replace(
-                head=_NOT_FOR_ROBOTS
-            )
+            yield _removed(portal, record_id, revisions[-1].record)
+
+
+def _removed(portal: Portal, record_id: str, last: Record | None) -> Page:
+    """The page at a removed Record's address. Without its `last` header, it has only what the Changes page has."""
+    name = last.title if last else f"Record {record_id}"
+    values = {
+        "record": last,
+        "record_id": record_id,
+        "name": name,
+        "removal": portal.edition.removals.get(record_id),
+        "timeline": timeline_of(record_id, portal),
+    }
+    page = portal.page("removed.html", record_url(record_id), f"Removed: {name}", _SECTION, **values)
+    return page._replace(head=_NOT_FOR_ROBOTS)
 
 
 def _revision_pages(portal: Portal, history: History, revisions: Sequence[Revision]) -> Iterator[Page]:
@@ -105,7 +123,7 @@ def _earlier_addresses(edition: Edition, history: History) -> dict[str, str]:
 
 def _redirect(portal: Portal, old: str, new: str) -> Page:
     page = portal.page("moved.html", old, "This Record has moved", "browse/", target=new)
-    return page._replace(head=f'{_NOT_FOR_ROBOTS}<meta http-equiv="refresh" content="0; url=../../{new}">')
+    return page._replace(head=_NOT_FOR_ROBOTS + _REDIRECT.format(f"../../{new}"))
 
 
 def _with_body(portal: Portal, revision: Revision, values: dict[str, Any]) -> dict[str, Any]:
