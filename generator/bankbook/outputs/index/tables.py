@@ -92,12 +92,24 @@ def of_edition(edition: Edition) -> dict[str, Any]:
     rows = list(map(row, changes))
     still_to_come = sum(change.day > edition.day for change in changes)
     return {
-        "changes.json": {"rows": rows, **_filters_of_changes(edition, changes)},
+        "changes.json": {"rows": rows, "names": _names_of_removed(edition), **_filters_of_changes(edition, changes)},
         "home.json": {
             "changes": rows[: still_to_come + EVENTS_AT_HOME],
             "coming": [row(one) for one in first_and_last_days(edition.catalog) if one.day >= edition.day],
         },
     }
+
+
+def _names_of_removed(edition: Edition) -> list[tuple[int, str]]:
+    """The id and aliases of the subject of each change that is known by its last title, which takes `history: true`."""
+    if not edition.history:
+        return []
+    names = []
+    for place, change in enumerate(reversed(edition.changes)):
+        if change.scopes and change.subject not in edition.catalog.by_id:
+            last = edition.history.revisions[change.subject][-1].record
+            names.append((place, " ".join([last.id, *last.aliases])))
+    return names
 
 
 def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str, Any]:
@@ -117,10 +129,14 @@ def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str
             if facet in edition.facets_on(repo, change.day)
         ]
 
+    # An earlier Facet is an old word, unless something has it today.
+    facets = edition.history.facets.union(catalog.facets) if edition.history else catalog.facets
+    by_facet = dict(_positions(changes, lambda change: change.scopes))
     by_repo = dict(_positions(changes, repos_of))
     return {
         "orgWide": [place for place, change in enumerate(changes) if ORG_WIDE in change.scopes],
         "repo": [(repo, by_repo.get(repo, [])) for repo in catalog.consumers],
+        "facet": [(facet, by_facet.get(facet, [])) for facet in sorted(facets)],
         "owner": _positions(changes, edition.owners_concerned),
         "kind": _positions(changes, lambda change: change.kinds),
     }
