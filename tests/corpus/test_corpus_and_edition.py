@@ -19,7 +19,7 @@ def test_doctor_sees_a_withheld_records_review_and_the_portal_does_not(bank):
     assert doctor() == {("secret.md", "review-due")}
     site = build()
     assert files_holding("2026-06-07", site) == files_holding("zebra", site) == []
-    assert "Nothing needs attention." in (site / "health/index.html").read_text(encoding="utf-8")
+    assert "Nothing needs attention in what is published." in (site / "health/index.html").read_text(encoding="utf-8")
 
 
 def test_doctor_and_validate_see_what_accepted_only_leaves_out(bank):

@@ -57,7 +57,7 @@ def test_by_default_a_site_has_no_old_word_or_name(edited):
     site = build()
     assert [files_holding(word, site) for word in ("zebra", "yak title", "yak words", "team:yak", "wombat")] == [[]] * 5
     assert f"Removed: Record {id_of('gone')}" in (site / "feed.xml").read_text()
-    assert not (site / "records" / id_of("gone")).exists()
+    assert "; binds nobody." in (site / "records" / id_of("gone") / "index.html").read_text(encoding="utf-8")
     for command in (("query", "--at", "2026-01-10"), ("history", RULE)):
         assert "`history: true`" in run(*command, "--site", site, code=1).stderr
     assert titles_at("2026-01-10") == ["Zebra title", "Yak title"]  # whoever has the repository has its history

@@ -259,3 +259,19 @@ def test_a_change_of_hands_is_for_the_owners_alone(bank, history, status):
         assert titles("owners/team_gone/feed.xml")[-1] == ("2026-04-01", f"No longer yours: {name}")
     else:
         assert "gone" not in str(readers_feeds(edition_on("2026-12-25")))
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_back", "removed"),
+    [({}, False, ["a"]), ({}, True, []), ({"history": True, "forget_before": {id_of("a"): "2026-06-01"}}, False, [])],
+)
+def test_a_removal_is_known_only_while_changes_lists_it_as_the_last(bank, settings, is_back, removed):
+    bank.add("b")
+    file = bank.add("a")
+    commit_on("2026-03-01")
+    file.unlink()
+    commit_on("2026-04-01")
+    if is_back:
+        bank.add("a")
+    configure(**settings)
+    assert list(edition_on("2026-12-25").removals) == list(map(id_of, removed))

@@ -129,14 +129,12 @@ def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str
             if facet in edition.facets_on(repo, change.day)
         ]
 
-    # An earlier Facet is an old word, unless something has it today.
-    facets = edition.history.facets.union(catalog.facets) if edition.history else catalog.facets
     by_facet = dict(_positions(changes, lambda change: change.scopes))
     by_repo = dict(_positions(changes, repos_of))
     return {
         "orgWide": [place for place, change in enumerate(changes) if ORG_WIDE in change.scopes],
         "repo": [(repo, by_repo.get(repo, [])) for repo in catalog.consumers],
-        "facet": [(facet, by_facet.get(facet, [])) for facet in sorted(facets)],
+        "facet": [(facet, by_facet.get(facet, [])) for facet in catalog.facets],  # an earlier one is an old word
         "owner": _positions(changes, edition.owners_concerned),
         "kind": _positions(changes, lambda change: change.kinds),
     }
