@@ -12,6 +12,21 @@ from support.web import like_pages, serving
 
 # The first is the same engine without the browser's own interface, and takes half the processor time.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+]
+FIREFOX_PREFS = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,  # no DNS over HTTPS either
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "dom.push.connection.enabled": False,
+    "browser.sessionhistory.max_total_viewers": 0,  # Playwright loses a page that Back restores from memory
+}
+FIREFOX = os.environ.get("FIREFOX")
 PREFIX = "/sub/path/"
 BODY = """## Heading
 
@@ -53,11 +68,18 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("CHROMIUM") or program(*BROWSERS)
+    """Chromium, or the Firefox whose path is in FIREFOX. Neither can look up another host.
+
+    Firefox 153 works with Playwright 1.62. Playwright 1.66 sends it a command that it lacks.
+    """
+    path = FIREFOX or os.environ.get("CHROMIUM") or program(*BROWSERS)
     with sync_playwright() as playwright:
-        # No other host can be reached, and a page that tries one gets an error on its console.
-        offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        yield playwright.chromium.launch(executable_path=path, args=[*offline, "--no-proxy-server"])
+        if FIREFOX:  # this channel drives an ordinary Firefox, through WebDriver BiDi
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, firefox_user_prefs=FIREFOX_PREFS
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture(scope="session")
@@ -123,6 +145,8 @@ def visit(browser, host):
         if day:
             context.clock.set_system_time(f"{day}T12:00:00Z")
         page = context.new_page()
+        if FIREFOX:
+            page.emulate_media = lambda **_: pytest.skip("Firefox can't be made to show a page as it is printed")
         page.on(
             "console",
             lambda message: message.type == "error" and troubles.append(f"{message.text} {message.location['url']}"),
