@@ -8,6 +8,8 @@ from bankbook.outputs.portal.own_files import Exclusions
 from bankbook.outputs.portal.own_pages import OwnPages
 from bankbook.outputs.portal.theme_mistakes import COLOURS, theme_mistakes
 from bankbook.settings.project import Project
+from support.banks import configure
+from support.running import run
 
 OWN_FILES = {"img/logo.png": b"", "own.css": b"[data-md-color-primary=brand] { --md-primary-fg-color: #123456 }"}
 
@@ -61,3 +63,9 @@ def test_the_colours_are_the_themes():
     palette = next(one for one in stylesheets.iterdir() if re.fullmatch(r"palette.*\.css", one.name)).read_text()
     for key, names in COLOURS.items():
         assert set(names) == set(re.findall(rf"data-md-color-{key}=([a-z-]+)", palette))
+
+
+def test_an_icon_that_the_theme_lacks_is_named(bank):
+    bank.add("a")
+    configure(site={"theme": {"icon": {"logo": "material/nope"}}})
+    assert "Error: mkdocs.yml: the theme has no icon material/nope; name" in run("build", code=1).stderr

@@ -29,7 +29,7 @@ from bankbook.outputs.portal.engines import pinned_environment
 from bankbook.outputs.portal.frames import Frame, fill_frames
 from bankbook.outputs.portal.navigation import header_links
 from bankbook.outputs.portal.own_pages import HOME
-from bankbook.outputs.portal.site_errors import override_error, plugin_failure
+from bankbook.outputs.portal.site_errors import override_error, plugin_failure, unknown_icon
 from bankbook.outputs.portal.staging import THEME, Stage
 from bankbook.outputs.portal.template_cache import with_cache
 from bankbook.settings.config_file import PLUGIN
@@ -66,7 +66,7 @@ def run_mkdocs(
         except Exception as cause:
             if error := override_error(cause, stage.own, staged / THEME):
                 raise error from cause
-            lead = plugin_failure(cause, stage.config, config_file.parent)
+            lead = unknown_icon(cause, config_file) or plugin_failure(cause, stage.config, config_file.parent)
             if not (lead or isinstance(cause, MkDocsException | jinja2.TemplateError)):
                 raise
             lead = lead or f"MkDocs can't build the portal: {cause}"

@@ -57,6 +57,18 @@ def plugin_failure(cause: Exception, mkdocs: Mapping[str, Any], root: Path) -> s
     return None
 
 
+def unknown_icon(cause: Exception, config_file: Path) -> str | None:
+    """What to say if the settings name an icon that the theme lacks."""
+    wanted = str(cause.name) if isinstance(cause, jinja2.TemplateNotFound) else ""
+    if not wanted.startswith(".icons/"):
+        return None
+    name = wanted.removeprefix(".icons/").removesuffix(".svg")
+    return (
+        f"{shown(config_file)}: the theme has no icon {name}; name one of its own, such as material/bank. "
+        "For a picture of yours, use theme.logo"
+    )
+
+
 def _innermost_first(cause: BaseException) -> Iterator[tuple[Path, int]]:
     """Each file and line that led to a failure. Jinja puts a template's own lines into the traceback."""
     if isinstance(cause, jinja2.TemplateSyntaxError | SyntaxError) and cause.filename:
