@@ -1,4 +1,4 @@
-"""Health, Changes, feeds and old addresses, on one site with a past and without `history: true`."""
+"""Health, Changes, feeds and old addresses. Most share one site, which has a past but not `history: true`."""
 
 import re
 from contextlib import chdir
@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from support.banks import Bank, configure, id_of, write
 from support.history import commit_on
-from support.running import files_holding, git, run, run_json
+from support.running import build, files_holding, git, run, run_json
 from support.web import like_pages, serving
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -119,3 +119,18 @@ def test_both_owners_feeds_say_that_it_changed_hands(site, visit):
 
 def test_the_build_names_a_colour_that_it_cannot_use(site):
     assert "mkdocs.yml: theme.palette.primary is #123456" in site.said
+
+
+def test_with_history_words_find_a_removed_record_by_its_title_or_alias(bank, host, visit):
+    bank.add("kept")
+    gone = bank.add("gone", title="Send telegrams", aliases="[POL-9]")
+    configure(history=True)
+    commit_on("2026-01-10")
+    gone.unlink()
+    commit_on("2026-02-10")
+    page = visit(f"{host(build(out='../site'))}/changes/?kind=removed&q=sending+telegram")
+    expect(page.locator(".bb-count[role=status]")).to_contain_text("1 change,")
+    page.get_by_label("Words").fill("pol-8")
+    expect(page.locator(".bb-events a")).to_have_count(0)
+    page.get_by_label("Words").fill("pol-9")
+    expect(page.locator(".bb-events a")).to_have_text(["Send telegrams"])

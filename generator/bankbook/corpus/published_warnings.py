@@ -23,6 +23,7 @@ _ADVICE = {
     "home-folder": "a person's home folder was shortened to ~ ({}); write ~ or a placeholder instead",
     "merge-conflict": "it has the markers of a merge conflict ({}); keep one side, and delete them",
     "body-sections": "it lacks a Context, Decision or Consequences heading; add what is missing",
+    "adr-date": "a date in it is unclear ({}); write it as YYYY-MM-DD. `bankbook validate` says which",
     "canonical-form": _FORMAT,
     "canonical-list": _FORMAT,
 }

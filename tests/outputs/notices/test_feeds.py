@@ -18,6 +18,7 @@ from bankbook.settings.project import find_project
 from bankbook.system.workers import Workers
 from support.banks import CONFIG, configure, id_of, write
 from support.history import commit_on
+from support.registers import HEADINGS, organisation, table, workbook
 from support.running import build, files_holding, git, run
 
 ORDERS, BILLING, DATA = "repos/acme_orders/feed.xml", "repos/acme_billing/feed.xml", "owners/team_data/feed.xml"
@@ -275,3 +276,14 @@ def test_a_removal_is_known_only_while_changes_lists_it_as_the_last(bank, settin
         bank.add("a")
     configure(**settings)
     assert list(edition_on("2026-12-25").removals) == list(map(id_of, removed))
+
+
+def test_no_feed_tells_who_owned_a_row_once_that_column_is_hidden():
+    organisation("exceptions.xlsx")
+    book = workbook(table({"Owner": "team:data"}))
+    book.save("exceptions.xlsx")
+    commit_on("2026-03-01")
+    book.active.column_dimensions[chr(ord("A") + HEADINGS.index("Owner"))].hidden = True
+    book.save("exceptions.xlsx")
+    commit_on("2026-04-01")
+    assert [change for change in edition_on("2026-12-25").changes if "team:data" in change.owners] == []

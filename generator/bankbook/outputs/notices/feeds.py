@@ -74,7 +74,7 @@ class _Feeds:
     def owners(self) -> list[str]:
         """Today's owners, and those who handed over their last Record, if the site may name them."""
         edition = self._edition
-        names = {}
+        names: dict[str, str] = {}
         for change in self._news:
             former = (one for one in edition.owners_concerned(change) if one.casefold() in change.former_owners)
             names |= {one.casefold(): one for one in former}
