@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from bankbook.model.catalog import grouped
@@ -18,7 +19,7 @@ from bankbook.text.words import path_under, shorten
 
 _YEAR_2020, _LARGEST_INTEGER = 1_577_836_800, 2**31 - 1  # seconds from then on fit a calendar's integers until 2088
 _HEAD = b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Bankbook//Bankbook//EN\r\nMETHOD:PUBLISH\r\n"
-_PLAIN_NAME = re.compile(r"[\w .:/'-]{1,60}", re.ASCII)  # it needs no escaping and no folding
+_FOLD = re.compile(rb".{1,74}(?![\x80-\xbf])")  # never within a character
 # A component that shows nothing, since a calendar with no component at all is invalid.
 _UTC = (
     b"BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n"
@@ -70,8 +71,6 @@ def _occasions(record: Record) -> Iterator[_Occasion]:
 
 
 def _event(occasion: _Occasion, edition: Edition) -> bytes:
-    from icalendar import Event  # slow to import, and most folders of ADRs have no event
-
     record, site = occasion.record, edition.site
     why_not = why_not_in_force(record, occasion.day)
     is_idle = record.type is RecordType.EXCEPTION and relieves_nothing(edition.catalog, record, occasion.day)
@@ -90,28 +89,38 @@ def _event(occasion: _Occasion, edition: Edition) -> bytes:
         _CAUTION,
         link,
     )
-    event = Event()
-    event.add("uid", f"{edition.lasting_id(record.id)}-{occasion.name}@bankbook")
-    # A program takes a second import as an update only if the stamp and the sequence have gone up.
-    event.add("dtstamp", dt.datetime.combine(edition.day, dt.time(), dt.UTC))
-    # A count of edits would go down in a shallow clone, and under `forget_before`.
-    event.add("sequence", min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER))
-    event.add("dtstart", occasion.day)
-    event.add("dtend", occasion.day + dt.timedelta(days=1))
-    event.add("summary", printable(title))
-    event.add("description", printable("\n".join(line for line in lines if line)))
-    event.add("transp", "TRANSPARENT")  # the day stays free for meetings
+    properties = {
+        "SUMMARY": _escaped(title),
+        "DTSTART;VALUE=DATE": _compact(occasion.day),
+        "DTEND;VALUE=DATE": _compact(occasion.day + dt.timedelta(days=1)),
+        # A program takes a second import as an update only if the stamp and the sequence have gone up.
+        "DTSTAMP": f"{_compact(edition.day)}T000000Z",
+        "UID": _escaped(f"{edition.lasting_id(record.id)}-{occasion.name}@bankbook"),
+        # A count of edits would go down in a shallow clone, and under `forget_before`.
+        "SEQUENCE": str(min(max(0, edition.commit_time - _YEAR_2020), _LARGEST_INTEGER)),
+        "DESCRIPTION": _escaped("\n".join(line for line in lines if line)),
+        "TRANSP": "TRANSPARENT",  # the day stays free for meetings
+    }
     if link:
-        event.add("url", one_line(link))
-    return bytes(event.to_ical())
+        properties["URL"] = one_line(link)
+    return b"BEGIN:VEVENT\r\n" + b"".join(starmap(_line, properties.items())) + b"END:VEVENT\r\n"
 
 
 def _calendar(name: str, events: Iterable[bytes]) -> bytes:
     """Puts events that are written already into a calendar, since most of them go into two."""
-    name_line = f"X-WR-CALNAME:{name}".encode()
-    if not _PLAIN_NAME.fullmatch(name):
-        from icalendar import Parameters, vText  # slow to import
-        from icalendar.parser import Contentline
+    return _HEAD + _line("X-WR-CALNAME", _escaped(name)) + (b"".join(events) or _UTC) + b"END:VCALENDAR\r\n"
 
-        name_line = Contentline.from_parts("X-WR-CALNAME", Parameters(), vText(printable(name))).to_ical()
-    return _HEAD + name_line + b"\r\n" + (b"".join(events) or _UTC) + b"END:VCALENDAR\r\n"
+
+def _compact(day: dt.date) -> str:
+    return day.isoformat().replace("-", "")
+
+
+def _escaped(text: str) -> str:
+    """A text as RFC 5545 has it in a property's value."""
+    marked = printable(text).replace("\\", "\\\\").replace(";", "\\;").replace(",", "\\,")
+    return "\\n".join(marked.splitlines())
+
+
+def _line(name: str, value: str) -> bytes:
+    """One property, folded into lines of at most 75 bytes."""
+    return b"\r\n ".join(_FOLD.findall(f"{name}:{value}".encode())) + b"\r\n"
