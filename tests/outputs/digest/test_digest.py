@@ -134,6 +134,21 @@ def test_word_has_real_headings_lists_and_links_and_no_tables(bank):
     assert (document.tables, document.core_properties.author) == ([], "Bankbook")
 
 
+def test_very_many_small_facets_share_parts_and_an_edit_changes_one(bank):
+    def parts():
+        files = digest_files(bank.edition())
+        return {name: data.decode() for name, data in files.items() if re.search(r"parts/service.*\.txt", name)}
+
+    for number in range(101):
+        bank.add(f"d{number}", applies_to=f"[service:s{number}]", body="Words. " * 50)
+    bank.add("long", applies_to="[service:large]", body="Words. " * 2000)
+    before = parts()
+    assert 3 <= len(before) <= 5 and id_of("long") in before["digest/parts/service_large.txt"]
+    assert len(re.findall(r"(?m)^Id: ", "".join(before.values()))) == 102
+    bank.add("d7", applies_to="[service:s7]", body="Other words.")
+    assert len(parts().items() - before.items()) == 1
+
+
 def test_a_digest_for_one_repo(bank):
     every_standing(bank)
     printed = run("digest", "--repo", "acme/orders", "--as-of", DAY).stdout

@@ -52,6 +52,8 @@ from bankbook.text.clause_text import section_of
 from bankbook.text.words import address_slug, counted, shorten
 
 _MOST_REPLACED = 10
+# Where one prefix has more Facets than this, as repo: has in a large register, the small ones share parts.
+_MANY_FACETS, _SMALL_FACET = 100, ROOM // 4
 _LONGEST_SECTION, _RESUMPTION_ROOM = 1_000, 2_200  # a character may count twice
 _COLUMN = re.compile(r"(?:^|; )([^;:]{1,200}): ")
 
@@ -64,8 +66,17 @@ def list_parts(edition: Edition) -> list[Part[Fragment]]:
 def entry_parts(edition: Edition, pieces: Mapping[str, Sequence[Piece[Content]]]) -> Iterator[Part[Content]]:
     """Divides the entries into parts by Facet. `pieces` has each entry's, by its Record's id."""
     records = (edition.catalog.by_id[record_id] for record_id in pieces)
-    for facet, same in grouped(records, lambda one: [min(one.applies_to, default=ORG_WIDE)]).items():
-        yield from _facet_parts(facet, [(one.type, pieces[one.id]) for one in same], edition)
+    by_facet = grouped(records, lambda one: [min(one.applies_to, default=ORG_WIDE)])
+    for prefix, facets in grouped(by_facet, lambda facet: [facet.partition(":")[0]]).items():
+        small = []
+        for facet in facets:
+            its_pieces = [piece for one in by_facet[facet] for piece in pieces[one.id]]
+            size = sum(piece.size for piece in its_pieces)
+            if len(facets) > _MANY_FACETS and size <= _SMALL_FACET:
+                small.append(Piece(key_of(facet), [one for piece in its_pieces for one in piece.content], size))
+            else:
+                yield from _facet_parts(facet, [(one.type, pieces[one.id]) for one in by_facet[facet]], edition)
+        yield from packed(f"{address_slug(prefix)}--several", f"Records for several {prefix}: Facets", small, edition)
 
 
 def _facet_parts(
