@@ -1,9 +1,12 @@
 // The index's files. Each is fetched once, and an answer is made from those of one build.
+import { fetchNow, isPrinting } from "./printing.js";
+
 export const root = new URL("../../", import.meta.url);
 export const address = (path) => new URL(path, root).href;
 export const pageFacts = document.querySelector("[data-bb-day]")?.dataset ?? {};
 
 export async function fetchJson(path, options) {
+  if (isPrinting()) return JSON.parse(fetchNow(address(path)));
   const reply = await fetch(address(path), options);
   if (!reply.ok) throw new Error(`${path}: ${reply.status}`);
   return reply.json();

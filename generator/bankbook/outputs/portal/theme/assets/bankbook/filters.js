@@ -2,6 +2,7 @@
 import { ask, asked } from "./address-state.js";
 import { queryWords } from "./analyser.js";
 import { button, fill, h, note } from "./dom.js";
+import { printWhole } from "./printing.js";
 import { rankRecords } from "./ranking.js";
 import { figure } from "./words.js";
 
@@ -9,7 +10,7 @@ const MOST_OPTIONS = 300;
 const MOST_WORDS = 10;
 
 export const field = (label, control) => h("label", {}, label, control);
-export const printButton = () => ({ name: "", element: button("Print", () => print()) });
+export const printButton = () => ({ name: "", element: button("Print", printWhole) });
 
 export function wordsBox() {
   const input = h("input", { type: "search", name: "q", maxlength: 2000, input: () => ask({ q: input.value }, { typedIn: "q" }) });

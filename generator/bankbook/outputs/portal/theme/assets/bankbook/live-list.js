@@ -4,6 +4,7 @@ import { withIndex } from "./data.js";
 import { showDay } from "./dated.js";
 import { failure, fill, h } from "./dom.js";
 import { keepPlace } from "./list-place.js";
+import { isPrinting, onPrintChange } from "./printing.js";
 import { isLaterThanBuilt, onNewDay, today } from "./today.js";
 
 const PAGE_SIZE = 50;
@@ -25,6 +26,7 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
   const restorePlace = keepPlace(results);
   let latest = 0;
   let hasFailed = false;
+  let isUnpaged = false; // for printing
 
   async function drawn(index, keepsBuilt) {
     const { content, menus = {} } = await answer(index);
@@ -33,7 +35,7 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
 
   async function show() {
     const mine = ++latest;
-    const keepsBuilt = isBuiltTrue() && isBuiltWhole;
+    const keepsBuilt = isBuiltTrue() && isBuiltWhole && !isUnpaged;
     for (const control of controls) control.follow?.();
     if (!isBuiltTrue() && results.contains(built[0] ?? null)) fill(results, h("p", { class: "bb-count" }, "Loading…"));
     results.setAttribute("aria-busy", "true");
@@ -56,6 +58,11 @@ export function liveList(holder, answer, { controls = [], keys = [], changesByDa
   }
   onAddressChange(show);
   onNewDay(show);
+  onPrintChange(() => {
+    if (!isUnpaged && !results.querySelector(".bb-pager")) return;
+    isUnpaged = isPrinting();
+    return show();
+  });
   addEventListener("online", () => hasFailed && show());
   show();
 }
@@ -78,8 +85,9 @@ export function linkTo(changes, attributes, ...words) {
   return h("a", { href: location.pathname + queryWith(changes), click, ...attributes }, words);
 }
 
-// The items of the page that the address names, and the links that turn it.
+// The items of the page that the address names, and the links that turn it. A print has all the items.
 export function pageOf(items, size = PAGE_SIZE) {
+  if (isPrinting()) return [items, false];
   const count = Math.max(1, Math.ceil(items.length / size));
   // A built page such as page-2/ is that page of the list, until something is asked.
   const builtNumber = location.search ? 1 : document.querySelector("[data-bb-page]")?.dataset.bbPage;

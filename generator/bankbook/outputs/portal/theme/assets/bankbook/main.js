@@ -22,6 +22,7 @@ const features = [
   ["[data-bb-changes]", "./changes.js"],
   ["[data-bb-upkeep]", "./upkeep.js"],
   ["[data-bb-memories]", "./memories.js"],
+  ["[data-bb-page], [data-bb-memories], .bb-head ~ :is(.bb-directory, .bb-rows, .bb-memories)", "./printed-list.js"],
   ["[data-bb-clauses]", "./clause-links.js"],
   ["[data-bb-diagram]", "./diagrams.js"],
   [".md-content img", "./enlarge.js"],

@@ -3,7 +3,7 @@ import { allAsked, ask, asked } from "./address-state.js";
 import { address } from "./data.js";
 import { failure, h } from "./dom.js";
 import { partialNote } from "./facet-scopes.js";
-import { menusFor, narrow, wordFilter, wordsBox } from "./filters.js";
+import { menusFor, narrow, printButton, wordFilter, wordsBox } from "./filters.js";
 import { grouped, inScopeOf } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
 import { valueOn } from "./past.js";
@@ -29,7 +29,7 @@ const COLUMNS = [
 ];
 
 export function mount(holder) {
-  const controls = [wordsBox(), ...menusFor(MENUS)];
+  const controls = [wordsBox(), ...menusFor(MENUS), printButton()];
   liveList(holder, answer, { controls, keys: ["sort"], isBuiltWhole: false });
 }
 
