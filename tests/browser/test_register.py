@@ -78,6 +78,23 @@ def test_filters_and_sorting_take_in_every_page_and_the_csv_follows_them(registe
     expect(page).to_have_url(f"{address}/sub/records/{id_of('e16')}/")
 
 
+def test_paths_and_checks_are_code_that_does_not_wrap_in_its_middle(bank, host, visit):
+    limits = ["src/legacy-reports/**", "no-text:<b>md5 sum</b>"]
+    bank.add("rule", "PolicyRule", checks=f"['{limits[1]}']")
+    keys = {"title": "Reports may keep their checksums " * 4, "applies_to": "[service:orders]"}
+    bank.exception("old", "rule", paths=f"[{limits[0]}]", checks=f"['{limits[1]}']", **keys)
+    address = host(build())
+    page = visit(address)
+    is_one_line = "(code) => code.offsetHeight < 1.9 * parseFloat(getComputedStyle(code).lineHeight)"
+    for path, width in (("exceptions/", 1000), ("exceptions/", 360), ("applies/?repo=acme/orders", 360)):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(f"{address}/{path}")
+        code = page.locator("[data-bb-shown-for] code")
+        expect(code).to_have_text(limits)
+        assert all(one.evaluate(is_one_line) for one in code.all())
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
 def test_words_find_an_exception_by_its_rule_and_a_typo_is_said(bank, host, visit):
     bank.add("rule", "PolicyRule", title="Nightly backups", aliases="[POL-1]")
     bank.add("other", "PolicyRule")

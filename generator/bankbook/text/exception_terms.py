@@ -1,6 +1,6 @@
 """What an Exception allows and on which conditions, on one line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from bankbook.model.body import LIST_ITEMS
 from bankbook.model.clauses import Clause
@@ -43,12 +43,15 @@ def limits_of(exception: Record, edition: Edition) -> list[str]:
     return [] if exception.withheld else [one for one in passages if one not in reason]
 
 
-def meant_for(exception: Record, lead: str = ", ") -> str:
-    """An Exception's `paths` and `checks` in words after `lead`, so that nobody takes it for wider. Empty for none."""
+def meant_for(exception: Record, lead: str = ", ", marked: Callable[[str], str] = str) -> str:
+    """An Exception's `paths` and `checks` in words after `lead`, so that nobody takes it for wider. Empty for none.
+
+    Each path and Check goes through `marked`. All the other words are our own.
+    """
     named = []
     for noun, values in (("paths", exception.paths), ("Checks", exception.checks)):
         if values:
-            named.append(f"the {noun} {first_few((shorten(one, 80) for one in values), 5)}")
+            named.append(f"the {noun} {first_few((marked(shorten(one, 80)) for one in values), 5)}")
     parts = [f"meant for {' and '.join(named)}"] if named else []
     if exception.checks_left_out:
         parts.append(EXCUSES_NO_FINDING)

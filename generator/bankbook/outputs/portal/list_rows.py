@@ -49,7 +49,7 @@ def _card(record: Record, **html: str) -> dict[str, Any]:
         "kind": wording.kind_of(record),
         "name": wording.short_name(record),
         "date": str(record.date or ""),
-        "terms": wording.whom_and_when(record) if record.type is RecordType.EXCEPTION else "",
+        "terms": str(wording.whom_and_when(record)) if record.type is RecordType.EXCEPTION else "",
     }
     parts |= {name: from_site_root(piece) for name, piece in html.items()}
     return {name: part for name, part in parts.items() if part or name in ("title", "summary")}

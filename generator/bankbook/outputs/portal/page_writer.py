@@ -23,7 +23,6 @@ from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.outputs.portal import wording
 from bankbook.outputs.portal.dated import dated
 from bankbook.outputs.portal.template_cache import page_templates
-from bankbook.text.exception_terms import meant_for
 from bankbook.text.words import path_under, slug
 
 PAGE_SIZE = 50
@@ -111,7 +110,7 @@ class Portal:
             why_no_relief=partial(why_no_relief, self.catalog),
             reaches=reaches,
             extent_of=extent_of,
-            meant_for=meant_for,
+            meant_for=wording.limited_to,
             clause_ids=clause_ids,
             is_review_overdue=is_review_overdue,
             control_url=lambda coverage: self._control_urls[coverage],

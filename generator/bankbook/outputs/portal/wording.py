@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+from markupsafe import Markup, escape
+
 from bankbook.model.catalog import Catalog
 from bankbook.model.record import Record, RecordType
 from bankbook.model.scope import relieves_nothing
@@ -35,11 +37,16 @@ def kind_of(record: Record) -> str:
     return short_name(record) or type_name(record.type)
 
 
-def whom_and_when(exception: Record) -> str:
+def limited_to(exception: Record, lead: str = ", ") -> Markup:
+    """An Exception's paths and Checks in words, with each as code. Empty if it has none."""
+    return Markup(meant_for(exception, lead, Markup('<code class="bb-limit">{}</code>').format))
+
+
+def whom_and_when(exception: Record) -> Markup:
     """An Exception's reference, whom it is for, how long, and for which paths and Checks."""
     whom = ", ".join(exception.applies_to) or "everyone"
     end = f"through {exception.effective_to}" if exception.effective_to else "with no last day"
-    return f"{short_name(exception)} for {whom}, {end}{meant_for(exception)}".lstrip()
+    return escape(f"{short_name(exception)} for {whom}, {end}".lstrip()) + limited_to(exception)
 
 
 def standing_word(record: Record, day: dt.date) -> str:

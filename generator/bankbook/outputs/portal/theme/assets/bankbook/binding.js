@@ -7,7 +7,7 @@ import { narrow } from "./filters.js";
 import { inScopeOf } from "./grouping.js";
 import { countLine } from "./live-list.js";
 import { requestLink } from "./requests.js";
-import { bindingRow, link, recordAddress } from "./rows.js";
+import { bindingRow, fromHtml, link, recordAddress } from "./rows.js";
 import { standingOn } from "./today.js";
 import { TYPES, counted, figure, typeName, typePlural } from "./words.js";
 
@@ -108,7 +108,7 @@ async function item({ card, clauses, requestUrl }, { repo, day, isWholeScope }, 
     const cards = await Promise.all(positions.slice(0, most).map(card));
     const more = positions.length - cards.length;
     const rest = more > 0 && h("li", {}, h("a", { href: address(`exceptions/?rule=${record.id}`) }, `${figure(more)} more in the register`));
-    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, one.terms), extent(one))), rest);
+    return h("ul", { class: "bb-plain" }, cards.map((one) => h("li", {}, link(one), " ", h("span", { class: "bb-muted" }, fromHtml(one.terms)), extent(one))), rest);
   }
 
   const grantedTo = `${counted(others.length, "Exception")} granted ${isWholeScope ? "only to others" : "to other scopes, which may include yours"}`;

@@ -2,7 +2,7 @@
 import { clausesFrom } from "./clauses.js";
 import { h } from "./dom.js";
 import { grouped, runsOf } from "./grouping.js";
-import { link, recordAddress } from "./rows.js";
+import { fromHtml, link, recordAddress } from "./rows.js";
 
 // Kinds of Clause, by their letters: numbered items, bullets and a table's rows.
 const LISTS = { n: "ol", b: "ul", r: "ul" };
@@ -20,7 +20,7 @@ export function dutiesOf(record, rows, exceptions, repo) {
   // The terms are given once, on the first of a run of Clauses that an Exception covers.
   function mark(clause, exception) {
     if (relieving.get(clause.parent?.id)?.includes(exception)) return [" ", h("span", { class: "bb-relieved" }, "Relieved, as above")];
-    return h("span", { class: "bb-relieved bb-relieved--terms" }, h("strong", {}, "Relieved"), " by ", link(exception), `, ${exception.terms}. ${exception.conditions}`);
+    return h("span", { class: "bb-relieved bb-relieved--terms" }, h("strong", {}, "Relieved"), " by ", link(exception), ", ", fromHtml(exception.terms), `. ${exception.conditions}`);
   }
 
   function drawn(clause) {
