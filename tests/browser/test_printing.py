@@ -27,11 +27,16 @@ def site(tmp_path_factory):
         return build()
 
 
+def unspaced(text):
+    return "".join(text.split())
+
+
 def sheets_of(page):
+    """Each printed sheet's text. Its spaces are left out, since a PDF's reader only guesses at them."""
     if page.context.browser.browser_type.name != "chromium":
         pytest.skip("only Chromium prints to a file")
     page.wait_for_load_state("networkidle")
-    return [" ".join(one.get_textpage().get_text_range().split()) for one in pypdfium2.PdfDocument(page.pdf())]
+    return [unspaced(one.get_textpage().get_text_range()) for one in pypdfium2.PdfDocument(page.pdf())]
 
 
 def numbers_in(sheets, pattern):
@@ -42,9 +47,9 @@ def test_the_register_prints_all_that_the_filters_leave_as_a_table(site, host, v
     page = visit(f"{host(site)}/exceptions/?owner=Ana&standing=in_force")
     expect(page.locator("tbody tr")).to_have_count(50)
     sheets = sheets_of(page)
-    assert numbers_in(sheets, r"Store (\d+)") == list(range(55)) and len(sheets) == 2
+    assert numbers_in(sheets, r"Store(\d+)") == list(range(55)) and len(sheets) == 2
     label = "Acme: Exceptions register, on 2026-12-25. Filtered by Standing: In force; Owner: Ana."
-    assert all(label in sheet and "First day Last day Days left" in sheet for sheet in sheets)
+    assert all(unspaced(label) in sheet and unspaced("First day Last day Days left") in sheet for sheet in sheets)
     expect(page.locator("tbody tr")).to_have_count(50)
 
     page.evaluate("() => { window.print = () => (window.printed = document.querySelectorAll('tbody tr').length); }")
@@ -55,16 +60,16 @@ def test_the_register_prints_all_that_the_filters_leave_as_a_table(site, host, v
 @pytest.mark.parametrize(
     ("path", "title", "pattern"),
     [
-        ("browse/page-2/", "All Records", r"Store (\d+)"),  # its rows are yet to be downloaded
+        ("browse/page-2/", "All Records", r"Store(\d+)"),  # its rows are yet to be downloaded
         ("repos/page-2/", "Repos", r"repo:acme/r(\d+)"),  # no script draws it
     ],
 )
 def test_any_page_of_another_list_prints_all_of_it(site, host, visit, path, title, pattern):
     sheets = sheets_of(visit(f"{host(site)}/{path}"))
     assert numbers_in(sheets, pattern) == list(range(ROWS))
-    assert all(f"Acme: {title}, on 2026-12-25." in sheet for sheet in sheets)
+    assert all(unspaced(f"Acme: {title}, on 2026-12-25.") in sheet for sheet in sheets)
 
 
 def test_without_scripts_a_print_says_that_it_is_only_one_page(site, host, visit):
     page = visit(f"{host(site)}/exceptions/", java_script_enabled=False)
-    assert "Page 1 of 2 This print holds only that page" in sheets_of(page)[-1]
+    assert unspaced("Page 1 of 2 This print holds only that page") in sheets_of(page)[-1]
