@@ -93,6 +93,12 @@ def test_the_commands_and_the_digest_agree_with_the_page(site, facet):
         assert (f"only a part of what binds {facet}" in " ".join(text.split())) is not is_whole
 
 
+def test_a_services_changes_are_those_of_all_that_binds_it(site, host, visit):
+    page = visit(f"{host(site)}/changes/?facet=service:cart")
+    page.wait_for_selector("[data-bb-shown-for]")
+    assert {"all", "shop", "retail", "web"} == set(page.locator(".bb-events a").all_inner_texts()) - {"cartrow"}
+
+
 def test_the_register_gives_a_repo_or_a_service_its_own_exceptions(site, host, visit):
     register = f"{host(site)}/exceptions/"
     page = visit(register)

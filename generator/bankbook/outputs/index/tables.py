@@ -131,10 +131,14 @@ def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str
 
     by_facet = dict(_positions(changes, lambda change: change.scopes))
     by_repo = dict(_positions(changes, repos_of))
+
+    def of_scope(facet: str) -> list[int]:
+        return sorted({place for one in facet_scope(catalog, facet).facets for place in by_facet.get(one, ())})
+
     return {
         "orgWide": [place for place, change in enumerate(changes) if ORG_WIDE in change.scopes],
         "repo": [(repo, by_repo.get(repo, [])) for repo in catalog.consumers],
-        "facet": [(facet, by_facet.get(facet, [])) for facet in catalog.facets],  # an earlier one is an old word
+        "facet": [(facet, of_scope(facet)) for facet in catalog.facets],  # an earlier one is an old word
         "owner": _positions(changes, edition.owners_concerned),
         "kind": _positions(changes, lambda change: change.kinds),
     }
