@@ -8,8 +8,6 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from pathspec.gitignore import GitIgnoreSpec
-
 from bankbook.markup.complexity import check_line_lengths
 from bankbook.markup.markdown import code_lines, parse
 from bankbook.sources.memory.draft import BadRowError, Draft, StoreContents, time_of
@@ -93,6 +91,8 @@ def ignore_test(project: Path) -> Callable[[str], bool]:
 
     It raises UnreadableError if a list of patterns can't be read, since private notes would then be taken.
     """
+    from pathspec.gitignore import GitIgnoreSpec  # slow to import, and every command that reads Sources comes by here
+
     patterns = [*(_patterns(_settings_folder() / _OWN_FILE) or _BY_DEFAULT)]
     patterns += [*_patterns(project / _OWN_FILE), *_patterns(project / ".gitignore")]
     try:
