@@ -1,4 +1,5 @@
 import json
+from unittest.mock import Mock
 
 import jsonschema
 import pytest
@@ -133,3 +134,14 @@ def test_an_unknown_key_keeps_its_empty_items_and_anchors(bank):
     assert (
         yaml.safe_load(path.read_text().split("---")[1]).items() >= {"gaps": ["", "b"], "first": 5, "second": 5}.items()
     )
+
+
+def test_a_second_check_works_only_on_the_file_that_would_change(bank, monkeypatch):
+    bank.add("tidy")
+    run("fmt")
+    bank.add("messy", title="'Plan: <private>the vendor</private> wins'", tags="\n  - db")
+    run("fmt", "--check", code=1)
+    formatting = Mock(wraps=formatted)
+    monkeypatch.setattr("bankbook.authoring.fmt.formatted", formatting)
+    run("fmt", "--check", code=1)
+    assert [b"the vendor" in call.args[0].data for call in formatting.call_args_list] == [True]

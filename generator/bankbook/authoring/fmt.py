@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from bankbook.authoring.bank import LocalBank
 from bankbook.authoring.header_edit import NotEditableError, flow_list, known_lines
@@ -14,39 +15,56 @@ from bankbook.model.finding import Finding, error, errors_among
 from bankbook.sources.bank.folder import files_in_bank, record_files
 from bankbook.sources.bank.header import HeaderReader
 from bankbook.sources.bank.keys import KNOWN_KEYS, LEADING_KEYS, LIST_KEYS, TRAILING_KEYS
-from bankbook.sources.bank.record_file import RecordFile, parse_record
+from bankbook.sources.bank.record_file import ParsedRecord, RecordFile, parse_record
 from bankbook.sources.reading import Reading
 from bankbook.system.files import shown
+from bankbook.system.workers import Workers
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _COMMENT_START = re.compile(r"(?:^|\s)#")
 
 
-def rewrites(bank: LocalBank, only: set[Path], findings: list[Finding]) -> Iterator[tuple[Path, bytes]]:
+class _Rewrite(NamedTuple):
+    """A file's new bytes, or the reason why it is left as it is. One that is in canonical form has neither."""
+
+    data: bytes = b""
+    refusal: str = ""
+
+
+def rewrites(
+    bank: LocalBank, only: set[Path], findings: list[Finding], workers: Workers
+) -> Iterator[tuple[Path, bytes]]:
     """Each file that `fmt` would change, with its new bytes. One that is unsafe to rewrite is added to `findings`."""
     reading = Reading(findings=findings)
-    files = files_in_bank(bank.spec.path, bank.config, reading)
-    for path, file in record_files(files, bank.spec, bank.config, reading):
-        if only and only.isdisjoint((path, *path.parents)):
-            continue
-        before = parse_record(file)
-        errors = [problem.at(shown(path)) for problem in errors_among(before.problems)]
+    listed = record_files(files_in_bank(bank.spec.path, bank.config, reading), bank.spec, bank.config, reading)
+    files = {path: file for path, file in listed if not only or not only.isdisjoint((path, *path.parents))}
+    all_parsed = workers.cached_map(parse_record, list(files.values()), may_store=ParsedRecord.may_be_cached)
+    sound = {}
+    for (path, file), parsed in zip(files.items(), all_parsed, strict=True):
+        errors = [problem.at(shown(path)) for problem in errors_among(parsed.problems)]
         findings += errors
-        if errors or before.record is None:
-            continue
-        try:
-            data = formatted(file)
-        except NotEditableError as refusal:
-            findings.append(error(1, "fmt", str(refusal)).at(shown(path)))
-            continue
-        if data == file.data:
-            continue
-        after = parse_record(file._replace(data=data))
-        if (after.record, after.body.markdown) == (before.record, before.body.markdown):
+        if parsed.record and not errors:
+            sound[path] = file
+    # The new bytes are not scrubbed, so the cache learns only which files need nothing.
+    results = workers.cached_map(_rewrite, list(sound.values()), may_store=lambda result: result == _Rewrite())
+    for path, (data, refusal) in zip(sound, results, strict=True):
+        if refusal:
+            findings.append(error(1, "fmt", refusal).at(shown(path)))
+        elif data:
             yield path, data
-        else:
-            message = "its front matter can't be rewritten without changing what it means; tidy it by hand"
-            findings.append(error(1, "fmt", message).at(shown(path)))
+
+
+def _rewrite(file: RecordFile) -> _Rewrite:
+    try:
+        data = formatted(file)
+    except NotEditableError as refusal:
+        return _Rewrite(refusal=str(refusal))
+    if data == file.data:
+        return _Rewrite()
+    before, after = parse_record(file), parse_record(file._replace(data=data))
+    if (after.record, after.body.markdown) != (before.record, before.body.markdown):
+        return _Rewrite(refusal="its front matter can't be rewritten without changing what it means; tidy it by hand")
+    return _Rewrite(data)
 
 
 def formatted(file: RecordFile) -> bytes:

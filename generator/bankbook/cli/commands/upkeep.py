@@ -52,7 +52,8 @@ def fmt(
         raise BankbookError(f"{shown(missing[0])} doesn't exist; check the path")
     findings: list[Finding] = []
     project = find_project(sorted({bank_around(path) or path for path in only}))
-    changes = [change for bank in local_banks(project) for change in rewrites(bank, only, findings)]
+    workers = Workers(parallel=True)
+    changes = [change for bank in local_banks(project) for change in rewrites(bank, only, findings, workers)]
     for path, data in changes:
         if not check:
             write_atomically(path, data)
