@@ -157,7 +157,7 @@ def _accept(context: EventContext, changed: PullRecords, approver: str) -> tuple
     """The files as `accept` leaves them, the ids of what it accepted, and its notes."""
     root = context.clone.root
     with changed.in_work_tree():
-        changes = ChangeSet(context.project, Workers())
+        changes = ChangeSet(context.project, Workers(parallel=True))
         paths = {root / one.path for one in changed.proposed}
         records = [entry.record for entry in changes.corpus.entries.values() if entry.file in paths]
         if len(records) < len(paths):

@@ -11,7 +11,7 @@ from bankbook.system.workers import Workers
 
 def open_corpus(project: Project, workers: Workers | None = None, raw_stores: RawStores = RawStores.REFUSE) -> Corpus:
     """Loads the Corpus. Under `history: true` a deleted Record is still published, so `withhold` may name it."""
-    workers = workers or Workers()
+    workers = workers or Workers(parallel=True)
     corpus = load(project, workers, raw_stores)
     unmatched = [one for one in corpus.restrictions.unmatched if one.portal.settings.history]
     if not unmatched:

@@ -16,10 +16,11 @@ from bankbook.sources.backstage.patterns import files_of, patterns_of
 from bankbook.system import git
 from bankbook.system.files import write_tree
 from bankbook.system.scratch import scratch_folder
+from bankbook.system.workers import Workers
 
 
 @contextmanager
-def load_base(project: Project, revision: str, notes: list[str]) -> Iterator[tuple[Project, Corpus]]:
+def load_base(project: Project, revision: str, notes: list[str], workers: Workers) -> Iterator[tuple[Project, Corpus]]:
     """Gives the project as it was at a commit, where its history ends. What a comparison will miss goes in `notes`."""
     root = git.repository_root(project.root.resolve())
     commit = root and git.commit_named(root, revision)
@@ -52,7 +53,7 @@ def load_base(project: Project, revision: str, notes: list[str]) -> Iterator[tup
         borrowed = tuple(portal for portal in project.portals if portal.file in project.borrowed)
         catalogues = tuple(_catalogue_then(one, root, copy, notes) for one in project.catalogues)
         then = Project(specs, settings, borrowed=project.borrowed, portals=borrowed, catalogues=catalogues)
-        corpus = open_corpus(then)
+        corpus = open_corpus(then, workers)
         if blocks(corpus.findings):
             notes.append(f"{revision} has errors of its own, so its side may be incomplete.")
         yield replace(then, config_file=read_config(folder).file if project.config_file else None), corpus

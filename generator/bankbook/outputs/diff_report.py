@@ -56,20 +56,20 @@ def compare(
 ) -> DiffReport:
     """Compares the working files with a commit: for everyone, or for some repos."""
     notes, names = list(caveats), list(map(repo_named, repos))
-    with load_base(project, base, notes) as (then, before):
-        after = open_corpus(project).checked()
+    workers = Workers(parallel=True)  # one for both sides, since most of their files are the same
+    with load_base(project, base, notes, workers) as (then, before):
+        after = open_corpus(project, workers).checked()
         # For its note on each repo that neither side lists.
         facets_of_repos(after.catalog, (name for name in names if before.catalog.facets_of(name) is None), notes)
         found = with_words(effects(before, after, day, names), before, after, day)
         starting = {one.record.id for one in found if one.kind is EffectKind.STARTS}
-        granted = grants(before, after, starting, day, partial(_history, then, before, day, notes))
+        granted = grants(before, after, starting, day, partial(_history, then, before, day, notes, workers))
     asked = set(map(after.catalog.listed_name, names))
     granted = [one for one in granted if not names or one.org_wide or asked.intersection(one.repos)]
     return DiffReport(found, granted, notes, day)
 
 
-def _history(project: Project, corpus: Corpus, day: dt.date, notes: list[str]) -> History:
-    workers = Workers()
+def _history(project: Project, corpus: Corpus, day: dt.date, notes: list[str], workers: Workers) -> History:
     past = past_of(project, corpus, ALL_HISTORY, workers)
     notes += (f"Earlier Terms may be missing. {gap.words}" for gap in past.gaps if gap.is_fatal)
     return history_of(past, project, corpus, edition_of(corpus, day), workers)
