@@ -149,6 +149,12 @@ def matcher(*globs: Glob, with_folders: bool = False) -> Callable[[str], object]
     return matches
 
 
+@lru_cache(maxsize=256)  # many Records have the same glob, such as **/*.py
+def _matched(paths: tuple[str, ...], *globs: Glob) -> tuple[str, ...]:
+    """Those of some paths, of files or folders, that match any of the globs."""
+    return tuple(filter(matcher(*globs, with_folders=True), paths))
+
+
 def unusable_globs(paths: Iterable[str]) -> list[Glob]:
     """Those of a Record's `paths` that can't be matched at all."""
     return [glob for glob in map(parse_glob, paths) if not glob.patterns]
@@ -180,7 +186,8 @@ class Globs(NamedTuple):
     def matching(self, paths: Sequence[str]) -> dict[str, Glob]:
         """The paths that they govern, each with the first glob that matches it. Paths are from the repo's root."""
         found: dict[str, Glob] = {}
+        given = tuple(paths)
         for glob in reversed(self.wanted):
-            found |= dict.fromkeys(filter(matcher(glob, with_folders=True), paths), glob)
-        is_unwanted = matcher(*self.unwanted, with_folders=True)
-        return {path: found[path] for path in sorted(found) if not is_unwanted(path)}
+            found |= dict.fromkeys(_matched(given, glob), glob)
+        unwanted = set(_matched(given, *self.unwanted)) if found and self.unwanted else set()
+        return {path: found[path] for path in sorted(found) if path not in unwanted}

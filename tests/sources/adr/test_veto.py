@@ -123,6 +123,12 @@ def test_a_stale_link_is_followed_only_where_its_words_agree(link, successor):
     assert found["0003-old.md"]["successors"] == ([found[successor]["id"]] if successor else [])
 
 
+def test_a_stale_link_into_a_series_retires_no_other_of_that_series():
+    adr("pol-1.md")
+    adr("pol-2.md", "Accepted\n\nSupersedes [POL-9](pol-9.md)")
+    assert headers()["pol-1.md"]["standing"] == "in_force"
+
+
 def test_a_folders_own_series_names_its_records():
     write("adr/0012-old.md", "---\nstatus: implemented\n---\n# PRP-0012: Old")
     write("adr/0031-new.md", "---\nstatus: implemented\nreplaces: [PRP-0012, RFC-40]\n---\n# PRP-0031: New")

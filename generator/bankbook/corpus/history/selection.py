@@ -170,8 +170,17 @@ def _need_by_earlier_text(
 ) -> None:
     """Needs every version of a file that once had something to redact, or may once have named the subject."""
     texts = [_earlier_text(versions, root / file.path) for file, versions in zip(files, contents, strict=True)]
+    others = []
     for file, text, is_private in zip(files, texts, workers.cached_map(_may_be_private, texts), strict=True):
-        if is_private or (subject and _may_name(text, subject)):
+        if is_private:
+            file.need_all()
+        else:
+            others.append((file, text))
+    if not subject:
+        return
+    all_clues = workers.cached_map(_clues_in_text, [text for _, text in others])
+    for (file, text), clues in zip(others, all_clues, strict=True):
+        if _names_outright(text, subject) or not clues.isdisjoint(clues_of(subject)):
             file.need_all()
 
 
@@ -202,10 +211,13 @@ def _may_be_private(text: bytes) -> bool:
         return True
 
 
-def _may_name(text: bytes, subject: SourceRecord) -> bool:
-    if subject.record.id.encode() in text or subject.file.name.encode(errors="replace") in text:
-        return True
-    return not clues_in_claims(possible_claims(text)).isdisjoint(clues_of(subject))
+def _clues_in_text(text: bytes) -> set[str]:
+    """The clues to each Record that some text may claim to supersede."""
+    return clues_in_claims(possible_claims(text))
+
+
+def _names_outright(text: bytes, subject: SourceRecord) -> bool:
+    return subject.record.id.encode() in text or subject.file.name.encode(errors="replace") in text
 
 
 def _with_only_needed(changes: Changes, files: Sequence[FileHistory]) -> dict[int, list[FileChange]]:

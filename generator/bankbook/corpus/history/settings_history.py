@@ -126,7 +126,7 @@ class SettingsHistory:
             places = earlier_paths(repository, name, changes, lambda _: False)
         own_files = [root / one.path for one in places]
         held = [
-            *own_files,
+            *(file.parent for file in own_files),
             *(path for source in self._sources if source.repository is repository for path in source.paths),
         ]
         folders = {folder for path in held for folder in (path, *path.parents) if folder.is_relative_to(root)}

@@ -84,7 +84,9 @@ def _clues_of_record(record_id: str, number: str, serials: tuple[str, ...], step
     """`steps` are the names of its folder and its file."""
     stem = steps[-1].rpartition(".")[0]
     names = [stem, "", *steps[:-1]] if stem.lower().lstrip("_") in ("readme", "index") else [stem]
-    return frozenset({record_id, *map(words_in_name, names), *_numbers_in(number, *serials, *names)})
+    # Having no words is a clue too, but not where there is a number, or one link would make a whole series candidates.
+    words = (words_in_name(name) for name in names if words_in_name(name) or not _NUMBER.search(name))
+    return frozenset({record_id, *words, *_numbers_in(number, *serials, *names)})
 
 
 def _numbers_in(*texts: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ from bankbook.text.analyser import stem, words
 _COMMON = frozenset(map(stem, ("adr", "dr", "decision", "record", "use", "adopt", "see", "here", "link", "new", "old")))
 _PLAIN_NUMBER = re.compile(r"(?i)(?:adr)?[ _#-]*\d+")
 _IN_A_SERIES = re.compile(r"\W*(?P<series>[A-Za-z]+(?:-[A-Za-z]+)*)[ _#-]{0,2}0*(?P<number>\d+)")
+_SERIAL_ALONE = re.compile(r"[A-Za-z]+[ _#-]{1,2}\d+")
 _USUAL_SERIES = re.compile(r"(?i)(?:^|-)(?:adr|dr|decision)(?:-|$)")
 _PUBLIC_SERIES = re.compile(rf"(?:rfc|{PROPOSALS}) \d+")
 
@@ -64,7 +65,7 @@ class AdrFinder:
         name = re.sub(r"\.[a-z]+$", "", PurePosixPath(unquote(re.split("[?#]", claim.href)[0])).name)
         if _telling_words(name) and (moved := self._locator.by_name(entry, claim.href)):
             return moved
-        same_words = self._by_words.get(_words_key(entry.record.source, name), []) if _telling_words(name) else []
+        same_words = self._by_words.get(_words_key(entry.record.source, name), []) if words_in_name(name) else []
         renumbered = [other for other in same_words if other is not entry]
         same_number = self._numbered(entry, claim.name) or self._numbered(entry, name)
         description = name if _telling_words(name) else claim.name
@@ -106,7 +107,9 @@ def _telling_words(name: str) -> set[str]:
 
 
 def words_in_name(name: str) -> str:
-    """The words that tell a file's name from others, in a fixed order."""
+    """The words that tell a file's name from others, in a fixed order. `pol-18` has only its number for that."""
+    if _SERIAL_ALONE.fullmatch(name):
+        return ""
     return "\0".join(sorted(_telling_words(name)))
 
 
