@@ -16,7 +16,7 @@ import sysconfig
 import time
 from pathlib import Path
 
-from measuring import BANKBOOK, RUNS, bank, in_scratch_folder, site_of
+from measuring import BANKBOOK, RUNS, bank, git, in_scratch_folder, site_of
 
 FILES, FINDINGS = 20_000, 25_000
 PATTERNS = (
@@ -59,11 +59,6 @@ RUFF_RULES = {
 }
 
 
-def git(repo, *arguments):
-    identity = ("-c", "user.name=Keeper", "-c", "user.email=keeper@example.org", "-c", "gc.auto=0")
-    subprocess.run(["git", *identity, *arguments], cwd=repo, check=True, stdout=subprocess.DEVNULL)
-
-
 def make_repo(repo, chance):
     """Gives its files. Their sizes are log-normal, with a median of 4 KB and a mean of about 8."""
     library = Path(sysconfig.get_path("stdlib"))
@@ -77,10 +72,10 @@ def make_repo(repo, chance):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(code[start : start + size], encoding="utf-8")
         files.append(file)
-    git(repo, "init", "--quiet")
-    git(repo, "remote", "add", "origin", "https://git.example/org/s1.git")
-    git(repo, "add", "--all")
-    git(repo, "commit", "--message", "Start")
+    git("init", "--quiet", folder=repo)
+    git("remote", "add", "origin", "https://git.example/org/s1.git", folder=repo)
+    git("add", "--all", folder=repo)
+    git("commit", "--message", "Start", folder=repo)
     return files
 
 
@@ -154,7 +149,7 @@ def main():
         measure(f"{FINDINGS:,} findings, as {output}", repo, "--site", scanner, "--sarif", report, "--format", output)
     for file in chance.sample(files, 5):
         file.write_bytes(file.read_bytes() + b"\nbreakpoint()\n")
-    git(repo, "add", "--all")
+    git("add", "--all", folder=repo)
     measure("A commit of five files", repo, "--site", built_in, "--changed", "HEAD", "--allow-unchecked")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import bankbook
 from generate import make_bank
-from prose import CORPORA, Prose
+from prose import CORPORA, Prose, shared_documents
 
 BANKBOOK = (sys.executable, "-m", "bankbook")
 RUNS = int(os.environ.get("RUNS", "5"))
@@ -29,12 +29,30 @@ def in_scratch_folder():
         yield
 
 
+def git(*arguments, folder="."):
+    settings = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org", "-c", "gc.auto=0")
+    done = subprocess.run(["git", *settings, *arguments], cwd=folder, capture_output=True, text=True, check=True)
+    return done.stdout
+
+
+def children_of(pid):
+    return " ".join(task.read_text() for task in Path(f"/proc/{pid}/task").glob("*/children")).split()
+
+
+def cpu_of(pid):
+    """The CPU seconds so far of a process and its children, running or ended."""
+    with suppress(OSError):
+        after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        ticks = sum(map(int, after_name[11:15]))  # utime, stime, cutime and cstime
+        return ticks / os.sysconf("SC_CLK_TCK") + sum(map(cpu_of, children_of(pid)))
+    return 0
+
+
 def memory_of(pid):
     """Proportional set size of a process and its children, in MB, so that shared pages count once."""
     with suppress(OSError, IndexError):
         own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) * 1024 / 1e6
-        children = " ".join(task.read_text() for task in Path(f"/proc/{pid}/task").glob("*/children"))
-        return own + sum(map(memory_of, children.split()))
+        return own + sum(map(memory_of, children_of(pid)))
     return 0
 
 
@@ -58,10 +76,19 @@ def run_cold(command, folder, *, watch_memory=False):
     return run(command, folder, watch_memory=watch_memory)
 
 
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright  # most benchmarks need no browser
+
+    with sync_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path)
+
+
 def bank(size, real_prose=HAS_REAL_PROSE):
     folder = Path(f"bank-{size}-{'real' if real_prose else 'invented'}").resolve()
     if not folder.exists():
-        make_bank(folder, size, prose=Prose(1) if real_prose else None)
+        make_bank(folder, size, prose=Prose(shared_documents()) if real_prose else None)
     return folder
 
 

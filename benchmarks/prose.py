@@ -9,13 +9,16 @@ BODY_SIZE = 4000
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
 
+def shared_documents():
+    return [file for folder in ("adr", "more") for file in (CORPORA / folder).rglob("*.md")]
+
+
 class Prose:
     """Deals out sections at random, so that any number of bodies can be made and no two are the same."""
 
-    def __init__(self, seed, corpora=CORPORA):
+    def __init__(self, files, seed=1):
         self.random = random.Random(seed)
-        files = sorted(file for folder in ("adr", "more") for file in (corpora / folder).rglob("*.md"))
-        sections = (section for file in files for section in sections_of(file.read_text(encoding="utf-8")))
+        sections = (section for file in sorted(files) for section in sections_of(file.read_text(encoding="utf-8")))
         self.sections = [section for section in sections if 100 < len(section) < BODY_SIZE]
 
     def body(self, links):

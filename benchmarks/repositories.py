@@ -6,11 +6,10 @@ The default is three folders from ../shared/corpora. Each repository is cloned f
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 
-from measuring import BANKBOOK, RUNS, in_scratch_folder, run, run_cold
+from measuring import BANKBOOK, RUNS, git, in_scratch_folder, run, run_cold
 from peers import MATERIAL, material_folder
 from prose import CORPORA
 
@@ -18,12 +17,6 @@ QUESTIONS = {
     "query": ("query", "--text", "results"),
     "applies": ("applies", "--repo", "org/app", "--task", "store the results of a run"),
 }
-
-
-def git(*arguments, folder="."):
-    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org")
-    done = subprocess.run(["git", *identity, *arguments], cwd=folder, capture_output=True, text=True, check=True)
-    return done.stdout
 
 
 def with_a_commit_for_each_file(folder):

@@ -17,15 +17,13 @@ import sys
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
-from playwright.sync_api import sync_playwright
 
 from bankbook.model.catalog import in_batches
 from generate import Writer, make_bank, make_history, make_register, make_store, make_year
-from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, in_scratch_folder, run_cold, site_of, size_of
+from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, chromium, in_scratch_folder, run_cold, site_of, size_of
 from peers import peers_of
 
 BUILD = [*BANKBOOK, "build"]
@@ -50,13 +48,13 @@ def build():
 
 def compared(real_prose):
     folder = bank(1000, real_prose)
-    commands = {"Bankbook": (BUILD, folder), **peers_of(folder), "validate": ([*BANKBOOK, "validate"], folder)}
+    commands = {"Bankbook": (BUILD, folder), **peers_of(folder)}
     rounds = [{name: run_cold(*command)[0] for name, command in commands.items()} for _ in range(RUNS)]
     medians = {name: statistics.median(one[name] for one in rounds) for name in commands}
     size = sum(file.stat().st_size for file in folder.glob("_memory/*/*.md")) / 1e6
     times = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in medians.items())
     print(f"1,000 Records of {size:.1f} KB, {'real prose' if real_prose else 'invented words'}: {times}")
-    return {name: medians["Bankbook"] / medians[name] for name in commands.keys() - {"Bankbook", "validate"}}
+    return {name: medians["Bankbook"] / medians[name] for name in commands.keys() - {"Bankbook"}}
 
 
 def cold_build_time(folder):
@@ -83,13 +81,6 @@ def at_scale(size):
     )
 
 
-@contextmanager
-def browser_page():
-    with sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path).new_page()
-
-
 def serve():
     one_edit(bank(1000), "1,000 Records")
     for revisions in (1000, 5000):
@@ -102,8 +93,9 @@ def one_edit(folder, label):
     file = sorted((folder / "_memory/decisions").iterdir())[0]
     original, times, cold = file.read_text(), [], cold_build_time(folder)
     command = [*BANKBOOK, "serve", "--port", "0"]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server, browser_page() as page:
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server, chromium() as program:
         try:
+            page = program.new_page()
             url = next(line for line in server.stderr if line.startswith("Serving")).split()[2]
             page.goto(f"{url}records/{file.stem[-10:]}/")
             for number in range(RUNS):
@@ -147,7 +139,8 @@ def browser():
 
 
 def kilobytes_to_search(server, text):
-    with browser_page() as page:
+    with chromium() as program:
+        page = program.new_page()
         server.sent = []
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="networkidle")
         page.locator(".bb-header [role=combobox]").wait_for()
@@ -160,11 +153,11 @@ def kilobytes_to_search(server, text):
 
 
 def mcp():
-    async def measure(size, label, *options):
-        command = [*BANKBOOK[1:], "mcp", *options]
-        parameters = StdioServerParameters(
-            command=sys.executable, args=command, cwd=bank(size, False), env=dict(os.environ)
-        )
+    """On a site ten times as large as those of interfaces.py."""
+
+    async def measure(size):
+        command = [*BANKBOOK[1:], "mcp", "--site", str(site(size))]
+        parameters = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
         start, times, task_times = time.perf_counter(), [], []
         async with Client(parameters) as client:
             await client.list_tools()
@@ -179,13 +172,11 @@ def mcp():
                 await client.call_tool("applies", asked)
                 task_times.append(1000 * (time.perf_counter() - start))
         print(
-            f"{size:,} Records, {label}: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "
+            f"{size:,} Records: MCP ready in {ready:.1f} s, first search {times[0]:.0f} ms, "
             f"median {statistics.median(times):.0f} ms; applies with a task {statistics.median(task_times):.0f} ms"
         )
 
-    for size in (1000, 10_000):
-        asyncio.run(measure(size, "from a site", "--site", str(site(size))))
-    asyncio.run(measure(1000, "from the Sources"))
+    asyncio.run(measure(10_000))
 
 
 def memories():
