@@ -18,6 +18,11 @@ def settled(page, selector):
     return page.locator(selector).all_inner_texts()
 
 
+def ids_under(page, section):
+    addresses = page.locator(f"#bb-{section} .bb-row__title a").evaluate_all("links => links.map((one) => one.href)")
+    return {address.split("/")[-2][:10] for address in addresses}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_past_days_answer_is_the_commands(seed, visit, host):
     days = Organisation(seed).live(16)
@@ -32,6 +37,14 @@ def test_a_past_days_answer_is_the_commands(seed, visit, host):
         yours = [reliefs[one] for header in expected for one in header.get("exceptions", ()) if one in reliefs]
         assert sorted(page.locator(".bb-relief--yours li a").all_inner_texts()) == sorted(yours), day
     assert expected == at(day, "--repo", "acme/orders")
+
+    now = {header["id"] for header in run_json("query", "--repo", "acme/orders", "--site", site)}
+    page.get_by_role("link", name="Compare with today").click()
+    for day in map(str, days[1::5]):
+        page.get_by_label("Day").fill(day)
+        expect(page.locator("[data-bb-results]")).to_contain_text(f"From {day}")
+        then = {header["id"] for header in at(day, "--repo", "acme/orders", "--site", site)}
+        assert (ids_under(page, "came"), ids_under(page, "went")) == (now - then, then - now), day
 
 
 @pytest.fixture
@@ -69,6 +82,34 @@ def test_from_a_past_day_to_its_words_and_what_changed(amended, engine, visit, h
     assert Axe().run(page).violations_count == 0
     page.goto(f"{url}records/{amended}/")
     expect(page.locator("h1")).to_have_text("Use a queue")
+
+
+def test_a_past_days_whole_list_beside_todays(amended, bank, visit, host):
+    bank.add("billed", title="For billing", applies_to="[service:orders]", owners="[team:money]")
+    bank.add("secret", title="Vault", body="Knock once.")
+    gone = bank.add("gone", title="Fax invoices")
+    bank.add("brief", title="Freeze", effective_to="2026-09-01")
+    bank.add("fresh", title="Sign releases", status="proposed")
+    configure(sources=[".", {"path": "adr", "facets": []}], history=True, withhold=[id_of("secret")])
+    commit_on("2026-08-01")
+    gone.unlink()
+    bank.add("fresh", title="Sign releases")
+    bank.add("secret", title="Vault", body="Knock twice.")
+    bank.add("billed", title="For billing", applies_to="[service:billing]", owners="[team:money]")
+    bank.add("rule", "PolicyRule", "Keep logs for 7 days.", title="Keep logs", owners="[team:ops]")
+    git("mv", "adr/0001-new-name.md", "adr/0001-newer-name.md")
+    commit_on("2026-10-01")
+    page = visit(f"{host(build(out='../site'))}/applies/?repo=acme/orders&date=2026-08-15")
+    page.get_by_role("link", name="Compare with today").click()
+    expect(page.get_by_text("1 came, 3 went, 2 changed, and 1 stayed the same")).to_be_visible()
+    expect(page.locator("#bb-came li")).to_contain_text("Sign releasesIt was only proposed then.")
+    for words in ("For billingIt is still in force, but not for this scope.", "ExpiredFreeze", "RemovedFax invoices"):
+        expect(page.locator("#bb-went")).to_contain_text(words)
+    expect(page.locator("#bb-changed p")).to_have_text(
+        ["Changed: Wording, Owners.", "It has changed, but not all of its wording is published."]
+    )
+    page.get_by_role("link", name="Keep logs").click()
+    expect(page.locator("#bb-today:target ins").last).to_have_text("7")
 
 
 def test_a_day_that_a_shallow_clone_lacks_has_no_answer(amended, visit, host, monkeypatch):

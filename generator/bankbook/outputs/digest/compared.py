@@ -21,6 +21,12 @@ def changed_facts(old: Record, new: Record) -> list[Block]:
     return blocks
 
 
+def differing_labels(old: Record, new: Record) -> list[str]:
+    """The labels of the lines that `changed_facts` gives."""
+    before, after = _facts(old), _facts(new)
+    return [label for label in before | after if (before.get(label) or None) != (after.get(label) or None)]
+
+
 # Clauses keep no emphasis, cuts or anchors, so a comparison of words can't show every edit.
 SAME_WORDS = as_paragraph("No published word differs, but the emphasis, the structure, a picture or a link does.")
 

@@ -11,11 +11,12 @@ from pydantic_core import to_json
 
 from bankbook.model.catalog import Catalog, in_batches
 from bankbook.model.clauses import ClausesById
-from bankbook.model.history import History, Revision, Stay
+from bankbook.model.history import TODAYS_WORDING, History, Revision, Stay
 from bankbook.model.record import Record, RecordType
 from bankbook.model.requests import request_name
 from bankbook.model.scope import clause_ids, extent_of, relieves_nothing, scope_label, why_no_relief
 from bankbook.model.standing import turning_days
+from bankbook.outputs.digest.compared import differing_labels
 from bankbook.outputs.index.file_names import CARDS_PER_FILE, cards_file
 from bankbook.outputs.index.history_files import present_stays
 from bankbook.outputs.portal import wording
@@ -93,7 +94,25 @@ def _past_card(portal: Portal, history: History, stay: Stay) -> dict[str, Any]:
     chips = portal.macros["parts"].past_scope(record, _MOST_SCOPES)
     card = _card(record, chips=chips, notes=notes) | {"page": _page_of(stay.revision), "aliases": record.aliases[:1]}
     limits = _limits(record, (rule for _, rule in rules_on(stay.first)), history.clauses, stay.revision.wording)
-    return card | limits | {"wording": stay.revision.wording}
+    return card | limits | {"wording": stay.revision.wording} | _since(portal, history, stay.revision)
+
+
+def _since(portal: Portal, history: History, revision: Revision) -> dict[str, Any]:
+    """How a Revision differs from today's Record, and the page that compares them. Empty if it doesn't, or is gone."""
+    old, new = revision.record, portal.catalog.by_id.get(revision.record.id)
+    if new is None:
+        return {}
+    if old.withheld or new.withheld:
+        # Stubs look alike, so only a later Revision shows that there was a change.
+        is_latest = revision.order == history.revisions[old.id][-1].order
+        words = "" if is_latest else "It has changed, but not all of its wording is published."
+    else:
+        labels = differing_labels(old, new)
+        if revision.wording != TODAYS_WORDING + new.id or (old.title, old.summary) != (new.title, new.summary):
+            labels.insert(0, "Wording")
+        words = f"Changed: {', '.join(labels)}." if labels else ""
+    page = f"{new.url}#bb-history" if revision.is_dropped else f"{revision.url}#bb-today"
+    return {"since": {"words": words, "page": page}} if words else {}
 
 
 def _page_of(revision: Revision) -> str:

@@ -9,6 +9,7 @@ import { chosenAmong, field, menu, printButton, tickBox, wordFilter, wordsBox } 
 import { liveList } from "./live-list.js";
 import { myRepo } from "./my-repo.js";
 import { dayInThePast } from "./past.js";
+import { listOrComparison } from "./since.js";
 import { today } from "./today.js";
 
 const knownFacets = (scope) => new Set([...scope.facets.map(([facet]) => facet), ...scope.repos.flatMap(([, own]) => own)]);
@@ -67,13 +68,14 @@ async function picked(index, site) {
   const known = knownFacets(world.scope);
   const unknown = [...facets.filter((facet) => !known.has(facet)), ...(repo ? [] : allAsked("repo"))];
   const scopes = facets.join(", ") || "everyone";
-  const found = await whatBinds(world, { site, repo, facets, whom: repo ? `${repo} (${scopes})` : scopes, day, isWholeScope: !partial, isHistory });
+  const whom = repo ? `${repo} (${scopes})` : scopes;
+  const found = await whatBinds(world, { site, repo, facets, whom, day, isWholeScope: !partial, isHistory });
   const content = async () => [
     asked("date") && asked("date") !== day && banner("proposed", `${asked("date")} is not a day.`, `The list below is for ${day}.`),
     isHistory ? aboutHistory(world, day) : day < today() && banner("proposed", "This is not history.", "A past day is judged by today’s statuses."),
     unknown.length > 0 && banner("proposed", `${unknown.join(", ")} ${isHistory ? "was not known on that day" : "is not known here"}.`, "It adds nothing to the list below."),
     partial,
-    await found.content(),
+    await (isHistory ? listOrComparison(index, world, { repo: asked("repo"), facets: allAsked("facet"), whom, day }, found.content) : found.content()),
   ];
   return { content, menus: { ...menus, ...found.menus } };
 }
@@ -84,7 +86,7 @@ function aboutHistory({ commits, gaps }, day) {
   if (day >= pageFacts.bbDay) lacks.add(`This site was built for ${pageFacts.bbDay}, and knows of no later commit.`);
   if (asked("q")) lacks.add("On a past day, words are looked for only in titles and summaries.");
   return [
-    banner("past", `This is ${day}, not today.`, `Each Record is in that day’s words, and may not bind now.`),
+    !asked("compare") && banner("past", `This is ${day}, not today.`, `Each Record is in that day’s words, and may not bind now.`),
     h("p", { class: "bb-count" }, `As git had it at the end of that day in UTC: ${used || "no commit yet"}.`),
     [...lacks].map(note),
   ];
