@@ -1,5 +1,6 @@
 """A Record's page on a phone, and the ways to it from the home page."""
 
+import re
 from contextlib import chdir
 
 import pytest
@@ -77,3 +78,28 @@ def test_a_policy_on_a_phone(site, host, visit):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     page.get_by_label("On this page").get_by_role("link", name="Checks").click()
     expect(page.locator(".bb-checks")).to_be_in_viewport()
+
+
+def test_each_reader_is_two_clicks_from_their_answer(site, host, visit):
+    home = f"{host(site)}/"
+    page = visit(home, viewport=PHONE)
+    journeys = {
+        ("acme/shop10",): "Old hash 10",
+        ("more repos", "acme/shop23"): "Old hash 23",
+        ("team:security",): re.compile("To review.*Hashing", re.DOTALL),
+        ("Exceptions",): "14 Exceptions",
+        ("Controls",): re.compile("CC6.1.*Hashing", re.DOTALL),
+        ("A past day", "Compare with today"): "From 2026-12-24 to 2026-12-25",
+    }
+    for clicks, answer in journeys.items():
+        assert len(clicks) <= 2
+        page.goto(home)
+        for words in clicks:
+            page.locator(".md-content :is(a, summary)", has_text=words).first.click()
+        expect(page.locator(".md-content")).to_contain_text(answer)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], clicks
+    page.goto(home)
+    page.get_by_role("link", name="Evidence").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="the register as CSV").click()
+    assert "EX-12" in download.value.path().read_text()

@@ -42,6 +42,15 @@ def test_whatever_is_not_in_force_opens_with_a_banner(bank):
     }
 
 
+def test_the_home_page_offers_only_what_the_site_has(bank):
+    bank.add("rule", "PolicyRule")
+    bank.add("choice")
+    home = pages_of(bank)[""]
+    assert [words(card.find("h2")) for card in home.find_class("bb-card")] == ["What binds my repo?", "For an audit"]
+    assert [words(link) for link in home.find_class("bb-card")[1].iter("a")] == ["Evidence"]
+    assert [words(tile.findall("span")[-1]) for tile in home.find_class("bb-tiles")[0]] == ["Policies", "Decisions"]
+
+
 def test_a_record_page(bank):
     commit(origin="https://github.com/acme/bank")
     every_standing(bank).add("words", "Context", "## One\n\n[a](../policy-rules/rule.md)\n\n## Two", ticket="SEC-4")
@@ -276,7 +285,7 @@ def test_no_list_is_cut_without_a_sign(bank):
     bank.chain(*(f"c{number}" for number in range(9)))
     pages = {path: words(page) for path, page in pages_of(bank).items()}
     signs = {
-        "": ["58 more", "59 more Pick any mix", "25 more after these"],
+        "": ["62 more repos", "25 more after these"],
         "applies/": ["10 more"],
         "exceptions/": ["+1 more"],
         "repos/acme_orders/": ["28 more in the register"],

@@ -11,6 +11,7 @@ from bankbook.model.standing import binding_period, turning_days
 from bankbook.outputs.index.tables import EVENTS_AT_HOME
 from bankbook.outputs.portal.dated import dated_count
 from bankbook.outputs.portal.page_writer import Page, Portal
+from bankbook.outputs.portal.pages.register import CSV_FILE
 
 
 def pages(portal: Portal) -> Iterator[Page]:
@@ -30,12 +31,18 @@ def pages(portal: Portal) -> Iterator[Page]:
         "Home",
         in_force=in_force,
         by_standing=Counter(portal.standings.values()),
-        only_type=types.pop() if len(types) == 1 else None,  # as in a portal of ADRs alone
+        types=types,
+        only_type=next(iter(types)) if len(types) == 1 else None,  # as in a portal of ADRs alone
         soon=coming[:EVENTS_AT_HOME],
         later=len(coming[EVENTS_AT_HOME:]),
         recent=portal.edition.past_changes[:EVENTS_AT_HOME],
         facets=sorted(catalog.facets, key=lambda facet: -len(catalog.by_facet.get(facet, ()))),
         repos=list(catalog.consumers),
+        owners=sorted(catalog.by_owner, key=lambda owner: -len(catalog.by_owner[owner])),
+        controls_path=portal.controls_path if catalog.controls.all else "",
         digest_days=digest_days,
     )
-    yield portal.page("digest.html", "digest/", "The Digest", "digest/", digest_days=digest_days)
+    register_file = CSV_FILE if RecordType.EXCEPTION in types else ""
+    yield portal.page(
+        "digest.html", "digest/", "The Digest", "digest/", digest_days=digest_days, csv_file=register_file
+    )

@@ -20,7 +20,7 @@ export function dutiesOf(record, rows, exceptions, repo) {
   // The terms are given once, on the first of a run of Clauses that an Exception covers.
   function mark(clause, exception) {
     if (relieving.get(clause.parent?.id)?.includes(exception)) return [" ", h("span", { class: "bb-relieved" }, "Relieved, as above")];
-    return h("span", { class: "bb-relieved bb-relieved--terms" }, h("strong", {}, "Relieved"), " by ", link(exception), ", ", fromHtml(exception.terms), `. ${exception.conditions}`);
+    return h("span", { class: "bb-relief bb-relieved" }, h("strong", {}, "Relieved"), " by ", link(exception), ", ", fromHtml(exception.terms), `. ${exception.conditions}`);
   }
 
   function drawn(clause) {
