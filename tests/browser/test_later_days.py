@@ -200,6 +200,7 @@ def test_a_page_from_the_browsers_cache_is_replaced_if_it_is_old(bank, host, vis
     address = host(build())
     page = visit(f"{address}/records/{id_of('a')}/", day=None)  # a set clock hides how a page arrived
     page.goto(address)
+    page.locator("[data-bb-shown-for]").wait_for()  # or the build would take files from under the home page's lists
     bank.add("a", status="deprecated")
     build()
     page.goto(f"{address}/records/{id_of('a')}/")
