@@ -62,7 +62,8 @@ def test_a_split_record_leads_to_every_live_successor(site, host, visit):
     page.get_by_role("link", name="Use one broker").click()
     links = page.locator(".bb-successors a")
     expect(links).to_have_text(live)
-    for link in links.all():
+    expect(page.locator(".bb-banner a")).to_have_text(["ADR 7", "ADR 8"])
+    for link in page.locator(":is(.bb-banner, .bb-successors) a").all():
         expect(link).to_be_in_viewport(ratio=1)
     expect(page.locator(".bb-chain > li")).to_contain_text([title for title, _ in ADRS.values()])
     search(page, "broker")

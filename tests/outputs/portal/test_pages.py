@@ -34,7 +34,7 @@ def test_whatever_is_not_in_force_opens_with_a_banner(bank):
         name: words(pages[f"records/{id_of(name)}/"][0]) for name in ("oldest", "soon", "ended", "idea", "idle")
     }
     assert openings == {
-        "oldest": "Not in force. This Decision was superseded.",
+        "oldest": "Not in force. This Decision was superseded. See newest.",
         "soon": "Not in force. This Decision starts on 2099-01-01.",
         "ended": "Not in force. This Exception expired after 2026-11-30.",
         "idea": "Not in force. This Decision is only proposed.",

@@ -155,7 +155,7 @@ def test_an_adr_replaced_by_two_names_both(old, new):
     older, *newer = headers().values()
     ids = [one["id"] for one in newer]
     assert (older["status"], older["successors"], older["superseded_by"]) == ("superseded", ids, ids[1])
-    banner = Path("site", older["url"], "index.html").read_text().partition("bb-successors")[2].partition("</div>")[0]
+    banner = Path("site", older["url"], "index.html").read_text().partition("bb-banner")[2].partition("</div>")[0]
     warning = run("show", older["id"], "--site", "site").stdout.partition("\n")[0]
     assert all(one in banner and one in warning for one in ids)
     assert Agent("site").call("query", status="superseded")["records"][0]["successors"] == ids
