@@ -258,6 +258,17 @@ def test_a_repos_page_shows_its_exceptions_at_any_size(bank, scope):
     assert not any("only to others" in words(page) for path, page in pages.items() if not path.startswith("repos/"))
 
 
+def test_a_scope_that_very_many_pages_would_repeat_is_linked_to(bank):
+    for number in range(40):
+        bank.add(f"r{number}", "PolicyRule", "Words.")
+    bank.exception("ours", "r7", applies_to="[service:orders]")
+    assert len(pages_of(bank)["repos/acme_orders/"].find_class("bb-row")) == 41
+    bank.add("wide", applies_to=f"[{', '.join(f'service:s{number}' for number in range(125))}]")
+    page = pages_of(bank)["repos/acme_orders/"]
+    assert [words(one) for one in page.find_class("bb-row__title")] == ["r7", "ours"]
+    assert "All 40 Records for org-wide bind you too" in words(page)
+
+
 def test_the_tabs_title_warns_of_whatever_does_not_bind(bank):
     write("adr/1-a.md", "# Cache\n\nStatus: on hold")
     every_standing(bank)
