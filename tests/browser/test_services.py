@@ -76,6 +76,7 @@ def test_a_scopes_page_has_all_that_binds_it_or_says_that_it_may_not(site, host,
             own = reader.locator(".bb-relief--yours li a").all_inner_texts()
             assert set(own) == {one for one in binding.split() if one.endswith("row")}, asked
         assert built.locator(".bb-lede a[href*='repos/']").all_inner_texts() == repos.split()
+    expect(page.get_by_role("checkbox", name="repo:acme")).to_have_count(0)  # the menu of repos has those
     page.locator(".bb-note").get_by_role("link", name="acme/mono").click()
     expect(page.locator(TITLES)).to_have_count(7)
 

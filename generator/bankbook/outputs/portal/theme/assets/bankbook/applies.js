@@ -4,7 +4,7 @@ import { fold, queryWords } from "./analyser.js";
 import { whatBinds } from "./binding.js";
 import { pageFacts } from "./data.js";
 import { banner, fill, h, note } from "./dom.js";
-import { partialNote, scopeOf } from "./facet-scopes.js";
+import { isNoRepo, partialNote, scopeOf } from "./facet-scopes.js";
 import { chosenAmong, field, menu, printButton, tickBox, wordFilter, wordsBox } from "./filters.js";
 import { liveList } from "./live-list.js";
 import { myRepo } from "./my-repo.js";
@@ -58,7 +58,7 @@ async function picked(index, site) {
   const day = askedDay();
   const isHistory = index.manifest.history && day < today();
   const now = await index.load("scope.json");
-  const menus = { repo: now.repos.map(([name, own]) => [name, null, name, own]), facet: [...knownFacets(now)] };
+  const menus = { repo: now.repos.map(([name, own]) => [name, null, name, own]), facet: [...knownFacets(now)].filter(isNoRepo(now)) };
   const world = isHistory ? await thePast(index, day) : await thePresent(index, [...(chosenAmong(now.repos, "repo")?.[1] ?? []), ...allAsked("facet")]);
   const fatal = isHistory ? world.gaps.filter((gap) => gap.is_fatal) : [];
   if (fatal.length) return { menus, content: () => banner("expired", `There is no answer for ${day}.`, fatal.map((gap) => gap.words).join(" ")) };
@@ -109,7 +109,8 @@ function picker() {
   }
 
   function tick() {
-    for (const box of boxes.querySelectorAll("input")) box.checked = allAsked("facet").includes(box.value);
+    const facets = allAsked("facet");
+    for (const box of boxes.querySelectorAll("input")) box.checked = facets.includes(box.value);
   }
 
   function offerFacets(known) {

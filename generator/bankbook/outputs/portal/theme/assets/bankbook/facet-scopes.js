@@ -15,6 +15,12 @@ export function scopeOf(scope, named) {
   };
 }
 
+// Gives a test for the Facets to offer beside a menu of repos. A register makes one for each repo, which would bury the rest.
+export function isNoRepo({ repos }) {
+  const ofRepos = new Set(repos.map(([name]) => `repo:${name}`));
+  return (facet) => !ofRepos.has(facet);
+}
+
 // Says that a list for these Facets may lack what is for their repos' other Facets, and leads to each such repo's list.
 export function partialNote(scope, named) {
   const { facets, partial } = scopeOf(scope, named);

@@ -2,7 +2,7 @@
 import { allAsked, ask, asked } from "./address-state.js";
 import { address } from "./data.js";
 import { failure, h } from "./dom.js";
-import { partialNote } from "./facet-scopes.js";
+import { isNoRepo, partialNote } from "./facet-scopes.js";
 import { menusFor, narrow, printButton, wordFilter, wordsBox } from "./filters.js";
 import { grouped, inScopeOf } from "./grouping.js";
 import { countLine, liveList, pageOf } from "./live-list.js";
@@ -51,9 +51,11 @@ function choicesOfScope(exceptions, { repos, facetScopes }) {
   const orgWide = [...exceptions.keys()].filter((at) => !exceptions[at].scope.length);
   const [forRepo, forFacets] = [inScopeOf({ facets, orgWide }), inScopeOf({ facets, orgWide: [] })];
   const byFacet = facetScopes.map(([facet, others]) => [facet, [...forFacets([facet, ...others])]]);
+  const comesFirst = isNoRepo({ repos });
+  byFacet.sort(([a], [b]) => comesFirst(b) - comesFirst(a) || collator.compare(a, b));
   return {
     repo: repos.map(([name, own]) => [name, [...forRepo(own)]]),
-    facet: [["org-wide", orgWide], ...byFacet.sort(([a], [b]) => collator.compare(a, b))],
+    facet: [["org-wide", orgWide], ...byFacet],
   };
 }
 
