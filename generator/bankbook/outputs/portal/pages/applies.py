@@ -24,7 +24,7 @@ _MOST_REPEATED = PAGE_SIZE
 _MOST_REPEATED_IN_ALL = 5_000
 
 
-class Reader(NamedTuple):
+class _Reader(NamedTuple):
     """Whom a page is for: a repo, a Facet, or everyone."""
 
     name: str
@@ -47,7 +47,7 @@ class Elsewhere(NamedTuple):
 class _Scopes:
     """Each Facet's Records, worked out once."""
 
-    def __init__(self, portal: Portal, readers: Iterable[Reader]) -> None:
+    def __init__(self, portal: Portal, readers: Iterable[_Reader]) -> None:
         self.portal = portal
         self._reliefs = Reliefs(portal.catalog, portal.day)
         self._readers_of = Counter(scope for reader in readers for scope in scopes_reaching(reader.facets))
@@ -70,7 +70,7 @@ class _Scopes:
         size = len(self.in_force.get(scope, ()))
         return size > _MOST_REPEATED or size * self._readers_of[scope] > _MOST_REPEATED_IN_ALL
 
-    def pages(self, reader: Reader) -> Iterator[Page]:
+    def pages(self, reader: _Reader) -> Iterator[Page]:
         """The pages of one reader."""
         portal, repo, facets = self.portal, reader.repo, frozenset(reader.facets)
         own = None if repo else next(iter(reader.facets), ORG_WIDE)
@@ -117,13 +117,13 @@ def _reading_order(record: Record, *, is_relieved: bool) -> tuple[int, bool, boo
     return type_rank, not is_relieved, not record.applies_to, title, record_id
 
 
-def _readers(catalog: Catalog) -> Iterator[Reader]:
-    yield Reader("Org-wide", _ORG_WIDE_PATH, "everyone")
+def _readers(catalog: Catalog) -> Iterator[_Reader]:
+    yield _Reader("Org-wide", _ORG_WIDE_PATH, "everyone")
     for facet in catalog.facets:
         scope, path = facet_scope(catalog, facet), path_under("facets", facet)
-        yield Reader(facet, path, "the scope", scope.facets, repos=scope.repos, is_whole=scope.is_whole)
+        yield _Reader(facet, path, "the scope", scope.facets, repos=scope.repos, is_whole=scope.is_whole)
     for repo, facets in catalog.consumers.items():
-        yield Reader(repo, path_under("repos", repo), "the repo", facets, repo)
+        yield _Reader(repo, path_under("repos", repo), "the repo", facets, repo)
 
 
 def pages(portal: Portal) -> Iterator[Page]:
