@@ -20,7 +20,7 @@ CHANGES_PAGE = "changes/"
 _MOST_NAMED = 20
 
 
-class Effect(Enum):
+class Transfer(Enum):
     """What a change of a Record's scope meant to one repo, or a change of its owners to one of them."""
 
     GAINED = "Now for this repo"
@@ -37,18 +37,18 @@ class Entries:
         self.of_change = cache(self._of_change)
 
     def _of_change(
-        self, change: Change, effect: Effect | None = None, *, is_for_others: bool = False
+        self, change: Change, transfer: Transfer | None = None, *, is_for_others: bool = False
     ) -> atom.FeedEntry:
         """`is_for_others` says that the Record's scope today leaves the reader out."""
         edition = self._edition
         record = edition.catalog.by_id.get(change.subject)
         is_not_binding = bool(change.scopes) and not (record and in_force(record, edition.day))
-        title = f"{effect.value if effect else change.what}: {edition.name_of(change)}"
+        title = f"{transfer.value if transfer else change.what}: {edition.name_of(change)}"
         if is_not_binding:
             title += " (not in force)"
-        elif is_for_others and effect is not Effect.LOST:
+        elif is_for_others and transfer is not Transfer.LOST:
             title += " (no longer for this repo)"
-        sentences = [f"{change.what}."] if effect else []
+        sentences = [f"{change.what}."] if transfer else []
         if record and Kind.OWNERS in change.kinds:
             sentences.append(f"On {edition.day} it is owned by {first_few(record.owners, _MOST_NAMED) or 'nobody'}.")
         if is_for_others:

@@ -15,7 +15,7 @@ from bankbook.model.scope import in_scope, scopes_of, scopes_reaching, unfound_n
 from bankbook.model.standing import binding_period
 from bankbook.outputs.notices import atom
 from bankbook.outputs.notices.due import warnings_for
-from bankbook.outputs.notices.entries import CHANGES_PAGE, Effect, Entries
+from bankbook.outputs.notices.entries import CHANGES_PAGE, Transfer, Entries
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.text.words import counted, path_under
 
@@ -110,11 +110,13 @@ class _Feeds:
 
         def written(change: Change) -> atom.FeedEntry:
             before, after = sides(change)
-            effect = None
+            transfer = None
             if before != after and _has_new_scopes(change):
-                effect = Effect.GAINED if after else Effect.LOST
+                transfer = Transfer.GAINED if after else Transfer.LOST
             record = edition.catalog.by_id.get(change.subject)
-            return self._entries.of_change(change, effect, is_for_others=bool(record and not in_scope(record, facets)))
+            return self._entries.of_change(
+                change, transfer, is_for_others=bool(record and not in_scope(record, facets))
+            )
 
         changes = filter(concerns_it, (self._news[place] for place in places))
         warnings = (one for scope in scopes_reaching(sorted(facets)) for one in self._warnings_by_scope.get(scope, ()))
@@ -125,9 +127,9 @@ class _Feeds:
 
         def written(change: Change) -> atom.FeedEntry:
             if owner.casefold() in change.new_owners:
-                return self._entries.of_change(change, Effect.TAKEN_OVER)
+                return self._entries.of_change(change, Transfer.TAKEN_OVER)
             if owner.casefold() in change.former_owners:
-                return self._entries.of_change(change, Effect.HANDED_OVER)
+                return self._entries.of_change(change, Transfer.HANDED_OVER)
             return self._entries.of_change(change)
 
         changes = (self._news[place] for place in self._by_owner.get(owner, ()))
