@@ -25,7 +25,6 @@ from mcp import Client, StdioServerParameters
 
 from bankbook import cli
 from bankbook.mcp.server import make_server
-from bankbook.outputs.index.reader import SiteFolder
 from measuring import BANKBOOK, children_of, chromium, cpu_of, git, in_scratch_folder
 from workspace import NEW, OLD, PROPOSAL, REPO, RULE, WAIVER, make_workspace
 
@@ -62,7 +61,7 @@ def stopwatch():
 
     lap, cpu, start = Lap(), cpu_so_far(), time.perf_counter()
     yield lap
-    lap.wall, lap.cpu = time.perf_counter() - start, abs(cpu_so_far() - cpu)
+    lap.wall, lap.cpu = time.perf_counter() - start, max(0, cpu_so_far() - cpu)
 
 
 def empty_the_cache():
@@ -89,14 +88,16 @@ def run_once(workspace, place, line, environment=None):
     return lap
 
 
-# Each of these takes a Workspace last, and gives a cold and a warm Lap.
-
-
 def command(place, line, workspace, environment=None):
     return cold_and_warm(lambda: run_once(workspace, place, line, environment))
 
 
-in_documents, in_bank, in_portal = (partial(partial, command, place) for place in ("documents", "bank", "portal"))
+def in_documents(line):
+    return partial(command, "documents", line)
+
+
+def in_bank(line):
+    return partial(command, "bank", line)
 
 
 def init(workspace):
@@ -131,7 +132,7 @@ def serve(workspace):
     return cold_and_warm(measure)
 
 
-def respond(event_name, workspace):
+def respond(event, workspace):
     """A request for an Exception, or the label that accepts it. Between its writes, the command waits a second."""
     with chdir(workspace.bank):
         hub = GitHubRepo()
@@ -156,7 +157,7 @@ def respond(event_name, workspace):
 
     with serving(hub) as server:
         laps = cold_and_warm(request)
-        if event_name == "label":
+        if event == "label":
             pulls = iter(hub.pulls)
             laps = cold_and_warm(lambda: label(next(pulls)))
     git("remote", "remove", "origin", folder=workspace.bank)
@@ -258,13 +259,14 @@ TOOLS = {
     "timeline": {"id": "{id}"},
     "facets": {},
 }
+# Each takes a Workspace, and gives a cold and a warm Lap.
 ROWS = {
     "--help": in_documents("--help"),
     "init": init,
     "validate": in_documents("validate"),
     "build": in_documents("build --as-of {last_day}"),
     "serve, until ready": serve,
-    "fetch": in_portal("fetch"),
+    "fetch": partial(command, "portal", "fetch"),
     "query": in_documents("query --text {words}"),
     "query --site": in_documents("query --text {words} --site {site}"),
     "query --at": in_documents("query --at {middle_day}"),
@@ -313,13 +315,13 @@ def without_a_row():
     for name in typer.main.get_command(cli.app).commands:
         inner = getattr(cli.load_command(name), "commands", None)
         names += [f"{name} {one}" for one in inner] if inner else [name]
-    tools = asyncio.run(make_server(SiteFolder(Path())).list_tools())
+    tools = asyncio.run(make_server(provider=None).list_tools())  # listing them reads no index
     names += [f"MCP {one.name}" for one in tools]
     timed = {re.split(",| --", label)[0] for label in ROWS}
     return [name for name in names if name not in timed]
 
 
-def measure(root, origin, folder, labels):
+def measure_input(root, origin, folder, labels):
     """What the input is, and each row's Laps."""
     azure = StaticWebApp()
     with serving(azure.answer) as server:
@@ -348,7 +350,7 @@ def main():
         del os.environ[name]
     with in_scratch_folder():
         results = {
-            origin.name: measure(Path(f"input-{number}").resolve(), origin, folder, labels)
+            origin.name: measure_input(Path(f"input-{number}").resolve(), origin, folder, labels)
             for number, (origin, folder) in enumerate(inputs)
         }
     for name, (about, _) in results.items():

@@ -26,7 +26,7 @@ _OWN_RECORDS = {
     ),
     PROPOSAL: ("decisions", "memory_type: Decision\nstatus: proposed"),
     OLD: ("decisions", "memory_type: Decision\nstatus: accepted"),
-    NEW: ("decisions", "memory_type: Decision\nstatus: accepted"),
+    NEW: ("decisions", "memory_type: Decision\nstatus: accepted\npaths: ['**/*.md']"),
 }
 
 
@@ -41,13 +41,14 @@ class Workspace:
 
 
 def make_workspace(root, origin, folder, tenant, azure_url):
+    """Makes the repositories, a memory store and two built sites in `root`. The Bank is set up for Azure."""
     documents, bank, portal = root / "documents", root / "bank", root / "portal"
     git("clone", str(origin), str(documents))
     files = sorted((documents / folder).rglob("*.md"))
     commits = git("log", "--first-parent", "--format=%H %cs", "--", folder, folder=documents).splitlines()
     _, last_day = commits[0].split()
     middle_commit, middle_day = commits[len(commits) // 2].split()
-    _configure(documents, {"sources": [folder]})
+    _configure(documents, {"sources": [{"path": folder, "default_status": "accepted"}]})
     _make_bank(bank, files)
     _configure(bank, {"sources": ["."], "azure": {"tenant": tenant}}, site_url=azure_url)
     _configure(portal, {"sources": [{"git": documents.as_uri(), "path": folder}]})
