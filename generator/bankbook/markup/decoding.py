@@ -1,11 +1,13 @@
 """Bytes, as editors save them, to clean text."""
 
 import codecs
-from contextlib import suppress
 from typing import NamedTuple
 
 from bankbook.model.finding import Problem, warning
 from bankbook.text.printable import printable
+
+# These are made of ASCII bytes, so a UTF-8 file could be taken for one of them.
+_LIKE_ASCII = ("iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext")
 
 
 class NotTextError(ValueError):
@@ -23,14 +25,16 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     """Reads bytes as text, with a warning that names any encoding but UTF-8. Raises NotTextError."""
-    if b"\0" not in data:  # UTF-16 without a byte order mark can be valid UTF-8 too
-        with suppress(UnicodeDecodeError):
-            return Decoded(printable(data.decode()), "UTF-8", [], "utf-8")
-    import chardet  # Here, since it is slow to import and few files need it.
+    import chardet  # Here, since it is slow to import and many commands read no file.
 
     detected = chardet.detect(
-        data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=_LIKE_ASCII,
+        prefer_superset=True,
     )
+    # There is no answer for text that holds terminal colours, or that starts as an image does ("BM", "GIF8").
     encoding = (detected["encoding"] or "utf-8").upper().replace("WINDOWS", "Windows")
     try:
         text = data.decode(encoding)
@@ -39,6 +43,9 @@ def decode(data: bytes) -> Decoded:
         raise NotTextError(reason) from cause
     if "\0" in text:
         raise NotTextError("it holds binary data")
+    # Plain ASCII comes back under the name of any encoding that contains it.
+    if encoding.startswith("UTF-8") or text.encode() == data:
+        return Decoded(printable(text), "UTF-8", [], "utf-8")
     message = f"it is not UTF-8, and was read as {encoding}; check its text, and save it as UTF-8"
     # These two names are given only to a file with a byte order mark, which leaves no doubt.
     byte_order = "LE" if data.startswith(codecs.BOM_LE) else "BE"
