@@ -15,7 +15,7 @@ from bankbook.model.scope import in_scope, scopes_of, scopes_reaching, unfound_n
 from bankbook.model.standing import binding_period
 from bankbook.outputs.notices import atom
 from bankbook.outputs.notices.due import warnings_for
-from bankbook.outputs.notices.entries import CHANGES_PAGE, Transfer, Entries
+from bankbook.outputs.notices.entries import CHANGES_PAGE, Entries, Transfer
 from bankbook.outputs.notices.file_names import FEED_FILE
 from bankbook.text.words import counted, path_under
 
