@@ -30,7 +30,7 @@ def has_same_words(old: Body, new: Body) -> bool:
     return old == new or _comparable(old) == _comparable(new)
 
 
-@lru_cache(maxsize=8)  # each body is compared with the one before and the one after
+@lru_cache(maxsize=200)  # a Record's bodies are compared with each other, and then each with today's
 def _comparable(body: Body) -> str:
     record_ids = {href: target.value for href, target in body.targets if target.kind is TargetKind.RECORD}
     return without_layout(body.html, record_ids)

@@ -34,6 +34,7 @@ class ScratchTree:
         for file, data in files.items():
             if data is not None:
                 file.parent.mkdir(parents=True, exist_ok=True)
+                file.unlink(missing_ok=True)  # ext4 writes a file to the disk at once if it is overwritten
                 file.write_bytes(data)
 
 
