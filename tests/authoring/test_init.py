@@ -1,3 +1,4 @@
+import shutil
 import sys
 from pathlib import Path
 
@@ -105,6 +106,19 @@ def test_a_repository_that_is_named_for_its_policies(monkeypatch, files, found):
     monkeypatch.chdir("acme-policies")
     assert init()[1] == [found]
     run("build")
+
+
+@pytest.mark.parametrize("runs", [[("--bank", "bank")], [(), ("--bank", "bank")]])
+def test_policies_at_the_root_keep_their_ids_in_any_clone_and_beside_a_bank(monkeypatch, runs):
+    for name in "abc":
+        write(f"rules/{name}-policy.md", "# A rule\n\nYou must.\n")
+    monkeypatch.chdir("rules")
+    for arguments in runs:
+        init(*arguments)
+    assert yaml.safe_load(Path("bank/memory-bank.yaml").read_text())["name"] == "rules-bank"
+    ids = [one["id"] for one in run_json("query", "--all")]
+    monkeypatch.chdir(shutil.copytree(".", "../another-name"))
+    assert len(ids) == 3 and [one["id"] for one in run_json("query", "--all")] == ids
 
 
 @pytest.mark.parametrize(("words", "is_found"), [("Keys must be long. Logs must be kept.", True), ("Run it.", False)])

@@ -63,6 +63,10 @@ def scaffold(
     name = one_line(name or "") or printable_name(folder.name)
     config = read_config(folder)
     finds = search(folder)
+    for find in finds:
+        # By default it is named after the checkout's folder, so a clone under another name would get other ids.
+        if find.path == "." and find.sort is not FoundKind.BANK:
+            find.name = printable_name(folder.name)
     if not host and config.settings.azure:
         tenant = config.settings.azure.tenant
     bank_root = (folder / bank).resolve() if bank else None
@@ -122,7 +126,7 @@ def _from_finds(finds: list[FoundSource], folder: Path, name: str, bank: Path | 
     in_use = [one.path for one in sources if not one.why_off]
     lacks_bank_file = (folder / "_memory").is_dir() and not any(one.sort is FoundKind.BANK for one in finds)
     if root := bank or (folder if lacks_bank_file or not in_use else None):
-        made.files |= _new_bank(root, folder, name)
+        made.files |= _new_bank(root, folder, name, {one.name or one.path for one in sources})
         new = FoundSource(FoundKind.BANK, setting_path(root, folder))
         sources = [new, *(one for one in sources if one.path != new.path)]
         if len(sources) > 1 and new.path not in in_use and not lacks_bank_file:
@@ -145,17 +149,22 @@ def _beside_settings(config: Config, finds: list[FoundSource], folder: Path, nam
     made = Scaffold(notes=list(on_kept_settings(finds, config)))
     in_use = [source.path for source in config.settings.sources] or [one.path for one in finds if one.holds_decisions]
     if root := bank or (None if in_use else folder):
-        made.files |= _new_bank(root, folder, name)
+        taken = {one.name or (folder / one.path).name for one in config.settings.sources}
+        made.files |= _new_bank(root, folder, name, taken)
         if in_use and all((folder / source).resolve() != root for source in in_use):
             made.notes += [_BESIDE_OTHERS, f"Add {relative_name(root, folder)} to `sources` in {shown(config.file)}."]
     return made
 
 
-def _new_bank(root: Path, folder: Path, name: str) -> dict[str, str]:
+def _new_bank(root: Path, folder: Path, name: str, taken: set[str]) -> dict[str, str]:
+    """The files of an empty Bank, named after the portal unless another Source has taken that name."""
     if not root.is_relative_to(folder):
         raise UsageError(f"--bank must be a folder inside {shown(folder)}")
+    bank_name = slug(name) or "bank"
+    if bank_name in taken:
+        bank_name += "-bank"
     missing = (root / path for path in DEFAULT_FOLDERS.values() if not (root / path).exists())
     return {
-        relative_name(root / BANK_FILE, folder): render(BANK_FILE, name=slug(name) or "bank"),
+        relative_name(root / BANK_FILE, folder): render(BANK_FILE, name=bank_name),
         **{relative_name(path / ".gitkeep", folder): "" for path in missing},
     }

@@ -31,6 +31,7 @@ class FoundSource:
     unknown: int = 0  # how many of its documents have no clear status
     why_off: str = ""  # if there is a reason, it is written only as a comment
     errors: tuple[Finding, ...] = ()  # those that switched it off
+    name: str = ""  # only where the default would not last
 
     @property
     def holds_decisions(self) -> bool:
@@ -41,6 +42,8 @@ class FoundSource:
     def settings(self) -> dict[str, object]:
         """Its entry under `sources`. Nothing here gives a status, or publishes a column or an ADR's attachment."""
         settings: dict[str, object] = {"path": self.path}
+        if self.name:
+            settings["name"] = self.name
         if self.sort is FoundKind.POLICIES:
             settings |= {"type": "PolicyRule", "facets": []}
             settings |= {one.setting: True for one in self.formats}

@@ -2,10 +2,13 @@
 <% if off %>
 # Off, since << find.why_off >>.
 <% endif %>
-<% if find.sort in (FoundKind.BANK, FoundKind.ADRS) and not find.formats %>
+<% if find.sort in (FoundKind.BANK, FoundKind.ADRS) and not (find.formats or find.name) %>
 << off >>- << find.path | yaml >>
 <% else %>
 << off >>- path: << find.path | yaml >>
+<% endif %>
+<% if find.name %>
+<< off >>  name: << find.name | yaml >>  # ids come from it, so keep it
 <% endif %>
 <% if find.sort is sameas FoundKind.POLICIES %>
 << off >>  type: PolicyRule
