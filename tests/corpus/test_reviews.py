@@ -123,7 +123,7 @@ def test_an_overdue_policy_binds_and_is_confirmed_without_an_edit():
     run("confirm", "POL-2", "--by", "Li", "--dry-run")
     assert not LOG.exists()
     assert "next review is due by 2027-12-25" in run("confirm", "POL-2", "--by", "@zoë", "--by", "Wei, Li").stderr
-    assert "done already" in run("confirm", "POL-2", "--by", "@zoë", "--by", "Wei, Li").stderr
+    assert "done already" in run("confirm", file, "--by", "@zoë", "--by", "Wei, Li").stderr
 
     assert file.read_text() == YEARLY
     _, row = csv.reader(LOG.read_text("utf-8-sig").splitlines())

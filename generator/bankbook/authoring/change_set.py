@@ -63,18 +63,21 @@ class ChangeSet:
         return [edit for edit in self._edits.values() if edit.data != edit.file.data]
 
     def named(self, name: str) -> Record:
-        """The Record with that id or alias, in any Source."""
+        """The Record with that id, alias or file, in any Source."""
         catalog = self.corpus.catalog
-        matches = catalog.named(name.strip())
+        matches = catalog.named(name.strip()) or self._in_file(Path(name).resolve())
         if not matches:
             advice = did_you_mean(name, catalog.names) or " `bankbook query --all` lists them."
             if blocks(self.corpus.findings):
                 advice += " It may be in a file that can't be read: `bankbook validate` reports errors."
-            raise RefusedError(f"no Record has the id or alias {name}.{advice}")
+            raise RefusedError(f"no Record has the id, alias or file {name}.{advice}")
         if len(matches) > 1:
             choices = "; ".join(f"{one.id} ({self.file_of(one)})" for one in matches[:10])
             raise RefusedError(f"{name} names {len(matches):,} Records; give the id of one: {choices}")
         return matches[0]
+
+    def _in_file(self, file: Path) -> list[Record]:
+        return [entry.record for entry in self.corpus.entries.values() if entry.file == file]
 
     def find(self, name: str) -> Record:
         """The Record with that id or alias, as its file has it. Refuses one that can't be edited here."""

@@ -19,7 +19,7 @@ from bankbook.system.files import shown
 from bankbook.system.workers import Workers
 from bankbook.text.words import counted
 
-Name = Annotated[str, typer.Argument(metavar="ID", help="The id or an alias of a Record in a Bank.")]
+Name = Annotated[str, typer.Argument(metavar="ID", help="The id, alias or file of a Record in a Bank.")]
 Approvers = Annotated[
     list[str] | None, typer.Option("--approved-by", metavar="NAME", help="Who approved it. May be repeated.")
 ]
@@ -58,7 +58,7 @@ def reject(
 
 
 def supersede(
-    old: Annotated[str, typer.Argument(metavar="OLD", help="The id or an alias of the Record to retire.")],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The id, alias or file of the Record to retire.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="That of the accepted Record that replaces it.")],
     bank: options.Bank = None,
     dry_run: options.DryRun = False,
@@ -75,7 +75,7 @@ def deprecate(name: Name, bank: options.Bank = None, dry_run: options.DryRun = F
 
 
 def confirm(
-    name: Annotated[str, typer.Argument(metavar="ID", help="The id or an alias of a Record or a document.")],
+    name: Annotated[str, typer.Argument(metavar="ID", help="The id, alias or file of a Record or a document.")],
     reviewers: Annotated[
         list[str] | None, typer.Option("--by", metavar="NAME", help="Who reviewed it. May be repeated.")
     ] = None,
