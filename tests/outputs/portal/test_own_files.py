@@ -47,6 +47,14 @@ def built(request):
     return build_it
 
 
+def test_a_folder_that_is_published_only_by_default_is_named():
+    write("docs/notes.md", "# Notes")
+    settings()
+    assert "docs is published too (notes.md)" in run("build").stderr
+    settings(docs_dir="docs")
+    assert "published too" not in run("build").stderr
+
+
 def test_pages_backups_and_other_text(built):
     for name in ("a.markdown", "b.mdown", "c.MD", "d.txt", "e.html", "f.json"):
         write(f"docs/{name}", f"Kept {SPAN}")

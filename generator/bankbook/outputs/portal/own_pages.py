@@ -28,6 +28,7 @@ from bankbook.settings.project import Project
 from bankbook.sources.memory.strays import memory_files
 from bankbook.system.files import UnreadableError, relative_name, shown
 from bankbook.text.printable import one_line
+from bankbook.text.words import first_few
 
 if TYPE_CHECKING:
     from bankbook.outputs.portal.engine_markdown import EngineMarkdown
@@ -132,6 +133,12 @@ def read_own_pages(
                 own.files[name] = reader.page(name, path, report)
             else:
                 own.files[name] = scrubbed_copy(path, report, keep_lines=own.exclusions.is_read_by_a_plugin(name))
+        published = [name for name in own.files if not own.exclusions.covers(name)]
+        if published and "docs_dir" not in project.mkdocs:
+            own.report.notes.append(
+                f"{shown(folder)} is published too ({first_few(published, 3)}), since the settings have no docs_dir. "
+                "Set that to the folder of pages that you mean to publish."
+            )
         for name in _HOME_NAMES:
             if name in own.files and not own.exclusions.covers(name):
                 own.home, own.introduction = name, own.files.pop(name)
