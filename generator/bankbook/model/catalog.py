@@ -94,6 +94,12 @@ class Catalog:
         return grouped(self.consumers, self.consumers.__getitem__)
 
     @cached_property
+    def stated_facets(self) -> set[tuple[str, str]]:
+        """Each repo, in small letters, with each Facet that it has for a better reason than a folder of documents."""
+        lists = (source.consumers for source in self.sources.values() if not source.traits.can_be_promoted)
+        return {(repo.casefold(), facet) for listed in lists for repo, facets in listed.items() for facet in facets}
+
+    @cached_property
     def implied_facets(self) -> dict[str, tuple[str, ...]]:
         """The Facets that come with each one that a catalogue describes."""
         return {facet: more for source in self.sources.values() for facet, more in source.implied_facets.items()}

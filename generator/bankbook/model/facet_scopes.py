@@ -28,9 +28,10 @@ class FacetScope:
 
 def facet_scope(catalog: Catalog, facet: str) -> FacetScope:
     """A Facet's whole scope. What only some of its repos have is left out, since that binds or relieves only those."""
-    repos = catalog.holders.get(facet, [])
-    in_each_repo = [_shared_in(catalog, repo, facet) for repo in repos]
-    in_all_repos = set.intersection(*in_each_repo) if repos else set()
+    homes = _homes_of(catalog, facet)
+    repos = homes or catalog.holders.get(facet, [])
+    in_each_home = [_shared_in(catalog, repo, facet) for repo in homes]
+    in_all_repos = set.intersection(*in_each_home) if homes else set()
     others = in_all_repos.union(catalog.implied_facets.get(facet, ())) - {facet}
     facets = (facet, *sorted(others))
     if repos:
@@ -44,6 +45,14 @@ def facet_scope(catalog: Catalog, facet: str) -> FacetScope:
 def is_bound_by_more(catalog: Catalog, repo: str, facets: Set[str]) -> bool:
     """Whether some Record is for a Facet that a repo has besides these."""
     return any(one not in facets and one in catalog.by_facet for one in catalog.consumers[repo])
+
+
+def _homes_of(catalog: Catalog, facet: str) -> list[str]:
+    """The repos that surely are a Facet's. A handbook has a service's Facet too, if it keeps that service's ADRs."""
+    holders = catalog.holders.get(facet, [])
+    if not facet.startswith(_SERVICE):
+        return holders
+    return [repo for repo in holders if (repo.casefold(), facet) in catalog.stated_facets]
 
 
 def _shared_in(catalog: Catalog, repo: str, facet: str) -> set[str]:
