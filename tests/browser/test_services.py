@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from support.backstage import component, entity
 from support.banks import Bank, configure, write
 from support.browsing import TITLES
-from support.running import build, query_ids, run
+from support.history import commit_on
+from support.running import build, query_ids, run, run_json
 
 RULES = {
     "all": "[]",
@@ -112,3 +113,35 @@ def test_the_register_gives_a_repo_or_a_service_its_own_exceptions(site, host, v
     page.get_by_label("Scope").select_option("")
     page.get_by_label("Repo", exact=True).select_option(label="acme/mono (2)")
     expect(titles).to_have_text(["booksrow", "monorow"])
+
+
+@pytest.mark.parametrize(("catalogue", "relief"), [([], []), (["catalog-info.yaml"], ["cartrow"])])
+def test_a_handbook_that_keeps_a_services_adrs_is_not_its_repo(catalogue, relief):
+    write("policies/all.md", "---\nstatus: accepted\n---\n# all\n\nYou must.\n")
+    write("cart/0001-queue.md", "# queue\n\nStatus: accepted\n")
+    write("own/0001-markdown.md", "# markdown\n\nStatus: accepted\n")
+    rows = ["EX-1,cartrow,all,acme/cart,Approved,2099-01-01", "EX-2,ours,all,acme/handbook,Approved,2099-01-01"]
+    write("waivers.csv", "\n".join([REGISTER.splitlines()[0], *rows]))
+    write("catalog-info.yaml", component("cart", "acme/cart"))
+    folders = [{"path": "cart", "facets": ["service:cart"]}, {"path": "own"}]
+    sources = [one | {"repo": "acme/handbook"} for one in folders]
+    configure(
+        sources=[{"path": "policies", "type": "PolicyRule", "facets": []}, *sources, "waivers.csv"], backstage=catalogue
+    )
+    titles = [one["title"] for one in run_json("query", "--facet", "service:cart")]
+    assert sorted(titles) == sorted(["all", "queue", *relief])
+
+
+def test_a_services_changes_follow_it_from_one_system_to_another(host, visit):
+    for name, first_day in (("shop", "2026-11-10"), ("ledger", "2026-11-11")):
+        header = f"status: accepted\napplies_to: [system:{name}]\neffective_from: {first_day}"
+        write(f"policies/{name}.md", f"---\n{header}\n---\n# {name}\n\nYou must.\n")
+    configure(sources=[{"path": "policies", "type": "PolicyRule"}], backstage=["catalog-info.yaml"])
+    for system, day in (("shop", "2026-10-01"), ("ledger", "2026-11-20")):
+        write("catalog-info.yaml", component("cart", "acme/cart", system=system))
+        commit_on(day)
+    page = visit(f"{host(build(out='../site'))}/changes/?period=last-month&facet=service:cart")
+    page.wait_for_selector("[data-bb-shown-for]")
+    moved, started = page.locator(".bb-events li").all_inner_texts()
+    assert "2026-11-20" in moved and "acme/cart" in moved
+    assert "2026-11-10" in started and "shop" in started

@@ -133,7 +133,13 @@ def _filters_of_changes(edition: Edition, changes: Sequence[Change]) -> dict[str
     by_repo = dict(_positions(changes, repos_of))
 
     def of_scope(facet: str) -> list[int]:
-        return sorted({place for one in facet_scope(catalog, facet).facets for place in by_facet.get(one, ())})
+        """History knows only a repo's earlier Facets, so a scope that is all of its repos follows those."""
+        scope = facet_scope(catalog, facet)
+        of_repos = {place for repo in scope.repos for place in by_repo.get(repo, ())}
+        if scope.repos and all(set(catalog.consumers[repo]) <= set(scope.facets) for repo in scope.repos):
+            return sorted(of_repos.union(by_facet.get(facet, ())))
+        moves = {place for place in of_repos if not changes[place].scopes}
+        return sorted(moves.union(*(by_facet.get(one, ()) for one in scope.facets)))
 
     return {
         "orgWide": [place for place, change in enumerate(changes) if ORG_WIDE in change.scopes],

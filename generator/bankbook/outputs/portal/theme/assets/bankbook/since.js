@@ -76,6 +76,7 @@ async function comparison(index, past, reader) {
   const section = ([name, some]) => h("section", { id: `bb-${name}` }, h("h2", {}, capitalised(name)), h("ol", { class: "bb-rows" }, some.map(({ item }) => item)));
   return [
     countLine(`From ${reader.day} to ${today()}, for ${reader.whom}: ${totals.join(", ")}, and ${figure(kept.length - groups.changed.length)} stayed the same. Titles and badges are today’s.`),
+    !reader.repo && reader.facets.length > 0 && note("Only what is for that scope itself, or for everyone, is compared. What comes with it, such as a service’s System, is not."),
     then.own && !now.own && note(`${reader.repo} is no longer listed, so its scopes add nothing to today’s list.`),
     (asked("q") || asked("type")) && note("The whole list is compared, whatever the words and the type."),
     Object.entries(groups).filter(([, some]) => some.length).map(section),
