@@ -46,8 +46,9 @@ def test_the_home_page_offers_only_what_the_site_has(bank):
     bank.add("rule", "PolicyRule")
     bank.add("choice")
     home = pages_of(bank)[""]
-    assert [words(card.find("h2")) for card in home.find_class("bb-card")] == ["What binds my repo?", "For an audit"]
-    assert [words(link) for link in home.find_class("bb-card")[1].iter("a")] == ["Evidence"]
+    cards = home.find_class("bb-card")
+    assert [words(card.find("h2")) for card in cards] == ["What binds my repo?", "What is due?", "For an audit"]
+    assert [words(link) for link in cards[2].iter("a")] == ["Evidence"]
     assert [words(tile.findall("span")[-1]) for tile in home.find_class("bb-tiles")[0]] == ["Policies", "Decisions"]
 
 
