@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from support.banks import Bank, configure, id_of, write
 from support.history import commit_on
-from support.running import build, files_holding, git, run, run_json
+from support.running import build, files_holding, git, query_ids, run, run_json
 from support.web import like_pages, serving
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -134,3 +134,30 @@ def test_with_history_words_find_a_removed_record_by_its_title_or_alias(bank, ho
     expect(page.locator(".bb-events a")).to_have_count(0)
     page.get_by_label("Words").fill("pol-9")
     expect(page.locator(".bb-events a")).to_have_text(["Send telegrams"])
+
+
+def test_every_address_that_changes_had_says_what_became_of_its_record(bank):
+    bank.add("kept")
+    bank.add("demoted", title="Secret plan")
+    first = write("adr/0001-queue.md", "# Use a queue\n\nStatus: accepted\n")
+    configure(sources=[".", {"path": "adr", "facets": []}], accepted_only=True)
+    commit_on("2026-11-01")
+    (first_id,) = query_ids("--text", "queue")
+    moved = first.rename("adr/0001-use-a-queue.md")
+    commit_on("2026-11-10")
+    (later_id,) = query_ids("--text", "queue")
+    moved.unlink()
+    write(
+        "adr/0002-other.md",
+        "# Other things\n\nStatus: accepted\n\nNothing like the one before, so that git sees no move.\n",
+    )
+    bank.add("demoted", title="Secret plan", status="proposed")
+    commit_on("2026-12-01")
+    site = build(out="../site")
+    first_page, later_page, demoted = (
+        (site / "records" / one / "index.html").read_text() for one in (first_id, later_id, id_of("demoted"))
+    )
+    assert f'location.replace("../../records/{later_id}/"' in first_page
+    assert "Removed on 2026-12-01; binds nobody." in later_page
+    assert "no longer published, and binds nobody" in demoted
+    assert files_holding("Secret plan", site) == files_holding("Use a queue", site) == []

@@ -67,6 +67,11 @@ class Edition:
         return [change for change in reversed(self.changes) if change.day <= self.day]
 
     @cached_property
+    def absent_ids(self) -> set[str]:
+        """The Records that changes are listed for, and that have since been removed or are no longer published."""
+        return {change.subject for change in self.changes if change.scopes} - self.catalog.by_id.keys()
+
+    @cached_property
     def removals(self) -> dict[str, Change]:
         """By id, the change that removed each Record that has not come back."""
         latest = {change.subject: change for change in reversed(self.past_changes) if change.commit}
@@ -112,8 +117,7 @@ class Edition:
 
     def page_of(self, change: Change) -> str:
         """The path of the page that best shows a change to a Record, or nothing if there is none."""
-        is_known = self.history or change.subject in self.catalog.by_id or change.subject in self.removals
-        if not (change.scopes and is_known):
+        if not change.scopes:
             return ""
         has_page = self.history and change.has_wording
         return revision_url(change.subject, change.commit) if has_page else record_url(change.subject)

@@ -51,12 +51,13 @@ def with_the_past(
         edition,
         changes=changes(catalog, history, with_words=with_words),
         terms={one: summary_of(timeline, one) for one in exceptions if one in history.revisions},
-        earlier_ids={old: new for old, new in history.earlier_ids.items() if with_words or new in catalog.by_id},
         lasting_ids=history.lasting_ids,
         detail_since=since if is_cut_short else None,
         commit_time=_latest_commit_time(project),
         listings={repo: listings.get(repo.casefold(), ()) for repo in catalog.consumers},
     )
+    with_pages = {*catalog.by_id, *(history.revisions if with_words else edition.absent_ids)}
+    edition = replace(edition, earlier_ids={old: new for old, new in history.earlier_ids.items() if new in with_pages})
     notes = _notes(past, is_published=with_words)
     if not with_words:
         return EditionWithHistory(edition, notes, {}, [])

@@ -55,9 +55,8 @@ def pages(portal: Portal) -> Iterator[Page]:
     for old, new in edition.earlier_ids.items():
         yield _redirect(portal, record_url(old), record_url(new))
     if history is None:
-        for record_id in edition.removals:
-            if record_id not in edition.earlier_ids:
-                yield _removed(portal, record_id, None)
+        for record_id in sorted(edition.absent_ids - edition.earlier_ids.keys()):
+            yield _removed(portal, record_id, None)
         return
     for old, new in _earlier_addresses(edition, history).items():
         yield _redirect(portal, old, new)
