@@ -209,3 +209,15 @@ def test_a_registers_history_makes_each_row_once(at_the_top):
         sys.setprofile(None)
     assert calls.count("_row") == calls.count("RecordMaker._record") == 8
     assert {len(revisions) for revisions in history.revisions.values()} == {1}
+
+
+def test_a_draft_that_got_its_number_is_parsed_whole_only_up_to_then(parsed):
+    configure(sources=["adr"])
+    file = Path("adr/0000-a.md")
+    for month in MONTHS:
+        if month == 3:
+            file = file.rename("adr/0007-a.md")
+        write(file, f"# Title a\n\nStatus: accepted\n\n{'The same long paragraph. ' * 20}\n\nVersion a{month}.\n")
+        commit_on(f"2026-{month:02}-10")
+    assert "Version a8." in run("show", "7", "--at", "2026-08-20").stdout
+    assert set(parsed) == {"a1", "a2", "a3", "a8", "a12"}

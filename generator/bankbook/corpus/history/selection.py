@@ -119,7 +119,8 @@ def _need_by_the_log(file: FileHistory, line: MainLine, selection: Selection) ->
     """Needs the versions that stood on the days asked for, and those without which an id can't be known."""
     request = selection.request
     is_ordinary = file.deleted_on is None and line.root / file.path in selection.ordinary_files
-    for version, following in zip_longest(file.versions, file.versions[1:]):
+    is_renumbered = False
+    for place, (version, following) in enumerate(zip_longest(file.versions, file.versions[1:])):
         first_day = line.commits[version.number].day
         end = line.commits[following.number].day if following else file.deleted_on or dt.date.max
         if (request.day and first_day <= request.day < end) or (request.since and request.since <= end):
@@ -129,8 +130,11 @@ def _need_by_the_log(file: FileHistory, line: MainLine, selection: Selection) ->
         # This is its last version under one name.
         if following and _is_renumbered(version, following):
             file.needed.update((version, following))  # their titles say whether it is still the same Record
-            is_ordinary = False
-        is_surely_a_record = is_ordinary or (selection.skims_removed and bool(split_number(version.path).number))
+            if request.needs_words:
+                file.needed.update(file.versions[:place])  # if it is not, those are a removed one's
+            is_renumbered = True
+        has_number = bool(split_number(version.path).number)
+        is_surely_a_record = (is_ordinary and not is_renumbered) or (selection.skims_removed and has_number)
         is_markdown = format_of(version.path) is MARKDOWN
         is_current = following is None and file.deleted_on is None
         if is_current or file.may_state_id or why_doubtful(version.path) or not (is_markdown and is_surely_a_record):
