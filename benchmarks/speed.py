@@ -1,7 +1,7 @@
 """Speed, memory and size: python benchmarks/speed.py [PART...]
 
-The parts are build, large, huge, serve, browser, mcp, memories, history, register and audit; the default is all.
-It needs Linux and Chromium, on the PATH or in CHROMIUM. Bodies are real prose if ../shared/corpora is there, and
+The parts are build, large, huge, serve, browser, mcp, memories, history, register, repos and audit; the default is
+all. It needs Linux and Chromium, on the PATH or in CHROMIUM. Bodies are real prose if ../shared/corpora is there, and
 otherwise invented words.
 """
 
@@ -23,6 +23,7 @@ from mcp import Client, StdioServerParameters
 
 from bankbook.model.catalog import in_batches
 from generate import Writer, make_bank, make_history, make_register, make_store, make_year
+from large_register import make_large_register
 from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, chromium, in_scratch_folder, run_cold, site_of, size_of
 from peers import peers_of
 
@@ -218,6 +219,13 @@ def register():
         print(f"A register of {rows:,} rows, added one by one: history in {seconds:.1f} s")
 
 
+def repos():
+    make_large_register(folder := Path("large-register"))
+    seconds = statistics.median(run_cold([*BUILD, "--as-of", "2026-12-25"], folder)[0] for _ in range(RUNS))
+    megabytes, files = size_of(folder / "site")
+    print(f"A register of 2,000 rows for 1,000 repos: build {seconds:.1f} s, {megabytes:.0f} MB in {files:,} files")
+
+
 def audit():
     command = [*BANKBOOK, "audit", "--from", "2025-01-01", "--to", "2025-12-31", "--out", "evidence.xlsx"]
     for rows_at_first in (0, 2000):
@@ -227,7 +235,7 @@ def audit():
 
 
 if __name__ == "__main__":
-    every = (build, large, huge, serve, browser, mcp, memories, history, register, audit)
+    every = (build, large, huge, serve, browser, mcp, memories, history, register, repos, audit)
     parts = {part.__name__: part for part in every}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
