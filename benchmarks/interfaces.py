@@ -330,7 +330,7 @@ def measure_input(root, origin, folder, labels):
         laps = {}
         for label in labels:
             laps[label] = ROWS[label](workspace)
-            print(origin.name, label, *laps[label], file=sys.stderr)
+            print(root.name, label, *laps[label], file=sys.stderr)
     return workspace.values["about"], laps
 
 
@@ -350,8 +350,8 @@ def main():
         del os.environ[name]
     with in_scratch_folder():
         results = {
-            origin.name: measure_input(Path(f"input-{number}").resolve(), origin, folder, labels)
-            for number, (origin, folder) in enumerate(inputs)
+            f"Input {number}": measure_input(Path(f"input-{number}").resolve(), origin, folder, labels)
+            for number, (origin, folder) in enumerate(inputs, start=1)
         }
     for name, (about, _) in results.items():
         print(f"- {name}: {about}")
