@@ -25,7 +25,7 @@ from mcp import Client, StdioServerParameters
 
 from bankbook import cli
 from bankbook.mcp.server import make_server
-from measuring import BANKBOOK, children_of, chromium, cpu_of, git, in_scratch_folder
+from measuring import BANKBOOK, children_of, chromium, cpu_of, git, in_scratch_folder, wait_to_see
 from workspace import NEW, OLD, PROPOSAL, REPO, RULE, WAIVER, make_workspace
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
@@ -236,7 +236,7 @@ def search(page, url, workspace):
     with stopwatch() as lap:
         page.keyboard.press("/")
         page.keyboard.insert_text(workspace.values["words"])
-        page.locator(".bb-hit").first.wait_for()
+        wait_to_see(page, ".bb-hit")
     return lap
 
 
@@ -245,7 +245,7 @@ def what_applies(page, url, workspace):
     page.goto("about:blank")
     with stopwatch() as lap:
         page.goto(f"{url}/applies/?repo={REPO}")
-        page.locator("[data-bb-results] .bb-row").first.wait_for()
+        wait_to_see(page, "[data-bb-results] .bb-row")
     return lap
 
 

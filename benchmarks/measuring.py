@@ -85,6 +85,12 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
+def wait_to_see(page, selector, text=""):
+    """Looks at every frame. A locator would soon look only twice a second, and so round the time up."""
+    is_there = "([selector, text]) => document.querySelector(selector)?.innerText.includes(text)"
+    page.wait_for_function(is_there, arg=[selector, text])
+
+
 def bank(size, real_prose=HAS_REAL_PROSE):
     folder = Path(f"bank-{size}-{'real' if real_prose else 'invented'}").resolve()
     if not folder.exists():

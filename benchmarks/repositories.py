@@ -64,8 +64,7 @@ def one_round(repository, file, days, peer):
     return seconds
 
 
-def measure(origin, folder):
-    repository = Path(f"{Path(origin).stem}-clone").resolve()
+def measure(origin, folder, repository):
     git("clone", str(origin), str(repository))
     git("update-ref", "refs/remotes/origin/HEAD", "HEAD", folder=repository)
     settings = f"site_name: Benchmark\ndocs_dir: no-pages\nplugins: [{{bankbook: {{sources: ['{folder}']}}}}]\n"
@@ -76,7 +75,7 @@ def measure(origin, folder):
     peer = material_folder(repository / folder, f"{repository}-material")
     rounds = [one_round(repository, files[len(files) // 2], days, peer) for _ in range(RUNS)]
     medians = {name: statistics.median(one[name] for one in rounds) for name in rounds[0]}
-    print(f"{repository.name}: {len(files)} files, {len(days)} commits; Material {medians['Material']:.2f} s")
+    print(f"{origin.name}:{folder}: {len(files)} files, {len(days)} commits; Material {medians['Material']:.2f} s")
     for name in ("cold build", "build after a commit", "query --at, cold"):
         print(f"  {name}: {medians[name]:.2f} s, {medians[name] / medians['Material']:.2f} of Material")
     for name in QUESTIONS:
@@ -88,5 +87,5 @@ if __name__ == "__main__":
     named = [argument.rpartition(":") for argument in sys.argv[1:]]
     folders = [(Path(repository).resolve(), folder) for repository, _, folder in named]
     with in_scratch_folder():
-        for origin, folder in folders or shared_folders():
-            measure(origin, folder)
+        for number, (origin, folder) in enumerate(folders or shared_folders()):
+            measure(origin, folder, Path(f"clone-{number}").resolve())

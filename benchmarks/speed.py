@@ -24,7 +24,18 @@ from mcp import Client, StdioServerParameters
 from bankbook.model.catalog import in_batches
 from generate import Writer, make_bank, make_history, make_register, make_store, make_year
 from large_register import make_large_register
-from measuring import BANKBOOK, HAS_REAL_PROSE, RUNS, bank, chromium, in_scratch_folder, run_cold, site_of, size_of
+from measuring import (
+    BANKBOOK,
+    HAS_REAL_PROSE,
+    RUNS,
+    bank,
+    chromium,
+    in_scratch_folder,
+    run_cold,
+    site_of,
+    size_of,
+    wait_to_see,
+)
 from peers import peers_of
 
 BUILD = [*BANKBOOK, "build"]
@@ -103,7 +114,7 @@ def one_edit(folder, label):
                 page.wait_for_timeout(1000)  # for the reload that follows the last whole build
                 start = time.perf_counter()
                 file.write_text(f"{original}\nEdit number {number}.\n")
-                page.get_by_text(f"Edit number {number}.").wait_for()
+                wait_to_see(page, "body", f"Edit number {number}.")
                 times.append(time.perf_counter() - start)
                 next(line for line in server.stderr if line.startswith("Built"))
         finally:
