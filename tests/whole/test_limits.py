@@ -86,9 +86,9 @@ def test_a_chain_of_5000_on_one_facet_is_walked_in_linear_steps():
     class Counting(Catalog):
         steps = 0
 
-        def successor(self, record):
+        def successors(self, record):
             self.steps += 1
-            return super().successor(record)
+            return super().successors(record)
 
     size = 5000
     records = [
@@ -100,7 +100,7 @@ def test_a_chain_of_5000_on_one_facet_is_walked_in_linear_steps():
     catalog = Counting(records)
     assert {end.id for record in records for end in catalog.chain_ends(record)} == {str(size - 1)}
     assert max(len(catalog.chain(record, 6)) for record in records) == 13
-    assert catalog.steps < 10 * size
+    assert size < catalog.steps < 10 * size
 
 
 def test_a_chain_of_5000_passes_every_check(bank):
