@@ -39,7 +39,7 @@ def test_every_commit_day_of_a_real_history(name, source):
     assert answered > 25
 
 
-@settings(max_examples=3)
+@settings(max_examples=6)
 @given(st.integers(0, 10**6))
 def test_generated_histories(seed):
     with tempfile.TemporaryDirectory() as scratch:
