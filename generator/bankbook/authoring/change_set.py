@@ -80,7 +80,7 @@ class ChangeSet:
         return [entry.record for entry in self.corpus.entries.values() if entry.file == file]
 
     def find(self, name: str) -> Record:
-        """The Record with that id or alias, as its file has it. Refuses one that can't be edited here."""
+        """The Record that `named` gives, as its file has it. Refuses one that can't be edited here."""
         record = self.current(self.named(name).id)
         if self._only_in and self.bank_of(record).spec.path != self._only_in:
             raise RefusedError(f"{name} is not in the Bank that --bank names, but in {self.file_of(record)}")

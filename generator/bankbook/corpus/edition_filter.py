@@ -52,7 +52,7 @@ def edition_of(corpus: Corpus, day: dt.date) -> Edition:
 
 
 def _with_only(facets: Set[str], source: Source) -> Source:
-    """A Source that names no other Facets, since a catalogue also has software that no repo or Record mentions."""
+    """Cuts a Source's implied Facets down to these, so that software which no repo or Record names stays private."""
     implied = {
         facet: tuple(one for one in more if one in facets)
         for facet, more in source.implied_facets.items()

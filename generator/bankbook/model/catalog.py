@@ -246,6 +246,7 @@ class Catalog:
         return ends
 
     def _ends_after(self, record: Record, ends: dict[str, list[str]]) -> list[str]:
+        """The ids of one Record's ends, given the `ends` of its successors."""
         found = [UNPUBLISHED] if UNPUBLISHED in record.successors else []
         for newer in self.successors(record):
             further = ends[newer.id]

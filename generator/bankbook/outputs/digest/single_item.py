@@ -48,10 +48,9 @@ def _warning(record: Record, edition: Edition) -> str:
     named = [("Its successor is", one) for one in successors[:1]]
     named += [("It is also superseded by", one) for one in successors[1:]]
     later = [one for one in catalog.chain_ends(record) if one.id not in record.successors]
-    lead = (
-        "The chain of successors ends at" if len(later) == len(successors) == 1 else "One chain of successors leads to"
-    )
-    named += [(lead, one) for one in later]
+    is_one_chain = len(later) == len(successors) == 1
+    leads_to = "The chain of successors ends at" if is_one_chain else "One chain of successors leads to"
+    named += [(leads_to, one) for one in later]
     for lead, other in named:
         state = why_not_in_force(other, day) or "is in force"
         sentences.append(f"{lead} {other.id}, “{other.title}”, which {state}.")
