@@ -141,6 +141,7 @@ def fields_of(link):
 @pytest.mark.parametrize("start", ["repos/acme_orders/", "applies/?repo=acme/orders"])
 def test_a_rules_title_takes_the_readers_repo_along(url, visit, start):
     page = visit(url + start)
+    page.get_by_label("Show duties").wait_for()  # built rows can be clicked before the script has come
     page.locator(f".bb-rows a[href*='{PAGE}']").first.click()
     expect(page.get_by_role("link", name="Ask for an exception", exact=True)).to_have_attribute(
         "href", re.compile("s=acme%2Forders")

@@ -139,7 +139,8 @@ def test_a_line_names_a_best_match_that_is_left_out(harbour, visit):
     expect(lines.last).to_have_text(in_a_memory)
     page.keyboard.press("Enter")
     page.locator(".bb-note", has_text=in_a_memory).get_by_role("link").click()
-    expect(page.locator(".bb-memories")).to_contain_text("cents")
+    expect(page).to_have_title(re.compile("^Store money as"))  # the script has put it in place of the built list
+    expect(page.locator(".bb-memories").first).to_contain_text("cents")
 
 
 def test_a_hit_shows_its_best_passage_and_leads_to_that_clause(harbour, visit):
