@@ -19,11 +19,13 @@ AS_READ = """async () => {
     if (tries > 5000) throw new Error("the list was never drawn for today");
     await new Promise((resolve) => setTimeout(resolve, 5));
   }
-  // Their script is loaded after the page, and adds the link that asks for an exception.
-  const hasClauses = document.querySelector("[data-bb-clauses] [id^='c-']");
-  for (let tries = 0; hasClauses && !document.querySelector(".bb-copy"); tries += 1) {
-    if (tries > 5000) throw new Error("the Clauses never got their links");
-    await new Promise((resolve) => setTimeout(resolve, 5));
+  // Scripts that load after the page add the Clauses' links, and the picture of the Record's.
+  const added = [["[data-bb-clauses] [id^='c-']", ".bb-copy"], ["[data-bb-left], [data-bb-right]", ".bb-picture"]];
+  for (const [cause, part] of added) {
+    for (let tries = 0; document.querySelector(cause) && !document.querySelector(part); tries += 1) {
+      if (tries > 5000) throw new Error(`the page never got its ${part}`);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
   }
   const main = document.querySelector("main").cloneNode(true);
   for (const part of main.querySelectorAll("[data-bb-of-the-build], noscript, script")) part.remove();

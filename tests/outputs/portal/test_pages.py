@@ -59,7 +59,7 @@ def test_a_record_page(bank):
     rule, context = (pages[f"records/{id_of(name)}/"] for name in ("rule", "words"))
     assert "Orders may use Redis for service:orders, through 2026-12-31" in words(rule)
     assert "words (mentions)" in words(rule)
-    assert len(rule.xpath("//svg//a")) == 4
+    assert len(rule.xpath("//li[@data-bb-left]")) == 4
     assert context.xpath("//dt[.='ticket']/following-sibling::dd/text()") == ["SEC-4"]
     assert context.xpath("//nav//a/@href") == ["#one", "#two"]
     assert context.xpath("//a[.='Source']/@href") == ["https://github.com/acme/bank/blob/HEAD/_memory/context/words.md"]
@@ -301,12 +301,7 @@ def test_no_list_is_cut_without_a_sign(bank):
         "applies/": ["10 more"],
         "exceptions/": ["+1 more"],
         "repos/acme_orders/": ["28 more in the register"],
-        f"records/{id_of('rule')}/": [
-            "2 more sections",
-            "1 more in the register",
-            "only some of the links",
-            "and 1 more",
-        ],
+        f"records/{id_of('rule')}/": ["2 more sections", "1 more in the register", "and 1 more"],
         f"records/{id_of('c8')}/": ["Earlier ones are named"],
     }
     assert [(path, sign) for path in signs for sign in signs[path] if sign not in pages[path]] == []

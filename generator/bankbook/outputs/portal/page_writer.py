@@ -98,7 +98,6 @@ class Portal:
             row=partial(self.snippet, "row.html"),
             brief_row=partial(self.snippet, "row.html", is_brief=True),
             binding_row=partial(self.snippet, "binding_row.html"),
-            node=partial(self.snippet, "node.html"),
             pill=partial(self.snippet, "pill.html"),
             dated=partial(dated, self.day),
             ONE_DAY=ONE_DAY,
@@ -124,11 +123,10 @@ class Portal:
 
     @cached_property
     def macros(self) -> MutableMapping[str, Any]:
-        """The globals of the templates, with the macros that any of them may call: `bb`, `parts` and `link_picture`."""
+        """The globals of the templates, with the macros that any of them may call: `bb` and `parts`."""
         names = self._templates.globals
         names["bb"] = self._templates.get_template("macros.html").module
         names["parts"] = self._templates.get_template("row_parts.html").module
-        names["link_picture"] = vars(self._templates.get_template("picture.html").module)["link_picture"]
         return names
 
     def _load(self, name: str) -> jinja2.Template:
@@ -195,7 +193,7 @@ class Portal:
             yield page._replace(title=f"{title}, page {number}") if number > 1 else page
 
     def snippet(self, template: str, record: Record, *, is_brief: bool = False) -> Markup:
-        """Renders a Record's row, pill or node only once, since it looks the same in every list and picture."""
+        """Renders a Record's row or pill only once, since it looks the same in every list."""
         key = (template, record.id, is_brief)
         if key not in self._snippets:
             self._snippets[key] = Markup(self._template(template).render(record=record, is_brief=is_brief))

@@ -28,7 +28,6 @@ from bankbook.text.checks import CHECKS, parse_check
 from bankbook.text.cycles import cycle_in_value
 
 _CHAIN_REACH = 6
-_PICTURED_PER_SIDE = 4
 _MOST_CONTENTS = 60
 _SETTINGS_IN_WORDS = {
     "facets": "scope",
@@ -51,14 +50,6 @@ class Link(NamedTuple):
     record: Record | None  # None if it is unpublished, or nobody has the id
 
 
-class Picture(NamedTuple):
-    """The links that are drawn on each side of a Record."""
-
-    left: list[Link]
-    right: list[Link]
-    is_cut: bool  # whether there are more than it has room for
-
-
 def pages(portal: Portal) -> Iterator[Page]:
     """Yields a page for each Record."""
     timeline = Timeline(portal.edition.history) if portal.edition.history else None
@@ -71,7 +62,6 @@ def pages(portal: Portal) -> Iterator[Page]:
 def _values(portal: Portal, record: Record, timeline: Timeline | None) -> dict[str, Any]:
     """What the template needs for one Record."""
     catalog, rendered, source = portal.catalog, portal.rendered[record.id], portal.catalog.sources[record.source]
-    outgoing = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
     incoming = [Link(relation, other.id, other) for relation, other in catalog.backlinks(record.id)]
     top = min((heading.level for heading in rendered.contents), default=0)
     contents = [(one.anchor, one.text, one.level - top) for one in rendered.contents if one.level <= top + 1]
@@ -96,9 +86,8 @@ def _values(portal: Portal, record: Record, timeline: Timeline | None) -> dict[s
         "chain": chain,
         "has_earlier": _leaves_out_earlier(chain, record, catalog),
         "exceptions": sorted(catalog.exceptions_to(record.id), key=longest_lasting_first),
-        "outgoing": outgoing,
+        "outgoing": _outgoing(record, catalog),
         "incoming": incoming,
-        "picture": _picture(record, catalog, incoming, outgoing),
         "terms": whole_life(timeline, record.id) if timeline and record.id in portal.edition.terms else [],
         "request_period": request_period(catalog, record) if portal.edition.site.request_url else None,
         "request_values": partial(request_values, portal.edition.site, catalog, record),
@@ -168,17 +157,11 @@ def _only_repeats_controls(key: str, values: tuple[str, ...], record: Record) ->
     return set(pieces_of(without_frameworks(" ".join(values)))) <= set(pieces_of(" ".join(record.controls)))
 
 
-def _picture(record: Record, catalog: Catalog, incoming: list[Link], outgoing: list[Link]) -> Picture:
-    """What points at the Record, and what it points at."""
-    older = [Link("superseded by", old.id, old) for old in catalog.predecessors(record)]
-    newer = [Link("superseded by", new.id, new) for new in catalog.successors(record)]
-    mentioned = [Link(MENTIONS, one, catalog.by_id.get(one)) for one in catalog.mentions.get(record.id, ())]
-    sides = []
-    for links in ([*older, *incoming], [*newer, *outgoing, *mentioned]):
-        first_of_each: dict[str, Link] = {}
-        for link in links:
-            if link.record and link.id != record.id and (link.relation != MENTIONS or link.id not in record.supersedes):
-                first_of_each.setdefault(link.id, link)
-        sides.append(list(first_of_each.values()))
-    left, right = (side[:_PICTURED_PER_SIDE] for side in sides)
-    return Picture(left, right, is_cut=[left, right] != sides)
+def _outgoing(record: Record, catalog: Catalog) -> list[Link]:
+    """What a Record relates to, and then what its body only mentions. Its chain has a place of its own."""
+    links = [Link(link.name, link.target, catalog.by_id.get(link.target)) for link in record.related]
+    named = {record.id, *record.successors, *record.supersedes, *(link.id for link in links)}
+    for other in catalog.mentions.get(record.id, ()):
+        if other in catalog.by_id and other not in named:
+            links.append(Link(MENTIONS, other, catalog.by_id[other]))
+    return links

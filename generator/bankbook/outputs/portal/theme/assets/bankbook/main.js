@@ -24,6 +24,7 @@ const features = [
   ["[data-bb-memories]", "./memories.js"],
   ["[data-bb-page], [data-bb-memories], .bb-head ~ :is(.bb-directory, .bb-rows, .bb-memories)", "./printed-list.js"],
   ["[data-bb-clauses]", "./clause-links.js"],
+  ["[data-bb-links]", "./link-picture.js"],
   ["[data-bb-diagram]", "./diagrams.js"],
   [".md-content img", "./enlarge.js"],
 ];
