@@ -22,6 +22,7 @@ def register(bank):
         keys = {"applies_to": f"[team:t{number % 3}]", "owners": f"[team:o{number % 2}]", "effective_to": last_day}
         bank.exception(f"e{number}", "rule" if number % 10 else "ending", **keys)
     keys = {"owners": "[team:a, team:b, team:c, team:d]", "effective_from": "2027-02-01", "effective_to": "2027-02-05"}
+    keys["body"] = '## Why\n\n=A1 costs $& and "more".\n\nSo; +wait.'
     bank.exception("coming", "rule", title="'=1+1; @a \"b\" ＝c é'", approved_by="[-Board]", **keys)
     return bank
 

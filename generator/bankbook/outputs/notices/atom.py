@@ -31,7 +31,7 @@ def entry(name: str, day: dt.date, title: str, link: str, summary: str, categori
         *(E.category(term=term) for term in categories),
         E.summary(summary),
     )
-    return FeedEntry(day, etree.tostring(element, encoding="utf-8", pretty_print=True))
+    return FeedEntry(day, etree.tostring(element, encoding="utf-8") + b"\n")
 
 
 def feed(site: Site, folder: str, title: str, page: str, entries: Sequence[FeedEntry], day: dt.date) -> bytes:

@@ -20,9 +20,9 @@ from bankbook.settings.project import Project
 
 ASSETS = "assets/bankbook"
 HEADER_SCRIPT = f"{ASSETS}/header.js"
+STYLESHEET = f"{ASSETS}/portal.css"
 # Instant navigation swaps pages without starting their scripts. Sticky tabs belong to a header that ours replaces.
 _UNWORKABLE_FEATURES = ("navigation.instant", "navigation.tabs.sticky")
-_STYLESHEETS = ("portal.css", "search.css", "print.css")  # later ones win
 _LOGO = f"{ASSETS}/logo.svg"
 _SCHEMES = (
     {
@@ -68,7 +68,7 @@ def engine_settings(
         "validation": dict(given.get("validation") or {}),
         "theme": _theme(given.get("theme")),
         "extra": {**(given.get("extra") or {}), PLUGIN: facts},
-        "extra_css": [*(f"{ASSETS}/{name}" for name in _STYLESHEETS), *(given.get("extra_css") or ())],
+        "extra_css": [STYLESHEET, *(given.get("extra_css") or ())],
         "extra_javascript": [{"path": f"{ASSETS}/main.js", "type": "module"}, *(given.get("extra_javascript") or ())],
     }
     return settings | _nav_and_plugins(given, own, generated, nav)

@@ -13,7 +13,7 @@ from bankbook.markup import frontmatter
 from bankbook.model.finding import BankbookError
 from bankbook.outputs.notices.file_names import FEED_FILE, overridable_paths
 from bankbook.outputs.portal import frames
-from bankbook.outputs.portal.engine_settings import ASSETS, engine_settings
+from bankbook.outputs.portal.engine_settings import ASSETS, STYLESHEET, engine_settings
 from bankbook.outputs.portal.nav_files import nav_files
 from bankbook.outputs.portal.nav_targets import NavTargets, name_of
 from bankbook.outputs.portal.navigation import navigation, page_path, targets_in
@@ -98,7 +98,7 @@ def stage(portal: Portal, project: Project, own: OwnPages, links: OwnLinks) -> S
     docs |= _beside_the_portal(own, paths, overridable.keys()) | nav_files(targets) | sources
     docs_folder, files = staged_work_tree(own.folder or project.root) if has_plugins else (DOCS, {})
     files |= {f"{docs_folder}/{name}": data for name, data in docs.items()}
-    files |= {f"{THEME}/{name}": data for name, data in (_built_in_theme() | overrides).items()}
+    files |= {f"{THEME}/{name}": data for name, data in _theme_with(overrides).items()}
 
     sections = [(title, path) for title, path in _LINKS if path in paths]
     config = engine_settings(portal, project, own, titles.keys() | sources.keys(), sections, nav)
@@ -142,8 +142,11 @@ def _beside_the_portal(own: OwnPages, paths: Set[str], overridable: Set[str]) ->
     return {name: data for name, data in own.files.items() if name not in clashes}
 
 
-def _built_in_theme() -> dict[str, bytes]:
+def _theme_with(overrides: dict[str, bytes]) -> dict[str, bytes]:
     folder = Path(__file__).with_name("theme")
     lunr = package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js")
     theme = {relative_name(path, folder): path.read_bytes() for path, _, _ in walk(folder)}
-    return theme | {f"{ASSETS}/lunr.js": lunr.read_bytes()}
+    theme |= {f"{ASSETS}/lunr.js": lunr.read_bytes()} | overrides
+    for name in ("search.css", "print.css"):  # joined, so that a page waits for one request instead of three
+        theme[STYLESHEET] += b"\n" + theme.pop(f"{ASSETS}/{name}")
+    return theme

@@ -20,7 +20,7 @@ _COLUMNS = (
     *("reason", "paths", "checks", "checks_left_out"),
 )
 # Blanks, which register.js fills. No text holds them.
-_DAYS_LEFT, _AS_OF, _SITE = "\x02", "\x03", "\x04"
+_DAYS_LEFT, _AS_OF, _SITE, _REASON = "\x02", "\x03", "\x04", "\x05"
 _UP_TO_THE_SITE = "../"  # from the built file, which can't know where a site without `site_url` will be served
 
 
@@ -36,23 +36,27 @@ def register_csv(portal: Portal) -> bytes:
     """Writes the Exceptions register as CSV, for the day of the build."""
     lines = [csv_line(_COLUMNS)]
     for record in _exceptions(portal):
-        lines.append(
-            csv_line(_cells(portal, record, portal.day, _days_left(portal, record), portal.day, _UP_TO_THE_SITE))
-        )
+        days_left, reason = _days_left(portal, record), _reason(portal, record)
+        lines.append(csv_line(_cells(portal, record, portal.day, days_left, portal.day, _UP_TO_THE_SITE, reason)))
     return "".join(lines).encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
 def dated_csv(portal: Portal) -> dict[str, Any]:
-    """The CSV's heading, and each Exception's line for the day of the build and each later day that changes it."""
-    lines = {}
+    """The CSV's heading, and each Exception's line for the day of the build and each later day that changes it.
+
+    A reason may be long and never changes, so its cell is given once, apart from the lines.
+    """
+    lines, reasons = {}, {}
     for record in _exceptions(portal):
         turns = turning_days([record, *portal.catalog.rules_of(record)], portal.day)
         # The first line has no first day, so that the file stays the same for as long as the lines do.
         starts = {portal.day: ""} | {day: str(day) for day in turns}
         lines[record.id] = [
-            (start, csv_line(_cells(portal, record, day, _DAYS_LEFT, _AS_OF, _SITE))) for day, start in starts.items()
+            (start, csv_line(_cells(portal, record, day, _DAYS_LEFT, _AS_OF, _SITE, _REASON)))
+            for day, start in starts.items()
         ]
-    return {"heading": csv_line(_COLUMNS), "lines": lines}
+        reasons[record.id] = csv_line([_reason(portal, record)]).rstrip()
+    return {"heading": csv_line(_COLUMNS), "lines": lines, "reasons": reasons}
 
 
 def _exceptions(portal: Portal) -> list[Record]:
@@ -65,7 +69,13 @@ def _days_left(portal: Portal, record: Record) -> int | None:
     return (record.effective_to - portal.day).days if is_live and record.effective_to else None
 
 
-def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_of: object, root: str) -> list[object]:
+def _reason(portal: Portal, record: Record) -> str:
+    return reason_of(record, portal.edition.clauses[record.id])
+
+
+def _cells(
+    portal: Portal, record: Record, day: dt.date, days_left: object, as_of: object, root: str, reason: str
+) -> list[object]:
     rules = portal.catalog.rules_of(record)
     return [
         record.id,
@@ -86,7 +96,7 @@ def _cells(portal: Portal, record: Record, day: dt.date, days_left: object, as_o
         as_of,
         extent_of(record, most=len(record.clauses)),
         why_no_relief(portal.catalog, record) if relieves_nothing(portal.catalog, record, day) else "",
-        reason_of(record, portal.edition.clauses[record.id]),
+        reason,
         "; ".join(record.paths),
         "; ".join(record.checks),
         "yes" if record.checks_left_out else "",

@@ -105,13 +105,18 @@ async function answer(index) {
   return { content, menus };
 }
 
-// Each line of the CSV was written for every day on which it differs, with blanks for the days left, the day and the site's address.
+// Each line of the CSV was written for every day on which it differs, with blanks for the days left, the day, the site's address and the reason.
 function csvLink(exceptions, index, isFiltered) {
   async function download(event) {
     event.preventDefault();
-    const { heading, lines } = await index.load("register-csv.json").catch(() => ({}));
+    const { heading, lines, reasons } = await index.load("register-csv.json").catch(() => ({}));
     if (!lines) return event.target.replaceWith(failure(() => location.reload()));
-    const line = ({ id, daysLeft }) => valueOn(lines[id], today()).replace("\x02", daysLeft ?? "").replace("\x03", today()).replace("\x04", () => address(""));
+    const line = ({ id, daysLeft }) =>
+      valueOn(lines[id], today())
+        .replace("\x02", daysLeft ?? "")
+        .replace("\x03", today())
+        .replace("\x04", () => address(""))
+        .replace('"\x05"', () => reasons[id]);
     const file = new Blob(["\ufeff", heading, ...exceptions.map(line)], { type: "text/csv" }); // Excel needs the mark to read UTF-8
     h("a", { href: URL.createObjectURL(file), download: `exceptions-${today()}${isFiltered ? "-filtered" : ""}.csv` }).click();
   }
