@@ -7,14 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-_LEVEL = 5  # higher ones take much longer, and save only a few hundredths
-
 
 class Archive(zipfile.ZipFile):
     """A zip that is being written, one member at a time."""
 
     def __init__(self, file: Path | IO[bytes], *, compress: bool = True) -> None:
-        super().__init__(file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=_LEVEL)
+        super().__init__(file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED)
 
     @contextmanager
     def member(self, name: str) -> Iterator[IO[bytes]]:

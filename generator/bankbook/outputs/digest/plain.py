@@ -10,7 +10,7 @@ from bankbook.text.list_markers import ListMarker
 _TIGHT = LIST_ITEMS | {BlockKind.FACT}
 _TIGHT_BELOW = _TIGHT | {BlockKind.HEADING}
 _AS_THEY_ARE = frozenset((BlockKind.PARAGRAPH, BlockKind.FACT))
-_ABOVE_HEADINGS = {1: "\n", ENTRY_LEVEL: "─" * 60 + "\n"}  # by level
+_ABOVE_HEADINGS = {1: "\n", ENTRY_LEVEL: "─" * 20 + "\n"}  # by level
 
 
 def to_text(blocks: Iterable[Block]) -> str:
