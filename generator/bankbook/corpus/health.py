@@ -23,6 +23,7 @@ from bankbook.model.reviews import REVIEW_SOON_DAYS, reviewed
 from bankbook.model.scope import rules_relieved, unfound_names
 from bankbook.model.source import Thresholds
 from bankbook.model.standing import ENDS_SOON_DAYS, Period, binding_period
+from bankbook.model.stored_clauses import one_by_one
 from bankbook.sources.adr.originals import PROMOTED_HASH
 from bankbook.text.globs import flawed_globs
 from bankbook.text.placeholders import is_placeholder
@@ -253,13 +254,10 @@ def _binds_no_repo(record: Record, context: _Context) -> Iterator[Concern]:
 
 def _only_template(record: Record, context: _Context) -> Iterator[Concern]:
     period = _until_it_ends(record)
-    if not period:
-        return
-    blocks = context.clauses[record.id]
-    if not all(map(_is_template, blocks)):
+    if not period or not all(map(_is_template, one_by_one(context.clauses, record.id))):
         return
     # A register's row needs no text, and a summary may be all that a short Record has to say.
-    if blocks or (context.catalog.traits_of(record).is_strict and not record.summary):
+    if context.clauses[record.id] or (context.catalog.traits_of(record).is_strict and not record.summary):
         message = "its body is empty, or only a template; write what it says, or retire it"
         yield Concern(record, "only-template", "title", message, period)
 

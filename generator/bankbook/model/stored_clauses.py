@@ -55,12 +55,23 @@ def clauses_json(clauses: Iterable[Clause]) -> bytes:
 
 def clauses_from(stored: Any) -> list[Clause]:
     """Makes Clauses of the lists that JSON gives. Raises LookupError, TypeError or ValueError for anything else."""
+    return list(_made_in_turn(stored))
+
+
+def one_by_one(clauses: ClausesById, key: str) -> Iterator[Clause]:
+    """Yields a body's Clauses. Stored ones are made only as they are reached, for a caller that may soon stop."""
+    if isinstance(clauses, StoredClauses):
+        return _made_in_turn(from_json(clauses.as_json[key], cache_strings=False))
+    return iter(clauses[key])
+
+
+def _made_in_turn(stored: Any) -> Iterator[Clause]:
     clauses: list[Clause] = []
     for form, clause_id, back, *pieces in stored:
         kind, level, number, style, role = _parse_form(form)
         spans = tuple([Span(piece) if isinstance(piece, str) else Span(*piece) for piece in pieces])
         clauses.append(Clause(kind, spans, level, number, style, clause_id, clauses[-back] if back else None, role))
-    return clauses
+        yield clauses[-1]
 
 
 def texts_in(as_json: bytes) -> Iterator[str]:

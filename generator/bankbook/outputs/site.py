@@ -105,8 +105,10 @@ def make_site(
         links = OwnLinks(hidden.known, portal.catalog, [*inputs_of(project.specs), *unread], unread, day)
         own = read_own_pages(project, links, list(hidden.assets), note_input)
         # Only now are the credentials of hand-written pages and of earlier commits known, and a Record may repeat one.
-        credentials = RepeatedCredentials([*hidden.secrets, *own.report.secrets])
-        redacted = without_credentials(corpus, credentials)
+        secrets = [*hidden.secrets, *own.report.secrets]
+        credentials = RepeatedCredentials(secrets)
+        has_new_ones = RepeatedCredentials(set(secrets) - set(corpus.secrets))
+        redacted = without_credentials(corpus, credentials) if has_new_ones else corpus
         if redacted is not corpus:
             jobs.cancel()
             portal, hidden, notes = _portal_of(project, redacted, day, workers, jobs, data_folder)

@@ -11,6 +11,7 @@ from bankbook.model.secret import Secret
 from bankbook.model.source import Source, SourceRecord, UnreadFile
 from bankbook.settings.project import Catalogue, Project
 from bankbook.settings.source_specs import SourceSpec
+from bankbook.sources.adr.header.fields.naming import split_number, why_not_a_record
 from bankbook.sources.adr.kind import AdrFolder
 from bankbook.sources.adr.listing import is_switched_on
 from bankbook.sources.backstage.consumers import read_catalogue
@@ -18,7 +19,7 @@ from bankbook.sources.bank.folder import Bank
 from bankbook.sources.kind import Run, SourceKind
 from bankbook.sources.memory.systems import NOTE_MARKS
 from bankbook.sources.reading import Reading
-from bankbook.system.files import SourceFile, is_passed_over, shown
+from bankbook.system.files import SourceFile, is_passed_over, relative_name, shown
 from bankbook.system.workers import Workers
 
 _CATALOGUE = Path()  # stands for the Backstage catalogue among the Sources' paths
@@ -106,13 +107,14 @@ class IncrementalReader:
         paths = [path for path in paths if not _is_left_out(path, parsed)]
         if any(path not in parsed.files and is_passed_over(path, spec.path) for path in paths):
             return False
+        paths += _indexes_above(paths, parsed)
         if isinstance(reader, AdrFolder) and reader.holds_decisions:
             # A file with no number or status is an ADR only if no other has either, so one that has is read too.
             neighbour = _a_clear_adr(parsed, spec, but_for=paths)
             if neighbour is None:
                 return False
-            paths.append(neighbour)
-        paths += _indexes_above(paths, parsed)
+            if any(_depends_on_neighbours(relative_name(path, spec.path)) for path in paths):
+                paths.append(neighbour)
         reading, present = Reading(), [path for path in paths if path.is_file()]
         reader.parse([SourceFile(path) for path in present], reading)
         before: dict[Place, SourceRecord] = {}
@@ -186,9 +188,16 @@ def _is_left_out(path: Path, parsed: _Parsed) -> bool:
 
 def _indexes_above(paths: Sequence[Path], parsed: _Parsed) -> list[Path]:
     """The READMEs and index pages above files that came or went. One that is alone in its folder may be a policy."""
+    if not parsed.indexes:
+        return []
     folders = {folder for path in paths if (path in parsed.files) != path.is_file() for folder in path.parents}
     indexes = (file for file in parsed.indexes if file.parent in folders)
     return sorted(file for file in indexes if file not in paths)
+
+
+def _depends_on_neighbours(name: str) -> bool:
+    """Whether a file's name leaves it open if it is an ADR."""
+    return not (split_number(name).number or why_not_a_record(name))
 
 
 def _a_clear_adr(parsed: _Parsed, spec: SourceSpec, but_for: Sequence[Path]) -> Path | None:

@@ -18,9 +18,10 @@ from bankbook.text.words import shorten
 Json = dict[str, Any]
 _NO_CLAUSE = "unknown"
 MEMORY_STANDING = "not_binding"
-SOURCES = TypeAdapter(list[Source])
-FRAMEWORKS = TypeAdapter(list[Framework], config=ConfigDict(defer_build=True))
-MEMORIES = TypeAdapter(list[Memory], config=ConfigDict(defer_build=True))  # many sites have none
+ON_FIRST_USE = ConfigDict(defer_build=True)  # an adapter is slow to make, and most runs need few
+SOURCES = TypeAdapter(list[Source], config=ON_FIRST_USE)
+FRAMEWORKS = TypeAdapter(list[Framework], config=ON_FIRST_USE)
+MEMORIES = TypeAdapter(list[Memory], config=ON_FIRST_USE)
 _TEXTS = ("title", "summary", "source", "path", "status_text", "number", "promoted_from", "promoted_to")
 _SCALARS = (*_TEXTS, "review_months", "for_agents", "checks_left_out")
 _DATES = ("date", "effective_from", "effective_to", "last_confirmed", "review_by")

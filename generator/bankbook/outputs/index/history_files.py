@@ -16,14 +16,15 @@ from bankbook.model.record import RecordType
 from bankbook.model.reviews import Review
 from bankbook.model.stored_clauses import clauses_json
 from bankbook.outputs.index.file_names import HISTORY_FILE
-from bankbook.outputs.index.headers import SOURCES
+from bankbook.outputs.index.headers import ON_FIRST_USE, SOURCES
 from bankbook.outputs.index.tables import binding_days
 
 _BODIES_PER_FILE = 20
-_REVISIONS = TypeAdapter(dict[str, list[Revision]])
-_REPOS = TypeAdapter(dict[str, list[tuple[dt.date, tuple[str, ...] | None]]])
-_REVIEWS = TypeAdapter(dict[str, list[Review]])
-_LINES, _GAPS = TypeAdapter(list[Line]), TypeAdapter(list[Gap])
+_REVISIONS = TypeAdapter(dict[str, list[Revision]], config=ON_FIRST_USE)
+_REPOS = TypeAdapter(dict[str, list[tuple[dt.date, tuple[str, ...] | None]]], config=ON_FIRST_USE)
+_REVIEWS = TypeAdapter(dict[str, list[Review]], config=ON_FIRST_USE)
+_LINES = TypeAdapter(list[Line], config=ON_FIRST_USE)
+_GAPS = TypeAdapter(list[Gap], config=ON_FIRST_USE)
 
 
 def history_files(history: History) -> dict[str, bytes]:

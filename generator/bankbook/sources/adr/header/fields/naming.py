@@ -65,7 +65,6 @@ class Numbered(NamedTuple):
     rest: str
 
 
-@lru_cache(maxsize=1)
 def own_name(path: str) -> str:
     """The file's name, or its folder's if the ADR is that folder's README."""
     file = PurePosixPath(stem_of(path))
@@ -74,6 +73,7 @@ def own_name(path: str) -> str:
     return file.name
 
 
+@lru_cache(maxsize=20_000)  # history asks about the same names at every commit
 def split_number(path: str) -> Numbered:
     """Splits a file's name after its number."""
     name = own_name(path)
@@ -83,6 +83,7 @@ def split_number(path: str) -> Numbered:
     return Numbered("", name)
 
 
+@lru_cache(maxsize=20_000)
 def why_not_a_record(path: str) -> str | None:
     """Says what a file is, if its name shows that it is no ADR."""
     file = PurePosixPath(path)
