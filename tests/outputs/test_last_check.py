@@ -83,6 +83,15 @@ def test_a_credential_is_redacted_wherever_it_is_repeated_bare(bank, labelled):
     assert "Log in with [redacted]" in Path("site/digest/digest.txt").read_text()
 
 
+def test_the_cache_does_not_hide_the_repeat_of_a_later_credential(bank):
+    bank.add("a", "Context", f"api_key={KEY[::-1]}")
+    bank.add("b", "Context", f"Log in with {KEY}.")
+    assert "warning credential: it repeats" not in run("build").stderr
+    bank.add("c", "Context", f"api_key={KEY}")
+    assert "repeats the credential in _memory/context/c.md" in run("build").stderr
+    assert files_holding(KEY, "site") == []
+
+
 @pytest.mark.parametrize("title", [TITLE, "Exceptions register", "Health", "Content", "About our fleet"])
 def test_words_that_are_published_in_their_own_right(bank, title):
     bank.add("held", "Context", title=title)

@@ -122,7 +122,7 @@ def load(project: Project, workers: Workers | None = None, raw_stores: RawStores
         _validate_command(project, raw_stores),
         log.reviews,
     )
-    return without_credentials(_with_clauses_found(corpus), RepeatedCredentials(corpus.secrets))
+    return without_credentials(_with_clauses_found(corpus), RepeatedCredentials(corpus.secrets), workers)
 
 
 def _with_clauses_found(corpus: Corpus) -> Corpus:
@@ -144,14 +144,14 @@ def _with_clauses_found(corpus: Corpus) -> Corpus:
     return replace(corpus, catalog=catalog, entries=entries, remarks=remarks)
 
 
-def without_credentials(corpus: Corpus, credentials: RepeatedCredentials) -> Corpus:
+def without_credentials(corpus: Corpus, credentials: RepeatedCredentials, workers: Workers) -> Corpus:
     """The Corpus with these redacted wherever it repeats them, and a finding for each place. Itself if it has none."""
     if not credentials:
         return corpus
     entries, bodies = {}, {}
-    for record_id, entry in corpus.entries.items():
-        record, bodies[record_id] = credentials.in_record(entry, corpus.bodies[record_id])
-        entries[record_id] = replace(entry, record=record)
+    for record, body in credentials.in_records(corpus.entries.values(), corpus.bodies, workers):
+        entries[record.id] = replace(corpus.entries[record.id], record=record)
+        bodies[record.id] = body
     memories = list(map(credentials.in_memory, corpus.memories))
     if not credentials.findings:
         return corpus

@@ -1,18 +1,25 @@
 """Redacts a generated credential wherever it stands, since the scrubber knows it only where something announces it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from bankbook.corpus.redaction import PublishedText, Redactor, SecretPhrases
 from bankbook.markup.scrubbing.credentials import REDACTED
 from bankbook.markup.scrubbing.secret_values import looks_random
-from bankbook.model.body import Body
+from bankbook.model.body import Body, PackedText, unpacked
 from bankbook.model.finding import Finding, warning
 from bankbook.model.memory import Memory
 from bankbook.model.record import Record
 from bankbook.model.secret import Secret, SecretKind
 from bankbook.model.source import SourceRecord
+from bankbook.system.workers import Workers
+
+
+class _Search(NamedTuple):
+    keywords: tuple[str, ...]
+    html: PackedText
 
 
 class RepeatedCredentials:
@@ -35,9 +42,20 @@ class RepeatedCredentials:
     def __bool__(self) -> bool:
         return bool(self._by_keyword)
 
-    def in_record(self, entry: SourceRecord, body: Body) -> tuple[Record, Body]:
-        """A Record and its body with the credentials redacted."""
-        found = self._keywords_in(f"{entry.record} {body.html}")
+    def in_records(
+        self, entries: Iterable[SourceRecord], bodies: Mapping[str, Body], workers: Workers
+    ) -> Iterator[tuple[Record, Body]]:
+        """Each Record and its body with the credentials redacted. `bodies` are by id."""
+        # Every question comes by here, so the cache remembers which bodies need no closer look.
+        keywords = tuple(self._by_keyword)
+        searches = [_Search(keywords, body.packed_html) for body in bodies.values()]
+        has_keyword = dict(zip(bodies, workers.cached_map(_finds_any, searches), strict=True))
+        for entry in entries:
+            body = bodies[entry.record.id]
+            html = body.html if has_keyword[entry.record.id] else ""
+            yield self._in_record(entry, body, self._keywords_in(f"{entry.record} {html}"))
+
+    def _in_record(self, entry: SourceRecord, body: Body, found: list[str]) -> tuple[Record, Body]:
         redacted = self._redactor.applied(entry.record, body) if found else (entry.record, body)
         if redacted != (entry.record, body):
             # A register's row is reported at its own number, since the file's other lines are other rows.
@@ -78,6 +96,11 @@ class RepeatedCredentials:
             )
             for line in list(_lines_with(keyword, text)) or [first_line]:
                 self.findings.append(warning(line, "credential", message).at(file))
+
+
+def _finds_any(search: _Search) -> bool:
+    lowered = unpacked(search.html).lower()
+    return any(keyword in lowered for keyword in search.keywords)
 
 
 def _lines_with(keyword: str, text: str) -> Iterator[int]:

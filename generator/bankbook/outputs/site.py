@@ -108,7 +108,7 @@ def make_site(
         secrets = [*hidden.secrets, *own.report.secrets]
         credentials = RepeatedCredentials(secrets)
         has_new_ones = RepeatedCredentials(set(secrets) - set(corpus.secrets))
-        redacted = without_credentials(corpus, credentials) if has_new_ones else corpus
+        redacted = without_credentials(corpus, credentials, workers) if has_new_ones else corpus
         if redacted is not corpus:
             jobs.cancel()
             portal, hidden, notes = _portal_of(project, redacted, day, workers, jobs, data_folder)
