@@ -279,6 +279,18 @@ def test_two_adrs_from_one_template_are_one_only_if_the_number_or_the_title_stay
     assert [one[1] for one in changes_of(name[3])] == changes
 
 
+@pytest.mark.parametrize(("name", "changes"), [("0002-store", ["added", "text"]), ("0002-kafka", ["added"])])
+def test_a_draft_that_gets_its_number_and_keeps_its_name_may_take_another_title(name, changes):
+    template = "# {}\n\nStatus: accepted\n\n## Context\n\n" + "The usual words.\n\n" * 9
+    configure(sources=["adr"])
+    old = write("adr/0000-store.md", template.format("Postgres"))
+    commit_on("2026-01-10")
+    old.unlink()
+    write(f"adr/{name}.md", template.format("Kafka"))
+    commit_on("2026-02-10")
+    assert [one[1] for one in changes_of("2")] == changes
+
+
 @pytest.mark.parametrize("link", ["![The zones]({}.png)", "[The form]({}.xlsx#top)"])
 @pytest.mark.parametrize("new", ["zones-2026", "../other/zones-2025"])
 def test_another_picture_or_attachment_is_a_rewording(bank, link, new):

@@ -211,13 +211,17 @@ def test_a_registers_history_makes_each_row_once(at_the_top):
     assert {len(revisions) for revisions in history.revisions.values()} == {1}
 
 
-def test_a_draft_that_got_its_number_is_parsed_whole_only_up_to_then(parsed):
+@pytest.mark.parametrize(
+    ("first_name", "needed"),
+    [("0003-a", "a1 a2 a3 a8 a12"), ("0000-b", "a1 a2 a3 a8 a12"), ("0000-a", "a8 a12"), ("a", "a8 a12")],
+)
+def test_only_a_file_that_may_have_held_another_record_is_parsed_up_to_its_renumbering(parsed, first_name, needed):
     configure(sources=["adr"])
-    file = Path("adr/0000-a.md")
+    file = Path(f"adr/{first_name}.md")
     for month in MONTHS:
         if month == 3:
             file = file.rename("adr/0007-a.md")
         write(file, f"# Title a\n\nStatus: accepted\n\n{'The same long paragraph. ' * 20}\n\nVersion a{month}.\n")
         commit_on(f"2026-{month:02}-10")
     assert "Version a8." in run("show", "7", "--at", "2026-08-20").stdout
-    assert set(parsed) == {"a1", "a2", "a3", "a8", "a12"}
+    assert set(parsed) == set(needed.split())

@@ -13,6 +13,7 @@ from bankbook.corpus.validation import first_error_of
 from bankbook.model.finding import Finding, error
 from bankbook.model.record import Record, alias_key, derive_id
 from bankbook.model.source import Source, SourceRecord
+from bankbook.sources.adr.header.fields.naming import only_gains_a_number
 from bankbook.system.files import shown
 from bankbook.text.words import bare, fold
 
@@ -224,6 +225,8 @@ def _is_same_record(old: SourceRecord, new: SourceRecord) -> bool:
         return True
     if was.id != derive_id(was.source, was.path):  # it stated its id
         return False
+    if only_gains_a_number(was.path, now.path):
+        return True
     old_words, new_words = (set(bare(one.title).split()) for one in (was, now))
     is_retitled = 2 * len(old_words & new_words) <= min(len(old_words), len(new_words)) and was.title != now.title
     return not (is_retitled and was.number and now.number and was.number.lstrip("0") != now.number.lstrip("0"))

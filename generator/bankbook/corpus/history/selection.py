@@ -18,7 +18,7 @@ from bankbook.model.catalog import in_batches
 from bankbook.model.formats import MARKDOWN, format_of
 from bankbook.model.history import HistoryRequest
 from bankbook.model.source import SourceRecord
-from bankbook.sources.adr.header.fields.naming import split_number, why_doubtful
+from bankbook.sources.adr.header.fields.naming import only_gains_a_number, split_number, why_doubtful
 from bankbook.sources.adr.unread import possible_claims
 from bankbook.system.files import UnreadableError, read_bytes
 from bankbook.system.git_log import FileChange, MainLine, read_blobs
@@ -151,7 +151,7 @@ def _is_an_index(file: FileHistory, line: MainLine, selection: Selection) -> boo
 
 
 def _is_renumbered(old: _FileVersion, new: _FileVersion) -> bool:
-    if old.path == new.path:
+    if old.path == new.path or only_gains_a_number(old.path, new.path):
         return False
     old_numbers, new_numbers = (re.findall(r"[1-9]\d*", PurePosixPath(one.path).name) for one in (old, new))
     return old_numbers != new_numbers

@@ -83,6 +83,12 @@ def split_number(path: str) -> Numbered:
     return Numbered("", name)
 
 
+def only_gains_a_number(old_path: str, new_path: str) -> bool:
+    """Whether a file keeps its name but for a number that it lacked, as `0000-queues.md` and `0042-queues.md` do."""
+    old, new = split_number(old_path), split_number(new_path)
+    return not old.number.strip("0") and bare(old.rest) == bare(new.rest) != ""
+
+
 @lru_cache(maxsize=20_000)
 def why_not_a_record(path: str) -> str | None:
     """Says what a file is, if its name shows that it is no ADR."""
