@@ -1,20 +1,12 @@
 // Draws Mermaid diagrams. Where one can't be drawn, its source stays.
 import { address, loadScript } from "./data.js";
-import { h } from "./dom.js";
+import { h, keepingTargetInView } from "./dom.js";
 import { offerToEnlarge } from "./enlarge.js";
 
 async function loadMermaid(source) {
   if (new URL(source).pathname.endsWith(".mjs")) return (await import(source)).default;
   await loadScript(source);
   return globalThis.mermaid;
-}
-
-// A drawing is seldom as tall as its source, and would push away the section that a link has jumped to.
-function keepingTargetInView(change) {
-  const target = document.querySelector(":target");
-  const before = target?.getBoundingClientRect().top;
-  change();
-  if (before >= 0 && before < innerHeight) scrollBy(0, target.getBoundingClientRect().top - before);
 }
 
 export async function mount() {

@@ -25,3 +25,11 @@ export const button = (words, click) => h("button", { type: "button", class: "bb
 export const banner = (tone, lead, text) => h("div", { class: `bb-banner bb-banner--${tone}`, role: "note" }, h("p", {}, h("strong", {}, lead), ` ${text}`));
 export const note = (words) => h("p", { class: "bb-note" }, words);
 export const failure = (retry, words = FAILED) => h("p", { class: "bb-note bb-failure", role: "alert" }, `${words} `, button("Try again", retry));
+
+// A picture that is drawn late would push away the section that a link has jumped to.
+export function keepingTargetInView(change) {
+  const target = document.querySelector(":target");
+  const before = target?.getBoundingClientRect().top;
+  change();
+  if (before >= 0 && before < innerHeight) scrollBy(0, target.getBoundingClientRect().top - before);
+}

@@ -1,5 +1,5 @@
 // A picture of a Record's links, drawn from its page's lists: what points at it on the left, what it points at on the right.
-import { fill, h, svg } from "./dom.js";
+import { fill, h, keepingTargetInView, svg } from "./dom.js";
 import { onNewDay } from "./today.js";
 
 const MOST_PER_SIDE = 4;
@@ -11,7 +11,7 @@ export function mount(section) {
   const draw = () => fill(holder, picture(linksOn("left"), linksOn("right")));
   draw();
   if (!holder.firstChild) return;
-  section.querySelector("h2").after(holder);
+  keepingTargetInView(() => section.querySelector("h2").after(holder));
   onNewDay(draw); // by then, the lists' pills are those of the new day
 }
 
