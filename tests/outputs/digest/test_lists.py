@@ -50,7 +50,7 @@ def texts_of(edition):
 
 
 def passages(texts, heading):
-    every = (passage for text in texts.values() for passage in text.split("─" * 60 + "\n"))
+    every = (passage for text in texts.values() for passage in text.split("─" * 20 + "\n"))
     return [passage for passage in every if passage.startswith(f"{heading}\n")]
 
 
