@@ -18,6 +18,8 @@ from bankbook.system.workers import Workers
 
 
 class _Search(NamedTuple):
+    """One body, and the credentials' keywords to look for in it."""
+
     keywords: tuple[str, ...]
     html: PackedText
 
@@ -53,7 +55,7 @@ class RepeatedCredentials:
         for entry in entries:
             body = bodies[entry.record.id]
             html = body.html if has_keyword[entry.record.id] else ""
-            yield self._in_record(entry, body, self._keywords_in(f"{entry.record} {html}"))
+            yield self._in_record(entry, body, _keywords_in(f"{entry.record} {html}", keywords))
 
     def _in_record(self, entry: SourceRecord, body: Body, found: list[str]) -> tuple[Record, Body]:
         redacted = self._redactor.applied(entry.record, body) if found else (entry.record, body)
@@ -66,7 +68,7 @@ class RepeatedCredentials:
 
     def in_memory(self, memory: Memory) -> Memory:
         """A Memory with the credentials redacted."""
-        if not (found := self._keywords_in(str(memory))):
+        if not (found := _keywords_in(str(memory), self._by_keyword)):
             return memory
         without = self._redactor.text
         tags, files = tuple(map(without, memory.tags)), tuple(map(without, memory.files))
@@ -77,15 +79,11 @@ class RepeatedCredentials:
 
     def in_text(self, text: str, file: str) -> str:
         """A hand-written file's text with the credentials redacted."""
-        found = self._keywords_in(text)
+        found = _keywords_in(text, self._by_keyword)
         redacted = self._redactor.text(text) if found else text
         if redacted != text:
             self._report(found, file, text)
         return redacted
-
-    def _keywords_in(self, text: str) -> list[str]:
-        lowered = text.lower()
-        return [keyword for keyword in self._by_keyword if keyword in lowered]
 
     def _report(self, keywords: list[str], file: str, text: str = "", first_line: int = 1) -> None:
         for keyword in keywords:
@@ -98,9 +96,14 @@ class RepeatedCredentials:
                 self.findings.append(warning(line, "credential", message).at(file))
 
 
+def _keywords_in(text: str, keywords: Iterable[str]) -> list[str]:
+    lowered = text.lower()
+    return [keyword for keyword in keywords if keyword in lowered]
+
+
 def _finds_any(search: _Search) -> bool:
-    lowered = unpacked(search.html).lower()
-    return any(keyword in lowered for keyword in search.keywords)
+    """Whether the body has any of the keywords. Which one must not be told, since the answer is cached."""
+    return bool(_keywords_in(unpacked(search.html), search.keywords))
 
 
 def _lines_with(keyword: str, text: str) -> Iterator[int]:

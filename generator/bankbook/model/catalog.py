@@ -95,7 +95,7 @@ class Catalog:
 
     @cached_property
     def stated_facets(self) -> set[tuple[str, str]]:
-        """Each repo, in small letters, with each Facet that it has for a better reason than a folder of documents."""
+        """Pairs of a repo, in small letters, and a Facet that a Bank, a catalogue or a register gives it."""
         lists = (source.consumers for source in self.sources.values() if not source.traits.can_be_promoted)
         return {(repo.casefold(), facet) for listed in lists for repo, facets in listed.items() for facet in facets}
 

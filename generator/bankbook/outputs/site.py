@@ -107,7 +107,7 @@ def make_site(
         # Only now are the credentials of hand-written pages and of earlier commits known, and a Record may repeat one.
         secrets = [*hidden.secrets, *own.report.secrets]
         credentials = RepeatedCredentials(secrets)
-        has_new_ones = RepeatedCredentials(set(secrets) - set(corpus.secrets))
+        has_new_ones = bool(RepeatedCredentials(set(secrets) - set(corpus.secrets)))  # `load` redacted the rest
         redacted = without_credentials(corpus, credentials, workers) if has_new_ones else corpus
         if redacted is not corpus:
             jobs.cancel()

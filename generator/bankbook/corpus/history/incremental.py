@@ -196,7 +196,7 @@ def _indexes_above(paths: Sequence[Path], parsed: _Parsed) -> list[Path]:
 
 
 def _depends_on_neighbours(name: str) -> bool:
-    """Whether a file's name leaves it open if it is an ADR."""
+    """Whether its neighbours may decide if a file is an ADR, since its name neither numbers it nor rules it out."""
     return not (split_number(name).number or why_not_a_record(name))
 
 

@@ -109,7 +109,7 @@ class Portal:
             why_no_relief=partial(why_no_relief, self.catalog),
             reaches=reaches,
             extent_of=extent_of,
-            meant_for=wording.limited_to,
+            limited_to=wording.limited_to,
             clause_ids=clause_ids,
             is_review_overdue=is_review_overdue,
             control_url=lambda coverage: self._control_urls[coverage],

@@ -143,6 +143,7 @@ def _beside_the_portal(own: OwnPages, paths: Set[str], overridable: Set[str]) ->
 
 
 def _theme_with(overrides: dict[str, bytes]) -> dict[str, bytes]:
+    """The portal's theme files by their names, with the site's overrides in place of any of the same name."""
     folder = Path(__file__).with_name("theme")
     lunr = package_files("mkdocs").joinpath("contrib/search/templates/search/lunr.js")
     theme = {relative_name(path, folder): path.read_bytes() for path, _, _ in walk(folder)}

@@ -1,6 +1,7 @@
 // A picture of a Record's links, drawn from its page's lists: what points at it on the left, what it points at on the right.
 import { fill, h, keepingTargetInView, svg } from "./dom.js";
 import { onNewDay } from "./today.js";
+import { shorten } from "./words.js";
 
 const MOST_PER_SIDE = 4;
 const [BOX_WIDTH, BOX_HEIGHT, ROW, GAP] = [190, 44, 56, 100];
@@ -59,7 +60,7 @@ function thisRecord() {
 
 const moveTo = (x, y) => `translate(${x} ${y - BOX_HEIGHT / 2})`;
 const edge = (line) => svg("path", { class: "bb-edge", d: line + ARROWHEAD });
-const label = ({ relation }, x, y) => svg("text", { x, y: y - 6 }, cut(relation, 15));
+const label = ({ relation }, x, y) => svg("text", { x, y: y - 6 }, shorten(relation, 15));
 const linked = (link, x, y) => svg("a", { href: link.href, transform: moveTo(x, y) }, box(link));
 
 function box({ title, type, pill }) {
@@ -70,11 +71,6 @@ function box({ title, type, pill }) {
     svg("title", {}, title),
     svg("rect", { width: BOX_WIDTH, height: BOX_HEIGHT, rx: 6 }),
     svg("text", { x: 10, y: 17 }, `${type} · ${pill.textContent}`),
-    svg("text", { x: 10, y: 34 }, cut(title, room)),
+    svg("text", { x: 10, y: 34 }, shorten(title, room)),
   );
-}
-
-function cut(text, room) {
-  const letters = [...text];
-  return letters.length > room ? `${letters.slice(0, room - 1).join("").trimEnd()}…` : text;
 }

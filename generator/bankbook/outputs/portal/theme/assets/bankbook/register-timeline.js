@@ -2,7 +2,7 @@
 import { h, svg } from "./dom.js";
 import { relievesNothing } from "./rows.js";
 import { daysUntil, today } from "./today.js";
-import { capitalised } from "./words.js";
+import { capitalised, shorten } from "./words.js";
 
 const MOST_BARS = 10;
 const BAR_PITCH = 36;
@@ -30,7 +30,7 @@ export function timeline(exceptions) {
     const where = left > 55 ? { x: "100%", dx: -8, "text-anchor": "end" } : { class: "bb-timeline__title", style: `--bb-x: ${Math.max(left, 0.7)}%` };
     const size = { x: `${left}%`, width: `${Math.max(1, end - start).toFixed(2)}%`, y: y + 6, height: 9, rx: 4 };
     return [
-      svg("text", { ...where, y }, one.title.length > LONGEST_TITLE ? `${one.title.slice(0, LONGEST_TITLE - 1)}…` : one.title),
+      svg("text", { ...where, y }, shorten(one.title, LONGEST_TITLE)),
       svg("rect", { class: `bb-bar--${one.standing}${relievesNothing(one.cells) ? " bb-idle" : ""}`, ...size }),
     ];
   }

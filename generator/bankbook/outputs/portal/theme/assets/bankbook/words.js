@@ -13,3 +13,9 @@ export const FAILED = "The index can’t be loaded just now, so there is no answ
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replace("_", " ");
 export const figure = (number) => number.toLocaleString("en");
 export const counted = (number, one, many = `${one}s`) => `${figure(number)} ${number === 1 ? one : many}`;
+
+// The text in at most `room` letters, with a mark where it is cut.
+export function shorten(text, room) {
+  const letters = [...text];
+  return letters.length > room ? `${letters.slice(0, room - 1).join("").trimEnd()}…` : text;
+}
